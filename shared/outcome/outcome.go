@@ -1,0 +1,83 @@
+// Package outcome names what can become of a URL: the states that it ends in and the reason codes
+// that explain them. Both are stored and shown to users, so a name is never changed or reused.
+package outcome
+
+import "strconv"
+
+// State is where a URL stands in its job.
+type State string
+
+// An admitted URL is Open until it takes one of the five final states.
+const (
+	Open      State = "open"
+	Stored    State = "stored"
+	Duplicate State = "duplicate"
+	Skipped   State = "skipped"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+)
+
+// These mark URLs that a job knows of and never admitted.
+const (
+	// Refused is a link that a rule kept out.
+	Refused State = "refused"
+	// Alias is a URL that another one redirected to.
+	Alias State = "alias"
+)
+
+// Reason is the code that explains a State.
+type Reason string
+
+// Why a URL was stored, or was a duplicate.
+const (
+	Fetched      Reason = "fetched"
+	SameURL      Reason = "same_url"
+	SameFinalURL Reason = "same_final_url"
+)
+
+// Why a link was refused, or a redirect to it was not followed.
+const (
+	OffSite        Reason = "off_site"
+	OutsideSubtree Reason = "outside_subtree"
+	Excluded       Reason = "excluded"
+	NotIncluded    Reason = "not_included"
+	NoFollow       Reason = "nofollow"
+	Trap           Reason = "trap"
+	MaxDepth       Reason = "max_depth"
+	URLTooLong     Reason = "url_too_long"
+)
+
+// Why a URL was skipped or cancelled.
+const (
+	RobotsDisallowed    Reason = "robots_disallowed"
+	NotAPage            Reason = "not_a_page"
+	RedirectNotFollowed Reason = "redirect_not_followed"
+	MaxPages            Reason = "max_pages"
+	JobCancelled        Reason = "job_cancelled"
+)
+
+// Why a URL failed. HTTPStatus adds a code for each status.
+const (
+	InvalidURL        Reason = "invalid_url"
+	AddressBlocked    Reason = "address_blocked"
+	DNSError          Reason = "dns_error"
+	ConnectionError   Reason = "connection_error"
+	TLSError          Reason = "tls_error"
+	Timeout           Reason = "timeout"
+	BodyCut           Reason = "body_cut"
+	BadEncoding       Reason = "bad_encoding"
+	TooLarge          Reason = "too_large"
+	BadRedirect       Reason = "bad_redirect"
+	RedirectLoop      Reason = "redirect_loop"
+	TooManyRedirects  Reason = "too_many_redirects"
+	RobotsUnreachable Reason = "robots_unreachable"
+	HostUnavailable   Reason = "host_unavailable"
+	BadSitemap        Reason = "bad_sitemap"
+	WorkerLost        Reason = "worker_lost"
+	InternalError     Reason = "internal_error"
+)
+
+// HTTPStatus is the reason for a URL that ended on the given status, such as "http_404".
+func HTTPStatus(code int) Reason {
+	return Reason("http_" + strconv.Itoa(code))
+}
