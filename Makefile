@@ -1,0 +1,117 @@
+# `make help` lists the targets. Each one first sets up what it needs and does not find.
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+BUF_VERSION := 1.75.0
+GOLANGCI_LINT_VERSION := 2.12.2
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+BUF := .tools/bin/buf
+GOLANGCI_LINT := $(CURDIR)/.tools/bin/golangci-lint
+BUF_GENERATE := $(BUF) generate --template shared/proto/buf.gen.yaml
+
+# Benchmark peers are modules of their own, so that the product does not depend on them.
+MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod))
+
+TESTFLAGS ?= -race
+FUZZTIME ?= 10s
+
+.PHONY: help
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+.PHONY: build
+build: ## Build bin/trawl
+	go build -o bin/trawl ./cmd/trawl
+
+.PHONY: run
+run: servers build ## Crawl the built-in demo site, or your own with URL=https://example.com
+	@if [ -n "$${URL:-}" ]; then bin/trawl crawl "$$URL"; else bin/trawl demo; fi
+
+.PHONY: split
+split: servers build ## Run the control plane and functions as separate processes, on emulators
+	bin/trawl up --split
+
+.PHONY: test
+test: ## Run the tests on real servers (TESTFLAGS= leaves out the race detector)
+	@infra/setup.sh postgres redis
+	go test $(TESTFLAGS) ./...
+
+.PHONY: fuzz
+fuzz: ## Run every fuzz target for FUZZTIME (10s)
+	@grep -r --include='*_test.go' -oE '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
+		echo "$$target in $$(dirname "$$file")"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")"; \
+	done
+
+.PHONY: bench
+bench: build ## Race Trawl against Colly on local documentation sites
+	@infra/setup.sh postgres redis bench
+	go run ./localstack/bench
+
+.PHONY: lint
+lint: lint-proto lint-go ## Check format, lint rules, go.mod and that generated code is current
+
+.PHONY: lint-go
+lint-go: .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp
+	@unformatted=$$(gofmt -l */); [ -z "$$unformatted" ] || { echo "Run 'make format' for:" $$unformatted >&2; exit 1; }
+	for module in $(MODULES); do \
+		go -C $$module mod tidy -diff; \
+		go -C $$module vet ./...; \
+		(cd $$module && $(GOLANGCI_LINT) run ./...); \
+	done
+
+.PHONY: lint-proto
+lint-proto: proto-tools
+	$(BUF) lint shared/proto
+	$(BUF) format --diff --exit-code shared/proto
+	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
+	$(BUF_GENERATE) --output "$$fresh"; \
+	diff -rq "$$fresh/shared/gen" shared/gen || { echo "shared/gen is stale: run 'make generate'" >&2; exit 1; }
+
+.PHONY: format
+format: proto-tools ## Format the Go and protobuf sources
+	gofmt -w */
+	$(BUF) format --write shared/proto
+
+.PHONY: generate
+generate: proto-tools ## Generate shared/gen from shared/proto
+	$(BUF_GENERATE)
+
+.PHONY: tools
+tools: proto-tools .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp ## Install the pinned tools in .tools/bin
+
+.PHONY: clean
+clean: ## Remove bin/ and .tools/
+	rm -rf bin .tools
+
+# Trawl has a built-in stand-in for Redis, so only the lack of Postgres stops a run.
+.PHONY: servers
+servers:
+	@infra/setup.sh postgres
+	@infra/setup.sh redis || echo "Going on with the built-in stand-in for Redis." >&2
+
+# The plugins are built at the versions of the libraries that their output calls.
+.PHONY: proto-tools
+proto-tools: .tools/buf-$(BUF_VERSION).stamp
+	@GOBIN="$(CURDIR)/.tools/bin" go install \
+		google.golang.org/protobuf/cmd/protoc-gen-go connectrpc.com/connect/cmd/protoc-gen-connect-go
+
+# The next two take minutes to compile, so a released binary is preferred.
+.tools/buf-$(BUF_VERSION).stamp:
+	@mkdir -p .tools/bin && rm -f $(BUF) .tools/buf-*.stamp
+	if command -v npm >/dev/null && npm install --silent --prefix .tools/npm @bufbuild/buf@$(BUF_VERSION); \
+	then ln -s ../npm/node_modules/.bin/buf $(BUF); \
+	else GOBIN="$(CURDIR)/.tools/bin" go install github.com/bufbuild/buf/cmd/buf@v$(BUF_VERSION); fi
+	@touch $@
+
+.tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp:
+	@mkdir -p .tools/bin && rm -rf .tools/conda .tools/bin/golangci-lint .tools/golangci-lint-*.stamp
+	if command -v micromamba >/dev/null && \
+		micromamba create -qy -p "$(CURDIR)/.tools/conda" -c conda-forge --no-deps golangci-lint=$(GOLANGCI_LINT_VERSION); \
+	then ln -s ../conda/bin/golangci-lint .tools/bin/golangci-lint; \
+	else GOBIN="$(CURDIR)/.tools/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION); fi
+	@touch $@
