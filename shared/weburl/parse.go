@@ -1,0 +1,108 @@
+package weburl
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
+	whatwg "github.com/nlnwa/whatwg-url/url"
+)
+
+// MaxLength is the size of the longest URL, in bytes. Few servers accept a longer request line.
+const MaxLength = 8 << 10
+
+// Reasons for which a URL is refused.
+var (
+	ErrScheme      = errors.New("only http:// and https:// URLs can be crawled")
+	ErrTooLong     = errors.New("the URL is longer than 8 KiB")
+	ErrCredentials = errors.New("the URL holds a user name or password; remove it, and put credentials in the website's config")
+)
+
+// The standard escapes "^" in a path, which the library's default does not.
+var standard = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
+
+// Parse reads an absolute URL, dropping its fragment and credentials.
+func Parse(raw string) (URL, error) { return URL{}.Resolve(raw) }
+
+// MustParse is Parse for constants. It panics on an error.
+func MustParse(raw string) URL {
+	u, err := Parse(raw)
+	if err != nil {
+		panic(fmt.Sprintf("weburl: %q: %v", Redact(raw), err))
+	}
+	return u
+}
+
+// Resolve returns where a link on the page at u leads, dropping its fragment and credentials.
+// The result never shares memory with ref.
+func (u URL) Resolve(ref string) (URL, error) {
+	ref = clean(ref)
+	if scheme := schemeOf(ref); scheme != "" && !isWebScheme(scheme) {
+		return URL{}, ErrScheme
+	}
+	if len(ref) > MaxLength {
+		return URL{}, ErrTooLong
+	}
+	if s, ok := u.resolvePlain(ref); ok {
+		return index(s)
+	}
+	return u.resolveStandard(ref)
+}
+
+// resolveStandard runs the full parser on a cleaned reference.
+func (u URL) resolveStandard(ref string) (URL, error) {
+	parsed, err := u.parseRef(ref)
+	if err != nil {
+		return URL{}, err
+	}
+	parsed.SetUsername("")
+	parsed.SetPassword("")
+	return index(parsed.Href(true))
+}
+
+func (u URL) parseRef(ref string) (*whatwg.Url, error) {
+	// The empty fragment protects a space that stood before the one which clean removed.
+	parsed, err := standard.ParseRef(u.s, ref+"#")
+	if err != nil {
+		// The library's own message quotes the input, password and all.
+		return nil, fmt.Errorf("not a valid URL: %s", whatwgerrors.Type(err))
+	}
+	return parsed, nil
+}
+
+// clean removes what has no bearing on the result: space around the reference, its fragment,
+// and tabs and line breaks.
+func clean(ref string) string {
+	ref = strings.TrimFunc(ref, func(r rune) bool { return r <= ' ' })
+	ref, _, _ = strings.Cut(ref, "#")
+	for i := range len(ref) {
+		if isTabOrNewline(rune(ref[i])) {
+			return strings.Join(strings.FieldsFunc(ref, isTabOrNewline), "")
+		}
+	}
+	return ref
+}
+
+// schemeOf returns the scheme with which ref starts, as written, or "".
+func schemeOf(ref string) string {
+	for i := range len(ref) {
+		switch c := ref[i]; {
+		case c == ':':
+			return ref[:i]
+		case isLetter(c), i > 0 && (isDigit(c) || c == '+' || c == '-' || c == '.'):
+		default:
+			return ""
+		}
+	}
+	return ""
+}
+
+func isWebScheme(s string) bool {
+	return strings.EqualFold(s, "https") || strings.EqualFold(s, "http")
+}
+
+func isTabOrNewline(r rune) bool { return r == '\t' || r == '\n' || r == '\r' }
+func isLetter(c byte) bool       { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isDigit(c byte) bool        { return '0' <= c && c <= '9' }
+func isHex(c byte) bool          { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
