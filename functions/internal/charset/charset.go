@@ -1,0 +1,103 @@
+// Package charset finds a document's character encoding as a browser does, and decodes it.
+//
+// The first of these decides: a byte-order mark, the Content-Type header, the document's own
+// <meta> or XML declaration, bytes that are valid UTF-8, and last windows-1252.
+package charset
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+)
+
+const (
+	nameUTF8    = "utf-8"
+	nameUTF16LE = "utf-16le"
+	nameUTF16BE = "utf-16be"
+	nameWestern = "windows-1252"
+)
+
+// Detect returns the WHATWG name of body's encoding. Undeclared ASCII is windows-1252.
+func Detect(body []byte, contentType string) string {
+	if name, _ := declared(body, contentType); name != "" {
+		return name
+	}
+	if !isASCII(body) && looksUTF8(body) {
+		return nameUTF8
+	}
+	return nameWestern
+}
+
+// Decode returns body as valid UTF-8 with no byte-order mark, broken bytes replaced by U+FFFD.
+// The text shares memory with body when nothing had to change. enc is the encoding that body was
+// in, and nil for UTF-8 and undeclared ASCII.
+func Decode(body []byte, contentType string) (text []byte, enc encoding.Encoding) {
+	name, body := declared(body, contentType)
+	if name == "" || name == nameUTF8 {
+		if utf8.Valid(body) {
+			return body, nil
+		}
+		if name == nameUTF8 || looksUTF8(body) {
+			return bytes.ToValidUTF8(body, []byte("\uFFFD")), nil
+		}
+		name = nameWestern
+	}
+	enc, _ = htmlindex.Get(name) // every name here came from htmlindex
+	if keepsASCII(name) && isASCII(body) {
+		return body, enc
+	}
+	text, _ = enc.NewDecoder().Bytes(body) // these decoders replace what they cannot read
+	return text, enc
+}
+
+// declared returns the encoding that is stated, if any, and body without its byte-order mark.
+func declared(body []byte, contentType string) (name string, rest []byte) {
+	if rest, ok := bytes.CutPrefix(body, []byte("\xEF\xBB\xBF")); ok {
+		return nameUTF8, rest
+	}
+	if rest, ok := bytes.CutPrefix(body, []byte("\xFF\xFE")); ok {
+		return nameUTF16LE, rest
+	}
+	if rest, ok := bytes.CutPrefix(body, []byte("\xFE\xFF")); ok {
+		return nameUTF16BE, rest
+	}
+	if name := lookup(labelAfter("charset", contentType)); name != "" {
+		return name, body
+	}
+	return inDocument(body, contentType), body
+}
+
+// lookup returns the name that a label stands for, or "".
+func lookup(label string) string {
+	enc, err := htmlindex.Get(label)
+	if err != nil {
+		return ""
+	}
+	name, _ := htmlindex.Name(enc)
+	return name
+}
+
+// looksUTF8 allows for a body that was cut in the middle of its last character.
+func looksUTF8(body []byte) bool {
+	for cut := 1; cut < utf8.UTFMax && cut <= len(body); cut++ {
+		if whole, tail := body[:len(body)-cut], body[len(body)-cut:]; utf8.RuneStart(tail[0]) && !utf8.FullRune(tail) {
+			return !isASCII(whole) && utf8.Valid(whole)
+		}
+	}
+	return utf8.Valid(body)
+}
+
+func keepsASCII(name string) bool {
+	return name != nameUTF16LE && name != nameUTF16BE && name != "iso-2022-jp" && name != "replacement"
+}
+
+func isASCII(body []byte) bool {
+	for _, c := range body {
+		if c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
