@@ -1,0 +1,50 @@
+package servers
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"syscall"
+
+	"github.com/trawl/trawl/localstack/internal/child"
+)
+
+const (
+	postgresRole = "trawl"
+	postgresPort = "5432" // It only names the socket.
+)
+
+// Postgres is a running server that listens on a private unix socket.
+type Postgres struct {
+	process    *child.Process
+	socketDir  string
+	stopSignal syscall.Signal
+}
+
+// StartPostgres starts a server on the database in dir, creating or recovering it as needed, and
+// returns when it accepts connections. ctx bounds only the start.
+func StartPostgres(ctx context.Context, dir string) (*Postgres, error) {
+	return (&cluster{dir: dir}).start(ctx)
+}
+
+// StartThrowawayPostgres is [StartPostgres] for tests: it allows more connections, and does not wait
+// for the disk, so its data may not survive a power cut.
+func StartThrowawayPostgres(ctx context.Context, dir string) (*Postgres, error) {
+	return (&cluster{dir: dir, throwaway: true}).start(ctx)
+}
+
+// URL returns the address of the server's default database. It holds no secret.
+func (p *Postgres) URL() string {
+	// Everything is spelled out, or a client would fill the gaps from the user's PG* variables.
+	query := url.Values{"host": {p.socketDir}, "port": {postgresPort}, "sslmode": {"disable"}}
+	address := url.URL{Scheme: "postgres", User: url.User(postgresRole), Path: "/postgres", RawQuery: query.Encode()}
+	return address.String()
+}
+
+// Stop disconnects any clients and returns when the server has exited.
+func (p *Postgres) Stop() error {
+	defer os.RemoveAll(p.socketDir)
+	return p.process.Stop(p.stopSignal)
+}
+
+func (p *Postgres) exited() <-chan struct{} { return p.process.Done() }
