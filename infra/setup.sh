@@ -1,0 +1,113 @@
+#!/usr/bin/env bash
+# Installs what Trawl needs and this machine lacks, or prints the command that would.
+#
+#   infra/setup.sh [postgres] [redis] [bench]      (with no argument: postgres redis)
+#
+# It uses the system's package manager where it can become root, and otherwise micromamba, which
+# installs from conda-forge into the user's data folder.
+set -euo pipefail
+
+oldest_postgres=14
+user_servers=${XDG_DATA_HOME:-${HOME:-}/.local/share}/trawl-servers
+bench_packages=(nginx-light python3.11-doc postgresql-doc-15 debian-handbook openjdk-17-doc)
+
+have() { command -v "$1" >/dev/null 2>&1; }
+
+# Looks where localstack/servers/findpostgres.go does.
+have_postgres() {
+	local program major programs
+	if [ -n "${TRAWL_POSTGRES_BIN:-}" ]; then
+		return 0 # The user's choice stands, and trawl explains a bad one.
+	fi
+	programs=("$(command -v postgres || true)" /usr/lib/postgresql/*/bin/postgres /usr/pgsql-*/bin/postgres
+		/usr/lib/postgresql[0-9]*/bin/postgres /usr/libexec/postgresql[0-9]*/postgres
+		{/opt/homebrew,/usr/local,/home/linuxbrew/.linuxbrew}/opt/postgresql*/bin/postgres
+		/Applications/Postgres.app/Contents/Versions/*/bin/postgres /usr/local/pgsql/bin/postgres
+		"${CONDA_PREFIX:-}/bin/postgres" "$user_servers/postgres/bin/postgres")
+	for program in "${programs[@]}"; do
+		[ -x "$program" ] || continue
+		major=$("$program" --version | sed -E 's/.*\(PostgreSQL\) ([0-9]+).*/\1/') || continue
+		[ "$major" -ge "$oldest_postgres" ] && return 0
+	done
+	return 1
+}
+
+have_redis() { have redis-server || have valkey-server || [ -x "$user_servers/redis/bin/redis-server" ]; }
+
+# as_root COMMAND...: sudo may ask for a password only when someone is there to type it.
+as_root() {
+	if [ "$(id -u)" = 0 ]; then
+		"$@"
+	elif ! have sudo; then
+		return 1
+	elif [ -t 0 ]; then
+		sudo "$@"
+	else
+		sudo -n "$@" 2>/dev/null
+	fi
+}
+
+apt_install() {
+	as_root apt-get update -qq || true # One broken source should not stop an install from the others.
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+		-o DPkg::Lock::Timeout=120 "$@"
+}
+
+# ensure NAME APT DNF BREW CONDA: the server, and its package under each manager.
+ensure() {
+	local name=$1 apt=$2 dnf=$3 brew=$4 conda=$5 advice
+	"have_$name" && return 0
+	echo "Installing $name." >&2
+	if have apt-get; then
+		advice="sudo apt-get install $apt"
+		apt_install "$apt" || true
+	elif have dnf; then
+		advice="sudo dnf install $dnf"
+		as_root dnf install -y -q "$dnf" || true
+	elif have brew; then
+		advice="brew install $brew"
+		brew install "$brew" || true
+	else
+		advice="micromamba create -p '$user_servers/$name' -c conda-forge $conda"
+	fi
+	"have_$name" && return 0
+	# Root's Postgres runs as another user, who could not reach a copy in root's home.
+	if have micromamba && [ "$(id -u)" != 0 ]; then
+		micromamba create -qy -p "$user_servers/$name" -c conda-forge "$conda" || true
+	fi
+	"have_$name" && return 0
+	printf 'Could not install %s. Install it with\n  %s\n' "$name" "$advice" >&2
+	return 1
+}
+
+ensure_bench() {
+	local package missing=()
+	if ! have dpkg-query; then
+		echo "The benchmark crawls sites from Debian 12's packages: ${bench_packages[*]}" >&2
+		return 1
+	fi
+	for package in "${bench_packages[@]}"; do
+		if [ "$package" = nginx-light ] && { have nginx || [ -x /usr/sbin/nginx ]; }; then
+			continue
+		fi
+		[ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] || missing+=("$package")
+	done
+	[ ${#missing[@]} = 0 ] && return 0
+	echo "Installing ${missing[*]}." >&2
+	apt_install "${missing[@]}" && return 0
+	printf 'Could not install the benchmark sites. On Debian 12, install them with\n  sudo apt-get install %s\n' "${missing[*]}" >&2
+	return 1
+}
+
+[ $# -gt 0 ] || set -- postgres redis
+for wanted in "$@"; do
+	case $wanted in
+	postgres) ensure postgres postgresql postgresql-server postgresql@17 postgresql ;;
+	redis) ensure redis redis-server redis redis redis-server ;;
+	bench) ensure_bench ;;
+	*)
+		echo "usage: $0 [postgres] [redis] [bench]" >&2
+		exit 2
+		;;
+	esac
+done
