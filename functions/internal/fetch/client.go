@@ -1,0 +1,119 @@
+// Package fetch performs one HTTP exchange and reads its body as a browser would. Redirects,
+// cookies, robots.txt, permits and retries belong to its caller.
+//
+// It promises that an untrusted request reaches only addresses that the policy allows, that a body
+// which ended early is never passed off as whole, and that a body costs memory in proportion to
+// the caller's limit. Every error is an *Error, except that once the caller's context has ended it
+// is that context's cause.
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/trawl/trawl/shared/netguard"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const defaultTimeout = 30 * time.Second
+
+// Config is what the operator decides for all requests.
+type Config struct {
+	// Policy judges the addresses of requests that are not Trusted.
+	Policy netguard.Policy
+	// Resolver is the system's when nil.
+	Resolver netguard.Resolver
+}
+
+// Request is one GET.
+type Request struct {
+	URL weburl.URL
+	// Header is not changed. Accept and Accept-Encoding default to a browser's.
+	Header http.Header
+	// Timeout covers the whole response, body included. Zero means 30 s.
+	Timeout time.Duration
+	// Trusted lifts the address guard, for a host that the local user named.
+	Trusted bool
+	TLS     TLS
+}
+
+// Client sends requests over pooled connections. It is safe for concurrent use.
+type Client struct {
+	transports *transports
+}
+
+// NewClient returns a Client that ignores the environment's proxies.
+func NewClient(config Config) *Client {
+	return &Client{transports: newTransports(config)}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() {
+	c.transports.close()
+}
+
+// Do returns once the response's headers are in, whatever its status. The caller must close the
+// Response. A request is sent again only if a kept-alive connection died before any answer.
+func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
+	header, err := requestHeader(req.Header)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := c.transports.get(req.Trusted, req.TLS)
+	if err != nil {
+		return nil, err
+	}
+
+	timeout := cmp.Or(req.Timeout, defaultTimeout)
+	bounded, cancel := context.WithTimeout(ctx, timeout)
+	ex := exchange{caller: ctx, bounded: bounded, cancel: cancel, timeout: timeout}
+	get := http.Request{Method: http.MethodGet, URL: req.URL.NetURL(), Header: header}
+	// An http.Client would parse Location, and fail on many that browsers follow.
+	resp, err := transport.RoundTrip(get.WithContext(bounded)) //nolint:bodyclose // Response.Close does.
+	if err != nil {
+		defer cancel()
+		return nil, ex.blame(requestError(req.URL.Host(), err))
+	}
+	return newResponse(ex, resp), nil
+}
+
+func requestHeader(given http.Header) (http.Header, error) {
+	for name, values := range given {
+		for _, value := range values {
+			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
+				return nil, final(outcome.InternalError, "the request header %q holds a character that HTTP forbids; remove it", name)
+			}
+		}
+	}
+	header := http.Header{
+		"Accept":          {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"},
+		"Accept-Encoding": {"gzip, deflate, br, zstd"},
+	}
+	maps.Copy(header, given)
+	return header, nil
+}
+
+// exchange is the lifetime of one request and its response.
+type exchange struct {
+	caller  context.Context
+	bounded context.Context // caller, ended early by timeout or cancel
+	cancel  context.CancelFunc
+	timeout time.Duration
+}
+
+// blame returns fault, unless it is only a symptom of the exchange having been ended.
+func (ex exchange) blame(fault *Error) error {
+	switch {
+	case ex.caller.Err() != nil:
+		return context.Cause(ex.caller)
+	case ex.bounded.Err() != nil:
+		return transient(outcome.Timeout, "no complete response within %s", ex.timeout)
+	}
+	return fault
+}
