@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -20,7 +21,10 @@ var (
 )
 
 // The standard escapes "^" in a path, which the library's default does not.
-var standard = whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
+var (
+	pathEscapes = whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^'))
+	standard    = whatwg.NewParser(pathEscapes)
+)
 
 // Parse reads an absolute URL, dropping its fragment and credentials.
 func Parse(raw string) (URL, error) { return URL{}.Resolve(raw) }
@@ -52,23 +56,34 @@ func (u URL) Resolve(ref string) (URL, error) {
 
 // resolveStandard runs the full parser on a cleaned reference.
 func (u URL) resolveStandard(ref string) (URL, error) {
-	parsed, err := u.parseRef(ref)
+	// The empty fragment protects a space that stood before the one which clean removed.
+	parsed, err := u.parseRef(ref + "#")
 	if err != nil {
-		return URL{}, err
+		// The library's own message quotes the input, password and all.
+		return URL{}, fmt.Errorf("not a valid URL: %s", whatwgerrors.Type(err))
 	}
 	parsed.SetUsername("")
 	parsed.SetPassword("")
 	return index(parsed.Href(true))
 }
 
+// parseRef also takes an ASCII host whose "xn--" labels are no valid Punycode, as the standard
+// does. The library refuses those, so it is shown the host in disguise.
 func (u URL) parseRef(ref string) (*whatwg.Url, error) {
-	// The empty fragment protects a space that stood before the one which clean removed.
-	parsed, err := standard.ParseRef(u.s, ref+"#")
-	if err != nil {
-		// The library's own message quotes the input, password and all.
-		return nil, fmt.Errorf("not a valid URL: %s", whatwgerrors.Type(err))
+	parsed, err := standard.ParseRef(u.s, ref)
+	if whatwgerrors.Type(err) != whatwgerrors.DomainToASCII {
+		return parsed, err
 	}
-	return parsed, nil
+	var ascii string
+	disguise := whatwg.WithPreParseHostFunc(func(_ *whatwg.Url, host string) string {
+		if ascii = ""; strings.ContainsFunc(host, isNonASCII) || strings.Contains(host, "%") {
+			return host
+		}
+		ascii = strings.ToLower(host)
+		return strings.ReplaceAll(ascii, "xn--", "xx--")
+	})
+	restore := whatwg.WithPostParseHostFunc(func(_ *whatwg.Url, host string) string { return cmp.Or(ascii, host) })
+	return whatwg.NewParser(pathEscapes, disguise, restore).ParseRef(u.s, ref)
 }
 
 // clean removes what has no bearing on the result: space around the reference, its fragment,

@@ -119,7 +119,7 @@ func isPlainHostname(name string) bool {
 		}
 	}
 	last := name[strings.LastIndexByte(name, '.')+1:]
-	if last == "" || strings.Contains(name, "xn--") {
+	if last == "" {
 		return false
 	}
 	if isLetter(last[0]) {

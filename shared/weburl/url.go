@@ -33,7 +33,7 @@ func index(s string) (URL, error) {
 	if query < 0 {
 		query = len(s)
 	}
-	return URL{s, uint16(host), uint16(path), uint16(query)}, nil //nolint:gosec // MaxLength bounds the offsets.
+	return URL{s, uint16(host), uint16(path), uint16(query)}, nil // MaxLength bounds the offsets
 }
 
 // String returns the serialized URL, which Parse reads back to an equal value.

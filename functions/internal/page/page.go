@@ -34,7 +34,8 @@ type Page struct {
 // Link is a URL to which a page leads.
 type Link struct {
 	URL weburl.URL
-	// Text is the start of the first label that the URL has on the page.
+	// Text is the start of a label that the URL has on the page: the first, unless the URL is
+	// spelled in several ways.
 	Text string
 	// NoFollow is set when every link to the URL has rel=nofollow.
 	NoFollow bool

@@ -28,7 +28,7 @@ type entry struct {
 	child    string // the open child, whose descendants are of no interest
 	target   *[]byte
 	location []byte
-	fallback []byte // a permanent <guid>, or text directly in the entry
+	fallback []byte // a <guid>, or text directly in the entry
 }
 
 func parseXML(doc []byte, base weburl.URL) (Sitemap, error) {
@@ -121,9 +121,7 @@ func (r *xmlReader) open() {
 			e.location = append(e.location, href...)
 		}
 	case "guid":
-		if !r.scan.AttrIs("ispermalink", "false") {
-			e.target = &e.fallback
-		}
+		e.target = &e.fallback
 	}
 }
 
