@@ -1,0 +1,112 @@
+package warc
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/google/uuid"
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/net/http/httpguts"
+)
+
+const (
+	// On Javadoc pages of 29 kB, level 1 takes 0.10 ms and leaves 19.0% of the bytes, level 5 takes
+	// 0.15 ms and leaves 16.3%, and higher levels gain next to nothing.
+	level = 5
+	// originalPrefix marks the framing headers as the server sent them. It is Common Crawl's.
+	originalPrefix = "X-Crawler-"
+	// dateLayout has the microseconds that WARC/1.1 allows.
+	dateLayout = "2006-01-02T15:04:05.999999Z"
+)
+
+// An encoder's compressor takes longer to allocate than a page takes to compress.
+var encoders = sync.Pool{New: func() any {
+	w, _ := gzip.NewWriterLevel(nil, level) // The level is valid.
+	return &encoder{gzip: w}
+}}
+
+type encoder struct {
+	gzip                       *gzip.Writer
+	warcHead, httpHead, packed bytes.Buffer
+}
+
+// Encode returns r as one compressed record. It is safe for concurrent use.
+func Encode(r Response) []byte {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.warcHead.Reset()
+	e.httpHead.Reset()
+	e.packed.Reset()
+
+	writeHTTPHead(&e.httpHead, r)
+	writeWARCHead(&e.warcHead, r, e.httpHead.Len()+len(r.Body))
+
+	// Writing to memory cannot fail.
+	e.gzip.Reset(&e.packed)
+	for _, part := range [][]byte{e.warcHead.Bytes(), e.httpHead.Bytes(), r.Body, []byte(recordEnd)} {
+		_, _ = e.gzip.Write(part)
+	}
+	_ = e.gzip.Close()
+	return bytes.Clone(e.packed.Bytes())
+}
+
+func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
+	b.WriteString(version + "\r\n")
+	writeField(b, "WARC-Type", "response")
+	writeField(b, "WARC-Record-ID", "<"+uuid.New().URN()+">")
+	writeField(b, "WARC-Date", r.Date.UTC().Format(dateLayout))
+	writeField(b, "WARC-Target-URI", r.URL)
+	writeField(b, "WARC-Payload-Digest", fmt.Sprintf("sha256:%x", sha256.Sum256(r.Body)))
+	writeField(b, "Content-Type", "application/http;msgtype=response")
+	writeField(b, "Content-Length", strconv.Itoa(blockLength))
+	b.WriteString("\r\n")
+}
+
+func writeHTTPHead(b *bytes.Buffer, r Response) {
+	fmt.Fprintf(b, "HTTP/1.1 %03d %s\r\n", r.Status, http.StatusText(r.Status))
+	length := strconv.Itoa(len(r.Body))
+	for _, key := range slices.Sorted(maps.Keys(r.Header)) {
+		if !httpguts.ValidHeaderFieldName(key) {
+			continue
+		}
+		name := http.CanonicalHeaderKey(key)
+		for _, value := range r.Header[key] {
+			switch name {
+			case "Set-Cookie", "Set-Cookie2":
+			case "Content-Encoding", "Transfer-Encoding":
+				writeField(b, originalPrefix+name, value)
+			case "Content-Length":
+				if value != length {
+					writeField(b, originalPrefix+name, value)
+				}
+			default:
+				writeField(b, name, value)
+			}
+		}
+	}
+	writeField(b, "Content-Length", length)
+	b.WriteString("\r\n")
+}
+
+// writeField blanks control characters, with which a value could end its line and forge others.
+func writeField(b *bytes.Buffer, name, value string) {
+	if !httpguts.ValidHeaderFieldValue(value) {
+		value = strings.Map(func(r rune) rune {
+			if r < ' ' || r == 0x7f {
+				return ' '
+			}
+			return r
+		}, value)
+	}
+	b.WriteString(name)
+	b.WriteString(": ")
+	b.WriteString(value)
+	b.WriteString("\r\n")
+}
