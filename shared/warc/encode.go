@@ -2,6 +2,7 @@ package warc
 
 import (
 	"bytes"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"maps"
@@ -58,9 +59,11 @@ func Encode(r Response) []byte {
 }
 
 func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
+	// uuid.New reads a global setting, which gowarc writes without a lock.
+	id := uuid.Must(uuid.NewRandomFromReader(rand.Reader))
 	b.WriteString(version + "\r\n")
 	writeField(b, "WARC-Type", "response")
-	writeField(b, "WARC-Record-ID", "<"+uuid.New().URN()+">")
+	writeField(b, "WARC-Record-ID", "<"+id.URN()+">")
 	writeField(b, "WARC-Date", r.Date.UTC().Format(dateLayout))
 	writeField(b, "WARC-Target-URI", r.URL)
 	writeField(b, "WARC-Payload-Digest", fmt.Sprintf("sha256:%x", sha256.Sum256(r.Body)))
