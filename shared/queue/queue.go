@@ -12,6 +12,9 @@ type Topic string
 // Functions is the topic of batches for the HTTP fetcher.
 const Functions Topic = "functions"
 
+// topics lists every Topic.
+func topics() []Topic { return []Topic{Functions} }
+
 // Queue is safe for concurrent use.
 type Queue interface {
 	// Publish returns once the queue holds the message. It does not keep data.

@@ -1,0 +1,151 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"net/http"
+	"strings"
+	"time"
+
+	"cloud.google.com/go/storage"
+	"github.com/googleapis/gax-go/v2"
+	"google.golang.org/api/googleapi"
+	"google.golang.org/api/iterator"
+	"google.golang.org/api/option"
+)
+
+// Left alone, the client retries for as long as its context lasts, which would outlast a worker's lease.
+const (
+	gcsAttempts     = 5
+	gcsFirstBackoff = 200 * time.Millisecond
+	gcsPutTimeout   = 2 * time.Minute
+)
+
+// GCSConfig says which bucket to use.
+type GCSConfig struct {
+	Bucket string
+
+	// Project owns the bucket if it has to be created, which happens only on an emulator.
+	Project string
+
+	// EmulatorHost is an emulator's host:port or URL. With it, no credentials are looked for.
+	EmulatorHost string
+}
+
+// GCS is an [Archive] in a Google Cloud Storage bucket. Its URIs are gs://bucket/name.
+type GCS struct {
+	client *storage.Client
+	bucket *storage.BucketHandle
+	prefix string
+}
+
+// NewGCS connects to the bucket. Any number of processes may do so at once.
+func NewGCS(ctx context.Context, config GCSConfig) (*GCS, error) {
+	if config.Bucket == "" {
+		return nil, errors.New("no bucket is named for the archive; set GCS_BUCKET")
+	}
+	options := []option.ClientOption{storage.WithJSONReads()}
+	if endpoint := config.EmulatorHost; endpoint != "" {
+		if !strings.Contains(endpoint, "://") {
+			endpoint = "http://" + endpoint
+		}
+		options = append(options, option.WithoutAuthentication(),
+			option.WithEndpoint(strings.TrimSuffix(endpoint, "/")+"/storage/v1/"))
+	}
+	// The client keeps its context to refresh credentials with.
+	client, err := storage.NewClient(context.WithoutCancel(ctx), options...)
+	if err != nil {
+		return nil, fmt.Errorf("connect to Cloud Storage: %w", err)
+	}
+	client.SetRetry(storage.WithMaxAttempts(gcsAttempts), storage.WithBackoff(gax.Backoff{Initial: gcsFirstBackoff}))
+	g := &GCS{client: client, bucket: client.Bucket(config.Bucket), prefix: "gs://" + config.Bucket + "/"}
+	if config.EmulatorHost == "" {
+		return g, nil
+	}
+	if err := g.bucket.Create(ctx, config.Project, nil); err != nil && !hasStatus(err, http.StatusConflict) {
+		client.Close()
+		return nil, fmt.Errorf("create %s on the storage emulator at %s: %w", g.prefix, config.EmulatorHost, err)
+	}
+	return g, nil
+}
+
+// Put implements [Archive].
+func (g *GCS) Put(ctx context.Context, name string, data []byte) (string, error) {
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, gcsPutTimeout)
+	defer cancel()
+	// The condition makes the upload safe to retry: when it fails, an earlier attempt has landed.
+	writer := g.bucket.Object(name).If(storage.Conditions{DoesNotExist: true}).NewWriter(ctx)
+	// Without a buffer the client cannot retry, and its default is 16 MB. This one just holds the object.
+	writer.ChunkSize = len(data) + 1
+	writer.ContentType = "application/octet-stream" // With a Content-Encoding, range reads would be ignored.
+	_, err := writer.Write(data)
+	if err = errors.Join(err, writer.Close()); err != nil && !hasStatus(err, http.StatusPreconditionFailed) {
+		return "", fmt.Errorf("write %s%s: %w", g.prefix, name, err)
+	}
+	return g.prefix + name, nil
+}
+
+// ReadRange implements [Archive].
+func (g *GCS) ReadRange(ctx context.Context, uri string, offset, length int64) (io.ReadCloser, error) {
+	name, ok := strings.CutPrefix(uri, g.prefix)
+	if !ok || checkName(name) != nil {
+		return nil, fmt.Errorf("%s: %w, which is %s", uri, ErrNotFound, g.prefix)
+	}
+	reader, err := openRange(ctx, g.bucket.Object(name), offset, length)
+	switch {
+	case errors.Is(err, storage.ErrObjectNotExist):
+		err = ErrNotFound
+	case hasStatus(err, http.StatusRequestedRangeNotSatisfiable):
+		err = fmt.Errorf("offset %d is past its end: %w", offset, io.ErrUnexpectedEOF)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", uri, err)
+	}
+	return reader, nil
+}
+
+func openRange(ctx context.Context, object *storage.ObjectHandle, offset, length int64) (io.ReadCloser, error) {
+	// The client gives negative numbers meanings of its own.
+	if err := checkRange(offset, length, math.MaxInt64); err != nil {
+		return nil, err
+	}
+	if length == 0 { // HTTP has no empty range.
+		attrs, err := object.Attrs(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return http.NoBody, checkRange(offset, length, attrs.Size)
+	}
+	reader, err := object.NewRangeReader(ctx, offset, length)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRange(offset, length, reader.Attrs.Size); err != nil {
+		reader.Close()
+		return nil, err
+	}
+	return reader, nil
+}
+
+// Check implements [Archive]. It lists objects, which needs no permission on the bucket itself.
+func (g *GCS) Check(ctx context.Context) error {
+	_, err := g.bucket.Objects(ctx, &storage.Query{Prefix: ".check/"}).Next()
+	if err != nil && !errors.Is(err, iterator.Done) {
+		return fmt.Errorf("list %s: %w", g.prefix, err)
+	}
+	return nil
+}
+
+// Close implements [Archive].
+func (g *GCS) Close() error { return g.client.Close() }
+
+func hasStatus(err error, status int) bool {
+	apiErr, ok := errors.AsType[*googleapi.Error](err)
+	return ok && apiErr.Code == status
+}
