@@ -54,7 +54,7 @@ func nameOf(param string) string {
 func normalEscapes(s string) string {
 	var out []byte
 	copied := 0
-	for i := 0; i < len(s); i++ {
+	for i := range len(s) {
 		if s[i] != '%' {
 			continue
 		}

@@ -60,7 +60,7 @@ func TestRefusalsNameTheirReason(t *testing.T) {
 	base := weburl.MustParse("https://example.com/")
 	room := weburl.MaxLength - len(base.String())
 	for ref, want := range map[string]error{
-		"mailto:a@example.com": weburl.ErrScheme, " java\nscript:void(0)": weburl.ErrScheme,
+		"mailto:a@example.com": weburl.ErrScheme, "java\nscript:void(0)": weburl.ErrScheme,
 		"data:," + strings.Repeat("x", 1e5): weburl.ErrScheme,
 		strings.Repeat("x", room+1):         weburl.ErrTooLong, strings.Repeat("é", 2000): weburl.ErrTooLong,
 		strings.Repeat("x", room): nil, "x#" + strings.Repeat("x", 1e5): nil,

@@ -48,7 +48,7 @@ func (r refreshRule) resolve(base weburl.URL, enc encoding.Encoding) Refresh {
 func parseRefreshRule(value string) refreshRule {
 	value = skipSpace(value)
 	rest := strings.TrimLeft(value, "0123456789.")
-	if rest == value || rest != "" && !strings.Contains(";,"+markup.Space, rest[:1]) {
+	if rest == value || rest != "" && !strings.ContainsAny(rest[:1], ";,"+markup.Space) {
 		return refreshRule{}
 	}
 	whole, _, _ := strings.Cut(value[:len(value)-len(rest)], ".")
