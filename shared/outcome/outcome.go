@@ -1,4 +1,4 @@
-// Package outcome names what can become of a URL: the states that it ends in and the reason codes
+// Package outcome names what can become of a URL or a job: the states they end in and the codes
 // that explain them. Both are stored and shown to users, so a name is never changed or reused.
 package outcome
 
@@ -51,6 +51,7 @@ const (
 const (
 	RobotsDisallowed    Reason = "robots_disallowed"
 	NotAPage            Reason = "not_a_page"
+	ReadAsSitemap       Reason = "read_as_sitemap"
 	RedirectNotFollowed Reason = "redirect_not_followed"
 	MaxPages            Reason = "max_pages"
 	JobCancelled        Reason = "job_cancelled"

@@ -1,0 +1,122 @@
+// Package dispatch decides which job's work goes out next, and publishes it.
+//
+// It sleeps until a job announces a change or reaches a time that it named. What it keeps in memory
+// only says when to look, so any number of dispatchers can run, and any can be killed.
+package dispatch
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/queue"
+)
+
+const (
+	// maxBacklog is the most leases that may wait in the queue, which knows no priorities. With
+	// fewer, workers would idle between batches.
+	maxBacklog = 8
+	// retry is the pause after a database error.
+	retry = 500 * time.Millisecond
+	// publishTimeout is shorter than a lease waits to be claimed.
+	publishTimeout = 4 * time.Second
+)
+
+type dispatcher struct {
+	ledger  *ledger.Ledger
+	session *signal.Session
+	queue   queue.Queue
+	log     *slog.Logger
+
+	agenda agenda
+	// backlog is never less than the number of unclaimed leases.
+	backlog int
+	// stale is set while the agenda may lack jobs.
+	stale      bool
+	publishing sync.WaitGroup
+}
+
+// Run dispatches until ctx ends.
+func Run(ctx context.Context, l *ledger.Ledger, session *signal.Session, q queue.Queue, log *slog.Logger) {
+	d := &dispatcher{ledger: l, session: session, queue: q, log: log, agenda: agenda{jobs: map[int32]*entry{}}}
+	defer d.publishing.Wait()
+	for ctx.Err() == nil {
+		wake, err := d.step(ctx)
+		if err != nil && ctx.Err() == nil {
+			d.log.Warn("dispatch failed; trying again", "error", err)
+		}
+		d.sleep(ctx, wake)
+	}
+}
+
+// step visits at most one job, and returns when the next step is due; zero is never.
+func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
+	if err := d.catchUp(ctx); err != nil {
+		return time.Now().Add(retry), err
+	}
+	room := d.backlog < maxBacklog
+	job, lease := d.agenda.next(time.Now(), room)
+	if job == nil {
+		return d.agenda.wake(room), nil
+	}
+	visit, err := d.ledger.Visit(ctx, job.num, lease)
+	if err != nil && !errors.Is(err, ledger.ErrNoJob) {
+		d.agenda.visited(job, ledger.Visit{Again: time.Now().Add(retry)})
+		return time.Now(), err
+	}
+	d.agenda.visited(job, visit)
+	for _, ticket := range visit.Tickets {
+		d.backlog++
+		d.publishing.Go(func() { d.publish(ctx, ticket) })
+	}
+	return time.Now(), nil
+}
+
+// catchUp brings the agenda and the backlog up to date.
+func (d *dispatcher) catchUp(ctx context.Context) error {
+	news := d.session.TakeNews()
+	d.agenda.changed(news.Changed, time.Now())
+	if d.stale = d.stale || news.Missed; d.stale {
+		jobs, err := d.ledger.Unfinished(ctx)
+		if err != nil {
+			return err
+		}
+		d.agenda.changed(jobs, time.Now())
+		d.stale = false
+	}
+	if d.backlog >= maxBacklog {
+		unclaimed, err := d.ledger.Unclaimed(ctx)
+		if err != nil {
+			return err
+		}
+		d.backlog = unclaimed
+	}
+	return nil
+}
+
+func (d *dispatcher) sleep(ctx context.Context, until time.Time) {
+	var alarm <-chan time.Time
+	if !until.IsZero() {
+		alarm = time.After(time.Until(until))
+	}
+	select {
+	case <-alarm:
+	case <-d.session.HasNews():
+	case <-ctx.Done():
+	}
+}
+
+// publish does not retry: a lease that nobody claims is soon taken back and made anew.
+func (d *dispatcher) publish(ctx context.Context, ticket ledger.Ticket) {
+	limited, cancel := context.WithTimeout(ctx, publishTimeout)
+	defer cancel()
+	message, _ := json.Marshal(ticket) // numbers and a UUID always marshal
+	if err := d.queue.Publish(limited, queue.Functions, message); err != nil && ctx.Err() == nil {
+		d.log.Warn("could not publish a batch", "error", err)
+	}
+}

@@ -1,0 +1,91 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// ErrLeaseLost says that a lease is not the caller's: it was claimed by another, or taken back.
+var ErrLeaseLost = errors.New("the lease is no longer held")
+
+// leaseTTL is how long a claimed lease lasts without renewal. It matters only for a worker that is
+// frozen or cut off, since one that dies is noticed through its session.
+const leaseTTL = 15 * time.Second
+
+// Batch is a claimed lease.
+type Batch struct {
+	Plan *Plan
+	// Tasks are in the order that they should start.
+	Tasks []Task
+
+	lease, token uuid.UUID
+}
+
+// Task is one URL to work on.
+type Task struct {
+	ID   int64
+	Kind Kind
+	URL  weburl.URL
+	// Submitted is set for a seed and for a URL of a list.
+	Submitted bool
+	// Attempts is how many have failed so far.
+	Attempts int
+	// Recorded is set if a redirect from another URL has already stored this page.
+	Recorded bool
+}
+
+// Claim takes a lease for this process. It succeeds once, however often the ticket is delivered.
+func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
+	batch := &Batch{lease: ticket.Lease, token: uuid.New()}
+	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin + noSync}, func(tx pgx.Tx) error {
+		var (
+			ids  []int64
+			plan = planKey{num: ticket.Job}
+		)
+		err := tx.QueryRow(ctx, `
+			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
+			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
+			RETURNING tasks, landed, pg_notify($6, $7)`,
+			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed).Scan(&ids, &plan.landed, nil)
+		if errors.Is(err, pgx.ErrNoRows) {
+			return ErrLeaseLost
+		} else if err != nil {
+			return err
+		}
+		if batch.Plan, err = l.plan(ctx, tx, plan); err != nil {
+			return err
+		}
+		tasks, err := readTasks(ctx, tx, `tasks WHERE id = ANY($1) ORDER BY rank, id`, ids)
+		batch.Tasks = column(tasks, func(t *task) Task {
+			u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
+			return Task{ID: t.ID, Kind: t.Kind, URL: u, Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0}
+		})
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("claim a lease: %w", err)
+	}
+	return batch, nil
+}
+
+// Renew extends the leases of batches that are still being worked on, and reports for each
+// whether to go on: not if its lease is lost, or its job is paused or cancelled.
+func (l *Ledger) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err error) {
+	// SKIP LOCKED passes over a lease that is being committed, which extends it anyway.
+	return collect(ctx, l.db, pgx.RowTo[bool], `
+		WITH renewed AS (
+			UPDATE leases SET expires_at = clock_timestamp() + $2::interval WHERE ctid = ANY(ARRAY(
+				SELECT ctid FROM leases WHERE token = ANY($1) AND expires_at < clock_timestamp() + $2 * 0.75
+				FOR UPDATE SKIP LOCKED)))
+		SELECT coalesce(status = 'running', false)
+		FROM unnest($1::uuid[]) WITH ORDINALITY AS held (token, n) LEFT JOIN leases USING (token) LEFT JOIN jobs ON num = job
+		ORDER BY n`, column(batches, func(b *Batch) uuid.UUID { return b.token }), leaseTTL)
+}

@@ -1,0 +1,133 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// storedByRedirect explains a URL whose page was stored under another that redirected to it.
+const storedByRedirect = "another URL redirected to it, and holds its record"
+
+// Commit settles some of a batch's tasks in one transaction: their outcomes, records, new URLs,
+// counters and log lines. It changes nothing unless the batch still holds its lease. Repeating a
+// commit is harmless, since a settled task is no longer in the lease.
+func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error {
+	finds, keys := l.sift(ctx, batch.Plan, report.Results)
+	_, err := l.update(ctx, batch.Plan.Num, func(c *change) error {
+		held, err := c.release(ctx, batch, report.Results)
+		if err != nil {
+			return err
+		}
+		if err := c.loadKeys(ctx, keys); err != nil {
+			return err
+		}
+		if err := c.land(ctx, held); err != nil {
+			return err
+		}
+		var records []record
+		for _, r := range held {
+			t := c.byID[r.Task]
+			c.unlease(t)
+			if stored, ok := c.settle(t, r); ok {
+				records = append(records, stored)
+			}
+			c.admit(t, finds[r.Task])
+		}
+		if err := c.spreadDepths(ctx); err != nil {
+			return err
+		}
+		c.stageRecords(records)
+		c.stageCookies(report.Cookies)
+		c.stageHostNews(report.Hosts)
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("commit: %w", err)
+	}
+	return nil
+}
+
+// release takes the results' tasks out of the batch's lease, loads them, and returns the results
+// whose tasks were in it.
+func (c *change) release(ctx context.Context, batch *Batch, results []Result) (held []*Result, err error) {
+	var leased []int64
+	err = c.tx.QueryRow(ctx, `SELECT tasks FROM leases WHERE job = $1 AND id = $2 AND token = $3 FOR UPDATE`,
+		c.job.Num, batch.lease, batch.token).Scan(&leased)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil, ErrLeaseLost
+	} else if err != nil {
+		return nil, err
+	}
+	for i := range results {
+		if at := slices.Index(leased, results[i].Task); at >= 0 {
+			leased = slices.Delete(leased, at, at+1)
+			held = append(held, &results[i])
+		}
+	}
+	if len(leased) == 0 {
+		c.statements.Queue(`DELETE FROM leases WHERE job = $1 AND id = $2`, c.job.Num, batch.lease)
+	} else {
+		c.statements.Queue(`UPDATE leases SET tasks = $3, expires_at = clock_timestamp() + $4 WHERE job = $1 AND id = $2`,
+			c.job.Num, batch.lease, leased, leaseTTL)
+	}
+	return held, c.load(ctx, column(held, func(r *Result) int64 { return r.Task }))
+}
+
+// settle applies one result to its task, and returns the record if it yields one.
+func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
+	if r.Warning != "" {
+		c.logTask(t, levelWarning, "%s", clip(r.Warning))
+	}
+	if r.State == outcome.Open {
+		if r.NotBefore.IsZero() {
+			c.requeue(t)
+		} else {
+			c.postpone(t, c.at(r.NotBefore))
+		}
+		return record{}, false
+	}
+	c.lane(t.Host).spent += r.Requests - 1
+	t.HTTPStatus = r.HTTPStatus
+	t.Attempts++
+	retry := c.plan.Config.Global.Retry
+	switch {
+	case r.State == outcome.Failed && r.Retry && t.Attempts < retry.MaxAttempts:
+		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
+		c.setState(t, outcome.Open, r.Reason, r.Detail)
+		c.postpone(t, c.now().Add(wait))
+		c.logTask(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
+			t.Attempts, retry.MaxAttempts, t.URL, t.Detail, wait.Round(100*time.Millisecond))
+		return record{}, false
+	case r.State == outcome.Stored || r.State == outcome.Duplicate:
+		stored, ok = c.store(t, r)
+	default:
+		c.setState(t, r.State, r.Reason, r.Detail)
+	}
+	c.logOutcome(t)
+	return stored, ok
+}
+
+// logOutcome logs the end of a task.
+func (c *change) logOutcome(t *task) {
+	switch {
+	case t.Kind == KindSitemap && t.State == outcome.Failed:
+		c.job.Incomplete = true
+		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
+	case t.Reason == outcome.ReadAsSitemap:
+		c.logTask(t, levelInfo, "Read the sitemap %s: %s", t.URL, t.Detail)
+	case t.State == outcome.Stored:
+		c.logTask(t, levelInfo, "Stored %s", t.URL)
+	case t.State == outcome.Failed:
+		c.logTask(t, levelError, "Failed %s: %s", t.URL, t.Detail)
+	default:
+		c.logTask(t, levelInfo, "Skipped %s: %s", t.URL, t.Detail)
+	}
+}

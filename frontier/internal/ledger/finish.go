@@ -1,0 +1,100 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// sweep closes a chunk of the waiting tasks of a job that is cancelled or has reached max_pages.
+// Their lanes are left as they are, to be deleted when the job ends.
+func (c *change) sweep(ctx context.Context) error {
+	state, reason := outcome.Skipped, outcome.MaxPages
+	detail := fmt.Sprintf("the job reached its limit of %d pages first", c.job.MaxPages)
+	if c.job.Status == outcome.StatusCancelling {
+		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"
+	}
+	for _, table := range []string{"queue", "delays"} {
+		tasks, err := c.take(ctx, `
+			DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+table+` WHERE job = $1 LIMIT $2))
+			RETURNING task`, c.job.Num, chunk)
+		if err != nil {
+			return err
+		}
+		for _, t := range tasks {
+			if t.Record != 0 {
+				c.setState(t, outcome.Duplicate, outcome.SameFinalURL, storedByRedirect)
+				continue
+			}
+			c.setState(t, state, reason, detail)
+			c.job.StopReason = outcome.StopMaxPages // a cancellation overrides this when the job ends
+		}
+	}
+	return nil
+}
+
+// finish ends the job if its input is sealed and no task is open.
+func (c *change) finish(ctx context.Context) error {
+	j := &c.job
+	if j.Status.Final() || j.InputUntil != nil || j.OpenTasks > 0 {
+		return nil
+	}
+	if err := c.write(ctx); err != nil {
+		return err
+	}
+	j.StopReason = c.stopReason()
+	j.Incomplete = j.Incomplete || j.StopReason != outcome.StopExhausted
+	j.CompletedAt, c.ended = new(c.now()), true
+	failed := j.Tally.In(outcome.Failed)
+	switch {
+	case j.Status == outcome.StatusCancelling:
+		c.setStatus(outcome.StatusCancelled)
+		c.log(levelInfo, "Job cancelled with %d stored", j.LastRecord)
+	case j.LastRecord == 0 && failed > 0:
+		if err := c.explainFailure(ctx, failed); err != nil {
+			return err
+		}
+		c.setStatus(outcome.StatusFailed)
+		c.log(levelError, "Job failed: %s", j.ErrorMessage)
+	default:
+		c.setStatus(outcome.StatusCompleted)
+		c.log(levelInfo, "Job completed with %d stored and %d failed (%s)", j.LastRecord, failed, j.StopReason)
+	}
+
+	first, last := j.taskIDs()
+	c.statements.Queue(`
+		DELETE FROM lanes WHERE job = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM tasks WHERE id BETWEEN $2 AND $3))`,
+		j.Num, first, last)
+	c.statements.Queue(`DELETE FROM robots WHERE job = $1`, j.Num)
+	c.statements.Queue(`DELETE FROM cookies WHERE job = $1`, j.Num)
+	// A visit commits without waiting for the disk, but a job that has ended must stay so.
+	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
+	return nil
+}
+
+func (c *change) stopReason() outcome.Stop {
+	switch j := &c.job; {
+	case j.Status == outcome.StatusCancelling:
+		return outcome.StopCancelled
+	case j.StopReason != "":
+		return j.StopReason
+	case j.Tally.For(outcome.MaxDepth) > 0:
+		return outcome.StopMaxDepth
+	}
+	return outcome.StopExhausted
+}
+
+func (c *change) explainFailure(ctx context.Context, failed int64) error {
+	first, last := c.job.taskIDs()
+	tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'failed' AND kind = 'page' ORDER BY id LIMIT 1`, first, last)
+	if err != nil {
+		return err
+	}
+	t := tasks[0]
+	c.job.ErrorMessage = fmt.Sprintf("%s: %s (%s)", t.URL, t.Detail, t.Reason)
+	if failed > 1 {
+		c.job.ErrorMessage = fmt.Sprintf("no page was stored and %d URLs failed, the first being %s", failed, c.job.ErrorMessage)
+	}
+	return nil
+}

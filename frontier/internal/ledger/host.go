@@ -1,0 +1,122 @@
+package ledger
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Host is what a worker must know of a host before it asks for a permit.
+type Host struct {
+	// Limits is the strictest among the jobs now at work on the host.
+	Limits    pace.Limits
+	NotBefore time.Time
+	// Leased is how many of the host's tasks are with workers, for all jobs.
+	Leased int
+	// Named is set if the address guard is to let the job reach this host.
+	Named bool
+}
+
+// Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.
+func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
+	names := column(urls, weburl.URL.Host)
+	rivals, err := readRivals(ctx, l.db, plan.Num, names)
+	if err != nil {
+		return nil, err
+	}
+	return collect(ctx, l.db, func(row pgx.CollectableRow) (h Host, err error) {
+		var (
+			name string
+			wait time.Duration
+		)
+		if err := row.Scan(&name, &wait, &h.Leased, &h.Named); err != nil {
+			return Host{}, err
+		}
+		h.Limits, h.NotBefore = rivals[name].bind(plan.limits()), time.Now().Add(wait)
+		return h, nil
+	}, `
+		SELECT name,
+			coalesce((SELECT not_before - clock_timestamp() FROM hosts WHERE host = name), '0'),
+			(SELECT coalesce(sum(leased), 0) FROM lanes WHERE host = name),
+			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false)
+		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n) ORDER BY n`,
+		plan.Num, names, column(urls, weburl.URL.Hostname))
+}
+
+// rival is another job at work on a host.
+type rival struct {
+	priority int
+	limits   pace.Limits
+}
+
+type rivals []rival
+
+// readRivals leaves out a job that is running in name only, with nobody to dispatch it.
+func readRivals(ctx context.Context, q querier, job int32, hosts []string) (map[string]rivals, error) {
+	var (
+		host   string
+		r      rival
+		byHost = map[string]rivals{}
+	)
+	rows, _ := q.Query(ctx, `
+		SELECT name, priority, greatest(request_interval, crawl_delay), concurrency, burst
+		FROM unnest($2::text[]) AS name,
+			LATERAL (SELECT job, crawl_delay FROM lanes WHERE host = name AND job <> $1
+				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) OFFSET 0) l,
+			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status IN ('pending', 'running') LIMIT 1) j`, job, hosts)
+	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst}, func() error {
+		byHost[host] = append(byHost[host], r)
+		return nil
+	})
+	return byHost, err
+}
+
+// bind returns the strictest of limits and the rivals'.
+func (rs rivals) bind(limits pace.Limits) pace.Limits {
+	for _, r := range rs {
+		limits = limits.Stricter(r.limits)
+	}
+	return limits
+}
+
+func (rs rivals) priorities() []int {
+	return column(rs, func(r rival) int { return r.priority })
+}
+
+// stageHostNews passes what a worker learnt to the job's lanes, and any wait to all jobs.
+func (c *change) stageHostNews(news map[string]HostNews) {
+	var waiting []string
+	// Commits of different jobs lock these rows, so all take them in one order.
+	for _, host := range slices.Sorted(maps.Keys(news)) {
+		n, lane := news[host], c.lane(host)
+		lane.latency, lane.crawlDelay = n.Latency, n.CrawlDelay
+		wait := time.Until(n.NotBefore)
+		if wait <= 0 {
+			continue
+		}
+		waiting = append(waiting, host)
+		if n.Rest != "" {
+			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Round(time.Second), n.Rest)
+		}
+		// Past MaxWait the lane's tasks are not held back, since workers fail them with the reason.
+		if wait <= MaxWait {
+			lane.notBefore = c.at(n.NotBefore)
+		}
+	}
+	if len(waiting) > 0 {
+		c.statements.Queue(`
+			INSERT INTO hosts SELECT * FROM unnest($1::text[], $2::timestamptz[])
+			ON CONFLICT (host) DO UPDATE SET not_before = excluded.not_before WHERE hosts.not_before < excluded.not_before`,
+			waiting, column(waiting, func(host string) time.Time { return c.at(news[host].NotBefore) }))
+	}
+}
+
+// MaxWait is the longest that a job waits for a host. One that asks for more is still left alone,
+// and its URLs fail, so that the job ends and says why.
+const MaxWait = time.Hour

@@ -1,0 +1,131 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// Job is a job's row, apart from its config. The schema describes each column.
+type Job struct {
+	Num       int32
+	ID        uuid.UUID
+	TenantID  uuid.UUID
+	WebsiteID *uuid.UUID
+	JobType   string
+	Status    outcome.Status
+	Priority  int
+	SeedURL   *string
+	Metadata  string
+	MaxPages  int64
+
+	Attendant  int64
+	InputUntil *time.Time
+	Landed     int
+	Suspect    int64
+
+	OpenTasks   int64
+	LeasedTasks int64
+	Tally       outcome.Tally
+	LastTask    int64
+	LastRecord  int64
+	LastLog     int64
+
+	StopReason         outcome.Stop
+	Incomplete         bool
+	ErrorMessage       string
+	CancellationReason string
+
+	CreatedAt   time.Time
+	UpdatedAt   time.Time
+	StartedAt   *time.Time
+	CancelledAt *time.Time
+	CompletedAt *time.Time
+	// Now is the database's time when the row was read.
+	Now time.Time
+}
+
+const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, max_pages,
+	attendant, input_until, landed, suspect, open_tasks, leased_tasks, tally, last_task, last_record, last_log,
+	stop_reason, incomplete, error_message, cancellation_reason,
+	created_at, updated_at, started_at, cancelled_at, completed_at, clock_timestamp()`
+
+func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {
+	rows, _ := q.Query(ctx, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
+	job, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Job])
+	if errors.Is(err, pgx.ErrNoRows) {
+		err = ErrNoJob
+	}
+	return job, err
+}
+
+// Job returns one of a tenant's jobs.
+func (l *Ledger) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
+	return readJob(ctx, l.db, `id = $1 AND tenant_id = $2`, id, tenant)
+}
+
+// JobFilter selects jobs. An empty Status or Type selects all.
+type JobFilter struct {
+	Tenant        uuid.UUID
+	Status        outcome.Status
+	Type          string
+	OldestFirst   bool
+	Offset, Limit int64
+}
+
+// Jobs returns a page of the jobs that the filter selects, and how many it selects in all.
+func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
+	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)`
+	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type).Scan(&total); err != nil {
+		return nil, 0, err
+	}
+	order := ` ORDER BY num DESC`
+	if f.OldestFirst {
+		order = ` ORDER BY num`
+	}
+	jobs, err = collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+from+order+` OFFSET $4 LIMIT $5`,
+		f.Tenant, f.Status, f.Type, f.Offset, f.Limit)
+	return jobs, total, err
+}
+
+// Unfinished returns the priority of every job that has not ended.
+func (l *Ledger) Unfinished(ctx context.Context) (map[int32]int, error) {
+	var (
+		num      int32
+		priority int
+		jobs     = map[int32]int{}
+	)
+	rows, _ := l.db.Query(ctx, `SELECT num, priority FROM jobs WHERE completed_at IS NULL`)
+	_, err := pgx.ForEachRow(rows, []any{&num, &priority}, func() error {
+		jobs[num] = priority
+		return nil
+	})
+	return jobs, err
+}
+
+// ActiveJobs counts the pending and running jobs of all tenants.
+func (l *Ledger) ActiveJobs(ctx context.Context) (n int64, err error) {
+	err = l.db.QueryRow(ctx, `SELECT count(*) FROM jobs WHERE completed_at IS NULL AND status IN ('pending', 'running')`).Scan(&n)
+	return n, err
+}
+
+// full reports whether the job has all the records that max_pages allows.
+func (j *Job) full() bool {
+	return j.MaxPages > 0 && j.LastRecord >= j.MaxPages
+}
+
+// closing reports whether the job's waiting tasks will never run.
+func (j *Job) closing() bool {
+	return j.Status == outcome.StatusCancelling || j.full()
+}
+
+// taskIDs returns the range that holds the job's tasks.
+func (j *Job) taskIDs() (first, last int64) {
+	first = int64(j.Num) << 32
+	return first + 1, first + j.LastTask
+}

@@ -1,0 +1,124 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// maxBatch is the most tasks in one lease. Fewer makes the round trips count; more gains nothing.
+	maxBatch = 128
+	// claimWithin is how long a published lease waits for a worker before it is made anew.
+	claimWithin = 5 * time.Second
+)
+
+// Ticket is the message that tells a worker of a lease. It holds no secret and grants nothing.
+type Ticket struct {
+	Job   int32     `json:"job"`
+	Lease uuid.UUID `json:"lease"`
+	Tasks int       `json:"tasks"`
+}
+
+// lease takes a batch from the lanes that are due.
+func (c *change) lease(ctx context.Context) ([]Ticket, error) {
+	hosts, counts, err := c.giveTurns(ctx)
+	if err != nil || len(hosts) == 0 {
+		return nil, err
+	}
+	type row struct {
+		Task  int64
+		Alone bool
+	}
+	rows, err := collect(ctx, c.tx, pgx.RowToStructByPos[row], `
+		DELETE FROM queue WHERE ctid = ANY(ARRAY(
+			SELECT q.ctid FROM unnest($2::text[], $3::integer[]) AS turn (host, take),
+				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = turn.host ORDER BY rank, task LIMIT turn.take) q))
+		RETURNING task, alone`, c.job.Num, hosts, counts)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		tickets  []Ticket
+		together []int64
+	)
+	for _, r := range rows {
+		if r.Alone {
+			tickets = append(tickets, c.addLease([]int64{r.Task}))
+		} else {
+			together = append(together, r.Task)
+		}
+	}
+	if len(together) > 0 {
+		tickets = append(tickets, c.addLease(together))
+	}
+	if c.job.Status == outcome.StatusPending {
+		c.setStatus(outcome.StatusRunning)
+		c.job.StartedAt = new(c.now())
+		c.log(levelInfo, "Job started")
+	}
+	return tickets, nil
+}
+
+// giveTurns decides how many tasks to take from which hosts, and charges their lanes.
+func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, err error) {
+	room := c.room()
+	lanes, err := collect(ctx, c.tx, pgx.RowToStructByPos[lane],
+		`SELECT `+laneColumns+` FROM lanes WHERE job = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3`,
+		c.job.Num, c.now().Add(lead), room)
+	if err != nil || len(lanes) == 0 {
+		return nil, nil, err
+	}
+	rivals, err := readRivals(ctx, c.tx, c.job.Num, column(lanes, func(l lane) string { return l.Host }))
+	if err != nil {
+		return nil, nil, err
+	}
+	spider := c.plan.Config.Spider
+	for _, l := range lanes {
+		turn := pace.Lane{
+			Limits:  rivals[l.Host].bind(c.plan.limits().WithCrawlDelay(l.CrawlDelay)),
+			Share:   pace.Share(c.job.Priority, rivals[l.Host].priorities()),
+			Latency: l.Latency,
+			Leased:  l.Leased,
+			Ordered: spider != nil && spider.Strategy != config.BreadthFirst,
+		}.Turn()
+		n := min(turn.Take, l.Waiting, room)
+		*c.lane(l.Host) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
+		hosts, counts = append(hosts, l.Host), append(counts, n)
+		if room -= n; room == 0 {
+			break
+		}
+	}
+	return hosts, counts, nil
+}
+
+func (c *change) addLease(tasks []int64) Ticket {
+	ticket := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks)}
+	c.statements.Queue(`INSERT INTO leases (job, id, tasks, holder, expires_at) VALUES ($1, $2, $3, $4, $5)`,
+		c.job.Num, ticket.Lease, tasks, c.ledger.process, c.now().Add(claimWithin))
+	c.job.LeasedTasks += int64(len(tasks))
+	c.dirty = true
+	return ticket
+}
+
+// unlease accounts for a task that has left its lease. The caller closes, queues or postpones it.
+func (c *change) unlease(t *task) {
+	c.job.LeasedTasks--
+	c.lane(t.Host).leased--
+	c.announce = true
+	if c.job.Suspect == t.ID {
+		c.job.Suspect = 0
+	}
+}
+
+// Unclaimed counts the leases that this process has published and no worker has yet claimed.
+func (l *Ledger) Unclaimed(ctx context.Context) (n int, err error) {
+	err = l.db.QueryRow(ctx, `SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL`, l.process).Scan(&n)
+	return n, err
+}

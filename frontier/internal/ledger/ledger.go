@@ -1,0 +1,119 @@
+// Package ledger keeps the frontier's state in Postgres: jobs, their tasks, and the leases on them.
+//
+// Every change to a job goes through update, which locks the job's row, applies the change in
+// memory, and writes it back in one transaction. The rows and the job's counters therefore always
+// agree, and the job ends in the transaction that closes its last task.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/frontier/internal/seen"
+)
+
+// ErrNoJob says that there is no such job, or that it is another tenant's.
+var ErrNoJob = errors.New("no such job")
+
+// Role says which jobs a process dispatches.
+type Role int
+
+const (
+	// Server dispatches every job that no live Attendant has.
+	Server Role = iota
+	// Attendant dispatches only the jobs that it creates or resumes, as `trawl crawl` does.
+	Attendant
+	// Clerk dispatches none. It reads and steers jobs, and finishes cancellations.
+	Clerk
+	// Worker only claims and commits batches.
+	Worker
+)
+
+// Ledger reads and changes the frontier's tables for one process.
+type Ledger struct {
+	db      *pgxpool.Pool
+	seen    *seen.Set
+	process int64
+	role    Role
+	plans   *lru.Cache[planKey, *Plan]
+}
+
+// New returns a ledger for the process whose session has the given id.
+func New(db *pgxpool.Pool, seen *seen.Set, process int64, role Role) *Ledger {
+	plans, _ := lru.New[planKey, *Plan](1024) // fails only on a size under 1
+	return &Ledger{db: db, seen: seen, process: process, role: role, plans: plans}
+}
+
+// begin pins the planner to index look-ups, since a plan made while the tables were nearly empty
+// is kept as they grow. Its timeouts free a job whose lock is held by a frozen process.
+const begin = `BEGIN;
+	SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
+	SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
+	SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off;
+	SET LOCAL lock_timeout = '15s'; SET LOCAL idle_in_transaction_session_timeout = '10s';`
+
+// noSync lets a transaction commit without waiting for the disk. It is for moving tasks between
+// queue and leases: if a crash undoes that, the tasks are leased again and a late commit is refused.
+const noSync = `SET LOCAL synchronous_commit = off;`
+
+// update runs apply on the locked job, and returns the job as it was committed.
+func (l *Ledger) update(ctx context.Context, job int32, apply func(*change) error) (Job, error) {
+	return l.transact(ctx, begin, func(c *change) error {
+		if err := c.lock(ctx, job); err != nil {
+			return err
+		}
+		return apply(c)
+	})
+}
+
+// transact runs apply, which must lock a job before all else, then ends the job if it is done.
+func (l *Ledger) transact(ctx context.Context, begin string, apply func(*change) error) (Job, error) {
+	c := newChange(l)
+	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
+		c.tx = tx
+		if err := apply(c); err != nil {
+			return err
+		}
+		if err := c.finish(ctx); err != nil {
+			return fmt.Errorf("finish job %s: %w", c.job.ID, err)
+		}
+		return c.save(ctx)
+	})
+	if err != nil {
+		return Job{}, err
+	}
+	if c.ended {
+		l.seen.Forget(ctx, c.job.ID)
+	} else {
+		l.seen.Add(ctx, c.job.ID, slices.Collect(maps.Keys(c.seen)))
+	}
+	return c.job, nil
+}
+
+// querier is a pool or a transaction.
+type querier interface {
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+}
+
+// collect runs a query and scans each row with scan.
+func collect[T any](ctx context.Context, q querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	rows, _ := q.Query(ctx, sql, args...) // CollectRows reports the error
+	return pgx.CollectRows(rows, scan)
+}
+
+// column gathers one field of each row, as an argument for unnest.
+func column[Row, Field any](rows []Row, field func(Row) Field) []Field {
+	values := make([]Field, len(rows))
+	for i, row := range rows {
+		values[i] = field(row)
+	}
+	return values
+}

@@ -1,0 +1,80 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Outcome is what has become of a URL in a job.
+type Outcome struct {
+	// Seq counts the job's URLs in the order that they were found.
+	Seq int64
+	URL string
+	// State is empty for a URL that the job has not met.
+	State      outcome.State
+	Reason     outcome.Reason
+	Detail     string
+	HTTPStatus int
+	Attempts   int
+	Depth      int
+	ParentURL  string
+	PageID     *uuid.UUID
+}
+
+const selectOutcomes = `
+	SELECT id & 4294967295, url, state, reason, detail, http_status, attempts, depth, parent_url,
+		(SELECT r.id FROM records r WHERE r.job = tasks.job AND seq = record)
+	FROM tasks `
+
+// OutcomeFilter selects outcomes. An empty State selects every admitted URL.
+type OutcomeFilter struct {
+	State  outcome.State
+	Reason outcome.Reason
+	After  int64
+	Limit  int
+}
+
+// Outcomes lists a job's page URLs in the order that they were found.
+func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outcome, error) {
+	first, last := job.taskIDs()
+	return collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
+		WHERE id BETWEEN $1 AND $2 AND kind = 'page' AND state <> 'alias' AND $4 IN ('', reason)
+			AND (state = $3 OR ($3 = '' AND (state <> 'refused' OR $4 <> '')))
+		ORDER BY id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
+}
+
+// Explain tells what happened to a URL. For one that the job has not met, it names the rule that
+// would keep it out, if there is one.
+func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
+	for _, kind := range []Kind{KindPage, KindSitemap} {
+		found, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`WHERE job = $1 AND key = $2`,
+			job.Num, keyOf(kind, u.Canonical()))
+		if err != nil {
+			return Outcome{}, err
+		}
+		if len(found) > 0 {
+			if found[0].State == outcome.Alias {
+				found[0].State = outcome.Stored
+			}
+			return found[0], nil
+		}
+	}
+	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
+	if err != nil {
+		return Outcome{}, err
+	}
+	unseen := Outcome{URL: u.String(), Detail: "it is not in the job's list"}
+	if plan.Scope != nil {
+		unseen.Detail = "no page or sitemap that the job has read links to it"
+		if refusal := plan.Scope.Check(u); refusal != nil {
+			unseen.Reason = refusal.Reason
+			unseen.Detail += ", and a link would be refused because " + refusal.Detail
+		}
+	}
+	return unseen, nil
+}

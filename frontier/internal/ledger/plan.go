@@ -1,0 +1,72 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/rank"
+	"github.com/trawl/trawl/frontier/internal/scope"
+	"github.com/trawl/trawl/shared/config"
+)
+
+// Plan is a job's frozen config, ready for use. It is never modified.
+type Plan struct {
+	Num       int32
+	JobID     uuid.UUID
+	TenantID  uuid.UUID
+	WebsiteID *uuid.UUID
+	Config    config.Job
+	// Scope is nil unless the job is a spider.
+	Scope *scope.Scope
+
+	ranker   rank.Ranker
+	landings map[string]string
+}
+
+// planKey changes whenever a seed's redirect changes the job's scope.
+type planKey struct {
+	num    int32
+	landed int
+}
+
+func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error) {
+	if plan, ok := l.plans.Get(key); ok {
+		return plan, nil
+	}
+	plan := &Plan{Num: key.num}
+	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, config, landings, landed FROM jobs WHERE num = $1`, key.num).
+		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Config, &plan.landings, &key.landed)
+	if err != nil {
+		return nil, fmt.Errorf("read the job's config: %w", err)
+	}
+	if spider := plan.Config.Spider; spider != nil {
+		plan.Scope, plan.ranker = scope.New(spider, plan.landings), rank.New(spider)
+	}
+	l.plans.Add(key, plan)
+	return plan, nil
+}
+
+// withLandings returns a copy of p whose scope takes in where more seeds redirected to.
+func (p Plan) withLandings(more map[string]string) *Plan {
+	p.landings = maps.Clone(p.landings)
+	maps.Copy(p.landings, more)
+	p.Scope = scope.New(p.Config.Spider, p.landings)
+	return &p
+}
+
+// maxDepth returns the job's depth limit, if it has one.
+func (p *Plan) maxDepth() (int, bool) {
+	if spider := p.Config.Spider; spider != nil && spider.MaxDepth != nil {
+		return *spider.MaxDepth, true
+	}
+	return 0, false
+}
+
+func (p *Plan) limits() pace.Limits {
+	rate := p.Config.Global.RateLimit
+	return pace.Limits{Interval: rate.Interval(), Concurrency: rate.ConcurrentPages, Burst: rate.Burst}
+}

@@ -1,0 +1,96 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// A task that was with a lost worker is next leased alone. After suspectLosses it also waits until
+// no other such task of the job is out, so that one which kills workers takes no others with it.
+// At maxLosses it fails.
+const (
+	suspectLosses = 2
+	maxLosses     = 4
+)
+
+// reclaim takes back the leases that have expired or whose holder is gone, and the unclaimed
+// leases of a job that has stopped.
+func (c *change) reclaim(ctx context.Context) error {
+	if c.job.LeasedTasks == 0 {
+		return nil
+	}
+	type lease struct {
+		Tasks   []int64
+		Claimed bool
+	}
+	// CASE keeps the lock from being tried for another job's rows, or for this process's own.
+	leases, err := collect(ctx, c.tx, pgx.RowToStructByPos[lease], `
+		DELETE FROM leases WHERE job = $1 AND CASE
+			WHEN expires_at < $2 OR (token IS NULL AND NOT $3) THEN true
+			WHEN job = $1 AND holder <> $4 THEN pg_try_advisory_xact_lock(holder)
+		END
+		RETURNING tasks, token IS NOT NULL`, c.job.Num, c.now(), c.job.Status.Active(), c.ledger.process)
+	if err != nil {
+		return err
+	}
+	lost := 0
+	for _, l := range leases {
+		if err := c.load(ctx, l.Tasks); err != nil {
+			return err
+		}
+		for _, id := range l.Tasks {
+			t := c.byID[id]
+			c.unlease(t)
+			if l.Claimed {
+				lost++
+				c.lose(t)
+			} else {
+				c.lane(t.Host).spent--
+				c.requeue(t)
+			}
+		}
+	}
+	if lost > 0 {
+		c.log(levelWarning, "A worker was lost while it held %d URLs; they will be tried again", lost)
+	}
+	return nil
+}
+
+func (c *change) lose(t *task) {
+	t.Losses++
+	c.touch(t)
+	if t.Losses < maxLosses {
+		c.requeue(t)
+		return
+	}
+	c.setState(t, outcome.Failed, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", t.Losses))
+	c.logOutcome(t)
+}
+
+// requeue puts back a task that was leased and not attempted.
+func (c *change) requeue(t *task) {
+	if t.Losses >= suspectLosses {
+		c.delayed = append(c.delayed, delay{task: t.ID})
+	} else {
+		c.enqueue(t)
+	}
+}
+
+// trySuspect queues the next suspect, unless one is out.
+func (c *change) trySuspect(ctx context.Context) error {
+	if c.job.Suspect != 0 {
+		return nil
+	}
+	next, err := c.take(ctx, `
+		DELETE FROM delays WHERE ctid = (SELECT ctid FROM delays WHERE job = $1 AND due_at = 'infinity' LIMIT 1)
+		RETURNING task`, c.job.Num)
+	for _, t := range next {
+		c.job.Suspect, c.dirty = t.ID, true
+		c.enqueue(t)
+	}
+	return err
+}

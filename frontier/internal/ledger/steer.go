@@ -1,0 +1,72 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// StatusError says that a job's status does not allow what was asked.
+type StatusError struct {
+	Action string
+	Status outcome.Status
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("Job already %s, cannot %s", e.Status, e.Action)
+}
+
+// Pause stops a job from making requests. Workers give back what they hold, at no cost in attempts.
+func (l *Ledger) Pause(ctx context.Context, job int32) (Job, error) {
+	return l.update(ctx, job, func(c *change) error {
+		if c.job.Status.Active() {
+			c.setStatus(outcome.StatusPaused)
+			c.log(levelInfo, "Job paused")
+		}
+		if c.job.Status != outcome.StatusPaused {
+			return &StatusError{"pause", c.job.Status}
+		}
+		return nil
+	})
+}
+
+// Resume lets a paused job go on. An Attendant also takes over a job that is not paused.
+func (l *Ledger) Resume(ctx context.Context, job int32) (Job, error) {
+	return l.update(ctx, job, func(c *change) error {
+		if c.job.Status == outcome.StatusPaused {
+			c.setStatus(outcome.StatusPending)
+			if c.job.StartedAt != nil {
+				c.setStatus(outcome.StatusRunning)
+			}
+			c.log(levelInfo, "Job resumed")
+		}
+		if !c.job.Status.Active() {
+			return &StatusError{"resume", c.job.Status}
+		}
+		c.attend()
+		return nil
+	})
+}
+
+// Cancel ends a job early. It stays cancelling until its workers have let go and its waiting
+// tasks are swept.
+func (l *Ledger) Cancel(ctx context.Context, job int32, reason string) (Job, error) {
+	return l.update(ctx, job, func(c *change) error {
+		if c.job.Status.Final() {
+			return &StatusError{"cancel", c.job.Status}
+		}
+		if c.job.Status != outcome.StatusCancelling {
+			c.setStatus(outcome.StatusCancelling)
+			c.job.CancelledAt, c.job.CancellationReason, c.job.InputUntil = new(c.now()), clip(reason), nil
+			c.log(levelInfo, "Cancellation requested")
+		}
+		return nil
+	})
+}
+
+func (c *change) attend() {
+	if c.ledger.role == Attendant {
+		c.job.Attendant, c.announce = c.ledger.process, true
+	}
+}

@@ -1,0 +1,140 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// lead is how early a lane may be leased from, which hides the way to the worker. The
+	// dispatcher sleeps through half of it, so that lanes due close together share a batch.
+	lead = 500 * time.Millisecond
+	// watch is how often a job with leases out, or with another process attending it, is checked
+	// for that process's death, which nobody announces.
+	watch = time.Second
+)
+
+// Visit is what came of a dispatcher's look at a job.
+type Visit struct {
+	// Tickets are the new leases, to be published.
+	Tickets []Ticket
+	// Hungry says that more could be leased now.
+	Hungry bool
+	// Again is when the job needs another look, even if nothing is announced; zero for never.
+	Again time.Time
+}
+
+// Visit does whatever time has made due in a job: it takes back dead leases, queues retries and
+// sweeps. If mayLease is set, and the job is this process's to dispatch, it also leases a batch.
+func (l *Ledger) Visit(ctx context.Context, job int32, mayLease bool) (visit Visit, err error) {
+	_, err = l.transact(ctx, begin+noSync, func(c *change) error {
+		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
+			return err
+		}
+		if err := c.tend(ctx); err != nil {
+			return err
+		}
+		mine, err := c.isMine(ctx)
+		if err != nil {
+			return err
+		}
+		if mine && mayLease && c.room() > 0 {
+			if visit.Tickets, err = c.lease(ctx); err != nil {
+				return err
+			}
+		}
+		return c.forecast(ctx, &visit, mine)
+	})
+	if err != nil {
+		return Visit{}, err
+	}
+	return visit, nil
+}
+
+func (c *change) tend(ctx context.Context) error {
+	if until := c.job.InputUntil; until != nil && until.Before(c.now()) {
+		c.endInput(InputBroken)
+	}
+	if err := c.reclaim(ctx); err != nil {
+		return err
+	}
+	if err := c.write(ctx); err != nil {
+		return err
+	}
+	if c.job.closing() {
+		return c.sweep(ctx)
+	}
+	if err := c.promote(ctx); err != nil {
+		return err
+	}
+	if err := c.trySuspect(ctx); err != nil {
+		return err
+	}
+	return c.write(ctx)
+}
+
+// isMine reports whether this process is to dispatch the job.
+func (c *change) isMine(ctx context.Context) (mine bool, err error) {
+	if c.ledger.role != Server || c.job.Attendant == 0 {
+		return c.ledger.role == Server || c.job.Attendant == c.ledger.process, nil
+	}
+	err = c.tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, c.job.Attendant).Scan(&mine)
+	return mine, err
+}
+
+// room returns how many tasks the job may lease now. Counting each as a page to come is what
+// makes max_pages exact, whatever the number of workers.
+func (c *change) room() int {
+	switch j := &c.job; {
+	case !j.Status.Active():
+		return 0
+	case j.MaxPages == 0:
+		return maxBatch
+	default:
+		return int(min(j.MaxPages-j.LastRecord-j.LeasedTasks, maxBatch))
+	}
+}
+
+// forecast fills in when the job next needs its dispatcher.
+func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
+	if err := c.write(ctx); err != nil {
+		return err
+	}
+	var lane, retry *time.Time
+	err := c.tx.QueryRow(ctx, `
+		SELECT (SELECT min(due_at) FROM lanes WHERE job = $1 AND due_at IS NOT NULL),
+		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < 'infinity')`, c.job.Num).Scan(&lane, &retry)
+	if err != nil {
+		return err
+	}
+	again := func(at time.Time) {
+		if local := time.Now().Add(at.Sub(c.now())); visit.Again.IsZero() || local.Before(visit.Again) {
+			visit.Again = local
+		}
+	}
+	j := &c.job
+	if j.closing() && j.OpenTasks > j.LeasedTasks {
+		again(c.now())
+	}
+	if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
+		again(c.now().Add(watch))
+	}
+	if j.InputUntil != nil {
+		again(*j.InputUntil)
+	}
+	if !mine || c.room() <= 0 {
+		return nil
+	}
+	if retry != nil {
+		again(*retry)
+	}
+	if lane != nil {
+		wake := lane.Add(-lead / 2)
+		if visit.Hungry = !wake.After(c.now()); !visit.Hungry {
+			again(wake)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,75 @@
+// Package pace works out how much of a host's work to hand out, and whose. It is pure arithmetic.
+package pace
+
+import (
+	"math"
+	"time"
+)
+
+// Limits is what a host may be asked to bear.
+type Limits struct {
+	// Interval is the least time between the starts of two requests; 0 is no limit.
+	Interval    time.Duration
+	Concurrency int
+	Burst       int
+}
+
+// Stricter returns the stricter of l and other in each respect.
+func (l Limits) Stricter(other Limits) Limits {
+	return Limits{max(l.Interval, other.Interval), min(l.Concurrency, other.Concurrency), min(l.Burst, other.Burst)}
+}
+
+// WithCrawlDelay returns l under a robots.txt Crawl-delay, which allows no burst.
+func (l Limits) WithCrawlDelay(delay time.Duration) Limits {
+	if delay > 0 {
+		l.Interval, l.Burst = max(l.Interval, delay), 1
+	}
+	return l
+}
+
+const (
+	// horizon is how much of a host's allowance is leased at once. More makes priorities and
+	// strategies slow to act; less makes batches small.
+	horizon = 2 * time.Second
+	// maxAhead bounds the tasks leased beyond those in flight, for a host that answers at once.
+	maxAhead = 256
+)
+
+// Lane is one job's standing on one host.
+type Lane struct {
+	Limits Limits
+	// Share is the job's part of the host's allowance, from Share.
+	Share   float64
+	Latency time.Duration
+	Leased  int
+	// Ordered is set when each page may change which should go next, so none is leased early.
+	Ordered bool
+}
+
+// Turn is what a lane gets when it is due.
+type Turn struct {
+	// Take is the most tasks to lease now.
+	Take int
+	// LowWater is the number of leased tasks under which the lane may have another turn.
+	LowWater int
+	// Pace is the time that each task uses up.
+	Pace time.Duration
+}
+
+// Turn sizes a lane's next lease. Hung requests hold only their own places, so that one slow URL
+// does not starve the lane.
+func (l Lane) Turn() Turn {
+	places := l.Limits.Concurrency
+	ahead := 0
+	if !l.Ordered {
+		perSecond := l.Share * float64(places) / max(l.Latency, time.Millisecond).Seconds()
+		ahead = int(min(perSecond*horizon.Seconds(), maxAhead))
+	}
+	turn := Turn{Take: max(places+ahead-l.Leased, 0), LowWater: places + ahead/2}
+	if l.Limits.Interval > 0 {
+		turn.Pace = time.Duration(float64(l.Limits.Interval) / l.Share)
+		allowed := int(math.Ceil(float64(horizon)/float64(turn.Pace))) + l.Limits.Burst - 1
+		turn.Take = min(turn.Take, allowed)
+	}
+	return turn
+}

@@ -1,0 +1,130 @@
+// Package permit holds each host's rate, concurrency, Retry-After and breaker across all jobs and
+// workers. A worker takes a permit from Redis just before each request, and makes none without one.
+package permit
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+)
+
+// maxRequests bounds one process's requests in flight, and so its sockets and bodies in memory.
+// Far fewer would let a few dozen stalled hosts hold up the rest.
+const maxRequests = 512
+
+// Issuer issues permits to one process.
+type Issuer struct {
+	redis    redis.Scripter
+	prefix   string
+	serial   atomic.Uint64
+	requests chan struct{}
+
+	mu    sync.Mutex
+	gates map[string]*gate
+}
+
+// NewIssuer returns an issuer that shares hosts with all others on the same Redis.
+func NewIssuer(client redis.Scripter) *Issuer {
+	return &Issuer{
+		redis:    client,
+		prefix:   rand.Text()[:12],
+		requests: make(chan struct{}, maxRequests),
+		gates:    map[string]*gate{},
+	}
+}
+
+// Request asks to start one request.
+type Request struct {
+	Host   string
+	Limits pace.Limits
+	// Busy says that the host is being crawled, so that if Redis knows nothing of it, it forgot.
+	Busy bool
+	// Deadline is how long the caller is willing to wait.
+	Deadline time.Time
+}
+
+// WaitError says that no permit was to be had by the deadline.
+type WaitError struct {
+	// Until is the earliest that one may be had, if that is known.
+	Until time.Time
+}
+
+func (*WaitError) Error() string { return "the host allows no request yet" }
+
+// Acquire waits for a permit. Callers in one process are served in the order that they came.
+func (i *Issuer) Acquire(ctx context.Context, req Request) (*Permit, error) {
+	g := i.join(req.Host)
+	wait, cancel := context.WithDeadline(ctx, req.Deadline)
+	defer cancel()
+	permit, err := i.await(wait, g, req)
+	if returned := i.leave(g); len(returned) > 0 {
+		i.release(req.Host, Verdict{Health: Well}, returned...)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return nil, &WaitError{}
+	}
+	return permit, err
+}
+
+// await takes the head of the host's line and asks Redis until it is granted a permit.
+func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, error) {
+	select {
+	case g.head <- struct{}{}:
+		defer func() { <-g.head }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// Another process cannot wake this one, so its places are polled for, ever less often.
+	poll := 5 * time.Millisecond
+	for {
+		wait := time.Until(req.Deadline)
+		if i.inFlight(g) < req.Limits.Concurrency {
+			permit, next, err := i.try(ctx, g, req)
+			switch {
+			case permit != nil || err != nil:
+				return permit, err
+			case next > wait:
+				return nil, &WaitError{Until: time.Now().Add(next)}
+			case next >= 0:
+				wait = next
+			default:
+				wait, poll = poll, min(2*poll, 100*time.Millisecond)
+			}
+		}
+		select {
+		case <-time.After(wait):
+		case <-g.freed:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// try asks Redis once. The process's own slot is taken first, so that nothing comes between a
+// permit and its request.
+func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.Duration, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, 0, err
+	}
+	select {
+	case i.requests <- struct{}{}:
+	case <-ctx.Done():
+		return nil, 0, ctx.Err()
+	}
+	id := i.prefix + strconv.FormatUint(i.serial.Add(1), 36)
+	// A call that is cut off could take a place that nobody hands back.
+	answer, err := i.acquire(context.WithoutCancel(ctx), req, id, i.takeReturned(g))
+	if err != nil || !answer.granted {
+		<-i.requests
+		return nil, answer.wait, err
+	}
+	return i.grant(g, id, answer.wait), 0, nil
+}

@@ -1,0 +1,80 @@
+package permit
+
+import (
+	"sync"
+	"time"
+)
+
+// Permit allows one request, to be started at once. It must be released.
+type Permit struct {
+	// NextAt is the earliest that the host's rate allows another.
+	NextAt time.Time
+
+	issuer *Issuer
+	gate   *gate
+	id     string
+
+	mu      sync.Mutex
+	renewal *time.Timer // nil once released
+}
+
+// Health is what a request showed of its host.
+type Health string
+
+// A Well answer closes the host's breaker, a Troubled one counts towards opening it, and
+// Unknown does neither.
+const (
+	Unknown  Health = ""
+	Well     Health = "well"
+	Troubled Health = "troubled"
+)
+
+// Verdict tells how a request went.
+type Verdict struct {
+	Health     Health
+	RetryAfter time.Duration
+}
+
+// Rest is the pause that a host is given, after Retry-After or by its breaker.
+type Rest struct {
+	For time.Duration
+	// Down is set once the host has failed for minutes on end.
+	Down bool
+}
+
+func (i *Issuer) grant(g *gate, id string, next time.Duration) *Permit {
+	i.occupy(g)
+	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, id: id}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.renewal = time.AfterFunc(hold/3, p.renew)
+	return p
+}
+
+func (p *Permit) renew() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.renewal != nil {
+		p.issuer.renew(p.gate.host, p.id)
+		p.renewal.Reset(hold / 3)
+	}
+}
+
+// Release ends the request. Any rest that it reports already binds every worker.
+func (p *Permit) Release(verdict Verdict) Rest {
+	p.mu.Lock()
+	p.renewal.Stop()
+	p.renewal = nil
+	p.mu.Unlock()
+	<-p.issuer.requests
+
+	if verdict == (Verdict{Health: Well}) {
+		if !p.issuer.vacate(p.gate, p.id) {
+			p.issuer.release(p.gate.host, verdict, p.id)
+		}
+		return Rest{}
+	}
+	// Redis must know of the trouble before the next in line is woken.
+	defer p.issuer.vacate(p.gate, "")
+	return p.issuer.release(p.gate.host, verdict, p.id)
+}

@@ -1,0 +1,88 @@
+package permit
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// hold is how long a place stays taken without renewal, so also how long a dead worker keeps it.
+	hold = 3 * time.Second
+	// sticky is how long a job's limits bind others after its last request for a permit. It covers
+	// the batches that were claimed before that job began.
+	sticky = 3 * time.Second
+	// keep is how long an idle host is remembered.
+	keep = 10 * time.Minute
+
+	// The breaker rests a host after each run of trip failures, twice as long each time, and
+	// allows it one request at a time until it answers well.
+	trip      = 5
+	firstRest = 2 * time.Second
+	maxRest   = 30 * time.Second
+	// downAfter is the run of failures, about two minutes of them, after which a host seems gone.
+	downAfter = 7 * trip
+)
+
+var (
+	//go:embed acquire.lua
+	acquireSource string
+	//go:embed release.lua
+	releaseSource string
+	//go:embed renew.lua
+	renewSource string
+
+	acquireScript = redis.NewScript(acquireSource)
+	releaseScript = redis.NewScript(releaseSource)
+	renewScript   = redis.NewScript(renewSource)
+)
+
+// keys returns a host's state and the places taken at it, both in one hash slot.
+func keys(host string) []string {
+	return []string{"trawl:{" + host + "}:host", "trawl:{" + host + "}:places"}
+}
+
+// answer is what Redis says to a request for a permit.
+type answer struct {
+	granted bool
+	// wait is the time until the next permit; it is negative while every place is taken.
+	wait time.Duration
+}
+
+func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned []any) (answer, error) {
+	args := append([]any{
+		id, hold.Microseconds(), req.Busy, trip, sticky.Microseconds(), keep.Milliseconds(),
+		req.Limits.Interval.Microseconds(), req.Limits.Concurrency, req.Limits.Burst,
+	}, returned...)
+	reply, err := acquireScript.Run(ctx, i.redis, keys(req.Host), args...).Int64Slice()
+	if err != nil {
+		return answer{}, fmt.Errorf("ask Redis for a permit: %w", err)
+	}
+	return answer{granted: reply[0] == 1, wait: time.Duration(reply[1]) * time.Microsecond}, nil
+}
+
+// release hands permits back. If Redis cannot be reached their places lapse by themselves, and
+// what the host asked for is still reported, to be kept in Postgres.
+func (i *Issuer) release(host string, verdict Verdict, ids ...any) Rest {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	args := append([]any{
+		string(verdict.Health), verdict.RetryAfter.Microseconds(),
+		trip, firstRest.Microseconds(), maxRest.Microseconds(), keep.Milliseconds(),
+	}, ids...)
+	reply, err := releaseScript.Run(ctx, i.redis, keys(host), args...).Int64Slice()
+	if err != nil {
+		return Rest{For: verdict.RetryAfter}
+	}
+	return Rest{For: time.Duration(reply[0]) * time.Microsecond, Down: reply[1] >= downAfter}
+}
+
+func (i *Issuer) renew(host, id string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	// A renewal that fails is made good by the next.
+	_ = renewScript.Run(ctx, i.redis, keys(host), id, hold.Microseconds(), keep.Milliseconds()).Err()
+}

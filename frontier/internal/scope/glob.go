@@ -1,0 +1,51 @@
+package scope
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// glob is the literal parts of a pattern, between its stars. Only * is special, since ? and [
+// are ordinary in URLs.
+type glob []string
+
+func compileGlobs(patterns []string) []glob {
+	globs := make([]glob, len(patterns))
+	for i, pattern := range patterns {
+		globs[i] = strings.Split(unescape(pattern), "*")
+	}
+	return globs
+}
+
+// firstMatch returns the index of the first glob that matches u's path, alone or with its query,
+// or -1. Escapes are undone on both sides, so "/café/*" matches however either is written.
+func firstMatch(globs []glob, u weburl.URL) int {
+	if len(globs) == 0 {
+		return -1
+	}
+	path, target := unescape(u.Path()), unescape(u.Target())
+	return slices.IndexFunc(globs, func(g glob) bool { return g.matches(target) || g.matches(path) })
+}
+
+func (g glob) matches(s string) bool {
+	s, ok := strings.CutPrefix(s, g[0])
+	if !ok || len(g) == 1 {
+		return ok && s == ""
+	}
+	for _, part := range g[1 : len(g)-1] {
+		if _, s, ok = strings.Cut(s, part); !ok {
+			return false
+		}
+	}
+	return strings.HasSuffix(s, g[len(g)-1])
+}
+
+func unescape(s string) string {
+	if plain, err := url.PathUnescape(s); err == nil {
+		return plain
+	}
+	return s
+}

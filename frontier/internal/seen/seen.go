@@ -1,0 +1,105 @@
+// Package seen spares Postgres the links that a job already knows: most of those on any page.
+// It is only a cache, first in the process and then in Redis. A key is added after its commit, so
+// whatever it forgets is found in Postgres, and whatever it holds is there.
+package seen
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/google/uuid"
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	// localSize costs about 25 MB when full, and covers the menus and hubs that most links lead to.
+	localSize = 1 << 17
+	// sharedSize is where a job's set in Redis starts afresh, at about 20 MB.
+	sharedSize = 1 << 18
+	sharedTTL  = time.Hour
+	// patience is all the delay that a Redis in trouble may cause.
+	patience = time.Second
+	perCall  = 5000
+)
+
+// Key identifies a link within its job.
+type Key = [16]byte
+
+type entry struct {
+	job uuid.UUID
+	key Key
+}
+
+// Set remembers keys by job.
+type Set struct {
+	local *lru.Cache[entry, struct{}]
+	redis redis.Cmdable
+}
+
+// New returns a set that shares what it learns through the given Redis.
+func New(client redis.Cmdable) *Set {
+	local, _ := lru.New[entry, struct{}](localSize) // fails only on a size under 1
+	return &Set{local: local, redis: client}
+}
+
+func redisKey(job uuid.UUID) string {
+	return "trawl:{" + job.String() + "}:seen"
+}
+
+// HasLocally reports whether this process knows the key.
+func (s *Set) HasLocally(job uuid.UUID, key Key) bool {
+	_, ok := s.local.Get(entry{job, key})
+	return ok
+}
+
+// Shared returns those of keys that Redis knows.
+func (s *Set) Shared(ctx context.Context, job uuid.UUID, keys []Key) map[Key]bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	known := map[Key]bool{}
+	for chunk := range slices.Chunk(keys, perCall) {
+		// On an error there are no answers, and Postgres is asked.
+		for i, has := range s.redis.SMIsMember(ctx, redisKey(job), members(chunk)...).Val() {
+			if has {
+				known[chunk[i]] = true
+				s.local.Add(entry{job, chunk[i]}, struct{}{})
+			}
+		}
+	}
+	return known
+}
+
+// Add remembers keys that have been committed.
+func (s *Set) Add(ctx context.Context, job uuid.UUID, keys []Key) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for chunk := range slices.Chunk(keys, perCall) {
+		for _, key := range chunk {
+			s.local.Add(entry{job, key}, struct{}{})
+		}
+		pipe := s.redis.Pipeline()
+		pipe.SAdd(ctx, redisKey(job), members(chunk)...)
+		pipe.Expire(ctx, redisKey(job), sharedTTL)
+		size := pipe.SCard(ctx, redisKey(job))
+		if _, err := pipe.Exec(ctx); err == nil && size.Val() > sharedSize {
+			s.Forget(ctx, job)
+		}
+	}
+}
+
+// Forget frees a job's room in Redis. If that fails, the set expires by itself.
+func (s *Set) Forget(ctx context.Context, job uuid.UUID) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	s.redis.Unlink(ctx, redisKey(job))
+}
+
+func members(keys []Key) []any {
+	args := make([]any, len(keys))
+	for i := range keys {
+		args[i] = keys[i][:]
+	}
+	return args
+}

@@ -1,0 +1,81 @@
+package signal
+
+import "fmt"
+
+// News is what a dispatcher has not yet been told.
+type News struct {
+	// Changed gives the priority of each job that changed.
+	Changed map[int32]int
+	// Missed is set if announcements may have been lost, so that any job may have changed.
+	Missed bool
+}
+
+// HasNews is signalled when TakeNews has something, or a batch was claimed.
+func (s *Session) HasNews() <-chan struct{} {
+	return s.hasNews
+}
+
+// TakeNews returns and clears the news. It is for the process's one dispatcher.
+func (s *Session) TakeNews() (news News) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	news, s.news = s.news, News{}
+	return news
+}
+
+// Watch returns a channel that is signalled after the job has changed, and a function that ends
+// the watch. Signals merge, so a slow watcher holds up nobody.
+func (s *Session) Watch(job int32) (changed <-chan struct{}, stop func()) {
+	watcher := make(chan struct{}, 1)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.watchers[job] == nil {
+		s.watchers[job] = map[chan struct{}]bool{}
+	}
+	s.watchers[job][watcher] = true
+	return watcher, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if delete(s.watchers[job], watcher); len(s.watchers[job]) == 0 {
+			delete(s.watchers, job)
+		}
+	}
+}
+
+func (s *Session) deliver(payload string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var (
+		job      int32
+		priority int
+	)
+	if _, err := fmt.Sscan(payload, &job, &priority); err == nil {
+		if s.news.Changed == nil {
+			s.news.Changed = map[int32]int{}
+		}
+		s.news.Changed[job] = priority
+		for watcher := range s.watchers[job] {
+			nudge(watcher)
+		}
+	}
+	nudge(s.hasNews)
+}
+
+func (s *Session) missed() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.news.Missed = true
+	for _, watchers := range s.watchers {
+		for watcher := range watchers {
+			nudge(watcher)
+		}
+	}
+	nudge(s.hasNews)
+}
+
+func nudge(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,69 @@
+package frontier
+
+import (
+	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/permit"
+)
+
+// What the control plane passes to the frontier and gets back. Each is described where it is defined.
+type (
+	Role          = ledger.Role
+	Job           = ledger.Job
+	JobFilter     = ledger.JobFilter
+	NewJob        = ledger.NewJob
+	Input         = ledger.Input
+	InputEnd      = ledger.InputEnd
+	Outcome       = ledger.Outcome
+	OutcomeFilter = ledger.OutcomeFilter
+	StatusError   = ledger.StatusError
+)
+
+// What workers pass to the frontier and get back.
+type (
+	Ticket   = ledger.Ticket
+	Batch    = ledger.Batch
+	Plan     = ledger.Plan
+	Task     = ledger.Task
+	Host     = ledger.Host
+	Robots   = ledger.Robots
+	Cookie   = ledger.Cookie
+	Report   = ledger.Report
+	Result   = ledger.Result
+	Page     = ledger.Page
+	Link     = ledger.Link
+	HostNews = ledger.HostNews
+
+	Limits        = pace.Limits
+	PermitRequest = permit.Request
+	Permit        = permit.Permit
+	WaitError     = permit.WaitError
+	Verdict       = permit.Verdict
+)
+
+// The roles of a process, the ends of an input, the kinds of task, and the states of a host.
+const (
+	Server    = ledger.Server
+	Attendant = ledger.Attendant
+	Clerk     = ledger.Clerk
+	Worker    = ledger.Worker
+
+	InputContinues = ledger.InputContinues
+	InputComplete  = ledger.InputComplete
+	InputBroken    = ledger.InputBroken
+
+	KindPage    = ledger.KindPage
+	KindSitemap = ledger.KindSitemap
+
+	Well     = permit.Well
+	Troubled = permit.Troubled
+
+	MaxWait = ledger.MaxWait
+)
+
+// The errors that callers tell apart.
+var (
+	ErrNoJob       = ledger.ErrNoJob
+	ErrInputSealed = ledger.ErrInputSealed
+	ErrLeaseLost   = ledger.ErrLeaseLost
+)

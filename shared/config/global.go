@@ -1,0 +1,107 @@
+package config
+
+import (
+	"crypto/x509"
+	"math"
+	"time"
+
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// Global is a job's global_config: how it treats the sites that it visits.
+type Global struct {
+	RateLimit     RateLimit `json:"rate_limit"`
+	Timeout       Timeout   `json:"timeout"`
+	Retry         Retry     `json:"retry"`
+	RespectRobots bool      `json:"respect_robots"`
+	TLS           TLS       `json:"tls"`
+}
+
+// RateLimit holds for each host.
+type RateLimit struct {
+	// RequestsPerSecond is 0 for no limit.
+	RequestsPerSecond float64 `json:"requests_per_second"`
+	ConcurrentPages   int     `json:"concurrent_pages"`
+	// Burst is how many requests may start together after a lull.
+	Burst int `json:"burst"`
+}
+
+// Timeout bounds each request.
+type Timeout struct {
+	HTTPRequest Seconds `json:"http_request"`
+}
+
+// Retry says how often, and after how long, a passing fault is tried again.
+type Retry struct {
+	MaxAttempts     int     `json:"max_attempts"`
+	BackoffStrategy string  `json:"backoff_strategy"`
+	BackoffBase     float64 `json:"backoff_base"`
+	InitialDelay    Seconds `json:"initial_delay"`
+	MaxDelay        Seconds `json:"max_delay"`
+}
+
+// TLS says which certificates to trust.
+type TLS struct {
+	CAPEM              string `json:"ca_pem,omitempty"`
+	InsecureSkipVerify bool   `json:"insecure_skip_verify,omitempty"`
+}
+
+// Seconds is a length of time as configs write it.
+type Seconds float64
+
+// Duration converts s.
+func (s Seconds) Duration() time.Duration {
+	return time.Duration(float64(s) * float64(time.Second))
+}
+
+func defaultGlobal() Global {
+	return Global{
+		RateLimit:     RateLimit{RequestsPerSecond: 2, ConcurrentPages: 5, Burst: 1},
+		Timeout:       Timeout{HTTPRequest: 30},
+		Retry:         Retry{MaxAttempts: 3, BackoffStrategy: "exponential", BackoffBase: 2, InitialDelay: 1, MaxDelay: 300},
+		RespectRobots: true,
+	}
+}
+
+// Interval returns the least time between two requests to a host.
+func (r RateLimit) Interval() time.Duration {
+	if r.RequestsPerSecond == 0 {
+		return 0
+	}
+	return Seconds(1 / r.RequestsPerSecond).Duration()
+}
+
+// Delay returns the wait after the given failed attempt, counted from 1. jitter, from 0 to 1,
+// adds up to a fifth.
+func (r Retry) Delay(attempt int, jitter float64) time.Duration {
+	delay := r.InitialDelay
+	switch r.BackoffStrategy {
+	case "exponential":
+		delay *= Seconds(math.Pow(r.BackoffBase, float64(attempt-1)))
+	case "linear":
+		delay *= Seconds(attempt)
+	}
+	return (min(delay, r.MaxDelay) * Seconds(1+jitter/5)).Duration()
+}
+
+func (g *Global) validate(faults *fault.List) {
+	within := func(key string, value, low, high float64) {
+		if !(value >= low && value <= high) {
+			faults.Add("global_config."+key, "must be from %g to %g, not %g", low, high, value)
+		}
+	}
+	if rate := g.RateLimit.RequestsPerSecond; rate != 0 && !(rate >= 0.001) {
+		faults.Add("global_config.rate_limit.requests_per_second", "must be 0.001 or more, or 0 for no limit, not %g", rate)
+	}
+	within("rate_limit.concurrent_pages", float64(g.RateLimit.ConcurrentPages), 1, 1000)
+	within("rate_limit.burst", float64(g.RateLimit.Burst), 1, 1000)
+	within("timeout.http_request", float64(g.Timeout.HTTPRequest), 0.1, 600)
+	within("retry.max_attempts", float64(g.Retry.MaxAttempts), 1, 100)
+	within("retry.backoff_base", g.Retry.BackoffBase, 1, 100)
+	within("retry.initial_delay", float64(g.Retry.InitialDelay), 0, 3600)
+	within("retry.max_delay", float64(g.Retry.MaxDelay), 0, 86400)
+	faults.OneOf("global_config.retry.backoff_strategy", g.Retry.BackoffStrategy, "exponential", "linear", "fixed")
+	if g.TLS.CAPEM != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(g.TLS.CAPEM)) {
+		faults.Add("global_config.tls.ca_pem", "holds no certificate; give the text of a PEM file")
+	}
+}

@@ -1,0 +1,78 @@
+// Package database opens Trawl's Postgres database and keeps its schema current.
+//
+// Migrations run forward only, under a lock, and must leave the previous release able to run:
+// they add, and never rename or drop what that release uses.
+package database
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// DefaultTenant owns everything that is made without an API key.
+var DefaultTenant = uuid.MustParse("00000000-0000-4000-8000-000000000001")
+
+// poolSize leaves room for the dispatcher and the API beside a worker's commits. Many more would
+// let a few dozen functions exhaust the server's connections.
+const poolSize = 12
+
+// Open connects to the database at url and applies any migration that it lacks.
+func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
+	config, err := pgxpool.ParseConfig(url)
+	if err != nil {
+		// The parser's error may quote the password.
+		return nil, errors.New("DATABASE_URL is not a Postgres URL like postgres://user:password@host:5432/trawl")
+	}
+	if !strings.Contains(url, "pool_max_conns") {
+		config.MaxConns = poolSize
+	}
+	pool, err := pgxpool.NewWithConfig(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	if err := pool.Ping(ctx); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("connect to Postgres: %w", err)
+	}
+	if err := migrate(ctx, pool); err != nil {
+		pool.Close()
+		return nil, fmt.Errorf("migrate the database: %w", err)
+	}
+	return pool, nil
+}
+
+func migrate(ctx context.Context, pool *pgxpool.Pool) error {
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, 600))
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectPostgres, stdlib.OpenDBFromPool(pool), files,
+		goose.WithSessionLocker(locker), goose.WithTableName("schema_versions"))
+	if err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return errors.Join(err, provider.Close())
+}
+
+// Text returns s without what Postgres refuses in text: NUL and broken UTF-8.
+func Text(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
+}

@@ -1,0 +1,37 @@
+package outcome
+
+// Status is where a job stands.
+type Status string
+
+// The statuses of a job.
+const (
+	StatusPending    Status = "pending"
+	StatusRunning    Status = "running"
+	StatusPaused     Status = "paused"
+	StatusCancelling Status = "cancelling"
+	StatusCancelled  Status = "cancelled"
+	StatusCompleted  Status = "completed"
+	StatusFailed     Status = "failed"
+)
+
+// Active reports whether a job in this status may make requests.
+func (s Status) Active() bool {
+	return s == StatusPending || s == StatusRunning
+}
+
+// Final reports whether the job has ended.
+func (s Status) Final() bool {
+	return s == StatusCancelled || s == StatusCompleted || s == StatusFailed
+}
+
+// Stop says why a job ended.
+type Stop string
+
+// The reasons for a job to end.
+const (
+	StopExhausted   Stop = "exhausted"
+	StopMaxPages    Stop = "max_pages"
+	StopMaxDepth    Stop = "max_depth"
+	StopInputBroken Stop = "input_broken"
+	StopCancelled   Stop = "cancelled"
+)
