@@ -83,7 +83,7 @@ func (l *Ledger) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err 
 	return collect(ctx, l.db, pgx.RowTo[bool], `
 		WITH renewed AS (
 			UPDATE leases SET expires_at = clock_timestamp() + $2::interval WHERE ctid = ANY(ARRAY(
-				SELECT ctid FROM leases WHERE token = ANY($1) AND expires_at < clock_timestamp() + $2 * 0.75
+				SELECT ctid FROM leases WHERE token = ANY($1) AND expires_at < clock_timestamp() + $2::interval * 0.75
 				FOR UPDATE SKIP LOCKED)))
 		SELECT coalesce(status = 'running', false)
 		FROM unnest($1::uuid[]) WITH ORDINALITY AS held (token, n) LEFT JOIN leases USING (token) LEFT JOIN jobs ON num = job
