@@ -42,7 +42,7 @@ test: ## Run the tests on real servers (TESTFLAGS= leaves out the race detector)
 
 .PHONY: fuzz
 fuzz: ## Run every fuzz target for FUZZTIME (10s)
-	@grep -r --include='*_test.go' -oE '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
+	@grep -r --exclude-dir=.tools --exclude-dir=.git --include='*_test.go' -oE '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
 		echo "$$target in $$(dirname "$$file")"; \
 		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "$$(dirname "$$file")"; \
 	done

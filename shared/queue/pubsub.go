@@ -112,7 +112,8 @@ func (q *PubSub) Publish(ctx context.Context, topic Topic, data []byte) error {
 	return nil
 }
 
-// Receive implements [Queue].
+// Receive implements [Queue]. A busy receiver may hold a few messages beyond its limit, and one that
+// is sent to a receiver as it stops comes back only after ackDeadline.
 func (q *PubSub) Receive(ctx context.Context, topic Topic, limit int, handle func(context.Context, []byte) error) error {
 	if err := checkLimit(topic, limit); err != nil {
 		return err
