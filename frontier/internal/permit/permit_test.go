@@ -1,0 +1,236 @@
+package permit
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/alicebob/miniredis/v2"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/localstack/servertest"
+)
+
+const host = "example.test"
+
+var (
+	well     = Verdict{Health: Well}
+	troubled = Verdict{Health: Troubled}
+	unpaced  = pace.Limits{Concurrency: 10, Burst: 1}
+	hourly   = pace.Limits{Interval: time.Hour, Concurrency: 10, Burst: 1}
+)
+
+// bench is one test's Redis.
+type bench struct {
+	*testing.T
+	redis *redis.Client
+}
+
+// onEachRedis runs a test on the installed server and on the stand-in, whose Lua differs.
+func onEachRedis(t *testing.T, test func(bench)) {
+	t.Parallel()
+	for name, start := range map[string]func(testing.TB) string{
+		"installed": servertest.Redis,
+		"miniredis": func(t testing.TB) string { return "redis://" + miniredis.RunT(t).Addr() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			options, err := redis.ParseURL(start(t))
+			require.NoError(t, err)
+			client := redis.NewClient(options)
+			t.Cleanup(func() { client.Close() })
+			test(bench{t, client})
+		})
+	}
+}
+
+func request(limits pace.Limits, patience time.Duration) Request {
+	return Request{Host: host, Limits: limits, Deadline: time.Now().Add(patience)}
+}
+
+func (b bench) granted(i *Issuer, limits pace.Limits) *Permit {
+	b.Helper()
+	permit, err := i.Acquire(b.Context(), request(limits, time.Minute))
+	require.NoError(b, err)
+	return permit
+}
+
+func (b bench) refused(i *Issuer, req Request) (until time.Time) {
+	b.Helper()
+	_, err := i.Acquire(b.Context(), req)
+	var wait *WaitError
+	require.ErrorAs(b, err, &wait)
+	return wait.Until
+}
+
+// rewind moves one of the host's times into the past.
+func (b bench) rewind(field string, by time.Duration) {
+	require.NoError(b, b.redis.HIncrBy(b.Context(), keys(host)[0], field, -by.Microseconds()).Err())
+}
+
+// crowd has three processes, each with four callers, make requests.
+func (b bench) crowd(limits pace.Limits, each int, request func()) {
+	var callers sync.WaitGroup
+	for range 3 {
+		issuer := NewIssuer(b.redis)
+		for range 4 {
+			callers.Go(func() {
+				for range each {
+					permit, err := issuer.Acquire(b.Context(), Request{Host: host, Limits: limits, Deadline: time.Now().Add(time.Minute)})
+					if assert.NoError(b, err) {
+						request()
+						permit.Release(well)
+					}
+				}
+			})
+		}
+		defer func() { assert.Empty(b, issuer.gates, "an idle host takes no memory") }()
+	}
+	callers.Wait()
+	assert.Zero(b, b.redis.ZCard(b.Context(), keys(host)[1]).Val(), "every place is handed back")
+}
+
+func TestRequestsAreSpacedAcrossProcesses(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		const interval = 20 * time.Millisecond
+		var made atomic.Int64
+		start := time.Now()
+		b.crowd(pace.Limits{Interval: interval, Concurrency: 10, Burst: 1}, 1, func() {
+			earlier := made.Add(1) - 1
+			assert.GreaterOrEqual(b, time.Since(start), time.Duration(earlier)*interval)
+		})
+	})
+}
+
+func TestConcurrencyHoldsAcrossProcesses(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		var inFlight atomic.Int64
+		b.crowd(pace.Limits{Concurrency: 2, Burst: 1}, 5, func() {
+			assert.LessOrEqual(b, inFlight.Add(1), int64(2))
+			assert.NoError(b, b.redis.Ping(b.Context()).Err()) // stands in for the request
+			inFlight.Add(-1)
+		})
+	})
+}
+
+func TestAStricterJobBindsALaxerOneForAWhile(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		lax := NewIssuer(b.redis)
+		b.granted(NewIssuer(b.redis), hourly).Release(well)
+		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(lax, request(unpaced, time.Minute)), time.Minute)
+		b.rewind("interval_until", sticky)
+		b.granted(lax, unpaced).Release(well)
+	})
+}
+
+func TestABurstIsEarnedByALullAndNoLarger(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		issuer, limits := NewIssuer(b.redis), hourly
+		limits.Burst = 3
+		b.granted(issuer, limits).Release(well)
+		b.refused(issuer, request(limits, time.Minute))
+		b.rewind("mark", 24*time.Hour)
+		for range limits.Burst {
+			b.granted(issuer, limits).Release(well)
+		}
+		b.refused(issuer, request(limits, time.Minute))
+	})
+}
+
+func TestAnEmptiedRedisGrantsABusyHostNothingEarly(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		issuer, limits := NewIssuer(b.redis), hourly
+		limits.Burst = 3
+		b.granted(issuer, limits).Release(well)
+		require.NoError(b, b.redis.FlushAll(b.Context()).Err())
+		require.NoError(b, b.redis.ScriptFlush(b.Context()).Err())
+		req := request(limits, time.Minute)
+		req.Busy = true
+		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(issuer, req), time.Minute)
+	})
+}
+
+func TestRetryAfterBindsEveryProcessOnThatHostOnly(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		other := NewIssuer(b.redis)
+		first, second := b.granted(NewIssuer(b.redis), unpaced), b.granted(other, unpaced)
+		assert.Equal(b, Rest{For: time.Hour}, first.Release(Verdict{Health: Troubled, RetryAfter: time.Hour}))
+		second.Release(well)
+		req := request(unpaced, time.Minute)
+		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(other, req), time.Minute)
+
+		req.Host = "other.test"
+		permit, err := other.Acquire(b.Context(), req)
+		require.NoError(b, err)
+		permit.Release(well)
+	})
+}
+
+func TestTheBreakerRestsAHostEverLongerUntilItAnswersWell(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		issuer := NewIssuer(b.redis)
+		for run, seconds := range []time.Duration{2, 4, 8, 16, 30, 30, 30} {
+			for range trip - 1 {
+				assert.Zero(b, b.granted(issuer, unpaced).Release(troubled))
+			}
+			assert.Equal(b, Rest{For: seconds * time.Second, Down: run == 6}, b.granted(issuer, unpaced).Release(troubled))
+			if seconds == 30 {
+				assert.NotZero(b, b.refused(issuer, request(unpaced, 5*time.Second)))
+			}
+			b.rewind("rest", maxRest)
+		}
+
+		probe := b.granted(issuer, unpaced)
+		b.refused(NewIssuer(b.redis), request(unpaced, 50*time.Millisecond))
+		probe.Release(well)
+
+		first, second := b.granted(issuer, unpaced), b.granted(issuer, unpaced)
+		assert.Zero(b, first.Release(troubled))
+		assert.Zero(b, second.Release(troubled))
+	})
+}
+
+func TestADeadWorkersPlaceLapsesAndALiveOnesDoesNot(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		two := pace.Limits{Concurrency: 2, Burst: 1}
+		live := b.granted(NewIssuer(b.redis), two)
+		start := time.Now()
+		b.granted(NewIssuer(b.redis), two).renewal.Stop()
+
+		heir := b.granted(NewIssuer(b.redis), two)
+		assert.GreaterOrEqual(b, time.Since(start), hold)
+		b.refused(NewIssuer(b.redis), request(two, 50*time.Millisecond))
+		live.Release(well)
+		heir.Release(well)
+	})
+}
+
+func TestACancelledWaitIsNotTakenForABusyHost(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		ctx, cancel := context.WithCancel(b.Context())
+		cancel()
+		_, err := NewIssuer(b.redis).Acquire(ctx, request(unpaced, time.Minute))
+		assert.ErrorIs(b, err, context.Canceled)
+	})
+}
+
+func TestWithoutRedisNothingIsGrantedAndRetryAfterIsStillReported(t *testing.T) {
+	t.Parallel()
+	server := miniredis.RunT(t)
+	client := redis.NewClient(&redis.Options{Addr: server.Addr(), MaxRetries: -1})
+	defer client.Close()
+	issuer := NewIssuer(client)
+	permit := bench{t, client}.granted(issuer, unpaced)
+	server.SetError("LOADING Redis is loading the dataset in memory")
+
+	_, err := issuer.Acquire(t.Context(), request(unpaced, time.Minute))
+	require.ErrorContains(t, err, "ask Redis for a permit")
+	assert.Equal(t, Rest{For: time.Hour}, permit.Release(Verdict{RetryAfter: time.Hour}))
+	assert.Empty(t, issuer.requests)
+	assert.Empty(t, issuer.gates)
+}
