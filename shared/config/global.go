@@ -77,7 +77,8 @@ func (r Retry) Delay(attempt int, jitter float64) time.Duration {
 	delay := r.InitialDelay
 	switch r.BackoffStrategy {
 	case "exponential":
-		delay *= Seconds(math.Pow(r.BackoffBase, float64(attempt-1)))
+		// The factor is kept finite, since no delay times infinity is NaN.
+		delay *= Seconds(min(math.Pow(r.BackoffBase, float64(attempt-1)), math.MaxFloat64))
 	case "linear":
 		delay *= Seconds(attempt)
 	}
@@ -90,8 +91,8 @@ func (g *Global) validate(faults *fault.List) {
 			faults.Add("global_config."+key, "must be from %g to %g, not %g", low, high, value)
 		}
 	}
-	if rate := g.RateLimit.RequestsPerSecond; rate != 0 && !(rate >= 0.001) {
-		faults.Add("global_config.rate_limit.requests_per_second", "must be 0.001 or more, or 0 for no limit, not %g", rate)
+	if rate := g.RateLimit.RequestsPerSecond; rate != 0 && !(rate >= 0.001) || math.IsInf(rate, 1) {
+		faults.Add("global_config.rate_limit.requests_per_second", "must be a number from 0.001 up, or 0 for no limit, not %g", rate)
 	}
 	within("rate_limit.concurrent_pages", float64(g.RateLimit.ConcurrentPages), 1, 1000)
 	within("rate_limit.burst", float64(g.RateLimit.Burst), 1, 1000)

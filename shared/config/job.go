@@ -45,6 +45,9 @@ func (j *Job) Validate(faults *fault.List) {
 	if j.Method != MethodHTTP {
 		faults.Add("method", "%q is not available; this version fetches with %q", j.Method, MethodHTTP)
 	}
+	if j.MaxPages < 0 {
+		faults.Add("max_pages", "must be 1 or more, or 0 for no limit, not %d", j.MaxPages)
+	}
 	if j.Spider != nil {
 		j.Spider.validate(faults)
 	}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -36,9 +37,11 @@ func (s *Spider) validate(faults *fault.List) {
 	if s.Query != "" && s.Strategy != BestFirst {
 		faults.Add("query", "only the strategy %q uses a query", BestFirst)
 	}
+	validateText(faults, "query", s.Query)
 	validateGlobs(faults, "include", s.Include)
 	validateGlobs(faults, "exclude", s.Exclude)
 	for i, host := range s.AllowedHosts {
+		validateText(faults, fault.Index("allowed_hosts", i), host)
 		if _, ok := ParseHostPattern(host); !ok {
 			faults.Add(fault.Index("allowed_hosts", i), `must be a host, like "docs.example.com" or "*.example.com"`)
 		}
@@ -47,10 +50,18 @@ func (s *Spider) validate(faults *fault.List) {
 
 func validateGlobs(faults *fault.List, path string, globs []string) {
 	for i, glob := range globs {
+		validateText(faults, fault.Index(path, i), glob)
 		if !strings.HasPrefix(glob, "/") && !strings.HasPrefix(glob, "*") {
 			faults.Add(fault.Index(path, i),
 				`%q would match nothing: a glob covers the whole path and query, so start it with / or *, like "/blog/*"`, glob)
 		}
+	}
+}
+
+// validateText refuses what Postgres cannot store in the job's config.
+func validateText(faults *fault.List, path, text string) {
+	if _, err := jsonvalue.String(text); err != nil {
+		faults.Add(path, "%v", err)
 	}
 }
 

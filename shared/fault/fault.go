@@ -15,7 +15,7 @@ type Fault struct {
 }
 
 // List is an error made of faults.
-type List []Fault
+type List []Fault //nolint:errname // read with its package, as fault.List
 
 // Add records a fault at path.
 func (l *List) Add(path, format string, args ...any) {

@@ -13,6 +13,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Parse reads exactly one JSON value, after any byte-order mark.
@@ -36,7 +37,7 @@ func Parse(text []byte) (any, error) {
 
 func position(text []byte, offset int64) string {
 	before := text[:min(offset, int64(len(text)))]
-	column := len(before) - bytes.LastIndexByte(before, '\n') - 1
+	column := utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])
 	return fmt.Sprintf("line %d, column %d", bytes.Count(before, []byte("\n"))+1, column)
 }
 
@@ -80,7 +81,7 @@ func Int(value any, bits int) (int64, error) {
 	}
 	n, err := strconv.ParseInt(text, 10, bits)
 	if errors.Is(err, strconv.ErrRange) {
-		return 0, fmt.Errorf("%.40s is out of range", text)
+		return 0, fmt.Errorf("%.40s is out of range", scalar(value))
 	}
 	if err != nil {
 		return 0, Mismatch("a whole number", value)
