@@ -7,6 +7,8 @@ import (
 )
 
 // What the control plane passes to the frontier and gets back. Each is described where it is defined.
+//
+//nolint:revive // an alias shows the comment of what it names
 type (
 	Role          = ledger.Role
 	Job           = ledger.Job
@@ -20,6 +22,8 @@ type (
 )
 
 // What workers pass to the frontier and get back.
+//
+//nolint:revive // an alias shows the comment of what it names
 type (
 	Ticket   = ledger.Ticket
 	Batch    = ledger.Batch

@@ -2,8 +2,10 @@ package ledger
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -47,6 +49,15 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false)
 		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n) ORDER BY n`,
 		plan.Num, names, column(urls, weburl.URL.Hostname))
+}
+
+// checkHost keeps out a name that DNS cannot hold, and that may be too long for the indexes on hosts.
+func checkHost(u weburl.URL) error {
+	const maxName = 253
+	if len(strings.TrimSuffix(u.Hostname(), ".")) > maxName {
+		return fmt.Errorf("the host's name is longer than the %d characters that DNS allows", maxName)
+	}
+	return nil
 }
 
 // rival is another job at work on a host.

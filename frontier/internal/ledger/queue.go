@@ -67,7 +67,7 @@ func (c *change) promote(ctx context.Context) error {
 		DELETE FROM delays WHERE ctid = ANY(ARRAY(SELECT ctid FROM delays WHERE job = $1 AND due_at <= $2 LIMIT $3))
 		RETURNING task`, c.job.Num, c.now(), chunk)
 	for _, t := range due {
-		c.enqueue(t)
+		c.requeue(t)
 	}
 	return err
 }

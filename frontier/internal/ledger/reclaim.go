@@ -71,7 +71,7 @@ func (c *change) lose(t *task) {
 	c.logOutcome(t)
 }
 
-// requeue puts back a task that was leased and not attempted.
+// requeue puts a task back in line: for its host or, if it is a suspect, for its trial.
 func (c *change) requeue(t *task) {
 	if t.Losses >= suspectLosses {
 		c.delayed = append(c.delayed, delay{task: t.ID})

@@ -57,9 +57,10 @@ func (c *change) finalTask(t *task, finalURL weburl.URL) *task {
 		return t
 	}
 	if final == nil {
-		final = c.add(&task{Key: key, Kind: KindPage, URL: finalURL.String(), Host: finalURL.Host(), ParentURL: t.URL, Depth: t.Depth})
+		final = c.add(&task{Key: key, Kind: KindPage, URL: finalURL.String(), Host: finalURL.Host()})
 	}
 	if final.State == "" || final.State == outcome.Refused {
+		final.ParentURL, final.Depth = t.URL, t.Depth // a link that was refused is no path to it
 		c.setState(final, outcome.Alias, outcome.Fetched, "it was reached by a redirect from "+t.URL)
 	}
 	t.Target = final.ID

@@ -69,6 +69,9 @@ func (c *change) tend(ctx context.Context) error {
 	if err := c.promote(ctx); err != nil {
 		return err
 	}
+	if err := c.write(ctx); err != nil {
+		return err
+	}
 	if err := c.trySuspect(ctx); err != nil {
 		return err
 	}

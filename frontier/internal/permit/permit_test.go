@@ -174,11 +174,11 @@ func TestRetryAfterBindsEveryProcessOnThatHostOnly(t *testing.T) {
 func TestTheBreakerRestsAHostEverLongerUntilItAnswersWell(t *testing.T) {
 	onEachRedis(t, func(b bench) {
 		issuer := NewIssuer(b.redis)
-		for run, seconds := range []time.Duration{2, 4, 8, 16, 30, 30, 30} {
+		for run, seconds := range []int{2, 4, 8, 16, 30, 30, 30} {
 			for range trip - 1 {
 				assert.Zero(b, b.granted(issuer, unpaced).Release(troubled))
 			}
-			assert.Equal(b, Rest{For: seconds * time.Second, Down: run == 6}, b.granted(issuer, unpaced).Release(troubled))
+			assert.Equal(b, Rest{For: time.Duration(seconds) * time.Second, Down: run == 6}, b.granted(issuer, unpaced).Release(troubled))
 			if seconds == 30 {
 				assert.NotZero(b, b.refused(issuer, request(unpaced, 5*time.Second)))
 			}

@@ -15,7 +15,9 @@ type glob []string
 func compileGlobs(patterns []string) []glob {
 	globs := make([]glob, len(patterns))
 	for i, pattern := range patterns {
-		globs[i] = strings.Split(unescape(pattern), "*")
+		for part := range strings.SplitSeq(pattern, "*") {
+			globs[i] = append(globs[i], unescape(part))
+		}
 	}
 	return globs
 }

@@ -27,7 +27,7 @@ type Scope struct {
 	include, exclude []glob
 }
 
-// New returns the scope of a validated spider. landings maps seeds to where they redirected.
+// New returns the scope of a validated spider. landings maps seeds, as parsed, to where they redirected.
 func New(spider *config.Spider, landings map[string]string) *Scope {
 	s := &Scope{
 		spider:  spider,
@@ -36,11 +36,11 @@ func New(spider *config.Spider, landings map[string]string) *Scope {
 		exclude: compileGlobs(spider.Exclude),
 	}
 	for _, raw := range spider.SeedURLs {
-		seed, err := weburl.Parse(raw)
+		seed, err := weburl.ParseTyped(raw)
 		if err != nil {
 			continue
 		}
-		landing, err := weburl.Parse(landings[raw])
+		landing, err := weburl.Parse(landings[seed.String()])
 		if err != nil {
 			landing = seed
 		}

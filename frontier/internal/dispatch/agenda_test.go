@@ -1,0 +1,91 @@
+package dispatch
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/trawl/trawl/frontier/internal/ledger"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func agendaOf(priorities map[int32]int) *agenda {
+	a := &agenda{jobs: map[int32]*entry{}}
+	a.changed(priorities, noon)
+	return a
+}
+
+// serve gives out turns to jobs that always want more, and returns the tasks that each got.
+func (a *agenda) serve(turns int, batch func(job int32) int) map[int32]int {
+	got := map[int32]int{}
+	for range turns {
+		job, _ := a.next(noon, true)
+		tasks := batch(job.num)
+		got[job.num] += tasks
+		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: tasks}}, Hungry: true})
+	}
+	return got
+}
+
+func one(int32) int { return 1 }
+
+func TestBusyClassesShareTasks60To30To10WhateverTheirBatches(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		sizes := rapid.SliceOfN(rapid.IntRange(1, 16), 3, 3).Draw(t, "batch sizes")
+		got := agendaOf(map[int32]int{0: 7, 1: 4, 2: 3}).serve(2000, func(job int32) int { return sizes[job] })
+		total := float64(got[0] + got[1] + got[2])
+		for job, share := range []float64{0.6, 0.3, 0.1} {
+			assert.InDelta(t, share, float64(got[int32(job)])/total, 0.01)
+		}
+	})
+}
+
+func TestWithinAClassTheHigherPriorityGoesFirstAndEqualsTakeTurns(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 5, 2: 6, 3: 6, 4: 6})
+	for range 5 {
+		assert.Equal(t, map[int32]int{2: 1, 3: 1, 4: 1}, a.serve(3, one))
+	}
+}
+
+func TestAnIdleClassSavesNoCredit(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 9})
+	a.serve(1000, one)
+	a.changed(map[int32]int{2: 0}, noon)
+	assert.InDelta(t, 10, a.serve(70, one)[2], 1)
+}
+
+func TestAJobIsTendedThoughBusierOnesOrAFullQueueKeepItFromLeasing(t *testing.T) {
+	t.Parallel()
+	for _, room := range []bool{true, false} {
+		a := agendaOf(map[int32]int{1: 10, 2: 7})
+		a.serve(3, one)
+		job, lease := a.next(noon.Add(overdue), room)
+		require.NotNil(t, job)
+		assert.EqualValues(t, 2, job.num)
+		assert.False(t, lease)
+	}
+}
+
+func TestTheAgendaSleepsUntilItHasAJob(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 5})
+	a.visited(a.jobs[1], ledger.Visit{Again: noon.Add(time.Hour)})
+	for _, room := range []bool{true, false} {
+		early, _ := a.next(a.wake(room).Add(-1), room)
+		onTime, _ := a.next(a.wake(room), room)
+		assert.Nil(t, early)
+		assert.NotNil(t, onTime)
+	}
+	a.changed(map[int32]int{1: 5}, noon)
+	assert.Equal(t, noon, a.wake(true), "news comes before the time that a job named")
+	a.visited(a.jobs[1], ledger.Visit{})
+	assert.Zero(t, a.wake(true))
+	assert.Empty(t, a.jobs)
+}
