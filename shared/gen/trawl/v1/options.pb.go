@@ -30,14 +30,6 @@ var file_trawl_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 		Tag:           "varint,51000,opt,name=json_text",
 		Filename:      "trawl/v1/options.proto",
 	},
-	{
-		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
-		ExtensionType: (*bool)(nil),
-		Field:         51001,
-		Name:          "trawl.v1.omit_unset",
-		Tag:           "varint,51001,opt,name=omit_unset",
-		Filename:      "trawl/v1/options.proto",
-	},
 }
 
 // Extension fields to descriptorpb.FieldOptions.
@@ -47,10 +39,6 @@ var (
 	//
 	// optional bool json_text = 51000;
 	E_JsonText = &file_trawl_v1_options_proto_extTypes[0]
-	// Marks a field that REST leaves out when it is unset, where it would otherwise show null.
-	//
-	// optional bool omit_unset = 51001;
-	E_OmitUnset = &file_trawl_v1_options_proto_extTypes[1]
 )
 
 var File_trawl_v1_options_proto protoreflect.FileDescriptor
@@ -58,20 +46,17 @@ var File_trawl_v1_options_proto protoreflect.FileDescriptor
 const file_trawl_v1_options_proto_rawDesc = "" +
 	"\n" +
 	"\x16trawl/v1/options.proto\x12\btrawl.v1\x1a google/protobuf/descriptor.proto:<\n" +
-	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonText:>\n" +
-	"\n" +
-	"omit_unset\x12\x1d.google.protobuf.FieldOptions\x18\xb9\x8e\x03 \x01(\bR\tomitUnsetB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonTextB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var file_trawl_v1_options_proto_goTypes = []any{
 	(*descriptorpb.FieldOptions)(nil), // 0: google.protobuf.FieldOptions
 }
 var file_trawl_v1_options_proto_depIdxs = []int32{
 	0, // 0: trawl.v1.json_text:extendee -> google.protobuf.FieldOptions
-	0, // 1: trawl.v1.omit_unset:extendee -> google.protobuf.FieldOptions
-	2, // [2:2] is the sub-list for method output_type
-	2, // [2:2] is the sub-list for method input_type
-	2, // [2:2] is the sub-list for extension type_name
-	0, // [0:2] is the sub-list for extension extendee
+	1, // [1:1] is the sub-list for method output_type
+	1, // [1:1] is the sub-list for method input_type
+	1, // [1:1] is the sub-list for extension type_name
+	0, // [0:1] is the sub-list for extension extendee
 	0, // [0:0] is the sub-list for field type_name
 }
 
@@ -87,7 +72,7 @@ func file_trawl_v1_options_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_options_proto_rawDesc), len(file_trawl_v1_options_proto_rawDesc)),
 			NumEnums:      0,
 			NumMessages:   0,
-			NumExtensions: 2,
+			NumExtensions: 1,
 			NumServices:   0,
 		},
 		GoTypes:           file_trawl_v1_options_proto_goTypes,

@@ -698,7 +698,7 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\x05state\x18\x02 \x01(\v2\x14.trawl.v1.CrawlStateR\x05state\x12<\n" +
 	"\vperformance\x18\x03 \x01(\v2\x1a.trawl.v1.CrawlPerformanceR\vperformance\x12\x15\n" +
 	"\x06job_id\x18\x04 \x01(\tR\x05jobId\x12\x1a\n" +
-	"\bwarnings\x18\x05 \x03(\tR\bwarnings\"\xb8\x02\n" +
+	"\bwarnings\x18\x05 \x03(\tR\bwarnings\"\xac\x02\n" +
 	"\vCrawlResult\x12#\n" +
 	"\rpages_crawled\x18\x01 \x01(\x03R\fpagesCrawled\x12!\n" +
 	"\fpages_failed\x18\x02 \x01(\x03R\vpagesFailed\x12)\n" +
@@ -707,9 +707,9 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"stopReason\x12\x18\n" +
 	"\adomains\x18\x05 \x03(\tR\adomains\x12\x1f\n" +
 	"\vresult_mode\x18\x06 \x01(\tR\n" +
-	"resultMode\x12-\n" +
-	"\x0fdiscovered_urls\x18\a \x03(\tB\x04\xc8\xf3\x18\x01R\x0ediscoveredUrls\x12+\n" +
-	"\x0eurls_truncated\x18\b \x01(\bB\x04\xc8\xf3\x18\x01R\rurlsTruncated\"\xab\x02\n" +
+	"resultMode\x12'\n" +
+	"\x0fdiscovered_urls\x18\a \x03(\tR\x0ediscoveredUrls\x12%\n" +
+	"\x0eurls_truncated\x18\b \x01(\bR\rurlsTruncated\"\xab\x02\n" +
 	"\n" +
 	"CrawlState\x12\x16\n" +
 	"\x06active\x18\x01 \x01(\bR\x06active\x12+\n" +

@@ -1,0 +1,104 @@
+// Package controlplane serves what users ask for: the Connect API, and its REST mapping. It hands
+// jobs to the frontier and reads what they have stored; it never fetches a crawled site.
+package controlplane
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/loopback"
+	"github.com/trawl/trawl/controlplane/internal/rest"
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/queue"
+)
+
+// drain is how long calls under way may take once the server is stopping.
+const drain = 5 * time.Second
+
+// Config is what the control plane needs.
+type Config struct {
+	DB       *pgxpool.Pool
+	Frontier *frontier.Frontier
+	Queue    queue.Queue
+	Archive  archive.Archive
+	Log      *slog.Logger
+}
+
+// Server serves the API.
+type Server struct {
+	config Config
+}
+
+// New returns a server that is not yet serving.
+func New(config Config) *Server {
+	return &Server{config: config}
+}
+
+// Listen binds the API's address, which must be on loopback since no caller is authenticated.
+func Listen(addr string) (net.Listener, error) {
+	return loopback.Listen(addr)
+}
+
+// Serve serves the API to this machine's programs, but not its web pages, until ctx ends.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	handler := loopback.Guard(s.handler(ctx), rest.Forbid)
+	return s.serve(ctx, listener, handler, api.Caller{Tenant: database.DefaultTenant})
+}
+
+// ServeLocal serves the API to the command that owns this process, until ctx ends. The hosts that
+// it names pass the address guard, so no other process may be able to reach listener.
+func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
+	return s.serve(ctx, listener, s.handler(ctx), api.Caller{Tenant: database.DefaultTenant, Local: true})
+}
+
+func (s *Server) handler(ctx context.Context) http.Handler {
+	service := &api.Service{
+		Frontier: s.config.Frontier,
+		Store:    store.New(s.config.DB, s.config.Archive),
+		Queue:    s.config.Queue,
+		Archive:  s.config.Archive,
+		Log:      s.config.Log,
+		Stopping: ctx.Done(),
+	}
+	mux := http.NewServeMux()
+	service.Mount(mux)
+	mux.Handle("/", rest.Handler(service))
+	return mux
+}
+
+func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler, caller api.Caller) error {
+	server := &http.Server{
+		Handler:           handler,
+		BaseContext:       func(net.Listener) context.Context { return api.WithCaller(context.WithoutCancel(ctx), caller) },
+		ReadHeaderTimeout: 10 * time.Second,
+		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
+		Protocols:         new(http.Protocols),
+	}
+	server.Protocols.SetHTTP1(true)
+	server.Protocols.SetUnencryptedHTTP2(true) // for gRPC clients
+
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return errors.Join(err, server.Close())
+	case <-ctx.Done():
+	}
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drain)
+	defer cancel()
+	if server.Shutdown(draining) != nil {
+		_ = server.Close()
+	}
+	<-failed
+	return nil
+}

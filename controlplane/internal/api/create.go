@@ -1,0 +1,138 @@
+package api
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const defaultPriority = 5
+
+// spiderFields are those of CreateJobRequest that a URL list would have no use for.
+var spiderFields = []protoreflect.Name{"max_depth", "include", "exclude", "subtree", "allowed_hosts", "strategy", "query", "sitemaps"}
+
+// CreateJob implements JobService.
+func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
+	var faults fault.List
+	job := readNewJob(req, &faults)
+	if len(faults) > 0 {
+		return nil, invalid("INVALID_CONFIG", faults)
+	}
+	job.Tenant, job.Input.Named = callerOf(ctx).Tenant, callerOf(ctx).Local
+	created, err := s.Frontier.Create(ctx, job)
+	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
+}
+
+// AddUrls implements JobService.
+func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) { //nolint:revive // the generated interface has this name
+	input := frontier.Input{URLs: req.Urls, Named: callerOf(ctx).Local}
+	switch req.End {
+	case trawlv1.InputEnd_INPUT_END_COMPLETE:
+		input.End = frontier.InputComplete
+	case trawlv1.InputEnd_INPUT_END_BROKEN:
+		input.End = frontier.InputBroken
+	}
+	job, err := s.steer(ctx, req.Id, func(ctx context.Context, num int32) (frontier.Job, error) {
+		return s.Frontier.Add(ctx, num, input)
+	})
+	return &trawlv1.AddUrlsResponse{Job: job}, err
+}
+
+func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJob {
+	job := frontier.NewJob{Priority: defaultPriority, Metadata: readMetadata(req.Metadata, faults)}
+	if len(req.SeedUrls) > 0 {
+		job.Config, job.Input = readSpider(req, faults)
+	} else {
+		job.Config, job.Input = readList(req, faults)
+	}
+	if req.Priority != nil {
+		if job.Priority = int(*req.Priority); job.Priority < 0 || job.Priority > 10 {
+			faults.Add("priority", "must be from 0 to 10, not %d", job.Priority)
+		}
+	}
+	if req.MaxPages != nil {
+		if job.Config.MaxPages = *req.MaxPages; job.Config.MaxPages < 1 {
+			faults.Add("max_pages", "must be 1 or more, not %d", job.Config.MaxPages)
+		}
+	}
+	if req.FollowRedirects != nil {
+		job.Config.FollowRedirects = *req.FollowRedirects
+	}
+	job.Config.Method = cmp.Or(req.Method, job.Config.Method)
+	if req.GlobalConfig != "" {
+		config.Decode(req.GlobalConfig, &job.Config.Global, "global_config", faults)
+	}
+	job.Config.Validate(faults)
+	return job
+}
+
+func readSpider(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, frontier.Input) {
+	if len(req.Urls) > 0 || req.InputOpen {
+		faults.Add("seed_urls", "a job is a spider (seed_urls) or a list (urls, input_open), not both")
+	}
+	job := config.NewSpider(readURLs("seed_urls", req.SeedUrls, faults)...)
+	spider := job.Spider
+	spider.Include, spider.Exclude, spider.Subtree, spider.AllowedHosts = req.Include, req.Exclude, req.Subtree, req.AllowedHosts
+	spider.Strategy, spider.Query = cmp.Or(req.Strategy, spider.Strategy), req.Query
+	if req.MaxDepth != nil {
+		// A sitemap would bring in the whole site as if it were one link away.
+		spider.MaxDepth, spider.Sitemaps = new(int(*req.MaxDepth)), false
+	}
+	if req.Sitemaps != nil {
+		spider.Sitemaps = *req.Sitemaps
+	}
+	if strings.ContainsRune(strings.Join(slices.Concat(req.Include, req.Exclude, req.AllowedHosts), "")+req.Query, 0) {
+		faults.Add("", "include, exclude, allowed_hosts and query must not hold a NUL character")
+	}
+	return job, frontier.Input{URLs: spider.SeedURLs, End: frontier.InputComplete}
+}
+
+func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, frontier.Input) {
+	input := frontier.Input{URLs: readURLs("urls", req.Urls, faults), End: frontier.InputComplete}
+	if req.InputOpen {
+		input.End = frontier.InputContinues
+	} else if len(req.Urls) == 0 {
+		faults.Add("seed_urls", "give at least one URL: in seed_urls to spider its site, or in urls to fetch just those")
+		return config.NewList(), input
+	}
+	m := req.ProtoReflect()
+	for _, name := range spiderFields {
+		if m.Has(m.Descriptor().Fields().ByName(name)) {
+			faults.Add(string(name), "is for spiders; a URL list follows no links")
+		}
+	}
+	return config.NewList(), input
+}
+
+// readURLs returns the URLs in their standard form.
+func readURLs(path string, raws []string, faults *fault.List) []string {
+	urls := make([]string, len(raws))
+	for i, raw := range raws {
+		u, err := weburl.ParseTyped(raw)
+		if err != nil {
+			faults.Add(fault.Index(path, i), "%v", err)
+		}
+		urls[i] = u.String()
+	}
+	return urls
+}
+
+// readMetadata returns the object on one line, as exports need it.
+func readMetadata(text string, faults *fault.List) string {
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(cmp.Or(text, "{}"))) != nil || compact.Bytes()[0] != '{' {
+		faults.Add("metadata", "must be a JSON object")
+	}
+	return compact.String()
+}

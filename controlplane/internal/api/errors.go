@@ -1,0 +1,118 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+
+	"connectrpc.com/connect"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// maxFaults bounds the faults sent back for a long list of bad URLs.
+const maxFaults = 1000
+
+// Error is what a caller is told of a failure.
+type Error struct {
+	Kind connect.Code
+	// Code is stable, for programs.
+	Code    string
+	Message string
+	Faults  fault.List
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func notFound(code, what, id string) *Error {
+	return &Error{Kind: connect.CodeNotFound, Code: code, Message: fmt.Sprintf("there is no %s with the id %.60q", what, id)}
+}
+
+func invalid(code string, faults fault.List) *Error {
+	return &Error{Kind: connect.CodeInvalidArgument, Code: code, Message: faults.Error(), Faults: faults[:min(len(faults), maxFaults)]}
+}
+
+var errStopping = &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the server is stopping; the job goes on when it is back"}
+
+// Explain returns what to tell a caller of err. A fault of Trawl's own is logged, and not shown.
+func (s *Service) Explain(ctx context.Context, err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		return invalid("INVALID_REQUEST", faults)
+	}
+	if status, ok := errors.AsType[*frontier.StatusError](err); ok {
+		code := "INVALID_STATUS"
+		if status.Action == "cancel" && status.Status == outcome.StatusCancelled {
+			code = "ALREADY_CANCELLED"
+		}
+		return &Error{Kind: connect.CodeFailedPrecondition, Code: code, Message: status.Error()}
+	}
+	switch {
+	case errors.Is(err, frontier.ErrInputSealed):
+		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return &Error{Kind: connect.CodeDeadlineExceeded, Code: "DEADLINE_EXCEEDED", Message: "the call's deadline passed"}
+	case ctx.Err() != nil:
+		return &Error{Kind: connect.CodeCanceled, Code: "CANCELLED", Message: "the caller left"}
+	}
+	s.Log.ErrorContext(ctx, "a call failed", "error", err)
+	if isOutage(err) {
+		return &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the database or the archive cannot be reached; try again"}
+	}
+	return &Error{Kind: connect.CodeInternal, Code: "INTERNAL", Message: "an internal error; the server's log has the cause"}
+}
+
+func isOutage(err error) bool {
+	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return strings.HasPrefix(server.Code, "57") || strings.HasPrefix(server.Code, "53") // shutting down, or out of resources
+	}
+	_, network := errors.AsType[net.Error](err)
+	return network || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
+}
+
+// errorInterceptor gives every Connect error its code and an ErrorInfo.
+type errorInterceptor struct {
+	service *Service
+}
+
+func (i errorInterceptor) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
+	return func(ctx context.Context, req connect.AnyRequest) (connect.AnyResponse, error) {
+		res, err := next(ctx, req)
+		return res, i.convert(ctx, err)
+	}
+}
+
+func (i errorInterceptor) WrapStreamingHandler(next connect.StreamingHandlerFunc) connect.StreamingHandlerFunc {
+	return func(ctx context.Context, conn connect.StreamingHandlerConn) error {
+		return i.convert(ctx, next(ctx, conn))
+	}
+}
+
+func (errorInterceptor) WrapStreamingClient(next connect.StreamingClientFunc) connect.StreamingClientFunc {
+	return next
+}
+
+func (i errorInterceptor) convert(ctx context.Context, err error) error {
+	if _, isConnect := errors.AsType[*connect.Error](err); err == nil || isConnect {
+		return err
+	}
+	explained := i.service.Explain(ctx, err)
+	info := &trawlv1.ErrorInfo{Code: explained.Code}
+	for _, f := range explained.Faults {
+		info.Faults = append(info.Faults, &trawlv1.Fault{Path: f.Path, Message: f.Message})
+	}
+	converted := connect.NewError(explained.Kind, explained)
+	if detail, err := connect.NewErrorDetail(info); err == nil {
+		converted.AddDetail(detail)
+	}
+	return converted
+}

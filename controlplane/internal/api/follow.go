@@ -1,0 +1,49 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+)
+
+// streamPause is the least time between two reads for a stream. It gathers a busy job's changes
+// into few queries, and is too short for a person to notice.
+const streamPause = 50 * time.Millisecond
+
+// follow calls each with the job now, and after it has changed, until each has seen it ended.
+// A job's counters commit with the rows that they count, so whatever each reads up to them is whole.
+func (s *Service) follow(ctx context.Context, id string, pause time.Duration, each func(frontier.Job) error) error {
+	job, err := s.job(ctx, id)
+	if err != nil {
+		return err
+	}
+	changed, stop := s.Frontier.Watch(job.Num)
+	defer stop()
+	for {
+		next := time.After(pause)
+		if job, err = s.job(ctx, id); err != nil {
+			return err
+		}
+		if err := each(job); err != nil || job.Status.Final() {
+			return err
+		}
+		if err := await(ctx, s.Stopping, changed); err != nil {
+			return err
+		}
+		if err := await(ctx, s.Stopping, next); err != nil {
+			return err
+		}
+	}
+}
+
+func await[T any](ctx context.Context, stopping <-chan struct{}, event <-chan T) error {
+	select {
+	case <-event:
+		return nil
+	case <-stopping:
+		return errStopping
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

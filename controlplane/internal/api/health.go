@@ -1,0 +1,60 @@
+package api
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/version"
+)
+
+// The states in a GetHealthResponse.
+const (
+	Healthy   = "healthy"
+	Unhealthy = "unhealthy"
+)
+
+// checkTimeout keeps the answer quick when a service hangs.
+const checkTimeout = 2 * time.Second
+
+// GetHealth implements HealthService.
+func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*trawlv1.GetHealthResponse, error) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	services, workers := &trawlv1.ServiceHealth{}, &trawlv1.WorkerHealth{}
+	checks := []struct {
+		name  string
+		state *string
+		check func(context.Context) error
+	}{
+		{"database", &services.Database, func(ctx context.Context) (err error) {
+			workers.ActiveJobs, err = s.Frontier.ActiveJobs(ctx)
+			return err
+		}},
+		{"redis", &services.Redis, s.Frontier.CheckRedis},
+		{"pubsub", &services.Pubsub, s.Queue.Check},
+		{"gcs", &services.Gcs, s.Archive.Check},
+	}
+	var checking sync.WaitGroup
+	for _, c := range checks {
+		checking.Go(func() {
+			*c.state = Healthy
+			if err := c.check(ctx); err != nil {
+				*c.state = Unhealthy
+				s.Log.Warn("a health check failed", "service", c.name, "error", err)
+			}
+		})
+	}
+	checking.Wait()
+
+	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
+	for _, c := range checks {
+		if *c.state == Unhealthy {
+			res.Status = Unhealthy
+		}
+	}
+	return res, nil
+}

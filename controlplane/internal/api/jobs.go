@@ -1,0 +1,99 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"connectrpc.com/connect"
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// job returns the caller's job with the given id.
+func (s *Service) job(ctx context.Context, id string) (frontier.Job, error) {
+	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
+	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parsed)
+	if errors.Is(err, frontier.ErrNoJob) {
+		err = notFound("JOB_NOT_FOUND", "job", id)
+	}
+	return job, err
+}
+
+// GetJob implements JobService.
+func (s *Service) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
+	job, err := s.job(ctx, req.Id)
+	return &trawlv1.GetJobResponse{Job: jobMessage(job)}, err
+}
+
+// ListJobs implements JobService.
+func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*trawlv1.ListJobsResponse, error) {
+	var faults fault.List
+	res := &trawlv1.ListJobsResponse{Page: cmp.Or(req.Page, 1), Limit: readLimit(req.Limit, 20, &faults)}
+	if res.Page < 1 {
+		faults.Add("page", "must be 1 or more, not %d", res.Page)
+	}
+	if req.JobType != "" {
+		faults.OneOf("job_type", req.JobType, "spider", "url_list")
+	}
+	faults.OneOf("sort", cmp.Or(req.Sort, "created_at:desc"), "created_at:desc", "created_at:asc")
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	jobs, total, err := s.Frontier.Jobs(ctx, frontier.JobFilter{
+		Tenant:      callerOf(ctx).Tenant,
+		Status:      outcome.Status(apijson.Word(req.Status)),
+		Type:        req.JobType,
+		OldestFirst: req.Sort == "created_at:asc",
+		Offset:      int64(res.Page-1) * int64(res.Limit),
+		Limit:       int64(res.Limit),
+	})
+	res.Total = total
+	for _, job := range jobs {
+		res.Items = append(res.Items, jobMessage(job))
+	}
+	return res, err
+}
+
+// WatchJob implements JobService.
+func (s *Service) WatchJob(ctx context.Context, req *trawlv1.WatchJobRequest, stream *connect.ServerStream[trawlv1.WatchJobResponse]) error {
+	return s.follow(ctx, req.Id, 100*time.Millisecond, func(job frontier.Job) error {
+		return stream.Send(&trawlv1.WatchJobResponse{Job: jobMessage(job)})
+	})
+}
+
+// CancelJob implements JobService.
+func (s *Service) CancelJob(ctx context.Context, req *trawlv1.CancelJobRequest) (*trawlv1.CancelJobResponse, error) {
+	job, err := s.steer(ctx, req.Id, func(ctx context.Context, num int32) (frontier.Job, error) {
+		return s.Frontier.Cancel(ctx, num, req.Reason)
+	})
+	return &trawlv1.CancelJobResponse{Job: job}, err
+}
+
+// PauseJob implements JobService.
+func (s *Service) PauseJob(ctx context.Context, req *trawlv1.PauseJobRequest) (*trawlv1.PauseJobResponse, error) {
+	job, err := s.steer(ctx, req.Id, s.Frontier.Pause)
+	return &trawlv1.PauseJobResponse{Job: job}, err
+}
+
+// ResumeJob implements JobService.
+func (s *Service) ResumeJob(ctx context.Context, req *trawlv1.ResumeJobRequest) (*trawlv1.ResumeJobResponse, error) {
+	job, err := s.steer(ctx, req.Id, s.Frontier.Resume)
+	return &trawlv1.ResumeJobResponse{Job: job}, err
+}
+
+// steer changes one of the caller's jobs, and returns it as that change left it.
+func (s *Service) steer(ctx context.Context, id string, change func(context.Context, int32) (frontier.Job, error)) (*trawlv1.Job, error) {
+	job, err := s.job(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	job, err = change(ctx, job.Num)
+	return jobMessage(job), err
+}

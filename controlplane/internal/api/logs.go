@@ -1,0 +1,86 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"connectrpc.com/connect"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// ListLogs implements JobService.
+func (s *Service) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*trawlv1.ListLogsResponse, error) {
+	var faults fault.List
+	res := &trawlv1.ListLogsResponse{Limit: readLimit(req.Limit, maxLimit, &faults), Offset: req.Offset}
+	filter := store.LogFilter{Levels: readLevels(req.Level, &faults), Since: req.Since.AsTime(), Search: database.Text(req.Search)}
+	if req.Offset < 0 {
+		faults.Add("offset", "must be 0 or more, not %d", req.Offset)
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	job, err := s.job(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	filter.Job, filter.UpTo = job.Num, job.LastLog
+	if res.Total, err = s.Store.CountLogs(ctx, filter); err != nil {
+		return nil, err
+	}
+	lines, err := s.Store.Logs(ctx, filter, res.Offset, int64(res.Limit))
+	for _, line := range lines {
+		res.Logs = append(res.Logs, logMessage(job, line))
+	}
+	return res, err
+}
+
+// StreamLogs implements JobService.
+func (s *Service) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, stream *connect.ServerStream[trawlv1.StreamLogsResponse]) error {
+	var faults fault.List
+	filter := store.LogFilter{Levels: readLevels(req.Level, &faults), After: max(req.AfterId, 0)}
+	if len(faults) > 0 {
+		return faults
+	}
+	return s.follow(ctx, req.Id, streamPause, func(job frontier.Job) error {
+		for filter.Job = job.Num; filter.After < job.LastLog; filter.After = filter.UpTo {
+			filter.UpTo = min(filter.After+maxLimit, job.LastLog)
+			lines, err := s.Store.Logs(ctx, filter, 0, maxLimit)
+			if err != nil {
+				return err
+			}
+			for _, line := range lines {
+				if err := stream.Send(&trawlv1.StreamLogsResponse{Entry: logMessage(job, line)}); err != nil {
+					return err
+				}
+			}
+		}
+		return stream.Send(nil) // the headers, if no line has yet been sent
+	})
+}
+
+func readLevels(given []string, faults *fault.List) (levels []string) {
+	for _, level := range given {
+		level = strings.ToUpper(level)
+		faults.OneOf("level", level, "DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+func logMessage(job frontier.Job, line store.LogLine) *trawlv1.LogEntry {
+	return &trawlv1.LogEntry{
+		Id:        line.Seq,
+		JobId:     job.ID.String(),
+		StepName:  optional(line.StepName),
+		LogLevel:  line.Level,
+		Message:   line.Message,
+		Context:   line.Context,
+		CreatedAt: timestamppb.New(line.CreatedAt),
+	}
+}

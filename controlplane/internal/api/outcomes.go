@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// ListUrls implements JobService.
+func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*trawlv1.ListUrlsResponse, error) { //nolint:revive // the generated interface has this name
+	var faults fault.List
+	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	job, err := s.job(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	outcomes, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{
+		State: outcome.State(apijson.Word(req.State)), Reason: outcome.Reason(database.Text(req.Reason)), After: after, Limit: limit + 1,
+	})
+	res := &trawlv1.ListUrlsResponse{}
+	if len(outcomes) > limit {
+		outcomes = outcomes[:limit]
+		res.NextCursor = new(cursorAt(outcomes[limit-1].Seq))
+	}
+	for _, o := range outcomes {
+		res.Items = append(res.Items, outcomeMessage(o))
+	}
+	return res, err
+}
+
+// ExplainUrl implements JobService.
+func (s *Service) ExplainUrl(ctx context.Context, req *trawlv1.ExplainUrlRequest) (*trawlv1.ExplainUrlResponse, error) { //nolint:revive // the generated interface has this name
+	u, err := weburl.ParseTyped(req.Url)
+	if err != nil {
+		return nil, fault.At("url", "%v", err)
+	}
+	job, err := s.job(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	explained, err := s.Frontier.Explain(ctx, job, u)
+	return &trawlv1.ExplainUrlResponse{Outcome: outcomeMessage(explained)}, err
+}
+
+func outcomeMessage(o frontier.Outcome) *trawlv1.Outcome {
+	return &trawlv1.Outcome{
+		Url:        o.URL,
+		State:      stateOf(o.State),
+		Reason:     optional(string(o.Reason)),
+		Detail:     optional(o.Detail),
+		HttpStatus: optional(int32(o.HTTPStatus)),
+		Attempts:   int32(o.Attempts),
+		Depth:      int32(o.Depth),
+		ParentUrl:  optional(o.ParentURL),
+		PageId:     optionalID(o.PageID),
+	}
+}

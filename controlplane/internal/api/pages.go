@@ -1,0 +1,85 @@
+package api
+
+import (
+	"context"
+	"errors"
+
+	"connectrpc.com/connect"
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// ListPages implements PageService.
+func (s *Service) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) (*trawlv1.ListPagesResponse, error) {
+	var faults fault.List
+	limit, after := readLimit(req.Limit, 100, &faults), readCursor(req.Cursor, &faults)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	job, err := s.job(ctx, req.JobId)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.Store.Records(ctx, job.Num, after, after+int64(limit))
+	res := &trawlv1.ListPagesResponse{}
+	for _, record := range records {
+		res.Items, after = append(res.Items, pageMessage(record)), record.Seq
+	}
+	if after < job.LastRecord {
+		res.NextCursor = new(cursorAt(after))
+	}
+	return res, err
+}
+
+// GetPage implements PageService.
+func (s *Service) GetPage(ctx context.Context, req *trawlv1.GetPageRequest) (*trawlv1.GetPageResponse, error) {
+	record, err := s.record(ctx, req.Id)
+	return &trawlv1.GetPageResponse{Page: pageMessage(record)}, err
+}
+
+// GetRawPage implements PageService.
+func (s *Service) GetRawPage(ctx context.Context, req *trawlv1.GetRawPageRequest) (*trawlv1.GetRawPageResponse, error) {
+	record, err := s.record(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := s.Store.Raw(ctx, record)
+	if errors.Is(err, archive.ErrNotFound) {
+		err = &Error{Kind: connect.CodeNotFound, Code: "RAW_NOT_FOUND", Message: record.StorageURI + " is not in this server's archive"}
+	}
+	return &trawlv1.GetRawPageResponse{Body: raw.Body, ContentType: record.ContentType}, err
+}
+
+// record returns the caller's record with the given id.
+func (s *Service) record(ctx context.Context, id string) (store.Record, error) {
+	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
+	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parsed)
+	if errors.Is(err, store.ErrNoRecord) {
+		err = notFound("PAGE_NOT_FOUND", "page", id)
+	}
+	return record, err
+}
+
+func pageMessage(r store.Record) *trawlv1.Page {
+	return &trawlv1.Page{
+		Id:               r.ID.String(),
+		JobId:            r.JobID.String(),
+		WebsiteId:        optionalID(r.WebsiteID),
+		Url:              r.URL,
+		FinalUrl:         r.FinalURL,
+		HttpStatus:       r.HTTPStatus,
+		ContentType:      r.ContentType,
+		StorageUri:       r.StorageURI,
+		CrawledAt:        timestamppb.New(r.CrawledAt),
+		Depth:            r.Depth,
+		ParentUrl:        optional(r.ParentURL),
+		Title:            r.Title,
+		ExtractedContent: r.Content,
+		Metadata:         r.Metadata,
+	}
+}

@@ -1,0 +1,31 @@
+package api
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// maxLimit is the most items in one reply, and in one query of a stream.
+const maxLimit = 1000
+
+func readLimit(limit, byDefault int32, faults *fault.List) int32 {
+	if limit < 0 || limit > maxLimit {
+		faults.Add("limit", "must be from 1 to %d, not %d", maxLimit, limit)
+	}
+	return cmp.Or(limit, byDefault)
+}
+
+// readCursor returns the position after which to go on.
+func readCursor(cursor string, faults *fault.List) int64 {
+	after, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 62)
+	if err != nil {
+		faults.Add("cursor", "%.40q is no cursor; pass one that a reply gave, or none", cursor)
+	}
+	return int64(after)
+}
+
+func cursorAt(seq int64) string {
+	return strconv.FormatInt(seq, 10)
+}

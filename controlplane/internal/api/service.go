@@ -1,0 +1,67 @@
+// Package api implements the trawl.v1 services. Connect and REST both call these methods, so each
+// rule is written once.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+
+	"connectrpc.com/connect"
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
+	"github.com/trawl/trawl/shared/queue"
+)
+
+// MaxRequest is the size of the largest request, in bytes.
+const MaxRequest = 4 << 20
+
+// Service implements every service of the API.
+type Service struct {
+	Frontier *frontier.Frontier
+	Store    *store.Store
+	Queue    queue.Queue
+	Archive  archive.Archive
+	Log      *slog.Logger
+	// Stopping is closed to end the calls that wait on a job.
+	Stopping <-chan struct{}
+}
+
+// Mount adds the Connect handlers to mux.
+func (s *Service) Mount(mux *http.ServeMux) {
+	options := connect.WithHandlerOptions(
+		connect.WithReadMaxBytes(MaxRequest),
+		connect.WithInterceptors(errorInterceptor{s}),
+		connect.WithCodec(jsonCodec("json")),
+		connect.WithCodec(jsonCodec("json; charset=utf-8")),
+		connect.WithCompressMinBytes(1024),
+	)
+	mux.Handle(trawlv1connect.NewJobServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewPageServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewSpiderServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewHealthServiceHandler(s, options))
+}
+
+// Caller is who makes a call. The server puts it in every call's context.
+type Caller struct {
+	Tenant uuid.UUID
+	// Local is set for the command that owns this process, which no request can claim to be.
+	Local bool
+}
+
+type callerKey struct{}
+
+// WithCaller returns a context for the calls of the given caller.
+func WithCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// callerOf returns the zero Caller, who owns nothing, if the context has none.
+func callerOf(ctx context.Context) Caller {
+	caller, _ := ctx.Value(callerKey{}).(Caller)
+	return caller
+}

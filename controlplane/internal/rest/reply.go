@@ -1,0 +1,89 @@
+package rest
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/http"
+
+	"connectrpc.com/connect"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/shared/apijson"
+)
+
+type envelope struct {
+	Success bool            `json:"success"`
+	Message string          `json:"message,omitempty"`
+	Data    json.RawMessage `json:"data,omitempty"`
+	Error   *errorBody      `json:"error,omitempty"`
+}
+
+type errorBody struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Details struct {
+		Faults []faultBody `json:"faults,omitempty"`
+	} `json:"details"`
+}
+
+type faultBody struct {
+	Path    string `json:"path"`
+	Message string `json:"message"`
+}
+
+// reply is how a route answers a success. The zero value is a plain 200.
+type reply struct {
+	status  int
+	message string
+}
+
+// write puts res in the envelope. A response that only wraps one message is replaced by it.
+func (r reply) write(w http.ResponseWriter, res proto.Message) {
+	m := res.ProtoReflect()
+	if fields := m.Descriptor().Fields(); fields.Len() == 1 && fields.Get(0).Message() != nil && !fields.Get(0).IsList() {
+		res = m.Get(fields.Get(0)).Message().Interface()
+	}
+	status := cmp.Or(r.status, http.StatusOK)
+	writeJSON(w, status, envelope{Success: status < 400, Message: r.message, Data: apijson.Marshal(res)})
+}
+
+// Forbid answers a request that may not be served.
+func Forbid(w http.ResponseWriter, why string) {
+	writeError(w, http.StatusForbidden, &api.Error{Code: "FORBIDDEN", Message: why})
+}
+
+func writeError(w http.ResponseWriter, status int, err *api.Error) {
+	body := &errorBody{Code: err.Code, Message: err.Message}
+	for _, f := range err.Faults {
+		body.Details.Faults = append(body.Details.Faults, faultBody(f))
+	}
+	writeJSON(w, status, envelope{Error: body})
+}
+
+func writeJSON(w http.ResponseWriter, status int, body any) {
+	setContentType(w, "application/json")
+	w.WriteHeader(status)
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(body) // fails only if the caller has left
+}
+
+func setContentType(w http.ResponseWriter, contentType string) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+}
+
+func httpStatus(err *api.Error) int {
+	switch err.Kind {
+	case connect.CodeInvalidArgument, connect.CodeFailedPrecondition:
+		return http.StatusBadRequest
+	case connect.CodeNotFound:
+		return http.StatusNotFound
+	case connect.CodeResourceExhausted:
+		return http.StatusRequestEntityTooLarge
+	case connect.CodeUnavailable:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}

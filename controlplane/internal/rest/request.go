@@ -1,0 +1,80 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"connectrpc.com/connect"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// request is a pointer to a generated request.
+type request[T any] interface {
+	*T
+	proto.Message
+}
+
+// handle reads the request and calls serve, whose error is written as the reply.
+func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *api.Service, Req, http.ResponseWriter) error) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		req := Req(new(T))
+		err := read(w, r, req)
+		if err == nil {
+			err = serve(r.Context(), s, req, w)
+		}
+		if err != nil {
+			explained := s.Explain(r.Context(), err)
+			writeError(w, httpStatus(explained), explained)
+		}
+	})
+}
+
+// call is handle for a unary RPC whose response goes in the envelope.
+func call[T any, Req request[T], Res proto.Message](s *api.Service, rpc func(context.Context, Req) (Res, error), reply reply) http.Handler {
+	return handle(s, func(ctx context.Context, _ *api.Service, req Req, w http.ResponseWriter) error {
+		res, err := rpc(ctx, req)
+		if err == nil {
+			reply.write(w, res)
+		}
+		return err
+	})
+}
+
+func read(w http.ResponseWriter, r *http.Request, req proto.Message) error {
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, api.MaxRequest))
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return &api.Error{
+			Kind: connect.CodeResourceExhausted, Code: "REQUEST_TOO_LARGE",
+			Message: fmt.Sprintf("the request is larger than %d MB; send a long list in parts, with input_open", api.MaxRequest>>20),
+		}
+	} else if err != nil {
+		return fault.At("", "the request's body broke off: %v", err)
+	}
+	var faults fault.List
+	if len(bytes.TrimSpace(body)) > 0 {
+		apijson.Unmarshal(body, req, &faults)
+	}
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil {
+		faults.Add("", "the query cannot be read: %v", err)
+	}
+	apijson.UnmarshalQuery(query, req, &faults)
+
+	m := req.ProtoReflect()
+	for fields, i := m.Descriptor().Fields(), 0; i < fields.Len(); i++ {
+		if value := r.PathValue(string(fields.Get(i).Name())); value != "" {
+			m.Set(fields.Get(i), protoreflect.ValueOfString(value))
+		}
+	}
+	return faults.Err()
+}

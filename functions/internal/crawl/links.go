@@ -1,0 +1,48 @@
+package crawl
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/polite"
+)
+
+// linksOf returns a page's links, and the target of its refresh as one more.
+func linksOf(read page.Page, header http.Header) []frontier.Link {
+	noFollow := read.NoFollow || headerSaysNoFollow(header)
+	links := make([]frontier.Link, 0, len(read.Links)+1)
+	for _, link := range read.Links {
+		links = append(links, frontier.Link{Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || link.NoFollow})
+	}
+	if !read.Refresh.URL.IsZero() {
+		links = append(links, frontier.Link{Kind: frontier.KindPage, URL: read.Refresh.URL, NoFollow: noFollow})
+	}
+	return links
+}
+
+// headerSaysNoFollow reads X-Robots-Tag, in which "name:" turns the rules after it to one crawler.
+func headerSaysNoFollow(header http.Header) bool {
+	for _, value := range header.Values("X-Robots-Tag") {
+		forUs := true
+		for rule := range strings.SplitSeq(strings.ToLower(value), ",") {
+			if name, rest, ok := strings.Cut(rule, ":"); ok {
+				if name = strings.TrimSpace(name); takesValue(name) {
+					continue
+				}
+				forUs, rule = name == polite.Agent, rest
+			}
+			if rule = strings.TrimSpace(rule); forUs && (rule == "nofollow" || rule == "none") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takesValue reports whether the text before a colon is a rule, or part of its date, and so no
+// crawler's name.
+func takesValue(name string) bool {
+	return strings.HasPrefix(name, "max-") || name == "unavailable_after" || strings.Contains(name, " ")
+}

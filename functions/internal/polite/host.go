@@ -1,0 +1,119 @@
+package polite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// host is a session's knowledge of one host. Session.mu guards it.
+type host struct {
+	frontier.Host
+	// busy is set if the host is known to have been asked lately, by this batch or another.
+	busy bool
+}
+
+// load reads the standing and cookies of those of the URLs' hosts that the session does not know.
+func (s *Session) load(ctx context.Context, urls []weburl.URL) error {
+	var (
+		unknown []weburl.URL
+		sites   []string
+		ours    = map[string]int{}
+	)
+	s.mu.Lock()
+	for _, u := range urls {
+		if ours[u.Host()]++; ours[u.Host()] == 1 && s.hosts[u.Host()] == nil {
+			unknown, sites = append(unknown, u), append(sites, u.Site())
+		}
+	}
+	s.mu.Unlock()
+	if len(unknown) == 0 {
+		return nil
+	}
+	hosts, err := s.frontier.Hosts(ctx, s.plan, unknown)
+	if err != nil {
+		return err
+	}
+	cookies, err := s.frontier.Cookies(ctx, s.plan, sites)
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.jar.restore(sites, cookies)
+	for i, u := range unknown {
+		if s.hosts[u.Host()] == nil {
+			s.hosts[u.Host()] = &host{Host: hosts[i], busy: hosts[i].Leased > ours[u.Host()]}
+		}
+	}
+	return nil
+}
+
+// host returns a copy of what is known of u's host.
+func (s *Session) host(ctx context.Context, u weburl.URL) (host, error) {
+	if err := s.load(ctx, []weburl.URL{u}); err != nil {
+		return host{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return *s.hosts[u.Host()], nil
+}
+
+// learn updates what is to be reported of a host.
+func (s *Session) learn(name string, update func(*frontier.HostNews)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	news := s.news[name]
+	update(&news)
+	s.news[name] = news
+}
+
+// holdOff reports that a host is not to be asked before the given time.
+func (s *Session) holdOff(name string, until time.Time, rest string) {
+	s.learn(name, func(news *frontier.HostNews) {
+		if until.After(news.NotBefore) {
+			news.NotBefore, news.Rest = until, cmp.Or(rest, news.Rest)
+		}
+	})
+}
+
+// permit waits until req.Deadline for leave to make one request. notBefore is the wait that
+// Postgres knows of, which holds even if Redis has forgotten it.
+func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, notBefore time.Time) (*frontier.Permit, error) {
+	if notBefore.After(req.Deadline) {
+		return nil, s.later(req.Host, notBefore)
+	}
+	if wait := time.Until(notBefore); wait > 0 {
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	permit, err := s.frontier.Acquire(ctx, req)
+	if wait, ok := errors.AsType[*frontier.WaitError](err); ok {
+		return nil, s.later(req.Host, wait.Until)
+	} else if err != nil {
+		return nil, err
+	}
+	s.holdOff(req.Host, permit.NextAt, "")
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.hosts[req.Host].busy = true
+	return permit, nil
+}
+
+// later gives a task back until its host is ready, or fails it if that is too far off.
+func (s *Session) later(name string, until time.Time) error {
+	s.holdOff(name, until, "")
+	if wait := time.Until(until); wait > frontier.MaxWait {
+		return Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s", name, wait.Round(time.Minute)))
+	}
+	return &LaterError{Host: name, Until: until}
+}

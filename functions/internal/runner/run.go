@@ -1,0 +1,133 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// A group is sent when it is full, or when its first result has lingered. It lingers long only
+// while tasks still wait for their hosts, which makes fewer and larger archive objects.
+const (
+	lingerWaiting = time.Second
+	lingerStarted = 100 * time.Millisecond
+)
+
+// run is one batch in progress.
+type run struct {
+	*Runner
+	batch  *frontier.Batch
+	worker Worker
+	// held is the batch's part of Runner.room.
+	held int
+
+	results chan Done
+	waiting atomic.Int32
+	working sync.WaitGroup
+}
+
+// run does the batch's tasks until they are done or told to stop. Either way, every one is
+// committed or given back, unless there is an error.
+func (r *run) run(ctx context.Context) error {
+	work, stop := context.WithCancel(ctx)
+	defer r.keeper.keep(r.batch, stop)()
+	defer r.working.Wait()
+	defer stop()
+
+	r.worker = r.begin(work, r.batch)
+	r.results = make(chan Done)
+	r.waiting.Store(int32(len(r.batch.Tasks)))
+	for _, line := range lines(r.batch.Tasks) {
+		r.working.Go(func() { r.start(work, line) })
+	}
+
+	var err error
+	for left := len(r.batch.Tasks); left > 0; {
+		g := r.gather(left)
+		left -= len(g.done)
+		if err == nil {
+			if err = r.send(ctx, g); err != nil {
+				stop()
+			}
+		}
+		r.free(len(g.done))
+	}
+	return err
+}
+
+func (r *run) free(tasks int) {
+	tasks = min(tasks, r.held)
+	r.held -= tasks
+	r.room.Release(int64(tasks))
+}
+
+// lines splits tasks by host and kind, and keeps their order.
+func lines(tasks []frontier.Task) map[string][]frontier.Task {
+	byLine := map[string][]frontier.Task{}
+	for _, task := range tasks {
+		name := string(task.Kind) + " " + task.URL.Host()
+		byLine[name] = append(byLine[name], task)
+	}
+	return byLine
+}
+
+// start begins a line's tasks in order, each once the last has its permit. Sitemaps, which can be
+// huge, go one at a time.
+func (r *run) start(ctx context.Context, line []frontier.Task) {
+	for _, task := range line {
+		next := make(chan struct{})
+		started := sync.OnceFunc(func() {
+			r.waiting.Add(-1)
+			close(next)
+		})
+		work := func() {
+			done := r.work(ctx, task, started)
+			started()
+			r.results <- done
+		}
+		if task.Kind == frontier.KindSitemap {
+			work()
+		} else {
+			r.working.Go(work)
+		}
+		<-next
+	}
+}
+
+// work turns a panic into the failure of one URL.
+func (r *run) work(ctx context.Context, task frontier.Task, started func()) (done Done) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.log.Error("a task panicked", "job_id", r.batch.Plan.JobID, "url", task.URL.String(), "panic", cause, "stack", string(debug.Stack()))
+			done = Done{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
+		}
+		done.Task = task.ID
+	}()
+	return r.worker.Work(ctx, task, started)
+}
+
+// gather returns the next group, of at most left results.
+func (r *run) gather(left int) *group {
+	g := &group{}
+	g.add(<-r.results)
+	since := time.Now()
+	for len(g.done) < left && !g.full() {
+		linger := lingerStarted
+		if r.waiting.Load() > 0 {
+			linger = lingerWaiting
+		}
+		select {
+		case done := <-r.results:
+			g.add(done)
+		case <-time.After(time.Until(since.Add(linger))):
+			return g
+		}
+	}
+	return g
+}

@@ -1,0 +1,99 @@
+// Package runner takes a batch from its ticket to its last commit. It starts the tasks, keeps the
+// lease, and sends results out in groups: first one archive object, then one transaction. How a
+// task is done is left to a Worker.
+package runner
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/archive"
+)
+
+const (
+	// maxTasks is the most that one process holds at once. More would wait too long to start, and
+	// fewer would leave it idle while its tasks wait for slow hosts.
+	maxTasks = 2048
+	// roomWithin is how long a ticket waits for room before it is left to another process.
+	roomWithin = time.Second
+)
+
+// errBusy sends a ticket back to the queue.
+var errBusy = errors.New("no room for another batch")
+
+// Worker does the tasks of one batch, several at once.
+type Worker interface {
+	// Work does one task. It calls started once the task no longer waits for its host, which lets
+	// the next one begin. When ctx ends it gives the task back.
+	Work(ctx context.Context, task frontier.Task, started func()) Done
+	// News returns what has been learnt of hosts and cookies since the last call.
+	News() frontier.Report
+}
+
+// Done is a finished task.
+type Done struct {
+	frontier.Result
+	// Raw is the WARC record of Result.Page.
+	Raw []byte
+}
+
+// Begin makes the Worker for a batch.
+type Begin func(context.Context, *frontier.Batch) Worker
+
+// Runner runs batches. It is safe for concurrent use.
+type Runner struct {
+	frontier *frontier.Frontier
+	archive  archive.Archive
+	begin    Begin
+	log      *slog.Logger
+
+	room    *semaphore.Weighted
+	commits chan struct{}
+	keeper  keeper
+}
+
+// New returns a runner.
+func New(f *frontier.Frontier, a archive.Archive, begin Begin, log *slog.Logger) *Runner {
+	return &Runner{
+		frontier: f, archive: a, begin: begin, log: log,
+		room:    semaphore.NewWeighted(maxTasks),
+		commits: make(chan struct{}, maxCommits),
+		keeper:  keeper{frontier: f, log: log},
+	}
+}
+
+// Handle runs the batch that a message names, and returns once all its writes are done. An error
+// asks for the message to be delivered again. Other faults need no second delivery, since the
+// frontier takes back a lease that is not claimed or not kept.
+func (r *Runner) Handle(ctx context.Context, message []byte) error {
+	var ticket frontier.Ticket
+	if err := json.Unmarshal(message, &ticket); err != nil || ticket.Tasks < 1 || ticket.Tasks > maxTasks {
+		r.log.Error("dropped a message that is no ticket", "bytes", len(message))
+		return nil
+	}
+	wait, cancel := context.WithTimeout(ctx, roomWithin)
+	defer cancel()
+	if r.room.Acquire(wait, int64(ticket.Tasks)) != nil {
+		return errBusy
+	}
+	run := &run{Runner: r, held: ticket.Tasks}
+	defer func() { run.free(run.held) }()
+
+	// A claim that is cut off may yet have succeeded, and would then count as a lost worker.
+	claim, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
+	defer cancel()
+	var err error
+	if run.batch, err = r.frontier.Claim(claim, ticket); err == nil {
+		err = run.run(ctx)
+	}
+	if err != nil && !errors.Is(err, frontier.ErrLeaseLost) {
+		r.log.Error("gave up a batch; its URLs will be leased again", "lease", ticket.Lease, "error", err)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package runner
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// A commit costs a fifth as much a page in groups of 64 as one by one, and no less in larger ones.
+	maxGroup      = 64
+	maxGroupBytes = 8 << 20
+	// linkBytes is about what a found link takes in memory.
+	linkBytes = 200
+
+	// maxCommits leaves database connections free while commits wait for their jobs' locks.
+	maxCommits = 4
+	// A write is tried for persistence, so that a short outage costs no fetch; during a shutdown, once.
+	persistence    = 30 * time.Second
+	attemptTimeout = time.Minute
+	// archiveRest is how long pages that could not be archived wait to be fetched again.
+	archiveRest = 30 * time.Second
+)
+
+// group is results that are archived and committed together.
+type group struct {
+	done  []Done
+	bytes int
+}
+
+func (g *group) add(done Done) {
+	g.done = append(g.done, done)
+	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
+	if done.Page != nil {
+		g.bytes += len(done.Page.Content)
+	}
+}
+
+func (g *group) full() bool {
+	return len(g.done) >= maxGroup || g.bytes >= maxGroupBytes
+}
+
+// send archives a group's responses and then commits it, so no record ever points at nothing.
+func (r *run) send(ctx context.Context, g *group) error {
+	if err := r.archiveGroup(ctx, g); err != nil {
+		r.log.Error("could not write to the archive", "job_id", r.batch.Plan.JobID, "error", err)
+		g.giveBackPages("The archive could not be written to, so pages will be fetched again: " + err.Error())
+	}
+	report := r.worker.News()
+	for _, done := range g.done {
+		report.Results = append(report.Results, done.Result)
+	}
+	return persist(ctx, func(ctx context.Context) error {
+		r.commits <- struct{}{}
+		defer func() { <-r.commits }()
+		return r.frontier.Commit(ctx, r.batch, report)
+	})
+}
+
+func (r *run) archiveGroup(ctx context.Context, g *group) error {
+	var (
+		records [][]byte
+		pages   []*frontier.Page
+		size    int64
+	)
+	for _, done := range g.done {
+		if done.Page != nil {
+			done.Page.RawOffset, done.Page.RawLength = size, int64(len(done.Raw))
+			records, pages, size = append(records, done.Raw), append(pages, done.Page), size+done.Page.RawLength
+		}
+	}
+	if len(pages) == 0 {
+		return nil
+	}
+	name, object := objectName(r.batch.Plan), slices.Concat(records...)
+	return persist(ctx, func(ctx context.Context) error {
+		uri, err := r.archive.Put(ctx, name, object)
+		for _, page := range pages {
+			page.StorageURI = uri
+		}
+		return err
+	})
+}
+
+// objectName ends in a random part, since GCS slows down on names in sequence.
+func objectName(plan *frontier.Plan) string {
+	website := "no-website"
+	if plan.WebsiteID != nil {
+		website = plan.WebsiteID.String()
+	}
+	return path.Join(plan.TenantID.String(), website, plan.JobID.String(), strings.ToLower(rand.Text())+".warc.gz")
+}
+
+// giveBackPages returns the tasks whose pages cannot be stored. The fault is not the site's, so it
+// costs them no attempt.
+func (g *group) giveBackPages(warning string) {
+	for i, done := range g.done {
+		if done.Page != nil {
+			g.done[i].Result = frontier.Result{Task: done.Task, State: outcome.Open, NotBefore: time.Now().Add(archiveRest), Warning: warning}
+			warning = ""
+		}
+	}
+}
+
+// persist tries write until it succeeds or time is up. The end of ctx stops further attempts, but
+// not the one under way.
+func persist(ctx context.Context, write func(context.Context) error) error {
+	giveUp := time.Now().Add(persistence)
+	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
+		err := write(attempt)
+		cancel()
+		if err == nil || errors.Is(err, frontier.ErrLeaseLost) || time.Now().After(giveUp) {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return err
+		}
+	}
+}
