@@ -13,11 +13,16 @@ import (
 // MaxLength is the size of the longest URL, in bytes. Few servers accept a longer request line.
 const MaxLength = 8 << 10
 
+// maxHost is the longest name that DNS allows, with a closing dot and a port. It lets a host be
+// the key of an index.
+const maxHost = 253 + len(".:65535")
+
 // Reasons for which a URL is refused.
 var (
 	ErrScheme      = errors.New("only http:// and https:// URLs can be crawled")
 	ErrTooLong     = errors.New("the URL is longer than 8 KiB")
-	ErrCredentials = errors.New("the URL holds a user name or password; remove it, and put credentials in the website's config")
+	ErrCredentials = errors.New("the URL holds a user name or password; remove it")
+	errHostTooLong = errors.New("the host's name is longer than DNS allows")
 )
 
 // The standard escapes "^" in a path, which the library's default does not.

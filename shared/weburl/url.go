@@ -29,6 +29,9 @@ func index(s string) (URL, error) {
 	}
 	host := strings.IndexByte(s, ':') + len("://")
 	path := host + strings.IndexByte(s[host:], '/')
+	if path-host > maxHost {
+		return URL{}, errHostTooLong
+	}
 	query := strings.IndexByte(s, '?')
 	if query < 0 {
 		query = len(s)

@@ -76,9 +76,6 @@ func (c *change) rejudge(t *task) {
 
 // refuse returns the first rule that keeps a link out of a spider, or nil.
 func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
-	if err := checkHost(link.URL); err != nil {
-		return &scope.Refusal{Reason: outcome.InvalidURL, Detail: err.Error()}
-	}
 	if link.Kind == KindSitemap { // which may be kept anywhere, such as on a CDN
 		if depth > maxSitemapDepth {
 			return &scope.Refusal{Reason: outcome.Trap, Detail: fmt.Sprintf("sitemap indexes nest more than %d deep", maxSitemapDepth)}

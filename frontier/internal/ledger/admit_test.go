@@ -79,14 +79,6 @@ func TestSitemapsYieldPagesAndAreNotCountedAsPages(t *testing.T) {
 	assert.True(t, row.Incomplete, "a sitemap could not be read")
 }
 
-func TestASitemapOnAnImpossibleHostIsRefused(t *testing.T) {
-	home, sitemap := stored(), "https://"+endlessHost()+"/map.xml"
-	home.Found = []ledger.Link{{Kind: ledger.KindSitemap, URL: at(sitemap)}}
-	j := newWorld(t).create(spider("/"))
-	j.run(pages{"/": home})
-	assert.Equal(t, outcome.InvalidURL, j.explain(sitemap).Reason)
-}
-
 func TestWhatPostgresRefusesInTextDoesNotStopACommit(t *testing.T) {
 	const untidy = "a\x00b\xff"
 	page := stored()

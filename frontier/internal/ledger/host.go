@@ -2,10 +2,8 @@ package ledger
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -49,15 +47,6 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false)
 		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n) ORDER BY n`,
 		plan.Num, names, column(urls, weburl.URL.Hostname))
-}
-
-// checkHost keeps out a name that DNS cannot hold, and that may be too long for the indexes on hosts.
-func checkHost(u weburl.URL) error {
-	const maxName = 253
-	if len(strings.TrimSuffix(u.Hostname(), ".")) > maxName {
-		return fmt.Errorf("the host's name is longer than the %d characters that DNS allows", maxName)
-	}
-	return nil
 }
 
 // rival is another job at work on a host.
@@ -106,7 +95,11 @@ func (c *change) stageHostNews(news map[string]HostNews) {
 	// Commits of different jobs lock these rows, so all take them in one order.
 	for _, host := range slices.Sorted(maps.Keys(news)) {
 		n, lane := news[host], c.lane(host)
-		lane.latency, lane.crawlDelay = n.Latency, n.CrawlDelay
+		lane.latency = n.Latency
+		// Past MaxWait the lane's tasks are not held back, since workers fail them with the reason.
+		if n.CrawlDelay <= MaxWait {
+			lane.crawlDelay = n.CrawlDelay
+		}
 		wait := time.Until(n.NotBefore)
 		if wait <= 0 {
 			continue
@@ -115,7 +108,6 @@ func (c *change) stageHostNews(news map[string]HostNews) {
 		if n.Rest != "" {
 			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Round(time.Second), n.Rest)
 		}
-		// Past MaxWait the lane's tasks are not held back, since workers fail them with the reason.
 		if wait <= MaxWait {
 			lane.notBefore = c.at(n.NotBefore)
 		}

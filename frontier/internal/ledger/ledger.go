@@ -51,12 +51,12 @@ func New(db *pgxpool.Pool, seen *seen.Set, process int64, role Role) *Ledger {
 	return &Ledger{db: db, seen: seen, process: process, role: role, plans: plans}
 }
 
-// begin pins the planner to index look-ups, since a plan made while the tables were nearly empty
-// is kept as they grow. Its timeouts free a job whose lock is held by a frozen process.
+// begin pins the planner to index look-ups, so that a plan can be cached whatever size the tables
+// had when it was made. Its timeouts free a job whose lock is held by a frozen process.
 const begin = `BEGIN;
 	SET LOCAL enable_seqscan = off; SET LOCAL enable_bitmapscan = off;
 	SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off;
-	SET LOCAL plan_cache_mode = force_generic_plan; SET LOCAL jit = off;
+	SET LOCAL plan_cache_mode = force_generic_plan;
 	SET LOCAL lock_timeout = '15s'; SET LOCAL idle_in_transaction_session_timeout = '10s';`
 
 // noSync lets a transaction commit without waiting for the disk. It is for moving tasks between

@@ -95,7 +95,7 @@ func (c *change) submit(ctx context.Context, input Input) error {
 	for raws := range slices.Chunk(input.URLs, chunk) {
 		urls, errs, keys := make([]weburl.URL, len(raws)), make([]error, len(raws)), make([]key, len(raws))
 		for i, raw := range raws {
-			if urls[i], errs[i] = parseSubmitted(raw); errs[i] == nil {
+			if urls[i], errs[i] = weburl.ParseTyped(raw); errs[i] == nil {
 				keys[i] = keyOf(KindPage, urls[i].Canonical())
 				hostnames = append(hostnames, urls[i].Hostname())
 			}
@@ -127,14 +127,6 @@ func (c *change) submit(ctx context.Context, input Input) error {
 	}
 	c.endInput(input.End)
 	return nil
-}
-
-func parseSubmitted(raw string) (weburl.URL, error) {
-	u, err := weburl.ParseTyped(raw)
-	if err != nil {
-		return weburl.URL{}, err
-	}
-	return u, checkHost(u)
 }
 
 // addRow adds a task that only accounts for a row of the input, and is never found by its URL.
