@@ -1,0 +1,81 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/crawl"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/localstack/demo"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// demoConfig is brisk, yet slow enough for the progress line to be seen.
+const demoConfig = `{"rate_limit": {"requests_per_second": 15}}`
+
+func newDemoCommand(console *terminal.Console) *cobra.Command {
+	t := &target{console: console}
+	cmd := &cobra.Command{
+		Use:   "demo",
+		Short: "Crawl a small built-in site, and show the records",
+		Long:  "Serve a small fictional shop on loopback, crawl it, and show its records as a table.",
+		Args:  takes(),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), t) },
+	}
+	t.addDataFlag(cmd.Flags())
+	return cmd
+}
+
+func runDemo(ctx context.Context, t *target) error {
+	site, err := demo.Start()
+	if err != nil {
+		return err
+	}
+	defer site.Close()
+	t.console.Printf("Crawling the demo site at %s", site.URL())
+
+	var records bytes.Buffer
+	err = t.useStack(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+		job, err := createJob(ctx, client, &trawlv1.CreateJobRequest{SeedUrls: []string{site.URL()}, GlobalConfig: demoConfig})
+		if err != nil {
+			return err
+		}
+		return crawl.Crawl{Client: client, Console: t.console, Records: &records, Target: t.flags()}.Attend(ctx, job, nil)
+	})
+	if err != nil {
+		return err
+	}
+	table, err := recordTable(records.Bytes())
+	if err != nil {
+		return err
+	}
+	t.console.Lines("")
+	if err := output.Stdout(t.console).Lines(table...); err != nil {
+		return err
+	}
+	t.console.Lines("", "Now try a site of your own:", "  trawl crawl https://example.com -o pages.jsonl"+t.flags())
+	return nil
+}
+
+func recordTable(records []byte) ([]string, error) {
+	rows := [][]string{{"URL", "TITLE", "TEXT"}}
+	for line := range bytes.Lines(records) {
+		var record struct {
+			URL   string `json:"url"`
+			Title string `json:"title"`
+			Text  string `json:"extracted_content"`
+		}
+		if err := json.Unmarshal(line, &record); err != nil {
+			return nil, fmt.Errorf("read a record: %w", err)
+		}
+		rows = append(rows, []string{record.URL, terminal.Excerpt(record.Title, 30), terminal.Excerpt(record.Text, 40)})
+	}
+	return terminal.Table(rows), nil
+}

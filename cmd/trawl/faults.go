@@ -1,0 +1,58 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// precheck applies the API's own rules for a config, to spare the user the wait for a stack that
+// would only refuse it.
+func precheck(request *trawlv1.CreateJobRequest) error {
+	var faults fault.List
+	job := config.NewSpider(request.GetSeedUrls()...)
+	job.Method = cmp.Or(request.GetMethod(), job.Method)
+	spider := job.Spider
+	spider.MaxDepth = new(int(request.GetMaxDepth()))
+	spider.Include, spider.Exclude, spider.AllowedHosts = request.GetInclude(), request.GetExclude(), request.GetAllowedHosts()
+	spider.Strategy, spider.Query = cmp.Or(request.GetStrategy(), spider.Strategy), request.GetQuery()
+	config.Decode(cmp.Or(request.GetGlobalConfig(), "{}"), &job.Global, "global_config", &faults)
+	if job.Validate(&faults); len(faults) > 0 {
+		return flagFaults(faults)
+	}
+	return nil
+}
+
+// flagFaults reports the faults of a CreateJobRequest under the flags that caused them.
+func flagFaults(faults fault.List) error {
+	flags := map[string]string{
+		"seed_urls":        "URL",
+		"urls":             "--urls",
+		"priority":         "--priority",
+		"method":           "--method",
+		"max_pages":        "--max-pages",
+		"follow_redirects": "--follow-redirects",
+		"max_depth":        "--max-depth",
+		"include":          "--include",
+		"exclude":          "--exclude",
+		"subtree":          "--subtree",
+		"allowed_hosts":    "--allow-host",
+		"strategy":         "--strategy",
+		"query":            "--query",
+		"sitemaps":         "--sitemaps",
+
+		"global_config.rate_limit.requests_per_second": "--rps",
+		"global_config.rate_limit.concurrent_pages":    "--concurrency",
+		"global_config.respect_robots":                 "--ignore-robots",
+	}
+	var renamed fault.List
+	for _, f := range faults {
+		field, _, _ := strings.Cut(f.Path, "[")
+		renamed.Add(cmp.Or(flags[field], f.Path), "%s", f.Message)
+	}
+	return exit.Usage(renamed)
+}

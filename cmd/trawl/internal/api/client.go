@@ -1,0 +1,76 @@
+// Package api is the command line's Connect client, the same for the control plane in this process
+// and for a server. Its streams go on from where they were when a server restarts.
+package api
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"strings"
+
+	"connectrpc.com/connect"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Client calls Trawl's API.
+type Client struct {
+	trawlv1connect.JobServiceClient
+	trawlv1connect.PageServiceClient
+
+	// OnOutage, if set, is told when a call has lost the server and starts to wait for it.
+	OnOutage func(error)
+
+	transport *http.Transport
+}
+
+// Local returns a client of the control plane in this process, which dial reaches.
+func Local(dial func(context.Context) (net.Conn, error)) *Client {
+	transport := &http.Transport{
+		DialContext:        func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
+		DisableCompression: true,
+	}
+	// In memory, compression would only cost time.
+	return newClient(transport, transport, "http://localhost", connect.WithAcceptCompression("gzip", nil, nil))
+}
+
+// Remote returns a client of the server at address. It sends key, if there is one, as a bearer token.
+func Remote(address, key string) (*Client, error) {
+	server, err := weburl.ParseTyped(address)
+	if err != nil {
+		return nil, exit.Usagef("--server or TRAWL_SERVER: %q is not a server's URL, like http://127.0.0.1:8080", weburl.Redact(address))
+	}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+	return newClient(transport, bearer{transport, strings.TrimSpace(key)}, server.Origin()+server.Path()), nil
+}
+
+func newClient(transport *http.Transport, through http.RoundTripper, base string, options ...connect.ClientOption) *Client {
+	client := &http.Client{
+		Transport: through,
+		// The key is for the server that the user named.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &Client{
+		JobServiceClient:  trawlv1connect.NewJobServiceClient(client, base, options...),
+		PageServiceClient: trawlv1connect.NewPageServiceClient(client, base, options...),
+		transport:         transport,
+	}
+}
+
+// Close drops the client's connections.
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+type bearer struct {
+	next http.RoundTripper
+	key  string
+}
+
+func (b bearer) RoundTrip(request *http.Request) (*http.Response, error) {
+	if b.key != "" {
+		request = request.Clone(request.Context())
+		request.Header.Set("Authorization", "Bearer "+b.key)
+	}
+	return b.next.RoundTrip(request)
+}

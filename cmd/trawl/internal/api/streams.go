@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"io"
+
+	"connectrpc.com/connect"
+
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// Watch calls handle with the job, now and after each change, until the job ends.
+func (c *Client) Watch(ctx context.Context, id string, handle func(*trawlv1.Job) error) error {
+	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.WatchJobResponse], error) {
+		return c.WatchJob(ctx, &trawlv1.WatchJobRequest{Id: id})
+	}, func(message *trawlv1.WatchJobResponse) error {
+		return handle(message.GetJob())
+	})
+}
+
+// Export writes records to w. It keeps request.Cursor after the last one written, so that the same
+// request can go on later with no gap or repeat.
+func (c *Client) Export(ctx context.Context, request *trawlv1.ExportPagesRequest, w io.Writer) error {
+	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.ExportPagesResponse], error) {
+		return c.ExportPages(ctx, request)
+	}, func(message *trawlv1.ExportPagesResponse) error {
+		if _, err := w.Write(message.GetChunk()); err != nil {
+			return err
+		}
+		request.Cursor = message.GetCursor()
+		return nil
+	})
+}
+
+// FollowLog calls handle with each entry of a job's log at the given levels, until the job ends.
+func (c *Client) FollowLog(ctx context.Context, id string, levels []string, handle func(*trawlv1.LogEntry) error) error {
+	request := &trawlv1.StreamLogsRequest{Id: id, Level: levels}
+	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.StreamLogsResponse], error) {
+		return c.StreamLogs(ctx, request)
+	}, func(message *trawlv1.StreamLogsResponse) error {
+		request.AfterId = message.GetEntry().GetId()
+		return handle(message.GetEntry())
+	})
+}
+
+// Add is AddUrls that outlasts an outage and adds each URL once. sent is the number of URLs that
+// the job was given before these.
+func (c *Client) Add(ctx context.Context, request *trawlv1.AddUrlsRequest, sent int64) error {
+	inDoubt := false
+	return c.persist(ctx, func() (bool, error) {
+		if inDoubt {
+			// A list admits every URL that it is given, so its count tells whether the call got through.
+			job, err := c.Job(ctx, request.GetId())
+			if err != nil || !job.GetInputOpen() || job.GetCounts().GetAdmitted() > sent {
+				return false, err
+			}
+		}
+		inDoubt = true
+		_, err := c.AddUrls(ctx, request)
+		return false, err
+	})
+}

@@ -1,0 +1,148 @@
+// Package crawl sees a job through for a user who is waiting for it: it feeds the job its list,
+// writes records as they are stored, shows progress, and sums up.
+//
+// A crawl that ends early, whatever the cause, leaves its job paused and able to go on.
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// shownFailures is enough to recognise a pattern, and keeps the summary on one screen.
+const shownFailures = 5
+
+// Crawl says where a job's records and news go.
+type Crawl struct {
+	Client  *api.Client
+	Console *terminal.Console
+	// Records takes whole JSON lines.
+	Records io.Writer
+	// Output names the file behind Records, if there is one.
+	Output string
+	// Target holds the flags, each after a space, by which another command reaches the same jobs.
+	Target string
+	// Quiet leaves out progress and the summary.
+	Quiet bool
+}
+
+// attendance is the state of a Crawl at work on one job.
+type attendance struct {
+	Crawl
+	id     string
+	job    atomic.Pointer[trawlv1.Job]
+	export *trawlv1.ExportPagesRequest
+	// since is when this attendance began, by the server's clock, if the job had a life before it.
+	since   time.Time
+	listErr error
+}
+
+// Attend follows a new job to its end, or pauses it when ctx ends. list is nil for a spider. The
+// error is nil only if the job completed, with its whole list.
+func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
+	return c.attend(ctx, job, list, time.Time{})
+}
+
+func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since time.Time) error {
+	a := &attendance{
+		Crawl: c, id: job.GetId(), since: since,
+		export: &trawlv1.ExportPagesRequest{JobId: job.GetId(), Follow: true},
+	}
+	a.job.Store(job)
+	if err := a.follow(ctx, list); err != nil {
+		return err
+	}
+	a.summarise(ctx)
+	switch job := a.job.Load(); job.GetStatus() {
+	case trawlv1.JobStatus_JOB_STATUS_COMPLETED:
+		return a.listErr
+	case trawlv1.JobStatus_JOB_STATUS_FAILED:
+		return errors.Join(a.listErr, fmt.Errorf("the job failed: %s", job.GetErrorMessage()))
+	default:
+		return fmt.Errorf("the job was %s", report.Status(job.GetStatus()))
+	}
+}
+
+// follow returns nil when the job has ended and all its records are written.
+func (a *attendance) follow(ctx context.Context, list *List) error {
+	group, running := errgroup.WithContext(ctx)
+	unfinished, finish := context.WithCancel(running)
+	defer finish()
+	group.Go(func() error {
+		defer finish()
+		return a.Client.Watch(running, a.id, func(job *trawlv1.Job) error { a.job.Store(job); return nil })
+	})
+	group.Go(func() error { return a.Client.Export(running, a.export, a.Records) })
+	group.Go(func() error { return a.Client.FollowLog(running, a.id, []string{"WARNING"}, a.showWarning) })
+	if list != nil {
+		group.Go(func() error { return a.feed(unfinished, list) })
+	}
+	if !a.Quiet {
+		group.Go(func() error { a.showProgress(unfinished); return nil })
+	}
+
+	// The job is paused before the export is waited for, which a stalled reader can hold up.
+	paused := make(chan error, 1)
+	go func() {
+		<-unfinished.Done()
+		paused <- a.pause(context.WithoutCancel(ctx))
+	}()
+	cause, pauseErr := group.Wait(), <-paused
+	if cause == nil {
+		return nil
+	}
+	return a.leave(context.WithoutCancel(ctx), cause, pauseErr)
+}
+
+// leave closes a crawl that cause has cut short.
+func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
+	if errors.Is(cause, exit.ErrReaderGone) {
+		return cause
+	}
+	if errors.Is(cause, exit.ErrInterrupted) {
+		if pauseErr != nil {
+			a.Console.Printf("Could not pause the job: %v", api.Explain(pauseErr))
+		} else {
+			a.export.Follow = false
+			if err := a.Client.Export(ctx, a.export, a.Records); err != nil && !errors.Is(err, exit.ErrReaderGone) {
+				a.Console.Printf("Could not write the last records: %v", api.Explain(err))
+			}
+			a.summarise(ctx)
+		}
+	}
+	if !api.Ended(a.job.Load()) {
+		command := "trawl crawl --resume" + a.Target
+		if a.Output != "" {
+			command += " -o " + terminal.ShellQuote(a.Output)
+		}
+		a.Console.Lines("To finish the job:", "  "+command)
+	}
+	return cause
+}
+
+func (a *attendance) summarise(ctx context.Context) {
+	if a.Quiet {
+		return
+	}
+	summary := report.Summary{Job: a.job.Load(), Output: a.Output, Target: a.Target}
+	if summary.Job.GetCounts().GetFailed() > 0 {
+		// Without its examples the summary is still right.
+		failures, _ := a.Client.ListUrls(ctx, &trawlv1.ListUrlsRequest{
+			Id: a.id, State: trawlv1.UrlState_URL_STATE_FAILED, Limit: shownFailures,
+		})
+		summary.Failures = failures.GetItems()
+	}
+	a.Console.Lines(summary.Lines()...)
+}

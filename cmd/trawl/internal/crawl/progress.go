@@ -1,0 +1,49 @@
+package crawl
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+const (
+	liveInterval = 200 * time.Millisecond
+	// plainInterval keeps the log of an unattended crawl short.
+	plainInterval = 10 * time.Second
+)
+
+// showProgress keeps the user informed until ctx ends.
+func (a *attendance) showProgress(ctx context.Context) {
+	interval, show := plainInterval, func(line string) { a.Console.Lines(line) }
+	if a.Console.Live() {
+		interval, show = liveInterval, a.Console.SetStatus
+		defer show("")
+	}
+	began, storedBefore := time.Now(), a.job.Load().GetCounts().GetStored()
+	tick := time.NewTicker(interval)
+	defer tick.Stop()
+	for {
+		select {
+		case <-tick.C:
+			show(report.Progress(a.job.Load(), storedBefore, time.Since(began)))
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// showWarning shows a warning that is news about the whole job. Those about one URL are too many,
+// and the summary counts them.
+func (a *attendance) showWarning(entry *trawlv1.LogEntry) error {
+	var about struct {
+		URL string `json:"url"`
+	}
+	_ = json.Unmarshal([]byte(entry.GetContext()), &about) // An entry with no context names no URL.
+	if about.URL == "" && entry.GetCreatedAt().AsTime().After(a.since) {
+		a.Console.Printf("Warning: %s", entry.GetMessage())
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// Summary is what there is to say when a crawl is over.
+type Summary struct {
+	Job *trawlv1.Job
+	// Failures holds the first few URLs that failed.
+	Failures []*trawlv1.Outcome
+	// Output is the file that has the records, if one does.
+	Output string
+	// Target holds the flags, each after a space, by which another command reaches this job.
+	Target string
+}
+
+// Lines returns the summary: what was stored, what was not and why, and how to learn more.
+func (s Summary) Lines() []string {
+	job, counts := s.Job, s.Job.GetCounts()
+	headline := fmt.Sprintf("Job %s %s after %s: %s stored",
+		job.GetId(), Status(job.GetStatus()), jobDuration(job), plural(counts.GetStored(), "page"))
+	if s.Output != "" {
+		headline += " in " + s.Output
+	}
+	lines := append([]string{headline}, indent(tally(counts))...)
+
+	if len(s.Failures) > 0 {
+		var rows [][]string
+		for _, failure := range s.Failures {
+			rows = append(rows, []string{failure.GetReason(), terminal.Excerpt(failure.GetUrl(), 200)})
+		}
+		lines = append(append(lines, "Failed URLs:"), indent(terminal.Table(rows))...)
+		if more := counts.GetFailed() - int64(len(rows)); more > 0 {
+			lines = append(lines, "  and "+number(more)+" more")
+		}
+	}
+	if stop := stopped(job); stop != "" {
+		lines = append(lines, "Stopped because "+stop+".")
+	}
+
+	urls := "trawl jobs urls " + ShortID(job)
+	if counts.GetFailed() > 0 {
+		urls += " --state failed"
+	}
+	return append(lines, "Learn more:", "  "+urls+s.Target, "  trawl jobs why "+ShortID(job)+" URL"+s.Target)
+}
+
+// tally returns a line for each way in which URLs gave no record, with its reasons, commonest first.
+func tally(counts *trawlv1.Counts) []string {
+	reasons := slices.SortedFunc(slices.Values(counts.GetReasons()), func(a, b *trawlv1.ReasonCount) int {
+		return cmp.Or(cmp.Compare(b.GetCount(), a.GetCount()), cmp.Compare(a.GetReason(), b.GetReason()))
+	})
+	var rows [][]string
+	for _, group := range []struct {
+		label string
+		state trawlv1.UrlState
+		count int64
+	}{
+		{"waiting", trawlv1.UrlState_URL_STATE_OPEN, counts.GetOpen()},
+		{"duplicates", trawlv1.UrlState_URL_STATE_DUPLICATE, counts.GetDuplicate()},
+		{"skipped", trawlv1.UrlState_URL_STATE_SKIPPED, counts.GetSkipped()},
+		{"failed", trawlv1.UrlState_URL_STATE_FAILED, counts.GetFailed()},
+		{"cancelled", trawlv1.UrlState_URL_STATE_CANCELLED, counts.GetCancelled()},
+		{"refused links", trawlv1.UrlState_URL_STATE_REFUSED, counts.GetRefused()},
+	} {
+		var causes []string
+		for _, reason := range reasons {
+			if reason.GetState() == group.state && reason.GetReason() != "" && reason.GetCount() > 0 {
+				causes = append(causes, number(reason.GetCount())+" "+reason.GetReason())
+			}
+		}
+		if group.count > 0 {
+			rows = append(rows, []string{group.label, number(group.count), strings.Join(causes, ", ")})
+		}
+	}
+	return terminal.Table(rows)
+}
+
+// stopped says why a job ended, or nothing if it has not.
+func stopped(job *trawlv1.Job) string {
+	switch stop := outcome.Stop(job.GetStopReason()); stop {
+	case outcome.StopExhausted:
+		if job.GetIncomplete() {
+			return "no URLs were left, though pages may be missing: see the job's log"
+		}
+		return "no URLs were left"
+	case outcome.StopMaxPages:
+		return "it reached its page limit (--max-pages)"
+	case outcome.StopMaxDepth:
+		return "the remaining links were past its depth limit (--max-depth)"
+	case outcome.StopInputBroken:
+		return "its list of URLs broke off before the end"
+	case outcome.StopCancelled:
+		return strings.TrimSuffix("it was cancelled: "+job.GetCancellationReason(), ": ")
+	default:
+		return string(stop)
+	}
+}
+
+func indent(lines []string) []string {
+	for i := range lines {
+		lines[i] = "  " + lines[i]
+	}
+	return lines
+}

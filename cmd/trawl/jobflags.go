@@ -1,0 +1,165 @@
+package main
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// jobFlags holds the flags that define a job. Only those that the user set are sent, so the
+// defaults are the server's; the ones here are for the help text.
+type jobFlags struct {
+	set *pflag.FlagSet
+	// spider is the part of set that a URL list has no use for.
+	spider *pflag.FlagSet
+
+	list                                             string
+	method, strategy, query                          string
+	include, exclude, allowedHosts                   []string
+	maxPages                                         int64
+	maxDepth, priority, concurrency                  int32
+	rps                                              float64
+	subtree, sitemaps, followRedirects, ignoreRobots bool
+}
+
+func newJobFlags() *jobFlags {
+	f := &jobFlags{set: pflag.NewFlagSet("job", pflag.ContinueOnError), spider: pflag.NewFlagSet("spider", pflag.ContinueOnError)}
+	f.set.SortFlags, f.spider.SortFlags = false, false
+	defaults := config.NewSpider()
+
+	f.spider.Int32Var(&f.maxDepth, "max-depth", 0, "follow at most `N` links from a seed (default no limit)")
+	f.spider.StringArrayVar(&f.include, "include", nil, "follow only links that match `GLOB` (repeatable)")
+	f.spider.StringArrayVar(&f.exclude, "exclude", nil, "follow no link that matches `GLOB` (repeatable)")
+	f.spider.BoolVar(&f.subtree, "subtree", false, "stay under the seed's folder")
+	f.spider.StringSliceVar(&f.allowedHosts, "allow-host", nil, "also crawl `HOST`, or a whole domain as *.example.com (repeatable)")
+	f.spider.StringVar(&f.strategy, "strategy", defaults.Spider.Strategy, "the `ORDER` of the crawl: breadth_first, depth_first or best_first")
+	f.spider.StringVar(&f.query, "query", "", "the `WORDS` that best_first looks for in URLs and link text")
+	f.spider.BoolVar(&f.sitemaps, "sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
+
+	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`, one to a line; - is stdin")
+	f.set.Int64Var(&f.maxPages, "max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
+	f.set.AddFlagSet(f.spider)
+	f.set.BoolVar(&f.followRedirects, "follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
+	f.set.StringVar(&f.method, "method", defaults.Method, "fetch pages by `METHOD`")
+	f.set.Float64Var(&f.rps, "rps", defaults.Global.RateLimit.RequestsPerSecond, "make at most `N` requests a second to a host; 0 is no limit")
+	f.set.Int32Var(&f.concurrency, "concurrency", int32(defaults.Global.RateLimit.ConcurrentPages), "make at most `N` requests at once to a host")
+	f.set.BoolVar(&f.ignoreRobots, "ignore-robots", false, "disregard robots.txt; for your own sites only")
+	f.set.Int32Var(&f.priority, "priority", 5, "rank the job `N` among others, from 0 to 10 (highest)")
+	return f
+}
+
+// request returns the job that the flags describe. For a list, its URLs are yet to be added.
+func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
+	faults := f.check(seeds)
+	request := &trawlv1.CreateJobRequest{
+		Priority:        ifSet(f, "priority", f.priority),
+		MaxPages:        ifSet(f, "max-pages", f.maxPages),
+		FollowRedirects: ifSet(f, "follow-redirects", f.followRedirects),
+		MaxDepth:        ifSet(f, "max-depth", f.maxDepth),
+		Sitemaps:        ifSet(f, "sitemaps", f.sitemaps),
+		Include:         f.include,
+		Exclude:         f.exclude,
+		Subtree:         f.subtree,
+		AllowedHosts:    f.allowedHosts,
+		Query:           f.query,
+		GlobalConfig:    f.globalConfig(),
+	}
+	if f.set.Changed("method") {
+		request.Method = f.method
+	}
+	if f.set.Changed("strategy") {
+		request.Strategy = f.strategy
+	}
+	for _, seed := range seeds {
+		u, err := weburl.ParseTyped(seed)
+		if err != nil {
+			faults.Add("", "%v", err)
+		}
+		request.SeedUrls = append(request.SeedUrls, u.String())
+	}
+	if len(faults) > 0 {
+		return nil, exit.Usage(faults)
+	}
+	return request, nil
+}
+
+// check finds what could not be put into a request.
+func (f *jobFlags) check(seeds []string) (faults fault.List) {
+	switch {
+	case f.list == "" && len(seeds) == 0:
+		faults.Add("", "nothing to crawl; give a URL, --urls FILE or --resume (`trawl crawl --help` has examples)")
+	case f.list != "" && len(seeds) > 0:
+		faults.Add("--urls", "give either a list to fetch or URLs to crawl from, not both")
+	case f.list != "":
+		for _, flag := range changed(f.spider) {
+			faults.Add("--"+flag.Name, "has no effect with --urls, which follows no links")
+		}
+	}
+	if math.IsNaN(f.rps) || math.IsInf(f.rps, 0) {
+		faults.Add("--rps", "must be a number, or 0 for no limit")
+	}
+	for _, text := range slices.Concat(f.include, f.exclude, f.allowedHosts, []string{f.method, f.strategy, f.query}) {
+		if !utf8.ValidString(text) {
+			faults.Add("", "%q is not valid UTF-8", text)
+		}
+	}
+	return faults
+}
+
+// checkUnused refuses whatever would define a job, since one that is resumed keeps its own config.
+func (f *jobFlags) checkUnused(seeds []string) error {
+	var faults fault.List
+	if len(seeds) > 0 {
+		faults.Add("--resume", "takes no URL: it goes on with the last unfinished job")
+	}
+	for _, flag := range changed(f.set) {
+		faults.Add("--"+flag.Name, "cannot be used with --resume: a job keeps the settings that it started with")
+	}
+	if len(faults) > 0 {
+		return exit.Usage(faults)
+	}
+	return nil
+}
+
+func (f *jobFlags) globalConfig() string {
+	var global struct {
+		RateLimit struct {
+			RequestsPerSecond *float64 `json:"requests_per_second,omitempty"`
+			ConcurrentPages   *int32   `json:"concurrent_pages,omitempty"`
+		} `json:"rate_limit,omitzero"`
+		RespectRobots *bool `json:"respect_robots,omitempty"`
+	}
+	global.RateLimit.RequestsPerSecond = ifSet(f, "rps", f.rps)
+	global.RateLimit.ConcurrentPages = ifSet(f, "concurrency", f.concurrency)
+	global.RespectRobots = ifSet(f, "ignore-robots", !f.ignoreRobots)
+	text, _ := json.Marshal(global) // It fails only on a rate that check refuses.
+	if string(text) == "{}" {
+		return ""
+	}
+	return string(text)
+}
+
+func ifSet[T any](f *jobFlags, name string, value T) *T {
+	if !f.set.Changed(name) {
+		return nil
+	}
+	return &value
+}
+
+func changed(set *pflag.FlagSet) (flags []*pflag.Flag) {
+	set.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			flags = append(flags, flag)
+		}
+	})
+	return flags
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func (c *jobsCommand) pause() *cobra.Command {
+	return &cobra.Command{
+		Use:     "pause JOB",
+		Short:   "Stop a job from making requests, until it is resumed",
+		Example: "  trawl jobs pause last",
+		Args:    takes("JOB"),
+		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			response, err := client.PauseJob(ctx, &trawlv1.PauseJobRequest{Id: job.GetId()})
+			if err != nil {
+				return err
+			}
+			return c.printStatus(response.GetJob())
+		}),
+	}
+}
+
+func (c *jobsCommand) resume() *cobra.Command {
+	return &cobra.Command{
+		Use:     "resume JOB",
+		Short:   "Let a paused job go on",
+		Example: "  trawl jobs resume last",
+		Args:    takes("JOB"),
+		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			response, err := client.ResumeJob(ctx, &trawlv1.ResumeJobRequest{Id: job.GetId()})
+			if err != nil {
+				return err
+			}
+			if err := c.printStatus(response.GetJob()); err != nil {
+				return err
+			}
+			if c.serverURL() == "" {
+				c.console.Printf("This command fetches nothing: the job runs under `trawl up%s` or `trawl crawl --resume%[1]s`.", c.flags())
+			}
+			return nil
+		}),
+	}
+}
+
+func (c *jobsCommand) cancel() *cobra.Command {
+	request := &trawlv1.CancelJobRequest{}
+	cmd := &cobra.Command{
+		Use:     "cancel JOB",
+		Short:   "End a job for good, keeping its records",
+		Long:    "End a job for good, and wait until its workers have let go. Its records are kept.",
+		Example: "  trawl jobs cancel last --reason 'wrong site'",
+		Args:    takes("JOB"),
+		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			request.Id = job.GetId()
+			if _, err := client.CancelJob(ctx, request); err != nil {
+				return err
+			}
+			if err := client.Watch(ctx, request.GetId(), func(latest *trawlv1.Job) error { job = latest; return nil }); err != nil {
+				return err
+			}
+			return c.printStatus(job)
+		}),
+	}
+	cmd.Flags().StringVar(&request.Reason, "reason", "", "keep `TEXT` with the job, to say why")
+	return cmd
+}
+
+func (c *jobsCommand) printStatus(job *trawlv1.Job) error {
+	return c.print(job, "Job "+job.GetId()+" is "+report.Status(job.GetStatus())+".")
+}

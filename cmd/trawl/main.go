@@ -1,0 +1,99 @@
+// Command trawl crawls websites into records, and runs each part of the platform.
+//
+// This package holds flags and terminal output only. Client commands do their work through the
+// Connect API, as any user's program would, whether it is served in this process or elsewhere.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/shared/version"
+)
+
+func main() {
+	servers.KeepIfAsked()
+	console := terminal.NewConsole(os.Stderr)
+	err := execute(interruptible(), newRootCommand(console))
+	status, show := exit.Status(err)
+	if show {
+		console.Lines(strings.Split("trawl: "+strings.ReplaceAll(err.Error(), "\t", "  "), "\n")...)
+	}
+	os.Exit(status)
+}
+
+// execute runs the command that the arguments name, and returns an error that is ready to be shown.
+func execute(ctx context.Context, root *cobra.Command) error {
+	parsed := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { parsed = true }
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return nil
+	case !parsed:
+		return exit.Usagef("%s\nSee `%s --help`.", strings.TrimSpace(err.Error()), cmd.CommandPath())
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.As(err, new(*localstack.SettingsError)):
+		return exit.Usage(err)
+	}
+	return api.Explain(err)
+}
+
+func newRootCommand(console *terminal.Console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "trawl",
+		Short: "Crawl websites into records, politely, with every URL accounted for",
+		Long: `Trawl crawls websites into records, politely, with every URL accounted for.
+
+Data goes to stdout, and progress to stderr. The exit status is 0 for a job that
+completed (dead links included), 1 for a failure, 2 for wrong usage or settings,
+and 130 after Ctrl-C.`,
+		Example: `  trawl demo
+  trawl crawl https://example.com -o pages.jsonl
+  trawl jobs why last https://example.com/pricing`,
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("trawl {{.Version}}\n")
+	addGroup(root, "Crawling:", newCrawlCommand(console), newJobsCommand(console), newDemoCommand(console))
+	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newMigrateCommand(console))
+	root.AddCommand(&cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  takes(),
+		Run:   func(*cobra.Command, []string) { _, _ = os.Stdout.WriteString("trawl " + version.Number + "\n") },
+	})
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
+	}
+}
+
+// takes accepts exactly the named arguments.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		switch {
+		case len(args) < len(names):
+			return exit.Usagef("missing %s", strings.Join(names[len(args):], " and "))
+		case len(args) > len(names):
+			return exit.Usagef("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/controlplane"
+	"github.com/trawl/trawl/localstack"
+)
+
+const environmentHelp = `
+
+Environment:
+  DATABASE_URL        Postgres, as postgres://user:password@host:5432/trawl
+  REDIS_URL           Redis, as redis://host:6379/0
+  PUBSUB_PROJECT_ID   the queue's Google Cloud project; or PUBSUB_EMULATOR_HOST
+  GCS_BUCKET          the archive's bucket; or STORAGE_EMULATOR_HOST
+  TRAWL_ALLOW_NET     private networks that crawls may reach, as CIDRs with commas
+  TRAWL_CONTACT_URL   a page about your crawler, named in its user agent
+  LOG_LEVEL           debug, info (the default), warning or error
+  LOG_FORMAT          json (the default) or text`
+
+func newControlPlaneCommand(console *terminal.Console) *cobra.Command {
+	var listen string
+	cmd := &cobra.Command{
+		Use:   "controlplane",
+		Short: "Serve the API, and dispatch work to functions",
+		Long: `Serve the API, and publish URLs to Pub/Sub as they fall due. It fetches nothing itself:
+run one or more functions beside it. The first four variables are required.` + environmentHelp,
+		Example: "  trawl controlplane --listen 127.0.0.1:9000",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return serve(cmd.Context(), localstack.ReadSettings(os.Getenv), localstack.ControlPlane, listen, console)
+		},
+	}
+	addListenFlag(cmd, &listen)
+	return cmd
+}
+
+func newFunctionCommand() *cobra.Command {
+	var t target
+	cmd := &cobra.Command{
+		Use:   "function",
+		Short: "Fetch the URLs that a control plane dispatches",
+		Long: `Pull batches of URLs from Pub/Sub, fetch them, and store the results. A function keeps no
+state, so run as many as you like. The first four variables are required.` + environmentHelp,
+		Example: "  trawl function --allow-net 10.0.0.0/8",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			log, err := newLogger(os.Stderr, localstack.Function)
+			if err != nil {
+				return err
+			}
+			stack, err := localstack.Start(cmd.Context(), t.settings(), localstack.Function, log)
+			if err != nil {
+				return err
+			}
+			// Whoever started the function may be waiting for this line, whatever the log's level.
+			_ = log.Handler().Handle(cmd.Context(), slog.NewRecord(time.Now(), slog.LevelInfo, "ready", 0))
+			return runUntilStopped(cmd.Context(), stack)
+		},
+	}
+	t.addAllowNetFlag(cmd.Flags())
+	return cmd
+}
+
+func newMigrateCommand(console *terminal.Console) *cobra.Command {
+	return &cobra.Command{
+		Use:   "migrate",
+		Short: "Bring the database's schema up to date",
+		Long: `Bring the schema of the database at DATABASE_URL up to date, and exit. Every role also
+does so as it starts; this is for migrating as a step of its own before a release.`,
+		Example: "  DATABASE_URL=postgres://localhost/trawl trawl migrate",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := localstack.Migrate(cmd.Context(), localstack.ReadSettings(os.Getenv)); err != nil {
+				return err
+			}
+			console.Printf("The schema is up to date.")
+			return nil
+		},
+	}
+}
+
+func addListenFlag(cmd *cobra.Command, address *string) {
+	cmd.Flags().StringVar(address, "listen", "127.0.0.1:8080", "serve the API at the loopback `ADDRESS`; port 0 picks a free one")
+}
+
+// serve runs a role that has a public API. It binds first, so that a taken port starts nothing.
+func serve(ctx context.Context, settings localstack.Settings, role localstack.Role, listen string, console *terminal.Console) error {
+	log, err := newLogger(os.Stderr, role)
+	if err != nil {
+		return err
+	}
+	listener, err := controlplane.Listen(listen)
+	if err != nil {
+		return exit.Usage(err)
+	}
+	defer listener.Close()
+	stack, err := localstack.Start(ctx, settings, role, log)
+	if err != nil {
+		return err
+	}
+	stack.Serve(listener)
+	console.Printf("Trawl is listening on http://%s", listener.Addr())
+	return runUntilStopped(ctx, stack)
+}
+
+// service is a [localstack.Stack] or a [localstack.Split].
+type service interface {
+	Failed() <-chan struct{}
+	Close() error
+}
+
+// runUntilStopped stops s when a signal asks for that, which is no failure, or when a part of it fails.
+func runUntilStopped(ctx context.Context, s service) error {
+	select {
+	case <-ctx.Done():
+	case <-s.Failed():
+	}
+	return s.Close()
+}

@@ -1,0 +1,49 @@
+package localstack
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// NewLogger returns the log of a process, as LOG_LEVEL and LOG_FORMAT ask. By default a server logs
+// JSON for machines, and a client command only warnings, as text.
+func NewLogger(w io.Writer, role Role, getenv func(string) string) (*slog.Logger, error) {
+	level, format := "info", "json"
+	if role == Crawler || role == Clerk {
+		level, format = "warning", "text"
+	}
+	level, format = cmp.Or(getenv("LOG_LEVEL"), level), cmp.Or(getenv("LOG_FORMAT"), format)
+
+	threshold, known := map[string]slog.Level{
+		"debug": slog.LevelDebug, "info": slog.LevelInfo, "warn": slog.LevelWarn, "warning": slog.LevelWarn,
+		"error": slog.LevelError, "critical": slog.LevelError,
+	}[strings.ToLower(level)]
+	if !known {
+		return nil, badSettings("LOG_LEVEL is %q; use debug, info, warning or error", level)
+	}
+	options := &slog.HandlerOptions{Level: threshold}
+	switch strings.ToLower(format) {
+	case "json":
+		return slog.New(slog.NewJSONHandler(w, options)), nil
+	case "text":
+		return slog.New(slog.NewTextHandler(w, options)), nil
+	}
+	return nil, badSettings("LOG_FORMAT is %q; use json or text", format)
+}
+
+// CaptureRedisLog sends to log what go-redis would print on stderr. That is at the debug level,
+// since each fault that matters also reaches Trawl as an error. It holds for the whole process, so
+// call it once, before [Start].
+func CaptureRedisLog(log *slog.Logger) { redis.SetLogger(redisLog{log}) }
+
+type redisLog struct{ log *slog.Logger }
+
+func (l redisLog) Printf(ctx context.Context, format string, args ...any) {
+	l.log.DebugContext(ctx, fmt.Sprintf(format, args...))
+}

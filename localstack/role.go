@@ -1,0 +1,39 @@
+package localstack
+
+import "github.com/trawl/trawl/frontier"
+
+// Role says which parts of Trawl a process runs.
+type Role int
+
+const (
+	// Crawler runs the one job that its command creates or resumes: `trawl crawl`.
+	Crawler Role = iota
+	// Clerk reads and steers jobs, and fetches nothing: `trawl jobs`.
+	Clerk
+	// Standalone runs every job, with a function of its own: `trawl up`.
+	Standalone
+	// ControlPlane dispatches every job to functions elsewhere: `trawl controlplane`.
+	ControlPlane
+	// Function only fetches: `trawl function`.
+	Function
+)
+
+func (r Role) inFrontier() frontier.Role {
+	switch r {
+	case Crawler:
+		return frontier.Attendant
+	case Clerk:
+		return frontier.Clerk
+	case Function:
+		return frontier.Worker
+	default:
+		return frontier.Server
+	}
+}
+
+func (r Role) fetches() bool { return r == Crawler || r == Standalone || r == Function }
+
+func (r Role) controls() bool { return r != Function }
+
+// isSplit reports whether the role works with other processes, to which a local part is of no use.
+func (r Role) isSplit() bool { return r == ControlPlane || r == Function }

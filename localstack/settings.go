@@ -1,0 +1,98 @@
+package localstack
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/netguard"
+	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// An emulator accepts any project and bucket, so its host alone is enough to choose it.
+const (
+	emulatorProject = "trawl-local"
+	emulatorBucket  = "trawl-archive"
+)
+
+// Settings says where a process finds what it needs. A part that is left empty is a local one.
+type Settings struct {
+	// DataDir holds the local database and archive.
+	DataDir     string
+	DatabaseURL string
+	RedisURL    string
+	PubSub      queue.PubSubConfig
+	GCS         archive.GCSConfig
+	// AllowNet lists the private networks that crawls may reach.
+	AllowNet []string
+	// ContactURL goes into the user agent, for the owners of the sites that are crawled.
+	ContactURL string
+}
+
+// SettingsError says that the settings are at fault, so that trying again will not help.
+type SettingsError struct{ message string }
+
+func (e *SettingsError) Error() string { return e.message }
+
+func badSettings(format string, args ...any) error {
+	return &SettingsError{fmt.Sprintf(format, args...)}
+}
+
+// ReadSettings returns the settings that the environment gives, with the default data folder.
+func ReadSettings(getenv func(string) string) Settings {
+	s := Settings{
+		DataDir:     servers.DefaultDataDir(),
+		DatabaseURL: getenv("DATABASE_URL"),
+		RedisURL:    getenv("REDIS_URL"),
+		PubSub:      queue.PubSubConfig{Project: getenv("PUBSUB_PROJECT_ID"), EmulatorHost: getenv("PUBSUB_EMULATOR_HOST")},
+		GCS:         archive.GCSConfig{Bucket: getenv("GCS_BUCKET"), EmulatorHost: getenv("STORAGE_EMULATOR_HOST")},
+		ContactURL:  getenv("TRAWL_CONTACT_URL"),
+	}
+	if networks := getenv("TRAWL_ALLOW_NET"); networks != "" {
+		s.AllowNet = []string{networks}
+	}
+	if s.PubSub.EmulatorHost != "" {
+		s.PubSub.Project = cmp.Or(s.PubSub.Project, emulatorProject)
+	}
+	if s.GCS.EmulatorHost != "" {
+		s.GCS.Bucket, s.GCS.Project = cmp.Or(s.GCS.Bucket, emulatorBucket), emulatorProject
+	}
+	return s
+}
+
+// check reports what would keep the role from starting, and returns the address guard's policy.
+func (s Settings) check(role Role) (netguard.Policy, error) {
+	if missing := s.missing(); role.isSplit() && len(missing) > 0 {
+		return netguard.Policy{}, badSettings("this role is set up by environment variables, and these are not set:\n  %s\n"+
+			"To run Trawl with none of them, use `trawl up` or `trawl up --split`.", strings.Join(missing, "\n  "))
+	}
+	if s.ContactURL != "" {
+		if _, err := weburl.Parse(s.ContactURL); err != nil {
+			return netguard.Policy{}, badSettings("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %v", err)
+		}
+	}
+	policy, err := netguard.ParsePolicy(s.AllowNet)
+	if err != nil {
+		return netguard.Policy{}, badSettings("--allow-net or TRAWL_ALLOW_NET: %v", err)
+	}
+	return policy, nil
+}
+
+// missing names the variables of the parts that would be local.
+func (s Settings) missing() []string {
+	var names []string
+	for _, part := range []struct{ value, variable string }{
+		{s.DatabaseURL, "DATABASE_URL"},
+		{s.RedisURL, "REDIS_URL"},
+		{s.PubSub.Project, "PUBSUB_PROJECT_ID (or PUBSUB_EMULATOR_HOST)"},
+		{s.GCS.Bucket, "GCS_BUCKET (or STORAGE_EMULATOR_HOST)"},
+	} {
+		if part.value == "" {
+			names = append(names, part.variable)
+		}
+	}
+	return names
+}

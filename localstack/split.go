@@ -1,0 +1,153 @@
+package localstack
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/trawl/trawl/localstack/emulators"
+	"github.com/trawl/trawl/localstack/internal/child"
+)
+
+// What each role writes to stderr once it is at work.
+var (
+	controlPlaneReady = regexp.MustCompile(`listening on (http://\S+)\n`)
+	functionReady     = regexp.MustCompile(`msg\W+(ready)\b`)
+)
+
+// Split is Trawl as it is deployed, on one machine: a control plane and functions in processes of
+// their own, which cannot outlive this one.
+type Split struct {
+	stages
+	// URL is the address of the control plane's API.
+	URL string
+	// Env holds the NAME=value pairs that another process needs, on top of this one's environment,
+	// to join in.
+	Env []string
+	// LogDir holds a log for each process.
+	LogDir string
+}
+
+// StartSplit starts servers and emulators for the parts that the settings do not name, and then this
+// program again in each role. ctx bounds only the start.
+func StartSplit(ctx context.Context, settings Settings, listen string, functions int, log *slog.Logger) (*Split, error) {
+	s := &Split{stages: newStages(), LogDir: filepath.Join(settings.DataDir, "logs")}
+	err := s.startServices(ctx, settings)
+	if err == nil {
+		err = s.startRoles(ctx, listen, functions, log)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Split) startServices(ctx context.Context, settings Settings) error {
+	if _, err := settings.check(Standalone); err != nil {
+		return err
+	}
+	if len(settings.AllowNet) > 0 {
+		s.Env = append(s.Env, "TRAWL_ALLOW_NET="+strings.Join(settings.AllowNet, ","))
+	}
+	at, err := s.locate(ctx, settings)
+	if err != nil {
+		return err
+	}
+	if settings.DatabaseURL == "" {
+		s.Env = append(s.Env, "DATABASE_URL="+at.databaseURL)
+	}
+	if settings.RedisURL == "" {
+		s.Env = append(s.Env, "REDIS_URL="+at.redisURL)
+	}
+	if settings.PubSub.Project == "" {
+		pubsub, err := emulators.StartPubSub(ctx)
+		if err != nil {
+			return err
+		}
+		s.onClose(pubsub.Stop)
+		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host())
+	}
+	if settings.GCS.Bucket == "" {
+		gcs, err := emulators.StartGCS(ctx, filepath.Join(settings.DataDir, "gcs"))
+		if err != nil {
+			return err
+		}
+		s.onClose(gcs.Stop)
+		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host())
+	}
+	return nil
+}
+
+func (s *Split) startRoles(ctx context.Context, listen string, functions int, log *slog.Logger) error {
+	if err := os.MkdirAll(s.LogDir, 0o700); err != nil {
+		return err
+	}
+	for i := range functions {
+		name := fmt.Sprintf("function-%d", i+1)
+		function, _, err := s.spawn(ctx, name, functionReady, "function")
+		if err != nil {
+			return err
+		}
+		s.run(name, func(ctx context.Context) error {
+			// Jobs outlive a function, and killing one is a fair thing to try here.
+			if err := supervise(ctx, function); err != nil {
+				log.Warn("a function has ended", "name", name, "error", err)
+			}
+			<-ctx.Done()
+			return nil
+		})
+	}
+	controlPlane, url, err := s.spawn(ctx, "controlplane", controlPlaneReady, "controlplane", "--listen", listen)
+	if err != nil {
+		return err
+	}
+	s.URL = url
+	s.run("the control plane", func(ctx context.Context) error { return supervise(ctx, controlPlane) })
+	return nil
+}
+
+// spawn starts this program with args, waits until its log matches ready, and returns what ready
+// captured.
+func (s *Split) spawn(ctx context.Context, name string, ready *regexp.Regexp, args ...string) (*child.Process, string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return nil, "", err
+	}
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), s.Env...)
+	logPath := filepath.Join(s.LogDir, name+".log")
+	// An orphan has lost its queue and archive with this process, so it could save nothing.
+	process, err := child.Start(cmd, logPath, syscall.SIGKILL)
+	if err != nil {
+		return nil, "", err
+	}
+	var match [][]byte
+	err = process.AwaitReady(ctx, func() bool {
+		text, _ := os.ReadFile(logPath) // Unread, it does not match.
+		match = ready.FindSubmatch(text)
+		return match != nil
+	})
+	if err != nil {
+		process.Kill()
+		return nil, "", fmt.Errorf("start %s: %w", name, err)
+	}
+	return process, string(match[1]), nil
+}
+
+// supervise stops process when ctx ends, and returns an error if it ends sooner.
+func supervise(ctx context.Context, process *child.Process) error {
+	select {
+	case <-ctx.Done():
+		return process.Stop(syscall.SIGTERM)
+	case <-process.Done():
+		return cmp.Or(process.Stop(syscall.SIGTERM), errors.New("it was stopped"))
+	}
+}

@@ -1,0 +1,101 @@
+package localstack
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+
+	"github.com/trawl/trawl/controlplane"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions"
+	"github.com/trawl/trawl/shared/database"
+)
+
+// Stack is the parts of Trawl that run in this process.
+type Stack struct {
+	stages
+	api   *controlplane.Server
+	local *pipeListener
+}
+
+// Start starts the parts that role runs. ctx bounds only the start: they run until [Stack.Close].
+// Unless the settings name both Postgres and Redis, the program must have called
+// servers.KeepIfAsked.
+func Start(ctx context.Context, settings Settings, role Role, log *slog.Logger) (*Stack, error) {
+	s := &Stack{stages: newStages(), local: newPipeListener()}
+	if err := s.wire(ctx, settings, role, log); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slog.Logger) error {
+	policy, err := settings.check(role)
+	if err != nil {
+		return err
+	}
+	at, err := s.locate(ctx, settings)
+	if err != nil {
+		return err
+	}
+	db, err := database.Open(ctx, at.databaseURL)
+	if err != nil {
+		return err
+	}
+	s.onClose(func() error { db.Close(); return nil })
+
+	store, err := openArchive(ctx, settings, at.archiveDir)
+	if err != nil {
+		return err
+	}
+	s.onClose(store.Close)
+
+	batches, err := openQueue(ctx, settings, role)
+	if err != nil {
+		return err
+	}
+	s.onClose(batches.Close)
+
+	front, err := frontier.Open(ctx, db, at.redisURL, role.inFrontier(), log)
+	if err != nil {
+		return err
+	}
+	s.onClose(front.Close)
+
+	// The function outlasts the dispatcher, so that what it gives back is not leased again.
+	if role.fetches() {
+		function := functions.New(functions.Config{
+			Frontier: front, Archive: store, Policy: policy, ContactURL: settings.ContactURL, Log: log,
+		})
+		s.run("the function", func(ctx context.Context) error { return function.Pull(ctx, batches) })
+	}
+	if role.controls() {
+		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
+		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Log: log})
+		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
+	}
+	return nil
+}
+
+// Serve offers the public API on listener until the stack is closed. A [Function] has no API.
+func (s *Stack) Serve(listener net.Listener) {
+	s.run("the API", func(ctx context.Context) error { return s.api.Serve(ctx, listener) })
+}
+
+// Dial connects, in memory, to the API for the command that owns this process. The hosts named in
+// its jobs pass the address guard.
+func (s *Stack) Dial(ctx context.Context) (net.Conn, error) { return s.local.dial(ctx) }
+
+// Migrate brings the schema of the database that the settings name up to date.
+func Migrate(ctx context.Context, settings Settings) error {
+	if settings.DatabaseURL == "" {
+		return badSettings("DATABASE_URL is not set; name the database to migrate (a data folder's migrates by itself)")
+	}
+	db, err := database.Open(ctx, settings.DatabaseURL)
+	if err != nil {
+		return err
+	}
+	db.Close()
+	return nil
+}
