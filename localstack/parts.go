@@ -17,17 +17,21 @@ type locations struct {
 	archiveDir  string
 }
 
-// locate joins the data folder for whatever the settings do not name, and otherwise leaves it alone.
+// locate leaves the data folder alone if the settings name every part that it could hold.
 func (s *stages) locate(ctx context.Context, settings Settings) (locations, error) {
-	at := locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL}
-	if at.databaseURL != "" && at.redisURL != "" && settings.GCS.Bucket != "" {
-		return at, nil
+	if settings.DatabaseURL != "" && settings.RedisURL != "" && settings.GCS.Bucket != "" {
+		return locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL}, nil
 	}
+	return s.joinFolder(ctx, settings)
+}
+
+// joinFolder opens the data folder, and keeps running the servers that the settings do not name.
+func (s *stages) joinFolder(ctx context.Context, settings Settings) (locations, error) {
 	lease, err := servers.Join(ctx, servers.Options{
-		DataDir: settings.DataDir, Postgres: at.databaseURL == "", Redis: at.redisURL == "",
+		DataDir: settings.DataDir, Postgres: settings.DatabaseURL == "", Redis: settings.RedisURL == "",
 	})
 	if err != nil {
-		return at, err
+		return locations{}, err
 	}
 	s.run("the data folder's servers", func(ctx context.Context) error {
 		select {
@@ -37,7 +41,11 @@ func (s *stages) locate(ctx context.Context, settings Settings) (locations, erro
 			return cmp.Or(lease.Close(), errors.New("the process that kept them has ended"))
 		}
 	})
-	return locations{cmp.Or(at.databaseURL, lease.DatabaseURL), cmp.Or(at.redisURL, lease.RedisURL), lease.ArchiveDir}, nil
+	return locations{
+		databaseURL: cmp.Or(settings.DatabaseURL, lease.DatabaseURL),
+		redisURL:    cmp.Or(settings.RedisURL, lease.RedisURL),
+		archiveDir:  lease.ArchiveDir,
+	}, nil
 }
 
 func openArchive(ctx context.Context, settings Settings, dir string) (archive.Archive, error) {

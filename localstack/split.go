@@ -57,7 +57,7 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	if len(settings.AllowNet) > 0 {
 		s.Env = append(s.Env, "TRAWL_ALLOW_NET="+strings.Join(settings.AllowNet, ","))
 	}
-	at, err := s.locate(ctx, settings)
+	at, err := s.joinFolder(ctx, settings)
 	if err != nil {
 		return err
 	}

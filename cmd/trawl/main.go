@@ -41,8 +41,8 @@ func execute(ctx context.Context, root *cobra.Command) error {
 		return nil
 	case !parsed:
 		return exit.Usagef("%s\nSee `%s --help`.", strings.TrimSpace(err.Error()), cmd.CommandPath())
-	case ctx.Err() != nil:
-		return context.Cause(ctx)
+	case ctx.Err() != nil && errors.Is(err, context.Canceled), errors.Is(err, exit.ErrInterrupted):
+		return exit.ErrInterrupted
 	case errors.As(err, new(*localstack.SettingsError)):
 		return exit.Usage(err)
 	}

@@ -39,6 +39,7 @@ func (t *target) addAllowNetFlag(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&t.allowNet, "allow-net", nil, "let crawls reach the private network `CIDR` (TRAWL_ALLOW_NET)")
 }
 
+// settings returns the environment's settings, overruled by the flags.
 func (t *target) settings() localstack.Settings {
 	settings := localstack.ReadSettings(os.Getenv)
 	settings.DataDir = cmp.Or(t.data, settings.DataDir)
@@ -83,7 +84,7 @@ func (t *target) use(ctx context.Context, role localstack.Role, work func(contex
 	}
 	defer client.Close()
 	var lastTold atomic.Int64
-	client.OnOutage = func(error) {
+	client.OnOutage = func() {
 		// Every stream notices the same outage.
 		if now := time.Now().Unix(); now-lastTold.Swap(now) > 2 {
 			t.console.Printf("Lost the server; trying again for up to a minute")

@@ -21,7 +21,7 @@ type Client struct {
 	trawlv1connect.PageServiceClient
 
 	// OnOutage, if set, is told when a call has lost the server and starts to wait for it.
-	OnOutage func(error)
+	OnOutage func()
 
 	transport *http.Transport
 }

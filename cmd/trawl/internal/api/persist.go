@@ -31,7 +31,7 @@ func (c *Client) persist(ctx context.Context, attempt func() (heard bool, err er
 		case lostAt.IsZero(), heard, time.Since(began) > steadyAfter && !isUnreachable(err):
 			lostAt = time.Now()
 			if c.OnOutage != nil {
-				c.OnOutage(err)
+				c.OnOutage()
 			}
 		case time.Since(lostAt) > patience:
 			return fmt.Errorf("gave up after a minute: %w", Explain(err))

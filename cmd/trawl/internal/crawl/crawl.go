@@ -80,7 +80,9 @@ func (a *attendance) follow(ctx context.Context, list *List) error {
 	group, running := errgroup.WithContext(ctx)
 	unfinished, finish := context.WithCancel(running)
 	defer finish()
+	watched := make(chan struct{})
 	group.Go(func() error {
+		defer close(watched)
 		defer finish()
 		return a.Client.Watch(running, a.id, func(job *trawlv1.Job) error { a.job.Store(job); return nil })
 	})
@@ -96,7 +98,7 @@ func (a *attendance) follow(ctx context.Context, list *List) error {
 	// The job is paused before the export is waited for, which a stalled reader can hold up.
 	paused := make(chan error, 1)
 	go func() {
-		<-unfinished.Done()
+		<-watched
 		paused <- a.pause(context.WithoutCancel(ctx))
 	}()
 	cause, pauseErr := group.Wait(), <-paused

@@ -53,11 +53,8 @@ func (s Summary) Lines() []string {
 	return append(lines, "Learn more:", "  "+urls+s.Target, "  trawl jobs why "+ShortID(job)+" URL"+s.Target)
 }
 
-// tally returns a line for each way in which URLs gave no record, with its reasons, commonest first.
+// tally returns a line for each way in which URLs gave no record.
 func tally(counts *trawlv1.Counts) []string {
-	reasons := slices.SortedFunc(slices.Values(counts.GetReasons()), func(a, b *trawlv1.ReasonCount) int {
-		return cmp.Or(cmp.Compare(b.GetCount(), a.GetCount()), cmp.Compare(a.GetReason(), b.GetReason()))
-	})
 	var rows [][]string
 	for _, group := range []struct {
 		label string
@@ -71,17 +68,29 @@ func tally(counts *trawlv1.Counts) []string {
 		{"cancelled", trawlv1.UrlState_URL_STATE_CANCELLED, counts.GetCancelled()},
 		{"refused links", trawlv1.UrlState_URL_STATE_REFUSED, counts.GetRefused()},
 	} {
-		var causes []string
-		for _, reason := range reasons {
-			if reason.GetState() == group.state && reason.GetReason() != "" && reason.GetCount() > 0 {
-				causes = append(causes, number(reason.GetCount())+" "+reason.GetReason())
-			}
-		}
 		if group.count > 0 {
-			rows = append(rows, []string{group.label, number(group.count), strings.Join(causes, ", ")})
+			rows = append(rows, []string{group.label, number(group.count), causes(counts, group.state)})
 		}
 	}
 	return terminal.Table(rows)
+}
+
+// causes lists the reasons behind a state, commonest first.
+func causes(counts *trawlv1.Counts, state trawlv1.UrlState) string {
+	reasons := slices.DeleteFunc(slices.Clone(counts.GetReasons()), func(r *trawlv1.ReasonCount) bool {
+		return r.GetState() != state || r.GetReason() == "" || r.GetCount() == 0
+	})
+	if len(reasons) == 1 {
+		return reasons[0].GetReason()
+	}
+	slices.SortFunc(reasons, func(a, b *trawlv1.ReasonCount) int {
+		return cmp.Or(cmp.Compare(b.GetCount(), a.GetCount()), cmp.Compare(a.GetReason(), b.GetReason()))
+	})
+	parts := make([]string, len(reasons))
+	for i, reason := range reasons {
+		parts[i] = reason.GetReason() + " (" + number(reason.GetCount()) + ")"
+	}
+	return strings.Join(parts, ", ")
 }
 
 // stopped says why a job ended, or nothing if it has not.

@@ -1,0 +1,78 @@
+package output_test
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+)
+
+func open(t *testing.T, path string) *output.File {
+	t.Helper()
+	out, err := output.Open(path, terminal.NewConsole(io.Discard))
+	require.NoError(t, err)
+	return out
+}
+
+func TestAFileKeepsItsContentUntilAJobBegins(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "pages.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte("yesterday's records\n"), 0o600))
+	content := func() string {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return string(text)
+	}
+
+	require.NoError(t, open(t, path).Close())
+	assert.Equal(t, "yesterday's records\n", content())
+
+	out := open(t, path)
+	require.NoError(t, out.Begin())
+	_, err := out.Write([]byte("{}\n"))
+	require.NoError(t, err)
+	require.NoError(t, out.Close())
+	assert.Equal(t, "{}\n", content())
+}
+
+func TestACommandThatNeverBeginsLeavesNoFile(t *testing.T) {
+	t.Parallel()
+	path := filepath.Join(t.TempDir(), "pages")
+	require.NoError(t, open(t, path).Close())
+	assert.NoFileExists(t, path)
+}
+
+func TestAnUnusablePathIsWrongUsage(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	for path, cause := range map[string]string{
+		filepath.Join(dir, "pages.csv"):           "not as .csv",
+		filepath.Join(dir, "none", "pages.jsonl"): "does not exist",
+		dir: "is a directory",
+	} {
+		_, err := output.Open(path, terminal.NewConsole(io.Discard))
+		assert.ErrorContains(t, err, cause)
+		status, _ := exit.Status(err)
+		assert.Equal(t, exit.WrongUsage, status)
+	}
+}
+
+func TestTheListIsRecognisedUnderAnotherName(t *testing.T) {
+	t.Parallel()
+	list, err := os.Create(filepath.Join(t.TempDir(), "list.txt"))
+	require.NoError(t, err)
+	defer list.Close()
+	link := filepath.Join(t.TempDir(), "pages.jsonl")
+	require.NoError(t, os.Symlink(list.Name(), link))
+
+	out := open(t, link)
+	defer out.Close()
+	assert.True(t, out.Overwrites(list))
+}

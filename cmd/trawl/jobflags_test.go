@@ -1,0 +1,85 @@
+package main
+
+import (
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/encoding/prototext"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func TestARequestHoldsOnlyWhatTheUserSet(t *testing.T) {
+	t.Parallel()
+	seeds := []string{"https://example.com/"}
+	for line, want := range map[string]*trawlv1.CreateJobRequest{
+		"example.com":     {SeedUrls: seeds},
+		"--urls list.txt": {},
+		"example.com --rps 0": {
+			SeedUrls: seeds, GlobalConfig: `{"rate_limit":{"requests_per_second":0}}`,
+		},
+		"example.com --ignore-robots": {
+			SeedUrls: seeds, GlobalConfig: `{"respect_robots":false}`,
+		},
+		"--urls - --concurrency 16 --max-pages 9 --method http": {
+			MaxPages: new(int64(9)), Method: "http", GlobalConfig: `{"rate_limit":{"concurrent_pages":16}}`,
+		},
+		"example.com --max-depth 0 --priority 0 --sitemaps=false --follow-redirects=false": {
+			SeedUrls: seeds, MaxDepth: new(int32(0)), Priority: new(int32(0)), Sitemaps: new(false), FollowRedirects: new(false),
+		},
+		"example.com --include /a,b --include /c --exclude *.pdf --subtree --allow-host a.test,b.test": {
+			SeedUrls: seeds, Include: []string{"/a,b", "/c"}, Exclude: []string{"*.pdf"}, Subtree: true,
+			AllowedHosts: []string{"a.test", "b.test"},
+		},
+		"example.com --strategy best_first --query tea": {SeedUrls: seeds, Strategy: "best_first", Query: "tea"},
+	} {
+		flags := newJobFlags()
+		require.NoError(t, flags.set.Parse(strings.Fields(line)))
+		got, err := flags.request(flags.set.Args())
+		require.NoError(t, err, line)
+		assert.True(t, proto.Equal(want, got), "%s gave %s", line, prototext.Format(got))
+	}
+}
+
+func TestWrongUsageNamesItsCauseBeforeAStackStarts(t *testing.T) {
+	t.Parallel()
+	for line, cause := range map[string]string{
+		"crawl":                                "nothing to crawl",
+		"crawl ftp://site.test":                "only http:// and https://",
+		"crawl site.test --bogus":              "unknown flag: --bogus",
+		"crawl site.test --rps -1":             "--rps: must be",
+		"crawl site.test --rps NaN":            "--rps: must be",
+		"crawl site.test --concurrency 0":      "--concurrency: must be",
+		"crawl site.test --include blog":       "--include: ",
+		"crawl site.test --strategy best":      "--strategy: ",
+		"crawl site.test --allow-net 10/33":    "--allow-net",
+		"crawl site.test --server localhost:1": "--data and --server",
+		"crawl site.test --urls list.txt":      "not both",
+		"crawl --urls missing.txt":             "no such file",
+		"crawl --urls list.txt --subtree":      "--subtree: has no effect",
+		"crawl --resume --max-pages 3":         "--max-pages: cannot be used with --resume",
+		"crawl --resume site.test":             "takes no URL",
+		"jobs lisst":                           `did you mean "list"`,
+		"jobs why last":                        "missing URL",
+		"jobs urls last --state faild":         `did you mean "failed"`,
+		"jobs logs last --level loud":          "--level",
+		"up --functions 3":                     "without --split",
+	} {
+		data := filepath.Join(t.TempDir(), "data")
+		root := newRootCommand(terminal.NewConsole(io.Discard))
+		root.SetArgs(append(strings.Fields(line), "--data", data))
+
+		err := execute(t.Context(), root)
+		assert.ErrorContains(t, err, cause, line)
+		status, _ := exit.Status(err)
+		assert.Equal(t, exit.WrongUsage, status, line)
+		assert.NoDirExists(t, data, line)
+	}
+}

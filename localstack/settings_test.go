@@ -1,0 +1,60 @@
+package localstack_test
+
+import (
+	"io"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/localstack"
+)
+
+type environment map[string]string
+
+func (e environment) get(name string) string { return e[name] }
+
+func TestASplitRoleNamesEveryVariableThatItLacks(t *testing.T) {
+	t.Parallel()
+	settings := localstack.ReadSettings(environment{"STORAGE_EMULATOR_HOST": "127.0.0.1:1"}.get)
+	for _, role := range []localstack.Role{localstack.ControlPlane, localstack.Function} {
+		_, err := localstack.Start(t.Context(), settings, role, slog.New(slog.DiscardHandler))
+		require.ErrorAs(t, err, new(*localstack.SettingsError))
+		for _, name := range []string{"DATABASE_URL", "REDIS_URL", "PUBSUB_PROJECT_ID"} {
+			assert.ErrorContains(t, err, name)
+		}
+		assert.NotContains(t, err.Error(), "GCS_BUCKET")
+	}
+}
+
+func TestGoogleIsChosenOnlyByItsVariables(t *testing.T) {
+	t.Parallel()
+	plain := localstack.ReadSettings(environment{}.get)
+	assert.Zero(t, plain.PubSub)
+	assert.Zero(t, plain.GCS)
+
+	emulated := localstack.ReadSettings(environment{
+		"PUBSUB_EMULATOR_HOST": "127.0.0.1:1", "STORAGE_EMULATOR_HOST": "127.0.0.1:2", "GCS_BUCKET": "mine",
+	}.get)
+	assert.NotEmpty(t, emulated.PubSub.Project)
+	assert.Equal(t, "mine", emulated.GCS.Bucket)
+}
+
+func TestServersLogJSONAndClientCommandsOnlyWarnings(t *testing.T) {
+	t.Parallel()
+	logged := func(role localstack.Role, env environment) string {
+		var text strings.Builder
+		log, err := localstack.NewLogger(&text, role, env.get)
+		require.NoError(t, err)
+		log.Info("news")
+		return text.String()
+	}
+	assert.Contains(t, logged(localstack.Function, nil), `"msg":"news"`)
+	assert.Empty(t, logged(localstack.Crawler, nil))
+	assert.Contains(t, logged(localstack.Crawler, environment{"LOG_LEVEL": "INFO"}), "msg=news")
+
+	_, err := localstack.NewLogger(io.Discard, localstack.Function, environment{"LOG_FORMAT": "xml"}.get)
+	assert.ErrorContains(t, err, "LOG_FORMAT")
+}
