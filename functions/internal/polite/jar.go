@@ -74,10 +74,20 @@ func (j *jar) accept(u weburl.URL, header http.Header) {
 			continue
 		}
 		j.cookies.SetCookies(u.NetURL(), []*http.Cookie{c})
-		domain := strings.ToLower(strings.TrimPrefix(cmp.Or(c.Domain, u.Hostname()), "."))
-		identity := strings.Join([]string{u.Site(), domain, cmp.Or(c.Path, path.Dir(u.Path())), c.Name}, ";")
-		j.changed[identity] = frontier.Cookie{Site: u.Site(), Identity: identity, URL: u.String(), Header: line, SetAt: time.Now()}
+		if identity, ok := identify(u, c); ok {
+			j.changed[identity] = frontier.Cookie{Site: u.Site(), Identity: identity, URL: u.String(), Header: line, SetAt: time.Now()}
+		}
 	}
+}
+
+// identify names the stored cookie that c replaces. It returns false if u may not set c, which
+// must then displace nothing.
+func identify(u weburl.URL, c *http.Cookie) (identity string, ok bool) {
+	domain, folder := strings.ToLower(strings.TrimPrefix(cmp.Or(c.Domain, u.Hostname()), ".")), c.Path
+	if !strings.HasPrefix(folder, "/") {
+		folder = path.Dir(u.Path())
+	}
+	return strings.Join([]string{u.Site(), domain, folder, c.Name}, ";"), strings.HasSuffix("."+u.Hostname(), "."+domain)
 }
 
 func (j *jar) takeChanged() []frontier.Cookie {
