@@ -8,6 +8,8 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/localstack/servertest/emulatortest"
 )
 
 const midCrawlPages = 60
@@ -30,7 +32,9 @@ func TestAFaultInMidCrawlChangesNoRecord(t *testing.T) {
 		way   way
 		fault func(*testing.T, *stack, *gate)
 	}{
-		"kill -9 of a function": {split(1), func(t *testing.T, s *stack, _ *gate) {
+		// Google's emulator goes on handing messages to a subscriber that was killed, which the fake
+		// does not. Each is made anew after seconds, so the job would end only after minutes.
+		"kill -9 of a function": {splitOn(emulatortest.FakePubSub, 1), func(t *testing.T, s *stack, _ *gate) {
 			require.NoError(t, s.startFunction())
 			s.functions[0].kill()
 		}},

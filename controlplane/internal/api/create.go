@@ -35,7 +35,7 @@ func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) 
 }
 
 // AddUrls implements JobService.
-func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) { //nolint:revive // the generated interface has this name
+func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) {
 	input := frontier.Input{URLs: req.Urls, Named: callerOf(ctx).Local}
 	switch req.End {
 	case trawlv1.InputEnd_INPUT_END_COMPLETE:

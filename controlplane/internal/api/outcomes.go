@@ -13,7 +13,7 @@ import (
 )
 
 // ListUrls implements JobService.
-func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*trawlv1.ListUrlsResponse, error) { //nolint:revive // the generated interface has this name
+func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*trawlv1.ListUrlsResponse, error) {
 	var faults fault.List
 	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {

@@ -112,7 +112,7 @@ func crawlMessage(j frontier.Job) *trawlv1.CrawlResponse {
 }
 
 // StreamUrls implements SpiderService.
-func (s *Service) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsRequest, stream *connect.ServerStream[trawlv1.StreamUrlsResponse]) error { //nolint:revive // the generated interface has this name
+func (s *Service) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsRequest, stream *connect.ServerStream[trawlv1.StreamUrlsResponse]) error {
 	var faults fault.List
 	after := readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
