@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	whatwgerrors "github.com/nlnwa/whatwg-url/errors"
 	whatwg "github.com/nlnwa/whatwg-url/url"
@@ -46,7 +47,7 @@ func MustParse(raw string) URL {
 // Resolve returns where a link on the page at u leads, dropping its fragment and credentials.
 // The result never shares memory with ref.
 func (u URL) Resolve(ref string) (URL, error) {
-	ref = clean(ref)
+	ref = escapeBrokenBytes(clean(ref))
 	if scheme := schemeOf(ref); scheme != "" && !isWebScheme(scheme) {
 		return URL{}, ErrScheme
 	}
@@ -102,6 +103,25 @@ func clean(ref string) string {
 		}
 	}
 	return ref
+}
+
+// escapeBrokenBytes percent-encodes the bytes that are not UTF-8, as a browser does in a Location
+// header. The parser would put U+FFFD in their place, and so name another page.
+func escapeBrokenBytes(ref string) string {
+	if utf8.ValidString(ref) {
+		return ref
+	}
+	var out []byte
+	for ref != "" {
+		r, size := utf8.DecodeRuneInString(ref)
+		if r == utf8.RuneError && size == 1 {
+			out = fmt.Appendf(out, "%%%02X", ref[0])
+		} else {
+			out = append(out, ref[:size]...)
+		}
+		ref = ref[size:]
+	}
+	return string(out)
 }
 
 // schemeOf returns the scheme with which ref starts, as written, or "".

@@ -143,3 +143,16 @@ func TestWebPlatformCases(t *testing.T) {
 	}
 	assert.Equal(t, 244, valid)
 }
+
+func TestBytesThatAreNotUTF8ReachTheServerAsTheyCame(t *testing.T) {
+	t.Parallel()
+	for ref, want := range map[string]string{
+		"/caf\xe9":         "/caf%E9",
+		"/é\xe9?q=\xff\n1": "/%C3%A9%E9?q=%FF1",
+		"/\uFFFD\xe2\x82":  "/%EF%BF%BD%E2%82",
+	} {
+		u, err := weburl.MustParse("http://a.test/").Resolve(ref)
+		require.NoError(t, err)
+		assert.Equal(t, want, u.Target())
+	}
+}

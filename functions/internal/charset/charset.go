@@ -1,7 +1,8 @@
 // Package charset finds a document's character encoding as a browser does, and decodes it.
 //
 // The first of these decides: a byte-order mark, the Content-Type header, the document's own
-// <meta> or XML declaration, bytes that are valid UTF-8, and last windows-1252.
+// <meta> or XML declaration, bytes that are valid UTF-8, a confident guess at a Chinese, Japanese,
+// Korean or Cyrillic encoding, and last windows-1252.
 package charset
 
 import (
@@ -27,7 +28,7 @@ func Detect(body []byte, contentType string) string {
 	if !isASCII(body) && looksUTF8(body) {
 		return nameUTF8
 	}
-	return nameWestern
+	return guess(body)
 }
 
 // Decode returns body as valid UTF-8 with no byte-order mark, broken bytes replaced by U+FFFD.
@@ -42,7 +43,7 @@ func Decode(body []byte, contentType string) (text []byte, enc encoding.Encoding
 		if name == nameUTF8 || looksUTF8(body) {
 			return bytes.ToValidUTF8(body, []byte("\uFFFD")), nil
 		}
-		name = nameWestern
+		name = guess(body)
 	}
 	enc, _ = htmlindex.Get(name) // every name here came from htmlindex
 	if keepsASCII(name) && isASCII(body) {

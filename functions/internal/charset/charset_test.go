@@ -78,9 +78,41 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("<meta charset=gbk>\xd6"), "text/html")
 	f.Add([]byte("\xff\xfe\x00\xd8a"), "")
 	f.Add([]byte("<?xml encoding='big5'?>\x88"), "text/xml; charset=x-user-defined")
+	f.Add([]byte("\x8f\xa4\x95\x69\x88\xea\x97\x97\x82\xcc \xca\xe0\xf2"), "text/html")
 	f.Add([]byte("a"), "text/html; charset=iso-2022-kr")
 	f.Fuzz(func(t *testing.T, body []byte, contentType string) {
 		text, _ := charset.Decode(body, contentType)
 		require.True(t, utf8.Valid(text))
 	})
+}
+
+func TestUndeclaredLegacyCharsetsAreRecognised(t *testing.T) {
+	t.Parallel()
+	japanese, russian := "商品一覧のページです。これは日本語の文章です。", "Каталог. Это русский текст."
+	for name, texts := range map[string][]string{
+		"shift_jis":    {japanese},
+		"euc-jp":       {japanese},
+		"gbk":          {"这是我们公司的产品目录，欢迎大家来选购。"},
+		"big5":         {"這是我們公司的產品目錄，歡迎大家來選購。"},
+		"euc-kr":       {"이것은 우리 회사의 상품 목록입니다."},
+		"windows-1251": {russian},
+		"koi8-r":       {russian},
+		"windows-1252": {
+			"Größe und Übermaß für schöne Straßen", "“Crème” brûlée, été à côté, ação ©® ½ €5", "it’s what we’re told, don’t ask",
+			"Það er góður dagur á Íslandi", "Hyvää päivää, ääniä", "à è é ì ò ù à è é", "\u00a0\u00a0\u00a0\u00a0 »» ••••", "ÉTÉ À ÉVREUX",
+		},
+	} {
+		enc, err := htmlindex.Get(name)
+		require.NoError(t, err)
+		for _, text := range texts {
+			for _, times := range []int{1, 500} {
+				doc := "<script>" + strings.Repeat("var a = 1;", 1000) + "</script>" + strings.Repeat("<p>"+text, times)
+				body, err := enc.NewEncoder().Bytes([]byte(doc))
+				require.NoError(t, err)
+				assert.Equal(t, name, charset.Detect(body, "text/html"), "%s, %d times", text, times)
+				decoded, _ := charset.Decode(body, "text/html")
+				assert.True(t, doc == string(decoded), "%s, %d times", text, times)
+			}
+		}
+	}
 }

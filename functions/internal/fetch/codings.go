@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"net/http"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 )
@@ -43,62 +41,6 @@ func parseCodings(h http.Header) []coding {
 		}
 	}
 	return codings
-}
-
-func openGzip(input *bufio.Reader) (io.Reader, func(), error) {
-	if ok, err := startsGzip(input); !ok {
-		// Proxies decode a body and leave its label on.
-		return input, nil, err
-	}
-	member, ok := gzipReaders.Get().(*gzip.Reader)
-	if !ok {
-		member = new(gzip.Reader)
-	}
-	members := &gzipMembers{input: input, member: member}
-	return members, func() { gzipReaders.Put(member) }, members.next()
-}
-
-// startsGzip also accepts a signature that is cut short, so that the cut gets reported.
-func startsGzip(input *bufio.Reader) (bool, error) {
-	const signature = "\x1f\x8b"
-	head, err := input.Peek(len(signature))
-	if err != nil && !errors.Is(err, io.EOF) {
-		return false, err
-	}
-	return len(head) > 0 && strings.HasPrefix(signature, string(head)), nil
-}
-
-// gzipMembers reads one member after another, and ignores what follows the last.
-type gzipMembers struct {
-	input  *bufio.Reader
-	member *gzip.Reader
-}
-
-func (g *gzipMembers) next() error {
-	err := g.member.Reset(g.input)
-	g.member.Multistream(false)
-	if errors.Is(err, io.EOF) {
-		return io.ErrUnexpectedEOF
-	}
-	return err
-}
-
-func (g *gzipMembers) Read(p []byte) (int, error) {
-	for {
-		n, err := g.member.Read(p)
-		if !errors.Is(err, io.EOF) {
-			return n, err
-		}
-		more, err := startsGzip(g.input)
-		if more {
-			err = g.next()
-		} else if err == nil {
-			err = io.EOF
-		}
-		if n > 0 || err != nil {
-			return n, err
-		}
-	}
 }
 
 // openDeflate takes the zlib format that the standard means, and the bare one that servers send.

@@ -80,8 +80,9 @@ func TestBodiesAreDecodedAsInABrowser(t *testing.T) {
 	}
 }
 
-func TestACodingCutAtAnyByteIsACutBody(t *testing.T) {
+func TestACodingCutAtAnyByteOfItsDataIsACutBody(t *testing.T) {
 	t.Parallel()
+	const gzipTrailer = 8
 	for format, coding := range formats {
 		t.Run(format, func(t *testing.T) {
 			t.Parallel()
@@ -94,11 +95,11 @@ func TestACodingCutAtAnyByteIsACutBody(t *testing.T) {
 				req := o.request()
 				req.URL = weburl.MustParse(o.URL + "/?" + strconv.Itoa(n))
 				body, err := o.read(t, req)
-				switch n {
-				case 0:
+				switch {
+				case n == 0:
 					require.NoError(t, err)
 					assert.Empty(t, body)
-				case len(packed):
+				case n == len(packed), format == "gzip" && n >= len(packed)-gzipTrailer:
 					require.NoError(t, err)
 					assert.Len(t, body, len(page))
 				default:

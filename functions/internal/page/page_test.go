@@ -227,3 +227,41 @@ func BenchmarkRead(b *testing.B) {
 	}
 	b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*len(pages)), "µs/page")
 }
+
+func TestHiddenElementsGiveLinksButNoText(t *testing.T) {
+	t.Parallel()
+	for doc, want := range map[string]string{
+		"a<div HIDDEN>x<div>x</div><p>x<br></div>b":                              "ab",
+		"a<my-menu hidden=''><b>x</b></my-menu>b":                                "ab",
+		"<input hidden>a<img hidden>b":                                           "ab",
+		"<p hidden>x<br>x<p>a":                                                   "a",
+		"<ul><li hidden>x<ul><li>x</ul>x<li>a<li hidden>x</ul>b":                 "a\nb",
+		"<table><tr hidden><td>x<tr><td hidden>x<td>a</table>":                   "a",
+		"<select><option hidden>x<option>a</select>":                             "a",
+		"<div><span hidden>x</div>a":                                             "a",
+		"<svg hidden><path/><text>x</text></svg>a":                               "a",
+		"<body hidden><p class=hidden aria-hidden=true>a<p hidden=until-found>b": "a\nb",
+	} {
+		assert.Equal(t, want, read(doc).Text, doc)
+	}
+	assert.Equal(t, "/a /b", targets(read("<nav hidden><a href=/a>x</a></nav><a hidden href=/b>x</a>")))
+}
+
+func TestOnlyPlainlyBinaryBodiesAreBinary(t *testing.T) {
+	t.Parallel()
+	for body, want := range map[string]bool{
+		"%PDF-1.4\n1 0 obj":                       true,
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR":     true,
+		"PK\x03\x04<html>":                        true,
+		"\x7fELF\x02\x01\x01\x00\x00\x00\x00\x00": true,
+		"":                            false,
+		"BMW for sale":                false,
+		"Warning\x01 <p>a\x00b":       false,
+		"\x00\x00\x00<p>\x01\x02\x03": false,
+		"\xff\xfe<\x00p\x00>\x00":     false,
+		"H\x00e\x00l\x00l\x00o\x00":   false,
+		"\x1b$B>&IJ\x1b(B":            false,
+	} {
+		assert.Equal(t, want, page.IsBinary([]byte(body)), "%q", body)
+	}
+}
