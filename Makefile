@@ -18,6 +18,7 @@ MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod))
 
 TESTFLAGS ?= -race
 FUZZTIME ?= 10s
+DATA_FLAG := $${DATA:+--data "$$DATA"}
 
 .PHONY: help
 help: ## List the targets
@@ -28,12 +29,12 @@ build: ## Build bin/trawl
 	go build -o bin/trawl ./cmd/trawl
 
 .PHONY: run
-run: servers build ## Crawl the built-in demo site, or your own with URL=https://example.com
-	@if [ -n "$${URL:-}" ]; then bin/trawl crawl "$$URL"; else bin/trawl demo; fi
+run: servers build ## Crawl the built-in demo site, or your own with URL=https://example.com (DATA=dir)
+	@if [ -n "$${URL:-}" ]; then bin/trawl crawl "$$URL" $(DATA_FLAG); else bin/trawl demo $(DATA_FLAG); fi
 
 .PHONY: split
-split: servers build ## Run the control plane and functions as separate processes, on emulators
-	bin/trawl up --split
+split: servers build ## Run the control plane and functions as separate processes, on emulators (DATA=dir)
+	bin/trawl up --split $(DATA_FLAG)
 
 .PHONY: test
 test: ## Run the tests on real servers (TESTFLAGS= leaves out the race detector)

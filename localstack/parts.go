@@ -4,9 +4,19 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
 
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/servers"
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/queue"
 )
 
@@ -18,17 +28,19 @@ type locations struct {
 }
 
 // locate leaves the data folder alone if the settings name every part that it could hold.
-func (s *stages) locate(ctx context.Context, settings Settings) (locations, error) {
+func (s *stages) locate(ctx context.Context, settings Settings, role Role) (locations, error) {
 	if settings.DatabaseURL != "" && settings.RedisURL != "" && settings.GCS.Bucket != "" {
 		return locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL}, nil
 	}
-	return s.joinFolder(ctx, settings)
+	return s.joinFolder(ctx, settings, role)
 }
 
 // joinFolder opens the data folder, and keeps running the servers that the settings do not name.
-func (s *stages) joinFolder(ctx context.Context, settings Settings) (locations, error) {
+func (s *stages) joinFolder(ctx context.Context, settings Settings, role Role) (locations, error) {
 	lease, err := servers.Join(ctx, servers.Options{
 		DataDir: settings.DataDir, Postgres: settings.DatabaseURL == "", Redis: settings.RedisURL == "",
+		// A new database would have no jobs for a clerk to look into.
+		MustExist: role == Clerk && settings.DatabaseURL == "",
 	})
 	if err != nil {
 		return locations{}, err
@@ -46,6 +58,25 @@ func (s *stages) joinFolder(ctx context.Context, settings Settings) (locations, 
 		redisURL:    cmp.Or(settings.RedisURL, lease.RedisURL),
 		archiveDir:  lease.ArchiveDir,
 	}, nil
+}
+
+func openDatabase(ctx context.Context, settings Settings, url string) (*pgxpool.Pool, error) {
+	db, err := database.Open(ctx, url)
+	if settings.DatabaseURL != "" && isPostgresUnreachable(err) {
+		return nil, fmt.Errorf("%w; check DATABASE_URL, which names this server", err)
+	}
+	return db, err
+}
+
+func isPostgresUnreachable(err error) bool { return errors.As(err, new(*pgconn.ConnectError)) }
+
+func openFrontier(ctx context.Context, settings Settings, db *pgxpool.Pool, redisURL string, role Role, log *slog.Logger) (*frontier.Frontier, error) {
+	front, err := frontier.Open(ctx, db, redisURL, role.inFrontier(), log)
+	unreachable := errors.As(err, new(net.Error)) || errors.As(err, new(redis.Error)) || errors.Is(err, io.EOF)
+	if settings.RedisURL != "" && unreachable && !isPostgresUnreachable(err) {
+		return nil, fmt.Errorf("%w; check REDIS_URL, which names this server", err)
+	}
+	return front, err
 }
 
 func openArchive(ctx context.Context, settings Settings, dir string) (archive.Archive, error) {

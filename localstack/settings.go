@@ -63,6 +63,11 @@ func ReadSettings(getenv func(string) string) Settings {
 	return s
 }
 
+// InFolder returns the settings with every part local and kept in dir, whatever the environment named.
+func (s Settings) InFolder(dir string) Settings {
+	return Settings{DataDir: dir, AllowNet: s.AllowNet, ContactURL: s.ContactURL}
+}
+
 // check reports what would keep the role from starting, and returns the address guard's policy.
 func (s Settings) check(role Role) (netguard.Policy, error) {
 	if missing := s.missing(); role.isSplit() && len(missing) > 0 {

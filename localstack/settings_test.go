@@ -3,6 +3,7 @@ package localstack_test
 import (
 	"io"
 	"log/slog"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/localstack/servertest"
 )
 
 type environment map[string]string
@@ -57,4 +60,18 @@ func TestServersLogJSONAndClientCommandsOnlyWarnings(t *testing.T) {
 
 	_, err := localstack.NewLogger(io.Discard, localstack.Function, environment{"LOG_FORMAT": "xml"}.get)
 	assert.ErrorContains(t, err, "LOG_FORMAT")
+}
+
+func TestAServerThatCannotBeReachedIsNamedByItsVariable(t *testing.T) {
+	t.Parallel()
+	dir := servertest.TempDir(t)
+	postgres, err := servers.StartThrowawayPostgres(t.Context(), filepath.Join(dir, "postgres"))
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, postgres.Stop()) })
+
+	for variable, databaseURL := range map[string]string{"DATABASE_URL": "postgres:///trawl?host=" + dir, "REDIS_URL": postgres.URL()} {
+		settings := localstack.Settings{DataDir: t.TempDir(), DatabaseURL: databaseURL, RedisURL: "unix://" + dir + "/absent"}
+		_, err := localstack.Start(t.Context(), settings, localstack.Clerk, slog.New(slog.DiscardHandler))
+		assert.ErrorContains(t, err, "check "+variable)
+	}
 }

@@ -57,7 +57,7 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	if len(settings.AllowNet) > 0 {
 		s.Env = append(s.Env, "TRAWL_ALLOW_NET="+strings.Join(settings.AllowNet, ","))
 	}
-	at, err := s.joinFolder(ctx, settings)
+	at, err := s.joinFolder(ctx, settings, Standalone)
 	if err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 			return err
 		}
 		s.onClose(pubsub.Stop)
-		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host())
+		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host(), "PUBSUB_PROJECT_ID="+emulatorProject)
 	}
 	if settings.GCS.Bucket == "" {
 		gcs, err := emulators.StartGCS(ctx, filepath.Join(settings.DataDir, "gcs"))
@@ -81,7 +81,7 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 			return err
 		}
 		s.onClose(gcs.Stop)
-		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host())
+		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host(), "GCS_BUCKET="+emulatorBucket)
 	}
 	return nil
 }

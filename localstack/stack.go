@@ -7,9 +7,7 @@ import (
 	"net"
 
 	"github.com/trawl/trawl/controlplane"
-	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions"
-	"github.com/trawl/trawl/shared/database"
 )
 
 // Stack is the parts of Trawl that run in this process.
@@ -35,11 +33,11 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	if err != nil {
 		return err
 	}
-	at, err := s.locate(ctx, settings)
+	at, err := s.locate(ctx, settings, role)
 	if err != nil {
 		return err
 	}
-	db, err := database.Open(ctx, at.databaseURL)
+	db, err := openDatabase(ctx, settings, at.databaseURL)
 	if err != nil {
 		return err
 	}
@@ -57,7 +55,7 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	s.onClose(batches.Close)
 
-	front, err := frontier.Open(ctx, db, at.redisURL, role.inFrontier(), log)
+	front, err := openFrontier(ctx, settings, db, at.redisURL, role, log)
 	if err != nil {
 		return err
 	}
@@ -92,7 +90,7 @@ func Migrate(ctx context.Context, settings Settings) error {
 	if settings.DatabaseURL == "" {
 		return badSettings("DATABASE_URL is not set; name the database to migrate (a data folder's migrates by itself)")
 	}
-	db, err := database.Open(ctx, settings.DatabaseURL)
+	db, err := openDatabase(ctx, settings, settings.DatabaseURL)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type crawlCommand struct {
 func newCrawlCommand(console *terminal.Console) *cobra.Command {
 	c := &crawlCommand{target: target{console: console}, job: newJobFlags()}
 	cmd := &cobra.Command{
-		Use:   "crawl {URL... | --urls FILE | --resume}",
+		Use:   "crawl {URL... | --urls FILE | --resume [JOB]}",
 		Short: "Crawl sites, or fetch a list of URLs, into JSON lines",
 		Long: `Crawl the sites at the given URLs, or fetch exactly the URLs of a list, and write
 each page as a line of JSON as soon as it is stored.
@@ -43,12 +43,12 @@ records from the first.`,
   trawl crawl example.com --strategy best_first --query 'pricing plans' --max-pages 20
   trawl crawl --urls list.txt | jq -r .title
   trawl crawl --resume -o pages.jsonl`,
-		RunE: func(cmd *cobra.Command, seeds []string) error { return c.run(cmd.Context(), seeds) },
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	addOutputFlag(cmd, &c.output)
-	flags.BoolVar(&c.resume, "resume", false, "go on with the last unfinished job")
+	flags.BoolVar(&c.resume, "resume", false, "go on with the JOB given, or else the last unfinished one")
 	flags.AddFlagSet(c.job.set)
 	c.addAllowNetFlag(flags)
 	c.addDataFlag(flags)
@@ -61,8 +61,8 @@ func addOutputFlag(cmd *cobra.Command, path *string) {
 	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `FILE`, a .jsonl or .ndjson (default stdout)")
 }
 
-func (c *crawlCommand) run(ctx context.Context, seeds []string) (err error) {
-	request, err := c.request(seeds)
+func (c *crawlCommand) run(ctx context.Context, args []string) (err error) {
+	request, err := c.request(args)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *crawlCommand) run(ctx context.Context, seeds []string) (err error) {
 			Client: client, Console: c.console, Records: out, Output: out.Path(), Target: c.flags(), Quiet: c.quiet,
 		}
 		if c.resume {
-			return session.Resume(ctx, out.Begin)
+			return session.Resume(ctx, cmp.Or(args...), out.Begin)
 		}
 		job, err := createJob(ctx, client, request)
 		if err != nil {
@@ -104,11 +104,11 @@ func (c *crawlCommand) run(ctx context.Context, seeds []string) (err error) {
 }
 
 // request returns the job to create, which is none for --resume.
-func (c *crawlCommand) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
+func (c *crawlCommand) request(args []string) (*trawlv1.CreateJobRequest, error) {
 	if c.resume {
-		return nil, c.job.checkUnused(seeds)
+		return nil, c.job.checkUnused(args)
 	}
-	request, err := c.job.request(seeds)
+	request, err := c.job.request(args)
 	if err != nil || c.serverURL() != "" {
 		return request, err // A server may be a later version, which accepts more.
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -116,10 +117,10 @@ func (f *jobFlags) check(seeds []string) (faults fault.List) {
 }
 
 // checkUnused refuses whatever would define a job, since one that is resumed keeps its own config.
-func (f *jobFlags) checkUnused(seeds []string) error {
+func (f *jobFlags) checkUnused(args []string) error {
 	var faults fault.List
-	if len(seeds) > 0 {
-		faults.Add("--resume", "takes no URL: it goes on with the last unfinished job")
+	if len(args) > 1 || len(args) == 1 && !api.IsJobName(args[0]) {
+		faults.Add("--resume", "takes no URL: give one job's id or the start of it, or nothing for the last unfinished job")
 	}
 	for _, flag := range changed(f.set) {
 		faults.Add("--"+flag.Name, "cannot be used with --resume: a job keeps the settings that it started with")

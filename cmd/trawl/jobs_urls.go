@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -64,14 +66,14 @@ func (c *jobsCommand) why() *cobra.Command {
 	return &cobra.Command{
 		Use:     "why JOB URL",
 		Short:   "Tell what happened to a URL, or which rule kept it out",
-		Example: "  trawl jobs why last https://example.com/pricing",
+		Example: "  trawl jobs why last https://example.com/pricing\n  trawl jobs why last /pricing",
 		Args:    takes("JOB", "URL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			u, err := weburl.ParseTyped(args[1])
-			if err != nil {
-				return exit.Usage(err)
-			}
 			return c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+				u, err := urlInJob(job, args[1])
+				if err != nil {
+					return exit.Usage(err)
+				}
 				response, err := client.ExplainUrl(ctx, &trawlv1.ExplainUrlRequest{Id: job.GetId(), Url: u.String()})
 				if err != nil {
 					return err
@@ -80,4 +82,16 @@ func (c *jobsCommand) why() *cobra.Command {
 			})
 		},
 	}
+}
+
+// urlInJob reads a URL as a user typed it, or a /path on the site of the job's seed.
+func urlInJob(job *trawlv1.Job, typed string) (weburl.URL, error) {
+	if !strings.HasPrefix(typed, "/") {
+		return weburl.ParseTyped(typed)
+	}
+	seed, err := weburl.Parse(job.GetSeedUrl())
+	if err != nil {
+		return weburl.URL{}, fmt.Errorf("%q is a path, and this job has no seed to give it a host; give the whole URL", typed)
+	}
+	return seed.Resolve(typed)
 }

@@ -43,7 +43,7 @@ func execute(ctx context.Context, root *cobra.Command) error {
 		return exit.Usagef("%s\nSee `%s --help`.", strings.TrimSpace(err.Error()), cmd.CommandPath())
 	case ctx.Err() != nil && errors.Is(err, context.Canceled), errors.Is(err, exit.ErrInterrupted):
 		return exit.ErrInterrupted
-	case errors.As(err, new(*localstack.SettingsError)):
+	case errors.As(err, new(*localstack.SettingsError)), errors.As(err, new(*servers.FolderError)):
 		return exit.Usage(err)
 	}
 	return api.Explain(err)

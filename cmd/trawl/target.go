@@ -42,7 +42,10 @@ func (t *target) addAllowNetFlag(flags *pflag.FlagSet) {
 // settings returns the environment's settings, overruled by the flags.
 func (t *target) settings() localstack.Settings {
 	settings := localstack.ReadSettings(os.Getenv)
-	settings.DataDir = cmp.Or(t.data, settings.DataDir)
+	if t.data != "" {
+		// Other projects leave such variables as DATABASE_URL in a shell.
+		settings = settings.InFolder(t.data)
+	}
 	if len(t.allowNet) > 0 {
 		settings.AllowNet = t.allowNet
 	}
@@ -99,7 +102,11 @@ func (t *target) useStack(ctx context.Context, role localstack.Role, work func(c
 	if err != nil {
 		return err
 	}
-	stack, err := localstack.Start(ctx, t.settings(), role, log)
+	settings := t.settings()
+	if settings.DatabaseURL != "" {
+		t.console.Printf("Using the database that DATABASE_URL names; unset it, or give --data, to use a data folder.")
+	}
+	stack, err := localstack.Start(ctx, settings, role, log)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ Redis and the archive under --data. Unfinished jobs go on where they were.
 With --split, the control plane and each function are processes of their own, on
 emulators of Pub/Sub and Cloud Storage, as they would be in the cloud.
 
-No variable is required. One that is set replaces the local part.` + environmentHelp,
+No variable is required. One that is set replaces the local part, unless --data is given.` + environmentHelp,
 		Example: `  trawl up
   curl localhost:8080/api/v1/jobs --json '{"seed_urls": ["https://example.com"]}'
 

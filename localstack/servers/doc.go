@@ -15,4 +15,6 @@
 //	postgres/log     the log of Postgres's latest run
 //	keeper.lock      locked while a keeper runs, and naming the folder of its socket
 //	keeper.log       empty unless the latest keeper failed
+//	logs/            a log for each process of `trawl up --split`
+//	gcs/             the archive of `trawl up --split`, kept by its Cloud Storage emulator
 package servers

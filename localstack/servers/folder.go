@@ -57,27 +57,36 @@ type marker struct {
 	Format int `json:"format"`
 }
 
-// openFolder checks that dir can be a data folder, and only then creates what it lacks.
-func openFolder(dir string, forPostgres bool) (folder, error) {
-	if dir == "" {
+// FolderError says that a folder cannot be the data folder, so that trying again will not help.
+type FolderError struct{ cause error }
+
+func (e *FolderError) Error() string { return e.cause.Error() }
+func (e *FolderError) Unwrap() error { return e.cause }
+
+// openFolder checks that the options name a usable folder, and only then creates what it lacks.
+func openFolder(options Options) (folder, error) {
+	if options.DataDir == "" {
 		return "", errors.New("there is no default data folder, because HOME is not set; name one with --data")
 	}
-	dir, err := filepath.Abs(dir)
+	dir, err := filepath.Abs(options.DataDir)
 	if err != nil {
 		return "", err
 	}
 	f := folder(dir)
-	if err := f.prepare(forPostgres); err != nil {
+	if err := f.prepare(options); err != nil {
 		return "", fmt.Errorf("data folder %s: %w", dir, err)
 	}
 	return f, nil
 }
 
-func (f folder) prepare(forPostgres bool) error {
+func (f folder) prepare(options Options) error {
 	// The listing comes first: if it has anything that a racing command made, the marker is there too.
 	entries, err := os.ReadDir(string(f))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return unusable(err)
+	}
+	if err != nil && options.MustExist {
+		return errors.New("it does not exist; name the folder of an earlier crawl with --data, or start one with `trawl crawl URL`")
 	}
 	marked := exists(f.path(markerName))
 	if marked {
@@ -88,7 +97,7 @@ func (f folder) prepare(forPostgres bool) error {
 	if err != nil {
 		return err
 	}
-	if forPostgres {
+	if options.Postgres {
 		if err := f.checkReach(); err != nil {
 			return err
 		}

@@ -13,9 +13,11 @@ import (
 
 // Options says which data folder to use, and which of its servers are wanted.
 type Options struct {
-	DataDir  string
-	Postgres bool
-	Redis    bool
+	DataDir string
+	// MustExist refuses a folder that would have to be created.
+	MustExist bool
+	Postgres  bool
+	Redis     bool
 }
 
 // Lease keeps a data folder's servers running. The URL of a server that was not wanted is empty.
@@ -44,11 +46,12 @@ func (l *Lease) Close() error {
 var errHungUp = errors.New("the keeper hung up")
 
 // Join creates or checks the data folder and takes a lease on its servers, starting those that are
-// not running. ctx bounds only the joining. The program must have called [KeepIfAsked].
+// not running. ctx bounds only the joining. The program must have called [KeepIfAsked]. A folder
+// that is refused gives a [*FolderError].
 func Join(ctx context.Context, options Options) (*Lease, error) {
-	f, err := openFolder(options.DataDir, options.Postgres)
+	f, err := openFolder(options)
 	if err != nil {
-		return nil, err
+		return nil, &FolderError{err}
 	}
 	want := request{Postgres: options.Postgres, Redis: options.Redis}
 	if want == (request{}) {

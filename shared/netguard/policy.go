@@ -37,7 +37,7 @@ func ParsePolicy(list []string) (Policy, error) {
 			}
 			network, err := parseNetwork(item)
 			if err != nil {
-				return Policy{}, fmt.Errorf("--allow-net: %q is neither an address nor a network; write it like 10.1.2.3, 10.0.0.0/8 or fd00::/8", item)
+				return Policy{}, fmt.Errorf("%q is neither an address nor a network; write it like 10.1.2.3, 10.0.0.0/8 or fd00::/8", item)
 			}
 			p.allowed = append(p.allowed, network)
 		}

@@ -28,6 +28,11 @@ func (c *Client) Job(ctx context.Context, id string) (*trawlv1.Job, error) {
 	return response.GetJob(), err
 }
 
+// IsJobName reports whether name has a form that [Client.Find] takes.
+func IsJobName(name string) bool {
+	return name == "last" || name != "" && strings.Trim(strings.ToLower(name), "0123456789abcdef-") == ""
+}
+
 // Find returns the job that a user named by its id, by the start of its id, or as "last".
 func (c *Client) Find(ctx context.Context, name string) (*trawlv1.Job, error) {
 	if id, err := uuid.Parse(name); err == nil {
@@ -40,11 +45,10 @@ func (c *Client) Find(ctx context.Context, name string) (*trawlv1.Job, error) {
 		}
 		return job, err
 	}
-	prefix := strings.ToLower(name)
-	if prefix == "" || strings.Trim(prefix, "0123456789abcdef-") != "" {
+	if !IsJobName(name) {
 		return nil, exit.Usagef(`%q names no job; give a job's id, the start of one, or "last"`, name)
 	}
-	return c.findByPrefix(ctx, prefix)
+	return c.findByPrefix(ctx, strings.ToLower(name))
 }
 
 func (c *Client) findByPrefix(ctx context.Context, prefix string) (*trawlv1.Job, error) {

@@ -84,7 +84,7 @@ func (a *attendance) follow(ctx context.Context, list *List) error {
 	group.Go(func() error {
 		defer close(watched)
 		defer finish()
-		return a.Client.Watch(running, a.id, func(job *trawlv1.Job) error { a.job.Store(job); return nil })
+		return a.Client.Watch(running, a.id, a.update)
 	})
 	group.Go(func() error { return a.Client.Export(running, a.export, a.Records) })
 	group.Go(func() error { return a.Client.FollowLog(running, a.id, []string{"WARNING"}, a.showWarning) })
@@ -125,7 +125,7 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 		}
 	}
 	if !api.Ended(a.job.Load()) {
-		command := "trawl crawl --resume" + a.Target
+		command := "trawl crawl --resume " + report.ShortID(a.job.Load()) + a.Target
 		if a.Output != "" {
 			command += " -o " + terminal.ShellQuote(a.Output)
 		}

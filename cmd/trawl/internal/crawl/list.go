@@ -11,7 +11,6 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/shared/urllist"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 const (
@@ -87,13 +86,9 @@ func (l *List) read(ctx context.Context, name string, reader *urllist.Reader, co
 }
 
 // malformed returns the text to submit for a bad row, so that it gets the outcome invalid_url. The
-// row's own text may pass for a URL, having been cut short or come from a line with several columns.
+// line's number says where to look, and keeps a row that was cut short from passing for a URL.
 func malformed(bad urllist.Row) string {
-	text := strings.ToValidUTF8(bad.Text, "\uFFFD")
-	if _, err := weburl.ParseTyped(text); err == nil {
-		return fmt.Sprintf("(line %d) / %s", bad.Line, text)
-	}
-	return text
+	return fmt.Sprintf("line %d: %s", bad.Line, strings.ToValidUTF8(bad.Text, "\uFFFD"))
 }
 
 // next waits for a row, and returns it with as many more as are ready. If ctx ends first, it

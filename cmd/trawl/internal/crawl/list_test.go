@@ -38,7 +38,7 @@ func TestBadRowsAreReportedByLineAndStillSubmitted(t *testing.T) {
 	require.NoError(t, err)
 
 	assert.Equal(t, "https://example.com/a", list.First)
-	assert.Equal(t, []string{"ftp://example.com/", "mailto:someone", "https://example.com/b"}, slices.Concat(drain(t, list)...))
+	assert.Equal(t, []string{"line 1: ftp://example.com/", "line 4: mailto:someone", "https://example.com/b"}, slices.Concat(drain(t, list)...))
 	assert.Contains(t, stderr.String(), "list.txt, line 1:")
 	assert.Contains(t, stderr.String(), "list.txt, line 4:")
 }
@@ -46,7 +46,7 @@ func TestBadRowsAreReportedByLineAndStillSubmitted(t *testing.T) {
 func TestABadRowNeverPassesForAURL(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		start := rapid.SampledFrom([]string{"", "https://example.com/", "example.com:80", "\xff"}).Draw(t, "start")
+		start := rapid.SampledFrom([]string{"", "https://example.com/", "example.com:80", "a@example.com/", "\xff"}).Draw(t, "start")
 		text := malformed(urllist.Row{Line: 7, Text: start + rapid.String().Draw(t, "rest")})
 		require.True(t, utf8.ValidString(text))
 		_, err := weburl.ParseTyped(text)

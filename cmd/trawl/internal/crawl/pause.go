@@ -49,15 +49,12 @@ func (a *attendance) pause(ctx context.Context) error {
 	return nil
 }
 
-// Resume takes over the newest unfinished job and attends it, writing its records from the first.
-// It calls begin before it writes any.
-func (c Crawl) Resume(ctx context.Context, begin func() error) error {
-	job, err := c.Client.Unfinished(ctx)
+// Resume takes over the job that name stands for, or with "" the newest unfinished one, and attends
+// it, writing its records from the first. It calls begin before it writes any.
+func (c Crawl) Resume(ctx context.Context, name string, begin func() error) error {
+	job, err := c.resumable(ctx, name)
 	if err != nil {
 		return err
-	}
-	if job == nil {
-		return exit.Usagef("there is no unfinished job to resume; `trawl jobs list%s` shows the jobs", c.Target)
 	}
 	if !c.Quiet {
 		c.Console.Printf("Resuming job %s", report.ShortID(job))
@@ -74,6 +71,22 @@ func (c Crawl) Resume(ctx context.Context, begin func() error) error {
 		return err
 	}
 	return c.attend(ctx, job, nil, job.GetUpdatedAt().AsTime())
+}
+
+func (c Crawl) resumable(ctx context.Context, name string) (*trawlv1.Job, error) {
+	if name == "" {
+		job, err := c.Client.Unfinished(ctx)
+		if job == nil && err == nil {
+			err = exit.Usagef("there is no unfinished job to resume; `trawl jobs list%s` shows the jobs", c.Target)
+		}
+		return job, err
+	}
+	job, err := c.Client.Find(ctx, name)
+	if api.Ended(job) {
+		return nil, exit.Usagef("job %s has ended (%s); `trawl jobs export %[1]s%[3]s` writes its records",
+			report.ShortID(job), report.Status(job.GetStatus()), c.Target)
+	}
+	return job, err
 }
 
 // breakInput tells a job whose list is still open that the rest will never come.

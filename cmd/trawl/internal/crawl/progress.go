@@ -35,6 +35,18 @@ func (a *attendance) showProgress(ctx context.Context) {
 	}
 }
 
+// update takes in the job's latest state. A pause seen here is someone else's, and would look like a hang.
+func (a *attendance) update(job *trawlv1.Job) error {
+	const paused = trawlv1.JobStatus_JOB_STATUS_PAUSED
+	switch was, is := a.job.Swap(job).GetStatus(), job.GetStatus(); {
+	case was != paused && is == paused:
+		a.Console.Printf("The job was paused from elsewhere; waiting for `trawl jobs resume %s%s`", report.ShortID(job), a.Target)
+	case was == paused && is == trawlv1.JobStatus_JOB_STATUS_RUNNING:
+		a.Console.Printf("The job was resumed")
+	}
+	return nil
+}
+
 // showWarning shows a warning that is news about the whole job. Those about one URL are too many,
 // and the summary counts them.
 func (a *attendance) showWarning(entry *trawlv1.LogEntry) error {

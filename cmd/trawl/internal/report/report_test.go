@@ -48,7 +48,13 @@ func TestSummarySaysWhenPagesMayBeMissing(t *testing.T) {
 	job := &trawlv1.Job{Id: jobID, StopReason: new("exhausted")}
 	assert.Contains(t, report.Summary{Job: job}.Lines(), "Stopped because no URLs were left.")
 	job.Incomplete = true
-	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "pages may be missing")
+	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "pages may be missing because some could not be read")
+}
+
+func TestAFailedJobIsNotSaidToHaveRunOutOfURLs(t *testing.T) {
+	t.Parallel()
+	job := &trawlv1.Job{Id: jobID, Status: trawlv1.JobStatus_JOB_STATUS_FAILED, StopReason: new("exhausted"), Incomplete: true}
+	assert.NotContains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "Stopped because")
 }
 
 func TestProgressRateLeavesOutWhatWasStoredBeforeAResume(t *testing.T) {

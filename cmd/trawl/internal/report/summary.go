@@ -93,12 +93,15 @@ func causes(counts *trawlv1.Counts, state trawlv1.UrlState) string {
 	return strings.Join(parts, ", ")
 }
 
-// stopped says why a job ended, or nothing if it has not.
+// stopped says why a job ended, or nothing if it has not or if its error says it.
 func stopped(job *trawlv1.Job) string {
 	switch stop := outcome.Stop(job.GetStopReason()); stop {
 	case outcome.StopExhausted:
+		if job.GetStatus() == trawlv1.JobStatus_JOB_STATUS_FAILED {
+			return ""
+		}
 		if job.GetIncomplete() {
-			return "no URLs were left, though pages may be missing: see the job's log"
+			return "no URLs were left, but pages may be missing because some could not be read"
 		}
 		return "no URLs were left"
 	case outcome.StopMaxPages:
