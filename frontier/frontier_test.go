@@ -3,6 +3,7 @@ package frontier_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -109,10 +110,21 @@ func (s *stack) create() frontier.Job {
 	return job
 }
 
+// claim passes over a ticket that was sent again.
 func (s *stack) claim(worker *frontier.Frontier) *frontier.Batch {
-	batch, err := worker.Claim(s.Context(), await(s, s.tickets))
-	require.NoError(s, err)
-	return batch
+	for {
+		if batch, err := worker.Claim(s.Context(), await(s, s.tickets)); !errors.Is(err, frontier.ErrLeaseLost) {
+			require.NoError(s, err)
+			return batch
+		}
+	}
+}
+
+func TestATicketThatIsLostIsSentAgain(t *testing.T) {
+	s := newStack(t)
+	s.dispatch()
+	s.create()
+	assert.Equal(t, await(t, s.tickets), await(t, s.tickets))
 }
 
 // work stores the next batch's one page.

@@ -37,12 +37,14 @@ type (
 	Page     = ledger.Page
 	Link     = ledger.Link
 	HostNews = ledger.HostNews
+	Rest     = ledger.Rest
 
 	Limits        = pace.Limits
 	PermitRequest = permit.Request
 	Permit        = permit.Permit
 	WaitError     = permit.WaitError
 	Verdict       = permit.Verdict
+	Breaker       = permit.Breaker
 )
 
 // The roles of a process, the ends of an input, the kinds of task, and the states of a host.

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
 )
 
 const midCrawlPages = 60
@@ -32,9 +31,7 @@ func TestAFaultInMidCrawlChangesNoRecord(t *testing.T) {
 		way   way
 		fault func(*testing.T, *stack, *gate)
 	}{
-		// Google's emulator goes on handing messages to a subscriber that was killed, which the fake
-		// does not. Each is made anew after seconds, so the job would end only after minutes.
-		"kill -9 of a function": {splitOn(emulatortest.FakePubSub, 1), func(t *testing.T, s *stack, _ *gate) {
+		"kill -9 of a function": {split(1), func(t *testing.T, s *stack, _ *gate) {
 			require.NoError(t, s.startFunction())
 			s.functions[0].kill()
 		}},

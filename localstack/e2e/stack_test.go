@@ -44,11 +44,9 @@ func embedded(t testing.TB) func(*stack, string) error {
 	}
 }
 
-func split(functions int) way { return splitOn(emulatortest.PubSub, functions) }
-
-func splitOn(pubsubHost func(testing.TB) string, functions int) way {
+func split(functions int) way {
 	return func(t testing.TB) func(*stack, string) error {
-		bin, pubsub, gcs := binary(t), pubsubHost(t), emulatortest.GCS(t)
+		bin, pubsub, gcs := binary(t), emulatortest.PubSub(t), emulatortest.GCS(t)
 		return func(s *stack, dir string) (err error) {
 			if s.postgres, err = servers.StartThrowawayPostgres(context.Background(), dir); err != nil {
 				return err

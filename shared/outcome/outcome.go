@@ -2,7 +2,10 @@
 // that explain them. Both are stored and shown to users, so a name is never changed or reused.
 package outcome
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // State is where a URL stands in its job.
 type State string
@@ -81,4 +84,14 @@ const (
 // HTTPStatus is the reason for a URL that ended on the given status, such as "http_404".
 func HTTPStatus(code int) Reason {
 	return Reason("http_" + strconv.Itoa(code))
+}
+
+// Passing reports whether a failure for this reason leaves open what is at the URL, so that it may
+// well be read another day.
+func (r Reason) Passing() bool {
+	switch r {
+	case ConnectionError, Timeout, BodyCut, RobotsUnreachable, HostUnavailable, WorkerLost, InternalError, HTTPStatus(408), HTTPStatus(429):
+		return true
+	}
+	return strings.HasPrefix(string(r), "http_5")
 }

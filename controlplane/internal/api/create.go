@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -62,8 +60,8 @@ func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJ
 		}
 	}
 	if req.MaxPages != nil {
-		if job.Config.MaxPages = *req.MaxPages; job.Config.MaxPages < 1 {
-			faults.Add("max_pages", "must be 1 or more, not %d", job.Config.MaxPages)
+		if job.Config.MaxPages = max(*req.MaxPages, 1); *req.MaxPages < 1 {
+			faults.Add("max_pages", "must be 1 or more, not %d", *req.MaxPages)
 		}
 	}
 	if req.FollowRedirects != nil {
@@ -91,9 +89,6 @@ func readSpider(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, 
 	}
 	if req.Sitemaps != nil {
 		spider.Sitemaps = *req.Sitemaps
-	}
-	if strings.ContainsRune(strings.Join(slices.Concat(req.Include, req.Exclude, req.AllowedHosts), "")+req.Query, 0) {
-		faults.Add("", "include, exclude, allowed_hosts and query must not hold a NUL character")
 	}
 	return job, frontier.Input{URLs: spider.SeedURLs, End: frontier.InputComplete}
 }

@@ -36,7 +36,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		CompletedAt:        optionalTime(j.CompletedAt),
 		CancelledAt:        optionalTime(j.CancelledAt),
 		CancellationReason: optional(j.CancellationReason),
-		DurationSeconds:    elapsed(j).Round(time.Millisecond).Seconds(),
+		DurationSeconds:    float64(elapsed(j).Milliseconds()) / 1000,
 	}
 	if j.Status.Final() {
 		job.StopReason = optional(string(j.StopReason))

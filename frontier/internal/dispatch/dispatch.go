@@ -23,6 +23,8 @@ const (
 	maxBacklog = 8
 	// retry is the pause after a database error.
 	retry = 500 * time.Millisecond
+	// resend is the first wait before a ticket is sent again.
+	resend = 400 * time.Millisecond
 	// publishTimeout is shorter than a lease waits to be claimed.
 	publishTimeout = 4 * time.Second
 )
@@ -111,12 +113,23 @@ func (d *dispatcher) sleep(ctx context.Context, until time.Time) {
 	}
 }
 
-// publish does not retry: a lease that nobody claims is soon taken back and made anew.
+// publish sends a ticket, and again while it is not claimed: a queue may hand messages to a dead
+// worker until it notices the death. After that the lease is taken back and made anew.
 func (d *dispatcher) publish(ctx context.Context, ticket ledger.Ticket) {
 	limited, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
 	message, _ := json.Marshal(ticket) // numbers and a UUID always marshal
-	if err := d.queue.Publish(limited, queue.Functions, message); err != nil && ctx.Err() == nil {
-		d.log.Warn("could not publish a batch", "error", err)
+	for wait := resend; ; wait += resend {
+		if err := d.queue.Publish(limited, queue.Functions, message); err != nil && ctx.Err() == nil {
+			d.log.Warn("could not publish a batch", "error", err)
+		}
+		select {
+		case <-time.After(wait):
+		case <-limited.Done():
+			return
+		}
+		if awaits, err := d.ledger.Awaits(limited, ticket); err != nil || !awaits {
+			return
+		}
 	}
 }

@@ -9,8 +9,13 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// maxSitemapDepth bounds how deep sitemap indexes may nest.
-const maxSitemapDepth = 5
+// Sitemap indexes can lead to each other without end, and sitemaps are outside max_pages. A job
+// reads minSitemaps, or one for each pagesPerSitemap that it may store if that is more.
+const (
+	maxSitemapDepth = 5
+	minSitemaps     = 100
+	pagesPerSitemap = 10
+)
 
 // admit takes in the links that a task found. Each URL gets a row the first time that it is
 // found, admitted or refused, so that it is counted once and can be explained.
@@ -20,6 +25,9 @@ func (c *change) admit(source *task, finds []find) {
 	}
 	_, limited := c.plan.maxDepth()
 	for _, f := range finds {
+		if f.Kind == KindSitemap && c.byKey[f.key] == nil && !c.countSitemap() {
+			continue
+		}
 		t := c.offer(f, source)
 		if !limited {
 			c.seen[f.seenKey()] = true
@@ -28,6 +36,16 @@ func (c *change) admit(source *task, finds []find) {
 			c.touch(source)
 		}
 	}
+}
+
+// countSitemap reports whether the job may read one more sitemap.
+func (c *change) countSitemap() bool {
+	limit := max(minSitemaps, c.job.MaxPages/pagesPerSitemap)
+	if c.job.Sitemaps++; c.job.Sitemaps == limit+1 {
+		c.job.Incomplete = true
+		c.log(levelWarning, "Only %d sitemaps are read, so pages may be missing; a higher max_pages allows more", limit)
+	}
+	return c.job.Sitemaps <= limit
 }
 
 func (c *change) offer(f find, source *task) *task {
@@ -82,11 +100,11 @@ func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
 		}
 		return nil
 	}
+	if link.NoFollow { // first, so that every other refusal is of a link that may be followed
+		return &scope.Refusal{Reason: outcome.NoFollow, Detail: "every link to it is marked nofollow, or is on a page that is"}
+	}
 	if refusal := p.Scope.Check(link.URL); refusal != nil {
 		return refusal
-	}
-	if link.NoFollow {
-		return &scope.Refusal{Reason: outcome.NoFollow, Detail: "every link to it is marked nofollow, or is on a page that is"}
 	}
 	if limit, ok := p.maxDepth(); ok && depth > limit {
 		return &scope.Refusal{Reason: outcome.MaxDepth, Detail: fmt.Sprintf("it is more than %d links from a seed", limit)}

@@ -87,14 +87,14 @@ func (c *change) save(ctx context.Context) error {
 		j.UpdatedAt = c.now()
 		c.statements.Queue(`
 			UPDATE jobs SET status = $2, attendant = $3, input_until = $4, landed = $5, suspect = $6,
-				open_tasks = $7, leased_tasks = $8, tally = $9, last_task = $10, last_record = $11, last_log = $12,
+				open_tasks = $7, leased_tasks = $8, sitemaps = $21, tally = $9, last_task = $10, last_record = $11, last_log = $12,
 				stop_reason = $13, incomplete = $14, error_message = $15, cancellation_reason = $16,
 				updated_at = $17, started_at = $18, cancelled_at = $19, completed_at = $20
 			WHERE num = $1`,
 			j.Num, j.Status, j.Attendant, j.InputUntil, j.Landed, j.Suspect,
 			j.OpenTasks, j.LeasedTasks, j.Tally, j.LastTask, j.LastRecord, j.LastLog,
 			j.StopReason, j.Incomplete, j.ErrorMessage, j.CancellationReason,
-			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt)
+			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt, j.Sitemaps)
 	}
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, c.job.Priority))

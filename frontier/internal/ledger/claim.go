@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,9 @@ type Task struct {
 	ID   int64
 	Kind Kind
 	URL  weburl.URL
+	// Via is where the task goes on from, after Hops redirects. It is URL if there were none yet.
+	Via  weburl.URL
+	Hops int
 	// Submitted is set for a seed and for a URL of a list.
 	Submitted bool
 	// Attempts is how many have failed so far.
@@ -66,7 +70,11 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 		tasks, err := readTasks(ctx, tx, `tasks WHERE id = ANY($1) ORDER BY rank, id`, ids)
 		batch.Tasks = column(tasks, func(t *task) Task {
 			u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
-			return Task{ID: t.ID, Kind: t.Kind, URL: u, Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0}
+			via, _ := weburl.Parse(t.Via)
+			return Task{
+				ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops,
+				Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0,
+			}
 		})
 		return err
 	})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -84,14 +85,10 @@ func (c *change) release(ctx context.Context, batch *Batch, results []Result) (h
 // settle applies one result to its task, and returns the record if it yields one.
 func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
 	if r.Warning != "" {
-		c.logTask(t, levelWarning, "%s", clip(r.Warning))
+		c.log(levelWarning, "%s", clip(r.Warning))
 	}
 	if r.State == outcome.Open {
-		if r.NotBefore.IsZero() {
-			c.requeue(t)
-		} else {
-			c.postpone(t, c.at(r.NotBefore))
-		}
+		c.takeBack(t, r)
 		return record{}, false
 	}
 	c.lane(t.Host).spent += r.Requests - 1
@@ -103,6 +100,9 @@ func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
 		c.setState(t, outcome.Open, r.Reason, r.Detail)
 		c.postpone(t, c.now().Add(wait))
+		if r.Outage {
+			t.Rank = rank.Last
+		}
 		c.logTask(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
 			t.Attempts, retry.MaxAttempts, t.URL, t.Detail, wait.Round(100*time.Millisecond))
 		return record{}, false
@@ -110,9 +110,26 @@ func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
 		stored, ok = c.store(t, r)
 	default:
 		c.setState(t, r.State, r.Reason, r.Detail)
+		// A spider misses the links of a page that is there and could not be read.
+		c.job.Incomplete = c.job.Incomplete || c.plan.Scope != nil && r.State == outcome.Failed && r.Reason.Passing()
 	}
 	c.logOutcome(t)
 	return stored, ok
+}
+
+// takeBack puts back a task that was not attempted. One that stopped at a redirect moves to the
+// lane of the host that it waits for, so that it holds up nothing where it came from.
+func (c *change) takeBack(t *task, r *Result) {
+	if !r.FinalURL.IsZero() {
+		c.lane(t.Host).left = true
+		t.Via, t.Hops, t.Host = r.FinalURL.String(), r.Hops, r.FinalURL.Host()
+		c.touch(t)
+	}
+	if r.NotBefore.IsZero() {
+		c.requeue(t)
+	} else {
+		c.postpone(t, c.at(r.NotBefore))
+	}
 }
 
 // logOutcome logs the end of a task.

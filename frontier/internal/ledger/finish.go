@@ -28,7 +28,9 @@ func (c *change) sweep(ctx context.Context) error {
 				continue
 			}
 			c.setState(t, state, reason, detail)
-			c.job.StopReason = outcome.StopMaxPages // a cancellation overrides this when the job ends
+			if c.job.Incomplete = true; t.Kind == KindPage {
+				c.job.StopReason = outcome.StopMaxPages // a cancellation overrides this when the job ends
+			}
 		}
 	}
 	return nil
@@ -58,6 +60,9 @@ func (c *change) finish(ctx context.Context) error {
 		c.setStatus(outcome.StatusFailed)
 		c.log(levelError, "Job failed: %s", j.ErrorMessage)
 	default:
+		if err := c.explainEmptiness(ctx); err != nil {
+			return err
+		}
 		c.setStatus(outcome.StatusCompleted)
 		c.log(levelInfo, "Job completed with %d stored and %d failed (%s)", j.LastRecord, failed, j.StopReason)
 	}
@@ -68,6 +73,7 @@ func (c *change) finish(ctx context.Context) error {
 		j.Num, first, last)
 	c.statements.Queue(`DELETE FROM robots WHERE job = $1`, j.Num)
 	c.statements.Queue(`DELETE FROM cookies WHERE job = $1`, j.Num)
+	c.statements.Queue(`DELETE FROM hosts WHERE ctid = ANY(ARRAY(SELECT ctid FROM hosts WHERE not_before < $1 FOR UPDATE SKIP LOCKED))`, c.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
 	return nil
@@ -97,4 +103,17 @@ func (c *change) explainFailure(ctx context.Context, failed int64) error {
 		c.job.ErrorMessage = fmt.Sprintf("no page was stored and %d URLs failed, the first being %s", failed, c.job.ErrorMessage)
 	}
 	return nil
+}
+
+// explainEmptiness warns if a job stored nothing because its first URL was skipped.
+func (c *change) explainEmptiness(ctx context.Context) error {
+	if c.job.LastRecord > 0 {
+		return nil
+	}
+	first, _ := c.job.taskIDs()
+	tasks, err := readTasks(ctx, c.tx, `tasks WHERE id = $1 AND state = 'skipped'`, first)
+	for _, t := range tasks {
+		c.log(levelWarning, "Nothing was stored. %s was skipped: %s", t.URL, t.Detail)
+	}
+	return err
 }

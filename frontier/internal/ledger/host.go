@@ -15,8 +15,8 @@ import (
 // Host is what a worker must know of a host before it asks for a permit.
 type Host struct {
 	// Limits is the strictest among the jobs now at work on the host.
-	Limits    pace.Limits
-	NotBefore time.Time
+	Limits pace.Limits
+	Rest   Rest
 	// Leased is how many of the host's tasks are with workers, for all jobs.
 	Leased int
 	// Named is set if the address guard is to let the job reach this host.
@@ -35,14 +35,15 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 			name string
 			wait time.Duration
 		)
-		if err := row.Scan(&name, &wait, &h.Leased, &h.Named); err != nil {
+		if err := row.Scan(&name, &wait, &h.Rest.Cause, &h.Leased, &h.Named); err != nil {
 			return Host{}, err
 		}
-		h.Limits, h.NotBefore = rivals[name].bind(plan.limits()), time.Now().Add(wait)
+		h.Limits, h.Rest.Until = rivals[name].bind(plan.limits()), time.Now().Add(wait)
 		return h, nil
 	}, `
 		SELECT name,
 			coalesce((SELECT not_before - clock_timestamp() FROM hosts WHERE host = name), '0'),
+			coalesce((SELECT cause FROM hosts WHERE host = name), ''),
 			(SELECT coalesce(sum(leased), 0) FROM lanes WHERE host = name),
 			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false)
 		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n) ORDER BY n`,
@@ -89,9 +90,8 @@ func (rs rivals) priorities() []int {
 	return column(rs, func(r rival) int { return r.priority })
 }
 
-// stageHostNews passes what a worker learnt to the job's lanes, and any wait to all jobs.
+// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all jobs.
 func (c *change) stageHostNews(news map[string]HostNews) {
-	var waiting []string
 	// Commits of different jobs lock these rows, so all take them in one order.
 	for _, host := range slices.Sorted(maps.Keys(news)) {
 		n, lane := news[host], c.lane(host)
@@ -100,23 +100,16 @@ func (c *change) stageHostNews(news map[string]HostNews) {
 		if n.CrawlDelay <= MaxWait {
 			lane.crawlDelay = n.CrawlDelay
 		}
-		wait := time.Until(n.NotBefore)
-		if wait <= 0 {
-			continue
+		if until := later(n.NotBefore, n.Rest.Until); time.Until(until) > 0 && time.Until(until) <= MaxWait {
+			lane.notBefore = c.at(until)
 		}
-		waiting = append(waiting, host)
-		if n.Rest != "" {
-			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Round(time.Second), n.Rest)
+		if wait := time.Until(n.Rest.Until); wait > 0 {
+			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Truncate(time.Second)+time.Second, n.Rest.Cause)
+			c.statements.Queue(`
+				INSERT INTO hosts (host, not_before, cause) VALUES ($1, $2, $3)
+				ON CONFLICT (host) DO UPDATE SET not_before = $2, cause = $3 WHERE hosts.not_before < $2`,
+				host, c.at(n.Rest.Until), n.Rest.Cause)
 		}
-		if wait <= MaxWait {
-			lane.notBefore = c.at(n.NotBefore)
-		}
-	}
-	if len(waiting) > 0 {
-		c.statements.Queue(`
-			INSERT INTO hosts SELECT * FROM unnest($1::text[], $2::timestamptz[])
-			ON CONFLICT (host) DO UPDATE SET not_before = excluded.not_before WHERE hosts.not_before < excluded.not_before`,
-			waiting, column(waiting, func(host string) time.Time { return c.at(news[host].NotBefore) }))
 	}
 }
 

@@ -31,6 +31,7 @@ type Job struct {
 
 	OpenTasks   int64
 	LeasedTasks int64
+	Sitemaps    int64
 	Tally       outcome.Tally
 	LastTask    int64
 	LastRecord  int64
@@ -51,7 +52,7 @@ type Job struct {
 }
 
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, max_pages,
-	attendant, input_until, landed, suspect, open_tasks, leased_tasks, tally, last_task, last_record, last_log,
+	attendant, input_until, landed, suspect, open_tasks, leased_tasks, sitemaps, tally, last_task, last_record, last_log,
 	stop_reason, incomplete, error_message, cancellation_reason,
 	created_at, updated_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 

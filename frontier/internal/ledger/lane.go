@@ -41,6 +41,9 @@ type laneChange struct {
 	notBefore  time.Time
 	latency    time.Duration
 	crawlDelay time.Duration
+	// left is set if a task has moved to another host. A job's lanes are found through its tasks
+	// when it ends, so one that is left empty is deleted at once.
+	left bool
 }
 
 func (c *change) lane(host string) *laneChange {
@@ -83,9 +86,13 @@ func (c *change) stageLanes(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var empty []string
 	burst := c.plan.limits().Burst
 	for _, l := range lanes {
 		l.apply(c.lanes[l.Host], c.now(), burst)
+		if c.lanes[l.Host].left && l.Waiting+l.Leased == 0 {
+			empty = append(empty, l.Host)
+		}
 		delete(c.lanes, l.Host)
 	}
 	for host, change := range c.lanes {
@@ -113,5 +120,8 @@ func (c *change) stageLanes(ctx context.Context) error {
 		column(lanes, func(l *lane) time.Duration { return l.Pace }),
 		column(lanes, func(l *lane) time.Duration { return l.Latency }),
 		column(lanes, func(l *lane) time.Duration { return l.CrawlDelay }))
+	if len(empty) > 0 {
+		c.statements.Queue(`DELETE FROM lanes WHERE host = ANY($2) AND job = $1`, c.job.Num, empty)
+	}
 	return nil
 }

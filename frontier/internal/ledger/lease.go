@@ -122,3 +122,10 @@ func (l *Ledger) Unclaimed(ctx context.Context) (n int, err error) {
 	err = l.db.QueryRow(ctx, `SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL`, l.process).Scan(&n)
 	return n, err
 }
+
+// Awaits reports whether a ticket's lease is still there to be claimed.
+func (l *Ledger) Awaits(ctx context.Context, ticket Ticket) (awaits bool, err error) {
+	err = l.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
+		ticket.Job, ticket.Lease).Scan(&awaits)
+	return awaits, err
+}

@@ -63,7 +63,7 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 
 	report := pages{"/": stored("/a")}.report(batch.Tasks...)
 	rest := time.Now().Add(10 * time.Minute)
-	report.Hosts = map[string]ledger.HostNews{"example.test": {NotBefore: rest, Rest: "it sent Retry-After", Latency: time.Millisecond}}
+	report.Hosts = map[string]ledger.HostNews{"example.test": {Rest: ledger.Rest{Until: rest, Cause: "it sent Retry-After"}, Latency: time.Millisecond}}
 	report.Cookies = []ledger.Cookie{
 		{Site: "example.test", Identity: "a", URL: site, Header: "a=new", SetAt: time.Now()},
 		{Site: "example.test", Identity: "a", URL: site, Header: "a=old", SetAt: time.Now().Add(-time.Minute)},
@@ -78,7 +78,7 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 	hosts, err := j.worker.Hosts(ctx, batch.Plan, []weburl.URL{at("/"), at("https://other.test/")})
 	require.NoError(t, err)
 	assert.Equal(t, pace.Limits{Concurrency: 5, Burst: 1}, hosts[0].Limits)
-	assert.WithinDuration(t, rest, hosts[0].NotBefore, time.Minute)
+	assert.WithinDuration(t, rest, hosts[0].Rest.Until, time.Minute)
 	assert.True(t, hosts[0].Named)
 	assert.False(t, hosts[1].Named)
 

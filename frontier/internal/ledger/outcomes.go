@@ -27,8 +27,12 @@ type Outcome struct {
 }
 
 const selectOutcomes = `
-	SELECT id & 4294967295, url, state, reason, detail, http_status, attempts, depth, parent_url,
-		(SELECT r.id FROM records r WHERE r.job = tasks.job AND seq = record)
+	SELECT id & 4294967295, url, state, reason,
+		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
+			FROM hosts WHERE state = 'open' AND hosts.host = tasks.host AND not_before > now()), detail),
+		http_status, attempts, depth, parent_url,
+		(SELECT r.id FROM records r WHERE r.job = tasks.job
+			AND seq = coalesce(nullif(record, 0), (SELECT t.record FROM tasks t WHERE t.id = tasks.target)))
 	FROM tasks `
 
 // OutcomeFilter selects outcomes. An empty State selects every admitted URL.
@@ -45,7 +49,7 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 	return collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
 		WHERE id BETWEEN $1 AND $2 AND kind = 'page' AND state <> 'alias' AND $4 IN ('', reason)
 			AND (state = $3 OR ($3 = '' AND (state <> 'refused' OR $4 <> '')))
-		ORDER BY id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
+		ORDER BY tasks.id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
 }
 
 // Explain tells what happened to a URL. For one that the job has not met, it names the rule that

@@ -68,6 +68,7 @@ func (c *change) lose(t *task) {
 		return
 	}
 	c.setState(t, outcome.Failed, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", t.Losses))
+	c.job.Incomplete = true
 	c.logOutcome(t)
 }
 
@@ -80,13 +81,14 @@ func (c *change) requeue(t *task) {
 	}
 }
 
-// trySuspect queues the next suspect, unless one is out.
+// trySuspect queues the least suspect of those waiting, unless one is out.
 func (c *change) trySuspect(ctx context.Context) error {
 	if c.job.Suspect != 0 {
 		return nil
 	}
 	next, err := c.take(ctx, `
-		DELETE FROM delays WHERE ctid = (SELECT ctid FROM delays WHERE job = $1 AND due_at = 'infinity' LIMIT 1)
+		DELETE FROM delays WHERE ctid = (
+			SELECT ctid FROM delays WHERE job = $1 AND due_at = 'infinity' ORDER BY (SELECT losses FROM tasks WHERE id = task) LIMIT 1)
 		RETURNING task`, c.job.Num)
 	for _, t := range next {
 		c.job.Suspect, c.dirty = t.ID, true

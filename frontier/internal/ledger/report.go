@@ -24,12 +24,16 @@ type Result struct {
 	HTTPStatus int
 	// Retry is set on a failure that another attempt may not meet.
 	Retry bool
+	// Outage is set if the failure came while the host's breaker was open.
+	Outage bool
 	// NotBefore holds back a task that is given back or retried.
 	NotBefore time.Time
-	// Requests is how many were made to the task's own host.
+	// Requests is how many were made to the host of the task's Via.
 	Requests int
-	// FinalURL is where redirects led; it is zero if there were none.
+	// FinalURL is where Hops redirects led; it is zero if there were none. A task that is given
+	// back goes on from there.
 	FinalURL weburl.URL
+	Hops     int
 	// Page is set if State is outcome.Stored.
 	Page *Page
 	// Found is what the page or sitemap leads to.
@@ -61,10 +65,16 @@ type Page struct {
 
 // HostNews is what a worker's requests showed of a host.
 type HostNews struct {
-	// NotBefore is the earliest that the host may be asked again.
+	// NotBefore is the earliest that the job may ask the host again.
 	NotBefore time.Time
-	// Rest is set if that is because of Retry-After or the breaker, and says which.
-	Rest       string
+	// Rest binds every job.
+	Rest       Rest
 	Latency    time.Duration
 	CrawlDelay time.Duration
+}
+
+// Rest is a time for which a host is left alone, after Retry-After or by its breaker.
+type Rest struct {
+	Until time.Time
+	Cause string
 }

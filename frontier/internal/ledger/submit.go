@@ -109,7 +109,9 @@ func (c *change) submit(ctx context.Context, input Input) error {
 				c.setState(t, outcome.Failed, outcome.InvalidURL, errs[i].Error())
 				c.logOutcome(t)
 			} else if first := c.byKey[keys[i]]; first != nil {
-				c.setState(c.addRow(u.String()), outcome.Duplicate, outcome.SameURL, "it is the same page as "+first.URL)
+				t := c.addRow(u.String())
+				t.Target = first.ID
+				c.setState(t, outcome.Duplicate, outcome.SameURL, "it is the same page as "+first.URL)
 			} else {
 				t := c.add(&task{Key: keys[i], Kind: KindPage, URL: u.String(), Host: u.Host(), Rank: rank.Seed})
 				c.setState(t, outcome.Open, "", "")

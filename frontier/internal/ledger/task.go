@@ -38,6 +38,8 @@ type task struct {
 	Kind       Kind
 	Step       int
 	URL        string
+	Via        string
+	Hops       int
 	Host       string
 	ParentURL  string
 	Depth      int
@@ -55,7 +57,7 @@ type task struct {
 	staged bool
 }
 
-const taskColumns = `id, key, kind, step, url, host, parent_url, depth, rank,
+const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
 	state, reason, detail, http_status, attempts, losses, record, target`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
@@ -148,13 +150,14 @@ func clip(text string) string {
 }
 
 const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
-	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::text[],
-		$9::integer[], $10::real[], $11::text[], $12::text[], $13::text[],
-		$14::smallint[], $15::smallint[], $16::smallint[], $17::bigint[], $18::bigint[])`
+	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::smallint[],
+		$9::text[], $10::text[], $11::integer[], $12::real[], $13::text[], $14::text[], $15::text[],
+		$16::smallint[], $17::smallint[], $18::smallint[], $19::bigint[], $20::bigint[])`
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
 const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
-	url = excluded.url, parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
+	url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
+	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, record = excluded.record, target = excluded.target`
 
@@ -174,6 +177,8 @@ func (c *change) stageRows(sql string, tasks []*task) {
 		column(tasks, func(t *task) string { return string(t.Kind) }),
 		column(tasks, func(t *task) int { return t.Step }),
 		column(tasks, func(t *task) string { return t.URL }),
+		column(tasks, func(t *task) string { return t.Via }),
+		column(tasks, func(t *task) int { return t.Hops }),
 		column(tasks, func(t *task) string { return t.Host }),
 		column(tasks, func(t *task) string { return t.ParentURL }),
 		column(tasks, func(t *task) int { return t.Depth }),

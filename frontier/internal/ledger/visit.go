@@ -2,7 +2,10 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -14,6 +17,12 @@ const (
 	// watch is how often a job with leases out, or with another process attending it, is checked
 	// for that process's death, which nobody announces.
 	watch = time.Second
+)
+
+// impatient keeps one job's long commit from stalling the dispatch of all others.
+const (
+	impatient        = `SET LOCAL lock_timeout = '300ms';`
+	lockNotAvailable = "55P03"
 )
 
 // Visit is what came of a dispatcher's look at a job.
@@ -29,7 +38,7 @@ type Visit struct {
 // Visit does whatever time has made due in a job: it takes back dead leases, queues retries and
 // sweeps. If mayLease is set, and the job is this process's to dispatch, it also leases a batch.
 func (l *Ledger) Visit(ctx context.Context, job int32, mayLease bool) (visit Visit, err error) {
-	_, err = l.transact(ctx, begin+noSync, func(c *change) error {
+	_, err = l.transact(ctx, begin+noSync+impatient, func(c *change) error {
 		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
 			return err
 		}
@@ -47,7 +56,9 @@ func (l *Ledger) Visit(ctx context.Context, job int32, mayLease bool) (visit Vis
 		}
 		return c.forecast(ctx, &visit, mine)
 	})
-	if err != nil {
+	if locked, ok := errors.AsType[*pgconn.PgError](err); ok && locked.Code == lockNotAvailable {
+		return Visit{Again: time.Now().Add(watch)}, nil
+	} else if err != nil {
 		return Visit{}, err
 	}
 	return visit, nil

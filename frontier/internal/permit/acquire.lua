@@ -30,7 +30,11 @@ local burst, burst_until = strictest(tonumber(ARGV[9]), 8, math.min)
 -- mark is when the last request started, or earlier while unused burst remains. With none on
 -- record no burst is granted, and a host that is being crawled is assumed to have just been asked.
 local mark = tonumber(state[1]) or (busy and now or now - interval)
-local wait = math.max(mark + interval, tonumber(state[2]) or 0) - now
+local ready = mark + interval
+if interval ~= tonumber(ARGV[7]) then -- another job's rate binds only for as long as it is remembered
+  ready = math.min(ready, interval_until)
+end
+local wait = math.max(ready, tonumber(state[2]) or 0) - now
 local reply = {0, wait}
 if wait <= 0 then
   redis.call('ZREMRANGEBYSCORE', places, '-inf', now)

@@ -35,11 +35,12 @@ type Verdict struct {
 	RetryAfter time.Duration
 }
 
-// Rest is the pause that a host is given, after Retry-After or by its breaker.
-type Rest struct {
-	For time.Duration
-	// Down is set once the host has failed for minutes on end.
-	Down bool
+// Breaker is how a host stands after a request that did not go well.
+type Breaker struct {
+	// Rest is the pause that it is given, after Retry-After or a run of failures.
+	Rest time.Duration
+	// Open is set from the first such run until it answers well; Down, once that has lasted minutes.
+	Open, Down bool
 }
 
 func (i *Issuer) grant(g *gate, id string, next time.Duration) *Permit {
@@ -61,7 +62,7 @@ func (p *Permit) renew() {
 }
 
 // Release ends the request. Any rest that it reports already binds every worker.
-func (p *Permit) Release(verdict Verdict) Rest {
+func (p *Permit) Release(verdict Verdict) Breaker {
 	p.mu.Lock()
 	p.renewal.Stop()
 	p.renewal = nil
@@ -72,7 +73,7 @@ func (p *Permit) Release(verdict Verdict) Rest {
 		if !p.issuer.vacate(p.gate, p.id) {
 			p.issuer.release(p.gate.host, verdict, p.id)
 		}
-		return Rest{}
+		return Breaker{}
 	}
 	// Redis must know of the trouble before the next in line is woken.
 	defer p.issuer.vacate(p.gate, "")

@@ -122,7 +122,7 @@ func TestAStricterJobBindsALaxerOneForAWhile(t *testing.T) {
 	onEachRedis(t, func(b bench) {
 		lax := NewIssuer(b.redis)
 		b.granted(NewIssuer(b.redis), hourly).Release(well)
-		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(lax, request(unpaced, time.Minute)), time.Minute)
+		assert.WithinDuration(b, time.Now(), b.refused(lax, request(unpaced, sticky/10)), sticky)
 		b.rewind("interval_until", sticky)
 		b.granted(lax, unpaced).Release(well)
 	})
@@ -159,7 +159,7 @@ func TestRetryAfterBindsEveryProcessOnThatHostOnly(t *testing.T) {
 	onEachRedis(t, func(b bench) {
 		other := NewIssuer(b.redis)
 		first, second := b.granted(NewIssuer(b.redis), unpaced), b.granted(other, unpaced)
-		assert.Equal(b, Rest{For: time.Hour}, first.Release(Verdict{Health: Troubled, RetryAfter: time.Hour}))
+		assert.Equal(b, Breaker{Rest: time.Hour}, first.Release(Verdict{Health: Troubled, RetryAfter: time.Hour}))
 		second.Release(well)
 		req := request(unpaced, time.Minute)
 		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(other, req), time.Minute)
@@ -174,11 +174,11 @@ func TestRetryAfterBindsEveryProcessOnThatHostOnly(t *testing.T) {
 func TestTheBreakerRestsAHostEverLongerUntilItAnswersWell(t *testing.T) {
 	onEachRedis(t, func(b bench) {
 		issuer := NewIssuer(b.redis)
-		for run, seconds := range []int{2, 4, 8, 16, 30, 30, 30} {
+		for run, seconds := range []int{2, 4, 8, 16, 30, 30, 30, 30, 30, 30, 30, 30} {
 			for range trip - 1 {
-				assert.Zero(b, b.granted(issuer, unpaced).Release(troubled))
+				assert.Equal(b, Breaker{Open: run > 0}, b.granted(issuer, unpaced).Release(troubled))
 			}
-			assert.Equal(b, Rest{For: time.Duration(seconds) * time.Second, Down: run == 6}, b.granted(issuer, unpaced).Release(troubled))
+			assert.Equal(b, Breaker{Rest: time.Duration(seconds) * time.Second, Open: true, Down: run == 11}, b.granted(issuer, unpaced).Release(troubled))
 			if seconds == 30 {
 				assert.NotZero(b, b.refused(issuer, request(unpaced, 5*time.Second)))
 			}
@@ -230,7 +230,7 @@ func TestWithoutRedisNothingIsGrantedAndRetryAfterIsStillReported(t *testing.T) 
 
 	_, err := issuer.Acquire(t.Context(), request(unpaced, time.Minute))
 	require.ErrorContains(t, err, "ask Redis for a permit")
-	assert.Equal(t, Rest{For: time.Hour}, permit.Release(Verdict{RetryAfter: time.Hour}))
+	assert.Equal(t, Breaker{Rest: time.Hour}, permit.Release(Verdict{RetryAfter: time.Hour}))
 	assert.Empty(t, issuer.requests)
 	assert.Empty(t, issuer.gates)
 }

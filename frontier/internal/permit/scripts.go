@@ -23,8 +23,8 @@ const (
 	trip      = 5
 	firstRest = 2 * time.Second
 	maxRest   = 30 * time.Second
-	// downAfter is the run of failures, about two minutes of them, after which a host seems gone.
-	downAfter = 7 * trip
+	// downAfter is the run of failures, about four minutes of them, after which a host seems gone.
+	downAfter = 12 * trip
 )
 
 var (
@@ -66,7 +66,7 @@ func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned [
 
 // release hands permits back. If Redis cannot be reached their places lapse by themselves, and
 // what the host asked for is still reported, to be kept in Postgres.
-func (i *Issuer) release(host string, verdict Verdict, ids ...any) Rest {
+func (i *Issuer) release(host string, verdict Verdict, ids ...any) Breaker {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	args := append([]any{
@@ -75,9 +75,9 @@ func (i *Issuer) release(host string, verdict Verdict, ids ...any) Rest {
 	}, ids...)
 	reply, err := releaseScript.Run(ctx, i.redis, keys(host), args...).Int64Slice()
 	if err != nil {
-		return Rest{For: verdict.RetryAfter}
+		return Breaker{Rest: verdict.RetryAfter}
 	}
-	return Rest{For: time.Duration(reply[0]) * time.Microsecond, Down: reply[1] >= downAfter}
+	return Breaker{Rest: time.Duration(reply[0]) * time.Microsecond, Open: reply[1] >= trip, Down: reply[1] >= downAfter}
 }
 
 func (i *Issuer) renew(host, id string) {

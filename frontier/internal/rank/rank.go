@@ -15,6 +15,10 @@ import (
 // Seed is the rank of a URL that the user gave. It goes before all others.
 const Seed float32 = -math.MaxFloat32
 
+// Last is the rank of a URL that failed while its host was down. Others try the host first, so an
+// outage costs each URL one attempt and not all of them.
+const Last float32 = math.MaxFloat32
+
 // Ranker ranks by one spider's strategy.
 type Ranker struct {
 	strategy string

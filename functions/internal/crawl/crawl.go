@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/shared/outcome"
@@ -42,7 +43,7 @@ type worker struct {
 }
 
 // Work implements runner.Worker.
-func (w *worker) Work(ctx context.Context, task frontier.Task, started func()) runner.Done {
+func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), hold *budget.Hold) runner.Done {
 	chain := w.Chain(task)
 	chain.Started = started
 	var (
@@ -55,32 +56,28 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func()) r
 	case task.Recorded:
 		err = errRecorded
 	case task.Kind == frontier.KindSitemap:
-		done.Result, err = fetchSitemap(ctx, chain, task)
+		done.Result, err = fetchSitemap(ctx, chain, task, hold)
 	default:
-		done, err = w.fetchPage(ctx, chain, task)
+		done, err = w.fetchPage(ctx, chain, task, hold)
 	}
 	if err != nil {
-		done = runner.Done{Result: w.resultOf(ctx, task, err)}
+		done = runner.Done{Result: w.resultOf(ctx, err)}
 	}
-	done.HTTPStatus, done.Requests, done.FinalURL = chain.Status, chain.Requests, chain.Final
+	done.HTTPStatus, done.Requests, done.Outage = chain.Status, chain.Requests, chain.Outage
+	done.FinalURL, done.Hops = chain.Final, chain.Hops
 	return done
 }
 
 // resultOf turns the error that ended a task into its result. Only what a site did is held against
 // the task; for all else it is given back.
-func (w *worker) resultOf(ctx context.Context, task frontier.Task, err error) frontier.Result {
+func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 	if stop, ok := errors.AsType[*polite.StopError](err); ok {
 		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, NotBefore: stop.NotBefore}
 	}
 	result := frontier.Result{State: outcome.Open}
-	if later, ok := errors.AsType[*polite.LaterError](err); ok {
-		// The task's own host holds back its whole lane; another host, only this task.
-		if later.Host != task.URL.Host() {
-			result.NotBefore = later.Until
-		}
-	} else if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, polite.ErrLater) {
 		result.NotBefore = time.Now().Add(faultRest)
-		if !w.warned.Swap(true) {
+		if !errors.Is(err, budget.ErrNoRoom) && !w.warned.Swap(true) {
 			result.Warning = "Requests are on hold: " + err.Error()
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
@@ -35,17 +36,21 @@ type pageTask struct {
 	*worker
 	task  frontier.Task
 	chain *polite.Chain
+	hold  *budget.Hold
 	// kind is that of the last body read.
 	kind page.Kind
 }
 
-func (w *worker) fetchPage(ctx context.Context, chain *polite.Chain, task frontier.Task) (runner.Done, error) {
-	t := &pageTask{worker: w, task: task, chain: chain}
+func (w *worker) fetchPage(ctx context.Context, chain *polite.Chain, task frontier.Task, hold *budget.Hold) (runner.Done, error) {
+	t := &pageTask{worker: w, task: task, chain: chain, hold: hold}
 	chain.Read, chain.Vet = t.readBody, t.vetRedirect
 	reply, err := chain.Get(ctx)
 	for err == nil {
 		if t.kind != page.HTML {
 			return t.finishText(reply)
+		}
+		if page.IsBinary(reply.Body) {
+			return runner.Done{}, notAPage("binary data")
 		}
 		read := t.readHTML(reply)
 		if !t.redirects(read.Refresh, reply.URL) {
@@ -57,7 +62,7 @@ func (w *worker) fetchPage(ctx context.Context, chain *polite.Chain, task fronti
 }
 
 // readBody drops at its headers whatever is no page. A URL that the user gave may also be text.
-func (t *pageTask) readBody(u weburl.URL, response *fetch.Response) (head []byte, err error) {
+func (t *pageTask) readBody(ctx context.Context, u weburl.URL, response *fetch.Response) (head []byte, err error) {
 	if response.Status == http.StatusNoContent {
 		return nil, polite.Skip(outcome.NotAPage, "the site answered 204 No Content")
 	}
@@ -69,9 +74,9 @@ func (t *pageTask) readBody(u weburl.URL, response *fetch.Response) (head []byte
 	}
 	switch t.kind = page.Sniff(contentType, head); {
 	case t.kind != page.HTML && t.isSeed() && (t.kind == page.Text || strings.HasSuffix(u.Path(), ".xml.gz")):
-		return response.ReadAll(sitemap.MaxSize)
+		return t.hold.ReadAll(ctx, response, sitemap.MaxSize)
 	case t.kind == page.HTML || t.kind == page.Text && t.task.Submitted:
-		return response.ReadAll(maxPage)
+		return t.hold.ReadAll(ctx, response, maxPage)
 	}
 	return nil, notAPage(contentType)
 }
@@ -132,7 +137,11 @@ func (t *pageTask) finishHTML(ctx context.Context, reply *polite.Reply, read pag
 		if err != nil {
 			return runner.Done{}, err
 		}
-		done.Found = append(done.Found, sitemapsOf(reply.URL, rules.Sitemaps())...)
+		listed := rules.Sitemaps()
+		if !t.plan.Config.Global.RespectRobots { // it has not been read, and still says where the sitemaps are
+			listed = []string{robotsPath}
+		}
+		done.Found = append(done.Found, sitemapLinks(reply.URL, append([]string{usualSitemap}, listed...))...)
 	}
 	return done, nil
 }

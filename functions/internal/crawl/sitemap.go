@@ -6,8 +6,10 @@ import (
 	"fmt"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/robots"
 	"github.com/trawl/trawl/functions/internal/sitemap"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -16,21 +18,27 @@ import (
 // usualSitemap is tried on every seed's site, whatever robots.txt lists.
 const usualSitemap = "/sitemap.xml"
 
-// sitemapsOf returns the sitemaps to read for the site of a seed.
-func sitemapsOf(seed weburl.URL, listed []string) (links []frontier.Link) {
-	for _, ref := range append([]string{usualSitemap}, listed...) {
-		if u, err := seed.Resolve(ref); err == nil {
+// robotsPath is read as a sitemap index by a job that does not obey it.
+const robotsPath = "/robots.txt"
+
+func sitemapLinks(base weburl.URL, refs []string) (links []frontier.Link) {
+	for _, ref := range refs {
+		if u, err := base.Resolve(ref); err == nil {
 			links = append(links, frontier.Link{Kind: frontier.KindSitemap, URL: u})
 		}
 	}
 	return links
 }
 
-func fetchSitemap(ctx context.Context, chain *polite.Chain, task frontier.Task) (frontier.Result, error) {
-	chain.Read = func(_ weburl.URL, response *fetch.Response) ([]byte, error) {
-		return response.ReadAll(sitemap.MaxSize)
+func fetchSitemap(ctx context.Context, chain *polite.Chain, task frontier.Task, hold *budget.Hold) (frontier.Result, error) {
+	chain.Read = func(ctx context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
+		return hold.ReadAll(ctx, response, sitemap.MaxSize)
 	}
 	reply, err := chain.Get(ctx)
+	if err == nil && task.URL.Target() == robotsPath {
+		found := sitemapLinks(reply.URL, robots.Parse(reply.Body, polite.Agent).Sitemaps())
+		return frontier.Result{State: outcome.Skipped, Reason: outcome.ReadAsSitemap, Detail: fmt.Sprintf("it lists %d sitemaps", len(found)), Found: found}, nil
+	}
 	if err == nil {
 		if result, ok := readSitemap(reply); ok {
 			return result, nil
@@ -39,7 +47,7 @@ func fetchSitemap(ctx context.Context, chain *polite.Chain, task frontier.Task) 
 	}
 	// That a site has no sitemap in the usual place is no failure.
 	stop, ok := errors.AsType[*polite.StopError](err)
-	if ok && task.URL.Target() == usualSitemap && !stop.Retry && stop.Reason != outcome.TooLarge {
+	if guess := task.URL.Target(); ok && (guess == usualSitemap || guess == robotsPath) && !stop.Retry && stop.Reason != outcome.TooLarge {
 		err = polite.Skip(stop.Reason, stop.Detail)
 	}
 	return frontier.Result{}, err

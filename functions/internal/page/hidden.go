@@ -80,8 +80,10 @@ func isHidden(tag atom.Atom, scan *markup.Scanner) bool {
 		return false
 	}
 	_, hidden := scan.Attr("hidden")
-	// An until-found section is merely folded, like <details>.
-	return hidden && !scan.AttrIs("hidden", "until-found")
+	// An until-found section is merely folded, like <details>. React streams a page's content in
+	// hidden parts named S:0, S:1 and so on, which its script then moves into place.
+	id, _ := scan.Attr("id")
+	return hidden && !scan.AttrIs("hidden", "until-found") && !bytes.HasPrefix(id, []byte("S:"))
 }
 
 // mentionsHidden spares most tags from having their attributes parsed.

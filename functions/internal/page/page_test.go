@@ -241,6 +241,7 @@ func TestHiddenElementsGiveLinksButNoText(t *testing.T) {
 		"<div><span hidden>x</div>a":                                             "a",
 		"<svg hidden><path/><text>x</text></svg>a":                               "a",
 		"<body hidden><p class=hidden aria-hidden=true>a<p hidden=until-found>b": "a\nb",
+		`<div hidden id="S:0"><p>streamed</div>`:                                 "streamed",
 	} {
 		assert.Equal(t, want, read(doc).Text, doc)
 	}

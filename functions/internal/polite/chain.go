@@ -21,24 +21,26 @@ const (
 // Chain is the requests of one task: the first, and each redirect after it.
 type Chain struct {
 	// Read returns the body of a successful response, or an error that ends the chain.
-	Read func(u weburl.URL, response *fetch.Response) ([]byte, error)
+	Read func(ctx context.Context, u weburl.URL, response *fetch.Response) ([]byte, error)
 	// Vet, if set, may refuse a redirect's target before it is requested.
 	Vet func(ctx context.Context, target weburl.URL) error
 	// Started, if set, is called when a request has its permit.
 	Started func()
 
-	// Final is where redirects have led; it is zero if there were none.
+	// Final is where Hops redirects have led; it is zero if there were none.
 	Final weburl.URL
+	Hops  int
 	// Status is that of the last response.
 	Status int
-	// Requests counts those made to the task's own host.
+	// Requests counts those made to the host on which the chain began.
 	Requests int
+	// Outage is set if the last request failed while its host's breaker was open.
+	Outage bool
 
 	session *Session
 	task    frontier.Task
 	// forRobots is set on the chain that fetches robots.txt, which robots.txt does not govern.
 	forRobots bool
-	hops      int
 	visits    map[weburl.URL]int
 }
 
@@ -53,22 +55,26 @@ type Reply struct {
 
 // Chain returns the chain for a task. The caller sets its Read.
 func (s *Session) Chain(task frontier.Task) *Chain {
-	return &Chain{session: s, task: task, visits: map[weburl.URL]int{}}
+	c := &Chain{session: s, task: task, Hops: task.Hops, visits: map[weburl.URL]int{}}
+	if task.Hops > 0 {
+		c.Final = task.Via
+	}
+	return c
 }
 
 // Get requests the task's URL and follows its redirects. An error that is neither a *StopError nor
-// a *LaterError is a fault of Trawl's own services, or the end of ctx.
+// ErrLater is a fault of Trawl's own services, or the end of ctx.
 func (c *Chain) Get(ctx context.Context) (*Reply, error) {
-	return c.get(ctx, c.task.URL)
+	return c.get(ctx, c.task.Via)
 }
 
 // Redirect goes on to target as one more hop, for a redirect that a page makes by itself.
 func (c *Chain) Redirect(ctx context.Context, target weburl.URL) (*Reply, error) {
 	c.Final = target
-	switch c.hops++; {
+	switch c.Hops++; {
 	case c.visits[target] >= maxVisits:
 		return nil, Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
-	case c.hops > maxRedirects:
+	case c.Hops > maxRedirects:
 		return nil, Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
 	}
 	if c.Vet != nil {

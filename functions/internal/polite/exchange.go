@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// hopPatience is the least that a redirect waits for its permit. Giving the task back would
-	// mean making its earlier requests again.
-	hopPatience = time.Minute
+	// robotsHopPatience is the least that a redirect of robots.txt waits for its permit. Unlike a
+	// task, it cannot be given back to go on from there.
+	robotsHopPatience = time.Minute
 	// maxRetryAfter bounds how long one response can close a host to every job.
 	maxRetryAfter = 24 * time.Hour
 )
@@ -31,19 +31,22 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 		return nil, err
 	}
 	req := frontier.PermitRequest{Host: u.Host(), Limits: host.Limits.WithCrawlDelay(crawlDelay), Busy: host.busy, Deadline: s.startBy}
-	if c.hops > 0 {
-		req.Deadline = time.Now().Add(min(hopPatience+2*req.Limits.Interval, frontier.MaxWait))
+	switch {
+	case c.forRobots && c.Hops > 0:
+		req.Deadline = time.Now().Add(min(robotsHopPatience+2*req.Limits.Interval, frontier.MaxWait))
+	case c.forRobots || c.Hops > c.task.Hops:
+		req.Deadline = time.Now().Add(patience)
 	}
-	permit, err := s.permit(ctx, req, host.NotBefore)
+	permit, err := s.permit(ctx, req, host.Rest)
 	if err != nil {
 		return nil, err
 	}
 	var verdict frontier.Verdict
-	defer func(start time.Time) { s.release(u, permit, verdict, time.Since(start)) }(time.Now())
+	defer func(start time.Time) { c.release(ctx, u, permit, verdict, time.Since(start)) }(time.Now())
 	if c.Started != nil {
 		c.Started()
 	}
-	if u.Host() == c.task.URL.Host() {
+	if u.Host() == c.task.Via.Host() {
 		c.Requests++
 	}
 
@@ -51,7 +54,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
 		err = &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry}
 	}
-	verdict = c.judge(err)
+	verdict = judge(err)
 	return reply, err
 }
 
@@ -84,7 +87,7 @@ func (c *Chain) request(ctx context.Context, u weburl.URL, named bool) (*Reply, 
 	case response.Status/100 != 2 || response.Status == http.StatusPartialContent:
 		return nil, statusError(response)
 	}
-	reply.Body, err = c.Read(u, response)
+	reply.Body, err = c.Read(ctx, u, response)
 	return reply, err
 }
 
@@ -102,9 +105,8 @@ func statusError(response *fetch.Response) *StopError {
 	return stop
 }
 
-// judge says what a request's end shows of its host. A URL that fails again says nothing new, so a
-// few broken pages do not open the breaker on a healthy site; a 429 always counts.
-func (c *Chain) judge(err error) frontier.Verdict {
+// judge says what a request's end shows of its host.
+func judge(err error) frontier.Verdict {
 	stop, stopped := errors.AsType[*StopError](err)
 	switch {
 	case err != nil && !stopped:
@@ -112,27 +114,25 @@ func (c *Chain) judge(err error) frontier.Verdict {
 	case err == nil || !stop.Retry && stop.NotBefore.IsZero():
 		return frontier.Verdict{Health: frontier.Well}
 	}
-	verdict := frontier.Verdict{RetryAfter: max(time.Until(stop.NotBefore), 0)}
-	if c.task.Attempts == 0 || c.Status == http.StatusTooManyRequests {
-		verdict.Health = frontier.Troubled
-	}
-	return verdict
+	return frontier.Verdict{Health: frontier.Troubled, RetryAfter: max(time.Until(stop.NotBefore), 0)}
 }
 
 // release hands a permit back, and notes for the frontier how the host is doing.
-func (s *Session) release(u weburl.URL, permit *frontier.Permit, verdict frontier.Verdict, took time.Duration) {
-	rest := permit.Release(verdict)
+func (c *Chain) release(ctx context.Context, u weburl.URL, permit *frontier.Permit, verdict frontier.Verdict, took time.Duration) {
+	s, breaker := c.session, permit.Release(verdict)
 	s.learn(u.Host(), func(news *frontier.HostNews) {
 		news.Latency = (cmp.Or(news.Latency, took)*3 + took) / 4
 	})
-	if rest.For > 0 {
-		why := "it keeps failing"
+	if breaker.Rest > 0 {
+		rest := frontier.Rest{Until: time.Now().Add(breaker.Rest), Cause: "it keeps failing"}
 		if verdict.RetryAfter > 0 {
-			why = "it sent Retry-After"
+			rest.Cause = "it sent Retry-After"
 		}
-		s.holdOff(u.Host(), time.Now().Add(rest.For), why)
+		s.rest(u.Host(), rest)
 	}
-	if rest.Down && rest.For > 0 {
-		s.doubtRobots(u)
+	c.Outage = breaker.Open && verdict.Health == frontier.Troubled
+	// A run of 500s may be one broken section of a site that is otherwise well.
+	if c.Outage && breaker.Down && c.Status != http.StatusInternalServerError && !c.forRobots {
+		s.giveUp(ctx, u)
 	}
 }

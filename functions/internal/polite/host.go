@@ -1,7 +1,6 @@
 package polite
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,22 +73,32 @@ func (s *Session) learn(name string, update func(*frontier.HostNews)) {
 	s.news[name] = news
 }
 
-// holdOff reports that a host is not to be asked before the given time.
-func (s *Session) holdOff(name string, until time.Time, rest string) {
+// holdOff reports that the job is not to ask a host before the given time.
+func (s *Session) holdOff(name string, until time.Time) {
 	s.learn(name, func(news *frontier.HostNews) {
 		if until.After(news.NotBefore) {
-			news.NotBefore, news.Rest = until, cmp.Or(rest, news.Rest)
+			news.NotBefore = until
 		}
 	})
 }
 
-// permit waits until req.Deadline for leave to make one request. notBefore is the wait that
-// Postgres knows of, which holds even if Redis has forgotten it.
-func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, notBefore time.Time) (*frontier.Permit, error) {
-	if notBefore.After(req.Deadline) {
-		return nil, s.later(req.Host, notBefore)
+// rest leaves a host alone, in this batch at once and in every job after the next commit.
+func (s *Session) rest(name string, rest frontier.Rest) {
+	s.learn(name, func(news *frontier.HostNews) {
+		if host := s.hosts[name]; !rest.Until.Before(host.Rest.Until) {
+			host.Rest, news.Rest = rest, rest
+		}
+	})
+}
+
+// permit waits until req.Deadline for leave to make one request. The rest that the session knows
+// of holds even if Redis has forgotten it.
+func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest frontier.Rest) (*frontier.Permit, error) {
+	if rest.Until.After(req.Deadline) {
+		s.rest(req.Host, rest) // so that this job's log says why it waits
+		return nil, s.later(req.Host, rest.Until, rest.Cause)
 	}
-	if wait := time.Until(notBefore); wait > 0 {
+	if wait := time.Until(rest.Until); wait > 0 {
 		select {
 		case <-time.After(wait):
 		case <-ctx.Done():
@@ -98,22 +107,26 @@ func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, notBef
 	}
 	permit, err := s.frontier.Acquire(ctx, req)
 	if wait, ok := errors.AsType[*frontier.WaitError](err); ok {
-		return nil, s.later(req.Host, wait.Until)
+		cause := "it sent Retry-After"
+		if req.Limits.Interval > frontier.MaxWait {
+			cause = "that is the Crawl-delay in its robots.txt"
+		}
+		return nil, s.later(req.Host, wait.Until, cause)
 	} else if err != nil {
 		return nil, err
 	}
-	s.holdOff(req.Host, permit.NextAt, "")
+	s.holdOff(req.Host, permit.NextAt)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.hosts[req.Host].busy = true
 	return permit, nil
 }
 
-// later gives a task back until its host is ready, or fails it if that is too far off.
-func (s *Session) later(name string, until time.Time) error {
-	s.holdOff(name, until, "")
+// later gives a task back until its host is ready, or fails it with the cause if that is too far off.
+func (s *Session) later(name string, until time.Time, cause string) error {
+	s.holdOff(name, until)
 	if wait := time.Until(until); wait > frontier.MaxWait {
-		return Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s", name, wait.Round(time.Minute)))
+		return Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s: %s", name, wait.Round(time.Minute), cause))
 	}
-	return &LaterError{Host: name, Until: until}
+	return ErrLater
 }

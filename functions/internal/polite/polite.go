@@ -4,10 +4,9 @@ package polite
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/fetch"
@@ -28,7 +27,7 @@ type Client struct {
 	frontier  *frontier.Frontier
 	http      *fetch.Client
 	userAgent string
-	robots    *lru.Cache[robotsKey, *robotsEntry]
+	robots    *robotsCache
 }
 
 // NewClient returns a client whose User-Agent gives contactURL, if that is set.
@@ -37,8 +36,7 @@ func NewClient(f *frontier.Frontier, http *fetch.Client, contactURL string) *Cli
 	if contactURL != "" {
 		userAgent += " (+" + contactURL + ")"
 	}
-	robots, _ := lru.New[robotsKey, *robotsEntry](robotsCached) // fails only on a size under 1
-	return &Client{frontier: f, http: http, userAgent: userAgent, robots: robots}
+	return &Client{frontier: f, http: http, userAgent: userAgent, robots: newRobotsCache()}
 }
 
 // Session is one batch's dealings with the web. It is safe for concurrent use.
@@ -58,7 +56,7 @@ func (c *Client) Begin(ctx context.Context, batch *frontier.Batch) *Session {
 	s := &Session{Client: c, plan: batch.Plan, hosts: map[string]*host{}, jar: newJar(), news: map[string]frontier.HostNews{}}
 	urls := make([]weburl.URL, len(batch.Tasks))
 	for i, task := range batch.Tasks {
-		urls[i] = task.URL
+		urls[i] = task.Via
 	}
 	// This only saves round trips: each request loads its host if need be, and reports any error.
 	_ = s.load(ctx, urls)
@@ -97,11 +95,5 @@ func Skip(reason outcome.Reason, detail string) *StopError {
 	return &StopError{State: outcome.Skipped, Reason: reason, Detail: detail}
 }
 
-// LaterError says that a host allows no request yet, so the task is to be given back.
-type LaterError struct {
-	Host string
-	// Until is zero if it is not known.
-	Until time.Time
-}
-
-func (e *LaterError) Error() string { return e.Host + " allows no request yet" }
+// ErrLater says that a host allows no request yet, so the task is to be given back.
+var ErrLater = errors.New("the host allows no request yet")

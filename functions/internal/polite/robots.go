@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -17,28 +16,14 @@ import (
 )
 
 const (
-	robotsCached = 1 << 14
 	// robotsTTL is the longest that RFC 9309 lets a robots.txt be trusted.
 	robotsTTL = 24 * time.Hour
 	// unreachableFor is how long an origin's URLs fail with no request, once its robots.txt has
 	// used up its attempts. It is what lets a job on a dead host end quickly.
-	unreachableFor = time.Minute
+	unreachableFor = 2 * time.Minute
+	// staleFor is how much longer a robots.txt is trusted each time that it cannot be read again.
+	staleFor = time.Hour
 )
-
-type robotsKey struct {
-	job    int32
-	origin string
-}
-
-// robotsEntry is a process's copy of one job's reading of one robots.txt.
-type robotsEntry struct {
-	// turn is held to use the fields below, also while the file is fetched.
-	turn  chan struct{}
-	last  frontier.Robots
-	rules *robots.Rules
-
-	doubted atomic.Bool
-}
 
 // checkRobots refuses u if robots.txt does, and returns its Crawl-delay.
 func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, error) {
@@ -54,7 +39,7 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 	}
 	if allowed, rule := rules.Allows(u.Target()); !allowed {
 		detail := fmt.Sprintf("robots.txt says %q", rule)
-		if c.hops > 0 {
+		if c.Hops > 0 {
 			detail = "it redirects to " + u.String() + ", where " + detail
 		}
 		return 0, Skip(outcome.RobotsDisallowed, detail)
@@ -62,21 +47,20 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 	return rules.CrawlDelay(), nil
 }
 
-// Robots returns the rules for u's origin, from this process, from Postgres or from the site.
+// Robots returns the rules for u's origin, from this process, from Postgres or from the site. It
+// fails if the job has given up on the origin, whether or not the job respects robots.txt.
 func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error) {
 	s := c.session
-	if !s.plan.Config.Global.RespectRobots {
-		return &robots.Rules{}, nil
+	entry := s.robots.entry(s.plan, u)
+	if err := entry.lock(ctx); err != nil {
+		return nil, err
 	}
-	entry := s.robotsEntry(u)
-	select {
-	case entry.turn <- struct{}{}:
-		defer func() { <-entry.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	if doubted := entry.doubted.Load(); doubted || time.Now().After(entry.last.Expires) {
-		if err := c.refreshRobots(ctx, u, entry, doubted); err != nil {
+	defer entry.unlock()
+	if time.Now().After(entry.last.Expires) {
+		if !s.plan.Config.Global.RespectRobots {
+			return &robots.Rules{}, nil
+		}
+		if err := c.refreshRobots(ctx, u, entry); err != nil {
 			return nil, err
 		}
 	}
@@ -84,59 +68,61 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 	case last.Failures == 0:
 		return entry.rules, nil
 	case last.Failures < s.plan.Config.Global.Retry.MaxAttempts:
-		return nil, s.later(u.Host(), last.Expires)
+		return nil, s.later(u.Host(), last.Expires, last.Detail)
 	default:
 		return nil, Fail(last.Reason, last.Detail)
 	}
 }
 
-func (s *Session) robotsEntry(u weburl.URL) *robotsEntry {
-	key := robotsKey{s.plan.Num, u.Origin()}
-	entry, ok := s.robots.Get(key)
-	if !ok {
-		entry = &robotsEntry{turn: make(chan struct{}, 1)}
-		if other, raced, _ := s.robots.PeekOrAdd(key, entry); raced {
-			return other
-		}
+// giveUp fails the URLs of an origin that has been down for minutes, so that the job ends.
+func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
+	entry := s.robots.entry(s.plan, u)
+	if entry.lock(ctx) != nil {
+		return
 	}
-	return entry
+	defer entry.unlock()
+	entry.last = frontier.Robots{
+		Failures: s.plan.Config.Global.Retry.MaxAttempts,
+		Reason:   outcome.HostUnavailable,
+		Detail:   u.Host() + " has failed every request for minutes",
+		Expires:  time.Now().Add(unreachableFor),
+	}
 }
 
-// doubtRobots has robots.txt read again, as a test of whether a failing host is there at all.
-func (s *Session) doubtRobots(u weburl.URL) {
-	s.robotsEntry(u).doubted.Store(true)
-}
-
-func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEntry, doubted bool) error {
+func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEntry) error {
 	s := c.session
 	last, err := s.frontier.Robots(ctx, s.plan, u.Origin())
 	if err != nil {
 		return err
 	}
-	if doubted || time.Now().After(last.Expires) {
-		if last, err = c.fetchRobots(ctx, u, last.Failures); err != nil {
+	if time.Now().After(last.Expires) {
+		fetched, err := c.fetchRobots(ctx, u, last.Failures)
+		if err != nil {
 			return err
 		}
-		entry.doubted.Store(false)
+		if fetched.Failures > 0 && last.Failures == 0 && !last.Expires.IsZero() {
+			last.Expires = time.Now().Add(staleFor)
+		} else {
+			last = fetched
+		}
 		if err := s.frontier.SaveRobots(ctx, s.plan, u.Origin(), last); err != nil {
 			return err
 		}
 	}
-	entry.rules, last.Body = robots.Parse(last.Body, Agent), nil
-	entry.last = last
+	s.robots.fill(entry, last)
 	return nil
 }
 
 // fetchRobots makes one attempt. As RFC 9309 has it, a file that is not there allows everything,
 // and one that cannot be reached allows nothing.
 func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (frontier.Robots, error) {
-	chain := c.session.Chain(frontier.Task{URL: weburl.MustParse(u.Origin() + "/robots.txt")})
-	chain.forRobots, chain.hops = true, min(c.hops, 1) // on a hop, it waits as long as the hop would
-	chain.Read = func(_ weburl.URL, response *fetch.Response) ([]byte, error) {
+	chain := c.session.Chain(frontier.Task{Via: weburl.MustParse(u.Origin() + "/robots.txt")})
+	chain.forRobots = true
+	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
 		return response.ReadPrefix(robots.MaxSize + 1)
 	}
 	reply, err := chain.Get(ctx)
-	if u.Host() == c.task.URL.Host() {
+	if u.Host() == c.task.Via.Host() {
 		c.Requests += chain.Requests
 	}
 	stop, stopped := errors.AsType[*StopError](err)

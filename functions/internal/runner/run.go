@@ -57,6 +57,9 @@ func (r *run) run(ctx context.Context) error {
 			}
 		}
 		r.free(len(g.done))
+		for _, done := range g.done {
+			done.hold.Release()
+		}
 	}
 	return err
 }
@@ -71,7 +74,7 @@ func (r *run) free(tasks int) {
 func lines(tasks []frontier.Task) map[string][]frontier.Task {
 	byLine := map[string][]frontier.Task{}
 	for _, task := range tasks {
-		name := string(task.Kind) + " " + task.URL.Host()
+		name := string(task.Kind) + " " + task.Via.Host()
 		byLine[name] = append(byLine[name], task)
 	}
 	return byLine
@@ -102,14 +105,15 @@ func (r *run) start(ctx context.Context, line []frontier.Task) {
 
 // work turns a panic into the failure of one URL.
 func (r *run) work(ctx context.Context, task frontier.Task, started func()) (done Done) {
+	hold := r.budget.Hold()
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.log.Error("a task panicked", "job_id", r.batch.Plan.JobID, "url", task.URL.String(), "panic", cause, "stack", string(debug.Stack()))
 			done = Done{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
 		}
-		done.Task = task.ID
+		done.Task, done.hold = task.ID, hold
 	}()
-	return r.worker.Work(ctx, task, started)
+	return r.worker.Work(ctx, task, started, hold)
 }
 
 // gather returns the next group, of at most left results.

@@ -8,11 +8,13 @@ import (
 	"encoding/json"
 	"errors"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/shared/archive"
 )
 
@@ -30,8 +32,8 @@ var errBusy = errors.New("no room for another batch")
 // Worker does the tasks of one batch, several at once.
 type Worker interface {
 	// Work does one task. It calls started once the task no longer waits for its host, which lets
-	// the next one begin. When ctx ends it gives the task back.
-	Work(ctx context.Context, task frontier.Task, started func()) Done
+	// the next one begin. It reads bodies through hold. When ctx ends it gives the task back.
+	Work(ctx context.Context, task frontier.Task, started func(), hold *budget.Hold) Done
 	// News returns what has been learnt of hosts and cookies since the last call.
 	News() frontier.Report
 }
@@ -41,6 +43,8 @@ type Done struct {
 	frontier.Result
 	// Raw is the WARC record of Result.Page.
 	Raw []byte
+
+	hold *budget.Hold
 }
 
 // Begin makes the Worker for a batch.
@@ -56,6 +60,9 @@ type Runner struct {
 	room    *semaphore.Weighted
 	commits chan struct{}
 	keeper  keeper
+	budget  *budget.Budget
+	// archiveDown is set from a failed write to the archive until the next that succeeds.
+	archiveDown atomic.Bool
 }
 
 // New returns a runner.
@@ -64,6 +71,7 @@ func New(f *frontier.Frontier, a archive.Archive, begin Begin, log *slog.Logger)
 		frontier: f, archive: a, begin: begin, log: log,
 		room:    semaphore.NewWeighted(maxTasks),
 		commits: make(chan struct{}, maxCommits),
+		budget:  budget.New(),
 		keeper:  keeper{frontier: f, log: log},
 	}
 }
@@ -75,6 +83,9 @@ func (r *Runner) Handle(ctx context.Context, message []byte) error {
 	var ticket frontier.Ticket
 	if err := json.Unmarshal(message, &ticket); err != nil || ticket.Tasks < 1 || ticket.Tasks > maxTasks {
 		r.log.Error("dropped a message that is no ticket", "bytes", len(message))
+		return nil
+	}
+	if r.archiveDown.Load() && !r.probeArchive(ctx) {
 		return nil
 	}
 	wait, cancel := context.WithTimeout(ctx, roomWithin)

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/localstack/servertest"
 	"github.com/trawl/trawl/shared/archive"
@@ -29,7 +30,7 @@ type worker struct{}
 
 func (worker) News() frontier.Report { return frontier.Report{} }
 
-func (worker) Work(_ context.Context, task frontier.Task, _ func()) runner.Done {
+func (worker) Work(_ context.Context, task frontier.Task, _ func(), _ *budget.Hold) runner.Done {
 	if task.URL.Path() == "/bug" {
 		panic("index out of range")
 	}

@@ -51,7 +51,8 @@ func (g *group) full() bool {
 func (r *run) send(ctx context.Context, g *group) error {
 	if err := r.archiveGroup(ctx, g); err != nil {
 		r.log.Error("could not write to the archive", "job_id", r.batch.Plan.JobID, "error", err)
-		g.giveBackPages("The archive could not be written to, so pages will be fetched again: " + err.Error())
+		r.archiveDown.Store(true)
+		g.giveBackPages("Crawling waits until the archive can be written to: " + err.Error())
 	}
 	report := r.worker.News()
 	for _, done := range g.done {
@@ -87,6 +88,16 @@ func (r *run) archiveGroup(ctx context.Context, g *group) error {
 		}
 		return err
 	})
+}
+
+// probeArchive reports whether the archive takes writes again. Until it does no batch is claimed,
+// so that sites are not asked over and over for pages that cannot be kept.
+func (r *Runner) probeArchive(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, roomWithin*3)
+	defer cancel()
+	_, err := r.archive.Put(ctx, "probe", make([]byte, 1<<20))
+	r.archiveDown.Store(err != nil)
+	return err == nil
 }
 
 // objectName ends in a random part, since GCS slows down on names in sequence.

@@ -40,6 +40,7 @@ CREATE TABLE jobs (
 
     open_tasks   bigint NOT NULL DEFAULT 0,
     leased_tasks bigint NOT NULL DEFAULT 0,
+    sitemaps     bigint NOT NULL DEFAULT 0,
     tally        jsonb NOT NULL DEFAULT '[]',
     -- The last numbers given out. Taken under the job's lock, they commit in order and leave no gap.
     last_task    bigint NOT NULL DEFAULT 0,
@@ -76,6 +77,9 @@ CREATE TABLE tasks (
     kind        text NOT NULL,
     step        smallint NOT NULL,
     url         text NOT NULL,
+    -- A task that had to wait in the middle of its redirects goes on from via, and waits for that host.
+    via         text NOT NULL,
+    hops        smallint NOT NULL,
     host        text COLLATE "C" NOT NULL,
     parent_url  text NOT NULL,
     depth       integer NOT NULL,
@@ -89,7 +93,7 @@ CREATE TABLE tasks (
     losses      smallint NOT NULL,
     -- The seq of the record that holds this URL's page, or 0.
     record      bigint NOT NULL,
-    -- The task of the URL that this one redirected to, or 0.
+    -- The task of the URL that this one redirected to or repeats, or 0.
     target      bigint NOT NULL,
     -- Under max_depth, the tasks that this page links to, for when a shorter path to it turns up.
     links       bigint[],
@@ -144,11 +148,12 @@ CREATE TABLE leases (
     PRIMARY KEY (job, id)
 ) WITH (fillfactor = 50);
 
--- When a host may next be asked, for every job and tenant. It outlasts Redis.
+-- A host's rest, after Retry-After or by its breaker, for every job and tenant. It outlasts Redis.
 CREATE TABLE hosts (
     host       text COLLATE "C" PRIMARY KEY,
-    not_before timestamptz NOT NULL
-) WITH (fillfactor = 50);
+    not_before timestamptz NOT NULL,
+    cause      text NOT NULL
+);
 
 -- Hosts that a local user named, which the address guard lets this job reach.
 CREATE TABLE named_hosts (

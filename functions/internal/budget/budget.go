@@ -1,0 +1,82 @@
+// Package budget bounds the memory that response bodies take in one process, from when they are
+// read until what was made of them is committed.
+package budget
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/trawl/trawl/functions/internal/fetch"
+)
+
+const (
+	// A body up to small is counted once it has arrived, so slow sites take nothing from the pool.
+	// A larger one must reserve its whole limit before it is read on.
+	small     = 1 << 20
+	smallPool = 64 << 20
+	largePool = 64 << 20
+	// patience is how long a response stays open while it waits for room.
+	patience = 10 * time.Second
+)
+
+// ErrNoRoom says that a body was dropped unread, and should be fetched again later.
+var ErrNoRoom = errors.New("no memory is free for this body")
+
+// Budget is one process's room for bodies.
+type Budget struct {
+	small, large *semaphore.Weighted
+}
+
+// New returns an unused budget.
+func New() *Budget {
+	return &Budget{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool)}
+}
+
+// Hold is one task's part of a budget: the last body that it read.
+type Hold struct {
+	budget *Budget
+	pool   *semaphore.Weighted
+	bytes  int64
+}
+
+// Hold returns an empty hold.
+func (b *Budget) Hold() *Hold {
+	return &Hold{budget: b}
+}
+
+// ReadAll is [fetch.Response.ReadAll] within the budget.
+func (h *Hold) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
+	h.Release()
+	start, err := response.Peek(small + 1)
+	if err != nil {
+		return nil, err
+	}
+	pool, bytes := h.budget.small, int64(len(start))
+	if bytes > small {
+		pool, bytes = h.budget.large, min(limit, largePool)
+	}
+	wait, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if pool.Acquire(wait, bytes) != nil {
+		return nil, ErrNoRoom
+	}
+	h.pool, h.bytes = pool, bytes
+	body, err := response.ReadAll(limit)
+	h.shrink(int64(len(body)))
+	return body, err
+}
+
+// Release gives back what is held.
+func (h *Hold) Release() {
+	h.shrink(0)
+}
+
+func (h *Hold) shrink(to int64) {
+	if to < h.bytes {
+		h.pool.Release(h.bytes - to)
+		h.bytes = to
+	}
+}
