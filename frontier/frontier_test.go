@@ -130,7 +130,7 @@ func TestATicketThatIsLostIsSentAgain(t *testing.T) {
 // work stores the next batch's one page.
 func (s *stack) work(links ...string) {
 	batch := s.claim(s.worker)
-	result := frontier.Result{Task: batch.Tasks[0].ID, State: outcome.Stored, HTTPStatus: 200, Requests: 1, Page: &frontier.Page{}}
+	result := frontier.Result{Task: batch.Tasks[0].ID, State: outcome.Stored, HTTPStatus: 200, Requests: 1, Items: []frontier.Item{{}}}
 	for _, link := range links {
 		result.Found = append(result.Found, frontier.Link{Kind: frontier.KindPage, URL: weburl.MustParse(link)})
 	}

@@ -19,6 +19,8 @@ type (
 	Outcome       = ledger.Outcome
 	OutcomeFilter = ledger.OutcomeFilter
 	StatusError   = ledger.StatusError
+	Step          = ledger.Step
+	Drift         = ledger.Drift
 )
 
 // What workers pass to the frontier and get back.
@@ -34,7 +36,10 @@ type (
 	Cookie   = ledger.Cookie
 	Report   = ledger.Report
 	Result   = ledger.Result
-	Page     = ledger.Page
+	Response = ledger.Response
+	Prior    = ledger.Prior
+	Item     = ledger.Item
+	Fill     = ledger.Fill
 	Link     = ledger.Link
 	HostNews = ledger.HostNews
 	Rest     = ledger.Rest
@@ -69,7 +74,8 @@ const (
 
 // The errors that callers tell apart.
 var (
-	ErrNoJob       = ledger.ErrNoJob
-	ErrInputSealed = ledger.ErrInputSealed
-	ErrLeaseLost   = ledger.ErrLeaseLost
+	ErrNoJob          = ledger.ErrNoJob
+	ErrInputSealed    = ledger.ErrInputSealed
+	ErrNothingToRetry = ledger.ErrNothingToRetry
+	ErrLeaseLost      = ledger.ErrLeaseLost
 )

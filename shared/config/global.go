@@ -15,6 +15,11 @@ type Global struct {
 	Retry         Retry     `json:"retry"`
 	RespectRobots bool      `json:"respect_robots"`
 	TLS           TLS       `json:"tls"`
+	// The values of these may hold ${…}.
+	Proxy          Proxy             `json:"proxy"`
+	Headers        map[string]string `json:"headers,omitempty"`
+	Cookies        map[string]string `json:"cookies,omitempty"`
+	Authentication Authentication    `json:"authentication"`
 }
 
 // RateLimit holds for each host.
@@ -29,6 +34,9 @@ type RateLimit struct {
 // Timeout bounds each request.
 type Timeout struct {
 	HTTPRequest Seconds `json:"http_request"`
+	// PageLoad and SelectorWait are for steps with the browser method.
+	PageLoad     Seconds `json:"page_load"`
+	SelectorWait Seconds `json:"selector_wait"`
 }
 
 // Retry says how often, and after how long, a passing fault is tried again.
@@ -57,7 +65,7 @@ func (s Seconds) Duration() time.Duration {
 func defaultGlobal() Global {
 	return Global{
 		RateLimit:     RateLimit{RequestsPerSecond: 2, ConcurrentPages: 5, Burst: 1},
-		Timeout:       Timeout{HTTPRequest: 30},
+		Timeout:       Timeout{HTTPRequest: 30, PageLoad: 30, SelectorWait: 10},
 		Retry:         Retry{MaxAttempts: 3, BackoffStrategy: "exponential", BackoffBase: 2, InitialDelay: 1, MaxDelay: 300},
 		RespectRobots: true,
 	}

@@ -2,26 +2,74 @@
 // row as JSON, and read back by every later release, so keys are only ever added.
 package config
 
-import "github.com/trawl/trawl/shared/fault"
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/trawl/trawl/shared/fault"
+)
 
 // Job is the frozen config of one job.
 type Job struct {
 	// Method is how pages are fetched.
 	Method string `json:"method"`
-	// MaxPages is the most records to store; 0 is no limit.
+	// MaxPages is the most pages to take records from; 0 is no limit.
 	MaxPages        int64 `json:"max_pages"`
 	FollowRedirects bool  `json:"follow_redirects"`
-	// Spider is nil for a URL list.
+	// A job is a spider, a workflow of Steps, or with neither a URL list.
 	Spider *Spider `json:"spider,omitempty"`
+	Steps  []Step  `json:"steps,omitempty"`
 	Global Global  `json:"global_config"`
+
+	// BaseURL and SeedURL are the website's and the submission's, if there are any.
+	BaseURL string `json:"base_url,omitempty"`
+	SeedURL string `json:"seed_url,omitempty"`
+	// Variables are the config's, which may refer to ENV and to each other. JobVariables override
+	// them and, like Metadata, are literal. All hold JSON values, as package jsonvalue reads them.
+	Variables    map[string]any `json:"variables,omitempty"`
+	JobVariables map[string]any `json:"job_variables,omitempty"`
+	Metadata     map[string]any `json:"metadata,omitempty"`
+
+	// Documents archives the files that a spider's or a list's pages link to.
+	Documents bool  `json:"documents,omitempty"`
+	Dedup     Dedup `json:"dedup"`
+	// ReuseWithin is how lately a scrape step's page must have been fetched to need no request.
+	ReuseWithin Seconds `json:"reuse_within,omitempty"`
+	// Force fetches everything in full, with no reuse and no conditional request.
+	Force bool `json:"force,omitempty"`
+	Mode  Mode `json:"mode,omitempty"`
 }
 
-// MethodHTTP fetches pages with plain HTTP requests.
-const MethodHTTP = "http"
+// Mode says what a job is for, if it is not an ordinary run.
+type Mode string
+
+const (
+	// ModeRetry runs again the URLs that failed in another job.
+	ModeRetry Mode = "retry"
+	// ModeReextract reads another job's responses from the archive, and makes no request.
+	ModeReextract Mode = "reextract"
+	// ModePreview tries a config on a few pages. It is not listed, and archives and remembers nothing.
+	ModePreview Mode = "preview"
+)
+
+// UnmarshalJSON reads a frozen config, keeping every digit of the numbers in its values.
+func (j *Job) UnmarshalJSON(text []byte) error {
+	type plain Job
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	return decoder.Decode((*plain)(j))
+}
+
+// The methods of a job or a step. MethodAPI is plain HTTP whose answers are JSON.
+const (
+	MethodHTTP    = "http"
+	MethodAPI     = "api"
+	MethodBrowser = "browser"
+)
 
 // NewList returns the config of a URL list, with every default.
 func NewList() Job {
-	return Job{Method: MethodHTTP, FollowRedirects: true, Global: defaultGlobal()}
+	return Job{Method: MethodHTTP, FollowRedirects: true, Global: defaultGlobal(), Dedup: Dedup{StoreNearDuplicates: true}}
 }
 
 // NewSpider returns the config of a spider, with every default.
@@ -32,12 +80,24 @@ func NewSpider(seedURLs ...string) Job {
 	return job
 }
 
-// Type returns the job_type of a job with this config.
+// The values of job_type. Any job of a stored website is scheduled, or seed_template if it has a seed of its own.
+const (
+	TypeSpider       = "spider"
+	TypeURLList      = "url_list"
+	TypeScheduled    = "scheduled"
+	TypeSeedTemplate = "seed_template"
+	TypeSeedAdhoc    = "seed_adhoc"
+)
+
+// Type returns the job_type of a job with this config and no website.
 func (j *Job) Type() string {
-	if j.Spider != nil {
-		return "spider"
+	if len(j.Steps) > 0 {
+		return TypeSeedAdhoc
 	}
-	return "url_list"
+	if j.Spider != nil {
+		return TypeSpider
+	}
+	return TypeURLList
 }
 
 // Validate adds to faults whatever is wrong with the config.

@@ -35,3 +35,14 @@ const (
 	StopInputBroken Stop = "input_broken"
 	StopCancelled   Stop = "cancelled"
 )
+
+// Change says how a record compares with the last one of the same page or item.
+type Change string
+
+// Only a comparison of two runs finds a page ChangeGone.
+const (
+	ChangeNew       Change = "new"
+	ChangeChanged   Change = "changed"
+	ChangeUnchanged Change = "unchanged"
+	ChangeGone      Change = "gone"
+)

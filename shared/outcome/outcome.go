@@ -24,7 +24,7 @@ const (
 const (
 	// Refused is a link that a rule kept out.
 	Refused State = "refused"
-	// Alias is a URL that another one redirected to.
+	// Alias is a URL that another one redirected to, or that a retry's parent dealt with.
 	Alias State = "alias"
 )
 
@@ -34,6 +34,10 @@ type Reason string
 // Why a URL was stored, or was a duplicate.
 const (
 	Fetched      Reason = "fetched"
+	Listed       Reason = "listed"
+	Reused       Reason = "reused"
+	NotModified  Reason = "not_modified"
+	Reextracted  Reason = "reextracted"
 	SameURL      Reason = "same_url"
 	SameFinalURL Reason = "same_final_url"
 )
@@ -56,6 +60,8 @@ const (
 	NotAPage            Reason = "not_a_page"
 	ReadAsSitemap       Reason = "read_as_sitemap"
 	RedirectNotFollowed Reason = "redirect_not_followed"
+	EndOfList           Reason = "end_of_list"
+	NotArchived         Reason = "not_archived"
 	MaxPages            Reason = "max_pages"
 	JobCancelled        Reason = "job_cancelled"
 )
@@ -77,6 +83,11 @@ const (
 	RobotsUnreachable Reason = "robots_unreachable"
 	HostUnavailable   Reason = "host_unavailable"
 	BadSitemap        Reason = "bad_sitemap"
+	AuthFailed        Reason = "auth_failed"
+	MissingField      Reason = "missing_field"
+	BadContent        Reason = "bad_content"
+	BadVariable       Reason = "bad_variable"
+	StepTimeout       Reason = "step_timeout"
 	WorkerLost        Reason = "worker_lost"
 	InternalError     Reason = "internal_error"
 )

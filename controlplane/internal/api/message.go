@@ -78,7 +78,7 @@ func countsMessage(j frontier.Job) *trawlv1.Counts {
 func progressMessage(j frontier.Job, c *trawlv1.Counts) *trawlv1.Progress {
 	processed, left := c.Admitted-c.Open, c.Open
 	if j.MaxPages > 0 {
-		left = min(left, j.MaxPages-j.LastRecord)
+		left = min(left, j.MaxPages-j.Pages)
 	}
 	progress := &trawlv1.Progress{
 		CurrentStep: j.JobType,

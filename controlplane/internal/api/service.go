@@ -22,6 +22,9 @@ const MaxRequest = 4 << 20
 
 // Service implements every service of the API.
 type Service struct {
+	trawlv1connect.UnimplementedJobServiceHandler
+	trawlv1connect.UnimplementedPageServiceHandler
+
 	Frontier *frontier.Frontier
 	Store    *store.Store
 	Queue    queue.Queue

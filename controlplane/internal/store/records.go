@@ -61,11 +61,14 @@ type Record struct {
 }
 
 const (
-	visitColumns  = `r.seq, r.id, r.url, v.final_url, r.parent_url, r.depth, r.crawled_at`
+	visitColumns  = `r.seq, r.id, r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, r.metadata::text,
-		v.http_status, v.content_type, v.title, v.content, v.storage_uri, v.raw_offset, v.raw_length`
+		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
+		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
 	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.
-	fromRecords = ` FROM records r JOIN jobs j ON j.num = r.job, LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v `
+	fromRecords = ` FROM records r JOIN jobs j ON j.num = r.job
+		CROSS JOIN LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v
+		LEFT JOIN LATERAL (SELECT * FROM responses WHERE id = r.response LIMIT 1) p ON true `
 )
 
 // Records returns the first of a job's records that are after one seq and up to another: all of

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/trawl/trawl/frontier/internal/scope"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -20,6 +21,12 @@ const (
 // admit takes in the links that a task found. Each URL gets a row the first time that it is
 // found, admitted or refused, so that it is counted once and can be explained.
 func (c *change) admit(source *task, finds []find) {
+	if c.plan.Scope == nil {
+		c.pass(source, finds)
+		return
+	} else if c.job.Mode == config.ModeReextract { // it was given every page to read
+		return
+	}
 	if source.Target != 0 {
 		source = c.byID[source.Target]
 	}

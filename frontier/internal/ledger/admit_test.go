@@ -73,7 +73,7 @@ func TestSitemapsYieldPagesAndAreNotCountedAsPages(t *testing.T) {
 	j := newWorld(t).create(spider("/"))
 	home, sitemap := stored(), stored("/listed")
 	home.Found = []ledger.Link{{Kind: ledger.KindSitemap, URL: at("https://cdn.test/map.xml")}, {Kind: ledger.KindSitemap, URL: at("/gone.xml")}}
-	sitemap.State, sitemap.Reason, sitemap.Page = outcome.Skipped, outcome.ReadAsSitemap, nil
+	sitemap.State, sitemap.Reason, sitemap.Items = outcome.Skipped, outcome.ReadAsSitemap, nil
 	row := j.run(pages{"/": home, "https://cdn.test/map.xml": sitemap, "/gone.xml": failed(404)})
 	assert.Equal(t, outcome.Tally{{State: outcome.Stored, Reason: outcome.Fetched, N: 2}}, row.Tally)
 	assert.True(t, row.Incomplete, "a sitemap could not be read")
@@ -82,7 +82,7 @@ func TestSitemapsYieldPagesAndAreNotCountedAsPages(t *testing.T) {
 func TestWhatPostgresRefusesInTextDoesNotStopACommit(t *testing.T) {
 	const untidy = "a\x00b\xff"
 	page := stored()
-	page.Page.Title, page.Page.Content, page.Page.ContentType, page.Warning = untidy, untidy, untidy, untidy
+	page.Items[0].Title, page.Items[0].Content, page.Response.ContentType, page.Warning = untidy, untidy, untidy, untidy
 	page.TooLong = []string{site + "/" + untidy, site + "/" + untidy}
 	j := newWorld(t).create(spider("/"))
 	assert.EqualValues(t, 1, j.run(pages{"/": page}).Tally.For(outcome.URLTooLong))

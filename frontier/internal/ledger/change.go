@@ -28,6 +28,7 @@ type change struct {
 	delayed         []delay
 	lanes           map[string]*laneChange
 	logs            []logLine
+	harvest         harvest
 	statements      pgx.Batch
 
 	// shortened holds the tasks whose lower depth has not yet reached the pages they link to.
@@ -78,6 +79,13 @@ func (c *change) write(ctx context.Context) error {
 	return c.send(ctx)
 }
 
+// flush is write for a change that goes through more tasks than it should hold: it forgets them.
+func (c *change) flush(ctx context.Context) error {
+	defer clear(c.byID)
+	defer clear(c.byKey)
+	return c.write(ctx)
+}
+
 // save is write, with the job's row and its announcement.
 func (c *change) save(ctx context.Context) error {
 	if err := c.stage(ctx); err != nil {
@@ -87,14 +95,16 @@ func (c *change) save(ctx context.Context) error {
 		j.UpdatedAt = c.now()
 		c.statements.Queue(`
 			UPDATE jobs SET status = $2, attendant = $3, input_until = $4, landed = $5, suspect = $6,
-				open_tasks = $7, leased_tasks = $8, sitemaps = $21, tally = $9, last_task = $10, last_record = $11, last_log = $12,
+				open_tasks = $7, leased_tasks = $8, tally = $9, last_task = $10, last_record = $11, last_log = $12,
 				stop_reason = $13, incomplete = $14, error_message = $15, cancellation_reason = $16,
-				updated_at = $17, started_at = $18, cancelled_at = $19, completed_at = $20
+				updated_at = $17, started_at = $18, cancelled_at = $19, completed_at = $20,
+				steps = $21, pages = $22, duplicates = $23, bytes = $24, drift = $25, sitemaps = $26
 			WHERE num = $1`,
 			j.Num, j.Status, j.Attendant, j.InputUntil, j.Landed, j.Suspect,
 			j.OpenTasks, j.LeasedTasks, j.Tally, j.LastTask, j.LastRecord, j.LastLog,
 			j.StopReason, j.Incomplete, j.ErrorMessage, j.CancellationReason,
-			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt, j.Sitemaps)
+			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt,
+			j.Steps, j.Pages, j.Duplicates, j.Bytes, j.Drift, j.Sitemaps)
 	}
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, c.job.Priority))

@@ -38,6 +38,13 @@ type Task struct {
 	// Via is where the task goes on from, after Hops redirects. It is URL if there were none yet.
 	Via  weburl.URL
 	Hops int
+	// Step and Input are those of the Link that made the task.
+	Step  int
+	Input []byte
+	// Deadline is when the step's time is up, if it has a timeout.
+	Deadline time.Time
+	// Prior is the last response to this task in an earlier job, if there is one that may be used.
+	Prior *Prior
 	// Submitted is set for a seed and for a URL of a list.
 	Submitted bool
 	// Attempts is how many have failed so far.
@@ -52,13 +59,15 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin + noSync}, func(tx pgx.Tx) error {
 		var (
 			ids  []int64
+			job  Job
 			plan = planKey{num: ticket.Job}
 		)
 		err := tx.QueryRow(ctx, `
 			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
 			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
-			RETURNING tasks, landed, pg_notify($6, $7)`,
-			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed).Scan(&ids, &plan.landed, nil)
+			RETURNING tasks, landed, steps, started_at, clock_timestamp(), pg_notify($6, $7)`,
+			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed).
+			Scan(&ids, &plan.landed, &job.Steps, &job.StartedAt, &job.Now, nil)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrLeaseLost
 		} else if err != nil {
@@ -68,11 +77,16 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 			return err
 		}
 		tasks, err := readTasks(ctx, tx, `tasks WHERE id = ANY($1) ORDER BY rank, id`, ids)
+		if err != nil {
+			return err
+		}
+		priors, err := readPriors(ctx, tx, batch.Plan, tasks)
 		batch.Tasks = column(tasks, func(t *task) Task {
 			u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
 			via, _ := weburl.Parse(t.Via)
 			return Task{
 				ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops,
+				Step: t.Step, Input: t.Input, Deadline: job.deadline(batch.Plan, t.Step), Prior: priors[t.Key],
 				Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0,
 			}
 		})

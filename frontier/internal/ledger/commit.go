@@ -33,19 +33,20 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 		if err := c.land(ctx, held); err != nil {
 			return err
 		}
-		var records []record
+		if err := c.loadHistory(ctx, held); err != nil {
+			return err
+		}
 		for _, r := range held {
 			t := c.byID[r.Task]
 			c.unlease(t)
-			if stored, ok := c.settle(t, r); ok {
-				records = append(records, stored)
+			if c.settle(t, r); t.State != outcome.Open {
+				c.admit(t, finds[r.Task])
 			}
-			c.admit(t, finds[r.Task])
 		}
 		if err := c.spreadDepths(ctx); err != nil {
 			return err
 		}
-		c.stageRecords(records)
+		c.stageHarvest()
 		c.stageCookies(report.Cookies)
 		c.stageHostNews(report.Hosts)
 		return nil
@@ -82,19 +83,19 @@ func (c *change) release(ctx context.Context, batch *Batch, results []Result) (h
 	return held, c.load(ctx, column(held, func(r *Result) int64 { return r.Task }))
 }
 
-// settle applies one result to its task, and returns the record if it yields one.
-func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
+// settle applies one result to its task.
+func (c *change) settle(t *task, r *Result) {
 	if r.Warning != "" {
 		c.log(levelWarning, "%s", clip(r.Warning))
 	}
 	if r.State == outcome.Open {
 		c.takeBack(t, r)
-		return record{}, false
+		return
 	}
 	c.lane(t.Host).spent += r.Requests - 1
 	t.HTTPStatus = r.HTTPStatus
 	t.Attempts++
-	retry := c.plan.Config.Global.Retry
+	retry := c.plan.Config.Retry(t.Step)
 	switch {
 	case r.State == outcome.Failed && r.Retry && t.Attempts < retry.MaxAttempts:
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
@@ -105,16 +106,17 @@ func (c *change) settle(t *task, r *Result) (stored record, ok bool) {
 		}
 		c.logTask(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
 			t.Attempts, retry.MaxAttempts, t.URL, t.Detail, wait.Round(100*time.Millisecond))
-		return record{}, false
+		return
 	case r.State == outcome.Stored || r.State == outcome.Duplicate:
-		stored, ok = c.store(t, r)
+		c.store(t, r)
 	default:
 		c.setState(t, r.State, r.Reason, r.Detail)
-		// A spider misses the links of a page that is there and could not be read.
-		c.job.Incomplete = c.job.Incomplete || c.plan.Scope != nil && r.State == outcome.Failed && r.Reason.Passing()
+		c.reap(t, t.Key, r)
 	}
 	c.logOutcome(t)
-	return stored, ok
+	if r.Note != "" {
+		c.logTask(t, levelInfo, "%s", clip(r.Note))
+	}
 }
 
 // takeBack puts back a task that was not attempted. One that stopped at a redirect moves to the
@@ -132,14 +134,16 @@ func (c *change) takeBack(t *task, r *Result) {
 	}
 }
 
-// logOutcome logs the end of a task.
+// logOutcome logs the end of a task, and marks the job incomplete if that may have cost it others.
 func (c *change) logOutcome(t *task) {
+	c.job.Incomplete = c.job.Incomplete || c.leavesGap(t)
 	switch {
 	case t.Kind == KindSitemap && t.State == outcome.Failed:
-		c.job.Incomplete = true
 		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
 	case t.Reason == outcome.ReadAsSitemap:
 		c.logTask(t, levelInfo, "Read the sitemap %s: %s", t.URL, t.Detail)
+	case t.State == outcome.Stored && t.Reason != outcome.Fetched:
+		c.logTask(t, levelInfo, "Stored %s (%s)", t.URL, t.Reason)
 	case t.State == outcome.Stored:
 		c.logTask(t, levelInfo, "Stored %s", t.URL)
 	case t.State == outcome.Failed:
@@ -147,4 +151,15 @@ func (c *change) logOutcome(t *task) {
 	default:
 		c.logTask(t, levelInfo, "Skipped %s: %s", t.URL, t.Detail)
 	}
+}
+
+func (c *change) leavesGap(t *task) bool {
+	if t.Kind == KindSitemap {
+		return t.State == outcome.Failed
+	}
+	if c.plan.Scope != nil { // a spider misses the links of a page that is there and could not be read
+		return t.State == outcome.Failed && t.Reason.Passing()
+	}
+	missed := t.State == outcome.Failed || t.State == outcome.Skipped && t.Reason != outcome.EndOfList
+	return t.Reason == outcome.StepTimeout || missed && c.plan.Config.Leads(t.Step)
 }

@@ -2,7 +2,9 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -53,14 +55,14 @@ func (c *change) finish(ctx context.Context) error {
 	case j.Status == outcome.StatusCancelling:
 		c.setStatus(outcome.StatusCancelled)
 		c.log(levelInfo, "Job cancelled with %d stored", j.LastRecord)
-	case j.LastRecord == 0 && failed > 0:
+	case j.LastRecord == 0 && c.mattersFailed():
 		if err := c.explainFailure(ctx, failed); err != nil {
 			return err
 		}
 		c.setStatus(outcome.StatusFailed)
 		c.log(levelError, "Job failed: %s", j.ErrorMessage)
 	default:
-		if err := c.explainEmptiness(ctx); err != nil {
+		if err := errors.Join(c.explainEmptiness(ctx), c.review(ctx)); err != nil {
 			return err
 		}
 		c.setStatus(outcome.StatusCompleted)
@@ -77,6 +79,13 @@ func (c *change) finish(ctx context.Context) error {
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
 	return nil
+}
+
+// mattersFailed reports whether any URL failed in a step that is not optional.
+func (c *change) mattersFailed() bool {
+	return slices.ContainsFunc(c.job.Tally, func(line outcome.Count) bool {
+		return line.State == outcome.Failed && !c.plan.Config.Optional(line.Step)
+	})
 }
 
 func (c *change) stopReason() outcome.Stop {
@@ -100,7 +109,7 @@ func (c *change) explainFailure(ctx context.Context, failed int64) error {
 	t := tasks[0]
 	c.job.ErrorMessage = fmt.Sprintf("%s: %s (%s)", t.URL, t.Detail, t.Reason)
 	if failed > 1 {
-		c.job.ErrorMessage = fmt.Sprintf("no page was stored and %d URLs failed, the first being %s", failed, c.job.ErrorMessage)
+		c.job.ErrorMessage = fmt.Sprintf("no record was stored and %d URLs failed, the first being %s", failed, c.job.ErrorMessage)
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -26,7 +27,7 @@ type Host struct {
 // Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.
 func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
 	names := column(urls, weburl.URL.Host)
-	rivals, err := readRivals(ctx, l.db, plan.Num, names)
+	rivals, err := readRivals(ctx, l.db, plan, names)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +59,12 @@ type rival struct {
 
 type rivals []rival
 
-// readRivals leaves out a job that is running in name only, with nobody to dispatch it.
-func readRivals(ctx context.Context, q querier, job int32, hosts []string) (map[string]rivals, error) {
+// readRivals leaves out a job that is running in name only, with nobody to dispatch it. A
+// re-extraction makes no request, so it has no rivals and is none.
+func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map[string]rivals, error) {
+	if plan.Config.Mode == config.ModeReextract {
+		return nil, nil
+	}
 	var (
 		host   string
 		r      rival
@@ -70,7 +75,7 @@ func readRivals(ctx context.Context, q querier, job int32, hosts []string) (map[
 		FROM unnest($2::text[]) AS name,
 			LATERAL (SELECT job, crawl_delay FROM lanes WHERE host = name AND job <> $1
 				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) OFFSET 0) l,
-			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status IN ('pending', 'running') LIMIT 1) j`, job, hosts)
+			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract' LIMIT 1) j`, plan.Num, hosts)
 	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst}, func() error {
 		byHost[host] = append(byHost[host], r)
 		return nil

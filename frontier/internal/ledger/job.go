@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -22,7 +23,15 @@ type Job struct {
 	Priority  int
 	SeedURL   *string
 	Metadata  string
+	Variables string
+	Mode      config.Mode
 	MaxPages  int64
+
+	ParentID   *uuid.UUID
+	Family     uuid.UUID
+	RetryCount int
+	Memory     uuid.UUID
+	Series     *uuid.UUID
 
 	Attendant  int64
 	InputUntil *time.Time
@@ -33,6 +42,10 @@ type Job struct {
 	LeasedTasks int64
 	Sitemaps    int64
 	Tally       outcome.Tally
+	Steps       []Step
+	Pages       int64
+	Duplicates  int64
+	Bytes       int64
 	LastTask    int64
 	LastRecord  int64
 	LastLog     int64
@@ -41,9 +54,11 @@ type Job struct {
 	Incomplete         bool
 	ErrorMessage       string
 	CancellationReason string
+	Drift              []Drift
 
 	CreatedAt   time.Time
 	UpdatedAt   time.Time
+	ScheduledAt *time.Time
 	StartedAt   *time.Time
 	CancelledAt *time.Time
 	CompletedAt *time.Time
@@ -51,10 +66,11 @@ type Job struct {
 	Now time.Time
 }
 
-const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, max_pages,
-	attendant, input_until, landed, suspect, open_tasks, leased_tasks, sitemaps, tally, last_task, last_record, last_log,
-	stop_reason, incomplete, error_message, cancellation_reason,
-	created_at, updated_at, started_at, cancelled_at, completed_at, clock_timestamp()`
+const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
+	mode, max_pages, parent_id, family, retry_count, memory, series,
+	attendant, input_until, landed, suspect, open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
+	last_task, last_record, last_log, stop_reason, incomplete, error_message, cancellation_reason, drift,
+	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {
 	rows, _ := q.Query(ctx, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
@@ -70,9 +86,10 @@ func (l *Ledger) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
 	return readJob(ctx, l.db, `id = $1 AND tenant_id = $2`, id, tenant)
 }
 
-// JobFilter selects jobs. An empty Status or Type selects all.
+// JobFilter selects jobs. A field that is not set selects all, but previews are never listed.
 type JobFilter struct {
 	Tenant        uuid.UUID
+	Website       *uuid.UUID
 	Status        outcome.Status
 	Type          string
 	OldestFirst   bool
@@ -81,16 +98,17 @@ type JobFilter struct {
 
 // Jobs returns a page of the jobs that the filter selects, and how many it selects in all.
 func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
-	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)`
-	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type).Scan(&total); err != nil {
+	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)
+		AND ($4::uuid IS NULL OR website_id = $4) AND mode <> 'preview'`
+	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type, f.Website).Scan(&total); err != nil {
 		return nil, 0, err
 	}
 	order := ` ORDER BY num DESC`
 	if f.OldestFirst {
 		order = ` ORDER BY num`
 	}
-	jobs, err = collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+from+order+` OFFSET $4 LIMIT $5`,
-		f.Tenant, f.Status, f.Type, f.Offset, f.Limit)
+	jobs, err = collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+from+order+` OFFSET $5 LIMIT $6`,
+		f.Tenant, f.Status, f.Type, f.Website, f.Offset, f.Limit)
 	return jobs, total, err
 }
 
@@ -115,9 +133,9 @@ func (l *Ledger) ActiveJobs(ctx context.Context) (n int64, err error) {
 	return n, err
 }
 
-// full reports whether the job has all the records that max_pages allows.
+// full reports whether the job has all the pages that max_pages allows.
 func (j *Job) full() bool {
-	return j.MaxPages > 0 && j.LastRecord >= j.MaxPages
+	return j.MaxPages > 0 && j.Pages >= j.MaxPages
 }
 
 // closing reports whether the job's waiting tasks will never run.

@@ -75,7 +75,7 @@ func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, e
 	if err != nil || len(lanes) == 0 {
 		return nil, nil, err
 	}
-	rivals, err := readRivals(ctx, c.tx, c.job.Num, column(lanes, func(l lane) string { return l.Host }))
+	rivals, err := readRivals(ctx, c.tx, c.plan, column(lanes, func(l lane) string { return l.Host }))
 	if err != nil {
 		return nil, nil, err
 	}

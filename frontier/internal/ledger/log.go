@@ -17,6 +17,7 @@ const (
 )
 
 type logLine struct {
+	step    string
 	level   level
 	message string
 	context logContext
@@ -39,7 +40,8 @@ func (c *change) log(level level, format string, args ...any) {
 // logTask adds a line about a task, with the task's standing as its context.
 func (c *change) logTask(t *task, level level, format string, args ...any) {
 	c.log(level, format, args...)
-	c.logs[len(c.logs)-1].context = logContext{t.URL, t.State, t.Reason, t.HTTPStatus, t.Attempts}
+	line := &c.logs[len(c.logs)-1]
+	line.step, line.context = c.job.Steps[t.Step].Name, logContext{t.URL, t.State, t.Reason, t.HTTPStatus, t.Attempts}
 }
 
 func (c *change) stageLogs() {
@@ -48,9 +50,10 @@ func (c *change) stageLogs() {
 	}
 	c.statements.Queue(`
 		INSERT INTO logs (job, seq, step_name, level, message, context)
-		SELECT $1, $2 + n, $3, level, message, context::json
-		FROM unnest($4::text[], $5::text[], $6::text[]) WITH ORDINALITY AS l (level, message, context, n)`,
-		c.job.Num, c.job.LastLog, c.job.JobType,
+		SELECT $1, $2 + n, step, level, message, context::json
+		FROM unnest($3::text[], $4::text[], $5::text[], $6::text[]) WITH ORDINALITY AS l (step, level, message, context, n)`,
+		c.job.Num, c.job.LastLog,
+		column(c.logs, func(l logLine) string { return l.step }),
 		column(c.logs, func(l logLine) string { return string(l.level) }),
 		column(c.logs, func(l logLine) string { return l.message }),
 		column(c.logs, func(l logLine) string {

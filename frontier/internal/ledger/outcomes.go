@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -13,8 +14,9 @@ import (
 // Outcome is what has become of a URL in a job.
 type Outcome struct {
 	// Seq counts the job's URLs in the order that they were found.
-	Seq int64
-	URL string
+	Seq  int64
+	URL  string
+	Step int
 	// State is empty for a URL that the job has not met.
 	State      outcome.State
 	Reason     outcome.Reason
@@ -27,7 +29,7 @@ type Outcome struct {
 }
 
 const selectOutcomes = `
-	SELECT id & 4294967295, url, state, reason,
+	SELECT id & 4294967295, url, step, state, reason,
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
 			FROM hosts WHERE state = 'open' AND hosts.host = tasks.host AND not_before > now()), detail),
 		http_status, attempts, depth, parent_url,
@@ -55,9 +57,13 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 // Explain tells what happened to a URL. For one that the job has not met, it names the rule that
 // would keep it out, if there is one.
 func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
-	for _, kind := range []Kind{KindPage, KindSitemap} {
+	links := []Link{{Kind: KindSitemap, URL: u}}
+	for step := range job.Steps {
+		links = append(links, Link{Kind: KindPage, URL: u, Step: step})
+	}
+	for _, link := range slices.Backward(links) {
 		found, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`WHERE job = $1 AND key = $2`,
-			job.Num, keyOf(kind, u.Canonical()))
+			job.Num, link.key())
 		if err != nil {
 			return Outcome{}, err
 		}
@@ -71,6 +77,12 @@ func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, e
 	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
 	if err != nil {
 		return Outcome{}, err
+	}
+	if len(plan.Config.Steps) > 0 { // a request with a body or a cursor is not known by its URL alone
+		first, last := job.taskIDs()
+		found, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
+			selectOutcomes+`WHERE id BETWEEN $1 AND $2 AND url = $3 ORDER BY id LIMIT 1`, first, last, u.String())
+		return append(found, Outcome{URL: u.String(), Detail: "no step of the job led to it"})[0], err
 	}
 	unseen := Outcome{URL: u.String(), Detail: "it is not in the job's list"}
 	if plan.Scope != nil {

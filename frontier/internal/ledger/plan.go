@@ -19,10 +19,13 @@ type Plan struct {
 	JobID     uuid.UUID
 	TenantID  uuid.UUID
 	WebsiteID *uuid.UUID
-	Config    config.Job
+	// Memory names the history that the job shares with others.
+	Memory uuid.UUID
+	Config config.Job
 	// Scope is nil unless the job is a spider.
 	Scope *scope.Scope
 
+	family   uuid.UUID
 	ranker   rank.Ranker
 	landings map[string]string
 }
@@ -38,8 +41,8 @@ func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error
 		return plan, nil
 	}
 	plan := &Plan{Num: key.num}
-	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, config, landings, landed FROM jobs WHERE num = $1`, key.num).
-		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Config, &plan.landings, &key.landed)
+	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, memory, family, config, landings, landed FROM jobs WHERE num = $1`, key.num).
+		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed)
 	if err != nil {
 		return nil, fmt.Errorf("read the job's config: %w", err)
 	}
@@ -48,6 +51,15 @@ func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error
 	}
 	l.plans.Add(key, plan)
 	return plan, nil
+}
+
+// Config returns a job's frozen config. The caller must not change what it refers to.
+func (l *Ledger) Config(ctx context.Context, job Job) (config.Job, error) {
+	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
+	if err != nil {
+		return config.Job{}, err
+	}
+	return plan.Config, nil
 }
 
 // withLandings returns a copy of p whose scope takes in where more seeds redirected to.

@@ -68,7 +68,6 @@ func (c *change) lose(t *task) {
 		return
 	}
 	c.setState(t, outcome.Failed, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", t.Losses))
-	c.job.Incomplete = true
 	c.logOutcome(t)
 }
 

@@ -3,6 +3,9 @@ package ledger
 import (
 	"time"
 
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -18,7 +21,8 @@ type Report struct {
 type Result struct {
 	Task int64
 	// State is outcome.Open for a task that is given back unattempted.
-	State      outcome.State
+	State outcome.State
+	// Reason may be left empty for a page that was simply fetched and stored.
 	Reason     outcome.Reason
 	Detail     string
 	HTTPStatus int
@@ -34,14 +38,20 @@ type Result struct {
 	// back goes on from there.
 	FinalURL weburl.URL
 	Hops     int
-	// Page is set if State is outcome.Stored.
-	Page *Page
-	// Found is what the page or sitemap leads to.
+	// Response is what the task was read from: a new one, or its Prior's. It may be set on a failure
+	// too, so that a re-extraction can mend it.
+	Response *Response
+	// CheckedAt is when the site last sent or confirmed Response. Recipe is kept for Prior.
+	CheckedAt time.Time
+	Recipe    [16]byte
+	// Items become records, and Found tasks. Those of a failure count only once it is final.
+	Items []Item
 	Found []Link
+	Fill  Fill
 	// TooLong holds the beginnings of links that are over the size limit of a URL.
 	TooLong []string
-	// Warning is for the job's log.
-	Warning string
+	// Note and Warning are for the job's log.
+	Note, Warning string
 }
 
 // Link is a URL that a task found.
@@ -50,17 +60,44 @@ type Link struct {
 	URL      weburl.URL
 	Text     string
 	NoFollow bool
+
+	// In a workflow, a task is told from others by Step, URL and Identity: its method, body and
+	// cursor. Input is handed to its worker. None of these may hold a secret.
+	Step     int
+	Identity string
+	Input    []byte
+	// Next marks the link from one page of a list to the next.
+	Next bool
 }
 
-// Page is a fetched page whose response is already in the archive.
-type Page struct {
-	ContentType string
-	Title       string
-	Content     string
-	FetchedAt   time.Time
-
-	StorageURI           string
+// Response is an HTTP response that is in the archive.
+type Response struct {
+	// ID is zero until the response has been committed.
+	ID                   uuid.UUID
+	FetchedAt            time.Time
 	RawOffset, RawLength int64
+	HTTPStatus           int
+	FinalURL             string
+	ContentType          string
+	ETag, LastModified   string
+	StorageURI           string
+}
+
+// Item is a record to be: a whole page, or one of the items that it lists.
+type Item struct {
+	// Key tells a listed item from the others of its step. It is empty for a whole page.
+	Key            string
+	Title, Content string
+	// Metadata and Documents are the text of a JSON object and a JSON list, on one line, or empty.
+	Metadata, Documents string
+	Print               fingerprint.Print
+}
+
+// Fill counts the items that a page held, and in how many each selected field had a value.
+type Fill struct {
+	Items int64 `json:"items"`
+	// Filled has an entry for every field, even at zero.
+	Filled map[string]int64 `json:"filled,omitempty"`
 }
 
 // HostNews is what a worker's requests showed of a host.

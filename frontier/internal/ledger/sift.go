@@ -34,14 +34,17 @@ func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) (finds 
 	unknown := map[seen.Key]key{}
 	for _, r := range results {
 		consider := func(f find) {
-			if keepAll || !l.seen.HasLocally(plan.JobID, f.seenKey()) {
+			if keepAll || f.Next || !l.seen.HasLocally(plan.JobID, f.seenKey()) {
 				finds[r.Task] = append(finds[r.Task], f)
 				unknown[f.seenKey()] = f.key
+			}
+			if f.Next { // a next page that is known is news too: the list has looped
+				keys = append(keys, f.key)
 			}
 		}
 		for i := range r.Found {
 			link := &r.Found[i]
-			consider(find{Link: link, key: keyOf(link.Kind, link.URL.Canonical())})
+			consider(find{Link: link, key: link.key()})
 		}
 		for _, start := range r.TooLong {
 			consider(find{Link: &Link{Kind: KindPage}, key: keyOf("too long", start), tooLong: start})
@@ -55,7 +58,7 @@ func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) (finds 
 		known = l.seen.Shared(ctx, plan.JobID, slices.Collect(maps.Keys(unknown)))
 	}
 	for task := range finds {
-		finds[task] = slices.DeleteFunc(finds[task], func(f find) bool { return known[f.seenKey()] })
+		finds[task] = slices.DeleteFunc(finds[task], func(f find) bool { return known[f.seenKey()] && !f.Next })
 	}
 	for seenKey, key := range unknown {
 		if !known[seenKey] {

@@ -14,6 +14,9 @@ type StatusError struct {
 }
 
 func (e *StatusError) Error() string {
+	if !e.Status.Final() && e.Status != outcome.StatusCancelling {
+		return fmt.Sprintf("Job still %s, cannot %s until it has ended", e.Status, e.Action)
+	}
 	return fmt.Sprintf("Job already %s, cannot %s", e.Status, e.Action)
 }
 
@@ -39,6 +42,7 @@ func (l *Ledger) Resume(ctx context.Context, job int32) (Job, error) {
 			if c.job.StartedAt != nil {
 				c.setStatus(outcome.StatusRunning)
 			}
+			c.excusePause()
 			c.log(levelInfo, "Job resumed")
 		}
 		if !c.job.Status.Active() {

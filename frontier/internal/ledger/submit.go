@@ -7,10 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/trawl/trawl/frontier/internal/rank"
-	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -20,16 +17,6 @@ var ErrInputSealed = errors.New("the job's input has ended")
 
 // inputPatience is how long an open input may be silent before it counts as broken off.
 const inputPatience = time.Hour
-
-// NewJob is a validated job that is yet to be stored.
-type NewJob struct {
-	Tenant   uuid.UUID
-	Priority int
-	Config   config.Job
-	// Metadata is the text of a JSON object.
-	Metadata string
-	Input    Input
-}
 
 // Input is a run of URLs that a user gave.
 type Input struct {
@@ -48,36 +35,6 @@ const (
 	InputComplete
 	InputBroken
 )
-
-// Create stores a job together with its first URLs.
-func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
-	var seed *string
-	if spider := job.Config.Spider; spider != nil {
-		seed = &spider.SeedURLs[0]
-	}
-	rate := job.Config.Global.RateLimit
-	return l.transact(ctx, begin, func(c *change) error {
-		var num int32
-		err := c.tx.QueryRow(ctx, `
-			INSERT INTO jobs (id, tenant_id, job_type, priority, seed_url, config, metadata,
-				max_pages, request_interval, concurrency, burst)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING num`,
-			uuid.New(), job.Tenant, job.Config.Type(), job.Priority, seed, job.Config, job.Metadata,
-			job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst).Scan(&num)
-		if err != nil {
-			return err
-		}
-		if err := c.lock(ctx, num); err != nil {
-			return err
-		}
-		c.attend()
-		c.log(levelInfo, "Job created")
-		if !job.Config.Global.RespectRobots {
-			c.log(levelWarning, "This job ignores robots.txt")
-		}
-		return c.submit(ctx, job.Input)
-	})
-}
 
 // Add gives more URLs to a job whose input is open.
 func (l *Ledger) Add(ctx context.Context, job int32, input Input) (Job, error) {
@@ -118,17 +75,20 @@ func (c *change) submit(ctx context.Context, input Input) error {
 				c.enqueue(t)
 			}
 		}
-		if err := c.write(ctx); err != nil {
+		if err := c.flush(ctx); err != nil {
 			return err
 		}
-		clear(c.byID)
-		clear(c.byKey)
 	}
 	if input.Named {
-		c.statements.Queue(`INSERT INTO named_hosts SELECT DISTINCT $1::integer, unnest($2::text[]) ON CONFLICT DO NOTHING`, c.job.Num, hostnames)
+		c.nameHosts(hostnames)
 	}
 	c.endInput(input.End)
 	return nil
+}
+
+// nameHosts lets the job past the address guard for the given hosts.
+func (c *change) nameHosts(hostnames []string) {
+	c.statements.Queue(`INSERT INTO named_hosts SELECT DISTINCT $1::integer, unnest($2::text[]) ON CONFLICT DO NOTHING`, c.job.Num, hostnames)
 }
 
 // addRow adds a task that only accounts for a row of the input, and is never found by its URL.

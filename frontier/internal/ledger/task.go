@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"slices"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
@@ -23,12 +24,20 @@ const (
 // key is a task's identity within its job.
 type key = [16]byte
 
-// keyOf hashes a task's kind and canonical URL. Keys are stored, so whatever else comes to tell
-// tasks apart (step, method, body, cursor) may be appended only where it is not the default.
+// keyOf hashes a task's kind and canonical URL. Keys are stored, so this must never change.
 func keyOf(kind Kind, canonical string) key {
 	var buffer [512]byte
 	sum := sha256.Sum256(append(append(append(buffer[:0], kind...), 0), canonical...))
 	return key(sum[:16])
+}
+
+// key tells a link's task from all others of its job. A first step's plain GET has the key of its
+// URL, as in a spider.
+func (l *Link) key() key {
+	if l.Step == 0 && l.Identity == "" {
+		return keyOf(l.Kind, l.URL.Canonical())
+	}
+	return keyOf(l.Kind, l.URL.Canonical()+"\x00"+strconv.Itoa(l.Step)+"\x00"+l.Identity)
 }
 
 // task is a row of the tasks table, which describes each column.
@@ -50,6 +59,8 @@ type task struct {
 	HTTPStatus int
 	Attempts   int
 	Losses     int
+	Input      []byte
+	Response   *key
 	Record     int64
 	Target     int64
 	Links      []int64
@@ -58,7 +69,7 @@ type task struct {
 }
 
 const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
-	state, reason, detail, http_status, attempts, losses, record, target`
+	state, reason, detail, http_status, attempts, losses, input, response, record, target`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
 func (t *task) submitted() bool {
@@ -125,6 +136,9 @@ func (c *change) setState(t *task, state outcome.State, reason outcome.Reason, d
 	c.count(t, -1)
 	t.State, t.Reason, t.Detail = state, reason, clip(detail)
 	c.count(t, +1)
+	if step := &c.job.Steps[t.Step]; state == outcome.Open && step.StartedAt == nil {
+		step.StartedAt = new(c.now())
+	}
 	c.touch(t)
 	c.announce = true
 }
@@ -152,14 +166,15 @@ func clip(text string) string {
 const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
 	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::smallint[],
 		$9::text[], $10::text[], $11::integer[], $12::real[], $13::text[], $14::text[], $15::text[],
-		$16::smallint[], $17::smallint[], $18::smallint[], $19::bigint[], $20::bigint[])`
+		$16::smallint[], $17::smallint[], $18::smallint[], $19::bytea[], $20::uuid[], $21::bigint[], $22::bigint[])`
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
 const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
 	url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
-	attempts = excluded.attempts, losses = excluded.losses, record = excluded.record, target = excluded.target`
+	attempts = excluded.attempts, losses = excluded.losses, input = excluded.input, response = excluded.response,
+	record = excluded.record, target = excluded.target`
 
 func (c *change) stageTasks() {
 	c.stageRows(insertTasks, c.added)
@@ -189,6 +204,8 @@ func (c *change) stageRows(sql string, tasks []*task) {
 		column(tasks, func(t *task) int { return t.HTTPStatus }),
 		column(tasks, func(t *task) int { return t.Attempts }),
 		column(tasks, func(t *task) int { return t.Losses }),
+		column(tasks, func(t *task) []byte { return t.Input }),
+		column(tasks, func(t *task) *key { return t.Response }),
 		column(tasks, func(t *task) int64 { return t.Record }),
 		column(tasks, func(t *task) int64 { return t.Target }))
 	for _, t := range tasks {

@@ -102,12 +102,12 @@ func (c *change) isMine(ctx context.Context) (mine bool, err error) {
 // makes max_pages exact, whatever the number of workers.
 func (c *change) room() int {
 	switch j := &c.job; {
-	case !j.Status.Active():
+	case !j.Status.Active() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
 		return 0
 	case j.MaxPages == 0:
 		return maxBatch
 	default:
-		return int(min(j.MaxPages-j.LastRecord-j.LeasedTasks, maxBatch))
+		return int(min(j.MaxPages-j.Pages-j.LeasedTasks, maxBatch))
 	}
 }
 
@@ -137,6 +137,9 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	}
 	if j.InputUntil != nil {
 		again(*j.InputUntil)
+	}
+	if j.ScheduledAt != nil && j.ScheduledAt.After(c.now()) {
+		again(*j.ScheduledAt)
 	}
 	if !mine || c.room() <= 0 {
 		return nil

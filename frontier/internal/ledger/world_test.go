@@ -17,6 +17,7 @@ import (
 	"github.com/trawl/trawl/localstack/servertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -114,7 +115,8 @@ func unhurried(c config.Job, refs []string) ledger.NewJob {
 func stored(links ...string) ledger.Result {
 	r := ledger.Result{
 		State: outcome.Stored, HTTPStatus: 200, Requests: 1,
-		Page: &ledger.Page{ContentType: "text/html", Title: "A page", Content: "Its text", FetchedAt: time.Now()},
+		Response: &ledger.Response{ContentType: "text/html", FetchedAt: time.Now()}, CheckedAt: time.Now(),
+		Items: []ledger.Item{{Title: "A page", Content: "Its text", Print: fingerprint.Print{Thin: true}}},
 	}
 	for _, link := range links {
 		r.Found = append(r.Found, ledger.Link{Kind: ledger.KindPage, URL: at(link)})

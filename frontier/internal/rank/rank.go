@@ -15,6 +15,13 @@ import (
 // Seed is the rank of a URL that the user gave. It goes before all others.
 const Seed float32 = -math.MaxFloat32
 
+// In a workflow a list's next page goes before its items, so that the list is read while it is
+// still as it was, and the size of the job is known early.
+const (
+	NextPage float32 = -1
+	Item     float32 = 0
+)
+
 // Last is the rank of a URL that failed while its host was down. Others try the host first, so an
 // outage costs each URL one attempt and not all of them.
 const Last float32 = math.MaxFloat32

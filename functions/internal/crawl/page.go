@@ -16,6 +16,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/internal/sitemap"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/warc"
 	"github.com/trawl/trawl/shared/weburl"
@@ -166,7 +167,13 @@ func stored(reply *polite.Reply, title, content string) runner.Done {
 	return runner.Done{
 		Result: frontier.Result{
 			State: outcome.Stored,
-			Page:  &frontier.Page{ContentType: reply.Header.Get("Content-Type"), Title: title, Content: content, FetchedAt: reply.At},
+			Response: &frontier.Response{
+				FetchedAt: reply.At, HTTPStatus: reply.Status, FinalURL: reply.URL.String(), ContentType: reply.Header.Get("Content-Type"),
+				ETag: reply.Header.Get("ETag"), LastModified: reply.Header.Get("Last-Modified"),
+			},
+			CheckedAt: reply.At,
+			Items:     []frontier.Item{{Title: title, Content: content, Print: fingerprint.Of(fingerprint.Page{Title: title, Text: content})}},
+			Fill:      frontier.Fill{Items: 1},
 		},
 		Raw: warc.Encode(warc.Response{URL: reply.URL.String(), Date: reply.At, Status: reply.Status, Header: reply.Header, Body: reply.Body}),
 	}

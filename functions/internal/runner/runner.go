@@ -41,7 +41,7 @@ type Worker interface {
 // Done is a finished task.
 type Done struct {
 	frontier.Result
-	// Raw is the WARC record of Result.Page.
+	// Raw is the WARC record of Result.Response, unless that is already in the archive.
 	Raw []byte
 
 	hold *budget.Hold

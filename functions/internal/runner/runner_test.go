@@ -34,8 +34,8 @@ func (worker) Work(_ context.Context, task frontier.Task, _ func(), _ *budget.Ho
 	if task.URL.Path() == "/bug" {
 		panic("index out of range")
 	}
-	page := &frontier.Page{FetchedAt: time.Now()}
-	return runner.Done{Result: frontier.Result{State: outcome.Stored, HTTPStatus: 200, Page: page}, Raw: []byte("raw")}
+	page := &frontier.Response{FetchedAt: time.Now()}
+	return runner.Done{Result: frontier.Result{State: outcome.Stored, HTTPStatus: 200, Response: page, Items: []frontier.Item{{}}}, Raw: []byte("raw")}
 }
 
 // fakeArchive lets a test decide the result of each write.

@@ -38,8 +38,8 @@ type group struct {
 func (g *group) add(done Done) {
 	g.done = append(g.done, done)
 	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
-	if done.Page != nil {
-		g.bytes += len(done.Page.Content)
+	for _, item := range done.Items {
+		g.bytes += len(item.Content) + len(item.Metadata)
 	}
 }
 
@@ -68,13 +68,13 @@ func (r *run) send(ctx context.Context, g *group) error {
 func (r *run) archiveGroup(ctx context.Context, g *group) error {
 	var (
 		records [][]byte
-		pages   []*frontier.Page
+		pages   []*frontier.Response
 		size    int64
 	)
 	for _, done := range g.done {
-		if done.Page != nil {
-			done.Page.RawOffset, done.Page.RawLength = size, int64(len(done.Raw))
-			records, pages, size = append(records, done.Raw), append(pages, done.Page), size+done.Page.RawLength
+		if done.Raw != nil {
+			done.Response.RawOffset, done.Response.RawLength = size, int64(len(done.Raw))
+			records, pages, size = append(records, done.Raw), append(pages, done.Response), size+done.Response.RawLength
 		}
 	}
 	if len(pages) == 0 {
@@ -113,7 +113,7 @@ func objectName(plan *frontier.Plan) string {
 // costs them no attempt.
 func (g *group) giveBackPages(warning string) {
 	for i, done := range g.done {
-		if done.Page != nil {
+		if done.Raw != nil {
 			g.done[i].Result = frontier.Result{Task: done.Task, State: outcome.Open, NotBefore: time.Now().Add(archiveRest), Warning: warning}
 			warning = ""
 		}

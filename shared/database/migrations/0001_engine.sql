@@ -19,10 +19,22 @@ CREATE TABLE jobs (
         CHECK (status IN ('pending', 'running', 'paused', 'cancelling', 'cancelled', 'completed', 'failed')),
     priority   smallint NOT NULL CHECK (priority BETWEEN 0 AND 10),
     seed_url   text,
-    config     jsonb NOT NULL,
+    config     json NOT NULL,
     metadata   json NOT NULL,
+    variables  json NOT NULL,
+    -- A second job with the same key is not made.
+    once_key   text,
+    -- A retry or a re-extraction has a parent. All that descend from one job have its id as family.
+    parent_id   uuid,
+    family      uuid NOT NULL,
+    retry_count integer NOT NULL,
+    -- Jobs with one memory share the history of their pages: it is the website's id, if there is one.
+    -- Those in one series start from the same place, so their results can be compared.
+    memory      uuid NOT NULL,
+    series      uuid,
 
     -- Copied from config, for readers that should not unpack it.
+    mode             text NOT NULL,
     max_pages        bigint NOT NULL,
     request_interval interval NOT NULL,
     concurrency      integer NOT NULL,
@@ -42,6 +54,12 @@ CREATE TABLE jobs (
     leased_tasks bigint NOT NULL DEFAULT 0,
     sitemaps     bigint NOT NULL DEFAULT 0,
     tally        jsonb NOT NULL DEFAULT '[]',
+    -- Each step's name, start and fill rates.
+    steps        jsonb NOT NULL,
+    -- The pages that count towards max_pages, the records flagged as duplicates, and the bytes archived.
+    pages        bigint NOT NULL DEFAULT 0,
+    duplicates   bigint NOT NULL DEFAULT 0,
+    bytes        bigint NOT NULL DEFAULT 0,
     -- The last numbers given out. Taken under the job's lock, they commit in order and leave no gap.
     last_task    bigint NOT NULL DEFAULT 0,
     last_record  bigint NOT NULL DEFAULT 0,
@@ -51,18 +69,24 @@ CREATE TABLE jobs (
     incomplete          boolean NOT NULL DEFAULT false,
     error_message       text NOT NULL DEFAULT '',
     cancellation_reason text NOT NULL DEFAULT '',
+    drift               jsonb,
 
     created_at   timestamptz NOT NULL DEFAULT now(),
     updated_at   timestamptz NOT NULL DEFAULT now(),
+    scheduled_at timestamptz,
     started_at   timestamptz,
     cancelled_at timestamptz,
     completed_at timestamptz,
 
     CONSTRAINT leased_tasks_are_open CHECK (leased_tasks BETWEEN 0 AND open_tasks),
-    CONSTRAINT max_pages_holds CHECK (max_pages = 0 OR last_record + leased_tasks <= max_pages),
+    CONSTRAINT max_pages_holds CHECK (max_pages = 0 OR pages + leased_tasks <= max_pages),
     CONSTRAINT ended_jobs_have_no_open_task CHECK (completed_at IS NULL OR open_tasks = 0)
 ) WITH (fillfactor = 50);
 CREATE INDEX jobs_by_tenant ON jobs (tenant_id, num);
+CREATE INDEX jobs_by_website ON jobs (website_id, num) WHERE website_id IS NOT NULL;
+CREATE INDEX jobs_by_series ON jobs (series, num);
+CREATE INDEX jobs_by_family ON jobs (family);
+CREATE UNIQUE INDEX jobs_once ON jobs (tenant_id, once_key) WHERE once_key IS NOT NULL;
 CREATE INDEX jobs_unfinished ON jobs (num) WHERE completed_at IS NULL;
 
 -- Every URL that a job knows of, with what became of it. An open task is also in exactly one of
@@ -91,7 +115,11 @@ CREATE TABLE tasks (
     attempts    smallint NOT NULL,
     -- How many workers were lost while they held this task.
     losses      smallint NOT NULL,
-    -- The seq of the record that holds this URL's page, or 0.
+    -- What a workflow's step needs besides the URL, in that step's own form.
+    input       bytea,
+    -- The archived response that the task was read from.
+    response    uuid,
+    -- The seq of the first record of this URL's page, or 0.
     record      bigint NOT NULL,
     -- The task of the URL that this one redirected to or repeats, or 0.
     target      bigint NOT NULL,
@@ -186,19 +214,25 @@ CREATE TABLE cookies (
     PRIMARY KEY (job, site, key)
 );
 
--- A page as it was at one time. It never changes, and records of many jobs may share it.
+-- A response in the archive. It never changes, and serves again for a 304, a reuse or a re-extraction.
+CREATE TABLE responses (
+    id            uuid PRIMARY KEY,
+    fetched_at    timestamptz NOT NULL,
+    raw_offset    bigint NOT NULL,
+    raw_length    bigint NOT NULL,
+    http_status   smallint NOT NULL,
+    final_url     text NOT NULL,
+    content_type  text NOT NULL,
+    etag          text NOT NULL,
+    last_modified text NOT NULL,
+    storage_uri   text NOT NULL
+);
+
+-- A page's text. It never changes; unchanged pages and exact duplicates share one.
 CREATE TABLE versions (
-    id           uuid PRIMARY KEY,
-    tenant_id    uuid NOT NULL,
-    fetched_at   timestamptz NOT NULL,
-    raw_offset   bigint NOT NULL,
-    raw_length   bigint NOT NULL,
-    http_status  smallint NOT NULL,
-    final_url    text NOT NULL,
-    content_type text NOT NULL,
-    storage_uri  text NOT NULL,
-    title        text NOT NULL,
-    content      text NOT NULL
+    id      uuid PRIMARY KEY,
+    title   text NOT NULL,
+    content text NOT NULL
 );
 
 -- +goose StatementBegin
@@ -210,17 +244,67 @@ END $$;
 -- +goose StatementEnd
 
 CREATE TABLE records (
-    job        integer NOT NULL,
-    depth      integer NOT NULL,
-    seq        bigint NOT NULL,
-    id         uuid NOT NULL UNIQUE,
-    version    uuid NOT NULL,
-    crawled_at timestamptz NOT NULL,
-    url        text NOT NULL,
-    parent_url text NOT NULL,
-    metadata   json NOT NULL DEFAULT '{}',
+    job          integer NOT NULL,
+    depth        integer NOT NULL,
+    seq          bigint NOT NULL,
+    id           uuid NOT NULL UNIQUE,
+    -- What the page or item is known by across runs, and a hash that differs when it has changed.
+    key          uuid NOT NULL,
+    print        uuid NOT NULL,
+    version      uuid NOT NULL,
+    -- NULL in a preview, and for what is left of an item when its optional step failed.
+    response     uuid,
+    -- The last record of the same page or item, if there is one.
+    previous     uuid,
+    duplicate_of uuid,
+    similarity   double precision,
+    crawled_at   timestamptz NOT NULL,
+    step         smallint NOT NULL,
+    reused       boolean NOT NULL,
+    change       text NOT NULL,
+    url          text NOT NULL,
+    parent_url   text NOT NULL,
+    metadata     json NOT NULL,
+    documents    json NOT NULL,
     PRIMARY KEY (job, seq)
 );
+CREATE INDEX records_by_key ON records (key, job);
+
+-- The last response to each task's key, for conditional requests and reuse.
+CREATE TABLE last_responses (
+    memory     uuid NOT NULL,
+    key        uuid NOT NULL,
+    response   uuid NOT NULL,
+    -- A hash of what else the records came from: the selectors and the list page's fields.
+    recipe     uuid NOT NULL,
+    -- When the site last sent or confirmed it.
+    checked_at timestamptz NOT NULL,
+    PRIMARY KEY (memory, key)
+) WITH (fillfactor = 85);
+
+-- The last record of each page or item. One that others may be duplicates of has four bands: hashes
+-- of its website or host, its title and fields, and a quarter of its SimHash. Pages within three bits
+-- of each other agree on a whole quarter.
+CREATE TABLE last_records (
+    memory  uuid NOT NULL,
+    key     uuid NOT NULL,
+    record  uuid NOT NULL,
+    print   uuid NOT NULL,
+    version uuid NOT NULL,
+    -- A hash of the version's title and text; zero if the text was left out, as a near-duplicate's.
+    exact   uuid NOT NULL,
+    seen_at timestamptz NOT NULL,
+    sim     bigint NOT NULL,
+    band0   bigint,
+    band1   bigint,
+    band2   bigint,
+    band3   bigint,
+    PRIMARY KEY (memory, key)
+) WITH (fillfactor = 85);
+CREATE INDEX last_records_band0 ON last_records (band0) WHERE band0 IS NOT NULL;
+CREATE INDEX last_records_band1 ON last_records (band1) WHERE band1 IS NOT NULL;
+CREATE INDEX last_records_band2 ON last_records (band2) WHERE band2 IS NOT NULL;
+CREATE INDEX last_records_band3 ON last_records (band3) WHERE band3 IS NOT NULL;
 
 CREATE TABLE logs (
     job        integer NOT NULL,

@@ -214,17 +214,18 @@ type Job struct {
 	// The same as id.
 	JobId     string  `protobuf:"bytes,2,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
 	WebsiteId *string `protobuf:"bytes,3,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
-	// "spider" or "url_list".
+	// "spider", "url_list", "scheduled", "seed_template" or "seed_adhoc".
 	JobType  string    `protobuf:"bytes,4,opt,name=job_type,json=jobType,proto3" json:"job_type,omitempty"`
 	Status   JobStatus `protobuf:"varint,5,opt,name=status,proto3,enum=trawl.v1.JobStatus" json:"status,omitempty"`
 	Priority int32     `protobuf:"varint,6,opt,name=priority,proto3" json:"priority,omitempty"`
-	// A spider's first seed.
+	// The seed that was submitted, or a spider's first.
 	SeedUrl  *string   `protobuf:"bytes,7,opt,name=seed_url,json=seedUrl,proto3,oneof" json:"seed_url,omitempty"`
 	Progress *Progress `protobuf:"bytes,8,opt,name=progress,proto3" json:"progress,omitempty"`
 	Counts   *Counts   `protobuf:"bytes,9,opt,name=counts,proto3" json:"counts,omitempty"`
 	// Why the job ended: "exhausted", "max_pages", "max_depth", "input_broken" or "cancelled".
 	StopReason *string `protobuf:"bytes,10,opt,name=stop_reason,json=stopReason,proto3,oneof" json:"stop_reason,omitempty"`
-	// Set when the job may have missed pages: a limit cut it short, or a sitemap could not be read.
+	// Set when the job may have missed pages: a limit cut it short, or a page that leads to others
+	// could not be read.
 	Incomplete bool `protobuf:"varint,11,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
 	// Why the job failed.
 	ErrorMessage *string `protobuf:"bytes,12,opt,name=error_message,json=errorMessage,proto3,oneof" json:"error_message,omitempty"`
@@ -238,8 +239,21 @@ type Job struct {
 	CancelledAt        *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=cancelled_at,json=cancelledAt,proto3" json:"cancelled_at,omitempty"`
 	CancellationReason *string                `protobuf:"bytes,20,opt,name=cancellation_reason,json=cancellationReason,proto3,oneof" json:"cancellation_reason,omitempty"`
 	DurationSeconds    float64                `protobuf:"fixed64,21,opt,name=duration_seconds,json=durationSeconds,proto3" json:"duration_seconds,omitempty"`
-	unknownFields      protoimpl.UnknownFields
-	sizeCache          protoimpl.SizeCache
+	WebsiteName        *string                `protobuf:"bytes,22,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
+	Variables          string                 `protobuf:"bytes,23,opt,name=variables,proto3" json:"variables,omitempty"`
+	ScheduledAt        *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=scheduled_at,json=scheduledAt,proto3" json:"scheduled_at,omitempty"`
+	// The job that this one retries or re-extracts, and which: "retry" or "reextract".
+	ParentJobId *string `protobuf:"bytes,25,opt,name=parent_job_id,json=parentJobId,proto3,oneof" json:"parent_job_id,omitempty"`
+	Mode        *string `protobuf:"bytes,26,opt,name=mode,proto3,oneof" json:"mode,omitempty"`
+	// How many retries lie between this job and the first.
+	RetryCount int32         `protobuf:"varint,27,opt,name=retry_count,json=retryCount,proto3" json:"retry_count,omitempty"`
+	Steps      []*StepReport `protobuf:"bytes,28,rep,name=steps,proto3" json:"steps,omitempty"`
+	// What has collapsed against earlier runs. It is set when the job completes.
+	Drift []*Drift `protobuf:"bytes,29,rep,name=drift,proto3" json:"drift,omitempty"`
+	// The recurring schedule that SubmitSeed made along with this job. Only its reply has it.
+	ScheduleId    *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Job) Reset() {
@@ -419,11 +433,284 @@ func (x *Job) GetDurationSeconds() float64 {
 	return 0
 }
 
+func (x *Job) GetWebsiteName() string {
+	if x != nil && x.WebsiteName != nil {
+		return *x.WebsiteName
+	}
+	return ""
+}
+
+func (x *Job) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
+func (x *Job) GetScheduledAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ScheduledAt
+	}
+	return nil
+}
+
+func (x *Job) GetParentJobId() string {
+	if x != nil && x.ParentJobId != nil {
+		return *x.ParentJobId
+	}
+	return ""
+}
+
+func (x *Job) GetMode() string {
+	if x != nil && x.Mode != nil {
+		return *x.Mode
+	}
+	return ""
+}
+
+func (x *Job) GetRetryCount() int32 {
+	if x != nil {
+		return x.RetryCount
+	}
+	return 0
+}
+
+func (x *Job) GetSteps() []*StepReport {
+	if x != nil {
+		return x.Steps
+	}
+	return nil
+}
+
+func (x *Job) GetDrift() []*Drift {
+	if x != nil {
+		return x.Drift
+	}
+	return nil
+}
+
+func (x *Job) GetScheduleId() string {
+	if x != nil && x.ScheduleId != nil {
+		return *x.ScheduleId
+	}
+	return ""
+}
+
+type StepReport struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Progress *StepProgress          `protobuf:"bytes,2,opt,name=progress,proto3" json:"progress,omitempty"`
+	// The items that its pages held. A page that lists nothing counts as one.
+	Items         int64        `protobuf:"varint,3,opt,name=items,proto3" json:"items,omitempty"`
+	Fields        []*FieldFill `protobuf:"bytes,4,rep,name=fields,proto3" json:"fields,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StepReport) Reset() {
+	*x = StepReport{}
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StepReport) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StepReport) ProtoMessage() {}
+
+func (x *StepReport) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StepReport.ProtoReflect.Descriptor instead.
+func (*StepReport) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *StepReport) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *StepReport) GetProgress() *StepProgress {
+	if x != nil {
+		return x.Progress
+	}
+	return nil
+}
+
+func (x *StepReport) GetItems() int64 {
+	if x != nil {
+		return x.Items
+	}
+	return 0
+}
+
+func (x *StepReport) GetFields() []*FieldFill {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+// FieldFill tells in how many of a step's items a field had a value.
+type FieldFill struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Filled        int64                  `protobuf:"varint,2,opt,name=filled,proto3" json:"filled,omitempty"`
+	FillRate      float64                `protobuf:"fixed64,3,opt,name=fill_rate,json=fillRate,proto3" json:"fill_rate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FieldFill) Reset() {
+	*x = FieldFill{}
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FieldFill) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FieldFill) ProtoMessage() {}
+
+func (x *FieldFill) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
+func (*FieldFill) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *FieldFill) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *FieldFill) GetFilled() int64 {
+	if x != nil {
+		return x.Filled
+	}
+	return 0
+}
+
+func (x *FieldFill) GetFillRate() float64 {
+	if x != nil {
+		return x.FillRate
+	}
+	return 0
+}
+
+type Drift struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Step  string                 `protobuf:"bytes,1,opt,name=step,proto3" json:"step,omitempty"`
+	// The field whose fill rate fell; unset if it is the number of items that did.
+	Field *string `protobuf:"bytes,2,opt,name=field,proto3,oneof" json:"field,omitempty"`
+	Value float64 `protobuf:"fixed64,3,opt,name=value,proto3" json:"value,omitempty"`
+	// The median of up to nine earlier runs.
+	Usual         float64 `protobuf:"fixed64,4,opt,name=usual,proto3" json:"usual,omitempty"`
+	Message       string  `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Drift) Reset() {
+	*x = Drift{}
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Drift) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Drift) ProtoMessage() {}
+
+func (x *Drift) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Drift.ProtoReflect.Descriptor instead.
+func (*Drift) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Drift) GetStep() string {
+	if x != nil {
+		return x.Step
+	}
+	return ""
+}
+
+func (x *Drift) GetField() string {
+	if x != nil && x.Field != nil {
+		return *x.Field
+	}
+	return ""
+}
+
+func (x *Drift) GetValue() float64 {
+	if x != nil {
+		return x.Value
+	}
+	return 0
+}
+
+func (x *Drift) GetUsual() float64 {
+	if x != nil {
+		return x.Usual
+	}
+	return 0
+}
+
+func (x *Drift) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
 type Progress struct {
-	state        protoimpl.MessageState `protogen:"open.v1"`
-	CurrentStep  string                 `protobuf:"bytes,1,opt,name=current_step,json=currentStep,proto3" json:"current_step,omitempty"`
-	StepProgress *StepProgress          `protobuf:"bytes,2,opt,name=step_progress,json=stepProgress,proto3" json:"step_progress,omitempty"`
-	// Of the URLs known so far, so it can fall while a spider finds more.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The last step that has URLs open, or else the last that had any. Steps overlap.
+	CurrentStep string `protobuf:"bytes,1,opt,name=current_step,json=currentStep,proto3" json:"current_step,omitempty"`
+	// That step's.
+	StepProgress *StepProgress `protobuf:"bytes,2,opt,name=step_progress,json=stepProgress,proto3" json:"step_progress,omitempty"`
+	// Of all steps' URLs known so far, so it can fall while a spider finds more.
 	Percentage          float64                `protobuf:"fixed64,3,opt,name=percentage,proto3" json:"percentage,omitempty"`
 	EstimatedCompletion *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=estimated_completion,json=estimatedCompletion,proto3" json:"estimated_completion,omitempty"`
 	unknownFields       protoimpl.UnknownFields
@@ -432,7 +719,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -444,7 +731,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -457,7 +744,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -503,7 +790,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -515,7 +802,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -528,7 +815,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -579,15 +866,19 @@ type Counts struct {
 	// Links that a rule kept out. They are no part of admitted.
 	Refused int64 `protobuf:"varint,8,opt,name=refused,proto3" json:"refused,omitempty"`
 	// The tasks that workers hold now.
-	Active        int64          `protobuf:"varint,9,opt,name=active,proto3" json:"active,omitempty"`
-	Reasons       []*ReasonCount `protobuf:"bytes,10,rep,name=reasons,proto3" json:"reasons,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Active  int64          `protobuf:"varint,9,opt,name=active,proto3" json:"active,omitempty"`
+	Reasons []*ReasonCount `protobuf:"bytes,10,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	// In a workflow a stored page may yield no record, or many.
+	Records int64 `protobuf:"varint,11,opt,name=records,proto3" json:"records,omitempty"`
+	// The records whose text repeats another's.
+	DuplicateRecords int64 `protobuf:"varint,12,opt,name=duplicate_records,json=duplicateRecords,proto3" json:"duplicate_records,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -599,7 +890,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -612,7 +903,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -685,6 +976,20 @@ func (x *Counts) GetReasons() []*ReasonCount {
 	return nil
 }
 
+func (x *Counts) GetRecords() int64 {
+	if x != nil {
+		return x.Records
+	}
+	return 0
+}
+
+func (x *Counts) GetDuplicateRecords() int64 {
+	if x != nil {
+		return x.DuplicateRecords
+	}
+	return 0
+}
+
 type ReasonCount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	State         UrlState               `protobuf:"varint,1,opt,name=state,proto3,enum=trawl.v1.UrlState" json:"state,omitempty"`
@@ -696,7 +1001,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -708,7 +1013,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -721,7 +1026,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -760,7 +1065,7 @@ type CreateJobRequest struct {
 	GlobalConfig string `protobuf:"bytes,6,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
 	// Any JSON object, kept with the job.
 	Metadata string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	// The most records to store. The default is 100,000 for a spider, and no limit for a list.
+	// The most pages to store. The default is 100,000 for a spider, and no limit for a list.
 	MaxPages *int64 `protobuf:"varint,8,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
 	// The default is true.
 	FollowRedirects *bool `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
@@ -778,14 +1083,18 @@ type CreateJobRequest struct {
 	// The words that best_first looks for in URLs and link text.
 	Query string `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
 	// Whether to read sitemaps. The default is true, unless max_depth is set.
-	Sitemaps      *bool `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	Sitemaps *bool `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	// Archive the files that pages link to, for spiders and lists.
+	Documents bool `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
+	// Make no conditional request.
+	Force         bool `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -797,7 +1106,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -810,7 +1119,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -932,6 +1241,20 @@ func (x *CreateJobRequest) GetSitemaps() bool {
 	return false
 }
 
+func (x *CreateJobRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
+	}
+	return false
+}
+
+func (x *CreateJobRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
 type CreateJobResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -941,7 +1264,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -953,7 +1276,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -966,10 +1289,601 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+type SubmitJobsRequest struct {
+	state      protoimpl.MessageState `protogen:"open.v1"`
+	WebsiteIds []string               `protobuf:"bytes,1,rep,name=website_ids,json=websiteIds,proto3" json:"website_ids,omitempty"`
+	// The default is 5.
+	Priority *int32 `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	// The jobs stay pending until then.
+	ScheduledAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=scheduled_at,json=scheduledAt,proto3" json:"scheduled_at,omitempty"`
+	// Reuse nothing, and make no conditional request.
+	Force         bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubmitJobsRequest) Reset() {
+	*x = SubmitJobsRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubmitJobsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubmitJobsRequest) ProtoMessage() {}
+
+func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
+func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *SubmitJobsRequest) GetWebsiteIds() []string {
+	if x != nil {
+		return x.WebsiteIds
+	}
+	return nil
+}
+
+func (x *SubmitJobsRequest) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *SubmitJobsRequest) GetScheduledAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ScheduledAt
+	}
+	return nil
+}
+
+func (x *SubmitJobsRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
+type SubmitJobsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Jobs          []*Job                 `protobuf:"bytes,1,rep,name=jobs,proto3" json:"jobs,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubmitJobsResponse) Reset() {
+	*x = SubmitJobsResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubmitJobsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubmitJobsResponse) ProtoMessage() {}
+
+func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
+func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *SubmitJobsResponse) GetJobs() []*Job {
+	if x != nil {
+		return x.Jobs
+	}
+	return nil
+}
+
+type SubmitSeedRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Give this or config.
+	WebsiteId string `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
+	// A workflow config. Over Connect it may also be YAML.
+	Config string `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	// The value of ${variables.seed_url}, or a spider's seed. It may be left out if the config says
+	// where to start.
+	SeedUrl string `protobuf:"bytes,3,opt,name=seed_url,json=seedUrl,proto3" json:"seed_url,omitempty"`
+	// When to run, as in a config. The default is once, now.
+	Schedule string `protobuf:"bytes,4,opt,name=schedule,proto3" json:"schedule,omitempty"`
+	Priority *int32 `protobuf:"varint,5,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	// These override the config's.
+	Variables string `protobuf:"bytes,6,opt,name=variables,proto3" json:"variables,omitempty"`
+	Metadata  string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Force     bool   `protobuf:"varint,8,opt,name=force,proto3" json:"force,omitempty"`
+	// The most pages to take records from.
+	MaxPages *int64 `protobuf:"varint,9,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
+	// Keys that override those of the config's global_config.
+	GlobalConfig  string `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubmitSeedRequest) Reset() {
+	*x = SubmitSeedRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubmitSeedRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubmitSeedRequest) ProtoMessage() {}
+
+func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
+func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *SubmitSeedRequest) GetWebsiteId() string {
+	if x != nil {
+		return x.WebsiteId
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetSeedUrl() string {
+	if x != nil {
+		return x.SeedUrl
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetSchedule() string {
+	if x != nil {
+		return x.Schedule
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *SubmitSeedRequest) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
+func (x *SubmitSeedRequest) GetMaxPages() int64 {
+	if x != nil && x.MaxPages != nil {
+		return *x.MaxPages
+	}
+	return 0
+}
+
+func (x *SubmitSeedRequest) GetGlobalConfig() string {
+	if x != nil {
+		return x.GlobalConfig
+	}
+	return ""
+}
+
+type SubmitSeedResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SubmitSeedResponse) Reset() {
+	*x = SubmitSeedResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SubmitSeedResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SubmitSeedResponse) ProtoMessage() {}
+
+func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
+func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *SubmitSeedResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+type TriggerWebsiteRequest struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	WebsiteId string                 `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
+	// The default is 10.
+	Priority  *int32 `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	Variables string `protobuf:"bytes,3,opt,name=variables,proto3" json:"variables,omitempty"`
+	// Make no conditional request either.
+	Force         bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TriggerWebsiteRequest) Reset() {
+	*x = TriggerWebsiteRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TriggerWebsiteRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TriggerWebsiteRequest) ProtoMessage() {}
+
+func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
+func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *TriggerWebsiteRequest) GetWebsiteId() string {
+	if x != nil {
+		return x.WebsiteId
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetPriority() int32 {
+	if x != nil && x.Priority != nil {
+		return *x.Priority
+	}
+	return 0
+}
+
+func (x *TriggerWebsiteRequest) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
+type TriggerWebsiteResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TriggerWebsiteResponse) Reset() {
+	*x = TriggerWebsiteResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TriggerWebsiteResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TriggerWebsiteResponse) ProtoMessage() {}
+
+func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
+func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *TriggerWebsiteResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+type RetryJobRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Only the URLs that failed for these reasons; the default is all.
+	Reasons       []string `protobuf:"bytes,2,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RetryJobRequest) Reset() {
+	*x = RetryJobRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RetryJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RetryJobRequest) ProtoMessage() {}
+
+func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
+func (*RetryJobRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *RetryJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *RetryJobRequest) GetReasons() []string {
+	if x != nil {
+		return x.Reasons
+	}
+	return nil
+}
+
+type RetryJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RetryJobResponse) Reset() {
+	*x = RetryJobResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RetryJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RetryJobResponse) ProtoMessage() {}
+
+func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
+func (*RetryJobResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *RetryJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+type ReextractJobRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The config to read with. The default is the website's present one, or else the job's own.
+	Config        string `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReextractJobRequest) Reset() {
+	*x = ReextractJobRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReextractJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReextractJobRequest) ProtoMessage() {}
+
+func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
+func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *ReextractJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ReextractJobRequest) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+type ReextractJobResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReextractJobResponse) Reset() {
+	*x = ReextractJobResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReextractJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReextractJobResponse) ProtoMessage() {}
+
+func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
+func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *ReextractJobResponse) GetJob() *Job {
 	if x != nil {
 		return x.Job
 	}
@@ -988,7 +1902,7 @@ type AddUrlsRequest struct {
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1914,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1927,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -1046,7 +1960,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1058,7 +1972,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1071,7 +1985,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -1090,7 +2004,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1102,7 +2016,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1115,7 +2029,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -1134,7 +2048,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1146,7 +2060,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1159,7 +2073,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -1179,13 +2093,14 @@ type ListJobsRequest struct {
 	Limit int32 `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
 	// "created_at:desc" (the default) or "created_at:asc".
 	Sort          string `protobuf:"bytes,5,opt,name=sort,proto3" json:"sort,omitempty"`
+	WebsiteId     string `protobuf:"bytes,6,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1197,7 +2112,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1210,7 +2125,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -1248,6 +2163,13 @@ func (x *ListJobsRequest) GetSort() string {
 	return ""
 }
 
+func (x *ListJobsRequest) GetWebsiteId() string {
+	if x != nil {
+		return x.WebsiteId
+	}
+	return ""
+}
+
 type ListJobsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Items         []*Job                 `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
@@ -1260,7 +2182,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1272,7 +2194,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1285,7 +2207,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -1325,7 +2247,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1337,7 +2259,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1350,7 +2272,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -1369,7 +2291,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1381,7 +2303,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1394,7 +2316,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -1414,7 +2336,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1426,7 +2348,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1439,7 +2361,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -1465,7 +2387,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +2399,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +2412,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -1509,7 +2431,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1521,7 +2443,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1534,7 +2456,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -1553,7 +2475,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1565,7 +2487,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1578,7 +2500,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -1597,7 +2519,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1609,7 +2531,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1622,7 +2544,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -1641,7 +2563,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1653,7 +2575,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1666,7 +2588,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -1692,13 +2614,14 @@ type Outcome struct {
 	ParentUrl *string `protobuf:"bytes,8,opt,name=parent_url,json=parentUrl,proto3,oneof" json:"parent_url,omitempty"`
 	// The record that holds the URL's page.
 	PageId        *string `protobuf:"bytes,9,opt,name=page_id,json=pageId,proto3,oneof" json:"page_id,omitempty"`
+	Step          string  `protobuf:"bytes,10,opt,name=step,proto3" json:"step,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1710,7 +2633,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1723,7 +2646,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -1789,6 +2712,13 @@ func (x *Outcome) GetPageId() string {
 	return ""
 }
 
+func (x *Outcome) GetStep() string {
+	if x != nil {
+		return x.Step
+	}
+	return ""
+}
+
 type ListUrlsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1804,7 +2734,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1816,7 +2746,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1829,7 +2759,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -1878,7 +2808,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1890,7 +2820,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1903,7 +2833,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -1930,7 +2860,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1942,7 +2872,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1955,7 +2885,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -1981,7 +2911,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1993,7 +2923,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2006,7 +2936,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -2033,7 +2963,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2045,7 +2975,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2058,7 +2988,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -2127,7 +3057,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2139,7 +3069,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2152,7 +3082,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -2209,7 +3139,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2221,7 +3151,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2234,7 +3164,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -2278,7 +3208,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2290,7 +3220,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2303,7 +3233,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -2336,7 +3266,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2348,7 +3278,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2361,7 +3291,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -2375,7 +3305,8 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xc5\a\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xe8\n" +
+	"\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -2406,12 +3337,44 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\fcompleted_at\x18\x12 \x01(\v2\x1a.google.protobuf.TimestampR\vcompletedAt\x12=\n" +
 	"\fcancelled_at\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\vcancelledAt\x124\n" +
 	"\x13cancellation_reason\x18\x14 \x01(\tH\x04R\x12cancellationReason\x88\x01\x01\x12)\n" +
-	"\x10duration_seconds\x18\x15 \x01(\x01R\x0fdurationSecondsB\r\n" +
+	"\x10duration_seconds\x18\x15 \x01(\x01R\x0fdurationSeconds\x12&\n" +
+	"\fwebsite_name\x18\x16 \x01(\tH\x05R\vwebsiteName\x88\x01\x01\x12\"\n" +
+	"\tvariables\x18\x17 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12=\n" +
+	"\fscheduled_at\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\vscheduledAt\x12'\n" +
+	"\rparent_job_id\x18\x19 \x01(\tH\x06R\vparentJobId\x88\x01\x01\x12\x17\n" +
+	"\x04mode\x18\x1a \x01(\tH\aR\x04mode\x88\x01\x01\x12\x1f\n" +
+	"\vretry_count\x18\x1b \x01(\x05R\n" +
+	"retryCount\x12*\n" +
+	"\x05steps\x18\x1c \x03(\v2\x14.trawl.v1.StepReportR\x05steps\x12%\n" +
+	"\x05drift\x18\x1d \x03(\v2\x0f.trawl.v1.DriftR\x05drift\x12$\n" +
+	"\vschedule_id\x18\x1e \x01(\tH\bR\n" +
+	"scheduleId\x88\x01\x01B\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\x10\n" +
 	"\x0e_error_messageB\x16\n" +
-	"\x14_cancellation_reason\"\xd9\x01\n" +
+	"\x14_cancellation_reasonB\x0f\n" +
+	"\r_website_nameB\x10\n" +
+	"\x0e_parent_job_idB\a\n" +
+	"\x05_modeB\x0e\n" +
+	"\f_schedule_id\"\x97\x01\n" +
+	"\n" +
+	"StepReport\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
+	"\bprogress\x18\x02 \x01(\v2\x16.trawl.v1.StepProgressR\bprogress\x12\x14\n" +
+	"\x05items\x18\x03 \x01(\x03R\x05items\x12+\n" +
+	"\x06fields\x18\x04 \x03(\v2\x13.trawl.v1.FieldFillR\x06fields\"T\n" +
+	"\tFieldFill\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
+	"\x06filled\x18\x02 \x01(\x03R\x06filled\x12\x1b\n" +
+	"\tfill_rate\x18\x03 \x01(\x01R\bfillRate\"\x86\x01\n" +
+	"\x05Drift\x12\x12\n" +
+	"\x04step\x18\x01 \x01(\tR\x04step\x12\x19\n" +
+	"\x05field\x18\x02 \x01(\tH\x00R\x05field\x88\x01\x01\x12\x14\n" +
+	"\x05value\x18\x03 \x01(\x01R\x05value\x12\x14\n" +
+	"\x05usual\x18\x04 \x01(\x01R\x05usual\x12\x18\n" +
+	"\amessage\x18\x05 \x01(\tR\amessageB\b\n" +
+	"\x06_field\"\xd9\x01\n" +
 	"\bProgress\x12!\n" +
 	"\fcurrent_step\x18\x01 \x01(\tR\vcurrentStep\x12;\n" +
 	"\rstep_progress\x18\x02 \x01(\v2\x16.trawl.v1.StepProgressR\fstepProgress\x12\x1e\n" +
@@ -2426,7 +3389,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vfailed_urls\x18\x03 \x01(\x03R\n" +
 	"failedUrls\x12!\n" +
 	"\fskipped_urls\x18\x04 \x01(\x03R\vskippedUrls\x12'\n" +
-	"\x0fdiscovered_urls\x18\x05 \x01(\x03R\x0ediscoveredUrls\"\xa1\x02\n" +
+	"\x0fdiscovered_urls\x18\x05 \x01(\x03R\x0ediscoveredUrls\"\xe8\x02\n" +
 	"\x06Counts\x12\x1a\n" +
 	"\badmitted\x18\x01 \x01(\x03R\badmitted\x12\x12\n" +
 	"\x04open\x18\x02 \x01(\x03R\x04open\x12\x16\n" +
@@ -2438,11 +3401,13 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\arefused\x18\b \x01(\x03R\arefused\x12\x16\n" +
 	"\x06active\x18\t \x01(\x03R\x06active\x12/\n" +
 	"\areasons\x18\n" +
-	" \x03(\v2\x15.trawl.v1.ReasonCountR\areasons\"e\n" +
+	" \x03(\v2\x15.trawl.v1.ReasonCountR\areasons\x12\x18\n" +
+	"\arecords\x18\v \x01(\x03R\arecords\x12+\n" +
+	"\x11duplicate_records\x18\f \x01(\x03R\x10duplicateRecords\"e\n" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xed\x04\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\xa1\x05\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -2462,7 +3427,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\rallowed_hosts\x18\x0e \x03(\tR\fallowedHosts\x12\x1a\n" +
 	"\bstrategy\x18\x0f \x01(\tR\bstrategy\x12\x14\n" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
-	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01B\v\n" +
+	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\x12 \x01(\bR\tdocuments\x12\x14\n" +
+	"\x05force\x18\x13 \x01(\bR\x05forceB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -2471,6 +3438,52 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"_max_depthB\v\n" +
 	"\t_sitemaps\"4\n" +
 	"\x11CreateJobResponse\x12\x1f\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xb7\x01\n" +
+	"\x11SubmitJobsRequest\x12\x1f\n" +
+	"\vwebsite_ids\x18\x01 \x03(\tR\n" +
+	"websiteIds\x12\x1f\n" +
+	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12=\n" +
+	"\fscheduled_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\vscheduledAt\x12\x14\n" +
+	"\x05force\x18\x04 \x01(\bR\x05forceB\v\n" +
+	"\t_priority\"7\n" +
+	"\x12SubmitJobsResponse\x12!\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xf2\x02\n" +
+	"\x11SubmitSeedRequest\x12\x1d\n" +
+	"\n" +
+	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
+	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x19\n" +
+	"\bseed_url\x18\x03 \x01(\tR\aseedUrl\x12 \n" +
+	"\bschedule\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\bschedule\x12\x1f\n" +
+	"\bpriority\x18\x05 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\"\n" +
+	"\tvariables\x18\x06 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12 \n" +
+	"\bmetadata\x18\a \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12\x14\n" +
+	"\x05force\x18\b \x01(\bR\x05force\x12 \n" +
+	"\tmax_pages\x18\t \x01(\x03H\x01R\bmaxPages\x88\x01\x01\x12)\n" +
+	"\rglobal_config\x18\n" +
+	" \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfigB\v\n" +
+	"\t_priorityB\f\n" +
+	"\n" +
+	"_max_pages\"5\n" +
+	"\x12SubmitSeedResponse\x12\x1f\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x9e\x01\n" +
+	"\x15TriggerWebsiteRequest\x12\x1d\n" +
+	"\n" +
+	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1f\n" +
+	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\"\n" +
+	"\tvariables\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12\x14\n" +
+	"\x05force\x18\x04 \x01(\bR\x05forceB\v\n" +
+	"\t_priority\"9\n" +
+	"\x16TriggerWebsiteResponse\x12\x1f\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\";\n" +
+	"\x0fRetryJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
+	"\areasons\x18\x02 \x03(\tR\areasons\"3\n" +
+	"\x10RetryJobResponse\x12\x1f\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"C\n" +
+	"\x13ReextractJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
+	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\"7\n" +
+	"\x14ReextractJobResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"Z\n" +
 	"\x0eAddUrlsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
@@ -2481,13 +3494,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"1\n" +
 	"\x0eGetJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x97\x01\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xb6\x01\n" +
 	"\x0fListJobsRequest\x12+\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x13.trawl.v1.JobStatusR\x06status\x12\x19\n" +
 	"\bjob_type\x18\x02 \x01(\tR\ajobType\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\x05R\x04page\x12\x14\n" +
 	"\x05limit\x18\x04 \x01(\x05R\x05limit\x12\x12\n" +
-	"\x04sort\x18\x05 \x01(\tR\x04sort\"w\n" +
+	"\x04sort\x18\x05 \x01(\tR\x04sort\x12\x1d\n" +
+	"\n" +
+	"website_id\x18\x06 \x01(\tR\twebsiteId\"w\n" +
 	"\x10ListJobsResponse\x12#\n" +
 	"\x05items\x18\x01 \x03(\v2\r.trawl.v1.JobR\x05items\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
@@ -2509,7 +3524,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10ResumeJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"4\n" +
 	"\x11ResumeJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xda\x02\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xee\x02\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x1b\n" +
@@ -2521,7 +3536,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05depth\x18\a \x01(\x05R\x05depth\x12\"\n" +
 	"\n" +
 	"parent_url\x18\b \x01(\tH\x03R\tparentUrl\x88\x01\x01\x12\x1c\n" +
-	"\apage_id\x18\t \x01(\tH\x04R\x06pageId\x88\x01\x01B\t\n" +
+	"\apage_id\x18\t \x01(\tH\x04R\x06pageId\x88\x01\x01\x12\x12\n" +
+	"\x04step\x18\n" +
+	" \x01(\tR\x04stepB\t\n" +
 	"\a_reasonB\t\n" +
 	"\a_detailB\x0e\n" +
 	"\f_http_statusB\r\n" +
@@ -2595,11 +3612,18 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10URL_STATE_FAILED\x10\x05\x12\x17\n" +
 	"\x13URL_STATE_CANCELLED\x10\x06\x12\x15\n" +
 	"\x11URL_STATE_REFUSED\x10\a\x12\x14\n" +
-	"\x10URL_STATE_UNSEEN\x10\b2\xd9\x06\n" +
+	"\x10URL_STATE_UNSEEN\x10\b2\xd2\t\n" +
 	"\n" +
 	"JobService\x12D\n" +
 	"\tCreateJob\x12\x1a.trawl.v1.CreateJobRequest\x1a\x1b.trawl.v1.CreateJobResponse\x12>\n" +
-	"\aAddUrls\x12\x18.trawl.v1.AddUrlsRequest\x1a\x19.trawl.v1.AddUrlsResponse\x12@\n" +
+	"\aAddUrls\x12\x18.trawl.v1.AddUrlsRequest\x1a\x19.trawl.v1.AddUrlsResponse\x12G\n" +
+	"\n" +
+	"SubmitJobs\x12\x1b.trawl.v1.SubmitJobsRequest\x1a\x1c.trawl.v1.SubmitJobsResponse\x12G\n" +
+	"\n" +
+	"SubmitSeed\x12\x1b.trawl.v1.SubmitSeedRequest\x1a\x1c.trawl.v1.SubmitSeedResponse\x12S\n" +
+	"\x0eTriggerWebsite\x12\x1f.trawl.v1.TriggerWebsiteRequest\x1a .trawl.v1.TriggerWebsiteResponse\x12A\n" +
+	"\bRetryJob\x12\x19.trawl.v1.RetryJobRequest\x1a\x1a.trawl.v1.RetryJobResponse\x12M\n" +
+	"\fReextractJob\x12\x1d.trawl.v1.ReextractJobRequest\x1a\x1e.trawl.v1.ReextractJobResponse\x12@\n" +
 	"\x06GetJob\x12\x17.trawl.v1.GetJobRequest\x1a\x18.trawl.v1.GetJobResponse\"\x03\x90\x02\x01\x12F\n" +
 	"\bListJobs\x12\x19.trawl.v1.ListJobsRequest\x1a\x1a.trawl.v1.ListJobsResponse\"\x03\x90\x02\x01\x12C\n" +
 	"\bWatchJob\x12\x19.trawl.v1.WatchJobRequest\x1a\x1a.trawl.v1.WatchJobResponse0\x01\x12D\n" +
@@ -2626,104 +3650,138 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
 var file_trawl_v1_job_proto_goTypes = []any{
-	(JobStatus)(0),                // 0: trawl.v1.JobStatus
-	(InputEnd)(0),                 // 1: trawl.v1.InputEnd
-	(UrlState)(0),                 // 2: trawl.v1.UrlState
-	(*Job)(nil),                   // 3: trawl.v1.Job
-	(*Progress)(nil),              // 4: trawl.v1.Progress
-	(*StepProgress)(nil),          // 5: trawl.v1.StepProgress
-	(*Counts)(nil),                // 6: trawl.v1.Counts
-	(*ReasonCount)(nil),           // 7: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),      // 8: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),     // 9: trawl.v1.CreateJobResponse
-	(*AddUrlsRequest)(nil),        // 10: trawl.v1.AddUrlsRequest
-	(*AddUrlsResponse)(nil),       // 11: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),         // 12: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),        // 13: trawl.v1.GetJobResponse
-	(*ListJobsRequest)(nil),       // 14: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),      // 15: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),       // 16: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),      // 17: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),      // 18: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),     // 19: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),       // 20: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),      // 21: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),      // 22: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),     // 23: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),               // 24: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),       // 25: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),      // 26: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),     // 27: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),    // 28: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),              // 29: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),       // 30: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),      // 31: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),     // 32: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),    // 33: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil), // 34: google.protobuf.Timestamp
+	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
+	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
+	(UrlState)(0),                  // 2: trawl.v1.UrlState
+	(*Job)(nil),                    // 3: trawl.v1.Job
+	(*StepReport)(nil),             // 4: trawl.v1.StepReport
+	(*FieldFill)(nil),              // 5: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 6: trawl.v1.Drift
+	(*Progress)(nil),               // 7: trawl.v1.Progress
+	(*StepProgress)(nil),           // 8: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 9: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 10: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 11: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 12: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 13: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 14: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 15: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 16: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 17: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 18: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 19: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 20: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 21: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 22: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 23: trawl.v1.AddUrlsRequest
+	(*AddUrlsResponse)(nil),        // 24: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 25: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 26: trawl.v1.GetJobResponse
+	(*ListJobsRequest)(nil),        // 27: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 28: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 29: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 30: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 31: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 32: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 33: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 34: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 35: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 36: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 37: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 38: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 39: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 40: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 41: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 42: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 43: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 44: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 45: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 46: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 47: google.protobuf.Timestamp
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	4,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	6,  // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	34, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	34, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	34, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	34, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	34, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	5,  // 8: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	34, // 9: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	7,  // 10: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 11: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	3,  // 12: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 13: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	3,  // 14: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 15: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	0,  // 16: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 17: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 18: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 19: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 20: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 21: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 22: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 23: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	24, // 24: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	24, // 25: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	34, // 26: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	34, // 27: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	29, // 28: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	29, // 29: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	8,  // 30: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	10, // 31: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	12, // 32: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	14, // 33: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	16, // 34: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	18, // 35: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	20, // 36: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	22, // 37: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	25, // 38: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	27, // 39: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	30, // 40: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	32, // 41: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	9,  // 42: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	11, // 43: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	13, // 44: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	15, // 45: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	17, // 46: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	19, // 47: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	21, // 48: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	23, // 49: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	26, // 50: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	28, // 51: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	31, // 52: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	33, // 53: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	42, // [42:54] is the sub-list for method output_type
-	30, // [30:42] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	7,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	9,  // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	47, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	47, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	47, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	47, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	47, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	47, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	4,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
+	6,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	8,  // 11: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	5,  // 12: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	8,  // 13: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	47, // 14: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	10, // 15: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 16: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	3,  // 17: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	47, // 18: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 19: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 20: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 21: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 22: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 23: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 24: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	3,  // 25: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 26: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	0,  // 27: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 28: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 29: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 30: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 31: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 32: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 33: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 34: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	37, // 35: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	37, // 36: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	47, // 37: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	47, // 38: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	42, // 39: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	42, // 40: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	11, // 41: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	23, // 42: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	13, // 43: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	15, // 44: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	17, // 45: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	19, // 46: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	21, // 47: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	25, // 48: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	27, // 49: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	29, // 50: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	31, // 51: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	33, // 52: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	35, // 53: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	38, // 54: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	40, // 55: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	43, // 56: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	45, // 57: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	12, // 58: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	24, // 59: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	14, // 60: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	16, // 61: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	18, // 62: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	20, // 63: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	22, // 64: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	26, // 65: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	28, // 66: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	30, // 67: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	32, // 68: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	34, // 69: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	36, // 70: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	39, // 71: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	41, // 72: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	44, // 73: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	46, // 74: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	58, // [58:75] is the sub-list for method output_type
+	41, // [41:58] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -2733,17 +3791,21 @@ func file_trawl_v1_job_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[5].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[21].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[23].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[26].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[3].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[8].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[10].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[34].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[36].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[39].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   31,
+			NumMessages:   44,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

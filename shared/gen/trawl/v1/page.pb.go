@@ -22,7 +22,7 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Page is a record: one fetched page.
+// Page is a record: one fetched page, or one of the items that a workflow's last step lists.
 type Page struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Id        string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -42,9 +42,27 @@ type Page struct {
 	ParentUrl        *string `protobuf:"bytes,11,opt,name=parent_url,json=parentUrl,proto3,oneof" json:"parent_url,omitempty"`
 	Title            string  `protobuf:"bytes,12,opt,name=title,proto3" json:"title,omitempty"`
 	ExtractedContent string  `protobuf:"bytes,13,opt,name=extracted_content,json=extractedContent,proto3" json:"extracted_content,omitempty"`
-	Metadata         string  `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// Every selected field, and those carried from the list page.
+	Metadata  string      `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Documents []*Document `protobuf:"bytes,15,rep,name=documents,proto3" json:"documents,omitempty"`
+	// Against the last record of the same page or item: "new", "changed" or "unchanged".
+	Change string `protobuf:"bytes,16,opt,name=change,proto3" json:"change,omitempty"`
+	// Set if the page was fetched lately enough to need no request.
+	Reused      bool `protobuf:"varint,17,opt,name=reused,proto3" json:"reused,omitempty"`
+	IsDuplicate bool `protobuf:"varint,18,opt,name=is_duplicate,json=isDuplicate,proto3" json:"is_duplicate,omitempty"`
+	// The record whose text this one repeats, and how closely, from 0.95 to 1.
+	DuplicateOf     *string  `protobuf:"bytes,19,opt,name=duplicate_of,json=duplicateOf,proto3,oneof" json:"duplicate_of,omitempty"`
+	SimilarityScore *float64 `protobuf:"fixed64,20,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
+	// The fields below are left out of exports.
+	WebsiteName *string `protobuf:"bytes,100,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
+	// The same as storage_uri.
+	GcsHtmlPath string `protobuf:"bytes,101,opt,name=gcs_html_path,json=gcsHtmlPath,proto3" json:"gcs_html_path,omitempty"`
+	// Those of documents that were stored.
+	GcsDocuments []*StoredFile `protobuf:"bytes,102,rep,name=gcs_documents,json=gcsDocuments,proto3" json:"gcs_documents,omitempty"`
+	// The same as crawled_at.
+	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,103,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Page) Reset() {
@@ -175,6 +193,735 @@ func (x *Page) GetMetadata() string {
 	return ""
 }
 
+func (x *Page) GetDocuments() []*Document {
+	if x != nil {
+		return x.Documents
+	}
+	return nil
+}
+
+func (x *Page) GetChange() string {
+	if x != nil {
+		return x.Change
+	}
+	return ""
+}
+
+func (x *Page) GetReused() bool {
+	if x != nil {
+		return x.Reused
+	}
+	return false
+}
+
+func (x *Page) GetIsDuplicate() bool {
+	if x != nil {
+		return x.IsDuplicate
+	}
+	return false
+}
+
+func (x *Page) GetDuplicateOf() string {
+	if x != nil && x.DuplicateOf != nil {
+		return *x.DuplicateOf
+	}
+	return ""
+}
+
+func (x *Page) GetSimilarityScore() float64 {
+	if x != nil && x.SimilarityScore != nil {
+		return *x.SimilarityScore
+	}
+	return 0
+}
+
+func (x *Page) GetWebsiteName() string {
+	if x != nil && x.WebsiteName != nil {
+		return *x.WebsiteName
+	}
+	return ""
+}
+
+func (x *Page) GetGcsHtmlPath() string {
+	if x != nil {
+		return x.GcsHtmlPath
+	}
+	return ""
+}
+
+func (x *Page) GetGcsDocuments() []*StoredFile {
+	if x != nil {
+		return x.GcsDocuments
+	}
+	return nil
+}
+
+func (x *Page) GetCreatedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreatedAt
+	}
+	return nil
+}
+
+// Document is a file that a page links to.
+type Document struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For GetDocument. It is unset if the file could not be stored.
+	Id          *string `protobuf:"bytes,1,opt,name=id,proto3,oneof" json:"id,omitempty"`
+	Url         string  `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	Name        string  `protobuf:"bytes,3,opt,name=name,proto3" json:"name,omitempty"`
+	ContentType string  `protobuf:"bytes,4,opt,name=content_type,json=contentType,proto3" json:"content_type,omitempty"`
+	SizeBytes   int64   `protobuf:"varint,5,opt,name=size_bytes,json=sizeBytes,proto3" json:"size_bytes,omitempty"`
+	Sha256      string  `protobuf:"bytes,6,opt,name=sha256,proto3" json:"sha256,omitempty"`
+	StorageUri  string  `protobuf:"bytes,7,opt,name=storage_uri,json=storageUri,proto3" json:"storage_uri,omitempty"`
+	// Why it could not be stored: a reason code, and the cause in words.
+	Reason        *string `protobuf:"bytes,8,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	Error         *string `protobuf:"bytes,9,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Document) Reset() {
+	*x = Document{}
+	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Document) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Document) ProtoMessage() {}
+
+func (x *Document) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Document.ProtoReflect.Descriptor instead.
+func (*Document) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Document) GetId() string {
+	if x != nil && x.Id != nil {
+		return *x.Id
+	}
+	return ""
+}
+
+func (x *Document) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Document) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Document) GetContentType() string {
+	if x != nil {
+		return x.ContentType
+	}
+	return ""
+}
+
+func (x *Document) GetSizeBytes() int64 {
+	if x != nil {
+		return x.SizeBytes
+	}
+	return 0
+}
+
+func (x *Document) GetSha256() string {
+	if x != nil {
+		return x.Sha256
+	}
+	return ""
+}
+
+func (x *Document) GetStorageUri() string {
+	if x != nil {
+		return x.StorageUri
+	}
+	return ""
+}
+
+func (x *Document) GetReason() string {
+	if x != nil && x.Reason != nil {
+		return *x.Reason
+	}
+	return ""
+}
+
+func (x *Document) GetError() string {
+	if x != nil && x.Error != nil {
+		return *x.Error
+	}
+	return ""
+}
+
+type StoredFile struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Filename      string                 `protobuf:"bytes,1,opt,name=filename,proto3" json:"filename,omitempty"`
+	Path          string                 `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
+	SizeBytes     int64                  `protobuf:"varint,3,opt,name=size_bytes,json=sizeBytes,proto3" json:"size_bytes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StoredFile) Reset() {
+	*x = StoredFile{}
+	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StoredFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StoredFile) ProtoMessage() {}
+
+func (x *StoredFile) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StoredFile.ProtoReflect.Descriptor instead.
+func (*StoredFile) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *StoredFile) GetFilename() string {
+	if x != nil {
+		return x.Filename
+	}
+	return ""
+}
+
+func (x *StoredFile) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *StoredFile) GetSizeBytes() int64 {
+	if x != nil {
+		return x.SizeBytes
+	}
+	return 0
+}
+
+type GetDocumentRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDocumentRequest) Reset() {
+	*x = GetDocumentRequest{}
+	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDocumentRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDocumentRequest) ProtoMessage() {}
+
+func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDocumentRequest.ProtoReflect.Descriptor instead.
+func (*GetDocumentRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *GetDocumentRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+type GetDocumentResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Document      *Document              `protobuf:"bytes,1,opt,name=document,proto3" json:"document,omitempty"`
+	Chunk         []byte                 `protobuf:"bytes,2,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetDocumentResponse) Reset() {
+	*x = GetDocumentResponse{}
+	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetDocumentResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetDocumentResponse) ProtoMessage() {}
+
+func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetDocumentResponse.ProtoReflect.Descriptor instead.
+func (*GetDocumentResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *GetDocumentResponse) GetDocument() *Document {
+	if x != nil {
+		return x.Document
+	}
+	return nil
+}
+
+func (x *GetDocumentResponse) GetChunk() []byte {
+	if x != nil {
+		return x.Chunk
+	}
+	return nil
+}
+
+type ListPageVersionsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// The default is 20, and the most is 100.
+	Limit         int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	Cursor        string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListPageVersionsRequest) Reset() {
+	*x = ListPageVersionsRequest{}
+	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListPageVersionsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListPageVersionsRequest) ProtoMessage() {}
+
+func (x *ListPageVersionsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListPageVersionsRequest.ProtoReflect.Descriptor instead.
+func (*ListPageVersionsRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *ListPageVersionsRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ListPageVersionsRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListPageVersionsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+type ListPageVersionsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Items         []*Page                `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	NextCursor    *string                `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListPageVersionsResponse) Reset() {
+	*x = ListPageVersionsResponse{}
+	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListPageVersionsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListPageVersionsResponse) ProtoMessage() {}
+
+func (x *ListPageVersionsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListPageVersionsResponse.ProtoReflect.Descriptor instead.
+func (*ListPageVersionsResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ListPageVersionsResponse) GetItems() []*Page {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ListPageVersionsResponse) GetNextCursor() string {
+	if x != nil && x.NextCursor != nil {
+		return *x.NextCursor
+	}
+	return ""
+}
+
+type ListChangesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	JobId string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	// The default is 100, and the most is 1,000.
+	Limit         int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	Cursor        string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListChangesRequest) Reset() {
+	*x = ListChangesRequest{}
+	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListChangesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListChangesRequest) ProtoMessage() {}
+
+func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListChangesRequest.ProtoReflect.Descriptor instead.
+func (*ListChangesRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *ListChangesRequest) GetJobId() string {
+	if x != nil {
+		return x.JobId
+	}
+	return ""
+}
+
+func (x *ListChangesRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListChangesRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+type ListChangesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// What is new or changed, and then what is gone.
+	Items      []*Change `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	NextCursor *string   `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	// The last complete run from the same start, or else the last that completed. With none, all is new.
+	PreviousJobId *string `protobuf:"bytes,3,opt,name=previous_job_id,json=previousJobId,proto3,oneof" json:"previous_job_id,omitempty"`
+	// Only a complete run can tell that a page is gone.
+	GoneKnown     bool `protobuf:"varint,4,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListChangesResponse) Reset() {
+	*x = ListChangesResponse{}
+	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListChangesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListChangesResponse) ProtoMessage() {}
+
+func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListChangesResponse.ProtoReflect.Descriptor instead.
+func (*ListChangesResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *ListChangesResponse) GetItems() []*Change {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ListChangesResponse) GetNextCursor() string {
+	if x != nil && x.NextCursor != nil {
+		return *x.NextCursor
+	}
+	return ""
+}
+
+func (x *ListChangesResponse) GetPreviousJobId() string {
+	if x != nil && x.PreviousJobId != nil {
+		return *x.PreviousJobId
+	}
+	return ""
+}
+
+func (x *ListChangesResponse) GetGoneKnown() bool {
+	if x != nil {
+		return x.GoneKnown
+	}
+	return false
+}
+
+type Change struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "new", "changed" or "gone".
+	Change string `protobuf:"bytes,1,opt,name=change,proto3" json:"change,omitempty"`
+	Url    string `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	Title  string `protobuf:"bytes,3,opt,name=title,proto3" json:"title,omitempty"`
+	// The record in this job, and the one in the previous run.
+	PageId         *string        `protobuf:"bytes,4,opt,name=page_id,json=pageId,proto3,oneof" json:"page_id,omitempty"`
+	PreviousPageId *string        `protobuf:"bytes,5,opt,name=previous_page_id,json=previousPageId,proto3,oneof" json:"previous_page_id,omitempty"`
+	Fields         []*FieldChange `protobuf:"bytes,6,rep,name=fields,proto3" json:"fields,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
+}
+
+func (x *Change) Reset() {
+	*x = Change{}
+	mi := &file_trawl_v1_page_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Change) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Change) ProtoMessage() {}
+
+func (x *Change) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Change.ProtoReflect.Descriptor instead.
+func (*Change) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *Change) GetChange() string {
+	if x != nil {
+		return x.Change
+	}
+	return ""
+}
+
+func (x *Change) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Change) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *Change) GetPageId() string {
+	if x != nil && x.PageId != nil {
+		return *x.PageId
+	}
+	return ""
+}
+
+func (x *Change) GetPreviousPageId() string {
+	if x != nil && x.PreviousPageId != nil {
+		return *x.PreviousPageId
+	}
+	return ""
+}
+
+func (x *Change) GetFields() []*FieldChange {
+	if x != nil {
+		return x.Fields
+	}
+	return nil
+}
+
+type FieldChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "title", "extracted_content", "documents", or the name of a field in metadata.
+	Field         string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	Before        string `protobuf:"bytes,2,opt,name=before,proto3" json:"before,omitempty"`
+	After         string `protobuf:"bytes,3,opt,name=after,proto3" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FieldChange) Reset() {
+	*x = FieldChange{}
+	mi := &file_trawl_v1_page_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FieldChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FieldChange) ProtoMessage() {}
+
+func (x *FieldChange) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FieldChange.ProtoReflect.Descriptor instead.
+func (*FieldChange) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *FieldChange) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *FieldChange) GetBefore() string {
+	if x != nil {
+		return x.Before
+	}
+	return ""
+}
+
+func (x *FieldChange) GetAfter() string {
+	if x != nil {
+		return x.After
+	}
+	return ""
+}
+
 type ListPagesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	JobId string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
@@ -187,7 +934,7 @@ type ListPagesRequest struct {
 
 func (x *ListPagesRequest) Reset() {
 	*x = ListPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	mi := &file_trawl_v1_page_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -199,7 +946,7 @@ func (x *ListPagesRequest) String() string {
 func (*ListPagesRequest) ProtoMessage() {}
 
 func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	mi := &file_trawl_v1_page_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -212,7 +959,7 @@ func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesRequest.ProtoReflect.Descriptor instead.
 func (*ListPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListPagesRequest) GetJobId() string {
@@ -247,7 +994,7 @@ type ListPagesResponse struct {
 
 func (x *ListPagesResponse) Reset() {
 	*x = ListPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	mi := &file_trawl_v1_page_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -259,7 +1006,7 @@ func (x *ListPagesResponse) String() string {
 func (*ListPagesResponse) ProtoMessage() {}
 
 func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	mi := &file_trawl_v1_page_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -272,7 +1019,7 @@ func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesResponse.ProtoReflect.Descriptor instead.
 func (*ListPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ListPagesResponse) GetItems() []*Page {
@@ -298,7 +1045,7 @@ type GetPageRequest struct {
 
 func (x *GetPageRequest) Reset() {
 	*x = GetPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -310,7 +1057,7 @@ func (x *GetPageRequest) String() string {
 func (*GetPageRequest) ProtoMessage() {}
 
 func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -323,7 +1070,7 @@ func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageRequest.ProtoReflect.Descriptor instead.
 func (*GetPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *GetPageRequest) GetId() string {
@@ -342,7 +1089,7 @@ type GetPageResponse struct {
 
 func (x *GetPageResponse) Reset() {
 	*x = GetPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -354,7 +1101,7 @@ func (x *GetPageResponse) String() string {
 func (*GetPageResponse) ProtoMessage() {}
 
 func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -367,7 +1114,7 @@ func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageResponse.ProtoReflect.Descriptor instead.
 func (*GetPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *GetPageResponse) GetPage() *Page {
@@ -386,7 +1133,7 @@ type GetRawPageRequest struct {
 
 func (x *GetRawPageRequest) Reset() {
 	*x = GetRawPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -398,7 +1145,7 @@ func (x *GetRawPageRequest) String() string {
 func (*GetRawPageRequest) ProtoMessage() {}
 
 func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -411,7 +1158,7 @@ func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageRequest.ProtoReflect.Descriptor instead.
 func (*GetRawPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *GetRawPageRequest) GetId() string {
@@ -431,7 +1178,7 @@ type GetRawPageResponse struct {
 
 func (x *GetRawPageResponse) Reset() {
 	*x = GetRawPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -443,7 +1190,7 @@ func (x *GetRawPageResponse) String() string {
 func (*GetRawPageResponse) ProtoMessage() {}
 
 func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -456,7 +1203,7 @@ func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageResponse.ProtoReflect.Descriptor instead.
 func (*GetRawPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetRawPageResponse) GetBody() []byte {
@@ -488,7 +1235,7 @@ type ExportPagesRequest struct {
 
 func (x *ExportPagesRequest) Reset() {
 	*x = ExportPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -500,7 +1247,7 @@ func (x *ExportPagesRequest) String() string {
 func (*ExportPagesRequest) ProtoMessage() {}
 
 func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -513,7 +1260,7 @@ func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesRequest.ProtoReflect.Descriptor instead.
 func (*ExportPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ExportPagesRequest) GetJobId() string {
@@ -555,7 +1302,7 @@ type ExportPagesResponse struct {
 
 func (x *ExportPagesResponse) Reset() {
 	*x = ExportPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -567,7 +1314,7 @@ func (x *ExportPagesResponse) String() string {
 func (*ExportPagesResponse) ProtoMessage() {}
 
 func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -580,7 +1327,7 @@ func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesResponse.ProtoReflect.Descriptor instead.
 func (*ExportPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ExportPagesResponse) GetChunk() []byte {
@@ -601,7 +1348,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xdd\x03\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xb3\a\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -622,9 +1369,85 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"parent_url\x18\v \x01(\tH\x01R\tparentUrl\x88\x01\x01\x12\x14\n" +
 	"\x05title\x18\f \x01(\tR\x05title\x12+\n" +
 	"\x11extracted_content\x18\r \x01(\tR\x10extractedContent\x12 \n" +
-	"\bmetadata\x18\x0e \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadataB\r\n" +
+	"\bmetadata\x18\x0e \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x120\n" +
+	"\tdocuments\x18\x0f \x03(\v2\x12.trawl.v1.DocumentR\tdocuments\x12\x16\n" +
+	"\x06change\x18\x10 \x01(\tR\x06change\x12\x16\n" +
+	"\x06reused\x18\x11 \x01(\bR\x06reused\x12!\n" +
+	"\fis_duplicate\x18\x12 \x01(\bR\visDuplicate\x12&\n" +
+	"\fduplicate_of\x18\x13 \x01(\tH\x02R\vduplicateOf\x88\x01\x01\x12.\n" +
+	"\x10similarity_score\x18\x14 \x01(\x01H\x03R\x0fsimilarityScore\x88\x01\x01\x12&\n" +
+	"\fwebsite_name\x18d \x01(\tH\x04R\vwebsiteName\x88\x01\x01\x12\"\n" +
+	"\rgcs_html_path\x18e \x01(\tR\vgcsHtmlPath\x129\n" +
+	"\rgcs_documents\x18f \x03(\v2\x14.trawl.v1.StoredFileR\fgcsDocuments\x129\n" +
+	"\n" +
+	"created_at\x18g \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAtB\r\n" +
 	"\v_website_idB\r\n" +
-	"\v_parent_url\"W\n" +
+	"\v_parent_urlB\x0f\n" +
+	"\r_duplicate_ofB\x13\n" +
+	"\x11_similarity_scoreB\x0f\n" +
+	"\r_website_name\"\x94\x02\n" +
+	"\bDocument\x12\x13\n" +
+	"\x02id\x18\x01 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x12\n" +
+	"\x04name\x18\x03 \x01(\tR\x04name\x12!\n" +
+	"\fcontent_type\x18\x04 \x01(\tR\vcontentType\x12\x1d\n" +
+	"\n" +
+	"size_bytes\x18\x05 \x01(\x03R\tsizeBytes\x12\x16\n" +
+	"\x06sha256\x18\x06 \x01(\tR\x06sha256\x12\x1f\n" +
+	"\vstorage_uri\x18\a \x01(\tR\n" +
+	"storageUri\x12\x1b\n" +
+	"\x06reason\x18\b \x01(\tH\x01R\x06reason\x88\x01\x01\x12\x19\n" +
+	"\x05error\x18\t \x01(\tH\x02R\x05error\x88\x01\x01B\x05\n" +
+	"\x03_idB\t\n" +
+	"\a_reasonB\b\n" +
+	"\x06_error\"[\n" +
+	"\n" +
+	"StoredFile\x12\x1a\n" +
+	"\bfilename\x18\x01 \x01(\tR\bfilename\x12\x12\n" +
+	"\x04path\x18\x02 \x01(\tR\x04path\x12\x1d\n" +
+	"\n" +
+	"size_bytes\x18\x03 \x01(\x03R\tsizeBytes\"$\n" +
+	"\x12GetDocumentRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"[\n" +
+	"\x13GetDocumentResponse\x12.\n" +
+	"\bdocument\x18\x01 \x01(\v2\x12.trawl.v1.DocumentR\bdocument\x12\x14\n" +
+	"\x05chunk\x18\x02 \x01(\fR\x05chunk\"W\n" +
+	"\x17ListPageVersionsRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"v\n" +
+	"\x18ListPageVersionsResponse\x12$\n" +
+	"\x05items\x18\x01 \x03(\v2\x0e.trawl.v1.PageR\x05items\x12$\n" +
+	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
+	"nextCursor\x88\x01\x01B\x0e\n" +
+	"\f_next_cursor\"Y\n" +
+	"\x12ListChangesRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
+	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xd3\x01\n" +
+	"\x13ListChangesResponse\x12&\n" +
+	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ChangeR\x05items\x12$\n" +
+	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
+	"nextCursor\x88\x01\x01\x12+\n" +
+	"\x0fprevious_job_id\x18\x03 \x01(\tH\x01R\rpreviousJobId\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"gone_known\x18\x04 \x01(\bR\tgoneKnownB\x0e\n" +
+	"\f_next_cursorB\x12\n" +
+	"\x10_previous_job_id\"\xe5\x01\n" +
+	"\x06Change\x12\x16\n" +
+	"\x06change\x18\x01 \x01(\tR\x06change\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
+	"\x05title\x18\x03 \x01(\tR\x05title\x12\x1c\n" +
+	"\apage_id\x18\x04 \x01(\tH\x00R\x06pageId\x88\x01\x01\x12-\n" +
+	"\x10previous_page_id\x18\x05 \x01(\tH\x01R\x0epreviousPageId\x88\x01\x01\x12-\n" +
+	"\x06fields\x18\x06 \x03(\v2\x15.trawl.v1.FieldChangeR\x06fieldsB\n" +
+	"\n" +
+	"\b_page_idB\x13\n" +
+	"\x11_previous_page_id\"]\n" +
+	"\vFieldChange\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1c\n" +
+	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
+	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"W\n" +
 	"\x10ListPagesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
@@ -650,12 +1473,15 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"C\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xb9\x02\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xb8\x04\n" +
 	"\vPageService\x12I\n" +
 	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12C\n" +
 	"\aGetPage\x12\x18.trawl.v1.GetPageRequest\x1a\x19.trawl.v1.GetPageResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\n" +
-	"GetRawPage\x12\x1b.trawl.v1.GetRawPageRequest\x1a\x1c.trawl.v1.GetRawPageResponse\"\x03\x90\x02\x01\x12L\n" +
+	"GetRawPage\x12\x1b.trawl.v1.GetRawPageRequest\x1a\x1c.trawl.v1.GetRawPageResponse\"\x03\x90\x02\x01\x12^\n" +
+	"\x10ListPageVersions\x12!.trawl.v1.ListPageVersionsRequest\x1a\".trawl.v1.ListPageVersionsResponse\"\x03\x90\x02\x01\x12O\n" +
+	"\vListChanges\x12\x1c.trawl.v1.ListChangesRequest\x1a\x1d.trawl.v1.ListChangesResponse\"\x03\x90\x02\x01\x12L\n" +
+	"\vGetDocument\x12\x1c.trawl.v1.GetDocumentRequest\x1a\x1d.trawl.v1.GetDocumentResponse0\x01\x12L\n" +
 	"\vExportPages\x12\x1c.trawl.v1.ExportPagesRequest\x1a\x1d.trawl.v1.ExportPagesResponse0\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
@@ -670,36 +1496,59 @@ func file_trawl_v1_page_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_page_proto_rawDescData
 }
 
-var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_trawl_v1_page_proto_goTypes = []any{
-	(*Page)(nil),                  // 0: trawl.v1.Page
-	(*ListPagesRequest)(nil),      // 1: trawl.v1.ListPagesRequest
-	(*ListPagesResponse)(nil),     // 2: trawl.v1.ListPagesResponse
-	(*GetPageRequest)(nil),        // 3: trawl.v1.GetPageRequest
-	(*GetPageResponse)(nil),       // 4: trawl.v1.GetPageResponse
-	(*GetRawPageRequest)(nil),     // 5: trawl.v1.GetRawPageRequest
-	(*GetRawPageResponse)(nil),    // 6: trawl.v1.GetRawPageResponse
-	(*ExportPagesRequest)(nil),    // 7: trawl.v1.ExportPagesRequest
-	(*ExportPagesResponse)(nil),   // 8: trawl.v1.ExportPagesResponse
-	(*timestamppb.Timestamp)(nil), // 9: google.protobuf.Timestamp
+	(*Page)(nil),                     // 0: trawl.v1.Page
+	(*Document)(nil),                 // 1: trawl.v1.Document
+	(*StoredFile)(nil),               // 2: trawl.v1.StoredFile
+	(*GetDocumentRequest)(nil),       // 3: trawl.v1.GetDocumentRequest
+	(*GetDocumentResponse)(nil),      // 4: trawl.v1.GetDocumentResponse
+	(*ListPageVersionsRequest)(nil),  // 5: trawl.v1.ListPageVersionsRequest
+	(*ListPageVersionsResponse)(nil), // 6: trawl.v1.ListPageVersionsResponse
+	(*ListChangesRequest)(nil),       // 7: trawl.v1.ListChangesRequest
+	(*ListChangesResponse)(nil),      // 8: trawl.v1.ListChangesResponse
+	(*Change)(nil),                   // 9: trawl.v1.Change
+	(*FieldChange)(nil),              // 10: trawl.v1.FieldChange
+	(*ListPagesRequest)(nil),         // 11: trawl.v1.ListPagesRequest
+	(*ListPagesResponse)(nil),        // 12: trawl.v1.ListPagesResponse
+	(*GetPageRequest)(nil),           // 13: trawl.v1.GetPageRequest
+	(*GetPageResponse)(nil),          // 14: trawl.v1.GetPageResponse
+	(*GetRawPageRequest)(nil),        // 15: trawl.v1.GetRawPageRequest
+	(*GetRawPageResponse)(nil),       // 16: trawl.v1.GetRawPageResponse
+	(*ExportPagesRequest)(nil),       // 17: trawl.v1.ExportPagesRequest
+	(*ExportPagesResponse)(nil),      // 18: trawl.v1.ExportPagesResponse
+	(*timestamppb.Timestamp)(nil),    // 19: google.protobuf.Timestamp
 }
 var file_trawl_v1_page_proto_depIdxs = []int32{
-	9, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
-	0, // 1: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	0, // 2: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	1, // 3: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	3, // 4: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	5, // 5: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	7, // 6: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	2, // 7: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	4, // 8: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	6, // 9: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	8, // 10: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	7, // [7:11] is the sub-list for method output_type
-	3, // [3:7] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	19, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
+	1,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
+	2,  // 2: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
+	19, // 3: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	1,  // 4: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
+	0,  // 5: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
+	9,  // 6: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
+	10, // 7: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
+	0,  // 8: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
+	0,  // 9: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	11, // 10: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	13, // 11: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	15, // 12: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	5,  // 13: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	7,  // 14: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	3,  // 15: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	17, // 16: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	12, // 17: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	14, // 18: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	16, // 19: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	6,  // 20: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	8,  // 21: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	4,  // 22: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	18, // 23: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	17, // [17:24] is the sub-list for method output_type
+	10, // [10:17] is the sub-list for method input_type
+	10, // [10:10] is the sub-list for extension type_name
+	10, // [10:10] is the sub-list for extension extendee
+	0,  // [0:10] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }
@@ -709,14 +1558,18 @@ func file_trawl_v1_page_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_page_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[2].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[1].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[6].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[8].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[9].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[12].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_page_proto_rawDesc), len(file_trawl_v1_page_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   9,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

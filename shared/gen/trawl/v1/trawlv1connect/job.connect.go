@@ -37,6 +37,17 @@ const (
 	JobServiceCreateJobProcedure = "/trawl.v1.JobService/CreateJob"
 	// JobServiceAddUrlsProcedure is the fully-qualified name of the JobService's AddUrls RPC.
 	JobServiceAddUrlsProcedure = "/trawl.v1.JobService/AddUrls"
+	// JobServiceSubmitJobsProcedure is the fully-qualified name of the JobService's SubmitJobs RPC.
+	JobServiceSubmitJobsProcedure = "/trawl.v1.JobService/SubmitJobs"
+	// JobServiceSubmitSeedProcedure is the fully-qualified name of the JobService's SubmitSeed RPC.
+	JobServiceSubmitSeedProcedure = "/trawl.v1.JobService/SubmitSeed"
+	// JobServiceTriggerWebsiteProcedure is the fully-qualified name of the JobService's TriggerWebsite
+	// RPC.
+	JobServiceTriggerWebsiteProcedure = "/trawl.v1.JobService/TriggerWebsite"
+	// JobServiceRetryJobProcedure is the fully-qualified name of the JobService's RetryJob RPC.
+	JobServiceRetryJobProcedure = "/trawl.v1.JobService/RetryJob"
+	// JobServiceReextractJobProcedure is the fully-qualified name of the JobService's ReextractJob RPC.
+	JobServiceReextractJobProcedure = "/trawl.v1.JobService/ReextractJob"
 	// JobServiceGetJobProcedure is the fully-qualified name of the JobService's GetJob RPC.
 	JobServiceGetJobProcedure = "/trawl.v1.JobService/GetJob"
 	// JobServiceListJobsProcedure is the fully-qualified name of the JobService's ListJobs RPC.
@@ -65,6 +76,16 @@ type JobServiceClient interface {
 	CreateJob(context.Context, *v1.CreateJobRequest) (*v1.CreateJobResponse, error)
 	// AddUrls adds to a URL list that was created with input_open, and can end its input.
 	AddUrls(context.Context, *v1.AddUrlsRequest) (*v1.AddUrlsResponse, error)
+	// SubmitJobs runs each of some websites with its own config.
+	SubmitJobs(context.Context, *v1.SubmitJobsRequest) (*v1.SubmitJobsResponse, error)
+	// SubmitSeed runs a website's config, or one given inline, from a seed URL.
+	SubmitSeed(context.Context, *v1.SubmitSeedRequest) (*v1.SubmitSeedResponse, error)
+	// TriggerWebsite runs a website now, and reuses no page.
+	TriggerWebsite(context.Context, *v1.TriggerWebsiteRequest) (*v1.TriggerWebsiteResponse, error)
+	// RetryJob makes a child job that runs again only the URLs that failed.
+	RetryJob(context.Context, *v1.RetryJobRequest) (*v1.RetryJobResponse, error)
+	// ReextractJob makes a child job that rebuilds the records from the archive, with no request.
+	ReextractJob(context.Context, *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error)
 	GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error)
 	ListJobs(context.Context, *v1.ListJobsRequest) (*v1.ListJobsResponse, error)
 	// WatchJob sends the job now and whenever it has changed, until it ends.
@@ -103,6 +124,36 @@ func NewJobServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 			httpClient,
 			baseURL+JobServiceAddUrlsProcedure,
 			connect.WithSchema(jobServiceMethods.ByName("AddUrls")),
+			connect.WithClientOptions(opts...),
+		),
+		submitJobs: connect.NewClient[v1.SubmitJobsRequest, v1.SubmitJobsResponse](
+			httpClient,
+			baseURL+JobServiceSubmitJobsProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("SubmitJobs")),
+			connect.WithClientOptions(opts...),
+		),
+		submitSeed: connect.NewClient[v1.SubmitSeedRequest, v1.SubmitSeedResponse](
+			httpClient,
+			baseURL+JobServiceSubmitSeedProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("SubmitSeed")),
+			connect.WithClientOptions(opts...),
+		),
+		triggerWebsite: connect.NewClient[v1.TriggerWebsiteRequest, v1.TriggerWebsiteResponse](
+			httpClient,
+			baseURL+JobServiceTriggerWebsiteProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("TriggerWebsite")),
+			connect.WithClientOptions(opts...),
+		),
+		retryJob: connect.NewClient[v1.RetryJobRequest, v1.RetryJobResponse](
+			httpClient,
+			baseURL+JobServiceRetryJobProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("RetryJob")),
+			connect.WithClientOptions(opts...),
+		),
+		reextractJob: connect.NewClient[v1.ReextractJobRequest, v1.ReextractJobResponse](
+			httpClient,
+			baseURL+JobServiceReextractJobProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("ReextractJob")),
 			connect.WithClientOptions(opts...),
 		),
 		getJob: connect.NewClient[v1.GetJobRequest, v1.GetJobResponse](
@@ -175,18 +226,23 @@ func NewJobServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 
 // jobServiceClient implements JobServiceClient.
 type jobServiceClient struct {
-	createJob  *connect.Client[v1.CreateJobRequest, v1.CreateJobResponse]
-	addUrls    *connect.Client[v1.AddUrlsRequest, v1.AddUrlsResponse]
-	getJob     *connect.Client[v1.GetJobRequest, v1.GetJobResponse]
-	listJobs   *connect.Client[v1.ListJobsRequest, v1.ListJobsResponse]
-	watchJob   *connect.Client[v1.WatchJobRequest, v1.WatchJobResponse]
-	cancelJob  *connect.Client[v1.CancelJobRequest, v1.CancelJobResponse]
-	pauseJob   *connect.Client[v1.PauseJobRequest, v1.PauseJobResponse]
-	resumeJob  *connect.Client[v1.ResumeJobRequest, v1.ResumeJobResponse]
-	listUrls   *connect.Client[v1.ListUrlsRequest, v1.ListUrlsResponse]
-	explainUrl *connect.Client[v1.ExplainUrlRequest, v1.ExplainUrlResponse]
-	listLogs   *connect.Client[v1.ListLogsRequest, v1.ListLogsResponse]
-	streamLogs *connect.Client[v1.StreamLogsRequest, v1.StreamLogsResponse]
+	createJob      *connect.Client[v1.CreateJobRequest, v1.CreateJobResponse]
+	addUrls        *connect.Client[v1.AddUrlsRequest, v1.AddUrlsResponse]
+	submitJobs     *connect.Client[v1.SubmitJobsRequest, v1.SubmitJobsResponse]
+	submitSeed     *connect.Client[v1.SubmitSeedRequest, v1.SubmitSeedResponse]
+	triggerWebsite *connect.Client[v1.TriggerWebsiteRequest, v1.TriggerWebsiteResponse]
+	retryJob       *connect.Client[v1.RetryJobRequest, v1.RetryJobResponse]
+	reextractJob   *connect.Client[v1.ReextractJobRequest, v1.ReextractJobResponse]
+	getJob         *connect.Client[v1.GetJobRequest, v1.GetJobResponse]
+	listJobs       *connect.Client[v1.ListJobsRequest, v1.ListJobsResponse]
+	watchJob       *connect.Client[v1.WatchJobRequest, v1.WatchJobResponse]
+	cancelJob      *connect.Client[v1.CancelJobRequest, v1.CancelJobResponse]
+	pauseJob       *connect.Client[v1.PauseJobRequest, v1.PauseJobResponse]
+	resumeJob      *connect.Client[v1.ResumeJobRequest, v1.ResumeJobResponse]
+	listUrls       *connect.Client[v1.ListUrlsRequest, v1.ListUrlsResponse]
+	explainUrl     *connect.Client[v1.ExplainUrlRequest, v1.ExplainUrlResponse]
+	listLogs       *connect.Client[v1.ListLogsRequest, v1.ListLogsResponse]
+	streamLogs     *connect.Client[v1.StreamLogsRequest, v1.StreamLogsResponse]
 }
 
 // CreateJob calls trawl.v1.JobService.CreateJob.
@@ -201,6 +257,51 @@ func (c *jobServiceClient) CreateJob(ctx context.Context, req *v1.CreateJobReque
 // AddUrls calls trawl.v1.JobService.AddUrls.
 func (c *jobServiceClient) AddUrls(ctx context.Context, req *v1.AddUrlsRequest) (*v1.AddUrlsResponse, error) {
 	response, err := c.addUrls.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SubmitJobs calls trawl.v1.JobService.SubmitJobs.
+func (c *jobServiceClient) SubmitJobs(ctx context.Context, req *v1.SubmitJobsRequest) (*v1.SubmitJobsResponse, error) {
+	response, err := c.submitJobs.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// SubmitSeed calls trawl.v1.JobService.SubmitSeed.
+func (c *jobServiceClient) SubmitSeed(ctx context.Context, req *v1.SubmitSeedRequest) (*v1.SubmitSeedResponse, error) {
+	response, err := c.submitSeed.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// TriggerWebsite calls trawl.v1.JobService.TriggerWebsite.
+func (c *jobServiceClient) TriggerWebsite(ctx context.Context, req *v1.TriggerWebsiteRequest) (*v1.TriggerWebsiteResponse, error) {
+	response, err := c.triggerWebsite.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// RetryJob calls trawl.v1.JobService.RetryJob.
+func (c *jobServiceClient) RetryJob(ctx context.Context, req *v1.RetryJobRequest) (*v1.RetryJobResponse, error) {
+	response, err := c.retryJob.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ReextractJob calls trawl.v1.JobService.ReextractJob.
+func (c *jobServiceClient) ReextractJob(ctx context.Context, req *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error) {
+	response, err := c.reextractJob.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -295,6 +396,16 @@ type JobServiceHandler interface {
 	CreateJob(context.Context, *v1.CreateJobRequest) (*v1.CreateJobResponse, error)
 	// AddUrls adds to a URL list that was created with input_open, and can end its input.
 	AddUrls(context.Context, *v1.AddUrlsRequest) (*v1.AddUrlsResponse, error)
+	// SubmitJobs runs each of some websites with its own config.
+	SubmitJobs(context.Context, *v1.SubmitJobsRequest) (*v1.SubmitJobsResponse, error)
+	// SubmitSeed runs a website's config, or one given inline, from a seed URL.
+	SubmitSeed(context.Context, *v1.SubmitSeedRequest) (*v1.SubmitSeedResponse, error)
+	// TriggerWebsite runs a website now, and reuses no page.
+	TriggerWebsite(context.Context, *v1.TriggerWebsiteRequest) (*v1.TriggerWebsiteResponse, error)
+	// RetryJob makes a child job that runs again only the URLs that failed.
+	RetryJob(context.Context, *v1.RetryJobRequest) (*v1.RetryJobResponse, error)
+	// ReextractJob makes a child job that rebuilds the records from the archive, with no request.
+	ReextractJob(context.Context, *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error)
 	GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error)
 	ListJobs(context.Context, *v1.ListJobsRequest) (*v1.ListJobsResponse, error)
 	// WatchJob sends the job now and whenever it has changed, until it ends.
@@ -329,6 +440,36 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 		JobServiceAddUrlsProcedure,
 		svc.AddUrls,
 		connect.WithSchema(jobServiceMethods.ByName("AddUrls")),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceSubmitJobsHandler := connect.NewUnaryHandlerSimple(
+		JobServiceSubmitJobsProcedure,
+		svc.SubmitJobs,
+		connect.WithSchema(jobServiceMethods.ByName("SubmitJobs")),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceSubmitSeedHandler := connect.NewUnaryHandlerSimple(
+		JobServiceSubmitSeedProcedure,
+		svc.SubmitSeed,
+		connect.WithSchema(jobServiceMethods.ByName("SubmitSeed")),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceTriggerWebsiteHandler := connect.NewUnaryHandlerSimple(
+		JobServiceTriggerWebsiteProcedure,
+		svc.TriggerWebsite,
+		connect.WithSchema(jobServiceMethods.ByName("TriggerWebsite")),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceRetryJobHandler := connect.NewUnaryHandlerSimple(
+		JobServiceRetryJobProcedure,
+		svc.RetryJob,
+		connect.WithSchema(jobServiceMethods.ByName("RetryJob")),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceReextractJobHandler := connect.NewUnaryHandlerSimple(
+		JobServiceReextractJobProcedure,
+		svc.ReextractJob,
+		connect.WithSchema(jobServiceMethods.ByName("ReextractJob")),
 		connect.WithHandlerOptions(opts...),
 	)
 	jobServiceGetJobHandler := connect.NewUnaryHandlerSimple(
@@ -402,6 +543,16 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 			jobServiceCreateJobHandler.ServeHTTP(w, r)
 		case JobServiceAddUrlsProcedure:
 			jobServiceAddUrlsHandler.ServeHTTP(w, r)
+		case JobServiceSubmitJobsProcedure:
+			jobServiceSubmitJobsHandler.ServeHTTP(w, r)
+		case JobServiceSubmitSeedProcedure:
+			jobServiceSubmitSeedHandler.ServeHTTP(w, r)
+		case JobServiceTriggerWebsiteProcedure:
+			jobServiceTriggerWebsiteHandler.ServeHTTP(w, r)
+		case JobServiceRetryJobProcedure:
+			jobServiceRetryJobHandler.ServeHTTP(w, r)
+		case JobServiceReextractJobProcedure:
+			jobServiceReextractJobHandler.ServeHTTP(w, r)
 		case JobServiceGetJobProcedure:
 			jobServiceGetJobHandler.ServeHTTP(w, r)
 		case JobServiceListJobsProcedure:
@@ -437,6 +588,26 @@ func (UnimplementedJobServiceHandler) CreateJob(context.Context, *v1.CreateJobRe
 
 func (UnimplementedJobServiceHandler) AddUrls(context.Context, *v1.AddUrlsRequest) (*v1.AddUrlsResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.AddUrls is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) SubmitJobs(context.Context, *v1.SubmitJobsRequest) (*v1.SubmitJobsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.SubmitJobs is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) SubmitSeed(context.Context, *v1.SubmitSeedRequest) (*v1.SubmitSeedResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.SubmitSeed is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) TriggerWebsite(context.Context, *v1.TriggerWebsiteRequest) (*v1.TriggerWebsiteResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.TriggerWebsite is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) RetryJob(context.Context, *v1.RetryJobRequest) (*v1.RetryJobResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.RetryJob is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) ReextractJob(context.Context, *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.ReextractJob is not implemented"))
 }
 
 func (UnimplementedJobServiceHandler) GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error) {

@@ -39,6 +39,13 @@ const (
 	PageServiceGetPageProcedure = "/trawl.v1.PageService/GetPage"
 	// PageServiceGetRawPageProcedure is the fully-qualified name of the PageService's GetRawPage RPC.
 	PageServiceGetRawPageProcedure = "/trawl.v1.PageService/GetRawPage"
+	// PageServiceListPageVersionsProcedure is the fully-qualified name of the PageService's
+	// ListPageVersions RPC.
+	PageServiceListPageVersionsProcedure = "/trawl.v1.PageService/ListPageVersions"
+	// PageServiceListChangesProcedure is the fully-qualified name of the PageService's ListChanges RPC.
+	PageServiceListChangesProcedure = "/trawl.v1.PageService/ListChanges"
+	// PageServiceGetDocumentProcedure is the fully-qualified name of the PageService's GetDocument RPC.
+	PageServiceGetDocumentProcedure = "/trawl.v1.PageService/GetDocument"
 	// PageServiceExportPagesProcedure is the fully-qualified name of the PageService's ExportPages RPC.
 	PageServiceExportPagesProcedure = "/trawl.v1.PageService/ExportPages"
 )
@@ -50,6 +57,12 @@ type PageServiceClient interface {
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
+	// ListPageVersions lists, from a record back in time, each record in which its page was new or changed.
+	ListPageVersions(context.Context, *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error)
+	// ListChanges compares a job that has ended with the previous run.
+	ListChanges(context.Context, *v1.ListChangesRequest) (*v1.ListChangesResponse, error)
+	// GetDocument streams a document's bytes. The first message describes it.
+	GetDocument(context.Context, *v1.GetDocumentRequest) (*connect.ServerStreamForClient[v1.GetDocumentResponse], error)
 	// ExportPages streams a job's records as a file.
 	ExportPages(context.Context, *v1.ExportPagesRequest) (*connect.ServerStreamForClient[v1.ExportPagesResponse], error)
 }
@@ -86,6 +99,26 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		listPageVersions: connect.NewClient[v1.ListPageVersionsRequest, v1.ListPageVersionsResponse](
+			httpClient,
+			baseURL+PageServiceListPageVersionsProcedure,
+			connect.WithSchema(pageServiceMethods.ByName("ListPageVersions")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listChanges: connect.NewClient[v1.ListChangesRequest, v1.ListChangesResponse](
+			httpClient,
+			baseURL+PageServiceListChangesProcedure,
+			connect.WithSchema(pageServiceMethods.ByName("ListChanges")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		getDocument: connect.NewClient[v1.GetDocumentRequest, v1.GetDocumentResponse](
+			httpClient,
+			baseURL+PageServiceGetDocumentProcedure,
+			connect.WithSchema(pageServiceMethods.ByName("GetDocument")),
+			connect.WithClientOptions(opts...),
+		),
 		exportPages: connect.NewClient[v1.ExportPagesRequest, v1.ExportPagesResponse](
 			httpClient,
 			baseURL+PageServiceExportPagesProcedure,
@@ -97,10 +130,13 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 
 // pageServiceClient implements PageServiceClient.
 type pageServiceClient struct {
-	listPages   *connect.Client[v1.ListPagesRequest, v1.ListPagesResponse]
-	getPage     *connect.Client[v1.GetPageRequest, v1.GetPageResponse]
-	getRawPage  *connect.Client[v1.GetRawPageRequest, v1.GetRawPageResponse]
-	exportPages *connect.Client[v1.ExportPagesRequest, v1.ExportPagesResponse]
+	listPages        *connect.Client[v1.ListPagesRequest, v1.ListPagesResponse]
+	getPage          *connect.Client[v1.GetPageRequest, v1.GetPageResponse]
+	getRawPage       *connect.Client[v1.GetRawPageRequest, v1.GetRawPageResponse]
+	listPageVersions *connect.Client[v1.ListPageVersionsRequest, v1.ListPageVersionsResponse]
+	listChanges      *connect.Client[v1.ListChangesRequest, v1.ListChangesResponse]
+	getDocument      *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
+	exportPages      *connect.Client[v1.ExportPagesRequest, v1.ExportPagesResponse]
 }
 
 // ListPages calls trawl.v1.PageService.ListPages.
@@ -130,6 +166,29 @@ func (c *pageServiceClient) GetRawPage(ctx context.Context, req *v1.GetRawPageRe
 	return nil, err
 }
 
+// ListPageVersions calls trawl.v1.PageService.ListPageVersions.
+func (c *pageServiceClient) ListPageVersions(ctx context.Context, req *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error) {
+	response, err := c.listPageVersions.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListChanges calls trawl.v1.PageService.ListChanges.
+func (c *pageServiceClient) ListChanges(ctx context.Context, req *v1.ListChangesRequest) (*v1.ListChangesResponse, error) {
+	response, err := c.listChanges.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetDocument calls trawl.v1.PageService.GetDocument.
+func (c *pageServiceClient) GetDocument(ctx context.Context, req *v1.GetDocumentRequest) (*connect.ServerStreamForClient[v1.GetDocumentResponse], error) {
+	return c.getDocument.CallServerStream(ctx, connect.NewRequest(req))
+}
+
 // ExportPages calls trawl.v1.PageService.ExportPages.
 func (c *pageServiceClient) ExportPages(ctx context.Context, req *v1.ExportPagesRequest) (*connect.ServerStreamForClient[v1.ExportPagesResponse], error) {
 	return c.exportPages.CallServerStream(ctx, connect.NewRequest(req))
@@ -142,6 +201,12 @@ type PageServiceHandler interface {
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
+	// ListPageVersions lists, from a record back in time, each record in which its page was new or changed.
+	ListPageVersions(context.Context, *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error)
+	// ListChanges compares a job that has ended with the previous run.
+	ListChanges(context.Context, *v1.ListChangesRequest) (*v1.ListChangesResponse, error)
+	// GetDocument streams a document's bytes. The first message describes it.
+	GetDocument(context.Context, *v1.GetDocumentRequest, *connect.ServerStream[v1.GetDocumentResponse]) error
 	// ExportPages streams a job's records as a file.
 	ExportPages(context.Context, *v1.ExportPagesRequest, *connect.ServerStream[v1.ExportPagesResponse]) error
 }
@@ -174,6 +239,26 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	pageServiceListPageVersionsHandler := connect.NewUnaryHandlerSimple(
+		PageServiceListPageVersionsProcedure,
+		svc.ListPageVersions,
+		connect.WithSchema(pageServiceMethods.ByName("ListPageVersions")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	pageServiceListChangesHandler := connect.NewUnaryHandlerSimple(
+		PageServiceListChangesProcedure,
+		svc.ListChanges,
+		connect.WithSchema(pageServiceMethods.ByName("ListChanges")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	pageServiceGetDocumentHandler := connect.NewServerStreamHandlerSimple(
+		PageServiceGetDocumentProcedure,
+		svc.GetDocument,
+		connect.WithSchema(pageServiceMethods.ByName("GetDocument")),
+		connect.WithHandlerOptions(opts...),
+	)
 	pageServiceExportPagesHandler := connect.NewServerStreamHandlerSimple(
 		PageServiceExportPagesProcedure,
 		svc.ExportPages,
@@ -188,6 +273,12 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 			pageServiceGetPageHandler.ServeHTTP(w, r)
 		case PageServiceGetRawPageProcedure:
 			pageServiceGetRawPageHandler.ServeHTTP(w, r)
+		case PageServiceListPageVersionsProcedure:
+			pageServiceListPageVersionsHandler.ServeHTTP(w, r)
+		case PageServiceListChangesProcedure:
+			pageServiceListChangesHandler.ServeHTTP(w, r)
+		case PageServiceGetDocumentProcedure:
+			pageServiceGetDocumentHandler.ServeHTTP(w, r)
 		case PageServiceExportPagesProcedure:
 			pageServiceExportPagesHandler.ServeHTTP(w, r)
 		default:
@@ -209,6 +300,18 @@ func (UnimplementedPageServiceHandler) GetPage(context.Context, *v1.GetPageReque
 
 func (UnimplementedPageServiceHandler) GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.GetRawPage is not implemented"))
+}
+
+func (UnimplementedPageServiceHandler) ListPageVersions(context.Context, *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.ListPageVersions is not implemented"))
+}
+
+func (UnimplementedPageServiceHandler) ListChanges(context.Context, *v1.ListChangesRequest) (*v1.ListChangesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.ListChanges is not implemented"))
+}
+
+func (UnimplementedPageServiceHandler) GetDocument(context.Context, *v1.GetDocumentRequest, *connect.ServerStream[v1.GetDocumentResponse]) error {
+	return connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.GetDocument is not implemented"))
 }
 
 func (UnimplementedPageServiceHandler) ExportPages(context.Context, *v1.ExportPagesRequest, *connect.ServerStream[v1.ExportPagesResponse]) error {

@@ -1,0 +1,132 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// ErrNothingToRetry says that no URL of the job failed for the reasons given.
+var ErrNothingToRetry = errors.New("the job has no such failed URL")
+
+// replayConcurrency is how many of a host's pages a re-extraction reads at once.
+const replayConcurrency = 32
+
+// Retry makes a child of an ended job that runs again the URLs which failed for any of the given
+// reasons, or for any reason. It follows what they lead to, unless the parent dealt with that.
+// With local set, it may reach the hosts that the parent's user named.
+func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason, local bool) (Job, error) {
+	cfg, err := l.Config(ctx, parent)
+	if err != nil {
+		return Job{}, err
+	} else if !parent.Status.Final() {
+		return Job{}, &StatusError{"retry", parent.Status}
+	}
+	cfg.Mode = config.ModeRetry
+	return l.transact(ctx, begin, func(c *change) error {
+		if err := c.insertChild(ctx, parent, cfg, lineage{retryCount: parent.RetryCount + 1}); err != nil {
+			return err
+		}
+		if local {
+			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
+		}
+		err := c.eachTask(ctx, parent, func(old *task) {
+			switch {
+			case old.State == outcome.Failed && old.Host != "" && (len(reasons) == 0 || slices.Contains(reasons, old.Reason)):
+				c.reopen(old)
+			case old.State != outcome.Refused && old.Host != "":
+				t := c.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})
+				c.setState(t, outcome.Alias, old.Reason, "the job that this one retries dealt with it")
+			}
+		})
+		if err == nil && c.job.OpenTasks == 0 {
+			return ErrNothingToRetry
+		}
+		return err
+	})
+}
+
+// Reextract makes a child of an ended job that reads again, with the given config, the responses
+// that the job and its retries archived. start is the first requests of a workflow.
+func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link) (Job, error) {
+	if !parent.Status.Final() {
+		return Job{}, &StatusError{"re-extract", parent.Status}
+	}
+	cfg.Mode = config.ModeReextract
+	cfg.Global.RateLimit = config.RateLimit{ConcurrentPages: replayConcurrency, Burst: 1}
+	return l.transact(ctx, begin, func(c *change) error {
+		family, err := collect(ctx, c.tx, pgx.RowToStructByPos[Job],
+			`SELECT `+jobColumns+` FROM jobs WHERE family = $1 AND mode <> 'reextract' ORDER BY num`, parent.Family)
+		if err != nil {
+			return err
+		} else if len(family) == 0 {
+			return ErrNoJob
+		}
+		if err := c.insertChild(ctx, parent, cfg, lineage{series: family[0].Series}); err != nil {
+			return err
+		}
+		c.job.Incomplete = family[0].Incomplete
+		if len(cfg.Steps) > 0 {
+			c.start(start)
+			return nil
+		}
+		for _, member := range family {
+			err := c.eachTask(ctx, member, func(old *task) {
+				if old.Response != nil && c.byKey[old.Key] == nil {
+					c.reopen(old)
+				}
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, line lineage) error {
+	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.Memory
+	job := NewJob{
+		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
+	}
+	if err := c.insert(ctx, job, line); err != nil {
+		return err
+	}
+	c.job.Landed = parent.Landed
+	c.statements.Queue(`UPDATE jobs SET landings = (SELECT landings FROM jobs WHERE num = $2) WHERE num = $1`, c.job.Num, parent.Num)
+	return nil
+}
+
+// eachTask goes through another job's tasks a chunk at a time, with any of this job's that have
+// the same keys in byKey.
+func (c *change) eachTask(ctx context.Context, other Job, each func(*task)) error {
+	for first, last := other.taskIDs(); first <= last; first += chunk {
+		tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 ORDER BY id`, first, min(first+chunk-1, last))
+		if err != nil {
+			return err
+		}
+		if err := c.loadKeys(ctx, column(tasks, func(t *task) key { return t.Key })); err != nil {
+			return err
+		}
+		for _, t := range tasks {
+			each(t)
+		}
+		if err := c.flush(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reopen adds a fresh copy of another job's task.
+func (c *change) reopen(old *task) {
+	u, _ := weburl.Parse(old.URL) // it was admitted once
+	c.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input},
+		&task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank})
+}

@@ -1,0 +1,132 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/config"
+)
+
+// NewJob is a validated job that is yet to be stored.
+type NewJob struct {
+	Tenant  uuid.UUID
+	Website *uuid.UUID
+	// Type defaults to that of Config.
+	Type     string
+	Priority int
+	Config   config.Job
+	// Metadata is the text of a JSON object.
+	Metadata string
+	// ScheduledAt holds the job back until then.
+	ScheduledAt *time.Time
+	// OnceKey, if set, makes the job only if the tenant has none with that key, and otherwise
+	// returns that one.
+	OnceKey string
+
+	// Input holds a spider's seeds or a list's URLs, and Start the first requests of a workflow.
+	Input Input
+	Start []Link
+	// NamedHosts are hostnames, besides Input's, that a local user named.
+	NamedHosts []string
+}
+
+// lineage places a job among others. The schema describes each field.
+type lineage struct {
+	parent     *uuid.UUID
+	family     *uuid.UUID
+	retryCount int
+	memory     uuid.UUID
+	series     *uuid.UUID
+}
+
+var errExists = errors.New("a job with this key exists")
+
+// Create stores a job together with its first URLs.
+func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
+	created, err := l.transact(ctx, begin, func(c *change) error {
+		if err := c.insert(ctx, job, job.lineage()); err != nil {
+			return err
+		}
+		c.start(job.Start)
+		return c.submit(ctx, job.Input)
+	})
+	if errors.Is(err, errExists) {
+		return readJob(ctx, l.db, `tenant_id = $1 AND once_key = $2`, job.Tenant, job.OnceKey)
+	}
+	return created, err
+}
+
+// lineage gives a job with no website the memory of its tenant's plain pages, or of the same steps.
+func (j *NewJob) lineage() lineage {
+	steps, _ := json.Marshal(j.Config.Steps) // they were read from JSON
+	line := lineage{memory: uuid.NewSHA1(j.Tenant, steps)}
+	if j.Website != nil {
+		line.memory = *j.Website
+	}
+	variables, _ := json.Marshal(j.Config.JobVariables)
+	from := []string{j.Config.Type(), j.Config.SeedURL, string(variables)}
+	if j.Website == nil {
+		from = append(append(from, j.Input.URLs...), column(j.Start, func(l Link) string { return l.URL.String() + l.Identity })...)
+	}
+	// An open input's first URLs do not say what the job will cover.
+	if j.Config.Mode == "" && j.Input.End == InputComplete {
+		line.series = new(uuid.NewSHA1(line.memory, []byte(strings.Join(from, "\n"))))
+	}
+	return line
+}
+
+// insert adds the job's row, and locks it.
+func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
+	seed := job.Config.SeedURL
+	if spider := job.Config.Spider; spider != nil && len(spider.SeedURLs) > 0 {
+		seed = spider.SeedURLs[0]
+	}
+	variables := []byte("{}")
+	if len(job.Config.JobVariables) > 0 {
+		variables, _ = json.Marshal(job.Config.JobVariables) // they were read from JSON
+	}
+	steps := column(job.Config.StepNames(), func(name string) Step { return Step{Name: name} })
+	id, rate := uuid.New(), job.Config.Global.RateLimit
+	var num int32
+	err := c.tx.QueryRow(ctx, `
+		INSERT INTO jobs (id, tenant_id, website_id, job_type, priority, seed_url, config, metadata, variables, once_key,
+			parent_id, family, retry_count, memory, series, scheduled_at, steps, mode, max_pages, request_interval, concurrency, burst)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, $8, $9, nullif($10, ''), $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
+		ON CONFLICT (tenant_id, once_key) WHERE once_key IS NOT NULL DO NOTHING RETURNING num`,
+		id, job.Tenant, job.Website, cmp.Or(job.Type, job.Config.Type()), job.Priority, seed, job.Config, cmp.Or(job.Metadata, "{}"), variables, job.OnceKey,
+		line.parent, cmp.Or(line.family, &id), line.retryCount, line.memory, line.series, job.ScheduledAt, steps,
+		job.Config.Mode, job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst).Scan(&num)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return errExists
+	} else if err != nil {
+		return err
+	}
+	if err := c.lock(ctx, num); err != nil {
+		return err
+	}
+	c.attend()
+	c.nameHosts(job.NamedHosts)
+	c.log(levelInfo, "Job created")
+	if !job.Config.Global.RespectRobots {
+		c.log(levelWarning, "This job ignores robots.txt")
+	}
+	return nil
+}
+
+// Warn adds a warning to the log of a job that has not ended.
+func (l *Ledger) Warn(ctx context.Context, job int32, message string) error {
+	_, err := l.update(ctx, job, func(c *change) error {
+		if !c.job.Status.Final() {
+			c.log(levelWarning, "%s", clip(message))
+		}
+		return nil
+	})
+	return err
+}

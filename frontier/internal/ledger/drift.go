@@ -1,0 +1,109 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// driftRuns is how many earlier runs make up what is usual. Their median is taken, so one bad
+	// run neither raises an alarm later nor hides one.
+	driftRuns = 9
+	// collapse is the part of its usual value under which a figure has drifted.
+	collapse = 0.5
+	// steadyFill is the least usual fill rate at which a field is watched; rarer ones come and go.
+	steadyFill = 0.2
+)
+
+// Drift is a figure of a job that has collapsed against its earlier runs.
+type Drift struct {
+	Step string `json:"step"`
+	// Field is empty for the number of items; otherwise the figure is that field's fill rate.
+	Field   string  `json:"field,omitempty"`
+	Value   float64 `json:"value"`
+	Usual   float64 `json:"usual"`
+	Message string  `json:"message"`
+}
+
+// review warns of what a job that is about to complete did not find.
+func (c *change) review(ctx context.Context) error {
+	j := &c.job
+	for i, step := range j.Steps {
+		if step.Items == 0 && c.plan.Config.Leads(i) && step.StartedAt != nil {
+			c.log(levelWarning, "The step %s found no items", step.Name)
+		}
+		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
+			if step.Items > 0 && step.Filled[field] == 0 {
+				c.log(levelWarning, "The field %s of the step %s matched nothing in any of %d items", field, step.Name, step.Items)
+			}
+		}
+	}
+	if j.Series == nil {
+		return nil
+	}
+	earlier, err := collect(ctx, c.tx, pgx.RowTo[[]Step],
+		`SELECT steps FROM jobs WHERE series = $1 AND num < $2 AND status = 'completed' ORDER BY num DESC LIMIT $3`, j.Series, j.Num, driftRuns)
+	if err != nil {
+		return err
+	}
+	// A job that a limit cut short has few items for that reason.
+	cut := j.StopReason != outcome.StopExhausted
+	j.Drift = drift(j.Steps, slices.Concat(earlier...), cut)
+	for _, d := range j.Drift {
+		c.log(levelWarning, "Drift: %s", d.Message)
+		// A list that has nothing at all is more likely misread than empty, so it proves no page gone.
+		j.Incomplete = j.Incomplete || d.Field == "" && d.Value == 0
+	}
+	return nil
+}
+
+// drift compares each step with the earlier steps of the same name.
+func drift(steps, earlier []Step, ignoreCounts bool) (found []Drift) {
+	for _, step := range steps {
+		var counts []float64
+		rates := map[string][]float64{}
+		for _, old := range earlier {
+			if old.Name != step.Name {
+				continue
+			}
+			counts = append(counts, float64(old.Items))
+			for field, n := range old.Filled {
+				if old.Items > 0 {
+					rates[field] = append(rates[field], float64(n)/float64(old.Items))
+				}
+			}
+		}
+		if items, usual := float64(step.Items), median(counts); !ignoreCounts && items < usual*collapse {
+			found = append(found, Drift{step.Name, "", items, usual,
+				fmt.Sprintf("the step %s found %.0f items, where earlier runs found %.0f", step.Name, items, usual)})
+		}
+		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
+			rate, usual := float64(step.Filled[field])/float64(max(step.Items, 1)), median(rates[field])
+			if step.Items > 0 && usual >= steadyFill && rate < usual*collapse {
+				found = append(found, Drift{step.Name, field, rate, usual,
+					fmt.Sprintf("the field %s of the step %s is filled in %.0f%% of items, where earlier runs had %.0f%%", field, step.Name, 100*rate, 100*usual)})
+			}
+		}
+	}
+	return found
+}
+
+// median takes the higher of two middle values, and is 0 for none.
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}
+
+// PreviousRun returns the run to compare a job with: the last complete one of its series, or else
+// the last that completed at all. The error is ErrNoJob if there is none.
+func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
+	return readJob(ctx, l.db, `series = $1 AND num < $2 AND status = 'completed' ORDER BY incomplete, num DESC LIMIT 1`, job.Series, job.Num)
+}

@@ -1,0 +1,146 @@
+package ledger
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// harvest is the responses and records of one commit.
+type harvest struct {
+	responses []*Response
+	versions  []version
+	records   []*record
+	history
+}
+
+type version struct {
+	id             key
+	title, content string
+}
+
+// record is a row of the records table, which describes each column.
+type record struct {
+	id, key, version                key
+	response, previous, duplicateOf *key
+	similarity                      *float64
+	seq                             int64
+	task                            *task
+	item                            *Item
+	crawledAt                       time.Time
+	change                          outcome.Change
+}
+
+// newID returns ids in the order of time, which keeps inserts at one end of an index.
+func newID() key {
+	return uuid.Must(uuid.NewV7())
+}
+
+// itemKey returns what an item is known by across runs. pageKey is that of the page that it is on.
+func itemKey(t *task, pageKey key, item *Item) key {
+	if item.Key == "" {
+		return pageKey
+	}
+	return keyOf("item", strconv.Itoa(t.Step)+"\x00"+item.Key)
+}
+
+// reap keeps the response of a task that has ended, and makes a record of each item that the job
+// does not yet have.
+func (c *change) reap(t *task, pageKey key, r *Result) {
+	c.job.Steps[t.Step].add(r.Fill)
+	if response := r.Response; response != nil {
+		if response.ID == uuid.Nil {
+			response = new(*response) // the report must stay as it was, in case it is committed again
+			response.ID = newID()
+			c.harvest.responses = append(c.harvest.responses, response)
+			c.job.Bytes += response.RawLength
+		}
+		t.Response = new(key(response.ID))
+		c.rememberResponse(t, r)
+	}
+	repeats := 0
+	for i := range r.Items {
+		item := &r.Items[i]
+		rec := &record{id: newID(), key: itemKey(t, pageKey, item), response: t.Response, task: t, item: item, crawledAt: cmp.Or(r.CheckedAt, c.now())}
+		if c.harvest.taken[rec.key] {
+			repeats++
+			continue
+		}
+		c.harvest.taken[rec.key] = true
+		c.job.LastRecord++
+		rec.seq = c.job.LastRecord
+		t.Record = cmp.Or(t.Record, rec.seq)
+		c.compare(rec)
+		c.harvest.records = append(c.harvest.records, rec)
+	}
+	if repeats > 0 {
+		c.logTask(t, levelWarning, "%d of the items on %s were left out, since the job has a record with the same key", repeats, t.URL)
+	}
+}
+
+func (c *change) addVersion(title, content string) key {
+	v := version{newID(), database.Text(title), database.Text(content)}
+	c.harvest.versions = append(c.harvest.versions, v)
+	return v.id
+}
+
+func (c *change) stageHarvest() {
+	if responses := c.harvest.responses; len(responses) > 0 {
+		c.statements.Queue(`
+			INSERT INTO responses (`+responseColumns+`)
+			SELECT * FROM unnest($1::uuid[], $2::timestamptz[], $3::bigint[], $4::bigint[], $5::smallint[],
+				$6::text[], $7::text[], $8::text[], $9::text[], $10::text[])`,
+			column(responses, func(r *Response) key { return r.ID }),
+			column(responses, func(r *Response) time.Time { return r.FetchedAt }),
+			column(responses, func(r *Response) int64 { return r.RawOffset }),
+			column(responses, func(r *Response) int64 { return r.RawLength }),
+			column(responses, func(r *Response) int { return r.HTTPStatus }),
+			column(responses, func(r *Response) string { return r.FinalURL }),
+			column(responses, func(r *Response) string { return clip(r.ContentType) }),
+			column(responses, func(r *Response) string { return clip(r.ETag) }),
+			column(responses, func(r *Response) string { return clip(r.LastModified) }),
+			column(responses, func(r *Response) string { return r.StorageURI }))
+	}
+	if versions := c.harvest.versions; len(versions) > 0 {
+		c.statements.Queue(`INSERT INTO versions (id, title, content) SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[])`,
+			column(versions, func(v version) key { return v.id }),
+			column(versions, func(v version) string { return v.title }),
+			column(versions, func(v version) string { return v.content }))
+	}
+	if records := c.harvest.records; len(records) > 0 {
+		c.statements.Queue(`
+			INSERT INTO records (job, seq, id, key, print, version, response, previous, duplicate_of, similarity,
+				crawled_at, step, depth, reused, change, url, parent_url, metadata, documents)
+			SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::uuid[], $8::uuid[], $9::uuid[],
+				$10::float8[], $11::timestamptz[], $12::smallint[], $13::integer[], $14::boolean[], $15::text[], $16::text[], $17::text[],
+				$18::text[]::json[], $19::text[]::json[])`,
+			c.job.Num,
+			column(records, func(r *record) int64 { return r.seq }),
+			column(records, func(r *record) key { return r.id }),
+			column(records, func(r *record) key { return r.key }),
+			column(records, func(r *record) key { return r.item.Print.Change }),
+			column(records, func(r *record) key { return r.version }),
+			column(records, func(r *record) *key { return r.response }),
+			column(records, func(r *record) *key { return r.previous }),
+			column(records, func(r *record) *key { return r.duplicateOf }),
+			column(records, func(r *record) *float64 { return r.similarity }),
+			column(records, func(r *record) time.Time { return r.crawledAt }),
+			column(records, func(r *record) int { return r.task.Step }),
+			column(records, func(r *record) int { return r.task.Depth }),
+			column(records, func(r *record) bool { return r.task.Reason == outcome.Reused }),
+			column(records, func(r *record) string { return string(r.change) }),
+			column(records, func(r *record) string { return r.task.URL }),
+			column(records, func(r *record) string { return r.task.ParentURL }),
+			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, "{}")) }),
+			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }))
+	}
+	if c.job.Mode != config.ModePreview {
+		c.stageHistory()
+	}
+}

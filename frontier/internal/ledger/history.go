@@ -1,0 +1,222 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fingerprint"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// maxCandidates bounds the originals read for each band, so that a look-up costs the same however
+// many pages a site has.
+const maxCandidates = 16
+
+// lastRecord is a row of last_records, which describes each column.
+type lastRecord struct {
+	Key, Record, Print, Version, Exact key
+	Sim                                int64
+
+	seenAt time.Time
+	// bands is nil unless other pages may be duplicates of this one.
+	bands []int64
+}
+
+// history is what a commit knows of earlier records, kept up to date with its own.
+type history struct {
+	// taken holds the keys of listed items that the job already has.
+	taken map[key]bool
+	last  map[key]*lastRecord
+	// originals holds, by band, the rows that the commit's pages may be duplicates of.
+	originals map[int64][]*lastRecord
+
+	written       map[key]*lastRecord
+	lastResponses []lastResponse
+}
+
+// loadHistory reads all that compare will need for the results' items.
+func (c *change) loadHistory(ctx context.Context, results []*Result) error {
+	h := &c.harvest.history
+	*h = history{taken: map[key]bool{}, last: map[key]*lastRecord{}, originals: map[int64][]*lastRecord{}, written: map[key]*lastRecord{}}
+	var (
+		keys, listed []key
+		bands        [fingerprint.MaxDistance + 1][]int64
+	)
+	for _, r := range results {
+		t := c.byID[r.Task]
+		for i := range r.Items {
+			item := &r.Items[i]
+			keys = append(keys, itemKey(t, c.pageKey(t, r.FinalURL), item))
+			if item.Key != "" {
+				listed = append(listed, keys[len(keys)-1])
+			}
+			for n, band := range c.bands(t, item) {
+				bands[n] = append(bands[n], band)
+			}
+		}
+	}
+	if len(keys) == 0 || c.job.Mode == config.ModePreview {
+		return nil
+	}
+
+	const lastColumns = `key, record, print, version, exact, sim`
+	var batch pgx.Batch
+	batch.Queue(`SELECT wanted FROM unnest($2::uuid[]) AS wanted, LATERAL (SELECT FROM records WHERE key = wanted AND job = $1 LIMIT 1) r`,
+		c.job.Num, listed).Query(func(rows pgx.Rows) error {
+		var k key
+		_, err := pgx.ForEachRow(rows, []any{&k}, func() error { h.taken[k] = true; return nil })
+		return err
+	})
+	batch.Queue(`SELECT `+lastColumns+` FROM unnest($2::uuid[]) AS wanted,
+		LATERAL (SELECT * FROM last_records WHERE memory = $1 AND key = wanted LIMIT 1) l`,
+		c.job.Memory, keys).Query(func(rows pgx.Rows) error {
+		last, err := pgx.CollectRows(rows, pgx.RowToAddrOfStructByPos[lastRecord])
+		for _, l := range last {
+			h.last[l.Key] = l
+		}
+		return err
+	})
+	for n, name := range []string{"band0", "band1", "band2", "band3"} {
+		slices.Sort(bands[n])
+		batch.Queue(`SELECT wanted, memory = $1, `+lastColumns+` FROM unnest($2::bigint[]) AS wanted,
+			LATERAL (SELECT * FROM last_records WHERE `+name+` = wanted LIMIT $3) l`,
+			c.job.Memory, slices.Compact(bands[n]), maxCandidates).Query(h.addOriginals)
+	}
+	return c.tx.SendBatch(ctx, &batch).Close()
+}
+
+func (h *history) addOriginals(rows pgx.Rows) error {
+	type row struct {
+		Band int64
+		// Ours is false only if another memory's band has the same hash.
+		Ours bool
+		lastRecord
+	}
+	found, err := pgx.CollectRows(rows, pgx.RowToAddrOfStructByPos[row])
+	for _, r := range found {
+		if r.Ours {
+			h.originals[r.Band] = append(h.originals[r.Band], &r.lastRecord)
+		}
+	}
+	return err
+}
+
+// bands returns an item's keys in the index of near-duplicates, or nil if it can have none.
+func (c *change) bands(t *task, item *Item) []int64 {
+	if item.Key != "" || item.Print.Thin || c.job.Mode == config.ModePreview {
+		return nil
+	}
+	place := string(c.job.Memory[:])
+	if c.job.WebsiteID == nil {
+		place += t.Host
+	}
+	bands := item.Print.Bands(place)
+	return bands[:]
+}
+
+// compare settles whether a record is new, changed or a duplicate, and which version it points at.
+func (c *change) compare(rec *record) {
+	h, print := &c.harvest.history, rec.item.Print
+	now := &lastRecord{
+		Key: rec.key, Record: rec.id, Print: print.Change, Exact: print.Exact, Sim: int64(print.Sim),
+		seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item),
+	}
+	last := h.last[rec.key]
+	switch rec.change = outcome.ChangeNew; {
+	case last != nil && last.Print == print.Change:
+		rec.change, rec.previous = outcome.ChangeUnchanged, &last.Record
+	case last != nil:
+		rec.change, rec.previous = outcome.ChangeChanged, &last.Record
+	}
+	original, score := h.nearest(now)
+	if original != nil {
+		rec.duplicateOf, rec.similarity, now.bands = &original.Record, &score, nil
+		c.job.Duplicates++
+	}
+
+	switch {
+	case original != nil && original.Exact == print.Exact:
+		now.Version = original.Version
+	case original != nil && !c.plan.Config.Dedup.StoreNearDuplicates:
+		now.Version, now.Exact = c.addVersion(rec.item.Title, ""), key{}
+	case last != nil && last.Exact != key{} && (last.Exact == print.Exact || rec.change == outcome.ChangeUnchanged):
+		now.Version, now.Exact = last.Version, last.Exact
+	default:
+		now.Version = c.addVersion(rec.item.Title, rec.item.Content)
+	}
+	rec.version, h.written[rec.key] = now.Version, now
+	for _, band := range now.bands {
+		h.originals[band] = append(h.originals[band], now)
+	}
+}
+
+// nearest returns the original that a page is most like, if it is a duplicate of any.
+func (h *history) nearest(page *lastRecord) (best *lastRecord, bestScore float64) {
+	for _, band := range page.bands {
+		for _, other := range h.originals[band] {
+			if newer := h.written[other.Key]; other.Key == page.Key || newer != nil && newer != other {
+				continue
+			}
+			if other.Exact == page.Exact {
+				return other, 1
+			}
+			if score, near := fingerprint.Similarity(uint64(page.Sim), uint64(other.Sim)); near && score > bestScore {
+				best, bestScore = other, score
+			}
+		}
+	}
+	return best, bestScore
+}
+
+// stageHistory writes in the order of keys, since the commits of jobs with one memory lock these
+// rows. A row is never replaced by an older reading, such as a re-extraction of an old job.
+func (c *change) stageHistory() {
+	if rows := c.harvest.lastResponses; len(rows) > 0 {
+		slices.SortFunc(rows, func(a, b lastResponse) int { return bytes.Compare(a.key[:], b.key[:]) })
+		c.statements.Queue(`
+			INSERT INTO last_responses (memory, key, response, recipe, checked_at)
+			SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::timestamptz[])
+			ON CONFLICT (memory, key) DO UPDATE SET response = excluded.response, recipe = excluded.recipe, checked_at = excluded.checked_at
+			WHERE last_responses.checked_at <= excluded.checked_at`,
+			c.job.Memory,
+			column(rows, func(l lastResponse) key { return l.key }),
+			column(rows, func(l lastResponse) key { return l.response }),
+			column(rows, func(l lastResponse) key { return l.recipe }),
+			column(rows, func(l lastResponse) time.Time { return l.checkedAt }))
+	}
+	rows := slices.SortedFunc(maps.Values(c.harvest.written), func(a, b *lastRecord) int { return bytes.Compare(a.Key[:], b.Key[:]) })
+	if len(rows) == 0 {
+		return
+	}
+	band := func(n int) []*int64 {
+		return column(rows, func(l *lastRecord) *int64 {
+			if l.bands == nil {
+				return nil
+			}
+			return &l.bands[n]
+		})
+	}
+	c.statements.Queue(`
+		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, band0, band1, band2, band3)
+		SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::timestamptz[],
+			$8::bigint[], $9::bigint[], $10::bigint[], $11::bigint[], $12::bigint[])
+		ON CONFLICT (memory, key) DO UPDATE SET record = excluded.record, print = excluded.print, version = excluded.version,
+			exact = excluded.exact, seen_at = excluded.seen_at, sim = excluded.sim,
+			band0 = excluded.band0, band1 = excluded.band1, band2 = excluded.band2, band3 = excluded.band3
+		WHERE last_records.seen_at <= excluded.seen_at`,
+		c.job.Memory,
+		column(rows, func(l *lastRecord) key { return l.Key }),
+		column(rows, func(l *lastRecord) key { return l.Record }),
+		column(rows, func(l *lastRecord) key { return l.Print }),
+		column(rows, func(l *lastRecord) key { return l.Version }),
+		column(rows, func(l *lastRecord) key { return l.Exact }),
+		column(rows, func(l *lastRecord) time.Time { return l.seenAt }),
+		column(rows, func(l *lastRecord) int64 { return l.Sim }),
+		band(0), band(1), band(2), band(3))
+}

@@ -1,0 +1,42 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+// Purge deletes a job that has ended, with its tasks, log, records and all that those point at.
+// Other jobs with the same memory may point at that too, so they must be purged as well, unless
+// this one is a preview. The archive is left to the caller.
+func (l *Ledger) Purge(ctx context.Context, job Job) error {
+	if !job.Status.Final() {
+		return &StatusError{"delete", job.Status}
+	}
+	first, last := job.taskIDs()
+	var batch pgx.Batch // which is one transaction
+	batch.Queue(`WITH gone AS (DELETE FROM tasks WHERE id BETWEEN $1 AND $2 RETURNING response)
+		DELETE FROM responses WHERE id = ANY(ARRAY(SELECT response FROM gone))`, first, last)
+	batch.Queue(`WITH gone AS (DELETE FROM records WHERE job = $1 RETURNING version)
+		DELETE FROM versions WHERE id = ANY(ARRAY(SELECT version FROM gone))`, job.Num)
+	batch.Queue(`DELETE FROM logs WHERE job = $1`, job.Num)
+	batch.Queue(`DELETE FROM named_hosts WHERE job = $1`, job.Num)
+	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)
+	return l.db.SendBatch(ctx, &batch).Close()
+}
+
+// Forget deletes what is remembered of a website's pages, so that later jobs find them all new.
+func (l *Ledger) Forget(ctx context.Context, website uuid.UUID) error {
+	var batch pgx.Batch
+	batch.Queue(`DELETE FROM last_responses WHERE memory = $1`, website)
+	batch.Queue(`DELETE FROM last_records WHERE memory = $1`, website)
+	return l.db.SendBatch(ctx, &batch).Close()
+}
+
+// StalePreviews returns the previews that were made over ten minutes ago and are still stored, which
+// happens if their control plane died.
+func (l *Ledger) StalePreviews(ctx context.Context) ([]Job, error) {
+	return collect(ctx, l.db, pgx.RowToStructByPos[Job],
+		`SELECT `+jobColumns+` FROM jobs WHERE series IS NULL AND mode = 'preview' AND created_at < now() - interval '10 minutes'`)
+}

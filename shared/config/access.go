@@ -1,0 +1,48 @@
+package config
+
+// Authentication says how to sign in to a site. Its strings may hold ${…}. A config may put the
+// keys of Credentials beside "type", or under "config"; it is read into the first form.
+type Authentication struct {
+	// Type is "bearer", "basic" or "session"; "" is none.
+	Type string `json:"type,omitempty"`
+	Credentials
+}
+
+// Credentials holds what each type of Authentication needs.
+type Credentials struct {
+	// TokenField is the bearer token itself. A config may also call it "token".
+	TokenField string `json:"token_field,omitempty"`
+	// RefreshEndpoint is sent a POST for a new token when there is none or a request gets a 401.
+	// The body is RefreshBody, else RefreshToken as JSON; TokenPath finds the token in the answer.
+	RefreshEndpoint string `json:"refresh_endpoint,omitempty"`
+	RefreshToken    string `json:"refresh_token,omitempty"`
+	RefreshBody     *Body  `json:"refresh_body,omitempty"`
+	TokenPath       string `json:"token_path,omitempty"`
+
+	Username string `json:"username,omitempty"`
+	Password string `json:"password,omitempty"`
+
+	SessionConfig *Session `json:"session_config,omitempty"`
+}
+
+// Session gives a session's cookies, or the request that signs in and is answered with them.
+type Session struct {
+	Cookies  map[string]string `json:"cookies,omitempty"`
+	LoginURL string            `json:"login_url,omitempty"`
+	Body     *Body             `json:"body,omitempty"`
+}
+
+// Proxy sends a site's requests through a proxy.
+type Proxy struct {
+	Enabled bool `json:"enabled"`
+	// Type is "http", "https" or "socks5"; the default is the scheme of Config.URL.
+	Type   string      `json:"type,omitempty"`
+	Config ProxyConfig `json:"config"`
+}
+
+// ProxyConfig says where a proxy is. Its strings may hold ${…}.
+type ProxyConfig struct {
+	URL      string `json:"url,omitempty"`
+	Username string `json:"username,omitempty"`
+	Password string `json:"password,omitempty"`
+}

@@ -1,0 +1,134 @@
+package config
+
+// Step is one stage of a workflow. It starts from Config.URL, or from the URLs that the step in
+// InputFrom yields. A step that no other takes input from is final, and yields the records.
+type Step struct {
+	Name string `json:"name"`
+	// Type is StepCrawl or StepScrape.
+	Type        string `json:"type"`
+	Description string `json:"description,omitempty"`
+	Method      string `json:"method,omitempty"`
+	BrowserType string `json:"browser_type,omitempty"`
+	// InputFrom is "STEP.URLS_FIELD".
+	InputFrom string `json:"input_from,omitempty"`
+	// Optional lets the job go on as if the step had found nothing, wherever it fails.
+	Optional bool `json:"optional,omitempty"`
+	// Timeout bounds the whole step, from when its first URL was found; 0 is no limit.
+	Timeout   Seconds          `json:"timeout,omitempty"`
+	Config    StepConfig       `json:"config"`
+	Selectors map[string]Field `json:"selectors,omitempty"`
+	Output    Output           `json:"output"`
+}
+
+// A crawl step lists items, and a scrape step reads their pages.
+const (
+	StepCrawl  = "crawl"
+	StepScrape = "scrape"
+)
+
+// StepConfig says what a step requests and how it reads the answer. Its strings may hold ${…}.
+type StepConfig struct {
+	URL             string            `json:"url,omitempty"`
+	HTTPMethod      string            `json:"http_method,omitempty"`
+	Headers         map[string]string `json:"headers,omitempty"`
+	QueryParams     map[string]string `json:"query_params,omitempty"`
+	Body            *Body             `json:"body,omitempty"`
+	Authentication  *Authentication   `json:"authentication,omitempty"`
+	FollowRedirects *bool             `json:"follow_redirects,omitempty"`
+	// Timeout bounds each request.
+	Timeout Seconds `json:"timeout,omitempty"`
+	// Encoding overrides the charset that the site declares.
+	Encoding      string         `json:"encoding,omitempty"`
+	Pagination    *Pagination    `json:"pagination,omitempty"`
+	Extraction    *Extraction    `json:"extraction,omitempty"`
+	Response      *Response      `json:"response,omitempty"`
+	ErrorHandling *ErrorHandling `json:"error_handling,omitempty"`
+	Browser
+}
+
+// Body is a request's body.
+type Body struct {
+	// Type is "json" or "form".
+	Type string `json:"type"`
+	// Data is a JSON value, as package jsonvalue reads it.
+	Data any `json:"data"`
+}
+
+// Pagination leads from each page of a list to the next.
+type Pagination struct {
+	Enabled *bool `json:"enabled,omitempty"`
+	// Type is "next_button", "url_pattern", "page_based", "offset_based" or "cursor_based".
+	Type     string `json:"type,omitempty"`
+	MaxPages int    `json:"max_pages,omitempty"`
+
+	// Selector finds the link of next_button.
+	Selector string `json:"selector,omitempty"`
+	// URLTemplate holds {page}, for url_pattern.
+	URLTemplate string `json:"url_template,omitempty"`
+	PageParam   string `json:"page_param,omitempty"`
+	// StartPage is used when the seed is on no page of its own.
+	StartPage *int `json:"start_page,omitempty"`
+
+	OffsetParam string `json:"offset_param,omitempty"`
+	LimitParam  string `json:"limit_param,omitempty"`
+	// Limit is the page size asked for by offset_based.
+	Limit       int `json:"limit,omitempty"`
+	StartOffset int `json:"start_offset,omitempty"`
+
+	CursorParam string `json:"cursor_param,omitempty"`
+	// These are paths in a JSON response: to whether there is more, and to the next page's number,
+	// cursor or URL. CursorPath is another name for the second.
+	HasNextIndicator  string `json:"has_next_indicator,omitempty"`
+	NextPageIndicator string `json:"next_page_indicator,omitempty"`
+	CursorPath        string `json:"cursor_path,omitempty"`
+
+	// WaitAfterClick is in milliseconds, for the browser.
+	WaitAfterClick int `json:"wait_after_click,omitempty"`
+}
+
+// Extraction reads items from HTML.
+type Extraction struct {
+	// Parser is accepted and has no effect: there is one parser.
+	Parser       string           `json:"parser,omitempty"`
+	ItemSelector string           `json:"item_selector,omitempty"`
+	Fields       map[string]Field `json:"fields,omitempty"`
+}
+
+// Field selects one value: by CSS in HTML, and by a path in JSON. A config may give just the selector.
+type Field struct {
+	Selector string `json:"selector,omitempty"`
+	// Attribute is "text" (the default), "html", or the name of an attribute.
+	Attribute string `json:"attribute,omitempty"`
+	// Type is "array" for every match; the default is the first.
+	Type     string `json:"type,omitempty"`
+	Required bool   `json:"required,omitempty"`
+}
+
+// Response reads items from JSON. Paths are JSONPath or dotted.
+type Response struct {
+	Format         string           `json:"format,omitempty"`
+	Encoding       string           `json:"encoding,omitempty"`
+	DataPath       string           `json:"data_path,omitempty"`
+	URLField       string           `json:"url_field,omitempty"`
+	MetadataFields map[string]Field `json:"metadata_fields,omitempty"`
+}
+
+// ErrorHandling overrides global_config's retries for one step.
+type ErrorHandling struct {
+	RetryOnStatus    []int   `json:"retry_on_status,omitempty"`
+	RetryAfterHeader string  `json:"retry_after_header,omitempty"`
+	MaxRetries       *int    `json:"max_retries,omitempty"`
+	Timeout          Seconds `json:"timeout,omitempty"`
+}
+
+// Output says what a step passes on.
+type Output struct {
+	// URLsField is the name by which other steps take its URLs; the default is "detail_urls".
+	URLsField string `json:"urls_field,omitempty"`
+	// MetadataFields are the fields carried to the next step; the default is all. A record has
+	// every field of its own step, so there it only insists that they exist.
+	MetadataFields   []string `json:"metadata_fields,omitempty"`
+	MainContentField string   `json:"main_content_field,omitempty"`
+	// KeyField tells a listed item from the others, and is how it is known across runs.
+	KeyField string `json:"key_field,omitempty"`
+}

@@ -1,0 +1,65 @@
+package config
+
+// Workflow is a website's config, as its user writes it. With no Steps it is a list of URLs, or
+// else a spider from BaseURL.
+type Workflow struct {
+	// ID, if given, must be that of the website that holds the config.
+	ID          string    `json:"id,omitempty"`
+	Name        string    `json:"name,omitempty"`
+	BaseURL     string    `json:"base_url,omitempty"`
+	Description string    `json:"description,omitempty"`
+	Schedule    *Schedule `json:"schedule,omitempty"`
+
+	Steps  []Step         `json:"steps,omitempty"`
+	Spider *SpiderOptions `json:"spider,omitempty"`
+	URLs   []string       `json:"urls,omitempty"`
+	// Documents archives the files that a spider's or a list's pages link to.
+	Documents bool `json:"documents,omitempty"`
+
+	// DedupTTL is how long a scraped page is reused with no request. The default is 14 days, or
+	// half of the schedule's shortest gap if that is less.
+	DedupTTL *Span `json:"dedup_ttl,omitempty"`
+	Dedup    Dedup `json:"dedup"`
+
+	Global Global `json:"global_config"`
+	// Variables holds JSON values, as package jsonvalue reads them.
+	Variables map[string]any `json:"variables,omitempty"`
+}
+
+// SpiderOptions tunes a website that has no steps. The keys are those of a spider job.
+type SpiderOptions struct {
+	// SeedURLs defaults to the website's base_url.
+	SeedURLs        []string `json:"seed_urls,omitempty"`
+	MaxPages        *int64   `json:"max_pages,omitempty"`
+	MaxDepth        *int     `json:"max_depth,omitempty"`
+	Include         []string `json:"include,omitempty"`
+	Exclude         []string `json:"exclude,omitempty"`
+	Subtree         bool     `json:"subtree,omitempty"`
+	AllowedHosts    []string `json:"allowed_hosts,omitempty"`
+	FollowRedirects *bool    `json:"follow_redirects,omitempty"`
+	Strategy        string   `json:"strategy,omitempty"`
+	Query           string   `json:"query,omitempty"`
+	Sitemaps        *bool    `json:"sitemaps,omitempty"`
+}
+
+// Dedup says what to keep of a page that nearly repeats another.
+type Dedup struct {
+	// StoreNearDuplicates keeps its own text; otherwise only its link to the original is kept.
+	StoreNearDuplicates bool `json:"store_near_duplicates"`
+}
+
+// Schedule says when a website or a seed job runs.
+type Schedule struct {
+	// Type is "once" or "recurring".
+	Type string `json:"type,omitempty"`
+	// A recurring schedule has Cron, read in Timezone, or Every.
+	Cron     string `json:"cron,omitempty"`
+	Timezone string `json:"timezone,omitempty"`
+	Every    Span   `json:"every,omitempty"`
+	// At is the RFC 3339 time of a schedule that runs once.
+	At      string `json:"at,omitempty"`
+	Enabled *bool  `json:"enabled,omitempty"`
+}
+
+// Span is a length of time in seconds. A config may also write it like "90m", "12h" or "14d".
+type Span Seconds
