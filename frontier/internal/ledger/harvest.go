@@ -54,6 +54,7 @@ func itemKey(t *task, pageKey key, item *Item) key {
 // does not yet have.
 func (c *change) reap(t *task, pageKey key, r *Result) {
 	c.job.Steps[t.Step].add(r.Fill)
+	c.job.Incomplete = c.job.Incomplete || r.Cut
 	if response := r.Response; response != nil {
 		if response.ID == uuid.Nil {
 			response = new(*response) // the report must stay as it was, in case it is committed again

@@ -48,6 +48,8 @@ type Result struct {
 	Items []Item
 	Found []Link
 	Fill  Fill
+	// Cut is set if a list goes on past this page, and its limit keeps the job from following.
+	Cut bool
 	// TooLong holds the beginnings of links that are over the size limit of a URL.
 	TooLong []string
 	// Note and Warning are for the job's log.
