@@ -1,0 +1,88 @@
+package workflow
+
+import (
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Task is one page of one step. It is stored, and never holds a secret.
+type Task struct {
+	Step int
+	URL  weburl.URL
+	// Identity tells apart the requests to one URL, by method, body and headers.
+	Identity string
+	// Input holds the fields carried to the task, and where it stands in its list.
+	Input []byte
+	// Next marks the task that follows a page in its list.
+	Next bool
+}
+
+// Request says how to fetch a task's URL.
+type Request struct {
+	Method string
+	Body   []byte
+	// Header may go to any origin. Private holds credentials, cookies and custom headers, and goes
+	// only to an origin that is Configured. Both are the caller's to change.
+	Header, Private http.Header
+	// Auth is nil unless a request must be made to get credentials.
+	Auth            *Auth
+	Proxy           *url.URL
+	Timeout         time.Duration
+	FollowRedirects bool
+	// RetryOn lists the statuses to try again; nil is the default.
+	RetryOn                    []int
+	RetryAfterHeader, Encoding string
+	// JSON is set if the answer is read as JSON.
+	JSON bool
+	// Reusable is set if an earlier record of the URL may stand for this one, given the same Recipe.
+	Reusable bool
+	// Recipe differs if the selectors, the shape of the request or the carried fields do.
+	Recipe [16]byte
+}
+
+// Answer is a site's successful response to a task.
+type Answer struct {
+	// URL is the final one, concealed.
+	URL weburl.URL
+	// Text is the body in UTF-8.
+	Text []byte
+	// Plain gives the page's own title and main text. It is called only if no selector gives them.
+	Plain func() (title, text string)
+}
+
+// Yield is what a page gave.
+type Yield struct {
+	Items []Item
+	Tasks []Task
+	// ItemCount is how many items were read, and Filled how many of them had each field.
+	ItemCount int64
+	Filled    map[string]int64
+	// Note and Warning are lines for the job's log.
+	Note, Warning string
+	// Cut is set if the list goes on and is not followed, which leaves the job incomplete.
+	Cut bool
+}
+
+// Item is one record's worth of values.
+type Item struct {
+	// Key tells a listed item from the others, in this run and the next. A whole page has none.
+	Key            string
+	Title, Content string
+	// Metadata is a JSON object.
+	Metadata string
+	// Fields and Extra are those of fingerprint.Page.
+	Fields, Extra string
+	Documents     []weburl.URL
+}
+
+// Error is why a task failed.
+type Error struct {
+	Reason outcome.Reason
+	Detail string
+}
+
+func (e *Error) Error() string { return e.Detail }
