@@ -33,6 +33,7 @@ type (
 	Task     = ledger.Task
 	Host     = ledger.Host
 	Robots   = ledger.Robots
+	Document = ledger.Document
 	Cookie   = ledger.Cookie
 	Report   = ledger.Report
 	Result   = ledger.Result

@@ -1,4 +1,4 @@
-// Package archive stores raw responses as immutable objects, in a folder or in Google Cloud Storage.
+// Package archive stores raw responses and documents as immutable objects, in a folder or in Google Cloud Storage.
 //
 // An object is either whole or absent, and is durable once Put has returned.
 package archive
@@ -20,6 +20,14 @@ type Archive interface {
 	// "tenant/website/job/random.warc.gz", and returns the URI to read it by. It may be repeated
 	// with the same data.
 	Put(ctx context.Context, name string, data []byte) (uri string, err error)
+
+	// PutStream stores what r yields under a name that is not yet in use, holding little of it in
+	// memory. If r fails or ctx ends, nothing is stored, and the error wraps theirs.
+	PutStream(ctx context.Context, name string, r io.Reader) (uri string, err error)
+
+	// DeletePrefix deletes every object under a folder such as "tenant/website", with or without a
+	// last slash. It is no error that there are none.
+	DeletePrefix(ctx context.Context, prefix string) error
 
 	// ReadRange opens exactly length bytes of an object, from offset. A range that passes the
 	// object's end is an error, never a short read.

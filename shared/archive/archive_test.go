@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
@@ -64,6 +65,8 @@ func TestContract(t *testing.T) {
 		"a large object is kept whole":       largeObjectIsKeptWhole,
 		"unknown URIs are not found":         unknownURIsAreNotFound,
 		"names stay inside the archive":      namesStayInside,
+		"a stream is whole or absent":        streamIsWholeOrAbsent,
+		"a prefix is deleted and no more":    prefixIsDeletedAndNoMore,
 	} {
 		for name, open := range map[string]func(*testing.T) archive.Archive{
 			"folder": func(t *testing.T) archive.Archive { return openFolder(t, t.TempDir()) },
@@ -125,4 +128,28 @@ func namesStayInside(t *testing.T, a archive.Archive) {
 		_, err := a.Put(t.Context(), name, []byte("data"))
 		require.ErrorContains(t, err, "relative path", name)
 	}
+}
+
+func streamIsWholeOrAbsent(t *testing.T, a archive.Archive) {
+	data := strings.Repeat("x", 5<<20) + "end"
+	uri, err := a.PutStream(t.Context(), "job/whole", strings.NewReader(data))
+	require.NoError(t, err)
+	requireHolds(t, a, uri, data)
+
+	for _, start := range []string{"short", data} {
+		_, err = a.PutStream(t.Context(), "job/cut", io.MultiReader(strings.NewReader(start), iotest.ErrReader(iotest.ErrTimeout)))
+		require.ErrorIs(t, err, iotest.ErrTimeout)
+		_, err = read(t, a, strings.Replace(uri, "whole", "cut", 1), 0, 1)
+		require.ErrorIs(t, err, archive.ErrNotFound)
+	}
+}
+
+func prefixIsDeletedAndNoMore(t *testing.T, a archive.Archive) {
+	gone, kept := put(t, a, "tenant/site/job/a", "data"), put(t, a, "tenant/site2/job/a", "data")
+	require.NoError(t, a.DeletePrefix(t.Context(), "tenant/site"))
+	require.NoError(t, a.DeletePrefix(t.Context(), "tenant/site/"))
+	require.Error(t, a.DeletePrefix(t.Context(), ""))
+	_, err := read(t, a, gone, 0, 1)
+	require.ErrorIs(t, err, archive.ErrNotFound)
+	requireHolds(t, a, kept, "data")
 }

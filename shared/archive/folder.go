@@ -1,6 +1,8 @@
 package archive
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -35,16 +37,21 @@ func NewFolder(dir string) (*Folder, error) {
 
 // Put implements [Archive].
 func (f *Folder) Put(ctx context.Context, name string, data []byte) (string, error) {
+	return f.PutStream(ctx, name, bytes.NewReader(data))
+}
+
+// PutStream implements [Archive].
+func (f *Folder) PutStream(ctx context.Context, name string, r io.Reader) (string, error) {
 	if err := errors.Join(ctx.Err(), checkName(name)); err != nil {
 		return "", err
 	}
-	if err := f.write(name, data); err != nil {
+	if err := f.write(ctx, name, r); err != nil {
 		return "", fmt.Errorf("write to the archive in %s: %w", f.root.Name(), err)
 	}
 	return folderScheme + name, nil
 }
 
-func (f *Folder) write(name string, data []byte) error {
+func (f *Folder) write(ctx context.Context, name string, r io.Reader) error {
 	dir := path.Dir(name)
 	if err := f.makeDir(dir); err != nil {
 		return err
@@ -54,8 +61,8 @@ func (f *Folder) write(name string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
+	_, err = io.Copy(file, r)
+	if err = errors.Join(cmp.Or(err, ctx.Err()), file.Sync(), file.Close()); err == nil {
 		err = f.root.Rename(draft, name)
 	}
 	if err != nil {
@@ -87,6 +94,18 @@ func (f *Folder) sync(dir string) error {
 	}
 	defer file.Close()
 	return file.Sync()
+}
+
+// DeletePrefix implements [Archive].
+func (f *Folder) DeletePrefix(ctx context.Context, prefix string) error {
+	dir := strings.TrimSuffix(prefix, "/")
+	if err := errors.Join(ctx.Err(), checkName(dir)); err != nil {
+		return err
+	}
+	if err := f.root.RemoveAll(dir); err != nil {
+		return fmt.Errorf("delete from the archive in %s: %w", f.root.Name(), err)
+	}
+	return nil
 }
 
 // ReadRange implements [Archive].

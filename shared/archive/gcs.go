@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 
 	"cloud.google.com/go/storage"
 	"github.com/googleapis/gax-go/v2"
+	"golang.org/x/sync/errgroup"
 	"google.golang.org/api/googleapi"
 	"google.golang.org/api/iterator"
 	"google.golang.org/api/option"
@@ -22,6 +24,13 @@ const (
 	gcsAttempts     = 5
 	gcsFirstBackoff = 200 * time.Millisecond
 	gcsPutTimeout   = 2 * time.Minute
+)
+
+const (
+	// gcsChunk is how much of a stream is held, so that its upload can be retried.
+	gcsChunk = 2 << 20
+	// gcsDeletes is how many objects are deleted at once.
+	gcsDeletes = 16
 )
 
 // GCSConfig says which bucket to use.
@@ -89,6 +98,51 @@ func (g *GCS) Put(ctx context.Context, name string, data []byte) (string, error)
 		return "", fmt.Errorf("write %s%s: %w", g.prefix, name, err)
 	}
 	return g.prefix + name, nil
+}
+
+// PutStream implements [Archive].
+func (g *GCS) PutStream(ctx context.Context, name string, r io.Reader) (string, error) {
+	if err := checkName(name); err != nil {
+		return "", err
+	}
+	ctx, abandon := context.WithCancel(ctx)
+	defer abandon()
+	writer := g.bucket.Object(name).If(storage.Conditions{DoesNotExist: true}).NewWriter(ctx)
+	writer.ChunkSize, writer.ChunkTransferTimeout = gcsChunk, gcsPutTimeout
+	writer.ContentType = "application/octet-stream"
+	_, err := io.Copy(writer, r)
+	if err != nil {
+		abandon() // or Close would store what came before the fault
+	}
+	if err = cmp.Or(err, writer.Close()); err != nil && !hasStatus(err, http.StatusPreconditionFailed) {
+		return "", fmt.Errorf("write %s%s: %w", g.prefix, name, err)
+	}
+	return g.prefix + name, nil
+}
+
+// DeletePrefix implements [Archive].
+func (g *GCS) DeletePrefix(ctx context.Context, prefix string) error {
+	dir := strings.TrimSuffix(prefix, "/")
+	if err := checkName(dir); err != nil {
+		return err
+	}
+	deletes, ctx := errgroup.WithContext(ctx)
+	deletes.SetLimit(gcsDeletes)
+	objects := g.bucket.Objects(ctx, &storage.Query{Prefix: dir + "/"})
+	object, err := objects.Next()
+	for ; err == nil; object, err = objects.Next() {
+		handle := g.bucket.Object(object.Name).Retryer(storage.WithPolicy(storage.RetryAlways))
+		deletes.Go(func() error {
+			if err := handle.Delete(ctx); !errors.Is(err, storage.ErrObjectNotExist) {
+				return err
+			}
+			return nil
+		})
+	}
+	if err = cmp.Or(deletes.Wait(), err); !errors.Is(err, iterator.Done) {
+		return fmt.Errorf("delete %s%s/: %w", g.prefix, dir, err)
+	}
+	return nil
 }
 
 // ReadRange implements [Archive].

@@ -20,6 +20,7 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 		DELETE FROM responses WHERE id = ANY(ARRAY(SELECT response FROM gone))`, first, last)
 	batch.Queue(`WITH gone AS (DELETE FROM records WHERE job = $1 RETURNING version)
 		DELETE FROM versions WHERE id = ANY(ARRAY(SELECT version FROM gone))`, job.Num)
+	batch.Queue(`DELETE FROM documents WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM logs WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM named_hosts WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)

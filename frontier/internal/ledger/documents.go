@@ -1,0 +1,80 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// Document is what became of a file that a job's pages link to. Its JSON is what a record lists.
+type Document struct {
+	ID          uuid.UUID `json:"id,omitzero"`
+	URL         string    `json:"url"`
+	Name        string    `json:"name"`
+	ContentType string    `json:"content_type"`
+	SizeBytes   int64     `json:"size_bytes"`
+	SHA256      string    `json:"sha256"`
+	StorageURI  string    `json:"storage_uri"`
+	// Reason and Detail say why it is not stored.
+	Reason outcome.Reason `json:"reason,omitempty"`
+	Detail string         `json:"error,omitempty"`
+
+	FinalURL     string `json:"-"`
+	ETag         string `json:"-"`
+	LastModified string `json:"-"`
+	// CheckedAt is when the site last sent or confirmed it.
+	CheckedAt time.Time `json:"-"`
+}
+
+const documentColumns = `id, url, name, content_type, size_bytes, sha256, storage_uri, reason, detail, final_url, etag, last_modified, checked_at`
+
+func documentKey(url string) key { return keyOf("document", url) }
+
+// Document returns what the job has made of the file at url, or nil if it has not dealt with it.
+func (l *Ledger) Document(ctx context.Context, plan *Plan, url string) (*Document, error) {
+	return l.findDocument(ctx, `job = $1 AND key = $2`, plan.Num, documentKey(url))
+}
+
+// PriorDocument returns the stored copy that the job may start from, or nil: for a re-extraction
+// that of the job's family, and otherwise the latest in the job's memory.
+func (l *Ledger) PriorDocument(ctx context.Context, plan *Plan, url string) (*Document, error) {
+	const stored = `memory = $1 AND key = $2 AND storage_uri <> ''`
+	switch {
+	case plan.Config.Mode == config.ModeReextract:
+		return l.findDocument(ctx, stored+` AND job IN (SELECT num FROM jobs WHERE family = $3)`, plan.Memory, documentKey(url), plan.family)
+	case plan.Config.Force:
+		return nil, nil
+	}
+	return l.findDocument(ctx, stored, plan.Memory, documentKey(url))
+}
+
+func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*Document, error) {
+	found, err := collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document],
+		`SELECT `+documentColumns+` FROM documents WHERE `+where+` ORDER BY job DESC LIMIT 1`, args...)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+// SaveDocument gives d an id and shares it with the job's other workers. It needs no lease: the
+// first to be saved for a URL stands, and is what is returned.
+func (l *Ledger) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
+	saved, err := collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document], `
+		INSERT INTO documents (job, key, memory, `+documentColumns+`)
+		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15 FROM jobs WHERE num = $1
+		ON CONFLICT (job, key) DO UPDATE SET job = excluded.job RETURNING `+documentColumns,
+		plan.Num, documentKey(d.URL), newID(), d.URL, clip(d.Name), clip(d.ContentType), d.SizeBytes, d.SHA256, d.StorageURI,
+		d.Reason, clip(d.Detail), d.FinalURL, clip(d.ETag), clip(d.LastModified), d.CheckedAt)
+	if err != nil {
+		return nil, err
+	} else if len(saved) == 0 {
+		return nil, ErrNoJob
+	}
+	return saved[0], nil
+}
