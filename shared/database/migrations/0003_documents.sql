@@ -1,3 +1,5 @@
+-- +goose Up
+
 -- What became of each file that a job's pages link to. Jobs of one memory share the object of a
 -- file that has not changed.
 CREATE TABLE documents (
