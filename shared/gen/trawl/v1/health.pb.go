@@ -66,6 +66,7 @@ type GetHealthResponse struct {
 	Services      *ServiceHealth         `protobuf:"bytes,3,opt,name=services,proto3" json:"services,omitempty"`
 	Workers       *WorkerHealth          `protobuf:"bytes,4,opt,name=workers,proto3" json:"workers,omitempty"`
 	Version       string                 `protobuf:"bytes,5,opt,name=version,proto3" json:"version,omitempty"`
+	Resources     *ResourceHealth        `protobuf:"bytes,6,opt,name=resources,proto3" json:"resources,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -135,6 +136,76 @@ func (x *GetHealthResponse) GetVersion() string {
 	return ""
 }
 
+func (x *GetHealthResponse) GetResources() *ResourceHealth {
+	if x != nil {
+		return x.Resources
+	}
+	return nil
+}
+
+// ResourceHealth is measured where the control plane runs, against its container's limits if it has
+// any. A figure that the system does not give is unset.
+type ResourceHealth struct {
+	state              protoimpl.MessageState `protogen:"open.v1"`
+	MemoryUsagePercent *float64               `protobuf:"fixed64,1,opt,name=memory_usage_percent,json=memoryUsagePercent,proto3,oneof" json:"memory_usage_percent,omitempty"`
+	// Since the previous measurement.
+	CpuUsagePercent  *float64 `protobuf:"fixed64,2,opt,name=cpu_usage_percent,json=cpuUsagePercent,proto3,oneof" json:"cpu_usage_percent,omitempty"`
+	DiskUsagePercent *float64 `protobuf:"fixed64,3,opt,name=disk_usage_percent,json=diskUsagePercent,proto3,oneof" json:"disk_usage_percent,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
+}
+
+func (x *ResourceHealth) Reset() {
+	*x = ResourceHealth{}
+	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ResourceHealth) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ResourceHealth) ProtoMessage() {}
+
+func (x *ResourceHealth) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ResourceHealth.ProtoReflect.Descriptor instead.
+func (*ResourceHealth) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *ResourceHealth) GetMemoryUsagePercent() float64 {
+	if x != nil && x.MemoryUsagePercent != nil {
+		return *x.MemoryUsagePercent
+	}
+	return 0
+}
+
+func (x *ResourceHealth) GetCpuUsagePercent() float64 {
+	if x != nil && x.CpuUsagePercent != nil {
+		return *x.CpuUsagePercent
+	}
+	return 0
+}
+
+func (x *ResourceHealth) GetDiskUsagePercent() float64 {
+	if x != nil && x.DiskUsagePercent != nil {
+		return *x.DiskUsagePercent
+	}
+	return 0
+}
+
 // ServiceHealth gives "healthy" or "unhealthy" for each. In the embedded stack, pubsub and gcs
 // are its own queue and archive folder.
 type ServiceHealth struct {
@@ -149,7 +220,7 @@ type ServiceHealth struct {
 
 func (x *ServiceHealth) Reset() {
 	*x = ServiceHealth{}
-	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	mi := &file_trawl_v1_health_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -161,7 +232,7 @@ func (x *ServiceHealth) String() string {
 func (*ServiceHealth) ProtoMessage() {}
 
 func (x *ServiceHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	mi := &file_trawl_v1_health_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -174,7 +245,7 @@ func (x *ServiceHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ServiceHealth.ProtoReflect.Descriptor instead.
 func (*ServiceHealth) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_health_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ServiceHealth) GetDatabase() string {
@@ -206,15 +277,17 @@ func (x *ServiceHealth) GetGcs() string {
 }
 
 type WorkerHealth struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	ActiveJobs    int64                  `protobuf:"varint,1,opt,name=active_jobs,json=activeJobs,proto3" json:"active_jobs,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state          protoimpl.MessageState `protogen:"open.v1"`
+	ActiveJobs     int64                  `protobuf:"varint,1,opt,name=active_jobs,json=activeJobs,proto3" json:"active_jobs,omitempty"`
+	ActiveBrowsers int64                  `protobuf:"varint,2,opt,name=active_browsers,json=activeBrowsers,proto3" json:"active_browsers,omitempty"`
+	ActiveContexts int64                  `protobuf:"varint,3,opt,name=active_contexts,json=activeContexts,proto3" json:"active_contexts,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *WorkerHealth) Reset() {
 	*x = WorkerHealth{}
-	mi := &file_trawl_v1_health_proto_msgTypes[3]
+	mi := &file_trawl_v1_health_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -226,7 +299,7 @@ func (x *WorkerHealth) String() string {
 func (*WorkerHealth) ProtoMessage() {}
 
 func (x *WorkerHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_health_proto_msgTypes[3]
+	mi := &file_trawl_v1_health_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -239,7 +312,7 @@ func (x *WorkerHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkerHealth.ProtoReflect.Descriptor instead.
 func (*WorkerHealth) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_health_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WorkerHealth) GetActiveJobs() int64 {
@@ -249,26 +322,50 @@ func (x *WorkerHealth) GetActiveJobs() int64 {
 	return 0
 }
 
+func (x *WorkerHealth) GetActiveBrowsers() int64 {
+	if x != nil {
+		return x.ActiveBrowsers
+	}
+	return 0
+}
+
+func (x *WorkerHealth) GetActiveContexts() int64 {
+	if x != nil {
+		return x.ActiveContexts
+	}
+	return 0
+}
+
 var File_trawl_v1_health_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_health_proto_rawDesc = "" +
 	"\n" +
 	"\x15trawl/v1/health.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
-	"\x10GetHealthRequest\"\xe6\x01\n" +
+	"\x10GetHealthRequest\"\x9e\x02\n" +
 	"\x11GetHealthResponse\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\tR\x06status\x128\n" +
 	"\ttimestamp\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\ttimestamp\x123\n" +
 	"\bservices\x18\x03 \x01(\v2\x17.trawl.v1.ServiceHealthR\bservices\x120\n" +
 	"\aworkers\x18\x04 \x01(\v2\x16.trawl.v1.WorkerHealthR\aworkers\x12\x18\n" +
-	"\aversion\x18\x05 \x01(\tR\aversion\"k\n" +
+	"\aversion\x18\x05 \x01(\tR\aversion\x126\n" +
+	"\tresources\x18\x06 \x01(\v2\x18.trawl.v1.ResourceHealthR\tresources\"\xf1\x01\n" +
+	"\x0eResourceHealth\x125\n" +
+	"\x14memory_usage_percent\x18\x01 \x01(\x01H\x00R\x12memoryUsagePercent\x88\x01\x01\x12/\n" +
+	"\x11cpu_usage_percent\x18\x02 \x01(\x01H\x01R\x0fcpuUsagePercent\x88\x01\x01\x121\n" +
+	"\x12disk_usage_percent\x18\x03 \x01(\x01H\x02R\x10diskUsagePercent\x88\x01\x01B\x17\n" +
+	"\x15_memory_usage_percentB\x14\n" +
+	"\x12_cpu_usage_percentB\x15\n" +
+	"\x13_disk_usage_percent\"k\n" +
 	"\rServiceHealth\x12\x1a\n" +
 	"\bdatabase\x18\x01 \x01(\tR\bdatabase\x12\x14\n" +
 	"\x05redis\x18\x02 \x01(\tR\x05redis\x12\x16\n" +
 	"\x06pubsub\x18\x03 \x01(\tR\x06pubsub\x12\x10\n" +
-	"\x03gcs\x18\x04 \x01(\tR\x03gcs\"/\n" +
+	"\x03gcs\x18\x04 \x01(\tR\x03gcs\"\x81\x01\n" +
 	"\fWorkerHealth\x12\x1f\n" +
 	"\vactive_jobs\x18\x01 \x01(\x03R\n" +
-	"activeJobs2Z\n" +
+	"activeJobs\x12'\n" +
+	"\x0factive_browsers\x18\x02 \x01(\x03R\x0eactiveBrowsers\x12'\n" +
+	"\x0factive_contexts\x18\x03 \x01(\x03R\x0eactiveContexts2Z\n" +
 	"\rHealthService\x12I\n" +
 	"\tGetHealth\x12\x1a.trawl.v1.GetHealthRequest\x1a\x1b.trawl.v1.GetHealthResponse\"\x03\x90\x02\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
@@ -284,25 +381,27 @@ func file_trawl_v1_health_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_health_proto_rawDescData
 }
 
-var file_trawl_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 4)
+var file_trawl_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
 var file_trawl_v1_health_proto_goTypes = []any{
 	(*GetHealthRequest)(nil),      // 0: trawl.v1.GetHealthRequest
 	(*GetHealthResponse)(nil),     // 1: trawl.v1.GetHealthResponse
-	(*ServiceHealth)(nil),         // 2: trawl.v1.ServiceHealth
-	(*WorkerHealth)(nil),          // 3: trawl.v1.WorkerHealth
-	(*timestamppb.Timestamp)(nil), // 4: google.protobuf.Timestamp
+	(*ResourceHealth)(nil),        // 2: trawl.v1.ResourceHealth
+	(*ServiceHealth)(nil),         // 3: trawl.v1.ServiceHealth
+	(*WorkerHealth)(nil),          // 4: trawl.v1.WorkerHealth
+	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
 }
 var file_trawl_v1_health_proto_depIdxs = []int32{
-	4, // 0: trawl.v1.GetHealthResponse.timestamp:type_name -> google.protobuf.Timestamp
-	2, // 1: trawl.v1.GetHealthResponse.services:type_name -> trawl.v1.ServiceHealth
-	3, // 2: trawl.v1.GetHealthResponse.workers:type_name -> trawl.v1.WorkerHealth
-	0, // 3: trawl.v1.HealthService.GetHealth:input_type -> trawl.v1.GetHealthRequest
-	1, // 4: trawl.v1.HealthService.GetHealth:output_type -> trawl.v1.GetHealthResponse
-	4, // [4:5] is the sub-list for method output_type
-	3, // [3:4] is the sub-list for method input_type
-	3, // [3:3] is the sub-list for extension type_name
-	3, // [3:3] is the sub-list for extension extendee
-	0, // [0:3] is the sub-list for field type_name
+	5, // 0: trawl.v1.GetHealthResponse.timestamp:type_name -> google.protobuf.Timestamp
+	3, // 1: trawl.v1.GetHealthResponse.services:type_name -> trawl.v1.ServiceHealth
+	4, // 2: trawl.v1.GetHealthResponse.workers:type_name -> trawl.v1.WorkerHealth
+	2, // 3: trawl.v1.GetHealthResponse.resources:type_name -> trawl.v1.ResourceHealth
+	0, // 4: trawl.v1.HealthService.GetHealth:input_type -> trawl.v1.GetHealthRequest
+	1, // 5: trawl.v1.HealthService.GetHealth:output_type -> trawl.v1.GetHealthResponse
+	5, // [5:6] is the sub-list for method output_type
+	4, // [4:5] is the sub-list for method input_type
+	4, // [4:4] is the sub-list for extension type_name
+	4, // [4:4] is the sub-list for extension extendee
+	0, // [0:4] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_health_proto_init() }
@@ -310,13 +409,14 @@ func file_trawl_v1_health_proto_init() {
 	if File_trawl_v1_health_proto != nil {
 		return
 	}
+	file_trawl_v1_health_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_health_proto_rawDesc), len(file_trawl_v1_health_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   4,
+			NumMessages:   5,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
