@@ -24,9 +24,10 @@ type request[T any] interface {
 	proto.Message
 }
 
-// handle reads the request and calls serve, whose error is written as the reply.
-func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *api.Service, Req, http.ResponseWriter) error) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+// handle reads the request and calls serve, whose error is written as the reply. The route is
+// taken to answer with a file of any type.
+func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *api.Service, Req, http.ResponseWriter) error) route {
+	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		req := Req(new(T))
 		err := read(w, r, req)
 		if err == nil {
@@ -37,17 +38,18 @@ func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *
 			writeError(w, httpStatus(explained), explained)
 		}
 	})
+	return route{handler: handler, request: Req(new(T)).ProtoReflect().Descriptor(), mediaType: "*/*"}
 }
 
 // call is handle for a unary RPC whose response goes in the envelope.
-func call[T any, Req request[T], Res proto.Message](s *api.Service, rpc func(context.Context, Req) (Res, error), reply reply) http.Handler {
+func call[T any, Req request[T], Res proto.Message](s *api.Service, rpc func(context.Context, Req) (Res, error), reply reply) route {
 	return handle(s, func(ctx context.Context, _ *api.Service, req Req, w http.ResponseWriter) error {
 		res, err := rpc(ctx, req)
 		if err == nil {
 			reply.write(w, res)
 		}
 		return err
-	})
+	}).enveloped(reply)
 }
 
 func read(w http.ResponseWriter, r *http.Request, req proto.Message) error {

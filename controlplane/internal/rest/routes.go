@@ -3,41 +3,20 @@
 package rest
 
 import (
-	"fmt"
 	"net/http"
-	"slices"
-	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
 )
 
 // Handler serves every REST route, and answers any other request with an error in REST's shape.
 func Handler(s *api.Service) http.Handler {
-	mux := http.NewServeMux()
-	allowed := map[string][]string{}
-	for pattern, handler := range routes(s) {
-		mux.Handle(pattern, handler)
-		method, path, _ := strings.Cut(pattern, " ")
-		allowed[path] = append(allowed[path], method)
-	}
-	for path, methods := range allowed {
-		slices.Sort(methods)
-		mux.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Set("Allow", strings.Join(methods, ", "))
-			writeError(w, http.StatusMethodNotAllowed, &api.Error{
-				Code: "METHOD_NOT_ALLOWED", Message: fmt.Sprintf("this route takes %s, not %s", strings.Join(methods, " or "), r.Method),
-			})
-		})
-	}
-	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		writeError(w, http.StatusNotFound, &api.Error{Code: "NOT_FOUND", Message: fmt.Sprintf("there is no route %.200q", r.URL.Path)})
-	})
-	return mux
+	return newRouter(routes(s))
 }
 
-// routes gives the handler for each pattern. A wildcard has the name of the request's field.
-func routes(s *api.Service) map[string]http.Handler {
-	return map[string]http.Handler{
+// routes is the table from which the router and the OpenAPI document are both made.
+// A wildcard has the name of the request's field.
+func routes(s *api.Service) map[string]route {
+	return map[string]route{
 		"POST /api/v1/jobs":                call(s, s.CreateJob, reply{status: http.StatusCreated}),
 		"GET /api/v1/jobs":                 call(s, s.ListJobs, reply{}),
 		"GET /api/v1/jobs/{id}":            call(s, s.GetJob, reply{}),
@@ -49,10 +28,10 @@ func routes(s *api.Service) map[string]http.Handler {
 		"GET /api/v1/jobs/{id}/why":        call(s, s.ExplainUrl, reply{}),
 		"GET /api/v1/jobs/{id}/logs":       call(s, s.ListLogs, reply{}),
 		"GET /api/v1/jobs/{job_id}/pages":  call(s, s.ListPages, reply{}),
-		"GET /api/v1/jobs/{job_id}/export": handle(s, export),
+		"GET /api/v1/jobs/{job_id}/export": handle(s, export).gives("application/x-ndjson"),
 		"GET /api/v1/pages/{id}":           call(s, s.GetPage, reply{}),
 		"GET /api/v1/pages/{id}/raw":       handle(s, raw),
-		"GET /api/v1/health":               handle(s, health),
-		"POST /spider/crawl":               handle(s, crawl),
+		"GET /api/v1/health":               handle(s, health).enveloped(reply{}),
+		"POST /spider/crawl":               handle(s, crawl).gives("application/json"),
 	}
 }

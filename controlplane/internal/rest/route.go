@@ -1,0 +1,37 @@
+package rest
+
+import (
+	"net/http"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// route is a handler, with what the OpenAPI document says of it.
+type route struct {
+	handler http.Handler
+	// request names the route's RPC, since each has a request of its own. A route that has no RPC has
+	// a name.
+	request protoreflect.MessageDescriptor
+	name    string
+
+	// A success is the RPC's response in the envelope, unless mediaType is set.
+	reply     reply
+	mediaType string
+}
+
+// plain is a route that has no RPC.
+func plain(name, mediaType string, handler http.Handler) route {
+	return route{handler: handler, name: name, mediaType: mediaType}
+}
+
+// gives says what a route from handle answers with. JSON is its RPC's response with no envelope.
+func (r route) gives(mediaType string) route {
+	r.mediaType = mediaType
+	return r
+}
+
+// enveloped says that a route from handle answers as reply does.
+func (r route) enveloped(reply reply) route {
+	r.reply, r.mediaType = reply, ""
+	return r
+}
