@@ -47,19 +47,3 @@ type Dedup struct {
 	// StoreNearDuplicates keeps its own text; otherwise only its link to the original is kept.
 	StoreNearDuplicates bool `json:"store_near_duplicates"`
 }
-
-// Schedule says when a website or a seed job runs.
-type Schedule struct {
-	// Type is "once" or "recurring".
-	Type string `json:"type,omitempty"`
-	// A recurring schedule has Cron, read in Timezone, or Every.
-	Cron     string `json:"cron,omitempty"`
-	Timezone string `json:"timezone,omitempty"`
-	Every    Span   `json:"every,omitempty"`
-	// At is the RFC 3339 time of a schedule that runs once.
-	At      string `json:"at,omitempty"`
-	Enabled *bool  `json:"enabled,omitempty"`
-}
-
-// Span is a length of time in seconds. A config may also write it like "90m", "12h" or "14d".
-type Span Seconds

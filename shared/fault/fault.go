@@ -79,3 +79,15 @@ func Key(path, key string) string {
 func Index(path string, i int) string {
 	return fmt.Sprintf("%s[%d]", path, i)
 }
+
+// Nest adds the faults of a part of the input, whose paths start from that part at path.
+func (l *List) Nest(path string, part List) {
+	for _, f := range part {
+		if f.Path == "" {
+			f.Path = path
+		} else {
+			f.Path = Key(path, f.Path)
+		}
+		*l = append(*l, f)
+	}
+}

@@ -1,0 +1,108 @@
+package config
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Run is what one job adds to a workflow.
+type Run struct {
+	// BaseURL is the website's, and overrides the config's own.
+	BaseURL, SeedURL    string
+	Variables, Metadata map[string]any
+	// Global is JSON that overrides keys of global_config.
+	Global string
+	// MaxPages is 0 to leave the limit as it is.
+	MaxPages int64
+	// Reuse lets pages that were scraped within dedup_ttl stand without a request.
+	Force, Reuse bool
+	Mode         Mode
+}
+
+const defaultDedupTTL = 14 * 24 * time.Hour
+
+// Job freezes a valid workflow for one run, and adds to faults what is wrong with that run. With no
+// steps the job is a spider, or a list whose URLs the caller takes from w.URLs. w is not changed.
+func (w *Workflow) Job(run Run, faults *fault.List) Job {
+	job := NewList()
+	baseURL := standardURL(faults, "base_url", cmp.Or(run.BaseURL, w.BaseURL))
+	seedURL := standardURL(faults, "seed_url", run.SeedURL)
+	switch {
+	case len(w.Steps) > 0:
+		job.Steps = w.Steps
+		if run.Reuse && !run.Force {
+			job.ReuseWithin = w.dedupTTL()
+		}
+	case len(w.URLs) == 0:
+		job = cmp.Or(w.Spider, &SpiderOptions{}).job(baseURL, seedURL, faults)
+		if len(job.Spider.SeedURLs) == 0 {
+			faults.Add("base_url", "there is nothing to crawl; give base_url, a seed URL, urls or steps")
+		}
+	case seedURL != "":
+		faults.Add("seed_url", "a config with urls fetches exactly those, and takes no seed")
+	}
+	job.BaseURL, job.SeedURL = baseURL, seedURL
+	job.Global, job.Dedup, job.Documents = w.Global, w.Dedup, w.Documents
+	job.Variables, job.JobVariables, job.Metadata = w.Variables, run.Variables, run.Metadata
+	job.MaxPages, job.Force, job.Mode = cmp.Or(run.MaxPages, job.MaxPages), run.Force, run.Mode
+	checkStorable(run.Variables, "variables", faults)
+	checkStorable(run.Metadata, "metadata", faults)
+	if run.Global != "" {
+		Decode(run.Global, &job.Global, "global_config", faults)
+	}
+	job.Validate(faults)
+	return job
+}
+
+// job returns the spider that starts from seedURL, else from its own seeds, else from baseURL.
+func (o *SpiderOptions) job(baseURL, seedURL string, faults *fault.List) Job {
+	job := NewSpider()
+	spider := job.Spider
+	for i, raw := range o.SeedURLs {
+		spider.SeedURLs = append(spider.SeedURLs, requiredURL(faults, fault.Index("seed_urls", i), raw))
+	}
+	if seedURL != "" || len(o.SeedURLs) == 0 && baseURL != "" {
+		spider.SeedURLs = []string{cmp.Or(seedURL, baseURL)}
+	}
+	spider.MaxDepth, spider.Include, spider.Exclude = o.MaxDepth, o.Include, o.Exclude
+	spider.Subtree, spider.AllowedHosts = o.Subtree, o.AllowedHosts
+	spider.Strategy, spider.Query = cmp.Or(o.Strategy, spider.Strategy), o.Query
+	// Under a depth limit, a sitemap would bring in the whole site as if it were one link away.
+	spider.Sitemaps = *cmp.Or(o.Sitemaps, new(o.MaxDepth == nil))
+	job.MaxPages = *cmp.Or(o.MaxPages, &job.MaxPages)
+	job.FollowRedirects = *cmp.Or(o.FollowRedirects, &job.FollowRedirects)
+	return job
+}
+
+// dedupTTL is by default short enough that no scheduled run reuses the pages of the one before.
+func (w *Workflow) dedupTTL() Seconds {
+	if w.DedupTTL != nil {
+		return Seconds(*w.DedupTTL)
+	}
+	ttl := defaultDedupTTL
+	if w.Schedule.Recurring() {
+		ttl = min(ttl, w.Schedule.Cadence().ShortestGap()/2)
+	}
+	return Seconds(ttl.Seconds())
+}
+
+// standardURL is requiredURL for a URL that may be left out.
+func standardURL(faults *fault.List, path, raw string) string {
+	if raw == "" {
+		return ""
+	}
+	return requiredURL(faults, path, raw)
+}
+
+// requiredURL returns raw in its standard form, or as it is after a fault.
+func requiredURL(faults *fault.List, path, raw string) string {
+	u, err := weburl.ParseTyped(raw)
+	if err != nil {
+		faults.Add(path, "%v", err)
+		return raw
+	}
+	return u.String()
+}

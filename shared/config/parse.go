@@ -1,0 +1,67 @@
+package config
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/trawl/trawl/shared/config/internal/document"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/jsonvalue"
+)
+
+// ParseWorkflow reads a config in JSON or YAML over the defaults, and adds all that is wrong with
+// it to faults, under path. It returns nil only if the text is unreadable.
+func ParseWorkflow(text []byte, path string, faults *fault.List) *Workflow {
+	defaults := NewList()
+	w := &Workflow{Dedup: defaults.Dedup, Global: defaults.Global}
+	if !parse(text, w, path, faults) {
+		return nil
+	}
+	return w
+}
+
+// ParseSchedule is ParseWorkflow for a schedule on its own.
+func ParseSchedule(text, path string, faults *fault.List) *Schedule {
+	s := &Schedule{}
+	if !parse([]byte(text), s, path, faults) {
+		return nil
+	}
+	return s
+}
+
+func parse(text []byte, into interface{ validate(faults *fault.List) }, path string, faults *fault.List) bool {
+	var unread, invalid fault.List
+	defer func() { faults.Nest(path, unread) }()
+	value, ok := document.Read(text, "", &unread)
+	if !ok {
+		return false
+	}
+	if _, ok := value.(map[string]any); !ok {
+		unread.Add("", "%v", jsonvalue.Mismatch("an object", value))
+		return false
+	}
+	decode(value, reflect.ValueOf(into).Elem(), "", &unread)
+	into.validate(&invalid)
+	unread = append(unread, withoutEchoes(invalid, unread)...)
+	return true
+}
+
+// withoutEchoes drops the faults in values that could not be read, which would only say that
+// those values are missing.
+func withoutEchoes(invalid, unread fault.List) fault.List {
+	paths := map[string]bool{}
+	for _, f := range unread {
+		paths[f.Path] = true
+	}
+	var kept fault.List
+	for _, f := range invalid {
+		path := f.Path
+		for path != "" && !paths[path] {
+			path = path[:max(strings.LastIndexAny(path, ".["), 0)]
+		}
+		if path == "" {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}

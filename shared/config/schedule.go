@@ -1,0 +1,91 @@
+package config
+
+import (
+	"time"
+
+	"github.com/trawl/trawl/shared/cadence"
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// Schedule says when a website or a seed job runs.
+type Schedule struct {
+	// Type is ScheduleOnce or ScheduleRecurring; the default is the second if Cron or Every is set.
+	Type string `json:"type,omitempty"`
+	// A recurring schedule has Cron, read in Timezone, or Every.
+	Cron     string `json:"cron,omitempty"`
+	Timezone string `json:"timezone,omitempty"`
+	Every    Span   `json:"every,omitempty"`
+	// At is the RFC 3339 time of a schedule that runs once.
+	At      string `json:"at,omitempty"`
+	Enabled *bool  `json:"enabled,omitempty"`
+}
+
+// The types of Schedule.
+const (
+	ScheduleOnce      = "once"
+	ScheduleRecurring = "recurring"
+)
+
+// Span is a length of time in seconds. A config may also write it like "90m", "12h" or "14d".
+type Span Seconds
+
+// maxSpan is ten years, well within a time.Duration.
+const maxSpan = 3650 * 86400
+
+// Recurring reports whether s runs more than once. A nil schedule does not.
+func (s *Schedule) Recurring() bool {
+	return s != nil && (s.Type == ScheduleRecurring || s.Type == "" && (s.Cron != "" || s.Every != 0))
+}
+
+// IsEnabled reports whether there is a schedule, and it is not switched off.
+func (s *Schedule) IsEnabled() bool {
+	return s != nil && (s.Enabled == nil || *s.Enabled)
+}
+
+// Cadence returns the times of a valid, recurring schedule, and otherwise the zero Cadence.
+func (s *Schedule) Cadence() cadence.Cadence {
+	if !s.Recurring() {
+		return cadence.Cadence{}
+	}
+	c, _ := cadence.New(s.Cron, s.Timezone, Seconds(s.Every).Duration()) // validate has reported any error
+	return c
+}
+
+func (s *Schedule) validate(faults *fault.List) {
+	if s.Type != "" {
+		faults.OneOf("type", s.Type, ScheduleOnce, ScheduleRecurring)
+	}
+	// Each key is tried alone, so that its fault has its own path. A schedule that runs once may
+	// keep a cron and a time zone, as a form with both kinds on it would send them.
+	check := func(path, cron, timezone string, every Span) {
+		if _, err := cadence.New(cron, timezone, Seconds(every).Duration()); err != nil {
+			faults.Add(path, "%v", err)
+		}
+	}
+	if s.Cron != "" {
+		check("cron", s.Cron, "", 0)
+	}
+	if s.Timezone != "" {
+		check("timezone", "0 12 * * *", s.Timezone, 0)
+	}
+	if s.Every != 0 && within(faults, "every", s.Every, 1, maxSpan) {
+		check("every", "", "", s.Every)
+	}
+	if _, err := time.Parse(time.RFC3339, s.At); s.At != "" && err != nil {
+		faults.Add("at", "must be a time with its offset, like 2026-01-31T09:00:00+07:00, not %.40q", s.At)
+	}
+	switch {
+	case !s.Recurring():
+		if s.Type == ScheduleOnce && s.Every != 0 {
+			faults.Add("every", "is for the type %q; this schedule runs once", ScheduleRecurring)
+		}
+	case s.At != "":
+		faults.Add("at", "is for the type %q; a recurring schedule has cron or every", ScheduleOnce)
+	case s.Cron == "" && s.Every == 0:
+		faults.Add("cron", `a recurring schedule needs cron, like "0 2 * * 1", or every, like "14d"`)
+	case s.Cron != "" && s.Every != 0:
+		faults.Add("every", "a schedule has cron or every, not both")
+	case s.Every != 0 && s.Timezone != "":
+		faults.Add("timezone", "is for cron; every counts the same in any time zone")
+	}
+}
