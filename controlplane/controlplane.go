@@ -20,6 +20,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/secrets"
 )
 
 // drain is how long calls under way may take once the server is stopping.
@@ -31,6 +32,7 @@ type Config struct {
 	Frontier *frontier.Frontier
 	Queue    queue.Queue
 	Archive  archive.Archive
+	Secrets  *secrets.Store
 	Log      *slog.Logger
 }
 

@@ -10,11 +10,14 @@ import (
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/secrets"
 )
 
 // MaxRequest is the size of the largest request, in bytes.
@@ -27,6 +30,10 @@ type Service struct {
 
 	Frontier *frontier.Frontier
 	Store    *store.Store
+	Websites *website.Store
+	Clearer  *website.Clearer
+	Launcher *launch.Launcher
+	Secrets  *secrets.Store
 	Queue    queue.Queue
 	Archive  archive.Archive
 	Log      *slog.Logger

@@ -1,0 +1,128 @@
+package launch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+// Prepare returns the job that a request asks for, and stores nothing.
+func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, error) {
+	var faults fault.List
+	text, run := req.Config, req.run(&faults)
+	if req.Website != nil {
+		site, err := l.Websites.Get(ctx, req.Tenant, *req.Website)
+		if err != nil {
+			return frontier.NewJob{}, err
+		}
+		text, run.BaseURL = cmp.Or(text, site.Config), site.BaseURL
+	}
+	flow := config.ParseWorkflow([]byte(text), "config", &faults)
+	if len(faults) > 0 {
+		return frontier.NewJob{}, faults
+	}
+	job := frontier.NewJob{
+		Tenant: req.Tenant, Website: req.Website, Type: req.jobType(), Priority: req.Priority,
+		Config: flow.Job(run, &faults), Metadata: oneLine(req.Metadata), ScheduledAt: req.ScheduledAt, OnceKey: req.OnceKey,
+		Input: frontier.Input{URLs: flow.URLs, Named: req.Local, End: frontier.InputComplete},
+	}
+	if len(faults) > 0 {
+		return frontier.NewJob{}, faults
+	}
+	if spider := job.Config.Spider; spider != nil {
+		job.Input.URLs = spider.SeedURLs
+	}
+	err := l.Compile(ctx, &job)
+	return job, err
+}
+
+// Compile checks a job's config against its tenant's ENV. It then gives the job its steps' first
+// tasks and, if its input is Named, the hosts that the config names.
+func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
+	env, err := l.Secrets.Values(ctx, job.Tenant, workflow.EnvNames(&job.Config))
+	if err != nil {
+		return err
+	}
+	program, err := workflow.Compile(&job.Config, env)
+	if err != nil {
+		return err
+	}
+	tasks, err := program.Start()
+	if err != nil {
+		return asFaults(err)
+	}
+	named := program.Hostnames()
+	for _, t := range tasks {
+		job.Start = append(job.Start, frontier.Link{Step: t.Step, URL: t.URL, Identity: t.Identity, Input: t.Input})
+		named = append(named, t.URL.Hostname())
+	}
+	if job.Input.Named {
+		job.NamedHosts = named
+	}
+	return nil
+}
+
+// asFaults is for an error of package workflow, which does no I/O and so can only blame the config.
+func asFaults(err error) fault.List {
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		return faults
+	}
+	return fault.At("config", "%v", err)
+}
+
+func (r Request) run(faults *fault.List) config.Run {
+	run := config.Run{
+		Variables: readObject(r.Variables, "variables", faults), Metadata: readObject(r.Metadata, "metadata", faults),
+		Global: r.Global, MaxPages: r.MaxPages, Force: r.Force, Mode: r.Mode,
+		Reuse: r.Website != nil && !r.Manual && !r.Force && r.Mode == "",
+	}
+	if r.SeedURL != "" {
+		seed, err := weburl.ParseTyped(r.SeedURL)
+		if err != nil {
+			faults.Add("seed_url", "%v", err)
+		}
+		run.SeedURL = seed.String()
+	}
+	return run
+}
+
+func (r Request) jobType() string {
+	switch {
+	case r.Website == nil:
+		return config.TypeSeedAdhoc
+	case r.SeedURL != "":
+		return config.TypeSeedTemplate
+	}
+	return config.TypeScheduled
+}
+
+func readObject(text, path string, faults *fault.List) map[string]any {
+	if text == "" {
+		return nil
+	}
+	value, err := jsonvalue.Parse([]byte(text))
+	object, ok := value.(map[string]any)
+	if err != nil {
+		faults.Add(path, "%v", err)
+	} else if !ok {
+		faults.Add(path, "%v", jsonvalue.Mismatch("a JSON object", value))
+	}
+	return object
+}
+
+// oneLine returns JSON that readObject has accepted, as exports need it.
+func oneLine(text string) string {
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, []byte(strings.TrimPrefix(text, "\ufeff")))
+	return compact.String()
+}
