@@ -12,6 +12,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
 
@@ -69,6 +70,17 @@ func (f *Frontier) Dispatch(ctx context.Context, q queue.Queue) {
 // the watch.
 func (f *Frontier) Watch(job int32) (changed <-chan struct{}, stop func()) {
 	return f.session.Watch(job)
+}
+
+// WatchSchedules is Watch for what AnnounceSchedules tells of, in any process.
+func (f *Frontier) WatchSchedules() (changed <-chan struct{}, stop func()) {
+	return f.session.Watch(signal.Schedules)
+}
+
+// AnnounceSchedules tells every process that a schedule has changed, if and when tx commits.
+func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
+	_, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, signal.Channel, signal.Rescheduled)
+	return err
 }
 
 // CheckRedis reports whether Redis answers.

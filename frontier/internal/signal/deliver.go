@@ -45,6 +45,12 @@ func (s *Session) Watch(job int32) (changed <-chan struct{}, stop func()) {
 func (s *Session) deliver(payload string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if payload == Rescheduled {
+		for watcher := range s.watchers[Schedules] {
+			nudge(watcher)
+		}
+		return
+	}
 	var (
 		job      int32
 		priority int

@@ -14,11 +14,17 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Channel is where changes are announced. The payload is from Changed, or is Claimed.
+// Channel is where changes are announced. The payload is from Changed, or is Claimed or Rescheduled.
 const Channel = "trawl"
 
 // Claimed announces that a worker took a batch, which leaves room in the queue for another.
 const Claimed = "claimed"
+
+// Rescheduled announces a change to a schedule.
+const Rescheduled = "rescheduled"
+
+// Schedules stands in Watch for all schedules. No job has this number.
+const Schedules int32 = 0
 
 // Changed returns the announcement of a change to a job.
 func Changed(job int32, priority int) string {
