@@ -8,14 +8,18 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/loopback"
 	"github.com/trawl/trawl/controlplane/internal/rest"
+	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/database"
@@ -38,12 +42,30 @@ type Config struct {
 
 // Server serves the API.
 type Server struct {
-	config Config
+	config    Config
+	scheduler *schedule.Scheduler
+	launcher  *launch.Launcher
 }
 
 // New returns a server that is not yet serving.
 func New(config Config) *Server {
-	return &Server{config: config}
+	launcher := &launch.Launcher{
+		Frontier: config.Frontier,
+		Websites: website.NewStore(config.DB, website.Schedules{Set: schedule.SetForWebsite, Remove: schedule.RemoveWebsite}),
+		Clearer:  website.NewClearer(config.DB, config.Frontier, config.Archive, config.Log),
+		Secrets:  config.Secrets,
+	}
+	scheduler := &schedule.Scheduler{DB: config.DB, Frontier: config.Frontier, Websites: launcher.Websites, Launcher: launcher, Log: config.Log}
+	return &Server{config: config, scheduler: scheduler, launcher: launcher}
+}
+
+// Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
+// schedules ask for, and clears away deleted websites. Any number of processes may run it.
+func (s *Server) Run(ctx context.Context) {
+	var duties sync.WaitGroup
+	duties.Go(func() { s.scheduler.Run(ctx) })
+	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
+	duties.Wait()
 }
 
 // Listen binds the API's address, which must be on loopback since no caller is authenticated.
@@ -65,12 +87,17 @@ func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
 
 func (s *Server) handler(ctx context.Context) http.Handler {
 	service := &api.Service{
-		Frontier: s.config.Frontier,
-		Store:    store.New(s.config.DB, s.config.Archive),
-		Queue:    s.config.Queue,
-		Archive:  s.config.Archive,
-		Log:      s.config.Log,
-		Stopping: ctx.Done(),
+		Frontier:  s.config.Frontier,
+		Store:     store.New(s.config.DB, s.config.Archive),
+		Websites:  s.launcher.Websites,
+		Clearer:   s.launcher.Clearer,
+		Launcher:  s.launcher,
+		Scheduler: s.scheduler,
+		Secrets:   s.config.Secrets,
+		Queue:     s.config.Queue,
+		Archive:   s.config.Archive,
+		Log:       s.config.Log,
+		Stopping:  ctx.Done(),
 	}
 	mux := http.NewServeMux()
 	service.Mount(mux)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
@@ -28,15 +29,16 @@ type Service struct {
 	trawlv1connect.UnimplementedJobServiceHandler
 	trawlv1connect.UnimplementedPageServiceHandler
 
-	Frontier *frontier.Frontier
-	Store    *store.Store
-	Websites *website.Store
-	Clearer  *website.Clearer
-	Launcher *launch.Launcher
-	Secrets  *secrets.Store
-	Queue    queue.Queue
-	Archive  archive.Archive
-	Log      *slog.Logger
+	Frontier  *frontier.Frontier
+	Store     *store.Store
+	Websites  *website.Store
+	Clearer   *website.Clearer
+	Launcher  *launch.Launcher
+	Scheduler *schedule.Scheduler
+	Secrets   *secrets.Store
+	Queue     queue.Queue
+	Archive   archive.Archive
+	Log       *slog.Logger
 	// Stopping is closed to end the calls that wait on a job.
 	Stopping <-chan struct{}
 }
@@ -53,6 +55,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewJobServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewPageServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewSpiderServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewScheduleServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewHealthServiceHandler(s, options))
 }
 

@@ -1,0 +1,67 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// AddSeed schedules req, and makes the first tick's job at once so that the caller learns of any
+// fault. That job waits for its tick; with "every" the first tick is now. A single run with no time
+// needs no schedule, and gives uuid.Nil.
+func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.Schedule) (first frontier.Job, id uuid.UUID, err error) {
+	if !c.IsEnabled() {
+		return first, id, fault.At("schedule.enabled", "a seed's schedule cannot start disabled; submit it, then pause it")
+	}
+	s := Schedule{ID: uuid.New(), Kind: KindSeed, Request: req, Enabled: true}
+	if s.Timing, err = timingOf(c); err != nil {
+		return first, id, err
+	} else if s.timeless() {
+		first, err = r.Launcher.Launch(ctx, req)
+		return first, id, err
+	}
+	now, err := clock(ctx, r.DB)
+	if err != nil {
+		return first, id, err
+	}
+	if err := s.replan(now); err != nil {
+		return first, id, err
+	}
+	if s.Every > 0 {
+		s.NextRunAt = &now
+	}
+	// The tick will find this job by its key, as it would one made just before a crash.
+	if first, err = r.Launcher.Launch(ctx, s.requestAt(*s.NextRunAt)); err != nil {
+		return first, id, err
+	}
+	s.LastJob = &first.ID
+	s.Request.Local = false // a local user's leave to reach private hosts is for one job
+	ctx = context.WithoutCancel(ctx)
+	if err := pgx.BeginFunc(ctx, r.DB, func(tx pgx.Tx) error { return s.save(ctx, tx) }); err != nil {
+		return first, id, errors.Join(err, r.withdraw(ctx, s, "its schedule could not be stored"))
+	}
+	return first, s.ID, nil
+}
+
+// withdraw cancels a seed's first job if its tick is yet to come.
+func (r *Scheduler) withdraw(ctx context.Context, s Schedule, reason string) error {
+	var job int32
+	err := r.DB.QueryRow(ctx, `SELECT num FROM jobs WHERE id = $1 AND completed_at IS NULL AND scheduled_at > schedule_clock()`, s.LastJob).Scan(&job)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_, err = r.Frontier.Cancel(ctx, job, reason)
+	if _, ended := errors.AsType[*frontier.StatusError](err); ended {
+		return nil
+	}
+	return err
+}

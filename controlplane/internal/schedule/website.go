@@ -1,0 +1,55 @@
+package schedule
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/shared/config"
+)
+
+// websitePriority is that of a website's scheduled jobs: below a manual trigger, above bulk work.
+const websitePriority = 5
+
+// SetForWebsite makes c a website's schedule, in the transaction that has locked or made the website.
+// A nil c removes it. An unchanged one keeps its next run, and a pause made through the API.
+func SetForWebsite(ctx context.Context, tx pgx.Tx, tenant, website uuid.UUID, c *config.Schedule) error {
+	if c == nil {
+		_, err := tx.Exec(ctx, `DELETE FROM schedules WHERE website_id = $1 AND kind = 'website'`, website)
+		return err
+	}
+	timing, err := timingOf(c)
+	if err != nil {
+		return err
+	}
+	s, err := read(ctx, tx, `website_id = $1 AND kind = 'website' FOR UPDATE`, website)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		request := launch.Request{Tenant: tenant, Website: &website, Priority: websitePriority}
+		s = Schedule{ID: uuid.New(), Kind: KindWebsite, Request: request, Enabled: true}
+	case err != nil:
+		return err
+	case s.equal(timing) && s.Enabled == c.IsEnabled():
+		return nil
+	}
+	if s.Timing = timing; s.Enabled != c.IsEnabled() {
+		s.Enabled, s.Paused = c.IsEnabled(), !c.IsEnabled()
+	}
+	now, err := clock(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if err := s.replan(now); err != nil {
+		return err
+	}
+	return s.save(ctx, tx)
+}
+
+// RemoveWebsite removes a website's schedule, and those of the seeds that use its config.
+func RemoveWebsite(ctx context.Context, tx pgx.Tx, website uuid.UUID) error {
+	_, err := tx.Exec(ctx, `DELETE FROM schedules WHERE website_id = $1`, website)
+	return err
+}
