@@ -98,8 +98,8 @@ func TestUnmarshalQueryReadsListsTimesAndWords(t *testing.T) {
 	assert.Equal(t, time.Date(2026, 1, 31, 9, 0, 0, 0, time.UTC), logs.Since.AsTime())
 	assert.Equal(t, trawlv1.JobStatus_JOB_STATUS_RUNNING, jobs.Status)
 
-	apijson.UnmarshalQuery(url.Values{"status": {"runing"}}, &jobs, &faults)
-	assert.Equal(t, fault.At("status", `unknown value "runing"; did you mean "running"?`), faults)
+	apijson.UnmarshalQuery(url.Values{"status": {"runnnig"}}, &jobs, &faults)
+	assert.Equal(t, fault.At("status", `unknown value "runnnig"; did you mean "running"?`), faults)
 }
 
 func FuzzUnmarshal(f *testing.F) {

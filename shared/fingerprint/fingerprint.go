@@ -1,19 +1,28 @@
 // Package fingerprint tells whether a page has changed, and whether it repeats another.
 // Fingerprints are stored, so a page must get the same one from every release.
+//
+// Near-duplicates are found by SimHash over the counts of words, which a changed banner barely
+// moves. Long texts in one language have similar counts too, so a MinHash of the runs of three
+// words has to confirm each match.
 package fingerprint
 
 import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math/bits"
-	"regexp"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 )
 
-// MaxDistance is the most bits, of 64, in which the SimHashes of near-duplicates differ.
-const MaxDistance = 3
+const (
+	// MaxDistance is the most bits, of 64, in which the SimHashes of near-duplicates differ.
+	MaxDistance = 3
+	// minOverlap is the least part of their runs of words that near-duplicates share. Lower would
+	// join short pages on a large template; higher would part pages over one banner.
+	minOverlap = 0.8
+	// minWords is the least text from which a page can be called a duplicate.
+	minWords = 20
+)
 
 // Page is what a fingerprint is taken of.
 type Page struct {
@@ -32,36 +41,28 @@ type Print struct {
 	Exact [16]byte
 	// Guard differs if the title or the fields do.
 	Guard uint64
-	// Sim is the text's SimHash.
-	Sim uint64
+	Likeness
 	// Thin is set if there is too little text to call the page a duplicate.
 	Thin bool
 }
 
-var clock = regexp.MustCompile(`\d{1,2}:\d\d(:\d\d)?`)
+// Likeness is the part of a Print by which two texts are compared.
+type Likeness struct {
+	Sim    uint64
+	Sketch [64]byte
+}
 
 // Of takes a page's fingerprint.
 func Of(page Page) Print {
-	p := Print{
-		Change: digest(page.Title, clock.ReplaceAllString(page.Text, ""), page.Fields, page.Extra),
-		Exact:  digest(page.Title, page.Text),
-		Guard:  xxh3.HashString(page.Title + "\x00" + page.Fields),
+	timeless := withoutClocks(page.Text)
+	likeness, words := likenessOf(timeless)
+	return Print{
+		Change:   digest(page.Title, timeless, page.Fields, page.Extra),
+		Exact:    digest(page.Title, page.Text),
+		Guard:    xxh3.HashString(page.Title + "\x00" + page.Fields),
+		Likeness: likeness,
+		Thin:     words < minWords,
 	}
-	var votes [64]int
-	words := strings.Fields(strings.ToLower(page.Text))
-	for _, word := range words {
-		hash := xxh3.HashString(word)
-		for bit := range votes {
-			votes[bit] += int(hash>>bit&1)*2 - 1
-		}
-	}
-	for bit, vote := range votes {
-		if vote > 0 {
-			p.Sim |= 1 << bit
-		}
-	}
-	p.Thin = len(words) < 20
-	return p
 }
 
 // Bands returns four index keys, of which near-duplicates within the same place share at least one.
@@ -74,13 +75,32 @@ func (p Print) Bands(place string) (bands [MaxDistance + 1]int64) {
 	return bands
 }
 
-// Similarity compares two SimHashes, from 0 to 1, and reports whether they are of near-duplicates.
-func Similarity(a, b uint64) (score float64, near bool) {
-	distance := bits.OnesCount64(a ^ b)
-	return 1 - float64(distance)/64, distance <= MaxDistance
+// Similarity returns the part of their SimHashes on which two texts agree, and whether they are
+// near-duplicates.
+func Similarity(a, b Likeness) (score float64, near bool) {
+	distance := bits.OnesCount64(a.Sim ^ b.Sim)
+	var used, shared float64
+	for i := range a.Sketch {
+		if a.Sketch[i]|b.Sketch[i] != 0 {
+			used++
+			if a.Sketch[i] == b.Sketch[i] {
+				shared++
+			}
+		}
+	}
+	return 1 - float64(distance)/64, distance <= MaxDistance && shared >= minOverlap*used
 }
 
 func digest(parts ...string) [16]byte {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return [16]byte(sum[:16])
+	hash := sha256.New()
+	var buffer [4096]byte
+	for _, part := range parts {
+		hash.Write(binary.AppendUvarint(buffer[:0], uint64(len(part))))
+		for part != "" {
+			n := copy(buffer[:], part)
+			hash.Write(buffer[:n])
+			part = part[n:]
+		}
+	}
+	return [16]byte(hash.Sum(buffer[:0]))
 }

@@ -53,7 +53,7 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason
 }
 
 // Reextract makes a child of an ended job that reads again, with the given config, the responses
-// that the job and its retries archived. start is the first requests of a workflow.
+// that the job and its retries archived. start is a workflow's first requests, or nil for the same as before.
 func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link) (Job, error) {
 	if !parent.Status.Final() {
 		return Job{}, &StatusError{"re-extract", parent.Status}
@@ -72,13 +72,14 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			return err
 		}
 		c.job.Incomplete = family[0].Incomplete
-		if len(cfg.Steps) > 0 {
+		if len(start) > 0 {
 			c.start(start)
 			return nil
 		}
 		for _, member := range family {
 			err := c.eachTask(ctx, member, func(old *task) {
-				if old.Response != nil && c.byKey[old.Key] == nil {
+				// A workflow finds its later pages again; a spider is given them all.
+				if old.Response != nil && c.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
 					c.reopen(old)
 				}
 			})

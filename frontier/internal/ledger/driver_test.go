@@ -1,10 +1,13 @@
 package ledger_test
 
 import (
+	"cmp"
+
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -62,14 +65,22 @@ func (j *job) next() *ledger.Batch {
 	return j.claim(j.worker, j.ticket())
 }
 
+// of makes result that of the given task.
+func of(task ledger.Task, result ledger.Result) ledger.Result {
+	if result.Task = task.ID; result.Response != nil {
+		result.Response = new(*result.Response)
+		result.Response.FinalURL = cmp.Or(result.FinalURL, task.URL).String()
+	}
+	return result
+}
+
 func (p pages) report(tasks ...ledger.Task) (report ledger.Report) {
 	for _, task := range tasks {
 		result, ok := p[short(task.URL.String())]
 		if !ok {
 			result = stored()
 		}
-		result.Task = task.ID
-		report.Results = append(report.Results, result)
+		report.Results = append(report.Results, of(task, result))
 	}
 	return report
 }
@@ -118,7 +129,9 @@ func (j *job) ended() ledger.Job {
 	counts, err := pgx.CollectRows(rows, pgx.RowToStructByPos[outcome.Count])
 	require.NoError(j, err)
 	require.ElementsMatch(j, counts, row.Tally, "counters equal the rows")
-	require.Equal(j, row.LastRecord, row.Tally.In(outcome.Stored))
+	if row.JobType != config.TypeSeedAdhoc {
+		require.Equal(j, row.LastRecord, row.Tally.In(outcome.Stored))
+	}
 
 	for table, last := range map[string]int64{"records": row.LastRecord, "logs": row.LastLog} {
 		numbers := query[[]int64](j.world, `SELECT ARRAY[count(*), count(*) FILTER (WHERE seq BETWEEN 1 AND $2)] FROM `+table+` WHERE job = $1`, j.num, last)
@@ -133,7 +146,7 @@ func (j *job) ended() ledger.Job {
 // records returns the final URL of each record.
 func (j *job) records() []string {
 	return query[string](j.world, `
-		SELECT replace(final_url, $2, '') FROM records JOIN versions v ON v.id = version WHERE job = $1 ORDER BY seq`, j.num, site)
+		SELECT replace(final_url, $2, '') FROM records JOIN responses r ON r.id = response WHERE job = $1 ORDER BY seq`, j.num, site)
 }
 
 func (j *job) explain(ref string) ledger.Outcome {

@@ -22,10 +22,15 @@ const maxCandidates = 16
 type lastRecord struct {
 	Key, Record, Print, Version, Exact key
 	Sim                                int64
+	Sketch                             []byte
 
 	seenAt time.Time
 	// bands is nil unless other pages may be duplicates of this one.
 	bands []int64
+}
+
+func (l *lastRecord) likeness() fingerprint.Likeness {
+	return fingerprint.Likeness{Sim: uint64(l.Sim), Sketch: [64]byte(l.Sketch)}
 }
 
 // history is what a commit knows of earlier records, kept up to date with its own.
@@ -65,7 +70,7 @@ func (c *change) loadHistory(ctx context.Context, results []*Result) error {
 		return nil
 	}
 
-	const lastColumns = `key, record, print, version, exact, sim`
+	const lastColumns = `key, record, print, version, exact, sim, sketch`
 	var batch pgx.Batch
 	batch.Queue(`SELECT wanted FROM unnest($2::uuid[]) AS wanted, LATERAL (SELECT FROM records WHERE key = wanted AND job = $1 LIMIT 1) r`,
 		c.job.Num, listed).Query(func(rows pgx.Rows) error {
@@ -122,14 +127,14 @@ func (c *change) bands(t *task, item *Item) []int64 {
 
 // compare settles whether a record is new, changed or a duplicate, and which version it points at.
 func (c *change) compare(rec *record) {
-	h, print := &c.harvest.history, rec.item.Print
+	h, fp := &c.harvest.history, rec.item.Print
 	now := &lastRecord{
-		Key: rec.key, Record: rec.id, Print: print.Change, Exact: print.Exact, Sim: int64(print.Sim),
-		seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item),
+		Key: rec.key, Record: rec.id, Print: fp.Change, Exact: fp.Exact, Sim: int64(fp.Sim),
+		Sketch: fp.Sketch[:], seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item),
 	}
 	last := h.last[rec.key]
 	switch rec.change = outcome.ChangeNew; {
-	case last != nil && last.Print == print.Change:
+	case last != nil && last.Print == fp.Change:
 		rec.change, rec.previous = outcome.ChangeUnchanged, &last.Record
 	case last != nil:
 		rec.change, rec.previous = outcome.ChangeChanged, &last.Record
@@ -141,11 +146,11 @@ func (c *change) compare(rec *record) {
 	}
 
 	switch {
-	case original != nil && original.Exact == print.Exact:
+	case original != nil && original.Exact == fp.Exact:
 		now.Version = original.Version
 	case original != nil && !c.plan.Config.Dedup.StoreNearDuplicates:
 		now.Version, now.Exact = c.addVersion(rec.item.Title, ""), key{}
-	case last != nil && last.Exact != key{} && (last.Exact == print.Exact || rec.change == outcome.ChangeUnchanged):
+	case last != nil && last.Exact != key{} && (last.Exact == fp.Exact || rec.change == outcome.ChangeUnchanged):
 		now.Version, now.Exact = last.Version, last.Exact
 	default:
 		now.Version = c.addVersion(rec.item.Title, rec.item.Content)
@@ -166,7 +171,7 @@ func (h *history) nearest(page *lastRecord) (best *lastRecord, bestScore float64
 			if other.Exact == page.Exact {
 				return other, 1
 			}
-			if score, near := fingerprint.Similarity(uint64(page.Sim), uint64(other.Sim)); near && score > bestScore {
+			if score, near := fingerprint.Similarity(page.likeness(), other.likeness()); near && score > bestScore {
 				best, bestScore = other, score
 			}
 		}
@@ -203,11 +208,11 @@ func (c *change) stageHistory() {
 		})
 	}
 	c.statements.Queue(`
-		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, band0, band1, band2, band3)
+		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, sketch, band0, band1, band2, band3)
 		SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::timestamptz[],
-			$8::bigint[], $9::bigint[], $10::bigint[], $11::bigint[], $12::bigint[])
+			$8::bigint[], $9::bytea[], $10::bigint[], $11::bigint[], $12::bigint[], $13::bigint[])
 		ON CONFLICT (memory, key) DO UPDATE SET record = excluded.record, print = excluded.print, version = excluded.version,
-			exact = excluded.exact, seen_at = excluded.seen_at, sim = excluded.sim,
+			exact = excluded.exact, seen_at = excluded.seen_at, sim = excluded.sim, sketch = excluded.sketch,
 			band0 = excluded.band0, band1 = excluded.band1, band2 = excluded.band2, band3 = excluded.band3
 		WHERE last_records.seen_at <= excluded.seen_at`,
 		c.job.Memory,
@@ -218,5 +223,6 @@ func (c *change) stageHistory() {
 		column(rows, func(l *lastRecord) key { return l.Exact }),
 		column(rows, func(l *lastRecord) time.Time { return l.seenAt }),
 		column(rows, func(l *lastRecord) int64 { return l.Sim }),
+		column(rows, func(l *lastRecord) []byte { return l.Sketch }),
 		band(0), band(1), band(2), band(3))
 }

@@ -111,7 +111,7 @@ func (j *job) stumble(random *rand.Rand, g graph, workers []*process, held []hol
 			} else if mishap == 1 && task.Attempts < 2 {
 				result = failed(503)
 			}
-			result.Task = task.ID
+			result = of(task, result)
 			report.Results = append(report.Results, result)
 		}
 		if err := held[i].worker.Commit(j.Context(), batch, report); !errors.Is(err, ledger.ErrLeaseLost) {
@@ -208,7 +208,7 @@ func (j *job) race(p *process, g graph, racers *sync.WaitGroup) {
 		for _, task := range batch.Tasks {
 			racers.Go(func() {
 				result := g.fetch(task)
-				result.Task = task.ID
+				result = of(task, result)
 				assert.NoError(j, p.Commit(j.Context(), batch, ledger.Report{Results: []ledger.Result{result}}))
 				j.race(p, g, racers)
 			})

@@ -84,8 +84,7 @@ func TestATenantSeesOnlyItsOwnJobs(t *testing.T) {
 	theirs, older, newer := w.create(spec), w.create(list("/")), w.create(spider("/"))
 	theirs.run(nil)
 	older.run(nil)
-	assert.Equal(t, []string{"other", "default"},
-		query[string](w, `SELECT name FROM versions v JOIN tenants t ON t.id = tenant_id ORDER BY fetched_at`))
+	assert.Equal(t, []string{"new", "new"}, query[string](w, `SELECT change FROM records`), "tenants share no history")
 
 	_, err := w.server.Job(t.Context(), database.DefaultTenant, theirs.created.ID)
 	require.ErrorIs(t, err, ledger.ErrNoJob)

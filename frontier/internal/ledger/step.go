@@ -27,9 +27,9 @@ func (f *Fill) add(more Fill) {
 
 // start admits a workflow's first requests.
 func (c *change) start(links []Link) {
-	for i := range links {
-		if link := &links[i]; c.byKey[link.key()] == nil {
-			c.open(link, &task{Key: link.key(), Rank: rank.Seed})
+	for _, link := range links {
+		if link.Kind = KindPage; c.byKey[link.key()] == nil {
+			c.open(&link, &task{Key: link.key(), Rank: rank.Seed})
 		}
 	}
 }

@@ -27,7 +27,9 @@ func (c *change) store(t *task, r *Result) {
 	}
 	c.setState(t, outcome.Stored, cmp.Or(r.Reason, outcome.Fetched), detail)
 	c.reap(t, final.Key, r)
-	t.Input, final.Record = nil, t.Record
+	if final.Record = t.Record; !t.submitted() { // a re-extraction starts from the submitted ones
+		t.Input = nil
+	}
 	c.touch(final)
 	if c.plan.Config.Final(t.Step) {
 		c.job.Pages++

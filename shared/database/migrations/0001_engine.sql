@@ -295,6 +295,7 @@ CREATE TABLE last_records (
     exact   uuid NOT NULL,
     seen_at timestamptz NOT NULL,
     sim     bigint NOT NULL,
+    sketch  bytea NOT NULL,
     band0   bigint,
     band1   bigint,
     band2   bigint,

@@ -1,0 +1,62 @@
+package ledger_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+func (j *job) child(row ledger.Job, err error) *job {
+	j.Helper()
+	require.NoError(j, err)
+	return &job{j.world, row.Num, row}
+}
+
+func TestARetryRunsOnlyWhatFailedAndWhatThatLeadsTo(t *testing.T) {
+	parent := newWorld(t).crawl(listToDetail(), pages{"/list": lists("/2", "/a", "/dead"), "/2": failed(503), "/dead": failed(404)})
+
+	retry := parent.child(parent.server.Retry(t.Context(), parent.row(), []outcome.Reason{"http_503"}, false))
+	row := retry.run(pages{"/2": lists("", "/a", "/b")})
+	assert.Equal(t, []string{"/b"}, retry.records())
+	assert.Equal(t, &parent.created.ID, row.ParentID)
+	assert.Equal(t, 1, row.RetryCount)
+
+	_, err := parent.server.Retry(t.Context(), row, nil, false)
+	require.ErrorIs(t, err, ledger.ErrNothingToRetry)
+	_, err = parent.server.Retry(t.Context(), parent.create(list("/")).row(), nil, false)
+	require.EqualError(t, err, "Job still pending, cannot retry until it has ended")
+}
+
+func TestOnlyALocalRetryKeepsTheHostsThatItsUserNamed(t *testing.T) {
+	spec := list("/")
+	spec.Input.Named = true
+	parent := newWorld(t).crawl(spec, pages{"/": failed(404)})
+	for _, local := range []bool{true, false} {
+		retry := parent.child(parent.server.Retry(t.Context(), parent.row(), nil, local))
+		assert.Equal(t, []bool{local}, query[bool](parent.world, `SELECT count(*) > 0 FROM named_hosts WHERE job = $1`, retry.num))
+	}
+}
+
+func TestAReextractionIsGivenTheResponsesOfAJobAndItsRetries(t *testing.T) {
+	parent := newWorld(t).crawl(spider("/"), pages{"/": stored("/a", "/b", "/dead"), "/b": failed(503), "/dead": failed(404)})
+	parent.child(parent.server.Retry(t.Context(), parent.row(), []outcome.Reason{"http_503"}, false)).run(nil)
+	cfg, err := parent.server.Config(t.Context(), parent.row())
+	require.NoError(t, err)
+
+	again := parent.child(parent.server.Reextract(t.Context(), parent.row(), cfg, nil))
+	batch := again.next()
+	assert.Equal(t, []string{"/", "/a", "/b"}, paths(batch))
+	for _, task := range batch.Tasks {
+		assert.Equal(t, task.URL.String(), task.Prior.FinalURL)
+	}
+	again.commit(batch, pages{"/": stored("/unheard-of")})
+	assert.Equal(t, []string{"/", "/a", "/b"}, again.records())
+
+	previous, err := parent.server.PreviousRun(t.Context(), again.ended())
+	require.NoError(t, err)
+	assert.Equal(t, parent.created.ID, previous.ID)
+}

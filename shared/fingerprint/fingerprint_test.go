@@ -1,0 +1,93 @@
+package fingerprint
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
+)
+
+// prose draws words by Zipf's law, as a language does.
+func prose(seed uint64, words int) string {
+	zipf := rand.NewZipf(rand.New(rand.NewPCG(seed, 0)), 1.2, 1, 5000)
+	var text strings.Builder
+	for range words {
+		fmt.Fprintf(&text, "w%d ", zipf.Uint64())
+	}
+	return text.String()
+}
+
+func near(a, b string) bool {
+	_, near := Similarity(Of(Page{Text: a}).Likeness, Of(Page{Text: b}).Likeness)
+	return near
+}
+
+func TestOnlyClockTimesAreNoChange(t *testing.T) {
+	t.Parallel()
+	for text, want := range map[string]string{
+		"at 9:41 PM, or 09:41:07.123Z": "at , or Z",
+		"2026-01-31T23:59:60+01":       "2026-01-31T+01",
+		"1:30 amber":                   " amber",
+		"99:10, 3:1, 1:100, 123:45, :": "99:10, 3:1, 1:100, 123:45, :",
+	} {
+		assert.Equal(t, want, withoutClocks(text))
+	}
+	page := Page{Title: "Kettle", Text: "19.00 as of 10:15", Fields: "a", Extra: "b"}
+	later := page
+	later.Text = "19.00 as of 11:20"
+	assert.Equal(t, Of(page).Change, Of(later).Change)
+	assert.NotEqual(t, Of(page).Exact, Of(later).Exact)
+	for _, changed := range []Page{
+		{"Kettle!", page.Text, "a", "b"}, {"Kettle", "19.50 as of 10:15", "a", "b"}, {"Kettle", page.Text, "", "ab"}, {"Kettle", page.Text, "a", "c"},
+	} {
+		assert.NotEqual(t, Of(page).Change, Of(changed).Change, "%v", changed)
+	}
+}
+
+func TestABannerMakesANearDuplicateAndAnotherTextDoesNot(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(50) {
+		text := prose(seed, 3000)
+		assert.True(t, near("Free delivery this week only "+text, "Winter sale starts on Monday "+strings.ToUpper(text)), seed)
+		assert.False(t, near(text, prose(seed+1000, 3000)), seed)
+	}
+}
+
+func TestTextWithoutSpacesIsNotThin(t *testing.T) {
+	t.Parallel()
+	assert.False(t, Of(Page{Text: "この製品は日本国内の工場で一つずつ丁寧に作られています"}).Thin)
+	assert.True(t, Of(Page{Text: "Loading, please wait"}).Thin)
+}
+
+func TestNearDuplicatesShareABandOnlyInOnePlaceAndUnderOneTitle(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		a := Print{Likeness: Likeness{Sim: rapid.Uint64().Draw(t, "sim")}}
+		b := a
+		for _, bit := range rapid.SliceOfN(rapid.IntRange(0, 63), 0, MaxDistance).Draw(t, "bits") {
+			b.Sim ^= 1 << bit
+		}
+		shared := func(x, y [4]int64) bool { return x[0] == y[0] || x[1] == y[1] || x[2] == y[2] || x[3] == y[3] }
+		assert.True(t, shared(a.Bands("here"), b.Bands("here")))
+		assert.False(t, shared(a.Bands("here"), b.Bands("there")))
+		b.Guard++
+		assert.False(t, shared(a.Bands("here"), b.Bands("here")))
+	})
+}
+
+func FuzzClocksAreOnlyRemoved(f *testing.F) {
+	f.Add("1:2:30:45 p.m.12:00")
+	f.Fuzz(func(t *testing.T, text string) {
+		rest := text
+		for _, c := range []byte(withoutClocks(text)) {
+			at := strings.IndexByte(rest, c)
+			if at < 0 {
+				t.Fatalf("%q is not in what is left of %q", c, text)
+			}
+			rest = rest[at+1:]
+		}
+	})
+}
