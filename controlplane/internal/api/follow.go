@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -46,4 +47,25 @@ func await[T any](ctx context.Context, stopping <-chan struct{}, event <-chan T)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// tidyTime is how long a call may take to clear up after its caller has left.
+const tidyTime = 10 * time.Second
+
+// awaitEnd returns a job once it has ended, or with an error as it was last seen.
+func (s *Service) awaitEnd(ctx context.Context, job frontier.Job) (frontier.Job, error) {
+	err := s.follow(ctx, job.ID.String(), streamPause, func(latest frontier.Job) error {
+		job = latest
+		return nil
+	})
+	return job, err
+}
+
+// abandon cancels a job that nobody waits for, unless it has ended.
+func (s *Service) abandon(ctx context.Context, job frontier.Job, why string) error {
+	_, err := s.Frontier.Cancel(ctx, job.Num, why)
+	if _, ended := errors.AsType[*frontier.StatusError](err); ended {
+		return nil
+	}
+	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
@@ -29,7 +30,11 @@ func (s *Service) job(ctx context.Context, id string) (frontier.Job, error) {
 // GetJob implements JobService.
 func (s *Service) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
 	job, err := s.job(ctx, req.Id)
-	return &trawlv1.GetJobResponse{Job: jobMessage(job)}, err
+	if err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, job)
+	return &trawlv1.GetJobResponse{Job: messages[0]}, err
 }
 
 // ListJobs implements JobService.
@@ -40,31 +45,48 @@ func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*
 		faults.Add("page", "must be 1 or more, not %d", res.Page)
 	}
 	if req.JobType != "" {
-		faults.OneOf("job_type", req.JobType, "spider", "url_list")
+		faults.OneOf("job_type", req.JobType, config.TypeSpider, config.TypeURLList, config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc)
 	}
 	faults.OneOf("sort", cmp.Or(req.Sort, "created_at:desc"), "created_at:desc", "created_at:asc")
+	website := readOptionalID("website_id", req.WebsiteId, &faults)
 	if len(faults) > 0 {
 		return nil, faults
 	}
 	jobs, total, err := s.Frontier.Jobs(ctx, frontier.JobFilter{
 		Tenant:      callerOf(ctx).Tenant,
+		Website:     website,
 		Status:      outcome.Status(apijson.Word(req.Status)),
 		Type:        req.JobType,
 		OldestFirst: req.Sort == "created_at:asc",
 		Offset:      int64(res.Page-1) * int64(res.Limit),
 		Limit:       int64(res.Limit),
 	})
-	res.Total = total
-	for _, job := range jobs {
-		res.Items = append(res.Items, jobMessage(job))
+	if err != nil {
+		return nil, err
 	}
+	res.Total = total
+	res.Items, err = s.jobMessages(ctx, jobs...)
 	return res, err
+}
+
+func readOptionalID(path, text string, faults *fault.List) *uuid.UUID {
+	id, err := uuid.Parse(text)
+	if text == "" {
+		return nil
+	} else if err != nil {
+		faults.Add(path, "%.60q is no id", text)
+	}
+	return &id
 }
 
 // WatchJob implements JobService.
 func (s *Service) WatchJob(ctx context.Context, req *trawlv1.WatchJobRequest, stream *connect.ServerStream[trawlv1.WatchJobResponse]) error {
 	return s.follow(ctx, req.Id, 100*time.Millisecond, func(job frontier.Job) error {
-		return stream.Send(&trawlv1.WatchJobResponse{Job: jobMessage(job)})
+		messages, err := s.jobMessages(ctx, job)
+		if err != nil {
+			return err
+		}
+		return stream.Send(&trawlv1.WatchJobResponse{Job: messages[0]})
 	})
 }
 
@@ -94,6 +116,9 @@ func (s *Service) steer(ctx context.Context, id string, change func(context.Cont
 	if err != nil {
 		return nil, err
 	}
-	job, err = change(ctx, job.Num)
-	return jobMessage(job), err
+	if job, err = change(ctx, job.Num); err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, job)
+	return messages[0], err
 }

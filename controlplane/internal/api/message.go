@@ -2,7 +2,7 @@ package api
 
 import (
 	"cmp"
-	"math"
+	"context"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,8 +14,26 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
+// jobMessages is jobMessage with the names of the jobs' websites.
+func (s *Service) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
+	var websites []uuid.UUID
+	for _, j := range jobs {
+		if j.WebsiteID != nil {
+			websites = append(websites, *j.WebsiteID)
+		}
+	}
+	names, err := s.Websites.Names(ctx, callerOf(ctx).Tenant, websites)
+	messages := make([]*trawlv1.Job, len(jobs))
+	for i, j := range jobs {
+		if messages[i] = jobMessage(j); j.WebsiteID != nil {
+			messages[i].WebsiteName = optional(names[*j.WebsiteID])
+		}
+	}
+	return messages, err
+}
+
 func jobMessage(j frontier.Job) *trawlv1.Job {
-	counts := countsMessage(j)
+	steps := stepMessages(j)
 	job := &trawlv1.Job{
 		Id:                 j.ID.String(),
 		JobId:              j.ID.String(),
@@ -24,8 +42,15 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Status:             apijson.FromWord[trawlv1.JobStatus](string(j.Status)),
 		Priority:           int32(j.Priority),
 		SeedUrl:            j.SeedURL,
-		Progress:           progressMessage(j, counts),
-		Counts:             counts,
+		Progress:           progressMessage(j, steps),
+		Counts:             countsMessage(j),
+		Steps:              steps,
+		Drift:              driftMessages(j),
+		ParentJobId:        optionalID(j.ParentID),
+		Mode:               optional(string(j.Mode)),
+		RetryCount:         int32(j.RetryCount),
+		Variables:          j.Variables,
+		ScheduledAt:        optionalTime(j.ScheduledAt),
 		Incomplete:         j.Incomplete,
 		ErrorMessage:       optional(j.ErrorMessage),
 		InputOpen:          j.InputUntil != nil,
@@ -53,46 +78,6 @@ func elapsed(j frontier.Job) time.Duration {
 		return j.UpdatedAt.Sub(*j.StartedAt)
 	}
 	return cmp.Or(j.CompletedAt, &j.Now).Sub(*j.StartedAt)
-}
-
-func countsMessage(j frontier.Job) *trawlv1.Counts {
-	c := &trawlv1.Counts{
-		Open:      j.Tally.In(outcome.Open),
-		Stored:    j.Tally.In(outcome.Stored),
-		Duplicate: j.Tally.In(outcome.Duplicate),
-		Skipped:   j.Tally.In(outcome.Skipped),
-		Failed:    j.Tally.In(outcome.Failed),
-		Cancelled: j.Tally.In(outcome.Cancelled),
-		Refused:   j.Tally.In(outcome.Refused),
-		Active:    j.LeasedTasks,
-	}
-	c.Admitted = c.Open + c.Stored + c.Duplicate + c.Skipped + c.Failed + c.Cancelled
-	for _, line := range j.Tally {
-		if line.State != outcome.Open {
-			c.Reasons = append(c.Reasons, &trawlv1.ReasonCount{State: stateOf(line.State), Reason: string(line.Reason), Count: line.N})
-		}
-	}
-	return c
-}
-
-func progressMessage(j frontier.Job, c *trawlv1.Counts) *trawlv1.Progress {
-	processed, left := c.Admitted-c.Open, c.Open
-	if j.MaxPages > 0 {
-		left = min(left, j.MaxPages-j.Pages)
-	}
-	progress := &trawlv1.Progress{
-		CurrentStep: j.JobType,
-		StepProgress: &trawlv1.StepProgress{
-			TotalUrls: processed + left, ProcessedUrls: processed, FailedUrls: c.Failed, SkippedUrls: c.Skipped, DiscoveredUrls: c.Admitted,
-		},
-		Percentage: math.Floor(1000*ratio(float64(processed), float64(processed+left))) / 10,
-	}
-	if j.Status.Final() {
-		progress.Percentage = 100
-	} else if j.Status == outcome.StatusRunning && processed > 0 {
-		progress.EstimatedCompletion = timestamppb.New(j.Now.Add(elapsed(j) / time.Duration(processed) * time.Duration(left)))
-	}
-	return progress
 }
 
 func stateOf(state outcome.State) trawlv1.UrlState {

@@ -32,7 +32,7 @@ func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*
 		res.NextCursor = new(cursorAt(outcomes[limit-1].Seq))
 	}
 	for _, o := range outcomes {
-		res.Items = append(res.Items, outcomeMessage(o))
+		res.Items = append(res.Items, outcomeMessage(job, o))
 	}
 	return res, err
 }
@@ -48,12 +48,13 @@ func (s *Service) ExplainUrl(ctx context.Context, req *trawlv1.ExplainUrlRequest
 		return nil, err
 	}
 	explained, err := s.Frontier.Explain(ctx, job, u)
-	return &trawlv1.ExplainUrlResponse{Outcome: outcomeMessage(explained)}, err
+	return &trawlv1.ExplainUrlResponse{Outcome: outcomeMessage(job, explained)}, err
 }
 
-func outcomeMessage(o frontier.Outcome) *trawlv1.Outcome {
+func outcomeMessage(job frontier.Job, o frontier.Outcome) *trawlv1.Outcome {
 	return &trawlv1.Outcome{
 		Url:        o.URL,
+		Step:       job.Steps[o.Step].Name,
 		State:      stateOf(o.State),
 		Reason:     optional(string(o.Reason)),
 		Detail:     optional(o.Detail),

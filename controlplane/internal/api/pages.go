@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 
 	"connectrpc.com/connect"
@@ -49,10 +51,15 @@ func (s *Service) GetRawPage(ctx context.Context, req *trawlv1.GetRawPageRequest
 		return nil, err
 	}
 	raw, err := s.Store.Raw(ctx, record)
+	return &trawlv1.GetRawPageResponse{Body: raw.Body, ContentType: record.ContentType}, archiveError(err, record.StorageURI)
+}
+
+// archiveError says so if err is that an object is missing.
+func archiveError(err error, uri string) error {
 	if errors.Is(err, archive.ErrNotFound) {
-		err = &Error{Kind: connect.CodeNotFound, Code: "RAW_NOT_FOUND", Message: record.StorageURI + " is not in this server's archive"}
+		return &Error{Kind: connect.CodeNotFound, Code: "RAW_NOT_FOUND", Message: cmp.Or(uri, "the page") + " is not in this server's archive"}
 	}
-	return &trawlv1.GetRawPageResponse{Body: raw.Body, ContentType: record.ContentType}, err
+	return err
 }
 
 // record returns the caller's record with the given id.
@@ -66,7 +73,7 @@ func (s *Service) record(ctx context.Context, id string) (store.Record, error) {
 }
 
 func pageMessage(r store.Record) *trawlv1.Page {
-	return &trawlv1.Page{
+	page := &trawlv1.Page{
 		Id:               r.ID.String(),
 		JobId:            r.JobID.String(),
 		WebsiteId:        optionalID(r.WebsiteID),
@@ -81,5 +88,20 @@ func pageMessage(r store.Record) *trawlv1.Page {
 		Title:            r.Title,
 		ExtractedContent: r.Content,
 		Metadata:         r.Metadata,
+		Change:           r.Change,
+		Reused:           r.Reused,
+		IsDuplicate:      r.DuplicateOf != nil,
+		DuplicateOf:      optionalID(r.DuplicateOf),
+		SimilarityScore:  r.Similarity,
+		WebsiteName:      r.WebsiteName,
+		GcsHtmlPath:      r.StorageURI,
+		CreatedAt:        timestamppb.New(r.CrawledAt),
 	}
+	_ = json.Unmarshal([]byte(r.Documents), &page.Documents) // the column holds only such lists
+	for _, d := range page.Documents {
+		if d.StorageUri != "" {
+			page.GcsDocuments = append(page.GcsDocuments, &trawlv1.StoredFile{Filename: d.Name, Path: d.StorageUri, SizeBytes: d.SizeBytes})
+		}
+	}
+	return page
 }

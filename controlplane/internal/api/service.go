@@ -27,7 +27,6 @@ const MaxRequest = 4 << 20
 // Service implements every service of the API.
 type Service struct {
 	trawlv1connect.UnimplementedJobServiceHandler
-	trawlv1connect.UnimplementedPageServiceHandler
 
 	Frontier  *frontier.Frontier
 	Store     *store.Store
@@ -56,6 +55,9 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewPageServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewSpiderServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewScheduleServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewPreviewServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewWebsiteServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewEnvServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewHealthServiceHandler(s, options))
 }
 

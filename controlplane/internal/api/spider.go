@@ -2,12 +2,10 @@ package api
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -71,16 +69,14 @@ func (s *Service) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job fro
 	if err != nil {
 		return frontier.Job{}, err
 	}
-	err = s.follow(ctx, created.Job.Id, streamPause, func(latest frontier.Job) error {
-		job = latest
-		return nil
-	})
-	if err != nil && ctx.Err() != nil {
-		tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	if job, err = s.job(context.WithoutCancel(ctx), created.Job.Id); err != nil {
+		return frontier.Job{}, err
+	}
+	if job, err = s.awaitEnd(ctx, job); err != nil && ctx.Err() != nil {
+		tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
 		defer cancel()
-		_, cancelErr := s.CancelJob(tidy, &trawlv1.CancelJobRequest{Id: created.Job.Id, Reason: "the caller of Crawl left"})
-		if _, ended := errors.AsType[*frontier.StatusError](cancelErr); cancelErr != nil && !ended {
-			s.Log.Error("could not cancel a crawl whose caller left", "job_id", created.Job.Id, "error", cancelErr)
+		if err := s.abandon(tidy, job, "the caller of Crawl left"); err != nil {
+			s.Log.Error("could not cancel a crawl whose caller left", "job_id", job.ID, "error", err)
 		}
 	}
 	return job, err

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"mime"
 	"net/http"
+	"strconv"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -28,9 +29,28 @@ func export(ctx context.Context, s *api.Service, req *trawlv1.ExportPagesRequest
 		}
 		return http.NewResponseController(w).Flush()
 	})
+	return breakOff(s, err, started)
+}
+
+func document(ctx context.Context, s *api.Service, req *trawlv1.GetDocumentRequest, w http.ResponseWriter) error {
+	started := false
+	err := s.SendDocument(ctx, req, func(res *trawlv1.GetDocumentResponse) error {
+		if d := res.Document; d != nil {
+			started = true
+			setDownload(w, d.ContentType, d.Name)
+			w.Header().Set("Content-Length", strconv.FormatInt(d.SizeBytes, 10))
+		}
+		_, err := w.Write(res.Chunk)
+		return err
+	})
+	return breakOff(s, err, started)
+}
+
+// breakOff breaks the connection of a download that failed midway, which is the only way left to
+// say that the file is not whole.
+func breakOff(s *api.Service, err error, started bool) error {
 	if err != nil && started {
-		// Breaking the connection is the only way left to say that the file is not whole.
-		s.Log.Warn("an export broke off", "job_id", req.JobId, "error", err)
+		s.Log.Warn("a download broke off", "error", err)
 		panic(http.ErrAbortHandler)
 	}
 	return err
@@ -41,15 +61,15 @@ func raw(ctx context.Context, s *api.Service, req *trawlv1.GetRawPageRequest, w 
 	if err != nil {
 		return err
 	}
-	// A crawled page must never run as a page of this origin.
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
-	setDownload(w, cmp.Or(res.ContentType, "application/octet-stream"), req.Id)
+	setDownload(w, res.ContentType, req.Id)
 	_, _ = w.Write(res.Body) // fails only if the caller has left
 	return nil
 }
 
+// setDownload also keeps what was crawled from ever running as a page of this origin.
 func setDownload(w http.ResponseWriter, contentType, name string) {
-	setContentType(w, contentType)
+	setContentType(w, cmp.Or(contentType, "application/octet-stream"))
+	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
 	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 

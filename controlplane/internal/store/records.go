@@ -50,7 +50,15 @@ type Record struct {
 	Visit
 	JobID       uuid.UUID
 	WebsiteID   *uuid.UUID
+	WebsiteName *string
+	Step        int
+	Change      string
+	Reused      bool
+	DuplicateOf *uuid.UUID
+	Similarity  *float64
+	// Metadata and Documents are JSON text.
 	Metadata    string
+	Documents   string
 	HTTPStatus  int32
 	ContentType string
 	Title       string
@@ -62,7 +70,8 @@ type Record struct {
 
 const (
 	visitColumns  = `r.seq, r.id, r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
-	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, r.metadata::text,
+	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
+		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
 		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
 	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.
@@ -103,6 +112,9 @@ func (s *Store) Record(ctx context.Context, tenant, id uuid.UUID) (Record, error
 
 // Raw reads a record's response from the archive, by its byte range.
 func (s *Store) Raw(ctx context.Context, record Record) (warc.Response, error) {
+	if record.StorageURI == "" {
+		return warc.Response{}, archive.ErrNotFound
+	}
 	r, err := s.archive.ReadRange(ctx, record.StorageURI, record.RawOffset, record.RawLength)
 	if err != nil {
 		return warc.Response{}, fmt.Errorf("read %s: %w", record.StorageURI, err)

@@ -1,0 +1,123 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/controlplane/internal/diff"
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// goneFrom is added to a cursor once it has moved on to what is gone.
+	goneFrom = 1 << 40
+	// changesBudget is the text after which a reply stops short of its limit.
+	changesBudget = 2 << 20
+)
+
+// ListChanges implements PageService.
+func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesRequest) (*trawlv1.ListChangesResponse, error) {
+	var faults fault.List
+	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	job, err := s.job(ctx, req.JobId)
+	if err != nil {
+		return nil, err
+	} else if !job.Status.Final() {
+		return nil, &frontier.StatusError{Action: "list its changes", Status: job.Status}
+	}
+	res := &trawlv1.ListChangesResponse{}
+	previous, err := s.Frontier.PreviousRun(ctx, job)
+	if err == nil {
+		res.PreviousJobId, res.GoneKnown = new(previous.ID.String()), job.Status == outcome.StatusCompleted && !job.Incomplete
+	} else if !errors.Is(err, frontier.ErrNoJob) {
+		return nil, err
+	}
+
+	differences, err := s.differences(ctx, job, previous, res.GoneKnown, after, limit+1)
+	if err != nil {
+		return nil, err
+	}
+	size := 0
+	for i, d := range differences {
+		if i == limit || size > changesBudget {
+			res.NextCursor = new(cursorAt(differences[i-1].Seq))
+			break
+		}
+		change, err := s.changeMessage(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		res.Items, size = append(res.Items, change), size+proto.Size(change)
+	}
+	return res, nil
+}
+
+// differences returns what is new or changed and then what is gone, each with its cursor as Seq.
+func (s *Service) differences(ctx context.Context, job, previous frontier.Job, withGone bool, after int64, limit int) ([]store.Difference, error) {
+	changed, err := s.Store.Changed(ctx, job.Num, previous.Num, after, limit)
+	if err != nil || !withGone {
+		return changed, err
+	}
+	gone, err := s.Store.Gone(ctx, job.Num, previous.Num, after-goneFrom, limit-len(changed))
+	for _, d := range gone {
+		d.Seq += goneFrom
+		changed = append(changed, d)
+	}
+	return changed, err
+}
+
+func (s *Service) changeMessage(ctx context.Context, d store.Difference) (*trawlv1.Change, error) {
+	tenant := callerOf(ctx).Tenant
+	record, err := s.Store.Record(ctx, tenant, *cmp.Or(d.After, d.Before))
+	change := &trawlv1.Change{Url: record.URL, Title: record.Title, PageId: optionalID(d.After), PreviousPageId: optionalID(d.Before)}
+	switch {
+	case err != nil:
+	case d.Before == nil:
+		change.Change = string(outcome.ChangeNew)
+	case d.After == nil:
+		change.Change = string(outcome.ChangeGone)
+	default:
+		change.Change = string(outcome.ChangeChanged)
+		var before store.Record
+		before, err = s.Store.Record(ctx, tenant, *d.Before)
+		for _, f := range diff.Fields(before, record) {
+			change.Fields = append(change.Fields, &trawlv1.FieldChange{Field: f.Name, Before: f.Before, After: f.After})
+		}
+	}
+	return change, err
+}
+
+// ListPageVersions implements PageService.
+func (s *Service) ListPageVersions(ctx context.Context, req *trawlv1.ListPageVersionsRequest) (*trawlv1.ListPageVersionsResponse, error) {
+	const most = 100
+	if req.Limit < 0 || req.Limit > most {
+		return nil, fault.At("limit", "must be from 1 to %d, not %d", most, req.Limit)
+	}
+	from, err := s.record(ctx, cmp.Or(req.Cursor, req.Id))
+	if err != nil {
+		return nil, err
+	}
+	ids, more, err := s.Store.Versions(ctx, from.ID, int(cmp.Or(req.Limit, 20)))
+	if err != nil {
+		return nil, err
+	}
+	res := &trawlv1.ListPageVersionsResponse{NextCursor: optionalID(more)}
+	for _, id := range ids {
+		record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, id)
+		if err != nil {
+			return nil, err
+		}
+		res.Items = append(res.Items, pageMessage(record))
+	}
+	return res, nil
+}

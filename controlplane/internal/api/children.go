@@ -1,0 +1,67 @@
+package api
+
+import (
+	"context"
+	"errors"
+
+	"connectrpc.com/connect"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// RetryJob implements JobService.
+func (s *Service) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*trawlv1.RetryJobResponse, error) {
+	reasons := make([]outcome.Reason, len(req.Reasons))
+	for i, reason := range req.Reasons {
+		reasons[i] = outcome.Reason(reason)
+	}
+	child, err := s.beget(ctx, req.Id, func(parent frontier.Job) (frontier.Job, error) {
+		return s.Frontier.Retry(ctx, parent, reasons, callerOf(ctx).Local)
+	})
+	if errors.Is(err, frontier.ErrNothingToRetry) {
+		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "NOTHING_TO_RETRY", Message: frontier.ErrNothingToRetry.Error()}
+	}
+	return &trawlv1.RetryJobResponse{Job: child}, err
+}
+
+// ReextractJob implements JobService.
+func (s *Service) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobRequest) (*trawlv1.ReextractJobResponse, error) {
+	child, err := s.beget(ctx, req.Id, func(parent frontier.Job) (frontier.Job, error) {
+		old, err := s.Frontier.Config(ctx, parent)
+		if err != nil {
+			return frontier.Job{}, err
+		} else if req.Config == "" && parent.WebsiteID == nil {
+			return s.Frontier.Reextract(ctx, parent, old, nil)
+		}
+		job, err := s.Launcher.Prepare(ctx, launch.Request{
+			Tenant: parent.TenantID, Website: parent.WebsiteID, Config: req.Config, SeedURL: old.SeedURL,
+			Variables: parent.Variables, Metadata: parent.Metadata, Priority: parent.Priority, MaxPages: old.MaxPages, Mode: config.ModeReextract,
+		})
+		if err != nil {
+			return frontier.Job{}, blameConfig(err)
+		}
+		return s.Frontier.Reextract(ctx, parent, job.Config, job.Start)
+	})
+	return &trawlv1.ReextractJobResponse{Job: child}, err
+}
+
+// beget makes a child of one of the caller's jobs, unless that job's website has been deleted.
+func (s *Service) beget(ctx context.Context, id string, create func(parent frontier.Job) (frontier.Job, error)) (*trawlv1.Job, error) {
+	parent, err := s.job(ctx, id)
+	if err == nil && parent.WebsiteID != nil {
+		_, err = s.Websites.Get(ctx, parent.TenantID, *parent.WebsiteID)
+	}
+	if err != nil {
+		return nil, err
+	}
+	child, err := create(parent)
+	if err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, child)
+	return messages[0], err
+}

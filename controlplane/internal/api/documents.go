@@ -1,0 +1,50 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"connectrpc.com/connect"
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// GetDocument implements PageService.
+func (s *Service) GetDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, stream *connect.ServerStream[trawlv1.GetDocumentResponse]) error {
+	return s.SendDocument(ctx, req, stream.Send)
+}
+
+// SendDocument is GetDocument for any transport. send must not keep a chunk.
+func (s *Service) SendDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, send func(*trawlv1.GetDocumentResponse) error) error {
+	id, _ := uuid.Parse(req.Id) // what is no UUID is nobody's id
+	d, err := s.Store.Document(ctx, callerOf(ctx).Tenant, id)
+	if errors.Is(err, store.ErrNoDocument) {
+		return notFound("DOCUMENT_NOT_FOUND", "document", req.Id)
+	} else if err != nil {
+		return err
+	}
+	file, err := s.Store.OpenDocument(ctx, d)
+	if err != nil {
+		return archiveError(err, d.StorageURI)
+	}
+	defer file.Close()
+
+	res := &trawlv1.GetDocumentResponse{Document: &trawlv1.Document{
+		Id: new(d.ID.String()), Url: d.URL, Name: d.Name, ContentType: d.ContentType, SizeBytes: d.Size, Sha256: d.SHA256, StorageUri: d.StorageURI,
+	}}
+	buffer := make([]byte, exportChunk)
+	for left := d.Size; left > 0 || res.Document != nil; left -= int64(len(res.Chunk)) {
+		res.Chunk = buffer[:min(left, exportChunk)]
+		if _, err := io.ReadFull(file, res.Chunk); err != nil {
+			return err
+		}
+		if err := send(res); err != nil {
+			return err
+		}
+		res.Document = nil
+	}
+	return nil
+}

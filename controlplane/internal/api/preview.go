@@ -1,0 +1,131 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// previewPages is how many pages a preview takes records from.
+	previewPages = 3
+	// previewTime is how long a preview may run before it answers with what it has.
+	previewTime = time.Minute
+)
+
+// Preview implements PreviewService. The control plane fetches nothing, so a preview is a job like
+// any other, though unlisted, and is deleted once it has been read.
+func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res *trawlv1.PreviewResponse, err error) {
+	run := launch.Request{
+		Tenant: callerOf(ctx).Tenant, Config: req.Config, SeedURL: req.SeedUrl, Variables: req.Variables, Global: req.GlobalConfig,
+		Priority: 10, MaxPages: previewPages, Local: callerOf(ctx).Local, Mode: config.ModePreview,
+	}
+	var faults fault.List
+	if run.Website = readOptionalID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
+		faults.Add("config", "give a config, or the website_id of one")
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	job, err := s.Launcher.Launch(ctx, run)
+	if err != nil {
+		return nil, blameConfig(err)
+	}
+	defer s.discardPreviews(ctx, job)
+
+	limited, cancel := context.WithTimeout(ctx, previewTime)
+	defer cancel()
+	job, err = s.awaitEnd(limited, job)
+	res = &trawlv1.PreviewResponse{}
+	if limited.Err() != nil && ctx.Err() == nil {
+		res.Warnings = append(res.Warnings, fmt.Sprintf("The preview was stopped after %s", previewTime))
+	} else if err != nil {
+		return nil, err
+	}
+	return res, errors.Join(s.previewPages(ctx, job, res), s.previewTroubles(ctx, job, res))
+}
+
+// previewed is the metadata of a preview's record.
+type previewed struct {
+	ItemCount int64   `json:"item_count"`
+	NextURL   *string `json:"next_url"`
+	Items     [][]struct {
+		Name  string          `json:"name"`
+		Value json.RawMessage `json:"value"`
+	} `json:"items"`
+}
+
+func (s *Service) previewPages(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
+	records, err := s.Store.Records(ctx, job.Num, 0, job.LastRecord)
+	if err != nil {
+		return err
+	}
+	for _, record := range records {
+		var read previewed
+		if err := json.Unmarshal([]byte(record.Metadata), &read); err != nil {
+			return err
+		}
+		page := &trawlv1.PreviewPage{Step: job.Steps[record.Step].Name, Url: record.URL, ItemCount: read.ItemCount, NextUrl: read.NextURL}
+		for _, fields := range read.Items {
+			item := &trawlv1.PreviewItem{}
+			for _, f := range fields {
+				value := string(f.Value)
+				item.Fields = append(item.Fields, &trawlv1.PreviewField{Name: f.Name, Matched: value != "null" && value != "[]", Value: value})
+			}
+			page.Items = append(page.Items, item)
+		}
+		res.Pages = append(res.Pages, page)
+	}
+	return nil
+}
+
+func (s *Service) previewTroubles(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
+	outcomes, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{Limit: maxLimit})
+	if err != nil {
+		return err
+	}
+	for _, o := range outcomes {
+		if o.State == outcome.Failed || o.State == outcome.Skipped && o.Reason != outcome.MaxPages {
+			res.Failures = append(res.Failures, outcomeMessage(job, o))
+		}
+	}
+	lines, err := s.Store.Logs(ctx, store.LogFilter{Job: job.Num, UpTo: job.LastLog, Levels: []string{"WARNING"}}, 0, maxLimit)
+	for _, line := range lines {
+		res.Warnings = append(res.Warnings, line.Message)
+	}
+	return err
+}
+
+// discardPreviews deletes a preview, and any that a control plane left behind when it died.
+func (s *Service) discardPreviews(ctx context.Context, own frontier.Job) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
+	defer cancel()
+	stale, err := s.Frontier.StalePreviews(ctx)
+	for _, job := range append([]frontier.Job{own}, stale...) {
+		err = errors.Join(err, s.discard(WithCaller(ctx, Caller{Tenant: job.TenantID}), job))
+	}
+	if err != nil {
+		s.Log.Warn("could not delete a preview; the next one will", "error", err)
+	}
+}
+
+func (s *Service) discard(ctx context.Context, job frontier.Job) error {
+	if err := s.abandon(ctx, job, "the preview was given up"); err != nil {
+		return err
+	}
+	job, err := s.awaitEnd(ctx, job)
+	if err != nil {
+		return err
+	}
+	return s.Frontier.Purge(ctx, job)
+}

@@ -1,0 +1,32 @@
+package diff_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/trawl/trawl/controlplane/internal/diff"
+	"github.com/trawl/trawl/controlplane/internal/store"
+)
+
+func TestEachChangeIsShownOnceUnderItsFieldsName(t *testing.T) {
+	t.Parallel()
+	before := store.Record{
+		Title: "Kettle", Content: "Boils.", Metadata: `{"name":"Kettle","id":9007199254740993123,"badge":"sale","stock":1}`,
+		Documents: `[{"id":"1","name":"a.pdf","size_bytes":3,"sha256":"aa"}]`,
+	}
+	after := store.Record{
+		Title: "Kettle 2", Content: "Boils fast.", Metadata: `{"name":"Kettle 2","id":9007199254740993124,"stock":1,"tag":null}`,
+		Documents: `[{"id":"2","name":"a.pdf","size_bytes":3,"sha256":"aa"}]`,
+	}
+	assert.Equal(t, []diff.Field{
+		{Name: "id", Before: "9007199254740993123", After: "9007199254740993124"},
+		{Name: "name", Before: `"Kettle"`, After: `"Kettle 2"`},
+		{Name: "badge", Before: `"sale"`, After: "null"},
+		{Name: "extracted_content", Before: `"Boils."`, After: `"Boils fast."`},
+	}, diff.Fields(before, after))
+
+	after = before
+	after.Documents = `[{"id":"2","name":"a.pdf","size_bytes":3,"sha256":"bb"}]`
+	assert.Equal(t, "documents", diff.Fields(before, after)[0].Name)
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+// Difference names a record that is new, changed or gone.
+type Difference struct {
+	// Seq is the record's in the job that it was found in.
+	Seq int64
+	// Before is nil for what is new, and After for what is gone.
+	Before, After *uuid.UUID
+}
+
+// Changed returns the first of a job's records, after the given seq, that are not in an earlier job
+// or differ from it. Where that job did not get to read the page, or is 0 for none, a record is
+// compared with the last one of its page instead.
+func (s *Store) Changed(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
+	rows, _ := s.db.Query(ctx, `
+		SELECT r.seq, old.id, r.id FROM records r
+		LEFT JOIN LATERAL (
+			SELECT id, print FROM records WHERE key = r.key AND job = $2
+			UNION ALL
+			SELECT id, print FROM records WHERE id = r.previous
+				AND ($2 = 0 OR EXISTS (SELECT FROM tasks WHERE job = $2 AND key = r.key AND `+unread+` OFFSET 0))
+			LIMIT 1) old ON true
+		WHERE r.job = $1 AND r.seq > $3 AND r.print IS DISTINCT FROM old.print
+		ORDER BY r.seq LIMIT $4`, job, earlier, after, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
+}
+
+// unread is true of a task that says nothing of whether its page is there.
+const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ('http_404', 'http_410')`
+
+// Gone returns the first of an earlier job's records, after the given seq, whose pages a job no
+// longer found.
+func (s *Store) Gone(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
+	rows, _ := s.db.Query(ctx, `
+		SELECT old.seq, old.id, NULL::uuid FROM records old
+		WHERE old.job = $2 AND old.seq > $3
+			AND NOT EXISTS (SELECT FROM records WHERE key = old.key AND job = $1 OFFSET 0)
+			AND NOT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = old.key AND `+unread+` OFFSET 0)
+		ORDER BY old.seq LIMIT $4`, job, earlier, after, limit)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
+}
+
+// Versions returns the ids of the records in which a page was new or changed, from the given record
+// back in time, and the record from which there may be more.
+func (s *Store) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []uuid.UUID, more *uuid.UUID, err error) {
+	var id uuid.UUID
+	rows, _ := s.db.Query(ctx, `
+		WITH RECURSIVE back AS (
+			SELECT id, previous, change FROM records WHERE id = $1
+			UNION ALL
+			SELECT r.id, r.previous, r.change FROM back, LATERAL (SELECT * FROM records WHERE id = back.previous LIMIT 1) r)
+		SELECT id, previous FROM back WHERE change <> 'unchanged' LIMIT $2`, from, limit)
+	_, err = pgx.ForEachRow(rows, []any{&id, &more}, func() error {
+		ids = append(ids, id)
+		return nil
+	})
+	return ids, more, err
+}
