@@ -1,6 +1,7 @@
 package apijson
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -19,6 +20,15 @@ import (
 
 // Unmarshal reads a JSON object into m, and adds to faults all that is wrong with it.
 func Unmarshal(text []byte, m proto.Message, faults *fault.List) {
+	var own fault.List
+	unmarshal(text, m, &own)
+	if len(own) > 0 && HoldsSecret(m) {
+		own = fault.At("", "%v", ErrUnreadable)
+	}
+	*faults = append(*faults, own...)
+}
+
+func unmarshal(text []byte, m proto.Message, faults *fault.List) {
 	value, err := jsonvalue.Parse(text)
 	if err != nil {
 		faults.Add("", "the request is %v", err)
@@ -29,7 +39,23 @@ func Unmarshal(text []byte, m proto.Message, faults *fault.List) {
 		faults.Add("", "the request %v", jsonvalue.Mismatch("a JSON object", value))
 		return
 	}
+	keepText(text, m.ProtoReflect().Descriptor().Fields(), object)
 	setFields(m.ProtoReflect(), object, faults)
+}
+
+// keepText puts back the text of each value that is for a field of JSON text, so that its keys
+// stay in their order.
+func keepText(text []byte, fields protoreflect.FieldDescriptors, object map[string]any) {
+	var members map[string]json.RawMessage
+	for name, value := range object {
+		if field := fields.ByName(protoreflect.Name(name)); field == nil || value == nil || !isJSONText(field) {
+			continue
+		}
+		if members == nil {
+			_ = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &members) // it has been read once already
+		}
+		object[name] = json.RawMessage(bytes.ToValidUTF8(members[name], []byte("\uFFFD")))
+	}
 }
 
 // UnmarshalQuery is Unmarshal for a URL's parameters. A list is given by repeating its parameter,
@@ -106,8 +132,11 @@ func convert(field protoreflect.FieldDescriptor, value any, path string, faults 
 func scalar(field protoreflect.FieldDescriptor, value any) (protoreflect.Value, error) {
 	switch kind := field.Kind(); {
 	case isJSONText(field):
-		text, err := json.Marshal(value)
-		return protoreflect.ValueOfString(string(text)), err
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		err := encoder.Encode(value)
+		return protoreflect.ValueOfString(strings.TrimSpace(text.String())), err
 	case kind == protoreflect.StringKind || kind == protoreflect.EnumKind:
 		s, err := jsonvalue.String(value)
 		return protoreflect.ValueOfString(s), err

@@ -5,6 +5,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/shared/apijson"
 )
 
 // jsonCodec is Connect's JSON with the field names of REST, and with unknown fields refused.
@@ -25,5 +27,9 @@ func (jsonCodec) Unmarshal(text []byte, message any) error {
 	if !ok {
 		return fmt.Errorf("%T is no protobuf message", message)
 	}
-	return protojson.Unmarshal(text, m)
+	err := protojson.Unmarshal(text, m)
+	if err != nil && apijson.HoldsSecret(m) {
+		return apijson.ErrUnreadable
+	}
+	return err
 }

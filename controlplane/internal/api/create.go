@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -12,10 +13,15 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-const defaultPriority = 5
+// A job that someone is waiting for goes before all others.
+const (
+	defaultPriority = 5
+	manualPriority  = 10
+)
 
 // spiderFields are those of CreateJobRequest that a URL list would have no use for.
 var spiderFields = []protoreflect.Name{"max_depth", "include", "exclude", "subtree", "allowed_hosts", "strategy", "query", "sitemaps"}
@@ -28,6 +34,9 @@ func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) 
 		return nil, invalid("INVALID_CONFIG", faults)
 	}
 	job.Tenant, job.Input.Named = callerOf(ctx).Tenant, callerOf(ctx).Local
+	if err := s.Launcher.Compile(ctx, &job); err != nil {
+		return nil, blameConfig(err)
+	}
 	created, err := s.Frontier.Create(ctx, job)
 	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
 }
@@ -48,21 +57,16 @@ func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*tr
 }
 
 func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJob {
-	job := frontier.NewJob{Priority: defaultPriority, Metadata: readMetadata(req.Metadata, faults)}
+	job := frontier.NewJob{Priority: readPriority(req.Priority, defaultPriority, faults), Metadata: readMetadata(req.Metadata, faults)}
 	if len(req.SeedUrls) > 0 {
 		job.Config, job.Input = readSpider(req, faults)
 	} else {
 		job.Config, job.Input = readList(req, faults)
 	}
-	if req.Priority != nil {
-		if job.Priority = int(*req.Priority); job.Priority < 0 || job.Priority > 10 {
-			faults.Add("priority", "must be from 0 to 10, not %d", job.Priority)
-		}
-	}
-	if req.MaxPages != nil {
-		if job.Config.MaxPages = max(*req.MaxPages, 1); *req.MaxPages < 1 {
-			faults.Add("max_pages", "must be 1 or more, not %d", *req.MaxPages)
-		}
+	job.Config.MaxPages = readMaxPages(req.MaxPages, job.Config.MaxPages, faults)
+	job.Config.Documents, job.Config.Force = req.Documents, req.Force
+	if metadata, err := jsonvalue.Parse([]byte(job.Metadata)); err == nil && strings.Contains(req.GlobalConfig, "${") {
+		job.Config.Metadata, _ = metadata.(map[string]any) // for ${metadata.KEY}
 	}
 	if req.FollowRedirects != nil {
 		job.Config.FollowRedirects = *req.FollowRedirects
@@ -108,6 +112,26 @@ func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, fr
 		}
 	}
 	return config.NewList(), input
+}
+
+func readPriority(priority *int32, byDefault int, faults *fault.List) int {
+	if priority == nil {
+		return byDefault
+	}
+	if *priority < 0 || *priority > 10 {
+		faults.Add("priority", "must be from 0 to 10, not %d", *priority)
+	}
+	return int(*priority)
+}
+
+func readMaxPages(maxPages *int64, byDefault int64, faults *fault.List) int64 {
+	if maxPages == nil {
+		return byDefault
+	}
+	if *maxPages < 1 {
+		faults.Add("max_pages", "must be 1 or more, not %d", *maxPages)
+	}
+	return max(*maxPages, 1)
 }
 
 // readURLs returns the URLs in their standard form.

@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/secrets"
 )
 
 // maxFaults bounds the faults sent back for a long list of bad URLs.
@@ -59,6 +60,8 @@ func (s *Service) Explain(ctx context.Context, err error) *Error {
 	switch {
 	case errors.Is(err, frontier.ErrInputSealed):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
+	case errors.Is(err, secrets.ErrNoKey), errors.Is(err, secrets.ErrWrongKey):
+		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_SECRET_KEY", Message: err.Error()}
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return &Error{Kind: connect.CodeDeadlineExceeded, Code: "DEADLINE_EXCEEDED", Message: "the call's deadline passed"}
 	case ctx.Err() != nil:
@@ -106,10 +109,7 @@ func (i errorInterceptor) convert(ctx context.Context, err error) error {
 		return err
 	}
 	explained := i.service.Explain(ctx, err)
-	info := &trawlv1.ErrorInfo{Code: explained.Code}
-	for _, f := range explained.Faults {
-		info.Faults = append(info.Faults, &trawlv1.Fault{Path: f.Path, Message: f.Message})
-	}
+	info := &trawlv1.ErrorInfo{Code: explained.Code, Faults: faultMessages(explained.Faults)}
 	converted := connect.NewError(explained.Kind, explained)
 	if detail, err := connect.NewErrorDetail(info); err == nil {
 		converted.AddDetail(detail)

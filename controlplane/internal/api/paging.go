@@ -17,6 +17,13 @@ func readLimit(limit, byDefault int32, faults *fault.List) int32 {
 	return cmp.Or(limit, byDefault)
 }
 
+func readPage(page int32, faults *fault.List) int32 {
+	if page < 0 {
+		faults.Add("page", "must be 1 or more, not %d", page)
+	}
+	return cmp.Or(page, 1)
+}
+
 // readCursor returns the position after which to go on.
 func readCursor(cursor string, faults *fault.List) int64 {
 	after, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 62)

@@ -34,7 +34,8 @@ type Request struct {
 	// Manual reuses no page, and Force makes no conditional request either.
 	Force  bool `json:"force,omitempty"`
 	Manual bool `json:"manual,omitempty"`
-	// Local lets the hosts that the config and the seed name pass the address guard.
+	// Local lets the hosts that Config and SeedURL name pass the address guard. Those of a stored
+	// config never do, since any caller of the API may have written it.
 	Local       bool        `json:"local,omitempty"`
 	Mode        config.Mode `json:"mode,omitempty"`
 	ScheduledAt *time.Time  `json:"scheduled_at,omitempty"`

@@ -34,13 +34,16 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	job := frontier.NewJob{
 		Tenant: req.Tenant, Website: req.Website, Type: req.jobType(), Priority: req.Priority,
 		Config: flow.Job(run, &faults), Metadata: oneLine(req.Metadata), ScheduledAt: req.ScheduledAt, OnceKey: req.OnceKey,
-		Input: frontier.Input{URLs: flow.URLs, Named: req.Local, End: frontier.InputComplete},
+		Input: frontier.Input{URLs: flow.URLs, Named: req.Local && req.Config != "", End: frontier.InputComplete},
 	}
 	if len(faults) > 0 {
 		return frontier.NewJob{}, faults
 	}
 	if spider := job.Config.Spider; spider != nil {
 		job.Input.URLs = spider.SeedURLs
+	}
+	if seed, err := weburl.Parse(run.SeedURL); err == nil && req.Local {
+		job.NamedHosts = []string{seed.Hostname()}
 	}
 	err := l.Compile(ctx, &job)
 	return job, err
@@ -67,7 +70,7 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 		named = append(named, t.URL.Hostname())
 	}
 	if job.Input.Named {
-		job.NamedHosts = named
+		job.NamedHosts = append(job.NamedHosts, named...)
 	}
 	return nil
 }

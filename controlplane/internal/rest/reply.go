@@ -38,14 +38,19 @@ type reply struct {
 	message string
 }
 
-// write puts res in the envelope. A response that only wraps one message is replaced by it.
+// write puts res in the envelope. A response that only wraps one message is replaced by it,
+// and one that has no fields is left out.
 func (r reply) write(w http.ResponseWriter, res proto.Message) {
 	m := res.ProtoReflect()
 	if fields := m.Descriptor().Fields(); fields.Len() == 1 && fields.Get(0).Message() != nil && !fields.Get(0).IsList() {
 		res = m.Get(fields.Get(0)).Message().Interface()
 	}
 	status := cmp.Or(r.status, http.StatusOK)
-	writeJSON(w, status, envelope{Success: status < 400, Message: r.message, Data: apijson.Marshal(res)})
+	body := envelope{Success: status < 400, Message: r.message}
+	if m.Descriptor().Fields().Len() > 0 {
+		body.Data = apijson.Marshal(res)
+	}
+	writeJSON(w, status, body)
 }
 
 // Forbid answers a request that may not be served.

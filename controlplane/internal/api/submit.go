@@ -1,0 +1,132 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"connectrpc.com/connect"
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// SubmitJobs implements JobService. Every job is prepared before any is made, so that one bad
+// website stops them all.
+func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
+	var faults fault.List
+	run := launch.Request{
+		Tenant: callerOf(ctx).Tenant, Priority: readPriority(req.Priority, defaultPriority, &faults),
+		ScheduledAt: readTime(req.ScheduledAt), Force: req.Force,
+	}
+	if n := len(req.WebsiteIds); n < 1 || n > maxLimit {
+		faults.Add("website_ids", "give from 1 to %d websites, not %d", maxLimit, n)
+	}
+	if len(faults) > 0 {
+		return nil, blameConfig(faults)
+	}
+	prepared := make([]frontier.NewJob, len(req.WebsiteIds))
+	for i, id := range req.WebsiteIds {
+		var err error
+		run.Website = new(websiteID(id))
+		prepared[i], err = s.Launcher.Prepare(ctx, run)
+		if own, ok := errors.AsType[fault.List](err); ok {
+			faults.Nest(fault.Index("website_ids", i), own)
+		} else if err != nil {
+			return nil, refusedSubmission(err, id)
+		}
+	}
+	if len(faults) > 0 {
+		return nil, blameConfig(faults)
+	}
+	// A caller who leaves now must not leave half of the jobs behind.
+	ctx = context.WithoutCancel(ctx)
+	jobs := make([]frontier.Job, len(prepared))
+	for i, job := range prepared {
+		var err error
+		if jobs[i], err = s.Launcher.Create(ctx, job); err != nil {
+			for _, made := range jobs[:i] {
+				_, _ = s.Frontier.Cancel(ctx, made.Num, "another job of its submission could not be made") // err is the one to report
+			}
+			return nil, refusedSubmission(err, req.WebsiteIds[i])
+		}
+	}
+	messages, err := s.jobMessages(ctx, jobs...)
+	return &trawlv1.SubmitJobsResponse{Jobs: messages}, err
+}
+
+// SubmitSeed implements JobService.
+func (s *Service) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest) (*trawlv1.SubmitSeedResponse, error) {
+	var faults fault.List
+	run, schedule := readSeed(req, callerOf(ctx), &faults), &config.Schedule{}
+	if req.Schedule != "" {
+		schedule = config.ParseSchedule(req.Schedule, "schedule", &faults)
+	}
+	if len(faults) > 0 {
+		return nil, blameConfig(faults)
+	}
+	job, scheduleID, err := s.Scheduler.AddSeed(ctx, run, schedule)
+	if err != nil {
+		return nil, refusedSubmission(err, req.WebsiteId)
+	}
+	messages, err := s.jobMessages(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	if scheduleID != uuid.Nil {
+		messages[0].ScheduleId = new(scheduleID.String())
+	}
+	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, nil
+}
+
+func readSeed(req *trawlv1.SubmitSeedRequest, caller Caller, faults *fault.List) launch.Request {
+	run := launch.Request{
+		Tenant: caller.Tenant, Local: caller.Local, Config: req.Config, SeedURL: req.SeedUrl,
+		Variables: req.Variables, Metadata: req.Metadata, Global: req.GlobalConfig, Force: req.Force,
+		Priority: readPriority(req.Priority, defaultPriority, faults), MaxPages: readMaxPages(req.MaxPages, 0, faults),
+	}
+	switch {
+	case req.WebsiteId == "" && req.Config == "":
+		faults.Add("website_id", "give website_id to use a stored website's config, or config to use one inline")
+	case req.WebsiteId != "" && req.Config != "":
+		faults.Add("website_id", "give website_id or config, not both")
+	case req.WebsiteId != "":
+		run.Website = new(websiteID(req.WebsiteId))
+	}
+	return run
+}
+
+// TriggerWebsite implements JobService.
+func (s *Service) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsiteRequest) (*trawlv1.TriggerWebsiteResponse, error) {
+	var faults fault.List
+	run := launch.Request{
+		Tenant: callerOf(ctx).Tenant, Website: new(websiteID(req.WebsiteId)), Manual: true,
+		Priority: readPriority(req.Priority, manualPriority, &faults), Variables: req.Variables, Force: req.Force,
+	}
+	if len(faults) > 0 {
+		return nil, blameConfig(faults)
+	}
+	job, err := s.Launcher.Launch(ctx, run)
+	if err != nil {
+		return nil, blameConfig(missingWebsite(err, req.WebsiteId))
+	}
+	messages, err := s.jobMessages(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	return &trawlv1.TriggerWebsiteResponse{Job: messages[0]}, nil
+}
+
+// refusedSubmission explains why no job was made. A website that is named in the body, and not in
+// the path, is a fault of the request rather than a missing resource.
+func refusedSubmission(err error, websiteID string) error {
+	if errors.Is(err, website.ErrNotFound) {
+		return &Error{Kind: connect.CodeInvalidArgument, Code: "WEBSITE_NOT_FOUND", Message: fmt.Sprintf("there is no website with the id %.60q", websiteID)}
+	}
+	return blameConfig(err)
+}

@@ -1,0 +1,41 @@
+package api
+
+import (
+	"context"
+	"errors"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// ValidateConfig implements WebsiteService.
+func (s *Service) ValidateConfig(ctx context.Context, req *trawlv1.ValidateConfigRequest) (*trawlv1.ValidateConfigResponse, error) {
+	if req.Config == "" {
+		return nil, fault.At("config", "give the config to validate")
+	}
+	env, err := s.envIsSet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var faults, warnings fault.List
+	if flow := config.ParseWorkflow([]byte(req.Config), "config", &faults); flow != nil {
+		warnings.Nest("config", flow.Warnings(env))
+	}
+	return &trawlv1.ValidateConfigResponse{Valid: len(faults) == 0, Faults: faultMessages(faults), Warnings: faultMessages(warnings)}, nil
+}
+
+// blameConfig gives a list of faults the code INVALID_CONFIG, and leaves any other error as it is.
+func blameConfig(err error) error {
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		return invalid("INVALID_CONFIG", faults)
+	}
+	return err
+}
+
+func faultMessages(faults fault.List) (messages []*trawlv1.Fault) {
+	for _, f := range faults[:min(len(faults), maxFaults)] {
+		messages = append(messages, &trawlv1.Fault{Path: f.Path, Message: f.Message})
+	}
+	return messages
+}

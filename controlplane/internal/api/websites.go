@@ -1,0 +1,163 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// clearWait is how long a deletion is waited for before it is left to the background.
+const clearWait = 10 * time.Second
+
+// CreateWebsite implements WebsiteService.
+func (s *Service) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteRequest) (*trawlv1.CreateWebsiteResponse, error) {
+	site, err := s.Websites.Create(ctx, callerOf(ctx).Tenant, website.Edit{Name: optional(req.Name), BaseURL: optional(req.BaseUrl), Config: req.Config})
+	if err != nil {
+		return nil, blameConfig(err)
+	}
+	message, err := s.websiteMessage(ctx, site)
+	return &trawlv1.CreateWebsiteResponse{Website: message}, err
+}
+
+// GetWebsite implements WebsiteService.
+func (s *Service) GetWebsite(ctx context.Context, req *trawlv1.GetWebsiteRequest) (*trawlv1.GetWebsiteResponse, error) {
+	site, err := s.website(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	message, err := s.websiteMessage(ctx, site)
+	return &trawlv1.GetWebsiteResponse{Website: message}, err
+}
+
+// ListWebsites implements WebsiteService.
+func (s *Service) ListWebsites(ctx context.Context, req *trawlv1.ListWebsitesRequest) (*trawlv1.ListWebsitesResponse, error) {
+	var faults fault.List
+	res := &trawlv1.ListWebsitesResponse{Page: readPage(req.Page, &faults), Limit: readLimit(req.Limit, 20, &faults)}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	limit := int64(res.Limit)
+	sites, total, err := s.Websites.List(ctx, website.Filter{
+		Tenant: callerOf(ctx).Tenant, Status: website.Status(apijson.Word(req.Status)), Search: database.Text(req.Search),
+		Offset: int64(res.Page-1) * limit, Limit: limit,
+	})
+	if err != nil {
+		return nil, err
+	}
+	res.Total, res.Pages = total, (total+limit-1)/limit
+	res.Items, err = s.websiteMessages(ctx, sites...)
+	return res, err
+}
+
+// UpdateWebsite implements WebsiteService.
+func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteRequest) (*trawlv1.UpdateWebsiteResponse, error) {
+	edit := website.Edit{Name: req.Name, BaseURL: req.BaseUrl, Config: req.Config, Status: website.Status(apijson.Word(req.Status))}
+	before, site, err := s.Websites.Update(ctx, callerOf(ctx).Tenant, websiteID(req.Id), edit)
+	if err != nil {
+		return nil, blameConfig(missingWebsite(err, req.Id))
+	}
+	if site.Config != before.Config || site.BaseURL != before.BaseURL {
+		if err := s.warnOfChange(ctx, site); err != nil {
+			return nil, err
+		}
+	}
+	message, err := s.websiteMessage(ctx, site)
+	if err == nil && req.Recrawl {
+		err = s.recrawl(ctx, site, message)
+	}
+	return &trawlv1.UpdateWebsiteResponse{Website: message}, err
+}
+
+func (s *Service) warnOfChange(ctx context.Context, site website.Website) error {
+	jobs, err := s.Websites.UnfinishedJobs(ctx, site.ID)
+	for _, job := range jobs {
+		err = errors.Join(err, s.Frontier.Warn(ctx, job, "The website's configuration changed; this job goes on with the one that it was made with"))
+	}
+	return err
+}
+
+// recrawl gives as warnings the faults that keep the job from being made, since the update is saved.
+func (s *Service) recrawl(ctx context.Context, site website.Website, reply *trawlv1.Website) error {
+	job, err := s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: manualPriority, Manual: true})
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		reply.Warnings = append(reply.Warnings, &trawlv1.Fault{Path: "recrawl", Message: "no job was made: " + faults.Error()})
+		return nil
+	}
+	reply.RecrawlJobId = new(job.ID.String())
+	return missingWebsite(err, reply.Id)
+}
+
+// DeleteWebsite implements WebsiteService.
+func (s *Service) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteWebsiteRequest) (*trawlv1.DeleteWebsiteResponse, error) {
+	if err := s.Websites.Delete(ctx, callerOf(ctx).Tenant, websiteID(req.Id), req.DeleteData); err != nil {
+		return nil, missingWebsite(err, req.Id)
+	}
+	ctx, cancel := context.WithTimeout(ctx, clearWait)
+	defer cancel()
+	s.Clearer.Clear(ctx, websiteID(req.Id))
+	return &trawlv1.DeleteWebsiteResponse{}, nil
+}
+
+// website returns the caller's website with the given id.
+func (s *Service) website(ctx context.Context, id string) (website.Website, error) {
+	site, err := s.Websites.Get(ctx, callerOf(ctx).Tenant, websiteID(id))
+	return site, missingWebsite(err, id)
+}
+
+func websiteID(id string) uuid.UUID {
+	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
+	return parsed
+}
+
+// missingWebsite names the id in an error that says that its website is not there.
+func missingWebsite(err error, id string) error {
+	if errors.Is(err, website.ErrNotFound) {
+		return notFound("WEBSITE_NOT_FOUND", "website", id)
+	}
+	return err
+}
+
+func (s *Service) websiteMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
+	messages, err := s.websiteMessages(ctx, site)
+	if err != nil {
+		return nil, err
+	}
+	return messages[0], nil
+}
+
+func (s *Service) websiteMessages(ctx context.Context, sites ...website.Website) ([]*trawlv1.Website, error) {
+	totals, err := s.Websites.Totals(ctx, sites)
+	if err != nil {
+		return nil, err
+	}
+	env, err := s.envIsSet(ctx)
+	if err != nil {
+		return nil, err
+	}
+	messages := make([]*trawlv1.Website, len(sites))
+	for i, site := range sites {
+		messages[i] = &trawlv1.Website{
+			Id:         site.ID.String(),
+			Name:       site.Name,
+			BaseUrl:    site.BaseURL,
+			Config:     site.Config,
+			Status:     apijson.FromWord[trawlv1.WebsiteStatus](string(site.Status)),
+			Version:    site.Version,
+			Statistics: statisticsMessage(totals[site.ID]),
+			Warnings:   faultMessages(site.Warnings(env)),
+			CreatedAt:  timestamppb.New(site.CreatedAt),
+			UpdatedAt:  timestamppb.New(site.UpdatedAt),
+		}
+	}
+	return messages, nil
+}

@@ -1,0 +1,116 @@
+package website
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const maxName = 255
+
+// Edit is what a user gives to create or change a website. What is nil or empty is not given.
+type Edit struct {
+	Name, BaseURL *string
+	// Config is JSON or YAML.
+	Config string
+	Status Status
+}
+
+// apply returns the website as the edit leaves it, and its schedule, or else a fault.List.
+//
+// The name and the base URL are the edit's. Failing that they are the config's, unless the website
+// already had one of its own that overrode its config.
+func (e Edit) apply(site Website) (Website, *config.Schedule, error) {
+	var faults fault.List
+	before, flow := site.workflow(), site.workflow()
+	if e.Config != "" {
+		if flow = config.ParseWorkflow([]byte(e.Config), "config", &faults); flow == nil {
+			return site, nil, faults
+		}
+		site.Config = asJSON(e.Config)
+	}
+	if flow.ID != "" && !strings.EqualFold(flow.ID, site.ID.String()) {
+		faults.Add("config.id", "%.60q is not this website's id, which the server gives; leave it out", flow.ID)
+	}
+
+	if e.Name != nil {
+		site.Name = strings.TrimSpace(*e.Name)
+	} else if site.Name == strings.TrimSpace(before.Name) {
+		site.Name = cmp.Or(strings.TrimSpace(flow.Name), site.Name)
+	}
+	if site.Name == "" {
+		faults.Add("name", "give the website a name, here or in its config")
+	} else if utf8.RuneCountInString(site.Name) > maxName || strings.ContainsFunc(site.Name, unicode.IsControl) {
+		faults.Add("name", "must be one line of at most %d characters", maxName)
+	}
+
+	if e.BaseURL != nil {
+		site.BaseURL = strings.TrimSpace(*e.BaseURL)
+		if _, err := weburl.ParseTyped(site.BaseURL); err != nil {
+			faults.Add("base_url", "%v", err)
+		}
+	} else if sameURL(site.BaseURL, before.BaseURL) {
+		if site.BaseURL = cmp.Or(flow.BaseURL, site.BaseURL); site.BaseURL == "" {
+			faults.Add("base_url", "give the website a base URL, here or in its config")
+		}
+	}
+
+	if site.Status = cmp.Or(e.Status, site.Status); site.Status == Deleted {
+		faults.Add("status", "must be %q or %q; a website is deleted by its own call", Active, Paused)
+	}
+	return site, flow.Schedule, faults.Err()
+}
+
+// Warnings returns what may keep the website from running as its user means it to. env reports
+// whether an ENV variable is set.
+func (w Website) Warnings(env func(name string) bool) (warnings fault.List) {
+	flow := w.workflow()
+	if flow.Name != "" && strings.TrimSpace(flow.Name) != w.Name {
+		warnings.Add("config.name", "%q is overridden by the website's name, %q", flow.Name, w.Name)
+	}
+	if flow.BaseURL != "" && !sameURL(flow.BaseURL, w.BaseURL) {
+		warnings.Add("config.base_url", "%q is overridden by the website's base_url, %q", flow.BaseURL, w.BaseURL)
+	}
+	warnings.Nest("config", flow.Warnings(env))
+	return warnings
+}
+
+// workflow reads the stored config, which was valid when it was stored.
+func (w Website) workflow() *config.Workflow {
+	return cmp.Or(config.ParseWorkflow([]byte(w.Config), "", new(fault.List)), &config.Workflow{})
+}
+
+func sameURL(a, b string) bool {
+	return a == b || canonical(a) == canonical(b)
+}
+
+// canonical returns what is no URL as it is.
+func canonical(raw string) string {
+	u, err := weburl.ParseTyped(raw)
+	if err != nil {
+		return raw
+	}
+	return u.Canonical()
+}
+
+// asJSON returns a readable config as JSON on one line. JSON loses only its spacing, and YAML also
+// its comments and the order of its keys.
+func asJSON(text string) string {
+	var compact bytes.Buffer
+	if utf8.ValidString(text) && json.Compact(&compact, []byte(strings.TrimPrefix(text, "\ufeff"))) == nil {
+		return compact.String()
+	}
+	var value any
+	config.Decode(text, &value, "", new(fault.List))
+	encoder := json.NewEncoder(&compact)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it holds only JSON values
+	return strings.TrimSpace(compact.String())
+}

@@ -1,0 +1,117 @@
+package website
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// Create stores a new website. What is wrong with the edit, or already another website's, is a fault.List.
+func (s *Store) Create(ctx context.Context, tenant uuid.UUID, edit Edit) (site Website, err error) {
+	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
+		site, err = s.save(ctx, tx, Website{ID: uuid.New(), Tenant: tenant, Config: "{}", Status: Active}, edit)
+		return err
+	})
+	return site, err
+}
+
+// Update changes a website, and returns it as it was and as it is. It refuses what Create does.
+func (s *Store) Update(ctx context.Context, tenant, id uuid.UUID, edit Edit) (before, after Website, err error) {
+	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
+		rows, _ := tx.Query(ctx, `SELECT `+columns+` FROM websites
+			WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted' FOR NO KEY UPDATE`, id, tenant)
+		if before, err = one(rows); err != nil {
+			return err
+		}
+		after, err = s.save(ctx, tx, before, edit)
+		return err
+	})
+	return before, after, err
+}
+
+// Delete marks a website as deleted and as due for the Clearer, and removes its schedules. A website
+// that is already deleted is found only to delete its data.
+func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData bool) error {
+	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
+		tag, err := tx.Exec(ctx, `
+			UPDATE websites SET status = 'deleted', delete_data = $3, clearing = true, updated_at = now()
+			WHERE id = $1 AND tenant_id = $2 AND (status <> 'deleted' OR $3 AND NOT delete_data)`, id, tenant, deleteData)
+		if err != nil {
+			return err
+		} else if tag.RowsAffected() == 0 {
+			return ErrNotFound
+		}
+		return s.schedules.Remove(ctx, tx, id)
+	})
+}
+
+func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) (Website, error) {
+	site, schedule, err := edit.apply(before)
+	if err != nil {
+		return Website{}, err
+	}
+	if site.Name != before.Name || site.BaseURL != before.BaseURL || site.Config != before.Config {
+		site.Version++
+	}
+	baseKey := uuid.NewSHA1(uuid.NameSpaceURL, []byte(canonical(site.BaseURL)))
+	if err := checkFree(ctx, tx, site, baseKey); err != nil {
+		return Website{}, err
+	}
+	rows, _ := tx.Query(ctx, `
+		INSERT INTO websites (id, tenant_id, name, base_url, base_key, config, status, version) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, base_key = $5, config = $6, status = $7, version = $8, updated_at = now()
+		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, baseKey, site.Config, site.Status, site.Version)
+	if site, err = one(rows); err != nil {
+		return Website{}, explainRace(err)
+	}
+	if site.Version == before.Version {
+		return site, nil
+	}
+	if _, err := tx.Exec(ctx, `INSERT INTO website_versions (website_id, version, name, base_url, config) VALUES ($1, $2, $3, $4, $5)`,
+		site.ID, site.Version, site.Name, site.BaseURL, site.Config); err != nil {
+		return Website{}, err
+	}
+	return site, s.schedules.Set(ctx, tx, site.Tenant, site.ID, schedule)
+}
+
+// checkFree names the other websites that have this one's name or base URL.
+func checkFree(ctx context.Context, tx pgx.Tx, site Website, baseKey uuid.UUID) error {
+	var (
+		faults  fault.List
+		id, key uuid.UUID
+		name    string
+	)
+	rows, _ := tx.Query(ctx, `SELECT id, name, base_key FROM websites
+		WHERE tenant_id = $1 AND status <> 'deleted' AND id <> $2 AND (name = $3 OR base_key = $4)`, site.Tenant, site.ID, site.Name, baseKey)
+	_, err := pgx.ForEachRow(rows, []any{&id, &name, &key}, func() error {
+		if name == site.Name {
+			faults.Add("name", "a website named %q already exists (%s); update that one, or choose another name", name, id)
+		}
+		if key == baseKey {
+			faults.Add("base_url", "a website with this base URL already exists: %q (%s); update that one, or submit a seed URL to it", name, id)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return faults.Err()
+}
+
+// explainRace is for a name or base URL that was taken after checkFree had looked.
+func explainRace(err error) error {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch refusal.ConstraintName {
+		case "websites_name":
+			return fault.At("name", "a website with this name already exists")
+		case "websites_base_url":
+			return fault.At("base_url", "a website with this base URL already exists")
+		}
+	}
+	return err
+}
