@@ -17,8 +17,8 @@ type Global struct {
 	TLS           TLS       `json:"tls"`
 	// The values of these may hold ${…}.
 	Proxy          Proxy             `json:"proxy"`
-	Headers        map[string]string `json:"headers,omitempty"`
-	Cookies        map[string]string `json:"cookies,omitempty"`
+	Headers        map[string]string `json:"headers,omitempty" refs:"job"`
+	Cookies        map[string]string `json:"cookies,omitempty" refs:"job"`
 	Authentication Authentication    `json:"authentication"`
 }
 
@@ -26,26 +26,26 @@ type Global struct {
 type RateLimit struct {
 	// RequestsPerSecond is 0 for no limit.
 	RequestsPerSecond float64 `json:"requests_per_second"`
-	ConcurrentPages   int     `json:"concurrent_pages"`
+	ConcurrentPages   int     `json:"concurrent_pages" range:"1 1000"`
 	// Burst is how many requests may start together after a lull.
-	Burst int `json:"burst"`
+	Burst int `json:"burst" range:"1 1000"`
 }
 
 // Timeout bounds each request.
 type Timeout struct {
-	HTTPRequest Seconds `json:"http_request"`
+	HTTPRequest Seconds `json:"http_request" range:"0.1 600"`
 	// PageLoad and SelectorWait are for steps with the browser method.
-	PageLoad     Seconds `json:"page_load"`
-	SelectorWait Seconds `json:"selector_wait"`
+	PageLoad     Seconds `json:"page_load" range:"0.1 600"`
+	SelectorWait Seconds `json:"selector_wait" range:"0.1 600"`
 }
 
 // Retry says how often, and after how long, a passing fault is tried again.
 type Retry struct {
-	MaxAttempts     int     `json:"max_attempts"`
-	BackoffStrategy string  `json:"backoff_strategy"`
-	BackoffBase     float64 `json:"backoff_base"`
-	InitialDelay    Seconds `json:"initial_delay"`
-	MaxDelay        Seconds `json:"max_delay"`
+	MaxAttempts     int     `json:"max_attempts" range:"1 100"`
+	BackoffStrategy string  `json:"backoff_strategy" oneof:"exponential linear fixed"`
+	BackoffBase     float64 `json:"backoff_base" range:"1 100"`
+	InitialDelay    Seconds `json:"initial_delay" range:"0 3600"`
+	MaxDelay        Seconds `json:"max_delay" range:"0 86400"`
 }
 
 // TLS says which certificates to trust.
@@ -94,23 +94,14 @@ func (r Retry) Delay(attempt int, jitter float64) time.Duration {
 }
 
 func (g *Global) validate(faults *fault.List) {
-	within := func(key string, value, low, high float64) {
-		if !(value >= low && value <= high) {
-			faults.Add("global_config."+key, "must be from %g to %g, not %g", low, high, value)
-		}
-	}
 	if rate := g.RateLimit.RequestsPerSecond; rate != 0 && !(rate >= 0.001) || math.IsInf(rate, 1) {
-		faults.Add("global_config.rate_limit.requests_per_second", "must be a number from 0.001 up, or 0 for no limit, not %g", rate)
+		faults.Add("rate_limit.requests_per_second", "must be a number from 0.001 up, or 0 for no limit, not %g", rate)
 	}
-	within("rate_limit.concurrent_pages", float64(g.RateLimit.ConcurrentPages), 1, 1000)
-	within("rate_limit.burst", float64(g.RateLimit.Burst), 1, 1000)
-	within("timeout.http_request", float64(g.Timeout.HTTPRequest), 0.1, 600)
-	within("retry.max_attempts", float64(g.Retry.MaxAttempts), 1, 100)
-	within("retry.backoff_base", g.Retry.BackoffBase, 1, 100)
-	within("retry.initial_delay", float64(g.Retry.InitialDelay), 0, 3600)
-	within("retry.max_delay", float64(g.Retry.MaxDelay), 0, 86400)
-	faults.OneOf("global_config.retry.backoff_strategy", g.Retry.BackoffStrategy, "exponential", "linear", "fixed")
 	if g.TLS.CAPEM != "" && !x509.NewCertPool().AppendCertsFromPEM([]byte(g.TLS.CAPEM)) {
-		faults.Add("global_config.tls.ca_pem", "holds no certificate; give the text of a PEM file")
+		faults.Add("tls.ca_pem", "holds no certificate; give the text of a PEM file")
 	}
+	validateHeaders(faults, "headers", g.Headers)
+	validateCookies(faults, "cookies", g.Cookies)
+	under(faults, "authentication", g.Authentication.validate)
+	under(faults, "proxy", g.Proxy.validate)
 }

@@ -52,9 +52,11 @@ const (
 	ModePreview Mode = "preview"
 )
 
-// UnmarshalJSON reads a frozen config, keeping every digit of the numbers in its values.
+// UnmarshalJSON reads a frozen config, keeping every digit of the numbers in its values. A key that
+// is younger than the config has its default.
 func (j *Job) UnmarshalJSON(text []byte) error {
 	type plain Job
+	*j = NewList()
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	return decoder.Decode((*plain)(j))
@@ -100,7 +102,8 @@ func (j *Job) Type() string {
 	return TypeURLList
 }
 
-// Validate adds to faults whatever is wrong with the config.
+// Validate adds to faults whatever is wrong with the config. Its steps and variables come from a
+// Workflow, which has checked all but whether this version can run them.
 func (j *Job) Validate(faults *fault.List) {
 	if j.Method != MethodHTTP {
 		faults.Add("method", "%q is not available; this version fetches with %q", j.Method, MethodHTTP)
@@ -111,5 +114,13 @@ func (j *Job) Validate(faults *fault.List) {
 	if j.Spider != nil {
 		j.Spider.validate(faults)
 	}
-	j.Global.validate(faults)
+	under(faults, "global_config", func(faults *fault.List) {
+		checkTags(j.Global, faults)
+		j.Global.validate(faults)
+	})
+	for i, step := range j.Steps {
+		if step.Method == MethodBrowser {
+			faults.Add(fault.Index("steps", i)+".method", "%q is not available in this version; use %q or %q", MethodBrowser, MethodHTTP, MethodAPI)
+		}
+	}
 }

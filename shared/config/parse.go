@@ -46,21 +46,21 @@ func parse(text []byte, into interface{ validate(faults *fault.List) }, path str
 	return true
 }
 
-// withoutEchoes drops the faults in values that could not be read, which would only say that
-// those values are missing.
+// withoutEchoes keeps one fault for each value, and none for a value that could not be read, or
+// for a part of one: that would only say that it is missing.
 func withoutEchoes(invalid, unread fault.List) fault.List {
-	paths := map[string]bool{}
+	lost, blamed := map[string]bool{}, map[string]bool{}
 	for _, f := range unread {
-		paths[f.Path] = true
+		lost[f.Path] = true
 	}
 	var kept fault.List
 	for _, f := range invalid {
 		path := f.Path
-		for path != "" && !paths[path] {
+		for path != "" && !lost[path] {
 			path = path[:max(strings.LastIndexAny(path, ".["), 0)]
 		}
-		if path == "" {
-			kept = append(kept, f)
+		if path == "" && !blamed[f.Path] {
+			kept, blamed[f.Path] = append(kept, f), true
 		}
 	}
 	return kept

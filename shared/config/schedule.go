@@ -10,11 +10,11 @@ import (
 // Schedule says when a website or a seed job runs.
 type Schedule struct {
 	// Type is ScheduleOnce or ScheduleRecurring; the default is the second if Cron or Every is set.
-	Type string `json:"type,omitempty"`
+	Type string `json:"type,omitempty" oneof:"once recurring"`
 	// A recurring schedule has Cron, read in Timezone, or Every.
 	Cron     string `json:"cron,omitempty"`
 	Timezone string `json:"timezone,omitempty"`
-	Every    Span   `json:"every,omitempty"`
+	Every    Span   `json:"every,omitempty" range:"1 315360000"`
 	// At is the RFC 3339 time of a schedule that runs once.
 	At      string `json:"at,omitempty"`
 	Enabled *bool  `json:"enabled,omitempty"`
@@ -28,9 +28,6 @@ const (
 
 // Span is a length of time in seconds. A config may also write it like "90m", "12h" or "14d".
 type Span Seconds
-
-// maxSpan is ten years, well within a time.Duration.
-const maxSpan = 3650 * 86400
 
 // Recurring reports whether s runs more than once. A nil schedule does not.
 func (s *Schedule) Recurring() bool {
@@ -52,24 +49,20 @@ func (s *Schedule) Cadence() cadence.Cadence {
 }
 
 func (s *Schedule) validate(faults *fault.List) {
-	if s.Type != "" {
-		faults.OneOf("type", s.Type, ScheduleOnce, ScheduleRecurring)
-	}
+	checkTags(s, faults)
+	s.validateKeys(faults)
+}
+
+func (s *Schedule) validateKeys(faults *fault.List) {
 	// Each key is tried alone, so that its fault has its own path. A schedule that runs once may
 	// keep a cron and a time zone, as a form with both kinds on it would send them.
-	check := func(path, cron, timezone string, every Span) {
-		if _, err := cadence.New(cron, timezone, Seconds(every).Duration()); err != nil {
-			faults.Add(path, "%v", err)
-		}
-	}
 	if s.Cron != "" {
-		check("cron", s.Cron, "", 0)
+		_, err := cadence.New(s.Cron, "", 0)
+		report(faults, "cron", err)
 	}
 	if s.Timezone != "" {
-		check("timezone", "0 12 * * *", s.Timezone, 0)
-	}
-	if s.Every != 0 && within(faults, "every", s.Every, 1, maxSpan) {
-		check("every", "", "", s.Every)
+		_, err := cadence.New("0 12 * * *", s.Timezone, 0)
+		report(faults, "timezone", err)
 	}
 	if _, err := time.Parse(time.RFC3339, s.At); s.At != "" && err != nil {
 		faults.Add("at", "must be a time with its offset, like 2026-01-31T09:00:00+07:00, not %.40q", s.At)

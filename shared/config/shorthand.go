@@ -84,3 +84,24 @@ func (a *Authentication) expand(value any, path string, faults *fault.List) any 
 	}
 	return flat
 }
+
+// A block that is given is meant to be used, unless it says otherwise.
+
+func (*Proxy) expand(value any, _ string, _ *fault.List) any {
+	object, _ := value.(map[string]any)
+	if address, _ := object["config"].(map[string]any); len(address) == 0 {
+		return value
+	}
+	return enabledByDefault(value)
+}
+
+func (*InfiniteScroll) expand(value any, _ string, _ *fault.List) any { return enabledByDefault(value) }
+
+func (*Screenshot) expand(value any, _ string, _ *fault.List) any { return enabledByDefault(value) }
+
+func enabledByDefault(value any) any {
+	if object, _ := value.(map[string]any); len(object) > 0 && object["enabled"] == nil {
+		object["enabled"] = true
+	}
+	return value
+}

@@ -3,18 +3,18 @@ package config
 // Step is one stage of a workflow. It starts from Config.URL, or from the URLs that the step in
 // InputFrom yields. A step that no other takes input from is final, and yields the records.
 type Step struct {
-	Name string `json:"name"`
+	Name string `json:"name" required:"true"`
 	// Type is StepCrawl or StepScrape.
-	Type        string `json:"type"`
-	Description string `json:"description,omitempty"`
-	Method      string `json:"method,omitempty"`
+	Type        string `json:"type" required:"true" oneof:"crawl scrape"`
+	Description string `json:"description,omitempty" refs:"literal"`
+	Method      string `json:"method,omitempty" oneof:"http api browser"`
 	BrowserType string `json:"browser_type,omitempty"`
 	// InputFrom is "STEP.URLS_FIELD".
 	InputFrom string `json:"input_from,omitempty"`
 	// Optional lets the job go on as if the step had found nothing, wherever it fails.
 	Optional bool `json:"optional,omitempty"`
 	// Timeout bounds the whole step, from when its first URL was found; 0 is no limit.
-	Timeout   Seconds          `json:"timeout,omitempty"`
+	Timeout   Seconds          `json:"timeout,omitempty" range:"0 2592000"`
 	Config    StepConfig       `json:"config"`
 	Selectors map[string]Field `json:"selectors,omitempty"`
 	Output    Output           `json:"output"`
@@ -28,15 +28,15 @@ const (
 
 // StepConfig says what a step requests and how it reads the answer. Its strings may hold ${…}.
 type StepConfig struct {
-	URL             string            `json:"url,omitempty"`
+	URL             string            `json:"url,omitempty" refs:"page"`
 	HTTPMethod      string            `json:"http_method,omitempty"`
-	Headers         map[string]string `json:"headers,omitempty"`
-	QueryParams     map[string]string `json:"query_params,omitempty"`
-	Body            *Body             `json:"body,omitempty"`
+	Headers         map[string]string `json:"headers,omitempty" refs:"page"`
+	QueryParams     map[string]string `json:"query_params,omitempty" refs:"page"`
+	Body            *Body             `json:"body,omitempty" refs:"page"`
 	Authentication  *Authentication   `json:"authentication,omitempty"`
 	FollowRedirects *bool             `json:"follow_redirects,omitempty"`
 	// Timeout bounds each request.
-	Timeout Seconds `json:"timeout,omitempty"`
+	Timeout Seconds `json:"timeout,omitempty" range:"0.1 600"`
 	// Encoding overrides the charset that the site declares.
 	Encoding      string         `json:"encoding,omitempty"`
 	Pagination    *Pagination    `json:"pagination,omitempty"`
@@ -49,7 +49,7 @@ type StepConfig struct {
 // Body is a request's body.
 type Body struct {
 	// Type is "json" or "form".
-	Type string `json:"type"`
+	Type string `json:"type,omitempty" oneof:"json form"`
 	// Data is a JSON value, as package jsonvalue reads it.
 	Data any `json:"data"`
 }
@@ -58,22 +58,22 @@ type Body struct {
 type Pagination struct {
 	Enabled *bool `json:"enabled,omitempty"`
 	// Type is "next_button", "url_pattern", "page_based", "offset_based" or "cursor_based".
-	Type     string `json:"type,omitempty"`
-	MaxPages int    `json:"max_pages,omitempty"`
+	Type     string `json:"type,omitempty" oneof:"next_button url_pattern page_based offset_based cursor_based"`
+	MaxPages int    `json:"max_pages,omitempty" range:"0 1000000000"`
 
 	// Selector finds the link of next_button.
 	Selector string `json:"selector,omitempty"`
 	// URLTemplate holds {page}, for url_pattern.
-	URLTemplate string `json:"url_template,omitempty"`
+	URLTemplate string `json:"url_template,omitempty" refs:"page"`
 	PageParam   string `json:"page_param,omitempty"`
 	// StartPage is used when the seed is on no page of its own.
-	StartPage *int `json:"start_page,omitempty"`
+	StartPage *int `json:"start_page,omitempty" range:"0 1000000000"`
 
 	OffsetParam string `json:"offset_param,omitempty"`
 	LimitParam  string `json:"limit_param,omitempty"`
 	// Limit is the page size asked for by offset_based.
-	Limit       int `json:"limit,omitempty"`
-	StartOffset int `json:"start_offset,omitempty"`
+	Limit       int `json:"limit,omitempty" range:"1 1000000"`
+	StartOffset int `json:"start_offset,omitempty" range:"0 1000000000"`
 
 	CursorParam string `json:"cursor_param,omitempty"`
 	// These are paths in a JSON response: to whether there is more, and to the next page's number,
@@ -83,13 +83,13 @@ type Pagination struct {
 	CursorPath        string `json:"cursor_path,omitempty"`
 
 	// WaitAfterClick is in milliseconds, for the browser.
-	WaitAfterClick int `json:"wait_after_click,omitempty"`
+	WaitAfterClick int `json:"wait_after_click,omitempty" range:"0 600000"`
 }
 
 // Extraction reads items from HTML.
 type Extraction struct {
 	// Parser is accepted and has no effect: there is one parser.
-	Parser       string           `json:"parser,omitempty"`
+	Parser       string           `json:"parser,omitempty" oneof:"selectolax beautifulsoup4"`
 	ItemSelector string           `json:"item_selector,omitempty"`
 	Fields       map[string]Field `json:"fields,omitempty"`
 }
@@ -100,13 +100,13 @@ type Field struct {
 	// Attribute is "text" (the default), "html", or the name of an attribute.
 	Attribute string `json:"attribute,omitempty"`
 	// Type is "array" for every match; the default is the first.
-	Type     string `json:"type,omitempty"`
+	Type     string `json:"type,omitempty" oneof:"single array"`
 	Required bool   `json:"required,omitempty"`
 }
 
 // Response reads items from JSON. Paths are JSONPath or dotted.
 type Response struct {
-	Format         string           `json:"format,omitempty"`
+	Format         string           `json:"format,omitempty" oneof:"json"`
 	Encoding       string           `json:"encoding,omitempty"`
 	DataPath       string           `json:"data_path,omitempty"`
 	URLField       string           `json:"url_field,omitempty"`
@@ -115,10 +115,10 @@ type Response struct {
 
 // ErrorHandling overrides global_config's retries for one step.
 type ErrorHandling struct {
-	RetryOnStatus    []int   `json:"retry_on_status,omitempty"`
+	RetryOnStatus    []int   `json:"retry_on_status,omitzero" range:"400 599"`
 	RetryAfterHeader string  `json:"retry_after_header,omitempty"`
-	MaxRetries       *int    `json:"max_retries,omitempty"`
-	Timeout          Seconds `json:"timeout,omitempty"`
+	MaxRetries       *int    `json:"max_retries,omitempty" range:"0 99"`
+	Timeout          Seconds `json:"timeout,omitempty" range:"0.1 600"`
 }
 
 // Output says what a step passes on.
@@ -127,7 +127,7 @@ type Output struct {
 	URLsField string `json:"urls_field,omitempty"`
 	// MetadataFields are the fields carried to the next step; the default is all. A record has
 	// every field of its own step, so there it only insists that they exist.
-	MetadataFields   []string `json:"metadata_fields,omitempty"`
+	MetadataFields   []string `json:"metadata_fields,omitzero"`
 	MainContentField string   `json:"main_content_field,omitempty"`
 	// KeyField tells a listed item from the others, and is how it is known across runs.
 	KeyField string `json:"key_field,omitempty"`

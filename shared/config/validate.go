@@ -1,21 +1,72 @@
 package config
 
-import "github.com/trawl/trawl/shared/fault"
+import (
+	"slices"
+
+	"github.com/trawl/trawl/shared/fault"
+)
 
 func (w *Workflow) validate(faults *fault.List) {
-	w.Global.validate(faults)
+	checkTags(w, faults)
+	standardURL(faults, "base_url", w.BaseURL)
+	if w.Schedule != nil {
+		under(faults, "schedule", w.Schedule.validateKeys)
+	}
+	under(faults, "global_config", w.Global.validate)
+	validateVariables(w.Variables, faults)
+	if len(w.Steps) > 0 {
+		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
+		refuse(faults, *w, `is for a config with no steps; in a step, select the links in a field named "documents"`, "documents")
+		validateSteps(w.Steps, faults)
+		return
+	}
+	refuse(faults, *w, "is for a config with steps; a spider or a list asks for every page on every run", "dedup_ttl")
+	if w.URLs != nil && len(w.URLs) == 0 && w.Spider == nil {
+		faults.Add("urls", "is empty; list some URLs, or take the key out to spider base_url")
+	}
+	for i, raw := range w.URLs {
+		requiredURL(faults, fault.Index("urls", i), raw)
+	}
+	switch {
+	case w.Spider == nil:
+	case len(w.URLs) > 0:
+		faults.Add("spider", "a config is a spider or a list of urls, not both")
+	default:
+		under(faults, "spider", func(faults *fault.List) {
+			w.Spider.job("", "", faults).Spider.validate(faults)
+		})
+	}
 }
 
-// Warnings returns what would stop a job from being made, though the config itself is valid.
-func (w *Workflow) Warnings(env func(name string) bool) fault.List { return nil }
+// under runs a check whose paths start from the value at path.
+func under(faults *fault.List, path string, check func(*fault.List)) {
+	var part fault.List
+	check(&part)
+	faults.Nest(path, part)
+}
 
-// Schema returns the JSON Schema of a workflow config.
-func Schema() []byte { return []byte("{}") }
-
-func within[N ~int | ~float64](faults *fault.List, path string, value, low, high N) bool {
-	ok := value >= low && value <= high
-	if !ok {
-		faults.Add(path, "must be from %v to %v, not %v", low, high, value)
+// refuse adds a fault for each of the keys that is given in object, a struct, where it would have
+// no effect.
+func refuse(faults *fault.List, object any, reason string, keys ...string) {
+	for _, name := range givenKeys(object) {
+		if slices.Contains(keys, name) {
+			faults.Add(name, "%s", reason)
+		}
 	}
-	return ok
+}
+
+// allowOnly is refuse for every key but the given ones.
+func allowOnly(faults *fault.List, object any, reason string, keys ...string) {
+	for _, name := range givenKeys(object) {
+		if !slices.Contains(keys, name) {
+			faults.Add(name, "%s", reason)
+		}
+	}
+}
+
+// report adds err to faults, unless it is nil.
+func report(faults *fault.List, path string, err error) {
+	if err != nil {
+		faults.Add(path, "%v", err)
+	}
 }

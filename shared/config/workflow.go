@@ -5,9 +5,9 @@ package config
 type Workflow struct {
 	// ID, if given, must be that of the website that holds the config.
 	ID          string    `json:"id,omitempty"`
-	Name        string    `json:"name,omitempty"`
+	Name        string    `json:"name,omitempty" refs:"literal"`
 	BaseURL     string    `json:"base_url,omitempty"`
-	Description string    `json:"description,omitempty"`
+	Description string    `json:"description,omitempty" refs:"literal"`
 	Schedule    *Schedule `json:"schedule,omitempty"`
 
 	Steps  []Step         `json:"steps,omitempty"`
@@ -18,26 +18,26 @@ type Workflow struct {
 
 	// DedupTTL is how long a scraped page is reused with no request. The default is 14 days, or
 	// half of the schedule's shortest gap if that is less.
-	DedupTTL *Span `json:"dedup_ttl,omitempty"`
+	DedupTTL *Span `json:"dedup_ttl,omitempty" range:"0 315360000"`
 	Dedup    Dedup `json:"dedup"`
 
 	Global Global `json:"global_config"`
 	// Variables holds JSON values, as package jsonvalue reads them.
-	Variables map[string]any `json:"variables,omitempty"`
+	Variables map[string]any `json:"variables,omitempty" refs:"variables"`
 }
 
 // SpiderOptions tunes a website that has no steps. The keys are those of a spider job.
 type SpiderOptions struct {
 	// SeedURLs defaults to the website's base_url.
 	SeedURLs        []string `json:"seed_urls,omitempty"`
-	MaxPages        *int64   `json:"max_pages,omitempty"`
+	MaxPages        *int64   `json:"max_pages,omitempty" range:"1 1000000000000"`
 	MaxDepth        *int     `json:"max_depth,omitempty"`
 	Include         []string `json:"include,omitempty"`
 	Exclude         []string `json:"exclude,omitempty"`
 	Subtree         bool     `json:"subtree,omitempty"`
 	AllowedHosts    []string `json:"allowed_hosts,omitempty"`
 	FollowRedirects *bool    `json:"follow_redirects,omitempty"`
-	Strategy        string   `json:"strategy,omitempty"`
+	Strategy        string   `json:"strategy,omitempty" oneof:"breadth_first depth_first best_first"`
 	Query           string   `json:"query,omitempty"`
 	Sitemaps        *bool    `json:"sitemaps,omitempty"`
 }

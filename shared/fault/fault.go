@@ -25,11 +25,22 @@ func (l *List) Add(path, format string, args ...any) {
 // Unknown records that name is none of the known ones, and offers the nearest. what is the kind
 // of name, such as "field".
 func (l *List) Unknown(path, what, name string, known []string) {
-	if near := nearest(name, known); near != "" {
-		l.Add(path, "unknown %s %q; did you mean %q?", what, name, near)
-		return
+	l.Add(path, "unknown %s %q%s", what, name, offer(name, known))
+}
+
+// Missing is Unknown for a name that the input itself should have defined, such as a step's.
+func (l *List) Missing(path, what, name string, defined []string) {
+	l.Add(path, "no %s %q%s", what, name, offer(name, defined))
+}
+
+func offer(name string, known []string) string {
+	if len(known) == 0 {
+		return ""
 	}
-	l.Add(path, "unknown %s %q; use one of: %s", what, name, strings.Join(known, ", "))
+	if near := nearest(name, known); near != "" {
+		return fmt.Sprintf("; did you mean %q?", near)
+	}
+	return "; use one of: " + strings.Join(known, ", ")
 }
 
 // OneOf records a fault unless value is among the known ones.

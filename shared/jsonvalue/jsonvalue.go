@@ -53,12 +53,12 @@ func String(value any) (string, error) {
 	return s, nil
 }
 
-// Bool returns value as a boolean.
+// Bool returns value as a boolean, which may be spelled in any of YAML's ways.
 func Bool(value any) (bool, error) {
 	switch strings.ToLower(scalar(value)) {
-	case "true":
+	case "true", "yes", "on":
 		return true, nil
-	case "false":
+	case "false", "no", "off":
 		return false, nil
 	}
 	return false, Mismatch("true or false", value)

@@ -1,0 +1,77 @@
+package config
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/template"
+)
+
+// The values of a refs tag. Where there is none, a ${…} is refused rather than sent as it stands.
+const (
+	// refsLiteral marks prose and scripts, in which ${ means nothing to a config.
+	refsLiteral = "literal"
+	// refsVariables marks the config's variables.
+	refsVariables = "variables"
+	// refsJob marks what is filled in once for a job, and refsPage what is for each request.
+	refsJob  = "job"
+	refsPage = "page"
+)
+
+func sourcesOf(refs string) []string {
+	switch refs {
+	case refsVariables:
+		return []string{template.Variables, template.Env}
+	case refsJob:
+		return []string{template.Variables, template.Env, template.Metadata}
+	case refsPage:
+		return []string{template.Variables, template.Env, template.Metadata, template.Input, template.Pagination, template.Response}
+	}
+	return nil
+}
+
+func checkRefs(n node) error {
+	if n.refs == refsLiteral || !strings.Contains(n.String(), "${") {
+		return nil
+	}
+	sources := sourcesOf(n.refs)
+	if sources == nil {
+		return errNoTemplate
+	}
+	t, err := template.Parse(n.String())
+	for _, ref := range t.Refs() {
+		if !slices.Contains(sources, ref.Source) {
+			return fmt.Errorf("%s has no value here; the sources for this key are %s", ref, strings.Join(sources, ", "))
+		}
+	}
+	return err
+}
+
+// use is a reference, and the path of the string that holds it.
+type use struct {
+	template.Ref
+	path string
+}
+
+// usesIn returns the references in object that stand where they may.
+func usesIn(object any, path string) []use {
+	var uses []use
+	node{Value: reflect.ValueOf(object), path: path}.walk(func(n node) {
+		if n.Kind() == reflect.String {
+			for _, ref := range refsOf(n.String()) {
+				if slices.Contains(sourcesOf(n.refs), ref.Source) {
+					uses = append(uses, use{ref, n.path})
+				}
+			}
+		}
+	})
+	return uses
+}
+
+// refsOf returns none for text with bad syntax, which checkRefs reports.
+func refsOf(text string) []template.Ref {
+	t, _ := template.Parse(text)
+	return t.Refs()
+}

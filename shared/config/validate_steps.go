@@ -1,0 +1,148 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/template"
+)
+
+// These keep the checks, which compare each with all the others, quick on any input.
+const (
+	maxSteps  = 100
+	maxFields = 500
+)
+
+// chain is a config's steps, with the ways that they lead to each other.
+type chain []Step
+
+func validateSteps(steps chain, faults *fault.List) {
+	if len(steps) > maxSteps {
+		faults.Add("steps", "must be at most %d, not %d", maxSteps, len(steps))
+		return
+	}
+	for i := range steps {
+		if n := len(steps[i].fields()); n > maxFields {
+			faults.Add(fault.Index("steps", i), "may select at most %d fields, not %d", maxFields, n)
+			return
+		}
+	}
+	for i := range steps {
+		under(faults, fault.Index("steps", i), func(faults *fault.List) { steps.validate(i, faults) })
+	}
+}
+
+func (c chain) validate(i int, faults *fault.List) {
+	s := &c[i]
+	if first := c.index(s.Name); s.Name != "" && first != i {
+		faults.Add("name", "%q is already the name of steps[%d]", s.Name, first)
+	}
+	if strings.Contains(s.Name, ".") {
+		faults.Add("name", "must not hold a dot, which input_from puts after a step's name")
+	}
+	under(faults, "config", s.validateRequest)
+	if s.paginates() {
+		under(faults, "config.pagination", s.validatePagination)
+	}
+	s.validateReading(faults)
+	carried, linked := c.validateInput(i, faults)
+	c.validateUses(i, carried, linked, faults)
+	final := !slices.ContainsFunc(c, func(other Step) bool { return s.Name != "" && other.Source() == s.Name })
+	if linked {
+		under(faults, "output", func(faults *fault.List) { s.validateOutput(append(s.fieldNames(), carried...), final, faults) })
+	}
+	if taker := slices.IndexFunc(c, func(other Step) bool { return other.takesURLsFrom(s) }); taker >= 0 && !s.yieldsURLs() {
+		advice := `name the field that holds it "detail_url"`
+		if s.readsJSON() {
+			advice = "give its path as config.response.url_field"
+		}
+		faults.Add("", "the step %q needs a URL from each of this step's items; %s", c[taker].Name, advice)
+	}
+}
+
+func (c chain) index(name string) int {
+	return slices.IndexFunc(c, func(s Step) bool { return s.Name == name })
+}
+
+// takesURLsFrom is false for a step that builds its own URLs from other fields of the items.
+func (s *Step) takesURLsFrom(source *Step) bool {
+	if s.InputFrom == "" || s.Source() != source.Name || s.Name == source.Name {
+		return false
+	}
+	return s.Config.URL == "" || slices.ContainsFunc(usesIn(s, ""), func(u use) bool {
+		return u.Ref == template.Ref{Source: template.Input, Key: "url"}
+	})
+}
+
+// validateInput returns the fields that are carried to a step. linked is false if a fault on the
+// way to it leaves them unknown.
+func (c chain) validateInput(i int, faults *fault.List) (carried []string, linked bool) {
+	s := &c[i]
+	if s.InputFrom == "" {
+		return nil, true
+	}
+	name, field, _ := strings.Cut(s.InputFrom, ".")
+	source := c.index(name)
+	if source < 0 {
+		others := slices.DeleteFunc((&Job{Steps: c}).StepNames(), func(name string) bool { return name == s.Name })
+		faults.Missing("input_from", "step", name, others)
+		return nil, false
+	}
+	if offered := cmp.Or(c[source].Output.URLsField, "detail_urls"); field != "" && field != offered {
+		faults.Add("input_from", "the step %q has no urls_field %q; did you mean %q?", name, field, name+"."+offered)
+	}
+	trail := []int{i}
+	for at := source; ; at = c.index(c[at].Source()) {
+		if at < 0 {
+			return nil, false
+		}
+		if slices.Contains(trail, at) {
+			if at == slices.Min(trail) && at == i {
+				faults.Add("input_from", "the steps wait for each other: %s; one of them must start from a URL", c.describe(append(trail, i)))
+			}
+			return nil, false
+		}
+		if trail = append(trail, at); c[at].InputFrom == "" {
+			break
+		}
+	}
+	for _, at := range slices.Backward(trail[1:]) {
+		if carried = append(carried, c[at].fieldNames()...); len(c[at].Output.MetadataFields) > 0 {
+			carried = slices.Clone(c[at].Output.MetadataFields)
+		}
+	}
+	return carried, true
+}
+
+func (c chain) describe(trail []int) string {
+	names := make([]string, len(trail))
+	for i, at := range trail {
+		names[i] = c[at].Name
+	}
+	return strings.Join(names, " ← ")
+}
+
+// validateUses checks the references whose values come from the crawl itself.
+func (c chain) validateUses(i int, carried []string, linked bool, faults *fault.List) {
+	s := &c[i]
+	for _, u := range usesIn(s, "") {
+		switch u.Source {
+		case template.Input:
+			field := u.Key[:strings.IndexAny(u.Key+".", ".[")]
+			if s.InputFrom == "" {
+				faults.Add(u.path, "%s needs input_from, to name the step that it comes from", u.Ref)
+			} else if known := append([]string{"url"}, carried...); linked && !slices.Contains(known, field) && !slices.Contains(known, u.Key) {
+				faults.Unknown(u.path, "input field", u.Key, known)
+			}
+		case template.Pagination:
+			if known := []string{"current_page", "offset", "limit", "cursor"}; !slices.Contains(known, u.Key) {
+				faults.Unknown(u.path, "pagination value", u.Key, known)
+			}
+		case template.Response:
+			report(faults, u.path, selector.CheckPath(u.Key))
+		}
+	}
+}
