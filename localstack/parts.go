@@ -25,12 +25,13 @@ type locations struct {
 	databaseURL string
 	redisURL    string
 	archiveDir  string
+	secretKey   string
 }
 
 // locate leaves the data folder alone if the settings name every part that it could hold.
 func (s *stages) locate(ctx context.Context, settings Settings, role Role) (locations, error) {
 	if settings.DatabaseURL != "" && settings.RedisURL != "" && settings.GCS.Bucket != "" {
-		return locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL}, nil
+		return locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL, secretKey: settings.SecretKey}, nil
 	}
 	return s.joinFolder(ctx, settings, role)
 }
@@ -53,11 +54,16 @@ func (s *stages) joinFolder(ctx context.Context, settings Settings, role Role) (
 			return cmp.Or(lease.Close(), errors.New("the process that kept them has ended"))
 		}
 	})
-	return locations{
+	at := locations{
 		databaseURL: cmp.Or(settings.DatabaseURL, lease.DatabaseURL),
 		redisURL:    cmp.Or(settings.RedisURL, lease.RedisURL),
 		archiveDir:  lease.ArchiveDir,
-	}, nil
+		secretKey:   settings.SecretKey,
+	}
+	if at.secretKey == "" {
+		at.secretKey, err = folderKey(settings.DataDir)
+	}
+	return at, err
 }
 
 func openDatabase(ctx context.Context, settings Settings, url string) (*pgxpool.Pool, error) {
@@ -88,7 +94,7 @@ func openArchive(ctx context.Context, settings Settings, dir string) (archive.Ar
 
 func openQueue(ctx context.Context, settings Settings, role Role) (queue.Queue, error) {
 	// A clerk publishes nothing, so it need not reach Pub/Sub.
-	if settings.PubSub.Project == "" || role == Clerk {
+	if settings.PubSub.Project == "" || role.isClerk() {
 		return queue.NewMemory(), nil
 	}
 	return queue.NewPubSub(ctx, settings.PubSub)

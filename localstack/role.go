@@ -10,6 +10,8 @@ const (
 	Crawler Role = iota
 	// Clerk reads and steers jobs, and fetches nothing: `trawl jobs`.
 	Clerk
+	// Registrar is a Clerk with something to store, so it may make the data folder: `trawl env set`.
+	Registrar
 	// Standalone runs every job, with a function of its own: `trawl up`.
 	Standalone
 	// ControlPlane dispatches every job to functions elsewhere: `trawl controlplane`.
@@ -22,7 +24,7 @@ func (r Role) inFrontier() frontier.Role {
 	switch r {
 	case Crawler:
 		return frontier.Attendant
-	case Clerk:
+	case Clerk, Registrar:
 		return frontier.Clerk
 	case Function:
 		return frontier.Worker
@@ -34,6 +36,11 @@ func (r Role) inFrontier() frontier.Role {
 func (r Role) fetches() bool { return r == Crawler || r == Standalone || r == Function }
 
 func (r Role) controls() bool { return r != Function }
+
+// serves reports whether the role lasts, and so takes on schedules and the other background duties.
+func (r Role) serves() bool { return r == Standalone || r == ControlPlane }
+
+func (r Role) isClerk() bool { return r == Clerk || r == Registrar }
 
 // isSplit reports whether the role works with other processes, to which a local part is of no use.
 func (r Role) isSplit() bool { return r == ControlPlane || r == Function }

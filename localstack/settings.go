@@ -30,6 +30,8 @@ type Settings struct {
 	AllowNet []string
 	// ContactURL goes into the user agent, for the owners of the sites that are crawled.
 	ContactURL string
+	// SecretKey encrypts ENV values. Without it a data folder's own key does, and a split role has none.
+	SecretKey string
 }
 
 // SettingsError says that the settings are at fault, so that trying again will not help.
@@ -50,6 +52,7 @@ func ReadSettings(getenv func(string) string) Settings {
 		PubSub:      queue.PubSubConfig{Project: getenv("PUBSUB_PROJECT_ID"), EmulatorHost: getenv("PUBSUB_EMULATOR_HOST")},
 		GCS:         archive.GCSConfig{Bucket: getenv("GCS_BUCKET"), EmulatorHost: getenv("STORAGE_EMULATOR_HOST")},
 		ContactURL:  getenv("TRAWL_CONTACT_URL"),
+		SecretKey:   getenv("TRAWL_SECRET_KEY"),
 	}
 	if networks := getenv("TRAWL_ALLOW_NET"); networks != "" {
 		s.AllowNet = []string{networks}
@@ -65,7 +68,7 @@ func ReadSettings(getenv func(string) string) Settings {
 
 // InFolder returns the settings with every part local and kept in dir, whatever the environment named.
 func (s Settings) InFolder(dir string) Settings {
-	return Settings{DataDir: dir, AllowNet: s.AllowNet, ContactURL: s.ContactURL}
+	return Settings{DataDir: dir, AllowNet: s.AllowNet, ContactURL: s.ContactURL, SecretKey: s.SecretKey}
 }
 
 // check reports what would keep the role from starting, and returns the address guard's policy.

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -34,6 +35,10 @@ type Split struct {
 	Env []string
 	// LogDir holds a log for each process.
 	LogDir string
+	// KeyFile holds the TRAWL_SECRET_KEY that such a process needs too, unless the environment gave it.
+	KeyFile string
+
+	secretKey string
 }
 
 // StartSplit starts servers and emulators for the parts that the settings do not name, and then this
@@ -60,6 +65,9 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	at, err := s.joinFolder(ctx, settings, Standalone)
 	if err != nil {
 		return err
+	}
+	if s.secretKey = at.secretKey; settings.SecretKey == "" {
+		s.KeyFile = filepath.Join(settings.DataDir, keyFileName)
 	}
 	if settings.DatabaseURL == "" {
 		s.Env = append(s.Env, "DATABASE_URL="+at.databaseURL)
@@ -122,7 +130,7 @@ func (s *Split) spawn(ctx context.Context, name string, ready *regexp.Regexp, ar
 		return nil, "", err
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(os.Environ(), s.Env...)
+	cmd.Env = slices.Concat(os.Environ(), s.Env, []string{"TRAWL_SECRET_KEY=" + s.secretKey})
 	logPath := filepath.Join(s.LogDir, name+".log")
 	// An orphan has lost its queue and archive with this process, so it could save nothing.
 	process, err := child.Start(cmd, logPath, syscall.SIGKILL)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane"
 	"github.com/trawl/trawl/functions"
+	"github.com/trawl/trawl/shared/secrets"
 )
 
 // Stack is the parts of Trawl that run in this process.
@@ -61,17 +62,21 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	s.onClose(front.Close)
 
+	env := secrets.New(db, at.secretKey)
 	// The function outlasts the dispatcher, so that what it gives back is not leased again.
 	if role.fetches() {
 		function := functions.New(functions.Config{
-			Frontier: front, Archive: store, Policy: policy, ContactURL: settings.ContactURL, Log: log,
+			Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Log: log,
 		})
 		s.run("the function", func(ctx context.Context) error { return function.Pull(ctx, batches) })
 	}
 	if role.controls() {
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
-		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Log: log})
+		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, DataDir: at.archiveDir})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
+	}
+	if role.serves() {
+		s.run("the background duties", func(ctx context.Context) error { s.api.Run(ctx); return nil })
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ func Handler() http.Handler {
 	mux.Handle("GET /shop", http.RedirectHandler("/products", http.StatusMovedPermanently))
 	mux.HandleFunc("GET /robots.txt", robots)
 	mux.HandleFunc("GET /sitemap.xml", sitemap)
+	addCatalogue(mux)
+	addGuides(mux)
+	addAPI(mux)
 	return mux
 }
 

@@ -3,6 +3,9 @@
 // Among its twelve pages it has one of each thing that a crawl's summary reports: a page that
 // only the sitemap names, a link that robots.txt disallows, a redirect and a dead link. It links
 // to no other site.
+//
+// A catalogue, guides and a JSON API, to which none of those pages links, are there for the
+// configs in docs/examples.
 package demo
 
 import (
@@ -12,6 +15,9 @@ import (
 	"time"
 )
 
+// ExampleAddress is where the configs in docs/examples look for the site.
+const ExampleAddress = "127.0.0.1:8070"
+
 // Site is the demo site, being served on loopback.
 type Site struct {
 	url     string
@@ -20,8 +26,11 @@ type Site struct {
 }
 
 // Start serves the site on a free port of 127.0.0.1.
-func Start() (*Site, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+func Start() (*Site, error) { return StartAt("127.0.0.1:0") }
+
+// StartAt serves the site at address.
+func StartAt(address string) (*Site, error) {
+	listener, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("starting the demo site: %w", err)
 	}

@@ -58,6 +58,7 @@ func split(functions int) way {
 			s.bin, s.serverArgs, s.env = bin, []string{"controlplane"}, []string{
 				"DATABASE_URL=" + s.postgres.URL(), "REDIS_URL=" + s.redis.URL(), "TRAWL_ALLOW_NET=" + allowedNet,
 				"PUBSUB_PROJECT_ID=" + name, "PUBSUB_EMULATOR_HOST=" + pubsub, "GCS_BUCKET=" + name, "STORAGE_EMULATOR_HOST=" + gcs,
+				"TRAWL_SECRET_KEY=" + rand.Text() + rand.Text(),
 			}
 			for err = s.startServer(); err == nil && len(s.functions) < functions; {
 				err = s.startFunction()
