@@ -18,23 +18,24 @@ import (
 )
 
 type crawlCommand struct {
-	target
+	foreground
 	job    *jobFlags
 	resume bool
-	output string
-	quiet  bool
 }
 
 func newCrawlCommand(console *terminal.Console) *cobra.Command {
-	c := &crawlCommand{target: target{console: console}, job: newJobFlags()}
+	c := &crawlCommand{foreground: foreground{target: &target{console: console}}, job: newJobFlags()}
 	cmd := &cobra.Command{
-		Use:   "crawl {URL... | --urls FILE | --resume [JOB]}",
-		Short: "Crawl sites, or fetch a list of URLs, into JSON lines",
-		Long: `Crawl the sites at the given URLs, or fetch exactly the URLs of a list, and write
-each page as a line of JSON as soon as it is stored.
+		Use:   "crawl {URL... | --urls FILE | --config FILE [URL] | --resume [JOB]}",
+		Short: "Crawl sites, fetch a list of URLs, or run a config, into JSON lines",
+		Long: `Crawl the sites at the given URLs, fetch exactly the URLs of a list, or run a workflow
+config, and write each record as a line of JSON as soon as it is stored.
 
 A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A glob
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
+
+With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robots,
+--max-pages, --priority and --force apply; all else about the job is said in the file.
 
 Ctrl-C pauses the job. --resume finishes it, also after a crash, and writes all its
 records from the first.`,
@@ -42,86 +43,68 @@ records from the first.`,
   trawl crawl example.com/docs/ --subtree --exclude '*/archive/*' --max-pages 500
   trawl crawl example.com --strategy best_first --query 'pricing plans' --max-pages 20
   trawl crawl --urls list.txt | jq -r .title
+  trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
   trawl crawl --resume -o pages.jsonl`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	addOutputFlag(cmd, &c.output)
 	flags.BoolVar(&c.resume, "resume", false, "go on with the JOB given, or else the last unfinished one")
 	flags.AddFlagSet(c.job.set)
-	c.addAllowNetFlag(flags)
+	c.addFlags(cmd)
 	c.addDataFlag(flags)
 	c.addServerFlag(flags)
-	flags.BoolVarP(&c.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	return cmd
 }
 
-func addOutputFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `FILE`, a .jsonl or .ndjson (default stdout)")
-}
-
-func (c *crawlCommand) run(ctx context.Context, args []string) (err error) {
-	request, err := c.request(args)
+func (c *crawlCommand) run(ctx context.Context, args []string) error {
+	switch {
+	case c.resume:
+		return c.runResume(ctx, args)
+	case c.job.set.Changed("config"):
+		return c.runConfig(ctx, args)
+	}
+	request, err := c.job.request(args)
+	if err == nil && c.serverURL() == "" { // A server may be a later version, which accepts more.
+		err = precheck(request)
+	}
 	if err != nil {
 		return err
 	}
-	out, err := output.Open(c.output, c.console)
-	if err != nil {
-		return err
+	if c.job.list == "" {
+		return c.foreground.run(ctx, createJob(request))
 	}
-	defer func() { err = cmp.Or(err, out.Close()) }()
-
-	var list *crawl.List
-	if c.job.list != "" {
+	return c.withOutput(func(out *output.File) error {
 		file, name, err := openList(c.job.list, out)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		if list, err = crawl.OpenList(ctx, name, file, c.console); err != nil {
-			return err
-		}
-		request.Urls, request.InputOpen = []string{list.First}, true
-	}
-
-	return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
-		session := crawl.Crawl{
-			Client: client, Console: c.console, Records: out, Output: out.Path(), Target: c.flags(), Quiet: c.quiet,
-		}
-		if c.resume {
-			return session.Resume(ctx, cmp.Or(args...), out.Begin)
-		}
-		job, err := createJob(ctx, client, request)
+		list, err := crawl.OpenList(ctx, name, file, c.console)
 		if err != nil {
 			return err
 		}
-		if err := out.Begin(); err != nil {
-			return err
-		}
-		return session.Attend(ctx, job, list)
+		request.Urls, request.InputOpen = []string{list.First}, true
+		return c.attend(ctx, out, createJob(request), list)
 	})
 }
 
-// request returns the job to create, which is none for --resume.
-func (c *crawlCommand) request(args []string) (*trawlv1.CreateJobRequest, error) {
-	if c.resume {
-		return nil, c.job.checkUnused(args)
+func (c *crawlCommand) runResume(ctx context.Context, args []string) error {
+	if err := c.job.checkUnused(args); err != nil {
+		return err
 	}
-	request, err := c.job.request(args)
-	if err != nil || c.serverURL() != "" {
-		return request, err // A server may be a later version, which accepts more.
-	}
-	return request, precheck(request)
+	return c.withOutput(func(out *output.File) error {
+		return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+			return c.crawl(client, out).Resume(ctx, cmp.Or(args...), out.Begin)
+		})
+	})
 }
 
-func createJob(ctx context.Context, client *api.Client, request *trawlv1.CreateJobRequest) (*trawlv1.Job, error) {
-	// Cut off by Ctrl-C, the call could leave a job running that nobody knows of.
-	response, err := client.CreateJob(context.WithoutCancel(ctx), request)
-	if faults := api.Faults(err); len(faults) > 0 {
-		return nil, flagFaults(faults)
+func createJob(request *trawlv1.CreateJobRequest) jobStarter {
+	return func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
+		response, err := client.CreateJob(ctx, request)
+		return response.GetJob(), inFlagTerms(err)
 	}
-	return response.GetJob(), err
 }
 
 // openList opens the list at path, and returns what to call it.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/crawl"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
@@ -21,16 +22,43 @@ import (
 const demoConfig = `{"rate_limit": {"requests_per_second": 15}}`
 
 func newDemoCommand(console *terminal.Console) *cobra.Command {
+	var (
+		serve  bool
+		listen string
+	)
 	t := &target{console: console}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Crawl a small built-in site, and show the records",
-		Long:  "Serve a small fictional shop on loopback, crawl it, and show its records as a table.",
-		Args:  takes(),
-		RunE:  func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), t) },
+		Long: `Serve a small fictional shop on loopback, crawl it, and show its records as a table.
+With --serve, only serve it until Ctrl-C, for the configs in docs/examples.`,
+		Args: takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch {
+			case serve && t.data != "":
+				return exit.Usagef("--data: has no effect with --serve, which stores nothing")
+			case serve:
+				return serveDemo(cmd.Context(), listen, console)
+			case cmd.Flags().Changed("listen"):
+				return exit.Usagef("--listen: has no effect without --serve")
+			}
+			return runDemo(cmd.Context(), t)
+		},
 	}
 	t.addDataFlag(cmd.Flags())
+	cmd.Flags().BoolVar(&serve, "serve", false, "serve the site until Ctrl-C, and crawl nothing")
+	cmd.Flags().StringVar(&listen, "listen", demo.ExampleAddress, "with --serve, serve at `ADDRESS`; port 0 picks a free one")
 	return cmd
+}
+
+func serveDemo(ctx context.Context, address string, console *terminal.Console) error {
+	site, err := demo.StartAt(address)
+	if err != nil {
+		return exit.Usagef("%w; choose another address with --listen", err)
+	}
+	console.Lines("The demo site is listening on "+site.URL(), "The bearer token of its API is "+demo.Token)
+	<-ctx.Done()
+	return site.Close()
 }
 
 func runDemo(ctx context.Context, t *target) error {
@@ -43,7 +71,8 @@ func runDemo(ctx context.Context, t *target) error {
 
 	var records bytes.Buffer
 	err = t.useStack(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
-		job, err := createJob(ctx, client, &trawlv1.CreateJobRequest{SeedUrls: []string{site.URL()}, GlobalConfig: demoConfig})
+		start := createJob(&trawlv1.CreateJobRequest{SeedUrls: []string{site.URL()}, GlobalConfig: demoConfig})
+		job, err := start(context.WithoutCancel(ctx), client)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -27,10 +28,20 @@ func precheck(request *trawlv1.CreateJobRequest) error {
 	return nil
 }
 
-// flagFaults reports the faults of a CreateJobRequest under the flags that caused them.
+// inFlagTerms is [flagFaults] for an error of the API, which need not be about faults.
+func inFlagTerms(err error) error {
+	if faults := api.Faults(err); len(faults) > 0 {
+		return flagFaults(faults)
+	}
+	return err
+}
+
+// flagFaults reports the faults of a request for a job under the flags that caused them.
 func flagFaults(faults fault.List) error {
 	flags := map[string]string{
 		"seed_urls":        "URL",
+		"seed_url":         "URL",
+		"reasons":          "--reason",
 		"urls":             "--urls",
 		"priority":         "--priority",
 		"method":           "--method",

@@ -23,13 +23,15 @@ type jobFlags struct {
 	// spider is the part of set that a URL list has no use for.
 	spider *pflag.FlagSet
 
-	list                                             string
+	list, config                                     string
 	method, strategy, query                          string
 	include, exclude, allowedHosts                   []string
+	vars                                             variables
 	maxPages                                         int64
 	maxDepth, priority, concurrency                  int32
 	rps                                              float64
 	subtree, sitemaps, followRedirects, ignoreRobots bool
+	documents, force                                 bool
 }
 
 func newJobFlags() *jobFlags {
@@ -47,9 +49,13 @@ func newJobFlags() *jobFlags {
 	f.spider.BoolVar(&f.sitemaps, "sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
 
 	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`, one to a line; - is stdin")
+	f.set.StringVar(&f.config, "config", "", "run the workflow config in `FILE`, which is JSON or YAML; - is stdin")
+	f.vars.addFlag(f.set)
 	f.set.Int64Var(&f.maxPages, "max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
 	f.set.AddFlagSet(f.spider)
 	f.set.BoolVar(&f.followRedirects, "follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
+	f.set.BoolVar(&f.documents, "documents", false, "archive the files that pages link to, such as PDFs")
+	f.set.BoolVar(&f.force, "force", false, "fetch every page in full, whatever an earlier run stored")
 	f.set.StringVar(&f.method, "method", defaults.Method, "fetch pages by `METHOD`")
 	f.set.Float64Var(&f.rps, "rps", defaults.Global.RateLimit.RequestsPerSecond, "make at most `N` requests a second to a host; 0 is no limit")
 	f.set.Int32Var(&f.concurrency, "concurrency", int32(defaults.Global.RateLimit.ConcurrentPages), "make at most `N` requests at once to a host")
@@ -72,6 +78,8 @@ func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
 		Subtree:         f.subtree,
 		AllowedHosts:    f.allowedHosts,
 		Query:           f.query,
+		Documents:       f.documents,
+		Force:           f.force,
 		GlobalConfig:    f.globalConfig(),
 	}
 	if f.set.Changed("method") {
@@ -94,10 +102,11 @@ func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
 }
 
 // check finds what could not be put into a request.
-func (f *jobFlags) check(seeds []string) (faults fault.List) {
+func (f *jobFlags) check(seeds []string) fault.List {
+	faults := f.checkRate()
 	switch {
 	case f.list == "" && len(seeds) == 0:
-		faults.Add("", "nothing to crawl; give a URL, --urls FILE or --resume (`trawl crawl --help` has examples)")
+		faults.Add("", "nothing to crawl; give a URL, --urls FILE, --config FILE or --resume (`trawl crawl --help` has examples)")
 	case f.list != "" && len(seeds) > 0:
 		faults.Add("--urls", "give either a list to fetch or URLs to crawl from, not both")
 	case f.list != "":
@@ -105,8 +114,8 @@ func (f *jobFlags) check(seeds []string) (faults fault.List) {
 			faults.Add("--"+flag.Name, "has no effect with --urls, which follows no links")
 		}
 	}
-	if math.IsNaN(f.rps) || math.IsInf(f.rps, 0) {
-		faults.Add("--rps", "must be a number, or 0 for no limit")
+	if len(f.vars) > 0 {
+		faults.Add("--var", "has no effect without --config")
 	}
 	for _, text := range slices.Concat(f.include, f.exclude, f.allowedHosts, []string{f.method, f.strategy, f.query}) {
 		if !utf8.ValidString(text) {
@@ -114,6 +123,13 @@ func (f *jobFlags) check(seeds []string) (faults fault.List) {
 		}
 	}
 	return faults
+}
+
+func (f *jobFlags) checkRate() fault.List {
+	if math.IsNaN(f.rps) || math.IsInf(f.rps, 0) {
+		return fault.At("--rps", "must be a number, or 0 for no limit")
+	}
+	return nil
 }
 
 // checkUnused refuses whatever would define a job, since one that is resumed keeps its own config.
@@ -142,7 +158,7 @@ func (f *jobFlags) globalConfig() string {
 	global.RateLimit.RequestsPerSecond = ifSet(f, "rps", f.rps)
 	global.RateLimit.ConcurrentPages = ifSet(f, "concurrency", f.concurrency)
 	global.RespectRobots = ifSet(f, "ignore-robots", !f.ignoreRobots)
-	text, _ := json.Marshal(global) // It fails only on a rate that check refuses.
+	text, _ := json.Marshal(global) // It fails only on a rate that checkRate refuses.
 	if string(text) == "{}" {
 		return ""
 	}

@@ -2,34 +2,25 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/protobuf/proto"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
-	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
-	"github.com/trawl/trawl/localstack"
-	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // jobsCommand holds what the subcommands of `trawl jobs` share.
-type jobsCommand struct {
-	target
-	json   bool
-	stdout *output.File
-}
+type jobsCommand struct{ clerk }
 
 func newJobsCommand(console *terminal.Console) *cobra.Command {
-	c := &jobsCommand{target: target{console: console}, stdout: output.Stdout(console)}
-	cmd := &cobra.Command{
+	c := &jobsCommand{newClerk(console)}
+	return c.group(&cobra.Command{
 		Use:   "jobs",
 		Short: "Look into jobs, steer them, and export their records",
 		Long: `Look into jobs, steer them, and export their records.
@@ -39,33 +30,14 @@ JOB is a job's id, the start of one, or "last" for the newest job.`,
   trawl jobs urls last --state failed
   trawl jobs why last https://example.com/pricing
   trawl jobs export 3f2a -o pages.jsonl`,
-		// Cobra refuses an unknown subcommand by itself only at the root.
-		Args:                       noSubcommand,
-		SuggestionsMinimumDistance: 2,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	c.addDataFlag(cmd.PersistentFlags())
-	c.addServerFlag(cmd.PersistentFlags())
-	cmd.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON in the shapes of the REST API; a line each for URLs and log entries")
-	cmd.AddCommand(c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.pause(), c.resume(), c.cancel())
-	return cmd
-}
-
-func noSubcommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
-	}
-	return fmt.Errorf("unknown command %q", args[0])
+	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel())
 }
 
 // jobAction is what a subcommand does with the job that its first argument names.
 type jobAction func(ctx context.Context, client *api.Client, job *trawlv1.Job) error
 
 func (c *jobsCommand) withJob(ctx context.Context, name string, action jobAction) error {
-	return c.use(ctx, localstack.Clerk, func(ctx context.Context, client *api.Client) error {
+	return c.ask(ctx, func(ctx context.Context, client *api.Client) error {
 		job, err := client.Find(ctx, name)
 		if err != nil {
 			return err
@@ -77,15 +49,6 @@ func (c *jobsCommand) withJob(ctx context.Context, name string, action jobAction
 // onJob makes a RunE of an action that has no input to check first.
 func (c *jobsCommand) onJob(action jobAction) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error { return c.withJob(cmd.Context(), args[0], action) }
-}
-
-// print writes message for programs, or else lines for people.
-func (c *jobsCommand) print(message proto.Message, lines ...string) error {
-	if !c.json {
-		return c.stdout.Lines(lines...)
-	}
-	_, err := c.stdout.Write(append(apijson.Marshal(message), '\n'))
-	return err
 }
 
 // parseEnum returns the value that word names, or the enum's zero for "". names is the enum's

@@ -10,12 +10,11 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
-	"github.com/trawl/trawl/localstack"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 func (c *jobsCommand) list() *cobra.Command {
-	var status string
+	var status, website string
 	request := &trawlv1.ListJobsRequest{}
 	cmd := &cobra.Command{
 		Use:     "list",
@@ -30,7 +29,12 @@ func (c *jobsCommand) list() *cobra.Command {
 			if request.GetLimit() < 1 || request.GetLimit() > api.MaxLimit || request.GetPage() < 1 {
 				return exit.Usagef("--limit must be from 1 to %d, and --page 1 or more", api.MaxLimit)
 			}
-			return c.use(cmd.Context(), localstack.Clerk, func(ctx context.Context, client *api.Client) error {
+			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+				if website != "" {
+					if request.WebsiteId, err = client.FindWebsite(ctx, website); err != nil {
+						return err
+					}
+				}
 				response, err := client.ListJobs(ctx, request)
 				if err != nil {
 					return err
@@ -46,6 +50,7 @@ func (c *jobsCommand) list() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&status, "status", "", "list only the jobs with this `STATUS`, such as running or failed")
+	cmd.Flags().StringVar(&website, "website", "", "list only the jobs of this `WEBSITE`")
 	cmd.Flags().Int32Var(&request.Limit, "limit", 20, "list `N` jobs to a page")
 	cmd.Flags().Int32Var(&request.Page, "page", 1, "list page `N`")
 	return cmd
@@ -54,7 +59,7 @@ func (c *jobsCommand) list() *cobra.Command {
 func (c *jobsCommand) show() *cobra.Command {
 	return &cobra.Command{
 		Use:     "show JOB",
-		Short:   "Show a job's status and counts",
+		Short:   "Show a job's status, counts, fill rates and drift",
 		Example: "  trawl jobs show last --json | jq .counts",
 		Args:    takes("JOB"),
 		RunE: c.onJob(func(_ context.Context, _ *api.Client, job *trawlv1.Job) error {

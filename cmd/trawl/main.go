@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,9 +27,14 @@ func main() {
 	err := execute(interruptible(), newRootCommand(console))
 	status, show := exit.Status(err)
 	if show {
-		console.Lines(strings.Split("trawl: "+strings.ReplaceAll(err.Error(), "\t", "  "), "\n")...)
+		console.Lines(errorLines("trawl: " + err.Error())...)
 	}
 	os.Exit(status)
+}
+
+// errorLines keeps the layout of an error's text from being escaped.
+func errorLines(text string) []string {
+	return strings.Split(strings.ReplaceAll(text, "\t", "  "), "\n")
 }
 
 // execute runs the command that the arguments name, and returns an error that is ready to be shown.
@@ -60,6 +66,7 @@ completed (dead links included), 1 for a failure, 2 for wrong usage or settings,
 and 130 after Ctrl-C.`,
 		Example: `  trawl demo
   trawl crawl https://example.com -o pages.jsonl
+  trawl crawl --config shop.yaml -o products.jsonl
   trawl jobs why last https://example.com/pricing`,
 		Version:       version.Number,
 		SilenceErrors: true,
@@ -67,6 +74,8 @@ and 130 after Ctrl-C.`,
 	}
 	root.SetVersionTemplate("trawl {{.Version}}\n")
 	addGroup(root, "Crawling:", newCrawlCommand(console), newJobsCommand(console), newDemoCommand(console))
+	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
+		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newMigrateCommand(console))
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
@@ -85,12 +94,13 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 	}
 }
 
-// takes accepts exactly the named arguments.
+// takes accepts the named arguments, of which the last may be [OPTIONAL].
 func takes(names ...string) cobra.PositionalArgs {
+	required := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name[0] == '[' })
 	return func(_ *cobra.Command, args []string) error {
 		switch {
-		case len(args) < len(names):
-			return exit.Usagef("missing %s", strings.Join(names[len(args):], " and "))
+		case len(args) < len(required):
+			return exit.Usagef("missing %s", strings.Join(required[len(args):], " and "))
 		case len(args) > len(names):
 			return exit.Usagef("unexpected argument %q", args[len(names)])
 		}

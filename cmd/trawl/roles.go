@@ -21,6 +21,7 @@ Environment:
   REDIS_URL           Redis, as redis://host:6379/0
   PUBSUB_PROJECT_ID   the queue's Google Cloud project; or PUBSUB_EMULATOR_HOST
   GCS_BUCKET          the archive's bucket; or STORAGE_EMULATOR_HOST
+  TRAWL_SECRET_KEY    encrypts the values of ${ENV.NAME}; the same for every process
   TRAWL_ALLOW_NET     private networks that crawls may reach, as CIDRs with commas
   TRAWL_CONTACT_URL   a page about your crawler, named in its user agent
   LOG_LEVEL           debug, info (the default), warning or error
@@ -31,8 +32,8 @@ func newControlPlaneCommand(console *terminal.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "controlplane",
 		Short: "Serve the API, and dispatch work to functions",
-		Long: `Serve the API, and publish URLs to Pub/Sub as they fall due. It fetches nothing itself:
-run one or more functions beside it. The first four variables are required.` + environmentHelp,
+		Long: `Serve the API, run schedules, and publish URLs to Pub/Sub as they fall due. It fetches
+nothing itself: run functions beside it. The first four variables are required.` + environmentHelp,
 		Example: "  trawl controlplane --listen 127.0.0.1:9000",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {

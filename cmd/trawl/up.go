@@ -26,7 +26,8 @@ func newUpCommand(console *terminal.Console) *cobra.Command {
 		Use:   "up",
 		Short: "Run all of Trawl, and serve its API",
 		Long: `Run all of Trawl until Ctrl-C: the API, the dispatcher and a function, with Postgres,
-Redis and the archive under --data. Unfinished jobs go on where they were.
+Redis and the archive under --data. Unfinished jobs go on where they were, and
+schedules run.
 
 With --split, the control plane and each function are processes of their own, on
 emulators of Pub/Sub and Cloud Storage, as they would be in the cloud.
@@ -77,6 +78,9 @@ func (c *upCommand) runSplit(ctx context.Context) error {
 	for _, pair := range split.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		lines = append(lines, "  export "+name+"="+terminal.ShellQuote(value))
+	}
+	if split.KeyFile != "" {
+		lines = append(lines, `  export TRAWL_SECRET_KEY="$(cat `+terminal.ShellQuote(split.KeyFile)+`)"`)
 	}
 	c.console.Lines(append(lines, "  "+terminal.ShellQuote(os.Args[0])+" function", "Trawl is listening on "+split.URL)...)
 	return runUntilStopped(ctx, split)

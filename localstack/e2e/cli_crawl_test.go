@@ -18,7 +18,7 @@ func TestCrawlWritesRecordsAndSumsUp(t *testing.T) {
 	p := c.run(0, "crawl", "--rps", "0", "-o", file, o.url)
 	assert.Equal(t, []string{"Home", "A"}, titlesInFile(t, file))
 	assert.Empty(t, p.stdout.String())
-	for _, part := range []string{"2 pages stored", "http_404", "robots_disallowed", "no URLs were left"} {
+	for _, part := range []string{"2 records stored", "http_404", "robots_disallowed", "no URLs were left"} {
 		assert.Contains(t, p.stderr.String(), part)
 	}
 

@@ -19,6 +19,10 @@ import (
 type Client struct {
 	trawlv1connect.JobServiceClient
 	trawlv1connect.PageServiceClient
+	trawlv1connect.PreviewServiceClient
+	trawlv1connect.WebsiteServiceClient
+	trawlv1connect.ScheduleServiceClient
+	trawlv1connect.EnvServiceClient
 
 	// OnOutage, if set, is told when a call has lost the server and starts to wait for it.
 	OnOutage func()
@@ -53,9 +57,13 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	return &Client{
-		JobServiceClient:  trawlv1connect.NewJobServiceClient(client, base, options...),
-		PageServiceClient: trawlv1connect.NewPageServiceClient(client, base, options...),
-		transport:         transport,
+		JobServiceClient:      trawlv1connect.NewJobServiceClient(client, base, options...),
+		PageServiceClient:     trawlv1connect.NewPageServiceClient(client, base, options...),
+		PreviewServiceClient:  trawlv1connect.NewPreviewServiceClient(client, base, options...),
+		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
+		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
+		EnvServiceClient:      trawlv1connect.NewEnvServiceClient(client, base, options...),
+		transport:             transport,
 	}
 }
 

@@ -47,6 +47,9 @@ type attendance struct {
 	// since is when this attendance began, by the server's clock, if the job had a life before it.
 	since   time.Time
 	listErr error
+	changes report.Changes
+	// warned holds the warnings that have been shown.
+	warned []string
 }
 
 // Attend follows a new job to its end, or pauses it when ctx ends. list is nil for a spider. The
@@ -57,9 +60,10 @@ func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
 
 func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since time.Time) error {
 	a := &attendance{
-		Crawl: c, id: job.GetId(), since: since,
+		Crawl: c, id: job.GetId(), since: since, changes: report.Changes{},
 		export: &trawlv1.ExportPagesRequest{JobId: job.GetId(), Follow: true},
 	}
+	a.Records = changeCounter{c.Records, a.changes}
 	a.job.Store(job)
 	if err := a.follow(ctx, list); err != nil {
 		return err
@@ -138,7 +142,7 @@ func (a *attendance) summarise(ctx context.Context) {
 	if a.Quiet {
 		return
 	}
-	summary := report.Summary{Job: a.job.Load(), Output: a.Output, Target: a.Target}
+	summary := report.Summary{Job: a.job.Load(), Changes: a.changes, Output: a.Output, Target: a.Target}
 	if summary.Job.GetCounts().GetFailed() > 0 {
 		// Without its examples the summary is still right.
 		failures, _ := a.Client.ListUrls(ctx, &trawlv1.ListUrlsRequest{

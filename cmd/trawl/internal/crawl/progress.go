@@ -3,6 +3,8 @@ package crawl
 import (
 	"context"
 	"encoding/json"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
@@ -13,6 +15,8 @@ const (
 	liveInterval = 200 * time.Millisecond
 	// plainInterval keeps the log of an unattended crawl short.
 	plainInterval = 10 * time.Second
+	// shownWarnings keeps a job that warns of every page from burying its own summary.
+	shownWarnings = 5
 )
 
 // showProgress keeps the user informed until ctx ends.
@@ -47,15 +51,22 @@ func (a *attendance) update(job *trawlv1.Job) error {
 	return nil
 }
 
-// showWarning shows a warning that is news about the whole job. Those about one URL are too many,
+// showWarning shows the first warnings that are news about the whole job. Those about one URL are too many,
 // and the summary counts them.
 func (a *attendance) showWarning(entry *trawlv1.LogEntry) error {
 	var about struct {
 		URL string `json:"url"`
 	}
 	_ = json.Unmarshal([]byte(entry.GetContext()), &about) // An entry with no context names no URL.
-	if about.URL == "" && entry.GetCreatedAt().AsTime().After(a.since) {
+	isNews := about.URL == "" && entry.GetCreatedAt().AsTime().After(a.since) && !slices.Contains(a.warned, entry.GetMessage())
+	inSummary := !a.Quiet && strings.HasPrefix(entry.GetMessage(), "Drift: ")
+	if !isNews || inSummary || len(a.warned) > shownWarnings {
+		return nil
+	}
+	if a.warned = append(a.warned, entry.GetMessage()); len(a.warned) <= shownWarnings {
 		a.Console.Printf("Warning: %s", entry.GetMessage())
+	} else {
+		a.Console.Printf("There are more warnings: trawl jobs logs %s --level warning%s", report.ShortID(a.job.Load()), a.Target)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,13 +11,13 @@ import (
 
 // Jobs returns a table with a row for each job.
 func Jobs(jobs []*trawlv1.Job) []string {
-	rows := [][]string{{"JOB", "STATUS", "TYPE", "STORED", "FAILED", "WAITING", "CREATED", "SEED"}}
+	rows := [][]string{{"JOB", "STATUS", "TYPE", "RECORDS", "FAILED", "WAITING", "CREATED", "WEBSITE OR SEED"}}
 	for _, job := range jobs {
 		counts := job.GetCounts()
 		rows = append(rows, []string{
 			ShortID(job), Status(job.GetStatus()), job.GetJobType(),
-			number(counts.GetStored()), number(counts.GetFailed()), number(counts.GetOpen()),
-			localTime(job.GetCreatedAt()), terminal.Excerpt(job.GetSeedUrl(), 80),
+			number(counts.GetRecords()), number(counts.GetFailed()), number(counts.GetOpen()),
+			localTime(job.GetCreatedAt()), terminal.Excerpt(cmp.Or(job.GetWebsiteName(), job.GetSeedUrl()), 80),
 		})
 	}
 	return terminal.Table(rows)
@@ -24,19 +25,30 @@ func Jobs(jobs []*trawlv1.Job) []string {
 
 // Job returns all that is known of one job.
 func Job(job *trawlv1.Job) []string {
-	rows := slices.DeleteFunc([][]string{
+	lines := facts([][]string{
 		{"Job", job.GetId()},
 		{"Status", Status(job.GetStatus())},
 		{"Type", job.GetJobType()},
+		{"Website", job.GetWebsiteName()},
+		{"Made by", origin(job)},
 		{"Seed", job.GetSeedUrl()},
 		{"Priority", fmt.Sprint(job.GetPriority())},
 		{"Created", localTime(job.GetCreatedAt())},
+		{"Scheduled for", localTime(job.GetScheduledAt())},
 		{"Duration", jobDuration(job)},
 		{"Stopped because", stopped(job)},
 		{"Error", job.GetErrorMessage()},
-		{"Stored", plural(job.GetCounts().GetStored(), "page")},
-	}, func(row []string) bool { return row[1] == "" })
-	return append(terminal.Table(rows), indent(tally(job.GetCounts()))...)
+		{"Stored", records(job.GetCounts())},
+	})
+	return slices.Concat(lines, indent(tally(job.GetCounts())), steps(job), drift(job))
+}
+
+// origin names the command and the job that a child job came from.
+func origin(job *trawlv1.Job) string {
+	if job.GetParentJobId() == "" {
+		return ""
+	}
+	return job.GetMode() + " of job " + job.GetParentJobId()
 }
 
 // LogEntry returns a line of a job's log.

@@ -18,7 +18,7 @@ func TestSummaryAccountsForEveryURLByReason(t *testing.T) {
 	summary := report.Summary{
 		Job: &trawlv1.Job{
 			Id: jobID, Status: trawlv1.JobStatus_JOB_STATUS_COMPLETED, StopReason: new("max_pages"), DurationSeconds: 75.2,
-			Counts: &trawlv1.Counts{Stored: 1200, Skipped: 40, Failed: 3, Refused: 1500, Reasons: []*trawlv1.ReasonCount{
+			Counts: &trawlv1.Counts{Stored: 1200, Records: 1200, Skipped: 40, Failed: 3, Refused: 1500, Reasons: []*trawlv1.ReasonCount{
 				{State: trawlv1.UrlState_URL_STATE_STORED, Reason: "fetched", Count: 1200},
 				{State: trawlv1.UrlState_URL_STATE_SKIPPED, Reason: "max_pages", Count: 40},
 				{State: trawlv1.UrlState_URL_STATE_FAILED, Reason: "http_404", Count: 1},
@@ -30,7 +30,7 @@ func TestSummaryAccountsForEveryURLByReason(t *testing.T) {
 		Output:   "pages.jsonl",
 		Target:   " --data crawls",
 	}
-	assert.Equal(t, `Job `+jobID+` completed after 1m15s: 1,200 pages stored in pages.jsonl
+	assert.Equal(t, `Job `+jobID+` completed after 1m15s: 1,200 records stored in pages.jsonl
   skipped        40     max_pages
   failed         3      timeout (2), http_404 (1)
   refused links  1,500  off_site
@@ -40,7 +40,9 @@ Failed URLs:
 Stopped because it reached its page limit (--max-pages).
 Learn more:
   trawl jobs urls 3f2a9c1e --state failed --data crawls
-  trawl jobs why 3f2a9c1e URL --data crawls`, strings.Join(summary.Lines(), "\n"))
+  trawl jobs why 3f2a9c1e URL --data crawls
+Run the failed URLs again:
+  trawl jobs retry 3f2a9c1e --data crawls`, strings.Join(summary.Lines(), "\n"))
 }
 
 func TestSummarySaysWhenPagesMayBeMissing(t *testing.T) {
@@ -59,14 +61,14 @@ func TestAFailedJobIsNotSaidToHaveRunOutOfURLs(t *testing.T) {
 
 func TestProgressRateLeavesOutWhatWasStoredBeforeAResume(t *testing.T) {
 	t.Parallel()
-	job := &trawlv1.Job{Counts: &trawlv1.Counts{Stored: 1030, Open: 1_234_567, Failed: 2}}
-	assert.Equal(t, "1,030 stored, 1,234,567 waiting, 2 failed, 2.5 pages/s, 12s", report.Progress(job, 1000, 12*time.Second))
+	job := &trawlv1.Job{Counts: &trawlv1.Counts{Stored: 1030, Records: 990, Open: 1_234_567, Failed: 2}}
+	assert.Equal(t, "990 records, 1,234,567 waiting, 2 failed, 2.5 pages/s, 12s", report.Progress(job, 1000, 12*time.Second))
 }
 
 func TestProgressSaysWhenTheJobIsPaused(t *testing.T) {
 	t.Parallel()
 	job := &trawlv1.Job{Status: trawlv1.JobStatus_JOB_STATUS_PAUSED}
-	assert.Equal(t, "0 stored, 0 waiting, 0 failed, 0.0 pages/s, 0s (paused)", report.Progress(job, 0, 0))
+	assert.Equal(t, "0 records, 0 waiting, 0 failed, 0.0 pages/s, 0s (paused)", report.Progress(job, 0, 0))
 }
 
 func TestWhyGivesTheRuleAndOnlyTheFactsThatApply(t *testing.T) {

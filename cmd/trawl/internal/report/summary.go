@@ -16,6 +16,8 @@ type Summary struct {
 	Job *trawlv1.Job
 	// Failures holds the first few URLs that failed.
 	Failures []*trawlv1.Outcome
+	// Changes counts the records that were written.
+	Changes Changes
 	// Output is the file that has the records, if one does.
 	Output string
 	// Target holds the flags, each after a space, by which another command reaches this job.
@@ -26,11 +28,16 @@ type Summary struct {
 func (s Summary) Lines() []string {
 	job, counts := s.Job, s.Job.GetCounts()
 	headline := fmt.Sprintf("Job %s %s after %s: %s stored",
-		job.GetId(), Status(job.GetStatus()), jobDuration(job), plural(counts.GetStored(), "page"))
+		job.GetId(), Status(job.GetStatus()), jobDuration(job), records(counts))
 	if s.Output != "" {
 		headline += " in " + s.Output
 	}
 	lines := append([]string{headline}, indent(tally(counts))...)
+	if c := s.Changes; c["changed"]+c["unchanged"] > 0 {
+		lines = append(lines, fmt.Sprintf("Against earlier runs: %s new, %s changed, %s unchanged",
+			number(c["new"]), number(c["changed"]), number(c["unchanged"])))
+	}
+	lines = slices.Concat(lines, steps(job), drift(job))
 
 	if len(s.Failures) > 0 {
 		var rows [][]string
@@ -45,12 +52,30 @@ func (s Summary) Lines() []string {
 	if stop := stopped(job); stop != "" {
 		lines = append(lines, "Stopped because "+stop+".")
 	}
+	return append(lines, s.nextCommands()...)
+}
 
-	urls := "trawl jobs urls " + ShortID(job)
-	if counts.GetFailed() > 0 {
-		urls += " --state failed"
+func (s Summary) nextCommands() []string {
+	command := func(verb, rest string) string { return "trawl jobs " + verb + " " + ShortID(s.Job) + rest + s.Target }
+	learn, retry := []string{command("urls", ""), command("why", " URL")}, []string(nil)
+	if s.Job.GetCounts().GetFailed() > 0 {
+		learn[0] = command("urls", " --state failed")
+		if s.Job.GetCounts().GetOpen() == 0 {
+			retry = []string{command("retry", "")}
+		}
 	}
-	return append(lines, "Learn more:", "  "+urls+s.Target, "  trawl jobs why "+ShortID(job)+" URL"+s.Target)
+	if s.Changes["changed"]+s.Changes["unchanged"] > 0 {
+		learn = append(learn, command("changes", ""))
+	}
+	return append(section("Learn more:", learn), section("Run the failed URLs again:", retry)...)
+}
+
+// records counts a job's records, and its pages if those are not one to a record.
+func records(counts *trawlv1.Counts) string {
+	if counts.GetRecords() == counts.GetStored() {
+		return plural(counts.GetRecords(), "record")
+	}
+	return plural(counts.GetRecords(), "record") + " from " + plural(counts.GetStored(), "page")
 }
 
 // tally returns a line for each way in which URLs gave no record.
@@ -115,11 +140,4 @@ func stopped(job *trawlv1.Job) string {
 	default:
 		return string(stop)
 	}
-}
-
-func indent(lines []string) []string {
-	for i := range lines {
-		lines[i] = "  " + lines[i]
-	}
-	return lines
 }

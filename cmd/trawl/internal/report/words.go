@@ -23,8 +23,10 @@ func State(state trawlv1.UrlState) string {
 }
 
 // ShortID returns enough of a job's id to name it in a command.
-func ShortID(job *trawlv1.Job) string {
-	short, _, _ := strings.Cut(job.GetId(), "-")
+func ShortID(job *trawlv1.Job) string { return shortID(job.GetId()) }
+
+func shortID(id string) string {
+	short, _, _ := strings.Cut(id, "-")
 	return short
 }
 
@@ -55,4 +57,10 @@ func jobDuration(job *trawlv1.Job) string {
 	return duration(time.Duration(job.GetDurationSeconds() * float64(time.Second)))
 }
 
-func localTime(t *timestamppb.Timestamp) string { return t.AsTime().Local().Format(time.DateTime) }
+// localTime is empty for a time that is not set.
+func localTime(t *timestamppb.Timestamp) string {
+	if t == nil {
+		return ""
+	}
+	return t.AsTime().Local().Format(time.DateTime)
+}

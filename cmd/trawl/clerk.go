@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/shared/apijson"
+)
+
+// clerk holds what the commands that print an answer of the API share.
+type clerk struct {
+	target
+	json   bool
+	stdout *output.File
+}
+
+func newClerk(console *terminal.Console) clerk {
+	return clerk{target: target{console: console}, stdout: output.Stdout(console)}
+}
+
+// group makes cmd the parent of subcommands, and gives them all the clerk's flags.
+func (c *clerk) group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+	// Cobra refuses an unknown subcommand by itself only at the root.
+	cmd.Args, cmd.SuggestionsMinimumDistance = noSubcommand, 2
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	c.addDataFlag(cmd.PersistentFlags())
+	c.addServerFlag(cmd.PersistentFlags())
+	cmd.PersistentFlags().BoolVar(&c.json, "json", false, "print JSON in the shapes of the REST API; a line each for what has no bound")
+	cmd.AddCommand(subcommands...)
+	return cmd
+}
+
+func noSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean %q?", args[0], near[0])
+	}
+	return fmt.Errorf("unknown command %q", args[0])
+}
+
+// ask runs work with a client that fetches nothing, and makes no data folder.
+func (c *clerk) ask(ctx context.Context, work func(context.Context, *api.Client) error) error {
+	return c.use(ctx, localstack.Clerk, work)
+}
+
+// print writes message for programs, or else lines for people.
+func (c *clerk) print(message proto.Message, lines ...string) error {
+	if !c.json {
+		return c.stdout.Lines(lines...)
+	}
+	_, err := c.stdout.Write(append(apijson.Marshal(message), '\n'))
+	return err
+}

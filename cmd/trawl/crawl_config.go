@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/configfile"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// runConfig is `trawl crawl --config`.
+func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
+	file, request, err := c.job.seedRequest(args)
+	if err != nil {
+		return err
+	}
+	if file.Workflow.Schedule != nil {
+		c.console.Printf("This runs %s once, and does not set up its schedule; `trawl websites create` does.", file.Name)
+	}
+	return c.foreground.run(ctx, func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
+		response, err := client.SubmitSeed(ctx, request)
+		return response.GetJob(), inFlagTerms(err)
+	})
+}
+
+// seedRequest returns the run of a config that the flags describe, once it has passed every check
+// that needs no stack. args may hold the seed.
+func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.SubmitSeedRequest, error) {
+	faults := f.checkForConfig()
+	run := config.Run{Global: f.globalConfig(), MaxPages: f.maxPages, SeedURL: oneSeed(args, &faults), Variables: f.vars.parse(&faults)}
+	if len(faults) > 0 {
+		return nil, nil, exit.Usage(faults)
+	}
+	file, err := configfile.Read(f.config)
+	if err != nil {
+		return nil, nil, err
+	}
+	run.BaseURL = file.Workflow.BaseURL
+	if file.Workflow.Job(run, &faults); len(faults) > 0 {
+		return nil, nil, flagFaults(faults)
+	}
+	return file, &trawlv1.SubmitSeedRequest{
+		Config: file.Text, SeedUrl: run.SeedURL, Variables: variablesJSON(run.Variables), GlobalConfig: run.Global,
+		Priority: ifSet(f, "priority", f.priority), MaxPages: ifSet(f, "max-pages", f.maxPages), Force: f.force,
+	}, nil
+}
+
+// checkForConfig refuses the flags whose say a config has.
+func (f *jobFlags) checkForConfig() fault.List {
+	faults := f.checkRate()
+	applies := []string{"config", "var", "rps", "concurrency", "ignore-robots", "max-pages", "priority", "force"}
+	for _, flag := range changed(f.set) {
+		if !slices.Contains(applies, flag.Name) {
+			faults.Add("--"+flag.Name, "cannot be used with --config; say it in the file")
+		}
+	}
+	return faults
+}
+
+// oneSeed returns the URL in args, if there is one.
+func oneSeed(args []string, faults *fault.List) string {
+	if len(args) == 0 {
+		return ""
+	}
+	if len(args) > 1 {
+		faults.Add("--config", "takes one URL at most, as the config's seed_url; got %d", len(args))
+	}
+	seed, err := weburl.ParseTyped(args[0])
+	if err != nil {
+		faults.Add("", "%v", err)
+	}
+	return seed.String()
+}
+
+// variables holds the KEY=VALUE pairs of --var.
+type variables []string
+
+func (v *variables) addFlag(flags *pflag.FlagSet) {
+	flags.StringArrayVar((*[]string)(v), "var", nil, "set the config's ${variables.KEY}, as `KEY=VALUE` (repeatable)")
+}
+
+// parse returns the values as text, since "007" is not 7.
+func (v *variables) parse(faults *fault.List) map[string]any {
+	values := map[string]any{}
+	for _, pair := range *v {
+		key, value, ok := strings.Cut(pair, "=")
+		if !ok || key == "" || !utf8.ValidString(pair) {
+			faults.Add("--var", "%q is not KEY=VALUE in UTF-8", pair)
+		}
+		values[key] = value
+	}
+	return values
+}
+
+func variablesJSON(values map[string]any) string {
+	if len(values) == 0 {
+		return ""
+	}
+	text, _ := json.Marshal(values) // It holds only strings.
+	return string(text)
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/crawl"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/localstack"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// foreground holds the flags of a command that starts a job and writes its records as they come.
+type foreground struct {
+	*target
+	output string
+	quiet  bool
+}
+
+func (f *foreground) addFlags(cmd *cobra.Command) {
+	addOutputFlag(cmd, &f.output)
+	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
+	f.addAllowNetFlag(cmd.Flags())
+}
+
+func addOutputFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `FILE`, a .jsonl or .ndjson (default stdout)")
+}
+
+// jobStarter makes the job that a command is to attend.
+type jobStarter func(context.Context, *api.Client) (*trawlv1.Job, error)
+
+// run attends the job that start makes.
+func (f *foreground) run(ctx context.Context, start jobStarter) error {
+	return f.withOutput(func(out *output.File) error { return f.attend(ctx, out, start, nil) })
+}
+
+func (f *foreground) withOutput(work func(*output.File) error) error {
+	out, err := output.Open(f.output, f.console)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(work(out), out.Close())
+}
+
+func (f *foreground) attend(ctx context.Context, out *output.File, start jobStarter, list *crawl.List) error {
+	return f.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+		// Cut off by Ctrl-C, the call could leave a job running that nobody knows of.
+		job, err := start(context.WithoutCancel(ctx), client)
+		if err != nil {
+			return err
+		}
+		if err := out.Begin(); err != nil {
+			return err
+		}
+		return f.crawl(client, out).Attend(ctx, job, list)
+	})
+}
+
+func (f *foreground) crawl(client *api.Client, out *output.File) crawl.Crawl {
+	return crawl.Crawl{Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Quiet: f.quiet}
+}

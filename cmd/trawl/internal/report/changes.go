@@ -1,0 +1,61 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// Changes counts records by how they compare with an earlier run: "new", "changed", "unchanged" or "gone".
+type Changes map[string]int64
+
+// Since sums up a list of changes against the job with the id previous, which is "" if there is none.
+func (c Changes) Since(previous string, goneKnown bool) []string {
+	if previous == "" {
+		return []string{number(c["new"]) + " new: there is no earlier run to compare with."}
+	}
+	counts := fmt.Sprintf("Since job %s: %s new, %s changed", shortID(previous), number(c["new"]), number(c["changed"]))
+	if !goneKnown {
+		return []string{counts + ".", "What is gone cannot be known: only a complete run can tell."}
+	}
+	return []string{counts + ", " + number(c["gone"]) + " gone."}
+}
+
+// Change returns a line for a record, and one for each of its fields that changed.
+func Change(change *trawlv1.Change) []string {
+	head := fmt.Sprintf("%-7s  %s", change.GetChange(), change.GetUrl())
+	if change.GetTitle() != "" {
+		head += "  " + terminal.Excerpt(change.GetTitle(), 60)
+	}
+	var rows [][]string
+	for _, field := range change.GetFields() {
+		rows = append(rows, []string{field.GetField(), difference(field.GetBefore(), field.GetAfter())})
+	}
+	return append([]string{head}, indent(terminal.Table(rows))...)
+}
+
+// difference shows two JSON values. Long ones are shown from just before where they part.
+func difference(before, after string) string {
+	const lead = 20
+	a, b := []rune(whole(before)), []rune(whole(after))
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	skip, mark := 0, ""
+	if same > lead && max(len(a), len(b)) > valueWidth/2 {
+		skip, mark = same-lead, "…"
+	}
+	return mark + terminal.Excerpt(string(a[skip:]), valueWidth/2) + " → " + mark + terminal.Excerpt(string(b[skip:]), valueWidth/2)
+}
+
+func whole(text string) string {
+	if s, ok := jsonString(text); ok {
+		return `"` + s + `"`
+	}
+	if text == "" || text == "null" {
+		return "nothing"
+	}
+	return text
+}

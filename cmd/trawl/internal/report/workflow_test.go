@@ -1,0 +1,61 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func TestAFillRateIsNeverRoundedToNoneOrAll(t *testing.T) {
+	t.Parallel()
+	job := &trawlv1.Job{
+		Counts: &trawlv1.Counts{Stored: 20, Records: 1000},
+		Steps: []*trawlv1.StepReport{{
+			Name: "list", Items: 1000, Progress: &trawlv1.StepProgress{ProcessedUrls: 20},
+			Fields: []*trawlv1.FieldFill{
+				{Name: "sku", Filled: 1000, FillRate: 1}, {Name: "name", Filled: 999, FillRate: 0.999},
+				{Name: "note", Filled: 1, FillRate: 0.001}, {Name: "cost"},
+			},
+		}},
+		Drift: []*trawlv1.Drift{{Message: "cost has collapsed"}},
+	}
+	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), `1,000 records from 20 pages stored
+Step list: 1,000 items from 20 URLs
+  sku   100%
+  name   99%  missing in 1
+  note    1%  missing in 999
+  cost    0%  matched nothing
+Drift: cost has collapsed`)
+}
+
+func TestAChangeInALongTextIsShownWhereItIs(t *testing.T) {
+	t.Parallel()
+	text := `"` + strings.Repeat("words ", 100)
+	assert.Equal(t, []string{
+		"changed  https://example.com/a",
+		`  text   …s words words words was 49" → …s words words words now 39"`,
+		`  price  nothing → 39`,
+	}, report.Change(&trawlv1.Change{Change: "changed", Url: "https://example.com/a", Fields: []*trawlv1.FieldChange{
+		{Field: "text", Before: text + `was 49"`, After: text + `now 39"`}, {Field: "price", Before: "null", After: "39"},
+	}}))
+}
+
+func TestAnIncompleteRunIsNotSaidToHaveNothingGone(t *testing.T) {
+	t.Parallel()
+	counts := report.Changes{"new": 2}
+	assert.Equal(t, []string{"Since job 3f2a9c1e: 2 new, 0 changed, 0 gone."}, counts.Since(jobID, true))
+	assert.Equal(t, []string{
+		"Since job 3f2a9c1e: 2 new, 0 changed.", "What is gone cannot be known: only a complete run can tell.",
+	}, counts.Since(jobID, false))
+}
+
+func TestAnIntervalIsShownAsItWouldBeWritten(t *testing.T) {
+	t.Parallel()
+	for seconds, want := range map[float64]string{14 * 86400: "14d", 7200: "2h", 5400: "1h30m", 600: "10m", 90: "1m30s"} {
+		assert.Contains(t, report.Schedule(&trawlv1.Schedule{EverySeconds: &seconds}), "When    every "+want)
+	}
+}

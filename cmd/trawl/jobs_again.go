@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/configfile"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func (c *jobsCommand) retry() *cobra.Command {
+	var reasons []string
+	attended := &foreground{target: &c.target}
+	cmd := &cobra.Command{
+		Use:     "retry JOB",
+		Short:   "Run again only the URLs that failed",
+		Long:    "Run the URLs that failed in JOB again, as a new job, and write its records as a crawl does.",
+		Example: "  trawl jobs retry last -o more.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
+		Args:    takes("JOB"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
+				parent, err := client.Find(ctx, args[0])
+				if err != nil {
+					return nil, err
+				}
+				response, err := client.RetryJob(ctx, &trawlv1.RetryJobRequest{Id: parent.GetId(), Reasons: reasons})
+				return response.GetJob(), inFlagTerms(err)
+			})
+		},
+	}
+	cmd.Flags().StringSliceVar(&reasons, "reason", nil, "retry only the URLs that failed with this reason `CODE` (repeatable)")
+	attended.addFlags(cmd)
+	return cmd
+}
+
+func (c *jobsCommand) reextract() *cobra.Command {
+	var path string
+	attended := &foreground{target: &c.target}
+	cmd := &cobra.Command{
+		Use:   "reextract JOB",
+		Short: "Rebuild a job's records from the archive, with no request",
+		Long: `Read JOB's archived pages again, as a new job, and write its records as a crawl does. The
+site gets no request. The config is --config, else the website's present one, else the job's.`,
+		Example: "  trawl jobs reextract last --config shop.yaml -o fixed.jsonl",
+		Args:    takes("JOB"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request := &trawlv1.ReextractJobRequest{}
+			if path != "" {
+				file, err := configfile.Read(path)
+				if err != nil {
+					return err
+				}
+				request.Config = file.Text
+			}
+			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
+				parent, err := client.Find(ctx, args[0])
+				if err != nil {
+					return nil, err
+				}
+				request.Id = parent.GetId()
+				response, err := client.ReextractJob(ctx, request)
+				return response.GetJob(), err
+			})
+		},
+	}
+	cmd.Flags().StringVar(&path, "config", "", "read the pages with the config in `FILE`")
+	attended.addFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type previewCommand struct {
+	clerk
+	job *jobFlags
+}
+
+func newPreviewCommand(console *terminal.Console) *cobra.Command {
+	c := &previewCommand{clerk: newClerk(console), job: newJobFlags()}
+	cmd := &cobra.Command{
+		Use:   "preview --config FILE [URL]",
+		Short: "Try a config on a few pages, and show what each field matched",
+		Long: `Run a config on one list page and three detail pages, and show each field's value or
+"matched nothing". It leaves no job, record or archived page. URL is the config's seed_url.`,
+		Example: "  trawl preview --config shop.yaml\n  trawl preview --config search.yaml --var query=teapot --json",
+		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	for _, name := range []string{"config", "var", "rps", "ignore-robots"} {
+		flags.AddFlag(c.job.set.Lookup(name))
+	}
+	flags.BoolVar(&c.json, "json", false, "print JSON in the shape of the REST API")
+	c.addAllowNetFlag(flags)
+	c.addDataFlag(flags)
+	c.addServerFlag(flags)
+	return cmd
+}
+
+func (c *previewCommand) run(ctx context.Context, args []string) error {
+	if c.job.config == "" {
+		return exit.Usagef("missing --config FILE, the config to try")
+	}
+	_, seed, err := c.job.seedRequest(args)
+	if err != nil {
+		return err
+	}
+	return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+		preview, err := client.Preview(ctx, &trawlv1.PreviewRequest{
+			Config: seed.GetConfig(), SeedUrl: seed.GetSeedUrl(), Variables: seed.GetVariables(), GlobalConfig: seed.GetGlobalConfig(),
+		})
+		if err != nil {
+			return inFlagTerms(err)
+		}
+		if err := c.print(preview, report.Preview(preview)...); err != nil {
+			return err
+		}
+		if len(preview.GetPages()) == 0 {
+			return errors.New("no page could be read")
+		}
+		return nil
+	})
+}

@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type schedulesCommand struct{ clerk }
+
+func newSchedulesCommand(console *terminal.Console) *cobra.Command {
+	c := &schedulesCommand{newClerk(console)}
+	return c.group(&cobra.Command{
+		Use:   "schedules",
+		Short: "See when jobs will run, and pause or delete schedules",
+		Long: `See when jobs will run, and pause or delete schedules. A website's config makes one, and it
+runs while ` + "`trawl up` or `trawl controlplane`" + ` does.
+
+SCHEDULE is a schedule's id, the start of one, or its website's name.`,
+		Example: "  trawl schedules list\n  trawl schedules show 'Demo products'",
+	}, c.list(), c.show(), c.pause(), c.resume(), c.delete())
+}
+
+// on completes a subcommand that acts on the schedule that its argument names.
+func (c *schedulesCommand) on(cmd *cobra.Command, action func(ctx context.Context, client *api.Client, id string) error) *cobra.Command {
+	cmd.Args = takes("SCHEDULE")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+			schedule, err := client.FindSchedule(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return action(ctx, client, schedule.GetId())
+		})
+	}
+	return cmd
+}
+
+func (c *schedulesCommand) list() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List schedules, with the next run of each",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+				schedules, err := client.Schedules(ctx)
+				if err != nil {
+					return err
+				}
+				return c.print(&trawlv1.ListSchedulesResponse{Items: schedules}, report.Schedules(schedules)...)
+			})
+		},
+	}
+}
+
+func (c *schedulesCommand) show() *cobra.Command {
+	cmd := &cobra.Command{Use: "show SCHEDULE", Short: "Show a schedule's next runs, and what came of its last ticks"}
+	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
+		response, err := client.GetSchedule(ctx, &trawlv1.GetScheduleRequest{Id: id})
+		if err != nil {
+			return err
+		}
+		return c.print(response.GetSchedule(), report.Schedule(response.GetSchedule())...)
+	})
+}
+
+func (c *schedulesCommand) pause() *cobra.Command {
+	cmd := &cobra.Command{Use: "pause SCHEDULE", Short: "Stop a schedule from making jobs, until it is resumed"}
+	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
+		response, err := client.PauseSchedule(ctx, &trawlv1.PauseScheduleRequest{Id: id})
+		if err != nil {
+			return err
+		}
+		return c.print(response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
+	})
+}
+
+func (c *schedulesCommand) resume() *cobra.Command {
+	cmd := &cobra.Command{Use: "resume SCHEDULE", Short: "Let a paused schedule go on, from its next run"}
+	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
+		response, err := client.ResumeSchedule(ctx, &trawlv1.ResumeScheduleRequest{Id: id})
+		if err != nil {
+			return err
+		}
+		return c.print(response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
+	})
+}
+
+func (c *schedulesCommand) delete() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete SCHEDULE", Short: "Delete a schedule, keeping its jobs"}
+	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
+		response, err := client.DeleteSchedule(ctx, &trawlv1.DeleteScheduleRequest{Id: id})
+		if err != nil {
+			return err
+		}
+		return c.print(response, "Schedule "+id+" is deleted.")
+	})
+}

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type websitesCommand struct{ clerk }
+
+func newWebsitesCommand(console *terminal.Console) *cobra.Command {
+	c := &websitesCommand{newClerk(console)}
+	return c.group(&cobra.Command{
+		Use:   "websites",
+		Short: "Keep configs, to run them by name or on a schedule",
+		Long: `Keep configs, to run them by name or on a schedule.
+
+WEBSITE is a website's name, its id, or the start of its id.`,
+		Example: `  trawl websites create shop.yaml --name shop
+  trawl websites trigger shop -o products.jsonl
+  trawl jobs list --website shop`,
+	}, c.create(), c.list(), c.show(), c.update(), c.pause(), c.resume(), c.delete(), c.history(), c.stats(), c.trigger())
+}
+
+// websiteAction is what a subcommand does with the website that its first argument names.
+type websiteAction func(ctx context.Context, client *api.Client, id string) error
+
+func (c *websitesCommand) withWebsite(ctx context.Context, name string, action websiteAction) error {
+	return c.ask(ctx, func(ctx context.Context, client *api.Client) error {
+		id, err := client.FindWebsite(ctx, name)
+		if err != nil {
+			return err
+		}
+		return action(ctx, client, id)
+	})
+}
+
+// onWebsite makes a RunE of an action that has no input to check first.
+func (c *websitesCommand) onWebsite(action websiteAction) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error { return c.withWebsite(cmd.Context(), args[0], action) }
+}
+
+func (c *websitesCommand) trigger() *cobra.Command {
+	var vars variables
+	attended, request := &foreground{target: &c.target}, &trawlv1.TriggerWebsiteRequest{}
+	cmd := &cobra.Command{
+		Use:     "trigger WEBSITE",
+		Short:   "Run a website now, and write its records",
+		Long:    "Run a website now, reusing no page, and write its records as a crawl does.",
+		Example: "  trawl websites trigger shop --var query=teapot -o products.jsonl",
+		Args:    takes("WEBSITE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var faults fault.List
+			if request.Variables = variablesJSON(vars.parse(&faults)); len(faults) > 0 {
+				return exit.Usage(faults)
+			}
+			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (_ *trawlv1.Job, err error) {
+				if request.WebsiteId, err = client.FindWebsite(ctx, args[0]); err != nil {
+					return nil, err
+				}
+				response, err := client.TriggerWebsite(ctx, request)
+				return response.GetJob(), err
+			})
+		},
+	}
+	vars.addFlag(cmd.Flags())
+	cmd.Flags().BoolVar(&request.Force, "force", false, "fetch every page in full, with no conditional request")
+	attended.addFlags(cmd)
+	return cmd
+}

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/configfile"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/localstack"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func (c *websitesCommand) create() *cobra.Command {
+	request := &trawlv1.CreateWebsiteRequest{}
+	cmd := &cobra.Command{
+		Use:     "create FILE",
+		Short:   "Store a config as a website, and set up its schedule",
+		Example: "  trawl websites create shop.yaml",
+		Args:    takes("FILE"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := configfile.Read(args[0])
+			if err != nil {
+				return err
+			}
+			request.Config = file.Text
+			return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) error {
+				response, err := client.CreateWebsite(ctx, request)
+				if err != nil {
+					return err
+				}
+				if file.Workflow.Schedule != nil && c.serverURL() == "" {
+					defer c.console.Printf("Its schedule runs while `trawl up%s` does.", c.flags())
+				}
+				return c.printSaved(response.GetWebsite())
+			})
+		},
+	}
+	cmd.Flags().StringVar(&request.Name, "name", "", "call it `NAME` (default the config's name)")
+	cmd.Flags().StringVar(&request.BaseUrl, "base-url", "", "the site's `URL` (default the config's base_url)")
+	return cmd
+}
+
+func (c *websitesCommand) update() *cobra.Command {
+	var name, baseURL string
+	cmd := &cobra.Command{
+		Use:     "update WEBSITE [FILE]",
+		Short:   "Replace a website's config, or change its name or URL",
+		Long:    "Replace a website's config, or change its name or URL. Jobs keep the config that they began with.",
+		Example: "  trawl websites update shop shop.yaml\n  trawl websites update shop --name teashop",
+		Args:    takes("WEBSITE", "[FILE]"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request := &trawlv1.UpdateWebsiteRequest{}
+			if cmd.Flags().Changed("name") {
+				request.Name = &name
+			}
+			if cmd.Flags().Changed("base-url") {
+				request.BaseUrl = &baseURL
+			}
+			if len(args) > 1 {
+				file, err := configfile.Read(args[1])
+				if err != nil {
+					return err
+				}
+				request.Config = file.Text
+			} else if request.Name == nil && request.BaseUrl == nil {
+				return exit.Usagef("nothing to change; give a FILE, --name or --base-url")
+			}
+			return c.withWebsite(cmd.Context(), args[0], c.save(request))
+		},
+	}
+	cmd.Flags().StringVar(&name, "name", "", "call it `NAME`")
+	cmd.Flags().StringVar(&baseURL, "base-url", "", "the site's `URL`")
+	return cmd
+}
+
+func (c *websitesCommand) pause() *cobra.Command {
+	return &cobra.Command{
+		Use:   "pause WEBSITE",
+		Short: "Stop a website's schedules from making jobs",
+		Args:  takes("WEBSITE"),
+		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_PAUSED})),
+	}
+}
+
+func (c *websitesCommand) resume() *cobra.Command {
+	return &cobra.Command{
+		Use:   "resume WEBSITE",
+		Short: "Let a paused website's schedules make jobs again",
+		Args:  takes("WEBSITE"),
+		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_ACTIVE})),
+	}
+}
+
+func (c *websitesCommand) save(request *trawlv1.UpdateWebsiteRequest) websiteAction {
+	return func(ctx context.Context, client *api.Client, id string) error {
+		request.Id = id
+		response, err := client.UpdateWebsite(ctx, request)
+		if err != nil {
+			return err
+		}
+		return c.printSaved(response.GetWebsite())
+	}
+}
+
+func (c *websitesCommand) printSaved(website *trawlv1.Website) error {
+	c.console.Lines(report.WebsiteWarnings(website)...)
+	return c.print(website, report.WebsiteState(website))
+}
+
+func (c *websitesCommand) delete() *cobra.Command {
+	request := &trawlv1.DeleteWebsiteRequest{}
+	cmd := &cobra.Command{
+		Use:   "delete WEBSITE",
+		Short: "Delete a website, and cancel its jobs",
+		Long: `Delete a website and its schedules, and cancel its jobs. Its records are kept unless
+--delete-data is given, which may also be done later, by its whole id.`,
+		Args: takes("WEBSITE"),
+		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
+			request.Id = id
+			response, err := client.DeleteWebsite(ctx, request)
+			if err != nil {
+				return err
+			}
+			if request.GetDeleteData() {
+				return c.print(response, "Website "+id+" is deleted, with its jobs, records and archive.")
+			}
+			return c.print(response, "Website "+id+" is deleted. Its jobs and records are kept.")
+		}),
+	}
+	cmd.Flags().BoolVar(&request.DeleteData, "delete-data", false, "also delete its jobs, records and archive, for good")
+	return cmd
+}
