@@ -18,11 +18,13 @@ MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod))
 
 TESTFLAGS ?= -race
 FUZZTIME ?= 10s
+DOCS := /usr/share/doc
+DOCSITES := $(DOCS)/python3.11/html:$(DOCS)/postgresql-doc-15/html:$(DOCS)/debian-handbook/html:$(DOCS)/openjdk-17-jre-headless/api
 DATA_FLAG := $${DATA:+--data "$$DATA"}
 
 .PHONY: help
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: build
 build: ## Build bin/trawl
@@ -41,6 +43,11 @@ test: ## Run the tests on real servers (TESTFLAGS= leaves out the race detector)
 	@infra/setup.sh postgres redis
 	go test $(TESTFLAGS) ./...
 
+.PHONY: test-duplicates
+test-duplicates: ## Test near-duplicate detection on real documentation sites
+	@infra/setup.sh postgres redis bench
+	TRAWL_DOCSITES=$(DOCSITES) go test -count 1 -v -run 'RealPages' ./functions
+
 .PHONY: fuzz
 fuzz: ## Run every fuzz target for FUZZTIME (10s)
 	@grep -r --exclude-dir=.tools --exclude-dir=.git --include='*_test.go' -oE '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
@@ -52,6 +59,11 @@ fuzz: ## Run every fuzz target for FUZZTIME (10s)
 bench: build ## Race Trawl against Colly on local documentation sites
 	@infra/setup.sh postgres redis bench
 	go run ./localstack/bench
+
+.PHONY: bench-load
+bench-load: ## Crawl 100 websites at once, and measure rates, API reads, log lines and cancellation
+	@infra/setup.sh postgres redis
+	go test -run '^$$' -bench 'HundredWebsites' -benchtime 1x ./localstack/e2e
 
 .PHONY: lint
 lint: lint-proto lint-go ## Check format, lint rules, go.mod and that generated code is current
