@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/secrets"
 )
 
 // maxBatches is high because a batch may be one slow URL; the runner bounds the tasks in hand.
@@ -23,6 +24,8 @@ const maxBatches = 1024
 type Config struct {
 	Frontier *frontier.Frontier
 	Archive  archive.Archive
+	// Secrets holds the ENV values that configs refer to.
+	Secrets *secrets.Store
 	// Policy says which addresses crawled URLs may resolve to.
 	Policy netguard.Policy
 	// ContactURL, if set, goes in the User-Agent for the owners of sites.
@@ -39,7 +42,7 @@ type Function struct {
 // New returns a function that does nothing until it is given batches.
 func New(config Config) *Function {
 	http := fetch.NewClient(fetch.Config{Policy: config.Policy})
-	crawler := crawl.New(config.Frontier, polite.NewClient(config.Frontier, http, config.ContactURL))
+	crawler := crawl.New(config.Frontier, polite.NewClient(config.Frontier, http, config.ContactURL), config.Archive, config.Secrets)
 	return &Function{http: http, runner: runner.New(config.Frontier, config.Archive, crawler.Begin, config.Log)}
 }
 

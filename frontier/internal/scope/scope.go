@@ -68,6 +68,9 @@ func (s *Scope) Check(u weburl.URL) *Refusal {
 	return nil
 }
 
+// Excludes reports whether an exclude glob matches u.
+func (s *Scope) Excludes(u weburl.URL) bool { return s.checkExclude(u) != nil }
+
 func (s *Scope) checkPlace(u weburl.URL) *Refusal {
 	folders, onSite := s.folders[site(u)]
 	under := func(folder string) bool { return strings.HasPrefix(u.Path()+"/", folder) }

@@ -54,19 +54,32 @@ func (h *Hold) ReadAll(ctx context.Context, response *fetch.Response, limit int6
 	if err != nil {
 		return nil, err
 	}
-	pool, bytes := h.budget.small, int64(len(start))
+	bytes := int64(len(start))
 	if bytes > small {
-		pool, bytes = h.budget.large, min(limit, largePool)
+		bytes = limit
+	}
+	if err := h.Reserve(ctx, bytes); err != nil {
+		return nil, err
+	}
+	body, err := response.ReadAll(limit)
+	h.shrink(int64(len(body)))
+	return body, err
+}
+
+// Reserve holds room for a body of the given size, in place of what was held.
+func (h *Hold) Reserve(ctx context.Context, bytes int64) error {
+	h.Release()
+	pool := h.budget.small
+	if bytes > small {
+		pool, bytes = h.budget.large, min(bytes, largePool)
 	}
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if pool.Acquire(wait, bytes) != nil {
-		return nil, ErrNoRoom
+		return ErrNoRoom
 	}
 	h.pool, h.bytes = pool, bytes
-	body, err := response.ReadAll(limit)
-	h.shrink(int64(len(body)))
-	return body, err
+	return nil
 }
 
 // Release gives back what is held.

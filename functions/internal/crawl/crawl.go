@@ -1,5 +1,5 @@
-// Package crawl does one task over plain HTTP: it fetches a page or a sitemap, reads it, and says
-// what came of it and what it leads to.
+// Package crawl does one task over plain HTTP: it fetches a page or a sitemap, or takes it from the
+// archive, reads it, and says what came of it and what it leads to.
 package crawl
 
 import (
@@ -10,61 +10,88 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/budget"
+	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
-// faultRest is how long a task waits after Postgres or Redis failed it.
+// faultRest is how long a task waits after Postgres, Redis or the archive failed it.
 const faultRest = 2 * time.Second
 
 // Crawler makes the workers of batches.
 type Crawler struct {
-	frontier *frontier.Frontier
-	client   *polite.Client
+	frontier  *frontier.Frontier
+	client    *polite.Client
+	archive   archive.Archive
+	documents *document.Store
+	programs  *programs
 }
 
 // New returns a crawler.
-func New(f *frontier.Frontier, client *polite.Client) *Crawler {
-	return &Crawler{frontier: f, client: client}
+func New(f *frontier.Frontier, client *polite.Client, a archive.Archive, env *secrets.Store) *Crawler {
+	return &Crawler{frontier: f, client: client, archive: a, documents: document.NewStore(f, a), programs: newPrograms(env)}
 }
 
 // Begin is a runner.Begin.
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
-	return &worker{Session: c.client.Begin(ctx, batch), frontier: c.frontier, plan: batch.Plan}
+	w := &worker{Crawler: c, plan: batch.Plan}
+	w.program, w.fault = c.programs.get(ctx, batch.Plan)
+	w.Session = c.client.Begin(ctx, batch, w.program.Program)
+	return w
 }
 
 type worker struct {
+	*Crawler
 	*polite.Session
-	frontier *frontier.Frontier
-	plan     *frontier.Plan
+	plan    *frontier.Plan
+	program program
+	// fault is why there is no program.
+	fault error
 	// warned is set once the batch has put a fault of Trawl's own in the job's log.
 	warned atomic.Bool
 }
 
 // Work implements runner.Worker.
 func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), hold *budget.Hold) runner.Done {
-	chain := w.Chain(task)
-	chain.Started = started
-	var (
-		done runner.Done
-		err  error
-	)
+	if w.fault != nil {
+		return runner.Done{Result: w.resultOf(ctx, w.fault)}
+	}
+	t := &pageTask{worker: w, task: task, hold: hold}
+	var err error
+	t.request, err = w.program.Request(t.stepTask())
+	t.request.FollowRedirects = t.request.FollowRedirects || task.Kind == frontier.KindSitemap
+	t.chain = w.Chain(task, t.request)
+	t.chain.Started = started
+
+	var done runner.Done
 	switch {
 	case task.URL.IsZero():
-		err = polite.Fail(outcome.InvalidURL, "the stored URL cannot be read")
+		done.Result = w.resultOf(ctx, polite.Fail(outcome.InvalidURL, "the stored URL cannot be read"))
 	case task.Recorded:
-		err = errRecorded
+		done.Result = w.resultOf(ctx, errRecorded)
+	case err != nil:
+		done.Result = w.resultOf(ctx, stopOf(err, outcome.BadVariable))
 	case task.Kind == frontier.KindSitemap:
-		done.Result, err = fetchSitemap(ctx, chain, task, hold)
+		if done.Result, err = fetchSitemap(ctx, t.chain, task, hold); err != nil {
+			done.Result = w.resultOf(ctx, err)
+		}
+	case len(w.plan.Config.Steps) > 0:
+		done = t.runStep(ctx)
 	default:
-		done, err = w.fetchPage(ctx, chain, task, hold)
+		if done, err = t.runPage(ctx); err != nil {
+			done = runner.Done{Result: w.resultOf(ctx, err)}
+		}
 	}
-	if err != nil {
-		done = runner.Done{Result: w.resultOf(ctx, err)}
-	}
+	chain := t.chain
 	done.HTTPStatus, done.Requests, done.Outage = chain.Status, chain.Requests, chain.Outage
-	done.FinalURL, done.Hops = chain.Final, chain.Hops
+	if done.State != outcome.Open || chain.Resumable() {
+		done.FinalURL, done.Hops = chain.Final, chain.Hops
+	}
+	w.program.conceal(&done.Result)
 	return done
 }
 
@@ -82,4 +109,12 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 		}
 	}
 	return result
+}
+
+// stopOf turns an error of the job's program into a failure, for the given reason unless it has its own.
+func stopOf(err error, reason outcome.Reason) error {
+	if own, ok := errors.AsType[*workflow.Error](err); ok {
+		reason = own.Reason
+	}
+	return polite.Fail(reason, err.Error())
 }

@@ -8,8 +8,10 @@
 package fetch
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"maps"
 	"net/http"
 	"time"
@@ -31,9 +33,12 @@ type Config struct {
 	Resolver netguard.Resolver
 }
 
-// Request is one GET.
+// Request is one request.
 type Request struct {
 	URL weburl.URL
+	// Method is GET when empty.
+	Method string
+	Body   []byte
 	// Header is not changed. Accept and Accept-Encoding default to a browser's.
 	Header http.Header
 	// Timeout covers the whole response, body included. Zero means 30 s.
@@ -41,6 +46,7 @@ type Request struct {
 	// Trusted lifts the address guard, for a host that the local user named.
 	Trusted bool
 	TLS     TLS
+	Proxy   Proxy
 }
 
 // Client sends requests over pooled connections. It is safe for concurrent use.
@@ -65,22 +71,34 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := c.transports.get(req.Trusted, req.TLS)
+	transport, err := c.transports.get(req)
 	if err != nil {
 		return nil, err
 	}
-
-	timeout := cmp.Or(req.Timeout, defaultTimeout)
-	bounded, cancel := context.WithTimeout(ctx, timeout)
-	ex := exchange{caller: ctx, bounded: bounded, cancel: cancel, timeout: timeout}
-	get := http.Request{Method: http.MethodGet, URL: req.URL.NetURL(), Header: header}
-	// An http.Client would parse Location, and fail on many that browsers follow.
-	resp, err := transport.RoundTrip(get.WithContext(bounded)) //nolint:bodyclose // Response.Close does.
-	if err != nil {
-		defer cancel()
-		return nil, ex.blame(requestError(req.URL.Host(), err))
+	if req.Proxy.URL != nil && !req.Trusted {
+		if err := c.transports.guarded.Check(ctx, req.URL.Hostname()); err != nil {
+			return nil, req.explain(err)
+		}
 	}
-	return newResponse(ex, resp), nil
+
+	ex := newExchange(ctx, cmp.Or(req.Timeout, defaultTimeout))
+	sent := http.Request{Method: cmp.Or(req.Method, http.MethodGet), URL: req.target(), Header: header}
+	if len(req.Body) > 0 {
+		sent.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(req.Body)), nil }
+		sent.Body, sent.ContentLength = io.NopCloser(bytes.NewReader(req.Body)), int64(len(req.Body))
+	}
+	// An http.Client would parse Location, and fail on many that browsers follow.
+	resp, err := transport.RoundTrip(sent.WithContext(ex.bounded)) //nolint:bodyclose // Response.Close does.
+	if err != nil {
+		defer ex.end()
+		return nil, ex.blame(req.explain(err))
+	}
+	response := newResponse(ex, resp)
+	if req.Proxy.URL != nil && response.Status == http.StatusProxyAuthRequired {
+		response.Close()
+		return nil, proxyRefusal()
+	}
+	return response, nil
 }
 
 func requestHeader(given http.Header) (http.Header, error) {
@@ -105,6 +123,19 @@ type exchange struct {
 	bounded context.Context // caller, ended early by timeout or cancel
 	cancel  context.CancelFunc
 	timeout time.Duration
+	timer   *time.Timer
+	// streaming is set once timeout bounds each read, and not the whole.
+	streaming bool
+}
+
+func newExchange(ctx context.Context, timeout time.Duration) exchange {
+	bounded, cancel := context.WithCancel(ctx)
+	return exchange{caller: ctx, bounded: bounded, cancel: cancel, timeout: timeout, timer: time.AfterFunc(timeout, cancel)}
+}
+
+func (ex exchange) end() {
+	ex.timer.Stop()
+	ex.cancel()
 }
 
 // blame returns fault, unless it is only a symptom of the exchange having been ended.
@@ -112,6 +143,8 @@ func (ex exchange) blame(fault *Error) error {
 	switch {
 	case ex.caller.Err() != nil:
 		return context.Cause(ex.caller)
+	case ex.bounded.Err() != nil && ex.streaming:
+		return transient(outcome.Timeout, "the download stalled for %s", ex.timeout)
 	case ex.bounded.Err() != nil:
 		return transient(outcome.Timeout, "no complete response within %s", ex.timeout)
 	}

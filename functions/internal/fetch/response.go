@@ -87,7 +87,7 @@ func (r *Response) ReadAll(limit int64) ([]byte, error) {
 			return body, err
 		}
 	}
-	return nil, final(outcome.TooLarge, "the body is larger than the limit of %s", size(limit))
+	return nil, tooLarge(limit)
 }
 
 // Close ends the exchange. It keeps the connection if little of the body is left, and never waits
@@ -100,7 +100,7 @@ func (r *Response) Close() {
 		giveUp.Stop()
 	}
 	_ = r.wire.body.Close()
-	r.exchange.cancel()
+	r.exchange.end()
 	r.decoder.release()
 	if r.err == nil {
 		r.err = final(outcome.InternalError, "the response was read after it was closed")

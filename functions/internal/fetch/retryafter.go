@@ -11,12 +11,19 @@ import (
 // longestWait leaves room for a caller to add to a wait, or double it, without overflow.
 const longestWait = 100 * 365 * 24 * time.Hour
 
+// nearNow is a month, in seconds.
+const nearNow = 30 * 24 * 60 * 60
+
 // RetryAfter returns the wait that a response's Retry-After asks for, and false if there is none
 // or it is malformed. A date in the past is a wait of zero.
 func RetryAfter(h http.Header, now time.Time) (time.Duration, bool) {
 	value := strings.TrimSpace(h.Get("Retry-After"))
 	if value != "" && strings.Trim(value, "0123456789") == "" {
 		seconds, _ := strconv.ParseInt(value, 10, 64) // Out of range, it gives the largest.
+		// Headers such as X-RateLimit-Reset give a Unix time, which is told from a wait by being near now.
+		if reset := seconds - now.Unix(); reset > -nearNow && reset < nearNow {
+			seconds = max(reset, 0)
+		}
 		return time.Duration(min(seconds, int64(longestWait/time.Second))) * time.Second, true
 	}
 	until, ok := parseDate(value)

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// maxPools bounds the distinct TLS settings that keep connections open at one time.
-	maxPools = 32
+	// maxPools bounds the distinct proxies and TLS settings that keep connections open at one time.
+	maxPools = 128
 	// Under a host's concurrency, idlePerHost makes every request reconnect. Each idle connection
 	// costs a file descriptor and two goroutines.
 	idlePerHost = 64
@@ -48,8 +48,10 @@ type transports struct {
 }
 
 type vetting struct {
+	// trusted is of what is dialled: the proxy, if there is one.
 	trusted bool
 	tls     TLS
+	proxy   string
 }
 
 func newTransports(config Config) *transports {
@@ -63,24 +65,29 @@ func newTransports(config Config) *transports {
 	}
 }
 
-func (t *transports) get(trusted bool, settings TLS) (*http.Transport, error) {
+func (t *transports) get(req Request) (*http.Transport, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	key := vetting{trusted, settings}
+	key := vetting{trusted: req.Trusted, tls: req.TLS}
+	if proxy := req.Proxy; proxy.URL != nil {
+		key.trusted, key.proxy = proxy.Trusted, proxy.URL.String()
+	}
 	if transport, ok := t.pools.Get(key); ok {
 		return transport, nil
 	}
 
-	tlsConfig, err := settings.config()
+	tlsConfig, err := req.TLS.config()
 	if err != nil {
 		return nil, err
 	}
 	dialer := t.guarded
-	if trusted {
+	if key.trusted {
 		dialer = t.unguarded
 	}
 	transport := &http.Transport{
 		DialContext:            dialer.DialContext,
+		Proxy:                  http.ProxyURL(req.Proxy.URL),
+		OnProxyConnectResponse: checkTunnel,
 		TLSClientConfig:        tlsConfig,
 		TLSHandshakeTimeout:    handshakeTimeout,
 		ForceAttemptHTTP2:      true,

@@ -2,49 +2,62 @@ package polite
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/fetch"
-	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
-const (
-	maxRedirects = 10
-	// maxVisits lets a chain come back to a URL once, as it does after setting a cookie.
-	maxVisits = 2
-)
-
-// Chain is the requests of one task: the first, and each redirect after it.
+// Chain is the requests for one URL: the first, and each redirect after it. Every URL that it takes
+// or gives is concealed; secrets are put back only for the wire.
 type Chain struct {
 	// Read returns the body of a successful response, or an error that ends the chain.
 	Read func(ctx context.Context, u weburl.URL, response *fetch.Response) ([]byte, error)
 	// Vet, if set, may refuse a redirect's target before it is requested.
 	Vet func(ctx context.Context, target weburl.URL) error
+	// Refresh, if set, returns where a page redirects by itself, or the zero URL.
+	Refresh func(*Reply) weburl.URL
 	// Started, if set, is called when a request has its permit.
 	Started func()
+	// Copy, if set, makes the GET of its URL conditional.
+	Copy *Copy
 
 	// Final is where Hops redirects have led; it is zero if there were none.
 	Final weburl.URL
 	Hops  int
 	// Status is that of the last response.
 	Status int
-	// Requests counts those made to the host on which the chain began.
+	// Requests counts those made to the host on which the chain began, by its side chains too.
 	Requests int
 	// Outage is set if the last request failed while its host's breaker was open.
 	Outage bool
 
 	session *Session
 	task    frontier.Task
+	request workflow.Request
+	// parent is the chain that this one works for.
+	parent *Chain
 	// forRobots is set on the chain that fetches robots.txt, which robots.txt does not govern.
 	forRobots bool
-	visits    map[weburl.URL]int
+	// patient is set on a chain that waits for its permits, since it could not go on where it stopped.
+	patient bool
+	// asGET is set once the request has lost its method and body.
+	asGET  bool
+	visits map[weburl.URL]int
+	grant  *grant
 }
 
-// Reply is a successful response.
+// Copy is an earlier response that the caller has.
+type Copy struct {
+	URL, ETag, LastModified string
+	// Recall returns it when the site answers 304. If it returns nil, the URL is fetched in full.
+	Recall func(context.Context) (*Reply, error)
+}
+
+// Reply is a successful response. Its Header holds no secret.
 type Reply struct {
 	URL    weburl.URL
 	Status int
@@ -54,62 +67,72 @@ type Reply struct {
 }
 
 // Chain returns the chain for a task. The caller sets its Read.
-func (s *Session) Chain(task frontier.Task) *Chain {
-	c := &Chain{session: s, task: task, Hops: task.Hops, visits: map[weburl.URL]int{}}
+func (s *Session) Chain(task frontier.Task, request workflow.Request) *Chain {
+	c := &Chain{session: s, task: task, request: request, Hops: task.Hops, visits: map[weburl.URL]int{}}
 	if task.Hops > 0 {
-		c.Final = task.Via
+		c.Final, c.asGET = task.Via, true
 	}
 	return c
 }
 
-// Get requests the task's URL and follows its redirects. An error that is neither a *StopError nor
+// Side returns a chain that GETs u on this one's behalf, with its headers, credentials and proxy.
+// It waits for its permits. Only one of a chain's side chains may run at a time.
+func (c *Chain) Side(u weburl.URL) *Chain {
+	request := c.request
+	request.Header, request.Private = without(request.Header, "Accept"), without(request.Private, "Accept")
+	request.FollowRedirects = true
+	side := c.session.Chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
+	side.parent, side.patient, side.asGET = c, true, true
+	return side
+}
+
+// Get requests the URL and follows its redirects. An error that is neither a *StopError nor
 // ErrLater is a fault of Trawl's own services, or the end of ctx.
 func (c *Chain) Get(ctx context.Context) (*Reply, error) {
-	return c.get(ctx, c.task.Via)
-}
-
-// Redirect goes on to target as one more hop, for a redirect that a page makes by itself.
-func (c *Chain) Redirect(ctx context.Context, target weburl.URL) (*Reply, error) {
-	c.Final = target
-	switch c.Hops++; {
-	case c.visits[target] >= maxVisits:
-		return nil, Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
-	case c.Hops > maxRedirects:
-		return nil, Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
-	}
-	if c.Vet != nil {
-		if err := c.Vet(ctx, target); err != nil {
+	reply, err := c.get(ctx, c.task.Via)
+	refusal := c.refusal(reply, err)
+	if refusal != nil && c.grant != nil && c.request.Auth != nil {
+		if c.grant, err = c.renew(ctx, refusal); err != nil {
 			return nil, err
 		}
+		c.Final, c.Hops, c.asGET, c.patient = weburl.URL{}, 0, c.parent != nil, true
+		clear(c.visits)
+		reply, err = c.get(ctx, c.task.URL)
+		refusal = c.refusal(reply, err)
 	}
-	return c.get(ctx, target)
+	if refusal != nil {
+		return nil, refusal
+	}
+	if err == nil && c.grant != nil {
+		c.grant.proven.Store(true)
+	}
+	return reply, err
 }
 
+// Resumable reports whether a task that is given back can go on from Final, which it does by GET.
+func (c *Chain) Resumable() bool {
+	return c.method() == http.MethodGet
+}
+
+// get requests u and whatever it redirects to.
 func (c *Chain) get(ctx context.Context, u weburl.URL) (*Reply, error) {
-	crawlDelay, err := c.checkRobots(ctx, u)
+	c.visits[u]++
+	reply, err := c.hop(ctx, u)
+	if err == nil && reply.Status == http.StatusNotModified {
+		if reply, err = c.Copy.Recall(ctx); reply == nil && err == nil {
+			c.Copy, c.patient = nil, true
+			reply, err = c.hop(ctx, u)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
-	c.visits[u]++
-	reply, err := c.exchange(ctx, u, crawlDelay)
-	if err != nil || !isRedirect(reply.Status) {
+	target, err := c.next(reply)
+	if err != nil || target.IsZero() {
 		return reply, err
 	}
-	location := reply.Header.Get("Location")
-	if location == "" {
-		return nil, Fail(outcome.BadRedirect, fmt.Sprintf("HTTP %d came with no Location", reply.Status))
+	if err := c.turn(ctx, reply.Status, target); err != nil {
+		return nil, err
 	}
-	target, err := u.Resolve(location)
-	if err != nil {
-		return nil, Fail(outcome.BadRedirect, fmt.Sprintf("it redirects to %.200q: %v", weburl.Redact(location), err))
-	}
-	return c.Redirect(ctx, target)
-}
-
-func isRedirect(status int) bool {
-	switch status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		return true
-	}
-	return false
+	return c.get(ctx, target)
 }

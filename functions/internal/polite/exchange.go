@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,28 +16,36 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-const (
-	// robotsHopPatience is the least that a redirect of robots.txt waits for its permit. Unlike a
-	// task, it cannot be given back to go on from there.
-	robotsHopPatience = time.Minute
-	// maxRetryAfter bounds how long one response can close a host to every job.
-	maxRetryAfter = 24 * time.Hour
-)
+// maxRetryAfter bounds how long one response can close a host to every job.
+const maxRetryAfter = 24 * time.Hour
 
-// exchange makes one request under a permit, and returns a success or a redirect.
+// attempt makes the request for u, if robots.txt allows it, signing in first if need be.
+func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*Reply, error) {
+	crawlDelay, err := c.checkRobots(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	if c.request.Auth != nil && c.grant == nil && c.session.program.Configured(u) {
+		if c.grant, err = c.renew(ctx, nil); err != nil {
+			return nil, err
+		}
+	}
+	return c.exchange(ctx, u, crawlDelay)
+}
+
+// exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.
 func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (*Reply, error) {
 	s := c.session
 	host, err := s.host(ctx, u)
 	if err != nil {
 		return nil, err
 	}
-	req := frontier.PermitRequest{Host: u.Host(), Limits: host.Limits.WithCrawlDelay(crawlDelay), Busy: host.busy, Deadline: s.startBy}
-	switch {
-	case c.forRobots && c.Hops > 0:
-		req.Deadline = time.Now().Add(min(robotsHopPatience+2*req.Limits.Interval, frontier.MaxWait))
-	case c.forRobots || c.Hops > c.task.Hops:
-		req.Deadline = time.Now().Add(patience)
+	proxy, err := c.proxy(ctx)
+	if err != nil {
+		return nil, err
 	}
+	req := frontier.PermitRequest{Host: u.Host(), Limits: host.Limits.WithCrawlDelay(crawlDelay), Busy: host.busy}
+	req.Deadline = c.permitDeadline(req.Limits.Interval)
 	permit, err := s.permit(ctx, req, host.Rest)
 	if err != nil {
 		return nil, err
@@ -46,11 +55,16 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	if c.Started != nil {
 		c.Started()
 	}
-	if u.Host() == c.task.Via.Host() {
-		c.Requests++
+	for chain := c; chain != nil; chain = chain.parent {
+		if u.Host() == chain.task.Via.Host() {
+			chain.Requests++
+		}
 	}
 
-	reply, err := c.request(ctx, u, host.Named)
+	reply, err := c.send(ctx, u, fetch.Request{
+		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
+		Timeout: c.request.Timeout, Trusted: host.Named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
+	})
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
 		err = &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry}
 	}
@@ -58,44 +72,56 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	return reply, err
 }
 
-func (c *Chain) request(ctx context.Context, u weburl.URL, named bool) (*Reply, error) {
-	s, global := c.session, &c.session.plan.Config.Global
-	header := http.Header{"User-Agent": {s.userAgent}}
-	s.mu.Lock()
-	if cookies := s.jar.header(u); cookies != "" {
-		header.Set("Cookie", cookies)
+// proxy is trusted, as any host is, if the local user named it.
+func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
+	proxy := c.request.Proxy
+	if proxy == nil {
+		return fetch.Proxy{}, nil
 	}
-	s.mu.Unlock()
+	u, err := weburl.Parse("http://" + proxy.Host)
+	if err != nil {
+		return fetch.Proxy{}, Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
+	}
+	host, err := c.session.host(ctx, u)
+	return fetch.Proxy{URL: proxy, Trusted: host.Named}, err
+}
 
+func (c *Chain) send(ctx context.Context, u weburl.URL, request fetch.Request) (*Reply, error) {
 	c.Status = 0
-	response, err := s.http.Do(ctx, fetch.Request{
-		URL: u, Header: header, Timeout: global.Timeout.HTTPRequest.Duration(), Trusted: named, TLS: fetch.TLS(global.TLS),
-	})
+	response, err := c.session.http.Do(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Close()
 	c.Status = response.Status
-	s.mu.Lock()
-	s.jar.accept(u, response.Header)
-	s.mu.Unlock()
+	c.jar().accept(u, response.Header)
 
 	reply := &Reply{URL: u, Status: response.Status, Header: response.Header, At: time.Now()}
 	switch {
-	case isRedirect(response.Status):
+	case slices.Contains(c.request.RetryOn, response.Status):
+		return nil, c.statusError(response)
+	case isRedirect(response.Status), response.Status == http.StatusNotModified && c.conditional(u):
 		return reply, nil
 	case response.Status/100 != 2 || response.Status == http.StatusPartialContent:
-		return nil, statusError(response)
+		return nil, c.statusError(response)
 	}
+	c.scrub(response.Header)
 	reply.Body, err = c.Read(ctx, u, response)
 	return reply, err
 }
 
-func statusError(response *fetch.Response) *StopError {
-	status := response.Status
+func (c *Chain) statusError(response *fetch.Response) *StopError {
+	status, header := response.Status, response.Header
 	stop := Fail(outcome.HTTPStatus(status), strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
-	stop.Retry = status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
-	if wait, ok := fetch.RetryAfter(response.Header, time.Now()); ok && stop.Retry {
+	troubled := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
+	if stop.Retry = troubled; c.request.RetryOn != nil {
+		stop.Retry = slices.Contains(c.request.RetryOn, status)
+	}
+	if own := header.Get(c.request.RetryAfterHeader); own != "" {
+		header.Set("Retry-After", own)
+	}
+	// The host is given its rest even if this step does not try again.
+	if wait, ok := fetch.RetryAfter(header, time.Now()); ok && (troubled || stop.Retry) {
 		stop.NotBefore = time.Now().Add(min(wait, maxRetryAfter))
 		if wait > frontier.MaxWait {
 			stop.Retry = false
@@ -111,7 +137,7 @@ func judge(err error) frontier.Verdict {
 	switch {
 	case err != nil && !stopped:
 		return frontier.Verdict{}
-	case err == nil || !stop.Retry && stop.NotBefore.IsZero():
+	case err == nil || !stop.Retry && stop.NotBefore.IsZero() && !stop.Reason.Passing():
 		return frontier.Verdict{Health: frontier.Well}
 	}
 	return frontier.Verdict{Health: frontier.Troubled, RetryAfter: max(time.Until(stop.NotBefore), 0)}

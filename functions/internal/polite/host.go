@@ -99,10 +99,8 @@ func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest f
 		return nil, s.later(req.Host, rest.Until, rest.Cause)
 	}
 	if wait := time.Until(rest.Until); wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return nil, ctx.Err()
+		if err := Sleep(ctx, wait); err != nil {
+			return nil, err
 		}
 	}
 	permit, err := s.frontier.Acquire(ctx, req)
@@ -128,5 +126,5 @@ func (s *Session) later(name string, until time.Time, cause string) error {
 	if wait := time.Until(until); wait > frontier.MaxWait {
 		return Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s: %s", name, wait.Round(time.Minute), cause))
 	}
-	return ErrLater
+	return laterError{until}
 }

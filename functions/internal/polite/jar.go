@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/net/publicsuffix"
@@ -25,7 +26,9 @@ const (
 // jar is a batch's copy of its job's cookies. They are stored as the headers that set them, and
 // replayed into net/http's jar, which knows the rules.
 type jar struct {
-	cookies  *cookiejar.Jar
+	cookies *cookiejar.Jar
+
+	mu       sync.Mutex
 	restored map[string]bool
 	changed  map[string]frontier.Cookie
 }
@@ -37,6 +40,8 @@ func newJar() *jar {
 
 // restore replays the stored cookies of those sites that it has not restored before.
 func (j *jar) restore(sites []string, stored []frontier.Cookie) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	for _, c := range stored {
 		u, urlErr := weburl.Parse(c.URL)
 		cookie, err := http.ParseSetCookie(c.Header)
@@ -67,6 +72,8 @@ func (j *jar) header(u weburl.URL) string {
 
 // accept takes the cookies that a response from u sets.
 func (j *jar) accept(u weburl.URL, header http.Header) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	lines := header["Set-Cookie"]
 	for _, line := range lines[:min(len(lines), maxCookiesSet)] {
 		c, err := http.ParseSetCookie(line)
@@ -91,6 +98,8 @@ func identify(u weburl.URL, c *http.Cookie) (identity string, ok bool) {
 }
 
 func (j *jar) takeChanged() []frontier.Cookie {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	defer clear(j.changed)
 	return slices.Collect(maps.Values(j.changed))
 }

@@ -1,5 +1,6 @@
 // Package polite makes a batch's requests the way that sites are owed. Every request, each hop of
-// a redirect included, passes robots.txt, waits for its host's permit, and carries the job's cookies.
+// a redirect included, passes robots.txt, waits for its host's permit, and carries the job's
+// cookies. Credentials go only to the origins that they were configured for.
 package polite
 
 import (
@@ -8,11 +9,14 @@ import (
 	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/version"
 	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 // Agent is the name that Trawl answers to in robots.txt and robots tags.
@@ -28,6 +32,7 @@ type Client struct {
 	http      *fetch.Client
 	userAgent string
 	robots    *robotsCache
+	accounts  *lru.Cache[accountKey, *account]
 }
 
 // NewClient returns a client whose User-Agent gives contactURL, if that is set.
@@ -36,24 +41,26 @@ func NewClient(f *frontier.Frontier, http *fetch.Client, contactURL string) *Cli
 	if contactURL != "" {
 		userAgent += " (+" + contactURL + ")"
 	}
-	return &Client{frontier: f, http: http, userAgent: userAgent, robots: newRobotsCache()}
+	accounts, _ := lru.New[accountKey, *account](accountsCached) // fails only on a size under 1
+	return &Client{frontier: f, http: http, userAgent: userAgent, robots: newRobotsCache(), accounts: accounts}
 }
 
 // Session is one batch's dealings with the web. It is safe for concurrent use.
 type Session struct {
 	*Client
 	plan    *frontier.Plan
+	program *workflow.Program
 	startBy time.Time
+	jar     *jar
 
 	mu    sync.Mutex
 	hosts map[string]*host
-	jar   *jar
 	news  map[string]frontier.HostNews
 }
 
 // Begin starts the session for a batch.
-func (c *Client) Begin(ctx context.Context, batch *frontier.Batch) *Session {
-	s := &Session{Client: c, plan: batch.Plan, hosts: map[string]*host{}, jar: newJar(), news: map[string]frontier.HostNews{}}
+func (c *Client) Begin(ctx context.Context, batch *frontier.Batch, program *workflow.Program) *Session {
+	s := &Session{Client: c, plan: batch.Plan, program: program, hosts: map[string]*host{}, jar: newJar(), news: map[string]frontier.HostNews{}}
 	urls := make([]weburl.URL, len(batch.Tasks))
 	for i, task := range batch.Tasks {
 		urls[i] = task.Via
@@ -73,7 +80,7 @@ func (s *Session) News() frontier.Report {
 	return report
 }
 
-// StopError ends a task without a page.
+// StopError ends a task without a page. If its State is outcome.Open, it gives the task back.
 type StopError struct {
 	State  outcome.State
 	Reason outcome.Reason

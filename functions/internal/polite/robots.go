@@ -37,7 +37,7 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 	if delay := rules.CrawlDelay(); delay > 0 {
 		c.session.learn(u.Host(), func(news *frontier.HostNews) { news.CrawlDelay = delay })
 	}
-	if allowed, rule := rules.Allows(u.Target()); !allowed {
+	if allowed, rule := rules.Allows(c.session.program.Reveal(u).Target()); !allowed {
 		detail := fmt.Sprintf("robots.txt says %q", rule)
 		if c.Hops > 0 {
 			detail = "it redirects to " + u.String() + ", where " + detail
@@ -116,15 +116,13 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 // fetchRobots makes one attempt. As RFC 9309 has it, a file that is not there allows everything,
 // and one that cannot be reached allows nothing.
 func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (frontier.Robots, error) {
-	chain := c.session.Chain(frontier.Task{Via: weburl.MustParse(u.Origin() + "/robots.txt")})
-	chain.forRobots = true
+	chain := c.Side(weburl.MustParse(u.Origin() + "/robots.txt"))
+	// It is read before any sign-in, and for every step alike.
+	chain.forRobots, chain.patient, chain.request.Auth, chain.request.RetryOn = true, false, nil, nil
 	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
 		return response.ReadPrefix(robots.MaxSize + 1)
 	}
 	reply, err := chain.Get(ctx)
-	if u.Host() == c.task.Via.Host() {
-		c.Requests += chain.Requests
-	}
 	stop, stopped := errors.AsType[*StopError](err)
 	switch {
 	case err == nil:

@@ -1,8 +1,6 @@
 package polite
 
 import (
-	"context"
-
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/trawl/trawl/frontier"
@@ -26,21 +24,10 @@ type robotsKey struct {
 type robotsEntry struct {
 	key robotsKey
 	// turn is held to use the fields below, also while the file is fetched.
-	turn  chan struct{}
+	turn
 	last  frontier.Robots
 	rules *robots.Rules
 }
-
-func (e *robotsEntry) lock(ctx context.Context) error {
-	select {
-	case e.turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (e *robotsEntry) unlock() { <-e.turn }
 
 type robotsCache struct {
 	entries *lru.Cache[robotsKey, *robotsEntry]
@@ -59,7 +46,7 @@ func (c *robotsCache) entry(plan *frontier.Plan, u weburl.URL) *robotsEntry {
 	key := robotsKey{plan.Num, u.Origin()}
 	entry, ok := c.entries.Get(key)
 	if !ok {
-		entry = &robotsEntry{key: key, turn: make(chan struct{}, 1)}
+		entry = &robotsEntry{key: key, turn: newTurn()}
 		if other, raced, _ := c.entries.PeekOrAdd(key, entry); raced {
 			return other
 		}

@@ -39,7 +39,7 @@ func (g *group) add(done Done) {
 	g.done = append(g.done, done)
 	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
 	for _, item := range done.Items {
-		g.bytes += len(item.Content) + len(item.Metadata)
+		g.bytes += len(item.Content) + len(item.Metadata) + len(item.Documents)
 	}
 }
 
@@ -80,7 +80,7 @@ func (r *run) archiveGroup(ctx context.Context, g *group) error {
 	if len(pages) == 0 {
 		return nil
 	}
-	name, object := objectName(r.batch.Plan), slices.Concat(records...)
+	name, object := ObjectName(r.batch.Plan)+".warc.gz", slices.Concat(records...)
 	return persist(ctx, func(ctx context.Context) error {
 		uri, err := r.archive.Put(ctx, name, object)
 		for _, page := range pages {
@@ -100,13 +100,14 @@ func (r *Runner) probeArchive(ctx context.Context) bool {
 	return err == nil
 }
 
-// objectName ends in a random part, since GCS slows down on names in sequence.
-func objectName(plan *frontier.Plan) string {
+// ObjectName returns a new name in a job's part of the archive. It ends in a random part,
+// since GCS slows down on names in sequence.
+func ObjectName(plan *frontier.Plan) string {
 	website := "no-website"
 	if plan.WebsiteID != nil {
 		website = plan.WebsiteID.String()
 	}
-	return path.Join(plan.TenantID.String(), website, plan.JobID.String(), strings.ToLower(rand.Text())+".warc.gz")
+	return path.Join(plan.TenantID.String(), website, plan.JobID.String(), strings.ToLower(rand.Text()))
 }
 
 // giveBackPages returns the tasks whose pages cannot be stored. The fault is not the site's, so it

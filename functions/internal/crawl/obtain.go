@@ -1,0 +1,100 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/replay"
+	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/warc"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// obtain returns the task's page from the site or, where that will do, from the archive.
+func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
+	prior := t.task.Prior
+	switch {
+	case t.plan.Config.Mode == config.ModeReextract:
+		reply, err := t.takeArchived(ctx, outcome.Reextracted)
+		if reply == nil && err == nil {
+			err = polite.Skip(outcome.NotArchived, "the archive holds no response to it, and a re-extraction makes no request")
+		}
+		return reply, err
+	case prior == nil:
+		return t.chain.Get(ctx)
+	case t.request.Reusable && t.request.Recipe == prior.Recipe && time.Since(prior.CheckedAt) < t.plan.Config.ReuseWithin.Duration():
+		if reply, err := t.takeArchived(ctx, outcome.Reused); reply != nil || err != nil {
+			return reply, err
+		}
+		return t.chain.Get(ctx)
+	}
+	t.chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
+	t.chain.Copy.Recall = func(ctx context.Context) (*polite.Reply, error) { return t.recall(ctx, outcome.NotModified) }
+	return t.chain.Get(ctx)
+}
+
+// takeArchived stands in for the whole chain. It returns nil if the archive lacks the page.
+func (t *pageTask) takeArchived(ctx context.Context, source outcome.Reason) (*polite.Reply, error) {
+	t.chain.Started() // it needs no permit, so the next task need not wait
+	reply, err := t.recall(ctx, source)
+	if reply == nil {
+		return nil, err
+	}
+	t.parse(reply)
+	if t.chain.Status = reply.Status; reply.URL != t.task.URL {
+		t.chain.Final, t.chain.Hops = reply.URL, 1
+	}
+	return reply, nil
+}
+
+// recall returns the prior response as if it had just been sent, or nil if the archive lacks it.
+func (t *pageTask) recall(ctx context.Context, source outcome.Reason) (*polite.Reply, error) {
+	prior := t.task.Prior
+	if prior == nil {
+		return nil, nil
+	}
+	stored, err := replay.Read(ctx, t.archive, prior.Response, t.hold)
+	if errors.Is(err, replay.ErrGone) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	u, err := weburl.Parse(prior.FinalURL)
+	download := stored.Header.Get(downloadMark) != ""
+	if err != nil || download && !t.plan.Config.Documents {
+		return nil, nil //nolint:nilerr // a copy that cannot be used is as good as none
+	}
+	t.source, t.download = source, download
+	t.kind = page.Sniff(stored.Header.Get("Content-Type"), stored.Body[:min(len(stored.Body), sniffBytes)])
+	reply := &polite.Reply{URL: u, Status: stored.Status, Header: stored.Header, Body: stored.Body, At: prior.CheckedAt}
+	if source == outcome.NotModified {
+		reply.At = time.Now()
+	}
+	return reply, nil
+}
+
+// stored returns the result for a page that was obtained, with its response if that is new.
+func (t *pageTask) stored(reply *polite.Reply) runner.Done {
+	done := runner.Done{Result: frontier.Result{State: outcome.Stored, Reason: t.source, CheckedAt: reply.At, Recipe: t.request.Recipe}}
+	if t.source != outcome.Fetched {
+		done.Response = &t.task.Prior.Response
+		return done
+	}
+	done.Response = &frontier.Response{
+		FetchedAt: reply.At, HTTPStatus: reply.Status, FinalURL: reply.URL.String(), ContentType: reply.Header.Get("Content-Type"),
+		ETag: reply.Header.Get("ETag"), LastModified: reply.Header.Get("Last-Modified"),
+	}
+	if reply.Header.Del(downloadMark); t.download {
+		reply.Header.Set(downloadMark, "stored apart")
+	}
+	if t.plan.Config.Mode != config.ModePreview {
+		done.Raw = warc.Encode(warc.Response{URL: reply.URL.String(), Date: reply.At, Status: reply.Status, Header: reply.Header, Body: reply.Body})
+	}
+	return done
+}

@@ -1,0 +1,108 @@
+package crawl
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/charset"
+	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+func (t *pageTask) stepTask() workflow.Task {
+	return workflow.Task{Step: t.task.Step, URL: t.task.URL, Input: t.task.Input}
+}
+
+// runStep does a task of a workflow, within its step's time.
+func (t *pageTask) runStep(ctx context.Context) runner.Done {
+	bounded := ctx
+	if !t.task.Deadline.IsZero() && t.plan.Config.Mode != config.ModeReextract {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithDeadline(ctx, t.task.Deadline)
+		defer cancel()
+	}
+	done, err := t.readStep(bounded)
+	if err == nil {
+		return done
+	}
+	if ctx.Err() == nil && bounded.Err() != nil {
+		step := &t.plan.Config.Steps[t.task.Step]
+		err = polite.Fail(outcome.StepTimeout, fmt.Sprintf("the step %q passed its timeout of %s", step.Name, step.Timeout.Duration().Round(time.Millisecond)))
+	}
+	failed := runner.Done{Result: t.resultOf(ctx, err)}
+	if failed.State != outcome.Open {
+		// The response is kept, so that a re-extraction can mend what a selector missed.
+		failed.Response, failed.Raw, failed.CheckedAt, failed.Fill = done.Response, done.Raw, done.CheckedAt, done.Fill
+		t.miss(&failed.Result)
+	}
+	return failed
+}
+
+// readStep returns, even with an error, the response and the fill rates if it got that far.
+func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
+	if err := ctx.Err(); err != nil {
+		return done, err
+	}
+	t.chain.Read, t.chain.Refresh = t.readAnswer, t.refresh
+	reply, err := t.obtain(ctx)
+	if err != nil {
+		return done, err
+	}
+	done = t.stored(reply)
+	text, _ := charset.Decode(reply.Body, t.contentType(reply))
+	yield, err := t.program.Read(t.stepTask(), workflow.Answer{URL: reply.URL, Text: text, Plain: func() (string, string) { return t.plain(reply) }})
+	done.Fill = frontier.Fill{Items: yield.ItemCount, Filled: yield.Filled}
+	if err != nil {
+		return done, stopOf(err, outcome.BadContent)
+	}
+	if t.source == outcome.Fetched && !t.plan.Config.Final(t.task.Step) {
+		done.Reason = outcome.Listed
+	}
+	t.lead(&done.Result, yield)
+	done.Items, err = t.records(ctx, yield.Items)
+	return done, err
+}
+
+// readAnswer reads whatever may be text. APIs give JSON all sorts of types.
+func (t *pageTask) readAnswer(ctx context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
+	if err := t.sniff(response); err != nil {
+		return nil, err
+	}
+	if t.kind == page.Other && !t.request.JSON {
+		contentType := cmp.Or(response.Header.Get("Content-Type"), "of no stated type")
+		return nil, polite.Fail(outcome.BadContent, fmt.Sprintf("its content is %.100s, not HTML; to store a file, select its link in a field named documents", contentType))
+	}
+	return t.hold.ReadAll(ctx, response, maxPage)
+}
+
+// miss adds what follows from a task that gave no page: the end of a list, or what an optional
+// step passes on.
+func (t *pageTask) miss(r *frontier.Result) {
+	yield, endOfList := t.program.Missed(t.stepTask(), t.chain.Status)
+	if endOfList {
+		r.State, r.Reason, r.Retry = outcome.Skipped, outcome.EndOfList, false
+	}
+	t.lead(r, yield)
+	for _, item := range yield.Items {
+		r.Items = append(r.Items, record(item, unfetched(item.Documents, r)))
+	}
+}
+
+// lead copies all of a yield but its items.
+func (t *pageTask) lead(r *frontier.Result, yield workflow.Yield) {
+	r.Note, r.Warning, r.Cut = yield.Note, t.program.once(yield.Warning), yield.Cut
+	for _, next := range yield.Tasks {
+		r.Found = append(r.Found, frontier.Link{
+			Kind: frontier.KindPage, URL: next.URL, Step: next.Step, Identity: next.Identity, Input: next.Input, Next: next.Next,
+		})
+	}
+}

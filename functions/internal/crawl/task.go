@@ -1,0 +1,94 @@
+package crawl
+
+import (
+	"strings"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/budget"
+	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+const (
+	maxPage    = 10 << 20
+	sniffBytes = 512
+	// redirectDelay is the longest refresh that counts as a redirect. A page that stays longer is
+	// meant to be read, so it is stored, and its refresh is a link.
+	redirectDelay = 2 * time.Second
+	// downloadMark is set in the archived headers of a response whose body is stored as a document.
+	downloadMark = "X-Crawler-Document"
+)
+
+// pageTask is a page on its way from request to result.
+type pageTask struct {
+	*worker
+	task    frontier.Task
+	request workflow.Request
+	chain   *polite.Chain
+	hold    *budget.Hold
+
+	// These tell of the last body: where it came from, what it is, and what it says if it is HTML.
+	source   outcome.Reason
+	kind     page.Kind
+	download bool
+	html     *page.Page
+}
+
+// sniff notes what a response from the site is.
+func (t *pageTask) sniff(response *fetch.Response) (err error) {
+	var head []byte
+	contentType := response.Header.Get("Content-Type")
+	if page.NeedsSniff(contentType) {
+		head, err = response.Peek(sniffBytes)
+	}
+	t.source, t.kind, t.download = outcome.Fetched, page.Sniff(contentType, head), false
+	return err
+}
+
+// contentType returns a reply's, with the charset that the config insists on.
+func (t *pageTask) contentType(reply *polite.Reply) string {
+	contentType := reply.Header.Get("Content-Type")
+	if t.request.Encoding == "" {
+		return contentType
+	}
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	return mediaType + "; charset=" + t.request.Encoding
+}
+
+// parse sets html.
+func (t *pageTask) parse(reply *polite.Reply) {
+	if t.html = nil; t.kind != page.HTML || t.download || t.request.JSON || page.IsBinary(reply.Body) {
+		return
+	}
+	spider := t.plan.Config.Spider
+	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst}
+	t.html = new(page.Read(reply.Body, t.contentType(reply), reply.URL, options))
+	if header := reply.Header.Get("Refresh"); header != "" {
+		t.html.Refresh = page.ParseRefresh(header, reply.URL)
+	}
+}
+
+// refresh parses a reply, and returns where a browser would go from it at once.
+func (t *pageTask) refresh(reply *polite.Reply) weburl.URL {
+	if t.parse(reply); t.html == nil || !t.request.FollowRedirects {
+		return weburl.URL{}
+	}
+	if refresh := t.html.Refresh; refresh.URL != reply.URL && refresh.Delay <= redirectDelay && !refresh.InNoscript {
+		return refresh.URL
+	}
+	return weburl.URL{}
+}
+
+// plain returns a page's own title and text.
+func (t *pageTask) plain(reply *polite.Reply) (title, text string) {
+	if t.html != nil {
+		return t.html.Title, t.html.Text
+	}
+	return "", page.ReadText(reply.Body, t.contentType(reply))
+}

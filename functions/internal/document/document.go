@@ -1,0 +1,106 @@
+// Package document stores the files that pages link to. A file is streamed to the archive, is
+// fetched once in a job however many pages link to it, and is not sent again if it has not changed.
+package document
+
+import (
+	"context"
+	"sync"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+// Store is what a process shares among its tasks. It is safe for concurrent use.
+type Store struct {
+	frontier *frontier.Frontier
+	archive  archive.Archive
+	// busy maps each flight to a channel that is closed at its end.
+	busy sync.Map
+}
+
+type flight struct {
+	job int32
+	url weburl.URL
+}
+
+// NewStore returns a store.
+func NewStore(f *frontier.Frontier, a archive.Archive) *Store {
+	return &Store{frontier: f, archive: a}
+}
+
+// Page is the task on whose behalf documents are fetched.
+type Page struct {
+	Plan    *frontier.Plan
+	Program *workflow.Program
+	Chain   *polite.Chain
+	Step    int
+	// Vouched is set if an earlier copy may be taken with no request.
+	Vouched bool
+}
+
+// Get returns what became of the document at u. One that cannot be had is no error, and has a
+// Reason. An error gives the task back.
+func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Document, error) {
+	land, err := s.takeOff(ctx, flight{page.Plan.Num, u})
+	if err != nil {
+		return nil, err
+	}
+	defer land()
+	if known, err := s.frontier.Document(ctx, page.Plan, u.String()); known != nil || err != nil {
+		return known, err
+	}
+	prior, err := s.prior(ctx, page.Plan, u)
+	if err != nil {
+		return nil, err
+	}
+	var document frontier.Document
+	switch {
+	case prior != nil && page.Vouched:
+		document = *prior
+	case page.Plan.Config.Mode == config.ModeReextract:
+		document = failed(u, outcome.NotArchived, "the job that is re-extracted did not store it")
+	default:
+		if document, err = s.download(ctx, page, u, prior); err != nil {
+			return nil, err
+		}
+	}
+	return s.frontier.SaveDocument(ctx, page.Plan, document)
+}
+
+// Keep stores a response that was requested as a page, and has turned out to be a document. It
+// waits for no other task, since it holds a permit that the other may need.
+func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, u weburl.URL, response *fetch.Response) error {
+	if known, err := s.frontier.Document(ctx, plan, u.String()); known != nil || err != nil {
+		return err
+	}
+	document, err := s.stream(ctx, plan, u, u, response)
+	if err == nil {
+		_, err = s.frontier.SaveDocument(ctx, plan, document)
+	}
+	return err
+}
+
+// takeOff waits until no other task of this process is at work on the same document.
+func (s *Store) takeOff(ctx context.Context, f flight) (land func(), err error) {
+	landed := make(chan struct{})
+	for {
+		other, busy := s.busy.LoadOrStore(f, landed)
+		if !busy {
+			return func() {
+				s.busy.Delete(f)
+				close(landed)
+			}, nil
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}

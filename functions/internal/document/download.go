@@ -1,0 +1,106 @@
+package document
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"hash"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const maxSize = 100 << 20
+
+// prior returns the copy from an earlier job, if there is one and the archive still holds it.
+func (s *Store) prior(ctx context.Context, plan *frontier.Plan, u weburl.URL) (*frontier.Document, error) {
+	prior, err := s.frontier.PriorDocument(ctx, plan, u.String())
+	if prior == nil {
+		return nil, err
+	}
+	end, err := s.archive.ReadRange(ctx, prior.StorageURI, prior.SizeBytes, 0)
+	if errors.Is(err, archive.ErrNotFound) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return prior, end.Close()
+}
+
+// download makes as many attempts as the page's step allows.
+func (s *Store) download(ctx context.Context, page Page, u weburl.URL, prior *frontier.Document) (frontier.Document, error) {
+	retry := page.Plan.Config.Retry(page.Step)
+	for attempt := 1; ; attempt++ {
+		document, err := s.attempt(ctx, page, u, prior)
+		stop, stopped := errors.AsType[*polite.StopError](err)
+		if !stopped || stop.State == outcome.Open {
+			return document, err
+		}
+		if !stop.Retry || attempt >= retry.MaxAttempts {
+			document = failed(u, stop.Reason, page.Program.Scrub(stop.Detail))
+			if prior != nil && stop.Reason.Passing() { // an outage is no change
+				document.SHA256 = prior.SHA256
+			}
+			return document, nil
+		}
+		if err := polite.Sleep(ctx, max(retry.Delay(attempt, rand.Float64()), time.Until(stop.NotBefore))); err != nil {
+			return frontier.Document{}, err
+		}
+	}
+}
+
+func (s *Store) attempt(ctx context.Context, page Page, u weburl.URL, prior *frontier.Document) (document frontier.Document, err error) {
+	chain := page.Chain.Side(u)
+	chain.Read = func(ctx context.Context, final weburl.URL, response *fetch.Response) (_ []byte, err error) {
+		document, err = s.stream(ctx, page.Plan, u, final, response)
+		return nil, err
+	}
+	if prior != nil {
+		chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
+		chain.Copy.Recall = func(context.Context) (*polite.Reply, error) {
+			document = *prior
+			document.CheckedAt = time.Now()
+			return &polite.Reply{Status: http.StatusOK}, nil
+		}
+	}
+	_, err = chain.Get(ctx)
+	return document, err
+}
+
+// stream puts the response that u led to in the archive.
+func (s *Store) stream(ctx context.Context, plan *frontier.Plan, u, final weburl.URL, response *fetch.Response) (frontier.Document, error) {
+	sum, header := &measure{Hash: sha256.New()}, response.Header
+	uri, err := s.archive.PutStream(ctx, runner.ObjectName(plan), io.TeeReader(response.Stream(maxSize), sum))
+	return frontier.Document{
+		URL: u.String(), FinalURL: final.String(), Name: nameOf(header, final, u),
+		ContentType: cmp.Or(header.Get("Content-Type"), "application/octet-stream"),
+		SizeBytes:   sum.size, SHA256: hex.EncodeToString(sum.Sum(nil)), StorageURI: uri,
+		ETag: header.Get("ETag"), LastModified: header.Get("Last-Modified"), CheckedAt: time.Now(),
+	}, err
+}
+
+func failed(u weburl.URL, reason outcome.Reason, detail string) frontier.Document {
+	return frontier.Document{URL: u.String(), Name: nameOf(nil, u), Reason: reason, Detail: detail, CheckedAt: time.Now()}
+}
+
+// measure is a hash that counts its input.
+type measure struct {
+	hash.Hash
+	size int64
+}
+
+func (m *measure) Write(p []byte) (int, error) {
+	m.size += int64(len(p))
+	return m.Hash.Write(p)
+}

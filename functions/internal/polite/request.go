@@ -1,0 +1,100 @@
+package polite
+
+import (
+	"cmp"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+func (c *Chain) method() string {
+	if c.asGET {
+		return http.MethodGet
+	}
+	return cmp.Or(c.request.Method, http.MethodGet)
+}
+
+func (c *Chain) body() []byte {
+	if c.asGET {
+		return nil
+	}
+	return c.request.Body
+}
+
+// conditional reports whether the request for u asks only for what is newer than the Copy.
+func (c *Chain) conditional(u weburl.URL) bool {
+	return c.Copy != nil && c.Copy.URL == u.String() && c.Copy.ETag+c.Copy.LastModified != "" && c.method() == http.MethodGet
+}
+
+// header is made anew for each hop, so that nothing private follows a redirect to another origin.
+func (c *Chain) header(u weburl.URL) http.Header {
+	header := http.Header{"User-Agent": {c.session.userAgent}}
+	maps.Copy(header, c.request.Header)
+	if c.session.program.Configured(u) {
+		maps.Copy(header, c.request.Private)
+		if c.grant != nil && c.grant.token != "" {
+			header.Set("Authorization", "Bearer "+c.grant.token)
+		}
+	}
+	if c.asGET {
+		header.Del("Content-Type")
+	}
+	if cookies := mergeCookies(header.Get("Cookie"), c.jar().header(u)); cookies != "" {
+		header.Set("Cookie", cookies)
+	}
+	if c.conditional(u) {
+		for name, value := range map[string]string{"If-None-Match": c.Copy.ETag, "If-Modified-Since": c.Copy.LastModified} {
+			if value != "" {
+				header.Set(name, value)
+			}
+		}
+	}
+	return header
+}
+
+func (c *Chain) jar() *jar {
+	if c.grant != nil && c.grant.jar != nil {
+		return c.grant.jar
+	}
+	return c.session.jar
+}
+
+// mergeCookies joins two Cookie headers. A cookie that the site has set replaces a configured one.
+func mergeCookies(configured, set string) string {
+	if configured == "" || set == "" {
+		return configured + set
+	}
+	kept := slices.DeleteFunc(strings.Split(configured, "; "), func(pair string) bool {
+		name, _, _ := strings.Cut(pair, "=")
+		return strings.Contains("; "+set, "; "+name+"=")
+	})
+	return strings.Join(append(kept, set), "; ")
+}
+
+// scrub takes out of a response's header any secret that the site has echoed.
+func (c *Chain) scrub(header http.Header) {
+	for _, values := range header {
+		for i, value := range values {
+			if c.grant != nil && c.grant.token != "" {
+				value = strings.ReplaceAll(value, c.grant.token, "[token]")
+			}
+			values[i] = c.session.program.Scrub(value)
+		}
+	}
+}
+
+func without(header http.Header, name string) http.Header {
+	header = maps.Clone(header)
+	delete(header, name)
+	return header
+}
+
+func with(header http.Header, name, value string) http.Header {
+	changed := http.Header{}
+	maps.Copy(changed, header)
+	changed.Set(name, value)
+	return changed
+}

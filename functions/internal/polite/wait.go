@@ -1,0 +1,59 @@
+package polite
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// longPatience is the least that a patient chain waits for a permit.
+const longPatience = time.Minute
+
+// laterError is an ErrLater that says until when, if that is known.
+type laterError struct{ until time.Time }
+
+func (laterError) Error() string { return ErrLater.Error() }
+
+func (laterError) Unwrap() error { return ErrLater }
+
+// permitDeadline returns how long the next request may wait for its permit.
+func (c *Chain) permitDeadline(interval time.Duration) time.Time {
+	switch {
+	case c.patient || c.forRobots && c.Hops > 0:
+		return time.Now().Add(min(longPatience+2*interval, frontier.MaxWait))
+	case c.forRobots || c.Hops > c.task.Hops:
+		return time.Now().Add(patience)
+	}
+	return c.session.startBy
+}
+
+// hop makes the request for u. A patient chain sits out a short wait. For a long one it gives the
+// task back until then, since the frontier knows only of the task's own host.
+func (c *Chain) hop(ctx context.Context, u weburl.URL) (*Reply, error) {
+	for {
+		reply, err := c.attempt(ctx, u)
+		later, ok := errors.AsType[laterError](err)
+		if !ok || !c.patient {
+			return reply, err
+		}
+		if wait := time.Until(later.until); later.until.IsZero() || wait > longPatience {
+			return nil, &StopError{State: outcome.Open, NotBefore: later.until}
+		} else if err := Sleep(ctx, wait); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Sleep waits for d, or returns the error of ctx if that ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
