@@ -3,11 +3,13 @@
 package controlplane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/loopback"
+	"github.com/trawl/trawl/controlplane/internal/resources"
 	"github.com/trawl/trawl/controlplane/internal/rest"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -38,6 +41,8 @@ type Config struct {
 	Archive  archive.Archive
 	Secrets  *secrets.Store
 	Log      *slog.Logger
+	// DataDir is on the disk whose use health reports. The default is the root file system.
+	DataDir string
 }
 
 // Server serves the API.
@@ -96,6 +101,7 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 		Secrets:   s.config.Secrets,
 		Queue:     s.config.Queue,
 		Archive:   s.config.Archive,
+		Meter:     resources.NewMeter(os.DirFS("/"), cmp.Or(s.config.DataDir, "/")),
 		Log:       s.config.Log,
 		Stopping:  ctx.Done(),
 	}
@@ -106,8 +112,14 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 }
 
 func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler, caller api.Caller) error {
+	// Shutdown does not wait for a WebSocket, which has yet to tell its client why it ends.
+	var calls sync.WaitGroup
 	server := &http.Server{
-		Handler:           handler,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			calls.Add(1)
+			defer calls.Done()
+			handler.ServeHTTP(w, r)
+		}),
 		BaseContext:       func(net.Listener) context.Context { return api.WithCaller(context.WithoutCancel(ctx), caller) },
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
@@ -127,6 +139,9 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.
 	defer cancel()
 	if server.Shutdown(draining) != nil {
 		_ = server.Close()
+	} else {
+		go func() { calls.Wait(); cancel() }()
+		<-draining.Done()
 	}
 	<-failed
 	return nil

@@ -48,9 +48,11 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 			}
 		})
 	}
+	usage := s.Meter.Measure(ctx)
 	checking.Wait()
 
 	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
+	res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
 	for _, c := range checks {
 		if *c.state == Unhealthy {
 			res.Status = Unhealthy

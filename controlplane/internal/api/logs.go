@@ -18,7 +18,7 @@ import (
 func (s *Service) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*trawlv1.ListLogsResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListLogsResponse{Limit: readLimit(req.Limit, maxLimit, &faults), Offset: req.Offset}
-	filter := store.LogFilter{Levels: readLevels(req.Level, &faults), Since: req.Since.AsTime(), Search: database.Text(req.Search)}
+	filter := store.LogFilter{Levels: ReadLevels(req.Level, &faults), Since: req.Since.AsTime(), Search: database.Text(req.Search)}
 	if req.Offset < 0 {
 		faults.Add("offset", "must be 0 or more, not %d", req.Offset)
 	}
@@ -42,8 +42,16 @@ func (s *Service) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*
 
 // StreamLogs implements JobService.
 func (s *Service) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, stream *connect.ServerStream[trawlv1.StreamLogsResponse]) error {
+	return s.FollowLogs(ctx, req,
+		func(line *trawlv1.LogEntry) error { return stream.Send(&trawlv1.StreamLogsResponse{Entry: line}) },
+		func(*trawlv1.Job) error { return stream.Send(nil) }) // the headers, if no line has yet been sent
+}
+
+// FollowLogs passes each of a job's lines to onLine until the job ends. Whenever it has caught up, it
+// passes the job as of the last line to onJob. It holds no database connection while either runs.
+func (s *Service) FollowLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, onLine func(*trawlv1.LogEntry) error, onJob func(*trawlv1.Job) error) error {
 	var faults fault.List
-	filter := store.LogFilter{Levels: readLevels(req.Level, &faults), After: max(req.AfterId, 0)}
+	filter := store.LogFilter{Levels: ReadLevels(req.Level, &faults), After: max(req.AfterId, 0), Since: req.Since.AsTime()}
 	if len(faults) > 0 {
 		return faults
 	}
@@ -55,16 +63,17 @@ func (s *Service) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest
 				return err
 			}
 			for _, line := range lines {
-				if err := stream.Send(&trawlv1.StreamLogsResponse{Entry: logMessage(job, line)}); err != nil {
+				if err := onLine(logMessage(job, line)); err != nil {
 					return err
 				}
 			}
 		}
-		return stream.Send(nil) // the headers, if no line has yet been sent
+		return onJob(jobMessage(job))
 	})
 }
 
-func readLevels(given []string, faults *fault.List) (levels []string) {
+// ReadLevels returns log levels in their stored form.
+func ReadLevels(given []string, faults *fault.List) (levels []string) {
 	for _, level := range given {
 		level = strings.ToUpper(level)
 		faults.OneOf("level", level, "DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/resources"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -37,6 +38,7 @@ type Service struct {
 	Secrets   *secrets.Store
 	Queue     queue.Queue
 	Archive   archive.Archive
+	Meter     *resources.Meter
 	Log       *slog.Logger
 	// Stopping is closed to end the calls that wait on a job.
 	Stopping <-chan struct{}

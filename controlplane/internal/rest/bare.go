@@ -87,6 +87,9 @@ func health(ctx context.Context, s *api.Service, req *trawlv1.GetHealthRequest, 
 	return nil
 }
 
+// urlFields are left out of a crawl's reply unless they were asked for.
+var urlFields = []protoreflect.Name{"discovered_urls", "urls_truncated"}
+
 func crawl(ctx context.Context, s *api.Service, req *trawlv1.CrawlRequest, w http.ResponseWriter) error {
 	res, err := s.Crawl(ctx, req)
 	if err != nil {
@@ -94,7 +97,7 @@ func crawl(ctx context.Context, s *api.Service, req *trawlv1.CrawlRequest, w htt
 	}
 	var omit []protoreflect.Name
 	if res.Result.ResultMode == "stats" {
-		omit = []protoreflect.Name{"discovered_urls", "urls_truncated"}
+		omit = urlFields
 	}
 	writeJSON(w, http.StatusOK, json.RawMessage(apijson.Marshal(res, omit...)))
 	return nil

@@ -7,6 +7,7 @@ import (
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/shared/apijson"
@@ -42,8 +43,8 @@ type reply struct {
 // and one that has no fields is left out.
 func (r reply) write(w http.ResponseWriter, res proto.Message) {
 	m := res.ProtoReflect()
-	if fields := m.Descriptor().Fields(); fields.Len() == 1 && fields.Get(0).Message() != nil && !fields.Get(0).IsList() {
-		res = m.Get(fields.Get(0)).Message().Interface()
+	if field := wrapped(m.Descriptor()); field != nil {
+		res = m.Get(field).Message().Interface()
 	}
 	status := cmp.Or(r.status, http.StatusOK)
 	body := envelope{Success: status < 400, Message: r.message}
@@ -51,6 +52,19 @@ func (r reply) write(w http.ResponseWriter, res proto.Message) {
 		body.Data = apijson.Marshal(res)
 	}
 	writeJSON(w, status, body)
+}
+
+// wrapped returns the field of a response that only wraps one message, or nil.
+func wrapped(response protoreflect.MessageDescriptor) protoreflect.FieldDescriptor {
+	if fields := response.Fields(); fields.Len() == 1 && fields.Get(0).Message() != nil && !fields.Get(0).IsList() {
+		return fields.Get(0)
+	}
+	return nil
+}
+
+func fail(w http.ResponseWriter, r *http.Request, s *api.Service, err error) {
+	explained := s.Explain(r.Context(), err)
+	writeError(w, httpStatus(explained), explained)
 }
 
 // Forbid answers a request that may not be served.

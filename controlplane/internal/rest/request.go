@@ -34,8 +34,7 @@ func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *
 			err = serve(r.Context(), s, req, w)
 		}
 		if err != nil {
-			explained := s.Explain(r.Context(), err)
-			writeError(w, httpStatus(explained), explained)
+			fail(w, r, s, err)
 		}
 	})
 	return route{handler: handler, request: Req(new(T)).ProtoReflect().Descriptor(), mediaType: "*/*"}

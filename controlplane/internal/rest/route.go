@@ -17,6 +17,8 @@ type route struct {
 	// A success is the RPC's response in the envelope, unless mediaType is set.
 	reply     reply
 	mediaType string
+	// sometimes names the fields that the reply may leave out.
+	sometimes []protoreflect.Name
 }
 
 // plain is a route that has no RPC.
@@ -25,8 +27,8 @@ func plain(name, mediaType string, handler http.Handler) route {
 }
 
 // gives says what a route from handle answers with. JSON is its RPC's response with no envelope.
-func (r route) gives(mediaType string) route {
-	r.mediaType = mediaType
+func (r route) gives(mediaType string, sometimes ...protoreflect.Name) route {
+	r.mediaType, r.sometimes = mediaType, sometimes
 	return r
 }
 

@@ -27,6 +27,7 @@ func routes(s *api.Service) map[string]route {
 		"GET /api/v1/jobs/{id}/urls":             call(s, s.ListUrls, reply{}),
 		"GET /api/v1/jobs/{id}/why":              call(s, s.ExplainUrl, reply{}),
 		"GET /api/v1/jobs/{id}/logs":             call(s, s.ListLogs, reply{}),
+		"GET /api/v1/jobs/{id}/logs/stream":      logStream(s),
 		"GET /api/v1/jobs/{job_id}/pages":        call(s, s.ListPages, reply{}),
 		"GET /api/v1/jobs/{job_id}/export":       handle(s, export).gives("application/x-ndjson"),
 		"GET /api/v1/pages/{id}":                 call(s, s.GetPage, reply{}),
@@ -59,6 +60,8 @@ func routes(s *api.Service) map[string]route {
 		"POST /api/v1/schedules/{id}/pause":      call(s, s.PauseSchedule, reply{}),
 		"POST /api/v1/schedules/{id}/resume":     call(s, s.ResumeSchedule, reply{}),
 		"GET /api/v1/health":                     handle(s, health).enveloped(reply{}),
-		"POST /spider/crawl":                     handle(s, crawl).gives("application/json"),
+		"GET /api/v1/metrics":                    metrics(s),
+		"GET /api/v1/openapi.json":               openAPI(s),
+		"POST /spider/crawl":                     handle(s, crawl).gives("application/json", urlFields...),
 	}
 }

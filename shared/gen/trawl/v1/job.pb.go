@@ -3201,7 +3201,8 @@ type StreamLogsRequest struct {
 	// Starts after the entry with this id.
 	AfterId int64 `protobuf:"varint,2,opt,name=after_id,json=afterId,proto3" json:"after_id,omitempty"`
 	// The levels to send; the default is all.
-	Level         []string `protobuf:"bytes,3,rep,name=level,proto3" json:"level,omitempty"`
+	Level         []string               `protobuf:"bytes,3,rep,name=level,proto3" json:"level,omitempty"`
+	Since         *timestamppb.Timestamp `protobuf:"bytes,4,opt,name=since,proto3" json:"since,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -3253,6 +3254,13 @@ func (x *StreamLogsRequest) GetAfterId() int64 {
 func (x *StreamLogsRequest) GetLevel() []string {
 	if x != nil {
 		return x.Level
+	}
+	return nil
+}
+
+func (x *StreamLogsRequest) GetSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Since
 	}
 	return nil
 }
@@ -3583,11 +3591,12 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x04logs\x18\x01 \x03(\v2\x12.trawl.v1.LogEntryR\x04logs\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x14\n" +
 	"\x05limit\x18\x03 \x01(\x05R\x05limit\x12\x16\n" +
-	"\x06offset\x18\x04 \x01(\x03R\x06offset\"T\n" +
+	"\x06offset\x18\x04 \x01(\x03R\x06offset\"\x86\x01\n" +
 	"\x11StreamLogsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x19\n" +
 	"\bafter_id\x18\x02 \x01(\x03R\aafterId\x12\x14\n" +
-	"\x05level\x18\x03 \x03(\tR\x05level\">\n" +
+	"\x05level\x18\x03 \x03(\tR\x05level\x120\n" +
+	"\x05since\x18\x04 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\">\n" +
 	"\x12StreamLogsResponse\x12(\n" +
 	"\x05entry\x18\x01 \x01(\v2\x12.trawl.v1.LogEntryR\x05entry*\xd4\x01\n" +
 	"\tJobStatus\x12\x1a\n" +
@@ -3742,46 +3751,47 @@ var file_trawl_v1_job_proto_depIdxs = []int32{
 	47, // 37: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
 	47, // 38: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
 	42, // 39: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	42, // 40: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	11, // 41: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	23, // 42: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	13, // 43: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	15, // 44: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	17, // 45: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	19, // 46: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	21, // 47: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	25, // 48: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	27, // 49: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	29, // 50: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	31, // 51: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	33, // 52: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	35, // 53: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	38, // 54: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	40, // 55: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	43, // 56: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	45, // 57: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	12, // 58: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	24, // 59: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	14, // 60: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	16, // 61: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	18, // 62: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	20, // 63: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	22, // 64: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	26, // 65: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	28, // 66: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	30, // 67: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	32, // 68: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	34, // 69: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	36, // 70: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	39, // 71: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	41, // 72: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	44, // 73: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	46, // 74: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	58, // [58:75] is the sub-list for method output_type
-	41, // [41:58] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	47, // 40: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	42, // 41: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	11, // 42: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	23, // 43: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	13, // 44: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	15, // 45: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	17, // 46: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	19, // 47: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	21, // 48: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	25, // 49: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	27, // 50: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	29, // 51: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	31, // 52: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	33, // 53: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	35, // 54: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	38, // 55: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	40, // 56: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	43, // 57: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	45, // 58: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	12, // 59: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	24, // 60: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	14, // 61: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	16, // 62: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	18, // 63: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	20, // 64: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	22, // 65: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	26, // 66: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	28, // 67: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	30, // 68: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	32, // 69: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	34, // 70: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	36, // 71: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	39, // 72: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	41, // 73: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	44, // 74: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	46, // 75: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	59, // [59:76] is the sub-list for method output_type
+	42, // [42:59] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
