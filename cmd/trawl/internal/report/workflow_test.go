@@ -56,6 +56,6 @@ func TestAnIncompleteRunIsNotSaidToHaveNothingGone(t *testing.T) {
 func TestAnIntervalIsShownAsItWouldBeWritten(t *testing.T) {
 	t.Parallel()
 	for seconds, want := range map[float64]string{14 * 86400: "14d", 7200: "2h", 5400: "1h30m", 600: "10m", 90: "1m30s"} {
-		assert.Contains(t, report.Schedule(&trawlv1.Schedule{EverySeconds: &seconds}), "When    every "+want)
+		assert.Contains(t, report.Schedule(&trawlv1.Schedule{EverySeconds: &seconds}), "When  every "+want)
 	}
 }
