@@ -1,1 +1,226 @@
-{}
+# What each key is for, by the struct that has it. The JSON Schema and the tables of
+# docs/config.md are made from this: after a change, run `go test ./shared/config -update`.
+
+Workflow:
+  id: The id of the website that holds this config. If given, it must be that one.
+  name: A name for people.
+  base_url: The site's address. A spider starts here, and so does a first step with no URL when a job has no seed.
+  description: A note for people.
+  schedule: When the website is crawled.
+  steps: The stages of a workflow, at most 100. With none, the config is a spider or a list.
+  spider: Tunes the spider of a config with no `steps` and no `urls`.
+  urls: Fetch exactly these, and follow no links.
+  documents: Archive the files that a spider's or a list's pages link to. Default `false`.
+  dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`. Default 14 days, or half the schedule's shortest gap if that is less.
+  dedup: What to keep of pages that nearly repeat another.
+  global_config: How every request of a job is made.
+  variables: Values for `${variables.NAME}`. They may refer to `ENV` and to each other. A job's own variables override them.
+
+Dedup:
+  store_near_duplicates: Keep a near-duplicate's own text. If `false`, only its link to the original is kept. Default `true`.
+
+Schedule:
+  type: Default `recurring` if there is `cron` or `every`, else `once`.
+  cron: Minute, hour, day, month and weekday, like `0 2 * * 1`. A schedule of the type `once` may keep one, which is checked and does not run.
+  timezone: The zone that `cron` is read in, like `Asia/Jakarta`. Default UTC.
+  every: The time between runs, in place of `cron`. `14d` is a true fortnight; the cron `0 0 */14 * *` means days 1, 15 and 29.
+  at: When a schedule of the type `once` runs, like `2026-01-31T09:00:00+07:00`.
+  enabled: Default `true`.
+
+SpiderOptions:
+  seed_urls: Where to start. Default `base_url`. A job's seed URL takes their place.
+  max_pages: The most pages to take records from. Default 100000.
+  max_depth: The most links between a seed and a page; 0 is the seeds alone. Default no limit.
+  include: Follow only links whose path and query match one of these globs, like `/blog/*`.
+  exclude: Follow no link that matches one of these globs. It wins over `include`.
+  subtree: Stay under the seed's folder. Default `false`.
+  allowed_hosts: More hosts to follow links to, like `docs.example.com` or `*.example.com`.
+  follow_redirects: Default `true`.
+  strategy: The order in which pages are taken. Default `breadth_first`.
+  query: The words that `best_first` looks for in links.
+  sitemaps: Read the site's sitemaps. Default `true`, unless there is a `max_depth`.
+
+Step:
+  name: Unique in the config, with no dot.
+  type: A `crawl` step lists items. A `scrape` step reads one item from each page, unless it has an `item_selector`.
+  description: A note for people.
+  method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON. A config with `browser` is valid, but this version makes no job from it. Default `http`.
+  browser_type: Accepted, like `playwright`, and has no effect.
+  input_from: The step whose items this one visits, as `STEP.URLS_FIELD` or just `STEP`. A step that no other takes input from yields the records.
+  optional: Where this step fails, go on as if it had found nothing. Default `false`.
+  timeout: Seconds for the whole step, from when its first URL was found. Default no limit.
+  config: What to request, and how to read the answer.
+  selectors: The fields to take, by name. A field named `documents` holds links to files, which are archived.
+  output: What the step passes on.
+
+StepConfig:
+  url: What to request. Default the item's URL with `input_from`, else the job's seed URL, else `base_url`.
+  http_method: GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, QUERY, SEARCH, REPORT or PROPFIND. Default GET, or POST with a `body`.
+  headers: Headers for this step, over those of `global_config`.
+  query_params: Parameters to set in the URL's query.
+  body: The request's body.
+  authentication: Takes the place of the one in `global_config`.
+  follow_redirects: Default `true`.
+  timeout: Seconds for each request. Default `global_config.timeout.http_request`.
+  encoding: The charset to read the answer in, whatever the site declares, like `windows-1252`.
+  pagination: How each page of a list leads to the next.
+  extraction: Finds items and their fields.
+  response: Finds items and their fields in JSON, and makes the step read JSON.
+  error_handling: Retries for this step.
+
+Body:
+  type: Default `json`.
+  data: Any JSON value, or for a form an object of its fields. In JSON, a string that is one `${…}` alone keeps that value's type.
+
+Pagination:
+  enabled: Default `true`. A block that is switched off may keep its keys.
+  type: Required. Each type takes only its own keys.
+  max_pages: The most pages to read of each list.
+  selector: For `next_button`, which requires it. Finds the link to the next page.
+  url_template: For `url_pattern`, which requires it. A URL with `{page}` where the number goes.
+  page_param: For `page_based`. The parameter that holds the page's number. Default `page`.
+  start_page: For `page_based` and `url_pattern`. The first page's number, if the seed is on none. Default 1.
+  offset_param: For `offset_based`. Default `offset`.
+  limit_param: For `offset_based`. Default `limit`.
+  limit: For `offset_based`. The page size to ask for.
+  start_offset: For `offset_based`. The first offset, if the seed has none. Default 0.
+  cursor_param: For `cursor_based`. The parameter that holds the cursor. Default `cursor`.
+  has_next_indicator: In JSON, the path of a value that says whether there is more.
+  next_page_indicator: In JSON, the path of the next page's number, cursor or URL.
+  cursor_path: For `cursor_based`, which requires it or `next_page_indicator`. The path of the next cursor.
+  wait_after_click: For the browser. Milliseconds to wait after going to the next page.
+
+Extraction:
+  parser: Accepted, and has no effect. There is one parser.
+  item_selector: Matches each item of a list. Fields are then looked for inside each item.
+  fields: The fields to take, by name, as in `selectors`.
+
+Field:
+  selector: CSS in HTML, and a JSONPath or a dotted path in JSON. Without one, the field is taken from the item itself.
+  attribute: In HTML, `text`, `html` or an attribute's name, like `href`. Default `text`.
+  type: The first match, or a list of them all. Default `single`.
+  required: An item that lacks this field is an error. Default `false`.
+
+Response:
+  format: Default `json`.
+  encoding: Another name for the step's `encoding`.
+  data_path: The path of the items, like `data.items` or `$.data.items[*]`. Default the whole answer.
+  url_field: The path, in each item, of the URL to pass on.
+  metadata_fields: The fields to take from each item, by name, as in `selectors`.
+
+ErrorHandling:
+  retry_on_status: The statuses to try again. Default 408, 429 and 5xx.
+  retry_after_header: The header that says how long to wait. Default `Retry-After`.
+  max_retries: Attempts after the first. Default one less than `global_config.retry.max_attempts`.
+  timeout: Another name for the `timeout` of each request.
+
+Output:
+  urls_field: The name by which `input_from` takes this step's URLs. Default `detail_urls`.
+  metadata_fields: The fields carried to the next step. Default all. A record has every field of its own step, so there the names need only exist.
+  main_content_field: The field that becomes the record's `extracted_content`.
+  key_field: For a last step that lists items, the field by which an item is known from run to run.
+
+Global:
+  rate_limit: Limits for each host.
+  timeout: Time limits.
+  retry: How a passing fault is tried again.
+  respect_robots: Obey robots.txt. `false` is for your own sites, needs the admin scope, and is logged. Default `true`.
+  tls: Which certificates to trust.
+  proxy: Sends the site's requests through a proxy.
+  headers: Headers for every request. Host, Content-Length, Transfer-Encoding, Trailer and Upgrade cannot be set.
+  cookies: Cookies for every request, by name.
+  authentication: How to sign in. Credentials go only to the origins that the config names.
+
+RateLimit:
+  requests_per_second: From 0.001 up, or 0 for no limit. Default 2.
+  concurrent_pages: Requests at once. Default 5.
+  burst: Requests that may start together after a lull. Default 1.
+
+Timeout:
+  http_request: Seconds for a whole response. Default 30.
+  page_load: For the browser. Seconds for a page to load. Default 30.
+  selector_wait: For the browser. Seconds for an element to appear. Default 10.
+
+Retry:
+  max_attempts: The first attempt included. Default 3.
+  backoff_strategy: The wait is `initial_delay` times `backoff_base` to the power of the retries so far, times the attempt's number, or constant; up to a fifth is added at random. Default `exponential`.
+  backoff_base: Default 2.
+  initial_delay: Seconds before the first retry. Default 1.
+  max_delay: The longest wait, in seconds. Default 300.
+
+TLS:
+  ca_pem: The text of a PEM file with more certificate authorities to trust.
+  insecure_skip_verify: Trust any certificate. Default `false`.
+
+Proxy:
+  enabled: Default `true` if there is a `config`. A block that is switched off may keep its keys.
+  type: Default the scheme of `config.url`.
+  config: Where the proxy is.
+
+ProxyConfig:
+  url: Like `http://proxy.example.com:3128`.
+  username: For a proxy that asks for one.
+  password: For a proxy that asks for one.
+
+Authentication:
+  type: Each type takes only its own keys. Default no authentication.
+
+Credentials:
+  token_field: For `bearer`. The token itself. It may also be called `token`.
+  refresh_endpoint: For `bearer`. Is sent a POST for a new token when there is none, or when a request gets a 401.
+  refresh_token: Sent to `refresh_endpoint` as JSON.
+  refresh_body: Sent to `refresh_endpoint` in place of `refresh_token`.
+  token_path: The path of the token in the answer of `refresh_endpoint`.
+  username: For `basic`.
+  password: For `basic`.
+  session_config: For `session`, which requires it.
+
+Session:
+  cookies: The cookies of a session that is already signed in, by name.
+  login_url: Is sent a POST, and answers with the session's cookies.
+  body: What to send to `login_url`.
+
+Browser:
+  wait_until: For the browser. When a page counts as loaded.
+  viewport: For the browser. The window's size.
+  user_agent: For the browser. Other steps set the header `User-Agent`.
+  extra_headers: For the browser. Headers for each request that a page makes.
+  cookies: For the browser. Set before the page loads.
+  javascript_enabled: For the browser. Run the page's scripts.
+  images_enabled: For the browser. Load images.
+  actions: For the browser. Done in order, after the page has loaded.
+  infinite_scroll: For the browser. Scrolls until the page stops growing.
+  screenshot: For the browser. Archives a picture of each page.
+
+Viewport:
+  width: In pixels.
+  height: In pixels.
+
+BrowserCookie:
+  name: The cookie's name.
+  value: The cookie's value.
+  domain: The host that it is for.
+  path: The folder that it is for.
+
+Action:
+  type: Each type takes only its own keys, with `timeout`, `delay` and `optional`.
+  selector: The element, for `click`, `fill`, `hover` and `wait`.
+  value: For `fill`. What to type.
+  script: For `execute_script`. JavaScript, in which `${…}` is left as it is.
+  direction: For `scroll`.
+  count: For `scroll`. How many times.
+  delay: Milliseconds to pause after the action, or after each scroll.
+  duration: For `wait`. Milliseconds to wait, in place of a `selector`.
+  timeout: Milliseconds that the action may take.
+  optional: Go on if the action fails. Default `false`.
+
+InfiniteScroll:
+  enabled: Default `true`.
+  max_scrolls: The most times to scroll.
+  scroll_delay: Milliseconds between scrolls.
+  no_change_limit: Stop after this many scrolls that add nothing.
+
+Screenshot:
+  enabled: Default `true`.
+  full_page: The whole page, not only the window.
+  path_template: The picture's name, like `screenshots/{job_id}/{url_hash}.png`.
