@@ -2,6 +2,7 @@
 # docs/config.md are made from this: after a change, run `go test ./shared/config -update`.
 
 Workflow:
+  $schema: Where an editor finds the JSON Schema.
   id: The id of the website that holds this config. If given, it must be that one.
   name: A name for people.
   base_url: The site's address. A spider starts here, and so does a first step with no URL when a job has no seed.
@@ -44,17 +45,17 @@ Step:
   name: Unique in the config, with no dot.
   type: A `crawl` step lists items. A `scrape` step reads one item from each page, unless it has an `item_selector`.
   description: A note for people.
-  method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON. A config with `browser` is valid, but this version makes no job from it. Default `http`.
+  method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON, or HTML if the step has an `extraction` and no `response`. A config with `browser` is valid, but this version makes no job from it. Default `http`.
   browser_type: Accepted, like `playwright`, and has no effect.
   input_from: The step whose items this one visits, as `STEP.URLS_FIELD` or just `STEP`. A step that no other takes input from yields the records.
   optional: Where this step fails, go on as if it had found nothing. Default `false`.
   timeout: Seconds for the whole step, from when its first URL was found. Default no limit.
   config: What to request, and how to read the answer.
-  selectors: The fields to take, by name. A field named `documents` holds links to files, which are archived.
+  selectors: The fields to take, by name. Beside `extraction.fields` in a list, they are read from the page and given to each item. A field named `documents` holds links to files, which are archived.
   output: What the step passes on.
 
 StepConfig:
-  url: What to request. Default the item's URL with `input_from`, else the job's seed URL, else `base_url`.
+  url: What to request; it may be relative to `base_url`. Default the item's URL with `input_from`, else the job's seed URL, else `base_url`.
   http_method: GET, POST, PUT, PATCH, DELETE, HEAD, OPTIONS, QUERY, SEARCH, REPORT or PROPFIND. Default GET, or POST with a `body`.
   headers: Headers for this step, over those of `global_config`.
   query_params: Parameters to set in the URL's query.
@@ -75,8 +76,8 @@ Body:
 Pagination:
   enabled: Default `true`. A block that is switched off may keep its keys.
   type: Required. Each type takes only its own keys.
-  max_pages: The most pages to read of each list.
-  selector: For `next_button`, which requires it. Finds the link to the next page.
+  max_pages: The most pages to read of each list. Default no limit.
+  selector: Finds the link to the next page. `next_button` requires it; with another type, the list ends where it matches nothing.
   url_template: For `url_pattern`, which requires it. A URL with `{page}` where the number goes.
   page_param: For `page_based`. The parameter that holds the page's number. Default `page`.
   start_page: For `page_based` and `url_pattern`. The first page's number, if the seed is on none. Default 1.
@@ -85,9 +86,9 @@ Pagination:
   limit: For `offset_based`. The page size to ask for.
   start_offset: For `offset_based`. The first offset, if the seed has none. Default 0.
   cursor_param: For `cursor_based`. The parameter that holds the cursor. Default `cursor`.
-  has_next_indicator: In JSON, the path of a value that says whether there is more.
-  next_page_indicator: In JSON, the path of the next page's number, cursor or URL.
-  cursor_path: For `cursor_based`, which requires it or `next_page_indicator`. The path of the next cursor.
+  has_next_indicator: The path of a value that says whether there is more; in HTML, a selector.
+  next_page_indicator: The path of the next page's number, cursor or URL, in place of `selector`.
+  cursor_path: For `cursor_based`. The path of the next cursor, unless `next_page_indicator`, `selector` or a `${response.PATH}` gives it.
   wait_after_click: For the browser. Milliseconds to wait after going to the next page.
 
 Extraction:
@@ -99,14 +100,14 @@ Field:
   selector: CSS in HTML, and a JSONPath or a dotted path in JSON. Without one, the field is taken from the item itself.
   attribute: In HTML, `text`, `html` or an attribute's name, like `href`. Default `text`.
   type: The first match, or a list of them all. Default `single`.
-  required: An item that lacks this field is an error. Default `false`.
+  required: A page that lacks this field fails; a listed item that lacks it is dropped, with a warning. Default `false`.
 
 Response:
   format: Default `json`.
   encoding: Another name for the step's `encoding`.
   data_path: The path of the items, like `data.items` or `$.data.items[*]`. Default the whole answer.
-  url_field: The path, in each item, of the URL to pass on.
-  metadata_fields: The fields to take from each item, by name, as in `selectors`.
+  url_field: The path, in each item, of the URL to pass on. Default the item's `detail_url`, else its `url`.
+  metadata_fields: The fields to take from each item, by name, as in `selectors`. Default the whole item.
 
 ErrorHandling:
   retry_on_status: The statuses to try again. Default 408, 429 and 5xx.
@@ -117,7 +118,7 @@ ErrorHandling:
 Output:
   urls_field: The name by which `input_from` takes this step's URLs. Default `detail_urls`.
   metadata_fields: The fields carried to the next step. Default all. A record has every field of its own step, so there the names need only exist.
-  main_content_field: The field that becomes the record's `extracted_content`.
+  main_content_field: The field that becomes the record's `extracted_content`. Default `content`.
   key_field: For a last step that lists items, the field by which an item is known from run to run.
 
 Global:
@@ -170,7 +171,7 @@ Credentials:
   refresh_endpoint: For `bearer`. Is sent a POST for a new token when there is none, or when a request gets a 401.
   refresh_token: Sent to `refresh_endpoint` as JSON.
   refresh_body: Sent to `refresh_endpoint` in place of `refresh_token`.
-  token_path: The path of the token in the answer of `refresh_endpoint`.
+  token_path: The path of the token in the answer of `refresh_endpoint`. Default `access_token`, else `token`.
   username: For `basic`.
   password: For `basic`.
   session_config: For `session`, which requires it.

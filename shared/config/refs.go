@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,8 @@ import (
 const (
 	// refsLiteral marks prose and scripts, in which ${ means nothing to a config.
 	refsLiteral = "literal"
-	// refsVariables marks the config's variables.
-	refsVariables = "variables"
+	// refsSelector marks selectors and paths, which are quoted in logs and so hold no secret.
+	refsSelector = "selector"
 	// refsJob marks what is filled in once for a job, and refsPage what is for each request.
 	refsJob  = "job"
 	refsPage = "page"
@@ -22,8 +23,8 @@ const (
 
 func sourcesOf(refs string) []string {
 	switch refs {
-	case refsVariables:
-		return []string{template.Variables, template.Env}
+	case refsSelector:
+		return []string{template.Variables, template.Metadata}
 	case refsJob:
 		return []string{template.Variables, template.Env, template.Metadata}
 	case refsPage:
@@ -45,9 +46,14 @@ func checkRefs(n node) error {
 		if !slices.Contains(sources, ref.Source) {
 			return fmt.Errorf("%s has no value here; the sources for this key are %s", ref, strings.Join(sources, ", "))
 		}
+		if ref.Source == template.Env && !envName.MatchString(ref.Key) {
+			return fmt.Errorf("%s could never be set; a name in ENV has only letters, digits and _", ref)
+		}
 	}
 	return err
 }
+
+var envName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 
 // use is a reference, and the path of the string that holds it.
 type use struct {

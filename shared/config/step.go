@@ -62,7 +62,7 @@ type Pagination struct {
 	MaxPages int    `json:"max_pages,omitempty" range:"0 1000000000"`
 
 	// Selector finds the link of next_button.
-	Selector string `json:"selector,omitempty"`
+	Selector string `json:"selector,omitempty" refs:"selector"`
 	// URLTemplate holds {page}, for url_pattern.
 	URLTemplate string `json:"url_template,omitempty" refs:"page"`
 	PageParam   string `json:"page_param,omitempty"`
@@ -78,9 +78,9 @@ type Pagination struct {
 	CursorParam string `json:"cursor_param,omitempty"`
 	// These are paths in a JSON response: to whether there is more, and to the next page's number,
 	// cursor or URL. CursorPath is another name for the second.
-	HasNextIndicator  string `json:"has_next_indicator,omitempty"`
-	NextPageIndicator string `json:"next_page_indicator,omitempty"`
-	CursorPath        string `json:"cursor_path,omitempty"`
+	HasNextIndicator  string `json:"has_next_indicator,omitempty" refs:"selector"`
+	NextPageIndicator string `json:"next_page_indicator,omitempty" refs:"selector"`
+	CursorPath        string `json:"cursor_path,omitempty" refs:"selector"`
 
 	// WaitAfterClick is in milliseconds, for the browser.
 	WaitAfterClick int `json:"wait_after_click,omitempty" range:"0 600000"`
@@ -90,13 +90,13 @@ type Pagination struct {
 type Extraction struct {
 	// Parser is accepted and has no effect: there is one parser.
 	Parser       string           `json:"parser,omitempty" oneof:"selectolax beautifulsoup4"`
-	ItemSelector string           `json:"item_selector,omitempty"`
+	ItemSelector string           `json:"item_selector,omitempty" refs:"selector"`
 	Fields       map[string]Field `json:"fields,omitempty"`
 }
 
 // Field selects one value: by CSS in HTML, and by a path in JSON. A config may give just the selector.
 type Field struct {
-	Selector string `json:"selector,omitempty"`
+	Selector string `json:"selector,omitempty" refs:"selector"`
 	// Attribute is "text" (the default), "html", or the name of an attribute.
 	Attribute string `json:"attribute,omitempty"`
 	// Type is "array" for every match; the default is the first.
@@ -108,8 +108,8 @@ type Field struct {
 type Response struct {
 	Format         string           `json:"format,omitempty" oneof:"json"`
 	Encoding       string           `json:"encoding,omitempty"`
-	DataPath       string           `json:"data_path,omitempty"`
-	URLField       string           `json:"url_field,omitempty"`
+	DataPath       string           `json:"data_path,omitempty" refs:"selector"`
+	URLField       string           `json:"url_field,omitempty" refs:"selector"`
 	MetadataFields map[string]Field `json:"metadata_fields,omitempty"`
 }
 

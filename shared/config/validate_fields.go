@@ -10,11 +10,15 @@ import (
 
 // readsJSON reports whether the step's answers are JSON, in which selectors are paths.
 func (s *Step) readsJSON() bool {
-	return s.Method == MethodAPI || s.Config.Response != nil
+	return s.Method == MethodAPI && s.Config.Extraction == nil || s.Config.Response != nil
 }
 
+// checkSelector leaves one that holds a reference to be checked when a job is made.
 func (s *Step) checkSelector(text string) error {
-	if s.readsJSON() {
+	switch {
+	case strings.Contains(text, "${"):
+		return nil
+	case s.readsJSON():
 		return selector.CheckPath(text)
 	}
 	return selector.CheckCSS(text)
@@ -43,30 +47,67 @@ func (s *Step) fields() []namedField {
 	return all
 }
 
-func (s *Step) fieldNames() []string {
-	var names []string
-	for _, f := range s.fields() {
-		names = append(names, f.name)
-	}
-	return names
+// fieldSet holds the names of the fields that an item has.
+type fieldSet struct {
+	names []string
+	// open is set if there are more, which only the site knows.
+	open bool
 }
 
-// yieldsURLs reports whether it is clear which of an item's values is its URL.
-func (s *Step) yieldsURLs() bool {
-	fields := s.fields()
-	if r := s.Config.Response; r != nil && (r.URLField != "" || r.DataPath != "" && len(fields) == 0) {
-		return true
+func (f fieldSet) with(more fieldSet) fieldSet {
+	return fieldSet{slices.Concat(f.names, more.names), f.open || more.open}
+}
+
+func (f fieldSet) has(name string) bool { return f.open || slices.Contains(f.names, name) }
+
+// ownFields returns the fields that the step reads. If it names none but a URL, it takes a JSON
+// item whole, and of an HTML item the link and the text.
+func (s *Step) ownFields() (own fieldSet) {
+	for _, f := range s.fields() {
+		own.names = append(own.names, f.name)
 	}
-	links := 0
-	for _, f := range fields {
-		if f.name == "detail_url" || f.name == "url" {
-			return true
+	if !s.readsJSON() {
+		if len(own.names) == 0 && s.hasItemSelector() {
+			own.names = []string{"detail_url", "content"}
 		}
-		if strings.EqualFold(f.Attribute, "href") {
-			links++
-		}
+		return own
 	}
-	return links == 1
+	links := []string{"detail_url", "url"}
+	if r := s.Config.Response; r != nil && r.URLField != "" {
+		if links = []string{r.URLField}; strings.ContainsAny(r.URLField, ".[$") {
+			links = []string{"detail_url"}
+		}
+		own.names = append(own.names, links...)
+	}
+	own.open = !slices.ContainsFunc(own.names, func(name string) bool { return !slices.Contains(links, name) })
+	return own
+}
+
+// passedFields returns those of its own fields that the step carries to the next.
+func (s *Step) passedFields() fieldSet {
+	if names := s.Output.MetadataFields; names != nil {
+		return fieldSet{names: names}
+	}
+	return s.ownFields()
+}
+
+func (s *Step) hasItemSelector() bool {
+	return s.Config.Extraction != nil && s.Config.Extraction.ItemSelector != ""
+}
+
+// hasURLField reports whether it is clear which of an HTML item's fields is its URL.
+func (s *Step) hasURLField() bool {
+	links := slices.DeleteFunc(s.fields(), func(f namedField) bool {
+		return !strings.EqualFold(f.Attribute, "href") || f.name == "documents"
+	})
+	own := s.ownFields()
+	return own.has("detail_url") || own.has("url") || len(links) == 1
+}
+
+// findsItems reports whether the step has a way to tell one item of a page from the next.
+func (s *Step) findsItems() bool {
+	r := s.Config.Response
+	return s.hasItemSelector() || r != nil && r.DataPath != "" || s.Type == StepCrawl && (s.readsJSON() || s.hasURLField())
 }
 
 // validateReading checks the keys that say what to take from an answer.
@@ -92,15 +133,15 @@ func (s *Step) validateResponse(faults *fault.List) {
 	if s.Method == MethodBrowser {
 		faults.Add("", `is for JSON, and a browser step reads HTML; use selectors, or the method "api"`)
 	}
-	if r.DataPath != "" && c.Extraction != nil && c.Extraction.ItemSelector != "" {
+	if r.DataPath != "" && s.hasItemSelector() {
 		faults.Add("data_path", "finds the items, as extraction.item_selector does; keep one")
 	}
 	if r.Encoding != "" && c.Encoding != "" && !strings.EqualFold(r.Encoding, c.Encoding) {
 		faults.Add("encoding", "is another name for the step's own encoding, and differs; keep one")
 	}
 	validateEncoding(faults, "encoding", r.Encoding)
-	report(faults, "data_path", selector.CheckPath(r.DataPath))
-	report(faults, "url_field", selector.CheckPath(r.URLField))
+	report(faults, "data_path", s.checkSelector(r.DataPath))
+	report(faults, "url_field", s.checkSelector(r.URLField))
 }
 
 func (s *Step) validateField(f namedField, faults *fault.List) {
@@ -118,7 +159,7 @@ func (s *Step) validateField(f namedField, faults *fault.List) {
 }
 
 // validateOutput is given the fields that a step's items have, its own and those carried to it.
-func (s *Step) validateOutput(fields []string, final bool, faults *fault.List) {
+func (s *Step) validateOutput(fields fieldSet, final bool, faults *fault.List) {
 	o := s.Output
 	for i, name := range o.MetadataFields {
 		checkFieldName(faults, fault.Index("metadata_fields", i), name, fields)
@@ -130,15 +171,15 @@ func (s *Step) validateOutput(fields []string, final bool, faults *fault.List) {
 	if o.MainContentField != "" {
 		checkFieldName(faults, "main_content_field", o.MainContentField, fields)
 	}
-	if o.KeyField != "" && !s.ListsItems() {
+	if o.KeyField != "" && !s.findsItems() {
 		faults.Add("key_field", "tells listed items apart, and this step lists none; its records are known by their URL")
 	} else if o.KeyField != "" {
 		checkFieldName(faults, "key_field", o.KeyField, fields)
 	}
 }
 
-func checkFieldName(faults *fault.List, path, name string, fields []string) {
-	if !slices.Contains(fields, name) {
-		faults.Missing(path, "field", name, fields)
+func checkFieldName(faults *fault.List, path, name string, fields fieldSet) {
+	if !fields.has(name) {
+		faults.Missing(path, "field", name, fields.names)
 	}
 }

@@ -2,10 +2,11 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/shared/fault"
-	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/template"
 )
 
 // paginates reports whether the step goes on to the next page.
@@ -16,9 +17,8 @@ func (s *Step) paginates() bool {
 
 func (s *Step) validatePagination(faults *fault.List) {
 	p := s.Config.Pagination
-	indicators := []string{"has_next_indicator", "next_page_indicator"}
 	own, known := map[string][]string{
-		"next_button":  {"selector"},
+		"next_button":  {},
 		"url_pattern":  {"url_template", "start_page"},
 		"page_based":   {"page_param", "start_page"},
 		"offset_based": {"offset_param", "limit_param", "limit", "start_offset"},
@@ -30,33 +30,35 @@ func (s *Step) validatePagination(faults *fault.List) {
 		}
 		return
 	}
-	own = append(own, "enabled", "type", "max_pages", "wait_after_click")
-	allowOnly(faults, *p, fmt.Sprintf("is not for the type %q", p.Type), append(own, indicators...)...)
+	shared := []string{"enabled", "type", "max_pages", "wait_after_click", "selector", "has_next_indicator", "next_page_indicator"}
+	allowOnly(faults, *p, fmt.Sprintf("is not for the type %q", p.Type), append(own, shared...)...)
 	if s.Method != MethodBrowser {
 		refuse(faults, *p, `is for steps with the method "browser"`, "wait_after_click")
 	}
-	if !s.readsJSON() {
-		refuse(faults, *p, `is a path in JSON, and this step reads HTML; use the type "next_button" to follow a link`, append(indicators, "cursor_path")...)
+	pointers := slices.DeleteFunc(givenKeys(*p), func(name string) bool {
+		return name != "selector" && name != "next_page_indicator" && name != "cursor_path"
+	})
+	if len(pointers) > 1 {
+		faults.Add(pointers[1], "finds the next page, as %s does; keep one", pointers[0])
 	}
-	report(faults, "has_next_indicator", selector.CheckPath(p.HasNextIndicator))
-	report(faults, "next_page_indicator", selector.CheckPath(p.NextPageIndicator))
-	report(faults, "cursor_path", selector.CheckPath(p.CursorPath))
+	report(faults, "selector", s.checkSelector(p.Selector))
+	report(faults, "has_next_indicator", s.checkSelector(p.HasNextIndicator))
+	report(faults, "next_page_indicator", s.checkSelector(p.NextPageIndicator))
+	report(faults, "cursor_path", s.checkSelector(p.CursorPath))
 	switch p.Type {
 	case "next_button":
-		if report(faults, "selector", s.checkSelector(p.Selector)); p.Selector == "" && p.NextPageIndicator == "" {
+		if len(pointers) == 0 {
 			faults.Add("selector", `is required: it finds the link to the next page, like "a.next"`)
 		}
 	case "url_pattern":
-		if !strings.Contains(p.URLTemplate, "{page}") && !strings.Contains(p.URLTemplate, "${pagination.") {
-			faults.Add("url_template", `must hold {page} where the page's number goes, like "https://example.com/news/{page}"`)
-		} else {
+		if strings.Contains(p.URLTemplate, "{page}") {
 			validateURL(faults, "url_template", strings.ReplaceAll(p.URLTemplate, "{page}", "1"))
+		} else {
+			faults.Add("url_template", `must hold {page} where the page's number goes, like "https://example.com/news/{page}"`)
 		}
 	case "cursor_based":
-		if p.CursorPath == "" && p.NextPageIndicator == "" {
+		if len(pointers) == 0 && !slices.ContainsFunc(usesIn(s, ""), func(u use) bool { return u.Source == template.Response }) {
 			faults.Add("cursor_path", `is required: it finds the next cursor in the response, like "meta.next_cursor"`)
-		} else if p.NextPageIndicator != "" {
-			refuse(faults, *p, "is another name for next_page_indicator; keep one", "cursor_path")
 		}
 	}
 }

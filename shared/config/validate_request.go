@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -48,15 +49,22 @@ func (s *Step) validateRequest(faults *fault.List) {
 	}
 }
 
-// validateURL checks as much of a URL as is known before its references are filled in. One that
-// starts with "/" or "?" is relative, to the website or to the page that it is used for.
+// validateURL checks a URL that may be relative, unless references have yet to be filled in.
 func validateURL(faults *fault.List, path, raw string) {
-	if raw = strings.TrimSpace(raw); raw == "" || strings.Contains(raw, "${") || raw[0] == '/' || raw[0] == '?' {
-		return
+	switch raw = strings.TrimSpace(raw); {
+	case strings.Contains(raw, "${"):
+	case startsWithHost.MatchString(raw):
+		faults.Add(path, `would be read as a path; start it with "https://", or with "./" if it is one`)
+	case startsWithScheme.MatchString(raw):
+		_, err := weburl.ParseTyped(raw)
+		report(faults, path, err)
 	}
-	_, err := weburl.ParseTyped(raw)
-	report(faults, path, err)
 }
+
+var (
+	startsWithHost   = regexp.MustCompile(`^(www\.|[\w.-]+:\d+(/|$)|[\w-]+(\.[\w-]+)+/)`)
+	startsWithScheme = regexp.MustCompile(`^[A-Za-z][A-Za-z\d+.-]*:`)
+)
 
 func validateEncoding(faults *fault.List, path, label string) {
 	if _, err := htmlindex.Get(label); label != "" && err != nil {
@@ -65,11 +73,13 @@ func validateEncoding(faults *fault.List, path, label string) {
 }
 
 func (b *Body) validate(faults *fault.List) {
-	if b.Data == nil {
+	switch b.Data.(type) {
+	case nil:
 		faults.Add("data", "is required: it is what the body holds")
-		return
-	}
-	if _, ok := b.Data.(map[string]any); b.Type == "form" && !ok {
-		report(faults, "data", jsonvalue.Mismatch("an object of the form's fields", b.Data))
+	case map[string]any, string:
+	default:
+		if b.Type == "form" {
+			report(faults, "data", jsonvalue.Mismatch("an object of the form's fields", b.Data))
+		}
 	}
 }

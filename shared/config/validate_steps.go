@@ -48,18 +48,16 @@ func (c chain) validate(i int, faults *fault.List) {
 		under(faults, "config.pagination", s.validatePagination)
 	}
 	s.validateReading(faults)
-	carried, linked := c.validateInput(i, faults)
-	c.validateUses(i, carried, linked, faults)
+	carried := c.validateInput(i, faults)
+	c.validateUses(i, carried, faults)
 	final := !slices.ContainsFunc(c, func(other Step) bool { return s.Name != "" && other.Source() == s.Name })
-	if linked {
-		under(faults, "output", func(faults *fault.List) { s.validateOutput(append(s.fieldNames(), carried...), final, faults) })
+	under(faults, "output", func(faults *fault.List) { s.validateOutput(s.ownFields().with(carried), final, faults) })
+	// A JSON item may have a URL that no field names, and a page that lists nothing passes on its own.
+	if s.readsJSON() || !s.ListsItems() || s.hasURLField() {
+		return
 	}
-	if taker := slices.IndexFunc(c, func(other Step) bool { return other.takesURLsFrom(s) }); taker >= 0 && !s.yieldsURLs() {
-		advice := `name the field that holds it "detail_url"`
-		if s.readsJSON() {
-			advice = "give its path as config.response.url_field"
-		}
-		faults.Add("", "the step %q needs a URL from each of this step's items; %s", c[taker].Name, advice)
+	if taker := slices.IndexFunc(c, func(other Step) bool { return other.takesURLsFrom(s) }); taker >= 0 {
+		faults.Add("", `the step %q needs a URL from each of this step's items; name the field that holds it "detail_url"`, c[taker].Name)
 	}
 }
 
@@ -77,19 +75,19 @@ func (s *Step) takesURLsFrom(source *Step) bool {
 	})
 }
 
-// validateInput returns the fields that are carried to a step. linked is false if a fault on the
-// way to it leaves them unknown.
-func (c chain) validateInput(i int, faults *fault.List) (carried []string, linked bool) {
+// validateInput returns the fields that are carried to a step. After a fault on the way to it,
+// they could be any.
+func (c chain) validateInput(i int, faults *fault.List) (carried fieldSet) {
 	s := &c[i]
 	if s.InputFrom == "" {
-		return nil, true
+		return fieldSet{}
 	}
 	name, field, _ := strings.Cut(s.InputFrom, ".")
 	source := c.index(name)
 	if source < 0 {
 		others := slices.DeleteFunc((&Job{Steps: c}).StepNames(), func(name string) bool { return name == s.Name })
 		faults.Missing("input_from", "step", name, others)
-		return nil, false
+		return fieldSet{open: true}
 	}
 	if offered := cmp.Or(c[source].Output.URLsField, "detail_urls"); field != "" && field != offered {
 		faults.Add("input_from", "the step %q has no urls_field %q; did you mean %q?", name, field, name+"."+offered)
@@ -97,24 +95,19 @@ func (c chain) validateInput(i int, faults *fault.List) (carried []string, linke
 	trail := []int{i}
 	for at := source; ; at = c.index(c[at].Source()) {
 		if at < 0 {
-			return nil, false
+			return fieldSet{open: true}
 		}
 		if slices.Contains(trail, at) {
 			if at == slices.Min(trail) && at == i {
 				faults.Add("input_from", "the steps wait for each other: %s; one of them must start from a URL", c.describe(append(trail, i)))
 			}
-			return nil, false
+			return fieldSet{open: true}
 		}
-		if trail = append(trail, at); c[at].InputFrom == "" {
-			break
-		}
-	}
-	for _, at := range slices.Backward(trail[1:]) {
-		if carried = append(carried, c[at].fieldNames()...); len(c[at].Output.MetadataFields) > 0 {
-			carried = slices.Clone(c[at].Output.MetadataFields)
+		trail, carried = append(trail, at), carried.with(c[at].passedFields())
+		if c[at].InputFrom == "" {
+			return carried
 		}
 	}
-	return carried, true
 }
 
 func (c chain) describe(trail []int) string {
@@ -126,19 +119,23 @@ func (c chain) describe(trail []int) string {
 }
 
 // validateUses checks the references whose values come from the crawl itself.
-func (c chain) validateUses(i int, carried []string, linked bool, faults *fault.List) {
+func (c chain) validateUses(i int, carried fieldSet, faults *fault.List) {
 	s := &c[i]
+	input := fieldSet{names: []string{"url"}}.with(carried)
+	if source := c.index(s.Source()); source >= 0 {
+		input = input.with(c[source].ownFields())
+	}
 	for _, u := range usesIn(s, "") {
 		switch u.Source {
 		case template.Input:
 			field := u.Key[:strings.IndexAny(u.Key+".", ".[")]
 			if s.InputFrom == "" {
 				faults.Add(u.path, "%s needs input_from, to name the step that it comes from", u.Ref)
-			} else if known := append([]string{"url"}, carried...); linked && !slices.Contains(known, field) && !slices.Contains(known, u.Key) {
-				faults.Unknown(u.path, "input field", u.Key, known)
+			} else if !input.has(field) && !input.has(u.Key) {
+				faults.Missing(u.path, "input field", u.Key, slices.Compact(slices.Sorted(slices.Values(input.names))))
 			}
 		case template.Pagination:
-			if known := []string{"current_page", "offset", "limit", "cursor"}; !slices.Contains(known, u.Key) {
+			if known := []string{"current_page", "page", "offset", "limit", "cursor"}; !slices.Contains(known, u.Key) {
 				faults.Unknown(u.path, "pagination value", u.Key, known)
 			}
 		case template.Response:

@@ -62,7 +62,8 @@ var faulty = []struct{ text, path, message string }{
 	{request(`timeout: "${variables.t}"`), "steps[0].config.timeout", "not filled in here"},
 	{request(`query_params: {"${variables.k}": v}`), "steps[0].config.query_params", "within a key"},
 	{pair(link, `config: {url: "/${input.prize}"}`), "steps[1].config.url", `did you mean "price"?`},
-	{pair(link+", output: {metadata_fields: [url]}", `config: {url: "/${input.price}"}`), "steps[1].config.url", `"price"`},
+	{step(`selectors: {a: "${ENV.A}"}`), "steps[0].selectors.a.selector", "has no value here"},
+	{global(`headers: {A: "${ENV.MY-KEY}"}`), "global_config.headers.A", "could never be set"},
 
 	{global("headers: {'A B': x}"), "global_config.headers.A B", "not a header's name"},
 	{global(`headers: {A: "x\r\nB: y"}`), "global_config.headers.A", "line break"},
@@ -88,6 +89,8 @@ var faulty = []struct{ text, path, message string }{
 	{strings.Replace(pair(link, ""), "from: a", "from: a.links", 1), "steps[1].input_from", `did you mean "a.detail_urls"?`},
 	{pair("selectors: {x: {attribute: href}, y: {attribute: href}}", ""), "steps[0]", "needs a URL"},
 
+	{request("url: shop.test/list"), "steps[0].config.url", `start it with "https://"`},
+	{request("url: ftp://shop.test/"), "steps[0].config.url", "ftp"},
 	{request("http_method: PSOT"), "steps[0].config.http_method", `did you mean "POST"?`},
 	{request("encoding: utf-9"), "steps[0].config.encoding", "unknown encoding"},
 	{request("body: {type: form, data: [1]}"), "steps[0].config.body.data", "an object"},
@@ -99,9 +102,9 @@ var faulty = []struct{ text, path, message string }{
 
 	{request("pagination: {max_pages: 3}"), "steps[0].config.pagination.type", "is required"},
 	{request("pagination: {type: next_button}"), "steps[0].config.pagination.selector", "is required"},
-	{request("pagination: {type: page_based, selector: a}"), "steps[0].config.pagination.selector", "not for the type"},
+	{request("pagination: {type: page_based, offset_param: a}"), "steps[0].config.pagination.offset_param", "not for the type"},
 	{request("pagination: {type: url_pattern, url_template: /p/1}"), "steps[0].config.pagination.url_template", "{page}"},
-	{request("pagination: {type: page_based, has_next_indicator: more}"), "steps[0].config.pagination.has_next_indicator", "reads HTML"},
+	{api("pagination: {type: cursor_based, next_page_indicator: a, cursor_path: b}"), "steps[0].config.pagination.cursor_path", "keep one"},
 	{api("pagination: {type: cursor_based}"), "steps[0].config.pagination.cursor_path", "is required"},
 
 	{step("selectors: {title: 'h1['}"), "steps[0].selectors.title.selector", "not a CSS selector"},
@@ -131,6 +134,12 @@ func TestWhatOnlyLooksLikeAFaultIsAccepted(t *testing.T) {
 		request(`headers: {A: '\${not.one}'}`),
 		request("http_method: post"),
 		request("pagination: {}"),
+		request("url: list.html"),
+		step(`selectors: {a: "${variables.css}"}`),
+		api(`query_params: {after: "${response.next}"}, pagination: {type: cursor_based}`),
+		step("method: api, output: {key_field: id}"),
+		pair("method: api", `config: {url: "/items/${input.id}"}`),
+		pair("config: {extraction: {item_selector: li}}", ""),
 		request("pagination: {enabled: false, type: page_based, selector: a}"),
 		global("proxy: {enabled: false, type: socks5, config: {url: nonsense//}}"),
 		pair("selectors: {id: b}", `config: {url: "/items/${input.id}"}`),

@@ -25,7 +25,7 @@ func (w *Workflow) Warnings(env func(name string) bool) fault.List {
 				warnings.Add(u.path, "%s is not set; set it with `trawl env set %s`", u.Ref, u.Key)
 			}
 		case template.Variables:
-			if _, _, set := findVariable(w.Variables, u.Key); !set && u.Key != "seed_url" && u.Key != "base_url" {
+			if _, _, set := findVariable(w.Variables, u.Key); !set && u.Key != "seed_url" {
 				warnings.Add(u.path, "%s is not set; add it to variables, or give it with each job", u.Ref)
 			}
 		}
@@ -33,8 +33,7 @@ func (w *Workflow) Warnings(env func(name string) bool) fault.List {
 	return warnings
 }
 
-// findVariable follows a dotted key as far as the values are objects and lists, and returns the
-// last one that it reached, with its name.
+// findVariable returns the variable at a dotted key, and its name with any indexes dotted too.
 func findVariable(variables map[string]any, key string) (name string, value any, ok bool) {
 	if value, ok := variables[key]; ok {
 		return key, value, true
@@ -49,8 +48,6 @@ func findVariable(variables map[string]any, key string) (name string, value any,
 			if ok = err == nil && i >= 0 && i < len(parent); ok {
 				value = parent[i]
 			}
-		case string:
-			return name, value, len(refsOf(parent)) > 0 // it may stand for an object
 		default:
 			ok = false
 		}

@@ -3,6 +3,8 @@ package config
 // Workflow is a website's config, as its user writes it. With no Steps it is a list of URLs, or
 // else a spider from BaseURL.
 type Workflow struct {
+	// SchemaURL tells an editor where the JSON Schema is.
+	SchemaURL string `json:"$schema,omitempty" refs:"literal"`
 	// ID, if given, must be that of the website that holds the config.
 	ID          string    `json:"id,omitempty"`
 	Name        string    `json:"name,omitempty" refs:"literal"`
@@ -23,7 +25,7 @@ type Workflow struct {
 
 	Global Global `json:"global_config"`
 	// Variables holds JSON values, as package jsonvalue reads them.
-	Variables map[string]any `json:"variables,omitempty" refs:"variables"`
+	Variables map[string]any `json:"variables,omitempty" refs:"job"`
 }
 
 // SpiderOptions tunes a website that has no steps. The keys are those of a spider job.

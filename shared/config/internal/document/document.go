@@ -16,8 +16,12 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 )
 
-// maxDepth is far beyond any real config, and far within what encoding/json will read back.
-const maxDepth = 64
+// These are far beyond any real config. They keep it within what encoding/json will read back,
+// and keep the paths of its values cheap to make.
+const (
+	maxDepth      = 64
+	maxPathLength = 1000
+)
 
 // Read returns the value of text, adding its faults under path. ok is false if there is no value
 // to go on with.
@@ -37,7 +41,15 @@ func Read(text []byte, path string, faults *fault.List) (value any, ok bool) {
 	return value, true
 }
 
-var errTooDeep = fmt.Errorf("is nested more than %d deep", maxDepth)
+func checkDepth(path string, depth int) error {
+	switch {
+	case depth > maxDepth:
+		return fmt.Errorf("is nested more than %d deep", maxDepth)
+	case len(path) > maxPathLength:
+		return fmt.Errorf("the key at %.60s… is too long", path)
+	}
+	return nil
+}
 
 func toUTF8(text []byte) ([]byte, error) {
 	if order, ok := utf16Order(text); ok {

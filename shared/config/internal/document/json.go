@@ -20,8 +20,8 @@ func readJSON(text []byte, path string, faults *fault.List) (any, error) {
 
 // findRepeats reports the keys that are given twice in the next value, which has valid syntax.
 func findRepeats(tokens *json.Decoder, path string, depth int, faults *fault.List) error {
-	if depth > maxDepth {
-		return errTooDeep
+	if err := checkDepth(path, depth); err != nil {
+		return err
 	}
 	token, err := tokens.Token()
 	opening, nested := token.(json.Delim)

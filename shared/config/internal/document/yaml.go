@@ -55,8 +55,8 @@ type yamlReader struct {
 }
 
 func (r *yamlReader) value(node *yaml.Node, path string, depth int) (any, error) {
-	if depth > maxDepth {
-		return nil, errTooDeep
+	if err := checkDepth(path, depth); err != nil {
+		return nil, err
 	}
 	if r.budget -= 1 + len(node.Value); r.budget < 0 {
 		return nil, fmt.Errorf("its aliases stand for more than %d MB of text; use fewer", aliasAllowance>>20)
