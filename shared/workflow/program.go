@@ -1,35 +1,127 @@
-// Package workflow turns a job's config into requests, and their answers into records and further tasks.
+// Package workflow turns a job's config into requests, and their answers into records and further
+// tasks. It does no I/O and keeps nothing between calls: all that a task must know of the pages
+// before it is in its Input, so any worker can take any task, and an archived answer reads the same.
+//
+// No Task, Note, Warning or error holds an ENV value. In a URL a placeholder stands for it until
+// Reveal, just before the request.
 package workflow
 
 import (
-	"net/http"
+	"maps"
+	"slices"
+	"strings"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-type Program struct{ job *config.Job }
-type Auth struct {
-	SignIn    SignIn
-	TokenPath string
-}
-type SignIn struct {
-	URL         weburl.URL
-	ContentType string
-	Body        []byte
+// Program is a job's config, compiled. It is safe for concurrent use.
+type Program struct {
+	job     *config.Job
+	secrets *secrets
+	// steps holds one empty step for a spider or a list.
+	steps []*step
+	proxy proxy
+	base  weburl.URL
+	start []Task
+	// seedUnused is set if the job has a seed that no step starts from.
+	seedUnused bool
+
+	origins, hostnames map[string]bool
 }
 
-func (a *Auth) Token(body []byte) (string, error)                      { return "", nil }
-func EnvNames(*config.Job) []string                                    { return nil }
-func Compile(job *config.Job, env map[string]string) (*Program, error) { return &Program{job}, nil }
-func (p *Program) Start() ([]Task, error)                              { return nil, nil }
-func (p *Program) Hostnames() []string                                 { return nil }
-func (p *Program) Configured(u weburl.URL) bool                        { return false }
-func (p *Program) Request(t Task) (Request, error) {
-	return Request{Method: "GET", Header: http.Header{}, Private: http.Header{}, Timeout: p.job.Global.Timeout.HTTPRequest.Duration(), FollowRedirects: p.job.FollowRedirects}, nil
+// EnvNames returns, sorted, the ENV values that Compile needs for a job.
+func EnvNames(job *config.Job) []string {
+	_, c := compile(job, nil)
+	return c.envNames()
 }
-func (p *Program) Reveal(u weburl.URL) weburl.URL                      { return u }
-func (p *Program) Conceal(u weburl.URL) weburl.URL                     { return u }
-func (p *Program) Scrub(text string) string                            { return text }
-func (p *Program) Read(t Task, a Answer) (Yield, error)                { return Yield{}, nil }
-func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) { return Yield{}, false }
+
+// Compile prepares a job to run with the given ENV values. Its error is a fault.List.
+func Compile(job *config.Job, env map[string]string) (*Program, error) {
+	p, c := compile(job, env)
+	values := map[string]string{}
+	for _, name := range c.envNames() {
+		values[name] = env[name]
+	}
+	p.secrets = newSecrets(values)
+	if len(c.faults) == 0 {
+		p.survey(&c.faults)
+	}
+	if len(c.faults) == 0 {
+		p.findStart(&c.faults)
+	}
+	if len(c.faults) > 0 {
+		for i := range c.faults {
+			c.faults[i].Message = p.Scrub(c.faults[i].Message)
+		}
+		return nil, c.faults
+	}
+	seed, _ := weburl.Parse(job.SeedURL)
+	p.seedUnused = !seed.IsZero() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
+		!slices.ContainsFunc(p.start, func(t Task) bool { return t.URL.Origin()+t.URL.Path() == seed.Origin()+seed.Path() })
+	return p, nil
+}
+
+func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
+	c := &compiler{job: job, env: env, refs: map[template.Ref]bool{}}
+	p := &Program{job: job, proxy: c.proxy(), origins: map[string]bool{}, hostnames: map[string]bool{}}
+	p.base, _ = weburl.Parse(job.BaseURL) // zero if there is none
+
+	global := c.globalAccess()
+	globalRefs := c.refs
+	all := maps.Clone(c.refs)
+	if len(job.Steps) == 0 {
+		p.steps = []*step{{Step: &config.Step{}, access: global}}
+	}
+	for i := range job.Steps {
+		c.refs = maps.Clone(globalRefs)
+		p.steps = append(p.steps, c.step(i, global))
+		maps.Copy(all, c.refs)
+	}
+	c.refs = all
+	for _, s := range p.steps {
+		for _, source := range p.steps {
+			if s.InputFrom != "" && source.Name == s.Source() {
+				s.source, source.targets = source, append(source.targets, s)
+			}
+		}
+	}
+	return p, c
+}
+
+func (c *compiler) envNames() []string {
+	var names []string
+	for ref := range c.refs {
+		if ref.Source == template.Env {
+			names = append(names, ref.Key)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (p *Program) findStart(faults *fault.List) {
+	for _, s := range p.steps[:len(p.job.Steps)] {
+		if s.source != nil {
+			continue
+		}
+		seed, _ := weburl.Parse(strings.TrimSpace(p.job.SeedURL))
+		if seed.IsZero() && !s.pager.is(urlPattern) {
+			seed = p.base
+		}
+		task, err := p.firstTask(s, arrival{url: seed, page: p.base})
+		if err != nil {
+			faults.Add(s.path+".config.url", "%v", err)
+			continue
+		}
+		p.start = append(p.start, task)
+		p.configure(task.URL)
+	}
+}
+
+// Start returns the first task of each step that takes input from no other. A spider or a list has none.
+func (p *Program) Start() ([]Task, error) {
+	return slices.Clone(p.start), nil
+}

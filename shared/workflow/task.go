@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"time"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -50,6 +52,8 @@ type Answer struct {
 	URL weburl.URL
 	// Text is the body in UTF-8.
 	Text []byte
+	// Charset is the page's own, in which a browser encodes the queries of its links; nil is UTF-8.
+	Charset encoding.Encoding
 	// Plain gives the page's own title and main text. It is called only if no selector gives them.
 	Plain func() (title, text string)
 }

@@ -1,0 +1,169 @@
+package workflow
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+	"golang.org/x/net/html"
+	"golang.org/x/text/encoding"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// page is an answer, parsed. It has either a tree or, for JSON, a value.
+type page struct {
+	tree  *goquery.Selection
+	value any
+	// base is what its links are relative to, with the secrets in.
+	base    weburl.URL
+	charset encoding.Encoding
+}
+
+func (pg *page) parseHTML(text []byte) *Error {
+	// With no script run, what a page has for that case is part of it.
+	root, err := html.ParseWithOptions(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))), html.ParseOptionEnableScripting(false))
+	if err != nil {
+		return &Error{outcome.BadContent, "the page cannot be read as HTML: " + err.Error()}
+	}
+	pg.tree = goquery.NewDocumentFromNode(root).Selection
+	if href, ok := pg.tree.FindMatcher(baseElement).Attr("href"); ok {
+		if base, err := pg.base.Resolve(href); err == nil {
+			pg.base = base
+		}
+	}
+	return nil
+}
+
+var (
+	baseElement = goquery.Single("base[href]")
+	linkElement = goquery.Single("a[href]")
+)
+
+func (x *extractor) htmlRows(pg *page) []row {
+	link := x.field(x.urlField)
+	var items *goquery.Selection
+	switch {
+	case x.items != nil:
+		items = x.items.css.Find(pg.tree)
+	case x.lists && link != nil:
+		items = link.css.Find(pg.tree)
+	default:
+		items = pg.tree
+	}
+	rows := make([]row, items.Length())
+	for i := range rows {
+		rows[i] = row{}
+		if len(x.fields) == 0 && x.items != nil {
+			rows[i] = x.bareRow(pg, items.Eq(i))
+		}
+	}
+	for _, f := range x.fields {
+		// Links that stand in no item have their other fields beside them, or share the page's.
+		var onPage *goquery.Selection
+		if f.pageWide || x.items == nil && items != pg.tree && f.source != "" {
+			onPage = f.css.Find(pg.tree)
+		}
+		for i, r := range rows {
+			matches := f.css.Find(items.Eq(i))
+			switch {
+			case f.pageWide:
+				matches = onPage
+			case onPage == nil || matches.Length() > 0:
+			case onPage.Length() == len(rows):
+				matches = onPage.Eq(i)
+			case onPage.Length() == 1 && !items.IsSelection(onPage) && items.HasSelection(onPage).Length() == 0:
+				matches = onPage
+			}
+			r[f.name] = x.htmlValue(pg, &f, matches)
+		}
+	}
+	return rows
+}
+
+// bareRow reads an item of a step that names no field.
+func (x *extractor) bareRow(pg *page, item *goquery.Selection) row {
+	r := row{x.contentField: visibleText(item.Nodes[0], true)}
+	if href, ok := hrefOf(item); ok {
+		r[urlFields[0]] = pg.absolute(href)
+	}
+	return r
+}
+
+// hrefOf returns the link that an element is, or holds.
+func hrefOf(element *goquery.Selection) (string, bool) {
+	if href, ok := element.Attr("href"); ok {
+		return href, true
+	}
+	return element.FindMatcher(linkElement).Attr("href")
+}
+
+// htmlValue returns a field's first value that is not empty, or for an array all of them.
+func (x *extractor) htmlValue(pg *page, f *field, matches *goquery.Selection) any {
+	var first any
+	all := []any{}
+	for i := range matches.Nodes {
+		value, ok := x.read(pg, f, matches.Eq(i))
+		switch {
+		case !ok:
+		case value == "":
+			first = ""
+		case !f.array:
+			return value
+		default:
+			all = append(all, value)
+		}
+	}
+	if f.array {
+		return all
+	}
+	return first
+}
+
+func (x *extractor) read(pg *page, f *field, element *goquery.Selection) (string, bool) {
+	if f.attribute == "" && (f.name == x.urlField || f.name == documentsField) {
+		if href, ok := hrefOf(element); ok {
+			return pg.absolute(href), true
+		}
+	}
+	switch f.attribute {
+	case "", "text":
+		return visibleText(element.Nodes[0], f.name == x.contentField), true
+	case "html":
+		inner, err := element.Html()
+		return strings.TrimSpace(inner), err == nil
+	}
+	// The parser keeps the case of SVG's attributes, such as viewBox.
+	attributes := element.Nodes[0].Attr
+	i := slices.IndexFunc(attributes, func(a html.Attribute) bool { return strings.EqualFold(a.Key, f.attribute) })
+	switch {
+	case i < 0:
+		return "", false
+	case f.attribute == "href" || f.attribute == "src":
+		return pg.absolute(attributes[i].Val), true
+	}
+	return strings.TrimSpace(attributes[i].Val), true
+}
+
+// absolute resolves a link. One that leads to no other page, such as "#" or "mailto:…", stays as it is.
+func (pg *page) absolute(ref string) string {
+	ref = strings.TrimSpace(ref)
+	u, ok := pg.link(ref)
+	if !ok {
+		return ref
+	}
+	if _, fragment, found := strings.Cut(ref, "#"); found {
+		return u.String() + "#" + fragment
+	}
+	return u.String()
+}
+
+func (pg *page) link(ref string) (weburl.URL, bool) {
+	if ref = strings.TrimSpace(ref); ref == "" || ref[0] == '#' {
+		return weburl.URL{}, false
+	}
+	u, err := pg.base.ResolveIn(ref, pg.charset)
+	return u, err == nil
+}

@@ -1,0 +1,52 @@
+package workflow
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// input is a Task's Input. It is stored, so keys are only ever added.
+type input struct {
+	// Fields are carried from the steps before.
+	Fields map[string]any `json:"fields,omitempty"`
+	// Refs holds the value of each ${input.…} and ${response.…} that the step's requests use.
+	Refs map[string]any `json:"refs,omitempty"`
+	Page position       `json:"page,omitzero"`
+}
+
+// through returns a copy with every string that came from a site passed through change.
+func (in input) through(change func(string) string) input {
+	in.Fields, in.Refs = mapStrings(in.Fields, change), mapStrings(in.Refs, change)
+	if cursor, ok := in.Page.Cursor.(string); ok {
+		in.Page.Cursor = change(cursor)
+	}
+	return in
+}
+
+func (p *Program) encodeInput(in *input) []byte {
+	encoded := jsonOf(in.through(p.secrets.store))
+	if encoded == "{}" {
+		return nil
+	}
+	return []byte(encoded)
+}
+
+// open returns a task's step and input.
+func (p *Program) open(t Task) (*step, *input, error) {
+	if t.Step < 0 || t.Step >= len(p.steps) {
+		return nil, nil, &Error{outcome.InternalError, fmt.Sprintf("the job has no step %d", t.Step)}
+	}
+	var in input
+	if len(t.Input) > 0 {
+		decoder := json.NewDecoder(bytes.NewReader(t.Input))
+		decoder.UseNumber()
+		if err := decoder.Decode(&in); err != nil {
+			return nil, nil, &Error{outcome.InternalError, "the task's input cannot be read: " + err.Error()}
+		}
+		in = in.through(p.secrets.restore)
+	}
+	return p.steps[t.Step], &in, nil
+}

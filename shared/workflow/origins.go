@@ -1,0 +1,111 @@
+package workflow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/template"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Configured reports whether credentials may go to a URL's origin: that of base_url, of a seed, or
+// of a URL that a step names itself.
+func (p *Program) Configured(u weburl.URL) bool { return p.origins[u.Origin()] }
+
+// Hostnames returns, sorted, the hosts that the config names, those of the proxy and of signing in too.
+func (p *Program) Hostnames() []string { return slices.Sorted(maps.Keys(p.hostnames)) }
+
+func (p *Program) configure(u weburl.URL) {
+	if !u.IsZero() {
+		p.origins[u.Origin()], p.hostnames[u.Hostname()] = true, true
+	}
+}
+
+// survey learns, before there is any task, where the job's requests go and what must be hidden.
+func (p *Program) survey(faults *fault.List) {
+	addresses := []string{p.job.BaseURL, p.job.SeedURL}
+	if p.job.Spider != nil {
+		addresses = append(addresses, p.job.Spider.SeedURLs...)
+	}
+	// shown holds the ENV values that say where a step goes, which its tasks cannot hide.
+	shown := map[string]bool{}
+	var samples []string
+	for _, s := range p.steps {
+		for _, t := range s.addresses() {
+			sc := &scope{secrets: p.secrets}
+			sample := sc.address(withLate(t, "late"))
+			samples = append(samples, sample)
+			for _, part := range t {
+				if part.ref.Source == template.Env && !strings.Contains(sample, placeholder(part.ref.Key)) {
+					shown[part.ref.Key] = true
+				}
+			}
+			// An origin is the config's own only if no fetched value can change it.
+			one, _ := weburl.Parse(sc.address(withLate(t, "/one")))
+			other, _ := weburl.Parse(sc.address(withLate(t, "other")))
+			if one.Origin() == other.Origin() || endsInPathRef(t) {
+				p.configure(one)
+			}
+		}
+		for name, t := range s.query {
+			samples = append(samples, (&scope{secrets: p.secrets}).address(append(text{{value: "?" + escape(name) + "=", written: true}}, withLate(t, "late")...)))
+		}
+	}
+	for _, address := range addresses {
+		u, _ := weburl.Parse(address)
+		p.configure(u)
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
+		if !shown[name] {
+			p.secrets.seek(name, samples)
+		}
+	}
+	p.surveyAccess(faults)
+}
+
+// withLate returns t with value in the place of whatever differs from task to task.
+func withLate(t text, value string) text {
+	t = slices.Clone(t)
+	for i := range t {
+		if isLate(t[i].ref) {
+			t[i] = part{value: value}
+		}
+	}
+	return t
+}
+
+// endsInPathRef reports whether a URL's only fetched value is its end, as in "https://host${input.path}".
+func endsInPathRef(t text) bool {
+	return len(t) > 1 && isLate(t[len(t)-1].ref) && !t[:len(t)-1].uses(isLate)
+}
+
+func (p *Program) surveyAccess(faults *fault.List) {
+	sc := &scope{secrets: p.secrets, input: &input{}, reveal: true}
+	switch proxy, err := p.proxy.url(sc); {
+	case err != nil:
+		faults.Add("global_config.proxy.config.url", "%v", err)
+	case proxy != nil:
+		p.hostnames[proxy.Hostname()] = true
+		password, _ := proxy.User.Password()
+		p.secrets.seekCredential(password)
+	}
+	for _, s := range p.steps {
+		sc.err = nil
+		var r Request
+		p.authorize(&r, s.access, sc)
+		if r.Auth != nil && r.Auth.SignIn.URL.IsZero() {
+			faults.Add(s.access.auth.path, "%v", sc.err)
+		} else if r.Auth != nil {
+			p.hostnames[r.Auth.SignIn.URL.Hostname()] = true
+		}
+		_, credential, _ := strings.Cut(r.Private.Get("Authorization"), " ")
+		for _, value := range []string{credential, sc.text(s.access.auth.password), sc.text(s.access.auth.refreshToken)} {
+			p.secrets.seekCredential(value)
+		}
+		if len(p.job.Steps) == 0 && len(p.origins) == 0 && (len(r.Private) > 0 || r.Auth != nil) {
+			faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; set base_url to that origin")
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package workflow
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+var errNoURL = errors.New(`no usable URL; a link must be http or https, in a field named "detail_url" or by response.url_field`)
+
+// pass yields the tasks that a step's rows lead to, and returns what tells each from the others.
+func (r *reading) pass(rows []row) (prints []string, _ *Error) {
+	for _, target := range r.step.targets {
+		var lost int
+		var cause error
+		for _, own := range rows {
+			tasks, err := r.tasksFor(target, own)
+			if err != nil {
+				lost, cause = lost+1, cmp.Or(cause, err)
+			}
+			for _, t := range tasks {
+				r.yield.Tasks, prints = append(r.yield.Tasks, t), append(prints, t.URL.Canonical()+t.Identity)
+			}
+		}
+		if lost == 0 {
+			continue
+		}
+		if lost == len(rows) && len(r.step.targets) == 1 && !errors.Is(cause, errNoURL) && r.in.Page.Before == 0 {
+			return nil, &Error{outcome.BadVariable, fmt.Sprintf("step %q can request none of the items: %v", target.Name, cause)}
+		}
+		r.warn("Step %q gets no request for %d of %d items at %s: %v", target.Name, lost, len(rows), r.answer.URL, cause)
+	}
+	return prints, nil
+}
+
+// tasksFor returns a target step's tasks for one row: one for each of the row's URLs.
+func (r *reading) tasksFor(target *step, own row) (tasks []Task, err error) {
+	x := &r.step.extractor
+	name := x.linkField(own)
+	links := listOf(own[name])
+	switch {
+	case x.urlField == "" && len(links) == 0 && !r.listed:
+		links = []any{r.page.base.String()}
+	case len(links) == 0:
+		links = []any{nil}
+	}
+	for _, link := range links {
+		u, ok := r.follow(link)
+		if !ok && target.needsURL() {
+			err = errNoURL
+			continue
+		}
+		task, failure := r.firstTask(target, r.arrival(own, name, link, u))
+		if failure != nil {
+			err = failure
+			continue
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks, err
+}
+
+// arrival returns what a row hands on with one of the links in its URL field.
+func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arrival {
+	own = maps.Clone(own)
+	if _, ok := own[urlField]; ok {
+		own[urlField] = link
+	}
+	if r.step.extractor.json && isFilled(own[documentsField]) {
+		// Further on, there is no telling what they were relative to.
+		own[documentsField] = mapStrings(row{"": own[documentsField]}, r.page.absolute)[""]
+	}
+	from := arrival{url: u, page: r.answer.URL, fields: overlay(r.in.Fields, own), response: r.page.value}
+	if named := r.step.Output.MetadataFields; named != nil {
+		maps.DeleteFunc(own, func(name string, _ any) bool { return !slices.Contains(named, name) })
+	} else if !r.step.extractor.json && len(r.step.extractor.fields) == 0 {
+		own = nil
+	}
+	from.carried = overlay(r.in.Fields, own)
+	return from
+}

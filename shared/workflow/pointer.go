@@ -1,0 +1,147 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// saysMore reads has_next_indicator. said is false if there is none, or it matched nothing.
+func (r *reading) saysMore() (more, said bool) {
+	hasNext := r.step.pager.hasNext
+	switch {
+	case hasNext == nil:
+		return false, false
+	case r.page.tree != nil:
+		more = enabled(hasNext.css.Find(r.page.tree)).Length() > 0
+		return more, more
+	}
+	value, said := hasNext.path.First(r.page.value)
+	return isSet(value), said
+}
+
+// isSet reports whether a value is none of those by which an API says "no more".
+func isSet(value any) bool {
+	return isFilled(value) && !slices.Contains([]string{"false", "0", "-1", "no", "null", "{}"}, strings.ToLower(textOf(value)))
+}
+
+// href is a pointer that is surely a link.
+type href string
+
+// pointer returns what the page says of the next one: a link, a number or a cursor. It is nil if
+// the next page is found by counting, and why is set if there is no next page.
+func (r *reading) pointer() (pointer any, why string) {
+	g := r.step.pager
+	counted := !g.is(nextButton) && !g.is(cursorBased)
+	l := cmp.Or(g.next, g.link)
+	switch {
+	case l == nil && counted:
+		return nil, ""
+	case l == nil:
+		return nil, "the config does not say where the next page is named"
+	case r.page.tree != nil:
+		return r.htmlPointer(l, counted)
+	}
+	if value, _ := l.path.First(r.page.value); isSet(value) {
+		if object, ok := value.(map[string]any); ok && isFilled(object["href"]) {
+			return href(textOf(object["href"])), ""
+		}
+		return value, ""
+	}
+	if more, _ := r.saysMore(); more && counted {
+		return nil, ""
+	} else if more {
+		r.yield.Cut = true
+		r.warn("has_next_indicator says that there is more after %s, but %q matched nothing", r.task.URL, l.source)
+	}
+	return nil, fmt.Sprintf("there is no next page at %q", l.source)
+}
+
+func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string) {
+	matches := enabled(l.css.Find(r.page.tree))
+	if counted && matches.Length() > 0 {
+		return nil, ""
+	}
+	scripted := false
+	for _, element := range matches.EachIter() {
+		if cursor := firstAttribute(element, "data-cursor", "value", "content"); cursor != "" && r.step.pager.is(cursorBased) {
+			return cursor, ""
+		}
+		ref, ok := hrefOf(element)
+		if !ok {
+			ref, _ = element.Closest("a[href]").Attr("href")
+		}
+		for _, ref := range []string{ref, firstAttribute(element, "data-href", "data-url")} {
+			if _, ok := r.page.link(ref); ok {
+				return href(ref), ""
+			}
+		}
+		scripted = scripted || element.Is(`button, [onclick], [href^="javascript:"]`)
+	}
+	if scripted {
+		r.warn("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+	}
+	return nil, fmt.Sprintf("there is no next link at %q", l.source)
+}
+
+// enabled leaves out the controls that a last page shows greyed.
+func enabled(controls *goquery.Selection) *goquery.Selection {
+	return controls.Not(`[disabled], [aria-disabled="true"], .disabled, .disabled > *`)
+}
+
+func firstAttribute(element *goquery.Selection, names ...string) (value string) {
+	for _, name := range names {
+		value = cmp.Or(value, strings.TrimSpace(element.AttrOr(name, "")))
+	}
+	return value
+}
+
+// isLink tells the next page's URL from its number or cursor.
+func (r *reading) isLink(pointer any) bool {
+	g := r.step.pager
+	if _, ok := pointer.(href); ok || g.is(nextButton) {
+		return true
+	}
+	s, ok := pointer.(string)
+	if _, err := strconv.Atoi(s); !ok || err == nil {
+		return false
+	}
+	// Base64 may start with a slash, so a bare path is a link only where a cursor has no place.
+	_, rawQuery, _ := strings.Cut(s, "?")
+	takesCursor := g.is(cursorBased) && (g.CursorParam != "" || g.param.placed || g.param.body != nil)
+	return isAbsolute(s) || strings.Contains(rawQuery, "=") || strings.HasPrefix(s, "/") && !takesCursor
+}
+
+// givenURL returns the next page's URL as the site gave it, with the key that the site left out.
+func (r *reading) givenURL(pointer any) (u weburl.URL, why string) {
+	if link, ok := pointer.(href); ok {
+		pointer = string(link)
+	}
+	u, ok := r.follow(pointer)
+	if !ok {
+		return u, fmt.Sprintf("its next link, %.100q, is no http or https URL", r.Scrub(textOf(pointer)))
+	}
+	if u.Origin() == r.task.URL.Origin() {
+		q := queryOf(u)
+		for _, param := range queryOf(r.task.URL) {
+			if name, _ := splitParam(param); strings.Contains(param, placeholderStart) && !q.has(name) {
+				q = append(q, param)
+			}
+		}
+		if keyed, err := q.on(u); err == nil {
+			u = keyed
+		}
+	}
+	// A cursor stands for the whole query, filters and all.
+	if lost := r.lostParams(u); len(lost) > 0 && !r.step.pager.is(cursorBased) {
+		r.warn("The next link at %s drops the seed's filters (%s), so %s may list other items; page_based pagination keeps them",
+			r.task.URL, strings.Join(lost, ", "), u)
+	}
+	return u, ""
+}

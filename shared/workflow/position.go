@@ -1,0 +1,75 @@
+package workflow
+
+import (
+	"hash/crc32"
+	"slices"
+	"strings"
+)
+
+// position is where a task stands in its list.
+type position struct {
+	// Before counts the pages of the list that have been read, and Empty those just before that had no items.
+	Before int `json:"before,omitempty"`
+	Empty  int `json:"empty,omitempty"`
+
+	Number int64 `json:"number,omitempty"`
+	Offset int64 `json:"offset,omitempty"`
+	Limit  int64 `json:"limit,omitempty"`
+	Cursor any   `json:"cursor,omitempty"`
+	// Given is set if the site gave the page's URL, which then says all there is to say of the
+	// position. Clicked is set if it did so in HTML, where a link is a GET.
+	Given   bool `json:"given,omitempty"`
+	Clicked bool `json:"clicked,omitempty"`
+
+	// Size is the most items that a page has had.
+	Size int `json:"size,omitempty"`
+	// Items and Pages remember what the list has held.
+	Items memory `json:"items,omitempty"`
+	Pages memory `json:"pages,omitempty"`
+}
+
+// variable returns the value of ${pagination.KEY}.
+func (at *position) variable(key string) (any, bool) {
+	switch key {
+	case "current_page", "page":
+		return at.Number, true
+	case "offset":
+		return at.Offset, true
+	case "limit":
+		return at.Limit, true
+	case "cursor":
+		return at.Cursor, true
+	}
+	return nil, false
+}
+
+// note remembers a page's items, given what tells each from the others, and reports whether any is new.
+func (at *position) note(prints []string) (fresh bool) {
+	// A page may have more items than are remembered, so it is also remembered as a whole.
+	whole := checksum(strings.Join(slices.Sorted(slices.Values(prints)), "\x00"))
+	if slices.Contains(at.Pages, whole) {
+		return false
+	}
+	var added memory
+	for _, mark := range prints {
+		if sum := checksum(mark); !slices.Contains(at.Items, sum) {
+			added = append(added, sum)
+		}
+	}
+	at.Items, at.Pages = at.Items.with(added, 256), at.Pages.with(memory{whole}, 32)
+	return len(added) > 0
+}
+
+// memory is a bounded list of checksums. It keeps the earliest and the latest, since past its end
+// a site serves either its first page or its last.
+type memory []uint32
+
+func (m memory) with(more memory, limit int) memory {
+	m = slices.Concat(m, more)
+	if len(m) > limit {
+		m = slices.Delete(m, limit/2, len(m)-limit/2)
+	}
+	return m
+}
+
+func checksum(s string) uint32 { return crc32.ChecksumIEEE([]byte(s)) }

@@ -1,0 +1,216 @@
+package workflow
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// reading is the work on one task's answer.
+type reading struct {
+	*Program
+	task   Task
+	answer Answer
+	step   *step
+	in     *input
+	page   page
+
+	rows []row
+	// listed is set if the rows are items on the page, and not the page itself.
+	listed bool
+
+	yield    Yield
+	warnings []string
+}
+
+// Read returns what a task's answer yields. Beside an error, which is an *Error, it gives only
+// the counts of items and filled fields.
+func (p *Program) Read(t Task, a Answer) (Yield, error) {
+	s, in, err := p.open(t)
+	if err != nil {
+		return Yield{}, err
+	}
+	a.URL = cmp.Or(a.URL, t.URL)
+	r := &reading{Program: p, task: t, answer: a, step: s, in: in, page: page{base: p.Reveal(a.URL), charset: a.Charset}}
+	if err := r.read(); err != nil {
+		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled}, &Error{err.Reason, p.Scrub(err.Detail)}
+	}
+	r.yield.Note, r.yield.Warning = p.Scrub(r.yield.Note), p.Scrub(strings.Join(r.warnings, ". "))
+	return r.yield, nil
+}
+
+func (r *reading) read() *Error {
+	if err := r.extract(); err != nil {
+		return err
+	}
+	r.checkSeed()
+	if r.job.Mode == config.ModePreview {
+		r.preview()
+		return nil
+	}
+	empty := !slices.ContainsFunc(r.rows, r.hasValues)
+	if empty && r.in.Page.Before > 0 {
+		r.passEmptyPage()
+		return nil
+	}
+	r.count()
+	kept, err := r.sift()
+	if err != nil {
+		return err
+	}
+	var prints []string
+	if len(r.step.targets) == 0 {
+		prints = r.record(kept)
+	} else if prints, err = r.pass(kept); err != nil {
+		return err
+	}
+	switch {
+	case r.step.pager == nil:
+	case empty:
+		r.passEmptyPage()
+	default:
+		r.turnPage(prints)
+	}
+	return nil
+}
+
+func (r *reading) extract() (err *Error) {
+	x := &r.step.extractor
+	switch {
+	case x.json && r.in.Page.Before > 0 && len(r.answer.Text) == 0:
+		r.listed = true // as a 204 past the end
+	case x.json:
+		if err = r.page.parseJSON(r.answer.Text); err == nil {
+			r.rows, r.listed = x.jsonRows(&r.page)
+		}
+	default:
+		if err = r.page.parseHTML(r.answer.Text); err == nil {
+			r.rows, r.listed = x.htmlRows(&r.page), x.lists && (x.items != nil || x.urlField != "")
+		}
+	}
+	return err
+}
+
+// hasValues reports whether a row holds anything. A page with no selectors is its own text.
+func (r *reading) hasValues(values row) bool {
+	return len(r.step.extractor.fields) == 0 && !r.listed || !r.step.extractor.isBlank(values)
+}
+
+func (r *reading) warn(format string, args ...any) {
+	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
+}
+
+func (r *reading) checkSeed() {
+	if r.step.source != nil || r.in.Page.Before > 0 {
+		return
+	}
+	if r.seedUnused {
+		r.warn("The seed URL is not used, since no step's url is ${variables.seed_url}")
+		return
+	}
+	seed, _ := weburl.Parse(r.job.SeedURL)
+	if !seed.IsZero() && !r.base.IsZero() && strings.TrimPrefix(seed.Host(), "www.") != strings.TrimPrefix(r.base.Host(), "www.") {
+		r.warn("The seed is on %s, and base_url is on %s", seed.Host(), r.base.Host())
+	}
+}
+
+func (r *reading) count() {
+	r.yield.ItemCount, r.yield.Filled = int64(len(r.rows)), map[string]int64{}
+	for _, f := range r.step.extractor.fields {
+		r.yield.Filled[f.name] = 0
+		for _, values := range r.rows {
+			if isFilled(values[f.name]) {
+				r.yield.Filled[f.name]++
+			}
+		}
+	}
+}
+
+// sift returns the rows that have their required fields, and reports the others.
+func (r *reading) sift() ([]row, *Error) {
+	x := &r.step.extractor
+	if len(r.rows) == 0 {
+		where := "the answer"
+		if l := r.step.extractor.items; l != nil {
+			where = fmt.Sprintf("%q", l.source)
+		} else if f := x.field(x.urlField); f != nil && !x.json {
+			where = fmt.Sprintf("%q", f.source)
+		}
+		if !r.listed {
+			return nil, &Error{outcome.BadContent, fmt.Sprintf("data_path %s matched nothing", where)}
+		}
+		r.warn("Step %q found no items at %s: %s gave none", r.step.Name, r.answer.URL, where)
+		return nil, nil
+	}
+	var kept []row
+	var blank int
+	dropped := map[string]int{}
+	for _, values := range r.rows {
+		switch f := x.missing(values); {
+		case f != nil && !r.listed:
+			return nil, &Error{outcome.MissingField, fmt.Sprintf("the required field %q is missing: %q matched nothing", f.name, f.source)}
+		case f != nil:
+			dropped[f.name]++
+		case r.listed && x.isBlank(values):
+			blank++
+		default:
+			kept = append(kept, values)
+		}
+	}
+	var unmatched []string
+	for _, f := range x.fields {
+		if n := dropped[f.name]; n > 0 {
+			r.warn("Dropped %d of %d items at %s: the required field %q matched nothing", n, len(r.rows), r.answer.URL, f.name)
+		} else if r.yield.Filled[f.name] == 0 && !f.array {
+			unmatched = append(unmatched, fmt.Sprintf("%q", f.name))
+		}
+	}
+	if blank > 0 {
+		r.warn("Dropped %d of %d items at %s: none of their fields matched", blank, len(r.rows), r.answer.URL)
+	}
+	if len(unmatched) > 0 && len(kept) > 0 {
+		r.warn("Nothing matched %s at %s", strings.Join(unmatched, ", "), r.answer.URL)
+	}
+	return kept, nil
+}
+
+// Missed returns what is left of a task that failed, with the HTTP status if it had one.
+// endOfList reports that it is no failure, but the page after a list's last.
+func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
+	s, in, err := p.open(t)
+	if err != nil {
+		return Yield{}, false
+	}
+	r := &reading{Program: p, task: t, answer: Answer{URL: t.URL}, step: s, in: in, page: page{base: p.Reveal(t.URL)}}
+	switch {
+	case in.Page.Before > 0 && (status == http.StatusNotFound || status == http.StatusGone):
+		r.end("it is past the last page (HTTP %d)", status)
+		return r.yield, true
+	case in.Page.Before > 0 || !s.Optional || p.job.Mode == config.ModePreview:
+	case len(s.targets) > 0:
+		for _, target := range s.targets {
+			task, err := p.firstTask(target, arrival{url: t.URL, page: t.URL, fields: in.Fields, carried: in.Fields})
+			if err != nil {
+				r.yield.Warning = p.Scrub(fmt.Sprintf("Step %q cannot go on without %s: %v", target.Name, t.URL, err))
+				continue
+			}
+			r.yield.Tasks = append(r.yield.Tasks, task)
+		}
+	case s.source != nil:
+		values := row{}
+		for _, f := range s.extractor.fields {
+			values[f.name] = nil
+			if f.array {
+				values[f.name] = []any{}
+			}
+		}
+		r.record([]row{values})
+	}
+	return r.yield, false
+}

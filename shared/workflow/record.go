@@ -1,0 +1,136 @@
+package workflow
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// overlay returns the carried fields under an item's own, which win unless they are empty.
+func overlay(carried, own row) row {
+	all := make(row, len(carried)+len(own))
+	maps.Copy(all, carried)
+	for name, value := range own {
+		if isFilled(value) || !isFilled(all[name]) {
+			all[name] = value
+		}
+	}
+	return all
+}
+
+// record yields an Item for each row of a final step, and returns what tells each from the others.
+func (r *reading) record(rows []row) (prints []string) {
+	keyField := r.step.Output.KeyField
+	times := map[string]int{}
+	var keyless, repeated int
+	for _, own := range rows {
+		values := r.storable(overlay(r.in.Fields, own))
+		item := r.item(own, values)
+		mark := digest(item.Metadata + item.Content)
+		if key := values[keyField]; r.listed && isFilled(key) {
+			mark = textOf(key)
+			if times[mark]++; times[mark] > 1 {
+				repeated++
+				continue
+			}
+			item.Key = mark
+		} else if r.listed {
+			// Rows that are alike are told apart by their order.
+			times[mark]++
+			item.Key = mark + "-" + strconv.Itoa(times[mark])
+			keyless++
+		}
+		r.yield.Items, prints = append(r.yield.Items, item), append(prints, mark)
+	}
+	if keyField != "" && keyless > 0 {
+		r.warn("%d of %d items at %s have no %q, so a change to one will look like a new item", keyless, len(rows), r.answer.URL, keyField)
+	}
+	if repeated > 0 {
+		r.warn("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
+	}
+	return prints
+}
+
+// storable takes the secrets out of URLs, and out of all text the NULs that Postgres refuses.
+func (r *reading) storable(values row) row {
+	return mapStrings(values, func(s string) string {
+		if s = strings.ReplaceAll(s, "\x00", ""); isAbsolute(s) {
+			return r.secrets.hideInURL(s)
+		}
+		return s
+	})
+}
+
+func (r *reading) item(own, values row) Item {
+	x := &r.step.extractor
+	item := Item{
+		Title: joined(values[titleField], " "), Content: joined(values[x.contentField], "\n"),
+		Metadata: jsonOf(values), Documents: r.documents(overlay(r.in.Fields, own)[documentsField]),
+	}
+	if r.page.tree != nil && !r.listed && r.answer.Plain != nil {
+		// Content that was selected and is missing stays empty: the page's text would hide the fault.
+		noContent := x.field(x.contentField) == nil
+		if item.Title == "" || noContent {
+			title, text := r.answer.Plain()
+			if item.Title == "" {
+				item.Title = title
+			}
+			if noContent {
+				item.Content = text
+			}
+		}
+	}
+	fields, links := row{}, row{}
+	for name, value := range values {
+		switch {
+		case name == x.contentField:
+		case r.step.isLink(name) || slices.Contains(urlFields, name):
+			links[name] = value
+		default:
+			fields[name] = value
+		}
+	}
+	if len(fields) > 0 {
+		item.Fields = jsonOf(fields)
+	}
+	if len(links) > 0 {
+		item.Extra = jsonOf(links)
+	}
+	return item
+}
+
+func joined(value any, gap string) string {
+	var texts []string
+	for _, one := range listOf(value) {
+		texts = append(texts, textOf(one))
+	}
+	return strings.Join(texts, gap)
+}
+
+func (r *reading) documents(value any) (urls []weburl.URL) {
+	seen := map[weburl.URL]bool{}
+	for _, one := range listOf(value) {
+		if object, ok := one.(map[string]any); ok {
+			one = object["url"]
+		}
+		if u, ok := r.follow(one); ok && !seen[u] {
+			urls, seen[u] = append(urls, u), true
+		}
+	}
+	return urls
+}
+
+// follow returns, concealed, where a value of the page leads.
+func (r *reading) follow(value any) (weburl.URL, bool) {
+	if _, isList := value.([]any); isList || isObject(value) {
+		return weburl.URL{}, false
+	}
+	u, ok := r.page.link(textOf(value))
+	if disarmed := r.secrets.disarm(u.String()); disarmed != u.String() {
+		u, ok = r.page.link(disarmed)
+	}
+	return r.Conceal(u), ok
+}

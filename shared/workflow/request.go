@@ -1,0 +1,209 @@
+package workflow
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/template"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Request returns how to fetch a task. For a spider or a list, pass Task{URL: u}.
+func (p *Program) Request(t Task) (Request, error) {
+	s, in, err := p.open(t)
+	if err != nil {
+		return Request{}, err
+	}
+	r := Request{
+		Timeout:         cmp.Or(s.Config.Timeout, p.job.Global.Timeout.HTTPRequest).Duration(),
+		FollowRedirects: p.job.FollowRedirects,
+		Encoding:        s.encoding(),
+		JSON:            s.extractor.json,
+	}
+	if own := s.Config.FollowRedirects; own != nil {
+		r.FollowRedirects = *own
+	}
+	if own := s.Config.ErrorHandling; own != nil {
+		r.RetryOn, r.RetryAfterHeader = own.RetryOnStatus, own.RetryAfterHeader
+		r.Timeout = cmp.Or(own.Timeout.Duration(), r.Timeout)
+	}
+
+	sc := &scope{secrets: p.secrets, input: in, reveal: true}
+	r.Method, r.Body = s.send(sc)
+	if sc.usedSecret && !p.Configured(t.URL) {
+		return Request{}, &Error{outcome.BadVariable, fmt.Sprintf(
+			"the body of step %q holds an ENV value, and %s is not an origin that the config names; name it in base_url or the step's url", s.Name, t.URL.Origin())}
+	}
+	p.authorize(&r, s.access, sc)
+	r.Proxy, _ = p.proxy.url(sc) // Compile has checked it
+	if sc.err != nil {
+		return Request{}, &Error{outcome.BadVariable, p.Scrub(sc.err.Error())}
+	}
+	if r.Body != nil && r.Header.Get("Content-Type") == "" {
+		r.Header.Set("Content-Type", s.body.contentType())
+	}
+	if r.JSON && r.Header.Get("Accept") == "" {
+		r.Header.Set("Accept", "application/json, */*;q=0.5")
+	}
+	if len(p.job.Steps) > 0 {
+		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil
+		r.Recipe = p.recipe(s, t, in)
+	}
+	return r, nil
+}
+
+func (p *Program) recipe(s *step, t Task, in *input) [16]byte {
+	sc := &scope{secrets: p.secrets, input: in}
+	asked := map[string]string{}
+	for name, value := range s.access.headers {
+		// Credentials come and go without changing the page.
+		if name != "Authorization" && name != "Cookie" {
+			asked[name] = sc.text(value)
+		}
+	}
+	sum := sha256.Sum256([]byte(jsonOf([]any{s.shape, t.Identity, asked, mapStrings(in.Fields, p.secrets.store)})))
+	return [16]byte(sum[:16])
+}
+
+// send returns the method and body of a task's request.
+func (s *step) send(sc *scope) (method string, body []byte) {
+	at := &sc.input.Page
+	switch {
+	case at.Clicked:
+		return http.MethodGet, nil
+	case s.body == nil:
+		return s.method, nil
+	}
+	data := sc.value(s.body.data)
+	s.pager.setInBody(data, at)
+	return s.method, s.body.encode(data)
+}
+
+// newTask returns the task that requests u, which must hold no placeholder that a site wrote.
+func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
+	t := Task{Step: s.index, URL: p.Conceal(u), Input: p.encodeInput(in), Next: in.Page.Before > 0}
+	sc := &scope{secrets: p.secrets, input: new(in.through(p.secrets.store))}
+	method, body := s.send(sc)
+	varying := map[string]string{}
+	for _, texts := range []map[string]text{s.access.headers, s.access.cookies} {
+		for name, value := range texts {
+			if value.uses(isLate) {
+				varying[name] = sc.text(value)
+			}
+		}
+	}
+	if method != http.MethodGet || body != nil || len(varying) > 0 {
+		t.Identity = method + " " + digest(string(body)+jsonOf(varying))
+	}
+	return t, sc.err
+}
+
+func digest(s string) string {
+	sum := sha256.Sum256([]byte(s))
+	return hex.EncodeToString(sum[:16])
+}
+
+// arrival is what a step is handed for one of its lists or pages.
+type arrival struct {
+	// url is the one that was found for it, if any, and page is where; both are concealed.
+	url, page weburl.URL
+	// fields are all that the item has, and carried are those that go on to the record.
+	fields, carried map[string]any
+	// response is the JSON that the item was in.
+	response any
+}
+
+// firstTask returns the task with which a step starts on what it is handed.
+func (p *Program) firstTask(s *step, from arrival) (Task, error) {
+	in := &input{Fields: from.carried, Refs: map[string]any{}, Page: s.pager.start()}
+	for _, ref := range s.late {
+		var value any
+		var ok bool
+		switch {
+		case ref == inputURL && !from.url.IsZero():
+			value, ok = p.secrets.restore(from.url.String()), true
+		case ref.Source == template.Input:
+			value, ok = dig(from.fields, ref.Key)
+		case ref.Source == template.Response:
+			// A list's first page has no response before it.
+			value, ok = dig(from.response, ref.Key)
+			ok = ok || s.pager != nil
+		}
+		if ok {
+			in.Refs[ref.String()] = value
+		}
+	}
+
+	sc := &scope{secrets: p.secrets, input: in}
+	u, err := p.firstURL(s, from, sc)
+	if err == nil {
+		u, err = s.pager.begin(u, sc)
+	}
+	if err == nil {
+		u, err = s.withParams(u, sc, true)
+	}
+	if err = cmp.Or(sc.err, err); err != nil {
+		return Task{}, err
+	}
+	return p.newTask(s, u, in)
+}
+
+func (p *Program) firstURL(s *step, from arrival, sc *scope) (weburl.URL, error) {
+	switch {
+	case s.url != nil:
+		base := p.base
+		if base.IsZero() || isLate(s.url[0].ref) {
+			base = cmp.Or(from.page, from.url)
+		}
+		return resolve(base, sc.address(s.url))
+	case !from.url.IsZero():
+		return from.url, nil
+	case s.pager.is(urlPattern):
+		return resolve(p.base, strings.ReplaceAll(sc.address(s.pager.pattern), pageMark, textOf(sc.input.Page.Number)))
+	}
+	return weburl.URL{}, errors.New("there is no URL to start from; give the step a url, or the job a seed_url")
+}
+
+// resolve reads an address that the config gave, which may be relative if there is a base.
+func resolve(base weburl.URL, address string) (weburl.URL, error) {
+	read := weburl.Parse
+	if !base.IsZero() {
+		read = base.Resolve
+	}
+	u, err := read(address)
+	if err != nil {
+		return u, fmt.Errorf("%.200q is not a URL that can be crawled: %w", weburl.Redact(address), err)
+	}
+	return u, nil
+}
+
+// withParams sets the step's query_params on u: those that change with the page always, and the
+// others on the first page, unless u has its own.
+func (s *step) withParams(u weburl.URL, sc *scope, first bool) (weburl.URL, error) {
+	q := queryOf(u)
+	for _, name := range slices.Sorted(maps.Keys(s.query)) {
+		t := s.query[name]
+		if sc.isNull(t) || !t.uses(isPaging) && (!first || q.has(name)) {
+			continue
+		}
+		var value strings.Builder
+		for _, part := range t {
+			piece := textOf(sc.part(part))
+			if isLate(part.ref) {
+				piece = sc.secrets.disarm(piece)
+			}
+			value.WriteString(piece)
+		}
+		q = q.set(name, value.String())
+	}
+	return s.pager.setInQuery(q, sc, first).on(u)
+}
