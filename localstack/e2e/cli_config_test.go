@@ -92,8 +92,8 @@ func TestAWebsiteIsKeptRunComparedAndDeletedByName(t *testing.T) {
 	assert.Contains(t, says("websites", "create", c.write("prices.yaml", config)), "(Prices) is active")
 	c.up()
 
-	assert.Contains(t, says("websites", "trigger", "prices"), "2 records")
-	assert.Contains(t, says("websites", "trigger", "prices"), "1 new, 1 changed, 0 unchanged")
+	assert.Contains(t, says("websites", "trigger", "prices", "--allow-net", allowedNet), "2 records")
+	assert.Contains(t, says("websites", "trigger", "prices", "--allow-net", allowedNet), "1 new, 1 changed, 0 unchanged")
 	changes := says("jobs", "changes", "last")
 	for _, pattern := range []string{`new +\S+/c`, `price +"49" → "39"`, `gone +\S+/b`, "1 new, 1 changed, 1 gone"} {
 		assert.Regexp(t, pattern, changes)

@@ -38,7 +38,7 @@ func Job(job *trawlv1.Job) []string {
 		{"Duration", jobDuration(job)},
 		{"Stopped because", stopped(job)},
 		{"Error", job.GetErrorMessage()},
-		{"Stored", records(job.GetCounts())},
+		{"Stored", plural(job.GetCounts().GetRecords(), "record")},
 	})
 	return slices.Concat(lines, indent(tally(job.GetCounts())), steps(job), drift(job))
 }

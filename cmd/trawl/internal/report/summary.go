@@ -28,7 +28,7 @@ type Summary struct {
 func (s Summary) Lines() []string {
 	job, counts := s.Job, s.Job.GetCounts()
 	headline := fmt.Sprintf("Job %s %s after %s: %s stored",
-		job.GetId(), Status(job.GetStatus()), jobDuration(job), records(counts))
+		job.GetId(), Status(job.GetStatus()), jobDuration(job), plural(counts.GetRecords(), "record"))
 	if s.Output != "" {
 		headline += " in " + s.Output
 	}
@@ -68,14 +68,6 @@ func (s Summary) nextCommands() []string {
 		learn = append(learn, command("changes", ""))
 	}
 	return append(section("Learn more:", learn), section("Run the failed URLs again:", retry)...)
-}
-
-// records counts a job's records, and its pages if those are not one to a record.
-func records(counts *trawlv1.Counts) string {
-	if counts.GetRecords() == counts.GetStored() {
-		return plural(counts.GetRecords(), "record")
-	}
-	return plural(counts.GetRecords(), "record") + " from " + plural(counts.GetStored(), "page")
 }
 
 // tally returns a line for each way in which URLs gave no record.

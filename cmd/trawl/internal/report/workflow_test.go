@@ -23,7 +23,7 @@ func TestAFillRateIsNeverRoundedToNoneOrAll(t *testing.T) {
 		}},
 		Drift: []*trawlv1.Drift{{Message: "cost has collapsed"}},
 	}
-	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), `1,000 records from 20 pages stored
+	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), `1,000 records stored
 Step list: 1,000 items from 20 URLs
   sku   100%
   name   99%  missing in 1
