@@ -96,7 +96,7 @@ func TestTheSchemaAcceptsEveryFormThatTheParserDoes(t *testing.T) {
 func TestTheSchemaRefusesWrongNamesTypesAndRanges(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{
-		`nmae: x`,
+		`nam: x`,
 		`steps: [{name: a}]`,
 		`steps: [{name: a, type: fetch}]`,
 		`steps: [{name: a, type: crawl, selectors: {title: [h1]}}]`,

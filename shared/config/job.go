@@ -1,5 +1,8 @@
 // Package config describes what a job is to do. A job's config is validated once, frozen into its
 // row as JSON, and read back by every later release, so keys are only ever added.
+//
+// A user writes a Workflow, in JSON or YAML. ParseWorkflow reports all of its faults at once, each
+// with its path, and refuses a key that would have no effect; Workflow.Job freezes it for one run.
 package config
 
 import (

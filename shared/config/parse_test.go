@@ -112,18 +112,23 @@ func TestUnreadableTextGivesOneFaultAndNoConfig(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 9))
 	}
 	for text, want := range map[string]string{
-		"":                         "is empty",
-		"# only a note\n":          "is empty",
-		"[]":                       "must be an object, not a list",
-		"{\n\"name\": \"a\",\n}":   "not valid JSON at line 3",
-		"name: a\nurls: b: c\n":    "line 2",
-		"name: a\n\turls: []\n":    "not valid YAML: line",
-		"name: a\n---\nname: b":    "a second YAML document starts at line 2",
-		"id: a\nname: Caf\xe9":     "line 2 is not UTF-8",
-		"name: !include other.yml": "the YAML tag !include is not supported",
-		"name: {{ site }}":         "line 1: a key must be plain text",
-		"a: &a [*a]":               "nested more than",
-		bomb:                       "aliases stand for more than 1 MB",
+		"":                                     "is empty",
+		"# only a note\n":                      "is empty",
+		"[]":                                   "must be an object, not a list",
+		"{\n\"name\": \"a\",\n}":               "not valid JSON at line 3",
+		"name: a\nurls: b: c\n":                "line 2",
+		"name: a\n\turls: []\n":                "line 2 is indented with a tab",
+		"name: a: b":                           "not valid YAML: line 1",
+		"```yaml\nname: a\n```":                "line 1 is a Markdown fence",
+		"id: a\nname:\u00a0a\nurls: []":        "line 2 has a no-break space",
+		"variables: {a: ${ENV.A}}":             "put that value in quotes",
+		"// mine\n{\n\"id\": 1,\n\"name\": 2}": "line 1 is a comment",
+		"name: a\n---\nname: b":                "a second YAML document starts at line 2",
+		"id: a\nname: Caf\xe9":                 "line 2 is not UTF-8",
+		"name: !include other.yml":             "the YAML tag !include is not supported",
+		"name: {{ site }}":                     "line 1: a key must be plain text",
+		"a: &a [*a]":                           "nested more than",
+		bomb:                                   "aliases stand for more than 1 MB",
 
 		strings.Repeat(`{"a":`, 99) + "1" + strings.Repeat("}", 99): "nested more than",
 	} {
@@ -139,12 +144,12 @@ func TestUnreadableTextGivesOneFaultAndNoConfig(t *testing.T) {
 func TestAllFaultsAreReportedAtOnceAndEachOnlyOnce(t *testing.T) {
 	t.Parallel()
 	var faults fault.List
-	ParseWorkflow([]byte(`{"nmae": "x", "schedule": {"every": "soon", "at": "noon"}, "steps": [
+	ParseWorkflow([]byte(`{"nam": "x", "schedule": {"every": "soon", "at": "noon"}, "steps": [
 		{"name": "crawl_list", "type": "crawl", "type": "crawl", "timeout": -1},
 		{"name": "detail", "type": "scrape", "input_from": "crawl_lst.detail_urls"},
 		7]}`), "config", &faults)
 	assert.EqualError(t, faults, `config.steps[0].type: is given twice; keep one
-config.nmae: unknown key "nmae"; did you mean "name"?
+config.nam: unknown key "nam"; did you mean "name"?
 config.schedule.every: must be seconds, or a length of time like "90m", "12h" or "14d", not "soon"
 config.steps[2]: must be an object, not 7
 config.steps[0].timeout: must be from 0 to 2592000, not -1
@@ -170,7 +175,7 @@ func FuzzParseWorkflow(f *testing.F) {
 			require.NotEmpty(t, faults)
 			return
 		}
-		w.Warnings(nil)
+		_ = w.Warnings(nil)
 		job := w.Job(Run{Reuse: true}, new(fault.List))
 		if len(faults) > 0 {
 			return

@@ -62,9 +62,9 @@ type use struct {
 }
 
 // usesIn returns the references in object that stand where they may.
-func usesIn(object any, path string) []use {
+func usesIn(object any) []use {
 	var uses []use
-	node{Value: reflect.ValueOf(object), path: path}.walk(func(n node) {
+	node{Value: reflect.ValueOf(object)}.walk(func(n node) {
 		if n.Kind() == reflect.String {
 			for _, ref := range refsOf(n.String()) {
 				if slices.Contains(sourcesOf(n.refs), ref.Source) {

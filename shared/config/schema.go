@@ -91,7 +91,7 @@ func valueSchema(t reflect.Type, tag reflect.StructTag, defs schema) schema {
 	case reflect.String:
 		return textSchema(tag)
 	case reflect.Bool:
-		return schema{"type": []string{"boolean", "string", "null"}, "pattern": `^\s*([Tt]rue|TRUE|[Ff]alse|FALSE|[Yy]es|YES|[Nn]o|NO|[Oo]n|ON|[Oo]ff|OFF)\s*$`}
+		return schema{"type": []string{"boolean", "string", "null"}, "pattern": `^\s*(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)\s*$`}
 	case reflect.Int, reflect.Int64, reflect.Float64:
 		return numberSchema(t, tag)
 	default:

@@ -8,7 +8,7 @@ import (
 	"github.com/trawl/trawl/shared/selector"
 )
 
-func (b *Browser) validate(faults *fault.List) {
+func (b *Browser) validateBrowser(faults *fault.List) {
 	validateHeaders(faults, "extra_headers", b.ExtraHeaders)
 	for i, action := range b.Actions {
 		under(faults, fault.Index("actions", i), action.validate)

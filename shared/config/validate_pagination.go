@@ -57,7 +57,7 @@ func (s *Step) validatePagination(faults *fault.List) {
 			faults.Add("url_template", `must hold {page} where the page's number goes, like "https://example.com/news/{page}"`)
 		}
 	case "cursor_based":
-		if len(pointers) == 0 && !slices.ContainsFunc(usesIn(s, ""), func(u use) bool { return u.Source == template.Response }) {
+		if len(pointers) == 0 && !slices.ContainsFunc(usesIn(s), func(u use) bool { return u.Source == template.Response }) {
 			faults.Add("cursor_path", `is required: it finds the next cursor in the response, like "meta.next_cursor"`)
 		}
 	}

@@ -43,7 +43,7 @@ func (s *Step) validateRequest(faults *fault.List) {
 		}
 	}
 	if s.Method == MethodBrowser {
-		c.Browser.validate(faults)
+		c.validateBrowser(faults)
 	} else {
 		refuse(faults, c.Browser, `is for steps with the method "browser"`, keyNames(reflect.TypeFor[Browser]())...)
 	}

@@ -70,7 +70,7 @@ func (s *Step) takesURLsFrom(source *Step) bool {
 	if s.InputFrom == "" || s.Source() != source.Name || s.Name == source.Name {
 		return false
 	}
-	return s.Config.URL == "" || slices.ContainsFunc(usesIn(s, ""), func(u use) bool {
+	return s.Config.URL == "" || slices.ContainsFunc(usesIn(s), func(u use) bool {
 		return u.Ref == template.Ref{Source: template.Input, Key: "url"}
 	})
 }
@@ -125,7 +125,7 @@ func (c chain) validateUses(i int, carried fieldSet, faults *fault.List) {
 	if source := c.index(s.Source()); source >= 0 {
 		input = input.with(c[source].ownFields())
 	}
-	for _, u := range usesIn(s, "") {
+	for _, u := range usesIn(s) {
 		switch u.Source {
 		case template.Input:
 			field := u.Key[:strings.IndexAny(u.Key+".", ".[")]

@@ -39,7 +39,7 @@ func readYAML(text []byte, path string, faults *fault.List) (any, error) {
 			r := yamlReader{faults: faults, budget: 2*len(text) + aliasAllowance}
 			return r.value(root, path, 0)
 		case err != nil:
-			return nil, fmt.Errorf("not valid YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+			return nil, syntaxError(text, err)
 		case len(next.Content) == 0 || next.Content[0].Tag == "!!null" && next.Content[0].Value == "":
 		case root != nil:
 			return nil, fmt.Errorf("a second YAML document starts at line %d; keep one config to a file", next.Line)
