@@ -111,7 +111,24 @@ func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, fr
 			faults.Add(string(name), "is for spiders; a URL list follows no links")
 		}
 	}
-	return config.NewList(), input
+	job := config.NewList()
+	if !req.InputOpen {
+		job.BaseURL = soleOrigin(input.URLs)
+	}
+	return job, input
+}
+
+// soleOrigin returns the origin that all the URLs are on, if there is one. Only then is it plain
+// whom a list's credentials and headers are for.
+func soleOrigin(urls []string) (origin string) {
+	for _, raw := range urls {
+		u, err := weburl.Parse(raw)
+		if err != nil || origin != "" && u.Origin() != origin {
+			return ""
+		}
+		origin = u.Origin()
+	}
+	return origin
 }
 
 func readPriority(priority *int32, byDefault int, faults *fault.List) int {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/trawl/trawl/frontier"
@@ -62,7 +61,7 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 	}
 	tasks, err := program.Start()
 	if err != nil {
-		return asFaults(err)
+		return err
 	}
 	named := program.Hostnames()
 	for _, t := range tasks {
@@ -73,14 +72,6 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 		job.NamedHosts = append(job.NamedHosts, named...)
 	}
 	return nil
-}
-
-// asFaults is for an error of package workflow, which does no I/O and so can only blame the config.
-func asFaults(err error) fault.List {
-	if faults, ok := errors.AsType[fault.List](err); ok {
-		return faults
-	}
-	return fault.At("config", "%v", err)
 }
 
 func (r Request) run(faults *fault.List) config.Run {
