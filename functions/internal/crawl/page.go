@@ -99,7 +99,7 @@ func (t *pageTask) finishHTML(ctx context.Context, reply *polite.Reply) (runner.
 	links := all[:0]
 	for _, link := range all {
 		if t.wantsDocument(link.URL) {
-			item.Documents = append(item.Documents, link.URL)
+			item.Documents = append(item.Documents, t.program.Adopt(link.URL))
 		} else {
 			links = append(links, link)
 		}

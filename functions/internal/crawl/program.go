@@ -23,6 +23,7 @@ const (
 // program is a process's copy of one job's compiled config.
 type program struct {
 	*workflow.Program
+	hasSteps bool
 	// said holds the warnings that the job has been given lately.
 	said *lru.Cache[string, struct{}]
 }
@@ -51,6 +52,7 @@ func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled progr
 	if compiled.Program, err = workflow.Compile(&plan.Config, env); err != nil {
 		return program{}, polite.Fail(outcome.BadVariable, err.Error())
 	}
+	compiled.hasSteps = len(plan.Config.Steps) > 0
 	compiled.said, _ = lru.New[string, struct{}](warningsKept)
 	if other, raced, _ := p.cache.PeekOrAdd(plan.Num, compiled); raced {
 		return other, nil
@@ -69,8 +71,8 @@ func (p program) once(warning string) string {
 // conceal takes the job's secrets out of a result's links and messages, where a site may have put them.
 func (p program) conceal(r *frontier.Result) {
 	r.Detail, r.Note, r.Warning = p.Scrub(r.Detail), p.Scrub(r.Note), p.Scrub(r.Warning)
-	for i := range r.Found {
-		r.Found[i].URL = p.Conceal(r.Found[i].URL)
+	for i := 0; i < len(r.Found) && !p.hasSteps; i++ { // a step's links come concealed
+		r.Found[i].URL = p.Adopt(r.Found[i].URL)
 	}
 	for i, start := range r.TooLong {
 		r.TooLong[i] = p.Scrub(start)

@@ -30,7 +30,7 @@ func (t *pageTask) records(ctx context.Context, items []workflow.Item) ([]fronti
 		}
 		var documents []frontier.Document
 		for _, u := range item.Documents {
-			d, err := t.documents.Get(ctx, page, t.program.Conceal(u))
+			d, err := t.documents.Get(ctx, page, u)
 			if err != nil {
 				return nil, err
 			}

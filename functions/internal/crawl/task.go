@@ -61,16 +61,17 @@ func (t *pageTask) contentType(reply *polite.Reply) string {
 	return mediaType + "; charset=" + t.request.Encoding
 }
 
-// parse sets html.
+// parse sets html. Its URLs are as the site meant them, secrets included.
 func (t *pageTask) parse(reply *polite.Reply) {
 	if t.html = nil; t.kind != page.HTML || t.download || t.request.JSON || page.IsBinary(reply.Body) {
 		return
 	}
 	spider := t.plan.Config.Spider
 	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst}
-	t.html = new(page.Read(reply.Body, t.contentType(reply), reply.URL, options))
+	base := t.program.Reveal(reply.URL)
+	t.html = new(page.Read(reply.Body, t.contentType(reply), base, options))
 	if header := reply.Header.Get("Refresh"); header != "" {
-		t.html.Refresh = page.ParseRefresh(header, reply.URL)
+		t.html.Refresh = page.ParseRefresh(header, base)
 	}
 }
 
@@ -79,7 +80,7 @@ func (t *pageTask) refresh(reply *polite.Reply) weburl.URL {
 	if t.parse(reply); t.html == nil || !t.request.FollowRedirects {
 		return weburl.URL{}
 	}
-	if refresh := t.html.Refresh; refresh.URL != reply.URL && refresh.Delay <= redirectDelay && !refresh.InNoscript {
+	if refresh := t.html.Refresh; refresh.URL != t.program.Reveal(reply.URL) && refresh.Delay <= redirectDelay && !refresh.InNoscript {
 		return refresh.URL
 	}
 	return weburl.URL{}

@@ -18,7 +18,7 @@ type Chain struct {
 	Read func(ctx context.Context, u weburl.URL, response *fetch.Response) ([]byte, error)
 	// Vet, if set, may refuse a redirect's target before it is requested.
 	Vet func(ctx context.Context, target weburl.URL) error
-	// Refresh, if set, returns where a page redirects by itself, or the zero URL.
+	// Refresh, if set, returns where a page redirects by itself, not concealed, or the zero URL.
 	Refresh func(*Reply) weburl.URL
 	// Started, if set, is called when a request has its permit.
 	Started func()

@@ -34,14 +34,14 @@ func (c *Chain) next(reply *Reply) (target weburl.URL, err error) {
 	case location == "":
 		err = Fail(outcome.BadRedirect, fmt.Sprintf("HTTP %d came with no Location", reply.Status))
 	default:
-		if target, err = reply.URL.Resolve(location); err != nil {
+		if target, err = program.Reveal(reply.URL).Resolve(location); err != nil {
 			err = Fail(outcome.BadRedirect, fmt.Sprintf("it redirects to %.200q: %v", weburl.Redact(program.Scrub(location)), err))
 		}
 	}
 	if target.IsZero() {
 		return target, err
 	}
-	return program.Conceal(target), nil
+	return program.Adopt(target), nil
 }
 
 // turn makes target the next hop, unless it is refused.

@@ -76,7 +76,10 @@ func mergeCookies(configured, set string) string {
 
 // scrub takes out of a response's header any secret that the site has echoed.
 func (c *Chain) scrub(header http.Header) {
-	for _, values := range header {
+	for name, values := range header {
+		if name == "Content-Type" { // a match there is by chance, and the body is read by it
+			continue
+		}
 		for i, value := range values {
 			if c.grant != nil && c.grant.token != "" {
 				value = strings.ReplaceAll(value, c.grant.token, "[token]")
