@@ -61,7 +61,8 @@ func CompilePath(s string) (Path, error) {
 
 // isJSONPath tells a query from a key that starts with a dollar sign, such as "$id".
 func isJSONPath(s string) bool {
-	return s == "$" || s[0] == '$' && strings.ContainsRune(".[ \t\r\n", rune(s[1]))
+	rest, ok := strings.CutPrefix(strings.TrimSpace(s), "$")
+	return ok && (rest == "" || strings.ContainsRune(".[ \t\r\n", rune(rest[0])))
 }
 
 func (p *Path) addQuery(s string) error {

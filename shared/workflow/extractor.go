@@ -57,9 +57,6 @@ type row = map[string]any
 func (c *compiler) extractor(s *step) extractor {
 	cfg, path := &s.Config, s.path+".config"
 	x := extractor{json: s.Method == config.MethodAPI && cfg.Extraction == nil || cfg.Response != nil, lists: s.ListsItems()}
-	if cfg.Response != nil && cfg.Response.Format == "html" {
-		x.json = false
-	}
 	fields := map[string]field{}
 	add := func(path string, from map[string]config.Field, pageWide bool) {
 		for _, name := range slices.Sorted(maps.Keys(from)) {

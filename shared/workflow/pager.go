@@ -61,13 +61,6 @@ func (c *compiler) pager(s *step) *pager {
 	if g.is(urlPattern) {
 		g.pattern = c.text(path+".url_template", strings.ReplaceAll(from.URLTemplate, "{page}", pageMark))
 	}
-
-	var response string
-	for ref := range c.refs {
-		if ref.Source == template.Response && (response == "" || ref.Key < response) {
-			response = ref.Key
-		}
-	}
 	switch from.Type {
 	case pageBased:
 		g.param = c.slot(s, from.PageParam, "page", "current_page", "page")
@@ -76,10 +69,11 @@ func (c *compiler) pager(s *step) *pager {
 		g.limit = c.slot(s, from.LimitParam, "limit", "limit")
 	case cursorBased:
 		g.param = c.slot(s, from.CursorParam, "cursor", "cursor")
-		if g.next == nil && g.link == nil {
-			g.next = optional("cursor_path", response)
+		for ref := range c.refs {
+			if ref.Source == template.Response && from.CursorParam == "" {
+				g.param.placed, g.param.body = true, nil
+			}
 		}
-		g.param.placed = g.param.placed || response != "" && from.CursorParam == ""
 	}
 	return g
 }

@@ -7,20 +7,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/PuerkitoBio/goquery"
-
 	"github.com/trawl/trawl/shared/weburl"
 )
 
 // saysMore reads has_next_indicator. said is false if there is none, or it matched nothing.
 func (r *reading) saysMore() (more, said bool) {
 	hasNext := r.step.pager.hasNext
-	switch {
-	case hasNext == nil:
+	if hasNext == nil {
 		return false, false
-	case r.page.tree != nil:
-		more = enabled(hasNext.css.Find(r.page.tree)).Length() > 0
-		return more, more
 	}
 	value, said := hasNext.path.First(r.page.value)
 	return isSet(value), said
@@ -40,12 +34,10 @@ func (r *reading) pointer() (pointer any, why string) {
 	g := r.step.pager
 	counted := !g.is(nextButton) && !g.is(cursorBased)
 	l := cmp.Or(g.next, g.link)
-	switch {
-	case l == nil && counted:
+	if l == nil {
 		return nil, ""
-	case l == nil:
-		return nil, "the config does not say where the next page is named"
-	case r.page.tree != nil:
+	}
+	if r.page.tree != nil {
 		return r.htmlPointer(l, counted)
 	}
 	if value, _ := l.path.First(r.page.value); isSet(value) {
@@ -64,20 +56,18 @@ func (r *reading) pointer() (pointer any, why string) {
 }
 
 func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string) {
-	matches := enabled(l.css.Find(r.page.tree))
+	// A last page may show its button greyed.
+	matches := l.css.Find(r.page.tree).Not(`[disabled], [aria-disabled="true"], .disabled, .disabled > *`)
 	if counted && matches.Length() > 0 {
 		return nil, ""
 	}
 	scripted := false
 	for _, element := range matches.EachIter() {
-		if cursor := firstAttribute(element, "data-cursor", "value", "content"); cursor != "" && r.step.pager.is(cursorBased) {
-			return cursor, ""
-		}
 		ref, ok := hrefOf(element)
 		if !ok {
 			ref, _ = element.Closest("a[href]").Attr("href")
 		}
-		for _, ref := range []string{ref, firstAttribute(element, "data-href", "data-url")} {
+		for _, ref := range []string{ref, element.AttrOr("data-href", ""), element.AttrOr("data-url", "")} {
 			if _, ok := r.page.link(ref); ok {
 				return href(ref), ""
 			}
@@ -88,18 +78,6 @@ func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string
 		r.warn("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
 	}
 	return nil, fmt.Sprintf("there is no next link at %q", l.source)
-}
-
-// enabled leaves out the controls that a last page shows greyed.
-func enabled(controls *goquery.Selection) *goquery.Selection {
-	return controls.Not(`[disabled], [aria-disabled="true"], .disabled, .disabled > *`)
-}
-
-func firstAttribute(element *goquery.Selection, names ...string) (value string) {
-	for _, name := range names {
-		value = cmp.Or(value, strings.TrimSpace(element.AttrOr(name, "")))
-	}
-	return value
 }
 
 // isLink tells the next page's URL from its number or cursor.

@@ -8,6 +8,7 @@ package workflow
 
 import (
 	"maps"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
 	globalRefs := c.refs
 	all := maps.Clone(c.refs)
 	if len(job.Steps) == 0 {
-		p.steps = []*step{{Step: &config.Step{}, access: global}}
+		p.steps = []*step{{Step: &config.Step{}, method: http.MethodGet, access: global}}
 	}
 	for i := range job.Steps {
 		c.refs = maps.Clone(globalRefs)

@@ -131,6 +131,8 @@ func (p *Program) firstTask(s *step, from arrival) (Task, error) {
 		switch {
 		case ref == inputURL && !from.url.IsZero():
 			value, ok = p.secrets.restore(from.url.String()), true
+		case ref.Source == template.Pagination && s.pager == nil:
+			in.Page.Number = 1
 		case ref.Source == template.Input:
 			value, ok = dig(from.fields, ref.Key)
 		case ref.Source == template.Response:

@@ -84,7 +84,7 @@ func (r *reading) fullSize(at position) int64 {
 func (r *reading) nextTask(at position) (_ Task, why string) {
 	g := r.step.pager
 	if more, said := r.saysMore(); g.hasNext != nil && !more {
-		if !said && at.Before == 0 && r.page.tree == nil {
+		if !said && at.Before == 0 {
 			r.warn("has_next_indicator %q matched nothing at %s", g.hasNext.source, r.task.URL)
 		}
 		return Task{}, "has_next_indicator says that it is the last page"
