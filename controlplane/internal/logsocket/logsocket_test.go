@@ -62,7 +62,7 @@ func TestAClientThatReadsNothingHoldsUpNobodyAndLosesNothing(t *testing.T) {
 	for _, conn := range []**websocket.Conn{&slow, &quick} {
 		*conn, _, err = websocket.Dial(ctx, server.URL, nil)
 		require.NoError(t, err)
-		defer (*conn).CloseNow()
+		defer func() { _ = (*conn).CloseNow() }()
 	}
 
 	readTo := func(conn *websocket.Conn, last, want int) {

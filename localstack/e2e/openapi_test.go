@@ -1,0 +1,116 @@
+package e2e
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// contract makes calls, and holds each request and reply against the OpenAPI document.
+type contract struct {
+	*testing.T
+	api
+	compiler *jsonschema.Compiler
+	// untried has the operations that answer with JSON and have yet to succeed.
+	untried map[string]bool
+}
+
+func newContract(t *testing.T, a api) contract {
+	served := a.get(t, "/api/v1/openapi.json")
+	served.is(t, 200, map[string]any{"openapi": "3.1.0"})
+	c := contract{t, a, jsonschema.NewCompiler(), map[string]bool{}}
+	c.compiler.AssertFormat()
+	require.NoError(t, c.compiler.AddResource("urn:api", must(jsonschema.UnmarshalJSON(strings.NewReader(served.body)))))
+	for path, methods := range served.at("paths").(map[string]any) {
+		for method, op := range methods.(map[string]any) {
+			for status, reply := range op.(map[string]any)["responses"].(map[string]any) {
+				content, _ := reply.(map[string]any)["content"].(map[string]any)
+				if media, _ := content["application/json"].(map[string]any); status != "default" && media["schema"] != nil {
+					c.untried[strings.ToUpper(method)+" "+path] = true
+				}
+			}
+		}
+	}
+	return c
+}
+
+// call fills the operation's wildcard with id. What follows a ? in the operation is the query.
+func (c contract) call(operation string, id any, body string) answer {
+	c.Helper()
+	method, target, _ := strings.Cut(operation, " ")
+	path, _, _ := strings.Cut(target, "?")
+	check := func(part, text string) {
+		c.Helper()
+		schema, err := c.compiler.Compile(fmt.Sprintf("urn:api#/paths/%s/%s/%s/content/application~1json/schema",
+			url.PathEscape(strings.ReplaceAll(path, "/", "~1")), strings.ToLower(method), part))
+		require.NoError(c, err)
+		assert.NoError(c, schema.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(text)))), operation)
+	}
+	if body != "" {
+		check("requestBody", body)
+	}
+	reply := c.send(c, method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(target, fmt.Sprint(id)), body)
+	if reply.status >= 400 {
+		c.Log(operation, reply.body)
+		check("responses/default", reply.body)
+	} else {
+		check("responses/"+strconv.Itoa(reply.status), reply.body)
+		delete(c.untried, method+" "+path)
+	}
+	return reply
+}
+
+func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
+	t.Parallel()
+	s := sharedEmbedded(t)
+	c, home := newContract(t, s.api), serve(t, site{"/": page("/", "/a", "/dead"), "/a": page("/a")}).url
+	config := `{"schedule": {"cron": "0 0 29 2 *"}, ` + noRateLimit + `,
+		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": "` + home + `"}, "selectors": {"title": "title"}}]}`
+
+	c.call("POST /api/v1/websites/validate", nil, `{"config": {"stps": []}}`)
+	website := c.call("POST /api/v1/websites", nil, fmt.Sprintf(`{"name": %q, "base_url": %[1]q, "config": %s}`, home, config)).at("data.id")
+	c.call("PUT /api/v1/websites/{id}", website, fmt.Sprintf(`{"name": "renamed %s"}`, home))
+	c.call("POST /api/v1/preview", nil, fmt.Sprintf(`{"website_id": %q}`, website))
+	run := c.call("POST /api/v1/jobs/trigger/{website_id}", website, `{"priority": 9}`).at("data.id").(string)
+	s.watch(t, run, ended)
+	c.call("POST /api/v1/jobs/{id}/reextract", run, "")
+	c.call("POST /api/v1/jobs/submit", nil, fmt.Sprintf(`{"website_ids": [%q]}`, website))
+	schedule := c.call("POST /api/v1/jobs/submit-seed", nil,
+		fmt.Sprintf(`{"website_id": %q, "seed_url": %q, "schedule": {"every": "14d"}}`, website, home)).at("data.schedule_id")
+
+	crawled := s.finish(t, c.call("POST /spider/crawl", nil, fmt.Sprintf(`{"seed_urls": [%q], %s}`, home, noRateLimit)).at("job_id").(string))
+	c.call("POST /api/v1/jobs/{id}/retry", crawled.Id, "")
+	list := c.call("POST /api/v1/jobs", nil, `{"input_open": true}`).at("data.id")
+	c.call("POST /api/v1/jobs/{id}/urls", list, fmt.Sprintf(`{"urls": [%q]}`, home))
+	c.call("PUT /api/v1/env/{name}", "CONTRACT", `{"value": "v"}`)
+
+	for _, step := range []struct {
+		prefix string
+		id     any
+		calls  string
+	}{
+		{"", nil, "GET:jobs GET:websites GET:schedules GET:env GET:health"},
+		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
+		{"jobs/{id}", crawled.Id, "GET: GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
+		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},
+		{"jobs/{job_id}", run, "GET:/pages GET:/changes"},
+		{"pages/{id}", crawled.records[0].Id, "GET: GET:/versions"},
+		{"schedules/{id}", schedule, "GET: POST:/pause POST:/resume DELETE:"},
+		{"websites/{id}", website, "GET: GET:/history GET:/stats GET:/pages DELETE:"},
+		{"env/{name}", "CONTRACT", "DELETE:"},
+	} {
+		for call := range strings.FieldsSeq(step.calls) {
+			c.call(strings.Replace(call, ":", " /api/v1/"+step.prefix, 1), step.id, "")
+		}
+	}
+	assert.Empty(t, slices.Sorted(maps.Keys(c.untried)), "no real reply of these was checked")
+}
