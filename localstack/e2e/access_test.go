@@ -182,7 +182,7 @@ func TestEveryRequestGoesThroughTheProxyAndTheGuardStillHolds(t *testing.T) {
 
 func TestNoRequestIsMadeOnceAStepsTimeIsUp(t *testing.T) {
 	t.Parallel()
-	o := serve(t, site{"/": page("List", numbered("/p", 20)...), "*": newGate().before(page("Late"))})
+	o := serve(t, site{"/robots.txt": text(), "/": page("List", numbered("/p", 20)...), "*": newGate().before(page("Late"))})
 	config := strings.Replace(linkedPages(o.url+"/", "", ""), `"name": "detail",`, `"name": "detail", "timeout": 1,`, 1)
 	r := sharedEmbedded(t).runInline(t, o.url+"/", config)
 	for _, path := range numbered("/p", 20) {
