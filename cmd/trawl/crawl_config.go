@@ -52,6 +52,7 @@ func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.Submit
 	return file, &trawlv1.SubmitSeedRequest{
 		Config: file.Text, SeedUrl: run.SeedURL, Variables: variablesJSON(run.Variables), GlobalConfig: run.Global,
 		Priority: ifSet(f, "priority", f.priority), MaxPages: ifSet(f, "max-pages", f.maxPages), Force: f.force,
+		Schedule: `{"type": "once"}`, // now, whatever the file's own schedule says
 	}, nil
 }
 

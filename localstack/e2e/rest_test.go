@@ -113,7 +113,12 @@ func TestRESTFollowsAJobFromCreationToExport(t *testing.T) {
 		export := s.get(t, job+"/export?format=jsonl")
 		assert.Equal(t, []string{"Home", "A"}, titlesIn(t, export.body))
 		first, _, _ := strings.Cut(export.body, "\n")
-		assert.JSONEq(t, string(must(json.Marshal(s.get(t, home).at("data")))), first)
+		record := s.get(t, home).at("data").(map[string]any)
+		for _, repeated := range []string{"website_name", "gcs_html_path", "gcs_documents", "created_at"} {
+			assert.Contains(t, record, repeated)
+			delete(record, repeated)
+		}
+		assert.JSONEq(t, string(must(json.Marshal(record))), first)
 	})
 }
 

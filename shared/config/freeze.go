@@ -19,7 +19,9 @@ type Run struct {
 	MaxPages int64
 	// Reuse lets pages that were scraped within dedup_ttl stand without a request.
 	Force, Reuse bool
-	Mode         Mode
+	// Gap, if set, is the shortest gap of the seed schedule that makes this run.
+	Gap  time.Duration
+	Mode Mode
 }
 
 const defaultDedupTTL = 14 * 24 * time.Hour
@@ -34,7 +36,7 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	case len(w.Steps) > 0:
 		job.Steps = w.Steps
 		if run.Reuse && !run.Force {
-			job.ReuseWithin = w.dedupTTL()
+			job.ReuseWithin = w.dedupTTL(run.Gap)
 		}
 	case len(w.URLs) == 0:
 		job = cmp.Or(w.Spider, &SpiderOptions{}).job(baseURL, seedURL, faults)
@@ -78,11 +80,14 @@ func (o *SpiderOptions) job(baseURL, seedURL string, faults *fault.List) Job {
 }
 
 // dedupTTL is by default short enough that no scheduled run reuses the pages of the one before.
-func (w *Workflow) dedupTTL() Seconds {
+func (w *Workflow) dedupTTL(gap time.Duration) Seconds {
 	if w.DedupTTL != nil {
 		return Seconds(*w.DedupTTL)
 	}
 	ttl := defaultDedupTTL
+	if gap > 0 {
+		ttl = min(ttl, gap/2)
+	}
 	if w.Schedule.Recurring() {
 		ttl = min(ttl, w.Schedule.Cadence().ShortestGap()/2)
 	}

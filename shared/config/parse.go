@@ -65,3 +65,8 @@ func withoutEchoes(invalid, unread fault.List) fault.List {
 	}
 	return kept
 }
+
+// Text returns a config file's bytes as UTF-8, which is how the API takes them.
+func Text(file []byte) ([]byte, error) {
+	return document.ToUTF8(file)
+}

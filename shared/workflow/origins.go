@@ -105,7 +105,7 @@ func (p *Program) surveyAccess(faults *fault.List) {
 			p.secrets.seekCredential(value)
 		}
 		if len(p.job.Steps) == 0 && len(p.origins) == 0 && (len(r.Private) > 0 || r.Auth != nil) {
-			faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; set base_url to that origin")
+			faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; list the URLs of one origin at once, or set base_url in a config")
 		}
 	}
 }

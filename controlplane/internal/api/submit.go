@@ -66,6 +66,10 @@ func (s *Service) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest
 	run, schedule := readSeed(req, callerOf(ctx), &faults), &config.Schedule{}
 	if req.Schedule != "" {
 		schedule = config.ParseSchedule(req.Schedule, "schedule", &faults)
+	} else if req.Config != "" {
+		if flow := config.ParseWorkflow([]byte(req.Config), "config", &faults); len(faults) == 0 && flow.Schedule != nil && flow.Schedule.IsEnabled() {
+			schedule = flow.Schedule
+		}
 	}
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)

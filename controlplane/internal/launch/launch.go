@@ -34,6 +34,8 @@ type Request struct {
 	// Manual reuses no page, and Force makes no conditional request either.
 	Force  bool `json:"force,omitempty"`
 	Manual bool `json:"manual,omitempty"`
+	// Gap is the shortest gap of the seed schedule that makes the job, which bounds reuse.
+	Gap time.Duration `json:"gap,omitempty"`
 	// Local lets the hosts that Config and SeedURL name pass the address guard. Those of a stored
 	// config never do, since any caller of the API may have written it.
 	Local       bool        `json:"local,omitempty"`

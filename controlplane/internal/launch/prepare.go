@@ -77,7 +77,7 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 func (r Request) run(faults *fault.List) config.Run {
 	run := config.Run{
 		Variables: readObject(r.Variables, "variables", faults), Metadata: readObject(r.Metadata, "metadata", faults),
-		Global: r.Global, MaxPages: r.MaxPages, Force: r.Force, Mode: r.Mode,
+		Global: r.Global, MaxPages: r.MaxPages, Force: r.Force, Gap: r.Gap, Mode: r.Mode,
 		Reuse: r.Website != nil && !r.Manual && !r.Force && r.Mode == "",
 	}
 	if r.SeedURL != "" {

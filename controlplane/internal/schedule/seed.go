@@ -20,6 +20,9 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 	if !c.IsEnabled() {
 		return first, id, fault.At("schedule.enabled", "a seed's schedule cannot start disabled; submit it, then pause it")
 	}
+	if c.Recurring() {
+		req.Gap = c.Cadence().ShortestGap()
+	}
 	s := Schedule{ID: uuid.New(), Kind: KindSeed, Request: req, Enabled: true}
 	if s.Timing, err = timingOf(c); err != nil {
 		return first, id, err

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/shared/config"
@@ -71,8 +70,6 @@ func read(path string) ([]byte, error) {
 		return nil, errors.Unwrap(err)
 	case len(text) > maxSize:
 		return nil, fmt.Errorf("a config may have at most %d MB; fetch a long list with `trawl crawl --urls`", maxSize>>20)
-	case !utf8.Valid(text):
-		return nil, errors.New("it is not UTF-8 text; save it in that encoding")
 	}
-	return text, nil
+	return config.Text(text)
 }

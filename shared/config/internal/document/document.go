@@ -26,7 +26,7 @@ const (
 // Read returns the value of text, adding its faults under path. ok is false if there is no value
 // to go on with.
 func Read(text []byte, path string, faults *fault.List) (value any, ok bool) {
-	text, err := toUTF8(text)
+	text, err := ToUTF8(text)
 	if err == nil {
 		if start := bytes.TrimLeft(text, " \t\r\n"); bytes.HasPrefix(start, []byte("{")) || bytes.HasPrefix(start, []byte("[")) {
 			value, err = readJSON(text, path, faults)
@@ -51,7 +51,8 @@ func checkDepth(path string, depth int) error {
 	return nil
 }
 
-func toUTF8(text []byte) ([]byte, error) {
+// ToUTF8 returns a file's text in UTF-8, with no byte-order mark.
+func ToUTF8(text []byte) ([]byte, error) {
 	if order, ok := utf16Order(text); ok {
 		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(text)
 		if err != nil || len(text)%2 != 0 {
