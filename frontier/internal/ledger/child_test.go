@@ -60,3 +60,15 @@ func TestAReextractionIsGivenTheResponsesOfAJobAndItsRetries(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, parent.created.ID, previous.ID)
 }
+
+func TestReextractingAnOldJobDoesNotMakeItThePreviousRun(t *testing.T) {
+	w := newWorld(t)
+	old, last := w.crawl(spider("/"), nil), w.crawl(spider("/"), nil)
+	cfg, err := w.server.Config(t.Context(), old.row())
+	require.NoError(t, err)
+	old.child(w.server.Reextract(t.Context(), old.row(), cfg, nil)).run(nil)
+
+	previous, err := w.server.PreviousRun(t.Context(), w.crawl(spider("/"), nil).row())
+	require.NoError(t, err)
+	assert.Equal(t, last.created.ID, previous.ID)
+}

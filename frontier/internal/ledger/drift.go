@@ -6,15 +6,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/trawl/trawl/shared/outcome"
 )
 
 const (
-	// driftRuns is how many earlier runs make up what is usual. Their median is taken, so one bad
-	// run neither raises an alarm later nor hides one.
-	driftRuns = 9
 	// collapse is the part of its usual value under which a figure has drifted.
 	collapse = 0.5
 	// steadyFill is the least usual fill rate at which a field is watched; rarer ones come and go.
@@ -47,14 +42,16 @@ func (c *change) review(ctx context.Context) error {
 	if j.Series == nil {
 		return nil
 	}
-	earlier, err := collect(ctx, c.tx, pgx.RowTo[[]Step],
-		`SELECT steps FROM jobs WHERE series = $1 AND num < $2 AND status = 'completed' ORDER BY num DESC LIMIT $3`, j.Series, j.Num, driftRuns)
-	if err != nil {
+	earlier, err := earlierRuns(ctx, c.tx, *j)
+	if err != nil || len(earlier) == 0 {
+		return err
+	}
+	if err := c.checkLostPages(ctx, earlier[0]); err != nil {
 		return err
 	}
 	// A job that a limit cut short has few items for that reason.
 	cut := j.StopReason != outcome.StopExhausted
-	j.Drift = drift(j.Steps, slices.Concat(earlier...), cut)
+	j.Drift = drift(j.Steps, slices.Concat(column(earlier, func(run Job) []Step { return run.Steps })...), cut)
 	for _, d := range j.Drift {
 		c.log(levelWarning, "Drift: %s", d.Message)
 		// A list that has nothing at all is more likely misread than empty, so it proves no page gone.
@@ -100,10 +97,4 @@ func median(values []float64) float64 {
 		return 0
 	}
 	return slices.Sorted(slices.Values(values))[len(values)/2]
-}
-
-// PreviousRun returns the run to compare a job with: the last complete one of its series, or else
-// the last that completed at all. The error is ErrNoJob if there is none.
-func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
-	return readJob(ctx, l.db, `series = $1 AND num < $2 AND status = 'completed' ORDER BY incomplete, num DESC LIMIT 1`, job.Series, job.Num)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
 )
 
 // harvest is the responses and records of one commit.
@@ -27,7 +28,7 @@ type version struct {
 
 // record is a row of the records table, which describes each column.
 type record struct {
-	id, key, version                key
+	id, key, print, version         key
 	response, previous, duplicateOf *key
 	similarity                      *float64
 	seq                             int64
@@ -47,7 +48,8 @@ func itemKey(t *task, pageKey key, item *Item) key {
 	if item.Key == "" {
 		return pageKey
 	}
-	return keyOf("item", strconv.Itoa(t.Step)+"\x00"+item.Key)
+	u, _ := weburl.Parse(t.URL) // the host keeps apart the items of sites that one config reads
+	return keyOf("item", u.Host()+"\x00"+strconv.Itoa(t.Step)+"\x00"+item.Key)
 }
 
 // reap keeps the response of a task that has ended, and makes a record of each item that the job
@@ -77,7 +79,11 @@ func (c *change) reap(t *task, pageKey key, r *Result) {
 		c.job.LastRecord++
 		rec.seq = c.job.LastRecord
 		t.Record = cmp.Or(t.Record, rec.seq)
-		c.compare(rec)
+		if t.State == outcome.Stored {
+			c.compare(rec)
+		} else {
+			c.standIn(rec)
+		}
 		c.harvest.records = append(c.harvest.records, rec)
 	}
 	if repeats > 0 {
@@ -125,7 +131,7 @@ func (c *change) stageHarvest() {
 			column(records, func(r *record) int64 { return r.seq }),
 			column(records, func(r *record) key { return r.id }),
 			column(records, func(r *record) key { return r.key }),
-			column(records, func(r *record) key { return r.item.Print.Change }),
+			column(records, func(r *record) key { return r.print }),
 			column(records, func(r *record) key { return r.version }),
 			column(records, func(r *record) *key { return r.response }),
 			column(records, func(r *record) *key { return r.previous }),

@@ -150,14 +150,23 @@ func (c *change) compare(rec *record) {
 		now.Version = original.Version
 	case original != nil && !c.plan.Config.Dedup.StoreNearDuplicates:
 		now.Version, now.Exact = c.addVersion(rec.item.Title, ""), key{}
-	case last != nil && last.Exact != key{} && (last.Exact == fp.Exact || rec.change == outcome.ChangeUnchanged):
-		now.Version, now.Exact = last.Version, last.Exact
+	case last != nil && last.Exact == fp.Exact:
+		now.Version = last.Version
 	default:
 		now.Version = c.addVersion(rec.item.Title, rec.item.Content)
 	}
-	rec.version, h.written[rec.key] = now.Version, now
+	rec.print, rec.version, h.written[rec.key] = now.Print, now.Version, now
 	for _, band := range now.bands {
 		h.originals[band] = append(h.originals[band], now)
+	}
+}
+
+// standIn settles a record made of a list's fields because its own page failed. That shows nothing
+// of the page, so it is no change and is not remembered.
+func (c *change) standIn(rec *record) {
+	rec.change, rec.print, rec.version = outcome.ChangeNew, rec.item.Print.Change, c.addVersion(rec.item.Title, rec.item.Content)
+	if last := c.harvest.last[rec.key]; last != nil {
+		rec.change, rec.print, rec.previous = outcome.ChangeUnchanged, last.Print, &last.Record
 	}
 }
 

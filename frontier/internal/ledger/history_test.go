@@ -47,7 +47,7 @@ func (w *world) crawl(spec ledger.NewJob, p pages) *job {
 	return j
 }
 
-func TestAPageKeepsItsVersionUntilMoreThanItsClockChanges(t *testing.T) {
+func TestAPageIsUnchangedUntilMoreThanItsClockChanges(t *testing.T) {
 	w := newWorld(t)
 	first := w.crawl(list("/same", "/clock", "/price"), pages{"/same": reads("A", "a"), "/clock": reads("B", "at 10:15"), "/price": reads("C", "19.00")})
 	second := w.crawl(list("/same", "/clock", "/price", "/new"), pages{"/same": reads("A", "a"), "/clock": reads("B", "at 11:20"), "/price": reads("C", "19.50")})
@@ -55,7 +55,7 @@ func TestAPageKeepsItsVersionUntilMoreThanItsClockChanges(t *testing.T) {
 	assert.Equal(t, map[string]string{"/same": "unchanged", "/clock": "unchanged", "/price": "changed", "/new": "new"}, second.column("change"))
 	before, after := first.column("version"), second.column("version")
 	assert.Equal(t, before["/same"], after["/same"])
-	assert.Equal(t, before["/clock"], after["/clock"])
+	assert.Equal(t, "at 11:20", second.column("content")["/clock"], "a record holds what the site sent")
 	assert.NotEqual(t, before["/price"], after["/price"])
 	assert.Equal(t, first.column("r.id")["/price"], second.column("previous")["/price"])
 }
@@ -123,4 +123,32 @@ func TestPurgingAWebsiteLeavesNothingOfIt(t *testing.T) {
 	for _, table := range []string{"jobs", "tasks", "records", "versions", "responses", "logs", "last_records", "last_responses"} {
 		assert.Equal(t, []int{0}, query[int](w, `SELECT count(*) FROM `+table), table)
 	}
+}
+
+func TestASpiderKeptFromAPageThatItReadLastTimeIsIncomplete(t *testing.T) {
+	w := newWorld(t)
+	site := pages{"/": stored("/hub", "/never"), "/hub": stored("/a"), "/never": failed(403)}
+	assert.False(t, w.crawl(spider("/"), site).row().Incomplete)
+	assert.False(t, w.crawl(spider("/"), site).row().Incomplete)
+	site["/hub"] = failed(403)
+	assert.True(t, w.crawl(spider("/"), site).row().Incomplete)
+}
+
+func TestARecordThatStandsInForAFailedPageIsNoChange(t *testing.T) {
+	w := newWorld(t)
+	spec, down := listToDetail(), failed(404)
+	spec.Config.Steps[1].Optional, down.Items = true, reads("From the list", "").Items
+	for _, run := range []struct {
+		page ledger.Result
+		want string
+	}{{reads("A", "a"), "new"}, {down, "unchanged"}, {reads("A", "a"), "unchanged"}} {
+		assert.Equal(t, run.want, w.crawl(spec, pages{"/list": lists("", "/a"), "/a": run.page}).column("change")["/a"])
+	}
+}
+
+func TestItemsWithOneKeyOnTwoSitesAreTwo(t *testing.T) {
+	spec, page := listToDetail(), lists("")
+	spec.Config.Steps, page.Items = spec.Config.Steps[:1], []ledger.Item{{Key: "1"}}
+	spec.Start = append(spec.Start, ledger.Link{URL: at("https://other.test/list")})
+	assert.Len(t, newWorld(t).crawl(spec, pages{"/list": page, "https://other.test/list": page}).records(), 2)
 }

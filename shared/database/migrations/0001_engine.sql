@@ -228,7 +228,7 @@ CREATE TABLE responses (
     storage_uri   text NOT NULL
 );
 
--- A page's text. It never changes; unchanged pages and exact duplicates share one.
+-- A page's text. It never changes; identical readings and exact duplicates share one.
 CREATE TABLE versions (
     id      uuid PRIMARY KEY,
     title   text NOT NULL,
