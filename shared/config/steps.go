@@ -17,6 +17,12 @@ func (s *Step) ListsItems() bool {
 	return s.Type == StepCrawl || c.Extraction != nil && c.Extraction.ItemSelector != ""
 }
 
+// Pages reports whether the step goes on from a page to the next.
+func (s *Step) Pages() bool {
+	p := s.Config.Pagination
+	return p != nil && p.Type != "" && (p.Enabled == nil || *p.Enabled)
+}
+
 // StepNames returns the name of each step. A spider or a list has one, named for its type.
 func (j *Job) StepNames() []string {
 	if len(j.Steps) == 0 {
@@ -42,7 +48,13 @@ func (j *Job) Optional(step int) bool {
 // Leads reports whether a page of this step stands for more than its own record, so that the job
 // is incomplete without it.
 func (j *Job) Leads(step int) bool {
-	return len(j.Steps) > 0 && (!j.Final(step) || j.Steps[step].ListsItems())
+	if len(j.Steps) == 0 {
+		return false
+	}
+	s := &j.Steps[step]
+	// Whether a data_path gives a list is known only from the answer.
+	mayList := s.Config.Response != nil && s.Config.Response.DataPath != ""
+	return !j.Final(step) || s.ListsItems() || s.Pages() || mayList
 }
 
 // Retry returns the retry policy of a step.

@@ -65,7 +65,7 @@ steps:
 	- {name: c, type: scrape, input_from: a.detail_urls, config: {url: "https://${input.shop}.mall.test/"}}`, config.Run{SeedURL: origin}, env{"P": "p@ss"})
 	assert.Equal(t, []string{"api.test", "base.test", "proxy.test", "shop.test"}, p.Hostnames())
 	for address, want := range map[string]bool{
-		origin: true, "https://api.test": true, "https://base.test": true,
+		origin: false, "https://api.test": true, "https://base.test": true,
 		"http://shop.test": false, "https://shop.test:8443": false, "https://a.mall.test": false, "http://proxy.test:3128": false,
 	} {
 		assert.Equal(t, want, p.Configured(weburl.MustParse(address)), address)

@@ -27,6 +27,8 @@ type extractor struct {
 	lists bool
 	// items is item_selector or data_path, or nil.
 	items *locator
+	// filter is the one in data_path, or nil.
+	filter *filter
 	// fields is sorted by name.
 	fields                 []field
 	urlField, contentField string
@@ -77,7 +79,7 @@ func (c *compiler) extractor(s *step) extractor {
 		add(path+".response.metadata_fields", from.MetadataFields, false)
 		if from.DataPath != "" {
 			x.items = new(c.locator(path+".response.data_path", from.DataPath, x.json))
-			x.lists = x.lists || x.items.path.Many()
+			x.lists, x.filter = x.lists || x.items.path.Many(), filterOf(x.items.source)
 		}
 		x.urlField = from.URLField
 	}
@@ -163,6 +165,20 @@ func (x *extractor) isBlank(r row) bool {
 		}
 	}
 	return true
+}
+
+// print tells a listed item from the others by its own fields, since what it shares with its page
+// may differ on a page that only repeats another.
+func (x *extractor) print(r row, keyField string) string {
+	own := maps.Clone(r)
+	maps.DeleteFunc(own, func(name string, _ any) bool {
+		f := x.field(name)
+		return f != nil && (f.pageWide || !x.json && x.items == nil && name != x.urlField)
+	})
+	if isFilled(own[keyField]) {
+		return textOf(own[keyField])
+	}
+	return jsonOf(own)
 }
 
 func isFilled(value any) bool {

@@ -10,21 +10,28 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// Configured reports whether credentials may go to a URL's origin: that of base_url, of a seed, or
-// of a URL that a step names itself.
+// Configured reports whether credentials may go to a URL's origin: that of base_url, of a URL that
+// a step names itself, or of a seed. With a base_url, one that only the run names must be its twin.
 func (p *Program) Configured(u weburl.URL) bool { return p.origins[u.Origin()] }
 
 // Hostnames returns, sorted, the hosts that the config names, those of the proxy and of signing in too.
 func (p *Program) Hostnames() []string { return slices.Sorted(maps.Keys(p.hostnames)) }
 
 func (p *Program) configure(u weburl.URL) {
-	if !u.IsZero() {
-		p.origins[u.Origin()], p.hostnames[u.Hostname()] = true, true
+	if u.IsZero() {
+		return
+	}
+	p.hostnames[u.Hostname()] = true
+	if p.trusts(u) {
+		p.origins[u.Origin()] = true
+	} else {
+		p.distrusted[u.Origin()] = true
 	}
 }
 
 // survey learns, before there is any task, where the job's requests go and what must be hidden.
 func (p *Program) survey(faults *fault.List) {
+	p.own = p.ownOrigins()
 	addresses := []string{p.job.BaseURL, p.job.SeedURL}
 	if p.job.Spider != nil {
 		addresses = append(addresses, p.job.Spider.SeedURLs...)
@@ -49,6 +56,7 @@ func (p *Program) survey(faults *fault.List) {
 				p.configure(one)
 			}
 		}
+		samples = append(samples, (&scope{secrets: p.secrets}).address(withLate(s.access.auth.signInURL, "late")))
 		for name, t := range s.query {
 			samples = append(samples, (&scope{secrets: p.secrets}).address(append(text{{value: "?" + escape(name) + "=", written: true}}, withLate(t, "late")...)))
 		}
@@ -63,6 +71,32 @@ func (p *Program) survey(faults *fault.List) {
 		}
 	}
 	p.surveyAccess(faults)
+	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
+		if p.sent[template.Ref{Source: template.Env, Key: name}] && !shown[name] && !p.isInOrigin(p.secrets.values[name]) {
+			p.secrets.seekEcho(name)
+		}
+	}
+}
+
+// isInOrigin reports whether a value says no more than where the job's requests go.
+func (p *Program) isInOrigin(value string) bool {
+	origins := slices.Concat(slices.Collect(maps.Keys(p.origins)), slices.Collect(maps.Keys(p.signIns)))
+	return slices.ContainsFunc(origins, func(origin string) bool { return strings.Contains(origin+"/", value) })
+}
+
+// surveySignIn lets the secrets in a sign-in's URL, and no others, be revealed to its origin.
+func (p *Program) surveySignIn(u weburl.URL, path string, faults *fault.List) {
+	if !p.trusts(u) && !slices.Contains(p.own.signIns, u.Origin()) {
+		faults.Add(path, "only the job's variables name %s, so it gets no credentials; name the URL to sign in at in the config", u.Origin())
+	}
+	p.hostnames[u.Hostname()] = true
+	target, pairs := p.Conceal(u).Target(), p.signIns[u.Origin()]
+	for name, value := range p.secrets.values {
+		if strings.Contains(target, placeholder(name)) {
+			pairs = append(pairs, placeholder(name), escape(value))
+		}
+	}
+	p.signIns[u.Origin()] = pairs
 }
 
 // withLate returns t with value in the place of whatever differs from task to task.
@@ -98,7 +132,7 @@ func (p *Program) surveyAccess(faults *fault.List) {
 		if r.Auth != nil && r.Auth.SignIn.URL.IsZero() {
 			faults.Add(s.access.auth.path, "%v", sc.err)
 		} else if r.Auth != nil {
-			p.hostnames[r.Auth.SignIn.URL.Hostname()] = true
+			p.surveySignIn(r.Auth.SignIn.URL, s.access.auth.path, faults)
 		}
 		_, credential, _ := strings.Cut(r.Private.Get("Authorization"), " ")
 		for _, value := range []string{credential, sc.text(s.access.auth.password), sc.text(s.access.auth.refreshToken)} {

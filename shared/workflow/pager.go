@@ -44,7 +44,7 @@ type slot struct {
 
 func (c *compiler) pager(s *step) *pager {
 	from, path := s.Config.Pagination, s.path+".config.pagination"
-	if from == nil || from.Type == "" || from.Enabled != nil && !*from.Enabled {
+	if !s.Pages() {
 		return nil
 	}
 	optional := func(key, source string) *locator {

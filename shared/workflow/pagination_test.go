@@ -29,6 +29,10 @@ func TestPagination(t *testing.T) {
 	t.Parallel()
 	button := htmlList("type: next_button, selector: .next")
 	numbered := htmlList("type: page_based")
+	promising := jsonList("type: page_based, has_next_indicator: more", "")
+	filtered := func(pagination, path string) string {
+		return strings.Replace(jsonList(pagination, ""), "data_path: items", `data_path: "`+path+`"`, 1)
+	}
 	next := func(href string) string { return `<a class="next" href="` + href + `">next</a>` }
 	for name, c := range map[string]struct {
 		config string
@@ -44,7 +48,7 @@ func TestPagination(t *testing.T) {
 		"seed is the last page": {config: button, items: 1, note: "no next link", visits: []string{"/l?page=9", "<p>1"}},
 		"link is inside the match": {config: button, items: 2, note: "no next link",
 			visits: []string{"/l", `<p>1</p><li class=next><a href=/2>n</a>`, "/2", `<p>2</p><li class="next disabled"><a href=/3>n</a>`}},
-		"button needs a script": {config: button, items: 1, note: "no next link", warning: "no link to follow",
+		"button needs a script": {config: button, items: 1, note: "no next link", warning: "no link to follow", cut: true,
 			visits: []string{"/l", `<p>1</p><button class=next>more</button>`}},
 		"page links to itself": {config: button, items: 1, note: "a loop", visits: []string{"/l", "<p>1</p>" + next("/l")}},
 		"last page links to the first by another URL": {config: button, items: 2, note: "nothing new",
@@ -96,6 +100,32 @@ func TestPagination(t *testing.T) {
 		"cursors keep every digit and sign": {config: jsonList("type: cursor_based, cursor_param: c, cursor_path: next", ""), items: 3, note: "no next page",
 			visits: []string{"/a", `{"items":[1],"next":9007199254740993123}`, "/a?c=9007199254740993123", `{"items":[2],"next":"/a+b="}`,
 				"/a?c=%2Fa%2Bb%3D", `{"items":[3],"next":null}`}},
+		"linked page is missing": {config: button, items: 1, note: "404", cut: true, warning: "though the next link",
+			visits: []string{"/1", "<p>1</p>" + next("/2"), "/2", ""}},
+		"linked page is empty": {config: button, items: 1, note: "empty", visits: []string{"/1", "<p>1</p>" + next("/2"), "/2", "<hr>"}},
+		"cursor leads to an empty page": {config: jsonList("type: cursor_based, cursor_path: next", ""), items: 1, note: "empty",
+			visits: []string{"/a", `{"items":[1],"next":"x"}`, "/a?cursor=x", `{"items":[],"next":"y"}`}},
+		"promised page is missing": {config: promising, items: 1, note: "404", cut: true, warning: "though the has_next_indicator",
+			visits: []string{"/a?page=1", `{"items":[1],"more":true}`, "/a?page=2", ""}},
+		"promised page is empty and the last": {config: promising, items: 1, note: "empty",
+			visits: []string{"/a?page=1", `{"items":[1],"more":true}`, "/a?page=2", `{"items":[],"more":false}`}},
+		"promised page is an error": {config: promising, items: 1, note: "empty", cut: true, warning: "on the page before",
+			visits: []string{"/a?page=1", `{"items":[1],"more":true}`, "/a?page=2", `{"error":"busy"}`}},
+		"promised pages stay empty": {config: promising, items: 1, note: "empty", cut: true, warning: "4 pages in a row",
+			visits: []string{"/a?page=1", `{"items":[1],"more":1}`, "/a?page=2", `{"more":1}`, "/a?page=3", `{"more":1}`,
+				"/a?page=4", `{"more":1}`, "/a?page=5", `{"more":1}`}},
+		"promised page repeats": {config: promising, items: 1, note: "nothing new", cut: true, warning: "says that there is more",
+			visits: []string{"/a?page=1", `{"items":[1],"more":true}`, "/a?page=2", `{"items":[1],"more":true}`}},
+		"filter leaves the stride": {config: filtered("type: offset_based", "$.items[?@>5]"), items: 2, note: "empty",
+			visits: []string{"/a?offset=0", `{"items":[1,2]}`, "/a?offset=2", `{"items":[3,6]}`, "/a?offset=4", `{"items":[4,5]}`,
+				"/a?offset=6", `{"items":[7]}`, "/a?offset=7", `{"items":[]}`}},
+		"filter empties a page that repeats": {config: filtered("type: page_based", "items[?@.k==']'].v"), items: 1, note: "nothing new",
+			visits: []string{"/a?page=1", `{"items":[{"k":1}]}`, "/a?page=2", `{"items":[{"k":"]","v":1}]}`,
+				"/a?page=3", `{"items":[{"k":2}]}`, "/a?page=4", `{"items":[{"k":2}]}`}},
+		"filter picks a section": {config: filtered("type: offset_based", "$[?@.main].items"), items: 1, note: "empty",
+			visits: []string{"/a?offset=0", `[{},{"main":1,"items":[{"a":1}]}]`, "/a?offset=1", `[{},{"main":1,"items":[]}]`}},
+		"heading differs on a repeated page": {config: strings.TrimSuffix(numbered, "}]") + ", selectors: {h: h1}}]", items: 1, note: "nothing new",
+			visits: []string{"/l", "<h1>Page 1</h1><p>a", "/l?page=2", "<h1>Page 2</h1><p>a"}},
 		"cursor repeats": {config: jsonList("type: cursor_based, cursor_path: next", ""), items: 1, note: "a loop",
 			visits: []string{"/a?cursor=x", `{"items":[1],"next":"x"}`}},
 		"cursor is a URL": {config: jsonList("type: cursor_based, next_page_indicator: next", ""), items: 2, note: "no next page",
@@ -103,7 +133,7 @@ func TestPagination(t *testing.T) {
 		"response puts the cursor in the body": {seed: "/a", items: 2, note: "no next page",
 			config: jsonList("type: cursor_based, cursor_path: end", `http_method: POST, body: {type: json, data: {after: "${response.end}"}}`),
 			visits: []string{`/a {"after":null}`, `{"items":[1],"end":9007199254740993123}`, `/a {"after":9007199254740993123}`, `{"items":[2],"end":""}`}},
-		"ref puts the cursor in the URL": {seed: "/a", items: 1, note: "404",
+		"ref puts the cursor in the URL": {seed: "/a", items: 1, note: "404", cut: true, warning: "though the cursor",
 			config: strings.Replace(jsonList("type: cursor_based, cursor_path: end", ""), `url}`, `url}?after=${pagination.cursor}&n=1`, 1),
 			visits: []string{"/a?n=1", `{"items":[1],"end":"a&b"}`, "/a?after=a%26b&n=1", ""}},
 	} {

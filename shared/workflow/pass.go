@@ -33,7 +33,7 @@ func (r *reading) pass(rows []row) (prints []string, _ *Error) {
 		if lost == len(rows) && len(r.step.targets) == 1 && !errors.Is(cause, errNoURL) && r.in.Page.Before == 0 {
 			return nil, &Error{outcome.BadVariable, fmt.Sprintf("step %q can request none of the items: %v", target.Name, cause)}
 		}
-		r.warn("Step %q gets no request for %d of %d items at %s: %v", target.Name, lost, len(rows), r.answer.URL, cause)
+		r.cut("Step %q gets no request for %d of %d items at %s: %v", target.Name, lost, len(rows), r.answer.URL, cause)
 	}
 	return prints, nil
 }

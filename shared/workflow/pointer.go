@@ -49,8 +49,7 @@ func (r *reading) pointer() (pointer any, why string) {
 	if more, _ := r.saysMore(); more && counted {
 		return nil, ""
 	} else if more {
-		r.yield.Cut = true
-		r.warn("has_next_indicator says that there is more after %s, but %q matched nothing", r.task.URL, l.source)
+		r.cut("has_next_indicator says that there is more after %s, but %q matched nothing", r.task.URL, l.source)
 	}
 	return nil, fmt.Sprintf("there is no next page at %q", l.source)
 }
@@ -75,7 +74,7 @@ func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string
 		scripted = scripted || element.Is(`button, [onclick], [href^="javascript:"]`)
 	}
 	if scripted {
-		r.warn("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+		r.cut("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
 	}
 	return nil, fmt.Sprintf("there is no next link at %q", l.source)
 }

@@ -20,6 +20,8 @@ type position struct {
 	// position. Clicked is set if it did so in HTML, where a link is a GET.
 	Given   bool `json:"given,omitempty"`
 	Clicked bool `json:"clicked,omitempty"`
+	// Promise is how the page before said that there is this one, if it did.
+	Promise promise `json:"promise,omitempty"`
 
 	// Size is the most items that a page has had.
 	Size int `json:"size,omitempty"`
@@ -27,6 +29,15 @@ type position struct {
 	Items memory `json:"items,omitempty"`
 	Pages memory `json:"pages,omitempty"`
 }
+
+// promise is a way for a site to say that a list goes on. It is stored, and shown in warnings.
+type promise string
+
+const (
+	byHasNext promise = "has_next_indicator"
+	byLink    promise = "next link"
+	byCursor  promise = "cursor"
+)
 
 // variable returns the value of ${pagination.KEY}.
 func (at *position) variable(key string) (any, bool) {

@@ -31,6 +31,13 @@ type Program struct {
 	seedUnused bool
 
 	origins, hostnames map[string]bool
+	own                named
+	// distrusted holds the origins that only the run names, which get no credentials.
+	distrusted map[string]bool
+	// signIns holds, for each origin to sign in at, the placeholders in its URLs and their values.
+	signIns map[string][]string
+	// sent holds the refs of the requests that sites get, which those of the proxy are not.
+	sent map[template.Ref]bool
 }
 
 // EnvNames returns, sorted, the ENV values that Compile needs for a job.
@@ -67,9 +74,14 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 
 func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
 	c := &compiler{job: job, env: env, refs: map[template.Ref]bool{}}
-	p := &Program{job: job, proxy: c.proxy(), origins: map[string]bool{}, hostnames: map[string]bool{}}
+	p := &Program{
+		job: job, proxy: c.proxy(),
+		origins: map[string]bool{}, hostnames: map[string]bool{}, distrusted: map[string]bool{}, signIns: map[string][]string{},
+	}
 	p.base, _ = weburl.Parse(job.BaseURL) // zero if there is none
 
+	proxyRefs := c.refs
+	c.refs = map[template.Ref]bool{}
 	global := c.globalAccess()
 	globalRefs := c.refs
 	all := maps.Clone(c.refs)
@@ -81,7 +93,8 @@ func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
 		p.steps = append(p.steps, c.step(i, global))
 		maps.Copy(all, c.refs)
 	}
-	c.refs = all
+	p.sent, c.refs = all, proxyRefs
+	maps.Copy(c.refs, all)
 	for _, s := range p.steps {
 		for _, source := range p.steps {
 			if s.InputFrom != "" && source.Name == s.Source() {

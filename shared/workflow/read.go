@@ -22,6 +22,8 @@ type reading struct {
 	page   page
 
 	rows []row
+	// unfiltered holds the items from which a filter in data_path picked the rows.
+	unfiltered []any
 	// listed is set if the rows are items on the page, and not the page itself.
 	listed bool
 
@@ -50,8 +52,16 @@ func (r *reading) read() *Error {
 		return err
 	}
 	r.checkSeed()
+	if withheld := r.Withheld(r.task); withheld != "" {
+		r.warn("%s", withheld)
+	}
 	if r.job.Mode == config.ModePreview {
 		r.preview()
+		return nil
+	}
+	if len(r.rows) == 0 && len(r.unfiltered) > 0 && r.step.pager != nil {
+		r.count()
+		r.turnPage(nil)
 		return nil
 	}
 	empty := !slices.ContainsFunc(r.rows, r.hasValues)
@@ -88,6 +98,7 @@ func (r *reading) extract() (err *Error) {
 	case x.json:
 		if err = r.page.parseJSON(r.answer.Text); err == nil {
 			r.rows, r.listed = x.jsonRows(&r.page)
+			r.unfiltered = x.filter.unfiltered(r.page.value)
 		}
 	default:
 		if err = r.page.parseHTML(r.answer.Text); err == nil {
@@ -106,6 +117,12 @@ func (r *reading) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
+// cut warns of items that the site may have and the job will not, so that none is called gone.
+func (r *reading) cut(format string, args ...any) {
+	r.yield.Cut = true
+	r.warn(format, args...)
+}
+
 func (r *reading) checkSeed() {
 	if r.step.source != nil || r.in.Page.Before > 0 {
 		return
@@ -115,7 +132,7 @@ func (r *reading) checkSeed() {
 		return
 	}
 	seed, _ := weburl.Parse(r.job.SeedURL)
-	if !seed.IsZero() && !r.base.IsZero() && strings.TrimPrefix(seed.Host(), "www.") != strings.TrimPrefix(r.base.Host(), "www.") {
+	if !seed.IsZero() && !r.base.IsZero() && bareHost(seed) != bareHost(r.base) {
 		r.warn("The seed is on %s, and base_url is on %s", seed.Host(), r.base.Host())
 	}
 }
@@ -157,12 +174,14 @@ func (r *reading) sift() ([]row, *Error) {
 			return nil, &Error{outcome.MissingField, fmt.Sprintf("the required field %q is missing: %q matched nothing", f.name, f.source)}
 		case f != nil:
 			dropped[f.name]++
+			r.yield.Cut = r.yield.Cut || !x.isBlank(values) // a heading row is no item
 		case r.listed && x.isBlank(values):
 			blank++
 		default:
 			kept = append(kept, values)
 		}
 	}
+	r.yield.Cut = r.yield.Cut || len(kept) == 0
 	var unmatched []string
 	for _, f := range x.fields {
 		if n := dropped[f.name]; n > 0 {
@@ -188,9 +207,14 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 		return Yield{}, false
 	}
 	r := &reading{Program: p, task: t, answer: Answer{URL: t.URL}, step: s, in: in, page: page{base: p.Reveal(t.URL)}}
+	r.yield.Warning = p.Withheld(t)
 	switch {
 	case in.Page.Before > 0 && (status == http.StatusNotFound || status == http.StatusGone):
 		r.end("it is past the last page (HTTP %d)", status)
+		if in.Page.Promise != "" {
+			r.yield.Cut = true
+			r.yield.Warning = fmt.Sprintf("%s answered HTTP %d, though the %s of the page before promised it; the list may have more", t.URL, status, in.Page.Promise)
+		}
 		return r.yield, true
 	case in.Page.Before > 0 || !s.Optional || p.job.Mode == config.ModePreview:
 	case len(s.targets) > 0:

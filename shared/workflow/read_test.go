@@ -214,3 +214,22 @@ func TestAPreviewShowsAFewItemsAndGoesNoFurther(t *testing.T) {
 	assert.Contains(t, got.items[0].Metadata, `{"item_count":4,"next_url":"https://shop.test/?page=2","items":[[{"name":"url","value":"https://shop.test/1"}],`)
 	assert.JSONEq(t, `{"item_count":1,"next_url":null,"items":[[{"name":"title","value":null}]]}`, got.items[1].Metadata)
 }
+
+func TestADroppedItemLeavesTheJobIncomplete(t *testing.T) {
+	t.Parallel()
+	const list = `steps:
+	- {name: a, type: crawl, method: api, config: {url: "${variables.seed_url}",
+			response: {data_path: items, metadata_fields: {url: url, price: {selector: price, required: true}}}}}
+	- {name: b, type: scrape, input_from: a.detail_urls}`
+	for items, want := range map[string]bool{
+		``:                                    false,
+		`{"url":"/1","price":1},{}`:           false,
+		`{"url":"/1","price":1},{"url":"/2"}`: true,
+		`{"link":"/1","cost":1}`:              true,
+		`{"url":"mailto:a","price":1}`:        true,
+	} {
+		y, err := readFirst(t, seeded(t, list, "/"), `{"items":[`+items+`]}`)
+		require.NoError(t, err)
+		assert.Equal(t, want, y.Cut, items)
+	}
+}

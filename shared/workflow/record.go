@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -43,6 +44,9 @@ func (r *reading) record(rows []row) (prints []string) {
 			item.Key = mark + "-" + strconv.Itoa(times[mark])
 			keyless++
 		}
+		if r.listed {
+			mark = r.step.extractor.print(own, keyField)
+		}
 		r.yield.Items, prints = append(r.yield.Items, item), append(prints, mark)
 	}
 	if keyField != "" && keyless > 0 {
@@ -54,14 +58,39 @@ func (r *reading) record(rows []row) (prints []string) {
 	return prints
 }
 
-// storable takes the secrets out of URLs, and out of all text the NULs that Postgres refuses.
+// storable takes out the secrets, and the NULs that Postgres refuses.
 func (r *reading) storable(values row) row {
-	return mapStrings(values, func(s string) string {
-		if s = strings.ReplaceAll(s, "\x00", ""); isAbsolute(s) {
-			return r.secrets.hideInURL(s)
+	stored := make(row, len(values))
+	for name, value := range values {
+		if r.step.extractor.field(name) == nil && r.in.Fields[name] == nil {
+			name = r.Mask(name) // the site chose it
 		}
-		return s
-	})
+		stored[name] = r.storableValue(value)
+	}
+	return stored
+}
+
+func (r *reading) storableValue(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return r.storable(value)
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = r.storableValue(item)
+		}
+		return list
+	case string:
+		if value = strings.ReplaceAll(value, "\x00", ""); isAbsolute(value) {
+			value = r.secrets.hideInURL(value)
+		}
+		return r.Mask(value)
+	case json.Number:
+		if masked := r.Mask(value.String()); anyPlaceholder.FindString(masked) == masked {
+			return masked
+		}
+	}
+	return value
 }
 
 func (r *reading) item(own, values row) Item {
@@ -76,10 +105,10 @@ func (r *reading) item(own, values row) Item {
 		if item.Title == "" || noContent {
 			title, text := r.answer.Plain()
 			if item.Title == "" {
-				item.Title = title
+				item.Title = r.Mask(title)
 			}
 			if noContent {
-				item.Content = text
+				item.Content = r.Mask(text)
 			}
 		}
 	}

@@ -25,6 +25,8 @@ type secrets struct {
 	values map[string]string
 	// sought is in order of falling length, so that a secret is found before one that it contains.
 	sought []sought
+	// echoes, in the same order, are those that are also sought in what a site answers.
+	echoes []echo
 	// credentials finds those that are not in ENV: written in the config, or derived, as Basic is.
 	credentials []*regexp.Regexp
 
@@ -81,7 +83,7 @@ func (s *secrets) seekCredential(value string) {
 	}
 }
 
-// spellings returns a pattern for a value however a URL, or a JSON string, may have escaped it.
+// spellings returns a pattern for a value however a URL, a JSON string or HTML may have escaped it.
 func spellings(value string) string {
 	var pattern strings.Builder
 	for _, r := range value {
@@ -93,6 +95,10 @@ func spellings(value string) string {
 		pattern.WriteString(`(?:(?i:`)
 		for _, b := range []byte(char) {
 			fmt.Fprintf(&pattern, "%%(?:25)?%02X", b)
+		}
+		fmt.Fprintf(&pattern, `|\\u%04x|&#0*%[1]d;|&#x0*%[1]x;`, r)
+		if name, ok := map[rune]string{'&': "amp", '"': "quot", '<': "lt", '>': "gt"}[r]; ok {
+			pattern.WriteString("|&" + name + ";")
 		}
 		pattern.WriteString(`)|\\?` + regexp.QuoteMeta(char))
 		if r == ' ' {
@@ -164,11 +170,16 @@ func (s *secrets) hideInURL(address string) string {
 }
 
 // Reveal puts the secrets back in a URL that is about to be requested, if its origin is Configured.
+// An origin that is only signed in at gets those of its sign-in URL.
 func (p *Program) Reveal(u weburl.URL) weburl.URL {
-	if !strings.Contains(u.Target(), placeholderStart) || !p.Configured(u) {
+	if !strings.Contains(u.Target(), placeholderStart) {
 		return u
 	}
-	revealed, err := weburl.Parse(u.Origin() + p.secrets.toURL.Replace(u.Target()))
+	fill := p.secrets.toURL
+	if !p.Configured(u) {
+		fill = strings.NewReplacer(p.signIns[u.Origin()]...)
+	}
+	revealed, err := weburl.Parse(u.Origin() + fill.Replace(u.Target()))
 	if err != nil {
 		return u
 	}

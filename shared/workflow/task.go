@@ -67,7 +67,7 @@ type Yield struct {
 	Filled    map[string]int64
 	// Note and Warning are lines for the job's log.
 	Note, Warning string
-	// Cut is set if the list goes on and is not followed, which leaves the job incomplete.
+	// Cut is set if the list goes on and is not followed, or items were dropped, which leaves the job incomplete.
 	Cut bool
 }
 

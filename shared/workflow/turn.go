@@ -24,11 +24,14 @@ func (r *reading) passEmptyPage() {
 	at := r.in.Page
 	at.Empty++
 	switch more, said := r.saysMore(); {
-	case !said || !more:
+	case !said && at.Promise == byHasNext:
+		r.end("the page is empty")
+		r.cut("%s is empty, though has_next_indicator on the page before said that there is more", r.task.URL)
+	case !more:
 		r.end("the page is empty")
 	case at.Empty > maxEmptyPages:
 		r.end("the page is empty")
-		r.warn("%d pages in a row are empty, up to %s, though the site says that there are more", at.Empty, r.task.URL)
+		r.cut("%d pages in a row are empty, up to %s, though has_next_indicator says that there are more", at.Empty, r.task.URL)
 	default:
 		r.goOn(at)
 	}
@@ -38,7 +41,12 @@ func (r *reading) passEmptyPage() {
 func (r *reading) turnPage(prints []string) {
 	if len(prints) == 0 { // all were dropped, which says nothing of the pages to come
 		for _, values := range r.rows {
-			prints = append(prints, jsonOf(values))
+			prints = append(prints, r.step.extractor.print(values, r.step.Output.KeyField))
+		}
+	}
+	if len(prints) == 0 { // the filter left none
+		for _, item := range r.unfiltered {
+			prints = append(prints, jsonOf(item))
 		}
 	}
 	at := r.in.Page
@@ -46,10 +54,21 @@ func (r *reading) turnPage(prints []string) {
 	if !at.note(prints) {
 		r.yield, r.warnings = Yield{}, nil
 		r.end("the page has nothing new")
+		r.cutIfMore("has nothing new")
 		return
 	}
 	r.goOn(at)
 }
+
+// cutIfMore is for a page that ends its list, whatever the site says.
+func (r *reading) cutIfMore(fault string) {
+	if more, _ := r.saysMore(); more {
+		r.cut("%s %s, though has_next_indicator says that there is more; check that the site reads the pagination's parameter", r.task.URL, fault)
+	}
+}
+
+// size returns how many items the site sent.
+func (r *reading) size() int { return max(len(r.rows), len(r.unfiltered)) }
 
 // goOn yields the task for the next page, or says why there is none.
 func (r *reading) goOn(at position) {
@@ -60,13 +79,13 @@ func (r *reading) goOn(at position) {
 		r.end("%s", why)
 	case next.isSame(r.task) || next.isSame(Task{URL: r.answer.URL, Identity: r.task.Identity}):
 		r.end("a loop, since it gives itself as the next page")
+		r.cutIfMore("gives itself as the next page")
 	case g.MaxPages > 0 && at.Before+1 >= g.MaxPages:
 		r.end("max_pages is %d", g.MaxPages)
 		// Where pages are only counted, a short one is the last.
 		more, _ := r.saysMore()
-		if more || g.link != nil || g.next != nil || int64(len(r.rows)) >= r.fullSize(at) {
-			r.yield.Cut = true
-			r.warn("Step %q stopped at max_pages (%d) with more to come; raise it to go on to %s", r.step.Name, g.MaxPages, next.URL)
+		if more || g.link != nil || g.next != nil || int64(r.size()) >= r.fullSize(at) {
+			r.cut("Step %q stopped at max_pages (%d) with more to come; raise it to go on to %s", r.step.Name, g.MaxPages, next.URL)
 		}
 	default:
 		r.yield.Tasks = append(r.yield.Tasks, next)
@@ -111,16 +130,29 @@ func (r *reading) nextTask(at position) (_ Task, why string) {
 		g.point(&in.Page, pointer)
 		u, err = r.countedURL(in)
 	}
+	in.Page.Promise = r.promise(pointer)
 	var next Task
 	if err == nil {
 		next, err = r.newTask(r.step, u, in)
 	}
 	if err != nil {
-		r.yield.Cut = true
-		r.warn("The page after %s cannot be requested: %v", r.task.URL, err)
+		r.cut("The page after %s cannot be requested: %v", r.task.URL, err)
 		return Task{}, "its next page cannot be requested"
 	}
 	return next, ""
+}
+
+// promise returns how a page that has a next one says so.
+func (r *reading) promise(pointer any) promise {
+	switch {
+	case r.step.pager.hasNext != nil:
+		return byHasNext
+	case pointer == nil:
+		return ""
+	case r.step.pager.is(cursorBased) && !r.isLink(pointer):
+		return byCursor
+	}
+	return byLink
 }
 
 // advance returns the position after at, by counting.
@@ -132,12 +164,12 @@ func (r *reading) advance(at position) position {
 		at = sc.input.Page
 	}
 	// A site may send fewer items than it was asked for, or add promoted ones.
-	stride := int64(len(r.rows))
+	stride := int64(r.size())
 	if at.Limit > 0 && (stride == 0 || stride > at.Limit && r.page.tree != nil) {
 		stride = at.Limit
 	}
 	at.Before, at.Number, at.Offset = at.Before+1, at.Number+1, at.Offset+stride
-	at.Size, at.Given, at.Clicked = max(at.Size, len(r.rows)), false, false
+	at.Size, at.Given, at.Clicked = max(at.Size, r.size()), false, false
 	return at
 }
 

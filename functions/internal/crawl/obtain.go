@@ -3,6 +3,7 @@ package crawl
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -16,8 +17,20 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// obtain returns the task's page from the site or, where that will do, from the archive.
+// concealedMark is the header that names the ENV values that were taken out of an archived body.
+const concealedMark = "Trawl-Concealed"
+
+// obtain returns the task's page, and takes out of its text the secrets that the site echoed.
 func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
+	reply, err := t.fetchOrRecall(ctx)
+	if t.html != nil {
+		t.html.Title, t.html.Text = t.program.Mask(t.html.Title), t.program.Mask(t.html.Text)
+	}
+	return reply, err
+}
+
+// fetchOrRecall returns the task's page from the site or, where that will do, from the archive.
+func (t *pageTask) fetchOrRecall(ctx context.Context) (*polite.Reply, error) {
 	prior := t.task.Prior
 	switch {
 	case t.plan.Config.Mode == config.ModeReextract:
@@ -71,6 +84,7 @@ func (t *pageTask) recall(ctx context.Context, source outcome.Reason) (*polite.R
 		return nil, nil //nolint:nilerr // a copy that cannot be used is as good as none
 	}
 	t.source, t.download = source, download
+	stored.Body = t.program.RevealBody(stored.Body, strings.Fields(stored.Header.Get(concealedMark)))
 	t.kind = page.Sniff(stored.Header.Get("Content-Type"), stored.Body[:min(len(stored.Body), sniffBytes)])
 	reply := &polite.Reply{URL: u, Status: stored.Status, Header: stored.Header, Body: stored.Body, At: prior.CheckedAt}
 	if source == outcome.NotModified {
@@ -82,6 +96,9 @@ func (t *pageTask) recall(ctx context.Context, source outcome.Reason) (*polite.R
 // stored returns the result for a page that was obtained, with its response if that is new.
 func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 	done := runner.Done{Result: frontier.Result{State: outcome.Stored, Reason: t.source, CheckedAt: reply.At, Recipe: t.request.Recipe}}
+	if !t.program.hasSteps { // a step's yield says it
+		done.Warning = t.program.once(t.program.Withheld(t.stepTask()))
+	}
 	if t.source != outcome.Fetched {
 		done.Response = &t.task.Prior.Response
 		return done
@@ -94,7 +111,11 @@ func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 		reply.Header.Set(downloadMark, "stored apart")
 	}
 	if t.plan.Config.Mode != config.ModePreview {
-		done.Raw = warc.Encode(warc.Response{URL: reply.URL.String(), Date: reply.At, Status: reply.Status, Header: reply.Header, Body: reply.Body})
+		body, names := t.program.ConcealBody(reply.Body)
+		if reply.Header.Del(concealedMark); names != nil {
+			reply.Header.Set(concealedMark, strings.Join(names, " "))
+		}
+		done.Raw = warc.Encode(warc.Response{URL: reply.URL.String(), Date: reply.At, Status: reply.Status, Header: reply.Header, Body: body})
 	}
 	return done
 }

@@ -58,8 +58,10 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 		return done, err
 	}
 	done = t.stored(reply)
-	text, _ := charset.Decode(reply.Body, t.contentType(reply))
-	yield, err := t.program.Read(t.stepTask(), workflow.Answer{URL: reply.URL, Text: text, Plain: func() (string, string) { return t.plain(reply) }})
+	text, enc := charset.Decode(reply.Body, t.contentType(reply))
+	yield, err := t.program.Read(t.stepTask(), workflow.Answer{
+		URL: reply.URL, Text: text, Charset: enc, Plain: func() (string, string) { return t.plain(reply) },
+	})
 	done.Fill = frontier.Fill{Items: yield.ItemCount, Filled: yield.Filled}
 	if err != nil {
 		return done, stopOf(err, outcome.BadContent)
