@@ -45,6 +45,12 @@ func TestDocumentsAreStoredOnceAndTheirFailuresListed(t *testing.T) {
 		assert.Equal(t, "a,b", s.get(t, "/api/v1/documents/"+r.titled(t, "prices.csv").Documents[0].GetId()).body)
 		assert.Len(t, o.got("/report.pdf"), 1)
 		assert.Len(t, o.got("/get"), 1)
+
+		assert.Equal(t, "failed http_404", fate(s.why(t, r.Id, o.url+"/gone.pdf")))
+		assert.Contains(t, s.get(t, "/api/v1/jobs/"+r.Id+"/logs?level=WARNING").body, "Documents that could not be stored: 1")
+		retry := s.left(t, must(s.jobs.RetryJob(t.Context(), &trawlv1.RetryJobRequest{Id: r.Id})).Job.Id)
+		assert.Equal(t, []string{"Home"}, retry.titles())
+		assert.Len(t, o.got("/gone.pdf"), 2)
 	})
 }
 

@@ -19,13 +19,15 @@ import (
 
 const (
 	loadWebsites = 100
-	loadRate     = 5
+	// loadRate is a ceiling. Requests are evenly spaced and lost time is never made up, so a site
+	// that is to get 5 a second needs a little more.
+	loadRate     = 5.5
 	loadWarmUp   = 8 * time.Second
 	loadTime     = 30 * time.Second
 	loadWatchers = 10
 )
 
-// BenchmarkHundredWebsites runs a list-to-detail workflow on each of 100 hosts at 5 requests a
+// BenchmarkHundredWebsites runs a list-to-detail workflow on each of 100 hosts, for 5 pages a
 // second. Meanwhile it measures the rate that each host sees, API reads, the time from a log line's
 // writing to its watcher, and a cancel; at the end, the cancel of all 100 jobs.
 func BenchmarkHundredWebsites(b *testing.B) {

@@ -32,6 +32,7 @@ const (
 	StopExhausted   Stop = "exhausted"
 	StopMaxPages    Stop = "max_pages"
 	StopMaxDepth    Stop = "max_depth"
+	StopStepTimeout Stop = "step_timeout"
 	StopInputBroken Stop = "input_broken"
 	StopCancelled   Stop = "cancelled"
 )

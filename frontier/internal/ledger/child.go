@@ -19,7 +19,7 @@ var ErrNothingToRetry = errors.New("the job has no such failed URL")
 const replayConcurrency = 32
 
 // Retry makes a child of an ended job that runs again the URLs which failed for any of the given
-// reasons, or for any reason. It follows what they lead to, unless the parent dealt with that.
+// reasons, or for any reason, and the pages whose documents did. It follows what they lead to, unless the parent dealt with that.
 // With local set, it may reach the hosts that the parent's user named.
 func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason, local bool) (Job, error) {
 	cfg, err := l.Config(ctx, parent)
@@ -28,7 +28,8 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason
 	} else if !parent.Status.Final() {
 		return Job{}, &StatusError{"retry", parent.Status}
 	}
-	cfg.Mode = config.ModeRetry
+	cfg.Mode, cfg.ReuseWithin = config.ModeRetry, 0
+	wanted := func(reason outcome.Reason) bool { return len(reasons) == 0 || slices.Contains(reasons, reason) }
 	return l.transact(ctx, begin, func(c *change) error {
 		if err := c.insertChild(ctx, parent, cfg, lineage{retryCount: parent.RetryCount + 1}); err != nil {
 			return err
@@ -36,9 +37,13 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason
 		if local {
 			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
 		}
-		err := c.eachTask(ctx, parent, func(old *task) {
+		lacking, err := c.pagesWithLostDocuments(ctx, parent, wanted)
+		if err != nil {
+			return err
+		}
+		err = c.eachTask(ctx, parent, func(old *task) {
 			switch {
-			case old.State == outcome.Failed && old.Host != "" && (len(reasons) == 0 || slices.Contains(reasons, old.Reason)):
+			case old.State == outcome.Failed && old.Host != "" && wanted(old.Reason), old.State == outcome.Stored && lacking[old.URL]:
 				c.reopen(old)
 			case old.State != outcome.Refused && old.Host != "":
 				t := c.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})

@@ -62,7 +62,7 @@ func (c *change) finish(ctx context.Context) error {
 		c.setStatus(outcome.StatusFailed)
 		c.log(levelError, "Job failed: %s", j.ErrorMessage)
 	default:
-		if err := errors.Join(c.explainEmptiness(ctx), c.review(ctx)); err != nil {
+		if err := errors.Join(c.explainEmptiness(ctx), c.sumUpLostDocuments(ctx), c.review(ctx)); err != nil {
 			return err
 		}
 		c.setStatus(outcome.StatusCompleted)
@@ -94,6 +94,8 @@ func (c *change) stopReason() outcome.Stop {
 		return outcome.StopCancelled
 	case j.StopReason != "":
 		return j.StopReason
+	case j.Tally.For(outcome.StepTimeout) > 0:
+		return outcome.StopStepTimeout
 	case j.Tally.For(outcome.MaxDepth) > 0:
 		return outcome.StopMaxDepth
 	}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -77,6 +78,9 @@ func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, e
 	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
 	if err != nil {
 		return Outcome{}, err
+	}
+	if document, err := l.explainDocument(ctx, plan, u); document != nil || err != nil {
+		return *cmp.Or(document, &Outcome{}), err
 	}
 	if len(plan.Config.Steps) > 0 { // a request with a body or a cursor is not known by its URL alone
 		first, last := job.taskIDs()

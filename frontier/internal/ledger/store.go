@@ -27,7 +27,9 @@ func (c *change) store(t *task, r *Result) {
 	}
 	c.setState(t, outcome.Stored, cmp.Or(r.Reason, outcome.Fetched), detail)
 	c.reap(t, final.Key, r)
-	if final.Record = t.Record; !t.submitted() { // a re-extraction starts from the submitted ones
+	final.Record = t.Record
+	// A retry starts again from a page that lacks a document, and a re-extraction from a submitted one.
+	if !c.logLostDocuments(t, r.Items) && !t.submitted() {
 		t.Input = nil
 	}
 	c.touch(final)

@@ -222,7 +222,8 @@ type Job struct {
 	SeedUrl  *string   `protobuf:"bytes,7,opt,name=seed_url,json=seedUrl,proto3,oneof" json:"seed_url,omitempty"`
 	Progress *Progress `protobuf:"bytes,8,opt,name=progress,proto3" json:"progress,omitempty"`
 	Counts   *Counts   `protobuf:"bytes,9,opt,name=counts,proto3" json:"counts,omitempty"`
-	// Why the job ended: "exhausted", "max_pages", "max_depth", "input_broken" or "cancelled".
+	// Why the job ended: "exhausted", "max_pages", "max_depth", "step_timeout", "input_broken" or
+	// "cancelled".
 	StopReason *string `protobuf:"bytes,10,opt,name=stop_reason,json=stopReason,proto3,oneof" json:"stop_reason,omitempty"`
 	// Set when the job may have missed pages: a limit cut it short, or a page that leads to others
 	// could not be read.

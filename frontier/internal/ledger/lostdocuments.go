@@ -1,0 +1,88 @@
+package ledger
+
+// A document that cannot be stored does not fail its page. This file accounts for it all the same.
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// lostDocuments returns the documents of a record that failed. One that robots.txt forbids was skipped.
+func lostDocuments(list string) (lost []Document) {
+	if strings.Contains(list, `"reason"`) {
+		_ = json.Unmarshal([]byte(list), &lost) // it was marshalled from the same type
+	}
+	return slices.DeleteFunc(lost, func(d Document) bool { return d.state() != outcome.Failed })
+}
+
+func (d Document) state() outcome.State {
+	switch d.Reason {
+	case "":
+		return outcome.Stored
+	case outcome.RobotsDisallowed, outcome.NotArchived:
+		return outcome.Skipped
+	}
+	return outcome.Failed
+}
+
+// logLostDocuments reports whether a task's items had any.
+func (c *change) logLostDocuments(t *task, items []Item) (lost bool) {
+	for _, item := range items {
+		for _, d := range lostDocuments(item.Documents) {
+			c.logTask(t, levelError, "Failed the document %s of %s: %s", d.URL, t.URL, d.Detail)
+			lost = true
+		}
+	}
+	return lost
+}
+
+// sumUpLostDocuments warns once, as a job completes, of all the documents that it lacks.
+func (c *change) sumUpLostDocuments(ctx context.Context) error {
+	var (
+		d     Document
+		first Document
+		lost  int
+	)
+	rows, _ := c.tx.Query(ctx, `SELECT url, reason, detail FROM documents WHERE job = $1 AND reason <> ''`, c.job.Num)
+	_, err := pgx.ForEachRow(rows, []any{&d.URL, &d.Reason, &d.Detail}, func() error {
+		if d.state() == outcome.Failed {
+			first, lost = d, lost+1
+		}
+		return nil
+	})
+	if lost > 0 {
+		c.log(levelWarning, "Documents that could not be stored: %d, such as %s (%s). A retry of the job fetches them again", lost, first.URL, first.Detail)
+	}
+	return err
+}
+
+// pagesWithLostDocuments returns the URLs of a job's pages that lack a document for a wanted reason.
+func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted func(outcome.Reason) bool) (map[string]bool, error) {
+	var url, list string
+	pages := map[string]bool{}
+	rows, _ := c.tx.Query(ctx, `SELECT url, documents::text FROM records WHERE job = $1 AND strpos(documents::text, '"reason"') > 0`, job.Num)
+	_, err := pgx.ForEachRow(rows, []any{&url, &list}, func() error {
+		if slices.ContainsFunc(lostDocuments(list), func(d Document) bool { return wanted(d.Reason) }) {
+			pages[url] = true
+		}
+		return nil
+	})
+	return pages, err
+}
+
+// explainDocument returns nil unless the job has dealt with u as a document.
+func (l *Ledger) explainDocument(ctx context.Context, plan *Plan, u weburl.URL) (*Outcome, error) {
+	d, err := l.Document(ctx, plan, u.String())
+	if d == nil {
+		return nil, err
+	}
+	return &Outcome{URL: d.URL, State: d.state(), Reason: cmp.Or(d.Reason, outcome.Fetched), Detail: cmp.Or(d.Detail, "it is a document of a page")}, nil
+}
