@@ -45,7 +45,7 @@ func TestPagination(t *testing.T) {
 	}{
 		"follows the configured link and no other": {config: button, items: 2, note: "no next link",
 			visits: []string{"/l", `<p>1</p><a rel=next href=/x>x</a>` + next("?page=2"), "/l?page=2", "<p>2"}},
-		"seed is the last page": {config: button, items: 1, note: "no next link", visits: []string{"/l?page=9", "<p>1"}},
+		"seed is the last page": {config: button, items: 1, note: "no next link", warning: "matched nothing", visits: []string{"/l?page=9", "<p>1"}},
 		"link is inside the match": {config: button, items: 2, note: "no next link",
 			visits: []string{"/l", `<p>1</p><li class=next><a href=/2>n</a>`, "/2", `<p>2</p><li class="next disabled"><a href=/3>n</a>`}},
 		"button needs a script": {config: button, items: 1, note: "no next link", warning: "no link to follow", cut: true,
@@ -58,7 +58,7 @@ func TestPagination(t *testing.T) {
 		"limit cuts an endless list": {config: htmlList("type: next_button, selector: .next, max_pages: 2"), items: 2, cut: true,
 			note: "max_pages is 2", warning: "more to come", visits: []string{"/1", "<p>1</p>" + next("/2"), "/2", "<p>2</p>" + next("/3")}},
 		"limit meets the last page": {config: htmlList("type: next_button, selector: .next, max_pages: 1"), items: 1,
-			note: "no next link", visits: []string{"/1", "<p>1"}},
+			note: "no next link", warning: "matched nothing", visits: []string{"/1", "<p>1"}},
 		"limit meets a short page": {config: htmlList("type: page_based, max_pages: 2"), items: 3, note: "max_pages",
 			visits: []string{"/l", "<p>1<p>2", "/l?page=2", "<p>3"}},
 		"limit meets a full page": {config: htmlList("type: page_based, max_pages: 2"), items: 2, note: "max_pages", cut: true,

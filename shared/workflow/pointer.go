@@ -75,6 +75,8 @@ func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string
 	}
 	if scripted {
 		r.cut("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+	} else if r.step.source == nil && r.in.Page.Before == 0 && l.css.Find(r.page.tree).Length() == 0 {
+		r.warn("The pagination's selector %q matched nothing at %s, so it is taken as the only page", l.source, r.task.URL)
 	}
 	return nil, fmt.Sprintf("there is no next link at %q", l.source)
 }

@@ -68,7 +68,7 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 	}
 	seed, _ := weburl.Parse(job.SeedURL)
 	p.seedUnused = !seed.IsZero() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
-		!slices.ContainsFunc(p.start, func(t Task) bool { return t.URL.Origin()+t.URL.Path() == seed.Origin()+seed.Path() })
+		!slices.ContainsFunc(p.start, func(t Task) bool { return samePage(t.URL, seed) && strings.Contains(t.URL.Query(), seed.Query()) })
 	return p, nil
 }
 

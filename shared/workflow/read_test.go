@@ -233,3 +233,18 @@ func TestADroppedItemLeavesTheJobIncomplete(t *testing.T) {
 		assert.Equal(t, want, y.Cut, items)
 	}
 }
+
+func TestASeedGivesItsFiltersToAStepWithTheSamePage(t *testing.T) {
+	t.Parallel()
+	task, _ := first(t, seeded(t, `steps: [{name: a, type: scrape, config: {url: "https://shop.test/list?q=all&lang=en"}}]`, "/list?q=tea"))
+	assert.Equal(t, "https://shop.test/list?q=tea&lang=en", task.URL.String())
+}
+
+func TestANextSelectorThatMatchesNothingOnTheSeedIsWarnedOf(t *testing.T) {
+	t.Parallel()
+	text := oneStep("type: crawl", "pagination: {type: next_button, selector: a.nxt}, extraction: {item_selector: li, fields: {name: b}}")
+	y, err := readFirst(t, seeded(t, text, "/"), `<li><b>Tea</b></li><a class="next" href="/2">Next</a>`)
+	require.NoError(t, err)
+	assert.Contains(t, y.Warning, `"a.nxt" matched nothing`)
+	assert.False(t, y.Cut)
+}

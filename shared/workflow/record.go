@@ -53,7 +53,7 @@ func (r *reading) record(rows []row) (prints []string) {
 		r.warn("%d of %d items at %s have no %q, so a change to one will look like a new item", keyless, len(rows), r.answer.URL, keyField)
 	}
 	if repeated > 0 {
-		r.warn("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
+		r.cut("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
 	}
 	return prints
 }

@@ -166,13 +166,31 @@ func (p *Program) firstURL(s *step, from arrival, sc *scope) (weburl.URL, error)
 		if base.IsZero() || isLate(s.url[0].ref) {
 			base = cmp.Or(from.page, from.url)
 		}
-		return resolve(base, sc.address(s.url))
+		u, err := resolve(base, sc.address(s.url))
+		if err == nil && s.source == nil && p.job.SeedURL != "" && samePage(u, from.url) && !s.url.uses(isPaging) {
+			return withFiltersOf(from.url, u)
+		}
+		return u, err
 	case !from.url.IsZero():
 		return from.url, nil
 	case s.pager.is(urlPattern):
 		return resolve(p.base, strings.ReplaceAll(sc.address(s.pager.pattern), pageMark, textOf(sc.input.Page.Number)))
 	}
 	return weburl.URL{}, errors.New("there is no URL to start from; give the step a url, or the job a seed_url")
+}
+
+func samePage(a, b weburl.URL) bool {
+	return a.Origin() == b.Origin() && a.Path() == b.Path()
+}
+
+// withFiltersOf is for a seed that is the step's own page with another query: it gives the seed's
+// parameters, and then those of the step that the seed lacks.
+func withFiltersOf(seed, own weburl.URL) (weburl.URL, error) {
+	given := queryOf(seed)
+	return append(given, queryOf(own).without(func(param string) bool {
+		name, _ := splitParam(param)
+		return given.has(name)
+	})...).on(own)
 }
 
 // resolve reads an address that the config gave, which may be relative if there is a base.

@@ -138,7 +138,7 @@ func (t *pageTask) finishText(ctx context.Context, reply *polite.Reply) (runner.
 		return runner.Done{}, polite.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MB", maxPage>>20))
 	}
 	_, text := t.plain(reply)
-	return t.finish(ctx, reply, workflow.Item{Content: text})
+	return t.finish(ctx, reply, workflow.Item{Content: t.program.Mask(text)})
 }
 
 func (t *pageTask) finish(ctx context.Context, reply *polite.Reply, item workflow.Item) (done runner.Done, err error) {
