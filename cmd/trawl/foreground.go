@@ -61,5 +61,7 @@ func (f *foreground) attend(ctx context.Context, out *output.File, start jobStar
 }
 
 func (f *foreground) crawl(client *api.Client, out *output.File) crawl.Crawl {
-	return crawl.Crawl{Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Quiet: f.quiet}
+	return crawl.Crawl{
+		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
+	}
 }

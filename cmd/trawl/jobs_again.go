@@ -7,6 +7,9 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/configfile"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -14,19 +17,28 @@ func (c *jobsCommand) retry() *cobra.Command {
 	var reasons []string
 	attended := &foreground{target: &c.target}
 	cmd := &cobra.Command{
-		Use:     "retry JOB",
-		Short:   "Run again only the URLs that failed",
-		Long:    "Run the URLs that failed in JOB again, as a new job, and write its records as a crawl does.",
-		Example: "  trawl jobs retry last -o more.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
+		Use:   "retry JOB",
+		Short: "Run again only the URLs that failed",
+		Long: `Run the URLs that failed in JOB again, as a new job, and write only that job's records. -o takes
+a new or empty file; use >> to add to JOB's. "trawl jobs reextract JOB" gives the records of JOB
+and all its retries together.`,
+		Example: "  trawl jobs retry last >> pages.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
 		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
+			start := func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
 				parent, err := client.Find(ctx, args[0])
 				if err != nil {
 					return nil, err
 				}
 				response, err := client.RetryJob(ctx, &trawlv1.RetryJobRequest{Id: parent.GetId(), Reasons: reasons})
 				return response.GetJob(), inFlagTerms(err)
+			}
+			return attended.withOutput(func(out *output.File) error {
+				if out.HasData() {
+					return exit.Usagef("--output %s: it is not empty, and a retry would replace it with only the retried records; "+
+						"append with `>> %s` in place of -o, or name a new file", out.Path(), terminal.ShellQuote(out.Path()))
+				}
+				return attended.attend(cmd.Context(), out, start, nil)
 			})
 		},
 	}

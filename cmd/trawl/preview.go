@@ -25,7 +25,8 @@ func newPreviewCommand(console *terminal.Console) *cobra.Command {
 		Use:   "preview --config FILE [URL]",
 		Short: "Try a config on a few pages, and show what each field matched",
 		Long: `Run a config on one list page and three detail pages, and show each field's value or
-"matched nothing". It leaves no job, record or archived page. URL is the config's seed_url.`,
+"matched nothing". It leaves no job, record or archived page. URL is the config's seed_url.
+It exits with 1 if a step found no items or a URL failed.`,
 		Example: "  trawl preview --config shop.yaml\n  trawl preview --config search.yaml --var query=teapot --json",
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
@@ -59,8 +60,8 @@ func (c *previewCommand) run(ctx context.Context, args []string) error {
 		if err := c.print(preview, report.Preview(preview)...); err != nil {
 			return err
 		}
-		if len(preview.GetPages()) == 0 {
-			return errors.New("no page could be read")
+		if failure := report.PreviewFailure(preview); failure != "" {
+			return errors.New(failure)
 		}
 		return nil
 	})

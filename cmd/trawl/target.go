@@ -71,6 +71,14 @@ func (t *target) flags() string {
 	return ""
 }
 
+// netFlags returns what another command needs, after a space, to reach the same private networks.
+func (t *target) netFlags() (flags string) {
+	for _, network := range t.allowNet {
+		flags += " --allow-net " + terminal.ShellQuote(network)
+	}
+	return flags
+}
+
 // use runs work with a client of the server, or of a stack that lasts as long as work does.
 func (t *target) use(ctx context.Context, role localstack.Role, work func(context.Context, *api.Client) error) error {
 	switch {

@@ -31,16 +31,30 @@ func (c *websitesCommand) create() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if file.Workflow.Schedule != nil && c.serverURL() == "" {
-					defer c.console.Printf("Its schedule runs while `trawl up%s` does.", c.flags())
+				if err := c.printSaved(response.GetWebsite()); err != nil {
+					return err
 				}
-				return c.printSaved(response.GetWebsite())
+				return c.sayWhenItRuns(ctx, client, response.GetWebsite())
 			})
 		},
 	}
 	cmd.Flags().StringVar(&request.Name, "name", "", "call it `NAME` (default the config's name)")
 	cmd.Flags().StringVar(&request.BaseUrl, "base-url", "", "the site's `URL` (default the config's base_url)")
 	return cmd
+}
+
+func (c *websitesCommand) sayWhenItRuns(ctx context.Context, client *api.Client, website *trawlv1.Website) error {
+	response, err := client.ListSchedules(ctx, &trawlv1.ListSchedulesRequest{
+		WebsiteId: website.GetId(), Status: trawlv1.ScheduleStatus_SCHEDULE_STATUS_ACTIVE,
+	})
+	if err != nil {
+		return err
+	}
+	c.console.Lines(report.WebsiteRuns(website, response.GetItems(), c.flags())...)
+	if len(response.GetItems()) > 0 && c.serverURL() == "" {
+		c.console.Printf("Schedules run only while `trawl up%s` does.", c.flags())
+	}
+	return nil
 }
 
 func (c *websitesCommand) update() *cobra.Command {

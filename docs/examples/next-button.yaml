@@ -2,6 +2,10 @@
 name: Demo products
 base_url: http://127.0.0.1:8070
 
+# For `trawl websites create`; `trawl crawl` runs the steps once.
+schedule:
+  every: 1d
+
 steps:
   - name: list
     type: crawl

@@ -57,7 +57,7 @@ func TestAConfigIsPreviewedRunRetriedAndReextracted(t *testing.T) {
 	right := strings.ReplaceAll(priceConfig, "ORIGIN", o.url)
 	wrong := c.write("wrong.yaml", strings.Replace(right, ".price", ".cost", 1)+"schedule: {type: recurring, every: 1d}\n")
 
-	preview := c.run(0, "preview", "--config", wrong).stdout.String()
+	preview := c.run(1, "preview", "--config", wrong).stdout.String()
 	for _, pattern := range []string{`title +"Kettle"`, `price +matched nothing`, "/b failed"} {
 		assert.Regexp(t, pattern, preview)
 	}
@@ -89,7 +89,10 @@ func TestAWebsiteIsKeptRunComparedAndDeletedByName(t *testing.T) {
 		return p.stdout.String() + p.stderr.String()
 	}
 	config := strings.ReplaceAll(priceConfig, "ORIGIN", o.url)
-	assert.Contains(t, says("websites", "create", c.write("prices.yaml", config)), "(Prices) is active")
+	assert.Regexp(t, `\(Prices\) is active.*\nIt has no schedule`, says("websites", "create", c.write("prices.yaml", config)))
+	daily := c.write("daily.yaml", config+"schedule: {every: 1d}\n")
+	assert.Regexp(t, "every 1d, and it first runs at .*\n.*`trawl up", says("websites", "create", daily, "--name", "Daily", "--base-url", o.url+"/daily"))
+	says("websites", "delete", "Daily")
 	c.up()
 
 	assert.Contains(t, says("websites", "trigger", "prices", "--allow-net", allowedNet), "2 records")

@@ -52,6 +52,7 @@ func TestABatchOfWebsitesIsSubmittedWholeOrNotAtAll(t *testing.T) {
 		}
 		submit(uuid.NewString(), "").is(t, 400, map[string]any{"error.code": "WEBSITE_NOT_FOUND"})
 		submit(unset, "").is(t, 400, map[string]any{"error.code": "INVALID_CONFIG"})
+		assert.Contains(t, submit(spider, "").at("error.message"), "website_ids[1]: repeats website_ids[0]")
 		submit(list, `, "priority": 11`).is(t, 400, nil)
 		s.get(t, "/api/v1/jobs?website_id="+spider).is(t, 200, map[string]any{"data.total": 0.0})
 
@@ -78,7 +79,7 @@ func TestASeedRunsAStoredTemplateOrAnInlineConfig(t *testing.T) {
 			"schedule": {"type": "once", "cron": "0 0 * * *", "timezone": "Asia/Jakarta"}}`, id, seed)
 		stored.is(t, 201, map[string]any{
 			"data.job_type": "seed_template", "data.website_id": id, "data.seed_url": seed, "data.status": "pending", "data.priority": 7.0,
-			"data.scheduled_at": nil, "data.schedule_id": nil, "data.metadata.tags": []any{"a"},
+			"data.scheduled_at": nil, "data.schedule_id": nil, "data.metadata.tags": []any{"a"}, "data.variables.seed_url": seed,
 		})
 		assert.NotNil(t, stored.at("data.website_name"))
 		assert.ElementsMatch(t, []any{"One", "Two"}, s.scrapedTitles(t, stored.createdID(t)))

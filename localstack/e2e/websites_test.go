@@ -126,6 +126,18 @@ func TestAConfigIsValidatedWithoutBeingStored(t *testing.T) {
 	})
 }
 
+func TestAScheduleThatCannotStartIsSavedWithAWarning(t *testing.T) {
+	forBoth(t, func(t *testing.T, s *stack) {
+		path := "/api/v1/websites/" + s.storeWebsite(t, serve(t, hub(0)).url, "{}")
+		warnings := func(url string) []any {
+			return s.send(t, "PUT", path, `{"config": {"schedule": {"cron": "0 3 29 2 *"},
+				"steps": [{"name": "a", "type": "scrape", "config": {"url": "`+url+`"}}]}}`).column("data.warnings", "path")
+		}
+		assert.Empty(t, warnings("${variables.seed_url}"))
+		assert.Equal(t, []any{"config.schedule"}, warnings("${metadata.start}"))
+	})
+}
+
 func TestAWebsiteSumsUpItsCrawlsAndListsEachPageOnce(t *testing.T) {
 	forBoth(t, func(t *testing.T, s *stack) {
 		o := serve(t, site{"/": inTurn(page("Home", "/a"), page("Home", "/a"), status(404)), "/a": inTurn(page("A"), page("A, revised"))})
@@ -133,6 +145,9 @@ func TestAWebsiteSumsUpItsCrawlsAndListsEachPageOnce(t *testing.T) {
 		for _, want := range []string{"completed", "completed", "failed"} {
 			require.Equal(t, want, s.finish(t, s.triggerWebsite(t, id)).status())
 		}
+		failed := fmt.Sprint(s.get(t, "/api/v1/jobs?status=failed&website_id="+id).column("data.items", "id")[0])
+		s.finish(t, s.post(t, "/api/v1/jobs/"+failed+"/retry", "").createdID(t))
+		s.post(t, "/api/v1/jobs/submit", `{"website_ids": [%q], "scheduled_at": "2999-01-01"}`, id).is(t, 201, nil)
 		path := "/api/v1/websites/" + id
 		shown := s.get(t, path)
 		shown.is(t, 200, map[string]any{"data.statistics.total_crawls": 3.0, "data.statistics.success_rate": 2.0 / 3, "data.statistics.total_pages": 4.0})
@@ -142,7 +157,9 @@ func TestAWebsiteSumsUpItsCrawlsAndListsEachPageOnce(t *testing.T) {
 		stats.is(t, 200, map[string]any{"data.website_id": id, "data.successful_crawls": 2.0, "data.failed_crawls": 1.0, "data.total_pages": 4.0})
 		assert.Positive(t, stats.at("data.total_data_size_mb"))
 		assert.Positive(t, stats.at("data.avg_duration_seconds"))
-		assert.NotEmpty(t, stats.column("data.crawl_history", "date"))
+		days := stats.column("data.crawl_history", "date")
+		require.NotEmpty(t, days)
+		s.get(t, fmt.Sprint(path, "/stats?to=", days[len(days)-1])).is(t, 200, map[string]any{"data.total_crawls": 3.0})
 		s.get(t, path+"/stats?from=2001-01-01&to=2002-01-01").is(t, 200, map[string]any{"data.total_crawls": 0.0, "data.crawl_history": []any{}})
 		s.get(t, path+"/stats?from=2002-01-01&to=2001-01-01").is(t, 400, nil)
 

@@ -49,7 +49,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		ParentJobId:        optionalID(j.ParentID),
 		Mode:               optional(string(j.Mode)),
 		RetryCount:         int32(j.RetryCount),
-		Variables:          j.Variables,
+		Variables:          shownVariables(j),
 		ScheduledAt:        optionalTime(j.ScheduledAt),
 		Incomplete:         j.Incomplete,
 		ErrorMessage:       optional(j.ErrorMessage),

@@ -57,9 +57,10 @@ func stepMessages(j frontier.Job) []*trawlv1.StepReport {
 }
 
 // progressOf reckons with some of a job's URLs, of which max_pages may leave only part to do.
+// Those that were cancelled stay undone.
 func progressOf(j frontier.Job, t outcome.Tally) *trawlv1.StepProgress {
 	c := countsOf(t)
-	processed, left := c.Admitted-c.Open, c.Open
+	processed, left := c.Admitted-c.Open-c.Cancelled, c.Open+c.Cancelled
 	if j.MaxPages > 0 {
 		left = min(left, j.MaxPages-j.Pages)
 	}
@@ -77,7 +78,7 @@ func progressMessage(j frontier.Job, steps []*trawlv1.StepReport) *trawlv1.Progr
 			progress.CurrentStep, progress.StepProgress = step.Name, step.Progress
 		}
 	}
-	if j.Status.Final() {
+	if j.Status.Final() && j.Status != outcome.StatusCancelled {
 		progress.Percentage = 100
 	} else if j.Status == outcome.StatusRunning && all.ProcessedUrls > 0 {
 		each := elapsed(j) / time.Duration(all.ProcessedUrls)

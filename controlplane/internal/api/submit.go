@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -26,6 +28,8 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	}
 	if n := len(req.WebsiteIds); n < 1 || n > maxLimit {
 		faults.Add("website_ids", "give from 1 to %d websites, not %d", maxLimit, n)
+	} else {
+		checkDistinct(req.WebsiteIds, &faults)
 	}
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
@@ -58,6 +62,18 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	}
 	messages, err := s.jobMessages(ctx, jobs...)
 	return &trawlv1.SubmitJobsResponse{Jobs: messages}, err
+}
+
+func checkDistinct(websiteIDs []string, faults *fault.List) {
+	places := map[uuid.UUID]int{}
+	for i, text := range websiteIDs {
+		id := websiteID(text)
+		if first, repeated := places[id]; !repeated {
+			places[id] = i
+		} else if id != uuid.Nil {
+			faults.Add(fault.Index("website_ids", i), "repeats website_ids[%d]; name each website once", first)
+		}
+	}
 }
 
 // SubmitSeed implements JobService.
@@ -103,6 +119,18 @@ func readSeed(req *trawlv1.SubmitSeedRequest, caller Caller, faults *fault.List)
 		run.Website = new(websiteID(req.WebsiteId))
 	}
 	return run
+}
+
+// shownVariables returns a job's variables, with the seed among them if it was submitted as one.
+func shownVariables(j frontier.Job) string {
+	var variables map[string]json.RawMessage
+	seeded := j.SeedURL != nil && (j.JobType == config.TypeSeedTemplate || j.JobType == config.TypeSeedAdhoc)
+	if !seeded || json.Unmarshal([]byte(j.Variables), &variables) != nil || variables == nil {
+		return j.Variables
+	}
+	variables["seed_url"] = apijson.AppendString(nil, *j.SeedURL)
+	text, _ := json.Marshal(variables) // it holds only JSON
+	return string(text)
 }
 
 // TriggerWebsite implements JobService.

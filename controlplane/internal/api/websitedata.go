@@ -37,6 +37,10 @@ func (s *Service) ListWebsiteHistory(ctx context.Context, req *trawlv1.ListWebsi
 // GetWebsiteStats implements WebsiteService.
 func (s *Service) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteStatsRequest) (*trawlv1.GetWebsiteStatsResponse, error) {
 	from, to := readTime(req.From), readTime(req.To)
+	// A bare date arrives as its midnight in UTC, and stands for the whole of that day.
+	if day := 24 * time.Hour; to != nil && to.Equal(to.Truncate(day)) {
+		to = new(to.Add(day - time.Microsecond))
+	}
 	if from != nil && to != nil && from.After(*to) {
 		return nil, fault.At("from", "is later than to")
 	}
@@ -47,7 +51,7 @@ func (s *Service) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteSt
 	sum, days, err := s.Websites.Stats(ctx, site, from, to)
 	res := &trawlv1.GetWebsiteStatsResponse{
 		WebsiteId:          site.ID.String(),
-		TimeRange:          &trawlv1.TimeRange{From: cmp.Or(req.From, timestamppb.New(site.CreatedAt)), To: cmp.Or(req.To, timestamppb.Now())},
+		TimeRange:          &trawlv1.TimeRange{From: cmp.Or(req.From, timestamppb.New(site.CreatedAt)), To: cmp.Or(optionalTime(to), timestamppb.Now())},
 		TotalCrawls:        sum.Crawls,
 		SuccessfulCrawls:   sum.Completed,
 		FailedCrawls:       sum.Failed,

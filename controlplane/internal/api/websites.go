@@ -25,7 +25,7 @@ func (s *Service) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteR
 	if err != nil {
 		return nil, blameConfig(err)
 	}
-	message, err := s.websiteMessage(ctx, site)
+	message, err := s.savedMessage(ctx, site)
 	return &trawlv1.CreateWebsiteResponse{Website: message}, err
 }
 
@@ -71,7 +71,7 @@ func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteR
 			return nil, err
 		}
 	}
-	message, err := s.websiteMessage(ctx, site)
+	message, err := s.savedMessage(ctx, site)
 	if err == nil && req.Recrawl {
 		err = s.recrawl(ctx, site, message)
 	}
@@ -125,6 +125,20 @@ func missingWebsite(err error, id string) error {
 		return notFound("WEBSITE_NOT_FOUND", "website", id)
 	}
 	return err
+}
+
+// savedMessage is websiteMessage with a trial of the website's schedule, which nobody will be there to see fail.
+func (s *Service) savedMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
+	message, err := s.websiteMessage(ctx, site)
+	if err != nil || !site.Scheduled() {
+		return message, err
+	}
+	_, err = s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: defaultPriority})
+	// Any other error says nothing of the website, which is saved.
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		message.Warnings = append(message.Warnings, &trawlv1.Fault{Path: "config.schedule", Message: "its runs cannot start: " + faults.Error()})
+	}
+	return message, nil
 }
 
 func (s *Service) websiteMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/trawl/trawl/frontier"
@@ -36,8 +37,9 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 		Input: frontier.Input{URLs: flow.URLs, Named: req.Local && req.Config != "", End: frontier.InputComplete},
 	}
 	if len(faults) > 0 {
-		return frontier.NewJob{}, faults
+		return frontier.NewJob{}, req.locate(faults)
 	}
+	seedFromBase(&job.Config)
 	if spider := job.Config.Spider; spider != nil {
 		job.Input.URLs = spider.SeedURLs
 	}
@@ -45,6 +47,9 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 		job.NamedHosts = []string{seed.Hostname()}
 	}
 	err := l.Compile(ctx, &job)
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		err = req.locate(faults)
+	}
 	return job, err
 }
 
@@ -85,7 +90,9 @@ func (r Request) run(faults *fault.List) config.Run {
 		if err != nil {
 			faults.Add("seed_url", "%v", err)
 		}
-		run.SeedURL = seed.String()
+		if run.SeedURL = seed.String(); err == nil {
+			checkOneSeed(run, faults)
+		}
 	}
 	return run
 }

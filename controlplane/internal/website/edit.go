@@ -82,6 +82,12 @@ func (w Website) Warnings(env func(name string) bool) (warnings fault.List) {
 	return warnings
 }
 
+// Scheduled reports whether the website's config has a schedule that is enabled.
+func (w Website) Scheduled() bool {
+	schedule := w.workflow().Schedule
+	return schedule != nil && schedule.IsEnabled()
+}
+
 // workflow reads the stored config, which was valid when it was stored.
 func (w Website) workflow() *config.Workflow {
 	return cmp.Or(config.ParseWorkflow([]byte(w.Config), "", new(fault.List)), &config.Workflow{})

@@ -34,6 +34,8 @@ type Crawl struct {
 	Output string
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.
 	Target string
+	// Networks holds those that a command which fetches needs besides.
+	Networks string
 	// Quiet leaves out progress and the summary.
 	Quiet bool
 }
@@ -129,7 +131,7 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 		}
 	}
 	if !api.Ended(a.job.Load()) {
-		command := "trawl crawl --resume " + report.ShortID(a.job.Load()) + a.Target
+		command := "trawl crawl --resume " + report.ShortID(a.job.Load()) + a.Target + a.Networks
 		if a.Output != "" {
 			command += " -o " + terminal.ShellQuote(a.Output)
 		}
@@ -142,7 +144,7 @@ func (a *attendance) summarise(ctx context.Context) {
 	if a.Quiet {
 		return
 	}
-	summary := report.Summary{Job: a.job.Load(), Changes: a.changes, Output: a.Output, Target: a.Target}
+	summary := report.Summary{Job: a.job.Load(), Changes: a.changes, Output: a.Output, Target: a.Target, Networks: a.Networks}
 	if summary.Job.GetCounts().GetFailed() > 0 {
 		// Without its examples the summary is still right.
 		failures, _ := a.Client.ListUrls(ctx, &trawlv1.ListUrlsRequest{

@@ -79,6 +79,12 @@ func (f *File) Overwrites(input *os.File) bool {
 	return err == nil && os.SameFile(mine, theirs)
 }
 
+// HasData reports whether [File.Begin] would throw anything away.
+func (f *File) HasData() bool {
+	info, err := f.file.Stat()
+	return err == nil && f.path != "" && info.Mode().IsRegular() && info.Size() > 0
+}
+
 // Begin empties the file. Call it once there is a job whose records will replace what it holds.
 func (f *File) Begin() error {
 	f.unused = false

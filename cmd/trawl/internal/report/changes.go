@@ -13,7 +13,10 @@ type Changes map[string]int64
 // Since sums up a list of changes against the job with the id previous, which is "" if there is none.
 func (c Changes) Since(previous string, goneKnown bool) []string {
 	if previous == "" {
-		return []string{number(c["new"]) + " new: there is no earlier run to compare with."}
+		return []string{
+			fmt.Sprintf("Against each page's last record: %s new, %s changed.", number(c["new"]), number(c["changed"])),
+			"What is gone cannot be known: there is no earlier run from the same start.",
+		}
 	}
 	counts := fmt.Sprintf("Since job %s: %s new, %s changed", shortID(previous), number(c["new"]), number(c["changed"]))
 	if !goneKnown {
@@ -30,7 +33,13 @@ func Change(change *trawlv1.Change) []string {
 	}
 	var rows [][]string
 	for _, field := range change.GetFields() {
-		rows = append(rows, []string{field.GetField(), difference(field.GetBefore(), field.GetAfter())})
+		lines := documentChanges(field)
+		if len(lines) == 0 {
+			lines = []string{difference(field.GetBefore(), field.GetAfter())}
+		}
+		for _, line := range lines {
+			rows = append(rows, []string{field.GetField(), line})
+		}
 	}
 	return append([]string{head}, indent(terminal.Table(rows))...)
 }

@@ -33,6 +33,32 @@ func Preview(preview *trawlv1.PreviewResponse) []string {
 	return lines
 }
 
+// PreviewFailure says why a config did not pass its preview, or nothing if it did.
+func PreviewFailure(preview *trawlv1.PreviewResponse) string {
+	if len(preview.GetPages()) == 0 {
+		return "no page could be read"
+	}
+	items := map[string]int{}
+	for _, page := range preview.GetPages() {
+		items[page.GetStep()] += len(page.GetItems())
+	}
+	for _, page := range preview.GetPages() {
+		if items[page.GetStep()] == 0 {
+			return fmt.Sprintf("the step %q found no items", page.GetStep())
+		}
+	}
+	var failed int64
+	for _, failure := range preview.GetFailures() {
+		if failure.GetState() == trawlv1.UrlState_URL_STATE_FAILED {
+			failed++
+		}
+	}
+	if failed > 0 {
+		return plural(failed, "URL") + " failed"
+	}
+	return ""
+}
+
 func previewPage(page *trawlv1.PreviewPage) []string {
 	var lines []string
 	switch items := page.GetItems(); {

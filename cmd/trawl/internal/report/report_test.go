@@ -29,6 +29,7 @@ func TestSummaryAccountsForEveryURLByReason(t *testing.T) {
 		Failures: []*trawlv1.Outcome{{Url: "https://example.com/gone", Reason: new("http_404")}},
 		Output:   "pages.jsonl",
 		Target:   " --data crawls",
+		Networks: " --allow-net 10.0.0.0/8",
 	}
 	assert.Equal(t, `Job `+jobID+` completed after 1m15s: 1,200 records stored in pages.jsonl
   skipped        40     max_pages
@@ -42,7 +43,7 @@ Learn more:
   trawl jobs urls 3f2a9c1e --state failed --data crawls
   trawl jobs why 3f2a9c1e URL --data crawls
 Run the failed URLs again:
-  trawl jobs retry 3f2a9c1e --data crawls`, strings.Join(summary.Lines(), "\n"))
+  trawl jobs retry 3f2a9c1e --data crawls --allow-net 10.0.0.0/8`, strings.Join(summary.Lines(), "\n"))
 }
 
 func TestSummarySaysWhenPagesMayBeMissing(t *testing.T) {
@@ -51,6 +52,12 @@ func TestSummarySaysWhenPagesMayBeMissing(t *testing.T) {
 	assert.Contains(t, report.Summary{Job: job}.Lines(), "Stopped because no URLs were left.")
 	job.Incomplete = true
 	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "pages may be missing because some could not be read")
+}
+
+func TestSummarySaysThatAStepRanOutOfTime(t *testing.T) {
+	t.Parallel()
+	job := &trawlv1.Job{Id: jobID, StopReason: new("step_timeout")}
+	assert.Contains(t, report.Summary{Job: job}.Lines(), "Stopped because a step ran out of time (its timeout).")
 }
 
 func TestAFailedJobIsNotSaidToHaveRunOutOfURLs(t *testing.T) {

@@ -56,6 +56,17 @@ func ScheduleState(s *trawlv1.Schedule) string {
 	return line + "."
 }
 
+// WebsiteRuns says whether and when a new website will run, given its schedules. target holds the
+// flags, each after a space, by which another command reaches it.
+func WebsiteRuns(w *trawlv1.Website, schedules []*trawlv1.Schedule, target string) []string {
+	for _, s := range schedules {
+		if s.GetNextRunAt() != nil {
+			return []string{"Its schedule is " + when(s) + ", and it first runs at " + localTime(s.GetNextRunAt()) + "."}
+		}
+	}
+	return []string{"It has no schedule that will run. To run it now:", "  trawl websites trigger " + shortID(w.GetId()) + target}
+}
+
 func when(s *trawlv1.Schedule) string {
 	const day = 24 * time.Hour
 	switch every := time.Duration(s.GetEverySeconds() * float64(time.Second)); {

@@ -22,6 +22,8 @@ type Summary struct {
 	Output string
 	// Target holds the flags, each after a space, by which another command reaches this job.
 	Target string
+	// Networks holds those that a command which fetches needs besides.
+	Networks string
 }
 
 // Lines returns the summary: what was stored, what was not and why, and how to learn more.
@@ -61,7 +63,7 @@ func (s Summary) nextCommands() []string {
 	if s.Job.GetCounts().GetFailed() > 0 {
 		learn[0] = command("urls", " --state failed")
 		if s.Job.GetCounts().GetOpen() == 0 {
-			retry = []string{command("retry", "")}
+			retry = []string{command("retry", "") + s.Networks}
 		}
 	}
 	if s.Changes["changed"]+s.Changes["unchanged"] > 0 {
@@ -125,6 +127,8 @@ func stopped(job *trawlv1.Job) string {
 		return "it reached its page limit (--max-pages)"
 	case outcome.StopMaxDepth:
 		return "the remaining links were past its depth limit (--max-depth)"
+	case outcome.StopStepTimeout:
+		return "a step ran out of time (its timeout)"
 	case outcome.StopInputBroken:
 		return "its list of URLs broke off before the end"
 	case outcome.StopCancelled:

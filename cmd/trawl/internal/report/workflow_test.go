@@ -59,3 +59,36 @@ func TestAnIntervalIsShownAsItWouldBeWritten(t *testing.T) {
 		assert.Contains(t, report.Schedule(&trawlv1.Schedule{EverySeconds: &seconds}), "When  every "+want)
 	}
 }
+
+func TestWithNoPreviousRunChangesAreAgainstEachPagesLastRecord(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, "Against each page's last record: 2 new, 1 changed.", report.Changes{"new": 2, "changed": 1}.Since("", false)[0])
+}
+
+func TestChangedDocumentsAreShownByName(t *testing.T) {
+	t.Parallel()
+	const kept = `{"name": "8.pdf", "size_bytes": 5, "sha256": "k"}`
+	assert.Equal(t, []string{
+		"  documents  8.pdf replaced, 19 → 21 bytes",
+		"  documents  9.pdf added, 1 byte",
+		"  documents  7.pdf removed",
+		`  documents  [] → [{"name": "selected"}]`,
+	}, report.Change(&trawlv1.Change{Fields: []*trawlv1.FieldChange{{
+		Field:  "documents",
+		Before: `[` + kept + `, {"name": "7.pdf", "size_bytes": 3, "sha256": "a"}, {"name": "8.pdf", "size_bytes": 19, "sha256": "b"}]`,
+		After:  `[{"name": "8.pdf", "size_bytes": 21, "sha256": "c"}, {"name": "9.pdf", "size_bytes": 1, "sha256": "d"}, ` + kept + `]`,
+	}, {Field: "documents", Before: `[]`, After: `[{"name": "selected"}]`}}})[1:])
+}
+
+func TestAPreviewFailsOnAStepWithNoItemsOrAFailedURL(t *testing.T) {
+	t.Parallel()
+	full := []*trawlv1.PreviewPage{{Step: "list", Items: []*trawlv1.PreviewItem{{}}}}
+	for want, preview := range map[string]*trawlv1.PreviewResponse{
+		"":                               {Pages: full, Failures: []*trawlv1.Outcome{{State: trawlv1.UrlState_URL_STATE_SKIPPED}}},
+		"1 URL failed":                   {Pages: full, Failures: []*trawlv1.Outcome{{State: trawlv1.UrlState_URL_STATE_FAILED}}},
+		`the step "list" found no items`: {Pages: []*trawlv1.PreviewPage{{Step: "list"}}},
+		"no page could be read":          {},
+	} {
+		assert.Equal(t, want, report.PreviewFailure(preview))
+	}
+}

@@ -1,0 +1,65 @@
+package report
+
+import (
+	"encoding/json"
+	"slices"
+
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type document struct {
+	Name   string `json:"name"`
+	Size   int64  `json:"size_bytes"`
+	SHA256 string `json:"sha256"`
+}
+
+// documentChanges returns a line for each file that was replaced, added or removed, or nothing if
+// the field is not a record's documents.
+func documentChanges(field *trawlv1.FieldChange) (lines []string) {
+	if field.GetField() != "documents" {
+		return nil
+	}
+	before, wasList := readDocuments(field.GetBefore())
+	after, isList := readDocuments(field.GetAfter())
+	if !wasList || !isList {
+		return nil
+	}
+	// Files may share a name, so those that are the same on both sides are set aside first.
+	gone, come := without(before, after), without(after, before)
+	for _, now := range come {
+		i := slices.IndexFunc(gone, func(old document) bool { return old.Name == now.Name })
+		if i < 0 {
+			lines = append(lines, now.Name+" added, "+plural(now.Size, "byte"))
+			continue
+		}
+		lines = append(lines, now.Name+" replaced, "+number(gone[i].Size)+" → "+plural(now.Size, "byte"))
+		gone = slices.Delete(gone, i, i+1)
+	}
+	for _, old := range gone {
+		lines = append(lines, old.Name+" removed")
+	}
+	if len(lines) == 0 {
+		return []string{"the same files, in another order"}
+	}
+	return lines
+}
+
+// readDocuments refuses the value of a selected field that happens to be called "documents".
+func readDocuments(text string) (list []document, ok bool) {
+	var objects []map[string]json.RawMessage
+	if json.Unmarshal([]byte(text), &objects) != nil || json.Unmarshal([]byte(text), &list) != nil {
+		return nil, false
+	}
+	return list, !slices.ContainsFunc(objects, func(object map[string]json.RawMessage) bool { return object["sha256"] == nil })
+}
+
+// without takes one document out of list for each of others that equals it.
+func without(list, others []document) []document {
+	list = slices.Clone(list)
+	for _, other := range others {
+		if i := slices.Index(list, other); i >= 0 {
+			list = slices.Delete(list, i, i+1)
+		}
+	}
+	return list
+}
