@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -21,8 +22,14 @@ import (
 	"github.com/trawl/trawl/shared/version"
 )
 
+// gcPercent trades memory for fewer collections, since a crawl keeps little and discards much.
+const gcPercent = 200
+
 func main() {
 	servers.KeepIfAsked()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	console := terminal.NewConsole(os.Stderr)
 	err := execute(interruptible(), newRootCommand(console))
 	status, show := exit.Status(err)

@@ -112,6 +112,10 @@ func TestStepsMeetWhatSitesDo(t *testing.T) {
 			site:   site{"/list?page=1": listOf("/a"), "/a": body("text/html; charset=utf-8", cyrillic)},
 			detail: `"config": {"encoding": "koi8-r"},`, status: "completed", records: []string{"Указ label/a"},
 		},
+		"a detail page's meta refresh is followed": {
+			site:   site{"/list?page=1": listOf("/a"), "/a": html(`<meta http-equiv="Refresh" content="0; url=/b">`), "/b": heading("B")},
+			status: "completed", records: []string{"B label/a"},
+		},
 		"a link with trackers, or on two list pages, is one detail": {
 			site: site{"/list?page=1": listOf("/a"), "/list?page=2": listOf("/a?utm_source=x", "/b"), "/a": heading("A"), "/b": heading("B")},
 			list: paged, status: "completed", records: []string{"A label/a", "B label/b"}, check: requested("/a", 1),
@@ -156,7 +160,9 @@ func TestAWorkflowSurvivesAKillWithEachRecordOnce(t *testing.T) {
 func TestACopyOfAPageIsFlaggedAndKeepsItsOwnText(t *testing.T) {
 	forBoth(t, func(t *testing.T, s *stack) {
 		text := strings.Join(numbered("the clause of the law ", 200), " ")
-		copyAt := func(stamp string) http.HandlerFunc { return html("<title>Law</title><p>" + text + "<p>Printed " + stamp) }
+		copyAt := func(stamp string) http.HandlerFunc {
+			return html("<title>Law</title><p>" + text + "<p>Printed " + stamp)
+		}
 		o := serve(t, site{"/": copyAt("1 May 09:41"), "/print": copyAt("2 May 17:05")})
 		original := s.crawl(t, &newJob{Urls: []string{o.url + "/"}}).records[0]
 		twin := s.crawl(t, &newJob{Urls: []string{o.url + "/print"}}).records[0]

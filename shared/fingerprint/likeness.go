@@ -53,7 +53,7 @@ func words(text string) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
 		var word uint64
 		for _, r := range text {
-			inWord, alone := false, false
+			var inWord, alone bool
 			if r < utf8.RuneSelf {
 				if inWord = r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z'; inWord {
 					r |= 0x20

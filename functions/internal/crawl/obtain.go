@@ -20,17 +20,8 @@ import (
 // concealedMark is the header that names the ENV values that were taken out of an archived body.
 const concealedMark = "Trawl-Concealed"
 
-// obtain returns the task's page, and takes out of its text the secrets that the site echoed.
+// obtain returns the task's page from the site or, where that will do, from the archive.
 func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
-	reply, err := t.fetchOrRecall(ctx)
-	if t.html != nil {
-		t.html.Title, t.html.Text = t.program.Mask(t.html.Title), t.program.Mask(t.html.Text)
-	}
-	return reply, err
-}
-
-// fetchOrRecall returns the task's page from the site or, where that will do, from the archive.
-func (t *pageTask) fetchOrRecall(ctx context.Context) (*polite.Reply, error) {
 	prior := t.task.Prior
 	switch {
 	case t.plan.Config.Mode == config.ModeReextract:

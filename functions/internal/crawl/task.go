@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"bytes"
 	"strings"
 	"time"
 
@@ -61,18 +62,34 @@ func (t *pageTask) contentType(reply *polite.Reply) string {
 	return mediaType + "; charset=" + t.request.Encoding
 }
 
-// parse sets html. Its URLs are as the site meant them, secrets included.
+// parse sets html, unless a step's selectors may be all that reads the page.
 func (t *pageTask) parse(reply *polite.Reply) {
-	if t.html = nil; t.kind != page.HTML || t.download || t.request.JSON || page.IsBinary(reply.Body) {
-		return
+	if t.html = nil; len(t.plan.Config.Steps) == 0 || mayRefresh(reply) {
+		t.html = t.readHTML(reply)
+	}
+}
+
+// mayRefresh is a cheap test for a page that could redirect by itself. A NUL is a sign of UTF-16.
+func mayRefresh(reply *polite.Reply) bool {
+	return reply.Header.Get("Refresh") != "" || bytes.IndexByte(reply.Body, 0) >= 0 ||
+		bytes.Contains(reply.Body, []byte("efresh")) || bytes.Contains(reply.Body, []byte("EFRESH"))
+}
+
+// readHTML returns nil for what is not HTML. Its URLs are as the site meant them, secrets included;
+// its text has none.
+func (t *pageTask) readHTML(reply *polite.Reply) *page.Page {
+	if t.kind != page.HTML || t.download || t.request.JSON || page.IsBinary(reply.Body) {
+		return nil
 	}
 	spider := t.plan.Config.Spider
 	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst}
 	base := t.program.Reveal(reply.URL)
-	t.html = new(page.Read(reply.Body, t.contentType(reply), base, options))
+	read := page.Read(reply.Body, t.contentType(reply), base, options)
+	read.Title, read.Text = t.program.Mask(read.Title), t.program.Mask(read.Text)
 	if header := reply.Header.Get("Refresh"); header != "" {
-		t.html.Refresh = page.ParseRefresh(header, base)
+		read.Refresh = page.ParseRefresh(header, base)
 	}
+	return &read
 }
 
 // refresh parses a reply, and returns where a browser would go from it at once.
@@ -88,6 +105,9 @@ func (t *pageTask) refresh(reply *polite.Reply) weburl.URL {
 
 // plain returns a page's own title and text.
 func (t *pageTask) plain(reply *polite.Reply) (title, text string) {
+	if t.html == nil {
+		t.html = t.readHTML(reply)
+	}
 	if t.html != nil {
 		return t.html.Title, t.html.Text
 	}
