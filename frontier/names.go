@@ -44,6 +44,7 @@ type (
 	Link     = ledger.Link
 	HostNews = ledger.HostNews
 	Rest     = ledger.Rest
+	Tier     = ledger.Tier
 
 	Limits        = pace.Limits
 	PermitRequest = permit.Request
@@ -53,7 +54,7 @@ type (
 	Breaker       = permit.Breaker
 )
 
-// The roles of a process, the ends of an input, the kinds of task, and the states of a host.
+// The roles of a process, the ends of an input, the kinds of task, the tiers, and the states of a host.
 const (
 	Server    = ledger.Server
 	Attendant = ledger.Attendant
@@ -66,6 +67,10 @@ const (
 
 	KindPage    = ledger.KindPage
 	KindSitemap = ledger.KindSitemap
+
+	TierHTTP     = ledger.TierHTTP
+	TierBrowser  = ledger.TierBrowser
+	TierProvider = ledger.TierProvider
 
 	Well     = permit.Well
 	Troubled = permit.Troubled

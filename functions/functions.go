@@ -5,12 +5,14 @@ package functions
 import (
 	"context"
 	"log/slog"
+	"time"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/crawl"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
@@ -30,8 +32,18 @@ type Config struct {
 	Policy netguard.Policy
 	// ContactURL, if set, goes in the User-Agent for the owners of sites.
 	ContactURL string
+	Provider   Provider
 	Log        *slog.Logger
+
+	// Browser makes this a worker of the fleet, which holds at most Tabs tasks at once.
+	Browser render.Browser
+	Tabs    int
+	// Drain is how long tasks that have begun may go on once the worker is told to stop.
+	Drain time.Duration
 }
+
+// Provider is the operator's account at a rendering service. Without a Key none is used.
+type Provider struct{ Key, BaseURL string }
 
 // Function works on batches with plain HTTP requests.
 type Function struct {

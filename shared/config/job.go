@@ -7,6 +7,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"github.com/trawl/trawl/shared/fault"
@@ -16,6 +17,8 @@ import (
 type Job struct {
 	// Method is how pages are fetched.
 	Method string `json:"method"`
+	// AllowProvider lets MethodAuto use the operator's rendering provider.
+	AllowProvider bool `json:"allow_provider,omitempty"`
 	// MaxPages is the most pages to take records from; 0 is no limit.
 	MaxPages        int64 `json:"max_pages"`
 	FollowRedirects bool  `json:"follow_redirects"`
@@ -70,7 +73,22 @@ const (
 	MethodHTTP    = "http"
 	MethodAPI     = "api"
 	MethodBrowser = "browser"
+	// MethodAuto is plain HTTP, and a browser for the pages that need one.
+	MethodAuto = "auto"
 )
+
+// Fetcher returns how a step's pages are fetched: MethodHTTP, MethodBrowser or MethodAuto. A spider
+// or a list has the one step 0.
+func (j *Job) Fetcher(step int) string {
+	method := j.Method
+	if len(j.Steps) > 0 {
+		method = cmp.Or(j.Steps[step].Method, method)
+	}
+	if method == MethodAPI {
+		return MethodHTTP
+	}
+	return method
+}
 
 // NewList returns the config of a URL list, with every default.
 func NewList() Job {

@@ -34,6 +34,9 @@ type Reason string
 // Why a URL was stored, or was a duplicate.
 const (
 	Fetched      Reason = "fetched"
+	Rendered     Reason = "rendered"
+	ByProvider   Reason = "by_provider"
+	ScriptShell  Reason = "script_shell"
 	Listed       Reason = "listed"
 	Reused       Reason = "reused"
 	NotModified  Reason = "not_modified"
@@ -88,6 +91,12 @@ const (
 	BadContent        Reason = "bad_content"
 	BadVariable       Reason = "bad_variable"
 	StepTimeout       Reason = "step_timeout"
+	Gated             Reason = "gated"
+	Challenged        Reason = "challenged"
+	ActionFailed      Reason = "action_failed"
+	NoBrowser         Reason = "no_browser"
+	BrowserCrashed    Reason = "browser_crashed"
+	ProviderError     Reason = "provider_error"
 	WorkerLost        Reason = "worker_lost"
 	InternalError     Reason = "internal_error"
 )
@@ -101,7 +110,8 @@ func HTTPStatus(code int) Reason {
 // well be read another day.
 func (r Reason) Passing() bool {
 	switch r {
-	case ConnectionError, Timeout, BodyCut, RobotsUnreachable, HostUnavailable, WorkerLost, InternalError, HTTPStatus(408), HTTPStatus(429):
+	case ConnectionError, Timeout, BodyCut, RobotsUnreachable, HostUnavailable, WorkerLost, InternalError,
+		Gated, Challenged, NoBrowser, BrowserCrashed, ProviderError, HTTPStatus(408), HTTPStatus(429):
 		return true
 	}
 	return strings.HasPrefix(string(r), "http_5")

@@ -9,11 +9,14 @@ import "context"
 // Topic names a kind of worker.
 type Topic string
 
-// Functions is the topic of batches for the HTTP fetcher.
-const Functions Topic = "functions"
+// Batches go to the functions, which fetch over plain HTTP, or to the browser fleet.
+const (
+	Functions Topic = "functions"
+	Fleet     Topic = "fleet"
+)
 
 // topics lists every Topic.
-func topics() []Topic { return []Topic{Functions} }
+func topics() []Topic { return []Topic{Functions, Fleet} }
 
 // Queue is safe for concurrent use.
 type Queue interface {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -21,6 +22,8 @@ type Task struct {
 	Input []byte
 	// Next marks the task that follows a page in its list.
 	Next bool
+	// Click is set if that page is reached by a click in the browser that shows this one.
+	Click bool
 }
 
 // Request says how to fetch a task's URL.
@@ -44,6 +47,38 @@ type Request struct {
 	Reusable bool
 	// Recipe differs if the selectors, the shape of the request or the carried fields do.
 	Recipe [16]byte
+	// Render is nil if the step never uses a browser, and Gates unless the job may pass gates.
+	Render *Render
+	Gates  *Gates
+}
+
+// Render says what a browser does with a page. Its variables are filled in and its defaults set.
+// The config's extra_headers and user_agent are in the Request's headers.
+type Render struct {
+	WaitUntil          string
+	Viewport           config.Viewport
+	JavaScript, Images bool
+	// Cookies and Actions may hold secrets. A cookie with no domain is for the page's own host, if
+	// that is Configured.
+	Cookies []config.BrowserCookie
+	Actions []config.Action
+	// Scroll and Screenshot are nil unless they are enabled.
+	Scroll                 *config.InfiniteScroll
+	Screenshot             *config.Screenshot
+	PageLoad, SelectorWait time.Duration
+	// Items and Next are the CSS selectors of a list's items and of its next button, or empty.
+	Items, Next string
+	// Clicks is how many clicks on Next lie between the task's URL and its page.
+	Clicks         int
+	WaitAfterClick time.Duration
+}
+
+// Gates says how to pass a site's age or consent gate.
+type Gates struct {
+	// Cookie is the configured cookies as a Cookie header, or empty.
+	Cookie string
+	// Birth is the date to give to a form that asks for one.
+	Birth time.Time
 }
 
 // Answer is a site's successful response to a task.
@@ -54,6 +89,9 @@ type Answer struct {
 	Text []byte
 	// Charset is the page's own, in which a browser encodes the queries of its links; nil is UTF-8.
 	Charset encoding.Encoding
+	// Rendered is set if a browser made Text, so that its noscript is no part of it and its #/ routes
+	// are pages.
+	Rendered bool
 	// Plain gives the page's own title and main text. It is called only if no selector gives them.
 	Plain func() (title, text string)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -51,6 +52,8 @@ type Task struct {
 	Attempts int
 	// Recorded is set if a redirect from another URL has already stored this page.
 	Recorded bool
+	// Escalated is why a function passed the task to the fleet, if one did.
+	Escalated outcome.Reason
 }
 
 // Claim takes a lease for this process. It succeeds once, however often the ticket is delivered.

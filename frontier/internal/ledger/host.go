@@ -22,6 +22,11 @@ type Host struct {
 	Leased int
 	// Named is set if the address guard is to let the job reach this host.
 	Named bool
+	// Tier last worked for the tenant's auto jobs, at TierAt. It is empty if none is remembered.
+	Tier   Tier
+	TierAt time.Time
+	// NoBrowserUntil is when a host that kept crashing browsers may be rendered again.
+	NoBrowserUntil time.Time
 }
 
 // Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.

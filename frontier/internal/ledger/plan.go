@@ -19,6 +19,7 @@ type Plan struct {
 	JobID     uuid.UUID
 	TenantID  uuid.UUID
 	WebsiteID *uuid.UUID
+	Priority  int
 	// Memory names the history that the job shares with others.
 	Memory uuid.UUID
 	Config config.Job
@@ -41,8 +42,8 @@ func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error
 		return plan, nil
 	}
 	plan := &Plan{Num: key.num}
-	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, memory, family, config, landings, landed FROM jobs WHERE num = $1`, key.num).
-		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed)
+	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, priority, memory, family, config, landings, landed FROM jobs WHERE num = $1`, key.num).
+		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Priority, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed)
 	if err != nil {
 		return nil, fmt.Errorf("read the job's config: %w", err)
 	}

@@ -30,6 +30,12 @@ type Result struct {
 	Retry bool
 	// Outage is set if the failure came while the host's breaker was open.
 	Outage bool
+	// Escalate, on a task that is given back, passes it to the fleet for this reason. It starts again
+	// from its URL there.
+	Escalate outcome.Reason
+	// Lost, on a task that is given back, says that its browser was lost, with the cause in Detail.
+	// It counts as a lost worker does.
+	Lost bool
 	// NotBefore holds back a task that is given back or retried.
 	NotBefore time.Time
 	// Requests is how many were made to the host of the task's Via.
@@ -70,6 +76,8 @@ type Link struct {
 	Input    []byte
 	// Next marks the link from one page of a list to the next.
 	Next bool
+	// Keep asks for the task to join this batch, whose browser is one click from its page.
+	Keep bool
 }
 
 // Response is an HTTP response that is in the archive.
@@ -110,6 +118,12 @@ type HostNews struct {
 	Rest       Rest
 	Latency    time.Duration
 	CrawlDelay time.Duration
+	// Tier, if set, is the lowest that has just been found to work, to be remembered for the tenant.
+	Tier Tier
+	// Crashes counts the host's pages that have crashed or frozen a browser since one last did not,
+	// and Rendered says that one did not.
+	Crashes  int
+	Rendered bool
 }
 
 // Rest is a time for which a host is left alone, after Retry-After or by its breaker.
