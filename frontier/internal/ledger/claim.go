@@ -29,6 +29,14 @@ type Batch struct {
 	Tasks []Task
 
 	lease, token uuid.UUID
+	joined       []Task
+}
+
+// Joined returns the tasks that commits have added to the batch (Link.Keep) since the last call.
+// The caller must commit them like the others. It is for the goroutine that commits.
+func (b *Batch) Joined() (tasks []Task) {
+	tasks, b.joined = b.joined, nil
+	return tasks
 }
 
 // Task is one URL to work on.

@@ -123,10 +123,10 @@ func (c *change) stageHarvest() {
 	if records := c.harvest.records; len(records) > 0 {
 		c.statements.Queue(`
 			INSERT INTO records (job, seq, id, key, print, version, response, previous, duplicate_of, similarity,
-				crawled_at, step, depth, reused, change, url, parent_url, metadata, documents)
+				crawled_at, step, depth, reused, change, url, parent_url, metadata, documents, screenshot)
 			SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::uuid[], $8::uuid[], $9::uuid[],
 				$10::float8[], $11::timestamptz[], $12::smallint[], $13::integer[], $14::boolean[], $15::text[], $16::text[], $17::text[],
-				$18::text[]::json[], $19::text[]::json[])`,
+				$18::text[]::json[], $19::text[]::json[], $20::text[]::json[])`,
 			c.job.Num,
 			column(records, func(r *record) int64 { return r.seq }),
 			column(records, func(r *record) key { return r.id }),
@@ -145,7 +145,13 @@ func (c *change) stageHarvest() {
 			column(records, func(r *record) string { return r.task.URL }),
 			column(records, func(r *record) string { return r.task.ParentURL }),
 			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, "{}")) }),
-			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }))
+			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }),
+			column(records, func(r *record) *string {
+				if r.item.Screenshot == "" {
+					return nil
+				}
+				return new(database.Text(r.item.Screenshot))
+			}))
 	}
 	if c.job.Mode != config.ModePreview {
 		c.stageHistory()

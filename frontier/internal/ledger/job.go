@@ -50,6 +50,7 @@ type Job struct {
 	LastRecord  int64
 	LastLog     int64
 
+	WaitingFor         string
 	StopReason         outcome.Stop
 	Incomplete         bool
 	ErrorMessage       string
@@ -69,7 +70,7 @@ type Job struct {
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
 	mode, max_pages, parent_id, family, retry_count, memory, series,
 	attendant, input_until, landed, suspect, open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
-	last_task, last_record, last_log, stop_reason, incomplete, error_message, cancellation_reason, drift,
+	last_task, last_record, last_log, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
 	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {

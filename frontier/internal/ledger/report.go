@@ -100,7 +100,9 @@ type Item struct {
 	Title, Content string
 	// Metadata and Documents are the text of a JSON object and a JSON list, on one line, or empty.
 	Metadata, Documents string
-	Print               fingerprint.Print
+	// Screenshot is the JSON of one Document, or empty. It is no part of Print.
+	Screenshot string
+	Print      fingerprint.Print
 }
 
 // Fill counts the items that a page held, and in how many each selected field had a value.

@@ -65,6 +65,8 @@ CREATE TABLE jobs (
     last_record  bigint NOT NULL DEFAULT 0,
     last_log     bigint NOT NULL DEFAULT 0,
 
+    -- What a running job waits for, as the end of a sentence, or ''.
+    waiting_for         text NOT NULL DEFAULT '',
     stop_reason         text NOT NULL DEFAULT '',
     incomplete          boolean NOT NULL DEFAULT false,
     error_message       text NOT NULL DEFAULT '',
@@ -266,6 +268,8 @@ CREATE TABLE records (
     parent_url   text NOT NULL,
     metadata     json NOT NULL,
     documents    json NOT NULL,
+    -- One object like those of documents, or NULL. It is no part of print.
+    screenshot   json,
     PRIMARY KEY (job, seq)
 );
 CREATE INDEX records_by_key ON records (key, job);
