@@ -1,14 +1,10 @@
 package fetch
 
 import (
-	"context"
-	"errors"
-	"net"
-	"net/http"
 	"net/url"
 	"strings"
 
-	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/netfault"
 )
 
 // Proxy is what a request goes through. The zero value is a direct connection.
@@ -30,34 +26,12 @@ func (r *Request) target() *url.URL {
 	return u
 }
 
-func checkTunnel(_ context.Context, _ *url.URL, connect *http.Request, response *http.Response) error {
-	switch status := response.StatusCode; {
-	case status == http.StatusOK:
-		return nil
-	case status == http.StatusProxyAuthRequired:
-		return proxyRefusal()
-	case status/100 == 4:
-		return final(outcome.ConnectionError, "the proxy refused to connect to %s, with HTTP %d", connect.Host, status)
-	default:
-		return transient(outcome.ConnectionError, "the proxy could not connect to %s, with HTTP %d", connect.Host, status)
-	}
-}
+var (
+	checkTunnel  = netfault.CheckTunnel
+	proxyRefusal = netfault.ProxyRefusal
+)
 
-func proxyRefusal() *Error {
-	return final(outcome.AuthFailed, "the proxy refused its username and password; check global_config.proxy.config")
-}
-
-// explain is requestError for a request that may have failed at its proxy.
+// explain says why no response came.
 func (r *Request) explain(err error) *Error {
-	if known, ok := errors.AsType[*Error](err); ok {
-		return known
-	}
-	op, ok := errors.AsType[*net.OpError](err)
-	switch {
-	case ok && op.Op == "proxyconnect":
-		return requestError("the proxy", err)
-	case ok && strings.HasPrefix(op.Op, "socks") && strings.Contains(op.Err.Error(), "authentication"): // it has no type
-		return proxyRefusal()
-	}
-	return requestError(r.URL.Host(), err)
+	return netfault.Explain(r.URL.Host(), err)
 }
