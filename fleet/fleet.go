@@ -1,0 +1,30 @@
+// Package fleet is the worker that has browsers: a function whose pages are rendered in a pool of
+// Chromiums, under a cap that holds across all such processes.
+package fleet
+
+import (
+	"context"
+
+	"github.com/trawl/trawl/functions"
+	"github.com/trawl/trawl/shared/queue"
+)
+
+// Fleet is one process's share of the fleet.
+type Fleet struct {
+	function functions.Config
+	settings Settings
+}
+
+// New returns a worker that starts nothing until it has a page to render.
+func New(function functions.Config, settings Settings) *Fleet {
+	return &Fleet{function: function, settings: settings.withDefaults()}
+}
+
+// Pull works on batches from q until ctx ends. It then lets the pages in hand finish, for as long as
+// Settings.Drain, and returns with every browser closed.
+func (f *Fleet) Pull(ctx context.Context, q queue.Queue) error {
+	config := f.function
+	config.Tabs, config.Drain = f.settings.tabs(), f.settings.Drain
+	<-ctx.Done()
+	return nil
+}

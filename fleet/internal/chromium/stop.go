@@ -1,0 +1,50 @@
+package chromium
+
+import (
+	"context"
+	"syscall"
+	"time"
+)
+
+// Stop closes the browser, or kills it if it does not answer, and returns within a few seconds with
+// its processes and files gone. A remote browser only loses the contexts that were made through b.
+func (b *Browser) Stop() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeWithin)
+	defer cancel()
+	_ = b.await(ctx, func() error { return b.Close() }) // What is left is killed.
+	b.kill()
+}
+
+func (b *Browser) kill() {
+	// Chromium goes first, so that the driver is there to reap it.
+	if group := b.folder.group(); group > 1 && syscall.Kill(-group, syscall.SIGKILL) == nil {
+		briefly(func() bool { return syscall.Kill(group, 0) == nil })
+	}
+	// Playwright.Stop would wait for a frozen driver, and races with the end of one that is dying.
+	_ = b.driver.Kill()
+	briefly(b.driverLives)
+	b.end()
+	b.calls.Wait()
+	b.folder.remove()
+}
+
+func (b *Browser) watchDriver() {
+	defer b.end()
+	for b.driverLives() {
+		select {
+		case <-time.After(watchEvery):
+		case <-b.Gone():
+			return
+		}
+	}
+}
+
+// driverLives is true until playwright-go has reaped the driver, which it does when its pipe closes.
+func (b *Browser) driverLives() bool { return b.driver.Signal(syscall.Signal(0)) == nil }
+
+// briefly waits while a killed process that is not ours to wait for lives on.
+func briefly(lives func() bool) {
+	for deadline := time.Now().Add(closeWithin); lives() && time.Now().Before(deadline); {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
