@@ -1,0 +1,105 @@
+package obstacle
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	maxLabel = 60
+	// A gate has this much text that is neither its question nor small print: a slogan beside it,
+	// and a line or two within it. A consent wall also lists its purposes.
+	maxBesideGate    = 40
+	maxWithinGate    = 150
+	maxWithinConsent = 800
+)
+
+// prompts are a page's requests for an age or for consent.
+type prompts struct {
+	// boxes are the innermost elements that hold both a request and a way to grant it.
+	boxes []int
+	// inside says of each element whether it is in a box.
+	inside []bool
+	// age is set if a box asks for an age, and overlay if one is laid over the page.
+	age, overlay bool
+}
+
+func findPrompts(o *outline) prompts {
+	type holds struct{ age, birthday, consent, control, form, box bool }
+	within := make([]holds, len(o.elements))
+	for _, s := range o.sentences {
+		h := &within[s.element]
+		h.age = h.age || ageWording.in(s.text)
+		h.birthday = h.birthday || birthWording.in(s.text)
+		h.consent = h.consent || consentWording.in(s.text)
+	}
+
+	p := prompts{inside: make([]bool, len(o.elements))}
+	for i := len(o.elements) - 1; i >= 0; i-- {
+		e, h := o.elements[i], within[i]
+		h.control, h.form = h.control || o.confirms(e), h.form || e.birth
+		age := h.age && (h.control || h.form) || h.birthday && h.form && h.control
+		// A label such as "Accept cookies" is only part of a request.
+		if !h.box && !(e.control && size(o.textOf(e)) <= maxLabel) && (age || h.consent && h.control) {
+			p.boxes, p.age, h.box = append(p.boxes, i), p.age || age, true
+			p.inside[i] = true
+		}
+		if h.box && e.floats() && e.tag != atom.Main {
+			p.overlay = true
+		}
+		up := &within[e.parent]
+		*up = holds{up.age || h.age, up.birthday || h.birthday, up.consent || h.consent, up.control || h.control, up.form || h.form, up.box || h.box}
+	}
+	for i, e := range o.elements {
+		p.inside[i] = p.inside[i] || p.inside[e.parent]
+	}
+	return p
+}
+
+func (o *outline) confirms(e element) bool {
+	label := e.value
+	if label == "" {
+		label = o.textOf(e)
+	}
+	return e.control && size(label) <= maxLabel && (confirmLabels.is(label) || confirmOpenings.starts(label))
+}
+
+// gate returns the sign of a page that is nothing but its prompts, or "".
+func gate(o *outline, p prompts) string {
+	if len(p.boxes) == 0 || o.personal || pollWording.in(o.text) && !wallWording.in(o.text) {
+		return ""
+	}
+	media := o.elements[0].media
+	for _, box := range p.boxes {
+		media -= o.elements[box].media
+	}
+	beside, within := 0, 0
+	for _, s := range o.sentences {
+		switch inside := p.inside[s.element]; {
+		case strings.Contains(s.text, " $ ") && (p.age || !inside):
+			return "" // a price
+		case inside && (o.elements[s.element].control || isGateTalk(s.text)):
+		case inside:
+			within += size(s.text)
+		case !isGateTalk(s.text) || p.overlay && !p.age && !wallWording.in(o.text):
+			beside += size(s.text)
+		}
+	}
+
+	// What an overlay covers is the page, however little it is.
+	if beside > maxBesideGate || beside > 0 && p.overlay || media > maxDecoration {
+		return ""
+	}
+	switch wall := wallWording.in(o.text); {
+	case p.age && within <= maxWithinGate:
+		return "an age check and little else"
+	case !p.age && wall && within <= maxWithinConsent, !p.age && within == 0 && beside+media == 0:
+		return "a request for consent and little else"
+	}
+	return ""
+}
+
+func isGateTalk(text string) bool {
+	return mayBeGate(text) || smallPrint.in(text) || wallWording.in(text)
+}

@@ -1,0 +1,81 @@
+package obstacle
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// plainLetters holds the letters from à to ÿ without their accents.
+const plainLetters = "aaaaaaaceeeeiiiidnooooo ouuuuyty"
+
+// fold reduces text to lower-case words without accents, each with a space on either side. A number
+// that could be an age limit becomes "#", and a currency's sign "$".
+func fold(text string) string {
+	out := make([]byte, 1, len(text)+2)
+	out[0] = ' '
+	for _, r := range text {
+		switch r = unicode.ToLower(r); {
+		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
+			out = append(out, byte(r))
+		case r == '$', r == '£', r == '€', r == '¥':
+			out = append(endWord(out), "$ "...)
+		case r == '©':
+			out = append(endWord(out), "copyright "...)
+		case r < utf8.RuneSelf, r == '÷', !unicode.IsLetter(r) && !unicode.IsMark(r):
+			out = endWord(out)
+		case 'à' <= r && r <= 'ÿ':
+			out = append(out, plainLetters[r-'à'])
+		default:
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return string(endWord(out))
+}
+
+func endWord(out []byte) []byte {
+	n := len(out)
+	if out[n-1] == ' ' {
+		return out
+	}
+	if n >= 3 && out[n-3] == ' ' {
+		if a, b := out[n-2], out[n-1]; a == '1' && '6' <= b && b <= '9' || a == '2' && '0' <= b && b <= '5' {
+			out = append(out[:n-2], '#')
+		}
+	}
+	return append(out, ' ')
+}
+
+// phrases are folded, and match whole words of folded text.
+type phrases []string
+
+// list reads phrases separated by "|". A closing "*" lets the last word go on.
+func list(lines ...string) phrases {
+	var all phrases
+	for _, line := range lines {
+		for phrase := range strings.SplitSeq(line, "|") {
+			folded := fold(phrase)
+			if strings.HasSuffix(phrase, "*") {
+				folded = strings.TrimSuffix(folded, " ")
+			}
+			all = append(all, folded)
+		}
+	}
+	return all
+}
+
+func (p phrases) in(text string) bool {
+	return slices.ContainsFunc(p, func(phrase string) bool { return strings.Contains(text, phrase) })
+}
+
+func (p phrases) starts(text string) bool {
+	return slices.ContainsFunc(p, func(phrase string) bool { return strings.HasPrefix(text, phrase) })
+}
+
+func (p phrases) is(text string) bool { return slices.Contains(p, text) }
+
+// mentions reports whether any of parts is in s, even inside a word.
+func mentions(s string, parts ...string) bool {
+	return phrases(parts).in(s)
+}

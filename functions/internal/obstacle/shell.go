@@ -1,0 +1,83 @@
+package obstacle
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	// A shell has at most this much text of its own: a heading and a line, or twice that beside
+	// the root of an application.
+	maxShellText = 100
+	maxRootText  = 200
+	// maxDecoration is a logo and a spinner.
+	maxDecoration = 2
+)
+
+var (
+	loadingWording = list("loading|please wait", "wird geladen|lädt|laden", "chargement", "cargando", "caricamento", "carregando", "memuat")
+	rootIDs        = phrases{"root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "q-app", "svelte", "application"}
+)
+
+// shell returns the sign of a page that its scripts have yet to fill, or "".
+func shell(o *outline, prompts prompts) string {
+	page := o.elements[0]
+	if !o.runs(script.mayAddContent) || o.personal || page.media > maxDecoration {
+		return ""
+	}
+	text, loading, asks := 0, false, strings.Contains(o.noscript, " javascript")
+	for _, s := range o.sentences {
+		switch {
+		case prompts.inside[s.element]:
+		case isLoading(s.text):
+			loading = true
+		case strings.Contains(s.text, " javascript ") && mentions(s.text, "enable", "requir", "need", "activ", "aktiv", "abilit"):
+			asks = true
+		default:
+			text += size(s.text)
+		}
+	}
+	vacant := func(e element) bool {
+		own := o.textOf(e)
+		return isContainer(e.tag) && e.fields == 0 && (size(own) == 0 && e.media == 0 || isLoading(own))
+	}
+
+	switch {
+	case text > maxRootText:
+		return ""
+	case o.has(func(e element) bool { return vacant(e) && isRoot(e) }):
+		return "an empty element for its scripts to fill"
+	case text > maxShellText:
+		return ""
+	case asks:
+		return "only a request to enable JavaScript"
+	case loading:
+		return "only a notice that it is loading"
+	case o.runs(script.writes), o.runs(script.fills) && o.has(vacant):
+		return "a script that writes its content"
+	case o.has(func(e element) bool { return vacant(e) && e.named("content", "result", "list", "product", "item") }):
+		return "an empty element for its scripts to fill"
+	case text+page.media+page.fields+len(prompts.boxes) == 0:
+		return "scripts and no text"
+	}
+	return ""
+}
+
+func isLoading(text string) bool {
+	const maxNotice = 40
+	return size(text) <= maxNotice && loadingWording.starts(text)
+}
+
+func isRoot(e element) bool {
+	return rootIDs.is(e.id) || e.tag == atom.Main || strings.HasSuffix(e.names, " main") || strings.HasSuffix(e.names, "-root")
+}
+
+func isContainer(tag atom.Atom) bool {
+	switch tag {
+	case 0, atom.Div, atom.Main, atom.Section, atom.Article, atom.Ul, atom.Ol, atom.Table, atom.Tbody, atom.H1, atom.P:
+		return true
+	default:
+		return false
+	}
+}
