@@ -10,6 +10,9 @@ import (
 // Parameters are sorted by name, trackers and session ids dropped, and escapes normalised; what
 // may tell pages apart (case, a closing slash, the order of a repeated parameter) is kept.
 func (u URL) Canonical() string {
+	if route := u.Route(); route != "" {
+		return u.WithoutRoute().Canonical() + normalEscapes(route)
+	}
 	path := normalEscapes(withoutPathSession(u.Path()))
 	query := canonicalQuery(normalEscapes(u.Query()))
 	switch {

@@ -32,8 +32,8 @@ var (
 	standard    = whatwg.NewParser(pathEscapes)
 )
 
-// Parse reads an absolute URL, dropping its fragment and credentials.
-func Parse(raw string) (URL, error) { return URL{}.Resolve(raw) }
+// Parse reads an absolute URL, dropping its credentials and any fragment but a route.
+func Parse(raw string) (URL, error) { return URL{}.ResolveRouted(raw, nil) }
 
 // MustParse is Parse for constants. It panics on an error.
 func MustParse(raw string) URL {
@@ -47,7 +47,7 @@ func MustParse(raw string) URL {
 // Resolve returns where a link on the page at u leads, dropping its fragment and credentials.
 // The result never shares memory with ref.
 func (u URL) Resolve(ref string) (URL, error) {
-	ref = escapeBrokenBytes(clean(ref))
+	u, ref = u.WithoutRoute(), escapeBrokenBytes(clean(ref))
 	if scheme := schemeOf(ref); scheme != "" && !isWebScheme(scheme) {
 		return URL{}, ErrScheme
 	}

@@ -41,7 +41,7 @@ func parseTyped(raw string) (URL, error) {
 	if strings.Contains(authority, "@") {
 		return URL{}, ErrCredentials
 	}
-	u, err := Parse(raw)
+	u, err := URL{}.Resolve(raw)
 	if err != nil {
 		return URL{}, err
 	}

@@ -1,9 +1,9 @@
 // Package weburl reads URLs as a browser does, by the WHATWG URL Standard.
 //
-// A URL is always absolute, http or https, at most MaxLength bytes of ASCII, and holds neither a
-// fragment nor credentials, so it is safe to log and store. It is requested as it was linked;
-// Canonical gives the key that tells whether two URLs name one page. No error of this package
-// shows a password.
+// A URL is always absolute, http or https, at most MaxLength bytes of ASCII, and holds no
+// credentials, so it is safe to log and store. Its only fragment is a Route. It is requested as it
+// was linked; Canonical gives the key that tells whether two URLs name one page. No error of this
+// package shows a password.
 package weburl
 
 import (
@@ -19,7 +19,8 @@ type URL struct {
 	s     string
 	host  uint16 // just after "://"
 	path  uint16 // at the path's first slash
-	query uint16 // at the "?", or len(s)
+	query uint16 // at the "?", or route
+	route uint16 // at the "#", or len(s)
 }
 
 // index finds the parts of a serialized URL.
@@ -32,11 +33,15 @@ func index(s string) (URL, error) {
 	if path-host > maxHost {
 		return URL{}, errHostTooLong
 	}
-	query := strings.IndexByte(s, '?')
-	if query < 0 {
-		query = len(s)
+	route := strings.IndexByte(s, '#')
+	if route < 0 {
+		route = len(s)
 	}
-	return URL{s, uint16(host), uint16(path), uint16(query)}, nil // MaxLength bounds the offsets
+	query := strings.IndexByte(s[:route], '?')
+	if query < 0 {
+		query = route
+	}
+	return URL{s, uint16(host), uint16(path), uint16(query), uint16(route)}, nil // MaxLength bounds the offsets
 }
 
 // String returns the serialized URL, which Parse reads back to an equal value.
@@ -67,10 +72,10 @@ func (u URL) Origin() string { return u.s[:u.path] }
 func (u URL) Path() string { return u.s[u.path:u.query] }
 
 // Query returns the percent-encoded query without its "?".
-func (u URL) Query() string { return strings.TrimPrefix(u.s[u.query:], "?") }
+func (u URL) Query() string { return strings.TrimPrefix(u.s[u.query:u.route], "?") }
 
 // Target returns the path and query as they are requested.
-func (u URL) Target() string { return u.s[u.path:] }
+func (u URL) Target() string { return u.s[u.path:u.route] }
 
 // Site returns the registrable domain ("example.co.uk"), or the hostname where there is none.
 func (u URL) Site() string {
@@ -94,7 +99,7 @@ func (u URL) NetURL() *url.URL {
 		Path:       path,
 		RawPath:    path,
 		RawQuery:   u.Query(),
-		ForceQuery: u.s[u.query:] == "?",
+		ForceQuery: u.s[u.query:u.route] == "?",
 	}
 	if decoded, err := url.PathUnescape(path); err == nil {
 		n.Path = decoded

@@ -23,13 +23,15 @@ func compileGlobs(patterns []string) []glob {
 }
 
 // firstMatch returns the index of the first glob that matches u's path, alone or with its query,
-// or -1. Escapes are undone on both sides, so "/café/*" matches however either is written.
+// its route or both, or -1. Escapes are undone on both sides, so "/café/*" matches however either is written.
 func firstMatch(globs []glob, u weburl.URL) int {
 	if len(globs) == 0 {
 		return -1
 	}
-	path, target := unescape(u.Path()), unescape(u.Target())
-	return slices.IndexFunc(globs, func(g glob) bool { return g.matches(target) || g.matches(path) })
+	path, target, route := unescape(u.Path()), unescape(u.Target()), unescape(u.Route())
+	return slices.IndexFunc(globs, func(g glob) bool {
+		return g.matches(target) || g.matches(path) || route != "" && (g.matches(target+route) || g.matches(path+route))
+	})
 }
 
 func (g glob) matches(s string) bool {

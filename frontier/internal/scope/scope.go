@@ -36,7 +36,7 @@ func New(spider *config.Spider, landings map[string]string) *Scope {
 		exclude: compileGlobs(spider.Exclude),
 	}
 	for _, raw := range spider.SeedURLs {
-		seed, err := weburl.ParseTyped(raw)
+		seed, err := weburl.ParseTypedRouted(raw)
 		if err != nil {
 			continue
 		}

@@ -44,6 +44,10 @@ func TestTheFirstRuleThatRefusesIsNamed(t *testing.T) {
 			"https://b.test/": admitted, "http://x.y.b.test:81/": admitted, "https://notb.test/": outcome.OffSite,
 			"https://c.test:8443/": admitted, "https://c.test/": outcome.OffSite,
 		}},
+		"globs on routes": {seed: "https://a.test/#/docs", spider: config.Spider{Include: []string{"/#/docs/*", "/app"}, Exclude: []string{"*/edit"}}, want: verdicts{
+			"/#/docs/a": admitted, "/?v=2#/docs/a": admitted, "/app#!/b": admitted, "/#/shop": outcome.NotIncluded,
+			"/#/docs/a/edit": outcome.Excluded, "/#/docs/a/a/a/a": outcome.Trap,
+		}},
 		"globs": {seed: "https://a.test/", spider: config.Spider{Include: []string{"/blog/*", "/café"}, Exclude: []string{"*.pdf", "*?page=*", "/blog/a%2Ab"}}, want: verdicts{
 			"/blog/2020/post": admitted, "/caf%C3%A9?x=1": admitted, "/shop": outcome.NotIncluded, "/blog/?page=2": outcome.Excluded,
 			"/blog/a.pdf?v=2": outcome.Excluded, "/a.pdf": outcome.Excluded, "https://b.test/a.pdf": outcome.OffSite,

@@ -23,6 +23,9 @@ func checkTrap(u weburl.URL) *Refusal {
 	if refusal := checkParts(u.Path()[1:], "/", "path segment", maxSegments); refusal != nil {
 		return refusal
 	}
+	if refusal := checkParts(u.Route(), "/", "route segment", maxSegments); refusal != nil {
+		return refusal
+	}
 	return checkParts(u.Query(), "&", "query parameter", maxParams)
 }
 

@@ -74,6 +74,9 @@ func (r *reader) readLink(tag atom.Atom) {
 	if !ok || tag == atom.Link && !hasWord(rel, "next") && !hasWord(rel, "prev") && !hasWord(rel, "previous") {
 		return
 	}
+	if !r.opts.Rendered || !bytes.Contains(href, []byte("#/")) && !bytes.Contains(href, []byte("#!")) {
+		href = withoutFragment(href)
+	}
 	i := r.links.add(href, hasWord(rel, "nofollow"))
 	if !r.opts.LinkText || r.links.refs[i].text != "" {
 		return
@@ -102,12 +105,16 @@ func label(text []byte) string {
 	return strings.ToValidUTF8(oneLine(text[:min(len(text), excerptSize)]), "")
 }
 
-// add records one occurrence of href and returns its place in refs.
-func (s *linkSet) add(href []byte, noFollow bool) int {
+func withoutFragment(href []byte) []byte {
 	// A space before the "#" is part of the URL, and would be trimmed if it came last.
 	if i := bytes.IndexByte(href, '#'); i == 0 || i > 0 && href[i-1] > ' ' {
-		href = href[:i]
+		return href[:i]
 	}
+	return href
+}
+
+// add records one occurrence of href and returns its place in refs.
+func (s *linkSet) add(href []byte, noFollow bool) int {
 	i, seen := s.byHref[string(href)]
 	if !seen {
 		i = len(s.refs)
@@ -118,12 +125,16 @@ func (s *linkSet) add(href []byte, noFollow bool) int {
 	return i
 }
 
-func (s *linkSet) resolve(self, base weburl.URL, enc encoding.Encoding) (links []Link, tooLong []string) {
+func (s *linkSet) resolve(self, base weburl.URL, enc encoding.Encoding, routed bool) (links []Link, tooLong []string) {
+	resolve := base.ResolveIn
+	if routed {
+		resolve = base.ResolveRouted
+	}
 	budget := maxLinkBytes
 	for n, ref := range s.refs {
 		u, err := weburl.URL{}, weburl.ErrTooLong
 		if budget -= len(base.String()) + len(ref.href); budget >= 0 {
-			u, err = base.ResolveIn(ref.href, enc)
+			u, err = resolve(ref.href, enc)
 		}
 		if errors.Is(err, weburl.ErrTooLong) {
 			start := strings.Clone(ref.href[:min(len(ref.href), excerptSize)])

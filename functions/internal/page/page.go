@@ -15,6 +15,9 @@ import (
 type Options struct {
 	Links    bool // fill Page.Links and Page.TooLong
 	LinkText bool // with Links, fill Link.Text
+	// Rendered is for a page whose scripts a browser has run: its <noscript> is left out, and links
+	// keep their #/ routes.
+	Rendered bool
 }
 
 // Page is what an HTML document says.
@@ -53,7 +56,7 @@ func Read(body []byte, contentType string, url weburl.URL, opts Options) Page {
 		base = u
 	}
 	p := Page{Title: r.title, Text: r.text.String(), NoFollow: r.noFollow}
-	p.Links, p.TooLong = r.links.resolve(url, base, enc)
+	p.Links, p.TooLong = r.links.resolve(url, base, enc, opts.Rendered)
 	p.Refresh = r.refresh.resolve(base, enc)
 	return p
 }

@@ -35,6 +35,16 @@ func targets(p page.Page) string {
 	return strings.Join(all, " ")
 }
 
+func TestARenderedPageHasRoutesAndNoNoscript(t *testing.T) {
+	t.Parallel()
+	const doc = `<noscript>Turn scripts on <a href="/plain"></a></noscript><p>Tea</p>
+		<a href="#/a"></a><a href="#/a#top"></a><a href="/b#!/c"></a><a href="#/"></a><a href="#top"></a>`
+	p := page.Read([]byte(doc), "text/html", here, page.Options{Links: true, Rendered: true})
+	assert.Equal(t, "Tea", p.Text)
+	assert.Equal(t, []page.Link{{URL: at("/d/here#/a")}, {URL: at("/b#!/c")}}, p.Links)
+	assert.Equal(t, []page.Link{{URL: at("/plain")}, {URL: at("/b")}}, read(doc).Links)
+}
+
 func TestTextIsWhatAReaderSees(t *testing.T) {
 	t.Parallel()
 	for doc, want := range map[string]string{
