@@ -1,7 +1,17 @@
 package config
 
-// Browser holds the keys of a step's config that only the browser method has. Its times are in
-// milliseconds.
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Browser holds the keys that say what a browser does with a page. Its times are in milliseconds.
 type Browser struct {
 	WaitUntil         string            `json:"wait_until,omitempty" oneof:"load domcontentloaded networkidle"`
 	Viewport          *Viewport         `json:"viewport,omitempty"`
@@ -14,6 +24,15 @@ type Browser struct {
 	InfiniteScroll    *InfiniteScroll   `json:"infinite_scroll,omitempty"`
 	Screenshot        *Screenshot       `json:"screenshot,omitempty"`
 }
+
+// Scrolls reports whether infinite_scroll is on.
+func (b *Browser) Scrolls() bool { return b.InfiniteScroll != nil && b.InfiniteScroll.Enabled }
+
+// TakesScreenshot reports whether screenshot is on.
+func (b *Browser) TakesScreenshot() bool { return b.Screenshot != nil && b.Screenshot.Enabled }
+
+// handlesPage reports whether the keys ask for what plain HTTP could never give.
+func (b *Browser) handlesPage() bool { return len(b.Actions) > 0 || b.Scrolls() || b.TakesScreenshot() }
 
 // Viewport is the window's size in pixels.
 type Viewport struct {
@@ -57,4 +76,14 @@ type Screenshot struct {
 	Enabled      bool   `json:"enabled"`
 	FullPage     bool   `json:"full_page,omitempty"`
 	PathTemplate string `json:"path_template,omitempty"`
+}
+
+// Name returns the file name of a job's picture of the page at u, which may have folders before it.
+func (s *Screenshot) Name(job uuid.UUID, u weburl.URL) string {
+	sum := sha256.Sum256([]byte(u.Canonical()))
+	return s.fill(job.String(), hex.EncodeToString(sum[:8]))
+}
+
+func (s *Screenshot) fill(jobID, urlHash string) string {
+	return strings.NewReplacer("{job_id}", jobID, "{url_hash}", urlHash).Replace(cmp.Or(s.PathTemplate, "{url_hash}.png"))
 }

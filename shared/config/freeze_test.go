@@ -21,7 +21,7 @@ func mustFreeze(t *testing.T, w *Workflow, run Run) Job {
 func TestAFrozenJobReadsBackTheSame(t *testing.T) {
 	t.Parallel()
 	run := Run{SeedURL: "shop.test/?q=1", Reuse: true, Variables: map[string]any{"n": json.Number("1234567890123456789")}}
-	for _, text := range []string{shopYAML, "spider: {max_depth: 0}", request("error_handling: {retry_on_status: [], max_retries: 0}")} {
+	for _, text := range []string{shopYAML, "spider: {max_depth: 0}\nmethod: auto\ngates: true\nbrowser: {infinite_scroll: true}", request("error_handling: {retry_on_status: [], max_retries: 0}")} {
 		job := mustFreeze(t, mustParse(t, text), run)
 		frozen, err := json.Marshal(job)
 		require.NoError(t, err)
@@ -79,7 +79,12 @@ func TestARunThatCannotBeMadeIsRefused(t *testing.T) {
 		run  Run
 		want string
 	}{
-		{step("method: browser"), Run{}, `steps[0].method: "browser" is not available in this version`},
+		{"method: auto\n" + request("wait_until: load"), Run{Method: "http"}, "steps[0].config.wait_until: is for steps with"},
+		{step("method: http"), Run{Method: "auto"}, "method: is the default for steps"},
+		{step(""), Run{Method: "chrome"}, "http, browser, auto"},
+		{step(""), Run{AllowProvider: true}, "allow_provider: "},
+		{step(""), Run{Gates: `{"birth_date": "soon"}`}, "gates.birth_date: "},
+		{"urls: [a.test]", Run{Browser: `{"screenshot": true}`}, "browser: is for the method"},
 		{"name: a", Run{}, "base_url: there is nothing to crawl"},
 		{"name: a", Run{SeedURL: "ftp://a.test"}, "seed_url: "},
 		{"urls: [a.test]", Run{SeedURL: "a.test"}, "seed_url: a config with urls"},

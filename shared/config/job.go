@@ -7,7 +7,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 
 	"github.com/trawl/trawl/shared/fault"
@@ -15,8 +14,11 @@ import (
 
 // Job is the frozen config of one job.
 type Job struct {
-	// Method is how pages are fetched.
+	// Method is how pages are fetched, unless a step says otherwise.
 	Method string `json:"method"`
+	// Browser is for a spider or a list; a step has its own.
+	Browser Browser `json:"browser,omitzero"`
+	Gates   Gates   `json:"gates,omitzero"`
 	// AllowProvider lets MethodAuto use the operator's rendering provider.
 	AllowProvider bool `json:"allow_provider,omitempty"`
 	// MaxPages is the most pages to take records from; 0 is no limit.
@@ -68,28 +70,6 @@ func (j *Job) UnmarshalJSON(text []byte) error {
 	return decoder.Decode((*plain)(j))
 }
 
-// The methods of a job or a step. MethodAPI is plain HTTP whose answers are JSON.
-const (
-	MethodHTTP    = "http"
-	MethodAPI     = "api"
-	MethodBrowser = "browser"
-	// MethodAuto is plain HTTP, and a browser for the pages that need one.
-	MethodAuto = "auto"
-)
-
-// Fetcher returns how a step's pages are fetched: MethodHTTP, MethodBrowser or MethodAuto. A spider
-// or a list has the one step 0.
-func (j *Job) Fetcher(step int) string {
-	method := j.Method
-	if len(j.Steps) > 0 {
-		method = cmp.Or(j.Steps[step].Method, method)
-	}
-	if method == MethodAPI {
-		return MethodHTTP
-	}
-	return method
-}
-
 // NewList returns the config of a URL list, with every default.
 func NewList() Job {
 	return Job{Method: MethodHTTP, FollowRedirects: true, Global: defaultGlobal(), Dedup: Dedup{StoreNearDuplicates: true}}
@@ -124,11 +104,12 @@ func (j *Job) Type() string {
 }
 
 // Validate adds to faults whatever is wrong with the config. Its steps and variables come from a
-// Workflow, which has checked all but whether this version can run them.
+// Workflow, which has checked them.
 func (j *Job) Validate(faults *fault.List) {
-	if j.Method != MethodHTTP {
-		faults.Add("method", "%q is not available; this version fetches with %q", j.Method, MethodHTTP)
-	}
+	faults.OneOf("method", j.Method, MethodHTTP, MethodBrowser, MethodAuto)
+	under(faults, "browser", func(faults *fault.List) { checkTags(j.Browser, faults) })
+	under(faults, "gates", func(faults *fault.List) { checkTags(j.Gates, faults) })
+	j.validateMethod(faults)
 	if j.MaxPages < 0 {
 		faults.Add("max_pages", "must be 1 or more, or 0 for no limit, not %d", j.MaxPages)
 	}
@@ -139,9 +120,4 @@ func (j *Job) Validate(faults *fault.List) {
 		checkTags(j.Global, faults)
 		j.Global.validate(faults)
 	})
-	for i, step := range j.Steps {
-		if step.Method == MethodBrowser {
-			faults.Add(fault.Index("steps", i)+".method", "%q is not available in this version; use %q or %q", MethodBrowser, MethodHTTP, MethodAPI)
-		}
-	}
 }

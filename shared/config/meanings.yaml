@@ -12,10 +12,19 @@ Workflow:
   spider: Tunes the spider of a config with no `steps` and no `urls`.
   urls: Fetch exactly these, and follow no links.
   documents: Archive the files that a spider's or a list's pages link to. Default `false`.
+  method: How pages are fetched; with `steps`, the default of those that name none. `auto` is plain HTTP, and a [browser](browser.md) for the pages that need one. Default `http`.
+  browser: What the browser does with each page of a spider or a list. A step has these keys in its `config`.
+  gates: Pass age and consent gates. `true`, or an object. Default `false`.
+  allow_provider: Let `auto` use the operator's rendering provider where the browser is blocked too. Default `false`.
   dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
   global_config: How every request of a job is made.
   variables: Values for `${variables.NAME}`. They may refer to `ENV` and to each other. A job's own variables override them.
+
+Gates:
+  enabled: Default `true`.
+  cookies: The cookies that pass the site's gate, by name. They go only to the origins that the config names.
+  birth_date: What to tell a gate that asks for one. Default `1980-01-01`.
 
 Dedup:
   store_near_duplicates: Keep a near-duplicate's own text. If `false`, only its link to the original is kept. Default `true`.
@@ -32,7 +41,7 @@ SpiderOptions:
   seed_urls: Where to start. Default `base_url`. A job's seed URL takes their place.
   max_pages: The most pages to take records from. Default 100000.
   max_depth: The most links between a seed and a page; 0 is the seeds alone. Default no limit.
-  include: Follow only links whose path and query match one of these globs, like `/blog/*`.
+  include: Follow only links whose path and query match one of these globs, like `/blog/*`. They see a route too, as in `/#/docs/*`.
   exclude: Follow no link that matches one of these globs. It wins over `include`.
   subtree: Stay under the seed's folder. Default `false`.
   allowed_hosts: More hosts to follow links to, like `docs.example.com` or `*.example.com`.
@@ -45,7 +54,7 @@ Step:
   name: Unique in the config, with no dot.
   type: A `crawl` step lists items. A `scrape` step reads one item from each page, unless it has an `item_selector`.
   description: A note for people.
-  method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON, or HTML if the step has an `extraction` and no `response`. A config with `browser` is valid, but this version makes no job from it. Default `http`.
+  method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON, or HTML if the step has an `extraction` and no `response`. `browser` renders each page; `auto` does so only where plain HTTP will not do, or always if the step has `actions`, `infinite_scroll` or `screenshot`. Default the config's `method`, or `http` with a `response`.
   browser_type: Accepted, like `playwright`, and has no effect.
   input_from: The step whose items this one visits, as `STEP.URLS_FIELD` or just `STEP`. A step that no other takes input from yields the records.
   optional: Where this step fails, go on as if it had found nothing. Default `false`.
@@ -62,8 +71,8 @@ StepConfig:
   body: The request's body.
   authentication: Takes the place of the one in `global_config`.
   follow_redirects: Default `true`.
-  timeout: Seconds for each request. Default `global_config.timeout.http_request`.
-  encoding: The charset to read the answer in, whatever the site declares, like `windows-1252`.
+  timeout: Seconds for each request. Default `global_config.timeout.http_request`, or `page_load` in a browser.
+  encoding: The charset to read the answer in, whatever the site declares, like `windows-1252`. Not for a browser.
   pagination: How each page of a list leads to the next.
   extraction: Finds items and their fields.
   response: Finds items and their fields in JSON, and makes the step read JSON.
@@ -77,7 +86,7 @@ Pagination:
   enabled: Default `true`. A block that is switched off may keep its keys.
   type: Required. Each type takes only its own keys.
   max_pages: The most pages to read of each list. Default no limit.
-  selector: Finds the link to the next page. `next_button` requires it; with another type, the list ends where it matches nothing.
+  selector: Finds the link to the next page. `next_button` requires it, and in a browser clicks one that has no link; with another type, the list ends where it matches nothing.
   url_template: For `url_pattern`, which requires it. A URL with `{page}` where the number goes.
   page_param: For `page_based`. The parameter that holds the page's number. Default `page`.
   start_page: For `page_based` and `url_pattern`. The first page's number, if the seed is on none. Default 1.
@@ -89,7 +98,7 @@ Pagination:
   has_next_indicator: The path of a value that says whether there is more; in HTML, a selector.
   next_page_indicator: The path of the next page's number, cursor or URL, in place of `selector`.
   cursor_path: For `cursor_based`. The path of the next cursor, unless `next_page_indicator`, `selector` or a `${response.PATH}` gives it.
-  wait_after_click: For the browser. Milliseconds to wait after going to the next page.
+  wait_after_click: For `next_button` in a browser. The least milliseconds to wait after a click. Default 0, since the browser waits for the items to change.
 
 Extraction:
   parser: Accepted, and has no effect. There is one parser.
@@ -182,16 +191,16 @@ Session:
   body: What to send to `login_url`.
 
 Browser:
-  wait_until: For the browser. When a page counts as loaded.
-  viewport: For the browser. The window's size.
-  user_agent: For the browser. Other steps set the header `User-Agent`.
-  extra_headers: For the browser. Headers for each request that a page makes.
-  cookies: For the browser. Set before the page loads.
-  javascript_enabled: For the browser. Run the page's scripts.
-  images_enabled: For the browser. Load images.
+  wait_until: For the browser. When a page counts as loaded. Default `networkidle`.
+  viewport: For the browser. The window's size. Default 1920 by 1080.
+  user_agent: For `browser` and `auto`. Other methods set the header `User-Agent`.
+  extra_headers: For `browser` and `auto`. More headers, which go where those of `headers` do.
+  cookies: For the browser. Set before the page loads. Those of `global_config` go with plain requests too.
+  javascript_enabled: For the browser. Run the page's scripts. Default `true`.
+  images_enabled: For the browser. Load images. Default `true`.
   actions: For the browser. Done in order, after the page has loaded.
-  infinite_scroll: For the browser. Scrolls until the page stops growing.
-  screenshot: For the browser. Archives a picture of each page.
+  infinite_scroll: For the browser. Scrolls until the page stops growing. `true`, or an object.
+  screenshot: For the browser. Archives a picture of each page, as its records' `screenshot`. `true`, or an object.
 
 Viewport:
   width: In pixels.
@@ -200,28 +209,28 @@ Viewport:
 BrowserCookie:
   name: The cookie's name.
   value: The cookie's value.
-  domain: The host that it is for.
-  path: The folder that it is for.
+  domain: The host that it is for; with a leading dot, its subdomains too. Default the page's own, if the config names its origin.
+  path: The folder that it is for. Default `/`.
 
 Action:
   type: Each type takes only its own keys, with `timeout`, `delay` and `optional`.
   selector: The element, for `click`, `fill`, `hover` and `wait`.
-  value: For `fill`. What to type.
+  value: For `fill`. What to type. An `ENV` value is typed only at an origin that the config names.
   script: For `execute_script`. JavaScript, in which `${…}` is left as it is.
-  direction: For `scroll`.
-  count: For `scroll`. How many times.
+  direction: For `scroll`. Default `bottom`.
+  count: For `scroll`. How many times. Default 1.
   delay: Milliseconds to pause after the action, or after each scroll.
   duration: For `wait`. Milliseconds to wait, in place of a `selector`.
-  timeout: Milliseconds that the action may take.
+  timeout: Milliseconds that the action may take. Default `global_config.timeout.selector_wait`.
   optional: Go on if the action fails. Default `false`.
 
 InfiniteScroll:
   enabled: Default `true`.
-  max_scrolls: The most times to scroll.
-  scroll_delay: Milliseconds between scrolls.
-  no_change_limit: Stop after this many scrolls that add nothing.
+  max_scrolls: The most times to scroll. Default 10.
+  scroll_delay: Milliseconds between scrolls. Default 1000.
+  no_change_limit: Stop after this many scrolls that add nothing. Default 3.
 
 Screenshot:
   enabled: Default `true`.
-  full_page: The whole page, not only the window.
-  path_template: The picture's name, like `screenshots/{job_id}/{url_hash}.png`.
+  full_page: The whole page, not only the window. Default `true`.
+  path_template: The picture's file name, in which `{job_id}` and `{url_hash}` are filled in. The archive names its own objects, so folders before it have no effect. Default `{url_hash}.png`.

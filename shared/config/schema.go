@@ -23,6 +23,8 @@ var meanings = sync.OnceValue(func() map[string]map[string]string {
 	return m
 })
 
+const boolPattern = `^\s*(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)\s*$`
+
 // schema is a part of a JSON Schema.
 type schema map[string]any
 
@@ -58,6 +60,8 @@ func objectSchema(t reflect.Type, defs schema) schema {
 	switch t {
 	case reflect.TypeFor[Field]():
 		s["type"] = []string{"string", "number", "object", "null"}
+	case reflect.TypeFor[Gates](), reflect.TypeFor[InfiniteScroll](), reflect.TypeFor[Screenshot]():
+		s["type"], s["pattern"] = []string{"boolean", "string", "object", "null"}, boolPattern
 	case reflect.TypeFor[Credentials]():
 		properties["token"] = properties["token_field"]
 	case reflect.TypeFor[Authentication]():
@@ -91,7 +95,7 @@ func valueSchema(t reflect.Type, tag reflect.StructTag, defs schema) schema {
 	case reflect.String:
 		return textSchema(tag)
 	case reflect.Bool:
-		return schema{"type": []string{"boolean", "string", "null"}, "pattern": `^\s*(true|True|TRUE|false|False|FALSE|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF)\s*$`}
+		return schema{"type": []string{"boolean", "string", "null"}, "pattern": boolPattern}
 	case reflect.Int, reflect.Int64, reflect.Float64:
 		return numberSchema(t, tag)
 	default:

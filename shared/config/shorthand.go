@@ -95,12 +95,39 @@ func (*Proxy) expand(value any, _ string, _ *fault.List) any {
 	return enabledByDefault(value)
 }
 
-func (*InfiniteScroll) expand(value any, _ string, _ *fault.List) any { return enabledByDefault(value) }
+func (s *InfiniteScroll) expand(value any, path string, faults *fault.List) any {
+	if *s == (InfiniteScroll{}) {
+		*s = InfiniteScroll{MaxScrolls: 10, ScrollDelay: 1000, NoChangeLimit: 3}
+	}
+	return switchOrBlock(value, path, faults)
+}
 
-func (*Screenshot) expand(value any, _ string, _ *fault.List) any { return enabledByDefault(value) }
+func (s *Screenshot) expand(value any, path string, faults *fault.List) any {
+	if *s == (Screenshot{}) {
+		s.FullPage = true
+	}
+	return switchOrBlock(value, path, faults)
+}
+
+func (*Gates) expand(value any, path string, faults *fault.List) any {
+	return switchOrBlock(value, path, faults)
+}
+
+// switchOrBlock reads true or false as a block that has only "enabled".
+func switchOrBlock(value any, path string, faults *fault.List) any {
+	if _, isBlock := value.(map[string]any); isBlock {
+		return enabledByDefault(value)
+	}
+	on, err := jsonvalue.Bool(value)
+	if err != nil {
+		faults.Add(path, "%v", jsonvalue.Mismatch("true, false or an object", value))
+		return nil
+	}
+	return map[string]any{"enabled": on}
+}
 
 func enabledByDefault(value any) any {
-	if object, _ := value.(map[string]any); len(object) > 0 && object["enabled"] == nil {
+	if object, ok := value.(map[string]any); ok && object["enabled"] == nil {
 		object["enabled"] = true
 	}
 	return value

@@ -7,7 +7,7 @@ type Step struct {
 	// Type is StepCrawl or StepScrape.
 	Type        string `json:"type" required:"true" oneof:"crawl scrape"`
 	Description string `json:"description,omitempty" refs:"literal"`
-	Method      string `json:"method,omitempty" oneof:"http api browser"`
+	Method      string `json:"method,omitempty" oneof:"http api browser auto"`
 	BrowserType string `json:"browser_type,omitempty"`
 	// InputFrom is "STEP.URLS_FIELD".
 	InputFrom string `json:"input_from,omitempty"`

@@ -8,16 +8,19 @@ import (
 
 func (w *Workflow) validate(faults *fault.List) {
 	checkTags(w, faults)
-	standardURL(faults, "base_url", w.BaseURL)
+	job := w.fetching()
+	job.standardURL(faults, "base_url", w.BaseURL)
 	if w.Schedule != nil {
 		under(faults, "schedule", w.Schedule.validateKeys)
 	}
 	under(faults, "global_config", w.Global.validate)
 	validateVariables(w.Variables, faults)
+	job.validateMethod(faults)
 	if len(w.Steps) > 0 {
 		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
 		refuse(faults, *w, `is for a config with no steps; in a step, select the links in a field named "documents"`, "documents")
-		validateSteps(w.Steps, faults)
+		validateDefault(w.Steps, w.Method, faults)
+		validateSteps(withMethods(w.Steps, job.Method), faults)
 		return
 	}
 	refuse(faults, *w, "is for a config with steps; a spider or a list asks for every page on every run", "dedup_ttl")
@@ -25,7 +28,7 @@ func (w *Workflow) validate(faults *fault.List) {
 		faults.Add("urls", "is empty; list some URLs, or take the key out to spider base_url")
 	}
 	for i, raw := range w.URLs {
-		requiredURL(faults, fault.Index("urls", i), raw)
+		job.requiredURL(faults, fault.Index("urls", i), raw)
 	}
 	switch {
 	case w.Spider == nil:
@@ -33,7 +36,7 @@ func (w *Workflow) validate(faults *fault.List) {
 		faults.Add("spider", "a config is a spider or a list of urls, not both")
 	default:
 		under(faults, "spider", func(faults *fault.List) {
-			w.Spider.job("", "", faults).Spider.validate(faults)
+			w.Spider.spider(job, faults).validate(faults)
 		})
 	}
 }

@@ -35,13 +35,23 @@ func validateHeaders(faults *fault.List, path string, headers map[string]string)
 
 func validateCookies(faults *fault.List, path string, cookies map[string]string) {
 	for _, name := range sortedKeys(cookies) {
-		switch value := cookies[name]; {
-		case name == "" || strings.ContainsAny(name, "=; \t") || !httpguts.ValidHeaderFieldValue(name):
-			faults.Add(fault.Key(path, name), `is not a cookie's name, which has no "=", ";" or space`)
-		case strings.Contains(value, ";") || !httpguts.ValidHeaderFieldValue(value):
+		switch {
+		case !isCookieName(name):
+			faults.Add(fault.Key(path, name), notACookieName)
+		case !isCookieValue(cookies[name]):
 			faults.Add(fault.Key(path, name), `must not hold ";" or a line break; give each cookie its own key`)
 		}
 	}
+}
+
+const notACookieName = `is not a cookie's name, which has no "=", ";" or space`
+
+func isCookieName(name string) bool {
+	return name != "" && !strings.ContainsAny(name, "= \t") && isCookieValue(name)
+}
+
+func isCookieValue(value string) bool {
+	return !strings.Contains(value, ";") && httpguts.ValidHeaderFieldValue(value)
 }
 
 func (a *Authentication) validate(faults *fault.List) {

@@ -130,8 +130,8 @@ func (s *Step) validateReading(faults *fault.List) {
 
 func (s *Step) validateResponse(faults *fault.List) {
 	c, r := &s.Config, s.Config.Response
-	if s.Method == MethodBrowser {
-		faults.Add("", `is for JSON, and a browser step reads HTML; use selectors, or the method "api"`)
+	if mayRender(s.Method) {
+		faults.Add("", `is for JSON, and the method %q reads HTML; use selectors, or the method "api"`, s.Method)
 	}
 	if r.DataPath != "" && s.hasItemSelector() {
 		faults.Add("data_path", "finds the items, as extraction.item_selector does; keep one")

@@ -18,7 +18,7 @@ func (s *Step) paginates() bool {
 func (s *Step) validatePagination(faults *fault.List) {
 	p := s.Config.Pagination
 	own, known := map[string][]string{
-		"next_button":  {},
+		"next_button":  {"wait_after_click"},
 		"url_pattern":  {"url_template", "start_page"},
 		"page_based":   {"page_param", "start_page"},
 		"offset_based": {"offset_param", "limit_param", "limit", "start_offset"},
@@ -30,10 +30,10 @@ func (s *Step) validatePagination(faults *fault.List) {
 		}
 		return
 	}
-	shared := []string{"enabled", "type", "max_pages", "wait_after_click", "selector", "has_next_indicator", "next_page_indicator"}
+	shared := []string{"enabled", "type", "max_pages", "selector", "has_next_indicator", "next_page_indicator"}
 	allowOnly(faults, *p, fmt.Sprintf("is not for the type %q", p.Type), append(own, shared...)...)
-	if s.Method != MethodBrowser {
-		refuse(faults, *p, `is for steps with the method "browser"`, "wait_after_click")
+	if !mayRender(s.Method) {
+		refuse(faults, *p, forBrowserSteps, "wait_after_click")
 	}
 	pointers := slices.DeleteFunc(givenKeys(*p), func(name string) bool {
 		return name != "selector" && name != "next_page_indicator" && name != "cursor_path"

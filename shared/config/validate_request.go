@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"net/http"
-	"reflect"
 	"regexp"
 	"strings"
 
@@ -42,11 +41,7 @@ func (s *Step) validateRequest(faults *fault.List) {
 			faults.Add("error_handling.timeout", "is another name for the timeout beside it, and differs; keep one")
 		}
 	}
-	if s.Method == MethodBrowser {
-		c.validateBrowser(faults)
-	} else {
-		refuse(faults, c.Browser, `is for steps with the method "browser"`, keyNames(reflect.TypeFor[Browser]())...)
-	}
+	s.validateRendering(faults)
 }
 
 // validateURL checks a URL that may be relative, unless references have yet to be filled in.

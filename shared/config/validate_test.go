@@ -18,6 +18,8 @@ func request(keys string) string { return step("config: {" + keys + "}") }
 
 func api(keys string) string { return step("method: api, config: {" + keys + "}") }
 
+func browser(keys string) string { return step("method: browser, config: {" + keys + "}") }
+
 func global(keys string) string { return "global_config: {" + keys + "}" }
 
 func pair(first, second string) string {
@@ -99,6 +101,26 @@ var faulty = []struct{ text, path, message string }{
 	{request("wait_until: load"), "steps[0].config.wait_until", `the method "browser"`},
 	{step("method: browser, config: {response: {}}"), "steps[0].config.response", "reads HTML"},
 	{step("method: browser, config: {actions: [{type: click}]}"), "steps[0].config.actions[0].selector", "is required"},
+	{step("method: auto, config: {response: {}}"), "steps[0].config.response", "reads HTML"},
+	{browser("encoding: utf-8"), "steps[0].config.encoding", "plain HTTP"},
+	{browser("headers: {A: b}, extra_headers: {a: c}"), "steps[0].config.headers.A", "keep one"},
+	{browser("user_agent: a, extra_headers: {user-agent: b}"), "steps[0].config.user_agent", "keep one"},
+	{browser("cookies: [{name: a=b}]"), "steps[0].config.cookies[0].name", "not a cookie's name"},
+	{browser("cookies: [{name: a, domain: 'https://a.test'}]"), "steps[0].config.cookies[0].domain", "must be a host"},
+	{browser("screenshot: {path_template: '{date}.png'}"), "steps[0].config.screenshot.path_template", "{url_hash}"},
+	{browser("screenshot: {path_template: ../a.png}"), "steps[0].config.screenshot.path_template", "relative"},
+	{browser("pagination: {type: page_based, wait_after_click: 5}"), "steps[0].config.pagination.wait_after_click", "not for the type"},
+
+	{"method: api", "method", "http, browser, auto"},
+	{"method: auto\n" + step("method: http"), "method", "each step names another"},
+	{"browser: {wait_until: load}", "browser", "is for the method"},
+	{"method: auto\nbrowser: {wait_until: load}\n" + step(""), "browser", "no steps"},
+	{"method: auto\nbrowser: {user_agent: '${input.a}'}", "browser.user_agent", "only in a step"},
+	{"allow_provider: true", "allow_provider", `the method "auto"`},
+	{"method: auto\nallow_provider: true\nbrowser: {screenshot: true}", "allow_provider", "screenshot"},
+	{"gates: sometimes", "gates", "true, false or an object"},
+	{"gates: {birth_date: 30/06/1975}", "gates.birth_date", "1980-01-01"},
+	{"gates: {cookies: {a: 1; b=2}}", "gates.cookies.a", "its own key"},
 
 	{request("pagination: {max_pages: 3}"), "steps[0].config.pagination.type", "is required"},
 	{request("pagination: {type: next_button}"), "steps[0].config.pagination.selector", "is required"},

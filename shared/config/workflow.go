@@ -18,6 +18,14 @@ type Workflow struct {
 	// Documents archives the files that a spider's or a list's pages link to.
 	Documents bool `json:"documents,omitempty"`
 
+	// Method is that of a spider or a list, and of the steps that name none.
+	Method string `json:"method,omitempty" oneof:"http browser auto"`
+	// Browser is for a spider or a list; a step has its own.
+	Browser Browser `json:"browser,omitzero"`
+	Gates   Gates   `json:"gates,omitzero"`
+	// AllowProvider lets MethodAuto use the operator's rendering provider.
+	AllowProvider bool `json:"allow_provider,omitempty"`
+
 	// DedupTTL is how long a scraped page is reused with no request. The default is 14 days, or
 	// half of the schedule's shortest gap if that is less.
 	DedupTTL *Span `json:"dedup_ttl,omitempty" range:"0 315360000"`
