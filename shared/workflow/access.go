@@ -77,18 +77,24 @@ func (c *compiler) globalAccess() access {
 
 // access lays one level's headers and authentication over those of the level above.
 func (c *compiler) access(path string, above access, headers map[string]string, auth *config.Authentication) access {
-	a := access{headers: map[string]text{}, cookies: above.cookies, auth: above.auth}
-	maps.Copy(a.headers, above.headers)
-	own := c.texts(path+".headers", headers)
+	a := above.withHeaders(c.texts(path+".headers", headers))
+	if auth != nil && auth.Type != "" {
+		a.auth = c.authentication(path+".authentication", auth)
+	}
+	return a
+}
+
+// withHeaders returns a copy with more headers.
+func (a access) withHeaders(own map[string]text) access {
+	above := a.headers
+	a.headers = map[string]text{}
+	maps.Copy(a.headers, above)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		canonical := http.CanonicalHeaderKey(name)
 		a.headers[canonical] = own[name]
 		if canonical == "Authorization" && a.auth.kind != "session" && a.auth.signInURL == nil {
 			a.auth = authentication{}
 		}
-	}
-	if auth != nil && auth.Type != "" {
-		a.auth = c.authentication(path+".authentication", auth)
 	}
 	return a
 }
@@ -138,11 +144,7 @@ func (p *Program) authorize(r *Request, a access, sc *scope) {
 	cookies := map[string]text{}
 	maps.Copy(cookies, a.cookies)
 	maps.Copy(cookies, a.auth.cookies)
-	pairs := r.Private.Values("Cookie")
-	for _, name := range slices.Sorted(maps.Keys(cookies)) {
-		pairs = append(pairs, name+"="+strings.ReplaceAll(sc.line(cookies[name]), ";", "%3B"))
-	}
-	if len(pairs) > 0 {
+	if pairs := append(r.Private.Values("Cookie"), cookiePairs(cookies, sc)...); len(pairs) > 0 {
 		r.Private.Set("Cookie", strings.Join(pairs, "; "))
 	}
 

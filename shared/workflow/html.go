@@ -20,15 +20,20 @@ type page struct {
 	// base is what its links are relative to, with the secrets in.
 	base    weburl.URL
 	charset encoding.Encoding
+	// scripted is set if a browser has run its scripts, and routed if its links keep their routes.
+	scripted, routed bool
 }
 
 func (pg *page) parseHTML(text []byte) *Error {
 	// With no script run, what a page has for that case is part of it.
-	root, err := html.ParseWithOptions(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))), html.ParseOptionEnableScripting(false))
+	root, err := html.ParseWithOptions(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))), html.ParseOptionEnableScripting(pg.scripted))
 	if err != nil {
 		return &Error{outcome.BadContent, "the page cannot be read as HTML: " + err.Error()}
 	}
 	pg.tree = goquery.NewDocumentFromNode(root).Selection
+	if pg.scripted {
+		pg.tree.Find("noscript").Remove()
+	}
 	if href, ok := pg.tree.FindMatcher(baseElement).Attr("href"); ok {
 		if base, err := pg.base.Resolve(href); err == nil {
 			pg.base = base
@@ -155,15 +160,20 @@ func (pg *page) absolute(ref string) string {
 		return ref
 	}
 	if _, fragment, found := strings.Cut(ref, "#"); found {
-		return u.String() + "#" + fragment
+		return u.WithoutRoute().String() + "#" + fragment
 	}
 	return u.String()
 }
 
 func (pg *page) link(ref string) (weburl.URL, bool) {
-	if ref = strings.TrimSpace(ref); ref == "" || ref[0] == '#' {
+	resolve := pg.base.ResolveIn
+	if pg.routed {
+		resolve = pg.base.ResolveRouted
+	}
+	ref = strings.TrimSpace(ref)
+	u, err := resolve(ref, pg.charset)
+	if err != nil || ref == "" || ref[0] == '#' && u.Route() == "" {
 		return weburl.URL{}, false
 	}
-	u, err := pg.base.ResolveIn(ref, pg.charset)
-	return u, err == nil
+	return u, true
 }

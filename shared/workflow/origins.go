@@ -138,7 +138,7 @@ func (p *Program) surveyAccess(faults *fault.List) {
 		for _, value := range []string{credential, sc.text(s.access.auth.password), sc.text(s.access.auth.refreshToken)} {
 			p.secrets.seekCredential(value)
 		}
-		if len(p.job.Steps) == 0 && len(p.origins) == 0 && (len(r.Private) > 0 || r.Auth != nil) {
+		if len(p.job.Steps) == 0 && len(p.origins) == 0 && (len(r.Private) > 0 || r.Auth != nil || p.needsOrigin(s)) {
 			faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; list the URLs of one origin at once, or set base_url in a config")
 		}
 	}

@@ -98,6 +98,9 @@ func (c *compiler) slot(s *step, configured, usual string, keys ...string) slot 
 
 func (g *pager) is(kind string) bool { return g != nil && g.Type == kind }
 
+// isLast reports whether max_pages ends the list at a position.
+func (g *pager) isLast(at *position) bool { return g.MaxPages > 0 && at.Before+1 >= g.MaxPages }
+
 // start returns the position of a list's first page, as far as the config says.
 func (g *pager) start() position {
 	if g == nil {

@@ -19,7 +19,7 @@ type pattern struct {
 // newPattern resolves a template against a page of its list.
 func newPattern(template string, current weburl.URL) (pattern, error) {
 	// "page/{page}/" must replace the number that the page has, not go below it.
-	if !isAbsolute(template) && !strings.HasPrefix(template, "/") && !strings.HasPrefix(template, "?") {
+	if !isAbsolute(template) && !strings.HasPrefix(template, "/") && !strings.HasPrefix(template, "?") && !strings.Contains(template, "#") {
 		if tail, err := current.Resolve("/" + template); err == nil {
 			if at := numbered("", strings.TrimSuffix(tail.Path(), "/"), "/?$").FindStringIndex(current.Path()); at != nil {
 				template = current.Path()[:at[0]] + tail.Target()
@@ -45,6 +45,9 @@ func (p pattern) numberOf(u weburl.URL) (int64, bool) {
 		}
 	}
 	if len(match) < 2 {
+		match = numbered("^", p.url.Route(), "$").FindStringSubmatch(u.Route())
+	}
+	if len(match) < 2 {
 		return 0, false
 	}
 	number, err := strconv.ParseInt(match[1], 10, 64)
@@ -64,5 +67,5 @@ func (p pattern) page(number int64, current weburl.URL) (weburl.URL, error) {
 			q[own.index(name)] = fill(param)
 		}
 	}
-	return weburl.Parse(q.after(p.url.Origin() + fill(p.url.Path())))
+	return weburl.Parse(q.after(p.url.Origin()+fill(p.url.Path())) + fill(p.url.Route()))
 }

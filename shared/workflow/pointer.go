@@ -10,11 +10,18 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
+// greyed matches a button as a last page may show it.
+const greyed = `[disabled], [aria-disabled="true"], .disabled, .disabled > *`
+
 // saysMore reads has_next_indicator. said is false if there is none, or it matched nothing.
 func (r *reading) saysMore() (more, said bool) {
 	hasNext := r.step.pager.hasNext
 	if hasNext == nil {
 		return false, false
+	}
+	if r.page.tree != nil {
+		matches := hasNext.css.Find(r.page.tree)
+		return matches.Not(greyed).Length() > 0, matches.Length() > 0
 	}
 	value, said := hasNext.path.First(r.page.value)
 	return isSet(value), said
@@ -28,8 +35,8 @@ func isSet(value any) bool {
 // href is a pointer that is surely a link.
 type href string
 
-// pointer returns what the page says of the next one: a link, a number or a cursor. It is nil if
-// the next page is found by counting, and why is set if there is no next page.
+// pointer returns what the page says of the next one: a link, a number, a cursor or a click. It is
+// nil if the next page is found by counting, and why is set if there is no next page.
 func (r *reading) pointer() (pointer any, why string) {
 	g := r.step.pager
 	counted := !g.is(nextButton) && !g.is(cursorBased)
@@ -55,26 +62,23 @@ func (r *reading) pointer() (pointer any, why string) {
 }
 
 func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string) {
-	// A last page may show its button greyed.
-	matches := l.css.Find(r.page.tree).Not(`[disabled], [aria-disabled="true"], .disabled, .disabled > *`)
+	matches := l.css.Find(r.page.tree).Not(greyed)
 	if counted && matches.Length() > 0 {
 		return nil, ""
 	}
-	scripted := false
 	for _, element := range matches.EachIter() {
 		ref, ok := hrefOf(element)
 		if !ok {
 			ref, _ = element.Closest("a[href]").Attr("href")
 		}
 		for _, ref := range []string{ref, element.AttrOr("data-href", ""), element.AttrOr("data-url", "")} {
-			if _, ok := r.page.link(ref); ok {
+			if r.isUsable(ref) {
 				return href(ref), ""
 			}
 		}
-		scripted = scripted || element.Is(`button, [onclick], [href^="javascript:"]`)
 	}
-	if scripted {
-		r.cut("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+	if r.clicks(l, matches) {
+		return click{}, ""
 	} else if r.step.source == nil && r.in.Page.Before == 0 && l.css.Find(r.page.tree).Length() == 0 {
 		r.warn("The pagination's selector %q matched nothing at %s, so it is taken as the only page", l.source, r.task.URL)
 	}

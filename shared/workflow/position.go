@@ -17,9 +17,11 @@ type position struct {
 	Limit  int64 `json:"limit,omitempty"`
 	Cursor any   `json:"cursor,omitempty"`
 	// Given is set if the site gave the page's URL, which then says all there is to say of the
-	// position. Clicked is set if it did so in HTML, where a link is a GET.
-	Given   bool `json:"given,omitempty"`
-	Clicked bool `json:"clicked,omitempty"`
+	// position. Linked is set if it did so in HTML, where a link is a GET.
+	Given  bool `json:"given,omitempty"`
+	Linked bool `json:"linked,omitempty"`
+	// Clicks counts those on the next button since the URL was loaded.
+	Clicks int `json:"clicks,omitempty"`
 	// Promise is how the page before said that there is this one, if it did.
 	Promise promise `json:"promise,omitempty"`
 
@@ -36,6 +38,7 @@ type promise string
 const (
 	byHasNext promise = "has_next_indicator"
 	byLink    promise = "next link"
+	byClick   promise = "next button"
 	byCursor  promise = "cursor"
 )
 

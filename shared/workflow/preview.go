@@ -19,6 +19,7 @@ func (r *reading) preview() {
 	shown := struct {
 		ItemCount int              `json:"item_count"`
 		NextURL   *string          `json:"next_url"`
+		NextClick bool             `json:"next_click,omitempty"`
 		Items     [][]previewField `json:"items"`
 	}{ItemCount: len(r.rows), Items: [][]previewField{}}
 	for _, own := range r.rows[:min(len(r.rows), previewItems)] {
@@ -33,7 +34,9 @@ func (r *reading) preview() {
 		shown.Items = append(shown.Items, fields)
 	}
 	if r.step.pager != nil {
-		if next, why := r.nextTask(r.in.Page); why == "" {
+		if next, why := r.nextTask(r.in.Page); next.Click {
+			shown.NextClick = true
+		} else if why == "" {
 			shown.NextURL = new(next.URL.String())
 		}
 	}

@@ -23,10 +23,11 @@ type Program struct {
 	job     *config.Job
 	secrets *secrets
 	// steps holds one empty step for a spider or a list.
-	steps []*step
-	proxy proxy
-	base  weburl.URL
-	start []Task
+	steps       []*step
+	proxy       proxy
+	gateCookies map[string]text
+	base        weburl.URL
+	start       []Task
 	// seedUnused is set if the job has a seed that no step starts from.
 	seedUnused bool
 
@@ -83,11 +84,16 @@ func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
 	proxyRefs := c.refs
 	c.refs = map[template.Ref]bool{}
 	global := c.globalAccess()
+	if job.Gates.Enabled {
+		p.gateCookies = c.texts("gates.cookies", job.Gates.Cookies)
+	}
+	if len(job.Steps) == 0 {
+		s := &step{Step: &config.Step{}, method: http.MethodGet}
+		s.browser, s.access = c.browser("browser", 0, &job.Browser, global)
+		p.steps = []*step{s}
+	}
 	globalRefs := c.refs
 	all := maps.Clone(c.refs)
-	if len(job.Steps) == 0 {
-		p.steps = []*step{{Step: &config.Step{}, method: http.MethodGet, access: global}}
-	}
 	for i := range job.Steps {
 		c.refs = maps.Clone(globalRefs)
 		p.steps = append(p.steps, c.step(i, global))

@@ -68,7 +68,7 @@ func (q query) on(u weburl.URL) (weburl.URL, error) {
 	if strings.Join(q, "&") == u.Query() {
 		return u, nil
 	}
-	return weburl.Parse(q.after(u.Origin() + u.Path()))
+	return weburl.Parse(q.after(u.Origin()+u.Path()) + u.Route())
 }
 
 // escape makes a value safe in a path segment and in a query alike.

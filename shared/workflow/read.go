@@ -40,6 +40,7 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 	}
 	a.URL = cmp.Or(a.URL, t.URL)
 	r := &reading{Program: p, task: t, answer: a, step: s, in: in, page: page{base: p.Reveal(a.URL), charset: a.Charset}}
+	r.page.scripted, r.page.routed = a.Rendered && s.browser.runsScripts(), a.Rendered || s.leadsToBrowser()
 	if err := r.read(); err != nil {
 		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled}, &Error{err.Reason, p.Scrub(err.Detail)}
 	}
@@ -227,14 +228,7 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 			r.yield.Tasks = append(r.yield.Tasks, task)
 		}
 	case s.source != nil:
-		values := row{}
-		for _, f := range s.extractor.fields {
-			values[f.name] = nil
-			if f.array {
-				values[f.name] = []any{}
-			}
-		}
-		r.record([]row{values})
+		r.record([]row{s.extractor.blankRow()})
 	}
 	return r.yield, false
 }

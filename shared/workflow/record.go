@@ -145,7 +145,8 @@ func (r *reading) documents(value any) (urls []weburl.URL) {
 		if object, ok := one.(map[string]any); ok {
 			one = object["url"]
 		}
-		if u, ok := r.follow(one); ok && !seen[u] {
+		u, ok := r.follow(one)
+		if u = u.WithoutRoute(); ok && !seen[u] {
 			urls, seen[u] = append(urls, u), true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/weburl"
@@ -24,7 +25,7 @@ func (p *Program) Request(t Task) (Request, error) {
 		return Request{}, err
 	}
 	r := Request{
-		Timeout:         cmp.Or(s.Config.Timeout, p.job.Global.Timeout.HTTPRequest).Duration(),
+		Timeout:         cmp.Or(s.timeout(), p.job.Global.Timeout.HTTPRequest).Duration(),
 		FollowRedirects: p.job.FollowRedirects,
 		Encoding:        s.encoding(),
 		JSON:            s.extractor.json,
@@ -34,7 +35,6 @@ func (p *Program) Request(t Task) (Request, error) {
 	}
 	if own := s.Config.ErrorHandling; own != nil {
 		r.RetryOn, r.RetryAfterHeader = own.RetryOnStatus, own.RetryAfterHeader
-		r.Timeout = cmp.Or(own.Timeout.Duration(), r.Timeout)
 	}
 
 	sc := &scope{secrets: p.secrets, input: in, reveal: true}
@@ -44,6 +44,7 @@ func (p *Program) Request(t Task) (Request, error) {
 			"the body of step %q holds an ENV value, and %s is not an origin that the config names; name it in base_url or the step's url", s.Name, t.URL.Origin())}
 	}
 	p.authorize(&r, s.access, sc)
+	r.Render, r.Gates = p.render(s, t.URL, sc), p.gates(t.URL, sc)
 	r.Proxy, _ = p.proxy.url(sc) // Compile has checked it
 	if sc.err != nil {
 		return Request{}, &Error{outcome.BadVariable, p.Scrub(sc.err.Error())}
@@ -54,8 +55,9 @@ func (p *Program) Request(t Task) (Request, error) {
 	if r.JSON && r.Header.Get("Accept") == "" {
 		r.Header.Set("Accept", "application/json, */*;q=0.5")
 	}
-	if len(p.job.Steps) > 0 {
-		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil
+	if len(p.job.Steps) > 0 || s.browser != nil {
+		// An archived page gives no picture.
+		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && !s.Config.TakesScreenshot()
 		r.Recipe = p.recipe(s, t, in)
 	}
 	return r, nil
@@ -70,7 +72,11 @@ func (p *Program) recipe(s *step, t Task, in *input) [16]byte {
 			asked[name] = sc.text(value)
 		}
 	}
-	sum := sha256.Sum256([]byte(jsonOf([]any{s.shape, t.Identity, asked, mapStrings(in.Fields, p.secrets.store)})))
+	parts := []any{s.shape, t.Identity, asked, mapStrings(in.Fields, p.secrets.store)}
+	if s.browser != nil {
+		parts = append(parts, p.job.Fetcher(s.index), s.browser.fill(sc), in.Page.Clicks)
+	}
+	sum := sha256.Sum256([]byte(jsonOf(parts)))
 	return [16]byte(sum[:16])
 }
 
@@ -78,7 +84,7 @@ func (p *Program) recipe(s *step, t Task, in *input) [16]byte {
 func (s *step) send(sc *scope) (method string, body []byte) {
 	at := &sc.input.Page
 	switch {
-	case at.Clicked:
+	case at.Linked:
 		return http.MethodGet, nil
 	case s.body == nil:
 		return s.method, nil
@@ -90,7 +96,10 @@ func (s *step) send(sc *scope) (method string, body []byte) {
 
 // newTask returns the task that requests u, which must hold no placeholder that a site wrote.
 func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
-	t := Task{Step: s.index, URL: p.Conceal(u), Input: p.encodeInput(in), Next: in.Page.Before > 0}
+	if s.browser == nil {
+		u = u.WithoutRoute()
+	}
+	t := Task{Step: s.index, URL: p.Conceal(u), Input: p.encodeInput(in), Next: in.Page.Before > 0, Click: in.Page.Clicks > 0}
 	sc := &scope{secrets: p.secrets, input: new(in.through(p.secrets.store))}
 	method, body := s.send(sc)
 	varying := map[string]string{}
@@ -101,8 +110,16 @@ func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
 			}
 		}
 	}
+	for i, value := range s.browser.texts() {
+		if value.uses(isLate) {
+			varying[fault.Index("browser", i)] = sc.text(value)
+		}
+	}
 	if method != http.MethodGet || body != nil || len(varying) > 0 {
 		t.Identity = method + " " + digest(string(body)+jsonOf(varying))
+	}
+	if t.Click {
+		t.Identity = strings.TrimSpace(fmt.Sprintf("click %d %s", in.Page.Clicks, t.Identity))
 	}
 	return t, sc.err
 }
@@ -184,22 +201,21 @@ func samePage(a, b weburl.URL) bool {
 }
 
 // withFiltersOf is for a seed that is the step's own page with another query: it gives the seed's
-// parameters, and then those of the step that the seed lacks.
+// route and parameters, and then those of the step that the seed lacks.
 func withFiltersOf(seed, own weburl.URL) (weburl.URL, error) {
-	given := queryOf(seed)
+	given, page := queryOf(seed), own
+	if seed.Route() != "" {
+		page = seed
+	}
 	return append(given, queryOf(own).without(func(param string) bool {
 		name, _ := splitParam(param)
 		return given.has(name)
-	})...).on(own)
+	})...).on(page)
 }
 
 // resolve reads an address that the config gave, which may be relative if there is a base.
 func resolve(base weburl.URL, address string) (weburl.URL, error) {
-	read := weburl.Parse
-	if !base.IsZero() {
-		read = base.Resolve
-	}
-	u, err := read(address)
+	u, err := base.ResolveRouted(address, nil)
 	if err != nil {
 		return u, fmt.Errorf("%.200q is not a URL that can be crawled: %w", weburl.Redact(address), err)
 	}

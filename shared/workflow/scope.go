@@ -91,6 +91,9 @@ func (s *scope) line(t text) string {
 	}, s.text(t)))
 }
 
+// cookie fills in a cookie's value, in which a semicolon would start another cookie.
+func (s *scope) cookie(t text) string { return strings.ReplaceAll(s.line(t), ";", "%3B") }
+
 // address fills in a URL, escaping each value for the part of the URL where it lands.
 func (s *scope) address(t text) string {
 	var out string

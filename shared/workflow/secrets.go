@@ -169,17 +169,20 @@ func (s *secrets) hideInURL(address string) string {
 	return address[:host+end] + s.hide(address[host+end:])
 }
 
+// afterOrigin returns all of a URL that may hold a secret.
+func afterOrigin(u weburl.URL) string { return u.String()[len(u.Origin()):] }
+
 // Reveal puts the secrets back in a URL that is about to be requested, if its origin is Configured.
 // An origin that is only signed in at gets those of its sign-in URL.
 func (p *Program) Reveal(u weburl.URL) weburl.URL {
-	if !strings.Contains(u.Target(), placeholderStart) {
+	if !strings.Contains(afterOrigin(u), placeholderStart) {
 		return u
 	}
 	fill := p.secrets.toURL
 	if !p.Configured(u) {
 		fill = strings.NewReplacer(p.signIns[u.Origin()]...)
 	}
-	revealed, err := weburl.Parse(u.Origin() + fill.Replace(u.Target()))
+	revealed, err := weburl.Parse(u.Origin() + fill.Replace(afterOrigin(u)))
 	if err != nil {
 		return u
 	}
@@ -188,8 +191,8 @@ func (p *Program) Reveal(u weburl.URL) weburl.URL {
 
 // Conceal takes the secrets out of a URL that will be stored or shown.
 func (p *Program) Conceal(u weburl.URL) weburl.URL {
-	target := p.secrets.hide(u.Target())
-	if target == u.Target() {
+	target := p.secrets.hide(afterOrigin(u))
+	if target == afterOrigin(u) {
 		return u
 	}
 	whole := u.Origin() + target

@@ -20,11 +20,12 @@ type step struct {
 	source  *step
 	targets []*step
 
-	method string
-	url    text
-	query  map[string]text
-	body   *body
-	access access
+	method  string
+	url     text
+	query   map[string]text
+	body    *body
+	access  access
+	browser *browser
 	// late holds the refs of its requests that have a value only once there is a task.
 	late []template.Ref
 
@@ -43,7 +44,8 @@ func (c *compiler) step(index int, global access) *step {
 	s.url = c.text(path+".url", cfg.URL)
 	s.query = c.texts(path+".query_params", cfg.QueryParams)
 	s.body = c.body(path+".body", cfg.Body)
-	s.access = c.access(path, global, cfg.Headers, cfg.Authentication)
+	s.browser, s.access = c.browser(path, index, &cfg.Browser, global)
+	s.access = c.access(path, s.access, cfg.Headers, cfg.Authentication)
 	s.method = http.MethodGet
 	if s.body != nil {
 		s.method = http.MethodPost
@@ -75,6 +77,19 @@ func (s *step) encoding() string {
 		return cmp.Or(s.Config.Encoding, response.Encoding)
 	}
 	return s.Config.Encoding
+}
+
+// timeout returns the step's own limit for a request, or 0.
+func (s *step) timeout() config.Seconds {
+	if own := s.Config.ErrorHandling; own != nil {
+		return cmp.Or(own.Timeout, s.Config.Timeout)
+	}
+	return s.Config.Timeout
+}
+
+// leadsToBrowser reports whether a browser may show a page that the step links to.
+func (s *step) leadsToBrowser() bool {
+	return slices.ContainsFunc(s.targets, func(target *step) bool { return target.browser != nil })
 }
 
 // needsURL reports whether the step requests the URL that its source found.

@@ -45,7 +45,7 @@ type Request struct {
 	JSON bool
 	// Reusable is set if an earlier record of the URL may stand for this one, given the same Recipe.
 	Reusable bool
-	// Recipe differs if the selectors, the shape of the request or the carried fields do.
+	// Recipe differs if the selectors, the shape of the request, what a browser does or the carried fields do.
 	Recipe [16]byte
 	// Render is nil if the step never uses a browser, and Gates unless the job may pass gates.
 	Render *Render
@@ -62,6 +62,9 @@ type Render struct {
 	// that is Configured.
 	Cookies []config.BrowserCookie
 	Actions []config.Action
+	// TypesSecret is set if an action holds one. The task's origin is then Configured, and the
+	// actions are for no page whose origin is not.
+	TypesSecret bool
 	// Scroll and Screenshot are nil unless they are enabled.
 	Scroll                 *config.InfiniteScroll
 	Screenshot             *config.Screenshot
@@ -75,7 +78,8 @@ type Render struct {
 
 // Gates says how to pass a site's age or consent gate.
 type Gates struct {
-	// Cookie is the configured cookies as a Cookie header, or empty.
+	// Cookie is the configured cookies as a Cookie header, or empty. Like Request.Private, it goes
+	// only to an origin that is Configured.
 	Cookie string
 	// Birth is the date to give to a form that asks for one.
 	Birth time.Time
@@ -107,6 +111,9 @@ type Yield struct {
 	Note, Warning string
 	// Cut is set if the list goes on and is not followed, or items were dropped, which leaves the job incomplete.
 	Cut bool
+	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
+	// Rendered. Warning says so too.
+	NeedsClick bool
 }
 
 // Item is one record's worth of values.

@@ -30,6 +30,8 @@ func isLate(ref template.Ref) bool {
 	return ref.Source == template.Input || isPaging(ref)
 }
 
+func isSecret(ref template.Ref) bool { return ref.Source == template.Env }
+
 // isPaging reports whether a ref's value may differ between the pages of one list.
 func isPaging(ref template.Ref) bool {
 	return ref.Source == template.Pagination || ref.Source == template.Response
@@ -116,7 +118,7 @@ func (c *compiler) texts(path string, values map[string]string) map[string]text 
 // fixed compiles a string that must be the same for the whole job, such as a selector.
 func (c *compiler) fixed(path, s string) string {
 	t := c.text(path, s)
-	if t.uses(func(ref template.Ref) bool { return isLate(ref) || ref.Source == template.Env }) {
+	if t.uses(func(ref template.Ref) bool { return isLate(ref) || isSecret(ref) }) {
 		c.faults.Add(path, "may refer only to variables and metadata that are not secret")
 		return ""
 	}

@@ -49,13 +49,16 @@ func (p *Program) trusts(u weburl.URL) bool {
 
 func bareHost(u weburl.URL) string { return strings.TrimPrefix(u.Host(), "www.") }
 
+// needsOrigin reports whether a step has, beside its headers, what only a Configured origin is given.
+func (p *Program) needsOrigin(s *step) bool { return len(p.gateCookies) > 0 || s.browser.needsOrigin() }
+
 // Withheld returns a warning if the run sent a task to an origin that its credentials are not for.
 func (p *Program) Withheld(t Task) string {
 	if !p.distrusted[t.URL.Origin()] {
 		return ""
 	}
 	r, err := p.Request(t)
-	if err == nil && len(r.Private) == 0 && r.Auth == nil && !strings.Contains(t.URL.Target(), placeholderStart) {
+	if err == nil && len(r.Private) == 0 && r.Auth == nil && !p.needsOrigin(p.steps[t.Step]) && !strings.Contains(afterOrigin(t.URL), placeholderStart) {
 		return ""
 	}
 	return fmt.Sprintf("Credentials, cookies and custom headers were withheld from %s, since only the job's seed or variables name it "+

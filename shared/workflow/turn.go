@@ -80,12 +80,16 @@ func (r *reading) goOn(at position) {
 	case next.isSame(r.task) || next.isSame(Task{URL: r.answer.URL, Identity: r.task.Identity}):
 		r.end("a loop, since it gives itself as the next page")
 		r.cutIfMore("gives itself as the next page")
-	case g.MaxPages > 0 && at.Before+1 >= g.MaxPages:
+	case g.isLast(&at):
 		r.end("max_pages is %d", g.MaxPages)
+		beyond := "go on to " + next.URL.String()
+		if next.Click {
+			beyond = "click on at " + next.URL.String()
+		}
 		// Where pages are only counted, a short one is the last.
 		more, _ := r.saysMore()
 		if more || g.link != nil || g.next != nil || int64(r.size()) >= r.fullSize(at) {
-			r.cut("Step %q stopped at max_pages (%d) with more to come; raise it to go on to %s", r.step.Name, g.MaxPages, next.URL)
+			r.cut("Step %q stopped at max_pages (%d) with more to come; raise it to %s", r.step.Name, g.MaxPages, beyond)
 		}
 	default:
 		r.yield.Tasks = append(r.yield.Tasks, next)
@@ -111,6 +115,8 @@ func (r *reading) nextTask(at position) (_ Task, why string) {
 	pointer, why := r.pointer()
 	if why != "" {
 		return Task{}, why
+	} else if _, ok := pointer.(click); ok {
+		return r.requestable(r.clickTask(at))
 	}
 
 	in := &input{Fields: r.in.Fields, Refs: maps.Clone(r.in.Refs), Page: r.advance(at)}
@@ -125,16 +131,20 @@ func (r *reading) nextTask(at position) (_ Task, why string) {
 		if u, why = r.givenURL(pointer); why != "" {
 			return Task{}, why
 		}
-		in.Page.Given, in.Page.Clicked = true, r.page.tree != nil
+		in.Page.Given, in.Page.Linked = true, r.page.tree != nil
 	} else {
 		g.point(&in.Page, pointer)
 		u, err = r.countedURL(in)
 	}
 	in.Page.Promise = r.promise(pointer)
-	var next Task
-	if err == nil {
-		next, err = r.newTask(r.step, u, in)
+	if err != nil {
+		return r.requestable(Task{}, err)
 	}
+	return r.requestable(r.newTask(r.step, u, in))
+}
+
+// requestable turns the error in making the next page's task into why there is none.
+func (r *reading) requestable(next Task, err error) (_ Task, why string) {
 	if err != nil {
 		r.cut("The page after %s cannot be requested: %v", r.task.URL, err)
 		return Task{}, "its next page cannot be requested"
@@ -169,7 +179,7 @@ func (r *reading) advance(at position) position {
 		stride = at.Limit
 	}
 	at.Before, at.Number, at.Offset = at.Before+1, at.Number+1, at.Offset+stride
-	at.Size, at.Given, at.Clicked = max(at.Size, r.size()), false, false
+	at.Size, at.Given, at.Linked, at.Clicks = max(at.Size, r.size()), false, false, 0
 	return at
 }
 
@@ -225,7 +235,7 @@ func (r *reading) lostParams(other weburl.URL) (names []string) {
 		g.param.name, g.PageParam, "page", "p", "pg", "paged", "offset", "start", "skip", "cursor", "after", "before",
 		"limit", "per_page", "page_size", "size",
 	}
-	_, filters, _ := strings.Cut(r.task.URL.Canonical(), "?")
+	_, filters, _ := strings.Cut(r.task.URL.WithoutRoute().Canonical(), "?")
 	kept := queryOf(other)
 	for _, param := range splitQuery(filters) {
 		name, value := splitParam(param)

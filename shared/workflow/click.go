@@ -1,0 +1,62 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/PuerkitoBio/goquery"
+)
+
+// click is the pointer of a next button that has no link to follow.
+type click struct{}
+
+// scriptedButton matches what surely runs a script, where a bare "#" may only mark a last page.
+const scriptedButton = `button, [onclick], [href^="javascript:"]`
+
+// isUsable reports whether a next button's link leads to another page.
+func (r *reading) isUsable(ref string) bool {
+	u, ok := r.follow(ref)
+	if !r.answer.Rendered {
+		u, ok = u.WithoutRoute(), ok && !strings.HasPrefix(strings.TrimSpace(ref), "#")
+	}
+	// With no browser to be had, or where links have led this far, one to the page itself ends the list.
+	if r.step.browser == nil || !r.step.pager.is(nextButton) || r.in.Page.Promise == byLink {
+		return ok
+	}
+	return ok && u.Canonical() != r.task.URL.Canonical() && u.Canonical() != r.answer.URL.Canonical()
+}
+
+// clicks is given next buttons with no usable link, and reports whether the list goes on by a
+// click. If it would and no browser shows the page, the yield says so.
+func (r *reading) clicks(l *locator, buttons *goquery.Selection) bool {
+	g, at := r.step.pager, &r.in.Page
+	buttons = buttons.NotFunction(func(_ int, button *goquery.Selection) bool { return looksDisabled(button) })
+	scripted := buttons.Is(scriptedButton)
+	switch {
+	case buttons.Length() == 0:
+	case !g.is(nextButton):
+		if scripted {
+			r.cut("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+		}
+	case r.answer.Rendered:
+		return true
+	case scripted || at.Promise != byLink:
+		r.yield.NeedsClick, r.yield.Cut = !g.isLast(at), r.yield.Cut || scripted
+		r.warn(`%q at %s has no link to follow; if a script loads the next page, use the method "browser" or "auto", which click it`, l.source, r.task.URL)
+	}
+	return false
+}
+
+// looksDisabled knows classes such as "is-disabled" and "pager__next--disabled".
+func looksDisabled(button *goquery.Selection) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(button.AttrOr("class", ""))), func(class string) bool {
+		return strings.HasSuffix(class, "-disabled") || strings.HasSuffix(class, "_disabled")
+	})
+}
+
+// clickTask returns the task for the page that one more click shows. All else of the position
+// stays, so that a replay makes the very request with which the clicking began.
+func (r *reading) clickTask(at position) (Task, error) {
+	at.Before, at.Clicks, at.Size, at.Promise = at.Before+1, at.Clicks+1, max(at.Size, r.size()), byClick
+	return r.newTask(r.step, r.task.URL, &input{Fields: r.in.Fields, Refs: r.in.Refs, Page: at})
+}
