@@ -18,7 +18,6 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/loopback"
-	"github.com/trawl/trawl/controlplane/internal/resources"
 	"github.com/trawl/trawl/controlplane/internal/rest"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -27,6 +26,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/secrets"
 )
 

@@ -11,7 +11,6 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/resources"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -19,6 +18,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/secrets"
 )
 

@@ -49,3 +49,9 @@ func TestWhatCannotBeReadIsNotGuessed(t *testing.T) {
 	t.Parallel()
 	assert.Zero(t, NewMeter(fstest.MapFS{}, t.TempDir()+"/none").Measure(t.Context()))
 }
+
+func TestProcessesHoldTheirOwnMemoryAndNotTheFilesTheyShare(t *testing.T) {
+	t.Parallel()
+	root := machine(map[string]string{"proc/7/status": "RssAnon:\t3 kB\nRssFile:\t90 kB\n", "proc/8/status": "RssAnon:\t1 kB\n"})
+	assert.EqualValues(t, 4096, Held(root, []int{7, 8, 9}))
+}

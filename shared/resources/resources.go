@@ -45,8 +45,11 @@ func NewMeter(root fs.FS, dir string) *Meter {
 
 // Measure returns the usage now.
 func (m *Meter) Measure(ctx context.Context) Usage {
-	return Usage{Memory: memory(m.root).percent(), CPU: m.cpuRate(ctx), Disk: disk(m.disk).percent()}
+	return Usage{Memory: Memory(m.root), CPU: m.cpuRate(ctx), Disk: disk(m.disk).percent()}
 }
+
+// Memory returns the percentage of memory in use, by the /proc and /sys in root.
+func Memory(root fs.FS) *float64 { return memory(root).percent() }
 
 func (m *Meter) cpuRate(ctx context.Context) *float64 {
 	m.mu.Lock()

@@ -28,6 +28,14 @@ func memory(root fs.FS) share {
 	return tightest
 }
 
+// Held returns the bytes that processes hold in memory, apart from the files that they have mapped.
+func Held(root fs.FS, pids []int) (bytes int64) {
+	for _, pid := range pids {
+		bytes += int64(labelled(root, "proc/"+strconv.Itoa(pid)+"/status", "RssAnon:")) * 1024
+	}
+	return bytes
+}
+
 // cpuTime returns two counters in one unit: the CPU time used so far, and that which could have been.
 func cpuTime(root fs.FS, now time.Time) share {
 	seconds := float64(now.UnixMicro()) / 1e6
