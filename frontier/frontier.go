@@ -29,6 +29,7 @@ type Frontier struct {
 	*ledger.Ledger
 	*permit.Issuer
 
+	db      *pgxpool.Pool
 	redis   *redis.Client
 	session *signal.Session
 	log     *slog.Logger
@@ -55,6 +56,7 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	return &Frontier{
 		Ledger:  ledger.New(db, seen.New(client), session.ID, role),
 		Issuer:  permit.NewIssuer(client),
+		db:      db,
 		redis:   client,
 		session: session,
 		log:     log,
