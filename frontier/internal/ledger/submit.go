@@ -52,7 +52,7 @@ func (c *change) submit(ctx context.Context, input Input) error {
 	for raws := range slices.Chunk(input.URLs, chunk) {
 		urls, errs, keys := make([]weburl.URL, len(raws)), make([]error, len(raws)), make([]key, len(raws))
 		for i, raw := range raws {
-			if urls[i], errs[i] = weburl.ParseTyped(raw); errs[i] == nil {
+			if urls[i], errs[i] = c.plan.Config.ParseTyped(raw); errs[i] == nil {
 				keys[i] = keyOf(KindPage, urls[i].Canonical())
 				hostnames = append(hostnames, urls[i].Hostname())
 			}
