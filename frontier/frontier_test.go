@@ -40,13 +40,14 @@ type stack struct {
 	db             *pgxpool.Pool
 	redisURL       string
 	server, worker *frontier.Frontier
-	tickets        chan frontier.Ticket
+	// tickets are those for the functions.
+	tickets, fleet chan frontier.Ticket
 	statements     atomic.Int64
 }
 
 func newStack(t *testing.T) *stack {
 	t.Parallel()
-	s := &stack{T: t, redisURL: servertest.Redis(t), tickets: make(chan frontier.Ticket, 1000)}
+	s := &stack{T: t, redisURL: servertest.Redis(t), tickets: make(chan frontier.Ticket, 1000), fleet: make(chan frontier.Ticket, 1000)}
 	migrated, err := database.Open(t.Context(), servertest.Database(t))
 	require.NoError(t, err)
 	migrated.Close()
@@ -79,10 +80,14 @@ func (s *stack) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQue
 
 func (*stack) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
 
-func (s *stack) Publish(_ context.Context, _ queue.Topic, message []byte) error {
+func (s *stack) Publish(_ context.Context, topic queue.Topic, message []byte) error {
 	var ticket frontier.Ticket
 	assert.NoError(s, json.Unmarshal(message, &ticket))
-	s.tickets <- ticket
+	if topic == queue.Fleet {
+		s.fleet <- ticket
+	} else {
+		s.tickets <- ticket
+	}
 	return nil
 }
 
@@ -99,8 +104,11 @@ func await[T any](t testing.TB, c <-chan T) (value T) {
 // page is never requested: the tests play the worker's part themselves.
 func page(n int) string { return fmt.Sprintf("https://example.test/%d", n) }
 
-func (s *stack) create() frontier.Job {
+func (s *stack) create() frontier.Job { return s.createBy(config.MethodHTTP) }
+
+func (s *stack) createBy(method string) frontier.Job {
 	spider := config.NewSpider(page(0))
+	spider.Method = method
 	spider.Global.RateLimit.RequestsPerSecond = 0
 	job, err := s.server.Create(s.Context(), frontier.NewJob{
 		Tenant: database.DefaultTenant, Priority: 5, Config: spider, Metadata: "{}",
@@ -110,10 +118,14 @@ func (s *stack) create() frontier.Job {
 	return job
 }
 
-// claim passes over a ticket that was sent again.
 func (s *stack) claim(worker *frontier.Frontier) *frontier.Batch {
+	return s.claimFrom(s.tickets, worker)
+}
+
+// claimFrom passes over a ticket that was sent again.
+func (s *stack) claimFrom(tickets <-chan frontier.Ticket, worker *frontier.Frontier) *frontier.Batch {
 	for {
-		if batch, err := worker.Claim(s.Context(), await(s, s.tickets)); !errors.Is(err, frontier.ErrLeaseLost) {
+		if batch, err := worker.Claim(s.Context(), await(s, tickets)); !errors.Is(err, frontier.ErrLeaseLost) {
 			require.NoError(s, err)
 			return batch
 		}
@@ -180,7 +192,7 @@ func TestTheBacklogIsKeptShortAndAClaimMakesRoom(t *testing.T) {
 	s.dispatch()
 	require.Eventually(t, func() bool { return len(s.tickets) >= backlog }, patience, time.Millisecond)
 	assert.Never(t, func() bool {
-		unclaimed, err := s.server.Unclaimed(t.Context())
+		unclaimed, err := s.server.Unclaimed(t.Context(), queue.Functions)
 		return err == nil && unclaimed > backlog
 	}, silence, 50*time.Millisecond)
 
@@ -189,6 +201,47 @@ func TestTheBacklogIsKeptShortAndAClaimMakesRoom(t *testing.T) {
 		served[s.claim(s.worker).Plan.Num] = true
 	}
 	assert.Len(t, served, jobs)
+}
+
+func TestATopicThatNobodyServesHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	for idle, served := range map[string]string{config.MethodBrowser: config.MethodHTTP, config.MethodHTTP: config.MethodBrowser} {
+		t.Run(idle, func(t *testing.T) {
+			s := newStack(t)
+			tickets := map[string]chan frontier.Ticket{config.MethodHTTP: s.tickets, config.MethodBrowser: s.fleet}
+			for range 12 {
+				s.createBy(idle)
+			}
+			s.dispatch()
+			require.Eventually(t, func() bool { return len(tickets[idle]) >= 8 }, patience, time.Millisecond)
+			want, got := map[int32]bool{}, map[int32]bool{}
+			for range 12 {
+				want[s.createBy(served).Num] = true
+			}
+			for range 12 {
+				got[s.claimFrom(tickets[served], s.worker).Plan.Num] = true
+			}
+			assert.Equal(t, want, got)
+		})
+	}
+}
+
+func TestEveryJobLearnsThatThereIsNoFleetAndGoesOnWhenOneStarts(t *testing.T) {
+	s := newStack(t)
+	const jobs = 10
+	for range jobs {
+		s.createBy(config.MethodBrowser)
+	}
+	s.dispatch()
+	waiting := func() (n int) {
+		assert.NoError(t, s.db.QueryRow(t.Context(), `SELECT count(*) FROM jobs WHERE waiting_for <> ''`).Scan(&n))
+		return n
+	}
+	require.Eventually(t, func() bool { return waiting() == jobs }, patience, 100*time.Millisecond)
+	for range jobs {
+		s.claimFrom(s.fleet, s.worker)
+	}
+	assert.Zero(t, waiting())
 }
 
 func TestTheWorkOfAWorkerThatDiesIsDispatchedAgain(t *testing.T) {

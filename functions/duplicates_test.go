@@ -25,6 +25,7 @@ import (
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -86,7 +87,7 @@ func (l ledger) store(pages []realPage) map[string]string {
 	job, err := l.Create(ctx, spec)
 	require.NoError(l, err)
 	for left := len(pages); left > 0; {
-		visit, err := l.Visit(ctx, job.Num, true)
+		visit, err := l.Visit(ctx, job.Num, queue.Functions)
 		require.NoError(l, err)
 		require.Len(l, visit.Tickets, 1)
 		batch, err := l.Claim(ctx, visit.Tickets[0])

@@ -44,6 +44,7 @@ func TestContract(t *testing.T) {
 		"handlers run together up to the limit":  handlersRunUpToTheLimit,
 		"receive waits for its handlers":         receiveWaitsForItsHandlers,
 		"an unfinished message goes to the next": unfinishedMessageGoesToTheNext,
+		"each topic has its own messages":        eachTopicHasItsOwnMessages,
 		"a limit below one is refused":           limitBelowOneIsRefused,
 	} {
 		for name, open := range implementations {
@@ -94,6 +95,22 @@ func take(t testing.TB, q queue.Queue, count int) []string {
 func messagesWaitForAReceiver(t *testing.T, q queue.Queue) {
 	publish(t, q, "a", "b", "\x00\xff")
 	require.ElementsMatch(t, []string{"a", "b", "\x00\xff"}, take(t, q, 3))
+}
+
+func eachTopicHasItsOwnMessages(t *testing.T, q queue.Queue) {
+	require.NoError(t, q.Publish(t.Context(), queue.Fleet, []byte("rendered")))
+	publish(t, q, "plain")
+	require.Equal(t, []string{"plain"}, take(t, q, 1))
+
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	arrivals := make(chan string, 10)
+	require.NoError(t, q.Receive(ctx, queue.Fleet, 1, func(_ context.Context, data []byte) error {
+		arrivals <- string(data)
+		stop()
+		return nil
+	}))
+	require.Equal(t, "rendered", <-arrivals)
 }
 
 func failedMessageComesAgain(t *testing.T, q queue.Queue) {

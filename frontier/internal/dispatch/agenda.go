@@ -1,25 +1,33 @@
 package dispatch
 
 import (
+	"slices"
 	"time"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 // overdue is how long a job may wait for its turn to lease before it is visited without one, so
 // that its cancellation or dead leases never wait behind busier jobs.
 const overdue = 250 * time.Millisecond
 
-// agenda holds the jobs that need a visit, and picks among them. Busy priority classes share the
-// tasks leased by their weights; within a class the higher priority goes first, and equals take turns.
+// agenda holds the jobs that need a visit, and picks among them. In each topic, busy priority
+// classes share the tasks leased by their weights; within a class the higher priority goes first, and
+// equals take turns.
 type agenda struct {
-	jobs map[int32]*entry
+	jobs             map[int32]*entry
+	functions, fleet shares
+	turns            int64
+}
+
+// shares is how one topic has been divided so far.
+type shares struct {
 	// used is the tasks that each class has leased, over its weight. The class that has used least
 	// goes next. floor is where the last one stood, and keeps a class from saving up while idle.
 	used  [pace.Classes]float64
 	floor float64
-	turns int64
 }
 
 type entry struct {
@@ -27,14 +35,24 @@ type entry struct {
 	priority int
 	// due is when to visit; zero for no set time.
 	due    time.Time
-	hungry bool
-	turn   int64
+	hungry []queue.Topic
+	turn   map[queue.Topic]int64
+}
+
+// room says which topics can take another ticket.
+type room struct{ functions, fleet bool }
+
+func (a *agenda) sharesOf(topic queue.Topic) *shares {
+	if topic == queue.Fleet {
+		return &a.fleet
+	}
+	return &a.functions
 }
 
 func (a *agenda) changed(jobs map[int32]int, now time.Time) {
 	for num, priority := range jobs {
 		if a.jobs[num] == nil {
-			a.jobs[num] = &entry{num: num, priority: priority, turn: a.turns}
+			a.jobs[num] = &entry{num: num, priority: priority, turn: map[queue.Topic]int64{queue.Functions: a.turns, queue.Fleet: a.turns}}
 		}
 		if job := a.jobs[num]; job.due.IsZero() || job.due.After(now) {
 			job.due = now
@@ -42,64 +60,79 @@ func (a *agenda) changed(jobs map[int32]int, now time.Time) {
 	}
 }
 
-// next returns the job to visit now, if any, and whether it may lease.
-func (a *agenda) next(now time.Time, room bool) (job *entry, lease bool) {
-	var best, late *entry
+// next returns the job to visit now, if any, and the topic for which it may lease, if any.
+//
+// A job that is merely due is offered the functions, and gets a turn at the fleet once a visit has
+// shown that it wants one. So the fleet, whether idle or full, costs other jobs no visit.
+func (a *agenda) next(now time.Time, room room) (job *entry, lease queue.Topic) {
+	var functions, fleet, late *entry
 	for _, e := range a.jobs {
 		due := !e.due.IsZero() && !e.due.After(now)
-		if room && (due || e.hungry) && (best == nil || a.before(e, best)) {
-			best = e
+		if room.functions && (due || slices.Contains(e.hungry, queue.Functions)) && a.before(queue.Functions, e, functions) {
+			functions = e
+		}
+		if room.fleet && slices.Contains(e.hungry, queue.Fleet) && a.before(queue.Fleet, e, fleet) {
+			fleet = e
 		}
 		if due && now.Sub(e.due) >= overdue && (late == nil || e.due.Before(late.due)) {
 			late = e
 		}
 	}
-	if late != nil && late != best {
-		return late, false
+	job, lease = functions, queue.Functions
+	if fleet != nil { // it takes few batches, so the functions lose little by going second
+		job, lease = fleet, queue.Fleet
 	}
-	return best, true
+	if late != nil && late != job {
+		return late, ""
+	}
+	return job, lease
 }
 
-func (a *agenda) before(x, y *entry) bool {
-	cx, cy := pace.Class(x.priority), pace.Class(y.priority)
-	ux, uy := max(a.used[cx], a.floor), max(a.used[cy], a.floor)
+// before reports whether x goes before y, which may be nil.
+func (a *agenda) before(topic queue.Topic, x, y *entry) bool {
+	if y == nil {
+		return true
+	}
+	s := a.sharesOf(topic)
+	ux, uy := max(s.used[pace.Class(x.priority)], s.floor), max(s.used[pace.Class(y.priority)], s.floor)
 	switch {
 	case ux != uy:
 		return ux < uy
 	case x.priority != y.priority:
 		return x.priority > y.priority
-	case x.turn != y.turn:
-		return x.turn < y.turn
+	case x.turn[topic] != y.turn[topic]:
+		return x.turn[topic] < y.turn[topic]
 	}
 	return x.num < y.num
 }
 
 func (a *agenda) visited(job *entry, visit ledger.Visit) {
 	job.due, job.hungry = visit.Again, visit.Hungry
-	if job.due.IsZero() && !job.hungry {
+	if job.due.IsZero() && len(job.hungry) == 0 {
 		delete(a.jobs, job.num)
 	}
 	if len(visit.Tickets) == 0 {
 		return
 	}
-	class := pace.Class(job.priority)
-	a.floor = max(a.used[class], a.floor)
-	a.used[class] = a.floor
+	topic, class := visit.Tickets[0].Topic, pace.Class(job.priority)
+	s := a.sharesOf(topic)
+	s.floor = max(s.used[class], s.floor)
+	s.used[class] = s.floor
 	for _, ticket := range visit.Tickets {
-		a.used[class] += float64(ticket.Tasks) / pace.Weight(class)
+		s.used[class] += float64(ticket.Tasks) / pace.Weight(class)
 	}
 	a.turns++
-	job.turn = a.turns
+	job.turn[topic] = a.turns
 }
 
 // wake returns when next will have a job again, unless news comes first; zero for never.
-func (a *agenda) wake(room bool) (at time.Time) {
+func (a *agenda) wake(room room) (at time.Time) {
 	for _, e := range a.jobs {
 		if !e.due.IsZero() && (at.IsZero() || e.due.Before(at)) {
 			at = e.due
 		}
 	}
-	if !room && !at.IsZero() {
+	if !room.functions && !at.IsZero() {
 		return at.Add(overdue)
 	}
 	return at

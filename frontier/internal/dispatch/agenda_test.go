@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -23,10 +24,10 @@ func agendaOf(priorities map[int32]int) *agenda {
 func (a *agenda) serve(turns int, batch func(job int32) int) map[int32]int {
 	got := map[int32]int{}
 	for range turns {
-		job, _ := a.next(noon, true)
+		job, _ := a.next(noon, room{functions: true})
 		tasks := batch(job.num)
 		got[job.num] += tasks
-		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: tasks}}, Hungry: true})
+		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: tasks, Topic: queue.Functions}}, Hungry: []queue.Topic{queue.Functions}})
 	}
 	return got
 }
@@ -63,13 +64,41 @@ func TestAnIdleClassSavesNoCredit(t *testing.T) {
 
 func TestAJobIsTendedThoughBusierOnesOrAFullQueueKeepItFromLeasing(t *testing.T) {
 	t.Parallel()
-	for _, room := range []bool{true, false} {
+	for _, room := range []room{{functions: true}, {fleet: true}, {}} {
 		a := agendaOf(map[int32]int{1: 10, 2: 7})
 		a.serve(3, one)
 		job, lease := a.next(noon.Add(overdue), room)
 		require.NotNil(t, job)
 		assert.EqualValues(t, 2, job.num)
-		assert.False(t, lease)
+		assert.Empty(t, lease)
+	}
+}
+
+func TestTheFleetIsSharedByPriorityWhateverAJobTakesOfTheFunctions(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 7, 2: 7, 3: 0})
+	wants := map[int32][]queue.Topic{1: {queue.Functions, queue.Fleet}, 2: {queue.Fleet}, 3: {queue.Fleet}}
+	for num, hungry := range wants {
+		a.visited(a.jobs[num], ledger.Visit{Hungry: hungry})
+	}
+	inFleet := map[int32]int{}
+	for turn := range 700 {
+		job, topic := a.next(noon, room{functions: true, fleet: turn%10 == 0})
+		if topic == queue.Fleet {
+			inFleet[job.num]++
+		}
+		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: 1, Topic: topic}}, Hungry: wants[job.num]})
+	}
+	assert.InDeltaMapValues(t, map[int32]int{1: 30, 2: 30, 3: 10}, inFleet, 1)
+}
+
+func TestAJobThatWantsOnlyAFullTopicIsNotVisited(t *testing.T) {
+	t.Parallel()
+	for topic, room := range map[queue.Topic]room{queue.Fleet: {functions: true}, queue.Functions: {fleet: true}} {
+		a := agendaOf(map[int32]int{1: 5})
+		a.visited(a.jobs[1], ledger.Visit{Hungry: []queue.Topic{topic}})
+		job, _ := a.next(noon, room)
+		assert.Nil(t, job)
 	}
 }
 
@@ -77,15 +106,15 @@ func TestTheAgendaSleepsUntilItHasAJob(t *testing.T) {
 	t.Parallel()
 	a := agendaOf(map[int32]int{1: 5})
 	a.visited(a.jobs[1], ledger.Visit{Again: noon.Add(time.Hour)})
-	for _, room := range []bool{true, false} {
+	for _, room := range []room{{functions: true}, {fleet: true}, {}} {
 		early, _ := a.next(a.wake(room).Add(-1), room)
 		onTime, _ := a.next(a.wake(room), room)
 		assert.Nil(t, early)
 		assert.NotNil(t, onTime)
 	}
 	a.changed(map[int32]int{1: 5}, noon)
-	assert.Equal(t, noon, a.wake(true), "news comes before the time that a job named")
+	assert.Equal(t, noon, a.wake(room{functions: true}), "news comes before the time that a job named")
 	a.visited(a.jobs[1], ledger.Visit{})
-	assert.Zero(t, a.wake(true))
+	assert.Zero(t, a.wake(room{functions: true}))
 	assert.Empty(t, a.jobs)
 }

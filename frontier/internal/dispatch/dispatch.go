@@ -18,9 +18,11 @@ import (
 )
 
 const (
-	// maxBacklog is the most leases that may wait in the queue, which knows no priorities. With
+	// maxBacklog is the most leases that may wait in a topic, which knows no priorities. With
 	// fewer, workers would idle between batches.
 	maxBacklog = 8
+	// recount is how often a full backlog for the fleet is counted while the fleet claims nothing.
+	recount = time.Second
 	// retry is the pause after a database error.
 	retry = 500 * time.Millisecond
 	// resend is the first wait before a ticket is sent again.
@@ -36,8 +38,11 @@ type dispatcher struct {
 	log     *slog.Logger
 
 	agenda agenda
-	// backlog is never less than the number of unclaimed leases.
-	backlog int
+	// backlog is never less than the number of a topic's unclaimed leases.
+	backlog map[queue.Topic]int
+	// fleetStands is until when the fleet's backlog needs no new count. It may be full for hours,
+	// and the functions' leases must not each wait for a count of it.
+	fleetStands time.Time
 	// stale is set while the agenda may lack jobs.
 	stale      bool
 	publishing sync.WaitGroup
@@ -45,7 +50,10 @@ type dispatcher struct {
 
 // Run dispatches until ctx ends.
 func Run(ctx context.Context, l *ledger.Ledger, session *signal.Session, q queue.Queue, log *slog.Logger) {
-	d := &dispatcher{ledger: l, session: session, queue: q, log: log, agenda: agenda{jobs: map[int32]*entry{}}}
+	d := &dispatcher{
+		ledger: l, session: session, queue: q, log: log,
+		agenda: agenda{jobs: map[int32]*entry{}}, backlog: map[queue.Topic]int{},
+	}
 	defer d.publishing.Wait()
 	for ctx.Err() == nil {
 		wake, err := d.step(ctx)
@@ -61,10 +69,14 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 	if err := d.catchUp(ctx); err != nil {
 		return time.Now().Add(retry), err
 	}
-	room := d.backlog < maxBacklog
+	room := room{functions: !d.full(queue.Functions), fleet: !d.full(queue.Fleet)}
 	job, lease := d.agenda.next(time.Now(), room)
 	if job == nil {
-		return d.agenda.wake(room), nil
+		wake := d.agenda.wake(room)
+		if !room.fleet && (wake.IsZero() || wake.After(d.fleetStands)) {
+			wake = d.fleetStands
+		}
+		return wake, nil
 	}
 	visit, err := d.ledger.Visit(ctx, job.num, lease)
 	if err != nil && !errors.Is(err, ledger.ErrNoJob) {
@@ -73,16 +85,19 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 	}
 	d.agenda.visited(job, visit)
 	for _, ticket := range visit.Tickets {
-		d.backlog++
+		d.backlog[ticket.Topic]++
 		d.publishing.Go(func() { d.publish(ctx, ticket) })
 	}
 	return time.Now(), nil
 }
 
-// catchUp brings the agenda and the backlog up to date.
+// catchUp brings the agenda and the backlogs up to date.
 func (d *dispatcher) catchUp(ctx context.Context) error {
 	news := d.session.TakeNews()
 	d.agenda.changed(news.Changed, time.Now())
+	if news.FleetClaimed {
+		d.fleetStands = time.Time{}
+	}
 	if d.stale = d.stale || news.Missed; d.stale {
 		jobs, err := d.ledger.Unfinished(ctx)
 		if err != nil {
@@ -91,14 +106,30 @@ func (d *dispatcher) catchUp(ctx context.Context) error {
 		d.agenda.changed(jobs, time.Now())
 		d.stale = false
 	}
-	if d.backlog >= maxBacklog {
-		unclaimed, err := d.ledger.Unclaimed(ctx)
-		if err != nil {
+	if d.full(queue.Fleet) && !d.fleetStands.After(time.Now()) {
+		if err := d.count(ctx, queue.Fleet); err != nil {
 			return err
 		}
-		d.backlog = unclaimed
+		if d.full(queue.Fleet) {
+			d.fleetStands = time.Now().Add(recount)
+		}
+	}
+	if d.full(queue.Functions) {
+		return d.count(ctx, queue.Functions)
 	}
 	return nil
+}
+
+func (d *dispatcher) full(topic queue.Topic) bool {
+	return d.backlog[topic] >= maxBacklog
+}
+
+func (d *dispatcher) count(ctx context.Context, topic queue.Topic) error {
+	unclaimed, err := d.ledger.Unclaimed(ctx, topic)
+	if err == nil {
+		d.backlog[topic] = unclaimed
+	}
+	return err
 }
 
 func (d *dispatcher) sleep(ctx context.Context, until time.Time) {
@@ -120,7 +151,7 @@ func (d *dispatcher) publish(ctx context.Context, ticket ledger.Ticket) {
 	defer cancel()
 	message, _ := json.Marshal(ticket) // numbers and a UUID always marshal
 	for wait := resend; ; wait += resend {
-		if err := d.queue.Publish(limited, queue.Functions, message); err != nil && ctx.Err() == nil {
+		if err := d.queue.Publish(limited, ticket.Topic, message); err != nil && ctx.Err() == nil {
 			d.log.Warn("could not publish a batch", "error", err)
 		}
 		select {

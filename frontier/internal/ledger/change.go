@@ -26,11 +26,13 @@ type change struct {
 	added, modified []*task
 	queued          []*task
 	delayed         []delay
-	lanes           map[string]*laneChange
+	lanes           map[laneKey]*laneChange
 	logs            []logLine
 	harvest         harvest
 	statements      pgx.Batch
 
+	// kept holds the new tasks that ask to join the committing batch, and are not yet in any line.
+	kept []*task
 	// shortened holds the tasks whose lower depth has not yet reached the pages they link to.
 	shortened []*task
 	// seen holds the links to remember once the transaction has committed.
@@ -44,7 +46,7 @@ func newChange(l *Ledger) *change {
 		ledger: l,
 		byID:   map[int64]*task{},
 		byKey:  map[key]*task{},
-		lanes:  map[string]*laneChange{},
+		lanes:  map[laneKey]*laneChange{},
 		seen:   map[seen.Key]bool{},
 	}
 }
@@ -68,7 +70,7 @@ func (c *change) at(local time.Time) time.Time {
 }
 
 func (c *change) setStatus(status outcome.Status) {
-	c.job.Status, c.announce = status, true
+	c.job.Status, c.job.WaitingFor, c.announce = status, "", true
 }
 
 // write sends what has changed so far, so that later queries see it.

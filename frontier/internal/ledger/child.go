@@ -133,6 +133,9 @@ func (c *change) eachTask(ctx context.Context, other Job, each func(*task)) erro
 // reopen adds a fresh copy of another job's task.
 func (c *change) reopen(old *task) {
 	u, _ := weburl.Parse(old.URL) // it was admitted once
-	c.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input},
-		&task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank})
+	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank}
+	if c.job.Mode == config.ModeRetry {
+		t.Escalated = old.Escalated
+	}
+	c.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input}, t)
 }

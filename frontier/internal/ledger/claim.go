@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -29,14 +30,8 @@ type Batch struct {
 	Tasks []Task
 
 	lease, token uuid.UUID
-	joined       []Task
-}
-
-// Joined returns the tasks that commits have added to the batch (Link.Keep) since the last call.
-// The caller must commit them like the others. It is for the goroutine that commits.
-func (b *Batch) Joined() (tasks []Task) {
-	tasks, b.joined = b.joined, nil
-	return tasks
+	browser      bool
+	joiners      joiners
 }
 
 // Task is one URL to work on.
@@ -67,18 +62,19 @@ type Task struct {
 // Claim takes a lease for this process. It succeeds once, however often the ticket is delivered.
 func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 	batch := &Batch{lease: ticket.Lease, token: uuid.New()}
+	var job Job
 	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin + noSync}, func(tx pgx.Tx) error {
 		var (
 			ids  []int64
-			job  Job
 			plan = planKey{num: ticket.Job}
 		)
 		err := tx.QueryRow(ctx, `
 			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
 			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
-			RETURNING tasks, landed, steps, started_at, clock_timestamp(), pg_notify($6, $7)`,
-			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed).
-			Scan(&ids, &plan.landed, &job.Steps, &job.StartedAt, &job.Now, nil)
+			RETURNING tasks, browser, landed, steps, waiting_for, started_at, clock_timestamp(),
+				pg_notify($6, CASE WHEN browser THEN $8 ELSE $7 END)`,
+			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed, signal.FleetClaimed).
+			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingFor, &job.StartedAt, &job.Now, nil)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrLeaseLost
 		} else if err != nil {
@@ -91,22 +87,36 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 		if err != nil {
 			return err
 		}
-		priors, err := readPriors(ctx, tx, batch.Plan, tasks)
-		batch.Tasks = column(tasks, func(t *task) Task {
-			u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
-			via, _ := weburl.Parse(t.Via)
-			return Task{
-				ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops,
-				Step: t.Step, Input: t.Input, Deadline: job.deadline(batch.Plan, t.Step), Prior: priors[t.Key],
-				Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0,
-			}
-		})
+		batch.joiners.last = slices.Max(ids)
+		batch.Tasks, err = describe(ctx, tx, &job, batch.Plan, tasks)
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("claim a lease: %w", err)
 	}
+	if batch.browser && job.WaitingFor == aFleet {
+		// This comes after the claim, which must not wait for the job's lock while it holds the
+		// lease's. The batch is good even if it fails, and the next claim then tries again.
+		_, _ = l.update(ctx, ticket.Job, func(c *change) error {
+			c.stopWaitingFor(aFleet)
+			return nil
+		})
+	}
 	return batch, nil
+}
+
+// describe returns tasks as their worker sees them.
+func describe(ctx context.Context, q querier, job *Job, plan *Plan, tasks []*task) ([]Task, error) {
+	priors, err := readPriors(ctx, q, plan, tasks)
+	return column(tasks, func(t *task) Task {
+		u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
+		via, _ := weburl.Parse(t.Via)
+		return Task{
+			ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops,
+			Step: t.Step, Input: t.Input, Deadline: job.deadline(plan, t.Step), Prior: priors[t.Key],
+			Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0, Escalated: t.Escalated,
+		}
+	}), err
 }
 
 // Renew extends the leases of batches that are still being worked on, and reports for each

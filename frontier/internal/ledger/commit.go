@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/rank"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -22,8 +24,9 @@ const storedByRedirect = "another URL redirected to it, and holds its record"
 // commit is harmless, since a settled task is no longer in the lease.
 func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error {
 	finds, keys := l.sift(ctx, batch.Plan, report.Results)
+	var joined []Task
 	_, err := l.update(ctx, batch.Plan.Num, func(c *change) error {
-		held, err := c.release(ctx, batch, report.Results)
+		held, rest, err := c.release(ctx, batch, report.Results)
 		if err != nil {
 			return err
 		}
@@ -46,27 +49,40 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 		if err := c.spreadDepths(ctx); err != nil {
 			return err
 		}
+		rest = append(rest, c.join(batch)...)
+		if joined, err = c.newcomers(ctx, batch, rest); err != nil {
+			return err
+		}
+		if repeated := len(held) == 0 && len(report.Results) > 0; !repeated {
+			if err := c.noteRendering(ctx, report.Hosts); err != nil {
+				return err
+			}
+		}
+		c.stageLease(batch, rest)
 		c.stageHarvest()
 		c.stageCookies(report.Cookies)
-		c.stageHostNews(report.Hosts)
+		c.stageHostNews(report.Hosts, batch.browser)
+		if c.job.failing() {
+			return c.windUp(ctx)
+		}
 		return nil
 	})
 	if err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
+	batch.joiners.add(joined)
 	return nil
 }
 
-// release takes the results' tasks out of the batch's lease, loads them, and returns the results
-// whose tasks were in it.
-func (c *change) release(ctx context.Context, batch *Batch, results []Result) (held []*Result, err error) {
-	var leased []int64
+// release returns the results whose tasks are in the batch's lease, and loads those tasks. It also
+// returns the rest of the lease.
+func (c *change) release(ctx context.Context, batch *Batch, results []Result) (held []*Result, leased []int64, err error) {
 	err = c.tx.QueryRow(ctx, `SELECT tasks FROM leases WHERE job = $1 AND id = $2 AND token = $3 FOR UPDATE`,
 		c.job.Num, batch.lease, batch.token).Scan(&leased)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return nil, ErrLeaseLost
+		return nil, nil, ErrLeaseLost
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for i := range results {
 		if at := slices.Index(leased, results[i].Task); at >= 0 {
@@ -74,13 +90,17 @@ func (c *change) release(ctx context.Context, batch *Batch, results []Result) (h
 			held = append(held, &results[i])
 		}
 	}
+	return held, leased, c.load(ctx, column(held, func(r *Result) int64 { return r.Task }))
+}
+
+// stageLease leaves the batch's lease with the given tasks.
+func (c *change) stageLease(batch *Batch, leased []int64) {
 	if len(leased) == 0 {
 		c.statements.Queue(`DELETE FROM leases WHERE job = $1 AND id = $2`, c.job.Num, batch.lease)
 	} else {
 		c.statements.Queue(`UPDATE leases SET tasks = $3, expires_at = clock_timestamp() + $4 WHERE job = $1 AND id = $2`,
 			c.job.Num, batch.lease, leased, leaseTTL)
 	}
-	return held, c.load(ctx, column(held, func(r *Result) int64 { return r.Task }))
 }
 
 // settle applies one result to its task.
@@ -92,11 +112,14 @@ func (c *change) settle(t *task, r *Result) {
 		c.takeBack(t, r)
 		return
 	}
-	c.lane(t.Host).spent += r.Requests - 1
+	c.laneOf(t).spent += r.Requests - 1
 	t.HTTPStatus = r.HTTPStatus
 	t.Attempts++
 	retry := c.plan.Config.Retry(t.Step)
 	switch {
+	case r.State == outcome.Failed && r.Reason == outcome.NoBrowser && c.plan.fetcher(t.Step) == config.MethodBrowser:
+		c.setState(t, r.State, r.Reason, r.Detail)
+		c.doom(cmp.Or(t.Detail, "there is no browser"))
 	case r.State == outcome.Failed && r.Retry && t.Attempts < retry.MaxAttempts:
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
 		c.setState(t, outcome.Open, r.Reason, r.Detail)
@@ -122,14 +145,22 @@ func (c *change) settle(t *task, r *Result) {
 // takeBack puts back a task that was not attempted. One that stopped at a redirect moves to the
 // lane of the host that it waits for, so that it holds up nothing where it came from.
 func (c *change) takeBack(t *task, r *Result) {
-	if !r.FinalURL.IsZero() {
-		c.lane(t.Host).left = true
+	if r.Escalate != "" {
+		c.escalate(t, r)
+	} else if !r.FinalURL.IsZero() {
+		c.laneOf(t).left = true
 		t.Via, t.Hops, t.Host = r.FinalURL.String(), r.Hops, r.FinalURL.Host()
 		c.touch(t)
 	}
-	if r.NotBefore.IsZero() {
+	switch {
+	case t.State != outcome.Open:
+		c.logOutcome(t)
+	case r.Lost:
+		c.logTask(t, levelWarning, "The browser was lost while it showed %s: %s", t.URL, clip(r.Detail))
+		c.lose(t, outcome.BrowserCrashed, r.Detail)
+	case r.NotBefore.IsZero():
 		c.requeue(t)
-	} else {
+	default:
 		c.postpone(t, c.at(r.NotBefore))
 	}
 }

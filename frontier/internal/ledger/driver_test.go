@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
@@ -9,6 +10,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 // job drives one job as its dispatcher and workers would.
@@ -40,9 +42,37 @@ func (j *job) visit() ledger.Visit { return j.visitBy(j.server) }
 
 func (j *job) visitBy(p *process) ledger.Visit {
 	j.Helper()
-	visit, err := p.Visit(j.Context(), j.num, true)
+	return j.visitFor(p, queue.Functions)
+}
+
+func (j *job) visitFor(p *process, topic queue.Topic) ledger.Visit {
+	j.Helper()
+	visit, err := p.Visit(j.Context(), j.num, topic)
 	require.NoError(j, err)
 	return visit
+}
+
+// tickets leases for the functions, and then for the fleet if the job wants that.
+func (j *job) tickets() []ledger.Ticket {
+	j.Helper()
+	visit := j.visit()
+	if slices.Contains(visit.Hungry, queue.Fleet) {
+		return append(visit.Tickets, j.fleetTickets()...)
+	}
+	return visit.Tickets
+}
+
+func (j *job) fleetTickets() []ledger.Ticket {
+	j.Helper()
+	return j.visitFor(j.server, queue.Fleet).Tickets
+}
+
+// nextInFleet claims the one lease that a visit must now make for the fleet.
+func (j *job) nextInFleet() *ledger.Batch {
+	j.Helper()
+	tickets := j.fleetTickets()
+	require.Len(j, tickets, 1)
+	return j.claim(j.worker, tickets[0])
 }
 
 func (j *job) claim(p *process, ticket ledger.Ticket) *ledger.Batch {
@@ -109,7 +139,7 @@ func (j *job) run(p pages) ledger.Job {
 			break
 		}
 		j.skipWaits()
-		for _, ticket := range j.visit().Tickets {
+		for _, ticket := range j.tickets() {
 			j.commit(j.claim(j.worker, ticket), p)
 		}
 	}

@@ -9,13 +9,15 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// sweep closes a chunk of the waiting tasks of a job that is cancelled or has reached max_pages.
-// Their lanes are left as they are, to be deleted when the job ends.
+// sweep closes a chunk of the waiting tasks of a job that is cancelled, is failing or has reached
+// max_pages. Their lanes are left as they are, to be deleted when the job ends.
 func (c *change) sweep(ctx context.Context) error {
 	state, reason := outcome.Skipped, outcome.MaxPages
 	detail := fmt.Sprintf("the job reached its limit of %d pages first", c.job.MaxPages)
 	if c.job.Status == outcome.StatusCancelling {
 		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"
+	} else if c.job.failing() { // as failures, they are all in a retry of the job
+		state, reason, detail = outcome.Failed, outcome.NoBrowser, c.job.ErrorMessage
 	}
 	for _, table := range []string{"queue", "delays"} {
 		tasks, err := c.take(ctx, `
@@ -30,12 +32,27 @@ func (c *change) sweep(ctx context.Context) error {
 				continue
 			}
 			c.setState(t, state, reason, detail)
-			if c.job.Incomplete = true; t.Kind == KindPage {
+			if c.job.Incomplete = true; t.Kind == KindPage && reason == outcome.MaxPages {
 				c.job.StopReason = outcome.StopMaxPages // a cancellation overrides this when the job ends
 			}
 		}
 	}
 	return nil
+}
+
+// doom makes the job fail as soon as its open tasks are swept.
+func (c *change) doom(message string) {
+	if j := &c.job; j.Status != outcome.StatusCancelling && !j.failing() {
+		j.ErrorMessage, j.InputUntil, j.Incomplete, c.announce = message, nil, true, true
+	}
+}
+
+// windUp lets a failing job end in the commit that doomed it, if one sweep is enough.
+func (c *change) windUp(ctx context.Context) error {
+	if err := c.write(ctx); err != nil {
+		return err
+	}
+	return c.tend(ctx)
 }
 
 // finish ends the job if its input is sealed and no task is open.
@@ -55,7 +72,7 @@ func (c *change) finish(ctx context.Context) error {
 	case j.Status == outcome.StatusCancelling:
 		c.setStatus(outcome.StatusCancelled)
 		c.log(levelInfo, "Job cancelled with %d stored", j.LastRecord)
-	case j.LastRecord == 0 && c.mattersFailed():
+	case j.failing() || j.LastRecord == 0 && c.mattersFailed():
 		if err := c.explainFailure(ctx, failed); err != nil {
 			return err
 		}
@@ -103,6 +120,9 @@ func (c *change) stopReason() outcome.Stop {
 }
 
 func (c *change) explainFailure(ctx context.Context, failed int64) error {
+	if c.job.failing() {
+		return nil
+	}
 	first, last := c.job.taskIDs()
 	tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'failed' AND kind = 'page' ORDER BY id LIMIT 1`, first, last)
 	if err != nil {

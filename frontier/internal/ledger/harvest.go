@@ -153,7 +153,25 @@ func (c *change) stageHarvest() {
 				return new(database.Text(r.item.Screenshot))
 			}))
 	}
+	c.stageEarlierScreenshots()
 	if c.job.Mode != config.ModePreview {
 		c.stageHistory()
+	}
+}
+
+// stageEarlierScreenshots gives a record that was read from the archive the screenshot of the last
+// record, if that is of the same response.
+func (c *change) stageEarlierScreenshots() {
+	var ids []key
+	for _, r := range c.harvest.records {
+		archived := r.task.Reason == outcome.Reused || r.task.Reason == outcome.NotModified || r.task.Reason == outcome.Reextracted
+		if archived && r.item.Screenshot == "" && c.plan.Config.Fetcher(r.task.Step) != config.MethodHTTP {
+			ids = append(ids, r.id)
+		}
+	}
+	if len(ids) > 0 {
+		c.statements.Queue(`
+			UPDATE records r SET screenshot = (SELECT screenshot FROM records WHERE id = r.previous AND response = r.response)
+			WHERE id = ANY($1)`, ids)
 	}
 }

@@ -38,22 +38,33 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 	}
 	return collect(ctx, l.db, func(row pgx.CollectableRow) (h Host, err error) {
 		var (
-			name string
-			wait time.Duration
+			name           string
+			wait           time.Duration
+			tierAge, pause *time.Duration
 		)
-		if err := row.Scan(&name, &wait, &h.Rest.Cause, &h.Leased, &h.Named); err != nil {
+		if err := row.Scan(&name, &wait, &h.Rest.Cause, &h.Leased, &h.Named, &h.Tier, &tierAge, &pause); err != nil {
 			return Host{}, err
 		}
 		h.Limits, h.Rest.Until = rivals[name].bind(plan.limits()), time.Now().Add(wait)
+		if tierAge != nil {
+			h.TierAt = time.Now().Add(-*tierAge)
+		}
+		if pause != nil {
+			h.NoBrowserUntil = time.Now().Add(*pause)
+		}
 		return h, nil
 	}, `
 		SELECT name,
 			coalesce((SELECT not_before - clock_timestamp() FROM hosts WHERE host = name), '0'),
 			coalesce((SELECT cause FROM hosts WHERE host = name), ''),
 			(SELECT coalesce(sum(leased), 0) FROM lanes WHERE host = name),
-			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false)
-		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n) ORDER BY n`,
-		plan.Num, names, column(urls, weburl.URL.Hostname))
+			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false),
+			coalesce(tier, ''), clock_timestamp() - found_at,
+			(SELECT paused_until - now() FROM host_crashes WHERE tenant_id = $4 AND host = name AND paused_until > now())
+		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n)
+			LEFT JOIN LATERAL (SELECT tier, found_at FROM host_tiers WHERE tenant_id = $4 AND host = name LIMIT 1) t ON true
+		ORDER BY n`,
+		plan.Num, names, column(urls, weburl.URL.Hostname), plan.TenantID)
 }
 
 // rival is another job at work on a host.
@@ -64,8 +75,8 @@ type rival struct {
 
 type rivals []rival
 
-// readRivals leaves out a job that is running in name only, with nobody to dispatch it. A
-// re-extraction makes no request, so it has no rivals and is none.
+// readRivals leaves out a job that is running in name only, with nobody to dispatch it or no
+// fleet to do its work. A re-extraction makes no request, so it has no rivals and is none.
 func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map[string]rivals, error) {
 	if plan.Config.Mode == config.ModeReextract {
 		return nil, nil
@@ -78,9 +89,10 @@ func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map
 	rows, _ := q.Query(ctx, `
 		SELECT name, priority, greatest(request_interval, crawl_delay), concurrency, burst
 		FROM unnest($2::text[]) AS name,
-			LATERAL (SELECT job, crawl_delay FROM lanes WHERE host = name AND job <> $1
-				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) OFFSET 0) l,
-			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract' LIMIT 1) j`, plan.Num, hosts)
+			LATERAL (SELECT job, max(crawl_delay) AS crawl_delay, bool_and(browser) AS browser FROM lanes WHERE host = name AND job <> $1
+				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) GROUP BY job) l,
+			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract'
+				AND NOT (l.browser AND waiting_for = $3) LIMIT 1) j`, plan.Num, hosts, aFleet)
 	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst}, func() error {
 		byHost[host] = append(byHost[host], r)
 		return nil
@@ -100,18 +112,19 @@ func (rs rivals) priorities() []int {
 	return column(rs, func(r rival) int { return r.priority })
 }
 
-// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all jobs.
-func (c *change) stageHostNews(news map[string]HostNews) {
+// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all jobs. Only
+// the latency is particular to the worker's kind.
+func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
 	// Commits of different jobs lock these rows, so all take them in one order.
 	for _, host := range slices.Sorted(maps.Keys(news)) {
-		n, lane := news[host], c.lane(host)
+		n, lane, twin := news[host], c.lane(laneKey{host, browser}), c.lane(laneKey{host, !browser})
 		lane.latency = n.Latency
 		// Past MaxWait the lane's tasks are not held back, since workers fail them with the reason.
 		if n.CrawlDelay <= MaxWait {
-			lane.crawlDelay = n.CrawlDelay
+			lane.crawlDelay, twin.crawlDelay = n.CrawlDelay, n.CrawlDelay
 		}
 		if until := later(n.NotBefore, n.Rest.Until); time.Until(until) > 0 && time.Until(until) <= MaxWait {
-			lane.notBefore = c.at(until)
+			lane.notBefore, twin.notBefore = c.at(until), c.at(until)
 		}
 		if wait := time.Until(n.Rest.Until); wait > 0 {
 			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Truncate(time.Second)+time.Second, n.Rest.Cause)

@@ -139,9 +139,14 @@ func (j *Job) full() bool {
 	return j.MaxPages > 0 && j.Pages >= j.MaxPages
 }
 
+// failing reports whether the job is bound to fail, and only has its open tasks to close.
+func (j *Job) failing() bool {
+	return j.ErrorMessage != "" && j.Status != outcome.StatusCancelling
+}
+
 // closing reports whether the job's waiting tasks will never run.
 func (j *Job) closing() bool {
-	return j.Status == outcome.StatusCancelling || j.full()
+	return j.Status == outcome.StatusCancelling || j.failing() || j.full()
 }
 
 // taskIDs returns the range that holds the job's tasks.

@@ -11,9 +11,15 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pace"
 )
 
+// laneKey tells a job's lanes apart.
+type laneKey struct {
+	Host    string
+	Browser bool
+}
+
 // lane is a row of the lanes table, which describes each column.
 type lane struct {
-	Host       string
+	laneKey
 	Waiting    int
 	Leased     int
 	LowWater   int
@@ -23,11 +29,11 @@ type lane struct {
 	CrawlDelay time.Duration
 }
 
-const laneColumns = `host, waiting, leased, low_water, ready_at, pace, latency, crawl_delay`
+const laneColumns = `host, browser, waiting, leased, low_water, ready_at, pace, latency, crawl_delay`
 
 // newLane assumes a slow host, so that little is leased until it has shown otherwise.
-func newLane(host string, now time.Time) *lane {
-	return &lane{Host: host, LowWater: 1, ReadyAt: now, Latency: time.Second}
+func newLane(key laneKey, now time.Time) *lane {
+	return &lane{laneKey: key, LowWater: 1, ReadyAt: now, Latency: time.Second}
 }
 
 // laneChange is what a transaction does to a lane.
@@ -41,16 +47,20 @@ type laneChange struct {
 	notBefore  time.Time
 	latency    time.Duration
 	crawlDelay time.Duration
-	// left is set if a task has moved to another host. A job's lanes are found through its tasks
+	// left is set if a task has moved to another lane. A job's lanes are found through its tasks
 	// when it ends, so one that is left empty is deleted at once.
 	left bool
 }
 
-func (c *change) lane(host string) *laneChange {
-	if c.lanes[host] == nil {
-		c.lanes[host] = &laneChange{}
+func (c *change) lane(key laneKey) *laneChange {
+	if c.lanes[key] == nil {
+		c.lanes[key] = &laneChange{}
 	}
-	return c.lanes[host]
+	return c.lanes[key]
+}
+
+func (c *change) laneOf(t *task) *laneChange {
+	return c.lane(laneKey{t.Host, c.plan.forFleet(t)})
 }
 
 func (l *lane) apply(change *laneChange, now time.Time, burst int) {
@@ -79,26 +89,27 @@ func (c *change) stageLanes(ctx context.Context) error {
 	if len(c.lanes) == 0 {
 		return nil
 	}
+	keys := slices.Collect(maps.Keys(c.lanes))
 	lanes, err := collect(ctx, c.tx, pgx.RowToAddrOfStructByPos[lane], `
-		SELECT `+laneColumns+` FROM unnest($2::text[]) AS wanted,
-			LATERAL (SELECT * FROM lanes WHERE host = wanted AND job = $1 LIMIT 1) l`,
-		c.job.Num, slices.Collect(maps.Keys(c.lanes)))
+		SELECT `+laneColumns+` FROM unnest($2::text[], $3::boolean[]) AS wanted (name, fleet),
+			LATERAL (SELECT * FROM lanes WHERE host = name AND job = $1 AND browser = fleet LIMIT 1) l`,
+		c.job.Num, column(keys, func(k laneKey) string { return k.Host }), column(keys, func(k laneKey) bool { return k.Browser }))
 	if err != nil {
 		return err
 	}
-	var empty []string
+	var empty []laneKey
 	burst := c.plan.limits().Burst
 	for _, l := range lanes {
-		l.apply(c.lanes[l.Host], c.now(), burst)
-		if c.lanes[l.Host].left && l.Waiting+l.Leased == 0 {
-			empty = append(empty, l.Host)
+		l.apply(c.lanes[l.laneKey], c.now(), burst)
+		if c.lanes[l.laneKey].left && l.Waiting+l.Leased == 0 {
+			empty = append(empty, l.laneKey)
 		}
-		delete(c.lanes, l.Host)
+		delete(c.lanes, l.laneKey)
 	}
-	for host, change := range c.lanes {
-		// A redirect brings news of hosts on which the job has no task, and so needs no lane.
-		if change.waiting > 0 {
-			l := newLane(host, c.now())
+	for key, change := range c.lanes {
+		// News of a host is also for lanes in which the job has no task, and which it does not need.
+		if change.waiting > 0 || change.leased > 0 {
+			l := newLane(key, c.now())
 			l.apply(change, c.now(), burst)
 			lanes = append(lanes, l)
 		}
@@ -106,13 +117,14 @@ func (c *change) stageLanes(ctx context.Context) error {
 	clear(c.lanes)
 	c.statements.Queue(`
 		INSERT INTO lanes (job, `+laneColumns+`)
-		SELECT $1, * FROM unnest($2::text[], $3::integer[], $4::integer[], $5::integer[],
-			$6::timestamptz[], $7::interval[], $8::interval[], $9::interval[])
-		ON CONFLICT (host, job) DO UPDATE SET
+		SELECT $1, * FROM unnest($2::text[], $3::boolean[], $4::integer[], $5::integer[], $6::integer[],
+			$7::timestamptz[], $8::interval[], $9::interval[], $10::interval[])
+		ON CONFLICT (host, job, browser) DO UPDATE SET
 			waiting = excluded.waiting, leased = excluded.leased, low_water = excluded.low_water, ready_at = excluded.ready_at,
 			pace = excluded.pace, latency = excluded.latency, crawl_delay = excluded.crawl_delay`,
 		c.job.Num,
 		column(lanes, func(l *lane) string { return l.Host }),
+		column(lanes, func(l *lane) bool { return l.Browser }),
 		column(lanes, func(l *lane) int { return l.Waiting }),
 		column(lanes, func(l *lane) int { return l.Leased }),
 		column(lanes, func(l *lane) int { return l.LowWater }),
@@ -120,8 +132,8 @@ func (c *change) stageLanes(ctx context.Context) error {
 		column(lanes, func(l *lane) time.Duration { return l.Pace }),
 		column(lanes, func(l *lane) time.Duration { return l.Latency }),
 		column(lanes, func(l *lane) time.Duration { return l.CrawlDelay }))
-	if len(empty) > 0 {
-		c.statements.Queue(`DELETE FROM lanes WHERE host = ANY($2) AND job = $1`, c.job.Num, empty)
+	for _, key := range empty {
+		c.statements.Queue(`DELETE FROM lanes WHERE host = $2 AND job = $1 AND browser = $3`, c.job.Num, key.Host, key.Browser)
 	}
 	return nil
 }

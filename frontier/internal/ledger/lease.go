@@ -10,11 +10,17 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 const (
 	// maxBatch is the most tasks in one lease. Fewer makes the round trips count; more gains nothing.
 	maxBatch = 128
+	// maxFleetBatch is low so that a job's pages spread over the fleet's processes.
+	maxFleetBatch = 8
+	// renderTime is the least that a page is taken to hold its place in a browser, however soon its
+	// host answers.
+	renderTime = time.Second
 	// claimWithin is how long a published lease waits for a worker before it is made anew.
 	claimWithin = 5 * time.Second
 )
@@ -24,11 +30,23 @@ type Ticket struct {
 	Job   int32     `json:"job"`
 	Lease uuid.UUID `json:"lease"`
 	Tasks int       `json:"tasks"`
+	// Topic is where it is to be published.
+	Topic queue.Topic `json:"-"`
 }
 
-// lease takes a batch from the lanes that are due.
-func (c *change) lease(ctx context.Context) ([]Ticket, error) {
-	hosts, counts, err := c.giveTurns(ctx)
+// lease takes a batch from a topic's lanes that are due.
+func (c *change) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error) {
+	room, browser := c.room(), topic == queue.Fleet
+	if browser {
+		probing, err := c.probing(ctx)
+		if err != nil || probing {
+			return nil, err
+		}
+		if room = min(room, maxFleetBatch); c.job.WaitingFor == aFleet {
+			room = 1
+		}
+	}
+	hosts, counts, err := c.giveTurns(ctx, browser, room)
 	if err != nil || len(hosts) == 0 {
 		return nil, err
 	}
@@ -39,8 +57,8 @@ func (c *change) lease(ctx context.Context) ([]Ticket, error) {
 	rows, err := collect(ctx, c.tx, pgx.RowToStructByPos[row], `
 		DELETE FROM queue WHERE ctid = ANY(ARRAY(
 			SELECT q.ctid FROM unnest($2::text[], $3::integer[]) AS turn (host, take),
-				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = turn.host ORDER BY rank, task LIMIT turn.take) q))
-		RETURNING task, alone`, c.job.Num, hosts, counts)
+				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = turn.host AND browser = $4 ORDER BY rank, task LIMIT turn.take) q))
+		RETURNING task, alone`, c.job.Num, hosts, counts, browser)
 	if err != nil {
 		return nil, err
 	}
@@ -50,13 +68,13 @@ func (c *change) lease(ctx context.Context) ([]Ticket, error) {
 	)
 	for _, r := range rows {
 		if r.Alone {
-			tickets = append(tickets, c.addLease([]int64{r.Task}))
+			tickets = append(tickets, c.addLease(topic, []int64{r.Task}))
 		} else {
 			together = append(together, r.Task)
 		}
 	}
 	if len(together) > 0 {
-		tickets = append(tickets, c.addLease(together))
+		tickets = append(tickets, c.addLease(topic, together))
 	}
 	if c.job.Status == outcome.StatusPending {
 		c.setStatus(outcome.StatusRunning)
@@ -67,11 +85,10 @@ func (c *change) lease(ctx context.Context) ([]Ticket, error) {
 }
 
 // giveTurns decides how many tasks to take from which hosts, and charges their lanes.
-func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, err error) {
-	room := c.room()
+func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts []string, counts []int, err error) {
 	lanes, err := collect(ctx, c.tx, pgx.RowToStructByPos[lane],
-		`SELECT `+laneColumns+` FROM lanes WHERE job = $1 AND due_at <= $2 ORDER BY due_at LIMIT $3`,
-		c.job.Num, c.now().Add(lead), room)
+		`SELECT `+laneColumns+` FROM lanes WHERE job = $1 AND browser = $2 AND due_at <= $3 ORDER BY due_at LIMIT $4`,
+		c.job.Num, browser, c.now().Add(lead), room)
 	if err != nil || len(lanes) == 0 {
 		return nil, nil, err
 	}
@@ -81,6 +98,9 @@ func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, e
 	}
 	spider := c.plan.Config.Spider
 	for _, l := range lanes {
+		if browser {
+			l.Latency = max(l.Latency, renderTime)
+		}
 		turn := pace.Lane{
 			Limits:  rivals[l.Host].bind(c.plan.limits().WithCrawlDelay(l.CrawlDelay)),
 			Share:   pace.Share(c.job.Priority, rivals[l.Host].priorities()),
@@ -89,7 +109,7 @@ func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, e
 			Ordered: spider != nil && spider.Strategy != config.BreadthFirst,
 		}.Turn()
 		n := min(turn.Take, l.Waiting, room)
-		*c.lane(l.Host) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
+		*c.lane(l.laneKey) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
 		hosts, counts = append(hosts, l.Host), append(counts, n)
 		if room -= n; room == 0 {
 			break
@@ -98,10 +118,13 @@ func (c *change) giveTurns(ctx context.Context) (hosts []string, counts []int, e
 	return hosts, counts, nil
 }
 
-func (c *change) addLease(tasks []int64) Ticket {
-	ticket := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks)}
-	c.statements.Queue(`INSERT INTO leases (job, id, tasks, holder, expires_at) VALUES ($1, $2, $3, $4, $5)`,
-		c.job.Num, ticket.Lease, tasks, c.ledger.process, c.now().Add(claimWithin))
+func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
+	ticket, patience := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
+	if topic == queue.Fleet && c.job.WaitingFor == aFleet {
+		patience = probeWithin
+	}
+	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+		c.job.Num, ticket.Lease, tasks, topic == queue.Fleet, c.ledger.process, c.now().Add(patience))
 	c.job.LeasedTasks += int64(len(tasks))
 	c.dirty = true
 	return ticket
@@ -110,16 +133,20 @@ func (c *change) addLease(tasks []int64) Ticket {
 // unlease accounts for a task that has left its lease. The caller closes, queues or postpones it.
 func (c *change) unlease(t *task) {
 	c.job.LeasedTasks--
-	c.lane(t.Host).leased--
+	c.laneOf(t).leased--
 	c.announce = true
 	if c.job.Suspect == t.ID {
 		c.job.Suspect = 0
 	}
 }
 
-// Unclaimed counts the leases that this process has published and no worker has yet claimed.
-func (l *Ledger) Unclaimed(ctx context.Context) (n int, err error) {
-	err = l.db.QueryRow(ctx, `SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL`, l.process).Scan(&n)
+// Unclaimed counts the leases that this process has published to a topic and no worker has yet
+// claimed. Probes are left out, so that every job gets to learn that there is no fleet.
+func (l *Ledger) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
+	err = l.db.QueryRow(ctx, `
+		SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
+			AND (NOT browser OR (SELECT waiting_for FROM jobs WHERE num = job) <> $3)`,
+		l.process, topic == queue.Fleet, aFleet).Scan(&n)
 	return n, err
 }
 

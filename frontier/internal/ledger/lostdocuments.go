@@ -15,10 +15,15 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// lostDocuments returns the documents of a record that failed. One that robots.txt forbids was skipped.
-func lostDocuments(list string) (lost []Document) {
-	if strings.Contains(list, `"reason"`) {
-		_ = json.Unmarshal([]byte(list), &lost) // it was marshalled from the same type
+// lostDocuments returns the documents of a record that failed, its screenshot among them. One that
+// robots.txt forbids was skipped.
+func lostDocuments(list, screenshot string) (lost []Document) {
+	for _, text := range []string{list, "[" + screenshot + "]"} {
+		if strings.Contains(text, `"reason"`) {
+			var documents []Document
+			_ = json.Unmarshal([]byte(text), &documents) // it was marshalled from the same type
+			lost = append(lost, documents...)
+		}
 	}
 	return slices.DeleteFunc(lost, func(d Document) bool { return d.state() != outcome.Failed })
 }
@@ -36,7 +41,7 @@ func (d Document) state() outcome.State {
 // logLostDocuments reports whether a task's items had any.
 func (c *change) logLostDocuments(t *task, items []Item) (lost bool) {
 	for _, item := range items {
-		for _, d := range lostDocuments(item.Documents) {
+		for _, d := range lostDocuments(item.Documents, item.Screenshot) {
 			c.logTask(t, levelError, "Failed the document %s of %s: %s", d.URL, t.URL, d.Detail)
 			lost = true
 		}
@@ -66,11 +71,13 @@ func (c *change) sumUpLostDocuments(ctx context.Context) error {
 
 // pagesWithLostDocuments returns the URLs of a job's pages that lack a document for a wanted reason.
 func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted func(outcome.Reason) bool) (map[string]bool, error) {
-	var url, list string
+	var url, list, screenshot string
 	pages := map[string]bool{}
-	rows, _ := c.tx.Query(ctx, `SELECT url, documents::text FROM records WHERE job = $1 AND strpos(documents::text, '"reason"') > 0`, job.Num)
-	_, err := pgx.ForEachRow(rows, []any{&url, &list}, func() error {
-		if slices.ContainsFunc(lostDocuments(list), func(d Document) bool { return wanted(d.Reason) }) {
+	rows, _ := c.tx.Query(ctx, `
+		SELECT url, documents::text, coalesce(screenshot::text, '') FROM records
+		WHERE job = $1 AND strpos(concat(documents, screenshot), '"reason"') > 0`, job.Num)
+	_, err := pgx.ForEachRow(rows, []any{&url, &list, &screenshot}, func() error {
+		if slices.ContainsFunc(lostDocuments(list, screenshot), func(d Document) bool { return wanted(d.Reason) }) {
 			pages[url] = true
 		}
 		return nil

@@ -13,7 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 // graph is a made-up site on two hosts. A URL is a page, a redirect to a page, or else missing.
@@ -81,11 +83,15 @@ func (g graph) within(depth int) []string {
 // holding is what a worker has yet to commit of a batch.
 type holding struct {
 	worker *process
+	topic  queue.Topic
 	batch  *ledger.Batch
 }
 
+// fetcher plays a worker's part.
+type fetcher func(ledger.Task) ledger.Result
+
 // stumble takes one step of a crawl in which anything may come late, twice or never.
-func (j *job) stumble(random *rand.Rand, g graph, workers []*process, held []holding) []holding {
+func (j *job) stumble(random *rand.Rand, fetch fetcher, workers []*process, held []holding) []holding {
 	switch n := random.IntN(20); {
 	case n == 0:
 		j.exec(`
@@ -95,9 +101,11 @@ func (j *job) stumble(random *rand.Rand, g graph, workers []*process, held []hol
 		require.NoError(j, j.redis.FlushAll(j.Context()).Err())
 	case n < 9 || len(held) == 0:
 		j.skipWaits()
-		for _, ticket := range j.visit().Tickets {
+		for _, ticket := range j.tickets() {
 			worker := pick(random, workers)
-			held = append(held, holding{worker, j.claim(worker, ticket)})
+			batch := j.claim(worker, ticket)
+			j.assertTopic(ticket.Topic, batch.Tasks)
+			held = append(held, holding{worker, ticket.Topic, batch})
 		}
 	default:
 		i := random.IntN(len(held))
@@ -105,14 +113,18 @@ func (j *job) stumble(random *rand.Rand, g graph, workers []*process, held []hol
 		at := random.IntN(len(batch.Tasks))
 		var report ledger.Report
 		for _, task := range batch.Tasks[at:min(at+1+random.IntN(3), len(batch.Tasks))] {
-			result := g.fetch(task)
-			if mishap := random.IntN(10); mishap == 0 {
+			result := fetch(task)
+			switch mishap := random.IntN(10); {
+			case mishap == 0:
 				result = givenBack()
-			} else if mishap == 1 && task.Attempts < 2 {
+			case mishap == 1 && task.Attempts < 2:
 				result = failed(503)
+			case mishap == 2 && task.Escalated == "":
+				result = escalated(outcome.Challenged)
+			case mishap == 2 && query[int](j.world, `SELECT losses FROM tasks WHERE id = $1`, task.ID)[0] < 3:
+				result = browserLost()
 			}
-			result = of(task, result)
-			report.Results = append(report.Results, result)
+			report.Results = append(report.Results, of(task, result))
 		}
 		if err := held[i].worker.Commit(j.Context(), batch, report); !errors.Is(err, ledger.ErrLeaseLost) {
 			require.NoError(j, err)
@@ -120,11 +132,21 @@ func (j *job) stumble(random *rand.Rand, g graph, workers []*process, held []hol
 		if n > 9 { // or else these tasks are reported again
 			batch.Tasks = slices.Delete(batch.Tasks, at, at+len(report.Results))
 		}
+		joined := batch.Joined()
+		j.assertTopic(held[i].topic, joined)
+		batch.Tasks = append(batch.Tasks, joined...)
 		if len(batch.Tasks) == 0 {
 			held = slices.Delete(held, i, i+1)
 		}
 	}
 	return held
+}
+
+// assertTopic is for a job with no browser step.
+func (j *job) assertTopic(topic queue.Topic, tasks []ledger.Task) {
+	for _, task := range tasks {
+		assert.Equal(j, topic == queue.Fleet, task.Escalated != "", task.URL)
+	}
 }
 
 // randomSpider returns a job for the graph, and the pages within its reach.
@@ -168,12 +190,35 @@ func TestACrawlStoresTheSamePagesWhateverGoesWrong(t *testing.T) {
 				j := w.create(spec)
 				var held []holding
 				for step := 0; step < 2000 && !j.row().Status.Final(); step++ {
-					held = j.stumble(random, g, workers, held)
+					held = j.stumble(random, g.fetch, workers, held)
 				}
 				j.assertStored(reach)
 				require.False(t, t.Failed(), "seed %d", seed)
 			}
 		})
+	}
+}
+
+func TestAClickThroughStoresEachPageOnceWhateverGoesWrong(t *testing.T) {
+	w := newWorld(t)
+	workers := []*process{w.worker, w.start(ledger.Worker)}
+	for seed := range uint64(12) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		length := 2 + random.IntN(10)
+		spec := clickThrough(config.MethodAuto, "/a", "/b", "/c")
+		want := 3 * length
+		if seed%2 == 0 {
+			want = 1 + random.IntN(want)
+			spec.Config.MaxPages = int64(want)
+		}
+		j := w.create(spec)
+		var held []holding
+		for step := 0; step < 2000 && !j.row().Status.Final(); step++ {
+			held = j.stumble(random, func(task ledger.Task) ledger.Result { return clicked(task, length) }, workers, held)
+		}
+		assert.EqualValues(t, want, j.ended().LastRecord)
+		assert.NotContains(t, j.logText(), "were left out", "no page was committed twice")
+		require.False(t, t.Failed(), "seed %d", seed)
 	}
 }
 
@@ -198,7 +243,7 @@ func TestDispatchersAndWorkersThatRaceStoreEachPageOnce(t *testing.T) {
 
 // race leases what it can, and commits each task by itself, all at once, before it looks for more.
 func (j *job) race(p *process, g graph, racers *sync.WaitGroup) {
-	visit, err := p.Visit(j.Context(), j.num, true)
+	visit, err := p.Visit(j.Context(), j.num, queue.Functions)
 	assert.NoError(j, err)
 	for _, ticket := range visit.Tickets {
 		batch, err := p.Claim(j.Context(), ticket)

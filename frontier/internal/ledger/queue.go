@@ -16,7 +16,7 @@ type delay struct {
 // enqueue puts an open task in line for its host.
 func (c *change) enqueue(t *task) {
 	c.queued = append(c.queued, t)
-	c.lane(t.Host).waiting++
+	c.laneOf(t).waiting++
 }
 
 // postpone keeps an open task out of the queue until the given time.
@@ -27,13 +27,14 @@ func (c *change) postpone(t *task, until time.Time) {
 func (c *change) stageQueue() {
 	if len(c.queued) > 0 {
 		c.statements.Queue(`
-			INSERT INTO queue (job, host, rank, task, alone)
-			SELECT $1, * FROM unnest($2::text[], $3::real[], $4::bigint[], $5::boolean[])`,
+			INSERT INTO queue (job, host, rank, task, alone, browser)
+			SELECT $1, * FROM unnest($2::text[], $3::real[], $4::bigint[], $5::boolean[], $6::boolean[])`,
 			c.job.Num,
 			column(c.queued, func(t *task) string { return t.Host }),
 			column(c.queued, func(t *task) float32 { return t.Rank }),
 			column(c.queued, func(t *task) int64 { return t.ID }),
-			column(c.queued, func(t *task) bool { return t.Losses > 0 }))
+			column(c.queued, func(t *task) bool { return t.Losses > 0 }),
+			column(c.queued, c.plan.forFleet))
 	}
 	if len(c.delayed) > 0 {
 		c.statements.Queue(`

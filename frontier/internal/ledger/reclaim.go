@@ -9,7 +9,7 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// A task that was with a lost worker is next leased alone. After suspectLosses it also waits until
+// A task that was with a lost worker or browser is next leased alone. After suspectLosses it also waits until
 // no other such task of the job is out, so that one which kills workers takes no others with it.
 // At maxLosses it fails.
 const (
@@ -17,8 +17,8 @@ const (
 	maxLosses     = 4
 )
 
-// reclaim takes back the leases that have expired or whose holder is gone, and the unclaimed
-// leases of a job that has stopped.
+// reclaim takes back the leases that have expired or whose holder is gone, the unclaimed leases
+// of a job that has stopped, and all those of one that is failing.
 func (c *change) reclaim(ctx context.Context) error {
 	if c.job.LeasedTasks == 0 {
 		return nil
@@ -26,30 +26,34 @@ func (c *change) reclaim(ctx context.Context) error {
 	type lease struct {
 		Tasks   []int64
 		Claimed bool
+		// Ignored is set if it was for the fleet, and no worker came for it in time.
+		Ignored bool
 	}
 	// CASE keeps the lock from being tried for another job's rows, or for this process's own.
 	leases, err := collect(ctx, c.tx, pgx.RowToStructByPos[lease], `
 		DELETE FROM leases WHERE job = $1 AND CASE
-			WHEN expires_at < $2 OR (token IS NULL AND NOT $3) THEN true
+			WHEN expires_at < $2 OR $5 OR (token IS NULL AND NOT $3) THEN true
 			WHEN job = $1 AND holder <> $4 THEN pg_try_advisory_xact_lock(holder)
 		END
-		RETURNING tasks, token IS NOT NULL`, c.job.Num, c.now(), c.job.Status.Active(), c.ledger.process)
+		RETURNING tasks, token IS NOT NULL, browser AND token IS NULL AND expires_at < $2`,
+		c.job.Num, c.now(), c.job.Status.Active(), c.ledger.process, c.job.failing())
 	if err != nil {
 		return err
 	}
-	lost := 0
+	lost, ignored := 0, false
 	for _, l := range leases {
+		ignored = ignored || l.Ignored
 		if err := c.load(ctx, l.Tasks); err != nil {
 			return err
 		}
 		for _, id := range l.Tasks {
 			t := c.byID[id]
 			c.unlease(t)
-			if l.Claimed {
+			if l.Claimed && !c.job.failing() {
 				lost++
-				c.lose(t)
+				c.lose(t, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", maxLosses))
 			} else {
-				c.lane(t.Host).spent--
+				c.laneOf(t).spent--
 				c.requeue(t)
 			}
 		}
@@ -57,17 +61,21 @@ func (c *change) reclaim(ctx context.Context) error {
 	if lost > 0 {
 		c.log(levelWarning, "A worker was lost while it held %d URLs; they will be tried again", lost)
 	}
+	if ignored {
+		return c.missFleet(ctx)
+	}
 	return nil
 }
 
-func (c *change) lose(t *task) {
+// lose counts a loss against a task, which fails with the reason if that is its last.
+func (c *change) lose(t *task, reason outcome.Reason, detail string) {
 	t.Losses++
 	c.touch(t)
 	if t.Losses < maxLosses {
 		c.requeue(t)
 		return
 	}
-	c.setState(t, outcome.Failed, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", t.Losses))
+	c.setState(t, outcome.Failed, reason, detail)
 	c.logOutcome(t)
 }
 

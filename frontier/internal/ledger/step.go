@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/trawl/trawl/frontier/internal/rank"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -28,7 +30,7 @@ func (f *Fill) add(more Fill) {
 // start admits a workflow's first requests.
 func (c *change) start(links []Link) {
 	for _, link := range links {
-		if link.Kind = KindPage; c.byKey[link.key()] == nil {
+		if link.Kind, link.Keep = KindPage, false; c.byKey[link.key()] == nil {
 			c.open(&link, &task{Key: link.key(), Rank: rank.Seed})
 		}
 	}
@@ -38,22 +40,32 @@ func (c *change) start(links []Link) {
 func (c *change) pass(source *task, finds []find) {
 	for _, f := range finds {
 		c.seen[f.seenKey()] = true
-		switch known := c.byKey[f.key]; {
-		case known == nil && f.Next:
-			c.open(f.Link, &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth, Rank: rank.NextPage})
-		case known == nil:
-			c.open(f.Link, &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth + 1, Rank: rank.Item})
-		case f.Next:
-			c.logTask(source, levelInfo, "Pagination ended at %s: a loop, since its next page, %s, has already been requested", source.URL, known.URL)
+		if known := c.byKey[f.key]; known != nil {
+			if f.Next {
+				c.logTask(source, levelInfo, "Pagination ended at %s: a loop, since its next page, %s, has already been requested", source.URL, known.URL)
+			}
+			continue
 		}
+		t := &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth + 1, Rank: rank.Item}
+		if f.Next {
+			t.Depth, t.Rank = source.Depth, rank.NextPage
+		}
+		if f.Keep && c.plan.fetcher(f.Step) == config.MethodAuto { // only a browser can click
+			t.Escalated = cmp.Or(source.Escalated, outcome.Rendered)
+		}
+		c.open(f.Link, t)
 	}
 }
 
-// open adds t as the task for a link, and queues it.
+// open adds t as the task for a link, and queues it unless it may join the batch that found it.
 func (c *change) open(link *Link, t *task) {
 	t.Kind, t.URL, t.Host, t.Step, t.Input = link.Kind, link.URL.String(), link.URL.Host(), link.Step, link.Input
 	c.setState(c.add(t), outcome.Open, "", "")
-	c.enqueue(t)
+	if link.Keep {
+		c.kept = append(c.kept, t)
+	} else {
+		c.enqueue(t)
+	}
 }
 
 // deadline returns when a step's time is up, by this process's clock, or zero if it has no timeout.

@@ -59,6 +59,7 @@ type task struct {
 	HTTPStatus int
 	Attempts   int
 	Losses     int
+	Escalated  outcome.Reason
 	Input      []byte
 	Response   *key
 	Record     int64
@@ -69,7 +70,7 @@ type task struct {
 }
 
 const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
-	state, reason, detail, http_status, attempts, losses, input, response, record, target`
+	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
 func (t *task) submitted() bool {
@@ -166,15 +167,15 @@ func clip(text string) string {
 const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
 	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::smallint[],
 		$9::text[], $10::text[], $11::integer[], $12::real[], $13::text[], $14::text[], $15::text[],
-		$16::smallint[], $17::smallint[], $18::smallint[], $19::bytea[], $20::uuid[], $21::bigint[], $22::bigint[])`
+		$16::smallint[], $17::smallint[], $18::smallint[], $19::text[], $20::bytea[], $21::uuid[], $22::bigint[], $23::bigint[])`
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
 const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
 	url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
-	attempts = excluded.attempts, losses = excluded.losses, input = excluded.input, response = excluded.response,
-	record = excluded.record, target = excluded.target`
+	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
+	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target`
 
 func (c *change) stageTasks() {
 	c.stageRows(insertTasks, c.added)
@@ -204,6 +205,7 @@ func (c *change) stageRows(sql string, tasks []*task) {
 		column(tasks, func(t *task) int { return t.HTTPStatus }),
 		column(tasks, func(t *task) int { return t.Attempts }),
 		column(tasks, func(t *task) int { return t.Losses }),
+		column(tasks, func(t *task) string { return string(t.Escalated) }),
 		column(tasks, func(t *task) []byte { return t.Input }),
 		column(tasks, func(t *task) *key { return t.Response }),
 		column(tasks, func(t *task) int64 { return t.Record }),

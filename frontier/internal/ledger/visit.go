@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/queue"
 )
 
 const (
@@ -29,15 +30,16 @@ const (
 type Visit struct {
 	// Tickets are the new leases, to be published.
 	Tickets []Ticket
-	// Hungry says that more could be leased now.
-	Hungry bool
+	// Hungry lists the topics for which more could be leased now.
+	Hungry []queue.Topic
 	// Again is when the job needs another look, even if nothing is announced; zero for never.
 	Again time.Time
 }
 
 // Visit does whatever time has made due in a job: it takes back dead leases, queues retries and
-// sweeps. If mayLease is set, and the job is this process's to dispatch, it also leases a batch.
-func (l *Ledger) Visit(ctx context.Context, job int32, mayLease bool) (visit Visit, err error) {
+// sweeps. If it is given a topic, and the job is this process's to dispatch, it also leases a batch
+// for that topic.
+func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit Visit, err error) {
 	_, err = l.transact(ctx, begin+noSync+impatient, func(c *change) error {
 		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
 			return err
@@ -49,8 +51,8 @@ func (l *Ledger) Visit(ctx context.Context, job int32, mayLease bool) (visit Vis
 		if err != nil {
 			return err
 		}
-		if mine && mayLease && c.room() > 0 {
-			if visit.Tickets, err = c.lease(ctx); err != nil {
+		if mine && topic != "" && c.room() > 0 {
+			if visit.Tickets, err = c.lease(ctx, topic); err != nil {
 				return err
 			}
 		}
@@ -102,7 +104,7 @@ func (c *change) isMine(ctx context.Context) (mine bool, err error) {
 // makes max_pages exact, whatever the number of workers.
 func (c *change) room() int {
 	switch j := &c.job; {
-	case !j.Status.Active() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
+	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
 		return 0
 	case j.MaxPages == 0:
 		return maxBatch
@@ -116,10 +118,15 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	if err := c.write(ctx); err != nil {
 		return err
 	}
-	var lane, retry *time.Time
-	err := c.tx.QueryRow(ctx, `
-		SELECT (SELECT min(due_at) FROM lanes WHERE job = $1 AND due_at IS NOT NULL),
-		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < 'infinity')`, c.job.Num).Scan(&lane, &retry)
+	probing, err := c.probing(ctx)
+	if err != nil {
+		return err
+	}
+	var functions, fleet, retry *time.Time
+	err = c.tx.QueryRow(ctx, `
+		SELECT (SELECT min(due_at) FROM lanes WHERE job = $1 AND NOT browser AND due_at IS NOT NULL),
+		       (SELECT min(due_at) FROM lanes WHERE job = $1 AND browser AND due_at IS NOT NULL),
+		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < 'infinity')`, c.job.Num).Scan(&functions, &fleet, &retry)
 	if err != nil {
 		return err
 	}
@@ -132,7 +139,9 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	if j.closing() && j.OpenTasks > j.LeasedTasks {
 		again(c.now())
 	}
-	if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
+	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced
+		again(c.now().Add(probeWithin))
+	} else if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
 		again(c.now().Add(watch))
 	}
 	if j.InputUntil != nil {
@@ -147,11 +156,18 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	if retry != nil {
 		again(*retry)
 	}
-	if lane != nil {
-		wake := lane.Add(-lead / 2)
-		if visit.Hungry = !wake.After(c.now()); !visit.Hungry {
+	expect := func(topic queue.Topic, due time.Time) {
+		if wake := due.Add(-lead / 2); wake.After(c.now()) {
 			again(wake)
+		} else {
+			visit.Hungry = append(visit.Hungry, topic)
 		}
+	}
+	if functions != nil {
+		expect(queue.Functions, *functions)
+	}
+	if fleet != nil && !probing {
+		expect(queue.Fleet, *fleet)
 	}
 	return nil
 }

@@ -138,3 +138,16 @@ func failed(status int) ledger.Result {
 }
 
 func givenBack() ledger.Result { return ledger.Result{State: outcome.Open} }
+
+func escalated(reason outcome.Reason) ledger.Result {
+	return ledger.Result{State: outcome.Open, Escalate: reason, Detail: "it needs a browser", Requests: 1}
+}
+
+func browserLost() ledger.Result {
+	return ledger.Result{State: outcome.Open, Lost: true, Detail: "the page crashed"}
+}
+
+func by(method string, spec ledger.NewJob) ledger.NewJob {
+	spec.Config.Method = method
+	return spec
+}

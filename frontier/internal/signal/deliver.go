@@ -8,6 +8,8 @@ type News struct {
 	Changed map[int32]int
 	// Missed is set if announcements may have been lost, so that any job may have changed.
 	Missed bool
+	// FleetClaimed is set if the fleet took a batch.
+	FleetClaimed bool
 }
 
 // HasNews is signalled when TakeNews has something, or a batch was claimed.
@@ -51,6 +53,7 @@ func (s *Session) deliver(payload string) {
 		}
 		return
 	}
+	s.news.FleetClaimed = s.news.FleetClaimed || payload == FleetClaimed
 	var (
 		job      int32
 		priority int

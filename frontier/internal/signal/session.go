@@ -14,11 +14,15 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Channel is where changes are announced. The payload is from Changed, or is Claimed or Rescheduled.
+// Channel is where changes are announced. The payload is from Changed, or is one of those below.
 const Channel = "trawl"
 
-// Claimed announces that a worker took a batch, which leaves room in the queue for another.
-const Claimed = "claimed"
+// Claimed and FleetClaimed announce that a function or the fleet took a batch, which leaves room in
+// its queue for another.
+const (
+	Claimed      = "claimed"
+	FleetClaimed = "fleet claimed"
+)
 
 // Rescheduled announces a change to a schedule.
 const Rescheduled = "rescheduled"

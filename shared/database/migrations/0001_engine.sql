@@ -115,8 +115,10 @@ CREATE TABLE tasks (
     detail      text NOT NULL,
     http_status smallint NOT NULL,
     attempts    smallint NOT NULL,
-    -- How many workers were lost while they held this task.
+    -- How many workers or browsers were lost while they held this task.
     losses      smallint NOT NULL,
+    -- Why the task is for the fleet though its step is not a browser's, or ''.
+    escalated   text NOT NULL,
     -- What a workflow's step needs besides the URL, in that step's own form.
     input       bytea,
     -- The archived response that the task was read from.
@@ -130,10 +132,12 @@ CREATE TABLE tasks (
     UNIQUE (job, key)
 ) WITH (fillfactor = 80);
 
--- A lane is one job's share of one host. The dispatcher picks lanes, never tasks.
+-- A lane is one job's share of one host, for the functions or for the browser fleet. The dispatcher
+-- picks lanes, never tasks.
 CREATE TABLE lanes (
     job         integer NOT NULL,
     host        text COLLATE "C" NOT NULL,
+    browser     boolean NOT NULL,
     waiting     integer NOT NULL CHECK (waiting >= 0),
     leased      integer NOT NULL CHECK (leased >= 0),
     -- The lane is topped up when fewer tasks than this are leased.
@@ -144,18 +148,19 @@ CREATE TABLE lanes (
     latency     interval NOT NULL,
     crawl_delay interval NOT NULL,
     due_at      timestamptz GENERATED ALWAYS AS (CASE WHEN waiting > 0 AND leased < low_water THEN ready_at END) STORED,
-    PRIMARY KEY (host, job)
+    PRIMARY KEY (host, job, browser)
 ) WITH (fillfactor = 50, autovacuum_vacuum_scale_factor = 0.05);
-CREATE INDEX lanes_by_due_time ON lanes (job, due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX lanes_by_due_time ON lanes (job, browser, due_at) WHERE due_at IS NOT NULL;
 
 -- Tasks that wait for their lane's turn, lowest rank first.
 CREATE TABLE queue (
-    job   integer NOT NULL,
-    rank  real NOT NULL,
-    task  bigint NOT NULL,
-    alone boolean NOT NULL,
-    host  text COLLATE "C" NOT NULL,
-    PRIMARY KEY (job, host, rank, task)
+    job     integer NOT NULL,
+    rank    real NOT NULL,
+    task    bigint NOT NULL,
+    alone   boolean NOT NULL,
+    browser boolean NOT NULL,
+    host    text COLLATE "C" NOT NULL,
+    PRIMARY KEY (job, host, browser, rank, task)
 ) WITH (autovacuum_vacuum_scale_factor = 0.05);
 
 -- Tasks that wait for a time. A suspect waits at 'infinity' for its turn to be tried alone.
@@ -171,6 +176,7 @@ CREATE TABLE leases (
     job        integer NOT NULL,
     id         uuid NOT NULL,
     tasks      bigint[] NOT NULL CHECK (cardinality(tasks) > 0),
+    browser    boolean NOT NULL,
     token      uuid,
     -- The process that answers for the lease: first its dispatcher, then its worker.
     holder     bigint NOT NULL,
@@ -183,6 +189,24 @@ CREATE TABLE hosts (
     host       text COLLATE "C" PRIMARY KEY,
     not_before timestamptz NOT NULL,
     cause      text NOT NULL
+);
+
+-- The hosts whose pages a tenant's auto jobs could not get by plain HTTP, and what last worked.
+CREATE TABLE host_tiers (
+    tenant_id uuid NOT NULL,
+    host      text COLLATE "C" NOT NULL,
+    tier      text NOT NULL CHECK (tier IN ('browser', 'provider')),
+    found_at  timestamptz NOT NULL,
+    PRIMARY KEY (tenant_id, host)
+);
+
+-- The hosts whose last page crashed a browser, or that are kept out of browsers for having done so.
+CREATE TABLE host_crashes (
+    tenant_id    uuid NOT NULL,
+    host         text COLLATE "C" NOT NULL,
+    in_a_row     integer NOT NULL,
+    paused_until timestamptz NOT NULL DEFAULT 'epoch',
+    PRIMARY KEY (tenant_id, host)
 );
 
 -- Hosts that a local user named, which the address guard lets this job reach.

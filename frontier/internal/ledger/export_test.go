@@ -1,0 +1,6 @@
+package ledger
+
+// Twin returns a batch with the same lease, whose commits b does not hear of.
+func (b *Batch) Twin() *Batch {
+	return &Batch{Plan: b.Plan, lease: b.lease, token: b.token, browser: b.browser, joiners: joiners{last: b.joiners.last}}
+}

@@ -1,0 +1,75 @@
+package ledger
+
+// A task waits either for the functions or for the browser fleet. This file says which, and what a
+// job does while there is no fleet.
+
+import (
+	"context"
+	"time"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// aFleet is what a job waits for once its tickets for the fleet go unanswered. It then keeps one
+// lease of one task out, its probe, whose ticket stays in the queue for the first fleet to start.
+const aFleet = "a browser fleet; start `trawl fleet`"
+
+// probeWithin is claimWithin for a probe. Less fills the queue with dead tickets; more makes a job
+// slow to go on if its probe's ticket is lost.
+const probeWithin = 30 * time.Second
+
+// fetcher returns how the job comes by a step's pages. A re-extraction never needs a browser.
+func (p *Plan) fetcher(step int) string {
+	if p.Config.Mode == config.ModeReextract {
+		return config.MethodHTTP
+	}
+	return p.Config.Fetcher(step)
+}
+
+func (p *Plan) forFleet(t *task) bool {
+	return t.Escalated != "" || t.Kind == KindPage && p.fetcher(t.Step) == config.MethodBrowser
+}
+
+// escalate makes a task the fleet's, to be started afresh. One that is not for any browser fails,
+// since it would only be given back again.
+func (c *change) escalate(t *task, r *Result) {
+	lane := c.laneOf(t)
+	lane.spent += r.Requests - 1
+	if t.Kind != KindPage || c.job.Mode == config.ModeReextract {
+		c.setState(t, outcome.Failed, r.Escalate, r.Detail)
+		return
+	}
+	if !c.plan.forFleet(t) {
+		t.Losses = 0 // it has been shown to kill no function
+	}
+	u, _ := weburl.Parse(t.URL) // it was admitted
+	t.Escalated, t.Via, t.Hops, t.Host = r.Escalate, "", 0, u.Host()
+	lane.left = true
+	c.touch(t)
+}
+
+// missFleet settles, after a ticket went unanswered, whether the fleet is absent or only busy.
+func (c *change) missFleet(ctx context.Context) error {
+	if c.job.Status != outcome.StatusRunning || c.job.closing() {
+		return nil
+	}
+	var busy bool
+	// The condition on job gives the planner an index to use.
+	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, c.now()).Scan(&busy)
+	if busy {
+		c.stopWaitingFor(aFleet)
+	} else {
+		c.waitFor(aFleet)
+	}
+	return err
+}
+
+// probing reports whether the job waits for a fleet, and has a lease out for it.
+func (c *change) probing(ctx context.Context) (out bool, err error) {
+	if c.job.WaitingFor == aFleet {
+		err = c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND browser)`, c.job.Num).Scan(&out)
+	}
+	return out, err
+}
