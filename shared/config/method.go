@@ -73,7 +73,7 @@ func (j *Job) validateMethod(faults *fault.List) {
 	switch {
 	case len(givenKeys(j.Browser)) == 0:
 	case len(j.Steps) > 0:
-		faults.Add("browser", "is for a config with no steps; put its keys in the config of each step that needs them")
+		faults.Add("browser", "is for a spider or a list, which have no steps; say it in the config of each step that needs it")
 	case !mayRender(j.Method):
 		faults.Add("browser", `is for the method "browser" or "auto"`)
 	default:

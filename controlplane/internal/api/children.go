@@ -38,7 +38,7 @@ func (s *Service) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobReq
 			return s.Frontier.Reextract(ctx, parent, old, nil)
 		}
 		job, err := s.Launcher.Prepare(ctx, launch.Request{
-			Tenant: parent.TenantID, Website: parent.WebsiteID, Config: req.Config, SeedURL: old.SeedURL,
+			Tenant: parent.TenantID, Website: parent.WebsiteID, Config: req.Config, SeedURL: old.SeedURL, Method: old.Method,
 			Variables: parent.Variables, Metadata: parent.Metadata, Priority: parent.Priority, MaxPages: old.MaxPages, Mode: config.ModeReextract,
 		})
 		if err != nil {

@@ -65,13 +65,14 @@ func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJ
 	}
 	job.Config.MaxPages = readMaxPages(req.MaxPages, job.Config.MaxPages, faults)
 	job.Config.Documents, job.Config.Force = req.Documents, req.Force
-	if metadata, err := jsonvalue.Parse([]byte(job.Metadata)); err == nil && strings.Contains(req.GlobalConfig, "${") {
+	if metadata, err := jsonvalue.Parse([]byte(job.Metadata)); err == nil && strings.Contains(req.GlobalConfig+req.Browser+req.Gates, "${") {
 		job.Config.Metadata, _ = metadata.(map[string]any) // for ${metadata.KEY}
 	}
 	if req.FollowRedirects != nil {
 		job.Config.FollowRedirects = *req.FollowRedirects
 	}
-	job.Config.Method = cmp.Or(req.Method, job.Config.Method)
+	job.Config.AllowProvider = req.AllowProvider
+	job.Config.Override(req.Browser, req.Gates, faults)
 	if req.GlobalConfig != "" {
 		config.Decode(req.GlobalConfig, &job.Config.Global, "global_config", faults)
 	}
@@ -83,8 +84,10 @@ func readSpider(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, 
 	if len(req.Urls) > 0 || req.InputOpen {
 		faults.Add("seed_urls", "a job is a spider (seed_urls) or a list (urls, input_open), not both")
 	}
-	job := config.NewSpider(readURLs("seed_urls", req.SeedUrls, faults)...)
+	job := config.NewSpider()
+	job.Method = cmp.Or(req.Method, job.Method)
 	spider := job.Spider
+	spider.SeedURLs = readURLs(&job, "seed_urls", req.SeedUrls, faults)
 	spider.Include, spider.Exclude, spider.Subtree, spider.AllowedHosts = req.Include, req.Exclude, req.Subtree, req.AllowedHosts
 	spider.Strategy, spider.Query = cmp.Or(req.Strategy, spider.Strategy), req.Query
 	if req.MaxDepth != nil {
@@ -98,12 +101,14 @@ func readSpider(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, 
 }
 
 func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, frontier.Input) {
-	input := frontier.Input{URLs: readURLs("urls", req.Urls, faults), End: frontier.InputComplete}
+	job := config.NewList()
+	job.Method = cmp.Or(req.Method, job.Method)
+	input := frontier.Input{URLs: readURLs(&job, "urls", req.Urls, faults), End: frontier.InputComplete}
 	if req.InputOpen {
 		input.End = frontier.InputContinues
 	} else if len(req.Urls) == 0 {
 		faults.Add("seed_urls", "give at least one URL: in seed_urls to spider its site, or in urls to fetch just those")
-		return config.NewList(), input
+		return job, input
 	}
 	m := req.ProtoReflect()
 	for _, name := range spiderFields {
@@ -111,7 +116,6 @@ func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, fr
 			faults.Add(string(name), "is for spiders; a URL list follows no links")
 		}
 	}
-	job := config.NewList()
 	if !req.InputOpen {
 		job.BaseURL = soleOrigin(input.URLs)
 	}
@@ -152,10 +156,10 @@ func readMaxPages(maxPages *int64, byDefault int64, faults *fault.List) int64 {
 }
 
 // readURLs returns the URLs in their standard form.
-func readURLs(path string, raws []string, faults *fault.List) []string {
+func readURLs(job *config.Job, path string, raws []string, faults *fault.List) []string {
 	urls := make([]string, len(raws))
 	for i, raw := range raws {
-		u, err := weburl.ParseTyped(raw)
+		u, err := job.ParseTyped(raw)
 		if err != nil {
 			faults.Add(fault.Index(path, i), "%v", err)
 		}

@@ -31,7 +31,11 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 		check func(context.Context) error
 	}{
 		{"database", &services.Database, func(ctx context.Context) (err error) {
-			workers.ActiveJobs, err = s.Frontier.ActiveJobs(ctx)
+			if workers.ActiveJobs, err = s.Frontier.ActiveJobs(ctx); err != nil {
+				return err
+			}
+			use, err := s.Frontier.BrowserUse(ctx)
+			workers.ActiveBrowsers, workers.ActiveContexts = int64(use.Browsers), int64(use.Contexts)
 			return err
 		}},
 		{"redis", &services.Redis, s.Frontier.CheckRedis},

@@ -53,6 +53,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		ScheduledAt:        optionalTime(j.ScheduledAt),
 		Incomplete:         j.Incomplete,
 		ErrorMessage:       optional(j.ErrorMessage),
+		Waiting:            optional(j.WaitingFor),
 		InputOpen:          j.InputUntil != nil,
 		Metadata:           j.Metadata,
 		CreatedAt:          timestamppb.New(j.CreatedAt),

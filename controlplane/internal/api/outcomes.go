@@ -39,13 +39,20 @@ func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*
 
 // ExplainUrl implements JobService.
 func (s *Service) ExplainUrl(ctx context.Context, req *trawlv1.ExplainUrlRequest) (*trawlv1.ExplainUrlResponse, error) { //nolint:revive // the generated interface has this name
-	u, err := weburl.ParseTyped(req.Url)
+	u, err := weburl.ParseTypedRouted(req.Url)
 	if err != nil {
 		return nil, fault.At("url", "%v", err)
 	}
 	job, err := s.job(ctx, req.Id)
 	if err != nil {
 		return nil, err
+	}
+	if u.Route() != "" {
+		frozen, err := s.Frontier.Config(ctx, job)
+		if err != nil {
+			return nil, err
+		}
+		u, _ = frozen.ParseTyped(req.Url) // it was read above
 	}
 	explained, err := s.Frontier.Explain(ctx, job, u)
 	return &trawlv1.ExplainUrlResponse{Outcome: outcomeMessage(job, explained)}, err

@@ -98,6 +98,9 @@ func pageMessage(r store.Record) *trawlv1.Page {
 		CreatedAt:        timestamppb.New(r.CrawledAt),
 	}
 	_ = json.Unmarshal([]byte(r.Documents), &page.Documents) // the column holds only such lists
+	if r.Screenshot != nil {
+		_ = json.Unmarshal([]byte(*r.Screenshot), &page.Screenshot) // and this one only a document
+	}
 	for _, d := range page.Documents {
 		if d.StorageUri != "" {
 			page.GcsDocuments = append(page.GcsDocuments, &trawlv1.StoredFile{Filename: d.Name, Path: d.StorageUri, SizeBytes: d.SizeBytes})

@@ -28,6 +28,7 @@ const (
 func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res *trawlv1.PreviewResponse, err error) {
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Config: req.Config, SeedURL: req.SeedUrl, Variables: req.Variables, Global: req.GlobalConfig,
+		Method: req.Method, Gates: req.Gates,
 		Priority: 10, MaxPages: previewPages, Local: callerOf(ctx).Local, Mode: config.ModePreview,
 	}
 	var faults fault.List
@@ -59,6 +60,7 @@ func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res
 type previewed struct {
 	ItemCount int64   `json:"item_count"`
 	NextURL   *string `json:"next_url"`
+	NextClick bool    `json:"next_click"`
 	Items     [][]struct {
 		Name  string          `json:"name"`
 		Value json.RawMessage `json:"value"`
@@ -75,7 +77,9 @@ func (s *Service) previewPages(ctx context.Context, job frontier.Job, res *trawl
 		if err := json.Unmarshal([]byte(record.Metadata), &read); err != nil {
 			return err
 		}
-		page := &trawlv1.PreviewPage{Step: job.Steps[record.Step].Name, Url: record.URL, ItemCount: read.ItemCount, NextUrl: read.NextURL}
+		page := &trawlv1.PreviewPage{
+			Step: job.Steps[record.Step].Name, Url: record.URL, ItemCount: read.ItemCount, NextUrl: read.NextURL, NextClick: read.NextClick,
+		}
 		for _, fields := range read.Items {
 			item := &trawlv1.PreviewItem{}
 			for _, f := range fields {

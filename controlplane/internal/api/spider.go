@@ -65,6 +65,7 @@ func (s *Service) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job fro
 		SeedUrls: req.SeedUrls, Priority: req.Priority, Method: req.Method, GlobalConfig: req.GlobalConfig, Metadata: req.Metadata,
 		MaxPages: req.MaxPages, FollowRedirects: req.FollowRedirects, MaxDepth: req.MaxDepth, Include: req.Include, Exclude: req.Exclude,
 		Subtree: req.Subtree, AllowedHosts: req.AllowedHosts, Strategy: req.Strategy, Query: req.Query, Sitemaps: req.Sitemaps,
+		Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider,
 	})
 	if err != nil {
 		return frontier.Job{}, err

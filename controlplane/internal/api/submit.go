@@ -108,6 +108,7 @@ func readSeed(req *trawlv1.SubmitSeedRequest, caller Caller, faults *fault.List)
 	run := launch.Request{
 		Tenant: caller.Tenant, Local: caller.Local, Config: req.Config, SeedURL: req.SeedUrl,
 		Variables: req.Variables, Metadata: req.Metadata, Global: req.GlobalConfig, Force: req.Force,
+		Method: req.Method, Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider,
 		Priority: readPriority(req.Priority, defaultPriority, faults), MaxPages: readMaxPages(req.MaxPages, 0, faults),
 	}
 	switch {

@@ -29,6 +29,11 @@ type Request struct {
 	Metadata  string `json:"metadata,omitempty"`
 	Global    string `json:"global_config,omitempty"`
 	Priority  int    `json:"priority"`
+	// These override the config's keys, as in config.Run.
+	Method        string `json:"method,omitempty"`
+	Browser       string `json:"browser,omitempty"`
+	Gates         string `json:"gates,omitempty"`
+	AllowProvider bool   `json:"allow_provider,omitempty"`
 	// MaxPages is 0 to leave the limit to the config.
 	MaxPages int64 `json:"max_pages,omitempty"`
 	// Manual reuses no page, and Force makes no conditional request either.

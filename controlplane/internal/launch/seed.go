@@ -17,7 +17,7 @@ func checkOneSeed(run config.Run, faults *fault.List) {
 		return
 	}
 	text, _ := value.(string)
-	if u, err := weburl.ParseTyped(text); err != nil || u.String() != run.SeedURL {
+	if u, err := weburl.ParseTypedRouted(text); err != nil || u.String() != run.SeedURL {
 		faults.Add(fault.Key("variables", seedVariable), "differs from seed_url, which sets it; leave one of them out")
 	}
 }

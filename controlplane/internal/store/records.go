@@ -56,9 +56,10 @@ type Record struct {
 	Reused      bool
 	DuplicateOf *uuid.UUID
 	Similarity  *float64
-	// Metadata and Documents are JSON text.
+	// Metadata, Documents and Screenshot are JSON text.
 	Metadata    string
 	Documents   string
+	Screenshot  *string
 	HTTPStatus  int32
 	ContentType string
 	Title       string
@@ -71,7 +72,7 @@ type Record struct {
 const (
 	visitColumns  = `r.seq, r.id, r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
-		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text,
+		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
 		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
 	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.

@@ -99,7 +99,7 @@ func sameURL(a, b string) bool {
 
 // canonical returns what is no URL as it is.
 func canonical(raw string) string {
-	u, err := weburl.ParseTyped(raw)
+	u, err := weburl.ParseTypedRouted(raw)
 	if err != nil {
 		return raw
 	}

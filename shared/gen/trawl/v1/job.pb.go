@@ -252,7 +252,9 @@ type Job struct {
 	// What has collapsed against earlier runs. It is set when the job completes.
 	Drift []*Drift `protobuf:"bytes,29,rep,name=drift,proto3" json:"drift,omitempty"`
 	// The recurring schedule that SubmitSeed made along with this job. Only its reply has it.
-	ScheduleId    *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
+	ScheduleId *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
+	// What some of a running job's work is waiting for, and the way out.
+	Waiting       *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -493,6 +495,13 @@ func (x *Job) GetDrift() []*Drift {
 func (x *Job) GetScheduleId() string {
 	if x != nil && x.ScheduleId != nil {
 		return *x.ScheduleId
+	}
+	return ""
+}
+
+func (x *Job) GetWaiting() string {
+	if x != nil && x.Waiting != nil {
+		return *x.Waiting
 	}
 	return ""
 }
@@ -1061,7 +1070,8 @@ type CreateJobRequest struct {
 	InputOpen bool `protobuf:"varint,3,opt,name=input_open,json=inputOpen,proto3" json:"input_open,omitempty"`
 	// 0 (lowest) to 10; the default is 5.
 	Priority *int32 `protobuf:"varint,4,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
-	// How pages are fetched: "http".
+	// How pages are fetched: "http" (the default), "browser", or "auto" for a browser only where a
+	// page needs one.
 	Method       string `protobuf:"bytes,5,opt,name=method,proto3" json:"method,omitempty"`
 	GlobalConfig string `protobuf:"bytes,6,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
 	// Any JSON object, kept with the job.
@@ -1072,7 +1082,7 @@ type CreateJobRequest struct {
 	FollowRedirects *bool `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
 	// The most links between a seed and a page. This and the fields below are for spiders.
 	MaxDepth *int32 `protobuf:"varint,10,opt,name=max_depth,json=maxDepth,proto3,oneof" json:"max_depth,omitempty"`
-	// Globs on path and query, in which * crosses "/". Exclude wins, and seeds are exempt.
+	// Globs on path, query and route, in which * crosses "/". Exclude wins, and seeds are exempt.
 	Include []string `protobuf:"bytes,11,rep,name=include,proto3" json:"include,omitempty"`
 	Exclude []string `protobuf:"bytes,12,rep,name=exclude,proto3" json:"exclude,omitempty"`
 	// Stay under the seed's folder.
@@ -1088,7 +1098,13 @@ type CreateJobRequest struct {
 	// Archive the files that pages link to, for spiders and lists.
 	Documents bool `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
 	// Make no conditional request.
-	Force         bool `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
+	Force bool `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
+	// What the browser does with each page, as a config's key of this name says it.
+	Browser string `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
+	// Pass age and consent gates: true, or an object with cookies and birth_date.
+	Gates string `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
+	// Let "auto" use the operator's rendering provider.
+	AllowProvider bool `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1252,6 +1268,27 @@ func (x *CreateJobRequest) GetDocuments() bool {
 func (x *CreateJobRequest) GetForce() bool {
 	if x != nil {
 		return x.Force
+	}
+	return false
+}
+
+func (x *CreateJobRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *CreateJobRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+func (x *CreateJobRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
 	}
 	return false
 }
@@ -1434,7 +1471,12 @@ type SubmitSeedRequest struct {
 	// The most pages to take records from.
 	MaxPages *int64 `protobuf:"varint,9,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
 	// Keys that override those of the config's global_config.
-	GlobalConfig  string `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	GlobalConfig string `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	// These override the config's keys of the same names. A step that names its method keeps it.
+	Method        string `protobuf:"bytes,11,opt,name=method,proto3" json:"method,omitempty"`
+	Browser       string `protobuf:"bytes,12,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates         string `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider bool   `protobuf:"varint,14,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1537,6 +1579,34 @@ func (x *SubmitSeedRequest) GetGlobalConfig() string {
 		return x.GlobalConfig
 	}
 	return ""
+}
+
+func (x *SubmitSeedRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
+	}
+	return false
 }
 
 type SubmitSeedResponse struct {
@@ -3314,8 +3384,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xe8\n" +
-	"\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x93\v\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -3357,7 +3426,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05steps\x18\x1c \x03(\v2\x14.trawl.v1.StepReportR\x05steps\x12%\n" +
 	"\x05drift\x18\x1d \x03(\v2\x0f.trawl.v1.DriftR\x05drift\x12$\n" +
 	"\vschedule_id\x18\x1e \x01(\tH\bR\n" +
-	"scheduleId\x88\x01\x01B\r\n" +
+	"scheduleId\x88\x01\x01\x12\x1d\n" +
+	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01B\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\x10\n" +
@@ -3366,7 +3436,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\r_website_nameB\x10\n" +
 	"\x0e_parent_job_idB\a\n" +
 	"\x05_modeB\x0e\n" +
-	"\f_schedule_id\"\x97\x01\n" +
+	"\f_schedule_idB\n" +
+	"\n" +
+	"\b_waiting\"\x97\x01\n" +
 	"\n" +
 	"StepReport\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
@@ -3416,7 +3488,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xa1\x05\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\x84\x06\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -3438,7 +3510,10 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
 	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1c\n" +
 	"\tdocuments\x18\x12 \x01(\bR\tdocuments\x12\x14\n" +
-	"\x05force\x18\x13 \x01(\bR\x05forceB\v\n" +
+	"\x05force\x18\x13 \x01(\bR\x05force\x12\x1e\n" +
+	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
+	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
+	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProviderB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -3456,7 +3531,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05force\x18\x04 \x01(\bR\x05forceB\v\n" +
 	"\t_priority\"7\n" +
 	"\x12SubmitJobsResponse\x12!\n" +
-	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xf2\x02\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xed\x03\n" +
 	"\x11SubmitSeedRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -3469,7 +3544,11 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05force\x18\b \x01(\bR\x05force\x12 \n" +
 	"\tmax_pages\x18\t \x01(\x03H\x01R\bmaxPages\x88\x01\x01\x12)\n" +
 	"\rglobal_config\x18\n" +
-	" \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfigB\v\n" +
+	" \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12\x16\n" +
+	"\x06method\x18\v \x01(\tR\x06method\x12\x1e\n" +
+	"\abrowser\x18\f \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
+	"\x05gates\x18\r \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
+	"\x0eallow_provider\x18\x0e \x01(\bR\rallowProviderB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pages\"5\n" +

@@ -53,6 +53,8 @@ type Page struct {
 	// The record whose text this one repeats, and how closely, from 0.95 to 1.
 	DuplicateOf     *string  `protobuf:"bytes,19,opt,name=duplicate_of,json=duplicateOf,proto3,oneof" json:"duplicate_of,omitempty"`
 	SimilarityScore *float64 `protobuf:"fixed64,20,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
+	// A PNG of the page, if the job asked for one.
+	Screenshot *Document `protobuf:"bytes,21,opt,name=screenshot,proto3" json:"screenshot,omitempty"`
 	// The fields below are left out of exports.
 	WebsiteName *string `protobuf:"bytes,100,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
 	// The same as storage_uri.
@@ -235,6 +237,13 @@ func (x *Page) GetSimilarityScore() float64 {
 	return 0
 }
 
+func (x *Page) GetScreenshot() *Document {
+	if x != nil {
+		return x.Screenshot
+	}
+	return nil
+}
+
 func (x *Page) GetWebsiteName() string {
 	if x != nil && x.WebsiteName != nil {
 		return *x.WebsiteName
@@ -263,7 +272,7 @@ func (x *Page) GetCreatedAt() *timestamppb.Timestamp {
 	return nil
 }
 
-// Document is a file that a page links to.
+// Document is a file that a page links to, or a picture of the page.
 type Document struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// For GetDocument. It is unset if the file could not be stored.
@@ -1348,7 +1357,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xb3\a\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xe7\a\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -1375,7 +1384,10 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06reused\x18\x11 \x01(\bR\x06reused\x12!\n" +
 	"\fis_duplicate\x18\x12 \x01(\bR\visDuplicate\x12&\n" +
 	"\fduplicate_of\x18\x13 \x01(\tH\x02R\vduplicateOf\x88\x01\x01\x12.\n" +
-	"\x10similarity_score\x18\x14 \x01(\x01H\x03R\x0fsimilarityScore\x88\x01\x01\x12&\n" +
+	"\x10similarity_score\x18\x14 \x01(\x01H\x03R\x0fsimilarityScore\x88\x01\x01\x122\n" +
+	"\n" +
+	"screenshot\x18\x15 \x01(\v2\x12.trawl.v1.DocumentR\n" +
+	"screenshot\x12&\n" +
 	"\fwebsite_name\x18d \x01(\tH\x04R\vwebsiteName\x88\x01\x01\x12\"\n" +
 	"\rgcs_html_path\x18e \x01(\tR\vgcsHtmlPath\x129\n" +
 	"\rgcs_documents\x18f \x03(\v2\x14.trawl.v1.StoredFileR\fgcsDocuments\x129\n" +
@@ -1522,33 +1534,34 @@ var file_trawl_v1_page_proto_goTypes = []any{
 var file_trawl_v1_page_proto_depIdxs = []int32{
 	19, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
 	1,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
-	2,  // 2: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
-	19, // 3: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
-	1,  // 4: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
-	0,  // 5: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
-	9,  // 6: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
-	10, // 7: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
-	0,  // 8: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	0,  // 9: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	11, // 10: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	13, // 11: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	15, // 12: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	5,  // 13: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	7,  // 14: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	3,  // 15: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	17, // 16: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	12, // 17: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	14, // 18: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	16, // 19: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	6,  // 20: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	8,  // 21: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	4,  // 22: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	18, // 23: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	17, // [17:24] is the sub-list for method output_type
-	10, // [10:17] is the sub-list for method input_type
-	10, // [10:10] is the sub-list for extension type_name
-	10, // [10:10] is the sub-list for extension extendee
-	0,  // [0:10] is the sub-list for field type_name
+	1,  // 2: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
+	2,  // 3: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
+	19, // 4: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	1,  // 5: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
+	0,  // 6: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
+	9,  // 7: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
+	10, // 8: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
+	0,  // 9: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
+	0,  // 10: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	11, // 11: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	13, // 12: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	15, // 13: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	5,  // 14: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	7,  // 15: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	3,  // 16: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	17, // 17: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	12, // 18: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	14, // 19: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	16, // 20: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	6,  // 21: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	8,  // 22: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	4,  // 23: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	18, // 24: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	18, // [18:25] is the sub-list for method output_type
+	11, // [11:18] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }

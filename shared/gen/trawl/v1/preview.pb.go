@@ -29,6 +29,8 @@ type PreviewRequest struct {
 	SeedUrl       string                 `protobuf:"bytes,3,opt,name=seed_url,json=seedUrl,proto3" json:"seed_url,omitempty"`
 	Variables     string                 `protobuf:"bytes,6,opt,name=variables,proto3" json:"variables,omitempty"`
 	GlobalConfig  string                 `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Method        string                 `protobuf:"bytes,11,opt,name=method,proto3" json:"method,omitempty"`
+	Gates         string                 `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -94,6 +96,20 @@ func (x *PreviewRequest) GetVariables() string {
 func (x *PreviewRequest) GetGlobalConfig() string {
 	if x != nil {
 		return x.GlobalConfig
+	}
+	return ""
+}
+
+func (x *PreviewRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *PreviewRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
 	}
 	return ""
 }
@@ -167,7 +183,9 @@ type PreviewPage struct {
 	ItemCount int64          `protobuf:"varint,3,opt,name=item_count,json=itemCount,proto3" json:"item_count,omitempty"`
 	Items     []*PreviewItem `protobuf:"bytes,4,rep,name=items,proto3" json:"items,omitempty"`
 	// Where pagination would go next.
-	NextUrl       *string `protobuf:"bytes,5,opt,name=next_url,json=nextUrl,proto3,oneof" json:"next_url,omitempty"`
+	NextUrl *string `protobuf:"bytes,5,opt,name=next_url,json=nextUrl,proto3,oneof" json:"next_url,omitempty"`
+	// Set, in place of next_url, if a browser would click its way there.
+	NextClick     bool `protobuf:"varint,6,opt,name=next_click,json=nextClick,proto3" json:"next_click,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -235,6 +253,13 @@ func (x *PreviewPage) GetNextUrl() string {
 		return *x.NextUrl
 	}
 	return ""
+}
+
+func (x *PreviewPage) GetNextClick() bool {
+	if x != nil {
+		return x.NextClick
+	}
+	return false
 }
 
 type PreviewItem struct {
@@ -345,7 +370,7 @@ var File_trawl_v1_preview_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_preview_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/preview.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xb7\x01\n" +
+	"\x16trawl/v1/preview.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xeb\x01\n" +
 	"\x0ePreviewRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -353,18 +378,22 @@ const file_trawl_v1_preview_proto_rawDesc = "" +
 	"\bseed_url\x18\x03 \x01(\tR\aseedUrl\x12\"\n" +
 	"\tvariables\x18\x06 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12)\n" +
 	"\rglobal_config\x18\n" +
-	" \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\"\x89\x01\n" +
+	" \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12\x16\n" +
+	"\x06method\x18\v \x01(\tR\x06method\x12\x1a\n" +
+	"\x05gates\x18\r \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\"\x89\x01\n" +
 	"\x0fPreviewResponse\x12+\n" +
 	"\x05pages\x18\x01 \x03(\v2\x15.trawl.v1.PreviewPageR\x05pages\x12-\n" +
 	"\bfailures\x18\x02 \x03(\v2\x11.trawl.v1.OutcomeR\bfailures\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\xac\x01\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\xcb\x01\n" +
 	"\vPreviewPage\x12\x12\n" +
 	"\x04step\x18\x01 \x01(\tR\x04step\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x1d\n" +
 	"\n" +
 	"item_count\x18\x03 \x01(\x03R\titemCount\x12+\n" +
 	"\x05items\x18\x04 \x03(\v2\x15.trawl.v1.PreviewItemR\x05items\x12\x1e\n" +
-	"\bnext_url\x18\x05 \x01(\tH\x00R\anextUrl\x88\x01\x01B\v\n" +
+	"\bnext_url\x18\x05 \x01(\tH\x00R\anextUrl\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"next_click\x18\x06 \x01(\bR\tnextClickB\v\n" +
 	"\t_next_url\"=\n" +
 	"\vPreviewItem\x12.\n" +
 	"\x06fields\x18\x01 \x03(\v2\x16.trawl.v1.PreviewFieldR\x06fields\"X\n" +

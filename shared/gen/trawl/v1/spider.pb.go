@@ -40,6 +40,9 @@ type CrawlRequest struct {
 	Strategy        string                 `protobuf:"bytes,15,opt,name=strategy,proto3" json:"strategy,omitempty"`
 	Query           string                 `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
 	Sitemaps        *bool                  `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	Browser         string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates           string                 `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider   bool                   `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	// "stats" (the default), "urls" or "both". Any other value means "stats", with a warning.
 	ResultMode string `protobuf:"bytes,100,opt,name=result_mode,json=resultMode,proto3" json:"result_mode,omitempty"`
 	// The most URLs to list. The default is 100,000, which is also the most.
@@ -179,6 +182,27 @@ func (x *CrawlRequest) GetQuery() string {
 func (x *CrawlRequest) GetSitemaps() bool {
 	if x != nil && x.Sitemaps != nil {
 		return *x.Sitemaps
+	}
+	return false
+}
+
+func (x *CrawlRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *CrawlRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+func (x *CrawlRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
 	}
 	return false
 }
@@ -664,7 +688,7 @@ var File_trawl_v1_spider_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x84\x05\n" +
+	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xe7\x05\n" +
 	"\fCrawlRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x1f\n" +
 	"\bpriority\x18\x04 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -681,7 +705,10 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\rallowed_hosts\x18\x0e \x03(\tR\fallowedHosts\x12\x1a\n" +
 	"\bstrategy\x18\x0f \x01(\tR\bstrategy\x12\x14\n" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
-	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1f\n" +
+	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1e\n" +
+	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
+	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
+	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1f\n" +
 	"\vresult_mode\x18d \x01(\tR\n" +
 	"resultMode\x12\x1e\n" +
 	"\bmax_urls\x18e \x01(\x05H\x05R\amaxUrls\x88\x01\x01B\v\n" +
