@@ -35,13 +35,15 @@ A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A 
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
 
 With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robots,
---max-pages, --priority and --force apply; all else about the job is said in the file.
+--max-pages, --priority, --force, --gates, --screenshot and --allow-provider apply, and
+--method is that of the steps that name none; all else is said in the file.
 
 Ctrl-C pauses the job. --resume finishes it, also after a crash, and writes all its
 records from the first.`,
 		Example: `  trawl crawl https://example.com -o pages.jsonl
   trawl crawl example.com/docs/ --subtree --exclude '*/archive/*' --max-pages 500
   trawl crawl example.com --strategy best_first --query 'pricing plans' --max-pages 20
+  trawl crawl app.example.com --method auto
   trawl crawl --urls list.txt | jq -r .title
   trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
   trawl crawl --resume -o pages.jsonl`,

@@ -37,7 +37,10 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 // that needs no stack. args may hold the seed.
 func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.SubmitSeedRequest, error) {
 	faults := f.checkForConfig()
-	run := config.Run{Global: f.globalConfig(), MaxPages: f.maxPages, SeedURL: oneSeed(args, &faults), Variables: f.vars.parse(&faults)}
+	run := config.Run{
+		Global: f.globalConfig(), MaxPages: f.maxPages, SeedURL: oneSeed(args, &faults), Variables: f.vars.parse(&faults),
+		Method: f.chosenMethod(), Browser: f.browserJSON(), Gates: f.gatesJSON(), AllowProvider: f.allowProvider,
+	}
 	if len(faults) > 0 {
 		return nil, nil, exit.Usage(faults)
 	}
@@ -47,11 +50,12 @@ func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.Submit
 	}
 	run.BaseURL = file.Workflow.BaseURL
 	if file.Workflow.Job(run, &faults); len(faults) > 0 {
-		return nil, nil, flagFaults(faults)
+		return nil, nil, flagFaults(blameScreenshot(faults, run.Browser))
 	}
 	return file, &trawlv1.SubmitSeedRequest{
 		Config: file.Text, SeedUrl: run.SeedURL, Variables: variablesJSON(run.Variables), GlobalConfig: run.Global,
 		Priority: ifSet(f, "priority", f.priority), MaxPages: ifSet(f, "max-pages", f.maxPages), Force: f.force,
+		Method: run.Method, Browser: run.Browser, Gates: run.Gates, AllowProvider: run.AllowProvider,
 		Schedule: `{"type": "once"}`, // now, whatever the file's own schedule says
 	}, nil
 }
@@ -59,7 +63,9 @@ func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.Submit
 // checkForConfig refuses the flags whose say a config has.
 func (f *jobFlags) checkForConfig() fault.List {
 	faults := f.checkRate()
-	applies := []string{"config", "var", "rps", "concurrency", "ignore-robots", "max-pages", "priority", "force"}
+	applies := []string{
+		"config", "var", "rps", "concurrency", "ignore-robots", "max-pages", "priority", "force", "method", "gates", "screenshot", "allow-provider",
+	}
 	for _, flag := range changed(f.set) {
 		if !slices.Contains(applies, flag.Name) {
 			faults.Add("--"+flag.Name, "cannot be used with --config; say it in the file")
@@ -76,7 +82,7 @@ func oneSeed(args []string, faults *fault.List) string {
 	if len(args) > 1 {
 		faults.Add("--config", "takes one URL at most, as the config's seed_url; got %d", len(args))
 	}
-	seed, err := weburl.ParseTyped(args[0])
+	seed, err := weburl.ParseTypedRouted(args[0])
 	if err != nil {
 		faults.Add("", "%v", err)
 	}

@@ -16,16 +16,28 @@ import (
 func precheck(request *trawlv1.CreateJobRequest) error {
 	var faults fault.List
 	job := config.NewSpider(request.GetSeedUrls()...)
-	job.Method = cmp.Or(request.GetMethod(), job.Method)
+	job.Method, job.AllowProvider = cmp.Or(request.GetMethod(), job.Method), request.GetAllowProvider()
+	job.Override(request.GetBrowser(), request.GetGates(), &faults)
 	spider := job.Spider
 	spider.MaxDepth = new(int(request.GetMaxDepth()))
 	spider.Include, spider.Exclude, spider.AllowedHosts = request.GetInclude(), request.GetExclude(), request.GetAllowedHosts()
 	spider.Strategy, spider.Query = cmp.Or(request.GetStrategy(), spider.Strategy), request.GetQuery()
 	config.Decode(cmp.Or(request.GetGlobalConfig(), "{}"), &job.Global, "global_config", &faults)
 	if job.Validate(&faults); len(faults) > 0 {
-		return flagFaults(faults)
+		return flagFaults(blameScreenshot(faults, request.GetBrowser()))
 	}
 	return nil
+}
+
+// blameScreenshot puts the faults of the key "browser" down to the one flag that sets it, if that
+// flag gave the request its browser.
+func blameScreenshot(faults fault.List, browser string) fault.List {
+	for i := range faults {
+		if faults[i].Path == "browser" && browser != "" {
+			faults[i].Path = "--screenshot"
+		}
+	}
+	return faults
 }
 
 // inFlagTerms is [flagFaults] for an error of the API, which need not be about faults.
@@ -45,6 +57,7 @@ func flagFaults(faults fault.List) error {
 		"urls":             "--urls",
 		"priority":         "--priority",
 		"method":           "--method",
+		"allow_provider":   "--allow-provider",
 		"max_pages":        "--max-pages",
 		"follow_redirects": "--follow-redirects",
 		"max_depth":        "--max-depth",

@@ -2,8 +2,10 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"unicode/utf8"
 
 	"github.com/spf13/pflag"
@@ -23,15 +25,15 @@ type jobFlags struct {
 	// spider is the part of set that a URL list has no use for.
 	spider *pflag.FlagSet
 
-	list, config                                     string
-	method, strategy, query                          string
-	include, exclude, allowedHosts                   []string
-	vars                                             variables
-	maxPages                                         int64
-	maxDepth, priority, concurrency                  int32
-	rps                                              float64
-	subtree, sitemaps, followRedirects, ignoreRobots bool
-	documents, force                                 bool
+	list, config                                       string
+	method, strategy, query                            string
+	include, exclude, allowedHosts                     []string
+	vars                                               variables
+	maxPages                                           int64
+	maxDepth, priority, concurrency                    int32
+	rps                                                float64
+	subtree, sitemaps, followRedirects, ignoreRobots   bool
+	documents, force, gates, screenshot, allowProvider bool
 }
 
 func newJobFlags() *jobFlags {
@@ -56,7 +58,10 @@ func newJobFlags() *jobFlags {
 	f.set.BoolVar(&f.followRedirects, "follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
 	f.set.BoolVar(&f.documents, "documents", false, "archive the files that pages link to, such as PDFs")
 	f.set.BoolVar(&f.force, "force", false, "fetch every page in full, whatever an earlier run stored")
-	f.set.StringVar(&f.method, "method", defaults.Method, "fetch pages by `METHOD`")
+	f.set.StringVar(&f.method, "method", defaults.Method, "fetch pages by `METHOD`: http, browser, or auto for a browser only where a page needs one")
+	f.set.BoolVar(&f.gates, "gates", false, "pass age and consent gates; for sites whose terms you accept")
+	f.set.BoolVar(&f.screenshot, "screenshot", false, "archive a picture of each page; needs --method browser or auto")
+	f.set.BoolVar(&f.allowProvider, "allow-provider", false, "let --method auto use the rendering provider of SCRAPINGBEE_API_KEY")
 	f.set.Float64Var(&f.rps, "rps", defaults.Global.RateLimit.RequestsPerSecond, "make at most `N` requests a second to a host; 0 is no limit")
 	f.set.Int32Var(&f.concurrency, "concurrency", int32(defaults.Global.RateLimit.ConcurrentPages), "make at most `N` requests at once to a host")
 	f.set.BoolVar(&f.ignoreRobots, "ignore-robots", false, "disregard robots.txt; for your own sites only")
@@ -81,15 +86,16 @@ func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
 		Documents:       f.documents,
 		Force:           f.force,
 		GlobalConfig:    f.globalConfig(),
-	}
-	if f.set.Changed("method") {
-		request.Method = f.method
+		Method:          f.chosenMethod(),
+		Browser:         f.browserJSON(),
+		Gates:           f.gatesJSON(),
+		AllowProvider:   f.allowProvider,
 	}
 	if f.set.Changed("strategy") {
 		request.Strategy = f.strategy
 	}
 	for _, seed := range seeds {
-		u, err := weburl.ParseTyped(seed)
+		u, err := weburl.ParseTypedRouted(seed)
 		if err != nil {
 			faults.Add("", "%v", err)
 		}
@@ -163,6 +169,27 @@ func (f *jobFlags) globalConfig() string {
 		return ""
 	}
 	return string(text)
+}
+
+func (f *jobFlags) chosenMethod() string {
+	if !f.set.Changed("method") {
+		return ""
+	}
+	return f.method
+}
+
+func (f *jobFlags) browserJSON() string {
+	if !f.set.Changed("screenshot") {
+		return ""
+	}
+	return fmt.Sprintf(`{"screenshot":%t}`, f.screenshot)
+}
+
+func (f *jobFlags) gatesJSON() string {
+	if !f.set.Changed("gates") {
+		return ""
+	}
+	return strconv.FormatBool(f.gates)
 }
 
 func ifSet[T any](f *jobFlags, name string, value T) *T {

@@ -87,11 +87,11 @@ func (c *jobsCommand) why() *cobra.Command {
 // urlInJob reads a URL as a user typed it, or a /path on the site of the job's seed.
 func urlInJob(job *trawlv1.Job, typed string) (weburl.URL, error) {
 	if !strings.HasPrefix(typed, "/") {
-		return weburl.ParseTyped(typed)
+		return weburl.ParseTypedRouted(typed)
 	}
 	seed, err := weburl.Parse(job.GetSeedUrl())
 	if err != nil {
 		return weburl.URL{}, fmt.Errorf("%q is a path, and this job has no seed to give it a host; give the whole URL", typed)
 	}
-	return seed.Resolve(typed)
+	return seed.ResolveRouted(typed, nil)
 }

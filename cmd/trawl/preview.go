@@ -32,7 +32,7 @@ It exits with 1 if a step found no items or a URL failed.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	for _, name := range []string{"config", "var", "rps", "ignore-robots"} {
+	for _, name := range []string{"config", "var", "method", "gates", "rps", "ignore-robots"} {
 		flags.AddFlag(c.job.set.Lookup(name))
 	}
 	flags.BoolVar(&c.json, "json", false, "print JSON in the shape of the REST API")
@@ -53,6 +53,7 @@ func (c *previewCommand) run(ctx context.Context, args []string) error {
 	return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
 		preview, err := client.Preview(ctx, &trawlv1.PreviewRequest{
 			Config: seed.GetConfig(), SeedUrl: seed.GetSeedUrl(), Variables: seed.GetVariables(), GlobalConfig: seed.GetGlobalConfig(),
+			Method: seed.GetMethod(), Gates: seed.GetGates(),
 		})
 		if err != nil {
 			return inFlagTerms(err)

@@ -28,6 +28,7 @@ func Job(job *trawlv1.Job) []string {
 	lines := facts([][]string{
 		{"Job", job.GetId()},
 		{"Status", Status(job.GetStatus())},
+		{"Waiting for", job.GetWaiting()},
 		{"Type", job.GetJobType()},
 		{"Website", job.GetWebsiteName()},
 		{"Made by", origin(job)},
@@ -40,7 +41,7 @@ func Job(job *trawlv1.Job) []string {
 		{"Error", job.GetErrorMessage()},
 		{"Stored", plural(job.GetCounts().GetRecords(), "record")},
 	})
-	return slices.Concat(lines, indent(tally(job.GetCounts())), steps(job), drift(job))
+	return slices.Concat(lines, indent(tally(job.GetCounts())), rendering(job.GetCounts()), steps(job), drift(job))
 }
 
 // origin names the command and the job that a child job came from.

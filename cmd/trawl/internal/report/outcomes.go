@@ -37,6 +37,7 @@ func Why(o *trawlv1.Outcome) []string {
 	}
 	facts := slices.DeleteFunc([][]string{
 		{"Reason", o.GetReason()},
+		{"Advice", remedy(o.GetReason())},
 		{"HTTP status", fmt.Sprint(o.GetHttpStatus())},
 		{"Attempts", fmt.Sprint(o.GetAttempts())},
 		{"Found on", o.GetParentUrl()},

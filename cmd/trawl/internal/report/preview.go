@@ -23,6 +23,9 @@ func Preview(preview *trawlv1.PreviewResponse) []string {
 	}
 	for _, failure := range preview.GetFailures() {
 		lines = append(lines, Why(failure)[0])
+		if advice := remedy(failure.GetReason()); advice != "" {
+			lines = append(lines, "  "+advice)
+		}
 	}
 	for _, warning := range preview.GetWarnings() {
 		lines = append(lines, "Warning: "+warning)
@@ -74,6 +77,8 @@ func previewPage(page *trawlv1.PreviewPage) []string {
 	}
 	if page.GetNextUrl() != "" {
 		lines = append(lines, "Next page: "+page.GetNextUrl())
+	} else if page.GetNextClick() {
+		lines = append(lines, "Next page: by a click")
 	}
 	return lines
 }

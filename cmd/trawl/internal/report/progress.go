@@ -19,6 +19,8 @@ func Progress(job *trawlv1.Job, storedBefore int64, elapsed time.Duration) strin
 		plural(counts.GetRecords(), "record"), number(counts.GetOpen()), number(counts.GetFailed()), rate, elapsed.Truncate(time.Second))
 	if status := job.GetStatus(); status == trawlv1.JobStatus_JOB_STATUS_PAUSED || status == trawlv1.JobStatus_JOB_STATUS_CANCELLING {
 		line += " (" + Status(status) + ")"
+	} else if job.GetWaiting() != "" {
+		line += " (waiting for " + job.GetWaiting() + ")"
 	}
 	return line
 }

@@ -39,7 +39,7 @@ func (s Summary) Lines() []string {
 		lines = append(lines, fmt.Sprintf("Against earlier runs: %s new, %s changed, %s unchanged",
 			number(c["new"]), number(c["changed"]), number(c["unchanged"])))
 	}
-	lines = slices.Concat(lines, steps(job), drift(job))
+	lines = slices.Concat(lines, rendering(counts), steps(job), drift(job))
 
 	if len(s.Failures) > 0 {
 		var rows [][]string
