@@ -1,0 +1,104 @@
+package tab
+
+import (
+	"net/http"
+	"time"
+)
+
+const (
+	// idleAfter is how long the network must be silent to count as idle.
+	idleAfter = 500 * time.Millisecond
+	// causeWindow is how soon after a click or a scroll a request is taken for its effect.
+	causeWindow = time.Second
+)
+
+// traffic is the present document's requests. WebSockets have events of their own and never count.
+type traffic struct {
+	open map[string]openRequest
+	// last is when a request last began or ended.
+	last time.Time
+	// trouble is the latest script's request that failed in a way that may pass.
+	trouble openRequest
+}
+
+type openRequest struct {
+	url, frame string
+	scripted   bool
+	began      time.Time
+	status     int
+}
+
+func (t *Tab) watchTraffic() {
+	n := &t.traffic
+	type event struct {
+		RequestID, FrameID, Type, ErrorText string
+		Request                             struct{ URL string }
+		Response                            struct {
+			Status   int
+			MimeType string
+		}
+	}
+	on(t, "Network.requestWillBeSent", func(e event) {
+		if _, redirected := n.open[e.RequestID]; redirected || e.Type == "EventSource" || e.Type == "Ping" || e.Type == "Media" {
+			return
+		}
+		if n.open == nil {
+			n.open = map[string]openRequest{}
+		}
+		n.last = time.Now()
+		n.open[e.RequestID] = openRequest{url: e.Request.URL, frame: e.FrameID, scripted: e.Type == "XHR" || e.Type == "Fetch", began: n.last}
+	})
+	on(t, "Network.responseReceived", func(e event) {
+		status := e.Response.Status
+		if request := n.open[e.RequestID]; request.scripted && (status == http.StatusTooManyRequests || status >= 500) {
+			request.status = status
+			n.trouble = request
+		}
+		// The end of a frame's document may be told to another process's session, and that of an
+		// error which the script does not read is never told.
+		if e.Type == "Document" || e.Response.MimeType == "text/event-stream" || status >= 400 {
+			n.finish(e.RequestID)
+		}
+	})
+	on(t, "Network.loadingFinished", func(e event) { n.finish(e.RequestID) })
+	on(t, "Network.loadingFailed", func(e event) {
+		if request := n.open[e.RequestID]; request.scripted && e.ErrorText != netAborted {
+			n.trouble = request
+		}
+		n.finish(e.RequestID)
+		t.frame.requestFailed(e.RequestID, e.ErrorText)
+	})
+	on(t, "Page.frameDetached", func(e event) {
+		for id, request := range n.open {
+			if request.frame == e.FrameID {
+				n.finish(id)
+			}
+		}
+	})
+}
+
+func (n *traffic) finish(id string) {
+	if _, ok := n.open[id]; ok {
+		delete(n.open, id)
+		n.last = time.Now()
+	}
+}
+
+// idle reports whether the network has been silent for long enough, counting from a given time.
+func (n *traffic) idle(from time.Time) bool {
+	return len(n.open) == 0 && time.Since(n.last) >= idleAfter && time.Since(from) >= idleAfter
+}
+
+// answering reports whether a request that a gesture at the given time caused is still open.
+func (n *traffic) answering(gesture time.Time) bool {
+	for _, request := range n.open {
+		if request.scripted && request.causedBy(gesture) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r openRequest) causedBy(gesture time.Time) bool {
+	return r.began.After(gesture) && r.began.Sub(gesture) < causeWindow
+}

@@ -1,0 +1,97 @@
+package tab
+
+import (
+	"context"
+	"time"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// steadyFor is how long a list must stay the same to count as settled.
+const steadyFor = 250 * time.Millisecond
+
+// listing is the state of a list since the last Turn.
+type listing struct {
+	// Fresh says that there are new items or, with no selector for them, that the page has changed.
+	Fresh  bool
+	Digest string
+}
+
+// Turn clicks the next button, and waits for the items to change and settle, and for at least wait.
+// If the click brings nothing within the visit's SelectorWait, the next View has no items.
+func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err error) {
+	if t.visit.Next == "" {
+		return false, nil
+	}
+	err = t.run(ctx, func(ctx context.Context) error {
+		var turn struct {
+			Possible bool
+			Before   []string
+		}
+		if err := t.evaluate(ctx, &turn, "beginTurn"); err != nil || !turn.Possible {
+			return err
+		}
+		clicked, t.before = true, turn.Before
+		from := t.document()
+		at, err := t.aim(ctx)
+		if err != nil {
+			return err
+		}
+		click := time.Now()
+		if err := t.strike(ctx, at, true); err != nil {
+			return err
+		}
+		return t.awaitItems(ctx, from, click, wait)
+	})
+	return clicked && err == nil, err
+}
+
+func (t *Tab) awaitItems(ctx context.Context, from string, click time.Time, wait time.Duration) error {
+	var last listing
+	began, changed := t.now(), t.now()
+	for {
+		if err := t.react(ctx, from); err != nil {
+			return err
+		}
+		if shown := t.document(); shown != from {
+			from, began = shown, t.now().Add(-min(t.now().Sub(began), wait))
+		}
+		var now listing
+		if err := t.evaluate(ctx, &now, "listing"); err != nil {
+			return err
+		}
+		var answering bool
+		var trouble openRequest
+		t.locked(func() { answering, trouble = t.traffic.answering(click), t.traffic.trouble })
+		if now != last {
+			last, changed = now, t.now()
+		}
+
+		waited, steady := t.now().Sub(began), t.now().Sub(changed) >= steadyFor
+		patient := waited < t.visit.SelectorWait
+		switch {
+		case waited < wait:
+		case now.Fresh && (steady && !answering || !patient):
+			return nil
+		case answering && waited >= t.visit.Timeout:
+			return transient(outcome.Timeout, "the next page did not come within %s of the click", t.visit.Timeout)
+		case answering:
+			changed = t.now()
+		case !patient && steady, waited >= t.visit.SelectorWait+t.visit.Timeout:
+			return t.blame(trouble, click)
+		}
+	}
+}
+
+// blame tells a list that has ended from one whose next page the site failed to send.
+func (t *Tab) blame(trouble openRequest, click time.Time) error {
+	u, err := weburl.Parse(trouble.url)
+	if ours := err == nil && u.Site() == t.course.url.Site(); !ours || !trouble.causedBy(click) {
+		return nil
+	}
+	if trouble.status == 0 {
+		return transient(outcome.ConnectionError, "the request to %s for the next page failed", u.Host())
+	}
+	return transient(outcome.HTTPStatus(trouble.status), "%s answered the request for the next page with %d", u.Host(), trouble.status)
+}

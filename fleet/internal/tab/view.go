@@ -1,0 +1,71 @@
+package tab
+
+import (
+	"context"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const (
+	// maxPage is the size of the largest page, in bytes.
+	maxPage = 10 << 20
+	// maxPicture is the longest side of a screenshot in pixels, which bounds the memory it takes.
+	maxPicture = 16384
+)
+
+// View returns the page as it now stands, after any navigation that is under way.
+func (t *Tab) View(ctx context.Context) (view render.View, err error) {
+	err = t.run(ctx, func(ctx context.Context) error {
+		if err := t.follow(ctx, t.document()); err != nil {
+			return err
+		}
+		var seen struct {
+			URL, HTML string
+			TooLarge  bool
+		}
+		if err := t.evaluate(ctx, &seen, "view", maxPage); err != nil {
+			return err
+		}
+		if seen.TooLarge || len(seen.HTML) > maxPage {
+			return errTooLarge
+		}
+		u, err := weburl.Parse(seen.URL)
+		if err != nil {
+			return final(outcome.NotAPage, "the browser shows no web page")
+		}
+		view = render.View{URL: u, HTML: []byte(seen.HTML)}
+		return nil
+	})
+	return view, err
+}
+
+// Screenshot returns a PNG of the window or of the whole page, cut off at maxPicture.
+func (t *Tab) Screenshot(ctx context.Context, fullPage bool) ([]byte, error) {
+	options := playwright.PageScreenshotOptions{
+		FullPage: &fullPage,
+		Clip:     &playwright.Rect{Width: maxPicture, Height: maxPicture},
+		Timeout:  new(float64(t.visit.Timeout.Milliseconds())),
+	}
+	var png []byte
+	err := t.run(ctx, func(ctx context.Context) error {
+		err := t.call(ctx, func() (err error) {
+			png, err = t.page.Screenshot(options)
+			return err
+		})
+		if !isRefusal(err) {
+			return err
+		}
+		if frozen := t.ping(ctx); frozen != nil {
+			return frozen
+		}
+		return transient(outcome.ActionFailed, "the screenshot failed: %v", err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return png, nil
+}
