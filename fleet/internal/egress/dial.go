@@ -12,11 +12,15 @@ func (p *Proxy) named(ctx context.Context, e endpoint) bool {
 
 // dial opens every connection of the proxy, to an origin or to the Upstream.
 func (p *Proxy) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	// The transport dials in goroutines of its own, which Close must wait for too.
+	// The transport dials in goroutines that outlive their requests, so Close must end them too.
 	if !p.enter() {
 		return nil, net.ErrClosed
 	}
 	defer p.running.Done()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(p.life, cancel)()
+
 	if p.named(ctx, endpointOf(&url.URL{Host: address})) {
 		return p.unguarded.DialContext(ctx, network, address)
 	}

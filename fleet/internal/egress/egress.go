@@ -56,6 +56,8 @@ type Proxy struct {
 
 	address string
 	server  *http.Server
+	// life ends at Close.
+	life    context.Context
 	cancel  context.CancelFunc
 	mu      sync.Mutex
 	closed  bool
@@ -86,11 +88,11 @@ func Start(config Config) (*Proxy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open a port for the browser's proxy: %w", err)
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	p.address, p.cancel = listener.Addr().String(), cancel
+	p.address = listener.Addr().String()
+	p.life, p.cancel = context.WithCancel(context.Background())
 	p.server = &http.Server{
 		Handler:     http.HandlerFunc(p.serve),
-		BaseContext: func(net.Listener) context.Context { return ctx },
+		BaseContext: func(net.Listener) context.Context { return p.life },
 		ErrorLog:    quiet,
 	}
 	p.running.Go(func() { _ = p.server.Serve(private(listener)) }) // It fails only once closed.
@@ -116,9 +118,8 @@ func (p *Proxy) Close() {
 	p.mu.Unlock()
 	p.cancel()
 	_ = p.server.Close()
-	// This also ends the dials that outlive their requests, and closes whatever falls idle later.
-	p.transport.CloseIdleConnections()
 	p.running.Wait()
+	p.transport.CloseIdleConnections() // and any that falls idle later
 }
 
 // enter counts the caller among those whom Close waits for, unless it is too late.

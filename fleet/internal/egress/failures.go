@@ -2,6 +2,7 @@ package egress
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -25,7 +26,7 @@ func newFailures() failures {
 
 // note remembers err, unless it only shows that the browser stopped waiting.
 func (f failures) note(ctx context.Context, target endpoint, err error) {
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !errors.Is(err, context.Canceled) {
 		fault := netfault.Explain(target.host(), err)
 		f.cache.Add(target, render.Error{Reason: fault.Reason, Detail: fault.Error(), Retry: fault.Retry})
 	}

@@ -76,7 +76,7 @@ func (p *Proxy) restore(r *httputil.ProxyRequest) {
 	// Only an opaque path is sent byte for byte. An HTTP proxy needs it in the absolute form, and
 	// so does a path that would be read as a host.
 	u.Opaque = u.RawPath
-	if up := p.config.Upstream; up != nil && up.Scheme != "socks5" || strings.HasPrefix(u.RawPath, "//") {
+	if up := p.config.Upstream; up != nil && !isSOCKS(up) || strings.HasPrefix(u.RawPath, "//") {
 		u.Opaque = "//" + u.Host + u.RawPath
 	}
 }

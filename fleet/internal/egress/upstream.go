@@ -19,6 +19,8 @@ import (
 // chainTimeout covers reaching the Upstream and its reaching the target.
 const chainTimeout = 30 * time.Second
 
+func isSOCKS(u *url.URL) bool { return u.Scheme == "socks5" || u.Scheme == "socks5h" }
+
 // chain asks the Upstream for a stream to target.
 func (p *Proxy) chain(ctx context.Context, target endpoint) (net.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, chainTimeout)
@@ -30,7 +32,7 @@ func (p *Proxy) chain(ctx context.Context, target endpoint) (net.Conn, error) {
 	}
 
 	ask := p.askHTTP
-	if upstream.Scheme == "socks5" {
+	if isSOCKS(upstream) {
 		ask = p.askSOCKS
 	}
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
