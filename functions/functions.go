@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/crawl"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/provider"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
@@ -19,8 +20,12 @@ import (
 	"github.com/trawl/trawl/shared/secrets"
 )
 
-// maxBatches is high because a batch may be one slow URL; the runner bounds the tasks in hand.
-const maxBatches = 1024
+const (
+	// maxBatches is high because a batch may be one slow URL; the runner bounds the tasks in hand.
+	maxBatches = 1024
+	// spareTasks is room for one more of the fleet's batches, so that no tab idles between two.
+	spareTasks = 8
+)
 
 // Config is what a function needs.
 type Config struct {
@@ -35,7 +40,7 @@ type Config struct {
 	Provider   Provider
 	Log        *slog.Logger
 
-	// Browser makes this a worker of the fleet, which holds at most Tabs tasks at once.
+	// Browser makes this a worker of the fleet, with work in hand for about Tabs tabs.
 	Browser render.Browser
 	Tabs    int
 	// Drain is how long tasks that have begun may go on once the worker is told to stop.
@@ -45,22 +50,36 @@ type Config struct {
 // Provider is the operator's account at a rendering service. Without a Key none is used.
 type Provider struct{ Key, BaseURL string }
 
-// Function works on batches with plain HTTP requests.
+// Function works on batches.
 type Function struct {
-	http   *fetch.Client
-	runner *runner.Runner
+	http    *fetch.Client
+	runner  *runner.Runner
+	topic   queue.Topic
+	batches int
 }
 
 // New returns a function that does nothing until it is given batches.
 func New(config Config) *Function {
-	http := fetch.NewClient(fetch.Config{Policy: config.Policy})
-	crawler := crawl.New(config.Frontier, polite.NewClient(config.Frontier, http, config.ContactURL), config.Archive, config.Secrets)
-	return &Function{http: http, runner: runner.New(config.Frontier, config.Archive, crawler.Begin, config.Log)}
+	f := &Function{http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
+	crawling := crawl.Config{
+		Frontier: config.Frontier, Client: polite.NewClient(config.Frontier, f.http, config.ContactURL),
+		Archive: config.Archive, Secrets: config.Secrets, Browser: config.Browser,
+	}
+	if config.Provider.Key != "" {
+		crawling.Provider = provider.New(config.Provider.Key, config.Provider.BaseURL)
+	}
+	options := runner.Options{Drain: config.Drain}
+	if config.Browser != nil {
+		options.Room, options.Admit = config.Tabs+spareTasks, config.Browser.Admit
+		f.topic, f.batches = queue.Fleet, options.Room
+	}
+	f.runner = runner.New(config.Frontier, config.Archive, crawl.New(crawling).Begin, options, config.Log)
+	return f
 }
 
-// Pull works on batches from q until ctx ends. It then commits what is done, gives back the rest,
-// and returns.
+// Pull works on batches from q until ctx ends. It then drains, commits what is done, gives back the
+// rest, and returns.
 func (f *Function) Pull(ctx context.Context, q queue.Queue) error {
 	defer f.http.Close()
-	return q.Receive(ctx, queue.Functions, maxBatches, f.runner.Handle)
+	return q.Receive(ctx, f.topic, f.batches, f.runner.Handle)
 }

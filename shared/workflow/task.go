@@ -78,7 +78,7 @@ type Render struct {
 
 // Gates says how to pass a site's age or consent gate.
 type Gates struct {
-	// Cookie is the configured cookies as a Cookie header, or empty. Like Request.Private, it goes
+	// Cookie is the configured cookies as a Cookie header, or empty. If it holds a secret, it goes
 	// only to an origin that is Configured.
 	Cookie string
 	// Birth is the date to give to a form that asks for one.

@@ -1,10 +1,11 @@
-// Package crawl does one task over plain HTTP: it fetches a page or a sitemap, or takes it from the
-// archive, reads it, and says what came of it and what it leads to.
+// Package crawl does one task: it gets a page or a sitemap by plain HTTP, a browser or a provider,
+// or takes it from the archive, reads it, and says what came of it and what it leads to.
 package crawl
 
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -12,7 +13,9 @@ import (
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/provider"
 	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
@@ -29,11 +32,28 @@ type Crawler struct {
 	archive   archive.Archive
 	documents *document.Store
 	programs  *programs
+	habits    habits
+	// browser is nil outside the fleet, and provider unless the operator has one.
+	browser  render.Browser
+	provider *provider.Client
+}
+
+// Config is what a crawler works with.
+type Config struct {
+	Frontier *frontier.Frontier
+	Client   *polite.Client
+	Archive  archive.Archive
+	Secrets  *secrets.Store
+	Browser  render.Browser
+	Provider *provider.Client
 }
 
 // New returns a crawler.
-func New(f *frontier.Frontier, client *polite.Client, a archive.Archive, env *secrets.Store) *Crawler {
-	return &Crawler{frontier: f, client: client, archive: a, documents: document.NewStore(f, a), programs: newPrograms(env)}
+func New(c Config) *Crawler {
+	return &Crawler{
+		frontier: c.Frontier, client: c.Client, archive: c.Archive, browser: c.Browser, provider: c.Provider,
+		documents: document.NewStore(c.Frontier, c.Archive), programs: newPrograms(c.Secrets), habits: newHabits(),
+	}
 }
 
 // Begin is a runner.Begin.
@@ -51,6 +71,8 @@ type worker struct {
 	program program
 	// fault is why there is no program.
 	fault error
+	// parked holds the tabs that wait for a task, by its id.
+	parked sync.Map
 	// warned is set once the batch has put a fault of Trawl's own in the job's log.
 	warned atomic.Bool
 }
@@ -61,6 +83,8 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 		return runner.Done{Result: w.resultOf(ctx, w.fault)}
 	}
 	t := &pageTask{worker: w, task: task, hold: hold}
+	t.unpark()
+	defer t.closeTab()
 	var err error
 	t.request, err = w.program.Request(t.stepTask())
 	t.request.FollowRedirects = t.request.FollowRedirects || task.Kind == frontier.KindSitemap
@@ -92,6 +116,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 		done.FinalURL, done.Hops = chain.Final, chain.Hops
 	}
 	w.program.conceal(&done.Result)
+	t.park(&done)
 	return done
 }
 
@@ -102,6 +127,14 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, NotBefore: stop.NotBefore}
 	}
 	result := frontier.Result{State: outcome.Open}
+	if escalate, ok := errors.AsType[escalateError](err); ok {
+		result.Escalate = escalate.why
+		return result
+	}
+	if lost, ok := errors.AsType[*render.Error](err); ok && ctx.Err() == nil {
+		result.Lost, result.Detail = lost.Loss != render.Evicted, lost.Detail
+		return result
+	}
 	if ctx.Err() == nil && !errors.Is(err, polite.ErrLater) {
 		result.NotBefore = time.Now().Add(faultRest)
 		if !errors.Is(err, budget.ErrNoRoom) && !w.warned.Swap(true) {
@@ -112,7 +145,7 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 }
 
 // stopOf turns an error of the job's program into a failure, for the given reason unless it has its own.
-func stopOf(err error, reason outcome.Reason) error {
+func stopOf(err error, reason outcome.Reason) *polite.StopError {
 	if own, ok := errors.AsType[*workflow.Error](err); ok {
 		reason = own.Reason
 	}

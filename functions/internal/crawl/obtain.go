@@ -17,8 +17,11 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// concealedMark is the header that names the ENV values that were taken out of an archived body.
-const concealedMark = "Trawl-Concealed"
+// These archived headers name the ENV values that were taken out of a body, and what rendered it.
+const (
+	concealedMark = "Trawl-Concealed"
+	renderedMark  = "Trawl-Rendered"
+)
 
 // obtain returns the task's page from the site or, where that will do, from the archive.
 func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
@@ -31,16 +34,16 @@ func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
 		}
 		return reply, err
 	case prior == nil:
-		return t.chain.Get(ctx)
+		return t.route(ctx)
 	case t.request.Reusable && t.request.Recipe == prior.Recipe && time.Since(prior.CheckedAt) < t.plan.Config.ReuseWithin.Duration():
 		if reply, err := t.takeArchived(ctx, outcome.Reused); reply != nil || err != nil {
 			return reply, err
 		}
-		return t.chain.Get(ctx)
+		return t.route(ctx)
 	}
 	t.chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
 	t.chain.Copy.Recall = func(ctx context.Context) (*polite.Reply, error) { return t.recall(ctx, outcome.NotModified) }
-	return t.chain.Get(ctx)
+	return t.route(ctx)
 }
 
 // takeArchived stands in for the whole chain. It returns nil if the archive lacks the page.
@@ -51,6 +54,7 @@ func (t *pageTask) takeArchived(ctx context.Context, source outcome.Reason) (*po
 		return nil, err
 	}
 	t.parse(reply)
+	t.decoded(reply)
 	if t.chain.Status = reply.Status; reply.URL != t.task.URL {
 		t.chain.Final, t.chain.Hops = reply.URL, 1
 	}
@@ -71,10 +75,10 @@ func (t *pageTask) recall(ctx context.Context, source outcome.Reason) (*polite.R
 	}
 	u, err := weburl.Parse(prior.FinalURL)
 	download := stored.Header.Get(downloadMark) != ""
-	if err != nil || download && !t.plan.Config.Documents {
+	if err != nil || download && !t.plan.Config.Documents && t.request.Render == nil {
 		return nil, nil //nolint:nilerr // a copy that cannot be used is as good as none
 	}
-	t.source, t.download = source, download
+	t.source, t.download, t.rendered = source, download, outcome.Reason(stored.Header.Get(renderedMark))
 	stored.Body = t.program.RevealBody(stored.Body, strings.Fields(stored.Header.Get(concealedMark)))
 	t.kind = page.Sniff(stored.Header.Get("Content-Type"), stored.Body[:min(len(stored.Body), sniffBytes)])
 	reply := &polite.Reply{URL: u, Status: stored.Status, Header: stored.Header, Body: stored.Body, At: prior.CheckedAt}
@@ -90,6 +94,11 @@ func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 	if !t.program.hasSteps { // a step's yield says it
 		done.Warning = t.program.once(t.program.Withheld(t.stepTask()))
 	}
+	if t.source == outcome.Fetched && t.rendered != "" {
+		done.Reason = t.rendered
+	} else if t.isShell() {
+		done.Reason, done.Detail = outcome.ScriptShell, t.lacking
+	}
 	if t.source != outcome.Fetched {
 		done.Response = &t.task.Prior.Response
 		return done
@@ -100,6 +109,9 @@ func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 	}
 	if reply.Header.Del(downloadMark); t.download {
 		reply.Header.Set(downloadMark, "stored apart")
+	}
+	if reply.Header.Del(renderedMark); t.rendered != "" {
+		reply.Header.Set(renderedMark, string(t.rendered))
 	}
 	if t.plan.Config.Mode != config.ModePreview {
 		body, names := t.program.ConcealBody(reply.Body)

@@ -51,15 +51,23 @@ func (t *pageTask) readBody(ctx context.Context, u weburl.URL, response *fetch.R
 	}
 	job, packedSitemap := &t.plan.Config, t.isSeed() && strings.HasSuffix(u.Path(), ".xml.gz")
 	switch {
-	case t.kind != page.HTML && !packedSitemap && job.Documents && job.Mode != config.ModePreview && document.Offered(u, response.Header):
-		t.download = true
-		return nil, t.documents.Keep(ctx, t.plan, u, response)
+	case !packedSitemap && (job.Documents || t.inTab) && t.isDownload(u, response):
+		return nil, t.keepDownload(ctx, u, response)
 	case t.kind != page.HTML && (packedSitemap || t.isSeed() && t.kind == page.Text):
 		return t.hold.ReadAll(ctx, response, sitemap.MaxSize)
 	case t.kind == page.HTML || t.kind == page.Text && t.task.Submitted:
 		return t.hold.ReadAll(ctx, response, maxPage)
 	}
 	return nil, notAPage(response.Header.Get("Content-Type"))
+}
+
+func (t *pageTask) isDownload(u weburl.URL, response *fetch.Response) bool {
+	return t.kind != page.HTML && t.plan.Config.Mode != config.ModePreview && document.Offered(u, response.Header)
+}
+
+func (t *pageTask) keepDownload(ctx context.Context, u weburl.URL, response *fetch.Response) error {
+	t.download = true
+	return t.documents.Keep(ctx, t.plan, u, response)
 }
 
 func notAPage(contentType string) error {
@@ -147,6 +155,7 @@ func (t *pageTask) finish(ctx context.Context, reply *polite.Reply, item workflo
 	}
 	done = t.stored(reply)
 	done.Fill = frontier.Fill{Items: 1}
+	t.noteUnscrolled(&done.Result)
 	done.Items, err = t.records(ctx, []workflow.Item{item})
 	return done, err
 }

@@ -23,6 +23,10 @@ func (t *pageTask) records(ctx context.Context, items []workflow.Item) ([]fronti
 		// A 304 speaks for the page, and not for the files behind it.
 		Vouched: t.source == outcome.Reused || t.source == outcome.Reextracted || t.download,
 	}
+	screenshot, err := t.screenshot(ctx)
+	if err != nil {
+		return nil, err
+	}
 	records := make([]frontier.Item, len(items))
 	for i, item := range items {
 		if t.plan.Config.Mode == config.ModePreview {
@@ -36,12 +40,26 @@ func (t *pageTask) records(ctx context.Context, items []workflow.Item) ([]fronti
 			}
 			documents = append(documents, *d)
 		}
-		if t.download && len(documents) == 1 {
+		if t.download && item.Title == "" && len(documents) > 0 {
 			item.Title = documents[0].Name
 		}
 		records[i] = record(item, documents)
+		records[i].Screenshot = screenshot
 	}
 	return records, nil
+}
+
+// screenshot stores the page's picture, if one was taken, and returns how a record refers to it.
+func (t *pageTask) screenshot(ctx context.Context) (string, error) {
+	if t.picture == nil || t.plan.Config.Mode == config.ModePreview {
+		return "", nil
+	}
+	name := t.request.Render.Screenshot.Name(t.plan.JobID, t.task.URL)
+	stored, err := t.documents.KeepPicture(ctx, t.plan, t.task, name, t.picture)
+	if err != nil {
+		return "", err
+	}
+	return jsonText(stored), nil
 }
 
 func record(item workflow.Item, documents []frontier.Document) frontier.Item {

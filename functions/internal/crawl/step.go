@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/charset"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
@@ -58,28 +57,44 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 		return done, err
 	}
 	done = t.stored(reply)
-	text, enc := charset.Decode(reply.Body, t.contentType(reply))
-	yield, err := t.program.Read(t.stepTask(), workflow.Answer{
-		URL: reply.URL, Text: text, Charset: enc, Plain: func() (string, string) { return t.plain(reply) },
-	})
+	yield, err := t.answer.yield, t.answer.err
+	if t.download {
+		yield, err = t.program.Downloaded(t.stepTask(), reply.URL)
+	}
 	done.Fill = frontier.Fill{Items: yield.ItemCount, Filled: yield.Filled}
 	if err != nil {
-		return done, stopOf(err, outcome.BadContent)
+		failure := stopOf(err, outcome.BadContent)
+		if t.isShell() {
+			failure.Detail += `; the page is an empty script shell, so try "method": "auto"`
+		}
+		return done, failure
 	}
-	if t.source == outcome.Fetched && !t.plan.Config.Final(t.task.Step) {
+	if t.source == outcome.Fetched && !t.plan.Config.Final(t.task.Step) && !t.isShell() {
 		done.Reason = outcome.Listed
 	}
 	t.lead(&done.Result, yield)
+	t.noteUnscrolled(&done.Result)
 	done.Items, err = t.records(ctx, yield.Items)
 	return done, err
 }
 
+// noteUnscrolled owns up to a list that may have more than max_scrolls brought.
+func (t *pageTask) noteUnscrolled(r *frontier.Result) {
+	if t.unscrolled {
+		r.Cut = true
+		r.Warning = cmp.Or(r.Warning, t.program.once("A page was still growing after infinite_scroll.max_scrolls, so it may have more; raise that to get the rest"))
+	}
+}
+
 // readAnswer reads whatever may be text. APIs give JSON all sorts of types.
-func (t *pageTask) readAnswer(ctx context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
+func (t *pageTask) readAnswer(ctx context.Context, u weburl.URL, response *fetch.Response) ([]byte, error) {
 	if err := t.sniff(response); err != nil {
 		return nil, err
 	}
-	if t.kind == page.Other && !t.request.JSON {
+	switch {
+	case t.request.Render != nil && !t.request.JSON && t.plan.Config.Final(t.task.Step) && t.isDownload(u, response):
+		return nil, t.keepDownload(ctx, u, response)
+	case t.kind == page.Other && !t.request.JSON:
 		contentType := cmp.Or(response.Header.Get("Content-Type"), "of no stated type")
 		return nil, polite.Fail(outcome.BadContent, fmt.Sprintf("its content is %.100s, not HTML; to store a file, select its link in a field named documents", contentType))
 	}
@@ -104,7 +119,7 @@ func (t *pageTask) lead(r *frontier.Result, yield workflow.Yield) {
 	r.Note, r.Warning, r.Cut = yield.Note, t.program.once(yield.Warning), yield.Cut
 	for _, next := range yield.Tasks {
 		r.Found = append(r.Found, frontier.Link{
-			Kind: frontier.KindPage, URL: next.URL, Step: next.Step, Identity: next.Identity, Input: next.Input, Next: next.Next,
+			Kind: frontier.KindPage, URL: next.URL, Step: next.Step, Identity: next.Identity, Input: next.Input, Next: next.Next, Keep: next.Click && t.inTab,
 		})
 	}
 }

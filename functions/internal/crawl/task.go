@@ -1,7 +1,6 @@
 package crawl
 
 import (
-	"bytes"
 	"strings"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -39,7 +39,25 @@ type pageTask struct {
 	kind     page.Kind
 	download bool
 	html     *page.Page
+	answer   answer
+	// rendered is outcome.Rendered or outcome.ByProvider if its scripts have run.
+	rendered outcome.Reason
+	// lacking says why it seems that scripts have yet to fill it. That is guessed if only the
+	// selectors' failure speaks for it.
+	lacking string
+	guessed bool
+
+	// inTab is set once a browser makes the requests. shown is what its tab shows.
+	inTab   bool
+	tab     render.Tab
+	shown   *polite.Reply
+	picture []byte
+	// unscrolled is set if the page was still growing at max_scrolls.
+	unscrolled bool
 }
+
+// isShell reports whether the last body is sure to need the scripts that were not run.
+func (t *pageTask) isShell() bool { return t.lacking != "" && !t.guessed }
 
 // sniff notes what a response from the site is.
 func (t *pageTask) sniff(response *fetch.Response) (err error) {
@@ -48,32 +66,21 @@ func (t *pageTask) sniff(response *fetch.Response) (err error) {
 	if page.NeedsSniff(contentType) {
 		head, err = response.Peek(sniffBytes)
 	}
-	t.source, t.kind, t.download = outcome.Fetched, page.Sniff(contentType, head), false
+	t.source, t.kind, t.download, t.rendered = outcome.Fetched, page.Sniff(contentType, head), false, ""
 	return err
 }
 
 // contentType returns a reply's, with the charset that the config insists on.
 func (t *pageTask) contentType(reply *polite.Reply) string {
 	contentType := reply.Header.Get("Content-Type")
-	if t.request.Encoding == "" {
+	if t.request.Encoding == "" || t.rendered != "" {
 		return contentType
 	}
 	mediaType, _, _ := strings.Cut(contentType, ";")
 	return mediaType + "; charset=" + t.request.Encoding
 }
 
-// parse sets html, unless a step's selectors may be all that reads the page.
-func (t *pageTask) parse(reply *polite.Reply) {
-	if t.html = nil; len(t.plan.Config.Steps) == 0 || mayRefresh(reply) {
-		t.html = t.readHTML(reply)
-	}
-}
-
-// mayRefresh is a cheap test for a page that could redirect by itself. A NUL is a sign of UTF-16.
-func mayRefresh(reply *polite.Reply) bool {
-	return reply.Header.Get("Refresh") != "" || bytes.IndexByte(reply.Body, 0) >= 0 ||
-		bytes.Contains(reply.Body, []byte("efresh")) || bytes.Contains(reply.Body, []byte("EFRESH"))
-}
+func (t *pageTask) parse(reply *polite.Reply) { t.html = t.readHTML(reply) }
 
 // readHTML returns nil for what is not HTML. Its URLs are as the site meant them, secrets included;
 // its text has none.
@@ -82,7 +89,7 @@ func (t *pageTask) readHTML(reply *polite.Reply) *page.Page {
 		return nil
 	}
 	spider := t.plan.Config.Spider
-	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst}
+	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: t.rendered != ""}
 	base := t.program.Reveal(reply.URL)
 	read := page.Read(reply.Body, t.contentType(reply), base, options)
 	read.Title, read.Text = t.program.Mask(read.Title), t.program.Mask(read.Text)
@@ -105,9 +112,6 @@ func (t *pageTask) refresh(reply *polite.Reply) weburl.URL {
 
 // plain returns a page's own title and text.
 func (t *pageTask) plain(reply *polite.Reply) (title, text string) {
-	if t.html == nil {
-		t.html = t.readHTML(reply)
-	}
 	if t.html != nil {
 		return t.html.Title, t.html.Text
 	}

@@ -45,9 +45,14 @@ type Chain struct {
 	// patient is set on a chain that waits for its permits, since it could not go on where it stopped.
 	patient bool
 	// asGET is set once the request has lost its method and body.
-	asGET  bool
-	visits map[weburl.URL]int
-	grant  *grant
+	asGET bool
+	// rendering is set once a browser makes the requests.
+	rendering bool
+	// from is where the next Get starts, and offered is what it adds to the cookies for that site.
+	from    weburl.URL
+	offered []http.Cookie
+	visits  map[weburl.URL]int
+	grant   *grant
 }
 
 // Copy is an earlier response that the caller has.
@@ -68,7 +73,7 @@ type Reply struct {
 
 // Chain returns the chain for a task. The caller sets its Read.
 func (s *Session) Chain(task frontier.Task, request workflow.Request) *Chain {
-	c := &Chain{session: s, task: task, request: request, Hops: task.Hops, visits: map[weburl.URL]int{}}
+	c := &Chain{session: s, task: task, request: request, from: task.Via, Hops: task.Hops, visits: map[weburl.URL]int{}}
 	if task.Hops > 0 {
 		c.Final, c.asGET = task.Via, true
 	}
@@ -89,15 +94,27 @@ func (c *Chain) Side(u weburl.URL) *Chain {
 // Get requests the URL and follows its redirects. An error that is neither a *StopError nor
 // ErrLater is a fault of Trawl's own services, or the end of ctx.
 func (c *Chain) Get(ctx context.Context) (*Reply, error) {
-	reply, err := c.get(ctx, c.task.Via)
+	return c.signedIn(ctx, c.get)
+}
+
+// Restart lets the chain be used again, from its task's own URL.
+func (c *Chain) Restart() {
+	c.from, c.Final, c.Hops, c.asGET = c.task.URL, weburl.URL{}, 0, c.parent != nil
+	c.patient = c.patient || c.Requests > 0
+	clear(c.visits)
+}
+
+// signedIn calls get, and once more after signing in anew if the site did not let the job in.
+func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*Reply, error)) (*Reply, error) {
+	reply, err := get(ctx, c.from)
 	refusal := c.refusal(reply, err)
 	if refusal != nil && c.grant != nil && c.request.Auth != nil {
 		if c.grant, err = c.renew(ctx, refusal); err != nil {
 			return nil, err
 		}
-		c.Final, c.Hops, c.asGET, c.patient = weburl.URL{}, 0, c.parent != nil, true
-		clear(c.visits)
-		reply, err = c.get(ctx, c.task.URL)
+		c.Restart()
+		c.patient = true
+		reply, err = get(ctx, c.from)
 		refusal = c.refusal(reply, err)
 	}
 	if refusal != nil {
@@ -111,7 +128,7 @@ func (c *Chain) Get(ctx context.Context) (*Reply, error) {
 
 // Resumable reports whether a task that is given back can go on from Final, which it does by GET.
 func (c *Chain) Resumable() bool {
-	return c.method() == http.MethodGet
+	return c.method() == http.MethodGet && !c.rendering
 }
 
 // get requests u and whatever it redirects to.

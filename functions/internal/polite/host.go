@@ -64,8 +64,14 @@ func (s *Session) host(ctx context.Context, u weburl.URL) (host, error) {
 	return *s.hosts[u.Host()], nil
 }
 
-// learn updates what is to be reported of a host.
-func (s *Session) learn(name string, update func(*frontier.HostNews)) {
+// Host returns the standing of u's host, as it was when the batch first met it.
+func (s *Session) Host(ctx context.Context, u weburl.URL) (frontier.Host, error) {
+	host, err := s.host(ctx, u)
+	return host.Host, err
+}
+
+// Learn updates what is to be reported of a host.
+func (s *Session) Learn(name string, update func(*frontier.HostNews)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	news := s.news[name]
@@ -75,7 +81,7 @@ func (s *Session) learn(name string, update func(*frontier.HostNews)) {
 
 // holdOff reports that the job is not to ask a host before the given time.
 func (s *Session) holdOff(name string, until time.Time) {
-	s.learn(name, func(news *frontier.HostNews) {
+	s.Learn(name, func(news *frontier.HostNews) {
 		if until.After(news.NotBefore) {
 			news.NotBefore = until
 		}
@@ -84,7 +90,7 @@ func (s *Session) holdOff(name string, until time.Time) {
 
 // rest leaves a host alone, in this batch at once and in every job after the next commit.
 func (s *Session) rest(name string, rest frontier.Rest) {
-	s.learn(name, func(news *frontier.HostNews) {
+	s.Learn(name, func(news *frontier.HostNews) {
 		if host := s.hosts[name]; !rest.Until.Before(host.Rest.Until) {
 			host.Rest, news.Rest = rest, rest
 		}

@@ -30,12 +30,13 @@ type jar struct {
 
 	mu       sync.Mutex
 	restored map[string]bool
-	changed  map[string]frontier.Cookie
+	// all and changed are by identity.
+	all, changed map[string]frontier.Cookie
 }
 
 func newJar() *jar {
 	cookies, _ := cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List}) // never fails
-	return &jar{cookies: cookies, restored: map[string]bool{}, changed: map[string]frontier.Cookie{}}
+	return &jar{cookies: cookies, restored: map[string]bool{}, all: map[string]frontier.Cookie{}, changed: map[string]frontier.Cookie{}}
 }
 
 // restore replays the stored cookies of those sites that it has not restored before.
@@ -43,19 +44,49 @@ func (j *jar) restore(sites []string, stored []frontier.Cookie) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, c := range stored {
-		u, urlErr := weburl.Parse(c.URL)
-		cookie, err := http.ParseSetCookie(c.Header)
-		if j.restored[c.Site] || urlErr != nil || err != nil {
-			continue
+		if !j.restored[c.Site] {
+			j.replay(c)
 		}
-		if cookie.MaxAge > 0 { // it counts from when the cookie was set
-			cookie.Expires, cookie.MaxAge = c.SetAt.Add(time.Duration(min(cookie.MaxAge, 1<<30))*time.Second), 0
-		}
-		j.cookies.SetCookies(u.NetURL(), []*http.Cookie{cookie})
 	}
 	for _, site := range sites {
 		j.restored[site] = true
 	}
+}
+
+// replay sets a stored cookie, unless the jar has a later one in its place.
+func (j *jar) replay(stored frontier.Cookie) {
+	u, cookie, ok := parseStored(stored)
+	if !ok {
+		return
+	}
+	if stored.Identity, ok = identify(u, cookie); ok && !j.all[stored.Identity].SetAt.After(stored.SetAt) {
+		j.cookies.SetCookies(u.NetURL(), []*http.Cookie{cookie})
+		j.all[stored.Identity] = stored
+	}
+}
+
+func parseStored(stored frontier.Cookie) (u weburl.URL, cookie *http.Cookie, ok bool) {
+	u, urlErr := weburl.Parse(stored.URL)
+	cookie, err := http.ParseSetCookie(stored.Header)
+	if urlErr != nil || err != nil {
+		return u, nil, false
+	}
+	if cookie.MaxAge > 0 { // it counts from when the cookie was set
+		cookie.Expires, cookie.MaxAge = stored.SetAt.Add(time.Duration(min(cookie.MaxAge, 1<<30))*time.Second), 0
+	}
+	return u, cookie, true
+}
+
+// ofSite returns a site's cookies, deleted ones included.
+func (j *jar) ofSite(site string) (cookies []frontier.Cookie) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, c := range j.all {
+		if c.Site == site {
+			cookies = append(cookies, c)
+		}
+	}
+	return cookies
 }
 
 // header returns the Cookie header for a request to u.
@@ -82,7 +113,8 @@ func (j *jar) accept(u weburl.URL, header http.Header) {
 		}
 		j.cookies.SetCookies(u.NetURL(), []*http.Cookie{c})
 		if identity, ok := identify(u, c); ok {
-			j.changed[identity] = frontier.Cookie{Site: u.Site(), Identity: identity, URL: u.String(), Header: line, SetAt: time.Now()}
+			j.all[identity] = frontier.Cookie{Site: u.Site(), Identity: identity, URL: u.String(), Header: line, SetAt: time.Now()}
+			j.changed[identity] = j.all[identity]
 		}
 	}
 }
@@ -90,11 +122,15 @@ func (j *jar) accept(u weburl.URL, header http.Header) {
 // identify names the stored cookie that c replaces. It returns false if u may not set c, which
 // must then displace nothing.
 func identify(u weburl.URL, c *http.Cookie) (identity string, ok bool) {
-	domain, folder := strings.ToLower(strings.TrimPrefix(cmp.Or(c.Domain, u.Hostname()), ".")), c.Path
-	if !strings.HasPrefix(folder, "/") {
-		folder = path.Dir(u.Path())
+	domain := strings.ToLower(strings.TrimPrefix(cmp.Or(c.Domain, u.Hostname()), "."))
+	return strings.Join([]string{u.Site(), domain, folderOf(u, c), c.Name}, ";"), strings.HasSuffix("."+u.Hostname(), "."+domain)
+}
+
+func folderOf(u weburl.URL, c *http.Cookie) string {
+	if strings.HasPrefix(c.Path, "/") {
+		return c.Path
 	}
-	return strings.Join([]string{u.Site(), domain, folder, c.Name}, ";"), strings.HasSuffix("."+u.Hostname(), "."+domain)
+	return path.Dir(u.Path())
 }
 
 func (j *jar) takeChanged() []frontier.Cookie {

@@ -51,7 +51,7 @@ func (c *Chain) turn(ctx context.Context, status int, target weburl.URL) error {
 	case c.visits[target] >= maxVisits:
 		return Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
 	case c.Hops > maxRedirects:
-		return Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
+		return tooManyRedirects()
 	case !c.request.FollowRedirects:
 		return Skip(outcome.RedirectNotFollowed, "it redirects to "+target.String()+", and follow_redirects is off")
 	case len(c.body()) > 0 && !c.mayHaveBody(target):
@@ -62,6 +62,10 @@ func (c *Chain) turn(ctx context.Context, status int, target weburl.URL) error {
 		return c.Vet(ctx, target)
 	}
 	return nil
+}
+
+func tooManyRedirects() *StopError {
+	return Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
 }
 
 func (c *Chain) mayHaveBody(u weburl.URL) bool {

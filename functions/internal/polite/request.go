@@ -34,15 +34,12 @@ func (c *Chain) header(u weburl.URL) http.Header {
 	header := http.Header{"User-Agent": {c.session.userAgent}}
 	maps.Copy(header, c.request.Header)
 	if c.session.program.Configured(u) {
-		maps.Copy(header, c.request.Private)
-		if c.grant != nil && c.grant.token != "" {
-			header.Set("Authorization", "Bearer "+c.grant.token)
-		}
+		maps.Copy(header, c.private())
 	}
 	if c.asGET {
 		header.Del("Content-Type")
 	}
-	if cookies := mergeCookies(header.Get("Cookie"), c.jar().header(u)); cookies != "" {
+	if cookies := mergeCookies(mergeCookies(c.gateCookies(u), header.Get("Cookie")), c.jar().header(u)); cookies != "" {
 		header.Set("Cookie", cookies)
 	}
 	if c.conditional(u) {
@@ -55,6 +52,14 @@ func (c *Chain) header(u weburl.URL) http.Header {
 	return header
 }
 
+// private returns the headers that only a configured origin may see.
+func (c *Chain) private() http.Header {
+	if c.grant != nil && c.grant.token != "" {
+		return with(c.request.Private, "Authorization", "Bearer "+c.grant.token)
+	}
+	return c.request.Private
+}
+
 func (c *Chain) jar() *jar {
 	if c.grant != nil && c.grant.jar != nil {
 		return c.grant.jar
@@ -62,17 +67,19 @@ func (c *Chain) jar() *jar {
 	return c.session.jar
 }
 
-// mergeCookies joins two Cookie headers. A cookie that the site has set replaces a configured one.
+// mergeCookies joins two Cookie headers. A cookie in the second replaces its namesake in the first.
 func mergeCookies(configured, set string) string {
 	if configured == "" || set == "" {
 		return configured + set
 	}
 	kept := slices.DeleteFunc(strings.Split(configured, "; "), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return strings.Contains("; "+set, "; "+name+"=")
+		return hasCookie(set, name)
 	})
 	return strings.Join(append(kept, set), "; ")
 }
+
+func hasCookie(header, name string) bool { return strings.Contains("; "+header, "; "+name+"=") }
 
 // scrub takes out of a response's header any secret that the site has echoed.
 func (c *Chain) scrub(header http.Header) {

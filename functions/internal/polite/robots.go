@@ -35,7 +35,7 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 		return 0, err
 	}
 	if delay := rules.CrawlDelay(); delay > 0 {
-		c.session.learn(u.Host(), func(news *frontier.HostNews) { news.CrawlDelay = delay })
+		c.session.Learn(u.Host(), func(news *frontier.HostNews) { news.CrawlDelay = delay })
 	}
 	if allowed, rule := rules.Allows(c.session.program.Reveal(u).Target()); !allowed {
 		detail := fmt.Sprintf("robots.txt says %q", rule)

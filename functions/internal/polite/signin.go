@@ -48,6 +48,14 @@ type account struct {
 	failedUntil time.Time
 }
 
+// signInFor gets the chain its grant, if a request for u needs one.
+func (c *Chain) signInFor(ctx context.Context, u weburl.URL) (err error) {
+	if c.request.Auth != nil && c.grant == nil && c.session.program.Configured(u) {
+		c.grant, err = c.renew(ctx, nil)
+	}
+	return err
+}
+
 // renew returns the job's grant, and signs in if there is none but the chain's own, which met refusal.
 func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 	auth := c.request.Auth

@@ -25,20 +25,36 @@ func (c *Chain) permitDeadline(interval time.Duration) time.Time {
 	switch {
 	case c.patient || c.forRobots && c.Hops > 0:
 		return time.Now().Add(min(longPatience+2*interval, frontier.MaxWait))
-	case c.forRobots || c.Hops > c.task.Hops:
+	case c.forRobots || c.rendering || c.Hops > c.task.Hops: // a tab has had a wait of its own
 		return time.Now().Add(patience)
 	}
 	return c.session.startBy
 }
 
-// hop makes the request for u. A patient chain sits out a short wait. For a long one it gives the
-// task back until then, since the frontier knows only of the task's own host.
+// hop makes the request for u.
 func (c *Chain) hop(ctx context.Context, u weburl.URL) (*Reply, error) {
+	return patiently(ctx, c, func() (*Reply, error) { return c.attempt(ctx, u) })
+}
+
+// leave waits until robots.txt and the host allow a request for u that another will make.
+func (c *Chain) leave(ctx context.Context, u weburl.URL) (*trip, error) {
+	return patiently(ctx, c, func() (*trip, error) {
+		crawlDelay, err := c.checkRobots(ctx, u)
+		if err != nil {
+			return nil, err
+		}
+		return c.depart(ctx, u, crawlDelay)
+	})
+}
+
+// patiently tries again after a short wait for a host, if the chain is patient. For a long one it
+// gives the task back until then, since the frontier knows only of the task's own host.
+func patiently[T any](ctx context.Context, c *Chain, try func() (*T, error)) (*T, error) {
 	for {
-		reply, err := c.attempt(ctx, u)
+		got, err := try()
 		later, ok := errors.AsType[laterError](err)
 		if !ok || !c.patient {
-			return reply, err
+			return got, err
 		}
 		if wait := time.Until(later.until); later.until.IsZero() || wait > longPatience {
 			return nil, &StopError{State: outcome.Open, NotBefore: later.until}

@@ -26,6 +26,8 @@ type run struct {
 	worker Worker
 	// held is the batch's part of Runner.room.
 	held int
+	// stopping ends when the process is told to stop. No task begins after that.
+	stopping context.Context
 
 	results chan Done
 	waiting atomic.Int32
@@ -35,37 +37,61 @@ type run struct {
 // run does the batch's tasks until they are done or told to stop. Either way, every one is
 // committed or given back, unless there is an error.
 func (r *run) run(ctx context.Context) error {
-	work, stop := context.WithCancel(ctx)
+	work, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer r.keeper.keep(r.batch, stop)()
 	defer r.working.Wait()
 	defer stop()
+	r.stopping = ctx
+	r.working.Go(func() { r.drain(work, stop) })
 
 	r.worker = r.begin(work, r.batch)
 	r.results = make(chan Done)
-	r.waiting.Store(int32(len(r.batch.Tasks)))
-	for _, line := range lines(r.batch.Tasks) {
-		r.working.Go(func() { r.start(work, line) })
-	}
-
+	left := r.add(work, r.batch.Tasks)
 	var err error
-	for left := len(r.batch.Tasks); left > 0; {
+	for left > 0 {
 		g := r.gather(left)
-		left -= len(g.done)
 		if err == nil {
 			if err = r.send(ctx, g); err != nil {
 				stop()
 			}
 		}
-		r.free(len(g.done))
+		joined := r.batch.Joined()
 		for _, done := range g.done {
 			done.hold.Release()
+			if done.Settled != nil {
+				done.Settled(joined)
+			}
 		}
+		left += r.add(work, joined) - len(g.done)
+		r.free(len(g.done) - len(joined))
 	}
 	return err
 }
 
+// drain ends work a while after the process is told to stop.
+func (r *run) drain(work context.Context, stop func()) {
+	select {
+	case <-r.stopping.Done():
+	case <-work.Done():
+	}
+	select {
+	case <-time.After(r.options.Drain):
+		stop()
+	case <-work.Done():
+	}
+}
+
+// add starts tasks, and returns how many.
+func (r *run) add(ctx context.Context, tasks []frontier.Task) int {
+	r.waiting.Add(int32(len(tasks)))
+	for _, line := range lines(tasks) {
+		r.working.Go(func() { r.start(ctx, line) })
+	}
+	return len(tasks)
+}
+
 func (r *run) free(tasks int) {
-	tasks = min(tasks, r.held)
+	tasks = max(min(tasks, r.held), 0)
 	r.held -= tasks
 	r.room.Release(int64(tasks))
 }
@@ -105,6 +131,9 @@ func (r *run) start(ctx context.Context, line []frontier.Task) {
 
 // work turns a panic into the failure of one URL.
 func (r *run) work(ctx context.Context, task frontier.Task, started func()) (done Done) {
+	if r.stopping.Err() != nil {
+		ctx = r.stopping
+	}
 	hold := r.budget.Hold()
 	defer func() {
 		if cause := recover(); cause != nil {

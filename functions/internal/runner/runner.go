@@ -4,6 +4,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -43,6 +44,9 @@ type Done struct {
 	frontier.Result
 	// Raw is the WARC record of Result.Response, unless that is already in the archive.
 	Raw []byte
+	// Settled, if set, is called once the result has been sent, well or not, with the tasks that
+	// joined the batch through it or its group. Each of those is then given to Work.
+	Settled func(joined []frontier.Task)
 
 	hold *budget.Hold
 }
@@ -50,12 +54,23 @@ type Done struct {
 // Begin makes the Worker for a batch.
 type Begin func(context.Context, *frontier.Batch) Worker
 
+// Options are for a worker whose tasks are heavier than a function's.
+type Options struct {
+	// Room is the most tasks to hold at once; zero is as many as a function can.
+	Room int
+	// Admit, if set, may leave a batch to another process by returning an error.
+	Admit func(context.Context) error
+	// Drain is how long the tasks that have begun may go on after Handle's context has ended.
+	Drain time.Duration
+}
+
 // Runner runs batches. It is safe for concurrent use.
 type Runner struct {
 	frontier *frontier.Frontier
 	archive  archive.Archive
 	begin    Begin
 	log      *slog.Logger
+	options  Options
 
 	room    *semaphore.Weighted
 	commits chan struct{}
@@ -66,10 +81,11 @@ type Runner struct {
 }
 
 // New returns a runner.
-func New(f *frontier.Frontier, a archive.Archive, begin Begin, log *slog.Logger) *Runner {
+func New(f *frontier.Frontier, a archive.Archive, begin Begin, options Options, log *slog.Logger) *Runner {
+	options.Room = cmp.Or(options.Room, maxTasks)
 	return &Runner{
-		frontier: f, archive: a, begin: begin, log: log,
-		room:    semaphore.NewWeighted(maxTasks),
+		frontier: f, archive: a, begin: begin, log: log, options: options,
+		room:    semaphore.NewWeighted(int64(options.Room)),
 		commits: make(chan struct{}, maxCommits),
 		budget:  budget.New(),
 		keeper:  keeper{frontier: f, log: log},
@@ -90,11 +106,17 @@ func (r *Runner) Handle(ctx context.Context, message []byte) error {
 	}
 	wait, cancel := context.WithTimeout(ctx, roomWithin)
 	defer cancel()
-	if r.room.Acquire(wait, int64(ticket.Tasks)) != nil {
+	run := &run{Runner: r, held: min(ticket.Tasks, r.options.Room)}
+	if r.room.Acquire(wait, int64(run.held)) != nil {
 		return errBusy
 	}
-	run := &run{Runner: r, held: ticket.Tasks}
 	defer func() { run.free(run.held) }()
+	if admit := r.options.Admit; admit != nil {
+		if err := admit(ctx); err != nil {
+			<-wait.Done() // or the queue would bring it straight back
+			return err
+		}
+	}
 
 	// A claim that is cut off may yet have succeeded, and would then count as a lost worker.
 	claim, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)

@@ -91,7 +91,7 @@ func newBench(t *testing.T, paths ...string) *bench {
 // handle runs the batch, and returns the outcomes by URL.
 func (b *bench) handle(ctx context.Context, put func() error) map[string]frontier.Outcome {
 	begin := func(context.Context, *frontier.Batch) runner.Worker { return worker{} }
-	require.NoError(b, runner.New(b.frontier, fakeArchive{put: put}, begin, b.log).Handle(ctx, b.ticket))
+	require.NoError(b, runner.New(b.frontier, fakeArchive{put: put}, begin, runner.Options{}, b.log).Handle(ctx, b.ticket))
 	outcomes, err := b.frontier.Outcomes(b.Context(), b.job, frontier.OutcomeFilter{Limit: 10})
 	require.NoError(b, err)
 	byURL := map[string]frontier.Outcome{}

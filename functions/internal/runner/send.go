@@ -33,10 +33,12 @@ const (
 type group struct {
 	done  []Done
 	bytes int
+	// urgent is set if a worker waits to hear of the commit.
+	urgent bool
 }
 
 func (g *group) add(done Done) {
-	g.done = append(g.done, done)
+	g.done, g.urgent = append(g.done, done), g.urgent || done.Settled != nil
 	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
 	for _, item := range done.Items {
 		g.bytes += len(item.Content) + len(item.Metadata) + len(item.Documents)
@@ -44,7 +46,7 @@ func (g *group) add(done Done) {
 }
 
 func (g *group) full() bool {
-	return len(g.done) >= maxGroup || g.bytes >= maxGroupBytes
+	return g.urgent || len(g.done) >= maxGroup || g.bytes >= maxGroupBytes
 }
 
 // send archives a group's responses and then commits it, so no record ever points at nothing.

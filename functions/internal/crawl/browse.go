@@ -1,0 +1,218 @@
+package crawl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// challengeWait is how long a page that tests the browser is given to let it through.
+const challengeWait = 10 * time.Second
+
+// browsing is a task's work in a tab.
+type browsing struct {
+	*pageTask
+	*polite.Pilot
+	render.Tab
+	// given are the cookies that the tab began with, and passed is set once it has confirmed a gate.
+	given  []render.Cookie
+	passed bool
+}
+
+// inBrowser gets the page in a tab, which stays open until the task ends.
+func (t *pageTask) inBrowser(ctx context.Context) (*polite.Reply, error) {
+	if t.browser == nil {
+		return nil, escalateError{outcome.Rendered}
+	}
+	host, err := t.Host(ctx, t.task.URL)
+	if err != nil {
+		return nil, err
+	}
+	if wait := time.Until(host.NoBrowserUntil); wait > 0 {
+		return nil, polite.Fail(outcome.BrowserCrashed, fmt.Sprintf("the pages of %s keep crashing the browser, so none is rendered for another %s", t.task.URL.Host(), wait.Round(time.Second)))
+	}
+	t.inTab = true
+	reply, err := t.chain.Render(ctx, func(ctx context.Context, pilot *polite.Pilot) (*polite.Reply, error) {
+		return (&browsing{pageTask: t, Pilot: pilot}).run(ctx)
+	})
+	lost, _ := errors.AsType[*render.Error](err)
+	t.Learn(t.task.URL.Host(), func(news *frontier.HostNews) {
+		if err == nil {
+			news.Rendered, news.Crashes = true, 0
+		} else if lost != nil && lost.Loss == render.Crashed {
+			news.Crashes++
+		}
+	})
+	if err != nil {
+		t.closeTab()
+	}
+	return reply, err
+}
+
+func (t *pageTask) closeTab() {
+	if t.tab != nil {
+		t.tab.Close()
+		t.tab, t.shown = nil, nil
+	}
+}
+
+func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {
+	clicks := b.request.Render.Clicks
+	if b.shown != nil { // the page before this one is still in the tab
+		b.Tab, b.Last, b.given, b.shown, clicks = b.tab, b.shown, b.chain.Cookies(), nil, 1
+		b.Steer(b.Pilot)
+	} else if reply, err = b.arrive(ctx); err != nil || b.Taken {
+		return reply, err
+	}
+	for range clicks {
+		if err := b.turn(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if reply == nil || clicks > 0 {
+		if reply, err = b.look(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return reply, b.finish(ctx, reply)
+}
+
+// arrive loads the task's URL, gets past what stands before its page, and does the step's actions.
+// It returns the page if it has read it as it now stands.
+func (b *browsing) arrive(ctx context.Context) (*polite.Reply, error) {
+	if err := b.Do(ctx, func() error { return b.open(ctx) }); err != nil {
+		return nil, err
+	}
+	reply, err := b.look(ctx)
+	if failedAs(err, outcome.Challenged) {
+		reply, err = b.sitOut(ctx, err)
+	}
+	if failedAs(err, outcome.Gated) && b.request.Gates != nil {
+		reply, err = b.confirm(ctx, err)
+	}
+	r := b.request.Render
+	// A step's own actions may be what passes a gate.
+	if b.Taken || len(r.Actions) == 0 && r.Scroll == nil || err != nil && !failedAs(err, outcome.Gated) {
+		return reply, err
+	}
+	for _, action := range r.Actions {
+		if r.TypesSecret && b.program.Scrub(action.Value) != action.Value && !b.program.Configured(b.Last.URL) {
+			return nil, polite.Fail(outcome.ActionFailed, "an action would type an ENV value at "+b.Last.URL.Origin()+", which is not an origin that the config names")
+		}
+		if err := b.Handle(ctx, func() error { return b.Act(ctx, action) }); err != nil || b.Taken {
+			return nil, err
+		}
+	}
+	return nil, b.scroll(ctx)
+}
+
+func (b *browsing) open(ctx context.Context) (err error) {
+	b.closeTab()
+	if err := b.browser.Check(ctx); err != nil {
+		return err
+	}
+	if b.tab, err = b.browser.Open(ctx, b.chain.Profile()); err != nil {
+		return err
+	}
+	b.Tab, b.given = b.tab, b.chain.Cookies()
+	b.Steer(b.Pilot)
+	if len(b.given) > 0 {
+		if err := b.SetCookies(ctx, b.given); err != nil {
+			return err
+		}
+	}
+	return b.Load(ctx, b.chain.Visit())
+}
+
+// look reads what the tab has come to.
+func (b *browsing) look(ctx context.Context) (reply *polite.Reply, err error) {
+	if reply = b.Last; !b.Taken {
+		var view render.View
+		if err := b.Do(ctx, func() (err error) { view, err = b.View(ctx); return err }); err != nil {
+			return nil, err
+		}
+		reply = b.Show(view)
+		if err := b.hold.Reserve(ctx, int64(len(reply.Body))); err != nil {
+			return nil, err
+		}
+		b.source, b.kind, b.download, b.rendered = outcome.Fetched, page.HTML, false, outcome.Rendered
+	}
+	b.parse(reply)
+	if err = b.inspect(reply); b.Refusal != nil && !failedAs(err, outcome.Challenged) {
+		return nil, b.Refusal
+	}
+	return reply, err
+}
+
+// sitOut waits for a challenge that passes any real browser. It solves nothing.
+func (b *browsing) sitOut(ctx context.Context, challenge error) (*polite.Reply, error) {
+	var moved bool
+	if err := b.Do(ctx, func() (err error) { moved, err = b.AwaitNavigation(ctx, challengeWait); return err }); err != nil {
+		return nil, err
+	} else if !moved {
+		return nil, challenge
+	}
+	return b.look(ctx)
+}
+
+// confirm passes a gate, and loads the page again unless the site has led back to it.
+func (b *browsing) confirm(ctx context.Context, gate error) (*polite.Reply, error) {
+	if err := b.Handle(ctx, func() (err error) { b.passed, err = b.PassGate(ctx, b.request.Gates.Birth); return err }); err != nil {
+		return nil, err
+	} else if !b.passed {
+		return nil, gate
+	}
+	if reply, err := b.look(ctx); err == nil && reply.URL == b.task.URL && b.lacking == "" {
+		return reply, nil
+	}
+	if err := b.Reload(ctx, func() error { return b.Load(ctx, b.chain.Visit()) }); err != nil {
+		return nil, err
+	}
+	return b.look(ctx)
+}
+
+func (b *browsing) scroll(ctx context.Context) error {
+	scroll := b.request.Render.Scroll
+	if scroll == nil {
+		return nil
+	}
+	return b.Handle(ctx, func() (err error) { b.unscrolled, err = b.Scroll(ctx, *scroll); return err })
+}
+
+func (b *browsing) turn(ctx context.Context) error {
+	r := b.request.Render
+	var clicked bool
+	if err := b.Click(ctx, func() (err error) { clicked, err = b.Turn(ctx, r.WaitAfterClick); return err }); err != nil {
+		return err
+	} else if !clicked {
+		return &polite.StopError{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: fmt.Sprintf("%q was not there to be clicked, on the way to page %d of the list", r.Next, r.Clicks+1)}
+	}
+	return b.scroll(ctx)
+}
+
+// finish takes from the tab what outlasts it: its cookies, and a picture if one is asked for.
+func (b *browsing) finish(ctx context.Context, reply *polite.Reply) error {
+	b.shown = reply
+	err := b.Do(ctx, func() error {
+		held, err := b.Cookies(ctx)
+		if err != nil {
+			return err
+		}
+		b.chain.KeepCookies(b.given, held)
+		if shot := b.request.Render.Screenshot; shot != nil && !b.Taken {
+			b.picture, err = b.Screenshot(ctx, shot.FullPage)
+		}
+		return err
+	})
+	if err == nil && b.passed {
+		return b.chain.KeepPass(ctx)
+	}
+	return err
+}

@@ -1,0 +1,57 @@
+package polite
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// gateCookies returns what the chain shows to a gate at u, as a Cookie header. Configured cookies
+// go to the task's own site, and only to a configured origin if they hold a secret.
+func (c *Chain) gateCookies(u weburl.URL) string {
+	gates, program := c.request.Gates, c.session.program
+	if gates == nil || u.Site() != c.task.URL.Site() && !program.Configured(u) {
+		return ""
+	}
+	var pairs []string
+	for _, cookie := range c.offered {
+		pairs = append(pairs, cookie.Name+"="+cookie.Value)
+	}
+	if program.Configured(u) || program.Scrub(gates.Cookie) == gates.Cookie {
+		return mergeCookies(strings.Join(pairs, "; "), gates.Cookie)
+	}
+	return strings.Join(pairs, "; ")
+}
+
+// Offer adds cookies to the chain's requests to its task's site, in place of those offered before.
+// The site's own and the configured ones win over them.
+func (c *Chain) Offer(cookies []http.Cookie) { c.offered = cookies }
+
+// KeepPass is for a chain that has got past a gate. It makes what it offered the job's cookies,
+// and shares the site's cookies with the job's other workers.
+func (c *Chain) KeepPass(ctx context.Context) error {
+	u, jar := c.task.URL, c.session.jar
+	held := mergeCookies(c.request.Gates.Cookie, jar.header(u))
+	for _, cookie := range c.offered {
+		if !hasCookie(held, cookie.Name) {
+			jar.accept(u, http.Header{"Set-Cookie": {cookie.Name + "=" + cookie.Value + "; Path=/"}})
+		}
+	}
+	c.offered = nil
+	return c.session.frontier.KeepPass(ctx, c.session.plan, u.Site(), jar.ofSite(u.Site()))
+}
+
+// TakePass adopts the cookies with which the job last got past this site's gate, and reports
+// whether it ever has.
+func (c *Chain) TakePass(ctx context.Context) (bool, error) {
+	cookies, err := c.session.frontier.Pass(ctx, c.session.plan, c.task.URL.Site())
+	jar := c.jar()
+	jar.mu.Lock()
+	defer jar.mu.Unlock()
+	for _, cookie := range cookies {
+		jar.replay(cookie)
+	}
+	return len(cookies) > 0, err
+}

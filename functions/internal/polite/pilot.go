@@ -1,0 +1,202 @@
+package polite
+
+import (
+	"context"
+	"errors"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Pilot holds a tab's navigations to the rules of its chain. A page keeps its permit until it has
+// loaded, so a host's concurrency also bounds what its pages load in turn.
+type Pilot struct {
+	chain *Chain
+	// Last is the response that the tab shows or, if Taken, the one that the chain's Read took.
+	Last  *Reply
+	Taken bool
+	// Refusal is set while the tab shows an error page that may be a challenge, and pass by itself.
+	Refusal *StopError
+
+	trip *trip
+	// prepaid is set while no request has been made on the trip.
+	prepaid bool
+	// expected is set if the next departure is asked for, and so no redirect. roaming is set once
+	// the page is being handled, after which a redirect leads to no other page's content.
+	expected, roaming bool
+}
+
+// Render is Get for a page that a browser is to show. load brings the tab to that page.
+func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (*Reply, error)) (*Reply, error) {
+	c.rendering, c.Copy = true, nil
+	c.Restart()
+	return c.signedIn(ctx, func(ctx context.Context, u weburl.URL) (*Reply, error) {
+		// robots.txt comes first, so that no tab waits for it, or is opened for nothing.
+		if _, err := c.checkRobots(ctx, u); err != nil {
+			return nil, err
+		}
+		if err := c.signInFor(ctx, u); err != nil {
+			return nil, err
+		}
+		return load(ctx, &Pilot{chain: c, expected: true})
+	})
+}
+
+// Do runs one step of the tab's work, and then gives back the permit that it took, if any.
+func (p *Pilot) Do(ctx context.Context, step func() error) (err error) {
+	defer func() {
+		if p.trip != nil {
+			if err == nil && p.Refusal != nil {
+				p.land(ctx, Challenged(""))
+			} else {
+				p.land(ctx, err)
+			}
+		}
+	}()
+	err = step()
+	if failure, ok := errors.AsType[*render.Error](err); ok && failure.Loss == 0 {
+		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry}
+	}
+	return err
+}
+
+// Handle is Do for a step that may navigate on purpose, such as an action.
+func (p *Pilot) Handle(ctx context.Context, step func() error) error {
+	p.expected, p.roaming = true, true
+	return p.Do(ctx, step)
+}
+
+// Click is Handle for a step that asks the site for another page, by navigation or by script. It
+// takes a permit either way.
+func (p *Pilot) Click(ctx context.Context, step func() error) (err error) {
+	if p.trip, err = p.chain.leave(ctx, p.Last.URL); err != nil {
+		return err
+	}
+	p.prepaid, p.chain.patient = true, true
+	return p.Handle(ctx, step)
+}
+
+// Reload is Do for loading the task's URL again.
+func (p *Pilot) Reload(ctx context.Context, step func() error) error {
+	p.chain.Restart()
+	p.expected, p.roaming = true, false
+	return p.Do(ctx, step)
+}
+
+func (p *Pilot) land(ctx context.Context, err error) {
+	if stop, ok := errors.AsType[*StopError](err); ok && stop.Reason == outcome.ActionFailed {
+		err = nil // the host has answered
+	}
+	p.trip.end(ctx, err)
+	p.trip, p.prepaid = nil, false
+}
+
+// Depart implements render.Pilot.
+func (p *Pilot) Depart(ctx context.Context, wire weburl.URL) (err error) {
+	c := p.chain
+	u := c.session.program.Adopt(wire)
+	prepaid := p.prepaid && p.trip.url.Host() == u.Host()
+	if p.trip != nil && !prepaid {
+		p.land(ctx, nil)
+	}
+	if err := p.turn(ctx, u); err != nil {
+		return err
+	}
+	c.visits[u]++
+	if prepaid {
+		p.prepaid, p.trip.url = false, u
+		_, err = c.checkRobots(ctx, u)
+	} else {
+		p.trip, err = c.leave(ctx, u)
+	}
+	// From here on the tab holds what a task that was given back would lose.
+	c.patient, c.Status = true, 0
+	return err
+}
+
+// turn counts a departure that nobody asked for as a redirect. A challenge's own are none.
+func (p *Pilot) turn(ctx context.Context, u weburl.URL) error {
+	c := p.chain
+	switch {
+	case p.expected:
+		p.expected, c.Hops = false, 0
+		clear(c.visits)
+	case p.Last == nil: // the browser asks again for what it has had no answer to
+	case p.roaming || p.Refusal != nil:
+		if c.Hops++; c.Hops > maxRedirects {
+			return tooManyRedirects()
+		}
+	default:
+		return c.turn(ctx, p.Last.Status, u)
+	}
+	return nil
+}
+
+// Arrive implements render.Pilot.
+func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err error) {
+	c := p.chain
+	u := c.task.URL
+	if p.trip != nil {
+		u = p.trip.url
+	}
+	c.Status, p.Refusal = r.Status, nil
+	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
+	switch {
+	case c.refuses(r.Status, u):
+		stop := c.statusError(r.Status, r.Header)
+		if !c.mayChallenge(r.Status, r.Header) || !shows(r.Header) {
+			return false, stop
+		}
+		p.Refusal = stop
+		return true, nil
+	case isRedirect(r.Status):
+		_, err := c.next(p.Last)
+		return err == nil, err
+	case r.Status != http.StatusNoContent && shows(r.Header):
+		c.scrub(r.Header)
+		return true, nil
+	}
+	response := fetch.Received(ctx, r.Status, r.Header, r.Body)
+	defer response.Close()
+	c.jar().accept(u, response.Header)
+	p.Taken = true
+	p.Last, err = c.receive(ctx, u, response)
+	return false, err
+}
+
+// shows reports whether a browser would show a response as a page. It finds out for itself what
+// one of no stated type is.
+func shows(header http.Header) bool {
+	contentType := header.Get("Content-Type")
+	disposition, _, _ := mime.ParseMediaType(header.Get("Content-Disposition"))
+	return !strings.EqualFold(disposition, "attachment") && (contentType == "" || !page.NeedsSniff(contentType) && page.Sniff(contentType, nil) == page.HTML)
+}
+
+// Show returns the reply for what the tab shows.
+func (p *Pilot) Show(view render.View) *Reply {
+	c, reply := p.chain, *p.Last
+	reply.URL, reply.Body, reply.Header = c.session.program.Adopt(view.URL), view.HTML, Rewritten(reply.Header)
+	if c.Status, c.Final = reply.Status, reply.URL; reply.URL == c.task.URL {
+		c.Final, c.Hops = weburl.URL{}, 0
+	} else {
+		c.Hops = max(c.Hops, 1)
+	}
+	return &reply
+}
+
+// Rewritten returns a response's header for a body that a browser made of it. That body can change
+// while the response does not, so the validators go too.
+func Rewritten(header http.Header) http.Header {
+	header = with(header, "Content-Type", "text/html; charset=utf-8")
+	for _, name := range []string{"Content-Encoding", "Content-Length", "Transfer-Encoding", "ETag", "Last-Modified", "Refresh"} {
+		header.Del(name)
+	}
+	return header
+}

@@ -1,0 +1,110 @@
+package polite
+
+import (
+	"cmp"
+	"net"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Cookies returns what the tab is to hold before it loads: the configured cookies, and over them
+// those that the site has given the job.
+func (c *Chain) Cookies() []render.Cookie {
+	held := c.jar().forBrowser(c.task.URL.Site())
+	return append(slices.DeleteFunc(c.configuredCookies(), func(cookie render.Cookie) bool {
+		return slices.ContainsFunc(held, func(h render.Cookie) bool { return h.Name == cookie.Name && !expired(h) })
+	}), held...)
+}
+
+func (c *Chain) configuredCookies() (cookies []render.Cookie) {
+	u := c.task.URL
+	header, configured := c.gateCookies(u), c.session.program.Configured(u)
+	if configured {
+		header = mergeCookies(header, c.request.Private.Get("Cookie"))
+	}
+	for pair := range strings.SplitSeq(header, "; ") {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			cookies = append(cookies, render.Cookie{Name: name, Value: value, Domain: u.Hostname(), Path: "/"})
+		}
+	}
+	for _, own := range c.request.Render.Cookies {
+		if own.Domain != "" || configured {
+			cookies = append(cookies, render.Cookie{Name: own.Name, Value: own.Value, Domain: cmp.Or(own.Domain, u.Hostname()), Path: cmp.Or(own.Path, "/")})
+		}
+	}
+	return cookies
+}
+
+// KeepCookies makes the job's own those that the tab now holds for the task's site, and forgets
+// those of given that it has dropped. The configured ones may be secret, and are never stored.
+func (c *Chain) KeepCookies(given, held []render.Cookie) {
+	site, configured := c.task.URL.Site(), c.configuredCookies()
+	keep := func(cookie render.Cookie) {
+		if u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, ".")); err == nil && u.Site() == site &&
+			!slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value }) {
+			c.jar().accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
+		}
+	}
+	for _, cookie := range held {
+		if !slices.ContainsFunc(given, func(was render.Cookie) bool { return sameCookie(was, cookie) && was.Value == cookie.Value }) {
+			keep(cookie)
+		}
+	}
+	for _, cookie := range given {
+		if !expired(cookie) && !slices.ContainsFunc(held, func(is render.Cookie) bool { return sameCookie(is, cookie) }) {
+			cookie.Expires = time.Unix(1, 0)
+			keep(cookie)
+		}
+	}
+}
+
+func sameCookie(a, b render.Cookie) bool {
+	return a.Name == b.Name && a.Domain == b.Domain && a.Path == b.Path
+}
+
+func expired(c render.Cookie) bool { return !c.Expires.IsZero() && c.Expires.Before(time.Now()) }
+
+// setCookie returns the header that would set a browser's cookie. net/http's would alter its value.
+func setCookie(c render.Cookie) string {
+	parts := []string{c.Name + "=" + c.Value, "Path=" + c.Path}
+	if strings.HasPrefix(c.Domain, ".") {
+		parts = append(parts, "Domain="+c.Domain)
+	}
+	if !c.Expires.IsZero() {
+		parts = append(parts, "Expires="+c.Expires.UTC().Format(http.TimeFormat))
+	}
+	if c.Secure {
+		parts = append(parts, "Secure")
+	}
+	if c.HTTPOnly {
+		parts = append(parts, "HttpOnly")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// forBrowser returns a site's cookies as a browser holds them. A deleted one has expired.
+func (j *jar) forBrowser(site string) (cookies []render.Cookie) {
+	for _, stored := range j.ofSite(site) {
+		u, c, ok := parseStored(stored)
+		if !ok {
+			continue
+		}
+		cookie := render.Cookie{Name: c.Name, Value: c.Value, Domain: u.Hostname(), Path: folderOf(u, c), Expires: c.Expires, Secure: c.Secure, HTTPOnly: c.HttpOnly}
+		if c.Quoted {
+			cookie.Value = `"` + c.Value + `"`
+		}
+		if c.Domain != "" && net.ParseIP(strings.Trim(u.Hostname(), "[]")) == nil {
+			cookie.Domain = "." + strings.TrimPrefix(strings.ToLower(c.Domain), ".")
+		}
+		if c.MaxAge < 0 {
+			cookie.Expires = time.Unix(1, 0)
+		}
+		cookies = append(cookies, cookie)
+	}
+	return cookies
+}

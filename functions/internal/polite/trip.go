@@ -1,0 +1,80 @@
+package polite
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// trip is one request's hold on its host's permit.
+type trip struct {
+	chain  *Chain
+	url    weburl.URL
+	permit *frontier.Permit
+	began  time.Time
+	// named is set if the address guard is lifted for the host.
+	named bool
+}
+
+// depart waits for the permit to request u. The caller must end the trip.
+func (c *Chain) depart(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (*trip, error) {
+	host, err := c.session.host(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	req := frontier.PermitRequest{Host: u.Host(), Limits: host.Limits.WithCrawlDelay(crawlDelay), Busy: host.busy}
+	req.Deadline = c.permitDeadline(req.Limits.Interval)
+	permit, err := c.session.permit(ctx, req, host.Rest)
+	if err != nil {
+		return nil, err
+	}
+	if c.Started != nil {
+		c.Started()
+	}
+	for chain := c; chain != nil; chain = chain.parent {
+		if u.Host() == chain.task.Via.Host() {
+			chain.Requests++
+		}
+	}
+	return &trip{chain: c, url: u, permit: permit, began: time.Now(), named: host.Named}, nil
+}
+
+// end hands the permit back, and notes for the frontier how the host is doing. err is how the
+// request ended.
+func (t *trip) end(ctx context.Context, err error) {
+	c, verdict, took := t.chain, judge(err), time.Since(t.began)
+	s, breaker := c.session, t.permit.Release(verdict)
+	s.Learn(t.url.Host(), func(news *frontier.HostNews) {
+		news.Latency = (cmp.Or(news.Latency, took)*3 + took) / 4
+	})
+	if breaker.Rest > 0 {
+		rest := frontier.Rest{Until: time.Now().Add(breaker.Rest), Cause: "it keeps failing"}
+		if verdict.RetryAfter > 0 {
+			rest.Cause = "it sent Retry-After"
+		}
+		s.rest(t.url.Host(), rest)
+	}
+	c.Outage = breaker.Open && verdict.Health == frontier.Troubled
+	// A run of 500s may be one broken section of a site that is otherwise well.
+	if c.Outage && breaker.Down && c.Status != http.StatusInternalServerError && !c.forRobots {
+		s.giveUp(ctx, t.url)
+	}
+}
+
+// judge says what a request's end shows of its host.
+func judge(err error) frontier.Verdict {
+	stop, stopped := errors.AsType[*StopError](err)
+	switch {
+	case err != nil && !stopped, stopped && (stop.Reason == outcome.Challenged || stop.Reason == outcome.ProviderError):
+		return frontier.Verdict{}
+	case err == nil || !stop.Retry && stop.NotBefore.IsZero() && !stop.Reason.Passing():
+		return frontier.Verdict{Health: frontier.Well}
+	}
+	return frontier.Verdict{Health: frontier.Troubled, RetryAfter: max(time.Until(stop.NotBefore), 0)}
+}
