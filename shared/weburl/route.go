@@ -64,8 +64,8 @@ func routeOf(ref string) string {
 			route = append(route, c)
 		}
 	}
-	if strings.HasPrefix("#!/", string(route)) || string(route) == "#/" {
-		return ""
+	if s := string(route); s != "#/" && s != "#!" && s != "#!/" {
+		return s
 	}
-	return string(route)
+	return ""
 }
