@@ -85,6 +85,7 @@ func (b *body) fill() error {
 	if !chunk.EOF {
 		return nil
 	}
+	// Chromium ends a broken stream as it does a whole one, so only a promised length can tell.
 	promised, err := strconv.ParseInt(b.header.Get("Content-Length"), 10, 64)
 	if err == nil && b.header.Get("Content-Encoding") == "" && b.received < promised {
 		return b.cut()

@@ -20,10 +20,19 @@ type frame struct {
 	held []interception
 	// failure is the net::ERR_ code of a navigation that failed, until it is reported.
 	failure string
+	// wire is the navigation's latest response as the network saw it, which alone has Set-Cookie.
+	wire wireResponse
 
 	document string
 	// parsed and loaded are when the document came so far, or zero.
 	parsed, loaded time.Time
+}
+
+type wireResponse struct {
+	RequestID  string
+	StatusCode int
+	// Headers joins the values of one name with line breaks.
+	Headers map[string]string
 }
 
 func (f *frame) moving() bool { return f.request != "" || time.Since(f.intent) < intentLife }
@@ -66,6 +75,12 @@ func (t *Tab) watchFrame() {
 		}
 		f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}
 		t.traffic = traffic{}
+	})
+
+	on(t, "Network.responseReceivedExtraInfo", func(e wireResponse) {
+		if e.RequestID == f.request {
+			f.wire = e
+		}
 	})
 
 	reach := func(stages ...*time.Time) {

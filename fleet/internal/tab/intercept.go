@@ -52,7 +52,7 @@ func (t *Tab) patterns(privateTo []string) params {
 func (t *Tab) paused(i interception) {
 	if i.ResourceType == "Document" && i.FrameID == t.frame.id {
 		if !i.answered() {
-			t.frame.request, t.frame.intent = i.NetworkID, time.Time{}
+			t.frame.request, t.frame.intent, t.frame.wire = i.NetworkID, time.Time{}, wireResponse{}
 		}
 		t.frame.held = append(t.frame.held, i)
 		return

@@ -44,6 +44,10 @@ func (t *Tab) Load(ctx context.Context, visit render.Visit) error {
 		case t.course.declined:
 			return nil
 		}
+		// A browser that is going away fails its navigations first.
+		if err := t.ping(ctx); err != nil {
+			return err
+		}
 		return t.netError(navigation.ErrorText)
 	})
 }
@@ -58,9 +62,13 @@ func (t *Tab) leave(ctx context.Context) error {
 	t.pilot = nil
 	defer func() { t.pilot = pilot }()
 
-	var blank struct{ LoaderID string }
+	var blank struct{ LoaderID, ErrorText string }
 	if err := t.send(ctx, "Page.navigate", params{"url": "about:blank"}, &blank); err != nil {
 		return err
+	}
+	if blank.ErrorText != "" {
+		t.end(lost(render.Crashed, "the page would not be left"))
+		return context.Cause(t.life)
 	}
 	left, err := t.await(ctx, t.freezeLimit, func() bool { return t.frame.document == blank.LoaderID })
 	if err != nil {
@@ -105,8 +113,15 @@ func (t *Tab) setHeaders(ctx context.Context) error {
 func (t *Tab) settle(ctx context.Context) error {
 	for {
 		settled, err := t.await(ctx, tick, func() bool { return !t.frame.moving() && t.frame.failure == "" && t.reached() })
-		if err != nil || settled {
+		if err != nil || settled && t.world.document == t.document() {
 			return err
+		}
+		if settled {
+			// This round trip also brings word of a refresh, which is announced just after the load.
+			if err := t.makeWorld(ctx); err != nil {
+				return err
+			}
+			continue
 		}
 		if t.now().Sub(t.course.began) <= t.visit.Timeout {
 			continue

@@ -32,10 +32,23 @@ var library = sync.OnceValues(func() (string, error) {
 	return text.String(), nil
 })
 
-// world is the isolated world of a document, once the scripts are in it.
+// world is the isolated world of a document.
 type world struct {
-	document string
-	id       int
+	document  string
+	id        int
+	installed bool
+}
+
+func (t *Tab) makeWorld(ctx context.Context) error {
+	document := t.document()
+	var created struct{ ExecutionContextID int }
+	err := t.send(ctx, "Page.createIsolatedWorld", params{"frameId": t.frame.id, "worldName": "trawl"}, &created)
+	if err == nil {
+		t.world = world{document: document, id: created.ExecutionContextID}
+	} else if isRefusal(err) && (t.navigating() || t.document() != document) {
+		return nil // the next document will need its own
+	}
+	return err
 }
 
 // scene is what the scripts are told of the visit.
@@ -80,24 +93,21 @@ func (t *Tab) evaluateIn(ctx context.Context, document string, result any, funct
 		return err
 	}
 	expression := fmt.Sprintf("trawl(%q, %s)", function, arguments)
-	in := t.world
-	if in.id == 0 || in.document != document {
-		var created struct{ ExecutionContextID int }
-		if err := t.send(ctx, "Page.createIsolatedWorld", params{"frameId": t.frame.id, "worldName": "trawl"}, &created); err != nil {
+	if t.world.id == 0 || t.world.document != document {
+		if err := t.makeWorld(ctx); err != nil {
 			return err
 		}
-		if err := t.follow(ctx, document); err != nil {
-			return err
-		}
+	}
+	if !t.world.installed {
 		install, err := t.installer()
 		if err != nil {
 			return err
 		}
-		in, expression = world{document, created.ExecutionContextID}, install+expression
+		expression = install + expression
 	}
 
 	var reply evaluation
-	if err := t.send(ctx, "Runtime.evaluate", params{"expression": expression, "contextId": in.id, "returnByValue": true}, &reply); err != nil {
+	if err := t.send(ctx, "Runtime.evaluate", params{"expression": expression, "contextId": t.world.id, "returnByValue": true}, &reply); err != nil {
 		return err
 	}
 	if thrown := reply.ExceptionDetails; thrown != nil {
@@ -107,7 +117,7 @@ func (t *Tab) evaluateIn(ctx context.Context, document string, result any, funct
 		}
 		return &refusalError{function + ": " + line}
 	}
-	t.world = in
+	t.world.installed = true
 	if result == nil {
 		return nil
 	}

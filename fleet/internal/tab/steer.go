@@ -14,8 +14,12 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// maxDepartures stops a page that keeps navigating from holding one method for ever.
-const maxDepartures = 50
+const (
+	// maxDepartures stops a page that keeps navigating from holding one method for ever.
+	maxDepartures = 50
+	// wireWait is how long a response waits for its cookies, which come in an event of their own.
+	wireWait = 500 * time.Millisecond
+)
 
 // course is the running method's account of the page's navigations.
 type course struct {
@@ -127,9 +131,9 @@ func (t *Tab) arrive(ctx context.Context, i interception) error {
 		// The Network domain will name the failure more exactly.
 		return t.resume(ctx, "Fetch.continueRequest", onward)
 	}
-	header := http.Header{}
-	for _, entry := range i.ResponseHeaders {
-		header.Add(entry.Name, entry.Value)
+	header, err := t.responseHeader(ctx, i)
+	if err != nil {
+		return err
 	}
 	if t.proxy != nil && header.Get(egress.FailureHeader) != "" {
 		return t.netError(netProxyFailed)
@@ -139,7 +143,7 @@ func (t *Tab) arrive(ctx context.Context, i interception) error {
 	body := newBody(ctx, t, i, header)
 	defer body.release()
 	var show bool
-	err := t.ask(func() (err error) {
+	err = t.ask(func() (err error) {
 		show, err = t.pilot.Arrive(ctx, render.Response{Status: i.ResponseStatusCode, Header: header.Clone(), Body: body})
 		return err
 	})
@@ -154,6 +158,24 @@ func (t *Tab) arrive(ctx context.Context, i interception) error {
 		return body.giveBack()
 	}
 	return t.resume(ctx, "Fetch.continueRequest", onward)
+}
+
+func (t *Tab) responseHeader(ctx context.Context, i interception) (http.Header, error) {
+	header := http.Header{}
+	for _, entry := range i.ResponseHeaders {
+		header.Add(entry.Name, entry.Value)
+	}
+	var wire wireResponse
+	told, err := t.await(ctx, wireWait, func() bool {
+		wire = t.frame.wire
+		return wire.StatusCode == i.ResponseStatusCode
+	})
+	for name, values := range wire.Headers {
+		if told && strings.EqualFold(name, "Set-Cookie") {
+			header["Set-Cookie"] = strings.Split(values, "\n")
+		}
+	}
+	return header, err
 }
 
 // resume lets a paused request go on, unless the page has withdrawn it meanwhile.

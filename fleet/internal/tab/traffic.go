@@ -31,15 +31,17 @@ type openRequest struct {
 func (t *Tab) watchTraffic() {
 	n := &t.traffic
 	type event struct {
-		RequestID, FrameID, Type, ErrorText string
-		Request                             struct{ URL string }
-		Response                            struct {
+		RequestID, LoaderID, FrameID, Type, ErrorText string
+		Request                                       struct{ URL string }
+		Response                                      struct {
 			Status   int
 			MimeType string
 		}
 	}
 	on(t, "Network.requestWillBeSent", func(e event) {
-		if _, redirected := n.open[e.RequestID]; redirected || e.Type == "EventSource" || e.Type == "Ping" || e.Type == "Media" {
+		// A worker's script has no loader, and its end is told only to the worker's session.
+		endless := e.Type == "EventSource" || e.Type == "Ping" || e.Type == "Media" || e.LoaderID == ""
+		if _, redirected := n.open[e.RequestID]; redirected || endless {
 			return
 		}
 		if n.open == nil {
