@@ -5,6 +5,7 @@ package fleet
 import (
 	"context"
 
+	"github.com/trawl/trawl/fleet/internal/pool"
 	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/shared/queue"
 )
@@ -23,8 +24,14 @@ func New(function functions.Config, settings Settings) *Fleet {
 // Pull works on batches from q until ctx ends. It then lets the pages in hand finish, for as long as
 // Settings.Drain, and returns with every browser closed.
 func (f *Fleet) Pull(ctx context.Context, q queue.Queue) error {
+	browsers := pool.New(pool.Config{
+		Chromium:    f.settings.chromium(),
+		MaxBrowsers: f.settings.MaxBrowsers, ContextsPerBrowser: f.settings.ContextsPerBrowser, Tabs: f.settings.tabs(),
+		Settle: f.function.Frontier.SettleSeats, Policy: f.function.Policy, Log: f.function.Log,
+	})
+	defer browsers.Close()
+
 	config := f.function
-	config.Tabs, config.Drain = f.settings.tabs(), f.settings.Drain
-	<-ctx.Done()
-	return nil
+	config.Browser, config.Tabs, config.Drain = browsers, browsers.Tabs, f.settings.Drain
+	return functions.New(config).Pull(ctx, q)
 }

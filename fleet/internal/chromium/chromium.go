@@ -33,6 +33,8 @@ type Browser struct {
 	end     context.CancelFunc
 	// calls are goroutines that return, at the latest, when the driver dies.
 	calls sync.WaitGroup
+	// ending keeps a call from being added while the others are waited for.
+	ending sync.Mutex
 }
 
 // Start launches a browser, or connects to the remote one. ctx bounds only the start.
@@ -87,8 +89,8 @@ func (b *Browser) Gone() <-chan struct{} { return b.gone.Done() }
 // DriverPID returns the process id of the browser's driver.
 func (b *Browser) DriverPID() int { return b.driver.Pid }
 
-// Ping returns an error unless the browser answers before ctx ends. It must not overlap Stop. For a
-// local browser it returns the ids of its processes and its driver's.
+// Ping returns an error unless the browser answers before ctx ends. It returns the ids of the
+// processes that it has on this machine, its driver's included.
 func (b *Browser) Ping(ctx context.Context) ([]int, error) {
 	var pids []int
 	if err := b.await(ctx, func() (err error) {
@@ -121,7 +123,11 @@ func (b *Browser) processes() (main int, all []int, err error) {
 // await gives a context to a call that takes none.
 func (b *Browser) await(ctx context.Context, call func() error) error {
 	result := make(chan error, 1)
-	b.calls.Go(func() { result <- call() })
+	b.ending.Lock()
+	if b.gone.Err() == nil {
+		b.calls.Go(func() { result <- call() })
+	}
+	b.ending.Unlock()
 	select {
 	case err := <-result:
 		return err

@@ -64,16 +64,15 @@ func (o Options) launch(chromium playwright.BrowserType, program, tempDir string
 			env[name] = value
 		}
 	}
-	sandbox := !o.NoSandbox && os.Geteuid() != 0
 	browser, err := chromium.Launch(playwright.BrowserTypeLaunchOptions{
-		ExecutablePath: &program, Args: flags, Env: env, ChromiumSandbox: &sandbox,
+		ExecutablePath: &program, Args: flags, Env: env, ChromiumSandbox: new(!o.NoSandbox && os.Geteuid() != 0),
 		HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false),
 		Timeout: new(float64(startWithin.Milliseconds())),
 	})
 	switch {
 	case err == nil:
 		return browser, nil
-	case sandbox && sandboxFailure.MatchString(err.Error()):
+	case sandboxFailure.MatchString(err.Error()):
 		return nil, ErrNoSandbox
 	}
 	return nil, fmt.Errorf("%s did not start: %s", program, gist(err))

@@ -1,7 +1,6 @@
 package chromium
 
 import (
-	"context"
 	"syscall"
 	"time"
 )
@@ -9,9 +8,12 @@ import (
 // Stop closes the browser, or kills it if it does not answer, and returns within a few seconds with
 // its processes and files gone. A remote browser only loses the contexts that were made through b.
 func (b *Browser) Stop() {
-	ctx, cancel := context.WithTimeout(context.Background(), closeWithin)
-	defer cancel()
-	_ = b.await(ctx, func() error { return b.Close() }) // What is left is killed.
+	closed := make(chan error, 1)
+	b.calls.Go(func() { closed <- b.Close() })
+	select {
+	case <-closed:
+	case <-time.After(closeWithin):
+	}
 	b.kill()
 }
 
@@ -23,7 +25,9 @@ func (b *Browser) kill() {
 	// Playwright.Stop would wait for a frozen driver, and races with the end of one that is dying.
 	_ = b.driver.Kill()
 	briefly(b.driverLives)
+	b.ending.Lock()
 	b.end()
+	b.ending.Unlock()
 	b.calls.Wait()
 	b.folder.remove()
 }
