@@ -38,8 +38,13 @@ run: servers build ## Crawl the built-in demo site, or your own with URL=https:/
 split: servers build ## Run the control plane and functions as separate processes, on emulators (DATA=dir)
 	bin/trawl up --split $(DATA_FLAG)
 
+.PHONY: browser
+browser: ## Install Chromium and its driver, for jobs that render pages
+	@infra/setup.sh browser
+	go run ./cmd/trawl install-browser
+
 .PHONY: test
-test: ## Run the tests on real servers (TESTFLAGS= leaves out the race detector)
+test: browser ## Run the tests on real servers and Chromium (TESTFLAGS= leaves out the race detector)
 	@infra/setup.sh postgres redis
 	go test $(TESTFLAGS) ./...
 
@@ -59,6 +64,11 @@ fuzz: ## Run every fuzz target for FUZZTIME (10s)
 bench: build ## Race Trawl against Colly on local documentation sites
 	@infra/setup.sh postgres redis bench
 	go run ./localstack/bench
+
+.PHONY: bench-browser
+bench-browser: build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
+	@infra/setup.sh postgres redis browser
+	go run ./localstack/bench/browser $(BENCHFLAGS)
 
 .PHONY: bench-load
 bench-load: ## Crawl 100 websites at once, and measure rates, API reads, log lines and cancellation

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Installs what Trawl needs and this machine lacks, or prints the command that would.
 #
-#   infra/setup.sh [postgres] [redis] [bench]      (with no argument: postgres redis)
+#   infra/setup.sh [postgres] [redis] [browser] [bench]      (with no argument: postgres redis)
 #
 # It uses the system's package manager where it can become root, and otherwise micromamba, which
 # installs from conda-forge into the user's data folder.
 set -euo pipefail
 
 oldest_postgres=14
+oldest_node=20
 user_servers=${XDG_DATA_HOME:-${HOME:-}/.local/share}/trawl-servers
 bench_packages=(nginx-light python3.11-doc postgresql-doc-15 debian-handbook openjdk-17-doc)
 
@@ -33,6 +34,20 @@ have_postgres() {
 }
 
 have_redis() { have redis-server || have valkey-server || [ -x "$user_servers/redis/bin/redis-server" ]; }
+
+# Looks where fleet/internal/install/find.go does.
+have_chromium() {
+	local program
+	[ -n "${BROWSER_PATH:-}" ] && return 0
+	for program in chromium-headless-shell chrome-headless-shell chromium chromium-browser google-chrome google-chrome-stable \
+		/Applications/Chromium.app/Contents/MacOS/Chromium "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
+		{"${XDG_CACHE_HOME:-${HOME:-}/.cache}","${HOME:-}/Library/Caches"}/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell; do
+		have "$program" && return 0
+	done
+	return 1
+}
+
+have_node() { have node && have npm && [ "$(node -p 'parseInt(process.versions.node)')" -ge "$oldest_node" ]; }
 
 # as_root COMMAND...: sudo may ask for a password only when someone is there to type it.
 as_root() {
@@ -80,6 +95,33 @@ ensure() {
 	return 1
 }
 
+# What the system cannot provide, `trawl install-browser` downloads, so neither lack is an error.
+ensure_browser() {
+	local offered
+	if ! have_chromium; then
+		echo "Installing Chromium." >&2
+		if have apt-get; then
+			apt_install chromium-headless-shell || true
+		elif have dnf; then
+			as_root dnf install -y -q chromium || true
+		fi
+	fi
+	if [ -z "${PLAYWRIGHT_NODEJS_PATH:-}" ] && ! have node; then
+		echo "Installing Node.js." >&2
+		if have apt-get; then
+			as_root apt-get update -qq || true
+			offered=$(apt-cache policy nodejs | sed -nE 's/ *Candidate: ([0-9]+).*/\1/p')
+			[ "${offered:-0}" -lt "$oldest_node" ] || apt_install nodejs npm || true
+		elif have dnf; then
+			as_root dnf install -y -q nodejs npm || true
+		elif have brew; then
+			brew install node || true
+		fi
+	fi
+	have_chromium || echo "This system gave no Chromium; 'trawl install-browser' will download one." >&2
+	have_node || echo "This system has no Node.js $oldest_node with npm; 'trawl install-browser' will download one." >&2
+}
+
 ensure_bench() {
 	local package missing=()
 	if ! have dpkg-query; then
@@ -104,9 +146,10 @@ for wanted in "$@"; do
 	case $wanted in
 	postgres) ensure postgres postgresql postgresql-server postgresql@17 postgresql ;;
 	redis) ensure redis redis-server redis redis redis-server ;;
+	browser) ensure_browser ;;
 	bench) ensure_bench ;;
 	*)
-		echo "usage: $0 [postgres] [redis] [bench]" >&2
+		echo "usage: $0 [postgres] [redis] [browser] [bench]" >&2
 		exit 2
 		;;
 	esac
