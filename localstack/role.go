@@ -12,12 +12,14 @@ const (
 	Clerk
 	// Registrar is a Clerk with something to store, so it may make the data folder: `trawl env set`.
 	Registrar
-	// Standalone runs every job, with a function of its own: `trawl up`.
+	// Standalone runs every job, with a function and a fleet of its own: `trawl up`.
 	Standalone
-	// ControlPlane dispatches every job to functions elsewhere: `trawl controlplane`.
+	// ControlPlane dispatches every job to workers elsewhere: `trawl controlplane`.
 	ControlPlane
-	// Function only fetches: `trawl function`.
+	// Function only fetches over plain HTTP: `trawl function`.
 	Function
+	// Fleet only fetches with browsers: `trawl fleet`.
+	Fleet
 )
 
 func (r Role) inFrontier() frontier.Role {
@@ -26,7 +28,7 @@ func (r Role) inFrontier() frontier.Role {
 		return frontier.Attendant
 	case Clerk, Registrar:
 		return frontier.Clerk
-	case Function:
+	case Function, Fleet:
 		return frontier.Worker
 	default:
 		return frontier.Server
@@ -35,7 +37,9 @@ func (r Role) inFrontier() frontier.Role {
 
 func (r Role) fetches() bool { return r == Crawler || r == Standalone || r == Function }
 
-func (r Role) controls() bool { return r != Function }
+func (r Role) renders() bool { return r == Crawler || r == Standalone || r == Fleet }
+
+func (r Role) controls() bool { return r != Function && r != Fleet }
 
 // serves reports whether the role lasts, and so takes on schedules and the other background duties.
 func (r Role) serves() bool { return r == Standalone || r == ControlPlane }
@@ -43,4 +47,4 @@ func (r Role) serves() bool { return r == Standalone || r == ControlPlane }
 func (r Role) isClerk() bool { return r == Clerk || r == Registrar }
 
 // isSplit reports whether the role works with other processes, to which a local part is of no use.
-func (r Role) isSplit() bool { return r == ControlPlane || r == Function }
+func (r Role) isSplit() bool { return r == ControlPlane || r == Function || r == Fleet }

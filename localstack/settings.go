@@ -3,8 +3,12 @@ package localstack
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"strings"
+	"time"
 
+	"github.com/trawl/trawl/fleet"
+	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/localstack/servers"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/netguard"
@@ -17,6 +21,10 @@ const (
 	emulatorProject = "trawl-local"
 	emulatorBucket  = "trawl-archive"
 )
+
+// localDrain is how long pages may go on loading after Ctrl-C, where all of Trawl stops together.
+// Longer keeps the user waiting; shorter only means that more pages are loaded again on resuming.
+const localDrain = 2 * time.Second
 
 // Settings says where a process finds what it needs. A part that is left empty is a local one.
 type Settings struct {
@@ -32,6 +40,11 @@ type Settings struct {
 	ContactURL string
 	// SecretKey encrypts ENV values. Without it a data folder's own key does, and a split role has none.
 	SecretKey string
+	Fleet     fleet.Settings
+	Provider  functions.Provider
+
+	// fleetErr is why Fleet could not be read. It stops only the roles that run a fleet.
+	fleetErr error
 }
 
 // SettingsError says that the settings are at fault, so that trying again will not help.
@@ -53,7 +66,9 @@ func ReadSettings(getenv func(string) string) Settings {
 		GCS:         archive.GCSConfig{Bucket: getenv("GCS_BUCKET"), EmulatorHost: getenv("STORAGE_EMULATOR_HOST")},
 		ContactURL:  getenv("TRAWL_CONTACT_URL"),
 		SecretKey:   getenv("TRAWL_SECRET_KEY"),
+		Provider:    functions.Provider{Key: strings.TrimSpace(getenv("SCRAPINGBEE_API_KEY")), BaseURL: getenv("SCRAPINGBEE_BASE_URL")},
 	}
+	s.Fleet, s.fleetErr = fleet.ReadSettings(getenv)
 	if networks := getenv("TRAWL_ALLOW_NET"); networks != "" {
 		s.AllowNet = []string{networks}
 	}
@@ -68,7 +83,16 @@ func ReadSettings(getenv func(string) string) Settings {
 
 // InFolder returns the settings with every part local and kept in dir, whatever the environment named.
 func (s Settings) InFolder(dir string) Settings {
-	return Settings{DataDir: dir, AllowNet: s.AllowNet, ContactURL: s.ContactURL, SecretKey: s.SecretKey}
+	s.DataDir, s.DatabaseURL, s.RedisURL, s.PubSub, s.GCS = dir, "", "", queue.PubSubConfig{}, archive.GCSConfig{}
+	return s
+}
+
+// fleetOf returns the settings of the fleet that a role runs.
+func (s Settings) fleetOf(role Role) fleet.Settings {
+	if role != Fleet {
+		s.Fleet.Drain = cmp.Or(s.Fleet.Drain, localDrain)
+	}
+	return s.Fleet
 }
 
 // check reports what would keep the role from starting, and returns the address guard's policy.
@@ -82,11 +106,23 @@ func (s Settings) check(role Role) (netguard.Policy, error) {
 			return netguard.Policy{}, badSettings("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %v", err)
 		}
 	}
+	if role.renders() && s.fleetErr != nil {
+		return netguard.Policy{}, badSettings("%v", s.fleetErr)
+	}
+	if (role.fetches() || role.renders()) && s.Provider.BaseURL != "" && !isBaseURL(s.Provider.BaseURL) {
+		// The value is left out, since it may have been pasted with the key in it.
+		return netguard.Policy{}, badSettings("SCRAPINGBEE_BASE_URL is not an http or https URL with no query; correct it, or unset it to use ScrapingBee's own")
+	}
 	policy, err := netguard.ParsePolicy(s.AllowNet)
 	if err != nil {
 		return netguard.Policy{}, badSettings("--allow-net or TRAWL_ALLOW_NET: %v", err)
 	}
 	return policy, nil
+}
+
+func isBaseURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.RawQuery == ""
 }
 
 // missing names the variables of the parts that would be local.

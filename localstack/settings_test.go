@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/fleet"
+	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/localstack/servers"
 	"github.com/trawl/trawl/localstack/servertest"
@@ -22,7 +24,7 @@ func (e environment) get(name string) string { return e[name] }
 func TestASplitRoleNamesEveryVariableThatItLacks(t *testing.T) {
 	t.Parallel()
 	settings := localstack.ReadSettings(environment{"STORAGE_EMULATOR_HOST": "127.0.0.1:1"}.get)
-	for _, role := range []localstack.Role{localstack.ControlPlane, localstack.Function} {
+	for _, role := range []localstack.Role{localstack.ControlPlane, localstack.Function, localstack.Fleet} {
 		_, err := localstack.Start(t.Context(), settings, role, slog.New(slog.DiscardHandler))
 		require.ErrorAs(t, err, new(*localstack.SettingsError))
 		for _, name := range []string{"DATABASE_URL", "REDIS_URL", "PUBSUB_PROJECT_ID"} {
@@ -43,6 +45,39 @@ func TestGoogleIsChosenOnlyByItsVariables(t *testing.T) {
 	}.get)
 	assert.NotEmpty(t, emulated.PubSub.Project)
 	assert.Equal(t, "mine", emulated.GCS.Bucket)
+}
+
+func TestABadValueIsNamedBeforeAnythingStarts(t *testing.T) {
+	t.Parallel()
+	for _, bad := range []struct{ name, value string }{
+		{"MAX_BROWSERS", "0"},
+		{"CONTEXTS_PER_BROWSER", "many"},
+		{"BROWSER_CDP_URL", "ftp://127.0.0.1:1"},
+		{"BROWSER_NO_SANDBOX", "perhaps"},
+		{"BROWSER_DRAIN_SECONDS", "-1"},
+		{"SCRAPINGBEE_BASE_URL", "127.0.0.1:1"},
+		{"SCRAPINGBEE_BASE_URL", "http://127.0.0.1:1/?api_key=hush"},
+		{"TRAWL_ALLOW_NET", "everything"},
+	} {
+		dir := filepath.Join(t.TempDir(), "data")
+		settings := localstack.ReadSettings(environment{bad.name: bad.value}.get).InFolder(dir)
+		_, err := localstack.Start(t.Context(), settings, localstack.Crawler, slog.New(slog.DiscardHandler))
+		require.ErrorAs(t, err, new(*localstack.SettingsError), bad)
+		assert.ErrorContains(t, err, bad.name)
+		assert.NotContains(t, err.Error(), "hush")
+		assert.NoDirExists(t, dir)
+	}
+}
+
+func TestADataFolderReplacesTheServersAndNothingElse(t *testing.T) {
+	t.Parallel()
+	settings := localstack.ReadSettings(environment{
+		"DATABASE_URL": "postgres:///other", "REDIS_URL": "redis://127.0.0.1:1", "PUBSUB_EMULATOR_HOST": "127.0.0.1:1", "STORAGE_EMULATOR_HOST": "127.0.0.1:2",
+		"MAX_BROWSERS": "2", "SCRAPINGBEE_API_KEY": "key\n", "SCRAPINGBEE_BASE_URL": "http://127.0.0.1:3",
+	}.get).InFolder("data")
+	assert.Equal(t, localstack.Settings{
+		DataDir: "data", Fleet: fleet.Settings{MaxBrowsers: 2}, Provider: functions.Provider{Key: "key", BaseURL: "http://127.0.0.1:3"},
+	}, settings)
 }
 
 func TestServersLogJSONAndClientCommandsOnlyWarnings(t *testing.T) {

@@ -21,11 +21,11 @@ import (
 // What each role writes to stderr once it is at work.
 var (
 	controlPlaneReady = regexp.MustCompile(`listening on (http://\S+)\n`)
-	functionReady     = regexp.MustCompile(`msg\W+(ready)\b`)
+	workerReady       = regexp.MustCompile(`msg\W+(ready)\b`)
 )
 
-// Split is Trawl as it is deployed, on one machine: a control plane and functions in processes of
-// their own, which cannot outlive this one.
+// Split is Trawl as it is deployed, on one machine: a control plane, functions and a fleet in
+// processes of their own, which cannot outlive this one.
 type Split struct {
 	stages
 	// URL is the address of the control plane's API.
@@ -38,7 +38,8 @@ type Split struct {
 	// KeyFile holds the TRAWL_SECRET_KEY that such a process needs too, unless the environment gave it.
 	KeyFile string
 
-	secretKey string
+	// rolesEnv is what this one's own processes get beyond Env.
+	rolesEnv []string
 }
 
 // StartSplit starts servers and emulators for the parts that the settings do not name, and then this
@@ -66,7 +67,11 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
-	if s.secretKey = at.secretKey; settings.SecretKey == "" {
+	s.rolesEnv = []string{
+		"TRAWL_SECRET_KEY=" + at.secretKey,
+		fmt.Sprintf("BROWSER_DRAIN_SECONDS=%.0f", settings.fleetOf(Standalone).Drain.Seconds()),
+	}
+	if settings.SecretKey == "" {
 		s.KeyFile = filepath.Join(settings.DataDir, keyFileName)
 	}
 	if settings.DatabaseURL == "" {
@@ -98,20 +103,13 @@ func (s *Split) startRoles(ctx context.Context, listen string, functions int, lo
 	if err := os.MkdirAll(s.LogDir, 0o700); err != nil {
 		return err
 	}
+	if err := s.startWorker(ctx, "fleet", "fleet", log); err != nil {
+		return err
+	}
 	for i := range functions {
-		name := fmt.Sprintf("function-%d", i+1)
-		function, _, err := s.spawn(ctx, name, functionReady, "function")
-		if err != nil {
+		if err := s.startWorker(ctx, fmt.Sprintf("function-%d", i+1), "function", log); err != nil {
 			return err
 		}
-		s.run(name, func(ctx context.Context) error {
-			// Jobs outlive a function, and killing one is a fair thing to try here.
-			if err := supervise(ctx, function); err != nil {
-				log.Warn("a function has ended", "name", name, "error", err)
-			}
-			<-ctx.Done()
-			return nil
-		})
 	}
 	controlPlane, url, err := s.spawn(ctx, "controlplane", controlPlaneReady, "controlplane", "--listen", listen)
 	if err != nil {
@@ -119,6 +117,22 @@ func (s *Split) startRoles(ctx context.Context, listen string, functions int, lo
 	}
 	s.URL = url
 	s.run("the control plane", func(ctx context.Context) error { return supervise(ctx, controlPlane) })
+	return nil
+}
+
+func (s *Split) startWorker(ctx context.Context, name, command string, log *slog.Logger) error {
+	worker, _, err := s.spawn(ctx, name, workerReady, command)
+	if err != nil {
+		return err
+	}
+	s.run(name, func(ctx context.Context) error {
+		// Jobs outlive a worker, and killing one is a fair thing to try here.
+		if err := supervise(ctx, worker); err != nil {
+			log.Warn("a worker has ended", "name", name, "error", err)
+		}
+		<-ctx.Done()
+		return nil
+	})
 	return nil
 }
 
@@ -130,7 +144,7 @@ func (s *Split) spawn(ctx context.Context, name string, ready *regexp.Regexp, ar
 		return nil, "", err
 	}
 	cmd := exec.Command(program, args...)
-	cmd.Env = slices.Concat(os.Environ(), s.Env, []string{"TRAWL_SECRET_KEY=" + s.secretKey})
+	cmd.Env = slices.Concat(os.Environ(), s.Env, s.rolesEnv)
 	logPath := filepath.Join(s.LogDir, name+".log")
 	// An orphan has lost its queue and archive with this process, so it could save nothing.
 	process, err := child.Start(cmd, logPath, syscall.SIGKILL)

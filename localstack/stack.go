@@ -7,6 +7,7 @@ import (
 	"net"
 
 	"github.com/trawl/trawl/controlplane"
+	"github.com/trawl/trawl/fleet"
 	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/shared/secrets"
 )
@@ -63,11 +64,17 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	s.onClose(front.Close)
 
 	env := secrets.New(db, at.secretKey)
-	// The function outlasts the dispatcher, so that what it gives back is not leased again.
+	worker := functions.Config{
+		Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Provider: settings.Provider, Log: log,
+	}
+	// The workers outlast the dispatcher, so that what they give back is not leased again. The fleet
+	// stops last, since the function would go on fetching while it drains.
+	if role.renders() {
+		browsers := fleet.New(worker, settings.fleetOf(role))
+		s.run("the fleet", func(ctx context.Context) error { return browsers.Pull(ctx, batches) })
+	}
 	if role.fetches() {
-		function := functions.New(functions.Config{
-			Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Log: log,
-		})
+		function := functions.New(worker)
 		s.run("the function", func(ctx context.Context) error { return function.Pull(ctx, batches) })
 	}
 	if role.controls() {
@@ -81,7 +88,7 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	return nil
 }
 
-// Serve offers the public API on listener until the stack is closed. A [Function] has no API.
+// Serve offers the public API on listener until the stack is closed. A [Function] or a [Fleet] has no API.
 func (s *Stack) Serve(listener net.Listener) {
 	s.run("the API", func(ctx context.Context) error { return s.api.Serve(ctx, listener) })
 }

@@ -83,7 +83,8 @@ and 130 after Ctrl-C.`,
 	addGroup(root, "Crawling:", newCrawlCommand(console), newJobsCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console))
-	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newMigrateCommand(console))
+	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
+		newInstallBrowserCommand(), newMigrateCommand(console))
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the version",

@@ -27,13 +27,30 @@ Environment:
   LOG_LEVEL           debug, info (the default), warning or error
   LOG_FORMAT          json (the default) or text`
 
+const providerHelp = `
+
+For the configs that have allow_provider:
+  SCRAPINGBEE_API_KEY    the key to the rendering provider; without one none is used
+  SCRAPINGBEE_BASE_URL   its API, if that is not ScrapingBee's own`
+
+const browserHelp = `
+
+For the browser:
+  MAX_BROWSERS            the most browsers, across all processes (5)
+  CONTEXTS_PER_BROWSER    the most pages at once in each (15)
+  BROWSER_PATH            the Chromium to run, in place of the one that is found
+  BROWSER_CDP_URL         a running browser to use instead, by its DevTools endpoint
+  BROWSER_NO_SANDBOX      true turns off Chromium's sandbox, where it cannot start
+  BROWSER_DRAIN_SECONDS   how long pages may go on loading after a signal to stop`
+
 func newControlPlaneCommand(console *terminal.Console) *cobra.Command {
 	var listen string
 	cmd := &cobra.Command{
 		Use:   "controlplane",
-		Short: "Serve the API, and dispatch work to functions",
+		Short: "Serve the API, and dispatch work to functions and the fleet",
 		Long: `Serve the API, run schedules, and publish URLs to Pub/Sub as they fall due. It fetches
-nothing itself: run functions beside it. The first four variables are required.` + environmentHelp,
+nothing itself: run functions beside it, and a fleet for jobs that need a browser. The
+first four variables are required.` + environmentHelp,
 		Example: "  trawl controlplane --listen 127.0.0.1:9000",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -45,29 +62,46 @@ nothing itself: run functions beside it. The first four variables are required.`
 }
 
 func newFunctionCommand() *cobra.Command {
-	var t target
-	cmd := &cobra.Command{
+	return asWorker(localstack.Function, &cobra.Command{
 		Use:   "function",
 		Short: "Fetch the URLs that a control plane dispatches",
 		Long: `Pull batches of URLs from Pub/Sub, fetch them, and store the results. A function keeps no
-state, so run as many as you like. The first four variables are required.` + environmentHelp,
+state, so run as many as you like. The first four variables are required.` + environmentHelp + providerHelp,
 		Example: "  trawl function --allow-net 10.0.0.0/8",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			log, err := newLogger(os.Stderr, localstack.Function)
-			if err != nil {
-				return err
-			}
-			stack, err := localstack.Start(cmd.Context(), t.settings(), localstack.Function, log)
-			if err != nil {
-				return err
-			}
-			// Whoever started the function may be waiting for this line, whatever the log's level.
-			_ = log.Handler().Handle(cmd.Context(), slog.NewRecord(time.Now(), slog.LevelInfo, "ready", 0))
-			return runUntilStopped(cmd.Context(), stack)
-		},
-	}
+	})
+}
+
+func newFleetCommand() *cobra.Command {
+	return asWorker(localstack.Fleet, &cobra.Command{
+		Use:   "fleet",
+		Short: "Load in Chromium the URLs that need a browser",
+		Long: `Pull batches of URLs from Pub/Sub, load them in Chromium, and store the results. Run
+` + "`trawl install-browser`" + ` first. The first four variables are required.
+
+On SIGTERM or Ctrl-C it finishes the pages that it has begun; a second signal stops it
+at once, and another fleet process loads them again.` + environmentHelp + providerHelp + browserHelp,
+		Example: "  MAX_BROWSERS=2 trawl fleet",
+	})
+}
+
+// asWorker makes cmd run a role that has no API.
+func asWorker(role localstack.Role, cmd *cobra.Command) *cobra.Command {
+	var t target
 	t.addAllowNetFlag(cmd.Flags())
+	cmd.Args = takes()
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		log, err := newLogger(os.Stderr, role)
+		if err != nil {
+			return err
+		}
+		stack, err := localstack.Start(cmd.Context(), t.settings(), role, log)
+		if err != nil {
+			return err
+		}
+		// Whoever started the worker may be waiting for this line, whatever the log's level.
+		_ = log.Handler().Handle(cmd.Context(), slog.NewRecord(time.Now(), slog.LevelInfo, "ready", 0))
+		return runUntilStopped(cmd.Context(), stack)
+	}
 	return cmd
 }
 

@@ -25,14 +25,14 @@ func newUpCommand(console *terminal.Console) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "up",
 		Short: "Run all of Trawl, and serve its API",
-		Long: `Run all of Trawl until Ctrl-C: the API, the dispatcher and a function, with Postgres,
-Redis and the archive under --data. Unfinished jobs go on where they were, and
-schedules run.
+		Long: `Run all of Trawl until Ctrl-C: the API, the dispatcher, a function and a browser fleet,
+with Postgres, Redis and the archive under --data. Unfinished jobs go on where they
+were, and schedules run. No browser starts until a page needs one.
 
-With --split, the control plane and each function are processes of their own, on
-emulators of Pub/Sub and Cloud Storage, as they would be in the cloud.
+With --split, the control plane, each function and the fleet are processes of their own,
+on emulators of Pub/Sub and Cloud Storage, as they would be in the cloud.
 
-No variable is required. One that is set replaces the local part, unless --data is given.` + environmentHelp,
+No variable is required. One that is set replaces the local part, unless --data is given.` + environmentHelp + providerHelp + browserHelp,
 		Example: `  trawl up
   curl localhost:8080/api/v1/jobs --json '{"seed_urls": ["https://example.com"]}'
 
@@ -74,7 +74,7 @@ func (c *upCommand) runSplit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	lines := []string{"Each process logs to " + split.LogDir + ". To start another function:"}
+	lines := []string{"Each process logs to " + split.LogDir + ". To start another function, or likewise a fleet:"}
 	for _, pair := range split.Env {
 		name, value, _ := strings.Cut(pair, "=")
 		lines = append(lines, "  export "+name+"="+terminal.ShellQuote(value))
