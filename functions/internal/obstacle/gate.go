@@ -41,7 +41,8 @@ func findPrompts(o *outline) prompts {
 		h.control, h.form = h.control || o.confirms(e), h.form || e.birth
 		age := h.age && (h.control || h.form) || h.birthday && h.form && h.control
 		// A label such as "Accept cookies" is only part of a request.
-		if !h.box && !(e.control && size(o.textOf(e)) <= maxLabel) && (age || h.consent && h.control) {
+		label := e.control && size(o.textOf(e)) <= maxLabel
+		if !h.box && !label && (age || h.consent && h.control) {
 			p.boxes, p.age, h.box = append(p.boxes, i), p.age || age, true
 			p.inside[i] = true
 		}

@@ -44,7 +44,7 @@ const (
 )
 
 // Detect returns what stands in the page's place, and the sign that gave it away. The sign holds
-// nothing of the page, and reads on from "it has".
+// nothing of the page.
 func Detect(page Page) (kind Kind, sign string) {
 	served := page.Status < http.StatusBadRequest
 	if served && isLong(page.Text) {
@@ -61,7 +61,7 @@ func Detect(page Page) (kind Kind, sign string) {
 	if served {
 		switch text := fold(page.Text); {
 		case mayBeGate(text):
-		case hasScriptTag(page.HTML), challengeWording.in(text):
+		case hasScriptTag(page.HTML), size(text) == 0, challengeWording.in(text):
 			limit = maxChallengeText
 		default:
 			return None, ""

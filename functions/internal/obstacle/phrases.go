@@ -47,11 +47,15 @@ func endWord(out []byte) []byte {
 	return append(out, ' ')
 }
 
-// phrases are folded, and match whole words of folded text.
-type phrases []string
+// phrases are folded, and match whole words of folded text. They are filed by their opening, so that
+// a search costs one look for each word however many phrases there are.
+type phrases [256][]string
+
+// opening hashes the two bytes after the space that folded text starts with.
+func opening(text string) byte { return text[1]*31 + text[2] }
 
 // list reads phrases separated by "|". A closing "*" lets the last word go on.
-func list(lines ...string) phrases {
+func list(lines ...string) *phrases {
 	var all phrases
 	for _, line := range lines {
 		for phrase := range strings.SplitSeq(line, "|") {
@@ -59,23 +63,35 @@ func list(lines ...string) phrases {
 			if strings.HasSuffix(phrase, "*") {
 				folded = strings.TrimSuffix(folded, " ")
 			}
-			all = append(all, folded)
+			all[opening(folded)] = append(all[opening(folded)], folded)
 		}
 	}
-	return all
+	return &all
 }
 
-func (p phrases) in(text string) bool {
-	return slices.ContainsFunc(p, func(phrase string) bool { return strings.Contains(text, phrase) })
+func (p *phrases) like(text string) []string {
+	if len(text) < len(" a ") {
+		return nil
+	}
+	return p[opening(text)]
 }
 
-func (p phrases) starts(text string) bool {
-	return slices.ContainsFunc(p, func(phrase string) bool { return strings.HasPrefix(text, phrase) })
+func (p *phrases) in(text string) bool {
+	for i := range len(text) {
+		if text[i] == ' ' && p.starts(text[i:]) {
+			return true
+		}
+	}
+	return false
 }
 
-func (p phrases) is(text string) bool { return slices.Contains(p, text) }
+func (p *phrases) starts(text string) bool {
+	return slices.ContainsFunc(p.like(text), func(phrase string) bool { return strings.HasPrefix(text, phrase) })
+}
+
+func (p *phrases) is(text string) bool { return slices.Contains(p.like(text), text) }
 
 // mentions reports whether any of parts is in s, even inside a word.
 func mentions(s string, parts ...string) bool {
-	return phrases(parts).in(s)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

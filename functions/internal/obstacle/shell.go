@@ -1,6 +1,7 @@
 package obstacle
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -17,7 +18,7 @@ const (
 
 var (
 	loadingWording = list("loading|please wait", "wird geladen|lädt|laden", "chargement", "cargando", "caricamento", "carregando", "memuat")
-	rootIDs        = phrases{"root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "q-app", "svelte", "application"}
+	rootIDs        = []string{"root", "app", "__next", "__nuxt", "___gatsby", "react-root", "app-root", "q-app", "svelte", "application"}
 )
 
 // shell returns the sign of a page that its scripts have yet to fill, or "".
@@ -26,13 +27,13 @@ func shell(o *outline, prompts prompts) string {
 	if !o.runs(script.mayAddContent) || o.personal || page.media > maxDecoration {
 		return ""
 	}
-	text, loading, asks := 0, false, strings.Contains(o.noscript, " javascript")
+	text, loading, asks := 0, false, asksForScripts(o.noscript)
 	for _, s := range o.sentences {
 		switch {
 		case prompts.inside[s.element]:
 		case isLoading(s.text):
 			loading = true
-		case strings.Contains(s.text, " javascript ") && mentions(s.text, "enable", "requir", "need", "activ", "aktiv", "abilit"):
+		case asksForScripts(s.text):
 			asks = true
 		default:
 			text += size(s.text)
@@ -64,13 +65,18 @@ func shell(o *outline, prompts prompts) string {
 	return ""
 }
 
+// asksForScripts is false of a mere remark that they are off, which many static pages make.
+func asksForScripts(text string) bool {
+	return strings.Contains(text, " javascript") && mentions(text, " enable", " requir", " need", " activ", " aktiv", " abilit", " habilit")
+}
+
 func isLoading(text string) bool {
 	const maxNotice = 40
 	return size(text) <= maxNotice && loadingWording.starts(text)
 }
 
 func isRoot(e element) bool {
-	return rootIDs.is(e.id) || e.tag == atom.Main || strings.HasSuffix(e.names, " main") || strings.HasSuffix(e.names, "-root")
+	return slices.Contains(rootIDs, e.id) || e.tag == atom.Main || strings.HasSuffix(e.names, " main") || strings.HasSuffix(e.names, "-root")
 }
 
 func isContainer(tag atom.Atom) bool {

@@ -36,7 +36,7 @@ var (
 			"to continue please accept|to continue accept|cookie wall",
 		"bevor sie fortfahren|bevor sie zu|bevor du fortfährst|um fortzufahren|weiter mit werbung|mit werbung weiterlesen",
 		"avant de continuer|avant d'accéder|cookies pour continuer|devez accepter", "antes de continuar|antes de ir a|cookies para continuar|debes aceptar",
-		"prima di continuare|cookie per continuare|devi accettare", "voordat je verdergaat|voordat u verdergaat|om verder te gaan|cookiemuur",
+		"prima di continuar*|cookie per continuar*|devi accettare", "voordat je verdergaat|voordat u verdergaat|om verder te gaan|cookiemuur",
 		"antes de prosseguir|deve aceitar", "sebelum melanjutkan|sebelum anda melanjutkan|cookie untuk melanjutkan",
 	)
 
@@ -54,7 +54,7 @@ var (
 	)
 	// smallPrint marks the sentences that a gate has besides its question.
 	smallPrint = list(
-		"welcome|site|website|enter*|terms|privacy|policy|copyright|responsib*|remember me|your country|minors|adult*|personalis*|personaliz*|ads|partner*|your data",
+		"welcome|site|website|enter*|terms|privacy|policy|copyright|responsib*|remember me|your country|minors|adult*|personali*|ads|partner*|your data",
 		"willkommen|webseite|seite|datenschutz*|nutzungsbedingungen|impressum|verantwortung*|werbung|daten",
 		"bienvenue|conditions|confidentialité|modération|données|partenaires", "bienvenid*|sitio|términos|privacidad|responsab*|datos",
 		"benvenut*|sito|termini|dati", "welkom|voorwaarden|privacybeleid|verantwoord*|gegevens", "bem-vind*|termos|privacidade|moderação|dados",
