@@ -103,7 +103,7 @@ func (b *browsing) arrive(ctx context.Context) (*polite.Reply, error) {
 		return reply, err
 	}
 	for _, action := range r.Actions {
-		if r.TypesSecret && b.program.Scrub(action.Value) != action.Value && !b.program.Configured(b.Last.URL) {
+		if r.TypesSecret && action.Value != "" && !b.program.Configured(b.Last.URL) {
 			return nil, polite.Fail(outcome.ActionFailed, "an action would type an ENV value at "+b.Last.URL.Origin()+", which is not an origin that the config names")
 		}
 		if err := b.Handle(ctx, func() error { return b.Act(ctx, action) }); err != nil || b.Taken {

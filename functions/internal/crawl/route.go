@@ -22,7 +22,7 @@ func (t *pageTask) route(ctx context.Context) (*polite.Reply, error) {
 	switch method := t.plan.Config.Fetcher(t.task.Step); {
 	case method == config.MethodHTTP || t.request.Render == nil:
 		return t.overHTTP(ctx)
-	case method == config.MethodBrowser || t.request.Render.Clicks > 0:
+	case method == config.MethodBrowser || t.request.Render.Clicks > 0 || t.task.URL.Route() != "":
 		return t.inBrowser(ctx)
 	case t.task.Escalated != "":
 		return t.escalate(ctx, t.task.Escalated)

@@ -56,6 +56,10 @@ type pageTask struct {
 	unscrolled bool
 }
 
+func (t *pageTask) scriptsRan() bool {
+	return t.rendered != "" && (t.request.Render == nil || t.request.Render.JavaScript)
+}
+
 // isShell reports whether the last body is sure to need the scripts that were not run.
 func (t *pageTask) isShell() bool { return t.lacking != "" && !t.guessed }
 
@@ -89,7 +93,7 @@ func (t *pageTask) readHTML(reply *polite.Reply) *page.Page {
 		return nil
 	}
 	spider := t.plan.Config.Spider
-	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: t.rendered != ""}
+	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: t.scriptsRan()}
 	base := t.program.Reveal(reply.URL)
 	read := page.Read(reply.Body, t.contentType(reply), base, options)
 	read.Title, read.Text = t.program.Mask(read.Title), t.program.Mask(read.Text)
