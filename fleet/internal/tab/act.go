@@ -15,7 +15,7 @@ import (
 // Act does one action, and waits for any navigation that it causes. An optional action's own
 // failure is passed over, but not that of the page or of a navigation.
 func (t *Tab) Act(ctx context.Context, action config.Action) error {
-	return t.run(ctx, func(ctx context.Context) error {
+	return t.onPage(ctx, func(ctx context.Context) error {
 		from := t.document()
 		err := t.act(ctx, action, cmp.Or(milliseconds(action.Timeout), t.visit.SelectorWait))
 		if failure, ok := errors.AsType[*render.Error](err); ok && failure.Reason == outcome.ActionFailed {

@@ -15,7 +15,7 @@ const (
 // PassGate confirms an age or consent gate, giving birth if it is asked for, and waits for what
 // follows. It returns false if it found nothing to confirm.
 func (t *Tab) PassGate(ctx context.Context, birth time.Time) (confirmed bool, err error) {
-	err = t.run(ctx, func(ctx context.Context) error {
+	err = t.onPage(ctx, func(ctx context.Context) error {
 		var found bool
 		if err := t.evaluate(ctx, &found, "answerGate", birth.Year(), birth.Month(), birth.Day()); err != nil || !found {
 			return err

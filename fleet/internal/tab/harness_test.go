@@ -140,10 +140,10 @@ func heading(t *testing.T, tab *Tab) string {
 	return strings.Join(texts(t, tab, "h1"), "|")
 }
 
-func requireFailure(t *testing.T, err error, reason outcome.Reason) *render.Error {
+func requireFailure(t *testing.T, err error, reason outcome.Reason) render.Error {
 	t.Helper()
 	var failure *render.Error
 	require.ErrorAs(t, err, &failure)
 	require.Equal(t, reason, failure.Reason, failure.Detail)
-	return failure
+	return *failure
 }

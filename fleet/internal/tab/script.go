@@ -97,6 +97,9 @@ func (t *Tab) evaluateIn(ctx context.Context, document string, result any, funct
 		if err := t.makeWorld(ctx); err != nil {
 			return err
 		}
+		if t.document() != document || t.world.document != document {
+			return &refusalError{"the page was replaced"}
+		}
 	}
 	if !t.world.installed {
 		install, err := t.installer()

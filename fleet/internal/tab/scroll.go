@@ -34,7 +34,7 @@ type extent struct {
 // Scroll scrolls until the page stops growing. more reports that it still grew at the last scroll
 // that was allowed. Each scroll goes to what is then the bottom.
 func (t *Tab) Scroll(ctx context.Context, scroll config.InfiniteScroll) (more bool, err error) {
-	err = t.run(ctx, func(ctx context.Context) error {
+	err = t.onPage(ctx, func(ctx context.Context) error {
 		var most extent
 		if err := t.evaluate(ctx, &most, "survey"); err != nil {
 			return err

@@ -55,6 +55,8 @@ type Tab struct {
 	header http.Header // what the browser now adds to every request
 	course course
 	world  world
+	// settled is the last document that was waited for.
+	settled string
 	// before identifies the items that were there before the last Turn.
 	before []string
 	// used says that the tab may show something other than a blank page.

@@ -103,7 +103,7 @@ func TestABrowserThatGoesAwayIsNoSitesFault(t *testing.T) {
 	require.NoError(t, err)
 	tab.Steer(&pilot{})
 	s := newSite(t, nil)
-	s.HandleFunc("/", func(http.ResponseWriter, *http.Request) { _ = browser.Browser.Close() })
+	s.HandleFunc("/", func(http.ResponseWriter, *http.Request) { _ = browser.Close() })
 
 	assert.Equal(t, render.BrowserDied, requireFailure(t, tab.Load(t.Context(), s.visit("/")), outcome.BrowserCrashed).Loss)
 	require.NoError(t, tab.Close())

@@ -24,7 +24,7 @@ func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err e
 	if t.visit.Next == "" {
 		return false, nil
 	}
-	err = t.run(ctx, func(ctx context.Context) error {
+	err = t.onPage(ctx, func(ctx context.Context) error {
 		var turn struct {
 			Possible bool
 			Before   []string

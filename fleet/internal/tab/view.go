@@ -19,10 +19,7 @@ const (
 
 // View returns the page as it now stands, after any navigation that is under way.
 func (t *Tab) View(ctx context.Context) (view render.View, err error) {
-	err = t.run(ctx, func(ctx context.Context) error {
-		if err := t.follow(ctx, t.document()); err != nil {
-			return err
-		}
+	err = t.onPage(ctx, func(ctx context.Context) error {
 		var seen struct {
 			URL, HTML string
 			TooLarge  bool
@@ -51,7 +48,7 @@ func (t *Tab) Screenshot(ctx context.Context, fullPage bool) ([]byte, error) {
 		Timeout:  new(float64(t.visit.Timeout.Milliseconds())),
 	}
 	var png []byte
-	err := t.run(ctx, func(ctx context.Context) error {
+	err := t.onPage(ctx, func(ctx context.Context) error {
 		err := t.call(ctx, func() (err error) {
 			png, err = t.page.Screenshot(options)
 			return err

@@ -88,10 +88,14 @@ function record(scroller) {
   });
 }
 
-/** Returns the items as they are now with, if the page has dropped any, all others in their places. */
+/**
+ * Returns the present items and, as `all`, those with any that the page has dropped put back.
+ * @typedef {{node: Element, key: string, copy?: Element}} Item
+ * @returns {{present: Item[], restored: boolean, all: Item[]}}
+ */
 function wholeList() {
   if (ledger.length) record(scrollerOf());
-  const present = items().map((node) => ({ node, key: keyOf(node), copy: /** @type {Element | undefined} */ (undefined) }));
+  const present = items().map((node) => ({ node, key: keyOf(node) }));
   const take = stock(present, (item) => item.key);
   const restored = ledger.some(({ key }) => !take(key));
   return { present, restored, all: restored ? ledger : present };
