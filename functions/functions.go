@@ -52,10 +52,11 @@ type Provider struct{ Key, BaseURL string }
 
 // Function works on batches.
 type Function struct {
-	http    *fetch.Client
-	runner  *runner.Runner
-	topic   queue.Topic
-	batches int
+	http     *fetch.Client
+	provider *provider.Client
+	runner   *runner.Runner
+	topic    queue.Topic
+	batches  int
 }
 
 // New returns a function that does nothing until it is given batches.
@@ -66,7 +67,8 @@ func New(config Config) *Function {
 		Archive: config.Archive, Secrets: config.Secrets, Browser: config.Browser,
 	}
 	if config.Provider.Key != "" {
-		crawling.Provider = provider.New(config.Provider.Key, config.Provider.BaseURL)
+		f.provider = provider.New(config.Provider.Key, config.Provider.BaseURL)
+		crawling.Provider = f.provider
 	}
 	options := runner.Options{Drain: config.Drain}
 	if config.Browser != nil {
@@ -81,5 +83,8 @@ func New(config Config) *Function {
 // rest, and returns.
 func (f *Function) Pull(ctx context.Context, q queue.Queue) error {
 	defer f.http.Close()
+	if f.provider != nil {
+		defer f.provider.Close()
+	}
 	return q.Receive(ctx, f.topic, f.batches, f.runner.Handle)
 }

@@ -3,27 +3,45 @@ package polite
 import (
 	"context"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
+const namedCached = 256
+
 // Profile returns what the chain's tab is to be made with.
 func (c *Chain) Profile() render.Profile {
 	plan, r := c.session.plan, c.request.Render
-	hosts := c.session.frontier // not the session, which a tab would keep alive
 	return render.Profile{
 		Job: plan.JobID, Step: c.task.Step, Priority: plan.Priority,
 		Viewport: r.Viewport, JavaScript: r.JavaScript, Images: r.Images,
 		UserAgent: c.request.Header.Get("User-Agent"), Agent: c.session.userAgent,
 		TLS: plan.Config.Global.TLS, Proxy: c.request.Proxy,
-		Named: func(ctx context.Context, host string) bool {
-			u, err := weburl.Parse("http://" + host)
-			if err != nil {
-				return false
-			}
-			known, err := hosts.Hosts(ctx, plan, []weburl.URL{u})
-			return err == nil && known[0].Named
-		},
+		Named: named(c.session.frontier, plan),
+	}
+}
+
+// named returns the test for a host that the job's local user named. It is asked on every connection
+// that a page opens.
+func named(f *frontier.Frontier, plan *frontier.Plan) func(context.Context, string) bool {
+	answers, _ := lru.New[string, bool](namedCached) // fails only on a size under 1
+	return func(ctx context.Context, host string) bool {
+		if answer, ok := answers.Get(host); ok {
+			return answer
+		}
+		u, err := weburl.Parse("http://" + host)
+		if err != nil {
+			return false
+		}
+		known, err := f.Hosts(ctx, plan, []weburl.URL{u})
+		if err != nil {
+			return false
+		}
+		answers.Add(host, known[0].Named)
+		return known[0].Named
 	}
 }
 
