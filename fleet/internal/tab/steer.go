@@ -135,7 +135,8 @@ func (t *Tab) arrive(ctx context.Context, i interception) error {
 	if err != nil {
 		return err
 	}
-	if t.proxy != nil && header.Get(egress.FailureHeader) != "" {
+	// Within TLS the header could only be the site's own.
+	if t.proxy != nil && t.course.url.Scheme() == "http" && header.Get(egress.FailureHeader) != "" {
 		return t.netError(netProxyFailed)
 	}
 	t.course.status = i.ResponseStatusCode

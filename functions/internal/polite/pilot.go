@@ -147,6 +147,7 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 		u = p.trip.url
 	}
 	c.Status, p.Refusal = r.Status, nil
+	c.jar().accept(u, r.Header)
 	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {
 	case c.refuses(r.Status, u):
@@ -163,12 +164,23 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 		c.scrub(r.Header)
 		return true, nil
 	}
+	p.Taken = true
+	p.Last, err = p.take(ctx, u, r)
+	return false, err
+}
+
+// take reads a response that is no page. A browser cannot tell when a body of no stated length
+// breaks off, so such a one is asked for again over plain HTTP, where that is safe.
+func (p *Pilot) take(ctx context.Context, u weburl.URL, r render.Response) (*Reply, error) {
+	c := p.chain
+	measured := r.Status == http.StatusNoContent || r.Header.Get("Content-Length") != "" && r.Header.Get("Content-Encoding") == ""
+	if !measured && !p.roaming && c.method() == http.MethodGet && p.trip != nil {
+		p.land(ctx, nil)
+		return c.get(ctx, u)
+	}
 	response := fetch.Received(ctx, r.Status, r.Header, r.Body)
 	defer response.Close()
-	c.jar().accept(u, response.Header)
-	p.Taken = true
-	p.Last, err = c.receive(ctx, u, response)
-	return false, err
+	return c.receive(ctx, u, response)
 }
 
 // shows reports whether a browser would show a response as a page. It finds out for itself what
