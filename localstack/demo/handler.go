@@ -32,6 +32,7 @@ func Handler() http.Handler {
 	addCatalogue(mux)
 	addGuides(mux)
 	addAPI(mux)
+	addTastings(mux)
 	return mux
 }
 

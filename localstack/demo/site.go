@@ -4,8 +4,8 @@
 // only the sitemap names, a link that robots.txt disallows, a redirect and a dead link. It links
 // to no other site.
 //
-// A catalogue, guides and a JSON API, to which none of those pages links, are there for the
-// configs in docs/examples.
+// A catalogue, guides, a JSON API and a list that a script draws, to which none of those pages
+// links, are there for the configs in docs/examples.
 package demo
 
 import (

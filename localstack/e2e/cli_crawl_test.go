@@ -100,6 +100,8 @@ func TestUpSplitStartsCrawlsAndStops(t *testing.T) {
 	r := server.crawl(t, spider(o.url))
 	require.ElementsMatch(t, titlesOf(10), r.titles())
 	assert.Regexp(t, `^gs://`, r.records[0].StorageUri)
+	assert.Empty(t, p.browsers(t))
+	assert.Equal(t, []string{"Drawn"}, server.crawl(t, inBrowser(serve(t, site{"/": shell("Drawn")}).url)).titles())
 
 	children := p.descendants(t)
 	p.interrupt(t)

@@ -31,6 +31,10 @@ func TestEveryExampleConfigRunsOnTheDemoSite(t *testing.T) {
 		"page-based.yaml":   {products, []string{`"category":"Tea"`, `"sku":"TE-420"`}},
 		"offset-based.json": {products, []string{`"sku":"TE-420"`, `"price":11.4`}},
 		"cursor-based.yaml": {products, []string{`"id":9007199254740993005`, `"quantity":5`}},
+		"load-more.yaml": {
+			[]string{"First flush", "Roasted oolongs", "Tea and cheese", "Cold brewing", "Aged pu-erh"},
+			[]string{`"day":"Friday"`},
+		},
 		"url-pattern.json": {
 			[]string{"Brewing green tea", "Brewing oolong", "Brewing black tea"},
 			[]string{`"name":"black.csv"`, `"size_bytes":35`},

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"testing"
 
@@ -12,6 +13,7 @@ import (
 type cli struct {
 	t         *testing.T
 	dir, data string
+	env       []string
 }
 
 func newCLI(t *testing.T) cli {
@@ -23,12 +25,12 @@ func newCLI(t *testing.T) cli {
 
 func (c cli) start(args ...string) *process {
 	c.t.Helper()
-	return start(c.t, append(args, "--data", c.data)...)
+	return startCommand(c.t, command(binary(c.t), c.env, append(args, "--data", c.data)...))
 }
 
 func (c cli) run(status int, args ...string) *process {
 	c.t.Helper()
-	return run(c.t, status, append(args, "--data", c.data)...)
+	return c.start(args...).exitsWith(c.t, status)
 }
 
 // up starts trawl up on the folder.
@@ -43,7 +45,12 @@ func (c cli) up(flags ...string) (*process, api) {
 // start starts trawl, and stops it when the test ends.
 func start(t *testing.T, args ...string) *process {
 	t.Helper()
-	p, err := launch(command(binary(t), nil, args...))
+	return startCommand(t, command(binary(t), nil, args...))
+}
+
+func startCommand(t *testing.T, cmd *exec.Cmd) *process {
+	t.Helper()
+	p, err := launch(cmd)
 	require.NoError(t, err)
 	t.Cleanup(func() {
 		if p.stop(); t.Failed() {
@@ -56,8 +63,12 @@ func start(t *testing.T, args ...string) *process {
 // run runs trawl to its end, which must have the given exit status.
 func run(t *testing.T, status int, args ...string) *process {
 	t.Helper()
-	p := start(t, args...)
-	require.Equal(t, status, p.status(t), "the exit status of trawl %v", args)
+	return start(t, args...).exitsWith(t, status)
+}
+
+func (p *process) exitsWith(t testing.TB, status int) *process {
+	t.Helper()
+	require.Equal(t, status, p.status(t), "the exit status of trawl %v", p.cmd.Args[1:])
 	return p
 }
 

@@ -35,7 +35,9 @@ func TestWrongUsageNamesItsCauseAndCreatesNoJob(t *testing.T) {
 	unwritable := start(t, "crawl", "--data", filepath.Join(file, "data"), o.url)
 	assert.NotZero(t, unwritable.status(t))
 	assert.Contains(t, unwritable.stderr.String(), file)
-	assert.Contains(t, run(t, 2, "function").stderr.String(), "DATABASE_URL")
+	for _, role := range []string{"function", "fleet"} {
+		assert.Contains(t, run(t, 2, role).stderr.String(), "DATABASE_URL")
+	}
 
 	assert.Equal(t, 0.0, answer{body: c.run(0, "jobs", "list", "--json").stdout.String()}.at("total"))
 	assert.Empty(t, o.got("/"))

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -23,10 +22,15 @@ type process struct {
 	exited         chan struct{}
 }
 
-// command gives trawl none of the settings of whoever runs the tests.
+// command gives trawl none of the settings of whoever runs the tests, but for where things are installed.
 func command(bin string, env []string, args ...string) *exec.Cmd {
 	cmd := exec.Command(bin, args...)
-	cmd.Env = append([]string{"PATH=" + os.Getenv("PATH"), "HOME=" + os.Getenv("HOME")}, env...)
+	for _, name := range []string{"PATH", "HOME", "XDG_CACHE_HOME", "BROWSER_PATH", "BROWSER_NO_SANDBOX", "PLAYWRIGHT_DRIVER_PATH", "PLAYWRIGHT_NODEJS_PATH"} {
+		if value, set := os.LookupEnv(name); set {
+			cmd.Env = append(cmd.Env, name+"="+value)
+		}
+	}
+	cmd.Env = append(cmd.Env, env...)
 	cmd.Dir, cmd.SysProcAttr, cmd.WaitDelay = os.TempDir(), tied(), 5*time.Second
 	return cmd
 }
@@ -78,6 +82,21 @@ func (p *process) interrupt(t testing.TB) {
 	require.NoError(t, syscall.Kill(-p.cmd.Process.Pid, syscall.SIGINT))
 }
 
+func (p *process) terminate(t testing.TB) {
+	t.Helper()
+	require.NoError(t, p.cmd.Process.Signal(syscall.SIGTERM))
+}
+
+// staysUp checks that the process is still running after a second.
+func (p *process) staysUp(t testing.TB) {
+	t.Helper()
+	select {
+	case <-p.exited:
+		t.Fatalf("it has exited: %s", p)
+	case <-time.After(time.Second):
+	}
+}
+
 // kill is kill -9.
 func (p *process) kill() {
 	_ = p.cmd.Process.Kill() // it may have exited
@@ -95,45 +114,6 @@ func (p *process) stop() {
 
 func (p *process) String() string {
 	return fmt.Sprintf("trawl %s:\n%s", strings.Join(p.cmd.Args[1:], " "), p.stderr.String())
-}
-
-// descendants returns the ids of the processes that p has started, and that those have.
-func (p *process) descendants(t testing.TB) []int {
-	parents, family := liveProcesses(t), []int{p.cmd.Process.Pid}
-	for i := 0; i < len(family); i++ {
-		for pid, parent := range parents {
-			if parent == family[i] {
-				family = append(family, pid)
-			}
-		}
-	}
-	require.Greater(t, len(family), 1, "trawl has no children to watch")
-	return family[1:]
-}
-
-func awaitGone(t testing.TB, pids []int) {
-	t.Helper()
-	until(t, fmt.Sprint("the end of the processes ", pids), func() bool {
-		live := liveProcesses(t)
-		return !slices.ContainsFunc(pids, func(pid int) bool { _, ok := live[pid]; return ok })
-	})
-}
-
-// liveProcesses maps each process to its parent.
-func liveProcesses(t testing.TB) map[int]int {
-	table, err := exec.Command("ps", "-A", "-o", "pid=", "-o", "ppid=", "-o", "stat=").Output()
-	require.NoError(t, err)
-	parents := map[int]int{}
-	for line := range strings.Lines(string(table)) {
-		var (
-			pid, parent int
-			state       string
-		)
-		if _, err := fmt.Sscan(line, &pid, &parent, &state); err == nil && state[0] != 'Z' {
-			parents[pid] = parent
-		}
-	}
-	return parents
 }
 
 // output can be read while its process writes to it.

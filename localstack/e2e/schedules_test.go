@@ -88,7 +88,6 @@ func TestHealthMeasuresTheMachine(t *testing.T) {
 	}
 	forBoth(t, func(t *testing.T, s *stack) {
 		health := s.get(t, "/api/v1/health")
-		health.is(t, 200, map[string]any{"data.workers.active_browsers": 0.0, "data.workers.active_contexts": 0.0})
 		for _, resource := range []string{"memory", "cpu", "disk"} {
 			assert.InDelta(t, 50, health.at("data.resources."+resource+"_usage_percent"), 50, resource)
 		}

@@ -24,9 +24,9 @@ type stack struct {
 	// server is trawl up, or trawl controlplane.
 	server *process
 	// The rest of the services belong to a split stack.
-	functions []*process
-	postgres  *servers.Postgres
-	redis     *servers.Redis
+	functions, fleets []*process
+	postgres          *servers.Postgres
+	redis             *servers.Redis
 
 	bin        string
 	env        []string
@@ -55,15 +55,30 @@ func split(functions int) way {
 				return err
 			}
 			name := "e2e-" + strings.ToLower(rand.Text()[:12])
-			s.bin, s.serverArgs, s.env = bin, []string{"controlplane"}, []string{
+			s.bin, s.serverArgs = bin, []string{"controlplane"}
+			s.env = slices.Concat(s.env, []string{
 				"DATABASE_URL=" + s.postgres.URL(), "REDIS_URL=" + s.redis.URL(), "TRAWL_ALLOW_NET=" + allowedNet,
 				"PUBSUB_PROJECT_ID=" + name, "PUBSUB_EMULATOR_HOST=" + pubsub, "GCS_BUCKET=" + name, "STORAGE_EMULATOR_HOST=" + gcs,
 				"TRAWL_SECRET_KEY=" + rand.Text() + rand.Text(),
-			}
+			})
 			for err = s.startServer(); err == nil && len(s.functions) < functions; {
 				err = s.startFunction()
 			}
 			return err
+		}
+	}
+}
+
+// withFleet adds a fleet process to a split stack. env is for all of the stack's processes.
+func withFleet(w way, env ...string) way {
+	return func(t testing.TB) func(*stack, string) error {
+		start := w(t)
+		return func(s *stack, dir string) error {
+			s.env = env
+			if err := start(s, dir); err != nil {
+				return err
+			}
+			return s.startFleet()
 		}
 	}
 }
@@ -77,19 +92,23 @@ func (s *stack) startServer() (err error) {
 	return err
 }
 
-func (s *stack) startFunction() error {
-	function, err := launch(command(s.bin, s.env, "function"))
+func (s *stack) startFunction() error { return s.startWorker("function", &s.functions) }
+
+func (s *stack) startFleet() error { return s.startWorker("fleet", &s.fleets) }
+
+func (s *stack) startWorker(role string, workers *[]*process) error {
+	worker, err := launch(command(s.bin, s.env, role))
 	if err != nil {
 		return err
 	}
-	s.functions = append(s.functions, function)
-	_, err = function.says(`\bready\b`)
+	*workers = append(*workers, worker)
+	_, err = worker.says(`\bready\b`)
 	return err
 }
 
 func (s *stack) stop() (err error) {
-	for _, function := range s.functions {
-		function.kill()
+	for _, worker := range slices.Concat(s.functions, s.fleets) {
+		worker.kill()
 	}
 	if s.server != nil {
 		s.server.stop()
@@ -106,7 +125,7 @@ func (s *stack) stop() (err error) {
 func (s *stack) showLogsOnFailure(t testing.TB) {
 	t.Cleanup(func() {
 		if t.Failed() {
-			t.Log(s.server, s.functions)
+			t.Log(s.server, s.functions, s.fleets)
 		}
 	})
 }
@@ -134,7 +153,7 @@ func shared(w way) func(testing.TB) *stack {
 	}
 }
 
-var sharedEmbedded, sharedSplit = shared(embedded), shared(split(2))
+var sharedEmbedded, sharedSplit = shared(embedded), shared(withFleet(split(2)))
 
 // forBoth runs a test in both ways of running, in parallel with other tests.
 func forBoth(t *testing.T, test func(t *testing.T, s *stack)) {
