@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/fleet/internal/pool"
 	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 func TestCookiesAndStorageStayWithinAJobsStep(t *testing.T) {
@@ -26,6 +27,15 @@ func TestCookiesAndStorageStayWithinAJobsStep(t *testing.T) {
 	w.visit(p, job, 1) // The tab was worn.
 	w.visit(p, newJob(), 1)
 	assert.Len(t, w.started(), 1, "an idle tab makes room before another browser does")
+}
+
+func TestAHostThatOneJobNamedStaysGuardedForAnother(t *testing.T) {
+	w := newWorld(t)
+	p := w.pool(pool.Config{MaxBrowsers: 1, ContextsPerBrowser: 2})
+	w.visit(p, newJob(), 1)
+	other := newJob()
+	other.Named = nil
+	assert.Equal(t, outcome.AddressBlocked, w.failure(w.load(t.Context(), w.open(p, other), "/")).Reason)
 }
 
 func TestWaitersAreServedByPriorityAndThenInOrder(t *testing.T) {

@@ -25,7 +25,6 @@ import (
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/localstack/servertest"
 	"github.com/trawl/trawl/shared/database"
-	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -101,7 +100,7 @@ func (w *world) pool(config pool.Config) *pool.Pool {
 	if config.Limits.TabIdle == 0 {
 		config.Limits.TabIdle = time.Hour
 	}
-	config.Settle, config.Policy, config.Root = w.process().SettleSeats, netguard.AllowAll(), w
+	config.Settle, config.Root = w.process().SettleSeats, w
 	config.Tabs, config.Log = config.MaxBrowsers*config.ContextsPerBrowser, slog.New(slog.NewJSONHandler(w, nil))
 	p := pool.New(config)
 	w.Cleanup(p.Close)
@@ -156,7 +155,10 @@ func (w *world) untilInUse(browsers, contexts int) {
 	})
 }
 
-func newJob() render.Profile { return render.Profile{Job: uuid.New(), JavaScript: true} }
+// newJob returns the profile of a job whose user named the site, which the guard would refuse.
+func newJob() render.Profile {
+	return render.Profile{Job: uuid.New(), JavaScript: true, Named: func(context.Context, string) bool { return true }}
+}
 
 // open returns a tab that may go anywhere.
 func (w *world) open(p *pool.Pool, profile render.Profile) render.Tab {
