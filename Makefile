@@ -66,8 +66,8 @@ bench: build ## Race Trawl against Colly on local documentation sites
 	go run ./localstack/bench
 
 .PHONY: bench-browser
-bench-browser: build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
-	@infra/setup.sh postgres redis browser
+bench-browser: browser build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
+	@infra/setup.sh postgres redis
 	go run ./localstack/bench/browser $(BENCHFLAGS)
 
 .PHONY: bench-load
