@@ -39,7 +39,9 @@ func (t *pageTask) inBrowser(ctx context.Context) (*polite.Reply, error) {
 		return nil, polite.Fail(outcome.BrowserCrashed, fmt.Sprintf("the pages of %s keep crashing the browser, so none is rendered for another %s", t.task.URL.Host(), wait.Round(time.Second)))
 	}
 	t.inTab = true
+	before := t.shown
 	reply, err := t.chain.Render(ctx, func(ctx context.Context, pilot *polite.Pilot) (*polite.Reply, error) {
+		pilot.Last, before = before, nil // a second try, after signing in anew, begins with a load
 		return (&browsing{pageTask: t, Pilot: pilot}).run(ctx)
 	})
 	lost, _ := errors.AsType[*render.Error](err)
@@ -65,18 +67,19 @@ func (t *pageTask) closeTab() {
 
 func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {
 	clicks := b.request.Render.Clicks
-	if b.shown != nil { // the page before this one is still in the tab
-		b.Tab, b.Last, b.given, b.shown, clicks = b.tab, b.shown, b.chain.Cookies(), nil, 1
+	if b.Last != nil { // the page before this one is still in the tab
+		b.Tab, b.given, clicks = b.tab, b.chain.Cookies(), 1
 		b.Steer(b.Pilot)
-	} else if reply, err = b.arrive(ctx); err != nil || b.Taken {
-		return reply, err
+	} else if reply, err = b.arrive(ctx); err != nil {
+		return nil, err
 	}
-	for range clicks {
+	for ; clicks > 0 && !b.Taken; clicks-- {
 		if err := b.turn(ctx); err != nil {
 			return nil, err
 		}
+		reply = nil
 	}
-	if reply == nil || clicks > 0 {
+	if reply == nil {
 		if reply, err = b.look(ctx); err != nil {
 			return nil, err
 		}
@@ -145,7 +148,8 @@ func (b *browsing) look(ctx context.Context) (reply *polite.Reply, err error) {
 		b.source, b.kind, b.download, b.rendered = outcome.Fetched, page.HTML, false, outcome.Rendered
 	}
 	b.parse(reply)
-	if err = b.inspect(reply); b.Refusal != nil && !failedAs(err, outcome.Challenged) {
+	err = b.inspect(reply)
+	if passable := failedAs(err, outcome.Challenged) || failedAs(err, outcome.Gated) && b.request.Gates != nil; b.Refusal != nil && !passable {
 		return nil, b.Refusal
 	}
 	return reply, err

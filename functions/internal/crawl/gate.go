@@ -71,7 +71,7 @@ func (t *pageTask) pastGate(ctx context.Context) (*polite.Reply, error) {
 	if err != nil {
 		return nil, err
 	} else if !won {
-		return t.inBrowser(ctx)
+		return t.winPass(ctx)
 	}
 	leave()
 	reply, err := t.getAgain(ctx)
@@ -80,6 +80,20 @@ func (t *pageTask) pastGate(ctx context.Context) (*polite.Reply, error) {
 	}
 	// The site keeps its answer where only a browser has it, or its pages need one anyway.
 	if reply, err = t.inBrowser(ctx); t.helped(err) {
+		t.remember(frontier.TierBrowser)
+	}
+	return reply, err
+}
+
+// winPass gets the page in a browser. If that wins no cookie, the host's other pages need one too,
+// and are not to queue at the gate one by one.
+func (t *pageTask) winPass(ctx context.Context) (*polite.Reply, error) {
+	reply, err := t.inBrowser(ctx)
+	if !t.helped(err) {
+		return reply, err
+	}
+	won, err := t.chain.TakePass(ctx)
+	if err == nil && !won {
 		t.remember(frontier.TierBrowser)
 	}
 	return reply, err

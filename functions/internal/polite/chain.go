@@ -127,8 +127,9 @@ func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.U
 }
 
 // Resumable reports whether a task that is given back can go on from Final, which it does by GET.
+// The fleet's tasks always start from their own URL.
 func (c *Chain) Resumable() bool {
-	return c.method() == http.MethodGet && !c.rendering
+	return c.method() == http.MethodGet && !c.rendering && c.task.Escalated == ""
 }
 
 // get requests u and whatever it redirects to.

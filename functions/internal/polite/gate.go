@@ -11,8 +11,11 @@ import (
 // gateCookies returns what the chain shows to a gate at u, as a Cookie header. Configured cookies
 // go to the task's own site, and only to a configured origin if they hold a secret.
 func (c *Chain) gateCookies(u weburl.URL) string {
-	gates, program := c.request.Gates, c.session.program
-	if gates == nil || u.Site() != c.task.URL.Site() && !program.Configured(u) {
+	gates, program, page := c.request.Gates, c.session.program, c
+	for page.parent != nil {
+		page = page.parent
+	}
+	if gates == nil || u.Site() != page.task.URL.Site() && !program.Configured(u) {
 		return ""
 	}
 	var pairs []string

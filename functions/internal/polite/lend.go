@@ -37,7 +37,7 @@ func (c *Chain) Lend(ctx context.Context, to *provider.Client, options provider.
 	} else if err == nil {
 		response := fetch.Received(ctx, page.Status, page.Header, bytes.NewReader(page.Body))
 		defer response.Close()
-		reply, err = c.receive(ctx, cmp.Or(page.URL, u), response)
+		reply, err = c.receive(ctx, c.session.program.Adopt(cmp.Or(page.URL, u)), response)
 	}
 	trip.end(ctx, err)
 	switch {

@@ -37,7 +37,7 @@ type Pilot struct {
 func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (*Reply, error)) (*Reply, error) {
 	c.rendering, c.Copy = true, nil
 	c.Restart()
-	return c.signedIn(ctx, func(ctx context.Context, u weburl.URL) (*Reply, error) {
+	return c.signedIn(ctx, func(ctx context.Context, u weburl.URL) (reply *Reply, err error) {
 		// robots.txt comes first, so that no tab waits for it, or is opened for nothing.
 		if _, err := c.checkRobots(ctx, u); err != nil {
 			return nil, err
@@ -45,19 +45,18 @@ func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (
 		if err := c.signInFor(ctx, u); err != nil {
 			return nil, err
 		}
-		return load(ctx, &Pilot{chain: c, expected: true})
+		p := &Pilot{chain: c, expected: true}
+		defer func() { p.land(ctx, err) }()
+		return load(ctx, p)
 	})
 }
 
-// Do runs one step of the tab's work, and then gives back the permit that it took, if any.
+// Do runs one step of the tab's work, and then gives back the permit that it took, if any. That of
+// an error page is kept until it is known whether the host is in trouble or only tests the browser.
 func (p *Pilot) Do(ctx context.Context, step func() error) (err error) {
 	defer func() {
-		if p.trip != nil {
-			if err == nil && p.Refusal != nil {
-				p.land(ctx, Challenged(""))
-			} else {
-				p.land(ctx, err)
-			}
+		if err != nil || p.Refusal == nil {
+			p.land(ctx, err)
 		}
 	}()
 	err = step()
@@ -76,6 +75,9 @@ func (p *Pilot) Handle(ctx context.Context, step func() error) error {
 // Click is Handle for a step that asks the site for another page, by navigation or by script. It
 // takes a permit either way.
 func (p *Pilot) Click(ctx context.Context, step func() error) (err error) {
+	if p.Refusal != nil {
+		return p.Refusal
+	}
 	if p.trip, err = p.chain.leave(ctx, p.Last.URL); err != nil {
 		return err
 	}
@@ -90,7 +92,11 @@ func (p *Pilot) Reload(ctx context.Context, step func() error) error {
 	return p.Do(ctx, step)
 }
 
+// land ends the trip that is under way, if any.
 func (p *Pilot) land(ctx context.Context, err error) {
+	if p.trip == nil {
+		return
+	}
 	if stop, ok := errors.AsType[*StopError](err); ok && stop.Reason == outcome.ActionFailed {
 		err = nil // the host has answered
 	}
@@ -103,7 +109,9 @@ func (p *Pilot) Depart(ctx context.Context, wire weburl.URL) (err error) {
 	c := p.chain
 	u := c.session.program.Adopt(wire)
 	prepaid := p.prepaid && p.trip.url.Host() == u.Host()
-	if p.trip != nil && !prepaid {
+	if p.Refusal != nil { // an error page that moves on was a test
+		p.land(ctx, Challenged(""))
+	} else if !prepaid {
 		p.land(ctx, nil)
 	}
 	if err := p.turn(ctx, u); err != nil {
@@ -146,7 +154,7 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 	if p.trip != nil {
 		u = p.trip.url
 	}
-	c.Status, p.Refusal = r.Status, nil
+	c.Status, p.Refusal, p.Taken = r.Status, nil, false
 	c.jar().accept(u, r.Header)
 	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {

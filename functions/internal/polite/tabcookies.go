@@ -29,7 +29,7 @@ func (c *Chain) configuredCookies() (cookies []render.Cookie) {
 	}
 	for pair := range strings.SplitSeq(header, "; ") {
 		if name, value, ok := strings.Cut(pair, "="); ok {
-			cookies = append(cookies, render.Cookie{Name: name, Value: value, Domain: u.Hostname(), Path: "/"})
+			cookies = append(cookies, render.Cookie{Name: name, Value: value, Domain: u.Hostname(), Path: "/", Secure: u.Scheme() == "https"})
 		}
 	}
 	for _, own := range c.request.Render.Cookies {
@@ -42,11 +42,18 @@ func (c *Chain) configuredCookies() (cookies []render.Cookie) {
 
 // KeepCookies makes the job's own those that the tab now holds for the task's site, and forgets
 // those of given that it has dropped. The configured ones may be secret, and are never stored.
+// Nor are a sign-in's, and a tab may hold either kind from an earlier page of another origin.
 func (c *Chain) KeepCookies(given, held []render.Cookie) {
-	site, configured := c.task.URL.Site(), c.configuredCookies()
+	if auth := c.request.Auth; auth != nil && auth.TokenPath == "" && c.grant == nil {
+		return
+	}
+	site, configured, private := c.task.URL.Site(), c.configuredCookies(), strings.Split(c.request.Private.Get("Cookie"), "; ")
+	secret := func(cookie render.Cookie) bool {
+		return c.session.program.Scrub(cookie.Value) != cookie.Value || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
+			slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value })
+	}
 	keep := func(cookie render.Cookie) {
-		if u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, ".")); err == nil && u.Site() == site &&
-			!slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value }) {
+		if u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, ".")); err == nil && u.Site() == site && !secret(cookie) {
 			c.jar().accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -57,4 +58,30 @@ func TestACookieThatATabDropsIsDroppedForTheJob(t *testing.T) {
 	c.KeepCookies(given, held)
 	assert.Equal(t, "kept=1", j.header(shop))
 	assert.Len(t, j.changed, 1)
+}
+
+func TestCredentialsLeftInATabAreNotStoredByAnotherOriginsPage(t *testing.T) {
+	t.Parallel()
+	j := newJar()
+	c := browsingChain(t, j)
+	left := c.Cookies()
+	require.Len(t, left, 1)
+	assert.True(t, left[0].Secure, "a cookie for an https origin must not go over http")
+
+	c.task.URL = weburl.MustParse("https://blog.example.test/")
+	c.KeepCookies(c.Cookies(), left)
+	assert.Empty(t, j.changed)
+
+	c.request.Auth = &workflow.Auth{}
+	c.KeepCookies(c.Cookies(), []render.Cookie{{Name: "session", Value: "1", Domain: shop.Hostname(), Path: "/"}})
+	assert.Empty(t, j.changed)
+}
+
+func TestAGatesCookiesDoNotGoToADocumentOnAnotherSite(t *testing.T) {
+	t.Parallel()
+	c := browsingChain(t, newJar())
+	c.request.Gates = &workflow.Gates{Cookie: "age=yes"}
+	own, other := weburl.MustParse("https://files.example.test/a.pdf"), weburl.MustParse("https://other.test/a.pdf")
+	assert.Equal(t, "age=yes", c.Side(own).gateCookies(own))
+	assert.Empty(t, c.Side(other).gateCookies(other))
 }
