@@ -53,7 +53,14 @@ func TestAURLThatTurnsOutToBeADownloadIsADocument(t *testing.T) {
 		assert.Equal(t, content, s.get(t, "/api/v1/documents/"+documents[0].GetId()).body)
 	}
 	assert.Len(t, o.got("/export"), 1)
-	assert.Len(t, o.got("/report"), 1)
+	assert.Len(t, o.got("/report"), 2, "a body of no stated length is fetched again, to be sure that it is whole")
+}
+
+func TestAnActionThatLeadsToADownloadGivesADocument(t *testing.T) {
+	t.Parallel()
+	o := serve(t, site{"/": body("text/html", `<h1>Report</h1><a href="/report">Get it</a>`), "/report": pdf("%PDF report")})
+	r := sharedEmbedded(t).scrapeInBrowser(t, o.url, `"actions": [{"type": "click", "selector": "a"}]`)
+	require.Len(t, r.titled(t, "report").Documents, 1)
 }
 
 func TestRoutesAfterAHashArePagesAndAnchorsAreNot(t *testing.T) {

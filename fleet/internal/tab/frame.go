@@ -23,7 +23,7 @@ type frame struct {
 	// wire is the navigation's latest response as the network saw it, which alone has Set-Cookie.
 	wire wireResponse
 
-	document string
+	document, origin string
 	// parsed and loaded are when the document came so far, or zero.
 	parsed, loaded time.Time
 }
@@ -66,16 +66,13 @@ func (t *Tab) watchFrame() {
 			f.intent = time.Time{}
 		}
 	})
-	on(t, "Page.frameNavigated", func(e struct{ Frame struct{ ID, LoaderID string } }) {
-		if e.Frame.ID != f.id {
-			return
-		}
-		if f.request == e.Frame.LoaderID {
-			f.request = ""
-		}
-		f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}
-		t.traffic = traffic{}
-	})
+	on(t, "Page.frameNavigated", func(e struct {
+		Frame struct{ ID, LoaderID, SecurityOrigin string }
+	}) { if e.Frame.ID != f.id {
+		return
+	}; if f.request == e.Frame.LoaderID {
+		f.request = ""
+	}; f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}; f.origin, t.traffic = e.Frame.SecurityOrigin, traffic{} })
 
 	on(t, "Network.responseReceivedExtraInfo", func(e wireResponse) {
 		if e.RequestID == f.request {

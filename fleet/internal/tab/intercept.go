@@ -62,7 +62,8 @@ func (t *Tab) paused(i interception) {
 	if i.ResourceType == "Image" && !t.images {
 		method, p["responseCode"], p["body"] = "Fetch.fulfillRequest", http.StatusOK, blankImage
 		p["responseHeaders"] = entries(http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}})
-	} else if u, err := weburl.Parse(i.Request.URL); err == nil && slices.Contains(t.private.origins, u.Origin()) {
+	} else if u, err := weburl.Parse(i.Request.URL); err == nil && slices.Contains(t.private.origins, t.frame.origin) {
+		// A page of another origin makes no request with the credentials.
 		p["headers"] = entries(t.private.added(i, u))
 	}
 	t.spawnLocked(func() {

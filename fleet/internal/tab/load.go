@@ -89,6 +89,7 @@ func (t *Tab) setHeaders(ctx context.Context) error {
 		for name, values := range t.visit.Header {
 			joined[name] = strings.Join(values, ", ")
 		}
+		delete(joined, "Content-Type") // it is that of the first request's body
 		if err := t.send(ctx, "Network.setExtraHTTPHeaders", params{"headers": joined}, nil); err != nil {
 			return err
 		}

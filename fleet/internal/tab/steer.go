@@ -120,6 +120,7 @@ func (t *Tab) depart(ctx context.Context, i interception) error {
 	}
 	if first && len(t.visit.Body) > 0 {
 		p["postData"] = base64.StdEncoding.EncodeToString(t.visit.Body)
+		header["Content-Type"] = t.visit.Header.Values("Content-Type")
 	}
 	p["headers"] = entries(header)
 	return t.resume(ctx, "Fetch.continueRequest", p)

@@ -2,11 +2,9 @@ package crawl
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
-	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/render"
@@ -24,45 +22,6 @@ type browsing struct {
 	// given are the cookies that the tab began with, and passed is set once it has confirmed a gate.
 	given  []render.Cookie
 	passed bool
-}
-
-// inBrowser gets the page in a tab, which stays open until the task ends.
-func (t *pageTask) inBrowser(ctx context.Context) (*polite.Reply, error) {
-	if t.browser == nil {
-		return nil, escalateError{outcome.Rendered}
-	}
-	host, err := t.Host(ctx, t.task.URL)
-	if err != nil {
-		return nil, err
-	}
-	if wait := time.Until(host.NoBrowserUntil); wait > 0 {
-		return nil, polite.Fail(outcome.BrowserCrashed, fmt.Sprintf("the pages of %s keep crashing the browser, so none is rendered for another %s", t.task.URL.Host(), wait.Round(time.Second)))
-	}
-	t.inTab = true
-	before := t.shown
-	reply, err := t.chain.Render(ctx, func(ctx context.Context, pilot *polite.Pilot) (*polite.Reply, error) {
-		pilot.Last, before = before, nil // a second try, after signing in anew, begins with a load
-		return (&browsing{pageTask: t, Pilot: pilot}).run(ctx)
-	})
-	lost, _ := errors.AsType[*render.Error](err)
-	t.Learn(t.task.URL.Host(), func(news *frontier.HostNews) {
-		if err == nil {
-			news.Rendered, news.Crashes = true, 0
-		} else if lost != nil && lost.Loss == render.Crashed {
-			news.Crashes++
-		}
-	})
-	if err != nil {
-		t.closeTab()
-	}
-	return reply, err
-}
-
-func (t *pageTask) closeTab() {
-	if t.tab != nil {
-		t.tab.Close()
-		t.tab, t.shown = nil, nil
-	}
 }
 
 func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {

@@ -83,12 +83,23 @@ func (t *pageTask) escalate(ctx context.Context, why outcome.Reason) (reply *pol
 			t.remember(frontier.TierBrowser)
 		}
 	}
-	stop, _ := errors.AsType[*polite.StopError](err)
-	if stop == nil || !t.mayLend() || stop.Reason != outcome.NoBrowser && t.wantsMore(err) == "" {
-		return reply, err
+	noBrowser := failedAs(err, outcome.NoBrowser)
+	switch {
+	case err != nil && t.mayLend() && (noBrowser || t.wantsMore(err) != ""):
+		if reply, err = t.fromProvider(ctx); t.helped(err) && !noBrowser {
+			t.remember(frontier.TierProvider)
+		}
+	case noBrowser && why != outcome.Gated:
+		return t.makeDo(ctx, err)
 	}
-	if reply, err = t.fromProvider(ctx); t.helped(err) && stop.Reason != outcome.NoBrowser {
-		t.remember(frontier.TierProvider)
+	return reply, err
+}
+
+// makeDo settles for what plain HTTP gives, where there is no browser, unless that is an empty shell.
+func (t *pageTask) makeDo(ctx context.Context, noBrowser error) (*polite.Reply, error) {
+	reply, err := t.getAgain(ctx)
+	if err == nil && t.isShell() {
+		return nil, noBrowser
 	}
 	return reply, err
 }
