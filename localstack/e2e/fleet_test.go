@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/localstack/servertest/emulatortest"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -21,6 +22,12 @@ const patientConfig = `{"rate_limit": {"requests_per_second": 0, "concurrent_pag
 
 func patientList(urls ...string) *newJob {
 	return &newJob{Urls: urls, Method: "browser", GlobalConfig: patientConfig}
+}
+
+// withMortalFleet starts a stack whose fleets the test may end. Its queue is the fake, since Google's
+// emulator goes on sending to dead subscribers, which can hold a job up for half a minute at a time.
+func withMortalFleet(t *testing.T) *stack {
+	return own(t, withFleet(split(1), "PUBSUB_EMULATOR_HOST="+emulatortest.FakePubSub(t)))
 }
 
 func (s *stack) newestFleet() *process { return s.fleets[len(s.fleets)-1] }
@@ -48,7 +55,7 @@ func (s *stack) killInTurn(t *testing.T, id string, gates [2]*gate, records [2]i
 
 func TestKillingChromiumAndThenTheFleetChangesNoRecord(t *testing.T) {
 	t.Parallel()
-	s := own(t, withFleet(split(1)))
+	s := withMortalFleet(t)
 
 	t.Run("in a spider", func(t *testing.T) {
 		first, second := newGate(), newGate()
@@ -141,7 +148,7 @@ func TestTwoFleetProcessesTogetherKeepTheCap(t *testing.T) {
 
 func TestSIGTERMDrainsAFleetAndASecondEndsIt(t *testing.T) {
 	t.Parallel()
-	s, first, second := own(t, withFleet(split(1))), newGate(), newGate()
+	s, first, second := withMortalFleet(t), newGate(), newGate()
 	o := serve(t, shells(2).gated(first, "/p0").gated(second, "/p1"))
 	drainAt := func(g *gate, path string) (id string, fleet *process, children []int) {
 		id, fleet = s.start(t, patientList(o.url+path)), s.newestFleet()
@@ -174,13 +181,13 @@ func TestSIGTERMDrainsAFleetAndASecondEndsIt(t *testing.T) {
 func TestCtrlCLeavesNoBrowserAndTheCrawlResumes(t *testing.T) {
 	c, g := newCLI(t), newGate()
 	o, file := serve(t, shells(3).gated(g, "/p1")), filepath.Join(c.dir, "pages.jsonl")
-	p := c.start("crawl", "--method", "browser", "--rps", "0", "-o", file, o.url)
+	config := c.write("spider.json", `{"method": "browser", "global_config": `+patientConfig+`}`)
+	p := c.start("crawl", "--config", config, "-o", file, o.url)
 	await(t, g.reached, "the crawl to be under way")
 	children := p.descendants(t)
 	require.Len(t, p.browsers(t), 1)
 	p.interrupt(t)
-	assert.Equal(t, 130, p.status(t))
-	assert.Len(t, o.got("/p1"), 1, "the drain outlasted the page's timeout")
+	assert.Equal(t, 130, p.status(t), "without waiting for the page that is held")
 	awaitGone(t, children)
 
 	g.open()

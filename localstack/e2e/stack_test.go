@@ -56,11 +56,11 @@ func split(functions int) way {
 			}
 			name := "e2e-" + strings.ToLower(rand.Text()[:12])
 			s.bin, s.serverArgs = bin, []string{"controlplane"}
-			s.env = slices.Concat(s.env, []string{
+			s.env = slices.Concat([]string{
 				"DATABASE_URL=" + s.postgres.URL(), "REDIS_URL=" + s.redis.URL(), "TRAWL_ALLOW_NET=" + allowedNet,
 				"PUBSUB_PROJECT_ID=" + name, "PUBSUB_EMULATOR_HOST=" + pubsub, "GCS_BUCKET=" + name, "STORAGE_EMULATOR_HOST=" + gcs,
 				"TRAWL_SECRET_KEY=" + rand.Text() + rand.Text(),
-			})
+			}, s.env)
 			for err = s.startServer(); err == nil && len(s.functions) < functions; {
 				err = s.startFunction()
 			}
@@ -69,7 +69,7 @@ func split(functions int) way {
 	}
 }
 
-// withFleet adds a fleet process to a split stack. env is for all of the stack's processes.
+// withFleet adds a fleet process to a split stack. env is for all of the stack's processes, and outranks the rest.
 func withFleet(w way, env ...string) way {
 	return func(t testing.TB) func(*stack, string) error {
 		start := w(t)
