@@ -1,14 +1,14 @@
 package page
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"strings"
+	"sync"
 
-	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
 
+	"github.com/trawl/trawl/functions/internal/dom"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -18,6 +18,8 @@ const (
 	// maxLinkBytes bounds the URLs of one page together. Without it, a long <base> and many short
 	// hrefs would turn megabytes into gigabytes.
 	maxLinkBytes = 64 << 20
+	// maxSpareLinks is the most that a set may have held and still be used again.
+	maxSpareLinks = 4096
 )
 
 // linkSet gathers hrefs. They are resolved at the end, since a <base> may come after them, and
@@ -26,7 +28,6 @@ type linkSet struct {
 	refs   []ref
 	byHref map[string]int
 	byURL  map[string]int
-	anchor anchor
 }
 
 type ref struct {
@@ -34,95 +35,67 @@ type ref struct {
 	noFollow   bool
 }
 
-// anchor is the open <a> whose text is wanted.
-type anchor struct {
-	open      bool
-	ref       int
-	textStart int
-	imageAlt  string
+var spareLinks = sync.Pool{New: func() any { return &linkSet{byHref: map[string]int{}, byURL: map[string]int{}} }}
+
+func (s *linkSet) release() {
+	if len(s.refs) <= maxSpareLinks {
+		clear(s.refs)
+		clear(s.byHref)
+		clear(s.byURL)
+		s.refs = s.refs[:0]
+		spareLinks.Put(s)
+	}
 }
 
-func newLinkSet() linkSet { return linkSet{byHref: map[string]int{}, byURL: map[string]int{}} }
-
-func (s *linkSet) reset() {
-	clear(s.refs)
-	clear(s.byHref)
-	clear(s.byURL)
-	s.refs = s.refs[:0]
-}
-
-// readLink notes where the current tag leads, if anywhere.
-func (r *reader) readLink(tag atom.Atom) {
+// readLink notes where an element leads, if anywhere.
+func (r *reader) readLink(id dom.ID) {
 	if !r.opts.Links {
 		return
 	}
-	source := "href"
-	switch tag {
-	case atom.A:
-		r.endAnchor()
-	case atom.Img:
-		if a := &r.links.anchor; a.open && a.imageAlt == "" {
-			a.imageAlt = r.altText()
-		}
-		return
-	case atom.Frame, atom.Iframe:
+	tag, source := r.tree.Nodes[id].Tag, "href"
+	if tag == dom.Frame || tag == dom.Iframe {
 		source = "src"
-	default:
 	}
-	href, ok := r.scan.Attr(source)
-	rel, _ := r.scan.Attr("rel")
-	if !ok || tag == atom.Link && !hasWord(rel, "next") && !hasWord(rel, "prev") && !hasWord(rel, "previous") {
+	href, ok := r.tree.Lookup(id, source)
+	rel := r.tree.Attr(id, "rel")
+	if !ok || tag == dom.Link && !dom.HasWord(rel, "next") && !dom.HasWord(rel, "prev") && !dom.HasWord(rel, "previous") {
 		return
 	}
-	if !r.opts.Rendered || !bytes.Contains(href, []byte("#/")) && !bytes.Contains(href, []byte("#!")) {
+	if !r.opts.Rendered || !strings.Contains(href, "#/") && !strings.Contains(href, "#!") {
 		href = withoutFragment(href)
 	}
-	i := r.links.add(href, hasWord(rel, "nofollow"))
-	if !r.opts.LinkText || r.links.refs[i].text != "" {
-		return
-	}
-	if tag == atom.A {
-		r.links.anchor = anchor{open: true, ref: i, textStart: len(r.text.buf)}
-	} else {
-		r.links.refs[i].text = r.altText()
+	if link := r.links.add(href, dom.HasWord(rel, "nofollow")); r.opts.LinkText && link.text == "" {
+		link.text = r.label(id)
 	}
 }
 
-func (r *reader) altText() string {
-	alt, _ := r.scan.Attr("alt")
-	return label(alt)
-}
-
-func (r *reader) endAnchor() {
-	if a := r.links.anchor; a.open {
-		r.links.refs[a.ref].text = cmp.Or(label(r.text.buf[a.textStart:]), a.imageAlt)
-		r.links.anchor = anchor{}
+// label returns the start of a link's text, or else of the first alt in it.
+func (r *reader) label(link dom.ID) string {
+	text := r.tree.Visible(link)
+	for id := link; text == "" && id < r.tree.Nodes[link].End; id++ {
+		text = strings.TrimSpace(r.tree.Attr(id, "alt"))
 	}
+	return strings.Clone(strings.ToValidUTF8(dom.OneLine(text[:min(len(text), excerptSize)]), ""))
 }
 
-func label(text []byte) string {
-	text = bytes.TrimSpace(text)
-	return strings.ToValidUTF8(oneLine(text[:min(len(text), excerptSize)]), "")
-}
-
-func withoutFragment(href []byte) []byte {
+func withoutFragment(href string) string {
 	// A space before the "#" is part of the URL, and would be trimmed if it came last.
-	if i := bytes.IndexByte(href, '#'); i == 0 || i > 0 && href[i-1] > ' ' {
+	if i := strings.IndexByte(href, '#'); i == 0 || i > 0 && href[i-1] > ' ' {
 		return href[:i]
 	}
 	return href
 }
 
-// add records one occurrence of href and returns its place in refs.
-func (s *linkSet) add(href []byte, noFollow bool) int {
-	i, seen := s.byHref[string(href)]
+// add records one occurrence of href.
+func (s *linkSet) add(href string, noFollow bool) *ref {
+	i, seen := s.byHref[href]
 	if !seen {
 		i = len(s.refs)
-		s.refs = append(s.refs, ref{href: string(href), noFollow: true})
-		s.byHref[s.refs[i].href] = i
+		s.refs = append(s.refs, ref{href: href, noFollow: true})
+		s.byHref[href] = i
 	}
 	s.refs[i].noFollow = s.refs[i].noFollow && noFollow
-	return i
+	return &s.refs[i]
 }
 
 func (s *linkSet) resolve(self, base weburl.URL, enc encoding.Encoding, routed bool) (links []Link, tooLong []string) {
@@ -134,7 +107,7 @@ func (s *linkSet) resolve(self, base weburl.URL, enc encoding.Encoding, routed b
 	for n, ref := range s.refs {
 		u, err := weburl.URL{}, weburl.ErrTooLong
 		if budget -= len(base.String()) + len(ref.href); budget >= 0 {
-			u, err = resolve(ref.href, enc)
+			u, err = resolve(strings.Clone(ref.href), enc) // a URL may be its href, and outlive the page
 		}
 		if errors.Is(err, weburl.ErrTooLong) {
 			start := strings.Clone(ref.href[:min(len(ref.href), excerptSize)])

@@ -1,13 +1,15 @@
-// Package page reads the title, text and links of a fetched page, as a browser without scripts
-// would see them. It makes one pass and builds no tree, so time is linear in the page's size
-// however it is nested. What it returns is valid UTF-8 with no NUL, and shares no memory with
-// the body.
+// Package page parses a fetched page, and reads what a crawl needs of it: its title, text and
+// links, as a browser without scripts would see them. Time is linear in the page's size however it
+// is nested. What it returns is valid UTF-8 with no NUL.
 package page
 
 import (
 	"strings"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/trawl/trawl/functions/internal/charset"
+	"github.com/trawl/trawl/functions/internal/dom"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -22,6 +24,13 @@ type Options struct {
 
 // Page is what an HTML document says.
 type Page struct {
+	// Source is the document in UTF-8, and Encoding what it was in: nil if that was UTF-8.
+	Source   []byte
+	Encoding encoding.Encoding
+	// Tree is valid until Release. Base is what its links are relative to.
+	Tree *dom.Tree
+	Base weburl.URL
+
 	Title string
 	// Text has a line to a block, and white space collapsed except where it is preformatted.
 	Text string
@@ -47,18 +56,30 @@ type Link struct {
 // Read reads the HTML or XHTML in body, which was served from url in any charset.
 func Read(body []byte, contentType string, url weburl.URL, opts Options) Page {
 	doc, enc := charset.Decode(body, contentType)
-	r := newReader(doc, isXHTML(contentType, doc), opts)
-	defer r.release()
+	tree := dom.Parse(string(doc), dom.Options{XML: isXHTML(contentType, doc), Scripted: opts.Rendered})
+	links, _ := spareLinks.Get().(*linkSet)
+	defer links.release()
+	r := reader{tree: tree, opts: opts, links: links}
 	r.run()
 
-	base := url
-	if u, err := url.ResolveIn(r.base, enc); err == nil {
-		base = u
+	p := Page{Source: doc, Encoding: enc, Tree: tree, Base: url, Text: tree.Text, NoFollow: r.noFollow}
+	if r.title != dom.Root {
+		p.Title = strings.Clone(tree.Line(r.title))
 	}
-	p := Page{Title: r.title, Text: r.text.String(), NoFollow: r.noFollow}
-	p.Links, p.TooLong = r.links.resolve(url, base, enc, opts.Rendered)
-	p.Refresh = r.refresh.resolve(base, enc)
+	if u, err := url.ResolveIn(strings.Clone(tree.Attr(r.base, "href")), enc); err == nil {
+		p.Base = u
+	}
+	p.Links, p.TooLong = links.resolve(url, p.Base, enc, opts.Rendered)
+	p.Refresh = r.refresh.resolve(p.Base, enc)
 	return p
+}
+
+// Release gives up the page's Tree, so that another page can use its memory.
+func (p *Page) Release() {
+	if p.Tree != nil {
+		p.Tree.Release()
+		p.Tree = nil
+	}
 }
 
 // ReadText returns the content of a body whose Kind is Text.

@@ -37,7 +37,7 @@ func (r refreshRule) resolve(base weburl.URL, enc encoding.Encoding) Refresh {
 	if r.href == "" {
 		return Refresh{}
 	}
-	u, err := base.ResolveIn(r.href, enc)
+	u, err := base.ResolveIn(strings.Clone(r.href), enc)
 	if err != nil {
 		return Refresh{}
 	}

@@ -1,0 +1,145 @@
+package dom
+
+import "strings"
+
+// maxDepth bounds every walk up the tree. Elements that would be deeper are left empty, and what
+// they hold follows them, as in browsers.
+const maxDepth = 256
+
+// builder turns tokens into nodes.
+type builder struct {
+	*Tree
+	layout
+	options Options
+
+	// opens counts the open elements by tag, and excess those that were too deep to be opened.
+	opens  [256]int16
+	excess int
+	// preformatted counts the open elements that keep white space.
+	preformatted int
+	// textless is the first node that no text has followed yet.
+	textless ID
+	// nextArrow is where "-->" next is, if that is known.
+	nextArrow int
+}
+
+// opened is an element whose end has not been met.
+type opened struct {
+	id  ID
+	tag Tag
+	// ended is set if its end tag came inside a block that it holds. It ends with that block.
+	ended bool
+}
+
+func (b *builder) begin() {
+	b.Nodes, b.open = append(b.Nodes, Node{}), append(b.open, opened{})
+}
+
+func (b *builder) end() {
+	b.popTo(0)
+	b.buf = b.buf[:b.textEnd]
+}
+
+func (b *builder) top() *Node { return &b.Nodes[b.open[len(b.open)-1].id] }
+
+// add appends a node with no content to the open element.
+func (b *builder) add(tag Tag, source, attrs span) *Node {
+	id, parent, at := ID(len(b.Nodes)), b.open[len(b.open)-1].id, int32(b.textEnd)
+	above := &b.Nodes[parent]
+	b.Nodes = append(b.Nodes, Node{
+		Tag: tag, Hidden: above.Hidden, Foreign: above.Foreign && above.Tag != ForeignObject || tag == SVG,
+		Parent: parent, End: id + 1, From: at, To: at, source: source, attrs: attrs,
+	})
+	return &b.Nodes[id]
+}
+
+func (b *builder) text(from, to int, escaped bool) {
+	if from == to {
+		return
+	}
+	text, hidden := b.doc[from:to], b.top().Hidden
+	if b.preformatted == 0 && !hidden && skipSpace(text, 0) == len(text) {
+		b.separate(word)
+		return
+	}
+	if !hidden && b.top().Tag == Head {
+		b.popTo(len(b.open) - 1)
+	}
+	n := b.add(Text, span{int32(from), int32(to)}, span{})
+	if hidden {
+		return
+	}
+	if escaped {
+		text = unescape(text)
+	}
+	start := b.write(text, b.preformatted > 0)
+	if start >= b.textEnd {
+		return
+	}
+	n.From, n.To = int32(start), int32(b.textEnd)
+	for i := len(b.open) - 1; i >= 0 && b.open[i].id >= b.textless; i-- {
+		b.Nodes[b.open[i].id].From = n.From
+	}
+	b.textless = ID(len(b.Nodes))
+}
+
+// start adds an element, and reports whether raw text follows.
+func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bool) {
+	if (tag == HTML || tag == Body) && b.opens[tag] > 0 || tag == Head && b.opens[Head]+b.opens[Body] > 0 {
+		return false
+	}
+	b.makeWay(tag)
+	n := b.add(tag, name, attrs)
+	id := n.End - 1
+	if !n.Hidden {
+		if n.Hidden = attrs.to > attrs.from && b.hides(id); !n.Hidden {
+			b.separate(tags[tag].traits)
+		}
+		if n.Foreign && tag == Other && b.slice(name) == "text" {
+			b.separate(word)
+		}
+		n.Hidden = n.Hidden || tag.is(unseen) || tag == Noscript && b.options.Scripted || tag == Desc && n.Foreign
+	}
+	// HTML ignores the slash in <script/>; XML, and so SVG, does not.
+	if tag.is(void) || selfClosing && (b.options.XML || n.Foreign) {
+		return false
+	}
+	rawText = tag.is(raw) && !(n.Foreign && tag == Title)
+	if len(b.open) >= maxDepth && (len(b.open) > maxDepth || !tag.is(raw|unseen)) && !rawText {
+		b.excess++
+		return false
+	}
+	b.open = append(b.open, opened{id: id, tag: tag})
+	if b.opens[tag]++; tag.is(verbatim) {
+		b.preformatted++
+	}
+	return rawText
+}
+
+// hides reports whether an element's hidden attribute keeps its content from a reader.
+func (b *builder) hides(id ID) bool {
+	value, hidden := b.Lookup(id, "hidden")
+	// A whole page is hidden only until it has loaded.
+	if tag := b.Nodes[id].Tag; !hidden || tag == HTML || tag == Head || tag == Body {
+		return false
+	}
+	// An until-found section is merely folded, like <details>. React streams a page's content in
+	// hidden parts named S:0, S:1 and so on, which its script then moves into place.
+	return !strings.EqualFold(value, "until-found") && !strings.HasPrefix(b.Attr(id, "id"), "S:")
+}
+
+// popTo ends the open elements from the given depth down, and any above that only waited for them.
+func (b *builder) popTo(depth int) {
+	for b.excess = 0; len(b.open) > depth || len(b.open) > 0 && b.open[len(b.open)-1].ended; {
+		last := b.open[len(b.open)-1]
+		b.open = b.open[:len(b.open)-1]
+		n := &b.Nodes[last.id]
+		n.End, n.To = ID(len(b.Nodes)), max(n.From, int32(b.textEnd))
+		if b.opens[last.tag]--; last.tag.is(verbatim) {
+			b.preformatted--
+		}
+		if !n.Hidden {
+			b.separate(tags[last.tag].traits)
+		}
+	}
+}
