@@ -39,8 +39,10 @@ type Job struct {
 	Metadata     map[string]any `json:"metadata,omitempty"`
 
 	// Documents archives the files that a spider's or a list's pages link to.
-	Documents bool  `json:"documents,omitempty"`
-	Dedup     Dedup `json:"dedup"`
+	Documents bool `json:"documents,omitempty"`
+	// Markdown gives each record its main content as Markdown.
+	Markdown bool  `json:"markdown,omitempty"`
+	Dedup    Dedup `json:"dedup"`
 	// ReuseWithin is how lately a scrape step's page must have been fetched to need no request.
 	ReuseWithin Seconds `json:"reuse_within,omitempty"`
 	// Force fetches everything in full, with no reuse and no conditional request.

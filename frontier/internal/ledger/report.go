@@ -102,7 +102,10 @@ type Item struct {
 	Metadata, Documents string
 	// Screenshot is the JSON of one Document, or empty. It is no part of Print.
 	Screenshot string
-	Print      fingerprint.Print
+	// Insight is an insight.Page as one line of JSON, or empty. Markdown is empty unless the job asks
+	// for it. Neither makes a record differ from the last, except as far as Print covers it.
+	Insight, Markdown string
+	Print             fingerprint.Print
 }
 
 // Fill counts the items that a page held, and in how many each selected field had a value.
