@@ -51,7 +51,7 @@ func (c Config) withDefaults() Config {
 		c.Root = os.DirFS("/")
 	}
 	l := &c.Limits
-	l.TabPages, l.BrowserPages = cmp.Or(l.TabPages, 200), cmp.Or(l.BrowserPages, 1000)
+	l.TabPages, l.BrowserPages = cmp.Or(l.TabPages, 50), cmp.Or(l.BrowserPages, 1000)
 	l.BrowserAge = cmp.Or(l.BrowserAge, time.Hour)
 	l.TabIdle, l.BrowserIdle = cmp.Or(l.TabIdle, 3*time.Second), cmp.Or(l.BrowserIdle, 30*time.Second)
 	l.SeatIdle = cmp.Or(l.SeatIdle, 10*time.Second)
