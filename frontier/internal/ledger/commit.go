@@ -157,6 +157,7 @@ func (c *change) takeBack(t *task, r *Result) {
 		c.logOutcome(t)
 	case r.Lost:
 		c.logTask(t, levelWarning, "The browser was lost while it showed %s: %s", t.URL, clip(r.Detail))
+		t.Detail = clip("its last browser was lost: " + r.Detail)
 		c.lose(t, outcome.BrowserCrashed, r.Detail)
 	case r.NotBefore.IsZero():
 		c.requeue(t)
@@ -173,6 +174,8 @@ func (c *change) logOutcome(t *task) {
 		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
 	case t.Reason == outcome.ReadAsSitemap:
 		c.logTask(t, levelInfo, "Read the sitemap %s: %s", t.URL, t.Detail)
+	case t.State == outcome.Stored && t.Reason != outcome.Fetched && t.Detail != "":
+		c.logTask(t, levelInfo, "Stored %s (%s): %s", t.URL, t.Reason, t.Detail)
 	case t.State == outcome.Stored && t.Reason != outcome.Fetched:
 		c.logTask(t, levelInfo, "Stored %s (%s)", t.URL, t.Reason)
 	case t.State == outcome.Stored:

@@ -1,6 +1,11 @@
 package ledger
 
+import "time"
+
 // Twin returns a batch with the same lease, whose commits b does not hear of.
 func (b *Batch) Twin() *Batch {
 	return &Batch{Plan: b.Plan, lease: b.lease, token: b.token, browser: b.browser, joiners: joiners{last: b.joiners.last}}
 }
+
+// MissFleetAt backdates the wait for a fleet.
+func (l *Ledger) MissFleetAt(at time.Time) { l.fleetMissed.Store(at.UnixMilli()) }

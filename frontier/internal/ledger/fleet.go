@@ -16,9 +16,15 @@ import (
 // lease of one task out, its probe, whose ticket stays in the queue for the first fleet to start.
 const aFleet = "a browser fleet; start `trawl fleet`"
 
-// probeWithin is claimWithin for a probe. Less fills the queue with dead tickets; more makes a job
-// slow to go on if its probe's ticket is lost.
-const probeWithin = 30 * time.Second
+// maxProbeWithin keeps a long wait from filling the queue with dead tickets.
+const maxProbeWithin = 30 * time.Second
+
+// probeWithin is claimWithin for a probe. It doubles from one probe to the next, and starts low
+// because a queue may hand a few tickets to a fleet that has just died, though another is there.
+func (c *change) probeWithin() time.Duration {
+	waited := c.now().Sub(time.UnixMilli(c.ledger.fleetMissed.Load()))
+	return claimWithin + min(max(waited, 0), maxProbeWithin-claimWithin)
+}
 
 // fetcher returns how the job comes by a step's pages. A re-extraction never needs a browser.
 func (p *Plan) fetcher(step int) string {
@@ -60,7 +66,8 @@ func (c *change) missFleet(ctx context.Context) error {
 	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, c.now()).Scan(&busy)
 	if busy {
 		c.stopWaitingFor(aFleet)
-	} else {
+	} else if c.job.WaitingFor != aFleet {
+		c.ledger.fleetMissed.Store(c.now().UnixMilli())
 		c.waitFor(aFleet)
 	}
 	return err

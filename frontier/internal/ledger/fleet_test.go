@@ -73,7 +73,7 @@ func TestAnEscalatedTaskStartsAfreshInTheFleetAndStaysThere(t *testing.T) {
 		assert.Equal(t, []any{outcome.Gated, attempts, at("/"), 0}, []any{task.Escalated, task.Attempts, task.Via, task.Hops})
 		j.commit(batch, pages{"/": failed(503)})
 	}
-	retry := j.child(j.server.Retry(t.Context(), j.ended(), nil, false))
+	retry := j.child(j.server.Retry(t.Context(), j.ended(), ledger.RetryOptions{}))
 	assert.Equal(t, outcome.Gated, retry.nextInFleet().Tasks[0].Escalated)
 }
 
@@ -179,7 +179,7 @@ func TestWithoutABrowserABrowserJobFailsAtOnceAndCanBeRetriedWhole(t *testing.T)
 	assert.Equal(t, outcome.StatusFailed, row.Status)
 	assert.Equal(t, "run `trawl install-browser`", row.ErrorMessage)
 	require.ErrorIs(t, j.worker.Commit(t.Context(), second, pages{}.report(second.Tasks...)), ledger.ErrLeaseLost)
-	assert.EqualValues(t, 29, j.child(j.server.Retry(t.Context(), row, nil, false)).run(nil).LastRecord)
+	assert.EqualValues(t, 29, j.child(j.server.Retry(t.Context(), row, ledger.RetryOptions{})).run(nil).LastRecord)
 }
 
 func TestALongListWithNoBrowserIsSweptByVisits(t *testing.T) {
@@ -209,5 +209,34 @@ func TestHowAPageWasFetchedIsItsReason(t *testing.T) {
 	for _, reason := range reasons {
 		assert.Equal(t, reason, j.explain("/"+string(reason)).Reason)
 		assert.EqualValues(t, 1, j.row().Tally.For(reason))
+	}
+}
+
+func TestAWaitingTaskTellsOfItsLastLoss(t *testing.T) {
+	j := newWorld(t).create(by(config.MethodBrowser, list("/")))
+	j.commit(j.nextInFleet(), pages{"/": browserLost()})
+	assert.Equal(t, "its last browser was lost: the page crashed", j.explain("/").Detail)
+
+	j.nextInFleet()
+	j.expireLeases()
+	j.visit()
+	assert.Equal(t, "the worker that last held it was lost", j.explain("/").Detail)
+
+	j.run(nil)
+	assert.Empty(t, j.explain("/").Detail)
+}
+
+func TestProbesBackOff(t *testing.T) {
+	j := newWorld(t).create(by(config.MethodBrowser, list("/")))
+	j.ignored()
+	for _, c := range []struct{ waited, want time.Duration }{{0, 5}, {5, 10}, {15, 20}, {35, 30}, {3600, 30}} {
+		if c.waited > 0 {
+			j.server.MissFleetAt(time.Now().Add(-c.waited * time.Second))
+		}
+		j.skipWaits()
+		visit := j.visitFor(j.server, queue.Fleet)
+		require.Len(t, visit.Tickets, 1)
+		assert.WithinDuration(t, time.Now().Add(c.want*time.Second), visit.Again, 4*time.Second)
+		j.ignored()
 	}
 }

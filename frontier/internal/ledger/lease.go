@@ -121,7 +121,7 @@ func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts [
 func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
 	ticket, patience := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
 	if topic == queue.Fleet && c.job.WaitingFor == aFleet {
-		patience = probeWithin
+		patience = c.probeWithin()
 	}
 	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
 		c.job.Num, ticket.Lease, tasks, topic == queue.Fleet, c.ledger.process, c.now().Add(patience))

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/jackc/pgx/v5"
@@ -43,6 +44,8 @@ type Ledger struct {
 	process int64
 	role    Role
 	plans   *lru.Cache[planKey, *Plan]
+	// fleetMissed is when a job last began to wait for a fleet, in Unix milliseconds.
+	fleetMissed atomic.Int64
 }
 
 // New returns a ledger for the process whose session has the given id.

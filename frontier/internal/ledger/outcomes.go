@@ -56,8 +56,25 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 }
 
 // Explain tells what happened to a URL. For one that the job has not met, it names the rule that
-// would keep it out, if there is one.
+// would keep it out, if there is one. Where a URL has several tasks, as the pages of a
+// click-through do, one that failed speaks for it, or else one that is still open.
 func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
+	found, err := l.explainFirst(ctx, job, u)
+	if err != nil || found.State != outcome.Stored {
+		return found, err
+	}
+	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
+	if err != nil || len(plan.Config.Steps) == 0 {
+		return found, err
+	}
+	first, last := job.taskIDs()
+	unfinished, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
+		WHERE id BETWEEN $1 AND $2 AND url = $3 AND state IN ('failed', 'open') ORDER BY state = 'open', id LIMIT 1`,
+		first, last, found.URL)
+	return append(unfinished, found)[0], err
+}
+
+func (l *Ledger) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
 	links := []Link{{Kind: KindSitemap, URL: u}}
 	for step := range job.Steps {
 		links = append(links, Link{Kind: KindPage, URL: u, Step: step})

@@ -51,6 +51,7 @@ func (c *change) reclaim(ctx context.Context) error {
 			c.unlease(t)
 			if l.Claimed && !c.job.failing() {
 				lost++
+				t.Detail = "the worker that last held it was lost"
 				c.lose(t, outcome.WorkerLost, fmt.Sprintf("%d workers were lost while fetching it", maxLosses))
 			} else {
 				c.laneOf(t).spent--

@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -23,7 +24,7 @@ func (c *change) store(t *task, r *Result) {
 	}
 	detail := r.Detail
 	if !r.FinalURL.IsZero() {
-		detail = "it redirects to " + r.FinalURL.String()
+		detail = strings.TrimPrefix(detail+"; it redirects to "+r.FinalURL.String(), "; ")
 	}
 	c.setState(t, outcome.Stored, cmp.Or(r.Reason, outcome.Fetched), detail)
 	c.reap(t, final.Key, r)

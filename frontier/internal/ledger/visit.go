@@ -140,7 +140,11 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 		again(c.now())
 	}
 	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced
-		again(c.now().Add(probeWithin))
+		var expiry time.Time
+		if err := c.tx.QueryRow(ctx, `SELECT min(expires_at) FROM leases WHERE job = $1`, j.Num).Scan(&expiry); err != nil {
+			return err
+		}
+		again(expiry)
 	} else if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
 		again(c.now().Add(watch))
 	}
