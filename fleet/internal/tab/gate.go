@@ -47,7 +47,7 @@ func (t *Tab) awaitLifting(ctx context.Context, from string) error {
 		return err
 	}
 	lifted := time.Now()
-	if _, err := t.await(ctx, liftWait, func() bool { return t.traffic.idle(lifted) }); err != nil {
+	if _, err := t.await(ctx, liftWait, func() bool { return t.traffic.untilIdle(lifted) <= 0 }); err != nil {
 		return err
 	}
 	return t.follow(ctx, from)

@@ -11,7 +11,7 @@ import (
 func (t *Tab) settle(ctx context.Context) error {
 	defer func() { t.settled = t.document() }()
 	for {
-		settled, err := t.await(ctx, tick, func() bool { return !t.frame.moving() && t.frame.failure == "" && t.reached() })
+		settled, err := t.await(ctx, t.nextLook(), func() bool { return !t.frame.moving() && t.frame.failure == "" && t.reached() })
 		if err != nil || settled && t.world.document == t.document() {
 			return err
 		}
@@ -34,14 +34,25 @@ func (t *Tab) settle(ctx context.Context) error {
 	}
 }
 
+// nextLook is a tick, or less if the network will be idle before that.
+func (t *Tab) nextLook() time.Duration {
+	var left time.Duration
+	t.locked(func() { left = t.traffic.untilIdle(t.frame.parsed) })
+	if left <= 0 {
+		return tick
+	}
+	return min(left, tick)
+}
+
 func (t *Tab) reached() bool {
 	f := &t.frame
 	switch t.visit.Until {
 	case "domcontentloaded":
 		return !f.parsed.IsZero()
 	case "networkidle":
+		// The end of the document's own request is not followed, so its parsing stands for that.
 		neverIdle := !f.parsed.IsZero() && time.Since(f.parsed) > t.visit.Timeout/2
-		return neverIdle || !f.loaded.IsZero() && t.traffic.idle(f.loaded)
+		return neverIdle || !f.loaded.IsZero() && t.traffic.untilIdle(f.parsed) <= 0
 	}
 	return !f.loaded.IsZero()
 }

@@ -86,9 +86,12 @@ func (n *traffic) finish(id string) {
 	}
 }
 
-// idle reports whether the network has been silent for long enough, counting from a given time.
-func (n *traffic) idle(from time.Time) bool {
-	return len(n.open) == 0 && time.Since(n.last) >= idleAfter && time.Since(from) >= idleAfter
+// untilIdle returns how much longer the network must at least be silent, counting from a given time.
+func (n *traffic) untilIdle(from time.Time) time.Duration {
+	if len(n.open) > 0 {
+		return idleAfter
+	}
+	return idleAfter - min(time.Since(n.last), time.Since(from))
 }
 
 // answering reports whether a request that a gesture at the given time caused is still open.
