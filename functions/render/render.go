@@ -60,8 +60,10 @@ type Tab interface {
 	// Scroll scrolls until the page stops growing. more reports that max_scrolls came first.
 	Scroll(ctx context.Context, scroll config.InfiniteScroll) (more bool, err error)
 	// Turn clicks Visit.Next, and waits for the items to change and settle, and for at least wait.
-	// It returns false if there is no such button to click.
+	// It returns false if there is no such button to click within Visit.SelectorWait.
 	Turn(ctx context.Context, wait time.Duration) (clicked bool, err error)
+	// AwaitNext returns once Visit.Next can be clicked, or limit has passed.
+	AwaitNext(ctx context.Context, limit time.Duration) error
 	// PassGate confirms an age or consent gate, giving birth if it is asked for, and waits for what
 	// follows. It returns false if it found nothing to confirm.
 	PassGate(ctx context.Context, birth time.Time) (confirmed bool, err error)
@@ -119,7 +121,8 @@ type View struct {
 	URL weburl.URL
 	// HTML is the document in UTF-8, with three changes that let it be read with no browser: the
 	// items that Scroll saw and the page has dropped are put back in order, those that were there
-	// before the last Turn are left out, and a Next button that cannot be clicked is marked disabled.
+	// before the last Turn are left out, and a Next button that cannot be clicked is marked disabled,
+	// and hidden too if it is not shown.
 	HTML []byte
 }
 

@@ -1,8 +1,10 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/PuerkitoBio/goquery"
 )
@@ -12,6 +14,53 @@ type click struct{}
 
 // scriptedButton matches what surely runs a script, where a bare "#" may only mark a last page.
 const scriptedButton = `button, [onclick], [href^="javascript:"]`
+
+// A page often takes its next button away while it draws the items. It is given longWait to bring
+// it back, or briefWait where something else speaks for the end of the list.
+const (
+	longWait  = 4 * time.Second
+	briefWait = 2 * time.Second
+)
+
+// Why a next button cannot be used.
+const (
+	absent   = "absent"
+	hidden   = "hidden"
+	disabled = "disabled"
+)
+
+// unusable returns what is the matter with the next buttons, or "" if one is live.
+func unusable(buttons *goquery.Selection) string {
+	switch {
+	case buttons.Length() == 0:
+		return absent
+	case live(buttons).Length() > 0:
+		return ""
+	case buttons.Not("[hidden]").Length() == 0:
+		return hidden
+	}
+	return disabled
+}
+
+func live(buttons *goquery.Selection) *goquery.Selection {
+	return buttons.Not(greyed).NotFunction(func(_ int, button *goquery.Selection) bool { return looksDisabled(button) })
+}
+
+// nextWait is Yield.NextWait for a page that gives no next one.
+func (r *reading) nextWait() time.Duration {
+	g, at := r.step.pager, &r.in.Page
+	if !r.page.scripted || r.page.tree == nil || !g.is(nextButton) {
+		return 0
+	}
+	full := r.size() >= at.Size
+	switch state := unusable(cmp.Or(g.next, g.link).css.Find(r.page.tree)); {
+	case state == "", state == absent && (at.Clicks == 0 || !full):
+		return 0
+	case state == absent, !full, at.Promise == byLink:
+		return briefWait
+	}
+	return longWait
+}
 
 // isUsable reports whether a next button's link leads to another page.
 func (r *reading) isUsable(ref string) bool {
@@ -30,7 +79,7 @@ func (r *reading) isUsable(ref string) bool {
 // click. If it would and no browser shows the page, the yield says so.
 func (r *reading) clicks(l *locator, buttons *goquery.Selection) bool {
 	g, at := r.step.pager, &r.in.Page
-	buttons = buttons.NotFunction(func(_ int, button *goquery.Selection) bool { return looksDisabled(button) })
+	buttons = live(buttons)
 	scripted := buttons.Is(scriptedButton)
 	switch {
 	case buttons.Length() == 0:

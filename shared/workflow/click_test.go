@@ -148,3 +148,46 @@ func TestInHTMLHasNextIndicatorIsASelector(t *testing.T) {
 	})
 	assert.Len(t, r.tasks, 2)
 }
+
+func TestTheEndOfAListSaysWhatBecameOfItsButtonAndHowLongToWaitForIt(t *testing.T) {
+	t.Parallel()
+	const full, short = "<li>Rice</li><li>Salt</li>", "<li>Rice</li>"
+	const hidden, disabled = `<button class="next" disabled hidden></button>`, `<button class="next" disabled></button>`
+	p := clickedList(t, "", "")
+	task, _ := first(t, p)
+	y, err := p.Read(task, rendered(task.URL, "<li>Tea</li><li>Milk</li>"+nextButton))
+	require.NoError(t, err)
+	assert.Zero(t, y.NextWait)
+	second := y.Tasks[0]
+
+	for _, c := range []struct {
+		task        workflow.Task
+		html, state string
+		wait        time.Duration
+	}{
+		{task, full + hidden, "hidden", 4 * time.Second},
+		{task, full, "absent", 0},
+		{second, full + hidden + disabled, "disabled", 4 * time.Second},
+		{second, short + disabled, "disabled", 2 * time.Second},
+		{second, full, "absent", 2 * time.Second},
+		{second, short, "absent", 0},
+	} {
+		y, err := p.Read(c.task, rendered(task.URL, c.html))
+		require.NoError(t, err)
+		assert.Contains(t, y.Note, `".next", which is `+c.state, c.html)
+		assert.Equal(t, c.wait, y.NextWait, c.html)
+	}
+}
+
+func TestOnlyARenderedListWithNoItemsIsAdvisedToWait(t *testing.T) {
+	t.Parallel()
+	p := clickedList(t, "", "")
+	task, _ := first(t, p)
+	y, err := p.Read(task, rendered(task.URL, "<p>Loading"))
+	require.NoError(t, err)
+	assert.Contains(t, y.Warning, "add a wait action")
+	y, err = p.Read(task, answer(task.URL, "<p>Loading"))
+	require.NoError(t, err)
+	assert.Contains(t, y.Warning, "found no items")
+	assert.NotContains(t, y.Warning, "wait action")
+}

@@ -62,7 +62,8 @@ func (r *reading) pointer() (pointer any, why string) {
 }
 
 func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string) {
-	matches := l.css.Find(r.page.tree).Not(greyed)
+	buttons := l.css.Find(r.page.tree)
+	matches := buttons.Not(greyed)
 	if counted && matches.Length() > 0 {
 		return nil, ""
 	}
@@ -79,10 +80,14 @@ func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string
 	}
 	if r.clicks(l, matches) {
 		return click{}, ""
-	} else if r.step.source == nil && r.in.Page.Before == 0 && l.css.Find(r.page.tree).Length() == 0 {
+	} else if r.step.source == nil && r.in.Page.Before == 0 && buttons.Length() == 0 {
 		r.warn("The pagination's selector %q matched nothing at %s, so it is taken as the only page", l.source, r.task.URL)
 	}
-	return nil, fmt.Sprintf("there is no next link at %q", l.source)
+	why = fmt.Sprintf("there is no next link at %q", l.source)
+	if state := unusable(buttons); state != "" {
+		why += ", which is " + state
+	}
+	return nil, why
 }
 
 // isLink tells the next page's URL from its number or cursor.

@@ -163,7 +163,11 @@ func (r *reading) sift() ([]row, *Error) {
 		if !r.listed {
 			return nil, &Error{outcome.BadContent, fmt.Sprintf("data_path %s matched nothing", where)}
 		}
-		r.warn("Step %q found no items at %s: %s gave none", r.step.Name, r.answer.URL, where)
+		var advice string
+		if r.page.scripted {
+			advice = "; if the page draws them late, add a wait action for that selector"
+		}
+		r.warn("Step %q found no items at %s: %s gave none%s", r.step.Name, r.answer.URL, where, advice)
 		return nil, nil
 	}
 	var kept []row

@@ -114,6 +114,9 @@ type Yield struct {
 	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
 	// Rendered. Warning says so too.
 	NeedsClick bool
+	// NextWait is how long the browser that shows the page should give its next button to come
+	// back, before the list is taken to have ended. It is zero if the end is sure.
+	NextWait time.Duration
 }
 
 // Item is one record's worth of values.

@@ -77,6 +77,7 @@ func (r *reading) goOn(at position) {
 	switch {
 	case why != "":
 		r.end("%s", why)
+		r.yield.NextWait = r.nextWait()
 	case next.isSame(r.task) || next.isSame(Task{URL: r.answer.URL, Identity: r.task.Identity}):
 		r.end("a loop, since it gives itself as the next page")
 		r.cutIfMore("gives itself as the next page")

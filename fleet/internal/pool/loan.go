@@ -51,6 +51,10 @@ func (l *loan) Turn(ctx context.Context, wait time.Duration) (bool, error) {
 	return clicked, l.judge(ctx, err)
 }
 
+func (l *loan) AwaitNext(ctx context.Context, limit time.Duration) error {
+	return l.judge(ctx, l.slot.tab.AwaitNext(ctx, limit))
+}
+
 func (l *loan) PassGate(ctx context.Context, birth time.Time) (bool, error) {
 	confirmed, err := l.slot.tab.PassGate(ctx, birth)
 	return confirmed, l.judge(ctx, err)

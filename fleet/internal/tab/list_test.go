@@ -99,6 +99,9 @@ func TestEachTurnShowsOnlyItsOwnItems(t *testing.T) {
 			for from := 0; from < 9; from += 3 {
 				assert.Equal(t, numbered(from, from+3), texts(t, tab, "li"))
 				assert.Equal(t, from == 6, len(texts(t, tab, "#next[disabled]")) == 1)
+				if from == 6 {
+					tab.visit.SelectorWait = tick
+				}
 				clicked, err := tab.Turn(t.Context(), 0)
 				require.NoError(t, err)
 				require.Equal(t, from < 6, clicked)
@@ -133,4 +136,28 @@ func TestAClickThatBringsNothingEndsTheListUnlessTheSiteFailed(t *testing.T) {
 	s.HandleFunc("/more", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) })
 	_, err = tab.Turn(t.Context(), 0)
 	assert.True(t, requireFailure(t, err, outcome.HTTPStatus(502)).Retry)
+}
+
+func TestANextButtonThatIsAwayForAMomentIsWaitedFor(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t)
+	show(t, tab, rows+`<ul><li>row 0</ul><button id="next" style="display: none">More</button><script>
+		let n = 1;
+		const back = () => setTimeout(() => { $("#next").style = ""; $("#next").disabled = false }, 1000);
+		$("#next").onclick = () => { $("ul").innerHTML = rows(n, ++n); $("#next").disabled = true; n < 3 && back() };
+	</script>`)
+	require.NoError(t, tab.AwaitNext(t.Context(), tick))
+	assert.Len(t, texts(t, tab, "#next[disabled][hidden]"), 1)
+
+	require.NoError(t, tab.Act(t.Context(), config.Action{Type: "execute_script", Script: "back()"}))
+	require.NoError(t, tab.AwaitNext(t.Context(), time.Minute))
+	assert.Empty(t, texts(t, tab, "#next[disabled]"))
+
+	for range 2 { // as a replay does, with no wait of its own between the turns
+		clicked, err := tab.Turn(t.Context(), 0)
+		require.NoError(t, err)
+		require.True(t, clicked)
+	}
+	assert.Equal(t, numbered(2, 3), texts(t, tab, "li"))
+	assert.Len(t, texts(t, tab, "#next[disabled]:not([hidden])"), 1)
 }

@@ -29,7 +29,11 @@ func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err e
 			Possible bool
 			Before   []string
 		}
-		if err := t.evaluate(ctx, &turn, "beginTurn"); err != nil || !turn.Possible {
+		possible, err := t.poll(ctx, t.visit.SelectorWait, func() (bool, error) {
+			err := t.evaluate(ctx, &turn, "beginTurn")
+			return turn.Possible, err
+		})
+		if err != nil || !possible {
 			return err
 		}
 		clicked, t.before = true, turn.Before
@@ -45,6 +49,18 @@ func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err e
 		return t.awaitItems(ctx, from, click, wait)
 	})
 	return clicked && err == nil, err
+}
+
+// AwaitNext returns once the next button can be clicked, or limit has passed.
+func (t *Tab) AwaitNext(ctx context.Context, limit time.Duration) error {
+	return t.onPage(ctx, func(ctx context.Context) error {
+		_, err := t.poll(ctx, limit, func() (bool, error) {
+			var obstacle string
+			err := t.evaluate(ctx, &obstacle, "choose", t.visit.Next, true)
+			return obstacle == "", err
+		})
+		return err
+	})
 }
 
 func (t *Tab) awaitItems(ctx context.Context, from string, click time.Time, wait time.Duration) error {

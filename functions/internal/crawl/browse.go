@@ -5,14 +5,19 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// challengeWait is how long a page that tests the browser is given to let it through.
-const challengeWait = 10 * time.Second
+const (
+	// challengeWait is how long a page that tests the browser is given to let it through.
+	challengeWait = 10 * time.Second
+	// leaveWait is how long a page that is there only to move on is given to do so.
+	leaveWait = 5 * time.Second
+)
 
 // browsing is a task's work in a tab.
 type browsing struct {
@@ -22,9 +27,13 @@ type browsing struct {
 	// given are the cookies that the tab began with, and passed is set once it has confirmed a gate.
 	given  []render.Cookie
 	passed bool
+	// stayed is the last response whose page was given time to move on.
+	stayed *polite.Reply
+	form   form
 }
 
 func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {
+	defer func() { err = b.form.spare(err) }()
 	clicks := b.request.Render.Clicks
 	if b.Last != nil { // the page before this one is still in the tab
 		b.Tab, b.given, clicks = b.tab, b.chain.Cookies(), 1
@@ -33,12 +42,21 @@ func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {
 		return nil, err
 	}
 	for ; clicks > 0 && !b.Taken; clicks-- {
+		b.form = form{} // the site has taken it
 		if err := b.turn(ctx); err != nil {
 			return nil, err
 		}
 		reply = nil
 	}
 	if reply == nil {
+		if reply, err = b.look(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if wait := b.answer.yield.NextWait; wait > 0 {
+		if err := b.Do(ctx, func() error { return b.AwaitNext(ctx, wait) }); err != nil {
+			return nil, err
+		}
 		if reply, err = b.look(ctx); err != nil {
 			return nil, err
 		}
@@ -65,10 +83,7 @@ func (b *browsing) arrive(ctx context.Context) (*polite.Reply, error) {
 		return reply, err
 	}
 	for _, action := range r.Actions {
-		if r.TypesSecret && action.Value != "" && !b.program.Configured(b.Last.URL) {
-			return nil, polite.Fail(outcome.ActionFailed, "an action would type an ENV value at "+b.Last.URL.Origin()+", which is not an origin that the config names")
-		}
-		if err := b.Handle(ctx, func() error { return b.Act(ctx, action) }); err != nil || b.Taken {
+		if err := b.act(ctx, action); err != nil || b.Taken {
 			return nil, err
 		}
 	}
@@ -93,8 +108,26 @@ func (b *browsing) open(ctx context.Context) (err error) {
 	return b.Load(ctx, b.chain.Visit())
 }
 
-// look reads what the tab has come to.
-func (b *browsing) look(ctx context.Context) (reply *polite.Reply, err error) {
+// look reads what the tab has come to, or the page that this moves on to if it has nothing else to
+// show. The Pilot ends a chain of such pages, as it does any redirects.
+func (b *browsing) look(ctx context.Context) (*polite.Reply, error) {
+	for {
+		reply, err := b.read(ctx)
+		b.progress = obstacle.Shown
+		if err == nil && b.html != nil && b.scriptsRan() {
+			b.progress = obstacle.Progress(obstacle.Page{Status: reply.Status, HTML: reply.Body, Text: b.html.Text})
+		}
+		if b.progress != obstacle.Leaving || b.stayed == b.Last || !b.request.FollowRedirects {
+			return reply, err
+		}
+		b.stayed = b.Last
+		if err := b.Do(ctx, func() error { _, err := b.AwaitNavigation(ctx, leaveWait); return err }); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (b *browsing) read(ctx context.Context) (reply *polite.Reply, err error) {
 	if reply = b.Last; !b.Taken {
 		var view render.View
 		if err := b.Do(ctx, func() (err error) { view, err = b.View(ctx); return err }); err != nil {
@@ -155,7 +188,7 @@ func (b *browsing) turn(ctx context.Context) error {
 	if err := b.Click(ctx, func() (err error) { clicked, err = b.Turn(ctx, r.WaitAfterClick); return err }); err != nil {
 		return err
 	} else if !clicked {
-		return &polite.StopError{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: fmt.Sprintf("%q was not there to be clicked, on the way to page %d of the list", r.Next, r.Clicks+1)}
+		return &polite.StopError{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: fmt.Sprintf("%q was not there to be clicked on the way to it", r.Next)}
 	}
 	return b.scroll(ctx)
 }

@@ -115,6 +115,8 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	if done.State != outcome.Open || chain.Resumable() {
 		done.FinalURL, done.Hops = chain.Final, chain.Hops
 	}
+	t.noteEmpty(&done.Result)
+	t.noteClicks(&done.Result)
 	w.program.conceal(&done.Result)
 	t.park(&done)
 	return done

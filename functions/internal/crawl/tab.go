@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
@@ -50,5 +52,24 @@ func (t *pageTask) closeTab() {
 	if t.tab != nil {
 		t.tab.Close()
 		t.tab, t.shown = nil, nil
+	}
+}
+
+// noteEmpty warns of a page that was stored though its scripts had not filled it. A list with no
+// items has a warning of its own.
+func (t *pageTask) noteEmpty(r *frontier.Result) {
+	if t.progress != obstacle.Empty || r.State != outcome.Stored || t.program.hasSteps && t.answer.yield.ItemCount == 0 {
+		return
+	}
+	if all, _ := t.answer.matched(); !all {
+		warning := fmt.Sprintf("%s is still empty after rendering; its scripts may have failed or, if they are only slow, add a wait action", t.task.URL)
+		r.Warning = strings.TrimPrefix(r.Warning+". "+warning, ". ")
+	}
+}
+
+// noteClicks says which page a result is of, since those of a click-through share their URL.
+func (t *pageTask) noteClicks(r *frontier.Result) {
+	if t.request.Render != nil && t.request.Render.Clicks > 0 {
+		r.Detail = strings.TrimSuffix(fmt.Sprintf("page %d of the list: %s", t.request.Render.Clicks+1, r.Detail), ": ")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/render"
@@ -54,6 +55,7 @@ type pageTask struct {
 	picture []byte
 	// unscrolled is set if the page was still growing at max_scrolls.
 	unscrolled bool
+	progress   obstacle.State
 }
 
 func (t *pageTask) scriptsRan() bool {

@@ -238,3 +238,34 @@ func BenchmarkDetect(b *testing.B) {
 		})
 	}
 }
+
+func TestAPageThatOnlyMovesOnByScriptIsAShellAndThenLeaving(t *testing.T) {
+	t.Parallel()
+	for html, leaves := range map[string]bool{
+		`<p>Redirecting...</p><script>location.href="/p/9"</script>`:                                            true,
+		`<p>One moment</p><script>setTimeout(() => window.location.replace("/p"), 1500)</script>`:               true,
+		`<p>You are being redirected in <b>3</b></p><script>b.textContent = 2; if (go) location = "/"</script>`: true,
+		`<h1>Our shop</h1><script>const location = "Oslo"; map.location = location</script>`:                    false,
+		`<h1>Our shop</h1><script>if (location.href == "/") count()</script>`:                                   false,
+		`<h1>Done</h1><button>Back</button><script>function back() { location.href = "/" }</script>`:            false,
+		prose + `<script>location.href = "/"</script>`:                                                          false,
+	} {
+		p := served(http.StatusOK, html)
+		kind, _ := obstacle.Detect(p)
+		assert.Equal(t, leaves, kind == obstacle.Shell, html)
+		assert.Equal(t, leaves, obstacle.Progress(p) == obstacle.Leaving, html)
+	}
+}
+
+func TestARenderedPageIsEmptyOnlyIfItsScriptsWroteNothing(t *testing.T) {
+	t.Parallel()
+	for html, want := range map[string]obstacle.State{
+		`<div id="root"></div>` + app:                              obstacle.Empty,
+		nav + `<h1>Shop</h1><div id="root">Loading...</div>` + app: obstacle.Empty,
+		`<div id="root"><p>Tea</p></div>` + app:                    obstacle.Shown,
+		`<script>document.write("Tea")</script>Tea`:                obstacle.Shown,
+		`<div id="root"></div>`:                                    obstacle.Shown,
+	} {
+		assert.Equal(t, want, obstacle.Progress(served(http.StatusOK, html)), html)
+	}
+}

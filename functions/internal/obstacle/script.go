@@ -1,6 +1,7 @@
 package obstacle
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ var trackers = []string{
 	"googletagmanager.com", "google-analytics.com", "googlesyndication.com", "gtag(", "_gaq", "_paq", "fbq(", "connect.facebook.net",
 	"plausible.io", "matomo.js", "hotjar.com", "cloudflareinsights.com", "/cdn-cgi/",
 }
+
+// setsLocation matches code that sends its page elsewhere, and no variable or field of that name.
+var setsLocation = regexp.MustCompile(`(?:^|[;{}()>\n]\s*|\b(?:window|document|top|self|parent)\.)location(?:(?:\.href)?\s*=[^=]|\.(?:replace|assign)\()`)
 
 // script is one that a browser would run: from src, or else its code.
 type script struct{ src, code string }
@@ -67,5 +71,7 @@ func (s script) fills() bool {
 func (s script) writes() bool {
 	return strings.Contains(s.code, "document.write") && !mentions(s.code, "getFullYear", "lastModified", "script")
 }
+
+func (s script) moves() bool { return setsLocation.MatchString(strings.TrimSpace(s.code)) }
 
 func (o *outline) runs(test func(script) bool) bool { return slices.ContainsFunc(o.scripts, test) }

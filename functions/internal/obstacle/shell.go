@@ -27,7 +27,33 @@ func shell(o *outline, prompts prompts) string {
 	if !o.runs(script.mayAddContent) || o.personal || page.media > maxDecoration {
 		return ""
 	}
-	text, loading, asks := 0, false, asksForScripts(o.noscript)
+	text, loading, asks := ownText(o, prompts)
+	switch {
+	case text > maxRootText:
+		return ""
+	case leaves(o, prompts):
+		return "only a script that sends it elsewhere"
+	case o.has(o.vacantRoot):
+		return "an empty element for its scripts to fill"
+	case text > maxShellText:
+		return ""
+	case asks:
+		return "only a request to enable JavaScript"
+	case loading:
+		return "only a notice that it is loading"
+	case o.runs(script.writes), o.runs(script.fills) && o.has(o.vacant):
+		return "a script that writes its content"
+	case o.has(func(e element) bool { return o.vacant(e) && e.named("content", "result", "list", "product", "item") }):
+		return "an empty element for its scripts to fill"
+	case text+page.media+page.fields+len(prompts.boxes) == 0:
+		return "scripts and no text"
+	}
+	return ""
+}
+
+// ownText measures a page's text less its prompts and notices, and says which notices it has.
+func ownText(o *outline, prompts prompts) (text int, loading, asks bool) {
+	asks = asksForScripts(o.noscript)
 	for _, s := range o.sentences {
 		switch {
 		case prompts.inside[s.element]:
@@ -39,31 +65,15 @@ func shell(o *outline, prompts prompts) string {
 			text += size(s.text)
 		}
 	}
-	vacant := func(e element) bool {
-		own := o.textOf(e)
-		return isContainer(e.tag) && e.fields == 0 && (size(own) == 0 && e.media == 0 || isLoading(own))
-	}
-
-	switch {
-	case text > maxRootText:
-		return ""
-	case o.has(func(e element) bool { return vacant(e) && isRoot(e) }):
-		return "an empty element for its scripts to fill"
-	case text > maxShellText:
-		return ""
-	case asks:
-		return "only a request to enable JavaScript"
-	case loading:
-		return "only a notice that it is loading"
-	case o.runs(script.writes), o.runs(script.fills) && o.has(vacant):
-		return "a script that writes its content"
-	case o.has(func(e element) bool { return vacant(e) && e.named("content", "result", "list", "product", "item") }):
-		return "an empty element for its scripts to fill"
-	case text+page.media+page.fields+len(prompts.boxes) == 0:
-		return "scripts and no text"
-	}
-	return ""
+	return text, loading, asks
 }
+
+func (o *outline) vacant(e element) bool {
+	own := o.textOf(e)
+	return isContainer(e.tag) && e.fields == 0 && (size(own) == 0 && e.media == 0 || isLoading(own))
+}
+
+func (o *outline) vacantRoot(e element) bool { return o.vacant(e) && isRoot(e) }
 
 // asksForScripts is false of a mere remark that they are off, which many static pages make.
 func asksForScripts(text string) bool {

@@ -41,6 +41,7 @@ function edited(root) {
   for (const button of stuck) {
     copies.get(button)?.setAttribute("disabled", "");
     copies.get(button)?.setAttribute("aria-disabled", "true");
+    copies.get(button)?.toggleAttribute("hidden", !visible(button));
   }
   const kept = new Set(restored ? [] : wanted.map(({ node }) => node));
   if (restored) {
