@@ -40,6 +40,10 @@ type Facts struct {
 	Types []string
 	// ProductTags holds the meta tags named "product:…", by the rest of their names.
 	ProductTags map[string]string
+	// Headline is the heading that names the page, or dom.Root.
+	Headline dom.ID
+
+	byID map[Value]Item
 }
 
 // reader holds what one walk over a page has gathered.
@@ -48,21 +52,35 @@ type reader struct {
 	tree *dom.Tree
 	base weburl.URL
 
+	// target and file are the short ways in which the page links to itself.
+	target, file string
+
 	tags   [tagCount]string
 	levels []byte
-	// scripts hold JSON-LD, and scopes are the top-level microdata items.
-	scripts, scopes []dom.ID
+	title  dom.ID
+	// scripts hold JSON-LD, and scopes are the top-level microdata items, which end at scopeEnd.
+	headings, times, authorLinks, scripts, scopes []dom.ID
+	scopeEnd                                      dom.ID
+	// referred is set once an item has used itemref.
+	referred bool
+	// room is how many more bytes of JSON-LD may be kept.
+	room int
 }
 
 // Read reads a page whose links are relative to base.
 func Read(tree *dom.Tree, base weburl.URL) Facts {
-	r := reader{tree: tree, base: base}
+	r := reader{tree: tree, base: base, target: base.Target()}
+	r.file = r.target[strings.LastIndexByte(r.target, '/')+1:]
 	r.walk()
 	r.readJSONLD()
-	r.HeadingLevels = string(r.levels)
+	r.Microdata = writeItems(microdata, tree, base, r.scopes)
+	for _, text := range r.Microdata {
+		r.addItem(Value(text).Item())
+	}
+	r.HeadingLevels, r.Headline = string(r.levels), r.headline()
 	r.Generator = Clip(r.tags[tagGenerator], maxName)
 	r.Lang = Clip(cmp.Or(r.Lang, r.tags[tagLanguage], r.OG["locale"]), maxName)
-	r.Description = cmp.Or(r.tags[tagDescription], r.OG["description"], r.tags[tagTwitterDescription])
+	r.readCredits()
 	return r.Facts
 }
 

@@ -13,7 +13,7 @@ type tag int
 const (
 	tagUnknown tag = iota
 	tagDescription
-	tagTwitterDescription
+	tagOtherDescription
 	tagLanguage
 	tagGenerator
 	tagAuthor
@@ -28,7 +28,7 @@ func tagOf(name string) tag {
 	case "description":
 		return tagDescription
 	case "twitter:description", "dc.description", "dcterms.description":
-		return tagTwitterDescription
+		return tagOtherDescription
 	case "content-language", "language", "dc.language", "dcterms.language":
 		return tagLanguage
 	case "generator":
