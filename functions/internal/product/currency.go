@@ -1,0 +1,150 @@
+package product
+
+import "strings"
+
+// isoCodes leaves out the codes that are also words, such as ALL and TOP.
+const isoCodes = "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP GHS HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR " +
+	"MAD MXN MYR NGN NOK NPR NZD OMR PEN PHP PKR PLN QAR RON RSD RUB SAR SEK SGD THB TND TRY TWD UAH USD UYU VND ZAR"
+
+const (
+	dollars = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"
+	crowns  = "SEK NOK DKK ISK"
+	yuan    = "JPY CNY TWD"
+)
+
+// meanings returns the currencies that a sign may stand for, or "" if it is no such sign.
+func meanings(sign string) string {
+	switch sign {
+	case "$":
+		return dollars
+	case "kr", "Kr", "KR":
+		return crowns
+	case "¥", "￥", "元":
+		return yuan
+	case "Rs", "₨":
+		return "INR PKR LKR NPR"
+	case "€", "Euro", "euro", "euros", "Eur":
+		return "EUR"
+	case "£":
+		return "GBP"
+	case "US$", "US $", "U$S":
+		return "USD"
+	case "C$", "CA$", "CDN$", "C $":
+		return "CAD"
+	case "A$", "AU$", "AU $":
+		return "AUD"
+	case "NZ$":
+		return "NZD"
+	case "S$":
+		return "SGD"
+	case "HK$":
+		return "HKD"
+	case "NT$":
+		return "TWD"
+	case "MX$":
+		return "MXN"
+	case "R$":
+		return "BRL"
+	case "Rp", "RP":
+		return "IDR"
+	case "RM":
+		return "MYR"
+	case "Fr", "SFr":
+		return "CHF"
+	case "₹":
+		return "INR"
+	case "円":
+		return "JPY"
+	case "₩", "원":
+		return "KRW"
+	case "zł":
+		return "PLN"
+	case "Kč":
+		return "CZK"
+	case "Ft":
+		return "HUF"
+	case "lei", "Lei":
+		return "RON"
+	case "лв":
+		return "BGN"
+	case "₽", "руб":
+		return "RUB"
+	case "₴", "грн":
+		return "UAH"
+	case "₺", "TL":
+		return "TRY"
+	case "₪":
+		return "ILS"
+	case "฿":
+		return "THB"
+	case "₫", "đ":
+		return "VND"
+	case "₱":
+		return "PHP"
+	case "₦":
+		return "NGN"
+	}
+	if len(sign) == 3 && !strings.Contains(sign, " ") && strings.Contains(isoCodes, sign) {
+		return sign
+	}
+	return ""
+}
+
+// currencyOf returns the code for a sign. A shared sign has one only if the page names just one of its currencies.
+func currencyOf(sign, page string) (found string) {
+	codes := meanings(sign)
+	if len(codes) <= 3 {
+		return codes
+	}
+	for code := range strings.FieldsSeq(codes) {
+		if indexWord(page, code) >= 0 {
+			if found != "" {
+				return ""
+			}
+			found = code
+		}
+	}
+	return found
+}
+
+// isoCode reads a currency from markup, where any three letters are taken for a code.
+func isoCode(text string) string {
+	if upper := strings.ToUpper(text); len(upper) == 3 && strings.Trim(upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
+		return upper
+	}
+	return currencyOf(text, "")
+}
+
+func hasThousandths(code string) bool {
+	return len(code) == 3 && strings.Contains("BHD JOD KWD OMR TND", code)
+}
+
+// maxSign is the size of the longest sign.
+const maxSign = 6
+
+// signBefore returns the currency sign that text ends with, and where it begins.
+func signBefore(text string) (sign string, at int) {
+	text = strings.TrimSuffix(trimGapRight(text), ".")
+	for at = max(0, len(text)-maxSign); at < len(text); at++ {
+		if sign = text[at:]; meanings(sign) != "" && !(endsInLetter(text[:at]) && startsWithLetter(sign)) {
+			return sign, at
+		}
+	}
+	return "", 0
+}
+
+// signAfter returns the currency sign that text begins with, and where it ends.
+func signAfter(text string) (sign string, end int) {
+	rest := trimGapLeft(text)
+	for size := min(len(rest), maxSign); size > 0; size-- {
+		if sign = rest[:size]; meanings(sign) != "" && !(endsInLetter(sign) && startsWithLetter(rest[size:])) {
+			return sign, len(text) - len(rest) + size
+		}
+	}
+	return "", 0
+}
+
+const gaps = " \u00a0\u202f\u2009\x02"
+
+func trimGapLeft(text string) string  { return strings.TrimLeft(text, gaps) }
+func trimGapRight(text string) string { return strings.TrimRight(text, gaps) }

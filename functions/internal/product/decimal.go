@@ -1,0 +1,80 @@
+package product
+
+import "strings"
+
+// centsMark stands between the units and the cents of a price that markup alone sets apart.
+const centsMark = '\x01'
+
+// maxNumber bounds the bytes of a number as it is written.
+const maxNumber = 32
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func digits(s string) (n int) {
+	for n < len(s) && isDigit(s[n]) {
+		n++
+	}
+	return n
+}
+
+// numberSize returns the size of the number that text begins with, its separators included.
+func numberSize(text string) int {
+	n := digits(text)
+	for group, hasPoint := n, false; n < len(text); {
+		rest := text[n:]
+		if c := rest[0]; c == '.' || c == ',' || c == centsMark {
+			if group = digits(rest[1:]); group == 0 {
+				break
+			}
+			n, hasPoint = n+1+group, true
+			continue
+		}
+		gap := 0
+		for _, separator := range [...]string{" ", "'", "’", "\u00a0", "\u202f", "\u2009"} {
+			if strings.HasPrefix(rest, separator) {
+				gap = len(separator)
+			}
+		}
+		if gap == 0 || hasPoint || group > 3 || digits(rest[gap:]) != 3 {
+			break
+		}
+		n, group = n+gap+3, 3
+	}
+	return n
+}
+
+// decimal returns a number as people write it, with a point and no grouping, or "" if it is no price.
+// A lone separator before three digits groups them, unless the currency has thousandths.
+func decimal(number string, thousandths bool) string {
+	if number == "" || len(number) > maxNumber {
+		return ""
+	}
+	whole, fraction := number, ""
+	if last := strings.LastIndexAny(number, ".,\x01"); last >= 0 {
+		before, mark, after := number[:last], number[last], number[last+1:]
+		isGrouped := digits(before) < len(before)
+		if strings.IndexByte(before, mark) < 0 && (len(after) != 3 || isGrouped || thousandths || len(before) > 3 || before == "0") {
+			whole, fraction = before, after
+		}
+	}
+	groups := strings.FieldsFunc(whole, func(c rune) bool { return c < '0' || c > '9' })
+	for i, group := range groups {
+		// Indian grouping has pairs before the last three digits.
+		if len(groups) > 1 && len(group) > 3 || i > 0 && len(group) != 3 && (len(group) != 2 || i == len(groups)-1) {
+			return ""
+		}
+	}
+	whole = strings.TrimLeft(strings.Join(groups, ""), "0")
+	for len(fraction) > 2 && !thousandths && strings.HasSuffix(fraction, "0") {
+		fraction = fraction[:len(fraction)-1]
+	}
+	switch {
+	case whole == "" && strings.Trim(fraction, "0") == "": // shops write 0 for a price that they do not give
+		return ""
+	case whole == "":
+		return "0." + fraction
+	case fraction == "":
+		return whole
+	}
+	return whole + "." + fraction
+}

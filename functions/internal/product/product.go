@@ -1,0 +1,104 @@
+// Package product reads what a product page offers: from its markup first, and from what it shows
+// second. A field that neither makes plain is left empty. Time is linear in the page's size.
+package product
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/functions/internal/meta"
+	"github.com/trawl/trawl/shared/insight"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+const (
+	maxName   = 300 // bytes of a name or a brand
+	maxCode   = 64  // bytes of a SKU
+	maxImages = 20
+)
+
+// reader fills in a product. Each of its methods sets only what is still empty.
+type reader struct {
+	insight.Product
+	tree  *dom.Tree
+	facts *meta.Facts
+	title string
+	base  weburl.URL
+
+	// anchor is where the page shows the product's name. What is near it is about the product.
+	anchor dom.ID
+	// sign is the currency as it was written beside the price.
+	sign string
+	// productID is the markup's name for the product, which stands in for a missing SKU.
+	productID string
+	// places remembers placeOf.
+	places map[dom.ID]place
+}
+
+// Read returns a page's product, or nil if it finds no more than a heading.
+func Read(tree *dom.Tree, facts *meta.Facts, title string, base weburl.URL) *insight.Product {
+	r := reader{tree: tree, facts: facts, title: meta.Clip(title, maxName), base: base, anchor: facts.Headline, places: map[dom.ID]place{}}
+	if !r.readItems(facts.Items) {
+		r.readItems(meta.RDFa(tree, base))
+	}
+	isMarkedUp := r.Name != ""
+	r.readTags()
+	r.findAnchor()
+	r.readShownPrice()
+	r.readLabels()
+	r.readOwnNumber()
+	r.readShownStock()
+	if !isMarkedUp && r.Price+r.SKU+r.GTIN+r.Brand+r.Availability == "" {
+		return nil
+	}
+	if r.Name == "" && r.anchor != dom.Root {
+		r.Name = meta.Clip(tree.Visible(r.anchor), maxName)
+	}
+	r.Name = cmp.Or(r.Name, meta.Clip(facts.OG["title"], maxName), r.title)
+	r.Currency = cmp.Or(r.Currency, currencyOf(r.sign, tree.Text))
+	r.readShownImage()
+	found := r.Product
+	return &found
+}
+
+// readTags reads Open Graph's tags for products.
+func (r *reader) readTags() {
+	tag := func(name string) string {
+		return cmp.Or(r.facts.ProductTags[name], r.facts.OG[name], r.facts.OG["product:"+name])
+	}
+	r.setPrice(tag("sale_price:amount"), cmp.Or(tag("sale_price:currency"), tag("price:currency")))
+	r.setPrice(tag("price:amount"), tag("price:currency"))
+	r.Currency = cmp.Or(r.Currency, isoCode(tag("price:currency")))
+	r.SKU = cmp.Or(r.SKU, code(tag("sku")))
+	r.GTIN = cmp.Or(r.GTIN, gtin(tag("gtin")), gtin(tag("ean")), gtin(tag("upc")), gtin(tag("isbn")))
+	r.Brand = cmp.Or(r.Brand, brand(tag("brand")))
+	r.Availability = cmp.Or(r.Availability, availability(tag("availability")))
+	if len(r.Images) == 0 {
+		r.addImage(r.facts.OG["image"])
+	}
+}
+
+func (r *reader) addImage(ref string) {
+	if ref == "" || len(r.Images) == maxImages {
+		return
+	}
+	if u, err := r.base.Resolve(ref); err == nil && !slices.Contains(r.Images, u.String()) {
+		r.Images = append(r.Images, u.String())
+	}
+}
+
+// readShownImage takes the pictures near the name that are captioned with it.
+func (r *reader) readShownImage() {
+	if len(r.Images) > 0 || r.Name == "" {
+		return
+	}
+	for id, end := r.near(); id < end; id++ {
+		if n := &r.tree.Nodes[id]; n.Tag == dom.Img && !n.Hidden && r.placeOf(id)&elsewhere == 0 {
+			if alt := meta.Clip(r.tree.Attr(id, "alt"), maxName); strings.EqualFold(alt, r.Name) || strings.HasPrefix(alt, r.Name) {
+				r.addImage(cmp.Or(r.tree.Attr(id, "data-src"), r.tree.Attr(id, "src")))
+			}
+		}
+	}
+}

@@ -1,0 +1,69 @@
+package product
+
+import (
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/shared/insight"
+)
+
+// availability reads a value of schema.org or Open Graph. What can be ordered counts as in stock.
+func availability(text string) string {
+	text = strings.ToLower(text[strings.LastIndexAny(text, "/:")+1:])
+	switch strings.ReplaceAll(strings.ReplaceAll(text, " ", ""), "_", "") {
+	case "instock", "limitedavailability", "onlineonly", "instoreonly", "madetoorder", "preorder", "presale", "backorder", "availablefororder":
+		return insight.InStock
+	case "outofstock", "soldout", "discontinued", "oos":
+		return insight.OutOfStock
+	}
+	return ""
+}
+
+// readShownStock goes by the first words on stock after the name. A button to buy that soon follows
+// "sold out" overrules it, since that is then said of one size, or is a badge that a style sheet hides.
+func (r *reader) readShownStock() {
+	const longest, soon = 80, 400
+	if r.Availability != "" {
+		return
+	}
+	_, end := r.near()
+	var soldOutAt int32
+	for id := r.anchor + 1; id < end; id++ {
+		n := &r.tree.Nodes[id]
+		if r.Availability != "" && n.From > soldOutAt+soon {
+			return
+		}
+		var text string
+		if n.Tag == dom.Text {
+			text = r.tree.Visible(id)
+		} else if n.Tag == dom.Input && !n.Hidden && r.tree.Attr(id, "type") != "hidden" {
+			text = r.tree.Attr(id, "value")
+		}
+		if len(text) < len("품절") || len(text) > longest {
+			continue
+		}
+		switch text = folded(text); {
+		case hasAnyWord(text, soldOut):
+			if r.Availability == "" && r.placeOf(id)&(elsewhere|unseen|linked) == 0 {
+				r.Availability, soldOutAt = insight.OutOfStock, n.From
+			}
+		case hasAnyWord(text, addToBasket) && !r.isDisabled(id),
+			r.Availability == "" && hasAnyWord(text, inStock) && !hasAnyWord(text, []string{"back", "when", "wieder", "nouveau", "retour"}):
+			if r.placeOf(id)&(elsewhere|unseen) == 0 {
+				r.Availability = insight.InStock
+				return
+			}
+		}
+	}
+}
+
+// isDisabled reports whether a node is a button's text, or the button, and that cannot be pressed.
+func (r *reader) isDisabled(id dom.ID) bool {
+	for range 4 {
+		if _, disabled := r.tree.Lookup(id, "disabled"); disabled || dom.HasWord(r.tree.Attr(id, "class"), "disabled") {
+			return true
+		}
+		id = r.tree.Nodes[id].Parent
+	}
+	return false
+}

@@ -1,0 +1,58 @@
+package product
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isLetter leaves out the scripts that have no case, since most of them set no space between words.
+func isLetter(c rune) bool { return unicode.IsLower(c) || unicode.IsUpper(c) }
+
+func startsWithLetter(text string) bool {
+	c, _ := utf8.DecodeRuneInString(text)
+	return isLetter(c)
+}
+
+func endsInLetter(text string) bool {
+	c, _ := utf8.DecodeLastRuneInString(text)
+	return isLetter(c)
+}
+
+// indexWord is strings.Index for a word or a phrase that is no part of a longer word.
+func indexWord(text, word string) int {
+	for from := 0; ; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return -1
+		}
+		at := from + i
+		if from = at + len(word); !(startsWithLetter(word) && endsInLetter(text[:at])) && !(endsInLetter(word) && startsWithLetter(text[from:])) {
+			return at
+		}
+	}
+}
+
+func hasAnyWord(text string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return indexWord(text, phrase) >= 0 })
+}
+
+func startsWithAny(text string, phrases []string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		return strings.HasPrefix(text, phrase) && (!endsInLetter(phrase) || !startsWithLetter(text[len(phrase):]))
+	})
+}
+
+// folded returns text as the lists of phrases have it.
+func folded(text string) string {
+	return strings.Map(func(c rune) rune {
+		switch c {
+		case '\u00a0', seam:
+			return ' '
+		case '’':
+			return '\''
+		}
+		return unicode.ToLower(c)
+	}, text)
+}
