@@ -14,7 +14,7 @@ GOLANGCI_LINT := $(CURDIR)/.tools/bin/golangci-lint
 BUF_GENERATE := $(BUF) generate --template shared/proto/buf.gen.yaml
 
 # Benchmark peers are modules of their own, so that the product does not depend on them.
-MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod))
+MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod functions/peers/go.mod))
 
 TESTFLAGS ?= -race
 FUZZTIME ?= 10s
@@ -69,6 +69,15 @@ bench: build ## Race Trawl against Colly on local documentation sites
 bench-browser: browser build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
 	@infra/setup.sh postgres redis
 	go run ./localstack/bench/browser $(BENCHFLAGS)
+
+.PHONY: scores
+scores: ## Score page understanding beside its peers, on the saved pages in TRAWL_TESTDATA
+	go -C functions/peers run . $(BENCHFLAGS) "$$(realpath "$${TRAWL_TESTDATA:?name the folder that holds corpora/}")/corpora"
+
+.PHONY: bench-understanding
+bench-understanding: ## Time page understanding against html.Parse, and on pages made to be hard
+	@infra/setup.sh bench
+	TRAWL_DOCSITES=$(DOCSITES) go test -run '^$$' -bench . -benchtime 1x ./functions/internal/understand
 
 .PHONY: bench-load
 bench-load: ## Crawl 100 websites at once, and measure rates, API reads, log lines and cancellation

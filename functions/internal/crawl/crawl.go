@@ -85,6 +85,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	t := &pageTask{worker: w, task: task, hold: hold}
 	t.unpark()
 	defer t.closeTab()
+	defer t.forgetPage()
 	var err error
 	t.request, err = w.program.Request(t.stepTask())
 	t.request.FollowRedirects = t.request.FollowRedirects || task.Kind == frontier.KindSitemap

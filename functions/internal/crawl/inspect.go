@@ -3,6 +3,8 @@ package crawl
 import (
 	"slices"
 
+	"golang.org/x/text/encoding"
+
 	"github.com/trawl/trawl/functions/internal/charset"
 	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/polite"
@@ -44,10 +46,18 @@ func (t *pageTask) inspect(reply *polite.Reply) error {
 // decoded returns a reply's body in UTF-8, and has a step's selectors read it.
 func (t *pageTask) decoded(reply *polite.Reply) []byte {
 	t.answer = answer{}
-	if t.download || t.html == nil && !t.program.hasSteps {
+	var (
+		text []byte
+		enc  encoding.Encoding
+	)
+	switch {
+	case t.html != nil:
+		text, enc = t.html.Source, t.html.Encoding
+	case t.download || !t.program.hasSteps:
 		return nil
+	default:
+		text, enc = charset.Decode(reply.Body, t.contentType(reply))
 	}
-	text, enc := charset.Decode(reply.Body, t.contentType(reply))
 	if t.program.hasSteps {
 		t.answer.yield, t.answer.err = t.program.Read(t.stepTask(), workflow.Answer{
 			URL: reply.URL, Text: text, Charset: enc, Rendered: t.rendered != "", Plain: func() (string, string) { return t.plain(reply) },

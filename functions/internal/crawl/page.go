@@ -102,7 +102,7 @@ func (t *pageTask) wantsDocument(u weburl.URL) bool {
 }
 
 func (t *pageTask) finishHTML(ctx context.Context, reply *polite.Reply) (runner.Done, error) {
-	item := workflow.Item{Title: t.html.Title, Content: t.html.Text}
+	item := workflow.Item{Title: t.html.Title, Content: t.program.Mask(t.understood(reply).Text())}
 	all := linksOf(*t.html, reply.Header)
 	links := all[:0]
 	for _, link := range all {
@@ -156,6 +156,6 @@ func (t *pageTask) finish(ctx context.Context, reply *polite.Reply, item workflo
 	done = t.stored(reply)
 	done.Fill = frontier.Fill{Items: 1}
 	t.noteUnscrolled(&done.Result)
-	done.Items, err = t.records(ctx, []workflow.Item{item})
+	done.Items, err = t.records(ctx, reply, []workflow.Item{item})
 	return done, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/document"
+	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
@@ -17,7 +18,7 @@ import (
 )
 
 // records fetches the items' documents, so that each record is whole when it is committed.
-func (t *pageTask) records(ctx context.Context, items []workflow.Item) ([]frontier.Item, error) {
+func (t *pageTask) records(ctx context.Context, reply *polite.Reply, items []workflow.Item) ([]frontier.Item, error) {
 	page := document.Page{
 		Plan: t.plan, Program: t.program.Program, Chain: t.chain, Step: t.task.Step,
 		// A 304 speaks for the page, and not for the files behind it.
@@ -43,7 +44,7 @@ func (t *pageTask) records(ctx context.Context, items []workflow.Item) ([]fronti
 		if t.download && item.Title == "" && len(documents) > 0 {
 			item.Title = documents[0].Name
 		}
-		records[i] = record(item, documents)
+		records[i] = t.understoodRecord(reply, item, documents)
 		records[i].Screenshot = screenshot
 	}
 	return records, nil

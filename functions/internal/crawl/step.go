@@ -74,7 +74,7 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 	}
 	t.lead(&done.Result, yield)
 	t.noteUnscrolled(&done.Result)
-	done.Items, err = t.records(ctx, yield.Items)
+	done.Items, err = t.records(ctx, reply, yield.Items)
 	return done, err
 }
 

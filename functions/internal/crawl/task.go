@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/understand"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -40,6 +41,7 @@ type pageTask struct {
 	kind     page.Kind
 	download bool
 	html     *page.Page
+	reading  *understand.Reading
 	answer   answer
 	// rendered is outcome.Rendered or outcome.ByProvider if its scripts have run.
 	rendered outcome.Reason
@@ -86,10 +88,20 @@ func (t *pageTask) contentType(reply *polite.Reply) string {
 	return mediaType + "; charset=" + t.request.Encoding
 }
 
-func (t *pageTask) parse(reply *polite.Reply) { t.html = t.readHTML(reply) }
+func (t *pageTask) parse(reply *polite.Reply) {
+	t.forgetPage()
+	t.html = t.readHTML(reply)
+}
+
+func (t *pageTask) forgetPage() {
+	if t.html != nil {
+		t.html.Release()
+	}
+	t.html, t.reading = nil, nil
+}
 
 // readHTML returns nil for what is not HTML. Its URLs are as the site meant them, secrets included;
-// its text has none.
+// its title has none.
 func (t *pageTask) readHTML(reply *polite.Reply) *page.Page {
 	if t.kind != page.HTML || t.download || t.request.JSON || page.IsBinary(reply.Body) {
 		return nil
@@ -98,7 +110,7 @@ func (t *pageTask) readHTML(reply *polite.Reply) *page.Page {
 	options := page.Options{Links: spider != nil || t.plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: t.scriptsRan()}
 	base := t.program.Reveal(reply.URL)
 	read := page.Read(reply.Body, t.contentType(reply), base, options)
-	read.Title, read.Text = t.program.Mask(read.Title), t.program.Mask(read.Text)
+	read.Title = t.program.Mask(read.Title)
 	if header := reply.Header.Get("Refresh"); header != "" {
 		read.Refresh = page.ParseRefresh(header, base)
 	}
@@ -114,12 +126,4 @@ func (t *pageTask) refresh(reply *polite.Reply) weburl.URL {
 		return refresh.URL
 	}
 	return weburl.URL{}
-}
-
-// plain returns a page's own title and text.
-func (t *pageTask) plain(reply *polite.Reply) (title, text string) {
-	if t.html != nil {
-		return t.html.Title, t.html.Text
-	}
-	return "", page.ReadText(reply.Body, t.contentType(reply))
 }

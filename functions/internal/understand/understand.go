@@ -1,0 +1,60 @@
+// Package understand says what an HTML page is and holds, with no selectors: its main text, class,
+// topics and product. All of it comes from one parse, in time linear in the page's size.
+package understand
+
+import (
+	"cmp"
+
+	"github.com/trawl/trawl/functions/internal/classify"
+	"github.com/trawl/trawl/functions/internal/language"
+	"github.com/trawl/trawl/functions/internal/maintext"
+	"github.com/trawl/trawl/functions/internal/markdown"
+	"github.com/trawl/trawl/functions/internal/meta"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/product"
+	"github.com/trawl/trawl/functions/internal/topics"
+	"github.com/trawl/trawl/shared/insight"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Reading is a page whose main content has been found. It is valid until the page is released.
+type Reading struct {
+	page    *page.Page
+	facts   meta.Facts
+	class   insight.Class
+	content maintext.Content
+}
+
+// Read reads the page that was served from u.
+func Read(p *page.Page, u weburl.URL) *Reading {
+	r := &Reading{page: p, facts: meta.Read(p.Tree, p.Base)}
+	r.class = classify.Of(p.Tree, &r.facts, p.Title, u)
+	r.content = maintext.Extract(p.Tree, maintext.Hints{Title: p.Title, Description: r.facts.Description, Class: r.class})
+	return r
+}
+
+// Text returns the main text.
+func (r *Reading) Text() string { return r.content.Text }
+
+// Markdown returns the main content as Markdown.
+func (r *Reading) Markdown() string {
+	return markdown.Of(r.page.Tree, r.content.Root, r.content.Keeps, r.page.Base)
+}
+
+// Insight returns all else that is understood of the page. text is what its record holds: the main
+// text, or what a selector chose. contentLanguage is the response's header of that name.
+func (r *Reading) Insight(text, contentLanguage string) insight.Page {
+	f := &r.facts
+	about := cmp.Or(text, r.content.Text)
+	lang := language.Of(cmp.Or(f.Lang, contentLanguage), about)
+	understood := insight.Page{
+		Description: f.Description, Lang: lang, Author: f.Author, PublishedAt: f.PublishedAt, CanonicalURL: f.CanonicalURL,
+		OG: f.OG, Headings: f.Headings, HeadingLevels: f.HeadingLevels, JSONLD: f.JSONLD, Microdata: f.Microdata,
+		WordCount: topics.WordCount(text), LinksOut: f.LinksOut,
+		Class: r.class, Topics: topics.Of(r.page.Title, f.Headings, about, lang),
+	}
+	if r.class == insight.ClassProduct {
+		understood.Product = product.Read(r.page.Tree, f, r.page.Title, r.page.Base)
+	}
+	return understood
+}
