@@ -229,14 +229,14 @@ func TestAWaitingTaskTellsOfItsLastLoss(t *testing.T) {
 func TestProbesBackOff(t *testing.T) {
 	j := newWorld(t).create(by(config.MethodBrowser, list("/")))
 	j.ignored()
-	for _, c := range []struct{ waited, want time.Duration }{{0, 5}, {5, 10}, {15, 20}, {35, 30}, {3600, 30}} {
+	for _, c := range []struct{ waited, want int }{{0, 5}, {5, 10}, {15, 20}, {35, 30}, {3600, 30}} {
 		if c.waited > 0 {
-			j.server.MissFleetAt(time.Now().Add(-c.waited * time.Second))
+			j.server.MissFleetAt(time.Now().Add(-time.Duration(c.waited) * time.Second))
 		}
 		j.skipWaits()
 		visit := j.visitFor(j.server, queue.Fleet)
 		require.Len(t, visit.Tickets, 1)
-		assert.WithinDuration(t, time.Now().Add(c.want*time.Second), visit.Again, 4*time.Second)
+		assert.WithinDuration(t, time.Now().Add(time.Duration(c.want)*time.Second), visit.Again, 4*time.Second)
 		j.ignored()
 	}
 }
