@@ -14,6 +14,7 @@ type (
 	Job           = ledger.Job
 	JobFilter     = ledger.JobFilter
 	NewJob        = ledger.NewJob
+	RetryOptions  = ledger.RetryOptions
 	Input         = ledger.Input
 	InputEnd      = ledger.InputEnd
 	Outcome       = ledger.Outcome

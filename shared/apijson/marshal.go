@@ -27,17 +27,21 @@ func Marshal(m proto.Message, omit ...protoreflect.Name) []byte {
 
 // Append is Marshal onto the end of b.
 func Append(b []byte, m proto.Message, omit ...protoreflect.Name) []byte {
-	return encoder{omit}.message(b, m.ProtoReflect())
+	return encoder{omit: omit}.message(b, m.ProtoReflect())
 }
 
 type encoder struct {
 	omit []protoreflect.Name
+	// given is as in AppendRecord.
+	given func(protoreflect.Name) string
 }
 
 func (e encoder) message(b []byte, m protoreflect.Message) []byte {
 	if t, ok := m.Interface().(*timestamppb.Timestamp); ok {
 		return append(t.AsTime().In(time.UTC).AppendFormat(append(b, '"'), timeLayout), '"')
 	}
+	given := e.given
+	e.given = nil // it is not for the messages within
 	b = append(b, '{')
 	start, fields := len(b), m.Descriptor().Fields()
 	for i := range fields.Len() {
@@ -49,7 +53,13 @@ func (e encoder) message(b []byte, m protoreflect.Message) []byte {
 			b = append(b, ',')
 		}
 		b = append(AppendString(b, string(field.Name())), ':')
+		var text string
+		if given != nil {
+			text = given(field.Name())
+		}
 		switch {
+		case text != "":
+			b = appendText(b, text)
 		case field.IsList():
 			b = e.list(b, field, m.Get(field).List())
 		case field.HasPresence() && !m.Has(field):
@@ -88,8 +98,9 @@ func (e encoder) value(b []byte, field protoreflect.FieldDescriptor, v protorefl
 		} else if v.String() == "" {
 			return append(b, "null"...)
 		}
+		return appendText(b, v.String())
 	}
-	return append(b, v.String()...) // JSON text, a whole number or a boolean
+	return append(b, v.String()...) // a whole number or a boolean
 }
 
 func isJSONText(field protoreflect.FieldDescriptor) bool {

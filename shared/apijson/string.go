@@ -36,3 +36,15 @@ func AppendString(b []byte, s string) []byte {
 	}
 	return append(append(b, s[start:]...), '"')
 }
+
+// appendText appends JSON text, with those of AppendString's escapes that JSON leaves optional.
+func appendText(b []byte, text string) []byte {
+	start := 0
+	for i, r := range text {
+		if r >= 0x7f && (r < 0xa0 || r == '\u2028' || r == '\u2029') {
+			b = fmt.Appendf(append(b, text[start:i]...), `\u%04x`, r)
+			start = i + utf8.RuneLen(r)
+		}
+	}
+	return append(b, text[start:]...)
+}

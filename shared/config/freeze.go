@@ -18,6 +18,8 @@ type Run struct {
 	// only stands in for none. Browser and Gates are JSON that overrides keys of those blocks.
 	Method, Browser, Gates string
 	AllowProvider          bool
+	// Markdown asks for that even if the config does not.
+	Markdown bool
 	// MaxPages is 0 to leave the limit as it is.
 	MaxPages int64
 	// Reuse lets pages that were scraped within dedup_ttl stand without a request.
@@ -51,7 +53,7 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	case job.SeedURL != "":
 		faults.Add("seed_url", "a config with urls fetches exactly those, and takes no seed")
 	}
-	job.Global, job.Dedup, job.Documents = w.Global, w.Dedup, w.Documents
+	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown || run.Markdown
 	job.Variables, job.JobVariables, job.Metadata = w.Variables, run.Variables, run.Metadata
 	job.MaxPages, job.Force, job.Mode = cmp.Or(run.MaxPages, job.MaxPages), run.Force, run.Mode
 	checkStorable(run.Variables, "variables", faults)

@@ -89,6 +89,7 @@ func NewSpider(seedURLs ...string) Job {
 const (
 	TypeSpider       = "spider"
 	TypeURLList      = "url_list"
+	TypeFetch        = "fetch"
 	TypeScheduled    = "scheduled"
 	TypeSeedTemplate = "seed_template"
 	TypeSeedAdhoc    = "seed_adhoc"

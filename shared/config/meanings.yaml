@@ -12,6 +12,7 @@ Workflow:
   spider: Tunes the spider of a config with no `steps` and no `urls`.
   urls: Fetch exactly these, and follow no links.
   documents: Archive the files that a spider's or a list's pages link to. Default `false`.
+  markdown: Give each page's record its main content as `markdown` too. Default `false`.
   method: How pages are fetched; with `steps`, the default of those that name none. `auto` is plain HTTP, and a [browser](browser.md) for the pages that need one. Default `http`.
   browser: What the browser does with each page of a spider or a list. A step has these keys in its `config`.
   gates: Pass age and consent gates. `true`, or an object. Default `false`.

@@ -17,6 +17,8 @@ type Workflow struct {
 	URLs   []string       `json:"urls,omitempty"`
 	// Documents archives the files that a spider's or a list's pages link to.
 	Documents bool `json:"documents,omitempty"`
+	// Markdown gives each record its main content as Markdown.
+	Markdown bool `json:"markdown,omitempty"`
 
 	// Method is that of a spider or a list, and of the steps that name none.
 	Method string `json:"method,omitempty" oneof:"http browser auto"`

@@ -20,7 +20,7 @@ func (s *Service) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*
 		reasons[i] = outcome.Reason(reason)
 	}
 	child, err := s.beget(ctx, req.Id, func(parent frontier.Job) (frontier.Job, error) {
-		return s.Frontier.Retry(ctx, parent, reasons, callerOf(ctx).Local)
+		return s.Frontier.Retry(ctx, parent, frontier.RetryOptions{Reasons: reasons, Local: callerOf(ctx).Local, Markdown: req.Markdown})
 	})
 	if errors.Is(err, frontier.ErrNothingToRetry) {
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "NOTHING_TO_RETRY", Message: frontier.ErrNothingToRetry.Error()}
@@ -34,12 +34,16 @@ func (s *Service) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobReq
 		old, err := s.Frontier.Config(ctx, parent)
 		if err != nil {
 			return frontier.Job{}, err
-		} else if req.Config == "" && parent.WebsiteID == nil {
+		}
+		// A config that is given has the say; otherwise a job keeps the Markdown that it had.
+		old.Markdown = req.Markdown || old.Markdown && req.Config == ""
+		if req.Config == "" && parent.WebsiteID == nil {
 			return s.Frontier.Reextract(ctx, parent, old, nil)
 		}
 		job, err := s.Launcher.Prepare(ctx, launch.Request{
 			Tenant: parent.TenantID, Website: parent.WebsiteID, Config: req.Config, SeedURL: old.SeedURL, Method: old.Method,
 			Variables: parent.Variables, Metadata: parent.Metadata, Priority: parent.Priority, MaxPages: old.MaxPages, Mode: config.ModeReextract,
+			Markdown: old.Markdown,
 		})
 		if err != nil {
 			return frontier.Job{}, blameConfig(err)

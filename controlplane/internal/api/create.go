@@ -64,7 +64,7 @@ func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJ
 		job.Config, job.Input = readList(req, faults)
 	}
 	job.Config.MaxPages = readMaxPages(req.MaxPages, job.Config.MaxPages, faults)
-	job.Config.Documents, job.Config.Force = req.Documents, req.Force
+	job.Config.Documents, job.Config.Force, job.Config.Markdown = req.Documents, req.Force, req.Markdown
 	if metadata, err := jsonvalue.Parse([]byte(job.Metadata)); err == nil && strings.Contains(req.GlobalConfig+req.Browser+req.Gates, "${") {
 		job.Config.Metadata, _ = metadata.(map[string]any) // for ${metadata.KEY}
 	}

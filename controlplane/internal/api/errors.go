@@ -28,6 +28,9 @@ type Error struct {
 	Code    string
 	Message string
 	Faults  fault.List
+	// JobID and Reason are set for a page that could not be fetched.
+	JobID  string
+	Reason outcome.Reason
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -109,7 +112,7 @@ func (i errorInterceptor) convert(ctx context.Context, err error) error {
 		return err
 	}
 	explained := i.service.Explain(ctx, err)
-	info := &trawlv1.ErrorInfo{Code: explained.Code, Faults: faultMessages(explained.Faults)}
+	info := &trawlv1.ErrorInfo{Code: explained.Code, Faults: faultMessages(explained.Faults), JobId: explained.JobID, Reason: string(explained.Reason)}
 	converted := connect.NewError(explained.Kind, explained)
 	if detail, err := connect.NewErrorDetail(info); err == nil {
 		converted.AddDetail(detail)

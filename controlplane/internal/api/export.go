@@ -6,10 +6,8 @@ import (
 	"fmt"
 
 	"connectrpc.com/connect"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -18,9 +16,6 @@ const (
 	exportRecords = 256
 	exportChunk   = 256 << 10
 )
-
-// notExported are the fields of a Page that only repeat others.
-var notExported = []protoreflect.Name{"website_name", "gcs_html_path", "gcs_documents", "created_at"}
 
 // ExportPages implements PageService.
 func (s *Service) ExportPages(ctx context.Context, req *trawlv1.ExportPagesRequest, stream *connect.ServerStream[trawlv1.ExportPagesResponse]) error {
@@ -66,7 +61,7 @@ func (e *export) catchUp(ctx context.Context, job frontier.Job) error {
 			return fmt.Errorf("job %s counts a record %d that is not there", job.ID, e.after+1)
 		}
 		for i, record := range records {
-			e.chunk, e.after = append(apijson.Append(e.chunk, pageMessage(record), notExported...), '\n'), record.Seq
+			e.chunk, e.after = appendRecord(e.chunk, record), record.Seq
 			if len(e.chunk) < exportChunk && i < len(records)-1 {
 				continue
 			}

@@ -69,3 +69,12 @@ func (s *Service) abandon(ctx context.Context, job frontier.Job, why string) err
 	}
 	return err
 }
+
+// giveUp is abandon for a call whose context may have ended.
+func (s *Service) giveUp(ctx context.Context, job frontier.Job, why string) {
+	tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
+	defer cancel()
+	if err := s.abandon(tidy, job, why); err != nil {
+		s.Log.Error("could not cancel a job that nobody waits for", "job_id", job.ID, "error", err)
+	}
+}

@@ -45,7 +45,8 @@ func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*
 		faults.Add("page", "must be 1 or more, not %d", res.Page)
 	}
 	if req.JobType != "" {
-		faults.OneOf("job_type", req.JobType, config.TypeSpider, config.TypeURLList, config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc)
+		faults.OneOf("job_type", req.JobType, config.TypeSpider, config.TypeURLList, config.TypeFetch,
+			config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc)
 	}
 	faults.OneOf("sort", cmp.Or(req.Sort, "created_at:desc"), "created_at:desc", "created_at:asc")
 	website := readOptionalID("website_id", req.WebsiteId, &faults)

@@ -72,7 +72,8 @@ func (s *Service) record(ctx context.Context, id string) (store.Record, error) {
 	return record, err
 }
 
-func pageMessage(r store.Record) *trawlv1.Page {
+// barePage returns a record without its insight.
+func barePage(r store.Record) *trawlv1.Page {
 	page := &trawlv1.Page{
 		Id:               r.ID.String(),
 		JobId:            r.JobID.String(),
@@ -87,6 +88,8 @@ func pageMessage(r store.Record) *trawlv1.Page {
 		ParentUrl:        optional(r.ParentURL),
 		Title:            r.Title,
 		ExtractedContent: r.Content,
+		Markdown:         r.Markdown,
+		Og:               "{}",
 		Metadata:         r.Metadata,
 		Change:           r.Change,
 		Reused:           r.Reused,

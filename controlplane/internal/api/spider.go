@@ -65,7 +65,7 @@ func (s *Service) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job fro
 		SeedUrls: req.SeedUrls, Priority: req.Priority, Method: req.Method, GlobalConfig: req.GlobalConfig, Metadata: req.Metadata,
 		MaxPages: req.MaxPages, FollowRedirects: req.FollowRedirects, MaxDepth: req.MaxDepth, Include: req.Include, Exclude: req.Exclude,
 		Subtree: req.Subtree, AllowedHosts: req.AllowedHosts, Strategy: req.Strategy, Query: req.Query, Sitemaps: req.Sitemaps,
-		Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider,
+		Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
 	})
 	if err != nil {
 		return frontier.Job{}, err
@@ -74,11 +74,7 @@ func (s *Service) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job fro
 		return frontier.Job{}, err
 	}
 	if job, err = s.awaitEnd(ctx, job); err != nil && ctx.Err() != nil {
-		tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
-		defer cancel()
-		if err := s.abandon(tidy, job, "the caller of Crawl left"); err != nil {
-			s.Log.Error("could not cancel a crawl whose caller left", "job_id", job.ID, "error", err)
-		}
+		s.giveUp(ctx, job, "the caller of Crawl left")
 	}
 	return job, err
 }

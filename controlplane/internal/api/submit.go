@@ -24,7 +24,7 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	var faults fault.List
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Priority: readPriority(req.Priority, defaultPriority, &faults),
-		ScheduledAt: readTime(req.ScheduledAt), Force: req.Force,
+		ScheduledAt: readTime(req.ScheduledAt), Force: req.Force, Markdown: req.Markdown,
 	}
 	if n := len(req.WebsiteIds); n < 1 || n > maxLimit {
 		faults.Add("website_ids", "give from 1 to %d websites, not %d", maxLimit, n)
@@ -108,7 +108,7 @@ func readSeed(req *trawlv1.SubmitSeedRequest, caller Caller, faults *fault.List)
 	run := launch.Request{
 		Tenant: caller.Tenant, Local: caller.Local, Config: req.Config, SeedURL: req.SeedUrl,
 		Variables: req.Variables, Metadata: req.Metadata, Global: req.GlobalConfig, Force: req.Force,
-		Method: req.Method, Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider,
+		Method: req.Method, Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
 		Priority: readPriority(req.Priority, defaultPriority, faults), MaxPages: readMaxPages(req.MaxPages, 0, faults),
 	}
 	switch {
@@ -139,7 +139,7 @@ func (s *Service) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsit
 	var faults fault.List
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Website: new(websiteID(req.WebsiteId)), Manual: true,
-		Priority: readPriority(req.Priority, manualPriority, &faults), Variables: req.Variables, Force: req.Force,
+		Priority: readPriority(req.Priority, manualPriority, &faults), Variables: req.Variables, Force: req.Force, Markdown: req.Markdown,
 	}
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)

@@ -16,26 +16,14 @@ type Field struct {
 	Before, After string
 }
 
-// Fields returns what differs: the selected fields by name, and then the title, text and documents
-// unless a field has already shown that change.
+// Fields returns what differs: the selected fields by name, then the product's as "product.price"
+// and so on, and then the title, text and documents unless a field has already shown that change.
 func Fields(before, after store.Record) []Field {
-	var changed []Field
+	changed := append(members("", before.Metadata, after.Metadata), members("product.", product(before), product(after))...)
 	add := func(name, before, after string) {
 		shown := slices.ContainsFunc(changed, func(f Field) bool { return f.Before == before && f.After == after })
 		if before != after && !shown {
 			changed = append(changed, Field{name, before, after})
-		}
-	}
-	old, now := values(before.Metadata), values(after.Metadata)
-	names := slices.Sorted(maps.Keys(now))
-	for _, name := range slices.Sorted(maps.Keys(old)) {
-		if now[name] == nil {
-			names = append(names, name)
-		}
-	}
-	for _, name := range names {
-		if a, b := orNull(old[name]), orNull(now[name]); a != b {
-			changed = append(changed, Field{name, a, b})
 		}
 	}
 	add("title", quoted(before.Title), quoted(after.Title))
@@ -44,8 +32,27 @@ func Fields(before, after store.Record) []Field {
 	return changed
 }
 
+// members compares two JSON objects, key by key.
+func members(prefix, before, after string) (changed []Field) {
+	old, now := values(before), values(after)
+	names := slices.Sorted(maps.Keys(now))
+	for _, name := range slices.Sorted(maps.Keys(old)) {
+		if now[name] == nil {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		if a, b := orNull(old[name]), orNull(now[name]); a != b {
+			changed = append(changed, Field{prefix + name, a, b})
+		}
+	}
+	return changed
+}
+
+func product(r store.Record) string { return string(values(r.Insight)["product"]) }
+
 func values(object string) (values map[string]json.RawMessage) {
-	_ = json.Unmarshal([]byte(object), &values) // the column holds only JSON objects
+	_ = json.Unmarshal([]byte(object), &values) // what is missing has no values
 	return values
 }
 

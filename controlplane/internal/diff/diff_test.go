@@ -30,3 +30,13 @@ func TestEachChangeIsShownOnceUnderItsFieldsName(t *testing.T) {
 	after.Documents = `[{"id":"2","name":"a.pdf","size_bytes":3,"sha256":"bb"}]`
 	assert.Equal(t, "documents", diff.Fields(before, after)[0].Name)
 }
+
+func TestOfAnInsightOnlyTheProductsFieldsAreChanges(t *testing.T) {
+	t.Parallel()
+	before := store.Record{Insight: `{"author":"A","product":{"name":"Kettle","price":"19.00","availability":"InStock"}}`}
+	after := store.Record{Insight: `{"author":"B","product":{"name":"Kettle","price":"17.50"}}`, Markdown: new("# Kettle")}
+	assert.Equal(t, []diff.Field{
+		{Name: "product.price", Before: `"19.00"`, After: `"17.50"`},
+		{Name: "product.availability", Before: `"InStock"`, After: "null"},
+	}, diff.Fields(before, after))
+}

@@ -34,6 +34,7 @@ type Request struct {
 	Browser       string `json:"browser,omitempty"`
 	Gates         string `json:"gates,omitempty"`
 	AllowProvider bool   `json:"allow_provider,omitempty"`
+	Markdown      bool   `json:"markdown,omitempty"`
 	// MaxPages is 0 to leave the limit to the config.
 	MaxPages int64 `json:"max_pages,omitempty"`
 	// Manual reuses no page, and Force makes no conditional request either.

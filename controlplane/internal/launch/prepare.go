@@ -83,7 +83,7 @@ func (r Request) run(faults *fault.List) config.Run {
 	run := config.Run{
 		Variables: readObject(r.Variables, "variables", faults), Metadata: readObject(r.Metadata, "metadata", faults),
 		Global: r.Global, MaxPages: r.MaxPages, Force: r.Force, Gap: r.Gap, Mode: r.Mode,
-		Method: r.Method, Browser: r.Browser, Gates: r.Gates, AllowProvider: r.AllowProvider,
+		Method: r.Method, Browser: r.Browser, Gates: r.Gates, AllowProvider: r.AllowProvider, Markdown: r.Markdown,
 		Reuse: r.Website != nil && !r.Manual && !r.Force && r.Mode == "",
 	}
 	if r.SeedURL != "" {

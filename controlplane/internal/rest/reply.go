@@ -25,6 +25,8 @@ type errorBody struct {
 	Message string `json:"message"`
 	Details struct {
 		Faults []faultBody `json:"faults,omitempty"`
+		JobID  string      `json:"job_id,omitempty"`
+		Reason string      `json:"reason,omitempty"`
 	} `json:"details"`
 }
 
@@ -74,6 +76,7 @@ func Forbid(w http.ResponseWriter, why string) {
 
 func writeError(w http.ResponseWriter, status int, err *api.Error) {
 	body := &errorBody{Code: err.Code, Message: err.Message}
+	body.Details.JobID, body.Details.Reason = err.JobID, string(err.Reason)
 	for _, f := range err.Faults {
 		body.Details.Faults = append(body.Details.Faults, faultBody(f))
 	}
@@ -94,6 +97,14 @@ func setContentType(w http.ResponseWriter, contentType string) {
 }
 
 func httpStatus(err *api.Error) int {
+	switch err.Code {
+	case api.FetchRefused:
+		return http.StatusUnprocessableEntity
+	case api.FetchFailed:
+		return http.StatusBadGateway
+	case api.FetchTimeout:
+		return http.StatusGatewayTimeout
+	}
 	switch err.Kind {
 	case connect.CodeInvalidArgument, connect.CodeFailedPrecondition:
 		return http.StatusBadRequest

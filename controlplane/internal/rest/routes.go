@@ -34,6 +34,7 @@ func routes(s *api.Service) map[string]route {
 		"POST /api/v1/jobs/{id}/retry":           call(s, s.RetryJob, reply{status: http.StatusCreated}),
 		"POST /api/v1/jobs/{id}/reextract":       call(s, s.ReextractJob, reply{status: http.StatusCreated}),
 		"GET /api/v1/jobs/{job_id}/changes":      call(s, s.ListChanges, reply{}),
+		"POST /api/v1/crawl":                     call(s, s.FetchPage, reply{}),
 		"POST /api/v1/preview":                   call(s, s.Preview, reply{}),
 		"GET /api/v1/pages/{id}/versions":        call(s, s.ListPageVersions, reply{}),
 		"GET /api/v1/documents/{id}":             handle(s, document),

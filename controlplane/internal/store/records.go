@@ -64,6 +64,9 @@ type Record struct {
 	ContentType string
 	Title       string
 	Content     string
+	// Insight is the JSON of an insight.Page, or empty.
+	Insight  string
+	Markdown *string
 
 	StorageURI           string
 	RawOffset, RawLength int64
@@ -74,6 +77,7 @@ const (
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
 		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
+		coalesce((SELECT body FROM annexes WHERE id = r.insight), ''), (SELECT body FROM annexes WHERE id = r.markdown),
 		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
 	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.
 	fromRecords = ` FROM records r JOIN jobs j ON j.num = r.job
@@ -87,8 +91,7 @@ func (s *Store) Records(ctx context.Context, job int32, after, upTo int64) ([]Re
 	rows, _ := s.db.Query(ctx, `
 		SELECT `+recordColumns+fromRecords+`WHERE r.job = $1 AND r.seq > $2 AND r.seq <= (
 			SELECT max(seq) FROM (
-				SELECT r.seq, sum(octet_length(v.content)) OVER (ORDER BY r.seq) - octet_length(v.content) AS before`+fromRecords+`
-				WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3) sizes
+				SELECT seq, sum(size) OVER (ORDER BY seq) - size AS before FROM records WHERE job = $1 AND seq > $2 AND seq <= $3) sizes
 			WHERE before < $4)
 		ORDER BY r.seq`, job, after, upTo, textBudget)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Record])

@@ -18,23 +18,34 @@ var ErrNothingToRetry = errors.New("the job has no such failed URL")
 // replayConcurrency is how many of a host's pages a re-extraction reads at once.
 const replayConcurrency = 32
 
-// Retry makes a child of an ended job that runs again the URLs which failed for any of the given
-// reasons, or for any reason, and the pages whose documents did. It follows what they lead to, unless the parent dealt with that.
-// With local set, it may reach the hosts that the parent's user named.
-func (l *Ledger) Retry(ctx context.Context, parent Job, reasons []outcome.Reason, local bool) (Job, error) {
+// RetryOptions says what a retry is to do.
+type RetryOptions struct {
+	// Reasons selects among the failures; the default is all.
+	Reasons []outcome.Reason
+	// Local lets it reach the hosts that the parent's user named.
+	Local bool
+	// Markdown asks for that even if the parent did not.
+	Markdown bool
+}
+
+// Retry makes a child of an ended job that runs again the URLs which failed, and the pages whose
+// documents did. It follows what they lead to, unless the parent dealt with that.
+func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (Job, error) {
 	cfg, err := l.Config(ctx, parent)
 	if err != nil {
 		return Job{}, err
 	} else if !parent.Status.Final() {
 		return Job{}, &StatusError{"retry", parent.Status}
 	}
-	cfg.Mode, cfg.ReuseWithin = config.ModeRetry, 0
-	wanted := func(reason outcome.Reason) bool { return len(reasons) == 0 || slices.Contains(reasons, reason) }
+	cfg.Mode, cfg.ReuseWithin, cfg.Markdown = config.ModeRetry, 0, cfg.Markdown || options.Markdown
+	wanted := func(reason outcome.Reason) bool {
+		return len(options.Reasons) == 0 || slices.Contains(options.Reasons, reason)
+	}
 	return l.transact(ctx, begin, func(c *change) error {
 		if err := c.insertChild(ctx, parent, cfg, lineage{retryCount: parent.RetryCount + 1}); err != nil {
 			return err
 		}
-		if local {
+		if options.Local {
 			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
 		}
 		lacking, err := c.pagesWithLostDocuments(ctx, parent, wanted)

@@ -19,15 +19,15 @@ func (j *job) child(row ledger.Job, err error) *job {
 func TestARetryRunsOnlyWhatFailedAndWhatThatLeadsTo(t *testing.T) {
 	parent := newWorld(t).crawl(listToDetail(), pages{"/list": lists("/2", "/a", "/dead"), "/2": failed(503), "/dead": failed(404)})
 
-	retry := parent.child(parent.server.Retry(t.Context(), parent.row(), []outcome.Reason{"http_503"}, false))
+	retry := parent.child(parent.server.Retry(t.Context(), parent.row(), ledger.RetryOptions{Reasons: []outcome.Reason{"http_503"}}))
 	row := retry.run(pages{"/2": lists("", "/a", "/b")})
 	assert.Equal(t, []string{"/b"}, retry.records())
 	assert.Equal(t, &parent.created.ID, row.ParentID)
 	assert.Equal(t, 1, row.RetryCount)
 
-	_, err := parent.server.Retry(t.Context(), row, nil, false)
+	_, err := parent.server.Retry(t.Context(), row, ledger.RetryOptions{})
 	require.ErrorIs(t, err, ledger.ErrNothingToRetry)
-	_, err = parent.server.Retry(t.Context(), parent.create(list("/")).row(), nil, false)
+	_, err = parent.server.Retry(t.Context(), parent.create(list("/")).row(), ledger.RetryOptions{})
 	require.EqualError(t, err, "Job still pending, cannot retry until it has ended")
 }
 
@@ -36,14 +36,14 @@ func TestOnlyALocalRetryKeepsTheHostsThatItsUserNamed(t *testing.T) {
 	spec.Input.Named = true
 	parent := newWorld(t).crawl(spec, pages{"/": failed(404)})
 	for _, local := range []bool{true, false} {
-		retry := parent.child(parent.server.Retry(t.Context(), parent.row(), nil, local))
+		retry := parent.child(parent.server.Retry(t.Context(), parent.row(), ledger.RetryOptions{Local: local}))
 		assert.Equal(t, []bool{local}, query[bool](parent.world, `SELECT count(*) > 0 FROM named_hosts WHERE job = $1`, retry.num))
 	}
 }
 
 func TestAReextractionIsGivenTheResponsesOfAJobAndItsRetries(t *testing.T) {
 	parent := newWorld(t).crawl(spider("/"), pages{"/": stored("/a", "/b", "/dead"), "/b": failed(503), "/dead": failed(404)})
-	parent.child(parent.server.Retry(t.Context(), parent.row(), []outcome.Reason{"http_503"}, false)).run(nil)
+	parent.child(parent.server.Retry(t.Context(), parent.row(), ledger.RetryOptions{Reasons: []outcome.Reason{"http_503"}})).run(nil)
 	cfg, err := parent.server.Config(t.Context(), parent.row())
 	require.NoError(t, err)
 

@@ -17,6 +17,7 @@ import (
 type harvest struct {
 	responses []*Response
 	versions  []version
+	annexes   []annex
 	records   []*record
 	history
 }
@@ -30,6 +31,7 @@ type version struct {
 type record struct {
 	id, key, print, version         key
 	response, previous, duplicateOf *key
+	insight, markdown               *key
 	similarity                      *float64
 	seq                             int64
 	task                            *task
@@ -120,13 +122,14 @@ func (c *change) stageHarvest() {
 			column(versions, func(v version) string { return v.title }),
 			column(versions, func(v version) string { return v.content }))
 	}
+	c.stageAnnexes()
 	if records := c.harvest.records; len(records) > 0 {
 		c.statements.Queue(`
 			INSERT INTO records (job, seq, id, key, print, version, response, previous, duplicate_of, similarity,
-				crawled_at, step, depth, reused, change, url, parent_url, metadata, documents, screenshot)
+				crawled_at, step, depth, reused, change, url, parent_url, metadata, documents, screenshot, insight, markdown, size)
 			SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::uuid[], $8::uuid[], $9::uuid[],
 				$10::float8[], $11::timestamptz[], $12::smallint[], $13::integer[], $14::boolean[], $15::text[], $16::text[], $17::text[],
-				$18::text[]::json[], $19::text[]::json[], $20::text[]::json[])`,
+				$18::text[]::json[], $19::text[]::json[], $20::text[]::json[], $21::uuid[], $22::uuid[], $23::integer[])`,
 			c.job.Num,
 			column(records, func(r *record) int64 { return r.seq }),
 			column(records, func(r *record) key { return r.id }),
@@ -151,7 +154,10 @@ func (c *change) stageHarvest() {
 					return nil
 				}
 				return new(database.Text(r.item.Screenshot))
-			}))
+			}),
+			column(records, func(r *record) *key { return r.insight }),
+			column(records, func(r *record) *key { return r.markdown }),
+			column(records, func(r *record) int { return r.item.size() }))
 	}
 	c.stageEarlierScreenshots()
 	if c.job.Mode != config.ModePreview {

@@ -23,6 +23,8 @@ type lastRecord struct {
 	Key, Record, Print, Version, Exact key
 	Sim                                int64
 	Sketch                             []byte
+	Insight, Markdown                  *key
+	InsightHash, MarkdownHash          int64
 
 	seenAt time.Time
 	// bands is nil unless other pages may be duplicates of this one.
@@ -70,7 +72,7 @@ func (c *change) loadHistory(ctx context.Context, results []*Result) error {
 		return nil
 	}
 
-	const lastColumns = `key, record, print, version, exact, sim, sketch`
+	const lastColumns = `key, record, print, version, exact, sim, sketch, insight, markdown, insight_hash, markdown_hash`
 	var batch pgx.Batch
 	batch.Queue(`SELECT wanted FROM unnest($2::uuid[]) AS wanted, LATERAL (SELECT FROM records WHERE key = wanted AND job = $1 LIMIT 1) r`,
 		c.job.Num, listed).Query(func(rows pgx.Rows) error {
@@ -145,16 +147,18 @@ func (c *change) compare(rec *record) {
 		c.job.Duplicates++
 	}
 
+	markdown := rec.item.Markdown
 	switch {
 	case original != nil && original.Exact == fp.Exact:
 		now.Version = original.Version
 	case original != nil && !c.plan.Config.Dedup.StoreNearDuplicates:
-		now.Version, now.Exact = c.addVersion(rec.item.Title, ""), key{}
+		now.Version, now.Exact, markdown = c.addVersion(rec.item.Title, ""), key{}, ""
 	case last != nil && last.Exact == fp.Exact:
 		now.Version = last.Version
 	default:
 		now.Version = c.addVersion(rec.item.Title, rec.item.Content)
 	}
+	c.attach(rec, markdown, now, last, original)
 	rec.print, rec.version, h.written[rec.key] = now.Print, now.Version, now
 	for _, band := range now.bands {
 		h.originals[band] = append(h.originals[band], now)
@@ -165,6 +169,7 @@ func (c *change) compare(rec *record) {
 // of the page, so it is no change and is not remembered.
 func (c *change) standIn(rec *record) {
 	rec.change, rec.print, rec.version = outcome.ChangeNew, rec.item.Print.Change, c.addVersion(rec.item.Title, rec.item.Content)
+	rec.insight, rec.markdown = c.annexOf(rec.item.Insight).id, c.annexOf(rec.item.Markdown).id
 	if last := c.harvest.last[rec.key]; last != nil {
 		rec.change, rec.print, rec.previous = outcome.ChangeUnchanged, last.Print, &last.Record
 	}
@@ -217,12 +222,15 @@ func (c *change) stageHistory() {
 		})
 	}
 	c.statements.Queue(`
-		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, sketch, band0, band1, band2, band3)
+		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, sketch, band0, band1, band2, band3,
+			insight, insight_hash, markdown, markdown_hash)
 		SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::timestamptz[],
-			$8::bigint[], $9::bytea[], $10::bigint[], $11::bigint[], $12::bigint[], $13::bigint[])
+			$8::bigint[], $9::bytea[], $10::bigint[], $11::bigint[], $12::bigint[], $13::bigint[],
+			$14::uuid[], $15::bigint[], $16::uuid[], $17::bigint[])
 		ON CONFLICT (memory, key) DO UPDATE SET record = excluded.record, print = excluded.print, version = excluded.version,
 			exact = excluded.exact, seen_at = excluded.seen_at, sim = excluded.sim, sketch = excluded.sketch,
-			band0 = excluded.band0, band1 = excluded.band1, band2 = excluded.band2, band3 = excluded.band3
+			band0 = excluded.band0, band1 = excluded.band1, band2 = excluded.band2, band3 = excluded.band3,
+			insight = excluded.insight, insight_hash = excluded.insight_hash, markdown = excluded.markdown, markdown_hash = excluded.markdown_hash
 		WHERE last_records.seen_at <= excluded.seen_at`,
 		c.job.Memory,
 		column(rows, func(l *lastRecord) key { return l.Key }),
@@ -233,5 +241,9 @@ func (c *change) stageHistory() {
 		column(rows, func(l *lastRecord) time.Time { return l.seenAt }),
 		column(rows, func(l *lastRecord) int64 { return l.Sim }),
 		column(rows, func(l *lastRecord) []byte { return l.Sketch }),
-		band(0), band(1), band(2), band(3))
+		band(0), band(1), band(2), band(3),
+		column(rows, func(l *lastRecord) *key { return l.Insight }),
+		column(rows, func(l *lastRecord) int64 { return l.InsightHash }),
+		column(rows, func(l *lastRecord) *key { return l.Markdown }),
+		column(rows, func(l *lastRecord) int64 { return l.MarkdownHash }))
 }

@@ -67,6 +67,15 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 		plan.Num, names, column(urls, weburl.URL.Hostname), plan.TenantID)
 }
 
+// RestOf returns a host's latest rest, which may be over.
+func (l *Ledger) RestOf(ctx context.Context, host string) (rest Rest, err error) {
+	var wait time.Duration
+	err = l.db.QueryRow(ctx, `SELECT coalesce(max(not_before) - clock_timestamp(), '0'), coalesce(max(cause), '') FROM hosts WHERE host = $1`,
+		host).Scan(&wait, &rest.Cause)
+	rest.Until = time.Now().Add(wait)
+	return rest, err
+}
+
 // rival is another job at work on a host.
 type rival struct {
 	priority int

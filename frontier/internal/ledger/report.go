@@ -108,6 +108,10 @@ type Item struct {
 	Print             fingerprint.Print
 }
 
+func (i *Item) size() int {
+	return len(i.Title) + len(i.Content) + len(i.Metadata) + len(i.Documents) + len(i.Insight) + len(i.Markdown)
+}
+
 // Fill counts the items that a page held, and in how many each selected field had a value.
 type Fill struct {
 	Items int64 `json:"items"`

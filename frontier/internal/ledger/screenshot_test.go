@@ -39,7 +39,7 @@ func TestARetryMendsAScreenshotThatWasLost(t *testing.T) {
 		"/lost": pictured(`{"reason":"too_large","error":"it is too large"}`), "/kept": pictured(`{"sha256":"kept"}`),
 	})
 	assert.Contains(t, j.logText(), "it is too large")
-	retry, err := j.server.Retry(t.Context(), j.row(), nil, false)
+	retry, err := j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"/lost"}, paths(j.child(retry, nil).nextInFleet()))
 }

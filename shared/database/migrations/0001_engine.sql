@@ -261,9 +261,17 @@ CREATE TABLE versions (
     content text NOT NULL
 );
 
+-- A record's insight, as JSON, or its Markdown. Either may differ while the text does not, so each
+-- is kept apart from the version. It never changes; records of a page and its duplicates share one.
+CREATE TABLE annexes (
+    id   uuid PRIMARY KEY,
+    body text NOT NULL
+);
+
 -- +goose StatementBegin
 DO $$ BEGIN
     ALTER TABLE versions ALTER content SET COMPRESSION lz4;
+    ALTER TABLE annexes ALTER body SET COMPRESSION lz4;
 EXCEPTION WHEN feature_not_supported THEN
     NULL; -- This server was built without lz4; its default is slower and as safe.
 END $$;
@@ -294,6 +302,11 @@ CREATE TABLE records (
     documents    json NOT NULL,
     -- One object like those of documents, or NULL. It is no part of print.
     screenshot   json,
+    -- Its annexes, or NULL.
+    insight      uuid,
+    markdown     uuid,
+    -- About how many bytes it has in all, by which a reader bounds what it asks for.
+    size         integer NOT NULL DEFAULT 0,
     PRIMARY KEY (job, seq)
 );
 CREATE INDEX records_by_key ON records (key, job);
@@ -328,6 +341,11 @@ CREATE TABLE last_records (
     band1   bigint,
     band2   bigint,
     band3   bigint,
+    -- The page's latest annexes, with a hash of each one's body.
+    insight       uuid,
+    insight_hash  bigint NOT NULL DEFAULT 0,
+    markdown      uuid,
+    markdown_hash bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (memory, key)
 ) WITH (fillfactor = 85);
 CREATE INDEX last_records_band0 ON last_records (band0) WHERE band0 IS NOT NULL;

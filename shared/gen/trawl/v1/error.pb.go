@@ -27,7 +27,10 @@ type ErrorInfo struct {
 	// A stable code, such as JOB_NOT_FOUND or INVALID_CONFIG.
 	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
 	// Everything that was wrong with the request, if it was at fault.
-	Faults        []*Fault `protobuf:"bytes,2,rep,name=faults,proto3" json:"faults,omitempty"`
+	Faults []*Fault `protobuf:"bytes,2,rep,name=faults,proto3" json:"faults,omitempty"`
+	// For a page that could not be fetched: its job, and a code such as "http_404".
+	JobId         string `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -74,6 +77,20 @@ func (x *ErrorInfo) GetFaults() []*Fault {
 		return x.Faults
 	}
 	return nil
+}
+
+func (x *ErrorInfo) GetJobId() string {
+	if x != nil {
+		return x.JobId
+	}
+	return ""
+}
+
+func (x *ErrorInfo) GetReason() string {
+	if x != nil {
+		return x.Reason
+	}
+	return ""
 }
 
 // Fault is one thing wrong with a request.
@@ -134,10 +151,12 @@ var File_trawl_v1_error_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_error_proto_rawDesc = "" +
 	"\n" +
-	"\x14trawl/v1/error.proto\x12\btrawl.v1\"H\n" +
+	"\x14trawl/v1/error.proto\x12\btrawl.v1\"w\n" +
 	"\tErrorInfo\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12'\n" +
-	"\x06faults\x18\x02 \x03(\v2\x0f.trawl.v1.FaultR\x06faults\"5\n" +
+	"\x06faults\x18\x02 \x03(\v2\x0f.trawl.v1.FaultR\x06faults\x12\x15\n" +
+	"\x06job_id\x18\x03 \x01(\tR\x05jobId\x12\x16\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\"5\n" +
 	"\x05Fault\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessageB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"

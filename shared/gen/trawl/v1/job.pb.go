@@ -214,7 +214,7 @@ type Job struct {
 	// The same as id.
 	JobId     string  `protobuf:"bytes,2,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
 	WebsiteId *string `protobuf:"bytes,3,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
-	// "spider", "url_list", "scheduled", "seed_template" or "seed_adhoc".
+	// "spider", "url_list", "fetch", "scheduled", "seed_template" or "seed_adhoc".
 	JobType  string    `protobuf:"bytes,4,opt,name=job_type,json=jobType,proto3" json:"job_type,omitempty"`
 	Status   JobStatus `protobuf:"varint,5,opt,name=status,proto3,enum=trawl.v1.JobStatus" json:"status,omitempty"`
 	Priority int32     `protobuf:"varint,6,opt,name=priority,proto3" json:"priority,omitempty"`
@@ -1105,6 +1105,8 @@ type CreateJobRequest struct {
 	Gates string `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
 	// Let "auto" use the operator's rendering provider.
 	AllowProvider bool `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	// Give each record its main content as Markdown.
+	Markdown      bool `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1293,6 +1295,13 @@ func (x *CreateJobRequest) GetAllowProvider() bool {
 	return false
 }
 
+func (x *CreateJobRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
 type CreateJobResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1345,7 +1354,9 @@ type SubmitJobsRequest struct {
 	// The jobs stay pending until then.
 	ScheduledAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=scheduled_at,json=scheduledAt,proto3" json:"scheduled_at,omitempty"`
 	// Reuse nothing, and make no conditional request.
-	Force         bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	Force bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	// Give each record its main content as Markdown, whatever the config says.
+	Markdown      bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1404,6 +1415,13 @@ func (x *SubmitJobsRequest) GetScheduledAt() *timestamppb.Timestamp {
 func (x *SubmitJobsRequest) GetForce() bool {
 	if x != nil {
 		return x.Force
+	}
+	return false
+}
+
+func (x *SubmitJobsRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
 	}
 	return false
 }
@@ -1477,6 +1495,8 @@ type SubmitSeedRequest struct {
 	Browser       string `protobuf:"bytes,12,opt,name=browser,proto3" json:"browser,omitempty"`
 	Gates         string `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
 	AllowProvider bool   `protobuf:"varint,14,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	// Give each record its main content as Markdown, whatever the config says.
+	Markdown      bool `protobuf:"varint,15,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1609,6 +1629,13 @@ func (x *SubmitSeedRequest) GetAllowProvider() bool {
 	return false
 }
 
+func (x *SubmitSeedRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
 type SubmitSeedResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1660,7 +1687,9 @@ type TriggerWebsiteRequest struct {
 	Priority  *int32 `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
 	Variables string `protobuf:"bytes,3,opt,name=variables,proto3" json:"variables,omitempty"`
 	// Make no conditional request either.
-	Force         bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	Force bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
+	// Give each record its main content as Markdown, whatever the config says.
+	Markdown      bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1723,6 +1752,13 @@ func (x *TriggerWebsiteRequest) GetForce() bool {
 	return false
 }
 
+func (x *TriggerWebsiteRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
 type TriggerWebsiteResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1771,7 +1807,9 @@ type RetryJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// Only the URLs that failed for these reasons; the default is all.
-	Reasons       []string `protobuf:"bytes,2,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	Reasons []string `protobuf:"bytes,2,rep,name=reasons,proto3" json:"reasons,omitempty"`
+	// Give each record its main content as Markdown, even if the job did not.
+	Markdown      bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1818,6 +1856,13 @@ func (x *RetryJobRequest) GetReasons() []string {
 		return x.Reasons
 	}
 	return nil
+}
+
+func (x *RetryJobRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
 }
 
 type RetryJobResponse struct {
@@ -1868,7 +1913,9 @@ type ReextractJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// The config to read with. The default is the website's present one, or else the job's own.
-	Config        string `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	Config string `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	// Give each record its main content as Markdown, even if the job did not.
+	Markdown      bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1915,6 +1962,13 @@ func (x *ReextractJobRequest) GetConfig() string {
 		return x.Config
 	}
 	return ""
+}
+
+func (x *ReextractJobRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
 }
 
 type ReextractJobResponse struct {
@@ -3488,7 +3542,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\x84\x06\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\xa0\x06\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -3513,7 +3567,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05force\x18\x13 \x01(\bR\x05force\x12\x1e\n" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
-	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProviderB\v\n" +
+	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +
+	"\bmarkdown\x18\x17 \x01(\bR\bmarkdownB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -3522,16 +3577,17 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"_max_depthB\v\n" +
 	"\t_sitemaps\"4\n" +
 	"\x11CreateJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xb7\x01\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xd3\x01\n" +
 	"\x11SubmitJobsRequest\x12\x1f\n" +
 	"\vwebsite_ids\x18\x01 \x03(\tR\n" +
 	"websiteIds\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12=\n" +
 	"\fscheduled_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\vscheduledAt\x12\x14\n" +
-	"\x05force\x18\x04 \x01(\bR\x05forceB\v\n" +
+	"\x05force\x18\x04 \x01(\bR\x05force\x12\x1a\n" +
+	"\bmarkdown\x18\x05 \x01(\bR\bmarkdownB\v\n" +
 	"\t_priority\"7\n" +
 	"\x12SubmitJobsResponse\x12!\n" +
-	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xed\x03\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\x89\x04\n" +
 	"\x11SubmitSeedRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -3548,29 +3604,33 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x06method\x18\v \x01(\tR\x06method\x12\x1e\n" +
 	"\abrowser\x18\f \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\r \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
-	"\x0eallow_provider\x18\x0e \x01(\bR\rallowProviderB\v\n" +
+	"\x0eallow_provider\x18\x0e \x01(\bR\rallowProvider\x12\x1a\n" +
+	"\bmarkdown\x18\x0f \x01(\bR\bmarkdownB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pages\"5\n" +
 	"\x12SubmitSeedResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x9e\x01\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xba\x01\n" +
 	"\x15TriggerWebsiteRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\"\n" +
 	"\tvariables\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12\x14\n" +
-	"\x05force\x18\x04 \x01(\bR\x05forceB\v\n" +
+	"\x05force\x18\x04 \x01(\bR\x05force\x12\x1a\n" +
+	"\bmarkdown\x18\x05 \x01(\bR\bmarkdownB\v\n" +
 	"\t_priority\"9\n" +
 	"\x16TriggerWebsiteResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\";\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"W\n" +
 	"\x0fRetryJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x18\n" +
-	"\areasons\x18\x02 \x03(\tR\areasons\"3\n" +
+	"\areasons\x18\x02 \x03(\tR\areasons\x12\x1a\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"3\n" +
 	"\x10RetryJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"C\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"_\n" +
 	"\x13ReextractJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
-	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\"7\n" +
+	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1a\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"7\n" +
 	"\x14ReextractJobResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"Z\n" +
 	"\x0eAddUrlsRequest\x12\x0e\n" +

@@ -42,9 +42,33 @@ type Page struct {
 	ParentUrl        *string `protobuf:"bytes,11,opt,name=parent_url,json=parentUrl,proto3,oneof" json:"parent_url,omitempty"`
 	Title            string  `protobuf:"bytes,12,opt,name=title,proto3" json:"title,omitempty"`
 	ExtractedContent string  `protobuf:"bytes,13,opt,name=extracted_content,json=extractedContent,proto3" json:"extracted_content,omitempty"`
+	// The main content, if the job asked for it and the page is HTML.
+	Markdown *string `protobuf:"bytes,22,opt,name=markdown,proto3,oneof" json:"markdown,omitempty"`
 	// Every selected field, and those carried from the list page.
 	Metadata  string      `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
 	Documents []*Document `protobuf:"bytes,15,rep,name=documents,proto3" json:"documents,omitempty"`
+	// These are read from an HTML page with no selectors. What is unknown is empty.
+	Description string `protobuf:"bytes,23,opt,name=description,proto3" json:"description,omitempty"`
+	// A primary language subtag, such as "de".
+	Lang   string `protobuf:"bytes,24,opt,name=lang,proto3" json:"lang,omitempty"`
+	Author string `protobuf:"bytes,25,opt,name=author,proto3" json:"author,omitempty"`
+	// RFC 3339, or only its date.
+	PublishedAt  string `protobuf:"bytes,26,opt,name=published_at,json=publishedAt,proto3" json:"published_at,omitempty"`
+	CanonicalUrl string `protobuf:"bytes,27,opt,name=canonical_url,json=canonicalUrl,proto3" json:"canonical_url,omitempty"`
+	// An object of the Open Graph properties, by name without "og:".
+	Og       string   `protobuf:"bytes,28,opt,name=og,proto3" json:"og,omitempty"`
+	Headings []string `protobuf:"bytes,29,rep,name=headings,proto3" json:"headings,omitempty"`
+	// An object for each top-level item.
+	JsonLd    []string `protobuf:"bytes,30,rep,name=json_ld,json=jsonLd,proto3" json:"json_ld,omitempty"`
+	Microdata []string `protobuf:"bytes,31,rep,name=microdata,proto3" json:"microdata,omitempty"`
+	// The words of extracted_content.
+	WordCount int64 `protobuf:"varint,32,opt,name=word_count,json=wordCount,proto3" json:"word_count,omitempty"`
+	// The links that lead to another web page.
+	LinksOut int64 `protobuf:"varint,33,opt,name=links_out,json=linksOut,proto3" json:"links_out,omitempty"`
+	// "product", "news", "blog" or "other".
+	ClassLabel string   `protobuf:"bytes,34,opt,name=class_label,json=classLabel,proto3" json:"class_label,omitempty"`
+	Topics     []string `protobuf:"bytes,35,rep,name=topics,proto3" json:"topics,omitempty"`
+	Product    *Product `protobuf:"bytes,36,opt,name=product,proto3" json:"product,omitempty"`
 	// Against the last record of the same page or item: "new", "changed" or "unchanged".
 	Change string `protobuf:"bytes,16,opt,name=change,proto3" json:"change,omitempty"`
 	// Set if the page was fetched lately enough to need no request.
@@ -188,6 +212,13 @@ func (x *Page) GetExtractedContent() string {
 	return ""
 }
 
+func (x *Page) GetMarkdown() string {
+	if x != nil && x.Markdown != nil {
+		return *x.Markdown
+	}
+	return ""
+}
+
 func (x *Page) GetMetadata() string {
 	if x != nil {
 		return x.Metadata
@@ -198,6 +229,104 @@ func (x *Page) GetMetadata() string {
 func (x *Page) GetDocuments() []*Document {
 	if x != nil {
 		return x.Documents
+	}
+	return nil
+}
+
+func (x *Page) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *Page) GetLang() string {
+	if x != nil {
+		return x.Lang
+	}
+	return ""
+}
+
+func (x *Page) GetAuthor() string {
+	if x != nil {
+		return x.Author
+	}
+	return ""
+}
+
+func (x *Page) GetPublishedAt() string {
+	if x != nil {
+		return x.PublishedAt
+	}
+	return ""
+}
+
+func (x *Page) GetCanonicalUrl() string {
+	if x != nil {
+		return x.CanonicalUrl
+	}
+	return ""
+}
+
+func (x *Page) GetOg() string {
+	if x != nil {
+		return x.Og
+	}
+	return ""
+}
+
+func (x *Page) GetHeadings() []string {
+	if x != nil {
+		return x.Headings
+	}
+	return nil
+}
+
+func (x *Page) GetJsonLd() []string {
+	if x != nil {
+		return x.JsonLd
+	}
+	return nil
+}
+
+func (x *Page) GetMicrodata() []string {
+	if x != nil {
+		return x.Microdata
+	}
+	return nil
+}
+
+func (x *Page) GetWordCount() int64 {
+	if x != nil {
+		return x.WordCount
+	}
+	return 0
+}
+
+func (x *Page) GetLinksOut() int64 {
+	if x != nil {
+		return x.LinksOut
+	}
+	return 0
+}
+
+func (x *Page) GetClassLabel() string {
+	if x != nil {
+		return x.ClassLabel
+	}
+	return ""
+}
+
+func (x *Page) GetTopics() []string {
+	if x != nil {
+		return x.Topics
+	}
+	return nil
+}
+
+func (x *Page) GetProduct() *Product {
+	if x != nil {
+		return x.Product
 	}
 	return nil
 }
@@ -272,6 +401,222 @@ func (x *Page) GetCreatedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+// Product is what a product page offers. What is unknown is empty.
+type Product struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// A decimal with a point and no grouping, and its ISO 4217 code.
+	Price    string `protobuf:"bytes,2,opt,name=price,proto3" json:"price,omitempty"`
+	Currency string `protobuf:"bytes,3,opt,name=currency,proto3" json:"currency,omitempty"`
+	Sku      string `protobuf:"bytes,4,opt,name=sku,proto3" json:"sku,omitempty"`
+	Gtin     string `protobuf:"bytes,5,opt,name=gtin,proto3" json:"gtin,omitempty"`
+	Brand    string `protobuf:"bytes,6,opt,name=brand,proto3" json:"brand,omitempty"`
+	// "InStock" or "OutOfStock".
+	Availability  string   `protobuf:"bytes,7,opt,name=availability,proto3" json:"availability,omitempty"`
+	Images        []string `protobuf:"bytes,8,rep,name=images,proto3" json:"images,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Product) Reset() {
+	*x = Product{}
+	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Product) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Product) ProtoMessage() {}
+
+func (x *Product) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Product.ProtoReflect.Descriptor instead.
+func (*Product) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Product) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Product) GetPrice() string {
+	if x != nil {
+		return x.Price
+	}
+	return ""
+}
+
+func (x *Product) GetCurrency() string {
+	if x != nil {
+		return x.Currency
+	}
+	return ""
+}
+
+func (x *Product) GetSku() string {
+	if x != nil {
+		return x.Sku
+	}
+	return ""
+}
+
+func (x *Product) GetGtin() string {
+	if x != nil {
+		return x.Gtin
+	}
+	return ""
+}
+
+func (x *Product) GetBrand() string {
+	if x != nil {
+		return x.Brand
+	}
+	return ""
+}
+
+func (x *Product) GetAvailability() string {
+	if x != nil {
+		return x.Availability
+	}
+	return ""
+}
+
+func (x *Product) GetImages() []string {
+	if x != nil {
+		return x.Images
+	}
+	return nil
+}
+
+type FetchPageRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// These are as in CreateJobRequest.
+	Markdown      bool   `protobuf:"varint,2,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Method        string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
+	Gates         string `protobuf:"bytes,4,opt,name=gates,proto3" json:"gates,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FetchPageRequest) Reset() {
+	*x = FetchPageRequest{}
+	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FetchPageRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FetchPageRequest) ProtoMessage() {}
+
+func (x *FetchPageRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FetchPageRequest.ProtoReflect.Descriptor instead.
+func (*FetchPageRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *FetchPageRequest) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
+	}
+	return false
+}
+
+func (x *FetchPageRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+type FetchPageResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Page          *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FetchPageResponse) Reset() {
+	*x = FetchPageResponse{}
+	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FetchPageResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FetchPageResponse) ProtoMessage() {}
+
+func (x *FetchPageResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FetchPageResponse.ProtoReflect.Descriptor instead.
+func (*FetchPageResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *FetchPageResponse) GetPage() *Page {
+	if x != nil {
+		return x.Page
+	}
+	return nil
+}
+
 // Document is a file that a page links to, or a picture of the page.
 type Document struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -292,7 +637,7 @@ type Document struct {
 
 func (x *Document) Reset() {
 	*x = Document{}
-	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	mi := &file_trawl_v1_page_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -304,7 +649,7 @@ func (x *Document) String() string {
 func (*Document) ProtoMessage() {}
 
 func (x *Document) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[1]
+	mi := &file_trawl_v1_page_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -317,7 +662,7 @@ func (x *Document) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Document.ProtoReflect.Descriptor instead.
 func (*Document) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Document) GetId() string {
@@ -394,7 +739,7 @@ type StoredFile struct {
 
 func (x *StoredFile) Reset() {
 	*x = StoredFile{}
-	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	mi := &file_trawl_v1_page_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -406,7 +751,7 @@ func (x *StoredFile) String() string {
 func (*StoredFile) ProtoMessage() {}
 
 func (x *StoredFile) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[2]
+	mi := &file_trawl_v1_page_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -419,7 +764,7 @@ func (x *StoredFile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StoredFile.ProtoReflect.Descriptor instead.
 func (*StoredFile) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *StoredFile) GetFilename() string {
@@ -452,7 +797,7 @@ type GetDocumentRequest struct {
 
 func (x *GetDocumentRequest) Reset() {
 	*x = GetDocumentRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	mi := &file_trawl_v1_page_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -464,7 +809,7 @@ func (x *GetDocumentRequest) String() string {
 func (*GetDocumentRequest) ProtoMessage() {}
 
 func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[3]
+	mi := &file_trawl_v1_page_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -477,7 +822,7 @@ func (x *GetDocumentRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentRequest.ProtoReflect.Descriptor instead.
 func (*GetDocumentRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *GetDocumentRequest) GetId() string {
@@ -497,7 +842,7 @@ type GetDocumentResponse struct {
 
 func (x *GetDocumentResponse) Reset() {
 	*x = GetDocumentResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	mi := &file_trawl_v1_page_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -509,7 +854,7 @@ func (x *GetDocumentResponse) String() string {
 func (*GetDocumentResponse) ProtoMessage() {}
 
 func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[4]
+	mi := &file_trawl_v1_page_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -522,7 +867,7 @@ func (x *GetDocumentResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetDocumentResponse.ProtoReflect.Descriptor instead.
 func (*GetDocumentResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *GetDocumentResponse) GetDocument() *Document {
@@ -551,7 +896,7 @@ type ListPageVersionsRequest struct {
 
 func (x *ListPageVersionsRequest) Reset() {
 	*x = ListPageVersionsRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	mi := &file_trawl_v1_page_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -563,7 +908,7 @@ func (x *ListPageVersionsRequest) String() string {
 func (*ListPageVersionsRequest) ProtoMessage() {}
 
 func (x *ListPageVersionsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[5]
+	mi := &file_trawl_v1_page_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -576,7 +921,7 @@ func (x *ListPageVersionsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPageVersionsRequest.ProtoReflect.Descriptor instead.
 func (*ListPageVersionsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListPageVersionsRequest) GetId() string {
@@ -610,7 +955,7 @@ type ListPageVersionsResponse struct {
 
 func (x *ListPageVersionsResponse) Reset() {
 	*x = ListPageVersionsResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	mi := &file_trawl_v1_page_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -622,7 +967,7 @@ func (x *ListPageVersionsResponse) String() string {
 func (*ListPageVersionsResponse) ProtoMessage() {}
 
 func (x *ListPageVersionsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[6]
+	mi := &file_trawl_v1_page_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -635,7 +980,7 @@ func (x *ListPageVersionsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPageVersionsResponse.ProtoReflect.Descriptor instead.
 func (*ListPageVersionsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListPageVersionsResponse) GetItems() []*Page {
@@ -664,7 +1009,7 @@ type ListChangesRequest struct {
 
 func (x *ListChangesRequest) Reset() {
 	*x = ListChangesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	mi := &file_trawl_v1_page_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -676,7 +1021,7 @@ func (x *ListChangesRequest) String() string {
 func (*ListChangesRequest) ProtoMessage() {}
 
 func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[7]
+	mi := &file_trawl_v1_page_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -689,7 +1034,7 @@ func (x *ListChangesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesRequest.ProtoReflect.Descriptor instead.
 func (*ListChangesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ListChangesRequest) GetJobId() string {
@@ -728,7 +1073,7 @@ type ListChangesResponse struct {
 
 func (x *ListChangesResponse) Reset() {
 	*x = ListChangesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	mi := &file_trawl_v1_page_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -740,7 +1085,7 @@ func (x *ListChangesResponse) String() string {
 func (*ListChangesResponse) ProtoMessage() {}
 
 func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[8]
+	mi := &file_trawl_v1_page_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -753,7 +1098,7 @@ func (x *ListChangesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListChangesResponse.ProtoReflect.Descriptor instead.
 func (*ListChangesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ListChangesResponse) GetItems() []*Change {
@@ -800,7 +1145,7 @@ type Change struct {
 
 func (x *Change) Reset() {
 	*x = Change{}
-	mi := &file_trawl_v1_page_proto_msgTypes[9]
+	mi := &file_trawl_v1_page_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -812,7 +1157,7 @@ func (x *Change) String() string {
 func (*Change) ProtoMessage() {}
 
 func (x *Change) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[9]
+	mi := &file_trawl_v1_page_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -825,7 +1170,7 @@ func (x *Change) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Change.ProtoReflect.Descriptor instead.
 func (*Change) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Change) GetChange() string {
@@ -872,7 +1217,8 @@ func (x *Change) GetFields() []*FieldChange {
 
 type FieldChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "title", "extracted_content", "documents", or the name of a field in metadata.
+	// "title", "extracted_content", "documents", "product.price" and the like, or the name of
+	// a field in metadata.
 	Field         string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
 	Before        string `protobuf:"bytes,2,opt,name=before,proto3" json:"before,omitempty"`
 	After         string `protobuf:"bytes,3,opt,name=after,proto3" json:"after,omitempty"`
@@ -882,7 +1228,7 @@ type FieldChange struct {
 
 func (x *FieldChange) Reset() {
 	*x = FieldChange{}
-	mi := &file_trawl_v1_page_proto_msgTypes[10]
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -894,7 +1240,7 @@ func (x *FieldChange) String() string {
 func (*FieldChange) ProtoMessage() {}
 
 func (x *FieldChange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[10]
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -907,7 +1253,7 @@ func (x *FieldChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldChange.ProtoReflect.Descriptor instead.
 func (*FieldChange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *FieldChange) GetField() string {
@@ -943,7 +1289,7 @@ type ListPagesRequest struct {
 
 func (x *ListPagesRequest) Reset() {
 	*x = ListPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[11]
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -955,7 +1301,7 @@ func (x *ListPagesRequest) String() string {
 func (*ListPagesRequest) ProtoMessage() {}
 
 func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[11]
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -968,7 +1314,7 @@ func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesRequest.ProtoReflect.Descriptor instead.
 func (*ListPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *ListPagesRequest) GetJobId() string {
@@ -1003,7 +1349,7 @@ type ListPagesResponse struct {
 
 func (x *ListPagesResponse) Reset() {
 	*x = ListPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[12]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1015,7 +1361,7 @@ func (x *ListPagesResponse) String() string {
 func (*ListPagesResponse) ProtoMessage() {}
 
 func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[12]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1028,7 +1374,7 @@ func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesResponse.ProtoReflect.Descriptor instead.
 func (*ListPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ListPagesResponse) GetItems() []*Page {
@@ -1054,7 +1400,7 @@ type GetPageRequest struct {
 
 func (x *GetPageRequest) Reset() {
 	*x = GetPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1066,7 +1412,7 @@ func (x *GetPageRequest) String() string {
 func (*GetPageRequest) ProtoMessage() {}
 
 func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1079,7 +1425,7 @@ func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageRequest.ProtoReflect.Descriptor instead.
 func (*GetPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GetPageRequest) GetId() string {
@@ -1098,7 +1444,7 @@ type GetPageResponse struct {
 
 func (x *GetPageResponse) Reset() {
 	*x = GetPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1110,7 +1456,7 @@ func (x *GetPageResponse) String() string {
 func (*GetPageResponse) ProtoMessage() {}
 
 func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1123,7 +1469,7 @@ func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageResponse.ProtoReflect.Descriptor instead.
 func (*GetPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GetPageResponse) GetPage() *Page {
@@ -1142,7 +1488,7 @@ type GetRawPageRequest struct {
 
 func (x *GetRawPageRequest) Reset() {
 	*x = GetRawPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[15]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1154,7 +1500,7 @@ func (x *GetRawPageRequest) String() string {
 func (*GetRawPageRequest) ProtoMessage() {}
 
 func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[15]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1167,7 +1513,7 @@ func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageRequest.ProtoReflect.Descriptor instead.
 func (*GetRawPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *GetRawPageRequest) GetId() string {
@@ -1187,7 +1533,7 @@ type GetRawPageResponse struct {
 
 func (x *GetRawPageResponse) Reset() {
 	*x = GetRawPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1199,7 +1545,7 @@ func (x *GetRawPageResponse) String() string {
 func (*GetRawPageResponse) ProtoMessage() {}
 
 func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1212,7 +1558,7 @@ func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageResponse.ProtoReflect.Descriptor instead.
 func (*GetRawPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetRawPageResponse) GetBody() []byte {
@@ -1244,7 +1590,7 @@ type ExportPagesRequest struct {
 
 func (x *ExportPagesRequest) Reset() {
 	*x = ExportPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1256,7 +1602,7 @@ func (x *ExportPagesRequest) String() string {
 func (*ExportPagesRequest) ProtoMessage() {}
 
 func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1269,7 +1615,7 @@ func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesRequest.ProtoReflect.Descriptor instead.
 func (*ExportPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ExportPagesRequest) GetJobId() string {
@@ -1311,7 +1657,7 @@ type ExportPagesResponse struct {
 
 func (x *ExportPagesResponse) Reset() {
 	*x = ExportPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1323,7 +1669,7 @@ func (x *ExportPagesResponse) String() string {
 func (*ExportPagesResponse) ProtoMessage() {}
 
 func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1336,7 +1682,7 @@ func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesResponse.ProtoReflect.Descriptor instead.
 func (*ExportPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ExportPagesResponse) GetChunk() []byte {
@@ -1357,7 +1703,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xe7\a\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xc2\v\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -1377,27 +1723,61 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
 	"parent_url\x18\v \x01(\tH\x01R\tparentUrl\x88\x01\x01\x12\x14\n" +
 	"\x05title\x18\f \x01(\tR\x05title\x12+\n" +
-	"\x11extracted_content\x18\r \x01(\tR\x10extractedContent\x12 \n" +
+	"\x11extracted_content\x18\r \x01(\tR\x10extractedContent\x12\x1f\n" +
+	"\bmarkdown\x18\x16 \x01(\tH\x02R\bmarkdown\x88\x01\x01\x12 \n" +
 	"\bmetadata\x18\x0e \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x120\n" +
-	"\tdocuments\x18\x0f \x03(\v2\x12.trawl.v1.DocumentR\tdocuments\x12\x16\n" +
+	"\tdocuments\x18\x0f \x03(\v2\x12.trawl.v1.DocumentR\tdocuments\x12 \n" +
+	"\vdescription\x18\x17 \x01(\tR\vdescription\x12\x12\n" +
+	"\x04lang\x18\x18 \x01(\tR\x04lang\x12\x16\n" +
+	"\x06author\x18\x19 \x01(\tR\x06author\x12!\n" +
+	"\fpublished_at\x18\x1a \x01(\tR\vpublishedAt\x12#\n" +
+	"\rcanonical_url\x18\x1b \x01(\tR\fcanonicalUrl\x12\x14\n" +
+	"\x02og\x18\x1c \x01(\tB\x04\xc0\xf3\x18\x01R\x02og\x12\x1a\n" +
+	"\bheadings\x18\x1d \x03(\tR\bheadings\x12\x1d\n" +
+	"\ajson_ld\x18\x1e \x03(\tB\x04\xc0\xf3\x18\x01R\x06jsonLd\x12\"\n" +
+	"\tmicrodata\x18\x1f \x03(\tB\x04\xc0\xf3\x18\x01R\tmicrodata\x12\x1d\n" +
+	"\n" +
+	"word_count\x18  \x01(\x03R\twordCount\x12\x1b\n" +
+	"\tlinks_out\x18! \x01(\x03R\blinksOut\x12\x1f\n" +
+	"\vclass_label\x18\" \x01(\tR\n" +
+	"classLabel\x12\x16\n" +
+	"\x06topics\x18# \x03(\tR\x06topics\x12+\n" +
+	"\aproduct\x18$ \x01(\v2\x11.trawl.v1.ProductR\aproduct\x12\x16\n" +
 	"\x06change\x18\x10 \x01(\tR\x06change\x12\x16\n" +
 	"\x06reused\x18\x11 \x01(\bR\x06reused\x12!\n" +
 	"\fis_duplicate\x18\x12 \x01(\bR\visDuplicate\x12&\n" +
-	"\fduplicate_of\x18\x13 \x01(\tH\x02R\vduplicateOf\x88\x01\x01\x12.\n" +
-	"\x10similarity_score\x18\x14 \x01(\x01H\x03R\x0fsimilarityScore\x88\x01\x01\x122\n" +
+	"\fduplicate_of\x18\x13 \x01(\tH\x03R\vduplicateOf\x88\x01\x01\x12.\n" +
+	"\x10similarity_score\x18\x14 \x01(\x01H\x04R\x0fsimilarityScore\x88\x01\x01\x122\n" +
 	"\n" +
 	"screenshot\x18\x15 \x01(\v2\x12.trawl.v1.DocumentR\n" +
 	"screenshot\x12&\n" +
-	"\fwebsite_name\x18d \x01(\tH\x04R\vwebsiteName\x88\x01\x01\x12\"\n" +
+	"\fwebsite_name\x18d \x01(\tH\x05R\vwebsiteName\x88\x01\x01\x12\"\n" +
 	"\rgcs_html_path\x18e \x01(\tR\vgcsHtmlPath\x129\n" +
 	"\rgcs_documents\x18f \x03(\v2\x14.trawl.v1.StoredFileR\fgcsDocuments\x129\n" +
 	"\n" +
 	"created_at\x18g \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAtB\r\n" +
 	"\v_website_idB\r\n" +
-	"\v_parent_urlB\x0f\n" +
+	"\v_parent_urlB\v\n" +
+	"\t_markdownB\x0f\n" +
 	"\r_duplicate_ofB\x13\n" +
 	"\x11_similarity_scoreB\x0f\n" +
-	"\r_website_name\"\x94\x02\n" +
+	"\r_website_name\"\xc7\x01\n" +
+	"\aProduct\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05price\x18\x02 \x01(\tR\x05price\x12\x1a\n" +
+	"\bcurrency\x18\x03 \x01(\tR\bcurrency\x12\x10\n" +
+	"\x03sku\x18\x04 \x01(\tR\x03sku\x12\x12\n" +
+	"\x04gtin\x18\x05 \x01(\tR\x04gtin\x12\x14\n" +
+	"\x05brand\x18\x06 \x01(\tR\x05brand\x12\"\n" +
+	"\favailability\x18\a \x01(\tR\favailability\x12\x16\n" +
+	"\x06images\x18\b \x03(\tR\x06images\"t\n" +
+	"\x10FetchPageRequest\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1a\n" +
+	"\bmarkdown\x18\x02 \x01(\bR\bmarkdown\x12\x16\n" +
+	"\x06method\x18\x03 \x01(\tR\x06method\x12\x1a\n" +
+	"\x05gates\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\"7\n" +
+	"\x11FetchPageResponse\x12\"\n" +
+	"\x04page\x18\x01 \x01(\v2\x0e.trawl.v1.PageR\x04page\"\x94\x02\n" +
 	"\bDocument\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x12\n" +
@@ -1485,8 +1865,9 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"C\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xb8\x04\n" +
-	"\vPageService\x12I\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xfe\x04\n" +
+	"\vPageService\x12D\n" +
+	"\tFetchPage\x12\x1a.trawl.v1.FetchPageRequest\x1a\x1b.trawl.v1.FetchPageResponse\x12I\n" +
 	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12C\n" +
 	"\aGetPage\x12\x18.trawl.v1.GetPageRequest\x1a\x19.trawl.v1.GetPageResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\n" +
@@ -1508,60 +1889,67 @@ func file_trawl_v1_page_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_page_proto_rawDescData
 }
 
-var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
+var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
 var file_trawl_v1_page_proto_goTypes = []any{
 	(*Page)(nil),                     // 0: trawl.v1.Page
-	(*Document)(nil),                 // 1: trawl.v1.Document
-	(*StoredFile)(nil),               // 2: trawl.v1.StoredFile
-	(*GetDocumentRequest)(nil),       // 3: trawl.v1.GetDocumentRequest
-	(*GetDocumentResponse)(nil),      // 4: trawl.v1.GetDocumentResponse
-	(*ListPageVersionsRequest)(nil),  // 5: trawl.v1.ListPageVersionsRequest
-	(*ListPageVersionsResponse)(nil), // 6: trawl.v1.ListPageVersionsResponse
-	(*ListChangesRequest)(nil),       // 7: trawl.v1.ListChangesRequest
-	(*ListChangesResponse)(nil),      // 8: trawl.v1.ListChangesResponse
-	(*Change)(nil),                   // 9: trawl.v1.Change
-	(*FieldChange)(nil),              // 10: trawl.v1.FieldChange
-	(*ListPagesRequest)(nil),         // 11: trawl.v1.ListPagesRequest
-	(*ListPagesResponse)(nil),        // 12: trawl.v1.ListPagesResponse
-	(*GetPageRequest)(nil),           // 13: trawl.v1.GetPageRequest
-	(*GetPageResponse)(nil),          // 14: trawl.v1.GetPageResponse
-	(*GetRawPageRequest)(nil),        // 15: trawl.v1.GetRawPageRequest
-	(*GetRawPageResponse)(nil),       // 16: trawl.v1.GetRawPageResponse
-	(*ExportPagesRequest)(nil),       // 17: trawl.v1.ExportPagesRequest
-	(*ExportPagesResponse)(nil),      // 18: trawl.v1.ExportPagesResponse
-	(*timestamppb.Timestamp)(nil),    // 19: google.protobuf.Timestamp
+	(*Product)(nil),                  // 1: trawl.v1.Product
+	(*FetchPageRequest)(nil),         // 2: trawl.v1.FetchPageRequest
+	(*FetchPageResponse)(nil),        // 3: trawl.v1.FetchPageResponse
+	(*Document)(nil),                 // 4: trawl.v1.Document
+	(*StoredFile)(nil),               // 5: trawl.v1.StoredFile
+	(*GetDocumentRequest)(nil),       // 6: trawl.v1.GetDocumentRequest
+	(*GetDocumentResponse)(nil),      // 7: trawl.v1.GetDocumentResponse
+	(*ListPageVersionsRequest)(nil),  // 8: trawl.v1.ListPageVersionsRequest
+	(*ListPageVersionsResponse)(nil), // 9: trawl.v1.ListPageVersionsResponse
+	(*ListChangesRequest)(nil),       // 10: trawl.v1.ListChangesRequest
+	(*ListChangesResponse)(nil),      // 11: trawl.v1.ListChangesResponse
+	(*Change)(nil),                   // 12: trawl.v1.Change
+	(*FieldChange)(nil),              // 13: trawl.v1.FieldChange
+	(*ListPagesRequest)(nil),         // 14: trawl.v1.ListPagesRequest
+	(*ListPagesResponse)(nil),        // 15: trawl.v1.ListPagesResponse
+	(*GetPageRequest)(nil),           // 16: trawl.v1.GetPageRequest
+	(*GetPageResponse)(nil),          // 17: trawl.v1.GetPageResponse
+	(*GetRawPageRequest)(nil),        // 18: trawl.v1.GetRawPageRequest
+	(*GetRawPageResponse)(nil),       // 19: trawl.v1.GetRawPageResponse
+	(*ExportPagesRequest)(nil),       // 20: trawl.v1.ExportPagesRequest
+	(*ExportPagesResponse)(nil),      // 21: trawl.v1.ExportPagesResponse
+	(*timestamppb.Timestamp)(nil),    // 22: google.protobuf.Timestamp
 }
 var file_trawl_v1_page_proto_depIdxs = []int32{
-	19, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
-	1,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
-	1,  // 2: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
-	2,  // 3: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
-	19, // 4: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
-	1,  // 5: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
-	0,  // 6: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
-	9,  // 7: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
-	10, // 8: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
-	0,  // 9: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	0,  // 10: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	11, // 11: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	13, // 12: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	15, // 13: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	5,  // 14: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	7,  // 15: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	3,  // 16: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	17, // 17: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	12, // 18: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	14, // 19: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	16, // 20: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	6,  // 21: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	8,  // 22: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	4,  // 23: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	18, // 24: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	18, // [18:25] is the sub-list for method output_type
-	11, // [11:18] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	22, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
+	4,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
+	1,  // 2: trawl.v1.Page.product:type_name -> trawl.v1.Product
+	4,  // 3: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
+	5,  // 4: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
+	22, // 5: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	0,  // 6: trawl.v1.FetchPageResponse.page:type_name -> trawl.v1.Page
+	4,  // 7: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
+	0,  // 8: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
+	12, // 9: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
+	13, // 10: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
+	0,  // 11: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
+	0,  // 12: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	2,  // 13: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
+	14, // 14: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	16, // 15: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	18, // 16: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	8,  // 17: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	10, // 18: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	6,  // 19: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	20, // 20: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	3,  // 21: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
+	15, // 22: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	17, // 23: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	19, // 24: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	9,  // 25: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	11, // 26: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	7,  // 27: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	21, // 28: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	21, // [21:29] is the sub-list for method output_type
+	13, // [13:21] is the sub-list for method input_type
+	13, // [13:13] is the sub-list for extension type_name
+	13, // [13:13] is the sub-list for extension extendee
+	0,  // [0:13] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }
@@ -1571,18 +1959,18 @@ func file_trawl_v1_page_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_page_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[1].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[6].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[8].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[4].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[9].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[11].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[12].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_page_proto_rawDesc), len(file_trawl_v1_page_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   19,
+			NumMessages:   22,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

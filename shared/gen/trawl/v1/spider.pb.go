@@ -43,6 +43,7 @@ type CrawlRequest struct {
 	Browser         string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
 	Gates           string                 `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
 	AllowProvider   bool                   `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	Markdown        bool                   `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	// "stats" (the default), "urls" or "both". Any other value means "stats", with a warning.
 	ResultMode string `protobuf:"bytes,100,opt,name=result_mode,json=resultMode,proto3" json:"result_mode,omitempty"`
 	// The most URLs to list. The default is 100,000, which is also the most.
@@ -203,6 +204,13 @@ func (x *CrawlRequest) GetGates() string {
 func (x *CrawlRequest) GetAllowProvider() bool {
 	if x != nil {
 		return x.AllowProvider
+	}
+	return false
+}
+
+func (x *CrawlRequest) GetMarkdown() bool {
+	if x != nil {
+		return x.Markdown
 	}
 	return false
 }
@@ -688,7 +696,7 @@ var File_trawl_v1_spider_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xe7\x05\n" +
+	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x83\x06\n" +
 	"\fCrawlRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x1f\n" +
 	"\bpriority\x18\x04 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -708,7 +716,8 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1e\n" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
-	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1f\n" +
+	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +
+	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12\x1f\n" +
 	"\vresult_mode\x18d \x01(\tR\n" +
 	"resultMode\x12\x1e\n" +
 	"\bmax_urls\x18e \x01(\x05H\x05R\amaxUrls\x88\x01\x01B\v\n" +

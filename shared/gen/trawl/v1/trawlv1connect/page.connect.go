@@ -33,6 +33,8 @@ const (
 // reflection-formatted method names, remove the leading slash and convert the remaining slash to a
 // period.
 const (
+	// PageServiceFetchPageProcedure is the fully-qualified name of the PageService's FetchPage RPC.
+	PageServiceFetchPageProcedure = "/trawl.v1.PageService/FetchPage"
 	// PageServiceListPagesProcedure is the fully-qualified name of the PageService's ListPages RPC.
 	PageServiceListPagesProcedure = "/trawl.v1.PageService/ListPages"
 	// PageServiceGetPageProcedure is the fully-qualified name of the PageService's GetPage RPC.
@@ -52,6 +54,9 @@ const (
 
 // PageServiceClient is a client for the trawl.v1.PageService service.
 type PageServiceClient interface {
+	// FetchPage runs a job of one page at top priority, and answers with its record. The job is
+	// cancelled if the caller leaves, or after two minutes.
+	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
 	// ListPages lists a job's records in the order that they were stored.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
@@ -78,6 +83,12 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 	baseURL = strings.TrimRight(baseURL, "/")
 	pageServiceMethods := v1.File_trawl_v1_page_proto.Services().ByName("PageService").Methods()
 	return &pageServiceClient{
+		fetchPage: connect.NewClient[v1.FetchPageRequest, v1.FetchPageResponse](
+			httpClient,
+			baseURL+PageServiceFetchPageProcedure,
+			connect.WithSchema(pageServiceMethods.ByName("FetchPage")),
+			connect.WithClientOptions(opts...),
+		),
 		listPages: connect.NewClient[v1.ListPagesRequest, v1.ListPagesResponse](
 			httpClient,
 			baseURL+PageServiceListPagesProcedure,
@@ -130,6 +141,7 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 
 // pageServiceClient implements PageServiceClient.
 type pageServiceClient struct {
+	fetchPage        *connect.Client[v1.FetchPageRequest, v1.FetchPageResponse]
 	listPages        *connect.Client[v1.ListPagesRequest, v1.ListPagesResponse]
 	getPage          *connect.Client[v1.GetPageRequest, v1.GetPageResponse]
 	getRawPage       *connect.Client[v1.GetRawPageRequest, v1.GetRawPageResponse]
@@ -137,6 +149,15 @@ type pageServiceClient struct {
 	listChanges      *connect.Client[v1.ListChangesRequest, v1.ListChangesResponse]
 	getDocument      *connect.Client[v1.GetDocumentRequest, v1.GetDocumentResponse]
 	exportPages      *connect.Client[v1.ExportPagesRequest, v1.ExportPagesResponse]
+}
+
+// FetchPage calls trawl.v1.PageService.FetchPage.
+func (c *pageServiceClient) FetchPage(ctx context.Context, req *v1.FetchPageRequest) (*v1.FetchPageResponse, error) {
+	response, err := c.fetchPage.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
 }
 
 // ListPages calls trawl.v1.PageService.ListPages.
@@ -196,6 +217,9 @@ func (c *pageServiceClient) ExportPages(ctx context.Context, req *v1.ExportPages
 
 // PageServiceHandler is an implementation of the trawl.v1.PageService service.
 type PageServiceHandler interface {
+	// FetchPage runs a job of one page at top priority, and answers with its record. The job is
+	// cancelled if the caller leaves, or after two minutes.
+	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
 	// ListPages lists a job's records in the order that they were stored.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
@@ -218,6 +242,12 @@ type PageServiceHandler interface {
 // and JSON codecs. They also support gzip compression.
 func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption) (string, http.Handler) {
 	pageServiceMethods := v1.File_trawl_v1_page_proto.Services().ByName("PageService").Methods()
+	pageServiceFetchPageHandler := connect.NewUnaryHandlerSimple(
+		PageServiceFetchPageProcedure,
+		svc.FetchPage,
+		connect.WithSchema(pageServiceMethods.ByName("FetchPage")),
+		connect.WithHandlerOptions(opts...),
+	)
 	pageServiceListPagesHandler := connect.NewUnaryHandlerSimple(
 		PageServiceListPagesProcedure,
 		svc.ListPages,
@@ -267,6 +297,8 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 	)
 	return "/trawl.v1.PageService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
+		case PageServiceFetchPageProcedure:
+			pageServiceFetchPageHandler.ServeHTTP(w, r)
 		case PageServiceListPagesProcedure:
 			pageServiceListPagesHandler.ServeHTTP(w, r)
 		case PageServiceGetPageProcedure:
@@ -289,6 +321,10 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 
 // UnimplementedPageServiceHandler returns CodeUnimplemented from all methods.
 type UnimplementedPageServiceHandler struct{}
+
+func (UnimplementedPageServiceHandler) FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.FetchPage is not implemented"))
+}
 
 func (UnimplementedPageServiceHandler) ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.ListPages is not implemented"))
