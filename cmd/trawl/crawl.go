@@ -35,14 +35,15 @@ A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A 
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
 
 With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robots,
---max-pages, --priority, --force, --gates, --screenshot and --allow-provider apply, and
---method is that of the steps that name none; all else is said in the file.
+--max-pages, --priority, --force, --markdown, --gates, --screenshot and --allow-provider
+apply, and --method is that of the steps that name none; all else is said in the file.
 
 Ctrl-C pauses the job. --resume finishes it, also after a crash, and writes all its
 records from the first.`,
 		Example: `  trawl crawl https://example.com -o pages.jsonl
   trawl crawl example.com/docs/ --subtree --exclude '*/archive/*' --max-pages 500
   trawl crawl example.com --strategy best_first --query 'pricing plans' --max-pages 20
+  trawl crawl example.com/docs/ --subtree -o docs/
   trawl crawl app.example.com --method auto
   trawl crawl --urls list.txt | jq -r .title
   trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
@@ -73,10 +74,11 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	request.Markdown = c.wantsMarkdown()
 	if c.job.list == "" {
 		return c.foreground.run(ctx, createJob(request))
 	}
-	return c.withOutput(func(out *output.File) error {
+	return c.withOutput(func(out output.Records) error {
 		file, name, err := openList(c.job.list, out)
 		if err != nil {
 			return err
@@ -94,8 +96,10 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 func (c *crawlCommand) runResume(ctx context.Context, args []string) error {
 	if err := c.job.checkUnused(args); err != nil {
 		return err
+	} else if c.markdown {
+		return exit.Usagef("--markdown: cannot be used with --resume; once the job has ended, `trawl jobs reextract JOB --markdown` adds it")
 	}
-	return c.withOutput(func(out *output.File) error {
+	return c.withOutput(func(out output.Records) error {
 		return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
 			return c.crawl(client, out).Resume(ctx, cmp.Or(args...), out.Begin)
 		})
@@ -110,7 +114,7 @@ func createJob(request *trawlv1.CreateJobRequest) jobStarter {
 }
 
 // openList opens the list at path, and returns what to call it.
-func openList(path string, out *output.File) (file *os.File, name string, err error) {
+func openList(path string, out output.Records) (file *os.File, name string, err error) {
 	file, name = os.Stdin, "stdin"
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {

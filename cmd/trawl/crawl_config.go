@@ -24,6 +24,7 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	request.Markdown = c.wantsMarkdown()
 	if file.Workflow.Schedule != nil {
 		c.console.Printf("This runs %s once, and does not set up its schedule; `trawl websites create` does.", file.Name)
 	}

@@ -53,6 +53,7 @@ func flagFaults(faults fault.List) error {
 	flags := map[string]string{
 		"seed_urls":        "URL",
 		"seed_url":         "URL",
+		"url":              "URL",
 		"reasons":          "--reason",
 		"urls":             "--urls",
 		"priority":         "--priority",

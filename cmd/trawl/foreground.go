@@ -16,29 +16,38 @@ import (
 // foreground holds the flags of a command that starts a job and writes its records as they come.
 type foreground struct {
 	*target
-	output string
-	quiet  bool
+	output   string
+	markdown bool
+	quiet    bool
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
+	addMarkdownFlag(cmd, &f.markdown)
 	addOutputFlag(cmd, &f.output)
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	f.addAllowNetFlag(cmd.Flags())
 }
 
 func addOutputFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `FILE`, a .jsonl or .ndjson (default stdout)")
+	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `PATH`: a .jsonl or .ndjson file, or a DIR/ of Markdown files (default stdout)")
 }
+
+func addMarkdownFlag(cmd *cobra.Command, markdown *bool) {
+	cmd.Flags().BoolVar(markdown, "markdown", false, "give each record its main content as Markdown too; -o DIR/ implies it")
+}
+
+// wantsMarkdown reports whether a new job is to make Markdown.
+func (f *foreground) wantsMarkdown() bool { return f.markdown || output.IsFolder(f.output) }
 
 // jobStarter makes the job that a command is to attend.
 type jobStarter func(context.Context, *api.Client) (*trawlv1.Job, error)
 
 // run attends the job that start makes.
 func (f *foreground) run(ctx context.Context, start jobStarter) error {
-	return f.withOutput(func(out *output.File) error { return f.attend(ctx, out, start, nil) })
+	return f.withOutput(func(out output.Records) error { return f.attend(ctx, out, start, nil) })
 }
 
-func (f *foreground) withOutput(work func(*output.File) error) error {
+func (f *foreground) withOutput(work func(output.Records) error) error {
 	out, err := output.Open(f.output, f.console)
 	if err != nil {
 		return err
@@ -46,7 +55,7 @@ func (f *foreground) withOutput(work func(*output.File) error) error {
 	return cmp.Or(work(out), out.Close())
 }
 
-func (f *foreground) attend(ctx context.Context, out *output.File, start jobStarter, list *crawl.List) error {
+func (f *foreground) attend(ctx context.Context, out output.Records, start jobStarter, list *crawl.List) error {
 	return f.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
 		// Cut off by Ctrl-C, the call could leave a job running that nobody knows of.
 		job, err := start(context.WithoutCancel(ctx), client)
@@ -60,7 +69,7 @@ func (f *foreground) attend(ctx context.Context, out *output.File, start jobStar
 	})
 }
 
-func (f *foreground) crawl(client *api.Client, out *output.File) crawl.Crawl {
+func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
 	return crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
 	}

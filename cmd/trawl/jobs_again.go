@@ -20,7 +20,7 @@ func (c *jobsCommand) retry() *cobra.Command {
 		Use:   "retry JOB",
 		Short: "Run again only the URLs that failed",
 		Long: `Run the URLs that failed in JOB again, as a new job, and write only that job's records. -o takes
-a new or empty file; use >> to add to JOB's. "trawl jobs reextract JOB" gives the records of JOB
+a folder, or a new or empty file; use >> to add to JOB's. "trawl jobs reextract JOB" gives the records of JOB
 and all its retries together.`,
 		Example: "  trawl jobs retry last >> pages.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
 		Args:    takes("JOB"),
@@ -30,11 +30,11 @@ and all its retries together.`,
 				if err != nil {
 					return nil, err
 				}
-				response, err := client.RetryJob(ctx, &trawlv1.RetryJobRequest{Id: parent.GetId(), Reasons: reasons})
+				response, err := client.RetryJob(ctx, &trawlv1.RetryJobRequest{Id: parent.GetId(), Reasons: reasons, Markdown: attended.wantsMarkdown()})
 				return response.GetJob(), inFlagTerms(err)
 			}
-			return attended.withOutput(func(out *output.File) error {
-				if out.HasData() {
+			return attended.withOutput(func(out output.Records) error {
+				if !out.Keep() {
 					return exit.Usagef("--output %s: it is not empty, and a retry would replace it with only the retried records; "+
 						"append with `>> %s` in place of -o, or name a new file", out.Path(), terminal.ShellQuote(out.Path()))
 				}
@@ -55,10 +55,10 @@ func (c *jobsCommand) reextract() *cobra.Command {
 		Short: "Rebuild a job's records from the archive, with no request",
 		Long: `Read JOB's archived pages again, as a new job, and write its records as a crawl does. The
 site gets no request. The config is --config, else the website's present one, else the job's.`,
-		Example: "  trawl jobs reextract last --config shop.yaml -o fixed.jsonl",
+		Example: "  trawl jobs reextract last --config shop.yaml -o fixed.jsonl\n  trawl jobs reextract last --markdown",
 		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := &trawlv1.ReextractJobRequest{}
+			request := &trawlv1.ReextractJobRequest{Markdown: attended.wantsMarkdown()}
 			if path != "" {
 				file, err := configfile.Read(path)
 				if err != nil {

@@ -72,8 +72,8 @@ func (c *jobsCommand) export() *cobra.Command {
 	var path string
 	cmd := &cobra.Command{
 		Use:     "export JOB",
-		Short:   "Write the records that a job has stored, as JSON lines",
-		Example: "  trawl jobs export last -o pages.jsonl",
+		Short:   "Write the records that a job has stored, as JSON lines or Markdown files",
+		Example: "  trawl jobs export last -o pages.jsonl\n  trawl jobs export last -o pages/",
 		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out, err := output.Open(path, c.console)

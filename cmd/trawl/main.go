@@ -73,6 +73,7 @@ completed (dead links included), 1 for a failure, 2 for wrong usage or settings,
 and 130 after Ctrl-C.`,
 		Example: `  trawl demo
   trawl crawl https://example.com -o pages.jsonl
+  trawl fetch https://example.com --markdown
   trawl crawl --config shop.yaml -o products.jsonl
   trawl jobs why last https://example.com/pricing`,
 		Version:       version.Number,
@@ -80,7 +81,7 @@ and 130 after Ctrl-C.`,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("trawl {{.Version}}\n")
-	addGroup(root, "Crawling:", newCrawlCommand(console), newJobsCommand(console), newDemoCommand(console))
+	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),

@@ -56,6 +56,7 @@ func (c *websitesCommand) trigger() *cobra.Command {
 		Example: "  trawl websites trigger shop --var query=teapot -o products.jsonl",
 		Args:    takes("WEBSITE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			request.Markdown = attended.wantsMarkdown()
 			var faults fault.List
 			if request.Variables = variablesJSON(vars.parse(&faults)); len(faults) > 0 {
 				return exit.Usage(faults)

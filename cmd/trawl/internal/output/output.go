@@ -1,4 +1,4 @@
-// Package output is where a command's data goes: stdout or a file.
+// Package output is where a command's data goes: stdout, a file, or a folder of Markdown files.
 //
 // A file is opened early, so that a bad path is found before any work is done, and emptied late, so
 // that a command which never gets going leaves it as it was.
@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
@@ -32,17 +30,9 @@ type File struct {
 // Stdout returns the standard output, which on a terminal gives way to console's status line.
 func Stdout(console *terminal.Console) *File { return newFile(os.Stdout, "", console) }
 
-// Open opens path for records, and changes nothing that is in it. "" and "-" are stdout.
-func Open(path string, console *terminal.Console) (*File, error) {
-	if path == "" || path == "-" {
-		return Stdout(console), nil
-	}
+func openFile(path string, console *terminal.Console) (*File, error) {
 	info, err := os.Stat(path)
 	exists := err == nil
-	if extension := strings.ToLower(filepath.Ext(path)); (!exists || info.Mode().IsRegular()) &&
-		!slices.Contains([]string{"", ".jsonl", ".ndjson"}, extension) {
-		return nil, exit.Usagef("--output %s: records are written as JSON lines, not as %s; name the file .jsonl or .ndjson", path, extension)
-	}
 	// Opened again by a name such as /dev/stdout, it would lose the shell's >>.
 	if stdout, err := os.Stdout.Stat(); exists && err == nil && os.SameFile(info, stdout) {
 		return Stdout(console), nil
@@ -79,10 +69,10 @@ func (f *File) Overwrites(input *os.File) bool {
 	return err == nil && os.SameFile(mine, theirs)
 }
 
-// HasData reports whether [File.Begin] would throw anything away.
-func (f *File) HasData() bool {
+// Keep asks that what is there be kept. It reports false if [File.Begin] would throw anything away.
+func (f *File) Keep() bool {
 	info, err := f.file.Stat()
-	return err == nil && f.path != "" && info.Mode().IsRegular() && info.Size() > 0
+	return err != nil || f.path == "" || !info.Mode().IsRegular() || info.Size() == 0
 }
 
 // Begin empties the file. Call it once there is a job whose records will replace what it holds.

@@ -14,7 +14,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 )
 
-func open(t *testing.T, path string) *output.File {
+func open(t *testing.T, path string) output.Records {
 	t.Helper()
 	out, err := output.Open(path, terminal.NewConsole(io.Discard))
 	require.NoError(t, err)
@@ -45,6 +45,8 @@ func TestAFileKeepsItsContentUntilAJobBegins(t *testing.T) {
 func TestACommandThatNeverBeginsLeavesNoFile(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "pages")
+	require.NoError(t, open(t, path+"/").Close())
+	assert.NoDirExists(t, path)
 	require.NoError(t, open(t, path).Close())
 	assert.NoFileExists(t, path)
 }
@@ -52,10 +54,12 @@ func TestACommandThatNeverBeginsLeavesNoFile(t *testing.T) {
 func TestAnUnusablePathIsWrongUsage(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
+	file := filepath.Join(dir, "file")
+	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	for path, cause := range map[string]string{
 		filepath.Join(dir, "pages.csv"):           "not as .csv",
 		filepath.Join(dir, "none", "pages.jsonl"): "does not exist",
-		dir: "is a directory",
+		file + "/": "not a directory",
 	} {
 		_, err := output.Open(path, terminal.NewConsole(io.Discard))
 		assert.ErrorContains(t, err, cause)

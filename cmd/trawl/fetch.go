@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/shared/apijson"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+type fetchCommand struct {
+	target
+	job      *jobFlags
+	output   string
+	markdown bool
+}
+
+func newFetchCommand(console *terminal.Console) *cobra.Command {
+	c := &fetchCommand{target: target{console: console}, job: newJobFlags()}
+	cmd := &cobra.Command{
+		Use:   "fetch URL",
+		Short: "Fetch one page, and print its record",
+		Long: `Fetch one page, ahead of all other work, and print its record as a line of JSON. It obeys
+robots.txt and makes one attempt. It exits with 1, and says why, if the page gives no record.`,
+		Example: `  trawl fetch example.com/kettle | jq .product
+  trawl fetch example.com/blog/post --markdown | jq -r .markdown
+  trawl fetch app.example.com --method auto -o page.md`,
+		Args: takes("URL"),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	addMarkdownFlag(cmd, &c.markdown)
+	flags.AddFlag(c.job.set.Lookup("method"))
+	flags.AddFlag(c.job.set.Lookup("gates"))
+	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json or .jsonl file, or as Markdown a .md file or a DIR/ (default stdout)")
+	c.addAllowNetFlag(flags)
+	c.addDataFlag(flags)
+	c.addServerFlag(flags)
+	return cmd
+}
+
+func (c *fetchCommand) run(ctx context.Context, typed string) error {
+	u, err := weburl.ParseTypedRouted(typed)
+	if err != nil {
+		return exit.Usage(err)
+	}
+	request := &trawlv1.FetchPageRequest{
+		Url: u.String(), Method: c.job.chosenMethod(), Gates: c.job.gatesJSON(),
+		Markdown: c.markdown || output.IsFolder(c.output) || output.IsMarkdown(c.output),
+	}
+	if c.serverURL() == "" { // A server may be a later version, which accepts more.
+		if err := precheck(&trawlv1.CreateJobRequest{Method: request.Method, Gates: request.Gates}); err != nil {
+			return err
+		}
+	}
+	out, err := output.OpenOne(c.output, c.console)
+	if err != nil {
+		return err
+	}
+	err = c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+		response, err := client.FetchPage(ctx, request)
+		if err != nil {
+			return inFlagTerms(err)
+		}
+		if err := out.Begin(); err != nil {
+			return err
+		}
+		_, err = out.Write(apijson.AppendRecord(nil, response.GetPage(), nil))
+		return err
+	})
+	return cmp.Or(err, out.Close())
+}
