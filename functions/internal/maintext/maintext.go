@@ -19,7 +19,7 @@ type Hints struct {
 }
 
 var (
-	lexicon = sync.OnceValue(func() *outline.Lexicon { return outline.NewLexicon("") })
+	lexicon = sync.OnceValue(func() *outline.Lexicon { return outline.NewLexicon(wordWeights) })
 	spare   = sync.Pool{New: func() any { return new(outline.Page) }}
 )
 
@@ -30,7 +30,13 @@ const maxSpare = 1 << 14
 func Extract(tree *dom.Tree, hints Hints) Content {
 	page, _ := spare.Get().(*outline.Page)
 	page.Read(tree, lexicon())
-	page.Choose()
+	if !page.Settle() {
+		page.Describe(hints.Title, hints.Description)
+		firstPass.Add(page.Scores, page.Rows)
+		page.AddContext()
+		secondPass.Add(page.Scores, page.Rows)
+		page.Choose(hints.Class)
+	}
 	content := Content{tree: tree}
 	content.Text, content.spans = page.Write()
 	content.Root = content.root()

@@ -22,6 +22,8 @@ func (r *reader) element(id dom.ID, n *dom.Node) bool {
 		}
 	case dom.B, dom.Strong, dom.Em, dom.I:
 		r.stressEnd = max(r.stressEnd, n.To)
+	case dom.Code, dom.Tt, dom.Kbd, dom.Samp:
+		r.codeEnd = max(r.codeEnd, n.To)
 	case dom.Span:
 		if !startsLine && n.To <= r.lineEnd && hides(r.tree.Attr(id, "style")) {
 			r.Cuts = append(r.Cuts, Span{n.From, n.To})
@@ -49,13 +51,26 @@ func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 		r.Uses = r.Uses[:uses]
 		return false
 	}
+	// What wraps the content is named for what stands beside it, as in "has-sidebar", or is one great form.
+	if size := int(span.size()); size > smallPage && size > len(r.Text)/2 {
+		marks &^= namedMenu | namedExtra | isForm | isUnseen | isControl | isAside | isHeader
+	}
+	if marks&(isArticle|isMain) != 0 && around&isDiscussion == 0 {
+		marks &^= isDiscussion // as in "comments-open"
+	}
+	if marks&namedNote != 0 {
+		marks &^= isAside
+	}
+	if marks&isMain != 0 {
+		around &^= namedMenu | namedExtra
+	}
 	if r.box == 0 || r.Boxes[r.box].Span != span {
 		r.Boxes[r.box].children++
 		r.Boxes = append(r.Boxes, Box{Span: span, Parent: r.box, first: int32(len(r.Lines)), within: around, shape: r.shape})
 		r.box = int32(len(r.Boxes) - 1)
 	}
 	box := &r.Boxes[r.box]
-	box.marks, box.within, box.Weight = box.marks|marks, box.within|marks, box.Weight+weight
+	box.marks, box.within, box.Weight = box.marks|marks, around|marks, box.Weight+weight
 	for i := range r.Uses[uses:] {
 		r.Uses[uses+i].At = r.box
 	}
@@ -67,6 +82,7 @@ func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 		span.From--
 	}
 	r.addLine(span)
+	r.Lines[len(r.Lines)-1].coded = true
 	return false
 }
 

@@ -38,7 +38,9 @@ const (
 	namedExtra
 	namedCookie
 	namedBanner
-	named // it has a class, id, role or itemprop
+	namedNote
+	isDiscussion // named for comments, and for nothing else that namedComment stands for
+	named        // it has a class, id, role or itemprop
 
 	// furniture is what is rarely content, wherever it is.
 	furniture = isNav | isFooter | isAside | isControl | isUnseen | namedMenu
@@ -67,9 +69,11 @@ var markWords = map[Mark]string{
 	namedComment:  ".comment .comments .reply .replies .review .reviews",
 	namedMenu: ".nav .navbar .navigation .navheader .navfooter .docnav .menu .footer .sidebar .breadcrumb .breadcrumbs " +
 		".masthead .skip .pagination .pager",
-	namedExtra:  ".share .sharing .social .related .newsletter .subscribe .promo .ad .ads .advert .advertisemen .byline .author .tags",
-	namedCookie: ".cookie .cookies .consent .gdpr .cookiebanner .cookieconsen .cookienotice .cookiebar",
-	namedBanner: ".banner .notice .bar .popup .modal .dialog .overlay .cookiebanner .cookieconsen .cookienotice .cookiebar",
+	namedExtra:   ".share .sharing .social .related .newsletter .subscribe .promo .ad .ads .advert .advertisemen .byline .author .tags",
+	isDiscussion: ".comment .comments .commentlist",
+	namedNote:    ".footnote .footnotes .note .admonition .callout",
+	namedCookie:  ".cookie .cookies .consent .gdpr .cookiebanner .cookieconsen .cookienotice .cookiebar",
+	namedBanner:  ".banner .notice .bar .popup .modal .dialog .overlay .cookiebanner .cookieconsen .cookienotice .cookiebar",
 }
 
 var tagWords = func() (words [256]Word) {

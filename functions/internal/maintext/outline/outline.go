@@ -18,6 +18,8 @@ type Line struct {
 	Weight int32
 	Kept   bool
 
+	// coded is set if any of it is marked up as code.
+	coded bool
 	// These count the bytes in links, in links within the page, and in bold or italics.
 	linked, anchored, stressed int32
 	// images counts those since the line before began.

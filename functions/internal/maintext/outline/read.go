@@ -15,8 +15,8 @@ type reader struct {
 
 	box int32
 	// These say where the text of the last link, and so on, ends.
-	lineEnd, linkEnd, anchorEnd, stressEnd int32
-	images                                 int32
+	lineEnd, linkEnd, anchorEnd, stressEnd, codeEnd int32
+	images                                          int32
 	// shape is that of the element being described.
 	shape uint32
 }
@@ -73,6 +73,9 @@ func (r *reader) text(n *dom.Node) {
 			end = int32(len(r.Text))
 		}
 		r.closeBoxes(n.From)
+		if isBlank(r.Text[n.From:end]) && !r.keepAll {
+			return
+		}
 		r.addLine(Span{n.From, end})
 	}
 	line, size := &r.Lines[len(r.Lines)-1], n.To-n.From
@@ -82,9 +85,15 @@ func (r *reader) text(n *dom.Node) {
 	if n.From < r.anchorEnd {
 		line.anchored += size
 	}
+	line.coded = line.coded || n.From < r.codeEnd
 	if n.From < r.stressEnd {
 		line.stressed += size
 	}
+}
+
+// isBlank reports whether a line has only the spaces that authors use to leave a gap.
+func isBlank(line string) bool {
+	return line[0] >= 0x80 && len(line) < 32 && strings.Trim(line, " \u00a0\u200b\u3000\ufeff") == ""
 }
 
 // A line is known by this many of its first words, within this many bytes.

@@ -1,0 +1,36 @@
+package outline
+
+// Settle chooses the lines of a page that needs no model, and reports whether this is one: a plain
+// page, or one of a manual that declares its main part.
+func (p *Page) Settle() bool {
+	for i := range p.Lines {
+		p.Lines[i].Kept = false
+	} //DEBUG
+	if on("plain") && p.isPlain() {
+		p.keepAllButFurniture(&p.Boxes[0])
+		return true
+	}
+	region, declared := p.region()
+	if !declared || !on("manual") {
+		return false
+	}
+	all, _ := p.tally(region)
+	if whole, _ := p.tally(&p.Boxes[0]); all.technical <= all.size/4 || all.size <= whole.size/2 || all.discussion > all.size/16 {
+		return false
+	}
+	p.keepReference(region)
+	return p.keepsAny()
+}
+
+// isPlain reports whether a page is small, or has no names to set one part above another.
+func (p *Page) isPlain() bool {
+	var size, bare int32
+	for i := range p.Lines {
+		l := &p.Lines[i]
+		size += l.size()
+		if p.Boxes[l.Box].within&(named|furniture) == 0 {
+			bare += l.size()
+		}
+	}
+	return size <= smallPage || bare > size/10*9
+}

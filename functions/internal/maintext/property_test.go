@@ -1,0 +1,45 @@
+package maintext_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/shared/insight"
+)
+
+// checkInvariants requires that visible text gives content, and that Keeps and Root agree with Text.
+func checkInvariants(t require.TestingT, doc string, class insight.Class) {
+	tree, content := extract(doc, class)
+	require.Equal(t, tree.Text == "", content.Text == "")
+	require.LessOrEqual(t, len(content.Text), len(tree.Text))
+	var kept strings.Builder
+	for id, n := range tree.Nodes {
+		if content.Keeps(dom.ID(id)) && n.Tag == dom.Text {
+			kept.WriteString(tree.Visible(dom.ID(id)))
+		}
+	}
+	unspaced := strings.NewReplacer(" ", "", "\n", "", "\t", "", "\f", "")
+	require.Equal(t, unspaced.Replace(content.Text), unspaced.Replace(kept.String()))
+}
+
+func TestKeepsAgreesWithTextOnAnyMarkup(t *testing.T) {
+	t.Parallel()
+	pieces := append(strings.Split(`<p>|</p>|<div class="post">|<div class="menu">|<div id="comments">|</div>|<nav>|</nav>|<main>|</main>|`+
+		`<footer>|<a href="/">|<a href="#">¶</a>|</a>|<pre>|</pre>|<br>|<table>|<tr>|<td>|</table>|<ul>|<li>|</ul>|<dl>|<dd>|<h1>|</h1>|`+
+		`<span style="display:none">|</span>|<select>|</select>|<textarea>|</textarea>|<code>|<img>|<figure>|&nbsp;|word|12|語| |`+"\n", "|"), prose)
+	classes := []insight.Class{insight.ClassOther, insight.ClassNews}
+	rapid.Check(t, func(t *rapid.T) {
+		doc := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 80).Draw(t, "pieces"), "")
+		checkInvariants(t, doc, rapid.SampledFrom(classes).Draw(t, "class"))
+	})
+}
+
+func FuzzExtract(f *testing.F) {
+	f.Add(site(prose))
+	f.Add("<pre> a\n</pre><select><option>b</select>c<a href=#>#</a>")
+	f.Fuzz(func(t *testing.T, doc string) { checkInvariants(t, doc, insight.ClassOther) })
+}
