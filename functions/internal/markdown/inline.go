@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -110,7 +111,8 @@ func (w *inline) delimit(run []piece, m, done mark, after flank) {
 	}
 	first, _ := w.ends(&run[0], done)
 	_, last := w.ends(&run[len(run)-1], done)
-	if !holds(w.before, first, alone) || !holds(after, last, alone) {
+	// Some parsers take even an escaped tilde for a part of the next run.
+	if m == struck && bytes.HasSuffix(w.out, []byte("~")) || !holds(w.before, first, alone) || !holds(after, last, alone) {
 		w.write(run, done, after)
 		return
 	}
