@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,7 +84,7 @@ func (r *reader) classedAuthor(to int32) (name string) {
 		if n.Tag == dom.Text || n.From == n.To || n.To-n.From > maxByline {
 			continue
 		}
-		if !containsAny(r.tree.Attr(id, "class"), "uthor", "yline", "autor", "auteur", "penulis") || r.isAside(id) {
+		if !containsAny(r.tree.Attr(id, "class"), "uthor", "yline", "autor", "auteur", "penulis") || r.isAside(id) { //nolint:misspell // German and Spanish
 			continue
 		}
 		text, _ := cutBy(r.tree.Line(id))
@@ -96,7 +97,7 @@ func (r *reader) classedAuthor(to int32) (name string) {
 
 var byWords = [...]string{
 	"by", "written by", "posted by", "published by", "words by", "story by", "author:", "authors:",
-	"von", "autor:", "autorin:", "geschrieben von", "par", "écrit par", "publié par", "auteur :", "auteur:",
+	"von", "autor:", "autorin:", "geschrieben von", "par", "écrit par", "publié par", "auteur :", "auteur:", //nolint:misspell // German and Spanish
 	"por", "escrito por", "publicado por", "oleh", "ditulis oleh", "penulis:", "penulis :",
 }
 
@@ -137,6 +138,11 @@ func endsInLetter(text string) bool {
 	return unicode.IsLetter(last)
 }
 
+var (
+	withinName = []string{"and", "&", "und", "et", "y", "dan", "de", "del", "la", "van", "von", "der", "den", "da", "di", "du", "bin", "binti"}
+	afterName  = []string{"on", "am", "le", "el", "pada", "in", "for", "-", "published", "posted", "updated", "last", "view"}
+)
+
 // leadingName returns the capitalised words that text begins with, unless a sentence goes on from them.
 func leadingName(text string) string {
 	const mostWords = 8
@@ -151,12 +157,12 @@ func leadingName(text string) string {
 	for word := range strings.FieldsSeq(text) {
 		first, _ := utf8.DecodeRuneInString(word)
 		switch lower := strings.ToLower(word); {
-		case strings.Contains(" on am le el pada in for - published posted updated last view ", " "+lower+" "), unicode.IsDigit(first):
+		case slices.Contains(afterName, lower), unicode.IsDigit(first):
 			return authorName(strings.Join(name[:kept], " "))
 		case unicode.IsLetter(first) && !unicode.IsLower(first) && len(name) < mostWords && lower != "by" && lower != "author":
 			name = append(name, word)
 			kept = len(name)
-		case kept > 0 && strings.Contains(" and & und et y dan de del la van von der den da di du bin binti ", " "+lower+" "):
+		case kept > 0 && slices.Contains(withinName, lower):
 			name = append(name, word)
 		default:
 			return ""

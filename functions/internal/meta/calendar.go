@@ -25,7 +25,7 @@ func monthOf(word string) int {
 		return 10
 	case "nov", "november", "novembre", "noviembre", "nopember":
 		return 11
-	case "dec", "december", "dez", "dezember", "déc", "décembre", "decembre", "dic", "diciembre", "des", "desember":
+	case "dec", "december", "dez", "dezember", "déc", "décembre", "dic", "diciembre", "des", "desember":
 		return 12
 	}
 	return 0

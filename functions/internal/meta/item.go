@@ -11,7 +11,7 @@ import (
 // of them alike, as schema.org does.
 type Value string
 
-// Item is an object, with its members found once.
+// Item is an object, with its first maxProperties members found once.
 type Item struct {
 	members []member
 }
@@ -52,7 +52,7 @@ func (v Value) Item() Item {
 		item.members = make([]member, 0, min(len(v)/16+1, 16))
 		gjson.Parse(string(v)).ForEach(func(name, value gjson.Result) bool {
 			item.members = append(item.members, member{term(name.Str), Value(value.Raw)})
-			return true
+			return len(item.members) < maxProperties
 		})
 	}
 	return item
@@ -66,7 +66,7 @@ func (v Value) Text() string {
 	case v == "" || v == "null" || v[0] == '[':
 		return ""
 	case v[0] == '"':
-		return Clip(decoded(gjson.Parse(string(v)).Str), maxText)
+		return Clip(decoded(decoded(gjson.Parse(string(v)).Str)), maxText) // twice, as in "&amp;#8217;"
 	}
 	return Clip(string(v), maxText)
 }

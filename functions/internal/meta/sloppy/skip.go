@@ -119,7 +119,7 @@ func (p *parser) startsMember(i int) bool {
 	if quote != '"' && quote != '\'' {
 		end := p.spaceEnd(p.wordEnd(i))
 		first := p.byteAt(p.spaceEnd(end + 1))
-		return end > i && p.byteAt(end) == ':' && strings.IndexByte(`"'{[-0123456789tfn`, first) >= 0 && p.in[p.lastBefore(i)] == ','
+		return end > i && p.byteAt(end) == ':' && strings.IndexByte(`"'{[-0123456789tfnTFN`, first) >= 0 && p.in[p.lastBefore(i)] == ','
 	}
 	for i++; i < len(p.in) && p.in[i] != quote; i++ {
 		if p.in[i] == '\\' {
@@ -132,7 +132,9 @@ func (p *parser) startsMember(i int) bool {
 
 // lastBefore returns the place of the last byte before i that is not blank.
 func (p *parser) lastBefore(i int) int {
-	for i--; i > 0 && p.in[i] <= ' '; i-- {
+	i--
+	for i > 0 && p.in[i] <= ' ' {
+		i--
 	}
 	return i
 }
