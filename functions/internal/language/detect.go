@@ -12,7 +12,7 @@ import (
 const (
 	// The sample is spread over the text, so that one menu, listing or quotation does not decide.
 	windows    = 6
-	windowSize = 160
+	windowSize = 128
 	// minWords is the least from which letter triples tell a language.
 	minWords = 12
 )

@@ -29,7 +29,7 @@ func isSeparator(c rune) bool { return c <= ' ' || c == ',' || c == '"' || c == 
 // its country's code where that is no language's.
 var aliases = map[string]string{
 	"english": "en", "german": "de", "deutsch": "de", "french": "fr", "spanish": "es", "indonesian": "id",
-	"in": "id", "iw": "he", "ji": "yi", "mo": "ro", "cmn": "zh",
+	"in": "id", "iw": "he", "ji": "yi", "mo": "ro", "cmn": "zh", "pes": "fa", "ydd": "yi",
 	"jp": "ja", "cn": "zh", "cz": "cs", "dk": "da", "gr": "el", "ua": "uk", "vn": "vi", "us": "en",
 }
 

@@ -101,3 +101,16 @@ func (p *poll) winner() string {
 	}
 	return code
 }
+
+// Among returns the language other than English that has the most of its common words among these,
+// if it has at least three. It finds the second language of a text that is partly translated.
+func Among(words string) string {
+	p := vote(words)
+	found, most := "", 2
+	for i, code := range common().codes {
+		if p.hits[i] > most && code != "en" {
+			found, most = code, p.hits[i]
+		}
+	}
+	return found
+}

@@ -7,7 +7,7 @@ import (
 
 const (
 	cjkSize = 3 // bytes to a character
-	maxGram = 5 // characters
+	maxGram = 6 // characters
 	// varied stands for the neighbour of a gram that has had several, or none.
 	varied rune = -1
 )

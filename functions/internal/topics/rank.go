@@ -2,7 +2,6 @@ package topics
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -20,23 +19,42 @@ type candidate struct {
 	score float32
 }
 
-// best returns the terms of highest score, the earlier first among equals.
-func (t *tally) best(isShort bool) []string {
-	t.foldPlurals()
+// rank draws up the shortlist, with the earlier term first among equals.
+func (t *tally) rank(isShort bool) {
 	ranked := t.ranked[:0]
 	for i := range t.terms {
+		if of := &t.terms[i]; of.kind != word && of.uses[inText]+of.uses[inTitle] < 2 {
+			continue
+		}
 		score := t.score(&t.terms[i], isShort)
 		if score == 0 || len(ranked) == shortlist && score <= ranked[shortlist-1].score {
 			continue
 		}
-		at, _ := slices.BinarySearchFunc(ranked, score, func(c candidate, score float32) int {
-			return cmp.Or(cmp.Compare(score, c.score), -1)
-		})
-		ranked = slices.Insert(ranked[:min(len(ranked), shortlist-1)], at, candidate{i, score})
+		ranked = append(ranked[:min(len(ranked), shortlist-1)], candidate{})
+		at := len(ranked) - 1
+		for ; at > 0 && ranked[at-1].score < score; at-- {
+			ranked[at] = ranked[at-1]
+		}
+		ranked[at] = candidate{i, score}
 	}
 	t.ranked = ranked
-	var topics []string
-	for _, c := range ranked {
+}
+
+// shortWords returns the words of the shortlist that are short enough to be function words.
+func (t *tally) shortWords() string {
+	words := make([]byte, 0, 256)
+	for _, c := range t.ranked {
+		if of := &t.terms[c.term]; of.kind == word && of.to-of.from <= 8 {
+			words = append(append(words, t.spelling(of)...), ' ')
+		}
+	}
+	return string(words)
+}
+
+// best returns the top of the shortlist, without near-repeats.
+func (t *tally) best() (topics []string) {
+	topics = slices.Grow(topics, min(Max, len(t.ranked)))
+	for _, c := range t.ranked {
 		topic := string(t.spelling(&t.terms[c.term]))
 		if !slices.ContainsFunc(topics, func(chosen string) bool { return repeats(chosen, topic) }) {
 			if topics = append(topics, topic); len(topics) == Max {
@@ -52,7 +70,7 @@ func (t *tally) score(of *term, isShort bool) float32 {
 	text, heading, title := of.uses[inText], min(of.uses[inHeading], 2), min(of.uses[inTitle], 1)
 	// The text holds the headings as a rule, so those are no second use.
 	recurs := text+title >= 2
-	if of.kind == stop || of.kind == link || !recurs && (of.kind != word || !isShort && (text == 0 || heading == 0)) {
+	if of.kind == stop || of.kind == link || !recurs && !isShort && (text == 0 || heading == 0) {
 		return 0
 	}
 	if text == 0 { // perhaps the site's name, or a heading of its menus
@@ -61,6 +79,8 @@ func (t *tally) score(of *term, isShort bool) float32 {
 	score := float32(2*text+min(of.capitals, text)+3*heading+8*title) / 2
 	size := float32(of.to - of.from)
 	switch {
+	case of.kind == word && size < float32(t.list.minLetters) && 3*of.capitals < text && t.list.minLetters > minLetters:
+		return 0 // a function word that was first met in capitals
 	case of.kind == phrase && t.list.minLetters > minLetters:
 		return 0
 	case of.kind == phrase && text >= 2:
@@ -114,8 +134,12 @@ func repeats(a, b string) bool {
 }
 
 func ends(topic string) (first, last string) {
-	first, _, _ = strings.Cut(topic, " ")
-	return first, topic[strings.LastIndexByte(topic, ' ')+1:]
+	space := strings.IndexByte(topic, ' ')
+	if space < 0 {
+		return topic, topic
+	}
+	// The last word of "système d'exploitation" is "exploitation".
+	return topic[:space], topic[strings.LastIndexAny(topic, " '")+1:]
 }
 
 // endings are those of number, gender and case in the languages that have a stop list.
@@ -124,6 +148,9 @@ var endings = strings.Fields(`s es e en n er ern em y ies a as o os i x al aux u
 
 // sameWord reports whether two words differ at most in their endings.
 func sameWord(a, b string) bool {
+	if a == "" || b == "" || a[0] != b[0] {
+		return false
+	}
 	stem := 0
 	for stem < len(a) && stem < len(b) && a[stem] == b[stem] {
 		stem++

@@ -35,7 +35,6 @@ func (t *tally) read(text string, at place) {
 			continue
 		}
 		i += size
-		t.words++
 		found, isNew := t.count(tok.hash, tok.from, len(t.lower), word, at)
 		if isNew {
 			found.kind = t.kindOf(tok)
@@ -49,10 +48,8 @@ func (t *tally) read(text string, at place) {
 				t.count(last.hash*31+tok.hash, last.from, len(t.lower), phrase, at)
 			}
 			last = tok
-		case link:
-			t.stops++
+		case link: // the phrase goes on
 		default:
-			t.stops++
 			last = token{}
 		}
 		inSentence = true
@@ -92,7 +89,6 @@ func (t *tally) scan(text string) (tok token, size int) {
 			r = '\''
 		}
 		if r == '\'' && t.list.elides(lower[tok.from:]) {
-			t.stops++
 			lower = append(lower, '\'')
 			tok, hash = token{from: len(lower)}, hashStart
 			continue

@@ -34,26 +34,24 @@ type term struct {
 }
 
 const (
-	slotBits = 13
+	slotBits = 12
 	maxTerms = 3 << slotBits / 4
 )
 
 // tally counts terms in a hash table of its own, which allocates nothing and is cleared at once.
 type tally struct {
-	lang  string
-	list  *stopList
-	lower []byte // what was read, in lower case
-	terms []term
-	slots [1 << slotBits]uint16 // of terms, where 0 is none
-	// words counts all that were read, and stops those of them on the list.
-	words, stops int
-	ranked       []candidate
+	lang   string
+	list   *stopList
+	lower  []byte // what was read, in lower case
+	terms  []term
+	slots  [1 << slotBits]uint16 // of terms, where 0 is none
+	ranked []candidate
 }
 
 var tallies = sync.Pool{New: func() any { return new(tally) }}
 
 func (t *tally) reset(lang string) {
-	t.lang, t.list, t.words, t.stops = lang, stopListOf(lang), 0, 0
+	t.lang, t.list = lang, stopListOf(lang)
 	t.lower, t.terms = t.lower[:0], append(t.terms[:0], term{kind: stop})
 	clear(t.slots[:])
 }

@@ -18,8 +18,8 @@ const Max = 10
 // How much is read, in bytes. A text says what it is about early, and its headings speak for the rest.
 const (
 	maxTitle    = 256
-	maxHeadings = 512
-	maxText     = 4096
+	maxHeadings = 384
+	maxText     = 3072
 )
 
 // Of returns up to Max topics in lower case, best first, each of under 100 bytes. lang is a primary
@@ -28,16 +28,20 @@ func Of(title string, headings []string, text, lang string) []string {
 	text = start(text, maxText)
 	t, _ := tallies.Get().(*tally)
 	defer tallies.Put(t)
+	if strings.Count(text, "の") > 2 { // Japanese, whatever the page declares
+		lang = "ja"
+	}
+	t.readPage(title, headings, text, lang)
+	// Function words at the top show that the page is, at least in part, not in the language given.
+	if found := language.Among(t.shortWords()); found != "" && found != lang {
+		t.readPage(title, headings, text, found)
+	}
+	return t.best()
+}
+
+func (t *tally) readPage(title string, headings []string, text, lang string) {
 	t.reset(lang)
 	t.read(text, inText)
-	// Templates often declare a language that their pages are not in.
-	if t.stops*6 < t.words || t.words*40 < len(text) {
-		if found := language.Of("", text); found != "" && found != lang {
-			t.reset(found)
-			t.read(text, inText)
-		}
-	}
-	isShort := len(text) < shortText
 	t.read(start(title, maxTitle), inTitle)
 	room := maxHeadings
 	for _, heading := range headings {
@@ -47,7 +51,8 @@ func Of(title string, headings []string, text, lang string) []string {
 		t.read(start(heading, room), inHeading)
 		room -= len(heading) + 1
 	}
-	return t.best(isShort)
+	t.foldPlurals()
+	t.rank(len(text) < shortText)
 }
 
 // start returns at most size bytes of text, without half a word.
