@@ -1,8 +1,9 @@
 // Package classify tells product pages, news and blog posts from all other pages.
 //
 // A linear model, fitted by the program in fit/, chooses among product, article and other. It goes by
-// general signals alone, and never sees a site's name. Two things are decided by rules, for want of
-// labelled pages: whether an article is news or a blog post, and the class of a very small page.
+// general signals alone, and never sees a site's name. A page whose markup offers one product is taken
+// at its word. For want of labelled pages, rules also decide the class of a very plain page, and
+// whether an article is news or a blog post.
 package classify
 
 import (
@@ -14,26 +15,21 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// The schema.org types that speak for each kind of page.
-var (
-	productTypes = []string{"Product", "ProductGroup", "ProductModel", "IndividualProduct", "Vehicle", "Car"}
-	newsTypes    = []string{"NewsArticle", "ReportageNewsArticle", "AnalysisNewsArticle", "OpinionNewsArticle", "ReviewNewsArticle", "BackgroundNewsArticle", "LiveBlogPosting"}
-	articleTypes = append([]string{"Article", "BlogPosting"}, newsTypes...)
-	listTypes    = []string{"ItemList", "CollectionPage", "SearchResultsPage", "OfferCatalog"}
-	threadTypes  = []string{"DiscussionForumPosting", "QAPage", "Question"}
-)
-
-// smallPage is the number of nodes under which a page is unlike any that the model was fitted to.
-const smallPage = 150
-
 // Of returns the class of the page at u.
 func Of(tree *dom.Tree, facts *meta.Facts, title string, u weburl.URL) insight.Class {
 	s, _ := sheets.Get().(*sheet)
 	defer s.release()
-	s.read(tree, facts, title, u)
-	kind := weigh(s.signals)
-	if len(tree.Nodes) < smallPage {
-		kind = s.kindOfSmall(facts, u)
+	var kind Kind
+	switch {
+	case declaresOneOffer(facts):
+		kind = Product
+	case isPlain(tree, facts):
+		s.countsOnly = true
+		s.walk(tree, 2*smallPage)
+		kind = s.kindOfPlain(facts, u)
+	default:
+		s.read(tree, facts, title, u)
+		kind = weigh(s.signals)
 	}
 	switch kind {
 	case Product:
@@ -45,18 +41,29 @@ func Of(tree *dom.Tree, facts *meta.Facts, title string, u weburl.URL) insight.C
 	}
 }
 
-// kindOfSmall takes a page at its word, and otherwise asks for plain evidence.
-func (s *survey) kindOfSmall(facts *meta.Facts, u weburl.URL) Kind {
+// smallPage is a number of nodes.
+const smallPage = 150
+
+// isPlain reports whether a page is unlike any that the model was fitted to: it is very small, or has
+// no script and no markup, as a manual or a hand-written page does.
+func isPlain(tree *dom.Tree, facts *meta.Facts) bool {
+	return len(tree.Nodes) < smallPage || len(facts.Types) == 0 && len(facts.OG) == 0 &&
+		!slices.ContainsFunc(tree.Nodes, func(n dom.Node) bool { return n.Tag == dom.Script })
+}
+
+// kindOfPlain takes a page at its word, and otherwise asks for clear evidence.
+func (s *survey) kindOfPlain(facts *meta.Facts, u weburl.URL) Kind {
 	isList := hasType(facts, listTypes...) || s.cues[cueSort] > 0 || s.cues[cueBuy] > 2 || s.teasers > 2
 	isFiled := hasWord(folders(u), blogFolders) || hasWord(folders(u), newsFolders)
 	isDated := facts.PublishedAt != "" || s.tags[dom.Time] == 1
 	og := facts.OG["type"]
+	_, products := productsOf(facts)
 	switch {
-	case (hasType(facts, productTypes...) || og == "product") && !isList:
-		return Product
-	case hasType(facts, articleTypes...):
+	case hasType(facts, articleTypes...) && s.cues[cueBuy] == 0 && s.tags[dom.Article] <= 2:
 		return Article
-	case isList || hasType(facts, threadTypes...) || s.cues[cueThread] > 2:
+	case products == 1 && !hasType(facts, listTypes...), (products > 0 || og == "product") && !isList && s.cues[cuePrice] <= 2:
+		return Product
+	case products > 1 || isList || hasType(facts, threadTypes...) || s.cues[cueThread] > 2:
 		return Other
 	case s.hasOneOffer(), s.cues[cuePrice] > 0 && s.cues[cuePrice] <= 2 && (s.cues[cueStock]+s.cues[cueCode] > 0 || hasWord(folders(u), productFolders)):
 		return Product
@@ -64,8 +71,4 @@ func (s *survey) kindOfSmall(facts *meta.Facts, u weburl.URL) Kind {
 		return Article
 	}
 	return Other
-}
-
-func hasType(facts *meta.Facts, names ...string) bool {
-	return slices.ContainsFunc(facts.Types, func(name string) bool { return slices.Contains(names, name) })
 }

@@ -13,6 +13,7 @@ type cue uint8
 const (
 	noCue cue = iota
 	cuePrice
+	cueDate
 	cueBuy
 	cueStock
 	cueCode
@@ -31,6 +32,7 @@ const (
 // cues has each cue's name, and the phrases that its texts start with.
 var cues = [cueCount]struct{ name, phrases string }{
 	cuePrice: {"price", ""},
+	cueDate:  {"date", ""},
 	cueBuy: {"buy", `add to cart|add to bag|add to basket|add to trolley|add to shopping|add to my|add to order|add item|buy now|buy it now|buy online|
 		pre-order|order now|in den warenkorb|in den einkaufswagen|zum warenkorb hinzufügen|jetzt kaufen|jetzt bestellen|kaufen|ajouter au panier|acheter|
 		añadir al carrito|añadir a la cesta|agregar al carrito|comprar|adicionar ao carrinho|aggiungi al carrello|acquista|in winkelwagen|in winkelmand|
@@ -112,38 +114,4 @@ func (t *cueSlots) or(hash uint64, otherwise cue) cue {
 		return cue(slot)
 	}
 	return otherwise
-}
-
-var currencies = []string{"$", "€", "£", "¥", "￥", "₹", "₽", "₩", "₺", "₫", "円", "元", "원", "Rp", "Rs", "RM", "kr", "zł", "Kč", "Ft", "lei", "TL", "руб", "грн", "USD", "EUR", "GBP", "CHF", "IDR", "AED", "SEK"}
-
-// hasPrice reports whether the first number that starts in text[from:to] has a currency beside it.
-// The currency may be in a neighbouring element.
-func hasPrice(text string, from, to int) bool {
-	for from < to && !isDigit(text[from]) {
-		from++
-	}
-	if from == to || from > 0 && (isDigit(text[from-1]) || from > 1 && isDigit(text[from-2])) {
-		return false
-	}
-	end := from
-	for end < min(len(text), from+16) && (isDigit(text[end]) || text[end] == '.' || text[end] == ',' || text[end] == ' ' || text[end] == '-') {
-		end++
-	}
-	if strings.Trim(text[from:end], "0., ") == "" { // an empty basket
-		return false
-	}
-	before := strings.TrimRight(strings.TrimSuffix(text[max(0, from-10):from], "\u00a0"), " .\n")
-	after := strings.TrimPrefix(text[end:], "\u00a0")
-	for _, currency := range currencies {
-		if before != "" && before[len(before)-1] == currency[len(currency)-1] && strings.HasSuffix(before, currency) && !isLetterAt(before, len(before)-len(currency)-1, currency) ||
-			after != "" && after[0] == currency[0] && strings.HasPrefix(after, currency) && !isLetterAt(after, len(currency), currency) {
-			return true
-		}
-	}
-	return false
-}
-
-// isLetterAt reports whether text[i] makes a currency that is spelled in letters part of a longer word.
-func isLetterAt(text string, i int, currency string) bool {
-	return currency[0]|0x20-'a' < 26 && 0 <= i && i < len(text) && text[i]|0x20-'a' < 26
 }

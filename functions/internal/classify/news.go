@@ -19,7 +19,7 @@ var (
 	desks = []string{
 		"politics", "world", "opinion", "sport", "sports", "weather", "obituaries", "local", "economy", "entertainment", "crime",
 		"politik", "wirtschaft", "meinung", "ausland", "nasional", "internasional", "ekonomi", "olahraga",
-		"politique", "monde", "économie", "société", "política", "internacional", "economía", "deportes", "opinión",
+		"politique", "monde", "économie", "société", "política", "internacional", "economía", "deportes", "opinión", //nolint:misspell // Spanish
 	}
 )
 

@@ -10,9 +10,11 @@ import (
 var (
 	blogFolders     = []string{"blog", "blogs", "weblog", "post", "posts"}
 	newsFolders     = []string{"news", "newsroom", "press", "story", "politics", "world", "sport", "sports", "nachrichten", "politik", "berita", "nasional", "actualite", "actualites", "noticias", "noticia", "notizie", "nieuws", "novosti"}
-	productFolders  = []string{"product", "products", "p", "dp", "pd", "ip", "item", "itm", "goods", "produkt", "produkte", "produk", "produit", "produits", "producto", "productos", "produto", "prodotto", "tovar"}
+	productFolders  = []string{"product", "products", "p", "dp", "pd", "ip", "item", "itm", "goods", "produkt", "produkte", "produk", "produit", "produits", "producto", "productos", "produto", "prodotto", "tovar"} //nolint:misspell // Spanish
 	categoryFolders = []string{"category", "categories", "collection", "collections", "c", "tag", "tags", "search", "browse", "kategorie", "kategori", "categorie", "categoria"}
 	forumFolders    = []string{"forum", "forums", "t", "thread", "threads", "topic", "questions", "discussion", "discussions", "comments"}
+	serviceFolders  = []string{"service", "services", "solutions", "programs", "courses", "pricing", "about", "locations"}
+	guideFolders    = []string{"article", "articles", "artikel", "guide", "guides", "insights", "resources", "magazine", "learn", "advice", "reviews"}
 	docFolders      = []string{"doc", "docs", "documentation", "manual", "reference", "api", "library", "wiki", "latest", "stable"}
 )
 
@@ -66,4 +68,29 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 func folders(u weburl.URL) string {
 	path := strings.TrimSuffix(u.Path(), "/")
 	return path[:strings.LastIndexByte(path, '/')+1]
+}
+
+func (s *sheet) readPath(path string) {
+	path = strings.Trim(path, "/")
+	cut := strings.LastIndexByte(path, '/') + 1
+	parents, last := path[:cut], path[cut:]
+	s.words(Path, parents)
+	slug := strings.Count(last, "-") + strings.Count(last, "_")
+	s.flag(Path, "is root", path == "")
+	s.flag(Path, "one level", path != "" && cut == 0)
+	s.flag(Path, "is deep", strings.Count(parents, "/") >= 3)
+	s.flag(Path, "short slug", slug < 2)
+	s.flag(Path, "long slug", slug >= 4)
+	s.flag(Path, "has year", hasYear(path))
+	s.flag(Path, "has number", digitRun(last) >= 4)
+	s.flag(Path, "in blog", hasWord(parents, blogFolders))
+	s.flag(Path, "in news", hasWord(parents, newsFolders))
+	s.flag(Path, "is section", slug < 2 && (hasWord(last, blogFolders) || hasWord(last, newsFolders)))
+	isProduct := hasWord(parents, productFolders)
+	s.flag(Path, "in products", isProduct)
+	s.flag(Path, "in category", !isProduct && hasWord(parents, categoryFolders))
+	s.flag(Path, "in forum", hasWord(parents, forumFolders))
+	s.flag(Path, "in services", hasWord(parents, serviceFolders) || strings.Contains(last, "service"))
+	s.flag(Path, "in guides", hasWord(parents, guideFolders))
+	s.flag(Path, "in docs", hasWord(parents, docFolders))
 }

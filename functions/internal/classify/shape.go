@@ -38,9 +38,12 @@ func (s *sheet) noteShape(tree *dom.Tree) {
 	}
 	s.flag(Shape, "one offer", s.hasOneOffer())
 	s.flag(Shape, "price list", s.nearCues[cuePrice] > 6)
+	s.flag(Shape, "many prices", s.cues[cuePrice] > 20)
+	s.flag(Shape, "long read", s.prose > 5000 && s.cues[cuePrice] < 10 && 5*s.linked < s.text)
 	s.flag(Shape, "no headline", !s.hasHeadline)
 	s.amount("page text", len(tree.Text), 10000)
 	s.amount("prose", s.prose, 4000)
+	s.amount("running text", s.running, 4000)
 	s.amount("paragraphs", s.paragraphs, 12)
 	s.amount("near prose", s.nearProse, 1200)
 	s.amount("paragraph size", s.prose/max(1, s.paragraphs), 200)

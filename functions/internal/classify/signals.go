@@ -2,7 +2,6 @@ package classify
 
 import (
 	"math"
-	"strings"
 	"sync"
 
 	"github.com/trawl/trawl/functions/internal/dom"
@@ -49,6 +48,8 @@ type sheet struct {
 	signals []Signal
 	slots   [1 << slotBits]uint16 // a hash table of places in signals, from 1
 	survey
+	// countsOnly is set when only the survey is wanted.
+	countsOnly bool
 }
 
 var sheets = sync.Pool{New: func() any { return new(sheet) }}
@@ -65,7 +66,11 @@ func (s *sheet) read(tree *dom.Tree, facts *meta.Facts, title string, u weburl.U
 	s.readMarkup(facts)
 	s.readPath(u.Path())
 	s.words(Title, title)
-	s.walk(tree)
+	limit := maxNodes
+	if len(facts.Types) == 0 && len(facts.OG) == 0 {
+		limit = maxBareNodes
+	}
+	s.walk(tree, limit)
 	s.noteShape(tree)
 }
 
@@ -73,47 +78,6 @@ func (s *sheet) release() {
 	clear(s.signals) // which would keep the page in memory
 	*s = sheet{signals: s.signals[:0]}
 	sheets.Put(s)
-}
-
-func (s *sheet) readMarkup(facts *meta.Facts) {
-	for _, name := range facts.Types {
-		s.flag(Markup, name, true)
-	}
-	og := strings.ToLower(facts.OG["type"])
-	s.flag(Markup, "og article", og == "article" || og == "blog")
-	s.flag(Markup, "og website", og == "website")
-	s.flag(Markup, "og product", strings.Contains(og, "product") && !strings.Contains(og, "group"))
-	s.flag(Markup, "og group", strings.Contains(og, "group"))
-	s.flag(Markup, "og price", facts.OG["price:amount"] != "" || facts.ProductTags["price:amount"] != "")
-	s.flag(Markup, "any article", hasType(facts, articleTypes...))
-	s.flag(Markup, "any product", hasType(facts, productTypes...))
-	s.flag(Markup, "any list", hasType(facts, listTypes...))
-	s.flag(Markup, "any thread", hasType(facts, threadTypes...))
-	s.flag(Markup, "has author", facts.Author != "")
-	s.flag(Markup, "has date", facts.PublishedAt != "")
-}
-
-func (s *sheet) readPath(path string) {
-	path = strings.Trim(path, "/")
-	cut := strings.LastIndexByte(path, '/') + 1
-	parents, last := path[:cut], path[cut:]
-	s.words(Path, parents)
-	slug := strings.Count(last, "-") + strings.Count(last, "_")
-	s.flag(Path, "is root", path == "")
-	s.flag(Path, "one level", path != "" && cut == 0)
-	s.flag(Path, "is deep", strings.Count(parents, "/") >= 3)
-	s.flag(Path, "short slug", slug < 2)
-	s.flag(Path, "long slug", slug >= 4)
-	s.flag(Path, "has year", hasYear(path))
-	s.flag(Path, "has number", digitRun(last) >= 4)
-	s.flag(Path, "in blog", hasWord(parents, blogFolders))
-	s.flag(Path, "in news", hasWord(parents, newsFolders))
-	s.flag(Path, "is section", slug < 2 && (hasWord(last, blogFolders) || hasWord(last, newsFolders)))
-	isProduct := hasWord(parents, productFolders)
-	s.flag(Path, "in products", isProduct)
-	s.flag(Path, "in category", !isProduct && hasWord(parents, categoryFolders))
-	s.flag(Path, "in forum", hasWord(parents, forumFolders))
-	s.flag(Path, "in docs", hasWord(parents, docFolders))
 }
 
 func (s *sheet) flag(group Group, word string, isSet bool) {
@@ -135,6 +99,9 @@ func (s *sheet) share(word string, value float64) {
 
 // words notes each run of ASCII letters in text. A capital after a small letter starts a new one.
 func (s *sheet) words(group Group, text string) {
+	if s.countsOnly {
+		return
+	}
 	text = text[:min(len(text), maxWords)]
 	for i := 0; i < len(text); {
 		if text[i]|0x20-'a' >= 26 {

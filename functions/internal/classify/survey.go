@@ -4,7 +4,9 @@ import "github.com/trawl/trawl/functions/internal/dom"
 
 const (
 	// maxNodes is how many nodes are read from the headline on. Those before it are mostly menus.
-	maxNodes = 2500
+	maxNodes = 2000
+	// maxBareNodes is that for a page with no markup, which has fewer wrappers to pass.
+	maxBareNodes = 800
 	// near is how far what belongs to the headline may be from it, in bytes of text.
 	near = 1000
 	// longParagraph is the size in bytes from which a paragraph is prose.
@@ -18,7 +20,7 @@ type survey struct {
 	cues, nearCues [cueCount]int
 	hasHeadline    bool
 	// These are in bytes of text.
-	text, prose, linked, nearProse int
+	text, running, prose, linked, nearProse int
 	// cards counts links with a picture, and teasers headings that are links.
 	paragraphs, cards, teasers int
 }
@@ -47,7 +49,7 @@ func isLogo(tree *dom.Tree, id dom.ID) bool {
 	return n.To-n.From < 25 && (tree.Nodes[n.Parent].Tag == dom.A || id+1 < n.End && tree.Nodes[id+1].Tag == dom.A && tree.Nodes[id+1].To == n.To)
 }
 
-func (s *sheet) walk(tree *dom.Tree) {
+func (s *sheet) walk(tree *dom.Tree, limit int) {
 	const maxWrappers, before = 24, 60
 	top := headline(tree)
 	s.hasHeadline = tree.Nodes[top].Tag == dom.H1
@@ -62,7 +64,7 @@ func (s *sheet) walk(tree *dom.Tree) {
 	s.words(Lead, tree.Text[tree.Nodes[top].To:])
 	table, origin := cueTable(), tree.Nodes[top].To
 	var linkEnd dom.ID
-	for id, left := max(1, top-before), maxNodes; int(id) < len(tree.Nodes) && left > 0; id, left = id+1, left-1 {
+	for id, left := max(1, top-before), limit; int(id) < len(tree.Nodes) && left > 0; id, left = id+1, left-1 {
 		n := &tree.Nodes[id]
 		size, isNear := int(n.To-n.From), n.From-origin < near
 		if n.Tag == dom.Text {
@@ -71,7 +73,11 @@ func (s *sheet) walk(tree *dom.Tree) {
 				s.linked += size
 			}
 			if 0 < size && size <= maxCue {
-				s.noteCue(cueOf(table, tree, n), isNear)
+				c := cueOf(table, tree, n)
+				s.noteCue(c, isNear)
+				s.flag(Shape, "dated headline", c == cueDate && n.From-origin < near/4)
+			} else if size >= longParagraph {
+				s.running += size
 			}
 			continue
 		}
@@ -118,10 +124,20 @@ func cueOf(table *cueSlots, tree *dom.Tree, n *dom.Node) cue {
 	if parent := tree.Nodes[n.Parent].Tag; parent == dom.Code || parent == dom.Pre { // where $1 is no price
 		return noCue
 	}
-	if hasPrice(tree.Text, int(n.From), int(n.To)) {
-		return cuePrice
+	text := tree.Text[n.From:n.To]
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			continue
+		}
+		if isPrice(tree.Text, int(n.From)+i) {
+			return cuePrice
+		}
+		if hasDate(text[i:]) {
+			return cueDate
+		}
+		break
 	}
-	return table.of(tree.Text[n.From:n.To])
+	return table.of(text)
 }
 
 func (s *sheet) readInput(table *cueSlots, tree *dom.Tree, id dom.ID, isNear bool) {

@@ -13,20 +13,21 @@ import (
 const kinds = 3
 
 // These were chosen by cross-validation.
-var (
-	steps   = 300.0
-	penalty = 1.0 // on the square of a weight
-	// leastPages is how many pages must have a word, in every fold, so that no word is one site's own.
-	leastPages = 3.0
+const (
+	steps   = 150
+	penalty = 6 // on the square of a weight
+	// leastPages is how many pages of every fold must have a word, so that no word is one site's own.
+	leastPages = 3
 	// productLead is added to the score of Product: a missed product loses its price, and a false one little.
-	productLead = 0.5
-	viewWeight  = 0.3
+	productLead = 0.7
+	// viewWeight is what a copy with signals hidden counts for, beside the whole page.
+	viewWeight = 0.3
 )
 
 // scales shrink the groups that have many words, which would otherwise outweigh the rest by number.
 var scales = map[classify.Group]float64{
-	classify.Shape: 1, classify.Markup: 1, classify.Path: 1, classify.Title: 0.5, classify.Lead: 0.3,
-	classify.Name: 0.25, classify.Many: 0.25, classify.Wrapper: 0.4,
+	classify.Shape: 1, classify.Markup: 1, classify.Path: 1.3, classify.Title: 0.5, classify.Lead: 0.3,
+	classify.Name: 0.3, classify.Many: 0.3, classify.Wrapper: 0.4,
 }
 
 // views lists the groups that are hidden from each copy of a page, so that the model also learns pages
@@ -70,8 +71,11 @@ func vocabulary(examples []example) []string {
 			pages[nameOf(s)][e.fold]++
 		}
 	}
-	maps.DeleteFunc(pages, func(_ string, byFold map[int]int) bool {
-		return len(byFold) < len(folds) || slices.Min(slices.Collect(maps.Values(byFold))) < int(leastPages)
+	maps.DeleteFunc(pages, func(name string, byFold map[int]int) bool {
+		if strings.Contains(name[2:], " ") { // no word of a page, but a signal that classify defines
+			return false
+		}
+		return len(byFold) < len(folds) || slices.Min(slices.Collect(maps.Values(byFold))) < leastPages
 	})
 	return slices.Sorted(maps.Keys(pages))
 }
@@ -110,7 +114,7 @@ func (m *model) descend(rows []row) {
 	const rate, momentum = 0.3, 0.95
 	m.weights = make([][kinds]float64, len(m.names))
 	velocity, gradient := slices.Clone(m.weights), slices.Clone(m.weights)
-	for range int(steps) {
+	for range steps {
 		clear(gradient)
 		for _, r := range rows {
 			miss := m.chances(r.cells)
