@@ -19,7 +19,8 @@ func (a amount) decimal(currency string) string {
 	return decimal(a.number, hasThousandths(cmp.Or(currency, a.sign)))
 }
 
-// amounts yields the numbers in text. A sign between two of them belongs to the first, unless it touches only the second.
+// amounts yields the numbers in text. A sign between two of them belongs to the first, unless it
+// touches only the second.
 func amounts(text string) iter.Seq[amount] {
 	return func(yield func(amount) bool) {
 		for at, taken := 0, 0; at < len(text); at++ {
@@ -89,7 +90,7 @@ func (r *reader) setPrice(text, currency string) {
 	r.Price = found.decimal(currency)
 	// "19.990" is 19.99 to the letter of the standard, unless the page shows it so or its currency has no cents.
 	if point := strings.IndexByte(text, '.'); point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
-		!(len(currency) == 3 && strings.Contains("IDR CLP COP VND JPY KRW HUF ISK", currency)) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
+		!hasNoCents(currency) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
 		r.Price = decimal(text+"0", false)
 	}
 	if r.Price != "" {

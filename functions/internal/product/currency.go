@@ -1,6 +1,9 @@
 package product
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // isoCodes leaves out the codes that are also words, such as ALL and TOP.
 const isoCodes = "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DZD EGP EUR GBP GHS HKD HRK HUF IDR ILS INR ISK JOD JPY KES KRW KWD KZT LKR " +
@@ -97,7 +100,7 @@ func currencyOf(sign, page string) (found string) {
 		return codes
 	}
 	for code := range strings.FieldsSeq(codes) {
-		if indexWord(page, code) >= 0 {
+		if namesCurrency(page, code, sign) {
 			if found != "" {
 				return ""
 			}
@@ -105,6 +108,19 @@ func currencyOf(sign, page string) (found string) {
 		}
 	}
 	return found
+}
+
+// namesCurrency reports whether a code is first met alone, or by a sign or a word for prices: CAD is also software.
+func namesCurrency(page, code, sign string) bool {
+	const reach = 40
+	at := indexWord(page, code)
+	if at < 0 {
+		return false
+	}
+	before := page[max(0, at-reach):at]
+	after, _, _ := strings.Cut(page[at+len(code):min(len(page), at+reach)], "\n")
+	rest := before[strings.LastIndexByte(before, '\n')+1:] + after
+	return len(rest) <= 3 || strings.Contains(rest, sign) || hasAnyWord(folded(rest), currencyWords)
 }
 
 // isoCode reads a currency from markup, where any three letters are taken for a code.
@@ -116,7 +132,11 @@ func isoCode(text string) string {
 }
 
 func hasThousandths(code string) bool {
-	return len(code) == 3 && strings.Contains("BHD JOD KWD OMR TND", code)
+	return slices.Contains([]string{"BHD", "JOD", "KWD", "OMR", "TND"}, code)
+}
+
+func hasNoCents(code string) bool {
+	return slices.Contains([]string{"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "VND"}, code)
 }
 
 // maxSign is the size of the longest sign.
@@ -126,7 +146,7 @@ const maxSign = 6
 func signBefore(text string) (sign string, at int) {
 	text = strings.TrimSuffix(trimGapRight(text), ".")
 	for at = max(0, len(text)-maxSign); at < len(text); at++ {
-		if sign = text[at:]; meanings(sign) != "" && !(endsInLetter(text[:at]) && startsWithLetter(sign)) {
+		if sign = text[at:]; meanings(sign) != "" && !joins(text[:at], sign) {
 			return sign, at
 		}
 	}
@@ -137,7 +157,7 @@ func signBefore(text string) (sign string, at int) {
 func signAfter(text string) (sign string, end int) {
 	rest := trimGapLeft(text)
 	for size := min(len(rest), maxSign); size > 0; size-- {
-		if sign = rest[:size]; meanings(sign) != "" && !(endsInLetter(sign) && startsWithLetter(rest[size:])) {
+		if sign = rest[:size]; meanings(sign) != "" && !joins(sign, rest[size:]) {
 			return sign, len(text) - len(rest) + size
 		}
 	}

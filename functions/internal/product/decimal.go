@@ -1,6 +1,9 @@
 package product
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // centsMark stands between the units and the cents of a price that markup alone sets apart.
 const centsMark = '\x01'
@@ -65,6 +68,11 @@ func decimal(number string, thousandths bool) string {
 		}
 	}
 	whole = strings.TrimLeft(strings.Join(groups, ""), "0")
+	// What is left of binary arithmetic, as in 19.989999999999998, is rounded away.
+	if len(fraction) > 9 {
+		whole, fraction, _ = strings.Cut(strings.TrimLeft(strconv.FormatFloat(value(whole+"."+fraction), 'f', 9, 64), "0"), ".")
+		thousandths = false
+	}
 	for len(fraction) > 2 && !thousandths && strings.HasSuffix(fraction, "0") {
 		fraction = fraction[:len(fraction)-1]
 	}

@@ -38,6 +38,7 @@ func (r *reader) excerpt() (e excerpt) {
 			out = append(out[:len(out)-len(previous)+len(bare)], centsMark)
 		case meanings(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
 			out = append(out, ' ')
+		case gap == "" && strings.HasPrefix(text, "€") && r.tree.Nodes[n.Parent].Tag == dom.Sup: // "12€99"
 		case gap == "" && text[0] != '.' && text[0] != ',' && bare == previous && previous != "€":
 			out = append(out, seam)
 		default:

@@ -41,8 +41,12 @@ func (r *reader) readLabels() {
 				if tag := r.tree.Nodes[n.Parent].Tag; strings.ContainsAny(gap, ":：") || at+size == int(n.To) && (tag == dom.Th || tag == dom.Td || tag == dom.Dt) {
 					r.Brand = cmp.Or(r.Brand, brand(strings.TrimRight(rest[:len(rest)-len(afterBar(rest))], barSigns+" ")))
 				}
-			case kind > surest && (kind == skuField || strings.ContainsAny(gap, ":#.：")):
-				if own := shownCode(rest); own != "" {
+			case kind == skuField || strings.ContainsAny(gap, ":#.："):
+				own := shownCode(rest)
+				if kind > looseSKUField && strings.Contains(r.base.Path(), own) {
+					kind = addressedSKUField
+				}
+				if own != "" && kind > surest {
 					sku, surest = own, kind
 				}
 			}

@@ -9,8 +9,12 @@ import (
 	"github.com/trawl/trawl/shared/insight"
 )
 
-// maxOffers bounds the offers, variants and price specifications that are looked at in one list.
-const maxOffers = 100
+const (
+	// maxOffers bounds the offers, variants and price specifications that are looked at in one list.
+	maxOffers = 100
+	// maxAccounts bounds the products that may be second accounts of the page's own.
+	maxAccounts = 8
+)
 
 // readItems reads the page's own product, and reports whether it is among the items.
 func (r *reader) readItems(items []meta.Item) bool {
@@ -29,7 +33,7 @@ func (r *reader) readItems(items []meta.Item) bool {
 		r.readProduct(own)
 		// A shop and its reviews' widget often describe the one product apart.
 		name := own.Get("name").Text()
-		for _, item := range products {
+		for _, item := range products[:min(len(products), maxAccounts)] {
 			if other := item.Get("name").Text(); other != "" && strings.EqualFold(other, name) {
 				r.readProduct(item)
 			}

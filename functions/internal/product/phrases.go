@@ -3,6 +3,7 @@ package product
 // The phrases are in lower case.
 var (
 	priceLabels   = []string{"price", "now", "only", "preis", "jetzt", "nur", "prix", "precio", "ahora", "prezzo", "preço", "prijs", "harga", "価格", "特價", "售價", "价格", "판매가"}
+	currencyWords = []string{"price", "prices", "currency", "amounts", "preise", "währung", "prix", "devise", "precios", "moneda", "priser", "valuta"}
 	regularLabels = []string{"regular", "normal", "original", "list", "retail", "regulärer", "habituel", "excl", "ex"}
 
 	otherAmountBefore = []string{
@@ -56,6 +57,8 @@ const (
 	gtinField
 	looseSKUField
 	skuField
+	// addressedSKUField is a skuField whose value is also in the URL.
+	addressedSKUField
 )
 
 // fieldOf takes a label in lower case, with only its letters.

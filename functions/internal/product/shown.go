@@ -58,7 +58,7 @@ func value(price string) float64 {
 func (r *reader) score(e *excerpt, a amount, lastEnd int) int {
 	id := e.nodeAt(a.at)
 	p := r.placeOf(id)
-	if p&(elsewhere|unseen|notPrice) != 0 || a.sign == "" && p&priced == 0 {
+	if p&(elsewhere|linked|unseen|notPrice) != 0 || a.sign == "" && p&priced == 0 {
 		return 0
 	}
 	before, after, lineSize := e.around(a, lastEnd)
@@ -81,7 +81,6 @@ func (r *reader) score(e *excerpt, a amount, lastEnd int) int {
 		{p&regular != 0 || hasAnyWord(before, regularLabels), -400},
 		{a.sign == "", -600},
 		{lineSize > 60, -500},
-		{p&linked != 0, -3300},
 	} {
 		if clue.holds {
 			score += clue.weight

@@ -19,16 +19,23 @@ func availability(text string) string {
 	return ""
 }
 
-// readShownStock goes by the first words on stock after the name. A button to buy that soon follows
-// "sold out" overrules it, since that is then said of one size, or is a badge that a style sheet hides.
+// readShownStock looks after the name, and then before it, where a column with the button may come.
 func (r *reader) readShownStock() {
-	const longest, soon = 80, 400
 	if r.Availability != "" {
 		return
 	}
-	_, end := r.near()
+	from, to := r.near()
+	if r.readStock(r.anchor+1, to); r.Availability == "" {
+		r.readStock(from, r.anchor)
+	}
+}
+
+// readStock goes by the first words on stock in a range of nodes. A button to buy that soon follows
+// "sold out" overrules it, since that is then said of one size, or is a badge that a style sheet hides.
+func (r *reader) readStock(from, to dom.ID) {
+	const longest, soon = 80, 400
 	var soldOutAt int32
-	for id := r.anchor + 1; id < end; id++ {
+	for id := from; id < to; id++ {
 		n := &r.tree.Nodes[id]
 		if r.Availability != "" && n.From > soldOutAt+soon {
 			return

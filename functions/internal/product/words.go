@@ -10,14 +10,11 @@ import (
 // isLetter leaves out the scripts that have no case, since most of them set no space between words.
 func isLetter(c rune) bool { return unicode.IsLower(c) || unicode.IsUpper(c) }
 
-func startsWithLetter(text string) bool {
-	c, _ := utf8.DecodeRuneInString(text)
-	return isLetter(c)
-}
-
-func endsInLetter(text string) bool {
-	c, _ := utf8.DecodeLastRuneInString(text)
-	return isLetter(c)
+// joins reports whether two texts meet within a word.
+func joins(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	next, _ := utf8.DecodeRuneInString(after)
+	return isLetter(last) && isLetter(next)
 }
 
 // indexWord is strings.Index for a word or a phrase that is no part of a longer word.
@@ -28,7 +25,7 @@ func indexWord(text, word string) int {
 			return -1
 		}
 		at := from + i
-		if from = at + len(word); !(startsWithLetter(word) && endsInLetter(text[:at])) && !(endsInLetter(word) && startsWithLetter(text[from:])) {
+		if from = at + len(word); !joins(text[:at], word) && !joins(word, text[from:]) {
 			return at
 		}
 	}
@@ -40,7 +37,7 @@ func hasAnyWord(text string, phrases []string) bool {
 
 func startsWithAny(text string, phrases []string) bool {
 	return slices.ContainsFunc(phrases, func(phrase string) bool {
-		return strings.HasPrefix(text, phrase) && (!endsInLetter(phrase) || !startsWithLetter(text[len(phrase):]))
+		return strings.HasPrefix(text, phrase) && !joins(phrase, text[len(phrase):])
 	})
 }
 
