@@ -29,7 +29,7 @@ func amounts(text string) iter.Seq[amount] {
 			}
 			a := amount{at: at, from: at, to: at + numberSize(text[at:])}
 			a.number = text[at:a.to]
-			for _, noCents := range [...]string{",-", ".-", ",–", ".–"} {
+			for _, noCents := range [...]string{",-", ".-", ",–", ".–", ":-"} {
 				if strings.HasPrefix(text[a.to:], noCents) {
 					a.to += len(noCents)
 				}
@@ -63,7 +63,18 @@ func (a *amount) takeSign(sign, written, rest string) {
 
 // setMarkedPrice reads the value of a price property.
 func (r *reader) setMarkedPrice(v meta.Value, currency string) {
-	if v = v.First(); v != "" && isDigit(v[0]) && r.Price == "" { // a JSON number has no grouping
+	if r.Price != "" {
+		return
+	}
+	if all := v; v != v.First() { // templates mark the former price too
+		v = v.First()
+		for one := range first(all, maxOffers) {
+			if r.isShown(one.Text()) {
+				v = one
+			}
+		}
+	}
+	if v != "" && isDigit(v[0]) { // a JSON number has no grouping
 		if numberSize(string(v)) == len(v) {
 			r.Price, r.Currency = decimal(string(v), true), cmp.Or(isoCode(currency), r.Currency)
 		}
@@ -80,9 +91,9 @@ func (r *reader) setPrice(text, currency string) {
 	if strings.HasPrefix(text, ".") {
 		text = "0" + text
 	}
-	var found amount
+	found := firstAmount(text)
 	for a := range amounts(text) {
-		if found.number == "" || found.sign == "" && a.sign != "" {
+		if a.sign != "" && a.at > found.at && value(a.decimal("")) == r.shownHint() { // "$20 $15", with the first struck through
 			found = a
 		}
 	}
@@ -96,4 +107,14 @@ func (r *reader) setPrice(text, currency string) {
 	if r.Price != "" {
 		r.Currency, r.sign = cmp.Or(currency, r.Currency), found.sign
 	}
+}
+
+// firstAmount returns the first number that has a currency sign, or else the first.
+func firstAmount(text string) (found amount) {
+	for a := range amounts(text) {
+		if found.number == "" || found.sign == "" && a.sign != "" {
+			found = a
+		}
+	}
+	return found
 }

@@ -10,6 +10,9 @@ func classPlace(class string) (p place) {
 	case "line-through":
 		return notPrice
 	}
+	if strings.Contains(class, ":") { // a style for one state or width, as in "hover:line-through"
+		return 0
+	}
 	for previous, at := "", 0; at < len(class); {
 		end := at + 1
 		for end < len(class) && (class[end]-'a' < 26 || class[end]-'A' < 26 && class[end-1]-'A' < 26) {
@@ -27,18 +30,33 @@ func classPlace(class string) (p place) {
 	return p
 }
 
+// isShownWhenWide reports whether classes undo their own hiding on wider screens, as "hidden md:block" does.
+func isShownWhenWide(classes string) bool {
+	for class := range strings.FieldsSeq(classes) {
+		if (strings.Contains(class, ":") || strings.HasPrefix(class, "d-")) && endsWithAny(class, "block", "flex", "grid", "inline") {
+			return true
+		}
+	}
+	return false
+}
+
 func wordPlace(previous, word string) place {
 	switch word {
-	case "price", "prices", "preis", "prix", "precio", "prezzo", "preco", "prijs", "harga", "amount", "money":
+	case "price", "prices", "preis", "prix", "precio", "prezzo", "preco", "prijs", "harga", "amount", "money",
+		"pricing", "pris", "cena", "hinta", "fiyat", "pret", "cost", "pvp":
 		if previous == "list" || previous == "base" || previous == "retail" {
 			return priced | regular
 		}
 		return priced
-	case "current", "final", "sale", "special", "now", "new", "our", "actual", "saleprice", "ourprice":
+	case "current", "final", "sale", "special", "now", "new", "our", "actual", "reduced", "discounted", "promo", "sales", "selling":
+		if previous == "non" {
+			return notPrice
+		}
 		return current
 	case "regular", "normal", "original", "standard":
 		return regular
-	case "old", "oldprice", "was", "strike", "strikethrough", "striked", "crossed", "compare", "rrp", "msrp", "uvp", "listprice", "previous", "coret",
+	case "old", "was", "strike", "strikethrough", "striked", "crossed", "compare", "rrp", "msrp", "uvp", "listprice", "previous", "coret",
+		"before", "former", "slashed", "striken", "linethrough", "streichpreis", "barre", "ancien", "antes", "anterior", "tachado", "ecotax", "klarna", "afterpay",
 		"save", "saving", "savings", "shipping", "delivery", "installment", "installments", "instalment", "monthly", "finance", "unit", "grundpreis":
 		return notPrice
 	case "related", "recommended", "recommendations", "upsell", "upsells", "crosssell", "similar", "recently", "minicart", "subtotal", "breadcrumb", "breadcrumbs":
@@ -47,6 +65,10 @@ func wordPlace(previous, word string) place {
 		if previous == "mini" || previous == "header" {
 			return elsewhere
 		}
+	}
+	// Words that are run together, as in "oldprice" and "pricebox".
+	if before, after, found := strings.Cut(word, "price"); found {
+		return priced | wordPlace("", before) | wordPlace("", after)
 	}
 	return 0
 }

@@ -20,13 +20,13 @@ func meanings(sign string) string {
 	switch sign {
 	case "$":
 		return dollars
-	case "kr", "Kr", "KR":
+	case "kr", "Kr", "KR", "kroner", "kronor":
 		return crowns
 	case "¥", "￥", "元":
 		return yuan
 	case "Rs", "₨":
 		return "INR PKR LKR NPR"
-	case "€", "Euro", "euro", "euros", "Eur":
+	case "€", "Euro", "euro", "euros", "Euros", "Eur", "eur", "EURO":
 		return "EUR"
 	case "£":
 		return "GBP"
@@ -60,7 +60,7 @@ func meanings(sign string) string {
 		return "JPY"
 	case "₩", "원":
 		return "KRW"
-	case "zł":
+	case "zł", "zl":
 		return "PLN"
 	case "Kč":
 		return "CZK"
@@ -70,7 +70,7 @@ func meanings(sign string) string {
 		return "RON"
 	case "лв":
 		return "BGN"
-	case "₽", "руб":
+	case "₽", "руб", "рублей", "р":
 		return "RUB"
 	case "₴", "грн":
 		return "UAH"
@@ -78,14 +78,32 @@ func meanings(sign string) string {
 		return "TRY"
 	case "₪":
 		return "ILS"
-	case "฿":
+	case "฿", "บาท":
 		return "THB"
-	case "₫", "đ":
+	case "₫", "đ", "VNĐ", "vnđ":
 		return "VND"
 	case "₱":
 		return "PHP"
 	case "₦":
 		return "NGN"
+	case "RMB":
+		return "CNY"
+	case "₸", "тг":
+		return "KZT"
+	case "৳", "Tk":
+		return "BDT"
+	case "KSh", "Ksh":
+		return "KES"
+	case "kn":
+		return "HRK"
+	case "din", "дин":
+		return "RSD"
+	case "S/":
+		return "PEN"
+	case "Dhs", "د.إ":
+		return "AED"
+	case "ر.س":
+		return "SAR"
 	}
 	if len(sign) == 3 && !strings.Contains(sign, " ") && strings.Contains(isoCodes, sign) {
 		return sign
@@ -140,7 +158,7 @@ func hasNoCents(code string) bool {
 }
 
 // maxSign is the size of the longest sign.
-const maxSign = 6
+const maxSign = len("рублей")
 
 // signBefore returns the currency sign that text ends with, and where it begins.
 func signBefore(text string) (sign string, at int) {

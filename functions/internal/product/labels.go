@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/trawl/trawl/functions/internal/dom"
 )
@@ -16,7 +17,7 @@ const (
 
 // readLabels reads what follows labels such as "Item no." and "Brand:".
 func (r *reader) readLabels() {
-	if r.SKU != "" && r.GTIN != "" && r.Brand != "" {
+	if r.hasOwnSKU() && r.GTIN != "" && r.Brand != "" {
 		return
 	}
 	sku, surest := "", noField
@@ -30,8 +31,12 @@ func (r *reader) readLabels() {
 		for text := r.tree.Visible(id); text != ""; {
 			at := int(n.To) - len(text)
 			kind, size := labelIn(text)
-			text = afterBar(text)
-			if kind == noField || r.placeOf(id)&(elsewhere|linked|unseen) != 0 {
+			text = afterPause(text)
+			// What is unseen may be a closed tab, but it may also be another size's, so it is less sure.
+			if kind == skuField && r.placeOf(id)&unseen != 0 {
+				kind = looseSKUField
+			}
+			if kind == noField || r.placeOf(id)&(elsewhere|linked) != 0 || kind < modelField && r.placeOf(id)&unseen != 0 {
 				continue
 			}
 			switch gap, rest := valueAfter(r.tree.Text[at+size:]); {
@@ -41,9 +46,9 @@ func (r *reader) readLabels() {
 				if tag := r.tree.Nodes[n.Parent].Tag; strings.ContainsAny(gap, ":：") || at+size == int(n.To) && (tag == dom.Th || tag == dom.Td || tag == dom.Dt) {
 					r.Brand = cmp.Or(r.Brand, brand(strings.TrimRight(rest[:len(rest)-len(afterBar(rest))], barSigns+" ")))
 				}
-			case kind == skuField || strings.ContainsAny(gap, ":#.："):
-				own := shownCode(rest)
-				if kind > looseSKUField && strings.Contains(r.base.Path(), own) {
+			case kind == skuField || strings.ContainsAny(gap, ":#.：") || at+size == int(n.To) && shownCode(rest) == rest:
+				own := cmp.Or(spacedCode(rest, kind == skuField && strings.Contains(gap, ":")), shownCode(rest))
+				if kind > looseSKUField && strings.Contains(r.address.Path(), own) {
 					kind = addressedSKUField
 				}
 				if own != "" && kind > surest {
@@ -52,7 +57,11 @@ func (r *reader) readLabels() {
 			}
 		}
 	}
-	r.SKU = cmp.Or(r.SKU, sku)
+	if surest == modelField {
+		r.model = sku
+	} else if r.SKU == "" || r.isVariantSKU && surest >= skuField {
+		r.SKU, r.isVariantSKU = sku, false
+	}
 }
 
 const barSigns = "|·•"
@@ -62,6 +71,16 @@ func afterBar(text string) string {
 	for _, bar := range [...]string{"|", "·", "•"} {
 		if _, rest, found := strings.Cut(text, bar); found {
 			return rest
+		}
+	}
+	return ""
+}
+
+// afterPause returns what follows the first place in a line where another label may begin.
+func afterPause(text string) string {
+	for at, c := range text {
+		if strings.ContainsRune(barSigns+"(,;", c) || strings.ContainsRune("-–/", c) && at > 0 && text[at-1] == ' ' {
+			return text[at+utf8.RuneLen(c):]
 		}
 	}
 	return ""
@@ -104,16 +123,4 @@ func valueAfter(text string) (gap, rest string) {
 	gap = text[:len(text)-len(rest)]
 	rest, _, _ = strings.Cut(rest, "\n")
 	return gap, rest
-}
-
-// shownCode returns the code that text begins with. It has a digit, or else is capitals with a hyphen.
-func shownCode(text string) string {
-	rest := strings.TrimLeftFunc(text, func(c rune) bool {
-		return c < unicode.MaxASCII && (unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune("-_./", c))
-	})
-	own := strings.TrimRight(text[:len(text)-len(rest)], "-_./")
-	if len(own) < 3 || !strings.ContainsAny(own, "0123456789") && (!strings.Contains(own, "-") || own != strings.ToUpper(own)) {
-		return ""
-	}
-	return code(own)
 }

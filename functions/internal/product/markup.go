@@ -36,6 +36,8 @@ func (r *reader) readItems(items []meta.Item) bool {
 		for _, item := range products[:min(len(products), maxAccounts)] {
 			if other := item.Get("name").Text(); other != "" && strings.EqualFold(other, name) {
 				r.readProduct(item)
+				sku := code(item.Get("sku").Text())
+				r.isVariantSKU = r.isVariantSKU || sku != "" && sku != r.SKU && item.Get("offers") != "" && own.Get("offers") != ""
 			}
 		}
 	}
@@ -89,18 +91,25 @@ func (r *reader) readOffers(list meta.Value) {
 	}
 }
 
-// choose picks among offers or variants: the one that the URL selects, or else the first to be had.
+// choose picks among offers or variants: the one that the URL selects, or else the first to be had at
+// the price that the page shows.
 func (r *reader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (chosen meta.Item, found bool) {
-	best := -1
+	const selected = 8
+	best, isList := -1, strings.HasPrefix(string(list), "[") && len(list) > len(list.First())+len("[]")
+	var skus sole
 	for v := range first(list, maxOffers) {
 		item, score := r.facts.Resolve(v), 0
 		offer := offerOf(item)
-		if query := r.base.Query(); query != "" && strings.HasSuffix(cmp.Or(offer.Get("url"), item.Get("url")).Text(), "?"+query) {
-			score += 4
+		if query := r.address.Query(); query != "" && strings.HasSuffix(cmp.Or(offer.Get("url"), item.Get("url")).Text(), "?"+query) {
+			score += selected
 		}
 		if cmp.Or(offer.Get("price"), offer.Get("lowPrice"), offer.Get("priceSpecification")) != "" {
+			score += 4
+		}
+		if price := offer.Get("price").Text(); isList && price != "" && r.isShown(price) {
 			score += 2
 		}
+		skus.add(code(item.Get("sku").Text()))
 		if availability(offer.Get("availability").Text()) != insight.OutOfStock {
 			score++
 		}
@@ -108,6 +117,7 @@ func (r *reader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (cho
 			chosen, best = item, score
 		}
 	}
+	r.isVariantSKU = r.isVariantSKU || r.SKU == "" && skus.varies && best < selected
 	return chosen, best >= 0
 }
 

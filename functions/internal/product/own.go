@@ -41,12 +41,12 @@ func (r *reader) ownProduct(products []meta.Item) (own meta.Item, found bool) {
 		return other != "" && other != name
 	})
 	at := strings.Index(r.tree.Text, name)
-	return own, !hasRival && (name == "" || at < 0 || r.placeOf(r.nodeAt(at))&(elsewhere|linked) == 0)
+	return own, !hasRival && (name == "" || at < 0 || r.placeOf(r.textAt(at))&(elsewhere|linked) == 0)
 }
 
 func (r *reader) isThisPage(link string) bool {
 	u, err := r.base.Resolve(link)
-	return link != "" && err == nil && (u.Target() == r.base.Target() || u.String() == r.facts.CanonicalURL || u.Query() == "" && u.Path() == r.base.Path() && u.Path() != "/")
+	return link != "" && err == nil && (u.Target() == r.address.Target() || u.String() == r.facts.CanonicalURL || u.Query() == "" && u.Path() == r.address.Path() && u.Path() != "/")
 }
 
 func words(text string) []string {

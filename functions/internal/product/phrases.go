@@ -2,7 +2,10 @@ package product
 
 // The phrases are in lower case.
 var (
-	priceLabels   = []string{"price", "now", "only", "preis", "jetzt", "nur", "prix", "precio", "ahora", "prezzo", "preço", "prijs", "harga", "価格", "特價", "售價", "价格", "판매가"}
+	priceLabels = []string{
+		"price", "now", "only", "preis", "jetzt", "nur", "prix", "precio", "ahora", "prezzo", "preço", "prijs", "harga", "pris", "hinta", "cena", "ár", "preț", "pret", "fiyat", "цена", "ціна", "τιμή", "giá", "ราคา",
+		"価格", "特價", "售價", "价格", "판매가",
+	}
 	currencyWords = []string{"price", "prices", "currency", "amounts", "preise", "währung", "prix", "devise", "precios", "moneda", "priser", "valuta"}
 	regularLabels = []string{"regular", "normal", "original", "list", "retail", "regulärer", "habituel", "excl", "ex"}
 
@@ -12,6 +15,8 @@ var (
 		"uvp", "statt", "vorher", "bisher", "sparen", "ersparnis", "versand", "versandkosten", "versandkostenfrei", "warenkorb", "grundpreis", "raten",
 		"au lieu de", "économisez", "livraison", "frais", "panier", "prix conseillé", "ancien prix", "éco-participation",
 		"antes", "ahorra", "ahorras", "ahorro", "envío", "cuotas", "carrito", "pvpr", "risparmi", "spedizione", "consigliato", "portes", "frete", "verzending",
+		"poupe", "poupa", "economize", "parcelas", "x de", "adviesprijs", "bespaar", "verzendkosten", "listino", "anziché", "frakt", "fragt", "spar", "førpris", "ord. pris", "toimitus",
+		"dostawa", "wysyłka", "oszczędzasz", "rata", "najniższa", "doprava", "ušetříte", "szállítás", "kargo", "доставка", "экономия", "скидка", "старая",
 		"hemat", "ongkir", "ongkos kirim", "cicilan", "keranjang", "送料", "運費", "市價", "原價", "定価", "배송비",
 	}
 	otherAmountAfter = []string{
@@ -44,6 +49,8 @@ var (
 		"add to cart", "add to basket", "add to bag", "add to trolley", "add to shopping", "buy now", "buy it now",
 		"in den warenkorb", "in den einkaufswagen", "zum warenkorb hinzufügen", "jetzt kaufen", "ajouter au panier", "acheter",
 		"al carrito", "a la cesta", "comprar", "aggiungi al carrello", "acquista", "ao carrinho", "in winkelwagen", "do koszyka", "varukorg", "ostoskoriin", "в корзину",
+		"in winkelmand", "aan winkelwagen", "dodaj do koszyka", "do košíku", "lägg i varukorg", "læg i kurv", "legg i handlekurv", "lisää ostoskoriin", "sepete ekle", "kosárba", "купить",
+		"añadir al carrito", "añadir a la cesta", "agregar al carrito", "adicionar ao carrinho",
 		"ke keranjang", "masukkan keranjang", "+ keranjang", "beli sekarang", "カートに入れる", "加入購物車", "加入购物车", "立即購買", "구매하기",
 	}
 )
@@ -55,6 +62,8 @@ const (
 	noField field = iota
 	brandField
 	gtinField
+	// modelField is the maker's number, by which small shops sell.
+	modelField
 	looseSKUField
 	skuField
 	// addressedSKUField is a skuField whose value is also in the URL.
@@ -70,11 +79,19 @@ func fieldOf(label string) field {
 		"réf", "référence", "référenceproduit", "réfproduit", "codeproduit", "codearticle", "numérodarticle", "ndarticle", "ugs",
 		"referencia", "códigodeproducto", "códigodelproducto", "númerodeartículo", "referência", "referênciaproduto", "códigodoproduto", "idproduto",
 		"codicearticolo", "codiceprodotto", "codart", "kodeproduk", "kodebarang", "kodproduktu", "varenummer", "varenr", "tuotenumero", "артикул", "кодтовара",
-		"商品番号", "商品コード", "品番", "商品編號", "商品编号", "货号", "상품번호", "상품코드":
+		"商品番号", "商品コード", "品番", "商品編號", "商品编号", "货号", "상품번호", "상품코드",
+		"skucode", "productsku", "itemsku", "productref", "productreference", "itemref", "ourref", "ordercode", "orderingcode", "webid", "webcode", "catalogueno", "cataloguecode",
+		"artikelnº", "artikelid", "artnummer", "artikelnumber", "productnummer", "bestelnummer", "bestelcode", "varenum", "tuotekoodi", "tuotenro", "vörunúmer",
+		"réfarticle", "référencearticle", "nºdarticle", "nºdeartículo", "nºartículo", "códigodeartículo", "códigoproducto", "códproduto", "códdoproduto", "refª",
+		"codarticolo", "codprodotto", "codprodus", "codulprodusului", "nrkatalogowy", "numerkatalogowy", "nrartykułu", "numerartykułu", "kodtowaru", "indeks",
+		"kódproduktu", "kódzboží", "kódtovaru", "katalogovéčíslo", "objednacíčíslo", "cikkszám", "termékkód", "šifra", "šifraartikla", "šifraproizvoda", "ürünkodu", "stokkodu",
+		"prekėskodas", "tootekood", "κωδικός", "κωδικόςπροϊόντος", "арт", "кодтовару", "кодпродукта", "mãsảnphẩm", "mãsp", "รหัสสินค้า", "מקט", "رمزالمنتج", "貨號", "商品貨號", "商品货号", "商品编码":
 		return skuField
 	case "ref", "refno", "reference", "item", "code", "código", "cód", "cod", "codice", "kode", "style", "styleno", "stylecode", "stylenumber",
-		"partno", "partnumber", "listingid", "adid", "postid", "lotno", "anzeigennr":
+		"partno", "partnumber", "listingid", "adid", "postid", "lotno", "anzeigennr", "art", "artikel", "article", "articolo", "kod", "kód", "код", "symbol", "catalog", "cat", "part":
 		return looseSKUField
+	case "model", "modelno", "modelnumber", "modelcode", "modell", "modèle", "modelo", "modello", "модель", "型番", "型号":
+		return modelField
 	case "ean", "eancode", "gtin", "upc", "isbn", "barcode", "jan", "janコード":
 		return gtinField
 	case "brand", "manufacturer", "marke", "hersteller", "marque", "marca", "merek", "merk", "ブランド", "品牌":

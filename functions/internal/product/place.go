@@ -1,7 +1,6 @@
 package product
 
 import (
-	"sort"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/dom"
@@ -19,50 +18,6 @@ const (
 	current                     // named the price of today
 	regular                     // named the usual price, which is the price unless there is a current one
 )
-
-// What is near the name lies within so many bytes of text before and after it, and so many nodes.
-const (
-	nearBefore = 600
-	nearAfter  = 4000
-	nearNodes  = 4000
-)
-
-// findAnchor moves the anchor to the product's name, if the page shows that outside its headline.
-func (r *reader) findAnchor() {
-	name := r.Name
-	if name == "" {
-		name = r.facts.OG["title"]
-	}
-	if name == "" || r.anchor != dom.Root && likeness(words(name), words(r.tree.Visible(r.anchor))) >= 0.3 {
-		return
-	}
-	if at := strings.Index(r.tree.Text, name); at >= 0 && (r.Name != "" || r.anchor == dom.Root) {
-		r.anchor = r.nodeAt(at)
-		clear(r.places)
-	}
-}
-
-// nodeAt returns the text node that holds a byte of Tree.Text, or else the next one.
-func (r *reader) nodeAt(at int) dom.ID {
-	nodes := r.tree.Nodes
-	// Only the ends of leaves are in order, so an element is judged by its first leaf.
-	return dom.ID(min(len(nodes)-1, sort.Search(len(nodes), func(i int) bool {
-		for int(nodes[i].End) > i+1 {
-			i++
-		}
-		return int(nodes[i].To) > at
-	})))
-}
-
-// near returns the range of nodes around the anchor.
-func (r *reader) near() (from, to dom.ID) {
-	at := int(r.tree.Nodes[r.anchor].From)
-	from, to = max(r.anchor-nearNodes, 1), min(r.anchor+nearNodes, dom.ID(len(r.tree.Nodes)))
-	if at > nearBefore {
-		from = max(from, r.nodeAt(at-nearBefore))
-	}
-	return from, min(to, r.nodeAt(at+nearAfter)+1)
-}
 
 // placeOf looks at a node and the elements around it, up to the first that also holds the anchor.
 func (r *reader) placeOf(id dom.ID) place {
@@ -106,6 +61,9 @@ func (r *reader) ownPlace(id dom.ID) (p place) {
 		case "class", "id", "itemprop", "data-testid", "data-test":
 			for class := range strings.FieldsSeq(value) {
 				p |= classPlace(class)
+			}
+			if p&unseen != 0 && isShownWhenWide(value) {
+				p &^= unseen
 			}
 		case "style":
 			if strings.Contains(value, "line-through") {

@@ -25,30 +25,43 @@ type reader struct {
 	tree  *dom.Tree
 	facts *meta.Facts
 	title string
-	base  weburl.URL
+
+	address, base weburl.URL
 
 	// anchor is where the page shows the product's name. What is near it is about the product.
 	anchor dom.ID
 	// sign is the currency as it was written beside the price.
 	sign string
-	// productID is the markup's name for the product, which stands in for a missing SKU.
-	productID string
+	// productID is the markup's name for the product, and model the one that the page shows as its
+	// maker's. They stand in for a missing SKU.
+	productID, model string
+	// isVariantSKU is set when the SKU is that of one size or colour among several, and so yields to a
+	// code that the page shows for the product as a whole.
+	isVariantSKU bool
+	// hint remembers shownHint.
+	hint *float64
 	// places remembers placeOf.
 	places map[dom.ID]place
 }
 
-// Read returns a page's product, or nil if it finds no more than a heading.
-func Read(tree *dom.Tree, facts *meta.Facts, title string, base weburl.URL) *insight.Product {
-	r := reader{tree: tree, facts: facts, title: meta.Clip(title, maxName), base: base, anchor: facts.Headline, places: map[dom.ID]place{}}
+// Read returns the product of the page at address, whose links are relative to base. It returns nil if
+// it finds no more than a heading.
+func Read(tree *dom.Tree, facts *meta.Facts, title string, address, base weburl.URL) *insight.Product {
+	r := reader{tree: tree, facts: facts, title: meta.Clip(title, maxName), address: address, base: base, anchor: facts.Headline, places: map[dom.ID]place{}}
 	if !r.readItems(facts.Items) {
 		r.readItems(meta.RDFa(tree, base))
 	}
 	isMarkedUp := r.Name != ""
 	r.readTags()
 	r.findAnchor()
+	r.readLooseProperties()
 	r.readShownPrice()
 	r.readLabels()
+	r.readNamedCode()
+	r.readDataAttributes()
 	r.readOwnNumber()
+	r.readScripts()
+	r.SKU = cmp.Or(r.SKU, r.model)
 	r.readShownStock()
 	if !isMarkedUp && r.Price+r.SKU+r.GTIN+r.Brand+r.Availability == "" {
 		return nil
@@ -62,6 +75,8 @@ func Read(tree *dom.Tree, facts *meta.Facts, title string, base weburl.URL) *ins
 	found := r.Product
 	return &found
 }
+
+func (r *reader) hasOwnSKU() bool { return r.SKU != "" && !r.isVariantSKU }
 
 // readTags reads Open Graph's tags for products.
 func (r *reader) readTags() {

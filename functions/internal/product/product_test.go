@@ -20,9 +20,10 @@ const headline = `<h1>Desk lamp</h1>`
 
 // read returns the zero product for none.
 func read(page string) insight.Product {
-	tree, base := dom.Parse(page, dom.Options{}), weburl.MustParse("https://shop.test/p/lamp-70001?size=2")
+	tree, base := dom.Parse(page, dom.Options{}), weburl.MustParse("https://shop.test/")
+	address := weburl.MustParse("https://shop.test/p/lamp-70001?size=2")
 	facts := meta.Read(tree, base)
-	if found := product.Read(tree, &facts, "Desk lamp | Shop", base); found != nil {
+	if found := product.Read(tree, &facts, "Desk lamp | Shop", address, base); found != nil {
 		return *found
 	}
 	return insight.Product{}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"github.com/trawl/trawl/functions/internal/dom"
 )
 
 // candidate is an amount that may be the product's price.
@@ -13,23 +15,62 @@ type candidate struct {
 	score int
 }
 
-// readShownPrice takes the likeliest amount near the name. Where markup gave the price, it looks only for its currency.
+// readShownPrice takes the likeliest amount near the name, or else near the button to buy.
 func (r *reader) readShownPrice() {
-	if r.Price != "" && (r.Currency != "" || r.sign != "") {
+	if r.Price != "" {
+		r.completePrice()
 		return
 	}
+	best := r.likeliest()
+	if best.score == 0 {
+		best = r.likeliestByButton()
+	}
+	if best.score > 0 {
+		r.Price, r.sign = best.price, best.sign
+		r.Currency = cmp.Or(currencyOf(best.sign, ""), r.Currency)
+	}
+}
+
+// completePrice learns from the page what markup left unsaid of its price: the currency, and whether
+// it counts cents or has a point between its thousands.
+func (r *reader) completePrice() {
+	if _, cents, _ := strings.Cut(r.Price, "."); len(cents) == 3 || cents == "" && len(r.Price) >= 3 && !hasNoCents(r.Currency) {
+		shown := r.likeliest()
+		if strings.Replace(shown.price, ".", "", 1) == r.Price || cents != "" && value(shown.price) == value(strings.Replace(r.Price, ".", "", 1)) {
+			r.Price = shown.price
+		}
+	}
+	if r.Currency != "" || r.sign != "" {
+		return
+	}
+	for a := range amounts(r.excerpt().text) {
+		if r.sign == "" && value(a.decimal("")) == value(r.Price) {
+			r.sign = a.sign
+		}
+	}
+}
+
+// shownHint is the price that the page shows, or -1. It only chooses among those that markup gives.
+func (r *reader) shownHint() float64 {
+	if r.hint == nil {
+		hint := cmp.Or(value(r.likeliest().price), -1)
+		r.hint = &hint
+	}
+	return *r.hint
+}
+
+func (r *reader) isShown(price string) bool {
+	return value(firstAmount(price).decimal("")) == r.shownHint()
+}
+
+// likeliest returns the best of the amounts near the anchor. Its score is 0 if there is none.
+func (r *reader) likeliest() (best candidate) {
 	e := r.excerpt()
-	var best, last candidate
+	var last candidate
 	lastEnd := 0
 	for a := range amounts(e.text) {
 		c := candidate{amount: a, price: a.decimal(r.Currency)}
-		if c.price == "" || a.sign == "" && !strings.Contains(c.price, ".") {
-			continue
-		}
-		if r.Price != "" {
-			if r.sign == "" && value(c.price) == value(r.Price) {
-				r.sign = a.sign
-			}
+		if c.price == "" || a.sign == "" && !strings.Contains(c.price, ".") && !e.isRoundPrice(a) {
 			continue
 		}
 		c.score = r.score(&e, a, lastEnd)
@@ -43,82 +84,34 @@ func (r *reader) readShownPrice() {
 			best = c
 		}
 	}
-	if best.score > 0 {
-		r.Price, r.sign = best.price, best.sign
-		r.Currency = cmp.Or(currencyOf(best.sign, ""), r.Currency)
+	return best
+}
+
+// isRoundPrice reports whether a whole number with no sign is written as a price: with a dash for its
+// cents, or on a line of its own, where a style sheet or an icon may give the currency.
+func (e *excerpt) isRoundPrice(a amount) bool {
+	return a.to > a.at+len(a.number) || len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
+}
+
+// likeliestByButton looks around the page's button to buy, which a long description or the order of
+// the columns may set far from the name. Where there are many, they are those of other products.
+func (r *reader) likeliestByButton() candidate {
+	const mostButtons = 2
+	var buttons []dom.ID
+	for id := dom.ID(1); int(id) < len(r.tree.Nodes) && len(buttons) <= mostButtons; id++ {
+		if startsWithAny(r.caption(id), addToBasket) && r.placeOf(id)&(elsewhere|unseen) == 0 {
+			buttons = append(buttons, id)
+		}
 	}
+	if len(buttons) == 0 || len(buttons) > mostButtons {
+		return candidate{}
+	}
+	defer r.moveAnchor(r.anchor)
+	r.moveAnchor(buttons[0])
+	return r.likeliest()
 }
 
 func value(price string) float64 {
 	v, _ := strconv.ParseFloat(price, 64) // decimal's results always parse
 	return v
-}
-
-// score is positive for an amount that may be the price. The words that describe it begin at lastEnd or later.
-func (r *reader) score(e *excerpt, a amount, lastEnd int) int {
-	id := e.nodeAt(a.at)
-	p := r.placeOf(id)
-	if p&(elsewhere|linked|unseen|notPrice) != 0 || a.sign == "" && p&priced == 0 {
-		return 0
-	}
-	before, after, lineSize := e.around(a, lastEnd)
-	isLabelled := hasAnyWord(before, priceLabels)
-	if isOtherAmount(before, after) || lineSize > 120 && p&priced == 0 && !isLabelled {
-		return 0
-	}
-	distance := int(r.tree.Nodes[id].From - r.tree.Nodes[r.anchor].From)
-	if distance < 0 {
-		distance = 300 - 3*distance
-	}
-	score := 1500 - distance
-	for _, clue := range [...]struct {
-		holds  bool
-		weight int
-	}{
-		{p&priced != 0, 2000},
-		{isLabelled, 500},
-		{p&priced != 0 && p&current != 0, 200},
-		{p&regular != 0 || hasAnyWord(before, regularLabels), -400},
-		{a.sign == "", -600},
-		{lineSize > 60, -500},
-	} {
-		if clue.holds {
-			score += clue.weight
-		}
-	}
-	return score
-}
-
-// around returns the words before and after an amount. A short line above it is its label if it has no other.
-func (e *excerpt) around(a amount, lastEnd int) (before, after string, lineSize int) {
-	const reach = 40
-	head, tail := e.text[max(0, a.from-200):a.from], e.text[a.to:min(len(e.text), a.to+200)]
-	start := a.from - len(head) + strings.LastIndexByte(head, '\n') + 1
-	tail, _, _ = strings.Cut(tail, "\n")
-	if before = e.text[max(start, lastEnd, a.from-reach):a.from]; a.from == start && start > lastEnd+1 {
-		above := head[:len(head)-1]
-		above = above[strings.LastIndexByte(above, '\n')+1:]
-		if len(above) < start-lastEnd && len(above) <= reach && (strings.HasSuffix(above, ":") || !strings.Contains(above, " ")) {
-			before = above
-		}
-	}
-	// A bar or an exclamation mark ends what was said of something else.
-	before = before[strings.LastIndexAny(before, "|!")+1:]
-	return folded(before), folded(trimGapLeft(tail[:min(len(tail), reach)])), a.to - start + len(tail)
-}
-
-func isOtherAmount(before, after string) bool {
-	if strings.HasSuffix(before, "-") && !strings.HasSuffix(before, " -") {
-		return true
-	}
-	before = strings.TrimSpace(before)
-	if strings.HasSuffix(before, "+") || strings.HasSuffix(before, "=") || before == "x" || strings.HasSuffix(before, " x") || hasAnyWord(before, otherAmountBefore) {
-		return true
-	}
-	for _, per := range [...]string{"/", "per ", "pro ", "par ", "por ", "a ", "al ", "im ", "le "} {
-		if unit, ok := strings.CutPrefix(after, per); ok && startsWithAny(strings.TrimLeft(unit, " 0123456789"), units) {
-			return true
-		}
-	}
-	return startsWithAny(after, otherAmountAfter)
 }

@@ -1,6 +1,7 @@
 package product
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/dom"
@@ -33,23 +34,15 @@ func (r *reader) readShownStock() {
 // readStock goes by the first words on stock in a range of nodes. A button to buy that soon follows
 // "sold out" overrules it, since that is then said of one size, or is a badge that a style sheet hides.
 func (r *reader) readStock(from, to dom.ID) {
-	const longest, soon = 80, 400
+	const soon = 400
 	var soldOutAt int32
 	for id := from; id < to; id++ {
 		n := &r.tree.Nodes[id]
 		if r.Availability != "" && n.From > soldOutAt+soon {
 			return
 		}
-		var text string
-		if n.Tag == dom.Text {
-			text = r.tree.Visible(id)
-		} else if n.Tag == dom.Input && !n.Hidden && r.tree.Attr(id, "type") != "hidden" {
-			text = r.tree.Attr(id, "value")
-		}
-		if len(text) < len("품절") || len(text) > longest {
-			continue
-		}
-		switch text = folded(text); {
+		switch text := r.caption(id); {
+		case text == "":
 		case hasAnyWord(text, soldOut):
 			if r.Availability == "" && r.placeOf(id)&(elsewhere|unseen|linked) == 0 {
 				r.Availability, soldOutAt = insight.OutOfStock, n.From
@@ -62,6 +55,20 @@ func (r *reader) readStock(from, to dom.ID) {
 			}
 		}
 	}
+}
+
+// caption returns a short text or an input's label, folded, and "" for any other node.
+func (r *reader) caption(id dom.ID) (text string) {
+	const longest = 80
+	if n := &r.tree.Nodes[id]; n.Tag == dom.Text {
+		text = r.tree.Visible(id)
+	} else if n.Tag == dom.Input && !n.Hidden && r.tree.Attr(id, "type") != "hidden" {
+		text = cmp.Or(r.tree.Attr(id, "value"), r.tree.Attr(id, "alt"))
+	}
+	if len(text) < len("품절") || len(text) > longest {
+		return ""
+	}
+	return folded(text)
 }
 
 // isDisabled reports whether a node is a button's text, or the button, and that cannot be pressed.

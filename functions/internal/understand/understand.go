@@ -20,6 +20,7 @@ import (
 // Reading is a page whose main content has been found. It is valid until the page is released.
 type Reading struct {
 	page    *page.Page
+	address weburl.URL
 	facts   meta.Facts
 	class   insight.Class
 	content maintext.Content
@@ -27,7 +28,7 @@ type Reading struct {
 
 // Read reads the page that was served from u.
 func Read(p *page.Page, u weburl.URL) *Reading {
-	r := &Reading{page: p, facts: meta.Read(p.Tree, p.Base)}
+	r := &Reading{page: p, address: u, facts: meta.Read(p.Tree, p.Base)}
 	r.class = classify.Of(p.Tree, &r.facts, p.Title, u)
 	r.content = maintext.Extract(p.Tree, maintext.Hints{Title: p.Title, Description: r.facts.Description, Class: r.class})
 	return r
@@ -54,7 +55,7 @@ func (r *Reading) Insight(text, contentLanguage string) insight.Page {
 		Class: r.class, Topics: topics.Of(r.page.Title, f.Headings, about, lang),
 	}
 	if r.class == insight.ClassProduct {
-		understood.Product = product.Read(r.page.Tree, f, r.page.Title, r.page.Base)
+		understood.Product = product.Read(r.page.Tree, f, r.page.Title, r.address, r.page.Base)
 	}
 	return understood
 }
