@@ -30,7 +30,7 @@ const maxSpare = 1 << 14
 func Extract(tree *dom.Tree, hints Hints) Content {
 	page, _ := spare.Get().(*outline.Page)
 	page.Read(tree, lexicon())
-	if !page.Settle() {
+	if !page.Settle(hints.Class) {
 		page.Describe(hints.Title, hints.Description)
 		firstPass.Add(page.Scores, page.Rows)
 		page.AddContext()

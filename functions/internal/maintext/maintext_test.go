@@ -57,13 +57,14 @@ func TestSmallPagesKeepAllButTheirFurniture(t *testing.T) {
 		`<header><a href="/">Home</a></header><header><h1>Hi</h1></header><p>Text</p>`:         "Hi\nText",
 		`<main><section id="cookies"><p>Bake them.</p></section></main>`:                       "Bake them.",
 		`<div class="with-sidebar"><h1>Hi</h1><p>Text</p></div><p>More</p>`:                    "Hi\nText\nMore",
-		`<nav>Only a menu</nav>`:                                                               "Only a menu",
-		`<aside>Only an aside</aside><footer>Legal</footer>`:                                   "Only an aside",
-		`<h2>Usage<a href="#usage">¶</a></h2><p>a <span style="display: none">b</span> c</p>`:  "Usage\na c",
-		`<p>a</p><p>&nbsp;</p><p>b</p>`:                                                        "a\nb",
-		"<p>Run:</p><pre>  <b>if</b> x:\n\n      y()</pre>":                                    "Run:\n  if x:\n\n      y()",
-		`<table><tr><td><p>a</p><td><p>b</p><tr><td>c<td>d</table>`:                            "a b\nc d",
-		`<blockquote><p>Less.</p><footer>A poet</footer></blockquote>`:                         "Less.\nA poet",
+		`<noscript>Turn scripts on.</noscript><p>Text</p>`:                                     "Text",
+		`<nav>Only a menu</nav>`:                                                              "Only a menu",
+		`<aside>Only an aside</aside><footer>Legal</footer>`:                                  "Only an aside",
+		`<h2>Usage<a href="#usage">¶</a></h2><p>a <span style="display: none">b</span> c</p>`: "Usage\na c",
+		`<p>a</p><p>&nbsp;</p><p>b</p>`:                                                       "a\nb",
+		"<p>Run:</p><pre>  <b>if</b> x:\n\n      y()</pre>":                                   "Run:\n  if x:\n\n      y()",
+		`<table><tr><td><p>a</p><td><p>b</p><tr><td>c<td>d</table>`:                           "a b\nc d",
+		`<blockquote><p>Less.</p><footer>A poet</footer></blockquote>`:                        "Less.\nA poet",
 	} {
 		assert.Equal(t, want, textOf(doc), doc)
 	}
@@ -98,6 +99,39 @@ func TestAStoryLosesItsTeasersAndComments(t *testing.T) {
 	comments := `<div id="comments">` + numbered(4, `<div class="comment"><p>I disagree. `+sentence+`</p></div>`) + `</div>`
 	_, content := extract(site("<article>"+prose+teaser+prose+"</article>"+comments), insight.ClassNews)
 	assert.Equal(t, dom.Parse(prose+prose, dom.Options{}).Text, content.Text)
+}
+
+func TestAStoryOutlivesWhatOutweighsIt(t *testing.T) {
+	t.Parallel()
+	story := numbered(3, "<p>"+sentence+"</p>")
+	for name, doc := range map[string]string{
+		"comments": "<div>" + story + `</div><div class="comments">` + numbered(40, "<p>I disagree. "+sentence+"</p>") + "</div>",
+		"ticker": "<ul>" + numbered(12, `<li><a href="/t%[1]d">Ferry fares are to rise for year %[1]d running</a> `+
+			"Owners say that fuel, wages and dues have all gone up, and that they have no choice but to...") + "</ul><div>" + story + "</div>",
+		"captions": "<div>" + story + numbered(9, "<figure><img><figcaption>The quay at dawn, on day %[1]d of the survey.</figcaption></figure>") + "</div>",
+	} {
+		for _, class := range []insight.Class{insight.ClassNews, insight.ClassBlog} {
+			_, content := extract(site(doc), class)
+			assert.Equal(t, dom.Parse(story, dom.Options{}).Text, content.Text, name)
+		}
+	}
+}
+
+func TestAnIndexKeepsItsLinksWhateverItsClass(t *testing.T) {
+	t.Parallel()
+	index := "<ul>" + numbered(50, `<li><a href="/r/%[1]d">Regulation %[1]d on the use of the harbour</a>`) + "</ul>"
+	for _, class := range []insight.Class{insight.ClassNews, insight.ClassBlog, insight.ClassProduct, insight.ClassOther} {
+		for _, doc := range []string{site(index), site("<main>" + index + "</main>")} {
+			_, content := extract(doc, class)
+			assert.Equal(t, dom.Parse(index, dom.Options{}).Text, content.Text, class)
+		}
+	}
+}
+
+func TestABookKeepsTheNotesInItsSideBars(t *testing.T) {
+	t.Parallel()
+	chapter := `<div class="section">` + prose + `<div class="sidebar"><p>Tides</p><p>` + strings.Repeat("The tide turns twice a day. ", 5) + `</p></div>` + prose + `</div>`
+	assert.Equal(t, dom.Parse(chapter, dom.Options{}).Text, textOf(`<ul class="docnav"><li><a href="/1">Back</a><li><a href="/3">Next</a></ul>`+chapter))
 }
 
 func TestImagesAndRulesWithinTheContentAreKept(t *testing.T) {

@@ -5,442 +5,443 @@ package maintext
 import "github.com/trawl/trawl/functions/internal/maintext/outline"
 
 const wordWeights = `
-.a=4 .b=-3 .f=-3 .h=7 .i=-9 .k=-3 .l=4 .q=6 .r=-13 .t=9
-.u=7 .v=-3 .w=3 .x=-4 .ac=-16 .ad=-16 .ai=-5 .an=4 .ar=-6 .as=-3
-.at=3 .az=-14 .ba=9 .bb=-10 .be=-13 .bg=-3 .bl=-5 .bo=-4 .br=4 .bt=-16
-.bu=-9 .by=10 .b0=6 .ca=10 .cb=-17 .cc=11 .cd=10 .ce=-7 .cf=13 .co=-27
-.c0=-13 .db=-9 .dd=10 .de=-20 .dn=-21 .do=6 .ds=-4 .dt=9 .d0=16 .eb=-22
-.el=3 .en=-8 .e0=-7 .fa=-3 .fb=-10 .fc=4 .fd=5 .ff=18 .fi=-16 .fl=4
-.fn=-3 .fr=5 .fw=-6 .ga=-5 .gf=-12 .go=4 .gr=4 .gt=10 .gx=-5 .ha=20
-.hi=-6 .h0=6 .id=12 .if=-3 .in=3 .ip=-13 .is=-3 .it=23 .iw=-6 .jc=7
-.jp=4 .js=-3 .kf=3 .la=-14 .lg=4 .lh=-6 .lo=-4 .ls=-3 .l0=-6 .mc=-5
-.me=-9 .ml=-8 .mm=-10 .mo=11 .mr=6 .ms=6 .mx=7 .my=-6 .nm=-14 .no=-3
-.of=-3 .on=-16 .or=-15 .ot=-15 .o0=-21 .pa=-10 .pc=-5 .pd=-6 .pe=-5 .pl=-4
-.pr=-7 .px=-3 .p0=14 .qn=13 .re=14 .ro=5 .sb=-9 .sc=8 .se=-6 .sp=4
-.sr=-37 .ss=-4 .st=8 .s0=-6 .ta=4 .tb=4 .tc=-3 .te=15 .tg=15 .tr=-7
-.tx=-4 .t0=5 .ua=-8 .ui=-12 .uk=-9 .ul=-23 .up=-16 .ur=3 .us=-20 .u0=13
-.vc=-3 .vp=3 .vs=-6 .v0=13 .wa=-5 .wf=6 .ws=3 .w0=-3 .xf=-5 .xl=6
-.xs=-4 .zh=12 .zn=-4 .z0=12 .0a=20 .0b=-9 .0c=-16 .0d=12 .0e=13 .0f=4
-.0h=6 .0o=11 .0r=13 .0s=6 .0t=9 .0w=9 .0x=-3 .ads=6 .all=-22 .alt=-10
-.amp=9 .and=5 .api=12 .are=-11 .art=-12 .atf=-4 .a0y=-15 .bar=-11 .big=5 .bio=-41
-.blk=-19 .box=-4 .btn=-13 .but=-9 .buy=-11 .cat=-3 .cen=25 .cli=-5 .css=5 .cta=-19
-.dek=-9 .div=-8 .doc=-13 .end=-8 .faq=-12 .fit=-14 .fix=7 .gap=3 .get=9 .hdr=-14
-.how=21 .job=-26 .key=-15 .log=-16 .low=-19 .min=3 .mix=3 .ml0=-5 .mod=9 .mr0=-20
-.msg=4 .mt0=-6 .new=-3 .non=6 .not=-32 .now=-6 .odd=-18 .one=8 .opt=7 .pad=13
-.pb0=3 .pdp=-8 .pl0=14 .pop=-16 .pos=-9 .pre=-7 .pro=-16 .pr0=12 .pt0=4 .px0=9
-.py0=9 .raw=-11 .rel=-24 .rss=-18 .sec=15 .see=-5 .seo=-7 .set=5 .sub=-14 .the=5
-.tip=-11 .toc=-4 .two=4 .txt=10 .use=18 .var=16 .web=-16 .why=13 .you=-19 .0b0=8
-.0c0=-11 .0d0=-13 .0e0=-7 .0vh=6 .0xl=5 .ajax=-31 .also=-9 .back=-26 .base=3 .best=9
-.blue=-6 .body=4 .bold=4 .book=-7 .btns=-7 .calc=17 .call=8 .cart=-29 .cats=-29 .cell=4
-.code=-8 .cols=3 .comp=7 .core=7 .cost=9 .ctas=-21 .dark=8 .data=15 .date=-13 .desc=7
-.docs=4 .done=16 .drop=17 .ease=9 .edit=-4 .elem=-18 .even=-18 .fade=4 .fail=-7 .fake=17
-.faqs=-24 .file=-17 .find=-8 .flag=9 .flat=-5 .flex=-4 .flow=7 .foot=-17 .form=-13 .free=-6
-.full=-5 .gray=-8 .grey=4 .grow=3 .head=-18 .help=-11 .hero=-12 .high=-10 .icon=-8 .info=-4
-.join=-16 .lang=-6 .lazy=7 .lead=-3 .left=-5 .like=-19 .line=-6 .list=-5 .live=-23 .load=-16
-.long=-11 .main=3 .mega=-25 .menu=-20 .meta=-20 .mini=-21 .mode=-10 .mono=-5 .more=15 .most=-17
-.name=4 .news=-20 .next=-9 .node=4 .none=-4 .note=-20 .open=-10 .over=9 .page=4 .pane=10
-.part=-24 .pill=12 .plus=-13 .post=8 .prev=-21 .prod=-7 .rail=-13 .read=7 .rich=7 .root=12
-.rows=10 .sans=-15 .save=-12 .shop=-13 .show=-10 .side=-9 .sign=-13 .site=-7 .size=-9 .skin=-17
-.skip=5 .slot=5 .snap=-8 .sort=-14 .span=5 .star=-3 .stat=9 .step=4 .tabs=9 .tags=-34
-.term=-8 .test=-10 .this=-20 .time=-16 .tips=-14 .tool=-14 .type=-6 .unit=-18 .user=-7 .vote=-16
-.what=22 .when=14 .wide=-9 .with=-3 .word=3 .wrap=3 .your=4 .0af0=-3 .0bf0=-11 .0b0b=24
-.0c0a=10 .0dc0=4 .0ec0=-9 .0ed0=8 .0rem=-19 .about=-20 .above=-13 .after=-14 .alert=-26 .align=-9
-.arrow=-12 .aside=-11 .audio=-7 .badge=-33 .basic=3 .basis=-3 .below=-18 .black=-3 .blend=-13 .block=-6
-.body0=12 .borde=-16 .boxed=-12 .brand=-13 .break=3 .cards=5 .check=-10 .child=5 .clamp=-8 .class=11
-.click=-9 .close=-15 .cloud=-12 .color=-8 .count=-14 .cover=-10 .depth=-15 .email=-34 .embed=-9 .empty=5
-.entry=6 .error=-6 .field=9 .first=8 .fixed=-6 .focus=-10 .frame=3 .gform=-4 .guest=-28 .guide=6
-.heart=8 .hover=6 .icons=-13 .image=-11 .index=12 .inner=7 .inset=-18 .intro=12 .label=9 .large=4
-.learn=-14 .legal=-5 .level=-3 .likes=-23 .links=-16 .lists=-5 .local=-9 .login=-26 .lower=-10 .media=-10
-.menus=-12 .minor=-28 .modal=-24 .model=-24 .multi=-10 .muted=-6 .notes=-8 .offer=-19 .order=-9 .other=-10
-.panel=4 .phone=5 .photo=-5 .place=13 .plain=-6 .popup=-15 .posts=-16 .power=12 .price=4 .print=-21
-.promo=-8 .prose=13 .quick=9 .quote=-12 .radio=-6 .reply=-7 .right=-7 .round=-18 .scale=-22 .score=-17
-.share=-37 .slide=-8 .small=-16 .solid=6 .space=-5 .span0=10 .split=13 .stack=-7 .stars=-10 .start=5
-.state=5 .store=-8 .story=-5 .style=13 .super=3 .terms=-23 .theme=7 .three=-20 .tight=-14 .title=-4
-.tools=-22 .topic=-8 .total=-5 .touch=-3 .track=-7 .trial=-17 .tweet=-7 .types=15 .upper=-12 .using=16
-.value=-5 .vcard=-14 .video=-11 .votes=-13 .watch=-6 .white=-3 .width=3 .0b0d0=4 .0b0e0=-15 .0d0d0=-12
-.0f0e0=-12 .accent=-17 .access=-5 .action=-7 .active=-5 .answer=6 .aspect=-20 .author=-16 .avatar=-11 .banner=-19
-.before=-12 .blocks=12 .bottom=-7 .bubble=-10 .button=-5 .byline=-35 .cancel=-4 .change=-9 .choose=16 .circle=-9
-.client=-14 .colors=-10 .common=-5 .config=-8 .create=5 .credit=-9 .cursor=-16 .custom=-7 .design=8 .detail=-5
-.dialog=-10 .drawer=-4 .entity=-3 .events=-12 .expand=-5 .expert=-9 .extras=-29 .fields=-10 .figure=-24 .filter=6
-.flyout=-8 .follow=-29 .footer=-25 .format=8 .global=4 .google=-25 .header=-16 .health=9 .height=5 .holder=-14
-.iconic=-25 .ignore=-20 .images=-8 .inline=-15 .inside=4 .italic=-32 .labels=4 .latest=-9 .layout=3 .loader=-15
-.logged=-16 .markup=7 .master=6 .medium=6 .member=-4 .middle=4 .mobile=-15 .module=3 .narrow=-4 .navbar=-9
-.nested=4 .notice=-42 .nowrap=-14 .number=9 .object=8 .offset=8 .online=-5 .option=9 .parent=4 .photos=-14
-.picker=-15 .pinned=-4 .player=-22 .policy=-17 .prompt=-18 .radius=-6 .rating=-12 .recent=-29 .repeat=14 .report=-12
-.result=-25 .return=-10 .review=-18 .ribbon=-18 .robots=-16 .second=-12 .select=15 .shadow=10 .shrink=-9 .signup=-27
-.simple=19 .slider=-6 .slides=-6 .social=-14 .source=9 .spacer=-9 .square=-20 .static=-7 .sticky=-4 .string=-13
-.styles=3 .submit=-13 .subnav=-21 .swiper=7 .switch=-20 .system=13 .tablet=-8 .target=13 .teaser=-3 .thread=-10
-.topbar=-8 .visual=-4 .weight=11 .widget=-4 .window=-8 .xsmall=-12 .yellow=13 .account=-16 .actions=-22 .address=-18
-.akismet=-9 .aligned=-8 .animate=5 .archive=-25 .article=4 .balance=16 .between=-12 .breaker=-21 .browser=-10 .builder=4
-.buttons=-3 .callout=3 .caption=-23 .catalog=-10 .classic=-21 .columns=14 .comment=-12 .company=-22 .compare=-16 .consent=-14
-.contact=-33 .contain=-15 .content=7 .control=14 .counter=-8 .country=-6 .current=4 .details=4 .display=5 .divider=-31
-.dynamic=-21 .enabled=9 .entries=-18 .example=-8 .excerpt=-32 .eyebrow=3 .feature=4 .gallery=-6 .general=12 .generic=6
-.handler=-3 .heading=4 .history=3 .inherit=-8 .initial=-8 .install=-17 .inverse=5 .isolate=10 .jetpack=-22 .justify=-11
-.landing=9 .leading=-5 .library=9 .lighter=-15 .listbox=-7 .listing=-4 .loading=-24 .network=-12 .options=-31 .outline=-9
-.overlay=-10 .padding=3 .partner=-15 .pointer=-20 .popover=-5 .popular=-23 .preview=-8 .pricing=8 .primary=-6 .privacy=-11
-.profile=-21 .ratings=-15 .reading=5 .refresh=-7 .regular=-9 .related=-59 .request=4 .respond=-12 .results=13 .reverse=12
-.reviews=-23 .sharing=-25 .sidebar=-12 .smaller=5 .snippet=10 .spacing=8 .spinner=-5 .started=12 .stories=-5 .stretch=-10
-.subhead=-17 .submenu=-9 .success=-20 .support=-3 .tablist=-8 .tagline=-24 .toolbar=-16 .tooltip=-20 .trigger=-10 .twitter=19
-.utility=-8 .variant=-17 .version=-4 .visible=-10 .warning=-39 .weather=-10 .widgets=-14 .youtube=-12 .absolute=-14 .advanced=-7
-.ancestor=-13 .animated=6 .articles=-12 .benefits=-4 .branding=-6 .business=-5 .carousel=-7 .category=5 .centered=11 .checkbox=-14
-.children=-12 .clearfix=-4 .collapse=-5 .comments=-18 .complete=-21 .contents=-11 .continue=-13 .controls=-4 .currency=-14 .customer=-6
-.delivery=-6 .disabled=-17 .document=16 .download=-9 .dropdown=-30 .duration=4 .elements=6 .expanded=-4 .extended=-18 .facebook=-16
-.featured=3 .feedback=-12 .floating=-14 .footnote=-19 .fragment=-5 .gradient=-8 .headings=5 .headline=-14 .identity=-14 .internal=-11
-.language=-9 .lightbox=-16 .linkedin=-4 .location=-5 .masthead=-4 .metadata=-19 .modified=-15 .multiple=10 .original=-3 .outlined=-5
-.overflow=13 .overview=4 .password=-15 .position=5 .previous=-8 .progress=-7 .quantity=-11 .question=-7 .register=-9 .repeater=-6
-.required=-5 .research=10 .resource=16 .richtext=25 .security=-11 .selected=-5 .selector=-15 .semibold=-12 .services=5 .settings=-5
-.shipping=-6 .shopping=-12 .standard=-5 .subtitle=-8 .switcher=-9 .taxonomy=-5 .template=-7 .tertiary=-11 .textarea=-15 .tracking=-6
-.trending=-22 .truncate=5 .unloaded=-10 .unstyled=8 .username=26 .viewport=-7 .visually=-4 .wishlist=-9 .accordion=10 .alignment=10
-.analytics=6 .animation=10 .collapsed=15 .community=-5 .component=-7 .concealed=23 .condition=-13 .copyright=-30 .direction=-7 .focusable=-21
-.footnotes=-23 .framework=-6 .fullwidth=-8 .gravatars=-15 .hamburger=-12 .highlight=21 .important=-10 .indicator=26 .instagram=4 .invisible=-22
-.landscape=-7 .nocontent=-14 .paragraph=3 .placement=-9 .published=-3 .scrollbar=4 .secondary=-5 .separator=12 .signature=-34 .solutions=-7
-.subscribe=-23 .suggested=12 .thumbnail=-14 .timestamp=-19 .transform=-11 .translate=-3 .undefined=-3 .underline=-3 .uppercase=-23 .additional=17
-.admonition=15 .attachment=-18 .background=6 .breadcrumb=-38 .categories=-20 .collection=-4 .components=8 .conclusion=6 .decoration=4 .disclaimer=-27
-.disclosure=-27 .expandable=-5 .experience=17 .highlights=-4 .horizontal=-12 .management=-10 .navigation=-23 .newsletter=-35 .pagination=-9 .searchform=-3
-.sharedaddy=-11 .subheading=-12 .textwidget=-24 .transition=-7 .typography=4 .aligncenter=-16 .attribution=-6 .breadcrumbs=-48 .collapsible=10 .constrained=-3
-.information=4 .notranslate=6 .placeholder=17 .recommended=-25 .transparent=13 .widgettitle=-17 .accessibilit=11 .announcement=-21 .availability=-25 .complementar=-36
-.configuratio=8 .intelligence=-20 .justificatio=11 .notification=-3 .presentation=-15 .recommendati=-15 .subscription=-21 .visuallyhidd=8 <=-8 <a=-25
-<i=-19 <p=32 <dt=7 <em=-9 <h0=6 <td=-3 <th=-5 <tr=9 <nav=-17 <pre=-5
-<svg=-11 <cite=-18 <code=24 <form=-5 <main=8 <aside=-66 <label=-26 <small=-22 <table=8 <tbody=14
-<button=-8 <figure=-31 <header=-38 <legend=-16 <strong=-6 <article=6 <caption=-9 <details=-12 <summary=18 <fieldset=-21
-<noscript=9 <blockquote=14 <figcaption=-46 ~a=8 ~b=-11 ~c=8 ~d=7 ~e=3 ~f=-6 ~g=23
-~h=10 ~i=7 ~j=3 ~l=13 ~m=-4 ~n=8 ~o=-5 ~p=16 ~q=14 ~r=-11
-~t=6 ~v=-4 ~w=9 ~x=15 ~_=7 ~ai=26 ~am=6 ~an=-4 ~at=-7 ~be=14
-~by=-10 ~ca=5 ~co=-16 ~de=-3 ~en=-15 ~go=12 ~he=13 ~hr=4 ~io=-5 ~is=8
-~it=10 ~jr=-15 ~js=-3 ~la=8 ~le=5 ~ma=8 ~mc=9 ~me=-12 ~mo=-4 ~my=18
-~no=18 ~ok=-7 ~on=-9 ~pm=-8 ~re=7 ~so=4 ~st=-3 ~tv=12 ~ui=4 ~uk=13
-~up=-12 ~us=-21 ~ve=9 ~vs=-34 ~v0=18 ~we=5 ~0b=-3 ~0k=4 ~0m=-8 ~0s=5
-~0x=-6 ~0_=-6 ~_0=4 ~act=-3 ~add=17 ~ads=-5 ~age=-3 ~ago=-10 ~aim=11 ~air=16
-~and=4 ~any=-3 ~app=8 ~are=6 ~art=13 ~ask=16 ~bad=3 ~bar=8 ~big=8 ~bit=4
-~box=20 ~but=17 ~can=10 ~car=6 ~com=-28 ~cut=9 ~day=8 ~dec=-15 ~dev=3 ~did=27
-~due=-7 ~end=13 ~faq=11 ~far=15 ~feb=-6 ~fee=-9 ~few=16 ~fit=4 ~fix=19 ~gen=17
-~get=-5 ~git=7 ~got=-10 ~gpt=-9 ~had=4 ~has=13 ~her=6 ~his=14 ~hot=14 ~how=-5
-~inc=-5 ~isn=-17 ~its=4 ~i_m=10 ~job=-4 ~jul=-11 ~jun=-7 ~key=-5 ~kit=-9 ~law=-7
-~led=-13 ~let=31 ~llc=-19 ~log=-19 ~los=-16 ~lot=24 ~low=9 ~mac=-10 ~man=-12 ~map=15
-~mar=13 ~max=3 ~may=-8 ~men=11 ~min=-5 ~net=26 ~not=13 ~nov=-17 ~now=-7 ~off=-26
-~oil=5 ~old=10 ~one=-6 ~opt=-15 ~org=-13 ~our=-16 ~out=-7 ~own=18 ~pay=-7 ~pdf=-16
-~per=7 ~pre=8 ~pro=-8 ~put=19 ~red=33 ~row=-6 ~rss=-9 ~run=11 ~san=-11 ~saw=20
-~say=-4 ~see=-4 ~seo=21 ~sep=-4 ~set=8 ~six=-9 ~tax=13 ~the=10 ~too=4 ~top=-13
-~two=16 ~url=22 ~usa=-12 ~use=-6 ~van=-4 ~via=-19 ~was=3 ~way=7 ~web=8 ~who=12
-~why=20 ~www=-23 ~yes=-6 ~0gb=-13 ~0st=6 ~0th=-5 ~able=-3 ~adds=4 ~also=24 ~apis=16
-~arab=-8 ~area=9 ~auto=13 ~away=-8 ~back=13 ~base=13 ~been=-8 ~best=-24 ~blog=-15 ~blue=18
-~body=11 ~born=-12 ~both=10 ~card=-14 ~care=-10 ~cart=-16 ~chat=-10 ~city=-5 ~club=-9 ~code=5
-~cool=17 ~copy=3 ~cost=15 ~dark=4 ~data=15 ~date=10 ~days=3 ~deal=-8 ~deep=17 ~demo=-18
-~dive=7 ~docs=5 ~does=5 ~done=-4 ~down=5 ~drop=19 ~each=7 ~east=9 ~easy=24 ~edge=4
-~edit=12 ~else=-5 ~even=21 ~ever=22 ~fact=4 ~fair=9 ~fans=20 ~faqs=-7 ~fast=-6 ~feed=-8
-~feel=11 ~fees=-8 ~file=10 ~film=-18 ~find=-11 ~fine=18 ~five=23 ~flat=12 ~food=5 ~form=-11
-~free=-7 ~full=-10 ~gain=8 ~game=14 ~gets=6 ~gift=-5 ~give=-19 ~goal=25 ~goes=7 ~good=4
-~gray=7 ~grow=16 ~half=12 ~hand=11 ~hard=16 ~have=10 ~head=-6 ~hear=-11 ~help=-6 ~here=-17
-~high=14 ~hire=3 ~hold=8 ~home=7 ~hope=6 ~host=18 ~hour=12 ~html=16 ~http=-8 ~info=-3
-~into=16 ~i_ve=-4 ~jack=-10 ~jobs=-9 ~john=21 ~join=12 ~jump=11 ~june=8 ~just=6 ~keep=-4
-~keys=-11 ~kind=20 ~king=-10 ~kong=-23 ~last=11 ~lead=-7 ~left=9 ~life=-4 ~like=-7 ~line=-3
-~link=-18 ~list=-5 ~live=-9 ~load=21 ~long=-8 ~look=-7 ~loss=7 ~made=-4 ~mail=-14 ~make=-7
-~many=17 ~mark=5 ~math=19 ~meal=6 ~mean=18 ~meet=-5 ~mike=7 ~mind=8 ~mini=10 ~miss=-15
-~mode=5 ~more=-15 ~must=-15 ~name=7 ~need=-3 ~news=-38 ~next=-7 ~none=9 ~only=4 ~over=-13
-~page=-10 ~paid=12 ~park=8 ~part=-4 ~pass=15 ~past=16 ~path=18 ~plan=5 ~plus=-14 ~post=-5
-~rate=9 ~read=-6 ~real=-7 ~rely=11 ~rest=-9 ~rich=14 ~rise=18 ~risk=14 ~road=6 ~role=10
-~room=-4 ~rule=-5 ~rust=8 ~safe=9 ~said=30 ~sale=-11 ~same=24 ~seek=15 ~seem=16 ~seen=5
-~self=13 ~sell=11 ~send=5 ~sent=-25 ~sets=21 ~shop=-18 ~show=8 ~side=4 ~site=-3 ~skip=8
-~slow=17 ~some=10 ~sort=7 ~spot=-4 ~stay=-11 ~step=-9 ~such=4 ~sure=5 ~swap=19 ~sync=11
-~tags=3 ~take=19 ~tale=-17 ~talk=-4 ~team=7 ~tech=-8 ~tell=8 ~tend=18 ~term=-10 ~than=16
-~that=16 ~them=10 ~then=18 ~they=13 ~time=11 ~tips=-6 ~tool=9 ~tour=14 ~true=-8 ~tube=13
-~type=4 ~unit=-17 ~upon=-5 ~used=21 ~user=20 ~uses=-3 ~vary=-5 ~very=19 ~view=-17 ~wait=5
-~want=-11 ~ways=-3 ~week=-22 ~well=-10 ~went=3 ~were=15 ~west=10 ~what=7 ~when=23 ~wide=-8
-~will=3 ~wish=-15 ~with=5 ~word=-10 ~work=-7 ~year=14 ~york=-9 ~your=5 ~zero=17 ~zoom=8
-~_the=-14 ~about=6 ~above=10 ~after=-12 ~again=-4 ~agent=7 ~agree=-9 ~ahead=15 ~alert=-11 ~along=12
-~among=8 ~apple=-11 ~apply=-13 ~areas=3 ~asked=17 ~audio=-9 ~audit=4 ~avoid=11 ~aware=15 ~based=17
-~basic=19 ~begin=-8 ~being=-15 ~below=-20 ~black=-5 ~block=-4 ~blogs=-6 ~board=-11 ~books=8 ~boost=6
-~break=-6 ~brief=-4 ~build=20 ~built=12 ~calls=11 ~can_t=9 ~cards=-8 ~cases=14 ~chain=18 ~check=5
-~chief=10 ~child=-14 ~class=-9 ~clean=23 ~clear=22 ~click=14 ~close=12 ~cloud=3 ~color=-8 ~comes=7
-~costs=-8 ~could=-15 ~count=11 ~cross=-5 ~cyber=22 ~daily=-19 ~depth=11 ~don_t=28 ~dream=-10 ~drink=9
-~drive=21 ~early=15 ~email=-15 ~enjoy=9 ~enter=-12 ~error=19 ~event=25 ~every=27 ~extra=-10 ~files=-9
-~final=9 ~first=4 ~flash=7 ~focus=20 ~foods=14 ~forms=-13 ~forum=-30 ~found=10 ~fresh=16 ~front=18
-~games=-11 ~getty=-9 ~given=-3 ~gives=19 ~glass=18 ~goals=11 ~going=33 ~goods=6 ~grade=27 ~great=4
-~green=16 ~group=36 ~guess=7 ~guide=-21 ~happy=6 ~heard=11 ~heart=6 ~https=-6 ~human=14 ~ideal=11
-~image=6 ~index=11 ~isn_t=19 ~issue=-6 ~items=6 ~james=-13 ~keeps=4 ~label=6 ~large=16 ~later=8
-~layer=-3 ~leads=-10 ~learn=-7 ~least=-5 ~leave=5 ~legal=-3 ~let_s=7 ~level=29 ~light=17 ~limit=9
-~lines=24 ~linux=7 ~lists=-3 ~local=21 ~login=-6 ~looks=8 ~makes=17 ~march=6 ~match=16 ~means=6
-~meets=12 ~might=13 ~model=9 ~money=12 ~month=12 ~motor=-22 ~moved=-3 ~moves=-11 ~music=15 ~named=-4
-~names=22 ~needs=17 ~never=10 ~noise=10 ~north=12 ~noted=-21 ~notes=4 ~ocean=-4 ~offer=-3 ~often=24
-~opens=-7 ~order=-11 ~other=11 ~pages=15 ~panel=20 ~paper=-9 ~parts=16 ~party=-8 ~phase=6 ~photo=-14
-~picks=-11 ~piece=-5 ~pilot=7 ~plans=18 ~point=19 ~posts=-18 ~power=-16 ~press=-20 ~price=-19 ~prime=27
-~query=7 ~quick=-12 ~quite=-15 ~quote=8 ~range=-5 ~rated=10 ~rates=10 ~reach=6 ~ready=7 ~reply=-24
-~reset=-7 ~risks=7 ~rules=-19 ~sales=-25 ~scope=-5 ~score=-6 ~scott=9 ~seems=3 ~serve=5 ~setup=24
-~shape=18 ~shift=21 ~short=9 ~shown=5 ~shows=13 ~since=16 ~sleep=11 ~small=6 ~smart=16 ~solid=-9
-~south=-4 ~space=-9 ~speed=-11 ~spend=12 ~spent=6 ~stack=16 ~staff=-7 ~stage=6 ~stars=-17 ~state=-9
-~steel=13 ~steps=-4 ~still=30 ~stock=-4 ~store=9 ~story=-19 ~study=14 ~style=-14 ~suite=6 ~table=-15
-~takes=-12 ~tasks=16 ~teams=11 ~terms=3 ~tests=11 ~thank=6 ~their=16 ~there=14 ~these=15 ~thing=21
-~think=3 ~third=-5 ~three=22 ~times=3 ~title=10 ~tools=10 ~topic=-19 ~total=10 ~touch=4 ~track=-13
-~trade=-10 ~trial=-18 ~tried=-9 ~trump=5 ~trust=-9 ~turns=-5 ~types=-7 ~ultra=-5 ~under=-26 ~usage=4
-~users=13 ~using=4 ~valid=-12 ~value=5 ~views=-5 ~wants=7 ~watch=-10 ~weeks=-3 ~we_re=10 ~which=21
-~while=31 ~white=14 ~whole=22 ~woman=-29 ~women=12 ~won_t=5 ~words=14 ~works=12 ~worth=13 ~would=17
-~write=10 ~wrong=4 ~years=-12 ~young=8 ~accept=4 ~access=-14 ~across=25 ~action=22 ~active=8 ~adding=18
-~advice=14 ~agency=20 ~agents=12 ~alerts=-7 ~allows=13 ~almost=4 ~always=12 ~amount=15 ~annual=3 ~answer=-6
-~anyone=16 ~around=11 ~august=-8 ~author=-11 ~basics=9 ~beauty=4 ~become=21 ~before=15 ~behind=8 ~better=20
-~beyond=8 ~bottom=-12 ~bought=-5 ~brands=8 ~brings=9 ~budget=16 ~button=-5 ~buying=-3 ~camera=4 ~cancel=-10
-~career=-6 ~center=7 ~change=10 ~choice=-14 ~choose=16 ~claims=8 ~claude=5 ~client=-10 ~coding=18 ~coffee=11
-~coming=15 ~credit=-6 ~custom=28 ~degree=10 ~demand=9 ~detail=-4 ~detect=4 ~device=9 ~dining=4 ~direct=3
-~domain=-12 ~double=-12 ~driven=9 ~driver=8 ~during=13 ~edited=-21 ~editor=-17 ~enable=-21 ~enough=-13 ~ensure=11
-~entire=4 ~equity=12 ~errors=11 ~estate=-5 ~events=4 ~expand=-12 ~expect=6 ~expert=-3 ~extend=18 ~factor=3
-~failed=6 ~family=7 ~faster=26 ~filter=-5 ~finder=-6 ~follow=-13 ~forget=-7 ~format=20 ~former=7 ~forums=-8
-~french=10 ~friday=-19 ~friend=-7 ~gaming=13 ~garden=-6 ~global=9 ~google=10 ~groups=-5 ~guides=-10 ~having=6
-~health=5 ~hidden=-3 ~higher=14 ~highly=-17 ~hiring=-12 ~images=-6 ~import=-12 ~island=-4 ~issues=3 ~larger=-5
-~latest=-22 ~launch=-14 ~leader=18 ~length=17 ~likely=24 ~linked=-5 ~listed=14 ~little=29 ~living=-22 ~making=9
-~manage=12 ~market=13 ~martin=-5 ~master=-13 ~matter=16 ~medium=-13 ~member=-19 ~memory=8 ~method=16 ~middle=-4
-~minute=3 ~mobile=21 ~models=14 ~modern=8 ~module=8 ~months=4 ~movies=-15 ~moving=14 ~native=18 ~needed=20
-~notice=7 ~number=19 ~object=19 ~offers=9 ~office=-3 ~option=6 ~orders=-16 ~person=11 ~phones=11 ~photos=12
-~please=-21 ~points=-9 ~policy=-19 ~portal=-11 ~posted=18 ~prefer=-9 ~prices=14 ~public=-8 ~python=11 ~raised=18
-~random=10 ~really=5 ~reason=12 ~recent=-6 ~record=12 ~reduce=22 ~remote=6 ~rental=16 ~report=17 ~result=11
-~return=5 ~review=-7 ~rights=-22 ~safety=7 ~school=17 ~search=3 ~season=-11 ~secret=3 ~secure=15 ~seeing=-14
-~select=12 ~seller=-6 ~senior=-9 ~series=16 ~server=-8 ~serves=10 ~shared=4 ~should=6 ~signed=17 ~simple=9
-~single=-3 ~skills=10 ~social=-5 ~source=25 ~sports=-5 ~stands=-4 ~starts=-9 ~states=23 ~status=-3 ~stream=4
-~street=5 ~string=9 ~strong=8 ~studio=11 ~styles=6 ~submit=-7 ~supply=-10 ~survey=-10 ~syntax=14 ~system=20
-~taking=8 ~talent=-7 ~tested=3 ~that_s=6 ~things=13 ~thread=-17 ~toggle=-13 ~topics=-14 ~travel=5 ~trying=14
-~turned=7 ~unique=10 ~united=24 ~update=-14 ~useful=13 ~values=-13 ~videos=9 ~viewed=-16 ~wasn_t=14 ~weekly=13
-~weight=-8 ~what_s=12 ~winter=-9 ~within=4 ~writer=-22 ~you_ll=8 ~you_ve=13 ~account=-17 ~address=-15 ~against=11
-~amazing=3 ~angeles=-9 ~another=17 ~answers=10 ~applied=-8 ~applies=-15 ~archive=-4 ~article=-5 ~average=-13 ~balance=10
-~battery=-12 ~believe=-11 ~benefit=21 ~between=25 ~browser=-36 ~central=3 ~changes=19 ~channel=8 ~chicago=3 ~choices=-6
-~classes=-3 ~classic=18 ~clients=-13 ~college=-5 ~combine=19 ~comfort=-5 ~command=9 ~comment=-37 ~company=19 ~compare=12
-~complex=-6 ~concept=-6 ~confirm=-7 ~consent=6 ~contact=-6 ~content=-24 ~context=28 ~control=13 ~cookies=-6 ~country=-3
-~covered=20 ~created=20 ~creates=14 ~crucial=9 ~culture=11 ~current=13 ~decided=13 ~default=17 ~defined=-5 ~defines=13
-~depends=13 ~details=6 ~develop=13 ~devices=-11 ~digital=19 ~display=10 ~doesn_t=7 ~driving=-6 ~dynamic=-12 ~earlier=8
-~enabled=7 ~enables=7 ~engines=4 ~english=6 ~example=10 ~excited=12 ~experts=3 ~explore=14 ~factors=17 ~feature=18
-~finance=-5 ~finding=15 ~fitness=10 ~focuses=17 ~follows=8 ~formats=7 ~forward=11 ~founder=-15 ~further=4 ~general=20
-~getting=9 ~growing=9 ~handles=9 ~happens=14 ~healthy=5 ~helpful=-4 ~holiday=9 ~hosting=15 ~however=11 ~imagine=5
-~improve=-14 ~include=14 ~initial=23 ~install=7 ~instead=20 ~january=4 ~journal=8 ~journey=-9 ~keyword=9 ~kingdom=11
-~leading=-3 ~library=15 ~license=-15 ~limited=10 ~listing=11 ~machine=5 ~managed=16 ~manager=12 ~markets=6 ~matters=21
-~members=-8 ~message=3 ~methods=18 ~million=21 ~minutes=5 ~mission=17 ~monitor=-13 ~monthly=-21 ~natural=16 ~network=-6
-~numbers=6 ~objects=8 ~october=4 ~ongoing=9 ~options=8 ~organic=-10 ~outdoor=12 ~overall=7 ~pattern=6 ~payment=-4
-~perfect=8 ~picture=-8 ~podcast=-5 ~popular=-9 ~powered=8 ~premium=-10 ~prevent=14 ~pricing=-7 ~primary=7 ~privacy=-15
-~private=6 ~problem=10 ~process=-6 ~product=-9 ~profile=-7 ~program=17 ~project=10 ~promise=12 ~protect=16 ~provide=11
-~purpose=13 ~quality=10 ~quickly=9 ~ratings=-7 ~reading=-6 ~reality=11 ~receive=7 ~regular=16 ~related=-17 ~release=4
-~replies=-11 ~reports=8 ~require=5 ~results=9 ~returns=-9 ~revenue=7 ~reviews=6 ~running=7 ~savings=-8 ~science=-12
-~section=-7 ~service=-7 ~setting=4 ~several=-4 ~sharing=-8 ~signing=-14 ~similar=-10 ~someone=13 ~sources=4 ~special=14
-~started=-3 ~starter=-9 ~storage=7 ~stories=-28 ~student=-4 ~studies=18 ~subject=-13 ~success=-8 ~summary=-17 ~support=15
-~systems=7 ~testing=18 ~there_s=16 ~thought=10 ~through=6 ~towards=-3 ~traffic=3 ~trusted=14 ~twitter=-23 ~updated=-26
-~updates=-19 ~upgrade=-7 ~usually=7 ~variety=4 ~various=-4 ~vendors=-3 ~version=24 ~viewing=-9 ~virtual=12 ~website=-6
-~whether=20 ~without=13 ~working=4 ~writing=19 ~written=7 ~academic=3 ~accounts=4 ~activity=11 ~actually=25 ~addition=5
-~adoption=7 ~advanced=11 ~agencies=-9 ~american=21 ~analysis=10 ~anything=-26 ~approach=11 ~articles=-18 ~assembly=12 ~assisted=9
-~audience=10 ~becoming=17 ~behavior=22 ~benefits=8 ~branding=17 ~browsing=-13 ~building=19 ~business=-15 ~category=-4 ~changing=-9
-~channels=-4 ~children=-11 ~cleaning=-13 ~clicking=-4 ~comments=-19 ~commerce=15 ~complete=21 ~computer=8 ~concepts=6 ~concerns=8
-~consider=7 ~consists=7 ~contains=-22 ~contents=-19 ~continue=-4 ~controls=5 ~creating=24 ~creative=21 ~critical=19 ~customer=13
-~database=-8 ~december=-16 ~decision=21 ~delivers=11 ~delivery=-17 ~designed=4 ~designer=12 ~detailed=15 ~director=20 ~disabled=-8
-~discover=15 ~download=-14 ~electric=-8 ~elements=-7 ~employee=15 ~everyone=-15 ~existing=9 ~expected=3 ~external=3 ~facebook=-27
-~families=10 ~favorite=16 ~featured=-22 ~features=22 ~february=12 ~feedback=-22 ~flexible=4 ~friendly=12 ~function=13 ~generate=12
-~graphics=-10 ~guidance=14 ~handling=9 ~hardware=6 ~identify=14 ~identity=15 ~included=3 ~includes=5 ~increase=15 ~industry=-7
-~insights=10 ~instance=17 ~interest=12 ~internal=4 ~internet=11 ~involves=12 ~language=11 ~launched=5 ~launches=-11 ~learning=17
-~licensed=-8 ~location=11 ~magazine=-14 ~managers=10 ~material=-7 ~medicine=-19 ~messages=14 ~multiple=6 ~november=-14 ~offering=17
-~official=4 ~operates=-7 ~optional=6 ~overview=-12 ~packages=16 ~partners=23 ~password=-7 ~patterns=11 ~payments=-20 ~personal=-11
-~planning=4 ~platform=9 ~politics=-14 ~portable=-14 ~possible=17 ~previous=6 ~probably=20 ~problems=4 ~products=9 ~programs=14
-~progress=8 ~projects=12 ~property=-11 ~provided=-16 ~provider=4 ~provides=17 ~purchase=-19 ~question=4 ~received=13 ~recovery=7
-~register=-10 ~released=13 ~releases=-13 ~relevant=11 ~reliable=-7 ~remember=5 ~requests=-6 ~required=15 ~requires=-19 ~research=27
-~resource=10 ~response=15 ~reviewed=-7 ~scalable=15 ~seamless=-4 ~searches=7 ~sections=-9 ~security=3 ~selected=-18 ~services=5
-~sessions=-8 ~settings=9 ~shipping=-13 ~shopping=-8 ~software=16 ~solution=17 ~specific=15 ~standard=-12 ~starting=-8 ~strategy=13
-~students=8 ~supports=14 ~template=14 ~thinking=16 ~thoughts=5 ~together=-4 ~tracking=14 ~tutorial=12 ~ultimate=-21 ~vehicles=16
-~versions=3 ~websites=13 ~wireless=5 ~workflow=10 ~yourself=5 ~advantage=9 ~affiliate=-9 ~assistant=15 ~attention=25 ~automated=12
-~available=-19 ~beautiful=-11 ~beginners=-5 ~certified=-7 ~challenge=3 ~committed=-23 ~community=-8 ~companies=5 ~connected=7 ~consumers=17
-~copyright=-5 ~corporate=14 ~currently=4 ~customers=22 ~dedicated=-12 ~delivered=8 ~describes=20 ~determine=24 ~developer=-10 ~different=15
-~directory=10 ~discounts=6 ~discovery=11 ~discussed=7 ~documents=5 ~education=14 ~effective=12 ~employees=19 ~engineers=-16 ~equipment=21
-~essential=8 ~exclusive=-9 ~executive=15 ~expensive=-6 ~expertise=7 ~explained=15 ~extension=13 ~financial=5 ~following=20 ~framework=10
-~francisco=6 ~functions=10 ~furniture=6 ~generated=17 ~guarantee=8 ~implement=7 ~important=27 ~including=-17 ~instagram=-9 ~institute=3
-~insurance=10 ~knowledge=-12 ~landscape=-8 ~marketing=12 ~materials=-7 ~necessary=-4 ~nutrition=-14 ~platforms=25 ~potential=25 ~practical=7
-~practices=-8 ~president=-6 ~providers=3 ~published=10 ~questions=-18 ~recommend=-9 ~reference=15 ~reporting=10 ~resources=12 ~selection=-12
-~september=-7 ~solutions=15 ~something=14 ~sometimes=14 ~spotlight=-6 ~standards=-7 ~strategic=14 ~streaming=15 ~structure=19 ~subscribe=-30
-~takeaways=9 ~technical=16 ~templates=-11 ~typically=5 ~variables=13 ~workflows=19 ~absolutely=-6 ~additional=3 ~affordable=6 ~artificial=17
-~assessment=10 ~assistance=4 ~automation=5 ~background=3 ~businesses=4 ~categories=-8 ~challenges=9 ~collection=20 ~comparison=12 ~compliance=-14
-~components=8 ~conditions=10 ~consulting=21 ~conversion=-7 ~department=22 ~developers=25 ~developing=15 ~difference=5 ~discussion=-13 ~efficiency=23
-~electrical=6 ~engagement=12 ~essentials=10 ~everything=9 ~generation=17 ~generative=16 ~government=6 ~guidelines=11 ~healthcare=19 ~highlights=-4
-~importance=3 ~individual=12 ~innovation=8 ~inspection=5 ~interested=-10 ~interfaces=3 ~interviews=-8 ~leadership=-16 ~management=15 ~membership=-5
-~monitoring=9 ~navigation=-14 ~newsletter=-26 ~operations=11 ~parameters=8 ~personally=-6 ~processing=19 ~production=22 ~represents=9 ~resistance=12
-~resolution=-4 ~restaurant=5 ~scheduling=11 ~statistics=11 ~structured=-5 ~submission=-10 ~submitting=-23 ~successful=8 ~techniques=14 ~technology=16
-~understand=24 ~advertising=-3 ~application=3 ~certificate=18 ~communicate=-3 ~competitive=11 ~description=10 ~development=22 ~engineering=11 ~established=9
-~experienced=4 ~experiences=-7 ~improvement=-6 ~individuals=-12 ~information=6 ~interactive=14 ~interesting=6 ~marketplace=16 ~newsletters=-4 ~operational=16
-~performance=5 ~perspective=7 ~photography=-5 ~programming=3 ~recommended=9 ~traditional=11 ~administrati=-10 ~applications=29 ~architecture=13 ~automaticall=-14
-~capabilities=12 ~certificatio=11 ~collaboratio=15 ~communicatio=-23 ~comprehensiv=18 ~configuratio=11 ~consideratio=-5 ~construction=4 ~consultation=7 ~conversation=6
-~cybersecurit=-11 ~distribution=8 ~documentatio=15 ~entertainmen=4 ~functionalit=21 ~implementati=20 ~implementing=9 ~improvements=17 ~increasingly=14 ~infrastructu=11
-~installation=22 ~instructions=6 ~intelligence=10 ~internationa=3 ~notification=-12 ~opportunitie=3 ~optimization=12 ~organization=10 ~personalized=4 ~presentation=8
-~productivity=10 ~professional=-19 ~recommendati=16 ~registration=-13 ~relationship=-20 ~representati=-7 ~responsibili=18 ~specificatio=6 ~subscription=-6 ~sustainabili=13
-~transformati=16 ~understandin=-5 ~verification=6 ^a=7 ^c=6 ^d=-6 ^e=3 ^f=-3 ^g=3 ^h=-7
-^i=-4 ^k=5 ^l=-6 ^m=5 ^n=7 ^p=-3 ^q=-6 ^r=23 ^s=-8 ^t=11
-^u=18 ^x=3 ^_=-10 ^ad=7 ^ai=6 ^an=11 ^as=30 ^at=17 ^be=5 ^by=-25
-^co=-16 ^do=5 ^dr=9 ^ed=9 ^el=10 ^en=-22 ^go=5 ^he=21 ^hi=8 ^hr=18
-^in=17 ^is=7 ^it=21 ^la=11 ^my=13 ^of=9 ^ok=8 ^on=34 ^or=6 ^re=-9
-^so=16 ^st=13 ^to=3 ^uk=-19 ^up=-6 ^us=15 ^vp=3 ^0k=13 ^0m=-4 ^0_=13
-^_0=-6 ^add=-17 ^air=19 ^all=-6 ^and=26 ^api=17 ^app=6 ^are=21 ^art=4 ^ask=-3
-^aug=-10 ^aws=8 ^big=8 ^but=25 ^buy=7 ^can=8 ^dec=-12 ^dev=5 ^did=-9 ^don=-11
-^faq=3 ^feb=-15 ^for=5 ^get=-32 ^git=-5 ^has=-11 ^hey=-8 ^how=-5 ^i_m=16 ^jan=12
-^jul=11 ^key=6 ^let=-8 ^log=-24 ^low=4 ^mar=9 ^may=3 ^men=-10 ^new=10 ^non=-10
-^not=15 ^nov=-39 ^now=10 ^oct=9 ^one=13 ^our=-12 ^out=14 ^pay=5 ^pre=10 ^red=15
-^rss=-11 ^run=4 ^san=6 ^say=-7 ^see=-9 ^seo=16 ^set=24 ^tap=-15 ^tax=8 ^the=14
-^tom=-17 ^top=-11 ^try=-6 ^two=13 ^usa=-4 ^use=10 ^was=-8 ^web=3 ^who=-13 ^why=7
-^www=-7 ^you=-12 ^zip=-3 ^0th=16 ^_we=14 ^also=-3 ^apps=-10 ^arts=-7 ^asia=-6 ^auto=5
-^back=-19 ^best=-5 ^blog=-22 ^blue=15 ^both=6 ^call=-7 ^chat=9 ^code=13 ^cons=11 ^copy=-9
-^core=3 ^cost=10 ^dark=-11 ^data=6 ^deep=9 ^does=4 ^each=33 ^easy=6 ^edit=-15 ^even=17
-^faqs=8 ^fast=19 ^file=-13 ^food=-4 ^form=3 ^four=-6 ^free=-7 ^from=15 ^full=12 ^gain=6
-^game=6 ^gift=-7 ^give=-3 ^have=-20 ^high=7 ^home=-17 ^hong=-11 ^html=-3 ^info=10 ^i_ve=27
-^join=-15 ^july=-6 ^jump=-8 ^june=4 ^just=-6 ^keep=11 ^know=16 ^last=-16 ^life=-9 ^like=12
-^link=-14 ^list=-11 ^live=8 ^load=12 ^long=5 ^look=13 ^love=-16 ^main=6 ^make=6 ^many=28
-^mark=8 ^mary=3 ^meet=11 ^menu=-9 ^more=-18 ^move=5 ^nasa=6 ^need=-41 ^news=-21 ^next=-5
-^note=7 ^only=4 ^oops=-16 ^open=17 ^over=12 ^page=-16 ^paul=5 ^pick=12 ^plan=14 ^play=-14
-^post=-3 ^pros=14 ^read=-25 ^real=9 ^rust=12 ^save=5 ^send=-25 ^shop=-22 ^show=-26 ^sign=-37
-^size=6 ^skip=-29 ^soft=-13 ^sold=-11 ^some=8 ^step=11 ^stop=11 ^tags=-35 ^take=8 ^talk=-19
-^team=4 ^tech=-5 ^test=15 ^text=9 ^that=11 ^then=9 ^they=25 ^this=3 ^time=22 ^tips=9
-^true=-3 ^type=11 ^very=-14 ^view=-37 ^want=-32 ^well=4 ^west=-5 ^what=-3 ^when=10 ^will=19
-^your=-4 ^_the=24 ^added=9 ^after=4 ^again=-3 ^allow=-4 ^april=-8 ^audio=-12 ^based=4 ^basic=14
-^black=-3 ^books=-12 ^boost=23 ^brand=5 ^build=18 ^built=30 ^check=-7 ^china=-23 ^chris=9 ^clear=-3
-^click=-24 ^close=-7 ^cloud=17 ^const=-10 ^cross=-8 ^daily=-6 ^david=12 ^don_t=29 ^email=-15 ^enjoy=-12
-^enter=-10 ^error=7 ^event=5 ^extra=-6 ^final=17 ^first=8 ^focus=16 ^fraud=6 ^front=6 ^fully=-3
-^great=-7 ^green=12 ^group=-3 ^guide=-11 ^heavy=8 ^hello=9 ^house=-16 ^https=-26 ^human=16 ^image=-20
-^india=-10 ^issue=12 ^kevin=-17 ^large=19 ^learn=-24 ^leave=-7 ^legal=-8 ^let_s=14 ^light=-17 ^linux=9
-^login=-6 ^march=16 ^media=-9 ^multi=3 ^music=11 ^north=-13 ^other=-5 ^pages=-11 ^phone=-20 ^photo=-19
-^place=5 ^posts=-18 ^power=8 ^press=-11 ^price=-12 ^print=-14 ^quick=3 ^ready=-12 ^reply=-20 ^right=-5
-^sales=14 ^sarah=-9 ^saudi=6 ^share=-23 ^ships=-9 ^short=6 ^since=-10 ^small=15 ^smart=9 ^sorry=-25
-^space=-13 ^sport=-3 ^stack=-11 ^staff=9 ^start=-9 ^state=10 ^store=5 ^style=-16 ^super=-18 ^table=-23
-^terms=-13 ^texas=-14 ^thank=-7 ^their=20 ^there=7 ^those=23 ^three=14 ^today=12 ^tools=4 ^topic=-14
-^total=10 ^track=11 ^trade=-13 ^tweet=-6 ^ultra=11 ^under=9 ^users=-11 ^using=17 ^visit=-16 ^water=16
-^we_re=6 ^we_ve=23 ^where=15 ^which=8 ^while=21 ^white=-12 ^women=-15 ^world=-11 ^would=-14 ^write=20
-^_this=23 ^action=14 ^active=7 ^adding=13 ^amazon=10 ^andrew=6 ^become=-8 ^before=21 ^better=11 ^beyond=12
-^browse=-13 ^budget=-8 ^cancel=8 ^career=13 ^change=9 ^choose=-4 ^client=-4 ^common=23 ^cookie=-5 ^course=-7
-^create=12 ^credit=-12 ^custom=15 ^daniel=3 ^deploy=18 ^during=23 ^enable=7 ^energy=7 ^ensure=11 ^europe=-7
-^events=11 ^expand=-3 ^expert=6 ^family=-11 ^filter=-14 ^follow=-35 ^forums=-5 ^friday=-4 ^future=-3 ^global=11
-^google=15 ^guides=-6 ^health=12 ^hidden=-11 ^import=-16 ^joseph=4 ^latest=-26 ^launch=9 ^linked=5 ^listen=-4
-^luxury=4 ^making=8 ^master=13 ^medium=-5 ^mobile=10 ^moving=5 ^notice=4 ^online=-9 ^people=3 ^please=-23
-^police=5 ^posted=-5 ^public=-3 ^python=14 ^reddit=-16 ^remote=-13 ^remove=17 ^report=-7 ^return=9 ^review=8
-^safety=-12 ^scroll=-9 ^search=-11 ^select=9 ^senior=11 ^should=-12 ^silver=10 ^social=10 ^source=-15 ^sports=-8
-^status=5 ^stream=4 ^submit=-10 ^system=6 ^thanks=-7 ^that_s=3 ^thomas=-15 ^thread=-7 ^toggle=-7 ^topics=-10
-^united=-13 ^unlike=16 ^update=11 ^useful=-4 ^videos=-9 ^weight=5 ^what_s=20 ^you_ll=20 ^you_re=-3 ^account=3
-^already=-17 ^another=17 ^article=-5 ^average=-14 ^because=15 ^climate=-9 ^comment=-5 ^company=9 ^compare=-8 ^confirm=-4
-^connect=13 ^contact=-4 ^content=-12 ^control=3 ^cookies=-6 ^current=-18 ^default=8 ^deliver=10 ^despite=12 ^deutsch=-3
-^develop=14 ^digital=8 ^display=16 ^dynamic=14 ^economy=-14 ^english=-15 ^espa_ol=-4 ^example=4 ^explore=-19 ^fashion=-7
-^finally=12 ^finance=-16 ^finding=10 ^further=15 ^general=17 ^georgia=-10 ^getting=-18 ^graphic=13 ^healthy=13 ^however=13
-^imagine=3 ^improve=-15 ^initial=-11 ^install=12 ^instead=11 ^january=8 ^kitchen=4 ^limited=15 ^loading=-17 ^looking=-24
-^machine=15 ^measure=8 ^medical=8 ^message=-5 ^michael=15 ^monitor=8 ^network=-9 ^october=-23 ^opinion=-7 ^package=-8
-^partner=-15 ^pattern=9 ^popular=-11 ^powered=21 ^premium=-6 ^pricing=17 ^privacy=-9 ^private=12 ^project=15 ^protect=22
-^provide=10 ^reading=-10 ^receive=-7 ^regular=-17 ^related=-30 ^request=-20 ^reviews=-17 ^science=-7 ^setting=11 ^similar=-14
-^sources=10 ^special=-3 ^storage=-10 ^student=-7 ^success=7 ^summary=9 ^support=-17 ^testing=13 ^there_s=-7 ^trusted=12
-^virtual=7 ^warning=16 ^website=6 ^welcome=13 ^whether=-10 ^without=8 ^working=-8 ^writing=11 ^written=-19 ^youtube=5
-^advanced=12 ^although=23 ^american=16 ^articles=5 ^benefits=21 ^breaking=-25 ^building=6 ^business=-11 ^category=-6 ^choosing=-3
-^comments=-23 ^compared=15 ^complete=-3 ^computer=-17 ^consider=17 ^consumer=-3 ^continue=-16 ^creating=-11 ^customer=6 ^december=-18
-^defining=13 ^delivery=-3 ^director=8 ^discover=-29 ^download=-12 ^examples=-5 ^facebook=-13 ^featured=-12 ^february=9 ^feedback=-7
-^flexible=21 ^function=19 ^identify=14 ^improved=13 ^increase=21 ^industry=7 ^insights=7 ^internal=18 ^internet=-8 ^italiano=-3
-^language=5 ^learning=19 ^location=11 ^managing=-10 ^multiple=22 ^national=3 ^november=-25 ^official=-18 ^overview=12 ^personal=4
-^planning=3 ^politics=-5 ^powerful=5 ^previous=-10 ^products=-17 ^recently=-13 ^register=-19 ^remember=7 ^required=5 ^research=5
-^schedule=-7 ^seamless=3 ^security=-18 ^services=8 ^shipping=-12 ^software=-10 ^standard=-11 ^starting=-12 ^students=11 ^trending=-13
-^verified=5 ^virginia=-4 ^whatever=-10 ^according=20 ^advertise=-5 ^analytics=9 ^australia=-7 ^automated=14 ^available=-6 ^certified=16
-^community=-4 ^condition=18 ^copyright=-38 ^corporate=6 ^customers=-4 ^customize=-9 ^dedicated=3 ^developer=8 ^education=-3 ^effective=17
-^exclusive=6 ^financial=9 ^financing=-10 ^important=-24 ^instagram=-3 ^insurance=13 ^investing=-7 ^marketing=5 ^materials=16 ^meanwhile=28
-^microsoft=21 ^portugu_s=-7 ^published=-29 ^questions=-17 ^reporting=-9 ^resources=-6 ^september=-13 ^solutions=4 ^something=4 ^sponsored=-14
-^subscribe=-20 ^technical=6 ^transform=-9 ^accounting=3 ^additional=3 ^artificial=-3 ^california=-8 ^categories=-3 ^commercial=-10 ^compliance=14
-^conclusion=14 ^developers=-21 ^disclaimer=9 ^electrical=11 ^enterprise=11 ^everything=-11 ^experience=-5 ^frequently=8 ^functional=-3 ^highlights=13
-^industries=3 ^innovation=4 ^leadership=-3 ^membership=-8 ^newsletter=-6 ^references=-5 ^restaurant=-3 ^streamline=-3 ^technology=7 ^understand=15
-^washington=24 ^advertising=-5 ^application=-8 ^certificate=5 ^description=-8 ^engineering=-6 ^flexibility=17 ^information=7 ^introducing=9 ^lightweight=5
-^newsletters=-3 ^performance=-5 ^recommended=-23 ^researchers=9 ^traditional=8 ^accessibilit=3 ^advertisemen=-31 ^alternativel=3 ^certificatio=15 ^communicatio=10
-^comprehensiv=-8 ^cybersecurit=14 ^entertainmen=-11 ^implementing=10 ^internationa=22 ^introduction=6 ^manufacturer=3 ^organization=6 ^personalized=14 ^professional=19
-^subscription=7 ^sustainabili=6 ^unfortunatel=-3
+.a=4 .b=-3 .f=-3 .h=7 .i=-8 .k=-3 .l=5 .q=6 .r=-12 .t=8
+.u=7 .v=-3 .w=3 .x=-3 .ac=-16 .ad=-16 .ai=-5 .an=4 .ar=-6 .as=-3
+.at=4 .az=-14 .ba=9 .bb=-9 .be=-16 .bl=-4 .bm=-3 .bo=-4 .br=4 .bt=-16
+.bu=-10 .by=10 .b0=8 .ca=11 .cb=-17 .cc=12 .cd=9 .ce=-7 .cf=14 .co=-27
+.c0=-13 .db=-12 .dd=9 .de=-19 .dn=-22 .do=6 .ds=-4 .dt=9 .d0=16 .eb=-22
+.el=3 .en=-9 .e0=-7 .fa=-4 .fb=-9 .fc=4 .fd=5 .ff=18 .fi=-17 .fl=5
+.fn=-3 .fr=4 .fs=3 .fw=-6 .ga=-5 .gf=-12 .go=4 .gr=3 .gt=10 .gx=-5
+.ha=22 .hi=-6 .h0=6 .id=11 .ip=-13 .it=23 .iw=-6 .jc=7 .jp=3 .js=-4
+.kf=5 .la=-14 .lg=4 .lh=-6 .lo=-4 .ls=-3 .l0=-6 .mc=-5 .me=-8 .ml=-7
+.mm=-9 .mo=12 .mr=6 .ms=6 .mx=7 .my=-6 .nm=-14 .of=-4 .on=-17 .or=-14
+.ot=-14 .o0=-21 .pa=-9 .pc=-5 .pd=-8 .pe=-5 .pl=-4 .pr=-6 .px=-3 .p0=14
+.qn=13 .re=14 .ro=5 .sb=-8 .sc=8 .se=-6 .sp=4 .sr=-38 .ss=-4 .st=8
+.s0=-5 .ta=3 .tb=4 .te=15 .tg=14 .tr=-7 .tx=-5 .t0=6 .ua=-8 .ui=-13
+.uk=-9 .ul=-24 .up=-17 .ur=4 .us=-20 .u0=13 .vs=-5 .v0=13 .wa=-5 .wf=5
+.xf=-5 .xl=5 .xs=-4 .zh=12 .zn=-4 .z0=12 .0a=20 .0b=-10 .0c=-17 .0d=12
+.0e=13 .0f=4 .0h=5 .0o=10 .0r=13 .0s=6 .0t=9 .0w=9 .0x=-3 .ads=6
+.all=-23 .alt=-10 .amp=8 .and=7 .api=12 .are=-11 .art=-13 .atf=-4 .a0y=-15 .bar=-11
+.big=6 .bio=-40 .blk=-19 .box=-5 .btn=-13 .but=-9 .buy=-11 .cat=-3 .cen=25 .cli=-5
+.con=-4 .css=5 .cta=-19 .dek=-7 .div=-8 .doc=-13 .end=-6 .faq=-13 .fit=-13 .fix=7
+.gap=3 .get=9 .hdr=-14 .how=23 .job=-24 .key=-15 .log=-16 .low=-19 .min=4 .mix=3
+.ml0=-5 .mob=-3 .mod=10 .mr0=-20 .msg=4 .mt0=-6 .new=-5 .non=6 .not=-31 .now=-6
+.odd=-18 .one=7 .opt=6 .pad=10 .pb0=3 .pdp=-8 .pl0=14 .pos=-6 .pre=-7 .pro=-16
+.pr0=12 .pt0=3 .px0=9 .py0=9 .raw=-11 .rel=-24 .rss=-19 .sec=14 .see=-5 .seo=-7
+.set=6 .sub=-13 .the=5 .tip=-12 .toc=-4 .two=4 .txt=11 .use=18 .var=16 .web=-16
+.why=13 .you=-19 .0b0=6 .0c0=-12 .0d0=-14 .0e0=-7 .0vh=7 .0xl=4 .ajax=-31 .also=-9
+.back=-27 .base=4 .best=13 .blue=-4 .body=4 .bold=4 .book=-6 .btns=-6 .calc=17 .call=8
+.cart=-29 .cats=-29 .cell=4 .code=-8 .cols=3 .comp=6 .core=6 .cost=9 .ctas=-21 .dark=8
+.data=15 .date=-13 .desc=7 .docs=4 .done=16 .drop=16 .ease=9 .edit=-5 .elem=-17 .even=-17
+.fade=4 .fail=-6 .fake=16 .faqs=-24 .file=-16 .fill=3 .find=-8 .flag=9 .flat=-5 .flex=-4
+.flow=4 .foot=-17 .form=-15 .free=-7 .full=-5 .gray=-7 .grey=3 .grow=3 .head=-20 .help=-12
+.hero=-13 .high=-10 .icon=-8 .info=-5 .join=-18 .lang=-6 .lazy=4 .left=-5 .like=-20 .line=-6
+.list=-5 .live=-23 .load=-16 .long=-12 .main=3 .mega=-25 .menu=-20 .meta=-21 .mini=-21 .mode=-11
+.mono=-6 .more=15 .most=-17 .name=4 .news=-19 .next=-9 .node=4 .none=-4 .note=-20 .open=-11
+.over=9 .page=3 .pane=9 .part=-19 .pill=11 .plus=-14 .post=8 .prev=-22 .prod=-6 .pull=3
+.rail=-14 .read=7 .rich=7 .root=12 .rows=12 .sans=-16 .save=-13 .self=3 .shop=-13 .show=-11
+.side=-9 .sign=-13 .site=-7 .size=-8 .skin=-16 .skip=5 .slot=5 .snap=-9 .sort=-14 .span=5
+.star=-3 .stat=8 .step=5 .tabs=9 .tags=-36 .term=-8 .test=-10 .this=-20 .time=-16 .tips=-14
+.tool=-14 .type=-6 .unit=-19 .user=-9 .view=3 .vote=-16 .what=22 .when=14 .wide=-9 .with=-4
+.word=3 .your=4 .0af0=-3 .0bf0=-11 .0b0b=24 .0c0a=10 .0dc0=4 .0ec0=-8 .0ed0=11 .0rem=-18
+.about=-20 .above=-14 .after=-14 .alert=-26 .align=-7 .arrow=-11 .aside=-12 .audio=-13 .badge=-30 .basic=3
+.basis=-3 .below=-18 .black=-4 .blend=-12 .block=-6 .body0=12 .borde=-17 .boxed=-12 .brand=-13 .break=4
+.cards=5 .check=-10 .child=5 .clamp=-7 .class=12 .click=-8 .close=-15 .cloud=-12 .color=-8 .count=-14
+.cover=-8 .depth=-15 .email=-33 .embed=-8 .empty=5 .entry=5 .error=-7 .false=4 .field=9 .first=8
+.fixed=-10 .focus=-10 .frame=6 .gform=-4 .guest=-29 .guide=7 .heart=9 .hover=7 .icons=-6 .image=-16
+.index=12 .inner=6 .inset=-18 .intro=12 .label=10 .large=5 .learn=-14 .legal=-6 .level=-3 .likes=-23
+.links=-16 .lists=-4 .local=-9 .login=-26 .lower=-10 .media=-9 .menus=-14 .minor=-28 .modal=-24 .model=-24
+.multi=-7 .muted=-10 .notes=-8 .offer=-18 .order=-8 .other=-10 .panel=5 .phone=5 .photo=-24 .place=13
+.plain=-7 .popup=-15 .posts=-16 .power=13 .price=4 .print=-19 .promo=-8 .prose=13 .quick=10 .quote=-12
+.radio=-6 .reply=-8 .right=-6 .round=-17 .scale=-21 .score=-17 .share=-37 .slide=-9 .small=-16 .space=-5
+.span0=10 .split=14 .stack=-7 .stars=-8 .start=5 .state=5 .store=-8 .story=-5 .style=11 .super=3
+.terms=-23 .theme=7 .three=-18 .tight=-14 .title=-4 .tools=-21 .topic=-7 .total=-5 .track=-6 .trial=-17
+.tweet=-7 .types=15 .upper=-12 .using=16 .value=-6 .vcard=-13 .video=-12 .votes=-13 .watch=-8 .white=-4
+.0b0d0=4 .0b0e0=-15 .0d0d0=-9 .0f0e0=-12 .accent=-17 .access=-5 .action=-6 .active=-5 .answer=6 .aspect=-19
+.author=-17 .avatar=-11 .banner=-20 .before=-12 .blocks=12 .bottom=-6 .bubble=-12 .button=-4 .byline=-33 .cancel=-4
+.change=-5 .choose=16 .circle=-9 .client=-14 .colors=-10 .common=-5 .config=-8 .create=5 .credit=-11 .cursor=-16
+.custom=-7 .design=8 .detail=-5 .dialog=-10 .drawer=-4 .events=-12 .expand=-7 .expert=-9 .extras=-29 .fields=-11
+.figure=-24 .filter=5 .flyout=-8 .follow=-29 .footer=-25 .format=8 .google=-25 .header=-15 .health=10 .height=5
+.holder=-14 .iconic=-24 .ignore=-20 .images=-10 .inline=-14 .inside=6 .italic=-31 .labels=3 .latest=-8 .layout=3
+.loader=-15 .logged=-17 .margin=-7 .markup=7 .master=7 .medium=7 .member=-4 .middle=4 .mobile=-13 .module=3
+.narrow=-4 .navbar=-10 .nested=3 .notice=-42 .nowrap=-14 .number=10 .object=8 .offset=8 .online=-5 .option=9
+.parent=3 .photos=-14 .picker=-15 .pinned=-4 .player=-21 .policy=-17 .prompt=-19 .radius=-6 .rating=-12 .recent=-30
+.report=-11 .result=-26 .return=-10 .review=-18 .ribbon=-18 .robots=-16 .screen=3 .scroll=3 .second=-13 .select=15
+.shadow=9 .shrink=-9 .signup=-27 .simple=18 .slider=-6 .slides=-6 .social=-13 .source=10 .spacer=-9 .square=-20
+.static=-8 .sticky=-4 .string=-15 .styles=3 .submit=-13 .subnav=-22 .swiper=8 .switch=-20 .system=13 .tablet=-9
+.target=15 .teaser=-4 .thread=-11 .topbar=-8 .visual=-4 .weight=10 .widget=-4 .window=-8 .xsmall=-9 .yellow=13
+.account=-16 .actions=-25 .address=-19 .akismet=-9 .aligned=-9 .animate=5 .archive=-25 .article=4 .balance=16 .between=-11
+.breaker=-21 .browser=-9 .builder=5 .buttons=-6 .callout=5 .caption=-23 .catalog=-11 .classic=-20 .columns=14 .comment=-12
+.company=-22 .compare=-16 .consent=-14 .contact=-34 .contain=-15 .content=7 .context=-4 .control=14 .counter=-8 .country=-6
+.current=5 .details=3 .display=4 .divider=-27 .dynamic=-18 .enabled=10 .entries=-17 .example=-6 .excerpt=-40 .eyebrow=3
+.feature=4 .gallery=-6 .general=12 .generic=6 .handler=-3 .heading=5 .history=3 .inherit=-8 .initial=-5 .install=-17
+.inverse=6 .isolate=10 .jetpack=-22 .justify=-11 .landing=10 .leading=-6 .library=10 .lighter=-14 .listbox=-7 .listing=-4
+.loading=-25 .network=-12 .opacity=3 .options=-30 .overlay=-9 .padding=3 .partner=-15 .pointer=-20 .popover=-6 .popular=-23
+.preview=-9 .pricing=9 .primary=-6 .privacy=-12 .profile=-11 .ratings=-14 .reading=6 .refresh=-6 .regular=-9 .related=-61
+.request=5 .respond=-12 .results=13 .reverse=13 .reviews=-25 .sharing=-25 .sidebar=-14 .smaller=6 .snippet=10 .spacing=9
+.spinner=-5 .started=12 .stories=-4 .stretch=-10 .subhead=-17 .submenu=-9 .success=-20 .tablist=-8 .tagline=-24 .toolbar=-16
+.tooltip=-20 .trigger=-11 .twitter=20 .utility=-8 .variant=-16 .version=-4 .visible=-10 .warning=-39 .weather=-10 .widgets=-15
+.youtube=-12 .absolute=-13 .advanced=-7 .ancestor=-14 .animated=6 .articles=-13 .baseline=-3 .benefits=-5 .branding=-6 .business=-6
+.carousel=-7 .category=5 .centered=11 .checkbox=-16 .children=-11 .clearfix=-3 .collapse=-5 .comments=-19 .complete=-21 .contains=3
+.contents=-11 .continue=-13 .controls=-4 .currency=-15 .customer=-6 .delivery=-5 .disabled=-17 .document=16 .download=-9 .dropdown=-30
+.duration=4 .elements=5 .ellipsis=3 .expanded=-4 .extended=-21 .facebook=-16 .featured=3 .feedback=-12 .floating=-13 .footnote=-19
+.fragment=-3 .gradient=-10 .headings=6 .headline=-14 .identity=-14 .internal=-11 .language=-9 .lightbox=-15 .linkedin=-4 .location=-6
+.masthead=-4 .messages=-3 .metadata=-19 .modified=-16 .multiple=11 .original=-6 .outlined=-6 .overflow=12 .overview=5 .password=-15
+.position=6 .previous=-8 .progress=-7 .quantity=-10 .question=-8 .register=-9 .repeater=-6 .required=-5 .research=9 .resource=16
+.richtext=25 .security=-11 .selected=-4 .selector=-15 .semibold=-12 .services=5 .settings=-5 .shipping=-6 .shopping=-12 .standard=-5
+.subtitle=-8 .switcher=-9 .tabpanel=3 .taxonomy=-5 .template=-8 .tertiary=-11 .textarea=-15 .tracking=-7 .trending=-22 .truncate=4
+.unloaded=-9 .unstyled=8 .username=27 .viewport=-8 .visually=-4 .wishlist=-9 .accordion=10 .alignment=10 .analytics=6 .animation=13
+.attribute=-3 .collapsed=15 .community=-5 .component=-7 .concealed=23 .condition=-13 .copyright=-31 .direction=-7 .focusable=-22 .footnotes=-23
+.fullwidth=-5 .gravatars=-15 .hamburger=-9 .highlight=21 .important=-11 .indicator=26 .instagram=5 .invisible=-22 .landscape=-7 .nocontent=-14
+.placement=-9 .published=-3 .secondary=-6 .separator=11 .shortcode=-4 .signature=-34 .solutions=-7 .subscribe=-23 .suggested=11 .thumbnail=-12
+.timestamp=-19 .transform=-10 .translate=-3 .underline=-7 .uppercase=-23 .additional=17 .admonition=16 .attachment=-18 .background=7 .breadcrumb=-39
+.categories=-21 .collection=-4 .components=8 .conclusion=6 .decoration=4 .disclaimer=-27 .disclosure=-27 .expandable=-4 .experience=21 .highlights=-4
+.horizontal=-13 .management=-11 .navigation=-26 .newsletter=-35 .pagination=-9 .searchform=-3 .sharedaddy=-11 .subheading=-11 .textwidget=-24 .transition=-7
+.typography=4 .aligncenter=-17 .attribution=-7 .breadcrumbs=-46 .collapsible=12 .information=3 .notranslate=7 .placeholder=17 .recommended=-25 .transparent=14
+.widgettitle=-17 .accessibilit=11 .announcement=-21 .availability=-25 .complementar=-36 .configuratio=5 .intelligence=-20 .justificatio=9 .notification=-3 .presentation=-16
+.recommendati=-15 .subscription=-22 .visuallyhidd=7 <=-8 <a=-25 <i=-18 <p=32 <dt=6 <em=-9 <h0=6
+<td=-3 <th=-5 <tr=9 <nav=-22 <pre=-5 <svg=-11 <cite=-20 <code=24 <form=-6 <main=8
+<aside=-66 <label=-27 <small=-22 <table=8 <tbody=17 <button=-8 <figure=-31 <header=-39 <legend=-16 <strong=-7
+<article=6 <caption=-9 <details=-12 <summary=18 <fieldset=-21 <noscript=8 <blockquote=11 <figcaption=-44 ~a=9 ~b=-10
+~c=4 ~d=8 ~e=3 ~f=-7 ~g=22 ~h=10 ~i=7 ~l=13 ~m=-5 ~n=8
+~o=-5 ~p=18 ~q=14 ~r=-11 ~t=7 ~v=-4 ~w=3 ~x=14 ~_=6 ~ai=26
+~am=7 ~an=-4 ~at=-7 ~be=15 ~by=-10 ~ca=5 ~co=-16 ~de=-3 ~dr=-3 ~en=-15
+~go=12 ~he=13 ~hr=4 ~io=-5 ~is=9 ~it=11 ~jr=-11 ~la=8 ~le=5 ~ll=3
+~ma=9 ~mc=10 ~me=-13 ~mo=-4 ~my=18 ~no=17 ~ok=-8 ~on=-9 ~pm=-9 ~re=7
+~so=4 ~st=-3 ~tv=11 ~ui=5 ~uk=13 ~up=-12 ~us=-20 ~ve=9 ~vs=-34 ~v0=18
+~we=5 ~0k=3 ~0m=-8 ~0s=5 ~0x=-6 ~0_=-6 ~_0=4 ~act=-3 ~add=17 ~ads=-5
+~age=-3 ~ago=-10 ~aim=11 ~air=17 ~and=4 ~any=-3 ~app=9 ~are=7 ~art=13 ~ask=16
+~bad=3 ~bar=8 ~big=8 ~bit=4 ~box=20 ~but=18 ~buy=3 ~can=11 ~car=6 ~com=-28
+~cut=9 ~day=8 ~dec=-17 ~did=27 ~due=-7 ~end=12 ~faq=11 ~far=16 ~feb=-6 ~fee=-9
+~few=16 ~fit=5 ~fix=19 ~gen=17 ~get=-5 ~git=6 ~got=-10 ~gpt=-10 ~had=4 ~has=13
+~her=5 ~his=14 ~hot=14 ~how=-5 ~inc=-5 ~isn=-25 ~its=3 ~i_m=10 ~job=-4 ~jul=-14
+~jun=-8 ~key=-6 ~kit=-9 ~law=-7 ~led=-13 ~let=31 ~llc=-19 ~log=-19 ~los=-16 ~lot=24
+~low=9 ~mac=-11 ~man=-12 ~map=16 ~mar=13 ~max=3 ~may=-8 ~men=11 ~min=-5 ~net=25
+~not=13 ~nov=-17 ~now=-7 ~off=-28 ~oil=6 ~old=11 ~one=-5 ~opt=-15 ~org=-12 ~our=-15
+~out=-7 ~own=18 ~pad=-3 ~pay=-6 ~pdf=-16 ~per=7 ~pre=14 ~pro=-9 ~put=20 ~red=33
+~row=-6 ~rss=-10 ~run=11 ~san=-12 ~saw=20 ~say=-3 ~see=-5 ~seo=20 ~sep=-5 ~set=7
+~six=-10 ~tax=12 ~the=10 ~too=4 ~top=-14 ~two=16 ~url=23 ~usa=-12 ~use=-6 ~via=-18
+~was=3 ~way=8 ~web=8 ~who=12 ~why=21 ~www=-22 ~yes=-6 ~0gb=-17 ~0st=6 ~0th=-4
+~adds=3 ~also=24 ~apis=17 ~arab=-7 ~area=9 ~auto=13 ~away=-9 ~back=13 ~base=12 ~been=-7
+~best=-24 ~blog=-15 ~blue=18 ~body=11 ~born=-11 ~both=10 ~card=-15 ~care=-10 ~cart=-16 ~chat=-9
+~city=-6 ~club=-8 ~code=6 ~cool=17 ~copy=3 ~core=-4 ~cost=15 ~dark=3 ~data=15 ~date=9
+~days=3 ~deal=-7 ~deep=17 ~demo=-18 ~dive=7 ~docs=5 ~does=5 ~done=-4 ~down=5 ~drop=18
+~each=7 ~east=9 ~easy=24 ~edge=4 ~edit=12 ~else=-7 ~even=21 ~ever=22 ~fact=4 ~fair=8
+~fans=21 ~faqs=-8 ~fast=-6 ~feed=-8 ~feel=11 ~fees=-7 ~file=10 ~film=-18 ~find=-11 ~fine=18
+~five=22 ~flat=12 ~food=3 ~form=-11 ~free=-7 ~full=-10 ~gain=7 ~game=12 ~gets=6 ~gift=-5
+~give=-19 ~goal=24 ~goes=6 ~good=4 ~gray=6 ~grow=17 ~half=12 ~hand=11 ~hard=16 ~have=10
+~head=-6 ~hear=-11 ~help=4 ~here=-17 ~high=13 ~hire=3 ~hold=7 ~home=8 ~hope=6 ~host=18
+~hour=12 ~html=15 ~http=-8 ~idea=-3 ~info=-4 ~into=17 ~i_ve=-3 ~jack=-10 ~jobs=-9 ~john=22
+~join=12 ~jump=11 ~june=7 ~just=5 ~keep=-5 ~keys=-11 ~kind=20 ~king=-10 ~kong=-22 ~last=10
+~lead=-7 ~left=9 ~like=-7 ~line=-3 ~link=-17 ~list=-5 ~live=-8 ~load=22 ~long=-7 ~look=-7
+~loss=7 ~made=-4 ~mail=-14 ~make=-7 ~many=18 ~mark=5 ~math=18 ~meal=5 ~mean=18 ~meet=-5
+~meta=-3 ~mike=7 ~mind=7 ~mini=10 ~miss=-15 ~mode=5 ~more=-14 ~must=-14 ~name=5 ~need=-4
+~news=-37 ~next=-6 ~none=9 ~only=4 ~over=-13 ~page=-10 ~paid=12 ~park=8 ~part=-3 ~pass=16
+~past=16 ~path=16 ~plan=6 ~plus=-14 ~post=-6 ~rate=9 ~read=-6 ~real=-7 ~rely=12 ~rest=-9
+~rich=14 ~rise=18 ~risk=13 ~road=6 ~role=11 ~room=-3 ~root=3 ~rule=-5 ~rust=8 ~safe=9
+~said=30 ~sale=-11 ~same=24 ~seek=15 ~seem=16 ~seen=5 ~self=13 ~sell=11 ~send=6 ~sent=-24
+~sets=21 ~shop=-18 ~show=9 ~side=3 ~skip=7 ~slow=17 ~some=10 ~soon=3 ~sort=7 ~spot=-4
+~stay=-11 ~step=-9 ~such=5 ~sure=6 ~swap=18 ~sync=11 ~tags=3 ~take=19 ~tale=-17 ~talk=-4
+~team=7 ~tech=-8 ~tell=8 ~tend=17 ~term=-11 ~than=17 ~that=16 ~them=10 ~then=18 ~they=14
+~time=11 ~tips=-9 ~tool=9 ~tour=13 ~true=-9 ~tube=13 ~type=4 ~unit=-17 ~upon=-4 ~used=20
+~user=20 ~uses=-4 ~vary=-6 ~very=20 ~view=-17 ~wait=4 ~want=-10 ~week=-22 ~well=-10 ~were=15
+~west=9 ~what=7 ~when=22 ~wide=-7 ~will=3 ~wish=-16 ~with=5 ~word=-10 ~work=-7 ~year=14
+~york=-9 ~your=5 ~zero=18 ~zoom=9 ~_the=-13 ~about=6 ~above=10 ~after=-11 ~again=-4 ~agent=6
+~agree=-8 ~ahead=15 ~alert=-11 ~along=12 ~among=8 ~apple=-11 ~apply=-14 ~areas=3 ~asked=17 ~audio=-9
+~audit=4 ~avoid=11 ~aware=15 ~based=17 ~basic=19 ~begin=-8 ~being=-14 ~below=-21 ~black=-6 ~blogs=-6
+~board=-12 ~books=8 ~boost=6 ~brand=4 ~break=-6 ~brief=-5 ~brown=-3 ~build=20 ~built=12 ~calls=11
+~can_t=10 ~cards=-8 ~cases=14 ~chain=18 ~check=6 ~chief=10 ~child=-13 ~class=-10 ~clean=23 ~clear=22
+~click=14 ~close=12 ~cloud=3 ~color=-8 ~comes=7 ~costs=-8 ~could=-15 ~count=11 ~cross=-4 ~cyber=22
+~daily=-19 ~deals=-3 ~depth=11 ~don_t=25 ~dream=-10 ~drink=9 ~drive=21 ~early=15 ~email=-15 ~enjoy=6
+~enter=-12 ~error=21 ~event=24 ~every=27 ~extra=-11 ~files=-9 ~final=9 ~first=3 ~flash=7 ~focus=19
+~foods=14 ~forms=-13 ~forum=-30 ~found=11 ~fresh=16 ~front=17 ~games=-11 ~getty=-9 ~given=-3 ~gives=19
+~glass=18 ~goals=12 ~going=33 ~goods=6 ~grade=27 ~great=3 ~green=16 ~group=36 ~guess=8 ~guide=-20
+~happy=6 ~heard=10 ~heart=5 ~https=-5 ~human=14 ~ideal=10 ~image=6 ~index=11 ~isn_t=19 ~issue=-5
+~items=6 ~james=-13 ~keeps=4 ~label=4 ~large=15 ~later=8 ~leads=-10 ~learn=-8 ~least=-5 ~leave=5
+~let_s=7 ~level=29 ~light=17 ~limit=9 ~lines=23 ~linux=7 ~lists=-3 ~local=21 ~login=-6 ~looks=7
+~major=-3 ~makes=16 ~march=7 ~match=16 ~means=5 ~meets=12 ~might=13 ~model=10 ~money=12 ~month=12
+~motor=-22 ~moved=-3 ~moves=-11 ~music=15 ~named=-3 ~names=22 ~needs=18 ~never=10 ~noise=11 ~north=12
+~noted=-21 ~notes=11 ~ocean=-3 ~often=24 ~opens=-7 ~order=-10 ~other=10 ~pages=15 ~panel=20 ~paper=-9
+~parts=15 ~party=-8 ~phase=7 ~photo=-12 ~picks=-9 ~piece=-5 ~pilot=8 ~plans=19 ~point=20 ~posts=-19
+~power=-16 ~press=-20 ~price=-18 ~prime=28 ~proof=3 ~query=8 ~quick=-10 ~quite=-14 ~quote=7 ~range=-5
+~rated=11 ~rates=10 ~reach=4 ~ready=5 ~reply=-24 ~reset=-7 ~right=3 ~risks=7 ~rules=-19 ~sales=-25
+~scope=-5 ~score=-5 ~scott=9 ~seems=4 ~serve=3 ~setup=22 ~shape=18 ~shift=21 ~short=9 ~shown=5
+~shows=13 ~since=16 ~sleep=11 ~small=6 ~smart=15 ~solid=-9 ~south=-4 ~space=-10 ~speed=-10 ~spend=12
+~spent=6 ~stack=16 ~staff=-6 ~stage=5 ~stars=-17 ~state=-9 ~steel=13 ~steps=-4 ~still=29 ~stock=-4
+~store=8 ~story=-20 ~study=14 ~style=-15 ~suite=5 ~table=-15 ~takes=-11 ~tasks=16 ~teams=11 ~terms=4
+~tests=11 ~thank=6 ~their=17 ~there=14 ~these=15 ~thing=21 ~think=3 ~third=-5 ~three=22 ~times=4
+~title=11 ~tools=11 ~topic=-19 ~total=10 ~touch=4 ~track=-11 ~trade=-10 ~trial=-18 ~tried=-8 ~trump=5
+~trust=-9 ~turns=-7 ~types=-7 ~ultra=-5 ~under=-28 ~usage=4 ~users=13 ~using=4 ~valid=-13 ~value=5
+~views=-5 ~wants=6 ~watch=-10 ~weeks=-3 ~we_re=10 ~we_ve=3 ~which=21 ~while=31 ~white=14 ~whole=22
+~woman=-28 ~women=13 ~won_t=5 ~words=15 ~works=12 ~worth=13 ~would=17 ~write=10 ~wrong=4 ~years=-13
+~young=9 ~accept=4 ~access=-14 ~across=15 ~action=22 ~active=9 ~adding=17 ~advice=12 ~agency=19 ~agents=12
+~alerts=-6 ~allows=13 ~almost=6 ~always=13 ~amount=15 ~annual=3 ~answer=-6 ~anyone=16 ~around=12 ~august=-9
+~author=-12 ~basics=9 ~beauty=5 ~become=21 ~before=15 ~behind=9 ~better=20 ~beyond=10 ~bottom=-12 ~bought=-5
+~brands=8 ~brings=9 ~budget=16 ~button=-5 ~buying=-3 ~camera=4 ~cancel=-9 ~career=-6 ~center=6 ~change=10
+~choice=-14 ~choose=16 ~claims=9 ~claude=5 ~client=-10 ~coding=19 ~coffee=11 ~coming=15 ~course=3 ~covers=-3
+~credit=-5 ~custom=28 ~degree=12 ~demand=9 ~detail=-4 ~detect=5 ~device=9 ~dining=3 ~direct=3 ~domain=-13
+~double=-12 ~driven=9 ~driver=8 ~during=16 ~easily=3 ~edited=-22 ~editor=-17 ~enable=-21 ~enough=-14 ~ensure=11
+~entire=3 ~equity=12 ~errors=10 ~estate=-4 ~events=4 ~expand=-10 ~expect=7 ~expert=-3 ~extend=18 ~factor=3
+~failed=6 ~family=7 ~faster=26 ~filter=-5 ~finder=-6 ~follow=-13 ~forget=-10 ~format=19 ~former=7 ~forums=-8
+~french=10 ~friday=-19 ~friend=-7 ~gaming=11 ~garden=-5 ~global=9 ~google=11 ~groups=-4 ~growth=-3 ~guides=-9
+~having=7 ~health=6 ~hidden=-3 ~higher=13 ~highly=-16 ~hiring=-12 ~images=-7 ~import=-12 ~island=-5 ~issues=3
+~larger=-5 ~latest=-22 ~launch=-15 ~leader=18 ~length=17 ~likely=24 ~linked=-6 ~listed=13 ~little=28 ~living=-22
+~making=9 ~manage=12 ~market=14 ~martin=-4 ~master=-13 ~matter=16 ~medium=-13 ~member=-17 ~memory=7 ~method=16
+~middle=-3 ~minute=5 ~mobile=21 ~models=16 ~modern=7 ~module=9 ~months=4 ~movies=-15 ~moving=17 ~native=18
+~needed=19 ~notice=5 ~number=19 ~object=18 ~offers=9 ~office=-4 ~option=6 ~orders=-17 ~person=9 ~phones=11
+~photos=12 ~please=-21 ~points=-9 ~policy=-18 ~portal=-11 ~posted=18 ~prefer=-9 ~prices=14 ~public=-7 ~python=11
+~raised=18 ~random=10 ~really=5 ~reason=11 ~recent=-7 ~record=12 ~reduce=22 ~remote=7 ~remove=6 ~rental=16
+~report=17 ~result=11 ~return=5 ~review=-7 ~rights=-23 ~safety=7 ~school=17 ~screen=-3 ~search=4 ~season=-12
+~secret=3 ~secure=15 ~seeing=-14 ~select=13 ~seller=-7 ~senior=-10 ~series=15 ~server=-8 ~serves=9 ~shared=4
+~should=6 ~signed=18 ~simple=9 ~single=-4 ~skills=11 ~social=-5 ~source=26 ~sports=-5 ~stands=-3 ~starts=-9
+~states=23 ~status=-3 ~stream=4 ~street=4 ~string=8 ~strong=9 ~studio=11 ~styles=5 ~submit=-7 ~supply=-11
+~survey=-10 ~syntax=14 ~system=19 ~taking=8 ~talent=-7 ~target=-3 ~tested=3 ~that_s=6 ~things=12 ~thread=-18
+~toggle=-13 ~topics=-14 ~travel=5 ~trying=14 ~turned=7 ~unique=10 ~united=24 ~update=-15 ~useful=14 ~values=-13
+~videos=9 ~viewed=-17 ~wasn_t=14 ~weekly=12 ~weight=-9 ~what_s=11 ~winter=-8 ~within=3 ~writer=-22 ~you_ll=8
+~you_ve=13 ~account=-19 ~address=-14 ~against=12 ~amazing=3 ~angeles=-9 ~another=17 ~answers=11 ~applied=-8 ~applies=-15
+~archive=-4 ~article=-5 ~average=-12 ~balance=10 ~battery=-12 ~believe=-10 ~benefit=20 ~between=25 ~browser=-35 ~central=3
+~changes=19 ~channel=8 ~choices=-6 ~classic=19 ~clients=-13 ~college=-5 ~combine=20 ~comfort=-5 ~command=9 ~comment=-37
+~compact=-6 ~company=19 ~compare=12 ~complex=-5 ~concept=-5 ~confirm=-7 ~consent=7 ~contact=-7 ~content=-23 ~context=28
+~control=14 ~cookies=-6 ~covered=20 ~created=20 ~creates=15 ~crucial=10 ~culture=12 ~current=14 ~decided=13 ~default=17
+~defined=-4 ~defines=13 ~depends=12 ~details=6 ~develop=13 ~devices=-11 ~digital=19 ~display=9 ~doesn_t=7 ~driving=-5
+~dynamic=-12 ~earlier=7 ~enabled=7 ~enables=6 ~engines=4 ~english=6 ~exactly=3 ~example=10 ~excited=13 ~experts=3
+~explore=14 ~factors=17 ~feature=18 ~finance=-5 ~finding=14 ~fitness=11 ~focuses=17 ~follows=9 ~formats=7 ~forward=11
+~founder=-15 ~further=5 ~general=20 ~getting=9 ~growing=9 ~handles=9 ~happens=14 ~healthy=4 ~helpful=-4 ~holiday=8
+~hosting=14 ~however=11 ~imagine=5 ~improve=-14 ~include=13 ~initial=21 ~install=8 ~instead=21 ~january=4 ~journal=8
+~journey=-9 ~keyword=9 ~kingdom=11 ~leading=-3 ~library=15 ~license=-15 ~limited=10 ~listing=11 ~loading=3 ~machine=5
+~managed=16 ~manager=12 ~markets=6 ~matters=20 ~members=-8 ~message=3 ~methods=18 ~million=20 ~minutes=5 ~mission=17
+~monitor=-13 ~monthly=-20 ~natural=17 ~network=-6 ~numbers=6 ~objects=6 ~october=4 ~ongoing=9 ~options=8 ~organic=-10
+~outdoor=12 ~overall=8 ~pattern=6 ~payment=-4 ~perfect=8 ~picture=-8 ~podcast=-4 ~popular=-8 ~powered=9 ~premium=-10
+~prevent=14 ~pricing=-7 ~primary=7 ~privacy=-17 ~private=7 ~problem=8 ~process=-6 ~product=-9 ~profile=-7 ~program=17
+~project=10 ~promise=12 ~protect=16 ~provide=9 ~purpose=13 ~quality=9 ~quickly=9 ~ratings=-7 ~reading=-6 ~reality=11
+~receive=7 ~regular=16 ~related=-18 ~release=3 ~replace=3 ~replies=-11 ~reports=8 ~require=5 ~results=9 ~returns=-10
+~revenue=7 ~reviews=5 ~running=8 ~savings=-9 ~science=-13 ~section=-7 ~service=-7 ~setting=4 ~several=-4 ~sharing=-7
+~signing=-15 ~similar=-10 ~someone=14 ~sources=4 ~special=15 ~started=-4 ~starter=-10 ~storage=7 ~stories=-28 ~student=-4
+~studies=18 ~subject=-13 ~success=-8 ~summary=-17 ~support=15 ~systems=6 ~testing=18 ~there_s=16 ~thought=11 ~through=6
+~towards=-3 ~traffic=3 ~trusted=14 ~twitter=-23 ~updated=-27 ~updates=-19 ~upgrade=-8 ~usually=7 ~variety=4 ~various=-5
+~vendors=-4 ~version=25 ~viewing=-10 ~virtual=12 ~website=-6 ~whether=21 ~without=13 ~working=4 ~writing=19 ~written=7
+~accounts=4 ~activity=11 ~actually=27 ~addition=5 ~adoption=7 ~advanced=11 ~agencies=-8 ~american=22 ~analysis=10 ~anything=-26
+~approach=11 ~articles=-17 ~assembly=12 ~assisted=10 ~audience=10 ~becoming=17 ~behavior=22 ~benefits=8 ~branding=18 ~browsing=-13
+~building=19 ~business=-15 ~category=-4 ~changing=-9 ~channels=-4 ~children=-12 ~cleaning=-13 ~clicking=-5 ~comments=-18 ~commerce=16
+~complete=22 ~computer=8 ~concepts=6 ~concerns=7 ~consider=7 ~consists=7 ~contains=-21 ~contents=-18 ~continue=-4 ~controls=5
+~creating=24 ~creative=21 ~critical=20 ~customer=13 ~database=-8 ~december=-17 ~decision=22 ~delivers=12 ~delivery=-18 ~designed=5
+~designer=14 ~detailed=15 ~director=20 ~disabled=-12 ~discover=15 ~document=-3 ~download=-13 ~electric=-6 ~elements=-7 ~employee=15
+~everyone=-16 ~existing=9 ~expected=3 ~external=3 ~facebook=-28 ~families=10 ~favorite=16 ~featured=-22 ~features=22 ~february=12
+~feedback=-22 ~flexible=3 ~friendly=12 ~function=12 ~graphics=-9 ~guidance=14 ~handling=8 ~hardware=7 ~identify=15 ~identity=14
+~included=3 ~includes=6 ~increase=16 ~industry=-6 ~insights=9 ~instance=18 ~interest=12 ~internal=4 ~internet=10 ~involves=12
+~language=11 ~launched=6 ~launches=-10 ~learning=18 ~licensed=-7 ~location=12 ~magazine=-15 ~managers=9 ~managing=3 ~material=-8
+~medicine=-18 ~messages=14 ~multiple=5 ~november=-14 ~offering=17 ~official=4 ~operates=-7 ~optimize=3 ~optional=6 ~overview=-12
+~packages=16 ~partners=23 ~password=-7 ~patterns=12 ~payments=-20 ~personal=-11 ~planning=4 ~platform=10 ~politics=-14 ~portable=-14
+~possible=16 ~previous=6 ~probably=21 ~problems=4 ~products=8 ~programs=14 ~progress=8 ~projects=12 ~property=-11 ~provided=-16
+~provider=6 ~provides=18 ~purchase=-19 ~question=3 ~received=13 ~recovery=6 ~register=-10 ~released=13 ~releases=-13 ~relevant=10
+~reliable=-7 ~remember=6 ~requests=-6 ~required=15 ~requires=-19 ~research=28 ~response=15 ~reviewed=-6 ~scalable=14 ~seamless=-4
+~searches=7 ~sections=-9 ~security=3 ~selected=-18 ~services=6 ~sessions=-8 ~settings=9 ~shipping=-14 ~shopping=-10 ~software=16
+~solution=16 ~specific=14 ~standard=-12 ~starting=-9 ~strategy=10 ~students=7 ~supports=14 ~template=15 ~thinking=16 ~thoughts=5
+~together=-5 ~tracking=14 ~tutorial=12 ~ultimate=-21 ~updating=-3 ~vehicles=17 ~websites=13 ~wireless=5 ~workflow=11 ~yourself=3
+~advantage=9 ~affiliate=-8 ~assistant=15 ~attention=25 ~automated=12 ~available=-18 ~beautiful=-11 ~beginners=-4 ~certified=-7 ~challenge=3
+~committed=-22 ~community=-9 ~companies=5 ~connected=10 ~consumers=18 ~continues=-3 ~copyright=-5 ~corporate=13 ~currently=4 ~customers=22
+~dedicated=-13 ~delivered=8 ~describes=20 ~determine=24 ~developer=-11 ~different=16 ~directory=9 ~discounts=6 ~discovery=11 ~discussed=8
+~documents=5 ~education=13 ~effective=12 ~efficient=3 ~employees=19 ~engineers=-17 ~equipment=21 ~essential=9 ~exclusive=-9 ~executive=15
+~expensive=-7 ~expertise=8 ~explained=15 ~extension=13 ~financial=5 ~following=19 ~framework=9 ~francisco=6 ~functions=10 ~furniture=6
+~generated=17 ~guarantee=7 ~implement=8 ~important=27 ~including=-17 ~instagram=-9 ~institute=3 ~insurance=11 ~knowledge=-12 ~landscape=-9
+~marketing=11 ~materials=-8 ~necessary=-4 ~nutrition=-13 ~platforms=25 ~potential=25 ~practical=8 ~practices=-8 ~president=-6 ~providers=4
+~published=11 ~questions=-18 ~recommend=-9 ~reference=15 ~reporting=9 ~resources=13 ~selection=-12 ~september=-7 ~solutions=14 ~something=13
+~sometimes=14 ~spotlight=-6 ~standards=-7 ~streaming=15 ~structure=19 ~subscribe=-30 ~takeaways=9 ~technical=16 ~templates=-11 ~typically=5
+~variables=14 ~workflows=20 ~absolutely=-5 ~affordable=6 ~artificial=17 ~assessment=10 ~assistance=4 ~automation=5 ~background=5 ~businesses=3
+~categories=-9 ~challenges=9 ~collection=20 ~comparison=10 ~compliance=-14 ~components=8 ~conditions=11 ~confidence=3 ~consulting=20 ~conversion=-6
+~department=22 ~developers=26 ~developing=16 ~difference=5 ~discussion=-14 ~efficiency=23 ~electrical=5 ~engagement=12 ~essentials=10 ~everything=10
+~generation=17 ~generative=17 ~government=6 ~guidelines=11 ~healthcare=19 ~highlights=-4 ~importance=3 ~individual=12 ~innovation=8 ~inspection=4
+~interested=-11 ~interfaces=3 ~interviews=-11 ~leadership=-16 ~management=15 ~membership=-5 ~monitoring=9 ~navigation=-14 ~newsletter=-26 ~operations=11
+~parameters=9 ~personally=-7 ~principles=14 ~processing=19 ~production=22 ~represents=9 ~resistance=12 ~resolution=-5 ~restaurant=4 ~scheduling=10
+~statistics=11 ~structured=-5 ~structures=9 ~submission=-8 ~submitting=-23 ~successful=8 ~techniques=14 ~technology=16 ~understand=24 ~accessories=3
+~application=4 ~certificate=19 ~communicate=-4 ~competitive=11 ~description=10 ~development=21 ~engineering=11 ~established=9 ~experienced=5 ~experiences=-6
+~improvement=-6 ~individuals=-12 ~information=6 ~interactive=14 ~interesting=6 ~marketplace=16 ~newsletters=-4 ~operational=16 ~performance=6 ~perspective=7
+~photography=-4 ~programming=3 ~recommended=9 ~traditional=10 ~administrati=-10 ~applications=29 ~architecture=14 ~automaticall=-13 ~capabilities=11 ~certificatio=10
+~collaboratio=14 ~communicatio=-22 ~comprehensiv=18 ~configuratio=11 ~consideratio=-6 ~construction=4 ~consultation=7 ~conversation=6 ~cybersecurit=-10 ~distribution=10
+~documentatio=16 ~entertainmen=5 ~functionalit=21 ~implementati=19 ~implementing=10 ~improvements=17 ~increasingly=14 ~infrastructu=11 ~installation=23 ~instructions=8
+~intelligence=12 ~internationa=5 ~notification=-12 ~opportunitie=3 ~optimization=12 ~organization=10 ~personalized=4 ~presentation=7 ~productivity=10 ~professional=-19
+~recommendati=15 ~registration=-13 ~relationship=-19 ~representati=-9 ~responsibili=18 ~specificatio=6 ~subscription=-5 ~sustainabili=10 ~transformati=15 ~understandin=-5
+~verification=6 ^a=7 ^c=6 ^d=-6 ^e=4 ^f=-3 ^g=3 ^h=-6 ^i=-4 ^k=5
+^l=-5 ^m=7 ^n=7 ^p=-4 ^q=-6 ^r=23 ^s=-8 ^t=11 ^u=18 ^x=3
+^_=-10 ^ad=7 ^ai=6 ^an=11 ^as=30 ^at=17 ^be=5 ^by=-26 ^co=-16 ^do=4
+^dr=9 ^ed=10 ^el=10 ^en=-22 ^go=5 ^he=21 ^hi=7 ^hr=17 ^in=17 ^is=6
+^it=21 ^la=11 ^my=12 ^of=9 ^ok=8 ^on=35 ^or=6 ^re=-10 ^so=16 ^st=13
+^to=3 ^uk=-19 ^up=-5 ^us=16 ^vp=3 ^0k=13 ^0m=-4 ^0_=12 ^_0=-6 ^add=-17
+^air=20 ^all=-6 ^and=25 ^api=17 ^app=4 ^are=20 ^art=4 ^ask=-4 ^aug=-11 ^aws=9
+^big=8 ^but=24 ^buy=6 ^can=7 ^dec=-13 ^dev=5 ^did=-10 ^don=-11 ^faq=3 ^feb=-15
+^for=5 ^get=-32 ^git=-4 ^has=-11 ^hey=-8 ^how=-5 ^i_m=16 ^jan=12 ^jul=10 ^key=5
+^let=-8 ^log=-24 ^low=4 ^mar=8 ^may=3 ^men=-10 ^new=10 ^non=-10 ^not=16 ^nov=-39
+^now=9 ^oct=9 ^one=13 ^our=-12 ^out=13 ^pay=5 ^pre=11 ^red=15 ^rss=-11 ^run=3
+^san=7 ^say=-7 ^see=-11 ^seo=15 ^set=25 ^tap=-15 ^tax=8 ^the=14 ^tom=-16 ^top=-10
+^try=-6 ^two=14 ^usa=-4 ^use=11 ^was=-9 ^web=3 ^who=-13 ^why=7 ^www=-8 ^you=-12
+^zip=-3 ^0th=16 ^_we=14 ^also=-3 ^apps=-10 ^arts=-7 ^asia=-6 ^auto=4 ^baby=-3 ^back=-18
+^best=-4 ^blog=-22 ^blue=16 ^both=5 ^call=-7 ^chat=9 ^code=12 ^cons=11 ^copy=-9 ^cost=10
+^dark=-11 ^data=6 ^deep=9 ^does=4 ^each=33 ^easy=6 ^edit=-15 ^even=16 ^faqs=8 ^fast=19
+^file=-12 ^food=-4 ^four=-5 ^free=-8 ^from=14 ^full=13 ^gain=6 ^game=6 ^gift=-7 ^give=-3
+^have=-20 ^here=3 ^high=6 ^home=-17 ^hong=-10 ^html=-4 ^info=11 ^it_s=-3 ^i_ve=26 ^java=-3
+^join=-15 ^july=-6 ^jump=-9 ^june=4 ^just=-6 ^keep=9 ^know=15 ^last=-16 ^life=-9 ^like=12
+^link=-14 ^list=-12 ^live=8 ^load=11 ^long=5 ^look=13 ^love=-16 ^main=5 ^make=5 ^many=28
+^mark=8 ^mary=4 ^meet=10 ^menu=-10 ^more=-18 ^move=7 ^nasa=6 ^need=-42 ^news=-22 ^next=-6
+^note=6 ^only=4 ^oops=-16 ^open=19 ^over=12 ^page=-16 ^paul=6 ^pick=12 ^plan=15 ^play=-15
+^post=-3 ^pros=15 ^read=-25 ^real=9 ^rust=12 ^save=5 ^send=-26 ^shop=-22 ^show=-26 ^sign=-37
+^size=7 ^skip=-28 ^soft=-13 ^sold=-12 ^some=9 ^step=11 ^stop=11 ^tags=-35 ^take=8 ^talk=-19
+^team=4 ^tech=-5 ^test=16 ^text=9 ^that=11 ^then=9 ^they=24 ^this=3 ^time=22 ^tips=9
+^type=11 ^very=-13 ^view=-38 ^want=-31 ^well=3 ^west=-5 ^what=-4 ^when=10 ^will=18 ^your=-5
+^_the=22 ^added=9 ^after=4 ^again=-4 ^allow=-3 ^april=-8 ^audio=-12 ^based=4 ^basic=15 ^books=-12
+^boost=23 ^brand=6 ^build=18 ^built=30 ^check=-7 ^china=-23 ^chris=9 ^click=-23 ^close=-7 ^cloud=17
+^const=-10 ^cross=-8 ^daily=-6 ^david=12 ^don_t=29 ^email=-15 ^enjoy=-13 ^enter=-10 ^error=7 ^event=4
+^extra=-6 ^final=17 ^first=8 ^focus=14 ^fraud=6 ^front=6 ^fully=-4 ^great=-8 ^green=12 ^group=-4
+^guide=-11 ^heavy=8 ^hello=9 ^house=-15 ^https=-26 ^human=15 ^image=-19 ^india=-10 ^issue=12 ^kevin=-17
+^large=19 ^learn=-24 ^leave=-7 ^legal=-8 ^let_s=14 ^light=-17 ^linux=10 ^login=-6 ^march=16 ^media=-9
+^model=-4 ^music=11 ^north=-12 ^other=-5 ^pages=-11 ^phone=-20 ^photo=-18 ^place=5 ^posts=-19 ^power=6
+^press=-11 ^price=-12 ^print=-13 ^ready=-12 ^reply=-21 ^right=-5 ^sales=13 ^sarah=-9 ^saudi=6 ^scale=-3
+^share=-23 ^ships=-10 ^short=6 ^since=-10 ^small=15 ^smart=8 ^sorry=-24 ^south=-3 ^space=-13 ^sport=-3
+^stack=-11 ^staff=9 ^start=-8 ^state=10 ^store=6 ^style=-16 ^super=-18 ^table=-24 ^terms=-13 ^texas=-13
+^thank=-8 ^their=21 ^there=6 ^those=23 ^three=14 ^today=13 ^tools=3 ^topic=-14 ^total=8 ^track=11
+^trade=-13 ^tweet=-6 ^ultra=11 ^under=9 ^users=-11 ^using=19 ^visit=-16 ^water=16 ^we_re=5 ^we_ve=23
+^where=14 ^which=8 ^while=21 ^white=-12 ^women=-15 ^world=-11 ^would=-14 ^write=19 ^_this=24 ^action=15
+^active=8 ^adding=13 ^amazon=10 ^andrew=7 ^become=-8 ^before=21 ^better=12 ^beyond=12 ^browse=-13 ^budget=-8
+^canada=-3 ^cancel=8 ^career=12 ^change=9 ^choose=-4 ^client=-5 ^common=23 ^cookie=-5 ^course=-7 ^create=11
+^credit=-12 ^custom=16 ^daniel=3 ^deploy=18 ^during=23 ^enable=7 ^energy=5 ^ensure=11 ^europe=-8 ^events=10
+^expand=-3 ^expert=5 ^family=-11 ^filter=-14 ^follow=-35 ^forums=-6 ^friday=-4 ^future=-3 ^global=11 ^google=15
+^guides=-6 ^having=3 ^health=12 ^here_s=4 ^hidden=-11 ^import=-16 ^joseph=4 ^latest=-26 ^launch=8 ^linked=5
+^listen=-4 ^luxury=4 ^making=8 ^master=13 ^medium=-6 ^memory=-3 ^mobile=10 ^moving=6 ^notice=4 ^office=-3
+^online=-8 ^people=4 ^please=-23 ^police=5 ^posted=-6 ^public=-3 ^python=14 ^reddit=-15 ^remote=-13 ^remove=16
+^report=-7 ^return=8 ^review=9 ^safety=-12 ^scroll=-8 ^search=-11 ^select=9 ^senior=11 ^should=-13 ^silver=10
+^social=10 ^source=-15 ^sports=-8 ^status=5 ^stream=3 ^submit=-10 ^system=6 ^thanks=-7 ^that_s=3 ^thomas=-15
+^thread=-8 ^toggle=-8 ^topics=-10 ^united=-13 ^unlike=16 ^unlock=-3 ^update=11 ^useful=-4 ^videos=-10 ^weight=4
+^what_s=19 ^you_ll=20 ^you_re=-3 ^already=-17 ^another=17 ^article=-5 ^average=-14 ^because=15 ^climate=-8 ^comment=-5
+^company=10 ^compare=-7 ^confirm=-3 ^connect=13 ^contact=-5 ^content=-12 ^control=3 ^cookies=-6 ^current=-18 ^default=8
+^deliver=10 ^despite=13 ^deutsch=-3 ^develop=13 ^digital=8 ^display=15 ^dynamic=15 ^economy=-14 ^english=-15 ^espa_ol=-4
+^example=4 ^explore=-19 ^fashion=-8 ^finally=13 ^finance=-16 ^finding=10 ^further=15 ^general=18 ^georgia=-10 ^getting=-18
+^graphic=12 ^healthy=13 ^however=12 ^imagine=3 ^improve=-14 ^initial=-11 ^install=11 ^instead=11 ^january=8 ^kitchen=4
+^limited=15 ^loading=-16 ^looking=-24 ^machine=15 ^measure=8 ^medical=7 ^message=-5 ^michael=13 ^monitor=8 ^network=-10
+^october=-23 ^opinion=-7 ^package=-8 ^partner=-15 ^pattern=9 ^popular=-11 ^powered=21 ^premium=-6 ^pricing=17 ^privacy=-9
+^private=12 ^project=14 ^protect=22 ^provide=10 ^reading=-10 ^receive=-7 ^regular=-16 ^related=-29 ^request=-20 ^reviews=-17
+^science=-6 ^setting=12 ^similar=-15 ^sources=10 ^storage=-10 ^student=-6 ^success=7 ^summary=9 ^support=-18 ^testing=13
+^there_s=-7 ^trusted=12 ^virtual=7 ^warning=16 ^website=6 ^welcome=14 ^whether=-11 ^without=8 ^working=-7 ^writing=10
+^written=-19 ^youtube=5 ^advanced=12 ^although=23 ^american=17 ^articles=5 ^benefits=20 ^breaking=-25 ^building=7 ^business=-11
+^category=-7 ^choosing=-3 ^comments=-23 ^compared=15 ^complete=-3 ^computer=-18 ^consider=17 ^consumer=-3 ^continue=-16 ^creating=-10
+^customer=6 ^december=-17 ^defining=13 ^delivery=-3 ^director=8 ^discover=-29 ^download=-11 ^examples=-4 ^facebook=-14 ^featured=-12
+^february=8 ^feedback=-7 ^flexible=20 ^function=19 ^identify=14 ^improved=13 ^increase=20 ^industry=7 ^insights=7 ^internal=17
+^internet=-8 ^italiano=-3 ^language=5 ^learning=19 ^location=12 ^managing=-10 ^multiple=21 ^national=3 ^november=-24 ^official=-18
+^overview=12 ^personal=4 ^planning=4 ^politics=-5 ^powerful=6 ^previous=-10 ^products=-17 ^recently=-13 ^register=-19 ^remember=7
+^required=5 ^research=6 ^schedule=-7 ^seamless=4 ^security=-18 ^services=8 ^shipping=-12 ^software=-9 ^standard=-11 ^starting=-12
+^students=10 ^trending=-14 ^verified=6 ^virginia=-4 ^whatever=-10 ^according=20 ^advertise=-6 ^analytics=9 ^australia=-8 ^automated=14
+^available=-6 ^certified=15 ^community=-3 ^condition=18 ^copyright=-38 ^corporate=6 ^customers=-4 ^customize=-9 ^developer=8 ^education=-3
+^effective=17 ^exclusive=7 ^financial=9 ^financing=-10 ^important=-24 ^instagram=-3 ^insurance=12 ^investing=-7 ^lifestyle=-3 ^marketing=5
+^materials=15 ^meanwhile=28 ^microsoft=20 ^portugu_s=-6 ^published=-29 ^questions=-17 ^reporting=-9 ^resources=-6 ^september=-13 ^solutions=4
+^something=3 ^sponsored=-13 ^subscribe=-19 ^technical=5 ^transform=-10 ^accounting=3 ^additional=3 ^artificial=-4 ^california=-8 ^categories=-3
+^commercial=-10 ^compliance=15 ^conclusion=14 ^developers=-23 ^disclaimer=9 ^electrical=10 ^enterprise=11 ^everything=-10 ^experience=-5 ^frequently=8
+^functional=-3 ^highlights=12 ^industries=3 ^innovation=4 ^leadership=-3 ^membership=-8 ^newsletter=-6 ^references=-5 ^restaurant=-4 ^streamline=-4
+^technology=7 ^understand=16 ^washington=24 ^advertising=-5 ^application=-7 ^certificate=5 ^description=-8 ^engineering=-7 ^flexibility=17 ^information=7
+^introducing=10 ^lightweight=5 ^newsletters=-3 ^performance=-5 ^recommended=-24 ^researchers=9 ^traditional=9 ^accessibilit=3 ^advertisemen=-31 ^alternativel=3
+^certificatio=14 ^communicatio=10 ^comprehensiv=-8 ^cybersecurit=14 ^entertainmen=-11 ^implementing=10 ^internationa=23 ^introduction=6 ^manufacturer=3 ^organization=6
+^personalized=15 ^professional=19 ^subscription=7 ^sustainabili=5 ^unfortunatel=-4
 `
 
 var firstPass = outline.Forest{
-	{Features: [...]uint8{14, 63, 10, 56, 97}, AtLeast: [...]uint8{62, 74, 58, 65, 16}, Leaves: [...]int8{0, 0, -1, 0, 0, 3, 1, -4, -6, 0, -7, -1, -1, 5, 1, 0, -14, -1, -6, -23, -4, -5, -4, 6, -44, 2, -22, -5, -37, -17, -3, 43}},
-	{Features: [...]uint8{63, 13, 11, 56, 82}, AtLeast: [...]uint8{74, 64, 45, 66, 1}, Leaves: [...]int8{-10, -3, -1, -19, -3, -12, -6, 4, -37, -25, -3, -6, -36, -2, -5, 36, 0, 0, 0, 0, 0, 0, 0, -1, 1, 0, 0, 0, 1, 5, -1, 0}},
-	{Features: [...]uint8{63, 12, 47, 57, 12}, AtLeast: [...]uint8{126, 66, 6, 106, 58}, Leaves: [...]int8{-33, -9, 0, 0, -21, -18, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, -26, 2, -18, 9, -14, 10, 16, 32, -4, 0, 8, 2, 0, 0, 0, 0}},
-	{Features: [...]uint8{47, 12, 13, 22, 63}, AtLeast: [...]uint8{19, 66, 63, 89, 86}, Leaves: [...]int8{-31, -8, -8, -1, -6, 0, -4, 13, -26, -8, -5, -1, -9, -8, -10, 5, -9, -14, 0, -7, 6, 16, 15, 31, -7, -3, 5, -1, -9, -17, 4, 16}},
-	{Features: [...]uint8{13, 48, 63, 95, 82}, AtLeast: [...]uint8{64, 99, 117, 1, 1}, Leaves: [...]int8{-18, 6, -19, -1, -13, 6, 3, 28, -30, -14, -15, -5, -3, -19, -5, 1, 2, -2, 0, 0, 0, 2, 5, -4, 1, 0, 0, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{13, 95, 7, 12, 22}, AtLeast: [...]uint8{64, 1, 2, 70, 105}, Leaves: [...]int8{-17, -9, -27, -11, -10, 14, -21, -17, 0, 6, -2, -7, 4, 27, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, 0, 0}},
-	{Features: [...]uint8{13, 94, 63, 12, 97}, AtLeast: [...]uint8{63, 107, 70, 71, 43}, Leaves: [...]int8{-7, -7, -6, -2, -1, -4, 2, 0, 1, 12, 0, 1, 1, 6, 0, 10, -25, -9, -23, -9, -16, -11, -4, 17, -1, -7, -2, 2, 1, 5, -3, 24}},
-	{Features: [...]uint8{12, 63, 9, 11, 97}, AtLeast: [...]uint8{67, 39, 69, 42, 16}, Leaves: [...]int8{-1, 0, -3, 0, -1, 0, -2, 0, -1, 0, 3, 2, 0, 2, -3, -4, -21, 0, -15, 0, -5, 0, -15, 0, -20, -8, -8, 3, -13, -8, 12, 22}},
-	{Features: [...]uint8{12, 55, 56, 14, 63}, AtLeast: [...]uint8{68, 19, 66, 56, 116}, Leaves: [...]int8{-2, 0, -4, 0, -21, -2, -10, -1, -2, -1, 0, 4, -13, -5, -4, 8, 0, 0, -2, 0, -3, -1, -9, 1, 0, 0, -19, 3, 0, -3, 13, 19}},
-	{Features: [...]uint8{11, 95, 90, 87, 43}, AtLeast: [...]uint8{58, 1, 1, 1, 32}, Leaves: [...]int8{15, 17, -13, -4, -11, 1, -23, -10, -13, 6, -3, 0, -8, 9, -3, 0, -7, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{95, 7, 22, 20, 13}, AtLeast: [...]uint8{1, 4, 88, 110, 57}, Leaves: [...]int8{-12, -15, -6, -9, 1, -4, 0, -2, -7, -13, -2, -4, -9, -13, -4, -5, 3, -7, 23, 1, -2, -7, 3, -13, -12, -1, 2, -2, -12, -7, -6, -6}},
-	{Features: [...]uint8{95, 90, 98, 1, 51}, AtLeast: [...]uint8{1, 1, 37, 26, 33}, Leaves: [...]int8{-2, 2, 7, -8, 18, -8, -7, -18, 0, -4, 3, -12, -13, -10, -13, -15, 0, 0, 0, 1, -8, 0, 1, -1, 2, 0, 4, 0, 1, 0, -2, 0}},
-	{Features: [...]uint8{12, 20, 39, 22, 111}, AtLeast: [...]uint8{70, 119, 1, 65, 39}, Leaves: [...]int8{-13, -3, 0, 0, -16, 1, 0, 0, -4, -1, -18, -7, 3, 19, -17, -6, 0, 0, 0, 0, 0, 0, 0, 0, -5, 0, 0, 0, -8, -3, -1, 0}},
-	{Features: [...]uint8{95, 7, 45, 101, 57}, AtLeast: [...]uint8{1, 4, 27, 24, 14}, Leaves: [...]int8{1, 0, 1, 0, -2, 0, 4, 0, -7, -7, 1, -5, -1, -7, 18, -10, 6, -4, 4, -2, 9, -2, 2, 0, -9, -11, -7, -3, -13, -15, 0, -8}},
-	{Features: [...]uint8{95, 40, 20, 74, 22}, AtLeast: [...]uint8{1, 89, 110, 1, 65}, Leaves: [...]int8{-9, -15, -4, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, -12, 17, 1, -13, -16, -4, -1, -5, 0, -9, 0, -1, -1, 0, 0}},
-	{Features: [...]uint8{13, 17, 22, 22, 57}, AtLeast: [...]uint8{57, 1, 88, 65, 1}, Leaves: [...]int8{0, -1, 0, 0, 0, 0, 0, 0, -2, 12, 0, -7, -2, -18, -1, -12, -13, -8, -4, -2, 0, 0, 0, 0, -14, 11, -5, -4, -6, 2, -7, -9}},
-	{Features: [...]uint8{13, 21, 16, 7, 53}, AtLeast: [...]uint8{57, 102, 2, 2, 91}, Leaves: [...]int8{-12, -2, -7, -7, -9, -11, -3, -5, -10, 15, -4, -9, -4, 0, -3, -4, 1, 7, -1, 0, -2, -2, -1, -1, 0, -2, -1, -5, 0, -1, 0, -3}},
-	{Features: [...]uint8{93, 11, 20, 59, 57}, AtLeast: [...]uint8{1, 45, 94, 16, 1}, Leaves: [...]int8{1, 0, 2, 0, 0, 0, 2, 0, -12, 1, -4, 1, -9, 0, -2, -1, 0, 0, -7, 1, 0, 0, -4, 0, -6, -5, 14, -3, -5, -10, -1, -17}},
-	{Features: [...]uint8{61, 54, 63, 23, 9}, AtLeast: [...]uint8{43, 50, 116, 85, 69}, Leaves: [...]int8{-7, 3, -1, 0, 3, -2, 1, 0, -21, 6, -2, 0, 3, -10, 10, -2, 3, 8, 0, 0, 1, 10, 1, 1, -12, 4, -1, 0, -4, 10, 3, 2}},
-	{Features: [...]uint8{63, 12, 50, 17, 97}, AtLeast: [...]uint8{39, 74, 31, 1, 71}, Leaves: [...]int8{1, 4, 3, 8, 0, -14, 1, 0, -8, -12, -2, -1, -2, -4, 0, -1, -19, 1, -3, 11, 0, 0, 0, 2, -8, -2, 0, 1, 0, 0, 0, 0}},
-	{Features: [...]uint8{61, 95, 11, 7, 46}, AtLeast: [...]uint8{43, 1, 57, 2, 37}, Leaves: [...]int8{0, 0, -12, -1, -7, 8, -8, 1, -6, -7, -8, -1, -2, 10, -4, 3, 0, -8, -1, -1, -6, -11, -1, 0, 4, 6, -1, -6, 3, 14, -1, -3}},
-	{Features: [...]uint8{63, 60, 21, 64, 57}, AtLeast: [...]uint8{39, 63, 111, 1, 7}, Leaves: [...]int8{2, -8, -4, 0, 0, -3, 1, -10, 2, 7, -6, 10, 0, 2, -2, 0, -1, 3, -18, 3, 2, 1, -10, -4, 2, -4, 5, -1, 1, -1, -3, -8}},
-	{Features: [...]uint8{61, 20, 101, 63, 103}, AtLeast: [...]uint8{43, 81, 23, 111, 19}, Leaves: [...]int8{6, 3, 2, 2, 1, 8, -10, 1, 0, -4, -2, -5, -1, -4, -1, -3, 3, 3, 2, 2, -14, 4, -16, 2, 3, 2, 3, 3, 9, 7, -3, -2}},
-	{Features: [...]uint8{64, 108, 12, 100, 101}, AtLeast: [...]uint8{1, 1, 70, 1, 31}, Leaves: [...]int8{1, 0, -11, 0, 10, 0, 4, 0, -16, 9, -4, -9, -3, 3, 0, 1, -11, 0, 1, 0, -6, 0, 4, 0, -9, 2, -5, -6, 0, 1, 0, 0}},
-	{Features: [...]uint8{20, 22, 50, 20, 97}, AtLeast: [...]uint8{120, 65, 31, 79, 104}, Leaves: [...]int8{-11, 0, 7, 0, 0, 0, -11, 0, 1, 0, -5, -8, 0, 0, -5, 0, -8, 0, 5, 0, 0, 0, 3, 0, 0, 0, 8, -15, 0, 0, 2, -1}},
-	{Features: [...]uint8{95, 34, 39, 98, 7}, AtLeast: [...]uint8{1, 67, 1, 36, 2}, Leaves: [...]int8{1, -1, 3, -1, 7, 0, 1, 0, -7, -7, -1, -1, -8, -9, 2, -2, 4, -3, 3, 0, 5, 0, 2, 1, -10, -3, -1, 1, 8, -8, 11, -2}},
-	{Features: [...]uint8{20, 34, 11, 17, 56}, AtLeast: [...]uint8{120, 67, 42, 1, 57}, Leaves: [...]int8{-1, 0, 0, 0, -8, -1, -2, 0, 0, 0, 0, 0, -3, -1, 0, 0, -8, -6, -4, 1, 3, -9, 11, -4, -5, -2, -1, 0, -8, -5, -5, -1}},
-	{Features: [...]uint8{17, 61, 62, 108, 55}, AtLeast: [...]uint8{1, 51, 25, 5, 121}, Leaves: [...]int8{8, 3, 0, -1, -4, -11, 6, -5, 0, 0, 0, 0, -13, -4, 5, -3, 0, 0, 0, 0, 11, 0, -1, -4, 0, 0, 0, 0, -8, 0, -2, 0}},
-	{Features: [...]uint8{20, 12, 101, 96, 57}, AtLeast: [...]uint8{120, 74, 25, 49, 1}, Leaves: [...]int8{2, 1, 0, -1, 1, -1, 3, 0, -3, 0, -1, 0, -13, -1, -1, 0, 8, 1, 8, 1, -8, -13, 4, -1, -3, -1, -1, -1, 6, -4, 5, -2}},
-	{Features: [...]uint8{98, 16, 9, 109, 27}, AtLeast: [...]uint8{36, 2, 69, 62, 7}, Leaves: [...]int8{-2, -5, 0, -2, -1, -9, -1, 0, 3, -12, -1, -10, 3, 9, 0, 2, 1, -1, -1, -1, 0, -2, 0, -1, 11, 1, 0, -6, 6, 0, -5, -3}},
-	{Features: [...]uint8{95, 39, 41, 22, 42}, AtLeast: [...]uint8{1, 1, 10, 89, 39}, Leaves: [...]int8{-4, -3, 13, 3, -1, -5, -7, -9, -8, -3, -1, -7, 1, -1, 2, -3, 1, 0, -4, 0, 0, 0, 0, 0, 2, -1, 0, -1, -1, 0, 0, 0}},
-	{Features: [...]uint8{95, 98, 40, 17, 82}, AtLeast: [...]uint8{1, 36, 116, 1, 1}, Leaves: [...]int8{11, -2, -3, -10, 0, 1, 6, -1, -7, -3, -7, -6, 0, 0, 3, 0, 0, 0, 3, 1, 0, 0, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{20, 16, 108, 42, 22}, AtLeast: [...]uint8{120, 2, 1, 34, 69}, Leaves: [...]int8{-8, 0, -6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, -9, -5, -4, -7, -4, -2, -2, -7, 1, 0, -1, 3, 0, 0, 0}},
-	{Features: [...]uint8{20, 22, 23, 94, 90}, AtLeast: [...]uint8{67, 65, 85, 122, 1}, Leaves: [...]int8{-1, 1, 1, 2, 0, 0, 3, -8, -2, 0, 5, 3, 0, 0, 10, 3, -9, 0, 6, 5, 0, 0, -7, -7, -6, 0, -1, -1, 0, 0, 5, -7}},
-	{Features: [...]uint8{8, 21, 11, 103, 47}, AtLeast: [...]uint8{65, 102, 41, 22, 7}, Leaves: [...]int8{-2, -1, -1, -1, 3, 8, -1, 0, -4, -1, 0, 1, -10, -6, -4, -1, -5, -7, 0, -1, -1, 8, -8, -7, 0, 1, 0, 0, -1, 5, -1, 1}},
-	{Features: [...]uint8{64, 100, 59, 103, 27}, AtLeast: [...]uint8{1, 1, 23, 25, 17}, Leaves: [...]int8{0, 0, -4, -3, -4, 0, -16, 8, -2, 0, 0, -4, -1, 0, 0, -5, -5, 0, 0, 0, 13, 0, -2, 0, 0, 0, 0, -1, 0, 0, 0, -2}},
-	{Features: [...]uint8{34, 8, 106, 108, 101}, AtLeast: [...]uint8{66, 64, 1, 5, 32}, Leaves: [...]int8{-7, 1, 4, 6, -2, 0, -6, -3, -2, -2, -6, -3, 0, 0, -1, 0, -3, -3, -8, 6, 0, 0, -3, -2, -1, 0, 0, -1, 0, 0, -1, 0}},
-	{Features: [...]uint8{101, 97, 29, 21, 13}, AtLeast: [...]uint8{25, 38, 63, 101, 63}, Leaves: [...]int8{-1, -1, -1, -9, 3, 8, 11, -10, -2, 0, 0, -2, -1, 2, 5, -7, 0, -8, -2, 3, -4, 2, 9, 2, 1, 1, -1, 0, -4, 4, -1, -10}},
-	{Features: [...]uint8{39, 13, 56, 97, 57}, AtLeast: [...]uint8{1, 59, 67, 67, 8}, Leaves: [...]int8{0, 0, -8, -5, 4, 2, -2, 12, 1, -1, 0, -1, -4, -4, -3, 8, 0, 1, 5, -4, 6, -3, -6, 0, 1, 1, 1, 4, -9, -10, -5, 0}},
-	{Features: [...]uint8{27, 7, 55, 47, 103}, AtLeast: [...]uint8{12, 4, 77, 17, 22}, Leaves: [...]int8{0, 3, -1, 4, 3, 5, 0, -6, -7, 4, 2, 4, -2, 0, -4, 1, -12, -4, -6, 1, 0, 4, 0, 2, -8, 3, 8, -1, 3, -2, 4, -2}},
-	{Features: [...]uint8{17, 98, 36, 14, 59}, AtLeast: [...]uint8{1, 36, 25, 67, 24}, Leaves: [...]int8{6, 0, -9, -4, 3, 0, -9, -2, 2, -3, -5, -3, 0, 0, 11, 1, 1, -3, 3, 0, -1, -1, 5, 1, 6, -4, -5, -4, 2, -1, 2, -1}},
-	{Features: [...]uint8{20, 101, 22, 57, 102}, AtLeast: [...]uint8{120, 22, 65, 2, 23}, Leaves: [...]int8{0, 0, -1, 0, 2, 1, 5, 0, -1, 0, -4, 0, 10, 3, -4, -4, 0, 0, 0, 0, -4, 0, -5, -2, -1, 0, -6, 0, 0, 1, 4, -10}},
-	{Features: [...]uint8{95, 110, 12, 64, 60}, AtLeast: [...]uint8{1, 65, 75, 1, 65}, Leaves: [...]int8{-4, -6, -4, -4, 3, 0, -1, 0, 2, 1, 8, 2, 1, 1, 2, 0, -1, -8, 4, -2, 3, 0, -1, 0, -8, -2, 2, 0, 2, -1, 3, 0}},
-	{Features: [...]uint8{29, 21, 16, 0, 11}, AtLeast: [...]uint8{62, 113, 3, 39, 38}, Leaves: [...]int8{-5, -5, -1, 0, -1, -1, 0, 0, 0, -1, 0, 3, 0, 1, 0, 0, -5, 5, 0, -7, 0, -7, 0, -2, 0, -8, 0, -1, 0, -1, -1, 0}},
-	{Features: [...]uint8{38, 64, 100, 96, 40}, AtLeast: [...]uint8{63, 1, 1, 46, 110}, Leaves: [...]int8{5, 6, 0, 0, -4, -9, -9, 3, -6, -6, 0, 0, -2, -9, 0, 4, 1, -1, 0, 0, 0, 0, 0, -5, -1, 4, 0, 0, 0, 0, -1, 3}},
-	{Features: [...]uint8{57, 22, 0, 56, 57}, AtLeast: [...]uint8{8, 85, 28, 104, 2}, Leaves: [...]int8{2, 0, -5, 0, 5, 0, -12, 0, -2, 0, 2, 0, 6, 0, -7, 0, -1, 0, 2, 0, 4, -6, 1, 2, -1, -9, 6, 0, 7, 6, 5, -7}},
-	{Features: [...]uint8{27, 103, 97, 90, 101}, AtLeast: [...]uint8{1, 22, 109, 1, 23}, Leaves: [...]int8{-3, 1, -1, 1, 2, 3, 0, 0, -2, 2, -1, 6, 0, 2, 1, 0, -13, 2, 3, 7, 3, 2, 6, -1, -6, 3, -2, -8, 0, -1, -6, -11}},
-	{Features: [...]uint8{17, 61, 11, 97, 49}, AtLeast: [...]uint8{1, 51, 57, 86, 8}, Leaves: [...]int8{5, -4, 0, -2, -6, -4, 10, 1, 1, 1, -8, -4, 0, 0, 7, 0, 1, 2, 5, -3, 0, -4, 2, -2, -5, 0, -2, -1, -5, 0, -4, 1}},
-	{Features: [...]uint8{58, 103, 90, 13, 60}, AtLeast: [...]uint8{28, 23, 1, 64, 63}, Leaves: [...]int8{2, -4, 0, 1, 11, -5, -2, -2, -3, 4, 1, 2, 5, 0, 3, -4, 2, 5, -3, -3, 3, -2, -8, -7, 5, -8, 5, 9, -3, -5, -6, 2}},
-	{Features: [...]uint8{16, 61, 101, 99, 23}, AtLeast: [...]uint8{3, 51, 31, 3, 87}, Leaves: [...]int8{3, -2, 2, -4, 4, 1, 2, 0, -4, -1, 5, -3, 1, 0, 1, 1, 4, 1, 1, -3, -13, -2, 3, 0, -9, -1, 2, -3, -3, -1, 1, -1}},
-	{Features: [...]uint8{8, 27, 6, 22, 97}, AtLeast: [...]uint8{62, 19, 6, 88, 48}, Leaves: [...]int8{-2, 3, 0, 0, -3, 0, 0, 1, 0, 4, 0, 0, -1, 0, 1, 1, 0, 6, -1, 0, -7, -1, 0, 1, -1, -8, 1, 2, -4, -7, 0, 7}},
-	{Features: [...]uint8{106, 38, 96, 1, 22}, AtLeast: [...]uint8{1, 63, 57, 16, 89}, Leaves: [...]int8{-4, 0, 7, -7, 0, 0, 0, 0, -4, 0, -6, -1, 0, 0, 0, 0, -3, 0, -1, -2, -2, 0, -8, 0, 1, 0, 3, -1, 0, 0, -1, 0}},
-	{Features: [...]uint8{34, 60, 99, 97, 57}, AtLeast: [...]uint8{66, 60, 94, 48, 1}, Leaves: [...]int8{-2, -1, -4, -1, 0, 0, 0, 0, 0, -2, -1, -2, 0, 0, 0, 0, 2, 2, 1, 7, -1, -1, -1, -4, 9, 5, -6, 1, 0, 0, 4, 0}},
-	{Features: [...]uint8{95, 58, 97, 55, 62}, AtLeast: [...]uint8{1, 28, 90, 59, 59}, Leaves: [...]int8{4, -5, 3, 0, -9, -4, -6, 0, 4, 0, -10, -3, 2, 0, 7, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -7, 0}},
-	{Features: [...]uint8{27, 7, 11, 28, 22}, AtLeast: [...]uint8{12, 2, 59, 5, 93}, Leaves: [...]int8{-2, 5, 3, 4, 1, 2, 0, 3, -2, 0, -2, -5, -12, 2, 4, 8, 1, 1, 1, -1, 0, -2, -1, -3, -3, 4, -5, -2, 1, -2, 1, -1}},
-	{Features: [...]uint8{16, 29, 111, 97, 63}, AtLeast: [...]uint8{3, 62, 35, 88, 102}, Leaves: [...]int8{-3, -2, 7, -5, 1, 0, 1, 1, -6, 0, -11, 0, 0, 0, 0, 0, -6, -1, 1, -6, -3, 0, -5, -1, 2, 1, 4, 0, 2, 0, -4, 0}},
-	{Features: [...]uint8{110, 20, 51, 76, 55}, AtLeast: [...]uint8{65, 67, 13, 1, 117}, Leaves: [...]int8{-3, -2, 0, -1, 6, 4, -9, -1, -2, 0, -1, 4, -6, 1, -3, 2, 0, 0, -1, 0, -3, 1, -1, 1, 0, 0, 0, 0, 1, 2, 4, 1}},
-	{Features: [...]uint8{22, 20, 93, 50, 59}, AtLeast: [...]uint8{65, 54, 1, 31, 18}, Leaves: [...]int8{-1, 0, 0, -4, 0, 0, 0, 0, 0, -3, 0, 2, 0, 0, 0, 0, 0, 5, 0, 2, -9, 5, 0, -9, 0, -2, 0, -7, 0, -1, 0, 4}},
-	{Features: [...]uint8{8, 57, 94, 62, 62}, AtLeast: [...]uint8{61, 83, 125, 57, 50}, Leaves: [...]int8{-5, -1, 1, 7, -6, 1, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, -2, -5, 0, 1, 1, 11, 0, -1, 0, 1, 0, 0, -1, -6, 0, 0}},
-	{Features: [...]uint8{110, 90, 57, 25, 51}, AtLeast: [...]uint8{65, 1, 12, 73, 32}, Leaves: [...]int8{7, 6, -6, -1, -8, -4, -3, 8, 2, -2, 0, 1, 2, 0, -3, -3, -6, 1, -1, 1, 2, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{14, 63, 10, 56, 97}, AtLeast: [...]uint8{63, 77, 59, 65, 18}, Leaves: [...]int8{-10, 0, -1, 0, 0, 6, 2, -7, -14, 0, -12, -2, -3, 8, -1, 2, -16, -8, -12, -30, -6, -5, -6, 6, -46, 2, -24, -6, -39, -14, 0, 44}},
+	{Features: [...]uint8{63, 13, 11, 56, 82}, AtLeast: [...]uint8{74, 63, 46, 67, 1}, Leaves: [...]int8{-16, -5, -3, -26, -7, -13, -6, 3, -39, -28, -6, -7, -38, -8, -7, 36, 0, 0, 0, 0, 0, 0, 1, -2, 2, 0, 0, 0, 2, 8, -1, 0}},
+	{Features: [...]uint8{63, 12, 61, 14, 97}, AtLeast: [...]uint8{126, 66, 48, 61, 60}, Leaves: [...]int8{-27, -19, -4, 1, -13, 0, 2, 4, -9, 5, -7, 8, -16, -18, 25, 19, -36, 3, -8, 11, -15, -20, -1, -12, -27, 25, -11, 30, -1, 6, 8, 35}},
+	{Features: [...]uint8{47, 12, 13, 22, 63}, AtLeast: [...]uint8{16, 66, 63, 89, 87}, Leaves: [...]int8{-32, -13, -13, -2, -9, -4, -6, 20, -28, -13, -10, -2, -13, -7, -10, 2, -12, -15, 0, -7, 7, 18, 16, 32, -10, -4, 8, 0, -9, -21, 4, 18}},
+	{Features: [...]uint8{13, 48, 63, 95, 101}, AtLeast: [...]uint8{64, 99, 84, 1, 23}, Leaves: [...]int8{1, 17, -6, 0, 7, -5, 13, 7, -15, 1, -2, 0, -4, -8, -1, -1, -21, 0, -23, -7, -18, 12, 3, 28, -31, -20, -19, -4, -11, -21, -11, -2}},
+	{Features: [...]uint8{13, 95, 7, 12, 22}, AtLeast: [...]uint8{63, 1, 2, 71, 89}, Leaves: [...]int8{-17, -6, -28, -9, -11, 23, -22, -1, -7, 10, -3, -4, 1, 29, -1, 1, -16, -15, -22, -15, -10, -3, -15, -25, 4, 8, 0, -5, 2, 16, 0, 0}},
+	{Features: [...]uint8{13, 94, 63, 12, 97}, AtLeast: [...]uint8{63, 107, 70, 71, 43}, Leaves: [...]int8{-9, -8, -9, -4, -2, -3, 4, 0, 1, 15, 0, 3, 0, 8, 1, 15, -26, -10, -26, -12, -18, -14, -3, 17, -3, -7, -3, 4, 0, 5, -2, 25}},
+	{Features: [...]uint8{12, 63, 9, 11, 97}, AtLeast: [...]uint8{66, 39, 69, 42, 16}, Leaves: [...]int8{-1, 0, -5, 0, -1, 0, -5, 0, -1, -1, 5, 3, 0, 3, -5, -6, -24, -1, -17, 0, -8, 0, -17, 0, -20, -12, -8, 3, -17, -9, 14, 22}},
+	{Features: [...]uint8{12, 55, 22, 7, 90}, AtLeast: [...]uint8{66, 9, 98, 2, 1}, Leaves: [...]int8{-18, 5, -5, 11, -3, 2, -8, 0, -8, 3, 7, 24, 0, 0, -4, -17, -20, -17, -11, -5, -2, -3, -1, -1, -13, -2, -8, 12, -4, -2, -7, -8}},
+	{Features: [...]uint8{12, 55, 90, 94, 98}, AtLeast: [...]uint8{62, 9, 1, 99, 21}, Leaves: [...]int8{-4, 0, 0, 2, 12, 5, -1, 1, 0, 0, 0, 0, 1, 0, 0, 0, -17, 4, -17, 4, -17, -15, -9, 4, -7, -2, 12, 21, -17, -8, -12, 2}},
+	{Features: [...]uint8{95, 20, 7, 20, 12}, AtLeast: [...]uint8{1, 119, 4, 105, 73}, Leaves: [...]int8{-4, -20, 0, 0, 14, -19, 0, 0, -7, -3, -21, -22, -3, -9, -13, -16, 12, -3, 0, 0, 20, 2, 0, 0, 3, 1, -10, -4, 8, -1, 0, 0}},
+	{Features: [...]uint8{95, 24, 11, 93, 74}, AtLeast: [...]uint8{1, 65, 37, 1, 1}, Leaves: [...]int8{-20, -12, 0, -2, 13, -10, -3, -14, 3, -13, 2, -15, 1, -16, -18, -19, -1, 0, -1, 0, -14, 0, -2, 0, -1, 0, -1, -1, -3, -1, 0, 0}},
+	{Features: [...]uint8{12, 20, 39, 64, 40}, AtLeast: [...]uint8{69, 120, 1, 1, 86}, Leaves: [...]int8{-15, -3, -19, -4, -15, 13, -17, -1, 1, -4, -10, -6, 6, 13, -14, -4, 0, 6, -4, -2, 12, 17, -3, -1, -1, -4, -2, 0, 9, 19, -1, -10}},
+	{Features: [...]uint8{95, 13, 45, 47, 57}, AtLeast: [...]uint8{1, 66, 33, 56, 12}, Leaves: [...]int8{-3, -8, -7, -7, 11, -10, 6, -7, 5, -2, 4, -1, -9, -6, 21, -8, -7, -17, -1, 0, -8, -19, 11, -2, -3, -2, 6, -1, -20, -3, 8, 0}},
+	{Features: [...]uint8{95, 16, 20, 13, 22}, AtLeast: [...]uint8{1, 2, 109, 57, 88}, Leaves: [...]int8{-12, -15, -6, -12, -8, -13, -2, -5, 16, 1, -4, -6, -6, -2, -8, -1, 7, -2, -1, -4, -7, -13, -6, -7, 3, -10, -8, -9, -6, -8, -11, -6}},
+	{Features: [...]uint8{20, 95, 39, 98, 13}, AtLeast: [...]uint8{120, 1, 1, 36, 66}, Leaves: [...]int8{6, -1, -5, -5, 9, 1, -7, -4, -6, -13, -10, -11, -1, -16, -15, -14, 8, -4, -3, -1, 8, 0, 6, -1, -6, -6, -3, -5, 16, -5, -12, -4}},
+	{Features: [...]uint8{13, 21, 16, 7, 27}, AtLeast: [...]uint8{57, 102, 2, 2, 12}, Leaves: [...]int8{-13, -7, -10, -9, -10, -12, -4, -7, -11, 15, -4, -13, -7, -5, -3, -6, -4, 12, -2, 1, -7, -5, -3, -3, -3, 10, -3, -1, 0, 2, 0, -7}},
+	{Features: [...]uint8{13, 20, 50, 90, 103}, AtLeast: [...]uint8{55, 120, 31, 1, 20}, Leaves: [...]int8{-13, 1, -4, -1, -1, -10, 0, -2, -2, 5, -8, -5, 2, -11, 0, -2, -7, 15, -7, -2, 0, 7, -1, 1, -12, -3, -16, -20, -5, -10, 4, -2}},
+	{Features: [...]uint8{20, 22, 108, 50, 24}, AtLeast: [...]uint8{120, 65, 1, 31, 65}, Leaves: [...]int8{-20, 0, 10, -11, 0, 0, -9, -3, 0, 0, -7, -2, 0, 0, -7, 0, 1, -1, -6, -14, 0, 0, -2, -14, 0, 0, -9, 2, 0, 0, 2, -1}},
+	{Features: [...]uint8{61, 101, 63, 16, 97}, AtLeast: [...]uint8{43, 24, 111, 2, 90}, Leaves: [...]int8{9, 13, -8, 14, 8, 3, -7, 2, 6, -2, -14, 1, -3, -7, -3, -17, -3, 1, -22, -6, 7, 2, 13, 6, 2, 0, -14, -4, 4, 3, 3, -3}},
+	{Features: [...]uint8{12, 95, 17, 34, 98}, AtLeast: [...]uint8{72, 1, 1, 66, 36}, Leaves: [...]int8{8, 11, -4, 2, -9, 0, -4, -2, 12, 6, -1, 1, -5, -2, -2, 0, -6, 4, -16, -3, -11, -5, -11, -2, 3, 12, -6, 0, 3, -4, -4, 0}},
+	{Features: [...]uint8{63, 60, 21, 56, 57}, AtLeast: [...]uint8{39, 63, 111, 120, 37}, Leaves: [...]int8{6, -9, -15, 2, 1, -2, 3, -21, 2, 8, -6, 6, 0, 2, -13, 1, 2, 5, 5, 10, 0, 0, -1, 1, -3, 3, -17, 0, 4, 1, -8, -4}},
+	{Features: [...]uint8{17, 20, 20, 56, 57}, AtLeast: [...]uint8{1, 81, 1, 57, 8}, Leaves: [...]int8{-1, 0, 0, 0, -11, -3, -12, -2, -2, -1, 0, 0, 11, -5, 3, -7, 1, -1, 0, 0, -1, 0, 2, 0, -8, 0, 0, 0, 5, -8, -10, -13}},
+	{Features: [...]uint8{64, 102, 12, 1, 101}, AtLeast: [...]uint8{1, 29, 67, 34, 26}, Leaves: [...]int8{-3, 7, 0, 10, 5, 0, -2, -2, -2, 6, 0, 0, 4, 9, -1, -3, -7, -2, -15, 6, 12, -11, 0, 9, -9, -5, -10, 1, -1, -5, -6, -14}},
+	{Features: [...]uint8{20, 22, 111, 20, 97}, AtLeast: [...]uint8{120, 65, 39, 54, 104}, Leaves: [...]int8{-14, 0, 7, 0, 0, 0, -7, 0, 2, 0, -4, -7, 0, 0, -11, -1, -11, 0, 5, 0, 0, 0, -2, 0, 0, 0, 12, -17, 0, 0, -8, -1}},
+	{Features: [...]uint8{95, 64, 57, 22, 0}, AtLeast: [...]uint8{1, 1, 2, 85, 28}, Leaves: [...]int8{1, 1, -3, 2, -6, -13, -5, -2, -9, -1, 2, -4, 2, -9, 4, 0, 11, 2, 9, 0, 7, -7, 9, 4, -25, -10, -1, -2, 9, -12, -2, 2}},
+	{Features: [...]uint8{20, 109, 7, 98, 22}, AtLeast: [...]uint8{120, 62, 2, 37, 85}, Leaves: [...]int8{-2, -1, 5, -1, -10, 0, 9, 0, -9, -1, -10, -12, 0, 0, 14, -5, 2, -2, 5, -1, -5, -1, 3, -2, -2, -3, -3, -11, -8, -2, -3, -2}},
+	{Features: [...]uint8{17, 61, 62, 11, 55}, AtLeast: [...]uint8{1, 51, 25, 47, 121}, Leaves: [...]int8{0, 0, 0, -1, -5, -6, -6, -3, 12, 7, 1, -1, -6, -12, 9, -6, 0, 0, 0, 0, -7, 0, -7, -2, 0, 0, 0, 0, 13, 0, 3, -6}},
+	{Features: [...]uint8{20, 50, 93, 22, 57}, AtLeast: [...]uint8{120, 31, 1, 83, 1}, Leaves: [...]int8{9, 0, 4, 0, -1, -1, 0, 0, -12, -2, -16, -1, 2, 0, 1, 0, 2, -8, 4, -1, -4, -4, 3, 0, 8, -2, -10, -1, -2, -12, -4, 3}},
+	{Features: [...]uint8{11, 101, 57, 101, 45}, AtLeast: [...]uint8{42, 24, 12, 33, 51}, Leaves: [...]int8{-2, 2, -5, 1, 9, 7, -12, -5, 0, 0, 9, -13, 0, 0, -1, 1, -8, 6, -4, 12, -1, 9, -10, -11, 0, 0, -6, 4, 0, 0, 0, -3}},
+	{Features: [...]uint8{95, 39, 57, 101, 4}, AtLeast: [...]uint8{1, 1, 12, 24, 17}, Leaves: [...]int8{-2, 0, 1, 0, 8, -4, 12, -2, -6, -4, 10, -6, -4, -6, -9, -9, 0, 0, 0, 0, 2, 0, 0, 0, -1, -2, -12, -1, 2, 0, -1, 0}},
+	{Features: [...]uint8{8, 13, 27, 97, 51}, AtLeast: [...]uint8{64, 66, 7, 93, 25}, Leaves: [...]int8{-4, -6, -5, 6, 0, 5, -6, 2, -10, -15, -3, 13, -3, -15, -2, 1, -2, -3, -5, -13, 3, 11, -4, 2, -6, 3, 2, 7, 2, 6, -4, -1}},
+	{Features: [...]uint8{20, 16, 96, 61, 0}, AtLeast: [...]uint8{69, 2, 40, 3, 42}, Leaves: [...]int8{1, 11, 2, 2, -1, -15, -5, -10, 6, 5, -4, -4, 8, -1, -3, -8, 0, 0, 0, 0, 3, 4, 0, 0, 0, 0, 0, -2, -10, -5, 1, 1}},
+	{Features: [...]uint8{22, 23, 48, 27, 90}, AtLeast: [...]uint8{65, 85, 105, 1, 1}, Leaves: [...]int8{1, -2, 0, -18, -3, 6, 0, 7, -2, 3, 0, 3, -1, 7, 0, 7, -3, -5, 0, -6, -4, -3, 0, -4, -11, 12, 0, -6, -5, -6, 0, -3}},
+	{Features: [...]uint8{34, 8, 58, 97, 47}, AtLeast: [...]uint8{66, 64, 28, 90, 108}, Leaves: [...]int8{-5, 6, 2, 12, -5, -5, -3, -2, -9, -3, -8, -7, -4, -1, -7, -3, -2, 1, 1, -4, -4, -1, -14, -2, 0, 2, 2, 3, -3, -4, 6, 10}},
+	{Features: [...]uint8{29, 22, 101, 103, 13}, AtLeast: [...]uint8{62, 98, 22, 16, 56}, Leaves: [...]int8{-1, -2, 0, 0, 1, 12, 0, 0, 0, 9, 0, 1, -10, -12, 3, -2, 0, 3, 0, -4, 4, 2, -2, 2, -5, 10, -3, 2, -7, 1, 0, -17}},
+	{Features: [...]uint8{95, 74, 103, 8, 111}, AtLeast: [...]uint8{1, 1, 13, 60, 39}, Leaves: [...]int8{2, 0, 0, 0, -11, -5, -1, 0, 12, -6, -1, 0, 2, -6, -12, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, -1, 0, 0, -13, -5, 0, 0}},
+	{Features: [...]uint8{34, 60, 57, 56, 96}, AtLeast: [...]uint8{66, 60, 1, 63, 52}, Leaves: [...]int8{0, 3, -10, -4, 3, 2, 1, 4, -5, -6, 9, 5, 14, 9, -6, 2, -1, -1, -9, -8, -1, 0, -2, -3, 0, -1, -7, -7, -3, 0, 2, 8}},
+	{Features: [...]uint8{38, 64, 100, 74, 27}, AtLeast: [...]uint8{63, 1, 1, 1, 17}, Leaves: [...]int8{-3, -1, 0, 0, -11, -17, -4, 5, 0, -3, 0, 0, 0, 0, -2, -12, 7, 11, 0, 0, 0, -3, -11, -1, 0, 0, 0, 0, 0, 0, 2, 0}},
+	{Features: [...]uint8{106, 12, 17, 56, 10}, AtLeast: [...]uint8{1, 84, 1, 57, 68}, Leaves: [...]int8{-12, 1, 0, 0, -3, 0, 0, 0, 4, -10, 0, 0, -5, -3, 0, 0, 3, 0, 2, 0, -2, 0, 0, 0, -1, -5, 9, 0, -11, -4, 3, 0}},
+	{Features: [...]uint8{22, 20, 50, 97, 108}, AtLeast: [...]uint8{65, 67, 31, 84, 5}, Leaves: [...]int8{-10, 10, 1, 1, 1, -12, 0, 0, -8, 1, 0, -7, 0, 5, 0, -3, 0, -6, 0, -4, 0, 1, 0, -2, 0, 1, 0, -5, 0, 0, 0, -1}},
+	{Features: [...]uint8{106, 96, 109, 9, 28}, AtLeast: [...]uint8{1, 57, 62, 65, 1}, Leaves: [...]int8{-1, 0, 0, 0, 9, 0, 1, 0, -2, 0, 0, 0, -1, 0, 0, 0, -2, 1, 0, 0, -2, -12, 4, -1, -11, -1, -1, 0, 4, -5, -18, 1}},
+	{Features: [...]uint8{16, 110, 60, 27, 1}, AtLeast: [...]uint8{3, 67, 61, 7, 25}, Leaves: [...]int8{-3, 1, -3, 0, 1, -1, 3, 1, 11, -2, 0, -4, -3, -11, 8, -3, -3, 0, 0, 0, -16, 2, -1, 1, 3, 1, 0, 0, 1, -5, 8, -1}},
+	{Features: [...]uint8{36, 27, 0, 57, 22}, AtLeast: [...]uint8{26, 19, 39, 12, 95}, Leaves: [...]int8{0, 10, 2, 3, -6, -10, 0, 0, -5, -2, 7, 1, 4, 0, 0, 0, -11, -5, 0, -1, 1, -2, 0, 0, -4, -1, 6, 0, -1, 0, 0, 0}},
+	{Features: [...]uint8{22, 23, 24, 101, 61}, AtLeast: [...]uint8{65, 88, 79, 33, 87}, Leaves: [...]int8{-12, 1, 0, 4, 0, 11, 0, -13, -2, 11, 0, -14, 0, -1, 0, -10, 0, 0, 0, -4, 0, 6, 0, 1, 0, 3, 0, 6, 0, -1, 0, 3}},
+	{Features: [...]uint8{57, 55, 97, 26, 51}, AtLeast: [...]uint8{83, 3, 84, 5, 22}, Leaves: [...]int8{0, 0, -9, 0, 0, 0, 2, 0, -6, 15, 6, -2, -7, -4, -15, 0, 0, 0, 0, 0, 0, 0, -3, 0, -4, 6, -2, 0, 6, 0, 6, 1}},
+	{Features: [...]uint8{106, 8, 22, 1, 28}, AtLeast: [...]uint8{1, 62, 98, 3, 5}, Leaves: [...]int8{-3, 0, 4, -4, -1, 0, -11, 0, 1, 0, 7, -1, 0, 0, -1, 0, -4, -1, 2, -10, -1, 0, -8, 0, -11, -1, -6, -2, 1, 0, 3, 0}},
+	{Features: [...]uint8{17, 96, 29, 97, 13}, AtLeast: [...]uint8{1, 41, 64, 73, 62}, Leaves: [...]int8{-2, -3, 0, 0, 17, 0, 6, 0, -4, -1, -7, 1, -1, 0, -11, 0, -3, -4, -2, 0, 9, -8, 0, -10, 1, 1, 2, 2, 3, 4, 0, -3}},
+	{Features: [...]uint8{29, 57, 61, 58, 103}, AtLeast: [...]uint8{55, 83, 3, 28, 23}, Leaves: [...]int8{-2, -3, -1, 18, -6, 5, -1, 0, 0, -1, 0, 0, -1, -7, 0, 0, -4, -6, 0, -1, -5, 0, 0, -3, 1, -8, 0, 0, 0, 4, 0, 0}},
+	{Features: [...]uint8{16, 97, 47, 55, 60}, AtLeast: [...]uint8{3, 88, 108, 96, 65}, Leaves: [...]int8{9, -6, -10, 0, -8, -3, 10, 1, -7, -1, 3, 0, 2, 0, 0, 0, -2, -7, -12, 4, -1, 0, -1, 0, 7, -6, 4, 0, 2, 0, 1, 0}},
+	{Features: [...]uint8{57, 48, 57, 63, 90}, AtLeast: [...]uint8{83, 122, 12, 124, 1}, Leaves: [...]int8{7, 0, 2, 0, -4, 0, -5, 0, 4, 0, 5, 0, -14, 2, 9, 2, -1, 0, -5, 0, -2, 11, -6, -1, -7, 0, -1, 0, -6, 0, 12, -2}},
+	{Features: [...]uint8{106, 38, 96, 108, 90}, AtLeast: [...]uint8{1, 63, 57, 5, 1}, Leaves: [...]int8{3, 0, 7, -3, -4, 0, -9, 0, -2, 0, -9, 0, 0, 0, 0, 0, -6, -2, 1, -9, 0, 0, -4, 0, -4, 0, 0, -3, 0, 0, 0, 0}},
+	{Features: [...]uint8{22, 20, 85, 58, 63}, AtLeast: [...]uint8{61, 59, 1, 29, 122}, Leaves: [...]int8{-11, 3, -1, -3, -2, 7, 1, -1, 0, -7, 0, -2, 0, 2, 0, -3, -1, 5, 0, 9, 0, 1, 0, -11, 0, -8, 0, -2, 0, 6, 0, 1}},
+	{Features: [...]uint8{29, 58, 61, 60, 93}, AtLeast: [...]uint8{55, 28, 112, 68, 1}, Leaves: [...]int8{-6, 4, -2, -4, -5, 10, 0, -17, 0, -1, 2, 6, 0, -1, -1, 2, -5, -3, 0, 0, 0, 0, 0, 2, -2, -1, 0, 0, 0, 1, 0, 1}},
+	{Features: [...]uint8{39, 7, 26, 63, 44}, AtLeast: [...]uint8{1, 2, 5, 86, 70}, Leaves: [...]int8{-5, -1, -3, -2, -3, 0, 6, 2, -4, -17, -1, 8, 5, 3, -12, 9, -1, 0, -2, 0, -6, 2, -5, -5, -1, 1, 2, 4, 1, -4, 2, -2}},
+	{Features: [...]uint8{8, 17, 111, 97, 63}, AtLeast: [...]uint8{58, 1, 39, 71, 82}, Leaves: [...]int8{0, 7, -1, -7, 0, -4, 0, 1, -3, -10, 0, 1, 0, 0, 0, 0, -1, 0, -2, -7, 1, -5, 0, 0, -11, 4, -1, 2, 0, -6, 0, 0}},
+	{Features: [...]uint8{70, 8, 106, 23, 21}, AtLeast: [...]uint8{1, 58, 1, 105, 119}, Leaves: [...]int8{-9, -1, 2, -10, 0, 0, -9, -1, 0, 0, -13, 0, 0, 0, 0, 0, -1, 0, -7, -2, 0, 0, -1, 0, 0, 0, 1, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{22, 7, 14, 59, 98}, AtLeast: [...]uint8{98, 4, 65, 25, 34}, Leaves: [...]int8{5, 0, 4, 0, -2, -1, 1, 0, -3, 1, -6, 0, -3, 0, 0, 0, -8, 0, -4, 1, -7, -1, 7, -11, 8, 0, 8, 0, -4, -3, -2, -5}},
+	{Features: [...]uint8{34, 3, 39, 28, 12}, AtLeast: [...]uint8{63, 103, 1, 5, 66}, Leaves: [...]int8{1, 10, 0, 0, -1, 7, 0, 0, -6, -5, 0, 0, -5, 1, 0, -1, -3, -4, 0, 1, -1, -3, 0, 1, -6, -5, 0, -3, 1, 5, -2, -11}},
+	{Features: [...]uint8{103, 95, 61, 97, 98}, AtLeast: [...]uint8{25, 1, 90, 19, 58}, Leaves: [...]int8{-9, 0, -7, 0, 3, 0, 0, 0, 4, -11, -7, 0, -3, 2, 3, 1, 0, 0, 0, 0, 0, 0, 0, 0, -12, 0, 0, 0, 1, 0, 0, 0}},
 }
 
 var secondPass = outline.Forest{
-	{Features: [...]uint8{58, 127, 127, 135, 62}, AtLeast: [...]uint8{28, 58, 93, 86, 57}, Leaves: [...]int8{-6, -26, 19, -5, 0, 0, -10, 3, 1, 3, 2, -1, 0, 0, 3, 9, 0, 2, 0, 0, 0, 0, 0, 0, -1, -7, 1, -1, 0, 0, 0, -5}},
-	{Features: [...]uint8{98, 94, 63, 135, 40}, AtLeast: [...]uint8{36, 122, 102, 67, 97}, Leaves: [...]int8{6, -5, -3, -5, 1, -29, 5, -2, -3, 1, 2, 0, 1, 1, -1, 7, 0, 0, -1, -2, 1, 3, 3, 0, 0, 0, 0, -4, 0, -4, 0, 1}},
-	{Features: [...]uint8{98, 135, 133, 134, 134}, AtLeast: [...]uint8{36, 67, 68, 45, 57}, Leaves: [...]int8{7, -5, 0, 0, 3, -1, 2, -4, 0, 2, 0, 0, 0, -25, -4, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, -9, 0, 0, 0, 0, 0, -9}},
-	{Features: [...]uint8{58, 97, 55, 43, 102}, AtLeast: [...]uint8{28, 90, 58, 28, 35}, Leaves: [...]int8{1, 0, -13, -2, 5, -25, 1, 8, -2, 0, -1, 0, 0, 0, 5, 1, 6, 3, -5, -5, 7, 2, -6, 1, 0, 0, 1, 0, -11, -5, -1, -8}},
-	{Features: [...]uint8{135, 127, 123, 59, 111}, AtLeast: [...]uint8{24, 58, 20, 28, 24}, Leaves: [...]int8{0, -1, 0, 4, 0, -2, 0, -8, 12, -7, 2, 7, 0, 0, 0, -9, -1, -6, 0, 1, 1, -20, 2, 10, 0, -1, 1, 10, 0, -5, 0, -4}},
-	{Features: [...]uint8{12, 27, 56, 127, 28}, AtLeast: [...]uint8{75, 1, 116, 31, 1}, Leaves: [...]int8{1, 0, 5, -1, -1, 0, 2, 1, 0, 0, -6, -1, 1, 0, 0, 0, -6, -2, -5, 2, -1, -2, -7, -1, -23, 1, 9, 8, 4, 6, 5, 4}},
-	{Features: [...]uint8{11, 28, 103, 90, 91}, AtLeast: [...]uint8{37, 5, 22, 1, 1}, Leaves: [...]int8{3, -1, -17, 0, 0, 0, 0, 8, 1, 10, -9, 0, 2, -11, -3, -13, 0, 0, -5, 3, 0, 0, 0, 0, 0, 1, 0, -1, 0, -1, 0, 7}},
-	{Features: [...]uint8{127, 101, 97, 127, 52}, AtLeast: [...]uint8{58, 22, 32, 31, 69}, Leaves: [...]int8{-4, 0, -3, 0, 6, 0, -5, 0, 0, -4, 8, 8, 13, -2, -19, 8, -2, 0, -2, 0, 3, 0, 1, 0, 0, 0, 0, 1, 0, 4, 2, -2}},
-	{Features: [...]uint8{57, 22, 133, 93, 57}, AtLeast: [...]uint8{1, 85, 103, 1, 14}, Leaves: [...]int8{4, 12, -19, 14, 4, -4, -2, -8, 1, 2, 1, -2, -2, -3, 0, -3, 0, -9, 0, 3, 0, -3, 0, -1, 0, 3, 0, -5, 0, -6, 0, -5}},
-	{Features: [...]uint8{27, 11, 57, 101, 52}, AtLeast: [...]uint8{19, 42, 33, 36, 67}, Leaves: [...]int8{-14, -1, 6, 4, -1, 0, -12, 10, 3, 0, -9, 0, 0, 0, 4, 0, -1, -2, -3, 2, 2, 0, 2, 2, 0, 0, -8, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{127, 61, 133, 42, 57}, AtLeast: [...]uint8{58, 107, 103, 40, 1}, Leaves: [...]int8{-10, 2, -3, -9, -3, 3, 1, 2, -1, -3, 0, 0, 0, 0, 0, 0, -1, 18, 12, 5, -11, -1, -7, -2, 1, -3, 0, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{64, 133, 57, 63, 56}, AtLeast: [...]uint8{1, 103, 8, 63, 66}, Leaves: [...]int8{-2, -4, 0, 2, 0, 5, 0, 0, -14, 1, 1, -1, -4, 3, 0, 0, 5, 7, 0, 1, -11, 9, -10, -3, -6, 16, 1, -2, 11, -6, 1, -11}},
-	{Features: [...]uint8{131, 57, 23, 59, 125}, AtLeast: [...]uint8{65, 2, 87, 19, 126}, Leaves: [...]int8{5, 0, -6, -1, 4, 2, -4, 0, 5, -1, 4, -1, -21, 2, 4, -9, -4, 0, 1, 0, -1, 0, 1, -1, 2, -1, -3, -1, 4, 0, 5, -7}},
-	{Features: [...]uint8{135, 114, 27, 133, 97}, AtLeast: [...]uint8{24, 77, 1, 99, 53}, Leaves: [...]int8{-1, -17, 0, 2, 7, 0, 0, 3, 0, 1, 0, 0, 0, -5, 0, 1, 1, 3, 0, 6, 9, 3, 0, 2, 0, -8, 1, 2, -1, -9, 0, 2}},
-	{Features: [...]uint8{127, 61, 4, 133, 118}, AtLeast: [...]uint8{58, 114, 16, 28, 79}, Leaves: [...]int8{8, -1, 1, 2, 2, 0, 0, -1, -7, 13, 6, -5, -3, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 7, -2, -3, -2, -8, 0, 0}},
-	{Features: [...]uint8{64, 114, 27, 44, 133}, AtLeast: [...]uint8{1, 77, 17, 43, 103}, Leaves: [...]int8{7, -6, 0, 0, 1, 0, 0, 0, -12, 8, 8, 4, 11, -2, -1, 0, -1, -1, 0, 0, 0, 0, 0, 0, -8, -9, 3, 0, 1, 0, 1, -3}},
-	{Features: [...]uint8{135, 16, 108, 10, 101}, AtLeast: [...]uint8{24, 2, 1, 65, 25}, Leaves: [...]int8{10, 1, 4, -7, 1, 4, 1, 1, 0, 4, 0, 0, 0, -1, 0, 0, 0, 8, 1, 3, -1, -14, 0, -4, 1, -2, 0, -13, 0, 4, 0, 1}},
-	{Features: [...]uint8{135, 57, 133, 97, 97}, AtLeast: [...]uint8{24, 8, 59, 31, 86}, Leaves: [...]int8{1, 1, 0, -7, 0, 2, 0, -1, -2, -8, 13, 13, 0, 13, 0, -8, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 3, -2, 1, -2, -1, -6}},
-	{Features: [...]uint8{11, 0, 127, 3, 28}, AtLeast: [...]uint8{37, 39, 3, 106, 5}, Leaves: [...]int8{0, -1, 0, 0, 4, 4, 2, 1, 0, 0, 0, 0, 0, 1, 0, 0, -3, -7, 0, 0, -13, 5, 0, -12, 0, 0, 0, 0, 0, -9, 0, 0}},
-	{Features: [...]uint8{135, 12, 120, 36, 102}, AtLeast: [...]uint8{24, 77, 103, 28, 33}, Leaves: [...]int8{10, -3, 0, 5, 0, -9, 0, 3, 1, -5, 0, 2, 0, 2, 0, 2, 0, 6, 0, -2, 0, -12, 0, 1, 0, 6, 0, 0, 0, 1, 0, 1}},
-	{Features: [...]uint8{60, 57, 134, 133, 130}, AtLeast: [...]uint8{60, 1, 52, 59, 57}, Leaves: [...]int8{-4, -10, 11, 5, 0, -3, 1, -4, 2, 10, 3, -4, 1, -16, 2, 5, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 1, -1, -8}},
-	{Features: [...]uint8{29, 60, 57, 134, 133}, AtLeast: [...]uint8{68, 60, 1, 52, 106}, Leaves: [...]int8{-4, 0, 2, -3, 10, 3, 0, 8, 2, -1, -16, -3, 1, 0, -1, 1, 2, 0, 4, 1, 0, 1, -11, 1, -1, 0, 2, 1, 1, 0, 2, 2}},
-	{Features: [...]uint8{16, 111, 132, 55, 52}, AtLeast: [...]uint8{2, 34, 1, 67, 68}, Leaves: [...]int8{-4, -3, 2, 0, 6, -6, 4, 0, -2, -1, -1, 0, 6, -1, -13, 0, -3, 1, 0, 0, -1, -2, -3, -1, -1, 0, 0, 0, 7, 2, 2, 0}},
-	{Features: [...]uint8{112, 112, 97, 22, 99}, AtLeast: [...]uint8{90, 67, 95, 61, 11}, Leaves: [...]int8{-7, 0, -1, 0, -2, 0, 0, 0, 9, 0, -7, 3, -6, 0, -2, 6, -5, 0, 1, 0, 0, 0, 0, 0, -3, 0, -1, 1, 0, 0, 3, 2}},
-	{Features: [...]uint8{134, 98, 112, 22, 103}, AtLeast: [...]uint8{58, 49, 57, 76, 23}, Leaves: [...]int8{-2, 0, 0, 0, 6, 0, 1, 0, 12, 0, -3, -2, -5, 0, 8, -10, -5, 0, 0, 0, 0, 0, -1, 0, -5, 0, -2, 0, 0, 1, 5, 0}},
-	{Features: [...]uint8{34, 63, 60, 120, 58}, AtLeast: [...]uint8{66, 42, 61, 102, 31}, Leaves: [...]int8{3, 5, 1, -6, -9, 6, 3, 8, 0, 0, 0, 0, 0, 0, -5, -5, 0, 1, -2, 0, -1, 0, -8, -4, 0, 0, 0, 1, 0, 0, -2, 4}},
-	{Features: [...]uint8{60, 115, 133, 60, 125}, AtLeast: [...]uint8{60, 76, 99, 61, 107}, Leaves: [...]int8{3, -1, -2, 0, 1, 0, 0, 0, 0, -2, 0, 1, 0, -3, 0, 3, 5, -11, 1, 0, 2, 0, 1, 0, 0, 7, 0, 5, 0, -10, 0, 3}},
-	{Features: [...]uint8{110, 109, 11, 93, 101}, AtLeast: [...]uint8{65, 74, 48, 1, 33}, Leaves: [...]int8{-5, -7, 0, 0, 2, 13, 1, -6, -3, 1, 0, 0, -5, -1, 3, 0, 0, 1, 0, 0, -6, -4, 0, -1, 4, 1, 0, 0, -1, 1, 0, 0}},
-	{Features: [...]uint8{16, 50, 109, 57, 131}, AtLeast: [...]uint8{3, 31, 62, 45, 65}, Leaves: [...]int8{-7, 0, 0, 0, 6, -6, -8, -1, 0, -1, 0, 0, -2, -3, 2, 0, 0, 0, 0, 0, -6, -1, 0, 0, -1, 0, 0, 0, -3, 0, 0, 0}},
-	{Features: [...]uint8{127, 61, 14, 99, 59}, AtLeast: [...]uint8{58, 28, 68, 11, 30}, Leaves: [...]int8{1, 8, 1, -9, -10, 1, 3, 2, -8, 4, 3, 0, -2, 1, 2, 6, 8, 3, -2, 0, 2, 3, -11, -2, -4, 0, -5, 0, -1, 0, 2, 2}},
-	{Features: [...]uint8{29, 134, 26, 134, 12}, AtLeast: [...]uint8{62, 58, 10, 45, 70}, Leaves: [...]int8{-4, 8, 0, 0, 1, 6, 0, 0, -8, 0, -1, -3, 0, -6, 0, 0, -1, -4, 0, 0, -1, 2, 0, 0, 2, 6, 0, -9, 0, -5, 0, 0}},
-	{Features: [...]uint8{60, 115, 126, 103, 57}, AtLeast: [...]uint8{60, 76, 105, 24, 1}, Leaves: [...]int8{-2, -6, 0, -2, 0, 0, 0, 3, 1, -3, 0, -2, 0, 1, -1, 0, 11, 2, 1, 3, 0, -16, 0, 0, -1, -8, 0, 4, 0, 2, 0, 5}},
-	{Features: [...]uint8{127, 53, 134, 133, 52}, AtLeast: [...]uint8{58, 43, 52, 103, 50}, Leaves: [...]int8{5, 0, -3, 1, -1, -3, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -3, 12, 7, -2, 0, 6, -9, -4, -10, 0, 0, 2, 0, 2, -2, -2}},
-	{Features: [...]uint8{106, 8, 22, 20, 119}, AtLeast: [...]uint8{1, 61, 61, 12, 77}, Leaves: [...]int8{-1, 0, -7, 0, 0, 0, 13, -1, 0, 0, -3, 0, -5, 0, -1, -3, 0, 0, -1, 0, -1, 0, 1, -1, 0, 0, 1, 0, -4, 0, 3, -7}},
-	{Features: [...]uint8{58, 135, 101, 135, 98}, AtLeast: [...]uint8{28, 49, 26, 69, 43}, Leaves: [...]int8{12, 0, -10, 0, -2, -1, 1, -6, 0, 0, 3, 1, 0, 0, 2, -6, -2, 1, -2, 0, 5, -11, -7, 5, 0, 0, -1, 0, 0, 0, 6, 0}},
-	{Features: [...]uint8{70, 106, 121, 103, 120}, AtLeast: [...]uint8{1, 1, 26, 23, 98}, Leaves: [...]int8{11, -5, 2, 0, 2, -4, -4, 0, -3, -1, -1, 0, -2, 0, -2, 0, 0, 0, 0, 0, -7, 0, -3, 0, 0, 0, 0, 0, 4, 0, -4, 0}},
-	{Features: [...]uint8{127, 61, 0, 61, 109}, AtLeast: [...]uint8{58, 107, 38, 102, 62}, Leaves: [...]int8{-6, -1, 0, 0, 0, 1, 0, 0, -2, 0, 1, 1, 0, 0, 0, 0, -1, 11, 0, 0, 0, -8, 0, 0, -11, 0, 4, -3, 0, 0, -2, 0}},
-	{Features: [...]uint8{16, 108, 56, 135, 127}, AtLeast: [...]uint8{2, 1, 117, 43, 81}, Leaves: [...]int8{-2, -5, -4, -1, 9, 5, -1, 0, 9, -5, -10, -2, -4, -6, 7, 1, 1, 1, 0, 0, -2, 0, 0, 0, -1, -1, 1, 0, 5, 0, 0, 0}},
-	{Features: [...]uint8{127, 101, 57, 22, 9}, AtLeast: [...]uint8{3, 34, 4, 90, 61}, Leaves: [...]int8{-1, -2, 1, 1, -5, 4, 0, 2, 0, -2, 0, 0, -1, 8, 0, 2, 0, 8, -1, -10, -5, 1, 2, 4, 1, -6, 0, -7, -3, -2, 0, 1}},
-	{Features: [...]uint8{22, 20, 85, 58, 127}, AtLeast: [...]uint8{61, 54, 1, 29, 18}, Leaves: [...]int8{-8, 1, 0, -1, -2, 4, 0, -4, 0, -1, 0, 3, 0, -1, 0, -1, -2, 9, 0, 8, 1, 4, 0, -7, 0, -10, 0, -7, 0, 5, 0, 0}},
+	{Features: [...]uint8{58, 135, 133, 127, 101}, AtLeast: [...]uint8{28, 56, 99, 58, 24}, Leaves: [...]int8{10, 0, -1, 0, -1, 0, 1, -1, 9, 0, -12, 0, 0, 0, 4, 0, -6, -34, 3, -2, -15, 1, -12, -9, 23, -14, 13, 10, -7, 5, 5, 1}},
+	{Features: [...]uint8{58, 114, 123, 127, 60}, AtLeast: [...]uint8{28, 76, 109, 29, 68}, Leaves: [...]int8{-4, -14, -4, 0, -5, -2, 6, 1, 18, -29, 8, 1, -23, 1, -1, -2, -6, -3, -3, 4, -5, -3, 0, 0, -6, -5, 6, 6, 1, 1, 4, 5}},
+	{Features: [...]uint8{134, 135, 133, 41, 23}, AtLeast: [...]uint8{58, 80, 38, 6, 92}, Leaves: [...]int8{-5, 0, 0, 0, 2, 0, 4, 0, 24, 0, 0, 0, -13, 0, 1, 1, -6, 0, 0, 0, -16, -17, 13, -24, 5, 0, 0, 0, -4, 0, -1, 2}},
+	{Features: [...]uint8{58, 133, 57, 134, 94}, AtLeast: [...]uint8{28, 103, 1, 49, 44}, Leaves: [...]int8{-10, 0, 0, 0, 4, 5, -13, 0, -1, 0, 0, 0, 0, -12, -7, 0, 2, -7, -4, 8, 8, -26, -14, -9, -20, -23, -2, 5, 10, 11, 2, -3}},
+	{Features: [...]uint8{64, 127, 126, 96, 127}, AtLeast: [...]uint8{1, 58, 99, 46, 21}, Leaves: [...]int8{-8, 1, 0, 0, 1, -3, 0, 0, -11, 1, 0, 0, -5, -1, 0, 0, 5, -17, 4, 22, -1, -5, 11, -8, -17, 14, -15, 11, -1, -12, 5, 8}},
+	{Features: [...]uint8{134, 115, 135, 59, 97}, AtLeast: [...]uint8{59, 73, 22, 23, 38}, Leaves: [...]int8{-1, 0, 0, 0, 7, 0, 4, 0, 2, 0, 0, 0, -3, -3, 2, -1, 6, 0, 1, 0, -15, 0, 5, 0, 15, 0, 0, 0, -1, -15, 9, -15}},
+	{Features: [...]uint8{11, 134, 125, 133, 126}, AtLeast: [...]uint8{42, 46, 112, 98, 102}, Leaves: [...]int8{10, 6, -22, -4, 2, 2, -1, 15, -3, 9, -4, -8, -3, -10, -3, -11, 0, -1, 0, -11, 0, 7, 0, -4, 0, -3, 0, 3, 0, -3, 1, 2}},
+	{Features: [...]uint8{127, 123, 83, 127, 45}, AtLeast: [...]uint8{58, 20, 1, 36, 120}, Leaves: [...]int8{-4, 0, -11, 0, 4, 0, 7, 0, 11, 14, -23, 6, -10, 2, 0, 2, -5, 0, 0, 0, 0, 0, 1, 0, 5, 4, 0, -19, 0, 0, 0, 0}},
+	{Features: [...]uint8{57, 22, 133, 93, 112}, AtLeast: [...]uint8{1, 85, 103, 1, 78}, Leaves: [...]int8{2, 0, -21, 11, -4, -14, 2, -1, 1, 5, 1, -5, -4, -8, 0, -12, 1, 8, -4, -9, 11, 2, -1, -5, 1, -3, 0, -2, 0, 1, 0, 2}},
+	{Features: [...]uint8{27, 48, 127, 103, 135}, AtLeast: [...]uint8{1, 115, 41, 22, 80}, Leaves: [...]int8{-11, -1, -1, 3, -26, 16, 2, -10, 0, -11, 2, -2, 2, 5, 7, 3, 1, 5, 5, 3, 1, 7, -1, 5, -6, 1, -4, 3, 0, 3, 3, -5}},
+	{Features: [...]uint8{134, 127, 109, 44, 48}, AtLeast: [...]uint8{58, 3, 56, 48, 122}, Leaves: [...]int8{-2, 0, -14, 0, 0, 0, 19, 0, -1, 0, 5, -2, -6, -1, -1, -11, 0, 0, 0, 0, 0, 0, 0, 0, -2, 0, -3, 3, -6, 0, 10, -19}},
+	{Features: [...]uint8{50, 133, 57, 57, 122}, AtLeast: [...]uint8{31, 98, 1, 8, 58}, Leaves: [...]int8{-11, -12, 4, 0, 6, -12, 4, 2, 0, 0, 0, 0, 6, 1, -13, 0, -5, -9, 0, 4, 21, 2, -2, -5, 0, 0, 0, 0, -4, -8, -7, 1}},
+	{Features: [...]uint8{0, 44, 55, 13, 49}, AtLeast: [...]uint8{39, 51, 126, 67, 47}, Leaves: [...]int8{2, 5, -1, -13, -13, 0, 14, -1, 4, 0, 0, -10, 0, 0, -6, -3, 1, 5, -10, -6, 1, 0, -2, 0, 4, 0, 10, 0, 0, 0, -2, 0}},
+	{Features: [...]uint8{16, 111, 14, 135, 97}, AtLeast: [...]uint8{2, 39, 52, 45, 25}, Leaves: [...]int8{-5, -1, 1, 2, 2, 1, 0, 0, 2, -2, 0, 0, 2, -7, -2, 0, 14, 8, -3, 0, -7, -9, -4, -1, -12, -1, -2, 0, 6, -8, -11, -2}},
+	{Features: [...]uint8{50, 133, 57, 57, 134}, AtLeast: [...]uint8{31, 98, 1, 8, 46}, Leaves: [...]int8{1, -5, 8, 1, 3, 0, -9, 3, 0, 0, 0, 0, 9, 5, -6, 0, -12, -12, -6, 4, 16, -6, 3, -6, 0, 0, 0, 0, -3, -8, -10, 1}},
+	{Features: [...]uint8{134, 109, 9, 110, 60}, AtLeast: [...]uint8{58, 62, 69, 66, 61}, Leaves: [...]int8{1, 0, 12, -1, -10, 0, 2, 0, 0, 0, 3, 0, -4, 0, -8, 0, -2, -1, -7, -2, -12, -1, 6, -18, 2, 1, 7, -3, 0, 1, 4, -3}},
+	{Features: [...]uint8{106, 134, 108, 133, 135}, AtLeast: [...]uint8{1, 59, 5, 68, 74}, Leaves: [...]int8{5, -2, -6, 0, -10, -2, 0, 0, -7, -9, 0, 0, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, -10, -15, 0, -3, 0, 2, 0}},
+	{Features: [...]uint8{58, 135, 97, 101, 61}, AtLeast: [...]uint8{28, 49, 37, 27, 43}, Leaves: [...]int8{-9, 0, 2, 0, 13, 0, 5, -1, 0, 4, 1, -10, -3, -14, -9, 5, -1, 3, -7, 2, 16, 0, -7, 0, -4, 2, 11, 10, -3, -15, 13, -4}},
+	{Features: [...]uint8{127, 48, 61, 57, 133}, AtLeast: [...]uint8{58, 75, 27, 24, 99}, Leaves: [...]int8{-7, 8, -13, 10, 5, 13, 6, -8, 5, 10, 0, 6, -12, 0, 12, -8, 3, 1, -1, 2, -8, 4, -5, 0, -7, 0, 0, 0, 0, 0, -1, -3}},
+	{Features: [...]uint8{29, 58, 60, 101, 96}, AtLeast: [...]uint8{55, 28, 77, 31, 45}, Leaves: [...]int8{-9, 2, 2, -11, 0, 1, 0, -1, 0, 4, 0, 5, 0, 0, 0, 1, -8, 2, -1, 6, 0, -7, 0, 5, -1, 7, 0, -13, 0, -11, -2, 0}},
+	{Features: [...]uint8{16, 111, 109, 106, 59}, AtLeast: [...]uint8{2, 39, 62, 1, 30}, Leaves: [...]int8{-9, -1, 2, 0, 6, -7, -12, 0, 1, 1, 0, 0, -8, -7, -2, 0, 1, -2, 0, 0, -1, 0, -2, -2, 0, -1, 0, 0, -4, -2, 0, 0}},
+	{Features: [...]uint8{134, 93, 11, 59, 135}, AtLeast: [...]uint8{59, 1, 37, 27, 69}, Leaves: [...]int8{-10, 0, 2, 0, -4, 0, 8, 0, -7, -4, 1, 0, 13, -3, -9, 2, 1, 0, 0, 0, 3, -3, -7, 0, 0, 0, 0, 0, 5, -14, 7, 3}},
+	{Features: [...]uint8{127, 48, 97, 103, 22}, AtLeast: [...]uint8{58, 75, 90, 20, 83}, Leaves: [...]int8{11, 5, -2, 0, 0, 0, -1, 5, -1, 7, -3, 4, -10, 1, -8, 3, -5, 10, -2, -19, -1, 2, 4, 10, 2, 8, 2, 5, -10, 0, 4, -3}},
+	{Features: [...]uint8{134, 108, 61, 11, 103}, AtLeast: [...]uint8{59, 5, 23, 58, 23}, Leaves: [...]int8{11, 2, -7, 0, 1, -6, -10, 0, 2, 2, -12, 0, 0, -17, 7, 0, -4, 0, -3, 0, -10, 0, -3, 0, 0, 0, 2, 1, 5, 2, 5, 0}},
+	{Features: [...]uint8{27, 106, 134, 22, 8}, AtLeast: [...]uint8{19, 1, 59, 61, 58}, Leaves: [...]int8{-2, 0, 0, 0, 0, 0, 0, 0, -9, 1, 0, 0, 0, 0, 0, 0, -10, 0, -1, 0, 0, 0, 0, 0, 1, 14, -11, -2, -11, -2, 0, 0}},
+	{Features: [...]uint8{34, 63, 133, 49, 64}, AtLeast: [...]uint8{66, 40, 38, 4, 1}, Leaves: [...]int8{0, 0, 1, -1, -1, -1, -9, -7, -6, 5, 16, 5, -13, -3, -1, 7, -11, -1, 0, 1, 4, 9, 7, 6, 3, 7, 8, 1, -2, 7, -5, -2}},
+	{Features: [...]uint8{60, 110, 97, 99, 133}, AtLeast: [...]uint8{60, 67, 48, 15, 54}, Leaves: [...]int8{3, -9, 1, 3, 9, 4, -1, 2, 0, -3, -3, -1, -2, -3, 0, 1, 0, 8, -1, 8, 9, -8, 4, 5, -6, -2, 0, -11, 3, 6, 3, 5}},
+	{Features: [...]uint8{79, 133, 14, 44, 114}, AtLeast: [...]uint8{1, 38, 76, 71, 76}, Leaves: [...]int8{15, 0, -4, 13, -12, 0, 4, -2, -5, 0, -8, 0, 1, 0, -5, -1, 0, 0, 3, 2, 0, 0, 2, 0, 0, 0, 8, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{16, 97, 112, 97, 70}, AtLeast: [...]uint8{3, 88, 58, 96, 1}, Leaves: [...]int8{12, -1, 4, 3, 1, -12, -13, 2, 0, 0, -8, 1, 0, 0, 4, 0, -10, -3, 0, 0, -4, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{127, 61, 14, 54, 111}, AtLeast: [...]uint8{58, 28, 68, 5, 26}, Leaves: [...]int8{0, 4, -7, 0, 8, 4, -2, 0, 1, 6, 9, -8, -13, -1, -1, -8, 0, 0, 0, 0, 0, 0, 1, 0, -3, 14, -3, -7, -6, 4, 0, 8}},
+	{Features: [...]uint8{12, 78, 122, 131, 56}, AtLeast: [...]uint8{84, 1, 32, 65, 66}, Leaves: [...]int8{-11, 0, 0, 0, -3, 4, 2, -2, 6, 0, 0, 0, -1, 0, 0, 0, 9, 0, 0, 0, -1, 11, 8, 1, 0, 0, 1, 0, -14, -2, 2, 0}},
+	{Features: [...]uint8{29, 120, 127, 114, 107}, AtLeast: [...]uint8{55, 98, 3, 76, 1}, Leaves: [...]int8{-3, -5, 0, -4, -12, 2, 0, -11, -1, -2, 0, -1, 0, 7, 3, 5, 0, 3, 0, 0, 0, 11, 0, -3, 0, 2, 0, 0, 0, 3, 0, -12}},
+	{Features: [...]uint8{127, 99, 126, 57, 62}, AtLeast: [...]uint8{58, 7, 99, 1, 44}, Leaves: [...]int8{-1, 2, 3, 0, -2, 7, -2, 0, 1, 8, -8, 7, 2, -11, 2, 3, -6, -13, -6, 1, -1, 5, 1, 2, 5, 11, -5, 4, -12, 3, 3, 3}},
+	{Features: [...]uint8{70, 122, 133, 29, 58}, AtLeast: [...]uint8{1, 107, 112, 62, 31}, Leaves: [...]int8{-6, -3, 0, 0, 2, -1, 0, 0, 4, -8, -12, 0, -10, -1, 4, 0, 4, -2, 0, 0, 0, 0, 1, 0, -6, -3, -6, 0, 4, 0, 2, 0}},
+	{Features: [...]uint8{74, 36, 130, 60, 135}, AtLeast: [...]uint8{1, 17, 45, 62, 52}, Leaves: [...]int8{3, 0, -4, 0, 4, 0, 6, 2, -2, -1, 8, -1, -10, 0, -12, 0, -1, 0, 2, 0, 1, 1, 1, 0, 1, 0, 3, -11, -7, -1, 2, -5}},
+	{Features: [...]uint8{6, 27, 60, 64, 61}, AtLeast: [...]uint8{6, 19, 65, 1, 80}, Leaves: [...]int8{0, -5, 1, 4, 2, -7, 4, 3, 1, 8, -1, -4, 5, -4, 2, 4, -7, -6, -1, 3, 7, 4, 0, 2, 11, 2, -2, 2, -5, -11, 1, 1}},
+	{Features: [...]uint8{127, 61, 39, 59, 24}, AtLeast: [...]uint8{58, 28, 1, 30, 53}, Leaves: [...]int8{-3, 1, 5, 0, 5, 0, -1, 1, -5, 0, -1, 0, -2, 0, 0, 1, -9, 7, 5, -12, -5, 8, 1, 4, 11, 3, -7, -1, 7, 6, -8, 3}},
+	{Features: [...]uint8{101, 98, 74, 97, 57}, AtLeast: [...]uint8{22, 25, 1, 33, 42}, Leaves: [...]int8{0, -4, -5, 0, 0, 0, 0, -3, 7, -5, 6, 2, 0, 0, 2, -12, 2, 0, -6, 5, 0, 0, 0, -1, 10, -7, 8, -14, 0, 0, 0, 0}},
+	{Features: [...]uint8{70, 62, 74, 135, 102}, AtLeast: [...]uint8{1, 25, 1, 56, 27}, Leaves: [...]int8{14, -2, 1, -5, 0, 0, 0, 0, -1, 0, -3, -2, 0, 0, -1, 0, 0, 0, -5, -6, 0, 0, 1, 0, 0, 0, 4, -1, 0, 0, -12, 0}},
+	{Features: [...]uint8{22, 20, 112, 60, 116}, AtLeast: [...]uint8{65, 12, 68, 69, 74}, Leaves: [...]int8{-10, 9, -5, 1, 0, 4, 0, -6, -2, -2, 0, -4, 0, 0, 0, -7, 0, 3, 0, 12, 0, 1, 2, -5, 0, 0, 0, 1, 0, 0, 0, 8}},
 }

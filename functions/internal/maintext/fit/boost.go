@@ -7,11 +7,11 @@ import (
 	"github.com/trawl/trawl/functions/internal/maintext/outline"
 )
 
-var (
+const (
 	// rate shrinks each tree, and ridge the leaves that few pages reach.
-	rate, ridge = float64(env("R", 20)) / 100, float64(env("RG", 20)) / 10
+	rate, ridge = 0.2, 2.0
 	// A question may be about one in this many features.
-	featureOdds = env("FO", 3)
+	featureOdds = 3
 )
 
 // slight is the pull below which lines are sampled, and not all looked at.
@@ -40,7 +40,7 @@ func boost(train []*sample, groups, trees int) outline.Forest {
 		rows, scores = append(rows, s.Rows...), append(scores, s.Scores...)
 		labels, stakes = append(labels, s.labels...), append(stakes, s.stakes...)
 	}
-	random := rand.New(rand.NewPCG(uint64(env("SEED", 1)), 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	var forest outline.Forest
 	var examples []example
 	for range trees {

@@ -20,10 +20,10 @@ func vocabulary(train []*sample) map[outline.Word]int {
 	}
 	met, folds := map[outline.Word]spread{}, uint(0)
 	for i, s := range train {
-		folds |= 1 << s.fold
+		folds |= 1 << s.labelled.Fold
 		for _, use := range s.Uses {
 			if m := met[use.Word]; m.last != i+1 {
-				met[use.Word] = spread{m.pages + 1, i + 1, m.folds | 1<<s.fold}
+				met[use.Word] = spread{m.pages + 1, i + 1, m.folds | 1<<s.labelled.Fold}
 			}
 		}
 	}
@@ -41,8 +41,7 @@ func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 // fitLexicon fits a logistic model in which a line's odds are the sum of the weights of its words and
 // of those of the boxes around it, and of a bias for its size.
 func fitLexicon(train []*sample) lexicon {
-	const epochs = 6
-	rate, damping := float64(env("LR", 15))/100, float64(env("LD", 10))/1000
+	const epochs, rate, damping = 6, 0.15, 0.01
 	numbers := vocabulary(train)
 	const sizes = 33
 	weights, squares := make([]float64, len(numbers)+sizes), make([]float64, len(numbers)+sizes)

@@ -18,7 +18,7 @@ import (
 )
 
 // How many trees each pass has. Extraction takes longer with each.
-var firstTrees, secondTrees = env("T1", 60), env("T2", 40)
+const firstTrees, secondTrees = 60, 40
 
 func main() {
 	corpora := flag.String("corpora", "", "the folder that holds the labelled sets")
@@ -44,7 +44,6 @@ func run(corpora, out string) error {
 		func(train []*sample) outline.Forest { return boost(train, outline.Groups, secondTrees) },
 		func(s *sample, f outline.Forest) { f.Add(s.Scores, s.Rows) })
 	report(samples)
-	debug(samples)
 	return write(out, words, first, second)
 }
 
@@ -55,7 +54,7 @@ func crossFit[M any](samples []*sample, fit func([]*sample) M, apply func(*sampl
 	for fold := range models { // no sample is of fold 0
 		var train []*sample
 		for _, s := range samples {
-			if s.fold != fold {
+			if s.labelled.Fold != fold {
 				train = append(train, s)
 			}
 		}
@@ -63,7 +62,7 @@ func crossFit[M any](samples []*sample, fit func([]*sample) M, apply func(*sampl
 	}
 	fits.Wait()
 	for _, s := range samples {
-		apply(s, models[s.fold])
+		apply(s, models[s.labelled.Fold])
 	}
 	return models[0]
 }

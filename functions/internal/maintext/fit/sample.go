@@ -16,11 +16,9 @@ import (
 // sample is an outlined page with its lines labelled.
 type sample struct {
 	outline.Page
-	id, title, description, truth string
-	// kind is a page type, or labelled.Articles.
-	kind  string
-	fold  int
-	class insight.Class
+	labelled                labelled.Page
+	set, title, description string
+	class                   insight.Class
 	// foreign makes the page stand for those in a language that the lexicon does not know.
 	foreign bool
 	// labels has the share of each line that is content, and stakes how much the line moves the score.
@@ -28,7 +26,7 @@ type sample struct {
 }
 
 // articleStake makes up for the few pages of the article set, and its stricter measure.
-var articleStake = float32(env("AS", 4))
+const articleStake = 4
 
 func load(corpora string) ([]*sample, error) {
 	var samples []*sample
@@ -47,7 +45,7 @@ func load(corpora string) ([]*sample, error) {
 			if err != nil {
 				return nil, err
 			}
-			s := &sample{id: page.ID, truth: truth, kind: cmp.Or(page.PageType, set), fold: page.Fold, foreign: len(samples)%6 == 0}
+			s := &sample{labelled: page, set: set, foreign: len(samples)%6 == 0}
 			tree := dom.Parse(string(doc), dom.Options{})
 			facts := meta.Read(tree, page.URL)
 			s.title, s.description = titleOf(tree), strings.Clone(facts.Description)
@@ -55,7 +53,7 @@ func load(corpora string) ([]*sample, error) {
 			s.Record = true
 			s.Read(tree, blank)
 			tree.Release()
-			s.label()
+			s.label(truth)
 			samples = append(samples, s)
 		}
 	}
@@ -75,7 +73,7 @@ func words(text string) []string {
 	return strings.FieldsFunc(text, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsNumber(c) && c != '_' })
 }
 
-func (s *sample) label() {
+func (s *sample) label(content string) {
 	var page []string
 	starts := make([]int, 0, len(s.Lines)+1)
 	for _, l := range s.Lines {
@@ -83,12 +81,12 @@ func (s *sample) label() {
 		page = append(page, words(strings.ToLower(s.Text[l.From:l.To]))...)
 	}
 	starts = append(starts, len(page))
-	truth := words(strings.ToLower(s.truth))
+	truth := words(strings.ToLower(content))
 	matched := align(page, truth, starts)
 	found := count(matched)
 	// A page that lacks much of its truth is labelled badly.
 	trust := float32(found) / float32(len(truth)+1)
-	if s.kind == labelled.Articles {
+	if s.set == labelled.Articles {
 		trust *= articleStake
 	}
 	for i := range s.Lines {

@@ -1,95 +1,46 @@
 package outline
 
 import (
-	"github.com/trawl/trawl/shared/insight"
-	"os"
 	"slices"
-	"strings"
+
+	"github.com/trawl/trawl/shared/insight"
 )
-
-func on(s string) bool { return !strings.Contains(off, s) }
-
-var off = os.Getenv("OFF")
-
-func SetOff(s string) { off = s }
 
 // smallPage is the most text that a page can have and be too small to weigh its parts against each other.
 const smallPage = 1000
 
-// threshold is the score from which a line is content.
-var Threshold int32 = -ScoreUnit / 4
+// threshold is the score from which a line is content. It is below even odds, as losing text is
+// worse than keeping too much.
+const threshold = -ScoreUnit / 4
 
 // Choose sets Kept on the lines that are content, going by Scores and then by structure.
 // It keeps at least one line if there are any.
 func (p *Page) Choose(class insight.Class) {
-	news := class == insight.ClassNews
 	for i := range p.Lines {
-		l := &p.Lines[i]
-		l.Kept = p.Scores[i] >= Threshold
-		if news {
-			l.Kept = p.Scores[i] >= NewsThreshold && !(on("teaser") && p.isTeaser(l))
-		}
+		p.Lines[i].Kept = p.Scores[i] >= threshold
 	}
-	if on("comm") && (news || class == insight.ClassBlog) {
-		p.dropComments()
+	// What is mostly links is an index, even if it is dated and signed as a story is.
+	if _, kept := p.tally(&p.Boxes[0]); isStory(class) && kept.linked <= kept.size/2 {
+		p.chooseStory()
+	} else {
+		p.chooseOther(class)
 	}
-	region, declared := p.region()
-	all, kept := p.tally(region)
-	if _, anywhere := p.tally(&p.Boxes[0]); on("index") && anywhere.size < all.size/8 && anywhere.size < smallPage {
-		p.keepReference(region)
-	}
-	if declared && on("out") && kept.size > 0 {
-		p.dropFurnitureAround(region)
-	}
-	if !declared {
-		region = p.core(90)
-		all, kept = p.tally(region)
-	}
-	if !news && (on("ref") && all.technical > all.size/8 || on("links") && kept.linked > kept.size/2 || on("noprose") && declared && all.linked > all.size/3 && p.sum(region).prose < all.size/10) {
-		p.keepReference(region)
-	}
-	if on("gaps") {
-		p.fillGaps()
-	}
-	if on("fig") {
-		p.keepFigures()
-	}
-	if on("whole") {
-		p.keepWhole()
-	}
-	if on("head") {
-		p.keepHeadings()
-	}
+	p.fillGaps()
+	p.keepQuotes()
+	p.keepFigures()
+	p.keepWhole()
+	p.keepHeadings()
 	if !p.keepsAny() {
 		p.keepAllButFurniture(&p.Boxes[0])
 	}
 }
 
+func isStory(class insight.Class) bool {
+	return class == insight.ClassNews || class == insight.ClassBlog
+}
+
 func (p *Page) keepsAny() bool {
 	return slices.ContainsFunc(p.Lines, func(l Line) bool { return l.Kept })
-}
-
-var NewsThreshold int32 = 48
-
-// dropComments drops the discussion that follows a story.
-func (p *Page) dropComments() {
-	var story int32
-	for i := range p.Lines {
-		switch l := &p.Lines[i]; {
-		case !l.Kept:
-		case p.Boxes[l.Box].within&isDiscussion == 0:
-			story += l.prose()
-		case story > minStory:
-			l.Kept = false
-		}
-	}
-}
-
-const minStory = 200
-
-// isTeaser reports whether a line in a news story is the headline of another.
-func (p *Page) isTeaser(l *Line) bool {
-	return l.linked-l.anchored > l.size()/3*2 && p.Boxes[l.Box].within&(isQuote|isRow) == 0 && !l.coded
 }
 
 // region returns the box that the page declares to be its main part, or else the document.
@@ -106,12 +57,12 @@ func (p *Page) region() (region *Box, declared bool) {
 type tally struct{ size, linked, technical, discussion int32 }
 
 func (t *tally) add(l *Line, marks Mark) {
-	t.size, t.linked = t.size+l.size(), t.linked+l.linked
+	t.size, t.linked = t.size+l.size, t.linked+l.linked
 	if l.coded || marks&isDefinitions != 0 {
-		t.technical += l.size()
+		t.technical += l.size
 	}
 	if marks&namedComment != 0 {
-		t.discussion += l.size()
+		t.discussion += l.size
 	}
 }
 
@@ -128,33 +79,10 @@ func (p *Page) tally(box *Box) (all, kept tally) {
 	return all, kept
 }
 
-func (p *Page) dropFurnitureAround(region *Box) {
-	for i := range p.Lines {
-		if l := &p.Lines[i]; (l.From < region.From || l.From >= region.To) && p.isFurniture(l, region) {
-			l.Kept = false
-		}
-	}
-}
-
-// keepReference keeps the whole of a manual's page or an index, whose terse lines and links are
-// as much content as its prose.
-func (p *Page) keepReference(box *Box) {
-	for i := box.first; i < box.end; i++ {
-		l := &p.Lines[i]
-		switch marks := p.Boxes[l.Box].within &^ box.within; {
-		case l.Kept, marks&(isControl|isUnseen|isNav|isForm) != 0:
-		case marks&(namedComment|namedExtra) != 0:
-			l.Kept = marks&isDefinitions != 0
-		default:
-			l.Kept = !p.isFurniture(l, box) || l.coded || l.prose() > label // a note in a side bar
-		}
-	}
-}
-
 // isFurniture reports whether a line lies in furniture within the given box.
 func (p *Page) isFurniture(l *Line, box *Box) bool {
 	marks := p.Boxes[l.Box].within &^ box.within
-	return marks&furniture != 0 || marks&isHeader != 0 && marks&(isMain|isArticle) == 0 && l.linked > l.size()/2
+	return marks&furniture != 0 || marks&isHeader != 0 && marks&(isMain|isArticle) == 0 && l.linked > l.size/2
 }
 
 // keepAllButFurniture keeps a box's lines, and its furniture too if it has nothing else.

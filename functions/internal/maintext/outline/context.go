@@ -7,8 +7,16 @@ func chance(score int32) int32 {
 	return int32(63.5 + 63.5*x/(2+max(x, -x)))
 }
 
+// expect fills totals with how much content Scores promise.
+func (p *Page) expect() {
+	for i := range p.Lines {
+		p.totals[i+1].expected = p.totals[i].expected + int32(int64(p.Lines[i].size)*int64(chance(p.Scores[i]))>>7)
+	}
+}
+
 // AddContext fills the last groups of Rows with what Scores say of each line's surroundings.
 func (p *Page) AddContext() {
+	p.expect()
 	// Lines of one shape, in containers of one shape, tend to be all content or none.
 	var kinds [1 << 8]struct{ size, expected int32 }
 	kindOf := func(l *Line) uint32 {
@@ -16,10 +24,9 @@ func (p *Page) AddContext() {
 	}
 	for i := range p.Lines {
 		l := &p.Lines[i]
-		expected := int32(int64(l.size()) * int64(chance(p.Scores[i])) >> 7)
-		p.totals[i+1].expected = p.totals[i].expected + expected
+		expected := p.totals[i+1].expected - p.totals[i].expected
 		kind := &kinds[kindOf(l)]
-		kind.size, kind.expected = kind.size+l.size(), kind.expected+expected
+		kind.size, kind.expected = kind.size+l.size, kind.expected+expected
 	}
 	count := int32(len(p.Lines))
 	whole, core := p.totals[count], p.core(70)

@@ -41,6 +41,9 @@ func isPermalink(text string) bool {
 	return text == "¶" || text == "#" || text == "§" || text == "🔗" || text == "\u200b"
 }
 
+// maxNotice is the most text in a noscript that is taken for a plea to turn scripts on.
+const maxNotice = 200
+
 func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 	r.closeBoxes(n.From)
 	span, uses := Span{n.From, n.To}, len(r.Uses)
@@ -48,15 +51,21 @@ func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 	marks, weight := r.describe(id, n.Tag)
 	around := r.Boxes[r.box].within
 	if r.neverContent(n, marks, around) {
-		r.Uses = r.Uses[:uses]
+		r.Uses, r.skipped = r.Uses[:uses], r.skipped+n.To-n.From
 		return false
 	}
 	// What wraps the content is named for what stands beside it, as in "has-sidebar", or is one great form.
-	if size := int(span.size()); size > smallPage && size > len(r.Text)/2 {
+	if size := int(span.To - span.From); size > smallPage && size > len(r.Text)/2 {
 		marks &^= namedMenu | namedExtra | isForm | isUnseen | isControl | isAside | isHeader
 	}
 	if marks&(isArticle|isMain) != 0 && around&isDiscussion == 0 {
 		marks &^= isDiscussion // as in "comments-open"
+	}
+	if around&(isQuote|isFigure) != 0 {
+		marks &^= isFooter // it names a source
+	}
+	if n.Tag == dom.Noscript && n.To-n.From < maxNotice {
+		marks |= isUnseen
 	}
 	if marks&namedNote != 0 {
 		marks &^= isAside

@@ -1,7 +1,5 @@
 package outline
 
-import "strings"
-
 // Describe fills the first groups of Rows, and clears Scores. A change here calls for a new fit.
 func (p *Page) Describe(title, description string) {
 	p.survey()
@@ -15,21 +13,24 @@ func (p *Page) Describe(title, description string) {
 		best     = &p.Boxes[p.best]
 		headline = p.headline(title)
 		overall  = p.overall(headline)
-		copies   [1 << 11]uint8
-		met      [1 << 11]bool
+		copies   [1 << signBits]uint8
+		met      [1 << signBits]bool
 		heading  int32
 		// comments counts the lines of comments since the headline.
 		comments int32
 	)
+	p.head = headline
 	for i := range p.Lines {
-		if n := &copies[fingerprint(p.text(&p.Lines[i]))]; *n < 127 {
+		l := &p.Lines[i]
+		l.opening = openingOf(p.text(l), l.size)
+		if n := &copies[l.opening.sign]; *n < 127 {
 			*n++
 		}
 	}
 	for i := range count {
 		l, row := &p.Lines[i], &p.Rows[i]
 		before, after := &p.Lines[max(i-1, 0)], &p.Lines[min(i+1, count-1)]
-		box, v, text, size := &p.Boxes[l.Box], &p.views[l.Box], p.text(l), l.size()
+		box, v, text, size := &p.Boxes[l.Box], &p.views[l.Box], p.text(l), l.size
 		if box.marks&isHeading != 0 {
 			heading = i
 		}
@@ -38,11 +39,10 @@ func (p *Page) Describe(title, description string) {
 		}
 		inner := p.container(l)
 		outer := p.Boxes[inner].Parent
-		sign, prose := fingerprint(text), p.totals[i].prose
-		stops, digits, capitals := characters(text)
+		sign, prose := l.opening.sign, p.totals[i].prose
 
 		row[0] = pack(amount(size), share(l.linked, size), flag(l.anchored > size/2), share(l.stressed, size),
-			stops, digits, capitals, ending(text))
+			p.stops(l), l.opening.figures, l.opening.capitals, ending(text))
 		row[1] = pack(odds(l.Weight), odds(box.Weight), odds(v.path/2), odds(v.worst),
 			odds((v.path+l.Weight)/2), odds((v.path-p.views[p.best].path)/2), odds(v.path-p.views[v.major].path), amount(l.images))
 		row[2] = pack(copies[sign], flag(met[sign]), flag(alike(text, title)), flag(alike(text, description)),
@@ -50,8 +50,8 @@ func (p *Page) Describe(title, description string) {
 		row[3] = pack(offset(min(i-best.first, 0)+max(i+1-best.end, 0)), offset(v.depth-p.views[p.best].depth),
 			amount(v.depth-p.views[v.major].depth), amount(v.repeats),
 			amount(i-heading), odds(p.Lines[heading].Weight), amount(i-p.Boxes[inner].first), amount(p.Boxes[inner].end-1-i))
-		row[4] = pack(amount(before.size()), share(before.linked, before.size()), odds(before.Weight), amount(after.images),
-			amount(after.size()), share(after.linked, after.size()), odds(after.Weight),
+		row[4] = pack(amount(before.size), share(before.linked, before.size), odds(before.Weight), amount(after.images),
+			amount(after.size), share(after.linked, after.size), odds(after.Weight),
 			flag(p.Boxes[before.Box].shape == box.shape)+flag(p.Boxes[after.Box].shape == box.shape))
 		row[5], row[6], row[7] = p.views[inner].group, p.views[outer].group, p.views[v.major].group
 		row[8], row[9], row[10] = spread(box.within), spread(box.within>>8), spread(box.within>>16)
@@ -92,68 +92,17 @@ func (p *Page) overall(headline int32) uint64 {
 		within := p.Boxes[l.Box].within
 		marks, headings = marks|within, headings+int32(flag(within&isHeading != 0))
 		if within&namedComment != 0 {
-			comments += l.size()
+			comments += l.size
 		}
 	}
 	whole, best := p.totals[len(p.Lines)], p.sum(&p.Boxes[p.best])
 	return pack(amount(whole.prose), share(p.views[p.best].prose, whole.prose), amount(p.views[p.best].prose), share(comments, whole.size),
 		flag(marks&isMain != 0), amount(best.size/max(p.Boxes[p.best].end-p.Boxes[p.best].first, 1)),
-		amount(whole.prose/(headings+1)), amount(p.Lines[headline].size()))
+		amount(whole.prose/(headings+1)), amount(p.Lines[headline].size))
 }
 
 // alike reports whether two texts start in the same way.
 func alike(text, other string) bool {
 	n := min(len(text), len(other), 30)
 	return n >= min(len(other)/2+1, 12) && text[0] == other[0] && text[:n] == other[:n]
-}
-
-// fingerprint is 11 bits that equal lines share.
-func fingerprint(text string) uint32 {
-	n := len(text)
-	sample := uint64(text[0]) | uint64(text[n/4])<<8 | uint64(text[n/2])<<16 | uint64(text[n*3/4])<<24 | uint64(text[n-1])<<32 | uint64(n)<<40
-	return uint32(sample * 0x9e3779b97f4a7c15 >> 53)
-}
-
-// characters returns how much punctuation a line has, and the shares of digits and capitals at its start.
-func characters(text string) (stops, digits, capitals uint8) {
-	start := text[:min(len(text), 32)]
-	var d, c int32
-	for i := range len(start) {
-		d += int32(flag(start[i]-'0' < 10))
-		c += int32(flag(start[i]-'A' < 26))
-	}
-	if len(text) > label {
-		n := strings.Count(text, ",") + strings.Count(text, ".")
-		if n == 0 && text[len(text)/2] >= 0x80 {
-			n = strings.Count(text, "。") + strings.Count(text, "、") + strings.Count(text, "，")
-		}
-		stops = amount(int32(n))
-	}
-	return stops, share(d, int32(len(start))), share(c, int32(len(start)))
-}
-
-// ending ranks how a line ends: cut short, with no stop, with a colon, or as a sentence does.
-func ending(text string) uint8 {
-	switch last := text[len(text)-1]; {
-	case last == '.' && strings.HasSuffix(text, "..."), last == ']':
-		return 0
-	case last == ':':
-		return 2
-	case last == '?', last == '!':
-		return 3
-	case last == '.', last == '"':
-		return 4
-	case last >= 0x80:
-		switch text[max(len(text)-3, 0):] {
-		case "…":
-			return 0
-		case "：":
-			return 2
-		case "？", "！":
-			return 3
-		case "。", "”", "」", "।":
-			return 4
-		}
-	}
-	return 1
 }

@@ -40,6 +40,7 @@ const (
 	namedBanner
 	namedNote
 	isDiscussion // named for comments, and for nothing else that namedComment stands for
+	namedWith    // the next word of the name is what it has or lacks, and not what it is
 	named        // it has a class, id, role or itemprop
 
 	// furniture is what is rarely content, wherever it is.
@@ -71,6 +72,7 @@ var markWords = map[Mark]string{
 		".masthead .skip .pagination .pager",
 	namedExtra:   ".share .sharing .social .related .newsletter .subscribe .promo .ad .ads .advert .advertisemen .byline .author .tags",
 	isDiscussion: ".comment .comments .commentlist",
+	namedWith:    ".with .without .has .no",
 	namedNote:    ".footnote .footnotes .note .admonition .callout",
 	namedCookie:  ".cookie .cookies .consent .gdpr .cookiebanner .cookieconsen .cookienotice .cookiebar",
 	namedBanner:  ".banner .notice .bar .popup .modal .dialog .overlay .cookiebanner .cookieconsen .cookienotice .cookiebar",
@@ -116,9 +118,14 @@ func (r *reader) describe(id dom.ID, tag dom.Tag) (marks Mark, weight int32) {
 		case "class", "id":
 			marks |= named
 			value = value[:min(len(value), maxName)]
+			var last Mark
 			for w, i := nextWord(value, 0); w != 0; w, i = nextWord(value, i) {
+				if last&namedWith != 0 {
+					last = 0
+					continue
+				}
 				e := r.lookUp(w | inName)
-				marks, weight = marks|e.marks, weight+e.weight
+				last, marks, weight = e.marks, marks|e.marks, weight+e.weight
 			}
 		}
 	}

@@ -24,9 +24,9 @@ func (p *Page) fillGaps() {
 				marks, container := p.Boxes[l.Box].within&^around, p.container(l)
 				switch {
 				case marks&apart != 0:
-				case on("gtab") && marks&(isCode|isTable|isDefinitions) != 0 && p.Scores[j] > hopeless, on("gcode") && marks&isCode != 0:
+				case marks&(isCode|isTable|isDefinitions) != 0 && p.Scores[j] > hopeless, marks&isCode != 0:
 					l.Kept = true
-				case on("gsib") && l.linked <= l.size()/2 && p.Scores[j] > -2*ScoreUnit:
+				case l.linked <= l.size/2 && p.Scores[j] > -ScoreUnit:
 					l.Kept = container == p.container(before) || container == p.container(after)
 				}
 			}
@@ -51,7 +51,7 @@ func (p *Page) keepWhole() {
 	// kept[i] counts the bytes kept before line i.
 	p.kept = sized(p.kept, len(p.Lines)+1)
 	for i := range p.Lines {
-		p.kept[i+1] = p.kept[i] + p.Lines[i].size()*int32(flag(p.Lines[i].Kept))
+		p.kept[i+1] = p.kept[i] + p.Lines[i].size*int32(flag(p.Lines[i].Kept))
 	}
 	var done int32
 	for id := range p.Boxes {
@@ -72,6 +72,15 @@ func (p *Page) keepWhole() {
 	}
 }
 
+// keepQuotes keeps the rest of a quotation, such as its source, once a line of it is kept.
+func (p *Page) keepQuotes() {
+	for i := 1; i < len(p.Lines); i++ {
+		l, before := &p.Lines[i], &p.Lines[i-1]
+		quote := &p.Boxes[p.container(l)]
+		l.Kept = l.Kept || before.Kept && quote.marks&isQuote != 0 && quote.holds(before) && p.Boxes[l.Box].within&^quote.within&apart == 0
+	}
+}
+
 // maxItemLines is how many lines the items of a list or the rows of a table have, on average, at most.
 const maxItemLines = 4
 
@@ -79,6 +88,9 @@ const maxItemLines = 4
 func (p *Page) isLayout(id int) bool {
 	box := &p.Boxes[id]
 	if box.marks&(isCell|isItem) != 0 && box.end-box.first > maxItemLines {
+		return true
+	}
+	if box.first <= p.head && p.head < box.end && p.Boxes[p.Lines[p.head].Box].within&isH1 != 0 {
 		return true
 	}
 	items := box.children

@@ -7,7 +7,7 @@ package outline
 // Span is a part of the tree's text.
 type Span struct{ From, To int32 }
 
-func (s Span) size() int32 { return s.To - s.From }
+func (s Span) holds(l *Line) bool { return s.From <= l.From && l.From < s.To }
 
 // Line is a line of the tree's text, or a whole preformatted block. It is kept or dropped as one.
 type Line struct {
@@ -18,6 +18,9 @@ type Line struct {
 	Weight int32
 	Kept   bool
 
+	// size and separators are as measure gives them.
+	size, separators int32
+	opening          opening
 	// coded is set if any of it is marked up as code.
 	coded bool
 	// These count the bytes in links, in links within the page, and in bold or italics.
@@ -61,5 +64,7 @@ type Page struct {
 	Uses   []Use
 	Record bool
 
+	// skipped counts the bytes of navigation, footers and banners, which have no lines.
+	skipped int32
 	scratch
 }

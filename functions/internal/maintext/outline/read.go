@@ -25,6 +25,7 @@ type reader struct {
 func (p *Page) Read(tree *dom.Tree, lexicon *Lexicon) {
 	for _, keepAll := range [...]bool{false, true} {
 		p.Text, p.Lines, p.Cuts, p.Uses = tree.Text, p.Lines[:0], p.Cuts[:0], p.Uses[:0]
+		p.skipped = 0
 		p.Boxes = append(p.Boxes[:0], Box{Span: Span{0, int32(len(tree.Text))}})
 		r := reader{Page: p, tree: tree, lexicon: lexicon, keepAll: keepAll}
 		if r.walk(); len(p.Lines) > 0 {
@@ -78,14 +79,18 @@ func (r *reader) text(n *dom.Node) {
 		}
 		r.addLine(Span{n.From, end})
 	}
-	line, size := &r.Lines[len(r.Lines)-1], n.To-n.From
+	line := &r.Lines[len(r.Lines)-1]
+	line.coded = line.coded || n.From < r.codeEnd
+	if n.From >= max(r.linkEnd, r.stressEnd) {
+		return
+	}
+	size, _ := measure(r.Text[n.From:n.To])
 	if n.From < r.linkEnd {
 		line.linked += size
 	}
 	if n.From < r.anchorEnd {
 		line.anchored += size
 	}
-	line.coded = line.coded || n.From < r.codeEnd
 	if n.From < r.stressEnd {
 		line.stressed += size
 	}
@@ -97,10 +102,11 @@ func isBlank(line string) bool {
 }
 
 // A line is known by this many of its first words, within this many bytes.
-const leadWords, leadBytes = 4, 40
+const leadWords, leadBytes = 4, 64
 
 func (r *reader) addLine(s Span) {
 	line := Line{Span: s, Box: r.box, images: r.images}
+	line.size, line.separators = measure(r.Text[s.From:s.To])
 	lead, place := r.Text[s.From:min(s.To, s.From+leadBytes)], leading
 	for n, i := 0, 0; n < leadWords; n++ {
 		var w Word

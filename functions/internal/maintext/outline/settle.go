@@ -1,17 +1,16 @@
 package outline
 
+import "github.com/trawl/trawl/shared/insight"
+
 // Settle chooses the lines of a page that needs no model, and reports whether this is one: a plain
 // page, or one of a manual that declares its main part.
-func (p *Page) Settle() bool {
-	for i := range p.Lines {
-		p.Lines[i].Kept = false
-	} //DEBUG
-	if on("plain") && p.isPlain() {
+func (p *Page) Settle(class insight.Class) bool {
+	if p.isPlain() {
 		p.keepAllButFurniture(&p.Boxes[0])
 		return true
 	}
 	region, declared := p.region()
-	if !declared || !on("manual") {
+	if !declared || isStory(class) {
 		return false
 	}
 	all, _ := p.tally(region)
@@ -27,9 +26,9 @@ func (p *Page) isPlain() bool {
 	var size, bare int32
 	for i := range p.Lines {
 		l := &p.Lines[i]
-		size += l.size()
+		size += l.size
 		if p.Boxes[l.Box].within&(named|furniture) == 0 {
-			bare += l.size()
+			bare += l.size
 		}
 	}
 	return size <= smallPage || bare > size/10*9

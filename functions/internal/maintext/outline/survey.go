@@ -12,6 +12,8 @@ type scratch struct {
 	kept   []int32
 	// best is the box with the most prose directly in it.
 	best int32
+	// head is the line of the page's own heading.
+	head int32
 }
 
 // total counts bytes: all, those in links, those of prose, and those that the first pass expects to be content.
@@ -59,7 +61,7 @@ func (p *Page) container(l *Line) int32 {
 // label is as many bytes as a line can have and be no prose at all.
 const label = 40
 
-func (l *Line) prose() int32 { return min(max(l.size()-l.linked-label, 0), 2000) }
+func (l *Line) prose() int32 { return min(max(l.size-l.linked-label, 0), 2000) }
 
 // survey fills totals, views and best.
 func (p *Page) survey() {
@@ -70,7 +72,7 @@ func (p *Page) survey() {
 		if p.Boxes[l.Box].within&(furniture|namedComment) != 0 {
 			prose /= 4
 		}
-		p.totals[i+1] = total{size: t.size + l.size(), linked: t.linked + l.linked, prose: t.prose + prose}
+		p.totals[i+1] = total{size: t.size + l.size, linked: t.linked + l.linked, prose: t.prose + prose}
 		p.views[p.container(l)].prose += prose
 	}
 	p.best = 0

@@ -10,7 +10,7 @@ func (p *Page) Write() (string, []Span) {
 	)
 	for i := range p.Lines {
 		if l := &p.Lines[i]; l.Kept {
-			size, count = size+int(l.size())+1, count+1
+			size, count = size+int(l.To-l.From)+1, count+1
 		}
 	}
 	var text strings.Builder
