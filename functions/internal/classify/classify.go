@@ -25,11 +25,13 @@ func Of(tree *dom.Tree, facts *meta.Facts, title string, u weburl.URL) insight.C
 		kind = Product
 	case isPlain(tree, facts):
 		s.countsOnly = true
-		s.walk(tree, 2*smallPage)
+		s.walk(tree, title, 2*smallPage)
 		kind = s.kindOfPlain(facts, u)
 	default:
 		s.read(tree, facts, title, u)
-		kind = weigh(s.signals)
+		if kind = weigh(s.signals); kind == Article && s.lacksSignsOfArticle(facts, u) {
+			kind = Other
+		}
 	}
 	switch kind {
 	case Product:
@@ -51,10 +53,20 @@ func isPlain(tree *dom.Tree, facts *meta.Facts) bool {
 		!slices.ContainsFunc(tree.Nodes, func(n dom.Node) bool { return n.Tag == dom.Script })
 }
 
+// lacksSignsOfArticle reports whether a page has no markup, author, date or folder of an article, and
+// too little prose to be one without them.
+func (s *survey) lacksSignsOfArticle(facts *meta.Facts, u weburl.URL) bool {
+	const leastProse = 1500
+	return len(facts.Types) == 0 && len(facts.OG) == 0 && facts.Author == "" && facts.PublishedAt == "" && s.running < leastProse && !isFiled(u)
+}
+
+func isFiled(u weburl.URL) bool {
+	return hasWord(folders(u), blogFolders) || hasWord(folders(u), newsFolders)
+}
+
 // kindOfPlain takes a page at its word, and otherwise asks for clear evidence.
 func (s *survey) kindOfPlain(facts *meta.Facts, u weburl.URL) Kind {
 	isList := hasType(facts, listTypes...) || s.cues[cueSort] > 0 || s.cues[cueBuy] > 2 || s.teasers > 2
-	isFiled := hasWord(folders(u), blogFolders) || hasWord(folders(u), newsFolders)
 	isDated := facts.PublishedAt != "" || s.tags[dom.Time] == 1
 	og := facts.OG["type"]
 	_, products := productsOf(facts)
@@ -67,7 +79,7 @@ func (s *survey) kindOfPlain(facts *meta.Facts, u weburl.URL) Kind {
 		return Other
 	case s.hasOneOffer(), s.cues[cuePrice] > 0 && s.cues[cuePrice] <= 2 && (s.cues[cueStock]+s.cues[cueCode] > 0 || hasWord(folders(u), productFolders)):
 		return Product
-	case s.paragraphs > 0 && (isFiled || og == "article" || isDated && (facts.Author != "" || s.tags[dom.Article] == 1)):
+	case s.paragraphs > 0 && (isFiled(u) || og == "article" || isDated && (facts.Author != "" || s.tags[dom.Article] == 1)):
 		return Article
 	}
 	return Other

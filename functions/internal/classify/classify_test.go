@@ -48,6 +48,8 @@ func TestPagesAreClassedAlikeByTheRulesAndByTheModel(t *testing.T) {
 		"plain post":      {"/2024/bridge", story, insight.ClassBlog},
 		"thread":          {"/forum/bridge", "<h1>Is the bridge open?</h1>" + strings.Repeat(`<div class="post"><p>Joined</p><p>It was today.</p><a>Reply</a></div>`, 5), insight.ClassOther},
 		"manual":          {"/docs/args", "<h1>Arguments</h1><p>The first is <code>$1</code>.</p><pre>echo $1</pre>", insight.ClassOther},
+		"downloads":       {"/download.html", "<h1>Download</h1><p>The manual comes in several formats.</p><table><tr><td>PDF<td>13 MiB</table>", insight.ClassOther},
+		"index":           {"/genindex.html", "<h1>Index</h1><p><a href=a>A</a> | <a href=b>B</a>", insight.ClassOther},
 		"tiny":            {"/hello", "<p>Hello</p>", insight.ClassOther},
 		"empty":           {"/", "", insight.ClassOther},
 	} {

@@ -39,12 +39,12 @@ var cues = [cueCount]struct{ name, phrases string }{
 		toevoegen aan winkelwagen|bestellen|tambah ke keranjang|tambahkan ke keranjang|masukkan keranjang|masukkan ke keranjang|+ keranjang|beli|
 		do koszyka|dodaj do koszyka|kup teraz|do košíku|přidat do košíku|koupit|lägg i varukorg|lägg i varukorgen|köp|læg i kurv|kjøp|legg i handlekurv|lisää ostoskoriin|
 		sepete ekle|kosárba|adaugă în coș|adauga in cos|в корзину|добавить в корзину|купить|купити|στο καλάθι|προσθήκη στο καλάθι|thêm vào giỏ|mua ngay|
-		カートに入れる|カートに追加|加入购物车|加入購物車|立即购买|장바구니 담기|구매하기|أضف إلى السلة`},
+		カートに入れる|カートに追加|加入购物车|加入購物車|立即购买|立即購買|直接購買|馬上購買|放入購物車|購入する|買い物かごに入れる|바로구매|바로 구매|장바구니 담기|구매하기|أضف إلى السلة`},
 	cueStock: {"stock", `in stock|out of stock|sold out|availability|currently unavailable|auf lager|lieferbar|sofort lieferbar|lieferzeit|verfügbarkeit|ausverkauft|
 		en stock|disponibilité|rupture de stock|disponible|disponibilidad|agotado|em estoque|disponibile|disponibilità|op voorraad|stok|tersedia|
 		dostępność|skladem|i lager|på lager|в наличии|нет в наличии|наличие|在庫あり`},
 	cueCode: {"code", `sku|item number|item no|item #|item code|product code|part number|model number|model|mpn|upc|ean|isbn|gtin|artikelnummer|art.-nr|artikel-nr|
-		référence|réf|ref|referencia|código|codice|kode produk|kod produktu|артикул|код товара|商品番号|品番`},
+		référence|réf|ref|referencia|código|codice|kode produk|kod produktu|артикул|код товара|商品番号|品番|商品編號|商品编号|상품번호|상품코드|artikelnr|bestellnummer|varenummer|tuotenumero|cikkszám|ürün kodu`},
 	cueQuantity: {"quantity", `quantity|qty|size guide|size chart|select size|menge|anzahl|quantité|cantidad|quantidade|quantità|aantal|jumlah|ilość|количество|数量`},
 	cueDetails: {"details", `description|product description|product details|product information|specifications|specification|tech specs|technical specifications|
 		write a review|customer reviews|related products|you may also like|add to wishlist|add to wish list|brand|manufacturer|beschreibung|produktbeschreibung|

@@ -17,8 +17,13 @@ const (
 	Product
 )
 
-// Bias is the word of the Shape signal that every page has.
-const Bias = "bias"
+// The words of two Shape signals.
+const (
+	// Bias is on every page.
+	Bias = "bias"
+	// NoOffer is on a page with no sign at all that it sells something.
+	NoOffer = "no offer"
+)
 
 // weightsText has a line to a signal: its weights for Article and Product in thousandths, its group
 // and its word.

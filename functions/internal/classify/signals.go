@@ -2,6 +2,7 @@ package classify
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"github.com/trawl/trawl/functions/internal/dom"
@@ -70,8 +71,10 @@ func (s *sheet) read(tree *dom.Tree, facts *meta.Facts, title string, u weburl.U
 	if len(facts.Types) == 0 && len(facts.OG) == 0 {
 		limit = maxBareNodes
 	}
-	s.walk(tree, limit)
+	s.walk(tree, title, limit)
 	s.noteShape(tree)
+	s.flag(Shape, NoOffer, s.cues[cuePrice]+s.cues[cueBuy]+s.cues[cueStock]+s.cues[cueCode]+s.cues[cueQuantity] == 0 &&
+		!hasType(facts, productTypes...) && !strings.Contains(facts.OG["type"], "product") && !hasWord(folders(u), productFolders))
 }
 
 func (s *sheet) release() {

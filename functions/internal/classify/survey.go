@@ -1,6 +1,11 @@
 package classify
 
-import "github.com/trawl/trawl/functions/internal/dom"
+import (
+	"cmp"
+
+	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/functions/internal/meta"
+)
 
 const (
 	// maxNodes is how many nodes are read from the headline on. Those before it are mostly menus.
@@ -25,8 +30,9 @@ type survey struct {
 	paragraphs, cards, teasers int
 }
 
-// headline returns the first h1 that is not a logo, or else the first h2, or else the root.
-func headline(tree *dom.Tree) dom.ID {
+// headline returns the first h1 that is not a logo, or else the text that the title names, or else the
+// first h2, or else the root.
+func headline(tree *dom.Tree, title string) dom.ID {
 	fallback := dom.Root
 	for i := range tree.Nodes {
 		n := &tree.Nodes[i]
@@ -40,7 +46,7 @@ func headline(tree *dom.Tree) dom.ID {
 			fallback = dom.ID(i)
 		}
 	}
-	return fallback
+	return cmp.Or(meta.Namesake(tree, title), fallback)
 }
 
 // isLogo reports whether a heading is a short link, as a site's name is.
@@ -49,9 +55,9 @@ func isLogo(tree *dom.Tree, id dom.ID) bool {
 	return n.To-n.From < 25 && (tree.Nodes[n.Parent].Tag == dom.A || id+1 < n.End && tree.Nodes[id+1].Tag == dom.A && tree.Nodes[id+1].To == n.To)
 }
 
-func (s *sheet) walk(tree *dom.Tree, limit int) {
+func (s *sheet) walk(tree *dom.Tree, title string, limit int) {
 	const maxWrappers, before = 24, 60
-	top := headline(tree)
+	top := headline(tree, title)
 	s.hasHeadline = tree.Nodes[top].Tag == dom.H1
 	for id, left := top, maxWrappers; id != dom.Root && left > 0; id, left = tree.Nodes[id].Parent, left-1 {
 		if tree.Nodes[id].Tag != dom.HTML { // whose classes list a browser's features

@@ -45,6 +45,33 @@ func (r *reader) headline() dom.ID {
 	return best
 }
 
+// Namesake returns the text that makes up most of a title, or dom.Root. It stands in for the headline
+// of a page that sets its name in no heading. A link counts for less: it is a breadcrumb or a logo.
+func Namesake(tree *dom.Tree, title string) dom.ID {
+	const shortest = 6
+	title = strings.ToLower(Clip(title, maxName))
+	best, bestScore := dom.Root, 0
+	var linkEnd dom.ID
+	for id := range dom.ID(len(tree.Nodes)) {
+		n := &tree.Nodes[id]
+		if n.Tag == dom.A {
+			linkEnd = n.End
+		}
+		size := int(n.To - n.From)
+		if n.Tag != dom.Text || size < shortest || size > len(title) || 5*size < len(title) {
+			continue
+		}
+		score := 2 * size
+		if id < linkEnd {
+			score = size
+		}
+		if score > bestScore && strings.Contains(title, strings.ToLower(tree.Visible(id))) {
+			best, bestScore = id, score
+		}
+	}
+	return best
+}
+
 func isLinkHome(tree *dom.Tree, heading dom.ID) bool {
 	href := tree.Attr(heading+1, "href")
 	if _, rest, absolute := strings.Cut(href, "//"); absolute {

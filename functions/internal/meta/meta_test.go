@@ -42,6 +42,12 @@ func TestTagsHeadingsAndLinks(t *testing.T) {
 	assert.Equal(t, 3, f.LinksOut)
 }
 
+func TestATitlesNamesakeIsItsLongestTextOutsideALink(t *testing.T) {
+	tree := dom.Parse(`<a href=/>Lamp shop</a><p><a href=/l>Brass desk lamp</a><p>Desk lamp<p><b>BRASS DESK LAMP</b><p>Brass desk lamps last`, dom.Options{})
+	assert.Equal(t, "BRASS DESK LAMP", tree.Visible(meta.Namesake(tree, "Brass desk lamp | Lamp shop")))
+	assert.Equal(t, dom.Root, meta.Namesake(tree, "Kettles"))
+}
+
 func TestTheDescriptionComesFromTheSurestSource(t *testing.T) {
 	page := ""
 	for i, source := range []string{

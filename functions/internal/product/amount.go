@@ -100,7 +100,7 @@ func (r *reader) setPrice(text, currency string) {
 	currency = isoCode(currency)
 	r.Price = found.decimal(currency)
 	// "19.990" is 19.99 to the letter of the standard, unless the page shows it so or its currency has no cents.
-	if point := strings.IndexByte(text, '.'); point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
+	if point := strings.IndexByte(text, '.'); r.Price != "" && point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
 		!hasNoCents(currency) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
 		r.Price = decimal(text+"0", false)
 	}

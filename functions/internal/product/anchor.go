@@ -3,9 +3,9 @@ package product
 import (
 	"cmp"
 	"sort"
-	"strings"
 
 	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/functions/internal/meta"
 )
 
 // What is near the name lies within so many bytes of text before and after it, and so many nodes.
@@ -16,46 +16,18 @@ const (
 )
 
 // findAnchor moves the anchor to the product's name, if the page shows that outside its headline.
-// With no name in markup, the longest part of the title is taken for it.
 func (r *reader) findAnchor() {
-	name := cmp.Or(r.Name, longestPart(cmp.Or(r.facts.OG["title"], r.title)))
-	if name == "" || r.anchor != dom.Root && likeness(words(name), words(r.tree.Visible(r.anchor))) >= 0.3 {
+	name := cmp.Or(r.Name, meta.Clip(r.facts.OG["title"], maxName), r.title)
+	if r.anchor != dom.Root && likeness(words(name), words(r.tree.Visible(r.anchor))) >= 0.3 {
 		return
 	}
-	isSure := r.Name != "" || r.anchor == dom.Root
-	if !isSure && r.shownHint() > 0 { // a title may be the shop's slogan, so a headline with a price stands
+	if r.Name == "" && r.anchor != dom.Root && r.shownHint() > 0 { // a title may be the shop's slogan
 		return
 	}
-	const tries = 8
-	found, left := dom.Root, tries
-	for at := range occurrences(r.tree.Text, name) {
-		id := r.textAt(at)
-		if r.placeOf(id)&(elsewhere|linked|unseen) == 0 && (isSure || len(r.tree.Visible(id)) == len(name)) {
-			found = id
-			break
-		}
-		if isSure {
-			found = cmp.Or(found, id)
-		}
-		if left--; left == 0 {
-			break
-		}
-	}
-	if found != dom.Root {
-		r.moveAnchor(found)
+	if id := cmp.Or(meta.Namesake(r.tree, name), meta.Namesake(r.tree, r.title)); id != dom.Root {
+		r.moveAnchor(id)
 	}
 }
-
-func longestPart(title string) (longest string) {
-	for part := range strings.SplitSeq(titleBars.Replace(title), "|") {
-		if part = strings.TrimSpace(part); len(part) > len(longest) {
-			longest = part
-		}
-	}
-	return longest
-}
-
-var titleBars = strings.NewReplacer(" - ", "|", " – ", "|", " — ", "|", " :: ", "|", " : ", "|", " » ", "|")
 
 func (r *reader) moveAnchor(id dom.ID) {
 	r.anchor = id

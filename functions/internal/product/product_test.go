@@ -142,6 +142,7 @@ func TestAPageThatOnlyRecommendsHasNoProduct(t *testing.T) {
 func FuzzAPriceIsAlwaysADecimal(f *testing.F) {
 	f.Add(headline + `<p class=price><i>€</i>1.299,<sup>00</sup> 12€99 $5/kg<p>SKU: A-1 | Brand: B<button>Buy now</button>`)
 	f.Add(`<pre>1 </pre><b>22</b>` + ld(`{"@type":"Product","name":"x","offers":[{"price":"1,5 kr"}]}`))
+	f.Add(headline + `<i class=sku>No. 1</i><meta itemprop=price content=1><script>a={"sku":"A-1",price:'1.5',pid=70001}</script><p>x (Ref. 12, Model: A 1`)
 	f.Fuzz(func(t *testing.T, page string) {
 		require.Regexp(t, `^((0|[1-9]\d*)(\.\d+)?)?$`, read(page).Price)
 	})

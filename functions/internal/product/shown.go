@@ -22,8 +22,8 @@ func (r *reader) readShownPrice() {
 		return
 	}
 	best := r.likeliest()
-	if best.score == 0 {
-		best = r.likeliestByButton()
+	if best.score == 0 || r.anchor == dom.Root {
+		best = cmp.Or(r.likeliestByButton(), best)
 	}
 	if best.score > 0 {
 		r.Price, r.sign = best.price, best.sign

@@ -19,14 +19,15 @@ const (
 	// leastPages is how many pages of every fold must have a word, so that no word is one site's own.
 	leastPages = 3
 	// productLead is added to the score of Product: a missed product loses its price, and a false one little.
-	productLead = 0.7
+	// A page that offers nothing has no price to lose, and is set back by as much.
+	productLead = 1.3
 	// viewWeight is what a copy with signals hidden counts for, beside the whole page.
 	viewWeight = 0.3
 )
 
 // scales shrink the groups that have many words, which would otherwise outweigh the rest by number.
 var scales = map[classify.Group]float64{
-	classify.Shape: 1, classify.Markup: 1, classify.Path: 1.3, classify.Title: 0.5, classify.Lead: 0.3,
+	classify.Shape: 1, classify.Markup: 0.8, classify.Path: 1.5, classify.Title: 0.7, classify.Lead: 0.45,
 	classify.Name: 0.3, classify.Many: 0.3, classify.Wrapper: 0.4,
 }
 
@@ -105,7 +106,9 @@ func train(examples []example) *model {
 		}
 	}
 	m.descend(rows)
-	m.weights[m.index[nameOf(classify.Signal{Group: classify.Shape, Word: classify.Bias})]][classify.Product] += productLead
+	for word, lead := range map[string]float64{classify.Bias: productLead, classify.NoOffer: -2 * productLead} {
+		m.weights[m.index[nameOf(classify.Signal{Group: classify.Shape, Word: word})]][classify.Product] += lead
+	}
 	return m
 }
 
