@@ -36,9 +36,13 @@ func (r *reader) excerpt() (e excerpt) {
 		case previous == "":
 		case digits(text) == 2 && len(text) <= len("99 €") && numberSize(text) == 2 && endsInDigit(bare) && r.isCents(id, gap, text):
 			out = append(out[:len(out)-len(previous)+len(bare)], centsMark)
+		case (text[0] == '.' || text[0] == ',') && endsInDigit(previous) && (len(text) == 1 || digits(text[1:]) == 2): // "12" and ",99 €"
+		case bare == "" && digits(text) == 2 && endsInDigit(string(out[max(0, len(out)-2):len(out)-1])): // "12", "," and "99"
+		case gap == "\n" && meanings(text) != "" && hasCents(previous):
+			out = append(out, ' ')
 		case meanings(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
 			out = append(out, ' ')
-		case gap == "" && strings.HasPrefix(text, "€") && r.tree.Nodes[n.Parent].Tag == dom.Sup: // "12€99"
+		case strings.HasPrefix(text, "€") && endsInDigit(previous) && (gap == "" || digits(text[len("€"):]) == 2) && r.isCents(id, gap, text): // "12€99"
 		case gap == "" && text[0] != '.' && text[0] != ',' && bare == previous && previous != "€":
 			out = append(out, seam)
 		default:
@@ -52,6 +56,11 @@ func (r *reader) excerpt() (e excerpt) {
 }
 
 func endsInDigit(text string) bool { return text != "" && isDigit(text[len(text)-1]) }
+
+// hasCents reports whether text is just a number with two decimals.
+func hasCents(text string) bool {
+	return numberSize(text) == len(text) && len(text) > 3 && strings.LastIndexAny(text, ".,") == len(text)-3
+}
 
 // isCents reports whether two digits that follow a number are set as its cents.
 func (r *reader) isCents(id dom.ID, gap, text string) bool {

@@ -65,6 +65,8 @@ func TestPricesAsTheyAreWritten(t *testing.T) {
 		"1.299,- €": "1299 EUR", "₹1,29,999.50": "129999.50 INR", "KWD 1.250": "1.250 KWD", "1,299円": "1299 JPY", "£0.99": "0.99 GBP", "12€99": "12.99 EUR",
 		"$12<sup>99</sup>": "12.99 ", "12<sup>€99</sup>": "12.99 EUR", "<b>12,</b><sup>99</sup> €": "12.99 EUR", "<i>£</i><b>12</b><i>.99</i>": "12.99 GBP",
 		"<div>€</div><div>12.</div><div class=cents>99</div>": "12.99 EUR",
+		"<div>12</div><div>,99 €</div>":                       "12.99 EUR", "<i>£12</i> <i>.</i> <i>99</i>": "12.99 GBP", "12 <sup>€99</sup>": "12.99 EUR",
+		"<div>12,99</div><div>€</div>": "12.99 EUR", "<b class=price>R 1,299</b>": "1299 ", "<p>4.5<p><sup>€</sup>12": "12 EUR",
 		"199 kr": "199 ", "$5 CAD": "5 CAD", "$5<p>All prices in AUD": "5 AUD", "$5<p>It lights your CAD drawings": "5 ",
 		"€0.00": " ", "€1.2.3": " ",
 	} {

@@ -88,9 +88,10 @@ func (r *reader) likeliest() (best candidate) {
 }
 
 // isRoundPrice reports whether a whole number with no sign is written as a price: with a dash for its
-// cents, or on a line of its own, where a style sheet or an icon may give the currency.
+// cents, with its thousands grouped, or on a line of its own, where an icon may give the currency.
 func (e *excerpt) isRoundPrice(a amount) bool {
-	return a.to > a.at+len(a.number) || len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
+	return a.to > a.at+len(a.number) || digits(a.number) < len(a.number) ||
+		len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
 }
 
 // likeliestByButton looks around the page's button to buy, which a long description or the order of
