@@ -19,8 +19,7 @@ func (p *Page) Choose(class insight.Class) {
 	for i := range p.Lines {
 		p.Lines[i].Kept = p.Scores[i] >= threshold
 	}
-	// What is mostly links is an index, even if it is dated and signed as a story is.
-	if _, kept := p.tally(&p.Boxes[0]); isStory(class) && kept.linked <= kept.size/2 {
+	if isStory(class) && !p.isIndex() {
 		p.chooseStory()
 	} else {
 		p.chooseOther(class)
@@ -39,6 +38,18 @@ func isStory(class insight.Class) bool {
 	return class == insight.ClassNews || class == insight.ClassBlog
 }
 
+// isIndex reports whether what is kept is a list of links, though it may be dated and signed as a story is.
+func (p *Page) isIndex() bool {
+	_, kept := p.tally(&p.Boxes[0])
+	return kept.linked > kept.size/5*4 || kept.linked > kept.size/2 && kept.prose < minStory
+}
+
+// isSure reports whether a line scores well enough to be content in an unlikely place. A long
+// paragraph needs only even odds.
+func (p *Page) isSure(line int) bool {
+	return p.Scores[line] >= ScoreUnit || p.Scores[line] >= 0 && p.Lines[line].prose() > minStory
+}
+
 func (p *Page) keepsAny() bool {
 	return slices.ContainsFunc(p.Lines, func(l Line) bool { return l.Kept })
 }
@@ -53,11 +64,11 @@ func (p *Page) region() (region *Box, declared bool) {
 	return &p.Boxes[0], false
 }
 
-// tally counts the bytes of lines: all, those in links, those with code or definitions, and those of comments.
-type tally struct{ size, linked, technical, discussion int32 }
+// tally counts the bytes of lines: all, those in links, those of prose, those with code or definitions, and those of comments.
+type tally struct{ size, linked, prose, technical, discussion int32 }
 
 func (t *tally) add(l *Line, marks Mark) {
-	t.size, t.linked = t.size+l.size, t.linked+l.linked
+	t.size, t.linked, t.prose = t.size+l.size, t.linked+l.linked, t.prose+l.prose()
 	if l.coded || marks&isDefinitions != 0 {
 		t.technical += l.size
 	}

@@ -5,6 +5,10 @@ import "github.com/trawl/trawl/shared/insight"
 // chooseOther widens the choice on a page that is no story. The model favours prose, and the
 // terse lines and links of a manual or an index are content too.
 func (p *Page) chooseOther(class insight.Class) {
+	for i := range p.Lines {
+		l := &p.Lines[i]
+		l.Kept = l.Kept && (p.Boxes[l.Box].within&furniture == 0 || p.isSure(i))
+	}
 	p.keepIfMissed(smallPage)
 	region, declared := p.region()
 	if !declared {
@@ -57,12 +61,13 @@ func (p *Page) keepReference(box *Box) {
 }
 
 // isSparse reports whether a page has too few links to be set among a site's menus and teasers.
+// Links in a list of definitions do not count: that is how books set out their contents.
 func (p *Page) isSparse() bool {
 	const fewLinks = 16
 	links := p.skipped / label
 	for i := range p.Lines {
 		l := &p.Lines[i]
-		links += int32(flag(l.linked-l.anchored > l.size/2))
+		links += int32(flag(l.linked-l.anchored > l.size/2 && p.Boxes[l.Box].within&isDefinitions == 0))
 	}
 	return links <= fewLinks
 }
@@ -74,7 +79,7 @@ func (p *Page) keepUnlinked() {
 		l := &p.Lines[i]
 		marks, before := p.Boxes[l.Box].within, p.totals[i].prose
 		among := marks&isRow == 0 && (l.linked == 0 && before > 0 && before < whole || l.prose() > label)
-		if l.linked <= l.size/2 && marks&(apart&^(namedMenu|isAside)) == 0 && (among || marks&furniture == 0) {
+		if (l.linked <= l.size/2 || marks&isDefinitions != 0) && marks&(apart&^(namedMenu|isAside)) == 0 && (among || marks&furniture == 0) {
 			l.Kept = true
 		}
 	}

@@ -3,8 +3,6 @@ package outline
 const (
 	// minStory is the least prose that is taken for a story.
 	minStory = 200
-	// sure is the score that a line needs to be part of a story from outside its heart.
-	sure = ScoreUnit
 	// certain is the score that outweighs a name or a tag that sets the line apart.
 	certain = 3 * ScoreUnit
 )
@@ -33,7 +31,7 @@ func (p *Page) chooseStory() {
 		case box.within&isBody != 0 && box.marks&isParagraph != 0 && marks&apart == 0 && l.prose() > label:
 			l.Kept = p.Scores[i] > hopeless // the page itself says that this is the story
 		case !heart.holds(l):
-			l.Kept = p.Scores[i] >= sure
+			l.Kept = p.isSure(i)
 		}
 	}
 	p.keepIfMissed(minStory)
