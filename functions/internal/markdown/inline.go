@@ -112,7 +112,9 @@ func (w *inline) delimit(run []piece, m, done mark, after flank) {
 	first, _ := w.ends(&run[0], done)
 	_, last := w.ends(&run[len(run)-1], done)
 	// Some parsers take even an escaped tilde for a part of the next run.
-	if m == struck && bytes.HasSuffix(w.out, []byte("~")) || !holds(w.before, first, alone) || !holds(after, last, alone) {
+	end := &run[len(run)-1]
+	meetsTilde := bytes.HasSuffix(w.out, []byte("~")) || strings.HasSuffix(w.text[end.from:end.to], "~")
+	if m == struck && meetsTilde || !holds(w.before, first, alone) || !holds(after, last, alone) {
 		w.write(run, done, after)
 		return
 	}
