@@ -72,9 +72,10 @@ func (c *converter) node(id dom.ID, s setting) {
 	case n.Hidden:
 	case n.Tag == dom.Text:
 		if n.From < n.To && c.kept(id) {
-			c.line.spaced = c.line.spaced || n.From > c.textEnd
+			// Preformatted text keeps the space at its ends, which OneLine takes off.
+			c.line.spaced = c.line.spaced || n.From > c.textEnd || c.tree.Text[n.From] <= ' '
 			c.line.addText(dom.OneLine(c.tree.Visible(id)), c.afford(s))
-			c.textEnd = n.To
+			c.textEnd, c.line.spaced = n.To, c.line.spaced || c.tree.Text[n.To-1] <= ' '
 		}
 	case n.Tag == dom.Img:
 		c.image(id, s)

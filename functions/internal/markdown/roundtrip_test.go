@@ -79,6 +79,11 @@ func TestAParserReadsBackTheSameWordsAndNoOtherMarkup(t *testing.T) {
 	})
 }
 
+func TestCodeInAHeadingKeepsItsWordsApart(t *testing.T) {
+	t.Parallel()
+	require.Equal(t, "## `a b c`\n", convert("<h2><pre>a<span> b </span>c</pre></h2>"))
+}
+
 func FuzzAnyPageGivesValidText(f *testing.F) {
 	f.Add("<table><tr><td rowspan=2><a href=#><b>a</b><pre>`\x00</pre><td><ol start=-1><li><img src=a alt=é>")
 	f.Fuzz(func(t *testing.T, page string) {
