@@ -17,6 +17,8 @@ BUF_GENERATE := $(BUF) generate --template shared/proto/buf.gen.yaml
 MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod functions/peers/go.mod))
 
 TESTFLAGS ?= -race
+# Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
+export RAPID_SEED ?= 1
 FUZZTIME ?= 10s
 DOCS := /usr/share/doc
 DOCSITES := $(DOCS)/python3.11/html:$(DOCS)/postgresql-doc-15/html:$(DOCS)/debian-handbook/html:$(DOCS)/openjdk-17-jre-headless/api

@@ -3,6 +3,7 @@ package e2e
 import (
 	"crypto/rand"
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,4 +50,17 @@ func TestAMalformedEnvRequestIsNotQuoted(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnEchoThatMarkupSplitsIsInNoFieldOfTheRecord(t *testing.T) {
+	t.Parallel()
+	s, name, value := sharedEmbedded(t), "KEY_"+rand.Text(), strings.ToLower(rand.Text())
+	split := value[:5] + "<wbr>" + value[5:]
+	o := serve(t, site{"/": html("<title>Keys</title><h1>" + split + "</h1><p>Your key is " + split + ".")})
+	s.send(t, "PUT", "/api/v1/env/"+name, fmt.Sprintf(`{"value": %q}`, value)).is(t, 200, nil)
+	job := s.post(t, "/api/v1/jobs", `{"urls": [%q], "markdown": true, "global_config": {"headers": {"X-Key": "${ENV.%s}"}}}`, o.url, name).createdID(t)
+	s.finish(t, job)
+	exported := s.get(t, "/api/v1/jobs/"+job+"/export").body
+	assert.Contains(t, exported, "Your key is")
+	assert.NotContains(t, exported, value)
 }

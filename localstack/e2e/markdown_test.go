@@ -65,3 +65,13 @@ func TestAConfigOrItsRunAsksForMarkdown(t *testing.T) {
 		assert.Contains(t, s.finish(t, job).records[0].GetMarkdown(), "**two minutes**")
 	}
 }
+
+func TestMarkdownIsOfWhatASelectorChose(t *testing.T) {
+	t.Parallel()
+	s, o := sharedEmbedded(t), serve(t, site{"/kettle": kettle("19.00")})
+	for selector, want := range map[string]string{"main b": "**two minutes**\n", "table": ""} {
+		job := s.post(t, "/api/v1/jobs/submit-seed", `{"seed_url": %q, "markdown": true, "config": {"steps": [{"name": "page", "type": "scrape",
+			"config": {"url": "${variables.seed_url}"}, "selectors": {"title": "h1", "content": %q}}]}}`, o.url+"/kettle", selector).createdID(t)
+		assert.Equal(t, want, s.finish(t, job).records[0].GetMarkdown(), selector)
+	}
+}

@@ -39,6 +39,12 @@ func (p *Program) Mask(text string) string {
 	return text
 }
 
+// Echoes reports whether a text holds an ENV value that its site was sent. It asks for the text only
+// if there is such a value.
+func (p *Program) Echoes(text func() string) bool {
+	return slices.ContainsFunc(p.secrets.echoes, func(e echo) bool { return e.pattern.MatchString(text()) })
+}
+
 // markIn is the placeholder for a value in an archived body, where it is escaped in the given way.
 func markIn(name, escaping string) string {
 	if escaping == "" {

@@ -88,6 +88,25 @@ func (x *extractor) htmlRows(pg *page) []row {
 	return rows
 }
 
+// contentMarkup returns the HTML of the elements from which a whole page's content was read.
+func (x *extractor) contentMarkup(pg *page, content string) string {
+	f := x.field(x.contentField)
+	if f.source == "" || f.attribute != "" && f.attribute != "text" && f.attribute != "html" {
+		return "<p>" + html.EscapeString(content)
+	}
+	var markup strings.Builder
+	for _, element := range f.css.Find(pg.tree).EachIter() {
+		if value, _ := x.read(pg, f, element); value == "" {
+			continue
+		}
+		outer, _ := goquery.OuterHtml(element) // what was parsed can be written
+		if markup.WriteString("<div>" + outer + "</div>"); !f.array {
+			break
+		}
+	}
+	return markup.String()
+}
+
 // bareRow reads an item of a step that names no field.
 func (x *extractor) bareRow(pg *page, item *goquery.Selection) row {
 	r := row{x.contentField: visibleText(item.Nodes[0], true)}

@@ -102,6 +102,9 @@ func (r *reading) item(own, values row) Item {
 	if r.page.tree != nil && !r.listed && r.answer.Plain != nil {
 		// Content that was selected and is missing stays empty: the page's text would hide the fault.
 		noContent := x.field(x.contentField) == nil
+		if !noContent && r.job.Markdown {
+			item.Markup = "<body>" + x.contentMarkup(&r.page, item.Content) // not empty, even if nothing matched
+		}
 		if item.Title == "" || noContent {
 			title, text := r.answer.Plain()
 			if item.Title == "" {

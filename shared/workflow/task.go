@@ -129,6 +129,8 @@ type Item struct {
 	// Fields and Extra are those of fingerprint.Page.
 	Fields, Extra string
 	Documents     []weburl.URL
+	// Markup is the HTML that a selector chose as a whole page's content, if the job asks for Markdown.
+	Markup string
 }
 
 // Error is why a task failed.

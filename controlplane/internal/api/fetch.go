@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"time"
 
 	"connectrpc.com/connect"
@@ -122,6 +123,8 @@ func fetchError(job frontier.Job, u weburl.URL, reason outcome.Reason, detail st
 		err.Kind, err.Code = connect.CodeFailedPrecondition, FetchRefused
 	case outcome.Timeout:
 		err.Kind, err.Code = connect.CodeDeadlineExceeded, FetchTimeout
+	case outcome.HTTPStatus(http.StatusNotFound), outcome.HTTPStatus(http.StatusGone):
+		err.Kind = connect.CodeNotFound // Aborted would tell a client to try again
 	}
 	return err
 }

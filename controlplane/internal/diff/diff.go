@@ -20,6 +20,8 @@ type Field struct {
 // and so on, and then the title, text and documents unless a field has already shown that change.
 func Fields(before, after store.Record) []Field {
 	changed := append(members("", before.Metadata, after.Metadata), members("product.", product(before), product(after))...)
+	// Images make no change, since their URLs are often signed anew for each visit.
+	changed = slices.DeleteFunc(changed, func(f Field) bool { return f.Name == "product.images" })
 	add := func(name, before, after string) {
 		shown := slices.ContainsFunc(changed, func(f Field) bool { return f.Before == before && f.After == after })
 		if before != after && !shown {

@@ -157,7 +157,7 @@ func (c *change) stageHarvest() {
 			}),
 			column(records, func(r *record) *key { return r.insight }),
 			column(records, func(r *record) *key { return r.markdown }),
-			column(records, func(r *record) int { return r.item.size() }))
+			column(records, func(r *record) int { return r.item.Size() }))
 	}
 	c.stageEarlierScreenshots()
 	if c.job.Mode != config.ModePreview {

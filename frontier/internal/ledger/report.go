@@ -108,7 +108,8 @@ type Item struct {
 	Print             fingerprint.Print
 }
 
-func (i *Item) size() int {
+// Size returns about how many bytes the record will have.
+func (i *Item) Size() int {
 	return len(i.Title) + len(i.Content) + len(i.Metadata) + len(i.Documents) + len(i.Insight) + len(i.Markdown)
 }
 

@@ -1,11 +1,13 @@
 package crawl
 
 import (
+	"fmt"
 	"slices"
 
 	"golang.org/x/text/encoding"
 
 	"github.com/trawl/trawl/functions/internal/charset"
+	"github.com/trawl/trawl/functions/internal/dom"
 	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/shared/outcome"
@@ -20,6 +22,9 @@ type answer struct {
 
 // inspect reads a reply, and fails if it is a gate or a challenge in the page's place.
 func (t *pageTask) inspect(reply *polite.Reply) error {
+	if t.html != nil && t.html.Tree.Cut {
+		return polite.Fail(outcome.TooLarge, fmt.Sprintf("the page has more than %d elements and runs of text", dom.MaxNodes))
+	}
 	text := t.decoded(reply)
 	t.lacking = ""
 	if t.html == nil {

@@ -1,6 +1,9 @@
 package crawl
 
 import (
+	"cmp"
+	"strings"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
@@ -16,7 +19,8 @@ func (t *pageTask) understood(reply *polite.Reply) *understand.Reading {
 		source := t.html
 		// A secret could not be found again in a topic or in Markdown, so it must not get that far.
 		if concealed, echoes := t.program.ConcealBody(source.Source); echoes != nil || t.program.Reveal(reply.URL) != reply.URL {
-			source = new(page.Read(concealed, "text/html; charset=utf-8", reply.URL, page.Options{Rendered: t.scriptsRan()}))
+			mediaType, _, _ := strings.Cut(t.contentType(reply), ";")
+			source = new(page.Read(concealed, cmp.Or(mediaType, "text/html")+"; charset=utf-8", reply.URL, page.Options{Rendered: t.scriptsRan()}))
 		}
 		t.reading = understand.Read(source, reply.URL)
 	}
@@ -26,16 +30,12 @@ func (t *pageTask) understood(reply *polite.Reply) *understand.Reading {
 // understoodRecord is record with all that is understood of the item. Only a whole HTML page has more
 // than a count of its words.
 func (t *pageTask) understoodRecord(reply *polite.Reply, item workflow.Item, documents []frontier.Document) frontier.Item {
-	var (
-		understood insight.Page
-		markdown   string
-	)
-	if t.html == nil || item.Key != "" {
-		understood.WordCount = topics.WordCount(item.Content)
-	} else {
+	understood, markdown := insight.Page{WordCount: topics.WordCount(item.Content)}, ""
+	if t.html != nil && item.Key == "" {
 		reading := t.understood(reply)
-		if understood = reading.Insight(item.Content, reply.Header.Get("Content-Language")); t.plan.Config.Markdown {
-			markdown = reading.Markdown()
+		// A secret that markup had split up is whole again in the text. Such a page goes without.
+		if whole := reading.Insight(item.Content, reply.Header.Get("Content-Language")); !t.program.Echoes(reading.Whole) && !t.program.Echoes(func() string { return jsonText(whole) }) {
+			understood, markdown = whole, t.markdown(reading, item)
 		}
 	}
 	if product := understood.Product; product != nil {
@@ -47,6 +47,18 @@ func (t *pageTask) understoodRecord(reply *polite.Reply, item workflow.Item, doc
 	r := record(item, documents)
 	r.Insight, r.Markdown = jsonText(understood), markdown
 	return r
+}
+
+// markdown returns what the item's content is in Markdown, if the job asks for that.
+func (t *pageTask) markdown(reading *understand.Reading, item workflow.Item) string {
+	switch {
+	case !t.plan.Config.Markdown:
+		return ""
+	case item.Markup == "":
+		return reading.Markdown()
+	}
+	concealed, _ := t.program.ConcealBody([]byte(item.Markup))
+	return reading.MarkdownOf(string(concealed))
 }
 
 // plain returns a page's own title and main text.

@@ -6,6 +6,12 @@ import "strings"
 // they hold follows them, as in browsers.
 const maxDepth = 256
 
+// MaxNodes bounds a tree's memory, which for a page of nothing but tags is many times its size.
+const MaxNodes = 1_000_000
+
+// maxAttrs bounds every search among an element's attributes. Later ones are dropped.
+const maxAttrs = 256
+
 // builder turns tokens into nodes.
 type builder struct {
 	*Tree
@@ -19,6 +25,8 @@ type builder struct {
 	preformatted int
 	// textless is the first node that no text has followed yet.
 	textless ID
+	// struckEnd is where the last text that is struck out ends.
+	struckEnd int
 	// nextArrow is where "-->" next is, if that is known.
 	nextArrow int
 }
@@ -62,6 +70,9 @@ func (b *builder) text(from, to int, escaped bool) {
 		b.separate(word)
 		return
 	}
+	if b.preformatted > 0 && b.isGutter(text) {
+		return
+	}
 	if !hidden && b.top().Tag == Head {
 		b.popTo(len(b.open) - 1)
 	}
@@ -77,6 +88,7 @@ func (b *builder) text(from, to int, escaped bool) {
 		return
 	}
 	n.From, n.To = int32(start), int32(b.textEnd)
+	b.noteRaised(n)
 	for i := len(b.open) - 1; i >= 0 && b.open[i].id >= b.textless; i-- {
 		b.Nodes[b.open[i].id].From = n.From
 	}
@@ -95,7 +107,11 @@ func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bo
 		if n.Hidden = attrs.to > attrs.from && b.hides(id); !n.Hidden {
 			b.separate(tags[tag].traits)
 		}
-		if n.Foreign && tag == Other && b.slice(name) == "text" {
+		if !n.Hidden && (tag == Td || tag == Th) {
+			b.cells++
+		}
+		// Shops set a new price beside the old one with no space between.
+		if (tag == Ins || tag == Span) && b.struckEnd == b.textEnd || n.Foreign && tag == Other && b.slice(name) == "text" {
 			b.separate(word)
 		}
 		n.Hidden = n.Hidden || tag.is(unseen) || tag == Noscript && b.options.Scripted || tag == Desc && n.Foreign
@@ -140,6 +156,9 @@ func (b *builder) popTo(depth int) {
 		}
 		if !n.Hidden {
 			b.separate(tags[last.tag].traits)
+		}
+		if n.From < n.To && (last.tag == Del || last.tag == S || last.tag == Strike) {
+			b.struckEnd = b.textEnd
 		}
 	}
 }

@@ -23,6 +23,9 @@ func (b *builder) run() {
 	b.begin()
 	doc := b.doc
 	for at, text := 0, 0; at < len(doc); {
+		if b.Cut = len(b.Nodes) > MaxNodes; b.Cut {
+			break
+		}
 		if doc[at] != '<' {
 			next := strings.IndexByte(doc[at:], '<')
 			if next < 0 {
@@ -97,7 +100,7 @@ func (b *builder) name(at int) span {
 
 // attributes reads the rest of a tag. It returns where that ends, or -1 if it does not.
 func (b *builder) attributes(at int) (end int, selfClosing bool) {
-	doc := b.doc
+	doc, limit := b.doc, len(b.attrs)+maxAttrs
 	for at < len(doc) {
 		switch c := doc[at]; {
 		case c == '>':
@@ -119,7 +122,9 @@ func (b *builder) attributes(at int) (end int, selfClosing bool) {
 				at = int(a.value.to)
 			}
 		}
-		b.attrs, selfClosing = append(b.attrs, a), false
+		if selfClosing = false; len(b.attrs) < limit {
+			b.attrs = append(b.attrs, a)
+		}
 	}
 	return -1, false
 }

@@ -44,9 +44,12 @@ type Tree struct {
 	Nodes []Node
 	// Text has a line to a block, and white space collapsed except where it is preformatted.
 	Text string
+	// Cut is set if the document has more than MaxNodes, and the rest of it was not read.
+	Cut bool
 
-	doc   string
-	attrs []attr
+	doc      string
+	attrs    []attr
+	settings []setting
 	// scratch is kept for the next parse.
 	scratch []byte
 	open    []opened
@@ -74,7 +77,7 @@ func Parse(doc string, options Options) *Tree {
 	t.doc = doc
 	b := builder{Tree: t, options: options, layout: layout{buf: t.scratch}}
 	b.run()
-	t.Text, t.scratch = string(b.buf), b.buf[:0]
+	t.Text, t.scratch, t.settings = string(b.buf), b.buf[:0], b.set
 	return t
 }
 
@@ -84,6 +87,20 @@ func (t *Tree) Release() {
 		*t = Tree{Nodes: t.Nodes[:0], attrs: t.attrs[:0], scratch: t.scratch, open: t.open[:0]}
 		spare.Put(t)
 	}
+}
+
+// Size returns the length of the document.
+func (t *Tree) Size() int { return len(t.doc) }
+
+// Weight returns about how much of the document a node takes up, apart from its children.
+func (t *Tree) Weight(id ID) int {
+	n := &t.Nodes[id]
+	weight := 1 + n.source.to - n.source.from
+	if n.attrs.to > n.attrs.from {
+		last := t.attrs[n.attrs.to-1]
+		weight += max(last.name.to, last.value.to) - t.attrs[n.attrs.from].name.from
+	}
+	return int(weight)
 }
 
 // Children yields a node's children in order.

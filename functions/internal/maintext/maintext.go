@@ -38,7 +38,7 @@ func Extract(tree *dom.Tree, hints Hints) Content {
 		page.Choose(hints.Class)
 	}
 	content := Content{tree: tree}
-	content.Text, content.spans = page.Write()
+	content.Text, content.spans = page.Write(tree)
 	content.Root = content.root()
 	if page.Text = ""; len(page.Lines)+len(page.Boxes) <= maxSpare {
 		spare.Put(page)

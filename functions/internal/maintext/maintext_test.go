@@ -63,7 +63,7 @@ func TestSmallPagesKeepAllButTheirFurniture(t *testing.T) {
 		`<h2>Usage<a href="#usage">¶</a></h2><p>a <span style="display: none">b</span> c</p>`: "Usage\na c",
 		`<p>a</p><p>&nbsp;</p><p>b</p>`:                                                       "a\nb",
 		"<p>Run:</p><pre>  <b>if</b> x:\n\n      y()</pre>":                                   "Run:\n  if x:\n\n      y()",
-		`<table><tr><td><p>a</p><td><p>b</p><tr><td>c<td>d</table>`:                           "a b\nc d",
+		`<table><tr><td><p>a</p><td><p>b</p><tr><td>c<td>d</table>`:                           "a\tb\nc\td",
 		`<blockquote><p>Less.</p><footer>A poet</footer></blockquote>`:                        "Less.\nA poet",
 	} {
 		assert.Equal(t, want, textOf(doc), doc)
@@ -86,7 +86,9 @@ func TestContentIsKeptWholeAndFurnitureGoes(t *testing.T) {
 			"<dl><dt>path%[1]d<dd>Where it is.<dt>mode<dd>How.</dl><pre>f = open%[1]d()\n  f.close()</pre>"),
 		"thread": numbered(5, `<div class="post"><div class="message"><p>`+sentence+`</p></div></div>`),
 	} {
-		want := dom.Parse(content, dom.Options{}).Text
+		tree, whole := dom.Parse(content, dom.Options{}), new(strings.Builder)
+		tree.Typeset(whole, 0, int32(len(tree.Text)))
+		want := whole.String()
 		assert.Equal(t, want, textOf(site(content)), name)
 		assert.Equal(t, want, textOf(site("<main>"+content+"</main>")), name+" in main")
 		assert.Equal(t, want, textOf(content), name+" alone")

@@ -25,9 +25,16 @@ type blocks struct {
 	open, last []container
 	// inBlock is set if the next line goes on with the block of the last.
 	inBlock bool
+	// limit is the size of out beyond which nothing more is written.
+	limit int
 }
 
+func (b *blocks) full() bool { return len(b.out) > b.limit }
+
 func (b *blocks) writeLine(text string) {
+	if b.full() {
+		return
+	}
 	started := 0
 	for started < len(b.open) && b.open[started].started {
 		started++

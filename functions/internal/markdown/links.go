@@ -7,10 +7,6 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// maxURLBytes bounds the URLs that a page has resolved and written, since a short reference can
-// stand for a long one. Beyond it, links are plain text and images are left out.
-const maxURLBytes = 16 << 20
-
 // linkTarget returns where a link leads, or "" if that is no web page, mail address or telephone.
 func (c *converter) linkTarget(id dom.ID) string {
 	ref, ok := c.tree.Lookup(id, "href")

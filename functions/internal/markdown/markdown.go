@@ -5,7 +5,9 @@
 package markdown
 
 import (
+	"math"
 	"strconv"
+	"strings"
 
 	"github.com/trawl/trawl/functions/internal/dom"
 	"github.com/trawl/trawl/shared/weburl"
@@ -14,11 +16,26 @@ import (
 // Of returns the Markdown of the texts, images and rules under root that keeps accepts. Links are
 // resolved against base.
 func Of(tree *dom.Tree, root dom.ID, keeps func(dom.ID) bool, base weburl.URL) string {
-	c := converter{tree: tree, root: root, keeps: keeps, base: base, urlBytes: maxURLBytes}
-	c.out = make([]byte, 0, len(tree.Visible(root))*5/4)
-	c.node(enclosing(tree, root), setting{})
-	c.endBlock()
+	c := converter{tree: tree, root: root, keeps: keeps, base: base, urlBytes: maxGrowth*tree.Size() + allowance}
+	c.limit = 2 * c.urlBytes
+	if c.convert(); c.full() {
+		c = converter{tree: tree, root: root, keeps: keeps, plain: true, blocks: blocks{limit: math.MaxInt}}
+		c.convert()
+	}
 	return string(c.out)
+}
+
+// A short reference can stand for a long URL, and a short row or line for many cells or indents.
+// Links get this many times the page's size, and the rest as much again.
+const (
+	maxGrowth = 2
+	allowance = 256 << 10
+)
+
+func (c *converter) convert() {
+	c.out = make([]byte, 0, len(c.tree.Visible(c.root))*5/4)
+	c.node(enclosing(c.tree, c.root), setting{})
+	c.endBlock()
 }
 
 // enclosing returns the table or code block that root is only a part of, or else root.
@@ -45,8 +62,10 @@ type converter struct {
 	line line
 	// textEnd is where, in the tree's text, the last text that was taken ends.
 	textEnd int32
-	// urlBytes is what is left of maxURLBytes.
+	// urlBytes is what is left for URLs. Beyond it, links are plain text and images are left out.
 	urlBytes int
+	// plain is set to write only paragraphs, for a page whose structure would take too much room.
+	plain bool
 }
 
 // setting is what the elements around a node make of it.
@@ -69,12 +88,12 @@ func (c *converter) children(id dom.ID, s setting) {
 func (c *converter) node(id dom.ID, s setting) {
 	n := &c.tree.Nodes[id]
 	switch {
-	case n.Hidden:
+	case n.Hidden || c.full():
 	case n.Tag == dom.Text:
 		if n.From < n.To && c.kept(id) {
 			// Preformatted text keeps the space at its ends, which OneLine takes off.
 			c.line.spaced = c.line.spaced || n.From > c.textEnd || c.tree.Text[n.From] <= ' '
-			c.line.addText(dom.OneLine(c.tree.Visible(id)), c.afford(s))
+			c.line.addText(dom.OneLine(c.textOf(id)), c.afford(s))
 			c.textEnd, c.line.spaced = n.To, c.line.spaced || c.tree.Text[n.To-1] <= ' '
 		}
 	case n.Tag == dom.Img:
@@ -84,6 +103,16 @@ func (c *converter) node(id dom.ID, s setting) {
 	default:
 		c.children(id, c.within(id, s))
 	}
+}
+
+func (c *converter) textOf(id dom.ID) string {
+	n := &c.tree.Nodes[id]
+	if c.tree.Nodes[n.Parent].Tag != dom.Sup {
+		return c.tree.Visible(id)
+	}
+	var raised strings.Builder
+	c.tree.Typeset(&raised, n.From, n.To)
+	return raised.String()
 }
 
 // within returns the setting of an inline element's content.
@@ -111,6 +140,8 @@ func (c *converter) block(id dom.ID, s setting) {
 	}
 	c.endBlock()
 	switch {
+	case c.plain:
+		c.children(id, s)
 	case tag.Level() > 0:
 		c.heading(id, s)
 	case isPreformatted(tag):

@@ -29,8 +29,9 @@ func convert(html string) string {
 func TestEachKindOfContentHasItsMarkdown(t *testing.T) {
 	t.Parallel()
 	for html, want := range map[string]string{
-		`<h2>A <i>b</i><br>C#</h2><p>One<br>two<br><br>three<hr>`:     "## A *b* C\\#\n\nOne  \ntwo\n\nthree\n\n***",
-		`<b>Note: </b>a <b>b <i>c</i> d</b>, <del>9</del> 日<b>本</b>語`: "**Note:** a **b *c* d**, ~~9~~ 日**本**語",
+		`<h2>A <i>b</i><br>C#</h2><p>One<br>two<br><br>three<hr>`:             "## A *b* C\\#\n\nOne  \ntwo\n\nthree\n\n***",
+		`<b>Note: </b>a <b>b <i>c</i> d</b>, <del>9</del> 日<b>本</b>語`:         "**Note:** a **b *c* d**, ~~9~~ 日**本**語",
+		`10<sup>-6</sup> m<sup>2</sup>`:                                       "10⁻⁶ m2",
 		`<b>Note:</b>glued`:                                                   "Note:glued",
 		`1. snake_case * [x] &lt;b> R&amp;D &amp;lt;`:                         `1\. snake_case \* \[x\] \<b> R&D \&lt;`,
 		`Go!<a href="../a (1)#top">there</a> <a href="javascript:x()">no</a>`: `Go\![there](https://a.test/a%20\(1\)#top) no`,
@@ -70,6 +71,12 @@ func TestSizeIsInProportionToThePage(t *testing.T) {
 		assert.Less(t, len(convert(html)), 10*len(html), html[:40])
 	}
 	long := convert(`<a href="/` + strings.Repeat("a", 8000) + `">` + strings.Repeat("<div>word</div>", n))
-	assert.Less(t, len(long), 20<<20)
-	assert.Equal(t, n, strings.Count(long, "word"))
+	indented := convert(strings.Repeat("<ol start=99999999><li>", 10) + "<pre>" + strings.Repeat("word\n", 3*n))
+	padded := convert("<table><tr>" + strings.Repeat("<th>a", 64) + strings.Repeat("<tr><td>word", n))
+	for words, out := range map[int][]string{n: {long, padded}, 3 * n: {indented}} {
+		for _, out := range out {
+			assert.Less(t, len(out), 1<<20)
+			assert.Equal(t, words, strings.Count(out, "word"))
+		}
+	}
 }

@@ -77,6 +77,13 @@ func TestMicrodataHasTheShapeOfJSONLD(t *testing.T) {
 	}, texts(f.Microdata))
 }
 
+func TestItemsCannotReadOneElementWithoutEnd(t *testing.T) {
+	t.Parallel()
+	f := read(strings.Repeat(`<div itemscope itemref="z"></div>`, 200) + `<meta id=z itemprop="a a b" content="x` + strings.Repeat("&#32;", 8000) + `">`)
+	assert.JSONEq(t, `{"a": "x", "b": "x"}`, string(f.Microdata[0]))
+	assert.Less(t, len(f.Microdata), 10)
+}
+
 func TestAuthorAndDate(t *testing.T) {
 	const headline = `<h1>The story</h1>`
 	for page, want := range map[string][2]string{

@@ -32,8 +32,8 @@ type itemWriter struct {
 	// open holds the items being written, and byID the targets of itemref once one is met.
 	open []dom.ID
 	byID map[string]dom.ID
-	// visits is how many more nodes may be looked at: with itemref, items can share them without end.
-	visits int
+	// effort is how many more bytes of the page may be read: with itemref, items can share them without end.
+	effort int
 }
 
 // property is a name and the elements that give its values.
@@ -43,7 +43,7 @@ type property struct {
 }
 
 func writeItems(s syntax, tree *dom.Tree, base weburl.URL, scopes []dom.ID) (items []json.RawMessage) {
-	w := itemWriter{syntax: s, tree: tree, base: base, visits: 4*len(tree.Nodes) + 1024}
+	w := itemWriter{syntax: s, tree: tree, base: base, effort: 8*tree.Size() + 64<<10}
 	for _, id := range scopes {
 		from := len(w.out)
 		if w.item(id); len(w.out) > maxJSON {
@@ -99,15 +99,17 @@ func withoutSchema(name string) string {
 
 // gather adds the properties among a range of nodes, leaving out those of other items.
 func (w *itemWriter) gather(properties []property, from, to dom.ID) []property {
-	for id := from; id < to && w.visits > 0; id++ {
-		if w.visits--; w.tree.Nodes[id].Tag == dom.Text {
+	for id := from; id < to && w.effort > 0; id++ {
+		if w.effort -= w.tree.Weight(id); w.tree.Nodes[id].Tag == dom.Text {
 			continue
 		}
 		if names := w.tree.Attr(id, w.property); names != "" && len(names) <= maxName {
 			for name := range strings.FieldsSeq(names) {
 				name = withoutSchema(name)
 				if i := slices.IndexFunc(properties, func(p property) bool { return p.name == name }); i >= 0 {
-					properties[i].ids = append(properties[i].ids, id)
+					if p := &properties[i]; p.ids[len(p.ids)-1] != id {
+						p.ids = append(p.ids, id)
+					}
 				} else if len(properties) < maxProperties {
 					properties = append(properties, property{name, []dom.ID{id}})
 				}
@@ -153,15 +155,18 @@ func (w *itemWriter) member(name string, n int, write func(i int)) {
 func (w *itemWriter) text(s string) { w.out = sloppy.AppendString(w.out, Clip(s, maxText)) }
 
 func (w *itemWriter) value(id dom.ID) {
-	_, isItem := w.tree.Lookup(id, w.scope)
-	switch {
-	case len(w.out) > maxJSON || w.visits <= 0 || isItem && (2*len(w.open) >= maxDepth || slices.Contains(w.open, id)):
-		w.out = append(w.out, "null"...)
-	case isItem:
-		w.item(id)
-	default:
-		w.text(w.textOf(id))
+	if w.effort -= w.tree.Weight(id); w.effort > 0 && len(w.out) <= maxJSON {
+		if _, isItem := w.tree.Lookup(id, w.scope); !isItem {
+			text := w.textOf(id)
+			w.effort -= len(text)
+			w.text(text)
+			return
+		} else if 2*len(w.open) < maxDepth && !slices.Contains(w.open, id) {
+			w.item(id)
+			return
+		}
 	}
+	w.out = append(w.out, "null"...)
 }
 
 func (w *itemWriter) textOf(id dom.ID) string {
@@ -188,7 +193,9 @@ func (w *itemWriter) textOf(id dom.ID) string {
 		return value
 	}
 	if n := &w.tree.Nodes[id]; n.Hidden {
-		w.visits -= int(n.End - id)
+		for inner := id + 1; inner < n.End; inner++ {
+			w.effort -= w.tree.Weight(inner)
+		}
 		return w.tree.Line(id)
 	}
 	return w.tree.Visible(id)

@@ -59,11 +59,22 @@ func (r *reader) readTag(id dom.ID) {
 			r.tags[t] = r.content(id)
 		}
 		if rest, ok := strings.CutPrefix(name, "og:"); ok {
-			keepFirst(&r.OG, rest, r.content(id))
+			keepFirst(&r.OG, rest, r.ogValue(id, rest))
 		} else if rest, ok := strings.CutPrefix(name, "product:"); ok {
 			keepFirst(&r.ProductTags, rest, r.content(id))
 		}
 	}
+}
+
+// ogValue makes an address absolute, as Open Graph asks and many pages neglect.
+func (r *reader) ogValue(id dom.ID, property string) string {
+	value := r.content(id)
+	if (property == "image" || property == "url") && value != "" && !strings.HasPrefix(value, "http") {
+		if u, err := r.base.Resolve(value); err == nil {
+			return u.String()
+		}
+	}
+	return value
 }
 
 func (r *reader) content(id dom.ID) string {

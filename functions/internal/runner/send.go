@@ -41,7 +41,7 @@ func (g *group) add(done Done) {
 	g.done, g.urgent = append(g.done, done), g.urgent || done.Settled != nil
 	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
 	for _, item := range done.Items {
-		g.bytes += len(item.Content) + len(item.Metadata) + len(item.Documents)
+		g.bytes += item.Size()
 	}
 }
 

@@ -70,9 +70,10 @@ func BenchmarkDocumentationSites(b *testing.B) {
 }
 
 // BenchmarkHardPages shows that time is in proportion to size: each shape's two rates should agree.
+// The larger size stays under dom.MaxNodes.
 func BenchmarkHardPages(b *testing.B) {
 	for name, shape := range hardPages {
-		for size, bytes := range map[string]int{"1MB": 1 << 20, "10MB": 10 << 20} {
+		for size, bytes := range map[string]int{"400kB": 400 << 10, "4MB": 4 << 20} {
 			b.Run(name+"/"+size, func(b *testing.B) {
 				body := shape.fill(bytes)
 				b.SetBytes(int64(len(body)))

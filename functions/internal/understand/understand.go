@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"github.com/trawl/trawl/functions/internal/classify"
+	"github.com/trawl/trawl/functions/internal/dom"
 	"github.com/trawl/trawl/functions/internal/language"
 	"github.com/trawl/trawl/functions/internal/maintext"
 	"github.com/trawl/trawl/functions/internal/markdown"
@@ -34,12 +35,22 @@ func Read(p *page.Page, u weburl.URL) *Reading {
 	return r
 }
 
+// Whole returns all of the page's text.
+func (r *Reading) Whole() string { return r.page.Text }
+
 // Text returns the main text.
 func (r *Reading) Text() string { return r.content.Text }
 
 // Markdown returns the main content as Markdown.
 func (r *Reading) Markdown() string {
 	return markdown.Of(r.page.Tree, r.content.Root, r.content.Keeps, r.page.Base)
+}
+
+// MarkdownOf returns all of a fragment of the page's HTML as Markdown.
+func (r *Reading) MarkdownOf(fragment string) string {
+	tree := dom.Parse(fragment, dom.Options{})
+	defer tree.Release()
+	return markdown.Of(tree, dom.Root, func(dom.ID) bool { return true }, r.page.Base)
 }
 
 // Insight returns all else that is understood of the page. text is what its record holds: the main

@@ -63,7 +63,7 @@ var device = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(
 // safe returns part if every system can use it as the name of a folder or a file, and else a stand-in.
 func safe(part string) string {
 	plain := part != "" && len(part) <= maxName && strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789._-") == "" &&
-		part == strings.Trim(part, ".") && !strings.HasSuffix(part, markdownExtension) && !device().MatchString(part)
+		part == strings.Trim(part, ".") && part[0] != '-' && !strings.HasSuffix(part, markdownExtension) && !device().MatchString(part)
 	if plain {
 		return part
 	}

@@ -19,6 +19,9 @@ type page struct {
 	Text      string          `json:"extracted_content"`
 	Markdown  string          `json:"markdown"`
 	Metadata  json.RawMessage `json:"metadata"`
+	Lang      string          `json:"lang"`
+	Author    string          `json:"author"`
+	Published string          `json:"published_at"`
 	// Class is set for every HTML page.
 	Class string `json:"class_label"`
 }
@@ -49,6 +52,11 @@ func (p *page) ofRecord() string { return fmt.Sprintf("%sid: %q\n", p.ofJob(), p
 // file returns the front matter, and then the Markdown or else the text.
 func (p *page) file() []byte {
 	file := fmt.Appendf(nil, "%stitle: %q\ncrawled_at: %q\n", p.ofRecord(), p.Title, p.CrawledAt)
+	for _, known := range [][2]string{{"lang", p.Lang}, {"author", p.Author}, {"published_at", p.Published}} {
+		if known[1] != "" {
+			file = fmt.Appendf(file, "%s: %q\n", known[0], known[1])
+		}
+	}
 	if len(p.Metadata) > len("{}") {
 		file = fmt.Appendf(file, "metadata: %s\n", p.Metadata)
 	}

@@ -17,7 +17,7 @@ func report(samples []*sample) {
 			s.Choose(s.class)
 		}
 		answer := labelled.Answer{Page: &s.labelled}
-		answer.Text, _ = s.Write()
+		answer.Text, _ = s.Write(s.tree)
 		if s.set == labelled.Articles {
 			articles = append(articles, answer)
 		} else {

@@ -15,6 +15,7 @@ import (
 
 // sample is an outlined page with its lines labelled.
 type sample struct {
+	tree *dom.Tree
 	outline.Page
 	labelled                labelled.Page
 	set, title, description string
@@ -52,7 +53,7 @@ func load(corpora string) ([]*sample, error) {
 			s.class = classify.Of(tree, &facts, s.title, page.URL)
 			s.Record = true
 			s.Read(tree, blank)
-			tree.Release()
+			s.tree = tree
 			s.label(truth)
 			samples = append(samples, s)
 		}

@@ -1,9 +1,13 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/dom"
+)
 
 // Write returns the kept lines as text, and the parts of the page's text that it is made of, in order.
-func (p *Page) Write() (string, []Span) {
+func (p *Page) Write(tree *dom.Tree) (string, []Span) {
 	var (
 		size, count int
 		last        *Line
@@ -28,15 +32,15 @@ func (p *Page) Write() (string, []Span) {
 		rest := l.Span
 		for ; len(cuts) > 0 && cuts[0].From < l.To; cuts = cuts[1:] {
 			if cut := cuts[0]; cut.From >= l.From {
-				before := p.Text[rest.From:cut.From]
-				if cut.To == l.To || p.Text[cut.To] == ' ' {
-					before = strings.TrimSuffix(before, " ")
+				to := cut.From
+				if to > rest.From && p.Text[to-1] == ' ' && (cut.To == l.To || p.Text[cut.To] == ' ') {
+					to--
 				}
-				text.WriteString(before)
+				tree.Typeset(&text, rest.From, to)
 				spans, rest.From = append(spans, Span{rest.From, cut.From}), cut.To
 			}
 		}
-		text.WriteString(p.Text[rest.From:rest.To])
+		tree.Typeset(&text, rest.From, rest.To)
 		spans = append(spans, rest)
 	}
 	return text.String(), spans
@@ -45,7 +49,7 @@ func (p *Page) Write() (string, []Span) {
 // separator keeps a row of data on one line even if its cells hold blocks.
 func (p *Page) separator(before, after *Line) byte {
 	if row := p.dataRow(before); row != 0 && row == p.dataRow(after) {
-		return ' '
+		return '\t'
 	}
 	return '\n'
 }

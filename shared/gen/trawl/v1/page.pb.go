@@ -63,7 +63,7 @@ type Page struct {
 	Microdata []string `protobuf:"bytes,31,rep,name=microdata,proto3" json:"microdata,omitempty"`
 	// The words of extracted_content.
 	WordCount int64 `protobuf:"varint,32,opt,name=word_count,json=wordCount,proto3" json:"word_count,omitempty"`
-	// The links that lead to another web page.
+	// The links that lead to another web page, on the same site or not, with repeats.
 	LinksOut int64 `protobuf:"varint,33,opt,name=links_out,json=linksOut,proto3" json:"links_out,omitempty"`
 	// "product", "news", "blog" or "other".
 	ClassLabel string   `protobuf:"bytes,34,opt,name=class_label,json=classLabel,proto3" json:"class_label,omitempty"`
