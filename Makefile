@@ -47,7 +47,7 @@ browser: ## Install Chromium and its driver, for jobs that render pages
 
 .PHONY: test
 test: browser ## Run the tests on real servers and Chromium (TESTFLAGS= leaves out the race detector)
-	@infra/setup.sh postgres redis
+	@infra/setup.sh postgres redis mariadb
 	go test $(TESTFLAGS) ./...
 
 .PHONY: test-duplicates

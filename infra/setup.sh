@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what Trawl needs and this machine lacks, or prints the command that would.
 #
-#   infra/setup.sh [postgres] [redis] [browser] [bench]      (with no argument: postgres redis)
+#   infra/setup.sh [postgres] [redis] [mariadb] [browser] [bench]      (with no argument: postgres redis)
 #
 # It uses the system's package manager where it can become root, and otherwise micromamba, which
 # installs from conda-forge into the user's data folder.
@@ -34,6 +34,9 @@ have_postgres() {
 }
 
 have_redis() { have redis-server || have valkey-server || [ -x "$user_servers/redis/bin/redis-server" ]; }
+
+# Looks where localstack/servertest/mariadbtest does.
+have_mariadb() { have mariadbd || [ -x /usr/sbin/mariadbd ] || [ -x /usr/libexec/mariadbd ] || [ -x "$user_servers/mariadb/bin/mariadbd" ]; }
 
 # Looks where fleet/internal/install/find.go does.
 have_chromium() {
@@ -146,10 +149,11 @@ for wanted in "$@"; do
 	case $wanted in
 	postgres) ensure postgres postgresql postgresql-server postgresql@17 postgresql ;;
 	redis) ensure redis redis-server redis redis redis-server ;;
+	mariadb) ensure mariadb mariadb-server-core mariadb-server mariadb mariadb ;;
 	browser) ensure_browser ;;
 	bench) ensure_bench ;;
 	*)
-		echo "usage: $0 [postgres] [redis] [browser] [bench]" >&2
+		echo "usage: $0 [postgres] [redis] [mariadb] [browser] [bench]" >&2
 		exit 2
 		;;
 	esac
