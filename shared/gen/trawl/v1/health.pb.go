@@ -340,7 +340,7 @@ var File_trawl_v1_health_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_health_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/health.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x12\n" +
+	"\x15trawl/v1/health.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x12\n" +
 	"\x10GetHealthRequest\"\x9e\x02\n" +
 	"\x11GetHealthResponse\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\tR\x06status\x128\n" +
@@ -365,9 +365,9 @@ const file_trawl_v1_health_proto_rawDesc = "" +
 	"\vactive_jobs\x18\x01 \x01(\x03R\n" +
 	"activeJobs\x12'\n" +
 	"\x0factive_browsers\x18\x02 \x01(\x03R\x0eactiveBrowsers\x12'\n" +
-	"\x0factive_contexts\x18\x03 \x01(\x03R\x0eactiveContexts2Z\n" +
-	"\rHealthService\x12I\n" +
-	"\tGetHealth\x12\x1a.trawl.v1.GetHealthRequest\x1a\x1b.trawl.v1.GetHealthResponse\"\x03\x90\x02\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"\x0factive_contexts\x18\x03 \x01(\x03R\x0eactiveContexts2^\n" +
+	"\rHealthService\x12M\n" +
+	"\tGetHealth\x12\x1a.trawl.v1.GetHealthRequest\x1a\x1b.trawl.v1.GetHealthResponse\"\a\xc8\xf3\x18\x01\x90\x02\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
 	file_trawl_v1_health_proto_rawDescOnce sync.Once
@@ -409,6 +409,7 @@ func file_trawl_v1_health_proto_init() {
 	if File_trawl_v1_health_proto != nil {
 		return
 	}
+	file_trawl_v1_options_proto_init()
 	file_trawl_v1_health_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

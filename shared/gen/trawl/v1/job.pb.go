@@ -3761,7 +3761,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10URL_STATE_FAILED\x10\x05\x12\x17\n" +
 	"\x13URL_STATE_CANCELLED\x10\x06\x12\x15\n" +
 	"\x11URL_STATE_REFUSED\x10\a\x12\x14\n" +
-	"\x10URL_STATE_UNSEEN\x10\b2\xd2\t\n" +
+	"\x10URL_STATE_UNSEEN\x10\b2\xde\t\n" +
 	"\n" +
 	"JobService\x12D\n" +
 	"\tCreateJob\x12\x1a.trawl.v1.CreateJobRequest\x1a\x1b.trawl.v1.CreateJobResponse\x12>\n" +
@@ -3774,17 +3774,17 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\bRetryJob\x12\x19.trawl.v1.RetryJobRequest\x1a\x1a.trawl.v1.RetryJobResponse\x12M\n" +
 	"\fReextractJob\x12\x1d.trawl.v1.ReextractJobRequest\x1a\x1e.trawl.v1.ReextractJobResponse\x12@\n" +
 	"\x06GetJob\x12\x17.trawl.v1.GetJobRequest\x1a\x18.trawl.v1.GetJobResponse\"\x03\x90\x02\x01\x12F\n" +
-	"\bListJobs\x12\x19.trawl.v1.ListJobsRequest\x1a\x1a.trawl.v1.ListJobsResponse\"\x03\x90\x02\x01\x12C\n" +
-	"\bWatchJob\x12\x19.trawl.v1.WatchJobRequest\x1a\x1a.trawl.v1.WatchJobResponse0\x01\x12D\n" +
+	"\bListJobs\x12\x19.trawl.v1.ListJobsRequest\x1a\x1a.trawl.v1.ListJobsResponse\"\x03\x90\x02\x01\x12I\n" +
+	"\bWatchJob\x12\x19.trawl.v1.WatchJobRequest\x1a\x1a.trawl.v1.WatchJobResponse\"\x04\xc8\xf3\x18\x020\x01\x12D\n" +
 	"\tCancelJob\x12\x1a.trawl.v1.CancelJobRequest\x1a\x1b.trawl.v1.CancelJobResponse\x12A\n" +
 	"\bPauseJob\x12\x19.trawl.v1.PauseJobRequest\x1a\x1a.trawl.v1.PauseJobResponse\x12D\n" +
 	"\tResumeJob\x12\x1a.trawl.v1.ResumeJobRequest\x1a\x1b.trawl.v1.ResumeJobResponse\x12F\n" +
 	"\bListUrls\x12\x19.trawl.v1.ListUrlsRequest\x1a\x1a.trawl.v1.ListUrlsResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\n" +
 	"ExplainUrl\x12\x1b.trawl.v1.ExplainUrlRequest\x1a\x1c.trawl.v1.ExplainUrlResponse\"\x03\x90\x02\x01\x12F\n" +
-	"\bListLogs\x12\x19.trawl.v1.ListLogsRequest\x1a\x1a.trawl.v1.ListLogsResponse\"\x03\x90\x02\x01\x12I\n" +
+	"\bListLogs\x12\x19.trawl.v1.ListLogsRequest\x1a\x1a.trawl.v1.ListLogsResponse\"\x03\x90\x02\x01\x12O\n" +
 	"\n" +
-	"StreamLogs\x12\x1b.trawl.v1.StreamLogsRequest\x1a\x1c.trawl.v1.StreamLogsResponse0\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"StreamLogs\x12\x1b.trawl.v1.StreamLogsRequest\x1a\x1c.trawl.v1.StreamLogsResponse\"\x04\xc8\xf3\x18\x020\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
 	file_trawl_v1_job_proto_rawDescOnce sync.Once

@@ -11,6 +11,7 @@ import (
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	descriptorpb "google.golang.org/protobuf/types/descriptorpb"
 	reflect "reflect"
+	sync "sync"
 	unsafe "unsafe"
 )
 
@@ -21,6 +22,63 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// Scope is what a key may do. Each includes those before it.
+type Scope int32
+
+const (
+	Scope_SCOPE_UNSPECIFIED Scope = 0
+	// What anyone may do, with no credentials. No key has this scope.
+	Scope_SCOPE_PUBLIC Scope = 1
+	Scope_SCOPE_READ   Scope = 2
+	Scope_SCOPE_WRITE  Scope = 3
+	Scope_SCOPE_ADMIN  Scope = 4
+)
+
+// Enum value maps for Scope.
+var (
+	Scope_name = map[int32]string{
+		0: "SCOPE_UNSPECIFIED",
+		1: "SCOPE_PUBLIC",
+		2: "SCOPE_READ",
+		3: "SCOPE_WRITE",
+		4: "SCOPE_ADMIN",
+	}
+	Scope_value = map[string]int32{
+		"SCOPE_UNSPECIFIED": 0,
+		"SCOPE_PUBLIC":      1,
+		"SCOPE_READ":        2,
+		"SCOPE_WRITE":       3,
+		"SCOPE_ADMIN":       4,
+	}
+)
+
+func (x Scope) Enum() *Scope {
+	p := new(Scope)
+	*p = x
+	return p
+}
+
+func (x Scope) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Scope) Descriptor() protoreflect.EnumDescriptor {
+	return file_trawl_v1_options_proto_enumTypes[0].Descriptor()
+}
+
+func (Scope) Type() protoreflect.EnumType {
+	return &file_trawl_v1_options_proto_enumTypes[0]
+}
+
+func (x Scope) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Scope.Descriptor instead.
+func (Scope) EnumDescriptor() ([]byte, []int) {
+	return file_trawl_v1_options_proto_rawDescGZIP(), []int{0}
+}
+
 var file_trawl_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 	{
 		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
@@ -28,6 +86,14 @@ var file_trawl_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 		Field:         51000,
 		Name:          "trawl.v1.json_text",
 		Tag:           "varint,51000,opt,name=json_text",
+		Filename:      "trawl/v1/options.proto",
+	},
+	{
+		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
+		ExtensionType: (*Scope)(nil),
+		Field:         51001,
+		Name:          "trawl.v1.scope",
+		Tag:           "varint,51001,opt,name=scope,enum=trawl.v1.Scope",
 		Filename:      "trawl/v1/options.proto",
 	},
 }
@@ -41,22 +107,56 @@ var (
 	E_JsonText = &file_trawl_v1_options_proto_extTypes[0]
 )
 
+// Extension fields to descriptorpb.MethodOptions.
+var (
+	// The least scope that may call an RPC. Without it, one with NO_SIDE_EFFECTS needs read, and any
+	// other needs write.
+	//
+	// optional trawl.v1.Scope scope = 51001;
+	E_Scope = &file_trawl_v1_options_proto_extTypes[1]
+)
+
 var File_trawl_v1_options_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_options_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/options.proto\x12\btrawl.v1\x1a google/protobuf/descriptor.proto:<\n" +
-	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonTextB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"\x16trawl/v1/options.proto\x12\btrawl.v1\x1a google/protobuf/descriptor.proto*b\n" +
+	"\x05Scope\x12\x15\n" +
+	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x10\n" +
+	"\fSCOPE_PUBLIC\x10\x01\x12\x0e\n" +
+	"\n" +
+	"SCOPE_READ\x10\x02\x12\x0f\n" +
+	"\vSCOPE_WRITE\x10\x03\x12\x0f\n" +
+	"\vSCOPE_ADMIN\x10\x04:<\n" +
+	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonText:G\n" +
+	"\x05scope\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x0e2\x0f.trawl.v1.ScopeR\x05scopeB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
+var (
+	file_trawl_v1_options_proto_rawDescOnce sync.Once
+	file_trawl_v1_options_proto_rawDescData []byte
+)
+
+func file_trawl_v1_options_proto_rawDescGZIP() []byte {
+	file_trawl_v1_options_proto_rawDescOnce.Do(func() {
+		file_trawl_v1_options_proto_rawDescData = protoimpl.X.CompressGZIP(unsafe.Slice(unsafe.StringData(file_trawl_v1_options_proto_rawDesc), len(file_trawl_v1_options_proto_rawDesc)))
+	})
+	return file_trawl_v1_options_proto_rawDescData
+}
+
+var file_trawl_v1_options_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
 var file_trawl_v1_options_proto_goTypes = []any{
-	(*descriptorpb.FieldOptions)(nil), // 0: google.protobuf.FieldOptions
+	(Scope)(0),                         // 0: trawl.v1.Scope
+	(*descriptorpb.FieldOptions)(nil),  // 1: google.protobuf.FieldOptions
+	(*descriptorpb.MethodOptions)(nil), // 2: google.protobuf.MethodOptions
 }
 var file_trawl_v1_options_proto_depIdxs = []int32{
-	0, // 0: trawl.v1.json_text:extendee -> google.protobuf.FieldOptions
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	0, // [0:1] is the sub-list for extension extendee
+	1, // 0: trawl.v1.json_text:extendee -> google.protobuf.FieldOptions
+	2, // 1: trawl.v1.scope:extendee -> google.protobuf.MethodOptions
+	0, // 2: trawl.v1.scope:type_name -> trawl.v1.Scope
+	3, // [3:3] is the sub-list for method output_type
+	3, // [3:3] is the sub-list for method input_type
+	2, // [2:3] is the sub-list for extension type_name
+	0, // [0:2] is the sub-list for extension extendee
 	0, // [0:0] is the sub-list for field type_name
 }
 
@@ -70,13 +170,14 @@ func file_trawl_v1_options_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_options_proto_rawDesc), len(file_trawl_v1_options_proto_rawDesc)),
-			NumEnums:      0,
+			NumEnums:      1,
 			NumMessages:   0,
-			NumExtensions: 1,
+			NumExtensions: 2,
 			NumServices:   0,
 		},
 		GoTypes:           file_trawl_v1_options_proto_goTypes,
 		DependencyIndexes: file_trawl_v1_options_proto_depIdxs,
+		EnumInfos:         file_trawl_v1_options_proto_enumTypes,
 		ExtensionInfos:    file_trawl_v1_options_proto_extTypes,
 	}.Build()
 	File_trawl_v1_options_proto = out.File

@@ -1865,7 +1865,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"C\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xfe\x04\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\x8a\x05\n" +
 	"\vPageService\x12D\n" +
 	"\tFetchPage\x12\x1a.trawl.v1.FetchPageRequest\x1a\x1b.trawl.v1.FetchPageResponse\x12I\n" +
 	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12C\n" +
@@ -1873,9 +1873,9 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
 	"GetRawPage\x12\x1b.trawl.v1.GetRawPageRequest\x1a\x1c.trawl.v1.GetRawPageResponse\"\x03\x90\x02\x01\x12^\n" +
 	"\x10ListPageVersions\x12!.trawl.v1.ListPageVersionsRequest\x1a\".trawl.v1.ListPageVersionsResponse\"\x03\x90\x02\x01\x12O\n" +
-	"\vListChanges\x12\x1c.trawl.v1.ListChangesRequest\x1a\x1d.trawl.v1.ListChangesResponse\"\x03\x90\x02\x01\x12L\n" +
-	"\vGetDocument\x12\x1c.trawl.v1.GetDocumentRequest\x1a\x1d.trawl.v1.GetDocumentResponse0\x01\x12L\n" +
-	"\vExportPages\x12\x1c.trawl.v1.ExportPagesRequest\x1a\x1d.trawl.v1.ExportPagesResponse0\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"\vListChanges\x12\x1c.trawl.v1.ListChangesRequest\x1a\x1d.trawl.v1.ListChangesResponse\"\x03\x90\x02\x01\x12R\n" +
+	"\vGetDocument\x12\x1c.trawl.v1.GetDocumentRequest\x1a\x1d.trawl.v1.GetDocumentResponse\"\x04\xc8\xf3\x18\x020\x01\x12R\n" +
+	"\vExportPages\x12\x1c.trawl.v1.ExportPagesRequest\x1a\x1d.trawl.v1.ExportPagesResponse\"\x04\xc8\xf3\x18\x020\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
 	file_trawl_v1_page_proto_rawDescOnce sync.Once

@@ -772,11 +772,11 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
 	"crawled_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAt\x12\x16\n" +
 	"\x06cursor\x18\x06 \x01(\tR\x06cursorB\r\n" +
-	"\v_parent_url2\x94\x01\n" +
+	"\v_parent_url2\x9a\x01\n" +
 	"\rSpiderService\x128\n" +
-	"\x05Crawl\x12\x16.trawl.v1.CrawlRequest\x1a\x17.trawl.v1.CrawlResponse\x12I\n" +
+	"\x05Crawl\x12\x16.trawl.v1.CrawlRequest\x1a\x17.trawl.v1.CrawlResponse\x12O\n" +
 	"\n" +
-	"StreamUrls\x12\x1b.trawl.v1.StreamUrlsRequest\x1a\x1c.trawl.v1.StreamUrlsResponse0\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"StreamUrls\x12\x1b.trawl.v1.StreamUrlsRequest\x1a\x1c.trawl.v1.StreamUrlsResponse\"\x04\xc8\xf3\x18\x020\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
 	file_trawl_v1_spider_proto_rawDescOnce sync.Once
