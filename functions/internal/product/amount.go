@@ -37,6 +37,7 @@ func amounts(text string) iter.Seq[amount] {
 			if sign, from := signBefore(text[taken:at]); sign != "" {
 				a.sign, a.from = sign, taken+from
 			}
+			a.takeScale(text)
 			if sign, size := signAfter(text[a.to:]); sign != "" {
 				a.takeSign(sign, text[a.to:a.to+size], text[a.to+size:])
 			}

@@ -105,10 +105,15 @@ func meanings(sign string) string {
 	case "ر.س":
 		return "SAR"
 	}
-	if len(sign) == 3 && !strings.Contains(sign, " ") && strings.Contains(isoCodes, sign) {
+	if IsCurrencyCode(sign) {
 		return sign
 	}
 	return ""
+}
+
+// IsCurrencyCode reports whether text is the ISO 4217 code of a currency that shops show.
+func IsCurrencyCode(text string) bool {
+	return len(text) == 3 && text[0]-'A' < 26 && text[1]-'A' < 26 && text[2]-'A' < 26 && strings.Contains(isoCodes, text)
 }
 
 // currencyOf returns the code for a sign. A shared sign has one only if the page names just one of its currencies.

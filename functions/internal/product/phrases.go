@@ -1,5 +1,7 @@
 package product
 
+import "strings"
+
 // The phrases are in lower case.
 var (
 	priceLabels = []string{
@@ -41,6 +43,16 @@ var (
 		"esaurito", "non disponibile", "esgotado", "indisponível", "uitverkocht", "niet op voorraad", "stok habis", "stok kosong", "habis terjual", "tidak tersedia",
 		"在庫切れ", "売り切れ", "售完", "缺货", "품절",
 	}
+	// aboutTheProduct are the words that may stand around one of soldOut, and leave it said of the whole product.
+	aboutTheProduct = strings.Fields(`sorry this item product is it currently temporarily now availability status stock online
+		leider dieser dieses artikel produkt ist derzeit zurzeit momentan aktuell verfügbarkeit ce cet produit article est en actuellement temporairement disponibilité
+		este producto artículo está actualmente temporalmente disponibilidad prodotto produto tijdelijk maaf produk ini sedang 暂时 已 中 です`)
+	// notOfStock mark a text as a promise or a condition, or as being about a way to get the product.
+	notOfStock = []string{"back", "when", "if", "wieder", "wenn", "nouveau", "retour", "si", "jika", "pickup", "abholung", "retrait", "retiro", "recogida"}
+	onRequest  = []string{
+		"call for price", "call for pricing", "price on request", "price upon request", "price on application", "request a quote", "us for price", "us for pricing",
+		"preis auf anfrage", "prix sur demande", "sur devis", "consultar precio", "precio a consultar", "prezzo su richiesta", "sob consulta", "prijs op aanvraag", "tanya harga",
+	}
 	inStock = []string{
 		"in stock", "auf lager", "sofort lieferbar", "sofort verfügbar", "vorrätig", "en stock", "en existencia", "disponibilità immediata", "em stock", "em estoque",
 		"op voorraad", "stok tersedia", "ready stock", "在庫あり",
@@ -50,7 +62,7 @@ var (
 		"in den warenkorb", "in den einkaufswagen", "zum warenkorb hinzufügen", "jetzt kaufen", "ajouter au panier", "acheter",
 		"al carrito", "a la cesta", "comprar", "aggiungi al carrello", "acquista", "ao carrinho", "in winkelwagen", "do koszyka", "varukorg", "ostoskoriin", "в корзину",
 		"in winkelmand", "aan winkelwagen", "dodaj do koszyka", "do košíku", "lägg i varukorg", "læg i kurv", "legg i handlekurv", "lisää ostoskoriin", "sepete ekle", "kosárba", "купить",
-		"añadir al carrito", "añadir a la cesta", "agregar al carrito", "adicionar ao carrinho",
+		"añadir al carrito", "añadir a la cesta", "agregar al carrito", "añadir al carro", "agregar al carro", "agregar a la bolsa", "أضف إلى السلة", "adicionar ao carrinho",
 		"ke keranjang", "masukkan keranjang", "+ keranjang", "beli sekarang", "カートに入れる", "加入購物車", "加入购物车", "立即購買", "구매하기",
 	}
 )

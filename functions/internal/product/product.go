@@ -38,6 +38,8 @@ type reader struct {
 	// isVariantSKU is set when the SKU is that of one size or colour among several, and so yields to a
 	// code that the page shows for the product as a whole.
 	isVariantSKU bool
+	// isOnRequest is set when the page says that the price must be asked for.
+	isOnRequest bool
 	// hint remembers shownHint.
 	hint *float64
 	// places remembers placeOf.
@@ -63,7 +65,7 @@ func Read(tree *dom.Tree, facts *meta.Facts, title string, address, base weburl.
 	r.readScripts()
 	r.SKU = cmp.Or(r.SKU, r.model)
 	r.readShownStock()
-	if !isMarkedUp && r.Price+r.SKU+r.GTIN+r.Brand+r.Availability == "" {
+	if !isMarkedUp && !r.isOnRequest && r.Price+r.SKU+r.GTIN+r.Brand+r.Availability == "" {
 		return nil
 	}
 	if r.Name == "" && r.anchor != dom.Root {
@@ -71,6 +73,9 @@ func Read(tree *dom.Tree, facts *meta.Facts, title string, address, base weburl.
 	}
 	r.Name = cmp.Or(r.Name, meta.Clip(facts.OG["title"], maxName), r.title)
 	r.Currency = cmp.Or(r.Currency, currencyOf(r.sign, tree.Text))
+	if r.Currency == "" {
+		r.Currency = r.currencyOfRegion()
+	}
 	r.readShownImage()
 	found := r.Product
 	return &found

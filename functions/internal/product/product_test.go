@@ -19,9 +19,11 @@ import (
 const headline = `<h1>Desk lamp</h1>`
 
 // read returns the zero product for none.
-func read(page string) insight.Product {
+func read(page string) insight.Product { return readAt("https://shop.test/p/lamp-70001?size=2", page) }
+
+func readAt(url, page string) insight.Product {
 	tree, base := dom.Parse(page, dom.Options{}), weburl.MustParse("https://shop.test/")
-	address := weburl.MustParse("https://shop.test/p/lamp-70001?size=2")
+	address := weburl.MustParse(url)
 	facts := meta.Read(tree, base)
 	if found := product.Read(tree, &facts, "Desk lamp | Shop", address, base); found != nil {
 		return *found
@@ -136,6 +138,57 @@ func TestStockAsItIsWorded(t *testing.T) {
 	}
 }
 
+func TestWordsOnStockOutrankTheButton(t *testing.T) {
+	const button = `<button>Add to cart</button>`
+	for shown, want := range map[string]string{
+		`<p>Out of stock</p>`: insight.OutOfStock, `<p>Not in stock</p>`: insight.OutOfStock, `<p>Nicht auf Lager</p>`: insight.OutOfStock,
+		`<p>Stok habis</p>`: insight.OutOfStock, `<p>No disponible</p>`: insight.OutOfStock, `<span>Sold out</span>`: insight.OutOfStock,
+		`<p>Sorry, this item is currently out of stock.</p>`: insight.OutOfStock, `<ul><li>Availability: <b>Out of stock</b></ul>`: insight.OutOfStock,
+
+		`<p style="display:none">Sold out</p>`: insight.InStock, `<p hidden>Sold out</p>`: insight.InStock, `<p x-show="gone">Sold out</p>`: insight.InStock,
+		`<span class="badge badge--sold-out">Sold out</span>`: insight.InStock, `<label>M <span>Sold out</span></label>`: insight.InStock,
+		`<p>Pickup currently unavailable</p>`: insight.InStock, `<a href=/bulb>Sold out</a>`: insight.InStock,
+
+		`<p>Size M is sold out</p>`: "", `<p>Sold out in red</p>`: "", `<ul><li><div>M</div><div>Sold out</div></ul>`: "", `<p>In stock</p><p>Sold out</p>`: "",
+	} {
+		assert.Equal(t, want, read(headline+"<p>£20</p>"+shown+button).Availability, shown)
+		assert.Equal(t, want, read(headline+"<p>£20</p>"+button+shown).Availability, "%s, after the button", shown)
+	}
+	assert.Equal(t, insight.InStock, read(headline+button+"<h2>Bulbs</h2><p>Sold out").Availability, "in another part")
+}
+
+func TestAPriceOnRequestSaysNothingOfStock(t *testing.T) {
+	assert.Equal(t, insight.Product{Name: "Desk lamp"}, read(headline+"<p>Call for price</p><button>Add to cart</button>"))
+	assert.Equal(t, insight.InStock, read(headline+"<p>Preis auf Anfrage<p>Auf Lager").Availability)
+}
+
+func TestWhatCanBeOrderedIsInStock(t *testing.T) {
+	for _, state := range []string{"PreOrder", "BackOrder"} {
+		assert.Equal(t, insight.InStock, read(ld(`{"@type":"Product","name":"Desk lamp","offers":{"availability":"https://schema.org/`+state+`"}}`)).Availability, state)
+	}
+}
+
+func TestShortenedPricesAreWrittenOut(t *testing.T) {
+	for written, want := range map[string]string{
+		"Rp150rb": "150000", "Rp 1,2 jt": "1200000", "Rp 2.5 juta": "2500000", "Rp 150 K": "150000", "$1.1k": "1100", "250k đ": "250000", "1,5 Mio. €": "1500000",
+		"₹1.25 lakh": "125000", "¥12.98万起": "129800", "1,250万円": "12500000", "1万2,800円": "12800", "3만 5천원": "35000",
+		"Rp 1,250 jt": "", "Rp 2M": "", "1tr2 đ": "", "¥1万2": "",
+		"$20 M": "20", "$9 K-Cup": "9", "¥299 万能": "299", "199 Kč": "199", "$5 kit": "5", "$5 millionaires": "5",
+	} {
+		assert.Equal(t, want, read(headline+"<p>"+written).Price, written)
+	}
+}
+
+func TestTheDeclaredRegionSettlesASharedSign(t *testing.T) {
+	for _, c := range []struct{ lang, shown, want string }{
+		{"zh-CN", "¥299.00", "CNY"}, {"zh-Hans-CN", "¥299", "CNY"}, {"en-US", "$20.00", "USD"}, {"es_MX", "$20", "MXN"}, {"sv-SE", "199 kr", "SEK"},
+		{"en-US", "$20<p>All prices in CAD", "CAD"}, {"en-US", "$20<p>CAD<p>USD", ""}, {"en", "$20", ""}, {"en-GB", "$20", ""},
+	} {
+		assert.Equal(t, c.want, read("<html lang="+c.lang+">"+headline+"<p>"+c.shown).Currency, c)
+	}
+	assert.Empty(t, readAt("https://shop.example.ca/lamp", "<html lang=en-US>"+headline+"<p>$20").Currency, "under another region's domain")
+}
+
 func TestAPageThatOnlyRecommendsHasNoProduct(t *testing.T) {
 	assert.Zero(t, read(headline+`<div class=related itemscope itemtype=https://schema.org/Product><b itemprop=name>Bulb</b><i itemprop=price>$5</i></div>`))
 	assert.Zero(t, read(""))
@@ -145,6 +198,7 @@ func FuzzAPriceIsAlwaysADecimal(f *testing.F) {
 	f.Add(headline + `<p class=price><i>€</i>1.299,<sup>00</sup> 12€99 $5/kg<p>SKU: A-1 | Brand: B<button>Buy now</button>`)
 	f.Add(`<pre>1 </pre><b>22</b>` + ld(`{"@type":"Product","name":"x","offers":[{"price":"1,5 kr"}]}`))
 	f.Add(headline + `<i class=sku>No. 1</i><meta itemprop=price content=1><script>a={"sku":"A-1",price:'1.5',pid=70001}</script><p>x (Ref. 12, Model: A 1`)
+	f.Add(headline + `<p>Rp 1,2 jt 3만 5천원 1万2 5 k<li><b>Sold out</b>`)
 	f.Fuzz(func(t *testing.T, page string) {
 		require.Regexp(t, `^((0|[1-9]\d*)(\.\d+)?)?$`, read(page).Price)
 	})
