@@ -33,11 +33,15 @@ func Of(tree *dom.Tree, facts *meta.Facts, title string, u weburl.URL) insight.C
 			kind = Other
 		}
 	}
+	isDated := facts.PublishedAt != "" || s.nearCues[cueDate] > 0
+	if kind == Other && s.mayBeReport(facts) && isReport(tree, facts, isDated) {
+		kind = Article
+	}
 	switch kind {
 	case Product:
 		return insight.ClassProduct
 	case Article:
-		return newsOrBlog(tree, facts, u)
+		return newsOrBlog(tree, facts, u, isDated)
 	default:
 		return insight.ClassOther
 	}
@@ -58,6 +62,11 @@ func isPlain(tree *dom.Tree, facts *meta.Facts) bool {
 func (s *survey) lacksSignsOfArticle(facts *meta.Facts, u weburl.URL) bool {
 	const leastProse = 1500
 	return len(facts.Types) == 0 && len(facts.OG) == 0 && facts.Author == "" && facts.PublishedAt == "" && s.running < leastProse && !isFiled(u)
+}
+
+// mayBeReport reports whether a page with no markup to say what it is has prose, and is no list or thread.
+func (s *survey) mayBeReport(facts *meta.Facts) bool {
+	return len(facts.Types) == 0 && s.nearProse > 0 && s.nearCues[cueDate] <= 2 && s.teasers <= 2 && s.cues[cueMore]+s.cues[cueSort] == 0 && s.cues[cueThread] <= 2
 }
 
 func isFiled(u weburl.URL) bool {

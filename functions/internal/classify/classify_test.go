@@ -58,9 +58,33 @@ func TestPagesAreClassedAlikeByTheRulesAndByTheModel(t *testing.T) {
 	}
 }
 
+func TestSmallShopsAreKnownInAnyCountry(t *testing.T) {
+	for price, button := range map[string]string{"1\u202f299,90\u00a0€": "Ajouter au panier", "$12.990": "Agregar al carro", "KWD 12.500": "Add to cart"} {
+		assert.Equal(t, insight.ClassProduct, classOf("/x", "<h1>Lampe</h1><p>"+price+"</p><button>"+button+"</button>"), price)
+	}
+}
+
+func TestNewsWithoutMarkupIsKnownByHowItOpens(t *testing.T) {
+	const rest = " the council voted on Tuesday to rebuild the old bridge, after two winters in which floods closed it for weeks and cut the town in half."
+	for opening, want := range map[string]insight.Class{
+		"Oleh Sari Dewi - 5 Maret 2024 09:30 WIB<p>BANDUNG, KABAR -" + rest: insight.ClassNews,
+		"5 March 2024<p>NEW YORK —" + rest:                                  insight.ClassNews,
+		"<p>LEEDS (AP) -" + rest:                                            insight.ClassNews,
+		"<p>新华社南京3月5日电 市议会周二投票决定重建老桥。过去两个冬天，洪水使这座桥关闭了数周，全城交通因此中断。":                     insight.ClassNews,
+		"2024年3月5日 9時30分<p>市は5日、古い橋を架け替えると発表しました。市長は「洪水のたびに町が分断されてきた」と述べ、来春の着工を目指します。": insight.ClassNews,
+		"2024年3月5日 9時30分<p>今日は古い橋まで散歩に行きました。川の水がとてもきれいで、帰りに近くの店でおいしいパンを買って食べました。":      insight.ClassOther,
+		"By Ann Lee | 5 March 2024<p>UPDATE -" + rest: insight.ClassBlog,
+		"<p>SELECT —" + rest:                          insight.ClassOther,
+	} {
+		assert.Equal(t, want, classOf("/x", "<h1>The bridge</h1><p>"+opening), opening)
+	}
+}
+
 func TestAPriceIsANumberBesideACurrency(t *testing.T) {
 	for text, want := range map[string]bool{
 		"$20": true, "1.299,00\u00a0€": true, "Rp. 150.000": true, "49,- Kč": true, "3000円": true,
+		"1\u202f299,90\u00a0€": true, "1\u00a0299,90\u202f€": true, "€\u202f12": true, "KWD 12.500": true, "1'299.00 MXN": true, "12万円": true,
+		"PHP 8.1.10": false, "PHP 8": false, "ARCAD 120": false, "0,00\u00a0€": false,
 		"$0.00": false, "20 kroner": false, "FIRM 20": false, "12 kettles": false,
 	} {
 		assert.Equal(t, want, isPrice(text, strings.IndexAny(text, "0123456789")), text)

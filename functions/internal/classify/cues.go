@@ -35,7 +35,7 @@ var cues = [cueCount]struct{ name, phrases string }{
 	cueDate:  {"date", ""},
 	cueBuy: {"buy", `add to cart|add to bag|add to basket|add to trolley|add to shopping|add to my|add to order|add item|buy now|buy it now|buy online|
 		pre-order|order now|in den warenkorb|in den einkaufswagen|zum warenkorb hinzufügen|jetzt kaufen|jetzt bestellen|kaufen|ajouter au panier|acheter|
-		añadir al carrito|añadir a la cesta|agregar al carrito|comprar|adicionar ao carrinho|aggiungi al carrello|acquista|in winkelwagen|in winkelmand|
+		añadir al carrito|añadir a la cesta|agregar al carrito|añadir al carro|agregar al carro|agregar a la bolsa|comprar|adicionar ao carrinho|aggiungi al carrello|acquista|in winkelwagen|in winkelmand|
 		toevoegen aan winkelwagen|bestellen|tambah ke keranjang|tambahkan ke keranjang|masukkan keranjang|masukkan ke keranjang|+ keranjang|beli|
 		do koszyka|dodaj do koszyka|kup teraz|do košíku|přidat do košíku|koupit|lägg i varukorg|lägg i varukorgen|köp|læg i kurv|kjøp|legg i handlekurv|lisää ostoskoriin|
 		sepete ekle|kosárba|adaugă în coș|adauga in cos|в корзину|добавить в корзину|купить|купити|στο καλάθι|προσθήκη στο καλάθι|thêm vào giỏ|mua ngay|

@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/dom"
@@ -14,7 +13,6 @@ var (
 	// blogEngines leaves out WordPress, on which many newspapers run.
 	blogEngines = []string{"blogger", "ghost", "hugo", "jekyll", "hexo", "eleventy", "pelican", "typepad", "substack"}
 	mastheads   = []string{"news", "times", "daily", "herald", "tribune", "gazette", "zeitung", "nachrichten", "berita", "noticias", "diario"}
-	agencies    = []string{"Reuters", "AP", "AFP", "dpa", "EFE", "ANSA", "ANTARA", "Bloomberg", "UPI", "PTI"}
 	// desks are the sections that a newspaper's menu has.
 	desks = []string{
 		"politics", "world", "opinion", "sport", "sports", "weather", "obituaries", "local", "economy", "entertainment", "crime",
@@ -25,14 +23,15 @@ var (
 
 // newsOrBlog goes by the first rule that applies, from what an article says it is to what its site
 // looks like. One with no sign of a newsroom is a blog post.
-func newsOrBlog(tree *dom.Tree, facts *meta.Facts, u weburl.URL) insight.Class {
+func newsOrBlog(tree *dom.Tree, facts *meta.Facts, u weburl.URL, isDated bool) insight.Class {
 	isNews, isBlog := hasType(facts, newsTypes...), hasType(facts, "BlogPosting")
 	if isNews == isBlog {
 		isNews, isBlog = hasWord(folders(u), newsFolders), hasWord(folders(u), []string{"blog", "blogs", "weblog"})
 	}
 	if isNews == isBlog {
 		isBlog = strings.HasPrefix(u.Hostname(), "blog.") || hasWord(facts.Generator, blogEngines)
-		isNews = !isBlog && (strings.HasPrefix(u.Hostname(), "news.") || hasWord(facts.OG["site_name"], mastheads) || hasNewsroom(tree))
+		isNews = !isBlog && (strings.HasPrefix(u.Hostname(), "news.") || hasWord(facts.OG["site_name"], mastheads) ||
+			hasNewsroom(tree) || isReport(tree, facts, isDated))
 	}
 	if isNews {
 		return insight.ClassNews
@@ -40,23 +39,18 @@ func newsOrBlog(tree *dom.Tree, facts *meta.Facts, u weburl.URL) insight.Class {
 	return insight.ClassBlog
 }
 
-// hasNewsroom reports whether a page has a newspaper's sections in its menu, or an agency's dateline.
+// hasNewsroom reports whether a page has a newspaper's sections in its menu.
 func hasNewsroom(tree *dom.Tree) bool {
-	const menuNodes, dateline, leastDesks = 1500, 60, 3
+	const menuNodes, leastDesks = 1500, 3
 	found := map[string]bool{}
 	for id := range dom.ID(min(len(tree.Nodes), menuNodes)) {
-		switch text := tree.Visible(id); tree.Nodes[id].Tag {
-		case dom.A:
-			for _, desk := range desks {
-				if len(text) == len(desk) && strings.EqualFold(text, desk) {
-					found[desk] = true
-				}
-			}
-		case dom.P:
-			if _, rest, ok := strings.Cut(text[:min(len(text), dateline)], "("); ok {
-				if name, _, _ := strings.Cut(rest, ")"); slices.Contains(agencies, name) {
-					return true
-				}
+		if tree.Nodes[id].Tag != dom.A {
+			continue
+		}
+		text := tree.Visible(id)
+		for _, desk := range desks {
+			if len(text) == len(desk) && strings.EqualFold(text, desk) {
+				found[desk] = true
 			}
 		}
 	}
