@@ -100,3 +100,9 @@ func FuzzOf(f *testing.F) {
 		assert.LessOrEqual(t, topics.WordCount(text), len(text))
 	})
 }
+
+func TestAuthorsAreNoTopicsUnlessTheTextIsAboutThem(t *testing.T) {
+	of := func(text, authors string) []string { return topics.Of("", nil, topics.Unsigned(text, authors), "en") }
+	assert.ElementsMatch(t, []string{"alpine", "bakery"}, of("By Tom Baker and AL. An Alpine bakery.", "Tom Baker, Al"))
+	assert.Contains(t, of(strings.Repeat("Tom Baker sings. ", 4), "Tom Baker"), "tom baker")
+}

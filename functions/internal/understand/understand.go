@@ -63,7 +63,7 @@ func (r *Reading) Insight(text, contentLanguage string) insight.Page {
 		Description: f.Description, Lang: lang, Author: f.Author, PublishedAt: f.PublishedAt, CanonicalURL: f.CanonicalURL,
 		OG: f.OG, Headings: f.Headings, HeadingLevels: f.HeadingLevels, JSONLD: f.JSONLD, Microdata: f.Microdata,
 		WordCount: topics.WordCount(text), LinksOut: f.LinksOut,
-		Class: r.class, Topics: topics.Of(r.page.Title, f.Headings, about, lang),
+		Class: r.class, Topics: topics.Of(r.page.Title, f.Headings, topics.Unsigned(about, f.Author), lang),
 	}
 	if r.class == insight.ClassProduct {
 		understood.Product = product.Read(r.page.Tree, f, r.page.Title, r.address, r.page.Base)
