@@ -70,6 +70,31 @@ func TestSmallPagesKeepAllButTheirFurniture(t *testing.T) {
 	}
 }
 
+func TestSmallPagesLoseWhatTheyLabelAsNoContent(t *testing.T) {
+	t.Parallel()
+	const links = `<ul><li><a href="/a">Ferry fares rise</a><li><a href="/b">A new quay</a></ul>`
+	story := "<h1>Dredging</h1>" + numbered(2, "<p>"+sentence+"</p>")
+	for _, doc := range []string{
+		story + `<div class="related-posts"><h3>More from the port</h3>` + links + `</div>`,
+		story + `<h3>Baca juga:</h3>` + links,
+		story + `<div id="comments"><h3>1 comment</h3><p>Thank you for this.</p></div>`,
+		`<div class="minicart">Cart: 0.00</div>` + story,
+		`<div class="basket">2 items</div><main>` + story + `</main><div class="chat">Ask us</div>`,
+	} {
+		_, content := extract(doc, insight.ClassBlog)
+		assert.Equal(t, dom.Parse(story, dom.Options{}).Text, content.Text, doc)
+	}
+	for _, doc := range []string{
+		story + `<h2>See also</h2>` + links,
+		story + `<section id="related"><h2>Related</h2><p>Silt is sold to farms.</p></section>`,
+		story + `<div class="comment">An answer in a thread.</div>`,
+		`<h1>Harbour</h1><p class="lead">A guide</p><main><p>Text</p></main>`,
+		`<div class="related">` + links + `</div>`,
+	} {
+		assert.Equal(t, dom.Parse(doc, dom.Options{}).Text, textOf(doc), doc)
+	}
+}
+
 func TestContentIsKeptWholeAndFurnitureGoes(t *testing.T) {
 	t.Parallel()
 	for name, content := range map[string]string{

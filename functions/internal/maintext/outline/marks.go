@@ -69,7 +69,7 @@ var markWords = map[Mark]string{
 	isParagraph:   "<p",
 	namedComment:  ".comment .comments .reply .replies .review .reviews",
 	namedMenu: ".nav .navbar .navigation .navheader .navfooter .docnav .menu .footer .sidebar .breadcrumb .breadcrumbs " +
-		".masthead .skip .pagination .pager",
+		".masthead .skip .pagination .pager .minicart",
 	namedExtra:   ".share .sharing .social .related .newsletter .subscribe .promo .ad .ads .advert .advertisemen .byline .author .tags",
 	isDiscussion: ".comment .comments .commentlist",
 	namedWith:    ".with .without .has .no",

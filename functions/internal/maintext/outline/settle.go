@@ -6,7 +6,7 @@ import "github.com/trawl/trawl/shared/insight"
 // page, or one of a manual that declares its main part.
 func (p *Page) Settle(class insight.Class) bool {
 	if p.isPlain() {
-		p.keepAllButFurniture(&p.Boxes[0])
+		p.choosePlain(class)
 		return true
 	}
 	region, declared := p.region()
