@@ -47,6 +47,7 @@ require (
 require (
 	connectrpc.com/cors v0.1.0 // indirect
 	filippo.io/edwards25519 v1.2.0 // indirect
+	github.com/go-redis/redis_rate/v10 v10.0.1 // indirect
 	github.com/go-sql-driver/mysql v1.11.0 // indirect
 	github.com/golang-jwt/jwt/v5 v5.4.0 // indirect
 	github.com/parquet-go/bitpack v1.1.1 // indirect
