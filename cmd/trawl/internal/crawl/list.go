@@ -43,7 +43,7 @@ type row struct {
 // called off.
 func OpenList(ctx context.Context, name string, r io.Reader, console *terminal.Console) (*List, error) {
 	l := &List{rows: make(chan row, chunkRows)}
-	go l.read(ctx, name, urllist.NewReader(r), console)
+	go l.read(ctx, name, urllist.Open(r, urllist.Options{}), console)
 	for len(l.held) < maxLeadingBadRows {
 		select {
 		case <-ctx.Done():
@@ -72,7 +72,7 @@ func (l *List) read(ctx context.Context, name string, reader *urllist.Reader, co
 			close(l.rows)
 			return
 		}
-		next := row{text: listed.URL.String(), valid: true}
+		next := row{text: listed.URL, valid: true}
 		if listed.Err != nil {
 			console.Printf("%s, line %d: %v", name, listed.Line, listed.Err)
 			next = row{text: malformed(listed)}
