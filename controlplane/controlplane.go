@@ -108,7 +108,7 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 	mux := http.NewServeMux()
 	service.Mount(mux)
 	mux.Handle("/", rest.Handler(service))
-	return mux
+	return api.KeepIdempotencyKey(mux)
 }
 
 func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler, caller api.Caller) error {

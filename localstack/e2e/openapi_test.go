@@ -90,6 +90,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	crawled := s.finish(t, c.call("POST /spider/crawl", nil, fmt.Sprintf(`{"seed_urls": [%q], %s}`, home, noRateLimit)).at("job_id").(string))
 	c.call("POST /api/v1/crawl", nil, fmt.Sprintf(`{"url": %q, "markdown": true}`, home))
 	c.call("POST /api/v1/crawl", nil, fmt.Sprintf(`{"url": "%s/dead"}`, home))
+	c.call("GET /status?job_id="+crawled.Id, nil, "")
 	c.call("POST /api/v1/jobs/{id}/retry", crawled.Id, "")
 	list := c.call("POST /api/v1/jobs", nil, `{"input_open": true}`).at("data.id")
 	c.call("POST /api/v1/jobs/{id}/urls", list, fmt.Sprintf(`{"urls": [%q]}`, home))

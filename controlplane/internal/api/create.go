@@ -28,22 +28,27 @@ var spiderFields = []protoreflect.Name{"max_depth", "include", "exclude", "subtr
 
 // CreateJob implements JobService.
 func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
-	var faults fault.List
-	job := readNewJob(req, &faults)
-	if len(faults) > 0 {
-		return nil, invalid("INVALID_CONFIG", faults)
-	}
-	job.Tenant, job.Input.Named = callerOf(ctx).Tenant, callerOf(ctx).Local
-	if err := s.Launcher.Compile(ctx, &job); err != nil {
-		return nil, blameConfig(err)
-	}
-	created, err := s.Frontier.Create(ctx, job)
+	created, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+		var faults fault.List
+		job := readNewJob(req, &faults)
+		if len(faults) > 0 {
+			return frontier.Job{}, invalid("INVALID_CONFIG", faults)
+		}
+		job.Tenant, job.Input.Named, job.OnceKey = callerOf(ctx).Tenant, callerOf(ctx).Local, onceKey
+		if err := s.Launcher.Compile(ctx, &job); err != nil {
+			return frontier.Job{}, blameConfig(err)
+		}
+		return s.Frontier.Create(ctx, job)
+	})
 	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
 }
 
 // AddUrls implements JobService.
 func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) {
-	input := frontier.Input{URLs: req.Urls, Named: callerOf(ctx).Local}
+	input := frontier.Input{URLs: req.Urls, Named: callerOf(ctx).Local, Detail: req.Detail}
+	for _, row := range req.Rows {
+		input.Rows = append(input.Rows, frontier.Row{URL: row.GetUrl(), Line: row.GetLine(), Metadata: row.GetMetadata(), Fault: row.GetFault()})
+	}
 	switch req.End {
 	case trawlv1.InputEnd_INPUT_END_COMPLETE:
 		input.End = frontier.InputComplete

@@ -41,11 +41,14 @@ func (s *Service) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) 
 		Tenant: callerOf(ctx).Tenant, Type: config.TypeFetch, Priority: manualPriority, Config: cfg,
 		Input: frontier.Input{URLs: []string{u.String()}, Named: callerOf(ctx).Local, End: frontier.InputComplete},
 	}
-	if err := s.Launcher.Compile(ctx, &spec); err != nil {
-		return nil, blameConfig(err)
-	}
-	// Cut off here, the call could leave a job that nobody cancels.
-	job, err := s.Frontier.Create(context.WithoutCancel(ctx), spec)
+	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+		spec.OnceKey = onceKey
+		if err := s.Launcher.Compile(ctx, &spec); err != nil {
+			return frontier.Job{}, blameConfig(err)
+		}
+		// Cut off here, the call could leave a job that nobody cancels.
+		return s.Frontier.Create(context.WithoutCancel(ctx), spec)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
 )
 
 // streamPause is the least time between two reads for a stream. It gathers a busy job's changes
@@ -70,8 +71,12 @@ func (s *Service) abandon(ctx context.Context, job frontier.Job, why string) err
 	return err
 }
 
-// giveUp is abandon for a call whose context may have ended.
+// giveUp is abandon for a call whose context may have ended. A caller who left after giving an
+// Idempotency-Key can come back for the job, so it goes on.
 func (s *Service) giveUp(ctx context.Context, job frontier.Job, why string) {
+	if ctx.Err() != nil && keyOf(ctx) != "" && job.Mode != config.ModePreview {
+		return
+	}
 	tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
 	defer cancel()
 	if err := s.abandon(tidy, job, why); err != nil {

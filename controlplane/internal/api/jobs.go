@@ -37,6 +37,15 @@ func (s *Service) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*traw
 	return &trawlv1.GetJobResponse{Job: messages[0]}, err
 }
 
+// GetJobStatus implements JobService.
+func (s *Service) GetJobStatus(ctx context.Context, req *trawlv1.GetJobStatusRequest) (*trawlv1.GetJobStatusResponse, error) {
+	if req.JobId == "" {
+		return nil, fault.At("job_id", "give the id of the job")
+	}
+	res, err := s.GetJob(ctx, &trawlv1.GetJobRequest{Id: req.JobId})
+	return &trawlv1.GetJobStatusResponse{Job: res.GetJob()}, err
+}
+
 // ListJobs implements JobService.
 func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*trawlv1.ListJobsResponse, error) {
 	var faults fault.List

@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -18,9 +19,18 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// SubmitJobs implements JobService. Every job is prepared before any is made, so that one bad
-// website stops them all.
+// SubmitJobs implements JobService.
 func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
+	jobs, _, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, *call) })
+	if err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, jobs...)
+	return &trawlv1.SubmitJobsResponse{Jobs: messages}, err
+}
+
+// submitJobs prepares every job before it makes any, so that one bad website stops them all.
+func (s *Service) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest, call store.Call) ([]frontier.Job, error) {
 	var faults fault.List
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Priority: readPriority(req.Priority, defaultPriority, &faults),
@@ -37,7 +47,7 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	prepared := make([]frontier.NewJob, len(req.WebsiteIds))
 	for i, id := range req.WebsiteIds {
 		var err error
-		run.Website = new(websiteID(id))
+		run.Website, run.OnceKey = new(websiteID(id)), call.OnceKey(i)
 		prepared[i], err = s.Launcher.Prepare(ctx, run)
 		if own, ok := errors.AsType[fault.List](err); ok {
 			faults.Nest(fault.Index("website_ids", i), own)
@@ -53,15 +63,16 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	jobs := make([]frontier.Job, len(prepared))
 	for i, job := range prepared {
 		var err error
-		if jobs[i], err = s.Launcher.Create(ctx, job); err != nil {
+		if jobs[i], err = s.Launcher.Create(ctx, job); call.Key != "" && isOutage(err) {
+			return nil, err // a repeat makes the rest
+		} else if err != nil {
 			for _, made := range jobs[:i] {
 				_, _ = s.Frontier.Cancel(ctx, made.Num, "another job of its submission could not be made") // err is the one to report
 			}
 			return nil, refusedSubmission(err, req.WebsiteIds[i])
 		}
 	}
-	messages, err := s.jobMessages(ctx, jobs...)
-	return &trawlv1.SubmitJobsResponse{Jobs: messages}, err
+	return jobs, nil
 }
 
 func checkDistinct(websiteIDs []string, faults *fault.List) {
@@ -90,16 +101,23 @@ func (s *Service) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	job, scheduleID, err := s.Scheduler.AddSeed(ctx, run, schedule)
+	jobs, call, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) {
+		run.OnceKey, run.AskedAt = call.OnceKey(0), call.At
+		job, scheduleID, err := s.Scheduler.AddSeed(ctx, run, schedule)
+		if scheduleID != uuid.Nil {
+			call.Schedule = &scheduleID
+		}
+		return []frontier.Job{job}, err
+	})
 	if err != nil {
 		return nil, refusedSubmission(err, req.WebsiteId)
 	}
-	messages, err := s.jobMessages(ctx, job)
+	messages, err := s.jobMessages(ctx, jobs...)
 	if err != nil {
 		return nil, err
 	}
-	if scheduleID != uuid.Nil {
-		messages[0].ScheduleId = new(scheduleID.String())
+	if call.Schedule != nil {
+		messages[0].ScheduleId = new(call.Schedule.String())
 	}
 	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, nil
 }
@@ -144,7 +162,10 @@ func (s *Service) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsit
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	job, err := s.Launcher.Launch(ctx, run)
+	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+		run.OnceKey = onceKey
+		return s.Launcher.Launch(ctx, run)
+	})
 	if err != nil {
 		return nil, blameConfig(missingWebsite(err, req.WebsiteId))
 	}

@@ -48,6 +48,8 @@ type Request struct {
 	Mode        config.Mode `json:"mode,omitempty"`
 	ScheduledAt *time.Time  `json:"scheduled_at,omitempty"`
 	OnceKey     string      `json:"once_key,omitempty"`
+	// AskedAt is when a request with a OnceKey was first made, so that its repeats plan the same schedule.
+	AskedAt time.Time `json:"-"`
 }
 
 // Launcher makes jobs. Its methods fail with a fault.List if the request or its config is wrong,
@@ -80,7 +82,7 @@ func (l *Launcher) Create(ctx context.Context, job frontier.NewJob) (frontier.Jo
 			return frontier.Job{}, errors.Join(err, l.Clearer.Reopen(ctx, *job.Website))
 		}
 	}
-	if warning := offSite(&job.Config); warning != "" {
+	if warning := offSite(&job.Config); warning != "" && !created.Existed {
 		// The job exists, and a caller who was told of an error would make it again.
 		_ = l.Frontier.Warn(ctx, created.Num, warning)
 	}

@@ -98,7 +98,7 @@ func setContentType(w http.ResponseWriter, contentType string) {
 
 func httpStatus(err *api.Error) int {
 	switch err.Code {
-	case api.FetchRefused:
+	case api.FetchRefused, api.KeyReused:
 		return http.StatusUnprocessableEntity
 	case api.FetchFailed:
 		return http.StatusBadGateway

@@ -29,7 +29,9 @@ func routes(s *api.Service) map[string]route {
 		"GET /api/v1/jobs/{id}/logs":             call(s, s.ListLogs, reply{}),
 		"GET /api/v1/jobs/{id}/logs/stream":      logStream(s),
 		"GET /api/v1/jobs/{job_id}/pages":        call(s, s.ListPages, reply{}),
-		"GET /api/v1/jobs/{job_id}/export":       handle(s, export).gives("application/x-ndjson"),
+		"GET /api/v1/jobs/{job_id}/export":       handle(s, exportJob),
+		"GET /api/v1/websites/{id}/export":       handle(s, exportWebsite),
+		"GET /api/v1/pages":                      call(s, s.ListLatestPages, reply{}),
 		"GET /api/v1/pages/{id}":                 call(s, s.GetPage, reply{}),
 		"POST /api/v1/jobs/{id}/retry":           call(s, s.RetryJob, reply{status: http.StatusCreated}),
 		"POST /api/v1/jobs/{id}/reextract":       call(s, s.ReextractJob, reply{status: http.StatusCreated}),
@@ -63,6 +65,7 @@ func routes(s *api.Service) map[string]route {
 		"GET /api/v1/health":                     handle(s, health).enveloped(reply{}),
 		"GET /api/v1/metrics":                    metrics(s),
 		"GET /api/v1/openapi.json":               openAPI(s),
+		"GET /status":                            call(s, s.GetJobStatus, reply{}),
 		"POST /spider/crawl":                     handle(s, crawl).gives("application/json", urlFields...),
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // AddSeed schedules req, and makes the first tick's job at once so that the caller learns of any
 // fault. That job waits for its tick; with "every" the first tick is now. A single run with no time
-// needs no schedule, and gives uuid.Nil.
+// needs no schedule, and gives uuid.Nil. All requests with one OnceKey and AskedAt give the same job and schedule.
 func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.Schedule) (first frontier.Job, id uuid.UUID, err error) {
 	if !c.IsEnabled() {
 		return first, id, fault.At("schedule.enabled", "a seed's schedule cannot start disabled; submit it, then pause it")
@@ -34,8 +34,15 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 	if err != nil {
 		return first, id, err
 	}
+	if req.OnceKey != "" {
+		now = req.AskedAt
+	}
 	if err := s.replan(now); err != nil {
 		return first, id, err
+	}
+	if req.OnceKey != "" {
+		s.ID = uuid.NewSHA1(req.Tenant, []byte(req.OnceKey))
+		s.Plan = s.ID
 	}
 	if s.Every > 0 {
 		s.NextRunAt = &now
@@ -47,10 +54,22 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 	s.LastJob = &first.ID
 	s.Request.Local = false // a local user's leave to reach private hosts is for one job
 	ctx = context.WithoutCancel(ctx)
-	if err := pgx.BeginFunc(ctx, r.DB, func(tx pgx.Tx) error { return s.save(ctx, tx) }); err != nil {
-		return first, id, errors.Join(err, r.withdraw(ctx, s, "its schedule could not be stored"))
+	err = pgx.BeginFunc(ctx, r.DB, func(tx pgx.Tx) error { return s.add(ctx, tx) })
+	if err != nil && req.OnceKey == "" { // with a key, a repeat stores it
+		err = errors.Join(err, r.withdraw(ctx, s, "its schedule could not be stored"))
 	}
-	return first, s.ID, nil
+	return first, s.ID, err
+}
+
+// add stores a seed's schedule, unless a repeat of its request has. They take turns at their job's row.
+func (s *Schedule) add(ctx context.Context, tx pgx.Tx) error {
+	if _, err := tx.Exec(ctx, `SELECT FROM jobs WHERE id = $1 FOR NO KEY UPDATE`, s.LastJob); err != nil {
+		return err
+	}
+	if _, err := read(ctx, tx, `id = $1`, s.ID); !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	return s.save(ctx, tx)
 }
 
 // withdraw cancels a seed's first job if its tick is yet to come.

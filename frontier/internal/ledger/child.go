@@ -26,6 +26,8 @@ type RetryOptions struct {
 	Local bool
 	// Markdown asks for that even if the parent did not.
 	Markdown bool
+	// OnceKey is as in NewJob.
+	OnceKey string
 }
 
 // Retry makes a child of an ended job that runs again the URLs which failed, and the pages whose
@@ -37,12 +39,12 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 	} else if !parent.Status.Final() {
 		return Job{}, &StatusError{"retry", parent.Status}
 	}
-	cfg.Mode, cfg.ReuseWithin, cfg.Markdown = config.ModeRetry, 0, cfg.Markdown || options.Markdown
+	cfg.Mode, cfg.ReuseWithin, cfg.Bulk, cfg.Markdown = config.ModeRetry, 0, "", cfg.Markdown || options.Markdown
 	wanted := func(reason outcome.Reason) bool {
 		return len(options.Reasons) == 0 || slices.Contains(options.Reasons, reason)
 	}
-	return l.transact(ctx, begin, func(c *change) error {
-		if err := c.insertChild(ctx, parent, cfg, lineage{retryCount: parent.RetryCount + 1}); err != nil {
+	return l.createOnce(ctx, parent.TenantID, options.OnceKey, func(c *change) error {
+		if err := c.insertChild(ctx, parent, cfg, options.OnceKey, lineage{retryCount: parent.RetryCount + 1}); err != nil {
 			return err
 		}
 		if options.Local {
@@ -70,13 +72,13 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 
 // Reextract makes a child of an ended job that reads again, with the given config, the responses
 // that the job and its retries archived. start is a workflow's first requests, or nil for the same as before.
-func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link) (Job, error) {
+func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link, onceKey string) (Job, error) {
 	if !parent.Status.Final() {
 		return Job{}, &StatusError{"re-extract", parent.Status}
 	}
 	cfg.Mode = config.ModeReextract
 	cfg.Global.RateLimit = config.RateLimit{ConcurrentPages: replayConcurrency, Burst: 1}
-	return l.transact(ctx, begin, func(c *change) error {
+	return l.createOnce(ctx, parent.TenantID, onceKey, func(c *change) error {
 		family, err := collect(ctx, c.tx, pgx.RowToStructByPos[Job],
 			`SELECT `+jobColumns+` FROM jobs WHERE family = $1 AND mode <> 'reextract' ORDER BY num`, parent.Family)
 		if err != nil {
@@ -84,7 +86,7 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 		} else if len(family) == 0 {
 			return ErrNoJob
 		}
-		if err := c.insertChild(ctx, parent, cfg, lineage{series: family[0].Series}); err != nil {
+		if err := c.insertChild(ctx, parent, cfg, onceKey, lineage{series: family[0].Series}); err != nil {
 			return err
 		}
 		c.job.Incomplete = family[0].Incomplete
@@ -107,10 +109,11 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 	})
 }
 
-func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, line lineage) error {
+func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, onceKey string, line lineage) error {
 	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.Memory
 	job := NewJob{
 		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
+		OnceKey: onceKey,
 	}
 	if err := c.insert(ctx, job, line); err != nil {
 		return err
@@ -144,7 +147,7 @@ func (c *change) eachTask(ctx context.Context, other Job, each func(*task)) erro
 // reopen adds a fresh copy of another job's task.
 func (c *change) reopen(old *task) {
 	u, _ := weburl.Parse(old.URL) // it was admitted once
-	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank}
+	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank, Line: old.Line, Metadata: old.Metadata}
 	if c.job.Mode == config.ModeRetry {
 		t.Escalated = old.Escalated
 	}

@@ -47,7 +47,7 @@ func TestAReextractionIsGivenTheResponsesOfAJobAndItsRetries(t *testing.T) {
 	cfg, err := parent.server.Config(t.Context(), parent.row())
 	require.NoError(t, err)
 
-	again := parent.child(parent.server.Reextract(t.Context(), parent.row(), cfg, nil))
+	again := parent.child(parent.server.Reextract(t.Context(), parent.row(), cfg, nil, ""))
 	batch := again.next()
 	assert.Equal(t, []string{"/", "/a", "/b"}, paths(batch))
 	for _, task := range batch.Tasks {
@@ -66,7 +66,7 @@ func TestReextractingAnOldJobDoesNotMakeItThePreviousRun(t *testing.T) {
 	old, last := w.crawl(spider("/"), nil), w.crawl(spider("/"), nil)
 	cfg, err := w.server.Config(t.Context(), old.row())
 	require.NoError(t, err)
-	old.child(w.server.Reextract(t.Context(), old.row(), cfg, nil)).run(nil)
+	old.child(w.server.Reextract(t.Context(), old.row(), cfg, nil, "")).run(nil)
 
 	previous, err := w.server.PreviousRun(t.Context(), w.crawl(spider("/"), nil).row())
 	require.NoError(t, err)

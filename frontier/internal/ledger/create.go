@@ -50,17 +50,23 @@ var errExists = errors.New("a job with this key exists")
 
 // Create stores a job together with its first URLs.
 func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
-	created, err := l.transact(ctx, begin, func(c *change) error {
+	return l.createOnce(ctx, job.Tenant, job.OnceKey, func(c *change) error {
 		if err := c.insert(ctx, job, job.lineage()); err != nil {
 			return err
 		}
 		c.start(job.Start)
 		return c.submit(ctx, job.Input)
 	})
+}
+
+// createOnce runs create, which inserts a job with the given key, or returns the job that has it.
+func (l *Ledger) createOnce(ctx context.Context, tenant uuid.UUID, key string, create func(*change) error) (Job, error) {
+	job, err := l.transact(ctx, begin, create)
 	if errors.Is(err, errExists) {
-		return readJob(ctx, l.db, `tenant_id = $1 AND once_key = $2`, job.Tenant, job.OnceKey)
+		job, err = readJob(ctx, l.db, `tenant_id = $1 AND once_key = $2`, tenant, key)
+		job.Existed = true
 	}
-	return created, err
+	return job, err
 }
 
 // lineage gives a job with no website the memory of its tenant's plain pages, or of the same steps.
@@ -73,7 +79,7 @@ func (j *NewJob) lineage() lineage {
 	variables, _ := json.Marshal(j.Config.JobVariables)
 	from := []string{j.Config.Type(), j.Config.SeedURL, string(variables)}
 	if j.Website == nil {
-		from = append(append(from, j.Input.URLs...), column(j.Start, func(l Link) string { return l.URL.String() + l.Identity })...)
+		from = append(append(from, column(j.Input.rows(), func(r Row) string { return r.URL })...), column(j.Start, func(l Link) string { return l.URL.String() + l.Identity })...)
 	}
 	// An open input's first URLs do not say what the job will cover.
 	if j.Config.Mode == "" && j.Input.End == InputComplete {

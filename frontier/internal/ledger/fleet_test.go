@@ -41,7 +41,7 @@ func TestEachStepGoesToItsOwnTopicAndAReextractionNeedsNoFleet(t *testing.T) {
 	j.commit(details, nil)
 	j.commit(next, pages{"/2": lists("")})
 
-	again := j.child(j.server.Reextract(t.Context(), j.ended(), spec.Config, nil))
+	again := j.child(j.server.Reextract(t.Context(), j.ended(), spec.Config, nil, ""))
 	assert.Empty(t, again.fleetTickets())
 	assert.Equal(t, []string{"/list"}, paths(again.next()))
 }

@@ -35,6 +35,9 @@ type Job struct {
 
 	Attendant  int64
 	InputUntil *time.Time
+	InputAt    string
+	Rows       RowCounts
+	InputFault string
 	Landed     int
 	Suspect    int64
 
@@ -65,11 +68,14 @@ type Job struct {
 	CompletedAt *time.Time
 	// Now is the database's time when the row was read.
 	Now time.Time
+	// Existed is set by a creation that found the job under its OnceKey, and so made nothing.
+	Existed bool `db:"-"`
 }
 
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
 	mode, max_pages, parent_id, family, retry_count, memory, series,
-	attendant, input_until, landed, suspect, open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
+	attendant, input_until, input_at, input_rows, input_fault, landed, suspect,
+	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
 	last_task, last_record, last_log, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
 	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 

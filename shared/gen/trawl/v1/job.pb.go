@@ -254,7 +254,12 @@ type Job struct {
 	// The recurring schedule that SubmitSeed made along with this job. Only its reply has it.
 	ScheduleId *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
 	// What some of a running job's work is waiting for, and the way out.
-	Waiting       *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
+	Waiting *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
+	// Where the server reads the job's list from: gs://BUCKET/NAME, archive://NAME or
+	// mysql://CONNECTION/TABLE[/PARTITION].
+	Source *string `protobuf:"bytes,40,opt,name=source,proto3,oneof" json:"source,omitempty"`
+	// Set for a URL list, but not for its retries and re-extractions.
+	Input         *InputCounts `protobuf:"bytes,32,opt,name=input,proto3" json:"input,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -506,6 +511,100 @@ func (x *Job) GetWaiting() string {
 	return ""
 }
 
+func (x *Job) GetSource() string {
+	if x != nil && x.Source != nil {
+		return *x.Source
+	}
+	return ""
+}
+
+func (x *Job) GetInput() *InputCounts {
+	if x != nil {
+		return x.Input
+	}
+	return nil
+}
+
+// InputCounts accounts for a list's rows so far: accepted, duplicate and rejected add up to rows.
+type InputCounts struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Rows     int64                  `protobuf:"varint,1,opt,name=rows,proto3" json:"rows,omitempty"`
+	Accepted int64                  `protobuf:"varint,2,opt,name=accepted,proto3" json:"accepted,omitempty"`
+	// The rows that repeat an earlier row's URL.
+	Duplicate int64 `protobuf:"varint,3,opt,name=duplicate,proto3" json:"duplicate,omitempty"`
+	// Each has the outcome "invalid_url", with its line.
+	Rejected int64 `protobuf:"varint,4,opt,name=rejected,proto3" json:"rejected,omitempty"`
+	// Why the list broke off, if it did.
+	Error         *string `protobuf:"bytes,5,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *InputCounts) Reset() {
+	*x = InputCounts{}
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *InputCounts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*InputCounts) ProtoMessage() {}
+
+func (x *InputCounts) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use InputCounts.ProtoReflect.Descriptor instead.
+func (*InputCounts) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *InputCounts) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *InputCounts) GetAccepted() int64 {
+	if x != nil {
+		return x.Accepted
+	}
+	return 0
+}
+
+func (x *InputCounts) GetDuplicate() int64 {
+	if x != nil {
+		return x.Duplicate
+	}
+	return 0
+}
+
+func (x *InputCounts) GetRejected() int64 {
+	if x != nil {
+		return x.Rejected
+	}
+	return 0
+}
+
+func (x *InputCounts) GetError() string {
+	if x != nil && x.Error != nil {
+		return *x.Error
+	}
+	return ""
+}
+
 type StepReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -519,7 +618,7 @@ type StepReport struct {
 
 func (x *StepReport) Reset() {
 	*x = StepReport{}
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -531,7 +630,7 @@ func (x *StepReport) String() string {
 func (*StepReport) ProtoMessage() {}
 
 func (x *StepReport) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -544,7 +643,7 @@ func (x *StepReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepReport.ProtoReflect.Descriptor instead.
 func (*StepReport) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *StepReport) GetName() string {
@@ -587,7 +686,7 @@ type FieldFill struct {
 
 func (x *FieldFill) Reset() {
 	*x = FieldFill{}
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -599,7 +698,7 @@ func (x *FieldFill) String() string {
 func (*FieldFill) ProtoMessage() {}
 
 func (x *FieldFill) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -612,7 +711,7 @@ func (x *FieldFill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
 func (*FieldFill) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *FieldFill) GetName() string {
@@ -651,7 +750,7 @@ type Drift struct {
 
 func (x *Drift) Reset() {
 	*x = Drift{}
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -663,7 +762,7 @@ func (x *Drift) String() string {
 func (*Drift) ProtoMessage() {}
 
 func (x *Drift) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -676,7 +775,7 @@ func (x *Drift) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drift.ProtoReflect.Descriptor instead.
 func (*Drift) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Drift) GetStep() string {
@@ -729,7 +828,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -741,7 +840,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -754,7 +853,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -800,7 +899,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -812,7 +911,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -825,7 +924,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -888,7 +987,7 @@ type Counts struct {
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -900,7 +999,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -913,7 +1012,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -1011,7 +1110,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1023,7 +1122,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1036,7 +1135,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -1106,14 +1205,16 @@ type CreateJobRequest struct {
 	// Let "auto" use the operator's rendering provider.
 	AllowProvider bool `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	// Give each record its main content as Markdown.
-	Markdown      bool `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Markdown bool `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// A URL list that the server reads by itself, in place of urls.
+	Source        *Source `protobuf:"bytes,30,opt,name=source,proto3" json:"source,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1125,7 +1226,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1138,7 +1239,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -1302,6 +1403,13 @@ func (x *CreateJobRequest) GetMarkdown() bool {
 	return false
 }
 
+func (x *CreateJobRequest) GetSource() *Source {
+	if x != nil {
+		return x.Source
+	}
+	return nil
+}
+
 type CreateJobResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1311,7 +1419,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1323,7 +1431,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1336,7 +1444,7 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
@@ -1363,7 +1471,7 @@ type SubmitJobsRequest struct {
 
 func (x *SubmitJobsRequest) Reset() {
 	*x = SubmitJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1375,7 +1483,7 @@ func (x *SubmitJobsRequest) String() string {
 func (*SubmitJobsRequest) ProtoMessage() {}
 
 func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1388,7 +1496,7 @@ func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *SubmitJobsRequest) GetWebsiteIds() []string {
@@ -1435,7 +1543,7 @@ type SubmitJobsResponse struct {
 
 func (x *SubmitJobsResponse) Reset() {
 	*x = SubmitJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1447,7 +1555,7 @@ func (x *SubmitJobsResponse) String() string {
 func (*SubmitJobsResponse) ProtoMessage() {}
 
 func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1460,7 +1568,7 @@ func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SubmitJobsResponse) GetJobs() []*Job {
@@ -1503,7 +1611,7 @@ type SubmitSeedRequest struct {
 
 func (x *SubmitSeedRequest) Reset() {
 	*x = SubmitSeedRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1515,7 +1623,7 @@ func (x *SubmitSeedRequest) String() string {
 func (*SubmitSeedRequest) ProtoMessage() {}
 
 func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1528,7 +1636,7 @@ func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
 func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SubmitSeedRequest) GetWebsiteId() string {
@@ -1645,7 +1753,7 @@ type SubmitSeedResponse struct {
 
 func (x *SubmitSeedResponse) Reset() {
 	*x = SubmitSeedResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1657,7 +1765,7 @@ func (x *SubmitSeedResponse) String() string {
 func (*SubmitSeedResponse) ProtoMessage() {}
 
 func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1670,7 +1778,7 @@ func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
 func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SubmitSeedResponse) GetJob() *Job {
@@ -1696,7 +1804,7 @@ type TriggerWebsiteRequest struct {
 
 func (x *TriggerWebsiteRequest) Reset() {
 	*x = TriggerWebsiteRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1708,7 +1816,7 @@ func (x *TriggerWebsiteRequest) String() string {
 func (*TriggerWebsiteRequest) ProtoMessage() {}
 
 func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1721,7 +1829,7 @@ func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *TriggerWebsiteRequest) GetWebsiteId() string {
@@ -1768,7 +1876,7 @@ type TriggerWebsiteResponse struct {
 
 func (x *TriggerWebsiteResponse) Reset() {
 	*x = TriggerWebsiteResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1780,7 +1888,7 @@ func (x *TriggerWebsiteResponse) String() string {
 func (*TriggerWebsiteResponse) ProtoMessage() {}
 
 func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1793,7 +1901,7 @@ func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *TriggerWebsiteResponse) GetJob() *Job {
@@ -1816,7 +1924,7 @@ type RetryJobRequest struct {
 
 func (x *RetryJobRequest) Reset() {
 	*x = RetryJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1828,7 +1936,7 @@ func (x *RetryJobRequest) String() string {
 func (*RetryJobRequest) ProtoMessage() {}
 
 func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1841,7 +1949,7 @@ func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
 func (*RetryJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *RetryJobRequest) GetId() string {
@@ -1874,7 +1982,7 @@ type RetryJobResponse struct {
 
 func (x *RetryJobResponse) Reset() {
 	*x = RetryJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1886,7 +1994,7 @@ func (x *RetryJobResponse) String() string {
 func (*RetryJobResponse) ProtoMessage() {}
 
 func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1899,7 +2007,7 @@ func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
 func (*RetryJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RetryJobResponse) GetJob() *Job {
@@ -1922,7 +2030,7 @@ type ReextractJobRequest struct {
 
 func (x *ReextractJobRequest) Reset() {
 	*x = ReextractJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1934,7 +2042,7 @@ func (x *ReextractJobRequest) String() string {
 func (*ReextractJobRequest) ProtoMessage() {}
 
 func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1947,7 +2055,7 @@ func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
 func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ReextractJobRequest) GetId() string {
@@ -1980,7 +2088,7 @@ type ReextractJobResponse struct {
 
 func (x *ReextractJobResponse) Reset() {
 	*x = ReextractJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1992,7 +2100,7 @@ func (x *ReextractJobResponse) String() string {
 func (*ReextractJobResponse) ProtoMessage() {}
 
 func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2005,7 +2113,7 @@ func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
 func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ReextractJobResponse) GetJob() *Job {
@@ -2019,15 +2127,19 @@ type AddUrlsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// One that is malformed gets the outcome "invalid_url", and the rest go on.
-	Urls          []string `protobuf:"bytes,2,rep,name=urls,proto3" json:"urls,omitempty"`
-	End           InputEnd `protobuf:"varint,3,opt,name=end,proto3,enum=trawl.v1.InputEnd" json:"end,omitempty"`
+	Urls []string `protobuf:"bytes,2,rep,name=urls,proto3" json:"urls,omitempty"`
+	End  InputEnd `protobuf:"varint,3,opt,name=end,proto3,enum=trawl.v1.InputEnd" json:"end,omitempty"`
+	// They follow urls.
+	Rows []*Row `protobuf:"bytes,4,rep,name=rows,proto3" json:"rows,omitempty"`
+	// With INPUT_END_BROKEN, why the list broke off.
+	Detail        string `protobuf:"bytes,5,opt,name=detail,proto3" json:"detail,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2039,7 +2151,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2052,7 +2164,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -2076,6 +2188,92 @@ func (x *AddUrlsRequest) GetEnd() InputEnd {
 	return InputEnd_INPUT_END_UNSPECIFIED
 }
 
+func (x *AddUrlsRequest) GetRows() []*Row {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *AddUrlsRequest) GetDetail() string {
+	if x != nil {
+		return x.Detail
+	}
+	return ""
+}
+
+// Row is a URL of a list, with what the list says of it.
+type Row struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// Where it is in its file.
+	Line int64 `protobuf:"varint,2,opt,name=line,proto3" json:"line,omitempty"`
+	// A JSON object, which becomes the record's metadata.
+	Metadata string `protobuf:"bytes,3,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	// Why the row could not be read. It then gets the outcome "invalid_url".
+	Fault         string `protobuf:"bytes,4,opt,name=fault,proto3" json:"fault,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Row) Reset() {
+	*x = Row{}
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Row) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Row) ProtoMessage() {}
+
+func (x *Row) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Row.ProtoReflect.Descriptor instead.
+func (*Row) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Row) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *Row) GetLine() int64 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *Row) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
+}
+
+func (x *Row) GetFault() string {
+	if x != nil {
+		return x.Fault
+	}
+	return ""
+}
+
 type AddUrlsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -2085,7 +2283,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2097,7 +2295,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2110,7 +2308,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -2129,7 +2327,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2141,7 +2339,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2154,7 +2352,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -2173,7 +2371,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2185,7 +2383,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2198,10 +2396,98 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
+	if x != nil {
+		return x.Job
+	}
+	return nil
+}
+
+type GetJobStatusRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	JobId         string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetJobStatusRequest) Reset() {
+	*x = GetJobStatusRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetJobStatusRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetJobStatusRequest) ProtoMessage() {}
+
+func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetJobStatusRequest.ProtoReflect.Descriptor instead.
+func (*GetJobStatusRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+}
+
+func (x *GetJobStatusRequest) GetJobId() string {
+	if x != nil {
+		return x.JobId
+	}
+	return ""
+}
+
+type GetJobStatusResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GetJobStatusResponse) Reset() {
+	*x = GetJobStatusResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GetJobStatusResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GetJobStatusResponse) ProtoMessage() {}
+
+func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GetJobStatusResponse.ProtoReflect.Descriptor instead.
+func (*GetJobStatusResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+}
+
+func (x *GetJobStatusResponse) GetJob() *Job {
 	if x != nil {
 		return x.Job
 	}
@@ -2225,7 +2511,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2237,7 +2523,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2250,7 +2536,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -2307,7 +2593,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2319,7 +2605,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2332,7 +2618,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -2372,7 +2658,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2384,7 +2670,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2397,7 +2683,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -2416,7 +2702,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2428,7 +2714,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2441,7 +2727,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -2461,7 +2747,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2473,7 +2759,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2486,7 +2772,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -2512,7 +2798,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2524,7 +2810,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2537,7 +2823,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -2556,7 +2842,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2568,7 +2854,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2581,7 +2867,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -2600,7 +2886,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2612,7 +2898,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2625,7 +2911,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -2644,7 +2930,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2656,7 +2942,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2669,7 +2955,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -2688,7 +2974,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2700,7 +2986,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2713,7 +2999,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -2738,15 +3024,17 @@ type Outcome struct {
 	// The page or sitemap on which the URL was found.
 	ParentUrl *string `protobuf:"bytes,8,opt,name=parent_url,json=parentUrl,proto3,oneof" json:"parent_url,omitempty"`
 	// The record that holds the URL's page.
-	PageId        *string `protobuf:"bytes,9,opt,name=page_id,json=pageId,proto3,oneof" json:"page_id,omitempty"`
-	Step          string  `protobuf:"bytes,10,opt,name=step,proto3" json:"step,omitempty"`
+	PageId *string `protobuf:"bytes,9,opt,name=page_id,json=pageId,proto3,oneof" json:"page_id,omitempty"`
+	Step   string  `protobuf:"bytes,10,opt,name=step,proto3" json:"step,omitempty"`
+	// Where the job's list has the URL.
+	Line          *int64 `protobuf:"varint,11,opt,name=line,proto3,oneof" json:"line,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2758,7 +3046,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2771,7 +3059,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -2844,6 +3132,13 @@ func (x *Outcome) GetStep() string {
 	return ""
 }
 
+func (x *Outcome) GetLine() int64 {
+	if x != nil && x.Line != nil {
+		return *x.Line
+	}
+	return 0
+}
+
 type ListUrlsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -2859,7 +3154,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2871,7 +3166,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2884,7 +3179,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -2933,7 +3228,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2945,7 +3240,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2958,7 +3253,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -2985,7 +3280,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2997,7 +3292,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3010,7 +3305,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3036,7 +3331,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3048,7 +3343,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3061,7 +3356,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3088,7 +3383,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3100,7 +3395,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3113,7 +3408,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -3182,7 +3477,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3194,7 +3489,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3207,7 +3502,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -3264,7 +3559,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3276,7 +3571,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3289,7 +3584,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -3334,7 +3629,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3346,7 +3641,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3359,7 +3654,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -3399,7 +3694,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3411,7 +3706,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3424,7 +3719,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -3438,7 +3733,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x93\v\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xe8\v\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -3481,7 +3776,10 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05drift\x18\x1d \x03(\v2\x0f.trawl.v1.DriftR\x05drift\x12$\n" +
 	"\vschedule_id\x18\x1e \x01(\tH\bR\n" +
 	"scheduleId\x88\x01\x01\x12\x1d\n" +
-	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01B\r\n" +
+	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01\x12\x1b\n" +
+	"\x06source\x18( \x01(\tH\n" +
+	"R\x06source\x88\x01\x01\x12+\n" +
+	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05inputB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\x10\n" +
@@ -3492,7 +3790,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05_modeB\x0e\n" +
 	"\f_schedule_idB\n" +
 	"\n" +
-	"\b_waiting\"\x97\x01\n" +
+	"\b_waitingB\t\n" +
+	"\a_source\"\x9c\x01\n" +
+	"\vInputCounts\x12\x12\n" +
+	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x1a\n" +
+	"\baccepted\x18\x02 \x01(\x03R\baccepted\x12\x1c\n" +
+	"\tduplicate\x18\x03 \x01(\x03R\tduplicate\x12\x1a\n" +
+	"\brejected\x18\x04 \x01(\x03R\brejected\x12\x19\n" +
+	"\x05error\x18\x05 \x01(\tH\x00R\x05error\x88\x01\x01B\b\n" +
+	"\x06_error\"\x97\x01\n" +
 	"\n" +
 	"StepReport\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
@@ -3542,7 +3848,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xa0\x06\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\xca\x06\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -3568,7 +3874,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +
-	"\bmarkdown\x18\x17 \x01(\bR\bmarkdownB\v\n" +
+	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12(\n" +
+	"\x06source\x18\x1e \x01(\v2\x10.trawl.v1.SourceR\x06sourceB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -3632,16 +3939,27 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1a\n" +
 	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"7\n" +
 	"\x14ReextractJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"Z\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x95\x01\n" +
 	"\x0eAddUrlsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12$\n" +
-	"\x03end\x18\x03 \x01(\x0e2\x12.trawl.v1.InputEndR\x03end\"2\n" +
+	"\x03end\x18\x03 \x01(\x0e2\x12.trawl.v1.InputEndR\x03end\x12!\n" +
+	"\x04rows\x18\x04 \x03(\v2\r.trawl.v1.RowR\x04rows\x12\x16\n" +
+	"\x06detail\x18\x05 \x01(\tR\x06detail\"c\n" +
+	"\x03Row\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
+	"\x04line\x18\x02 \x01(\x03R\x04line\x12 \n" +
+	"\bmetadata\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12\x14\n" +
+	"\x05fault\x18\x04 \x01(\tR\x05fault\"2\n" +
 	"\x0fAddUrlsResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x1f\n" +
 	"\rGetJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"1\n" +
 	"\x0eGetJobResponse\x12\x1f\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\",\n" +
+	"\x13GetJobStatusRequest\x12\x15\n" +
+	"\x06job_id\x18\x01 \x01(\tR\x05jobId\"7\n" +
+	"\x14GetJobStatusResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xb6\x01\n" +
 	"\x0fListJobsRequest\x12+\n" +
 	"\x06status\x18\x01 \x01(\x0e2\x13.trawl.v1.JobStatusR\x06status\x12\x19\n" +
@@ -3672,7 +3990,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10ResumeJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"4\n" +
 	"\x11ResumeJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xee\x02\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x90\x03\n" +
 	"\aOutcome\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x1b\n" +
@@ -3686,13 +4004,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"parent_url\x18\b \x01(\tH\x03R\tparentUrl\x88\x01\x01\x12\x1c\n" +
 	"\apage_id\x18\t \x01(\tH\x04R\x06pageId\x88\x01\x01\x12\x12\n" +
 	"\x04step\x18\n" +
-	" \x01(\tR\x04stepB\t\n" +
+	" \x01(\tR\x04step\x12\x17\n" +
+	"\x04line\x18\v \x01(\x03H\x05R\x04line\x88\x01\x01B\t\n" +
 	"\a_reasonB\t\n" +
 	"\a_detailB\x0e\n" +
 	"\f_http_statusB\r\n" +
 	"\v_parent_urlB\n" +
 	"\n" +
-	"\b_page_id\"\x91\x01\n" +
+	"\b_page_idB\a\n" +
+	"\x05_line\"\x91\x01\n" +
 	"\x0fListUrlsRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12(\n" +
 	"\x05state\x18\x02 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
@@ -3761,7 +4081,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10URL_STATE_FAILED\x10\x05\x12\x17\n" +
 	"\x13URL_STATE_CANCELLED\x10\x06\x12\x15\n" +
 	"\x11URL_STATE_REFUSED\x10\a\x12\x14\n" +
-	"\x10URL_STATE_UNSEEN\x10\b2\xde\t\n" +
+	"\x10URL_STATE_UNSEEN\x10\b2\xb2\n" +
+	"\n" +
 	"\n" +
 	"JobService\x12D\n" +
 	"\tCreateJob\x12\x1a.trawl.v1.CreateJobRequest\x1a\x1b.trawl.v1.CreateJobResponse\x12>\n" +
@@ -3773,7 +4094,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x0eTriggerWebsite\x12\x1f.trawl.v1.TriggerWebsiteRequest\x1a .trawl.v1.TriggerWebsiteResponse\x12A\n" +
 	"\bRetryJob\x12\x19.trawl.v1.RetryJobRequest\x1a\x1a.trawl.v1.RetryJobResponse\x12M\n" +
 	"\fReextractJob\x12\x1d.trawl.v1.ReextractJobRequest\x1a\x1e.trawl.v1.ReextractJobResponse\x12@\n" +
-	"\x06GetJob\x12\x17.trawl.v1.GetJobRequest\x1a\x18.trawl.v1.GetJobResponse\"\x03\x90\x02\x01\x12F\n" +
+	"\x06GetJob\x12\x17.trawl.v1.GetJobRequest\x1a\x18.trawl.v1.GetJobResponse\"\x03\x90\x02\x01\x12R\n" +
+	"\fGetJobStatus\x12\x1d.trawl.v1.GetJobStatusRequest\x1a\x1e.trawl.v1.GetJobStatusResponse\"\x03\x90\x02\x01\x12F\n" +
 	"\bListJobs\x12\x19.trawl.v1.ListJobsRequest\x1a\x1a.trawl.v1.ListJobsResponse\"\x03\x90\x02\x01\x12I\n" +
 	"\bWatchJob\x12\x19.trawl.v1.WatchJobRequest\x1a\x1a.trawl.v1.WatchJobResponse\"\x04\xc8\xf3\x18\x020\x01\x12D\n" +
 	"\tCancelJob\x12\x1a.trawl.v1.CancelJobRequest\x1a\x1b.trawl.v1.CancelJobResponse\x12A\n" +
@@ -3799,139 +4121,150 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 44)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
 	(UrlState)(0),                  // 2: trawl.v1.UrlState
 	(*Job)(nil),                    // 3: trawl.v1.Job
-	(*StepReport)(nil),             // 4: trawl.v1.StepReport
-	(*FieldFill)(nil),              // 5: trawl.v1.FieldFill
-	(*Drift)(nil),                  // 6: trawl.v1.Drift
-	(*Progress)(nil),               // 7: trawl.v1.Progress
-	(*StepProgress)(nil),           // 8: trawl.v1.StepProgress
-	(*Counts)(nil),                 // 9: trawl.v1.Counts
-	(*ReasonCount)(nil),            // 10: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),       // 11: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),      // 12: trawl.v1.CreateJobResponse
-	(*SubmitJobsRequest)(nil),      // 13: trawl.v1.SubmitJobsRequest
-	(*SubmitJobsResponse)(nil),     // 14: trawl.v1.SubmitJobsResponse
-	(*SubmitSeedRequest)(nil),      // 15: trawl.v1.SubmitSeedRequest
-	(*SubmitSeedResponse)(nil),     // 16: trawl.v1.SubmitSeedResponse
-	(*TriggerWebsiteRequest)(nil),  // 17: trawl.v1.TriggerWebsiteRequest
-	(*TriggerWebsiteResponse)(nil), // 18: trawl.v1.TriggerWebsiteResponse
-	(*RetryJobRequest)(nil),        // 19: trawl.v1.RetryJobRequest
-	(*RetryJobResponse)(nil),       // 20: trawl.v1.RetryJobResponse
-	(*ReextractJobRequest)(nil),    // 21: trawl.v1.ReextractJobRequest
-	(*ReextractJobResponse)(nil),   // 22: trawl.v1.ReextractJobResponse
-	(*AddUrlsRequest)(nil),         // 23: trawl.v1.AddUrlsRequest
-	(*AddUrlsResponse)(nil),        // 24: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),          // 25: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 26: trawl.v1.GetJobResponse
-	(*ListJobsRequest)(nil),        // 27: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 28: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 29: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 30: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),       // 31: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 32: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 33: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 34: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 35: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 36: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 37: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 38: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 39: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 40: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 41: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 42: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 43: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 44: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 45: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 46: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 47: google.protobuf.Timestamp
+	(*InputCounts)(nil),            // 4: trawl.v1.InputCounts
+	(*StepReport)(nil),             // 5: trawl.v1.StepReport
+	(*FieldFill)(nil),              // 6: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 7: trawl.v1.Drift
+	(*Progress)(nil),               // 8: trawl.v1.Progress
+	(*StepProgress)(nil),           // 9: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 10: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 11: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 12: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 13: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 14: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 15: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 16: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 17: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 18: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 19: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 20: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 21: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 22: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 23: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 24: trawl.v1.AddUrlsRequest
+	(*Row)(nil),                    // 25: trawl.v1.Row
+	(*AddUrlsResponse)(nil),        // 26: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 27: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 28: trawl.v1.GetJobResponse
+	(*GetJobStatusRequest)(nil),    // 29: trawl.v1.GetJobStatusRequest
+	(*GetJobStatusResponse)(nil),   // 30: trawl.v1.GetJobStatusResponse
+	(*ListJobsRequest)(nil),        // 31: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 32: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 33: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 34: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 35: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 36: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 37: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 38: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 39: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 40: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 41: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 42: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 43: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 44: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 45: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 46: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 47: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 48: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 49: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 50: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 51: google.protobuf.Timestamp
+	(*Source)(nil),                 // 52: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	7,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	9,  // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	47, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	47, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	47, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	47, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	47, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	47, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
-	4,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
-	6,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
-	8,  // 11: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
-	5,  // 12: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
-	8,  // 13: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	47, // 14: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	10, // 15: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 16: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	3,  // 17: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	47, // 18: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
-	3,  // 19: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
-	3,  // 20: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
-	3,  // 21: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
-	3,  // 22: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 23: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 24: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	3,  // 25: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 26: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	0,  // 27: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 28: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 29: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 30: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 31: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 32: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 33: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 34: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	37, // 35: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	37, // 36: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	47, // 37: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	47, // 38: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	42, // 39: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	47, // 40: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	42, // 41: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	11, // 42: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	23, // 43: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	13, // 44: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	15, // 45: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	17, // 46: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	19, // 47: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	21, // 48: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	25, // 49: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	27, // 50: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	29, // 51: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	31, // 52: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	33, // 53: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	35, // 54: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	38, // 55: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	40, // 56: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	43, // 57: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	45, // 58: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	12, // 59: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	24, // 60: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	14, // 61: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	16, // 62: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	18, // 63: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	20, // 64: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	22, // 65: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	26, // 66: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	28, // 67: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	30, // 68: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	32, // 69: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	34, // 70: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	36, // 71: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	39, // 72: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	41, // 73: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	44, // 74: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	46, // 75: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	59, // [59:76] is the sub-list for method output_type
-	42, // [42:59] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	8,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	10, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	51, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	51, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	51, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	51, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	51, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	51, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	5,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
+	7,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	4,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
+	9,  // 12: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	6,  // 13: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	9,  // 14: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	51, // 15: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	11, // 16: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 17: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	52, // 18: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	3,  // 19: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	51, // 20: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 21: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 22: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 23: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 24: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 25: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 26: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	25, // 27: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
+	3,  // 28: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 29: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 30: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
+	0,  // 31: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 32: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 33: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 34: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 35: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 36: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 37: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 38: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	41, // 39: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	41, // 40: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	51, // 41: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	51, // 42: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	46, // 43: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	51, // 44: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	46, // 45: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	12, // 46: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	24, // 47: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	14, // 48: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	16, // 49: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	18, // 50: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	20, // 51: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	22, // 52: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	27, // 53: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	29, // 54: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
+	31, // 55: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	33, // 56: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	35, // 57: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	37, // 58: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	39, // 59: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	42, // 60: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	44, // 61: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	47, // 62: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	49, // 63: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	13, // 64: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	26, // 65: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	15, // 66: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	17, // 67: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	19, // 68: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	21, // 69: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	23, // 70: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	28, // 71: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	30, // 72: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	32, // 73: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	34, // 74: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	36, // 75: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	38, // 76: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	40, // 77: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	43, // 78: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	45, // 79: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	48, // 80: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	50, // 81: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	64, // [64:82] is the sub-list for method output_type
+	46, // [46:64] is the sub-list for method input_type
+	46, // [46:46] is the sub-list for extension type_name
+	46, // [46:46] is the sub-list for extension extendee
+	0,  // [0:46] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -3940,22 +4273,24 @@ func file_trawl_v1_job_proto_init() {
 		return
 	}
 	file_trawl_v1_options_proto_init()
+	file_trawl_v1_source_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[3].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[8].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[10].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[34].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[36].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[39].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[1].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[4].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[9].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[11].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[13].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[38].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[40].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[43].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   44,
+			NumMessages:   48,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

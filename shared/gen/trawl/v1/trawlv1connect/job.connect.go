@@ -50,6 +50,8 @@ const (
 	JobServiceReextractJobProcedure = "/trawl.v1.JobService/ReextractJob"
 	// JobServiceGetJobProcedure is the fully-qualified name of the JobService's GetJob RPC.
 	JobServiceGetJobProcedure = "/trawl.v1.JobService/GetJob"
+	// JobServiceGetJobStatusProcedure is the fully-qualified name of the JobService's GetJobStatus RPC.
+	JobServiceGetJobStatusProcedure = "/trawl.v1.JobService/GetJobStatus"
 	// JobServiceListJobsProcedure is the fully-qualified name of the JobService's ListJobs RPC.
 	JobServiceListJobsProcedure = "/trawl.v1.JobService/ListJobs"
 	// JobServiceWatchJobProcedure is the fully-qualified name of the JobService's WatchJob RPC.
@@ -87,6 +89,8 @@ type JobServiceClient interface {
 	// ReextractJob makes a child job that rebuilds the records from the archive, with no request.
 	ReextractJob(context.Context, *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error)
 	GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error)
+	// GetJobStatus is GetJob for a caller who names the job as job_id.
+	GetJobStatus(context.Context, *v1.GetJobStatusRequest) (*v1.GetJobStatusResponse, error)
 	ListJobs(context.Context, *v1.ListJobsRequest) (*v1.ListJobsResponse, error)
 	// WatchJob sends the job now and whenever it has changed, until it ends.
 	WatchJob(context.Context, *v1.WatchJobRequest) (*connect.ServerStreamForClient[v1.WatchJobResponse], error)
@@ -163,6 +167,13 @@ func NewJobServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		getJobStatus: connect.NewClient[v1.GetJobStatusRequest, v1.GetJobStatusResponse](
+			httpClient,
+			baseURL+JobServiceGetJobStatusProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("GetJobStatus")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
 		listJobs: connect.NewClient[v1.ListJobsRequest, v1.ListJobsResponse](
 			httpClient,
 			baseURL+JobServiceListJobsProcedure,
@@ -234,6 +245,7 @@ type jobServiceClient struct {
 	retryJob       *connect.Client[v1.RetryJobRequest, v1.RetryJobResponse]
 	reextractJob   *connect.Client[v1.ReextractJobRequest, v1.ReextractJobResponse]
 	getJob         *connect.Client[v1.GetJobRequest, v1.GetJobResponse]
+	getJobStatus   *connect.Client[v1.GetJobStatusRequest, v1.GetJobStatusResponse]
 	listJobs       *connect.Client[v1.ListJobsRequest, v1.ListJobsResponse]
 	watchJob       *connect.Client[v1.WatchJobRequest, v1.WatchJobResponse]
 	cancelJob      *connect.Client[v1.CancelJobRequest, v1.CancelJobResponse]
@@ -311,6 +323,15 @@ func (c *jobServiceClient) ReextractJob(ctx context.Context, req *v1.ReextractJo
 // GetJob calls trawl.v1.JobService.GetJob.
 func (c *jobServiceClient) GetJob(ctx context.Context, req *v1.GetJobRequest) (*v1.GetJobResponse, error) {
 	response, err := c.getJob.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// GetJobStatus calls trawl.v1.JobService.GetJobStatus.
+func (c *jobServiceClient) GetJobStatus(ctx context.Context, req *v1.GetJobStatusRequest) (*v1.GetJobStatusResponse, error) {
+	response, err := c.getJobStatus.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -407,6 +428,8 @@ type JobServiceHandler interface {
 	// ReextractJob makes a child job that rebuilds the records from the archive, with no request.
 	ReextractJob(context.Context, *v1.ReextractJobRequest) (*v1.ReextractJobResponse, error)
 	GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error)
+	// GetJobStatus is GetJob for a caller who names the job as job_id.
+	GetJobStatus(context.Context, *v1.GetJobStatusRequest) (*v1.GetJobStatusResponse, error)
 	ListJobs(context.Context, *v1.ListJobsRequest) (*v1.ListJobsResponse, error)
 	// WatchJob sends the job now and whenever it has changed, until it ends.
 	WatchJob(context.Context, *v1.WatchJobRequest, *connect.ServerStream[v1.WatchJobResponse]) error
@@ -476,6 +499,13 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 		JobServiceGetJobProcedure,
 		svc.GetJob,
 		connect.WithSchema(jobServiceMethods.ByName("GetJob")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	jobServiceGetJobStatusHandler := connect.NewUnaryHandlerSimple(
+		JobServiceGetJobStatusProcedure,
+		svc.GetJobStatus,
+		connect.WithSchema(jobServiceMethods.ByName("GetJobStatus")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
@@ -555,6 +585,8 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 			jobServiceReextractJobHandler.ServeHTTP(w, r)
 		case JobServiceGetJobProcedure:
 			jobServiceGetJobHandler.ServeHTTP(w, r)
+		case JobServiceGetJobStatusProcedure:
+			jobServiceGetJobStatusHandler.ServeHTTP(w, r)
 		case JobServiceListJobsProcedure:
 			jobServiceListJobsHandler.ServeHTTP(w, r)
 		case JobServiceWatchJobProcedure:
@@ -612,6 +644,10 @@ func (UnimplementedJobServiceHandler) ReextractJob(context.Context, *v1.Reextrac
 
 func (UnimplementedJobServiceHandler) GetJob(context.Context, *v1.GetJobRequest) (*v1.GetJobResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.GetJob is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) GetJobStatus(context.Context, *v1.GetJobStatusRequest) (*v1.GetJobStatusResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.GetJobStatus is not implemented"))
 }
 
 func (UnimplementedJobServiceHandler) ListJobs(context.Context, *v1.ListJobsRequest) (*v1.ListJobsResponse, error) {
