@@ -1,6 +1,7 @@
 package apijson
 
 import (
+	"slices"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -10,6 +11,11 @@ import (
 
 // notExported are the fields of a Page that only repeat others.
 var notExported = []protoreflect.Name{"website_name", "gcs_html_path", "gcs_documents", "created_at"}
+
+// IsExported reports whether a record's field is in exports.
+func IsExported(field protoreflect.FieldDescriptor) bool {
+	return !slices.Contains(notExported, field.Name())
+}
 
 // AppendRecord appends a record as a line of an export. given may be nil; where it returns JSON
 // text, that stands for the page's field of that name.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/klauspost/compress/gzip"
@@ -58,13 +59,17 @@ func Encode(r Response) []byte {
 	return bytes.Clone(e.packed.Bytes())
 }
 
-func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
+func startRecord(b *bytes.Buffer, kind string, date time.Time) {
 	// uuid.New reads a global setting, which gowarc writes without a lock.
 	id := uuid.Must(uuid.NewRandomFromReader(rand.Reader))
 	b.WriteString(version + "\r\n")
-	writeField(b, "WARC-Type", "response")
+	writeField(b, "WARC-Type", kind)
 	writeField(b, "WARC-Record-ID", "<"+id.URN()+">")
-	writeField(b, "WARC-Date", r.Date.UTC().Format(dateLayout))
+	writeField(b, "WARC-Date", date.UTC().Format(dateLayout))
+}
+
+func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
+	startRecord(b, "response", r.Date)
 	writeField(b, "WARC-Target-URI", r.URL)
 	writeField(b, "WARC-Payload-Digest", fmt.Sprintf("sha256:%x", sha256.Sum256(r.Body)))
 	writeField(b, "Content-Type", "application/http;msgtype=response")

@@ -1,74 +1,92 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
 	"connectrpc.com/connect"
 
+	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/exportformat"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-const (
-	exportRecords = 256
-	exportChunk   = 256 << 10
-)
+const exportRecords = 256
 
 // ExportPages implements PageService.
 func (s *Service) ExportPages(ctx context.Context, req *trawlv1.ExportPagesRequest, stream *connect.ServerStream[trawlv1.ExportPagesResponse]) error {
 	return s.Export(ctx, req, stream.Send)
 }
 
-// Export is ExportPages for any transport. send is first called with nil, once the request is
-// known to be good. It must not keep a chunk.
+// Export is ExportPages for any transport. With follow, send is first called with nil, once the
+// request is known to be good. It must not keep a chunk.
 func (s *Service) Export(ctx context.Context, req *trawlv1.ExportPagesRequest, send func(*trawlv1.ExportPagesResponse) error) error {
 	var faults fault.List
-	faults.OneOf("format", cmp.Or(req.Format, "jsonl"), "jsonl")
-	e := export{service: s, send: send, after: readCursor(req.Cursor, &faults)}
+	format, after := exportformat.Parse("format", req.Format, &faults), readCursor(req.Cursor, &faults)
+	if req.Cursor != "" && format != exportformat.JSONL {
+		faults.Add("cursor", "only an export as jsonl can be continued; ask for the whole file again")
+	}
 	if len(faults) > 0 {
 		return faults
 	}
 	job, err := s.job(ctx, req.JobId)
+	if err == nil && req.Follow {
+		err = send(nil)
+	}
 	if err != nil {
 		return err
 	}
-	if err := send(nil); err != nil {
-		return err
+	if format == exportformat.JSONL {
+		return s.exportLines(ctx, job, after, req.Follow, send)
 	}
-	if !req.Follow {
-		return e.catchUp(ctx, job)
+	// A table's columns are not known until the last record is.
+	if req.Follow {
+		if job, err = s.awaitEnd(ctx, job); err != nil {
+			return err
+		}
 	}
-	return s.follow(ctx, req.JobId, streamPause, func(job frontier.Job) error { return e.catchUp(ctx, job) })
+	return s.exportFile(ctx, format, func(chunk []byte) error { return send(&trawlv1.ExportPagesResponse{Chunk: chunk}) },
+		func(ctx context.Context, each func(string)) error {
+			return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
+		},
+		func(each func(store.Record) error) error { return s.eachRecord(ctx, job, 0, each) })
 }
 
-type export struct {
-	service *Service
-	send    func(*trawlv1.ExportPagesResponse) error
-	after   int64
-	chunk   []byte
+// exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it.
+func (s *Service) exportLines(ctx context.Context, job frontier.Job, after int64, follow bool, send func(*trawlv1.ExportPagesResponse) error) error {
+	var chunk []byte
+	catchUp := func(job frontier.Job) error {
+		return s.eachRecord(ctx, job, after, func(record store.Record) error {
+			if chunk, after = appendRecord(chunk, record), record.Seq; len(chunk) < exportChunk && after < job.LastRecord {
+				return nil
+			}
+			err := send(&trawlv1.ExportPagesResponse{Chunk: chunk, Cursor: cursorAt(after)})
+			chunk = chunk[:0]
+			return err
+		})
+	}
+	if follow {
+		return s.follow(ctx, job.ID.String(), streamPause, catchUp)
+	}
+	return catchUp(job)
 }
 
-// catchUp sends the records that job counts and that have not been sent.
-func (e *export) catchUp(ctx context.Context, job frontier.Job) error {
-	for e.after < job.LastRecord {
-		records, err := e.service.Store.Records(ctx, job.Num, e.after, min(e.after+exportRecords, job.LastRecord))
+// eachRecord calls each with the records that job counts, after a seq.
+func (s *Service) eachRecord(ctx context.Context, job frontier.Job, after int64, each func(store.Record) error) error {
+	for after < job.LastRecord {
+		records, err := s.Store.Records(ctx, job.Num, after, min(after+exportRecords, job.LastRecord))
 		if err != nil {
 			return err
 		} else if len(records) == 0 {
-			return fmt.Errorf("job %s counts a record %d that is not there", job.ID, e.after+1)
+			return fmt.Errorf("job %s counts a record %d that is not there", job.ID, after+1)
 		}
-		for i, record := range records {
-			e.chunk, e.after = appendRecord(e.chunk, record), record.Seq
-			if len(e.chunk) < exportChunk && i < len(records)-1 {
-				continue
-			}
-			if err := e.send(&trawlv1.ExportPagesResponse{Chunk: e.chunk, Cursor: cursorAt(e.after)}); err != nil {
+		for _, record := range records {
+			if err := each(record); err != nil {
 				return err
 			}
-			e.chunk = e.chunk[:0]
+			after = record.Seq
 		}
 	}
 	return nil

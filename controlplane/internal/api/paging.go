@@ -28,9 +28,13 @@ func readPage(page int32, faults *fault.List) int32 {
 func readCursor(cursor string, faults *fault.List) int64 {
 	after, err := strconv.ParseUint(cmp.Or(cursor, "0"), 10, 62)
 	if err != nil {
-		faults.Add("cursor", "%.40q is no cursor; pass one that a reply gave, or none", cursor)
+		badCursor(cursor, faults)
 	}
 	return int64(after)
+}
+
+func badCursor(cursor string, faults *fault.List) {
+	faults.Add("cursor", "%.40q is no cursor; pass one that a reply gave, or none", cursor)
 }
 
 func cursorAt(seq int64) string {

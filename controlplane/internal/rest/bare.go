@@ -17,21 +17,6 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-func export(ctx context.Context, s *api.Service, req *trawlv1.ExportPagesRequest, w http.ResponseWriter) error {
-	started := false
-	err := s.Export(ctx, req, func(res *trawlv1.ExportPagesResponse) error {
-		if !started {
-			started = true
-			setDownload(w, "application/x-ndjson", req.JobId+".jsonl")
-		}
-		if _, err := w.Write(res.GetChunk()); err != nil {
-			return err
-		}
-		return http.NewResponseController(w).Flush()
-	})
-	return breakOff(s, err, started)
-}
-
 func document(ctx context.Context, s *api.Service, req *trawlv1.GetDocumentRequest, w http.ResponseWriter) error {
 	started := false
 	err := s.SendDocument(ctx, req, func(res *trawlv1.GetDocumentResponse) error {

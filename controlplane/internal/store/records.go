@@ -70,6 +70,8 @@ type Record struct {
 
 	StorageURI           string
 	RawOffset, RawLength int64
+	// SharesResponse is set in a website's export if an earlier record of it has the same response.
+	SharesResponse bool `db:"-"`
 }
 
 const (

@@ -28,7 +28,8 @@ type lastRecord struct {
 
 	seenAt time.Time
 	// bands is nil unless other pages may be duplicates of this one.
-	bands []int64
+	bands  []int64
+	latest latest
 }
 
 func (l *lastRecord) likeness() fingerprint.Likeness {
@@ -132,7 +133,7 @@ func (c *change) compare(rec *record) {
 	h, fp := &c.harvest.history, rec.item.Print
 	now := &lastRecord{
 		Key: rec.key, Record: rec.id, Print: fp.Change, Exact: fp.Exact, Sim: int64(fp.Sim),
-		Sketch: fp.Sketch[:], seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item),
+		Sketch: fp.Sketch[:], seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item), latest: latestOf(rec),
 	}
 	last := h.last[rec.key]
 	switch rec.change = outcome.ChangeNew; {
@@ -222,15 +223,18 @@ func (c *change) stageHistory() {
 		})
 	}
 	c.statements.Queue(`
-		INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, sketch, band0, band1, band2, band3,
-			insight, insight_hash, markdown, markdown_hash)
-		SELECT $1, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::timestamptz[],
+		INSERT INTO last_records (memory, tenant_id, key, record, print, version, exact, seen_at, sim, sketch, band0, band1, band2, band3,
+			insight, insight_hash, markdown, markdown_hash, url_id, final_id, canonical, host, hostname, class_label, lang, listing)
+		SELECT $1, $26, * FROM unnest($2::uuid[], $3::uuid[], $4::uuid[], $5::uuid[], $6::uuid[], $7::timestamptz[],
 			$8::bigint[], $9::bytea[], $10::bigint[], $11::bigint[], $12::bigint[], $13::bigint[],
-			$14::uuid[], $15::bigint[], $16::uuid[], $17::bigint[])
+			$14::uuid[], $15::bigint[], $16::uuid[], $17::bigint[],
+			$18::text[], $19::text[], $20::text[], $21::text[], $22::text[], $23::text[], $24::text[], $25::uuid[])
 		ON CONFLICT (memory, key) DO UPDATE SET record = excluded.record, print = excluded.print, version = excluded.version,
 			exact = excluded.exact, seen_at = excluded.seen_at, sim = excluded.sim, sketch = excluded.sketch,
 			band0 = excluded.band0, band1 = excluded.band1, band2 = excluded.band2, band3 = excluded.band3,
-			insight = excluded.insight, insight_hash = excluded.insight_hash, markdown = excluded.markdown, markdown_hash = excluded.markdown_hash
+			insight = excluded.insight, insight_hash = excluded.insight_hash, markdown = excluded.markdown, markdown_hash = excluded.markdown_hash,
+			tenant_id = excluded.tenant_id, url_id = excluded.url_id, final_id = excluded.final_id, canonical = excluded.canonical,
+			host = excluded.host, hostname = excluded.hostname, class_label = excluded.class_label, lang = excluded.lang, listing = excluded.listing
 		WHERE last_records.seen_at <= excluded.seen_at`,
 		c.job.Memory,
 		column(rows, func(l *lastRecord) key { return l.Key }),
@@ -245,5 +249,14 @@ func (c *change) stageHistory() {
 		column(rows, func(l *lastRecord) *key { return l.Insight }),
 		column(rows, func(l *lastRecord) int64 { return l.InsightHash }),
 		column(rows, func(l *lastRecord) *key { return l.Markdown }),
-		column(rows, func(l *lastRecord) int64 { return l.MarkdownHash }))
+		column(rows, func(l *lastRecord) int64 { return l.MarkdownHash }),
+		column(rows, func(l *lastRecord) *string { return l.latest.urlID }),
+		column(rows, func(l *lastRecord) *string { return l.latest.finalID }),
+		column(rows, func(l *lastRecord) *string { return l.latest.canonical }),
+		column(rows, func(l *lastRecord) *string { return l.latest.host }),
+		column(rows, func(l *lastRecord) *string { return l.latest.hostname }),
+		column(rows, func(l *lastRecord) *string { return l.latest.class }),
+		column(rows, func(l *lastRecord) *string { return l.latest.lang }),
+		column(rows, func(l *lastRecord) *key { return l.latest.listing }),
+		c.job.TenantID)
 }

@@ -1391,6 +1391,359 @@ func (x *ListPagesResponse) GetNextCursor() string {
 	return ""
 }
 
+type ListLatestPagesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Matches by canonical form. A URL that has no record of its own finds those that redirect to it.
+	Url string `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// With no port, it matches any.
+	Host string `protobuf:"bytes,2,opt,name=host,proto3" json:"host,omitempty"`
+	// "product", "news", "blog" or "other".
+	ClassLabel string `protobuf:"bytes,3,opt,name=class_label,json=classLabel,proto3" json:"class_label,omitempty"`
+	// Another name for class_label.
+	Class string `protobuf:"bytes,4,opt,name=class,proto3" json:"class,omitempty"`
+	// A language such as "de". A region, as in "de-AT", is ignored.
+	Lang string `protobuf:"bytes,5,opt,name=lang,proto3" json:"lang,omitempty"`
+	// Fetched at since or later, and before until.
+	Since *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=since,proto3" json:"since,omitempty"`
+	Until *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=until,proto3" json:"until,omitempty"`
+	// The default is 100, and the most is 1,000.
+	Limit         int32  `protobuf:"varint,8,opt,name=limit,proto3" json:"limit,omitempty"`
+	Cursor        string `protobuf:"bytes,9,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLatestPagesRequest) Reset() {
+	*x = ListLatestPagesRequest{}
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLatestPagesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLatestPagesRequest) ProtoMessage() {}
+
+func (x *ListLatestPagesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLatestPagesRequest.ProtoReflect.Descriptor instead.
+func (*ListLatestPagesRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *ListLatestPagesRequest) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *ListLatestPagesRequest) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *ListLatestPagesRequest) GetClassLabel() string {
+	if x != nil {
+		return x.ClassLabel
+	}
+	return ""
+}
+
+func (x *ListLatestPagesRequest) GetClass() string {
+	if x != nil {
+		return x.Class
+	}
+	return ""
+}
+
+func (x *ListLatestPagesRequest) GetLang() string {
+	if x != nil {
+		return x.Lang
+	}
+	return ""
+}
+
+func (x *ListLatestPagesRequest) GetSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Since
+	}
+	return nil
+}
+
+func (x *ListLatestPagesRequest) GetUntil() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Until
+	}
+	return nil
+}
+
+func (x *ListLatestPagesRequest) GetLimit() int32 {
+	if x != nil {
+		return x.Limit
+	}
+	return 0
+}
+
+func (x *ListLatestPagesRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+type ListLatestPagesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Items []*LatestPage          `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	// Unset on the last page.
+	NextCursor    *string `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListLatestPagesResponse) Reset() {
+	*x = ListLatestPagesResponse{}
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListLatestPagesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListLatestPagesResponse) ProtoMessage() {}
+
+func (x *ListLatestPagesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListLatestPagesResponse.ProtoReflect.Descriptor instead.
+func (*ListLatestPagesResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ListLatestPagesResponse) GetItems() []*LatestPage {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+func (x *ListLatestPagesResponse) GetNextCursor() string {
+	if x != nil && x.NextCursor != nil {
+		return *x.NextCursor
+	}
+	return ""
+}
+
+// LatestPage is a row of the view page_latest. The fields that it shares with Page mean the same.
+type LatestPage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For GetPage, which gives the whole record.
+	Id        string  `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	JobId     string  `protobuf:"bytes,2,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	WebsiteId *string `protobuf:"bytes,3,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
+	Url       string  `protobuf:"bytes,4,opt,name=url,proto3" json:"url,omitempty"`
+	// The canonical form of url, and its hash.
+	NormalizedUrl string `protobuf:"bytes,5,opt,name=normalized_url,json=normalizedUrl,proto3" json:"normalized_url,omitempty"`
+	UrlId         string `protobuf:"bytes,6,opt,name=url_id,json=urlId,proto3" json:"url_id,omitempty"`
+	FinalUrl      string `protobuf:"bytes,7,opt,name=final_url,json=finalUrl,proto3" json:"final_url,omitempty"`
+	// With its port, unless that is the default.
+	Host      string                 `protobuf:"bytes,8,opt,name=host,proto3" json:"host,omitempty"`
+	CrawledAt *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=crawled_at,json=crawledAt,proto3" json:"crawled_at,omitempty"`
+	// The same as crawled_at, by its name in the view and the warehouse.
+	FetchTs       *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=fetch_ts,json=fetchTs,proto3" json:"fetch_ts,omitempty"`
+	HttpStatus    int32                  `protobuf:"varint,11,opt,name=http_status,json=httpStatus,proto3" json:"http_status,omitempty"`
+	Title         string                 `protobuf:"bytes,12,opt,name=title,proto3" json:"title,omitempty"`
+	Description   string                 `protobuf:"bytes,13,opt,name=description,proto3" json:"description,omitempty"`
+	Lang          string                 `protobuf:"bytes,14,opt,name=lang,proto3" json:"lang,omitempty"`
+	ClassLabel    string                 `protobuf:"bytes,15,opt,name=class_label,json=classLabel,proto3" json:"class_label,omitempty"`
+	Topics        []string               `protobuf:"bytes,16,rep,name=topics,proto3" json:"topics,omitempty"`
+	WordCount     int64                  `protobuf:"varint,17,opt,name=word_count,json=wordCount,proto3" json:"word_count,omitempty"`
+	StorageUri    string                 `protobuf:"bytes,18,opt,name=storage_uri,json=storageUri,proto3" json:"storage_uri,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LatestPage) Reset() {
+	*x = LatestPage{}
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LatestPage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LatestPage) ProtoMessage() {}
+
+func (x *LatestPage) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LatestPage.ProtoReflect.Descriptor instead.
+func (*LatestPage) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *LatestPage) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *LatestPage) GetJobId() string {
+	if x != nil {
+		return x.JobId
+	}
+	return ""
+}
+
+func (x *LatestPage) GetWebsiteId() string {
+	if x != nil && x.WebsiteId != nil {
+		return *x.WebsiteId
+	}
+	return ""
+}
+
+func (x *LatestPage) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *LatestPage) GetNormalizedUrl() string {
+	if x != nil {
+		return x.NormalizedUrl
+	}
+	return ""
+}
+
+func (x *LatestPage) GetUrlId() string {
+	if x != nil {
+		return x.UrlId
+	}
+	return ""
+}
+
+func (x *LatestPage) GetFinalUrl() string {
+	if x != nil {
+		return x.FinalUrl
+	}
+	return ""
+}
+
+func (x *LatestPage) GetHost() string {
+	if x != nil {
+		return x.Host
+	}
+	return ""
+}
+
+func (x *LatestPage) GetCrawledAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CrawledAt
+	}
+	return nil
+}
+
+func (x *LatestPage) GetFetchTs() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FetchTs
+	}
+	return nil
+}
+
+func (x *LatestPage) GetHttpStatus() int32 {
+	if x != nil {
+		return x.HttpStatus
+	}
+	return 0
+}
+
+func (x *LatestPage) GetTitle() string {
+	if x != nil {
+		return x.Title
+	}
+	return ""
+}
+
+func (x *LatestPage) GetDescription() string {
+	if x != nil {
+		return x.Description
+	}
+	return ""
+}
+
+func (x *LatestPage) GetLang() string {
+	if x != nil {
+		return x.Lang
+	}
+	return ""
+}
+
+func (x *LatestPage) GetClassLabel() string {
+	if x != nil {
+		return x.ClassLabel
+	}
+	return ""
+}
+
+func (x *LatestPage) GetTopics() []string {
+	if x != nil {
+		return x.Topics
+	}
+	return nil
+}
+
+func (x *LatestPage) GetWordCount() int64 {
+	if x != nil {
+		return x.WordCount
+	}
+	return 0
+}
+
+func (x *LatestPage) GetStorageUri() string {
+	if x != nil {
+		return x.StorageUri
+	}
+	return ""
+}
+
 type GetPageRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1400,7 +1753,7 @@ type GetPageRequest struct {
 
 func (x *GetPageRequest) Reset() {
 	*x = GetPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1765,7 @@ func (x *GetPageRequest) String() string {
 func (*GetPageRequest) ProtoMessage() {}
 
 func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1778,7 @@ func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageRequest.ProtoReflect.Descriptor instead.
 func (*GetPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetPageRequest) GetId() string {
@@ -1444,7 +1797,7 @@ type GetPageResponse struct {
 
 func (x *GetPageResponse) Reset() {
 	*x = GetPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1456,7 +1809,7 @@ func (x *GetPageResponse) String() string {
 func (*GetPageResponse) ProtoMessage() {}
 
 func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1469,7 +1822,7 @@ func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageResponse.ProtoReflect.Descriptor instead.
 func (*GetPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetPageResponse) GetPage() *Page {
@@ -1488,7 +1841,7 @@ type GetRawPageRequest struct {
 
 func (x *GetRawPageRequest) Reset() {
 	*x = GetRawPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1500,7 +1853,7 @@ func (x *GetRawPageRequest) String() string {
 func (*GetRawPageRequest) ProtoMessage() {}
 
 func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1513,7 +1866,7 @@ func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageRequest.ProtoReflect.Descriptor instead.
 func (*GetRawPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetRawPageRequest) GetId() string {
@@ -1533,7 +1886,7 @@ type GetRawPageResponse struct {
 
 func (x *GetRawPageResponse) Reset() {
 	*x = GetRawPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[19]
+	mi := &file_trawl_v1_page_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1545,7 +1898,7 @@ func (x *GetRawPageResponse) String() string {
 func (*GetRawPageResponse) ProtoMessage() {}
 
 func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[19]
+	mi := &file_trawl_v1_page_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1558,7 +1911,7 @@ func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageResponse.ProtoReflect.Descriptor instead.
 func (*GetRawPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetRawPageResponse) GetBody() []byte {
@@ -1578,11 +1931,11 @@ func (x *GetRawPageResponse) GetContentType() string {
 type ExportPagesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	JobId string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
-	// "jsonl", the default.
+	// "jsonl" (the default), "csv", "parquet", "warc" or "warc.gz".
 	Format string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
-	// Go on sending records as they are stored, until the job ends.
+	// Go on sending records as they are stored, until the job ends. Only jsonl starts before then.
 	Follow bool `protobuf:"varint,3,opt,name=follow,proto3" json:"follow,omitempty"`
-	// Continues an export from the cursor of the last chunk that arrived.
+	// Continues an export as jsonl from the cursor of the last chunk that arrived.
 	Cursor        string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1590,7 +1943,7 @@ type ExportPagesRequest struct {
 
 func (x *ExportPagesRequest) Reset() {
 	*x = ExportPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[20]
+	mi := &file_trawl_v1_page_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1602,7 +1955,7 @@ func (x *ExportPagesRequest) String() string {
 func (*ExportPagesRequest) ProtoMessage() {}
 
 func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[20]
+	mi := &file_trawl_v1_page_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1615,7 +1968,7 @@ func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesRequest.ProtoReflect.Descriptor instead.
 func (*ExportPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ExportPagesRequest) GetJobId() string {
@@ -1648,7 +2001,8 @@ func (x *ExportPagesRequest) GetCursor() string {
 
 type ExportPagesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The next part of the file: whole records.
+	// The next part of the file, which is whole only if the stream ends with no error. In jsonl a
+	// chunk holds whole records, and has a cursor.
 	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
 	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1657,7 +2011,7 @@ type ExportPagesResponse struct {
 
 func (x *ExportPagesResponse) Reset() {
 	*x = ExportPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[21]
+	mi := &file_trawl_v1_page_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1669,7 +2023,7 @@ func (x *ExportPagesResponse) String() string {
 func (*ExportPagesResponse) ProtoMessage() {}
 
 func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[21]
+	mi := &file_trawl_v1_page_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1682,7 +2036,7 @@ func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesResponse.ProtoReflect.Descriptor instead.
 func (*ExportPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ExportPagesResponse) GetChunk() []byte {
@@ -1848,7 +2202,51 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x05items\x18\x01 \x03(\v2\x0e.trawl.v1.PageR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
 	"nextCursor\x88\x01\x01B\x0e\n" +
-	"\f_next_cursor\" \n" +
+	"\f_next_cursor\"\x9b\x02\n" +
+	"\x16ListLatestPagesRequest\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
+	"\x04host\x18\x02 \x01(\tR\x04host\x12\x1f\n" +
+	"\vclass_label\x18\x03 \x01(\tR\n" +
+	"classLabel\x12\x14\n" +
+	"\x05class\x18\x04 \x01(\tR\x05class\x12\x12\n" +
+	"\x04lang\x18\x05 \x01(\tR\x04lang\x120\n" +
+	"\x05since\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\x05since\x120\n" +
+	"\x05until\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\x05until\x12\x14\n" +
+	"\x05limit\x18\b \x01(\x05R\x05limit\x12\x16\n" +
+	"\x06cursor\x18\t \x01(\tR\x06cursor\"{\n" +
+	"\x17ListLatestPagesResponse\x12*\n" +
+	"\x05items\x18\x01 \x03(\v2\x14.trawl.v1.LatestPageR\x05items\x12$\n" +
+	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
+	"nextCursor\x88\x01\x01B\x0e\n" +
+	"\f_next_cursor\"\xbf\x04\n" +
+	"\n" +
+	"LatestPage\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
+	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
+	"\n" +
+	"website_id\x18\x03 \x01(\tH\x00R\twebsiteId\x88\x01\x01\x12\x10\n" +
+	"\x03url\x18\x04 \x01(\tR\x03url\x12%\n" +
+	"\x0enormalized_url\x18\x05 \x01(\tR\rnormalizedUrl\x12\x15\n" +
+	"\x06url_id\x18\x06 \x01(\tR\x05urlId\x12\x1b\n" +
+	"\tfinal_url\x18\a \x01(\tR\bfinalUrl\x12\x12\n" +
+	"\x04host\x18\b \x01(\tR\x04host\x129\n" +
+	"\n" +
+	"crawled_at\x18\t \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAt\x125\n" +
+	"\bfetch_ts\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\afetchTs\x12\x1f\n" +
+	"\vhttp_status\x18\v \x01(\x05R\n" +
+	"httpStatus\x12\x14\n" +
+	"\x05title\x18\f \x01(\tR\x05title\x12 \n" +
+	"\vdescription\x18\r \x01(\tR\vdescription\x12\x12\n" +
+	"\x04lang\x18\x0e \x01(\tR\x04lang\x12\x1f\n" +
+	"\vclass_label\x18\x0f \x01(\tR\n" +
+	"classLabel\x12\x16\n" +
+	"\x06topics\x18\x10 \x03(\tR\x06topics\x12\x1d\n" +
+	"\n" +
+	"word_count\x18\x11 \x01(\x03R\twordCount\x12\x1f\n" +
+	"\vstorage_uri\x18\x12 \x01(\tR\n" +
+	"storageUriB\r\n" +
+	"\v_website_id\" \n" +
 	"\x0eGetPageRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"5\n" +
 	"\x0fGetPageResponse\x12\"\n" +
@@ -1865,10 +2263,11 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"C\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\x8a\x05\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xe7\x05\n" +
 	"\vPageService\x12D\n" +
 	"\tFetchPage\x12\x1a.trawl.v1.FetchPageRequest\x1a\x1b.trawl.v1.FetchPageResponse\x12I\n" +
-	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12C\n" +
+	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12[\n" +
+	"\x0fListLatestPages\x12 .trawl.v1.ListLatestPagesRequest\x1a!.trawl.v1.ListLatestPagesResponse\"\x03\x90\x02\x01\x12C\n" +
 	"\aGetPage\x12\x18.trawl.v1.GetPageRequest\x1a\x19.trawl.v1.GetPageResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\n" +
 	"GetRawPage\x12\x1b.trawl.v1.GetRawPageRequest\x1a\x1c.trawl.v1.GetRawPageResponse\"\x03\x90\x02\x01\x12^\n" +
@@ -1889,7 +2288,7 @@ func file_trawl_v1_page_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_page_proto_rawDescData
 }
 
-var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_trawl_v1_page_proto_goTypes = []any{
 	(*Page)(nil),                     // 0: trawl.v1.Page
 	(*Product)(nil),                  // 1: trawl.v1.Product
@@ -1907,49 +2306,59 @@ var file_trawl_v1_page_proto_goTypes = []any{
 	(*FieldChange)(nil),              // 13: trawl.v1.FieldChange
 	(*ListPagesRequest)(nil),         // 14: trawl.v1.ListPagesRequest
 	(*ListPagesResponse)(nil),        // 15: trawl.v1.ListPagesResponse
-	(*GetPageRequest)(nil),           // 16: trawl.v1.GetPageRequest
-	(*GetPageResponse)(nil),          // 17: trawl.v1.GetPageResponse
-	(*GetRawPageRequest)(nil),        // 18: trawl.v1.GetRawPageRequest
-	(*GetRawPageResponse)(nil),       // 19: trawl.v1.GetRawPageResponse
-	(*ExportPagesRequest)(nil),       // 20: trawl.v1.ExportPagesRequest
-	(*ExportPagesResponse)(nil),      // 21: trawl.v1.ExportPagesResponse
-	(*timestamppb.Timestamp)(nil),    // 22: google.protobuf.Timestamp
+	(*ListLatestPagesRequest)(nil),   // 16: trawl.v1.ListLatestPagesRequest
+	(*ListLatestPagesResponse)(nil),  // 17: trawl.v1.ListLatestPagesResponse
+	(*LatestPage)(nil),               // 18: trawl.v1.LatestPage
+	(*GetPageRequest)(nil),           // 19: trawl.v1.GetPageRequest
+	(*GetPageResponse)(nil),          // 20: trawl.v1.GetPageResponse
+	(*GetRawPageRequest)(nil),        // 21: trawl.v1.GetRawPageRequest
+	(*GetRawPageResponse)(nil),       // 22: trawl.v1.GetRawPageResponse
+	(*ExportPagesRequest)(nil),       // 23: trawl.v1.ExportPagesRequest
+	(*ExportPagesResponse)(nil),      // 24: trawl.v1.ExportPagesResponse
+	(*timestamppb.Timestamp)(nil),    // 25: google.protobuf.Timestamp
 }
 var file_trawl_v1_page_proto_depIdxs = []int32{
-	22, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
+	25, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
 	4,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
 	1,  // 2: trawl.v1.Page.product:type_name -> trawl.v1.Product
 	4,  // 3: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
 	5,  // 4: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
-	22, // 5: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	25, // 5: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
 	0,  // 6: trawl.v1.FetchPageResponse.page:type_name -> trawl.v1.Page
 	4,  // 7: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
 	0,  // 8: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
 	12, // 9: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
 	13, // 10: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
 	0,  // 11: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	0,  // 12: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	2,  // 13: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
-	14, // 14: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	16, // 15: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	18, // 16: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	8,  // 17: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	10, // 18: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	6,  // 19: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	20, // 20: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	3,  // 21: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
-	15, // 22: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	17, // 23: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	19, // 24: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	9,  // 25: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	11, // 26: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	7,  // 27: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	21, // 28: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	21, // [21:29] is the sub-list for method output_type
-	13, // [13:21] is the sub-list for method input_type
-	13, // [13:13] is the sub-list for extension type_name
-	13, // [13:13] is the sub-list for extension extendee
-	0,  // [0:13] is the sub-list for field type_name
+	25, // 12: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
+	25, // 13: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
+	18, // 14: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
+	25, // 15: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
+	25, // 16: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
+	0,  // 17: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	2,  // 18: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
+	14, // 19: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	16, // 20: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
+	19, // 21: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	21, // 22: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	8,  // 23: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	10, // 24: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	6,  // 25: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	23, // 26: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	3,  // 27: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
+	15, // 28: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	17, // 29: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
+	20, // 30: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	22, // 31: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	9,  // 32: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	11, // 33: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	7,  // 34: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	24, // 35: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	27, // [27:36] is the sub-list for method output_type
+	18, // [18:27] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }
@@ -1964,13 +2373,15 @@ func file_trawl_v1_page_proto_init() {
 	file_trawl_v1_page_proto_msgTypes[11].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[12].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[15].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[17].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[18].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_page_proto_rawDesc), len(file_trawl_v1_page_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   22,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -1577,6 +1577,104 @@ func (x *PageSummary) GetCrawledAt() *timestamppb.Timestamp {
 	return nil
 }
 
+type ExportWebsiteRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// As in ExportPagesRequest.
+	Format        string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportWebsiteRequest) Reset() {
+	*x = ExportWebsiteRequest{}
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportWebsiteRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportWebsiteRequest) ProtoMessage() {}
+
+func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportWebsiteRequest.ProtoReflect.Descriptor instead.
+func (*ExportWebsiteRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *ExportWebsiteRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *ExportWebsiteRequest) GetFormat() string {
+	if x != nil {
+		return x.Format
+	}
+	return ""
+}
+
+type ExportWebsiteResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The next part of the file, which is whole only if the stream ends with no error.
+	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ExportWebsiteResponse) Reset() {
+	*x = ExportWebsiteResponse{}
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ExportWebsiteResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ExportWebsiteResponse) ProtoMessage() {}
+
+func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ExportWebsiteResponse.ProtoReflect.Descriptor instead.
+func (*ExportWebsiteResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *ExportWebsiteResponse) GetChunk() []byte {
+	if x != nil {
+		return x.Chunk
+	}
+	return nil
+}
+
 type ValidateConfigRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Over Connect it may also be YAML.
@@ -1587,7 +1685,7 @@ type ValidateConfigRequest struct {
 
 func (x *ValidateConfigRequest) Reset() {
 	*x = ValidateConfigRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1599,7 +1697,7 @@ func (x *ValidateConfigRequest) String() string {
 func (*ValidateConfigRequest) ProtoMessage() {}
 
 func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1612,7 +1710,7 @@ func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigRequest.ProtoReflect.Descriptor instead.
 func (*ValidateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ValidateConfigRequest) GetConfig() string {
@@ -1634,7 +1732,7 @@ type ValidateConfigResponse struct {
 
 func (x *ValidateConfigResponse) Reset() {
 	*x = ValidateConfigResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1646,7 +1744,7 @@ func (x *ValidateConfigResponse) String() string {
 func (*ValidateConfigResponse) ProtoMessage() {}
 
 func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1659,7 +1757,7 @@ func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigResponse.ProtoReflect.Descriptor instead.
 func (*ValidateConfigResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ValidateConfigResponse) GetValid() bool {
@@ -1814,7 +1912,12 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10similarity_score\x18\x05 \x01(\x01H\x00R\x0fsimilarityScore\x88\x01\x01\x129\n" +
 	"\n" +
 	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAtB\x13\n" +
-	"\x11_similarity_score\"5\n" +
+	"\x11_similarity_score\">\n" +
+	"\x14ExportWebsiteRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\x06format\x18\x02 \x01(\tR\x06format\"-\n" +
+	"\x15ExportWebsiteResponse\x12\x14\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"5\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +
 	"\x06config\x18\x01 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\"\x84\x01\n" +
 	"\x16ValidateConfigResponse\x12\x14\n" +
@@ -1825,7 +1928,7 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x1aWEBSITE_STATUS_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15WEBSITE_STATUS_ACTIVE\x10\x01\x12\x19\n" +
 	"\x15WEBSITE_STATUS_PAUSED\x10\x02\x12\x1a\n" +
-	"\x16WEBSITE_STATUS_DELETED\x10\x032\xa5\x06\n" +
+	"\x16WEBSITE_STATUS_DELETED\x10\x032\xff\x06\n" +
 	"\x0eWebsiteService\x12P\n" +
 	"\rCreateWebsite\x12\x1e.trawl.v1.CreateWebsiteRequest\x1a\x1f.trawl.v1.CreateWebsiteResponse\x12R\n" +
 	"\fListWebsites\x12\x1d.trawl.v1.ListWebsitesRequest\x1a\x1e.trawl.v1.ListWebsitesResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -1836,6 +1939,7 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x12ListWebsiteHistory\x12#.trawl.v1.ListWebsiteHistoryRequest\x1a$.trawl.v1.ListWebsiteHistoryResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x0fGetWebsiteStats\x12 .trawl.v1.GetWebsiteStatsRequest\x1a!.trawl.v1.GetWebsiteStatsResponse\"\x03\x90\x02\x01\x12^\n" +
 	"\x10ListWebsitePages\x12!.trawl.v1.ListWebsitePagesRequest\x1a\".trawl.v1.ListWebsitePagesResponse\"\x03\x90\x02\x01\x12X\n" +
+	"\rExportWebsite\x12\x1e.trawl.v1.ExportWebsiteRequest\x1a\x1f.trawl.v1.ExportWebsiteResponse\"\x04\xc8\xf3\x18\x020\x01\x12X\n" +
 	"\x0eValidateConfig\x12\x1f.trawl.v1.ValidateConfigRequest\x1a .trawl.v1.ValidateConfigResponse\"\x03\x90\x02\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
@@ -1851,7 +1955,7 @@ func file_trawl_v1_website_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_website_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 24)
+var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_trawl_v1_website_proto_goTypes = []any{
 	(WebsiteStatus)(0),                 // 0: trawl.v1.WebsiteStatus
 	(*Website)(nil),                    // 1: trawl.v1.Website
@@ -1876,18 +1980,20 @@ var file_trawl_v1_website_proto_goTypes = []any{
 	(*ListWebsitePagesRequest)(nil),    // 20: trawl.v1.ListWebsitePagesRequest
 	(*ListWebsitePagesResponse)(nil),   // 21: trawl.v1.ListWebsitePagesResponse
 	(*PageSummary)(nil),                // 22: trawl.v1.PageSummary
-	(*ValidateConfigRequest)(nil),      // 23: trawl.v1.ValidateConfigRequest
-	(*ValidateConfigResponse)(nil),     // 24: trawl.v1.ValidateConfigResponse
-	(*Fault)(nil),                      // 25: trawl.v1.Fault
-	(*timestamppb.Timestamp)(nil),      // 26: google.protobuf.Timestamp
+	(*ExportWebsiteRequest)(nil),       // 23: trawl.v1.ExportWebsiteRequest
+	(*ExportWebsiteResponse)(nil),      // 24: trawl.v1.ExportWebsiteResponse
+	(*ValidateConfigRequest)(nil),      // 25: trawl.v1.ValidateConfigRequest
+	(*ValidateConfigResponse)(nil),     // 26: trawl.v1.ValidateConfigResponse
+	(*Fault)(nil),                      // 27: trawl.v1.Fault
+	(*timestamppb.Timestamp)(nil),      // 28: google.protobuf.Timestamp
 }
 var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Website.status:type_name -> trawl.v1.WebsiteStatus
 	2,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
-	25, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
-	26, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
-	26, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
-	26, // 5: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
+	27, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
+	28, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
+	28, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
+	28, // 5: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
 	1,  // 6: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
 	0,  // 7: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
 	1,  // 8: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
@@ -1895,17 +2001,17 @@ var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 10: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
 	1,  // 11: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
 	15, // 12: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
-	26, // 13: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
-	26, // 14: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
-	26, // 15: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
+	28, // 13: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
+	28, // 14: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
+	28, // 15: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
 	18, // 16: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
 	19, // 17: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
-	26, // 18: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
-	26, // 19: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
+	28, // 18: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
+	28, // 19: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
 	22, // 20: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
-	26, // 21: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
-	25, // 22: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
-	25, // 23: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
+	28, // 21: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
+	27, // 22: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
+	27, // 23: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
 	3,  // 24: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
 	5,  // 25: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
 	7,  // 26: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
@@ -1914,18 +2020,20 @@ var file_trawl_v1_website_proto_depIdxs = []int32{
 	13, // 29: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
 	16, // 30: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
 	20, // 31: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
-	23, // 32: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
-	4,  // 33: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
-	6,  // 34: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
-	8,  // 35: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
-	10, // 36: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
-	12, // 37: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
-	14, // 38: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
-	17, // 39: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
-	21, // 40: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
-	24, // 41: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
-	33, // [33:42] is the sub-list for method output_type
-	24, // [24:33] is the sub-list for method input_type
+	23, // 32: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
+	25, // 33: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
+	4,  // 34: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
+	6,  // 35: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
+	8,  // 36: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
+	10, // 37: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
+	12, // 38: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
+	14, // 39: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
+	17, // 40: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
+	21, // 41: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
+	24, // 42: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
+	26, // 43: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
+	34, // [34:44] is the sub-list for method output_type
+	24, // [24:34] is the sub-list for method input_type
 	24, // [24:24] is the sub-list for extension type_name
 	24, // [24:24] is the sub-list for extension extendee
 	0,  // [0:24] is the sub-list for field type_name
@@ -1949,7 +2057,7 @@ func file_trawl_v1_website_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_website_proto_rawDesc), len(file_trawl_v1_website_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   24,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -37,6 +37,9 @@ const (
 	PageServiceFetchPageProcedure = "/trawl.v1.PageService/FetchPage"
 	// PageServiceListPagesProcedure is the fully-qualified name of the PageService's ListPages RPC.
 	PageServiceListPagesProcedure = "/trawl.v1.PageService/ListPages"
+	// PageServiceListLatestPagesProcedure is the fully-qualified name of the PageService's
+	// ListLatestPages RPC.
+	PageServiceListLatestPagesProcedure = "/trawl.v1.PageService/ListLatestPages"
 	// PageServiceGetPageProcedure is the fully-qualified name of the PageService's GetPage RPC.
 	PageServiceGetPageProcedure = "/trawl.v1.PageService/GetPage"
 	// PageServiceGetRawPageProcedure is the fully-qualified name of the PageService's GetRawPage RPC.
@@ -59,6 +62,8 @@ type PageServiceClient interface {
 	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
 	// ListPages lists a job's records in the order that they were stored.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
+	// ListLatestPages lists the newest record of each URL that the tenant has fetched, newest first.
+	ListLatestPages(context.Context, *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error)
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
@@ -93,6 +98,13 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 			httpClient,
 			baseURL+PageServiceListPagesProcedure,
 			connect.WithSchema(pageServiceMethods.ByName("ListPages")),
+			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+			connect.WithClientOptions(opts...),
+		),
+		listLatestPages: connect.NewClient[v1.ListLatestPagesRequest, v1.ListLatestPagesResponse](
+			httpClient,
+			baseURL+PageServiceListLatestPagesProcedure,
+			connect.WithSchema(pageServiceMethods.ByName("ListLatestPages")),
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
@@ -143,6 +155,7 @@ func NewPageServiceClient(httpClient connect.HTTPClient, baseURL string, opts ..
 type pageServiceClient struct {
 	fetchPage        *connect.Client[v1.FetchPageRequest, v1.FetchPageResponse]
 	listPages        *connect.Client[v1.ListPagesRequest, v1.ListPagesResponse]
+	listLatestPages  *connect.Client[v1.ListLatestPagesRequest, v1.ListLatestPagesResponse]
 	getPage          *connect.Client[v1.GetPageRequest, v1.GetPageResponse]
 	getRawPage       *connect.Client[v1.GetRawPageRequest, v1.GetRawPageResponse]
 	listPageVersions *connect.Client[v1.ListPageVersionsRequest, v1.ListPageVersionsResponse]
@@ -163,6 +176,15 @@ func (c *pageServiceClient) FetchPage(ctx context.Context, req *v1.FetchPageRequ
 // ListPages calls trawl.v1.PageService.ListPages.
 func (c *pageServiceClient) ListPages(ctx context.Context, req *v1.ListPagesRequest) (*v1.ListPagesResponse, error) {
 	response, err := c.listPages.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ListLatestPages calls trawl.v1.PageService.ListLatestPages.
+func (c *pageServiceClient) ListLatestPages(ctx context.Context, req *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error) {
+	response, err := c.listLatestPages.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -222,6 +244,8 @@ type PageServiceHandler interface {
 	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
 	// ListPages lists a job's records in the order that they were stored.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
+	// ListLatestPages lists the newest record of each URL that the tenant has fetched, newest first.
+	ListLatestPages(context.Context, *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error)
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
@@ -252,6 +276,13 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 		PageServiceListPagesProcedure,
 		svc.ListPages,
 		connect.WithSchema(pageServiceMethods.ByName("ListPages")),
+		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
+		connect.WithHandlerOptions(opts...),
+	)
+	pageServiceListLatestPagesHandler := connect.NewUnaryHandlerSimple(
+		PageServiceListLatestPagesProcedure,
+		svc.ListLatestPages,
+		connect.WithSchema(pageServiceMethods.ByName("ListLatestPages")),
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
@@ -301,6 +332,8 @@ func NewPageServiceHandler(svc PageServiceHandler, opts ...connect.HandlerOption
 			pageServiceFetchPageHandler.ServeHTTP(w, r)
 		case PageServiceListPagesProcedure:
 			pageServiceListPagesHandler.ServeHTTP(w, r)
+		case PageServiceListLatestPagesProcedure:
+			pageServiceListLatestPagesHandler.ServeHTTP(w, r)
 		case PageServiceGetPageProcedure:
 			pageServiceGetPageHandler.ServeHTTP(w, r)
 		case PageServiceGetRawPageProcedure:
@@ -328,6 +361,10 @@ func (UnimplementedPageServiceHandler) FetchPage(context.Context, *v1.FetchPageR
 
 func (UnimplementedPageServiceHandler) ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.ListPages is not implemented"))
+}
+
+func (UnimplementedPageServiceHandler) ListLatestPages(context.Context, *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.PageService.ListLatestPages is not implemented"))
 }
 
 func (UnimplementedPageServiceHandler) GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error) {

@@ -57,6 +57,9 @@ const (
 	// WebsiteServiceListWebsitePagesProcedure is the fully-qualified name of the WebsiteService's
 	// ListWebsitePages RPC.
 	WebsiteServiceListWebsitePagesProcedure = "/trawl.v1.WebsiteService/ListWebsitePages"
+	// WebsiteServiceExportWebsiteProcedure is the fully-qualified name of the WebsiteService's
+	// ExportWebsite RPC.
+	WebsiteServiceExportWebsiteProcedure = "/trawl.v1.WebsiteService/ExportWebsite"
 	// WebsiteServiceValidateConfigProcedure is the fully-qualified name of the WebsiteService's
 	// ValidateConfig RPC.
 	WebsiteServiceValidateConfigProcedure = "/trawl.v1.WebsiteService/ValidateConfig"
@@ -77,6 +80,8 @@ type WebsiteServiceClient interface {
 	GetWebsiteStats(context.Context, *v1.GetWebsiteStatsRequest) (*v1.GetWebsiteStatsResponse, error)
 	// ListWebsitePages lists the latest record of each page or item.
 	ListWebsitePages(context.Context, *v1.ListWebsitePagesRequest) (*v1.ListWebsitePagesResponse, error)
+	// ExportWebsite streams the latest record of each of a website's pages and items, as a file.
+	ExportWebsite(context.Context, *v1.ExportWebsiteRequest) (*connect.ServerStreamForClient[v1.ExportWebsiteResponse], error)
 	// ValidateConfig tells all that is wrong with a config, and stores nothing.
 	ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error)
 }
@@ -145,6 +150,12 @@ func NewWebsiteServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 			connect.WithClientOptions(opts...),
 		),
+		exportWebsite: connect.NewClient[v1.ExportWebsiteRequest, v1.ExportWebsiteResponse](
+			httpClient,
+			baseURL+WebsiteServiceExportWebsiteProcedure,
+			connect.WithSchema(websiteServiceMethods.ByName("ExportWebsite")),
+			connect.WithClientOptions(opts...),
+		),
 		validateConfig: connect.NewClient[v1.ValidateConfigRequest, v1.ValidateConfigResponse](
 			httpClient,
 			baseURL+WebsiteServiceValidateConfigProcedure,
@@ -165,6 +176,7 @@ type websiteServiceClient struct {
 	listWebsiteHistory *connect.Client[v1.ListWebsiteHistoryRequest, v1.ListWebsiteHistoryResponse]
 	getWebsiteStats    *connect.Client[v1.GetWebsiteStatsRequest, v1.GetWebsiteStatsResponse]
 	listWebsitePages   *connect.Client[v1.ListWebsitePagesRequest, v1.ListWebsitePagesResponse]
+	exportWebsite      *connect.Client[v1.ExportWebsiteRequest, v1.ExportWebsiteResponse]
 	validateConfig     *connect.Client[v1.ValidateConfigRequest, v1.ValidateConfigResponse]
 }
 
@@ -240,6 +252,11 @@ func (c *websiteServiceClient) ListWebsitePages(ctx context.Context, req *v1.Lis
 	return nil, err
 }
 
+// ExportWebsite calls trawl.v1.WebsiteService.ExportWebsite.
+func (c *websiteServiceClient) ExportWebsite(ctx context.Context, req *v1.ExportWebsiteRequest) (*connect.ServerStreamForClient[v1.ExportWebsiteResponse], error) {
+	return c.exportWebsite.CallServerStream(ctx, connect.NewRequest(req))
+}
+
 // ValidateConfig calls trawl.v1.WebsiteService.ValidateConfig.
 func (c *websiteServiceClient) ValidateConfig(ctx context.Context, req *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error) {
 	response, err := c.validateConfig.CallUnary(ctx, connect.NewRequest(req))
@@ -264,6 +281,8 @@ type WebsiteServiceHandler interface {
 	GetWebsiteStats(context.Context, *v1.GetWebsiteStatsRequest) (*v1.GetWebsiteStatsResponse, error)
 	// ListWebsitePages lists the latest record of each page or item.
 	ListWebsitePages(context.Context, *v1.ListWebsitePagesRequest) (*v1.ListWebsitePagesResponse, error)
+	// ExportWebsite streams the latest record of each of a website's pages and items, as a file.
+	ExportWebsite(context.Context, *v1.ExportWebsiteRequest, *connect.ServerStream[v1.ExportWebsiteResponse]) error
 	// ValidateConfig tells all that is wrong with a config, and stores nothing.
 	ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error)
 }
@@ -328,6 +347,12 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 		connect.WithIdempotency(connect.IdempotencyNoSideEffects),
 		connect.WithHandlerOptions(opts...),
 	)
+	websiteServiceExportWebsiteHandler := connect.NewServerStreamHandlerSimple(
+		WebsiteServiceExportWebsiteProcedure,
+		svc.ExportWebsite,
+		connect.WithSchema(websiteServiceMethods.ByName("ExportWebsite")),
+		connect.WithHandlerOptions(opts...),
+	)
 	websiteServiceValidateConfigHandler := connect.NewUnaryHandlerSimple(
 		WebsiteServiceValidateConfigProcedure,
 		svc.ValidateConfig,
@@ -353,6 +378,8 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 			websiteServiceGetWebsiteStatsHandler.ServeHTTP(w, r)
 		case WebsiteServiceListWebsitePagesProcedure:
 			websiteServiceListWebsitePagesHandler.ServeHTTP(w, r)
+		case WebsiteServiceExportWebsiteProcedure:
+			websiteServiceExportWebsiteHandler.ServeHTTP(w, r)
 		case WebsiteServiceValidateConfigProcedure:
 			websiteServiceValidateConfigHandler.ServeHTTP(w, r)
 		default:
@@ -394,6 +421,10 @@ func (UnimplementedWebsiteServiceHandler) GetWebsiteStats(context.Context, *v1.G
 
 func (UnimplementedWebsiteServiceHandler) ListWebsitePages(context.Context, *v1.ListWebsitePagesRequest) (*v1.ListWebsitePagesResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.ListWebsitePages is not implemented"))
+}
+
+func (UnimplementedWebsiteServiceHandler) ExportWebsite(context.Context, *v1.ExportWebsiteRequest, *connect.ServerStream[v1.ExportWebsiteResponse]) error {
+	return connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.ExportWebsite is not implemented"))
 }
 
 func (UnimplementedWebsiteServiceHandler) ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error) {

@@ -1,0 +1,78 @@
+package api
+
+import (
+	"bufio"
+	"context"
+	"slices"
+
+	"connectrpc.com/connect"
+
+	"github.com/trawl/trawl/controlplane/internal/export"
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/exportformat"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+const exportChunk = 256 << 10
+
+// ExportWebsite implements WebsiteService.
+func (s *Service) ExportWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, stream *connect.ServerStream[trawlv1.ExportWebsiteResponse]) error {
+	return s.SendWebsite(ctx, req, func(chunk []byte) error { return stream.Send(&trawlv1.ExportWebsiteResponse{Chunk: chunk}) })
+}
+
+// SendWebsite is ExportWebsite for any transport. send must not keep a chunk.
+func (s *Service) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
+	var faults fault.List
+	format := exportformat.Parse("format", req.Format, &faults)
+	if len(faults) > 0 {
+		return faults
+	}
+	site, err := s.website(ctx, req.Id)
+	if err != nil {
+		return err
+	}
+	return s.exportFile(ctx, format, send,
+		func(ctx context.Context, each func(string)) error {
+			return s.Store.EachMetadataOfWebsite(ctx, site.ID, each)
+		},
+		func(each func(store.Record) error) error {
+			if err := s.Store.EachOfWebsite(ctx, site.ID, each); err != nil {
+				return err
+			}
+			// The records also run out if the website is deleted meanwhile.
+			_, err := s.website(ctx, req.Id)
+			return err
+		})
+}
+
+// exportFile encodes the records that records yields, and sends the file in chunks.
+func (s *Service) exportFile(
+	ctx context.Context, format exportformat.Format, send chunkSender,
+	metadata func(context.Context, func(string)) error, records func(func(store.Record) error) error,
+) error {
+	w := bufio.NewWriterSize(send, exportChunk)
+	encoder, err := export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})
+	if err == nil {
+		err = records(func(record store.Record) error { return encoder.Encode(ctx, record) })
+	}
+	if err == nil {
+		err = encoder.Finish(ctx)
+	}
+	if err != nil {
+		return archiveError(err, "a response of this export")
+	}
+	return w.Flush()
+}
+
+// chunkSender is a writer that sends no more than exportChunk at a time.
+type chunkSender func([]byte) error
+
+func (send chunkSender) Write(p []byte) (int, error) {
+	for chunk := range slices.Chunk(p, exportChunk) {
+		if err := send(chunk); err != nil {
+			return 0, err
+		}
+	}
+	return len(p), nil
+}

@@ -1,0 +1,70 @@
+package export
+
+import (
+	"context"
+	"encoding/csv"
+	"io"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+)
+
+const (
+	// byteOrderMark is how Excel knows UTF-8.
+	byteOrderMark = "\uFEFF"
+	// formulaSigns start a formula. Some spreadsheets take the full-width forms too.
+	formulaSigns = "=+-@＝＋－＠"
+)
+
+// signedAmount matches a number, a price or a percentage, which can call nothing.
+var signedAmount = regexp.MustCompile(`^[+-]\p{Sc}?[\d.,]*\d([eE][+-]?\d+)?(\p{Zs}?[%\p{Sc}])?$`)
+
+// csvEncoder ends rows with a bare newline, since encoding/csv's CRLF would change those in cells too.
+type csvEncoder struct {
+	table *table
+	w     *csv.Writer
+	cells []string
+}
+
+func newCSV(ctx context.Context, w io.Writer, source Source) (Encoder, error) {
+	t, err := newTable(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.WriteString(w, byteOrderMark); err != nil {
+		return nil, err
+	}
+	e := &csvEncoder{table: t, w: csv.NewWriter(w)}
+	for _, c := range t.columns {
+		e.cells = append(e.cells, c.name) // which starts with a name of Trawl's own
+	}
+	return e, e.writeRow()
+}
+
+func (e *csvEncoder) Encode(_ context.Context, record store.Record) error {
+	for i, value := range e.table.row(record) {
+		e.cells[i] = defuse(textOf(value))
+	}
+	return e.writeRow()
+}
+
+func (e *csvEncoder) writeRow() error {
+	return e.w.WriteAll([][]string{e.cells})
+}
+
+func (*csvEncoder) Finish(context.Context) error { return nil }
+
+// defuse puts an apostrophe before what a spreadsheet could run. It does so too where the text has
+// one there already, so that a program can always take the added one off.
+func defuse(cell string) string {
+	bare := strings.TrimLeftFunc(cell, func(r rune) bool { return r == '\'' || unicode.IsSpace(r) || unicode.IsControl(r) })
+	lead := cell[:len(cell)-len(bare)]
+	first, _ := utf8.DecodeRuneInString(bare)
+	if strings.ContainsRune(formulaSigns, first) && !signedAmount.MatchString(cell) || strings.ContainsAny(lead, "\t\r") {
+		return "'" + cell
+	}
+	return cell
+}

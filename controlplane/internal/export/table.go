@@ -1,0 +1,127 @@
+package export
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/apijson"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// kind is the type of a column's values.
+type kind int
+
+const (
+	// kindText also holds objects and mixed values, as JSON.
+	kindText kind = iota
+	kindTexts
+	kindBool
+	kindInt
+	kindFloat
+	kindTime
+)
+
+type column struct {
+	name string
+	kind kind
+}
+
+// member is where a column's value is in a JSON line: in the object named parent, if there is one.
+type member struct{ parent, name string }
+
+// table lays records out in columns: one for each field of a record, with those of its product
+// in place of it, and then one for each field of metadata.
+type table struct {
+	columns []column
+	index   map[member]int
+	// taken holds the columns' names in lower case, since many readers ignore case.
+	taken map[string]bool
+
+	source Source
+	line   []byte
+	cells  []gjson.Result
+}
+
+func newTable(ctx context.Context, source Source) (*table, error) {
+	var found survey
+	if err := source.Metadata(ctx, found.add); err != nil {
+		return nil, err
+	}
+	t := &table{index: map[member]int{}, taken: map[string]bool{}, source: source}
+	t.addFields("", (*trawlv1.Page)(nil).ProtoReflect().Descriptor().Fields())
+	for _, field := range found.fields {
+		t.add(member{"metadata", field.name}, field.kind())
+	}
+	t.cells = make([]gjson.Result, len(t.columns))
+	return t, nil
+}
+
+func (t *table) addFields(parent string, fields protoreflect.FieldDescriptors) {
+	for i := range fields.Len() {
+		switch field := fields.Get(i); {
+		case !apijson.IsExported(field):
+		case field.Name() == "product":
+			t.addFields("product", field.Message().Fields())
+		default:
+			t.add(member{parent, string(field.Name())}, kindOf(field))
+		}
+	}
+}
+
+func kindOf(field protoreflect.FieldDescriptor) kind {
+	switch k := field.Kind(); {
+	case k == protoreflect.StringKind && field.IsList():
+		return kindTexts
+	case k == protoreflect.BoolKind:
+		return kindBool
+	case k == protoreflect.Int32Kind, k == protoreflect.Int64Kind:
+		return kindInt
+	case k == protoreflect.DoubleKind, field.FullName() == "trawl.v1.Product.price":
+		return kindFloat
+	case k == protoreflect.MessageKind && field.Message().FullName() == "google.protobuf.Timestamp":
+		return kindTime
+	}
+	return kindText
+}
+
+func (t *table) add(m member, k kind) {
+	wanted := strings.TrimPrefix(m.parent+"_"+m.name, "_")
+	name := wanted
+	for n := 2; t.taken[strings.ToLower(name)]; n++ {
+		name = wanted + "_" + strconv.Itoa(n)
+	}
+	t.index[m], t.taken[strings.ToLower(name)] = len(t.columns), true
+	t.columns = append(t.columns, column{name, k})
+}
+
+// row returns a record's value for each column, in a slice that the next call reuses.
+func (t *table) row(record store.Record) []gjson.Result {
+	clear(t.cells)
+	t.line = t.source.Line(t.line[:0], record)
+	t.fill("", gjson.ParseBytes(t.line))
+	return t.cells
+}
+
+func (t *table) fill(parent string, object gjson.Result) {
+	for name, value := range object.ForEach {
+		if i, ok := t.index[member{parent, name.Str}]; ok {
+			t.cells[i] = value
+		}
+		if parent == "" && (name.Str == "product" || name.Str == "metadata") && value.IsObject() {
+			t.fill(name.Str, value)
+		}
+	}
+}
+
+// textOf returns a string as it is, null as nothing, and all else as JSON with every digit.
+func textOf(value gjson.Result) string {
+	if value.Type == gjson.String || value.Type == gjson.Null {
+		return value.Str
+	}
+	return value.Raw
+}

@@ -1,0 +1,115 @@
+package export
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/warc"
+)
+
+// A bucket takes about as long for any small read, so neighbours are read as one span, and spans
+// several at a time.
+const (
+	maxSpans   = 16
+	maxPending = 4 << 20
+)
+
+// span is a byte range of an archive object: one or more whole records.
+type span struct {
+	uri            string
+	offset, length int64
+}
+
+// warcEncoder copies the archive's own records, each of which is a gzip member.
+type warcEncoder struct {
+	w       io.Writer
+	archive archive.Archive
+	// unzip is nil if the file is to stay compressed.
+	unzip *gzip.Reader
+
+	last    span
+	pending []span
+	size    int64
+}
+
+func newWARC(w io.Writer, a archive.Archive, compressed bool) (Encoder, error) {
+	e := &warcEncoder{w: w, archive: a}
+	if !compressed {
+		e.unzip = new(gzip.Reader)
+	}
+	return e, e.write(warc.Info(time.Now()))
+}
+
+// Encode writes a response once, though each item that it lists has a record. In a job, those
+// records follow each other.
+func (e *warcEncoder) Encode(ctx context.Context, record store.Record) error {
+	s := span{record.StorageURI, record.RawOffset, record.RawLength}
+	if s.uri == "" || s == e.last || record.SharesResponse {
+		return nil
+	}
+	if n := len(e.pending) - 1; n >= 0 && e.last.uri == s.uri && e.last.offset+e.last.length == s.offset {
+		e.pending[n].length += s.length
+	} else {
+		e.pending = append(e.pending, s)
+	}
+	if e.last, e.size = s, e.size+s.length; len(e.pending) < maxSpans && e.size < maxPending {
+		return nil
+	}
+	return e.flush(ctx)
+}
+
+func (e *warcEncoder) Finish(ctx context.Context) error { return e.flush(ctx) }
+
+func (e *warcEncoder) flush(ctx context.Context) error {
+	parts := make([][]byte, len(e.pending))
+	reads, ctx := errgroup.WithContext(ctx)
+	for i, s := range e.pending {
+		reads.Go(func() (err error) {
+			if parts[i], err = e.read(ctx, s); err != nil {
+				err = fmt.Errorf("read %s: %w", s.uri, err)
+			}
+			return err
+		})
+	}
+	if err := reads.Wait(); err != nil {
+		return err
+	}
+	e.pending, e.size = e.pending[:0], 0
+	for _, part := range parts {
+		if err := e.write(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *warcEncoder) read(ctx context.Context, s span) ([]byte, error) {
+	r, err := e.archive.ReadRange(ctx, s.uri, s.offset, s.length)
+	if err != nil {
+		return nil, err
+	}
+	defer r.Close()
+	members := make([]byte, s.length)
+	_, err = io.ReadFull(r, members)
+	return members, err
+}
+
+func (e *warcEncoder) write(members []byte) error {
+	if e.unzip == nil {
+		_, err := e.w.Write(members)
+		return err
+	}
+	if err := e.unzip.Reset(bytes.NewReader(members)); err != nil {
+		return err
+	}
+	_, err := e.unzip.WriteTo(e.w)
+	return err
+}

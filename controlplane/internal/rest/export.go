@@ -1,0 +1,43 @@
+package rest
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/shared/exportformat"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+func exportJob(ctx context.Context, s *api.Service, req *trawlv1.ExportPagesRequest, w http.ResponseWriter) error {
+	return sendExport(s, w, req.JobId, req.Format, func(send func([]byte) error) error {
+		return s.Export(ctx, req, func(res *trawlv1.ExportPagesResponse) error { return send(res.GetChunk()) })
+	})
+}
+
+func exportWebsite(ctx context.Context, s *api.Service, req *trawlv1.ExportWebsiteRequest, w http.ResponseWriter) error {
+	return sendExport(s, w, req.Id, req.Format, func(send func([]byte) error) error { return s.SendWebsite(ctx, req, send) })
+}
+
+// sendExport answers with the file that export sends. Until its first chunk, a failure is a reply
+// like any other.
+func sendExport(s *api.Service, w http.ResponseWriter, id, formatName string, export func(send func([]byte) error) error) error {
+	started := false
+	send := func(chunk []byte) error {
+		if !started {
+			started = true
+			format := exportformat.Parse("", formatName, new(fault.List)) // the service has accepted it
+			setDownload(w, format.MediaType(), id+"."+string(format))
+		}
+		if _, err := w.Write(chunk); err != nil {
+			return err
+		}
+		return http.NewResponseController(w).Flush()
+	}
+	err := export(send)
+	if err == nil && !started {
+		err = send(nil)
+	}
+	return breakOff(s, err, started)
+}

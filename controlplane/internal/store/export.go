@@ -1,0 +1,75 @@
+package store
+
+// This file has the reads that only exports make.
+
+import (
+	"context"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+)
+
+const (
+	websiteBatch  = 256
+	metadataBatch = 5000
+)
+
+// EachOfWebsite calls each with the latest record of every page and item of a website. It goes in
+// the order of their keys, so a page comes once even if a job stores it anew meanwhile.
+func (s *Store) EachOfWebsite(ctx context.Context, website uuid.UUID, each func(Record) error) error {
+	type keyed struct {
+		Record
+		Key    uuid.UUID
+		Shares bool
+	}
+	for after := uuid.Nil; ; {
+		rows, _ := s.db.Query(ctx, `
+			SELECT whole.*, l.key, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND memory = $1 OFFSET 0)
+			FROM (
+				SELECT key, record, listing, sum(size) OVER (ORDER BY key) - size AS before
+				FROM last_records CROSS JOIN LATERAL (SELECT size FROM records WHERE id = record LIMIT 1) r
+				WHERE memory = $1 AND key > $2 ORDER BY key LIMIT $3) l
+			CROSS JOIN LATERAL (SELECT `+recordColumns+fromRecords+`WHERE r.id = l.record LIMIT 1) whole
+			WHERE before < $4 ORDER BY l.key`, website, after, websiteBatch, textBudget)
+		batch, err := pgx.CollectRows(rows, pgx.RowToStructByPos[keyed])
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, r := range batch {
+			after, r.SharesResponse = r.Key, r.Shares
+			if err := each(r.Record); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// EachMetadataOfWebsite is EachOfWebsite for metadata alone. each must be quick.
+func (s *Store) EachMetadataOfWebsite(ctx context.Context, website uuid.UUID, each func(string)) error {
+	var (
+		after    uuid.UUID
+		metadata string
+	)
+	for {
+		rows, _ := s.db.Query(ctx, `
+			SELECT key, metadata::text FROM last_records CROSS JOIN LATERAL (SELECT metadata FROM records WHERE id = record LIMIT 1) r
+			WHERE memory = $1 AND key > $2 ORDER BY key LIMIT $3`, website, after, metadataBatch)
+		read, err := pgx.ForEachRow(rows, []any{&after, &metadata}, func() error { each(metadata); return nil })
+		if err != nil || read.RowsAffected() < metadataBatch {
+			return err
+		}
+	}
+}
+
+// EachMetadata calls each, which must be quick, with the metadata of a job's records up to a seq.
+func (s *Store) EachMetadata(ctx context.Context, job int32, upTo int64, each func(string)) error {
+	var metadata string
+	for after := int64(0); after < upTo; after += metadataBatch {
+		rows, _ := s.db.Query(ctx, `SELECT metadata::text FROM records WHERE job = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`,
+			job, after, min(after+metadataBatch, upTo))
+		if _, err := pgx.ForEachRow(rows, []any{&metadata}, func() error { each(metadata); return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
