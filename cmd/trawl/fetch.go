@@ -41,7 +41,7 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 	addMarkdownFlag(cmd, &c.markdown)
 	flags.AddFlag(c.job.set.Lookup("method"))
 	flags.AddFlag(c.job.set.Lookup("gates"))
-	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json or .jsonl file, or as Markdown a .md file or a DIR/ (default stdout)")
+	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json file, any that a crawl writes, or as Markdown a .md file or a DIR/ (default stdout)")
 	c.addAllowNetFlag(flags)
 	c.addDataFlag(flags)
 	c.addServerFlag(flags)
@@ -70,6 +70,9 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		response, err := client.FetchPage(ctx, request)
 		if err != nil {
 			return inFlagTerms(err)
+		}
+		if _, whole := out.(*output.Whole); whole {
+			return writeExport(ctx, out, response.GetPage().GetJobId(), client.DownloadJob)
 		}
 		if err := out.Begin(); err != nil {
 			return err

@@ -17,19 +17,16 @@ import (
 type foreground struct {
 	*target
 	output   string
+	format   string
 	markdown bool
 	quiet    bool
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
 	addMarkdownFlag(cmd, &f.markdown)
-	addOutputFlag(cmd, &f.output)
+	addOutputFlags(cmd, &f.output, &f.format)
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	f.addAllowNetFlag(cmd.Flags())
-}
-
-func addOutputFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "output", "o", "", "write the records to `PATH`: a .jsonl or .ndjson file, or a DIR/ of Markdown files (default stdout)")
 }
 
 func addMarkdownFlag(cmd *cobra.Command, markdown *bool) {
@@ -48,7 +45,7 @@ func (f *foreground) run(ctx context.Context, start jobStarter) error {
 }
 
 func (f *foreground) withOutput(work func(output.Records) error) error {
-	out, err := output.Open(f.output, f.console)
+	out, err := output.Open(f.output, f.format, f.console)
 	if err != nil {
 		return err
 	}
@@ -70,7 +67,12 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 }
 
 func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
-	return crawl.Crawl{
+	c := crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
+		Format: f.format,
 	}
+	if _, whole := out.(*output.Whole); whole {
+		c.Finish = func(ctx context.Context, job string) error { return writeExport(ctx, out, job, client.DownloadJob) }
+	}
+	return c
 }

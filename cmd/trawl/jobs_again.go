@@ -34,7 +34,9 @@ and all its retries together.`,
 				return response.GetJob(), inFlagTerms(err)
 			}
 			return attended.withOutput(func(out output.Records) error {
-				if !out.Keep() {
+				if _, whole := out.(*output.Whole); whole && !out.Keep() {
+					return exit.Usagef("--output %s: it is not empty, and a retry would replace it with only the retried records; name a new file", out.Path())
+				} else if !out.Keep() {
 					return exit.Usagef("--output %s: it is not empty, and a retry would replace it with only the retried records; "+
 						"append with `>> %s` in place of -o, or name a new file", out.Path(), terminal.ShellQuote(out.Path()))
 				}

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
-	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -66,32 +64,4 @@ func (c *jobsCommand) show() *cobra.Command {
 			return c.print(job, report.Job(job)...)
 		}),
 	}
-}
-
-func (c *jobsCommand) export() *cobra.Command {
-	var path string
-	cmd := &cobra.Command{
-		Use:     "export JOB",
-		Short:   "Write the records that a job has stored, as JSON lines or Markdown files",
-		Example: "  trawl jobs export last -o pages.jsonl\n  trawl jobs export last -o pages/",
-		Args:    takes("JOB"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			out, err := output.Open(path, c.console)
-			if err != nil {
-				return err
-			}
-			err = c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
-				if err := out.Begin(); err != nil {
-					return err
-				}
-				if !api.Ended(job) {
-					c.console.Printf("The job is %s, so these are its records so far.", report.Status(job.GetStatus()))
-				}
-				return client.Export(ctx, &trawlv1.ExportPagesRequest{JobId: job.GetId()}, out)
-			})
-			return cmp.Or(err, out.Close())
-		},
-	}
-	addOutputFlag(cmd, &path)
-	return cmd
 }

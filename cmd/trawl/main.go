@@ -81,7 +81,7 @@ and 130 after Ctrl-C.`,
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("trawl {{.Version}}\n")
-	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newDemoCommand(console))
+	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),

@@ -25,7 +25,7 @@ WEBSITE is a website's name, its id, or the start of its id.`,
 		Example: `  trawl websites create shop.yaml --name shop
   trawl websites trigger shop -o products.jsonl
   trawl jobs list --website shop`,
-	}, c.create(), c.list(), c.show(), c.update(), c.pause(), c.resume(), c.delete(), c.history(), c.stats(), c.trigger())
+	}, c.create(), c.list(), c.show(), c.update(), c.pause(), c.resume(), c.delete(), c.history(), c.stats(), c.export(), c.trigger())
 }
 
 // websiteAction is what a subcommand does with the website that its first argument names.

@@ -5,6 +5,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,8 +31,10 @@ type Crawl struct {
 	Console *terminal.Console
 	// Records takes whole JSON lines.
 	Records io.Writer
-	// Output names the file behind Records, if there is one.
-	Output string
+	// Finish, if set, writes a file that needs all of the job's records, once it has ended or paused.
+	Finish func(ctx context.Context, job string) error
+	// Output and Format are the values of those flags.
+	Output, Format string
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.
 	Target string
 	// Networks holds those that a command which fetches needs besides.
@@ -68,6 +71,10 @@ func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since t
 	a.Records = changeCounter{c.Records, a.changes}
 	a.job.Store(job)
 	if err := a.follow(ctx, list); err != nil {
+		return err
+	}
+	if err := a.finish(ctx); err != nil {
+		a.Console.Lines("To write the job's records:", "  trawl jobs export "+report.ShortID(job)+a.Target+a.outputFlags())
 		return err
 	}
 	a.summarise(ctx)
@@ -124,20 +131,36 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 			a.Console.Printf("Could not pause the job: %v", api.Explain(pauseErr))
 		} else {
 			a.export.Follow = false
-			if err := a.Client.Export(ctx, a.export, a.Records); err != nil && !errors.Is(err, exit.ErrReaderGone) {
+			if err := cmp.Or(a.Client.Export(ctx, a.export, a.Records), a.finish(ctx)); err != nil && !errors.Is(err, exit.ErrReaderGone) {
 				a.Console.Printf("Could not write the last records: %v", api.Explain(err))
 			}
 			a.summarise(ctx)
 		}
 	}
 	if !api.Ended(a.job.Load()) {
-		command := "trawl crawl --resume " + report.ShortID(a.job.Load()) + a.Target + a.Networks
-		if a.Output != "" {
-			command += " -o " + terminal.ShellQuote(a.Output)
-		}
+		command := "trawl crawl --resume " + report.ShortID(a.job.Load()) + a.Target + a.Networks + a.outputFlags()
 		a.Console.Lines("To finish the job:", "  "+command)
 	}
 	return cause
+}
+
+// finish goes on through a first Ctrl-C, whose promise is a whole file.
+func (a *attendance) finish(ctx context.Context) error {
+	if a.Finish == nil {
+		return nil
+	}
+	return a.Finish(context.WithoutCancel(ctx), a.id)
+}
+
+// outputFlags returns the flags, each after a space, by which another command writes the same file.
+func (c Crawl) outputFlags() (flags string) {
+	if c.Output != "" {
+		flags += " -o " + terminal.ShellQuote(c.Output)
+	}
+	if c.Format != "" {
+		flags += " --format " + c.Format
+	}
+	return flags
 }
 
 func (a *attendance) summarise(ctx context.Context) {

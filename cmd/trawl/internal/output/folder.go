@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -32,6 +33,8 @@ type folder struct {
 	// job is the id of the last record's, and the counts are of HTML pages with and without Markdown.
 	job             string
 	marked, asPlain int
+	// rest is the start of a line that the last write did not end.
+	rest []byte
 }
 
 func openFolder(dir string, console *terminal.Console) (Records, error) {
@@ -65,7 +68,10 @@ func (f *folder) Begin() error {
 }
 
 func (f *folder) Write(lines []byte) (int, error) {
-	for line := range bytes.Lines(lines) {
+	text := slices.Concat(f.rest, lines)
+	end := bytes.LastIndexByte(text, '\n') + 1
+	f.rest = text[end:]
+	for line := range bytes.Lines(text[:end]) {
 		p, err := readPage(line)
 		if err != nil {
 			return 0, err

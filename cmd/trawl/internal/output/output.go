@@ -1,7 +1,7 @@
 // Package output is where a command's data goes: stdout, a file, or a folder of Markdown files.
 //
 // A file is opened early, so that a bad path is found before any work is done, and emptied late, so
-// that a command which never gets going leaves it as it was.
+// that a command which never gets going leaves it as it was. An export replaces it only once it is whole.
 package output
 
 import (

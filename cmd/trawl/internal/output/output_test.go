@@ -16,7 +16,7 @@ import (
 
 func open(t *testing.T, path string) output.Records {
 	t.Helper()
-	out, err := output.Open(path, terminal.NewConsole(io.Discard))
+	out, err := output.Open(path, "", terminal.NewConsole(io.Discard))
 	require.NoError(t, err)
 	return out
 }
@@ -57,11 +57,11 @@ func TestAnUnusablePathIsWrongUsage(t *testing.T) {
 	file := filepath.Join(dir, "file")
 	require.NoError(t, os.WriteFile(file, nil, 0o600))
 	for path, cause := range map[string]string{
-		filepath.Join(dir, "pages.csv"):           "not as .csv",
+		filepath.Join(dir, "pages.xls"):           "not written as .xls",
 		filepath.Join(dir, "none", "pages.jsonl"): "does not exist",
 		file + "/": "not a directory",
 	} {
-		_, err := output.Open(path, terminal.NewConsole(io.Discard))
+		_, err := output.Open(path, "", terminal.NewConsole(io.Discard))
 		assert.ErrorContains(t, err, cause)
 		status, _ := exit.Status(err)
 		assert.Equal(t, exit.WrongUsage, status)

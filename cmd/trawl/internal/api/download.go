@@ -1,0 +1,46 @@
+package api
+
+import (
+	"context"
+	"io"
+
+	"connectrpc.com/connect"
+
+	"github.com/trawl/trawl/shared/exportformat"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// DownloadJob writes the records that a job has stored to w, as a file. Only JSON lines outlast an outage.
+func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
+	request := &trawlv1.ExportPagesRequest{JobId: id, Format: string(format)}
+	if format == exportformat.JSONL {
+		return c.Export(ctx, request, w)
+	}
+	stream, err := c.ExportPages(ctx, request)
+	if err != nil {
+		return err
+	}
+	return download(ctx, stream, (*trawlv1.ExportPagesResponse).GetChunk, w)
+}
+
+// DownloadWebsite writes the latest record of each of a website's pages to w, as a file.
+func (c *Client) DownloadWebsite(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
+	stream, err := c.ExportWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, Format: string(format)})
+	if err != nil {
+		return err
+	}
+	return download(ctx, stream, (*trawlv1.ExportWebsiteResponse).GetChunk, w)
+}
+
+func download[Message any](ctx context.Context, stream *connect.ServerStreamForClient[Message], chunk func(*Message) []byte, w io.Writer) error {
+	defer stream.Close()
+	for stream.Receive() {
+		if _, err := w.Write(chunk(stream.Msg())); err != nil {
+			return err
+		}
+	}
+	if stream.Err() != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return stream.Err()
+}
