@@ -17,6 +17,9 @@ type (
 	RetryOptions  = ledger.RetryOptions
 	Input         = ledger.Input
 	InputEnd      = ledger.InputEnd
+	Row           = ledger.Row
+	RowCounts     = ledger.RowCounts
+	Quota         = ledger.Quota
 	Outcome       = ledger.Outcome
 	OutcomeFilter = ledger.OutcomeFilter
 	StatusError   = ledger.StatusError
@@ -83,6 +86,8 @@ const (
 var (
 	ErrNoJob          = ledger.ErrNoJob
 	ErrInputSealed    = ledger.ErrInputSealed
+	ErrInputMoved     = ledger.ErrInputMoved
+	ErrNoTenant       = ledger.ErrNoTenant
 	ErrNothingToRetry = ledger.ErrNothingToRetry
 	ErrLeaseLost      = ledger.ErrLeaseLost
 )

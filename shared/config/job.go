@@ -45,6 +45,10 @@ type Job struct {
 	Dedup    Dedup `json:"dedup"`
 	// ReuseWithin is how lately a scrape step's page must have been fetched to need no request.
 	ReuseWithin Seconds `json:"reuse_within,omitempty"`
+	// Bulk names the source of a bulk list, which reuses what the tenant has fetched this month.
+	Bulk string `json:"bulk,omitempty"`
+	// Source is where a list comes from, if the control plane reads it.
+	Source *Source `json:"source,omitempty"`
 	// Force fetches everything in full, with no reuse and no conditional request.
 	Force bool `json:"force,omitempty"`
 	Mode  Mode `json:"mode,omitempty"`

@@ -38,6 +38,9 @@ func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) 
 		if err := s.Launcher.Compile(ctx, &job); err != nil {
 			return frontier.Job{}, blameConfig(err)
 		}
+		if err := s.prepareSource(ctx, &job); err != nil {
+			return frontier.Job{}, err
+		}
 		return s.Frontier.Create(ctx, job)
 	})
 	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
@@ -68,6 +71,7 @@ func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJ
 	} else {
 		job.Config, job.Input = readList(req, faults)
 	}
+	job.Config.Source = readSource(req, faults)
 	job.Config.MaxPages = readMaxPages(req.MaxPages, job.Config.MaxPages, faults)
 	job.Config.Documents, job.Config.Force, job.Config.Markdown = req.Documents, req.Force, req.Markdown
 	if metadata, err := jsonvalue.Parse([]byte(job.Metadata)); err == nil && strings.Contains(req.GlobalConfig+req.Browser+req.Gates, "${") {
@@ -109,7 +113,7 @@ func readList(req *trawlv1.CreateJobRequest, faults *fault.List) (config.Job, fr
 	job := config.NewList()
 	job.Method = cmp.Or(req.Method, job.Method)
 	input := frontier.Input{URLs: readURLs(&job, "urls", req.Urls, faults), End: frontier.InputComplete}
-	if req.InputOpen {
+	if req.InputOpen || req.Source != nil {
 		input.End = frontier.InputContinues
 	} else if len(req.Urls) == 0 {
 		faults.Add("seed_urls", "give at least one URL: in seed_urls to spider its site, or in urls to fetch just those")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/config"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -54,6 +55,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Incomplete:         j.Incomplete,
 		ErrorMessage:       optional(j.ErrorMessage),
 		Waiting:            optional(j.WaitingFor),
+		Source:             optional(j.Source),
 		InputOpen:          j.InputUntil != nil,
 		Metadata:           j.Metadata,
 		CreatedAt:          timestamppb.New(j.CreatedAt),
@@ -63,6 +65,11 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		CancelledAt:        optionalTime(j.CancelledAt),
 		CancellationReason: optional(j.CancellationReason),
 		DurationSeconds:    float64(elapsed(j).Milliseconds()) / 1000,
+	}
+	if j.JobType == config.TypeURLList && j.Mode == "" {
+		job.Input = &trawlv1.InputCounts{
+			Rows: j.Rows.Read, Accepted: j.Rows.Accepted, Duplicate: j.Rows.Duplicate, Rejected: j.Rows.Rejected, Error: optional(j.InputFault),
+		}
 	}
 	if j.Status.Final() {
 		job.StopReason = optional(string(j.StopReason))

@@ -69,6 +69,7 @@ func outcomeMessage(job frontier.Job, o frontier.Outcome) *trawlv1.Outcome {
 		Attempts:   int32(o.Attempts),
 		Depth:      int32(o.Depth),
 		ParentUrl:  optional(o.ParentURL),
+		Line:       optional(o.Line),
 		PageId:     optionalID(o.PageID),
 	}
 }

@@ -71,6 +71,7 @@ func (c *change) at(local time.Time) time.Time {
 
 func (c *change) setStatus(status outcome.Status) {
 	c.job.Status, c.job.WaitingFor, c.announce = status, "", true
+	c.announceSource()
 }
 
 // write sends what has changed so far, so that later queries see it.
@@ -100,13 +101,15 @@ func (c *change) save(ctx context.Context) error {
 				open_tasks = $7, leased_tasks = $8, tally = $9, last_task = $10, last_record = $11, last_log = $12,
 				stop_reason = $13, incomplete = $14, error_message = $15, cancellation_reason = $16,
 				updated_at = $17, started_at = $18, cancelled_at = $19, completed_at = $20,
-				steps = $21, pages = $22, duplicates = $23, bytes = $24, drift = $25, sitemaps = $26, waiting_for = $27
+				steps = $21, pages = $22, duplicates = $23, bytes = $24, drift = $25, sitemaps = $26, waiting_for = $27,
+				input_at = $28, input_rows = $29, input_fault = $30
 			WHERE num = $1`,
 			j.Num, j.Status, j.Attendant, j.InputUntil, j.Landed, j.Suspect,
 			j.OpenTasks, j.LeasedTasks, j.Tally, j.LastTask, j.LastRecord, j.LastLog,
 			j.StopReason, j.Incomplete, j.ErrorMessage, j.CancellationReason,
 			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt,
-			j.Steps, j.Pages, j.Duplicates, j.Bytes, j.Drift, j.Sitemaps, j.WaitingFor)
+			j.Steps, j.Pages, j.Duplicates, j.Bytes, j.Drift, j.Sitemaps, j.WaitingFor,
+			j.InputAt, j.Rows, j.InputFault)
 	}
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, c.job.Priority))

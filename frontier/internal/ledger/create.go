@@ -118,6 +118,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 		return err
 	}
 	c.attend()
+	c.openSource()
 	c.nameHosts(job.NamedHosts)
 	c.log(levelInfo, "Job created")
 	if !job.Config.Global.RespectRobots {

@@ -38,6 +38,7 @@ type record struct {
 	item                            *Item
 	crawledAt                       time.Time
 	change                          outcome.Change
+	finalURL                        weburl.URL
 }
 
 // newID returns ids in the order of time, which keeps inserts at one end of an index.
@@ -79,7 +80,7 @@ func (c *change) reap(t *task, pageKey key, r *Result) {
 		}
 		c.harvest.taken[rec.key] = true
 		c.job.LastRecord++
-		rec.seq = c.job.LastRecord
+		rec.seq, rec.finalURL = c.job.LastRecord, r.FinalURL
 		t.Record = cmp.Or(t.Record, rec.seq)
 		if t.State == outcome.Stored {
 			c.compare(rec)
@@ -147,7 +148,7 @@ func (c *change) stageHarvest() {
 			column(records, func(r *record) string { return string(r.change) }),
 			column(records, func(r *record) string { return r.task.URL }),
 			column(records, func(r *record) string { return r.task.ParentURL }),
-			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, "{}")) }),
+			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, r.task.Metadata, "{}")) }),
 			column(records, func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }),
 			column(records, func(r *record) *string {
 				if r.item.Screenshot == "" {
@@ -157,7 +158,7 @@ func (c *change) stageHarvest() {
 			}),
 			column(records, func(r *record) *key { return r.insight }),
 			column(records, func(r *record) *key { return r.markdown }),
-			column(records, func(r *record) int { return r.item.Size() }))
+			column(records, func(r *record) int { return r.item.Size() + len(r.task.Metadata) }))
 	}
 	c.stageEarlierScreenshots()
 	if c.job.Mode != config.ModePreview {

@@ -35,6 +35,7 @@ type Job struct {
 
 	Attendant  int64
 	InputUntil *time.Time
+	Source     string
 	InputAt    string
 	Rows       RowCounts
 	InputFault string
@@ -74,7 +75,7 @@ type Job struct {
 
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
 	mode, max_pages, parent_id, family, retry_count, memory, series,
-	attendant, input_until, input_at, input_rows, input_fault, landed, suspect,
+	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
 	last_task, last_record, last_log, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
 	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`

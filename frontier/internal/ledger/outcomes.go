@@ -26,14 +26,16 @@ type Outcome struct {
 	Attempts   int
 	Depth      int
 	ParentURL  string
-	PageID     *uuid.UUID
+	// Line is where a list has the URL, or 0.
+	Line   int64
+	PageID *uuid.UUID
 }
 
 const selectOutcomes = `
 	SELECT id & 4294967295, url, step, state, reason,
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
 			FROM hosts WHERE state = 'open' AND hosts.host = tasks.host AND not_before > now()), detail),
-		http_status, attempts, depth, parent_url,
+		http_status, attempts, depth, parent_url, line,
 		(SELECT r.id FROM records r WHERE r.job = tasks.job
 			AND seq = coalesce(nullif(record, 0), (SELECT t.record FROM tasks t WHERE t.id = tasks.target)))
 	FROM tasks `

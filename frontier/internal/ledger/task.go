@@ -64,13 +64,16 @@ type task struct {
 	Response   *key
 	Record     int64
 	Target     int64
+	Line       int64
+	Metadata   string
+	Reusable   bool
 	Links      []int64
 
 	staged bool
 }
 
 const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
-	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target`
+	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target, line, metadata, reusable`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
 func (t *task) submitted() bool {
@@ -167,7 +170,8 @@ func clip(text string) string {
 const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
 	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::smallint[],
 		$9::text[], $10::text[], $11::integer[], $12::real[], $13::text[], $14::text[], $15::text[],
-		$16::smallint[], $17::smallint[], $18::smallint[], $19::text[], $20::bytea[], $21::uuid[], $22::bigint[], $23::bigint[])`
+		$16::smallint[], $17::smallint[], $18::smallint[], $19::text[], $20::bytea[], $21::uuid[], $22::bigint[], $23::bigint[],
+		$24::bigint[], $25::text[], $26::boolean[])`
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
 const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
@@ -175,7 +179,7 @@ const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
-	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target`
+	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable`
 
 func (c *change) stageTasks() {
 	c.stageRows(insertTasks, c.added)
@@ -209,7 +213,10 @@ func (c *change) stageRows(sql string, tasks []*task) {
 		column(tasks, func(t *task) []byte { return t.Input }),
 		column(tasks, func(t *task) *key { return t.Response }),
 		column(tasks, func(t *task) int64 { return t.Record }),
-		column(tasks, func(t *task) int64 { return t.Target }))
+		column(tasks, func(t *task) int64 { return t.Target }),
+		column(tasks, func(t *task) int64 { return t.Line }),
+		column(tasks, func(t *task) string { return t.Metadata }),
+		column(tasks, func(t *task) bool { return t.Reusable }))
 	for _, t := range tasks {
 		t.staged = false
 		if len(t.Links) > 0 { // unnest cannot carry a column of arrays

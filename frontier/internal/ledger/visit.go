@@ -67,8 +67,8 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 }
 
 func (c *change) tend(ctx context.Context) error {
-	if until := c.job.InputUntil; until != nil && until.Before(c.now()) {
-		c.endInput(InputBroken)
+	if until := c.job.InputUntil; until != nil && until.Before(c.now()) && !c.plan.Config.Resumable() {
+		c.endInput(InputBroken, "nothing was added to it for an hour")
 	}
 	if err := c.reclaim(ctx); err != nil {
 		return err
@@ -148,7 +148,7 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	} else if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
 		again(c.now().Add(watch))
 	}
-	if j.InputUntil != nil {
+	if j.InputUntil != nil && !c.plan.Config.Resumable() {
 		again(*j.InputUntil)
 	}
 	if j.ScheduledAt != nil && j.ScheduledAt.After(c.now()) {

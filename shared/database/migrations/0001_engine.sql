@@ -3,9 +3,21 @@
 CREATE TABLE tenants (
     id         uuid PRIMARY KEY,
     name       text NOT NULL UNIQUE,
+    -- The most URLs that its jobs may take up in one UTC day; 0 is no limit.
+    daily_urls bigint NOT NULL DEFAULT 0 CHECK (daily_urls >= 0),
     created_at timestamptz NOT NULL DEFAULT now()
 );
 INSERT INTO tenants (id, name) VALUES ('00000000-0000-4000-8000-000000000001', 'default');
+
+-- A tenant's URLs on a UTC day are the sum of its slots. Jobs write to different ones, so that they
+-- seldom wait for each other.
+CREATE TABLE url_counts (
+    tenant_id uuid NOT NULL,
+    day       date NOT NULL,
+    slot      smallint NOT NULL,
+    urls      bigint NOT NULL,
+    PRIMARY KEY (tenant_id, day, slot)
+) WITH (fillfactor = 50);
 
 -- Whoever changes a job or any row under it locks the job's row first. The tables below name the
 -- job by num and belong to its tenant. They have no foreign keys, which would cost a look-up a row.
@@ -44,6 +56,11 @@ CREATE TABLE jobs (
     attendant   bigint NOT NULL DEFAULT 0,
     -- When an open input counts as broken off; NULL once it is sealed.
     input_until timestamptz,
+    -- How far a source has been read, in its reader's own terms; what became of the rows so far; and
+    -- why the input broke off, if it did.
+    input_at    text NOT NULL DEFAULT '',
+    input_rows  jsonb NOT NULL DEFAULT '{}',
+    input_fault text NOT NULL DEFAULT '',
     -- Where seeds redirected to, by seed, and how many did.
     landings    jsonb NOT NULL DEFAULT '{}',
     landed      integer NOT NULL DEFAULT 0,
@@ -127,6 +144,11 @@ CREATE TABLE tasks (
     record      bigint NOT NULL,
     -- The task of the URL that this one redirected to or repeats, or 0.
     target      bigint NOT NULL,
+    -- For a row of a list: its line or 0, and its other columns as a JSON object or ''.
+    line        bigint NOT NULL,
+    metadata    text NOT NULL,
+    -- Set while the task is expected to need no request, and so waits for no host.
+    reusable    boolean NOT NULL,
     -- Under max_depth, the tasks that this page links to, for when a shorter path to it turns up.
     links       bigint[],
     UNIQUE (job, key)

@@ -535,7 +535,9 @@ type InputCounts struct {
 	// Each has the outcome "invalid_url", with its line.
 	Rejected int64 `protobuf:"varint,4,opt,name=rejected,proto3" json:"rejected,omitempty"`
 	// Why the list broke off, if it did.
-	Error         *string `protobuf:"bytes,5,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	Error *string `protobuf:"bytes,5,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	// The first 20 rows that were rejected. Only the replies of CrawlBatch and UploadUrls have them.
+	BadRows       []*BadRow `protobuf:"bytes,6,rep,name=bad_rows,json=badRows,proto3" json:"bad_rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -605,6 +607,74 @@ func (x *InputCounts) GetError() string {
 	return ""
 }
 
+func (x *InputCounts) GetBadRows() []*BadRow {
+	if x != nil {
+		return x.BadRows
+	}
+	return nil
+}
+
+type BadRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Line  int64                  `protobuf:"varint,1,opt,name=line,proto3" json:"line,omitempty"`
+	// The row's start, with any credentials hidden.
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	Error         string `protobuf:"bytes,3,opt,name=error,proto3" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BadRow) Reset() {
+	*x = BadRow{}
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BadRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BadRow) ProtoMessage() {}
+
+func (x *BadRow) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BadRow.ProtoReflect.Descriptor instead.
+func (*BadRow) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *BadRow) GetLine() int64 {
+	if x != nil {
+		return x.Line
+	}
+	return 0
+}
+
+func (x *BadRow) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *BadRow) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
 type StepReport struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -618,7 +688,7 @@ type StepReport struct {
 
 func (x *StepReport) Reset() {
 	*x = StepReport{}
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -630,7 +700,7 @@ func (x *StepReport) String() string {
 func (*StepReport) ProtoMessage() {}
 
 func (x *StepReport) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -643,7 +713,7 @@ func (x *StepReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepReport.ProtoReflect.Descriptor instead.
 func (*StepReport) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *StepReport) GetName() string {
@@ -686,7 +756,7 @@ type FieldFill struct {
 
 func (x *FieldFill) Reset() {
 	*x = FieldFill{}
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -698,7 +768,7 @@ func (x *FieldFill) String() string {
 func (*FieldFill) ProtoMessage() {}
 
 func (x *FieldFill) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -711,7 +781,7 @@ func (x *FieldFill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
 func (*FieldFill) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FieldFill) GetName() string {
@@ -750,7 +820,7 @@ type Drift struct {
 
 func (x *Drift) Reset() {
 	*x = Drift{}
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -762,7 +832,7 @@ func (x *Drift) String() string {
 func (*Drift) ProtoMessage() {}
 
 func (x *Drift) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -775,7 +845,7 @@ func (x *Drift) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drift.ProtoReflect.Descriptor instead.
 func (*Drift) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Drift) GetStep() string {
@@ -828,7 +898,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +910,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +923,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -899,7 +969,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -911,7 +981,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -924,7 +994,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -987,7 +1057,7 @@ type Counts struct {
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -999,7 +1069,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1012,7 +1082,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -1110,7 +1180,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1122,7 +1192,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1135,7 +1205,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -1214,7 +1284,7 @@ type CreateJobRequest struct {
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1226,7 +1296,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1239,7 +1309,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -1419,7 +1489,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1431,7 +1501,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1444,7 +1514,7 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
@@ -1471,7 +1541,7 @@ type SubmitJobsRequest struct {
 
 func (x *SubmitJobsRequest) Reset() {
 	*x = SubmitJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1483,7 +1553,7 @@ func (x *SubmitJobsRequest) String() string {
 func (*SubmitJobsRequest) ProtoMessage() {}
 
 func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1496,7 +1566,7 @@ func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *SubmitJobsRequest) GetWebsiteIds() []string {
@@ -1543,7 +1613,7 @@ type SubmitJobsResponse struct {
 
 func (x *SubmitJobsResponse) Reset() {
 	*x = SubmitJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1555,7 +1625,7 @@ func (x *SubmitJobsResponse) String() string {
 func (*SubmitJobsResponse) ProtoMessage() {}
 
 func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1568,7 +1638,7 @@ func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SubmitJobsResponse) GetJobs() []*Job {
@@ -1611,7 +1681,7 @@ type SubmitSeedRequest struct {
 
 func (x *SubmitSeedRequest) Reset() {
 	*x = SubmitSeedRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1623,7 +1693,7 @@ func (x *SubmitSeedRequest) String() string {
 func (*SubmitSeedRequest) ProtoMessage() {}
 
 func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1636,7 +1706,7 @@ func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
 func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SubmitSeedRequest) GetWebsiteId() string {
@@ -1753,7 +1823,7 @@ type SubmitSeedResponse struct {
 
 func (x *SubmitSeedResponse) Reset() {
 	*x = SubmitSeedResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1765,7 +1835,7 @@ func (x *SubmitSeedResponse) String() string {
 func (*SubmitSeedResponse) ProtoMessage() {}
 
 func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1778,7 +1848,7 @@ func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
 func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SubmitSeedResponse) GetJob() *Job {
@@ -1804,7 +1874,7 @@ type TriggerWebsiteRequest struct {
 
 func (x *TriggerWebsiteRequest) Reset() {
 	*x = TriggerWebsiteRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1816,7 +1886,7 @@ func (x *TriggerWebsiteRequest) String() string {
 func (*TriggerWebsiteRequest) ProtoMessage() {}
 
 func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1829,7 +1899,7 @@ func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *TriggerWebsiteRequest) GetWebsiteId() string {
@@ -1876,7 +1946,7 @@ type TriggerWebsiteResponse struct {
 
 func (x *TriggerWebsiteResponse) Reset() {
 	*x = TriggerWebsiteResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1888,7 +1958,7 @@ func (x *TriggerWebsiteResponse) String() string {
 func (*TriggerWebsiteResponse) ProtoMessage() {}
 
 func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1901,7 +1971,7 @@ func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *TriggerWebsiteResponse) GetJob() *Job {
@@ -1924,7 +1994,7 @@ type RetryJobRequest struct {
 
 func (x *RetryJobRequest) Reset() {
 	*x = RetryJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1936,7 +2006,7 @@ func (x *RetryJobRequest) String() string {
 func (*RetryJobRequest) ProtoMessage() {}
 
 func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1949,7 +2019,7 @@ func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
 func (*RetryJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *RetryJobRequest) GetId() string {
@@ -1982,7 +2052,7 @@ type RetryJobResponse struct {
 
 func (x *RetryJobResponse) Reset() {
 	*x = RetryJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1994,7 +2064,7 @@ func (x *RetryJobResponse) String() string {
 func (*RetryJobResponse) ProtoMessage() {}
 
 func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2007,7 +2077,7 @@ func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
 func (*RetryJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *RetryJobResponse) GetJob() *Job {
@@ -2030,7 +2100,7 @@ type ReextractJobRequest struct {
 
 func (x *ReextractJobRequest) Reset() {
 	*x = ReextractJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2042,7 +2112,7 @@ func (x *ReextractJobRequest) String() string {
 func (*ReextractJobRequest) ProtoMessage() {}
 
 func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2055,7 +2125,7 @@ func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
 func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ReextractJobRequest) GetId() string {
@@ -2088,7 +2158,7 @@ type ReextractJobResponse struct {
 
 func (x *ReextractJobResponse) Reset() {
 	*x = ReextractJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2100,7 +2170,7 @@ func (x *ReextractJobResponse) String() string {
 func (*ReextractJobResponse) ProtoMessage() {}
 
 func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2113,7 +2183,7 @@ func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
 func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReextractJobResponse) GetJob() *Job {
@@ -2139,7 +2209,7 @@ type AddUrlsRequest struct {
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2151,7 +2221,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2164,7 +2234,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -2218,7 +2288,7 @@ type Row struct {
 
 func (x *Row) Reset() {
 	*x = Row{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2230,7 +2300,7 @@ func (x *Row) String() string {
 func (*Row) ProtoMessage() {}
 
 func (x *Row) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2243,7 +2313,7 @@ func (x *Row) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Row.ProtoReflect.Descriptor instead.
 func (*Row) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Row) GetUrl() string {
@@ -2283,7 +2353,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2295,7 +2365,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2308,7 +2378,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -2327,7 +2397,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2339,7 +2409,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2352,7 +2422,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -2371,7 +2441,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2383,7 +2453,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2396,7 +2466,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -2415,7 +2485,7 @@ type GetJobStatusRequest struct {
 
 func (x *GetJobStatusRequest) Reset() {
 	*x = GetJobStatusRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2427,7 +2497,7 @@ func (x *GetJobStatusRequest) String() string {
 func (*GetJobStatusRequest) ProtoMessage() {}
 
 func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2440,7 +2510,7 @@ func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetJobStatusRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetJobStatusRequest) GetJobId() string {
@@ -2459,7 +2529,7 @@ type GetJobStatusResponse struct {
 
 func (x *GetJobStatusResponse) Reset() {
 	*x = GetJobStatusResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2471,7 +2541,7 @@ func (x *GetJobStatusResponse) String() string {
 func (*GetJobStatusResponse) ProtoMessage() {}
 
 func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2484,7 +2554,7 @@ func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetJobStatusResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetJobStatusResponse) GetJob() *Job {
@@ -2511,7 +2581,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2523,7 +2593,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2536,7 +2606,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -2593,7 +2663,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2605,7 +2675,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2618,7 +2688,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -2658,7 +2728,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2670,7 +2740,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2683,7 +2753,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -2702,7 +2772,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2714,7 +2784,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2727,7 +2797,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -2747,7 +2817,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2759,7 +2829,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2772,7 +2842,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -2798,7 +2868,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2810,7 +2880,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2823,7 +2893,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -2842,7 +2912,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2854,7 +2924,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2867,7 +2937,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -2886,7 +2956,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2898,7 +2968,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2911,7 +2981,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -2930,7 +3000,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2942,7 +3012,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2955,7 +3025,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -2974,7 +3044,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2986,7 +3056,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2999,7 +3069,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -3034,7 +3104,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3046,7 +3116,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3059,7 +3129,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -3154,7 +3224,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3166,7 +3236,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3179,7 +3249,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -3228,7 +3298,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3240,7 +3310,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3253,7 +3323,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -3280,7 +3350,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3292,7 +3362,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3305,7 +3375,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3331,7 +3401,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3343,7 +3413,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3356,7 +3426,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3383,7 +3453,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3395,7 +3465,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3408,7 +3478,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -3477,7 +3547,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3489,7 +3559,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3502,7 +3572,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -3559,7 +3629,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3571,7 +3641,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3584,7 +3654,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -3629,7 +3699,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3641,7 +3711,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3654,7 +3724,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -3694,7 +3764,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3706,7 +3776,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3719,7 +3789,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -3791,14 +3861,19 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\f_schedule_idB\n" +
 	"\n" +
 	"\b_waitingB\t\n" +
-	"\a_source\"\x9c\x01\n" +
+	"\a_source\"\xc9\x01\n" +
 	"\vInputCounts\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x1a\n" +
 	"\baccepted\x18\x02 \x01(\x03R\baccepted\x12\x1c\n" +
 	"\tduplicate\x18\x03 \x01(\x03R\tduplicate\x12\x1a\n" +
 	"\brejected\x18\x04 \x01(\x03R\brejected\x12\x19\n" +
-	"\x05error\x18\x05 \x01(\tH\x00R\x05error\x88\x01\x01B\b\n" +
-	"\x06_error\"\x97\x01\n" +
+	"\x05error\x18\x05 \x01(\tH\x00R\x05error\x88\x01\x01\x12+\n" +
+	"\bbad_rows\x18\x06 \x03(\v2\x10.trawl.v1.BadRowR\abadRowsB\b\n" +
+	"\x06_error\"F\n" +
+	"\x06BadRow\x12\x12\n" +
+	"\x04line\x18\x01 \x01(\x03R\x04line\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\"\x97\x01\n" +
 	"\n" +
 	"StepReport\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
@@ -4121,150 +4196,152 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 48)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
 	(UrlState)(0),                  // 2: trawl.v1.UrlState
 	(*Job)(nil),                    // 3: trawl.v1.Job
 	(*InputCounts)(nil),            // 4: trawl.v1.InputCounts
-	(*StepReport)(nil),             // 5: trawl.v1.StepReport
-	(*FieldFill)(nil),              // 6: trawl.v1.FieldFill
-	(*Drift)(nil),                  // 7: trawl.v1.Drift
-	(*Progress)(nil),               // 8: trawl.v1.Progress
-	(*StepProgress)(nil),           // 9: trawl.v1.StepProgress
-	(*Counts)(nil),                 // 10: trawl.v1.Counts
-	(*ReasonCount)(nil),            // 11: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),       // 12: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),      // 13: trawl.v1.CreateJobResponse
-	(*SubmitJobsRequest)(nil),      // 14: trawl.v1.SubmitJobsRequest
-	(*SubmitJobsResponse)(nil),     // 15: trawl.v1.SubmitJobsResponse
-	(*SubmitSeedRequest)(nil),      // 16: trawl.v1.SubmitSeedRequest
-	(*SubmitSeedResponse)(nil),     // 17: trawl.v1.SubmitSeedResponse
-	(*TriggerWebsiteRequest)(nil),  // 18: trawl.v1.TriggerWebsiteRequest
-	(*TriggerWebsiteResponse)(nil), // 19: trawl.v1.TriggerWebsiteResponse
-	(*RetryJobRequest)(nil),        // 20: trawl.v1.RetryJobRequest
-	(*RetryJobResponse)(nil),       // 21: trawl.v1.RetryJobResponse
-	(*ReextractJobRequest)(nil),    // 22: trawl.v1.ReextractJobRequest
-	(*ReextractJobResponse)(nil),   // 23: trawl.v1.ReextractJobResponse
-	(*AddUrlsRequest)(nil),         // 24: trawl.v1.AddUrlsRequest
-	(*Row)(nil),                    // 25: trawl.v1.Row
-	(*AddUrlsResponse)(nil),        // 26: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),          // 27: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 28: trawl.v1.GetJobResponse
-	(*GetJobStatusRequest)(nil),    // 29: trawl.v1.GetJobStatusRequest
-	(*GetJobStatusResponse)(nil),   // 30: trawl.v1.GetJobStatusResponse
-	(*ListJobsRequest)(nil),        // 31: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 32: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 33: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 34: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),       // 35: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 36: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 37: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 38: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 39: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 40: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 41: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 42: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 43: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 44: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 45: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 46: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 47: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 48: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 49: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 50: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 51: google.protobuf.Timestamp
-	(*Source)(nil),                 // 52: trawl.v1.Source
+	(*BadRow)(nil),                 // 5: trawl.v1.BadRow
+	(*StepReport)(nil),             // 6: trawl.v1.StepReport
+	(*FieldFill)(nil),              // 7: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 8: trawl.v1.Drift
+	(*Progress)(nil),               // 9: trawl.v1.Progress
+	(*StepProgress)(nil),           // 10: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 11: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 12: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 13: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 14: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 15: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 16: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 17: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 18: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 19: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 20: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 21: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 22: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 23: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 24: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 25: trawl.v1.AddUrlsRequest
+	(*Row)(nil),                    // 26: trawl.v1.Row
+	(*AddUrlsResponse)(nil),        // 27: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 28: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 29: trawl.v1.GetJobResponse
+	(*GetJobStatusRequest)(nil),    // 30: trawl.v1.GetJobStatusRequest
+	(*GetJobStatusResponse)(nil),   // 31: trawl.v1.GetJobStatusResponse
+	(*ListJobsRequest)(nil),        // 32: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 33: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 34: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 35: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 36: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 37: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 38: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 39: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 40: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 41: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 42: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 43: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 44: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 45: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 46: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 47: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 48: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 49: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 50: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 51: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 52: google.protobuf.Timestamp
+	(*Source)(nil),                 // 53: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	8,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	10, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	51, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	51, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	51, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	51, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	51, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	51, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
-	5,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
-	7,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	9,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	11, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	52, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	52, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	52, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	52, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	52, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	52, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	6,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
+	8,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
 	4,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
-	9,  // 12: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
-	6,  // 13: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
-	9,  // 14: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	51, // 15: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	11, // 16: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 17: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	52, // 18: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
-	3,  // 19: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	51, // 20: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
-	3,  // 21: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
-	3,  // 22: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
-	3,  // 23: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
-	3,  // 24: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 25: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 26: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	25, // 27: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
-	3,  // 28: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 29: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 30: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
-	0,  // 31: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 32: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 33: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 34: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 35: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 36: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 37: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 38: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	41, // 39: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	41, // 40: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	51, // 41: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	51, // 42: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	46, // 43: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	51, // 44: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	46, // 45: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	12, // 46: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	24, // 47: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	14, // 48: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	16, // 49: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	18, // 50: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	20, // 51: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	22, // 52: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	27, // 53: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	29, // 54: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
-	31, // 55: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	33, // 56: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	35, // 57: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	37, // 58: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	39, // 59: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	42, // 60: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	44, // 61: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	47, // 62: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	49, // 63: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	13, // 64: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	26, // 65: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	15, // 66: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	17, // 67: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	19, // 68: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	21, // 69: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	23, // 70: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	28, // 71: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	30, // 72: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
-	32, // 73: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	34, // 74: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	36, // 75: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	38, // 76: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	40, // 77: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	43, // 78: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	45, // 79: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	48, // 80: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	50, // 81: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	64, // [64:82] is the sub-list for method output_type
-	46, // [46:64] is the sub-list for method input_type
-	46, // [46:46] is the sub-list for extension type_name
-	46, // [46:46] is the sub-list for extension extendee
-	0,  // [0:46] is the sub-list for field type_name
+	5,  // 12: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
+	10, // 13: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	7,  // 14: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	10, // 15: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	52, // 16: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	12, // 17: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 18: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	53, // 19: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	3,  // 20: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	52, // 21: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 22: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 23: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 24: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 25: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 26: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 27: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	26, // 28: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
+	3,  // 29: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 30: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 31: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
+	0,  // 32: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 33: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 34: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 35: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 36: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 37: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 38: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 39: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	42, // 40: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	42, // 41: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	52, // 42: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	52, // 43: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	47, // 44: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	52, // 45: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	47, // 46: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	13, // 47: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	25, // 48: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	15, // 49: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	17, // 50: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	19, // 51: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	21, // 52: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	23, // 53: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	28, // 54: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	30, // 55: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
+	32, // 56: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	34, // 57: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	36, // 58: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	38, // 59: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	40, // 60: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	43, // 61: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	45, // 62: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	48, // 63: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	50, // 64: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	14, // 65: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	27, // 66: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	16, // 67: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	18, // 68: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	20, // 69: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	22, // 70: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	24, // 71: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	29, // 72: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	31, // 73: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	33, // 74: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	35, // 75: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	37, // 76: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	39, // 77: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	41, // 78: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	44, // 79: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	46, // 80: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	49, // 81: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	51, // 82: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	65, // [65:83] is the sub-list for method output_type
+	47, // [47:65] is the sub-list for method input_type
+	47, // [47:47] is the sub-list for extension type_name
+	47, // [47:47] is the sub-list for extension extendee
+	0,  // [0:47] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -4276,21 +4353,21 @@ func file_trawl_v1_job_proto_init() {
 	file_trawl_v1_source_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
 	file_trawl_v1_job_proto_msgTypes[1].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[4].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[9].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[11].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[13].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[38].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[40].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[43].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[5].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[10].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[16].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[39].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[41].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[44].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   48,
+			NumMessages:   49,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
