@@ -1,0 +1,82 @@
+package export_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/nlnwa/gowarc/v3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/exportformat"
+	"github.com/trawl/trawl/shared/warc"
+)
+
+// archived returns a record for each of n responses in one object. Each one's body is its number.
+func archived(t *testing.T, n int) (archive.Archive, []store.Record) {
+	t.Helper()
+	folder, err := archive.NewFolder(t.TempDir())
+	require.NoError(t, err)
+	t.Cleanup(func() { folder.Close() })
+	var object []byte
+	records := make([]store.Record, n)
+	for i := range records {
+		member := warc.Encode(warc.Response{URL: "https://shop.test/", Date: time.Now(), Status: http.StatusOK, Body: fmt.Append(nil, i)})
+		records[i].RawOffset, records[i].RawLength = int64(len(object)), int64(len(member))
+		object = append(object, member...)
+	}
+	uri, err := folder.Put(t.Context(), "a.warc.gz", object)
+	require.NoError(t, err)
+	for i := range records {
+		records[i].StorageURI = uri
+	}
+	return folder, records
+}
+
+func TestWARCHasEachResponseOnceAndInOrder(t *testing.T) {
+	t.Parallel()
+	a, r := archived(t, 40)
+	shared := r[0]
+	shared.SharesResponse = true
+	records, want := []store.Record{r[0], r[0], {}, r[1], r[3], shared}, []string{"warcinfo", "0", "1", "3"}
+	for i, record := range slices.Backward(r[10:]) { // no two of which are read together
+		records, want = append(records, record), append(want, fmt.Sprint(10+i))
+	}
+	for format, start := range map[exportformat.Format]string{exportformat.WARC: "WARC/1.1", exportformat.WARCGz: "\x1f\x8b"} {
+		file, err := encode(format, a, records, nil)
+		require.NoError(t, err)
+		assert.Equal(t, start, string(file[:len(start)]))
+
+		reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(file), 0, gowarc.WithStrictValidation())
+		require.NoError(t, err)
+		var got []string
+		for record, err := range reader.Records() {
+			require.NoError(t, err)
+			content := []byte(record.WarcRecord.Type().String())
+			if block, ok := record.WarcRecord.Block().(gowarc.PayloadBlock); ok {
+				payload, err := block.PayloadBytes()
+				require.NoError(t, err)
+				content, err = io.ReadAll(payload)
+				require.NoError(t, err)
+			}
+			got = append(got, string(content))
+			require.NoError(t, record.Close())
+		}
+		assert.Equal(t, want, got, format)
+	}
+}
+
+func TestAWARCFailsIfTheArchiveLacksAResponse(t *testing.T) {
+	t.Parallel()
+	a, records := archived(t, 2)
+	records[1].StorageURI += ".gone"
+	_, err := encode(exportformat.WARCGz, a, records, nil)
+	assert.ErrorIs(t, err, archive.ErrNotFound)
+}
