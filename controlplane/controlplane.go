@@ -20,6 +20,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/loopback"
 	"github.com/trawl/trawl/controlplane/internal/rest"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
@@ -41,6 +42,8 @@ type Config struct {
 	Archive  archive.Archive
 	Secrets  *secrets.Store
 	Log      *slog.Logger
+	// Environ is the environment, as os.Environ gives it, whose TRAWL_MYSQL_<NAME> variables name connections.
+	Environ []string
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
@@ -50,6 +53,7 @@ type Server struct {
 	config    Config
 	scheduler *schedule.Scheduler
 	launcher  *launch.Launcher
+	sources   *source.Reader
 }
 
 // New returns a server that is not yet serving.
@@ -61,7 +65,10 @@ func New(config Config) *Server {
 		Secrets:  config.Secrets,
 	}
 	scheduler := &schedule.Scheduler{DB: config.DB, Frontier: config.Frontier, Websites: launcher.Websites, Launcher: launcher, Log: config.Log}
-	return &Server{config: config, scheduler: scheduler, launcher: launcher}
+	sources := &source.Reader{
+		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
+	}
+	return &Server{config: config, scheduler: scheduler, launcher: launcher, sources: sources}
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
@@ -72,6 +79,9 @@ func (s *Server) Run(ctx context.Context) {
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
 	duties.Wait()
 }
+
+// ReadSources reads objects and tables into the jobs that this process may dispatch, until ctx ends.
+func (s *Server) ReadSources(ctx context.Context) { s.sources.Run(ctx) }
 
 // Listen binds the API's address, which must be on loopback since no caller is authenticated.
 func Listen(addr string) (net.Listener, error) {
@@ -98,6 +108,7 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 		Clearer:   s.launcher.Clearer,
 		Launcher:  s.launcher,
 		Scheduler: s.scheduler,
+		Sources:   s.sources,
 		Secrets:   s.config.Secrets,
 		Queue:     s.config.Queue,
 		Archive:   s.config.Archive,

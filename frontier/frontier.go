@@ -79,6 +79,11 @@ func (f *Frontier) WatchSchedules() (changed <-chan struct{}, stop func()) {
 	return f.session.Watch(signal.Schedules)
 }
 
+// WatchSources is Watch for any change in what ClaimSources would return, but for a process's death.
+func (f *Frontier) WatchSources() (changed <-chan struct{}, stop func()) {
+	return f.session.Watch(signal.Sources)
+}
+
 // AnnounceSchedules tells every process that a schedule has changed, if and when tx commits.
 func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 	_, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, signal.Channel, signal.Rescheduled)

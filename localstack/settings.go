@@ -42,6 +42,8 @@ type Settings struct {
 	SecretKey string
 	Fleet     fleet.Settings
 	Provider  functions.Provider
+	// Environ is searched for the variables whose names the operator chooses: TRAWL_MYSQL_<NAME>.
+	Environ []string
 
 	// fleetErr is why Fleet could not be read. It stops only the roles that run a fleet.
 	fleetErr error

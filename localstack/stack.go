@@ -79,8 +79,11 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	if role.controls() {
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
-		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, DataDir: at.archiveDir})
+		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, DataDir: at.archiveDir, Environ: settings.Environ})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
+	}
+	if role.serves() || role == Crawler {
+		s.run("the reader of sources", func(ctx context.Context) error { s.api.ReadSources(ctx); return nil })
 	}
 	if role.serves() {
 		s.run("the background duties", func(ctx context.Context) error { s.api.Run(ctx); return nil })

@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/urllist"
 )
 
 type crawlCommand struct {
@@ -46,6 +47,7 @@ records from the first.`,
   trawl crawl example.com/docs/ --subtree -o docs/
   trawl crawl app.example.com --method auto
   trawl crawl --urls list.txt | jq -r .title
+  trawl crawl --urls mysql://shop/crawl_urls/p2025_07 -o pages.jsonl
   trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
   trawl crawl --resume -o pages.jsonl`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
@@ -77,6 +79,8 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 	request.Markdown = c.wantsMarkdown()
 	if c.job.list == "" {
 		return c.foreground.run(ctx, createJob(request))
+	} else if isSource(c.job.list) {
+		return c.runSource(ctx, request)
 	}
 	return c.withOutput(func(out output.Records) error {
 		file, name, err := openList(c.job.list, out)
@@ -84,11 +88,11 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 			return err
 		}
 		defer file.Close()
-		list, err := crawl.OpenList(ctx, name, file, c.console)
+		list, err := crawl.OpenList(ctx, name, urllist.Open(file, urllist.Options{Column: c.job.column}), c.console)
 		if err != nil {
 			return err
 		}
-		request.Urls, request.InputOpen = []string{list.First}, true
+		request.InputOpen = true
 		return c.attend(ctx, out, createJob(request), list)
 	})
 }

@@ -56,6 +56,8 @@ func flagFaults(faults fault.List) error {
 		"url":              "URL",
 		"reasons":          "--reason",
 		"urls":             "--urls",
+		"source.object":    "--urls",
+		"source.column":    "--column",
 		"priority":         "--priority",
 		"method":           "--method",
 		"allow_provider":   "--allow-provider",
@@ -69,6 +71,10 @@ func flagFaults(faults fault.List) error {
 		"strategy":         "--strategy",
 		"query":            "--query",
 		"sitemaps":         "--sitemaps",
+
+		"source.mysql.connection": "--urls",
+		"source.mysql.table":      "--urls",
+		"source.mysql.partition":  "--urls",
 
 		"global_config.rate_limit.requests_per_second": "--rps",
 		"global_config.rate_limit.concurrent_pages":    "--concurrency",

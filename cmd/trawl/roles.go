@@ -54,7 +54,7 @@ first four variables are required.` + environmentHelp,
 		Example: "  trawl controlplane --listen 127.0.0.1:9000",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return serve(cmd.Context(), localstack.ReadSettings(os.Getenv), localstack.ControlPlane, listen, console)
+			return serve(cmd.Context(), readSettings(), localstack.ControlPlane, listen, console)
 		},
 	}
 	addListenFlag(cmd, &listen)

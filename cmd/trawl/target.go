@@ -39,9 +39,15 @@ func (t *target) addAllowNetFlag(flags *pflag.FlagSet) {
 	flags.StringSliceVar(&t.allowNet, "allow-net", nil, "let crawls reach the private network `CIDR` (TRAWL_ALLOW_NET)")
 }
 
+func readSettings() localstack.Settings {
+	settings := localstack.ReadSettings(os.Getenv)
+	settings.Environ = os.Environ()
+	return settings
+}
+
 // settings returns the environment's settings, overruled by the flags.
 func (t *target) settings() localstack.Settings {
-	settings := localstack.ReadSettings(os.Getenv)
+	settings := readSettings()
 	if t.data != "" {
 		// Other projects leave such variables as DATABASE_URL in a shell.
 		settings = settings.InFolder(t.data)

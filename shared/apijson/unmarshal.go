@@ -12,6 +12,7 @@ import (
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/shared/fault"
@@ -73,6 +74,8 @@ func UnmarshalQuery(query url.Values, m proto.Message, faults *fault.List) {
 			object[name] = items
 		case len(values) > 1:
 			faults.Add(name, "is given more than once")
+		case field != nil && isJSONText(field) && json.Valid([]byte(values[0])):
+			object[name] = json.RawMessage(strings.ToValidUTF8(values[0], "\uFFFD"))
 		case values[0] != "" || field == nil:
 			object[name] = strings.ToValidUTF8(values[0], "\uFFFD")
 		}
@@ -113,6 +116,9 @@ func fieldNames(fields protoreflect.FieldDescriptors) []string {
 }
 
 func convert(field protoreflect.FieldDescriptor, value any, path string, faults *fault.List) (protoreflect.Value, bool) {
+	if message := field.Message(); message != nil && message.ParentFile().Package() == field.ParentFile().Package() {
+		return nested(message, value, path, faults)
+	}
 	v, err := scalar(field, value)
 	if err != nil {
 		faults.Add(path, "%v", err)
@@ -126,6 +132,20 @@ func convert(field protoreflect.FieldDescriptor, value any, path string, faults 
 		faults.Unknown(path, "value", v.String(), words)
 	}
 	return protoreflect.ValueOfEnum(number), number != 0
+}
+
+// nested converts an object within a request.
+func nested(message protoreflect.MessageDescriptor, value any, path string, faults *fault.List) (protoreflect.Value, bool) {
+	object, ok := value.(map[string]any)
+	if !ok {
+		faults.Add(path, "%v", jsonvalue.Mismatch("an object", value))
+		return protoreflect.Value{}, false
+	}
+	kind, _ := protoregistry.GlobalTypes.FindMessageByName(message.FullName()) // its package is that of the request
+	m, own := kind.New(), fault.List(nil)
+	setFields(m, object, &own)
+	faults.Nest(path, own)
+	return protoreflect.ValueOfMessage(m), true
 }
 
 // scalar converts a value of any kind that a request has. An enum is left as its word.

@@ -33,6 +33,12 @@ type Archive interface {
 	// object's end is an error, never a short read.
 	ReadRange(ctx context.Context, uri string, offset, length int64) (io.ReadCloser, error)
 
+	// Open opens the object with the given name, to be read from start to end.
+	Open(ctx context.Context, name string) (Object, error)
+
+	// URI returns what Put would for name.
+	URI(name string) string
+
 	// Check reports whether the archive can be used now.
 	Check(ctx context.Context) error
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
@@ -35,6 +36,7 @@ type Service struct {
 	Clearer   *website.Clearer
 	Launcher  *launch.Launcher
 	Scheduler *schedule.Scheduler
+	Sources   *source.Reader
 	Secrets   *secrets.Store
 	Queue     queue.Queue
 	Archive   archive.Archive
@@ -54,6 +56,8 @@ func (s *Service) Mount(mux *http.ServeMux) {
 		connect.WithCompressMinBytes(1024),
 	)
 	mux.Handle(trawlv1connect.NewJobServiceHandler(s, options))
+	listPath, lists := trawlv1connect.NewListServiceHandler(s, options)
+	mux.Handle(listPath, s.WatchBody(lists))
 	mux.Handle(trawlv1connect.NewPageServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewSpiderServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewScheduleServiceHandler(s, options))

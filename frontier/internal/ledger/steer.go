@@ -72,5 +72,6 @@ func (l *Ledger) Cancel(ctx context.Context, job int32, reason string) (Job, err
 func (c *change) attend() {
 	if c.ledger.role == Attendant {
 		c.job.Attendant, c.announce = c.ledger.process, true
+		c.announceSource()
 	}
 }

@@ -47,8 +47,8 @@ func (s *Session) Watch(job int32) (changed <-chan struct{}, stop func()) {
 func (s *Session) deliver(payload string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if payload == Rescheduled {
-		for watcher := range s.watchers[Schedules] {
+	if kind, ok := standIns[payload]; ok {
+		for watcher := range s.watchers[kind] {
 			nudge(watcher)
 		}
 		return

@@ -27,8 +27,16 @@ const (
 // Rescheduled announces a change to a schedule.
 const Rescheduled = "rescheduled"
 
-// Schedules stands in Watch for all schedules. No job has this number.
-const Schedules int32 = 0
+// SourcesChanged announces that a job's source is to be read, or no longer.
+const SourcesChanged = "sources"
+
+// Schedules and Sources stand in Watch for all of their kind. No job has these numbers.
+const (
+	Schedules int32 = 0
+	Sources   int32 = -1
+)
+
+var standIns = map[string]int32{Rescheduled: Schedules, SourcesChanged: Sources}
 
 // Changed returns the announcement of a change to a job.
 func Changed(job int32, priority int) string {

@@ -1,7 +1,10 @@
 -- +goose Up
 
--- The process that reads the job's source for as long as it lives; 0 if none has yet.
-ALTER TABLE jobs ADD COLUMN reader bigint NOT NULL DEFAULT 0;
+ALTER TABLE jobs
+    -- The URI of the list that the control plane reads into the job, or ''.
+    ADD COLUMN source text NOT NULL DEFAULT '',
+    -- The process that reads it for as long as it lives; 0 if none has yet.
+    ADD COLUMN reader bigint NOT NULL DEFAULT 0;
 
 -- The calls that came with an Idempotency-Key. It is jobs.once_key that keeps their jobs from being
 -- made twice; a row binds the key to one request, and keeps the answer.

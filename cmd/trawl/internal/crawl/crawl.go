@@ -80,6 +80,9 @@ func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since t
 	a.summarise(ctx)
 	switch job := a.job.Load(); job.GetStatus() {
 	case trawlv1.JobStatus_JOB_STATUS_COMPLETED:
+		if cause := job.GetInput().GetError(); job.Source != nil && cause != "" {
+			return fmt.Errorf("%s was not read to its end: %s", job.GetSource(), cause)
+		}
 		return a.listErr
 	case trawlv1.JobStatus_JOB_STATUS_FAILED:
 		return errors.Join(a.listErr, fmt.Errorf("the job failed: %s", job.GetErrorMessage()))

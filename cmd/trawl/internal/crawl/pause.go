@@ -91,7 +91,7 @@ func (c Crawl) resumable(ctx context.Context, name string) (*trawlv1.Job, error)
 
 // breakInput tells a job whose list is still open that the rest will never come.
 func (c Crawl) breakInput(ctx context.Context, job *trawlv1.Job) (*trawlv1.Job, error) {
-	if !job.GetInputOpen() {
+	if !job.GetInputOpen() || job.Source != nil { // a source goes on from its cursor
 		return job, nil
 	}
 	response, err := c.Client.AddUrls(ctx, &trawlv1.AddUrlsRequest{Id: job.GetId(), End: trawlv1.InputEnd_INPUT_END_BROKEN})

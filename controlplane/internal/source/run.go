@@ -1,0 +1,59 @@
+package source
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+)
+
+const (
+	// readers is how many sources a process reads at once. More would crowd commits out of the database's
+	// pool; fewer would keep a short list waiting behind long ones.
+	readers = 6
+	// lookAgain is how soon the death of another process that reads is noticed.
+	lookAgain = time.Second
+)
+
+// Run reads the sources that fall to this process, until ctx ends. Any number of processes may run it.
+func (r *Reader) Run(ctx context.Context) {
+	changed, stop := r.Frontier.WatchSources()
+	defer stop()
+	var running sync.WaitGroup
+	defer running.Wait()
+	reading, turns := map[int32]context.CancelFunc{}, make(chan struct{}, readers)
+	for {
+		mine, elsewhere, err := r.Frontier.ClaimSources(ctx)
+		if err == nil {
+			maps.DeleteFunc(reading, func(num int32, cancel context.CancelFunc) bool {
+				over := !slices.ContainsFunc(mine, func(job frontier.Job) bool { return job.Num == num })
+				if over {
+					cancel()
+				}
+				return over
+			})
+		} else if ctx.Err() == nil {
+			r.Log.Warn("could not look for sources to read; trying again", "error", err)
+		}
+		for _, job := range mine {
+			if reading[job.Num] == nil {
+				ctx, cancel := context.WithCancel(ctx)
+				reading[job.Num] = cancel
+				running.Go(func() { defer cancel(); r.persist(ctx, job, turns) })
+			}
+		}
+		var alarm <-chan time.Time
+		if elsewhere || err != nil {
+			alarm = time.After(lookAgain)
+		}
+		select {
+		case <-alarm:
+		case <-changed:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
