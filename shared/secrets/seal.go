@@ -21,14 +21,17 @@ func newAEAD(secret string) cipher.AEAD {
 	return aead
 }
 
-func (s *Store) seal(tenant uuid.UUID, name, value string) ([]byte, error) {
+// Seal encrypts a value so that it opens only under this tenant and name. A secret that is kept
+// elsewhere takes a name that no ENV variable can have.
+func (s *Store) Seal(tenant uuid.UUID, name, value string) ([]byte, error) {
 	if s.aead == nil {
 		return nil, ErrNoKey
 	}
 	return s.aead.Seal(nil, nil, []byte(value), append(tenant[:], name...)), nil
 }
 
-func (s *Store) open(tenant uuid.UUID, name string, sealed []byte) (string, error) {
+// Open is the reverse of Seal.
+func (s *Store) Open(tenant uuid.UUID, name string, sealed []byte) (string, error) {
 	if s.aead == nil {
 		return "", ErrNoKey
 	}

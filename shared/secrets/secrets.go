@@ -19,7 +19,7 @@ import (
 
 // The errors that callers tell apart.
 var (
-	ErrNoKey    = errors.New("ENV values are encrypted with TRAWL_SECRET_KEY, which is not set; give every process the same long, random one")
+	ErrNoKey    = errors.New("ENV values and webhook secrets are encrypted with TRAWL_SECRET_KEY, which is not set; give every process the same long, random one")
 	ErrWrongKey = errors.New("it was encrypted with another TRAWL_SECRET_KEY; restore that key, or set the value again")
 	ErrNotSet   = errors.New("no such ENV variable")
 )
@@ -60,7 +60,7 @@ func (s *Store) Set(ctx context.Context, tenant uuid.UUID, name, value string) (
 	if len(faults) > 0 {
 		return Variable{}, faults
 	}
-	sealed, err := s.seal(tenant, name, value)
+	sealed, err := s.Seal(tenant, name, value)
 	if err != nil {
 		return Variable{}, err
 	}
@@ -101,7 +101,7 @@ func (s *Store) Values(ctx context.Context, tenant uuid.UUID, names []string) (m
 	)
 	rows, _ := s.db.Query(ctx, `SELECT name, sealed FROM secrets WHERE tenant_id = $1 AND name = ANY($2)`, tenant, names)
 	_, err := pgx.ForEachRow(rows, []any{&name, &sealed}, func() (err error) {
-		if values[name], err = s.open(tenant, name, sealed); err != nil {
+		if values[name], err = s.Open(tenant, name, sealed); err != nil {
 			return fmt.Errorf("cannot read ENV.%s: %w", name, err)
 		}
 		return nil

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -86,16 +88,39 @@ func (c *change) finish(ctx context.Context) error {
 		c.log(levelInfo, "Job completed with %d stored and %d failed (%s)", j.LastRecord, failed, j.StopReason)
 	}
 
-	first, last := j.taskIDs()
-	c.statements.Queue(`
-		DELETE FROM lanes WHERE job = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM tasks WHERE id BETWEEN $2 AND $3))`,
-		j.Num, first, last)
+	c.dropLanes()
 	c.statements.Queue(`DELETE FROM robots WHERE job = $1`, j.Num)
 	c.statements.Queue(`DELETE FROM cookies WHERE job = $1`, j.Num)
 	c.statements.Queue(`DELETE FROM hosts WHERE ctid = ANY(ARRAY(SELECT ctid FROM hosts WHERE not_before < $1 FOR UPDATE SKIP LOCKED))`, c.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
-	return nil
+	return c.raiseEnd(ctx)
+}
+
+// raiseEnd tells the tenant's webhooks of the job's end, unless its caller is waiting for the answer.
+func (c *change) raiseEnd(ctx context.Context) error {
+	j := &c.job
+	if j.Mode == config.ModePreview || j.JobType == config.TypeFetch {
+		return nil
+	}
+	return outbox.RaiseJobEnd(ctx, c.tx, j.TenantID, outbox.Job{
+		ID: j.ID, WebsiteID: j.WebsiteID, JobType: j.JobType, Status: j.Status, SeedURL: j.SeedURL, Metadata: []byte(j.Metadata),
+		Records: j.LastRecord, FailedURLs: j.Tally.In(outcome.Failed), StopReason: j.StopReason, Incomplete: j.Incomplete,
+		ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
+	}, j.Drift)
+}
+
+// dropLanes finds a small job's lanes through its tasks. For a large one it is quicker to go through
+// all lanes, which have no index by job.
+func (c *change) dropLanes() {
+	if c.job.LastTask > chunk {
+		c.statements.Queue(`DELETE FROM lanes WHERE job = $1`, c.job.Num)
+		return
+	}
+	first, last := c.job.taskIDs()
+	c.statements.Queue(`
+		DELETE FROM lanes WHERE job = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM tasks WHERE id BETWEEN $2 AND $3) || $4::text)`,
+		c.job.Num, first, last, archiveLane)
 }
 
 // mattersFailed reports whether any URL failed in a step that is not optional.

@@ -61,12 +61,14 @@ func (*GetHealthRequest) Descriptor() ([]byte, []int) {
 type GetHealthResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "healthy" if every service is, else "unhealthy".
-	Status        string                 `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
-	Timestamp     *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
-	Services      *ServiceHealth         `protobuf:"bytes,3,opt,name=services,proto3" json:"services,omitempty"`
-	Workers       *WorkerHealth          `protobuf:"bytes,4,opt,name=workers,proto3" json:"workers,omitempty"`
-	Version       string                 `protobuf:"bytes,5,opt,name=version,proto3" json:"version,omitempty"`
-	Resources     *ResourceHealth        `protobuf:"bytes,6,opt,name=resources,proto3" json:"resources,omitempty"`
+	Status    string                 `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
+	Timestamp *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
+	Services  *ServiceHealth         `protobuf:"bytes,3,opt,name=services,proto3" json:"services,omitempty"`
+	Workers   *WorkerHealth          `protobuf:"bytes,4,opt,name=workers,proto3" json:"workers,omitempty"`
+	Version   string                 `protobuf:"bytes,5,opt,name=version,proto3" json:"version,omitempty"`
+	Resources *ResourceHealth        `protobuf:"bytes,6,opt,name=resources,proto3" json:"resources,omitempty"`
+	// Unset unless CLICKHOUSE_URL is. It has no part in status, since an outage only delays its rows.
+	Warehouse     *WarehouseHealth `protobuf:"bytes,7,opt,name=warehouse,proto3" json:"warehouse,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -143,6 +145,75 @@ func (x *GetHealthResponse) GetResources() *ResourceHealth {
 	return nil
 }
 
+func (x *GetHealthResponse) GetWarehouse() *WarehouseHealth {
+	if x != nil {
+		return x.Warehouse
+	}
+	return nil
+}
+
+type WarehouseHealth struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "unhealthy" if the last attempt to feed it failed, else "healthy".
+	Status string `protobuf:"bytes,1,opt,name=status,proto3" json:"status,omitempty"`
+	// The records and failed URLs that are yet to be sent.
+	PendingRows   int64   `protobuf:"varint,2,opt,name=pending_rows,json=pendingRows,proto3" json:"pending_rows,omitempty"`
+	Error         *string `protobuf:"bytes,3,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WarehouseHealth) Reset() {
+	*x = WarehouseHealth{}
+	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WarehouseHealth) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WarehouseHealth) ProtoMessage() {}
+
+func (x *WarehouseHealth) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WarehouseHealth.ProtoReflect.Descriptor instead.
+func (*WarehouseHealth) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *WarehouseHealth) GetStatus() string {
+	if x != nil {
+		return x.Status
+	}
+	return ""
+}
+
+func (x *WarehouseHealth) GetPendingRows() int64 {
+	if x != nil {
+		return x.PendingRows
+	}
+	return 0
+}
+
+func (x *WarehouseHealth) GetError() string {
+	if x != nil && x.Error != nil {
+		return *x.Error
+	}
+	return ""
+}
+
 // ResourceHealth is measured where the control plane runs, against its container's limits if it has
 // any. A figure that the system does not give is unset.
 type ResourceHealth struct {
@@ -157,7 +228,7 @@ type ResourceHealth struct {
 
 func (x *ResourceHealth) Reset() {
 	*x = ResourceHealth{}
-	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	mi := &file_trawl_v1_health_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -169,7 +240,7 @@ func (x *ResourceHealth) String() string {
 func (*ResourceHealth) ProtoMessage() {}
 
 func (x *ResourceHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_health_proto_msgTypes[2]
+	mi := &file_trawl_v1_health_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -182,7 +253,7 @@ func (x *ResourceHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResourceHealth.ProtoReflect.Descriptor instead.
 func (*ResourceHealth) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_health_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *ResourceHealth) GetMemoryUsagePercent() float64 {
@@ -220,7 +291,7 @@ type ServiceHealth struct {
 
 func (x *ServiceHealth) Reset() {
 	*x = ServiceHealth{}
-	mi := &file_trawl_v1_health_proto_msgTypes[3]
+	mi := &file_trawl_v1_health_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -232,7 +303,7 @@ func (x *ServiceHealth) String() string {
 func (*ServiceHealth) ProtoMessage() {}
 
 func (x *ServiceHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_health_proto_msgTypes[3]
+	mi := &file_trawl_v1_health_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -245,7 +316,7 @@ func (x *ServiceHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ServiceHealth.ProtoReflect.Descriptor instead.
 func (*ServiceHealth) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_health_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *ServiceHealth) GetDatabase() string {
@@ -287,7 +358,7 @@ type WorkerHealth struct {
 
 func (x *WorkerHealth) Reset() {
 	*x = WorkerHealth{}
-	mi := &file_trawl_v1_health_proto_msgTypes[4]
+	mi := &file_trawl_v1_health_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -299,7 +370,7 @@ func (x *WorkerHealth) String() string {
 func (*WorkerHealth) ProtoMessage() {}
 
 func (x *WorkerHealth) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_health_proto_msgTypes[4]
+	mi := &file_trawl_v1_health_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -312,7 +383,7 @@ func (x *WorkerHealth) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WorkerHealth.ProtoReflect.Descriptor instead.
 func (*WorkerHealth) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_health_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_health_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *WorkerHealth) GetActiveJobs() int64 {
@@ -341,14 +412,20 @@ var File_trawl_v1_health_proto protoreflect.FileDescriptor
 const file_trawl_v1_health_proto_rawDesc = "" +
 	"\n" +
 	"\x15trawl/v1/health.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x12\n" +
-	"\x10GetHealthRequest\"\x9e\x02\n" +
+	"\x10GetHealthRequest\"\xd7\x02\n" +
 	"\x11GetHealthResponse\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\tR\x06status\x128\n" +
 	"\ttimestamp\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\ttimestamp\x123\n" +
 	"\bservices\x18\x03 \x01(\v2\x17.trawl.v1.ServiceHealthR\bservices\x120\n" +
 	"\aworkers\x18\x04 \x01(\v2\x16.trawl.v1.WorkerHealthR\aworkers\x12\x18\n" +
 	"\aversion\x18\x05 \x01(\tR\aversion\x126\n" +
-	"\tresources\x18\x06 \x01(\v2\x18.trawl.v1.ResourceHealthR\tresources\"\xf1\x01\n" +
+	"\tresources\x18\x06 \x01(\v2\x18.trawl.v1.ResourceHealthR\tresources\x127\n" +
+	"\twarehouse\x18\a \x01(\v2\x19.trawl.v1.WarehouseHealthR\twarehouse\"q\n" +
+	"\x0fWarehouseHealth\x12\x16\n" +
+	"\x06status\x18\x01 \x01(\tR\x06status\x12!\n" +
+	"\fpending_rows\x18\x02 \x01(\x03R\vpendingRows\x12\x19\n" +
+	"\x05error\x18\x03 \x01(\tH\x00R\x05error\x88\x01\x01B\b\n" +
+	"\x06_error\"\xf1\x01\n" +
 	"\x0eResourceHealth\x125\n" +
 	"\x14memory_usage_percent\x18\x01 \x01(\x01H\x00R\x12memoryUsagePercent\x88\x01\x01\x12/\n" +
 	"\x11cpu_usage_percent\x18\x02 \x01(\x01H\x01R\x0fcpuUsagePercent\x88\x01\x01\x121\n" +
@@ -381,27 +458,29 @@ func file_trawl_v1_health_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_health_proto_rawDescData
 }
 
-var file_trawl_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_trawl_v1_health_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_trawl_v1_health_proto_goTypes = []any{
 	(*GetHealthRequest)(nil),      // 0: trawl.v1.GetHealthRequest
 	(*GetHealthResponse)(nil),     // 1: trawl.v1.GetHealthResponse
-	(*ResourceHealth)(nil),        // 2: trawl.v1.ResourceHealth
-	(*ServiceHealth)(nil),         // 3: trawl.v1.ServiceHealth
-	(*WorkerHealth)(nil),          // 4: trawl.v1.WorkerHealth
-	(*timestamppb.Timestamp)(nil), // 5: google.protobuf.Timestamp
+	(*WarehouseHealth)(nil),       // 2: trawl.v1.WarehouseHealth
+	(*ResourceHealth)(nil),        // 3: trawl.v1.ResourceHealth
+	(*ServiceHealth)(nil),         // 4: trawl.v1.ServiceHealth
+	(*WorkerHealth)(nil),          // 5: trawl.v1.WorkerHealth
+	(*timestamppb.Timestamp)(nil), // 6: google.protobuf.Timestamp
 }
 var file_trawl_v1_health_proto_depIdxs = []int32{
-	5, // 0: trawl.v1.GetHealthResponse.timestamp:type_name -> google.protobuf.Timestamp
-	3, // 1: trawl.v1.GetHealthResponse.services:type_name -> trawl.v1.ServiceHealth
-	4, // 2: trawl.v1.GetHealthResponse.workers:type_name -> trawl.v1.WorkerHealth
-	2, // 3: trawl.v1.GetHealthResponse.resources:type_name -> trawl.v1.ResourceHealth
-	0, // 4: trawl.v1.HealthService.GetHealth:input_type -> trawl.v1.GetHealthRequest
-	1, // 5: trawl.v1.HealthService.GetHealth:output_type -> trawl.v1.GetHealthResponse
-	5, // [5:6] is the sub-list for method output_type
-	4, // [4:5] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	6, // 0: trawl.v1.GetHealthResponse.timestamp:type_name -> google.protobuf.Timestamp
+	4, // 1: trawl.v1.GetHealthResponse.services:type_name -> trawl.v1.ServiceHealth
+	5, // 2: trawl.v1.GetHealthResponse.workers:type_name -> trawl.v1.WorkerHealth
+	3, // 3: trawl.v1.GetHealthResponse.resources:type_name -> trawl.v1.ResourceHealth
+	2, // 4: trawl.v1.GetHealthResponse.warehouse:type_name -> trawl.v1.WarehouseHealth
+	0, // 5: trawl.v1.HealthService.GetHealth:input_type -> trawl.v1.GetHealthRequest
+	1, // 6: trawl.v1.HealthService.GetHealth:output_type -> trawl.v1.GetHealthResponse
+	6, // [6:7] is the sub-list for method output_type
+	5, // [5:6] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_health_proto_init() }
@@ -411,13 +490,14 @@ func file_trawl_v1_health_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_health_proto_msgTypes[2].OneofWrappers = []any{}
+	file_trawl_v1_health_proto_msgTypes[3].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_health_proto_rawDesc), len(file_trawl_v1_health_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

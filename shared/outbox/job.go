@@ -1,0 +1,58 @@
+package outbox
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// Job is the data of the events of a job's end. Its fields are named as the API's.
+type Job struct {
+	ID           uuid.UUID       `json:"job_id"`
+	WebsiteID    *uuid.UUID      `json:"website_id"`
+	JobType      string          `json:"job_type"`
+	Status       outcome.Status  `json:"status"`
+	SeedURL      *string         `json:"seed_url"`
+	Metadata     json.RawMessage `json:"metadata"`
+	Records      int64           `json:"records"`
+	FailedURLs   int64           `json:"failed_urls"`
+	StopReason   outcome.Stop    `json:"stop_reason"`
+	Incomplete   bool            `json:"incomplete"`
+	ErrorMessage string          `json:"error_message,omitempty"`
+	StartedAt    *time.Time      `json:"started_at"`
+	CompletedAt  *time.Time      `json:"completed_at"`
+}
+
+var endings = map[outcome.Status]Type{
+	outcome.StatusCompleted: JobCompleted, outcome.StatusFailed: JobFailed, outcome.StatusCancelled: JobCancelled,
+}
+
+// RaiseJobEnd raises the event of a job's end, and that of its drift if it has any. A completed job
+// is also left to be compared with the run before it, if a webhook wants to hear of changes.
+func RaiseJobEnd[Drift any](ctx context.Context, tx pgx.Tx, tenant uuid.UUID, job Job, drift []Drift) error {
+	event := Event{Type: endings[job.Status], Tenant: tenant, Website: job.WebsiteID, Data: job}
+	if err := Raise(ctx, tx, event); err != nil || job.Status != outcome.StatusCompleted {
+		return err
+	}
+	if len(drift) > 0 {
+		event.Type, event.Data = JobDrifted, struct {
+			Job
+			Drift []Drift `json:"drift"`
+		}{job, drift}
+		if err := Raise(ctx, tx, event); err != nil {
+			return err
+		}
+	}
+	_, err := tx.Exec(ctx, `
+		WITH wanted AS (
+			INSERT INTO comparisons (job) SELECT num FROM jobs
+			WHERE id = $1 AND EXISTS (SELECT FROM webhooks w WHERE tenant_id = $2 AND webhook_wants(w, $3, $4))
+			RETURNING 1)
+		SELECT pg_notify($5, '') FROM wanted`, job.ID, tenant, JobChanged, job.WebsiteID, Channel)
+	return err
+}
