@@ -36,7 +36,7 @@ have_postgres() {
 have_redis() { have redis-server || have valkey-server || [ -x "$user_servers/redis/bin/redis-server" ]; }
 
 # Looks where localstack/servertest/mariadbtest does.
-have_mariadb() { have mariadbd || [ -x /usr/sbin/mariadbd ] || [ -x /usr/libexec/mariadbd ] || [ -x "$user_servers/mariadb/bin/mariadbd" ]; }
+have_mariadb() { have mariadbd || [ -x /usr/sbin/mariadbd ] || [ -x /usr/libexec/mariadbd ]; }
 
 # Looks where fleet/internal/install/find.go does.
 have_chromium() {
@@ -71,7 +71,7 @@ apt_install() {
 		-o DPkg::Lock::Timeout=120 "$@"
 }
 
-# ensure NAME APT DNF BREW CONDA: the server, and its package under each manager.
+# ensure NAME APT DNF BREW CONDA: the server, and its package under each manager. CONDA may be empty.
 ensure() {
 	local name=$1 apt=$2 dnf=$3 brew=$4 conda=$5 advice
 	"have_$name" && return 0
@@ -85,12 +85,14 @@ ensure() {
 	elif have brew; then
 		advice="brew install $brew"
 		brew install "$brew" || true
+	elif [ -z "$conda" ]; then
+		advice="your system's package manager"
 	else
 		advice="micromamba create -p '$user_servers/$name' -c conda-forge $conda"
 	fi
 	"have_$name" && return 0
 	# Root's Postgres runs as another user, who could not reach a copy in root's home.
-	if have micromamba && [ "$(id -u)" != 0 ]; then
+	if [ -n "$conda" ] && have micromamba && [ "$(id -u)" != 0 ]; then
 		micromamba create -qy -p "$user_servers/$name" -c conda-forge "$conda" || true
 	fi
 	"have_$name" && return 0
@@ -149,7 +151,7 @@ for wanted in "$@"; do
 	case $wanted in
 	postgres) ensure postgres postgresql postgresql-server postgresql@17 postgresql ;;
 	redis) ensure redis redis-server redis redis redis-server ;;
-	mariadb) ensure mariadb mariadb-server-core mariadb-server mariadb mariadb ;;
+	mariadb) ensure mariadb mariadb-server-core mariadb-server mariadb "" ;;
 	browser) ensure_browser ;;
 	bench) ensure_bench ;;
 	*)

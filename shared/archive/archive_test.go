@@ -66,6 +66,7 @@ func TestContract(t *testing.T) {
 		"unknown URIs are not found":         unknownURIsAreNotFound,
 		"names stay inside the archive":      namesStayInside,
 		"a stream is whole or absent":        streamIsWholeOrAbsent,
+		"an object is opened by name":        objectIsOpenedByName,
 		"a prefix is deleted and no more":    prefixIsDeletedAndNoMore,
 	} {
 		for name, open := range map[string]func(*testing.T) archive.Archive{
@@ -79,6 +80,20 @@ func TestContract(t *testing.T) {
 				check(t, a)
 			})
 		}
+	}
+}
+
+func objectIsOpenedByName(t *testing.T, a archive.Archive) {
+	require.Equal(t, put(t, a, "lists/a.txt", "whole"), a.URI("lists/a.txt"))
+	object, err := a.Open(t.Context(), "lists/a.txt")
+	require.NoError(t, err)
+	defer object.Close()
+	data, err := io.ReadAll(object)
+	require.NoError(t, err)
+	require.Equal(t, "whole", string(data))
+	for _, name := range []string{"lists/b.txt", "lists/b/c.txt"} {
+		_, err = a.Open(t.Context(), name)
+		require.ErrorIs(t, err, archive.ErrNotFound, name)
 	}
 }
 

@@ -64,7 +64,7 @@ func (s *Service) Explain(ctx context.Context, err error) *Error {
 	case errors.Is(err, frontier.ErrInputSealed):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
 	case errors.Is(err, frontier.ErrInputMoved):
-		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: "the job reads its list from a source, and takes no other URLs"}
+		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: "the job reads its list from a source or an upload, and takes no other URLs"}
 	case errors.Is(err, frontier.ErrInputMoved):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputMoved.Error()}
 	case errors.Is(err, secrets.ErrNoKey), errors.Is(err, secrets.ErrWrongKey):

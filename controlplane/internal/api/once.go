@@ -92,12 +92,16 @@ func (s *Service) beginCall(ctx context.Context, req proto.Message) (store.Call,
 	}
 	call, err := s.Store.BeginCall(ctx, callerOf(ctx).Tenant, key, fmt.Sprintf("%x", sha256.Sum256(digest)))
 	if errors.Is(err, store.ErrKeyReused) {
-		err = &Error{
-			Kind: connect.CodeFailedPrecondition, Code: KeyReused,
-			Message: fmt.Sprintf("the %s %q was first used for a different request; repeat that one exactly, or use a new key", keyHeader, key),
-		}
+		err = keyReused(ctx)
 	}
 	return call, err
+}
+
+func keyReused(ctx context.Context) *Error {
+	return &Error{
+		Kind: connect.CodeFailedPrecondition, Code: KeyReused,
+		Message: fmt.Sprintf("the %s %q was first used for a different request; repeat that one exactly, or use a new key", keyHeader, keyOf(ctx)),
+	}
 }
 
 func (s *Service) madeBy(ctx context.Context, call store.Call) (jobs []frontier.Job, err error) {

@@ -117,6 +117,9 @@ func (t *table) seek(to cursor) error {
 	case to.Rows == 0:
 		return nil
 	case !slices.Equal(to.By, t.key.names):
+		if err := t.turn(); err != nil { // a table that is gone has no key either
+			return err
+		}
 		return fault.At(tablePath, "the key of the table %q changed while it was read", t.source.Table)
 	case len(to.By) > 0:
 		t.at = to
