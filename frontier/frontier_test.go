@@ -35,7 +35,7 @@ const (
 
 // stack is a server and a worker, with the test as the queue between them.
 type stack struct {
-	*testing.T
+	testing.TB
 	queue.Queue
 	db             *pgxpool.Pool
 	redisURL       string
@@ -47,7 +47,11 @@ type stack struct {
 
 func newStack(t *testing.T) *stack {
 	t.Parallel()
-	s := &stack{T: t, redisURL: servertest.Redis(t), tickets: make(chan frontier.Ticket, 1000), fleet: make(chan frontier.Ticket, 1000)}
+	return openStack(t)
+}
+
+func openStack(t testing.TB) *stack {
+	s := &stack{TB: t, redisURL: servertest.Redis(t), tickets: make(chan frontier.Ticket, 1000), fleet: make(chan frontier.Ticket, 1000)}
 	migrated, err := database.Open(t.Context(), servertest.Database(t))
 	require.NoError(t, err)
 	migrated.Close()
@@ -150,12 +154,16 @@ func (s *stack) work(links ...string) {
 }
 
 func (s *stack) awaitEnd(job frontier.Job) frontier.Job {
+	return s.awaitJob(job, func(j frontier.Job) bool { return j.Status.Final() })
+}
+
+func (s *stack) awaitJob(job frontier.Job, wanted func(frontier.Job) bool) frontier.Job {
 	changed, stop := s.server.Watch(job.Num)
 	defer stop()
 	for {
 		job, err := s.server.Job(s.Context(), job.TenantID, job.ID)
 		require.NoError(s, err)
-		if job.Status.Final() {
+		if wanted(job) {
 			return job
 		}
 		await(s, changed)
@@ -174,9 +182,12 @@ func TestEachCommitWakesTheDispatcherAndThenItIsIdle(t *testing.T) {
 	}
 	s.work()
 	assert.EqualValues(t, 100, s.awaitEnd(job).LastRecord)
+	s.awaitIdle()
+}
 
+func (s *stack) awaitIdle() {
 	before := int64(-1)
-	assert.Eventually(t, func() bool {
+	assert.Eventually(s, func() bool {
 		last := before
 		before = s.statements.Load()
 		return before == last

@@ -34,9 +34,11 @@ type entry struct {
 	num      int32
 	priority int
 	// due is when to visit; zero for no set time.
-	due    time.Time
-	hungry []queue.Topic
-	turn   map[queue.Topic]int64
+	due time.Time
+	// resting is until when no announcement makes it due.
+	resting time.Time
+	hungry  []queue.Topic
+	turn    map[queue.Topic]int64
 }
 
 // room says which topics can take another ticket.
@@ -55,7 +57,9 @@ func (a *agenda) changed(jobs map[int32]int, now time.Time) {
 			a.jobs[num] = &entry{num: num, priority: priority, turn: map[queue.Topic]int64{queue.Functions: a.turns, queue.Fleet: a.turns}}
 		}
 		if job := a.jobs[num]; job.due.IsZero() || job.due.After(now) {
-			job.due = now
+			if job.due = now; job.resting.After(now) {
+				job.due = job.resting
+			}
 		}
 	}
 }
@@ -123,6 +127,14 @@ func (a *agenda) visited(job *entry, visit ledger.Visit) {
 	}
 	a.turns++
 	job.turn[topic] = a.turns
+}
+
+// rest leaves the dispatcher to the other jobs, if there are any, until the given time. A sweep leases
+// nothing, so it uses up no share, and a long one would otherwise always go first.
+func (a *agenda) rest(job *entry, until time.Time) {
+	if len(a.jobs) > 1 {
+		job.due, job.resting = until, until
+	}
 }
 
 // wake returns when next will have a job again, unless news comes first; zero for never.

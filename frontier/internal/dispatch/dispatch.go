@@ -78,12 +78,15 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 		}
 		return wake, nil
 	}
+	start := time.Now()
 	visit, err := d.ledger.Visit(ctx, job.num, lease)
 	if err != nil && !errors.Is(err, ledger.ErrNoJob) {
 		d.agenda.visited(job, ledger.Visit{Again: time.Now().Add(retry)})
 		return time.Now(), err
 	}
-	d.agenda.visited(job, visit)
+	if d.agenda.visited(job, visit); visit.Sweeping {
+		d.agenda.rest(job, time.Now().Add(time.Since(start)))
+	}
 	for _, ticket := range visit.Tickets {
 		d.backlog[ticket.Topic]++
 		d.publishing.Go(func() { d.publish(ctx, ticket) })

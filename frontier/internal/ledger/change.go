@@ -31,6 +31,10 @@ type change struct {
 	harvest         harvest
 	statements      pgx.Batch
 
+	// allowance is how many more URLs the tenant's quota lets the job lease, as far as is known, and
+	// charged is what the change adds to the tenant's count.
+	allowance, charged int64
+
 	// kept holds the new tasks that ask to join the committing batch, and are not yet in any line.
 	kept []*task
 	// shortened holds the tasks whose lower depth has not yet reached the pages they link to.
@@ -43,11 +47,12 @@ type change struct {
 
 func newChange(l *Ledger) *change {
 	return &change{
-		ledger: l,
-		byID:   map[int64]*task{},
-		byKey:  map[key]*task{},
-		lanes:  map[laneKey]*laneChange{},
-		seen:   map[seen.Key]bool{},
+		ledger:    l,
+		allowance: unlimited,
+		byID:      map[int64]*task{},
+		byKey:     map[key]*task{},
+		lanes:     map[laneKey]*laneChange{},
+		seen:      map[seen.Key]bool{},
 	}
 }
 
@@ -111,6 +116,7 @@ func (c *change) save(ctx context.Context) error {
 			j.Steps, j.Pages, j.Duplicates, j.Bytes, j.Drift, j.Sitemaps, j.WaitingFor,
 			j.InputAt, j.Rows, j.InputFault)
 	}
+	c.stageCharge()
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, c.job.Priority))
 	}

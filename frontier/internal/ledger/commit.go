@@ -42,12 +42,19 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 		for _, r := range held {
 			t := c.byID[r.Task]
 			c.unlease(t)
+			c.leaveArchiveLane(t)
 			if c.settle(t, r); t.State != outcome.Open {
+				c.chargeEnded(t)
 				c.admit(t, finds[r.Task])
 			}
 		}
 		if err := c.spreadDepths(ctx); err != nil {
 			return err
+		}
+		if len(c.kept) > 0 {
+			if err := c.readAllowance(ctx); err != nil {
+				return err
+			}
 		}
 		rest = append(rest, c.join(batch)...)
 		if joined, err = c.newcomers(ctx, batch, rest); err != nil {

@@ -57,6 +57,7 @@ func (c *change) join(batch *Batch) (ids []int64) {
 		lane.leased++
 		lane.spent++
 		c.job.LeasedTasks++
+		c.charge(1)
 		ids = append(ids, t.ID)
 	}
 	c.kept = nil

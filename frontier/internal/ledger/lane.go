@@ -60,7 +60,7 @@ func (c *change) lane(key laneKey) *laneChange {
 }
 
 func (c *change) laneOf(t *task) *laneChange {
-	return c.lane(laneKey{t.Host, c.plan.forFleet(t)})
+	return c.lane(laneKey{t.laneHost(), c.plan.forFleet(t)})
 }
 
 func (l *lane) apply(change *laneChange, now time.Time, burst int) {

@@ -101,13 +101,17 @@ func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts [
 		if browser {
 			l.Latency = max(l.Latency, renderTime)
 		}
-		turn := pace.Lane{
+		standing := pace.Lane{
 			Limits:  rivals[l.Host].bind(c.plan.limits().WithCrawlDelay(l.CrawlDelay)),
 			Share:   pace.Share(c.job.Priority, rivals[l.Host].priorities()),
 			Latency: l.Latency,
 			Leased:  l.Leased,
 			Ordered: spider != nil && spider.Strategy != config.BreadthFirst,
-		}.Turn()
+		}
+		if l.Host == archiveLane {
+			standing.Limits, standing.Share = archiveLimits, 1
+		}
+		turn := standing.Turn()
 		n := min(turn.Take, l.Waiting, room)
 		*c.lane(l.laneKey) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
 		hosts, counts = append(hosts, l.Host), append(counts, n)
@@ -126,6 +130,7 @@ func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
 	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
 		c.job.Num, ticket.Lease, tasks, topic == queue.Fleet, c.ledger.process, c.now().Add(patience))
 	c.job.LeasedTasks += int64(len(tasks))
+	c.charge(len(tasks))
 	c.dirty = true
 	return ticket
 }
@@ -133,6 +138,7 @@ func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
 // unlease accounts for a task that has left its lease. The caller closes, queues or postpones it.
 func (c *change) unlease(t *task) {
 	c.job.LeasedTasks--
+	c.charge(-1)
 	c.laneOf(t).leased--
 	c.announce = true
 	if c.job.Suspect == t.ID {

@@ -30,7 +30,7 @@ func (c *change) stageQueue() {
 			INSERT INTO queue (job, host, rank, task, alone, browser)
 			SELECT $1, * FROM unnest($2::text[], $3::real[], $4::bigint[], $5::boolean[], $6::boolean[])`,
 			c.job.Num,
-			column(c.queued, func(t *task) string { return t.Host }),
+			column(c.queued, (*task).laneHost),
 			column(c.queued, func(t *task) float32 { return t.Rank }),
 			column(c.queued, func(t *task) int64 { return t.ID }),
 			column(c.queued, func(t *task) bool { return t.Losses > 0 }),

@@ -1,8 +1,5 @@
 package ledger
 
-// A URL counts against its tenant's daily quota from when it is leased, and stops counting if it is
-// given back, is to be retried or needed no request. So each counts once, and none is fetched on credit.
-
 import (
 	"context"
 	"errors"
@@ -16,9 +13,6 @@ import (
 
 // ErrNoTenant says that there is no such tenant.
 var ErrNoTenant = errors.New("no such tenant")
-
-// moreQuota is what a job waits for once its tenant's URLs for the day are used up.
-const moreQuota = "its tenant's daily URL quota, which is used up; it goes on at 00:00 UTC, or when the quota is raised"
 
 const day = 24 * time.Hour
 
@@ -35,7 +29,7 @@ func (l *Ledger) Quota(ctx context.Context, tenant uuid.UUID) (Quota, error) {
 }
 
 func readQuota(ctx context.Context, q querier, tenant uuid.UUID, now time.Time) (Quota, error) {
-	today := now.UTC().Truncate(day)
+	today := startOfDay(now)
 	quota := Quota{ResetsAt: today.Add(day)}
 	// The sum is below zero if URLs that were leased yesterday have been given back.
 	err := q.QueryRow(ctx, `
@@ -45,6 +39,10 @@ func readQuota(ctx context.Context, q querier, tenant uuid.UUID, now time.Time) 
 		err = ErrNoTenant
 	}
 	return quota, err
+}
+
+func startOfDay(t time.Time) time.Time {
+	return t.UTC().Truncate(day)
 }
 
 // SetQuota sets a tenant's daily URLs, 0 for no limit, and wakes its jobs.

@@ -40,8 +40,12 @@ func (c *change) submit(ctx context.Context, input Input) error {
 		if err := c.loadKeys(ctx, keys); err != nil {
 			return err
 		}
+		reusable, err := c.findReusable(ctx, keys)
+		if err != nil {
+			return err
+		}
 		for i := range entries {
-			c.enter(&entries[i])
+			c.enter(&entries[i], reusable[entries[i].key])
 		}
 		if err := c.flush(ctx); err != nil {
 			return err
@@ -75,7 +79,7 @@ func (p *Plan) readRow(row Row) entry {
 	return e
 }
 
-func (c *change) enter(e *entry) {
+func (c *change) enter(e *entry, reusable bool) {
 	rows := &c.job.Rows
 	rows.Read++
 	switch first := c.byKey[e.key]; {
@@ -96,6 +100,9 @@ func (c *change) enter(e *entry) {
 	default:
 		rows.Accepted++
 		t := c.add(&task{Key: e.key, Kind: KindPage, URL: e.url.String(), Host: e.url.Host(), Rank: rank.Seed, Line: e.Line, Metadata: e.Metadata})
+		if reusable {
+			t.Reusable, t.Rank = true, rank.Reused
+		}
 		c.setState(t, outcome.Open, "", "")
 		c.enqueue(t)
 	}

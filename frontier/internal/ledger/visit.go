@@ -34,6 +34,8 @@ type Visit struct {
 	Hungry []queue.Topic
 	// Again is when the job needs another look, even if nothing is announced; zero for never.
 	Again time.Time
+	// Sweeping is set while the job has waiting tasks left to close.
+	Sweeping bool
 }
 
 // Visit does whatever time has made due in a job: it takes back dead leases, queues retries and
@@ -50,6 +52,11 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 		mine, err := c.isMine(ctx)
 		if err != nil {
 			return err
+		}
+		if mine {
+			if err := c.ration(ctx); err != nil {
+				return err
+			}
 		}
 		if mine && topic != "" && c.room() > 0 {
 			if visit.Tickets, err = c.lease(ctx, topic); err != nil {
@@ -107,9 +114,9 @@ func (c *change) room() int {
 	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
 		return 0
 	case j.MaxPages == 0:
-		return maxBatch
+		return int(min(c.allowance, maxBatch))
 	default:
-		return int(min(j.MaxPages-j.Pages-j.LeasedTasks, maxBatch))
+		return int(min(j.MaxPages-j.Pages-j.LeasedTasks, c.allowance, maxBatch))
 	}
 }
 
@@ -137,7 +144,11 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	}
 	j := &c.job
 	if j.closing() && j.OpenTasks > j.LeasedTasks {
+		visit.Sweeping = true
 		again(c.now())
+	}
+	if j.WaitingFor == moreQuota && mine {
+		again(startOfDay(c.now()).Add(day))
 	}
 	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced
 		var expiry time.Time

@@ -12,8 +12,11 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// Seed is the rank of a URL that the user gave. It goes before all others.
+// Seed is the rank of a URL that the user gave. It goes before all that are found.
 const Seed float32 = -math.MaxFloat32
+
+// Reused is the rank of a page that needs no request. In a batch it goes before any that waits for a permit.
+var Reused = float32(math.Inf(-1))
 
 // In a workflow a list's next page goes before its items, so that the list is read while it is
 // still as it was, and the size of the job is known early.

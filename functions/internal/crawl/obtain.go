@@ -35,7 +35,7 @@ func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
 		return reply, err
 	case prior == nil:
 		return t.route(ctx)
-	case t.request.Reusable && t.request.Recipe == prior.Recipe && time.Since(prior.CheckedAt) < t.plan.Config.ReuseWithin.Duration():
+	case t.mayReuse(prior):
 		if reply, err := t.takeArchived(ctx, outcome.Reused); reply != nil || err != nil {
 			return reply, err
 		}
@@ -44,6 +44,17 @@ func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
 	t.chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
 	t.chain.Copy.Recall = func(ctx context.Context) (*polite.Reply, error) { return t.recall(ctx, outcome.NotModified) }
 	return t.route(ctx)
+}
+
+// mayReuse reports whether an earlier response is recent enough, and was asked for in the same way.
+func (t *pageTask) mayReuse(prior *frontier.Prior) bool {
+	if t.request.Recipe != prior.Recipe {
+		return false
+	}
+	if since, ok := t.plan.Config.BulkReuse(time.Now()); ok {
+		return !prior.CheckedAt.Before(since)
+	}
+	return t.request.Reusable && time.Since(prior.CheckedAt) < t.plan.Config.ReuseWithin.Duration()
 }
 
 // takeArchived stands in for the whole chain. It returns nil if the archive lacks the page.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // outcomeRow has columns of a fixed width, since a job's URLs are listed as they arrive.
@@ -17,7 +18,13 @@ func OutcomeHeader() string { return fmt.Sprintf(outcomeRow, "STATE", "REASON", 
 
 // Outcome returns a line on what became of a URL.
 func Outcome(o *trawlv1.Outcome) string {
-	return fmt.Sprintf(outcomeRow, State(o.GetState()), cmp.Or(o.GetReason(), "-"), o.GetDepth(), o.GetUrl())
+	url := o.GetUrl()
+	if o.GetLine() > 0 && o.GetReason() == string(outcome.InvalidURL) {
+		url += fmt.Sprintf(" (line %d: %s)", o.GetLine(), o.GetDetail())
+	} else if o.GetLine() > 0 {
+		url += fmt.Sprintf(" (line %d)", o.GetLine())
+	}
+	return fmt.Sprintf(outcomeRow, State(o.GetState()), cmp.Or(o.GetReason(), "-"), o.GetDepth(), url)
 }
 
 // Why tells in plain words what happened to a URL, and then the facts behind that.
@@ -40,6 +47,7 @@ func Why(o *trawlv1.Outcome) []string {
 		{"Advice", remedy(o.GetReason())},
 		{"HTTP status", fmt.Sprint(o.GetHttpStatus())},
 		{"Attempts", fmt.Sprint(o.GetAttempts())},
+		{"Line", fmt.Sprint(o.GetLine())},
 		{"Found on", o.GetParentUrl()},
 		{"Depth", fmt.Sprint(o.GetDepth())},
 		{"Record", o.GetPageId()},
