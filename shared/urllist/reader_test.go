@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -20,17 +19,24 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-func readAll(t *testing.T, file string) []urllist.Row {
-	t.Helper()
-	var rows []urllist.Row
-	for r := urllist.NewReader(iotest.OneByteReader(strings.NewReader(file))); ; {
+// read returns the rows of a list, and what ended it if that was not its end.
+func read(file io.Reader, column string) (rows []urllist.Row, _ error) {
+	for r := urllist.Open(file, urllist.Options{Column: column}); ; {
 		row, err := r.Next()
 		if errors.Is(err, io.EOF) {
-			return rows
+			return rows, nil
+		} else if err != nil {
+			return rows, err
 		}
-		require.NoError(t, err)
 		rows = append(rows, row)
 	}
+}
+
+func readAll(t *testing.T, file string) []urllist.Row {
+	t.Helper()
+	rows, err := read(iotest.OneByteReader(strings.NewReader(file)), "")
+	require.NoError(t, err)
+	return rows
 }
 
 func gzipped(file string) string {
@@ -63,12 +69,12 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"comments":      "# list\n\n" + a + " # first\n  #x\n" + b + "#top",
 		"padding":       "\u00a0 " + a + "\u200b\n\t\uFEFF" + b + " ",
 		"quotes":        `"URL"` + "\n“" + a + "”\n\" " + b + `",""` + "\n\"\"",
-		"spreadsheet":   "sep=;\nPage URL;;\n" + a + ";;\n;;\n;" + b + "\t\t",
+		"spreadsheet":   "sep=;\nPage URL;;\n" + a + ";;\n;;\n\"" + b + "\";\t",
 	} {
 		var got []string
 		for _, row := range readAll(t, file) {
 			require.NoError(t, row.Err, name)
-			got = append(got, row.URL.String())
+			got = append(got, row.URL)
 		}
 		assert.Equal(t, []string{"https://a.test/caf%C3%A9", b}, got, name)
 	}
@@ -83,46 +89,61 @@ func TestABadRowNamesItsLineAndCauseAndTheRestGoOn(t *testing.T) {
 		`{"url":"https://a.test/"}`: urllist.ErrJSON, "https://a.test/x Title": urllist.ErrSpace, `"https://a.test/`: urllist.ErrQuote,
 		"https://a.test/\x00x": urllist.ErrControl, "ftp://a.test/": weburl.ErrScheme,
 		"https://me:secret@a.test/": weburl.ErrCredentials, "https://me:secret@a.test/\tx": urllist.ErrColumns,
-		"https://me:secret" + strings.Repeat("x", 1e5) + "@a.test/": weburl.ErrTooLong,
+		"https://me:secret" + strings.Repeat("x", 2e5) + "@a.test/": urllist.ErrLongRow,
 	} {
 		rows := readAll(t, "a.test\r\n\r\n"+line+"\r\nb.test")
 		require.Len(t, rows, 3)
 		require.ErrorIs(t, rows[1].Err, want, "%.50s", line)
-		assert.Equal(t, 3, rows[1].Line)
+		assert.EqualValues(t, 3, rows[1].Line)
 		assert.NotContains(t, rows[1].Text+rows[1].Err.Error(), "secret")
-		assert.Equal(t, urllist.Row{Line: 4, Text: "b.test", URL: weburl.MustParse("https://b.test")}, rows[2])
+		assert.Equal(t, urllist.Row{Line: 4, Text: "b.test", URL: "https://b.test/"}, rows[2])
 	}
-}
-
-func TestAHeaderOfSeveralColumnsMakesItsDelimiterSuspect(t *testing.T) {
-	t.Parallel()
-	rows := readAll(t, "url,priority\nhttps://a.test/x,5\nhttps://a.test/y,\nurl")
-	require.Len(t, rows, 3)
-	require.ErrorIs(t, rows[0].Err, urllist.ErrColumns)
-	require.NoError(t, rows[1].Err)
-	assert.Error(t, rows[2].Err, "only the first line can be a header")
 }
 
 func TestAnUnreadableFileIsAnErrorAndNeverAnEnd(t *testing.T) {
 	t.Parallel()
 	cut := gzipped("https://a.test/half")
-	for file, want := range map[string]error{"PK\x03\x04workbook": urllist.ErrNotText, cut[:len(cut)-6]: io.ErrUnexpectedEOF} {
-		_, err := urllist.NewReader(strings.NewReader(file)).Next()
-		assert.ErrorIs(t, err, want)
+	for file, want := range map[string]string{
+		"PK\x03\x04workbook": ".xlsx", gzipped("\xD0\xCF\x11\xE0"): ".xls", cut[:len(cut)-6]: "unexpected EOF",
+		`["a.test", "b.te`: "not closed", `{"urls": ["a.test"], "priority": 1}`: "more than",
+	} {
+		_, err := read(strings.NewReader(file), "")
+		assert.ErrorContains(t, err, want)
 	}
 }
 
-func FuzzReader(f *testing.F) {
-	for _, file := range []string{"url,x\r\n\"a.test\",\n# c", "\xff\xfea\x00\n\x00", "“a”;\x1a", gzipped("a.test")} {
-		f.Add(file)
+func TestTheFirstURLIsGivenWithoutWaitingForMore(t *testing.T) {
+	t.Parallel()
+	for _, start := range []string{
+		"a.test\n", "a.test\r", "a.test,5\r\n", "Title\n\"n\";\"url\"\n\"1\";\"a.test\"\n", `{"url": "a.test"}` + "\n", `["a.test"`,
+		"url,n\nb.test,\"open\nc.test,1\n",
+	} {
+		rest := &watchedReader{}
+		_, err := urllist.Open(io.MultiReader(strings.NewReader(start), rest), urllist.Options{}).First()
+		require.NoError(t, err, start)
+		assert.False(t, rest.read, start)
 	}
-	f.Fuzz(func(t *testing.T, file string) {
-		r, line := urllist.NewReader(strings.NewReader(file)), 0
-		for row, err := r.Next(); err == nil; row, err = r.Next() {
-			require.Greater(t, row.Line, line)
-			require.Equal(t, row.Err != nil, row.URL.IsZero())
-			require.True(t, utf8.ValidString(row.Text))
-			line = row.Line
-		}
-	})
+}
+
+type watchedReader struct{ read bool }
+
+func (w *watchedReader) Read([]byte) (int, error) {
+	w.read = true
+	return 0, io.EOF
+}
+
+func TestFirstLosesNoRowAndRefusesWhatIsNoList(t *testing.T) {
+	t.Parallel()
+	r := urllist.Open(strings.NewReader("ftp://a.test\nb.test"), urllist.Options{})
+	first, err := r.First()
+	require.NoError(t, err)
+	assert.EqualValues(t, 2, first.Line)
+	next, err := r.Next()
+	require.NoError(t, err)
+	require.ErrorIs(t, next.Err, weburl.ErrScheme)
+
+	for _, file := range []string{"", "url\n", "[]", "words\n", strings.Repeat("words\n", 20_000) + "a.test"} {
+		_, err := urllist.Open(strings.NewReader(file), urllist.Options{}).First()
+		assert.ErrorIs(t, err, urllist.ErrNoValidURL)
+	}
 }

@@ -1,0 +1,120 @@
+package urllist
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	utf "golang.org/x/text/encoding/unicode"
+)
+
+const (
+	bufferSize = 64 << 10
+	byteOrder  = "\uFEFF"
+)
+
+// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
+var ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
+
+// otherKinds names files by their first bytes.
+var otherKinds = [][2]string{
+	{"PK\x03\x04", "a workbook (.xlsx, .ods, .numbers) or a ZIP archive"},
+	{"\xD0\xCF\x11\xE0", "an Excel workbook (.xls)"},
+	{"%PDF", "a PDF"},
+	{`{\rt`, "rich text (.rtf)"},
+	{"<?xm", "XML"},
+	{"PAR1", "a Parquet file"},
+	{"\x28\xB5\x2F\xFD", "compressed with zstd, not gzip"},
+	{"BZh9", "compressed with bzip2, not gzip"},
+	{"\xFD7zX", "compressed with xz, not gzip"},
+	{"7z\xBC\xAF", "a 7-Zip archive"},
+	{"\xFF\xFE\x00\x00", "in UTF-32"},
+	{"\x00\x00\xFE\xFF", "in UTF-32"},
+}
+
+// openText undoes gzip, UTF-16 and a byte-order mark.
+func openText(source io.Reader) (*bufio.Reader, error) {
+	text := buffer(source)
+	head, err := peek(text)
+	if strings.HasPrefix(head, "\x1F\x8B") {
+		var unzipped io.Reader
+		if unzipped, err = gzip.NewReader(text); err == nil {
+			text = buffer(unzipped)
+			head, err = peek(text)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read the list: %w", err)
+	}
+	for _, kind := range otherKinds {
+		if head == kind[0] {
+			return nil, fmt.Errorf("the file is %s; %w", kind[1], ErrNotText)
+		}
+	}
+
+	var order utf.Endianness
+	switch {
+	case len(head) < 2:
+		return text, nil
+	case strings.HasPrefix(head, byteOrder):
+		_, err := text.Discard(len(byteOrder))
+		return text, err
+	case head[:2] == "\xFF\xFE", head[0] != 0 && head[1] == 0:
+		order = utf.LittleEndian
+	case head[:2] == "\xFE\xFF", head[0] == 0 && head[1] != 0:
+		order = utf.BigEndian
+	default:
+		return text, nil
+	}
+	return buffer(utf.UTF16(order, utf.UseBOM).NewDecoder().Reader(text)), nil
+}
+
+func buffer(r io.Reader) *bufio.Reader { return bufio.NewReaderSize(&sticky{r: r}, bufferSize) }
+
+// sticky repeats its reader's first error. A bufio.Reader tells of one only once, and a cut body
+// that is read again may seem to have ended.
+type sticky struct {
+	r   io.Reader
+	err error
+}
+
+func (s *sticky) Read(p []byte) (n int, _ error) {
+	if s.err == nil {
+		n, s.err = s.r.Read(p)
+	}
+	return n, s.err
+}
+
+func peek(r *bufio.Reader) (string, error) {
+	head, err := r.Peek(4)
+	if isEnd(err) {
+		err = nil
+	}
+	return string(head), err
+}
+
+// isEnd does not unwrap: an io.EOF within another error is a connection or a form that was cut.
+func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // as above
+
+// decode picks the charset row by row, because lists get pasted together from several sources.
+func decode(row []byte) string {
+	row = bytes.TrimPrefix(row, []byte(byteOrder))
+	if !utf8.Valid(row) {
+		row, _ = charmap.Windows1252.NewDecoder().Bytes(row) // it has a character for every byte
+	}
+	return string(row)
+}
+
+func trim(text string) string { return strings.TrimFunc(text, isPadding) }
+
+// isPadding covers spaces, invisible marks such as zero-width spaces, and DOS's end-of-file mark.
+func isPadding(r rune) bool {
+	return r <= ' ' || r > '~' && (unicode.IsSpace(r) || unicode.Is(unicode.Cf, r))
+}
