@@ -55,7 +55,7 @@ func (c contract) call(operation string, id any, body string) answer {
 		require.NoError(c, err)
 		assert.NoError(c, schema.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(text)))), operation)
 	}
-	if body != "" {
+	if body != "" && path != uploadPath {
 		check("requestBody", body)
 	}
 	reply := c.send(c, method, regexp.MustCompile(`\{\w+\}`).ReplaceAllString(target, fmt.Sprint(id)), body)
@@ -94,14 +94,17 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("POST /api/v1/jobs/{id}/retry", crawled.Id, "")
 	list := c.call("POST /api/v1/jobs", nil, `{"input_open": true}`).at("data.id")
 	c.call("POST /api/v1/jobs/{id}/urls", list, fmt.Sprintf(`{"urls": [%q]}`, home))
+	c.call("POST /api/v1/crawl/batch", nil, fmt.Sprintf(`{"urls": [%q, "words"]}`, home))
+	c.call("POST /api/v1/crawl/upload", nil, home)
 	c.call("PUT /api/v1/env/{name}", "CONTRACT", `{"value": "v"}`)
+	webhook := c.call("POST /api/v1/webhooks", nil, fmt.Sprintf(`{"url": %q, "website_id": %q}`, home, website)).at("data.id")
 
 	for _, step := range []struct {
 		prefix string
 		id     any
 		calls  string
 	}{
-		{"", nil, "GET:jobs GET:websites GET:schedules GET:env GET:health"},
+		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health"},
 		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
 		{"jobs/{id}", crawled.Id, "GET: GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
 		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},
@@ -109,6 +112,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		{"pages/{id}", crawled.records[0].Id, "GET: GET:/versions"},
 		{"schedules/{id}", schedule, "GET: POST:/pause POST:/resume DELETE:"},
 		{"websites/{id}", website, "GET: GET:/history GET:/stats GET:/pages DELETE:"},
+		{"", nil, "GET:webhooks"},
+		{"webhooks/{id}", webhook, "GET: POST:/test GET:/deliveries DELETE:"},
 		{"env/{name}", "CONTRACT", "DELETE:"},
 	} {
 		for call := range strings.FieldsSeq(step.calls) {

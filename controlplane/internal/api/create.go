@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -29,21 +30,31 @@ var spiderFields = []protoreflect.Name{"max_depth", "include", "exclude", "subtr
 // CreateJob implements JobService.
 func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
 	created, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
-		var faults fault.List
-		job := readNewJob(req, &faults)
-		if len(faults) > 0 {
-			return frontier.Job{}, invalid("INVALID_CONFIG", faults)
+		job, err := s.prepare(ctx, req)
+		if err != nil {
+			return frontier.Job{}, err
 		}
-		job.Tenant, job.Input.Named, job.OnceKey = callerOf(ctx).Tenant, callerOf(ctx).Local, onceKey
-		if err := s.Launcher.Compile(ctx, &job); err != nil {
-			return frontier.Job{}, blameConfig(err)
-		}
+		job.OnceKey = onceKey
 		if err := s.prepareSource(ctx, &job); err != nil {
 			return frontier.Job{}, err
 		}
 		return s.Frontier.Create(ctx, job)
 	})
 	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
+}
+
+// prepare validates a request, and returns the caller's job for it.
+func (s *Service) prepare(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.NewJob, error) {
+	var faults fault.List
+	job := readNewJob(req, &faults)
+	if len(faults) > 0 {
+		return job, invalid("INVALID_CONFIG", faults)
+	}
+	job.Tenant, job.Input.Named = callerOf(ctx).Tenant, callerOf(ctx).Local
+	if err := s.Launcher.Compile(ctx, &job); err != nil {
+		return job, blameConfig(err)
+	}
+	return job, nil
 }
 
 // AddUrls implements JobService.
@@ -58,10 +69,27 @@ func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*tr
 	case trawlv1.InputEnd_INPUT_END_BROKEN:
 		input.End = frontier.InputBroken
 	}
-	job, err := s.steer(ctx, req.Id, func(ctx context.Context, num int32) (frontier.Job, error) {
-		return s.Frontier.Add(ctx, num, input)
-	})
-	return &trawlv1.AddUrlsResponse{Job: job}, err
+	job, err := s.job(ctx, req.Id)
+	if err == nil {
+		err = s.checkRobots(ctx, job)
+	}
+	if err == nil {
+		job, err = s.Frontier.Add(ctx, job.Num, input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, job)
+	return &trawlv1.AddUrlsResponse{Job: messages[0]}, err
+}
+
+// checkRobots keeps all but admins from getting more fetches out of a job that ignores robots.txt.
+func (s *Service) checkRobots(ctx context.Context, job frontier.Job) error {
+	cfg, err := s.Frontier.Config(ctx, job)
+	if err != nil {
+		return err
+	}
+	return auth.CheckRobots(ctx, cfg.Global)
 }
 
 func readNewJob(req *trawlv1.CreateJobRequest, faults *fault.List) frontier.NewJob {

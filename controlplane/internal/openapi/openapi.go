@@ -20,8 +20,12 @@ type Route struct {
 	Method, Path string
 	// Name is the operation's id, and Group its tag.
 	Name, Group string
+	// Scope is the least that may call it, or "public".
+	Scope string
 	// Request's fields come from the path, and else from the query (GET, DELETE) or the body.
 	Request protoreflect.MessageDescriptor
+	// Upload is set if the body is a file. The query then has the fields of Request's options.
+	Upload bool
 
 	// Status is that of a success, whose body is Response in the envelope unless MediaType is set.
 	Status    int
@@ -38,7 +42,8 @@ type Document struct {
 	Info       info                            `json:"info"`
 	Paths      map[string]map[string]operation `json:"paths"`
 	Components struct {
-		Schemas schemas `json:"schemas"`
+		Schemas         schemas           `json:"schemas"`
+		SecuritySchemes map[string]scheme `json:"securitySchemes"`
 	} `json:"components"`
 }
 
@@ -47,12 +52,20 @@ type info struct {
 	Version string `json:"version"`
 }
 
+type scheme struct {
+	Type   string `json:"type"`
+	Scheme string `json:"scheme,omitempty"`
+	In     string `json:"in,omitempty"`
+	Name   string `json:"name,omitempty"`
+}
+
 type operation struct {
-	ID          string          `json:"operationId"`
-	Tags        []string        `json:"tags,omitempty"`
-	Parameters  []parameter     `json:"parameters,omitempty"`
-	RequestBody *body           `json:"requestBody,omitempty"`
-	Responses   map[string]body `json:"responses"`
+	ID          string                `json:"operationId"`
+	Tags        []string              `json:"tags,omitempty"`
+	Parameters  []parameter           `json:"parameters,omitempty"`
+	RequestBody *body                 `json:"requestBody,omitempty"`
+	Responses   map[string]body       `json:"responses"`
+	Security    []map[string][]string `json:"security,omitempty"`
 }
 
 type parameter struct {
@@ -75,12 +88,15 @@ type media struct {
 func Describe(routes []Route) Document {
 	doc := Document{OpenAPI: "3.1.0", Info: info{"Trawl", version.Number}, Paths: map[string]map[string]operation{}}
 	doc.Components.Schemas = schemas{errorReply: errorSchema()}
+	doc.Components.SecuritySchemes = map[string]scheme{"bearer": {Type: "http", Scheme: "bearer"}, "apiKey": {Type: "apiKey", In: "header", Name: "X-API-Key"}}
 	for _, route := range routes {
 		op := operation{ID: route.Name, Tags: strings.Fields(route.Group), Responses: map[string]body{
 			strconv.Itoa(route.Status): route.success(doc.Components.Schemas),
 			"default":                  {"An error", map[string]media{mediaJSON: {ref(errorReply)}}},
 		}}
-		if route.Request != nil {
+		if route.Request != nil && route.Upload {
+			op.Parameters, op.RequestBody = route.file(doc.Components.Schemas)
+		} else if route.Request != nil {
 			op.Parameters, op.RequestBody = route.input(doc.Components.Schemas)
 		}
 		if doc.Paths[route.Path] == nil {
@@ -108,6 +124,14 @@ func (r Route) input(known schemas) (parameters []parameter, _ *body) {
 		return parameters, nil
 	}
 	return parameters, &body{Content: map[string]media{mediaJSON: {object}}}
+}
+
+func (r Route) file(known schemas) (parameters []parameter, _ *body) {
+	options := Route{Method: http.MethodGet, Request: r.Request.Fields().ByName("options").Message()}
+	parameters, _ = options.input(known)
+	file := &apijson.Schema{Type: "string", Format: "binary"}
+	form := &apijson.Schema{Type: "object", Properties: map[string]*apijson.Schema{"file": file}}
+	return parameters, &body{Content: map[string]media{"application/octet-stream": {file}, "multipart/form-data": {form}}}
 }
 
 func (r Route) success(known schemas) body {

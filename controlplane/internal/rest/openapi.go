@@ -10,11 +10,12 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/openapi"
 )
 
 func openAPI(s *api.Service) route {
-	return plain("GetOpenApi", "application/json", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	return plain("GetOpenApi", "application/json", auth.Public, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, describe(routes(s)))
 	}))
 }
@@ -30,11 +31,13 @@ func describe(table map[string]route) openapi.Document {
 func (r route) describe(pattern string) openapi.Route {
 	d := openapi.Route{Name: r.name, Request: r.request, Status: cmp.Or(r.reply.status, http.StatusOK), MediaType: r.mediaType, Sometimes: r.sometimes}
 	d.Method, d.Path, _ = strings.Cut(pattern, " ")
+	d.Scope = r.need(pattern).Scope.String()
 	if r.request == nil {
 		return d
 	}
 	rpc := rpcOf(r.request)
 	d.Name, d.Group = string(rpc.Name()), string(rpc.Parent().Name())
+	d.Upload = rpc.IsStreamingClient()
 	switch response := rpc.Output(); {
 	case rpc.IsStreamingServer() || response.Fields().Len() == 0:
 	case r.mediaType == "" && wrapped(response) != nil:

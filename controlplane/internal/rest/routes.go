@@ -8,11 +8,6 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/api"
 )
 
-// Handler serves every REST route, and answers any other request with an error in REST's shape.
-func Handler(s *api.Service) http.Handler {
-	return newRouter(routes(s))
-}
-
 // routes is the table from which the router and the OpenAPI document are both made.
 // A wildcard has the name of the request's field.
 func routes(s *api.Service) map[string]route {
@@ -37,6 +32,8 @@ func routes(s *api.Service) map[string]route {
 		"POST /api/v1/jobs/{id}/reextract":       call(s, s.ReextractJob, reply{status: http.StatusCreated}),
 		"GET /api/v1/jobs/{job_id}/changes":      call(s, s.ListChanges, reply{}),
 		"POST /api/v1/crawl":                     call(s, s.FetchPage, reply{}),
+		"POST /api/v1/crawl/batch":               call(s, s.CrawlBatch, reply{status: http.StatusCreated}),
+		"POST /api/v1/crawl/upload":              upload(s),
 		"POST /api/v1/preview":                   call(s, s.Preview, reply{}),
 		"GET /api/v1/pages/{id}/versions":        call(s, s.ListPageVersions, reply{}),
 		"GET /api/v1/documents/{id}":             handle(s, document),
@@ -62,6 +59,23 @@ func routes(s *api.Service) map[string]route {
 		"DELETE /api/v1/schedules/{id}":          call(s, s.DeleteSchedule, reply{message: "Schedule deleted"}),
 		"POST /api/v1/schedules/{id}/pause":      call(s, s.PauseSchedule, reply{}),
 		"POST /api/v1/schedules/{id}/resume":     call(s, s.ResumeSchedule, reply{}),
+		"POST /api/v1/webhooks":                  call(s, s.CreateWebhook, reply{status: http.StatusCreated}),
+		"GET /api/v1/webhooks":                   call(s, s.ListWebhooks, reply{}),
+		"GET /api/v1/webhooks/{id}":              call(s, s.GetWebhook, reply{}),
+		"DELETE /api/v1/webhooks/{id}":           call(s, s.DeleteWebhook, reply{message: "Webhook deleted"}),
+		"POST /api/v1/webhooks/{id}/test":        call(s, s.TestWebhook, reply{}),
+		"GET /api/v1/webhooks/{id}/deliveries":   call(s, s.ListDeliveries, reply{}),
+		"POST /api/v1/auth/login":                call(s, s.Login, reply{}),
+		"POST /api/v1/auth/refresh":              call(s, s.Refresh, reply{}),
+		"POST /api/v1/auth/logout":               call(s, s.Logout, reply{message: "Logged out"}),
+		"POST /api/v1/auth/tickets":              call(s, s.CreateTicket, reply{status: http.StatusCreated}),
+		"POST /api/v1/keys":                      call(s, s.CreateKey, reply{status: http.StatusCreated}),
+		"GET /api/v1/keys":                       call(s, s.ListKeys, reply{}),
+		"DELETE /api/v1/keys/{id}":               call(s, s.RevokeKey, reply{message: "Key revoked"}),
+		"POST /api/v1/tenants":                   call(s, s.CreateTenant, reply{status: http.StatusCreated}),
+		"GET /api/v1/tenants":                    call(s, s.ListTenants, reply{}),
+		"PUT /api/v1/tenants/{name}":             call(s, s.UpdateTenant, reply{}),
+		"GET /api/v1/usage":                      call(s, s.GetUsage, reply{}),
 		"GET /api/v1/health":                     handle(s, health).enveloped(reply{}),
 		"GET /api/v1/metrics":                    metrics(s),
 		"GET /api/v1/openapi.json":               openAPI(s),

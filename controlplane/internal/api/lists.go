@@ -1,0 +1,87 @@
+package api
+
+import (
+	"context"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// shownBadRows is enough to recognise a pattern. ListUrls gives them all.
+const shownBadRows = 20
+
+// CrawlBatch implements ListService.
+func (s *Service) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchRequest) (*trawlv1.CrawlBatchResponse, error) {
+	var bad fault.List
+	asked, rows := asCreateJob(req), make([]frontier.Row, len(req.Urls))
+	for i, raw := range req.Urls {
+		rows[i] = frontier.Row{URL: raw, Line: int64(i + 1)}
+		if _, err := weburl.ParseTypedRouted(raw); err == nil {
+			asked.Urls = append(asked.Urls, raw)
+		} else if len(bad) < shownBadRows {
+			bad.Add(fault.Index("urls", i), "%v", err)
+		}
+	}
+	if len(asked.Urls) == 0 {
+		return nil, append(fault.At("urls", "give at least one valid URL, like https://example.com/page"), bad...)
+	}
+	job, err := s.prepareBulk(ctx, asked, config.BulkBatch)
+	if err != nil {
+		return nil, err
+	}
+	job.Input.URLs, job.Input.Rows = nil, rows
+	created, err := s.createBulk(ctx, req, job)
+	if err != nil {
+		return nil, err
+	}
+	message, err := s.bulkMessage(ctx, created)
+	return &trawlv1.CrawlBatchResponse{Job: message}, err
+}
+
+// asCreateJob returns a request with those of a list's options that CreateJob has too, less its URLs.
+func asCreateJob(options proto.Message) *trawlv1.CreateJobRequest {
+	req := &trawlv1.CreateJobRequest{}
+	m := req.ProtoReflect()
+	options.ProtoReflect().Range(func(from protoreflect.FieldDescriptor, value protoreflect.Value) bool {
+		if to := m.Descriptor().Fields().ByName(from.Name()); to != nil && !to.IsList() {
+			m.Set(to, value)
+		}
+		return true
+	})
+	return req
+}
+
+func (s *Service) prepareBulk(ctx context.Context, req *trawlv1.CreateJobRequest, bulk string) (frontier.NewJob, error) {
+	job, err := s.prepare(ctx, req)
+	job.Config.Bulk = bulk
+	return job, err
+}
+
+func (s *Service) createBulk(ctx context.Context, req proto.Message, job frontier.NewJob) (frontier.Job, error) {
+	return s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+		job.OnceKey = onceKey
+		return s.Frontier.Create(ctx, job)
+	})
+}
+
+// bulkMessage returns a job with its first bad rows.
+func (s *Service) bulkMessage(ctx context.Context, job frontier.Job) (*trawlv1.Job, error) {
+	message := jobMessage(job)
+	if job.Rows.Rejected == 0 {
+		return message, nil
+	}
+	rejected, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{
+		State: outcome.Failed, Reason: outcome.InvalidURL, Limit: int(min(job.Rows.Rejected, shownBadRows)),
+	})
+	for _, o := range rejected {
+		message.Input.BadRows = append(message.Input.BadRows, &trawlv1.BadRow{Line: o.Line, Text: o.URL, Error: o.Detail})
+	}
+	return message, err
+}
