@@ -25,7 +25,7 @@ type jobFlags struct {
 	// spider is the part of set that a URL list has no use for.
 	spider *pflag.FlagSet
 
-	list, config                                       string
+	list, column, config                               string
 	method, strategy, query                            string
 	include, exclude, allowedHosts                     []string
 	vars                                               variables
@@ -50,7 +50,8 @@ func newJobFlags() *jobFlags {
 	f.spider.StringVar(&f.query, "query", "", "the `WORDS` that best_first looks for in URLs and link text")
 	f.spider.BoolVar(&f.sitemaps, "sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
 
-	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`, one to a line; - is stdin")
+	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`: text, CSV, TSV or JSON, gzipped or not; - is stdin")
+	f.set.StringVar(&f.column, "column", "", "take a list's URLs from the column with this `NAME` or number")
 	f.set.StringVar(&f.config, "config", "", "run the workflow config in `FILE`, which is JSON or YAML; - is stdin")
 	f.vars.addFlag(f.set)
 	f.set.Int64Var(&f.maxPages, "max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
@@ -119,6 +120,9 @@ func (f *jobFlags) check(seeds []string) fault.List {
 		for _, flag := range changed(f.spider) {
 			faults.Add("--"+flag.Name, "has no effect with --urls, which follows no links")
 		}
+	}
+	if f.column != "" && f.list == "" {
+		faults.Add("--column", "has no effect without --urls")
 	}
 	if len(f.vars) > 0 {
 		faults.Add("--var", "has no effect without --config")

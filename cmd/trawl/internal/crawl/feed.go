@@ -10,19 +10,14 @@ import (
 // keepAlive is well within the hour after which the API takes a silent input for a broken one.
 const keepAlive = 10 * time.Minute
 
-// feed sends the rest of the list to the job, which has its first URL, and ends the job's input.
+// feed sends the list to the job, and ends the job's input.
 func (a *attendance) feed(ctx context.Context, list *List) error {
-	for sent, more := int64(1), true; more; {
-		request := &trawlv1.AddUrlsRequest{Id: a.id}
+	for sent, more := int64(0), true; more; {
 		wait, cancel := context.WithTimeout(ctx, keepAlive)
-		request.Urls, more = list.next(wait)
+		request, err := list.next(wait)
 		cancel()
-		if !more {
-			request.End = trawlv1.InputEnd_INPUT_END_COMPLETE
-			if a.listErr = list.err; list.err != nil {
-				request.End = trawlv1.InputEnd_INPUT_END_BROKEN
-			}
-		}
+		request.Id, a.listErr = a.id, err
+		more = request.GetEnd() == trawlv1.InputEnd_INPUT_END_UNSPECIFIED
 		if err := a.Client.Add(ctx, request, sent); err != nil {
 			// A job that was cancelled meanwhile takes no more, which its summary will explain.
 			if job, _ := a.Client.Job(ctx, a.id); ctx.Err() != nil || job != nil && !job.GetInputOpen() {
@@ -30,7 +25,7 @@ func (a *attendance) feed(ctx context.Context, list *List) error {
 			}
 			return err
 		}
-		sent += int64(len(request.GetUrls()))
+		sent += int64(len(request.GetRows()))
 	}
 	return nil
 }

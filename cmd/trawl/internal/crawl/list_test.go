@@ -3,63 +3,60 @@ package crawl
 import (
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"pgregory.net/rapid"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/urllist"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
-// drain returns the chunks that would be sent after the list's first URL.
-func drain(t *testing.T, list *List) (chunks [][]string) {
+func openList(t *testing.T, file io.Reader, stderr io.Writer) (*List, error) {
+	return OpenList(t.Context(), "list.txt", urllist.Open(file, urllist.Options{}), terminal.NewConsole(stderr))
+}
+
+// drain returns the rows that would be sent, and how the list ends.
+func drain(t *testing.T, file io.Reader, stderr io.Writer) (rows []*trawlv1.Row, _ trawlv1.InputEnd, _ error) {
 	t.Helper()
-	for more := true; more; {
-		var chunk []string
-		chunk, more = list.next(t.Context())
-		chunks = append(chunks, chunk)
+	list, err := openList(t, file, stderr)
+	require.NoError(t, err)
+	for {
+		request, err := list.next(t.Context())
+		assert.Less(t, proto.Size(request), 2<<20, "a request must stay well under the API's limit")
+		if rows = append(rows, request.GetRows()...); request.GetEnd() != trawlv1.InputEnd_INPUT_END_UNSPECIFIED {
+			return rows, request.GetEnd(), err
+		}
 	}
-	return chunks
 }
 
 func TestBadRowsAreReportedByLineAndStillSubmitted(t *testing.T) {
 	t.Parallel()
 	var stderr strings.Builder
-	text := "ftp://example.com/\nexample.com/a\n\nmailto:someone\nhttps://example.com/b\n"
-	list, err := OpenList(t.Context(), "list.txt", strings.NewReader(text), terminal.NewConsole(&stderr))
+	text := "url,n\nftp://example.com/,1\nexample.com/a,2\n\n" + strings.Repeat("mailto:someone,3\n", 2*shownBadRows)
+	rows, end, err := drain(t, strings.NewReader(text), &stderr)
 	require.NoError(t, err)
+	assert.Equal(t, trawlv1.InputEnd_INPUT_END_COMPLETE, end)
 
-	assert.Equal(t, "https://example.com/a", list.First)
-	assert.Equal(t, []string{"line 1: ftp://example.com/", "line 4: mailto:someone", "https://example.com/b"}, slices.Concat(drain(t, list)...))
-	assert.Contains(t, stderr.String(), "list.txt, line 1:")
-	assert.Contains(t, stderr.String(), "list.txt, line 4:")
+	require.Len(t, rows, 2+2*shownBadRows)
+	assert.NotEmpty(t, rows[0].GetFault())
+	assert.True(t, proto.Equal(&trawlv1.Row{Url: "https://example.com/a", Line: 3, Metadata: `{"n":"2"}`}, rows[1]), rows[1])
+	assert.Contains(t, stderr.String(), "list.txt, line 2:")
+	assert.Contains(t, stderr.String(), "list.txt, line 5:")
+	assert.Equal(t, shownBadRows+1, strings.Count(stderr.String(), "\n"))
 }
 
-func TestABadRowNeverPassesForAURL(t *testing.T) {
+func TestAFileThatIsNoListIsWrongUsage(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
-		start := rapid.SampledFrom([]string{"", "https://example.com/", "example.com:80", "a@example.com/", "\xff"}).Draw(t, "start")
-		text := malformed(urllist.Row{Line: 7, Text: start + rapid.String().Draw(t, "rest")})
-		require.True(t, utf8.ValidString(text))
-		_, err := weburl.ParseTyped(text)
-		require.Error(t, err)
-	})
-}
-
-func TestAListWithNoValidURLIsWrongUsage(t *testing.T) {
-	t.Parallel()
-	for _, text := range []string{"", "# a comment\n", "ftp://example.com/\n", strings.Repeat("ftp://example.com/\n", 2*maxLeadingBadRows)} {
-		_, err := OpenList(t.Context(), "list.txt", strings.NewReader(text), terminal.NewConsole(io.Discard))
+	for _, text := range []string{"", "ftp://example.com/\n", "a.test,b.test\n", "PK\x03\x04"} {
+		_, err := openList(t, strings.NewReader(text), io.Discard)
 		status, _ := exit.Status(err)
-		assert.Equal(t, exit.WrongUsage, status)
+		assert.Equal(t, exit.WrongUsage, status, text)
 	}
 }
 
@@ -67,35 +64,28 @@ func TestRowsAreSentWhileThePipeIsStillOpen(t *testing.T) {
 	t.Parallel()
 	r, w := io.Pipe()
 	defer w.Close()
-	go func() { _, _ = io.WriteString(w, "https://example.com/a\nhttps://example.com/b\n") }()
+	go func() { _, _ = io.WriteString(w, "https://example.com/a\n") }()
 
-	list, err := OpenList(t.Context(), "stdin", r, terminal.NewConsole(io.Discard))
+	list, err := openList(t, r, io.Discard)
 	require.NoError(t, err)
-	chunk, more := list.next(t.Context())
-	assert.Equal(t, []string{"https://example.com/b"}, chunk)
-	assert.True(t, more)
+	request, err := list.next(t.Context())
+	require.NoError(t, err)
+	assert.Len(t, request.GetRows(), 1)
+	assert.Zero(t, request.GetEnd())
 }
 
 func TestChunksOfLongURLsStayUnderTheRequestLimit(t *testing.T) {
 	t.Parallel()
-	const rows = 1000
 	line := "https://example.com/" + strings.Repeat("a", 8000) + "\n"
-	list, err := OpenList(t.Context(), "list.txt", strings.NewReader(strings.Repeat(line, rows)), terminal.NewConsole(io.Discard))
+	rows, _, err := drain(t, strings.NewReader(strings.Repeat(line, 1000)), io.Discard)
 	require.NoError(t, err)
-
-	chunks := drain(t, list)
-	assert.Len(t, slices.Concat(chunks...), rows-1)
-	for _, chunk := range chunks {
-		assert.Less(t, len(strings.Join(chunk, "")), 2<<20)
-	}
+	assert.Len(t, rows, 1000)
 }
 
 func TestAReadErrorIsToldFromTheEndOfTheList(t *testing.T) {
 	t.Parallel()
 	broken := errors.New("disk fault")
-	r := io.MultiReader(strings.NewReader("https://example.com/a\n"), iotest.ErrReader(broken))
-	list, err := OpenList(t.Context(), "list.txt", r, terminal.NewConsole(io.Discard))
-	require.NoError(t, err)
-	drain(t, list)
-	assert.ErrorIs(t, list.err, broken)
+	_, end, err := drain(t, io.MultiReader(strings.NewReader("https://example.com/a\n"), iotest.ErrReader(broken)), io.Discard)
+	require.ErrorIs(t, err, broken)
+	assert.Equal(t, trawlv1.InputEnd_INPUT_END_BROKEN, end)
 }

@@ -34,7 +34,7 @@ func (s Summary) Lines() []string {
 	if s.Output != "" {
 		headline += " in " + s.Output
 	}
-	lines := append([]string{headline}, indent(tally(counts))...)
+	lines := slices.Concat([]string{headline}, indent(tally(counts)), input(job))
 	if c := s.Changes; c["changed"]+c["unchanged"] > 0 {
 		lines = append(lines, fmt.Sprintf("Against earlier runs: %s new, %s changed, %s unchanged",
 			number(c["new"]), number(c["changed"]), number(c["unchanged"])))
@@ -70,6 +70,16 @@ func (s Summary) nextCommands() []string {
 		learn = append(learn, command("changes", ""))
 	}
 	return append(section("Learn more:", learn), section("Run the failed URLs again:", retry)...)
+}
+
+// input accounts for the rows of a job's list.
+func input(job *trawlv1.Job) []string {
+	in := job.GetInput()
+	if in == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s read: %s accepted, %s duplicate, %s rejected",
+		plural(in.GetRows(), "row"), number(in.GetAccepted()), number(in.GetDuplicate()), number(in.GetRejected()))}
 }
 
 // tally returns a line for each way in which URLs gave no record.
