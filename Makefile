@@ -6,6 +6,7 @@ SHELL := bash
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 BUF_VERSION := 1.75.0
+DUCKDB_VERSION := 1.5.1
 GOLANGCI_LINT_VERSION := 2.12.2
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
@@ -55,6 +56,10 @@ test-duplicates: ## Test near-duplicate detection on real documentation sites
 	@infra/setup.sh postgres redis bench
 	TRAWL_DOCSITES=$(DOCSITES) go test -count 1 -v -run 'RealPages' ./functions
 
+.PHONY: test-exports
+test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV exports back with DuckDB
+	TRAWL_DUCKDB="$(CURDIR)/.tools/bin/duckdb" go test -count 1 -v -run DuckDB ./controlplane/internal/export
+
 .PHONY: fuzz
 fuzz: ## Run every fuzz target for FUZZTIME (10s)
 	@grep -r --exclude-dir=.tools --exclude-dir=.git --include='*_test.go' -oE '^func Fuzz\w*' . | while IFS=': ' read -r file _ target; do \
@@ -85,6 +90,16 @@ bench-understanding: ## Time page understanding against html.Parse, and on pages
 bench-load: ## Crawl 100 websites at once, and measure rates, API reads, log lines and cancellation
 	@infra/setup.sh postgres redis
 	go test -run '^$$' -bench 'HundredWebsites' -benchtime 1x ./localstack/e2e
+
+.PHONY: bench-lists
+bench-lists: ## Admit a million URLs, and time dispatch, priorities and a cancellation behind them (TRAWL_BENCH_URLS=N)
+	@infra/setup.sh postgres redis
+	go test -p 1 -run '^$$' -bench 'Upload|Backlog' -benchtime 1x -timeout 30m ./localstack/e2e ./frontier
+
+.PHONY: bench-exports
+bench-exports: ## Export a million records in each format, and time reads of them (TRAWL_BENCH_RECORDS=N)
+	@infra/setup.sh postgres redis
+	go test -run '^$$' -bench '^BenchmarkExports$$' -benchtime 1x -timeout 0 ./localstack/e2e
 
 .PHONY: lint
 lint: lint-proto lint-go ## Check format, lint rules, go.mod and that generated code is current
@@ -133,6 +148,15 @@ servers:
 proto-tools: .tools/buf-$(BUF_VERSION).stamp
 	@GOBIN="$(CURDIR)/.tools/bin" go install \
 		google.golang.org/protobuf/cmd/protoc-gen-go connectrpc.com/connect/cmd/protoc-gen-connect-go
+
+.tools/duckdb-$(DUCKDB_VERSION).stamp:
+	@mkdir -p .tools/bin && rm -rf .tools/duckdb .tools/bin/duckdb .tools/duckdb-*.stamp
+	if command -v duckdb >/dev/null; then ln -s "$$(command -v duckdb)" .tools/bin/duckdb; \
+	elif command -v micromamba >/dev/null; then \
+		micromamba create -qy -p "$(CURDIR)/.tools/duckdb" -c conda-forge duckdb-cli=$(DUCKDB_VERSION); \
+		ln -s ../duckdb/bin/duckdb .tools/bin/duckdb; \
+	else echo "Install DuckDB's command line, or micromamba to fetch it." >&2; exit 1; fi
+	@touch $@
 
 # The next two take minutes to compile, so a released binary is preferred.
 .tools/buf-$(BUF_VERSION).stamp:
