@@ -28,9 +28,10 @@ func newCrawlCommand(console *terminal.Console) *cobra.Command {
 	c := &crawlCommand{foreground: foreground{target: &target{console: console}}, job: newJobFlags()}
 	cmd := &cobra.Command{
 		Use:   "crawl {URL... | --urls FILE | --config FILE [URL] | --resume [JOB]}",
-		Short: "Crawl sites, fetch a list of URLs, or run a config, into JSON lines",
+		Short: "Crawl sites, fetch a list of URLs, or run a config",
 		Long: `Crawl the sites at the given URLs, fetch exactly the URLs of a list, or run a workflow
-config, and write each record as a line of JSON as soon as it is stored.
+config, and write each record as a line of JSON as soon as it is stored. With -o or
+--format, it writes CSV, Parquet or WARC instead, once the job has ended or paused.
 
 A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A glob
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
