@@ -16,16 +16,19 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/loopback"
-	"github.com/trawl/trawl/controlplane/internal/rest"
+	"github.com/trawl/trawl/controlplane/internal/limit"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/tenant"
+	"github.com/trawl/trawl/controlplane/internal/warehouse"
+	"github.com/trawl/trawl/controlplane/internal/webhook"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
-	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/secrets"
@@ -42,8 +45,15 @@ type Config struct {
 	Archive  archive.Archive
 	Secrets  *secrets.Store
 	Log      *slog.Logger
+	Access   Access
+	// SecretKey is part of what signs tokens, unless Access has a key for that.
+	SecretKey string
 	// Environ is the environment, as os.Environ gives it, whose TRAWL_MYSQL_<NAME> variables name connections.
 	Environ []string
+	// Policy is the address guard's, for webhooks.
+	Policy netguard.Policy
+	// ClickHouse is nil if there is no warehouse.
+	ClickHouse *ClickHouse
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
@@ -51,9 +61,13 @@ type Config struct {
 // Server serves the API.
 type Server struct {
 	config    Config
+	auth      *auth.Authority
+	limiter   *limit.Limiter
 	scheduler *schedule.Scheduler
 	launcher  *launch.Launcher
 	sources   *source.Reader
+	webhooks  *webhook.Service
+	warehouse *warehouse.Feeder
 }
 
 // New returns a server that is not yet serving.
@@ -68,40 +82,37 @@ func New(config Config) *Server {
 	sources := &source.Reader{
 		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
 	}
-	return &Server{config: config, scheduler: scheduler, launcher: launcher, sources: sources}
+	webhooks := webhook.New(webhook.Config{
+		DB: config.DB, Frontier: config.Frontier, Records: store.New(config.DB, config.Archive), Secrets: config.Secrets, Policy: config.Policy, Log: config.Log,
+	})
+	var feeder *warehouse.Feeder
+	if config.ClickHouse != nil {
+		feeder = warehouse.New(config.DB, config.ClickHouse, config.Log)
+	}
+	tokens := config.Access.tokens
+	tokens.Pepper = config.SecretKey
+	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Frontier.Redis(), config.Log)
+	return &Server{config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, sources: sources, webhooks: webhooks, warehouse: feeder}
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
-// schedules ask for, and clears away deleted websites. Any number of processes may run it.
+// schedules ask for, delivers webhooks, and clears away deleted websites. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	var duties sync.WaitGroup
 	duties.Go(func() { s.scheduler.Run(ctx) })
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
+	duties.Go(func() { s.webhooks.Run(ctx) })
 	duties.Wait()
 }
 
 // ReadSources reads objects and tables into the jobs that this process may dispatch, until ctx ends.
 func (s *Server) ReadSources(ctx context.Context) { s.sources.Run(ctx) }
 
-// Listen binds the API's address, which must be on loopback since no caller is authenticated.
-func Listen(addr string) (net.Listener, error) {
-	return loopback.Listen(addr)
-}
-
-// Serve serves the API to this machine's programs, but not its web pages, until ctx ends.
-func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	handler := loopback.Guard(s.handler(ctx), rest.Forbid)
-	return s.serve(ctx, listener, handler, api.Caller{Tenant: database.DefaultTenant})
-}
-
-// ServeLocal serves the API to the command that owns this process, until ctx ends. The hosts that
-// it names pass the address guard, so no other process may be able to reach listener.
-func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
-	return s.serve(ctx, listener, s.handler(ctx), api.Caller{Tenant: database.DefaultTenant, Local: true})
-}
-
-func (s *Server) handler(ctx context.Context) http.Handler {
-	service := &api.Service{
+func (s *Server) service(ctx context.Context) *api.Service {
+	return &api.Service{
+		Auth:      s.auth,
+		Limiter:   s.limiter,
+		Tenants:   tenant.NewStore(s.config.DB),
 		Frontier:  s.config.Frontier,
 		Store:     store.New(s.config.DB, s.config.Archive),
 		Websites:  s.launcher.Websites,
@@ -109,6 +120,8 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 		Launcher:  s.launcher,
 		Scheduler: s.scheduler,
 		Sources:   s.sources,
+		Webhooks:  s.webhooks,
+		Warehouse: s.warehouse,
 		Secrets:   s.config.Secrets,
 		Queue:     s.config.Queue,
 		Archive:   s.config.Archive,
@@ -116,13 +129,9 @@ func (s *Server) handler(ctx context.Context) http.Handler {
 		Log:       s.config.Log,
 		Stopping:  ctx.Done(),
 	}
-	mux := http.NewServeMux()
-	service.Mount(mux)
-	mux.Handle("/", rest.Handler(service))
-	return api.KeepIdempotencyKey(mux)
 }
 
-func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler, caller api.Caller) error {
+func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	// Shutdown does not wait for a WebSocket, which has yet to tell its client why it ends.
 	var calls sync.WaitGroup
 	server := &http.Server{
@@ -131,7 +140,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.
 			defer calls.Done()
 			handler.ServeHTTP(w, r)
 		}),
-		BaseContext:       func(net.Listener) context.Context { return api.WithCaller(context.WithoutCancel(ctx), caller) },
+		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 		Protocols:         new(http.Protocols),

@@ -90,6 +90,9 @@ func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
+// Redis returns the process's one client, which neither retries nor waits long.
+func (f *Frontier) Redis() *redis.Client { return f.redis }
+
 // CheckRedis reports whether Redis answers.
 func (f *Frontier) CheckRedis(ctx context.Context) error {
 	return f.redis.Ping(ctx).Err()

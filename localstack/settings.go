@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/trawl/trawl/controlplane"
 	"github.com/trawl/trawl/fleet"
 	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/localstack/servers"
@@ -34,6 +35,8 @@ type Settings struct {
 	RedisURL    string
 	PubSub      queue.PubSubConfig
 	GCS         archive.GCSConfig
+	// ClickHouseURL names the warehouse, if there is one.
+	ClickHouseURL string
 	// AllowNet lists the private networks that crawls may reach.
 	AllowNet []string
 	// ContactURL goes into the user agent, for the owners of the sites that are crawled.
@@ -42,11 +45,15 @@ type Settings struct {
 	SecretKey string
 	Fleet     fleet.Settings
 	Provider  functions.Provider
+	// Access says who may call the API.
+	Access controlplane.Access
 	// Environ is searched for the variables whose names the operator chooses: TRAWL_MYSQL_<NAME>.
 	Environ []string
 
 	// fleetErr is why Fleet could not be read. It stops only the roles that run a fleet.
 	fleetErr error
+	// accessErr is the same for Access, and the roles that serve.
+	accessErr error
 }
 
 // SettingsError says that the settings are at fault, so that trying again will not help.
@@ -70,6 +77,8 @@ func ReadSettings(getenv func(string) string) Settings {
 		SecretKey:   getenv("TRAWL_SECRET_KEY"),
 		Provider:    functions.Provider{Key: strings.TrimSpace(getenv("SCRAPINGBEE_API_KEY")), BaseURL: getenv("SCRAPINGBEE_BASE_URL")},
 	}
+	s.ClickHouseURL = getenv("CLICKHOUSE_URL")
+	s.Access, s.accessErr = controlplane.ReadAccess(getenv)
 	s.Fleet, s.fleetErr = fleet.ReadSettings(getenv)
 	if networks := getenv("TRAWL_ALLOW_NET"); networks != "" {
 		s.AllowNet = []string{networks}
@@ -107,6 +116,9 @@ func (s Settings) check(role Role) (netguard.Policy, error) {
 		if _, err := weburl.Parse(s.ContactURL); err != nil {
 			return netguard.Policy{}, badSettings("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %v", err)
 		}
+	}
+	if role.serves() && s.accessErr != nil {
+		return netguard.Policy{}, badSettings("%v", s.accessErr)
 	}
 	if role.renders() && s.fleetErr != nil {
 		return netguard.Policy{}, badSettings("%v", s.fleetErr)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -37,9 +38,12 @@ type Split struct {
 	LogDir string
 	// KeyFile holds the TRAWL_SECRET_KEY that such a process needs too, unless the environment gave it.
 	KeyFile string
+	// FirstKey is the operator's API key, if this start has made it.
+	FirstKey string
 
 	// rolesEnv is what this one's own processes get beyond Env.
-	rolesEnv []string
+	rolesEnv    []string
+	databaseURL string
 }
 
 // StartSplit starts servers and emulators for the parts that the settings do not name, and then this
@@ -47,6 +51,9 @@ type Split struct {
 func StartSplit(ctx context.Context, settings Settings, listen string, functions int, log *slog.Logger) (*Split, error) {
 	s := &Split{stages: newStages(), LogDir: filepath.Join(settings.DataDir, "logs")}
 	err := s.startServices(ctx, settings)
+	if err == nil {
+		err = s.makeFirstKey(ctx, settings, listen)
+	}
 	if err == nil {
 		err = s.startRoles(ctx, listen, functions, log)
 	}
@@ -67,6 +74,7 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	if err != nil {
 		return err
 	}
+	s.databaseURL = at.databaseURL
 	s.rolesEnv = []string{
 		"TRAWL_SECRET_KEY=" + at.secretKey,
 		fmt.Sprintf("BROWSER_DRAIN_SECONDS=%.0f", settings.fleetOf(Standalone).Drain.Seconds()),
@@ -97,6 +105,21 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host(), "GCS_BUCKET="+emulatorBucket)
 	}
 	return nil
+}
+
+// makeFirstKey forestalls the control plane, which would print the key to its log file.
+func (s *Split) makeFirstKey(ctx context.Context, settings Settings, listen string) error {
+	address, err := net.ResolveTCPAddr("tcp", listen)
+	if err != nil {
+		return err
+	}
+	db, err := openDatabase(ctx, settings, s.databaseURL)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	s.FirstKey, err = settings.Access.FirstKey(ctx, db, address)
+	return err
 }
 
 func (s *Split) startRoles(ctx context.Context, listen string, functions int, log *slog.Logger) error {

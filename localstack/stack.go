@@ -35,6 +35,10 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	if err != nil {
 		return err
 	}
+	clickhouse, err := controlplane.ParseClickHouse(settings.ClickHouseURL)
+	if err != nil && role.dispatches() {
+		return badSettings("%v", err)
+	}
 	at, err := s.locate(ctx, settings, role)
 	if err != nil {
 		return err
@@ -79,11 +83,14 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	if role.controls() {
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
-		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, DataDir: at.archiveDir, Environ: settings.Environ})
+		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey, DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
 	}
-	if role.serves() || role == Crawler {
+	if role.dispatches() {
 		s.run("the reader of sources", func(ctx context.Context) error { s.api.ReadSources(ctx); return nil })
+	}
+	if role.dispatches() && clickhouse != nil {
+		s.run("the warehouse's feeder", func(ctx context.Context) error { s.api.FeedWarehouse(ctx, role == Crawler); return nil })
 	}
 	if role.serves() {
 		s.run("the background duties", func(ctx context.Context) error { s.api.Run(ctx); return nil })
@@ -94,6 +101,11 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 // Serve offers the public API on listener until the stack is closed. A [Function] or a [Fleet] has no API.
 func (s *Stack) Serve(listener net.Listener) {
 	s.run("the API", func(ctx context.Context) error { return s.api.Serve(ctx, listener) })
+}
+
+// FirstKey returns the operator's key, if serving on address has just called for it to be made.
+func (s *Stack) FirstKey(ctx context.Context, address net.Addr) (string, error) {
+	return s.api.FirstKey(ctx, address)
 }
 
 // Dial connects, in memory, to the API for the command that owns this process. The hosts named in

@@ -83,7 +83,8 @@ and 130 after Ctrl-C.`,
 	root.SetVersionTemplate("trawl {{.Version}}\n")
 	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
-		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console))
+		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console), newWebhooksCommand(console))
+	addGroup(root, "Access:", newKeysCommand(console), newTenantsCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
 		newInstallBrowserCommand(), newMigrateCommand(console))
 	root.AddCommand(&cobra.Command{

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"time"
@@ -50,14 +51,14 @@ func newControlPlaneCommand(console *terminal.Console) *cobra.Command {
 		Short: "Serve the API, and dispatch work to functions and the fleet",
 		Long: `Serve the API, run schedules, and publish URLs to Pub/Sub as they fall due. It fetches
 nothing itself: run functions beside it, and a fleet for jobs that need a browser. The
-first four variables are required.` + environmentHelp,
+first four variables are required.` + environmentHelp + accessHelp,
 		Example: "  trawl controlplane --listen 127.0.0.1:9000",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return serve(cmd.Context(), readSettings(), localstack.ControlPlane, listen, console)
 		},
 	}
-	addListenFlag(cmd, &listen)
+	addServingFlags(cmd, &listen)
 	return cmd
 }
 
@@ -123,10 +124,6 @@ does so as it starts; this is for migrating as a step of its own before a releas
 	}
 }
 
-func addListenFlag(cmd *cobra.Command, address *string) {
-	cmd.Flags().StringVar(address, "listen", "127.0.0.1:8080", "serve the API at the loopback `ADDRESS`; port 0 picks a free one")
-}
-
 // serve runs a role that has a public API. It binds first, so that a taken port starts nothing.
 func serve(ctx context.Context, settings localstack.Settings, role localstack.Role, listen string, console *terminal.Console) error {
 	log, err := newLogger(os.Stderr, role)
@@ -142,6 +139,11 @@ func serve(ctx context.Context, settings localstack.Settings, role localstack.Ro
 	if err != nil {
 		return err
 	}
+	key, err := stack.FirstKey(ctx, listener.Addr())
+	if err != nil {
+		return errors.Join(err, stack.Close())
+	}
+	showFirstKey(console, key)
 	stack.Serve(listener)
 	console.Printf("Trawl is listening on http://%s", listener.Addr())
 	return runUntilStopped(ctx, stack)

@@ -32,7 +32,7 @@ were, and schedules run. No browser starts until a page needs one.
 With --split, the control plane, each function and the fleet are processes of their own,
 on emulators of Pub/Sub and Cloud Storage, as they would be in the cloud.
 
-No variable is required. One that is set replaces the local part, unless --data is given.` + environmentHelp + providerHelp + browserHelp,
+No variable is required. One that is set replaces the local part, unless --data is given.` + environmentHelp + accessHelp + providerHelp + browserHelp,
 		Example: `  trawl up
   curl localhost:8080/api/v1/jobs --json '{"seed_urls": ["https://example.com"]}'
 
@@ -50,7 +50,7 @@ No variable is required. One that is set replaces the local part, unless --data 
 			return serve(cmd.Context(), c.settings(), localstack.Standalone, c.listen, console)
 		},
 	}
-	addListenFlag(cmd, &c.listen)
+	addServingFlags(cmd, &c.listen)
 	c.addDataFlag(cmd.Flags())
 	c.addAllowNetFlag(cmd.Flags())
 	cmd.Flags().BoolVar(&c.split, "split", false, "run each role as a process of its own, on emulators")
@@ -74,6 +74,7 @@ func (c *upCommand) runSplit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	showFirstKey(c.console, split.FirstKey)
 	lines := []string{"Each process logs to " + split.LogDir + ". To start another function, or likewise a fleet:"}
 	for _, pair := range split.Env {
 		name, value, _ := strings.Cut(pair, "=")

@@ -26,7 +26,7 @@ func TestWrongUsageNamesItsCauseAndCreatesNoJob(t *testing.T) {
 		"pages.jsonl":       {"crawl", "-o", filepath.Join(file, "pages.jsonl"), o.url},
 		"no unfinished job": {"crawl", "--resume"},
 		"already in use":    {"up", "--listen", o.host()},
-		"loopback only":     {"up", "--listen", "0.0.0.0:0"},
+		"is no origin":      {"up", "--listen", "127.0.0.1:0", "--cors-origin", "app.example.com"},
 	} {
 		p := c.run(2, args...)
 		assert.Contains(t, p.stderr.String(), cause)

@@ -21,6 +21,9 @@ func (s *Service) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*
 		reasons[i] = outcome.Reason(reason)
 	}
 	child, err := s.beget(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
+		if err := s.checkRobots(ctx, parent); err != nil {
+			return frontier.Job{}, err
+		}
 		return s.Frontier.Retry(ctx, parent, frontier.RetryOptions{Reasons: reasons, Local: callerOf(ctx).Local, Markdown: req.Markdown, OnceKey: onceKey})
 	})
 	if errors.Is(err, frontier.ErrNothingToRetry) {

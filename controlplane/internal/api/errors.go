@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"strings"
+	"time"
 
 	"connectrpc.com/connect"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -31,6 +32,8 @@ type Error struct {
 	// JobID and Reason are set for a page that could not be fetched.
 	JobID  string
 	Reason outcome.Reason
+	// RetryAfter is set for a call that was over a limit.
+	RetryAfter time.Duration
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -47,6 +50,9 @@ var errStopping = &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Mes
 
 // Explain returns what to tell a caller of err. A fault of Trawl's own is logged, and not shown.
 func (s *Service) Explain(ctx context.Context, err error) *Error {
+	if refused := refusal(ctx, err); refused != nil {
+		return refused
+	}
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
 	}
@@ -116,8 +122,14 @@ func (i errorInterceptor) convert(ctx context.Context, err error) error {
 		return err
 	}
 	explained := i.service.Explain(ctx, err)
-	info := &trawlv1.ErrorInfo{Code: explained.Code, Faults: faultMessages(explained.Faults), JobId: explained.JobID, Reason: string(explained.Reason)}
-	converted := connect.NewError(explained.Kind, explained)
+	converted := explained.connectError()
+	explained.SetHeaders(converted.Meta())
+	return converted
+}
+
+func (e *Error) connectError() *connect.Error {
+	info := &trawlv1.ErrorInfo{Code: e.Code, Faults: faultMessages(e.Faults), JobId: e.JobID, Reason: string(e.Reason)}
+	converted := connect.NewError(e.Kind, e)
 	if detail, err := connect.NewErrorDetail(info); err == nil {
 		converted.AddDetail(detail)
 	}

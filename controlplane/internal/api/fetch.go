@@ -43,6 +43,9 @@ func (s *Service) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) 
 	}
 	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		spec.OnceKey = onceKey
+		if err := s.admitFetch(ctx); err != nil {
+			return frontier.Job{}, err
+		}
 		if err := s.Launcher.Compile(ctx, &spec); err != nil {
 			return frontier.Job{}, blameConfig(err)
 		}

@@ -52,15 +52,32 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 			}
 		})
 	}
+	warehouse := s.warehouseHealth(ctx)
 	usage := s.Meter.Measure(ctx)
 	checking.Wait()
 
 	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
+	res.Warehouse = warehouse
 	res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
+	if !callerOf(ctx).IsOperator() {
+		res.Workers, res.Resources = nil, nil // they tell of every tenant's work
+	}
 	for _, c := range checks {
 		if *c.state == Unhealthy {
 			res.Status = Unhealthy
 		}
 	}
 	return res, nil
+}
+
+func (s *Service) warehouseHealth(ctx context.Context) *trawlv1.WarehouseHealth {
+	if s.Warehouse == nil {
+		return nil
+	}
+	health, err := s.Warehouse.Health(ctx)
+	res := &trawlv1.WarehouseHealth{Status: Healthy, PendingRows: health.Pending, Error: optional(health.Fault)}
+	if err != nil || health.Fault != "" {
+		res.Status = Unhealthy
+	}
+	return res
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
@@ -37,6 +38,9 @@ func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res
 	}
 	if len(faults) > 0 {
 		return nil, faults
+	}
+	if err := s.admitFetch(ctx); err != nil {
+		return nil, err
 	}
 	job, err := s.Launcher.Launch(ctx, run)
 	if err != nil {
@@ -116,7 +120,7 @@ func (s *Service) discardPreviews(ctx context.Context, own frontier.Job) {
 	defer cancel()
 	stale, err := s.Frontier.StalePreviews(ctx)
 	for _, job := range append([]frontier.Job{own}, stale...) {
-		err = errors.Join(err, s.discard(WithCaller(ctx, Caller{Tenant: job.TenantID}), job))
+		err = errors.Join(err, s.discard(auth.WithCaller(ctx, auth.Caller{Tenant: job.TenantID}), job))
 	}
 	if err != nil {
 		s.Log.Warn("could not delete a preview; the next one will", "error", err)

@@ -8,12 +8,16 @@ import (
 	"net/http"
 
 	"connectrpc.com/connect"
-	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/limit"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/tenant"
+	"github.com/trawl/trawl/controlplane/internal/warehouse"
+	"github.com/trawl/trawl/controlplane/internal/webhook"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
@@ -30,6 +34,9 @@ const MaxRequest = 4 << 20
 type Service struct {
 	trawlv1connect.UnimplementedJobServiceHandler
 
+	Auth      *auth.Authority
+	Limiter   *limit.Limiter
+	Tenants   *tenant.Store
 	Frontier  *frontier.Frontier
 	Store     *store.Store
 	Websites  *website.Store
@@ -37,11 +44,14 @@ type Service struct {
 	Launcher  *launch.Launcher
 	Scheduler *schedule.Scheduler
 	Sources   *source.Reader
+	Webhooks  *webhook.Service
 	Secrets   *secrets.Store
 	Queue     queue.Queue
 	Archive   archive.Archive
 	Meter     *resources.Meter
 	Log       *slog.Logger
+	// Warehouse is nil if there is none.
+	Warehouse *warehouse.Feeder
 	// Stopping is closed to end the calls that wait on a job.
 	Stopping <-chan struct{}
 }
@@ -63,26 +73,13 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewScheduleServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewPreviewServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewWebsiteServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewWebhookServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewEnvServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewAuthServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewKeyServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewTenantServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewHealthServiceHandler(s, options))
 }
 
-// Caller is who makes a call. The server puts it in every call's context.
-type Caller struct {
-	Tenant uuid.UUID
-	// Local is set for the command that owns this process, which no request can claim to be.
-	Local bool
-}
-
-type callerKey struct{}
-
-// WithCaller returns a context for the calls of the given caller.
-func WithCaller(ctx context.Context, caller Caller) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
-}
-
-// callerOf returns the zero Caller, who owns nothing, if the context has none.
-func callerOf(ctx context.Context) Caller {
-	caller, _ := ctx.Value(callerKey{}).(Caller)
-	return caller
-}
+// callerOf returns who makes a call, whom the gate has put in its context.
+func callerOf(ctx context.Context) auth.Caller { return auth.CallerOf(ctx) }

@@ -9,6 +9,7 @@ import (
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -122,9 +123,9 @@ func (s *Service) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest
 	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, nil
 }
 
-func readSeed(req *trawlv1.SubmitSeedRequest, caller Caller, faults *fault.List) launch.Request {
+func readSeed(req *trawlv1.SubmitSeedRequest, caller auth.Caller, faults *fault.List) launch.Request {
 	run := launch.Request{
-		Tenant: caller.Tenant, Local: caller.Local, Config: req.Config, SeedURL: req.SeedUrl,
+		Tenant: caller.Tenant, Local: caller.Local, ObeyRobots: caller.Scope < auth.Admin, Config: req.Config, SeedURL: req.SeedUrl,
 		Variables: req.Variables, Metadata: req.Metadata, Global: req.GlobalConfig, Force: req.Force,
 		Method: req.Method, Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
 		Priority: readPriority(req.Priority, defaultPriority, faults), MaxPages: readMaxPages(req.MaxPages, 0, faults),

@@ -35,6 +35,9 @@ type Request struct {
 	Gates         string `json:"gates,omitempty"`
 	AllowProvider bool   `json:"allow_provider,omitempty"`
 	Markdown      bool   `json:"markdown,omitempty"`
+	// ObeyRobots is set for a caller who is no admin. Its schedule then obeys robots.txt, even if an
+	// admin later has its website ignore it.
+	ObeyRobots bool `json:"obey_robots,omitempty"`
 	// MaxPages is 0 to leave the limit to the config.
 	MaxPages int64 `json:"max_pages,omitempty"`
 	// Manual reuses no page, and Force makes no conditional request either.

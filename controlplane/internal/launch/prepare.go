@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -50,12 +51,18 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		err = req.locate(faults)
 	}
+	job.Config.Global.RespectRobots = job.Config.Global.RespectRobots || req.ObeyRobots
 	return job, err
 }
 
-// Compile checks a job's config against its tenant's ENV. It then gives the job its steps' first
-// tasks and, if its input is Named, the hosts that the config names.
+// Compile checks a job's config against its caller's scope and its tenant's ENV. It then gives the job
+// its steps' first tasks and, if its input is Named, the hosts that the config names.
 func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
+	if job.Config.Mode != config.ModeReextract { // which fetches nothing
+		if err := auth.CheckRobots(ctx, job.Config.Global); err != nil {
+			return err
+		}
+	}
 	env, err := l.Secrets.Values(ctx, job.Tenant, workflow.EnvNames(&job.Config))
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -25,8 +26,9 @@ const (
 	heartbeatEvery = 30 * time.Second
 	// writeTimeout is how long a client may take nothing before it is dropped. It can resume by after_id.
 	writeTimeout = 30 * time.Second
-	// statusNotFound is HTTP's 404 in the range that WebSocket leaves to applications.
-	statusNotFound websocket.StatusCode = 4404
+	// These are HTTP's 401 and 404 in the range that WebSocket leaves to applications.
+	statusUnauthorized websocket.StatusCode = 4401
+	statusNotFound     websocket.StatusCode = 4404
 )
 
 var (
@@ -47,11 +49,12 @@ type session struct {
 
 // Serve upgrades the request and follows req's job until it ends, the client leaves or the server stops.
 func Serve(w http.ResponseWriter, r *http.Request, service *api.Service, req *trawlv1.StreamLogsRequest) {
-	conn, err := websocket.Accept(w, r, nil)
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the gate has checked the Origin
 	if err != nil {
 		return // Accept has answered
 	}
-	ctx, cancel := context.WithCancel(r.Context())
+	// A read whose context ends drops the connection, before the client has been told why.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
 	s, messages := &session{service: service, conn: conn, lastLine: req.AfterId}, make(chan []byte)
 	var reading sync.WaitGroup
 	reading.Go(func() { s.read(ctx, messages) })
@@ -60,7 +63,11 @@ func Serve(w http.ResponseWriter, r *http.Request, service *api.Service, req *tr
 	if r.URL.RawQuery != "" {
 		wait = 0 // the filters came with the URL
 	}
-	s.close(ctx, s.run(ctx, req, wait, messages))
+	err = s.run(r.Context(), req, wait, messages)
+	if refused, ok := errors.AsType[*auth.CredentialError](context.Cause(r.Context())); ok {
+		err = refused
+	}
+	s.close(ctx, err)
 	cancel()
 	reading.Wait()
 }
@@ -102,6 +109,8 @@ func (s *session) run(ctx context.Context, req *trawlv1.StreamLogsRequest, wait 
 			err = s.send(ctx, message{Type: "heartbeat"})
 		case err = <-current.ended:
 			return err
+		case <-ctx.Done():
+			return errGone
 		case <-s.service.Stopping:
 			return errStopping
 		case text, open := <-messages:
@@ -147,6 +156,8 @@ func (s *session) close(ctx context.Context, cause error) {
 
 func closeCode(kind connect.Code) websocket.StatusCode {
 	switch kind {
+	case connect.CodeUnauthenticated:
+		return statusUnauthorized
 	case connect.CodeNotFound:
 		return statusNotFound
 	case connect.CodeInvalidArgument:

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/logsocket"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
@@ -54,7 +55,7 @@ func TestAClientThatReadsNothingHoldsUpNobodyAndLosesNothing(t *testing.T) {
 
 	service := &api.Service{Frontier: front, Store: store.New(db, nil), Log: log}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r = r.WithContext(api.WithCaller(r.Context(), api.Caller{Tenant: database.DefaultTenant}))
+		r = r.WithContext(auth.WithCaller(r.Context(), auth.Caller{Tenant: database.DefaultTenant}))
 		logsocket.Serve(w, r, service, &trawlv1.StreamLogsRequest{Id: job.ID.String()})
 	}))
 	defer server.Close()

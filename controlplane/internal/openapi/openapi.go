@@ -99,6 +99,9 @@ func Describe(routes []Route) Document {
 		} else if route.Request != nil {
 			op.Parameters, op.RequestBody = route.input(doc.Components.Schemas)
 		}
+		if route.Scope != "public" {
+			op.Security = []map[string][]string{{"bearer": {route.Scope}}, {"apiKey": {route.Scope}}}
+		}
 		if doc.Paths[route.Path] == nil {
 			doc.Paths[route.Path] = map[string]operation{}
 		}

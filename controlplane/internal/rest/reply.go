@@ -69,17 +69,13 @@ func fail(w http.ResponseWriter, r *http.Request, s *api.Service, err error) {
 	writeError(w, httpStatus(explained), explained)
 }
 
-// Forbid answers a request that may not be served.
-func Forbid(w http.ResponseWriter, why string) {
-	writeError(w, http.StatusForbidden, &api.Error{Code: "FORBIDDEN", Message: why})
-}
-
 func writeError(w http.ResponseWriter, status int, err *api.Error) {
 	body := &errorBody{Code: err.Code, Message: err.Message}
 	body.Details.JobID, body.Details.Reason = err.JobID, string(err.Reason)
 	for _, f := range err.Faults {
 		body.Details.Faults = append(body.Details.Faults, faultBody(f))
 	}
+	err.SetHeaders(w.Header())
 	writeJSON(w, status, envelope{Error: body})
 }
 
@@ -110,7 +106,14 @@ func httpStatus(err *api.Error) int {
 		return http.StatusBadRequest
 	case connect.CodeNotFound:
 		return http.StatusNotFound
+	case connect.CodeUnauthenticated:
+		return http.StatusUnauthorized
+	case connect.CodePermissionDenied:
+		return http.StatusForbidden
 	case connect.CodeResourceExhausted:
+		if err.RetryAfter > 0 {
+			return http.StatusTooManyRequests
+		}
 		return http.StatusRequestEntityTooLarge
 	case connect.CodeUnavailable:
 		return http.StatusServiceUnavailable

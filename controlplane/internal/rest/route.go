@@ -4,15 +4,18 @@ import (
 	"net/http"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/trawl/trawl/controlplane/internal/auth"
 )
 
 // route is a handler, with what the OpenAPI document says of it.
 type route struct {
 	handler http.Handler
 	// request names the route's RPC, since each has a request of its own. A route that has no RPC has
-	// a name.
+	// a name and a scope.
 	request protoreflect.MessageDescriptor
 	name    string
+	scope   auth.Scope
 
 	// A success is the RPC's response in the envelope, unless mediaType is set.
 	reply     reply
@@ -22,8 +25,8 @@ type route struct {
 }
 
 // plain is a route that has no RPC.
-func plain(name, mediaType string, handler http.Handler) route {
-	return route{handler: handler, name: name, mediaType: mediaType}
+func plain(name, mediaType string, scope auth.Scope, handler http.Handler) route {
+	return route{handler: handler, name: name, scope: scope, mediaType: mediaType}
 }
 
 // gives says what a route from handle answers with. JSON is its RPC's response with no envelope.

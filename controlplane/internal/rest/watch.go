@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/logsocket"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -30,7 +31,7 @@ func logStream(s *api.Service) route {
 }
 
 func metrics(s *api.Service) route {
-	return plain("GetMetrics", "text/plain", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return plain("GetMetrics", "text/plain", auth.Admin, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		text, err := s.Metrics(r.Context())
 		if err != nil {
 			fail(w, r, s, err)

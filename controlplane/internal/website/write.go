@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/shared/fault"
 )
 
@@ -57,6 +58,9 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 	}
 	if site.Name != before.Name || site.BaseURL != before.BaseURL || site.Config != before.Config {
 		site.Version++
+		if err := auth.CheckRobots(ctx, site.workflow().Global); err != nil {
+			return Website{}, err
+		}
 	}
 	baseKey := uuid.NewSHA1(uuid.NameSpaceURL, []byte(canonical(site.BaseURL)))
 	if err := checkFree(ctx, tx, site, baseKey); err != nil {

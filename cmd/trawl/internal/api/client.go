@@ -23,6 +23,9 @@ type Client struct {
 	trawlv1connect.WebsiteServiceClient
 	trawlv1connect.ScheduleServiceClient
 	trawlv1connect.EnvServiceClient
+	trawlv1connect.KeyServiceClient
+	trawlv1connect.TenantServiceClient
+	trawlv1connect.WebhookServiceClient
 
 	// OnOutage, if set, is told when a call has lost the server and starts to wait for it.
 	OnOutage func()
@@ -47,7 +50,7 @@ func Remote(address, key string) (*Client, error) {
 		return nil, exit.Usagef("--server or TRAWL_SERVER: %q is not a server's URL, like http://127.0.0.1:8080", weburl.Redact(address))
 	}
 	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
-	return newClient(transport, bearer{transport, strings.TrimSpace(key)}, server.Origin()+server.Path()), nil
+	return newClient(transport, bearer{patient{transport}, strings.TrimSpace(key)}, server.Origin()+server.Path()), nil
 }
 
 func newClient(transport *http.Transport, through http.RoundTripper, base string, options ...connect.ClientOption) *Client {
@@ -63,6 +66,9 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
 		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
 		EnvServiceClient:      trawlv1connect.NewEnvServiceClient(client, base, options...),
+		WebhookServiceClient:  trawlv1connect.NewWebhookServiceClient(client, base, options...),
+		KeyServiceClient:      trawlv1connect.NewKeyServiceClient(client, base, options...),
+		TenantServiceClient:   trawlv1connect.NewTenantServiceClient(client, base, options...),
 		transport:             transport,
 	}
 }

@@ -46,6 +46,8 @@ func Explain(err error) error {
 	switch {
 	case !connect.IsWireError(err):
 		return fmt.Errorf("no proper answer from Trawl's API: %s", failure.Message())
+	case failure.Code() == connect.CodeUnauthenticated:
+		return fmt.Errorf("%s\nThis command sends the key that is in TRAWL_API_KEY", failure.Message())
 	case failure.Code() == connect.CodeInvalidArgument:
 		return exit.Usagef("%s", failure.Message())
 	}

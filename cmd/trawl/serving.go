@@ -1,0 +1,42 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+)
+
+const accessHelp = `
+
+For the API:
+  JWT_SECRET_KEY       signs tokens; by default one is made, which all control planes share
+  JWT_EXPIRE_MINUTES   how long an access token is good (60)
+  TRAWL_ADDRESS_RATE   the most requests a second from one address (500; 0: no limit)`
+
+// addServingFlags gives cmd the flags of a role that has a public API.
+func addServingFlags(cmd *cobra.Command, listen *string) {
+	flags := cmd.Flags()
+	flags.StringVar(listen, "listen", "127.0.0.1:8080", "serve the API at `ADDRESS`; off loopback it needs a key; port 0 picks a free one")
+	variables := map[string]*[]string{
+		"TRAWL_CORS_ORIGIN":   flags.StringSlice("cors-origin", nil, "let the pages of `ORIGIN` call the API (TRAWL_CORS_ORIGIN)"),
+		"TRAWL_TRUSTED_PROXY": flags.StringSlice("trusted-proxy", nil, "believe X-Forwarded-For from the proxies in `CIDR` (TRAWL_TRUSTED_PROXY)"),
+	}
+	// As variables, they also reach the control plane that --split starts.
+	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
+		for name, values := range variables {
+			if len(*values) > 0 && err == nil {
+				err = os.Setenv(name, strings.Join(*values, ","))
+			}
+		}
+		return err
+	}
+}
+
+func showFirstKey(console *terminal.Console, key string) {
+	if key != "" {
+		console.Lines("Others can reach this server, so it needs an API key. This is the operator's, and is not shown again:", "  TRAWL_API_KEY="+key)
+	}
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type tenantsCommand struct{ clerk }
+
+func newTenantsCommand(console *terminal.Console) *cobra.Command {
+	c := &tenantsCommand{newClerk(console)}
+	return c.group(&cobra.Command{
+		Use:   "tenants",
+		Short: "Make tenants, and set their limits",
+		Long: `Make tenants, and set their limits. A tenant sees nothing of another. All but "usage" is for
+the operator: a command on the server's own data, or an admin key of the tenant "default".`,
+	}, c.create(), c.update(), c.list(), c.usage())
+}
+
+func (c *tenantsCommand) create() *cobra.Command {
+	return c.saving(&cobra.Command{
+		Use:     "create NAME",
+		Short:   "Make a tenant",
+		Example: "  trawl tenants create acme --daily-urls 100000\n  trawl keys create ops --tenant acme",
+	}, func(ctx context.Context, client *api.Client, given *trawlv1.UpdateTenantRequest) (*trawlv1.Tenant, error) {
+		response, err := client.CreateTenant(ctx, &trawlv1.CreateTenantRequest{
+			Name: given.Name, RequestsPerSecond: given.RequestsPerSecond, FetchesPerMinute: given.FetchesPerMinute, DailyUrls: given.DailyUrls,
+		})
+		return response.GetTenant(), err
+	})
+}
+
+func (c *tenantsCommand) update() *cobra.Command {
+	return c.saving(&cobra.Command{
+		Use:     "update NAME",
+		Short:   "Set the limits that are given, and keep the rest",
+		Example: "  trawl tenants update acme --daily-urls 0",
+	}, func(ctx context.Context, client *api.Client, given *trawlv1.UpdateTenantRequest) (*trawlv1.Tenant, error) {
+		response, err := client.UpdateTenant(ctx, given)
+		return response.GetTenant(), err
+	})
+}
+
+// saving makes cmd pass a name and the limits in its flags to save.
+func (c *tenantsCommand) saving(
+	cmd *cobra.Command, save func(context.Context, *api.Client, *trawlv1.UpdateTenantRequest) (*trawlv1.Tenant, error),
+) *cobra.Command {
+	flags := cmd.Flags()
+	requests := flags.Int32("requests-per-second", 0, "allow `N` calls of the API a second (0: no limit; at first 100)")
+	fetches := flags.Int32("fetches-per-minute", 0, "allow `N` single fetches and previews a minute (0: no limit; at first 30)")
+	urls := flags.Int64("daily-urls", 0, "allow `N` URLs in a UTC day (0: no limit, as at first)")
+	cmd.Args = takes("NAME")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		given := &trawlv1.UpdateTenantRequest{Name: args[0]}
+		if flags.Changed("requests-per-second") {
+			given.RequestsPerSecond = requests
+		}
+		if flags.Changed("fetches-per-minute") {
+			given.FetchesPerMinute = fetches
+		}
+		if flags.Changed("daily-urls") {
+			given.DailyUrls = urls
+		}
+		return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) error {
+			saved, err := save(ctx, client, given)
+			if err != nil {
+				return err
+			}
+			return c.print(saved, report.Tenants(saved)...)
+		})
+	}
+	return cmd
+}
+
+func (c *tenantsCommand) list() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List the tenants, with their limits and use",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+				response, err := client.ListTenants(ctx, &trawlv1.ListTenantsRequest{})
+				if err != nil {
+					return err
+				}
+				return c.print(response, report.Tenants(response.GetItems()...)...)
+			})
+		},
+	}
+}
+
+func (c *tenantsCommand) usage() *cobra.Command {
+	return &cobra.Command{
+		Use:   "usage",
+		Short: "Show your own tenant's limits and use",
+		Args:  takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+				response, err := client.GetUsage(ctx, &trawlv1.GetUsageRequest{})
+				if err != nil {
+					return err
+				}
+				return c.print(response.GetTenant(), report.Tenants(response.GetTenant())...)
+			})
+		},
+	}
+}

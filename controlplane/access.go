@@ -1,0 +1,110 @@
+package controlplane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/gate"
+	"github.com/trawl/trawl/controlplane/internal/rest"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+const (
+	// addressRate is above a tenant's rate, since several tenants may be behind one address.
+	addressRate = 500
+	// recheck is how long a stream can outlive its key. Each open stream costs one query in that time.
+	recheck = 3 * time.Second
+	// maxTokenMinutes is a session's whole life.
+	maxTokenMinutes = 30 * 24 * 60
+)
+
+// Access is the operator's settings for who may call the API. The zero value has no limit on addresses.
+type Access struct {
+	gate   gate.Settings
+	tokens auth.Config
+}
+
+// ReadAccess returns the settings that the environment gives.
+func ReadAccess(getenv func(string) string) (a Access, err error) {
+	if a.gate.Origins, err = gate.ParseOrigins(getenv("TRAWL_CORS_ORIGIN")); err != nil {
+		return Access{}, fmt.Errorf("--cors-origin or TRAWL_CORS_ORIGIN: %w", err)
+	}
+	if a.gate.Proxies, err = gate.ParseProxies(getenv("TRAWL_TRUSTED_PROXY")); err != nil {
+		return Access{}, fmt.Errorf("--trusted-proxy or TRAWL_TRUSTED_PROXY: %w", err)
+	}
+	rate := cmp.Or(getenv("TRAWL_ADDRESS_RATE"), strconv.Itoa(addressRate))
+	if a.gate.AddressRate, err = strconv.Atoi(rate); err != nil || a.gate.AddressRate < 0 {
+		return Access{}, fmt.Errorf("TRAWL_ADDRESS_RATE: must be a whole number of requests a second, or 0 for no limit, not %q", rate)
+	}
+	if text := getenv("JWT_EXPIRE_MINUTES"); text != "" {
+		minutes, err := strconv.ParseFloat(text, 64)
+		if inRange := minutes > 0 && minutes <= maxTokenMinutes; err != nil || !inRange {
+			return Access{}, fmt.Errorf("JWT_EXPIRE_MINUTES: must be a number above 0 and up to %d, not %q", maxTokenMinutes, text)
+		}
+		a.tokens.TokenLife = time.Duration(minutes * float64(time.Minute))
+	}
+	if algorithm := getenv("JWT_ALGORITHM"); algorithm != "" && algorithm != "HS256" {
+		return Access{}, fmt.Errorf("JWT_ALGORITHM: tokens are signed with HS256 alone, not %q; unset it", algorithm)
+	}
+	a.tokens.SigningKey = getenv("JWT_SECRET_KEY")
+	return a, nil
+}
+
+// FirstKey makes and returns the operator's key, if a server on address will need one and none has ever
+// been made. Otherwise it returns "".
+func (a Access) FirstKey(ctx context.Context, db *pgxpool.Pool, address net.Addr) (string, error) {
+	if !a.gate.Exposes(address) {
+		return "", nil
+	}
+	return auth.New(db, a.tokens).FirstKey(ctx)
+}
+
+// FirstKey is [Access.FirstKey] for the server's own settings and database.
+func (s *Server) FirstKey(ctx context.Context, address net.Addr) (string, error) {
+	return s.config.Access.FirstKey(ctx, s.config.DB, address)
+}
+
+// Listen binds the API's address.
+func Listen(addr string) (net.Listener, error) { return gate.Listen(addr) }
+
+// Serve serves the API to callers with a key, or while it is open to this machine's programs, until ctx ends.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	settings, service := s.config.Access.gate, s.service(ctx)
+	g := &gate.Gate{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
+	return s.serve(ctx, listener, g.Origins(guarded(service, g.Guard), rest.Refuse(service)))
+}
+
+// ServeLocal serves the API to the command that owns this process, until ctx ends. It needs no key, and
+// the hosts that it names pass the address guard, so no other process may be able to reach listener.
+func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
+	return s.serve(ctx, listener, guarded(s.service(ctx), gate.Local))
+}
+
+// guarded serves every RPC and route, each only through guard.
+func guarded(service *api.Service, guard gate.Guard) http.Handler {
+	rpcs, mux := http.NewServeMux(), http.NewServeMux()
+	service.Mount(rpcs)
+	protoregistry.GlobalFiles.RangeFilesByPackage(trawlv1.File_trawl_v1_options_proto.Package(), func(file protoreflect.FileDescriptor) bool {
+		for i := range file.Services().Len() {
+			for methods, j := file.Services().Get(i).Methods(), 0; j < methods.Len(); j++ {
+				rpc := methods.Get(j)
+				path := fmt.Sprintf("/%s/%s", rpc.Parent().FullName(), rpc.Name())
+				mux.Handle(path, guard(auth.Need{Scope: auth.ScopeOf(rpc)}, rpcs, service.RefuseRPC))
+			}
+		}
+		return true
+	})
+	mux.Handle("/", rest.Handler(service, guard))
+	return api.KeepIdempotencyKey(mux)
+}

@@ -1,0 +1,34 @@
+package rest
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/gate"
+)
+
+// Handler serves every REST route through guard, and answers any other request with an error in REST's shape.
+func Handler(s *api.Service, guard gate.Guard) http.Handler {
+	table := routes(s)
+	for pattern, r := range table {
+		r.handler = guard(r.need(pattern), r.handler, Refuse(s))
+		table[pattern] = r
+	}
+	return newRouter(table)
+}
+
+// Refuse answers with an error in REST's shape.
+func Refuse(s *api.Service) gate.Refuse {
+	return func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, s, err) }
+}
+
+// need is the RPC's scope. A ticket opens what is not read in the envelope: sockets and downloads.
+func (r route) need(pattern string) auth.Need {
+	if r.request == nil {
+		return auth.Need{Scope: r.scope}
+	}
+	rpc := rpcOf(r.request)
+	return auth.Need{Scope: auth.ScopeOf(rpc), Ticket: strings.HasPrefix(pattern, "GET ") && (r.mediaType != "" || rpc.IsStreamingServer())}
+}
