@@ -20,7 +20,8 @@ type votes struct {
 	sure      int // the line cannot be one URL: "example.com,5"
 	likely    int // "example.com/a,5"
 	inQuery   int // no telling: "example.com/?id=1,5"
-	against   int // it has no such delimiter, or one that is part of the URL
+	inURL     int // likely part of the URL: "example.com/Paris,_Texas"
+	against   int // the line has no such delimiter
 }
 
 // guessDelimiter returns what parts the columns of a list whose header does not show it, or "" if
@@ -40,12 +41,12 @@ func guessDelimiter(lines []line, candidates string, oneName, asked bool) (strin
 	var doubted string
 	for _, delimiter := range order {
 		v := count(lines, delimiter)
-		switch likely := v.sure + v.likely; {
-		case v.sure > v.against, !oneName && (likely > 0 || asked) && v.total() > 0 && v.total() >= 4*v.against:
+		switch mostly := !oneName && v.total() > 0 && v.total() >= 4*v.against; {
+		case v.sure > v.against+v.inURL, mostly && (asked || v.sure+v.likely > v.inURL):
 			if v.total() > best.total() || delimiter == "\t" && v.total() == best.total() {
 				best = v
 			}
-		case !oneName && v.against == 0 && v.inQuery > 1:
+		case !oneName && v.against+v.inURL == 0 && v.inQuery > 1:
 			doubted = delimiter
 		}
 	}
@@ -56,7 +57,7 @@ func guessDelimiter(lines []line, candidates string, oneName, asked bool) (strin
 	return best.delimiter, nil
 }
 
-func (v votes) total() int { return v.sure + v.likely + v.inQuery }
+func (v votes) total() int { return v.sure + v.likely + v.inQuery + v.inURL }
 
 func count(lines []line, delimiter string) votes {
 	v, width := votes{delimiter: delimiter}, strings.Count(lines[0].text, delimiter)
@@ -73,7 +74,7 @@ func count(lines []line, delimiter string) votes {
 		case !isOne:
 			v.sure++
 		case restOfURL.MatchString(rest), strings.Contains(head, "/@"):
-			v.against++
+			v.inURL++
 		case !strings.Contains(head, "?"):
 			v.likely++
 		case strings.Count(l.text, delimiter) == width:

@@ -23,14 +23,14 @@ type document struct {
 func openDocument(text *bufio.Reader, asked string) *document {
 	const wrapper = `{"urls":[`
 	d := &document{text: text, objects: objects{asked: asked}, number: 1}
-	start, indented := "", false
+	start, indented, inComment := "", false, false
 	for n := 1; n < 1024; n++ {
 		head, err := text.Peek(n)
 		if err != nil {
 			return nil
 		}
 		c := head[n-1]
-		if c <= ' ' {
+		if inComment = c != '\n' && c != '\r' && (inComment || start == "" && opensComment(c)); inComment || c <= ' ' {
 			indented = indented || start == "{" && (c == '\n' || c == '\r')
 			continue
 		}
@@ -51,14 +51,19 @@ func openDocument(text *bufio.Reader, asked string) *document {
 	return nil
 }
 
+// opensComment holds for bytes that start no JSON value.
+func opensComment(c byte) bool { return c == '#' || c == '/' || c == '`' }
+
 func (d *document) next() (Row, error) {
-	for {
+	for inComment := false; ; {
 		c, err := d.read()
 		switch {
 		case isEnd(err) && d.closing == "":
 			return Row{}, io.EOF
 		case err != nil:
 			return Row{}, d.brokeOff(err)
+		case inComment, opensComment(c):
+			inComment = c != '\n' && c != '\r'
 		case c <= ' ', c == ',':
 		case d.opening != "":
 			d.opening = d.opening[1:]

@@ -63,6 +63,7 @@ func TestWithNoHeaderTheLinesTellAColumnFromAComma(t *testing.T) {
 	check(t, "", map[string][2]string{
 		"a number":           {"https://a.test/x,5\nhttps://a.test/?y=1,6", `1 a.test/x {"column_2":"5"} | 2 a.test/?y=1 {"column_2":"6"}`},
 		"the URL last":       {"Acme, Inc;a.test\nB;b.test", `1 a.test/ {"column_1":"Acme, Inc"} | 2 b.test/ {"column_1":"B"}`},
+		"a slash in a cell":  {"a.test/x,red\na.test/y,red/blue\na.test/z,tan", `1 a.test/x {"column_2":"red"} | 2 a.test/y {"column_2":"red/blue"} | 3 a.test/z {"column_2":"tan"}`},
 		"a decimal comma":    {"a.test/x;1,5\na.test/y;2,5", `1 a.test/x {"column_2":"1,5"} | 2 a.test/y {"column_2":"2,5"}`},
 		"a bad first row":    {"nothing,4\na.test,5", `1 bad | 2 a.test/ {"column_2":"5"}`},
 		"a title":            {"Links\nA\ta.test", `2 a.test/ {"column_1":"A"}`},
@@ -83,6 +84,8 @@ func TestJSONKeepsItsTypes(t *testing.T) {
 		},
 		"bad lines":   {"{\"url\": \"a.te\n{\"n\": 1}\n{\"url\": null}\n{\"url\": \"a.test\"}\n{\"image\": \"b.test\"}\n7\n{}", `1 bad | 2 bad | 3 bad | 4 a.test/ | 5 bad | 6 bad | 7 bad`},
 		"an array":    {"[\n \"a.test\",\r\n null,\n {\"link\": \"b.test\",\n \"ok\": true}\n]\n", `2 a.test/ | 3 bad | 4 b.test/ {"ok":true}`},
+		"from Python": {`{"url": "a.test/NaN", "n": NaN}`, `1 a.test/NaN {"n":null}`},
+		"pasted":      {"```json\n// two\n[\"a.test\", // first\n\"b.test\"]\n```", `3 a.test/ | 4 b.test/`},
 		"a batch":     {`{"urls": ["a.test", "b.test"]}`, `1 a.test/ | 1 b.test/`},
 		"indented":    {"{\n \"url\": \"a.test\"\n}\n{\n \"url\": \"b.test\"\n}\n", `1 a.test/ | 4 b.test/`},
 		"an IPv6 URL": {"[::1]:8080/a", `1 http://[::1]:8080/a`},

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -45,7 +46,7 @@ func (o *objects) row(value line) (Row, error) {
 		return badRow(value.number, value.text, ErrLongRow), nil
 	}
 	o.compact.Reset()
-	if err := json.Compact(&o.compact, []byte(value.text)); err != nil {
+	if err := json.Compact(&o.compact, []byte(value.text)); err != nil && json.Compact(&o.compact, withoutNaN(value.text)) != nil {
 		return badRow(value.number, value.text, fmt.Errorf("%w: %w", ErrSyntax, err)), nil
 	}
 	text := o.compact.String()
@@ -73,6 +74,18 @@ func (o *objects) row(value line) (Row, error) {
 		metadata = "{" + strings.Join(others, ",") + "}"
 	}
 	return rowOf(value.number, trim(stringOf(o.members[at].value)), metadata), nil
+}
+
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`)
+
+// withoutNaN puts null for the words that Python writes for a missing number.
+func withoutNaN(text string) []byte {
+	return stringOrNaN.ReplaceAllFunc([]byte(text), func(found []byte) []byte {
+		if found[0] == '"' {
+			return found
+		}
+		return []byte("null")
+	})
 }
 
 // findURL returns the index of the member that has the URL, or -1.
