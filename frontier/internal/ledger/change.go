@@ -124,6 +124,9 @@ func (c *change) save(ctx context.Context) error {
 }
 
 func (c *change) stage(ctx context.Context) error {
+	if err := c.copyMany(ctx); err != nil {
+		return err
+	}
 	c.stageTasks()
 	c.stageQueue()
 	c.stageLogs()

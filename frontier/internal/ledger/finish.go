@@ -11,6 +11,9 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
+// sweepChunk is small because the dispatcher serves no other job while it sweeps.
+const sweepChunk = 2000
+
 // sweep closes a chunk of the waiting tasks of a job that is cancelled, is failing or has reached
 // max_pages. Their lanes are left as they are, to be deleted when the job ends.
 func (c *change) sweep(ctx context.Context) error {
@@ -24,7 +27,7 @@ func (c *change) sweep(ctx context.Context) error {
 	for _, table := range []string{"queue", "delays"} {
 		tasks, err := c.take(ctx, `
 			DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+table+` WHERE job = $1 LIMIT $2))
-			RETURNING task`, c.job.Num, chunk)
+			RETURNING task`, c.job.Num, sweepChunk)
 		if err != nil {
 			return err
 		}

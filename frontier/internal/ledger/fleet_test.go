@@ -183,7 +183,7 @@ func TestWithoutABrowserABrowserJobFailsAtOnceAndCanBeRetriedWhole(t *testing.T)
 }
 
 func TestALongListWithNoBrowserIsSweptByVisits(t *testing.T) {
-	j := newWorld(t).create(by(config.MethodBrowser, list(numbered(5100)...)))
+	j := newWorld(t).create(by(config.MethodBrowser, list(numbered(2100)...)))
 	j.commit(j.nextInFleet(), pages{"/0": noBrowser()})
 	assert.Empty(t, j.fleetTickets())
 	assert.Equal(t, outcome.StatusFailed, j.ended().Status)

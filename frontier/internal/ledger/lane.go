@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -85,8 +86,36 @@ func later(a, b time.Time) time.Time {
 	return a
 }
 
+// stageArrivals adds to the lanes that have only gained waiting tasks, which needs no reading of them.
+// It goes by the order of their index, since a list's chunk may touch thousands.
+func (c *change) stageArrivals() {
+	var keys []laneKey
+	for key, change := range c.lanes {
+		if change.waiting > 0 && *change == (laneChange{waiting: change.waiting}) {
+			keys = append(keys, key)
+		}
+	}
+	if len(keys) == 0 {
+		return
+	}
+	slices.SortFunc(keys, func(a, b laneKey) int { return strings.Compare(a.Host, b.Host) })
+	fresh := newLane(laneKey{}, c.now())
+	c.statements.Queue(`
+		INSERT INTO lanes (job, `+laneColumns+`)
+		SELECT $1, unnest($2::text[]), unnest($3::boolean[]), unnest($4::integer[]), 0, $5, $6, '0', $7, '0'
+		ON CONFLICT (host, job, browser) DO UPDATE SET waiting = lanes.waiting + excluded.waiting`,
+		c.job.Num,
+		column(keys, func(k laneKey) string { return k.Host }),
+		column(keys, func(k laneKey) bool { return k.Browser }),
+		column(keys, func(k laneKey) int { return c.lanes[k].waiting }),
+		fresh.LowWater, fresh.ReadyAt, fresh.Latency)
+	for _, key := range keys {
+		delete(c.lanes, key)
+	}
+}
+
 func (c *change) stageLanes(ctx context.Context) error {
-	if len(c.lanes) == 0 {
+	if c.stageArrivals(); len(c.lanes) == 0 {
 		return nil
 	}
 	keys := slices.Collect(maps.Keys(c.lanes))

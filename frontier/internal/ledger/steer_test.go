@@ -41,7 +41,7 @@ func TestAPauseStopsWorkAndCostsNoAttempt(t *testing.T) {
 }
 
 func TestAClerkFinishesTheCancellationOfALongList(t *testing.T) {
-	spec := list(numbered(5100)...)
+	spec := list(numbered(2100)...)
 	spec.Input.End = ledger.InputContinues
 	j := newWorld(t).create(spec)
 	j.commit(j.next(), pages{"/0": failed(503)})
@@ -54,7 +54,7 @@ func TestAClerkFinishesTheCancellationOfALongList(t *testing.T) {
 	assert.NotZero(t, j.visitBy(clerk).Again, "one visit sweeps only a chunk")
 	j.visitBy(clerk)
 	row := j.ended()
-	assert.Equal(t, 5100-row.LastRecord, row.Tally.In(outcome.Cancelled))
+	assert.Equal(t, 2100-row.LastRecord, row.Tally.In(outcome.Cancelled))
 }
 
 func TestAnAttendantDispatchesItsOwnJobsUntilItDies(t *testing.T) {

@@ -1,0 +1,39 @@
+package ledger
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+)
+
+// manyRows is where COPY, which takes round trips of its own, becomes cheaper than INSERT.
+const manyRows = 500
+
+// copyMany writes the new tasks and queue rows at once if there are many, as from a list or a sitemap.
+func (c *change) copyMany(ctx context.Context) error {
+	if len(c.added) < manyRows {
+		return nil
+	}
+	added, queued := c.added, c.queued
+	c.added, c.queued = nil, nil
+	_, err := c.tx.CopyFrom(ctx, pgx.Identifier{"tasks"}, []string{
+		"job", "id", "key", "kind", "step", "url", "via", "hops", "host", "parent_url", "depth", "rank", "state", "reason", "detail",
+		"http_status", "attempts", "losses", "escalated", "input", "response", "record", "target", "line", "metadata", "reusable", "links",
+	}, pgx.CopyFromSlice(len(added), func(i int) ([]any, error) {
+		t := added[i]
+		t.staged = false
+		return []any{
+			c.job.Num, t.ID, t.Key, string(t.Kind), t.Step, t.URL, t.Via, t.Hops, t.Host, t.ParentURL, t.Depth, t.Rank, string(t.State), string(t.Reason), t.Detail,
+			t.HTTPStatus, t.Attempts, t.Losses, string(t.Escalated), t.Input, t.Response, t.Record, t.Target, t.Line, t.Metadata, t.Reusable, t.Links,
+		}, nil
+	}))
+	if err != nil {
+		return err
+	}
+	_, err = c.tx.CopyFrom(ctx, pgx.Identifier{"queue"}, []string{"job", "host", "rank", "task", "alone", "browser"},
+		pgx.CopyFromSlice(len(queued), func(i int) ([]any, error) {
+			t := queued[i]
+			return []any{c.job.Num, t.laneHost(), t.Rank, t.ID, t.Losses > 0, c.plan.forFleet(t)}, nil
+		}))
+	return err
+}
