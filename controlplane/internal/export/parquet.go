@@ -20,7 +20,7 @@ const rowGroupSize = 64 << 20
 
 type parquetEncoder struct {
 	table *table
-	w     *parquet.Writer
+	w     *parquet.GenericWriter[any]
 	row   parquet.Row
 	// held is the size of the row group so far.
 	held int
@@ -45,7 +45,7 @@ func newParquet(ctx context.Context, w io.Writer, source Source) (Encoder, error
 			options = append(options, parquet.SkipPageBounds(path...), parquet.SkipPageStatistics(path...))
 		}
 	}
-	return &parquetEncoder{table: t, w: parquet.NewWriter(w, append(options, parquet.NewSchema("record", root))...)}, nil
+	return &parquetEncoder{table: t, w: parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("record", root))...)}, nil
 }
 
 // orderedGroup keeps its fields in the order given, where a Group sorts them.
