@@ -17,7 +17,6 @@ BUF_GENERATE := $(BUF) generate --template shared/proto/buf.gen.yaml
 # Benchmark peers are modules of their own, so that the product does not depend on them.
 MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod functions/peers/go.mod))
 
-TESTFLAGS ?= -race
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
 FUZZTIME ?= 10s
@@ -47,9 +46,13 @@ browser: ## Install Chromium and its driver, for jobs that render pages
 	go run ./cmd/trawl install-browser
 
 .PHONY: test
-test: browser ## Run the tests on real servers and Chromium (TESTFLAGS= leaves out the race detector)
+test: browser ## Run the tests on real servers and Chromium
 	@infra/setup.sh postgres redis mariadb
 	go test $(TESTFLAGS) ./...
+
+.PHONY: test-race
+test-race: ## Run the tests under the race detector, which needs a C compiler
+	$(MAKE) test TESTFLAGS='-race -timeout 30m'
 
 .PHONY: test-duplicates
 test-duplicates: ## Test near-duplicate detection on real documentation sites
