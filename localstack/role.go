@@ -44,6 +44,9 @@ func (r Role) controls() bool { return r != Function && r != Fleet }
 // serves reports whether the role lasts, and so takes on schedules and the other background duties.
 func (r Role) serves() bool { return r == Standalone || r == ControlPlane }
 
+// dispatches reports whether the role runs jobs, and so reads their sources and feeds the warehouse.
+func (r Role) dispatches() bool { return r == Crawler || r.serves() }
+
 func (r Role) isClerk() bool { return r == Clerk || r == Registrar }
 
 // isSplit reports whether the role works with other processes, to which a local part is of no use.

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+type webhooksCommand struct{ clerk }
+
+func newWebhooksCommand(console *terminal.Console) *cobra.Command {
+	c := &webhooksCommand{newClerk(console)}
+	return c.group(&cobra.Command{
+		Use:   "webhooks",
+		Short: "Have an endpoint told when jobs end, drift or find changes",
+		Long: `Have an endpoint told when jobs end, drift or find changes, and sent a daily report. Events
+are delivered while ` + "`trawl up` or `trawl controlplane`" + ` runs.
+
+WEBHOOK is a webhook's id, the start of one, or its URL.`,
+		Example: "  trawl webhooks create https://example.com/hook --events job.failed,job.drifted",
+	}, c.create(), c.list(), c.show(), c.test(), c.deliveries(), c.delete())
+}
+
+// on completes a subcommand that acts on the webhook that its argument names.
+func (c *webhooksCommand) on(cmd *cobra.Command, action func(context.Context, *api.Client, *trawlv1.Webhook) error) *cobra.Command {
+	cmd.Args = takes("WEBHOOK")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+			hook, err := client.FindWebhook(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return action(ctx, client, hook)
+		})
+	}
+	return cmd
+}
+
+func (c *webhooksCommand) create() *cobra.Command {
+	var (
+		request trawlv1.CreateWebhookRequest
+		website string
+	)
+	cmd := &cobra.Command{
+		Use:     "create URL",
+		Aliases: []string{"add"},
+		Short:   "Register an endpoint, and show its secret this once",
+		Args:    takes("URL"),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) (err error) {
+				if request.Url = args[0]; website != "" {
+					if request.WebsiteId, err = client.FindWebsite(ctx, website); err != nil {
+						return err
+					}
+				}
+				response, err := client.CreateWebhook(ctx, &request)
+				if err != nil {
+					return err
+				}
+				return c.print(response.GetWebhook(), report.Webhook(response.GetWebhook())...)
+			})
+		},
+	}
+	cmd.Flags().StringSliceVar(&request.Events, "events", nil,
+		"any of job.completed, job.failed, job.cancelled, job.drifted, job.changed and report.daily (default all)")
+	cmd.Flags().StringVar(&website, "website", "", "send only the events of this `WEBSITE`")
+	return cmd
+}
+
+func (c *webhooksCommand) list() *cobra.Command {
+	return &cobra.Command{
+		Use:     "list",
+		Aliases: []string{"ls"},
+		Short:   "List webhooks",
+		Args:    takes(),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+				response, err := client.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
+				if err != nil {
+					return err
+				}
+				return c.print(response, report.Webhooks(response.GetItems())...)
+			})
+		},
+	}
+}
+
+func (c *webhooksCommand) show() *cobra.Command {
+	cmd := &cobra.Command{Use: "show WEBHOOK", Aliases: []string{"get"}, Short: "Show a webhook"}
+	return c.on(cmd, func(_ context.Context, _ *api.Client, hook *trawlv1.Webhook) error {
+		return c.print(hook, report.Webhook(hook)...)
+	})
+}
+
+func (c *webhooksCommand) test() *cobra.Command {
+	cmd := &cobra.Command{Use: "test WEBHOOK", Short: "Send a test event, and fail unless the endpoint takes it"}
+	c.addAllowNetFlag(cmd.Flags())
+	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+		response, err := client.TestWebhook(ctx, &trawlv1.TestWebhookRequest{Id: hook.GetId()})
+		if err != nil {
+			return err
+		}
+		sent := response.GetDelivery()
+		if err := c.print(sent, report.Deliveries(sent)...); err != nil || sent.Error == nil {
+			return err
+		}
+		return errors.New(sent.GetError())
+	})
+}
+
+func (c *webhooksCommand) deliveries() *cobra.Command {
+	cmd := &cobra.Command{Use: "deliveries WEBHOOK", Short: "List a webhook's latest deliveries, and what came of each"}
+	limit := cmd.Flags().Int32("limit", 20, "how many to list, up to 1000")
+	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+		response, err := client.ListDeliveries(ctx, &trawlv1.ListDeliveriesRequest{Id: hook.GetId(), Limit: *limit})
+		if err != nil {
+			return err
+		}
+		return c.print(response, report.Deliveries(response.GetItems()...)...)
+	})
+}
+
+func (c *webhooksCommand) delete() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete WEBHOOK", Short: "Delete a webhook, and what it has yet to be sent"}
+	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+		response, err := client.DeleteWebhook(ctx, &trawlv1.DeleteWebhookRequest{Id: hook.GetId()})
+		if err != nil {
+			return err
+		}
+		return c.print(response, "Webhook "+hook.GetId()+" is deleted.")
+	})
+}

@@ -1,0 +1,126 @@
+package api
+
+import (
+	"context"
+	"errors"
+
+	"github.com/google/uuid"
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/trawl/trawl/controlplane/internal/webhook"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// CreateWebhook implements WebhookService.
+func (s *Service) CreateWebhook(ctx context.Context, req *trawlv1.CreateWebhookRequest) (*trawlv1.CreateWebhookResponse, error) {
+	caller := callerOf(ctx)
+	spec := webhook.Spec{Tenant: caller.Tenant, URL: req.Url, Events: req.Events, ForAnotherServer: caller.Local}
+	if req.WebsiteId != "" {
+		site, err := s.website(ctx, req.WebsiteId)
+		if err != nil {
+			return nil, err
+		}
+		spec.Website = &site.ID
+	}
+	hook, secret, err := s.Webhooks.Create(ctx, spec)
+	if err != nil {
+		return nil, err
+	}
+	created := webhookMessage(hook)
+	created.Secret = &secret
+	return &trawlv1.CreateWebhookResponse{Webhook: created}, nil
+}
+
+// ListWebhooks implements WebhookService.
+func (s *Service) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksRequest) (*trawlv1.ListWebhooksResponse, error) {
+	hooks, err := s.Webhooks.List(ctx, callerOf(ctx).Tenant)
+	res := &trawlv1.ListWebhooksResponse{}
+	for _, hook := range hooks {
+		res.Items = append(res.Items, webhookMessage(hook))
+	}
+	return res, err
+}
+
+// GetWebhook implements WebhookService.
+func (s *Service) GetWebhook(ctx context.Context, req *trawlv1.GetWebhookRequest) (*trawlv1.GetWebhookResponse, error) {
+	hook, err := s.webhook(ctx, req.Id)
+	return &trawlv1.GetWebhookResponse{Webhook: webhookMessage(hook)}, err
+}
+
+// DeleteWebhook implements WebhookService.
+func (s *Service) DeleteWebhook(ctx context.Context, req *trawlv1.DeleteWebhookRequest) (*trawlv1.DeleteWebhookResponse, error) {
+	hook, err := s.webhook(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	return &trawlv1.DeleteWebhookResponse{}, s.Webhooks.Delete(ctx, hook)
+}
+
+// TestWebhook implements WebhookService.
+func (s *Service) TestWebhook(ctx context.Context, req *trawlv1.TestWebhookRequest) (*trawlv1.TestWebhookResponse, error) {
+	hook, err := s.webhook(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	delivery, err := s.Webhooks.Test(ctx, hook)
+	return &trawlv1.TestWebhookResponse{Delivery: deliveryMessage(delivery)}, missingWebhook(err, req.Id)
+}
+
+// ListDeliveries implements WebhookService.
+func (s *Service) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliveriesRequest) (*trawlv1.ListDeliveriesResponse, error) {
+	var faults fault.List
+	limit, before := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	hook, err := s.webhook(ctx, req.Id)
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.Webhooks.Deliveries(ctx, hook, webhook.Status(apijson.Word(req.Status)), before, limit+1)
+	res := &trawlv1.ListDeliveriesResponse{}
+	if len(found) > limit {
+		found, res.NextCursor = found[:limit], new(cursorAt(found[limit-1].Num))
+	}
+	for _, delivery := range found {
+		res.Items = append(res.Items, deliveryMessage(delivery))
+	}
+	return res, err
+}
+
+func (s *Service) webhook(ctx context.Context, id string) (webhook.Webhook, error) {
+	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
+	hook, err := s.Webhooks.Get(ctx, callerOf(ctx).Tenant, parsed)
+	return hook, missingWebhook(err, id)
+}
+
+func missingWebhook(err error, id string) error {
+	if errors.Is(err, webhook.ErrNotFound) {
+		return notFound("WEBHOOK_NOT_FOUND", "webhook", id)
+	}
+	return err
+}
+
+func webhookMessage(w webhook.Webhook) *trawlv1.Webhook {
+	return &trawlv1.Webhook{
+		Id: w.ID.String(), Url: w.URL, Events: w.Events, WebsiteId: optionalID(w.Website), Disabled: w.Disabled, CreatedAt: timestamppb.New(w.CreatedAt),
+	}
+}
+
+func deliveryMessage(d webhook.Delivery) *trawlv1.Delivery {
+	return &trawlv1.Delivery{
+		Id:            d.ID.String(),
+		WebhookId:     d.Webhook.String(),
+		Event:         string(d.Event),
+		Status:        apijson.FromWord[trawlv1.DeliveryStatus](string(d.Status)),
+		Attempts:      d.Attempts,
+		HttpStatus:    optional(d.HTTPStatus),
+		Error:         optional(d.Error),
+		Payload:       d.Payload,
+		CreatedAt:     timestamppb.New(d.CreatedAt),
+		LastAttemptAt: optionalTime(d.LastAttemptAt),
+		NextAttemptAt: optionalTime(d.NextAttemptAt),
+	}
+}

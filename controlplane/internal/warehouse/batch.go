@@ -1,0 +1,114 @@
+package warehouse
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+	"github.com/klauspost/compress/gzip"
+)
+
+// feederLock is held by the one process that feeds. Locks with two keys are apart from processes' own.
+const feederLock = `(8, 1)`
+
+// span is one job's part of a batch: the records and tasks after one count and up to another.
+type span struct {
+	Batch            uuid.UUID
+	Job              int32
+	Record, ToRecord int64
+	Task, ToTask     int64
+}
+
+// takeTurn sends one batch, and reports whether another may be waiting. All its SQL goes by the
+// connection that holds the lock, so a feeder that has lost the lock can move no cursor.
+func (f *Feeder) takeTurn(ctx context.Context) (more bool, err error) {
+	conn, err := f.db.Acquire(ctx)
+	if err != nil {
+		return false, err
+	}
+	defer conn.Release()
+	var locked bool
+	if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock`+feederLock).Scan(&locked); err != nil || !locked {
+		sleep(ctx, turnPause)
+		return true, err
+	}
+	defer func() {
+		if _, err := conn.Exec(ctx, `SELECT pg_advisory_unlock`+feederLock); err != nil {
+			_ = conn.Conn().Close(ctx) // which unlocks too
+		}
+	}()
+
+	spans, err := readSpans(ctx, conn.Conn())
+	if more = len(spans) > 0; err == nil && !more { // a batch that is in doubt goes before any other
+		spans, more, err = f.plan(ctx, conn.Conn())
+	}
+	if err != nil || len(spans) == 0 {
+		return false, err
+	}
+	if err := f.send(ctx, conn.Conn(), spans); err != nil {
+		return false, err
+	}
+	return more, advance(ctx, conn.Conn(), spans[0].Batch)
+}
+
+func readSpans(ctx context.Context, conn *pgx.Conn) ([]span, error) {
+	rows, _ := conn.Query(ctx, `SELECT batch, job, record, to_record, task, to_task FROM warehouse_cursors WHERE batch IS NOT NULL ORDER BY job`)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[span])
+}
+
+// plan fixes the next batch. The jobs with least to send go first, so a huge one holds up no other.
+// A job's tasks are searched for failures once it has ended, and only if it had any.
+func (f *Feeder) plan(ctx context.Context, conn *pgx.Conn) (spans []span, full bool, err error) {
+	const maxJobs = 1000
+	rows, _ := conn.Query(ctx, `
+		SELECT $1::uuid, job, record, last_record, task, to_task FROM (
+			SELECT job, record, last_record, CASE WHEN completed_at IS NULL THEN 0 ELSE last_task END AS to_task,
+				CASE WHEN completed_at IS NULL OR tally @> '[{"state": "failed"}]' THEN task ELSE last_task END AS task
+			FROM warehouse_cursors JOIN jobs ON num = job WHERE record < last_record OR completed_at IS NOT NULL) waiting
+		ORDER BY last_record - record + to_task - task, job LIMIT $2`, uuid.New(), maxJobs)
+	waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[span])
+	if err != nil || len(waiting) == 0 {
+		return nil, false, err
+	}
+	var batch pgx.Batch // which is one transaction
+	room := f.batchSize
+	for _, s := range waiting {
+		s.ToRecord = min(s.ToRecord, s.Record+room)
+		room -= s.ToRecord - s.Record
+		s.ToTask = min(s.ToTask, s.Task+room)
+		room -= s.ToTask - s.Task
+		batch.Queue(`UPDATE warehouse_cursors SET batch = $2, to_record = $3, task = $4, to_task = $5 WHERE job = $1`,
+			s.Job, s.Batch, s.ToRecord, s.Task, s.ToTask)
+		if spans = append(spans, s); room == 0 {
+			break
+		}
+	}
+	return spans, room == 0 || len(waiting) == maxJobs, conn.SendBatch(ctx, &batch).Close()
+}
+
+func (f *Feeder) send(ctx context.Context, conn *pgx.Conn, spans []span) error {
+	var body bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&body, gzip.BestSpeed) // the level is valid
+	lines, count := json.NewEncoder(packer), 0
+	lines.SetEscapeHTML(false)
+	for _, s := range spans {
+		if err := s.read(ctx, conn, func(r row) error { count++; return lines.Encode(r) }); err != nil {
+			return err
+		}
+	}
+	if err := packer.Close(); err != nil || count == 0 {
+		return err
+	}
+	return f.clickhouse.insert(ctx, spans[0].Batch.String(), body.Bytes())
+}
+
+// advance moves the cursors past a batch that has arrived, and drops those of jobs that are done.
+func advance(ctx context.Context, conn *pgx.Conn, id uuid.UUID) error {
+	var batch pgx.Batch // which is one transaction
+	batch.Queue(`DELETE FROM warehouse_cursors USING jobs
+		WHERE batch = $1 AND num = job AND completed_at IS NOT NULL AND to_record = last_record AND to_task = last_task`, id)
+	batch.Queue(`UPDATE warehouse_cursors SET batch = NULL, record = to_record, task = to_task WHERE batch = $1`, id)
+	return conn.SendBatch(ctx, &batch).Close()
+}

@@ -1,0 +1,96 @@
+package webhook
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/outbox"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// changes is the data of job.changed. It counts what GET /jobs/{id}/changes lists.
+type changes struct {
+	JobID         uuid.UUID  `json:"job_id"`
+	WebsiteID     *uuid.UUID `json:"website_id"`
+	PreviousJobID *uuid.UUID `json:"previous_job_id"`
+	New           int64      `json:"new"`
+	Changed       int64      `json:"changed"`
+	Gone          int64      `json:"gone"`
+	GoneKnown     bool       `json:"gone_known"`
+}
+
+// newsworthy is false of a first run, in which every page is new.
+func (c changes) newsworthy() bool {
+	return c.Changed > 0 || c.PreviousJobID != nil && c.New+c.Gone > 0
+}
+
+// compare raises job.changed for each job that waits to be compared and differs from its last run.
+func (s *Service) compare(ctx context.Context) (time.Duration, error) {
+	rows, _ := s.DB.Query(ctx, `SELECT tenant_id, id FROM comparisons JOIN jobs ON num = job ORDER BY last_record, job`)
+	waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Tenant, ID uuid.UUID }])
+	for _, job := range waiting {
+		err = errors.Join(err, s.compareJob(ctx, job.Tenant, job.ID))
+	}
+	return 0, err
+}
+
+// compareJob counts outside any transaction. Of the processes that do, the one that deletes the row raises the event.
+func (s *Service) compareJob(ctx context.Context, tenant, id uuid.UUID) error {
+	job, err := s.Frontier.Job(ctx, tenant, id)
+	if err != nil {
+		return err
+	}
+	found, err := s.countChanges(ctx, job)
+	if err != nil {
+		return err
+	}
+	return pgx.BeginFunc(ctx, s.DB, func(tx pgx.Tx) error {
+		deleted, err := tx.Exec(ctx, `DELETE FROM comparisons WHERE job = $1`, job.Num)
+		if err != nil || deleted.RowsAffected() == 0 || !found.newsworthy() {
+			return err
+		}
+		return outbox.Raise(ctx, tx, outbox.Event{Type: outbox.JobChanged, Tenant: tenant, Website: job.WebsiteID, Data: found})
+	})
+}
+
+func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, error) {
+	found := changes{JobID: job.ID, WebsiteID: job.WebsiteID}
+	previous, err := s.Frontier.PreviousRun(ctx, job)
+	if err == nil {
+		found.PreviousJobID, found.GoneKnown = &previous.ID, job.Status == outcome.StatusCompleted && !job.Incomplete
+	} else if !errors.Is(err, frontier.ErrNoJob) {
+		return found, err
+	}
+	if err = found.add(ctx, s.Records.Changed, job.Num, previous.Num); err == nil && found.GoneKnown {
+		err = found.add(ctx, s.Records.Gone, job.Num, previous.Num)
+	}
+	return found, err
+}
+
+type differences func(ctx context.Context, job, earlier int32, after int64, limit int) ([]store.Difference, error)
+
+func (c *changes) add(ctx context.Context, list differences, job, earlier int32) error {
+	const limit = 5000
+	for after := int64(0); ; {
+		page, err := list(ctx, job, earlier, after, limit)
+		for _, d := range page {
+			switch after = d.Seq; {
+			case d.Before == nil:
+				c.New++
+			case d.After == nil:
+				c.Gone++
+			default:
+				c.Changed++
+			}
+		}
+		if err != nil || len(page) < limit {
+			return err
+		}
+	}
+}
