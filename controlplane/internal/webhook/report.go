@@ -53,7 +53,7 @@ func (s *Service) closeDay(ctx context.Context) (sleep time.Duration, err error)
 		return 0, err
 	}
 	err = s.DB.QueryRow(ctx, `SELECT `+reportClock+`::date + 1 - `+reportClock).Scan(&sleep)
-	return min(max(sleep, shortestSleep), longestSleep), errors.Join(err, s.prune(ctx))
+	return max(sleep, shortestSleep), errors.Join(err, s.prune(ctx))
 }
 
 // reportOneDay moves one webhook on by a day, or fails with pgx.ErrNoRows. Of the days on which no

@@ -9,8 +9,12 @@ import (
 	"github.com/trawl/trawl/shared/outbox"
 )
 
-// retryPause is the wait after a round that failed.
-const retryPause = time.Second
+const (
+	// retryPause is the wait after a round that failed.
+	retryPause = time.Second
+	// clockCheck bounds how late a round is after the machine has been suspended.
+	clockCheck = time.Minute
+)
 
 // Run delivers events, and raises those of changes and of the daily report, until ctx ends.
 func (s *Service) Run(ctx context.Context) {
@@ -32,13 +36,23 @@ func (s *Service) repeat(ctx context.Context, duty string, wake database.Bell, r
 			s.Log.Warn("could not "+duty+"; trying again", "error", err)
 			sleep = retryPause
 		}
+		if rest(ctx, sleep, wake); ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+// rest waits by the wall clock, since a timer stands still while the machine is suspended.
+func rest(ctx context.Context, sleep time.Duration, wake database.Bell) {
+	for end := time.Now().Round(0).Add(sleep); sleep == 0 || time.Now().Before(end); {
 		var alarm <-chan time.Time
 		if sleep > 0 {
-			alarm = time.After(sleep)
+			alarm = time.After(min(time.Until(end), clockCheck))
 		}
 		select {
 		case <-alarm:
 		case <-wake:
+			return
 		case <-ctx.Done():
 			return
 		}

@@ -17,8 +17,6 @@ const (
 	maxPosts = 512
 	// turn is how long a sender has an endpoint, and so how long its death delays that endpoint.
 	turn = 2 * timeout
-	// longestSleep bounds how far a timer strays from the database's clock.
-	longestSleep = 10 * time.Minute
 	// shortestSleep lets another process finish claiming what is due.
 	shortestSleep = 50 * time.Millisecond
 )
@@ -61,7 +59,7 @@ func (s *sender) round(ctx context.Context) (time.Duration, error) {
 	if err != nil || sleep == nil {
 		return 0, err
 	}
-	return min(max(*sleep, shortestSleep), longestSleep), nil
+	return max(*sleep, shortestSleep), nil
 }
 
 // deliver makes one attempt at the delivery that has been due longest, and gives up the endpoint.
