@@ -68,11 +68,16 @@ func (t *Tab) watchFrame() {
 	})
 	on(t, "Page.frameNavigated", func(e struct {
 		Frame struct{ ID, LoaderID, SecurityOrigin string }
-	}) { if e.Frame.ID != f.id {
-		return
-	}; if f.request == e.Frame.LoaderID {
-		f.request = ""
-	}; f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}; f.origin, t.traffic = e.Frame.SecurityOrigin, traffic{} })
+	}) {
+		if e.Frame.ID != f.id {
+			return
+		}
+		if f.request == e.Frame.LoaderID {
+			f.request = ""
+		}
+		f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}
+		f.origin, t.traffic = e.Frame.SecurityOrigin, traffic{}
+	})
 
 	on(t, "Network.responseReceivedExtraInfo", func(e wireResponse) {
 		if e.RequestID == f.request {

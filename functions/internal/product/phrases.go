@@ -46,7 +46,7 @@ var (
 	// aboutTheProduct are the words that may stand around one of soldOut, and leave it said of the whole product.
 	aboutTheProduct = strings.Fields(`sorry this item product is it currently temporarily now availability status stock online
 		leider dieser dieses artikel produkt ist derzeit zurzeit momentan aktuell verfügbarkeit ce cet produit article est en actuellement temporairement disponibilité
-		este producto artículo está actualmente temporalmente disponibilidad prodotto produto tijdelijk maaf produk ini sedang 暂时 已 中 です`) //nolint:misspell // Spanish
+		este producto artículo está actualmente temporalmente disponibilidad prodotto produto tijdelijk maaf produk ini sedang 暂时 已 中 です`)  //nolint:misspell // Spanish
 	// notOfStock mark a text as a promise or a condition, or as being about a way to get the product.
 	notOfStock = []string{"back", "when", "if", "wieder", "wenn", "nouveau", "retour", "si", "jika", "pickup", "abholung", "retrait", "retiro", "recogida"}
 	onRequest  = []string{
