@@ -44,7 +44,7 @@ func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res
 	}
 	job, err := s.Launcher.Launch(ctx, run)
 	if err != nil {
-		return nil, blameConfig(err)
+		return nil, refusedSubmission(err, req.WebsiteId)
 	}
 	defer s.discardPreviews(ctx, job)
 
