@@ -22,18 +22,34 @@ type newJob = trawlv1.CreateJobRequest
 // api is the generated client of one server.
 type api struct {
 	url    string
+	client *http.Client
 	jobs   trawlv1connect.JobServiceClient
 	pages  trawlv1connect.PageServiceClient
 	spider trawlv1connect.SpiderServiceClient
 }
 
-func apiAt(url string) api {
+func apiAt(url string) api { return api{url: url}.as("") }
+
+// as returns a client that sends a key or a token, or with "" none.
+func (a api) as(credential string) api {
+	client := &http.Client{Transport: bearer(credential)}
 	return api{
-		url:    url,
-		jobs:   trawlv1connect.NewJobServiceClient(http.DefaultClient, url),
-		pages:  trawlv1connect.NewPageServiceClient(http.DefaultClient, url),
-		spider: trawlv1connect.NewSpiderServiceClient(http.DefaultClient, url),
+		url:    a.url,
+		client: client,
+		jobs:   trawlv1connect.NewJobServiceClient(client, a.url),
+		pages:  trawlv1connect.NewPageServiceClient(client, a.url),
+		spider: trawlv1connect.NewSpiderServiceClient(client, a.url),
 	}
+}
+
+type bearer string
+
+func (b bearer) RoundTrip(r *http.Request) (*http.Response, error) {
+	if b != "" {
+		r = r.Clone(r.Context())
+		r.Header.Set("Authorization", "Bearer "+string(b))
+	}
+	return http.DefaultTransport.RoundTrip(r)
 }
 
 // limits returns a global_config whose retries come soon.

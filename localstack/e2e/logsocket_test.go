@@ -19,7 +19,7 @@ type socket struct {
 
 func (a api) openSocket(t testing.TB, id, query string) socket {
 	t.Helper()
-	conn, _, err := websocket.Dial(patiently(t), a.url+"/api/v1/jobs/"+id+"/logs/stream"+query, nil)
+	conn, _, err := websocket.Dial(patiently(t), a.url+"/api/v1/jobs/"+id+"/logs/stream"+query, &websocket.DialOptions{HTTPClient: a.client})
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	return socket{t, conn}

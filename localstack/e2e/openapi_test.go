@@ -120,5 +120,26 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 			c.call(strings.Replace(call, ":", " /api/v1/"+step.prefix, 1), step.id, "")
 		}
 	}
+	c.tryAccess(sharedKeyed(t))
 	assert.Empty(t, slices.Sorted(maps.Keys(c.untried)), "no real reply of these was checked")
+}
+
+// tryAccess has a server of its own, since a key would close the shared one.
+func (c contract) tryAccess(s keyed) {
+	c.api = s.operator
+	name := newTenantName()
+	c.call("POST /api/v1/tenants", nil, fmt.Sprintf(`{"name": %q}`, name))
+	c.call("PUT /api/v1/tenants/{name}", name, `{"daily_urls": 5}`)
+	c.call("GET /api/v1/tenants", nil, "")
+	key := c.call("POST /api/v1/keys", nil, fmt.Sprintf(`{"name": "contract", "scope": "admin", "tenant": %q}`, name))
+
+	c.api = s.as(key.text("data.key"))
+	c.call("GET /api/v1/usage", nil, "")
+	c.call("GET /api/v1/keys", nil, "")
+	c.call("POST /api/v1/auth/tickets", nil, `{"path": "/api/v1/jobs/none/export"}`)
+	session := c.call("POST /api/v1/auth/login", nil, "")
+	session = c.call("POST /api/v1/auth/refresh", nil, fmt.Sprintf(`{"refresh_token": %q}`, session.at("data.refresh_token")))
+	c.call("POST /api/v1/auth/logout", nil, fmt.Sprintf(`{"refresh_token": %q}`, session.at("data.refresh_token")))
+	c.call("DELETE /api/v1/keys/{id}", key.at("data.id"), "")
+	c.call("GET /api/v1/usage", nil, "")
 }

@@ -32,7 +32,7 @@ func (a api) send(t testing.TB, method, path, content string, header ...string) 
 		req.Header.Set(header[i], header[i+1])
 	}
 	req.Host = req.Header.Get("Host")
-	res, err := http.DefaultClient.Do(req)
+	res, err := a.client.Do(req)
 	require.NoError(t, err)
 	defer res.Body.Close()
 	reply, err := io.ReadAll(res.Body)
