@@ -6,8 +6,10 @@ SHELL := bash
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
 BUF_VERSION := 1.75.0
+CHDB_VERSION := 3.4.0
 DUCKDB_VERSION := 1.5.1
 GOLANGCI_LINT_VERSION := 2.12.2
+TYPESCRIPT_PACKAGES := @bufbuild/protobuf@2.10.2 @bufbuild/protoc-gen-es@2.10.2 @connectrpc/connect@2.3.2 @connectrpc/connect-web@2.3.2 typescript@5.9.3
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BUF := .tools/bin/buf
@@ -62,6 +64,17 @@ test-duplicates: ## Test near-duplicate detection on real documentation sites
 .PHONY: test-exports
 test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV exports back with DuckDB
 	TRAWL_DUCKDB="$(CURDIR)/.tools/bin/duckdb" go test -count 1 -v -run DuckDB ./controlplane/internal/export
+
+.PHONY: test-warehouse
+test-warehouse: .tools/chdb-$(CHDB_VERSION).stamp ## Feed the warehouse on the real ClickHouse engine, which needs Node.js
+	@infra/setup.sh postgres redis
+	TRAWL_CHDB="$(CURDIR)/.tools/chdb/node_modules/chdb" go test -count 1 -v -run Warehouse ./localstack/e2e
+
+.PHONY: test-typescript
+test-typescript: .tools/buf-$(BUF_VERSION).stamp ## Generate a TypeScript Connect client, and drive the API with it (needs Node.js 20)
+	@infra/setup.sh postgres redis
+	npm install --silent --no-package-lock --save-exact --prefix .tools/typescript $(TYPESCRIPT_PACKAGES)
+	TRAWL_NODE_MODULES="$(CURDIR)/.tools/typescript/node_modules" go test -count 1 -v -run TypeScript ./localstack/e2e
 
 .PHONY: fuzz
 fuzz: ## Run every fuzz target for FUZZTIME (10s)
@@ -151,6 +164,12 @@ servers:
 proto-tools: .tools/buf-$(BUF_VERSION).stamp
 	@GOBIN="$(CURDIR)/.tools/bin" go install \
 		google.golang.org/protobuf/cmd/protoc-gen-go connectrpc.com/connect/cmd/protoc-gen-connect-go
+
+.tools/chdb-$(CHDB_VERSION).stamp:
+	@command -v npm >/dev/null || { echo "Install Node.js and npm, to fetch the ClickHouse engine." >&2; exit 1; }
+	@mkdir -p .tools/chdb && rm -f .tools/chdb-*.stamp
+	npm install --silent --prefix .tools/chdb chdb@$(CHDB_VERSION)
+	@touch $@
 
 .tools/duckdb-$(DUCKDB_VERSION).stamp:
 	@mkdir -p .tools/bin && rm -rf .tools/duckdb .tools/bin/duckdb .tools/duckdb-*.stamp
