@@ -71,8 +71,6 @@ func (s *Service) Explain(ctx context.Context, err error) *Error {
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
 	case errors.Is(err, frontier.ErrInputMoved):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: "the job reads its list from a source or an upload, and takes no other URLs"}
-	case errors.Is(err, frontier.ErrInputMoved):
-		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputMoved.Error()}
 	case errors.Is(err, secrets.ErrNoKey), errors.Is(err, secrets.ErrWrongKey):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_SECRET_KEY", Message: err.Error()}
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
