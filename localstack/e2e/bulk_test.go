@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"strconv"
 	"strings"
@@ -57,6 +58,11 @@ func TestABulkListReusesThisMonthsPagesUnderItsOwnColumns(t *testing.T) {
 		assert.False(t, send("?force=true", "three").records[0].Reused)
 		assert.False(t, s.crawl(t, &newJob{Urls: []string{o.url + "/a"}}).records[0].Reused)
 		assert.Len(t, o.got("/a"), 3)
+
+		for _, otherwise := range []string{"follow_redirects=false", "global_config=" + url.QueryEscape(`{"headers": {"Accept-Language": "de"}}`)} {
+			assert.False(t, send("?"+otherwise, "four").records[0].Reused, otherwise)
+			assert.True(t, send("?"+otherwise, "five").records[0].Reused, otherwise)
+		}
 	})
 }
 

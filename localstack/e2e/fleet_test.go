@@ -172,7 +172,7 @@ func TestSIGTERMDrainsAFleetAndASecondEndsIt(t *testing.T) {
 	awaitGone(t, children)
 
 	second.open()
-	s.watch(t, id, func(job *trawlv1.Job) bool { return job.GetWaiting() != "" })
+	s.watch(t, id, func(job *trawlv1.Job) bool { return job.GetWaitingReason() == "fleet" })
 	assert.Contains(t, s.get(t, "/api/v1/jobs/"+id).at("data.waiting"), "trawl fleet")
 	require.NoError(t, s.startFleet())
 	assert.Equal(t, []string{"/p1"}, s.finish(t, id).titles())

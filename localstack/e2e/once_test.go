@@ -72,6 +72,12 @@ func TestARepeatedCallMakesNothingNew(t *testing.T) {
 		s.postKeyed(t, key, "/api/v1/jobs", `{"input_open": true}`).is(t, 422, map[string]any{"error.code": "IDEMPOTENCY_KEY_REUSED"})
 	}
 	assert.Equal(t, schedules+1, count("schedules"))
+
+	for range 2 {
+		reply := s.send(t, http.MethodPut, fmt.Sprint("/api/v1/websites/", sites[0]), `{"recrawl": true}`, "Idempotency-Key", "recrawl")
+		assert.NotEmpty(t, reply.at("data.recrawl_job_id"), reply.body)
+	}
+	assert.Equal(t, jobs+1, count("jobs"))
 }
 
 func TestAKeyHoldsAcrossRESTAndConnectAndIsFreeAfterARefusal(t *testing.T) {

@@ -61,7 +61,7 @@ func TestAJobOutOfQuotaWaitsAndSaysSo(t *testing.T) {
 	who, o := s.newTenant(t), serve(t, hub(5))
 	s.limit(t, who, `{"daily_urls": 2}`)
 	id := who.start(t, &newJob{Urls: numbered(o.url+"/p", 5)})
-	who.watch(t, id, func(job *trawlv1.Job) bool { return job.GetWaiting() != "" && job.Counts.Stored == 2 })
+	who.watch(t, id, func(job *trawlv1.Job) bool { return job.GetWaitingReason() == "quota" && job.Counts.Stored == 2 })
 
 	assert.Contains(t, who.get(t, "/api/v1/jobs/"+id).text("data.waiting"), "daily URL quota")
 	assert.Len(t, o.got("/p"), 2)

@@ -112,6 +112,34 @@ func TestAnUnreadableFileIsAnErrorAndNeverAnEnd(t *testing.T) {
 	}
 }
 
+func TestAStoredListThatBreaksOffGivesOnlyRowsThatTheWholeListGives(t *testing.T) {
+	t.Parallel()
+	rowsOf := func(file io.Reader) (rows []urllist.Row, err error) {
+		r := urllist.Open(file, urllist.Options{Stored: true})
+		for row, err := r.Next(); ; row, err = r.Next() {
+			if err != nil {
+				return rows, err
+			}
+			rows = append(rows, row)
+		}
+	}
+	lost := errors.New("the connection was lost")
+	for _, file := range []string{
+		"url,note\na.test,\"one\nb.test/in-a-cell\nthree\"\nc.test,\"never closed\nd.test,4\n",
+		"a.test/1,x\n" + strings.Repeat("b.test/2\n", 60),
+		"{\"url\": \"a.test\"}\n{\"url\": \"b.test\"}\n",
+		"[\n {\n  \"url\": \"a.test\"\n },\n \"b.test\"\n]\n",
+	} {
+		whole, err := rowsOf(strings.NewReader(file))
+		require.ErrorIs(t, err, io.EOF)
+		for end := range len(file) {
+			rows, err := rowsOf(io.MultiReader(iotest.OneByteReader(strings.NewReader(file[:end])), iotest.ErrReader(lost)))
+			require.ErrorIs(t, err, lost, "%q", file[:end])
+			require.Equal(t, whole, append(rows, whole[min(len(rows), len(whole)):]...), "%q", file[:end])
+		}
+	}
+}
+
 func TestTheFirstURLIsGivenWithoutWaitingForMore(t *testing.T) {
 	t.Parallel()
 	for _, start := range []string{

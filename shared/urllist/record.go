@@ -71,6 +71,9 @@ func (s splitter) quoted(text string, at int, span *int) (cell, rest string, err
 		}
 		earlier.WriteString(text + "\n")
 		next, ok := s.lines.peek(at + *span)
+		if !ok && !isEnd(s.lines.err) {
+			return "", "", s.lines.err
+		}
 		if !ok || *span == maxRowLines || s.lines.size(at, *span+1) > maxRow {
 			return "", "", ErrQuote
 		}

@@ -17,8 +17,8 @@ var separatorNote = regexp.MustCompile(`(?i)^"?sep=([\t,;|:^~ ])"?[,;\s]*$`) // 
 
 // sniff tells a list's format from its lines up to the first that has a URL. It drops the header
 // and any title above that. With no header nothing is dropped, as a title may be a URL mistyped.
-func sniff(lines *lines, asked string) (format, error) {
-	candidates, first := delimiters, 0
+func sniff(lines *lines, options Options) (format, error) {
+	asked, candidates, first := options.Column, delimiters, 0
 	for ; first < maxPreamble; first++ {
 		next, ok := lines.peek(first)
 		if !ok && !isEnd(lines.err) {
@@ -44,6 +44,11 @@ func sniff(lines *lines, asked string) (format, error) {
 		return newTable(lines, best.delimiter, best.header, best.sample, asked)
 	}
 
+	if options.Stored {
+		if _, ok := lines.peek(first + ballot - 1); !ok && !isEnd(lines.err) {
+			return nil, lines.err
+		}
+	}
 	sample, _ := lines.peek(first)
 	inDoubt := best.header == nil && strings.ContainsAny(sample.text, candidates) && isURL(sample.text)
 	delimiter, err := guessDelimiter(lines.arrived(first, ballot, inDoubt), candidates, best.header != nil, asked != "")

@@ -1,6 +1,7 @@
 package urllist
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -47,7 +48,7 @@ func (t *table) next() (Row, error) {
 			continue
 		}
 		r, ok := t.record(0, t.cells)
-		if !ok {
+		if !ok || r.err != nil && errors.Is(r.err, t.lines.err) { // a row that the list broke off in is no bad row
 			return Row{}, t.lines.err
 		}
 		t.lines.drop(r.span)

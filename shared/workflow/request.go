@@ -58,12 +58,12 @@ func (p *Program) Request(t Task) (Request, error) {
 	if len(p.job.Steps) > 0 || s.browser != nil {
 		// An archived page gives no picture.
 		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && !s.Config.TakesScreenshot()
-		r.Recipe = p.recipe(s, t, in)
 	}
+	r.Recipe = p.recipe(s, t, in, r.FollowRedirects)
 	return r, nil
 }
 
-func (p *Program) recipe(s *step, t Task, in *input) [16]byte {
+func (p *Program) recipe(s *step, t Task, in *input, follow bool) [16]byte {
 	sc := &scope{secrets: p.secrets, input: in}
 	asked := map[string]string{}
 	for name, value := range s.access.headers {
@@ -72,7 +72,7 @@ func (p *Program) recipe(s *step, t Task, in *input) [16]byte {
 			asked[name] = sc.text(value)
 		}
 	}
-	parts := []any{s.shape, t.Identity, asked, mapStrings(in.Fields, p.secrets.store)}
+	parts := []any{s.shape, t.Identity, asked, follow, mapStrings(in.Fields, p.secrets.store)}
 	if s.browser != nil {
 		parts = append(parts, p.job.Fetcher(s.index), s.browser.fill(sc), in.Page.Clicks)
 	}

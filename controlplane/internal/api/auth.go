@@ -27,6 +27,9 @@ func (s *Service) Login(ctx context.Context, req *trawlv1.LoginRequest) (*trawlv
 		caller, err = s.Auth.Identify(ctx, strings.TrimSpace(req.ApiKey))
 	}
 	if err == nil {
+		err = s.Limiter.Request(ctx, caller.Tenant, caller.Limits.RequestsPerSecond)
+	}
+	if err == nil {
 		tokens, err = s.Auth.Login(ctx, caller)
 	}
 	if err != nil {

@@ -51,6 +51,13 @@ func (s *Service) exportFile(
 	ctx context.Context, format exportformat.Format, send chunkSender,
 	metadata func(context.Context, func(string)) error, records func(func(store.Record) error) error,
 ) error {
+	if format == exportformat.Parquet { // which holds a row group in memory
+		release, err := s.Limiter.Turn(ctx, callerOf(ctx).Tenant)
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
 	w := bufio.NewWriterSize(send, exportChunk)
 	encoder, err := export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})
 	if err == nil {

@@ -52,14 +52,14 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 			}
 		})
 	}
-	warehouse := s.warehouseHealth(ctx)
 	usage := s.Meter.Measure(ctx)
 	checking.Wait()
 
 	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
-	res.Warehouse = warehouse
 	res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
-	if !callerOf(ctx).IsOperator() {
+	if callerOf(ctx).IsOperator() {
+		res.Warehouse = s.warehouseHealth(ctx)
+	} else {
 		res.Workers, res.Resources = nil, nil // they tell of every tenant's work
 	}
 	for _, c := range checks {

@@ -55,6 +55,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Incomplete:         j.Incomplete,
 		ErrorMessage:       optional(j.ErrorMessage),
 		Waiting:            optional(j.WaitingFor),
+		WaitingReason:      optional(string(j.WaitingReason)),
 		Source:             optional(j.Source),
 		InputOpen:          j.InputUntil != nil,
 		Metadata:           j.Metadata,

@@ -64,6 +64,10 @@ func (s *Service) TestWebhook(ctx context.Context, req *trawlv1.TestWebhookReque
 	if err != nil {
 		return nil, err
 	}
+	caller := callerOf(ctx)
+	if err := s.Limiter.Fetch(ctx, caller.Tenant, caller.Limits.FetchesPerMinute); err != nil {
+		return nil, err
+	}
 	delivery, err := s.Webhooks.Test(ctx, hook)
 	return &trawlv1.TestWebhookResponse{Delivery: deliveryMessage(delivery)}, missingWebhook(err, req.Id)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
@@ -73,7 +74,7 @@ func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteR
 	}
 	message, err := s.savedMessage(ctx, site)
 	if err == nil && req.Recrawl {
-		err = s.recrawl(ctx, site, message)
+		err = s.recrawl(ctx, req, site, message)
 	}
 	return &trawlv1.UpdateWebsiteResponse{Website: message}, err
 }
@@ -87,8 +88,10 @@ func (s *Service) warnOfChange(ctx context.Context, site website.Website) error 
 }
 
 // recrawl gives as warnings the faults that keep the job from being made, since the update is saved.
-func (s *Service) recrawl(ctx context.Context, site website.Website, reply *trawlv1.Website) error {
-	job, err := s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: manualPriority, Manual: true})
+func (s *Service) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest, site website.Website, reply *trawlv1.Website) error {
+	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+		return s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: manualPriority, Manual: true, OnceKey: onceKey})
+	})
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		reply.Warnings = append(reply.Warnings, &trawlv1.Fault{Path: "recrawl", Message: "no job was made: " + faults.Error()})
 		return nil

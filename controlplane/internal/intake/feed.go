@@ -25,7 +25,7 @@ type Resumable interface {
 	At() string
 }
 
-// ErrLater, wrapped in a reader's error, leaves the job's input open for another try.
+// ErrLater leaves the job's input open for another try, if a reader's error wraps it.
 var ErrLater = errors.New("the list cannot be read for now")
 
 // BrokenError says that a list could not be read to its end, and that its job has been told so.

@@ -3,6 +3,7 @@ package limit
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,7 +27,9 @@ type Limiter struct {
 	own    *lru.Cache[string, *rate.Limiter]
 	// aloneUntil is when Redis is next tried, in Unix nanoseconds.
 	aloneUntil atomic.Int64
-	log        *slog.Logger
+	// turns has a semaphore for each tenant.
+	turns sync.Map
+	log   *slog.Logger
 }
 
 // New returns a limiter that counts in client.

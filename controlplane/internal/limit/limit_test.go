@@ -1,8 +1,11 @@
 package limit_test
 
 import (
+	"context"
 	"log/slog"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
@@ -14,6 +17,30 @@ import (
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
+
+func TestATenantsFifthTurnWaitsAndHoldsUpNoOtherTenant(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l, tenant := limit.New(nil, nil), uuid.New()
+		turn := func(tenant uuid.UUID) (func(), error) {
+			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
+			defer cancel()
+			return l.Turn(ctx, tenant)
+		}
+		var release func()
+		for range 4 {
+			var err error
+			release, err = turn(tenant)
+			require.NoError(t, err)
+		}
+		_, err := turn(tenant)
+		require.ErrorIs(t, err, context.DeadlineExceeded)
+		_, err = turn(uuid.New())
+		require.NoError(t, err)
+		release()
+		_, err = turn(tenant)
+		require.NoError(t, err)
+	})
+}
 
 func TestControlPlanesShareACountAndKeepTheirOwnWithoutRedis(t *testing.T) {
 	options, err := redis.ParseURL(servertest.Redis(t))

@@ -103,7 +103,7 @@ func (r *Reader) openObject(ctx context.Context, tenant uuid.UUID, source *confi
 	} else if err != nil {
 		return nil, archiveOutage(err)
 	}
-	rows := urllist.Open(download{file}, urllist.Options{Column: source.Column})
+	rows := urllist.Open(download{file}, urllist.Options{Column: source.Column, Stored: true})
 	return &object{Closer: file, rows: intake.File(rows), version: file.Version}, nil
 }
 

@@ -108,8 +108,11 @@ func (s *Service) Deliveries(ctx context.Context, hook Webhook, status Status, b
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Delivery])
 }
 
-// prune deletes the deliveries that are settled and 30 days old.
+// prune deletes the deliveries that are settled and 30 days old. It first gives up those that are being
+// retried after 7 days, as an endpoint that hangs can be sent events faster than they use up their attempts.
 func (s *Service) prune(ctx context.Context) error {
-	_, err := s.DB.Exec(ctx, `DELETE FROM deliveries WHERE status <> 'pending' AND created_at < now() - interval '30 days'`)
+	_, err := s.DB.Exec(ctx, `
+		UPDATE deliveries SET status = 'failed', next_attempt_at = NULL WHERE status = 'pending' AND attempts > 0 AND created_at < now() - interval '7 days';
+		DELETE FROM deliveries WHERE status <> 'pending' AND created_at < now() - interval '30 days'`)
 	return err
 }

@@ -48,6 +48,19 @@ func TestADeliveryIsGivenUpAfterTenAttempts(t *testing.T) {
 	assert.EqualValues(t, 10, e.requests.Load())
 }
 
+func TestADeliveryIsGivenUpAfterAWeekUnlessItWasNeverTried(t *testing.T) {
+	w := newWorld(t)
+	hook := w.create(serve(t, answers(500)))
+	w.raise(outbox.JobFailed)
+	_, err := w.DB.Exec(t.Context(), `UPDATE deliveries SET created_at = now() - interval '8 days'`)
+	require.NoError(t, err)
+	require.NoError(t, w.prune(t.Context()))
+	assert.Equal(t, Pending, w.only(hook).Status)
+	w.round()
+	require.NoError(t, w.prune(t.Context()))
+	assert.Equal(t, Failed, w.only(hook).Status)
+}
+
 func TestAWaitHonoursRetryAfterWithinBounds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		attempt, asked := rapid.IntRange(1, len(backoff)).Draw(t, "attempt"), time.Duration(rapid.Int64().Draw(t, "asked"))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
 )
 
@@ -14,8 +15,8 @@ import (
 const overdue = 250 * time.Millisecond
 
 // agenda holds the jobs that need a visit, and picks among them. In each topic, busy priority
-// classes share the tasks leased by their weights; within a class the higher priority goes first, and
-// equals take turns.
+// classes share the tasks leased by their weights. Within a class tenants take turns; of one tenant's jobs
+// the higher priority goes first, and equals take turns.
 type agenda struct {
 	jobs             map[int32]*entry
 	functions, fleet shares
@@ -28,11 +29,19 @@ type shares struct {
 	// goes next. floor is where the last one stood, and keeps a class from saving up while idle.
 	used  [pace.Classes]float64
 	floor float64
+	// served is the last turn that each tenant had in each class.
+	served map[seat]int64
+}
+
+type seat struct {
+	class  int
+	tenant string
 }
 
 type entry struct {
 	num      int32
 	priority int
+	tenant   string
 	// due is when to visit; zero for no set time.
 	due time.Time
 	// resting is until when no announcement makes it due.
@@ -51,10 +60,13 @@ func (a *agenda) sharesOf(topic queue.Topic) *shares {
 	return &a.functions
 }
 
-func (a *agenda) changed(jobs map[int32]int, now time.Time) {
-	for num, priority := range jobs {
+func (a *agenda) changed(jobs map[int32]signal.Standing, now time.Time) {
+	for num, standing := range jobs {
 		if a.jobs[num] == nil {
-			a.jobs[num] = &entry{num: num, priority: priority, turn: map[queue.Topic]int64{queue.Functions: a.turns, queue.Fleet: a.turns}}
+			a.jobs[num] = &entry{
+				num: num, priority: standing.Priority, tenant: standing.Tenant,
+				turn: map[queue.Topic]int64{queue.Functions: a.turns, queue.Fleet: a.turns},
+			}
 		}
 		if job := a.jobs[num]; job.due.IsZero() || job.due.After(now) {
 			if job.due = now; job.resting.After(now) {
@@ -98,10 +110,13 @@ func (a *agenda) before(topic queue.Topic, x, y *entry) bool {
 		return true
 	}
 	s := a.sharesOf(topic)
-	ux, uy := max(s.used[pace.Class(x.priority)], s.floor), max(s.used[pace.Class(y.priority)], s.floor)
+	sx, sy := seat{pace.Class(x.priority), x.tenant}, seat{pace.Class(y.priority), y.tenant}
+	ux, uy := max(s.used[sx.class], s.floor), max(s.used[sy.class], s.floor)
 	switch {
 	case ux != uy:
 		return ux < uy
+	case sx.class == sy.class && sx != sy && s.served[sx] != s.served[sy]:
+		return s.served[sx] < s.served[sy]
 	case x.priority != y.priority:
 		return x.priority > y.priority
 	case x.turn[topic] != y.turn[topic]:
@@ -125,8 +140,11 @@ func (a *agenda) visited(job *entry, visit ledger.Visit) {
 	for _, ticket := range visit.Tickets {
 		s.used[class] += float64(ticket.Tasks) / pace.Weight(class)
 	}
+	if s.served == nil {
+		s.served = map[seat]int64{}
+	}
 	a.turns++
-	job.turn[topic] = a.turns
+	job.turn[topic], s.served[seat{class, job.tenant}] = a.turns, a.turns
 }
 
 // rest leaves the dispatcher to the other jobs, if there are any, until the given time. A sweep leases

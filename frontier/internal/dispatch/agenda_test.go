@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
 )
 
@@ -16,7 +17,9 @@ var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 func agendaOf(priorities map[int32]int) *agenda {
 	a := &agenda{jobs: map[int32]*entry{}}
-	a.changed(priorities, noon)
+	for num, priority := range priorities {
+		a.changed(map[int32]signal.Standing{num: {Priority: priority}}, noon)
+	}
 	return a
 }
 
@@ -54,11 +57,19 @@ func TestWithinAClassTheHigherPriorityGoesFirstAndEqualsTakeTurns(t *testing.T) 
 	}
 }
 
+func TestWithinAClassTenantsTakeTurnsWhateverTheirJobsAndPriorities(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 6, 2: 6, 3: 6, 4: 5})
+	a.serve(30, one)
+	a.changed(map[int32]signal.Standing{5: {Priority: 4, Tenant: "other"}}, noon)
+	assert.Equal(t, map[int32]int{1: 10, 2: 10, 3: 10, 5: 30}, a.serve(60, one))
+}
+
 func TestAnIdleClassSavesNoCredit(t *testing.T) {
 	t.Parallel()
 	a := agendaOf(map[int32]int{1: 9})
 	a.serve(1000, one)
-	a.changed(map[int32]int{2: 0}, noon)
+	a.changed(map[int32]signal.Standing{2: {Priority: 0}}, noon)
 	assert.InDelta(t, 10, a.serve(70, one)[2], 1)
 }
 
@@ -112,7 +123,7 @@ func TestTheAgendaSleepsUntilItHasAJob(t *testing.T) {
 		assert.Nil(t, early)
 		assert.NotNil(t, onTime)
 	}
-	a.changed(map[int32]int{1: 5}, noon)
+	a.changed(map[int32]signal.Standing{1: {Priority: 5}}, noon)
 	assert.Equal(t, noon, a.wake(room{functions: true}), "news comes before the time that a job named")
 	a.visited(a.jobs[1], ledger.Visit{})
 	assert.Zero(t, a.wake(room{functions: true}))

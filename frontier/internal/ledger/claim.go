@@ -71,10 +71,10 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 		err := tx.QueryRow(ctx, `
 			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
 			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
-			RETURNING tasks, browser, landed, steps, waiting_for, started_at, clock_timestamp(),
+			RETURNING tasks, browser, landed, steps, waiting_reason, started_at, clock_timestamp(),
 				pg_notify($6, CASE WHEN browser THEN $8 ELSE $7 END)`,
 			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed, signal.FleetClaimed).
-			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingFor, &job.StartedAt, &job.Now, nil)
+			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingReason, &job.StartedAt, &job.Now, nil)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrLeaseLost
 		} else if err != nil {
@@ -94,7 +94,7 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 	if err != nil {
 		return nil, fmt.Errorf("claim a lease: %w", err)
 	}
-	if batch.browser && job.WaitingFor == aFleet {
+	if batch.browser && job.WaitingReason == aFleet {
 		// This comes after the claim, which must not wait for the job's lock while it holds the
 		// lease's. The batch is good even if it fails, and the next claim then tries again.
 		_, _ = l.update(ctx, ticket.Job, func(c *change) error {

@@ -12,10 +12,6 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// aFleet is what a job waits for once its tickets for the fleet go unanswered. It then keeps one
-// lease of one task out, its probe, whose ticket stays in the queue for the first fleet to start.
-const aFleet = "a browser fleet; start `trawl fleet`"
-
 // maxProbeWithin keeps a long wait from filling the queue with dead tickets.
 const maxProbeWithin = 30 * time.Second
 
@@ -66,16 +62,16 @@ func (c *change) missFleet(ctx context.Context) error {
 	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, c.now()).Scan(&busy)
 	if busy {
 		c.stopWaitingFor(aFleet)
-	} else if c.job.WaitingFor != aFleet {
+	} else if c.job.WaitingReason != aFleet {
 		c.ledger.fleetMissed.Store(c.now().UnixMilli())
-		c.waitFor(aFleet)
+		c.waitFor(aFleet, "")
 	}
 	return err
 }
 
 // probing reports whether the job waits for a fleet, and has a lease out for it.
 func (c *change) probing(ctx context.Context) (out bool, err error) {
-	if c.job.WaitingFor == aFleet {
+	if c.job.WaitingReason == aFleet {
 		err = c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND browser)`, c.job.Num).Scan(&out)
 	}
 	return out, err

@@ -101,7 +101,7 @@ func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map
 			LATERAL (SELECT job, max(crawl_delay) AS crawl_delay, bool_and(browser) AS browser FROM lanes WHERE host = name AND job <> $1
 				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) GROUP BY job) l,
 			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract'
-				AND NOT (l.browser AND waiting_for = $3) LIMIT 1) j`, plan.Num, hosts, aFleet)
+				AND NOT (l.browser AND waiting_reason = $3) LIMIT 1) j`, plan.Num, hosts, aFleet)
 	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst}, func() error {
 		byHost[host] = append(byHost[host], r)
 		return nil

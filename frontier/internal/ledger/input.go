@@ -73,9 +73,7 @@ func (l *Ledger) Add(ctx context.Context, job int32, input Input) (Job, error) {
 		} else if c.job.InputAt != input.From {
 			return ErrInputMoved
 		}
-		if c.waitsForSource() {
-			c.stopWaitingFor(c.job.WaitingFor)
-		}
+		c.stopWaitingFor(itsSource)
 		return c.submit(ctx, input)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -54,6 +55,7 @@ type Job struct {
 	LastRecord  int64
 	LastLog     int64
 
+	WaitingReason      Wait
 	WaitingFor         string
 	StopReason         outcome.Stop
 	Incomplete         bool
@@ -77,7 +79,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	mode, max_pages, parent_id, family, retry_count, memory, series,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
-	last_task, last_record, last_log, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
+	last_task, last_record, last_log, waiting_reason, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
 	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {
@@ -121,15 +123,15 @@ func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64
 }
 
 // Unfinished returns the priority of every job that has not ended.
-func (l *Ledger) Unfinished(ctx context.Context) (map[int32]int, error) {
+func (l *Ledger) Unfinished(ctx context.Context) (map[int32]signal.Standing, error) {
 	var (
 		num      int32
-		priority int
-		jobs     = map[int32]int{}
+		standing signal.Standing
+		jobs     = map[int32]signal.Standing{}
 	)
-	rows, _ := l.db.Query(ctx, `SELECT num, priority FROM jobs WHERE completed_at IS NULL`)
-	_, err := pgx.ForEachRow(rows, []any{&num, &priority}, func() error {
-		jobs[num] = priority
+	rows, _ := l.db.Query(ctx, `SELECT num, priority, tenant_id::text FROM jobs WHERE completed_at IS NULL`)
+	_, err := pgx.ForEachRow(rows, []any{&num, &standing.Priority, &standing.Tenant}, func() error {
+		jobs[num] = standing
 		return nil
 	})
 	return jobs, err

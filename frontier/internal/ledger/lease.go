@@ -42,7 +42,7 @@ func (c *change) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error)
 		if err != nil || probing {
 			return nil, err
 		}
-		if room = min(room, maxFleetBatch); c.job.WaitingFor == aFleet {
+		if room = min(room, maxFleetBatch); c.job.WaitingReason == aFleet {
 			room = 1
 		}
 	}
@@ -124,7 +124,7 @@ func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts [
 
 func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
 	ticket, patience := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
-	if topic == queue.Fleet && c.job.WaitingFor == aFleet {
+	if topic == queue.Fleet && c.job.WaitingReason == aFleet {
 		patience = c.probeWithin()
 	}
 	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
@@ -151,7 +151,7 @@ func (c *change) unlease(t *task) {
 func (l *Ledger) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
 	err = l.db.QueryRow(ctx, `
 		SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
-			AND (NOT browser OR (SELECT waiting_for FROM jobs WHERE num = job) <> $3)`,
+			AND (NOT browser OR (SELECT waiting_reason FROM jobs WHERE num = job) <> $3)`,
 		l.process, topic == queue.Fleet, aFleet).Scan(&n)
 	return n, err
 }

@@ -61,4 +61,4 @@ func (l *Ledger) SetQuota(ctx context.Context, tenant uuid.UUID, limit int64) er
 }
 
 // wakeWaiting announces a tenant's jobs that wait for quota, as signal.Changed would.
-const wakeWaiting = `SELECT pg_notify($1, num || ' ' || priority) FROM jobs WHERE completed_at IS NULL AND tenant_id = $2 AND waiting_for = $3`
+const wakeWaiting = `SELECT pg_notify($1, concat_ws(' ', num, priority, tenant_id)) FROM jobs WHERE completed_at IS NULL AND tenant_id = $2 AND waiting_reason = $3`

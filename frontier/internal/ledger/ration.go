@@ -11,9 +11,6 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// moreQuota is what a job waits for once its tenant's URLs for the day are used up.
-const moreQuota = "its tenant's daily URL quota, which is used up; it goes on at 00:00 UTC, or when the quota is raised"
-
 // unlimited is an allowance that no change can use up.
 const unlimited = 1 << 40
 
@@ -38,8 +35,8 @@ func (c *change) ration(ctx context.Context) error {
 	case err != nil:
 		return err
 	case c.allowance <= 0 && j.LeasedTasks == 0: // until then, some may yet be given back
-		c.waitFor(moreQuota)
-	case c.allowance > 0 && j.WaitingFor == moreQuota:
+		c.waitFor(moreQuota, "")
+	case c.allowance > 0 && j.WaitingReason == moreQuota:
 		c.excusePause()
 		c.stopWaitingFor(moreQuota)
 	}

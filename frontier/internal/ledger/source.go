@@ -2,15 +2,11 @@ package ledger
 
 import (
 	"context"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/signal"
 )
-
-// itsSource starts what a job waits for while its source cannot be read.
-const itsSource = "its source: "
 
 // ClaimSources returns the jobs whose sources this process is to read now, most urgent first. A
 // source has one reader for as long as that process lives: the job's attendant, or else any server.
@@ -48,15 +44,13 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 // other wait.
 func (l *Ledger) WaitForSource(ctx context.Context, job int32, cause string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
-		if c.job.InputUntil != nil && (c.job.WaitingFor == "" || c.waitsForSource()) {
-			c.waitFor(itsSource + clip(cause))
+		if c.job.InputUntil != nil && (c.job.WaitingReason == "" || c.job.WaitingReason == itsSource) {
+			c.waitFor(itsSource, clip(cause))
 		}
 		return nil
 	})
 	return err
 }
-
-func (c *change) waitsForSource() bool { return strings.HasPrefix(c.job.WaitingFor, itsSource) }
 
 // openSource marks a new job as one that has a source. A child has its parent's config, but not its input.
 func (c *change) openSource() {

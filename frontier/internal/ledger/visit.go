@@ -147,7 +147,7 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 		visit.Sweeping = true
 		again(c.now())
 	}
-	if j.WaitingFor == moreQuota && mine {
+	if j.WaitingReason == moreQuota && mine {
 		again(startOfDay(c.now()).Add(day))
 	}
 	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced

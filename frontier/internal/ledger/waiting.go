@@ -1,18 +1,33 @@
 package ledger
 
-// waitFor tells the job's users, once, that some of its work cannot go on without what. That is the
-// end of a sentence, and names the way out. Any change of the job's status ends the wait.
-func (c *change) waitFor(what string) {
-	if c.job.WaitingFor != what {
-		c.job.WaitingFor = what
-		c.log(levelWarning, "The job is waiting for %s", what)
+// Wait names what some of a running job's work cannot go on without. It is stored, and public.
+type Wait string
+
+const (
+	aFleet    Wait = "fleet"
+	moreQuota Wait = "quota"
+	itsSource Wait = "source"
+)
+
+// waitTexts ends the sentence "The job is waiting for", and names the way out.
+var waitTexts = map[Wait]string{
+	aFleet:    "a browser fleet; start `trawl fleet`",
+	moreQuota: "its tenant's daily URL quota, which is used up; it goes on at 00:00 UTC, or when the quota is raised",
+	itsSource: "its source: ",
+}
+
+// waitFor tells the job's users of a wait, once. Any change of the job's status ends it.
+func (c *change) waitFor(what Wait, detail string) {
+	if text := waitTexts[what] + detail; c.job.WaitingFor != text {
+		c.job.WaitingReason, c.job.WaitingFor = what, text
+		c.log(levelWarning, "The job is waiting for %s", text)
 	}
 }
 
 // stopWaitingFor leaves a wait for anything else as it is.
-func (c *change) stopWaitingFor(what string) {
-	if c.job.WaitingFor == what {
-		c.job.WaitingFor = ""
+func (c *change) stopWaitingFor(what Wait) {
+	if c.job.WaitingReason == what {
+		c.job.WaitingReason, c.job.WaitingFor = "", ""
 		c.log(levelInfo, "The job is no longer waiting")
 	}
 }

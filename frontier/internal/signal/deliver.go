@@ -4,8 +4,8 @@ import "fmt"
 
 // News is what a dispatcher has not yet been told.
 type News struct {
-	// Changed gives the priority of each job that changed.
-	Changed map[int32]int
+	// Changed has each job that changed.
+	Changed map[int32]Standing
 	// Missed is set if announcements may have been lost, so that any job may have changed.
 	Missed bool
 	// FleetClaimed is set if the fleet took a batch.
@@ -56,13 +56,13 @@ func (s *Session) deliver(payload string) {
 	s.news.FleetClaimed = s.news.FleetClaimed || payload == FleetClaimed
 	var (
 		job      int32
-		priority int
+		standing Standing
 	)
-	if _, err := fmt.Sscan(payload, &job, &priority); err == nil {
+	if _, err := fmt.Sscan(payload, &job, &standing.Priority, &standing.Tenant); err == nil {
 		if s.news.Changed == nil {
-			s.news.Changed = map[int32]int{}
+			s.news.Changed = map[int32]Standing{}
 		}
-		s.news.Changed[job] = priority
+		s.news.Changed[job] = standing
 		for watcher := range s.watchers[job] {
 			nudge(watcher)
 		}

@@ -38,9 +38,15 @@ const (
 
 var standIns = map[string]int32{Rescheduled: Schedules, SourcesChanged: Sources}
 
+// Standing is what decides a job's turn.
+type Standing struct {
+	Priority int
+	Tenant   string
+}
+
 // Changed returns the announcement of a change to a job.
-func Changed(job int32, priority int) string {
-	return fmt.Sprintf("%d %d", job, priority)
+func Changed(job int32, standing Standing) string {
+	return fmt.Sprintf("%d %d %s", job, standing.Priority, standing.Tenant)
 }
 
 const (

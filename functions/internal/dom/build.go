@@ -120,7 +120,7 @@ func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bo
 	if tag.is(void) || selfClosing && (b.options.XML || n.Foreign) {
 		return false
 	}
-	rawText = tag.is(raw) && !(n.Foreign && tag == Title)
+	rawText = tag.is(raw) && (!n.Foreign || tag != Title)
 	if len(b.open) >= maxDepth && (len(b.open) > maxDepth || !tag.is(raw|unseen)) && !rawText {
 		b.excess++
 		return false

@@ -106,7 +106,9 @@ func (t *Tree) Weight(id ID) int {
 // Children yields a node's children in order.
 func (t *Tree) Children(id ID) iter.Seq[ID] {
 	return func(yield func(ID) bool) {
-		for child := id + 1; child < t.Nodes[id].End && yield(child); child = t.Nodes[child].End {
+		child := id + 1
+		for child < t.Nodes[id].End && yield(child) {
+			child = t.Nodes[child].End
 		}
 	}
 }

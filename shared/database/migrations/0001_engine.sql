@@ -82,8 +82,9 @@ CREATE TABLE jobs (
     last_record  bigint NOT NULL DEFAULT 0,
     last_log     bigint NOT NULL DEFAULT 0,
 
-    -- What a running job waits for, as the end of a sentence, or ''.
+    -- What a running job waits for, as the end of a sentence and as a code, or ''.
     waiting_for         text NOT NULL DEFAULT '',
+    waiting_reason      text NOT NULL DEFAULT '',
     stop_reason         text NOT NULL DEFAULT '',
     incomplete          boolean NOT NULL DEFAULT false,
     error_message       text NOT NULL DEFAULT '',

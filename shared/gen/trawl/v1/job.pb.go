@@ -255,6 +255,8 @@ type Job struct {
 	ScheduleId *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
 	// What some of a running job's work is waiting for, and the way out.
 	Waiting *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
+	// The same as a code: "fleet", "quota" or "source".
+	WaitingReason *string `protobuf:"bytes,41,opt,name=waiting_reason,json=waitingReason,proto3,oneof" json:"waiting_reason,omitempty"`
 	// Where the server reads the job's list from: gs://BUCKET/NAME, archive://NAME or
 	// mysql://CONNECTION/TABLE[/PARTITION].
 	Source *string `protobuf:"bytes,40,opt,name=source,proto3,oneof" json:"source,omitempty"`
@@ -507,6 +509,13 @@ func (x *Job) GetScheduleId() string {
 func (x *Job) GetWaiting() string {
 	if x != nil && x.Waiting != nil {
 		return *x.Waiting
+	}
+	return ""
+}
+
+func (x *Job) GetWaitingReason() string {
+	if x != nil && x.WaitingReason != nil {
+		return *x.WaitingReason
 	}
 	return ""
 }
@@ -3803,7 +3812,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xe8\v\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xa7\f\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -3846,9 +3855,10 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05drift\x18\x1d \x03(\v2\x0f.trawl.v1.DriftR\x05drift\x12$\n" +
 	"\vschedule_id\x18\x1e \x01(\tH\bR\n" +
 	"scheduleId\x88\x01\x01\x12\x1d\n" +
-	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01\x12\x1b\n" +
-	"\x06source\x18( \x01(\tH\n" +
-	"R\x06source\x88\x01\x01\x12+\n" +
+	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01\x12*\n" +
+	"\x0ewaiting_reason\x18) \x01(\tH\n" +
+	"R\rwaitingReason\x88\x01\x01\x12\x1b\n" +
+	"\x06source\x18( \x01(\tH\vR\x06source\x88\x01\x01\x12+\n" +
 	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05inputB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
@@ -3860,7 +3870,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05_modeB\x0e\n" +
 	"\f_schedule_idB\n" +
 	"\n" +
-	"\b_waitingB\t\n" +
+	"\b_waitingB\x11\n" +
+	"\x0f_waiting_reasonB\t\n" +
 	"\a_source\"\xc9\x01\n" +
 	"\vInputCounts\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x1a\n" +
