@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -98,8 +99,12 @@ func startEndlessWebsite(b *testing.B, s *stack, served *atomic.Int64) (job stri
 			}
 		} else {
 			fmt.Fprintf(&page, "<h1>%s</h1><article>", r.URL.Path)
+			page.Grow(16 << 10) // the sites share the crawler's cores
+			rest := ` of <a href="/">` + r.URL.Path + `</a> applies to every tender opened after its date.</p>`
 			for i := range 150 {
-				fmt.Fprintf(&page, `<p>Clause %d of <a href="/">%s</a> applies to every tender opened after its date.</p>`, i, r.URL.Path)
+				page.WriteString("<p>Clause ")
+				page.WriteString(strconv.Itoa(i))
+				page.WriteString(rest)
 			}
 		}
 		html(page.String())(w, r)

@@ -3,6 +3,7 @@ package workflow
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -39,17 +40,38 @@ func (w *textWriter) children(n *html.Node, preformatted bool) {
 }
 
 func (w *textWriter) write(text string, preformatted bool) {
-	for _, r := range text {
-		if unicode.IsSpace(r) && (!preformatted || !w.lines) {
+	for text != "" {
+		end := len(text)
+		if !preformatted || !w.lines {
+			end = tidyPrefix(text)
+		}
+		if end == 0 {
 			w.part(' ')
+			text = strings.TrimLeftFunc(text, unicode.IsSpace)
 			continue
 		}
 		if w.gap != 0 && w.out.Len() > 0 {
 			w.out.WriteByte(w.gap)
 		}
 		w.gap = 0
-		w.out.WriteRune(r)
+		w.out.WriteString(text[:end])
+		text = text[end:]
 	}
+}
+
+// tidyPrefix returns the length of the words that start text with one space between them, which can
+// be copied as they are.
+func tidyPrefix(text string) (end int) {
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if r > ' ' && r < utf8.RuneSelf || !unicode.IsSpace(r) {
+			end = i + size
+		} else if r != ' ' || i == 0 || i != end {
+			break
+		}
+		i += size
+	}
+	return end
 }
 
 func (w *textWriter) part(gap byte) {
