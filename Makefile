@@ -50,7 +50,7 @@ browser: ## Install Chromium and its driver, for jobs that render pages
 .PHONY: test
 test: browser ## Run the tests on real servers and Chromium
 	@infra/setup.sh postgres redis mariadb
-	go test $(TESTFLAGS) ./...
+	go test -vet=off $(TESTFLAGS) ./... # lint runs vet
 
 .PHONY: test-race
 test-race: ## Run the tests under the race detector, which needs a C compiler

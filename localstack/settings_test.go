@@ -77,6 +77,7 @@ func TestADataFolderReplacesTheServersAndNothingElse(t *testing.T) {
 	}.get).InFolder("data")
 	assert.Equal(t, localstack.Settings{
 		DataDir: "data", Fleet: fleet.Settings{MaxBrowsers: 2}, Provider: functions.Provider{Key: "key", BaseURL: "http://127.0.0.1:3"},
+		Access: localstack.ReadSettings(environment{}.get).Access,
 	}, settings)
 }
 

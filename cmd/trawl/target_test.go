@@ -35,7 +35,10 @@ func TestDataOutranksTheVariablesThatNameServers(t *testing.T) {
 	}
 	t.Setenv("TRAWL_ALLOW_NET", "127.0.0.2")
 	t.Setenv("TRAWL_CONTACT_URL", "")
-	assert.Equal(t, localstack.Settings{DataDir: "d", AllowNet: []string{"127.0.0.2"}}, (&target{data: "d"}).settings())
+	settings := (&target{data: "d"}).settings()
+	assert.Contains(t, settings.Environ, "TRAWL_ALLOW_NET=127.0.0.2")
+	settings.Environ = nil
+	assert.Equal(t, localstack.Settings{DataDir: "d", AllowNet: []string{"127.0.0.2"}, Access: settings.Access}, settings)
 
 	var stderr strings.Builder
 	err := (&target{console: terminal.NewConsole(&stderr)}).useStack(t.Context(), localstack.Clerk, nil)

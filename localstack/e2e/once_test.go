@@ -38,7 +38,7 @@ func TestARepeatedCallMakesNothingNew(t *testing.T) {
 	var sites []any
 	for _, name := range []string{"one", "two"} {
 		sites = append(sites, s.post(t, "/api/v1/websites", `{"name": %q, "base_url": %q, "config": {%s, "schedule": {"enabled": false},
-			"steps": [{"name": "read", "type": "scrape", "config": {"url": %[2]q}, "selectors": {"title": "title"}}]}}`, name, home, noRateLimit).at("data.id"))
+			"steps": [{"name": "read", "type": "scrape", "config": {"url": %[2]q}, "selectors": {"title": "title"}}]}}`, name, serve(t, site{"/": page(name)}).url, noRateLimit).at("data.id"))
 	}
 	parent := s.crawl(t, spider(home)).Id
 	count := func(what string) int { return len(s.get(t, "/api/v1/"+what+"?limit=1000").at("data.items").([]any)) }

@@ -22,8 +22,10 @@ const tableRows = 60
 // stalledTable serves a table of an origin's pages, of which a reader gets about half until the valve is opened.
 func stalledTable(t *testing.T, c *cli) *mariadbtest.Valve {
 	home := serve(t, site{"*": page("row")}).url
-	valve := mariadbtest.New(t, fmt.Sprintf(`CREATE TABLE urls (id INT PRIMARY KEY) PARTITION BY RANGE (id) (PARTITION july VALUES LESS THAN (%d), PARTITION later VALUES LESS THAN MAXVALUE)
-		SELECT seq AS id, CONCAT('%s/', seq) AS url, REPEAT('x', 1000) AS note FROM seq_1_to_99`, tableRows+1, home)).Valve()
+	valve := mariadbtest.New(t,
+		fmt.Sprintf(`CREATE TABLE urls (id INT PRIMARY KEY, url TEXT, note TEXT)
+			PARTITION BY RANGE (id) (PARTITION july VALUES LESS THAN (%d), PARTITION later VALUES LESS THAN MAXVALUE)`, tableRows+1),
+		fmt.Sprintf(`INSERT INTO urls SELECT seq, CONCAT('%s/', seq), REPEAT('x', 1000) FROM seq_1_to_99`, home)).Valve()
 	valve.StallAfter(30_000)
 	c.env = []string{"TRAWL_MYSQL_SHOP=" + valve.URL}
 	return valve

@@ -80,14 +80,17 @@ func (s *Service) feed(ctx context.Context, job frontier.Job, list *urllist.Read
 
 // repeatUpload refuses a file that starts as the key's first did, but has other rows.
 func (s *Service) repeatUpload(ctx context.Context, job frontier.Job, list *urllist.Reader) (frontier.Job, error) {
-	sum, err := intake.Sum(intake.File(list))
-	if err != nil {
-		return job, unreadable(err)
+	sum, readErr := intake.Sum(intake.File(list))
+	job, err := s.awaitUpload(ctx, job)
+	switch {
+	case err != nil:
+		return job, err
+	case readErr != nil:
+		return job, unreadable(readErr)
+	case job.CancelledAt == nil && job.InputAt != sum:
+		return job, keyReused(ctx)
 	}
-	if job, err = s.awaitUpload(ctx, job); err == nil && job.CancelledAt == nil && job.InputAt != sum {
-		err = keyReused(ctx)
-	}
-	return job, err
+	return job, nil
 }
 
 var errUploadEnded = errors.New("the upload has ended")
