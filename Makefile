@@ -121,6 +121,9 @@ bench-exports: ## Export a million records in each format, and time reads of the
 lint: lint-proto lint-go ## Check format, lint rules, go.mod and that generated code is current
 
 .PHONY: lint-go
+# The linters spend much of their time collecting garbage.
+lint-go: export GOGC = 400
+lint-go: export GOMEMLIMIT = 4GiB
 lint-go: .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp
 	@unformatted=$$(gofmt -l */); [ -z "$$unformatted" ] || { echo "Run 'make format' for:" $$unformatted >&2; exit 1; }
 	for module in $(MODULES); do \
