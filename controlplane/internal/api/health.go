@@ -52,14 +52,18 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 			}
 		})
 	}
+	operator := callerOf(ctx).IsOperator()
+	var warehouse *trawlv1.WarehouseHealth
+	if operator { // beside the other checks, one of which may use up the time
+		warehouse = s.warehouseHealth(ctx)
+	}
 	usage := s.Meter.Measure(ctx)
 	checking.Wait()
 
 	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
 	res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
-	if callerOf(ctx).IsOperator() {
-		res.Warehouse = s.warehouseHealth(ctx)
-	} else {
+	res.Warehouse = warehouse
+	if !operator {
 		res.Workers, res.Resources = nil, nil // they tell of every tenant's work
 	}
 	for _, c := range checks {
