@@ -84,6 +84,9 @@ func (f *Frontier) WatchSources() (changed <-chan struct{}, stop func()) {
 	return f.session.Watch(signal.Sources)
 }
 
+// Channel is the Postgres channel on which every change to a job is announced.
+const Channel = signal.Channel
+
 // AnnounceSchedules tells every process that a schedule has changed, if and when tx commits.
 func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 	_, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, signal.Channel, signal.Rescheduled)

@@ -21,6 +21,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
@@ -70,9 +71,7 @@ func newLedger(t *testing.T) ledger {
 	db, err := database.Open(t.Context(), servertest.Database(t)+"&pool_max_conns=1")
 	require.NoError(t, err)
 	t.Cleanup(db.Close)
-	f, err := frontier.Open(t.Context(), db, servertest.Redis(t), frontier.Server, slog.New(slog.DiscardHandler))
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, f.Close()) })
+	f := frontiertest.Server(t, db, slog.New(slog.DiscardHandler))
 	return ledger{t, db, f}
 }
 

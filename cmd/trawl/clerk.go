@@ -52,6 +52,24 @@ func (c *clerk) ask(ctx context.Context, work func(context.Context, *api.Client)
 	return c.use(ctx, localstack.Clerk, work)
 }
 
+// onNamed completes a subcommand that acts on what find makes of its one argument.
+func onNamed[T any](
+	c *clerk, cmd *cobra.Command, argument string,
+	find func(*api.Client, context.Context, string) (T, error), action func(context.Context, *api.Client, T) error,
+) *cobra.Command {
+	cmd.Args = takes(argument)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+			found, err := find(client, ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return action(ctx, client, found)
+		})
+	}
+	return cmd
+}
+
 // print writes message for programs, or else lines for people.
 func (c *clerk) print(message proto.Message, lines ...string) error {
 	if !c.json {

@@ -28,17 +28,9 @@ SCHEDULE is a schedule's id, the start of one, or its website's name.`,
 
 // on completes a subcommand that acts on the schedule that its argument names.
 func (c *schedulesCommand) on(cmd *cobra.Command, action func(ctx context.Context, client *api.Client, id string) error) *cobra.Command {
-	cmd.Args = takes("SCHEDULE")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-			schedule, err := client.FindSchedule(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return action(ctx, client, schedule.GetId())
-		})
-	}
-	return cmd
+	return onNamed(&c.clerk, cmd, "SCHEDULE", (*api.Client).FindSchedule, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+		return action(ctx, client, schedule.GetId())
+	})
 }
 
 func (c *schedulesCommand) list() *cobra.Command {

@@ -30,17 +30,7 @@ WEBHOOK is a webhook's id, the start of one, or its URL.`,
 
 // on completes a subcommand that acts on the webhook that its argument names.
 func (c *webhooksCommand) on(cmd *cobra.Command, action func(context.Context, *api.Client, *trawlv1.Webhook) error) *cobra.Command {
-	cmd.Args = takes("WEBHOOK")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-			hook, err := client.FindWebhook(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return action(ctx, client, hook)
-		})
-	}
-	return cmd
+	return onNamed(&c.clerk, cmd, "WEBHOOK", (*api.Client).FindWebhook, action)
 }
 
 func (c *webhooksCommand) create() *cobra.Command {

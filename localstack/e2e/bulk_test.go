@@ -3,7 +3,6 @@ package e2e
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -20,21 +19,13 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// uploadCSV returns the id of the job that a list became.
+// uploadCSV returns the id of the job that a list became. Unlike send, it streams and has no deadline.
 func (a api) uploadCSV(t testing.TB, query string, list io.Reader) string {
-	req := must(http.NewRequestWithContext(t.Context(), http.MethodPost, a.url+"/api/v1/crawl/upload"+query, list))
-	res, err := http.DefaultClient.Do(req)
+	req := must(http.NewRequestWithContext(t.Context(), http.MethodPost, a.url+uploadPath+query, list))
+	res, err := a.client.Do(req)
 	require.NoError(t, err)
 	defer res.Body.Close()
-	body := must(io.ReadAll(res.Body))
-	require.Equal(t, http.StatusCreated, res.StatusCode, string(body))
-	var reply struct {
-		Data struct {
-			ID string `json:"id"`
-		} `json:"data"`
-	}
-	require.NoError(t, json.Unmarshal(body, &reply))
-	return reply.Data.ID
+	return answer{res.StatusCode, res.Header, string(must(io.ReadAll(res.Body)))}.createdID(t)
 }
 
 func TestABulkListReusesThisMonthsPagesUnderItsOwnColumns(t *testing.T) {

@@ -8,9 +8,11 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/shared/database"
 )
 
 var postgres = Shared(func(dir string) (string, func() error, error) {
@@ -20,6 +22,15 @@ var postgres = Shared(func(dir string) (string, func() error, error) {
 	}
 	return server.URL(), server.Stop, nil
 })
+
+// Pool returns a pool on a new database that has Trawl's schema.
+func Pool(t testing.TB) *pgxpool.Pool {
+	t.Helper()
+	db, err := database.Open(t.Context(), Database(t))
+	require.NoError(t, err)
+	t.Cleanup(db.Close)
+	return db
+}
 
 // Database returns the URL of a new, empty database, which is dropped when the test ends.
 func Database(t testing.TB) string {

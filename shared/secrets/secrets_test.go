@@ -22,11 +22,9 @@ const value = "hunter2 ünï\x00code"
 // withToken returns a store in which the default tenant has set TOKEN.
 func withToken(t *testing.T) (*secrets.Store, *pgxpool.Pool) {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	store := secrets.New(db, "the key")
-	_, err = store.Set(t.Context(), database.DefaultTenant, "TOKEN", value)
+	_, err := store.Set(t.Context(), database.DefaultTenant, "TOKEN", value)
 	require.NoError(t, err)
 	return store, db
 }

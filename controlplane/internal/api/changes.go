@@ -38,7 +38,7 @@ func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesReque
 	res := &trawlv1.ListChangesResponse{}
 	previous, err := s.Frontier.PreviousRun(ctx, job)
 	if err == nil {
-		res.PreviousJobId, res.GoneKnown = new(previous.ID.String()), job.Status == outcome.StatusCompleted && !job.Incomplete
+		res.PreviousJobId, res.GoneKnown = new(previous.ID.String()), job.Whole()
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"connectrpc.com/connect"
-	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/store"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -19,8 +18,7 @@ func (s *Service) GetDocument(ctx context.Context, req *trawlv1.GetDocumentReque
 
 // SendDocument is GetDocument for any transport. send must not keep a chunk.
 func (s *Service) SendDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, send func(*trawlv1.GetDocumentResponse) error) error {
-	id, _ := uuid.Parse(req.Id) // what is no UUID is nobody's id
-	d, err := s.Store.Document(ctx, callerOf(ctx).Tenant, id)
+	d, err := s.Store.Document(ctx, callerOf(ctx).Tenant, parseID(req.Id))
 	if errors.Is(err, store.ErrNoDocument) {
 		return notFound("DOCUMENT_NOT_FOUND", "document", req.Id)
 	} else if err != nil {

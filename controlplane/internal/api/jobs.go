@@ -19,8 +19,7 @@ import (
 
 // job returns the caller's job with the given id.
 func (s *Service) job(ctx context.Context, id string) (frontier.Job, error) {
-	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
-	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parsed)
+	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parseID(id))
 	if errors.Is(err, frontier.ErrNoJob) {
 		err = notFound("JOB_NOT_FOUND", "job", id)
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 
 	"connectrpc.com/connect"
-	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -64,8 +63,7 @@ func archiveError(err error, uri string) error {
 
 // record returns the caller's record with the given id.
 func (s *Service) record(ctx context.Context, id string) (store.Record, error) {
-	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
-	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parsed)
+	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parseID(id))
 	if errors.Is(err, store.ErrNoRecord) {
 		err = notFound("PAGE_NOT_FOUND", "page", id)
 	}

@@ -69,16 +69,14 @@ func (s *Service) ResumeSchedule(ctx context.Context, req *trawlv1.ResumeSchedul
 
 // DeleteSchedule implements ScheduleService.
 func (s *Service) DeleteSchedule(ctx context.Context, req *trawlv1.DeleteScheduleRequest) (*trawlv1.DeleteScheduleResponse, error) {
-	id, _ := uuid.Parse(req.Id) // what is no UUID is nobody's id
-	return &trawlv1.DeleteScheduleResponse{}, scheduleError(s.Scheduler.Delete(ctx, callerOf(ctx).Tenant, id), req.Id)
+	return &trawlv1.DeleteScheduleResponse{}, scheduleError(s.Scheduler.Delete(ctx, callerOf(ctx).Tenant, parseID(req.Id)), req.Id)
 }
 
 // withSchedule acts on one of the caller's schedules, and returns it as act left it.
 func (s *Service) withSchedule(
 	ctx context.Context, id string, act func(ctx context.Context, tenant, id uuid.UUID) (schedule.Schedule, error),
 ) (*trawlv1.Schedule, error) {
-	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
-	found, err := act(ctx, callerOf(ctx).Tenant, parsed)
+	found, err := act(ctx, callerOf(ctx).Tenant, parseID(id))
 	if err != nil {
 		return nil, scheduleError(err, id)
 	}

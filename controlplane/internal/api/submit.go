@@ -48,7 +48,7 @@ func (s *Service) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 	prepared := make([]frontier.NewJob, len(req.WebsiteIds))
 	for i, id := range req.WebsiteIds {
 		var err error
-		run.Website, run.OnceKey = new(websiteID(id)), call.OnceKey(i)
+		run.Website, run.OnceKey = new(parseID(id)), call.OnceKey(i)
 		prepared[i], err = s.Launcher.Prepare(ctx, run)
 		if own, ok := errors.AsType[fault.List](err); ok {
 			faults.Nest(fault.Index("website_ids", i), own)
@@ -79,7 +79,7 @@ func (s *Service) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 func checkDistinct(websiteIDs []string, faults *fault.List) {
 	places := map[uuid.UUID]int{}
 	for i, text := range websiteIDs {
-		id := websiteID(text)
+		id := parseID(text)
 		if first, repeated := places[id]; !repeated {
 			places[id] = i
 		} else if id != uuid.Nil {
@@ -136,7 +136,7 @@ func readSeed(req *trawlv1.SubmitSeedRequest, caller auth.Caller, faults *fault.
 	case req.WebsiteId != "" && req.Config != "":
 		faults.Add("website_id", "give website_id or config, not both")
 	case req.WebsiteId != "":
-		run.Website = new(websiteID(req.WebsiteId))
+		run.Website = new(parseID(req.WebsiteId))
 	}
 	return run
 }
@@ -157,7 +157,7 @@ func shownVariables(j frontier.Job) string {
 func (s *Service) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsiteRequest) (*trawlv1.TriggerWebsiteResponse, error) {
 	var faults fault.List
 	run := launch.Request{
-		Tenant: callerOf(ctx).Tenant, Website: new(websiteID(req.WebsiteId)), Manual: true,
+		Tenant: callerOf(ctx).Tenant, Website: new(parseID(req.WebsiteId)), Manual: true,
 		Priority: readPriority(req.Priority, manualPriority, &faults), Variables: req.Variables, Force: req.Force, Markdown: req.Markdown,
 	}
 	if len(faults) > 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/webhook"
@@ -95,8 +94,7 @@ func (s *Service) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliverie
 }
 
 func (s *Service) webhook(ctx context.Context, id string) (webhook.Webhook, error) {
-	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
-	hook, err := s.Webhooks.Get(ctx, callerOf(ctx).Tenant, parsed)
+	hook, err := s.Webhooks.Get(ctx, callerOf(ctx).Tenant, parseID(id))
 	return hook, missingWebhook(err, id)
 }
 

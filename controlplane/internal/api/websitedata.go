@@ -21,7 +21,7 @@ func (s *Service) ListWebsiteHistory(ctx context.Context, req *trawlv1.ListWebsi
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	versions, err := s.Websites.History(ctx, callerOf(ctx).Tenant, websiteID(req.Id), olderThan, limit)
+	versions, err := s.Websites.History(ctx, callerOf(ctx).Tenant, parseID(req.Id), olderThan, limit)
 	res := &trawlv1.ListWebsiteHistoryResponse{}
 	for _, v := range versions {
 		res.Items = append(res.Items, &trawlv1.WebsiteVersion{

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
@@ -63,7 +62,7 @@ func (s *Service) ListWebsites(ctx context.Context, req *trawlv1.ListWebsitesReq
 // UpdateWebsite implements WebsiteService.
 func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteRequest) (*trawlv1.UpdateWebsiteResponse, error) {
 	edit := website.Edit{Name: req.Name, BaseURL: req.BaseUrl, Config: req.Config, Status: website.Status(apijson.Word(req.Status))}
-	before, site, err := s.Websites.Update(ctx, callerOf(ctx).Tenant, websiteID(req.Id), edit)
+	before, site, err := s.Websites.Update(ctx, callerOf(ctx).Tenant, parseID(req.Id), edit)
 	if err != nil {
 		return nil, blameConfig(missingWebsite(err, req.Id))
 	}
@@ -102,24 +101,19 @@ func (s *Service) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest
 
 // DeleteWebsite implements WebsiteService.
 func (s *Service) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteWebsiteRequest) (*trawlv1.DeleteWebsiteResponse, error) {
-	if err := s.Websites.Delete(ctx, callerOf(ctx).Tenant, websiteID(req.Id), req.DeleteData); err != nil {
+	if err := s.Websites.Delete(ctx, callerOf(ctx).Tenant, parseID(req.Id), req.DeleteData); err != nil {
 		return nil, missingWebsite(err, req.Id)
 	}
 	ctx, cancel := context.WithTimeout(ctx, clearWait)
 	defer cancel()
-	s.Clearer.Clear(ctx, websiteID(req.Id))
+	s.Clearer.Clear(ctx, parseID(req.Id))
 	return &trawlv1.DeleteWebsiteResponse{}, nil
 }
 
 // website returns the caller's website with the given id.
 func (s *Service) website(ctx context.Context, id string) (website.Website, error) {
-	site, err := s.Websites.Get(ctx, callerOf(ctx).Tenant, websiteID(id))
+	site, err := s.Websites.Get(ctx, callerOf(ctx).Tenant, parseID(id))
 	return site, missingWebsite(err, id)
-}
-
-func websiteID(id string) uuid.UUID {
-	parsed, _ := uuid.Parse(id) // what is no UUID is nobody's id
-	return parsed
 }
 
 // missingWebsite names the id in an error that says that its website is not there.

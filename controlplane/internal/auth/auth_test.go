@@ -18,9 +18,7 @@ func TestMain(m *testing.M) { servertest.Main(m) }
 
 func newAuthority(t *testing.T) *Authority {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	return New(db, Config{Pepper: "pepper"})
 }
 

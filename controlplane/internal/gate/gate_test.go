@@ -18,16 +18,13 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/gate"
 	"github.com/trawl/trawl/controlplane/internal/limit"
 	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/shared/database"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
 func newGate(t *testing.T) *gate.Gate {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	options, err := redis.ParseURL(servertest.Redis(t))
 	require.NoError(t, err)
 	client := redis.NewClient(options)

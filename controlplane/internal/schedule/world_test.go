@@ -16,6 +16,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
@@ -39,13 +40,9 @@ type world struct {
 
 func newWorld(t *testing.T) world {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	log := slog.New(slog.DiscardHandler)
-	front, err := frontier.Open(t.Context(), db, servertest.Redis(t), frontier.Server, log)
-	require.NoError(t, err)
-	t.Cleanup(func() { front.Close() })
+	front := frontiertest.Server(t, db, log)
 	sites := website.NewStore(db, website.Schedules{Set: SetForWebsite, Remove: RemoveWebsite})
 	launcher := &launch.Launcher{Frontier: front, Websites: sites, Secrets: secrets.New(db, "a key for the tests of schedules")}
 	w := world{t, &Scheduler{DB: db, Frontier: front, Websites: sites, Launcher: launcher, Log: log}}

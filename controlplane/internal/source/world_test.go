@@ -37,11 +37,10 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	w := &world{t: t, redis: servertest.Redis(t), tenant: database.DefaultTenant}
 	w.DB, w.Log = db, slog.New(slog.NewTextHandler(&w.logged, nil))
+	var err error
 	w.Frontier, err = frontier.Open(t.Context(), db, w.redis, frontier.Server, w.Log)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, w.Frontier.Close()) })

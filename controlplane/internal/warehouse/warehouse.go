@@ -13,12 +13,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/database"
 )
 
 const (
-	// jobChanges is where the frontier announces every change to a job.
-	jobChanges = "trawl"
 	// linger gathers commits into one insert. Much less, and ClickHouse makes more parts than it can merge.
 	linger = time.Second
 	// longestPause bounds how long rows wait once ClickHouse is back.
@@ -51,7 +50,7 @@ func (f *Feeder) Run(ctx context.Context) {
 	var listening sync.WaitGroup
 	defer listening.Wait()
 	changed := database.NewBell()
-	listening.Go(func() { database.Listen(ctx, f.db, jobChanges, changed) })
+	listening.Go(func() { database.Listen(ctx, f.db, frontier.Channel, changed) })
 	for pause := linger; ; {
 		select {
 		case <-changed:

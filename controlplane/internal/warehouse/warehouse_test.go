@@ -15,6 +15,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 )
@@ -45,13 +46,9 @@ func (s *sink) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestABatchInDoubtKeepsItsRowsWhileMoreArriveAndOthersFeed(t *testing.T) {
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	log := slog.New(slog.DiscardHandler)
-	front, err := frontier.Open(t.Context(), db, servertest.Redis(t), frontier.Server, log)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, front.Close()) })
+	front := frontiertest.Server(t, db, log)
 	var failed []string
 	fail := func(n int) {
 		input := frontier.Input{End: frontier.InputComplete}

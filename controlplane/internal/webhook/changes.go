@@ -11,7 +11,6 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/outbox"
-	"github.com/trawl/trawl/shared/outcome"
 )
 
 // changes is the data of job.changed. It counts what GET /jobs/{id}/changes lists.
@@ -63,7 +62,7 @@ func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, 
 	found := changes{JobID: job.ID, WebsiteID: job.WebsiteID}
 	previous, err := s.Frontier.PreviousRun(ctx, job)
 	if err == nil {
-		found.PreviousJobID, found.GoneKnown = &previous.ID, job.Status == outcome.StatusCompleted && !job.Incomplete
+		found.PreviousJobID, found.GoneKnown = &previous.ID, job.Whole()
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return found, err
 	}

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outbox"
@@ -30,13 +29,9 @@ type world struct {
 
 func newWorld(t *testing.T) world {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	log := slog.New(slog.DiscardHandler)
-	front, err := frontier.Open(t.Context(), db, servertest.Redis(t), frontier.Server, log)
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, front.Close()) })
+	front := frontiertest.Server(t, db, log)
 	policy, err := netguard.ParsePolicy([]string{"127.0.0.1"})
 	require.NoError(t, err)
 	return world{New(Config{DB: db, Frontier: front, Secrets: secrets.New(db, "a key that is long enough for any test"), Policy: policy, Log: log}), t}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/queue"
@@ -20,9 +20,7 @@ import (
 func TestADeletionThatACrashCutShortIsFinished(t *testing.T) {
 	t.Parallel()
 	w, ctx, log := newWorld(t), t.Context(), slog.New(slog.NewTextHandler(t.Output(), nil))
-	f, err := frontier.Open(ctx, w.db, servertest.Redis(t), frontier.Server, log)
-	require.NoError(t, err)
-	t.Cleanup(func() { f.Close() })
+	f := frontiertest.Server(t, w.db, log)
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
 

@@ -33,9 +33,7 @@ type world struct {
 }
 
 func newWorld(t testing.TB) *world {
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	w := &world{TB: t, db: db, tenant: database.DefaultTenant}
 	w.store = website.NewStore(db, website.Schedules{
 		Set:    func(context.Context, pgx.Tx, uuid.UUID, uuid.UUID, *config.Schedule) error { return w.scheduleErr },

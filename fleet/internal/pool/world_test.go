@@ -24,7 +24,6 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -67,9 +66,7 @@ const tally = `<body><script>
 
 func newWorld(t *testing.T) *world {
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	w := &world{T: t, db: db, redisURL: servertest.Redis(t)}
 	w.frontier = w.process()
 	w.site = httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {

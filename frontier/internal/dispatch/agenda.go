@@ -30,10 +30,10 @@ type shares struct {
 	used  [pace.Classes]float64
 	floor float64
 	// served is the last turn that each tenant had in each class.
-	served map[seat]int64
+	served map[tenantClass]int64
 }
 
-type seat struct {
+type tenantClass struct {
 	class  int
 	tenant string
 }
@@ -110,7 +110,7 @@ func (a *agenda) before(topic queue.Topic, x, y *entry) bool {
 		return true
 	}
 	s := a.sharesOf(topic)
-	sx, sy := seat{pace.Class(x.priority), x.tenant}, seat{pace.Class(y.priority), y.tenant}
+	sx, sy := tenantClass{pace.Class(x.priority), x.tenant}, tenantClass{pace.Class(y.priority), y.tenant}
 	ux, uy := max(s.used[sx.class], s.floor), max(s.used[sy.class], s.floor)
 	switch {
 	case ux != uy:
@@ -141,10 +141,10 @@ func (a *agenda) visited(job *entry, visit ledger.Visit) {
 		s.used[class] += float64(ticket.Tasks) / pace.Weight(class)
 	}
 	if s.served == nil {
-		s.served = map[seat]int64{}
+		s.served = map[tenantClass]int64{}
 	}
 	a.turns++
-	job.turn[topic], s.served[seat{class, job.tenant}] = a.turns, a.turns
+	job.turn[topic], s.served[tenantClass{class, job.tenant}] = a.turns, a.turns
 }
 
 // rest leaves the dispatcher to the other jobs, if there are any, until the given time. A sweep leases

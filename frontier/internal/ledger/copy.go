@@ -2,12 +2,15 @@ package ledger
 
 import (
 	"context"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 )
 
 // manyRows is where COPY, which takes round trips of its own, becomes cheaper than INSERT.
 const manyRows = 500
+
+var copiedColumns = strings.Fields(strings.ReplaceAll("job, "+taskColumns+", links", ",", ""))
 
 // copyMany writes the new tasks and queue rows at once if there are many, as from a list or a sitemap.
 func (c *change) copyMany(ctx context.Context) error {
@@ -16,10 +19,7 @@ func (c *change) copyMany(ctx context.Context) error {
 	}
 	added, queued := c.added, c.queued
 	c.added, c.queued = nil, nil
-	_, err := c.tx.CopyFrom(ctx, pgx.Identifier{"tasks"}, []string{
-		"job", "id", "key", "kind", "step", "url", "via", "hops", "host", "parent_url", "depth", "rank", "state", "reason", "detail",
-		"http_status", "attempts", "losses", "escalated", "input", "response", "record", "target", "line", "metadata", "reusable", "links",
-	}, pgx.CopyFromSlice(len(added), func(i int) ([]any, error) {
+	_, err := c.tx.CopyFrom(ctx, pgx.Identifier{"tasks"}, copiedColumns, pgx.CopyFromSlice(len(added), func(i int) ([]any, error) {
 		t := added[i]
 		t.staged = false
 		return []any{

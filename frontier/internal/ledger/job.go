@@ -122,7 +122,7 @@ func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64
 	return jobs, total, err
 }
 
-// Unfinished returns the priority of every job that has not ended.
+// Unfinished returns the standing of every job that has not ended.
 func (l *Ledger) Unfinished(ctx context.Context) (map[int32]signal.Standing, error) {
 	var (
 		num      int32
@@ -146,6 +146,11 @@ func (l *Ledger) ActiveJobs(ctx context.Context) (n int64, err error) {
 // full reports whether the job has all the pages that max_pages allows.
 func (j *Job) full() bool {
 	return j.MaxPages > 0 && j.Pages >= j.MaxPages
+}
+
+// Whole reports whether the job completed with nothing cut short, so that a page which it lacks is gone.
+func (j *Job) Whole() bool {
+	return j.Status == outcome.StatusCompleted && !j.Incomplete
 }
 
 // failing reports whether the job is bound to fail, and only has its open tasks to close.

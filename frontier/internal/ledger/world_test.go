@@ -35,9 +35,7 @@ type world struct {
 func newWorld(t *testing.T) *world {
 	t.Helper()
 	t.Parallel()
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
+	db := servertest.Pool(t)
 	options, err := redis.ParseURL(servertest.Redis(t))
 	require.NoError(t, err)
 	w := &world{T: t, db: db, redis: redis.NewClient(options)}

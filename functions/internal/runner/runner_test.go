@@ -16,6 +16,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
@@ -60,17 +61,14 @@ type bench struct {
 func newBench(t *testing.T, paths ...string) *bench {
 	t.Parallel()
 	b := &bench{T: t, log: slog.New(slog.NewTextHandler(t.Output(), nil))}
-	db, err := database.Open(t.Context(), servertest.Database(t))
-	require.NoError(t, err)
-	t.Cleanup(db.Close)
-	b.frontier, err = frontier.Open(t.Context(), db, servertest.Redis(t), frontier.Server, b.log)
-	require.NoError(t, err)
-	t.Cleanup(func() { b.frontier.Close() })
+	db := servertest.Pool(t)
+	b.frontier = frontiertest.Server(t, db, b.log)
 
 	job := frontier.NewJob{Tenant: database.DefaultTenant, Config: config.NewList(), Metadata: "{}", Input: frontier.Input{End: frontier.InputComplete}}
 	for _, path := range paths {
 		job.Input.URLs = append(job.Input.URLs, "https://example.test"+path)
 	}
+	var err error
 	b.job, err = b.frontier.Create(t.Context(), job)
 	require.NoError(t, err)
 
