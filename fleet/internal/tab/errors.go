@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,10 +81,15 @@ func (t *Tab) callError(err error) error {
 	return &refusalError{firstLine(err)}
 }
 
+// goneSigns are what Playwright says of a browser that has gone. The last two come from one that is
+// on its way out: it drops its contexts, and makes no new one, while it still answers.
+var goneSigns = []string{
+	"has been closed", "Connection closed", "could not send message", "Failed to find context with id", "Failed to find browser context",
+}
+
 func disconnected(err error) bool {
-	text := err.Error()
-	return errors.Is(err, playwright.ErrTargetClosed) || strings.Contains(text, "has been closed") ||
-		strings.Contains(text, "Connection closed") || strings.Contains(text, "could not send message")
+	return errors.Is(err, playwright.ErrTargetClosed) ||
+		slices.ContainsFunc(goneSigns, func(sign string) bool { return strings.Contains(err.Error(), sign) })
 }
 
 func firstLine(err error) string {

@@ -8,7 +8,6 @@ package tab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -130,7 +129,7 @@ func (t *Tab) Close() error {
 	}()
 	select {
 	case err := <-closed:
-		if err != nil && !errors.Is(err, playwright.ErrTargetClosed) {
+		if err != nil && !disconnected(err) {
 			return fmt.Errorf("closing a tab: %w", err)
 		}
 		return nil
