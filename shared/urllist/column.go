@@ -83,8 +83,22 @@ func isURL(cell string) bool {
 	return err == nil && (strings.Contains(cell, "://") || !strings.Contains(cell, " "))
 }
 
-// column is a table's column or an object's key, with its value in the first row that has a URL.
+// column is a table's column or an object's key, with a value of it from the first rows that have a URL.
 type column struct{ key, name, sample string }
+
+// withoutGaps fills the blank cells of sample with the URLs that other rows have there, so that one
+// missing value hides no column.
+func withoutGaps(sample []string, rows [][]string) []string {
+	sample = slices.Clone(sample)
+	for _, row := range rows {
+		for i, cell := range row {
+			if len(row) == len(sample) && sample[i] == "" && isURL(cell) {
+				sample[i] = cell
+			}
+		}
+	}
+	return sample
+}
 
 // choose returns the index of the URL column, or -1 if none could be it.
 func choose(columns []column, asked string) (int, error) {
@@ -98,7 +112,7 @@ func choose(columns []column, asked string) (int, error) {
 		if rank == exact {
 			exacts = append(exacts, words(c.name))
 		}
-		if rank == exact || rank == qualified && (holdsURL || c.sample == "") {
+		if rank == exact || rank > unrelated && (holdsURL || c.sample == "") {
 			named = append(named, i)
 		}
 		if holdsURL {

@@ -72,7 +72,7 @@ func (d *document) next() (Row, error) {
 		case d.closing == "" && c == '[': // arrays that were pasted together
 			d.closing = "]"
 		case d.closing == "}":
-			return Row{}, fmt.Errorf(`line %d of the list: the object has more than "urls"; give only the array`, d.number)
+			return Row{}, fmt.Errorf("line %d of the list: %w", d.number, ErrOptions)
 		default:
 			return d.value(c)
 		}

@@ -10,7 +10,7 @@ const MaxRow = maxRow
 func ChooseColumn(names []string, rows [][]string, asked string) (int, error) {
 	var sample []string
 	if i := slices.IndexFunc(rows, func(row []string) bool { return slices.ContainsFunc(row, isURL) }); i >= 0 {
-		sample = rows[i]
+		sample = withoutGaps(rows[i], rows)
 	}
 	columns := make([]column, len(names))
 	for i, name := range names {

@@ -36,25 +36,29 @@ func check(t *testing.T, column string, cases map[string][2]string) {
 func TestATableGivesItsOtherColumnsAsMetadata(t *testing.T) {
 	t.Parallel()
 	check(t, "", map[string][2]string{
-		"spaces":             {"Name , WEBSITE \n Acme , a.test/x ", `2 a.test/x {"Name":"Acme"}`},
-		"semicolons":         {"Link;price\na.test/x,y;1,50", `2 a.test/x,y {"price":"1,50"}`},
-		"tabs":               {"n, m\turl\n\ta.test", `2 a.test/ {"n, m":""}`},
-		"Excel's note":       {"sep=;\nn,m;url\n1,2;a.test", `3 a.test/ {"n,m":"1,2"}`},
-		"titles":             {"Links,\nExport of example.com, March\n,\nn,Page URL\n\n1,a.test\n,", `6 a.test/ {"n":"1"}`},
-		"no known name":      {"Report\nName,Ziel\nA,a.test", `3 a.test/ {"Name":"A"}`},
-		"a bad first row":    {"name,site\nA,bad url\nB,b.test", `2 bad | 3 b.test/ {"name":"B"}`},
-		"no URL at all":      {"name,url\nA,\nB,none", `2 bad | 3 bad`},
-		"newlines in cells":  {"\"long\nname\",url\n\"A\r\n\r\n\"\"B\"\"\",a.test\nC,c.test", `3 a.test/ {"long\nname":"A\n\n\"B\""} | 6 c.test/ {"long\nname":"C"}`},
-		"a URL in a note":    {"url,note\na.test,\"see\nb.test\nfor more\"", `2 a.test/ {"note":"see\nb.test\nfor more"}`},
-		"stray quotes":       {"url,n\na.test,\"a \"b\" c\"\nb.test,5\" nail", `2 a.test/ {"n":"a \"b\" c"} | 3 b.test/ {"n":"5\" nail"}`},
-		"an unclosed quote":  {"url,n\na.test,\"x\nb.test,y\nc.test,5\"", `2 bad | 3 b.test/ {"n":"y"} | 4 c.test/ {"n":"5\""}`},
-		"before another":     {"url,n\n\"a.test,x\n\"b.test\",y", `2 bad | 3 b.test/ {"n":"y"}`},
-		"ragged rows":        {"url,a,b\na.test\nb.test,1,2,3,", `2 a.test/ {"a":"","b":""} | 3 b.test/ {"a":"1","b":"2","column_4":"3"}`},
-		"names that clash":   {",t,t,t_2,url\n0,1,2,3,a.test", `2 a.test/ {"column_1":"0","t":"1","t_2":"2","t_2_2":"3"}`},
-		"numbered rows":      {"#,URL\n#1,a.test\n# a comment\n2,b.test", `2 a.test/ {"#":"#1"} | 4 b.test/ {"#":"2"}`},
-		"url and image_url":  {"image_url,url\nb.test,a.test", `2 a.test/ {"image_url":"b.test"}`},
-		"a link's text":      {"Link text,Page URL\nHome,a.test", `2 a.test/ {"Link text":"Home"}`},
-		"a website's others": {"Twitter,Website\nb.test,a.test", `2 a.test/ {"Twitter":"b.test"}`},
+		"spaces":              {"Name , WEBSITE \n Acme , a.test/x ", `2 a.test/x {"Name":"Acme"}`},
+		"semicolons":          {"Link;price\na.test/x,y;1,50", `2 a.test/x,y {"price":"1,50"}`},
+		"tabs":                {"n, m\turl\n\ta.test", `2 a.test/ {"n, m":""}`},
+		"Excel's note":        {"sep=;\nn,m;url\n1,2;a.test", `3 a.test/ {"n,m":"1,2"}`},
+		"titles":              {"Links,\nExport of example.com, March\n,\nn,Page URL\n\n1,a.test\n,", `6 a.test/ {"n":"1"}`},
+		"a URL in a title":    {"Site:,https://s.test/\nDate:,today\n\nURL,Clicks\na.test,1", `5 a.test/ {"Clicks":"1"}`},
+		"with no colon":       {"Report;March\nProperty;s.test\n;\nn;Page URL\n1;a.test", `5 a.test/ {"n":"1"}`},
+		"two tables":          {"n,url\nA,a.test\n\nn,url\nB,b.test", `2 a.test/ {"n":"A"} | 4 bad | 5 b.test/ {"n":"B"}`},
+		"rows above a header": {"A,a.test\nB,b.test\n\nn,url\nC,c.test", `1 a.test/ {"column_1":"A"} | 2 b.test/ {"column_1":"B"} | 4 bad | 5 c.test/ {"column_1":"C"}`},
+		"no known name":       {"Report\nName,Ziel\nA,a.test", `3 a.test/ {"Name":"A"}`},
+		"a bad first row":     {"name,site\nA,bad url\nB,b.test", `2 bad | 3 b.test/ {"name":"B"}`},
+		"no URL at all":       {"name,url\nA,\nB,none", `2 bad | 3 bad`},
+		"newlines in cells":   {"\"long\nname\",url\n\"A\r\n\r\n\"\"B\"\"\",a.test\nC,c.test", `3 a.test/ {"long\nname":"A\n\n\"B\""} | 6 c.test/ {"long\nname":"C"}`},
+		"a URL in a note":     {"url,note\na.test,\"see\nb.test\nfor more\"", `2 a.test/ {"note":"see\nb.test\nfor more"}`},
+		"stray quotes":        {"url,n\na.test,\"a \"b\" c\"\nb.test,5\" nail", `2 a.test/ {"n":"a \"b\" c"} | 3 b.test/ {"n":"5\" nail"}`},
+		"an unclosed quote":   {"url,n\na.test,\"x\nb.test,y\nc.test,5\"", `2 bad | 3 b.test/ {"n":"y"} | 4 c.test/ {"n":"5\""}`},
+		"before another":      {"url,n\n\"a.test,x\n\"b.test\",y", `2 bad | 3 b.test/ {"n":"y"}`},
+		"ragged rows":         {"url,a,b\na.test\nb.test,1,2,3,", `2 a.test/ {"a":"","b":""} | 3 b.test/ {"a":"1","b":"2","column_4":"3"}`},
+		"names that clash":    {",t,t,t_2,url\n0,1,2,3,a.test", `2 a.test/ {"column_1":"0","t":"1","t_2":"2","t_2_2":"3"}`},
+		"numbered rows":       {"#,URL\n#1,a.test\n# a comment\n2,b.test", `2 a.test/ {"#":"#1"} | 4 b.test/ {"#":"2"}`},
+		"url and image_url":   {"image_url,url\nb.test,a.test", `2 a.test/ {"image_url":"b.test"}`},
+		"a link's text":       {"Link text,Page URL\nHome,a.test", `2 a.test/ {"Link text":"Home"}`},
+		"a website's others":  {"Twitter,Website\nb.test,a.test", `2 a.test/ {"Twitter":"b.test"}`},
 	})
 }
 
@@ -73,6 +77,24 @@ func TestWithNoHeaderTheLinesTellAColumnFromAComma(t *testing.T) {
 		"a header of one":    {"URL\na.test/x,5\na.test/y,6", `2 a.test/x,5 | 3 a.test/y,6`},
 		"what is no heading": {"not a url\na.test", `1 bad | 2 a.test/`},
 	})
+}
+
+func TestURLsThatRunTogetherAreRejectedAndOneInsideAnotherIsNot(t *testing.T) {
+	t.Parallel()
+	for line, want := range map[string]error{
+		"https://a.test/xhttps://b.test/y":                        urllist.ErrJoined,
+		"https://a.test/?p=1http://b.test":                        urllist.ErrJoined,
+		"https://a.test/https://b.test/https://c.test/":           urllist.ErrJoined,
+		"https://a.test/web/2020/https://b.test/":                 nil,
+		"https://a.test/?from=https://b.test/&to=https://c.test/": nil,
+		"https://a.test/?q=see%20https://b.test/":                 nil,
+		`{"force":true,"urls":["a.test"]}`:                        urllist.ErrOptions,
+	} {
+		rows, err := read(strings.NewReader(line), "")
+		require.NoError(t, err, line)
+		require.Len(t, rows, 1, line)
+		assert.ErrorIs(t, rows[0].Err, want, line)
+	}
 }
 
 func TestJSONKeepsItsTypes(t *testing.T) {
@@ -98,6 +120,8 @@ func TestTwoColumnsThatCouldBeTheURLNeedAChoice(t *testing.T) {
 		"URL,n,Link\na.test,1,b.test":         {"URL", "Link"},
 		"url,url\na.test,b.test":              {"url", "url_2"},
 		"from,to\na.test,b.test":              {"from", "to"},
+		"from,to\n,b.test\na.test,c.test":     {"from", "to"},
+		"Homepage,LinkedIn URL\n,b.test":      {"Homepage", "LinkedIn URL"},
 		"old_url,new_url\na.test,":            {"old_url", "new_url"},
 		"https://a.test/x,https://b.test/":    {"column_1", "column_2"},
 		`{"url":"a.test","website":"b.test"}`: {"url", "website"},

@@ -60,6 +60,9 @@ func (o *objects) row(value line) (Row, error) {
 	if err != nil {
 		return Row{}, err
 	}
+	if at < 0 && slices.ContainsFunc(o.members, func(m member) bool { return m.name == "urls" && m.value[0] == '[' }) {
+		return badRow(value.number, text, ErrOptions), nil
+	}
 	if at < 0 || trim(stringOf(o.members[at].value)) == "" {
 		return badRow(value.number, text, ErrNoURL), nil
 	}

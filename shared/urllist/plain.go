@@ -12,7 +12,9 @@ const delimiters = "\t,;|"
 var (
 	// A comma or semicolon is legal in a URL, but not in its host, and is unlikely before another URL.
 	secondColumn = regexp.MustCompile(`(?i)^(?:https?://)?[^/?#]*[,;|]|^[^?]*[,;|]https?://|[,;|]"`)
-	quotes       = [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}}
+	// One URL may hold another after "/", "=" or an escape, but not in the middle of a word, and not twice in its path.
+	joined = regexp.MustCompile(`[^%]{2}[[:alnum:]]https?://|^[^?]*/https?://[^?]*/https?://`)
+	quotes = [][2]string{{`"`, `"`}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"<", ">"}}
 )
 
 // plain reads a list of one column, in which a comma is part of the URL.
@@ -58,6 +60,8 @@ func soleValue(line string) (string, error) {
 		return "", ErrColumns
 	case hasSpace && strings.Contains(line, "/"): // a title after the URL, or a space in its path?
 		return "", ErrSpace
+	case strings.Count(line, "://") > 1 && joined.MatchString(line):
+		return "", ErrJoined
 	}
 	return line, nil
 }

@@ -33,6 +33,13 @@ func sniff(lines *lines, options Options) (format, error) {
 		}
 	}
 
+	if options.Stored {
+		if _, ok := lines.peek(first + ballot - 1); !ok && !isEnd(lines.err) {
+			return nil, lines.err
+		}
+	}
+	first = skipTitles(lines, first, candidates, asked)
+
 	var best heading
 	for _, delimiter := range strings.Split(candidates, "") {
 		if found := findHeading(lines, first, delimiter, asked); found.beats(best) {
@@ -40,15 +47,14 @@ func sniff(lines *lines, options Options) (format, error) {
 		}
 	}
 	if len(best.header) > 1 {
+		var rows [][]string
+		for _, l := range lines.arrived(first, ballot, slices.Contains(best.sample, "")) {
+			rows = append(rows, strings.Split(l.text, best.delimiter))
+		}
 		lines.drop(best.lines)
-		return newTable(lines, best.delimiter, best.header, best.sample, asked)
+		return newTable(lines, best.delimiter, best.header, withoutGaps(best.sample, rows), asked)
 	}
 
-	if options.Stored {
-		if _, ok := lines.peek(first + ballot - 1); !ok && !isEnd(lines.err) {
-			return nil, lines.err
-		}
-	}
 	sample, _ := lines.peek(first)
 	inDoubt := best.header == nil && strings.ContainsAny(sample.text, candidates) && isURL(sample.text)
 	delimiter, err := guessDelimiter(lines.arrived(first, ballot, inDoubt), candidates, best.header != nil, asked != "")

@@ -123,7 +123,7 @@ func uploadBroken(job frontier.Job, cause string) *Error {
 	return &Error{
 		Kind: connect.CodeInvalidArgument, Code: "UPLOAD_BROKEN", JobID: job.ID.String(),
 		Message: fmt.Sprintf("the upload broke off after %d rows: %s. Job %s goes on with those, and is marked incomplete; "+
-			"send the file again, with a new %s if it had one", job.Rows.Read, cause, job.ID, keyHeader),
+			"send the whole list again, with a new %s if it had one", job.Rows.Read, cause, job.ID, keyHeader),
 	}
 }
 
