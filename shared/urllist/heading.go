@@ -75,10 +75,10 @@ func scoreOf(r, sample record, asked string) score {
 		best = max(best, rankOf(cell))
 		isData = isData || looksLikeData(cell)
 	}
-	switch isAsked := func(cell string) bool { return strings.EqualFold(cell, asked) && !looksLikeData(cell) }; {
+	switch {
 	case r.err != nil, filled == 0, r.isComment() && (!several || !fits && len(sample.cells) > 0 || best < exact):
 		return noHeader
-	case asked != "" && slices.ContainsFunc(r.cells, isAsked):
+	case hasColumn(r.cells, asked):
 		return hasAsked
 	case best == exact && filled > 1:
 		return severalExact
@@ -95,6 +95,11 @@ func scoreOf(r, sample record, asked string) score {
 		return fitsOneURL
 	}
 	return fitsSample
+}
+
+// hasColumn reports whether a column was asked for, and one of the cells is its name.
+func hasColumn(cells []string, asked string) bool {
+	return asked != "" && slices.ContainsFunc(cells, func(cell string) bool { return strings.EqualFold(cell, asked) && !looksLikeData(cell) })
 }
 
 // looksLikeData holds for a number, a date or a URL gone wrong, none of which names a column.

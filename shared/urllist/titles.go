@@ -14,9 +14,7 @@ const maxTitles = 12
 // a caption before each URL, no header above, a blank line, and then a header that names the URL column.
 func skipTitles(lines *lines, first int, candidates, asked string) int {
 	top := lines.arrived(0, first+maxTitles, false)
-	namesColumn := func(cell string) bool {
-		return rankOf(cell) >= qualified || asked != "" && strings.EqualFold(cell, asked) && !looksLikeData(cell)
-	}
+	namesColumn := func(cell string) bool { return rankOf(cell) >= qualified }
 	for i, l := range top {
 		cells := strings.FieldsFunc(l.text, func(r rune) bool { return strings.ContainsRune(candidates, r) })
 		for n := range cells {
@@ -27,7 +25,7 @@ func skipTitles(lines *lines, first int, candidates, asked string) int {
 			if len(cells) != 2 || isURL(cells[0]) || !strings.HasSuffix(cells[0], ":") && i != first {
 				return first
 			}
-		case !slices.ContainsFunc(cells, namesColumn):
+		case !slices.ContainsFunc(cells, namesColumn) && !hasColumn(cells, asked):
 		case i <= first || trimLine(top[i-1].text) != "":
 			return first
 		default:
