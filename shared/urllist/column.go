@@ -105,15 +105,18 @@ func choose(columns []column, asked string) (int, error) {
 	if asked != "" {
 		return find(columns, asked)
 	}
-	var named, filled []int
+	var named, filled, blank []int
 	var exacts []string
 	for i, c := range columns {
 		rank, holdsURL := rankOf(c.name), isURL(c.sample)
 		if rank == exact {
 			exacts = append(exacts, words(c.name))
 		}
-		if rank == exact || rank > unrelated && (holdsURL || c.sample == "") {
+		switch {
+		case rank == exact, rank == qualified && (holdsURL || c.sample == ""):
 			named = append(named, i)
+		case rank == related && c.sample == "":
+			blank = append(blank, i)
 		}
 		if holdsURL {
 			filled = append(filled, i)
@@ -124,7 +127,7 @@ func choose(columns []column, asked string) (int, error) {
 	case slices.Equal(exacts, []string{"url"}): // it outranks "image_url", which "Link" does not
 		return slices.IndexFunc(columns, func(c column) bool { return rankOf(c.name) == exact }), nil
 	case len(exacts) == 0:
-		candidates = slices.Compact(slices.Sorted(slices.Values(append(named, filled...))))
+		candidates = slices.Compact(slices.Sorted(slices.Values(slices.Concat(named, filled, blank))))
 	}
 	switch len(candidates) {
 	case 0:
