@@ -49,10 +49,10 @@ func (t *Tab) steer(ctx context.Context) error {
 
 	for {
 		var next interception
-		var current, failure string
+		var current, shown, failure string
 		t.locked(func() {
 			f := &t.frame
-			current, failure, f.failure = f.request, f.failure, ""
+			current, shown, failure, f.failure = f.request, f.document, f.failure, ""
 			if failure == "" && len(f.held) > 0 {
 				next, f.held = f.held[0], f.held[1:]
 			}
@@ -64,7 +64,9 @@ func (t *Tab) steer(ctx context.Context) error {
 			return t.late(ctx)
 		case next.RequestID == "":
 			return nil
-		case next.NetworkID != current || t.pilot == nil:
+		case t.pilot == nil, next.NetworkID != current && next.NetworkID != shown:
+			// A body that breaks off is paused once more, which may be after its document is shown.
+			// To stop that request would be to hide its failure.
 			t.stop(next)
 			continue
 		}
