@@ -38,6 +38,10 @@ build: ## Build bin/trawl
 run: servers build ## Crawl the built-in demo site, or your own with URL=https://example.com (DATA=dir)
 	@if [ -n "$${URL:-}" ]; then bin/trawl crawl "$$URL" $(DATA_FLAG); else bin/trawl demo $(DATA_FLAG); fi
 
+.PHONY: demo-catalog
+demo-catalog: servers build browser ## Build a catalog from local sites and stand-in providers (KEEP=1 leaves them up)
+	@go run ./localstack/catalogdemo/run $${KEEP:+-keep}
+
 .PHONY: split
 split: servers build ## Run the control plane and functions as separate processes, on emulators (DATA=dir)
 	bin/trawl up --split $(DATA_FLAG)

@@ -17,9 +17,14 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/costs"
+	"github.com/trawl/trawl/controlplane/internal/discovery"
+	"github.com/trawl/trawl/controlplane/internal/errorlog"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/limit"
+	"github.com/trawl/trawl/controlplane/internal/product"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/serpapi"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/tenant"
@@ -54,9 +59,17 @@ type Config struct {
 	Policy netguard.Policy
 	// ClickHouse is nil if there is no warehouse.
 	ClickHouse *ClickHouse
+	// Search is the account that discovery searches with.
+	Search Search
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
+
+// Search is the operator's account at SerpAPI.
+type Search = serpapi.Settings
+
+// ReadSearch reads the SERPAPI_* variables.
+func ReadSearch(getenv func(string) string) (Search, error) { return serpapi.ReadSettings(getenv) }
 
 // Server serves the API.
 type Server struct {
@@ -68,6 +81,7 @@ type Server struct {
 	sources   *source.Reader
 	webhooks  *webhook.Service
 	warehouse *warehouse.Feeder
+	discovery *discovery.Service
 }
 
 // New returns a server that is not yet serving.
@@ -82,8 +96,12 @@ func New(config Config) *Server {
 	sources := &source.Reader{
 		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
 	}
+	records := store.New(config.DB, config.Archive)
+	discoverer := &discovery.Service{
+		DB: config.DB, Frontier: config.Frontier, Records: records, Websites: launcher.Websites, Search: serpapi.New(config.Search, config.Frontier.Spend), Log: config.Log,
+	}
 	webhooks := webhook.New(webhook.Config{
-		DB: config.DB, Frontier: config.Frontier, Records: store.New(config.DB, config.Archive), Secrets: config.Secrets, Policy: config.Policy, Log: config.Log,
+		DB: config.DB, Frontier: config.Frontier, Records: records, Secrets: config.Secrets, Policy: config.Policy, Log: config.Log,
 	})
 	var feeder *warehouse.Feeder
 	if config.ClickHouse != nil {
@@ -92,16 +110,21 @@ func New(config Config) *Server {
 	tokens := config.Access.tokens
 	tokens.Pepper = config.SecretKey
 	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Frontier.Redis(), config.Log)
-	return &Server{config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, sources: sources, webhooks: webhooks, warehouse: feeder}
+	return &Server{
+		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, sources: sources, webhooks: webhooks, warehouse: feeder,
+		discovery: discoverer,
+	}
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
-// schedules ask for, delivers webhooks, and clears away deleted websites. Any number of processes may run it.
+// schedules ask for, delivers webhooks, builds the catalog, and clears away deleted websites. Any
+// number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	var duties sync.WaitGroup
 	duties.Go(func() { s.scheduler.Run(ctx) })
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
 	duties.Go(func() { s.webhooks.Run(ctx) })
+	duties.Go(func() { s.discovery.Run(ctx) })
 	duties.Wait()
 }
 
@@ -122,6 +145,10 @@ func (s *Server) service(ctx context.Context) *api.Service {
 		Sources:   s.sources,
 		Webhooks:  s.webhooks,
 		Warehouse: s.warehouse,
+		Costs:     costs.Book{DB: s.config.DB},
+		Errors:    errorlog.Log{DB: s.config.DB},
+		Products:  product.Catalog{DB: s.config.DB},
+		Discovery: s.discovery,
 		Secrets:   s.config.Secrets,
 		Queue:     s.config.Queue,
 		Archive:   s.config.Archive,

@@ -22,12 +22,15 @@ import (
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 // Frontier is one process's handle on the frontier.
 type Frontier struct {
 	*ledger.Ledger
 	*permit.Issuer
+	// Spend is the ledger of paid calls.
+	Spend *spend.Ledger
 
 	db      *pgxpool.Pool
 	redis   *redis.Client
@@ -56,6 +59,7 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	return &Frontier{
 		Ledger:  ledger.New(db, seen.New(client), session.ID, role),
 		Issuer:  permit.NewIssuer(client),
+		Spend:   spend.New(db),
 		db:      db,
 		redis:   client,
 		session: session,
@@ -92,6 +96,12 @@ func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 	_, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, signal.Channel, signal.Rescheduled)
 	return err
 }
+
+// Process returns the advisory lock that this process holds for as long as it lives.
+func (f *Frontier) Process() int64 { return f.session.ID }
+
+// DB returns the database.
+func (f *Frontier) DB() *pgxpool.Pool { return f.db }
 
 // Redis returns the process's one client, which neither retries nor waits long.
 func (f *Frontier) Redis() *redis.Client { return f.redis }

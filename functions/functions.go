@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/crawl"
+	"github.com/trawl/trawl/functions/internal/extract"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/provider"
@@ -37,7 +38,7 @@ type Config struct {
 	Policy netguard.Policy
 	// ContactURL, if set, goes in the User-Agent for the owners of sites.
 	ContactURL string
-	Provider   Provider
+	Providers  Providers
 	Log        *slog.Logger
 
 	// Browser makes this a worker of the fleet, with work in hand for about Tabs tabs.
@@ -47,27 +48,26 @@ type Config struct {
 	Drain time.Duration
 }
 
-// Provider is the operator's account at a rendering service. Without a Key none is used.
-type Provider struct{ Key, BaseURL string }
-
 // Function works on batches.
 type Function struct {
-	http     *fetch.Client
-	provider *provider.Client
-	runner   *runner.Runner
-	topic    queue.Topic
-	batches  int
+	http      *fetch.Client
+	provider  *provider.Client
+	extractor *extract.Extractor
+	runner    *runner.Runner
+	topic     queue.Topic
+	batches   int
 }
 
 // New returns a function that does nothing until it is given batches.
 func New(config Config) *Function {
 	f := &Function{http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
+	f.extractor = extract.New(config.Providers.extractors, config.Frontier.Spend, config.Frontier.DB())
 	crawling := crawl.Config{
 		Frontier: config.Frontier, Client: polite.NewClient(config.Frontier, f.http, config.ContactURL),
-		Archive: config.Archive, Secrets: config.Secrets, Browser: config.Browser,
+		Archive: config.Archive, Secrets: config.Secrets, Browser: config.Browser, Extractor: f.extractor,
 	}
-	if config.Provider.Key != "" {
-		f.provider = provider.New(config.Provider.Key, config.Provider.BaseURL)
+	if rendering := config.Providers.rendering; rendering.Key != "" {
+		f.provider = provider.New(rendering, config.Frontier.Spend)
 		crawling.Provider = f.provider
 	}
 	options := runner.Options{Drain: config.Drain}
@@ -83,6 +83,7 @@ func New(config Config) *Function {
 // rest, and returns.
 func (f *Function) Pull(ctx context.Context, q queue.Queue) error {
 	defer f.http.Close()
+	defer f.extractor.Close()
 	if f.provider != nil {
 		defer f.provider.Close()
 	}

@@ -2,8 +2,8 @@ package localstack
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -37,6 +37,8 @@ type Settings struct {
 	GCS         archive.GCSConfig
 	// ClickHouseURL names the warehouse, if there is one.
 	ClickHouseURL string
+	// SentryDSN names the project that errors and alerts go to, if there is one.
+	SentryDSN string
 	// AllowNet lists the private networks that crawls may reach.
 	AllowNet []string
 	// ContactURL goes into the user agent, for the owners of the sites that are crawled.
@@ -44,7 +46,9 @@ type Settings struct {
 	// SecretKey encrypts ENV values. Without it a data folder's own key does, and a split role has none.
 	SecretKey string
 	Fleet     fleet.Settings
-	Provider  functions.Provider
+	Providers functions.Providers
+	// Search is the account that discovery searches with.
+	Search controlplane.Search
 	// Access says who may call the API.
 	Access controlplane.Access
 	// Environ is searched for the variables whose names the operator chooses: TRAWL_MYSQL_<NAME>.
@@ -52,8 +56,8 @@ type Settings struct {
 
 	// fleetErr is why Fleet could not be read. It stops only the roles that run a fleet.
 	fleetErr error
-	// accessErr is the same for Access, and the roles that serve.
-	accessErr error
+	// providersErr is the same for the roles that fetch, and accessErr and searchErr for those that serve.
+	providersErr, accessErr, searchErr error
 }
 
 // SettingsError says that the settings are at fault, so that trying again will not help.
@@ -75,10 +79,11 @@ func ReadSettings(getenv func(string) string) Settings {
 		GCS:         archive.GCSConfig{Bucket: getenv("GCS_BUCKET"), EmulatorHost: getenv("STORAGE_EMULATOR_HOST")},
 		ContactURL:  getenv("TRAWL_CONTACT_URL"),
 		SecretKey:   getenv("TRAWL_SECRET_KEY"),
-		Provider:    functions.Provider{Key: strings.TrimSpace(getenv("SCRAPINGBEE_API_KEY")), BaseURL: getenv("SCRAPINGBEE_BASE_URL")},
 	}
-	s.ClickHouseURL = getenv("CLICKHOUSE_URL")
+	s.ClickHouseURL, s.SentryDSN = getenv("CLICKHOUSE_URL"), strings.TrimSpace(getenv("SENTRY_DSN"))
 	s.Access, s.accessErr = controlplane.ReadAccess(getenv)
+	s.Providers, s.providersErr = functions.ReadProviders(getenv)
+	s.Search, s.searchErr = controlplane.ReadSearch(getenv)
 	s.Fleet, s.fleetErr = fleet.ReadSettings(getenv)
 	if networks := getenv("TRAWL_ALLOW_NET"); networks != "" {
 		s.AllowNet = []string{networks}
@@ -117,26 +122,20 @@ func (s Settings) check(role Role) (netguard.Policy, error) {
 			return netguard.Policy{}, badSettings("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %v", err)
 		}
 	}
-	if role.serves() && s.accessErr != nil {
-		return netguard.Policy{}, badSettings("%v", s.accessErr)
+	if err := errors.Join(s.accessErr, s.searchErr); role.serves() && err != nil {
+		return netguard.Policy{}, badSettings("%v", err)
 	}
 	if role.renders() && s.fleetErr != nil {
 		return netguard.Policy{}, badSettings("%v", s.fleetErr)
 	}
-	if (role.fetches() || role.renders()) && s.Provider.BaseURL != "" && !isBaseURL(s.Provider.BaseURL) {
-		// The value is left out, since it may have been pasted with the key in it.
-		return netguard.Policy{}, badSettings("SCRAPINGBEE_BASE_URL is not an http or https URL with no query; correct it, or unset it to use ScrapingBee's own")
+	if (role.fetches() || role.renders()) && s.providersErr != nil {
+		return netguard.Policy{}, badSettings("%v", s.providersErr)
 	}
 	policy, err := netguard.ParsePolicy(s.AllowNet)
 	if err != nil {
 		return netguard.Policy{}, badSettings("--allow-net or TRAWL_ALLOW_NET: %v", err)
 	}
 	return policy, nil
-}
-
-func isBaseURL(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" && u.RawQuery == ""
 }
 
 // missing names the variables of the parts that would be local.

@@ -3,6 +3,7 @@ package localstack_test
 import (
 	"io"
 	"log/slog"
+	"maps"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/fleet"
-	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/localstack/servers"
 	"github.com/trawl/trawl/localstack/servertest"
@@ -58,6 +58,9 @@ func TestABadValueIsNamedBeforeAnythingStarts(t *testing.T) {
 		{"SCRAPINGBEE_BASE_URL", "127.0.0.1:1"},
 		{"SCRAPINGBEE_BASE_URL", "http://127.0.0.1:1/?api_key=hush"},
 		{"TRAWL_ALLOW_NET", "everything"},
+		{"OPENAI_BASE_URL", "http://127.0.0.1/?key=hush"},
+		{"EXTRACTOR_USD_PER_CALL", "a cent"},
+		{"SCRAPINGBEE_CALLS_PER_SECOND", "0"},
 	} {
 		dir := filepath.Join(t.TempDir(), "data")
 		settings := localstack.ReadSettings(environment{bad.name: bad.value}.get).InFolder(dir)
@@ -71,14 +74,13 @@ func TestABadValueIsNamedBeforeAnythingStarts(t *testing.T) {
 
 func TestADataFolderReplacesTheServersAndNothingElse(t *testing.T) {
 	t.Parallel()
-	settings := localstack.ReadSettings(environment{
-		"DATABASE_URL": "postgres:///other", "REDIS_URL": "redis://127.0.0.1:1", "PUBSUB_EMULATOR_HOST": "127.0.0.1:1", "STORAGE_EMULATOR_HOST": "127.0.0.1:2",
-		"MAX_BROWSERS": "2", "SCRAPINGBEE_API_KEY": "key\n", "SCRAPINGBEE_BASE_URL": "http://127.0.0.1:3",
-	}.get).InFolder("data")
-	assert.Equal(t, localstack.Settings{
-		DataDir: "data", Fleet: fleet.Settings{MaxBrowsers: 2}, Provider: functions.Provider{Key: "key", BaseURL: "http://127.0.0.1:3"},
-		Access: localstack.ReadSettings(environment{}.get).Access,
-	}, settings)
+	others := environment{"MAX_BROWSERS": "2", "SCRAPINGBEE_API_KEY": "key", "SERPAPI_BASE_URL": "http://127.0.0.1:3"}
+	all := environment{"DATABASE_URL": "postgres:///other", "REDIS_URL": "redis://127.0.0.1:1", "PUBSUB_EMULATOR_HOST": "127.0.0.1:1", "STORAGE_EMULATOR_HOST": "127.0.0.1:2"}
+	maps.Copy(all, others)
+	want := localstack.ReadSettings(others.get)
+	want.DataDir = "data"
+	assert.Equal(t, want, localstack.ReadSettings(all.get).InFolder("data"))
+	assert.Equal(t, fleet.Settings{MaxBrowsers: 2}, want.Fleet)
 }
 
 func TestServersLogJSONAndClientCommandsOnlyWarnings(t *testing.T) {

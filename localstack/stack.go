@@ -69,7 +69,7 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 
 	env := secrets.New(db, at.secretKey)
 	worker := functions.Config{
-		Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Provider: settings.Provider, Log: log,
+		Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Providers: settings.Providers, Log: log,
 	}
 	// The workers outlast the dispatcher, so that what they give back is not leased again. The fleet
 	// stops last, since the function would go on fetching while it drains.
@@ -83,7 +83,10 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	if role.controls() {
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
-		s.api = controlplane.New(controlplane.Config{DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey, DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse})
+		s.api = controlplane.New(controlplane.Config{
+			DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey,
+			DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse, Search: settings.Search,
+		})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
 	}
 	if role.dispatches() {
@@ -91,6 +94,13 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	}
 	if role.dispatches() && clickhouse != nil {
 		s.run("the warehouse's feeder", func(ctx context.Context) error { s.api.FeedWarehouse(ctx, role == Crawler); return nil })
+	}
+	if role.dispatches() && settings.SentryDSN != "" {
+		sentry, err := controlplane.NewSentry(settings.SentryDSN)
+		if err != nil {
+			return badSettings("%v", err)
+		}
+		s.run("the reporter to Sentry", func(ctx context.Context) error { s.api.ReportErrors(ctx, sentry); return nil })
 	}
 	if role.serves() {
 		s.run("the background duties", func(ctx context.Context) error { s.api.Run(ctx); return nil })

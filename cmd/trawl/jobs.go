@@ -30,7 +30,7 @@ JOB is a job's id, the start of one, or "last" for the newest job.`,
   trawl jobs urls last --state failed
   trawl jobs why last https://example.com/pricing
   trawl jobs export 3f2a -o pages.jsonl`,
-	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel())
+	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel(), c.budget(), c.discovery())
 }
 
 // jobAction is what a subcommand does with the job that its first argument names.

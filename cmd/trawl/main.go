@@ -84,6 +84,7 @@ and 130 after Ctrl-C.`,
 	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console), newWebhooksCommand(console))
+	addGroup(root, "Keeping track:", newProductsCommand(console), newCostsCommand(console), newErrorsCommand(console))
 	addGroup(root, "Access:", newKeysCommand(console), newTenantsCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
 		newInstallBrowserCommand(), newMigrateCommand(console))

@@ -59,7 +59,7 @@ func (c *webhooksCommand) create() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSliceVar(&request.Events, "events", nil,
-		"any of job.completed, job.failed, job.cancelled, job.drifted, job.changed and report.daily (default all)")
+		"any of job.completed, job.failed, job.cancelled, job.drifted, job.changed, report.daily and website.failing (default all)")
 	cmd.Flags().StringVar(&website, "website", "", "send only the events of this `WEBSITE`")
 	return cmd
 }

@@ -43,7 +43,7 @@ func TestEveryExampleConfigRunsOnTheDemoSite(t *testing.T) {
 	folder := filepath.Join(moduleRoot, "docs", "examples")
 	files, err := os.ReadDir(folder)
 	require.NoError(t, err)
-	require.ElementsMatch(t, slices.Collect(maps.Keys(examples)), each(files, os.DirEntry.Name))
+	require.ElementsMatch(t, append(slices.Collect(maps.Keys(examples)), "catalog"), each(files, os.DirEntry.Name))
 
 	for name, want := range examples {
 		t.Run(name, func(t *testing.T) {

@@ -98,6 +98,14 @@ var attempts = map[string][]attempt{
 	"TestWebhook":    {{unknown, `{"id": "$WEBHOOK"}`}},
 	"ListDeliveries": {{unknown, `{"id": "$WEBHOOK"}`}},
 
+	"ListCosts":     {{itsOwn, ``}, {itsOwn, `{"job_id": "$JOB"}`}},
+	"SumCosts":      {{itsOwn, `{"group_by": "job,website"}`}, {itsOwn, `{"website_id": "$WEBSITE", "group_by": "website"}`}},
+	"EstimateCosts": {{itsOwn, `{"job_id": "$JOB"}`}},
+	"GetBudget":     {{unknown, `{"id": "$JOB"}`}},
+	"SetBudget":     {{unknown, `{"id": "$OPEN", "per_job_usd": 1}`}},
+	"ListErrors":    {{itsOwn, ``}, {itsOwn, `{"job_id": "$JOB"}`}},
+	"ListAlerts":    {{itsOwn, ``}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
+
 	"SetEnv":    {{itsOwn, `{"name": "COMMON", "value": "the stranger's"}`}},
 	"ListEnv":   {{itsOwn, ``}},
 	"DeleteEnv": {{unknown, `{"name": "$VARIABLE"}`}},

@@ -96,6 +96,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("POST /api/v1/jobs/{id}/urls", list, fmt.Sprintf(`{"urls": [%q]}`, home))
 	c.call("POST /api/v1/crawl/batch", nil, fmt.Sprintf(`{"urls": [%q, "words"]}`, home))
 	c.call("POST /api/v1/crawl/upload", nil, home)
+	c.call("PUT /api/v1/jobs/{id}/budget", list, `{"per_job_usd": 0.5}`)
 	c.call("PUT /api/v1/env/{name}", "CONTRACT", `{"value": "v"}`)
 	webhook := c.call("POST /api/v1/webhooks", nil, fmt.Sprintf(`{"url": %q, "website_id": %q}`, home, website)).at("data.id")
 
@@ -104,9 +105,9 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		id     any
 		calls  string
 	}{
-		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health"},
+		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts"},
 		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
-		{"jobs/{id}", crawled.Id, "GET: GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
+		{"jobs/{id}", crawled.Id, "GET: GET:/budget GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
 		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},
 		{"jobs/{job_id}", run, "GET:/pages GET:/changes"},
 		{"pages/{id}", crawled.records[0].Id, "GET: GET:/versions"},

@@ -35,6 +35,7 @@ func TestATenantOverItsRateIsToldWhenToReturn(t *testing.T) {
 	s.limit(t, hasty, `{"requests_per_second": 1}`)
 	firstRefusal(func() answer { return hasty.get(t, "/api/v1/jobs") }).isOver(t, "RATE_LIMITED")
 	firstRefusal(func() answer { return hasty.post(t, "/trawl.v1.JobService/ListJobs", "{}") }).isOver(t, "RATE_LIMITED")
+	firstRefusal(func() answer { return hasty.post(t, "/api/v1/auth/login", "") }).isOver(t, "RATE_LIMITED")
 	neighbour.get(t, "/api/v1/jobs").is(t, 200, nil)
 	hasty.get(t, "/api/v1/health").is(t, 200, nil)
 
@@ -51,6 +52,8 @@ func TestSingleFetchesHaveAStricterLimit(t *testing.T) {
 	who.post(t, "/api/v1/crawl", `{"url": "%s/more"}`, o.url).isOver(t, "RATE_LIMITED")
 	who.post(t, "/trawl.v1.PageService/FetchPage", `{"url": "%s/more"}`, o.url).isOver(t, "RATE_LIMITED")
 	who.post(t, "/api/v1/preview", `{"config": {}, "seed_url": "%s/more"}`, o.url).isOver(t, "RATE_LIMITED")
+	hook := who.post(t, "/api/v1/webhooks", `{"url": "%s/more", "events": ["report.daily"]}`, o.url).createdID(t)
+	who.post(t, "/api/v1/webhooks/"+hook+"/test", "").isOver(t, "RATE_LIMITED")
 	assert.Empty(t, o.got("/more"))
 	assert.Len(t, who.crawl(t, spider(o.url)).records, 1)
 }

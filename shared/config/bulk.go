@@ -12,7 +12,7 @@ const (
 
 // Resumable reports whether the server can read the job's list again, so that a silence in it is no break.
 func (j *Job) Resumable() bool {
-	return j.Bulk == BulkBucket || j.Bulk == BulkMySQL
+	return j.Bulk == BulkBucket || j.Bulk == BulkMySQL || j.Following
 }
 
 // BulkReuse reports whether the job is a bulk list that reuses pages, and if so, those fetched since when.

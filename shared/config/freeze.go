@@ -54,6 +54,7 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 		faults.Add("seed_url", "a config with urls fetches exactly those, and takes no seed")
 	}
 	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown || run.Markdown
+	job.Extractor, job.Discovery, job.Budget = w.Extractor, w.Discovery.frozen(cmp.Or(run.Method, w.Method)), w.Budget
 	job.Variables, job.JobVariables, job.Metadata = w.Variables, run.Variables, run.Metadata
 	job.MaxPages, job.Force, job.Mode = cmp.Or(run.MaxPages, job.MaxPages), run.Force, run.Mode
 	checkStorable(run.Variables, "variables", faults)

@@ -49,6 +49,12 @@ type Job struct {
 	Bulk string `json:"bulk,omitempty"`
 	// Source is where a list comes from, if the control plane reads it.
 	Source *Source `json:"source,omitempty"`
+	// Extractor reads the pages of a spider or a list; a step has its own.
+	Extractor *Extractor `json:"extractor,omitempty"`
+	Discovery *Discovery `json:"discovery,omitempty"`
+	Budget    Budget     `json:"budget,omitzero"`
+	// Following marks a list that the catalog fills, with what Discovery has found.
+	Following bool `json:"following,omitempty"`
 	// Force fetches everything in full, with no reuse and no conditional request.
 	Force bool `json:"force,omitempty"`
 	Mode  Mode `json:"mode,omitempty"`
@@ -97,6 +103,7 @@ const (
 	TypeScheduled    = "scheduled"
 	TypeSeedTemplate = "seed_template"
 	TypeSeedAdhoc    = "seed_adhoc"
+	TypeDiscovery    = "discovery"
 )
 
 // Type returns the job_type of a job with this config and no website.
@@ -106,6 +113,9 @@ func (j *Job) Type() string {
 	}
 	if j.Spider != nil {
 		return TypeSpider
+	}
+	if j.Following {
+		return TypeDiscovery
 	}
 	return TypeURLList
 }

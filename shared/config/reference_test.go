@@ -66,7 +66,7 @@ func tabulate(t *testing.T, of reflect.Type, refs string, tables map[string]stri
 	t.Helper()
 	var rows strings.Builder
 	for _, k := range keysOf(of) {
-		assert.NotEmpty(t, meaning(of, k), "meanings.yaml lacks %s.%s", of.Name(), k.name)
+		assert.NotEmpty(t, meaning(of, k), "meanings/ lacks %s.%s", of.Name(), k.name)
 		refs := cmp.Or(k.Tag.Get("refs"), refs)
 		inner := k.Type
 		for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice || inner.Kind() == reflect.Map {

@@ -1,8 +1,9 @@
 package config
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
+	"io/fs"
 	"maps"
 	"reflect"
 	"strings"
@@ -11,14 +12,18 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-//go:embed meanings.yaml
-var meaningsYAML []byte
+//go:embed meanings/*.yaml
+var meaningFiles embed.FS
 
 // meanings says what each key is for, by the name of its struct.
 var meanings = sync.OnceValue(func() map[string]map[string]string {
-	var m map[string]map[string]string
-	if err := yaml.Unmarshal(meaningsYAML, &m); err != nil {
-		panic("config: meanings.yaml: " + err.Error())
+	m := map[string]map[string]string{}
+	names, _ := fs.Glob(meaningFiles, "meanings/*") // the pattern is valid
+	for _, name := range names {
+		text, _ := meaningFiles.ReadFile(name) // it is embedded
+		if err := yaml.Unmarshal(text, &m); err != nil {
+			panic("config: " + name + ": " + err.Error())
+		}
 	}
 	return m
 })

@@ -18,6 +18,7 @@ type Step struct {
 	Config    StepConfig       `json:"config"`
 	Selectors map[string]Field `json:"selectors,omitempty"`
 	Output    Output           `json:"output"`
+	Extractor *Extractor       `json:"extractor,omitempty"`
 }
 
 // A crawl step lists items, and a scrape step reads their pages.

@@ -16,6 +16,8 @@ func (w *Workflow) validate(faults *fault.List) {
 	under(faults, "global_config", w.Global.validate)
 	validateVariables(w.Variables, faults)
 	job.validateMethod(faults)
+	w.validateExtractors(faults)
+	w.validateDiscovery(faults)
 	if len(w.Steps) > 0 {
 		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
 		refuse(faults, *w, `is for a config with no steps; in a step, select the links in a field named "documents"`, "documents")

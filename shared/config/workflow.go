@@ -33,6 +33,11 @@ type Workflow struct {
 	DedupTTL *Span `json:"dedup_ttl,omitempty" range:"0 315360000"`
 	Dedup    Dedup `json:"dedup"`
 
+	// Extractor reads the pages of a spider or a list, and those that Discovery finds. A step has its own.
+	Extractor *Extractor `json:"extractor,omitempty"`
+	Discovery *Discovery `json:"discovery,omitempty"`
+	Budget    Budget     `json:"budget,omitzero"`
+
 	Global Global `json:"global_config"`
 	// Variables holds JSON values, as package jsonvalue reads them.
 	Variables map[string]any `json:"variables,omitempty" refs:"job"`

@@ -10,14 +10,15 @@ func nearest(name string, known []string) string {
 		if len(name) > 2*len(candidate) {
 			continue
 		}
-		if d := editDistance(name, strings.ToLower(candidate)); d < bestDistance {
+		if d := EditDistance(name, strings.ToLower(candidate)); d < bestDistance {
 			best, bestDistance = candidate, d
 		}
 	}
 	return best
 }
 
-func editDistance(a, b string) int {
+// EditDistance counts the bytes to add, remove or replace to make one text the other.
+func EditDistance(a, b string) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

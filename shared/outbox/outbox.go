@@ -30,12 +30,14 @@ const (
 	JobDrifted   Type = "job.drifted"
 	JobChanged   Type = "job.changed"
 	DailyReport  Type = "report.daily"
+	// WebsiteFailing is an alert of the error log.
+	WebsiteFailing Type = "website.failing"
 	// Test is sent only when it is asked for.
 	Test Type = "webhook.test"
 )
 
 // Types lists what a webhook may subscribe to.
-var Types = []Type{JobCompleted, JobFailed, JobCancelled, JobDrifted, JobChanged, DailyReport}
+var Types = []Type{JobCompleted, JobFailed, JobCancelled, JobDrifted, JobChanged, DailyReport, WebsiteFailing}
 
 // Event is something that happened to a tenant.
 type Event struct {

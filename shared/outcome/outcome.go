@@ -97,6 +97,8 @@ const (
 	NoBrowser         Reason = "no_browser"
 	BrowserCrashed    Reason = "browser_crashed"
 	ProviderError     Reason = "provider_error"
+	BadExtraction     Reason = "bad_extraction"
+	SearchFailed      Reason = "search_failed"
 	WorkerLost        Reason = "worker_lost"
 	InternalError     Reason = "internal_error"
 )

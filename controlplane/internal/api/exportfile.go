@@ -3,6 +3,7 @@ package api
 import (
 	"bufio"
 	"context"
+	"io"
 	"slices"
 
 	"connectrpc.com/connect"
@@ -51,6 +52,16 @@ func (s *Service) exportFile(
 	ctx context.Context, format exportformat.Format, send chunkSender,
 	metadata func(context.Context, func(string)) error, records func(func(store.Record) error) error,
 ) error {
+	return sendFile(ctx, s, format, send, records, func(ctx context.Context, format exportformat.Format, w io.Writer) (export.Encoder, error) {
+		return export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})
+	})
+}
+
+// sendFile sends the file that start begins, with all of records in it.
+func sendFile[R any](
+	ctx context.Context, s *Service, format exportformat.Format, send chunkSender,
+	records func(func(R) error) error, start func(context.Context, exportformat.Format, io.Writer) (export.EncoderOf[R], error),
+) error {
 	if format == exportformat.Parquet { // which holds a row group in memory
 		release, err := s.Limiter.Turn(ctx, callerOf(ctx).Tenant)
 		if err != nil {
@@ -59,9 +70,9 @@ func (s *Service) exportFile(
 		defer release()
 	}
 	w := bufio.NewWriterSize(send, exportChunk)
-	encoder, err := export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})
+	encoder, err := start(ctx, format, w)
 	if err == nil {
-		err = records(func(record store.Record) error { return encoder.Encode(ctx, record) })
+		err = records(func(record R) error { return encoder.Encode(ctx, record) })
 	}
 	if err == nil {
 		err = encoder.Finish(ctx)

@@ -54,7 +54,7 @@ func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*
 	}
 	if req.JobType != "" {
 		faults.OneOf("job_type", req.JobType, config.TypeSpider, config.TypeURLList, config.TypeFetch,
-			config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc)
+			config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc, config.TypeDiscovery)
 	}
 	faults.OneOf("sort", cmp.Or(req.Sort, "created_at:desc"), "created_at:desc", "created_at:asc")
 	website := readOptionalID("website_id", req.WebsiteId, &faults)

@@ -53,8 +53,7 @@ func (s *Service) ListLatestPages(ctx context.Context, req *trawlv1.ListLatestPa
 func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (store.LatestFilter, error) {
 	var faults fault.List
 	f := store.LatestFilter{
-		Class: strings.ToLower(cmp.Or(req.ClassLabel, req.Class)), Since: readTime(req.Since), Until: readTime(req.Until),
-		Limit: readLimit(req.Limit, 100, &faults),
+		Class: strings.ToLower(cmp.Or(req.ClassLabel, req.Class)), Limit: readLimit(req.Limit, 100, &faults),
 	}
 	if req.Url != "" {
 		u, err := weburl.ParseTypedRouted(req.Url)
@@ -76,9 +75,7 @@ func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (store.LatestFilter, 
 	} else if req.Lang != "" {
 		faults.Add("lang", "%.40q is not a language code like en or de", req.Lang)
 	}
-	if f.Since != nil && f.Until != nil && f.Since.After(*f.Until) {
-		faults.Add("since", "is later than until")
-	}
+	f.Since, f.Until = readPeriod(req.Since, req.Until, &faults)
 	if parts := latestCursor.FindStringSubmatch(req.Cursor); parts != nil {
 		micros, _ := strconv.ParseInt(parts[1], 10, 64) // the pattern bounds it
 		f.After = &store.Position{FetchedAt: time.UnixMicro(micros), URLID: parts[2]}

@@ -3,6 +3,9 @@ package api
 import (
 	"cmp"
 	"strconv"
+	"time"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/shared/fault"
 )
@@ -39,4 +42,19 @@ func badCursor(cursor string, faults *fault.List) {
 
 func cursorAt(seq int64) string {
 	return strconv.FormatInt(seq, 10)
+}
+
+// cutPage takes one more row than limit, and returns a cursor in its place if it is there.
+func cutPage[Row any](rows []Row, limit int, position func(Row) int64) ([]Row, *string) {
+	if len(rows) <= limit {
+		return rows, nil
+	}
+	return rows[:limit], new(cursorAt(position(rows[limit-1])))
+}
+
+func readPeriod(from, to *timestamppb.Timestamp, faults *fault.List) (since, until *time.Time) {
+	if since, until = readTime(from), readTime(to); since != nil && until != nil && since.After(*until) {
+		faults.Add("since", "is later than until")
+	}
+	return since, until
 }

@@ -10,8 +10,12 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/costs"
+	"github.com/trawl/trawl/controlplane/internal/discovery"
+	"github.com/trawl/trawl/controlplane/internal/errorlog"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/limit"
+	"github.com/trawl/trawl/controlplane/internal/product"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -45,6 +49,10 @@ type Service struct {
 	Scheduler *schedule.Scheduler
 	Sources   *source.Reader
 	Webhooks  *webhook.Service
+	Costs     costs.Book
+	Errors    errorlog.Log
+	Products  product.Catalog
+	Discovery *discovery.Service
 	Secrets   *secrets.Store
 	Queue     queue.Queue
 	Archive   archive.Archive
@@ -74,6 +82,9 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewPreviewServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewWebsiteServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewWebhookServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewCostServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewErrorLogServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewProductServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewEnvServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewAuthServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewKeyServiceHandler(s, options))

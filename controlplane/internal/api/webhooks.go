@@ -84,9 +84,7 @@ func (s *Service) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliverie
 	}
 	found, err := s.Webhooks.Deliveries(ctx, hook, webhook.Status(apijson.Word(req.Status)), before, limit+1)
 	res := &trawlv1.ListDeliveriesResponse{}
-	if len(found) > limit {
-		found, res.NextCursor = found[:limit], new(cursorAt(found[limit-1].Num))
-	}
+	found, res.NextCursor = cutPage(found, limit, func(d webhook.Delivery) int64 { return d.Num })
 	for _, delivery := range found {
 		res.Items = append(res.Items, deliveryMessage(delivery))
 	}

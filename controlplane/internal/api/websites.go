@@ -158,16 +158,17 @@ func (s *Service) websiteMessages(ctx context.Context, sites ...website.Website)
 	messages := make([]*trawlv1.Website, len(sites))
 	for i, site := range sites {
 		messages[i] = &trawlv1.Website{
-			Id:         site.ID.String(),
-			Name:       site.Name,
-			BaseUrl:    site.BaseURL,
-			Config:     site.Config,
-			Status:     apijson.FromWord[trawlv1.WebsiteStatus](string(site.Status)),
-			Version:    site.Version,
-			Statistics: statisticsMessage(totals[site.ID]),
-			Warnings:   faultMessages(site.Warnings(env)),
-			CreatedAt:  timestamppb.New(site.CreatedAt),
-			UpdatedAt:  timestamppb.New(site.UpdatedAt),
+			Id:              site.ID.String(),
+			Name:            site.Name,
+			BaseUrl:         site.BaseURL,
+			Config:          site.Config,
+			Status:          apijson.FromWord[trawlv1.WebsiteStatus](string(site.Status)),
+			Version:         site.Version,
+			DiscoveryMethod: site.DiscoveryMethod,
+			Statistics:      statisticsMessage(totals[site.ID]),
+			Warnings:        faultMessages(site.Warnings(env)),
+			CreatedAt:       timestamppb.New(site.CreatedAt),
+			UpdatedAt:       timestamppb.New(site.UpdatedAt),
 		}
 	}
 	return messages, nil

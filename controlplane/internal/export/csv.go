@@ -8,8 +8,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/trawl/trawl/controlplane/internal/store"
 )
 
 const (
@@ -23,39 +21,39 @@ const (
 var signedAmount = regexp.MustCompile(`^[+-]\p{Sc}?[\d.,]*\d([eE][+-]?\d+)?(\p{Zs}?[%\p{Sc}])?$`)
 
 // csvEncoder ends rows with a bare newline, since encoding/csv's CRLF would change those in cells too.
-type csvEncoder struct {
-	table *table
+type csvEncoder[R any] struct {
+	table *table[R]
 	w     *csv.Writer
 	cells []string
 }
 
-func newCSV(ctx context.Context, w io.Writer, source Source) (Encoder, error) {
-	t, err := newTable(ctx, source)
+func newCSV[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R], error) {
+	t, err := newTable(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return nil, err
 	}
-	e := &csvEncoder{table: t, w: csv.NewWriter(w)}
+	e := &csvEncoder[R]{table: t, w: csv.NewWriter(w)}
 	for _, c := range t.columns {
 		e.cells = append(e.cells, c.name) // which starts with a name of Trawl's own
 	}
 	return e, e.writeRow()
 }
 
-func (e *csvEncoder) Encode(_ context.Context, record store.Record) error {
+func (e *csvEncoder[R]) Encode(_ context.Context, record R) error {
 	for i, value := range e.table.row(record) {
 		e.cells[i] = defuse(textOf(value))
 	}
 	return e.writeRow()
 }
 
-func (e *csvEncoder) writeRow() error {
+func (e *csvEncoder[R]) writeRow() error {
 	return e.w.WriteAll([][]string{e.cells})
 }
 
-func (*csvEncoder) Finish(context.Context) error { return nil }
+func (*csvEncoder[R]) Finish(context.Context) error { return nil }
 
 // defuse puts an apostrophe before what a spreadsheet could run. It does so too where the text has
 // one there already, so that a program can always take the added one off.

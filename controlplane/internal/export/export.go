@@ -9,14 +9,20 @@ import (
 	"context"
 	"io"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// Encoder writes one file.
-type Encoder interface {
-	Encode(ctx context.Context, record store.Record) error
+// Encoder writes one file of records.
+type Encoder = EncoderOf[store.Record]
+
+// EncoderOf writes one file.
+type EncoderOf[R any] interface {
+	Encode(ctx context.Context, record R) error
 	// Finish writes the end of the file. After a failure it must not be called, so that what has
 	// been written does not look whole.
 	Finish(ctx context.Context) error
@@ -33,14 +39,30 @@ type Source struct {
 
 // New starts a file on w.
 func New(ctx context.Context, format exportformat.Format, w io.Writer, source Source) (Encoder, error) {
+	if format == exportformat.WARC || format == exportformat.WARCGz {
+		return newWARC(w, source.Archive, format == exportformat.WARCGz)
+	}
+	rows := Rows[store.Record]{Line: source.Line, Message: (*trawlv1.Page)(nil).ProtoReflect().Descriptor(), Open: "metadata", Objects: source.Metadata}
+	return rows.New(ctx, format, w)
+}
+
+// Rows describes anything that is written as JSON lines, or as a table cut from them.
+type Rows[R any] struct {
+	Line    func([]byte, R) []byte
+	Message protoreflect.MessageDescriptor
+	// Open is the field whose members get columns of their own, and Objects calls each with that field of every row to come.
+	Open    string
+	Objects func(ctx context.Context, each func(object string)) error
+}
+
+// New starts a file of CSV, Parquet or else JSON lines on w.
+func (rows Rows[R]) New(ctx context.Context, format exportformat.Format, w io.Writer) (EncoderOf[R], error) {
 	switch format {
 	case exportformat.CSV:
-		return newCSV(ctx, w, source)
+		return newCSV(ctx, w, rows)
 	case exportformat.Parquet:
-		return newParquet(ctx, w, source)
-	case exportformat.WARC, exportformat.WARCGz:
-		return newWARC(w, source.Archive, format == exportformat.WARCGz)
+		return newParquet(ctx, w, rows)
 	default:
-		return &jsonlEncoder{w: w, source: source}, nil
+		return &jsonlEncoder[R]{w: w, rows: rows}, nil
 	}
 }

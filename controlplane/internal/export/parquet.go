@@ -10,24 +10,22 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
-
-	"github.com/trawl/trawl/controlplane/internal/store"
 )
 
 // rowGroupSize is the text, before compression, after which a row group is written. A group is
 // held in memory until then; each one adds a few kB to the footer, which is held to the end.
 const rowGroupSize = 64 << 20
 
-type parquetEncoder struct {
-	table *table
+type parquetEncoder[R any] struct {
+	table *table[R]
 	w     *parquet.GenericWriter[any]
 	row   parquet.Row
 	// held is the size of the row group so far.
 	held int
 }
 
-func newParquet(ctx context.Context, w io.Writer, source Source) (Encoder, error) {
-	t, err := newTable(ctx, source)
+func newParquet[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R], error) {
+	t, err := newTable(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +43,7 @@ func newParquet(ctx context.Context, w io.Writer, source Source) (Encoder, error
 			options = append(options, parquet.SkipPageBounds(path...), parquet.SkipPageStatistics(path...))
 		}
 	}
-	return &parquetEncoder{table: t, w: parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("record", root))...)}, nil
+	return &parquetEncoder[R]{table: t, w: parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("record", root))...)}, nil
 }
 
 // orderedGroup keeps its fields in the order given, where a Group sorts them.
@@ -79,7 +77,7 @@ func nodeOf(k kind) parquet.Node {
 
 // Encode gives each value its definition level: 0 for null, 1 for a value or an empty list, and 2
 // for an item of a list.
-func (e *parquetEncoder) Encode(_ context.Context, record store.Record) error {
+func (e *parquetEncoder[R]) Encode(_ context.Context, record R) error {
 	e.row = e.row[:0]
 	for i, cell := range e.table.row(record) {
 		switch c := e.table.columns[i]; {
@@ -103,7 +101,7 @@ func (e *parquetEncoder) Encode(_ context.Context, record store.Record) error {
 	return e.w.Flush()
 }
 
-func (e *parquetEncoder) appendList(items []gjson.Result, column int) {
+func (e *parquetEncoder[R]) appendList(items []gjson.Result, column int) {
 	if len(items) == 0 {
 		e.row = append(e.row, parquet.NullValue().Level(0, 1, column))
 	}
@@ -128,4 +126,4 @@ func valueOf(k kind, cell gjson.Result) parquet.Value {
 	}
 }
 
-func (e *parquetEncoder) Finish(context.Context) error { return e.w.Close() }
+func (e *parquetEncoder[R]) Finish(context.Context) error { return e.w.Close() }

@@ -8,9 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/shared/apijson"
-	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // kind is the type of a column's values.
@@ -35,33 +33,33 @@ type column struct {
 type member struct{ parent, name string }
 
 // table lays records out in columns: one for each field of a record, with those of its product
-// in place of it, and then one for each field of metadata.
-type table struct {
+// in place of it, and then one for each member of its open field.
+type table[R any] struct {
 	columns []column
 	index   map[member]int
 	// taken holds the columns' names in lower case, since many readers ignore case.
 	taken map[string]bool
 
-	source Source
-	line   []byte
-	cells  []gjson.Result
+	rows  Rows[R]
+	line  []byte
+	cells []gjson.Result
 }
 
-func newTable(ctx context.Context, source Source) (*table, error) {
+func newTable[R any](ctx context.Context, rows Rows[R]) (*table[R], error) {
 	var found survey
-	if err := source.Metadata(ctx, found.add); err != nil {
+	if err := rows.Objects(ctx, found.add); err != nil {
 		return nil, err
 	}
-	t := &table{index: map[member]int{}, taken: map[string]bool{}, source: source}
-	t.addFields("", (*trawlv1.Page)(nil).ProtoReflect().Descriptor().Fields())
+	t := &table[R]{index: map[member]int{}, taken: map[string]bool{}, rows: rows}
+	t.addFields("", rows.Message.Fields())
 	for _, field := range found.fields {
-		t.add(member{"metadata", field.name}, field.kind())
+		t.add(member{rows.Open, field.name}, field.kind())
 	}
 	t.cells = make([]gjson.Result, len(t.columns))
 	return t, nil
 }
 
-func (t *table) addFields(parent string, fields protoreflect.FieldDescriptors) {
+func (t *table[R]) addFields(parent string, fields protoreflect.FieldDescriptors) {
 	for i := range fields.Len() {
 		switch field := fields.Get(i); {
 		case !apijson.IsExported(field):
@@ -89,7 +87,7 @@ func kindOf(field protoreflect.FieldDescriptor) kind {
 	return kindText
 }
 
-func (t *table) add(m member, k kind) {
+func (t *table[R]) add(m member, k kind) {
 	wanted := strings.TrimPrefix(m.parent+"_"+m.name, "_")
 	name := wanted
 	for n := 2; t.taken[strings.ToLower(name)]; n++ {
@@ -100,19 +98,19 @@ func (t *table) add(m member, k kind) {
 }
 
 // row returns a record's value for each column, in a slice that the next call reuses.
-func (t *table) row(record store.Record) []gjson.Result {
+func (t *table[R]) row(record R) []gjson.Result {
 	clear(t.cells)
-	t.line = t.source.Line(t.line[:0], record)
+	t.line = t.rows.Line(t.line[:0], record)
 	t.fill("", gjson.ParseBytes(t.line))
 	return t.cells
 }
 
-func (t *table) fill(parent string, object gjson.Result) {
+func (t *table[R]) fill(parent string, object gjson.Result) {
 	for name, value := range object.ForEach {
 		if i, ok := t.index[member{parent, name.Str}]; ok {
 			t.cells[i] = value
 		}
-		if parent == "" && (name.Str == "product" || name.Str == "metadata") && value.IsObject() {
+		if parent == "" && (name.Str == "product" || name.Str == t.rows.Open) && value.IsObject() {
 			t.fill(name.Str, value)
 		}
 	}

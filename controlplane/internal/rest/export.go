@@ -20,6 +20,10 @@ func exportWebsite(ctx context.Context, s *api.Service, req *trawlv1.ExportWebsi
 	return sendExport(s, w, req.Id, req.Format, func(send func([]byte) error) error { return s.SendWebsite(ctx, req, send) })
 }
 
+func exportProducts(ctx context.Context, s *api.Service, req *trawlv1.ExportProductsRequest, w http.ResponseWriter) error {
+	return sendExport(s, w, "products", req.Format, func(send func([]byte) error) error { return s.SendProducts(ctx, req, send) })
+}
+
 // sendExport answers with the file that export sends. Until its first chunk, a failure is a reply
 // like any other.
 func sendExport(s *api.Service, w http.ResponseWriter, id, formatName string, export func(send func([]byte) error) error) error {

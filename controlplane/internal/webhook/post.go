@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
+	"github.com/trawl/trawl/shared/retryafter"
 	"github.com/trawl/trawl/shared/version"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -77,11 +77,6 @@ func judge(res *http.Response) answer {
 	default:
 		a.fault = fmt.Sprintf("the endpoint answered %d", a.status)
 	}
-	value := res.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 31); err == nil {
-		a.retryAfter = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(value); err == nil {
-		a.retryAfter = time.Until(at)
-	}
+	a.retryAfter, _ = retryafter.Read(res.Header, time.Now())
 	return a
 }

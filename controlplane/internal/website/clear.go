@@ -176,6 +176,6 @@ func (s *Store) UnfinishedJobs(ctx context.Context, id uuid.UUID) ([]int32, erro
 }
 
 func unfinishedJobs(ctx context.Context, db *pgxpool.Pool, id uuid.UUID) ([]int32, error) {
-	rows, _ := db.Query(ctx, `SELECT num FROM jobs WHERE website_id = $1 AND completed_at IS NULL`, id)
+	rows, _ := db.Query(ctx, `SELECT num FROM jobs WHERE $1 IN (website_id, for_website) AND completed_at IS NULL`, id)
 	return pgx.CollectRows(rows, pgx.RowTo[int32])
 }

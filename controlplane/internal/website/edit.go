@@ -21,6 +21,8 @@ type Edit struct {
 	// Config is JSON or YAML.
 	Config string
 	Status Status
+	// DiscoveryMethod is not a user's to give, and counts only for a new website.
+	DiscoveryMethod string
 }
 
 // apply returns the website as the edit leaves it, and its schedule, or else a fault.List.

@@ -40,9 +40,17 @@ type Website struct {
 	Version   int32
 	CreatedAt time.Time
 	UpdatedAt time.Time
+	// DiscoveryMethod is Manual or FromHub.
+	DiscoveryMethod string
 }
 
-const columns = `id, tenant_id, name, base_url, config::text, status, version, created_at, updated_at`
+// How a website came to be.
+const (
+	Manual  = "manual"
+	FromHub = "hub"
+)
+
+const columns = `id, tenant_id, name, base_url, config::text, status, version, created_at, updated_at, discovery_method`
 
 // Schedules is how a change to a website reaches its schedules, inside the change's transaction.
 type Schedules struct {

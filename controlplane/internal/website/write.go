@@ -1,6 +1,7 @@
 package website
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -9,13 +10,14 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
 )
 
 // Create stores a new website. What is wrong with the edit, or already another website's, is a fault.List.
 func (s *Store) Create(ctx context.Context, tenant uuid.UUID, edit Edit) (site Website, err error) {
 	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		site, err = s.save(ctx, tx, Website{ID: uuid.New(), Tenant: tenant, Config: "{}", Status: Active}, edit)
+		site, err = s.save(ctx, tx, Website{ID: uuid.New(), Tenant: tenant, Config: "{}", Status: Active, DiscoveryMethod: cmp.Or(edit.DiscoveryMethod, Manual)}, edit)
 		return err
 	})
 	return site, err
@@ -67,14 +69,15 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 		return Website{}, err
 	}
 	rows, _ := tx.Query(ctx, `
-		INSERT INTO websites (id, tenant_id, name, base_url, base_key, config, status, version) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		INSERT INTO websites (id, tenant_id, name, base_url, base_key, config, status, version, discovery_method) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, base_key = $5, config = $6, status = $7, version = $8, updated_at = now()
-		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, baseKey, site.Config, site.Status, site.Version)
+		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, baseKey, site.Config, site.Status, site.Version, site.DiscoveryMethod)
 	if site, err = one(rows); err != nil {
 		return Website{}, explainRace(err)
 	}
-	if site.Version == before.Version {
-		return site, nil
+	// Its keywords have a schedule of their own, which its status stops and starts too.
+	if err := frontier.AnnounceSchedules(ctx, tx); err != nil || site.Version == before.Version {
+		return site, err
 	}
 	if _, err := tx.Exec(ctx, `INSERT INTO website_versions (website_id, version, name, base_url, config) VALUES ($1, $2, $3, $4, $5)`,
 		site.ID, site.Version, site.Name, site.BaseURL, site.Config); err != nil {

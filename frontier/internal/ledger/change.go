@@ -8,6 +8,8 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -28,6 +30,7 @@ type change struct {
 	delayed         []delay
 	lanes           map[laneKey]*laneChange
 	logs            []logLine
+	failures        []mishap.Failure
 	harvest         harvest
 	statements      pgx.Batch
 
@@ -43,6 +46,8 @@ type change struct {
 	seen map[seen.Key]bool
 	// dirty says that the job's row must be saved; announce, that others should hear of it too.
 	dirty, announce, ended bool
+	// unpaid says that some of the job's work waits for its budget.
+	unpaid bool
 }
 
 func newChange(l *Ledger) *change {
@@ -107,18 +112,21 @@ func (c *change) save(ctx context.Context) error {
 				stop_reason = $13, incomplete = $14, error_message = $15, cancellation_reason = $16,
 				updated_at = $17, started_at = $18, cancelled_at = $19, completed_at = $20,
 				steps = $21, pages = $22, duplicates = $23, bytes = $24, drift = $25, sitemaps = $26, waiting_for = $27,
-				input_at = $28, input_rows = $29, input_fault = $30, waiting_reason = $31
+				input_at = $28, input_rows = $29, input_fault = $30, waiting_reason = $31, objects = $32, worker_time = $33
 			WHERE num = $1`,
 			j.Num, j.Status, j.Attendant, j.InputUntil, j.Landed, j.Suspect,
 			j.OpenTasks, j.LeasedTasks, j.Tally, j.LastTask, j.LastRecord, j.LastLog,
 			j.StopReason, j.Incomplete, j.ErrorMessage, j.CancellationReason,
 			j.UpdatedAt, j.StartedAt, j.CancelledAt, j.CompletedAt,
 			j.Steps, j.Pages, j.Duplicates, j.Bytes, j.Drift, j.Sitemaps, j.WaitingFor,
-			j.InputAt, j.Rows, j.InputFault, j.WaitingReason)
+			j.InputAt, j.Rows, j.InputFault, j.WaitingReason, j.Objects, j.WorkerTime)
 	}
 	c.stageCharge()
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, signal.Standing{Priority: c.job.Priority, Tenant: c.job.TenantID.String()}))
+		if c.plan.Config.Discovers() {
+			outbox.WakeCatalog(&c.statements)
+		}
 	}
 	return c.send(ctx)
 }
@@ -130,6 +138,7 @@ func (c *change) stage(ctx context.Context) error {
 	c.stageTasks()
 	c.stageQueue()
 	c.stageLogs()
+	c.stageFailures()
 	return c.stageLanes(ctx)
 }
 

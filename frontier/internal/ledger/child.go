@@ -113,7 +113,7 @@ func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, on
 	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.Memory
 	job := NewJob{
 		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
-		OnceKey: onceKey,
+		OnceKey: onceKey, ForWebsite: parent.ForWebsite,
 	}
 	if err := c.insert(ctx, job, line); err != nil {
 		return err

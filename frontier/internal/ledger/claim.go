@@ -32,6 +32,8 @@ type Batch struct {
 	lease, token uuid.UUID
 	browser      bool
 	joiners      joiners
+	// counted is up to when the batch's time has been added to its job's.
+	counted time.Time
 }
 
 // Task is one URL to work on.
@@ -61,7 +63,7 @@ type Task struct {
 
 // Claim takes a lease for this process. It succeeds once, however often the ticket is delivered.
 func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
-	batch := &Batch{lease: ticket.Lease, token: uuid.New()}
+	batch := &Batch{lease: ticket.Lease, token: uuid.New(), counted: time.Now()}
 	var job Job
 	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin + noSync}, func(tx pgx.Tx) error {
 		var (

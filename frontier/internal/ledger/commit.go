@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/rank"
@@ -25,6 +26,7 @@ const storedByRedirect = "another URL redirected to it, and holds its record"
 func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error {
 	finds, keys := l.sift(ctx, batch.Plan, report.Results)
 	var joined []Task
+	now := time.Now()
 	_, err := l.update(ctx, batch.Plan.Num, func(c *change) error {
 		held, rest, err := c.release(ctx, batch, report.Results)
 		if err != nil {
@@ -48,6 +50,9 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 				c.admit(t, finds[r.Task])
 			}
 		}
+		if err := c.watchWebsite(ctx, held); err != nil {
+			return err
+		}
 		if err := c.spreadDepths(ctx); err != nil {
 			return err
 		}
@@ -65,6 +70,7 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 				return err
 			}
 		}
+		c.meter(held, now.Sub(batch.counted))
 		c.stageLease(batch, rest)
 		c.stageHarvest()
 		c.stageCookies(report.Cookies)
@@ -77,8 +83,19 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) error 
 	if err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
+	batch.counted = now
 	batch.joiners.add(joined)
 	return nil
+}
+
+// meter counts what a group cost to make: a worker's time, and one object if any response is new.
+func (c *change) meter(held []*Result, took time.Duration) {
+	if len(held) > 0 {
+		c.job.WorkerTime, c.dirty = c.job.WorkerTime+took, true
+	}
+	if slices.ContainsFunc(held, func(r *Result) bool { return r.Response != nil && r.Response.ID == uuid.Nil }) {
+		c.job.Objects++
+	}
 }
 
 // release returns the results whose tasks are in the batch's lease, and loads those tasks. It also
@@ -131,6 +148,7 @@ func (c *change) settle(t *task, r *Result) {
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
 		c.setState(t, outcome.Open, r.Reason, r.Detail)
 		c.postpone(t, c.now().Add(wait))
+		c.noteFailure(t, r.Scene)
 		if r.Outage {
 			t.Rank = rank.Last
 		}
@@ -143,7 +161,9 @@ func (c *change) settle(t *task, r *Result) {
 		c.setState(t, r.State, r.Reason, r.Detail)
 		c.reap(t, t.Key, r)
 	}
-	c.logOutcome(t)
+	if c.logOutcome(t); t.State == outcome.Failed {
+		c.noteFailure(t, r.Scene)
+	}
 	if r.Note != "" {
 		c.logTask(t, levelInfo, "%s", clip(r.Note))
 	}
@@ -166,6 +186,9 @@ func (c *change) takeBack(t *task, r *Result) {
 		c.logTask(t, levelWarning, "The browser was lost while it showed %s: %s", t.URL, clip(r.Detail))
 		t.Detail = clip("its last browser was lost: " + r.Detail)
 		c.lose(t, outcome.BrowserCrashed, r.Detail)
+	case r.Unpaid:
+		c.postpone(t, whenPaid)
+		c.announce = true
 	case r.NotBefore.IsZero():
 		c.requeue(t)
 	default:

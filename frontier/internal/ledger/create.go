@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outbox"
 )
 
 // NewJob is a validated job that is yet to be stored.
@@ -29,6 +30,10 @@ type NewJob struct {
 	// OnceKey, if set, makes the job only if the tenant has none with that key, and otherwise
 	// returns that one.
 	OnceKey string
+	// Payer, if set, is the job that started this one, and whose budget it shares.
+	Payer *uuid.UUID
+	// ForWebsite is the website whose discovery makes the job.
+	ForWebsite *uuid.UUID
 
 	// Input holds a spider's seeds or a list's URLs, and Start the first requests of a workflow.
 	Input Input
@@ -103,12 +108,13 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	var num int32
 	err := c.tx.QueryRow(ctx, `
 		INSERT INTO jobs (id, tenant_id, website_id, job_type, priority, seed_url, config, metadata, variables, once_key,
-			parent_id, family, retry_count, memory, series, scheduled_at, steps, mode, max_pages, request_interval, concurrency, burst)
-		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, $8, $9, nullif($10, ''), $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22)
+			parent_id, family, retry_count, memory, series, scheduled_at, steps, mode, max_pages, request_interval, concurrency, burst,
+			payer, budget, for_website)
+		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, $8, $9, nullif($10, ''), $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)
 		ON CONFLICT (tenant_id, once_key) WHERE once_key IS NOT NULL DO NOTHING RETURNING num`,
 		id, job.Tenant, job.Website, cmp.Or(job.Type, job.Config.Type()), job.Priority, seed, job.Config, cmp.Or(job.Metadata, "{}"), variables, job.OnceKey,
 		line.parent, cmp.Or(line.family, &id), line.retryCount, line.memory, line.series, job.ScheduledAt, steps,
-		job.Config.Mode, job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst).Scan(&num)
+		job.Config.Mode, job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst, cmp.Or(job.Payer, &id), job.Config.Budget, job.ForWebsite).Scan(&num)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return errExists
 	} else if err != nil {
@@ -121,6 +127,11 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	c.openSource()
 	c.nameHosts(job.NamedHosts)
 	c.log(levelInfo, "Job created")
+	if job.Config.Discovers() {
+		if outbox.OpenDiscovery(&c.statements, num); c.ledger.role == Attendant {
+			c.log(levelWarning, "This job's records join the catalog only while `trawl up` runs; `trawl jobs discovery` shows how far that is")
+		}
+	}
 	if !job.Config.Global.RespectRobots {
 		c.log(levelWarning, "This job ignores robots.txt")
 	}

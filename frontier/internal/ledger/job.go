@@ -33,6 +33,8 @@ type Job struct {
 	RetryCount int
 	Memory     uuid.UUID
 	Series     *uuid.UUID
+	Payer      uuid.UUID
+	ForWebsite *uuid.UUID
 
 	Attendant  int64
 	InputUntil *time.Time
@@ -51,6 +53,8 @@ type Job struct {
 	Pages       int64
 	Duplicates  int64
 	Bytes       int64
+	Objects     int64
+	WorkerTime  time.Duration
 	LastTask    int64
 	LastRecord  int64
 	LastLog     int64
@@ -76,9 +80,9 @@ type Job struct {
 }
 
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
-	mode, max_pages, parent_id, family, retry_count, memory, series,
+	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
-	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes,
+	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
 	last_task, last_record, last_log, waiting_reason, waiting_for, stop_reason, incomplete, error_message, cancellation_reason, drift,
 	created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 

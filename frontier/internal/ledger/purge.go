@@ -23,6 +23,7 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 		DELETE FROM versions WHERE id = ANY(ARRAY(SELECT version FROM gone))`, job.Num)
 	batch.Queue(`DELETE FROM documents WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM logs WHERE job = $1`, job.Num)
+	batch.Queue(`DELETE FROM errors WHERE job_id = $1`, job.ID)
 	batch.Queue(`DELETE FROM named_hosts WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)
 	return l.db.SendBatch(ctx, &batch).Close()

@@ -60,5 +60,9 @@ func (l *Ledger) SetQuota(ctx context.Context, tenant uuid.UUID, limit int64) er
 	})
 }
 
-// wakeWaiting announces a tenant's jobs that wait for quota, as signal.Changed would.
-const wakeWaiting = `SELECT pg_notify($1, concat_ws(' ', num, priority, tenant_id)) FROM jobs WHERE completed_at IS NULL AND tenant_id = $2 AND waiting_reason = $3`
+const (
+	// wake announces the unfinished jobs that meet the condition after it, as signal.Changed would.
+	wake = `SELECT pg_notify($1, concat_ws(' ', num, priority, tenant_id)) FROM jobs WHERE completed_at IS NULL AND `
+	// wakeWaiting is wake for a tenant's jobs that wait for quota.
+	wakeWaiting = wake + `tenant_id = $2 AND waiting_reason = $3`
+)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -78,6 +79,7 @@ func (c *change) lose(t *task, reason outcome.Reason, detail string) {
 	}
 	c.setState(t, outcome.Failed, reason, detail)
 	c.logOutcome(t)
+	c.noteFailure(t, mishap.Scene{})
 }
 
 // requeue puts a task back in line: for its host or, if it is a suspect, for its trial.

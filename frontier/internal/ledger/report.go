@@ -6,6 +6,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/shared/fingerprint"
+	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -36,6 +37,11 @@ type Result struct {
 	// Lost, on a task that is given back, says that its browser was lost, with the cause in Detail.
 	// It counts as a lost worker does.
 	Lost bool
+	// Unpaid, on a task that is given back, holds it until the job's budget has room for the call
+	// that it last refused.
+	Unpaid bool
+	// Scene goes in the error log with a failure.
+	Scene mishap.Scene
 	// NotBefore holds back a task that is given back or retried.
 	NotBefore time.Time
 	// Requests is how many were made to the host of the task's Via.

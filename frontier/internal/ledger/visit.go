@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 const (
@@ -86,6 +87,9 @@ func (c *change) tend(ctx context.Context) error {
 	if c.job.closing() {
 		return c.sweep(ctx)
 	}
+	if err := c.afford(ctx); err != nil {
+		return err
+	}
 	if err := c.promote(ctx); err != nil {
 		return err
 	}
@@ -133,7 +137,7 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	err = c.tx.QueryRow(ctx, `
 		SELECT (SELECT min(due_at) FROM lanes WHERE job = $1 AND NOT browser AND due_at IS NOT NULL),
 		       (SELECT min(due_at) FROM lanes WHERE job = $1 AND browser AND due_at IS NOT NULL),
-		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < 'infinity')`, c.job.Num).Scan(&functions, &fleet, &retry)
+		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < $2)`, c.job.Num, whenPaid).Scan(&functions, &fleet, &retry)
 	if err != nil {
 		return err
 	}
@@ -149,6 +153,9 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	}
 	if j.WaitingReason == moreQuota && mine {
 		again(startOfDay(c.now()).Add(day))
+	}
+	if c.unpaid && mine {
+		again(c.now().Add(spend.Recheck))
 	}
 	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced
 		var expiry time.Time

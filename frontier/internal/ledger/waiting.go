@@ -6,16 +6,18 @@ type Wait string
 const (
 	// aFleet is waited for once a job's tickets for the fleet go unanswered. The job then keeps one
 	// lease of one task out, its probe, whose ticket stays in the queue for the first fleet to start.
-	aFleet    Wait = "fleet"
-	moreQuota Wait = "quota"
-	itsSource Wait = "source"
+	aFleet     Wait = "fleet"
+	moreQuota  Wait = "quota"
+	itsSource  Wait = "source"
+	moreBudget Wait = "budget"
 )
 
 // waitTexts ends the sentence "The job is waiting for", and names the way out.
 var waitTexts = map[Wait]string{
-	aFleet:    "a browser fleet; start `trawl fleet`",
-	moreQuota: "its tenant's daily URL quota, which is used up; it goes on at 00:00 UTC, or when the quota is raised",
-	itsSource: "its source: ",
+	aFleet:     "a browser fleet; start `trawl fleet`",
+	moreQuota:  "its tenant's daily URL quota, which is used up; it goes on at 00:00 UTC, or when the quota is raised",
+	itsSource:  "its source: ",
+	moreBudget: "more budget: ",
 }
 
 // waitFor tells the job's users of a wait, once. Any change of the job's status ends it.

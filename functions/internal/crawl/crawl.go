@@ -12,13 +12,16 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/document"
+	"github.com/trawl/trawl/functions/internal/extract"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/provider"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -33,6 +36,7 @@ type Crawler struct {
 	documents *document.Store
 	programs  *programs
 	habits    habits
+	extractor *extract.Extractor
 	// browser is nil outside the fleet, and provider unless the operator has one.
 	browser  render.Browser
 	provider *provider.Client
@@ -40,18 +44,19 @@ type Crawler struct {
 
 // Config is what a crawler works with.
 type Config struct {
-	Frontier *frontier.Frontier
-	Client   *polite.Client
-	Archive  archive.Archive
-	Secrets  *secrets.Store
-	Browser  render.Browser
-	Provider *provider.Client
+	Frontier  *frontier.Frontier
+	Client    *polite.Client
+	Archive   archive.Archive
+	Secrets   *secrets.Store
+	Browser   render.Browser
+	Provider  *provider.Client
+	Extractor *extract.Extractor
 }
 
 // New returns a crawler.
 func New(c Config) *Crawler {
 	return &Crawler{
-		frontier: c.Frontier, client: c.Client, archive: c.Archive, browser: c.Browser, provider: c.Provider,
+		frontier: c.Frontier, client: c.Client, archive: c.Archive, browser: c.Browser, provider: c.Provider, extractor: c.Extractor,
 		documents: document.NewStore(c.Frontier, c.Archive), programs: newPrograms(c.Secrets), habits: newHabits(),
 	}
 }
@@ -60,6 +65,13 @@ func New(c Config) *Crawler {
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
 	w := &worker{Crawler: c, plan: batch.Plan}
 	w.program, w.fault = c.programs.get(ctx, batch.Plan)
+	w.unaffordable = sync.OnceValue(func() error {
+		budget, err := c.frontier.Spend.Budget(ctx, batch.Plan.JobID)
+		if limit := budget.Reached(); limit != nil {
+			return limit
+		}
+		return err
+	})
 	w.Session = c.client.Begin(ctx, batch, w.program.Program)
 	return w
 }
@@ -71,6 +83,9 @@ type worker struct {
 	program program
 	// fault is why there is no program.
 	fault error
+	// unaffordable returns why a paid call would be refused, as of when the batch first asked. It saves
+	// fetching pages that could not be finished.
+	unaffordable func() error
 	// parked holds the tabs that wait for a task, by its id.
 	parked sync.Map
 	// warned is set once the batch has put a fault of Trawl's own in the job's log.
@@ -93,13 +108,15 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	t.chain.Started = started
 
 	var done runner.Done
-	switch {
+	switch unready := t.mayExtract(); {
 	case task.URL.IsZero():
 		done.Result = w.resultOf(ctx, polite.Fail(outcome.InvalidURL, "the stored URL cannot be read"))
 	case task.Recorded:
 		done.Result = w.resultOf(ctx, errRecorded)
 	case err != nil:
 		done.Result = w.resultOf(ctx, stopOf(err, outcome.BadVariable))
+	case unready != nil:
+		done.Result = w.resultOf(ctx, unready)
 	case task.Kind == frontier.KindSitemap:
 		if done.Result, err = fetchSitemap(ctx, t.chain, task, hold); err != nil {
 			done.Result = w.resultOf(ctx, err)
@@ -116,11 +133,28 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	if done.State != outcome.Open || chain.Resumable() {
 		done.FinalURL, done.Hops = chain.Final, chain.Hops
 	}
+	if done.State == outcome.Failed {
+		done.Scene = t.scene()
+	}
+	if done.Warning == "" && t.warning != "" {
+		done.Warning = t.program.once(t.warning)
+	}
 	t.noteEmpty(&done.Result)
 	t.noteClicks(&done.Result)
 	w.program.conceal(&done.Result)
 	t.park(&done)
 	return done
+}
+
+// scene describes the task's last request, for the error log.
+func (t *pageTask) scene() mishap.Scene {
+	tier := frontier.TierHTTP
+	if t.chain.Lent {
+		tier = frontier.TierProvider
+	} else if t.inTab {
+		tier = frontier.TierBrowser
+	}
+	return mishap.Scene{Tier: string(tier), Headers: mishap.SafeHeaders(t.chain.Header, t.program.Scrub)}
 }
 
 // resultOf turns the error that ended a task into its result. Only what a site did is held against
@@ -132,6 +166,9 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 	result := frontier.Result{State: outcome.Open}
 	if escalate, ok := errors.AsType[escalateError](err); ok {
 		result.Escalate = escalate.why
+		return result
+	}
+	if _, result.Unpaid = errors.AsType[*spend.LimitError](err); result.Unpaid {
 		return result
 	}
 	if lost, ok := errors.AsType[*render.Error](err); ok && ctx.Err() == nil {

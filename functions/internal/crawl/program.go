@@ -1,6 +1,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,9 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/extract"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
 	"github.com/trawl/trawl/shared/workflow"
@@ -24,6 +27,8 @@ const (
 type program struct {
 	*workflow.Program
 	hasSteps bool
+	// recipes holds the extractors, by step.
+	recipes map[int]*extract.Recipe
 	// said holds the warnings that the job has been given lately.
 	said *lru.Cache[string, struct{}]
 }
@@ -52,12 +57,25 @@ func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled progr
 	if compiled.Program, err = workflow.Compile(&plan.Config, env); err != nil {
 		return program{}, polite.Fail(outcome.BadVariable, err.Error())
 	}
+	if compiled.recipes, err = recipesOf(&plan.Config); err != nil {
+		return program{}, polite.Fail(outcome.BadExtraction, err.Error())
+	}
 	compiled.hasSteps = len(plan.Config.Steps) > 0
 	compiled.said, _ = lru.New[string, struct{}](warningsKept)
 	if other, raced, _ := p.cache.PeekOrAdd(plan.Num, compiled); raced {
 		return other, nil
 	}
 	return compiled, nil
+}
+
+func recipesOf(job *config.Job) (recipes map[int]*extract.Recipe, err error) {
+	recipes = map[int]*extract.Recipe{}
+	for step := range job.StepNames() {
+		if e := job.ExtractorOf(step); e != nil && err == nil {
+			recipes[step], err = extract.Compile(*e, cmp.Or(job.Discovery, &config.Discovery{}).ProductType)
+		}
+	}
+	return recipes, err
 }
 
 // once returns a warning the first time, and "" after that.

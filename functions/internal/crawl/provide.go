@@ -15,8 +15,11 @@ func (t *pageTask) mayLend() bool {
 }
 
 func (t *pageTask) fromProvider(ctx context.Context) (*polite.Reply, error) {
+	if err := t.unaffordable(); err != nil { // before it takes a permit
+		return nil, err
+	}
 	t.chain.Copy = nil
-	reply, err := t.chain.Lend(ctx, t.provider, provider.Options{Wait: t.request.Render.WaitUntil, MaxBytes: maxPage})
+	reply, err := t.chain.Lend(ctx, t.provider, provider.Options{Job: t.plan.JobID, Wait: t.request.Render.WaitUntil, MaxBytes: maxPage})
 	if err != nil {
 		return nil, err
 	}

@@ -44,7 +44,9 @@ func (t *pageTask) records(ctx context.Context, reply *polite.Reply, items []wor
 		if t.download && item.Title == "" && len(documents) > 0 {
 			item.Title = documents[0].Name
 		}
-		records[i] = t.understoodRecord(reply, item, documents)
+		if records[i], err = t.understoodRecord(ctx, reply, item, documents); err != nil {
+			return nil, err
+		}
 		records[i].Screenshot = screenshot
 	}
 	return records, nil

@@ -49,6 +49,8 @@ type pageTask struct {
 	// selectors' failure speaks for it.
 	lacking string
 	guessed bool
+	// warning is for the job's log.
+	warning string
 
 	// inTab is set once a browser makes the requests. shown is what its tab shows.
 	inTab   bool

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"github.com/trawl/trawl/frontier"
@@ -29,7 +30,7 @@ func (t *pageTask) understood(reply *polite.Reply) *understand.Reading {
 
 // understoodRecord is record with all that is understood of the item. Only a whole HTML page has more
 // than a count of its words.
-func (t *pageTask) understoodRecord(reply *polite.Reply, item workflow.Item, documents []frontier.Document) frontier.Item {
+func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, item workflow.Item, documents []frontier.Document) (frontier.Item, error) {
 	understood, markdown := insight.Page{WordCount: topics.WordCount(item.Content)}, ""
 	if t.html != nil && item.Key == "" {
 		reading := t.understood(reply)
@@ -38,15 +39,24 @@ func (t *pageTask) understoodRecord(reply *polite.Reply, item workflow.Item, doc
 			understood, markdown = whole, t.markdown(reading, item)
 		}
 	}
-	if product := understood.Product; product != nil {
-		// Its images are left out, since their URLs are often signed anew for each visit.
-		offer := *product
-		offer.Images = nil
-		item.Fields += jsonText(offer)
+	if err := t.extract(ctx, reply, &item, understood.Product); err != nil {
+		return frontier.Item{}, err
+	}
+	if t.plan.Config.Discovers() {
+		understood.Product = withPriceField(understood.Product, item)
+	}
+	if understood.Product != nil {
+		item.Fields += offerText(*understood.Product)
 	}
 	r := record(item, documents)
 	r.Insight, r.Markdown = jsonText(understood), markdown
-	return r
+	return r, nil
+}
+
+// offerText leaves out a product's images, since their URLs are often signed anew for each visit.
+func offerText(product insight.Product) string {
+	product.Images = nil
+	return jsonText(product)
 }
 
 // markdown returns what the item's content is in Markdown, if the job asks for that.

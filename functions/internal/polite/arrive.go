@@ -20,7 +20,7 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 	if p.trip != nil {
 		u = p.trip.url
 	}
-	c.Status, p.Refusal, p.Taken = r.Status, nil, false
+	c.Status, c.Header, p.Refusal, p.Taken = r.Status, r.Header, nil, false
 	c.jar().accept(u, r.Header)
 	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {

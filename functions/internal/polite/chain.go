@@ -28,8 +28,11 @@ type Chain struct {
 	// Final is where Hops redirects have led; it is zero if there were none.
 	Final weburl.URL
 	Hops  int
-	// Status is that of the last response.
+	// Status and Header are those of the last response.
 	Status int
+	Header http.Header
+	// Lent is set once a provider has been asked for the page.
+	Lent bool
 	// Requests counts those made to the host on which the chain began, by its side chains too.
 	Requests int
 	// Outage is set if the last request failed while its host's breaker was open.

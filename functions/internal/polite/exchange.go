@@ -37,7 +37,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	}
 	defer func() { trip.end(ctx, err) }()
 
-	c.Status = 0
+	c.Status, c.Header = 0, nil
 	response, err := s.http.Do(ctx, fetch.Request{
 		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
 		Timeout: c.request.Timeout, Trusted: trip.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
@@ -66,7 +66,7 @@ func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
 
 // receive reads the response to a request for u.
 func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Response) (reply *Reply, err error) {
-	c.Status = response.Status
+	c.Status, c.Header = response.Status, response.Header
 	reply = &Reply{URL: u, Status: response.Status, Header: response.Header, At: time.Now()}
 	switch {
 	case c.refuses(response.Status, u):

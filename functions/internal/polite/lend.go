@@ -30,7 +30,7 @@ func (c *Chain) Lend(ctx context.Context, to *provider.Client, options provider.
 	if err != nil {
 		return nil, err
 	}
-	c.Status = 0
+	c.Status, c.Header, c.Lent = 0, nil, true
 	page, err := to.Fetch(ctx, u, options)
 	if failure, ok := errors.AsType[*provider.Error](err); ok {
 		err = &StopError{State: outcome.Failed, Reason: outcome.ProviderError, Detail: failure.Detail, Retry: failure.Retry}

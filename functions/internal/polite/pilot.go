@@ -119,7 +119,7 @@ func (p *Pilot) Depart(ctx context.Context, wire weburl.URL) (err error) {
 		p.trip, err = c.leave(ctx, u)
 	}
 	// From here on the tab holds what a task that was given back would lose.
-	c.patient, c.Status = true, 0
+	c.patient, c.Status, c.Header = true, 0, nil
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/retryafter"
 )
 
 const (
@@ -30,7 +31,7 @@ func (c *Chain) statusError(status int, header http.Header) *StopError {
 		header.Set("Retry-After", own)
 	}
 	// The host is given its rest even if this step does not try again.
-	if wait, ok := fetch.RetryAfter(header, time.Now()); ok && (troubled || stop.Retry) {
+	if wait, ok := retryafter.Read(header, time.Now()); ok && (troubled || stop.Retry) {
 		stop.NotBefore = time.Now().Add(min(wait, maxRetryAfter))
 		if wait > frontier.MaxWait {
 			stop.Retry = false

@@ -23,9 +23,6 @@ const (
 
 func readPage(asked weburl.URL, response *fetch.Response, body []byte) Page {
 	page := Page{Status: response.Status, URL: cmp.Or(finalURL(response), asked), Header: siteHeader(response.Header, body), Body: body}
-	if cost, err := strconv.ParseFloat(response.Header.Get(costHeader), 32); err == nil {
-		page.Credits = int(cost)
-	}
 	// Other first statuses may be those of a redirect, or of a challenge that was then passed.
 	first, _ := strconv.Atoi(response.Header.Get(firstStatusHeader))
 	if page.URL == asked && (first == http.StatusNotFound || first == http.StatusGone) {

@@ -8,13 +8,20 @@ package provider
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
+	"syscall"
 	"time"
 
+	"github.com/google/uuid"
+	"golang.org/x/time/rate"
+
 	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -32,12 +39,16 @@ var waits = map[string]string{"load": "load", "domcontentloaded": "domcontentloa
 
 // Client calls the provider. It is safe for concurrent use.
 type Client struct {
-	key, baseURL string
-	http         *fetch.Client
+	Settings
+	ledger  paidapi.Ledger
+	limiter *rate.Limiter
+	http    *fetch.Client
 }
 
 // Options says how to render one page.
 type Options struct {
+	// Job pays.
+	Job uuid.UUID
 	// Wait is a value of wait_until. The default is "load".
 	Wait string
 	// MaxBytes bounds the decoded body. The default is 10 MB.
@@ -51,32 +62,35 @@ type Page struct {
 	// Header is the site's, changed where it would not describe Body.
 	Header http.Header
 	Body   []byte
-	// Credits is what the provider charged.
-	Credits int
 }
 
-// New returns a Client of the API at baseURL, or of ScrapingBee's own if that is empty.
-func New(key, baseURL string) *Client {
-	return &Client{key: key, baseURL: cmp.Or(baseURL, defaultBaseURL), http: fetch.NewClient(fetch.Config{})}
+// New returns a client whose calls are entered in ledger.
+func New(settings Settings, ledger paidapi.Ledger) *Client {
+	return &Client{Settings: settings, ledger: ledger, limiter: rate.NewLimiter(rate.Limit(settings.PerSecond), 1), http: fetch.NewClient(fetch.Config{})}
 }
 
 // Close drops the idle connections.
 func (c *Client) Close() { c.http.Close() }
 
-// Fetch has u rendered. Every error is an *Error, except that once ctx has ended it is ctx's cause.
-func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Page, error) {
-	call, err := c.call(u, options)
-	if err != nil {
-		return Page{}, err
-	}
+// fetch makes the call that asks for u, and tells charged its credits if the answer leaves no doubt of them.
+func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options, charged func(credits int)) (Page, error) {
 	response, err := c.http.Do(ctx, fetch.Request{URL: call, Timeout: renderTimeout + timeoutMargin, Trusted: true})
 	if err != nil {
+		if failure, ok := errors.AsType[*fetch.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED)) {
+			charged(0)
+		}
 		return Page{}, exchangeError(err)
 	}
 	defer response.Close()
 
-	if err := refusal(response); err != nil {
-		return Page{}, err
+	refused := refusal(response)
+	if cost, err := strconv.ParseFloat(response.Header.Get(costHeader), 32); err == nil && cost >= 0 && cost < 1e6 {
+		charged(int(cost))
+	} else if refused != nil {
+		charged(0)
+	}
+	if refused != nil {
+		return Page{}, refused
 	}
 	body, err := response.ReadAll(cmp.Or(options.MaxBytes, defaultMaxBytes))
 	if err != nil {
@@ -87,12 +101,12 @@ func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Page
 
 // call returns the URL that asks for u. It holds the key.
 func (c *Client) call(u weburl.URL, options Options) (weburl.URL, error) {
-	base, err := weburl.Parse(c.baseURL)
+	base, err := weburl.Parse(c.BaseURL)
 	if err != nil {
 		return weburl.URL{}, &Error{Detail: "SCRAPINGBEE_BASE_URL is not an http or https URL; unset it, or write it like " + defaultBaseURL}
 	}
 	query := url.Values{
-		"api_key":      {c.key},
+		"api_key":      {c.Key},
 		"url":          {u.String()},
 		"render_js":    {"true"},
 		"wait_browser": {cmp.Or(waits[options.Wait], "load")},

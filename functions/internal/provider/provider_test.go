@@ -14,6 +14,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/provider"
+	"github.com/trawl/trawl/shared/paidapi"
+	"github.com/trawl/trawl/shared/paidapi/paidapitest"
+	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -23,9 +26,34 @@ var asked = weburl.MustParse("https://shop.test/a%20b?x=1&y=2")
 
 func standIn(t *testing.T, query string, handler http.HandlerFunc) *provider.Client {
 	t.Helper()
+	return chargingStandIn(t, query, &paidapitest.Ledger{}, handler)
+}
+
+func clientOf(baseURL string, ledger paidapi.Ledger) *provider.Client {
+	return provider.New(provider.Settings{Account: paidapi.Account{BaseURL: baseURL, Key: key, PerSecond: 1000}, PerCredit: 200}, ledger)
+}
+
+func TestACallCostsTheCreditsThatItsAnswerNames(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		answer http.HandlerFunc
+		want   []spend.Amount
+	}{
+		"a page":    {answer(http.StatusOK, "<p>a", "Spb-initial-status-code", "200", "Spb-cost", "25"), []spend.Amount{5000}},
+		"a refusal": {answer(http.StatusUnauthorized, ""), []spend.Amount{}},
+		"no answer": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, []spend.Amount{1000}},
+	} {
+		var ledger paidapitest.Ledger
+		_, _ = chargingStandIn(t, "", &ledger, c.answer).Fetch(t.Context(), asked, provider.Options{})
+		assert.Equal(t, c.want, ledger.Charged(), name)
+	}
+}
+
+func chargingStandIn(t *testing.T, query string, ledger paidapi.Ledger, handler http.HandlerFunc) *provider.Client {
+	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	client := provider.New(key, server.URL+"/api/v1/"+query)
+	client := clientOf(server.URL+"/api/v1/"+query, ledger)
 	t.Cleanup(client.Close)
 	return client
 }
@@ -72,7 +100,7 @@ func TestAPageHasTheSitesHeadersAndItsFinalURL(t *testing.T) {
 	page, err := client.Fetch(t.Context(), asked, provider.Options{})
 	require.NoError(t, err)
 	assert.Equal(t, provider.Page{
-		Status: http.StatusOK, URL: weburl.MustParse("https://www.shop.test/b"), Body: []byte("<p>café"), Credits: 5,
+		Status: http.StatusOK, URL: weburl.MustParse("https://www.shop.test/b"), Body: []byte("<p>café"),
 		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}, "X-Robots-Tag": {"nofollow"}},
 	}, page)
 }
@@ -124,7 +152,7 @@ func TestTheProvidersErrorsSayWhatToDoAndHideTheKey(t *testing.T) {
 
 func TestACallThatCannotBeMadeSaysWhy(t *testing.T) {
 	t.Parallel()
-	_, err := provider.New(key, "not a URL "+key).Fetch(t.Context(), asked, provider.Options{})
+	_, err := clientOf("not a URL "+key, &paidapitest.Ledger{}).Fetch(t.Context(), asked, provider.Options{})
 	requireFailure(t, err, "SCRAPINGBEE_BASE_URL", false)
 
 	long := weburl.MustParse("https://shop.test/" + strings.Repeat("a/", 3000))

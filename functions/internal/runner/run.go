@@ -137,8 +137,10 @@ func (r *run) work(ctx context.Context, task frontier.Task, started func()) (don
 	hold := r.budget.Hold()
 	defer func() {
 		if cause := recover(); cause != nil {
-			r.log.Error("a task panicked", "job_id", r.batch.Plan.JobID, "url", task.URL.String(), "panic", cause, "stack", string(debug.Stack()))
+			stack := string(debug.Stack())
+			r.log.Error("a task panicked", "job_id", r.batch.Plan.JobID, "url", task.URL.String(), "panic", cause, "stack", stack)
 			done = Done{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
+			done.Scene.Stack = stack
 		}
 		done.Task, done.hold = task.ID, hold
 	}()

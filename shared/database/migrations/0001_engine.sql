@@ -44,6 +44,10 @@ CREATE TABLE jobs (
     -- Those in one series start from the same place, so their results can be compared.
     memory      uuid NOT NULL,
     series      uuid,
+    -- The job whose budget this one's paid calls count against: itself, or the one that started it.
+    payer       uuid NOT NULL,
+    -- The website whose discovery made this job. Its costs are that website's, and its pages are not.
+    for_website uuid,
 
     -- Copied from config, for readers that should not unpack it.
     mode             text NOT NULL,
@@ -51,6 +55,7 @@ CREATE TABLE jobs (
     request_interval interval NOT NULL,
     concurrency      integer NOT NULL,
     burst            integer NOT NULL,
+    budget           json,
 
     -- The process that alone dispatches this job for as long as it lives; 0 leaves it to any.
     attendant   bigint NOT NULL DEFAULT 0,
@@ -77,6 +82,9 @@ CREATE TABLE jobs (
     pages        bigint NOT NULL DEFAULT 0,
     duplicates   bigint NOT NULL DEFAULT 0,
     bytes        bigint NOT NULL DEFAULT 0,
+    -- The archive objects that hold those bytes, and for how long workers have held its batches.
+    objects      bigint NOT NULL DEFAULT 0,
+    worker_time  interval NOT NULL DEFAULT '0',
     -- The last numbers given out. Taken under the job's lock, they commit in order and leave no gap.
     last_task    bigint NOT NULL DEFAULT 0,
     last_record  bigint NOT NULL DEFAULT 0,
@@ -104,6 +112,8 @@ CREATE TABLE jobs (
 ) WITH (fillfactor = 50);
 CREATE INDEX jobs_by_tenant ON jobs (tenant_id, num);
 CREATE INDEX jobs_by_website ON jobs (website_id, num) WHERE website_id IS NOT NULL;
+CREATE INDEX jobs_by_payer ON jobs (payer) WHERE payer <> id;
+CREATE INDEX jobs_for_website ON jobs (for_website, num) WHERE for_website IS NOT NULL;
 CREATE INDEX jobs_by_series ON jobs (series, num);
 CREATE INDEX jobs_by_family ON jobs (family);
 CREATE UNIQUE INDEX jobs_once ON jobs (tenant_id, once_key) WHERE once_key IS NOT NULL;

@@ -26,6 +26,9 @@ type Client struct {
 	trawlv1connect.KeyServiceClient
 	trawlv1connect.TenantServiceClient
 	trawlv1connect.WebhookServiceClient
+	trawlv1connect.CostServiceClient
+	trawlv1connect.ErrorLogServiceClient
+	trawlv1connect.ProductServiceClient
 
 	// OnOutage, if set, is told when a call has lost the server and starts to wait for it.
 	OnOutage func()
@@ -67,6 +70,9 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
 		EnvServiceClient:      trawlv1connect.NewEnvServiceClient(client, base, options...),
 		WebhookServiceClient:  trawlv1connect.NewWebhookServiceClient(client, base, options...),
+		CostServiceClient:     trawlv1connect.NewCostServiceClient(client, base, options...),
+		ErrorLogServiceClient: trawlv1connect.NewErrorLogServiceClient(client, base, options...),
+		ProductServiceClient:  trawlv1connect.NewProductServiceClient(client, base, options...),
 		KeyServiceClient:      trawlv1connect.NewKeyServiceClient(client, base, options...),
 		TenantServiceClient:   trawlv1connect.NewTenantServiceClient(client, base, options...),
 		transport:             transport,

@@ -301,8 +301,8 @@ func (x *Delivery) GetNextAttemptAt() *timestamppb.Timestamp {
 type CreateWebhookRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
-	// Any of "job.completed", "job.failed", "job.cancelled", "job.drifted", "job.changed" and
-	// "report.daily". None means all, those that later releases add included.
+	// Any of "job.completed", "job.failed", "job.cancelled", "job.drifted", "job.changed",
+	// "report.daily" and "website.failing". None means all, those that later releases add included.
 	Events []string `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
 	// Keeps the webhook to the events of one website.
 	WebsiteId     string `protobuf:"bytes,3,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`

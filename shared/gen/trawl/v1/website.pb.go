@@ -91,9 +91,11 @@ type Website struct {
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,9,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	UpdatedAt *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=updated_at,json=updatedAt,proto3" json:"updated_at,omitempty"`
 	// The job that recrawl started. Only UpdateWebsite's reply has it.
-	RecrawlJobId  *string `protobuf:"bytes,11,opt,name=recrawl_job_id,json=recrawlJobId,proto3,oneof" json:"recrawl_job_id,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	RecrawlJobId *string `protobuf:"bytes,11,opt,name=recrawl_job_id,json=recrawlJobId,proto3,oneof" json:"recrawl_job_id,omitempty"`
+	// "manual", or "hub" for a site that a hub led to.
+	DiscoveryMethod string `protobuf:"bytes,12,opt,name=discovery_method,json=discoveryMethod,proto3" json:"discovery_method,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Website) Reset() {
@@ -199,6 +201,13 @@ func (x *Website) GetUpdatedAt() *timestamppb.Timestamp {
 func (x *Website) GetRecrawlJobId() string {
 	if x != nil && x.RecrawlJobId != nil {
 		return *x.RecrawlJobId
+	}
+	return ""
+}
+
+func (x *Website) GetDiscoveryMethod() string {
+	if x != nil {
+		return x.DiscoveryMethod
 	}
 	return ""
 }
@@ -1785,7 +1794,7 @@ var File_trawl_v1_website_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xcf\x03\n" +
+	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xfa\x03\n" +
 	"\aWebsite\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
@@ -1802,7 +1811,8 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
 	"updated_at\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\tupdatedAt\x12)\n" +
-	"\x0erecrawl_job_id\x18\v \x01(\tH\x00R\frecrawlJobId\x88\x01\x01B\x11\n" +
+	"\x0erecrawl_job_id\x18\v \x01(\tH\x00R\frecrawlJobId\x88\x01\x01\x12)\n" +
+	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethodB\x11\n" +
 	"\x0f_recrawl_job_id\"\xec\x01\n" +
 	"\x11WebsiteStatistics\x12!\n" +
 	"\ftotal_crawls\x18\x01 \x01(\x03R\vtotalCrawls\x12>\n" +

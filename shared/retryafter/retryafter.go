@@ -1,4 +1,5 @@
-package fetch
+// Package retryafter reads the Retry-After header, in the forms that servers really send.
+package retryafter
 
 import (
 	"net/http"
@@ -14,9 +15,9 @@ const longestWait = 100 * 365 * 24 * time.Hour
 // nearNow is a month, in seconds.
 const nearNow = 30 * 24 * 60 * 60
 
-// RetryAfter returns the wait that a response's Retry-After asks for, and false if there is none
+// Read returns the wait that a response's Retry-After asks for, and false if there is none
 // or it is malformed. A date in the past is a wait of zero.
-func RetryAfter(h http.Header, now time.Time) (time.Duration, bool) {
+func Read(h http.Header, now time.Time) (time.Duration, bool) {
 	value := strings.TrimSpace(h.Get("Retry-After"))
 	if value != "" && strings.Trim(value, "0123456789") == "" {
 		seconds, _ := strconv.ParseInt(value, 10, 64) // Out of range, it gives the largest.

@@ -1,4 +1,4 @@
-package fetch_test
+package retryafter_test
 
 import (
 	"net/http"
@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/shared/retryafter"
 )
 
 func TestRetryAfterIsReadOnTheServersClock(t *testing.T) {
@@ -28,7 +28,7 @@ func TestRetryAfterIsReadOnTheServersClock(t *testing.T) {
 		{"Tue, 01 Jan 2030 11:00:00 GMT", "", 0},
 		{"Fri, 31 Dec 9999 23:59:59 GMT", "", century},
 	} {
-		got, ok := fetch.RetryAfter(http.Header{"Retry-After": {c.value}, "Date": {c.date}}, now)
+		got, ok := retryafter.Read(http.Header{"Retry-After": {c.value}, "Date": {c.date}}, now)
 		assert.True(t, ok, c.value)
 		assert.Equal(t, c.want, got, c.value)
 	}
@@ -37,7 +37,7 @@ func TestRetryAfterIsReadOnTheServersClock(t *testing.T) {
 func TestAMalformedRetryAfterIsNoWait(t *testing.T) {
 	t.Parallel()
 	for _, value := range []string{"", "soon", "-5", "+5", "1.5", "1e9", "5 5"} {
-		_, ok := fetch.RetryAfter(http.Header{"Retry-After": {value}}, time.Now())
+		_, ok := retryafter.Read(http.Header{"Retry-After": {value}}, time.Now())
 		assert.False(t, ok, value)
 	}
 }

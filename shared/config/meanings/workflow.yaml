@@ -19,8 +19,15 @@ Workflow:
   allow_provider: Let `auto` use the operator's rendering provider where the browser is blocked too. Default `false`.
   dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
+  extractor: Has a provider [read fields](extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
+  discovery: Feeds the job's records to [the catalog](catalog.md).
+  budget: Bounds [what providers are paid](costs.md#budgets).
   global_config: How every request of a job is made.
   variables: Values for `${variables.NAME}`. They may refer to `ENV` and to each other. A job's own variables override them.
+
+Budget:
+  per_job_usd: The most that a job may spend, with the searches and jobs that it starts. Default none.
+  per_day_usd: The job's paid work waits once all of the tenant's jobs have spent this in a UTC day. Default none.
 
 Gates:
   enabled: Default `true`.
@@ -52,6 +59,7 @@ SpiderOptions:
   sitemaps: Read the site's sitemaps. Default `true`, unless there is a `max_depth`.
 
 Step:
+  extractor: Has a provider [read fields](extractors.md) from each page of a scrape step.
   name: Unique in the config, with no dot.
   type: A `crawl` step lists items. A `scrape` step reads one item from each page, unless it has an `item_selector`.
   description: A note for people.

@@ -1,0 +1,64 @@
+package api
+
+import (
+	"context"
+
+	"google.golang.org/protobuf/types/known/timestamppb"
+
+	"github.com/trawl/trawl/controlplane/internal/errorlog"
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// ListErrors implements ErrorLogService.
+func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest) (*trawlv1.ListErrorsResponse, error) {
+	var faults fault.List
+	limit := int(readLimit(req.Limit, 100, &faults))
+	filter := errorlog.Filter{
+		Tenant: callerOf(ctx).Tenant, Job: readID("job_id", req.JobId, &faults), Website: readID("website_id", req.WebsiteId, &faults),
+		Type: database.Text(req.Type), Tier: req.Tier, HTTPStatus: req.HttpStatus, Final: req.Final,
+		Before: readCursor(req.Cursor, &faults), Limit: limit + 1,
+	}
+	if filter.Since, filter.Until = readPeriod(req.Since, req.Until, &faults); req.Tier != "" {
+		faults.OneOf("tier", req.Tier, string(frontier.TierHTTP), string(frontier.TierBrowser), string(frontier.TierProvider))
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	entries, err := s.Errors.Errors(ctx, filter)
+	res := &trawlv1.ListErrorsResponse{}
+	entries, res.NextCursor = cutPage(entries, limit, func(e errorlog.Entry) int64 { return e.Num })
+	for _, e := range entries {
+		res.Items = append(res.Items, &trawlv1.LoggedError{
+			JobId: e.Job.String(), WebsiteId: optionalID(e.Website), WebsiteName: e.WebsiteName, Url: e.URL, Type: e.Type, Tier: e.Tier,
+			HttpStatus: optional(e.HTTPStatus), Attempt: e.Attempt, Final: e.Final, Message: e.Message, Headers: e.Headers,
+			Stack: optional(e.Stack), CreatedAt: timestamppb.New(e.CreatedAt),
+		})
+	}
+	return res, err
+}
+
+// ListAlerts implements ErrorLogService.
+func (s *Service) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest) (*trawlv1.ListAlertsResponse, error) {
+	var faults fault.List
+	limit := int(readLimit(req.Limit, 100, &faults))
+	filter := errorlog.Filter{
+		Tenant: callerOf(ctx).Tenant, Website: readID("website_id", req.WebsiteId, &faults), Since: readTime(req.Since),
+		Before: readCursor(req.Cursor, &faults), Limit: limit + 1,
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	alerts, err := s.Errors.Alerts(ctx, filter)
+	res := &trawlv1.ListAlertsResponse{}
+	alerts, res.NextCursor = cutPage(alerts, limit, func(a errorlog.Alert) int64 { return a.Num })
+	for _, a := range alerts {
+		res.Items = append(res.Items, &trawlv1.Alert{
+			WebsiteId: a.Website.String(), WebsiteName: a.WebsiteName, JobId: a.Job.String(), Rule: a.Rule, Message: a.Message,
+			CreatedAt: timestamppb.New(a.CreatedAt),
+		})
+	}
+	return res, err
+}

@@ -1,0 +1,77 @@
+package ledger
+
+// A task whose paid call was refused waits among the delays, at a time that never comes, while the
+// job's other tasks go on. A visit that finds money left brings its time forward.
+
+import (
+	"context"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/spend"
+)
+
+// whenPaid is the due time of such a task.
+var whenPaid = time.Date(9000, 1, 1, 0, 0, 0, 0, time.UTC)
+
+// afford lets unpaid tasks go on if it can, and otherwise says why they wait.
+func (c *change) afford(ctx context.Context) error {
+	j := &c.job
+	if !c.plan.Config.Pays() || !j.Status.Active() {
+		return nil
+	}
+	var parked bool
+	if err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM delays WHERE job = $1 AND due_at = $2)`, j.Num, whenPaid).Scan(&parked); err != nil {
+		return err
+	}
+	if !parked && j.WaitingReason != moreBudget {
+		return nil
+	}
+	budget, err := spend.Read(ctx, c.tx, j.ID)
+	if err != nil {
+		return err
+	}
+	if limit := budget.Reached(); limit != nil {
+		c.waitForBudget(limit)
+		return nil
+	}
+	if j.WaitingReason == moreBudget && j.LeasedTasks == 0 {
+		c.excusePause()
+	}
+	c.stopWaitingFor(moreBudget)
+	_, err = c.tx.Exec(ctx, `UPDATE delays SET due_at = $3 WHERE job = $1 AND due_at = $2`, j.Num, whenPaid, c.now())
+	return err
+}
+
+// waitForBudget hides no other wait.
+func (c *change) waitForBudget(limit *spend.LimitError) {
+	if c.unpaid = true; c.job.WaitingReason == "" || c.job.WaitingReason == moreBudget {
+		c.waitFor(moreBudget, limit.Error())
+	}
+}
+
+// WaitForBudget tells a job's users that paid work outside its tasks was refused. The wait ends by
+// itself once there is money left.
+func (l *Ledger) WaitForBudget(ctx context.Context, job int32, limit *spend.LimitError) error {
+	_, err := l.update(ctx, job, func(c *change) error {
+		if c.job.Status.Active() {
+			c.waitForBudget(limit)
+		}
+		return nil
+	})
+	return err
+}
+
+// SetBudget changes the limits that are given, for a job and all that share its budget, and wakes them.
+func (l *Ledger) SetBudget(ctx context.Context, job Job, limits config.Budget) error {
+	return pgx.BeginFunc(ctx, l.db, func(tx pgx.Tx) error {
+		if err := spend.SetLimits(ctx, tx, job.Payer, limits); err != nil {
+			return err
+		}
+		_, err := tx.Exec(ctx, wake+`payer = $2`, signal.Channel, job.Payer)
+		return err
+	})
+}

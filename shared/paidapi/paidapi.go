@@ -1,0 +1,169 @@
+// Package paidapi calls a provider that charges by the call. Each attempt waits for the provider's
+// rate limit, and is reserved against its job's budget before it is sent.
+//
+// The operator configures providers, so the address guard does not apply to them. No error holds a
+// request's URL, which may have a key in it.
+package paidapi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"net/url"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+	"golang.org/x/time/rate"
+
+	"github.com/trawl/trawl/shared/retryafter"
+	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/version"
+)
+
+const (
+	attempts = 3
+	// firstPause doubles from one attempt to the next. A provider that asks for more than longestPause
+	// gets no further attempt here; the caller can wait without holding a lease.
+	firstPause   = 250 * time.Millisecond
+	longestPause = 10 * time.Second
+	maxReply     = 8 << 20
+)
+
+// Ledger is the part of spend.Ledger that a call needs.
+type Ledger interface {
+	Reserve(ctx context.Context, job uuid.UUID, service spend.Service, most spend.Amount) (spend.Reservation, error)
+	Settle(ctx context.Context, r spend.Reservation, cost spend.Amount) error
+	Refund(ctx context.Context, r spend.Reservation) error
+}
+
+// Client calls one provider. It is safe for concurrent use.
+type Client struct {
+	ledger  Ledger
+	service spend.Service
+	limiter *rate.Limiter
+	http    *http.Client
+}
+
+// New returns a client that makes at most perSecond attempts a second, each of at most timeout.
+func New(ledger Ledger, service spend.Service, perSecond float64, timeout time.Duration) *Client {
+	return &Client{ledger: ledger, service: service, limiter: rate.NewLimiter(rate.Limit(perSecond), 1), http: &http.Client{
+		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute},
+		Timeout:   timeout,
+		// A key is for the host that the operator named.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}}
+}
+
+// Close drops the idle connections.
+func (c *Client) Close() { c.http.CloseIdleConnections() }
+
+// Call is one thing to ask a provider.
+type Call struct {
+	Job uuid.UUID
+	// Request makes the request of each attempt.
+	Request func(context.Context) (*http.Request, error)
+	// Most is what an attempt can cost at worst, and what it counts for if no answer comes.
+	Most spend.Amount
+	// Cost returns what the provider charges for a reply, or false if it charges nothing.
+	Cost func(Reply) (cost spend.Amount, charged bool)
+	// Hopeless, if set, picks out the replies that have a passing status but a lasting cause.
+	Hopeless func(Reply) bool
+}
+
+// Reply is a provider's answer, of any status.
+type Reply struct {
+	Status int
+	Header http.Header
+	Body   []byte
+}
+
+// Passing reports whether the status is one that a later attempt may not meet.
+func (r Reply) Passing() bool {
+	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests || r.Status >= 500
+}
+
+// UnansweredError says that the provider gave no whole answer.
+type UnansweredError struct {
+	Service spend.Service
+	Cause   error
+}
+
+func (e *UnansweredError) Error() string {
+	return fmt.Sprintf("%s gave no answer: %v", e.Service, e.Cause)
+}
+
+// Do makes up to three attempts, and returns the last one's reply. An error is a *spend.LimitError,
+// an *UnansweredError, or else a fault of the ledger or the end of ctx.
+func (c *Client) Do(ctx context.Context, call Call) (Reply, error) {
+	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+		reply, err := c.attempt(ctx, call)
+		_, unanswered := errors.AsType[*UnansweredError](err)
+		passing := unanswered || err == nil && reply.Passing() && (call.Hopeless == nil || !call.Hopeless(reply))
+		asked, _ := retryafter.Read(reply.Header, time.Now())
+		if !passing || attempt == attempts || asked > longestPause {
+			return reply, err
+		}
+		select {
+		case <-time.After(max(pause, asked)):
+		case <-ctx.Done():
+			return Reply{}, ctx.Err()
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, call Call) (Reply, error) {
+	var sent atomic.Bool
+	request, err := call.Request(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { sent.Store(true) }}))
+	if err != nil {
+		return Reply{}, &UnansweredError{c.service, withoutURL(err)}
+	}
+	if err := c.limiter.Wait(ctx); err != nil {
+		return Reply{}, err
+	}
+	reservation, err := c.ledger.Reserve(ctx, call.Job, c.service, call.Most)
+	if err != nil {
+		return Reply{}, err
+	}
+	// If a correction fails, the reservation stands, which errs on the side of the budget.
+	reply, err := c.exchange(request)
+	if err != nil {
+		if !sent.Load() {
+			_ = c.ledger.Refund(ctx, reservation)
+		}
+		if ctx.Err() != nil {
+			return Reply{}, ctx.Err()
+		}
+		return Reply{}, &UnansweredError{c.service, withoutURL(err)}
+	}
+	if cost, charged := call.Cost(reply); charged {
+		_ = c.ledger.Settle(ctx, reservation, cost)
+	} else {
+		_ = c.ledger.Refund(ctx, reservation)
+	}
+	return reply, nil
+}
+
+func (c *Client) exchange(request *http.Request) (Reply, error) {
+	request.Header.Set("User-Agent", "trawl/"+version.Number)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return Reply{}, err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	if len(body) > maxReply {
+		err = fmt.Errorf("its reply is over %d MiB", maxReply>>20)
+	}
+	return Reply{Status: response.StatusCode, Header: response.Header, Body: body}, err
+}
+
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
