@@ -98,6 +98,11 @@ var attempts = map[string][]attempt{
 	"TestWebhook":    {{unknown, `{"id": "$WEBHOOK"}`}},
 	"ListDeliveries": {{unknown, `{"id": "$WEBHOOK"}`}},
 
+	"ListProducts":   {{itsOwn, ``}, {itsOwn, `{"search": "$MARK"}`}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
+	"GetProduct":     {{unknown, `{"id": "$PRODUCT"}`}},
+	"ExportProducts": {{itsOwn, ``}, {itsOwn, `{"format": "csv", "website_id": "$WEBSITE"}`}},
+	"GetDiscovery":   {{unknown, `{"id": "$JOB"}`}},
+
 	"ListCosts":     {{itsOwn, ``}, {itsOwn, `{"job_id": "$JOB"}`}},
 	"SumCosts":      {{itsOwn, `{"group_by": "job,website"}`}, {itsOwn, `{"website_id": "$WEBSITE", "group_by": "website"}`}},
 	"EstimateCosts": {{itsOwn, `{"job_id": "$JOB"}`}},
@@ -144,6 +149,10 @@ func newEstate(t *testing.T, owner tenant) estate {
 	e["$JOB"] = owner.triggerWebsite(t, e["$WEBSITE"])
 	home := owner.left(t, e["$JOB"]).titled(t, mark)
 	e["$PAGE"], e["$DOCUMENT"], e["$OBJECT"] = home.Id, home.Documents[0].GetId(), strings.TrimPrefix(home.GetStorageUri(), "archive://")
+	owner.discovered(t, owner.triggerWebsite(t, owner.post(t, "/api/v1/websites", `{"name": "shop", "base_url": %q, "config": {%s, "discovery": {"type": "products"},
+		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": %[1]q}, "selectors": {"name": "title"}}]}}`,
+		serve(t, site{"/": page(mark)}).url, noRateLimit).createdID(t)))
+	e["$PRODUCT"] = owner.get(t, "/api/v1/products").column("data.items", "id")[0].(string)
 	e["$OPEN"] = owner.post(t, "/api/v1/jobs", `{"input_open": true}`).createdID(t)
 	owner.post(t, "/api/v1/jobs/"+e["$OPEN"]+"/pause", "").is(t, 200, nil)
 	e["$SCHEDULE"] = owner.get(t, "/api/v1/schedules").column("data.items", "id")[0].(string)

@@ -73,8 +73,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	t.Parallel()
 	s := sharedEmbedded(t)
 	c, home := newContract(t, s.api), serve(t, site{"/": page("/", "/a", "/dead"), "/a": page("/a")}).url
-	config := `{"schedule": {"cron": "0 0 29 2 *"}, ` + noRateLimit + `,
-		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": "` + home + `"}, "selectors": {"title": "title"}}]}`
+	config := `{"schedule": {"cron": "0 0 29 2 *"}, "discovery": {"type": "products"}, ` + noRateLimit + `,
+		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": "` + home + `"}, "selectors": {"name": "title"}}]}`
 
 	c.call("POST /api/v1/websites/validate", nil, `{"config": {"stps": []}}`)
 	website := c.call("POST /api/v1/websites", nil, fmt.Sprintf(`{"name": %q, "base_url": %[1]q, "config": %s}`, home, config)).at("data.id")
@@ -82,6 +82,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("POST /api/v1/preview", nil, fmt.Sprintf(`{"website_id": %q}`, website))
 	run := c.call("POST /api/v1/jobs/trigger/{website_id}", website, `{"priority": 9}`).at("data.id").(string)
 	s.watch(t, run, ended)
+	s.discovered(t, run)
+	product := c.call(fmt.Sprint("GET /api/v1/products?website_id=", website), nil, "").column("data.items", "id")[0]
 	c.call("POST /api/v1/jobs/{id}/reextract", run, "")
 	c.call("POST /api/v1/jobs/submit", nil, fmt.Sprintf(`{"website_ids": [%q]}`, website))
 	schedule := c.call("POST /api/v1/jobs/submit-seed", nil,
@@ -110,6 +112,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		{"jobs/{id}", crawled.Id, "GET: GET:/budget GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
 		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},
 		{"jobs/{job_id}", run, "GET:/pages GET:/changes"},
+		{"jobs/{id}", run, "GET:/discovery"},
+		{"products/{id}", product, "GET:"},
 		{"pages/{id}", crawled.records[0].Id, "GET: GET:/versions"},
 		{"schedules/{id}", schedule, "GET: POST:/pause POST:/resume DELETE:"},
 		{"websites/{id}", website, "GET: GET:/history GET:/stats GET:/pages DELETE:"},

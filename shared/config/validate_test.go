@@ -29,6 +29,13 @@ func pair(first, second string) string {
 const link = "selectors: {url: a, price: b}"
 
 var faulty = []struct{ text, path, message string }{
+	{`discovery: {type: products, search_frequency_hours: 2}`, "discovery.search_frequency_hours", "is for keywords"},
+	{`discovery: {type: products, keywords: [a, " "]}`, "discovery.keywords[1]", "is empty"},
+	{`discovery: {type: products, keywords: [a], exclude_domains: ["https://a.example/b"]}`, "discovery.exclude_domains[0]", "a domain like"},
+	{`discovery: {type: hub}`, "discovery.type", `a field named "brand"`},
+	{`extractor: {type: llm}`, "extractor.schema", "is required"},
+	{`extractor: {type: llm, schema: {type: object, properties: {a: {$ref: "file:///schema.json"}}}}`, "extractor.schema", "not a valid JSON Schema"},
+	{`extractor: {type: service, model: m}`, "extractor.model", `is for the type "llm"`},
 	{"name: a\nname: b", "name", "twice, on lines 1 and 2"},
 	{"steps:\n- name: a\n  type: scrape\n  selectors:\n    title: div #main", "steps[0].selectors.title", "as a comment"},
 	{"steps:\n- name: a\n  type: scrape\n  selectors:\n    title: #main\n    body: p", "steps[0].selectors.title", "as a comment"},
