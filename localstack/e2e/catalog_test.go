@@ -68,7 +68,7 @@ func (c *catalog) trawl(args ...string) (string, error) {
 }
 
 func (c *catalog) tour() catalogdemo.Tour {
-	return catalogdemo.Tour{World: c.World, Examples: filepath.Join(moduleRoot, "docs/examples/catalog"), Trawl: c.trawl}
+	return catalogdemo.Tour{World: c.World, Examples: must(filepath.Abs(moduleRoot + "/docs/examples/catalog")), Trawl: c.trawl}
 }
 
 // products returns all that the catalog says of each product, as sorted lines with {site} for each address.

@@ -101,7 +101,7 @@ var attempts = map[string][]attempt{
 	"ListProducts":   {{itsOwn, ``}, {itsOwn, `{"search": "$MARK"}`}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
 	"GetProduct":     {{unknown, `{"id": "$PRODUCT"}`}},
 	"ExportProducts": {{itsOwn, ``}, {itsOwn, `{"format": "csv", "website_id": "$WEBSITE"}`}},
-	"GetDiscovery":   {{unknown, `{"id": "$JOB"}`}},
+	"GetDiscovery":   {{unknown, `{"id": "$DISCOVERY"}`}},
 
 	"ListCosts":     {{itsOwn, ``}, {itsOwn, `{"job_id": "$JOB"}`}},
 	"SumCosts":      {{itsOwn, `{"group_by": "job,website"}`}, {itsOwn, `{"website_id": "$WEBSITE", "group_by": "website"}`}},
@@ -149,9 +149,10 @@ func newEstate(t *testing.T, owner tenant) estate {
 	e["$JOB"] = owner.triggerWebsite(t, e["$WEBSITE"])
 	home := owner.left(t, e["$JOB"]).titled(t, mark)
 	e["$PAGE"], e["$DOCUMENT"], e["$OBJECT"] = home.Id, home.Documents[0].GetId(), strings.TrimPrefix(home.GetStorageUri(), "archive://")
-	owner.discovered(t, owner.triggerWebsite(t, owner.post(t, "/api/v1/websites", `{"name": "shop", "base_url": %q, "config": {%s, "discovery": {"type": "products"},
+	e["$DISCOVERY"] = owner.triggerWebsite(t, owner.post(t, "/api/v1/websites", `{"name": "shop", "base_url": %q, "config": {%s, "discovery": {"type": "products"},
 		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": %[1]q}, "selectors": {"name": "title"}}]}}`,
-		serve(t, site{"/": page(mark)}).url, noRateLimit).createdID(t)))
+		serve(t, site{"/": page(mark)}).url, noRateLimit).createdID(t))
+	owner.discovered(t, e["$DISCOVERY"])
 	e["$PRODUCT"] = owner.get(t, "/api/v1/products").column("data.items", "id")[0].(string)
 	e["$OPEN"] = owner.post(t, "/api/v1/jobs", `{"input_open": true}`).createdID(t)
 	owner.post(t, "/api/v1/jobs/"+e["$OPEN"]+"/pause", "").is(t, 200, nil)

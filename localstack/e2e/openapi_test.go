@@ -72,7 +72,7 @@ func (c contract) call(operation string, id any, body string) answer {
 func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	t.Parallel()
 	s := sharedEmbedded(t)
-	c, home := newContract(t, s.api), serve(t, site{"/": page("/", "/a", "/dead"), "/a": page("/a")}).url
+	c, home := newContract(t, s.api), serve(t, site{"/": page("Home", "/a", "/dead"), "/a": page("/a")}).url
 	config := `{"schedule": {"cron": "0 0 29 2 *"}, "discovery": {"type": "products"}, ` + noRateLimit + `,
 		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": "` + home + `"}, "selectors": {"name": "title"}}]}`
 

@@ -169,6 +169,9 @@ func scalar(field protoreflect.FieldDescriptor, value any) (protoreflect.Value, 
 	case kind == protoreflect.Int64Kind:
 		n, err := jsonvalue.Int(value, 64)
 		return protoreflect.ValueOfInt64(n), err
+	case kind == protoreflect.DoubleKind:
+		f, err := jsonvalue.Float(value)
+		return protoreflect.ValueOfFloat64(f), err
 	case kind == protoreflect.MessageKind && field.Message().FullName() == "google.protobuf.Timestamp":
 		t, err := parseTime(value)
 		return protoreflect.ValueOfMessage(timestamppb.New(t).ProtoReflect()), err
