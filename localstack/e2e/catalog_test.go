@@ -228,7 +228,7 @@ func TestKeywordsWaitAtTheirBudgetAndPagesEnrichWithNoExtractor(t *testing.T) {
 	var jobs answer
 	until(t, "the searches to wait", func() bool {
 		jobs = c.get(t, "/api/v1/jobs?website_id="+website)
-		return strings.Contains(fmt.Sprint(jobs.column("data.items", "waiting_for")), "budget")
+		return strings.Contains(fmt.Sprint(jobs.column("data.items", "waiting")), "budget")
 	})
 	calls, _ := c.bill(t)
 	assert.Equal(t, map[string]int{"serpapi": 1}, calls)

@@ -27,7 +27,7 @@ func (s *Service) GetDiscovery(ctx context.Context, req *trawlv1.GetDiscoveryReq
 	for _, p := range report.Parts {
 		m.Done = m.Done && p.Done
 		m.Jobs = append(m.Jobs, &trawlv1.DiscoveryJob{
-			JobId: p.Job.String(), Status: p.Status, WaitingFor: optional(p.WaitingFor), Created: p.Created, Matched: p.Matched, Unsure: p.Unsure, Unused: p.Unused,
+			JobId: p.Job.String(), Status: p.Status, Waiting: optional(p.WaitingFor), Created: p.Created, Matched: p.Matched, Unsure: p.Unsure, Unused: p.Unused,
 		})
 	}
 	for _, b := range report.Brands {

@@ -83,7 +83,7 @@ func Discovery(d *trawlv1.Discovery) []string {
 	lines = withTable(lines, d.GetJobs(), func(j *trawlv1.DiscoveryJob) []string {
 		return []string{
 			shortID(j.GetJobId()), j.GetStatus(), fmt.Sprint(j.GetCreated()), fmt.Sprint(j.GetMatched()), fmt.Sprint(j.GetUnsure()), fmt.Sprint(j.GetUnused()),
-			cmp.Or(j.GetWaitingFor(), "-"),
+			cmp.Or(j.GetWaiting(), "-"),
 		}
 	}, "JOB", "STATUS", "NEW", "KNOWN", "UNSURE", "UNUSED", "WAITING FOR")
 	if n := d.GetSearches(); n.GetWaiting()+n.GetAnswered()+n.GetFailed()+n.GetCancelled() > 0 {

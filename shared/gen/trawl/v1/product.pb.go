@@ -966,7 +966,7 @@ type DiscoveryJob struct {
 	JobId  string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
 	Status string                 `protobuf:"bytes,2,opt,name=status,proto3" json:"status,omitempty"`
 	// Why it waits, if it does.
-	WaitingFor *string `protobuf:"bytes,3,opt,name=waiting_for,json=waitingFor,proto3,oneof" json:"waiting_for,omitempty"`
+	Waiting *string `protobuf:"bytes,3,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
 	// Its records by what came of them: a new product or brand, a known one, a candidate, or nothing.
 	Created       int64 `protobuf:"varint,4,opt,name=created,proto3" json:"created,omitempty"`
 	Matched       int64 `protobuf:"varint,5,opt,name=matched,proto3" json:"matched,omitempty"`
@@ -1020,9 +1020,9 @@ func (x *DiscoveryJob) GetStatus() string {
 	return ""
 }
 
-func (x *DiscoveryJob) GetWaitingFor() string {
-	if x != nil && x.WaitingFor != nil {
-		return *x.WaitingFor
+func (x *DiscoveryJob) GetWaiting() string {
+	if x != nil && x.Waiting != nil {
+		return *x.Waiting
 	}
 	return ""
 }
@@ -1306,17 +1306,17 @@ const file_trawl_v1_product_proto_rawDesc = "" +
 	"\x04done\x18\x01 \x01(\bR\x04done\x12*\n" +
 	"\x04jobs\x18\x02 \x03(\v2\x16.trawl.v1.DiscoveryJobR\x04jobs\x122\n" +
 	"\bsearches\x18\x03 \x01(\v2\x16.trawl.v1.SearchCountsR\bsearches\x12'\n" +
-	"\x06brands\x18\x04 \x03(\v2\x0f.trawl.v1.BrandR\x06brands\"\xd7\x01\n" +
+	"\x06brands\x18\x04 \x03(\v2\x0f.trawl.v1.BrandR\x06brands\"\xcc\x01\n" +
 	"\fDiscoveryJob\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x16\n" +
-	"\x06status\x18\x02 \x01(\tR\x06status\x12$\n" +
-	"\vwaiting_for\x18\x03 \x01(\tH\x00R\n" +
-	"waitingFor\x88\x01\x01\x12\x18\n" +
+	"\x06status\x18\x02 \x01(\tR\x06status\x12\x1d\n" +
+	"\awaiting\x18\x03 \x01(\tH\x00R\awaiting\x88\x01\x01\x12\x18\n" +
 	"\acreated\x18\x04 \x01(\x03R\acreated\x12\x18\n" +
 	"\amatched\x18\x05 \x01(\x03R\amatched\x12\x16\n" +
 	"\x06unsure\x18\x06 \x01(\x03R\x06unsure\x12\x16\n" +
-	"\x06unused\x18\a \x01(\x03R\x06unusedB\x0e\n" +
-	"\f_waiting_for\"\xbd\x01\n" +
+	"\x06unused\x18\a \x01(\x03R\x06unusedB\n" +
+	"\n" +
+	"\b_waiting\"\xbd\x01\n" +
 	"\fSearchCounts\x12\x18\n" +
 	"\awaiting\x18\x01 \x01(\x03R\awaiting\x12\x1a\n" +
 	"\banswered\x18\x02 \x01(\x03R\banswered\x12\x16\n" +
