@@ -18,7 +18,7 @@ func TestAlertsAreRaisedPastTheirThresholdsAndOnlyOnce(t *testing.T) {
 		"xxxxxx.xxxxxx":                {InARow, InARow},
 		"x" + good(9) + " ":            nil,
 		"x" + good(8) + " ":            {DailyRate},
-		"x x x x x x ":                 {DailyRate, InARow},
+		strings.Repeat("x ", 6):        {DailyRate, InARow},
 		"xx.xx." + good(200) + " ":     nil,
 		strings.Repeat("x....", 20):    {DailyRate},
 		good(50) + " xx.xx.xx x.x.x. ": {DailyRate},

@@ -25,9 +25,10 @@ func provider(t *testing.T, statuses ...int) *httptest.Server {
 	var asked atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		status := statuses[asked.Add(1)-1]
-		if status == hangUp {
+		switch status {
+		case hangUp:
 			panic(http.ErrAbortHandler)
-		} else if status == http.StatusTooManyRequests {
+		case http.StatusTooManyRequests:
 			w.Header().Set("Retry-After", "3600")
 		}
 		w.Header().Set("Connection", "close")

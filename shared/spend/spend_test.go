@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier" //nolint:depguard // a budget is a job's, and only the frontier makes jobs
 	"github.com/trawl/trawl/localstack/servertest"
 	"github.com/trawl/trawl/localstack/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"

@@ -38,7 +38,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 	job := &trawlv1.Job{
 		Id:                 j.ID.String(),
 		JobId:              j.ID.String(),
-		WebsiteId:          optionalID(j.WebsiteID),
+		WebsiteId:          optionalID(cmp.Or(j.WebsiteID, j.ForWebsite)),
 		JobType:            j.JobType,
 		Status:             apijson.FromWord[trawlv1.JobStatus](string(j.Status)),
 		Priority:           int32(j.Priority),

@@ -85,7 +85,7 @@ func (s *Service) searchFor(ctx context.Context, subject subject) (made bool, er
 		making.Go(func() { errs[i] = s.make(ctx, job, one) })
 	}
 	making.Wait()
-	return len(claimed) > 0, errors.Join(append(errs, err)...)
+	return len(claimed) > 0, errors.Join(errors.Join(errs...), err)
 }
 
 // make answers a search from an earlier one, or else from the provider.
