@@ -223,7 +223,7 @@ func TestAKillDuringAPaidCallLosesNoProductAndNoCost(t *testing.T) {
 
 func TestKeywordsWaitAtTheirBudgetAndPagesEnrichWithNoExtractor(t *testing.T) {
 	c := newCatalog(t, nil)
-	website := c.storeWebsite(t, c.URL("parked"), `{"budget": {"per_job_usd": 0.02}, "gates": {"birth_date": "1980-01-01"}, "discovery": {"type": "products", "method": "http",
+	website := c.storeWebsite(t, c.URL("parked"), `{"budget": {"per_job_usd": 0.02}, "gates": {"birth_date": "1980-01-01"}, "discovery": {"type": "products",
 		"keywords": ["Glen Arvorie 18 Year Old whisky price buy", "Copper Heron Small Batch Bourbon whisky price buy"]}}`)
 	var jobs answer
 	until(t, "the searches to wait", func() bool {
