@@ -254,3 +254,11 @@ func TestAScrapeStepJoinsAnExtractorsFieldsToItsOwnAndPaysOnce(t *testing.T) {
 	}
 	assert.Equal(t, map[string]int{"openai": 1}, c.received())
 }
+
+func TestARunOfKeywordsAtItsBudgetMakesWayForTheNext(t *testing.T) {
+	c := newCatalog(t, nil)
+	website := c.storeWebsite(t, c.URL("parked"), `{"budget": {"per_job_usd": 0.02},
+		"discovery": {"type": "products", "keywords": ["one", "two"], "search_frequency_hours": 0.001}}`)
+	until(t, "a second run to search", func() bool { return c.received()["serpapi"] >= 2 })
+	assert.Contains(t, c.get(t, "/api/v1/jobs?website_id="+website).column("data.items", "status"), "cancelled")
+}

@@ -51,7 +51,7 @@ func (t *turn) listBrand(ctx context.Context, record store.Record) (product.Effe
 	// A hub may list a brand twice, and link it only once.
 	var known bool
 	err := t.tx.QueryRow(ctx, `
-		WITH earlier AS (SELECT (SELECT website_id FROM brands WHERE key = $2 AND website_id IS NOT NULL LIMIT 1) AS website)
+		WITH earlier AS (SELECT (SELECT website_id FROM brands b JOIN websites w ON w.id = b.website_id WHERE b.key = $2 AND w.status <> 'deleted' LIMIT 1) AS website)
 		INSERT INTO brands (payer, key, name, state, candidates, website_id, detail)
 		SELECT $1, $2, $3, CASE WHEN website IS NULL THEN 'listed' ELSE 'known' END, $4, website, CASE WHEN website IS NULL THEN $5 ELSE '' END FROM earlier
 		ON CONFLICT (payer, key) DO UPDATE SET candidates = brands.candidates || ARRAY(SELECT unnest($4::text[]) EXCEPT SELECT unnest(brands.candidates))

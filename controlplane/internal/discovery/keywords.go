@@ -74,13 +74,29 @@ func (s *Service) startIfDue(ctx context.Context, site searchingSite) (wait time
 	if site.LastJob != nil && site.Since < period {
 		return period - site.Since, nil
 	} else if site.Running {
-		return min(period, overdueCheck), nil
+		if ended, err := s.endIfSpent(ctx, site.Tenant, *site.LastJob); !ended {
+			return min(period, overdueCheck), err
+		}
 	}
 	_, err = s.Frontier.Create(ctx, frontier.NewJob{
 		Tenant: site.Tenant, ForWebsite: &site.ID, Priority: keywordPriority, Config: flow.KeywordJob(),
 		OnceKey: "keywords after:" + cmp.Or(site.LastJob, &site.ID).String(),
 	})
 	return period, err
+}
+
+// endIfSpent cancels a run that waits at its own budget, which would otherwise hold up every later run.
+func (s *Service) endIfSpent(ctx context.Context, tenant, id uuid.UUID) (ended bool, err error) {
+	job, err := s.Frontier.Job(ctx, tenant, id)
+	if err != nil || job.WaitingReason == "" {
+		return false, err
+	}
+	budget, err := s.Frontier.Spend.Budget(ctx, id)
+	if limit := budget.Reached(); err != nil || limit == nil || limit.Daily {
+		return false, err
+	}
+	_, err = s.Frontier.Cancel(ctx, job.Num, "it had reached budget.per_job_usd when the next run of its keywords was due")
+	return err == nil, err
 }
 
 // askKeywords queues a keyword job's searches, if that is yet to be done. No other job reuses their results.

@@ -42,6 +42,8 @@ CREATE TABLE product_sources (
     key          uuid NOT NULL,
     url          text NOT NULL,
     name         text NOT NULL,
+    -- The name, after the brand if the page gives that apart.
+    full_name    text NOT NULL,
     doubt        text NOT NULL,
     attributes   json NOT NULL,
     -- A decimal, or empty where the page makes no offer.
@@ -53,6 +55,7 @@ CREATE TABLE product_sources (
     seen_at      timestamptz NOT NULL,
     PRIMARY KEY (product, key)
 );
+CREATE INDEX product_sources_key ON product_sources (key);
 
 CREATE TABLE awards (
     product     bigint NOT NULL REFERENCES products ON DELETE CASCADE,
