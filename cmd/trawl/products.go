@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -51,7 +52,7 @@ func exportProducts(c *clerk) *cobra.Command {
 	format := cmd.Flags().String("format", "", "write `FORMAT` where no extension says: jsonl (the default), csv or parquet")
 	query := addQuery(cmd, productFlags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if output.IsFolder(*path) {
+		if unknown := *format == "" && filepath.Ext(*path) != "" && exportformat.OfFile(*path) == ""; unknown || output.IsFolder(*path) {
 			return exit.Usagef("--output %s: products go in one file; name a .jsonl, .csv or .parquet", *path)
 		}
 		out, err := output.OpenExport(*path, *format, c.console)
@@ -79,6 +80,7 @@ func (c *jobsCommand) discovery() *cobra.Command {
 	}
 	wait := cmd.Flags().Bool("wait", false, "wait until the job and its follow-up are done")
 	cmd.RunE = c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+		var said string
 		for {
 			response, err := client.GetDiscovery(ctx, &trawlv1.GetDiscoveryRequest{Id: job.GetId()})
 			if err != nil {
@@ -86,6 +88,12 @@ func (c *jobsCommand) discovery() *cobra.Command {
 			}
 			if d := response.GetDiscovery(); d.GetDone() || !*wait {
 				return c.print(d, report.Discovery(d)...)
+			}
+			for _, j := range response.GetDiscovery().GetJobs() {
+				if j.Waiting != nil && j.GetWaiting() != said {
+					said = j.GetWaiting()
+					c.console.Printf("Job %s is waiting for %s", j.GetJobId(), said)
+				}
 			}
 			select {
 			case <-time.After(discoveryPoll):

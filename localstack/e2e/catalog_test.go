@@ -164,6 +164,10 @@ func TestTheDemoBuildsItsCatalogAndASecondRunDoublesNothing(t *testing.T) {
 	require.Len(t, table, 2)
 	assert.Equal(t, "Cognac", table[1][slices.Index(table[0], "attributes_cask")])
 	assert.Equal(t, 1, strings.Count(c.get(t, "/api/v1/products/export?status=skeleton").body, "\n"))
+	assert.Contains(t, c.user.run(2, "products", "export", "-o", "c.xlsx").stderr.String(), "name a .jsonl, .csv or .parquet")
+	// The competition's 2 pages and the 9 that its searches found, one of them twice.
+	first := c.get(t, "/api/v1/products").column("data.items", "job_id")[0]
+	c.get(t, fmt.Sprint("/api/v1/costs/estimate?job_id=", first)).is(t, 200, map[string]any{"data.urls": 11.0})
 
 	require.NoError(t, c.tour().Discover())
 	// The shop's page on the 15 year old was fetched before there was such a product, and now has one to join.
@@ -234,8 +238,10 @@ func TestKeywordsWaitAtTheirBudgetAndPagesEnrichWithNoExtractor(t *testing.T) {
 	assert.Equal(t, map[string]int{"serpapi": 1}, calls)
 
 	job := jobs.column("data.items", "id")[0].(string)
+	waiter := start(t, "jobs", "discovery", job, "--wait", "--server", c.url)
+	until(t, "the command to say why", func() bool { return strings.Contains(waiter.stderr.String(), "budget.per_job_usd") })
 	c.send(t, "PUT", "/api/v1/jobs/"+job+"/budget", `{"per_job_usd": 1}`).is(t, 200, nil)
-	c.discovered(t, job)
+	waiter.exitsWith(t, 0)
 	assert.Equal(t, map[string]int{"serpapi": 2}, c.received())
 	products := c.products(t)
 	assert.Len(t, products, 3)

@@ -31,7 +31,7 @@ func (b Book) Use(ctx context.Context, f Filter) (u Use, err error) {
 			LATERAL (SELECT count(*) AS files, coalesce(sum(size_bytes), 0) AS size FROM documents WHERE job = j.num) d,
 			LATERAL (SELECT sum(amount) AS paid FROM costs WHERE job_id = j.id) c,
 			LATERAL (SELECT sum((line->>'n')::bigint) AS urls FROM jsonb_array_elements(tally) line
-				WHERE line->>'state' IN ('stored', 'duplicate', 'failed')) t
+				WHERE line->>'state' IN ('stored', 'duplicate', 'failed') AND line->>'reason' IS DISTINCT FROM 'same_url') t
 		WHERE tenant_id = $1 AND mode <> 'preview' AND ($2::uuid IS NULL OR id = $2 OR payer = $2)
 			AND ($3::uuid IS NULL OR $3 IN (website_id, for_website)) AND ($4::timestamptz IS NULL OR created_at >= $4)`,
 		f.Tenant, f.Job, f.Website, f.Since).Scan(&u.URLs, &u.Bytes, &u.Objects, &u.WorkerTime, &u.Paid)

@@ -41,7 +41,7 @@ func Compare(a, b Name) (verdict Verdict, doubt string) {
 		return Different, ""
 	case len(onlyA)+len(onlyB) > 0:
 		return Unsure, fmt.Sprintf("only one name has %q", strings.Join(append(onlyA, onlyB...), " "))
-	case conflict(a.volume, b.volume):
+	case conflict(a.size, b.size):
 		return Unsure, "the sizes differ"
 	}
 	for _, word := range slices.Sorted(maps.Keys(a.labelled)) {

@@ -74,15 +74,15 @@ type Name struct {
 	// words are in the order that they were written, and numbers and ages are sorted.
 	words, numbers, ages []string
 	// labelled maps a word to the number after it, unless that is an age or a year.
-	labelled         map[string]string
-	strength, volume string
+	labelled       map[string]string
+	strength, size string
 }
 
 // Parse takes a name apart.
 func (v Vocabulary) Parse(text string) Name {
 	n := Name{labelled: map[string]string{}}
-	text, n.strength = takeMeasure(fold(text), strength)
-	text, n.volume = takeMeasure(text, volume)
+	text, n.strength = takeMeasure(fold(grams.ReplaceAllString(text, "$1 grams$2")), strength)
+	text, n.size = takeMeasure(text, size)
 	tokens := v.read(text)
 	for i := 0; i < len(tokens); i++ {
 		token := tokens[i]
@@ -117,7 +117,7 @@ func (n Name) Numbers() string { return strings.Join(n.numbers, " ") }
 // Key is equal for names with the same words, numbers and measures. Such names may still differ in
 // what their numbers count, so it is no substitute for Compare.
 func (n Name) Key() string {
-	return strings.Join([]string{strings.Join(slices.Sorted(slices.Values(n.words)), " "), n.Numbers(), n.strength, n.volume}, "|")
+	return strings.Join([]string{strings.Join(slices.Sorted(slices.Values(n.words)), " "), n.Numbers(), n.strength, n.size}, "|")
 }
 
 // Terms are what to index a name by: names that match have one in common, and the closest have most.

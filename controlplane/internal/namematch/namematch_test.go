@@ -92,6 +92,15 @@ func TestAnyNameIsTheSameAsItselfUnlessItIsEmpty(t *testing.T) {
 	})
 }
 
+func TestAWeightIsASizeAndAModelsLetterIsNot(t *testing.T) {
+	for names, want := range map[[2]string]Verdict{
+		{"Sencha", "Sencha 100g"}: Same, {"Sencha 1kg", "Sencha 1000 g"}: Same, {"Sencha 16 oz", "Sencha 1 lb"}: Same, {"Sencha 50g", "Sencha 100g"}: Unsure,
+		{"Galaxy A52", "Galaxy A52 5g"}: Different, {"Switch", "Switch 10G"}: Different, {"Cuvée 12 gérard", "Gerard Cuvee 12"}: Same,
+	} {
+		assert.Equal(t, want, verdict(Vocabulary{}.Parse(names[0]), Vocabulary{}.Parse(names[1])), names)
+	}
+}
+
 func TestABrandIsMentionedOnlyInWholeWords(t *testing.T) {
 	var v Vocabulary
 	assert.True(t, v.Mentions("Welcome to GlenArvorie!", "Glen Arvorie"))

@@ -9,7 +9,9 @@ import (
 
 var (
 	strength = regexp.MustCompile(`(?:\b(?:abv|alc)\W{0,2})?(\d+(?:[.,]\d+)?) ?%(?: ?(?:abv|alc|vol)\b\W?)*`)
-	volume   = regexp.MustCompile(`(\d+(?:[.,]\d+)?)[ -]?(ml|cl|l|ltr|litres?|liters?)\b`)
+	size     = regexp.MustCompile(`(\d+(?:[.,]\d+)?)[ -]?(ml|cl|l|ltr|litres?|liters?|grams?|kg|oz|lbs?)\b`)
+	// grams needs a small g and two digits, since "5G" and "f/1.8G" name models.
+	grams = regexp.MustCompile(`(\d\d) ?g($|[^\pL\pM\d])`)
 
 	ageUnits      = []string{"y", "yo", "yr", "yrs", "year", "years", "ans", "anos", "anni", "jahre", "jaar", "年"}
 	ordinalEnds   = []string{"st", "nd", "rd", "th"}
@@ -91,7 +93,11 @@ func takeMeasure(text string, pattern *regexp.Regexp) (rest, amounts string) {
 		switch unit := match[len(match)-1]; {
 		case unit == "cl":
 			amount *= 10
-		case strings.HasPrefix(unit, "l"):
+		case unit == "oz":
+			amount *= 28.349523
+		case strings.HasPrefix(unit, "lb"):
+			amount *= 453.59237
+		case unit == "kg", strings.HasPrefix(unit, "l"):
 			amount *= 1000
 		}
 		found = append(found, strconv.FormatFloat(amount, 'f', 2, 64))

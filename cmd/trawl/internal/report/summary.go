@@ -140,7 +140,7 @@ func stopped(job *trawlv1.Job) string {
 	case outcome.StopStepTimeout:
 		return "a step ran out of time (its timeout)"
 	case outcome.StopInputBroken:
-		return "its list of URLs broke off before the end"
+		return "its list or its searches failed before giving every URL"
 	case outcome.StopCancelled:
 		return strings.TrimSuffix("it was cancelled: "+job.GetCancellationReason(), ": ")
 	default:
