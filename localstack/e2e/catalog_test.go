@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -267,4 +268,25 @@ func TestARunOfKeywordsAtItsBudgetMakesWayForTheNext(t *testing.T) {
 		"discovery": {"type": "products", "keywords": ["one", "two"], "search_frequency_hours": 0.001}}`)
 	until(t, "a second run to search", func() bool { return c.received()["serpapi"] >= 2 })
 	assert.Contains(t, c.get(t, "/api/v1/jobs?website_id="+website).column("data.items", "status"), "cancelled")
+}
+
+func TestADeletedSiteIsNotMadeAgainButItsBrandMayGetAnother(t *testing.T) {
+	c := newCatalog(t, nil)
+	linkTo := func(site string) answer {
+		home := hubOf(t, c.URL(site))
+		hub := c.storeWebsite(t, home, fmt.Sprintf(`{"discovery": {"type": "hub", "method": "http"},
+			"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": %q}, "selectors": {"brand": "h2", "website": "p"}}]}`, home))
+		return c.discovered(t, c.triggerWebsite(t, hub))
+	}
+	wrong := linkTo("reviews").column("data.brands", "website_id")[0]
+	c.send(t, "DELETE", fmt.Sprint("/api/v1/websites/", wrong), "").is(t, 200, nil)
+	assert.Equal(t, []any{"known"}, linkTo("reviews").column("data.brands", "state"))
+	assert.Equal(t, []any{"created"}, linkTo("arvorie").column("data.brands", "state"))
+}
+
+// hubOf serves a hub of one brand, on the one address that the demo allows.
+func hubOf(t *testing.T, link string) string {
+	server := httptest.NewServer(html("<h2>Glen Arvorie</h2><p>" + link + "</p>"))
+	t.Cleanup(server.Close)
+	return server.URL
 }
