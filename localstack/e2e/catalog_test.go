@@ -157,6 +157,7 @@ func TestTheDemoBuildsItsCatalogAndASecondRunDoublesNothing(t *testing.T) {
 	require.NoError(t, c.tour().Discover())
 	require.NoError(t, c.tour().Show())
 	assert.Equal(t, demoProducts, c.products(t))
+	assert.Equal(t, []any{10.0, 10.0}, c.get(t, "/api/v1/jobs?job_type=discovery").column("data.items", "priority"))
 	calls, dollars := c.bill(t)
 	assert.Equal(t, demoCalls, calls)
 	assert.Equal(t, map[string]any{"serpapi": "0.21", "extraction_service": "0.08", "openai": "0.00045"}, dollars)
