@@ -21,6 +21,10 @@ const (
 	followUpPriority = 10
 	// answersPerTurn is how many searches' results are added to a job at once.
 	answersPerTurn = 100
+
+	// The rows that are still work for a follow-up.
+	openSearch = `state IN ('waiting', 'answered')`
+	openBrand  = `state IN ('listed', 'checking', 'searching')`
 )
 
 // askAbout queues the search that a template makes of a name, and returns its subject.
@@ -38,8 +42,8 @@ func (t *turn) ask(subject uuid.UUID, query string) {
 
 // hasWork reports whether a search or a brand of the job's is yet to be dealt with.
 func (t *turn) hasWork(ctx context.Context) (has bool, err error) {
-	err = t.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM searches WHERE payer = $1 AND state IN ('waiting', 'answered'))
-		OR EXISTS (SELECT FROM brands WHERE payer = $1 AND state IN ('listed', 'checking', 'searching'))`, t.job.Payer).Scan(&has)
+	err = t.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM searches WHERE payer = $1 AND `+openSearch+`)
+		OR EXISTS (SELECT FROM brands WHERE payer = $1 AND `+openBrand+`)`, t.job.Payer).Scan(&has)
 	return has, err
 }
 
@@ -57,9 +61,9 @@ func (t *turn) finish(ctx context.Context) error {
 		}
 	}
 	if !wanted {
-		t.batch.Queue(`UPDATE searches SET state = 'cancelled' WHERE payer = $1 AND state IN ('waiting', 'answered')`, t.job.Payer)
+		t.batch.Queue(`UPDATE searches SET state = 'cancelled' WHERE payer = $1 AND `+openSearch, t.job.Payer)
 		t.batch.Queue(`UPDATE brands SET state = 'missed', detail = 'the job was stopped first'
-			WHERE payer = $1 AND state IN ('listed', 'checking', 'searching')`, t.job.Payer)
+			WHERE payer = $1 AND `+openBrand, t.job.Payer)
 		return nil
 	}
 	_, err := t.Frontier.Create(ctx, frontier.NewJob{

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // ErrNone says that a job's config has no discovery.
@@ -45,7 +46,7 @@ type Brand struct {
 
 // Report takes a job or its follow-up.
 func (s *Service) Report(ctx context.Context, job frontier.Job) (r Report, err error) {
-	err = pgx.BeginTxFunc(ctx, s.DB, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	err = database.Snapshot(ctx, s.DB, func(tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, `SELECT j.id, j.status, j.waiting_for, d.done, d.created, d.matched, d.unsure, d.unused
 			FROM jobs j JOIN discoveries d ON d.job = j.num WHERE j.id = $1 OR j.payer = $1 AND j.payer <> j.id ORDER BY j.num`, job.Payer)
 		if r.Parts, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Part]); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/namematch"
+	"github.com/trawl/trawl/shared/database"
 )
 
 const readAtOnce = 256
@@ -122,7 +123,7 @@ func (c Catalog) List(ctx context.Context, f Filter) (products []Product, err er
 	for _, word := range namematch.Words(f.Search) { // which have no wildcards
 		patterns = append(patterns, "%"+word+"%")
 	}
-	err = pgx.BeginTxFunc(ctx, c.DB, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly}, func(tx pgx.Tx) error {
+	err = database.Snapshot(ctx, c.DB, func(tx pgx.Tx) error {
 		rows, _ := tx.Query(ctx, `
 			SELECT num, id, product_type, name, status, discovery_source, job_id, website_id, created_at, updated_at FROM products
 			WHERE tenant_id = $1 AND num > $2 AND ($3::uuid IS NULL OR id = $3) AND ($4::uuid IS NULL OR website_id = $4)
