@@ -95,7 +95,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	console.Mount(mux)
 	handler := monitor.Requests(s.config.Frontier.Telemetry, g.Origins(api.KeepIdempotencyKey(mux), rest.Refuse(service)))
 	// Without Redis nothing is fetched, but the API still serves.
-	return s.serve(ctx, listener, probe.Before(handler, probe.Need{Name: "Postgres", Check: s.config.DB.Ping}))
+	return s.serve(ctx, listener, probe.Before(api.DropStalledReaders(handler), probe.Need{Name: "Postgres", Check: s.config.DB.Ping}))
 }
 
 // ServeLocal serves the API to the command that owns this process, until ctx ends. It needs no key, and
