@@ -52,7 +52,7 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	if err := client.Ping(ctx).Err(); err != nil {
 		return nil, errors.Join(fmt.Errorf("connect to Redis: %w", err), client.Close())
 	}
-	session, err := signal.Open(ctx, db.Config().ConnConfig, role != Worker, log)
+	session, err := signal.Open(ctx, role.SessionConfig(db), role != Worker, log)
 	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}

@@ -135,8 +135,9 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	c.nameHosts(job.NamedHosts)
 	c.log(levelInfo, "Job created")
 	if job.Config.Discovers() {
-		if outbox.OpenDiscovery(&c.statements, num); c.ledger.role == Attendant {
-			c.log(levelWarning, "This job's records join the catalog only while `trawl up` runs; `trawl jobs discovery` shows how far that is")
+		outbox.OpenDiscovery(&c.statements, num)
+		if err := c.warnOfNoServer(ctx); err != nil {
+			return err
 		}
 	}
 	if !job.Config.Global.RespectRobots {
