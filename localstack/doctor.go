@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -104,7 +105,7 @@ func (d *doctor) checkFolder(context.Context) Finding {
 	}
 	found, err := servers.Inspect(d.DataDir)
 	if errors.As(err, new(*servers.FolderError)) {
-		return judged(Failed, "%v", err)
+		return judged(Failed, "%s", strings.TrimPrefix(err.Error(), "data folder ")) // which is the subject
 	}
 	dir, _ := filepath.Abs(d.DataDir) // Inspect has done the same.
 	state := "is usable"

@@ -30,7 +30,7 @@ func TestTheDoctorMakesNoFolderAndFindsAWrongKey(t *testing.T) {
 
 	c.data = filepath.Join(c.dir, "photos")
 	require.NoError(t, os.MkdirAll(filepath.Join(c.data, "summer"), 0o700))
-	assert.Regexp(t, `FAILED +Data folder .*name a new or empty folder`, c.run(1, "doctor").stdout.String())
+	assert.Regexp(t, `FAILED +Data folder /.*photos: .*name a new or empty folder`, c.run(1, "doctor").stdout.String())
 }
 
 func TestTheDoctorChecksEveryNamedServer(t *testing.T) {
