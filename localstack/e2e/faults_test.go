@@ -19,28 +19,23 @@ func midCrawl(t testing.TB) (*origin, *gate) {
 	return serve(t, tree(midCrawlPages).gated(g, "/p5", "/p9", "/p20")), g
 }
 
+// [TestChaos] kills each role of a split stack.
 func TestAFaultInMidCrawlChangesNoRecord(t *testing.T) {
 	t.Parallel()
-	restartServer := func(t *testing.T, s *stack, g *gate) {
-		s.server.kill()
-		g.open()
-		require.NoError(t, s.startServer())
-	}
 	for name, c := range map[string]struct {
 		way   way
 		fault func(*testing.T, *stack, *gate)
 	}{
-		"kill -9 of a function": {split(1), func(t *testing.T, s *stack, _ *gate) {
-			require.NoError(t, s.startFunction())
-			s.functions[0].kill()
-		}},
 		"SIGTERM to a function": {split(1), func(t *testing.T, s *stack, _ *gate) {
 			s.functions[0].stop()
 			assert.Zero(t, s.functions[0].status(t))
 			require.NoError(t, s.startFunction())
 		}},
-		"kill -9 of the control plane": {split(2), restartServer},
-		"kill -9 of trawl up":          {embedded, restartServer},
+		"kill -9 of trawl up": {embedded, func(t *testing.T, s *stack, g *gate) {
+			s.server.kill()
+			g.open()
+			require.NoError(t, s.startServer())
+		}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

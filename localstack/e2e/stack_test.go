@@ -48,25 +48,34 @@ func split(functions int) way {
 	return func(t testing.TB) func(*stack, string) error {
 		bin, pubsub, gcs := binary(t), emulatortest.PubSub(t), emulatortest.GCS(t)
 		return func(s *stack, dir string) (err error) {
-			if s.postgres, err = servers.StartThrowawayPostgres(context.Background(), dir); err != nil {
+			s.bin = bin
+			if err := s.startServices(dir, pubsub, gcs); err != nil {
 				return err
 			}
-			if s.redis, err = servers.StartRedis(context.Background()); err != nil {
-				return err
-			}
-			name := "e2e-" + strings.ToLower(rand.Text()[:12])
-			s.bin, s.serverArgs = bin, []string{"controlplane"}
-			s.env = slices.Concat([]string{
-				"DATABASE_URL=" + s.postgres.URL(), "REDIS_URL=" + s.redis.URL(), "TRAWL_ALLOW_NET=" + allowedNet,
-				"PUBSUB_PROJECT_ID=" + name, "PUBSUB_EMULATOR_HOST=" + pubsub, "GCS_BUCKET=" + name, "STORAGE_EMULATOR_HOST=" + gcs,
-				"TRAWL_SECRET_KEY=" + rand.Text() + rand.Text(),
-			}, s.env)
 			for err = s.startServer(); err == nil && len(s.functions) < functions; {
 				err = s.startFunction()
 			}
 			return err
 		}
 	}
+}
+
+// startServices starts the Postgres and Redis of a split stack, and settles its environment.
+func (s *stack) startServices(dir, pubsub, gcs string) (err error) {
+	if s.postgres, err = servers.StartThrowawayPostgres(context.Background(), dir); err != nil {
+		return err
+	}
+	if s.redis, err = servers.StartRedis(context.Background()); err != nil {
+		return err
+	}
+	name := "e2e-" + strings.ToLower(rand.Text()[:12])
+	s.serverArgs = []string{"controlplane"}
+	s.env = slices.Concat([]string{
+		"DATABASE_URL=" + s.postgres.URL(), "REDIS_URL=" + s.redis.URL(), "TRAWL_ALLOW_NET=" + allowedNet,
+		"PUBSUB_PROJECT_ID=" + name, "PUBSUB_EMULATOR_HOST=" + pubsub, "GCS_BUCKET=" + name, "STORAGE_EMULATOR_HOST=" + gcs,
+		"TRAWL_SECRET_KEY=" + rand.Text() + rand.Text(),
+	}, s.env)
+	return nil
 }
 
 // withFleet adds a fleet process to a split stack. env is for all of the stack's processes, and outranks the rest.
@@ -96,8 +105,8 @@ func (s *stack) startFunction() error { return s.startWorker("function", &s.func
 
 func (s *stack) startFleet() error { return s.startWorker("fleet", &s.fleets) }
 
-func (s *stack) startWorker(role string, workers *[]*process) error {
-	worker, err := launch(command(s.bin, s.env, role))
+func (s *stack) startWorker(role string, workers *[]*process, env ...string) error {
+	worker, err := launch(command(s.bin, slices.Concat(s.env, env), role))
 	if err != nil {
 		return err
 	}
