@@ -9,6 +9,7 @@
 package discovery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,17 +67,15 @@ type subject struct {
 	Tenant, ID uuid.UUID
 }
 
-func (s *Service) subjects(ctx context.Context, where string, args ...any) ([]subject, error) {
-	rows, _ := s.DB.Query(ctx, `SELECT j.tenant_id, j.id FROM discoveries d JOIN jobs j ON j.num = d.job WHERE NOT d.done AND (`+where+`) ORDER BY d.job`, args...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[subject])
-}
-
-// tendAll gives each job one turn, so that none waits for a longer one, or for one that fails.
-func (s *Service) tendAll(ctx context.Context) (sleep time.Duration, err error) {
-	subjects, err := s.subjects(ctx, `j.last_record > d.seen OR j.completed_at IS NOT NULL OR j.job_type = $1`, config.TypeDiscovery)
+// takeTurns gives one turn to each job that a condition on d and j selects, so that none waits for a longer one, or for
+// one that fails. $1 is the type of a follow-up. It returns atOnce if a turn had more to do, and idle if all had nothing.
+func (s *Service) takeTurns(ctx context.Context, where string, idle time.Duration, take func(context.Context, subject) (bool, error)) (sleep time.Duration, err error) {
+	rows, _ := s.DB.Query(ctx, `SELECT j.tenant_id, j.id FROM discoveries d JOIN jobs j ON j.num = d.job WHERE NOT d.done AND (`+where+`) ORDER BY d.job`,
+		config.TypeDiscovery)
+	subjects, err := pgx.CollectRows(rows, pgx.RowToStructByPos[subject])
 	for _, subject := range subjects {
-		more, failure := s.tend(ctx, subject)
-		if more {
+		more, failure := take(ctx, subject)
+		if sleep = cmp.Or(sleep, idle); more {
 			sleep = atOnce
 		}
 		if failure != nil && !errors.Is(failure, frontier.ErrNoJob) {
@@ -84,6 +83,11 @@ func (s *Service) tendAll(ctx context.Context) (sleep time.Duration, err error) 
 		}
 	}
 	return sleep, err
+}
+
+// tendAll takes on the jobs that have new records, have ended, or are follow-ups.
+func (s *Service) tendAll(ctx context.Context) (time.Duration, error) {
+	return s.takeTurns(ctx, `j.last_record > d.seen OR j.completed_at IS NOT NULL OR j.job_type = $1`, 0, s.tend)
 }
 
 // turn is one transaction's work on one job.

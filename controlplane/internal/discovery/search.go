@@ -12,7 +12,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/serpapi"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outbox"
@@ -41,21 +40,9 @@ type search struct {
 }
 
 // searchAll makes a few searches for each follow-up that is running.
-func (s *Service) searchAll(ctx context.Context) (sleep time.Duration, err error) {
-	subjects, err := s.subjects(ctx, `j.job_type = $1 AND j.status IN ('pending', 'running')
-		AND EXISTS (SELECT FROM searches WHERE payer = j.payer AND state = 'waiting')`, config.TypeDiscovery)
-	for _, subject := range subjects {
-		made, failure := s.searchFor(ctx, subject)
-		if made {
-			sleep = atOnce
-		} else if sleep == 0 {
-			sleep = lookAgain
-		}
-		if failure != nil {
-			err = errors.Join(err, fmt.Errorf("job %s: %w", subject.ID, failure))
-		}
-	}
-	return sleep, err
+func (s *Service) searchAll(ctx context.Context) (time.Duration, error) {
+	return s.takeTurns(ctx, `j.job_type = $1 AND j.status IN ('pending', 'running')
+		AND EXISTS (SELECT FROM searches WHERE payer = j.payer AND state = 'waiting')`, lookAgain, s.searchFor)
 }
 
 func (s *Service) searchFor(ctx context.Context, subject subject) (made bool, err error) {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"time"
-
-	"github.com/trawl/trawl/shared/database"
 )
 
 const (
@@ -18,7 +16,7 @@ const (
 
 // Repeat runs round again when it is woken, or after the time that round returned unless that is 0.
 // duty ends the sentence "Could not". It returns when ctx ends.
-func Repeat(ctx context.Context, log *slog.Logger, duty string, wake database.Bell, round func(context.Context) (time.Duration, error)) {
+func Repeat(ctx context.Context, log *slog.Logger, duty string, wake <-chan struct{}, round func(context.Context) (time.Duration, error)) {
 	for {
 		sleep, err := round(ctx)
 		if err != nil && ctx.Err() == nil {
@@ -31,9 +29,9 @@ func Repeat(ctx context.Context, log *slog.Logger, duty string, wake database.Be
 	}
 }
 
-// rest waits by the wall clock, since a timer stands still while the machine is suspended.
-func rest(ctx context.Context, sleep time.Duration, wake database.Bell) {
-	for end := time.Now().Round(0).Add(sleep); sleep == 0 || time.Now().Before(end); {
+// rest ends by whichever clock is first: a timer stands still while the machine is suspended, and the wall clock may be set back.
+func rest(ctx context.Context, sleep time.Duration, wake <-chan struct{}) {
+	for end := time.Now().Add(sleep); sleep == 0 || time.Now().Before(end) && time.Now().Before(end.Round(0)); {
 		var alarm <-chan time.Time
 		if sleep > 0 {
 			alarm = time.After(min(time.Until(end), clockCheck))

@@ -11,16 +11,17 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/controlplane/internal/duty"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 )
 
 const (
-	// retryPause is the wait before a tick that failed, or that another scheduler holds, is tried again.
+	// retryPause is the wait before a tick that another scheduler holds is tried again.
 	retryPause = time.Second
-	// longestSleep bounds how far a timer strays from the database's clock, as it does while a laptop
-	// is shut. It is well within the time in which a tick is caught up.
+	// longestSleep bounds how far a timer strays from the database's clock.
+	// It is well within the time in which a tick is caught up.
 	longestSleep = 10 * time.Minute
 )
 
@@ -37,22 +38,7 @@ type Scheduler struct {
 func (r *Scheduler) Run(ctx context.Context) {
 	changed, stop := r.Frontier.WatchSchedules()
 	defer stop()
-	for {
-		var alarm <-chan time.Time
-		sleep, err := r.round(ctx)
-		if err != nil && ctx.Err() == nil {
-			r.Log.Warn("could not run the schedules that are due; trying again", "error", err)
-		}
-		if sleep > 0 {
-			alarm = time.After(sleep)
-		}
-		select {
-		case <-alarm:
-		case <-changed:
-		case <-ctx.Done():
-			return
-		}
-	}
+	duty.Repeat(ctx, r.Log, "run the schedules that are due", changed, r.round)
 }
 
 // round settles what is due. It returns how long to sleep, or 0 if nothing is planned.
@@ -66,7 +52,7 @@ func (r *Scheduler) round(ctx context.Context) (time.Duration, error) {
 		}
 	}
 	if err != nil {
-		return retryPause, err
+		return 0, err
 	}
 	var (
 		now  time.Time
@@ -75,7 +61,7 @@ func (r *Scheduler) round(ctx context.Context) (time.Duration, error) {
 	err = r.DB.QueryRow(ctx, `SELECT schedule_clock(), min(next_run_at) FROM schedules WHERE NOT paused`).Scan(&now, &next)
 	switch {
 	case err != nil:
-		return retryPause, err
+		return 0, err
 	case next == nil:
 		return 0, nil
 	case !next.After(now):

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/trawl/trawl/controlplane/internal/duty"
 	"github.com/trawl/trawl/frontier"
 )
 
@@ -25,7 +26,7 @@ func (r *Reader) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	reading, turns := map[int32]context.CancelFunc{}, make(chan struct{}, readers)
-	for {
+	duty.Repeat(ctx, r.Log, "look for sources to read", changed, func(ctx context.Context) (time.Duration, error) {
 		mine, elsewhere, err := r.Frontier.ClaimSources(ctx)
 		if err == nil {
 			maps.DeleteFunc(reading, func(num int32, cancel context.CancelFunc) bool {
@@ -35,8 +36,6 @@ func (r *Reader) Run(ctx context.Context) {
 				}
 				return over
 			})
-		} else if ctx.Err() == nil {
-			r.Log.Warn("could not look for sources to read; trying again", "error", err)
 		}
 		for _, job := range mine {
 			if reading[job.Num] == nil {
@@ -45,15 +44,9 @@ func (r *Reader) Run(ctx context.Context) {
 				running.Go(func() { defer cancel(); r.persist(ctx, job, turns) })
 			}
 		}
-		var alarm <-chan time.Time
-		if elsewhere || err != nil {
-			alarm = time.After(lookAgain)
+		if elsewhere {
+			return lookAgain, err
 		}
-		select {
-		case <-alarm:
-		case <-changed:
-		case <-ctx.Done():
-			return
-		}
-	}
+		return 0, err
+	})
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/controlplane/internal/duty"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/database"
 )
 
 const (
@@ -31,50 +33,37 @@ type Clearer struct {
 	frontier *frontier.Frontier
 	archive  archive.Archive
 	log      *slog.Logger
-	wake     chan struct{}
+	wake     database.Bell
 }
 
 // NewClearer returns a clearer, whose Run must be called.
 func NewClearer(db *pgxpool.Pool, f *frontier.Frontier, a archive.Archive, log *slog.Logger) *Clearer {
-	return &Clearer{db: db, frontier: f, archive: a, log: log, wake: make(chan struct{}, 1)}
+	return &Clearer{db: db, frontier: f, archive: a, log: log, wake: database.NewBell()}
 }
 
 // Clear clears a deleted website, and leaves to Run whatever is not done when ctx ends.
 func (c *Clearer) Clear(ctx context.Context, id uuid.UUID) {
 	if c.clear(ctx, id) != nil {
-		c.signal()
+		c.wake.Ring()
 	}
 }
 
 // Reopen has Run clear a deleted website again, for a job that was made as it was being deleted.
 func (c *Clearer) Reopen(ctx context.Context, id uuid.UUID) error {
-	defer c.signal()
+	defer c.wake.Ring()
 	_, err := c.db.Exec(ctx, `UPDATE websites SET clearing = true, updated_at = now() WHERE id = $1 AND status = 'deleted'`, id)
 	return err
 }
 
-func (c *Clearer) signal() {
-	select {
-	case c.wake <- struct{}{}:
-	default:
-	}
-}
-
 // Run finishes the clearings that were cut short, until ctx ends.
 func (c *Clearer) Run(ctx context.Context) {
-	for {
-		pause := adoptAfter
+	duty.Repeat(ctx, c.log, "clear deleted websites", c.wake, func(ctx context.Context) (time.Duration, error) {
 		if err := c.clearAll(ctx); err != nil && ctx.Err() == nil {
 			c.log.Warn("a deleted website is not yet cleared", "error", err)
-			pause = retryAfter
+			return retryAfter, nil
 		}
-		select {
-		case <-c.wake:
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return
-		}
-	}
+		return adoptAfter, nil
+	})
 }
 
 func (c *Clearer) clearAll(ctx context.Context) error {
