@@ -1,6 +1,7 @@
 package housekeeping
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -23,7 +24,8 @@ func (j job) taskIDs() (before, last int64) {
 }
 
 // eachJob calls do with the ended jobs that a condition on j selects, whose arguments start at $2.
-func (r *round) eachJob(ctx context.Context, do func(context.Context, job) error, where string, args ...any) error {
+// A job that fails holds up no other, and the first failure is returned.
+func (r *round) eachJob(ctx context.Context, do func(context.Context, job) error, where string, args ...any) (failure error) {
 	for after := int32(0); ; {
 		rows, _ := r.conn.Query(ctx, `
 			SELECT num, id, tenant_id, memory, website_id, last_task, last_record, last_log, logs_expired, tasks_expired, records_expired
@@ -31,11 +33,11 @@ func (r *round) eachJob(ctx context.Context, do func(context.Context, job) error
 			append([]any{after}, args...)...)
 		jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[job])
 		if err != nil || len(jobs) == 0 {
-			return err
+			return cmp.Or(failure, err)
 		}
 		for _, j := range jobs {
-			if err := do(ctx, j); err != nil {
-				return fmt.Errorf("job %s: %w", j.ID, err)
+			if err := do(ctx, j); err != nil && failure == nil {
+				failure = fmt.Errorf("job %s: %w", j.ID, err)
 			}
 			after = j.Num
 		}

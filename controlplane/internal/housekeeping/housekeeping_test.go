@@ -1,7 +1,10 @@
 package housekeeping_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"path"
 	"testing"
 
 	"github.com/google/uuid"
@@ -11,6 +14,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/housekeeping"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/archive"
 )
 
 func TestTheSweepTakesOnlyAWorkersObjectThatNothingRefersTo(t *testing.T) {
@@ -43,6 +47,46 @@ func TestTheSweepTakesOnlyAWorkersObjectThatNothingRefersTo(t *testing.T) {
 	w.pass(2)
 	assert.ElementsMatch(t, kept, w.objects())
 	assert.Zero(t, w.count("strays"))
+}
+
+// stubborn is an archive that refuses to list one folder, and to delete one object.
+type stubborn struct {
+	archive.Archive
+	folder, object string
+}
+
+func (s stubborn) List(ctx context.Context, prefix string, each func(string) error) error {
+	if prefix == s.folder {
+		return errors.New("the folder is closed")
+	}
+	return s.Archive.List(ctx, prefix, each)
+}
+
+func (s stubborn) Delete(ctx context.Context, name string) error {
+	if name == s.object {
+		return errors.New("the object is under a hold")
+	}
+	return s.Archive.Delete(ctx, name)
+}
+
+func TestAJobOrAnObjectThatFailsHoldsUpNoOther(t *testing.T) {
+	w := newWorld(t, housekeeping.Retention{Sweep: true})
+	first, second := w.end(w.open(1)), w.end(w.open(1))
+	unlisted, held := w.put(first.ID, random()), w.put(second.ID, random())
+	w.put(second.ID, random())
+	folder := w.Archive
+	w.Archive = stubborn{folder, path.Dir(unlisted), held}
+
+	w.age()
+	require.ErrorContains(t, w.Round(t.Context()), "the folder is closed")
+	w.age()
+	require.ErrorContains(t, w.Round(t.Context()), "the object is under a hold")
+	assert.ElementsMatch(t, []string{unlisted, held}, w.objects())
+	assert.Equal(t, 1, w.count("strays"))
+
+	w.Archive = folder
+	w.pass(2)
+	assert.Empty(t, w.objects(), "both are tried again")
 }
 
 func TestWhatAWorkerMayHaveInHandOutlastsItsLease(t *testing.T) {

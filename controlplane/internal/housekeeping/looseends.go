@@ -1,6 +1,7 @@
 package housekeeping
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/google/uuid"
@@ -35,8 +36,8 @@ var judge = `
 func (r *round) settleLooseEnds(ctx context.Context) error {
 	rows, _ := r.conn.Query(ctx, `SELECT DISTINCT memory FROM loose_ends WHERE checked_at < now() - `+grace)
 	memories, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
-	for i := 0; i < len(memories) && err == nil; i++ {
-		err = r.settle(ctx, memories[i])
+	for _, memory := range memories {
+		err = cmp.Or(err, r.settle(ctx, memory))
 	}
 	return err
 }

@@ -1,9 +1,11 @@
 package housekeeping
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
@@ -70,7 +72,7 @@ func (r *round) findStraysOf(ctx context.Context, j job) error {
 
 // deleteStrays decides, by every response and document of every tenant. It goes by the random last
 // part of a name, so that a reference counts even if the archive has since moved to another bucket.
-func (r *round) deleteStrays(ctx context.Context) error {
+func (r *round) deleteStrays(ctx context.Context) (failure error) {
 	var due bool
 	ripe := `SELECT name, split_part(name, '/', -1) AS leaf FROM strays s WHERE ` + outOfMind("s.memory", "s.found_at")
 	if err := r.conn.QueryRow(ctx, `SELECT EXISTS (`+ripe+`)`).Scan(&due); err != nil || !due {
@@ -89,11 +91,9 @@ func (r *round) deleteStrays(ctx context.Context) error {
 		rows, _ := r.conn.Query(ctx, `SELECT name, used FROM judged WHERE name > $1 ORDER BY name LIMIT $2`, after, batchSize)
 		batch, err := pgx.CollectRows(rows, pgx.RowToStructByPos[stray])
 		if err != nil || len(batch) == 0 {
-			return err
+			return cmp.Or(failure, err)
 		}
-		if err := r.dismiss(ctx, batch); err != nil {
-			return err
-		}
+		failure = cmp.Or(failure, r.dismiss(ctx, batch))
 		after = batch[len(batch)-1].Name
 	}
 }
@@ -103,24 +103,28 @@ type stray struct {
 	Used bool
 }
 
-// dismiss deletes the objects that are not used, and then takes all of them off the list.
+// dismiss deletes the objects that are not used, and takes off the list all but those that it failed to delete.
 func (r *round) dismiss(ctx context.Context, batch []stray) error {
 	var (
 		deletes errgroup.Group
-		names   []string
-		deleted int64
+		deleted atomic.Int64
 	)
 	deletes.SetLimit(deletesAtOnce)
-	for _, s := range batch {
-		if names = append(names, s.Name); !s.Used && workersObject.MatchString(s.Name) {
-			deleted++
-			deletes.Go(func() error { return r.Archive.Delete(ctx, s.Name) })
-		}
+	done := make([]string, len(batch))
+	for i, s := range batch {
+		deletes.Go(func() error {
+			if !s.Used && workersObject.MatchString(s.Name) {
+				if err := r.Archive.Delete(ctx, s.Name); err != nil {
+					return err
+				}
+				deleted.Add(1)
+			}
+			done[i] = s.Name
+			return nil
+		})
 	}
-	if err := deletes.Wait(); err != nil {
-		return err
-	}
-	r.objects += deleted
-	_, err := r.conn.Exec(ctx, `DELETE FROM strays WHERE name = ANY($1)`, names)
-	return err
+	failure := deletes.Wait()
+	r.objects += deleted.Load()
+	_, err := r.conn.Exec(ctx, `DELETE FROM strays WHERE name = ANY($1)`, done)
+	return cmp.Or(failure, err)
 }
