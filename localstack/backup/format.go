@@ -98,12 +98,3 @@ func runClient(ctx context.Context, program string, in io.Reader, out io.Writer,
 	}
 	return nil
 }
-
-func syncDir(dir string) error {
-	f, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return f.Sync()
-}

@@ -135,7 +135,7 @@ func moveIn(staging, dir string) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		return syncDir(path)
+		return servers.SyncDir(path)
 	})
 	if err != nil {
 		return err
@@ -151,10 +151,10 @@ func moveIn(staging, dir string) error {
 		}
 	}
 	if err == nil {
-		err = syncDir(dir)
+		err = servers.SyncDir(dir)
 	}
 	if err != nil {
 		return err
 	}
-	return errors.Join(move(servers.MarkerName), syncDir(dir))
+	return errors.Join(move(servers.MarkerName), servers.SyncDir(dir))
 }

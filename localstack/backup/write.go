@@ -30,7 +30,7 @@ const draftPrefix = ".draft-"
 // outsideKey says that TRAWL_SECRET_KEY is set.
 func Write(ctx context.Context, dir, file string, outsideKey bool) (_ Manifest, err error) {
 	if _, err := os.Lstat(file); err == nil {
-		return Manifest{}, refuse("%s already exists; name a new file", file)
+		return Manifest{}, taken(file)
 	}
 	for _, tree := range trees {
 		if within(filepath.Join(dir, tree), file) {
@@ -74,15 +74,28 @@ func Write(ctx context.Context, dir, file string, outsideKey bool) (_ Manifest, 
 	if err := errors.Join(w.finish(), draft.Sync()); err != nil {
 		return Manifest{}, err
 	}
-	if err := os.Rename(draft.Name(), file); err != nil {
-		return Manifest{}, err
-	}
-	if err := syncDir(filepath.Dir(file)); err != nil {
+	if err := publish(draft.Name(), file); err != nil {
 		return Manifest{}, err
 	}
 	// The backup is good whether or not this is noted, and the BackupOverdue alert tells if it is not.
 	_, _ = conn.Exec(ctx, `INSERT INTO backups DEFAULT VALUES`)
 	return w.manifest, nil
+}
+
+func taken(file string) error { return refuse("%s already exists; name a new file", file) }
+
+// publish gives the draft its name, unless another file has taken that while it was written.
+func publish(draft, file string) error {
+	if os.Link(draft, file) != nil {
+		if _, err := os.Lstat(file); err == nil {
+			return taken(file)
+		}
+		// Some disks, such as those with exFAT, have no links.
+		if err := os.Rename(draft, file); err != nil {
+			return err
+		}
+	}
+	return servers.SyncDir(filepath.Dir(file))
 }
 
 func within(dir, file string) bool {

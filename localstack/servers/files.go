@@ -52,10 +52,11 @@ func makePassable(dir string) error {
 	if err := os.Chmod(dir, passableMode()); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(dir))
+	return SyncDir(filepath.Dir(dir))
 }
 
-func syncDir(dir string) error {
+// SyncDir makes the names in a folder survive a power cut.
+func SyncDir(dir string) error {
 	f, err := os.Open(dir)
 	if err != nil {
 		return err

@@ -193,7 +193,7 @@ func (f folder) create(marked bool) error {
 	if err := os.MkdirAll(f.archiveDir(), 0o700); err != nil {
 		return err
 	}
-	return syncDir(string(f))
+	return SyncDir(string(f))
 }
 
 func (f folder) writeMarker() error {

@@ -62,7 +62,7 @@ func (c *cluster) create(ctx context.Context) error {
 	if err := os.Rename(staging, c.dataDir()); err != nil {
 		return err
 	}
-	return syncDir(c.dir)
+	return SyncDir(c.dir)
 }
 
 func (c *cluster) initdb(ctx context.Context, dir string) error {
