@@ -17,7 +17,7 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// specified returns the JSON objects of one of the requirements' examples, with each old string
+// specified returns the JSON objects of one of the example configs in TRAWL_TESTDATA, with each old string
 // replaced by the new one that follows it.
 func specified(t *testing.T, example int, oldnew ...string) (objects []string) {
 	t.Helper()

@@ -23,15 +23,8 @@ type installation struct {
 	major  int
 }
 
-// FindPostgres returns the folder of the Postgres programs that a new data folder would use: the one
-// in TRAWL_POSTGRES_BIN, else on PATH, else where a package manager puts them. (An existing data
-// folder uses the first of these with its own major version.) If there is none, the error says how
-// to install one.
-func FindPostgres() (binDir string, err error) {
-	found, err := findPostgres(anyMajor)
-	return found.binDir, err
-}
-
+// findPostgres returns the Postgres programs of a major version: those in TRAWL_POSTGRES_BIN, else on PATH, else
+// where a package manager puts them. If there are none, the error says how to install them.
 func findPostgres(major int) (installation, error) {
 	if dir := os.Getenv(postgresBinVar); dir != "" {
 		return chosenPostgres(dir, major)

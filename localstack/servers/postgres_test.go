@@ -75,14 +75,14 @@ func TestFindPostgresPassesOverWhatIsTooOld(t *testing.T) {
 	old, current := fakePostgres(t, "9.6.24"), fakePostgres(t, "18beta1")
 	t.Setenv("TRAWL_POSTGRES_BIN", "")
 	t.Setenv("PATH", strings.Join([]string{t.TempDir(), old, current}, ":"))
-	found, err := servers.FindPostgres()
+	found, err := servers.Inspect(servertest.TempDir(t))
 	require.NoError(t, err)
-	require.Equal(t, current, found)
+	require.Equal(t, current, found.PostgresBin)
 }
 
 func TestAWrongPostgresVariableIsNotPassedOver(t *testing.T) {
 	t.Setenv("TRAWL_POSTGRES_BIN", t.TempDir())
-	_, err := servers.FindPostgres()
+	_, err := servers.Inspect(servertest.TempDir(t))
 	require.ErrorContains(t, err, "TRAWL_POSTGRES_BIN=")
 	require.ErrorContains(t, err, " postgresql")
 }

@@ -32,7 +32,7 @@ func checkSchema(t *testing.T, text string) error {
 	return compiled.Validate(value)
 }
 
-// specified returns the JSON objects in one numbered section of the requirements.
+// specified returns the JSON objects in one numbered section of the example configs in TRAWL_TESTDATA.
 func specified(t *testing.T, section string) []json.RawMessage {
 	t.Helper()
 	text, err := os.ReadFile(corpus.Path(t, "seeds/000_b6408d23df2a7c50.txt"))

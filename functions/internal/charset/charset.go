@@ -20,17 +20,6 @@ const (
 	nameWestern = "windows-1252"
 )
 
-// Detect returns the WHATWG name of body's encoding. Undeclared ASCII is windows-1252.
-func Detect(body []byte, contentType string) string {
-	if name, _ := declared(body, contentType); name != "" {
-		return name
-	}
-	if !isASCII(body) && looksUTF8(body) {
-		return nameUTF8
-	}
-	return guess(body)
-}
-
 // Decode returns body as valid UTF-8 with no byte-order mark, broken bytes replaced by U+FFFD.
 // The text shares memory with body when nothing had to change. enc is the encoding that body was
 // in, and nil for UTF-8 and undeclared ASCII.

@@ -26,7 +26,7 @@ func TestRealPagesAreNoObstacles(t *testing.T) {
 			continue
 		}
 		kind, sign := obstacle.Detect(served(http.StatusOK, unzip(t, name)))
-		assert.Equal(t, obstacle.None.String(), kind.String(), "%s: %s", name, sign)
+		assert.Equal(t, obstacle.None, kind, "%s: %s", name, sign)
 	}
 }
 

@@ -34,8 +34,6 @@ const (
 	Challenge
 )
 
-func (k Kind) String() string { return [...]string{"none", "shell", "gate", "challenge"}[k] }
-
 // No obstacle has more bytes of text than these: as a rule, and with the lists of years and
 // countries that a gate's form may hold.
 const (

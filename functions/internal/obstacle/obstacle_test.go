@@ -39,7 +39,7 @@ func assertAll(t *testing.T, want obstacle.Kind, status int, pages map[string]st
 	t.Helper()
 	for name, html := range pages {
 		kind, sign := obstacle.Detect(served(status, html))
-		assert.Equal(t, want.String(), kind.String(), "%s at %d: %s", name, status, sign)
+		assert.Equal(t, want, kind, "%s at %d: %s", name, status, sign)
 		assert.Equal(t, kind == obstacle.None, sign == "", name)
 	}
 }

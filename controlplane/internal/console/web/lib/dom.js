@@ -29,7 +29,7 @@ function dress(element, attributes, children) {
 }
 
 /** @param {Child} child @returns {Node[]} */
-export function nodes(child) {
+function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);
   if (child == null || typeof child === 'boolean' || child === '') return [];
   return [child instanceof Node ? child : document.createTextNode(String(child))];
