@@ -4,12 +4,8 @@ package controlplane
 
 import (
 	"context"
-	"errors"
 	"log/slog"
-	"net"
-	"net/http"
 	"sync"
-	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
@@ -37,9 +33,6 @@ import (
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/secrets"
 )
-
-// drain is how long calls under way may take once the server is stopping.
-const drain = 5 * time.Second
 
 // Config is what the control plane needs.
 type Config struct {
@@ -162,40 +155,4 @@ func (s *Server) service(ctx context.Context) *api.Service {
 		Log:       s.config.Log,
 		Stopping:  ctx.Done(),
 	}
-}
-
-func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
-	// Shutdown does not wait for a WebSocket, which has yet to tell its client why it ends.
-	var calls sync.WaitGroup
-	server := &http.Server{
-		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			calls.Add(1)
-			defer calls.Done()
-			handler.ServeHTTP(w, r)
-		}),
-		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
-		ReadHeaderTimeout: 10 * time.Second,
-		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
-		Protocols:         new(http.Protocols),
-	}
-	server.Protocols.SetHTTP1(true)
-	server.Protocols.SetUnencryptedHTTP2(true) // for gRPC clients
-
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	select {
-	case err := <-failed:
-		return errors.Join(err, server.Close())
-	case <-ctx.Done():
-	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drain)
-	defer cancel()
-	if server.Shutdown(draining) != nil {
-		_ = server.Close()
-	} else {
-		go func() { calls.Wait(); cancel() }()
-		<-draining.Done()
-	}
-	<-failed
-	return nil
 }

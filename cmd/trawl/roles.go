@@ -2,16 +2,11 @@ package main
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"os"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
-	"github.com/trawl/trawl/controlplane"
 	"github.com/trawl/trawl/localstack"
 )
 
@@ -86,53 +81,6 @@ at once, and another fleet process loads them again.` + environmentHelp + provid
 	})
 }
 
-// asWorker makes cmd run a role that has no API.
-func asWorker(role localstack.Role, cmd *cobra.Command) *cobra.Command {
-	var t target
-	t.addAllowNetFlag(cmd.Flags())
-	listen := cmd.Flags().String("listen", "", "answer /livez and /readyz at `ADDRESS`")
-	var pushed bool
-	if role == localstack.Function {
-		cmd.Flags().BoolVar(&pushed, "push", false, "take the batches that Pub/Sub pushes, as on Cloud Run")
-	}
-	cmd.Args = takes()
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		log, err := newLogger(os.Stderr, role)
-		if err != nil {
-			return err
-		}
-		settings, address, serve := t.settings(), *listen, (*localstack.Stack).ServeProbes
-		if pushed {
-			if settings, err = settings.Pushed(os.Getenv); err != nil {
-				return err
-			}
-			if address, err = pushAddress(address, os.Getenv("PORT")); err != nil {
-				return err
-			}
-			serve = (*localstack.Stack).ServePushes
-		}
-		// It binds first, so that a taken port starts nothing.
-		listener, done, err := listenAside("--listen", address)
-		if err != nil {
-			return err
-		}
-		defer done()
-		stack, err := localstack.Start(cmd.Context(), settings, role, log)
-		if err != nil {
-			return err
-		}
-		ready := slog.NewRecord(time.Now(), slog.LevelInfo, "ready", 0)
-		if listener != nil {
-			serve(stack, listener)
-			ready.Add("address", listener.Addr().String())
-		}
-		// Whoever started the worker may be waiting for this line, whatever the log's level.
-		_ = log.Handler().Handle(cmd.Context(), ready)
-		return runUntilStopped(cmd.Context(), stack)
-	}
-	return cmd
-}
-
 func newMigrateCommand(console *terminal.Console) *cobra.Command {
 	return &cobra.Command{
 		Use:   "migrate",
@@ -149,40 +97,6 @@ does so as it starts; this is for migrating as a step of its own before a releas
 			return nil
 		},
 	}
-}
-
-// serve runs a role that has a public API. It binds first, so that a taken port starts nothing.
-func serve(ctx context.Context, settings localstack.Settings, role localstack.Role, listen string, console *terminal.Console) error {
-	log, err := newLogger(os.Stderr, role)
-	if err != nil {
-		return err
-	}
-	listener, err := controlplane.Listen(listen)
-	if err != nil {
-		return exit.Usage(err)
-	}
-	defer listener.Close()
-	metrics, done, err := listenAside("--metrics-listen", os.Getenv(metricsListen))
-	if err != nil {
-		return err
-	}
-	defer done()
-	stack, err := localstack.Start(ctx, settings, role, log)
-	if err != nil {
-		return err
-	}
-	key, err := stack.FirstKey(ctx, listener.Addr())
-	if err != nil {
-		return errors.Join(err, stack.Close())
-	}
-	showFirstKey(console, key)
-	stack.Serve(listener)
-	if metrics != nil {
-		stack.ServeMetrics(metrics)
-		console.Lines("Metrics are at http://" + metrics.Addr().String() + "/metrics")
-	}
-	console.Lines(listening("http://" + listener.Addr().String())...)
-	return runUntilStopped(ctx, stack)
 }
 
 // service is a [localstack.Stack] or a [localstack.Split].

@@ -1,8 +1,14 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"os"
 	"strings"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/controlplane"
+	"github.com/trawl/trawl/localstack"
 
 	"github.com/spf13/cobra"
 
@@ -50,4 +56,38 @@ func showFirstKey(console *terminal.Console, key string) {
 // listening returns the lines that say where a server is. Scripts wait for the second.
 func listening(url string) []string {
 	return []string{"Open the console at " + url + "/console/", "Trawl is listening on " + url}
+}
+
+// serve runs a role that has a public API. It binds first, so that a taken port starts nothing.
+func serve(ctx context.Context, settings localstack.Settings, role localstack.Role, listen string, console *terminal.Console) error {
+	log, err := newLogger(os.Stderr, role)
+	if err != nil {
+		return err
+	}
+	listener, err := controlplane.Listen(listen)
+	if err != nil {
+		return exit.Usage(err)
+	}
+	defer listener.Close()
+	metrics, done, err := listenAside("--metrics-listen", os.Getenv(metricsListen))
+	if err != nil {
+		return err
+	}
+	defer done()
+	stack, err := localstack.Start(ctx, settings, role, log)
+	if err != nil {
+		return err
+	}
+	key, err := stack.FirstKey(ctx, listener.Addr())
+	if err != nil {
+		return errors.Join(err, stack.Close())
+	}
+	showFirstKey(console, key)
+	stack.Serve(listener)
+	if metrics != nil {
+		stack.ServeMetrics(metrics)
+		console.Lines("Metrics are at http://" + metrics.Addr().String() + "/metrics")
+	}
+	console.Lines(listening("http://" + listener.Addr().String())...)
+	return runUntilStopped(ctx, stack)
 }
