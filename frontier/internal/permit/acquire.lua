@@ -1,5 +1,6 @@
 -- Grants a permit to start one request now, or says how long to wait. Times are microseconds.
--- Returns {1, time until the next permit}, {0, time to wait}, or {0, -1} if all places are taken.
+-- Returns {1, time until the next permit, easy}, {0, time to wait, 0}, or {0, -1, 0} if all places are
+-- taken. easy is 1 if nothing but the caller's own concurrency holds it back.
 local host, places = KEYS[1], KEYS[2]
 local id, hold, busy = ARGV[1], tonumber(ARGV[2]), ARGV[3] == '1'
 local trip, sticky, keep = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
@@ -35,16 +36,17 @@ if interval ~= tonumber(ARGV[7]) then -- another job's rate binds only for as lo
   ready = math.min(ready, interval_until)
 end
 local wait = math.max(ready, tonumber(state[2]) or 0) - now
-local reply = {0, wait}
+local reply = {0, wait, 0}
 if wait <= 0 then
   redis.call('ZREMRANGEBYSCORE', places, '-inf', now)
   if redis.call('ZCARD', places) >= (streak >= trip and 1 or concurrency) then
-    reply = {0, -1}
+    reply = {0, -1, 0}
   else
     redis.call('ZADD', places, now + hold, id)
     redis.call('PEXPIRE', places, keep)
     mark = math.max(mark + interval, now - (burst - 1) * interval)
-    reply = {1, math.max(mark + interval - now, 0)}
+    local easy = interval == 0 and streak == 0 and concurrency == tonumber(ARGV[8])
+    reply = {1, math.max(mark + interval - now, 0), easy and 1 or 0}
   end
 end
 

@@ -1,5 +1,7 @@
 package permit
 
+import "github.com/trawl/trawl/frontier/internal/pace"
+
 // gate lines up a process's callers for one host, so that only the first of them talks to Redis.
 // It exists while someone waits at it or holds a permit. Its counts are guarded by Issuer.mu.
 type gate struct {
@@ -8,8 +10,10 @@ type gate struct {
 	freed chan struct{}
 
 	waiting, inFlight int
-	// returned holds the permits that the next call to Redis is to hand back.
-	returned []any
+	// returned holds the places that the next call to Redis is to hand back.
+	returned []place
+	// relaying is the limits under which those may be used again without asking, or nil.
+	relaying *pace.Limits
 }
 
 func (i *Issuer) join(host string) *gate {
@@ -24,24 +28,27 @@ func (i *Issuer) join(host string) *gate {
 	return g
 }
 
-// leave ends a wait. The last to leave gets the returned permits, which it must hand back.
-func (i *Issuer) leave(g *gate) (returned []any) {
+// leave ends a wait. The last to leave hands back the returned places.
+func (i *Issuer) leave(g *gate) {
+	var returned []place
 	i.mu.Lock()
-	defer i.mu.Unlock()
 	if g.waiting--; g.waiting == 0 {
 		returned, g.returned = g.returned, nil
 	}
 	i.dropIfIdle(g)
-	return returned
+	i.mu.Unlock()
+	if len(returned) > 0 {
+		i.release(g.host, Verdict{Health: Well}, returned...)
+	}
 }
 
-// vacate frees a place. If id is set and someone waits, they are left to hand it back.
-func (i *Issuer) vacate(g *gate, id string) (passedOn bool) {
+// vacate frees a place. If its request went well and someone waits, they are left to hand it back.
+func (i *Issuer) vacate(g *gate, p place, well bool) (passedOn bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	g.inFlight--
-	if passedOn = id != "" && g.waiting > 0; passedOn {
-		g.returned = append(g.returned, id)
+	if passedOn = well && g.waiting > 0; passedOn {
+		g.returned = append(g.returned, p)
 	}
 	select {
 	case g.freed <- struct{}{}:
@@ -69,7 +76,7 @@ func (i *Issuer) inFlight(g *gate) int {
 	return g.inFlight
 }
 
-func (i *Issuer) takeReturned(g *gate) (returned []any) {
+func (i *Issuer) takeReturned(g *gate) (returned []place) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	returned, g.returned = g.returned, nil

@@ -1,5 +1,5 @@
 // Package permit holds each host's rate, concurrency, Retry-After and breaker across all jobs and
-// workers. A worker takes a permit from Redis just before each request, and makes none without one.
+// workers. A worker takes a permit just before each request, and makes none without one.
 package permit
 
 import (
@@ -26,6 +26,7 @@ type Issuer struct {
 	prefix   string
 	serial   atomic.Uint64
 	requests chan struct{}
+	relayFor time.Duration
 
 	mu    sync.Mutex
 	gates map[string]*gate
@@ -37,6 +38,7 @@ func NewIssuer(client redis.Scripter) *Issuer {
 		redis:    client,
 		prefix:   rand.Text()[:12],
 		requests: make(chan struct{}, maxRequests),
+		relayFor: relayFor,
 		gates:    map[string]*gate{},
 	}
 }
@@ -65,9 +67,7 @@ func (i *Issuer) Acquire(ctx context.Context, req Request) (*Permit, error) {
 	wait, cancel := context.WithDeadline(ctx, req.Deadline)
 	defer cancel()
 	permit, err := i.await(wait, g, req)
-	if returned := i.leave(g); len(returned) > 0 {
-		i.release(req.Host, Verdict{Health: Well}, returned...)
-	}
+	i.leave(g)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		return nil, &WaitError{}
 	}
@@ -108,8 +108,8 @@ func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, erro
 	}
 }
 
-// try asks Redis once. The process's own slot is taken first, so that nothing comes between a
-// permit and its request.
+// try asks Redis once, unless a place can be relayed. The process's own slot is taken first, so that
+// nothing comes between a permit and its request.
 func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.Duration, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, 0, err
@@ -119,12 +119,20 @@ func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.D
 	case <-ctx.Done():
 		return nil, 0, ctx.Err()
 	}
-	id := i.prefix + strconv.FormatUint(i.serial.Add(1), 36)
+	if p, ok := i.takeRelayed(g, req.Limits); ok {
+		return i.grant(g, p, 0), 0, nil
+	}
+	p := place{id: i.prefix + strconv.FormatUint(i.serial.Add(1), 36), since: time.Now()}
 	// A call that is cut off could take a place that nobody hands back.
-	answer, err := i.acquire(context.WithoutCancel(ctx), req, id, i.takeReturned(g))
+	answer, err := i.acquire(context.WithoutCancel(ctx), req, p.id, i.takeReturned(g))
+	if answer.easy {
+		i.startRelay(g, req.Limits)
+	} else {
+		i.stopRelay(g)
+	}
 	if err != nil || !answer.granted {
 		<-i.requests
 		return nil, answer.wait, err
 	}
-	return i.grant(g, id, answer.wait), 0, nil
+	return i.grant(g, p, answer.wait), 0, nil
 }

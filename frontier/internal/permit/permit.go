@@ -12,10 +12,17 @@ type Permit struct {
 
 	issuer *Issuer
 	gate   *gate
-	id     string
+	place
 
 	mu      sync.Mutex
 	renewal *time.Timer // nil once released
+}
+
+// place is one of the requests that a host may have in flight, as Redis knows it.
+type place struct {
+	id string
+	// since is when Redis was asked for it.
+	since time.Time
 }
 
 // Health is what a request showed of its host.
@@ -43,9 +50,9 @@ type Breaker struct {
 	Open, Down bool
 }
 
-func (i *Issuer) grant(g *gate, id string, next time.Duration) *Permit {
+func (i *Issuer) grant(g *gate, at place, next time.Duration) *Permit {
 	i.occupy(g)
-	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, id: id}
+	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, place: at}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.renewal = time.AfterFunc(hold/3, p.renew)
@@ -61,7 +68,7 @@ func (p *Permit) renew() {
 	}
 }
 
-// Release ends the request. Any rest that it reports already binds every worker.
+// Release ends the request. Any rest that it reports binds every worker within relayFor.
 func (p *Permit) Release(verdict Verdict) Breaker {
 	p.mu.Lock()
 	p.renewal.Stop()
@@ -70,12 +77,13 @@ func (p *Permit) Release(verdict Verdict) Breaker {
 	<-p.issuer.requests
 
 	if verdict == (Verdict{Health: Well}) {
-		if !p.issuer.vacate(p.gate, p.id) {
-			p.issuer.release(p.gate.host, verdict, p.id)
+		if !p.issuer.vacate(p.gate, p.place, true) {
+			p.issuer.release(p.gate.host, verdict, p.place)
 		}
 		return Breaker{}
 	}
 	// Redis must know of the trouble before the next in line is woken.
-	defer p.issuer.vacate(p.gate, "")
-	return p.issuer.release(p.gate.host, verdict, p.id)
+	p.issuer.stopRelay(p.gate)
+	defer p.issuer.vacate(p.gate, p.place, false)
+	return p.issuer.release(p.gate.host, verdict, p.place)
 }

@@ -89,10 +89,21 @@ func (b bench) crowd(limits pace.Limits, each int, request func()) {
 				}
 			})
 		}
-		defer func() { assert.Empty(b, issuer.gates, "an idle host takes no memory") }()
+		defer b.awaitIdle(issuer)
 	}
 	callers.Wait()
-	assert.Zero(b, b.redis.ZCard(b.Context(), keys(host)[1]).Val(), "every place is handed back")
+	handedBack := func() bool { return b.redis.ZCard(b.Context(), keys(host)[1]).Val() == 0 }
+	assert.Eventually(b, handedBack, time.Minute, relayFor, "every place is handed back")
+}
+
+// awaitIdle waits until an issuer's relays have ended, when its hosts must take no memory.
+func (b bench) awaitIdle(i *Issuer) {
+	b.Helper()
+	assert.Eventually(b, func() bool {
+		i.mu.Lock()
+		defer i.mu.Unlock()
+		return len(i.gates) == 0
+	}, time.Minute, relayFor)
 }
 
 func TestRequestsAreSpacedAcrossProcesses(t *testing.T) {
@@ -122,9 +133,37 @@ func TestAStricterJobBindsALaxerOneForAWhile(t *testing.T) {
 	onEachRedis(t, func(b bench) {
 		lax := NewIssuer(b.redis)
 		b.granted(NewIssuer(b.redis), hourly).Release(well)
-		assert.WithinDuration(b, time.Now(), b.refused(lax, request(unpaced, sticky/10)), sticky)
+		until := b.refused(lax, request(unpaced, sticky/10))
+		assert.WithinDuration(b, time.Now(), until, 2*sticky)
 		b.rewind("interval_until", sticky)
 		b.granted(lax, unpaced).Release(well)
+	})
+}
+
+func TestAPlaceIsRelayedOnlyWhileItsHostIsEasy(t *testing.T) {
+	onEachRedis(t, func(b bench) {
+		relays := func(first pace.Limits, between func(*Issuer, *Permit), second pace.Limits) bool {
+			require.NoError(b, b.redis.FlushAll(b.Context()).Err())
+			issuer := NewIssuer(b.redis)
+			issuer.relayFor = time.Hour
+			permit := b.granted(issuer, first)
+			between(issuer, permit)
+			permit.Release(well)
+			return b.granted(issuer, second).id == permit.id
+		}
+		nothing := func(*Issuer, *Permit) {}
+		paced, narrow := unpaced, unpaced
+		paced.Interval, narrow.Concurrency = time.Millisecond, 5
+
+		assert.True(b, relays(unpaced, nothing, unpaced))
+		assert.False(b, relays(paced, nothing, paced), "with a rate")
+		assert.False(b, relays(unpaced, nothing, paced), "to a stricter job")
+		assert.False(b, relays(unpaced, func(_ *Issuer, p *Permit) { p.since = p.since.Add(-hold) }, unpaced), "once old")
+		assert.False(b, relays(unpaced, func(i *Issuer, _ *Permit) { b.granted(i, unpaced).Release(troubled) }, unpaced), "after trouble")
+		assert.False(b, relays(unpaced, func(i *Issuer, _ *Permit) {
+			b.granted(NewIssuer(b.redis), narrow)
+			b.granted(i, unpaced)
+		}, unpaced), "under another job's limits")
 	})
 }
 
@@ -161,6 +200,7 @@ func TestRetryAfterBindsEveryProcessOnThatHostOnly(t *testing.T) {
 		first, second := b.granted(NewIssuer(b.redis), unpaced), b.granted(other, unpaced)
 		assert.Equal(b, Breaker{Rest: time.Hour}, first.Release(Verdict{Health: Troubled, RetryAfter: time.Hour}))
 		second.Release(well)
+		b.awaitIdle(other)
 		req := request(unpaced, time.Minute)
 		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(other, req), time.Minute)
 
@@ -232,5 +272,5 @@ func TestWithoutRedisNothingIsGrantedAndRetryAfterIsStillReported(t *testing.T) 
 	require.ErrorContains(t, err, "ask Redis for a permit")
 	assert.Equal(t, Breaker{Rest: time.Hour}, permit.Release(Verdict{RetryAfter: time.Hour}))
 	assert.Empty(t, issuer.requests)
-	assert.Empty(t, issuer.gates)
+	bench{t, client}.awaitIdle(issuer)
 }

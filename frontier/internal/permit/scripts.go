@@ -50,34 +50,43 @@ type answer struct {
 	granted bool
 	// wait is the time until the next permit; it is negative while every place is taken.
 	wait time.Duration
+	// easy says that the host has no rate and no trouble, and that no other job's limits bind.
+	easy bool
 }
 
-func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned []any) (answer, error) {
-	args := append([]any{
+func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned []place) (answer, error) {
+	args := withIDs([]any{
 		id, hold.Microseconds(), req.Busy, trip, sticky.Microseconds(), keep.Milliseconds(),
 		req.Limits.Interval.Microseconds(), req.Limits.Concurrency, req.Limits.Burst,
-	}, returned...)
+	}, returned)
 	reply, err := acquireScript.Run(ctx, i.redis, keys(req.Host), args...).Int64Slice()
 	if err != nil {
 		return answer{}, fmt.Errorf("ask Redis for a permit: %w", err)
 	}
-	return answer{granted: reply[0] == 1, wait: time.Duration(reply[1]) * time.Microsecond}, nil
+	return answer{granted: reply[0] == 1, wait: time.Duration(reply[1]) * time.Microsecond, easy: reply[2] == 1}, nil
 }
 
 // release hands permits back. If Redis cannot be reached their places lapse by themselves, and
 // what the host asked for is still reported, to be kept in Postgres.
-func (i *Issuer) release(host string, verdict Verdict, ids ...any) Breaker {
+func (i *Issuer) release(host string, verdict Verdict, places ...place) Breaker {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	args := append([]any{
+	args := withIDs([]any{
 		string(verdict.Health), verdict.RetryAfter.Microseconds(),
 		trip, firstRest.Microseconds(), maxRest.Microseconds(), keep.Milliseconds(),
-	}, ids...)
+	}, places)
 	reply, err := releaseScript.Run(ctx, i.redis, keys(host), args...).Int64Slice()
 	if err != nil {
 		return Breaker{Rest: verdict.RetryAfter}
 	}
 	return Breaker{Rest: time.Duration(reply[0]) * time.Microsecond, Open: reply[1] >= trip, Down: reply[1] >= downAfter}
+}
+
+func withIDs(args []any, places []place) []any {
+	for _, p := range places {
+		args = append(args, p.id)
+	}
+	return args
 }
 
 func (i *Issuer) renew(host, id string) {
