@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -86,5 +87,8 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 
 // Text returns s without what Postgres refuses in text: NUL and broken UTF-8.
 func Text(s string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "\uFFFD")
+	if s = strings.ReplaceAll(s, "\x00", ""); utf8.ValidString(s) { // much quicker to find out than to mend
+		return s
+	}
+	return strings.ToValidUTF8(s, "\uFFFD")
 }

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// On Javadoc pages of 29 kB, level 1 takes 0.10 ms and leaves 19.0% of the bytes, level 5 takes
-	// 0.15 ms and leaves 16.3%, and higher levels gain next to nothing.
-	level = 5
+	// On documentation pages of 25 kB this takes 0.11 ms and leaves 23% of the bytes. Level 5 leaves
+	// 20%, and takes twice as long, which makes it a crawl's largest single cost.
+	level = gzip.BestSpeed
 	// originalPrefix marks the framing headers as the server sent them. It is Common Crawl's.
 	originalPrefix = "X-Crawler-"
 	// dateLayout has the microseconds that WARC/1.1 allows.
