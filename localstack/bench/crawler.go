@@ -1,121 +1,130 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
+	"io"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"time"
 )
 
-// crawler is one side of the race.
-type crawler struct {
-	name    string
-	program string
-	// args gives what precedes "-o OUT SEED...", for a run in the fresh folder tmp.
-	args func(tmp string) []string
-	// archives says that it leaves WARC files under tmp/data/archive.
-	archives bool
-	results  []result
-}
+// unlimited are the flags for a crawl that only the machine holds back.
+var unlimited = []string{"--rps", "0", "--concurrency", "16"}
 
-// result is one run of one crawler.
-type result struct {
-	served   map[string]int // times that nginx served each page
-	records  int
-	archived int
-	wall     time.Duration
-	cpu      time.Duration // with the children that it waited for, such as Postgres
-	peakRSS  int64         // in bytes, without its children
-}
+var listening = regexp.MustCompile(`listening on (http://\S+)\n`)
 
-func (c *crawler) run(ctx context.Context, s *sites) (result, error) {
-	tmp, err := os.MkdirTemp("", "trawl-bench-run-")
+// folder is where one crawl keeps its data and writes its records.
+type folder string
+
+func (f folder) data() string   { return filepath.Join(string(f), "data") }
+func (f folder) output() string { return filepath.Join(string(f), "out.jsonl") }
+
+func inNewFolder(do func(folder) error) error {
+	dir, err := os.MkdirTemp("", "trawl-bench-")
 	if err != nil {
-		return result{}, err
+		return err
 	}
-	defer os.RemoveAll(tmp)
+	defer os.RemoveAll(dir)
 	// Under root, Postgres runs as another user, who has to reach the data folder.
-	if err := os.Chmod(tmp, 0o755); err != nil {
-		return result{}, err
+	if err := os.Chmod(dir, 0o755); err != nil {
+		return err
 	}
+	return do(folder(dir))
+}
 
-	out := filepath.Join(tmp, "out.jsonl")
-	args := append(append(c.args(tmp), "-o", out), s.seeds...)
-	r, err := measure(exec.CommandContext(ctx, c.program, args...))
-	if err != nil {
-		return result{}, err
+// result is one crawl. Its time runs from the first command's start to the last one's exit.
+type result struct {
+	usage
+	records int
+	wall    time.Duration
+	// database and archive are the bytes that Trawl keeps of it, without Postgres's log.
+	database, archive int64
+}
+
+// crawler crawls from seeds, and writes a line to the folder's output for each page.
+type crawler func(ctx context.Context, f folder, seeds ...string) (result, error)
+
+func program(path string, args ...string) crawler {
+	return func(ctx context.Context, f folder, seeds ...string) (result, error) {
+		began := time.Now()
+		p, err := start(ctx, path, slices.Concat(args, []string{"-o", f.output()}, seeds)...)
+		if err != nil {
+			return result{}, err
+		}
+		used, err := p.wait()
+		if err != nil {
+			return result{}, err
+		}
+		return f.weigh(used, time.Since(began))
 	}
-	if r.served, err = s.takeServed(ctx); err != nil {
-		return result{}, err
+}
+
+func embedded(trawl string, flags ...string) crawler {
+	return func(ctx context.Context, f folder, seeds ...string) (result, error) {
+		return program(trawl, append([]string{"crawl", "--data", f.data()}, flags...)...)(ctx, f, seeds...)
 	}
-	if r.records, err = countLines(out); err != nil {
-		return result{}, err
+}
+
+// split starts a control plane, two functions, a fleet and the emulators, crawls, and stops them.
+func split(trawl string, flags ...string) crawler {
+	return func(ctx context.Context, f folder, seeds ...string) (result, error) {
+		began := time.Now()
+		stack, err := start(ctx, trawl, "up", "--split", "--data", f.data(), "--listen", "127.0.0.1:0", "--allow-net", "127.0.0.0/8")
+		if err != nil {
+			return result{}, err
+		}
+		var client result
+		server, err := stack.await(listening)
+		if err == nil {
+			client, err = program(trawl, append([]string{"crawl", "--server", server}, flags...)...)(ctx, f, seeds...)
+		}
+		used, stopErr := stack.stop()
+		if err := errors.Join(err, stopErr); err != nil {
+			return result{}, err
+		}
+		return f.weigh(used.plus(client.usage), time.Since(began))
 	}
-	if r.records == 0 || len(r.served) == 0 {
-		return result{}, errors.New("it crawled no page")
-	}
-	if c.archives {
-		r.archived, err = countArchived(filepath.Join(tmp, "data", "archive"))
+}
+
+// weigh completes a result with what the crawl left in the folder.
+func (f folder) weigh(used usage, wall time.Duration) (r result, err error) {
+	r = result{usage: used, wall: wall}
+	r.database = sizeOf(filepath.Join(f.data(), "postgres", "data", "base"))
+	r.archive = sizeOf(filepath.Join(f.data(), "archive")) + sizeOf(filepath.Join(f.data(), "gcs"))
+	if r.records, err = countLines(f.output()); err == nil && r.records == 0 {
+		err = errors.New("it crawled no page")
 	}
 	return r, err
 }
 
-// measure runs cmd to its end, and fills in a result's times and memory.
-func measure(cmd *exec.Cmd) (result, error) {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = 15 * time.Second
-
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return result{}, err
-	}
-	exited := make(chan error)
-	go func() { exited <- cmd.Wait() }()
-
-	var r result
-	for {
-		r.peakRSS = max(r.peakRSS, peakRSS(cmd.Process.Pid))
-		select {
-		case <-time.After(50 * time.Millisecond):
-		case err := <-exited:
-			if err != nil {
-				return result{}, fmt.Errorf("%w\n%s", err, &stderr)
-			}
-			r.wall = time.Since(start)
-			r.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
-			return r, nil
+// sizeOf returns the bytes in the files under dir, which need not exist.
+func sizeOf(dir string) (size int64) {
+	_ = filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil && info.Mode().IsRegular() {
+			size += info.Size()
 		}
-	}
+		return nil
+	})
+	return size
 }
 
-// peakRSS returns a live process's high-water mark, and 0 once it has gone. The figure that comes
-// with its exit status will not do: that may be a child's.
-func peakRSS(pid int) int64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, mark, _ := bytes.Cut(status, []byte("VmHWM:"))
-	var kB int64
-	_, _ = fmt.Sscan(string(mark), &kB)
-	return kB << 10
-}
-
-func countLines(path string) (int, error) {
+func countLines(path string) (lines int, err error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return 0, err
 	}
 	defer f.Close()
-	lines := bufio.NewScanner(f)
-	lines.Buffer(nil, 64<<20)
-	n := 0
-	for lines.Scan() {
-		n++
+	for buffer := make([]byte, 1<<20); ; {
+		n, err := f.Read(buffer)
+		if lines += bytes.Count(buffer[:n], []byte("\n")); errors.Is(err, io.EOF) {
+			return lines, nil
+		} else if err != nil {
+			return 0, err
+		}
 	}
-	return n, lines.Err()
 }

@@ -1,75 +1,48 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"text/tabwriter"
+	"time"
 )
 
-// judge returns what Trawl got wrong in one round.
-func judge(trawl, peer result) error {
-	var missed []string
-	for page := range peer.served {
-		if trawl.served[page] == 0 {
-			missed = append(missed, page)
-		}
-	}
-	var faults []error
-	if len(missed) > 0 {
-		faults = append(faults, fmt.Errorf("trawl missed %d of the peer's pages, such as %s", len(missed), slices.Min(missed)))
-	}
-	if twice := trawl.fetchedTwice(); len(twice) > 0 {
-		faults = append(faults, fmt.Errorf("trawl fetched %d pages more than once, such as %s", len(twice), slices.Min(twice)))
-	}
-	if trawl.archived != trawl.records {
-		faults = append(faults, fmt.Errorf("trawl wrote %d records but archived %d responses", trawl.records, trawl.archived))
-	}
-	return errors.Join(faults...)
+// costHeads names the cells that [result.costs] gives.
+const costHeads = "CPU ms/page: own\tPostgres\tothers\tkB/page: database\tarchive\tpeak MB"
+
+func (r result) costs() string {
+	pages := float64(r.records)
+	ms := func(d time.Duration) float64 { return 1000 * d.Seconds() / pages }
+	kB := func(bytes int64) float64 { return float64(bytes) / 1000 / pages }
+	return fmt.Sprintf("%.2f\t%.2f\t%.2f\t%.1f\t%.1f\t%d", ms(r.own), ms(r.postgres), ms(r.others), kB(r.database), kB(r.archive), r.peakRSS/1e6)
 }
 
-func (r result) fetchedTwice() []string {
-	var pages []string
-	for page, times := range r.served {
-		if times > 1 {
-			pages = append(pages, page)
-		}
-	}
-	return pages
+// median returns the item with the median figure, or the lower of the middle two.
+func median[T any](items []T, figure func(T) float64) T {
+	sorted := slices.SortedFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(figure(a), figure(b)) })
+	return sorted[(len(sorted)-1)/2]
 }
 
-// rate counts a page only if it was both fetched and written.
-func (r result) rate() float64 {
-	return float64(min(len(r.served), r.records)) / r.wall.Seconds()
+// table is rows of figures, and then notes on them. Only flush can fail.
+type table struct{ w *tabwriter.Writer }
+
+func newTable(w io.Writer, heads ...any) table {
+	t := table{tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)}
+	t.row(heads...)
+	return t
 }
 
-func (c *crawler) median(figure func(result) float64) float64 {
-	var values []float64
-	for _, r := range c.results {
-		values = append(values, figure(r))
+func (t table) row(cells ...any) {
+	for _, cell := range cells {
+		_, _ = fmt.Fprint(t.w, cell, "\t")
 	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	_, _ = fmt.Fprintln(t.w)
 }
 
-// report writes each crawler's medians, and the ratio of their rates.
-func report(w io.Writer, trawl, peer *crawler) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	_, _ = fmt.Fprintf(table, "median of %d\tpages\tfetched twice\trecords\tpages/s\tCPU ms/page\tpeak RSS MB\t\n", len(trawl.results))
-	for _, c := range []*crawler{trawl, peer} {
-		_, _ = fmt.Fprintf(table, "%s\t%.0f\t%.0f\t%.0f\t%.0f\t%.2f\t%.0f\t\n", c.name,
-			c.median(func(r result) float64 { return float64(len(r.served)) }),
-			c.median(func(r result) float64 { return float64(len(r.fetchedTwice())) }),
-			c.median(func(r result) float64 { return float64(r.records) }),
-			c.median(result.rate),
-			c.median(func(r result) float64 { return 1000 * r.cpu.Seconds() / float64(len(r.served)) }),
-			c.median(func(r result) float64 { return float64(r.peakRSS) / 1e6 }),
-		)
-	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintf(w, "\n%s/%s pages/s: %.2f\n", trawl.name, peer.name, trawl.median(result.rate)/peer.median(result.rate))
-	return err
+func (t table) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(t.w, format+"\n", args...)
 }
+
+func (t table) flush() error { return t.w.Flush() }
