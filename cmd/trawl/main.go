@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -22,14 +21,9 @@ import (
 	"github.com/trawl/trawl/shared/version"
 )
 
-// gcPercent trades memory for fewer collections, since a crawl keeps little and discards much.
-const gcPercent = 200
-
 func main() {
 	servers.KeepIfAsked()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	tuneCollector()
 	console := terminal.NewConsole(os.Stderr)
 	err := execute(interruptible(), newRootCommand(console))
 	status, show := exit.Status(err)

@@ -55,3 +55,17 @@ func TestProcessesHoldTheirOwnMemoryAndNotTheFilesTheyShare(t *testing.T) {
 	root := machine(map[string]string{"proc/7/status": "RssAnon:\t3 kB\nRssFile:\t90 kB\n", "proc/8/status": "RssAnon:\t1 kB\n"})
 	assert.EqualValues(t, 4096, Held(root, []int{7, 8, 9}))
 }
+
+func TestTheCeilingIsTheTightestLimit(t *testing.T) {
+	t.Parallel()
+	limited := func(container, data string) int64 {
+		return Ceiling(machine(map[string]string{
+			"proc/self/cgroup": "0::/\n", cgroupRoot + "/memory.max": container,
+			"proc/self/limits": "Max file size  7  7  bytes\nMax data size  " + data + "  unlimited  bytes\n",
+		}))
+	}
+	assert.EqualValues(t, 8000*1024, limited("max", "unlimited"))
+	assert.EqualValues(t, 1000, limited("1000", "2000"))
+	assert.EqualValues(t, 500, limited("1000", "500"))
+	assert.Zero(t, Ceiling(fstest.MapFS{}))
+}

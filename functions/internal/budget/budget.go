@@ -18,21 +18,24 @@ const (
 	small     = 1 << 20
 	smallPool = 64 << 20
 	largePool = 64 << 20
+	// workPool bounds the large bodies that are worked on. Parsing and committing one takes up to eight
+	// times its size, so the others wait as bare bytes. Less than this would leave cores idle.
+	workPool = 12 << 20
 	// patience is how long a response stays open while it waits for room.
 	patience = 10 * time.Second
 )
 
-// ErrNoRoom says that a body was dropped unread, and should be fetched again later.
+// ErrNoRoom says that a body was dropped, and should be fetched again later.
 var ErrNoRoom = errors.New("no memory is free for this body")
 
 // Budget is one process's room for bodies.
 type Budget struct {
-	small, large *semaphore.Weighted
+	small, large, work *semaphore.Weighted
 }
 
 // New returns an unused budget.
 func New() *Budget {
-	return &Budget{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool)}
+	return &Budget{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool), work: semaphore.NewWeighted(workPool)}
 }
 
 // Hold is one task's part of a budget: the last body that it read.
@@ -40,6 +43,8 @@ type Hold struct {
 	budget *Budget
 	pool   *semaphore.Weighted
 	bytes  int64
+	// working is its part of the work pool.
+	working int64
 }
 
 // Hold returns an empty hold.
@@ -58,33 +63,71 @@ func (h *Hold) ReadAll(ctx context.Context, response *fetch.Response, limit int6
 	if bytes > small {
 		bytes = limit
 	}
-	if err := h.Reserve(ctx, bytes); err != nil {
+	if err := h.takeRoom(ctx, bytes); err != nil {
 		return nil, err
 	}
 	body, err := response.ReadAll(limit)
 	h.shrink(int64(len(body)))
-	return body, err
+	if err == nil {
+		err = h.takeTurn(ctx, int64(len(body)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return body, nil
 }
 
-// Reserve holds room for a body of the given size, in place of what was held.
+// Reserve holds room for a body of the given size and for the work on it, in place of what was held.
 func (h *Hold) Reserve(ctx context.Context, bytes int64) error {
 	h.Release()
+	if err := h.takeRoom(ctx, bytes); err != nil {
+		return err
+	}
+	return h.takeTurn(ctx, bytes)
+}
+
+func (h *Hold) takeRoom(ctx context.Context, bytes int64) error {
 	pool := h.budget.small
 	if bytes > small {
 		pool, bytes = h.budget.large, min(bytes, largePool)
 	}
+	if err := acquire(ctx, pool, bytes); err != nil {
+		return err
+	}
+	h.pool, h.bytes = pool, bytes
+	return nil
+}
+
+// takeTurn waits until a body may be worked on. If it may not, nothing is held.
+func (h *Hold) takeTurn(ctx context.Context, bytes int64) error {
+	if bytes <= small {
+		return nil
+	}
+	bytes = min(bytes, workPool)
+	if err := acquire(ctx, h.budget.work, bytes); err != nil {
+		h.Release()
+		return err
+	}
+	h.working = bytes
+	return nil
+}
+
+func acquire(ctx context.Context, pool *semaphore.Weighted, bytes int64) error {
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if pool.Acquire(wait, bytes) != nil {
 		return ErrNoRoom
 	}
-	h.pool, h.bytes = pool, bytes
 	return nil
 }
 
 // Release gives back what is held.
 func (h *Hold) Release() {
 	h.shrink(0)
+	if h.working > 0 {
+		h.budget.work.Release(h.working)
+		h.working = 0
+	}
 }
 
 func (h *Hold) shrink(to int64) {

@@ -50,3 +50,27 @@ func TestLargeBodiesWaitForRoomAndHoldUpNoSmallOne(t *testing.T) {
 	_, err = read(2*small, time.Minute)
 	require.NoError(t, err)
 }
+
+func TestPagesAtTheLimitAreWorkedOnOneAtATime(t *testing.T) {
+	t.Parallel()
+	const page = 10 << 20
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(make([]byte, page)) }))
+	defer server.Close()
+	client := fetch.NewClient(fetch.Config{})
+	defer client.Close()
+	response, err := client.Do(t.Context(), fetch.Request{URL: weburl.MustParse(server.URL), Trusted: true})
+	require.NoError(t, err)
+	defer response.Close()
+	budget := New()
+	first, second := budget.Hold(), budget.Hold()
+	_, err = first.ReadAll(t.Context(), response, page)
+	require.NoError(t, err)
+
+	brief, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	defer cancel()
+	require.ErrorIs(t, second.Reserve(brief, page), ErrNoRoom)
+	require.NoError(t, budget.Hold().Reserve(t.Context(), small), "a small one does not wait")
+
+	first.Release()
+	require.NoError(t, second.Reserve(t.Context(), largePool), "neither has kept anything")
+}
