@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -64,4 +65,17 @@ func TestRobotsTxt(t *testing.T) {
 			},
 		},
 	})
+}
+
+func TestARobotsTxtThatIsCutIsWarnedOf(t *testing.T) {
+	c := newCLI(t)
+	const limit, rules = 500 << 10, "User-agent: *\nDisallow: /crew\n#"
+	for size, warnings := range map[int]int{limit: 0, limit + 1: 1} {
+		o := serve(t, site{
+			"/robots.txt": body("text/plain", rules+strings.Repeat("-", size-len(rules))), "/": page("Home", "/crew"),
+		})
+		said := c.run(0, "crawl", o.url, "--rps", "0").stderr.String()
+		assert.Equal(t, warnings, strings.Count(said, "robots.txt is larger than 500 KiB"), said)
+		assert.Contains(t, said, "robots_disallowed")
+	}
 }

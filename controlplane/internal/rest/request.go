@@ -56,7 +56,7 @@ func read(w http.ResponseWriter, r *http.Request, req proto.Message) error {
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return &api.Error{
 			Kind: connect.CodeResourceExhausted, Code: "REQUEST_TOO_LARGE",
-			Message: fmt.Sprintf("the request is larger than %d MB; send a long list as a file to /api/v1/crawl/upload", api.MaxRequest>>20),
+			Message: fmt.Sprintf("the request is larger than %d MiB; send a long list as a file to /api/v1/crawl/upload", api.MaxRequest>>20),
 		}
 	} else if err != nil {
 		return fault.At("", "the request's body broke off: %v", err)

@@ -143,7 +143,7 @@ func (t *pageTask) finishText(ctx context.Context, reply *polite.Reply) (runner.
 	if t.kind != page.Text {
 		return runner.Done{}, notAPage(reply.Header.Get("Content-Type"))
 	} else if len(reply.Body) > maxPage {
-		return runner.Done{}, polite.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MB", maxPage>>20))
+		return runner.Done{}, polite.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MiB", maxPage>>20))
 	}
 	_, text := t.plain(reply)
 	return t.finish(ctx, reply, workflow.Item{Content: t.program.Mask(text)})

@@ -108,6 +108,12 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 		if err := s.frontier.SaveRobots(ctx, s.plan, u.Origin(), last); err != nil {
 			return err
 		}
+		if len(fetched.Body) > robots.MaxSize {
+			warning := fmt.Sprintf("%s/robots.txt is larger than %d KiB, and its rules after that are ignored", u.Origin(), robots.MaxSize>>10)
+			if err := s.frontier.Warn(ctx, s.plan.Num, warning); err != nil {
+				return err
+			}
+		}
 	}
 	s.robots.fill(entry, last)
 	return nil

@@ -21,7 +21,7 @@ const MaxSize = 50 << 20
 // Reasons for which a document is not read, or not to its end.
 var (
 	ErrNotSitemap = errors.New("the document is no sitemap, feed or list of URLs")
-	ErrTooLarge   = errors.New("the sitemap is larger than 50 MB, and the rest was not read")
+	ErrTooLarge   = errors.New("the sitemap is larger than 50 MiB, and the rest was not read")
 	ErrTruncated  = errors.New("the sitemap breaks off before its end")
 )
 
