@@ -86,10 +86,9 @@ func Diagnose(ctx context.Context, settings Settings, otherErr error, report fun
 }
 
 func (d *doctor) checkSettings(otherErr error) Finding {
-	// check stops at the first fault, so it is given only what it alone looks at.
-	_, err := Settings{ContactURL: d.ContactURL, AllowNet: d.AllowNet}.check(Standalone)
-	faults := errors.Join(otherErr, d.accessErr, d.searchErr, d.retentionErr, d.fleetErr, d.providersErr, d.limitsErr, d.telemetryErr)
-	if faults = errors.Join(faults, err); d.SentryDSN != "" {
+	_, err := d.check(Standalone)
+	faults := errors.Join(otherErr, err)
+	if d.SentryDSN != "" {
 		_, err = controlplane.NewSentry(d.SentryDSN)
 		faults = errors.Join(faults, err)
 	}

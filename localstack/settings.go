@@ -123,35 +123,36 @@ func (s Settings) fleetOf(role Role) fleet.Settings {
 	return s.Fleet
 }
 
-// check reports what would keep the role from starting, and returns the address guard's policy.
+// check reports all that would keep the role from starting, and returns the address guard's policy.
 func (s Settings) check(role Role) (netguard.Policy, error) {
 	if missing := s.missing(); role.isSplit() && len(missing) > 0 {
 		return netguard.Policy{}, badSettings("this role is set up by environment variables, and these are not set:\n  %s\n"+
 			"To run Trawl with none of them, use `trawl up` or `trawl up --split`.", strings.Join(missing, "\n  "))
 	}
+	var faults []error
 	if s.ContactURL != "" {
 		if _, err := weburl.Parse(s.ContactURL); err != nil {
-			return netguard.Policy{}, badSettings("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %v", err)
+			faults = append(faults, fmt.Errorf("TRAWL_CONTACT_URL is not a URL like https://example.com/crawler: %w", err))
 		}
 	}
-	if err := errors.Join(s.accessErr, s.searchErr, s.retentionErr); role.serves() && err != nil {
-		return netguard.Policy{}, badSettings("%v", err)
+	if role.serves() {
+		faults = append(faults, s.accessErr, s.searchErr, s.retentionErr)
 	}
-	if (role.serves() || role.isSplit()) && s.telemetryErr != nil {
-		return netguard.Policy{}, badSettings("%v", s.telemetryErr)
+	if role.serves() || role.isSplit() {
+		faults = append(faults, s.telemetryErr)
 	}
-	if s.limitsErr != nil {
-		return netguard.Policy{}, badSettings("%v", s.limitsErr)
+	if role.renders() {
+		faults = append(faults, s.fleetErr)
 	}
-	if role.renders() && s.fleetErr != nil {
-		return netguard.Policy{}, badSettings("%v", s.fleetErr)
-	}
-	if (role.fetches() || role.renders()) && s.providersErr != nil {
-		return netguard.Policy{}, badSettings("%v", s.providersErr)
+	if role.fetches() || role.renders() {
+		faults = append(faults, s.providersErr)
 	}
 	policy, err := netguard.ParsePolicy(s.AllowNet)
 	if err != nil {
-		return netguard.Policy{}, badSettings("--allow-net or TRAWL_ALLOW_NET: %v", err)
+		faults = append(faults, fmt.Errorf("--allow-net or TRAWL_ALLOW_NET: %w", err))
+	}
+	if err := errors.Join(append(faults, s.limitsErr)...); err != nil {
+		return netguard.Policy{}, badSettings("%v", err)
 	}
 	return policy, nil
 }

@@ -72,6 +72,14 @@ func TestABadValueIsNamedBeforeAnythingStarts(t *testing.T) {
 	}
 }
 
+func TestEveryBadValueIsNamedAtOnce(t *testing.T) {
+	bad := environment{"TRAWL_CONTACT_URL": "about us", "TRAWL_ALLOW_NET": "nearby", "TRAWL_KEEP_LOGS_DAYS": "0", "MAX_BROWSERS": "many", "DATABASE_POOL_SIZE": "1"}
+	_, err := localstack.Start(t.Context(), localstack.ReadSettings(bad.get).InFolder(t.TempDir()), localstack.Standalone, slog.New(slog.DiscardHandler))
+	for name := range bad {
+		assert.ErrorContains(t, err, name)
+	}
+}
+
 func TestADataFolderReplacesTheServersAndNothingElse(t *testing.T) {
 	t.Parallel()
 	others := environment{"MAX_BROWSERS": "2", "SCRAPINGBEE_API_KEY": "key", "SERPAPI_BASE_URL": "http://127.0.0.1:3"}
