@@ -91,9 +91,9 @@ fuzz: ## Run every fuzz target for FUZZTIME (10s)
 	done
 
 .PHONY: bench
-bench: build ## Race Trawl against Colly on local documentation sites
+bench: build ## Race Colly, and measure the split stack, 1,000 hosts, a million pages and the start (BENCHFLAGS=-h)
 	@infra/setup.sh postgres redis bench
-	go run ./localstack/bench
+	go run ./localstack/bench $(BENCHFLAGS)
 
 .PHONY: bench-browser
 bench-browser: browser build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)

@@ -22,25 +22,61 @@ func TestOnlyServedHTMLCountsAsAPage(t *testing.T) {
 
 func TestMissedRepeatedAndUnarchivedPagesAreFaults(t *testing.T) {
 	t.Parallel()
-	peer := result{served: map[string]int{"/a": 1, "/b": 2}}
-	require.NoError(t, judge(result{served: map[string]int{"/a": 1, "/b": 1, "/c": 1}, records: 3, archived: 3}, peer))
-	require.ErrorContains(t, judge(result{served: map[string]int{"/a": 1}}, peer), "/b")
-	require.ErrorContains(t, judge(result{served: map[string]int{"/a": 2, "/b": 1}}, peer), "/a")
-	require.ErrorContains(t, judge(result{served: map[string]int{"/a": 1, "/b": 1}, records: 2, archived: 1}, peer), "archived 1")
+	peer := lap{served: map[string]int{"/a": 1, "/b": 2}}
+	require.NoError(t, judge(lap{served: map[string]int{"/a": 1, "/b": 1, "/c": 1}, result: result{records: 3}, archived: 3}, peer))
+	require.ErrorContains(t, judge(lap{served: map[string]int{"/a": 1}}, peer), "/b")
+	require.ErrorContains(t, judge(lap{served: map[string]int{"/a": 2, "/b": 1}}, peer), "/a")
+	require.ErrorContains(t, judge(lap{served: map[string]int{"/a": 1, "/b": 1}, result: result{records: 2}, archived: 1}, peer), "archived 1")
+}
+
+func TestAGeneratedSiteWantsEachPageOnce(t *testing.T) {
+	t.Parallel()
+	site := &generated{pages: 2, served: [][]uint8{{1, 1}, {1, 1}}}
+	require.NoError(t, site.judge(result{records: 4}))
+	require.ErrorContains(t, site.judge(result{records: 3}), "3 records of 4 pages")
+	site.served[1][0] = 2
+	require.ErrorContains(t, site.judge(result{records: 4}), "/articles/0.html of host 1 2 times")
+}
+
+func TestTheSteadyPaceIsTakenWhileEveryHostIsBusy(t *testing.T) {
+	t.Parallel()
+	robotsThenPages := func(seconds ...int64) (arrivals []arrival) {
+		for i, second := range seconds {
+			arrivals = append(arrivals, arrival{time.Unix(second, 0), i > 0})
+		}
+		return arrivals
+	}
+	// From 10 to 20 the first host serves two pages, and the second three.
+	got := paceOf([][]arrival{robotsThenPages(1, 5, 15, 20), robotsThenPages(8, 10, 13, 16, 19, 40)})
+	assert.Equal(t, pace{steady: 0.5, leastGap: 2 * time.Second}, got)
+}
+
+func TestCPUTimeGoesToTheKindOfProcessThatUsedIt(t *testing.T) {
+	t.Parallel()
+	read := func(name string) usage {
+		u, ok := readUsage("7 ("+name+") S 1 7 7 0 -1 0 0 0 0 0 150 50 9 9 20 0", "VmPeak:\t9 kB\nVmHWM:\t4 kB\n")
+		require.True(t, ok)
+		return u
+	}
+	assert.Equal(t, usage{own: 2 * time.Second, peakRSS: 4096}, read("trawl"))
+	assert.Equal(t, usage{postgres: 2 * time.Second}, read("postgres"))
+	assert.Equal(t, usage{others: 2 * time.Second}, read("redis-server"))
+	_, ok := readUsage("", "")
+	assert.False(t, ok, "a process that has gone")
 }
 
 func TestTheRatioIsOfMedianRates(t *testing.T) {
 	t.Parallel()
-	taking := func(name string, walls ...time.Duration) *crawler {
-		c := &crawler{name: name}
+	taking := func(name string, walls ...time.Duration) *runner {
+		r := &runner{name: name}
 		for _, wall := range walls {
-			c.results = append(c.results, result{served: map[string]int{"/": 1}, records: 1, wall: wall})
+			r.laps = append(r.laps, lap{served: map[string]int{"/": 1}, result: result{records: 1, wall: wall}})
 		}
-		return c
+		return r
 	}
 	var out strings.Builder
-	require.NoError(t, report(&out, taking("trawl", 90, 1, 2), taking("colly", 3, 3, 3)))
-	assert.Contains(t, out.String(), "trawl/colly pages/s: 1.50")
+	require.NoError(t, reportRace(&out, []*runner{taking("colly", 3, 3, 3), taking("trawl", 90, 1, 2)}))
+	assert.Contains(t, out.String(), "trawl / colly, pages/s: 1.50")
 }
 
 func TestTheArchiveIsCountedAndACutOneRefused(t *testing.T) {
