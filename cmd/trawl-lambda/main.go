@@ -13,12 +13,14 @@ import (
 	"github.com/aws/aws-lambda-go/lambda"
 
 	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/shared/resources"
 )
 
 // startTimeout makes a service that does not answer an error that names it, well before Lambda's own timeout.
 const startTimeout = 30 * time.Second
 
 func main() {
+	resources.TuneCollector()
 	stack, err := start()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "trawl-lambda:", err)

@@ -18,12 +18,13 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/version"
 )
 
 func main() {
 	servers.KeepIfAsked()
-	tuneCollector()
+	resources.TuneCollector()
 	console := terminal.NewConsole(os.Stderr)
 	err := execute(interruptible(), newRootCommand(console))
 	status, show := exit.Status(err)

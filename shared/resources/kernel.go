@@ -103,16 +103,16 @@ func numberAt(words []string, i int) (n float64) {
 	return n
 }
 
-// Ceiling returns the bytes that the process may use: the least of the machine's memory, its
+// ceiling returns the bytes that the process may use: the least of the machine's memory, its
 // container's and its own limit on data. It is 0 if none can be read.
-func Ceiling(root fs.FS) int64 {
-	ceiling := memory(root).of
+func ceiling(root fs.FS) int64 {
+	least := memory(root).of
 	// The line is "Max data size SOFT HARD bytes".
 	limits := words(root, "proc/self/limits")
 	if i := slices.Index(limits, "data"); i >= 0 {
-		if own := numberAt(limits, i+2); own > 0 && own < ceiling {
-			ceiling = own
+		if own := numberAt(limits, i+2); own > 0 && own < least {
+			least = own
 		}
 	}
-	return int64(ceiling)
+	return int64(least)
 }

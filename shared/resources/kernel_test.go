@@ -59,7 +59,7 @@ func TestProcessesHoldTheirOwnMemoryAndNotTheFilesTheyShare(t *testing.T) {
 func TestTheCeilingIsTheTightestLimit(t *testing.T) {
 	t.Parallel()
 	limited := func(container, data string) int64 {
-		return Ceiling(machine(map[string]string{
+		return ceiling(machine(map[string]string{
 			"proc/self/cgroup": "0::/\n", cgroupRoot + "/memory.max": container,
 			"proc/self/limits": "Max file size  7  7  bytes\nMax data size  " + data + "  unlimited  bytes\n",
 		}))
@@ -67,5 +67,5 @@ func TestTheCeilingIsTheTightestLimit(t *testing.T) {
 	assert.EqualValues(t, 8000*1024, limited("max", "unlimited"))
 	assert.EqualValues(t, 1000, limited("1000", "2000"))
 	assert.EqualValues(t, 500, limited("1000", "500"))
-	assert.Zero(t, Ceiling(fstest.MapFS{}))
+	assert.Zero(t, ceiling(fstest.MapFS{}))
 }

@@ -1,10 +1,8 @@
-package main
+package resources
 
 import (
 	"os"
 	"runtime/debug"
-
-	"github.com/trawl/trawl/shared/resources"
 )
 
 const (
@@ -15,12 +13,12 @@ const (
 	heapPercent = 60
 )
 
-// tuneCollector sets what the environment has not.
-func tuneCollector() {
+// TuneCollector sets those of the garbage collector's settings that the environment has not.
+func TuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	if ceiling := resources.Ceiling(os.DirFS("/")); ceiling > 0 && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(ceiling / 100 * heapPercent)
+	if bytes := ceiling(os.DirFS("/")); bytes > 0 && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(bytes / 100 * heapPercent)
 	}
 }
