@@ -10,8 +10,12 @@ import (
 	"time"
 )
 
-// drain is how long calls under way may take once the server is stopping.
-const drain = 5 * time.Second
+const (
+	// drain is how long calls under way may take once the server is stopping.
+	drain = 5 * time.Second
+	// idle outlasts the ten minutes for which Google's load balancers reuse a connection.
+	idle = 11 * time.Minute
+)
 
 func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
 	// Shutdown does not wait for a WebSocket, which has yet to tell its client why it ends.
@@ -24,6 +28,7 @@ func (s *Server) serve(ctx context.Context, listener net.Listener, handler http.
 		}),
 		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
 		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       idle,
 		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelWarn),
 		Protocols:         new(http.Protocols),
 	}
