@@ -5,6 +5,7 @@ package budget
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -21,6 +22,9 @@ const (
 	// workPool bounds the large bodies that are worked on. Parsing and committing one takes up to eight
 	// times its size, so the others wait as bare bytes. Less than this would leave cores idle.
 	workPool = 12 << 20
+	// turn is how long a body keeps others from the work pool. One that takes longer is waiting for
+	// something else, such as its page's documents, and must hold up no other host.
+	turn = 3 * time.Second
 	// patience is how long a response stays open while it waits for room.
 	patience = 10 * time.Second
 )
@@ -31,11 +35,12 @@ var ErrNoRoom = errors.New("no memory is free for this body")
 // Budget is one process's room for bodies.
 type Budget struct {
 	small, large, work *semaphore.Weighted
+	turn               time.Duration
 }
 
 // New returns an unused budget.
 func New() *Budget {
-	return &Budget{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool), work: semaphore.NewWeighted(workPool)}
+	return &Budget{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool), work: semaphore.NewWeighted(workPool), turn: turn}
 }
 
 // Hold is one task's part of a budget: the last body that it read.
@@ -43,8 +48,8 @@ type Hold struct {
 	budget *Budget
 	pool   *semaphore.Weighted
 	bytes  int64
-	// working is its part of the work pool.
-	working int64
+	// endTurn, if set, gives back its part of the work pool.
+	endTurn func()
 }
 
 // Hold returns an empty hold.
@@ -91,42 +96,35 @@ func (h *Hold) takeRoom(ctx context.Context, bytes int64) error {
 	if bytes > small {
 		pool, bytes = h.budget.large, min(bytes, largePool)
 	}
-	if err := acquire(ctx, pool, bytes); err != nil {
-		return err
-	}
-	h.pool, h.bytes = pool, bytes
-	return nil
-}
-
-// takeTurn waits until a body may be worked on. If it may not, nothing is held.
-func (h *Hold) takeTurn(ctx context.Context, bytes int64) error {
-	if bytes <= small {
-		return nil
-	}
-	bytes = min(bytes, workPool)
-	if err := acquire(ctx, h.budget.work, bytes); err != nil {
-		h.Release()
-		return err
-	}
-	h.working = bytes
-	return nil
-}
-
-func acquire(ctx context.Context, pool *semaphore.Weighted, bytes int64) error {
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if pool.Acquire(wait, bytes) != nil {
 		return ErrNoRoom
 	}
+	h.pool, h.bytes = pool, bytes
+	return nil
+}
+
+// takeTurn waits until a body may be worked on, which is a few turns at most. If ctx ends first, nothing is held.
+func (h *Hold) takeTurn(ctx context.Context, bytes int64) error {
+	if bytes <= small {
+		return nil
+	}
+	bytes = min(bytes, workPool)
+	if h.budget.work.Acquire(ctx, bytes) != nil {
+		h.Release()
+		return ErrNoRoom
+	}
+	h.endTurn = sync.OnceFunc(func() { h.budget.work.Release(bytes) })
+	time.AfterFunc(h.budget.turn, h.endTurn)
 	return nil
 }
 
 // Release gives back what is held.
 func (h *Hold) Release() {
 	h.shrink(0)
-	if h.working > 0 {
-		h.budget.work.Release(h.working)
-		h.working = 0
+	if h.endTurn != nil {
+		h.endTurn()
 	}
 }
 

@@ -62,6 +62,7 @@ func TestPagesAtTheLimitAreWorkedOnOneAtATime(t *testing.T) {
 	require.NoError(t, err)
 	defer response.Close()
 	budget := New()
+	budget.turn = time.Hour
 	first, second := budget.Hold(), budget.Hold()
 	_, err = first.ReadAll(t.Context(), response, page)
 	require.NoError(t, err)
@@ -73,4 +74,20 @@ func TestPagesAtTheLimitAreWorkedOnOneAtATime(t *testing.T) {
 
 	first.Release()
 	require.NoError(t, second.Reserve(t.Context(), largePool), "neither has kept anything")
+}
+
+func TestAPageThatWaitsForSomethingElseLosesItsTurn(t *testing.T) {
+	t.Parallel()
+	budget := New()
+	budget.turn = time.Millisecond
+	stalled, next := budget.Hold(), budget.Hold()
+	require.NoError(t, stalled.Reserve(t.Context(), workPool))
+
+	patient, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	require.NoError(t, next.Reserve(patient, workPool))
+	stalled.Release()
+	next.Release()
+	require.True(t, budget.work.TryAcquire(workPool), "each turn was given back")
+	require.False(t, budget.work.TryAcquire(1), "and only once")
 }
