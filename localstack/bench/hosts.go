@@ -41,6 +41,10 @@ func manyHosts(ctx context.Context, w io.Writer, o options) error {
 	if p.leastGap < hostInterval*3/4 {
 		return fmt.Errorf("a host that allows a request every %s got two within %s", hostInterval, p.leastGap)
 	}
+	// The window may take in one request more than its length allows each host.
+	if most := allowed * (1 + 2.0/pagesOnEach); p.steady > most {
+		return fmt.Errorf("the hosts allow %.0f requests a second in all, and got %.0f", allowed, p.steady)
+	}
 	return nil
 }
 

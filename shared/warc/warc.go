@@ -6,8 +6,8 @@
 // stored. It never holds a Set-Cookie header.
 //
 // Records are not written through nlnwa/gowarc, because every page comes this way: with the same
-// pooled compressor, a 29 kB page takes it 0.24 ms and 87 kB of allocations, and Encode 0.18 ms
-// and 6 kB. That also leaves gowarc independent, as the strict reader in the tests.
+// pooled compressor, it allocates 87 kB for a 29 kB page, and Encode 6 kB. That also leaves gowarc
+// independent, as the strict reader in the tests.
 package warc
 
 import (

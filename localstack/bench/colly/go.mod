@@ -2,7 +2,10 @@ module github.com/trawl/trawl/localstack/bench/colly
 
 go 1.26.8
 
-require github.com/gocolly/colly/v2 v2.3.0
+require (
+	github.com/gocolly/colly/v2 v2.3.0
+	github.com/klauspost/compress v1.21.0
+)
 
 require (
 	github.com/PuerkitoBio/goquery v1.11.0 // indirect

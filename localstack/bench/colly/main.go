@@ -13,17 +13,23 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"strings"
 	"sync"
 
 	"github.com/gocolly/colly/v2"
 )
 
-const perHost = 16
+const (
+	perHost = 16
+	// gcPercent is Trawl's, as are the gzip library and its level.
+	gcPercent = 200
+)
 
 func main() {
 	out := flag.String("o", "pages.jsonl", "file for the JSON lines")
 	flag.Parse()
+	debug.SetGCPercent(gcPercent)
 	if err := run(*out, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "colly:", err)
 		os.Exit(1)

@@ -3,11 +3,12 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"os"
 	"sync"
+
+	"github.com/klauspost/compress/gzip"
 )
 
 type record struct {
