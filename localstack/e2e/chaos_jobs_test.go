@@ -44,7 +44,7 @@ func (c *chaos) startJobs(t *testing.T) []*chaosJob {
 		workflow.site.url+workflow.site.add("/list", 1)[0], workflow.config()).createdID(t)
 
 	// A list cannot grow, so its site answers ever more slowly as it runs out.
-	bulk := &chaosJob{name: "bulk", rps: 15, labelled: true, site: c.serve(t, &growingSite{
+	bulk := &chaosJob{name: "bulk", rps: 4, labelled: true, site: c.serve(t, &growingSite{
 		write: func(*growingSite, string) string { return "" },
 		delay: func(unasked int) time.Duration { return 100 * time.Second / time.Duration(unasked+4) },
 	})}

@@ -13,7 +13,7 @@ import (
 )
 
 // growingSite makes up pages for as long as faults come, so that its job is at work however long they
-// take. Each page is linked once, and is the same every time that it is served.
+// take. A page is the same every time that it is served.
 type growingSite struct {
 	*origin
 	chaos *chaos
@@ -106,13 +106,15 @@ func (s *growingSite) reply(w http.ResponseWriter, r *http.Request) {
 	_, _ = io.WriteString(w, markup)
 }
 
-// linking writes pages whose links keep a spider so many pages behind.
+// linking writes pages whose new links keep a spider so many pages behind. They also link back to
+// pages that it has found before, which a Redis that was emptied no longer knows.
 func linking(backlog int) func(*growingSite, string) string {
 	return func(s *growingSite, _ string) string {
-		if !s.growing() {
-			return ""
+		links := []string{"/p0", fmt.Sprint("/p", len(s.pages)/2), fmt.Sprint("/p", len(s.pages)-1)}
+		if s.growing() {
+			links = append(links, s.add("/p", backlog-s.unasked)...)
 		}
-		return forEach(`<a href="{n}">more</a>`, s.add("/p", backlog-s.unasked)...)
+		return forEach(`<a href="{n}">more</a>`, links...)
 	}
 }
 
