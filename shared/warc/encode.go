@@ -3,7 +3,8 @@ package warc
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/sha256"
+	"crypto/sha1"
+	"encoding/base32"
 	"fmt"
 	"maps"
 	"net/http"
@@ -71,7 +72,9 @@ func startRecord(b *bytes.Buffer, kind string, date time.Time) {
 func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
 	startRecord(b, "response", r.Date)
 	writeField(b, "WARC-Target-URI", r.URL)
-	writeField(b, "WARC-Payload-Digest", fmt.Sprintf("sha256:%x", sha256.Sum256(r.Body)))
+	// CDX indexes and Common Crawl have this form. It is a checksum, on which nothing in Trawl relies.
+	digest := sha1.Sum(r.Body)
+	writeField(b, "WARC-Payload-Digest", "sha1:"+base32.StdEncoding.EncodeToString(digest[:]))
 	writeField(b, "Content-Type", "application/http;msgtype=response")
 	writeField(b, "Content-Length", strconv.Itoa(blockLength))
 	b.WriteString("\r\n")
