@@ -56,9 +56,14 @@ type Likeness struct {
 func Of(page Page) Print {
 	timeless := withoutClocks(page.Text)
 	likeness, words := likenessOf(timeless)
+	exact := digest(page.Title, page.Text)
+	steady := exact
+	if timeless != page.Text { // Most texts have no clock, and are hashed once.
+		steady = digest(page.Title, timeless)
+	}
 	return Print{
-		Change:   digest(page.Title, timeless, page.Fields, page.Extra),
-		Exact:    digest(page.Title, page.Text),
+		Change:   digest(string(steady[:]), page.Fields, page.Extra),
+		Exact:    exact,
 		Guard:    xxh3.HashString(page.Title + "\x00" + page.Fields),
 		Likeness: likeness,
 		Thin:     words < minWords,

@@ -91,3 +91,12 @@ func FuzzClocksAreOnlyRemoved(f *testing.F) {
 		}
 	})
 }
+
+// Fingerprints are stored. Were one to differ, every page's next crawl would report a change.
+func TestEveryReleaseTakesTheSameFingerprint(t *testing.T) {
+	t.Parallel()
+	p := Of(Page{Title: "Kettle", Text: "A steel kettle of 1.7 litres, 19.00 as of 10:15. やかん", Fields: "a", Extra: "b"})
+	assert.Equal(t, "7a8b4fae831ff9f4614b9b61bb59bded 4a65149a74a395671a792d2414dc8e78 25c83b9db619e26b 1e0841406df55da8 31fd762265f0e24f",
+		fmt.Sprintf("%x %x %x %x %x", p.Change, p.Exact, p.Guard, p.Sim, p.Bands("site.test")[0]))
+	assert.Equal(t, "0000830000c2000000cf0000000000c800c30000000000000000000000e0000000bd00000000005a00000000a2000500f3000000000000000000000000000000", fmt.Sprintf("%x", p.Sketch))
+}

@@ -28,17 +28,9 @@ func (t *pageTask) understood(reply *polite.Reply) *understand.Reading {
 	return t.reading
 }
 
-// understoodRecord is record with all that is understood of the item. Only a whole HTML page has more
-// than a count of its words.
+// understoodRecord is record with all that is understood of the item.
 func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, item workflow.Item, documents []frontier.Document) (frontier.Item, error) {
-	understood, markdown := insight.Page{WordCount: topics.WordCount(item.Content)}, ""
-	if t.html != nil && item.Key == "" {
-		reading := t.understood(reply)
-		// A secret that markup had split up is whole again in the text. Such a page goes without.
-		if whole := reading.Insight(item.Content, reply.Header.Get("Content-Language")); !t.program.Echoes(reading.Whole) && !t.program.Echoes(func() string { return jsonText(whole) }) {
-			understood, markdown = whole, t.markdown(reading, item)
-		}
-	}
+	understood, markdown := t.insight(reply, item)
 	if err := t.extract(ctx, reply, &item, understood.Product); err != nil {
 		return frontier.Item{}, err
 	}
@@ -51,6 +43,19 @@ func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, it
 	r := record(item, documents)
 	r.Insight, r.Markdown = jsonText(understood), markdown
 	return r, nil
+}
+
+// insight also returns the item's Markdown. Only a whole HTML page has more than a count of its words.
+func (t *pageTask) insight(reply *polite.Reply, item workflow.Item) (insight.Page, string) {
+	if t.html != nil && item.Key == "" {
+		reading := t.understood(reply)
+		whole := reading.Insight(item.Content, reply.Header.Get("Content-Language"))
+		// A secret that markup had split up is whole again in the text. Such a page goes without.
+		if !t.program.Echoes(reading.Whole) && !t.program.Echoes(func() string { return jsonText(whole) }) {
+			return whole, t.markdown(reading, item)
+		}
+	}
+	return insight.Page{WordCount: topics.WordCount(item.Content)}, ""
 }
 
 // offerText leaves out a product's images, since their URLs are often signed anew for each visit.
