@@ -74,6 +74,9 @@ func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error 
 		}
 		c.meter(held, now.Sub(batch.counted))
 		c.stageLease(batch, rest)
+		if err := c.copyVersions(ctx); err != nil {
+			return err
+		}
 		c.stageHarvest()
 		c.stageCookies(report.Cookies)
 		c.stageHostNews(report.Hosts, batch.browser)

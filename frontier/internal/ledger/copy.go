@@ -37,3 +37,17 @@ func (c *change) copyMany(ctx context.Context) error {
 		}))
 	return err
 }
+
+// copyVersions writes a commit's texts, which are most of its bytes. COPY streams them, where an
+// INSERT would gather them in one array at each end.
+func (c *change) copyVersions(ctx context.Context) error {
+	versions := c.harvest.versions
+	if len(versions) == 0 {
+		return nil
+	}
+	_, err := c.tx.CopyFrom(ctx, pgx.Identifier{"versions"}, []string{"id", "title", "content"},
+		pgx.CopyFromSlice(len(versions), func(i int) ([]any, error) {
+			return []any{versions[i].id, versions[i].title, versions[i].content}, nil
+		}))
+	return err
+}

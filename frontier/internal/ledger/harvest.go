@@ -117,12 +117,6 @@ func (c *change) stageHarvest() {
 			column(responses, func(r *Response) string { return clip(r.LastModified) }),
 			column(responses, func(r *Response) string { return r.StorageURI }))
 	}
-	if versions := c.harvest.versions; len(versions) > 0 {
-		c.statements.Queue(`INSERT INTO versions (id, title, content) SELECT * FROM unnest($1::uuid[], $2::text[], $3::text[])`,
-			column(versions, func(v version) key { return v.id }),
-			column(versions, func(v version) string { return v.title }),
-			column(versions, func(v version) string { return v.content }))
-	}
 	c.stageAnnexes()
 	if records := c.harvest.records; len(records) > 0 {
 		c.statements.Queue(`
