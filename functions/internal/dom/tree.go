@@ -7,6 +7,7 @@ package dom
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -71,10 +72,16 @@ const (
 	maxSpareText  = 1 << 20
 )
 
+// roomyDocument is the size past which a document's nodes seldom fit in a spare tree.
+const roomyDocument = 256 << 10
+
 // Parse reads a document in UTF-8 of under 2 GB.
 func Parse(doc string, options Options) *Tree {
 	t, _ := spare.Get().(*Tree)
 	t.doc = doc
+	if len(doc) > roomyDocument { // Growing by quarters would copy its nodes five times over.
+		t.Nodes = slices.Grow(t.Nodes, min(strings.Count(doc, "<"), MaxNodes))
+	}
 	b := builder{Tree: t, options: options, layout: layout{buf: t.scratch}}
 	b.run()
 	t.Text, t.scratch, t.settings = string(b.buf), b.buf[:0], b.set
