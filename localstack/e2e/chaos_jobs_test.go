@@ -60,9 +60,22 @@ func (j *chaosJob) check(t *testing.T, a api) int {
 	r := a.left(t, j.id)
 	assert.Equal(t, "completed", r.status(), r.GetErrorMessage())
 	assert.False(t, r.Incomplete, "the job is marked incomplete")
-	r.auditCounts(t)
-	assert.EqualValues(t, len(r.records), r.Counts.Records, "the count of records")
+	t.Run("counters", func(t *testing.T) {
+		r.auditCounts(t)
+		assert.EqualValues(t, len(r.records), r.Counts.Records, "the count of records")
+	})
+	t.Run("records", func(t *testing.T) { j.checkRecords(t, a, r) })
 
+	requests := j.site.got("/")
+	if j.site.scripted {
+		requests = navigations(requests)
+	}
+	t.Run("pace", func(t *testing.T) { assertPace(t, requests, time.Second/time.Duration(j.rps)) })
+	return len(r.records)
+}
+
+// checkRecords compares what a job left with its site's own list of pages.
+func (j *chaosJob) checkRecords(t *testing.T, a api, r result) {
 	type record struct{ URL, Title, Label, Raw string }
 	var want []record
 	fates := r.fates(j.site.origin)
@@ -84,11 +97,4 @@ func (j *chaosJob) check(t *testing.T, a api) int {
 		require.NoError(t, json.Unmarshal([]byte(p.Metadata), &fields), p.Url)
 		return record{URL: p.Url, Title: p.GetTitle(), Label: fields.Label, Raw: string(raw.Body)}
 	}))
-
-	requests := j.site.got("/")
-	if j.site.scripted {
-		requests = navigations(requests)
-	}
-	assertPace(t, requests, time.Second/time.Duration(j.rps))
-	return len(r.records)
 }
