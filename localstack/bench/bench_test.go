@@ -75,7 +75,9 @@ func TestTheRatioIsOfMedianRates(t *testing.T) {
 		return r
 	}
 	var out strings.Builder
-	require.NoError(t, reportRace(&out, []*runner{taking("colly", 3, 3, 3), taking("trawl", 90, 1, 2)}))
+	colly, trawl := taking("colly", 3, 3, 3), taking("trawl", 90, 1, 2)
+	trawl.rivals = []*runner{colly}
+	require.NoError(t, reportRace(&out, []*runner{colly, trawl}))
 	assert.Contains(t, out.String(), "trawl / colly, pages/s: 1.50")
 }
 

@@ -19,7 +19,9 @@ type runner struct {
 	crawl crawler
 	// archive is the folder under --data in which it leaves WARC files, if it does.
 	archive string
-	laps    []lap
+	// rivals are those whose rates its own is divided by.
+	rivals []*runner
+	laps   []lap
 }
 
 // lap is one turn of one runner.
@@ -41,11 +43,12 @@ func race(ctx context.Context, w io.Writer, o options) error {
 		if out, err := exec.CommandContext(ctx, "go", "build", "-C", peerModule, "-o", peerPath, ".").CombinedOutput(); err != nil {
 			return fmt.Errorf("building %s (run bench from the repository's root): %w\n%s", peerModule, err, out)
 		}
-		runners := []*runner{
-			{name: "colly", crawl: program(peerPath)},
-			{name: "embedded", crawl: embedded(o.trawl, unlimited...), archive: "archive"},
-			{name: "split", crawl: split(o.trawl, unlimited...), archive: "gcs"},
-		}
+		colly := &runner{name: "colly", crawl: program(peerPath)}
+		// Trawl sets its own collector to this, which buys speed with memory.
+		tuned := &runner{name: "colly, GOGC=200", crawl: program(peerPath, "-gc", "200")}
+		whole := &runner{name: "embedded", crawl: embedded(o.trawl, unlimited...), archive: "archive", rivals: []*runner{colly, tuned}}
+		parts := &runner{name: "split", crawl: split(o.trawl, unlimited...), archive: "gcs", rivals: []*runner{whole}}
+		runners := []*runner{colly, tuned, whole, parts}
 		var faults []error
 		for round := range o.rounds {
 			// Taking turns spreads the machine's changing load over all.
@@ -58,7 +61,7 @@ func race(ctx context.Context, w io.Writer, o options) error {
 				if r.archive == "" {
 					continue
 				}
-				if err := judge(last, runners[0].laps[round]); err != nil {
+				if err := judge(last, colly.laps[round]); err != nil {
 					faults = append(faults, fmt.Errorf("round %d, %s: %w", round+1, r.name, err))
 				}
 			}
@@ -125,15 +128,17 @@ func (r *runner) typical() lap {
 	return median(r.laps, lap.rate)
 }
 
-// reportRace writes each runner's typical lap, and its rate against that of the runner before it.
+// reportRace writes each runner's typical lap, and its rate against those of its rivals.
 func reportRace(w io.Writer, runners []*runner) error {
 	t := newTable(w, "", "pages", "fetched twice", "pages/s", costHeads)
 	for _, r := range runners {
 		l := r.typical()
 		t.row(r.name, len(l.served), len(l.fetchedTwice()), fmt.Sprintf("%.0f", l.rate()), l.costs())
 	}
-	for i, r := range runners[1:] {
-		t.note("%s / %s, pages/s: %.2f", r.name, runners[i].name, r.typical().rate()/runners[i].typical().rate())
+	for _, r := range runners {
+		for _, rival := range r.rivals {
+			t.note("%s / %s, pages/s: %.2f", r.name, rival.name, r.typical().rate()/rival.typical().rate())
+		}
 	}
 	return t.flush()
 }

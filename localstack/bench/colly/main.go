@@ -3,7 +3,8 @@
 //	colly -o OUT SEED...
 //
 // It fetches every page on the seeds' hosts, 16 at once per host, and keeps its state in memory.
-// Each page's title and text go to OUT as a JSON line, and its HTML to OUT.html.gz.
+// Each page's title and text go to OUT as a JSON line, and its HTML to OUT.html.gz, through Trawl's
+// gzip library at Trawl's level.
 package main
 
 import (
@@ -20,16 +21,13 @@ import (
 	"github.com/gocolly/colly/v2"
 )
 
-const (
-	perHost = 16
-	// gcPercent is Trawl's, as are the gzip library and its level.
-	gcPercent = 200
-)
+const perHost = 16
 
 func main() {
 	out := flag.String("o", "pages.jsonl", "file for the JSON lines")
+	gcPercent := flag.Int("gc", 100, "the garbage collector's GOGC")
 	flag.Parse()
-	debug.SetGCPercent(gcPercent)
+	debug.SetGCPercent(*gcPercent)
 	if err := run(*out, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "colly:", err)
 		os.Exit(1)
