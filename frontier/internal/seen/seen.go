@@ -9,13 +9,12 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
 )
 
 const (
-	// localSize costs about 25 MB when full, and covers the menus and hubs that most links lead to.
-	localSize = 1 << 17
+	// localSize costs about 5 MB when full, and covers the menus and hubs that most links lead to.
+	localSize = 50_000
 	// sharedSize is where a job's set in Redis starts afresh, at about 20 MB.
 	sharedSize = 1 << 18
 	sharedTTL  = time.Hour
@@ -27,21 +26,15 @@ const (
 // Key identifies a link within its job.
 type Key = [16]byte
 
-type entry struct {
-	job uuid.UUID
-	key Key
-}
-
 // Set remembers keys by job.
 type Set struct {
-	local *lru.Cache[entry, struct{}]
+	local *recent
 	redis redis.Cmdable
 }
 
 // New returns a set that shares what it learns through the given Redis.
 func New(client redis.Cmdable) *Set {
-	local, _ := lru.New[entry, struct{}](localSize) // fails only on a size under 1
-	return &Set{local: local, redis: client}
+	return &Set{local: newRecent(localSize), redis: client}
 }
 
 func redisKey(job uuid.UUID) string {
@@ -50,8 +43,7 @@ func redisKey(job uuid.UUID) string {
 
 // HasLocally reports whether this process knows the key.
 func (s *Set) HasLocally(job uuid.UUID, key Key) bool {
-	_, ok := s.local.Get(entry{job, key})
-	return ok
+	return s.local.has(entry{job, key})
 }
 
 // Shared returns those of keys that Redis knows.
@@ -64,7 +56,7 @@ func (s *Set) Shared(ctx context.Context, job uuid.UUID, keys []Key) map[Key]boo
 		for i, has := range s.redis.SMIsMember(ctx, redisKey(job), members(chunk)...).Val() {
 			if has {
 				known[chunk[i]] = true
-				s.local.Add(entry{job, chunk[i]}, struct{}{})
+				s.local.add(entry{job, chunk[i]})
 			}
 		}
 	}
@@ -77,7 +69,7 @@ func (s *Set) Add(ctx context.Context, job uuid.UUID, keys []Key) {
 	defer cancel()
 	for chunk := range slices.Chunk(keys, perCall) {
 		for _, key := range chunk {
-			s.local.Add(entry{job, key}, struct{}{})
+			s.local.add(entry{job, key})
 		}
 		pipe := s.redis.Pipeline()
 		pipe.SAdd(ctx, redisKey(job), members(chunk)...)
