@@ -79,6 +79,15 @@ func TestSitemapsYieldPagesAndAreNotCountedAsPages(t *testing.T) {
 	assert.True(t, row.Incomplete, "a sitemap could not be read")
 }
 
+func TestASeedThatIsABrokenSitemapLeavesTheJobIncomplete(t *testing.T) {
+	broken := stored("/listed")
+	broken.State, broken.Reason, broken.Items = outcome.Failed, outcome.BadSitemap, nil
+	j := newWorld(t).create(spider("/map.xml.gz"))
+	row := j.run(pages{"/map.xml.gz": broken})
+	assert.Equal(t, []string{"/listed"}, j.records())
+	assert.True(t, row.Incomplete)
+}
+
 func TestWhatPostgresRefusesInTextDoesNotStopACommit(t *testing.T) {
 	const untidy = "a\x00b\xff"
 	page := stored()

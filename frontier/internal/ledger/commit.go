@@ -205,7 +205,7 @@ func (c *change) takeBack(t *task, r *Result) {
 func (c *change) logOutcome(t *task) {
 	c.job.Incomplete = c.job.Incomplete || c.leavesGap(t)
 	switch {
-	case t.Kind == KindSitemap && t.State == outcome.Failed:
+	case t.isSitemap() && t.State == outcome.Failed:
 		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
 	case t.Reason == outcome.ReadAsSitemap:
 		c.logTask(t, levelInfo, "Read the sitemap %s: %s", t.URL, t.Detail)
@@ -222,8 +222,13 @@ func (c *change) logOutcome(t *task) {
 	}
 }
 
+// isSitemap also holds for a page that turned out to be one, and broke off.
+func (t *task) isSitemap() bool {
+	return t.Kind == KindSitemap || t.Reason == outcome.BadSitemap
+}
+
 func (c *change) leavesGap(t *task) bool {
-	if t.Kind == KindSitemap {
+	if t.isSitemap() {
 		return t.State == outcome.Failed
 	}
 	if c.plan.Scope != nil { // a spider misses the links of a page that is there and could not be read

@@ -52,19 +52,21 @@ func (c *change) logLostDocuments(t *task, items []Item) (lost bool) {
 // sumUpLostDocuments warns once, as a job completes, of all the documents that it lacks.
 func (c *change) sumUpLostDocuments(ctx context.Context) error {
 	var (
-		d     Document
-		first Document
-		lost  int
+		d, first Document
+		lost     int
+		advice   string
 	)
 	rows, _ := c.tx.Query(ctx, `SELECT url, reason, detail FROM documents WHERE job = $1 AND reason <> ''`, c.job.Num)
 	_, err := pgx.ForEachRow(rows, []any{&d.URL, &d.Reason, &d.Detail}, func() error {
 		if d.state() == outcome.Failed {
-			first, lost = d, lost+1
+			if first, lost = d, lost+1; d.Reason != outcome.TooLarge {
+				advice = ". A retry of the job fetches them again"
+			}
 		}
 		return nil
 	})
 	if lost > 0 {
-		c.log(levelWarning, "Documents that could not be stored: %d, such as %s (%s). A retry of the job fetches them again", lost, first.URL, first.Detail)
+		c.log(levelWarning, "Documents that could not be stored: %d, such as %s (%s)%s", lost, first.URL, first.Detail, advice)
 	}
 	return err
 }

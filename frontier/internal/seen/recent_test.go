@@ -17,13 +17,14 @@ func TestRecentKeepsTheLastUsedAndNothingElseForLong(t *testing.T) {
 			e := entry{key: Key{rapid.ByteMax(9).Draw(t, "key")}}
 			e.job[0] = rapid.ByteMax(1).Draw(t, "job")
 			age := slices.Index(used, e)
-			if rapid.Bool().Draw(t, "add") {
+			switch {
+			case rapid.Bool().Draw(t, "add"):
 				r.add(e)
-			} else if !r.has(e) {
+			case r.has(e):
+				require.NotEqual(t, -1, age, "has an entry that was never added")
+			default:
 				require.False(t, 0 <= age && age < size, "forgot an entry with only %d used since", age)
 				continue
-			} else {
-				require.NotEqual(t, -1, age, "has an entry that was never added")
 			}
 			used = slices.Insert(slices.DeleteFunc(used, func(u entry) bool { return u == e }), 0, e)
 			require.Less(t, len(r.young)+len(r.old), 2*size)

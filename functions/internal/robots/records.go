@@ -40,11 +40,8 @@ func records(body []byte) iter.Seq2[string, string] {
 // text returns the whole lines within MaxSize. Bytes that are no UTF-8 stay as they are, so that
 // a rule in an old charset matches the URLs which that site escapes in it.
 func text(body []byte) string {
-	cut := len(body) >= MaxSize
-	if len(body) > MaxSize {
-		cut = body[MaxSize] != '\n' && body[MaxSize] != '\r'
-		body = body[:MaxSize]
-	}
+	cut := len(body) > MaxSize && body[MaxSize] != '\n' && body[MaxSize] != '\r'
+	body = body[:min(len(body), MaxSize)]
 	if bytes.HasPrefix(body, []byte("\xFF\xFE")) || bytes.HasPrefix(body, []byte("\xFE\xFF")) {
 		body, _ = charset.Decode(body, "text/plain")
 	}

@@ -25,8 +25,7 @@ type Rules struct {
 }
 
 // Parse returns the rules for the crawler whose product token is agent: those of the groups that
-// name it, or else those for "*". A body of MaxSize or more is taken to be cut, and loses its
-// unfinished line.
+// name it, or else those for "*". A longer body than MaxSize is cut there, and loses its unfinished line.
 func Parse(body []byte, agent string) *Rules {
 	var own, general audience
 	var sitemaps []string

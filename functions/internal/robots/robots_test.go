@@ -87,11 +87,13 @@ func TestALineCutByTheLimitIsDropped(t *testing.T) {
 	t.Parallel()
 	head, tail := "User-agent: *\nDisallow: /a\n#", "\nDisallow: /"
 	file := head + strings.Repeat("x", robots.MaxSize-len(head)-len(tail)) + tail
-	for _, rest := range []string{"", "private\nDisallow: /b"} {
+	for _, rest := range []string{"p", "private\nDisallow: /b"} {
 		assert.False(t, allows(parse(file+rest), "/a"))
 		assert.True(t, allows(parse(file+rest), "/b"))
 	}
-	assert.False(t, allows(parse(file+"\n"), "/b"))
+	for _, end := range []string{"", "\n", "\r\n"} {
+		assert.False(t, allows(parse(file+end), "/b"), "a line that ends at the limit is whole")
+	}
 }
 
 func TestManyWildcardsDoNotBacktrack(t *testing.T) {

@@ -66,6 +66,9 @@ func (s Summary) nextCommands() []string {
 			retry = []string{command("retry", "") + s.Networks}
 		}
 	}
+	if s.Job.GetIncomplete() && outcome.Stop(s.Job.GetStopReason()) == outcome.StopExhausted {
+		learn = append(learn, command("logs", " --level warning"))
+	}
 	if s.Changes["changed"]+s.Changes["unchanged"] > 0 {
 		learn = append(learn, command("changes", ""))
 	}
