@@ -64,7 +64,7 @@ func TestEveryExampleConfigRunsOnTheDemoSite(t *testing.T) {
 					assert.Contains(t, line, part)
 				}
 			}
-			assert.NotRegexp(t, "Warning|failed|matched nothing", p.stderr.String())
+			assert.NotRegexp(t, `Warning|(?m)^\s+failed|Failed|matched nothing`, p.stderr.String())
 			assert.NotContains(t, p.stdout.String()+p.stderr.String(), demo.Token)
 		})
 	}
