@@ -3,6 +3,7 @@ package e2e
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"sync"
 	"syscall"
@@ -24,14 +25,14 @@ type faultKind struct {
 }
 
 var freezeKinds = []faultKind{
-	{"function frozen", firstFunction, (*chaos).freeze, "leases held"},
-	{"fleet frozen", theFleet, (*chaos).freeze, "leases held"},
+	{"function frozen", "function", (*chaos).freeze, "leases held"},
+	{"fleet frozen", "fleet", (*chaos).freeze, "leases held"},
 }
 
 var briefKinds = []faultKind{
 	{"control plane killed", "control plane", (*chaos).killControlPlane, "leases out"},
-	{"function killed", secondFunction, (*chaos).killWorker, "leases held"},
-	{"fleet killed", theFleet, (*chaos).killWorker, "leases held"},
+	{"function killed", "function", (*chaos).killWorker, "leases held"},
+	{"fleet killed", "fleet", (*chaos).killWorker, "leases held"},
 	{"Postgres restarted", "postgres", (*chaos).restartPostgres, "connections refused"},
 	{"Postgres's disk full", "postgres", (*chaos).fillPostgres, "writes refused"},
 	{"Redis emptied", "redis", (*chaos).emptyRedis, "keys lost"},
@@ -108,30 +109,38 @@ func cut(which func(*chaos) *cable) func(*chaos, *blow) (int, error) {
 	}
 }
 
-// catch stops a worker at a moment when it holds leases, and returns their ids.
-func (c *chaos) catch(f *blow) (leases []string, err error) {
+// catch stops a worker of the fault's role at a moment when it holds leases, and returns their ids.
+// Any such worker will do, since the fake queue may give one function all of the work.
+func (c *chaos) catch(f *blow) (name string, leases []string, err error) {
 	held := func() bool {
 		// A worker's session holds an advisory lock, whose number its leases name.
 		return c.db.QueryRow(c.ctx, `
 			SELECT array_agg(id::text) FROM leases WHERE token IS NOT NULL AND holder IN (
 				SELECT classid::bigint << 32 | objid::bigint FROM pg_locks JOIN pg_stat_activity USING (pid)
-				WHERE locktype = 'advisory' AND mode = 'ShareLock' AND application_name = $1)`, f.target).Scan(&leases) == nil && len(leases) > 0
+				WHERE locktype = 'advisory' AND mode = 'ShareLock' AND application_name = $1)`, name).Scan(&leases) == nil && len(leases) > 0
 	}
-	worker := c.workers[f.target].newest().cmd.Process
-	err = c.until("the worker to hold a lease", func() bool {
+	stopped := func(worker *os.Process) bool {
 		if !held() || worker.Signal(syscall.SIGSTOP) != nil {
 			return false
 		}
 		time.Sleep(100 * time.Millisecond) // for a commit that is already on its way
 		f.began = time.Now()
 		return held() || worker.Signal(syscall.SIGCONT) != nil
+	}
+	err = c.until("a worker to hold a lease", func() bool {
+		for name = range c.workers {
+			if p := c.workers[name]; p.role == f.target && stopped(p.newest().cmd.Process) {
+				return true
+			}
+		}
+		return false
 	})
-	return leases, err
+	return name, leases, err
 }
 
 // freeze wakes a worker only once its leases have gone to others, so that what it then commits is late.
 func (c *chaos) freeze(f *blow) (int, error) {
-	leases, err := c.catch(f)
+	name, leases, err := c.catch(f)
 	if err != nil {
 		return 0, err
 	}
@@ -139,19 +148,19 @@ func (c *chaos) freeze(f *blow) (int, error) {
 	err = c.until("its leases to be taken back", func() bool {
 		return c.number(`SELECT count(*) FROM leases WHERE id::text = ANY($1)`, leases) == 0
 	})
-	err = errors.Join(err, c.workers[f.target].newest().cmd.Process.Signal(syscall.SIGCONT))
+	err = errors.Join(err, c.workers[name].newest().cmd.Process.Signal(syscall.SIGCONT))
 	time.Sleep(time.Second) // the jobs go on while it finds out
 	return len(leases), err
 }
 
 func (c *chaos) killWorker(f *blow) (int, error) {
-	leases, err := c.catch(f)
+	name, leases, err := c.catch(f)
 	if err != nil {
 		return 0, err
 	}
-	c.workers[f.target].newest().kill()
+	c.workers[name].newest().kill()
 	time.Sleep(f.lasts)
-	return len(leases), c.supervise(func() error { return c.startNamed(f.target) })
+	return len(leases), c.supervise(func() error { return c.startNamed(name) })
 }
 
 func (c *chaos) killControlPlane(f *blow) (leases int, err error) {

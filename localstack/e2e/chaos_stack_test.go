@@ -21,13 +21,6 @@ import (
 	"github.com/trawl/trawl/shared/database"
 )
 
-// The workers' names, which are their sessions' application_name in Postgres.
-const (
-	firstFunction  = "function 1"
-	secondFunction = "function 2"
-	theFleet       = "fleet"
-)
-
 // chaos is a split stack that reaches each of its services through something that can fail.
 type chaos struct {
 	stack
@@ -36,6 +29,7 @@ type chaos struct {
 	// db goes straight to Postgres.
 	db *pgxpool.Pool
 
+	// workers are by name, which is their sessions' application_name in Postgres.
 	workers     map[string]*post
 	pastServers []*process
 
@@ -62,7 +56,7 @@ func startChaos(t *testing.T) *chaos {
 	require.NotEmpty(t, servers.FindRedis(), "this test needs redis-server; `make chaos` installs it")
 	c := &chaos{
 		stack: stack{bin: binary(t)}, ctx: t.Context(), dir: servertest.TempDir(t), calm: make(chan struct{}),
-		workers: map[string]*post{firstFunction: {role: "function"}, secondFunction: {role: "function"}, theFleet: {role: "fleet"}},
+		workers: map[string]*post{"function 1": {role: "function"}, "function 2": {role: "function"}, "fleet": {role: "fleet"}},
 		queue:   startFaultyQueue(t), archive: startFaultyArchive(t),
 	}
 	c.toQueue = newCable(t, "tcp", "127.0.0.1:0", c.queue.server.Addr)
