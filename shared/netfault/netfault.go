@@ -73,6 +73,9 @@ func classify(host string, err error) *Error {
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return Final(outcome.TLSError, "%s does not speak TLS; try http://", host)
 	}
+	if errors.Is(err, netguard.ErrSilent) {
+		return Transient(outcome.Timeout, "connecting to %s timed out: %v", host, netguard.ErrSilent)
+	}
 	if network, ok := errors.AsType[net.Error](err); ok && network.Timeout() {
 		return Transient(outcome.Timeout, "connecting to %s timed out", host)
 	}

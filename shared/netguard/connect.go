@@ -1,7 +1,9 @@
 package netguard
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"net"
 	"net/netip"
 	"time"
@@ -14,6 +16,9 @@ const (
 	headStart = 250 * time.Millisecond
 )
 
+// ErrSilent is the error of a host that neither accepted a connection in time nor refused it.
+var ErrSilent = fmt.Errorf("no answer within %s", connectTimeout)
+
 type attempt struct {
 	conn net.Conn
 	err  error
@@ -22,11 +27,13 @@ type attempt struct {
 // connect tries targets in order, overlapping slow ones, and returns the first connection made or
 // else the first error. No attempt outlives it.
 func (d *Dialer) connect(ctx context.Context, network string, targets []netip.AddrPort) (net.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	// With a deadline, a dial could fail a moment before the context had its cause.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer time.AfterFunc(connectTimeout, func() { cancel(ErrSilent) }).Stop()
 	attempts := make(chan attempt)
 	running := 0
 	defer func() {
-		cancel()
+		cancel(nil)
 		for range running {
 			if loser := <-attempts; loser.err == nil {
 				_ = loser.conn.Close()
@@ -55,7 +62,7 @@ func (d *Dialer) connect(ctx context.Context, network string, targets []netip.Ad
 				return a.conn, nil
 			}
 			if firstErr == nil {
-				firstErr = a.err
+				firstErr = cmp.Or(context.Cause(ctx), a.err)
 			}
 			if ctx.Err() != nil || running+len(targets) == 0 {
 				return nil, firstErr

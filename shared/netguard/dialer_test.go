@@ -116,7 +116,7 @@ func TestASilentHostIsGivenUpAfterFiveSeconds(t *testing.T) {
 		n := &network{silent: map[string]bool{"127.0.0.1:80": true, "[::1]:80": true}}
 		start := time.Now()
 		_, err := n.dialer(netguard.AllowAll()).DialContext(t.Context(), "tcp", "localhost:80")
-		require.ErrorIs(t, err, context.DeadlineExceeded)
+		require.ErrorIs(t, err, netguard.ErrSilent)
 		assert.Equal(t, 5*time.Second, time.Since(start))
 	})
 }
