@@ -59,7 +59,8 @@ func (c *change) sumUpLostDocuments(ctx context.Context) error {
 	rows, _ := c.tx.Query(ctx, `SELECT url, reason, detail FROM documents WHERE job = $1 AND reason <> ''`, c.job.Num)
 	_, err := pgx.ForEachRow(rows, []any{&d.URL, &d.Reason, &d.Detail}, func() error {
 		if d.state() == outcome.Failed {
-			if first, lost = d, lost+1; d.Reason != outcome.TooLarge {
+			first, lost = d, lost+1
+			if d.Reason != outcome.TooLarge {
 				advice = ". A retry of the job fetches them again"
 			}
 		}
