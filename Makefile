@@ -136,6 +136,9 @@ lint: lint-proto lint-go lint-console ## Check format, lint rules, types, go.mod
 # The linters spend much of their time collecting garbage.
 lint-go: export GOGC = 400
 lint-go: export GOMEMLIMIT = 4GiB
+# golangci-lint caches findings by content, with their absolute paths. A cache that two clones share,
+# or that moves with one, applies the other's exclusions: it reports false findings and hides real ones.
+lint-go: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache$(CURDIR)
 lint-go: .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp
 	@unformatted=$$(gofmt -l */); [ -z "$$unformatted" ] || { echo "Run 'make format' for:" $$unformatted >&2; exit 1; }
 	for module in $(MODULES); do \
