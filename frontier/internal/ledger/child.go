@@ -89,7 +89,9 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 		if err := c.insertChild(ctx, parent, cfg, onceKey, lineage{series: family[0].Series}); err != nil {
 			return err
 		}
-		c.job.Incomplete = family[0].Incomplete
+		if family[0].Incomplete {
+			c.markIncomplete("the crawl that this job reads again, %s, was incomplete", family[0].ID)
+		}
 		if len(start) > 0 {
 			c.start(start)
 			return nil

@@ -203,7 +203,12 @@ func (c *change) takeBack(t *task, r *Result) {
 
 // logOutcome logs the end of a task, and marks the job incomplete if that may have cost it others.
 func (c *change) logOutcome(t *task) {
-	c.job.Incomplete = c.job.Incomplete || c.leavesGap(t)
+	if c.leavesGap(t) {
+		if t.State == outcome.Skipped {
+			c.markIncomplete("%s was skipped: %s", t.URL, t.Detail)
+		}
+		c.job.Incomplete = true
+	}
 	switch {
 	case t.isSitemap() && t.State == outcome.Failed:
 		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
@@ -220,20 +225,4 @@ func (c *change) logOutcome(t *task) {
 	default:
 		c.logTask(t, levelInfo, "Skipped %s: %s", t.URL, t.Detail)
 	}
-}
-
-// isSitemap also holds for a page that turned out to be one, and broke off.
-func (t *task) isSitemap() bool {
-	return t.Kind == KindSitemap || t.Reason == outcome.BadSitemap
-}
-
-func (c *change) leavesGap(t *task) bool {
-	if t.isSitemap() {
-		return t.State == outcome.Failed
-	}
-	if c.plan.Scope != nil { // a spider misses the links of a page that is there and could not be read
-		return t.State == outcome.Failed && t.Reason.Passing()
-	}
-	missed := t.State == outcome.Failed || t.State == outcome.Skipped && t.Reason != outcome.EndOfList
-	return t.Reason == outcome.StepTimeout || missed && c.plan.Config.Leads(t.Step)
 }

@@ -170,7 +170,15 @@ func (j *job) ended() ledger.Job {
 	for _, table := range []string{"queue", "delays", "leases", "lanes", "robots", "cookies"} {
 		require.Empty(j, query[string](j.world, `SELECT t::text FROM `+table+` t WHERE job = $1`, j.num), table)
 	}
+	if row.Incomplete && row.StopReason == outcome.StopExhausted {
+		require.NotEmpty(j, j.warnings(), "the log says why the job is incomplete")
+	}
 	return row
+}
+
+// warnings returns what the log has at the level of a warning, or above.
+func (j *job) warnings() []string {
+	return query[string](j.world, `SELECT message FROM logs WHERE job = $1 AND level <> 'INFO' ORDER BY seq`, j.num)
 }
 
 // records returns the final URL of each record.

@@ -24,6 +24,7 @@ func (c *change) sweep(ctx context.Context) error {
 	} else if c.job.failing() { // as failures, they are all in a retry of the job
 		state, reason, detail = outcome.Failed, outcome.NoBrowser, c.job.ErrorMessage
 	}
+	var unread *task
 	for _, table := range []string{"queue", "delays"} {
 		tasks, err := c.take(ctx, `
 			DELETE FROM `+table+` WHERE ctid = ANY(ARRAY(SELECT ctid FROM `+table+` WHERE job = $1 LIMIT $2))
@@ -37,11 +38,15 @@ func (c *change) sweep(ctx context.Context) error {
 				continue
 			}
 			c.setState(t, state, reason, detail)
-			if c.job.Incomplete = true; t.Kind == KindPage && reason == outcome.MaxPages {
+			if unread = t; t.Kind == KindPage && reason == outcome.MaxPages {
 				c.job.StopReason = outcome.StopMaxPages // a cancellation overrides this when the job ends
 			}
 		}
 	}
+	if unread != nil && c.stopReason() == outcome.StopExhausted {
+		c.markIncomplete("%s was not read: %s", unread.URL, detail)
+	}
+	c.job.Incomplete = c.job.Incomplete || unread != nil
 	return nil
 }
 

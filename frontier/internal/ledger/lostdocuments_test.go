@@ -11,7 +11,7 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-func TestARetryIsAdvisedOnlyForDocumentsThatItCouldStore(t *testing.T) {
+func TestNoRetryIsAdvisedForDocumentsThatAreTooLarge(t *testing.T) {
 	w := newWorld(t)
 	for reason, advised := range map[outcome.Reason]bool{outcome.Timeout: true, outcome.TooLarge: false} {
 		j := w.create(list("/"))

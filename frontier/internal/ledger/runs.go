@@ -36,16 +36,3 @@ func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
 	}
 	return runs[0], nil
 }
-
-// checkLostPages marks a spider incomplete if it was kept from a page that the last run read, since
-// the pages behind that one may well be there still.
-func (c *change) checkLostPages(ctx context.Context, last Job) error {
-	if c.plan.Scope == nil || c.job.Incomplete {
-		return nil
-	}
-	from, to := c.job.taskIDs()
-	return c.tx.QueryRow(ctx, `
-		SELECT EXISTS (SELECT FROM tasks t WHERE id BETWEEN $1 AND $2
-			AND (state = 'failed' AND reason NOT IN ('http_404', 'http_410') OR reason = 'robots_disallowed')
-			AND EXISTS (SELECT FROM records WHERE key = t.key AND job = $3 OFFSET 0))`, from, to, last.Num).Scan(&c.job.Incomplete)
-}
