@@ -19,6 +19,6 @@ chaos-mutant: browser ## Take out the test of a lease's token, and succeed only 
 		{ echo "The mutation no longer applies to $(CHAOS_MUTATED): bring infra/chaos.mk up to date." >&2; exit 1; }; \
 	printf '{"Replace": {"%s": "%s"}}' "$(CURDIR)/$(CHAOS_MUTATED)" "$$work/mutant.go" > "$$work/overlay.json"; \
 	GOFLAGS="$$(go env GOFLAGS) -overlay=$$work/overlay.json" $(CHAOS) > "$$work/log" 2>&1 || true; \
-	if grep -E -- '--- FAIL: TestChaos/seed_[0-9]+/checks/[a-z]+(/counters|/records)? ' "$$work/log"; then \
+	if grep -E -- '--- FAIL: TestChaos/seed_[0-9]+/checks/[a-z]+/(ends|counters|records) ' "$$work/log"; then \
 		grep -E '^\s+(Error|Messages):' "$$work/log" | cut -c 1-160 | sed -n 1,20p; echo "Chaos caught the mutant."; \
-	else cat "$$work/log"; echo "No job failed its checks, so chaos did not catch the mutant." >&2; exit 1; fi
+	else cat "$$work/log"; echo "Every job ended with the right counters and records, so chaos did not catch the mutant." >&2; exit 1; fi

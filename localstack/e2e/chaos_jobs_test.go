@@ -57,9 +57,15 @@ func (c *chaos) startJobs(t *testing.T) []*chaosJob {
 // check waits for the job to end, compares what it has left with its site's own list, and returns
 // the number of records.
 func (j *chaosJob) check(t *testing.T, a api) int {
-	r := a.left(t, j.id)
-	assert.Equal(t, "completed", r.status(), r.GetErrorMessage())
-	assert.False(t, r.Incomplete, "the job is marked incomplete")
+	var r result
+	t.Run("ends", func(t *testing.T) {
+		r = a.left(t, j.id)
+		assert.Equal(t, "completed", r.status(), r.GetErrorMessage())
+		assert.False(t, r.Incomplete, "the job is marked incomplete")
+	})
+	if r.Job == nil {
+		return 0
+	}
 	t.Run("counters", func(t *testing.T) {
 		r.auditCounts(t)
 		assert.EqualValues(t, len(r.records), r.Counts.Records, "the count of records")
