@@ -18,7 +18,7 @@ const sweepChunk = 2000
 // max_pages. Their lanes are left as they are, to be deleted when the job ends.
 func (c *change) sweep(ctx context.Context) error {
 	state, reason := outcome.Skipped, outcome.MaxPages
-	detail := fmt.Sprintf("the job reached its limit of %d pages first", c.job.MaxPages)
+	detail := fmt.Sprintf("the job reached its page limit of %d first", c.job.MaxPages)
 	if c.job.Status == outcome.StatusCancelling {
 		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"
 	} else if c.job.failing() { // as failures, they are all in a retry of the job

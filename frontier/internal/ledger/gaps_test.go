@@ -47,6 +47,6 @@ func TestTheLogSaysWhyAJobThatRanOutOfURLsIsIncomplete(t *testing.T) {
 		spec, home := spider("/"), stored()
 		spec.Config.MaxPages, home.Found = 1, []ledger.Link{{Kind: ledger.KindSitemap, URL: at("/map.xml")}}
 		j := newWorld(t).crawl(spec, pages{"/": home})
-		assert.Equal(t, []string{because + site + "/map.xml was not read: the job reached its limit of 1 pages first"}, j.warnings())
+		assert.Equal(t, []string{because + site + "/map.xml was not read: the job reached its page limit of 1 first"}, j.warnings())
 	})
 }
