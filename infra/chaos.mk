@@ -21,4 +21,4 @@ chaos-mutant: browser ## Take out the test of a lease's token, and succeed only 
 	GOFLAGS="$$(go env GOFLAGS) -overlay=$$work/overlay.json" $(CHAOS) > "$$work/log" 2>&1 || true; \
 	if grep -E -- '--- FAIL: TestChaos/seed_[0-9]+/checks/[a-z]+/(ends|counters|records) ' "$$work/log"; then \
 		grep -E '^\s+(Error|Messages):' "$$work/log" | cut -c 1-160 | sed -n 1,20p; echo "Chaos caught the mutant."; \
-	else cat "$$work/log"; echo "Every job ended with the right counters and records, so chaos did not catch the mutant." >&2; exit 1; fi
+	else cat "$$work/log"; echo "No job was seen to hang or to have wrong counters or records, so chaos did not catch the mutant." >&2; exit 1; fi
