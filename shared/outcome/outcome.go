@@ -108,6 +108,11 @@ func HTTPStatus(code int) Reason {
 	return Reason("http_" + strconv.Itoa(code))
 }
 
+// Gone reports whether the site said that nothing is at the URL.
+func (r Reason) Gone() bool {
+	return r == HTTPStatus(404) || r == HTTPStatus(410)
+}
+
 // Passing reports whether a failure for this reason leaves open what is at the URL, so that it may
 // well be read another day.
 func (r Reason) Passing() bool {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"time"
 
 	"connectrpc.com/connect"
@@ -132,7 +131,8 @@ func fetchError(job frontier.Job, u weburl.URL, reason outcome.Reason, detail st
 		err.Kind, err.Code = connect.CodeFailedPrecondition, FetchRefused
 	case outcome.Timeout:
 		err.Kind, err.Code = connect.CodeDeadlineExceeded, FetchTimeout
-	case outcome.HTTPStatus(http.StatusNotFound), outcome.HTTPStatus(http.StatusGone):
+	}
+	if reason.Gone() {
 		err.Kind = connect.CodeNotFound // Aborted would tell a client to try again
 	}
 	return err

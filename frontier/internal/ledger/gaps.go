@@ -33,8 +33,7 @@ func (c *change) leavesGap(t *task) bool {
 	if c.plan.Scope != nil {
 		// A spider misses the links of a page that is there and could not be read. A seed may stand
 		// for a whole site or sitemap, so there even a lasting fault counts.
-		isThere := t.Reason != outcome.HTTPStatus(404) && t.Reason != outcome.HTTPStatus(410)
-		return t.State == outcome.Failed && (t.Reason.Passing() || t.submitted() && isThere)
+		return t.State == outcome.Failed && (t.Reason.Passing() || t.submitted() && !t.Reason.Gone())
 	}
 	missed := t.State == outcome.Failed || t.State == outcome.Skipped && t.Reason != outcome.EndOfList
 	return t.Reason == outcome.StepTimeout || missed && c.plan.Config.Leads(t.Step)
