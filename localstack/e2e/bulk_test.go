@@ -43,7 +43,7 @@ func TestABulkListReusesThisMonthsPagesUnderItsOwnColumns(t *testing.T) {
 		assert.Equal(t, []string{"stored reused", "failed invalid_url"}, each(again.outcomes, fate))
 		assert.JSONEq(t, `{"batch":"two"}`, again.records[0].Metadata)
 		assert.True(t, again.records[0].Reused)
-		assert.Equal(t, "unchanged", again.records[0].Change)
+		assert.Equal(t, "unchecked", again.records[0].Change)
 		assert.Len(t, o.got("/"), requests, "not even robots.txt is asked for")
 
 		assert.False(t, send("?force=true", "three").records[0].Reused)

@@ -40,10 +40,12 @@ const (
 // Change says how a record compares with the last one of the same page or item.
 type Change string
 
-// Only a comparison of two runs finds a page ChangeGone.
+// Only a comparison of two runs finds a page ChangeGone. ChangeUnchecked is for a page that this
+// run did not see: its record was reused, or stands in for a page that failed.
 const (
 	ChangeNew       Change = "new"
 	ChangeChanged   Change = "changed"
 	ChangeUnchanged Change = "unchanged"
+	ChangeUnchecked Change = "unchecked"
 	ChangeGone      Change = "gone"
 )

@@ -142,6 +142,12 @@ func (c *change) compare(rec *record) {
 	case last != nil:
 		rec.change, rec.previous = outcome.ChangeChanged, &last.Record
 	}
+	reused := rec.task.Reason == outcome.Reused
+	// Only the site can show a change, so a reused page that reads otherwise replaces nothing.
+	rereads := reused && rec.change == outcome.ChangeChanged
+	if reused {
+		rec.change = outcome.ChangeUnchecked
+	}
 	original, score := h.nearest(now)
 	if original != nil {
 		rec.duplicateOf, rec.similarity, now.bands = &original.Record, &score, nil
@@ -160,6 +166,10 @@ func (c *change) compare(rec *record) {
 		now.Version = c.addVersion(rec.item.Title, rec.item.Content)
 	}
 	c.attach(rec, markdown, now, last, original)
+	if rereads {
+		rec.print, rec.version = last.Print, now.Version
+		return
+	}
 	rec.print, rec.version, h.written[rec.key] = now.Print, now.Version, now
 	for _, band := range now.bands {
 		h.originals[band] = append(h.originals[band], now)
@@ -172,7 +182,7 @@ func (c *change) standIn(rec *record) {
 	rec.change, rec.print, rec.version = outcome.ChangeNew, rec.item.Print.Change, c.addVersion(rec.item.Title, rec.item.Content)
 	rec.insight, rec.markdown = c.annexOf(rec.item.Insight).id, c.annexOf(rec.item.Markdown).id
 	if last := c.harvest.last[rec.key]; last != nil {
-		rec.change, rec.print, rec.previous = outcome.ChangeUnchanged, last.Print, &last.Record
+		rec.change, rec.print, rec.previous = outcome.ChangeUnchecked, last.Print, &last.Record
 	}
 }
 

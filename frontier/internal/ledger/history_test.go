@@ -141,7 +141,7 @@ func TestARecordThatStandsInForAFailedPageIsNoChange(t *testing.T) {
 	for _, run := range []struct {
 		page ledger.Result
 		want string
-	}{{reads("A", "a"), "new"}, {down, "unchanged"}, {reads("A", "a"), "unchanged"}} {
+	}{{reads("A", "a"), "new"}, {down, "unchecked"}, {reads("A", "a"), "unchanged"}} {
 		assert.Equal(t, run.want, w.crawl(spec, pages{"/list": lists("", "/a"), "/a": run.page}).column("change")["/a"])
 	}
 }
