@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/crawl"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/localstack"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -49,7 +51,10 @@ func (f *foreground) withOutput(work func(output.Records) error) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(work(out), out.Close())
+	if err = work(out); errors.Is(err, exit.ErrIncomplete) { // which must not hide that records were lost
+		return cmp.Or(out.Close(), err)
+	}
+	return cmp.Or(err, out.Close())
 }
 
 func (f *foreground) attend(ctx context.Context, out output.Records, start jobStarter, list *crawl.List) error {

@@ -64,8 +64,8 @@ func newRootCommand(console *terminal.Console) *cobra.Command {
 		Long: `Trawl crawls websites into records, politely, with every URL accounted for.
 
 Data goes to stdout, and progress to stderr. The exit status is 0 for a job that
-completed (dead links included), 1 for a failure, 2 for wrong usage or settings,
-and 130 after Ctrl-C.`,
+completed (dead links and your own limits included), 1 for a failure, 2 for wrong
+usage or settings, 3 for a job that a fault left incomplete, and 130 after Ctrl-C.`,
 		Example: `  trawl demo
   trawl crawl https://example.com -o pages.jsonl
   trawl fetch https://example.com --markdown

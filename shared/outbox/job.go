@@ -23,6 +23,7 @@ type Job struct {
 	FailedURLs   int64           `json:"failed_urls"`
 	StopReason   outcome.Stop    `json:"stop_reason"`
 	Incomplete   bool            `json:"incomplete"`
+	Fault        string          `json:"fault,omitempty"`
 	ErrorMessage string          `json:"error_message,omitempty"`
 	StartedAt    *time.Time      `json:"started_at"`
 	CompletedAt  *time.Time      `json:"completed_at"`

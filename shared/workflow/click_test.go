@@ -34,7 +34,7 @@ func clickThrough(t *testing.T, p *workflow.Program, show func(clicks int) strin
 		require.NoError(t, err)
 		r.tasks, r.requests = append(r.tasks, task), append(r.requests, describe(task.URL, request))
 		queue, r.items = y.Tasks, append(r.items, y.Items...)
-		r.notes, r.warnings, r.cut = r.notes+y.Note, r.warnings+y.Warning, r.cut || y.Cut
+		r.notes, r.warnings, r.cut = r.notes+y.Note, r.warnings+y.Warning, r.cut || y.Cut || y.Limited
 	}
 	return r
 }

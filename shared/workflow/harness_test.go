@@ -115,7 +115,7 @@ func crawl(t require.TestingT, p *workflow.Program, serve site) (r result) {
 			y, _ = p.Missed(task, http.StatusOK)
 		}
 		queue, r.items = append(queue, y.Tasks...), append(r.items, y.Items...)
-		r.notes, r.warnings, r.cut = r.notes+y.Note, r.warnings+y.Warning, r.cut || y.Cut
+		r.notes, r.warnings, r.cut = r.notes+y.Note, r.warnings+y.Warning, r.cut || y.Cut || y.Limited
 	}
 	return r
 }

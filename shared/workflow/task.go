@@ -111,6 +111,8 @@ type Yield struct {
 	Note, Warning string
 	// Cut is set if the list goes on and is not followed, or items were dropped, which leaves the job incomplete.
 	Cut bool
+	// Limited is set instead if it is the pagination's max_pages that stops the list, which is no fault.
+	Limited bool
 	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
 	// Rendered. Warning says so too.
 	NeedsClick bool

@@ -90,7 +90,8 @@ func (r *reading) goOn(at position) {
 		// Where pages are only counted, a short one is the last.
 		more, _ := r.saysMore()
 		if more || g.link != nil || g.next != nil || int64(r.size()) >= r.fullSize(at) {
-			r.cut("Step %q stopped at max_pages (%d) with more to come; raise it to %s", r.step.Name, g.MaxPages, beyond)
+			r.yield.Limited = true
+			r.warn("Step %q stopped at max_pages (%d) with more to come; raise it to %s", r.step.Name, g.MaxPages, beyond)
 		}
 	default:
 		r.yield.Tasks = append(r.yield.Tasks, next)

@@ -53,6 +53,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Variables:          shownVariables(j),
 		ScheduledAt:        optionalTime(j.ScheduledAt),
 		Incomplete:         j.Incomplete,
+		Fault:              optional(j.Fault),
 		ErrorMessage:       optional(j.ErrorMessage),
 		Waiting:            optional(j.WaitingFor),
 		WaitingReason:      optional(string(j.WaitingReason)),

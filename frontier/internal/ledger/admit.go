@@ -45,9 +45,13 @@ func (c *change) admit(source *task, finds []find) {
 	}
 }
 
+func (j *Job) maxSitemaps() int64 {
+	return max(minSitemaps, j.MaxPages/pagesPerSitemap)
+}
+
 // countSitemap reports whether the job may read one more sitemap.
 func (c *change) countSitemap() bool {
-	limit := max(minSitemaps, c.job.MaxPages/pagesPerSitemap)
+	limit := c.job.maxSitemaps()
 	if c.job.Sitemaps++; c.job.Sitemaps == limit+1 {
 		c.job.Incomplete = true
 		c.log(levelWarning, "Only %d sitemaps are read, so pages may be missing; a higher max_pages allows more", limit)

@@ -89,8 +89,11 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 		if err := c.insertChild(ctx, parent, cfg, onceKey, lineage{series: family[0].Series}); err != nil {
 			return err
 		}
-		if family[0].Incomplete {
-			c.markIncomplete("the crawl that this job reads again, %s, was incomplete", family[0].ID)
+		const inherited = "the crawl that this job reads again, %s, was incomplete"
+		if family[0].Fault != "" {
+			c.markIncomplete(inherited, family[0].ID)
+		} else if family[0].Incomplete {
+			c.markLimited(inherited, family[0].ID)
 		}
 		if len(start) > 0 {
 			c.start(start)

@@ -203,12 +203,7 @@ func (c *change) takeBack(t *task, r *Result) {
 
 // logOutcome logs the end of a task, and marks the job incomplete if that may have cost it others.
 func (c *change) logOutcome(t *task) {
-	if c.leavesGap(t) {
-		if t.State == outcome.Skipped {
-			c.markIncomplete("%s was skipped: %s", t.URL, t.Detail)
-		}
-		c.job.Incomplete = true
-	}
+	c.noteGap(t)
 	switch {
 	case t.isSitemap() && t.State == outcome.Failed:
 		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)

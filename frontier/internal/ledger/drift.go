@@ -55,7 +55,9 @@ func (c *change) review(ctx context.Context) error {
 	for _, d := range j.Drift {
 		c.log(levelWarning, "Drift: %s", d.Message)
 		// A list that has nothing at all is more likely misread than empty, so it proves no page gone.
-		j.Incomplete = j.Incomplete || d.Field == "" && d.Value == 0
+		if d.Field == "" && d.Value == 0 {
+			j.noteFault("%s", d.Message)
+		}
 	}
 	return nil
 }

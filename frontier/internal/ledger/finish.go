@@ -44,7 +44,7 @@ func (c *change) sweep(ctx context.Context) error {
 		}
 	}
 	if unread != nil && c.stopReason() == outcome.StopExhausted {
-		c.markIncomplete("%s was not read: %s", unread.URL, detail)
+		c.markLimited("%s was not read: %s", unread.URL, detail)
 	}
 	c.job.Incomplete = c.job.Incomplete || unread != nil
 	return nil
@@ -53,7 +53,8 @@ func (c *change) sweep(ctx context.Context) error {
 // doom makes the job fail as soon as its open tasks are swept.
 func (c *change) doom(message string) {
 	if j := &c.job; j.Status != outcome.StatusCancelling && !j.failing() {
-		j.ErrorMessage, j.InputUntil, j.Incomplete, c.announce = message, nil, true, true
+		j.ErrorMessage, j.InputUntil, c.announce = message, nil, true
+		j.noteFault("%s", message)
 	}
 }
 
@@ -76,6 +77,9 @@ func (c *change) finish(ctx context.Context) error {
 	}
 	j.StopReason = c.stopReason()
 	j.Incomplete = j.Incomplete || j.StopReason != outcome.StopExhausted
+	if j.Sitemaps > j.maxSitemaps() && !j.full() {
+		j.noteFault("the site has more than the %d sitemaps that are read", j.maxSitemaps())
+	}
 	j.CompletedAt, c.ended = new(c.now()), true
 	failed := j.Tally.In(outcome.Failed)
 	switch {
@@ -114,7 +118,7 @@ func (c *change) raiseEnd(ctx context.Context) error {
 	return outbox.RaiseJobEnd(ctx, c.tx, j.TenantID, outbox.Job{
 		ID: j.ID, WebsiteID: j.WebsiteID, JobType: j.JobType, Status: j.Status, SeedURL: j.SeedURL, Metadata: []byte(j.Metadata),
 		Records: j.LastRecord, FailedURLs: j.Tally.In(outcome.Failed), StopReason: j.StopReason, Incomplete: j.Incomplete,
-		ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
+		Fault: j.Fault, ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
 	}, j.Drift)
 }
 

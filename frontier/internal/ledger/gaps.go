@@ -1,22 +1,70 @@
 package ledger
 
 // A job that may have missed pages is incomplete, and calls no page gone. Where its stop reason does
-// not say why, a warning or an error in its log does.
+// not say why, a warning or an error in its log does. If the cause is a fault, and not what its
+// user asked for, the job keeps the first such as its Fault.
 
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// markIncomplete is for a cause that no other warning names. It logs only the first.
+const pagesMayBeMissing = "Pages may be missing, because "
+
+// markIncomplete is for a fault that no other warning names. It logs only the first.
 func (c *change) markIncomplete(cause string, args ...any) {
+	if c.job.Fault == "" {
+		c.job.noteFault(cause, args...)
+		c.log(levelWarning, pagesMayBeMissing+cause, args...)
+	}
+}
+
+// markLimited is markIncomplete for a limit of the job's own config, which is no fault.
+func (c *change) markLimited(cause string, args ...any) {
 	if !c.job.Incomplete {
 		c.job.Incomplete = true
-		c.log(levelWarning, "Pages may be missing, because "+cause, args...)
+		c.log(levelWarning, pagesMayBeMissing+cause, args...)
+	}
+}
+
+// noteFault is markIncomplete for a fault that the log tells of already.
+func (j *Job) noteFault(cause string, args ...any) {
+	if j.Incomplete = true; j.Fault == "" {
+		j.Fault = clip(fmt.Sprintf(cause, args...))
+	}
+}
+
+// noteGap marks the job incomplete if the way that a task ended may have cost it pages.
+func (c *change) noteGap(t *task) {
+	switch {
+	case !c.leavesGap(t):
+	case t.State == outcome.Skipped:
+		c.markIncomplete("%s was skipped: %s", t.URL, t.Detail)
+	case t.Reason == outcome.StepTimeout, t.Reason.Gone() && !t.submitted() && !t.isSitemap():
+		c.job.Incomplete = true
+	default:
+		c.job.noteFault("%s could not be read: %s", t.URL, t.Detail)
+	}
+}
+
+// noteCut marks the job incomplete if a page's list goes on and is not followed. A worker gives
+// each warning once, perhaps in a report that was lost.
+func (c *change) noteCut(t *task, r *Result) {
+	const cause = "the list at %s was not read in full"
+	switch warned := r.Warning != ""; {
+	case r.Cut && warned:
+		c.job.noteFault(cause, t.URL)
+	case r.Cut:
+		c.markIncomplete(cause, t.URL)
+	case r.Limited && warned:
+		c.job.Incomplete = true
+	case r.Limited:
+		c.markLimited(cause, t.URL)
 	}
 }
 
@@ -25,7 +73,7 @@ func (t *task) isSitemap() bool {
 	return t.Kind == KindSitemap || t.Reason == outcome.BadSitemap
 }
 
-// leavesGap reports whether the way that a task ended may have cost the job others.
+// leavesGap reports whether the way that a task ended may have cost the job a page that is there.
 func (c *change) leavesGap(t *task) bool {
 	if t.isSitemap() {
 		return t.State == outcome.Failed
@@ -36,7 +84,8 @@ func (c *change) leavesGap(t *task) bool {
 		return t.State == outcome.Failed && (t.Reason.Passing() || t.submitted() && !t.Reason.Gone())
 	}
 	missed := t.State == outcome.Failed || t.State == outcome.Skipped && t.Reason != outcome.EndOfList
-	return t.Reason == outcome.StepTimeout || missed && c.plan.Config.Leads(t.Step)
+	lacking := t.State == outcome.Failed && t.Reason.Passing() && !c.plan.Config.Optional(t.Step)
+	return t.Reason == outcome.StepTimeout || lacking || missed && c.plan.Config.Leads(t.Step)
 }
 
 // checkLostPages marks a spider incomplete if it was kept from a page that the last run read, since

@@ -59,10 +59,7 @@ func itemKey(t *task, pageKey key, item *Item) key {
 // does not yet have.
 func (c *change) reap(t *task, pageKey key, r *Result) {
 	c.job.Steps[t.Step].add(r.Fill)
-	if r.Cut && r.Warning == "" { // a worker gives each warning once, perhaps in a report that was lost
-		c.markIncomplete("the list at %s was not read in full", t.URL)
-	}
-	c.job.Incomplete = c.job.Incomplete || r.Cut
+	c.noteCut(t, r)
 	if response := r.Response; response != nil {
 		if response.ID == uuid.Nil {
 			response = new(*response) // the report must stay as it was, in case it is committed again

@@ -96,7 +96,8 @@ func (c *change) endInput(end InputEnd, detail string) {
 			c.log(levelWarning, "The list had %d rows: %d accepted, %d duplicate and %d rejected", j.Rows.Read, j.Rows.Accepted, j.Rows.Duplicate, j.Rows.Rejected)
 		}
 	case InputBroken:
-		j.StopReason, j.Incomplete, j.InputFault = outcome.StopInputBroken, true, clip(cmp.Or(detail, "its sender gave no reason"))
+		j.StopReason, j.InputFault = outcome.StopInputBroken, clip(cmp.Or(detail, "its sender gave no reason"))
+		j.noteFault("its list of URLs broke off: %s", j.InputFault)
 		c.log(levelWarning, "The list of URLs broke off after %d; the rest of it is not in this job: %s", j.Rows.Read, j.InputFault)
 		if j.Rows.Read == 0 {
 			c.doom(fmt.Sprintf("the list of URLs broke off before its first row: %s", j.InputFault))

@@ -60,8 +60,9 @@ type Result struct {
 	Items []Item
 	Found []Link
 	Fill  Fill
-	// Cut is set if a list goes on past this page, and its limit keeps the job from following.
-	Cut bool
+	// Cut is set if a fault keeps the job from some of this page's list, and Limited if a limit in
+	// its config does.
+	Cut, Limited bool
 	// TooLong holds the beginnings of links that are over the size limit of a URL.
 	TooLong []string
 	// Note and Warning are for the job's log.

@@ -79,10 +79,10 @@ func TestEachListedItemIsOneRecordAndMaxPagesCountsPages(t *testing.T) {
 	assert.Equal(t, outcome.StopMaxPages, j.row().StopReason)
 }
 
-func TestAFailedListPageLeavesTheJobIncompleteAndAFailedDetailDoesNot(t *testing.T) {
+func TestAFailedListPageLeavesTheJobIncompleteAndADeadDetailDoesNot(t *testing.T) {
 	w := newWorld(t)
 	assert.True(t, w.crawl(listToDetail(), pages{"/list": lists("/2", "/a"), "/2": failed(500)}).row().Incomplete)
-	assert.False(t, w.crawl(listToDetail(), pages{"/list": lists("", "/a", "/b"), "/b": failed(500)}).row().Incomplete)
+	assert.False(t, w.crawl(listToDetail(), pages{"/list": lists("", "/a", "/b"), "/b": failed(404)}).row().Incomplete)
 	assert.Equal(t, outcome.StatusFailed, w.crawl(listToDetail(), pages{"/list": lists("", "/a"), "/a": failed(404)}).row().Status)
 	assert.Equal(t, outcome.StatusCompleted, w.crawl(listToDetail(), pages{"/list": lists("")}).row().Status)
 }

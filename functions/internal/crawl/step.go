@@ -81,7 +81,7 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 // noteUnscrolled owns up to a list that may have more than max_scrolls brought.
 func (t *pageTask) noteUnscrolled(r *frontier.Result) {
 	if t.unscrolled {
-		r.Cut = true
+		r.Limited = true
 		r.Warning = cmp.Or(r.Warning, t.program.once("A page was still growing after infinite_scroll.max_scrolls, so it may have more; raise that to get the rest"))
 	}
 }
@@ -116,7 +116,7 @@ func (t *pageTask) miss(r *frontier.Result) {
 
 // lead copies all of a yield but its items.
 func (t *pageTask) lead(r *frontier.Result, yield workflow.Yield) {
-	r.Note, r.Warning, r.Cut = yield.Note, t.program.once(yield.Warning), yield.Cut
+	r.Note, r.Warning, r.Cut, r.Limited = yield.Note, t.program.once(yield.Warning), yield.Cut, yield.Limited
 	for _, next := range yield.Tasks {
 		r.Found = append(r.Found, frontier.Link{
 			Kind: frontier.KindPage, URL: next.URL, Step: next.Step, Identity: next.Identity, Input: next.Input, Next: next.Next, Keep: next.Click && t.inTab,

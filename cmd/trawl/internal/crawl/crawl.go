@@ -58,7 +58,7 @@ type attendance struct {
 }
 
 // Attend follows a new job to its end, or pauses it when ctx ends. list is nil for a spider. The
-// error is nil only if the job completed, with its whole list.
+// error is nil only if the job completed, and no fault left it incomplete.
 func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
 	return c.attend(ctx, job, list, time.Time{})
 }
@@ -80,15 +80,26 @@ func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since t
 	a.summarise(ctx)
 	switch job := a.job.Load(); job.GetStatus() {
 	case trawlv1.JobStatus_JOB_STATUS_COMPLETED:
-		if cause := job.GetInput().GetError(); job.Source != nil && cause != "" {
-			return fmt.Errorf("%s was not read to its end: %s", job.GetSource(), cause)
-		}
-		return a.listErr
+		return incompleteness(job, a.listErr)
 	case trawlv1.JobStatus_JOB_STATUS_FAILED:
 		return errors.Join(a.listErr, fmt.Errorf("the job failed: %s", job.GetErrorMessage()))
 	default:
 		return fmt.Errorf("the job was %s", report.Status(job.GetStatus()))
 	}
+}
+
+// incompleteness returns the fault that left a completed job incomplete, or nil. A list that broke
+// off comes first, since no retry brings the rest of it.
+func incompleteness(job *trawlv1.Job, listErr error) error {
+	switch broke := job.GetInput().GetError(); {
+	case listErr != nil:
+		return fmt.Errorf("%w: %w", exit.ErrIncomplete, listErr)
+	case job.Source != nil && broke != "":
+		return fmt.Errorf("%w: %s was not read to its end: %s", exit.ErrIncomplete, job.GetSource(), broke)
+	case job.Fault != nil:
+		return fmt.Errorf("%w: %s", exit.ErrIncomplete, job.GetFault())
+	}
+	return nil
 }
 
 // follow returns nil when the job has ended and all its records are written.

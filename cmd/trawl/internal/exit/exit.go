@@ -11,6 +11,7 @@ const (
 	OK          = 0
 	Failed      = 1
 	WrongUsage  = 2
+	Incomplete  = 3
 	Interrupted = 130
 )
 
@@ -21,6 +22,10 @@ var (
 	// ErrReaderGone says that the reader of the output wants no more, as `head` does.
 	ErrReaderGone = errors.New("the output's reader has gone")
 )
+
+// ErrIncomplete is wrapped by the error for a job that completed, and that a fault left incomplete.
+// Its records have all been written.
+var ErrIncomplete = errors.New("the job is incomplete")
 
 type usageError struct{ error }
 
@@ -39,6 +44,8 @@ func Status(err error) (status int, show bool) {
 		return OK, false
 	case errors.Is(err, ErrInterrupted):
 		return Interrupted, false
+	case errors.Is(err, ErrIncomplete):
+		return Incomplete, true
 	case errors.As(err, new(usageError)):
 		return WrongUsage, true
 	}

@@ -225,9 +225,11 @@ type Job struct {
 	// Why the job ended: "exhausted", "max_pages", "max_depth", "step_timeout", "input_broken" or
 	// "cancelled".
 	StopReason *string `protobuf:"bytes,10,opt,name=stop_reason,json=stopReason,proto3,oneof" json:"stop_reason,omitempty"`
-	// Set when the job may have missed pages: a limit cut it short, or a page that leads to others
-	// could not be read.
+	// Set when the job may have missed pages: a limit cut it short, or a fault did.
 	Incomplete bool `protobuf:"varint,11,opt,name=incomplete,proto3" json:"incomplete,omitempty"`
+	// The first fault that left the job incomplete. It is unset if only the job's own limits, a dead
+	// link or a cancellation did.
+	Fault *string `protobuf:"bytes,42,opt,name=fault,proto3,oneof" json:"fault,omitempty"`
 	// Why the job failed.
 	ErrorMessage *string `protobuf:"bytes,12,opt,name=error_message,json=errorMessage,proto3,oneof" json:"error_message,omitempty"`
 	// Set while AddUrls may add to the job.
@@ -371,6 +373,13 @@ func (x *Job) GetIncomplete() bool {
 		return x.Incomplete
 	}
 	return false
+}
+
+func (x *Job) GetFault() string {
+	if x != nil && x.Fault != nil {
+		return *x.Fault
+	}
+	return ""
 }
 
 func (x *Job) GetErrorMessage() string {
@@ -3812,7 +3821,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xa7\f\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xcc\f\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -3829,8 +3838,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"stopReason\x88\x01\x01\x12\x1e\n" +
 	"\n" +
 	"incomplete\x18\v \x01(\bR\n" +
-	"incomplete\x12(\n" +
-	"\rerror_message\x18\f \x01(\tH\x03R\ferrorMessage\x88\x01\x01\x12\x1d\n" +
+	"incomplete\x12\x19\n" +
+	"\x05fault\x18* \x01(\tH\x03R\x05fault\x88\x01\x01\x12(\n" +
+	"\rerror_message\x18\f \x01(\tH\x04R\ferrorMessage\x88\x01\x01\x12\x1d\n" +
 	"\n" +
 	"input_open\x18\r \x01(\bR\tinputOpen\x12 \n" +
 	"\bmetadata\x18\x0e \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x129\n" +
@@ -3842,27 +3852,28 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"started_at\x18\x11 \x01(\v2\x1a.google.protobuf.TimestampR\tstartedAt\x12=\n" +
 	"\fcompleted_at\x18\x12 \x01(\v2\x1a.google.protobuf.TimestampR\vcompletedAt\x12=\n" +
 	"\fcancelled_at\x18\x13 \x01(\v2\x1a.google.protobuf.TimestampR\vcancelledAt\x124\n" +
-	"\x13cancellation_reason\x18\x14 \x01(\tH\x04R\x12cancellationReason\x88\x01\x01\x12)\n" +
+	"\x13cancellation_reason\x18\x14 \x01(\tH\x05R\x12cancellationReason\x88\x01\x01\x12)\n" +
 	"\x10duration_seconds\x18\x15 \x01(\x01R\x0fdurationSeconds\x12&\n" +
-	"\fwebsite_name\x18\x16 \x01(\tH\x05R\vwebsiteName\x88\x01\x01\x12\"\n" +
+	"\fwebsite_name\x18\x16 \x01(\tH\x06R\vwebsiteName\x88\x01\x01\x12\"\n" +
 	"\tvariables\x18\x17 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12=\n" +
 	"\fscheduled_at\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\vscheduledAt\x12'\n" +
-	"\rparent_job_id\x18\x19 \x01(\tH\x06R\vparentJobId\x88\x01\x01\x12\x17\n" +
-	"\x04mode\x18\x1a \x01(\tH\aR\x04mode\x88\x01\x01\x12\x1f\n" +
+	"\rparent_job_id\x18\x19 \x01(\tH\aR\vparentJobId\x88\x01\x01\x12\x17\n" +
+	"\x04mode\x18\x1a \x01(\tH\bR\x04mode\x88\x01\x01\x12\x1f\n" +
 	"\vretry_count\x18\x1b \x01(\x05R\n" +
 	"retryCount\x12*\n" +
 	"\x05steps\x18\x1c \x03(\v2\x14.trawl.v1.StepReportR\x05steps\x12%\n" +
 	"\x05drift\x18\x1d \x03(\v2\x0f.trawl.v1.DriftR\x05drift\x12$\n" +
-	"\vschedule_id\x18\x1e \x01(\tH\bR\n" +
+	"\vschedule_id\x18\x1e \x01(\tH\tR\n" +
 	"scheduleId\x88\x01\x01\x12\x1d\n" +
-	"\awaiting\x18\x1f \x01(\tH\tR\awaiting\x88\x01\x01\x12*\n" +
-	"\x0ewaiting_reason\x18) \x01(\tH\n" +
-	"R\rwaitingReason\x88\x01\x01\x12\x1b\n" +
-	"\x06source\x18( \x01(\tH\vR\x06source\x88\x01\x01\x12+\n" +
+	"\awaiting\x18\x1f \x01(\tH\n" +
+	"R\awaiting\x88\x01\x01\x12*\n" +
+	"\x0ewaiting_reason\x18) \x01(\tH\vR\rwaitingReason\x88\x01\x01\x12\x1b\n" +
+	"\x06source\x18( \x01(\tH\fR\x06source\x88\x01\x01\x12+\n" +
 	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05inputB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
-	"\f_stop_reasonB\x10\n" +
+	"\f_stop_reasonB\b\n" +
+	"\x06_faultB\x10\n" +
 	"\x0e_error_messageB\x16\n" +
 	"\x14_cancellation_reasonB\x0f\n" +
 	"\r_website_nameB\x10\n" +
