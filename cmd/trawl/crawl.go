@@ -41,7 +41,7 @@ With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robo
 apply, and --method is that of the steps that name none; all else is said in the file.
 
 Ctrl-C pauses the job. --resume finishes it, also after a crash, and writes all its
-records from the first.`,
+records from the first. Only a job that completes replaces what -o holds.`,
 		Example: `  trawl crawl https://example.com -o pages.jsonl
   trawl crawl example.com/docs/ --subtree --exclude '*/archive/*' --max-pages 500
   trawl crawl example.com --strategy best_first --query 'pricing plans' --max-pages 20

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -33,6 +34,9 @@ func (c *jobsCommand) export() *cobra.Command {
 				return err
 			}
 			err = c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+				if job.GetStatus() != trawlv1.JobStatus_JOB_STATUS_COMPLETED && job.GetCounts().GetRecords() == 0 && !out.Keep() {
+					return fmt.Errorf("the job has no records (its status is %s), so %s was left as it was", report.Status(job.GetStatus()), out.Path())
+				}
 				if !api.Ended(job) {
 					c.console.Printf("The job is %s, so these are its records so far.", report.Status(job.GetStatus()))
 				}
@@ -67,13 +71,26 @@ func (c *websitesCommand) export() *cobra.Command {
 	return cmd
 }
 
-// writeExport fills out with the records of the job or website that download knows by id.
-func writeExport(ctx context.Context, out output.Records, id string, download func(context.Context, string, exportformat.Format, io.Writer) error) error {
-	if whole, ok := out.(*output.Whole); ok {
-		return whole.Replace(func(w io.Writer) error { return download(ctx, id, whole.Format, w) })
-	}
-	if err := out.Begin(); err != nil {
+// downloader writes the records of the job or website that it knows by id.
+type downloader func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error
+
+// writeExport replaces what out holds with a download, unless that fails.
+func writeExport(ctx context.Context, out output.Records, id string, download downloader) error {
+	err := out.Begin()
+	if err != nil {
 		return err
 	}
-	return download(ctx, id, exportformat.JSONL, out)
+	if whole, ok := out.(*output.Whole); ok {
+		err = fill(ctx, whole, id, download)
+	} else {
+		err = download(ctx, id, exportformat.JSONL, out)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Commit()
+}
+
+func fill(ctx context.Context, out *output.Whole, id string, download downloader) error {
+	return out.Fill(func(w io.Writer) error { return download(ctx, id, out.Format, w) })
 }

@@ -77,8 +77,10 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		if err := out.Begin(); err != nil {
 			return err
 		}
-		_, err = out.Write(apijson.AppendRecord(nil, response.GetPage(), nil))
-		return err
+		if _, err := out.Write(apijson.AppendRecord(nil, response.GetPage(), nil)); err != nil {
+			return err
+		}
+		return out.Commit()
 	})
 	return cmp.Or(err, out.Close())
 }

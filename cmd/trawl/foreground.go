@@ -72,12 +72,19 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 }
 
 func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
-	c := crawl.Crawl{
+	return crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
 		Format: f.format,
+		Finish: func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error) {
+			if whole, ok := out.(*output.Whole); ok {
+				if err := fill(ctx, whole, job.GetId(), client.DownloadJob); err != nil {
+					return output.Placed{}, err
+				}
+			}
+			if complete {
+				return output.Placed{Path: out.Path()}, out.Commit()
+			}
+			return out.SetAside(job.GetCounts().GetRecords() > 0)
+		},
 	}
-	if _, whole := out.(*output.Whole); whole {
-		c.Finish = func(ctx context.Context, job string) error { return writeExport(ctx, out, job, client.DownloadJob) }
-	}
-	return c
 }

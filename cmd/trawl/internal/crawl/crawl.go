@@ -17,6 +17,7 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -31,8 +32,9 @@ type Crawl struct {
 	Console *terminal.Console
 	// Records takes whole JSON lines.
 	Records io.Writer
-	// Finish, if set, writes a file that needs all of the job's records, once it has ended or paused.
-	Finish func(ctx context.Context, job string) error
+	// Finish, if set, settles the output once the job has ended or paused. complete says that nothing is
+	// missing but what the user's own limits left out.
+	Finish func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error)
 	// Output and Format are the values of those flags.
 	Output, Format string
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.
@@ -53,6 +55,7 @@ type attendance struct {
 	since   time.Time
 	listErr error
 	changes report.Changes
+	placed  output.Placed
 	// warned holds the warnings that have been shown.
 	warned []string
 }
@@ -73,11 +76,18 @@ func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since t
 	if err := a.follow(ctx, list); err != nil {
 		return err
 	}
-	if err := a.finish(ctx); err != nil {
-		a.Console.Lines("To write the job's records:", "  trawl jobs export "+report.ShortID(job)+a.Target+a.outputFlags())
+	verdict := a.verdict()
+	if err := a.finish(ctx, verdict == nil); err != nil {
+		a.Console.Lines("To write the job's records:", "  "+a.exportCommand())
 		return err
 	}
 	a.summarise(ctx)
+	a.explainOutput()
+	return verdict
+}
+
+// verdict says what went wrong with a job that has ended.
+func (a *attendance) verdict() error {
 	switch job := a.job.Load(); job.GetStatus() {
 	case trawlv1.JobStatus_JOB_STATUS_COMPLETED:
 		return incompleteness(job, a.listErr)
@@ -145,10 +155,12 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 			a.Console.Printf("Could not pause the job: %v", api.Explain(pauseErr))
 		} else {
 			a.export.Follow = false
-			if err := cmp.Or(a.Client.Export(ctx, a.export, a.Records), a.finish(ctx)); err != nil && !errors.Is(err, exit.ErrReaderGone) {
+			err := a.Client.Export(ctx, a.export, a.Records)
+			if err = cmp.Or(err, a.finish(ctx, err == nil && a.verdict() == nil)); err != nil && !errors.Is(err, exit.ErrReaderGone) {
 				a.Console.Printf("Could not write the last records: %v", api.Explain(err))
 			}
 			a.summarise(ctx)
+			a.explainOutput()
 		}
 	}
 	if !api.Ended(a.job.Load()) {
@@ -158,30 +170,11 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 	return cause
 }
 
-// finish goes on through a first Ctrl-C, whose promise is a whole file.
-func (a *attendance) finish(ctx context.Context) error {
-	if a.Finish == nil {
-		return nil
-	}
-	return a.Finish(context.WithoutCancel(ctx), a.id)
-}
-
-// outputFlags returns the flags, each after a space, by which another command writes the same file.
-func (c Crawl) outputFlags() (flags string) {
-	if c.Output != "" {
-		flags += " -o " + terminal.ShellQuote(c.Output)
-	}
-	if c.Format != "" {
-		flags += " --format " + c.Format
-	}
-	return flags
-}
-
 func (a *attendance) summarise(ctx context.Context) {
 	if a.Quiet {
 		return
 	}
-	summary := report.Summary{Job: a.job.Load(), Changes: a.changes, Output: a.Output, Target: a.Target, Networks: a.Networks}
+	summary := report.Summary{Job: a.job.Load(), Changes: a.changes, Output: a.placed.Path, Target: a.Target, Networks: a.Networks}
 	if summary.Job.GetCounts().GetFailed() > 0 {
 		// Without its examples the summary is still right.
 		failures, _ := a.Client.ListUrls(ctx, &trawlv1.ListUrlsRequest{

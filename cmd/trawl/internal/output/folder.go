@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -21,11 +22,13 @@ import (
 
 // folder writes a Markdown file for each record. A file's front matter says whose it is, so only
 // that of the same page from another job is ever replaced, and nothing need be remembered.
+// A new page's file is written at once, and one that replaces another is staged until Commit.
 type folder struct {
 	// root lets no name or symbolic link lead out.
 	root    *os.Root
 	path    string
 	console *terminal.Console
+	staged  staging
 	// unused is set while the folder exists only because it was opened, and keep by Keep.
 	unused, keep bool
 	// numbers holds the last one used for recent names, so that a page's items are not each tried from 1.
@@ -49,6 +52,7 @@ func openFolder(dir string, console *terminal.Console) (Records, error) {
 	if err != nil {
 		return nil, exit.Usagef("--output %s: cannot use it as a folder: %w", dir, errors.Unwrap(err))
 	}
+	f.staged.root = f.root
 	f.numbers, _ = lru.New[string, int](1024) // it fails only for no size
 	return f, nil
 }
@@ -64,7 +68,17 @@ func (f *folder) Keep() bool {
 
 func (f *folder) Begin() error {
 	f.unused = false
+	f.staged.discardAbandoned()
 	return nil
+}
+
+func (f *folder) Commit() error { return cannotWrite(f.staged.commit()) }
+
+func (f *folder) SetAside(anyRecords bool) (Placed, error) {
+	if replaces := f.staged.name != ""; replaces || !anyRecords {
+		return Placed{KeptEarlier: replaces}, nil
+	}
+	return Placed{Path: f.path}, nil
 }
 
 func (f *folder) Write(lines []byte) (int, error) {
@@ -105,33 +119,51 @@ func (f *folder) write(p *page) error {
 			file += fmt.Sprintf("~~%d", number)
 		}
 		file += markdownExtension
-		if free, err := f.isFree(file, p); err != nil {
+		switch holder, err := f.holderOf(file, p); {
+		case err != nil:
 			return err
-		} else if free {
+		case holder == nobody:
 			f.numbers.Add(name, number)
 			return f.root.WriteFile(file, p.file(), 0o666)
+		case holder == earlierJob && !f.keep:
+			f.numbers.Add(name, number)
+			return f.staged.add(file, p.file())
 		}
 	}
 }
 
-// isFree reports whether a file is missing, empty, this record's own, or its page's from another job.
-func (f *folder) isFree(name string, p *page) (bool, error) {
+// holder says whose a file is, as a record that wants its name sees it.
+type holder int
+
+const (
+	// nobody has a file that is missing, empty or this record's own.
+	nobody holder = iota
+	// earlierJob wrote it for the same page.
+	earlierJob
+	someoneElse
+)
+
+func (f *folder) holderOf(name string, p *page) (holder, error) {
 	info, err := f.root.Lstat(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return true, nil
-	} else if err != nil || !info.Mode().IsRegular() {
-		return false, err
+		return nobody, nil
+	} else if err != nil || !info.Mode().IsRegular() || f.staged.has(name) {
+		return someoneElse, err
 	}
 	file, err := f.root.Open(name)
 	if err != nil {
-		return false, err
+		return someoneElse, err
 	}
 	defer file.Close()
 	own := p.ofRecord()
 	read, err := io.ReadAll(io.LimitReader(file, int64(len(own))))
-	head := string(read)
-	earlier := strings.HasPrefix(head, p.ofPage()+"job_id: ") && !strings.HasPrefix(head, p.ofJob())
-	return head == "" || head == own || earlier && !f.keep, err
+	switch head := string(read); {
+	case head == "" || head == own:
+		return nobody, err
+	case strings.HasPrefix(head, p.ofPage()+"job_id: ") && !strings.HasPrefix(head, p.ofJob()):
+		return earlierJob, err
+	}
+	return someoneElse, err
 }
 
 func (f *folder) Close() error {
@@ -142,5 +174,5 @@ func (f *folder) Close() error {
 	if f.unused {
 		defer os.Remove(f.path)
 	}
-	return f.root.Close()
+	return cmp.Or(f.staged.discard(), f.root.Close())
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
 )
 
 func record(job, id, path string) map[string]any {
@@ -30,7 +32,7 @@ func write(t *testing.T, dir string, keep bool, records ...map[string]any) error
 			return err
 		}
 	}
-	return nil
+	return out.Commit()
 }
 
 // bodies returns the last line of each regular file of the host a.test.
@@ -60,6 +62,34 @@ func TestEachRecordHasAFileThatOnlyItsPageReplaces(t *testing.T) {
 	}
 	require.NoError(t, write(t, dir, true, record("retry", "1", "/a")))
 	assert.Subset(t, bodies(t, dir), map[string]string{"a.md": "y1", "a~~3.md": "retry1"})
+}
+
+func TestAJobThatDoesNotCompleteReplacesNoFileOfAFolder(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	require.NoError(t, write(t, dir, false, record("x", "1", "/a")))
+	require.NoError(t, os.Chmod(filepath.Join(dir, "a.test", "a.md"), 0o640))
+	begin := func(job string) output.Records {
+		out := open(t, dir+"/")
+		require.NoError(t, out.Begin())
+		require.NoError(t, json.NewEncoder(out).Encode(record(job, "1", "/a")))
+		return out
+	}
+	failing, completing := begin("y"), begin("z")
+
+	placed, err := failing.SetAside(true)
+	require.NoError(t, err)
+	assert.Equal(t, output.Placed{KeptEarlier: true}, placed)
+	require.NoError(t, failing.Close())
+	assert.Equal(t, map[string]string{"a.md": "x1"}, bodies(t, dir))
+
+	require.NoError(t, os.MkdirAll(filepath.Join(dir, ".trawl-partial-KILLED", "a.test"), 0o700))
+	require.NoError(t, write(t, dir, false))
+	require.NoError(t, completing.Commit())
+	require.NoError(t, completing.Close())
+	assert.Equal(t, map[string]string{"a.md": "z1"}, bodies(t, dir))
+	assert.Equal(t, fs.FileMode(0o640), modeOf(t, filepath.Join(dir, "a.test", "a.md")))
+	assert.Equal(t, []string{"a.test"}, namesIn(t, dir))
 }
 
 func TestNoSymbolicLinkLeadsOutOfTheFolder(t *testing.T) {

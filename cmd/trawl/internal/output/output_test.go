@@ -21,27 +21,6 @@ func open(t *testing.T, path string) output.Records {
 	return out
 }
 
-func TestAFileKeepsItsContentUntilAJobBegins(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "pages.jsonl")
-	require.NoError(t, os.WriteFile(path, []byte("yesterday's records\n"), 0o600))
-	content := func() string {
-		text, err := os.ReadFile(path)
-		require.NoError(t, err)
-		return string(text)
-	}
-
-	require.NoError(t, open(t, path).Close())
-	assert.Equal(t, "yesterday's records\n", content())
-
-	out := open(t, path)
-	require.NoError(t, out.Begin())
-	_, err := out.Write([]byte("{}\n"))
-	require.NoError(t, err)
-	require.NoError(t, out.Close())
-	assert.Equal(t, "{}\n", content())
-}
-
 func TestACommandThatNeverBeginsLeavesNoFile(t *testing.T) {
 	t.Parallel()
 	path := filepath.Join(t.TempDir(), "pages")

@@ -68,14 +68,14 @@ func (p *page) file() []byte {
 }
 
 // markdownFile writes the one record that it is given as a page.
-type markdownFile struct{ *File }
+type markdownFile struct{ Records }
 
 func (f markdownFile) Write(line []byte) (int, error) {
 	p, err := readPage(line)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := f.File.Write(p.file()); err != nil {
+	if _, err := f.Records.Write(p.file()); err != nil {
 		return 0, err
 	}
 	return len(line), nil

@@ -13,18 +13,43 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 )
 
-// Records takes a job's records, as whole JSON lines. [File] describes the methods.
+// Records takes a job's records, as whole JSON lines.
 type Records interface {
 	io.WriteCloser
+	// Path returns the name that it was opened by, or "" for stdout.
 	Path() string
+	// Overwrites reports whether writing would change what input holds.
 	Overwrites(input *os.File) bool
+	// Keep asks that what is there be kept. It reports false if Commit would throw anything away.
 	Keep() bool
+	// Begin comes before the first Write, once there is something to write about.
 	Begin() error
+	// Commit says that the records are all there, and puts them in the place of earlier ones.
+	Commit() error
+	// SetAside says that no more will come though some are missing, so they are to replace nothing.
+	SetAside(anyRecords bool) (Placed, error)
+}
+
+// Placed says what became of the records that were written.
+type Placed struct {
+	// Path has them. It is empty if no file or folder has them all.
+	Path string
+	// KeptEarlier is set if the output still has what they were to replace.
+	KeptEarlier bool
 }
 
 // Open opens path for records, and changes nothing that is in it. "" and "-" are stdout. format is
 // the value of --format. Any but JSON lines gives a [*Whole].
 func Open(path, format string, console *terminal.Console) (Records, error) {
+	return open(path, format, true, console)
+}
+
+// OpenExport is Open for records that are all there already, so that a file of JSON lines is a [*Whole] too.
+func OpenExport(path, format string, console *terminal.Console) (Records, error) {
+	return open(path, format, false, console)
+}
+
+func open(path, format string, live bool, console *terminal.Console) (Records, error) {
 	if IsFolder(path) && format != "" {
 		return nil, exit.Usagef("--format: the folder %s takes Markdown files; name a file for %s", path, format)
 	} else if IsFolder(path) {
@@ -34,19 +59,15 @@ func Open(path, format string, console *terminal.Console) (Records, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := Stdout(console)
-	if path != "" && path != "-" {
-		if file, err = openFile(path, console); err != nil {
-			return nil, err
-		}
-	}
+	live = live && chosen == exportformat.JSONL
+	file, err := openFile(path, live, console)
 	switch {
-	case chosen == exportformat.JSONL:
-		return file, nil
-	case file.console != nil && !chosen.IsText():
+	case err != nil || live:
+		return file, err
+	case isTerminal(file) && !chosen.IsText():
 		return nil, exit.Usagef("--format %s: a terminal cannot show it; use -o FILE.%[1]s, or a pipe", chosen)
 	}
-	return newWhole(file, chosen)
+	return &Whole{file, chosen}, nil
 }
 
 // formatOf settles the format between a file's extension and --format.
@@ -66,21 +87,12 @@ func formatOf(path, flag string) (exportformat.Format, error) {
 	return cmp.Or(named, asked), nil
 }
 
-// OpenExport is Open for records that are all there already, so that a file of JSON lines is a [*Whole] too.
-func OpenExport(path, format string, console *terminal.Console) (Records, error) {
-	out, err := Open(path, format, console)
-	if file, ok := out.(*File); ok {
-		return newWhole(file, exportformat.JSONL)
-	}
-	return out, err
-}
-
 // OpenOne is Open for a single record, which a .json or a .md file can hold too.
 func OpenOne(path string, console *terminal.Console) (Records, error) {
 	if IsFolder(path) || !IsMarkdown(path) && !strings.EqualFold(filepath.Ext(path), ".json") {
 		return Open(path, "", console)
 	}
-	file, err := openFile(path, console)
+	file, err := openFile(path, false, console)
 	if err != nil || !IsMarkdown(path) {
 		return file, err
 	}

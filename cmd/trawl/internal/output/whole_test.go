@@ -21,11 +21,15 @@ func TestAnExportReplacesItsFileOnlyOnceItIsWhole(t *testing.T) {
 	export := func(path, text string, failure error) {
 		out, err := output.OpenExport(path, "", terminal.NewConsole(io.Discard))
 		require.NoError(t, err)
-		assert.Equal(t, failure, out.(*output.Whole).Replace(func(w io.Writer) error {
+		require.NoError(t, out.Begin())
+		assert.Equal(t, failure, out.(*output.Whole).Fill(func(w io.Writer) error {
 			_, err := io.WriteString(w, text)
 			require.NoError(t, err)
 			return failure
 		}))
+		if failure == nil {
+			require.NoError(t, out.Commit())
+		}
 		require.NoError(t, out.Close())
 	}
 
