@@ -130,7 +130,7 @@ bench-console: browser ## Time the console's job page, at 1,000 and at 100,000 r
 	go test -run '^$$' -bench '^BenchmarkConsole$$' -benchtime 1x ./localstack/e2e
 
 .PHONY: lint
-lint: lint-proto lint-go lint-console ## Check format, lint rules, types, go.mod and that generated code is current
+lint: lint-proto lint-go lint-console ## Check format, lint rules, types, go.mod, generated code, and the API against the last release's
 
 .PHONY: lint-go
 # The linters spend much of their time collecting garbage.
@@ -158,6 +158,7 @@ lint-console: .tools/console-$(subst @,-,$(subst $() ,-,$(CONSOLE_PACKAGES))).st
 lint-proto: proto-tools
 	$(BUF) lint shared/proto
 	$(BUF) format --diff --exit-code shared/proto
+	$(BUF) breaking shared/proto --against $(PINNED)/api.binpb.gz
 	@fresh=$$(mktemp -d); trap 'rm -rf "$$fresh"' EXIT; \
 	$(BUF_GENERATE) --output "$$fresh"; \
 	diff -rq "$$fresh/shared/gen" shared/gen || { echo "shared/gen is stale: run 'make generate'" >&2; exit 1; }
