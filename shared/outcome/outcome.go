@@ -38,6 +38,7 @@ const (
 	ByProvider   Reason = "by_provider"
 	ScriptShell  Reason = "script_shell"
 	Listed       Reason = "listed"
+	NoItems      Reason = "no_items"
 	Reused       Reason = "reused"
 	NotModified  Reason = "not_modified"
 	Reextracted  Reason = "reextracted"
@@ -91,6 +92,9 @@ const (
 	BadContent        Reason = "bad_content"
 	BadVariable       Reason = "bad_variable"
 	StepTimeout       Reason = "step_timeout"
+	ErrorPage         Reason = "error_page"
+	Soft404           Reason = "soft_404"
+	Unconfirmed       Reason = "unconfirmed"
 	Gated             Reason = "gated"
 	Challenged        Reason = "challenged"
 	ActionFailed      Reason = "action_failed"
@@ -110,7 +114,7 @@ func HTTPStatus(code int) Reason {
 
 // Gone reports whether the site said that nothing is at the URL.
 func (r Reason) Gone() bool {
-	return r == HTTPStatus(404) || r == HTTPStatus(410)
+	return r == HTTPStatus(404) || r == HTTPStatus(410) || r == Soft404
 }
 
 // Passing reports whether a failure for this reason leaves open what is at the URL, so that it may
@@ -118,7 +122,7 @@ func (r Reason) Gone() bool {
 func (r Reason) Passing() bool {
 	switch r {
 	case ConnectionError, Timeout, BodyCut, RobotsUnreachable, HostUnavailable, WorkerLost, InternalError,
-		Gated, Challenged, NoBrowser, BrowserCrashed, ProviderError, HTTPStatus(408), HTTPStatus(429):
+		ErrorPage, Unconfirmed, Gated, Challenged, NoBrowser, BrowserCrashed, ProviderError, HTTPStatus(408), HTTPStatus(429):
 		return true
 	}
 	return strings.HasPrefix(string(r), "http_5")

@@ -102,11 +102,13 @@ func TestALongClickThroughKeepsEveryItemAndLittleState(t *testing.T) {
 		[]any{request.Render.Clicks, request.Render.Items, request.Render.Next, request.Render.WaitAfterClick})
 }
 
-func TestClickingEndsWhenItBringsNothingNew(t *testing.T) {
+func TestClickingEndsWhenItBringsNothingNewAfterAShortPage(t *testing.T) {
 	t.Parallel()
 	for last, note := range map[string]string{"": "the page is empty", "<li>Rice</li>": "the page has nothing new"} {
-		r := clickThrough(t, clickedList(t, "", ""), func(clicks int) string { return []string{"<li>Tea</li>", "<li>Rice</li>", last}[clicks] + nextButton })
-		assert.Len(t, r.items, 2)
+		r := clickThrough(t, clickedList(t, "", ""), func(clicks int) string {
+			return []string{"<li>Tea<li>Milk</li>", "<li>Rice</li>", last}[clicks] + nextButton
+		})
+		assert.Len(t, r.items, 3)
 		assert.Contains(t, r.notes, note)
 		assert.False(t, r.cut)
 	}

@@ -48,7 +48,10 @@ func first(t require.TestingT, p *workflow.Program) (workflow.Task, workflow.Req
 }
 
 func answer(u weburl.URL, body string) workflow.Answer {
-	return workflow.Answer{URL: u, Text: []byte(body), Plain: func() (string, string) { return "plain title", "plain text" }}
+	return workflow.Answer{
+		URL: u, Text: []byte(body), Plain: func() (string, string) { return "plain title", "plain text" },
+		WhyEmpty: func() (bool, bool) { return strings.Contains(body, "No results"), strings.Contains(body, "Too busy") },
+	}
 }
 
 // readFirst reads body as the answer to the first task.

@@ -27,6 +27,8 @@ type position struct {
 
 	// Size is the most items that a page has had.
 	Size int `json:"size,omitempty"`
+	// Look is that of the last page with items.
+	Look look `json:"look,omitzero"`
 	// Items and Pages remember what the list has held.
 	Items memory `json:"items,omitempty"`
 	Pages memory `json:"pages,omitempty"`

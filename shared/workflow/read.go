@@ -52,6 +52,9 @@ func (r *reading) read() *Error {
 	if err := r.extract(); err != nil {
 		return err
 	}
+	if err := r.checkErrorObject(); err != nil {
+		return err
+	}
 	r.checkSeed()
 	if withheld := r.Withheld(r.task); withheld != "" {
 		r.warn("%s", withheld)
@@ -62,14 +65,17 @@ func (r *reading) read() *Error {
 	}
 	if len(r.rows) == 0 && len(r.unfiltered) > 0 && r.step.pager != nil {
 		r.count()
-		r.turnPage(nil)
-		return nil
+		return r.turnPage(nil)
 	}
 	empty := !slices.ContainsFunc(r.rows, r.hasValues)
 	if empty && r.in.Page.Before > 0 {
+		if err := r.checkEmptyPage(); err != nil {
+			return err
+		}
 		r.passEmptyPage()
 		return nil
 	}
+	r.yield.Unexplained = empty && r.listed && len(r.unfiltered) == 0 && !r.saysEmpty()
 	r.count()
 	kept, err := r.sift()
 	if err != nil {
@@ -86,7 +92,7 @@ func (r *reading) read() *Error {
 	case empty:
 		r.passEmptyPage()
 	default:
-		r.turnPage(prints)
+		return r.turnPage(prints)
 	}
 	return nil
 }
@@ -100,6 +106,8 @@ func (r *reading) extract() (err *Error) {
 		if err = r.page.parseJSON(r.answer.Text); err == nil {
 			r.rows, r.listed = x.jsonRows(&r.page)
 			r.unfiltered = x.filter.unfiltered(r.page.value)
+		} else if r.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
+			err.Reason = outcome.ErrorPage
 		}
 	default:
 		if err = r.page.parseHTML(r.answer.Text); err == nil {

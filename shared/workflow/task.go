@@ -98,6 +98,8 @@ type Answer struct {
 	Rendered bool
 	// Plain gives the page's own title and main text. It is called only if no selector gives them.
 	Plain func() (title, text string)
+	// WhyEmpty reads what an HTML page with no items says of that. It may be nil.
+	WhyEmpty func() (noItems, trouble bool)
 }
 
 // Yield is what a page gave.
@@ -113,6 +115,8 @@ type Yield struct {
 	Cut bool
 	// Limited is set instead if it is the pagination's max_pages that stops the list, which is no fault.
 	Limited bool
+	// Unexplained is set if a list's first page has no items, and does not say that there are none.
+	Unexplained bool
 	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
 	// Rendered. Warning says so too.
 	NeedsClick bool

@@ -38,7 +38,7 @@ func (r *reading) passEmptyPage() {
 }
 
 // turnPage goes on from a page that has items. prints tell each of them from the others.
-func (r *reading) turnPage(prints []string) {
+func (r *reading) turnPage(prints []string) *Error {
 	if len(prints) == 0 { // all were dropped, which says nothing of the pages to come
 		for _, values := range r.rows {
 			prints = append(prints, r.step.extractor.print(values, r.step.Output.KeyField))
@@ -50,14 +50,16 @@ func (r *reading) turnPage(prints []string) {
 		}
 	}
 	at := r.in.Page
-	at.Empty = 0
-	if !at.note(prints) {
-		r.yield, r.warnings = Yield{}, nil
-		r.end("the page has nothing new")
-		r.cutIfMore("has nothing new")
-		return
+	at.Empty, at.Look = 0, r.look()
+	if at.note(prints) {
+		r.goOn(at)
+		return nil
 	}
-	r.goOn(at)
+	err := r.checkRepeatedPage()
+	r.yield, r.warnings = Yield{}, nil
+	r.end("the page has nothing new")
+	r.cutIfMore("has nothing new")
+	return err
 }
 
 // cutIfMore is for a page that ends its list, whatever the site says.

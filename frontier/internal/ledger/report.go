@@ -63,6 +63,9 @@ type Result struct {
 	// Cut is set if a fault keeps the job from some of this page's list, and Limited if a limit in
 	// its config does.
 	Cut, Limited bool
+	// ShortPrint is set for a whole page with next to no text, and is the same for the pages of a
+	// host that read alike.
+	ShortPrint uint64
 	// TooLong holds the beginnings of links that are over the size limit of a URL.
 	TooLong []string
 	// Note and Warning are for the job's log.

@@ -190,5 +190,5 @@ func stopOf(err error, reason outcome.Reason) *polite.StopError {
 	if own, ok := errors.AsType[*workflow.Error](err); ok {
 		reason = own.Reason
 	}
-	return polite.Fail(reason, err.Error())
+	return failure(reason, err.Error())
 }

@@ -2,6 +2,7 @@ package crawl
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"golang.org/x/text/encoding"
@@ -20,7 +21,7 @@ type answer struct {
 	err   error
 }
 
-// inspect reads a reply, and fails if it is a gate or a challenge in the page's place.
+// inspect reads a reply, and fails if it is a gate, a challenge or a notice in the page's place.
 func (t *pageTask) inspect(reply *polite.Reply) error {
 	if t.html != nil && t.html.Tree.Cut {
 		return polite.Fail(outcome.TooLarge, fmt.Sprintf("the page has more than %d elements and runs of text", dom.MaxNodes))
@@ -30,7 +31,13 @@ func (t *pageTask) inspect(reply *polite.Reply) error {
 	if t.html == nil {
 		return nil
 	}
-	kind, sign := obstacle.Detect(obstacle.Page{Status: reply.Status, Header: reply.Header, HTML: text, Text: t.html.Text, Rendered: t.rendered != ""})
+	page := obstacle.Page{Status: reply.Status, Header: reply.Header, HTML: text, Title: t.html.Title, Text: t.html.Text, Rendered: t.rendered != ""}
+	kind, sign := obstacle.Detect(page)
+	if kind == obstacle.None && reply.Status < http.StatusMultipleChoices {
+		if err := checkNotice(page, t.answer.yield); err != nil {
+			return err
+		}
+	}
 	all, none := t.answer.matched()
 	switch {
 	case kind == obstacle.Challenge:
@@ -66,6 +73,7 @@ func (t *pageTask) decoded(reply *polite.Reply) []byte {
 	if t.program.hasSteps {
 		t.answer.yield, t.answer.err = t.program.Read(t.stepTask(), workflow.Answer{
 			URL: reply.URL, Text: text, Charset: enc, Rendered: t.rendered != "", Plain: func() (string, string) { return t.plain(reply) },
+			WhyEmpty: whyEmpty(text),
 		})
 	}
 	return text

@@ -3,6 +3,7 @@ package crawl
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
@@ -146,6 +148,9 @@ func (t *pageTask) finishText(ctx context.Context, reply *polite.Reply) (runner.
 		return runner.Done{}, polite.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MiB", maxPage>>20))
 	}
 	_, text := t.plain(reply)
+	if err := checkNotice(obstacle.Page{HTML: []byte(text), Text: text}, workflow.Yield{}); err != nil && !json.Valid(reply.Body) {
+		return runner.Done{}, err
+	}
 	return t.finish(ctx, reply, workflow.Item{Content: t.program.Mask(text)})
 }
 
@@ -154,7 +159,7 @@ func (t *pageTask) finish(ctx context.Context, reply *polite.Reply, item workflo
 		item.Metadata = previewOf(item)
 	}
 	done = t.stored(reply)
-	done.Fill = frontier.Fill{Items: 1}
+	done.Fill, done.ShortPrint = frontier.Fill{Items: 1}, t.shortPrint(reply, []workflow.Item{item})
 	t.noteUnscrolled(&done.Result)
 	done.Items, err = t.records(ctx, reply, []workflow.Item{item})
 	return done, err

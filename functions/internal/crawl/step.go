@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/http"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -63,15 +64,19 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 	}
 	done.Fill = frontier.Fill{Items: yield.ItemCount, Filled: yield.Filled}
 	if err != nil {
-		failure := stopOf(err, outcome.BadContent)
+		stop := stopOf(err, outcome.BadContent)
 		if t.isShell() {
-			failure.Detail += `; the page is an empty script shell, so try "method": "auto"`
+			stop.Detail += `; the page is an empty script shell, so try "method": "auto"`
 		}
-		return done, failure
+		return done, stop
 	}
 	if t.source == outcome.Fetched && !t.plan.Config.Final(t.task.Step) && !t.isShell() {
 		done.Reason = outcome.Listed
 	}
+	if yield.Unexplained && !t.isShell() {
+		done.Reason = outcome.NoItems
+	}
+	done.ShortPrint = t.shortPrint(reply, yield.Items)
 	t.lead(&done.Result, yield)
 	t.noteUnscrolled(&done.Result)
 	done.Items, err = t.records(ctx, reply, yield.Items)
@@ -104,7 +109,11 @@ func (t *pageTask) readAnswer(ctx context.Context, u weburl.URL, response *fetch
 // miss adds what follows from a task that gave no page: the end of a list, or what an optional
 // step passes on.
 func (t *pageTask) miss(r *frontier.Result) {
-	yield, endOfList := t.program.Missed(t.stepTask(), t.chain.Status)
+	status := t.chain.Status
+	if r.Reason == outcome.Soft404 {
+		status = http.StatusNotFound
+	}
+	yield, endOfList := t.program.Missed(t.stepTask(), status)
 	if endOfList {
 		r.State, r.Reason, r.Retry = outcome.Skipped, outcome.EndOfList, false
 	}

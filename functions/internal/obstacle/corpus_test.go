@@ -25,7 +25,9 @@ func TestRealPagesAreNoObstacles(t *testing.T) {
 		if info, err := os.Stat(name); err == nil && info.Size() > 32<<10 {
 			continue
 		}
-		kind, sign := obstacle.Detect(served(http.StatusOK, unzip(t, name)))
+		html := unzip(t, name)
+		assert.Equal(t, obstacle.None, notice(html), name)
+		kind, sign := obstacle.Detect(served(http.StatusOK, html))
 		assert.Equal(t, obstacle.None, kind, "%s: %s", name, sign)
 	}
 }

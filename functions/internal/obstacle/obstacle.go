@@ -1,5 +1,5 @@
 // Package obstacle tells a page from what a site may serve in its place: a shell that scripts have
-// yet to fill, an age or consent gate, or a challenge to robots.
+// yet to fill, an age or consent gate, a challenge to robots, or a notice.
 //
 // It is pure, and linear in the page's size. A wrong Gate or Challenge loses a page, so each needs
 // a sign of its own and the absence of content; in doubt, a page is a page.
@@ -17,8 +17,8 @@ type Page struct {
 	Header http.Header
 	// HTML is in UTF-8. Its start is enough for an error page.
 	HTML []byte
-	// Text is the visible text. It may be empty for an error page.
-	Text string
+	// Title and Text are what a visitor sees. They may be empty for an error page.
+	Title, Text string
 	// Rendered says that the page's scripts have run.
 	Rendered bool
 }
@@ -32,6 +32,12 @@ const (
 	Shell
 	Gate
 	Challenge
+	// Trouble says that the site is busy, broken or closed for now.
+	Trouble
+	// NotFound says that there is no such page.
+	NotFound
+	// NoItems says that a list is empty.
+	NoItems
 )
 
 // No obstacle has more bytes of text than these: as a rule, and with the lists of years and

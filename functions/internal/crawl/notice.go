@@ -1,0 +1,69 @@
+package crawl
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/trawl/trawl/functions/internal/obstacle"
+	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+const (
+	// maxShortPage is the most main text that a page may have, and still be a notice in unknown words.
+	maxShortPage = 600
+	// A word of minReference bytes with a digit in it is taken for a request's id.
+	minReference = 12
+)
+
+// checkNotice fails a page that only says that the site is in trouble, or that there is no such page.
+// One on which a step found several items is a list, whatever else it says.
+func checkNotice(page obstacle.Page, yield workflow.Yield) error {
+	if yield.ItemCount > 1 && len(yield.Items)+len(yield.Tasks) > 1 {
+		return nil
+	}
+	switch obstacle.Notice(page) {
+	case obstacle.Trouble:
+		return failure(outcome.ErrorPage, "the site answered with a notice that it is busy, broken or closed for maintenance")
+	case obstacle.NotFound:
+		return failure(outcome.Soft404, "the site answered with a page that says that there is no such page")
+	default:
+		return nil
+	}
+}
+
+// failure fails a task, for good unless the site has only said that it is in trouble.
+func failure(reason outcome.Reason, detail string) *polite.StopError {
+	stop := polite.Fail(reason, detail)
+	stop.Retry = reason == outcome.ErrorPage
+	return stop
+}
+
+// whyEmpty is workflow.Answer.WhyEmpty for a page.
+func whyEmpty(html []byte) func() (noItems, trouble bool) {
+	return func() (bool, bool) {
+		kind := obstacle.WhyEmpty(html)
+		return kind == obstacle.NoItems, kind == obstacle.Trouble
+	}
+}
+
+// shortPrint returns frontier.Result.ShortPrint for a page that is stored whole.
+func (t *pageTask) shortPrint(reply *polite.Reply, items []workflow.Item) uint64 {
+	if t.html == nil || t.isShell() || len(items) != 1 || items[0].Key != "" || len(t.understood(reply).Text()) > maxShortPage {
+		return 0
+	}
+	hash := xxh3.New()
+	_, _ = hash.WriteString(reply.URL.Host() + "\n" + t.html.Title + "\n")
+	for word := range strings.FieldsSeq(t.html.Text) {
+		if perRequest := len(word) >= minReference || strings.Contains(word, ":"); !perRequest || !strings.ContainsFunc(word, unicode.IsDigit) {
+			_, _ = hash.WriteString(word + " ")
+		}
+	}
+	if all, _ := t.answer.matched(); all { // its values may be in attributes
+		_, _ = hash.WriteString(items[0].Fields)
+	}
+	return hash.Sum64() | 1
+}

@@ -1,0 +1,151 @@
+package obstacle
+
+// This file knows the pages that answer 200 and say that the site is in trouble, that there is no
+// such page, or that a list is empty.
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	// maxNoticeText is the most that a notice says, and maxBareNotice the most if it makes no plea.
+	maxNoticeText = 600
+	maxBareNotice = 160
+	// maxEmptyListText allows for the filters that stand beside a list.
+	maxEmptyListText = 20_000
+)
+
+// The lines of these lists are in the languages of wording.go.
+var (
+	// troubleWording is about the site. "Maintenance" or "unavailable" alone may be about a tender or a product.
+	troubleWording = list(
+		"down for maintenance|under maintenance|undergoing maintenance|undergoing scheduled maintenance|for scheduled maintenance|"+
+			"maintenance mode|maintenance in progress|performing maintenance|performing scheduled maintenance|performing some maintenance|"+
+			"doing some maintenance|we'll be back|we will be back|we'll be right back|be back soon|be back shortly|"+
+			"service unavailable|service temporarily unavailable|service is unavailable|service is temporarily|service is currently unavailable|"+
+			"site unavailable|site temporarily unavailable|site is temporarily|site is currently unavailable|site is currently down|site is down|site is offline|"+
+			"website is temporarily|website is currently unavailable|page is temporarily unavailable|system is temporarily|system is busy|"+
+			"server busy|server is busy|servers are busy|server too busy|server is too busy|too busy|server is overloaded|servers are overloaded|over capacity|"+
+			"experiencing high|experiencing heavy|technical difficulties|technical problems|too many requests|too many connections|rate limit exceeded|"+
+			"server error|bad gateway|gateway timeout|gateway time-out|application error|database error|database connection|connect to the database|"+
+			"critical error|fatal error|unexpected error|error occurred|error has occurred|something went wrong|something has gone wrong",
+		"wartungsarbeiten|wartungsmodus|wird gerade gewartet|vorübergehend nicht erreichbar|derzeit nicht erreichbar|dienst nicht verfügbar|"+
+			"ist überlastet|sind überlastet|zu viele anfragen|fehler aufgetreten|fehler ist aufgetreten|serverfehler|technische störung",
+		"en maintenance|maintenance en cours|service indisponible|site indisponible|service temporairement indisponible|site temporairement indisponible|"+
+			"site est temporairement|serveur surchargé|serveur est surchargé|trop de requêtes|erreur est survenue|erreur s'est produite|erreur interne",
+		"en mantenimiento|tareas de mantenimiento|servicio no disponible|servidor ocupado|servidor está ocupado|demasiadas solicitudes|"+
+			"producido un error|ocurrido un error|error interno|algo salió mal",
+		"in manutenzione|servizio non disponibile|troppe richieste|verificato un errore|errore interno",
+		"in onderhoud|wegens onderhoud|onderhoudswerkzaamheden|tijdelijk niet bereikbaar|fout opgetreden|er is iets misgegaan|er ging iets mis",
+		"em manutenção|serviço indisponível|ocorreu um erro|erro interno|algo deu errado",
+		"dalam pemeliharaan|dalam perbaikan|layanan tidak tersedia|server sedang sibuk|terjadi kesalahan",
+	)
+	// pleaWording is what a site asks of its visitors meanwhile.
+	pleaWording = list(
+		"try again|retry|come back|check back|back soon|back shortly|back online|reload|refresh|sorry|apolog*|patience|inconvenience|bear with us",
+		"später|erneut|noch einmal|geduld|verständnis|entschuldig*|in kürze", "réessay*|plus tard|désolé*|excus*|bientôt",
+		"inténtalo|inténtelo|más tarde|disculp*|lo sentimos|volveremos", "riprov*|più tardi|scusiamo|spiacenti",
+		"probeer het|excuses", "tente novamente|mais tarde|desculp*", "coba lagi|mohon maaf",
+	)
+	// troubleHeadings tell of trouble only when they are all that a title or a heading says.
+	troubleHeadings = list(
+		"error|oops|sorry|busy|maintenance|site maintenance|scheduled maintenance|unavailable|temporarily unavailable|offline",
+		"fehler|wartung", "erreur", "mantenimiento", "errore|manutenzione", "fout|onderhoud|storing", "erro|manutenção", "kesalahan",
+	)
+	notFoundWording = list(
+		"page not found|404 not found|error 404|404 error|product not found|item not found|article not found|file not found|"+
+			"page could not be found|page cannot be found|page can't be found|page was not found|page does not exist|page doesn't exist|page no longer exists|"+
+			"page is no longer available|page has been removed|couldn't find that page|couldn't find the page|can't find that page|can't find the page|"+
+			"looking for does not exist|looking for doesn't exist|looking for could not be found|requested could not be found|requested was not found",
+		"seite nicht gefunden|seite wurde nicht gefunden|seite konnte nicht gefunden|seite existiert nicht|fehler 404",
+		"page introuvable|page non trouvée|page n'existe pas|page n'existe plus|erreur 404", "página no encontrada|página no existe",
+		"pagina non trovata|pagina non esiste|errore 404", "pagina niet gevonden|pagina bestaat niet", "página não encontrada|página não existe|erro 404",
+		"halaman tidak ditemukan",
+	)
+	notFoundHeadings = list("404|not found", "nicht gefunden", "introuvable", "no encontrado", "non trovato", "niet gevonden", "não encontrado", "tidak ditemukan")
+
+	noItemsWording = list(
+		"no result*|no more|no item*|no product*|no match*|no entries|no records|no posts|no articles|no listings|0 results|0 items|0 products|"+
+			"nothing found|nothing was found|nothing to show|nothing to display|nothing here|nothing matched|none found|there are no|there are currently no|"+
+			"did not match any|didn't match any|end of results|end of the list|reached the end|list is empty",
+		"keine ergebnisse|keine treffer|keine einträge|keine produkte|keine artikel|keine weiteren|nichts gefunden",
+		"aucun résultat|aucun produit|aucun article|aucune annonce|pas de résultat*", "sin resultados|no hay|no se encontr*|no se han encontrado|ningún resultado",
+		"nessun risultato|nessun prodotto|nessun articolo|non ci sono", "geen resultaten|geen producten|geen artikelen|niets gevonden",
+		"nenhum resultado|nenhum produto|sem resultados|não há", "tidak ada",
+	)
+	// basketWording marks a sentence that is about the visitor's things, and not the list's.
+	basketWording = list("cart|basket|bag|wishlist|compare", "warenkorb", "panier", "carrito|cesta", "carrello", "winkelwagen", "carrinho", "keranjang")
+)
+
+// Notice returns Trouble or NotFound for a page that says so and little else, and otherwise None.
+// It is for a page in which Detect found nothing.
+func Notice(page Page) Kind {
+	// Behind long menus a notice is looked for only if its title gives it away.
+	hint := page.Title
+	if len(page.Text) <= maxText {
+		hint += " " + page.Text
+	}
+	if folded := fold(hint); !troubleWording.in(folded) && !troubleHeadings.in(folded) && !notFoundWording.in(folded) && !notFoundHeadings.in(folded) {
+		return None
+	}
+	o, ok := readOutline(page.HTML, maxNoticeText)
+	if !ok || o.personal || o.elements[0].media >= player || strings.Contains(o.text, " $ ") {
+		return None
+	}
+	said, headings := o.statements(), o.headings(page.Title)
+	heads := func(words *phrases) bool { return slices.ContainsFunc(headings, words.is) }
+	// An article may be about an outage or a missing page. It is one only if its heading is no more than that.
+	article := o.has(func(e element) bool { return e.tag == atom.Article || e.tag == atom.Time || e.tag == atom.Code })
+	bare := size(said) <= maxBareNotice
+	switch trouble := troubleWording.in(said) || troubleWording.in(o.title); {
+	case heads(notFoundWording), heads(notFoundHeadings) && (bare || notFoundWording.in(said)), !article && bare && notFoundWording.in(said):
+		return NotFound
+	case (heads(troubleWording) || heads(troubleHeadings)) && pleaWording.in(said), !article && trouble && (bare || pleaWording.in(said)):
+		return Trouble
+	}
+	return None
+}
+
+// WhyEmpty reads a page of a list that has no items. It returns NoItems if the page says that there
+// are none, Trouble if it says that something is wrong, and otherwise None.
+func WhyEmpty(html []byte) Kind {
+	o, ok := readOutline(html, maxEmptyListText)
+	if !ok {
+		return None
+	} else if troubleWording.in(o.statements()) {
+		return Trouble
+	}
+	for _, s := range o.sentences {
+		if noItemsWording.in(s.text) && !basketWording.in(s.text) {
+			return NoItems
+		}
+	}
+	return None
+}
+
+// statements returns the text that is no link or button, since a link may only lead to a notice.
+func (o *outline) statements() string {
+	said := []byte{' '}
+	for _, s := range o.sentences {
+		if !o.elements[s.element].control {
+			said = append(said, s.text[1:]...)
+		}
+	}
+	return string(said)
+}
+
+// headings returns the page's main headings, and the parts of its title, folded.
+func (o *outline) headings(title string) (all []string) {
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(title, " - ", "|"), func(r rune) bool { return strings.ContainsRune("|–—·›»", r) }) {
+		all = append(all, fold(part))
+	}
+	for _, e := range o.elements {
+		if e.tag == atom.H1 {
+			all = append(all, o.textOf(e))
+		}
+	}
+	return all
+}

@@ -1,0 +1,108 @@
+package workflow
+
+// Many APIs answer 200 with an object that tells of an error. This file knows such objects.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// envelopeKey is what a key at the top of an answer is for, if it is no data.
+type envelopeKey int
+
+const (
+	// errorKey tells of an error if it is set, successKey if it is false, and statusKey by its value.
+	errorKey envelopeKey = iota + 1
+	successKey
+	statusKey
+	messageKey
+	traceKey
+)
+
+// envelopeKeys is by plainKey.
+var envelopeKeys = map[string]envelopeKey{
+	"error": errorKey, "errors": errorKey, "err": errorKey, "errorcode": errorKey, "errcode": errorKey, "errormessage": errorKey,
+	"errormsg": errorKey, "errmsg": errorKey, "errordescription": errorKey, "exception": errorKey, "fault": errorKey,
+	"success": successKey, "ok": successKey,
+	"status": statusKey, "statuscode": statusKey, "code": statusKey, "stat": statusKey,
+	"message": messageKey, "msg": messageKey, "detail": messageKey, "reason": messageKey,
+	"requestid": traceKey, "traceid": traceKey, "timestamp": traceKey, "path": traceKey, "retryafter": traceKey, "documentationurl": traceKey,
+}
+
+var (
+	failedStatus = regexp.MustCompile(`(?i)^([45]\d\d|.*(error|fail|busy|unavailable|maintenance|timeout|denied|unauthori[sz]ed|limit|throttl).*)$`)
+	wellStatus   = regexp.MustCompile(`(?i)^(none|ok|success|0+|200)$`)
+	noMore       = regexp.MustCompile(`(?i)out of (range|bounds)|invalid[ _]page|(no|zero|\b0)[ _](more[ _])?(results|records|items|data|pages)`)
+	notFound     = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|does not exist`)
+)
+
+func plainKey(key string) string {
+	return strings.ToLower(strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' {
+			return -1
+		}
+		return r
+	}, key))
+}
+
+// envelope is what the top of an answer says besides its data.
+type envelope struct {
+	// failed is set if it tells of an error, and bare if the answer holds nothing else.
+	failed, bare bool
+	// said is its errors, statuses and messages, and explains is set if a message is among them.
+	said     string
+	explains bool
+}
+
+func envelopeOf(value any) envelope {
+	object, _ := value.(map[string]any)
+	e, said := envelope{bare: len(object) > 0}, map[string]any{}
+	for key, value := range object {
+		switch kind := envelopeKeys[plainKey(key)]; kind {
+		case 0:
+			e.bare = e.bare && !isSet(value)
+		case traceKey:
+		default:
+			said[key] = value
+			e.explains = e.explains || kind == messageKey && isFilled(value)
+			e.failed = e.failed || kind == errorKey && isSet(value) && !wellStatus.MatchString(textOf(value)) ||
+				kind == successKey && value == false || kind == statusKey && !isObject(value) && failedStatus.MatchString(textOf(value))
+		}
+	}
+	e.said = jsonOf(said)
+	return e
+}
+
+// saysNoMore reports whether an answer's envelope says that there are no items, or no such page of them.
+func saysNoMore(value any) bool {
+	return noMore.MatchString(envelopeOf(value).said)
+}
+
+// hasDataPath reports whether the answer has the place where its items would be.
+func (r *reading) hasDataPath() bool {
+	items := r.step.extractor.items
+	return items != nil && (len(items.path.Select(r.page.value)) > 0 || hasEmptyList(r.page.value))
+}
+
+// checkErrorObject fails a JSON answer that tells of an error and has no data. Where that may be an
+// empty page of a list, it leaves no rows, and the verdict to the list's rules.
+func (r *reading) checkErrorObject() *Error {
+	x, e := &r.step.extractor, envelopeOf(r.page.value)
+	hasData := len(r.unfiltered) > 0 || slices.ContainsFunc(r.rows, func(values row) bool { return !x.isBlank(values) })
+	// A step that reads a single object may be after just a message.
+	unasked := e.bare && e.explains && (!hasData || r.listed)
+	switch {
+	case !unasked && (!e.failed || hasData && !e.bare):
+		return nil
+	case r.listed && (noMore.MatchString(e.said) || !e.failed && (r.in.Page.Before > 0 || r.hasDataPath())):
+		r.rows = nil
+		return nil
+	case notFound.MatchString(e.said):
+		return &Error{outcome.Soft404, fmt.Sprintf("the site answered that there is no such thing: %.200s", r.Scrub(e.said))}
+	}
+	return &Error{outcome.ErrorPage, fmt.Sprintf("the site answered with an error in place of data: %.200s", r.Scrub(e.said))}
+}
