@@ -6,6 +6,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/webhook"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
@@ -27,7 +28,7 @@ func (s *Service) CreateWebhook(ctx context.Context, req *trawlv1.CreateWebhookR
 	if err != nil {
 		return nil, err
 	}
-	created := webhookMessage(hook)
+	created := webhookMessage(hook, caller)
 	created.Secret = &secret
 	return &trawlv1.CreateWebhookResponse{Webhook: created}, nil
 }
@@ -37,7 +38,7 @@ func (s *Service) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksReque
 	hooks, err := s.Webhooks.List(ctx, callerOf(ctx).Tenant)
 	res := &trawlv1.ListWebhooksResponse{}
 	for _, hook := range hooks {
-		res.Items = append(res.Items, webhookMessage(hook))
+		res.Items = append(res.Items, webhookMessage(hook, callerOf(ctx)))
 	}
 	return res, err
 }
@@ -45,7 +46,7 @@ func (s *Service) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksReque
 // GetWebhook implements WebhookService.
 func (s *Service) GetWebhook(ctx context.Context, req *trawlv1.GetWebhookRequest) (*trawlv1.GetWebhookResponse, error) {
 	hook, err := s.webhook(ctx, req.Id)
-	return &trawlv1.GetWebhookResponse{Webhook: webhookMessage(hook)}, err
+	return &trawlv1.GetWebhookResponse{Webhook: webhookMessage(hook, callerOf(ctx))}, err
 }
 
 // DeleteWebhook implements WebhookService.
@@ -103,7 +104,12 @@ func missingWebhook(err error, id string) error {
 	return err
 }
 
-func webhookMessage(w webhook.Webhook) *trawlv1.Webhook {
+// webhookMessage shows a read key only where a webhook leads, since its path may be all that it
+// takes to post there.
+func webhookMessage(w webhook.Webhook, to auth.Caller) *trawlv1.Webhook {
+	if to.Scope < auth.Write {
+		w.URL = w.Origin() + "/…"
+	}
 	return &trawlv1.Webhook{
 		Id: w.ID.String(), Url: w.URL, Events: w.Events, WebsiteId: optionalID(w.Website), Disabled: w.Disabled, CreatedAt: timestamppb.New(w.CreatedAt),
 	}

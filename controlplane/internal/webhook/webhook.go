@@ -66,6 +66,12 @@ type Webhook struct {
 	CreatedAt time.Time
 }
 
+// Origin returns the scheme, host and port of the webhook's URL.
+func (w Webhook) Origin() string {
+	u, _ := weburl.Parse(w.URL) // it was checked when it was stored
+	return u.Origin()
+}
+
 const webhookColumns = `id, tenant_id, url, events, website_id, sealed, disabled, created_at`
 
 // Spec is what a tenant asks for.
