@@ -12,6 +12,8 @@ import (
 type input struct {
 	// Fields are carried from the steps before.
 	Fields map[string]any `json:"fields,omitempty"`
+	// Spare are those that no record is to have, and that a later step's request needs.
+	Spare map[string]any `json:"spare,omitempty"`
 	// Refs holds the value of each ${input.…} and ${response.…} that the step's requests use.
 	Refs map[string]any `json:"refs,omitempty"`
 	Page position       `json:"page,omitzero"`
@@ -19,7 +21,7 @@ type input struct {
 
 // through returns a copy with every string that came from a site passed through change.
 func (in input) through(change func(string) string) input {
-	in.Fields, in.Refs = mapStrings(in.Fields, change), mapStrings(in.Refs, change)
+	in.Fields, in.Spare, in.Refs = mapStrings(in.Fields, change), mapStrings(in.Spare, change), mapStrings(in.Refs, change)
 	if cursor, ok := in.Page.Cursor.(string); ok {
 		in.Page.Cursor = change(cursor)
 	}

@@ -65,23 +65,16 @@ func (p *Program) survey(faults *fault.List) {
 		u, _ := weburl.Parse(address)
 		p.configure(u)
 	}
-	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
-		if !shown[name] {
-			p.secrets.seek(name, samples)
-		}
-	}
+	p.seekSecrets(samples, shown)
 	p.surveyAccess(faults)
-	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
-		if p.sent[template.Ref{Source: template.Env, Key: name}] && !shown[name] && !p.isInOrigin(p.secrets.values[name]) {
-			p.secrets.seekEcho(name)
-		}
-	}
+	p.seekEchoes(shown)
 }
 
-// isInOrigin reports whether a value says no more than where the job's requests go.
-func (p *Program) isInOrigin(value string) bool {
+// isInOrigin reports whether a value says no more than where the job's requests go. A short one may
+// be there by chance.
+func (p *Program) isInOrigin(e *echo) bool {
 	origins := slices.Concat(slices.Collect(maps.Keys(p.origins)), slices.Collect(maps.Keys(p.signIns)))
-	return slices.ContainsFunc(origins, func(origin string) bool { return strings.Contains(origin+"/", value) })
+	return len(e.value) >= distinctive && slices.ContainsFunc(origins, func(origin string) bool { return strings.Contains(origin+"/", e.value) })
 }
 
 // surveySignIn lets the secrets in a sign-in's URL, and no others, be revealed to its origin.
@@ -91,7 +84,7 @@ func (p *Program) surveySignIn(u weburl.URL, path string, faults *fault.List) {
 	}
 	p.hostnames[u.Hostname()] = true
 	target, pairs := p.Conceal(u).Target(), p.signIns[u.Origin()]
-	for name, value := range p.secrets.values {
+	for name, value := range p.secrets.known().linked {
 		if strings.Contains(target, placeholder(name)) {
 			pairs = append(pairs, placeholder(name), escape(value))
 		}
@@ -122,8 +115,9 @@ func (p *Program) surveyAccess(faults *fault.List) {
 		faults.Add("global_config.proxy.config.url", "%v", err)
 	case proxy != nil:
 		p.hostnames[proxy.Hostname()] = true
-		password, _ := proxy.User.Password()
-		p.secrets.seekCredential(password)
+		if password, _ := proxy.User.Password(); password != "" {
+			p.secrets.proxyPassword = newEcho("", password, reachOf(password, secretRole))
+		}
 	}
 	for _, s := range p.steps {
 		sc.err = nil
@@ -133,10 +127,6 @@ func (p *Program) surveyAccess(faults *fault.List) {
 			faults.Add(s.access.auth.path, "%v", sc.err)
 		} else if r.Auth != nil {
 			p.surveySignIn(r.Auth.SignIn.URL, s.access.auth.path, faults)
-		}
-		_, credential, _ := strings.Cut(r.Private.Get("Authorization"), " ")
-		for _, value := range []string{credential, sc.text(s.access.auth.password), sc.text(s.access.auth.refreshToken)} {
-			p.secrets.seekCredential(value)
 		}
 		if len(p.job.Steps) == 0 && len(p.origins) == 0 && (len(r.Private) > 0 || r.Auth != nil || p.needsOrigin(s)) {
 			faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; list the URLs of one origin at once, or set base_url in a config")

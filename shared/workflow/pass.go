@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -75,12 +74,7 @@ func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arri
 		// Further on, there is no telling what they were relative to.
 		own[documentsField] = mapStrings(row{"": own[documentsField]}, r.page.absolute)[""]
 	}
-	from := arrival{url: u, page: r.answer.URL, fields: overlay(r.in.Fields, own), response: r.page.value}
-	if named := r.step.Output.MetadataFields; named != nil {
-		maps.DeleteFunc(own, func(name string, _ any) bool { return !slices.Contains(named, name) })
-	} else if !r.step.extractor.json && len(r.step.extractor.fields) == 0 {
-		own = nil
-	}
-	from.carried = overlay(r.in.Fields, own)
+	from := r.step.handOn(r.in, own)
+	from.url, from.page, from.response = u, r.answer.URL, r.page.value
 	return from
 }

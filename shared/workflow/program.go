@@ -30,6 +30,7 @@ type Program struct {
 	start       []Task
 	// seedUnused is set if the job has a seed that no step starts from.
 	seedUnused bool
+	signsIn    bool
 
 	origins, hostnames map[string]bool
 	own                named

@@ -121,7 +121,7 @@ func TestFieldsAreCarriedDownEveryBranchOfAChain(t *testing.T) {
 	t.Parallel()
 	got := crawl(t, seeded(t, `steps:
 	- {name: home, type: crawl, config: {url: "${variables.seed_url}"}, selectors: {url: a, group: a}, output: {metadata_fields: [group]}}
-	- {name: list, type: crawl, method: api, input_from: home.detail_urls, output: {metadata_fields: [id]},
+	- {name: list, type: crawl, method: api, input_from: home.detail_urls, output: {metadata_fields: [id, group]},
 			config: {response: {data_path: rows, url_field: links.self, metadata_fields: {id: id, slug: slug}}}}
 	- {name: page, type: scrape, input_from: list.detail_urls, selectors: {title: h1}}
 	- {name: stock, type: scrape, method: api, input_from: list.detail_urls, selectors: {left: n},

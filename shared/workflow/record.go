@@ -26,9 +26,10 @@ func overlay(carried, own row) row {
 func (r *reading) record(rows []row) (prints []string) {
 	keyField := r.step.Output.KeyField
 	times := map[string]int{}
+	inherited, _ := r.step.carry(r.in)
 	var keyless, repeated int
 	for _, own := range rows {
-		values := r.storable(overlay(r.in.Fields, own))
+		values := r.storable(overlay(inherited, own))
 		item := r.item(own, values)
 		mark := digest(item.Metadata + item.Content)
 		if key := values[keyField]; r.listed && isFilled(key) {
@@ -82,7 +83,7 @@ func (r *reading) storableValue(value any) any {
 		return list
 	case string:
 		if value = strings.ReplaceAll(value, "\x00", ""); isAbsolute(value) {
-			value = r.secrets.hideInURL(value)
+			value = r.secrets.hideInURL(value, true)
 		}
 		return r.Mask(value)
 	case json.Number:

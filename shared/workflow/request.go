@@ -44,6 +44,7 @@ func (p *Program) Request(t Task) (Request, error) {
 			"the body of step %q holds an ENV value, and %s is not an origin that the config names; name it in base_url or the step's url", s.Name, t.URL.Origin())}
 	}
 	p.authorize(&r, s.access, sc)
+	p.hideCarried(s.access, sc)
 	r.Render, r.Gates = p.render(s, t.URL, sc), p.gates(t.URL, sc)
 	r.Proxy, _ = p.proxy.url(sc) // Compile has checked it
 	if sc.err != nil {
@@ -72,7 +73,8 @@ func (p *Program) recipe(s *step, t Task, in *input, follow bool) [16]byte {
 			asked[name] = sc.text(value)
 		}
 	}
-	parts := []any{s.shape, t.Identity, asked, follow, mapStrings(in.Fields, p.secrets.store)}
+	inherited, _ := s.carry(in)
+	parts := []any{s.shape, t.Identity, asked, follow, mapStrings(inherited, p.secrets.store)}
 	if s.browser != nil {
 		parts = append(parts, p.job.Fetcher(s.index), s.browser.fill(sc), in.Page.Clicks)
 	}
@@ -134,14 +136,15 @@ type arrival struct {
 	// url is the one that was found for it, if any, and page is where; both are concealed.
 	url, page weburl.URL
 	// fields are all that the item has, and carried are those that go on to the record.
-	fields, carried map[string]any
+	// spare go on only for later requests.
+	fields, carried, spare map[string]any
 	// response is the JSON that the item was in.
 	response any
 }
 
 // firstTask returns the task with which a step starts on what it is handed.
 func (p *Program) firstTask(s *step, from arrival) (Task, error) {
-	in := &input{Fields: from.carried, Refs: map[string]any{}, Page: s.pager.start()}
+	in := &input{Fields: from.carried, Spare: from.spare, Refs: map[string]any{}, Page: s.pager.start()}
 	for _, ref := range s.late {
 		var value any
 		var ok bool

@@ -1,18 +1,16 @@
 package workflow
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/trawl/trawl/shared/weburl"
 )
-
-// distinctive is the length from which a secret is sought everywhere. A shorter one, such as "10"
-// or "en", would be found in every URL, and is sought only where the config puts it.
-const distinctive = 6
 
 const placeholderStart = "~ENV."
 
@@ -20,66 +18,63 @@ const placeholderStart = "~ENV."
 // stays the same when the value is rotated.
 func placeholder(name string) string { return placeholderStart + escape(name) + "~" }
 
-// secrets swaps a job's ENV values and their placeholders.
+// secrets swaps a job's secrets and their placeholders.
 type secrets struct {
+	// values holds the ENV values.
 	values map[string]string
-	// sought is in order of falling length, so that a secret is found before one that it contains.
-	sought []sought
-	// echoes, in the same order, are those that are also sought in what a site answers.
-	echoes []echo
-	// credentials finds those that are not in ENV: written in the config, or derived, as Basic is.
-	credentials []*regexp.Regexp
+	// placed finds those that are too common to be sought anywhere but where the config puts them.
+	placed []placed
+	// proxyPassword is nil if there is none to hide.
+	proxyPassword *echo
 
-	toURL, toText, toHarmless *strings.Replacer
+	changing sync.Mutex
+	current  atomic.Pointer[known]
 }
 
-type sought struct {
+// known is what is hidden at one time. It is replaced, never changed, when signing in gives more.
+type known struct {
+	// inURLs is sought in URLs and messages, and inText in whatever a site answers. granted holds those
+	// that signing in gave, oldest first.
+	inURLs, inText, granted echoes
+	// linked and echoed give the values of the placeholders in URLs and in archived bodies.
+	linked, echoed map[string]string
+}
+
+type placed struct {
 	// pattern has two groups, for the context before and after the value.
 	pattern *regexp.Regexp
 	name    string
 }
 
 func newSecrets(values map[string]string) *secrets {
-	var toURL, toText, toHarmless []string
-	for name, value := range values {
-		mark := placeholder(name)
-		toURL = append(toURL, mark, escape(value))
-		toText = append(toText, mark, value)
-		toHarmless = append(toHarmless, mark, "%7E"+mark[1:])
-	}
-	return &secrets{
-		values: values,
-		toURL:  strings.NewReplacer(toURL...), toText: strings.NewReplacer(toText...), toHarmless: strings.NewReplacer(toHarmless...),
-	}
+	s := &secrets{values: values}
+	s.current.Store(&known{linked: maps.Clone(values), echoed: maps.Clone(values)})
+	return s
 }
 
-// seek starts to hide an ENV value. samples are URLs of the config, with placeholders.
-func (s *secrets) seek(name string, samples []string) {
-	value := s.values[name]
-	add := func(before, after string) {
-		s.sought = append(s.sought, sought{regexp.MustCompile("(" + before + ")" + spellings(value) + "(" + after + ")"), name})
-	}
-	switch {
-	case len(value) >= distinctive:
-		add("", "")
-	case value != "":
-		lead := regexp.MustCompile(`(?:[?&][^?&]*|/[^/?]*/[^/?]*|/)$`)
-		for _, sample := range samples {
-			if before, _, found := strings.Cut(sample, placeholder(name)); found {
-				context := regexp.QuoteMeta(lead.FindString(before))
-				if placeAfter(before) == inQuery {
-					context = "[?&]" + regexp.QuoteMeta(before[strings.LastIndexAny(before, "?&#")+1:])
-				}
-				add(context, `$|[^\w%]`)
+func (s *secrets) known() *known { return s.current.Load() }
+
+func (s *secrets) change(apply func(*known)) {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	next := *s.known()
+	next.linked, next.echoed = maps.Clone(next.linked), maps.Clone(next.echoed)
+	apply(&next)
+	s.current.Store(&next)
+}
+
+var lastSegments = regexp.MustCompile(`(?:[?&][^?&]*|/[^/?]*/[^/?]*|/)$`)
+
+// seekInPlace starts to hide an ENV value where samples, which are URLs of the config, have it.
+func (s *secrets) seekInPlace(name string, samples []string) {
+	for _, sample := range samples {
+		if before, _, found := strings.Cut(sample, placeholder(name)); found && s.values[name] != "" {
+			context := regexp.QuoteMeta(lastSegments.FindString(before))
+			if placeAfter(before) == inQuery {
+				context = "[?&]" + regexp.QuoteMeta(before[strings.LastIndexAny(before, "?&#")+1:])
 			}
+			s.placed = append(s.placed, placed{regexp.MustCompile("(" + context + ")" + spellings(s.values[name]) + `($|[^\w%])`), name})
 		}
-	}
-	slices.SortStableFunc(s.sought, func(a, b sought) int { return cmp.Compare(len(s.values[b.name]), len(s.values[a.name])) })
-}
-
-func (s *secrets) seekCredential(value string) {
-	if len(value) >= distinctive {
-		s.credentials = append(s.credentials, regexp.MustCompile(spellings(value)))
 	}
 }
 
@@ -103,15 +98,23 @@ func spellings(value string) string {
 		pattern.WriteString(`)|\\?` + regexp.QuoteMeta(char))
 		if r == ' ' {
 			pattern.WriteString(`|\+`)
+		} else if r == '\n' {
+			pattern.WriteString(`|\\n`)
 		}
 		pattern.WriteString(")")
 	}
 	return pattern.String()
 }
 
-// hide puts placeholders in the place of ENV values. It leaves alone the placeholders that are there.
-func (s *secrets) hide(text string) string {
-	for _, secret := range s.sought {
+// hide puts placeholders in the place of secrets, in a URL or a message. It leaves alone the
+// placeholders that are there. What signing in gave is hidden only if granted is set.
+func (s *secrets) hide(text string, granted bool) string {
+	for _, e := range s.known().inURLs {
+		if granted || !e.granted {
+			text = e.replace(text, func(string) string { return placeholder(e.name) })
+		}
+	}
+	for _, secret := range s.placed {
 		if secret.pattern.MatchString(text) {
 			text = outsidePlaceholders(text, func(plain string) string {
 				return secret.pattern.ReplaceAllString(plain, "${1}"+placeholder(secret.name)+"${2}")
@@ -133,40 +136,50 @@ func outsidePlaceholders(text string, change func(string) string) string {
 	return out.String() + change(text[done:])
 }
 
-// disarm spoils the placeholders in text that a site wrote, which must not choose where a secret goes.
-func (s *secrets) disarm(text string) string {
+// fill passes each placeholder that has a value through write.
+func (s *secrets) fill(text string, write func(value string) string) string {
 	if !strings.Contains(text, placeholderStart) {
 		return text
 	}
-	return s.toHarmless.Replace(text)
+	return anyPlaceholder.ReplaceAllStringFunc(text, func(mark string) string {
+		if value, ok := s.known().linked[mark[len(placeholderStart):len(mark)-1]]; ok {
+			return write(value)
+		}
+		return mark
+	})
 }
 
-// store makes a site's text fit to be kept with a task, and restore undoes that.
+// disarm spoils the placeholders in text that a site wrote, which must not choose where a secret goes.
+func (s *secrets) disarm(text string) string {
+	if len(s.known().linked) == 0 && !strings.Contains(text, placeholderStart+grantedPrefix) {
+		return text
+	}
+	return strings.ReplaceAll(text, placeholderStart, "%7E"+placeholderStart[1:])
+}
+
+// store makes a site's text fit to be kept with a task, and restore undoes that in any process.
 func (s *secrets) store(text string) string {
 	if isAbsolute(text) {
-		return s.hideInURL(s.disarm(text))
+		return s.hideInURL(s.disarm(text), false)
 	}
-	return s.hide(s.disarm(text))
+	return s.hide(s.disarm(text), false)
 }
 
 func (s *secrets) restore(text string) string {
-	switch {
-	case !strings.Contains(text, placeholderStart):
-		return text
-	case isAbsolute(text):
-		return s.toURL.Replace(text)
+	if isAbsolute(text) {
+		return s.fill(text, escape)
 	}
-	return s.toText.Replace(text)
+	return s.fill(text, func(value string) string { return value })
 }
 
 // hideInURL hides what follows the host of an absolute URL.
-func (s *secrets) hideInURL(address string) string {
+func (s *secrets) hideInURL(address string, granted bool) string {
 	host := strings.Index(address, "://") + len("://")
 	end := strings.IndexAny(address[host:], "/?")
 	if end < 0 {
 		return address
 	}
-	return address[:host+end] + s.hide(address[host+end:])
+	return address[:host+end] + s.hide(address[host+end:], granted)
 }
 
 // afterOrigin returns all of a URL that may hold a secret.
@@ -178,11 +191,11 @@ func (p *Program) Reveal(u weburl.URL) weburl.URL {
 	if !strings.Contains(afterOrigin(u), placeholderStart) {
 		return u
 	}
-	fill := p.secrets.toURL
+	target := p.secrets.fill(afterOrigin(u), escape)
 	if !p.Configured(u) {
-		fill = strings.NewReplacer(p.signIns[u.Origin()]...)
+		target = strings.NewReplacer(p.signIns[u.Origin()]...).Replace(afterOrigin(u))
 	}
-	revealed, err := weburl.Parse(u.Origin() + fill.Replace(afterOrigin(u)))
+	revealed, err := weburl.Parse(u.Origin() + target)
 	if err != nil {
 		return u
 	}
@@ -191,7 +204,7 @@ func (p *Program) Reveal(u weburl.URL) weburl.URL {
 
 // Conceal takes the secrets out of a URL that will be stored or shown.
 func (p *Program) Conceal(u weburl.URL) weburl.URL {
-	target := p.secrets.hide(afterOrigin(u))
+	target := p.secrets.hide(afterOrigin(u), true)
 	if target == afterOrigin(u) {
 		return u
 	}
@@ -202,9 +215,15 @@ func (p *Program) Conceal(u weburl.URL) weburl.URL {
 
 // Scrub takes secrets and credentials out of an error, a log line or a header.
 func (p *Program) Scrub(text string) string {
-	text = p.secrets.hide(text)
-	for _, credential := range p.secrets.credentials {
-		text = credential.ReplaceAllLiteralString(text, "[hidden]")
+	text = p.Mask(p.secrets.hide(text, true))
+	if e := p.secrets.proxyPassword; e != nil {
+		text = e.replace(text, func(string) string { return "[hidden]" })
 	}
 	return text
+}
+
+// HoldsConfigured reports whether text holds one of the config's own secrets, which are never stored.
+func (p *Program) HoldsConfigured(text string) bool {
+	configured := slices.DeleteFunc(slices.Clone(p.secrets.known().inText), func(e *echo) bool { return e.granted })
+	return configured.replace(p.secrets.hide(text, false), func(*echo, string) string { return "" }) != text
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// These archived headers name the ENV values that were taken out of a body, and what rendered it.
+// These archived headers name the secrets that were taken out of a body, and what rendered it.
 const (
 	concealedMark = "Trawl-Concealed"
 	renderedMark  = "Trawl-Rendered"
@@ -127,7 +127,7 @@ func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 	}
 	if t.plan.Config.Mode != config.ModePreview {
 		t.frontier.Telemetry.Site(t.plan.TenantID, t.plan.WebsiteID).Record(telemetry.ContentSize, float64(len(reply.Body)))
-		body, names := t.program.ConcealBody(reply.Body)
+		body, names := t.concealedBody(reply)
 		if reply.Header.Del(concealedMark); names != nil {
 			reply.Header.Set(concealedMark, strings.Join(names, " "))
 		}

@@ -19,7 +19,7 @@ func (t *pageTask) understood(reply *polite.Reply) *understand.Reading {
 	if t.reading == nil {
 		source := t.html
 		// A secret could not be found again in a topic or in Markdown, so it must not get that far.
-		if concealed, echoes := t.program.ConcealBody(source.Source); echoes != nil || t.program.Reveal(reply.URL) != reply.URL {
+		if concealed, echoes := t.program.MaskBody(source.Source); echoes || t.program.Reveal(reply.URL) != reply.URL {
 			mediaType, _, _ := strings.Cut(t.contentType(reply), ";")
 			source = new(page.Read(concealed, cmp.Or(mediaType, "text/html")+"; charset=utf-8", reply.URL, page.Options{Rendered: t.scriptsRan()}))
 		}
@@ -41,7 +41,7 @@ func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, it
 		item.Fields += offerText(*understood.Product)
 	}
 	r := record(item, documents)
-	r.Insight, r.Markdown = jsonText(understood), markdown
+	r.Insight, r.Markdown = t.program.MaskJSON(jsonText(understood)), t.program.Mask(markdown)
 	return r, nil
 }
 
@@ -49,11 +49,7 @@ func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, it
 func (t *pageTask) insight(reply *polite.Reply, item workflow.Item) (insight.Page, string) {
 	if t.html != nil && item.Key == "" {
 		reading := t.understood(reply)
-		whole := reading.Insight(item.Content, reply.Header.Get("Content-Language"))
-		// A secret that markup had split up is whole again in the text. Such a page goes without.
-		if !t.program.Echoes(reading.Whole) && !t.program.Echoes(func() string { return jsonText(whole) }) {
-			return whole, t.markdown(reading, item)
-		}
+		return reading.Insight(item.Content, reply.Header.Get("Content-Language")), t.markdown(reading, item)
 	}
 	return insight.Page{WordCount: topics.WordCount(item.Content)}, ""
 }
@@ -72,8 +68,7 @@ func (t *pageTask) markdown(reading *understand.Reading, item workflow.Item) str
 	case item.Markup == "":
 		return reading.Markdown()
 	}
-	concealed, _ := t.program.ConcealBody([]byte(item.Markup))
-	return reading.MarkdownOf(string(concealed))
+	return reading.MarkdownOf(t.program.Mask(item.Markup))
 }
 
 // plain returns a page's own title and main text.

@@ -22,6 +22,7 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 	}
 	c.Status, c.Header, p.Refusal, p.Taken = r.Status, r.Header, nil, false
 	c.jar().accept(u, r.Header)
+	c.hideGranted(u)
 	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {
 	case c.refuses(r.Status, u):

@@ -38,6 +38,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	defer func() { trip.end(ctx, err) }()
 
 	c.Status, c.Header = 0, nil
+	c.hideGranted(u)
 	response, err := s.http.Do(ctx, fetch.Request{
 		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
 		Timeout: c.request.Timeout, Trusted: trip.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
@@ -47,6 +48,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	}
 	defer response.Close()
 	c.jar().accept(u, response.Header)
+	c.hideGranted(u)
 	return c.receive(ctx, u, response)
 }
 

@@ -39,6 +39,7 @@ func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (
 		if err := c.signInFor(ctx, u); err != nil {
 			return nil, err
 		}
+		c.hideGranted(u)
 		p := &Pilot{chain: c, expected: true}
 		defer func() { p.land(ctx, err) }()
 		return load(ctx, p)

@@ -49,7 +49,7 @@ func (c *Chain) KeepCookies(given, held []render.Cookie) {
 	}
 	site, configured, private := c.task.URL.Site(), c.configuredCookies(), strings.Split(c.request.Private.Get("Cookie"), "; ")
 	secret := func(cookie render.Cookie) bool {
-		return c.session.program.Scrub(cookie.Value) != cookie.Value || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
+		return c.session.program.HoldsConfigured(cookie.Value) || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
 			slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value })
 	}
 	keep := func(cookie render.Cookie) {
@@ -68,6 +68,7 @@ func (c *Chain) KeepCookies(given, held []render.Cookie) {
 			keep(cookie)
 		}
 	}
+	c.hideGranted(c.task.URL)
 }
 
 func sameCookie(a, b render.Cookie) bool {

@@ -35,9 +35,6 @@ func Read(p *page.Page, u weburl.URL) *Reading {
 	return r
 }
 
-// Whole returns all of the page's text.
-func (r *Reading) Whole() string { return r.page.Text }
-
 // Text returns the main text.
 func (r *Reading) Text() string { return r.content.Text }
 

@@ -1,0 +1,62 @@
+package workflow
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/shared/template"
+)
+
+// carry divides the fields that a step inherits by its output.metadata_fields. kept goes on towards
+// the record. spare goes on only for a later step's requests, as a CSRF token does.
+func (s *step) carry(in *input) (kept, spare row) {
+	kept, spare = row{}, row{}
+	for name, value := range overlay(in.Spare, in.Fields) {
+		if _, carried := in.Fields[name]; carried && s.keeps(name) {
+			kept[name] = value
+		} else if slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToUseOf(name) }) {
+			spare[name] = value
+		}
+	}
+	return kept, spare
+}
+
+// keeps reports whether an inherited field gets past the step.
+func (s *step) keeps(name string) bool {
+	switch {
+	case s.Output.MetadataFields == nil || s.leadsToNaming(name):
+		return true
+	case len(s.targets) > 0:
+		return false
+	}
+	// A record has its own step's fields, and those that were passed to it by name.
+	return s.extractor.field(name) != nil || name == s.extractor.contentField || name == documentsField ||
+		s.source != nil && slices.Contains(s.source.Output.MetadataFields, name)
+}
+
+// leadsToNaming reports whether the output of the step, or of one after it, names a field.
+func (s *step) leadsToNaming(name string) bool {
+	return slices.Contains(s.Output.MetadataFields, name) || name == s.Output.KeyField || name == s.Output.MainContentField ||
+		slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToNaming(name) })
+}
+
+// leadsToUseOf reports whether a request of the step, or of one after it, may use a field.
+func (s *step) leadsToUseOf(name string) bool {
+	return slices.ContainsFunc(s.late, func(ref template.Ref) bool { return ref.Source == template.Input && strings.Contains(ref.Key, name) }) ||
+		slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToUseOf(name) })
+}
+
+// handOn returns what the step gives the next for an item with the given fields of its own.
+func (s *step) handOn(in *input, own row) arrival {
+	kept, spare := s.carry(in)
+	from := arrival{fields: overlay(overlay(in.Spare, in.Fields), own), spare: spare}
+	if named := s.Output.MetadataFields; named != nil {
+		own = maps.Clone(own)
+		maps.DeleteFunc(own, func(name string, _ any) bool { return !slices.Contains(named, name) })
+	} else if !s.extractor.json && len(s.extractor.fields) == 0 {
+		own = nil
+	}
+	from.carried = overlay(kept, own)
+	return from
+}

@@ -1,0 +1,221 @@
+package workflow
+
+import (
+	"encoding/base64"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trawl/trawl/shared/secretshape"
+	"github.com/trawl/trawl/shared/template"
+)
+
+// sentText is a text of the config that a site is sent, with the name that it has there.
+type sentText struct {
+	name string
+	text text
+}
+
+func (p *Program) sentTexts() (all []sentText) {
+	addAll := func(texts map[string]text) {
+		for _, name := range slices.Sorted(maps.Keys(texts)) {
+			all = append(all, sentText{name, texts[name]})
+		}
+	}
+	addAll(p.gateCookies)
+	for _, s := range p.steps {
+		auth := &s.access.auth
+		all = append(all, sentText{"token", auth.token}, sentText{"refresh_token", auth.refreshToken},
+			sentText{"password", auth.password}, sentText{"username", auth.username}, sentText{"", auth.signInURL})
+		for _, t := range s.addresses() {
+			all = append(all, sentText{"", t})
+		}
+		for _, texts := range []map[string]text{s.access.headers, s.access.cookies, auth.cookies, s.query} {
+			addAll(texts)
+		}
+		for _, b := range []*body{s.body, auth.signInBody} {
+			if b != nil {
+				all = appendLeaves(all, "", b.data)
+			}
+		}
+		if b := s.browser; b != nil {
+			for i, t := range b.cookies {
+				all = append(all, sentText{b.Cookies[i].Name, t})
+			}
+			for i, t := range b.values {
+				all = append(all, sentText{b.Actions[i].Selector, t})
+			}
+		}
+	}
+	return all
+}
+
+func appendLeaves(all []sentText, name string, value any) []sentText {
+	switch value := value.(type) {
+	case text:
+		return append(all, sentText{name, value})
+	case []any:
+		for _, item := range value {
+			all = appendLeaves(all, name, item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			all = appendLeaves(all, key, value[key])
+		}
+	}
+	return all
+}
+
+var trailingParam = regexp.MustCompile(`([\w-]+)=$`)
+
+// rolesOf returns the role of each ENV value that the texts hold.
+func rolesOf(texts []sentText) map[string]role {
+	roles := map[string]role{}
+	for _, s := range texts {
+		for i, part := range s.text {
+			if !isSecret(part.ref) {
+				continue
+			}
+			name := s.name
+			if i > 0 && s.text[i-1].written {
+				if param := trailingParam.FindStringSubmatch(textOf(s.text[i-1].value)); param != nil {
+					name = param[1]
+				}
+			}
+			roles[part.ref.Key] = max(roles[part.ref.Key], roleOf(part.ref.Key, name))
+		}
+	}
+	return roles
+}
+
+// seekSecrets starts to hide the job's ENV values and credentials. samples are the config's URLs, with
+// placeholders, and shown names the values that say where a step goes.
+func (p *Program) seekSecrets(samples []string, shown map[string]bool) {
+	texts := p.sentTexts()
+	roles := rolesOf(texts)
+	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
+		if shown[name] {
+			p.secrets.seekParams(name)
+			continue
+		}
+		value := p.secrets.values[name]
+		core := bareToken(value) // which is what a header is left with
+		r := reachOf(core, max(roles[name], roleOf(name)))
+		if r == outsideProse && slices.ContainsFunc(samples, func(s string) bool { return strings.Contains(s, placeholder(name)) }) {
+			r = alone
+		}
+		p.signsIn = p.signsIn || roles[name] == secretRole
+		p.secrets.seekInURLs(name, value, r)
+		if core != value {
+			p.secrets.seekInURLs(name+".trimmed", core, r)
+		}
+		if r != anywhere {
+			p.secrets.seekInPlace(name, samples)
+		}
+	}
+}
+
+// seekEchoes is the part of seekSecrets that needs to know the job's origins.
+func (p *Program) seekEchoes(shown map[string]bool) {
+	for _, e := range p.secrets.known().inURLs {
+		name, _, _ := strings.Cut(e.name, ".")
+		switch {
+		case shown[name]:
+			p.secrets.seekInText(e.name, e.value, e.reach)
+		case e.value == bareToken(e.value) && p.sent[template.Ref{Source: template.Env, Key: name}] && !p.isInOrigin(e):
+			p.secrets.seekInText(name, e.value, e.reach)
+			p.secrets.seekInBase64(name, e.value, e.reach)
+		}
+	}
+	p.seekCredentials()
+}
+
+// seekCredentials hides those that are no ENV value by themselves: written in the config, a part of
+// a value, or made from several, as Basic is.
+func (p *Program) seekCredentials() {
+	seek := func(name, value string) {
+		p.signsIn = p.signsIn || value != ""
+		p.secrets.seekInText("config."+unfitForName.ReplaceAllString(name, "_"), value, reachOf(value, secretRole))
+	}
+	sc := &scope{secrets: p.secrets, input: &input{}, reveal: true}
+	for _, s := range p.sentTexts() {
+		isPassword := strings.Contains(strings.ToLower(s.name), "pass") && secretshape.NamesSecret(s.name)
+		if (isPassword || s.name == "refresh_token") && !s.text.uses(isLate) {
+			seek("password", sc.line(s.text))
+		}
+	}
+	for _, s := range p.steps {
+		var r Request
+		p.authorize(&r, s.access, sc)
+		p.signsIn = p.signsIn || r.Auth != nil
+		for _, name := range slices.Sorted(maps.Keys(r.Private)) {
+			value := r.Private.Get(name)
+			switch {
+			case s.access.headers[name].uses(isLate):
+			case name == "Authorization":
+				credential := strings.TrimRight(value[strings.IndexByte(value, ' ')+1:], "=")
+				if seek(name, credential); s.access.auth.kind == "basic" {
+					p.secrets.seekInURLs("config.basic-"+strconv.Itoa(s.index), credential, reachOf(credential, secretRole))
+				}
+			case name == "Cookie":
+				for pair := range strings.SplitSeq(value, "; ") {
+					if name, value, _ := strings.Cut(pair, "="); secretshape.IsSession(name, value) {
+						seek(name, value)
+					}
+				}
+			case secretshape.NamesSecret(name) && !secretshape.IsWord(value):
+				seek(name, value)
+			}
+		}
+	}
+}
+
+// seekParams hides the keys in the query of an ENV value that is a whole URL.
+func (s *secrets) seekParams(name string) {
+	_, rawQuery, _ := strings.Cut(strings.TrimSpace(s.values[name]), "?")
+	params, _ := url.ParseQuery(rawQuery) // it gives those that it can read
+	for _, param := range slices.Sorted(maps.Keys(params)) {
+		if value := params.Get(param); secretshape.NamesSecret(param) {
+			s.seekInURLs(name+"."+unfitForName.ReplaceAllString(param, "_"), value, reachOf(value, secretRole))
+		}
+	}
+}
+
+// seekInBase64 seeks the characters that depend on the value alone, at each of the three offsets that
+// it can have in what is encoded.
+func (s *secrets) seekInBase64(name, value string, r reach) {
+	if r != anywhere || len(value) < distinctiveNumber {
+		return
+	}
+	for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		for offset := range 3 {
+			encoded := alphabet.EncodeToString([]byte("  "[:offset] + value))
+			s.seekInText(name+".base64", encoded[(offset*8+5)/6:(offset+len(value))*8/6], anywhere)
+		}
+	}
+}
+
+func (s *secrets) seekInURLs(name, value string, r reach) {
+	s.change(func(k *known) {
+		if k.linked[name] = value; r != nowhere {
+			k.inURLs = k.inURLs.with(newEcho(name, value, r))
+		}
+	})
+}
+
+// seekInText numbers the name if another value has it.
+func (s *secrets) seekInText(name, value string, r reach) {
+	s.change(func(k *known) {
+		if r == nowhere || slices.ContainsFunc(k.inText, func(e *echo) bool { return e.value == value }) {
+			return
+		}
+		unique := name
+		for n := 2; slices.ContainsFunc(k.inText, func(e *echo) bool { return e.name == unique }); n++ {
+			unique = name + "-" + strconv.Itoa(n)
+		}
+		k.echoed[unique], k.inText = value, k.inText.with(newEcho(unique, value, r))
+	})
+}
