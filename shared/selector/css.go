@@ -9,11 +9,13 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
 )
 
 // CSS is a compiled CSS selector. The zero CSS selects the element that it is applied to.
 type CSS struct {
-	matcher cascadia.Selector
+	source  string
+	matcher matcher
 }
 
 // CheckCSS says what is wrong with a CSS selector, if anything.
@@ -28,10 +30,14 @@ func CompileCSS(s string) (CSS, error) {
 	if s == "" {
 		return CSS{}, nil
 	}
-	matcher, err := cascadia.Compile(s)
+	var parsed matcher
+	_, err := cascadia.ParseGroup(s)
+	if err == nil {
+		parsed, err = parseCSS(s)
+	}
 	switch {
 	case err == nil:
-		return CSS{matcher}, nil
+		return CSS{s, parsed}, nil
 	case strings.HasPrefix(s, "/") || strings.HasPrefix(s, "./"):
 		return CSS{}, fmt.Errorf("%q looks like XPath; write a CSS selector", s)
 	case strings.Contains(s, "::text") || strings.Contains(s, "::attr"):
@@ -41,12 +47,22 @@ func CompileCSS(s string) (CSS, error) {
 }
 
 // Find returns the matches inside scope, in document order, or else scope itself if it matches.
-func (c CSS) Find(scope *goquery.Selection) *goquery.Selection {
-	if c.matcher == nil {
-		return scope
+func (s *Search) Find(c CSS, scope *goquery.Selection) *goquery.Selection {
+	if s.begin(c.source) {
+		if c.matcher == nil {
+			return scope
+		}
+		matcher := cascadia.Selector(func(n *html.Node) bool { return s.err == nil && c.matcher.match(s, n) })
+		found := scope.FindMatcher(matcher)
+		if found.Length() == 0 {
+			found = scope.FilterMatcher(matcher)
+		}
+		if s.err == nil {
+			return found
+		}
 	}
-	if found := scope.FindMatcher(c.matcher); found.Length() > 0 {
-		return found
-	}
-	return scope.FilterMatcher(c.matcher)
+	return scope.Slice(0, 0)
 }
+
+// Find is Search.Find for a document that is searched once. It finds nothing if it runs out of time.
+func (c CSS) Find(scope *goquery.Selection) *goquery.Selection { return NewSearch(nil).Find(c, scope) }

@@ -5,16 +5,14 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/theory/jsonpath"
-	"github.com/theory/jsonpath/spec"
 )
 
 // Path is a compiled path in a JSON value, as package jsonvalue reads it. The zero Path selects
 // the value that it is applied to.
 type Path struct {
+	source string
 	// readings are tried in order until one selects something.
-	readings []func(value any) []any
+	readings []func(s *Search, value any) []any
 	many     bool
 }
 
@@ -31,7 +29,7 @@ func CompilePath(s string) (Path, error) {
 	if s == "" {
 		return Path{}, nil
 	}
-	var p Path
+	p := Path{source: s}
 	if isJSONPath(s) {
 		if err := p.addQuery(s); err != nil {
 			return Path{}, fmt.Errorf("%q is not a JSONPath: %w", s, err)
@@ -44,7 +42,7 @@ func CompilePath(s string) (Path, error) {
 	}
 	for _, form := range forms {
 		if steps, ok := parseDotted(form); ok {
-			p.readings = append(p.readings, steps.selectFrom)
+			p.readings = append(p.readings, func(_ *Search, value any) []any { return steps.selectFrom(value) })
 			p.many = steps.many()
 			continue
 		}
@@ -65,47 +63,18 @@ func isJSONPath(s string) bool {
 	return ok && (rest == "" || strings.ContainsRune(".[ \t\r\n", rune(rest[0])))
 }
 
-func (p *Path) addQuery(s string) error {
-	parsed, err := jsonpath.Parse(s)
+func (p *Path) addQuery(source string) error {
+	q, err := parseQuery(source)
 	if err != nil {
 		return err
 	}
-	query := parsed.Query()
-	p.many = query.Singular() == nil
-	p.readings = append(p.readings, func(root any) []any {
-		nodes := []any{root}
-		for _, segment := range query.Segments() {
-			var next []any
-			for _, node := range nodes {
-				next = appendSegment(next, segment, node, root)
-			}
-			nodes = next
-		}
-		return nodes
-	})
+	p.many = !q.singular()
+	p.readings = append(p.readings, func(s *Search, root any) []any { return (&walk{Search: s, root: root}).all(q, root) })
 	return nil
 }
 
-// appendSegment applies one segment. The library visits an object's members in Go's random map
-// order, which would make an unchanged page look changed, so they are handed to it sorted.
-func appendSegment(found []any, segment *spec.Segment, node, root any) []any {
-	for _, sel := range segment.Selectors() {
-		switch sel.(type) {
-		case spec.WildcardSelector, *spec.FilterSelector:
-			found = append(found, sel.Select(children(node), root)...)
-		default:
-			found = append(found, sel.Select(node, root)...)
-		}
-	}
-	if segment.IsDescendant() {
-		for _, child := range children(node) {
-			found = appendSegment(found, segment, child, root)
-		}
-	}
-	return found
-}
-
-// children returns a list's items, or an object's values in the order of their keys.
+// children returns a list's items, or an object's values in the order of their keys. Go's own
+// order is random, and would make an unchanged page look changed.
 func children(node any) []any {
 	object, ok := node.(map[string]any)
 	if !ok {
@@ -119,26 +88,34 @@ func children(node any) []any {
 	return values
 }
 
-// Select returns every node that the path selects in value.
-func (p Path) Select(value any) []any {
-	if p.readings == nil {
+// Select returns every node that a path selects in value.
+func (s *Search) Select(p Path, value any) []any {
+	if !s.begin(p.source) {
+		return nil
+	} else if p.readings == nil {
 		return []any{value}
 	}
 	for _, reading := range p.readings {
-		if nodes := reading(value); len(nodes) > 0 {
+		if nodes := reading(s, value); len(nodes) > 0 && s.err == nil {
 			return nodes
 		}
 	}
 	return nil
 }
 
-// First returns the first node that the path selects, and whether there is one.
-func (p Path) First(value any) (any, bool) {
-	if nodes := p.Select(value); len(nodes) > 0 {
+// First returns the first node that a path selects, and whether there is one.
+func (s *Search) First(p Path, value any) (any, bool) {
+	if nodes := s.Select(p, value); len(nodes) > 0 {
 		return nodes[0], true
 	}
 	return nil, false
 }
+
+// Select is Search.Select for a value that is searched once. It selects nothing if it has to give up.
+func (p Path) Select(value any) []any { return NewSearch(nil).Select(p, value) }
+
+// First is Search.First for a value that is searched once.
+func (p Path) First(value any) (any, bool) { return NewSearch(nil).First(p, value) }
 
 // Many reports whether the path can select more than one node.
 func (p Path) Many() bool { return p.many }
