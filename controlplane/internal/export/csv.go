@@ -44,7 +44,7 @@ func newCSV[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R]
 
 func (e *csvEncoder[R]) Encode(_ context.Context, record R) error {
 	for i, value := range e.table.row(record) {
-		e.cells[i] = defuse(textOf(value))
+		e.cells[i] = defuseSpill(defuse(textOf(value)))
 	}
 	return e.writeRow()
 }
