@@ -53,7 +53,7 @@ func (r *reading) nextWait() time.Duration {
 		return 0
 	}
 	full := r.size() >= at.Size
-	switch state := unusable(cmp.Or(g.next, g.link).css.Find(r.page.tree)); {
+	switch state := unusable(r.page.search.Find(cmp.Or(g.next, g.link).css, r.page.tree)); {
 	case state == "", state == absent && (at.Clicks == 0 || !full):
 		return 0
 	case state == absent, !full, at.Promise == byLink:

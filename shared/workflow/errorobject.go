@@ -85,7 +85,7 @@ func saysNoMore(value any) bool {
 // hasDataPath reports whether the answer has the place where its items would be.
 func (r *reading) hasDataPath() bool {
 	items := r.step.extractor.items
-	return items != nil && (len(items.path.Select(r.page.value)) > 0 || hasEmptyList(r.page.value))
+	return items != nil && (len(r.page.search.Select(items.path, r.page.value)) > 0 || hasEmptyList(r.page.value))
 }
 
 // checkErrorObject fails a JSON answer that tells of an error and has no data. Where that may be an

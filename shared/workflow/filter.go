@@ -58,13 +58,13 @@ func lastFilter(path string) (start, end int) {
 
 // unfiltered returns the items that the site sent. It is nil if the filter picks a section of the
 // answer that holds them, and not the items themselves.
-func (f *filter) unfiltered(root any) []any {
+func (f *filter) unfiltered(pg *page) []any {
 	if f == nil {
 		return nil
 	}
-	items := f.among.Select(root)
+	items := pg.search.Select(f.among, pg.value)
 	for _, item := range items {
-		node, _ := f.then.First(item)
+		node, _ := pg.search.First(f.then, item)
 		if _, isList := node.([]any); isList && isObject(item) {
 			return nil
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/selector"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -17,6 +18,8 @@ import (
 type page struct {
 	tree  *goquery.Selection
 	value any
+	// search applies the config's selectors to it.
+	search *selector.Search
 	// base is what its links are relative to, with the secrets in.
 	base    weburl.URL
 	charset encoding.Encoding
@@ -52,9 +55,9 @@ func (x *extractor) htmlRows(pg *page) []row {
 	var items *goquery.Selection
 	switch {
 	case x.items != nil:
-		items = x.items.css.Find(pg.tree)
+		items = pg.search.Find(x.items.css, pg.tree)
 	case x.lists && link != nil:
-		items = link.css.Find(pg.tree)
+		items = pg.search.Find(link.css, pg.tree)
 	default:
 		items = pg.tree
 	}
@@ -69,17 +72,18 @@ func (x *extractor) htmlRows(pg *page) []row {
 		// Links that stand in no item have their other fields beside them, or share the page's.
 		var onPage *goquery.Selection
 		if f.pageWide || x.items == nil && items != pg.tree && f.source != "" {
-			onPage = f.css.Find(pg.tree)
+			onPage = pg.search.Find(f.css, pg.tree)
 		}
+		shared := onPage != nil && onPage.Length() == 1 && !items.IsSelection(onPage) && items.HasSelection(onPage).Length() == 0
 		for i, r := range rows {
-			matches := f.css.Find(items.Eq(i))
+			matches := pg.search.Find(f.css, items.Eq(i))
 			switch {
 			case f.pageWide:
 				matches = onPage
 			case onPage == nil || matches.Length() > 0:
 			case onPage.Length() == len(rows):
 				matches = onPage.Eq(i)
-			case onPage.Length() == 1 && !items.IsSelection(onPage) && items.HasSelection(onPage).Length() == 0:
+			case shared:
 				matches = onPage
 			}
 			r[f.name] = x.htmlValue(pg, &f, matches)
@@ -95,7 +99,7 @@ func (x *extractor) contentMarkup(pg *page, content string) string {
 		return "<p>" + html.EscapeString(content)
 	}
 	var markup strings.Builder
-	for _, element := range f.css.Find(pg.tree).EachIter() {
+	for _, element := range pg.search.Find(f.css, pg.tree).EachIter() {
 		if value, _ := x.read(pg, f, element); value == "" {
 			continue
 		}

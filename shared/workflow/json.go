@@ -25,25 +25,26 @@ func (pg *page) parseJSON(text []byte) *Error {
 
 // jsonRows also reports whether the items were in a list.
 func (x *extractor) jsonRows(pg *page) (rows []row, listed bool) {
-	items, listed := x.jsonItems(pg.value)
+	items, listed := x.jsonItems(pg)
 	for _, item := range items {
 		rows = append(rows, x.jsonRow(pg, item))
 	}
 	return rows, listed
 }
 
-func (x *extractor) jsonItems(root any) (items []any, listed bool) {
+func (x *extractor) jsonItems(pg *page) (items []any, listed bool) {
+	root := pg.value
 	switch {
 	case x.items == nil && x.lists:
 		return listOf(root), true
 	case x.items == nil:
 		return []any{root}, false
 	case !x.items.path.Many():
-		node, _ := x.items.path.First(root)
+		node, _ := pg.search.First(x.items.path, root)
 		_, isList := node.([]any)
 		return listOf(node), x.lists || isList
 	}
-	for _, node := range x.items.path.Select(root) {
+	for _, node := range pg.search.Select(x.items.path, root) {
 		// A list of objects is a list of items, while a list of anything else is one item's columns.
 		list, isList := node.([]any)
 		if !isList || slices.ContainsFunc(list, func(item any) bool { return !isObject(item) }) {
@@ -74,7 +75,7 @@ func (x *extractor) jsonRow(pg *page, item any) row {
 		if f.pageWide {
 			scope = pg.value
 		}
-		r[f.name] = f.jsonValue(scope)
+		r[f.name] = f.jsonValue(pg, scope)
 	}
 	switch {
 	case isAddress && !isFilled(r[x.urlField]) && (x.urlField != "" || len(x.fields) == 0):
@@ -89,8 +90,8 @@ func (x *extractor) jsonRow(pg *page, item any) row {
 	return r
 }
 
-func (f *field) jsonValue(item any) any {
-	nodes := f.path.Select(item)
+func (f *field) jsonValue(pg *page, item any) any {
+	nodes := pg.search.Select(f.path, item)
 	switch {
 	case f.array && !f.path.Many() && len(nodes) == 1:
 		return append([]any{}, listOf(nodes[0])...)

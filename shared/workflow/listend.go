@@ -43,7 +43,7 @@ func (r *reading) look() look {
 	title := titleOf(r.page.tree)
 	l.Title, l.TitleSize = checksum(title), len(title)
 	if items := r.step.extractor.items; items != nil {
-		if found := items.css.Find(r.page.tree); found.Length() > 0 {
+		if found := r.page.search.Find(items.css, r.page.tree); found.Length() > 0 {
 			l.Frame = checksum(pathTo(found.Nodes[0].Parent))
 		}
 	}
@@ -89,7 +89,7 @@ func (r *reading) saysEmpty() bool {
 	}
 	node := r.page.value
 	if items := r.step.extractor.items; items != nil && !items.path.Many() {
-		node, _ = items.path.First(node)
+		node, _ = r.page.search.First(items.path, node)
 	} else if items != nil { // the path does not say which list it reads
 		return hasEmptyList(node) || saysNoMore(node)
 	}
@@ -132,7 +132,7 @@ func (r *reading) noEnd(fault string) *Error {
 // offersNext reports whether an HTML page has a next button that can be used.
 func (r *reading) offersNext() bool {
 	g := r.step.pager
-	return unusable(cmp.Or(g.next, g.link).css.Find(r.page.tree)) == ""
+	return unusable(r.page.search.Find(cmp.Or(g.next, g.link).css, r.page.tree)) == ""
 }
 
 var titleElement = goquery.Single("title")

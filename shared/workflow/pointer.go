@@ -20,10 +20,10 @@ func (r *reading) saysMore() (more, said bool) {
 		return false, false
 	}
 	if r.page.tree != nil {
-		matches := hasNext.css.Find(r.page.tree)
+		matches := r.page.search.Find(hasNext.css, r.page.tree)
 		return matches.Not(greyed).Length() > 0, matches.Length() > 0
 	}
-	value, said := hasNext.path.First(r.page.value)
+	value, said := r.page.search.First(hasNext.path, r.page.value)
 	return isSet(value), said
 }
 
@@ -47,7 +47,7 @@ func (r *reading) pointer() (pointer any, why string) {
 	if r.page.tree != nil {
 		return r.htmlPointer(l, counted)
 	}
-	if value, _ := l.path.First(r.page.value); isSet(value) {
+	if value, _ := r.page.search.First(l.path, r.page.value); isSet(value) {
 		if object, ok := value.(map[string]any); ok && isFilled(object["href"]) {
 			return href(textOf(object["href"])), ""
 		}
@@ -62,7 +62,7 @@ func (r *reading) pointer() (pointer any, why string) {
 }
 
 func (r *reading) htmlPointer(l *locator, counted bool) (pointer any, why string) {
-	buttons := l.css.Find(r.page.tree)
+	buttons := r.page.search.Find(l.css, r.page.tree)
 	matches := buttons.Not(greyed)
 	if counted && matches.Length() > 0 {
 		return nil, ""

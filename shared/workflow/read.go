@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/selector"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -41,8 +42,12 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 	a.URL = cmp.Or(a.URL, t.URL)
 	r := &reading{Program: p, task: t, answer: a, step: s, in: in, page: page{base: p.Reveal(a.URL), charset: a.Charset}}
 	r.page.scripted, r.page.routed = a.Rendered && s.browser.runsScripts(), a.Rendered || s.leadsToBrowser()
-	if err := r.read(); err != nil {
-		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled}, &Error{err.Reason, p.Scrub(err.Detail)}
+	r.page.search = selector.NewSearch(a.Stop)
+	failure := r.read()
+	if err := r.page.search.Err(); err != nil {
+		return Yield{}, &Error{outcome.BadContent, p.Scrub(err.Error())}
+	} else if failure != nil {
+		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled}, &Error{failure.Reason, p.Scrub(failure.Detail)}
 	}
 	r.yield.Note, r.yield.Warning = p.Scrub(r.yield.Note), p.Scrub(strings.Join(r.warnings, ". "))
 	return r.yield, nil
@@ -105,7 +110,7 @@ func (r *reading) extract() (err *Error) {
 	case x.json:
 		if err = r.page.parseJSON(r.answer.Text); err == nil {
 			r.rows, r.listed = x.jsonRows(&r.page)
-			r.unfiltered = x.filter.unfiltered(r.page.value)
+			r.unfiltered = x.filter.unfiltered(&r.page)
 		} else if r.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
 			err.Reason = outcome.ErrorPage
 		}

@@ -98,6 +98,8 @@ type Answer struct {
 	Rendered bool
 	// Plain gives the page's own title and main text. It is called only if no selector gives them.
 	Plain func() (title, text string)
+	// Stop, once closed, makes the selectors give up. It may be nil.
+	Stop <-chan struct{}
 	// WhyEmpty reads what an HTML page with no items says of that. It may be nil.
 	WhyEmpty func() (noItems, trouble bool)
 }

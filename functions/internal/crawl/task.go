@@ -35,6 +35,8 @@ type pageTask struct {
 	request workflow.Request
 	chain   *polite.Chain
 	hold    *budget.Hold
+	// stop is closed when the step's selectors must give up.
+	stop <-chan struct{}
 
 	// These tell of the last body: where it came from, what it is, and what it says if it is HTML.
 	source   outcome.Reason
