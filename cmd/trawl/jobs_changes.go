@@ -38,6 +38,7 @@ func (c *jobsCommand) printChanges(ctx context.Context, client *api.Client, job 
 		}
 		if request.Cursor = response.GetNextCursor(); request.GetCursor() == "" {
 			c.console.Lines(counts.Since(response.GetPreviousJobId(), response.GetGoneKnown())...)
+			c.console.Lines(report.Reused(job)...)
 			return nil
 		}
 	}

@@ -5,10 +5,29 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
-// Changes counts records by how they compare with an earlier run: "new", "changed", "unchanged" or "gone".
+// Changes counts records by how they compare with an earlier run: "new", "changed", "unchanged",
+// "unchecked" or "gone".
 type Changes map[string]int64
+
+func (c Changes) against() string {
+	line := fmt.Sprintf("Against earlier runs: %s new, %s changed, %s unchanged", number(c["new"]), number(c["changed"]), number(c["unchanged"]))
+	if c["unchecked"] > 0 {
+		line += ", " + number(c["unchecked"]) + " unchecked"
+	}
+	return line
+}
+
+// Reused says how many of a job's pages came from an earlier run, if any did.
+func Reused(job *trawlv1.Job) []string {
+	n := countFor(job.GetCounts(), outcome.Reused)
+	if n == 0 {
+		return nil
+	}
+	return []string{"Not requested: " + plural(n, "page") + ", reused from an earlier run and unchecked for changes"}
+}
 
 // Since sums up a list of changes against the job with the id previous, which is "" if there is none.
 func (c Changes) Since(previous string, goneKnown bool) []string {

@@ -41,7 +41,7 @@ func Job(job *trawlv1.Job) []string {
 		{"Error", job.GetErrorMessage()},
 		{"Stored", plural(job.GetCounts().GetRecords(), "record")},
 	})
-	return slices.Concat(lines, indent(tally(job.GetCounts())), rendering(job.GetCounts()), steps(job), drift(job))
+	return slices.Concat(lines, indent(tally(job.GetCounts())), Reused(job), rendering(job.GetCounts()), steps(job), drift(job))
 }
 
 // origin names the command and the job that a child job came from.

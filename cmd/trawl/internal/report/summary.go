@@ -35,11 +35,10 @@ func (s Summary) Lines() []string {
 		headline += " in " + s.Output
 	}
 	lines := slices.Concat([]string{headline}, indent(tally(counts)), input(job))
-	if c := s.Changes; c["changed"]+c["unchanged"] > 0 {
-		lines = append(lines, fmt.Sprintf("Against earlier runs: %s new, %s changed, %s unchanged",
-			number(c["new"]), number(c["changed"]), number(c["unchanged"])))
+	if c := s.Changes; c["changed"]+c["unchanged"]+c["unchecked"] > 0 {
+		lines = append(lines, c.against())
 	}
-	lines = slices.Concat(lines, rendering(counts), steps(job), drift(job))
+	lines = slices.Concat(lines, Reused(job), rendering(counts), steps(job), drift(job))
 
 	if len(s.Failures) > 0 {
 		var rows [][]string

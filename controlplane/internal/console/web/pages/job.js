@@ -41,6 +41,7 @@ export async function jobPage(view) {
 /** @param {Job} job */
 function summary(job) {
   const { counts } = job;
+  const reused = (counts?.reasons ?? []).reduce((sum, line) => sum + (line.reason === 'reused' ? line.count : 0), 0);
   return [
     heading(jobName(job), {
       above: link('Jobs', 'jobs'),
@@ -51,7 +52,7 @@ function summary(job) {
       ],
       actions: jobActions(job),
     }),
-    h('div', { class: 'stack' }, notes(job)),
+    h('div', { class: 'stack' }, notes(job), reused > 0 && muted(`Not requested: ${count(reused)} of its pages, reused from an earlier run and unchecked for changes.`)),
     stats([
       ['Records', count(counts?.records)], ['Left', count(counts?.open)], ['Failed', count(counts?.failed)],
       ['Skipped', count(counts && counts.skipped + counts.refused)], ['Duplicates', count(counts?.duplicate)], ['Duration', elapsed(job)],
