@@ -111,6 +111,10 @@ func TestASessionThatEndsIsOpenedAgain(t *testing.T) {
 	var sessions atomic.Int32
 	o := serve(t, site{
 		"/session": func(w http.ResponseWriter, r *http.Request) {
+			if r.Method != http.MethodPost {
+				status(http.StatusMethodNotAllowed)(w, r)
+				return
+			}
 			assert.Equal(t, "pw", r.PostFormValue("password"))
 			with("Set-Cookie", fmt.Sprint("sid=", sessions.Add(1)), redirect("/welcome"))(w, r)
 		},

@@ -30,6 +30,8 @@ type Session struct {
 	Cookies  map[string]string `json:"cookies,omitempty"`
 	LoginURL string            `json:"login_url,omitempty"`
 	Body     *Body             `json:"body,omitempty"`
+	// SignedIn is a CSS selector that matches on the page that signing in leads to, if it has worked.
+	SignedIn string `json:"signed_in,omitempty" refs:"literal"`
 }
 
 // Proxy sends a site's requests through a proxy.

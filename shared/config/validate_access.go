@@ -101,8 +101,10 @@ func (c *Credentials) validateBearer(faults *fault.List) {
 func (s *Session) validate(faults *fault.List) {
 	validateCookies(faults, "cookies", s.Cookies)
 	validateURL(faults, "login_url", s.LoginURL)
+	report(faults, "signed_in", selector.CheckCSS(s.SignedIn))
 	if s.LoginURL == "" {
 		refuse(faults, *s, "needs a login_url to be sent to", "body")
+		refuse(faults, *s, "needs a login_url, whose answer it checks", "signed_in")
 	} else if s.Body != nil {
 		under(faults, "body", s.Body.validate)
 	}

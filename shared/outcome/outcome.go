@@ -53,6 +53,7 @@ const (
 	Excluded       Reason = "excluded"
 	NotIncluded    Reason = "not_included"
 	NoFollow       Reason = "nofollow"
+	SignOut        Reason = "sign_out"
 	Trap           Reason = "trap"
 	MaxDepth       Reason = "max_depth"
 	URLTooLong     Reason = "url_too_long"
@@ -62,6 +63,7 @@ const (
 const (
 	RobotsDisallowed    Reason = "robots_disallowed"
 	NotAPage            Reason = "not_a_page"
+	LoginPage           Reason = "login_page"
 	ReadAsSitemap       Reason = "read_as_sitemap"
 	RedirectNotFollowed Reason = "redirect_not_followed"
 	EndOfList           Reason = "end_of_list"

@@ -22,6 +22,8 @@ type Auth struct {
 	SignIn SignIn
 	// TokenPath finds a bearer token in the answer. It is "" for a login, which answers with cookies.
 	TokenPath string
+	// SignedIn, if set, must match the page that a login leads to.
+	SignedIn *SignedIn
 }
 
 // SignIn is a POST. Its URL and body hold their secrets, and must not be stored.
@@ -67,6 +69,7 @@ type authentication struct {
 	cookies                                 map[string]text
 	signInURL                               text
 	signInBody                              *body
+	signedIn                                *SignedIn
 }
 
 func (c *compiler) globalAccess() access {
@@ -116,6 +119,7 @@ func (c *compiler) authentication(path string, from *config.Authentication) auth
 		a.cookies = c.texts(path+".session_config.cookies", session.Cookies)
 		a.signInURL = c.text(path+".session_config.login_url", session.LoginURL)
 		a.signInBody = c.body(path+".session_config.body", session.Body)
+		a.signedIn = c.signedIn(path+".session_config.signed_in", session.SignedIn)
 	}
 	return a
 }
@@ -156,7 +160,7 @@ func (p *Program) authorize(r *Request, a access, sc *scope) {
 		r.Private.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(pair)))
 	}
 	if a.auth.signInURL != nil {
-		r.Auth = &Auth{SignIn: p.signIn(a.auth, sc), TokenPath: a.auth.tokenPath}
+		r.Auth = &Auth{SignIn: p.signIn(a.auth, sc), TokenPath: a.auth.tokenPath, SignedIn: a.auth.signedIn}
 	}
 }
 

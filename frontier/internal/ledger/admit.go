@@ -111,7 +111,10 @@ func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
 		}
 		return nil
 	}
-	if link.NoFollow { // first, so that every other refusal is of a link that may be followed
+	if link.SignOut { // it is never judged again, when its text would be forgotten
+		return scope.SignOutLabel()
+	}
+	if link.NoFollow { // so that every refusal below is of a link that may be followed
 		return &scope.Refusal{Reason: outcome.NoFollow, Detail: "every link to it is marked nofollow, or is on a page that is"}
 	}
 	if refusal := p.Scope.Check(link.URL); refusal != nil {

@@ -149,6 +149,9 @@ func (c *change) settle(t *task, r *Result) {
 	case r.State == outcome.Failed && r.Reason == outcome.NoBrowser && c.plan.fetcher(t.Step) == config.MethodBrowser:
 		c.setState(t, r.State, r.Reason, r.Detail)
 		c.doom(cmp.Or(t.Detail, "there is no browser"))
+	case r.State == outcome.Failed && r.Fatal && !c.plan.Config.Optional(t.Step):
+		c.setState(t, r.State, r.Reason, r.Detail)
+		c.doom(fmt.Sprintf("%s (%s)", t.Detail, t.Reason))
 	case r.State == outcome.Failed && r.Retry && t.Attempts < retry.MaxAttempts:
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
 		c.setState(t, outcome.Open, r.Reason, r.Detail)

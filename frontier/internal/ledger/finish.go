@@ -23,6 +23,9 @@ func (c *change) sweep(ctx context.Context) error {
 		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"
 	} else if c.job.failing() { // as failures, they are all in a retry of the job
 		state, reason, detail = outcome.Failed, outcome.NoBrowser, c.job.ErrorMessage
+		if c.job.Tally.For(outcome.AuthFailed) > 0 && c.job.Tally.For(outcome.NoBrowser) == 0 {
+			reason = outcome.AuthFailed
+		}
 	}
 	var unread *task
 	for _, table := range []string{"queue", "delays"} {

@@ -78,6 +78,10 @@ func (c *change) leavesGap(t *task) bool {
 	if t.isSitemap() {
 		return t.State == outcome.Failed
 	}
+	// Most sites have a members' corner, which a spider or a list that never signed in has not lost.
+	if job := &c.plan.Config; t.Reason == outcome.AuthFailed && !job.Optional(t.Step) && (len(job.Steps) > 0 || job.HasCredentials()) {
+		return true
+	}
 	if c.plan.Scope != nil {
 		// A spider misses the links of a page that is there and could not be read. A seed may stand
 		// for a whole site or sitemap, so there even a lasting fault counts.

@@ -29,6 +29,8 @@ type Result struct {
 	HTTPStatus int
 	// Retry is set on a failure that another attempt may not meet.
 	Retry bool
+	// Fatal is set on a failure to sign in that every other task would meet too. It fails the job.
+	Fatal bool
 	// Outage is set if the failure came while the host's breaker was open.
 	Outage bool
 	// Escalate, on a task that is given back, passes it to the fleet for this reason. It starts again
@@ -78,6 +80,8 @@ type Link struct {
 	URL      weburl.URL
 	Text     string
 	NoFollow bool
+	// SignOut is set if its text says that it ends the session.
+	SignOut bool
 
 	// In a workflow, a task is told from others by Step, URL and Identity: its method, body and
 	// cursor. Input is handed to its worker. None of these may hold a secret.

@@ -60,7 +60,7 @@ func New(spider *config.Spider, landings map[string]string) *Scope {
 
 // Check returns the refusal of the first rule that keeps u out, or nil.
 func (s *Scope) Check(u weburl.URL) *Refusal {
-	for _, rule := range []func(weburl.URL) *Refusal{s.checkPlace, s.checkExclude, s.checkInclude, checkTrap} {
+	for _, rule := range []func(weburl.URL) *Refusal{s.checkPlace, checkSignOut, s.checkExclude, s.checkInclude, checkTrap} {
 		if refusal := rule(u); refusal != nil {
 			return refusal
 		}

@@ -26,6 +26,16 @@ func (f form) spare(err error) error {
 	return &final
 }
 
+// actAll does actions in order, until one leads to a download.
+func (b *browsing) actAll(ctx context.Context, actions []config.Action) error {
+	for _, action := range actions {
+		if err := b.act(ctx, action); err != nil || b.Taken {
+			return err
+		}
+	}
+	return nil
+}
+
 // act does one of the step's actions.
 func (b *browsing) act(ctx context.Context, action config.Action) error {
 	if b.request.Render.TypesSecret && action.Value != "" && !b.program.Configured(b.Last.URL) {
@@ -50,6 +60,7 @@ func (b *browsing) whereabouts(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
+	b.stuck = b.Show(view)
 	title := page.Read(view.HTML, "text/html; charset=utf-8", view.URL, page.Options{Rendered: true}).Title
 	return fmt.Sprintf(", on the page %.100q at %s", b.program.Mask(title), b.program.Adopt(view.URL).Path())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 const (
@@ -30,10 +31,16 @@ type browsing struct {
 	// stayed is the last response whose page was given time to move on.
 	stayed *polite.Reply
 	form   form
+	role   workflow.SignInRole
+	// stuck is the page on which an action has failed.
+	stuck *polite.Reply
 }
 
 func (b *browsing) run(ctx context.Context) (reply *polite.Reply, err error) {
-	defer func() { err = b.form.spare(err) }()
+	if len(b.request.Render.Actions) > 0 {
+		b.role = b.program.SignInRole(b.stepTask())
+	}
+	defer func() { err = b.form.spare(b.judgeLogin(reply, err)) }()
 	clicks := b.request.Render.Clicks
 	if b.Last != nil { // the page before this one is still in the tab
 		b.Tab, b.given, clicks = b.tab, b.chain.Cookies(), 1
@@ -82,10 +89,13 @@ func (b *browsing) arrive(ctx context.Context) (*polite.Reply, error) {
 	if b.Taken || len(r.Actions) == 0 && r.Scroll == nil || err != nil && !failedAs(err, outcome.Gated) {
 		return reply, err
 	}
-	for _, action := range r.Actions {
-		if err := b.act(ctx, action); err != nil || b.Taken {
-			return nil, err
-		}
+	if b.role.Actions > 0 && b.role.LaterPage && reply != nil {
+		err = b.rejoin(ctx, reply)
+	} else {
+		err = b.actAll(ctx, r.Actions)
+	}
+	if err != nil || b.Taken {
+		return nil, err
 	}
 	return nil, b.scroll(ctx)
 }
@@ -168,6 +178,10 @@ func (b *browsing) confirm(ctx context.Context, gate error) (*polite.Reply, erro
 	if reply, err := b.look(ctx); err == nil && reply.URL == b.task.URL && b.lacking == "" {
 		return reply, nil
 	}
+	return b.reload(ctx)
+}
+
+func (b *browsing) reload(ctx context.Context) (*polite.Reply, error) {
 	if err := b.Reload(ctx, func() error { return b.Load(ctx, b.chain.Visit()) }); err != nil {
 		return nil, err
 	}
@@ -188,7 +202,8 @@ func (b *browsing) turn(ctx context.Context) error {
 	if err := b.Click(ctx, func() (err error) { clicked, err = b.Turn(ctx, r.WaitAfterClick); return err }); err != nil {
 		return err
 	} else if !clicked {
-		return &polite.StopError{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: fmt.Sprintf("%q was not there to be clicked on the way to it", r.Next)}
+		detail := fmt.Sprintf("%q was not there to be clicked on the way to it", r.Next) + b.whereabouts(ctx)
+		return &polite.StopError{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: detail}
 	}
 	return b.scroll(ctx)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/extract"
+	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/functions/internal/provider"
 	"github.com/trawl/trawl/functions/internal/runner"
@@ -105,7 +106,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	t.request, err = t.makeRequest()
 	t.request.FollowRedirects = t.request.FollowRedirects || task.Kind == frontier.KindSitemap
 	t.chain = w.Chain(task, t.request)
-	t.chain.Started = started
+	t.chain.Started, t.chain.Parsed = started, func() *page.Page { return t.html }
 
 	var done runner.Done
 	switch unready := t.mayExtract(); {
@@ -162,7 +163,7 @@ func (t *pageTask) scene() mishap.Scene {
 // the task; for all else it is given back.
 func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 	if stop, ok := errors.AsType[*polite.StopError](err); ok {
-		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, NotBefore: stop.NotBefore}
+		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, Fatal: stop.Fatal, NotBefore: stop.NotBefore}
 	}
 	result := frontier.Result{State: outcome.Open}
 	if escalate, ok := errors.AsType[escalateError](err); ok {

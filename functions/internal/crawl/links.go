@@ -7,14 +7,19 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/page"
 	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/signout"
 )
 
 // linksOf returns a page's links, and the target of its refresh as one more.
-func linksOf(read page.Page, header http.Header) []frontier.Link {
+func linksOf(read page.Page, header http.Header, job *config.Job) []frontier.Link {
 	noFollow := read.NoFollow || headerSaysNoFollow(header)
 	links := make([]frontier.Link, 0, len(read.Links)+1)
 	for _, link := range read.Links {
-		links = append(links, frontier.Link{Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || link.NoFollow})
+		links = append(links, frontier.Link{
+			Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || link.NoFollow,
+			SignOut: link.SignOut && signout.HeedsLabel(link.URL, job.HasCredentials()),
+		})
 	}
 	if !read.Refresh.URL.IsZero() {
 		links = append(links, frontier.Link{Kind: frontier.KindPage, URL: read.Refresh.URL, NoFollow: noFollow})

@@ -105,7 +105,7 @@ func (t *pageTask) wantsDocument(u weburl.URL) bool {
 
 func (t *pageTask) finishHTML(ctx context.Context, reply *polite.Reply) (runner.Done, error) {
 	item := workflow.Item{Title: t.html.Title, Content: t.program.Mask(t.understood(reply).Text())}
-	all := linksOf(*t.html, reply.Header)
+	all := linksOf(*t.html, reply.Header, &t.plan.Config)
 	links := all[:0]
 	for _, link := range all {
 		if t.wantsDocument(link.URL) {

@@ -27,5 +27,8 @@ func (t *pageTask) fromProvider(ctx context.Context) (*polite.Reply, error) {
 		t.rendered, reply.Header = outcome.ByProvider, polite.Rewritten(reply.Header)
 	}
 	t.parse(reply)
+	if stop := t.chain.AtLogin(reply); stop != nil {
+		return nil, stop
+	}
 	return reply, t.inspect(reply)
 }

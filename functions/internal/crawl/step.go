@@ -112,6 +112,8 @@ func (t *pageTask) miss(r *frontier.Result) {
 	status := t.chain.Status
 	if r.Reason == outcome.Soft404 {
 		status = http.StatusNotFound
+	} else if r.Reason == outcome.AuthFailed { // the status may be the login page's own
+		status = http.StatusUnauthorized
 	}
 	yield, endOfList := t.program.Missed(t.stepTask(), status)
 	if endOfList {

@@ -10,6 +10,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -62,9 +63,15 @@ func (s *Store) download(ctx context.Context, page Page, u weburl.URL, prior *fr
 
 func (s *Store) attempt(ctx context.Context, page Page, u weburl.URL, prior *frontier.Document) (document frontier.Document, err error) {
 	chain := page.Chain.Side(u)
-	chain.Read = func(ctx context.Context, final weburl.URL, response *fetch.Response) (_ []byte, err error) {
+	chain.Read = func(ctx context.Context, final weburl.URL, response *fetch.Response) (start []byte, err error) {
+		// The chain tells by the start of a page whether it is a login form in the file's place.
+		if strings.Contains(response.Header.Get("Content-Type"), "html") {
+			if start, err = response.ReadPrefix(polite.MaxLoginPage); err != nil {
+				return nil, err
+			}
+		}
 		document, err = s.stream(ctx, page.Plan, u, final, response)
-		return nil, err
+		return start, err
 	}
 	if prior != nil {
 		chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}

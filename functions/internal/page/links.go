@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/shared/signout"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -31,8 +32,8 @@ type linkSet struct {
 }
 
 type ref struct {
-	href, text string
-	noFollow   bool
+	href, text        string
+	noFollow, signOut bool
 }
 
 var spareLinks = sync.Pool{New: func() any { return &linkSet{byHref: map[string]int{}, byURL: map[string]int{}} }}
@@ -64,9 +65,26 @@ func (r *reader) readLink(id dom.ID) {
 	if !r.opts.Rendered || !strings.Contains(href, "#/") && !strings.Contains(href, "#!") {
 		href = withoutFragment(href)
 	}
-	if link := r.links.add(href, dom.HasWord(rel, "nofollow")); r.opts.LinkText && link.text == "" {
+	link := r.links.add(href, dom.HasWord(rel, "nofollow"))
+	if r.opts.LinkText && link.text == "" {
 		link.text = r.label(id)
 	}
+	link.signOut = link.signOut || r.saysSignOut(id)
+}
+
+// saysSignOut judges a link by its text or, if it is an icon, by what stands for that.
+func (r *reader) saysSignOut(link dom.ID) bool {
+	const maxIconNodes, maxGlyph = 8, 4
+	text, end := r.tree.Visible(link), min(r.tree.Nodes[link].End, link+maxIconNodes)
+	if r.tree.Nodes[link].Hidden && end == r.tree.Nodes[link].End { // in a menu that is closed
+		text = r.tree.Line(link)
+	}
+	for id := link; len(text) <= maxGlyph && id < end; id++ {
+		if signout.IsLabel(cmp.Or(r.tree.Attr(id, "aria-label"), r.tree.Attr(id, "title"), r.tree.Attr(id, "alt"))) {
+			return true
+		}
+	}
+	return signout.IsLabel(text)
 }
 
 // label returns the start of a link's text, or else of the first alt in it.
@@ -119,13 +137,14 @@ func (s *linkSet) resolve(self, base weburl.URL, enc encoding.Encoding, routed b
 		if i, seen := s.byURL[u.String()]; seen {
 			links[i].Text = cmp.Or(links[i].Text, ref.text)
 			links[i].NoFollow = links[i].NoFollow && ref.noFollow
+			links[i].SignOut = links[i].SignOut || ref.signOut
 			continue
 		}
 		if links == nil {
 			links = make([]Link, 0, len(s.refs)-n)
 		}
 		s.byURL[u.String()] = len(links)
-		links = append(links, Link{URL: u, Text: ref.text, NoFollow: ref.noFollow})
+		links = append(links, Link{URL: u, Text: ref.text, NoFollow: ref.noFollow, SignOut: ref.signOut})
 	}
 	return links, tooLong
 }

@@ -51,6 +51,8 @@ type Link struct {
 	Text string
 	// NoFollow is set when every link to the URL has rel=nofollow.
 	NoFollow bool
+	// SignOut is set when some link to the URL is labelled as one that signs out.
+	SignOut bool
 }
 
 // Read reads the HTML or XHTML in body, which was served from url in any charset.

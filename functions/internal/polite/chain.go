@@ -7,6 +7,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -20,6 +22,8 @@ type Chain struct {
 	Vet func(ctx context.Context, target weburl.URL) error
 	// Refresh, if set, returns where a page redirects by itself, not concealed, or the zero URL.
 	Refresh func(*Reply) weburl.URL
+	// Parsed, if set, returns the last reply's page if the caller has parsed it, which saves doing so again.
+	Parsed func() *page.Page
 	// Started, if set, is called when a request has its permit.
 	Started func()
 	// Copy, if set, makes the GET of its URL conditional.
@@ -113,7 +117,7 @@ func (c *Chain) Restart() {
 func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*Reply, error)) (*Reply, error) {
 	reply, err := get(ctx, c.from)
 	refusal := c.refusal(reply, err)
-	if refusal != nil && c.grant != nil && c.request.Auth != nil {
+	if refusal != nil && refusal.State == outcome.Failed && !refusal.Fatal && c.grant != nil && c.request.Auth != nil {
 		if c.grant, err = c.renew(ctx, refusal); err != nil {
 			return nil, err
 		}

@@ -133,6 +133,12 @@ func folderOf(u weburl.URL, c *http.Cookie) string {
 	return path.Dir(u.Path())
 }
 
+func (j *jar) isEmpty() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return len(j.all) == 0
+}
+
 func (j *jar) takeChanged() []frontier.Cookie {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -88,6 +88,10 @@ type StopError struct {
 	// Retry says that another attempt, not before NotBefore, might succeed.
 	Retry     bool
 	NotBefore time.Time
+	// Fatal says that the site has refused the job's credentials, so that the whole job is to fail.
+	Fatal bool
+
+	atLogin bool
 }
 
 func (e *StopError) Error() string { return e.Detail }

@@ -1,6 +1,7 @@
 package polite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -8,17 +9,17 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/functions/internal/fetch"
+	"github.com/trawl/trawl/functions/internal/login"
+	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
 const (
 	accountsCached = 1024
-	// refusedFor is how long credentials that the site refused are not tried again, so that a wrong
-	// password does not lock its account.
+	// refusedFor is how long credentials that twice opened nothing are not tried again, so that they
+	// do not lock their account. Those that the site has refused outright are never tried again.
 	refusedFor = time.Minute
-	// maxSignInBody is as much of the answer as is searched for a token.
-	maxSignInBody = 1 << 20
 )
 
 // grant is what one sign-in gave. It stays in this process, and is never stored.
@@ -43,7 +44,7 @@ type account struct {
 	// turn is held to use the fields below, also while signing in.
 	turn
 	grant *grant
-	// failure stands for any sign-in until failedUntil.
+	// failure stands for any sign-in until failedUntil, or for good if it is Fatal.
 	failure     *StopError
 	failedUntil time.Time
 }
@@ -75,7 +76,7 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 	switch {
 	case a.grant != c.grant && a.grant != nil:
 		return a.grant, nil
-	case time.Now().Before(a.failedUntil):
+	case a.failure != nil && (a.failure.Fatal || time.Now().Before(a.failedUntil)):
 		return nil, a.failure
 	case unproven && time.Since(a.grant.retrial) < refusedFor:
 		return nil, refusal
@@ -96,43 +97,65 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 
 func (a *account) fail(stop *StopError, retryIn time.Duration) {
 	a.failure = &StopError{
-		State: outcome.Failed, Reason: outcome.AuthFailed, Detail: "could not sign in: " + stop.Detail, Retry: stop.Retry, NotBefore: stop.NotBefore,
+		State: outcome.Failed, Reason: outcome.AuthFailed, Detail: "could not sign in: " + stop.Detail,
+		Retry: stop.Retry, NotBefore: stop.NotBefore, Fatal: !stop.Retry,
 	}
-	a.failedUntil = time.Now().Add(refusedFor)
-	if stop.Retry {
-		a.failedUntil = time.Now().Add(retryIn)
-	}
+	a.failedUntil = time.Now().Add(retryIn)
 }
 
 func (c *Chain) signIn(ctx context.Context) (*grant, error) {
-	auth, fresh := c.request.Auth, &grant{}
-	chain := c.Side(c.session.program.Conceal(auth.SignIn.URL))
-	request := &chain.request
-	request.Method, request.Body, request.Auth, request.RetryOn, chain.asGET = http.MethodPost, auth.SignIn.Body, nil, nil, false
-	request.Header, request.Private = without(request.Header, "Content-Type"), without(request.Private, "Content-Type")
-	if len(request.Body) > 0 {
-		request.Header = with(request.Header, "Content-Type", auth.SignIn.ContentType)
-	}
+	auth := c.request.Auth
 	if auth.TokenPath == "" {
-		fresh.jar, chain.grant = newJar(), fresh
-	} else {
-		request.Header = with(request.Header, "Accept", "application/json")
-		if len(request.Body) > 0 { // it holds the credentials, and a stale token could only be refused
-			request.Private = without(request.Private, "Authorization")
-		}
+		return openSession(ctx, c)
 	}
-	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
-		return response.ReadPrefix(maxSignInBody)
+	chain := c.signInSide(c.session.program.Conceal(auth.SignIn.URL)).posting(auth.SignIn.ContentType, auth.SignIn.Body)
+	request := &chain.request
+	request.Header = with(request.Header, "Accept", "application/json")
+	if len(request.Body) > 0 { // it holds the credentials, and a stale token could only be refused
+		request.Private = without(request.Private, "Authorization")
 	}
 	reply, err := chain.get(ctx, chain.task.URL)
-	switch {
-	case auth.TokenPath == "" && chain.Hops > 0 && len(fresh.jar.takeChanged()) > 0:
-		return fresh, nil // the session is open, whatever became of the page that it leads to
-	case err != nil || auth.TokenPath == "":
-		return fresh, err
+	if err != nil {
+		return nil, err
 	}
-	if fresh.token, err = auth.Token(reply.Body); err != nil {
-		return nil, Fail(outcome.AuthFailed, err.Error())
+	token, err := auth.Token(reply.Body)
+	if err != nil {
+		return nil, cmp.Or(outage(reply), error(Fail(outcome.AuthFailed, err.Error())))
 	}
-	return fresh, nil
+	return &grant{token: token}, nil
+}
+
+// outage returns a passing failure if a reply is a notice that the site is in trouble, which says
+// nothing of the credentials.
+func outage(reply *Reply) error {
+	shown := pageOf(reply)
+	if shown == nil {
+		return nil
+	}
+	defer shown.Release()
+	if login.IsPage(reply.URL, shown) || obstacle.Notice(obstacle.Page{HTML: shown.Source, Title: shown.Title, Text: shown.Text}) != obstacle.Trouble {
+		return nil
+	}
+	return &StopError{State: outcome.Failed, Reason: outcome.ErrorPage, Detail: "the site answered with a notice that it is in trouble", Retry: true}
+}
+
+// signInSide returns a side chain for a request that is part of signing in.
+func (c *Chain) signInSide(u weburl.URL) *Chain {
+	side := c.Side(u)
+	request := &side.request
+	request.Auth, request.RetryOn = nil, nil
+	request.Header, request.Private = without(request.Header, "Content-Type"), without(request.Private, "Content-Type")
+	side.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
+		return response.ReadPrefix(MaxLoginPage)
+	}
+	return side
+}
+
+// posting makes a side chain's first request a POST.
+func (c *Chain) posting(contentType string, body []byte) *Chain {
+	c.request.Method, c.request.Body, c.asGET = http.MethodPost, body, false
+	if len(body) > 0 {
+		c.request.Header = with(c.request.Header, "Content-Type", contentType)
+	}
+	return c
 }

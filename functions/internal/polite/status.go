@@ -1,6 +1,7 @@
 package polite
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"slices"
@@ -48,7 +49,7 @@ func (c *Chain) mayChallenge(status int, header http.Header) bool {
 		(status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable)
 }
 
-// explain returns the failure for a challenge if the response is one, and otherwise stop.
+// explain returns the failure for a challenge or a login page if the response is one, and otherwise stop.
 func (c *Chain) explain(stop *StopError, response *fetch.Response) *StopError {
 	if !c.mayChallenge(response.Status, response.Header) {
 		return stop
@@ -56,6 +57,9 @@ func (c *Chain) explain(stop *StopError, response *fetch.Response) *StopError {
 	start, _ := response.ReadPrefix(maxErrorPage) // the header may tell by itself
 	if kind, sign := obstacle.Detect(obstacle.Page{Status: response.Status, Header: response.Header, HTML: start}); kind == obstacle.Challenge {
 		return Challenged(sign)
+	}
+	if response.Status == http.StatusForbidden && c.parent == nil {
+		return cmp.Or(c.forbiddenAtLogin(&Reply{URL: cmp.Or(c.Final, c.task.URL), Header: response.Header, Body: start}), stop)
 	}
 	return stop
 }

@@ -196,8 +196,9 @@ Credentials:
 
 Session:
   cookies: The cookies of a session that is already signed in, by name.
-  login_url: Is sent a POST, and answers with the session's cookies.
-  body: What to send to `login_url`.
+  login_url: The page with the login form, or a URL that takes a POST and answers with the session's cookies.
+  body: What to send to `login_url`. A form's hidden fields are added to it.
+  signed_in: A CSS selector that matches on the page that signing in leads to only if it has worked.
 
 Browser:
   wait_until: For the browser. When a page counts as loaded. Default `networkidle`.
