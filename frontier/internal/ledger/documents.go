@@ -29,9 +29,11 @@ type Document struct {
 	LastModified string `json:"-"`
 	// CheckedAt is when the site last sent or confirmed it.
 	CheckedAt time.Time `json:"-"`
+	// Stamp is as a Response's.
+	Stamp []byte `json:"-"`
 }
 
-const documentColumns = `id, url, name, content_type, size_bytes, sha256, storage_uri, reason, detail, final_url, etag, last_modified, checked_at`
+const documentColumns = `id, url, name, content_type, size_bytes, sha256, storage_uri, reason, detail, final_url, etag, last_modified, checked_at, stamp`
 
 func documentKey(url string) key { return keyOf("document", url) }
 
@@ -67,10 +69,10 @@ func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*
 func (l *Ledger) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
 	saved, err := collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document], `
 		INSERT INTO documents (job, key, memory, `+documentColumns+`)
-		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15 FROM jobs WHERE num = $1
+		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1
 		ON CONFLICT (job, key) DO UPDATE SET job = excluded.job RETURNING `+documentColumns,
 		plan.Num, documentKey(d.URL), newID(), d.URL, clip(d.Name), clip(d.ContentType), d.SizeBytes, d.SHA256, d.StorageURI,
-		d.Reason, clip(d.Detail), d.FinalURL, clip(d.ETag), clip(d.LastModified), d.CheckedAt)
+		d.Reason, clip(d.Detail), d.FinalURL, clip(d.ETag), clip(d.LastModified), d.CheckedAt, d.Stamp)
 	if err != nil {
 		return nil, err
 	} else if len(saved) == 0 {

@@ -19,6 +19,8 @@ type harvest struct {
 	versions  []version
 	annexes   []annex
 	records   []*record
+	// outdated holds the keys of the tasks that the site answered with no page.
+	outdated []key
 	history
 }
 
@@ -70,6 +72,9 @@ func (c *change) reap(t *task, pageKey key, r *Result) {
 		t.Response = new(key(response.ID))
 		c.rememberResponse(t, r)
 	}
+	if t.State != outcome.Stored && r.HTTPStatus != 0 {
+		c.harvest.outdated = append(c.harvest.outdated, t.Key)
+	}
 	repeats := 0
 	for i := range r.Items {
 		item := &r.Items[i]
@@ -105,7 +110,7 @@ func (c *change) stageHarvest() {
 		c.statements.Queue(`
 			INSERT INTO responses (`+responseColumns+`)
 			SELECT * FROM unnest($1::uuid[], $2::timestamptz[], $3::bigint[], $4::bigint[], $5::smallint[],
-				$6::text[], $7::text[], $8::text[], $9::text[], $10::text[])`,
+				$6::text[], $7::text[], $8::text[], $9::text[], $10::text[], $11::bytea[])`,
 			column(responses, func(r *Response) key { return r.ID }),
 			column(responses, func(r *Response) time.Time { return r.FetchedAt }),
 			column(responses, func(r *Response) int64 { return r.RawOffset }),
@@ -115,7 +120,8 @@ func (c *change) stageHarvest() {
 			column(responses, func(r *Response) string { return clip(r.ContentType) }),
 			column(responses, func(r *Response) string { return clip(r.ETag) }),
 			column(responses, func(r *Response) string { return clip(r.LastModified) }),
-			column(responses, func(r *Response) string { return r.StorageURI }))
+			column(responses, func(r *Response) string { return r.StorageURI }),
+			column(responses, func(r *Response) []byte { return r.Stamp }))
 	}
 	c.stageAnnexes()
 	if records := c.harvest.records; len(records) > 0 {
@@ -157,6 +163,7 @@ func (c *change) stageHarvest() {
 	c.stageEarlierScreenshots()
 	if c.job.Mode != config.ModePreview {
 		c.stageHistory()
+		c.stageOutdated()
 	}
 }
 

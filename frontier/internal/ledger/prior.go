@@ -17,7 +17,7 @@ type Prior struct {
 	CheckedAt time.Time
 }
 
-const responseColumns = `id, fetched_at, raw_offset, raw_length, http_status, final_url, content_type, etag, last_modified, storage_uri`
+const responseColumns = `id, fetched_at, raw_offset, raw_length, http_status, final_url, content_type, etag, last_modified, storage_uri, stamp`
 
 // readPriors finds, by key, the responses that tasks may start from: for a re-extraction those of
 // the job's family, and otherwise the latest in the job's memory.
@@ -51,6 +51,18 @@ func readPriors(ctx context.Context, q querier, plan *Plan, tasks []*task) (map[
 type lastResponse struct {
 	key, response, recipe key
 	checkedAt             time.Time
+}
+
+// stageOutdated keeps a page that has since failed, with a 404 perhaps, from being reused. It waits
+// for no row, since it does not take them in order; one that is locked is being replaced.
+func (c *change) stageOutdated() {
+	if keys := c.harvest.outdated; len(keys) > 0 && c.job.Mode != config.ModeReextract {
+		c.statements.Queue(`
+			UPDATE last_responses SET recipe = $3 WHERE ctid = ANY(ARRAY(
+				SELECT l.ctid FROM unnest($2::uuid[]) AS wanted,
+					LATERAL (SELECT ctid FROM last_responses WHERE memory = $1 AND key = wanted FOR UPDATE SKIP LOCKED) l))`,
+			c.job.Memory, keys, key{})
+	}
 }
 
 // rememberResponse keeps a task's response for the next job, if the site has just vouched for it.

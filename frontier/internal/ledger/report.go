@@ -105,6 +105,8 @@ type Response struct {
 	ContentType          string
 	ETag, LastModified   string
 	StorageURI           string
+	// Stamp tells a worker which requests the response may answer. Without one it answers none.
+	Stamp []byte
 }
 
 // Item is a record to be: a whole page, or one of the items that it lists.
