@@ -15,7 +15,7 @@ func TestSpellingsOfOnePageShareAKey(t *testing.T) {
 	t.Parallel()
 	for want, targets := range map[string][]string{
 		"/a?x=1&y=2":       {"/a?y=2&x=1", "/a?x=1&y=2&UTM_source=mail", "/a?gclid=9&x=1&&y=2&", "/a?%79=2&x=%31"},
-		"/a":               {"/a?", "/a?fbclid=1", "/a;JSESSIONID=AB.node1", "/a?PHPSESSID=1", "/a?ASPSESSIONIDQA=1", "/a?sid=0123456789abcdef0123456789abcdef", "/(S(lit3py55t21z5v55vlm25s55))/a"},
+		"/a":               {"/a?", "/a?fbclid=1", "/a?_changelist_filters=p%3D2", "/a;JSESSIONID=AB.node1", "/a?PHPSESSID=1", "/a?ASPSESSIONIDQA=1", "/a?sid=0123456789abcdef0123456789abcdef", "/(S(lit3py55t21z5v55vlm25s55))/a"},
 		"/~b/%C3%A9%2F":    {"/%7eb/%c3%a9%2f", "/~%62/é%2F"},
 		"/a;v=1/b?k=2&k=1": {"/a;jsessionid=1;v=1/b?k=2&utm_id=3&k=1"},
 	} {

@@ -23,6 +23,8 @@ func isNoise(param string) bool {
 		"_hsenc", "_hsmi", "__hstc", "__hssc", "__hsfp", "pk_campaign", "mtm_campaign",
 		"jsessionid", "phpsessid", "cfid", "cftoken", "oscsid", "zenid":
 		return true
+	case "_changelist_filters": // the way back to the list in Django's admin, which differs with the page that a row is on
+		return true
 	case "sid", "sessid", "sessionid", "session_id":
 		// These also name stories and conference sessions, so the value must look like a token.
 		return len(value) == 32 && strings.Trim(value, "0123456789abcdefABCDEF") == ""
