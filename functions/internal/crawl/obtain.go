@@ -66,6 +66,11 @@ func (t *pageTask) takeArchived(ctx context.Context, source outcome.Reason) (*po
 		return nil, err
 	}
 	t.parse(reply)
+	if stop := t.chain.AtLogin(reply); stop != nil && source == outcome.Reextracted {
+		return nil, stop
+	} else if stop != nil { // the site may let this job in
+		return nil, nil
+	}
 	t.decoded(reply)
 	if t.chain.Status = reply.Status; reply.URL != t.task.URL {
 		t.chain.Final, t.chain.Hops = reply.URL, 1
