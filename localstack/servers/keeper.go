@@ -73,7 +73,7 @@ func listen(lock *os.File) (string, net.Listener, error) {
 		err = os.Chmod(dir, passableMode())
 	}
 	if err == nil {
-		_, err = lock.WriteAt([]byte(dir), 0)
+		err = recordSocketDir(lock, dir)
 	}
 	if err != nil {
 		os.RemoveAll(dir)

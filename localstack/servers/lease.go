@@ -99,21 +99,12 @@ func tryJoin(ctx context.Context, f folder, want request) (*Lease, error) {
 
 // dialKeeper returns nil if no keeper is listening.
 func dialKeeper(f folder) *net.UnixConn {
-	dir := keeperSocketDir(f)
+	dir, _ := keeperSocketDir(f)
 	if dir == "" {
 		return nil
 	}
 	conn, _ := net.DialUnix("unix", nil, &net.UnixAddr{Name: filepath.Join(dir, keeperSocketName)})
 	return conn
-}
-
-// keeperSocketDir returns the folder that the latest keeper recorded, if it is still there.
-func keeperSocketDir(f folder) string {
-	dir, err := os.ReadFile(f.lockPath())
-	if err != nil || !isOwnSocketDir(string(dir)) {
-		return ""
-	}
-	return string(dir)
 }
 
 func handshake(ctx context.Context, f folder, conn *net.UnixConn, want request) (*Lease, error) {

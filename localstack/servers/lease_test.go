@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -42,6 +43,23 @@ func TestCommandsShareOneStackUntilTheLastLeaves(t *testing.T) {
 	socketDir, _ := socketDirs(t, second.addresses)
 	require.NoDirExists(t, filepath.Dir(socketDir))
 	require.NoFileExists(t, filepath.Join(dir, "postgres", "data", "postmaster.pid"))
+}
+
+func TestACopyOfAFolderInUseLeavesTheOriginalsServersAlone(t *testing.T) {
+	t.Parallel()
+	dir, copied := servertest.TempDir(t), filepath.Join(servertest.TempDir(t), "copy")
+	original := join(t, dir)
+	save(t, original.DatabaseURL)
+	require.NoError(t, exec.Command("cp", "-a", dir, copied).Run())
+
+	other := join(t, copied)
+	require.NotEqual(t, original.DatabaseURL, other.DatabaseURL)
+	requireSaved(t, other.DatabaseURL)
+	require.NoError(t, other.Close())
+
+	requireSaved(t, original.DatabaseURL)
+	require.NoError(t, pingRedis(t.Context(), original.RedisURL))
+	require.Equal(t, original.DatabaseURL, join(t, dir).DatabaseURL)
 }
 
 func TestServersStopWhenTheLastCommandIsKilled(t *testing.T) {

@@ -38,7 +38,7 @@ func spawnKeeper(f folder, lock *os.File) (*net.UnixConn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("find this program's file: %w", err)
 	}
-	if dir := keeperSocketDir(f); dir != "" {
+	if dir, proven := keeperSocketDir(f); proven {
 		os.RemoveAll(dir) // Left by a keeper that was killed.
 	}
 	if err := lock.Truncate(0); err != nil {
