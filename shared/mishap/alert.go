@@ -17,6 +17,9 @@ type Rule string
 const (
 	InARow    Rule = "consecutive_failures"
 	DailyRate Rule = "daily_failure_rate"
+	// These two are a [Lapse]'s.
+	RunNotStarted Rule = "run_not_started"
+	NoRecords     Rule = "no_records"
 )
 
 const (
@@ -44,16 +47,25 @@ type health struct {
 }
 
 type alert struct {
-	Website uuid.UUID `json:"website_id"`
-	Job     uuid.UUID `json:"job_id"`
-	Rule    Rule      `json:"rule"`
-	Message string    `json:"message"`
+	Website *uuid.UUID `json:"website_id"`
+	Job     *uuid.UUID `json:"job_id"`
+	Rule    Rule       `json:"rule"`
+	Message string     `json:"message"`
+}
+
+func (a alert) raise(ctx context.Context, tx pgx.Tx, tenant uuid.UUID) error {
+	_, err := tx.Exec(ctx, `INSERT INTO alerts (tenant_id, website_id, job_id, rule, message) VALUES ($1, $2, $3, $4, $5) RETURNING pg_notify($6, '')`,
+		tenant, orZero(a.Website), orZero(a.Job), a.Rule, a.Message, Channel)
+	if err != nil {
+		return fmt.Errorf("raise an alert: %w", err)
+	}
+	return outbox.Raise(ctx, tx, outbox.Event{Type: outbox.WebsiteFailing, Tenant: tenant, Website: a.Website, Data: a})
 }
 
 // note counts a run. A series of failures raises one alert however long it lasts, and so does a day.
 func (h *health) note(run Run) (alerts []alert) {
 	raise := func(rule Rule, format string, args ...any) {
-		alerts = append(alerts, alert{run.Website, run.Job, rule, fmt.Sprintf(format, args...)})
+		alerts = append(alerts, alert{&run.Website, &run.Job, rule, fmt.Sprintf(format, args...)})
 	}
 	for _, failed := range run.Failed {
 		if h.ended++; !failed {
@@ -84,12 +96,7 @@ func Watch(ctx context.Context, tx pgx.Tx, run Run) error {
 		return fmt.Errorf("read the website's health: %w", err)
 	}
 	for _, a := range h.note(run) {
-		_, err := tx.Exec(ctx, `INSERT INTO alerts (tenant_id, website_id, job_id, rule, message) VALUES ($1, $2, $3, $4, $5) RETURNING pg_notify($6, '')`,
-			run.Tenant, a.Website, a.Job, a.Rule, a.Message, Channel)
-		if err != nil {
-			return fmt.Errorf("raise an alert: %w", err)
-		}
-		if err := outbox.Raise(ctx, tx, outbox.Event{Type: outbox.WebsiteFailing, Tenant: run.Tenant, Website: &run.Website, Data: a}); err != nil {
+		if err := a.raise(ctx, tx, run.Tenant); err != nil {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package mishap writes the error log: each failed attempt, and the alerts that failures raise.
+// Package mishap writes the error log: each failed attempt, each run that gave nothing, and the alerts that they raise.
 package mishap
 
 import (

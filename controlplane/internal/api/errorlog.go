@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/errorlog"
@@ -32,7 +34,7 @@ func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest
 	entries, res.NextCursor = cutPage(entries, limit, func(e errorlog.Entry) int64 { return e.Num })
 	for _, e := range entries {
 		res.Items = append(res.Items, &trawlv1.LoggedError{
-			JobId: e.Job.String(), WebsiteId: optionalID(e.Website), WebsiteName: e.WebsiteName, Url: e.URL, Type: e.Type, Tier: e.Tier,
+			JobId: idOrEmpty(e.Job), WebsiteId: optionalID(e.Website), WebsiteName: e.WebsiteName, Url: e.URL, Type: e.Type, Tier: e.Tier,
 			HttpStatus: optional(e.HTTPStatus), Attempt: e.Attempt, Final: e.Final, Message: e.Message, Headers: e.Headers,
 			Stack: optional(e.Stack), CreatedAt: timestamppb.New(e.CreatedAt),
 		})
@@ -56,9 +58,17 @@ func (s *Service) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest
 	alerts, res.NextCursor = cutPage(alerts, limit, func(a errorlog.Alert) int64 { return a.Num })
 	for _, a := range alerts {
 		res.Items = append(res.Items, &trawlv1.Alert{
-			WebsiteId: a.Website.String(), WebsiteName: a.WebsiteName, JobId: a.Job.String(), Rule: a.Rule, Message: a.Message,
+			WebsiteId: idOrEmpty(a.Website), WebsiteName: *cmp.Or(a.WebsiteName, new("")), JobId: idOrEmpty(a.Job), Rule: a.Rule, Message: a.Message,
 			CreatedAt: timestamppb.New(a.CreatedAt),
 		})
 	}
 	return res, err
+}
+
+// idOrEmpty is for the job or website that a run which did not start may lack.
+func idOrEmpty(id uuid.UUID) string {
+	if id == uuid.Nil {
+		return ""
+	}
+	return id.String()
 }

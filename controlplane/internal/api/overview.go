@@ -40,7 +40,7 @@ func (s *Service) GetOverview(ctx context.Context, req *trawlv1.GetOverviewReque
 	}
 	for _, c := range concerns {
 		res.Attention = append(res.Attention, &trawlv1.Concern{
-			Kind: c.Kind, Message: c.Message, JobId: c.Job.String(), WebsiteId: optionalID(c.Website), Subject: c.Subject, UpdatedAt: timestamppb.New(c.At),
+			Kind: c.Kind, Message: c.Message, JobId: idOrEmpty(c.Job), WebsiteId: optionalID(c.Website), Subject: c.Subject, UpdatedAt: timestamppb.New(c.At),
 		})
 	}
 	return res, nil

@@ -132,6 +132,12 @@ func (s *Service) savedMessage(ctx context.Context, site website.Website) (*traw
 	if err != nil || !site.Scheduled() {
 		return message, err
 	}
+	if deleted, _ := s.Scheduler.DeletedFrom(ctx, site.ID); deleted {
+		message.Warnings = append(message.Warnings, &trawlv1.Fault{
+			Path: "config.schedule", Message: "it was deleted, and makes no runs; to bring it back, change it, or save the config without it and then with it",
+		})
+		return message, nil
+	}
 	_, err = s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: defaultPriority})
 	// Any other error says nothing of the website, which is saved.
 	if faults, ok := errors.AsType[fault.List](err); ok {

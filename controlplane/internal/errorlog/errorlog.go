@@ -13,7 +13,7 @@ import (
 // Log reads errors and alerts.
 type Log struct{ DB *pgxpool.Pool }
 
-// Entry is a row of the errors table.
+// Entry is a row of the errors table. Job is zero for a run that did not start.
 type Entry struct {
 	Num         int64
 	Job         uuid.UUID
@@ -30,11 +30,11 @@ type Entry struct {
 	CreatedAt   time.Time
 }
 
-// Alert is a row of the alerts table.
+// Alert is a row of the alerts table. Job and Website are zero if it has none.
 type Alert struct {
 	Num           int64
 	Job, Website  uuid.UUID
-	WebsiteName   string
+	WebsiteName   *string
 	Rule, Message string
 	CreatedAt     time.Time
 }

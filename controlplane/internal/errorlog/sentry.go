@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/getsentry/sentry-go"
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/duty"
@@ -97,8 +98,11 @@ func (e Entry) event() *sentry.Event {
 	event := &sentry.Event{
 		Level: sentry.LevelError, Message: strings.TrimSpace(fmt.Sprintf("%s %s: %s", u.Host(), e.Type, e.Message)), Timestamp: e.CreatedAt,
 		Fingerprint: []string{u.Host(), e.Type},
-		Tags:        map[string]string{"type": e.Type, "tier": e.Tier, "job_id": e.Job.String()},
+		Tags:        map[string]string{"type": e.Type, "tier": e.Tier},
 		Contexts:    map[string]sentry.Context{"crawl": {"url": e.URL, "attempt": e.Attempt, "headers": json.RawMessage(e.Headers), "stack": e.Stack}},
+	}
+	if e.Job != uuid.Nil {
+		event.Tags["job_id"] = e.Job.String()
 	}
 	if e.HTTPStatus != 0 {
 		event.Tags["http_status"] = strconv.Itoa(int(e.HTTPStatus))
@@ -110,9 +114,17 @@ func (e Entry) event() *sentry.Event {
 }
 
 func (a Alert) event() *sentry.Event {
-	return &sentry.Event{
-		Level: sentry.LevelError, Message: a.WebsiteName + ": " + a.Message, Timestamp: a.CreatedAt,
+	event := &sentry.Event{
+		Level: sentry.LevelError, Message: a.Message, Timestamp: a.CreatedAt,
 		Fingerprint: []string{a.Website.String(), a.Rule},
-		Tags:        map[string]string{"alert": a.Rule, "website": a.WebsiteName, "website_id": a.Website.String(), "job_id": a.Job.String()},
+		Tags:        map[string]string{"alert": a.Rule},
 	}
+	if a.WebsiteName != nil {
+		event.Message = *a.WebsiteName + ": " + a.Message
+		event.Tags["website"], event.Tags["website_id"] = *a.WebsiteName, a.Website.String()
+	}
+	if a.Job != uuid.Nil {
+		event.Tags["job_id"] = a.Job.String()
+	}
+	return event
 }

@@ -22,9 +22,10 @@ const (
 // Concern is something that a person should look at.
 type Concern struct {
 	Kind, Message, Subject string
-	Job                    uuid.UUID
-	Website                *uuid.UUID
-	At                     time.Time
+	// Job is zero for a run that did not start.
+	Job     uuid.UUID
+	Website *uuid.UUID
+	At      time.Time
 }
 
 // standing is how a job that may be of concern stands.
@@ -35,16 +36,21 @@ type standing struct {
 	At                        time.Time
 	Status                    outcome.Status
 	WaitingReason, WaitingFor string
-	ErrorMessage              string
-	Tally                     outcome.Tally
-	Drift                     []frontier.Drift
+	ErrorMessage, Fault       string
+	// Empty is set for a website's own run that stored nothing.
+	Empty bool
+	Tally outcome.Tally
+	Drift []frontier.Drift
 	// Mended counts, by reason, the job's failed URLs that a retry has since fetched.
 	Mended map[outcome.Reason]int64
 }
 
-// Attention returns the jobs that wait, and what went wrong in each active website's last crawl, newest
-// first. So a concern goes away when its cause does, and nobody has to dismiss it.
+// Attention returns the schedules that start no run, the jobs that wait, and what went wrong in each active
+// website's last crawl. So a concern goes away when its cause does, and nobody has to dismiss it.
 func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Concern, err error) {
+	if concerns, err = b.stalledSchedules(ctx, tenant); err != nil {
+		return nil, err
+	}
 	rows, _ := b.DB.Query(ctx, `
 		WITH chosen AS (
 			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason <> ''
@@ -54,7 +60,7 @@ func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Conc
 				ORDER BY num DESC LIMIT 1) last
 			WHERE w.tenant_id = $1 AND w.status = 'active')
 		SELECT j.id, j.website_id, coalesce(w.name, nullif(j.seed_url, ''), j.job_type), j.updated_at, j.status,
-			j.waiting_reason, j.waiting_for, j.error_message, j.tally, j.drift, (
+			j.waiting_reason, j.waiting_for, j.error_message, j.fault, j.job_type = 'scheduled' AND j.last_record = 0, j.tally, j.drift, (
 				SELECT jsonb_object_agg(reason, n) FROM (
 					SELECT reason, count(*) AS n FROM tasks
 					WHERE job = j.num AND kind = 'page' AND state = 'failed' AND key = ANY(ARRAY(
@@ -94,6 +100,11 @@ func (j standing) concerns(raise func(kind, message string)) {
 		raise("failing", "The last crawl failed: "+j.ErrorMessage)
 	case float64(failed) > failingShare*float64(tried):
 		raise("failing", fmt.Sprintf("%d of %d URLs failed in the last crawl", failed, tried))
+	case len(j.Mended) > 0:
+	case j.Empty:
+		raise("empty", "The last crawl stored no record")
+	case j.Fault != "":
+		raise("incomplete", "The last crawl is incomplete: "+j.Fault)
 	}
 	for _, d := range j.Drift {
 		raise("drift", d.Message)

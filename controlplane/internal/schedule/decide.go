@@ -49,7 +49,9 @@ func (r *Scheduler) decide(ctx context.Context, tx pgx.Tx, s Schedule, rule cade
 			return tick.skip(WebsitePaused, "the website %q is paused", site.Name), nil
 		}
 	}
-	if previous, err := s.unfinishedJob(ctx, tx, now); err == nil {
+	if previous, paused, err := s.unfinishedJob(ctx, tx, now); err == nil && paused {
+		return tick.skip(PreviousJobRunning, "job %s is paused; resume or cancel it", previous), nil
+	} else if err == nil {
 		return tick.skip(PreviousJobRunning, "job %s has not ended", previous), nil
 	} else if !errors.Is(err, pgx.ErrNoRows) {
 		return tick, err
@@ -65,12 +67,16 @@ func (r *Scheduler) decide(ctx context.Context, tx pgx.Tx, s Schedule, rule cade
 
 // unfinishedJob returns a job on which a new one would be stacked. For a website that includes a run
 // started by hand, but not one that is held for later.
-func (s *Schedule) unfinishedJob(ctx context.Context, tx pgx.Tx, now time.Time) (id uuid.UUID, err error) {
+//
+// A command that is cut short, by Ctrl-C or a closed pipe, leaves its job paused, perhaps for ever. So a
+// paused job counts only if it is the schedule's own, and no command has taken it over.
+func (s *Schedule) unfinishedJob(ctx context.Context, tx pgx.Tx, now time.Time) (id uuid.UUID, paused bool, err error) {
 	err = tx.QueryRow(ctx, `
-		SELECT id FROM jobs WHERE completed_at IS NULL AND coalesce(scheduled_at <= $1, true)
-			AND (id = $2 OR $3 AND website_id = $4 AND job_type = $5 AND mode = '') LIMIT 1`,
-		now, s.LastJob, s.Kind == KindWebsite, s.Request.Website, config.TypeScheduled).Scan(&id)
-	return id, err
+		SELECT id, status = 'paused' FROM jobs WHERE completed_at IS NULL AND coalesce(scheduled_at <= $1, true)
+			AND (id = $2 OR $3 AND website_id = $4 AND job_type = $5 AND mode = '')
+			AND (status <> 'paused' OR id = $2 AND attendant = 0) LIMIT 1`,
+		now, s.LastJob, s.Kind == KindWebsite, s.Request.Website, config.TypeScheduled).Scan(&id, &paused)
+	return id, paused, err
 }
 
 func (t Tick) skip(reason Reason, format string, args ...any) Tick {

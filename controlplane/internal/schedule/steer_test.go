@@ -7,6 +7,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/controlplane/internal/website"
 )
 
 func TestAChangedScheduleTakesEffectAndAnUnchangedOneKeepsItsRun(t *testing.T) {
@@ -24,6 +26,18 @@ func TestAChangedScheduleTakesEffectAndAnUnchangedOneKeepsItsRun(t *testing.T) {
 
 	w.reschedule(site, `null`)
 	assert.Empty(t, w.column(`SELECT kind FROM schedules`))
+}
+
+func TestADeletedScheduleComesBackOnlyWhenItIsChanged(t *testing.T) {
+	w := newWorld(t)
+	site, id := w.website(hourly)
+	require.NoError(t, w.Delete(t.Context(), tenant, id))
+	w.edit(site, website.Edit{Name: new("renamed")})
+	w.edit(site, website.Edit{Config: `{"markdown": true, "schedule": ` + hourly + `}`})
+	assert.Empty(t, w.column(`SELECT kind FROM schedules`))
+
+	w.reschedule(site, `{"every": "1h"}`)
+	assert.Equal(t, []string{"website"}, w.column(`SELECT kind FROM schedules`))
 }
 
 func TestOnceRunsOnce(t *testing.T) {

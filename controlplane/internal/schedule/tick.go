@@ -64,11 +64,11 @@ func (r *Scheduler) settle(ctx context.Context, id uuid.UUID) error {
 		}
 		if tick.DueAt.After(*s.NextRunAt) {
 			detail := "no scheduler ran from this tick until the one at " + tick.DueAt.UTC().Format(time.RFC3339) + ", and only the latest is caught up"
-			if err := r.record(ctx, tx, id, Tick{DueAt: *s.NextRunAt, Skipped: Missed, Detail: detail}); err != nil {
+			if err := r.record(ctx, tx, &s, Tick{DueAt: *s.NextRunAt, Skipped: Missed, Detail: detail}); err != nil {
 				return err
 			}
 		}
-		if err := r.record(ctx, tx, id, tick); err != nil {
+		if err := r.record(ctx, tx, &s, tick); err != nil {
 			return err
 		}
 		var next *time.Time
@@ -81,14 +81,17 @@ func (r *Scheduler) settle(ctx context.Context, id uuid.UUID) error {
 }
 
 // record adds a tick, and drops those that it puts beyond KeptTicks.
-func (r *Scheduler) record(ctx context.Context, tx pgx.Tx, id uuid.UUID, tick Tick) error {
+func (r *Scheduler) record(ctx context.Context, tx pgx.Tx, s *Schedule, tick Tick) error {
 	if tick.Skipped != "" {
-		r.Log.Warn("skipped a scheduled run", "schedule_id", id, "due_at", tick.DueAt, "reason", tick.Skipped, "detail", tick.Detail)
+		r.Log.Warn("skipped a scheduled run", "schedule_id", s.ID, "due_at", tick.DueAt, "reason", tick.Skipped, "detail", tick.Detail)
+	}
+	if err := s.reportLapse(ctx, tx, tick); err != nil {
+		return err
 	}
 	var batch pgx.Batch
 	batch.Queue(`INSERT INTO schedule_ticks (schedule_id, due_at, job_id, skip_reason, detail) VALUES ($1, $2, $3, $4, $5)`,
-		id, tick.DueAt, tick.Job, tick.Skipped, database.Text(fmt.Sprintf("%.2000s", tick.Detail)))
+		s.ID, tick.DueAt, tick.Job, tick.Skipped, database.Text(fmt.Sprintf("%.2000s", tick.Detail)))
 	batch.Queue(`DELETE FROM schedule_ticks WHERE schedule_id = $1
-		AND num <= (SELECT num FROM schedule_ticks WHERE schedule_id = $1 ORDER BY num DESC OFFSET $2 LIMIT 1)`, id, KeptTicks)
+		AND num <= (SELECT num FROM schedule_ticks WHERE schedule_id = $1 ORDER BY num DESC OFFSET $2 LIMIT 1)`, s.ID, KeptTicks)
 	return tx.SendBatch(ctx, &batch).Close()
 }

@@ -53,3 +53,9 @@ func RemoveWebsite(ctx context.Context, tx pgx.Tx, website uuid.UUID) error {
 	_, err := tx.Exec(ctx, `DELETE FROM schedules WHERE website_id = $1`, website)
 	return err
 }
+
+// DeletedFrom reports whether a website whose config has a schedule is without it.
+func (r *Scheduler) DeletedFrom(ctx context.Context, website uuid.UUID) (deleted bool, err error) {
+	err = r.DB.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM schedules WHERE website_id = $1 AND kind = 'website')`, website).Scan(&deleted)
+	return deleted, err
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"reflect"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -82,6 +83,10 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 	if _, err := tx.Exec(ctx, `INSERT INTO website_versions (website_id, version, name, base_url, config) VALUES ($1, $2, $3, $4, $5)`,
 		site.ID, site.Version, site.Name, site.BaseURL, site.Config); err != nil {
 		return Website{}, err
+	}
+	// A schedule that was deleted by its own call stays so until the config says something new of it.
+	if before.Version > 0 && reflect.DeepEqual(schedule, before.workflow().Schedule) {
+		return site, nil
 	}
 	return site, s.schedules.Set(ctx, tx, site.Tenant, site.ID, schedule)
 }

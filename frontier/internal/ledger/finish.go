@@ -109,6 +109,9 @@ func (c *change) finish(ctx context.Context) error {
 	c.statements.Queue(`DELETE FROM hosts WHERE ctid = ANY(ARRAY(SELECT ctid FROM hosts WHERE not_before < $1 FOR UPDATE SKIP LOCKED))`, c.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
+	if err := reportNoRecords(ctx, c.tx, j); err != nil {
+		return err
+	}
 	return c.raiseEnd(ctx)
 }
 

@@ -17,7 +17,7 @@ func Errors(log *trawlv1.ListErrorsResponse) []string {
 			attempt += ", last"
 		}
 		rows = append(rows, []string{
-			localTime(e.GetCreatedAt()), shortID(e.GetJobId()), cmp.Or(e.GetWebsiteName(), "-"), e.GetType(), e.GetTier(), attempt,
+			localTime(e.GetCreatedAt()), cmp.Or(shortID(e.GetJobId()), "-"), cmp.Or(e.GetWebsiteName(), "-"), e.GetType(), cmp.Or(e.GetTier(), "-"), attempt,
 			cmp.Or(e.GetUrl(), "-"), e.GetMessage(),
 		})
 	}
@@ -28,7 +28,7 @@ func Errors(log *trawlv1.ListErrorsResponse) []string {
 func Alerts(alerts *trawlv1.ListAlertsResponse) []string {
 	rows := [][]string{{"TIME", "WEBSITE", "JOB", "ALERT"}}
 	for _, a := range alerts.GetItems() {
-		rows = append(rows, []string{localTime(a.GetCreatedAt()), a.GetWebsiteName(), shortID(a.GetJobId()), a.GetMessage()})
+		rows = append(rows, []string{localTime(a.GetCreatedAt()), cmp.Or(a.GetWebsiteName(), "-"), cmp.Or(shortID(a.GetJobId()), "-"), a.GetMessage()})
 	}
 	return terminal.Table(rows)
 }

@@ -62,7 +62,7 @@ const tones = Object.fromEntries(Object.entries({
   good: 'completed active healthy stored new enriched',
   busy: 'running open changed',
   warn: 'paused cancelling waiting drift gate budget quota fleet source skeleton incomplete skipped refused',
-  bad: 'failed failing unhealthy gone revoked',
+  bad: 'failed failing empty schedule unhealthy gone revoked',
 }).flatMap(([tone, words]) => words.split(' ').map((word) => [word, tone])));
 
 /** @param {string} word a status, state or kind @param {string} [label] */

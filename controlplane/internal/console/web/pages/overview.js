@@ -64,15 +64,16 @@ function charts(steps) {
 /** @param {Overview['attention']} concerns */
 function attention(concerns) {
   const items = concerns.map(({ kind, subject, message, job_id, website_id, updated_at }) => {
-    const mend = kind === 'gate' ? 'Set its cookies' : kind === 'drift' && 'Check its selectors';
+    const mend = kind === 'gate' ? 'Set its cookies' : ['drift', 'empty'].includes(kind) && 'Check its selectors';
+    const place = job_id ? `jobs/${job_id}` : website_id && `websites/${website_id}`;
     return h('li', {}, badge(kind),
-      h('div', {}, link(shortURL(subject), `jobs/${job_id}`, { tab: ['failing', 'gate'].includes(kind) ? 'failures' : '' }),
+      h('div', {}, place ? link(shortURL(subject), place, { tab: ['failing', 'gate'].includes(kind) ? 'failures' : '' }) : shortURL(subject),
         h('div', { class: 'muted' }, message.charAt(0).toUpperCase(), message.slice(1), '. ', mend && website_id && link(mend, `websites/${website_id}`))),
       muted(when(updated_at)));
   });
   return card('Needs attention', items.length > 0
     ? h('ul', { class: 'concerns' }, items)
-    : muted('Nothing. Drift, failing websites, unsolved gates and spent budgets show here.'));
+    : muted('Nothing. Drift, failing websites, stalled schedules, unsolved gates and spent budgets show here.'));
 }
 
 /** @param {Health} health */
