@@ -55,6 +55,8 @@ type Config struct {
 	Search Search
 	// Retention says what is deleted for its age.
 	Retention Retention
+	// Installation says which jobs' objects and warehouse rows may be deleted.
+	Installation Installation
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
@@ -87,6 +89,7 @@ func New(config Config) *Server {
 		Clearer:  website.NewClearer(config.DB, config.Frontier, config.Archive, config.Log),
 		Secrets:  config.Secrets,
 	}
+	launcher.Clearer.Installation = config.Installation.InArchive()
 	scheduler := &schedule.Scheduler{DB: config.DB, Frontier: config.Frontier, Websites: launcher.Websites, Launcher: launcher, Log: config.Log}
 	sources := &source.Reader{
 		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
@@ -101,7 +104,8 @@ func New(config Config) *Server {
 	var feeder *warehouse.Feeder
 	if config.ClickHouse != nil {
 		feeder = warehouse.New(config.DB, config.ClickHouse, config.Log)
-		feeder.Telemetry = config.Frontier.Telemetry
+		feeder.Telemetry, feeder.Installation = config.Frontier.Telemetry, config.Installation
+		launcher.Clearer.AfterDeletion = feeder.DeleteRows
 	}
 	tokens := config.Access.tokens
 	tokens.Pepper = config.SecretKey

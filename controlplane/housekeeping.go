@@ -12,5 +12,7 @@ func ReadRetention(getenv func(string) string) (Retention, error) {
 
 func (s *Server) housekeeper() housekeeping.Housekeeper {
 	c := s.config
-	return housekeeping.Housekeeper{DB: c.DB, Archive: c.Archive, Retention: c.Retention, Warehouse: c.ClickHouse != nil, Log: c.Log}
+	return housekeeping.Housekeeper{
+		DB: c.DB, Archive: c.Archive, Retention: c.Retention, Installation: c.Installation.InArchive(), Warehouse: c.ClickHouse != nil, Log: c.Log,
+	}
 }

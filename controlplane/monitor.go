@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 
+	"github.com/trawl/trawl/controlplane/internal/health"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/shared/resources"
@@ -12,8 +13,9 @@ import (
 
 func newMonitor(config Config, feeder *warehouse.Feeder) *monitor.Monitor {
 	return &monitor.Monitor{
-		Frontier: config.Frontier, Queue: config.Queue, Archive: config.Archive, Warehouse: feeder, Log: config.Log,
-		Meter: resources.NewMeter(os.DirFS("/"), cmp.Or(config.DataDir, "/")),
+		Frontier: config.Frontier, Queue: config.Queue, Warehouse: feeder, Log: config.Log,
+		Health: health.New(config.DB, config.Frontier.Redis(), config.Archive),
+		Meter:  resources.NewMeter(os.DirFS("/"), cmp.Or(config.DataDir, "/")),
 	}
 }
 

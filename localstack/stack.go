@@ -92,11 +92,15 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 		s.run("the function", func(ctx context.Context) error { return function.Pull(ctx, batches) })
 	}
 	if role.controls() {
+		installation, err := openInstallation(ctx, settings, at, db, role, log)
+		if err != nil {
+			return err
+		}
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
 		s.api = controlplane.New(controlplane.Config{
 			DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey,
 			DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse, Search: settings.Search,
-			Retention: settings.Retention,
+			Retention: settings.Retention, Installation: installation,
 		})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
 	}

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
 )
@@ -82,21 +82,36 @@ at once, and another fleet process loads them again.` + environmentHelp + provid
 }
 
 func newMigrateCommand(console *terminal.Console) *cobra.Command {
-	return &cobra.Command{
+	var adopt bool
+	t := target{console: console}
+	cmd := &cobra.Command{
 		Use:   "migrate",
 		Short: "Bring the database's schema up to date",
 		Long: `Bring the schema of the database at DATABASE_URL up to date, and exit. Every role also
-does so as it starts; this is for migrating as a step of its own before a release.`,
+does so as it starts; this is for migrating as a step of its own before a release.
+
+A database that was copied, restored or moved deletes nothing of its earlier jobs from the
+archive or the warehouse, since the original may still use that. Once the original is
+gone for good, say so with --adopt.`,
 		Example: "  DATABASE_URL=postgres://localhost/trawl trawl migrate",
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := localstack.Migrate(cmd.Context(), localstack.ReadSettings(os.Getenv)); err != nil {
+			migrate, done := localstack.Migrate, "The schema is up to date."
+			if adopt {
+				migrate, done = localstack.Adopt, "The schema is up to date, and this database now owns all its jobs' objects and warehouse rows."
+			} else if t.data != "" {
+				return exit.Usagef("--data: is only for --adopt; a data folder migrates by itself")
+			}
+			if err := migrate(cmd.Context(), t.settings()); err != nil {
 				return err
 			}
-			console.Printf("The schema is up to date.")
+			console.Lines(done)
 			return nil
 		},
 	}
+	cmd.Flags().BoolVar(&adopt, "adopt", false, "declare that this database has taken the place of the one that it was copied from")
+	t.addDataFlag(cmd.Flags())
+	return cmd
 }
 
 // service is a [localstack.Stack] or a [localstack.Split].

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"bytes"
 	"compress/gzip"
 	"io"
 	"net/http"
@@ -10,6 +9,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -80,21 +81,40 @@ func (c *clickhouse) rows(t *testing.T) map[string]answer {
 	return rows
 }
 
-// mockEngine keeps the lines of each insert whose token is new, and gives them all to any SELECT *.
+// mockEngine keeps the lines of each insert whose token is new, gives them all to any SELECT *, and
+// deletes those that have an id which an ALTER TABLE names.
 type mockEngine struct {
 	mu     sync.Mutex
 	tokens map[string]bool
-	lines  bytes.Buffer
+	lines  []string
+	// refused is a text that no row may hold.
+	refused string
 }
 
 func (m *mockEngine) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	switch token := r.URL.Query().Get("insert_deduplication_token"); {
-	case token != "" && !m.tokens[token]:
-		m.tokens[token] = true
-		must(m.lines.ReadFrom(must(gzip.NewReader(r.Body))))
-	case bytes.HasPrefix(must(io.ReadAll(r.Body)), []byte("SELECT *")):
-		_, _ = w.Write(m.lines.Bytes())
+	if token := r.URL.Query().Get("insert_deduplication_token"); token != "" {
+		switch rows := string(must(io.ReadAll(must(gzip.NewReader(r.Body))))); {
+		case m.refused != "" && strings.Contains(rows, m.refused):
+			http.Error(w, "Code: 469. DB::Exception: Constraint is violated", http.StatusInternalServerError)
+		case !m.tokens[token]:
+			m.tokens[token], m.lines = true, slices.AppendSeq(m.lines, strings.Lines(rows))
+		}
+		return
+	}
+	sql := string(must(io.ReadAll(r.Body)))
+	quoted := regexp.MustCompile(`'([^']+)'`).FindAllStringSubmatch(sql, -1)
+	switch {
+	case strings.HasPrefix(sql, "SELECT *"):
+		_, _ = io.WriteString(w, strings.Join(m.lines, ""))
+	case strings.Contains(sql, "ADD CONSTRAINT"):
+		m.refused = quoted[0][1]
+	case strings.Contains(sql, "DROP CONSTRAINT"):
+		m.refused = ""
+	case strings.Contains(sql, "DELETE WHERE job_id"):
+		for _, id := range quoted {
+			m.lines = slices.DeleteFunc(m.lines, func(line string) bool { return strings.Contains(line, id[1]) })
+		}
 	}
 }

@@ -48,10 +48,53 @@ func TestALocalCrawlFeedsTheWarehouseBeforeItEnds(t *testing.T) {
 	for _, name := range []string{"", "a", "a.b", "a:b", "a..b", ".", "a%2Eb", "`", "\\", "é"} {
 		odd += `<meta property="og:` + name + `" content="1">`
 	}
-	pages["/p1"] = html(odd) // one row that ClickHouse refused would hold up all the rest
+	pages["/p1"] = html(odd)
 	crawl := c.run(0, "crawl", "--rps", "0", serve(t, pages).url)
 	assert.NotContains(t, crawl.stderr.String(), "warehouse")
 	assert.Len(t, warehouse.rows(t), 21)
+}
+
+func TestARowThatTheWarehouseRefusesWaitsAloneUntilItIsTaken(t *testing.T) {
+	c, warehouse := newCLI(t), newClickHouse(t)
+	c.env = warehouse.env
+	c.run(0, "crawl", "--rps", "0", serve(t, hub(0)).url)
+	warehouse.ask(t, `ALTER TABLE page_metadata ADD CONSTRAINT picky CHECK title != 'Unwelcome'`)
+	pages := hub(20)
+	pages["/p7"], pages["/p8"] = page("Unwelcome"), status(404)
+	o := serve(t, pages)
+	assert.Contains(t, c.run(0, "crawl", "--rps", "0", o.url).stderr.String(), "refuses some of a job's rows")
+	c.run(0, "crawl", "--rps", "0", serve(t, hub(0)).url)
+	assert.Len(t, warehouse.rows(t), 22)
+	assert.NotContains(t, warehouse.rows(t), o.url+"/p7")
+
+	_, a := c.up()
+	health := func() answer { return a.get(t, "/api/v1/health") }
+	until(t, "health to tell of the row", func() bool { return health().at("data.warehouse.error") == "rows that ClickHouse refuses: 1" })
+	health().is(t, 200, map[string]any{"data.warehouse.pending_rows": 1.0})
+	warehouse.ask(t, `ALTER TABLE page_metadata DROP CONSTRAINT picky`)
+	until(t, "the row to be taken", func() bool { return health().at("data.warehouse.status") == "healthy" })
+	assert.Len(t, warehouse.rows(t), 23)
+}
+
+func TestDeletingAWebsitesDataDeletesItsWarehouseRowsEvenAfterAnOutage(t *testing.T) {
+	c, warehouse := newCLI(t), newClickHouse(t)
+	c.env = warehouse.env
+	urls := map[string]string{}
+	for _, name := range []string{"first", "second", "kept"} {
+		urls[name] = serve(t, site{"/": page("Home", "/dead")}).url
+		c.run(0, "websites", "create", c.write("site.json", fmt.Sprintf(`{"name": %q, "base_url": %q, %s}`, name, urls[name], noRateLimit)))
+		c.run(0, "websites", "trigger", name, "--allow-net", allowedNet)
+	}
+	require.Len(t, warehouse.rows(t), 6)
+
+	c.run(0, "websites", "delete", "first", "--delete-data")
+	assert.Len(t, warehouse.rows(t), 4)
+	warehouse.down.Store(true)
+	assert.Contains(t, c.run(0, "websites", "delete", "second", "--delete-data").stderr.String(), "still in the warehouse")
+	warehouse.down.Store(false)
+	c.up()
+	until(t, "the rows to be deleted", func() bool { return len(warehouse.rows(t)) == 2 })
+	assert.Contains(t, warehouse.rows(t), urls["kept"]+"/dead")
 }
 
 func TestTheRealWarehouseKeepsDigestsAndMustRememberBatches(t *testing.T) {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -36,11 +37,11 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 			}
 			use, err := s.Frontier.BrowserUse(ctx)
 			workers.ActiveBrowsers, workers.ActiveContexts = int64(use.Browsers), int64(use.Contexts)
-			return err
+			return cmp.Or(err, s.Monitor.Health.Database(ctx))
 		}},
-		{"redis", &services.Redis, s.Frontier.CheckRedis},
+		{"redis", &services.Redis, s.Monitor.Health.Redis},
 		{"pubsub", &services.Pubsub, s.Queue.Check},
-		{"gcs", &services.Gcs, s.Archive.Check},
+		{"gcs", &services.Gcs, s.Monitor.Health.Archive},
 	}
 	var checking sync.WaitGroup
 	for _, c := range checks {

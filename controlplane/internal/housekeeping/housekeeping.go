@@ -17,6 +17,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/shared/archive"
 )
 
@@ -35,6 +36,8 @@ type Housekeeper struct {
 	DB        *pgxpool.Pool
 	Archive   archive.Archive
 	Retention Retention
+	// Installation says whose objects may be deleted.
+	Installation ownership.Installation
 	// Warehouse keeps a job's tasks and records until the warehouse has read them.
 	Warehouse bool
 	Log       *slog.Logger
@@ -75,7 +78,7 @@ func (h Housekeeper) Round(ctx context.Context) error {
 	r := &round{Housekeeper: h, conn: conn}
 	err = errors.Join(r.trimByTime(ctx), r.expireLogs(ctx), r.expireFamilies(ctx), r.emptyJobs(ctx), r.settleLooseEnds(ctx))
 	if h.Retention.Sweep {
-		err = errors.Join(err, r.deleteStrays(ctx), r.findStrays(ctx))
+		err = errors.Join(err, r.sweep(ctx))
 	}
 	// Closing would free it too, but only some time after Close has returned.
 	_, unlockErr := conn.Exec(ctx, `SELECT pg_advisory_unlock`+lock)

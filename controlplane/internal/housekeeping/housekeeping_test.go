@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trawl/trawl/controlplane/internal/housekeeping"
+	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
 )
@@ -47,6 +48,26 @@ func TestTheSweepTakesOnlyAWorkersObjectThatNothingRefersTo(t *testing.T) {
 	w.pass(2)
 	assert.ElementsMatch(t, kept, w.objects())
 	assert.Zero(t, w.count("strays"))
+}
+
+func TestACopyOfTheDatabaseSweepsOnlyItsOwnJobsUntilItIsAdopted(t *testing.T) {
+	w := newWorld(t, housekeeping.Retention{Sweep: true})
+	w.Installation = ownership.Installation{DB: w.DB, Address: "original"}
+	noted := w.put(w.end(w.open(1)).ID, random())
+	w.pass(1)
+	require.Equal(t, 1, w.count("strays"))
+	running := w.open(1)
+
+	w.Installation.Address = "copy"
+	w.pass(1)
+	storedByTheOriginal := w.put(w.end(running).ID, random())
+	w.put(w.end(w.open(1)).ID, random())
+	w.pass(3)
+	assert.ElementsMatch(t, []string{noted, storedByTheOriginal}, w.objects())
+
+	require.NoError(t, w.Installation.Adopt(t.Context()))
+	w.pass(3)
+	assert.Empty(t, w.objects())
 }
 
 // stubborn is an archive that refuses to list one folder, and to delete one object.

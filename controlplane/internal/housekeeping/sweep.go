@@ -3,6 +3,8 @@ package housekeeping
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"path"
 	"regexp"
 	"sync/atomic"
@@ -19,10 +21,19 @@ const deletesAtOnce = 8
 var workersObject = regexp.MustCompile(
 	`^[0-9a-f-]{36}/([0-9a-f-]{36}|no-website)/[0-9a-f-]{36}/([a-z2-7]{26}(\.warc\.gz|\.png)?|\.draft-[A-Z2-7]{26})$`)
 
+// sweep passes over the jobs that came with a copy of the database, whose objects the original may use.
+func (r *round) sweep(ctx context.Context) error {
+	inherited, err := r.Installation.LastInherited(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(r.deleteStrays(ctx, inherited), r.findStrays(ctx, inherited))
+}
+
 // findStrays lists each job's objects once, well after its end. Going by jobs leaves alone all that
 // this database does not know of, such as another installation's objects.
-func (r *round) findStrays(ctx context.Context) error {
-	return r.eachJob(ctx, r.findStraysOf, `NOT swept AND completed_at < now() - `+grace)
+func (r *round) findStrays(ctx context.Context, inherited int32) error {
+	return r.eachJob(ctx, r.findStraysOf, `num > $2 AND NOT swept AND completed_at < now() - `+grace, inherited)
 }
 
 // findStraysOf only suspects: it takes the objects that the job's own rows do not lead to.
@@ -70,11 +81,19 @@ func (r *round) findStraysOf(ctx context.Context, j job) error {
 	return err
 }
 
+// isOfJob is true if the stray s is in the folder of the job j.
+const isOfJob = `j.id = substring(s.name FROM '/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/[^/]+$')::uuid`
+
 // deleteStrays decides, by every response and document of every tenant. It goes by the random last
 // part of a name, so that a reference counts even if the archive has since moved to another bucket.
-func (r *round) deleteStrays(ctx context.Context) (failure error) {
+func (r *round) deleteStrays(ctx context.Context, inherited int32) (failure error) {
+	// A deleted job's whole folder is deleted with it.
+	if _, err := r.conn.Exec(ctx, `DELETE FROM strays s WHERE NOT EXISTS (SELECT FROM jobs j WHERE `+isOfJob+`)`); err != nil {
+		return err
+	}
 	var due bool
-	ripe := `SELECT name, split_part(name, '/', -1) AS leaf FROM strays s WHERE ` + outOfMind("s.memory", "s.found_at")
+	ripe := fmt.Sprintf(`SELECT name, split_part(name, '/', -1) AS leaf FROM strays s JOIN jobs j ON %s WHERE j.num > %d AND %s`,
+		isOfJob, inherited, outOfMind("s.memory", "s.found_at"))
 	if err := r.conn.QueryRow(ctx, `SELECT EXISTS (`+ripe+`)`).Scan(&due); err != nil || !due {
 		return err
 	}

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/trawl/trawl/controlplane/internal/health"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/telemetry"
@@ -30,7 +30,7 @@ const (
 type Monitor struct {
 	Frontier *frontier.Frontier
 	Queue    queue.Queue
-	Archive  archive.Archive
+	Health   *health.Checks
 	// Warehouse is nil if there is none.
 	Warehouse *warehouse.Feeder
 	Meter     *resources.Meter
@@ -97,7 +97,7 @@ func (m *Monitor) check(ctx context.Context) telemetry.Sheet {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	checks := map[string]func(context.Context) error{
-		"database": m.Frontier.DB().Ping, "redis": m.Frontier.CheckRedis, "pubsub": m.Queue.Check, "gcs": m.Archive.Check,
+		"database": m.Health.Database, "redis": m.Health.Redis, "pubsub": m.Queue.Check, "gcs": m.Health.Archive,
 	}
 	if m.Warehouse != nil {
 		checks["warehouse"] = func(context.Context) error {

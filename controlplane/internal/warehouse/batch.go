@@ -21,9 +21,9 @@ type span struct {
 	Task, ToTask     int64
 }
 
-// takeTurn sends one batch, and reports whether another may be waiting. All its SQL goes by the
+// inTurn does some work under the lock, and reports whether more may be waiting. The work writes by the
 // connection that holds the lock, so a feeder that has lost the lock can move no cursor.
-func (f *Feeder) takeTurn(ctx context.Context) (more bool, err error) {
+func (f *Feeder) inTurn(ctx context.Context, work func(context.Context, *pgx.Conn) (bool, error)) (more bool, err error) {
 	conn, err := f.db.Acquire(ctx)
 	if err != nil {
 		return false, err
@@ -39,18 +39,47 @@ func (f *Feeder) takeTurn(ctx context.Context) (more bool, err error) {
 			_ = conn.Conn().Close(ctx) // which unlocks too
 		}
 	}()
+	return work(ctx, conn.Conn())
+}
 
-	spans, err := readSpans(ctx, conn.Conn())
-	if more = len(spans) > 0; err == nil && !more { // a batch that is in doubt goes before any other
-		spans, more, err = f.plan(ctx, conn.Conn())
+// feed does some of each kind of work. What may have arrived is sent again before anything new, while
+// ClickHouse still remembers its name.
+func (f *Feeder) feed(ctx context.Context, conn *pgx.Conn) (more bool, err error) {
+	if inDoubt, err := readSpans(ctx, conn); err != nil {
+		return false, err
+	} else if len(inDoubt) > 0 {
+		return true, f.deliver(ctx, conn, inDoubt)
 	}
-	if err != nil || len(spans) == 0 {
+	if err := f.resendRefused(ctx, conn); err != nil {
 		return false, err
 	}
-	if err := f.send(ctx, conn.Conn(), spans); err != nil {
+	deleting, err := f.deleteDue(ctx, conn)
+	if err != nil {
 		return false, err
 	}
-	return more, advance(ctx, conn.Conn(), spans[0].Batch)
+	spans, full, err := f.plan(ctx, conn)
+	if err == nil && len(spans) > 0 {
+		err = f.deliver(ctx, conn, spans)
+	}
+	if more = deleting || full; err == nil && !more {
+		err = conn.QueryRow(ctx, `SELECT EXISTS (SELECT FROM warehouse_refusals WHERE retry_at <= now())`).Scan(&more)
+	}
+	return more, err
+}
+
+// deliver sends a batch, or sets it aside if its rows are refused. It then moves the cursors past it, and
+// drops those of jobs that are done.
+func (f *Feeder) deliver(ctx context.Context, conn *pgx.Conn, spans []span) error {
+	var batch pgx.Batch // which is one transaction
+	if err := f.send(ctx, conn, spans); isOfRows(err) {
+		queueAside(&batch, spans...)
+	} else if err != nil {
+		return err
+	}
+	batch.Queue(`DELETE FROM warehouse_cursors USING jobs
+		WHERE batch = $1 AND num = job AND completed_at IS NOT NULL AND to_record = last_record AND to_task = last_task`, spans[0].Batch)
+	batch.Queue(`UPDATE warehouse_cursors SET batch = NULL, record = to_record, task = to_task WHERE batch = $1`, spans[0].Batch)
+	return conn.SendBatch(ctx, &batch).Close()
 }
 
 func readSpans(ctx context.Context, conn *pgx.Conn) ([]span, error) {
@@ -102,13 +131,4 @@ func (f *Feeder) send(ctx context.Context, conn *pgx.Conn, spans []span) error {
 		return err
 	}
 	return f.clickhouse.insert(ctx, spans[0].Batch.String(), body.Bytes())
-}
-
-// advance moves the cursors past a batch that has arrived, and drops those of jobs that are done.
-func advance(ctx context.Context, conn *pgx.Conn, id uuid.UUID) error {
-	var batch pgx.Batch // which is one transaction
-	batch.Queue(`DELETE FROM warehouse_cursors USING jobs
-		WHERE batch = $1 AND num = job AND completed_at IS NOT NULL AND to_record = last_record AND to_task = last_task`, id)
-	batch.Queue(`UPDATE warehouse_cursors SET batch = NULL, record = to_record, task = to_task WHERE batch = $1`, id)
-	return conn.SendBatch(ctx, &batch).Close()
 }

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/trawl/trawl/shared/netfault"
 )
 
@@ -53,12 +55,6 @@ func ParseURL(text string) (*ClickHouse, error) {
 	}
 	return c, nil
 }
-
-// refusal is ClickHouse's fault or the table's. Only brief is fit for any caller to see: the
-// server's own words may quote a row.
-type refusal struct{ brief, words string }
-
-func (r *refusal) Error() string { return strings.TrimSuffix(r.brief+": "+r.words, ": ") }
 
 // prepare creates the table if it is missing. A user who may only insert need not be allowed to.
 func (c *ClickHouse) prepare(ctx context.Context) error {
@@ -104,6 +100,13 @@ func (c *ClickHouse) insert(ctx context.Context, token string, rows []byte) erro
 	return err
 }
 
+// deleteJobs waits until the jobs' rows are off the disk. A DELETE FROM would only hide them.
+func (c *ClickHouse) deleteJobs(ctx context.Context, jobs []uuid.UUID) error {
+	ids := strings.Join(uuid.UUIDs(jobs).Strings(), "', '")
+	_, err := c.ask(ctx, `ALTER TABLE page_metadata DELETE WHERE job_id IN ('`+ids+`') SETTINGS mutations_sync = 1`)
+	return err
+}
+
 func (c *ClickHouse) post(ctx context.Context, settings url.Values, encoding string, body []byte) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -122,12 +125,14 @@ func (c *ClickHouse) post(ctx context.Context, settings url.Values, encoding str
 	}
 	res, err := client.Do(req)
 	if err != nil {
-		return "", &refusal{"ClickHouse does not answer", netfault.Explain(c.host, err).Error()}
+		return "", &refusal{brief: "ClickHouse does not answer", words: netfault.Explain(c.host, err).Error()}
 	}
 	defer res.Body.Close()
 	reply, err := io.ReadAll(io.LimitReader(res.Body, 2000))
 	if text := strings.TrimSpace(string(reply)); err != nil || res.StatusCode != http.StatusOK {
-		return "", &refusal{fmt.Sprint("ClickHouse answered ", res.StatusCode), c.redact(text)}
+		return "", &refusal{
+			brief: fmt.Sprint("ClickHouse answered ", res.StatusCode), words: c.redact(text), ofRows: err == nil && blamesRows(res.StatusCode, text),
+		}
 	}
 	return strings.TrimSpace(string(reply)), nil
 }

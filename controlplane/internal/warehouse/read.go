@@ -69,7 +69,7 @@ func (s span) readRecords(ctx context.Context, conn *pgx.Conn, job row, yield fu
 	}, func() error {
 		var page insight.Page
 		if err := json.Unmarshal(understood, &page); err != nil {
-			return fmt.Errorf("read the record %s: %w", r.RecordID, err)
+			return fmt.Errorf("%w %s: %w", errUnreadable, r.RecordID, err)
 		}
 		whole := r
 		whole.locate(url)

@@ -1,6 +1,7 @@
 // Package warehouse feeds ClickHouse's page_metadata from Postgres. It only reads what jobs have
 // committed, so an outage delays rows and nothing else. Each row arrives once: a batch's bounds and
 // name are kept before it is sent, and ClickHouse drops a batch whose name it has seen.
+// Rows that it refuses are set aside and tried again, so that they hold up no others.
 package warehouse
 
 import (
@@ -14,6 +15,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/telemetry"
@@ -34,6 +36,8 @@ const (
 type Feeder struct {
 	// Telemetry may be nil.
 	Telemetry *telemetry.Telemetry
+	// Installation says whose rows may be deleted.
+	Installation ownership.Installation
 
 	db         *pgxpool.Pool
 	clickhouse *ClickHouse
@@ -42,7 +46,8 @@ type Feeder struct {
 	batchSize int64
 	// prepared is set while the table is known to be there.
 	prepared bool
-	fault    atomic.Pointer[string]
+	// fault is why nothing can be sent, and putOff what was refused while the rest goes on.
+	fault, putOff atomic.Pointer[string]
 }
 
 // New returns a feeder that is not yet feeding.
@@ -56,13 +61,20 @@ func (f *Feeder) Run(ctx context.Context) {
 	defer listening.Wait()
 	changed := database.NewBell()
 	listening.Go(func() { database.Listen(ctx, f.db, frontier.Channel, changed) })
+	listening.Go(func() { database.Listen(ctx, f.db, deletionChannel, changed) })
+	var retry <-chan time.Time
 	for pause := linger; ; {
 		select {
 		case <-changed:
+		case <-retry:
 		case <-ctx.Done():
 			return
 		}
 		err := f.catchUp(ctx)
+		wait, reviewErr := f.reviewPutOff(ctx)
+		if retry, err = nil, cmp.Or(err, reviewErr); wait > 0 {
+			retry = time.After(wait)
+		}
 		if ctx.Err() != nil {
 			return
 		}
@@ -92,7 +104,7 @@ func (f *Feeder) catchUp(ctx context.Context) (err error) {
 		err = f.clickhouse.prepare(ctx)
 	}
 	for more := true; more && err == nil; {
-		more, err = f.takeTurn(ctx)
+		more, err = f.inTurn(ctx, f.feed)
 	}
 	f.prepared = err == nil
 	return err
@@ -114,26 +126,6 @@ func (f *Feeder) note(err error) {
 	if last := f.fault.Swap(&brief); last == nil || *last != brief {
 		f.log.Warn("the warehouse cannot be fed; its rows wait in Postgres", "error", err)
 	}
-}
-
-// Fault returns why this process's last attempt failed, or "".
-func (f *Feeder) Fault() string { return *cmp.Or(f.fault.Load(), new("")) }
-
-// Health is how far behind the warehouse is.
-type Health struct {
-	Pending int64
-	// Fault is why this process's last attempt failed, or empty.
-	Fault string
-}
-
-// Health counts a job's failed URLs as pending from its end until the last has been sent.
-func (f *Feeder) Health(ctx context.Context) (h Health, err error) {
-	h.Fault = f.Fault()
-	err = f.db.QueryRow(ctx, `
-		SELECT coalesce(sum(last_record - record + failed), 0)::bigint FROM warehouse_cursors JOIN jobs ON num = job, LATERAL (
-			SELECT coalesce(sum(n::bigint), 0) AS failed FROM jsonb_path_query(tally, '$[*] ? (@.state == "failed").n') n
-			WHERE completed_at IS NOT NULL) urls`).Scan(&h.Pending)
-	return h, err
 }
 
 func sleep(ctx context.Context, d time.Duration) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/servertest"
@@ -84,6 +85,37 @@ func TestABatchInDoubtKeepsItsRowsWhileMoreArriveAndOthersFeed(t *testing.T) {
 	health, err := feeder().Health(t.Context())
 	require.NoError(t, err)
 	assert.Zero(t, health)
+}
+
+func TestOnlyACertainRefusalOfRowsLetsABatchBeDivided(t *testing.T) {
+	for _, c := range []struct {
+		status int
+		text   string
+		want   bool
+	}{
+		{400, "Code: 27. DB::Exception: Cannot parse input", true},
+		{500, "Code: 469. DB::Exception: Constraint `c` is violated at row 3: title = 'Code: 252'", true},
+		{413, "Request Entity Too Large", true},
+		{500, "Code: 252. DB::Exception: Too many parts", false},
+		{500, "Code: 319. DB::Exception: Unknown status of insert", false},
+		{500, "Code: 395. DB::Exception: no: while pushing to view daily", false},
+		{500, "", false},
+		{504, "Code: 1 from the gateway", false},
+	} {
+		assert.Equal(t, c.want, blamesRows(c.status, c.text), "%d %s", c.status, c.text)
+	}
+}
+
+func TestHalvesCoverASpanExactly(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.Int64Range(0, 9)
+		s := span{Record: n.Draw(t, "record"), Task: n.Draw(t, "task")}
+		s.ToRecord, s.ToTask = s.Record+n.Draw(t, "records"), s.Task+n.Draw(t, "tasks")
+		first, second := s.halves()
+		assert.Equal(t, span{Record: s.Record, ToRecord: second.Record, Task: s.Task, ToTask: second.Task}, first)
+		assert.Equal(t, []int64{s.ToRecord, s.ToTask, s.size() / 2}, []int64{second.ToRecord, second.ToTask, first.size()})
+		assert.True(t, second.Record <= second.ToRecord && second.Task <= second.ToTask && first.Task <= first.ToTask)
+	})
 }
 
 func TestCredentialsAreKeptOutOfTheRequestsURL(t *testing.T) {

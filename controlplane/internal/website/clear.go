@@ -12,6 +12,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/database"
@@ -29,6 +30,11 @@ const (
 // Clearer deals with what a deleted website leaves: it cancels the jobs and, if that was asked for,
 // deletes the data. Every part can be done twice, by two processes at once.
 type Clearer struct {
+	// Installation says whose objects may be deleted.
+	Installation ownership.Installation
+	// AfterDeletion, if set, is called when a website's jobs have been deleted.
+	AfterDeletion func(context.Context)
+
 	db       *pgxpool.Pool
 	frontier *frontier.Frontier
 	archive  archive.Archive
@@ -74,7 +80,7 @@ func (c *Clearer) clearAll(ctx context.Context) error {
 			err = errors.Join(err, fmt.Errorf("website %s: %w", id, failure))
 		}
 	}
-	return err
+	return errors.Join(err, c.deleteFolders(ctx, ""))
 }
 
 func (c *Clearer) clear(ctx context.Context, id uuid.UUID) error {
@@ -99,6 +105,9 @@ func (c *Clearer) clear(ctx context.Context, id uuid.UUID) error {
 	}
 	// If more was asked meanwhile, it is still to be done.
 	_, err = c.db.Exec(ctx, `UPDATE websites SET clearing = false WHERE id = $1 AND updated_at = $2`, id, asked)
+	if deleteData && c.AfterDeletion != nil {
+		c.AfterDeletion(ctx)
+	}
 	return err
 }
 
@@ -135,7 +144,11 @@ func (c *Clearer) deleteData(ctx context.Context, tenant, id uuid.UUID) error {
 	if err := c.frontier.Forget(ctx, id); err != nil {
 		return err
 	}
-	return c.archive.DeletePrefix(ctx, fmt.Sprintf("%s/%s/", tenant, id))
+	folder := fmt.Sprintf("%s/%s/", tenant, id)
+	if err := c.deleteFolders(ctx, folder); err != nil {
+		return err
+	}
+	return c.deleteIfEmpty(ctx, folder)
 }
 
 func (c *Clearer) awaitEnd(ctx context.Context, tenant, id uuid.UUID) (frontier.Job, error) {
