@@ -24,12 +24,13 @@ const (
 
 // LoggedError is one failed attempt at a URL or a search.
 type LoggedError struct {
-	state       protoimpl.MessageState `protogen:"open.v1"`
-	JobId       string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
-	WebsiteId   *string                `protobuf:"bytes,2,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
-	WebsiteName *string                `protobuf:"bytes,3,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
-	Url         string                 `protobuf:"bytes,4,opt,name=url,proto3" json:"url,omitempty"`
-	// A reason code, as in an outcome.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for a scheduled run that did not start.
+	JobId       string  `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	WebsiteId   *string `protobuf:"bytes,2,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
+	WebsiteName *string `protobuf:"bytes,3,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
+	Url         string  `protobuf:"bytes,4,opt,name=url,proto3" json:"url,omitempty"`
+	// A reason code, as in an outcome; or for a whole run "run_not_started" or "no_records".
 	Type string `protobuf:"bytes,5,opt,name=type,proto3" json:"type,omitempty"`
 	// "http", "browser" or "provider".
 	Tier       string `protobuf:"bytes,6,opt,name=tier,proto3" json:"tier,omitempty"`
@@ -339,12 +340,13 @@ func (x *ListErrorsResponse) GetNextCursor() string {
 }
 
 type Alert struct {
-	state       protoimpl.MessageState `protogen:"open.v1"`
-	WebsiteId   string                 `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
-	WebsiteName string                 `protobuf:"bytes,2,opt,name=website_name,json=websiteName,proto3" json:"website_name,omitempty"`
-	// The job whose failure raised it.
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty for a seed's schedule that has no website.
+	WebsiteId   string `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
+	WebsiteName string `protobuf:"bytes,2,opt,name=website_name,json=websiteName,proto3" json:"website_name,omitempty"`
+	// The job that raised it. Empty for a run that did not start.
 	JobId string `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
-	// "consecutive_failures" or "daily_failure_rate".
+	// "consecutive_failures", "daily_failure_rate", "run_not_started" or "no_records".
 	Rule          string                 `protobuf:"bytes,4,opt,name=rule,proto3" json:"rule,omitempty"`
 	Message       string                 `protobuf:"bytes,5,opt,name=message,proto3" json:"message,omitempty"`
 	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
