@@ -10,6 +10,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"math/bits"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 )
@@ -31,6 +32,8 @@ type Page struct {
 	Fields string
 	// Extra holds what else makes a change, though not a different page: a link, a document's hash.
 	Extra string
+	// Headings holds those that name the page. Pages that differ in them are never duplicates.
+	Headings []string
 }
 
 // Print is a page's fingerprint.
@@ -39,7 +42,7 @@ type Print struct {
 	Change [16]byte
 	// Exact differs if the title or the text does.
 	Exact [16]byte
-	// Guard differs if the title or the fields do.
+	// Guard differs if the title, the fields or the headings do.
 	Guard uint64
 	Likeness
 	// Thin is set if there is too little text to call the page a duplicate.
@@ -61,10 +64,11 @@ func Of(page Page) Print {
 	if timeless != page.Text { // Most texts have no clock, and are hashed once.
 		steady = digest(page.Title, timeless)
 	}
+	guarded := append([]string{page.Title, page.Fields}, page.Headings...)
 	return Print{
 		Change:   digest(string(steady[:]), page.Fields, page.Extra),
 		Exact:    exact,
-		Guard:    xxh3.HashString(page.Title + "\x00" + page.Fields),
+		Guard:    xxh3.HashString(strings.Join(guarded, "\x00")),
 		Likeness: likeness,
 		Thin:     words < minWords,
 	}

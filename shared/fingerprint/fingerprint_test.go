@@ -41,7 +41,7 @@ func TestOnlyClockTimesAreNoChange(t *testing.T) {
 	assert.Equal(t, Of(page).Change, Of(later).Change)
 	assert.NotEqual(t, Of(page).Exact, Of(later).Exact)
 	for _, changed := range []Page{
-		{"Kettle!", page.Text, "a", "b"}, {"Kettle", "19.50 as of 10:15", "a", "b"}, {"Kettle", page.Text, "", "ab"}, {"Kettle", page.Text, "a", "c"},
+		{"Kettle!", page.Text, "a", "b", nil}, {"Kettle", "19.50 as of 10:15", "a", "b", nil}, {"Kettle", page.Text, "", "ab", nil}, {"Kettle", page.Text, "a", "c", nil},
 	} {
 		assert.NotEqual(t, Of(page).Change, Of(changed).Change, "%v", changed)
 	}

@@ -134,8 +134,9 @@ type Item struct {
 	Title, Content string
 	// Metadata is a JSON object.
 	Metadata string
-	// Fields and Extra are those of fingerprint.Page.
+	// Fields, Extra and Headings are those of fingerprint.Page.
 	Fields, Extra string
+	Headings      []string
 	Documents     []weburl.URL
 	// Markup is the HTML that a selector chose as a whole page's content, if the job asks for Markdown.
 	Markup string

@@ -77,7 +77,7 @@ func record(item workflow.Item, documents []frontier.Document) frontier.Item {
 	if len(documents) > 0 {
 		r.Documents = jsonText(documents)
 	}
-	r.Print = fingerprint.Of(fingerprint.Page{Title: item.Title, Text: item.Content, Fields: item.Fields, Extra: strings.Join(extra, " ")})
+	r.Print = fingerprint.Of(fingerprint.Page{Title: item.Title, Text: item.Content, Fields: item.Fields, Extra: strings.Join(extra, " "), Headings: item.Headings})
 	return r
 }
 

@@ -40,6 +40,9 @@ func (t *pageTask) understoodRecord(ctx context.Context, reply *polite.Reply, it
 	if understood.Product != nil {
 		item.Fields += offerText(*understood.Product)
 	}
+	if t.html != nil && item.Key == "" {
+		item.Headings = t.understood(reply).Names(item.Content)
+	}
 	r := record(item, documents)
 	r.Insight, r.Markdown = t.program.MaskJSON(jsonText(understood)), t.program.Mask(markdown)
 	return r, nil
