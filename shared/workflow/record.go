@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -41,6 +42,7 @@ func (r *reading) record(rows []row) (prints []string) {
 			item.Key = mark
 		} else if r.listed {
 			// Rows that are alike are told apart by their order.
+			mark = agelessMark(values, item)
 			times[mark]++
 			item.Key = mark + "-" + strconv.Itoa(times[mark])
 			keyless++
@@ -57,6 +59,11 @@ func (r *reading) record(rows []row) (prints []string) {
 		r.cut("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
 	}
 	return prints
+}
+
+// agelessMark is what an item with no key is known by. It stays as "1 hour ago" becomes "3 hours ago".
+func agelessMark(values row, item Item) string {
+	return digest(jsonOf(mapStrings(values, fingerprint.WithoutAges)) + fingerprint.WithoutAges(item.Content))
 }
 
 // storable takes out the secrets, and the NULs that Postgres refuses.
