@@ -50,7 +50,7 @@ func (s *step) leadsToUseOf(name string) bool {
 // handOn returns what the step gives the next for an item with the given fields of its own.
 func (s *step) handOn(in *input, own row) arrival {
 	kept, spare := s.carry(in)
-	from := arrival{fields: overlay(overlay(in.Spare, in.Fields), own), spare: spare}
+	from := arrival{fields: overlay(overlay(in.Spare, in.Fields), own), spare: spare, tokens: in.Tokens}
 	if named := s.Output.MetadataFields; named != nil {
 		own = maps.Clone(own)
 		maps.DeleteFunc(own, func(name string, _ any) bool { return !slices.Contains(named, name) })

@@ -107,5 +107,5 @@ func looksDisabled(button *goquery.Selection) bool {
 // stays, so that a replay makes the very request with which the clicking began.
 func (r *reading) clickTask(at position) (Task, error) {
 	at.Before, at.Clicks, at.Size, at.Promise = at.Before+1, at.Clicks+1, max(at.Size, r.size()), byClick
-	return r.newTask(r.step, r.task.URL, &input{Fields: r.in.Fields, Refs: r.in.Refs, Page: at})
+	return r.newTask(r.step, r.task.URL, r.in.turned(at))
 }

@@ -31,7 +31,7 @@ func (p *Program) HideGranted(name, value string) {
 
 var accessHeader = regexp.MustCompile(`^Cookie$|Auth|Api-?[Kk]ey|Access|Session`)
 
-// hideCarried starts to hide a token that an earlier step got, and that this one's request shows.
+// hideCarried starts to hide a token that a listed item or a page of a list gave for this request.
 // Its URLs are left alone, since a process that has not made such a request could not fill them in.
 func (p *Program) hideCarried(a access, sc *scope) {
 	texts := []text{a.auth.token}
@@ -45,7 +45,7 @@ func (p *Program) hideCarried(a access, sc *scope) {
 			if part.ref.Source != template.Input && part.ref.Source != template.Response {
 				continue
 			}
-			if value := bareToken(textOf(sc.part(part))); reachOf(value, unknownRole) == anywhere {
+			if value := bareToken(textOf(sc.part(part))); reachOf(value, unknownRole) == anywhere && sc.input.withoutTokens(value) == value {
 				p.secrets.grant(grantedPrefix+"carried", value, false)
 			}
 		}

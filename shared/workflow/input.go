@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -17,6 +18,16 @@ type input struct {
 	// Refs holds the value of each ${input.…} and ${response.…} that the step's requests use.
 	Refs map[string]any `json:"refs,omitempty"`
 	Page position       `json:"page,omitzero"`
+	// Tokens holds, by the names of their placeholders, those that the steps before got for the job.
+	Tokens map[string]string `json:"tokens,omitempty"`
+	// Sole is set if the step has no other task, so that it may get more of them.
+	Sole bool `json:"sole,omitempty"`
+}
+
+// turned returns the input of another page of the same list.
+func (in input) turned(to position) *input {
+	in.Refs, in.Page = maps.Clone(in.Refs), to
+	return &in
 }
 
 // through returns a copy with every string that came from a site passed through change.
@@ -49,6 +60,7 @@ func (p *Program) open(t Task) (*step, *input, error) {
 			return nil, nil, &Error{outcome.InternalError, "the task's input cannot be read: " + err.Error()}
 		}
 		in = in.through(p.secrets.restore)
+		p.hideTokens(&in)
 	}
 	return p.steps[t.Step], &in, nil
 }

@@ -66,6 +66,7 @@ func (r *reading) tasksFor(target *step, own row) (tasks []Task, err error) {
 
 // arrival returns what a row hands on with one of the links in its URL field.
 func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arrival {
+	sole := r.isSole(own)
 	own = maps.Clone(own)
 	if _, ok := own[urlField]; ok {
 		own[urlField] = link
@@ -76,5 +77,8 @@ func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arri
 	}
 	from := r.step.handOn(r.in, own)
 	from.url, from.page, from.response = u, r.answer.URL, r.page.value
+	if from.sole = sole; sole {
+		r.takeTokens(&from, r.step.targets)
+	}
 	return from
 }

@@ -108,14 +108,44 @@ func TestWhatSigningInGaveIsHiddenAndALinkGetsTheLatest(t *testing.T) {
 	assert.Equal(t, "~ENV.signin.token~", anew.Mask(string(anew.RevealBody(archived, names))))
 }
 
-func TestATokenThatAStepGotIsInNoRecord(t *testing.T) {
+func TestATokenThatAStepGotIsNeverStoredAndTellsNoTaskFromAnother(t *testing.T) {
+	t.Parallel()
+	const chain = `steps:
+	- {name: form, type: scrape, config: {url: "${variables.seed_url}"}, selectors: {csrf: p}}
+	- {name: in, type: scrape, method: api, input_from: form.detail_urls, selectors: {token: token},
+			config: {url: "https://shop.test/in", body: {type: form, data: {csrf_token: "${input.csrf}"}}}}
+	- {name: me, type: scrape, method: api, input_from: in.detail_urls, selectors: {note: note},
+			config: {url: "https://shop.test/me?access_token=${input.token}", headers: {Authorization: "Bearer ${input.token}"}}}`
+	run := func(token string) (known []string) {
+		p, given := seeded(t, chain, "/"), `{"token":"`+token+`"}`
+		got := crawl(t, p, pages(map[string]string{
+			"/": "<p>form-" + token, "/in csrf_token=form-" + token: given, "/me?access_token=" + token: `{"note":"for ` + token + `"}`,
+		}))
+		require.Equal(t, []string{`{"csrf":"~ENV.signin.0.csrf~","note":"for ~ENV.signin.1.token~","token":"~ENV.signin.1.token~"}`}, got.metadata())
+		archived, _ := p.ConcealBody([]byte(given))
+		assert.NotContains(t, string(archived), token)
+
+		last, other := got.tasks[2], seeded(t, chain, "/")
+		_, err := other.Request(last)
+		require.NoError(t, err)
+		assert.Equal(t, "/me?access_token="+token, other.Reveal(last.URL).Target(), "another process can make the request")
+		for _, task := range got.tasks {
+			known = append(known, task.URL.String()+task.Identity)
+		}
+		return known
+	}
+	assert.Equal(t, run("t0ken-77"), run("t0ken-88"))
+}
+
+func TestItemsThatDifferOnlyInTheirTokensAreEachRead(t *testing.T) {
 	t.Parallel()
 	got := crawl(t, seeded(t, `steps:
-	- {name: in, type: scrape, method: api, config: {url: "${variables.seed_url}"}, selectors: {token: token}}
-	- {name: me, type: scrape, method: api, input_from: in.detail_urls, selectors: {note: note},
+	- {name: all, type: crawl, method: api, config: {url: "${variables.seed_url}", response: {data_path: "$[*]", metadata_fields: {token: token}}}}
+	- {name: me, type: scrape, method: api, input_from: all.detail_urls, selectors: {n: n},
 			config: {url: "https://shop.test/me", headers: {Authorization: "Bearer ${input.token}"}}}`, "/"),
-		pages(map[string]string{"/": `{"token":"t0ken-77"}`, "/me": `{"note":"for t0ken-77"}`}))
-	assert.Equal(t, []string{`{"note":"for ~ENV.signin.carried~","token":"~ENV.signin.carried~"}`}, got.metadata())
+		pages(map[string]string{"/": `[{"token":"t0ken-77"},{"token":"t0ken-88"}]`, "/me": `{"n":1}`}))
+	const want = `{"n":1,"token":"~ENV.signin.carried~"}`
+	assert.Equal(t, []string{want, want}, got.metadata())
 }
 
 func TestTheKeyInAValueThatIsAWholeURLIsHidden(t *testing.T) {

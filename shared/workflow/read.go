@@ -236,8 +236,10 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 		return r.yield, true
 	case in.Page.Before > 0 || !s.Optional || p.job.Mode == config.ModePreview:
 	case len(s.targets) > 0:
+		from := s.handOn(in, nil)
+		from.url, from.page = t.URL, t.URL
 		for _, target := range s.targets {
-			task, err := p.firstTask(target, arrival{url: t.URL, page: t.URL, fields: in.Fields, carried: in.Fields})
+			task, err := p.firstTask(target, from)
 			if err != nil {
 				r.yield.Warning = p.Scrub(fmt.Sprintf("Step %q cannot go on without %s: %v", target.Name, t.URL, err))
 				continue

@@ -102,7 +102,7 @@ func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
 		u = u.WithoutRoute()
 	}
 	t := Task{Step: s.index, URL: p.Conceal(u), Input: p.encodeInput(in), Next: in.Page.Before > 0, Click: in.Page.Clicks > 0}
-	sc := &scope{secrets: p.secrets, input: new(in.through(p.secrets.store))}
+	sc := &scope{secrets: p.secrets, input: new(in.through(p.secrets.store).through(in.withoutTokens))}
 	method, body := s.send(sc)
 	varying := map[string]string{}
 	for _, texts := range []map[string]text{s.access.headers, s.access.cookies} {
@@ -140,11 +140,16 @@ type arrival struct {
 	fields, carried, spare map[string]any
 	// response is the JSON that the item was in.
 	response any
+	// tokens and sole are as an input's.
+	tokens map[string]string
+	sole   bool
 }
 
 // firstTask returns the task with which a step starts on what it is handed.
 func (p *Program) firstTask(s *step, from arrival) (Task, error) {
 	in := &input{Fields: from.carried, Spare: from.spare, Refs: map[string]any{}, Page: s.pager.start()}
+	in.Tokens, in.Sole = from.tokens, from.sole && len(s.targets) > 0
+	p.hideTokens(in)
 	for _, ref := range s.late {
 		var value any
 		var ok bool

@@ -19,36 +19,54 @@ type sentText struct {
 	text text
 }
 
-func (p *Program) sentTexts() (all []sentText) {
-	addAll := func(texts map[string]text) {
-		for _, name := range slices.Sorted(maps.Keys(texts)) {
-			all = append(all, sentText{name, texts[name]})
+var trailingParam = regexp.MustCompile(`([\w-]+)=$`)
+
+// nameAt returns the name of the text's part i: that of the parameter which it fills, if it does.
+func (s sentText) nameAt(i int) string {
+	if i > 0 && s.text[i-1].written {
+		if param := trailingParam.FindStringSubmatch(textOf(s.text[i-1].value)); param != nil {
+			return param[1]
 		}
 	}
-	addAll(p.gateCookies)
+	return s.name
+}
+
+func (p *Program) sentTexts() []sentText {
+	all := appendNamed(nil, p.gateCookies)
 	for _, s := range p.steps {
-		auth := &s.access.auth
-		all = append(all, sentText{"token", auth.token}, sentText{"refresh_token", auth.refreshToken},
-			sentText{"password", auth.password}, sentText{"username", auth.username}, sentText{"", auth.signInURL})
-		for _, t := range s.addresses() {
-			all = append(all, sentText{"", t})
+		all = append(all, s.sentTexts()...)
+	}
+	return all
+}
+
+func (s *step) sentTexts() []sentText {
+	auth := &s.access.auth
+	all := []sentText{{"token", auth.token}, {"refresh_token", auth.refreshToken}, {"password", auth.password}, {"username", auth.username}, {"", auth.signInURL}}
+	for _, t := range s.addresses() {
+		all = append(all, sentText{"", t})
+	}
+	for _, texts := range []map[string]text{s.access.headers, s.access.cookies, auth.cookies, s.query} {
+		all = appendNamed(all, texts)
+	}
+	for _, b := range []*body{s.body, auth.signInBody} {
+		if b != nil {
+			all = appendLeaves(all, "", b.data)
 		}
-		for _, texts := range []map[string]text{s.access.headers, s.access.cookies, auth.cookies, s.query} {
-			addAll(texts)
+	}
+	if b := s.browser; b != nil {
+		for i, t := range b.cookies {
+			all = append(all, sentText{b.Cookies[i].Name, t})
 		}
-		for _, b := range []*body{s.body, auth.signInBody} {
-			if b != nil {
-				all = appendLeaves(all, "", b.data)
-			}
+		for i, t := range b.values {
+			all = append(all, sentText{b.Actions[i].Selector, t})
 		}
-		if b := s.browser; b != nil {
-			for i, t := range b.cookies {
-				all = append(all, sentText{b.Cookies[i].Name, t})
-			}
-			for i, t := range b.values {
-				all = append(all, sentText{b.Actions[i].Selector, t})
-			}
-		}
+	}
+	return all
+}
+
+func appendNamed(all []sentText, texts map[string]text) []sentText {
+	for _, name := range slices.Sorted(maps.Keys(texts)) {
+		all = append(all, sentText{name, texts[name]})
 	}
 	return all
 }
@@ -69,23 +87,14 @@ func appendLeaves(all []sentText, name string, value any) []sentText {
 	return all
 }
 
-var trailingParam = regexp.MustCompile(`([\w-]+)=$`)
-
 // rolesOf returns the role of each ENV value that the texts hold.
 func rolesOf(texts []sentText) map[string]role {
 	roles := map[string]role{}
 	for _, s := range texts {
 		for i, part := range s.text {
-			if !isSecret(part.ref) {
-				continue
+			if isSecret(part.ref) {
+				roles[part.ref.Key] = max(roles[part.ref.Key], roleOf(part.ref.Key, s.nameAt(i)))
 			}
-			name := s.name
-			if i > 0 && s.text[i-1].written {
-				if param := trailingParam.FindStringSubmatch(textOf(s.text[i-1].value)); param != nil {
-					name = param[1]
-				}
-			}
-			roles[part.ref.Key] = max(roles[part.ref.Key], roleOf(part.ref.Key, name))
 		}
 	}
 	return roles

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -123,7 +122,7 @@ func (r *reading) nextTask(at position) (_ Task, why string) {
 		return r.requestable(r.clickTask(at))
 	}
 
-	in := &input{Fields: r.in.Fields, Refs: maps.Clone(r.in.Refs), Page: r.advance(at)}
+	in := r.in.turned(r.advance(at))
 	for _, ref := range r.step.late {
 		if value, ok := dig(r.page.value, ref.Key); ref.Source == template.Response && ok {
 			in.Refs[ref.String()] = value
