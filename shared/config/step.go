@@ -126,8 +126,8 @@ type ErrorHandling struct {
 type Output struct {
 	// URLsField is the name by which other steps take its URLs; the default is "detail_urls".
 	URLsField string `json:"urls_field,omitempty"`
-	// MetadataFields are the fields carried to the next step; the default is all. A record has
-	// every field of its own step, so there it only insists that they exist.
+	// MetadataFields are the fields that go on, own or inherited; the default is all. A record also
+	// has every field of its own step, and those that the step before names.
 	MetadataFields   []string `json:"metadata_fields,omitzero"`
 	MainContentField string   `json:"main_content_field,omitempty"`
 	// KeyField tells a listed item from the others, and is how it is known across runs.

@@ -135,7 +135,7 @@ ErrorHandling:
 
 Output:
   urls_field: The name by which `input_from` takes this step's URLs. Default `detail_urls`.
-  metadata_fields: The fields carried to the next step. Default all. A record has every field of its own step, so there the names need only exist.
+  metadata_fields: The fields that go on, the step's own and those that it inherited. Default all. A record also has every field of its own step, and those that the step before names here.
   main_content_field: The field that becomes the record's `extracted_content`. Default `content`.
   key_field: For a last step that lists items, the field by which an item is known from run to run.
 
