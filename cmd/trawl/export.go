@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"connectrpc.com/connect"
 	"github.com/spf13/cobra"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
@@ -40,6 +41,9 @@ func (c *jobsCommand) export() *cobra.Command {
 				if !api.Ended(job) {
 					c.console.Printf("The job is %s, so these are its records so far.", report.Status(job.GetStatus()))
 				}
+				if err := dropGone(ctx, client, job, out); err != nil {
+					return err
+				}
 				return writeExport(ctx, out, job.GetId(), client.DownloadJob)
 			})
 			return cmp.Or(err, out.Close())
@@ -50,10 +54,13 @@ func (c *jobsCommand) export() *cobra.Command {
 }
 
 func (c *websitesCommand) export() *cobra.Command {
-	var path, format string
+	var (
+		path, format string
+		includeGone  bool
+	)
 	cmd := &cobra.Command{
 		Use:     "export WEBSITE",
-		Short:   "Write the latest record of each of a website's pages",
+		Short:   "Write the latest record of each page that a website has now",
 		Example: "  trawl websites export shop -o products.csv",
 		Args:    takes("WEBSITE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -62,13 +69,34 @@ func (c *websitesCommand) export() *cobra.Command {
 				return err
 			}
 			err = c.withWebsite(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, id string) error {
-				return writeExport(ctx, out, id, client.DownloadWebsite)
+				folder, isFolder := out.(*output.Folder)
+				if isFolder {
+					folder.Mirror(includeGone)
+				}
+				return writeExport(ctx, out, id, func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
+					// A folder is told of gone pages in any case, to remove their files.
+					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, Format: string(format), IncludeGone: includeGone || isFolder}, w)
+				})
 			})
 			return cmp.Or(err, out.Close())
 		},
 	}
 	addOutputFlags(cmd, &path, &format)
+	cmd.Flags().BoolVar(&includeGone, "include-gone", false, `add the pages that have gone, with "change": "gone" and when in gone_at`)
 	return cmd
+}
+
+// dropGone has a Markdown folder remove, on Commit, the files of the pages that a job found gone.
+func dropGone(ctx context.Context, client *api.Client, job *trawlv1.Job, out output.Records) error {
+	folder, isFolder := out.(*output.Folder)
+	if !isFolder || job.GetStatus() != trawlv1.JobStatus_JOB_STATUS_COMPLETED || job.GetIncomplete() {
+		return nil
+	}
+	err := client.EachGone(ctx, job.GetId(), folder.Drop)
+	if connect.CodeOf(err) == connect.CodeFailedPrecondition { // the earlier run's records have expired
+		return nil
+	}
+	return err
 }
 
 // downloader writes the records of the job or website that it knows by id.

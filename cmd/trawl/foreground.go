@@ -81,6 +81,9 @@ func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
 					return output.Placed{}, err
 				}
 			}
+			if err := dropGone(ctx, client, job, out); err != nil {
+				return output.Placed{}, err
+			}
 			if complete {
 				return output.Placed{Path: out.Path()}, out.Commit()
 			}

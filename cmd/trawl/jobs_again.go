@@ -20,8 +20,8 @@ func (c *jobsCommand) retry() *cobra.Command {
 		Use:   "retry JOB",
 		Short: "Run again only the URLs that failed",
 		Long: `Run the URLs that failed in JOB again, as a new job, and write only that job's records. -o takes
-a folder, or a new or empty file; use >> to add to JOB's. "trawl jobs reextract JOB" gives the records of JOB
-and all its retries together.`,
+a folder, or a new or empty file; use >> to add to JOB's. What the retry recovers also becomes part of JOB,
+so "trawl jobs export JOB" then writes the whole crawl.`,
 		Example: "  trawl jobs retry last >> pages.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
 		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -67,6 +67,7 @@ const (
 	ReadAsSitemap       Reason = "read_as_sitemap"
 	RedirectNotFollowed Reason = "redirect_not_followed"
 	EndOfList           Reason = "end_of_list"
+	Unconfirmed         Reason = "unconfirmed"
 	NotArchived         Reason = "not_archived"
 	MaxPages            Reason = "max_pages"
 	JobCancelled        Reason = "job_cancelled"
@@ -96,7 +97,6 @@ const (
 	StepTimeout       Reason = "step_timeout"
 	ErrorPage         Reason = "error_page"
 	Soft404           Reason = "soft_404"
-	Unconfirmed       Reason = "unconfirmed"
 	Gated             Reason = "gated"
 	Challenged        Reason = "challenged"
 	ActionFailed      Reason = "action_failed"
@@ -124,7 +124,7 @@ func (r Reason) Gone() bool {
 func (r Reason) Passing() bool {
 	switch r {
 	case ConnectionError, Timeout, BodyCut, RobotsUnreachable, HostUnavailable, WorkerLost, InternalError,
-		ErrorPage, Unconfirmed, Gated, Challenged, NoBrowser, BrowserCrashed, ProviderError, HTTPStatus(408), HTTPStatus(429):
+		ErrorPage, Gated, Challenged, NoBrowser, BrowserCrashed, ProviderError, HTTPStatus(408), HTTPStatus(429):
 		return true
 	}
 	return strings.HasPrefix(string(r), "http_5")

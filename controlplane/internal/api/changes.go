@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 
+	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/trawl/trawl/controlplane/internal/diff"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
@@ -28,6 +30,8 @@ func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesReque
 	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
 		return nil, faults
+	} else if req.GoneOnly {
+		after = max(after, goneFrom)
 	}
 	job, err := s.jobWithRecords(ctx, req.JobId)
 	if err != nil {
@@ -41,12 +45,16 @@ func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesReque
 		return nil, err
 	}
 	if err == nil {
-		res.PreviousJobId, res.GoneKnown = new(previous.ID.String()), job.Whole()
+		res.PreviousJobId, res.GoneKnown = new(previous.ID.String()), job.KnowsGone()
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return nil, err
 	}
 
 	differences, err := s.differences(ctx, job, previous, res.GoneKnown, after, limit+1)
+	if err != nil {
+		return nil, err
+	}
+	frozen, err := s.Frontier.Config(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +64,7 @@ func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesReque
 			res.NextCursor = new(cursorAt(differences[i-1].Seq))
 			break
 		}
-		change, err := s.changeMessage(ctx, d)
+		change, err := s.changeMessage(ctx, d, frozen.Steps)
 		if err != nil {
 			return nil, err
 		}
@@ -79,10 +87,13 @@ func (s *Service) differences(ctx context.Context, job, previous frontier.Job, w
 	return changed, err
 }
 
-func (s *Service) changeMessage(ctx context.Context, d store.Difference) (*trawlv1.Change, error) {
+func (s *Service) changeMessage(ctx context.Context, d store.Difference, steps []config.Step) (*trawlv1.Change, error) {
 	tenant := callerOf(ctx).Tenant
 	record, err := s.Store.Record(ctx, tenant, *cmp.Or(d.After, d.Before))
 	change := &trawlv1.Change{Url: record.URL, Title: record.Title, PageId: optionalID(d.After), PreviousPageId: optionalID(d.Before)}
+	if record.Step < len(steps) && steps[record.Step].Output.KeyField != "" {
+		change.Key = optional(gjson.Get(record.Metadata, gjson.Escape(steps[record.Step].Output.KeyField)).String())
+	}
 	switch {
 	case err != nil:
 	case d.Before == nil:

@@ -33,12 +33,13 @@ func (s *Service) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteReq
 	if err != nil {
 		return err
 	}
+	rows := store.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone}
 	return s.exportFile(ctx, format, send,
 		func(ctx context.Context, each func(string)) error {
-			return s.Store.EachMetadataOfWebsite(ctx, site.ID, each)
+			return s.Store.EachMetadataOfWebsite(ctx, rows, each)
 		},
 		func(each func(store.Record) error) error {
-			if err := s.Store.EachOfWebsite(ctx, site.ID, each); err != nil {
+			if err := s.Store.EachOfWebsite(ctx, rows, each); err != nil {
 				return err
 			}
 			// The records also run out if the website is deleted meanwhile.

@@ -90,6 +90,7 @@ func barePage(r store.Record) *trawlv1.Page {
 		Og:               "{}",
 		Metadata:         r.Metadata,
 		Change:           r.Change,
+		GoneAt:           optionalTime(r.GoneAt),
 		Reused:           r.Reused,
 		IsDuplicate:      r.DuplicateOf != nil,
 		DuplicateOf:      optionalID(r.DuplicateOf),

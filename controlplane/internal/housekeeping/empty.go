@@ -66,7 +66,7 @@ func (r *round) dropRecords(ctx context.Context, j job) error {
 	}
 	// A warehouse that is set up later has nothing to read here.
 	_, err = r.conn.Exec(ctx, `
-		WITH unread AS (DELETE FROM warehouse_cursors WHERE job = $1)
+		WITH unread AS (DELETE FROM warehouse_cursors WHERE job = $1), unlisted AS (DELETE FROM gone_records WHERE job = $1)
 		INSERT INTO loose_ends (memory, id) SELECT memory, id FROM documents WHERE job = $1 ON CONFLICT DO NOTHING`, j.Num)
 	return err
 }

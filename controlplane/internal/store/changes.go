@@ -20,9 +20,9 @@ type Difference struct {
 // compared with the last one of its page instead.
 func (s *Store) Changed(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
 	rows, _ := s.db.Query(ctx, `
-		SELECT r.seq, old.id, r.id FROM records r
+		SELECT r.seq, old.id, coalesce(r.original, r.id) FROM records r
 		LEFT JOIN LATERAL (
-			SELECT id, print FROM records WHERE key = r.key AND job = $2
+			SELECT coalesce(original, id) AS id, print FROM records WHERE key = r.key AND job = $2
 			UNION ALL
 			SELECT id, print FROM records WHERE id = r.previous
 				AND ($2 = 0 OR EXISTS (SELECT FROM tasks WHERE job = $2 AND key = r.key AND `+unread+` OFFSET 0))
@@ -33,17 +33,20 @@ func (s *Store) Changed(ctx context.Context, job, earlier int32, after int64, li
 }
 
 // unread is true of a task that says nothing of whether its page is there.
-const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ('http_404', 'http_410')`
+const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ('http_404', 'http_410', 'soft_404')`
 
-// Gone returns the first of an earlier job's records, after the given seq, whose pages a job no
-// longer found.
+// Gone returns the first of the records, after the given seq, whose pages a job found gone. A job
+// that was never reviewed has no list of them, and is compared with the earlier one.
 func (s *Store) Gone(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
 	rows, _ := s.db.Query(ctx, `
-		SELECT old.seq, old.id, NULL::uuid FROM records old
-		WHERE old.job = $2 AND old.seq > $3
+		(SELECT seq, record, NULL::uuid FROM gone_records
+		WHERE job = $1 AND seq > $3 AND EXISTS (SELECT FROM records WHERE id = record OFFSET 0) ORDER BY seq LIMIT $4)
+		UNION ALL
+		(SELECT old.seq, old.id, NULL FROM records old
+		WHERE (SELECT coverage ? 'unreviewed' FROM jobs WHERE num = $1) AND old.job = $2 AND old.seq > $3
 			AND NOT EXISTS (SELECT FROM records WHERE key = old.key AND job = $1 OFFSET 0)
 			AND NOT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = old.key AND `+unread+` OFFSET 0)
-		ORDER BY old.seq LIMIT $4`, job, earlier, after, limit)
+		ORDER BY old.seq LIMIT $4)`, job, earlier, after, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
 }
 

@@ -4,9 +4,12 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 const (
@@ -14,29 +17,41 @@ const (
 	metadataBatch = 5000
 )
 
+// WebsiteRows selects a website's pages and items.
+type WebsiteRows struct {
+	Website     uuid.UUID
+	IncludeGone bool
+}
+
+// selected is true of the rows of last_records that the WebsiteRows in $1 and $2 selects.
+const selected = `memory = $1 AND ($2 OR NOT coalesce(gone_at > seen_at, false))`
+
 // EachOfWebsite calls each with the latest record of every page and item of a website. It goes in
 // the order of their keys, so a page comes once even if a job stores it anew meanwhile.
-func (s *Store) EachOfWebsite(ctx context.Context, website uuid.UUID, each func(Record) error) error {
+func (s *Store) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Record) error) error {
 	type keyed struct {
 		Record
 		Key    uuid.UUID
+		Gone   *time.Time
 		Shares bool
 	}
 	for after := uuid.Nil; ; {
 		rows, _ := s.db.Query(ctx, `
-			SELECT whole.*, l.key, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND memory = $1 OFFSET 0)
+			SELECT whole.*, l.key, l.gone, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND `+selected+` OFFSET 0)
 			FROM (
-				SELECT key, record, listing, sum(size) OVER (ORDER BY key) - size AS before
+				SELECT key, record, listing, CASE WHEN gone_at > seen_at THEN gone_at END AS gone, sum(size) OVER (ORDER BY key) - size AS before
 				FROM last_records CROSS JOIN LATERAL (SELECT size FROM records WHERE id = record LIMIT 1) r
-				WHERE memory = $1 AND key > $2 ORDER BY key LIMIT $3) l
+				WHERE `+selected+` AND key > $3 ORDER BY key LIMIT $4) l
 			CROSS JOIN LATERAL (SELECT `+recordColumns+fromRecords+`WHERE r.id = l.record LIMIT 1) whole
-			WHERE before < $4 ORDER BY l.key`, website, after, websiteBatch, textBudget)
+			WHERE before < $5 ORDER BY l.key`, of.Website, of.IncludeGone, after, websiteBatch, textBudget)
 		batch, err := pgx.CollectRows(rows, pgx.RowToStructByPos[keyed])
 		if err != nil || len(batch) == 0 {
 			return err
 		}
 		for _, r := range batch {
-			after, r.SharesResponse = r.Key, r.Shares
+			if after, r.SharesResponse, r.GoneAt = r.Key, r.Shares, r.Gone; r.Gone != nil {
+				r.Change = string(outcome.ChangeGone)
+			}
 			if err := each(r.Record); err != nil {
 				return err
 			}
@@ -45,7 +60,7 @@ func (s *Store) EachOfWebsite(ctx context.Context, website uuid.UUID, each func(
 }
 
 // EachMetadataOfWebsite is EachOfWebsite for metadata alone. each must be quick.
-func (s *Store) EachMetadataOfWebsite(ctx context.Context, website uuid.UUID, each func(string)) error {
+func (s *Store) EachMetadataOfWebsite(ctx context.Context, of WebsiteRows, each func(string)) error {
 	var (
 		after    uuid.UUID
 		metadata string
@@ -53,7 +68,7 @@ func (s *Store) EachMetadataOfWebsite(ctx context.Context, website uuid.UUID, ea
 	for {
 		rows, _ := s.db.Query(ctx, `
 			SELECT key, metadata::text FROM last_records CROSS JOIN LATERAL (SELECT metadata FROM records WHERE id = record LIMIT 1) r
-			WHERE memory = $1 AND key > $2 ORDER BY key LIMIT $3`, website, after, metadataBatch)
+			WHERE `+selected+` AND key > $3 ORDER BY key LIMIT $4`, of.Website, of.IncludeGone, after, metadataBatch)
 		read, err := pgx.ForEachRow(rows, []any{&after, &metadata}, func() error { each(metadata); return nil })
 		if err != nil || read.RowsAffected() < metadataBatch {
 			return err

@@ -70,12 +70,14 @@ type Record struct {
 
 	StorageURI           string
 	RawOffset, RawLength int64
+	// GoneAt is set in a website's export if the page has been found gone since.
+	GoneAt *time.Time `db:"-"`
 	// SharesResponse is set in a website's export if an earlier record of it has the same response.
 	SharesResponse bool `db:"-"`
 }
 
 const (
-	visitColumns  = `r.seq, r.id, r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
+	visitColumns  = `r.seq, coalesce(r.original, r.id), r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
 		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,

@@ -47,7 +47,8 @@ func ingestSource(jobType string, cfg config.Job) string {
 	return cmp.Or(cfg.Bulk, jobType)
 }
 
-// readRecords leaves out what was reused: that was no fetch, and its page has a row already.
+// readRecords leaves out what was reused: that was no fetch, and its page has a row already. So has
+// a record that a retry recovered, under that retry.
 func (s span) readRecords(ctx context.Context, conn *pgx.Conn, job row, yield func(row) error) error {
 	var (
 		r          = job
@@ -62,7 +63,7 @@ func (s span) readRecords(ctx context.Context, conn *pgx.Conn, job row, yield fu
 			coalesce((SELECT body FROM annexes WHERE id = r.insight), '{}')
 		FROM records r CROSS JOIN LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v
 		LEFT JOIN LATERAL (SELECT * FROM responses WHERE id = r.response LIMIT 1) p ON true
-		WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 AND NOT r.reused ORDER BY r.seq`, s.Job, s.Record, s.ToRecord)
+		WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 AND NOT r.reused AND r.original IS NULL ORDER BY r.seq`, s.Job, s.Record, s.ToRecord)
 	_, err := pgx.ForEachRow(rows, []any{
 		&r.RecordID, &url, &r.FinalURL, &r.FetchTS, &r.HTTPStatus, &r.ContentType,
 		&r.ContentLen, (*[]byte)(&r.ContentSHA256), &r.Title, &r.StorageURI, &r.Attempt, &understood,

@@ -65,7 +65,7 @@ func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, 
 		previous, err = frontier.Job{}, frontier.ErrNoJob
 	}
 	if err == nil {
-		found.PreviousJobID, found.GoneKnown = &previous.ID, job.Whole()
+		found.PreviousJobID, found.GoneKnown = &previous.ID, job.KnowsGone()
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return found, err
 	}

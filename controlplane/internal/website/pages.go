@@ -26,11 +26,11 @@ type PageFilter struct {
 	Offset, Limit int64
 }
 
-// Pages returns some of the pages that the filter selects, and how many it selects in all. They are
+// Pages returns some of the pages that are not gone and that the filter selects, and how many it selects in all. They are
 // counted and sorted in last_records, whose rows are narrow, and only those returned are looked up.
 func (s *Store) Pages(ctx context.Context, site Website, f PageFilter) (pages []Page, total int64, err error) {
 	const isDuplicate = `EXISTS (SELECT FROM records WHERE id = record AND duplicate_of IS NOT NULL)`
-	from := ` FROM last_records WHERE memory = $1`
+	from := ` FROM last_records WHERE memory = $1 AND NOT coalesce(gone_at > seen_at, false)`
 	if f.Duplicate != nil && *f.Duplicate {
 		from += ` AND ` + isDuplicate
 	} else if f.Duplicate != nil {

@@ -18,6 +18,9 @@ var ErrNothingToRetry = errors.New("the job has no such failed URL")
 // replayConcurrency is how many of a host's pages a re-extraction reads at once.
 const replayConcurrency = 32
 
+// leftToParent is the detail of a URL that a retry knows of, and does not request.
+const leftToParent = "the job that this one retries dealt with it"
+
 // RetryOptions says what a retry is to do.
 type RetryOptions struct {
 	// Reasons selects among the failures; the default is all.
@@ -60,7 +63,7 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 				c.reopen(old)
 			case old.State != outcome.Refused && old.Host != "":
 				t := c.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})
-				c.setState(t, outcome.Alias, old.Reason, "the job that this one retries dealt with it")
+				c.setState(t, outcome.Alias, old.Reason, leftToParent)
 			}
 		})
 		if err == nil && c.job.OpenTasks == 0 {
@@ -90,10 +93,12 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			return err
 		}
 		const inherited = "the crawl that this job reads again, %s, was incomplete"
-		if family[0].Fault != "" {
-			c.markIncomplete(inherited, family[0].ID)
-		} else if family[0].Incomplete {
-			c.markLimited(inherited, family[0].ID)
+		switch crawl := family[0]; {
+		case crawl.onlyCollapsed(): // the new config may mend that
+		case crawl.Fault != "":
+			c.markIncomplete(inherited, crawl.ID)
+		case crawl.Incomplete:
+			c.markLimited(inherited, crawl.ID)
 		}
 		if len(start) > 0 {
 			c.start(start)

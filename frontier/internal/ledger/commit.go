@@ -43,6 +43,12 @@ func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error 
 		if err := c.loadHistory(ctx, held); err != nil {
 			return err
 		}
+		if err := c.dropUnseenOriginals(ctx, held); err != nil {
+			return err
+		}
+		if held, err = c.doubt(ctx, held); err != nil {
+			return err
+		}
 		for _, r := range held {
 			t := c.byID[r.Task]
 			c.unlease(t)
@@ -78,6 +84,7 @@ func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error 
 			return err
 		}
 		c.stageHarvest()
+		c.stageDoubts()
 		c.stageCookies(report.Cookies)
 		c.stageHostNews(report.Hosts, batch.browser)
 		if c.job.failing() {

@@ -6,12 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
 const (
-	// collapse is the part of its usual value under which a figure has drifted.
-	collapse = 0.5
+	// driftShare is the part of its usual value under which a figure has drifted.
+	driftShare = 0.5
 	// steadyFill is the least usual fill rate at which a field is watched; rarer ones come and go.
 	steadyFill = 0.2
 )
@@ -39,26 +40,32 @@ func (c *change) review(ctx context.Context) error {
 			}
 		}
 	}
-	if j.Series == nil {
-		return nil
-	}
-	earlier, err := earlierRuns(ctx, c.tx, *j)
-	if err != nil || len(earlier) == 0 {
+	if err := c.joinSeries(ctx); err != nil || j.Mode == config.ModeRetry || j.Mode == config.ModePreview {
 		return err
 	}
-	if err := c.checkLostPages(ctx, earlier[0]); err != nil {
+	return c.compareRuns(ctx)
+}
+
+// compareRuns holds a job against the earlier runs of its series.
+func (c *change) compareRuns(ctx context.Context) error {
+	j := &c.job
+	with, err := c.comparison(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.checkLostPages(ctx, with.since[:min(len(with.since), runsToBelieve-1)]); err != nil {
 		return err
 	}
 	// A job that a limit cut short has few items for that reason.
 	cut := j.StopReason != outcome.StopExhausted
-	j.Drift = drift(j.Steps, slices.Concat(column(earlier, func(run Job) []Step { return run.Steps })...), cut)
+	j.Drift = drift(j.Steps, slices.Concat(column(with.earlier.usual(), func(r run) []Step { return r.Steps })...), cut)
 	for _, d := range j.Drift {
 		c.log(levelWarning, "Drift: %s", d.Message)
-		// A list that has nothing at all is more likely misread than empty, so it proves no page gone.
-		if d.Field == "" && d.Value == 0 {
-			j.noteFault("%s", d.Message)
-		}
 	}
+	if err := c.checkCollapse(ctx, with); err != nil {
+		return err
+	}
+	c.settleGone(with)
 	return nil
 }
 
@@ -78,13 +85,13 @@ func drift(steps, earlier []Step, ignoreCounts bool) (found []Drift) {
 				}
 			}
 		}
-		if items, usual := float64(step.Items), median(counts); !ignoreCounts && items < usual*collapse {
+		if items, usual := float64(step.Items), median(counts); !ignoreCounts && items < usual*driftShare {
 			found = append(found, Drift{step.Name, "", items, usual,
 				fmt.Sprintf("the step %s found %.0f items, where earlier runs found %.0f", step.Name, items, usual)})
 		}
 		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
 			rate, usual := float64(step.Filled[field])/float64(max(step.Items, 1)), median(rates[field])
-			if step.Items > 0 && usual >= steadyFill && rate < usual*collapse {
+			if step.Items > 0 && usual >= steadyFill && rate < usual*driftShare {
 				found = append(found, Drift{step.Name, field, rate, usual,
 					fmt.Sprintf("the field %s of the step %s is filled in %.0f%% of items, where earlier runs had %.0f%%", field, step.Name, 100*rate, 100*usual)})
 			}

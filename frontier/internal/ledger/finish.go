@@ -78,10 +78,13 @@ func (c *change) finish(ctx context.Context) error {
 	if err := c.write(ctx); err != nil {
 		return err
 	}
+	if err := c.askLast(ctx); err != nil || j.OpenTasks > 0 {
+		return err
+	}
 	j.StopReason = c.stopReason()
 	j.Incomplete = j.Incomplete || j.StopReason != outcome.StopExhausted
 	if j.Sitemaps > j.maxSitemaps() && !j.full() {
-		j.noteFault("the site has more than the %d sitemaps that are read", j.maxSitemaps())
+		j.noteLastingGap(fmt.Sprintf("the site has more than the %d sitemaps that are read", j.maxSitemaps()))
 	}
 	j.CompletedAt, c.ended = new(c.now()), true
 	failed := j.Tally.In(outcome.Failed)
@@ -112,7 +115,22 @@ func (c *change) finish(ctx context.Context) error {
 	if err := reportNoRecords(ctx, c.tx, j); err != nil {
 		return err
 	}
-	return c.raiseEnd(ctx)
+	if err := c.raiseEnd(ctx); err != nil {
+		return err
+	}
+	return c.mergeRetry(ctx)
+}
+
+// askLast opens what a job leaves until all else is done, one kind at a time.
+func (c *change) askLast(ctx context.Context) error {
+	for _, open := range []func(context.Context) error{c.recheck, c.confirm} {
+		if c.job.closing() || c.job.OpenTasks > 0 {
+			break
+		} else if err := open(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // raiseEnd tells the tenant's webhooks of the job's end, unless its caller is waiting for the answer.

@@ -19,20 +19,20 @@ const pagesMayBeMissing = "Pages may be missing, because "
 // markIncomplete is for a fault that no other warning names. It logs only the first.
 func (c *change) markIncomplete(cause string, args ...any) {
 	if c.job.Fault == "" {
-		c.job.noteFault(cause, args...)
 		c.log(levelWarning, pagesMayBeMissing+cause, args...)
 	}
+	c.job.noteLastingGap(clip(fmt.Sprintf(cause, args...)))
 }
 
 // markLimited is markIncomplete for a limit of the job's own config, which is no fault.
 func (c *change) markLimited(cause string, args ...any) {
 	if !c.job.Incomplete {
-		c.job.Incomplete = true
 		c.log(levelWarning, pagesMayBeMissing+cause, args...)
 	}
+	c.job.noteLastingGap("")
 }
 
-// noteFault is markIncomplete for a fault that the log tells of already.
+// noteFault is for a fault that the log tells of already, and that a retry may mend.
 func (j *Job) noteFault(cause string, args ...any) {
 	if j.Incomplete = true; j.Fault == "" {
 		j.Fault = clip(fmt.Sprintf(cause, args...))
@@ -58,11 +58,11 @@ func (c *change) noteCut(t *task, r *Result) {
 	const cause = "the list at %s was not read in full"
 	switch warned := r.Warning != ""; {
 	case r.Cut && warned:
-		c.job.noteFault(cause, t.URL)
+		c.job.noteLastingGap(clip(fmt.Sprintf(cause, t.URL)))
 	case r.Cut:
 		c.markIncomplete(cause, t.URL)
 	case r.Limited && warned:
-		c.job.Incomplete = true
+		c.job.noteLastingGap("")
 	case r.Limited:
 		c.markLimited(cause, t.URL)
 	}
@@ -92,24 +92,33 @@ func (c *change) leavesGap(t *task) bool {
 	return t.Reason == outcome.StepTimeout || lacking || missed && c.plan.Config.Leads(t.Step)
 }
 
-// checkLostPages marks a spider incomplete if it was kept from a page that the last run read, since
-// the pages behind that one may well be there still.
-func (c *change) checkLostPages(ctx context.Context, last Job) error {
-	if c.plan.Scope == nil || c.job.Incomplete {
+// checkLostPages marks a job incomplete if it was kept from a page that one of the last runs read.
+// A spider may have lost the pages behind that one, too.
+func (c *change) checkLostPages(ctx context.Context, last runs) error {
+	lost := `t.state = 'failed' AND t.reason = 'bad_content'`
+	if c.plan.Scope != nil {
+		lost = `(t.state = 'failed' OR t.kind = 'sitemap' AND t.reason <> 'read_as_sitemap') AND NOT ` + saysGone + ` OR t.reason = 'robots_disallowed'
+			OR ` + sentHome + ` AND t.target NOT IN (0, t.id) AND NOT ` + unlinked
+	} else if c.job.Tally.For(outcome.BadContent) == 0 {
+		return nil
+	}
+	if c.job.Incomplete || len(last) == 0 {
 		return nil
 	}
 	var url, detail string
 	from, to := c.job.taskIDs()
 	err := c.tx.QueryRow(ctx, `
-		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2
-			AND (state = 'failed' AND reason NOT IN ('http_404', 'http_410') OR reason = 'robots_disallowed')
-			AND EXISTS (SELECT FROM records WHERE key = t.key AND job = $3 OFFSET 0)
-		LIMIT 1`, from, to, last.Num).Scan(&url, &detail)
+		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2 AND (`+lost+`) AND (
+			EXISTS (SELECT FROM records WHERE key = t.key AND job = ANY($3) OFFSET 0)
+			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND reason = 'read_as_sitemap' OFFSET 0))
+		LIMIT 1`, from, to, column(last, func(r run) int32 { return r.Num })).Scan(&url, &detail)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	c.markIncomplete("the last run read %s and this one could not: %s", url, detail)
+	const cause = "an earlier run read %s and this one could not: %s"
+	c.job.noteFault(cause, url, detail)
+	c.log(levelWarning, pagesMayBeMissing+cause, url, detail)
 	return nil
 }

@@ -31,7 +31,7 @@ func TestTheLogSaysWhyAJobThatRanOutOfURLsIsIncomplete(t *testing.T) {
 		w := newWorld(t)
 		w.crawl(spider("/"), pages{"/": stored("/hub")})
 		j := w.crawl(spider("/"), pages{"/": stored("/hub"), "/hub": forbidden()})
-		assert.Equal(t, []string{because + "the last run read " + site + "/hub and this one could not: robots.txt forbids it"}, j.warnings())
+		assert.Equal(t, []string{because + "an earlier run read " + site + "/hub and this one could not: robots.txt forbids it"}, j.warnings())
 	})
 	t.Run("a list's page is forbidden", func(t *testing.T) {
 		j := newWorld(t).crawl(listToDetail(), pages{"/list": lists("/2", "/a"), "/2": forbidden()})

@@ -25,6 +25,7 @@ type lastRecord struct {
 	Sketch                             []byte
 	Insight, Markdown                  *key
 	InsightHash, MarkdownHash          int64
+	Gone                               bool
 
 	seenAt time.Time
 	// bands is nil unless other pages may be duplicates of this one.
@@ -73,7 +74,7 @@ func (c *change) loadHistory(ctx context.Context, results []*Result) error {
 		return nil
 	}
 
-	const lastColumns = `key, record, print, version, exact, sim, sketch, insight, markdown, insight_hash, markdown_hash`
+	const lastColumns = `key, record, print, version, exact, sim, sketch, insight, markdown, insight_hash, markdown_hash, coalesce(gone_at > seen_at, false)`
 	var batch pgx.Batch
 	batch.Queue(`SELECT wanted FROM unnest($2::uuid[]) AS wanted, LATERAL (SELECT FROM records WHERE key = wanted AND job = $1 LIMIT 1) r`,
 		c.job.Num, listed).Query(func(rows pgx.Rows) error {
@@ -137,6 +138,8 @@ func (c *change) compare(rec *record) {
 	}
 	last := h.last[rec.key]
 	switch rec.change = outcome.ChangeNew; {
+	case last != nil && last.Gone:
+		rec.previous = &last.Record
 	case last != nil && last.Print == fp.Change:
 		rec.change, rec.previous = outcome.ChangeUnchanged, &last.Record
 	case last != nil:

@@ -67,6 +67,7 @@ type Job struct {
 	ErrorMessage       string
 	CancellationReason string
 	Drift              []Drift
+	Coverage           Coverage
 	TasksExpired       bool
 	RecordsExpired     bool
 
@@ -86,7 +87,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
-	last_task, last_record, last_log, waiting_reason, waiting_for, stop_reason, incomplete, fault, error_message, cancellation_reason, drift,
+	last_task, last_record, last_log, waiting_reason, waiting_for, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage,
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {

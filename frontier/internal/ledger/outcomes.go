@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -36,7 +37,7 @@ const selectOutcomes = `
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
 			FROM hosts WHERE state = 'open' AND hosts.host = tasks.host AND not_before > now()), detail),
 		http_status, attempts, depth, parent_url, line,
-		(SELECT r.id FROM records r WHERE r.job = tasks.job
+		(SELECT coalesce(r.original, r.id) FROM records r WHERE r.job = tasks.job
 			AND seq = coalesce(nullif(record, 0), (SELECT t.record FROM tasks t WHERE t.id = tasks.target)))
 	FROM tasks `
 
@@ -62,12 +63,19 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 
 // Explain tells what happened to a URL. For one that the job has not met, it names the rule that
 // would keep it out, if there is one. Where a URL has several tasks, as the pages of a
-// click-through do, one that failed speaks for it, or else one that is still open.
+// click-through do, one that failed speaks for it, or else one that is still open. For a URL that
+// a retry has not requested, the job that it retries speaks.
 func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
 	if err := job.CheckTasks(); err != nil {
 		return Outcome{}, err
 	}
 	found, err := l.explainFirst(ctx, job, u)
+	if err == nil && job.Mode == config.ModeRetry && (found.State == "" || found.Detail == leftToParent) {
+		if job, err = l.Job(ctx, job.TenantID, *job.ParentID); err != nil {
+			return Outcome{}, err
+		}
+		return l.Explain(ctx, job, u)
+	}
 	if err != nil || found.State != outcome.Stored {
 		return found, err
 	}

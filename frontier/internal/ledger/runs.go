@@ -2,13 +2,22 @@ package ledger
 
 import (
 	"context"
+	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
-// recentRuns is how many earlier runs make up what is usual. Their median is taken, so one bad run
-// neither raises an alarm later nor hides one.
-const recentRuns = 9
+const (
+	// usualRuns is how many earlier runs make up what is usual. Their median is taken, so one bad run
+	// neither raises an alarm later nor hides one.
+	usualRuns = 9
+	// maxRuns is how far back whole runs are looked for.
+	maxRuns = 60
+)
 
 // runsBefore selects the completed jobs of a job's series that show the site as it was before that
 // job did. A re-extraction shows it as of the first job of its family, whose number is crawl.
@@ -16,23 +25,101 @@ const runsBefore = `(
 	SELECT j.*, first.num AS crawl FROM jobs j, LATERAL (SELECT num FROM jobs WHERE id = j.family LIMIT 1) first
 	WHERE j.series = $1 AND j.status = 'completed' AND (first.num, j.num) < ((SELECT num FROM jobs WHERE id = $2), $3)) runs`
 
-// earlierRuns returns the latest reading of each of the crawls before a job's own, newest first.
-func earlierRuns(ctx context.Context, q querier, job Job) ([]Job, error) {
-	return collect(ctx, q, pgx.RowToStructByPos[Job],
-		`SELECT DISTINCT ON (crawl) `+jobColumns+` FROM `+runsBefore+` WHERE family <> $2 ORDER BY crawl DESC, num DESC LIMIT $4`,
-		job.Series, job.Family, job.Num, recentRuns)
+// run is an earlier job of a series.
+type run struct {
+	Job
+	config *config.Job
+	// sameScope is set if it set out to find the same pages as the job that looks back on it.
+	sameScope bool
 }
 
-// PreviousRun returns the run to compare a job with: the last complete one of its series, or else
-// the last that completed at all. One whose records have expired comes last. The error is ErrNoJob if there is none.
-func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
-	runs, err := collect(ctx, l.db, pgx.RowToStructByPos[Job],
-		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
-	if err == nil && len(runs) == 0 {
-		err = ErrNoJob
+// runs are newest first.
+type runs []run
+
+// earlierRuns returns the latest reading of each of the crawls before a job's own.
+func (l *Ledger) earlierRuns(ctx context.Context, q querier, job Job) (runs, error) {
+	if job.Series == nil {
+		return nil, nil
 	}
+	jobs, err := collect(ctx, q, pgx.RowToStructByPos[Job],
+		`SELECT DISTINCT ON (crawl) `+jobColumns+` FROM `+runsBefore+` WHERE family <> $2 ORDER BY crawl DESC, num DESC LIMIT $4`,
+		job.Series, job.Family, job.Num, maxRuns)
+	if err != nil || len(jobs) == 0 {
+		return nil, err
+	}
+	own, err := l.plan(ctx, q, planKey{job.Num, job.Landed})
+	if err != nil {
+		return nil, err
+	}
+	var all runs
+	for scope := own.Config.Scope(); len(all) < len(jobs) && len(all.alike().whole()) < usualRuns; {
+		j := jobs[len(all)]
+		plan, err := l.plan(ctx, q, planKey{j.Num, j.Landed})
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, run{j, &plan.Config, plan.Config.Scope() == scope})
+	}
+	return all, nil
+}
+
+func (rs runs) where(keep func(run) bool) runs {
+	return slices.DeleteFunc(slices.Clone(rs), func(r run) bool { return !keep(r) })
+}
+
+func (rs runs) alike() runs { return rs.where(func(r run) bool { return r.sameScope }) }
+func (rs runs) whole() runs { return rs.where(func(r run) bool { return r.Whole() }) }
+
+// through returns the runs up to and with the first that is as wanted, or all if none is.
+func (rs runs) through(wanted func(run) bool) runs {
+	if i := slices.IndexFunc(rs, wanted); i >= 0 {
+		return rs[:i+1]
+	}
+	return rs
+}
+
+// usual returns the runs that show what a job should find: the whole ones of its scope since the
+// site last shrank for good, or if none was whole the latest.
+func (rs runs) usual() runs {
+	alike := rs.alike()
+	if whole := alike.whole(); len(whole) > 0 {
+		return whole.through(func(r run) bool { return r.Coverage.Collapse.Cause != "" })
+	}
+	return alike[:min(len(alike), usualRuns)]
+}
+
+// PreviousRun returns the run to compare a job with: the last complete one of its series and scope,
+// or else the last that completed at all. One whose records have expired comes last. The error is
+// ErrNoJob if there is none.
+func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
+	jobs, err := collect(ctx, l.db, pgx.RowToStructByPos[Job],
+		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
 	if err != nil {
 		return Job{}, err
+	} else if len(jobs) == 0 {
+		return Job{}, ErrNoJob
+	} else if jobs[0].Family == job.Family {
+		return jobs[0], nil
 	}
-	return runs[0], nil
+	earlier, err := l.earlierRuns(ctx, l.db, job)
+	if alike := earlier.alike().whole(); len(alike) > 0 && !alike[0].RecordsExpired {
+		return alike[0].Job, err
+	}
+	return jobs[0], err
+}
+
+// joinSeries gives a list that came in parts its series, now that all its URLs are known. Their order is no part of it.
+func (c *change) joinSeries(ctx context.Context) error {
+	j := &c.job
+	if j.Series != nil || j.Mode != "" || j.JobType != config.TypeURLList || j.StopReason == outcome.StopInputBroken || j.StopReason == outcome.StopCancelled {
+		return nil
+	}
+	var digest []byte
+	first, last := j.taskIDs()
+	err := c.tx.QueryRow(ctx, `
+		SELECT int8send(coalesce(bit_xor(('x' || encode(uuid_send(key), 'hex'))::bit(64)::bigint), 0))
+		FROM tasks WHERE id BETWEEN $1 AND $2 AND host <> ''`, first, last).Scan(&digest)
+	j.Series = new(uuid.NewSHA1(j.Memory, digest))
+	c.statements.Queue(`UPDATE jobs SET series = $2 WHERE num = $1`, j.Num, j.Series)
+	return err
 }

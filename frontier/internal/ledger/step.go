@@ -15,6 +15,7 @@ type Step struct {
 	// StartedAt is when its first URL was found, moved on by any pause since.
 	StartedAt *time.Time `json:"started_at,omitempty"`
 	Fill
+	Commonest Majority `json:"commonest,omitzero"`
 }
 
 func (f *Fill) add(more Fill) {

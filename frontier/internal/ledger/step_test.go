@@ -135,12 +135,15 @@ func TestACollapsedFieldOrItemCountIsDrift(t *testing.T) {
 	assert.Empty(t, run(100, 90).Drift)
 	assert.Empty(t, run(80, 60).Drift)
 
+	for range 3 {
+		assert.True(t, run(100, 0).Incomplete, "a selector that has broken stays broken")
+	}
 	drift := run(100, 5).Drift
 	require.Len(t, drift, 1)
 	assert.Equal(t, "the field price of the step list is filled in 5% of items, where earlier runs had 90%", drift[0].Message)
 
 	few, none := run(10, 9), run(0, 0)
 	assert.Equal(t, []ledger.Drift{{Step: "list", Value: 10, Usual: 100, Message: "the step list found 10 items, where earlier runs found 100"}}, few.Drift)
-	assert.False(t, few.Incomplete)
+	assert.True(t, few.Incomplete)
 	assert.True(t, none.Incomplete, "an empty list proves no page gone")
 }

@@ -73,7 +73,7 @@ func (t *pageTask) decoded(reply *polite.Reply) []byte {
 	if t.program.hasSteps {
 		t.answer.yield, t.answer.err = t.program.Read(t.stepTask(), workflow.Answer{
 			URL: reply.URL, Text: text, Charset: enc, Rendered: t.rendered != "", Plain: func() (string, string) { return t.plain(reply) },
-			Stop: t.stop,
+			Stop:     t.stop,
 			WhyEmpty: whyEmpty(text),
 		})
 	}

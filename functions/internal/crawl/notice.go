@@ -9,6 +9,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/obstacle"
 	"github.com/trawl/trawl/functions/internal/polite"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -33,6 +34,12 @@ func checkNotice(page obstacle.Page, yield workflow.Yield) error {
 	default:
 		return nil
 	}
+}
+
+// sentAway reports whether a redirect has led to a page above the one asked for, such as the home page.
+func sentAway(asked, final weburl.URL) bool {
+	above := strings.TrimSuffix(final.Path(), "/") + "/"
+	return asked.Site() == final.Site() && len(asked.Path()) > len(above) && strings.HasPrefix(asked.Path(), above)
 }
 
 // failure fails a task, for good unless the site has only said that it is in trouble.

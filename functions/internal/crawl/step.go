@@ -70,6 +70,9 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 		}
 		return done, stop
 	}
+	if _, none := t.answer.matched(); none && yield.ItemCount == 1 && !t.download && !t.isShell() && sentAway(t.task.URL, reply.URL) {
+		return done, polite.Fail(outcome.BadContent, "it redirects to "+reply.URL.String()+", where no selector matched")
+	}
 	if t.source == outcome.Fetched && !t.plan.Config.Final(t.task.Step) && !t.isShell() {
 		done.Reason = outcome.Listed
 	}

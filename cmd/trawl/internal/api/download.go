@@ -24,12 +24,31 @@ func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat
 }
 
 // DownloadWebsite writes the latest record of each of a website's pages to w, as a file.
-func (c *Client) DownloadWebsite(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
-	stream, err := c.ExportWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, Format: string(format)})
+func (c *Client) DownloadWebsite(ctx context.Context, request *trawlv1.ExportWebsiteRequest, w io.Writer) error {
+	stream, err := c.ExportWebsite(ctx, request)
 	if err != nil {
 		return err
 	}
 	return download(ctx, stream, (*trawlv1.ExportWebsiteResponse).GetChunk, w)
+}
+
+// EachGone calls each with the last record of every page that a job has found gone.
+func (c *Client) EachGone(ctx context.Context, id string, each func(*trawlv1.Page)) error {
+	for cursor := new(""); cursor != nil; {
+		changes, err := c.ListChanges(ctx, &trawlv1.ListChangesRequest{JobId: id, GoneOnly: true, Limit: MaxLimit, Cursor: *cursor})
+		if err != nil {
+			return err
+		}
+		for _, change := range changes.GetItems() {
+			last, err := c.GetPage(ctx, &trawlv1.GetPageRequest{Id: change.GetPreviousPageId()})
+			if err != nil {
+				return err
+			}
+			each(last.GetPage())
+		}
+		cursor = changes.NextCursor
+	}
+	return nil
 }
 
 func download[Message any](ctx context.Context, stream *connect.ServerStreamForClient[Message], chunk func(*Message) []byte, w io.Writer) error {

@@ -20,10 +20,10 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// folder writes a Markdown file for each record. A file's front matter says whose it is, so only
+// Folder writes a Markdown file for each record. A file's front matter says whose it is, so only
 // that of the same page from another job is ever replaced, and nothing need be remembered.
 // A new page's file is written at once, and one that replaces another is staged until Commit.
-type folder struct {
+type Folder struct {
 	// root lets no name or symbolic link lead out.
 	root    *os.Root
 	path    string
@@ -31,6 +31,10 @@ type folder struct {
 	staged  staging
 	// unused is set while the folder exists only because it was opened, and keep by Keep.
 	unused, keep bool
+	// mirror is set by Mirror, and listsGone by its argument.
+	mirror, listsGone bool
+	// gone holds the pages whose files Commit removes.
+	gone []*page
 	// numbers holds the last one used for recent names, so that a page's items are not each tried from 1.
 	numbers *lru.Cache[string, int]
 	// job is the id of the last record's, and the counts are of HTML pages with and without Markdown.
@@ -45,7 +49,7 @@ func openFolder(dir string, console *terminal.Console) (Records, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.MkdirAll(dir, 0o777)
 	}
-	f := &folder{path: dir, console: console, unused: err == nil}
+	f := &Folder{path: dir, console: console, unused: err == nil}
 	if err == nil || errors.Is(err, fs.ErrExist) {
 		f.root, err = os.OpenRoot(dir)
 	}
@@ -57,31 +61,43 @@ func openFolder(dir string, console *terminal.Console) (Records, error) {
 	return f, nil
 }
 
-func (f *folder) Path() string { return f.path }
+// Path implements [Records].
+func (f *Folder) Path() string { return f.path }
 
-func (f *folder) Overwrites(*os.File) bool { return false }
+// Overwrites implements [Records].
+func (f *Folder) Overwrites(*os.File) bool { return false }
 
-func (f *folder) Keep() bool {
+// Keep implements [Records].
+func (f *Folder) Keep() bool {
 	f.keep = true
 	return true
 }
 
-func (f *folder) Begin() error {
+// Begin implements [Records].
+func (f *Folder) Begin() error {
 	f.unused = false
 	f.staged.discardAbandoned()
 	return nil
 }
 
-func (f *folder) Commit() error { return cannotWrite(f.staged.commit()) }
+// Commit implements [Records].
+func (f *Folder) Commit() error {
+	if err := f.removeGone(); err != nil {
+		return cannotWrite(err)
+	}
+	return cannotWrite(f.staged.commit())
+}
 
-func (f *folder) SetAside(anyRecords bool) (Placed, error) {
+// SetAside implements [Records].
+func (f *Folder) SetAside(anyRecords bool) (Placed, error) {
 	if replaces := f.staged.name != ""; replaces || !anyRecords {
 		return Placed{KeptEarlier: replaces}, nil
 	}
 	return Placed{Path: f.path}, nil
 }
 
-func (f *folder) Write(lines []byte) (int, error) {
+// Write implements [Records].
+func (f *Folder) Write(lines []byte) (int, error) {
 	text := slices.Concat(f.rest, lines)
 	end := bytes.LastIndexByte(text, '\n') + 1
 	f.rest = text[end:]
@@ -89,6 +105,11 @@ func (f *folder) Write(lines []byte) (int, error) {
 		p, err := readPage(line)
 		if err != nil {
 			return 0, err
+		}
+		if p.GoneAt != "" && !f.listsGone {
+			f.gone = append(f.gone, p)
+			p.Text, p.Markdown, p.Metadata = "", "", nil
+			continue
 		}
 		if err := f.write(p); err != nil {
 			return 0, fmt.Errorf("cannot write the file of %s in %s: %w", p.address(), f.path, err)
@@ -103,7 +124,7 @@ func (f *folder) Write(lines []byte) (int, error) {
 }
 
 // write uses the page's name, or if that is taken the first that is free of NAME~~2, NAME~~3 and so on.
-func (f *folder) write(p *page) error {
+func (f *Folder) write(p *page) error {
 	u, err := weburl.Parse(p.address())
 	if err != nil {
 		return err
@@ -122,10 +143,10 @@ func (f *folder) write(p *page) error {
 		switch holder, err := f.holderOf(file, p); {
 		case err != nil:
 			return err
-		case holder == nobody:
+		case holder == nobody && !f.mirror:
 			f.numbers.Add(name, number)
 			return f.root.WriteFile(file, p.file(), 0o666)
-		case holder == earlierJob && !f.keep:
+		case holder == nobody, holder == earlierJob && !f.keep:
 			f.numbers.Add(name, number)
 			return f.staged.add(file, p.file())
 		}
@@ -143,11 +164,13 @@ const (
 	someoneElse
 )
 
-func (f *folder) holderOf(name string, p *page) (holder, error) {
+func (f *Folder) holderOf(name string, p *page) (holder, error) {
 	info, err := f.root.Lstat(name)
-	if errors.Is(err, fs.ErrNotExist) {
+	if f.staged.has(name) {
+		return someoneElse, nil
+	} else if errors.Is(err, fs.ErrNotExist) {
 		return nobody, nil
-	} else if err != nil || !info.Mode().IsRegular() || f.staged.has(name) {
+	} else if err != nil || !info.Mode().IsRegular() {
 		return someoneElse, err
 	}
 	file, err := f.root.Open(name)
@@ -160,13 +183,14 @@ func (f *folder) holderOf(name string, p *page) (holder, error) {
 	switch head := string(read); {
 	case head == "" || head == own:
 		return nobody, err
-	case strings.HasPrefix(head, p.ofPage()+"job_id: ") && !strings.HasPrefix(head, p.ofJob()):
+	case strings.HasPrefix(head, p.ofPage()+"job_id: ") && (f.mirror || !strings.HasPrefix(head, p.ofJob())):
 		return earlierJob, err
 	}
 	return someoneElse, err
 }
 
-func (f *folder) Close() error {
+// Close implements [Records].
+func (f *Folder) Close() error {
 	if f.asPlain > 0 && f.marked == 0 {
 		f.console.Printf("The job made no Markdown, so the files hold plain text. `trawl jobs reextract %s -o %s` adds it, with no request.",
 			f.job, terminal.ShellQuote(f.path))

@@ -22,6 +22,7 @@ type page struct {
 	Lang      string          `json:"lang"`
 	Author    string          `json:"author"`
 	Published string          `json:"published_at"`
+	GoneAt    string          `json:"gone_at"`
 	// Class is set for every HTML page.
 	Class string `json:"class_label"`
 }
@@ -52,7 +53,7 @@ func (p *page) ofRecord() string { return fmt.Sprintf("%sid: %q\n", p.ofJob(), p
 // file returns the front matter, and then the Markdown or else the text.
 func (p *page) file() []byte {
 	file := fmt.Appendf(nil, "%stitle: %q\ncrawled_at: %q\n", p.ofRecord(), p.Title, p.CrawledAt)
-	for _, known := range [][2]string{{"lang", p.Lang}, {"author", p.Author}, {"published_at", p.Published}} {
+	for _, known := range [][2]string{{"lang", p.Lang}, {"author", p.Author}, {"published_at", p.Published}, {"gone_at", p.GoneAt}} {
 		if known[1] != "" {
 			file = fmt.Appendf(file, "%s: %q\n", known[0], known[1])
 		}

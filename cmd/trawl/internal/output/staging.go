@@ -34,25 +34,23 @@ func (s *staging) has(file string) bool {
 	return err == nil
 }
 
-// add stages the next content of file, with its present mode.
+// add stages the next content of file, with its present mode if it exists.
 func (s *staging) add(file string, content []byte) error {
 	if s.name == "" {
 		if err := s.create(); err != nil {
 			return err
 		}
 	}
-	earlier, err := s.root.Stat(file)
-	if err != nil {
-		return err
-	}
 	staged := s.pathOf(file)
 	if err := s.root.MkdirAll(filepath.Dir(staged), 0o700); err != nil {
 		return err
 	}
-	if err := s.root.WriteFile(staged, content, 0o600); err != nil {
+	if err := s.root.WriteFile(staged, content, 0o666); err != nil {
 		return err
 	}
-	_ = s.root.Chmod(staged, earlier.Mode().Perm()) // Some file systems have no modes.
+	if earlier, err := s.root.Stat(file); err == nil {
+		_ = s.root.Chmod(staged, earlier.Mode().Perm()) // Some file systems have no modes.
+	}
 	return nil
 }
 

@@ -47,7 +47,10 @@ func (c Changes) Since(previous string, goneKnown bool) []string {
 // Change returns a line for a record, and one for each of its fields that changed.
 func Change(change *trawlv1.Change) []string {
 	head := fmt.Sprintf("%-7s  %s", change.GetChange(), change.GetUrl())
-	if change.GetTitle() != "" {
+	if change.Key != nil {
+		head += "  [" + terminal.Excerpt(change.GetKey(), 60) + "]"
+	}
+	if change.GetTitle() != "" && change.GetTitle() != change.GetKey() {
 		head += "  " + terminal.Excerpt(change.GetTitle(), 60)
 	}
 	var rows [][]string

@@ -69,7 +69,8 @@ type Page struct {
 	ClassLabel string   `protobuf:"bytes,34,opt,name=class_label,json=classLabel,proto3" json:"class_label,omitempty"`
 	Topics     []string `protobuf:"bytes,35,rep,name=topics,proto3" json:"topics,omitempty"`
 	Product    *Product `protobuf:"bytes,36,opt,name=product,proto3" json:"product,omitempty"`
-	// Against the last record of the same page or item: "new", "changed" or "unchanged".
+	// Against the last record of the same page or item: "new", "changed" or "unchanged". It is
+	// "unchecked" if the run did not see the page.
 	Change string `protobuf:"bytes,16,opt,name=change,proto3" json:"change,omitempty"`
 	// Set if the page was fetched lately enough to need no request.
 	Reused      bool `protobuf:"varint,17,opt,name=reused,proto3" json:"reused,omitempty"`
@@ -79,6 +80,9 @@ type Page struct {
 	SimilarityScore *float64 `protobuf:"fixed64,20,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
 	// A PNG of the page, if the job asked for one.
 	Screenshot *Document `protobuf:"bytes,21,opt,name=screenshot,proto3" json:"screenshot,omitempty"`
+	// When a complete run found the page gone. Only a website's export with include_gone has such
+	// records, and their change is "gone".
+	GoneAt *timestamppb.Timestamp `protobuf:"bytes,37,opt,name=gone_at,json=goneAt,proto3" json:"gone_at,omitempty"`
 	// The fields below are left out of exports.
 	WebsiteName *string `protobuf:"bytes,100,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
 	// The same as storage_uri.
@@ -369,6 +373,13 @@ func (x *Page) GetSimilarityScore() float64 {
 func (x *Page) GetScreenshot() *Document {
 	if x != nil {
 		return x.Screenshot
+	}
+	return nil
+}
+
+func (x *Page) GetGoneAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.GoneAt
 	}
 	return nil
 }
@@ -1001,8 +1012,10 @@ type ListChangesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	JobId string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
 	// The default is 100, and the most is 1,000.
-	Limit         int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
-	Cursor        string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Limit  int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	Cursor string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Leaves out what is new or changed.
+	GoneOnly      bool `protobuf:"varint,4,opt,name=gone_only,json=goneOnly,proto3" json:"gone_only,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1058,12 +1071,19 @@ func (x *ListChangesRequest) GetCursor() string {
 	return ""
 }
 
+func (x *ListChangesRequest) GetGoneOnly() bool {
+	if x != nil {
+		return x.GoneOnly
+	}
+	return false
+}
+
 type ListChangesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// What is new or changed, and then what is gone.
 	Items      []*Change `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	NextCursor *string   `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
-	// The last complete run from the same start, or else the last that completed. With none, all is new.
+	// The last complete run from the same start and scope, or else the last that completed. With none, all is new.
 	PreviousJobId *string `protobuf:"bytes,3,opt,name=previous_job_id,json=previousJobId,proto3,oneof" json:"previous_job_id,omitempty"`
 	// Only a complete run can tell that a page is gone.
 	GoneKnown     bool `protobuf:"varint,4,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
@@ -1139,8 +1159,10 @@ type Change struct {
 	PageId         *string        `protobuf:"bytes,4,opt,name=page_id,json=pageId,proto3,oneof" json:"page_id,omitempty"`
 	PreviousPageId *string        `protobuf:"bytes,5,opt,name=previous_page_id,json=previousPageId,proto3,oneof" json:"previous_page_id,omitempty"`
 	Fields         []*FieldChange `protobuf:"bytes,6,rep,name=fields,proto3" json:"fields,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// The value of the step's key_field, which tells a listed item from the others at its URL.
+	Key           *string `protobuf:"bytes,7,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Change) Reset() {
@@ -1213,6 +1235,13 @@ func (x *Change) GetFields() []*FieldChange {
 		return x.Fields
 	}
 	return nil
+}
+
+func (x *Change) GetKey() string {
+	if x != nil && x.Key != nil {
+		return *x.Key
+	}
+	return ""
 }
 
 type FieldChange struct {
@@ -2057,7 +2086,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xc2\v\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xf7\v\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -2104,7 +2133,8 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x10similarity_score\x18\x14 \x01(\x01H\x04R\x0fsimilarityScore\x88\x01\x01\x122\n" +
 	"\n" +
 	"screenshot\x18\x15 \x01(\v2\x12.trawl.v1.DocumentR\n" +
-	"screenshot\x12&\n" +
+	"screenshot\x123\n" +
+	"\agone_at\x18% \x01(\v2\x1a.google.protobuf.TimestampR\x06goneAt\x12&\n" +
 	"\fwebsite_name\x18d \x01(\tH\x05R\vwebsiteName\x88\x01\x01\x12\"\n" +
 	"\rgcs_html_path\x18e \x01(\tR\vgcsHtmlPath\x129\n" +
 	"\rgcs_documents\x18f \x03(\v2\x14.trawl.v1.StoredFileR\fgcsDocuments\x129\n" +
@@ -2166,11 +2196,12 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x05items\x18\x01 \x03(\v2\x0e.trawl.v1.PageR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
 	"nextCursor\x88\x01\x01B\x0e\n" +
-	"\f_next_cursor\"Y\n" +
+	"\f_next_cursor\"v\n" +
 	"\x12ListChangesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xd3\x01\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tgone_only\x18\x04 \x01(\bR\bgoneOnly\"\xd3\x01\n" +
 	"\x13ListChangesResponse\x12&\n" +
 	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ChangeR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
@@ -2179,17 +2210,19 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
 	"gone_known\x18\x04 \x01(\bR\tgoneKnownB\x0e\n" +
 	"\f_next_cursorB\x12\n" +
-	"\x10_previous_job_id\"\xe5\x01\n" +
+	"\x10_previous_job_id\"\x84\x02\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06change\x18\x01 \x01(\tR\x06change\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
 	"\x05title\x18\x03 \x01(\tR\x05title\x12\x1c\n" +
 	"\apage_id\x18\x04 \x01(\tH\x00R\x06pageId\x88\x01\x01\x12-\n" +
 	"\x10previous_page_id\x18\x05 \x01(\tH\x01R\x0epreviousPageId\x88\x01\x01\x12-\n" +
-	"\x06fields\x18\x06 \x03(\v2\x15.trawl.v1.FieldChangeR\x06fieldsB\n" +
+	"\x06fields\x18\x06 \x03(\v2\x15.trawl.v1.FieldChangeR\x06fields\x12\x15\n" +
+	"\x03key\x18\a \x01(\tH\x02R\x03key\x88\x01\x01B\n" +
 	"\n" +
 	"\b_page_idB\x13\n" +
-	"\x11_previous_page_id\"]\n" +
+	"\x11_previous_page_idB\x06\n" +
+	"\x04_key\"]\n" +
 	"\vFieldChange\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1c\n" +
 	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
@@ -2322,43 +2355,44 @@ var file_trawl_v1_page_proto_depIdxs = []int32{
 	4,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
 	1,  // 2: trawl.v1.Page.product:type_name -> trawl.v1.Product
 	4,  // 3: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
-	5,  // 4: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
-	25, // 5: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
-	0,  // 6: trawl.v1.FetchPageResponse.page:type_name -> trawl.v1.Page
-	4,  // 7: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
-	0,  // 8: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
-	12, // 9: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
-	13, // 10: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
-	0,  // 11: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	25, // 12: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
-	25, // 13: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
-	18, // 14: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
-	25, // 15: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
-	25, // 16: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
-	0,  // 17: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	2,  // 18: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
-	14, // 19: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	16, // 20: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
-	19, // 21: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	21, // 22: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	8,  // 23: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	10, // 24: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	6,  // 25: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	23, // 26: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	3,  // 27: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
-	15, // 28: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	17, // 29: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
-	20, // 30: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	22, // 31: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	9,  // 32: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	11, // 33: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	7,  // 34: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	24, // 35: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	27, // [27:36] is the sub-list for method output_type
-	18, // [18:27] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	25, // 4: trawl.v1.Page.gone_at:type_name -> google.protobuf.Timestamp
+	5,  // 5: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
+	25, // 6: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	0,  // 7: trawl.v1.FetchPageResponse.page:type_name -> trawl.v1.Page
+	4,  // 8: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
+	0,  // 9: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
+	12, // 10: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
+	13, // 11: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
+	0,  // 12: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
+	25, // 13: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
+	25, // 14: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
+	18, // 15: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
+	25, // 16: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
+	25, // 17: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
+	0,  // 18: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	2,  // 19: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
+	14, // 20: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	16, // 21: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
+	19, // 22: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	21, // 23: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	8,  // 24: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	10, // 25: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	6,  // 26: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	23, // 27: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	3,  // 28: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
+	15, // 29: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	17, // 30: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
+	20, // 31: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	22, // 32: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	9,  // 33: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	11, // 34: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	7,  // 35: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	24, // 36: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	28, // [28:37] is the sub-list for method output_type
+	19, // [19:28] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }

@@ -1599,7 +1599,9 @@ type ExportWebsiteRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// As in ExportPagesRequest.
-	Format        string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
+	Format string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
+	// Adds the last record of each page that a complete run has found gone.
+	IncludeGone   bool `protobuf:"varint,3,opt,name=include_gone,json=includeGone,proto3" json:"include_gone,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1646,6 +1648,13 @@ func (x *ExportWebsiteRequest) GetFormat() string {
 		return x.Format
 	}
 	return ""
+}
+
+func (x *ExportWebsiteRequest) GetIncludeGone() bool {
+	if x != nil {
+		return x.IncludeGone
+	}
+	return false
 }
 
 type ExportWebsiteResponse struct {
@@ -1951,10 +1960,11 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10similarity_score\x18\x05 \x01(\x01H\x00R\x0fsimilarityScore\x88\x01\x01\x129\n" +
 	"\n" +
 	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAtB\x13\n" +
-	"\x11_similarity_score\">\n" +
+	"\x11_similarity_score\"a\n" +
 	"\x14ExportWebsiteRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
-	"\x06format\x18\x02 \x01(\tR\x06format\"-\n" +
+	"\x06format\x18\x02 \x01(\tR\x06format\x12!\n" +
+	"\finclude_gone\x18\x03 \x01(\bR\vincludeGone\"-\n" +
 	"\x15ExportWebsiteResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"5\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +

@@ -1,0 +1,146 @@
+package ledger
+
+// A run that falls far short of the ones before it has more likely been misled, or has misread a new
+// design, than seen the site shrink. It is incomplete and replaces nothing, until later runs bear it out.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+const (
+	// minLoss is the fewest items whose loss is a collapse, unless none is left. Small lists halve honestly.
+	minLoss = 5
+	// A field has collapsed if it is filled in no more than rareFill of at least minItems items, and
+	// used to be in all but that share.
+	rareFill = 0.1
+	minItems = 3
+	// runsToBelieve is how many runs in a row must collapse for the last to be taken as the truth.
+	runsToBelieve = 3
+)
+
+// Collapse is how a run fell too far short of earlier ones to be believed.
+type Collapse struct {
+	// Subject is the same for runs that collapse in the same way. It is empty if more such runs would
+	// prove nothing, as with a selector that no longer matches.
+	Subject string `json:"subject,omitempty"`
+	Cause   string `json:"cause,omitempty"`
+}
+
+// checkCollapse is for a job whose drift is known.
+func (c *change) checkCollapse(ctx context.Context, with comparison) (err error) {
+	j := &c.job
+	found := j.collapse(with.earlier.usual())
+	if found.Cause == "" {
+		found, err = c.emptiedList(ctx, with)
+	}
+	found.Cause = clip(found.Cause)
+	if j.Coverage.Collapse = found; found.Cause == "" {
+		return err
+	}
+	disagrees := func(r run) bool { return r.Coverage.Collapse.Subject != found.Subject || r.Whole() }
+	if before := with.earlier.alike(); found.Subject != "" && len(before) >= runsToBelieve-1 && !slices.ContainsFunc(before[:runsToBelieve-1], disagrees) {
+		c.log(levelWarning, "This is now taken to be how the site is, since %d runs in a row have found it so: %s", runsToBelieve, found.Cause)
+		return nil
+	}
+	j.noteFault("%s", found.Cause)
+	c.log(levelWarning, "This run replaces no earlier record and calls nothing gone, because %s", found.Cause)
+	c.restoreLastRecords()
+	return nil
+}
+
+// collapse holds the job's own figures against the usual runs.
+func (j *Job) collapse(usual runs) Collapse {
+	for i, step := range j.Steps {
+		known := len(usual) > 0 && usual[0].Whole() && i < len(usual[0].Steps) && usual[0].Steps[i].Commonest.Print == step.Commonest.Print
+		if step.Commonest.dominates(step.Items) && !known {
+			return Collapse{fmt.Sprint("page ", step.Commonest.Print), "most of its URLs gave one and the same short page"}
+		}
+		for _, d := range j.Drift {
+			switch {
+			case d.Step != step.Name || !j.hasCollapsed(d, i):
+			case d.Field != "", d.Value == 0 && j.Tally.For(outcome.NoItems) > 0:
+				return Collapse{Cause: d.Message}
+			default:
+				return Collapse{"step " + step.Name, d.Message}
+			}
+		}
+	}
+	return Collapse{}
+}
+
+// emptiedList finds a list that had some of the pages that are missing, and now has no items for no stated reason.
+func (c *change) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
+	if c.job.Incomplete || c.job.Tally.For(outcome.NoItems) == 0 || len(with.since) == 0 {
+		return Collapse{}, nil
+	}
+	lists, err := collect(ctx, c.tx, pgx.RowTo[string], `
+		SELECT url FROM tasks WHERE job = @job AND reason = 'no_items' AND url IN (SELECT unnest(ARRAY[url, parent_url]) FROM `+missing+`)
+		ORDER BY url LIMIT 1`, with.args(c.job))
+	if len(lists) == 0 {
+		return Collapse{}, err
+	}
+	return Collapse{"list " + lists[0], lists[0] + " used to list items, and now has none and does not say why"}, nil
+}
+
+// hasCollapsed allows for what the job is known to have missed.
+func (j *Job) hasCollapsed(d Drift, step int) bool {
+	if d.Field != "" {
+		return d.Usual >= 1-rareFill && d.Value <= rareFill && j.Steps[step].Items >= minItems
+	}
+	items := d.Value
+	for _, line := range j.Tally {
+		if line.Step == step && line.State == outcome.Failed && !line.Reason.Gone() {
+			items += float64(line.N)
+		}
+	}
+	return !j.Incomplete && items < d.Usual*driftShare && (items == 0 || d.Usual-items >= minLoss)
+}
+
+// restoreLastRecords takes the job's new and changed records out of its memory, and puts back those
+// that they replaced. Their responses are forgotten too, so that the next run asks the site again.
+func (c *change) restoreLastRecords() {
+	c.statements.Queue(`
+		WITH ours AS (
+			SELECT l.ctid AS place, r.key, r.previous FROM records r, LATERAL (
+				SELECT ctid FROM last_records WHERE memory = $2 AND key = r.key AND record = coalesce(r.original, r.id) FOR UPDATE SKIP LOCKED) l
+			WHERE r.job = $1 AND r.change IN ('new', 'changed')),
+		unasked AS (
+			DELETE FROM last_responses WHERE ctid = ANY(ARRAY(
+				SELECT l.ctid FROM ours, LATERAL (SELECT ctid FROM last_responses WHERE memory = $2 AND key = ours.key FOR UPDATE SKIP LOCKED) l))),
+		dropped AS (DELETE FROM last_records WHERE ctid = ANY(ARRAY(SELECT place FROM ours WHERE previous IS NULL)))
+		UPDATE last_records l SET record = r.id, print = r.print, version = r.version, seen_at = r.crawled_at,
+			insight = r.insight, insight_hash = 0, markdown = r.markdown, markdown_hash = 0,
+			exact = '00000000-0000-0000-0000-000000000000', band0 = NULL, band1 = NULL, band2 = NULL, band3 = NULL,
+			listing = CASE WHEN l.listing IS NOT NULL THEN r.response END,
+			class_label = CASE WHEN l.url_id IS NOT NULL THEN coalesce(insight_of(r.insight) ->> 'class_label', '') END,
+			lang = CASE WHEN l.url_id IS NOT NULL THEN coalesce(insight_of(r.insight) ->> 'lang', '') END
+		FROM ours, LATERAL (SELECT * FROM records WHERE id = ours.previous LIMIT 1) r
+		WHERE l.memory = $2 AND l.key = ours.key`, c.job.Num, c.job.Memory)
+}
+
+// Majority finds the short page that most of a step's URLs gave, if there is one, by the Boyer-Moore vote.
+type Majority struct {
+	Print uint64 `json:"print,omitempty,string"`
+	// Lead is no more than how many gave it.
+	Lead int64 `json:"lead,omitempty"`
+}
+
+// vote takes a page's Result.ShortPrint.
+func (m *Majority) vote(shortPrint uint64) {
+	switch {
+	case m.Lead == 0 && shortPrint != 0:
+		m.Print, m.Lead = shortPrint, 1
+	case shortPrint == m.Print && m.Lead > 0:
+		m.Lead++
+	case m.Lead > 0:
+		m.Lead--
+	}
+}
+
+func (m Majority) dominates(pages int64) bool { return m.Lead >= minLoss && 2*m.Lead > pages }

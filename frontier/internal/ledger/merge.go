@@ -1,0 +1,179 @@
+package ledger
+
+// A job and its retries are one crawl. When a retry ends, what it has made of each URL is written
+// into the job that it retries, so that whatever reads that job reads the whole crawl.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// mergeRetry merges a retry that has just ended into its parent, and on up while that is a retry too.
+// It locks each child before its parent, as any other retry of the family does.
+func (c *change) mergeRetry(ctx context.Context) error {
+	for child := c.job; child.Mode == config.ModeRetry; {
+		if err := c.write(ctx); err != nil {
+			return err
+		}
+		row, err := readJob(ctx, c.tx, `id = $1`, child.ParentID)
+		if errors.Is(err, ErrNoJob) { // it was deleted with its website's data
+			return nil
+		}
+		m := merge{newChange(c.ledger), c.job}
+		if m.tx = c.tx; err == nil {
+			err = m.lock(ctx, row.Num)
+		}
+		for _, step := range []func(context.Context) error{m.takeTasks, m.takeRecords, m.reconsider, m.save} {
+			if err == nil {
+				err = step(ctx)
+			}
+		}
+		if err != nil {
+			return err
+		}
+		child = m.job
+	}
+	return nil
+}
+
+// merge is a change to a job that takes in a retry.
+type merge struct {
+	*change
+	retry Job
+}
+
+func (m merge) takeTasks(ctx context.Context) error {
+	j := &m.job
+	for i, step := range m.retry.Steps {
+		j.Steps[i].add(step.Fill)
+	}
+	err := m.eachTask(ctx, m.retry, m.takeTask)
+	for _, step := range j.Steps {
+		for field, n := range step.Filled {
+			step.Filled[field] = min(n, step.Items)
+		}
+	}
+	m.activity = activity{} // it is the retry's
+	return err
+}
+
+func (m merge) takeTask(tried *task) {
+	t, j := m.byKey[tried.Key], &m.job
+	untried := tried.State == outcome.Cancelled || tried.Reason == outcome.MaxPages || tried.Reason == outcome.Unconfirmed
+	switch {
+	case tried.State == outcome.Alias && tried.Record == 0:
+		return
+	case t == nil:
+		t = m.add(&task{Key: tried.Key, Kind: tried.Kind, Step: tried.Step, URL: tried.URL, Host: tried.Host, ParentURL: tried.ParentURL, Depth: tried.Depth, Rank: tried.Rank})
+		j.Coverage.LastingGap = j.Coverage.LastingGap || untried
+	case untried || tried.State == outcome.Refused:
+		return
+	case t.State != outcome.Failed && t.State != outcome.Refused && (t.State != outcome.Stored || tried.State != outcome.Stored):
+		return
+	}
+	if t.Response != nil && tried.Response != nil && !m.plan.Config.Leads(t.Step) { // both jobs counted its page
+		j.Steps[t.Step].Items--
+	}
+	if t.State != outcome.Stored && tried.State == outcome.Stored && m.plan.Config.Final(t.Step) && !j.full() {
+		j.Pages++
+	}
+	if tried.Response != nil {
+		m.loosen(t.Response)
+		t.Response = tried.Response
+	}
+	if tried.Target != 0 {
+		t.Target = -1 // see takeRecords
+	}
+	t.HTTPStatus, t.Attempts, t.Input = tried.HTTPStatus, min(t.Attempts+tried.Attempts, 1<<14), tried.Input
+	m.setState(t, tried.State, tried.Reason, tried.Detail)
+}
+
+// loosen has housekeeping look at whether anything still points at a response.
+func (m merge) loosen(response *key) {
+	if response != nil {
+		m.statements.Queue(`INSERT INTO loose_ends (memory, id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, m.job.Memory, response)
+	}
+}
+
+// readingColumns are those of records that say what was read.
+const readingColumns = `print, version, response, duplicate_of, similarity, crawled_at, reused, metadata, documents, screenshot, insight, markdown, size`
+
+// takeRecords copies the retry's records. One of a page that the job has, such as one that lacked a
+// document, takes that one's place.
+func (m merge) takeRecords(ctx context.Context) error {
+	j := &m.job
+	first, last := m.retry.taskIDs()
+	m.statements.Queue(`
+		WITH pairs AS (
+			SELECT old.seq, old.previous, ARRAY[old.version, old.insight, old.markdown] AS used, r.id, r.print FROM records r,
+				LATERAL (SELECT * FROM records WHERE key = r.key AND job = $1 LIMIT 1) old
+			WHERE r.job = $2 AND r.response IS NOT NULL),
+		loosened AS (INSERT INTO loose_ends (memory, id) SELECT $3::uuid, u FROM pairs, unnest(used) AS u WHERE u IS NOT NULL ON CONFLICT DO NOTHING)
+		UPDATE records SET (original, `+readingColumns+`) = (SELECT id, `+readingColumns+` FROM records WHERE id = pairs.id),
+			change = CASE WHEN pairs.previous IS NULL THEN 'new'
+				WHEN pairs.print = (SELECT print FROM records WHERE id = pairs.previous) THEN 'unchanged' ELSE 'changed' END
+		FROM pairs WHERE job = $1 AND records.seq = pairs.seq`, j.Num, m.retry.Num, j.Memory)
+	if err := m.write(ctx); err != nil {
+		return err
+	}
+	var added, duplicates int64
+	err := m.tx.QueryRow(ctx, `
+		WITH added AS (
+			INSERT INTO records (job, seq, id, original, key, previous, change, step, depth, url, parent_url, `+readingColumns+`)
+			SELECT $1, $3 + row_number() OVER (ORDER BY seq), gen_random_uuid(), id, key, previous, change, step, depth, url, parent_url, `+readingColumns+`
+			FROM records r WHERE job = $2 AND NOT EXISTS (SELECT FROM records WHERE key = r.key AND job = $1 OFFSET 0)
+			RETURNING duplicate_of)
+		SELECT count(*), count(duplicate_of) FROM added`, j.Num, m.retry.Num, j.LastRecord).Scan(&added, &duplicates)
+	j.LastRecord, j.Duplicates = j.LastRecord+added, j.Duplicates+duplicates
+	// Tasks name their records and each other by numbers that are their own job's.
+	m.statements.Queue(`
+		UPDATE tasks t SET
+			record = coalesce(nullif(t.record, 0), (
+				SELECT (SELECT seq FROM records WHERE key = r.key AND job = $1 LIMIT 1) FROM records r WHERE job = $2 AND seq = tried.record), 0),
+			target = CASE WHEN t.target <> -1 THEN t.target
+				ELSE coalesce((SELECT (SELECT id FROM tasks WHERE job = $1 AND key = final.key) FROM tasks final WHERE id = tried.target), 0) END
+		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0) AND t.job = $1 AND t.key = tried.key`,
+		j.Num, m.retry.Num, first, last)
+	m.log(levelInfo, "The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
+	return errors.Join(err, m.write(ctx))
+}
+
+// reconsider settles anew whether the job has failed or is incomplete, and what it has found gone.
+func (m merge) reconsider(ctx context.Context) error {
+	j, tried := &m.job, m.retry.Coverage
+	if j.Status == outcome.StatusFailed && j.LastRecord > 0 && m.retry.Status == outcome.StatusCompleted {
+		j.ErrorMessage = ""
+		m.setStatus(outcome.StatusCompleted)
+	}
+	if tried.LastingGap {
+		j.noteLastingGap(tried.LastingFault)
+	}
+	if j.Status != outcome.StatusCompleted || j.Coverage.Unreviewed {
+		j.Incomplete = j.Incomplete || tried.LastingGap
+		return nil
+	}
+	if j.StopReason == outcome.StopStepTimeout {
+		j.StopReason = ""
+		j.StopReason = m.stopReason()
+	}
+	j.Incomplete, j.Fault = j.cutShort(), j.Coverage.LastingFault
+	err := m.eachTask(ctx, *j, func(t *task) {
+		if t.State == outcome.Failed {
+			m.noteGap(t)
+		}
+	})
+	if err != nil || j.Mode == config.ModeRetry {
+		return err
+	}
+	knewGone := j.Coverage.GoneKnown
+	if err := m.compareRuns(ctx); err != nil {
+		return err
+	}
+	if !knewGone && j.Coverage.GoneKnown { // a webhook that wants the retry's changes wants these too
+		m.statements.Queue(`INSERT INTO comparisons SELECT $1 FROM comparisons WHERE job = $2 ON CONFLICT DO NOTHING`, j.Num, m.retry.Num)
+	}
+	return nil
+}
