@@ -53,7 +53,11 @@ func (t *pageTask) readStep(ctx context.Context) (done runner.Done, err error) {
 		return done, err
 	}
 	t.chain.Read, t.chain.Refresh = t.readAnswer, t.refresh
+	t.stop = ctx.Done()
 	reply, err := t.obtain(ctx)
+	if t.answer.err != nil && ctx.Err() != nil { // the selectors were stopped, which is no fault of the page
+		err = ctx.Err()
+	}
 	if err != nil {
 		return done, err
 	}
