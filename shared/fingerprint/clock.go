@@ -8,7 +8,7 @@ import (
 // clock matches what follows the hour in 9:41, 09:41:07.123 or 9:41 pm.
 var clock = regexp.MustCompile(`^:[0-5]\d(:[0-6]\d([.,]\d+)?)?(\s?(?i:[ap]m\b|[ap]\.m\.))?`)
 
-// withoutClocks returns text with its times of day taken out. Dates stay.
+// withoutClocks returns text with its times of day taken out, which say little of how alike two pages are.
 func withoutClocks(text string) string {
 	var kept strings.Builder
 	from := 0

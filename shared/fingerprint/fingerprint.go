@@ -1,5 +1,5 @@
 // Package fingerprint tells whether a page has changed, and whether it repeats another.
-// Fingerprints are stored, so a page must get the same one from every release.
+// Fingerprints are stored, so a page should get the same one from every release.
 //
 // Near-duplicates are found by SimHash over the counts of words, which a changed banner barely
 // moves. Long texts in one language have similar counts too, so a MinHash of the runs of three
@@ -38,7 +38,7 @@ type Page struct {
 
 // Print is a page's fingerprint.
 type Print struct {
-	// Change differs if anything does, apart from the clock times in the text.
+	// Change differs if anything but the headings does. Same tells whether that is a change.
 	Change [16]byte
 	// Exact differs if the title or the text does.
 	Exact [16]byte
@@ -57,16 +57,11 @@ type Likeness struct {
 
 // Of takes a page's fingerprint.
 func Of(page Page) Print {
-	timeless := withoutClocks(page.Text)
-	likeness, words := likenessOf(timeless)
+	likeness, words := likenessOf(withoutClocks(page.Text))
 	exact := digest(page.Title, page.Text)
-	steady := exact
-	if timeless != page.Text { // Most texts have no clock, and are hashed once.
-		steady = digest(page.Title, timeless)
-	}
 	guarded := append([]string{page.Title, page.Fields}, page.Headings...)
 	return Print{
-		Change:   digest(string(steady[:]), page.Fields, page.Extra),
+		Change:   digest(string(exact[:]), page.Fields, page.Extra),
 		Exact:    exact,
 		Guard:    xxh3.HashString(strings.Join(guarded, "\x00")),
 		Likeness: likeness,

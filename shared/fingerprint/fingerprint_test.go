@@ -25,7 +25,7 @@ func near(a, b string) bool {
 	return near
 }
 
-func TestOnlyClockTimesAreNoChange(t *testing.T) {
+func TestClockTimesAlterAPrintButNotItsLikeness(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
 		"at 9:41 PM, or 09:41:07.123Z": "at , or Z",
@@ -38,10 +38,10 @@ func TestOnlyClockTimesAreNoChange(t *testing.T) {
 	page := Page{Title: "Kettle", Text: "19.00 as of 10:15", Fields: "a", Extra: "b"}
 	later := page
 	later.Text = "19.00 as of 11:20"
-	assert.Equal(t, Of(page).Change, Of(later).Change)
+	assert.Equal(t, Of(page).Likeness, Of(later).Likeness)
 	assert.NotEqual(t, Of(page).Exact, Of(later).Exact)
 	for _, changed := range []Page{
-		{"Kettle!", page.Text, "a", "b", nil}, {"Kettle", "19.50 as of 10:15", "a", "b", nil}, {"Kettle", page.Text, "", "ab", nil}, {"Kettle", page.Text, "a", "c", nil},
+		later, {"Kettle!", page.Text, "a", "b", nil}, {"Kettle", page.Text, "", "ab", nil}, {"Kettle", page.Text, "a", "c", nil},
 	} {
 		assert.NotEqual(t, Of(page).Change, Of(changed).Change, "%v", changed)
 	}
@@ -92,11 +92,11 @@ func FuzzClocksAreOnlyRemoved(f *testing.F) {
 	})
 }
 
-// Fingerprints are stored. Were one to differ, every page's next crawl would report a change.
+// Fingerprints are stored. Were one to differ, every page's next crawl would have to read its last text.
 func TestEveryReleaseTakesTheSameFingerprint(t *testing.T) {
 	t.Parallel()
 	p := Of(Page{Title: "Kettle", Text: "A steel kettle of 1.7 litres, 19.00 as of 10:15. やかん", Fields: "a", Extra: "b"})
-	assert.Equal(t, "7a8b4fae831ff9f4614b9b61bb59bded 4a65149a74a395671a792d2414dc8e78 25c83b9db619e26b 1e0841406df55da8 31fd762265f0e24f",
+	assert.Equal(t, "ce1ba7b61a7b30a46f9efa84735eac11 4a65149a74a395671a792d2414dc8e78 25c83b9db619e26b 1e0841406df55da8 31fd762265f0e24f",
 		fmt.Sprintf("%x %x %x %x %x", p.Change, p.Exact, p.Guard, p.Sim, p.Bands("site.test")[0]))
 	assert.Equal(t, "0000830000c2000000cf0000000000c800c30000000000000000000000e0000000bd00000000005a00000000a2000500f3000000000000000000000000000000", fmt.Sprintf("%x", p.Sketch))
 }

@@ -42,6 +42,8 @@ type history struct {
 	// taken holds the keys of listed items that the job already has.
 	taken map[key]bool
 	last  map[key]*lastRecord
+	// unchanged tells which items differ from their last record only in ages and time stamps.
+	unchanged map[*Item]bool
 	// originals holds, by band, the rows that the commit's pages may be duplicates of.
 	originals map[int64][]*lastRecord
 
@@ -57,11 +59,15 @@ func (c *change) loadHistory(ctx context.Context, results []*Result) error {
 		keys, listed []key
 		bands        [fingerprint.MaxDistance + 1][]int64
 	)
+	sightings := map[key]sighting{}
 	for _, r := range results {
 		t := c.byID[r.Task]
 		for i := range r.Items {
 			item := &r.Items[i]
 			keys = append(keys, itemKey(t, c.pageKey(t, r.FinalURL), item))
+			if k := keys[len(keys)-1]; sightings[k].Item == nil { // a repeat makes no record
+				sightings[k] = sightingOf(r, item)
+			}
 			if item.Key != "" {
 				listed = append(listed, keys[len(keys)-1])
 			}
@@ -97,7 +103,10 @@ func (c *change) loadHistory(ctx context.Context, results []*Result) error {
 			LATERAL (SELECT * FROM last_records WHERE `+name+` = wanted LIMIT $3) l`,
 			c.job.Memory, slices.Compact(bands[n]), maxCandidates).Query(h.addOriginals)
 	}
-	return c.tx.SendBatch(ctx, &batch).Close()
+	if err := c.tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	return h.findUnchanged(ctx, c.tx, sightings)
 }
 
 func (h *history) addOriginals(rows pgx.Rows) error {
@@ -137,10 +146,13 @@ func (c *change) compare(rec *record) {
 		Sketch: fp.Sketch[:], seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item), latest: latestOf(rec),
 	}
 	last := h.last[rec.key]
+	if h.unchanged[rec.item] { // a job's changes are found by comparing prints
+		now.Print = last.Print
+	}
 	switch rec.change = outcome.ChangeNew; {
 	case last != nil && last.Gone:
 		rec.previous = &last.Record
-	case last != nil && last.Print == fp.Change:
+	case last != nil && last.Print == now.Print:
 		rec.change, rec.previous = outcome.ChangeUnchanged, &last.Record
 	case last != nil:
 		rec.change, rec.previous = outcome.ChangeChanged, &last.Record

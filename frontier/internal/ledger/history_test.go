@@ -47,15 +47,15 @@ func (w *world) crawl(spec ledger.NewJob, p pages) *job {
 	return j
 }
 
-func TestAPageIsUnchangedUntilMoreThanItsClockChanges(t *testing.T) {
+func TestAPageIsUnchangedUntilMoreThanAnAgeChanges(t *testing.T) {
 	w := newWorld(t)
-	first := w.crawl(list("/same", "/clock", "/price"), pages{"/same": reads("A", "a"), "/clock": reads("B", "at 10:15"), "/price": reads("C", "19.00")})
-	second := w.crawl(list("/same", "/clock", "/price", "/new"), pages{"/same": reads("A", "a"), "/clock": reads("B", "at 11:20"), "/price": reads("C", "19.50")})
+	first := w.crawl(list("/same", "/clock", "/price"), pages{"/same": reads("A", "a"), "/clock": reads("B", "1 hour ago"), "/price": reads("C", "19.00")})
+	second := w.crawl(list("/same", "/clock", "/price", "/new"), pages{"/same": reads("A", "a"), "/clock": reads("B", "3 hours ago"), "/price": reads("C", "19.50")})
 
 	assert.Equal(t, map[string]string{"/same": "unchanged", "/clock": "unchanged", "/price": "changed", "/new": "new"}, second.column("change"))
 	before, after := first.column("version"), second.column("version")
 	assert.Equal(t, before["/same"], after["/same"])
-	assert.Equal(t, "at 11:20", second.column("content")["/clock"], "a record holds what the site sent")
+	assert.Equal(t, "3 hours ago", second.column("content")["/clock"], "a record holds what the site sent")
 	assert.NotEqual(t, before["/price"], after["/price"])
 	assert.Equal(t, first.column("r.id")["/price"], second.column("previous")["/price"])
 }
