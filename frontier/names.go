@@ -2,6 +2,7 @@ package frontier
 
 import (
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/internal/outage"
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/frontier/internal/permit"
 )
@@ -26,6 +27,8 @@ type (
 	ExpiredError  = ledger.ExpiredError
 	Step          = ledger.Step
 	Drift         = ledger.Drift
+	HostRest      = ledger.HostRest
+	RestFilter    = ledger.RestFilter
 )
 
 // What workers pass to the frontier and get back.
@@ -50,8 +53,11 @@ type (
 	HostNews = ledger.HostNews
 	Rest     = ledger.Rest
 	Tier     = ledger.Tier
+	Contact  = outage.Contact
+	Miss     = outage.Miss
 
 	Limits        = pace.Limits
+	PermitClient  = permit.Client
 	PermitRequest = permit.Request
 	Permit        = permit.Permit
 	WaitError     = permit.WaitError
@@ -77,6 +83,7 @@ const (
 	TierBrowser  = ledger.TierBrowser
 	TierProvider = ledger.TierProvider
 
+	Unknown  = permit.Unknown
 	Well     = permit.Well
 	Troubled = permit.Troubled
 

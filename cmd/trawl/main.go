@@ -79,7 +79,7 @@ usage or settings, 3 for a job that a fault left incomplete, and 130 after Ctrl-
 	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console), newWebhooksCommand(console))
-	addGroup(root, "Keeping track:", newProductsCommand(console), newCostsCommand(console), newErrorsCommand(console))
+	addGroup(root, "Keeping track:", newProductsCommand(console), newCostsCommand(console), newErrorsCommand(console), newRestsCommand(console))
 	addGroup(root, "Access:", newKeysCommand(console), newTenantsCommand(console))
 	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
 		newInstallBrowserCommand(), newMigrateCommand(console), newProbeCommand())

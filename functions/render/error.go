@@ -8,6 +8,8 @@ type Error struct {
 	Detail string
 	// Retry says that another attempt might succeed.
 	Retry bool
+	// Unreached is as in netfault.Error.
+	Unreached bool
 	// Loss is set if the tab was lost, which costs the task no attempt.
 	Loss Loss
 }

@@ -112,6 +112,9 @@ var attempts = map[string][]attempt{
 	"ListErrors":    {{itsOwn, ``}, {itsOwn, `{"job_id": "$JOB"}`}},
 	"ListAlerts":    {{itsOwn, ``}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
 
+	"ListHostRests": {{itsOwn, `{"host": "unrested.test"}`}},
+	"LiftHostRests": {{unknown, `{"host": "unrested.test"}`}},
+
 	"SetEnv":    {{itsOwn, `{"name": "COMMON", "value": "the stranger's"}`}},
 	"ListEnv":   {{itsOwn, ``}},
 	"DeleteEnv": {{unknown, `{"name": "$VARIABLE"}`}},

@@ -25,7 +25,10 @@ type Error struct {
 	Reason outcome.Reason
 	// Retry says whether the same request might succeed later.
 	Retry bool
-	Err   error
+	// Unreached is set on such a fault if it came before there was a connection, so that any other
+	// request to the origin would have met it too.
+	Unreached bool
+	Err       error
 }
 
 func (e *Error) Error() string { return e.Err.Error() }
@@ -58,6 +61,14 @@ func Explain(host string, err error) *Error {
 }
 
 func classify(host string, err error) *Error {
+	fault := describe(host, err)
+	op, isOp := errors.AsType[*net.OpError](err)
+	dialling := isOp && (op.Op == "dial" || op.Op == "proxyconnect")
+	fault.Unreached = fault.Retry && (dialling || fault.Reason == outcome.DNSError || errors.Is(err, netguard.ErrSilent))
+	return fault
+}
+
+func describe(host string, err error) *Error {
 	if blocked, ok := errors.AsType[*netguard.BlockedError](err); ok {
 		return &Error{Reason: outcome.AddressBlocked, Err: blocked}
 	}

@@ -96,7 +96,7 @@ func (s *Service) awaitFetch(ctx context.Context, job frontier.Job, u weburl.URL
 		if job = latest; job.Status.Final() {
 			return nil
 		}
-		rest, err := s.Frontier.RestOf(limited, u.Host())
+		rest, err := s.Frontier.RestOf(limited, job.Num, u.Host())
 		if err == nil && rest.Until.After(deadline) {
 			detail := fmt.Sprintf("its host is left alone for another %s: %s", time.Until(rest.Until).Round(time.Second), rest.Cause)
 			err = fetchError(job, u, outcome.HostUnavailable, detail)

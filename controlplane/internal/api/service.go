@@ -91,6 +91,7 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewProductServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewOverviewServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewEnvServiceHandler(s, options))
+	mux.Handle(trawlv1connect.NewHostRestServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewAuthServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewKeyServiceHandler(s, options))
 	mux.Handle(trawlv1connect.NewTenantServiceHandler(s, options))

@@ -88,7 +88,7 @@ func (s *Service) startIfDue(ctx context.Context, site searchingSite) (wait time
 // endIfSpent cancels a run that waits at its own budget, which would otherwise hold up every later run.
 func (s *Service) endIfSpent(ctx context.Context, tenant, id uuid.UUID) (ended bool, err error) {
 	job, err := s.Frontier.Job(ctx, tenant, id)
-	if err != nil || job.WaitingReason == "" {
+	if err != nil || job.WaitingReason.GivesWay() {
 		return false, err
 	}
 	budget, err := s.Frontier.Spend.Budget(ctx, id)

@@ -54,7 +54,7 @@ func (s *Service) searchFor(ctx context.Context, subject subject) (made bool, er
 	if err != nil {
 		return false, err
 	} else if limit := budget.Reached(); limit != nil {
-		if job.WaitingReason != "" {
+		if !job.WaitingReason.GivesWay() {
 			return false, nil
 		}
 		return false, s.Frontier.WaitForBudget(ctx, job.Num, limit)

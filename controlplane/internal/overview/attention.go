@@ -53,7 +53,7 @@ func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Conc
 	}
 	rows, _ := b.DB.Query(ctx, `
 		WITH chosen AS (
-			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason <> ''
+			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason NOT IN ('', 'rate', 'retry')
 			UNION ALL
 			SELECT last.num FROM websites w, LATERAL (
 				SELECT num FROM jobs WHERE website_id = w.id AND status IN ('completed', 'failed') AND parent_id IS NULL

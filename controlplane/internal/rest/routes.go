@@ -54,6 +54,8 @@ func routes(s *api.Service) map[string]route {
 		"GET /api/v1/env":                        call(s, s.ListEnv, reply{}),
 		"PUT /api/v1/env/{name}":                 call(s, s.SetEnv, reply{}),
 		"DELETE /api/v1/env/{name}":              call(s, s.DeleteEnv, reply{message: "Variable deleted"}),
+		"GET /api/v1/rests":                      call(s, s.ListHostRests, reply{}),
+		"DELETE /api/v1/rests/{host}":            call(s, s.LiftHostRests, reply{}),
 		"GET /api/v1/schedules":                  call(s, s.ListSchedules, reply{}),
 		"GET /api/v1/schedules/{id}":             call(s, s.GetSchedule, reply{}),
 		"DELETE /api/v1/schedules/{id}":          call(s, s.DeleteSchedule, reply{message: "Schedule deleted"}),

@@ -28,7 +28,7 @@ func newFailures() failures {
 func (f failures) note(ctx context.Context, target endpoint, err error) {
 	if ctx.Err() == nil && !errors.Is(err, context.Canceled) {
 		fault := netfault.Explain(target.host(), err)
-		f.cache.Add(target, render.Error{Reason: fault.Reason, Detail: fault.Error(), Retry: fault.Retry})
+		f.cache.Add(target, render.Error{Reason: fault.Reason, Detail: fault.Error(), Retry: fault.Retry, Unreached: fault.Unreached})
 	}
 }
 

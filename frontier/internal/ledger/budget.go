@@ -46,9 +46,9 @@ func (c *change) afford(ctx context.Context) error {
 	return err
 }
 
-// waitForBudget hides no other wait.
+// waitForBudget hides no other wait that needs its user.
 func (c *change) waitForBudget(limit *spend.LimitError) {
-	if c.unpaid = true; c.job.WaitingReason == "" || c.job.WaitingReason == moreBudget {
+	if c.unpaid = true; c.job.WaitingReason.GivesWay() || c.job.WaitingReason == moreBudget {
 		c.waitFor(moreBudget, limit.Error())
 	}
 }

@@ -29,7 +29,11 @@ type Batch struct {
 	Plan *Plan
 	// Tasks are in the order that they should start.
 	Tasks []Task
+	// DoubtBefore is the time before which an origin's being down is no longer to be believed.
+	DoubtBefore time.Time
 
+	// retriedAt is the job's Outage.RetriedAt when the batch was claimed.
+	retriedAt    time.Time
 	lease, token uuid.UUID
 	browser      bool
 	joiners      joiners
@@ -82,14 +86,17 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 		err := tx.QueryRow(ctx, `
 			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
 			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
-			RETURNING tasks, browser, landed, steps, waiting_reason, started_at, clock_timestamp(),
+			RETURNING tasks, browser, landed, steps, waiting_reason, outage, started_at, clock_timestamp(),
 				pg_notify($6, CASE WHEN browser THEN $8 ELSE $7 END)`,
 			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed, signal.FleetClaimed).
-			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingReason, &job.StartedAt, &job.Now, nil)
+			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingReason, &job.Outage, &job.StartedAt, &job.Now, nil)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrLeaseLost
 		} else if err != nil {
 			return err
+		}
+		if batch.retriedAt = job.Outage.RetriedAt; !batch.retriedAt.IsZero() {
+			batch.DoubtBefore = time.Now().Add(batch.retriedAt.Sub(job.Now))
 		}
 		if batch.Plan, err = l.plan(ctx, tx, plan); err != nil {
 			return err

@@ -49,11 +49,12 @@ func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error 
 		if held, err = c.doubt(ctx, held); err != nil {
 			return err
 		}
+		c.observeContact(report.Contact)
 		for _, r := range held {
 			t := c.byID[r.Task]
 			c.unlease(t)
 			c.leaveArchiveLane(t)
-			if c.settle(t, r); t.State != outcome.Open {
+			if c.settle(t, r, batch); t.State != outcome.Open {
 				c.chargeEnded(t)
 				c.admitFound(t, r, finds[r.Task])
 			}
@@ -140,7 +141,7 @@ func (c *change) stageLease(batch *Batch, leased []int64) {
 }
 
 // settle applies one result to its task.
-func (c *change) settle(t *task, r *Result) {
+func (c *change) settle(t *task, r *Result, batch *Batch) {
 	if r.Warning != "" {
 		c.log(levelWarning, "%s", clip(r.Warning))
 	}
@@ -165,10 +166,12 @@ func (c *change) settle(t *task, r *Result) {
 		c.postpone(t, c.now().Add(wait))
 		c.noteFailure(t, r.Scene)
 		if r.Outage {
-			t.Rank = rank.Last
+			t.Rank = max(t.Rank, rank.Last)
 		}
 		c.logTask(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
 			t.Attempts, retry.MaxAttempts, t.URL, t.Detail, wait.Round(100*time.Millisecond))
+		return
+	case r.State == outcome.Failed && c.setAside(t, r, batch):
 		return
 	case r.State == outcome.Stored || r.State == outcome.Duplicate:
 		c.store(t, r)
@@ -177,6 +180,7 @@ func (c *change) settle(t *task, r *Result) {
 		c.reap(t, t.Key, r)
 	}
 	if c.logOutcome(t); t.State == outcome.Failed {
+		c.noteUnreached(t, r)
 		c.noteFailure(t, r.Scene)
 	}
 	if r.Note != "" {

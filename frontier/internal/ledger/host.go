@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -17,7 +18,9 @@ import (
 type Host struct {
 	// Limits is the strictest among the jobs now at work on the host.
 	Limits pace.Limits
-	Rest   Rest
+	// CrawlDelay is the longest that the other jobs have read in its robots.txt.
+	CrawlDelay time.Duration
+	Rest       Rest
 	// Leased is how many of the host's tasks are with workers, for all jobs.
 	Leased int
 	// Named is set if the address guard is to let the job reach this host.
@@ -46,6 +49,10 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 			return Host{}, err
 		}
 		h.Limits, h.Rest.Until = rivals[name].bind(plan.limits()), time.Now().Add(wait)
+		h.Rest.Recalled = true
+		for _, r := range rivals[name] {
+			h.CrawlDelay = max(h.CrawlDelay, r.crawlDelay)
+		}
 		if tierAge != nil {
 			h.TierAt = time.Now().Add(-*tierAge)
 		}
@@ -55,37 +62,42 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 		return h, nil
 	}, `
 		SELECT name,
-			coalesce((SELECT not_before - clock_timestamp() FROM hosts WHERE host = name), '0'),
-			coalesce((SELECT cause FROM hosts WHERE host = name), ''),
+			coalesce(rest.not_before - clock_timestamp(), '0'), coalesce(rest.cause, ''),
 			(SELECT coalesce(sum(leased), 0) FROM lanes WHERE host = name),
 			coalesce((SELECT true FROM named_hosts n WHERE job = $1 AND n.hostname = wanted.hostname), false),
 			coalesce(tier, ''), clock_timestamp() - found_at,
 			(SELECT paused_until - now() FROM host_crashes WHERE tenant_id = $4 AND host = name AND paused_until > now())
 		FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS wanted (name, hostname, n)
+			LEFT JOIN LATERAL rest_of($1, name) rest ON true
 			LEFT JOIN LATERAL (SELECT tier, found_at FROM host_tiers WHERE tenant_id = $4 AND host = name LIMIT 1) t ON true
 		ORDER BY n`,
 		plan.Num, names, column(urls, weburl.URL.Hostname), plan.TenantID)
 }
 
-// RestOf returns a host's latest rest, which may be over.
-func (l *Ledger) RestOf(ctx context.Context, host string) (rest Rest, err error) {
-	var wait time.Duration
-	err = l.db.QueryRow(ctx, `SELECT coalesce(max(not_before) - clock_timestamp(), '0'), coalesce(max(cause), '') FROM hosts WHERE host = $1`,
-		host).Scan(&wait, &rest.Cause)
-	rest.Until = time.Now().Add(wait)
-	return rest, err
+// PermitRequest asks for one of the job's requests to the host, under its robots.txt's Crawl-delay.
+// That binds every tenant, and a job's rate only up to pace.MaxSharedInterval.
+func (h Host) PermitRequest(plan *Plan, name string, crawlDelay time.Duration) permit.Request {
+	req := permit.Request{
+		Client: permit.Client{Host: name, Tenant: plan.TenantID, Credential: plan.Credential}, Limits: h.Limits.WithCrawlDelay(crawlDelay),
+	}
+	if shared := max(pace.MaxSharedInterval, crawlDelay, h.CrawlDelay); req.Limits.Interval > shared {
+		req.TenantInterval, req.Limits.Interval = req.Limits.Interval, shared
+	}
+	return req
 }
 
 // rival is another job at work on a host.
 type rival struct {
-	priority int
-	limits   pace.Limits
+	priority   int
+	limits     pace.Limits
+	crawlDelay time.Duration
 }
 
 type rivals []rival
 
 // readRivals leaves out a job that is running in name only, with nobody to dispatch it or no
-// fleet to do its work. A re-extraction makes no request, so it has no rivals and is none.
+// fleet to do its work. A re-extraction makes no request, so it has no rivals and is none. Nor is
+// another tenant's job that is too slow to take more than a moment of the host.
 func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map[string]rivals, error) {
 	if plan.Config.Mode == config.ModeReextract {
 		return nil, nil
@@ -96,13 +108,14 @@ func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map
 		byHost = map[string]rivals{}
 	)
 	rows, _ := q.Query(ctx, `
-		SELECT name, priority, greatest(request_interval, crawl_delay), concurrency, burst
+		SELECT name, priority, greatest(request_interval, crawl_delay), concurrency, burst, crawl_delay
 		FROM unnest($2::text[]) AS name,
 			LATERAL (SELECT job, max(crawl_delay) AS crawl_delay, bool_and(browser) AS browser FROM lanes WHERE host = name AND job <> $1
 				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) GROUP BY job) l,
 			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract'
-				AND NOT (l.browser AND waiting_reason = $3) LIMIT 1) j`, plan.Num, hosts, aFleet)
-	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst}, func() error {
+				AND NOT (l.browser AND waiting_reason = $3) AND (tenant_id = $4 OR request_interval <= $5) LIMIT 1) j`,
+		plan.Num, hosts, aFleet, plan.TenantID, pace.MaxSharedInterval)
+	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst, &r.crawlDelay}, func() error {
 		byHost[host] = append(byHost[host], r)
 		return nil
 	})
@@ -117,11 +130,15 @@ func (rs rivals) bind(limits pace.Limits) pace.Limits {
 	return limits
 }
 
-func (rs rivals) priorities() []int {
-	return column(rs, func(r rival) int { return r.priority })
+// standing returns the job's limits on a host, and its share of them.
+func (p *Plan) standing(rs rivals, crawlDelay time.Duration) pace.Lane {
+	return pace.Lane{
+		Limits: rs.bind(p.limits().WithCrawlDelay(crawlDelay)),
+		Share:  pace.Share(p.Priority, column(rs, func(r rival) int { return r.priority })),
+	}
 }
 
-// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all jobs. Only
+// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all that it binds. Only
 // the latency is particular to the worker's kind.
 func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
 	// Commits of different jobs lock these rows, so all take them in one order.
@@ -137,10 +154,9 @@ func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
 		}
 		if wait := time.Until(n.Rest.Until); wait > 0 {
 			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Truncate(time.Second)+time.Second, n.Rest.Cause)
-			c.statements.Queue(`
-				INSERT INTO hosts (host, not_before, cause) VALUES ($1, $2, $3)
-				ON CONFLICT (host) DO UPDATE SET not_before = $2, cause = $3 WHERE hosts.not_before < $2`,
-				host, c.at(n.Rest.Until), n.Rest.Cause)
+			if !n.Rest.Recalled {
+				c.stageRest(host, n.Rest)
+			}
 		}
 	}
 }

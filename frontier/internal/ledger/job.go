@@ -61,6 +61,7 @@ type Job struct {
 
 	WaitingReason      Wait
 	WaitingFor         string
+	Outage             Outage
 	StopReason         outcome.Stop
 	Incomplete         bool
 	Fault              string
@@ -87,7 +88,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
-	last_task, last_record, last_log, waiting_reason, waiting_for, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage,
+	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage,
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {

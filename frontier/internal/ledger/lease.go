@@ -8,7 +8,6 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
@@ -107,13 +106,9 @@ func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts [
 		if browser {
 			l.Latency = max(l.Latency, renderTime)
 		}
-		standing := pace.Lane{
-			Limits:  rivals[l.Host].bind(c.plan.limits().WithCrawlDelay(l.CrawlDelay)),
-			Share:   pace.Share(c.job.Priority, rivals[l.Host].priorities()),
-			Latency: l.Latency,
-			Leased:  l.Leased,
-			Ordered: spider != nil && spider.Strategy != config.BreadthFirst,
-		}
+		standing := c.plan.standing(rivals[l.Host], l.CrawlDelay)
+		standing.Latency, standing.Leased = l.Latency, l.Leased
+		standing.Ordered = spider != nil && spider.Strategy != config.BreadthFirst
 		if l.Host == archiveLane {
 			standing.Limits, standing.Share = archiveLimits, 1
 		}
@@ -138,6 +133,11 @@ func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
 	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
 		c.job.Num, ticket.Lease, tasks, topic == queue.Fleet, c.ledger.process, c.now().Add(patience))
 	c.job.LeasedTasks += int64(len(tasks))
+	c.job.Outage.countLeased(len(tasks))
+	if c.job.WaitingReason.forTurn() {
+		c.job.dropWait(c.job.WaitingReason)
+		c.announce = true
+	}
 	c.charge(len(tasks))
 	c.dirty = true
 	return ticket

@@ -35,7 +35,7 @@ type Outcome struct {
 const selectOutcomes = `
 	SELECT id & 4294967295, url, step, state, reason,
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
-			FROM hosts WHERE state = 'open' AND hosts.host = tasks.host AND not_before > now()), detail),
+			FROM rest_of(tasks.job, tasks.host) WHERE state = 'open'), detail),
 		http_status, attempts, depth, parent_url, line,
 		(SELECT coalesce(r.original, r.id) FROM records r WHERE r.job = tasks.job
 			AND seq = coalesce(nullif(record, 0), (SELECT t.record FROM tasks t WHERE t.id = tasks.target)))

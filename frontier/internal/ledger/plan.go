@@ -23,6 +23,8 @@ type Plan struct {
 	// Memory names the history that the job shares with others.
 	Memory uuid.UUID
 	Config config.Job
+	// Credential is equal for the tenant's jobs that have the same credentials.
+	Credential string
 	// Scope is nil unless the job is a spider.
 	Scope *scope.Scope
 
@@ -44,8 +46,8 @@ func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error
 		return plan, nil
 	}
 	plan := &Plan{Num: key.num}
-	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, priority, memory, family, config, landings, landed, trace FROM jobs WHERE num = $1`, key.num).
-		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Priority, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed, &plan.trace)
+	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, priority, memory, family, config, landings, landed, trace, credential FROM jobs WHERE num = $1`, key.num).
+		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Priority, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed, &plan.trace, &plan.Credential)
 	if err != nil {
 		return nil, fmt.Errorf("read the job's config: %w", err)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/frontier/internal/outage"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outcome"
@@ -16,6 +17,7 @@ type Report struct {
 	Results []Result
 	Hosts   map[string]HostNews
 	Cookies []Cookie
+	Contact outage.Contact
 }
 
 // Result is what came of one task.
@@ -33,6 +35,8 @@ type Result struct {
 	Fatal bool
 	// Outage is set if the failure came while the host's breaker was open.
 	Outage bool
+	// OriginDown is set on a failure that may pass, and that any URL of its origin would have met.
+	OriginDown bool
 	// Escalate, on a task that is given back, passes it to the fleet for this reason. It starts again
 	// from its URL there.
 	Escalate outcome.Reason
@@ -139,8 +143,7 @@ type Fill struct {
 // HostNews is what a worker's requests showed of a host.
 type HostNews struct {
 	// NotBefore is the earliest that the job may ask the host again.
-	NotBefore time.Time
-	// Rest binds every job.
+	NotBefore  time.Time
 	Rest       Rest
 	Latency    time.Duration
 	CrawlDelay time.Duration
@@ -156,4 +159,8 @@ type HostNews struct {
 type Rest struct {
 	Until time.Time
 	Cause string
+	// ForCredential is set if it binds only the tenant's jobs that have the same credentials.
+	ForCredential bool
+	// Recalled is set if it was read from the ledger, which is not to store it again: it may have been lifted.
+	Recalled bool
 }

@@ -19,29 +19,40 @@ type Robots struct {
 	Detail   string
 	// Expires is when to ask again. It is zero if nobody has asked yet.
 	Expires time.Time
+	// DownAt is when the last attempt began, if it failed for a fault that may pass.
+	DownAt time.Time
 }
 
 // Robots returns what the job's workers know of an origin's robots.txt.
 func (l *Ledger) Robots(ctx context.Context, plan *Plan, origin string) (r Robots, err error) {
-	var left time.Duration
+	var (
+		left    time.Duration
+		downFor *time.Duration
+	)
 	err = l.db.QueryRow(ctx, `
-		SELECT body, failures, reason, detail, expires_at - clock_timestamp() FROM robots WHERE job = $1 AND origin = $2`,
-		plan.Num, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left)
+		SELECT body, failures, reason, detail, expires_at - clock_timestamp(), clock_timestamp() - down_at FROM robots WHERE job = $1 AND origin = $2`,
+		plan.Num, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left, &downFor)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return Robots{}, nil
 	}
-	r.Expires = time.Now().Add(left)
+	if r.Expires = time.Now().Add(left); downFor != nil {
+		r.DownAt = time.Now().Add(-*downFor)
+	}
 	return r, err
 }
 
 // SaveRobots shares an attempt with the job's other workers. It needs no lease, since any
 // worker's reading is as good as another's.
 func (l *Ledger) SaveRobots(ctx context.Context, plan *Plan, origin string, r Robots) error {
+	var downFor *time.Duration
+	if !r.DownAt.IsZero() {
+		downFor = new(time.Since(r.DownAt))
+	}
 	_, err := l.db.Exec(ctx, `
-		INSERT INTO robots (job, origin, body, failures, reason, detail, expires_at)
-		SELECT num, $2, $3, $4, $5, $6, clock_timestamp() + $7 FROM jobs WHERE num = $1 AND completed_at IS NULL
+		INSERT INTO robots (job, origin, body, failures, reason, detail, expires_at, down_at)
+		SELECT num, $2, $3, $4, $5, $6, clock_timestamp() + $7, clock_timestamp() - $8::interval FROM jobs WHERE num = $1 AND completed_at IS NULL
 		ON CONFLICT (job, origin) DO UPDATE SET body = excluded.body, failures = excluded.failures,
-			reason = excluded.reason, detail = excluded.detail, expires_at = excluded.expires_at`,
-		plan.Num, origin, r.Body, r.Failures, r.Reason, clip(r.Detail), time.Until(r.Expires))
+			reason = excluded.reason, detail = excluded.detail, expires_at = excluded.expires_at, down_at = excluded.down_at`,
+		plan.Num, origin, r.Body, r.Failures, r.Reason, clip(r.Detail), time.Until(r.Expires), downFor)
 	return err
 }

@@ -41,10 +41,10 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 }
 
 // WaitForSource tells a job's users why its source cannot be read, until more is added. It hides no
-// other wait.
+// other wait that needs its user.
 func (l *Ledger) WaitForSource(ctx context.Context, job int32, cause string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
-		if c.job.InputUntil != nil && (c.job.WaitingReason == "" || c.job.WaitingReason == itsSource) {
+		if c.job.InputUntil != nil && (c.job.WaitingReason.GivesWay() || c.job.WaitingReason == itsSource) {
 			c.waitFor(itsSource, clip(cause))
 		}
 		return nil

@@ -90,6 +90,12 @@ func (c *change) tend(ctx context.Context) error {
 	if err := c.afford(ctx); err != nil {
 		return err
 	}
+	if err := c.tendOutage(ctx); err != nil {
+		return err
+	}
+	if err := c.send(ctx); err != nil {
+		return err
+	}
 	if err := c.promote(ctx); err != nil {
 		return err
 	}
@@ -118,15 +124,22 @@ func (c *change) room() int {
 	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
 		return 0
 	case j.MaxPages == 0:
-		return int(min(c.allowance, maxBatch))
+		return j.Outage.limit(int(min(c.allowance, maxBatch)))
 	default:
-		return int(min(j.MaxPages-j.Pages-j.LeasedTasks, c.allowance, maxBatch))
+		return j.Outage.limit(int(min(j.MaxPages-j.Pages-j.LeasedTasks, c.allowance, maxBatch)))
 	}
 }
 
 // forecast fills in when the job next needs its dispatcher.
 func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	if err := c.write(ctx); err != nil {
+		return err
+	}
+	recheck, err := c.explainIdleness(ctx)
+	if err != nil {
+		return err
+	}
+	if err := c.send(ctx); err != nil {
 		return err
 	}
 	probing, err := c.probing(ctx)
@@ -172,8 +185,14 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 	if j.ScheduledAt != nil && j.ScheduledAt.After(c.now()) {
 		again(*j.ScheduledAt)
 	}
+	if mine && j.Status.Active() && !j.closing() && j.OpenTasks > 0 && j.Outage.Suspected() {
+		again(j.Outage.NextRound)
+	}
 	if !mine || c.room() <= 0 {
 		return nil
+	}
+	if !recheck.IsZero() {
+		again(recheck)
 	}
 	if retry != nil {
 		again(*retry)

@@ -14,6 +14,9 @@ type Limits struct {
 	Burst       int
 }
 
+// MaxSharedInterval is the slowest that one tenant's rate can make a host for the others.
+const MaxSharedInterval = 2 * time.Second
+
 // Stricter returns the stricter of l and other in each respect.
 func (l Limits) Stricter(other Limits) Limits {
 	return Limits{max(l.Interval, other.Interval), min(l.Concurrency, other.Concurrency), min(l.Burst, other.Burst)}
@@ -56,6 +59,11 @@ type Turn struct {
 	Pace time.Duration
 }
 
+// Pace returns the time that each of the lane's tasks uses up.
+func (l Lane) Pace() time.Duration {
+	return time.Duration(float64(l.Limits.Interval) / l.Share)
+}
+
 // Turn sizes a lane's next lease. Hung requests hold only their own places, so that one slow URL
 // does not starve the lane.
 func (l Lane) Turn() Turn {
@@ -67,7 +75,7 @@ func (l Lane) Turn() Turn {
 	}
 	turn := Turn{Take: max(places+ahead-l.Leased, 0), LowWater: places + ahead/2}
 	if l.Limits.Interval > 0 {
-		turn.Pace = time.Duration(float64(l.Limits.Interval) / l.Share)
+		turn.Pace = l.Pace()
 		allowed := int(math.Ceil(float64(horizon)/float64(turn.Pace))) + l.Limits.Burst - 1
 		turn.Take = min(turn.Take, allowed)
 	}

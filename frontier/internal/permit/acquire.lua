@@ -1,7 +1,7 @@
 -- Grants a permit to start one request now, or says how long to wait. Times are microseconds.
 -- Returns {1, time until the next permit, easy}, {0, time to wait, 0}, or {0, -1, 0} if all places are
 -- taken. easy is 1 if nothing but the caller's own concurrency holds it back.
-local host, places = KEYS[1], KEYS[2]
+local host, places, tenant = KEYS[1], KEYS[2], KEYS[3]
 local id, hold, busy = ARGV[1], tonumber(ARGV[2]), ARGV[3] == '1'
 local trip, sticky, keep = tonumber(ARGV[4]), tonumber(ARGV[5]), tonumber(ARGV[6])
 local clock = redis.call('TIME')
@@ -11,8 +11,8 @@ local state = redis.call('HMGET', host, 'mark', 'rest', 'streak',
 local streak = tonumber(state[3]) or 0
 
 -- Permits that ended well are handed back with the next request for one, to save a round trip.
-if #ARGV > 9 then
-  redis.call('ZREM', places, unpack(ARGV, 10))
+if #ARGV > 11 then
+  redis.call('ZREM', places, unpack(ARGV, 12))
   streak = 0
 end
 
@@ -35,7 +35,12 @@ local ready = mark + interval
 if interval ~= tonumber(ARGV[7]) then -- another job's rate binds only for as long as it is remembered
   ready = math.min(ready, interval_until)
 end
-local wait = math.max(ready, tonumber(state[2]) or 0) - now
+
+-- The tenant's own rate has a mark of its own, which other tenants' requests do not move.
+local own_interval, own = tonumber(ARGV[10]), redis.call('HMGET', tenant, 'mark', ARGV[11])
+local own_mark = tonumber(own[1]) or (busy and not state[1] and now or now - own_interval)
+
+local wait = math.max(ready, own_mark + own_interval, tonumber(state[2]) or 0, tonumber(own[2]) or 0) - now
 local reply = {0, wait, 0}
 if wait <= 0 then
   redis.call('ZREMRANGEBYSCORE', places, '-inf', now)
@@ -45,11 +50,16 @@ if wait <= 0 then
     redis.call('ZADD', places, now + hold, id)
     redis.call('PEXPIRE', places, keep)
     mark = math.max(mark + interval, now - (burst - 1) * interval)
-    local easy = interval == 0 and streak == 0 and concurrency == tonumber(ARGV[8])
-    reply = {1, math.max(mark + interval - now, 0), easy and 1 or 0}
+    own_mark = math.max(own_mark + own_interval, now - (burst - 1) * own_interval)
+    local easy = interval == 0 and own_interval == 0 and streak == 0 and concurrency == tonumber(ARGV[8])
+    reply = {1, math.max(mark + interval - now, own_mark + own_interval - now, 0), easy and 1 or 0}
   end
 end
 
+if own_interval > 0 then
+  redis.call('HSET', tenant, 'mark', own_mark)
+  redis.call('PEXPIRE', tenant, math.max(redis.call('PTTL', tenant), keep + math.ceil(own_interval / 1000)))
+end
 redis.call('HSET', host, 'mark', mark, 'streak', streak, 'interval', interval, 'interval_until', interval_until,
   'concurrency', concurrency, 'concurrency_until', concurrency_until, 'burst', burst, 'burst_until', burst_until)
 redis.call('PEXPIRE', host, keep + math.ceil(math.max(wait, interval) / 1000))

@@ -3,11 +3,12 @@ package permit
 import "github.com/trawl/trawl/frontier/internal/pace"
 
 // gate lines up a process's callers for one host, so that only the first of them talks to Redis.
+// Each client has its own, since the first may have a wait that binds no other client.
 // It exists while someone waits at it or holds a permit. Its counts are guarded by Issuer.mu.
 type gate struct {
-	host  string
-	head  chan struct{}
-	freed chan struct{}
+	client Client
+	head   chan struct{}
+	freed  chan struct{}
 
 	waiting, inFlight int
 	// returned holds the places that the next call to Redis is to hand back.
@@ -16,13 +17,13 @@ type gate struct {
 	relaying *pace.Limits
 }
 
-func (i *Issuer) join(host string) *gate {
+func (i *Issuer) join(client Client) *gate {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	g := i.gates[host]
+	g := i.gates[client]
 	if g == nil {
-		g = &gate{host: host, head: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
-		i.gates[host] = g
+		g = &gate{client: client, head: make(chan struct{}, 1), freed: make(chan struct{}, 1)}
+		i.gates[client] = g
 	}
 	g.waiting++
 	return g
@@ -38,7 +39,7 @@ func (i *Issuer) leave(g *gate) {
 	i.dropIfIdle(g)
 	i.mu.Unlock()
 	if len(returned) > 0 {
-		i.release(g.host, Verdict{Health: Well}, returned...)
+		i.release(g.client, Verdict{Health: Well}, returned...)
 	}
 }
 
@@ -60,7 +61,7 @@ func (i *Issuer) vacate(g *gate, p place, well bool) (passedOn bool) {
 
 func (i *Issuer) dropIfIdle(g *gate) {
 	if g.waiting == 0 && g.inFlight == 0 {
-		delete(i.gates, g.host)
+		delete(i.gates, g.client)
 	}
 }
 

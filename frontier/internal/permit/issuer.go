@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
@@ -22,31 +23,41 @@ const maxRequests = 512
 
 // Issuer issues permits to one process.
 type Issuer struct {
-	redis    redis.Scripter
+	redis    redis.Cmdable
 	prefix   string
 	serial   atomic.Uint64
 	requests chan struct{}
 	relayFor time.Duration
 
 	mu    sync.Mutex
-	gates map[string]*gate
+	gates map[Client]*gate
 }
 
 // NewIssuer returns an issuer that shares hosts with all others on the same Redis.
-func NewIssuer(client redis.Scripter) *Issuer {
+func NewIssuer(client redis.Cmdable) *Issuer {
 	return &Issuer{
 		redis:    client,
 		prefix:   rand.Text()[:12],
 		requests: make(chan struct{}, maxRequests),
 		relayFor: relayFor,
-		gates:    map[string]*gate{},
+		gates:    map[Client]*gate{},
 	}
+}
+
+// Client is who asks a host. Some rests and rates bind only its own requests.
+type Client struct {
+	Host       string
+	Tenant     uuid.UUID
+	Credential string
 }
 
 // Request asks to start one request.
 type Request struct {
-	Host   string
+	Client
 	Limits pace.Limits
+	// TenantInterval, if set, is the least time between the tenant's own requests. Unlike that of
+	// Limits, it holds back no other tenant, and their requests do not count towards it.
+	TenantInterval time.Duration
 	// Busy says that the host is being crawled, so that if Redis knows nothing of it, it forgot.
 	Busy bool
 	// Deadline is how long the caller is willing to wait.
@@ -63,7 +74,7 @@ func (*WaitError) Error() string { return "the host allows no request yet" }
 
 // Acquire waits for a permit. Callers in one process are served in the order that they came.
 func (i *Issuer) Acquire(ctx context.Context, req Request) (*Permit, error) {
-	g := i.join(req.Host)
+	g := i.join(req.Client)
 	wait, cancel := context.WithDeadline(ctx, req.Deadline)
 	defer cancel()
 	permit, err := i.await(wait, g, req)

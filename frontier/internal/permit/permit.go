@@ -40,11 +40,13 @@ const (
 type Verdict struct {
 	Health     Health
 	RetryAfter time.Duration
+	// ForCredential makes RetryAfter bind only the client that was sent it.
+	ForCredential bool
 }
 
 // Breaker is how a host stands after a request that did not go well.
 type Breaker struct {
-	// Rest is the pause that it is given, after Retry-After or a run of failures.
+	// Rest is the pause that every client gives it, after Retry-After or a run of failures.
 	Rest time.Duration
 	// Open is set from the first such run until it answers well; Down, once that has lasted minutes.
 	Open, Down bool
@@ -63,7 +65,7 @@ func (p *Permit) renew() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.renewal != nil {
-		p.issuer.renew(p.gate.host, p.id)
+		p.issuer.renew(p.gate.client, p.id)
 		p.renewal.Reset(hold / 3)
 	}
 }
@@ -78,12 +80,12 @@ func (p *Permit) Release(verdict Verdict) Breaker {
 
 	if verdict == (Verdict{Health: Well}) {
 		if !p.issuer.vacate(p.gate, p.place, true) {
-			p.issuer.release(p.gate.host, verdict, p.place)
+			p.issuer.release(p.gate.client, verdict, p.place)
 		}
 		return Breaker{}
 	}
 	// Redis must know of the trouble before the next in line is woken.
 	p.issuer.stopRelay(p.gate)
 	defer p.issuer.vacate(p.gate, p.place, false)
-	return p.issuer.release(p.gate.host, verdict, p.place)
+	return p.issuer.release(p.gate.client, verdict, p.place)
 }

@@ -50,7 +50,7 @@ func onEachRedis(t *testing.T, test func(bench)) {
 }
 
 func request(limits pace.Limits, patience time.Duration) Request {
-	return Request{Host: host, Limits: limits, Deadline: time.Now().Add(patience)}
+	return Request{Client: Client{Host: host}, Limits: limits, Deadline: time.Now().Add(patience)}
 }
 
 func (b bench) granted(i *Issuer, limits pace.Limits) *Permit {
@@ -70,7 +70,7 @@ func (b bench) refused(i *Issuer, req Request) (until time.Time) {
 
 // rewind moves one of the host's times into the past.
 func (b bench) rewind(field string, by time.Duration) {
-	require.NoError(b, b.redis.HIncrBy(b.Context(), keys(host)[0], field, -by.Microseconds()).Err())
+	require.NoError(b, b.redis.HIncrBy(b.Context(), hostKey(host), field, -by.Microseconds()).Err())
 }
 
 // crowd has three processes, each with four callers, make requests.
@@ -81,7 +81,7 @@ func (b bench) crowd(limits pace.Limits, each int, request func()) {
 		for range 4 {
 			callers.Go(func() {
 				for range each {
-					permit, err := issuer.Acquire(b.Context(), Request{Host: host, Limits: limits, Deadline: time.Now().Add(time.Minute)})
+					permit, err := issuer.Acquire(b.Context(), Request{Client: Client{Host: host}, Limits: limits, Deadline: time.Now().Add(time.Minute)})
 					if assert.NoError(b, err) {
 						request()
 						permit.Release(well)
@@ -92,7 +92,7 @@ func (b bench) crowd(limits pace.Limits, each int, request func()) {
 		defer b.awaitIdle(issuer)
 	}
 	callers.Wait()
-	handedBack := func() bool { return b.redis.ZCard(b.Context(), keys(host)[1]).Val() == 0 }
+	handedBack := func() bool { return b.redis.ZCard(b.Context(), Client{Host: host}.keys()[1]).Val() == 0 }
 	assert.Eventually(b, handedBack, time.Minute, relayFor, "every place is handed back")
 }
 

@@ -40,10 +40,17 @@ var (
 	renewScript   = redis.NewScript(renewSource)
 )
 
-// keys returns a host's state and the places taken at it, both in one hash slot.
-func keys(host string) []string {
-	return []string{"trawl:{" + host + "}:host", "trawl:{" + host + "}:places"}
+// keys returns a host's state, the places taken at it and the tenant's own state there, all in one hash slot.
+func (c Client) keys() []string {
+	return []string{hostKey(c.Host), "trawl:{" + c.Host + "}:places", c.tenantKey()}
 }
+
+func hostKey(host string) string { return "trawl:{" + host + "}:host" }
+
+func (c Client) tenantKey() string { return "trawl:{" + c.Host + "}:tenant:" + c.Tenant.String() }
+
+// restField holds, in the tenant's state, the end of the client's own rest.
+func (c Client) restField() string { return "rest:" + c.Credential }
 
 // answer is what Redis says to a request for a permit.
 type answer struct {
@@ -57,9 +64,9 @@ type answer struct {
 func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned []place) (answer, error) {
 	args := withIDs([]any{
 		id, hold.Microseconds(), req.Busy, trip, sticky.Microseconds(), keep.Milliseconds(),
-		req.Limits.Interval.Microseconds(), req.Limits.Concurrency, req.Limits.Burst,
+		req.Limits.Interval.Microseconds(), req.Limits.Concurrency, req.Limits.Burst, req.TenantInterval.Microseconds(), req.restField(),
 	}, returned)
-	reply, err := acquireScript.Run(ctx, i.redis, keys(req.Host), args...).Int64Slice()
+	reply, err := acquireScript.Run(ctx, i.redis, req.keys(), args...).Int64Slice()
 	if err != nil {
 		return answer{}, fmt.Errorf("ask Redis for a permit: %w", err)
 	}
@@ -68,15 +75,17 @@ func (i *Issuer) acquire(ctx context.Context, req Request, id string, returned [
 
 // release hands permits back. If Redis cannot be reached their places lapse by themselves, and
 // what the host asked for is still reported, to be kept in Postgres.
-func (i *Issuer) release(host string, verdict Verdict, places ...place) Breaker {
+func (i *Issuer) release(client Client, verdict Verdict, places ...place) Breaker {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	args := withIDs([]any{
 		string(verdict.Health), verdict.RetryAfter.Microseconds(),
-		trip, firstRest.Microseconds(), maxRest.Microseconds(), keep.Milliseconds(),
+		trip, firstRest.Microseconds(), maxRest.Microseconds(), keep.Milliseconds(), verdict.ForCredential, client.restField(),
 	}, places)
-	reply, err := releaseScript.Run(ctx, i.redis, keys(host), args...).Int64Slice()
-	if err != nil {
+	reply, err := releaseScript.Run(ctx, i.redis, client.keys(), args...).Int64Slice()
+	if err != nil && verdict.ForCredential {
+		return Breaker{}
+	} else if err != nil {
 		return Breaker{Rest: verdict.RetryAfter}
 	}
 	return Breaker{Rest: time.Duration(reply[0]) * time.Microsecond, Open: reply[1] >= trip, Down: reply[1] >= downAfter}
@@ -89,9 +98,9 @@ func withIDs(args []any, places []place) []any {
 	return args
 }
 
-func (i *Issuer) renew(host, id string) {
+func (i *Issuer) renew(client Client, id string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	// A renewal that fails is made good by the next.
-	_ = renewScript.Run(ctx, i.redis, keys(host), id, hold.Microseconds(), keep.Milliseconds()).Err()
+	_ = renewScript.Run(ctx, i.redis, client.keys(), id, hold.Microseconds(), keep.Milliseconds()).Err()
 }

@@ -29,6 +29,9 @@ const (
 // outage costs each URL one attempt and not all of them.
 const Last float32 = math.MaxFloat32
 
+// LastTry is the rank of a URL that has used up its attempts, and has been given one more.
+var LastTry = float32(math.Inf(1))
+
 // Ranker ranks by one spider's strategy.
 type Ranker struct {
 	strategy string

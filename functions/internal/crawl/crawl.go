@@ -163,7 +163,7 @@ func (t *pageTask) scene() mishap.Scene {
 // the task; for all else it is given back.
 func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 	if stop, ok := errors.AsType[*polite.StopError](err); ok {
-		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, Fatal: stop.Fatal, NotBefore: stop.NotBefore}
+		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, Fatal: stop.Fatal, NotBefore: stop.NotBefore, OriginDown: stop.OriginDown}
 	}
 	result := frontier.Result{State: outcome.Open}
 	if escalate, ok := errors.AsType[escalateError](err); ok {

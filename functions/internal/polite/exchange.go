@@ -95,7 +95,7 @@ func (c *Chain) refuses(status int, u weburl.URL) bool {
 // stopOf makes a failure of an exchange that went wrong, and leaves any other error as it is.
 func stopOf(err error) error {
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
-		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry}
+		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err
 }

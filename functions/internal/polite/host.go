@@ -88,7 +88,7 @@ func (s *Session) holdOff(name string, until time.Time) {
 	})
 }
 
-// rest leaves a host alone, in this batch at once and in every job after the next commit.
+// rest leaves a host alone, in this batch at once and in every job that it binds after the next commit.
 func (s *Session) rest(name string, rest frontier.Rest) {
 	s.Learn(name, func(news *frontier.HostNews) {
 		if host := s.hosts[name]; !rest.Until.Before(host.Rest.Until) {
@@ -102,7 +102,7 @@ func (s *Session) rest(name string, rest frontier.Rest) {
 func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest frontier.Rest) (*frontier.Permit, error) {
 	if rest.Until.After(req.Deadline) {
 		s.rest(req.Host, rest) // so that this job's log says why it waits
-		return nil, s.later(req.Host, rest.Until, rest.Cause)
+		return nil, s.later(req.Host, rest.Until, rest.Cause+"; see `trawl rests`")
 	}
 	if wait := time.Until(rest.Until); wait > 0 {
 		if err := Sleep(ctx, wait); err != nil {
@@ -114,6 +114,8 @@ func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest f
 		cause := "it sent Retry-After"
 		if req.Limits.Interval > frontier.MaxWait {
 			cause = "that is the Crawl-delay in its robots.txt"
+		} else if req.TenantInterval > frontier.MaxWait {
+			cause = "that is the rate of this job, or of another at work there"
 		}
 		return nil, s.later(req.Host, wait.Until, cause)
 	} else if err != nil {

@@ -56,7 +56,7 @@ func (p *Pilot) Do(ctx context.Context, step func() error) (err error) {
 	}()
 	err = step()
 	if failure, ok := errors.AsType[*render.Error](err); ok && failure.Loss == 0 {
-		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry}
+		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err
 }

@@ -51,11 +51,14 @@ type Session struct {
 	plan    *frontier.Plan
 	program *workflow.Program
 	startBy time.Time
-	jar     *jar
+	// doubtBefore is the batch's.
+	doubtBefore time.Time
+	jar         *jar
 
-	mu    sync.Mutex
-	hosts map[string]*host
-	news  map[string]frontier.HostNews
+	mu      sync.Mutex
+	hosts   map[string]*host
+	news    map[string]frontier.HostNews
+	contact frontier.Contact
 }
 
 // Begin starts the session for a batch.
@@ -67,7 +70,7 @@ func (c *Client) Begin(ctx context.Context, batch *frontier.Batch, program *work
 	}
 	// This only saves round trips: each request loads its host if need be, and reports any error.
 	_ = s.load(ctx, urls)
-	s.startBy = time.Now().Add(patience)
+	s.startBy, s.doubtBefore = time.Now().Add(patience), batch.DoubtBefore
 	return s
 }
 
@@ -75,8 +78,8 @@ func (c *Client) Begin(ctx context.Context, batch *frontier.Batch, program *work
 func (s *Session) News() frontier.Report {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	report := frontier.Report{Hosts: s.news, Cookies: s.jar.takeChanged()}
-	s.news = map[string]frontier.HostNews{}
+	report := frontier.Report{Hosts: s.news, Cookies: s.jar.takeChanged(), Contact: s.contact}
+	s.news, s.contact = map[string]frontier.HostNews{}, frontier.Contact{}
 	return report
 }
 
@@ -88,6 +91,8 @@ type StopError struct {
 	// Retry says that another attempt, not before NotBefore, might succeed.
 	Retry     bool
 	NotBefore time.Time
+	// OriginDown is as in frontier.Result.
+	OriginDown bool
 	// Fatal says that the site has refused the job's credentials, so that the whole job is to fail.
 	Fatal bool
 

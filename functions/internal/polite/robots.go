@@ -56,7 +56,7 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 		return nil, err
 	}
 	defer entry.unlock()
-	if time.Now().After(entry.last.Expires) {
+	if s.isStale(entry.last) {
 		if !s.plan.Config.Global.RespectRobots {
 			return &robots.Rules{}, nil
 		}
@@ -70,8 +70,17 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 	case last.Failures < s.plan.Config.Global.Retry.MaxAttempts:
 		return nil, s.later(u.Host(), last.Expires, last.Detail)
 	default:
-		return nil, Fail(last.Reason, last.Detail)
+		stop := Fail(last.Reason, last.Detail)
+		stop.OriginDown = !last.DownAt.IsZero()
+		return nil, stop
 	}
+}
+
+// isStale reports whether to ask again: the reading has expired, or the job has given up on the
+// origin and since brought back URLs for another try.
+func (s *Session) isStale(last frontier.Robots) bool {
+	givenUp := last.Failures >= s.plan.Config.Global.Retry.MaxAttempts && !last.DownAt.IsZero()
+	return time.Now().After(last.Expires) || givenUp && last.DownAt.Before(s.doubtBefore)
 }
 
 // giveUp fails the URLs of an origin that has been down for minutes, so that the job ends.
@@ -86,6 +95,7 @@ func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 		Reason:   outcome.HostUnavailable,
 		Detail:   u.Host() + " has failed every request for minutes",
 		Expires:  time.Now().Add(unreachableFor),
+		DownAt:   time.Now(),
 	}
 }
 
@@ -95,7 +105,7 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 	if err != nil {
 		return err
 	}
-	if time.Now().After(last.Expires) {
+	if s.isStale(last) {
 		fetched, err := c.fetchRobots(ctx, u, last.Failures)
 		if err != nil {
 			return err
@@ -128,6 +138,8 @@ func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (fr
 	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
 		return response.ReadPrefix(robots.MaxSize + 1)
 	}
+	chain.task.Attempts = failures
+	began := time.Now()
 	reply, err := chain.Get(ctx)
 	stop, stopped := errors.AsType[*StopError](err)
 	switch {
@@ -139,6 +151,9 @@ func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (fr
 		return frontier.Robots{Expires: time.Now().Add(robotsTTL)}, nil
 	}
 	failed := frontier.Robots{Failures: failures + 1, Reason: stop.Reason, Detail: stop.Detail}
+	if stop.Retry {
+		failed.DownAt = began
+	}
 	if chain.Status != 0 {
 		failed.Reason = outcome.RobotsUnreachable
 		failed.Detail = fmt.Sprintf("%s/robots.txt could not be read, so nothing there may be crawled: %s", u.Origin(), stop.Detail)

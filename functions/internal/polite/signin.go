@@ -98,7 +98,7 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 func (a *account) fail(stop *StopError, retryIn time.Duration) {
 	a.failure = &StopError{
 		State: outcome.Failed, Reason: outcome.AuthFailed, Detail: "could not sign in: " + stop.Detail,
-		Retry: stop.Retry, NotBefore: stop.NotBefore, Fatal: !stop.Retry,
+		Retry: stop.Retry, NotBefore: stop.NotBefore, OriginDown: stop.OriginDown, Fatal: !stop.Retry && !stop.OriginDown,
 	}
 	a.failedUntil = time.Now().Add(retryIn)
 }

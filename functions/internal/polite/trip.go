@@ -29,8 +29,8 @@ func (c *Chain) depart(ctx context.Context, u weburl.URL, crawlDelay time.Durati
 	if err != nil {
 		return nil, err
 	}
-	req := frontier.PermitRequest{Host: u.Host(), Limits: host.Limits.WithCrawlDelay(crawlDelay), Busy: host.busy}
-	req.Deadline = c.permitDeadline(req.Limits.Interval)
+	req := host.PermitRequest(c.session.plan, u.Host(), crawlDelay)
+	req.Busy, req.Deadline = host.busy, c.permitDeadline(max(req.Limits.Interval, req.TenantInterval))
 	permit, err := c.session.permit(ctx, req, host.Rest)
 	if err != nil {
 		return nil, err
@@ -50,17 +50,22 @@ func (c *Chain) depart(ctx context.Context, u weburl.URL, crawlDelay time.Durati
 // request ended.
 func (t *trip) end(ctx context.Context, err error) {
 	c, verdict, took := t.chain, judge(err), time.Since(t.began)
+	verdict.ForCredential = c.restsCredential(t.url, verdict.RetryAfter)
 	s, breaker := c.session, t.permit.Release(verdict)
+	t.noteContact(verdict, err)
 	t.observe(ctx, took)
 	s.Learn(t.url.Host(), func(news *frontier.HostNews) {
 		news.Latency = (cmp.Or(news.Latency, took)*3 + took) / 4
 	})
 	if breaker.Rest > 0 {
 		rest := frontier.Rest{Until: time.Now().Add(breaker.Rest), Cause: "it keeps failing"}
-		if verdict.RetryAfter > 0 {
+		if verdict.RetryAfter > 0 && !verdict.ForCredential {
 			rest.Cause = "it sent Retry-After"
 		}
 		s.rest(t.url.Host(), rest)
+	}
+	if verdict.ForCredential {
+		s.rest(t.url.Host(), frontier.Rest{Until: time.Now().Add(verdict.RetryAfter), Cause: "it sent Retry-After for these credentials", ForCredential: true})
 	}
 	c.Outage = breaker.Open && verdict.Health == frontier.Troubled
 	// A run of 500s may be one broken section of a site that is otherwise well.

@@ -23,6 +23,7 @@ type Client struct {
 	trawlv1connect.WebsiteServiceClient
 	trawlv1connect.ScheduleServiceClient
 	trawlv1connect.EnvServiceClient
+	trawlv1connect.HostRestServiceClient
 	trawlv1connect.KeyServiceClient
 	trawlv1connect.TenantServiceClient
 	trawlv1connect.WebhookServiceClient
@@ -68,6 +69,7 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		PreviewServiceClient:  trawlv1connect.NewPreviewServiceClient(client, base, options...),
 		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
 		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
+		HostRestServiceClient: trawlv1connect.NewHostRestServiceClient(client, base, options...),
 		EnvServiceClient:      trawlv1connect.NewEnvServiceClient(client, base, options...),
 		WebhookServiceClient:  trawlv1connect.NewWebhookServiceClient(client, base, options...),
 		CostServiceClient:     trawlv1connect.NewCostServiceClient(client, base, options...),

@@ -257,7 +257,7 @@ type Job struct {
 	ScheduleId *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
 	// What some of a running job's work is waiting for, and the way out.
 	Waiting *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`
-	// The same as a code: "fleet", "quota", "source" or "budget".
+	// The same as a code: "fleet", "quota", "source", "budget", "outage", "host", "rate" or "retry".
 	WaitingReason *string `protobuf:"bytes,41,opt,name=waiting_reason,json=waitingReason,proto3,oneof" json:"waiting_reason,omitempty"`
 	// Where the server reads the job's list from: gs://BUCKET/NAME, archive://NAME or
 	// mysql://CONNECTION/TABLE[/PARTITION].

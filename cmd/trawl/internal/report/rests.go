@@ -1,0 +1,26 @@
+package report
+
+import (
+	"slices"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// Rests returns a table with a row for each rest.
+func Rests(rests []*trawlv1.HostRest) []string {
+	rows := [][]string{{"HOST", "UNTIL", "BINDS", "CAUSE"}}
+	for _, rest := range rests {
+		rows = append(rows, []string{rest.GetHost(), localTime(rest.GetUntil()), rest.GetBinds(), rest.GetCause()})
+	}
+	return terminal.Table(rows)
+}
+
+// LiftedRests says which rests have ended, and which have not.
+func LiftedRests(response *trawlv1.LiftHostRestsResponse) []string {
+	lines := section("Lifted:", Rests(response.GetLifted()))
+	if remaining := response.GetRemaining(); len(remaining) > 0 {
+		return slices.Concat(lines, section("Still in force, until the operator lifts it:", Rests(remaining)))
+	}
+	return lines
+}
