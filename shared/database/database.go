@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
@@ -82,6 +83,13 @@ func migrate(ctx context.Context, pool *pgxpool.Pool) error {
 		return err
 	}
 	_, err = provider.Up(ctx)
+	// With wal_level=minimal, a crash soon after the first migration sets back the sequence of the table of
+	// versions, which was first used in the transaction that made it.
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "schema_versions_pkey" {
+		if _, err = pool.Exec(ctx, `SELECT setval(pg_get_serial_sequence('schema_versions', 'id'), max(id)) FROM schema_versions`); err == nil {
+			_, err = provider.Up(ctx)
+		}
+	}
 	return errors.Join(err, provider.Close())
 }
 
