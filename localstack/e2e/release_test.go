@@ -66,6 +66,10 @@ func TestWhatTheLastReleaseStoredReadsTheSame(t *testing.T) {
 	run := a.awaitCreated(t, a.post(t, "/api/v1/jobs/trigger/"+pin.Website, `{}`))
 	assert.Equal(t, map[string]string{"Kettle": "unchanged", "Teapot": "unchanged"}, changeByTitle(a.recordsOfJob(t, run)),
 		"the ENV value opens the shop, whose history goes on")
+	run = a.awaitCreated(t, a.post(t, "/api/v1/jobs", releaseSpider))
+	assert.Equal(t, map[string]string{"Home": "unchanged", "Price": "unchanged", "Hours": "unchanged", "Notice": "unchanged", "Tender": "changed"},
+		changeByTitle(a.recordsOfJob(t, run)))
+	a.get(t, "/api/v1/jobs/"+run+"/changes").is(t, 200, map[string]any{"data.items.0.url": releaseURL + "/tender", "data.items.1": nil})
 }
 
 func changeByTitle(records []*trawlv1.Page) map[string]string {
