@@ -23,10 +23,10 @@ const (
 		`ثاني|ثوان|دقيق|دقائق|ساع|يوم|أيام|أسبوع|أسابيع|شهر|أشهر|سن|सेकंड|मिनट|घंट|दिन|हफ़?्त|महीन|साल)[\pL\pM]{0,5}\.?|` +
 		`秒[钟鐘]?|分[钟鐘]?|[个個]?小[时時]|時間|[天日周年]|週間?|[个個かヶカヵ]月|초|분|시간|일|주|개월|달|년`
 	agePrefix = `vor|il y a|hace|há|před|منذ|قبل`
-	ageSuffix = `ago|geleden|sedan|siden|atrás|fa|(?:yang )?lalu|trước|önce|temu|назад|тому|पहले|[以之]?前|전`
+	ageSuffix = `ago|geleden|sedan|siden|atrás|fa|yang lalu|lalu|trước|önce|temu|назад|тому|पहले|以前|之前|前|전`
 	// ageOfNothing stands for the least age, and ageInWords for others that are also everyday words.
-	ageOfNothing = `just now|gerade eben|soeben|zojuist|à l['’]instant|ahora mismo|justo ahora|agora mesmo|proprio ora|poco fa|baru saja|vừa xong|az önce|przed chwilą|` +
-		`только что|щойно|たった今|刚刚|剛剛|방금(?: 전)?`
+	ageOfNothing = `just now|gerade eben|soeben|zojuist|à l'instant|à l’instant|ahora mismo|justo ahora|agora mesmo|proprio ora|poco fa|baru saja|vừa xong|az önce|przed chwilą|` +
+		`только что|щойно|たった今|刚刚|剛剛|방금|방금 전`
 	ageInWords = `today|yesterday|last (?:week|month|year)|heute|(?:vor)?gestern|vandaag|(?:eer)?gisteren|i ?dag|i ?går|aujourd['’]hui|(?:avant-)?hier|hoy|(?:ante)?ayer|` +
 		`hoje|ontem|oggi|ieri|hari ini|kemarin|bugün|dün|dzisiaj|wczoraj|сегодня|(?:поза)?вчера|今日|昨日|今天|昨天|前天|오늘|어제`
 
@@ -40,8 +40,8 @@ const (
 var (
 	agePattern        = sync.OnceValue(func() *regexp.Regexp { return longest(countedAge + `|` + ageInWords) })
 	countedAgePattern = sync.OnceValue(func() *regexp.Regexp { return longest(countedAge) })
-	// ageHint is a quick test, which any counted age passes.
-	ageHint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(agePrefix + `|` + ageSuffix + `|` + ageOfNothing) })
+	// ageHints are for a quick test: any counted age holds one.
+	ageHints = strings.Split(agePrefix+`|`+ageSuffix+`|`+ageOfNothing, `|`)
 )
 
 func bothAges(a, b phrase) bool { return isAge(a) && isAge(b) }
@@ -66,7 +66,11 @@ func isAge(p phrase) bool {
 // WithoutAges takes ages such as "3 hours ago" out of a short text. A long one is prose, and stays whole.
 func WithoutAges(text string) string {
 	const short = 200
-	if len(text) > short || !ageHint().MatchString(strings.ToLower(text)) {
+	if len(text) > short {
+		return text
+	}
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc(ageHints, func(hint string) bool { return strings.Contains(lower, hint) }) {
 		return text
 	}
 	kept := text

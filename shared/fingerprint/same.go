@@ -2,14 +2,15 @@ package fingerprint
 
 import (
 	"regexp"
+	"strings"
 	"time"
 )
 
 const (
 	// reach is how far, in bytes, a stamp or an age may extend on each side of a difference.
-	reach = 80
+	reach = 56
 	// maxDifferences bounds the work on one text. One with more of them has changed.
-	maxDifferences = 2000
+	maxDifferences = 1000
 )
 
 // Reading is a text as a site served it.
@@ -55,8 +56,14 @@ func (p phrase) String() string { return p.Text[p.start:p.end] }
 
 // around returns the match that the cursor is in or touches. It starts no more than back bytes before.
 func (c cursor) around(pattern *regexp.Regexp, back int) (found phrase, ok bool) {
-	from := c.at - back
-	for _, match := range pattern.FindAllStringIndex(c.Text[from:min(c.at+reach, len(c.Text))], -1) {
+	// The patterns are slow, so they are shown no more than the line or the JSON string.
+	const bounds = "\n\""
+	from, to := c.at-back, min(c.at+reach, len(c.Text))
+	from += strings.LastIndexAny(c.Text[from:c.at], bounds) + 1
+	if end := strings.IndexAny(c.Text[c.at:to], bounds); end >= 0 {
+		to = c.at + end
+	}
+	for _, match := range pattern.FindAllStringIndex(c.Text[from:to], -1) {
 		if start, end := from+match[0], from+match[1]; start <= c.at && c.at <= end {
 			return phrase{c.Reading, start, end}, true
 		}

@@ -23,7 +23,7 @@ func TestAnAgeIsNoChange(t *testing.T) {
 		"Posted 1 hour ago: closed => Posted 3 hours ago: closed", "just now => a few seconds ago", "59 minutes ago => about an hour ago",
 		"by Ann 5m ago, by Bo 2 hrs ago => by Ann 2h ago, by Bo yesterday", "23 hours, 5 minutes ago => 1\u00a0day, 2\u00a0hours ago",
 		`{"age":"9 days ago","n":1} => {"age":"2 weeks ago","n":1}`, "Today at 9:15 => Yesterday at 9:15", "vor einer Stunde => vor 3 Stunden",
-		"Neu vor 5 Min. hier => Neu vor 2 Tagen hier", "il y a une heure => il y a 2 mois", "hace un momento => hace 3 días", "há 1 hora => há 3 horas",
+		"Neu vor 5 Min. hier => Neu vor 2 Tagen hier", "il y a une heure => il y a 2 mois", "hace un instante => hace 3 días", "há 1 hora => há 3 horas",
 		"un'ora fa => 3 giorni fa", "1 uur geleden => 3 dagen geleden", "för 1 timme sedan => för 3 timmar sedan", "sejam yang lalu => 3 hari yang lalu",
 		"час назад => 5 часов назад", "1 godzinę temu => 3 dni temu", "1 saat önce => 3 gün önce", "投稿1時間前です => 投稿3日前です", "刚刚 => 3小时前",
 		"1시간 전 => 3일 전", "منذ ساعة => منذ 3 ساعات", "1 giờ trước => 3 ngày trước", "1 घंटा पहले => 3 घंटे पहले",

@@ -110,11 +110,12 @@ func (p *cssParser) test(start string) matcher {
 		}
 	}
 	var sel cascadia.Sel
-	if start == "[" {
+	switch {
+	case start == "[":
 		sel = p.bracketed(start, ']')
-	} else if start[0] == ':' && strings.HasSuffix(start, "(") {
+	case start[0] == ':' && strings.HasSuffix(start, "("):
 		sel = p.bracketed(start, ')')
-	} else {
+	default:
 		sel = p.parse(start)
 	}
 	if p.err != nil {

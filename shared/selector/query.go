@@ -115,7 +115,7 @@ func (w *walk) visit(segments []*segment, node any, yield func(any) bool) (found
 	}
 	for _, c := range first.choices {
 		for _, child := range c.candidates(node) {
-			if c.filter != nil && !(w.check() && c.filter(w, child)) {
+			if c.filter != nil && (!w.check() || !c.filter(w, child)) {
 				continue
 			}
 			if !enter(segments[1:], child) {
