@@ -33,11 +33,13 @@ type Store struct {
 	db *pgxpool.Pool
 	// aead is nil if there is no key.
 	aead cipher.AEAD
+	// secret is TRAWL_SECRET_KEY.
+	secret string
 }
 
 // New returns a store. With an empty key, a call that must encrypt or decrypt fails with ErrNoKey.
 func New(db *pgxpool.Pool, key string) *Store {
-	return &Store{db: db, aead: newAEAD(key)}
+	return &Store{db: db, aead: newAEAD(key), secret: key}
 }
 
 // Variable is all that may be shown of an ENV value.

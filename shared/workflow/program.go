@@ -20,6 +20,9 @@ import (
 
 // Program is a job's config, compiled. It is safe for concurrent use.
 type Program struct {
+	// StampKey is for hashes of its requests that are stored. A worker sets it before the first request.
+	StampKey []byte
+
 	job     *config.Job
 	secrets *secrets
 	// steps holds one empty step for a spider or a list.
@@ -39,7 +42,8 @@ type Program struct {
 	// signIns holds, for each origin to sign in at, the placeholders in its URLs and their values.
 	signIns map[string][]string
 	// sent holds the refs of the requests that sites get, which those of the proxy are not.
-	sent map[template.Ref]bool
+	sent  map[template.Ref]bool
+	visit string
 }
 
 // EnvNames returns, sorted, the ENV values that Compile needs for a job.
@@ -68,6 +72,7 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 		}
 		return nil, c.faults
 	}
+	p.visit = p.describeVisit()
 	seed, _ := weburl.Parse(job.SeedURL)
 	p.seedUnused = !seed.IsZero() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
 		!slices.ContainsFunc(p.start, func(t Task) bool { return samePage(t.URL, seed) && strings.Contains(t.URL.Query(), seed.Query()) })

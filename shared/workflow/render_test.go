@@ -104,7 +104,7 @@ func TestAPageIsNotReusedIfTheBrowserWouldShowAnother(t *testing.T) {
 	for _, text := range []string{
 		scrapeIn("http", ""), scrapeIn("auto", ""), scrapeIn("browser", ""), scrapeIn("browser", "wait_until: load"),
 		scrapeIn("browser", "viewport: {width: 400, height: 800}"), scrapeIn("browser", "actions: [{type: click, selector: a}]"),
-		scrapeIn("browser", "user_agent: Phone"), scrapeIn("browser", "screenshot: true"),
+		scrapeIn("browser", "screenshot: true"),
 	} {
 		_, request := first(t, seeded(t, text, "/"))
 		assert.Empty(t, recipes[request.Recipe], text)

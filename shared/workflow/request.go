@@ -58,23 +58,23 @@ func (p *Program) Request(t Task) (Request, error) {
 	}
 	if len(p.job.Steps) > 0 || s.browser != nil {
 		// An archived page gives no picture.
-		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && !s.Config.TakesScreenshot()
+		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && !s.Config.TakesScreenshot() && !s.setsTheScene()
 	}
 	r.Recipe = p.recipe(s, t, in, r.FollowRedirects)
 	return r, nil
 }
 
+// setsTheScene reports whether later steps may depend on the step's request being made, as they do
+// on a sign-in or on the choice of a currency.
+func (s *step) setsTheScene() bool {
+	return len(s.targets) > 0 && (s.source == nil || !s.source.extractor.lists || s.method != http.MethodGet)
+}
+
+// recipe leaves what the request says of its sender to the stamp of its response.
 func (p *Program) recipe(s *step, t Task, in *input, follow bool) [16]byte {
 	sc := &scope{secrets: p.secrets, input: in}
-	asked := map[string]string{}
-	for name, value := range s.access.headers {
-		// Credentials come and go without changing the page.
-		if name != "Authorization" && name != "Cookie" {
-			asked[name] = sc.text(value)
-		}
-	}
 	inherited, _ := s.carry(in)
-	parts := []any{s.shape, t.Identity, asked, follow, mapStrings(inherited, p.secrets.store)}
+	parts := []any{s.shape, t.Identity, follow, mapStrings(inherited, p.secrets.store)}
 	if s.browser != nil {
 		parts = append(parts, p.job.Fetcher(s.index), s.browser.fill(sc), in.Page.Clicks)
 	}

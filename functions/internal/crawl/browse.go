@@ -216,7 +216,10 @@ func (b *browsing) finish(ctx context.Context, reply *polite.Reply) error {
 		if err != nil {
 			return err
 		}
-		b.chain.KeepCookies(b.given, held)
+		if b.chain.KeepCookies(b.given, held); b.program.SignsIn() && !b.Taken { // a script may have opened a session that the page shows
+			b.parse(reply)
+			b.decoded(reply)
+		}
 		if shot := b.request.Render.Screenshot; shot != nil && !b.Taken {
 			b.picture, err = b.Screenshot(ctx, shot.FullPage)
 		}

@@ -36,18 +36,52 @@ func (t *pageTask) obtain(ctx context.Context) (*polite.Reply, error) {
 		return reply, err
 	case prior == nil:
 		return t.route(ctx)
-	case t.mayReuse(prior):
-		if reply, err := t.takeArchived(ctx, outcome.Reused); reply != nil || err != nil {
+	}
+	stored := &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified, Stamp: prior.Stamp}
+	if t.mayReuse(prior) {
+		if reply, err := t.reuse(ctx, stored); reply != nil || err != nil {
 			return reply, err
 		}
 		return t.route(ctx)
 	}
-	t.chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
-	t.chain.Copy.Recall = func(ctx context.Context) (*polite.Reply, error) { return t.recall(ctx, outcome.NotModified) }
+	stored.Recall = func(ctx context.Context) (*polite.Reply, error) { return t.recall(ctx, outcome.NotModified) }
+	t.chain.Copy = stored
 	return t.route(ctx)
 }
 
-// mayReuse reports whether an earlier response is recent enough, and was asked for in the same way.
+// reuse returns nil if the stored response is to another request, or has nothing for this one.
+func (t *pageTask) reuse(ctx context.Context, stored *polite.Copy) (*polite.Reply, error) {
+	if same, err := t.chain.WouldGet(ctx, stored); !same {
+		return nil, err
+	}
+	final, hops := t.chain.Final, t.chain.Hops
+	reply, err := t.takeArchived(ctx, outcome.Reused)
+	if reply != nil && t.isBlank() {
+		t.chain.Status, t.chain.Final, t.chain.Hops = 0, final, hops
+		return nil, nil
+	}
+	return reply, err
+}
+
+// isBlank reports whether nothing was found in the last body, which may then be a passing fault's.
+func (t *pageTask) isBlank() bool {
+	_, none := t.answer.matched()
+	empty := t.html != nil && t.html.Text == "" && len(t.answer.yield.Filled) == 0
+	return none || empty || t.answer.err != nil || t.isShell()
+}
+
+// givesCookies reports whether the pages that a reply leads to may depend on cookies that it set,
+// which neither the archive nor many a 304 would set again.
+func (t *pageTask) givesCookies(reply *polite.Reply) bool {
+	job := &t.plan.Config
+	if job.Spider == nil && job.Final(t.task.Step) {
+		return false
+	}
+	settings, session := t.chain.Gained(reply)
+	return settings || session && job.Spider == nil
+}
+
+// mayReuse reports whether an earlier response is recent enough, and was read in the same way.
 func (t *pageTask) mayReuse(prior *frontier.Prior) bool {
 	if t.request.Recipe != prior.Recipe {
 		return false
@@ -123,6 +157,9 @@ func (t *pageTask) stored(reply *polite.Reply) runner.Done {
 	done.Response = &frontier.Response{
 		FetchedAt: reply.At, HTTPStatus: reply.Status, FinalURL: reply.URL.String(), ContentType: reply.Header.Get("Content-Type"),
 		ETag: reply.Header.Get("ETag"), LastModified: reply.Header.Get("Last-Modified"),
+	}
+	if !t.isBlank() && !t.givesCookies(reply) {
+		done.Response.Stamp = t.chain.Stamp(reply.Header)
 	}
 	if reply.Header.Del(downloadMark); t.download {
 		reply.Header.Set(downloadMark, "stored apart")

@@ -69,7 +69,7 @@ func (t *pageTask) isDownload(u weburl.URL, response *fetch.Response) bool {
 
 func (t *pageTask) keepDownload(ctx context.Context, u weburl.URL, response *fetch.Response) error {
 	t.download = true
-	return t.documents.Keep(ctx, t.plan, u, response)
+	return t.documents.Keep(ctx, t.plan, t.chain, u, response)
 }
 
 func notAPage(contentType string) error {

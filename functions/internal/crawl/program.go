@@ -60,7 +60,7 @@ func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled progr
 	if compiled.recipes, err = recipesOf(&plan.Config); err != nil {
 		return program{}, polite.Fail(outcome.BadExtraction, err.Error())
 	}
-	compiled.hasSteps = len(plan.Config.Steps) > 0
+	compiled.hasSteps, compiled.StampKey = len(plan.Config.Steps) > 0, p.env.StampKey()
 	compiled.said, _ = lru.New[string, struct{}](warningsKept)
 	if other, raced, _ := p.cache.PeekOrAdd(plan.Num, compiled); raced {
 		return other, nil

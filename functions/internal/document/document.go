@@ -4,6 +4,7 @@ package document
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"github.com/trawl/trawl/frontier"
@@ -44,6 +45,28 @@ type Page struct {
 	Vouched bool
 }
 
+// vouchesFor reports whether an earlier copy of the document at u may be taken with no request. It
+// was got either on a page's behalf or as the page itself.
+func (p Page) vouchesFor(ctx context.Context, u weburl.URL, prior *frontier.Document) (bool, error) {
+	if prior == nil || !p.Vouched {
+		return false, nil
+	} else if p.Plan.Config.Mode == config.ModeReextract {
+		return true, nil
+	}
+	same, err := p.Chain.Side(u).WouldGet(ctx, copyOf(prior))
+	if !same && err == nil {
+		same, err = p.Chain.WouldGet(ctx, copyOf(prior))
+	}
+	if _, refused := errors.AsType[*polite.StopError](err); refused {
+		return false, nil // its download says why
+	}
+	return same, err
+}
+
+func copyOf(d *frontier.Document) *polite.Copy {
+	return &polite.Copy{URL: d.FinalURL, ETag: d.ETag, LastModified: d.LastModified, Stamp: d.Stamp}
+}
+
 // Get returns what became of the document at u. One that cannot be had is no error, and has a
 // Reason. An error gives the task back.
 func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Document, error) {
@@ -59,9 +82,13 @@ func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Doc
 	if err != nil {
 		return nil, err
 	}
+	vouched, err := page.vouchesFor(ctx, u, prior)
+	if err != nil {
+		return nil, err
+	}
 	var document frontier.Document
 	switch {
-	case prior != nil && page.Vouched:
+	case vouched:
 		document = *prior
 	case page.Plan.Config.Mode == config.ModeReextract:
 		document = failed(u, outcome.NotArchived, "the job that is re-extracted did not store it")
@@ -75,12 +102,13 @@ func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Doc
 
 // Keep stores a response that was requested as a page, and has turned out to be a document. It
 // waits for no other task, since it holds a permit that the other may need.
-func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, u weburl.URL, response *fetch.Response) error {
+func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, chain *polite.Chain, u weburl.URL, response *fetch.Response) error {
 	if known, err := s.frontier.Document(ctx, plan, u.String()); known != nil || err != nil {
 		return err
 	}
 	document, err := s.stream(ctx, plan, u, u, response)
 	if err == nil {
+		document.Stamp = chain.Stamp(response.Header)
 		_, err = s.frontier.SaveDocument(ctx, plan, document)
 	}
 	return err

@@ -71,10 +71,11 @@ func (s *Store) attempt(ctx context.Context, page Page, u weburl.URL, prior *fro
 			}
 		}
 		document, err = s.stream(ctx, page.Plan, u, final, response)
+		document.Stamp = chain.Stamp(response.Header)
 		return start, err
 	}
 	if prior != nil {
-		chain.Copy = &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified}
+		chain.Copy = copyOf(prior)
 		chain.Copy.Recall = func(context.Context) (*polite.Reply, error) {
 			document = *prior
 			document.CheckedAt = time.Now()

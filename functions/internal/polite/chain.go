@@ -8,6 +8,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/fetch"
 	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/variant"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -26,7 +27,7 @@ type Chain struct {
 	Parsed func() *page.Page
 	// Started, if set, is called when a request has its permit.
 	Started func()
-	// Copy, if set, makes the GET of its URL conditional.
+	// Copy, if set, makes the GET of its URL conditional, if that asks as the copy's own request did.
 	Copy *Copy
 
 	// Final is where Hops redirects have led; it is zero if there were none.
@@ -62,11 +63,14 @@ type Chain struct {
 	offered []http.Cookie
 	visits  map[weburl.URL]int
 	grant   *grant
+	// sent is the last request, as it was before its response set any cookie.
+	sent *variant.Request
 }
 
 // Copy is an earlier response that the caller has.
 type Copy struct {
 	URL, ETag, LastModified string
+	Stamp                   variant.Stamp
 	// Recall returns it when the site answers 304. If it returns nil, the URL is fetched in full.
 	Recall func(context.Context) (*Reply, error)
 }

@@ -30,6 +30,7 @@ func (c *Chain) Lend(ctx context.Context, to *provider.Client, options provider.
 	if err != nil {
 		return nil, err
 	}
+	c.sent = c.describe(u)
 	c.Status, c.Header, c.Lent = 0, nil, true
 	page, err := to.Fetch(ctx, u, options)
 	if failure, ok := errors.AsType[*provider.Error](err); ok {

@@ -24,13 +24,30 @@ func (c *Chain) body() []byte {
 	return c.request.Body
 }
 
-// conditional reports whether the request for u asks only for what is newer than the Copy.
+// conditional reports whether the request for u asks only for what is newer than the Copy. Many
+// sites give all of a page's variants one ETag or date, so their 304 cannot tell which is meant.
 func (c *Chain) conditional(u weburl.URL) bool {
-	return c.Copy != nil && c.Copy.URL == u.String() && c.Copy.ETag+c.Copy.LastModified != "" && c.method() == http.MethodGet
+	return c.Copy != nil && c.Copy.URL == u.String() && c.Copy.ETag+c.Copy.LastModified != "" && c.method() == http.MethodGet &&
+		c.sent.Gets(c.session.program.StampKey, c.Copy.Stamp)
 }
 
-// header is made anew for each hop, so that nothing private follows a redirect to another origin.
+// header notes the request that is about to be made for u, and returns its header.
 func (c *Chain) header(u weburl.URL) http.Header {
+	c.sent = c.describe(u)
+	header := c.sent.Header
+	if c.conditional(u) {
+		for name, value := range map[string]string{"If-None-Match": c.Copy.ETag, "If-Modified-Since": c.Copy.LastModified} {
+			if value != "" {
+				header = with(header, name, value)
+			}
+		}
+	}
+	return header
+}
+
+// usualHeader is made anew for each hop, so that nothing private follows a redirect to another
+// origin. held is the jar's cookies for u.
+func (c *Chain) usualHeader(u weburl.URL, held string) http.Header {
 	header := http.Header{"User-Agent": {c.session.userAgent}}
 	maps.Copy(header, c.request.Header)
 	if c.session.program.Configured(u) {
@@ -39,15 +56,8 @@ func (c *Chain) header(u weburl.URL) http.Header {
 	if c.asGET {
 		header.Del("Content-Type")
 	}
-	if cookies := mergeCookies(mergeCookies(c.gateCookies(u), header.Get("Cookie")), c.jar().header(u)); cookies != "" {
+	if cookies := mergeCookies(mergeCookies(c.gateCookies(u), header.Get("Cookie")), held); cookies != "" {
 		header.Set("Cookie", cookies)
-	}
-	if c.conditional(u) {
-		for name, value := range map[string]string{"If-None-Match": c.Copy.ETag, "If-Modified-Since": c.Copy.LastModified} {
-			if value != "" {
-				header.Set(name, value)
-			}
-		}
 	}
 	return header
 }

@@ -45,8 +45,10 @@ func named(f *frontier.Frontier, plan *frontier.Plan) func(context.Context, stri
 	}
 }
 
-// Visit returns how the chain's tab is to load its page. Cookies go by way of Cookies.
+// Visit returns how the chain's tab is to load its page. Cookies go by way of Cookies. The load is
+// noted as the chain's last request.
 func (c *Chain) Visit() render.Visit {
+	c.sent = c.describe(c.task.URL)
 	r, program := c.request.Render, c.session.program
 	return render.Visit{
 		URL: program.Reveal(c.task.URL), Method: c.method(), Body: c.body(),
