@@ -20,6 +20,7 @@ type Job struct {
 	SeedURL      *string         `json:"seed_url"`
 	Metadata     json.RawMessage `json:"metadata"`
 	Records      int64           `json:"records"`
+	Reused       int64           `json:"reused"`
 	FailedURLs   int64           `json:"failed_urls"`
 	StopReason   outcome.Stop    `json:"stop_reason"`
 	Incomplete   bool            `json:"incomplete"`

@@ -142,7 +142,7 @@ func (c *change) raiseEnd(ctx context.Context) error {
 	return outbox.RaiseJobEnd(ctx, c.tx, j.TenantID, outbox.Job{
 		ID: j.ID, WebsiteID: j.WebsiteID, JobType: j.JobType, Status: j.Status, SeedURL: j.SeedURL, Metadata: []byte(j.Metadata),
 		Records: j.LastRecord, FailedURLs: j.Tally.In(outcome.Failed), StopReason: j.StopReason, Incomplete: j.Incomplete,
-		Fault: j.Fault, ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
+		Reused: j.Tally.For(outcome.Reused), Fault: j.Fault, ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
 	}, j.Drift)
 }
 
