@@ -2,7 +2,13 @@
 // each record, so fields are only ever added.
 package insight
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // Page is what an HTML page says of itself, and what its text shows. What is unknown is empty.
 type Page struct {
@@ -60,3 +66,12 @@ const (
 	InStock    = "InStock"
 	OutOfStock = "OutOfStock"
 )
+
+// Headline returns the first h1 in a Page's JSON, or "".
+func Headline(page string) string {
+	i := strings.IndexByte(gjson.Get(page, "heading_levels").Str, '1')
+	if i < 0 {
+		return ""
+	}
+	return gjson.Get(page, "headings."+strconv.Itoa(i)).Str
+}

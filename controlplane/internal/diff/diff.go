@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/insight"
 )
 
 // Field is a value that differs, as JSON text on each side. A side that lacks it is "null".
@@ -17,7 +18,7 @@ type Field struct {
 }
 
 // Fields returns what differs: the selected fields by name, then the product's as "product.price"
-// and so on, and then the title, text and documents unless a field has already shown that change.
+// and so on, and then the title, headline, text and documents unless a field has already shown that change.
 func Fields(before, after store.Record) []Field {
 	changed := append(members("", before.Metadata, after.Metadata), members("product.", product(before), product(after))...)
 	// Images make no change, since their URLs are often signed anew for each visit.
@@ -29,6 +30,7 @@ func Fields(before, after store.Record) []Field {
 		}
 	}
 	add("title", quoted(before.Title), quoted(after.Title))
+	add("headline", quoted(insight.Headline(before.Insight)), quoted(insight.Headline(after.Insight)))
 	add("extracted_content", quoted(before.Content), quoted(after.Content))
 	add("documents", files(before.Documents), files(after.Documents))
 	return changed

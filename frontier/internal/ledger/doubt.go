@@ -99,7 +99,7 @@ func (c *change) formerPages(ctx context.Context, results []*Result) ([]formerPa
 			continue
 		}
 		pageKey := c.pageKey(t, r.FinalURL)
-		if last := c.harvest.last[pageKey]; last != nil && last.Print != r.Items[0].Print.Change || last == nil && pageKey != t.Key {
+		if last := c.harvest.last[pageKey]; last != nil && last.Print != c.harvest.printOf(&r.Items[0], last) || last == nil && pageKey != t.Key {
 			places, prints = append(places, int64(i)), append(prints, int64(r.ShortPrint))
 			asked, final = append(asked, t.Key), append(final, pageKey)
 		}

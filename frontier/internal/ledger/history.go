@@ -142,13 +142,11 @@ func (c *change) bands(t *task, item *Item) []int64 {
 func (c *change) compare(rec *record) {
 	h, fp := &c.harvest.history, rec.item.Print
 	now := &lastRecord{
-		Key: rec.key, Record: rec.id, Print: fp.Change, Exact: fp.Exact, Sim: int64(fp.Sim),
+		Key: rec.key, Record: rec.id, Exact: fp.Exact, Sim: int64(fp.Sim),
 		Sketch: fp.Sketch[:], seenAt: rec.crawledAt, bands: c.bands(rec.task, rec.item), latest: latestOf(rec),
 	}
 	last := h.last[rec.key]
-	if h.unchanged[rec.item] { // a job's changes are found by comparing prints
-		now.Print = last.Print
-	}
+	now.Print = h.printOf(rec.item, last)
 	switch rec.change = outcome.ChangeNew; {
 	case last != nil && last.Gone:
 		rec.previous = &last.Record

@@ -152,3 +152,14 @@ func TestItemsWithOneKeyOnTwoSitesAreTwo(t *testing.T) {
 	spec.Start = append(spec.Start, ledger.Link{URL: at("https://other.test/list")})
 	assert.Len(t, newWorld(t).crawl(spec, pages{"/list": page, "https://other.test/list": page}).records(), 2)
 }
+
+func TestANewHeadlineAloneIsAChange(t *testing.T) {
+	w := newWorld(t)
+	for i, run := range []struct{ headline, aside, want string }{
+		{"Open", "a", "new"}, {"Open", "b", "unchanged"}, {"Withdrawn", "b", "changed"}, {"Withdrawn", "c", "unchanged"}, {"Open", "c", "changed"},
+	} {
+		page := reads("Tender", "The same text")
+		page.Items[0].Insight = fmt.Sprintf(`{"headings":[%q,%q],"heading_levels":"21"}`, run.aside, run.headline)
+		assert.Equal(t, run.want, w.crawl(list("/"), pages{"/": page}).column("change")["/"], "run %d", i)
+	}
+}

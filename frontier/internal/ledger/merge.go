@@ -165,6 +165,9 @@ func (m merge) reconsider(ctx context.Context) error {
 			m.noteGap(t)
 		}
 	})
+	if m.retry.Fault != "" { // its workers may have known more of a failure than the reason tells
+		j.noteFault("%s", m.retry.Fault)
+	}
 	if err != nil || j.Mode == config.ModeRetry {
 		return err
 	}

@@ -9,9 +9,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
+	"github.com/zeebo/xxh3"
 
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
+	"github.com/trawl/trawl/shared/insight"
 )
 
 // sighting is an item, and when the site sent it.
@@ -27,12 +29,12 @@ func sightingOf(r *Result, item *Item) sighting {
 	return sighting{item, r.CheckedAt}
 }
 
-// findUnchanged reads the last record of each item whose print is another, and notes those that
+// findUnchanged reads the last record of each item that may have changed, and notes those that
 // differ from it only in what tells when they were served.
 func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[key]sighting) error {
 	differing := map[key]sighting{} // by the id of the last record
 	for k, now := range sightings {
-		if last := h.last[k]; last != nil && last.Print != now.Print.Change {
+		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last)) {
 			differing[last.Record] = now
 		}
 	}
@@ -56,12 +58,32 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[ke
 	return err
 }
 
-// isUnchanged compares all that a print covers.
+// mayHaveNewHeadline is for a page with no selected fields. Its main text, and so its print, leaves the headline out.
+func (s sighting) mayHaveNewHeadline(last *lastRecord) bool {
+	return s.Metadata == "" && s.Insight != "" && last.InsightHash != int64(xxh3.HashString(s.Insight))
+}
+
+// printOf returns the print that an item's record is to have. It is the last record's exactly if the
+// item is unchanged, since a job's changes are found by comparing prints.
+func (h *history) printOf(item *Item, last *lastRecord) key {
+	switch unchanged, compared := h.unchanged[item]; {
+	case unchanged:
+		return last.Print
+	case compared && item.Print.Change == last.Print:
+		return keyOf("headline", string(last.Print[:])+insight.Headline(item.Insight))
+	}
+	return item.Print.Change
+}
+
+// isUnchanged compares all that a print covers, and the headline.
 func isUnchanged(last, now sighting) bool {
 	same := func(before, after string) bool {
 		return fingerprint.Same(fingerprint.Reading{Text: before, FetchedAt: last.fetchedAt}, fingerprint.Reading{Text: database.Text(after), FetchedAt: now.fetchedAt})
 	}
 	files := func(s sighting) string { return gjson.Get(cmp.Or(s.Documents, "[]"), "#.sha256").Raw }
+	if headline := insight.Headline(last.Insight); now.Metadata == "" && headline != "" && !same(headline, insight.Headline(now.Insight)) {
+		return false
+	}
 	// An item with no fields is stored with the columns of its list's row, which are not the page's.
 	return files(last) == files(now) && maps.Equal(offerOf(last), offerOf(now)) && same(last.Title, now.Title) &&
 		(now.Metadata == "" || same(last.Metadata, now.Metadata)) && same(last.Content, now.Content)

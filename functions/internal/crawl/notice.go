@@ -59,7 +59,7 @@ func whyEmpty(html []byte) func() (noItems, trouble bool) {
 
 // shortPrint returns frontier.Result.ShortPrint for a page that is stored whole.
 func (t *pageTask) shortPrint(reply *polite.Reply, items []workflow.Item) uint64 {
-	if t.html == nil || t.isShell() || len(items) != 1 || items[0].Key != "" || len(t.understood(reply).Text()) > maxShortPage {
+	if t.html == nil || len(items) != 1 || items[0].Key != "" || len(t.understood(reply).Text()) > maxShortPage {
 		return 0
 	}
 	hash := xxh3.New()
