@@ -72,7 +72,9 @@ func TestAStepThatChoosesTheCurrencyIsNeverReusedAndAPageThatHasGoneIsNot(t *tes
 		`"steps": [`, `"steps": [{"name": "choose", "type": "scrape", "method": "http", "config": {"url": "`+o.url+`/eur"}},`,
 		`"name": "list",`, `"name": "list", "input_from": "choose.detail_urls",`).Replace(linkedPages(o.url+"/", "", "")))
 	s.recrawl(t, website)
-	assert.Equal(t, "stored reused", s.recrawl(t, website).fates(o)["/p"])
+	again := s.recrawl(t, website)
+	assert.Equal(t, "stored reused", again.fates(o)["/p"])
+	assert.Equal(t, []any{"new"}, s.get(t, "/api/v1/pages/"+again.records[0].Id+"/versions").column("data.items", "change"))
 	assert.Len(t, o.got("/eur"), 2)
 
 	s.runWebsite(t, website)

@@ -60,7 +60,7 @@ func (s *Store) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []
 			UNION ALL
 			SELECT r.id, r.previous, r.change FROM back, LATERAL (SELECT * FROM records WHERE id = back.previous LIMIT 1) r)
 		SELECT back.id, kept.id FROM back LEFT JOIN LATERAL (SELECT id FROM records WHERE id = back.previous LIMIT 1) kept ON true
-		WHERE change <> 'unchanged' OR kept.id IS NULL LIMIT $2`, from, limit)
+		WHERE change NOT IN ('unchanged', 'unchecked') OR kept.id IS NULL LIMIT $2`, from, limit)
 	_, err = pgx.ForEachRow(rows, []any{&id, &more}, func() error {
 		ids = append(ids, id)
 		return nil
