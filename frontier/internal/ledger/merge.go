@@ -113,7 +113,7 @@ func (m merge) takeRecords(ctx context.Context) error {
 			WHERE r.job = $2 AND r.response IS NOT NULL),
 		loosened AS (INSERT INTO loose_ends (memory, id) SELECT $3::uuid, u FROM pairs, unnest(used) AS u WHERE u IS NOT NULL ON CONFLICT DO NOTHING)
 		UPDATE records SET (original, `+readingColumns+`) = (SELECT id, `+readingColumns+` FROM records WHERE id = pairs.id),
-			change = CASE WHEN pairs.previous IS NULL THEN 'new'
+			change = CASE WHEN records.reused THEN 'unchecked' WHEN pairs.previous IS NULL THEN 'new'
 				WHEN pairs.print = (SELECT print FROM records WHERE id = pairs.previous) THEN 'unchanged' ELSE 'changed' END
 		FROM pairs WHERE job = $1 AND records.seq = pairs.seq`, j.Num, m.retry.Num, j.Memory)
 	if err := m.write(ctx); err != nil {
