@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -114,6 +115,37 @@ func TestAChainOfPagesWaitsForItsSiteToComeBack(t *testing.T) {
 		r := s.finish(t, id)
 		assert.ElementsMatch(t, []string{"Home", "Second", "Third"}, r.titles())
 		assert.False(t, r.Incomplete)
+	})
+}
+
+func TestAChainOfPagesWaitsWhileItsWholeSiteFails(t *testing.T) {
+	forBoth(t, func(t *testing.T, s *stack) {
+		for name, fault := range map[string]http.HandlerFunc{"502": status(http.StatusBadGateway), "hanging up": hangUp} {
+			var mended atomic.Bool
+			failing := func(then http.HandlerFunc) http.HandlerFunc {
+				return func(w http.ResponseWriter, r *http.Request) {
+					if mended.Load() {
+						then(w, r)
+					} else {
+						fault(w, r)
+					}
+				}
+			}
+			o := serve(t, site{"/robots.txt": inTurn(text(""), failing(text(""))), "/": page("Home", "/2"), "/2": failing(page("Second"))})
+			id := s.start(t, &newJob{SeedUrls: []string{o.url}, GlobalConfig: impatient})
+			require.False(t, ended(s.watch(t, id, waitsFor("outage"))), name)
+			mended.Store(true)
+			assert.ElementsMatch(t, []string{"Home", "Second"}, s.finish(t, id).titles(), name)
+		}
+	})
+}
+
+func TestOneBrokenPageIsNoOutage(t *testing.T) {
+	forBoth(t, func(t *testing.T, s *stack) {
+		o := serve(t, site{"/": page("Home", "/2"), "/2": status(http.StatusBadGateway)})
+		id := s.start(t, &newJob{SeedUrls: []string{o.url}, GlobalConfig: impatient})
+		assert.True(t, ended(s.watch(t, id, waitsFor("outage"))))
+		assert.Len(t, o.got("/2"), 2)
 	})
 }
 

@@ -41,7 +41,7 @@ type Contact struct {
 type Miss struct {
 	Origin, Cause string
 	Began         time.Time
-	// Unreached is set if no connection was made, so that the URL cannot have been the cause.
+	// Unreached is set if the URL cannot have been the cause: no connection was made, or robots.txt failed too.
 	Unreached bool
 	// First is set on a URL's first attempt, so that no URL counts twice.
 	First bool

@@ -52,6 +52,8 @@ type Chain struct {
 	parent *Chain
 	// forRobots is set on the chain that fetches robots.txt, which robots.txt does not govern.
 	forRobots bool
+	// probing is set if it does so only to see whether the origin answers.
+	probing bool
 	// patient is set on a chain that waits for its permits, since it could not go on where it stopped.
 	patient bool
 	// asGET is set once the request has lost its method and body.

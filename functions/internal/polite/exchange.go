@@ -21,7 +21,9 @@ func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*Reply, error) {
 	if err := c.signInFor(ctx, u); err != nil {
 		return nil, err
 	}
-	return c.exchange(ctx, u, crawlDelay)
+	reply, err := c.exchange(ctx, u, crawlDelay)
+	c.blameOrigin(ctx, u, crawlDelay, err)
+	return reply, err
 }
 
 // exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.

@@ -132,9 +132,7 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 // fetchRobots makes one attempt. As RFC 9309 has it, a file that is not there allows everything,
 // and one that cannot be reached allows nothing.
 func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (frontier.Robots, error) {
-	chain := c.Side(weburl.MustParse(u.Origin() + "/robots.txt"))
-	// It is read before any sign-in, and for every step alike.
-	chain.forRobots, chain.patient, chain.request.Auth, chain.request.RetryOn = true, false, nil, nil
+	chain := c.robotsChain(u)
 	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
 		return response.ReadPrefix(robots.MaxSize + 1)
 	}
@@ -164,6 +162,13 @@ func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (fr
 		failed.Failures, failed.Expires = retry.MaxAttempts, time.Now().Add(unreachableFor)
 	}
 	return failed, nil
+}
+
+// robotsChain returns the chain for u's robots.txt, which is read before any sign-in, and for every step alike.
+func (c *Chain) robotsChain(u weburl.URL) *Chain {
+	chain := c.Side(weburl.MustParse(u.Origin() + "/robots.txt"))
+	chain.forRobots, chain.patient, chain.request.Auth, chain.request.RetryOn = true, false, nil, nil
+	return chain
 }
 
 // isAbsence reports whether a failed request for robots.txt means that there is none.

@@ -27,6 +27,7 @@ type robotsEntry struct {
 	turn
 	last  frontier.Robots
 	rules *robots.Rules
+	probe probe
 }
 
 type robotsCache struct {

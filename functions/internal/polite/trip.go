@@ -50,6 +50,9 @@ func (c *Chain) depart(ctx context.Context, u weburl.URL, crawlDelay time.Durati
 // request ended.
 func (t *trip) end(ctx context.Context, err error) {
 	c, verdict, took := t.chain, judge(err), time.Since(t.began)
+	if c.probing { // that robots.txt answers must not close the breaker on pages that keep failing
+		verdict.Health = frontier.Unknown
+	}
 	verdict.ForCredential = c.restsCredential(t.url, verdict.RetryAfter)
 	s, breaker := c.session, t.permit.Release(verdict)
 	t.noteContact(verdict, err)
