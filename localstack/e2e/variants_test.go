@@ -132,3 +132,23 @@ func TestABulkListReusesNoPageThatVariesByAnythingOrIsAnothers(t *testing.T) {
 	assert.Equal(t, map[string]string{"/a": "stored reused", "/any": "stored fetched"}, send(member))
 	assert.Equal(t, map[string]string{"/a": "stored fetched", "/any": "stored fetched"}, send(""))
 }
+
+func TestARenderedPageIsReusedOnlyUnderTheCookiesThatAScriptSet(t *testing.T) {
+	t.Parallel()
+	session := rand.Text()
+	pages := site{"/p": html(`<title></title><p>Price<script>
+		document.cookie = "sessionid=` + session + `"; document.title = document.cookie.match(/currency=(\w+)/)[1] + " ` + session + `"</script>`)}
+	for _, currency := range []string{"USD", "EUR"} {
+		pages["/?c="+currency] = html(`<a href=/p>p</a><script>document.cookie = "currency=` + currency + `"</script>`)
+	}
+	s, o := sharedEmbedded(t), serve(t, pages)
+	website := s.addWebsite(t, o, strings.NewReplacer(`"method": "http"`, `"method": "browser"`, `"steps"`, `"variables": {"currency": "USD"}, "steps"`).
+		Replace(linkedPages(o.url+"/?c=${variables.currency}", "", `"authentication": {"type": "bearer", "token": "t0ken-1"},`)))
+	var got []string
+	for _, currency := range []string{"USD", "USD", "EUR"} {
+		job := s.post(t, "/api/v1/jobs/submit-seed", `{"website_id": %q, "seed_url": %q, "variables": {"currency": %q}}`, website, o.url+"/?c="+currency, currency)
+		got = append(got, each(s.left(t, job.createdID(t)).records, titleAndChange)...)
+	}
+	const hidden = " ~ENV.signin.cookie.sessionid~ "
+	assert.Equal(t, []string{"USD" + hidden + "new", "USD" + hidden + "unchecked", "EUR" + hidden + "changed"}, got)
+}
