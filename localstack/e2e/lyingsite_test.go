@@ -88,6 +88,7 @@ func (b *orderBook) lie(random *rand.Rand, known []string) string {
 		"a login in place":           {order: html(bookLogin), "/list/" + number: html(bookLogin), "/api?page=" + number: html(bookLogin)},
 		"an outage":                  {order: status(http.StatusBadGateway), "/api?page=" + number: hangUp},
 		"a redirect home":            {order: redirect("/"), "/list/3": redirect("/list/1")},
+		"a redirect elsewhere":       {order: redirect("/order/"), "/order/": busyPage},
 		"a forbidden sitemap":        {"/sitemap.xml": status(http.StatusForbidden)},
 		"a sitemap that is a page":   {"/sitemap.xml": page("Welcome")},
 		"an empty sitemap":           {"/sitemap.xml": body("application/xml", `<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"/>`)},

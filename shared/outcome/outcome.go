@@ -114,6 +114,9 @@ func HTTPStatus(code int) Reason {
 	return Reason("http_" + strconv.Itoa(code))
 }
 
+// GoneReasons lists for SQL the reasons that are Gone.
+const GoneReasons = `('http_404', 'http_410', 'soft_404')`
+
 // Gone reports whether the site said that nothing is at the URL.
 func (r Reason) Gone() bool {
 	return r == HTTPStatus(404) || r == HTTPStatus(410) || r == Soft404

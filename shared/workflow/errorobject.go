@@ -37,7 +37,9 @@ var (
 	failedStatus = regexp.MustCompile(`(?i)^([45]\d\d|.*(error|fail|busy|unavailable|maintenance|timeout|denied|unauthori[sz]ed|limit|throttl).*)$`)
 	wellStatus   = regexp.MustCompile(`(?i)^(none|ok|success|0+|200)$`)
 	noMore       = regexp.MustCompile(`(?i)out of (range|bounds)|invalid[ _]page|(no|zero|\b0)[ _](more[ _])?(results|records|items|data|pages)`)
-	notFound     = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|does not exist`)
+	// trouble outranks noMore and notFound, as in "session not found" and "no data, try again later".
+	trouble  = regexp.MustCompile(`(?i)again|later|retry|\brate|quota|throttl|too many|busy|maintenance|unavailable|session|token|api.?key|auth|log.?in|sign.?in|denied|expired`)
+	notFound = regexp.MustCompile(`(?i)not[ _]?found|\b404\b|does not exist`)
 )
 
 func plainKey(key string) string {
@@ -53,8 +55,9 @@ func plainKey(key string) string {
 type envelope struct {
 	// failed is set if it tells of an error, and bare if the answer holds nothing else.
 	failed, bare bool
-	// said is its errors, statuses and messages, and explains is set if a message is among them.
+	// said is its errors, statuses and messages, and values the same without their keys. explains is set if a message is among them.
 	said     string
+	values   string
 	explains bool
 }
 
@@ -67,7 +70,7 @@ func envelopeOf(value any) envelope {
 			e.bare = e.bare && !isSet(value)
 		case traceKey:
 		default:
-			said[key] = value
+			said[key], e.values = value, e.values+" "+textOf(value)
 			e.explains = e.explains || kind == messageKey && isFilled(value)
 			e.failed = e.failed || kind == errorKey && isSet(value) && !wellStatus.MatchString(textOf(value)) ||
 				kind == successKey && value == false || kind == statusKey && !isObject(value) && failedStatus.MatchString(textOf(value))
@@ -98,6 +101,7 @@ func (r *reading) checkErrorObject() *Error {
 	switch {
 	case !unasked && (!e.failed || hasData && !e.bare):
 		return nil
+	case trouble.MatchString(e.values):
 	case r.listed && (noMore.MatchString(e.said) || !e.failed && (r.in.Page.Before > 0 || r.hasDataPath())):
 		r.rows = nil
 		return nil

@@ -18,8 +18,12 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// maxLookKeys bounds what a task carries of an answer's keys.
-const maxLookKeys = 32
+const (
+	// maxLookKeys bounds what a task carries of an answer's keys.
+	maxLookKeys = 32
+	// minMessage is the fewest letters that say something. A pager's own words may differ by less.
+	minMessage = 10
+)
 
 // look is how a page of a list with items appeared, for comparing the next with. It is stored.
 type look struct {
@@ -30,6 +34,8 @@ type look struct {
 	TitleSize int    `json:"title_size,omitempty"`
 	// Frame is the checksum of the path to the element that held the items.
 	Frame uint32 `json:"frame,omitempty"`
+	// Aside counts the letters that stood outside that element and outside links.
+	Aside int `json:"aside,omitempty"`
 	// Keys holds those of a JSON object, each with its value if that is a status or a message.
 	Keys memory `json:"keys,omitempty"`
 }
@@ -44,7 +50,8 @@ func (r *reading) look() look {
 	l.Title, l.TitleSize = checksum(title), len(title)
 	if items := r.step.extractor.items; items != nil {
 		if found := r.page.search.Find(items.css, r.page.tree); found.Length() > 0 {
-			l.Frame = checksum(pathTo(found.Nodes[0].Parent))
+			frame := found.Nodes[0].Parent
+			l.Frame, l.Aside = checksum(pathTo(frame)), ownLetters(r.page.tree.Nodes[0], frame)
 		}
 	}
 	return l
@@ -72,9 +79,11 @@ func (r *reading) showsEnd() bool {
 		return at.Look.Short || !r.offersNext()
 	}
 	title := titleOf(r.page.tree)
-	sameTitle := len(title) >= at.Look.TitleSize && checksum(title[:at.Look.TitleSize]) == at.Look.Title
+	sameTitle := len(title) >= at.Look.TitleSize && checksum(title[:at.Look.TitleSize]) == at.Look.Title && (title == "") == (at.Look.TitleSize == 0)
 	frame := findFrame(r.page.tree, at.Look.Frame)
-	emptyFrame := frame != nil && !hasOwnText(frame) && (sameTitle || frame.DataAtom != atom.Body)
+	// Words that the page before did not have may be a notice's.
+	emptyFrame := frame != nil && (sameTitle || frame.DataAtom != atom.Body) &&
+		ownLetters(frame, nil) == 0 && ownLetters(r.page.tree.Nodes[0], frame) < at.Look.Aside+minMessage
 	if at.Promise == "" {
 		return emptyFrame || sameTitle || at.Look.Short
 	}
@@ -165,15 +174,20 @@ func findFrame(tree *goquery.Selection, sum uint32) *html.Node {
 	return nil
 }
 
-// hasOwnText reports whether an element says anything outside its links and a table's headings.
-func hasOwnText(element *html.Node) bool {
+// ownLetters counts the letters that an element shows outside its links, a table's headings and the given part of it.
+func ownLetters(element, without *html.Node) (letters int) {
 	for n := range element.ChildNodes() {
-		skipped := isUnseen(n.DataAtom) || n.DataAtom == atom.A || n.DataAtom == atom.Th
-		if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" || !skipped && hasOwnText(n) {
-			return true
+		if n.Type == html.TextNode {
+			for _, r := range n.Data {
+				if unicode.IsLetter(r) {
+					letters++
+				}
+			}
+		} else if n != without && !isUnseen(n.DataAtom) && n.DataAtom != atom.A && n.DataAtom != atom.Th {
+			letters += ownLetters(n, without)
 		}
 	}
-	return false
+	return letters
 }
 
 // keysOf returns the checksums of an object's keys. That of a status or a message covers its value too.

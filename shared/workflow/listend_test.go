@@ -39,11 +39,12 @@ func TestAnHTMLListEndsOnlyOnEvidence(t *testing.T) {
 	t.Parallel()
 	const full = `<title>Lots, page 1</title><main><div class="lots"><p>a<p>b</div></main><a class=next href="/l?page=2">Next</a>`
 	for page, want := range map[string]struct{ linked, counted outcome.Reason }{
-		`<title>Lots, page 2</title><main><div class="lots"></div></main>`:         {ends, ends},
-		`<title>Shop</title><main><h1>No results</h1></main>`:                      {ends, ends},
-		`<title>Lots, page 2</title><main><h1>Ei tuloksia</h1></main>`:             {doubted, ends},
-		`<title>Huolto</title><h1>Palaamme pian</h1>`:                              {doubted, doubted},
-		`<title>Lots, page 2</title><main><div class="lots"></div>Too busy</main>`: {doubted, doubted},
+		`<title>Lots, page 2</title><main><div class="lots"></div></main>`:                              {ends, ends},
+		`<title>Shop</title><main><h1>No results</h1></main>`:                                           {ends, ends},
+		`<title>Lots, page 2</title><main><h1>Ei tuloksia</h1></main>`:                                  {doubted, ends},
+		`<title>Huolto</title><h1>Palaamme pian</h1>`:                                                   {doubted, doubted},
+		`<title>Lots, page 2</title><main><div class="lots"></div>Too busy</main>`:                      {doubted, doubted},
+		`<title>Lots, page 2</title><main><b>Lataaminen epäonnistui</b><div class="lots"></div></main>`: {doubted, ends},
 		`<html></html>`: {doubted, doubted},
 		full:            {doubted, ends},
 	} {
@@ -58,20 +59,23 @@ func TestAJSONListEndsOnlyOnEvidence(t *testing.T) {
 	const full = `{"status":"ok","message":"done","total":4,"next":"x","items":[1,2]}`
 	for page, want := range map[string]struct{ promised, counted outcome.Reason }{
 		`{"items":[]}`: {ends, ends},
-		`{"status":"ok","message":"done","items":null}`: {ends, ends},
-		`{"status":"ok","total":4}`:                     {ends, ends},
-		`{"detail":"Invalid page."}`:                    {ends, ends},
-		`{"error":"Page out of range"}`:                 {ends, ends},
-		`{}`:                                            {doubted, ends},
-		`{"error":{"code":"RATE_LIMIT"}}`:               {doubted, doubted},
-		`{"error":"No more requests today"}`:            {doubted, doubted},
-		`{"errors":[{"message":"oops"}],"items":[]}`:    {doubted, doubted},
-		`{"success":false,"items":[]}`:                  {doubted, doubted},
-		`{"code":503,"items":[]}`:                       {doubted, doubted},
-		`{"status":"queued"}`:                           {doubted, doubted},
-		`{"message":"Slow down"}`:                       {doubted, doubted},
-		`{"virhe":"ruuhkaa"}`:                           {doubted, doubted},
-		`<h1>Busy</h1>`:                                 {doubted, doubted},
+		`{"status":"ok","message":"done","items":null}`:          {ends, ends},
+		`{"status":"ok","total":4}`:                              {ends, ends},
+		`{"detail":"Invalid page."}`:                             {ends, ends},
+		`{"error":"Page out of range"}`:                          {ends, ends},
+		`{}`:                                                     {doubted, ends},
+		`{"error":{"code":"RATE_LIMIT"}}`:                        {doubted, doubted},
+		`{"error":"No more requests today"}`:                     {doubted, doubted},
+		`{"errors":[{"message":"oops"}],"items":[]}`:             {doubted, doubted},
+		`{"success":false,"items":[]}`:                           {doubted, doubted},
+		`{"code":503,"items":[]}`:                                {doubted, doubted},
+		`{"error":"Session not found"}`:                          {doubted, doubted},
+		`{"success":false,"message":"No data, try again later"}`: {doubted, doubted},
+		`{"message":"Rate limit exceeded","items":[]}`:           {doubted, doubted},
+		`{"status":"queued"}`:                                    {doubted, doubted},
+		`{"message":"Slow down"}`:                                {doubted, doubted},
+		`{"virhe":"ruuhkaa"}`:                                    {doubted, doubted},
+		`<h1>Busy</h1>`:                                          {doubted, doubted},
 	} {
 		assert.Equal(t, want.promised, reasonOf(t, jsonList("type: cursor_based, cursor_path: next", ""), full, page), "promised: %s", page)
 		assert.Equal(t, want.counted, reasonOf(t, jsonList("type: page_based", ""), full, page), "counted: %s", page)

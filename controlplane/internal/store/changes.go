@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // Difference names a record that is new, changed or gone.
@@ -33,7 +35,7 @@ func (s *Store) Changed(ctx context.Context, job, earlier int32, after int64, li
 }
 
 // unread is true of a task that says nothing of whether its page is there.
-const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ('http_404', 'http_410', 'soft_404')`
+const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ` + outcome.GoneReasons
 
 // Gone returns the first of the records, after the given seq, whose pages a job found gone. A job
 // that was never reviewed has no list of them, and is compared with the earlier one.

@@ -8,14 +8,15 @@ import (
 
 // Coverage is what a job can vouch for, beyond whether it is incomplete. It is stored as JSON.
 type Coverage struct {
-	// Unreviewed is set on a job that ended before jobs kept any of this.
+	// Unreviewed is set on a job from before jobs kept any of this.
 	Unreviewed bool `json:"unreviewed,omitempty"`
 	// LastingGap is set if the job is incomplete for a cause that no retry can mend. LastingFault is
 	// the first such cause that is a fault.
 	LastingGap   bool   `json:"lasting_gap,omitempty"`
 	LastingFault string `json:"lasting_fault,omitempty"`
-	// FirstRecheck is the id from which the tasks may be for pages that no link led to. It is 0 until
-	// the job has looked for such pages.
+	// Rechecked is set once the job has looked for pages that no link led to. FirstRecheck is the id
+	// of the first task for one, if all links had been seen by then.
+	Rechecked    bool  `json:"rechecked,omitempty"`
 	FirstRecheck int64 `json:"first_recheck,omitempty"`
 	// Collapse stays set on a whole job that has borne one out.
 	Collapse Collapse `json:"collapse,omitzero"`

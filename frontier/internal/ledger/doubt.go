@@ -55,6 +55,9 @@ func (c *change) doubt(ctx context.Context, results []*Result) ([]*Result, error
 		switch alike := fmt.Sprintf("%d pages have turned into one and the same short page, titled %.80q", was.Alike, r.Items[0].Title); {
 		case t.Reason != outcome.Unconfirmed && t.Attempts <= c.plan.Config.Retry(t.Step).MaxAttempts:
 			verdict.State, verdict.Reason, verdict.Detail = outcome.Skipped, outcome.Unconfirmed, "it has turned into a short page, and is to be asked for again last"
+		case was.Alike < minAlike && r.Fill.nothingMatched() && r.Items[0].Title != was.Title:
+			verdict.Reason, verdict.Detail = outcome.BadContent, "it has turned into a short page on which no selector matches"
+			verdict.Response, verdict.CheckedAt, verdict.Fill = r.Response, r.CheckedAt, r.Fill
 		case was.Alike < minAlike:
 			continue
 		case c.job.rechecks(t):
@@ -74,15 +77,21 @@ func (c *change) doubt(ctx context.Context, results []*Result) ([]*Result, error
 
 // resembles reports whether a short page may just be the former one, edited.
 func (was formerPage) resembles(r *Result) bool {
-	var filled int64
-	for _, n := range r.Fill.Filled {
-		filled += n
-	}
 	item := &r.Items[0]
 	shrunk := 2*len(item.Content) < was.Size && was.Size-len(item.Content) >= minShrinkage
-	emptied := len(r.Fill.Filled) > 0 && 2*filled <= int64(len(r.Fill.Filled))
+	emptied := len(r.Fill.Filled) > 0 && 2*r.Fill.values() <= int64(len(r.Fill.Filled))
 	return item.Title == was.Title && !shrunk && !emptied
 }
+
+// values counts the fields that have one, in all the items.
+func (f Fill) values() (n int64) {
+	for _, filled := range f.Filled {
+		n += filled
+	}
+	return n
+}
+
+func (f Fill) nothingMatched() bool { return len(f.Filled) > 0 && f.values() == 0 }
 
 // formerPages looks up the results that are short, and differ from their page's last record or are redirects.
 func (c *change) formerPages(ctx context.Context, results []*Result) ([]formerPage, error) {

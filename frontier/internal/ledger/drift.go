@@ -40,8 +40,8 @@ func (c *change) review(ctx context.Context) error {
 			}
 		}
 	}
-	if err := c.joinSeries(ctx); err != nil || j.Mode == config.ModeRetry || j.Mode == config.ModePreview {
-		return err
+	if j.Mode == config.ModeRetry || j.Mode == config.ModePreview {
+		return nil
 	}
 	return c.compareRuns(ctx)
 }

@@ -46,7 +46,7 @@ func (c *change) sweep(ctx context.Context) error {
 			}
 		}
 	}
-	if unread != nil && c.stopReason() == outcome.StopExhausted {
+	if unread != nil && !c.job.failing() && c.stopReason() == outcome.StopExhausted {
 		c.markLimited("%s was not read: %s", unread.URL, detail)
 	}
 	c.job.Incomplete = c.job.Incomplete || unread != nil
@@ -77,6 +77,9 @@ func (c *change) finish(ctx context.Context) error {
 	}
 	if err := c.write(ctx); err != nil {
 		return err
+	}
+	if j.Coverage.Unreviewed { // it began under an earlier release
+		j.Coverage.Unreviewed, j.Coverage.LastingGap, j.Coverage.LastingFault = false, j.Incomplete, j.Fault
 	}
 	if err := c.askLast(ctx); err != nil || j.OpenTasks > 0 {
 		return err
@@ -121,12 +124,12 @@ func (c *change) finish(ctx context.Context) error {
 	return c.mergeRetry(ctx)
 }
 
-// askLast opens what a job leaves until all else is done, one kind at a time.
+// askLast does what a job leaves until all else is done, and stops at whatever opens more tasks.
 func (c *change) askLast(ctx context.Context) error {
-	for _, open := range []func(context.Context) error{c.recheck, c.confirm} {
+	for _, last := range []func(context.Context) error{c.joinSeries, c.excuseChronic, c.recheck, c.confirm} {
 		if c.job.closing() || c.job.OpenTasks > 0 {
 			break
-		} else if err := open(ctx); err != nil {
+		} else if err := last(ctx); err != nil {
 			return err
 		}
 	}

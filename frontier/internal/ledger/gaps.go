@@ -98,7 +98,7 @@ func (c *change) checkLostPages(ctx context.Context, last runs) error {
 	lost := `t.state = 'failed' AND t.reason = 'bad_content'`
 	if c.plan.Scope != nil {
 		lost = `(t.state = 'failed' OR t.kind = 'sitemap' AND t.reason <> 'read_as_sitemap') AND NOT ` + saysGone + ` OR t.reason = 'robots_disallowed'
-			OR ` + sentHome + ` AND t.target NOT IN (0, t.id) AND NOT ` + unlinked
+			OR t.detour AND NOT ` + unlinked
 	} else if c.job.Tally.For(outcome.BadContent) == 0 {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (c *change) checkLostPages(ctx context.Context, last runs) error {
 		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2 AND (`+lost+`) AND (
 			EXISTS (SELECT FROM records WHERE key = t.key AND job = ANY($3) OFFSET 0)
 			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND reason = 'read_as_sitemap' OFFSET 0))
-		LIMIT 1`, from, to, column(last, func(r run) int32 { return r.Num })).Scan(&url, &detail)
+		LIMIT 1`, from, to, last.nums()).Scan(&url, &detail)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	} else if err != nil {

@@ -6,6 +6,7 @@ package ledger
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
@@ -16,12 +17,9 @@ import (
 
 // These are conditions on a task t.
 const (
-	// saysGone is outcome.Reason.Gone.
-	saysGone = `t.reason IN ('http_404', 'http_410', 'soft_404')`
+	saysGone = `t.reason IN ` + outcome.GoneReasons
 	// unread is true if t says nothing of whether its page is there.
 	unread = `t.state IN ('failed', 'skipped', 'refused', 'cancelled') AND NOT ` + saysGone
-	// sentHome is true if t was redirected to a seed, as sites do when a page is gone and when they are in trouble.
-	sentHome = `t.state = 'duplicate' AND t.record <> 0 AND (SELECT parent_url = '' FROM records WHERE job = t.job AND seq = t.record)`
 	// unlinked is Job.rechecks.
 	unlinked = `(SELECT coalesce(t.id >= (coverage ->> 'first_recheck')::bigint, false) FROM jobs WHERE num = t.job)`
 )
@@ -37,7 +35,7 @@ const missing = `(
 		SELECT r.job, r.key, r.id, r.original, r.url, r.response, r.parent_url, r.depth, true
 		FROM unnest(@runs::integer[]) AS run,
 			LATERAL (SELECT key FROM tasks t WHERE id > run::bigint << 32 AND id < (run + 1)::bigint << 32
-				AND (state IN ('failed', 'skipped') AND NOT ` + saysGone + ` OR ` + sentHome + `) OFFSET 0) t,
+				AND (state IN ('failed', 'skipped') AND NOT ` + saysGone + ` OR detour) OFFSET 0) t,
 			LATERAL (SELECT * FROM records WHERE key = t.key AND job < run AND (SELECT series FROM jobs WHERE num = job) = @series
 				ORDER BY job DESC LIMIT 1) r
 		WHERE NOT EXISTS (SELECT FROM last_records WHERE memory = @memory AND key = t.key AND gone_at > seen_at OFFSET 0)
@@ -85,7 +83,7 @@ func (p *Plan) accountsFor(r run) bool {
 // args returns those of missing.
 func (with comparison) args(job Job) pgx.NamedArgs {
 	return pgx.NamedArgs{
-		"job": job.Num, "runs": column(with.since, func(r run) int32 { return r.Num }),
+		"job": job.Num, "runs": with.since.nums(),
 		"series": with.crawl.Series, "memory": job.Memory, "began": with.crawl.CreatedAt,
 		"sweep": job.WebsiteID != nil && slices.ContainsFunc(with.since, func(r run) bool { return r.Coverage.Unreviewed }),
 	}
@@ -94,17 +92,19 @@ func (with comparison) args(job Job) pgx.NamedArgs {
 // recheck has a spider that is about to end whole ask for the pages that earlier runs had and no link
 // has led to. A broken sitemap or a broken menu then costs it none, and none is called gone unseen.
 func (c *change) recheck(ctx context.Context) error {
-	j := &c.job
-	if c.plan.Scope == nil || j.Coverage.FirstRecheck != 0 || j.Incomplete || j.Mode != "" && j.Mode != config.ModeRetry ||
-		j.LastRecord+j.Tally.For(outcome.Unconfirmed) == 0 || c.stopReason() != outcome.StopExhausted {
+	j, unconfirmed := &c.job, c.job.Tally.For(outcome.Unconfirmed)
+	if c.plan.Scope == nil || j.Coverage.Rechecked || j.Incomplete || j.Mode != "" && j.Mode != config.ModeRetry ||
+		j.Mode == "" && j.LastRecord+unconfirmed == 0 || c.stopReason() != outcome.StopExhausted {
 		return nil
 	}
 	with, err := c.comparison(ctx)
 	if err != nil || len(with.since) == 0 || j.Mode == config.ModeRetry && with.crawl.cutShort() {
 		return err
 	}
-	_, last := j.taskIDs()
-	j.Coverage.FirstRecheck, c.dirty = last+1, true
+	if _, last := j.taskIDs(); unconfirmed == 0 { // or their links are yet to be seen
+		j.Coverage.FirstRecheck = last + 1
+	}
+	j.Coverage.Rechecked, c.dirty = true, true
 	_, err = c.tx.Exec(ctx, `
 		DECLARE unmet NO SCROLL CURSOR FOR
 		SELECT key, coalesce((SELECT final_url FROM responses WHERE id = response), url), coalesce(nullif(parent_url, ''), url), depth
@@ -150,8 +150,12 @@ func (c *change) settleGone(with comparison) {
 	args := with.args(*j)
 	// A re-extraction asks the site nothing, and goes by what its crawl was told.
 	args["asked"], args["now"] = with.crawl.Num, c.now()
+	args["recent"] = with.earlier[:min(len(with.earlier), runsToBelieve-1)].nums()
+	// Sites make detours when they are in trouble. One shows a move only if nothing links to the
+	// page any more, or it has led to a page of its own run after run.
 	evidence := `EXISTS (SELECT FROM tasks t WHERE job = @asked AND key = m.key AND (` + saysGone + `
-		OR state IN ('stored', 'duplicate') AND target <> 0 AND target <> id AND (NOT (` + sentHome + `) OR ` + unlinked + `)) OFFSET 0)`
+		OR state IN ('stored', 'duplicate') AND target NOT IN (0, id) AND (NOT detour OR ` + unlinked + ` OR state = 'stored'
+			AND (SELECT count(*) FROM tasks WHERE job = ANY(@recent) AND key = t.key AND detour) = ` + strconv.Itoa(runsToBelieve-1) + `)) OFFSET 0)`
 	listedElsewhere := `false`
 	if byList {
 		evidence = `NOT EXISTS (SELECT FROM tasks t WHERE job = @job AND key = m.key AND ` + unread + ` OFFSET 0)`

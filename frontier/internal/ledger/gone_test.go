@@ -215,3 +215,65 @@ func TestARetryDoesNotMendAListThatWasCut(t *testing.T) {
 	assert.Len(t, j.records(), 2)
 	assert.Contains(t, j.ended().Fault, "was not read in full")
 }
+
+func TestATemporaryRedirectCallsALinkedPageGoneOnlyIfItLasts(t *testing.T) {
+	w, p := newWorld(t), shop(8)
+	w.crawl(spider("/"), p)
+	elsewhere, home := redirected("/subscribe"), redirected("/")
+	elsewhere.Detour, home.Detour = true, true
+	p["/1"], p["/2"], p["/3"] = elsewhere, home, redirected("/")
+	for range 2 {
+		assert.True(t, w.crawl(spider("/"), p).row().Incomplete)
+	}
+	assert.Equal(t, []string{"/1", "/3"}, w.crawl(spider("/"), p).gone())
+
+	p["/"] = linking(p["/"], "/0")
+	assert.Equal(t, []string{"/2"}, w.crawl(spider("/"), p).gone())
+}
+
+func TestAFewPagesThatAlwaysFailDoNotKeepEveryRunIncomplete(t *testing.T) {
+	w, p := newWorld(t), shop(12)
+	w.crawl(spider("/"), p)
+	p["/"], p["/1"], p["/2"] = linking(p["/"], "/1"), failed(500), failed(404)
+	for range 2 {
+		assert.True(t, w.crawl(spider("/"), p).row().Incomplete)
+	}
+	j := w.crawl(spider("/"), p)
+	assert.Equal(t, []string{"/2"}, j.gone())
+	assert.Contains(t, j.current(), "/1")
+
+	p["/"] = shop(12)["/"]
+	maps.Copy(p, pages{"/3": failed(503), "/4": failed(503), "/5": failed(503)})
+	for range 3 {
+		assert.True(t, w.crawl(spider("/"), p).row().Incomplete, "that many are an outage")
+	}
+}
+
+func TestARetryThatFindsOnlyADeadLinkStillAsksForWhatIsUnlinked(t *testing.T) {
+	w, p := newWorld(t), shop(8)
+	w.crawl(spider("/"), p)
+	p["/"], p["/1"], p["/2"] = linking(p["/"], "/0", "/1"), failed(503), failed(404)
+	j := w.crawl(spider("/"), p)
+	p["/1"] = failed(404)
+	j.child(w.server.Retry(t.Context(), j.row(), ledger.RetryOptions{})).run(p)
+	assert.Equal(t, []string{"/1", "/2"}, j.gone())
+}
+
+func TestARetryMendsAJobThatCouldNotSignIn(t *testing.T) {
+	spec := list("/a", "/b", "/c")
+	spec.Config.Global.RateLimit.ConcurrentPages = 1
+	refused := ledger.Result{State: outcome.Failed, Reason: outcome.AuthFailed, Fatal: true, Detail: "wrong password"}
+	j := newWorld(t).crawl(spec, pages{"/a": refused, "/b": refused, "/c": refused})
+	j.child(j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{})).run(nil)
+	row := j.ended()
+	assert.True(t, row.Whole(), "%s: %s", row.Status, row.Fault)
+}
+
+func TestARetryOfSomeFailuresLeavesTheOthersAGap(t *testing.T) {
+	unreached := ledger.Result{State: outcome.Failed, Reason: outcome.DNSError, OriginDown: true}
+	spec := list("/a", "/b", "/c")
+	spec.Config.Global.Retry.MaxAttempts = 1
+	j := newWorld(t).crawl(spec, pages{"/b": unreached, "/c": failed(503)})
+	j.child(j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{Reasons: []outcome.Reason{"http_503"}})).run(nil)
+	assert.Contains(t, j.ended().Fault, "/b could not be read")
+}

@@ -6,6 +6,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -134,7 +135,8 @@ func (m merge) takeRecords(ctx context.Context) error {
 			record = coalesce(nullif(t.record, 0), (
 				SELECT (SELECT seq FROM records WHERE key = r.key AND job = $1 LIMIT 1) FROM records r WHERE job = $2 AND seq = tried.record), 0),
 			target = CASE WHEN t.target <> -1 THEN t.target
-				ELSE coalesce((SELECT (SELECT id FROM tasks WHERE job = $1 AND key = final.key) FROM tasks final WHERE id = tried.target), 0) END
+				ELSE coalesce((SELECT (SELECT id FROM tasks WHERE job = $1 AND key = final.key) FROM tasks final WHERE id = tried.target), 0) END,
+			detour = t.detour OR tried.detour
 		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0) AND t.job = $1 AND t.key = tried.key`,
 		j.Num, m.retry.Num, first, last)
 	m.log(levelInfo, "The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
@@ -151,7 +153,8 @@ func (m merge) reconsider(ctx context.Context) error {
 	if tried.LastingGap {
 		j.noteLastingGap(tried.LastingFault)
 	}
-	if j.Status != outcome.StatusCompleted || j.Coverage.Unreviewed {
+	// A run that collapsed has been taken out of its memory, so only a later run can stand for the site.
+	if collapsed := j.Incomplete && j.Coverage.Collapse.Cause != ""; collapsed || j.Status != outcome.StatusCompleted || j.Coverage.Unreviewed {
 		j.Incomplete = j.Incomplete || tried.LastingGap
 		return nil
 	}
@@ -159,14 +162,20 @@ func (m merge) reconsider(ctx context.Context) error {
 		j.StopReason = ""
 		j.StopReason = m.stopReason()
 	}
+	// A name or a certificate fails for good, unless its worker or an outage showed otherwise.
+	faults, outage := j.Fault+m.retry.Fault, j.Outage.Outlasted() && m.retry.Tally.For(outcome.DNSError) == 0 || m.retry.Outage.Outlasted()
 	j.Incomplete, j.Fault = j.cutShort(), j.Coverage.LastingFault
 	err := m.eachTask(ctx, *j, func(t *task) {
-		if t.State == outcome.Failed {
+		switch {
+		case t.State != outcome.Failed:
+		case (t.Reason == outcome.DNSError || t.Reason == outcome.TLSError) && (outage || strings.Contains(faults, t.URL+" ")):
+			m.noteUnreached(t, &Result{OriginDown: true})
+		default:
 			m.noteGap(t)
 		}
 	})
-	if m.retry.Fault != "" { // its workers may have known more of a failure than the reason tells
-		j.noteFault("%s", m.retry.Fault)
+	if err == nil {
+		err = m.excuseChronic(ctx)
 	}
 	if err != nil || j.Mode == config.ModeRetry {
 		return err

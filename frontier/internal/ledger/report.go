@@ -56,6 +56,8 @@ type Result struct {
 	// back goes on from there.
 	FinalURL weburl.URL
 	Hops     int
+	// Detour is set if one of them was not permanent.
+	Detour bool
 	// Response is what the task was read from: a new one, or its Prior's. It may be set on a failure
 	// too, so that a re-extraction can mend it.
 	Response *Response

@@ -67,8 +67,9 @@ func (rs runs) where(keep func(run) bool) runs {
 	return slices.DeleteFunc(slices.Clone(rs), func(r run) bool { return !keep(r) })
 }
 
-func (rs runs) alike() runs { return rs.where(func(r run) bool { return r.sameScope }) }
-func (rs runs) whole() runs { return rs.where(func(r run) bool { return r.Whole() }) }
+func (rs runs) nums() []int32 { return column(rs, func(r run) int32 { return r.Num }) }
+func (rs runs) alike() runs   { return rs.where(func(r run) bool { return r.sameScope }) }
+func (rs runs) whole() runs   { return rs.where(func(r run) bool { return r.Whole() }) }
 
 // through returns the runs up to and with the first that is as wanted, or all if none is.
 func (rs runs) through(wanted func(run) bool) runs {
@@ -111,7 +112,7 @@ func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
 // joinSeries gives a list that came in parts its series, now that all its URLs are known. Their order is no part of it.
 func (c *change) joinSeries(ctx context.Context) error {
 	j := &c.job
-	if j.Series != nil || j.Mode != "" || j.JobType != config.TypeURLList || j.StopReason == outcome.StopInputBroken || j.StopReason == outcome.StopCancelled {
+	if j.Series != nil || j.Mode != "" || j.JobType != config.TypeURLList || j.StopReason == outcome.StopInputBroken {
 		return nil
 	}
 	var digest []byte

@@ -13,6 +13,9 @@ import (
 // has led to it: the task of its final URL keeps the record's number, whoever got there first.
 func (c *change) store(t *task, r *Result) {
 	final := c.finalTask(t, r.FinalURL)
+	if r.Detour && final != t {
+		c.statements.Queue(`UPDATE tasks SET detour = true WHERE id = $1`, t.ID)
+	}
 	if final.Record != 0 {
 		detail := storedByRedirect
 		if final != t {

@@ -132,7 +132,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 	chain := t.chain
 	done.HTTPStatus, done.Requests, done.Outage = chain.Status, chain.Requests, chain.Outage
 	if done.State != outcome.Open || chain.Resumable() {
-		done.FinalURL, done.Hops = chain.Final, chain.Hops
+		done.FinalURL, done.Hops, done.Detour = chain.Final, chain.Hops, chain.Detour
 	}
 	if done.State == outcome.Failed {
 		done.Scene = t.scene()

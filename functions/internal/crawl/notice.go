@@ -18,12 +18,14 @@ const (
 	maxShortPage = 600
 	// A word of minReference bytes with a digit in it is taken for a request's id.
 	minReference = 12
+	// minFields is more than a notice would match, with its heading and its paragraph.
+	minFields = 3
 )
 
 // checkNotice fails a page that only says that the site is in trouble, or that there is no such page.
-// One on which a step found several items is a list, whatever else it says.
+// One on which a step found several items, or all of several fields, is a page whatever else it says.
 func checkNotice(page obstacle.Page, yield workflow.Yield) error {
-	if yield.ItemCount > 1 && len(yield.Items)+len(yield.Tasks) > 1 {
+	if all, _ := (answer{yield: yield}).matched(); all && len(yield.Filled) >= minFields || yield.ItemCount > 1 && len(yield.Items)+len(yield.Tasks) > 1 {
 		return nil
 	}
 	switch obstacle.Notice(page) {

@@ -22,7 +22,7 @@ const (
 var (
 	// troubleWording is about the site. "Maintenance" or "unavailable" alone may be about a tender or a product.
 	troubleWording = list(
-		"down for maintenance|under maintenance|undergoing maintenance|undergoing scheduled maintenance|for scheduled maintenance|"+
+		"down for maintenance|undergoing scheduled maintenance|for scheduled maintenance|"+
 			"maintenance mode|maintenance in progress|performing maintenance|performing scheduled maintenance|performing some maintenance|"+
 			"doing some maintenance|we'll be back|we will be back|we'll be right back|be back soon|be back shortly|"+
 			"service unavailable|service temporarily unavailable|service is unavailable|service is temporarily|service is currently unavailable|"+
@@ -31,17 +31,25 @@ var (
 			"server busy|server is busy|servers are busy|server too busy|server is too busy|too busy|server is overloaded|servers are overloaded|over capacity|"+
 			"experiencing high|experiencing heavy|technical difficulties|technical problems|too many requests|too many connections|rate limit exceeded|"+
 			"server error|bad gateway|gateway timeout|gateway time-out|application error|database error|database connection|connect to the database|"+
+			"site is under maintenance|website is under maintenance|are undergoing maintenance|could not be loaded|could not load|failed to load|unable to load|"+
 			"critical error|fatal error|unexpected error|error occurred|error has occurred|something went wrong|something has gone wrong",
-		"wartungsarbeiten|wartungsmodus|wird gerade gewartet|vorübergehend nicht erreichbar|derzeit nicht erreichbar|dienst nicht verfügbar|"+
+		"wartungsmodus|wird gerade gewartet|vorübergehend nicht erreichbar|derzeit nicht erreichbar|dienst nicht verfügbar|"+
 			"ist überlastet|sind überlastet|zu viele anfragen|fehler aufgetreten|fehler ist aufgetreten|serverfehler|technische störung",
-		"en maintenance|maintenance en cours|service indisponible|site indisponible|service temporairement indisponible|site temporairement indisponible|"+
+		"service indisponible|site indisponible|service temporairement indisponible|site temporairement indisponible|"+
 			"site est temporairement|serveur surchargé|serveur est surchargé|trop de requêtes|erreur est survenue|erreur s'est produite|erreur interne",
-		"en mantenimiento|tareas de mantenimiento|servicio no disponible|servidor ocupado|servidor está ocupado|demasiadas solicitudes|"+
+		"servicio no disponible|servidor ocupado|servidor está ocupado|demasiadas solicitudes|"+
 			"producido un error|ocurrido un error|error interno|algo salió mal",
-		"in manutenzione|servizio non disponibile|troppe richieste|verificato un errore|errore interno",
-		"in onderhoud|wegens onderhoud|onderhoudswerkzaamheden|tijdelijk niet bereikbaar|fout opgetreden|er is iets misgegaan|er ging iets mis",
-		"em manutenção|serviço indisponível|ocorreu um erro|erro interno|algo deu errado",
-		"dalam pemeliharaan|dalam perbaikan|layanan tidak tersedia|server sedang sibuk|terjadi kesalahan",
+		"servizio non disponibile|troppe richieste|verificato un errore|errore interno",
+		"tijdelijk niet bereikbaar|fout opgetreden|er is iets misgegaan|er ging iets mis",
+		"serviço indisponível|ocorreu um erro|erro interno|algo deu errado",
+		"layanan tidak tersedia|server sedang sibuk|terjadi kesalahan",
+	)
+	// upkeepWording may as well be about a lift or a road, so it needs a plea, or to be a whole heading.
+	upkeepWording = list(
+		"under maintenance|site under maintenance|website under maintenance|undergoing maintenance", "wartungsarbeiten",
+		"en maintenance|site en maintenance|maintenance en cours", "en mantenimiento|sitio en mantenimiento|tareas de mantenimiento",
+		"in manutenzione|sito in manutenzione", "in onderhoud|wegens onderhoud|onderhoudswerkzaamheden", "em manutenção|site em manutenção",
+		"dalam pemeliharaan|dalam perbaikan",
 	)
 	// pleaWording is what a site asks of its visitors meanwhile.
 	pleaWording = list(
@@ -67,6 +75,8 @@ var (
 	)
 	notFoundHeadings = list("404|not found", "nicht gefunden", "introuvable", "no encontrado", "non trovato", "niet gevonden", "não encontrado", "tidak ditemukan")
 
+	noticeWording = []*phrases{troubleWording, troubleHeadings, upkeepWording, notFoundWording, notFoundHeadings}
+
 	noItemsWording = list(
 		"no result*|no more|no item*|no product*|no match*|no entries|no records|no posts|no articles|no listings|0 results|0 items|0 products|"+
 			"nothing found|nothing was found|nothing to show|nothing to display|nothing here|nothing matched|none found|there are no|there are currently no|"+
@@ -76,6 +86,7 @@ var (
 		"nessun risultato|nessun prodotto|nessun articolo|non ci sono", "geen resultaten|geen producten|geen artikelen|niets gevonden",
 		"nenhum resultado|nenhum produto|sem resultados|não há", "tidak ada",
 	)
+	againWording = list("try again", "erneut versuchen|versuchen sie es", "réessay*", "inténtalo de nuevo|inténtelo de nuevo", "riprov*", "probeer het", "tente novamente", "coba lagi")
 	// basketWording marks a sentence that is about the visitor's things, and not the list's.
 	basketWording = list("cart|basket|bag|wishlist|compare", "warenkorb", "panier", "carrito|cesta", "carrello", "winkelwagen", "carrinho", "keranjang")
 )
@@ -88,7 +99,7 @@ func Notice(page Page) Kind {
 	if len(page.Text) <= maxText {
 		hint += " " + page.Text
 	}
-	if folded := fold(hint); !troubleWording.in(folded) && !troubleHeadings.in(folded) && !notFoundWording.in(folded) && !notFoundHeadings.in(folded) {
+	if folded := fold(hint); !slices.ContainsFunc(noticeWording, func(words *phrases) bool { return words.in(folded) }) {
 		return None
 	}
 	o, ok := readOutline(page.HTML, maxNoticeText)
@@ -100,10 +111,13 @@ func Notice(page Page) Kind {
 	// An article may be about an outage or a missing page. It is one only if its heading is no more than that.
 	article := o.has(func(e element) bool { return e.tag == atom.Article || e.tag == atom.Time || e.tag == atom.Code })
 	bare := size(said) <= maxBareNotice
-	switch trouble := troubleWording.in(said) || troubleWording.in(o.title); {
+	trouble, plea := troubleWording.in(said) || troubleWording.in(o.title), pleaWording.in(said)
+	switch {
 	case heads(notFoundWording), heads(notFoundHeadings) && (bare || notFoundWording.in(said)), !article && bare && notFoundWording.in(said):
 		return NotFound
-	case (heads(troubleWording) || heads(troubleHeadings)) && pleaWording.in(said), !article && trouble && (bare || pleaWording.in(said)):
+	case plea && (heads(troubleWording) || heads(troubleHeadings) || heads(upkeepWording)):
+		return Trouble
+	case !article && (trouble && (bare || plea) || bare && heads(upkeepWording) || plea && upkeepWording.in(said)):
 		return Trouble
 	}
 	return None
@@ -122,6 +136,9 @@ func WhyEmpty(html []byte) Kind {
 		if noItemsWording.in(s.text) && !basketWording.in(s.text) {
 			return NoItems
 		}
+	}
+	if againWording.in(o.statements()) {
+		return Trouble
 	}
 	return None
 }

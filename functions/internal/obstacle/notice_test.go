@@ -31,6 +31,7 @@ func TestANoticeIsToldFromAPageThatUsesItsWords(t *testing.T) {
 			`<h1>Wartungsarbeiten</h1><p>Wir sind in Kürze wieder für Sie da.</p>`,
 			`<p>Site en maintenance. Merci de réessayer plus tard.</p>`,
 			`Too many requests`,
+			`<h1>Under maintenance</h1>`,
 		},
 		obstacle.NotFound: {
 			`<title>Page not found – Glen Shop</title>` + nav + `<article><h1>Oops!</h1><p>Maybe try a search?</p></article>`,
@@ -48,6 +49,8 @@ func TestANoticeIsToldFromAPageThatUsesItsWords(t *testing.T) {
 			`<title>Internal server error</title><h1>Internal server error</h1><p>If you see this, try again.</p>` + prose + prose,
 			`<title>Room 404</title><h1>Room 404</h1><p>A double, at the back.</p>`,
 			`<h1>Contact</h1><form><input name="email"><p hidden>Something went wrong. Try again.</p></form>`,
+			`<title>Technicien en maintenance</title><h1>Technicien en maintenance</h1><p>CDI à Lyon.</p>`,
+			`<h1>Lift 3 under maintenance</h1><p>Use the stairs.</p>`,
 			`<h1>Search</h1><p>No results found.</p>`,
 		},
 	} {
@@ -61,9 +64,11 @@ func TestAnEmptyListMaySayWhy(t *testing.T) {
 	t.Parallel()
 	for html, want := range map[string]obstacle.Kind{
 		nav + `<p>No products were found matching your selection.</p>`: obstacle.NoItems,
-		`<p>Keine Treffer</p>`:                                  obstacle.NoItems,
-		prose + prose + `<p>No results. An error occurred.</p>`: obstacle.Trouble,
-		`<div>No products in the cart.</div><h1>Lots</h1>`:      obstacle.None,
+		`<p>No results. Try again with other words.</p>`:               obstacle.NoItems,
+		`<p>That did not work. Please try again later.</p>`:            obstacle.Trouble,
+		`<p>Keine Treffer</p>`:                                         obstacle.NoItems,
+		prose + prose + `<p>No results. An error occurred.</p>`:        obstacle.Trouble,
+		`<div>No products in the cart.</div><h1>Lots</h1>`:             obstacle.None,
 	} {
 		assert.Equal(t, want, obstacle.WhyEmpty([]byte(html)), html)
 	}

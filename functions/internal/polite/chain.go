@@ -33,6 +33,8 @@ type Chain struct {
 	// Final is where Hops redirects have led; it is zero if there were none.
 	Final weburl.URL
 	Hops  int
+	// Detour is set if one of them was not permanent.
+	Detour bool
 	// Status and Header are those of the last response.
 	Status int
 	Header http.Header
@@ -115,7 +117,7 @@ func (c *Chain) Get(ctx context.Context) (*Reply, error) {
 // Restart lets the chain be used again, from its task's own URL.
 func (c *Chain) Restart() {
 	c.from, c.Final, c.Hops, c.asGET = c.task.URL, weburl.URL{}, 0, c.parent != nil
-	c.patient = c.patient || c.Requests > 0
+	c.Detour, c.patient = false, c.patient || c.Requests > 0
 	clear(c.visits)
 }
 

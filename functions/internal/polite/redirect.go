@@ -47,6 +47,7 @@ func (c *Chain) next(reply *Reply) (target weburl.URL, err error) {
 // turn makes target the next hop, unless it is refused.
 func (c *Chain) turn(ctx context.Context, status int, target weburl.URL) error {
 	c.Final, c.asGET = target, c.asGET || becomesGET(c.method(), status)
+	c.Detour = c.Detour || status != http.StatusMovedPermanently && status != http.StatusPermanentRedirect
 	switch c.Hops++; {
 	case c.visits[target] >= maxVisits:
 		return Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
