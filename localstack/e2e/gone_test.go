@@ -101,3 +101,14 @@ func TestAChangeNamesItsItemByItsKey(t *testing.T) {
 	changes := must(s.pages.ListChanges(t.Context(), &trawlv1.ListChangesRequest{JobId: s.recrawl(t, website).Id}))
 	assert.Equal(t, []string{"ORD-002"}, each(changes.Items, (*trawlv1.Change).GetKey))
 }
+
+func TestARetryKeepsTheSettingsThatTheSiteGaveItsJobButNotTheSession(t *testing.T) {
+	t.Parallel()
+	s, o := sharedEmbedded(t), serve(t, site{
+		"/":  with("Set-Cookie", "currency=EUR", with("Set-Cookie", "sessionid=k7Qx29mmzpW41hs8", page("Home", "/a"))),
+		"/a": inTurn(status(http.StatusForbidden), page("A")),
+	})
+	job := s.crawl(t, spider(o.url))
+	s.outcomeOf(t, s.post(t, "/api/v1/jobs/"+job.Id+"/retry", ""))
+	assert.Equal(t, "currency=EUR", o.got("/a")[1].header.Get("Cookie"))
+}

@@ -15,7 +15,8 @@ func (r *round) emptyJobs(ctx context.Context) error {
 			err = r.inSlices(ctx, 0, j.LastLog-1, `DELETE FROM logs WHERE job = $3 AND seq > $1 AND seq <= $2`, j.Num)
 		}
 		if err == nil {
-			_, err = r.conn.Exec(ctx, `UPDATE jobs SET expiring = false WHERE num = $1`, j.Num)
+			_, err = r.conn.Exec(ctx, `
+				WITH unretried AS (DELETE FROM cookies WHERE job = $1 AND $2) UPDATE jobs SET expiring = false WHERE num = $1`, j.Num, j.TasksExpired)
 		}
 		return err
 	}, `expiring`)

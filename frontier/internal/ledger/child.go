@@ -53,6 +53,7 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if options.Local {
 			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
 		}
+		c.statements.Queue(`INSERT INTO cookies SELECT $1, site, key, url, header, set_at FROM cookies WHERE job = $2`, c.job.Num, parent.Num)
 		lacking, err := c.pagesWithLostDocuments(ctx, parent, wanted)
 		if err != nil {
 			return err

@@ -2,15 +2,19 @@ package ledger
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/secretshape"
 )
 
 // maxCookies is how many of a site's newest cookies a job keeps, about as many as a browser does.
 const maxCookies = 180
 
-// Cookie is a cookie that a site set during a job. A job's cookies are deleted when it ends.
+// Cookie is a cookie that a site set during a job. See dropCookies for how long it is kept.
 type Cookie struct {
 	// Site is the registrable domain, which bounds the hosts that the cookie can reach.
 	Site string
@@ -50,4 +54,30 @@ func (c *change) stageCookies(cookies []Cookie) {
 			DELETE FROM cookies WHERE ctid = ANY(ARRAY(SELECT ctid FROM cookies WHERE job = $1 AND site = $2 ORDER BY set_at DESC OFFSET $3))`,
 			c.job.Num, site, maxCookies)
 	}
+}
+
+// dropCookies deletes the cookies of a job that has ended. If it may be retried, those stay that are
+// settings, such as a currency, so that the retry reads the site as the job did. Sessions and ids never do.
+func (c *change) dropCookies(ctx context.Context) error {
+	var (
+		id       key
+		header   []byte
+		settings = []key{}
+		err      error
+	)
+	if c.job.Tally.In(outcome.Failed) > 0 {
+		rows, _ := c.tx.Query(ctx, `SELECT key, header FROM cookies WHERE job = $1 LIMIT $2`, c.job.Num, chunk)
+		_, err = pgx.ForEachRow(rows, []any{&id, &header}, func() error {
+			if cookie, err := http.ParseSetCookie(string(header)); err == nil && isSetting(cookie) {
+				settings = append(settings, id)
+			}
+			return nil
+		})
+	}
+	c.statements.Queue(`DELETE FROM cookies WHERE job = $1 AND key <> ALL($2)`, c.job.Num, settings)
+	return err
+}
+
+func isSetting(c *http.Cookie) bool {
+	return !secretshape.NamesSession(c.Name) && !secretshape.NamesSecret(c.Name) && !secretshape.IsRandom(c.Value)
 }

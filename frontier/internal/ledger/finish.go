@@ -111,7 +111,9 @@ func (c *change) finish(ctx context.Context) error {
 
 	c.dropLanes()
 	c.statements.Queue(`DELETE FROM robots WHERE job = $1`, j.Num)
-	c.statements.Queue(`DELETE FROM cookies WHERE job = $1`, j.Num)
+	if err := c.dropCookies(ctx); err != nil {
+		return err
+	}
 	c.statements.Queue(`DELETE FROM hosts WHERE ctid = ANY(ARRAY(SELECT ctid FROM hosts WHERE not_before < $1 FOR UPDATE SKIP LOCKED))`, c.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	c.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)

@@ -23,6 +23,7 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 		annexed AS (DELETE FROM annexes WHERE id = ANY(ARRAY(SELECT unnest(ARRAY[insight, markdown]) FROM gone)))
 		DELETE FROM versions WHERE id = ANY(ARRAY(SELECT version FROM gone))`, job.Num)
 	batch.Queue(`DELETE FROM documents WHERE job = $1`, job.Num)
+	batch.Queue(`DELETE FROM cookies WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM activity WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM logs WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM errors WHERE job_id = $1`, job.ID)
