@@ -112,3 +112,31 @@ func TestARetryKeepsTheSettingsThatTheSiteGaveItsJobButNotTheSession(t *testing.
 	s.outcomeOf(t, s.post(t, "/api/v1/jobs/"+job.Id+"/retry", ""))
 	assert.Equal(t, "currency=EUR", o.got("/a")[1].header.Get("Cookie"))
 }
+
+func TestAListThatBreaksOffWhereItUsedToGoOnCallsNothingGone(t *testing.T) {
+	t.Parallel()
+	s := sharedEmbedded(t)
+	for name, c := range map[string]struct {
+		steps string
+		lies  site
+	}{
+		"a promised page is empty": {"list", site{"/list/4": html(`<title>Orders</title><ul></ul>`)}},
+		"a counted page is empty":  {"api", site{"/api?page=4": body("application/json", `{"orders": []}`)}},
+		"a counted page is a 404":  {"api", site{"/api?page=4": http.NotFound}},
+	} {
+		book := serveOrders(t, 5*ordersPerPage)
+		website := s.addWebsite(t, book.origin, book.config(bookSteps[c.steps]))
+		s.recrawl(t, website)
+		book.edit(func() { book.lies = c.lies })
+		assert.Contains(t, s.recrawl(t, website).GetFault(), "where the list should go on", name)
+
+		book.edit(func() {
+			for _, last := range book.names()[4*ordersPerPage:] {
+				delete(book.totals, last)
+			}
+			book.lies = nil
+		})
+		changes, _ := s.changesOf(t, s.recrawl(t, website).Id)
+		assert.Len(t, changes, ordersPerPage, "%s: a list may lose its last page", name)
+	}
+}

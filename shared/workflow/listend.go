@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -59,7 +60,14 @@ func (r *reading) look() look {
 
 // checkEmptyPage fails a later page with no items, unless something shows that the list ends there.
 func (r *reading) checkEmptyPage() *Error {
-	if _, said := r.saysMore(); said || r.showsEnd() {
+	if _, said := r.saysMore(); said {
+		return nil
+	}
+	// Offset counts the items so far, if the list was read from its start.
+	at := &r.in.Page
+	if total := totalOf(r.page.value); total > at.Offset && !at.Look.Short && at.Number <= int64(at.Before)+1 {
+		return r.noEnd(fmt.Sprintf("has no items, though it gives a total of %d and only %d have come", total, at.Offset))
+	} else if r.showsEnd() {
 		return nil
 	}
 	return r.noEnd("has no items")
@@ -200,6 +208,21 @@ func keysOf(value any) (sums memory) {
 		sums = append(sums, checksum(key))
 	}
 	return sums
+}
+
+// totalOf returns the size that an answer gives for its whole list, or 0.
+func totalOf(value any) (total int64) {
+	object, _ := value.(map[string]any)
+	for key, member := range object {
+		switch plainKey(key) {
+		case "count", "total", "totalcount", "totalitems", "totalresults", "totalrecords", "totalelements":
+			n, _ := strconv.ParseInt(textOf(member), 10, 64)
+			total = max(total, n)
+		case "meta", "pagination", "paging":
+			total = max(total, totalOf(member))
+		}
+	}
+	return total
 }
 
 func hasEmptyList(value any) bool {

@@ -56,11 +56,11 @@ func TestAnHTMLListEndsOnlyOnEvidence(t *testing.T) {
 
 func TestAJSONListEndsOnlyOnEvidence(t *testing.T) {
 	t.Parallel()
-	const full = `{"status":"ok","message":"done","total":4,"next":"x","items":[1,2]}`
+	const full = `{"status":"ok","message":"done","total":2,"next":"x","items":[1,2]}`
 	for page, want := range map[string]struct{ promised, counted outcome.Reason }{
 		`{"items":[]}`: {ends, ends},
 		`{"status":"ok","message":"done","items":null}`:          {ends, ends},
-		`{"status":"ok","total":4}`:                              {ends, ends},
+		`{"status":"ok","total":2}`:                              {ends, ends},
 		`{"detail":"Invalid page."}`:                             {ends, ends},
 		`{"error":"Page out of range"}`:                          {ends, ends},
 		`{}`:                                                     {doubted, ends},
@@ -72,6 +72,7 @@ func TestAJSONListEndsOnlyOnEvidence(t *testing.T) {
 		`{"error":"Session not found"}`:                          {doubted, doubted},
 		`{"success":false,"message":"No data, try again later"}`: {doubted, doubted},
 		`{"message":"Rate limit exceeded","items":[]}`:           {doubted, doubted},
+		`{"meta":{"total_count":3},"items":[]}`:                  {doubted, doubted},
 		`{"status":"queued"}`:                                    {doubted, doubted},
 		`{"message":"Slow down"}`:                                {doubted, doubted},
 		`{"virhe":"ruuhkaa"}`:                                    {doubted, doubted},

@@ -78,6 +78,8 @@ func (r *reading) read() *Error {
 			return err
 		}
 		r.passEmptyPage()
+		r.yield.Abrupt = len(r.yield.Tasks) == 0 && !r.in.Page.Look.Short
+		r.yield.Unexplained = r.yield.Abrupt && r.in.Page.Promise != ""
 		return nil
 	}
 	r.yield.Unexplained = empty && r.listed && len(r.unfiltered) == 0 && !r.saysEmpty()
@@ -229,6 +231,7 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 	switch {
 	case in.Page.Before > 0 && (status == http.StatusNotFound || status == http.StatusGone):
 		r.end("it is past the last page (HTTP %d)", status)
+		r.yield.Abrupt = !in.Page.Look.Short
 		if in.Page.Promise != "" {
 			r.yield.Cut = true
 			r.yield.Warning = fmt.Sprintf("%s answered HTTP %d, though the %s of the page before promised it; the list may have more", t.URL, status, in.Page.Promise)

@@ -117,8 +117,9 @@ type Yield struct {
 	Cut bool
 	// Limited is set instead if it is the pagination's max_pages that stops the list, which is no fault.
 	Limited bool
-	// Unexplained is set if a list's first page has no items, and does not say that there are none.
-	Unexplained bool
+	// Unexplained is set if a list's first page has no items and does not say that there are none, or
+	// a page that a full one promised has none. Abrupt is set if any full page is followed by no items.
+	Unexplained, Abrupt bool
 	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
 	// Rendered. Warning says so too.
 	NeedsClick bool

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// minLoss is the fewest items whose loss is a collapse, unless none is left. Small lists halve honestly.
+	// minLoss is the fewest items whose loss is a collapse, unless none is left and the site does not say so.
+	// Small lists halve honestly.
 	minLoss = 5
 	// A field has collapsed if it is filled in no more than rareFill of at least minItems items, and
 	// used to be in all but that share.
@@ -74,18 +75,23 @@ func (j *Job) collapse(usual runs) Collapse {
 	return Collapse{}
 }
 
-// emptiedList finds a list that had some of the pages that are missing, and now has no items for no stated reason.
+// emptiedList finds the page of a list that had items which are now missing, and has none where it
+// should: on its first page, on one that was promised, or with more pages that used to follow it.
 func (c *change) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
-	if c.job.Incomplete || c.job.Tally.For(outcome.NoItems) == 0 || len(with.since) == 0 {
+	if c.job.Incomplete || len(c.plan.Config.Steps) == 0 || len(with.since) == 0 {
 		return Collapse{}, nil
 	}
 	lists, err := collect(ctx, c.tx, pgx.RowTo[string], `
-		SELECT url FROM tasks WHERE job = @job AND reason = 'no_items' AND url IN (SELECT unnest(ARRAY[url, parent_url]) FROM `+missing+`)
+		WITH empty AS (SELECT url, step, reason FROM tasks WHERE job = @job AND (abrupt OR reason = 'no_items')),
+		lost AS MATERIALIZED (SELECT DISTINCT unnest(ARRAY[url, parent_url]) AS page FROM `+missing+`),
+		followed AS MATERIALIZED (
+			SELECT parent_url, step FROM tasks WHERE job = ANY(@runs) AND parent_url <> url AND url IN (TABLE lost))
+		SELECT url FROM empty WHERE url IN (TABLE lost) AND (reason = 'no_items' OR (url, step) IN (TABLE followed))
 		ORDER BY url LIMIT 1`, with.args(c.job))
 	if len(lists) == 0 {
 		return Collapse{}, err
 	}
-	return Collapse{"list " + lists[0], lists[0] + " used to list items, and now has none and does not say why"}, nil
+	return Collapse{"list " + lists[0], lists[0] + " used to list items, and now has none where the list should go on"}, nil
 }
 
 // hasCollapsed allows for what the job is known to have missed.
@@ -99,7 +105,7 @@ func (j *Job) hasCollapsed(d Drift, step int) bool {
 			items += float64(line.N)
 		}
 	}
-	return !j.Incomplete && items < d.Usual*driftShare && (items == 0 || d.Usual-items >= minLoss)
+	return !j.Incomplete && items < d.Usual*driftShare && (items == 0 && j.Tally.For(outcome.NoItems) > 0 || d.Usual-items >= minLoss)
 }
 
 // restoreLastRecords takes the job's new and changed records out of its memory, and puts back those

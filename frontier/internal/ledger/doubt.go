@@ -8,9 +8,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/zeebo/xxh3"
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -30,7 +32,10 @@ type formerPage struct {
 	Result int
 	Key    key
 	Title  string
-	Size   int
+	// Shrunk is set if it has lost most of its text. Print is then of the text that is left, since a
+	// notice may keep the page's title and frame. Otherwise it is the result's ShortPrint.
+	Shrunk bool
+	Print  int64
 	// Since is from when it has come as this short page, if it has before. Alike counts the pages
 	// that have in this job.
 	Since *time.Time
@@ -49,13 +54,15 @@ func (c *change) doubt(ctx context.Context, results []*Result) ([]*Result, error
 		if was.resembles(r) || was.Since != nil && c.now().Sub(*was.Since) > believeAfter {
 			continue
 		}
-		c.doubts = append(c.doubts, doubt{was.Key, int64(r.ShortPrint)})
+		c.doubts = append(c.doubts, doubt{was.Key, was.Print})
 		t := c.byID[r.Task]
 		verdict := Result{Task: r.Task, HTTPStatus: r.HTTPStatus, Requests: r.Requests, State: outcome.Failed}
 		switch alike := fmt.Sprintf("%d pages have turned into one and the same short page, titled %.80q", was.Alike, r.Items[0].Title); {
 		case t.Reason != outcome.Unconfirmed && t.Attempts <= c.plan.Config.Retry(t.Step).MaxAttempts:
 			verdict.State, verdict.Reason, verdict.Detail = outcome.Skipped, outcome.Unconfirmed, "it has turned into a short page, and is to be asked for again last"
-		case was.Alike < minAlike && r.Fill.nothingMatched() && r.Items[0].Title != was.Title:
+		case was.Alike < minAlike && r.Detour:
+			verdict.Reason, verdict.Detail = outcome.ErrorPage, "it redirects for now to a short page, "+r.FinalURL.String()
+		case was.Alike < minAlike && r.Fill.nothingMatched():
 			verdict.Reason, verdict.Detail = outcome.BadContent, "it has turned into a short page on which no selector matches"
 			verdict.Response, verdict.CheckedAt, verdict.Fill = r.Response, r.CheckedAt, r.Fill
 		case was.Alike < minAlike:
@@ -77,10 +84,8 @@ func (c *change) doubt(ctx context.Context, results []*Result) ([]*Result, error
 
 // resembles reports whether a short page may just be the former one, edited.
 func (was formerPage) resembles(r *Result) bool {
-	item := &r.Items[0]
-	shrunk := 2*len(item.Content) < was.Size && was.Size-len(item.Content) >= minShrinkage
 	emptied := len(r.Fill.Filled) > 0 && 2*r.Fill.values() <= int64(len(r.Fill.Filled))
-	return item.Title == was.Title && !shrunk && !emptied
+	return r.Items[0].Title == was.Title && !was.Shrunk && !emptied
 }
 
 // values counts the fields that have one, in all the items.
@@ -99,8 +104,8 @@ func (c *change) formerPages(ctx context.Context, results []*Result) ([]formerPa
 		return nil, nil
 	}
 	var (
-		places, prints []int64
-		asked, final   []key
+		places, prints, textPrints, sizes []int64
+		asked, final                      []key
 	)
 	for i, r := range results {
 		t := c.byID[r.Task]
@@ -110,6 +115,7 @@ func (c *change) formerPages(ctx context.Context, results []*Result) ([]formerPa
 		pageKey := c.pageKey(t, r.FinalURL)
 		if last := c.harvest.last[pageKey]; last != nil && last.Print != c.harvest.printOf(&r.Items[0], last) || last == nil && pageKey != t.Key {
 			places, prints = append(places, int64(i)), append(prints, int64(r.ShortPrint))
+			textPrints, sizes = append(textPrints, textPrint(&r.Items[0])), append(sizes, int64(len(r.Items[0].Content)))
 			asked, final = append(asked, t.Key), append(final, pageKey)
 		}
 	}
@@ -117,13 +123,25 @@ func (c *change) formerPages(ctx context.Context, results []*Result) ([]formerPa
 		return nil, nil
 	}
 	return collect(ctx, c.tx, pgx.RowToStructByPos[formerPage], `
-		SELECT place, l.key, title, octet_length(content), CASE WHEN doubt = short AND doubted_at > seen_at THEN doubted_since END,
+		SELECT place, l.key, title, shrunk, short, CASE WHEN doubt = short AND doubted_at > seen_at THEN doubted_since END,
 			(SELECT count(*) FROM (SELECT FROM last_records WHERE memory = $1 AND doubt = short AND doubted_at >= $2 LIMIT 1000) alike)
-		FROM unnest($3::bigint[], $4::bigint[], $5::uuid[], $6::uuid[]) AS wanted (place, short, asked, final),
+		FROM unnest($3::bigint[], $4::bigint[], $5::uuid[], $6::uuid[], $7::bigint[], $8::bigint[]) AS wanted (place, whole, asked, final, rest, size),
 			LATERAL (SELECT * FROM last_records WHERE memory = $1 AND key IN (asked, final) AND NOT coalesce(gone_at > seen_at, false)
 				ORDER BY key <> final LIMIT 1) l,
-			LATERAL (SELECT * FROM versions WHERE id = l.version LIMIT 1) v`,
-		c.job.Memory, c.job.CreatedAt, places, prints, asked, final)
+			LATERAL (SELECT title, octet_length(content) >= size + greatest(size, $9) AS shrunk FROM versions WHERE id = l.version LIMIT 1) v,
+			LATERAL (SELECT CASE WHEN shrunk THEN rest ELSE whole END AS short) chosen`,
+		c.job.Memory, c.job.CreatedAt, places, prints, asked, final, textPrints, sizes, minShrinkage)
+}
+
+// textPrint hashes an item's text without what a template would fill in: its title's words, and any with a digit or a slash.
+func textPrint(item *Item) int64 {
+	hash := xxh3.New()
+	for word := range strings.FieldsSeq(item.Content) {
+		if !strings.Contains(item.Title, word) && !strings.ContainsAny(word, "0123456789/") {
+			_, _ = hash.WriteString(word + " ")
+		}
+	}
+	return int64(hash.Sum64())
 }
 
 // doubt is a page, and the short one that has come in its place.

@@ -3,6 +3,7 @@ package ledger_test
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"testing"
 
 	"github.com/google/uuid"
@@ -46,7 +47,7 @@ func shop(n int) pages {
 }
 
 func shortPage(title string) ledger.Result {
-	r := reads(title, "Back at six")
+	r := reads(title, "The page is "+strings.ToLower(title))
 	r.ShortPrint = uint64(len(title))
 	return r
 }
@@ -276,4 +277,17 @@ func TestARetryOfSomeFailuresLeavesTheOthersAGap(t *testing.T) {
 	j := newWorld(t).crawl(spec, pages{"/b": unreached, "/c": failed(503)})
 	j.child(j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{Reasons: []outcome.Reason{"http_503"}})).run(nil)
 	assert.Contains(t, j.ended().Fault, "/b could not be read")
+}
+
+func TestANoticeThatKeepsEachPagesTitleIsStillOneNotice(t *testing.T) {
+	w, p := newWorld(t), shop(8)
+	before := w.crawl(spider("/"), p).column("content")
+	for i, path := range []string{"/0", "/1", "/2"} {
+		notice := reads(path, "Przerwa techniczna. Retrieved from "+site+path)
+		notice.ShortPrint = uint64(i + 1)
+		p[path] = notice
+	}
+	after := w.crawl(spider("/"), p).column("content")
+	assert.Len(t, after, len(before)-3)
+	assert.Subset(t, before, after)
 }

@@ -62,6 +62,9 @@ func itemKey(t *task, pageKey key, item *Item) key {
 func (c *change) reap(t *task, pageKey key, r *Result) {
 	c.job.Steps[t.Step].add(r.Fill)
 	c.noteCut(t, r)
+	if r.Abrupt {
+		c.statements.Queue(`UPDATE tasks SET abrupt = true WHERE id = $1`, t.ID)
+	}
 	if response := r.Response; response != nil {
 		if response.ID == uuid.Nil {
 			response = new(*response) // the report must stay as it was, in case it is committed again

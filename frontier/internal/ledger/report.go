@@ -71,6 +71,8 @@ type Result struct {
 	// Cut is set if a fault keeps the job from some of this page's list, and Limited if a limit in
 	// its config does.
 	Cut, Limited bool
+	// Abrupt is set if the list ends here, with no items, right after a full page.
+	Abrupt bool
 	// ShortPrint is set for a whole page with next to no text, and is the same for the pages of a
 	// host that read alike.
 	ShortPrint uint64

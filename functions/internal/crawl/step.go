@@ -134,6 +134,7 @@ func (t *pageTask) miss(r *frontier.Result) {
 
 // lead copies all of a yield but its items.
 func (t *pageTask) lead(r *frontier.Result, yield workflow.Yield) {
+	r.Abrupt = yield.Abrupt
 	r.Note, r.Warning, r.Cut, r.Limited = yield.Note, t.program.once(yield.Warning), yield.Cut, yield.Limited
 	for _, next := range yield.Tasks {
 		r.Found = append(r.Found, frontier.Link{

@@ -4,6 +4,7 @@ package obstacle
 // such page, or that a list is empty.
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -32,7 +33,7 @@ var (
 			"experiencing high|experiencing heavy|technical difficulties|technical problems|too many requests|too many connections|rate limit exceeded|"+
 			"server error|bad gateway|gateway timeout|gateway time-out|application error|database error|database connection|connect to the database|"+
 			"site is under maintenance|website is under maintenance|are undergoing maintenance|could not be loaded|could not load|failed to load|unable to load|"+
-			"critical error|fatal error|unexpected error|error occurred|error has occurred|something went wrong|something has gone wrong",
+			"cannot be reached|critical error|fatal error|unexpected error|error occurred|error has occurred|something went wrong|something has gone wrong",
 		"wartungsmodus|wird gerade gewartet|vorübergehend nicht erreichbar|derzeit nicht erreichbar|dienst nicht verfügbar|"+
 			"ist überlastet|sind überlastet|zu viele anfragen|fehler aufgetreten|fehler ist aufgetreten|serverfehler|technische störung",
 		"service indisponible|site indisponible|service temporairement indisponible|site temporairement indisponible|"+
@@ -78,8 +79,8 @@ var (
 	noticeWording = []*phrases{troubleWording, troubleHeadings, upkeepWording, notFoundWording, notFoundHeadings}
 
 	noItemsWording = list(
-		"no result*|no more|no item*|no product*|no match*|no entries|no records|no posts|no articles|no listings|0 results|0 items|0 products|"+
-			"nothing found|nothing was found|nothing to show|nothing to display|nothing here|nothing matched|none found|there are no|there are currently no|"+
+		"no result*|no more|no item*|no product*|no match*|no entries|no records|no posts|no articles|no listings|"+
+			"nothing found|nothing was found|nothing to show|nothing to display|nothing here|nothing matched|none found|there are no|currently no|contains no|has no|"+
 			"did not match any|didn't match any|end of results|end of the list|reached the end|list is empty",
 		"keine ergebnisse|keine treffer|keine einträge|keine produkte|keine artikel|keine weiteren|nichts gefunden",
 		"aucun résultat|aucun produit|aucun article|aucune annonce|pas de résultat*", "sin resultados|no hay|no se encontr*|no se han encontrado|ningún resultado",
@@ -87,6 +88,8 @@ var (
 		"nenhum resultado|nenhum produto|sem resultados|não há", "tidak ada",
 	)
 	againWording = list("try again", "erneut versuchen|versuchen sie es", "réessay*", "inténtalo de nuevo|inténtelo de nuevo", "riprov*", "probeer het", "tente novamente", "coba lagi")
+	// noneCounted is a sentence such as "0 orders" or "Showing 0 results", in any language.
+	noneCounted = regexp.MustCompile(`^ (\pL+ )?0 \pL{4,} `)
 	// basketWording marks a sentence that is about the visitor's things, and not the list's.
 	basketWording = list("cart|basket|bag|wishlist|compare", "warenkorb", "panier", "carrito|cesta", "carrello", "winkelwagen", "carrinho", "keranjang")
 )
@@ -133,7 +136,7 @@ func WhyEmpty(html []byte) Kind {
 		return Trouble
 	}
 	for _, s := range o.sentences {
-		if noItemsWording.in(s.text) && !basketWording.in(s.text) {
+		if (noItemsWording.in(s.text) || noneCounted.MatchString(s.text)) && !basketWording.in(s.text) {
 			return NoItems
 		}
 	}

@@ -66,9 +66,11 @@ func TestAnEmptyListMaySayWhy(t *testing.T) {
 		nav + `<p>No products were found matching your selection.</p>`: obstacle.NoItems,
 		`<p>No results. Try again with other words.</p>`:               obstacle.NoItems,
 		`<p>That did not work. Please try again later.</p>`:            obstacle.Trouble,
-		`<p>Keine Treffer</p>`:                                         obstacle.NoItems,
-		prose + prose + `<p>No results. An error occurred.</p>`:        obstacle.Trouble,
-		`<div>No products in the cart.</div><h1>Lots</h1>`:             obstacle.None,
+		`<p>0 orders</p>`: obstacle.NoItems,
+		`<p>This category currently contains no pages or media.</p>`: obstacle.NoItems,
+		`<p>Keine Treffer</p>`:                                  obstacle.NoItems,
+		prose + prose + `<p>No results. An error occurred.</p>`: obstacle.Trouble,
+		`<div>No products in the cart.</div><h1>Lots</h1>`:      obstacle.None,
 	} {
 		assert.Equal(t, want, obstacle.WhyEmpty([]byte(html)), html)
 	}
