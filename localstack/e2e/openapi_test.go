@@ -107,7 +107,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		id     any
 		calls  string
 	}{
-		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts GET:overview"},
+		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts GET:overview GET:rests"},
+		{"rests/{host}", "never-asked.test", "DELETE:"},
 		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
 		{"jobs/{id}", crawled.Id, "GET: GET:/budget GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
 		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},
