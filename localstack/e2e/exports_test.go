@@ -94,6 +94,9 @@ func TestAJobAndAWebsiteAreExportedInEveryFormat(t *testing.T) {
 		s.get(t, job+"csv&cursor=1").is(t, 400, nil)
 
 		latest := "/api/v1/websites/" + website + "/export?format="
+		assert.ElementsMatch(t, []string{"7", "3"}, csvColumn(t, s.get(t, latest+"csv").body, "metadata_change"))
+		assert.Len(t, warcTargets(t, s.get(t, latest+"warc").body), 1)
+		latest = strings.Replace(latest, "?", "?include_gone=true&", 1)
 		assert.ElementsMatch(t, []string{"-5.5", "7", "2", "3"}, csvColumn(t, s.get(t, latest+"csv").body, "metadata_change"))
 		assert.Len(t, titlesIn(t, s.get(t, latest).body), 4)
 		assert.Len(t, warcTargets(t, s.get(t, latest+"warc.gz").body), 2, "four items, of two responses")

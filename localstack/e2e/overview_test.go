@@ -13,7 +13,7 @@ func TestTheOverviewCountsATenantsWorkAndDropsAConcernOnceItIsMended(t *testing.
 	t.Parallel()
 	held := newGate()
 	defer held.open()
-	bare := html("<h1>No price</h1>")
+	bare := longPage("No price")
 	o := site{"/list": linkList("/0", "/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8", "/9", "/a", "/b")}
 	for _, path := range []string{"/0", "/1", "/2", "/3", "/4", "/5", "/6", "/7", "/8", "/9"} {
 		o[path] = inTurn(priced(path, "1.00"), bare)

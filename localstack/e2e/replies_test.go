@@ -18,6 +18,11 @@ func document(title string, links ...string) string {
 
 func page(title string, links ...string) http.HandlerFunc { return html(document(title, links...)) }
 
+// longPage has too much text to be taken for a notice, whatever stood at its URL before.
+func longPage(title string) http.HandlerFunc {
+	return html(document(title) + "<p>" + strings.Repeat("The river runs past the mill and on to the sea. ", 20))
+}
+
 func html(markup string) http.HandlerFunc { return body("text/html", markup) }
 
 func text(lines ...string) http.HandlerFunc { return body("text/plain", strings.Join(lines, "\n")) }

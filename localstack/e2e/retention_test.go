@@ -110,7 +110,7 @@ func TestOldLogsAndURLsExpireAndRecordsDoNot(t *testing.T) {
 func TestRecordsExpireWhenAskedAndSpareWhatLaterOnesShare(t *testing.T) {
 	a := newAging(t, "TRAWL_KEEP_RECORDS_DAYS=10")
 	o := serve(t, site{
-		"/": tagged(`"1"`, page("Home", "/news", "/a.pdf", "/b.pdf")), "/news": inTurn(page("Old"), page("New")),
+		"/": tagged(`"1"`, page("Home", "/news", "/a.pdf", "/b.pdf")), "/news": inTurn(page("Old"), longPage("New")),
 		"/a.pdf": tagged(`"a"`, pdf("same")), "/b.pdf": inTurn(pdf("old"), pdf("new")),
 	})
 	website := a.addWebsite(t, o, `{"documents": true, `+noRateLimit+`}`)

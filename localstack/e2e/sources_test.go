@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +22,7 @@ const tableRows = 60
 
 // stalledTable serves a table of an origin's pages, of which a reader gets about half until the valve is opened.
 func stalledTable(t *testing.T, c *cli) *mariadbtest.Valve {
-	home := serve(t, site{"*": page("row")}).url
+	home := serve(t, site{"*": func(w http.ResponseWriter, r *http.Request) { page(r.URL.Path)(w, r) }}).url
 	valve := mariadbtest.New(t,
 		fmt.Sprintf(`CREATE TABLE urls (id INT PRIMARY KEY, url TEXT, note TEXT)
 			PARTITION BY RANGE (id) (PARTITION july VALUES LESS THAN (%d), PARTITION later VALUES LESS THAN MAXVALUE)`, tableRows+1),

@@ -93,12 +93,12 @@ func (with comparison) args(job Job) pgx.NamedArgs {
 // has led to. A broken sitemap or a broken menu then costs it none, and none is called gone unseen.
 func (c *change) recheck(ctx context.Context) error {
 	j, unconfirmed := &c.job, c.job.Tally.For(outcome.Unconfirmed)
-	if c.plan.Scope == nil || j.Coverage.Rechecked || j.Incomplete || j.Mode != "" && j.Mode != config.ModeRetry ||
-		j.Mode == "" && j.LastRecord+unconfirmed == 0 || c.stopReason() != outcome.StopExhausted {
+	if c.plan.Scope == nil || j.Coverage.Rechecked || j.Incomplete || j.Mode != "" && j.Mode != config.ModeRetry || c.stopReason() != outcome.StopExhausted {
 		return nil
 	}
 	with, err := c.comparison(ctx)
-	if err != nil || len(with.since) == 0 || j.Mode == config.ModeRetry && with.crawl.cutShort() {
+	reached := with.crawl.LastRecord+j.LastRecord+unconfirmed > 0
+	if err != nil || !reached || len(with.since) == 0 || j.Mode == config.ModeRetry && with.crawl.cutShort() {
 		return err
 	}
 	if _, last := j.taskIDs(); unconfirmed == 0 { // or their links are yet to be seen
