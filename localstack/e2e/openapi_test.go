@@ -100,6 +100,8 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("POST /api/v1/crawl/upload", nil, home)
 	c.call("PUT /api/v1/jobs/{id}/budget", list, `{"per_job_usd": 0.5}`)
 	c.call("PUT /api/v1/env/{name}", "CONTRACT", `{"value": "v"}`)
+	resting := serve(t, site{"/": with("Retry-After", "86400", status(429))})
+	s.crawl(t, &newJob{Urls: []string{resting.url}})
 	webhook := c.call("POST /api/v1/webhooks", nil, fmt.Sprintf(`{"url": %q, "website_id": %q}`, home, website)).at("data.id")
 
 	for _, step := range []struct {
@@ -108,7 +110,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		calls  string
 	}{
 		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts GET:overview GET:rests"},
-		{"rests/{host}", "never-asked.test", "DELETE:"},
+		{"rests/{host}", resting.host(), "DELETE:"},
 		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
 		{"jobs/{id}", crawled.Id, "GET: GET:/budget GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},
 		{"jobs/{id}", "none", "GET: GET:/urls?limit=-1"},

@@ -20,7 +20,7 @@ func page(title string, links ...string) http.HandlerFunc { return html(document
 
 // longPage has too much text to be taken for a notice, whatever stood at its URL before.
 func longPage(title string) http.HandlerFunc {
-	return html(document(title) + "<p>" + strings.Repeat("The river runs past the mill and on to the sea. ", 20))
+	return html(document(title) + "<h1>" + title + "</h1><p>" + strings.Repeat("The river runs past the mill and on to the sea. ", 20))
 }
 
 func html(markup string) http.HandlerFunc { return body("text/html", markup) }

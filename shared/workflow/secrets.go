@@ -96,9 +96,10 @@ func spellings(value string) string {
 			pattern.WriteString("|&" + name + ";")
 		}
 		pattern.WriteString(`)|\\?` + regexp.QuoteMeta(char))
-		if r == ' ' {
+		switch r {
+		case ' ':
 			pattern.WriteString(`|\+`)
-		} else if r == '\n' {
+		case '\n':
 			pattern.WriteString(`|\\n`)
 		}
 		pattern.WriteString(")")

@@ -95,11 +95,12 @@ func (rs runs) usual() runs {
 func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
 	jobs, err := collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
-	if err != nil {
+	switch {
+	case err != nil:
 		return Job{}, err
-	} else if len(jobs) == 0 {
+	case len(jobs) == 0:
 		return Job{}, ErrNoJob
-	} else if jobs[0].Family == job.Family {
+	case jobs[0].Family == job.Family:
 		return jobs[0], nil
 	}
 	earlier, err := l.earlierRuns(ctx, l.db, job)

@@ -117,9 +117,10 @@ func (t *pageTask) readAnswer(ctx context.Context, u weburl.URL, response *fetch
 // step passes on.
 func (t *pageTask) miss(r *frontier.Result) {
 	status := t.chain.Status
-	if r.Reason == outcome.Soft404 {
+	switch r.Reason {
+	case outcome.Soft404:
 		status = http.StatusNotFound
-	} else if r.Reason == outcome.AuthFailed { // the status may be the login page's own
+	case outcome.AuthFailed: // the status may be the login page's own
 		status = http.StatusUnauthorized
 	}
 	yield, endOfList := t.program.Missed(t.stepTask(), status)

@@ -40,7 +40,7 @@ var (
 			"site est temporairement|serveur surchargé|serveur est surchargé|trop de requêtes|erreur est survenue|erreur s'est produite|erreur interne",
 		"servicio no disponible|servidor ocupado|servidor está ocupado|demasiadas solicitudes|"+
 			"producido un error|ocurrido un error|error interno|algo salió mal",
-		"servizio non disponibile|troppe richieste|verificato un errore|errore interno",
+		"servizio non disponibile|troppe richieste|verificato un errore|errore interno", //nolint:misspell // Italian
 		"tijdelijk niet bereikbaar|fout opgetreden|er is iets misgegaan|er ging iets mis",
 		"serviço indisponível|ocorreu um erro|erro interno|algo deu errado",
 		"layanan tidak tersedia|server sedang sibuk|terjadi kesalahan",

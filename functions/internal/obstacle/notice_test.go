@@ -49,7 +49,7 @@ func TestANoticeIsToldFromAPageThatUsesItsWords(t *testing.T) {
 			`<title>Internal server error</title><h1>Internal server error</h1><p>If you see this, try again.</p>` + prose + prose,
 			`<title>Room 404</title><h1>Room 404</h1><p>A double, at the back.</p>`,
 			`<h1>Contact</h1><form><input name="email"><p hidden>Something went wrong. Try again.</p></form>`,
-			`<title>Technicien en maintenance</title><h1>Technicien en maintenance</h1><p>CDI à Lyon.</p>`,
+			`<title>Ingénieur en maintenance</title><h1>Ingénieur en maintenance</h1><p>CDI à Lyon.</p>`,
 			`<h1>Lift 3 under maintenance</h1><p>Use the stairs.</p>`,
 			`<h1>Search</h1><p>No results found.</p>`,
 		},

@@ -165,10 +165,11 @@ const (
 )
 
 func (f *Folder) holderOf(name string, p *page) (holder, error) {
-	info, err := f.root.Lstat(name)
 	if f.staged.has(name) {
 		return someoneElse, nil
-	} else if errors.Is(err, fs.ErrNotExist) {
+	}
+	info, err := f.root.Lstat(name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nobody, nil
 	} else if err != nil || !info.Mode().IsRegular() {
 		return someoneElse, err
