@@ -53,7 +53,7 @@ func TestTheOverviewCountsATenantsWorkAndDropsAConcernOnceItIsMended(t *testing.
 	who.watch(t, who.post(t, "/api/v1/jobs/"+second+"/retry", `{"reasons": ["http_404"]}`).createdID(t), ended)
 	assert.Equal(t, "2 of 13 URLs failed in the last crawl", overview(who).at("data.attention.0.message"), "the retry mended nothing")
 	who.watch(t, who.post(t, "/api/v1/jobs/"+second+"/retry", `{}`).createdID(t), ended)
-	assert.Equal(t, []any{"drift"}, overview(who).column("data.attention", "kind"), "a retry mends failures, not drift")
+	assert.Equal(t, []any{"incomplete", "drift"}, overview(who).column("data.attention", "kind"), "a retry mends failures, not a collapse")
 	who.send(t, http.MethodPut, "/api/v1/websites/"+website, `{"status": "paused"}`).is(t, http.StatusOK, nil)
 	assert.Empty(t, overview(who).at("data.attention"))
 

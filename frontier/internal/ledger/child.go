@@ -58,7 +58,7 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if err != nil {
 			return err
 		}
-		err = c.eachTask(ctx, parent, func(old *task) {
+		err = c.eachTask(ctx, parent, `true`, func(old *task) {
 			switch {
 			case old.State == outcome.Failed && old.Host != "" && wanted(old.Reason), old.State == outcome.Stored && lacking[old.URL]:
 				c.reopen(old)
@@ -106,9 +106,9 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			return nil
 		}
 		for _, member := range family {
-			err := c.eachTask(ctx, member, func(old *task) {
+			err := c.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
 				// A workflow finds its later pages again; a spider is given them all.
-				if old.Response != nil && c.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
+				if c.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
 					c.reopen(old)
 				}
 			})
@@ -137,11 +137,11 @@ func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, on
 	return nil
 }
 
-// eachTask goes through another job's tasks a chunk at a time, with any of this job's that have
-// the same keys in byKey.
-func (c *change) eachTask(ctx context.Context, other Job, each func(*task)) error {
+// eachTask goes through those of a job's tasks that meet a condition, a chunk at a time, with any of
+// this job's that have the same keys in byKey.
+func (c *change) eachTask(ctx context.Context, other Job, where string, each func(*task)) error {
 	for first, last := other.taskIDs(); first <= last; first += chunk {
-		tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 ORDER BY id`, first, min(first+chunk-1, last))
+		tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 AND `+where+` ORDER BY id`, first, min(first+chunk-1, last))
 		if err != nil {
 			return err
 		}

@@ -51,7 +51,7 @@ func (m merge) takeTasks(ctx context.Context) error {
 	for i, step := range m.retry.Steps {
 		j.Steps[i].add(step.Fill)
 	}
-	err := m.eachTask(ctx, m.retry, m.takeTask)
+	err := m.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
 	for _, step := range j.Steps {
 		for field, n := range step.Filled {
 			step.Filled[field] = min(n, step.Items)
@@ -65,8 +65,6 @@ func (m merge) takeTask(tried *task) {
 	t, j := m.byKey[tried.Key], &m.job
 	untried := tried.State == outcome.Cancelled || tried.Reason == outcome.MaxPages || tried.Reason == outcome.Unconfirmed
 	switch {
-	case tried.State == outcome.Alias && tried.Record == 0:
-		return
 	case t == nil:
 		t = m.add(&task{Key: tried.Key, Kind: tried.Kind, Step: tried.Step, URL: tried.URL, Host: tried.Host, ParentURL: tried.ParentURL, Depth: tried.Depth, Rank: tried.Rank})
 		j.Coverage.LastingGap = j.Coverage.LastingGap || untried
@@ -165,14 +163,10 @@ func (m merge) reconsider(ctx context.Context) error {
 	// A name or a certificate fails for good, unless its worker or an outage showed otherwise.
 	faults, outage := j.Fault+m.retry.Fault, j.Outage.Outlasted() && m.retry.Tally.For(outcome.DNSError) == 0 || m.retry.Outage.Outlasted()
 	j.Incomplete, j.Fault = j.cutShort(), j.Coverage.LastingFault
-	err := m.eachTask(ctx, *j, func(t *task) {
-		switch {
-		case t.State != outcome.Failed:
-		case (t.Reason == outcome.DNSError || t.Reason == outcome.TLSError) && (outage || strings.Contains(faults, t.URL+" ")):
-			m.noteUnreached(t, &Result{OriginDown: true})
-		default:
-			m.noteGap(t)
-		}
+	err := m.eachTask(ctx, *j, `state = 'failed'`, func(t *task) {
+		unreached := (t.Reason == outcome.DNSError || t.Reason == outcome.TLSError) && (outage || strings.Contains(faults, t.URL+" "))
+		m.noteGap(t)
+		m.noteUnreached(t, &Result{OriginDown: unreached})
 	})
 	if err == nil {
 		err = m.excuseChronic(ctx)
