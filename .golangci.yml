@@ -56,7 +56,7 @@ linters:
               desc: shared imports no other component
           allow:
             - github.com/trawl/trawl/shared
-            - github.com/trawl/trawl/localstack/servertest
+            - github.com/trawl/trawl/localstack/test/servertest
         frontier:
           list-mode: lax
           files: ["${base-path}/frontier/**"]
@@ -66,7 +66,7 @@ linters:
           allow:
             - github.com/trawl/trawl/frontier
             - github.com/trawl/trawl/shared
-            - github.com/trawl/trawl/localstack/servertest
+            - github.com/trawl/trawl/localstack/test/servertest
         functions:
           list-mode: lax
           files: ["${base-path}/functions/**"]
@@ -77,7 +77,7 @@ linters:
             - github.com/trawl/trawl/functions
             - github.com/trawl/trawl/frontier
             - github.com/trawl/trawl/shared
-            - github.com/trawl/trawl/localstack/servertest
+            - github.com/trawl/trawl/localstack/test/servertest
         fleet:
           list-mode: lax
           files: ["${base-path}/fleet/**"]
@@ -89,7 +89,7 @@ linters:
             - github.com/trawl/trawl/functions
             - github.com/trawl/trawl/frontier
             - github.com/trawl/trawl/shared
-            - github.com/trawl/trawl/localstack/servertest
+            - github.com/trawl/trawl/localstack/test/servertest
         controlplane:
           list-mode: lax
           files: ["${base-path}/controlplane/**"]
@@ -100,7 +100,7 @@ linters:
             - github.com/trawl/trawl/controlplane
             - github.com/trawl/trawl/frontier
             - github.com/trawl/trawl/shared
-            - github.com/trawl/trawl/localstack/servertest
+            - github.com/trawl/trawl/localstack/test/servertest
         localstack:
           list-mode: lax
           files: ["${base-path}/localstack/**"]
@@ -109,7 +109,7 @@ linters:
               desc: nothing imports the command
         product:
           list-mode: lax
-          files: ["$all", "!$test", "!${base-path}/localstack/servertest/**"]
+          files: ["$all", "!$test", "!${base-path}/localstack/test/servertest/**"]
           deny:
-            - pkg: github.com/trawl/trawl/localstack/servertest
+            - pkg: github.com/trawl/trawl/localstack/test/servertest
               desc: only tests import servertest

@@ -18,7 +18,7 @@ GOLANGCI_LINT := $(CURDIR)/.tools/bin/golangci-lint
 BUF_GENERATE := $(BUF) generate --template shared/proto/buf.gen.yaml
 
 # Benchmark peers are modules of their own, so that the product does not depend on them.
-MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/bench/*/go.mod functions/peers/go.mod))
+MODULES := . $(patsubst %/go.mod,%,$(wildcard localstack/test/bench/*/go.mod functions/tools/peers/go.mod))
 
 # Property tests draw the same cases on every run. RAPID_SEED=0 draws new ones.
 export RAPID_SEED ?= 1
@@ -75,13 +75,13 @@ test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV 
 .PHONY: test-warehouse
 test-warehouse: .tools/chdb-$(CHDB_VERSION).stamp ## Feed the warehouse on the real ClickHouse engine, which needs Node.js
 	@infra/setup.sh postgres redis
-	TRAWL_CHDB="$(CURDIR)/.tools/chdb/node_modules/chdb" go test -count 1 -v -run Warehouse ./localstack/e2e
+	TRAWL_CHDB="$(CURDIR)/.tools/chdb/node_modules/chdb" go test -count 1 -v -run Warehouse ./localstack/test/e2e
 
 .PHONY: test-typescript
 test-typescript: .tools/buf-$(BUF_VERSION).stamp ## Generate a TypeScript Connect client, and drive the API with it (needs Node.js 20)
 	@infra/setup.sh postgres redis
 	npm install --silent --no-package-lock --save-exact --prefix .tools/typescript $(TYPESCRIPT_PACKAGES)
-	TRAWL_NODE_MODULES="$(CURDIR)/.tools/typescript/node_modules" go test -count 1 -v -run TypeScript ./localstack/e2e
+	TRAWL_NODE_MODULES="$(CURDIR)/.tools/typescript/node_modules" go test -count 1 -v -run TypeScript ./localstack/test/e2e
 
 .PHONY: fuzz
 fuzz: ## Run every fuzz target for FUZZTIME (10s)
@@ -93,16 +93,16 @@ fuzz: ## Run every fuzz target for FUZZTIME (10s)
 .PHONY: bench
 bench: build ## Race Colly, and measure the split stack, 1,000 hosts, a million pages and the start (BENCHFLAGS=-h)
 	@infra/setup.sh postgres redis bench
-	go run ./localstack/bench $(BENCHFLAGS)
+	go run ./localstack/test/bench $(BENCHFLAGS)
 
 .PHONY: bench-browser
 bench-browser: browser build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
 	@infra/setup.sh postgres redis
-	go run ./localstack/bench/browser $(BENCHFLAGS)
+	go run ./localstack/test/bench/browser $(BENCHFLAGS)
 
 .PHONY: scores
 scores: ## Score page understanding beside its peers, on the saved pages in TRAWL_TESTDATA
-	go -C functions/peers run . $(BENCHFLAGS) "$$(realpath "$${TRAWL_TESTDATA:?name the folder that holds corpora/}")/corpora"
+	go -C functions/tools/peers run . $(BENCHFLAGS) "$$(realpath "$${TRAWL_TESTDATA:?name the folder that holds corpora/}")/corpora"
 
 .PHONY: bench-understanding
 bench-understanding: ## Time page understanding against html.Parse, and on pages made to be hard
@@ -112,22 +112,22 @@ bench-understanding: ## Time page understanding against html.Parse, and on pages
 .PHONY: bench-load
 bench-load: ## Crawl 100 websites at once, and measure rates, API reads, log lines and cancellation
 	@infra/setup.sh postgres redis
-	go test -run '^$$' -bench 'HundredWebsites' -benchtime 1x ./localstack/e2e
+	go test -run '^$$' -bench 'HundredWebsites' -benchtime 1x ./localstack/test/e2e
 
 .PHONY: bench-lists
 bench-lists: ## Admit a million URLs, and time dispatch, priorities and a cancellation behind them (TRAWL_BENCH_URLS=N)
 	@infra/setup.sh postgres redis
-	go test -p 1 -run '^$$' -bench 'Upload|Backlog' -benchtime 1x -timeout 30m ./localstack/e2e ./frontier
+	go test -p 1 -run '^$$' -bench 'Upload|Backlog' -benchtime 1x -timeout 30m ./localstack/test/e2e ./frontier
 
 .PHONY: bench-exports
 bench-exports: ## Export a million records in each format, and time reads of them (TRAWL_BENCH_RECORDS=N)
 	@infra/setup.sh postgres redis
-	go test -run '^$$' -bench '^BenchmarkExports$$' -benchtime 1x -timeout 0 ./localstack/e2e
+	go test -run '^$$' -bench '^BenchmarkExports$$' -benchtime 1x -timeout 0 ./localstack/test/e2e
 
 .PHONY: bench-console
 bench-console: browser ## Time the console's job page, at 1,000 and at 100,000 records and log lines
 	@infra/setup.sh postgres redis
-	go test -run '^$$' -bench '^BenchmarkConsole$$' -benchtime 1x ./localstack/e2e
+	go test -run '^$$' -bench '^BenchmarkConsole$$' -benchtime 1x ./localstack/test/e2e
 
 .PHONY: lint
 lint: lint-proto lint-go lint-console ## Check format, lint rules, types, go.mod, generated code, and the API against the last release's
@@ -149,7 +149,7 @@ lint-go: .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp
 
 .PHONY: lint-console
 lint-console: .tools/console-$(subst @,-,$(subst $() ,-,$(CONSOLE_PACKAGES))).stamp
-	go run ./controlplane/internal/console/openapi > .tools/console/openapi.json
+	go run ./controlplane/tools/openapi > .tools/console/openapi.json
 	cd .tools/console && export PATH="$$PWD/node/bin:$$PWD/node_modules/.bin:$$PATH" && \
 		openapi-typescript openapi.json -o api.d.ts --properties-required-by-default --empty-objects-unknown >/dev/null && \
 		tsc -p "$(CURDIR)/controlplane/internal/console"

@@ -15,10 +15,10 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/guard"
 	"github.com/trawl/trawl/controlplane/internal/api"
-	"github.com/trawl/trawl/controlplane/internal/auth"
 	"github.com/trawl/trawl/controlplane/internal/console"
-	"github.com/trawl/trawl/controlplane/internal/gate"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/rest"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -36,20 +36,20 @@ const (
 
 // Access is the operator's settings for who may call the API. The zero value has no limit on addresses.
 type Access struct {
-	gate   gate.Settings
+	guard  guard.Settings
 	tokens auth.Config
 }
 
 // ReadAccess returns the settings that the environment gives.
 func ReadAccess(getenv func(string) string) (a Access, err error) {
-	if a.gate.Origins, err = gate.ParseOrigins(getenv("TRAWL_CORS_ORIGIN")); err != nil {
+	if a.guard.Origins, err = guard.ParseOrigins(getenv("TRAWL_CORS_ORIGIN")); err != nil {
 		return Access{}, fmt.Errorf("--cors-origin or TRAWL_CORS_ORIGIN: %w", err)
 	}
-	if a.gate.Proxies, err = gate.ParseProxies(getenv("TRAWL_TRUSTED_PROXY")); err != nil {
+	if a.guard.Proxies, err = guard.ParseProxies(getenv("TRAWL_TRUSTED_PROXY")); err != nil {
 		return Access{}, fmt.Errorf("--trusted-proxy or TRAWL_TRUSTED_PROXY: %w", err)
 	}
 	rate := cmp.Or(getenv("TRAWL_ADDRESS_RATE"), strconv.Itoa(addressRate))
-	if a.gate.AddressRate, err = strconv.Atoi(rate); err != nil || a.gate.AddressRate < 0 {
+	if a.guard.AddressRate, err = strconv.Atoi(rate); err != nil || a.guard.AddressRate < 0 {
 		return Access{}, fmt.Errorf("TRAWL_ADDRESS_RATE: must be a whole number of requests a second, or 0 for no limit, not %q", rate)
 	}
 	if text := getenv("JWT_EXPIRE_MINUTES"); text != "" {
@@ -62,8 +62,8 @@ func ReadAccess(getenv func(string) string) (a Access, err error) {
 	if algorithm := getenv("JWT_ALGORITHM"); algorithm != "" && algorithm != "HS256" {
 		return Access{}, fmt.Errorf("JWT_ALGORITHM: tokens are signed with HS256 alone, not %q; unset it", algorithm)
 	}
-	a.gate.KeyHeader = getenv("API_KEY_HEADER")
-	if name := a.gate.KeyHeader; name != "" && (!httpguts.ValidHeaderFieldName(name) || strings.EqualFold(name, "Authorization")) {
+	a.guard.KeyHeader = getenv("API_KEY_HEADER")
+	if name := a.guard.KeyHeader; name != "" && (!httpguts.ValidHeaderFieldName(name) || strings.EqualFold(name, "Authorization")) {
 		return Access{}, fmt.Errorf("API_KEY_HEADER: must be the name of a header other than Authorization, like X-API-Key, not %q", name)
 	}
 	a.tokens.SigningKey = getenv("JWT_SECRET_KEY")
@@ -73,7 +73,7 @@ func ReadAccess(getenv func(string) string) (a Access, err error) {
 // FirstKey makes and returns the operator's key, if a server on address will need one and none has ever
 // been made. Otherwise it returns "".
 func (a Access) FirstKey(ctx context.Context, db *pgxpool.Pool, address net.Addr) (string, error) {
-	if !a.gate.Exposes(address) {
+	if !a.guard.Exposes(address) {
 		return "", nil
 	}
 	return auth.New(db, a.tokens).FirstKey(ctx)
@@ -85,13 +85,13 @@ func (s *Server) FirstKey(ctx context.Context, address net.Addr) (string, error)
 }
 
 // Listen binds the API's address.
-func Listen(addr string) (net.Listener, error) { return gate.Listen(addr) }
+func Listen(addr string) (net.Listener, error) { return guard.Listen(addr) }
 
 // Serve serves the console, and the API to callers with a key, or while it is open to this machine's programs, until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	settings, service := s.config.Access.gate, s.service(ctx)
-	g := &gate.Gate{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
-	mux := guarded(service, g.Guard)
+	settings, service := s.config.Access.guard, s.service(ctx)
+	g := &guard.Guard{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
+	mux := guarded(service, g.Protect)
 	console.Mount(mux)
 	handler := monitor.Requests(s.config.Frontier.Telemetry, g.Origins(api.KeepIdempotencyKey(mux), rest.Refuse(service)))
 	// Without Redis nothing is fetched, but the API still serves.
@@ -101,11 +101,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // ServeLocal serves the API to the command that owns this process, until ctx ends. It needs no key, and
 // the hosts that it names pass the address guard, so no other process may be able to reach listener.
 func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
-	return s.serve(ctx, listener, api.KeepIdempotencyKey(guarded(s.service(ctx), gate.Local)))
+	return s.serve(ctx, listener, api.KeepIdempotencyKey(guarded(s.service(ctx), guard.Local)))
 }
 
 // guarded serves every RPC and route, each only through guard.
-func guarded(service *api.Service, guard gate.Guard) *http.ServeMux {
+func guarded(service *api.Service, protect guard.Protect) *http.ServeMux {
 	rpcs, mux := http.NewServeMux(), http.NewServeMux()
 	service.Mount(rpcs)
 	protoregistry.GlobalFiles.RangeFilesByPackage(trawlv1.File_trawl_v1_options_proto.Package(), func(file protoreflect.FileDescriptor) bool {
@@ -113,11 +113,11 @@ func guarded(service *api.Service, guard gate.Guard) *http.ServeMux {
 			for methods, j := file.Services().Get(i).Methods(), 0; j < methods.Len(); j++ {
 				rpc := methods.Get(j)
 				path := fmt.Sprintf("/%s/%s", rpc.Parent().FullName(), rpc.Name())
-				mux.Handle(path, guard(auth.Need{Scope: auth.ScopeOf(rpc)}, rpcs, service.RefuseRPC))
+				mux.Handle(path, protect(auth.Need{Scope: auth.ScopeOf(rpc)}, rpcs, service.RefuseRPC))
 			}
 		}
 		return true
 	})
-	mux.Handle("/", rest.Handler(service, guard))
+	mux.Handle("/", rest.Handler(service, protect))
 	return mux
 }

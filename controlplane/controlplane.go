@@ -9,21 +9,21 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
+	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	"github.com/trawl/trawl/controlplane/internal/api"
-	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
+	"github.com/trawl/trawl/controlplane/internal/catalog/product"
+	"github.com/trawl/trawl/controlplane/internal/catalog/serpapi"
 	"github.com/trawl/trawl/controlplane/internal/costs"
-	"github.com/trawl/trawl/controlplane/internal/discovery"
-	"github.com/trawl/trawl/controlplane/internal/errorlog"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
 	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/limit"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/overview"
-	"github.com/trawl/trawl/controlplane/internal/product"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
-	"github.com/trawl/trawl/controlplane/internal/serpapi"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
-	"github.com/trawl/trawl/controlplane/internal/tenant"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/controlplane/internal/webhook"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -148,7 +148,7 @@ func (s *Server) service(ctx context.Context) *api.Service {
 		Warehouse: s.warehouse,
 		Costs:     costs.Book{DB: s.config.DB},
 		Overview:  overview.Board{DB: s.config.DB},
-		Errors:    errorlog.Log{DB: s.config.DB},
+		Errors:    errorreport.Log{DB: s.config.DB},
 		Products:  product.Catalog{DB: s.config.DB},
 		Discovery: s.discovery,
 		Secrets:   s.config.Secrets,

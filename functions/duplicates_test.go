@@ -19,9 +19,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"

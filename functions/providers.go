@@ -4,7 +4,7 @@ import (
 	"errors"
 
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/provider"
+	"github.com/trawl/trawl/functions/internal/obtain/provider"
 )
 
 // Providers are the operator's accounts at the paid services that workers call. The zero value has none.

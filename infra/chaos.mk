@@ -1,5 +1,5 @@
 # Seeded faults against the split stack. docs/faults.md describes both targets.
-CHAOS := TRAWL_CHAOS_SEED="$(SEED)" TRAWL_CHAOS_SEEDS="$(SEEDS)" go test -vet=off -count 1 -timeout 0 -v -run '^TestChaos$$' ./localstack/e2e
+CHAOS := TRAWL_CHAOS_SEED="$(SEED)" TRAWL_CHAOS_SEEDS="$(SEEDS)" go test -vet=off -count 1 -timeout 0 -v -run '^TestChaos$$' ./localstack/test/e2e
 CHAOS_MUTATED := frontier/internal/ledger/commit.go
 
 .PHONY: chaos

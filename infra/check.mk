@@ -19,7 +19,7 @@ check-monitoring: $(INFRA_STAMP)
 	"$(INFRA_BIN)/promtool" test rules infra/monitoring/alerts_test.yml
 	"$(INFRA_BIN)/amtool" config routes test --config.file infra/monitoring/alertmanager.yml --verify.receivers page severity=critical
 	"$(INFRA_BIN)/amtool" config routes test --config.file infra/monitoring/alertmanager.yml --verify.receivers notify severity=warning
-	TRAWL_PROMETHEUS="$(INFRA_BIN)/prometheus" go test -count 1 -v -run OnARealPrometheus ./localstack/e2e
+	TRAWL_PROMETHEUS="$(INFRA_BIN)/prometheus" go test -count 1 -v -run OnARealPrometheus ./localstack/test/e2e
 
 $(INFRA_STAMP):
 	@command -v micromamba >/dev/null || { echo "Install micromamba, to fetch Compose." >&2; exit 1; }

@@ -2,7 +2,7 @@
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 RELEASE_DIR := bin/release
 # What the tests and the linter compare with the last release.
-PINNED := localstack/e2e/testdata/release
+PINNED := localstack/test/e2e/testdata/release
 
 .PHONY: release
 release: ## Build archives for Linux and macOS, with checksums, in bin/release (VERSION=1.2.3, PLATFORMS=linux/amd64)
@@ -30,6 +30,6 @@ release: ## Build archives for Linux and macOS, with checksums, in bin/release (
 .PHONY: pin-release
 pin-release: .tools/buf-$(BUF_VERSION).stamp ## Keep this tree's API, migrations, examples and data as the release not to break (TRAWL=its binary)
 	@infra/setup.sh postgres redis
-	TRAWL_PIN="$$(realpath "$${TRAWL:?name the binary of the release}")" go test -count 1 -run '^TestPinRelease$$' ./localstack/e2e
+	TRAWL_PIN="$$(realpath "$${TRAWL:?name the binary of the release}")" go test -count 1 -run '^TestPinRelease$$' ./localstack/test/e2e
 	$(BUF) build shared/proto --exclude-source-info -o $(PINNED)/api.binpb.gz
 	rm -rf $(PINNED)/examples && cp -R docs/examples $(PINNED)/examples

@@ -18,7 +18,7 @@ test-serverless: .tools/lambda-rie-$(LAMBDA_RIE_VERSION).stamp ## Crawl by push,
 	@infra/setup.sh postgres redis
 	go build -o bin/trawl-lambda ./cmd/trawl-lambda
 	TRAWL_LAMBDA_RIE="$(CURDIR)/.tools/bin/aws-lambda-rie" TRAWL_LAMBDA_BOOTSTRAP="$(CURDIR)/bin/trawl-lambda" \
-		go test -count 1 -v -run 'Push' ./localstack/e2e
+		go test -count 1 -v -run 'Push' ./localstack/test/e2e
 
 # It works on a copy, so that no lock file for these local providers is left in the tree.
 .PHONY: check-terraform

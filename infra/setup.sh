@@ -35,7 +35,7 @@ have_postgres() {
 
 have_redis() { have redis-server || have valkey-server || [ -x "$user_servers/redis/bin/redis-server" ]; }
 
-# Looks where localstack/servertest/mariadbtest does.
+# Looks where localstack/test/servertest/mariadbtest does.
 have_mariadb() { have mariadbd || [ -x /usr/sbin/mariadbd ] || [ -x /usr/libexec/mariadbd ]; }
 
 # Looks where fleet/internal/install/find.go does.

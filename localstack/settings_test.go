@@ -14,7 +14,7 @@ import (
 	"github.com/trawl/trawl/fleet"
 	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/localstack/servers"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 )
 
 type environment map[string]string

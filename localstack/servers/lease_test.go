@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trawl/trawl/localstack/servers"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 )
 
 func TestCommandsShareOneStackUntilTheLastLeaves(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/emulatortest"
 	"github.com/trawl/trawl/shared/archive"
 )
 

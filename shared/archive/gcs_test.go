@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
+	"github.com/trawl/trawl/localstack/test/servertest/emulatortest"
 )
 
 func TestASecondClientFindsTheBucketAndItsObjects(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/shared/config/internal/document"
-	"github.com/trawl/trawl/shared/corpus"
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/test/corpus"
 )
 
 // checkSchema returns what an independent validator makes of a config.

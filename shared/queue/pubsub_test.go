@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
+	"github.com/trawl/trawl/localstack/test/servertest/emulatortest"
 	"github.com/trawl/trawl/shared/queue"
 )
 

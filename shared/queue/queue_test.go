@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/emulatortest"
 	"github.com/trawl/trawl/shared/queue"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/secrets"

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/shared/corpus"
 	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/test/corpus"
 )
 
 func TestPathsSelectWhatTheyName(t *testing.T) {

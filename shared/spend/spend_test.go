@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/frontier" //nolint:depguard // a budget is a job's, and only the frontier makes jobs
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/spend"

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/trawl/trawl/shared/corpus"
+	"github.com/trawl/trawl/shared/test/corpus"
 	"github.com/trawl/trawl/shared/weburl"
 )
 

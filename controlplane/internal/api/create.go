@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"

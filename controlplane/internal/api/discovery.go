@@ -6,7 +6,7 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/trawl/trawl/controlplane/internal/discovery"
+	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 

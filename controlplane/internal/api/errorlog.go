@@ -7,7 +7,7 @@ import (
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/errorlog"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
@@ -18,7 +18,7 @@ import (
 func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest) (*trawlv1.ListErrorsResponse, error) {
 	var faults fault.List
 	limit := int(readLimit(req.Limit, 100, &faults))
-	filter := errorlog.Filter{
+	filter := errorreport.Filter{
 		Tenant: callerOf(ctx).Tenant, Job: readID("job_id", req.JobId, &faults), Website: readID("website_id", req.WebsiteId, &faults),
 		Type: database.Text(req.Type), Tier: req.Tier, HTTPStatus: req.HttpStatus, Final: req.Final,
 		Before: readCursor(req.Cursor, &faults), Limit: limit + 1,
@@ -31,7 +31,7 @@ func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest
 	}
 	entries, err := s.Errors.Errors(ctx, filter)
 	res := &trawlv1.ListErrorsResponse{}
-	entries, res.NextCursor = cutPage(entries, limit, func(e errorlog.Entry) int64 { return e.Num })
+	entries, res.NextCursor = cutPage(entries, limit, func(e errorreport.Entry) int64 { return e.Num })
 	for _, e := range entries {
 		res.Items = append(res.Items, &trawlv1.LoggedError{
 			JobId: idOrEmpty(e.Job), WebsiteId: optionalID(e.Website), WebsiteName: e.WebsiteName, Url: e.URL, Type: e.Type, Tier: e.Tier,
@@ -46,7 +46,7 @@ func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest
 func (s *Service) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest) (*trawlv1.ListAlertsResponse, error) {
 	var faults fault.List
 	limit := int(readLimit(req.Limit, 100, &faults))
-	filter := errorlog.Filter{
+	filter := errorreport.Filter{
 		Tenant: callerOf(ctx).Tenant, Website: readID("website_id", req.WebsiteId, &faults), Since: readTime(req.Since),
 		Before: readCursor(req.Cursor, &faults), Limit: limit + 1,
 	}
@@ -55,7 +55,7 @@ func (s *Service) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest
 	}
 	alerts, err := s.Errors.Alerts(ctx, filter)
 	res := &trawlv1.ListAlertsResponse{}
-	alerts, res.NextCursor = cutPage(alerts, limit, func(a errorlog.Alert) int64 { return a.Num })
+	alerts, res.NextCursor = cutPage(alerts, limit, func(a errorreport.Alert) int64 { return a.Num })
 	for _, a := range alerts {
 		res.Items = append(res.Items, &trawlv1.Alert{
 			WebsiteId: idOrEmpty(a.Website), WebsiteName: *cmp.Or(a.WebsiteName, new("")), JobId: idOrEmpty(a.Job), Rule: a.Rule, Message: a.Message,

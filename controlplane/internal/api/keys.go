@@ -8,8 +8,8 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
-	"github.com/trawl/trawl/controlplane/internal/tenant"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"

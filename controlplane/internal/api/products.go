@@ -8,8 +8,8 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/export"
-	"github.com/trawl/trawl/controlplane/internal/product"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/exportformat"

@@ -11,8 +11,8 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
-	"github.com/trawl/trawl/controlplane/internal/limit"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
 )
 
 // refusal explains err if it is about who the caller is, or how often it calls. Otherwise it returns nil.

@@ -9,19 +9,19 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
+	"github.com/trawl/trawl/controlplane/internal/access/tenant"
+	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
+	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/costs"
-	"github.com/trawl/trawl/controlplane/internal/discovery"
-	"github.com/trawl/trawl/controlplane/internal/errorlog"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
 	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/limit"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/overview"
-	"github.com/trawl/trawl/controlplane/internal/product"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
-	"github.com/trawl/trawl/controlplane/internal/tenant"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/controlplane/internal/webhook"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -53,7 +53,7 @@ type Service struct {
 	Webhooks  *webhook.Service
 	Costs     costs.Book
 	Overview  overview.Board
-	Errors    errorlog.Log
+	Errors    errorreport.Log
 	Products  product.Catalog
 	Discovery *discovery.Service
 	Secrets   *secrets.Store
@@ -98,5 +98,5 @@ func (s *Service) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewHealthServiceHandler(s, options))
 }
 
-// callerOf returns who makes a call, whom the gate has put in its context.
+// callerOf returns who makes a call, whom the guard has put in its context.
 func callerOf(ctx context.Context) auth.Caller { return auth.CallerOf(ctx) }

@@ -16,7 +16,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/shared/archive"
 )
@@ -52,7 +52,7 @@ type round struct {
 
 // Run does a round now and every hour, until ctx ends.
 func (h Housekeeper) Run(ctx context.Context) {
-	duty.Repeat(ctx, h.Log, "do the housekeeping", nil, func(ctx context.Context) (time.Duration, error) {
+	background.Repeat(ctx, h.Log, "do the housekeeping", nil, func(ctx context.Context) (time.Duration, error) {
 		// Nothing here is urgent enough to try again sooner.
 		if err := h.Round(ctx); err != nil && ctx.Err() == nil {
 			h.Log.Warn("could not finish the housekeeping; trying again in an hour", "error", err)

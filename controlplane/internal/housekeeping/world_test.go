@@ -14,8 +14,8 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/housekeeping"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"

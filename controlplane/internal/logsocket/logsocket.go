@@ -14,8 +14,8 @@ import (
 	"connectrpc.com/connect"
 	"github.com/coder/websocket"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/api"
-	"github.com/trawl/trawl/controlplane/internal/auth"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/telemetry"
 )
@@ -50,7 +50,7 @@ type session struct {
 
 // Serve upgrades the request and follows req's job until it ends, the client leaves or the server stops.
 func Serve(w http.ResponseWriter, r *http.Request, service *api.Service, req *trawlv1.StreamLogsRequest) {
-	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the gate has checked the Origin
+	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the guard has checked the Origin
 	if err != nil {
 		return // Accept has answered
 	}

@@ -4,23 +4,23 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/guard"
 	"github.com/trawl/trawl/controlplane/internal/api"
-	"github.com/trawl/trawl/controlplane/internal/auth"
-	"github.com/trawl/trawl/controlplane/internal/gate"
 )
 
 // Handler serves every REST route through guard, and answers any other request with an error in REST's shape.
-func Handler(s *api.Service, guard gate.Guard) http.Handler {
+func Handler(s *api.Service, protect guard.Protect) http.Handler {
 	table := routes(s)
 	for pattern, r := range table {
-		r.handler = guard(r.need(pattern), r.handler, Refuse(s))
+		r.handler = protect(r.need(pattern), r.handler, Refuse(s))
 		table[pattern] = r
 	}
 	return newRouter(table)
 }
 
 // Refuse answers with an error in REST's shape.
-func Refuse(s *api.Service) gate.Refuse {
+func Refuse(s *api.Service) guard.Refuse {
 	return func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, s, err) }
 }
 

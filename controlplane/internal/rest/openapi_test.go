@@ -13,8 +13,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 
+	"github.com/trawl/trawl/controlplane/internal/access/guard"
 	"github.com/trawl/trawl/controlplane/internal/api"
-	"github.com/trawl/trawl/controlplane/internal/gate"
 )
 
 type documented struct {
@@ -25,7 +25,7 @@ type documented struct {
 // served returns the operations of the document as it is served, by method and path.
 func served(t *testing.T) map[string]documented {
 	reply := httptest.NewRecorder()
-	Handler(&api.Service{}, gate.Local).ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
+	Handler(&api.Service{}, guard.Local).ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
 	var doc struct {
 		Paths map[string]map[string]documented
 	}

@@ -3,7 +3,7 @@ package rest
 import (
 	"net/http"
 
-	"github.com/trawl/trawl/controlplane/internal/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/shared/config"
 )
 

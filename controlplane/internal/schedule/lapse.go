@@ -8,7 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/shared/database"
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 )
 
 // reportLapse logs a run that nobody asked to have skipped. It raises an alert once a day for each
@@ -21,8 +21,8 @@ func (s *Schedule) reportLapse(ctx context.Context, tx pgx.Tx, tick Tick) error 
 	if s.Kind == KindSeed {
 		subject = "the run of schedule " + s.ID.String()
 	}
-	lapse := mishap.Lapse{
-		Tenant: s.Request.Tenant, Website: s.Request.Website, Rule: mishap.RunNotStarted,
+	lapse := errorlog.Lapse{
+		Tenant: s.Request.Tenant, Website: s.Request.Website, Rule: errorlog.RunNotStarted,
 		Message: database.Text(fmt.Sprintf("%s at %s did not start (%s): %.2000s", subject, tick.DueAt.UTC().Format(time.RFC3339), tick.Skipped, tick.Detail)),
 	}
 	if err := lapse.Log(ctx, tx); err != nil {

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/controlplane/internal/errorlog"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/overview"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -15,7 +15,7 @@ import (
 // reported returns the messages of the error log, of the alerts and of what needs attention.
 func (w world) reported() (errors, alerts, concerns []string) {
 	w.Helper()
-	log, filter := errorlog.Log{DB: w.DB}, errorlog.Filter{Tenant: tenant, Limit: 100}
+	log, filter := errorreport.Log{DB: w.DB}, errorreport.Filter{Tenant: tenant, Limit: 100}
 	entries, err := log.Errors(w.Context(), filter)
 	require.NoError(w, err)
 	for _, e := range entries {

@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
@@ -38,7 +38,7 @@ type Scheduler struct {
 func (r *Scheduler) Run(ctx context.Context) {
 	changed, stop := r.Frontier.WatchSchedules()
 	defer stop()
-	duty.Repeat(ctx, r.Log, "run the schedules that are due", changed, r.round)
+	background.Repeat(ctx, r.Log, "run the schedules that are due", changed, r.round)
 }
 
 // round settles what is due. It returns how long to sleep, or 0 if nothing is planned.

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest/mariadbtest"
+	"github.com/trawl/trawl/localstack/test/servertest/mariadbtest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"

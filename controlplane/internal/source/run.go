@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/frontier"
 )
 
@@ -26,7 +26,7 @@ func (r *Reader) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	reading, turns := map[int32]context.CancelFunc{}, make(chan struct{}, readers)
-	duty.Repeat(ctx, r.Log, "look for sources to read", changed, func(ctx context.Context) (time.Duration, error) {
+	background.Repeat(ctx, r.Log, "look for sources to read", changed, func(ctx context.Context) (time.Duration, error) {
 		mine, elsewhere, err := r.Frontier.ClaimSources(ctx)
 		if err == nil {
 			maps.DeleteFunc(reading, func(num int32, cancel context.CancelFunc) bool {

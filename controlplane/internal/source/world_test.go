@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/emulatortest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/emulatortest"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"

@@ -15,8 +15,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 )
@@ -15,8 +15,8 @@ func (s *Service) Run(ctx context.Context) {
 	defer duties.Wait()
 	send, compare := &sender{Service: s, wake: database.NewBell()}, database.NewBell()
 	duties.Go(func() { database.Listen(ctx, s.DB, outbox.Channel, send.wake, compare) })
-	duties.Go(func() { duty.Repeat(ctx, s.Log, "count a job's changes", compare, s.compare) })
-	duties.Go(func() { duty.Repeat(ctx, s.Log, "make the daily reports", nil, s.closeDay) })
-	duty.Repeat(ctx, s.Log, "send webhooks", send.wake, send.round)
+	duties.Go(func() { background.Repeat(ctx, s.Log, "count a job's changes", compare, s.compare) })
+	duties.Go(func() { background.Repeat(ctx, s.Log, "make the daily reports", nil, s.closeDay) })
+	background.Repeat(ctx, s.Log, "send webhooks", send.wake, send.round)
 	send.posts.Wait()
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/servertest"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outbox"

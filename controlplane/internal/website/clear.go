@@ -11,7 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/trawl/trawl/controlplane/internal/duty"
+	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
@@ -63,7 +63,7 @@ func (c *Clearer) Reopen(ctx context.Context, id uuid.UUID) error {
 
 // Run finishes the clearings that were cut short, until ctx ends.
 func (c *Clearer) Run(ctx context.Context) {
-	duty.Repeat(ctx, c.log, "clear deleted websites", c.wake, func(ctx context.Context) (time.Duration, error) {
+	background.Repeat(ctx, c.log, "clear deleted websites", c.wake, func(ctx context.Context) (time.Duration, error) {
 		if err := c.clearAll(ctx); err != nil && ctx.Err() == nil {
 			c.log.Warn("a deleted website is not yet cleared", "error", err)
 			return retryAfter, nil

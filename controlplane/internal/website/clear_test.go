@@ -11,7 +11,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/localstack/servertest/frontiertest"
+	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/queue"

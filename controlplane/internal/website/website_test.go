@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/controlplane/internal/website"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"

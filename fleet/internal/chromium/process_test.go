@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/fleet/browsertest"
 	"github.com/trawl/trawl/fleet/internal/chromium"
+	"github.com/trawl/trawl/fleet/test/browsertest"
 )
 
 const patience = time.Minute

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/fleet/browsertest"
 	"github.com/trawl/trawl/fleet/internal/chromium"
 	"github.com/trawl/trawl/fleet/internal/install"
 	"github.com/trawl/trawl/fleet/internal/pool"
+	"github.com/trawl/trawl/fleet/test/browsertest"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 )

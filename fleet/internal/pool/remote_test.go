@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/fleet/browsertest"
 	"github.com/trawl/trawl/fleet/internal/chromium"
 	"github.com/trawl/trawl/fleet/internal/install"
 	"github.com/trawl/trawl/fleet/internal/pool"
+	"github.com/trawl/trawl/fleet/test/browsertest"
 )
 
 // remoteBrowser starts a Chromium that is not the pool's, and returns its endpoint.

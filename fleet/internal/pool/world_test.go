@@ -19,11 +19,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/fleet/browsertest"
 	"github.com/trawl/trawl/fleet/internal/pool"
+	"github.com/trawl/trawl/fleet/test/browsertest"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/render"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/weburl"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/fleet/browsertest"
 	"github.com/trawl/trawl/fleet/internal/egress"
+	"github.com/trawl/trawl/fleet/test/browsertest"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"

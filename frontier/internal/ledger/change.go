@@ -8,7 +8,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -30,7 +30,7 @@ type change struct {
 	delayed         []delay
 	lanes           map[laneKey]*laneChange
 	logs            []logLine
-	failures        []mishap.Failure
+	failures        []errorlog.Failure
 	harvest         harvest
 	doubts          []doubt
 	activity        activity

@@ -5,12 +5,12 @@ import (
 	"context"
 
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
 // noteFailure puts a task's last attempt in the error log. A task that is still open will have another.
-func (c *change) noteFailure(t *task, scene mishap.Scene) {
+func (c *change) noteFailure(t *task, scene errorlog.Scene) {
 	if c.job.Mode == config.ModePreview {
 		return
 	}
@@ -20,14 +20,14 @@ func (c *change) noteFailure(t *task, scene mishap.Scene) {
 		usual = TierBrowser
 	}
 	scene.Tier = cmp.Or(scene.Tier, string(usual))
-	c.failures = append(c.failures, mishap.Failure{
+	c.failures = append(c.failures, errorlog.Failure{
 		URL: t.URL, Type: t.Reason, HTTPStatus: t.HTTPStatus, Attempt: max(t.Attempts, 1), Final: t.State != outcome.Open, Message: t.Detail, Scene: scene,
 	})
 }
 
 func (c *change) stageFailures() {
 	if len(c.failures) > 0 {
-		mishap.Queue(&c.statements, c.job.ID, c.failures...)
+		errorlog.Queue(&c.statements, c.job.ID, c.failures...)
 		c.failures = nil
 	}
 }
@@ -39,7 +39,7 @@ func (c *change) watchWebsite(ctx context.Context, results []*Result) error {
 	if j.WebsiteID == nil || j.Mode == config.ModePreview || j.Mode == config.ModeReextract {
 		return nil
 	}
-	run := mishap.Run{Tenant: j.TenantID, Website: *j.WebsiteID, Job: j.ID, Last: j.OpenTasks == 0 && j.InputUntil == nil}
+	run := errorlog.Run{Tenant: j.TenantID, Website: *j.WebsiteID, Job: j.ID, Last: j.OpenTasks == 0 && j.InputUntil == nil}
 	for _, r := range results {
 		t := c.byID[r.Task]
 		asked := t.State == outcome.Failed || (t.State == outcome.Stored || t.State == outcome.Duplicate) && t.Reason != outcome.Reused
@@ -50,5 +50,5 @@ func (c *change) watchWebsite(ctx context.Context, results []*Result) error {
 	if len(run.Failed) == 0 && !run.Last {
 		return nil
 	}
-	return mishap.Watch(ctx, c.tx, run)
+	return errorlog.Watch(ctx, c.tx, run)
 }

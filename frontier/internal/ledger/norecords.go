@@ -7,7 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -21,7 +21,7 @@ func reportNoRecords(ctx context.Context, tx pgx.Tx, j *Job) error {
 	if err != nil {
 		return err
 	}
-	lapse := mishap.Lapse{Tenant: j.TenantID, Website: j.WebsiteID, Job: &j.ID, Rule: mishap.NoRecords, Message: "the crawl stored no record: " + cause}
+	lapse := errorlog.Lapse{Tenant: j.TenantID, Website: j.WebsiteID, Job: &j.ID, Rule: errorlog.NoRecords, Message: "the crawl stored no record: " + cause}
 	if j.Status == outcome.StatusCompleted { // a failed one's URLs are in the log already
 		if err := lapse.Log(ctx, tx); err != nil {
 			return err
@@ -32,7 +32,7 @@ func reportNoRecords(ctx context.Context, tx pgx.Tx, j *Job) error {
 	err = tx.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM alerts a WHERE created_at > now() - interval '23 hours' AND website_id = $1 AND (job_id = $2 OR rule = $3
 			AND NOT EXISTS (SELECT FROM jobs WHERE website_id = $1 AND completed_at > a.created_at AND last_record > 0 AND mode = '')))`,
-		j.WebsiteID, j.ID, mishap.NoRecords).Scan(&alerted)
+		j.WebsiteID, j.ID, errorlog.NoRecords).Scan(&alerted)
 	if err != nil || alerted {
 		return err
 	}

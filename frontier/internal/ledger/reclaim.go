@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -79,7 +79,7 @@ func (c *change) lose(t *task, reason outcome.Reason, detail string) {
 	}
 	c.setState(t, outcome.Failed, reason, detail)
 	c.logOutcome(t)
-	c.noteFailure(t, mishap.Scene{})
+	c.noteFailure(t, errorlog.Scene{})
 }
 
 // requeue puts a task back in line: for its host or, if it is a suspect, for its trial.

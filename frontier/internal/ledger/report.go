@@ -6,8 +6,8 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/frontier/internal/outage"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/fingerprint"
-	"github.com/trawl/trawl/shared/mishap"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -47,7 +47,7 @@ type Result struct {
 	// that it last refused.
 	Unpaid bool
 	// Scene goes in the error log with a failure.
-	Scene mishap.Scene
+	Scene errorlog.Scene
 	// NotBefore holds back a task that is given back or retried.
 	NotBefore time.Time
 	// Requests is how many were made to the host of the task's Via.

@@ -14,7 +14,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"

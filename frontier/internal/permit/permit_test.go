@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 )
 
 const host = "example.test"

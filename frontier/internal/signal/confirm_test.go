@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/signal"
-	"github.com/trawl/trawl/localstack/servertest"
+	"github.com/trawl/trawl/localstack/test/servertest"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }

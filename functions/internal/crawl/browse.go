@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/trawl/trawl/functions/internal/obstacle"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/workflow"

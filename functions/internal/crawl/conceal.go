@@ -3,8 +3,8 @@ package crawl
 import (
 	"slices"
 
-	"github.com/trawl/trawl/functions/internal/charset"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/charset"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 )
 
 // utf8Mark outranks any charset that a header or a page states.

@@ -13,13 +13,13 @@ import (
 	"github.com/trawl/trawl/functions/internal/budget"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/provider"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/provider"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
-	"github.com/trawl/trawl/shared/mishap"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
 	"github.com/trawl/trawl/shared/spend"
@@ -149,14 +149,14 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), h
 }
 
 // scene describes the task's last request, for the error log.
-func (t *pageTask) scene() mishap.Scene {
+func (t *pageTask) scene() errorlog.Scene {
 	tier := frontier.TierHTTP
 	if t.chain.Lent {
 		tier = frontier.TierProvider
 	} else if t.inTab {
 		tier = frontier.TierBrowser
 	}
-	return mishap.Scene{Tier: string(tier), Headers: mishap.SafeHeaders(t.chain.Header, t.program.Scrub)}
+	return errorlog.Scene{Tier: string(tier), Headers: errorlog.SafeHeaders(t.chain.Header, t.program.Scrub)}
 }
 
 // resultOf turns the error that ended a task into its result. Only what a site did is held against

@@ -12,8 +12,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/product"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/understand/product"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/workflow"

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/obstacle"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/shared/outcome"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/text/encoding"
 
-	"github.com/trawl/trawl/functions/internal/charset"
-	"github.com/trawl/trawl/functions/internal/dom"
-	"github.com/trawl/trawl/functions/internal/obstacle"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/charset"
+	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/workflow"
 )

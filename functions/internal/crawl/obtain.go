@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/replay"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/replay"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"

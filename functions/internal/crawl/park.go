@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/render"
 )

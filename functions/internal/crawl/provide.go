@@ -3,9 +3,9 @@ package crawl
 import (
 	"context"
 
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/provider"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/provider"
 	"github.com/trawl/trawl/shared/outcome"
 )
 

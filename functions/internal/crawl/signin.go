@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/trawl/trawl/functions/internal/login"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/login"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )

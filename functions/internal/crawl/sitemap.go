@@ -7,10 +7,10 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/budget"
-	"github.com/trawl/trawl/functions/internal/fetch"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/robots"
-	"github.com/trawl/trawl/functions/internal/sitemap"
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/robots"
+	"github.com/trawl/trawl/functions/internal/read/sitemap"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/fetch"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/obstacle"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/workflow"

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/page"
-	"github.com/trawl/trawl/functions/internal/polite"
-	"github.com/trawl/trawl/functions/internal/topics"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/understand"
+	"github.com/trawl/trawl/functions/internal/understand/topics"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/workflow"
 )

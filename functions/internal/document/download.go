@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/fetch"
-	"github.com/trawl/trawl/functions/internal/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"

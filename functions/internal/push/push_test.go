@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/push"
-	"github.com/trawl/trawl/localstack/servertest/pushtest"
+	"github.com/trawl/trawl/localstack/test/servertest/pushtest"
 )
 
 type env = map[string]string

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/net/html"
 
-	"github.com/trawl/trawl/functions/internal/labelled"
-	"github.com/trawl/trawl/shared/corpus"
+	"github.com/trawl/trawl/functions/tools/labelled"
+	"github.com/trawl/trawl/shared/test/corpus"
 )
 
 // race reports the time to parse and understand pages, as a share of html.Parse's time on them.

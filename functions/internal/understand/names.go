@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/trawl/trawl/functions/internal/dom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // Names returns the headings that tell a page's text from the same text under another name: the

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/functions/internal/page"
+	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/understand"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/weburl"

@@ -1,0 +1,77 @@
+package obstacle
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/functions/internal/html/markup"
+)
+
+// maxSnippet is the size up to which an inline script that names a tracker does nothing else.
+const maxSnippet = 1000
+
+var trackers = []string{
+	"googletagmanager.com", "google-analytics.com", "googlesyndication.com", "gtag(", "_gaq", "_paq", "fbq(", "connect.facebook.net",
+	"plausible.io", "matomo.js", "hotjar.com", "cloudflareinsights.com", "/cdn-cgi/",
+}
+
+// setsLocation matches code that sends its page elsewhere, and no variable or field of that name.
+var setsLocation = regexp.MustCompile(`(?:^|[;{}()>\n]\s*|\b(?:window|document|top|self|parent)\.)location(?:(?:\.href)?\s*=[^=]|\.(?:replace|assign)\()`)
+
+// script is one that a browser would run: from src, or else its code.
+type script struct{ src, code string }
+
+// Scripted reports whether a page runs scripts that could add content. Data blocks and well-known
+// trackers do not.
+func Scripted(doc []byte) bool {
+	if !hasScriptTag(doc) {
+		return false
+	}
+	scan := markup.NewScanner(doc)
+	for kind := scan.Next(); kind != html.ErrorToken; kind = scan.Next() {
+		if kind != html.StartTagToken && kind != html.SelfClosingTagToken || string(scan.Name()) != "script" || !runs(scan) {
+			continue
+		}
+		src, _ := scan.Attr("src")
+		s := script{src: string(src)}
+		if scan.Next() == html.TextToken {
+			s.code = string(scan.Raw())
+		}
+		if s.mayAddContent() {
+			return true
+		}
+	}
+	return false
+}
+
+// runs reports whether the script element just opened is code and not data.
+func runs(scan *markup.Scanner) bool {
+	value, _ := scan.Attr("type")
+	kind := strings.ToLower(string(value))
+	return kind == "" || mentions(kind, "javascript", "ecmascript", "module", "babel")
+}
+
+func (s script) mayAddContent() bool {
+	if s.src != "" {
+		return !mentions(s.src, trackers...)
+	}
+	return strings.TrimSpace(s.code) != "" && (len(s.code) > maxSnippet || !mentions(s.code, trackers...) || s.fills())
+}
+
+// fills reports whether the script's own code puts something into an element.
+func (s script) fills() bool {
+	return mentions(s.code, "innerHTML", "textContent", "innerText", "insertAdjacentHTML", "replaceChildren", ".append(", ".html(") ||
+		strings.Contains(s.code, "appendChild(") && !mentions(s.code, `"script"`, `'script'`)
+}
+
+// writes reports whether the script writes more than a date or a tracker's tag where it stands.
+func (s script) writes() bool {
+	return strings.Contains(s.code, "document.write") && !mentions(s.code, "getFullYear", "lastModified", "script")
+}
+
+func (s script) moves() bool { return setsLocation.MatchString(strings.TrimSpace(s.code)) }
+
+func (o *outline) runs(test func(script) bool) bool { return slices.ContainsFunc(o.scripts, test) }

@@ -1,0 +1,103 @@
+package polite
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// attempt makes the request for u, if robots.txt allows it, signing in first if need be.
+func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*Reply, error) {
+	crawlDelay, err := c.checkRobots(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.signInFor(ctx, u); err != nil {
+		return nil, err
+	}
+	reply, err := c.exchange(ctx, u, crawlDelay)
+	c.blameOrigin(ctx, u, crawlDelay, err)
+	return reply, err
+}
+
+// exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.
+func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (reply *Reply, err error) {
+	s := c.session
+	proxy, err := c.proxy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	trip, err := c.depart(ctx, u, crawlDelay)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { trip.end(ctx, err) }()
+
+	c.Status, c.Header = 0, nil
+	c.hideGranted(u)
+	response, err := s.http.Do(ctx, fetch.Request{
+		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
+		Timeout: c.request.Timeout, Trusted: trip.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
+	})
+	if err != nil {
+		return nil, stopOf(err)
+	}
+	defer response.Close()
+	c.jar().accept(u, response.Header)
+	c.hideGranted(u)
+	return c.receive(ctx, u, response)
+}
+
+// proxy is trusted, as any host is, if the local user named it.
+func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
+	proxy := c.request.Proxy
+	if proxy == nil {
+		return fetch.Proxy{}, nil
+	}
+	u, err := weburl.Parse("http://" + proxy.Host)
+	if err != nil {
+		return fetch.Proxy{}, Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
+	}
+	host, err := c.session.host(ctx, u)
+	return fetch.Proxy{URL: proxy, Trusted: host.Named}, err
+}
+
+// receive reads the response to a request for u.
+func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Response) (reply *Reply, err error) {
+	c.Status, c.Header = response.Status, response.Header
+	reply = &Reply{URL: u, Status: response.Status, Header: response.Header, At: time.Now()}
+	switch {
+	case c.refuses(response.Status, u):
+		return nil, c.explain(c.statusError(response.Status, response.Header), response)
+	case response.Status/100 == 3:
+		return reply, nil
+	}
+	c.scrub(response.Header)
+	reply.Body, err = c.Read(ctx, u, response)
+	return reply, stopOf(err)
+}
+
+// refuses reports whether a status is a failure of the request for u.
+func (c *Chain) refuses(status int, u weburl.URL) bool {
+	switch {
+	case slices.Contains(c.request.RetryOn, status):
+		return true
+	case isRedirect(status), status == http.StatusNotModified && c.conditional(u):
+		return false
+	}
+	return status/100 != 2 || status == http.StatusPartialContent
+}
+
+// stopOf makes a failure of an exchange that went wrong, and leaves any other error as it is.
+func stopOf(err error) error {
+	if failure, ok := errors.AsType[*fetch.Error](err); ok {
+		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
+	}
+	return err
+}

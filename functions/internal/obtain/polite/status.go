@@ -1,0 +1,70 @@
+package polite
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/retryafter"
+)
+
+const (
+	// maxRetryAfter bounds how long one response can close a host to every job.
+	maxRetryAfter = 24 * time.Hour
+	// maxErrorPage is as much of one as is searched for the signs of a challenge.
+	maxErrorPage = 64 << 10
+)
+
+func (c *Chain) statusError(status int, header http.Header) *StopError {
+	stop := Fail(outcome.HTTPStatus(status), strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
+	troubled := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
+	if stop.Retry = troubled; c.request.RetryOn != nil {
+		stop.Retry = slices.Contains(c.request.RetryOn, status)
+	}
+	if own := header.Get(c.request.RetryAfterHeader); own != "" {
+		header.Set("Retry-After", own)
+	}
+	// The host is given its rest even if this step does not try again.
+	if wait, ok := retryafter.Read(header, time.Now()); ok && (troubled || stop.Retry) {
+		stop.NotBefore = time.Now().Add(min(wait, maxRetryAfter))
+		if wait > frontier.MaxWait {
+			stop.Retry = false
+			stop.Detail += fmt.Sprintf(", with a Retry-After of %s, which is too long to wait", wait.Round(time.Minute))
+		}
+	}
+	return stop
+}
+
+// mayChallenge reports whether a refusal could be a test for robots. One that says when to come
+// back is taken at its word.
+func (c *Chain) mayChallenge(status int, header http.Header) bool {
+	return !c.forRobots && header.Get("Retry-After") == "" &&
+		(status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable)
+}
+
+// explain returns the failure for a challenge or a login page if the response is one, and otherwise stop.
+func (c *Chain) explain(stop *StopError, response *fetch.Response) *StopError {
+	if !c.mayChallenge(response.Status, response.Header) {
+		return stop
+	}
+	start, _ := response.ReadPrefix(maxErrorPage) // the header may tell by itself
+	if kind, sign := obstacle.Detect(obstacle.Page{Status: response.Status, Header: response.Header, HTML: start}); kind == obstacle.Challenge {
+		return Challenged(sign)
+	}
+	if response.Status == http.StatusForbidden && c.parent == nil {
+		return cmp.Or(c.forbiddenAtLogin(&Reply{URL: cmp.Or(c.Final, c.task.URL), Header: response.Header, Body: start}), stop)
+	}
+	return stop
+}
+
+// Challenged returns the failure for a page that tests for robots.
+func Challenged(sign string) *StopError {
+	return Fail(outcome.Challenged, "the site answered with a test for robots ("+sign+")")
+}

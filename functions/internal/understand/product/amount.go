@@ -1,0 +1,121 @@
+package product
+
+import (
+	"cmp"
+	"iter"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/understand/meta"
+)
+
+// amount is a number in a text, with the currency sign beside it if there is one.
+type amount struct {
+	number, sign string
+	// at is where the number begins, and from and to take in the sign.
+	at, from, to int
+}
+
+func (a amount) decimal(currency string) string {
+	return decimal(a.number, hasThousandths(cmp.Or(currency, a.sign)))
+}
+
+// amounts yields the numbers in text. A sign between two of them belongs to the first, unless it
+// touches only the second.
+func amounts(text string) iter.Seq[amount] {
+	return func(yield func(amount) bool) {
+		for at, taken := 0, 0; at < len(text); at++ {
+			if !isDigit(text[at]) {
+				continue
+			}
+			a := amount{at: at, from: at, to: at + numberSize(text[at:])}
+			a.number = text[at:a.to]
+			for _, noCents := range [...]string{",-", ".-", ",–", ".–", ":-"} {
+				if strings.HasPrefix(text[a.to:], noCents) {
+					a.to += len(noCents)
+				}
+			}
+			if sign, from := signBefore(text[taken:at]); sign != "" {
+				a.sign, a.from = sign, taken+from
+			}
+			a.takeScale(text)
+			if sign, size := signAfter(text[a.to:]); sign != "" {
+				a.takeSign(sign, text[a.to:a.to+size], text[a.to+size:])
+			}
+			if at, taken = a.to-1, a.to; !yield(a) {
+				return
+			}
+		}
+	}
+}
+
+// takeSign decides on a sign after the number, as it was written with its gap, and before rest.
+func (a *amount) takeSign(sign, written, rest string) {
+	switch touches := sign == written; {
+	case a.sign != "":
+		if len(meanings(a.sign)) > 3 && meanings(sign) == sign { // "$12 CAD"
+			a.sign, a.to = sign, a.to+len(written)
+		}
+	case touches && sign == "€" && digits(rest) == 2 && numberSize(rest) == 2 && digits(a.number) == len(a.number): // "12€99"
+		a.number, a.sign, a.to = a.number+string(centsMark)+rest[:2], sign, a.to+len(written)+2
+	case touches || digits(rest) == 0:
+		a.sign, a.to = sign, a.to+len(written)
+	}
+}
+
+// setMarkedPrice reads the value of a price property.
+func (r *reader) setMarkedPrice(v meta.Value, currency string) {
+	if r.Price != "" {
+		return
+	}
+	if all := v; v != v.First() { // templates mark the former price too
+		v = v.First()
+		for one := range first(all, maxOffers) {
+			if r.isShown(one.Text()) {
+				v = one
+			}
+		}
+	}
+	if v != "" && isDigit(v[0]) { // a JSON number has no grouping
+		if numberSize(string(v)) == len(v) {
+			r.Price, r.Currency = decimal(string(v), true), cmp.Or(isoCode(currency), r.Currency)
+		}
+		return
+	}
+	r.setPrice(v.Text(), currency)
+}
+
+// setPrice reads a price from markup. That should be a plain decimal, but is often the text that is shown.
+func (r *reader) setPrice(text, currency string) {
+	if r.Price != "" || strings.HasPrefix(text, "-") {
+		return
+	}
+	if strings.HasPrefix(text, ".") {
+		text = "0" + text
+	}
+	found := firstAmount(text)
+	for a := range amounts(text) {
+		if a.sign != "" && a.at > found.at && value(a.decimal("")) == r.shownHint() { // "$20 $15", with the first struck through
+			found = a
+		}
+	}
+	currency = isoCode(currency)
+	r.Price = found.decimal(currency)
+	// "19.990" is 19.99 to the letter of the standard, unless the page shows it so or its currency has no cents.
+	if point := strings.IndexByte(text, '.'); r.Price != "" && point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
+		!hasNoCents(currency) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
+		r.Price = decimal(text+"0", false)
+	}
+	if r.Price != "" {
+		r.Currency, r.sign = cmp.Or(currency, r.Currency), found.sign
+	}
+}
+
+// firstAmount returns the first number that has a currency sign, or else the first.
+func firstAmount(text string) (found amount) {
+	for a := range amounts(text) {
+		if found.number == "" || found.sign == "" && a.sign != "" {
+			found = a
+		}
+	}
+	return found
+}

@@ -1,0 +1,72 @@
+package product
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
+)
+
+// seam parts the texts of two elements that have no space between them.
+const seam = '\x02'
+
+// excerpt is the text near the product's name, with split prices joined.
+type excerpt struct {
+	text string
+	// starts has where the text of each of ids begins.
+	starts []int
+	ids    []dom.ID
+}
+
+func (e *excerpt) nodeAt(at int) dom.ID {
+	i, _ := slices.BinarySearch(e.starts, at+1)
+	return e.ids[i-1]
+}
+
+func (r *reader) excerpt() (e excerpt) {
+	out, end := make([]byte, 0, nearBefore+nearAfter), int32(0)
+	previous := ""
+	for id, to := r.near(); id < to; id++ {
+		n := &r.tree.Nodes[id]
+		if n.Tag != dom.Text || n.From == n.To {
+			continue
+		}
+		text, gap := r.tree.Text[n.From:min(n.To, n.From+nearAfter)], r.tree.Text[max(end, n.From-1):n.From]
+		switch bare := strings.TrimRight(previous, ".,"); {
+		case previous == "":
+		case digits(text) == 2 && len(text) <= len("99 €") && numberSize(text) == 2 && endsInDigit(bare) && r.isCents(id, gap, text):
+			out = append(out[:len(out)-len(previous)+len(bare)], centsMark)
+		case (text[0] == '.' || text[0] == ',') && endsInDigit(previous) && (len(text) == 1 || digits(text[1:]) == 2): // "12" and ",99 €"
+		case bare == "" && digits(text) == 2 && endsInDigit(string(out[max(0, len(out)-2):len(out)-1])): // "12", "," and "99"
+		case gap == "\n" && meanings(text) != "" && hasCents(previous):
+			out = append(out, ' ')
+		case meanings(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
+			out = append(out, ' ')
+		case strings.HasPrefix(text, "€") && endsInDigit(previous) && (gap == "" || digits(text[len("€"):]) == 2) && r.isCents(id, gap, text): // "12€99"
+		case gap == "" && text[0] != '.' && text[0] != ',' && bare == previous && previous != "€":
+			out = append(out, seam)
+		default:
+			out = append(out, gap...)
+		}
+		e.starts, e.ids = append(e.starts, len(out)), append(e.ids, id)
+		out, end, previous = append(out, text...), n.To, text
+	}
+	e.text = string(out)
+	return e
+}
+
+func endsInDigit(text string) bool { return text != "" && isDigit(text[len(text)-1]) }
+
+// hasCents reports whether text is just a number with two decimals.
+func hasCents(text string) bool {
+	return numberSize(text) == len(text) && len(text) > 3 && strings.LastIndexAny(text, ".,") == len(text)-3
+}
+
+// isCents reports whether two digits that follow a number are set as its cents.
+func (r *reader) isCents(id dom.ID, gap, text string) bool {
+	parent := r.tree.Nodes[id].Parent
+	class := r.tree.Attr(parent, "class")
+	class = strings.ToLower(class[:min(len(class), maxName)])
+	return r.tree.Nodes[parent].Tag == dom.Sup || gap == "" && len(text) == 2 ||
+		strings.Contains(class, "cents") || strings.Contains(class, "fraction") || strings.Contains(class, "decimal")
+}

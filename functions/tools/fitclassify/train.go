@@ -1,0 +1,177 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/understand/classify"
+)
+
+const kinds = 3
+
+// These were chosen by cross-validation.
+const (
+	steps   = 150
+	penalty = 6 // on the square of a weight
+	// leastPages is how many pages of every fold must have a word, so that no word is one site's own.
+	leastPages = 3
+	// productLead is added to the score of Product: a missed product loses its price, and a false one little.
+	// A page that offers nothing has no price to lose, and is set back by as much.
+	productLead = 1.3
+	// viewWeight is what a copy with signals hidden counts for, beside the whole page.
+	viewWeight = 0.3
+)
+
+// scales shrink the groups that have many words, which would otherwise outweigh the rest by number.
+var scales = map[classify.Group]float64{
+	classify.Shape: 1, classify.Markup: 0.8, classify.Path: 1.5, classify.Title: 0.7, classify.Lead: 0.45,
+	classify.Name: 0.3, classify.Many: 0.3, classify.Wrapper: 0.4,
+}
+
+// views lists the groups that are hidden from each copy of a page, so that the model also learns pages
+// with no markup, with a bare URL, or with words that it does not know.
+var views = [][]classify.Group{
+	{},
+	{classify.Markup},
+	{classify.Path},
+	{classify.Title, classify.Lead, classify.Name, classify.Many, classify.Wrapper},
+	{classify.Markup, classify.Path, classify.Title, classify.Lead},
+}
+
+// model is a multinomial logistic regression.
+type model struct {
+	names   []string // a group, a space and a word
+	index   map[string]int
+	weights [][kinds]float64
+}
+
+type cell struct {
+	feature int
+	value   float64
+}
+
+type row struct {
+	cells  []cell
+	kind   classify.Kind
+	weight float64
+}
+
+func nameOf(s classify.Signal) string { return string(s.Group) + " " + s.Word }
+
+func vocabulary(examples []example) []string {
+	pages, folds := map[string]map[int]int{}, map[int]bool{}
+	for _, e := range examples {
+		folds[e.fold] = true
+		for _, s := range e.signals {
+			if pages[nameOf(s)] == nil {
+				pages[nameOf(s)] = map[int]int{}
+			}
+			pages[nameOf(s)][e.fold]++
+		}
+	}
+	maps.DeleteFunc(pages, func(name string, byFold map[int]int) bool {
+		if strings.Contains(name[2:], " ") { // no word of a page, but a signal that classify defines
+			return false
+		}
+		return len(byFold) < len(folds) || slices.Min(slices.Collect(maps.Values(byFold))) < leastPages
+	})
+	return slices.Sorted(maps.Keys(pages))
+}
+
+func (m *model) cells(e example, hidden []classify.Group) (cells []cell) {
+	for _, s := range e.signals {
+		if feature, known := m.index[nameOf(s)]; known && !slices.Contains(hidden, s.Group) {
+			cells = append(cells, cell{feature, float64(s.Value) * scales[s.Group]})
+		}
+	}
+	return cells
+}
+
+func train(examples []example) *model {
+	m := &model{names: vocabulary(examples), index: map[string]int{}}
+	for i, name := range m.names {
+		m.index[name] = i
+	}
+	var rows []row
+	for _, e := range examples {
+		for _, hidden := range views {
+			weight := viewWeight
+			if len(hidden) == 0 {
+				weight = 1
+			}
+			rows = append(rows, row{m.cells(e, hidden), e.kind, weight})
+		}
+	}
+	m.descend(rows)
+	for word, lead := range map[string]float64{classify.Bias: productLead, classify.NoOffer: -2 * productLead} {
+		m.weights[m.index[nameOf(classify.Signal{Group: classify.Shape, Word: word})]][classify.Product] += lead
+	}
+	return m
+}
+
+// descend minimises the penalised loss by gradient descent with momentum, from all weights 0.
+func (m *model) descend(rows []row) {
+	const rate, momentum = 0.3, 0.95
+	m.weights = make([][kinds]float64, len(m.names))
+	velocity, gradient := slices.Clone(m.weights), slices.Clone(m.weights)
+	for range steps {
+		clear(gradient)
+		for _, r := range rows {
+			miss := m.chances(r.cells)
+			miss[r.kind]--
+			for _, c := range r.cells {
+				for k := range kinds {
+					gradient[c.feature][k] += r.weight * miss[k] * c.value
+				}
+			}
+		}
+		for i := range m.weights {
+			for k := range kinds {
+				velocity[i][k] = momentum*velocity[i][k] - rate*(gradient[i][k]+penalty*m.weights[i][k])/float64(len(rows))
+				m.weights[i][k] += velocity[i][k]
+			}
+		}
+	}
+}
+
+func (m *model) chances(cells []cell) (chances [kinds]float64) {
+	for _, c := range cells {
+		for k := range kinds {
+			chances[k] += m.weights[c.feature][k] * c.value
+		}
+	}
+	top, sum := slices.Max(chances[:]), 0.0
+	for k := range kinds {
+		chances[k] = math.Exp(chances[k] - top)
+		sum += chances[k]
+	}
+	for k := range kinds {
+		chances[k] /= sum
+	}
+	return chances
+}
+
+func (m *model) predict(e example) classify.Kind {
+	chances := m.chances(m.cells(e, nil))
+	return classify.Kind(slices.Index(chances[:], slices.Max(chances[:])))
+}
+
+// text returns the model as package classify reads it, without the weights too small to matter.
+func (m *model) text() []byte {
+	const least = 15
+	var text strings.Builder
+	text.WriteString("# Code generated by fit. DO NOT EDIT.\n")
+	text.WriteString("# Fitted to labels from WCXB (Murrough Foley, CC-BY-4.0) and Zyte's article and product benchmarks (MIT).\n")
+	for i, name := range m.names {
+		w, scale := m.weights[i], 1000*scales[classify.Group(name[0])]
+		article := int(math.Round(scale * (w[classify.Article] - w[classify.Other])))
+		product := int(math.Round(scale * (w[classify.Product] - w[classify.Other])))
+		if max(article, -article, product, -product) >= least {
+			fmt.Fprintln(&text, article, product, name)
+		}
+	}
+	return []byte(text.String())
+}
