@@ -1,4 +1,4 @@
-# Trawl on one machine, with emulators for Pub/Sub and GCS. docs/deploy.md is the manual.
+# Trawl on one machine, with emulators for Pub/Sub and GCS. docs/operate/deploy.md is the manual.
 name: trawl
 
 x-service: &service

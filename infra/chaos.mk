@@ -1,4 +1,4 @@
-# Seeded faults against the split stack. docs/faults.md describes both targets.
+# Seeded faults against the split stack. docs/internals/faults.md describes both targets.
 CHAOS := TRAWL_CHAOS_SEED="$(SEED)" TRAWL_CHAOS_SEEDS="$(SEEDS)" go test -vet=off -count 1 -timeout 0 -v -run '^TestChaos$$' ./localstack/test/e2e
 CHAOS_MUTATED := frontier/internal/ledger/commit.go
 

@@ -25,7 +25,7 @@ var (
 )
 
 func TestTheReferenceHasEveryVariableThatIsRead(t *testing.T) {
-	text, err := os.ReadFile("../docs/settings.md")
+	text, err := os.ReadFile("../docs/reference/settings.md")
 	require.NoError(t, err)
 	table, _, _ := strings.Cut(string(text), "\n## ")
 	var listed string
@@ -40,7 +40,7 @@ func TestTheReferenceHasEveryVariableThatIsRead(t *testing.T) {
 	// Names that are put together show only when they are asked for.
 	localstack.ReadSettings(func(name string) string { read[name] = "ReadSettings"; return "" })
 	for name, where := range read {
-		assert.True(t, strings.Contains(listed, "`"+name+"`"), "%s reads %s, which the table in docs/settings.md lacks", where, name)
+		assert.True(t, strings.Contains(listed, "`"+name+"`"), "%s reads %s, which the table in docs/reference/settings.md lacks", where, name)
 	}
 }
 

@@ -1,4 +1,4 @@
-# docs/runbook.md says what to do about each alert.
+# docs/operate/runbook.md says what to do about each alert.
 groups:
   - name: trawl-critical
     rules:

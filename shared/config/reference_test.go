@@ -16,7 +16,7 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 )
 
-var update = flag.Bool("update", false, "write docs/workflow.schema.json and the tables of docs/config.md")
+var update = flag.Bool("update", false, "write docs/workflow.schema.json and the tables of docs/reference/config.md")
 
 func assertPublished(t *testing.T, path, want string) {
 	t.Helper()
@@ -35,7 +35,7 @@ func TestThePublishedSchemaIsCurrent(t *testing.T) {
 
 func TestTheReferenceListsEveryKey(t *testing.T) {
 	t.Parallel()
-	const path = "../../docs/config.md"
+	const path = "../../docs/reference/config.md"
 	page, err := os.ReadFile(path)
 	require.NoError(t, err)
 	tables := map[string]string{}
@@ -52,7 +52,7 @@ func TestTheReferenceListsEveryKey(t *testing.T) {
 
 func TestTheReferencesExampleIsValid(t *testing.T) {
 	t.Parallel()
-	page, err := os.ReadFile("../../docs/config.md")
+	page, err := os.ReadFile("../../docs/reference/config.md")
 	require.NoError(t, err)
 	_, example, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
@@ -81,7 +81,9 @@ func tabulate(t *testing.T, of reflect.Type, refs string, tables map[string]stri
 		if k.Tag.Get("required") != "" {
 			value += "; required"
 		}
-		fmt.Fprintf(&rows, "| `%s` | %s | %s |\n", k.name, value, meaning(of, k))
+		// A meaning's links start from docs/, where the schema is. The reference is one folder down.
+		text := strings.ReplaceAll(meaning(of, k), "](guides/", "](../guides/")
+		fmt.Fprintf(&rows, "| `%s` | %s | %s |\n", k.name, value, text)
 	}
 	tables[of.Name()] = rows.String()
 }

@@ -1,6 +1,6 @@
 package telemetry
 
-// Metric describes a metric. Names and labels are public, and docs/monitoring.md lists them.
+// Metric describes a metric. Names and labels are public, and docs/operate/monitoring.md lists them.
 type Metric struct {
 	Name   string
 	help   string

@@ -96,7 +96,7 @@ func TestWebsitesAreBoundedAndATenantSeesOnlyItsOwn(t *testing.T) {
 }
 
 func TestTheManualListsEveryMetricAndNoOther(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/monitoring.md")
+	manual, err := os.ReadFile("../../docs/operate/monitoring.md")
 	require.NoError(t, err)
 	names := func(cell string) string {
 		return strings.Join(regexp.MustCompile("`[a-z_]+`").FindAllString(cell, -1), "")

@@ -1,5 +1,5 @@
 // Package labelled reads the public sets of saved pages on which page understanding is fitted and
-// scored. It is no part of the product. docs/understanding.md credits those who labelled them.
+// scored. It is no part of the product. docs/guides/understanding.md credits those who labelled them.
 package labelled
 
 import (

@@ -1,4 +1,4 @@
-# Trawl on Google Cloud, with its functions on Cloud Run. See docs/cloud.md.
+# Trawl on Google Cloud, with its functions on Cloud Run. See docs/operate/cloud.md.
 
 terraform {
   required_version = ">= 1.9"

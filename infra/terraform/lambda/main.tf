@@ -1,4 +1,4 @@
-# Trawl with its functions on AWS Lambda, and the rest on Google Cloud. See docs/cloud.md.
+# Trawl with its functions on AWS Lambda, and the rest on Google Cloud. See docs/operate/cloud.md.
 
 terraform {
   required_version = ">= 1.9"

@@ -18,7 +18,7 @@ import (
 // seedsAtOnce keeps two cores busy, though most of a seed is waiting.
 const seedsAtOnce = 5
 
-// TestChaos is `make chaos`. docs/faults.md describes it.
+// TestChaos is `make chaos`. docs/internals/faults.md describes it.
 func TestChaos(t *testing.T) {
 	t.Parallel()
 	var (

@@ -68,7 +68,7 @@ func panelQueries(t *testing.T) (queries []string) {
 
 func TestEveryAlertHasARuleTestAndARunbookLine(t *testing.T) {
 	t.Parallel()
-	runbook, tests := string(must(os.ReadFile(filepath.Join(moduleRoot, "docs/runbook.md")))), string(monitoringFile("alerts_test.yml"))
+	runbook, tests := string(must(os.ReadFile(filepath.Join(moduleRoot, "docs/operate/runbook.md")))), string(monitoringFile("alerts_test.yml"))
 	for name := range alertQueries(t) {
 		assert.Contains(t, runbook, "\n| `"+name+"` | ")
 		assert.Contains(t, tests, "alertname: "+name+"\n")

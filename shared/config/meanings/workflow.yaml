@@ -1,5 +1,5 @@
 # What each key is for, by the struct that has it. The JSON Schema and the tables of
-# docs/config.md are made from this: after a change, run `go test ./shared/config -update`.
+# docs/reference/config.md are made from this: after a change, run `go test ./shared/config -update`.
 
 Workflow:
   $schema: Where an editor finds the JSON Schema.
@@ -13,15 +13,15 @@ Workflow:
   urls: Fetch exactly these, and follow no links.
   documents: Archive the files that a spider's or a list's pages link to. Default `false`.
   markdown: Give each page's record its main content as `markdown` too. Default `false`.
-  method: How pages are fetched; with `steps`, the default of those that name none. `auto` is plain HTTP, and a [browser](browser.md) for the pages that need one. Default `http`.
+  method: How pages are fetched; with `steps`, the default of those that name none. `auto` is plain HTTP, and a [browser](guides/browser.md) for the pages that need one. Default `http`.
   browser: What the browser does with each page of a spider or a list. A step has these keys in its `config`.
   gates: Pass age and consent gates. `true`, or an object. Default `false`.
   allow_provider: Let `auto` use the operator's rendering provider where the browser is blocked too. Default `false`.
   dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
-  extractor: Has a provider [read fields](extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
-  discovery: Feeds the job's records to [the catalog](catalog.md).
-  budget: Bounds [what providers are paid](costs.md#budgets).
+  extractor: Has a provider [read fields](guides/extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
+  discovery: Feeds the job's records to [the catalog](guides/catalog.md).
+  budget: Bounds [what providers are paid](guides/costs.md#budgets).
   global_config: How every request of a job is made.
   variables: Values for `${variables.NAME}`. They may refer to `ENV` and to each other. A job's own variables override them.
 
@@ -59,7 +59,7 @@ SpiderOptions:
   sitemaps: Read the site's sitemaps. Default `true`, unless there is a `max_depth`.
 
 Step:
-  extractor: Has a provider [read fields](extractors.md) from each page of a scrape step.
+  extractor: Has a provider [read fields](guides/extractors.md) from each page of a scrape step.
   name: Unique in the config, with no dot.
   type: A `crawl` step lists items. A `scrape` step reads one item from each page, unless it has an `item_selector`.
   description: A note for people.
