@@ -233,9 +233,9 @@ func TestASpiderFollowsNoSignOutLink(t *testing.T) {
 	}
 }
 
-// signInExample returns the config under "Signing in" in browser.md, for another site and password.
+// signInExample returns the config under "Signing in with a browser" in the manual, for another site and password.
 func signInExample(t *testing.T, s *stack, o *origin, password string) string {
-	_, section, _ := strings.Cut(string(must(os.ReadFile("../../../docs/guides/browser.md"))), "## Signing in")
+	_, section, _ := strings.Cut(string(must(os.ReadFile("../../../docs/guides/credentials.md"))), "### Signing in with a browser")
 	_, example, _ := strings.Cut(section, "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")
 	prefix, env := "E"+rand.Text(), trawlv1connect.NewEnvServiceClient(http.DefaultClient, s.url)
