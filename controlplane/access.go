@@ -89,7 +89,7 @@ func Listen(addr string) (net.Listener, error) { return guard.Listen(addr) }
 
 // Serve serves the console, and the API to callers with a key, or while it is open to this machine's programs, until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	settings, service := s.config.Access.guard, s.service(ctx)
+	settings, service := s.config.Access.guard, s.services(ctx)
 	g := &guard.Guard{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
 	mux := guarded(service, g.Protect)
 	console.Mount(mux)
@@ -101,11 +101,11 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 // ServeLocal serves the API to the command that owns this process, until ctx ends. It needs no key, and
 // the hosts that it names pass the address guard, so no other process may be able to reach listener.
 func (s *Server) ServeLocal(ctx context.Context, listener net.Listener) error {
-	return s.serve(ctx, listener, api.KeepIdempotencyKey(guarded(s.service(ctx), guard.Local)))
+	return s.serve(ctx, listener, api.KeepIdempotencyKey(guarded(s.services(ctx), guard.Local)))
 }
 
 // guarded serves every RPC and route, each only through guard.
-func guarded(service *api.Service, protect guard.Protect) *http.ServeMux {
+func guarded(service *api.Services, protect guard.Protect) *http.ServeMux {
 	rpcs, mux := http.NewServeMux(), http.NewServeMux()
 	service.Mount(rpcs)
 	protoregistry.GlobalFiles.RangeFilesByPackage(trawlv1.File_trawl_v1_options_proto.Package(), func(file protoreflect.FileDescriptor) bool {

@@ -11,16 +11,10 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
-	"github.com/trawl/trawl/controlplane/internal/access/tenant"
-	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
-	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/catalog/serpapi"
-	"github.com/trawl/trawl/controlplane/internal/costs"
-	"github.com/trawl/trawl/controlplane/internal/errorreport"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
-	"github.com/trawl/trawl/controlplane/internal/overview"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -131,32 +125,3 @@ func (s *Server) Run(ctx context.Context) {
 
 // ReadSources reads objects and tables into the jobs that this process may dispatch, until ctx ends.
 func (s *Server) ReadSources(ctx context.Context) { s.sources.Run(ctx) }
-
-func (s *Server) service(ctx context.Context) *api.Service {
-	return &api.Service{
-		Auth:      s.auth,
-		Limiter:   s.limiter,
-		Tenants:   tenant.NewStore(s.config.DB),
-		Frontier:  s.config.Frontier,
-		Store:     store.New(s.config.DB, s.config.Archive),
-		Websites:  s.launcher.Websites,
-		Clearer:   s.launcher.Clearer,
-		Launcher:  s.launcher,
-		Scheduler: s.scheduler,
-		Sources:   s.sources,
-		Webhooks:  s.webhooks,
-		Warehouse: s.warehouse,
-		Costs:     costs.Book{DB: s.config.DB},
-		Overview:  overview.Board{DB: s.config.DB},
-		Errors:    errorreport.Log{DB: s.config.DB},
-		Products:  product.Catalog{DB: s.config.DB},
-		Discovery: s.discovery,
-		Secrets:   s.config.Secrets,
-		Queue:     s.config.Queue,
-		Archive:   s.config.Archive,
-		Meter:     s.monitor.Meter,
-		Monitor:   s.monitor,
-		Log:       s.config.Log,
-		Stopping:  ctx.Done(),
-	}
-}

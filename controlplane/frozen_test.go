@@ -65,7 +65,7 @@ func newPlane(t *testing.T) plane {
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
 	server := New(Config{DB: db, Frontier: frontiertest.Server(t, db, log), Archive: folder, Secrets: secrets.New(db, "a key for these tests"), Log: log})
-	listener := httptest.NewServer(guarded(server.service(t.Context()), guard.Local))
+	listener := httptest.NewServer(guarded(server.services(t.Context()), guard.Local))
 	t.Cleanup(listener.Close)
 	p := plane{t, server, db, listener.URL}
 	p.exec(`CREATE TABLE frozen (num serial, id uuid, job jsonb);

@@ -9,15 +9,24 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
+	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
+
+// AuthService issues tokens and tickets.
+type AuthService struct {
+	Auth    *auth.Authority
+	Tenants *tenant.Store
+	Limiter *limit.Limiter
+}
 
 // maxTicketPath is far above the length of any route.
 const maxTicketPath = 2048
 
 // Login implements AuthService.
-func (s *Service) Login(ctx context.Context, req *trawlv1.LoginRequest) (*trawlv1.LoginResponse, error) {
+func (s *AuthService) Login(ctx context.Context, req *trawlv1.LoginRequest) (*trawlv1.LoginResponse, error) {
 	var (
 		caller = callerOf(ctx)
 		tokens auth.Tokens
@@ -40,7 +49,7 @@ func (s *Service) Login(ctx context.Context, req *trawlv1.LoginRequest) (*trawlv
 }
 
 // Refresh implements AuthService.
-func (s *Service) Refresh(ctx context.Context, req *trawlv1.RefreshRequest) (*trawlv1.RefreshResponse, error) {
+func (s *AuthService) Refresh(ctx context.Context, req *trawlv1.RefreshRequest) (*trawlv1.RefreshResponse, error) {
 	caller, tokens, err := s.Auth.Refresh(ctx, callerOf(ctx), req.RefreshToken)
 	if err != nil {
 		return nil, s.Limiter.Refusal(ctx, callerOf(ctx).Address, err)
@@ -50,12 +59,12 @@ func (s *Service) Refresh(ctx context.Context, req *trawlv1.RefreshRequest) (*tr
 }
 
 // Logout implements AuthService.
-func (s *Service) Logout(ctx context.Context, req *trawlv1.LogoutRequest) (*trawlv1.LogoutResponse, error) {
+func (s *AuthService) Logout(ctx context.Context, req *trawlv1.LogoutRequest) (*trawlv1.LogoutResponse, error) {
 	err := s.Auth.Logout(ctx, callerOf(ctx), req.RefreshToken)
 	return &trawlv1.LogoutResponse{}, s.Limiter.Refusal(ctx, callerOf(ctx).Address, err)
 }
 
-func (s *Service) tokensMessage(ctx context.Context, caller auth.Caller, tokens auth.Tokens) (*trawlv1.Tokens, error) {
+func (s *AuthService) tokensMessage(ctx context.Context, caller auth.Caller, tokens auth.Tokens) (*trawlv1.Tokens, error) {
 	owner, err := s.Tenants.Get(ctx, caller.Tenant)
 	return &trawlv1.Tokens{
 		AccessToken: tokens.Access, RefreshToken: tokens.Refresh, TokenType: "Bearer", ExpiresIn: int32(tokens.Life / time.Second),
@@ -64,7 +73,7 @@ func (s *Service) tokensMessage(ctx context.Context, caller auth.Caller, tokens 
 }
 
 // CreateTicket implements AuthService.
-func (s *Service) CreateTicket(ctx context.Context, req *trawlv1.CreateTicketRequest) (*trawlv1.CreateTicketResponse, error) {
+func (s *AuthService) CreateTicket(ctx context.Context, req *trawlv1.CreateTicketRequest) (*trawlv1.CreateTicketResponse, error) {
 	link, err := url.ParseRequestURI(req.Path)
 	if err != nil || link.Scheme != "" || len(req.Path) > maxTicketPath {
 		return nil, fault.At("path", "give the path of a WebSocket or a download, like /api/v1/jobs/ID/export")

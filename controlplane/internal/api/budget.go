@@ -11,7 +11,7 @@ import (
 )
 
 // GetBudget implements CostService.
-func (s *Service) GetBudget(ctx context.Context, req *trawlv1.GetBudgetRequest) (*trawlv1.GetBudgetResponse, error) {
+func (s *CostService) GetBudget(ctx context.Context, req *trawlv1.GetBudgetRequest) (*trawlv1.GetBudgetResponse, error) {
 	job, err := s.job(ctx, req.Id)
 	if err != nil {
 		return nil, err
@@ -21,7 +21,7 @@ func (s *Service) GetBudget(ctx context.Context, req *trawlv1.GetBudgetRequest) 
 }
 
 // SetBudget implements CostService.
-func (s *Service) SetBudget(ctx context.Context, req *trawlv1.SetBudgetRequest) (*trawlv1.SetBudgetResponse, error) {
+func (s *CostService) SetBudget(ctx context.Context, req *trawlv1.SetBudgetRequest) (*trawlv1.SetBudgetResponse, error) {
 	var faults fault.List
 	limits := config.Budget{PerJob: readDollars("per_job_usd", req.PerJobUsd, &faults), PerDay: readDollars("per_day_usd", req.PerDayUsd, &faults)}
 	if limits == (config.Budget{}) {
@@ -41,7 +41,7 @@ func (s *Service) SetBudget(ctx context.Context, req *trawlv1.SetBudgetRequest) 
 	return &trawlv1.SetBudgetResponse{Budget: budget}, err
 }
 
-func (s *Service) budgetMessage(ctx context.Context, job frontier.Job) (*trawlv1.Budget, error) {
+func (s *CostService) budgetMessage(ctx context.Context, job frontier.Job) (*trawlv1.Budget, error) {
 	budget, err := s.Frontier.Spend.Budget(ctx, job.ID)
 	message := &trawlv1.Budget{
 		JobId: job.Payer.String(), PerJobUsd: optionalAmount(budget.PerJob), PerDayUsd: optionalAmount(budget.PerDay),

@@ -25,7 +25,7 @@ const (
 )
 
 // ListChanges implements PageService.
-func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesRequest) (*trawlv1.ListChangesResponse, error) {
+func (s *PageService) ListChanges(ctx context.Context, req *trawlv1.ListChangesRequest) (*trawlv1.ListChangesResponse, error) {
 	var faults fault.List
 	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -74,7 +74,7 @@ func (s *Service) ListChanges(ctx context.Context, req *trawlv1.ListChangesReque
 }
 
 // differences returns what is new or changed and then what is gone, each with its cursor as Seq.
-func (s *Service) differences(ctx context.Context, job, previous frontier.Job, withGone bool, after int64, limit int) ([]store.Difference, error) {
+func (s *PageService) differences(ctx context.Context, job, previous frontier.Job, withGone bool, after int64, limit int) ([]store.Difference, error) {
 	changed, err := s.Store.Changed(ctx, job.Num, previous.Num, after, limit)
 	if err != nil || !withGone {
 		return changed, err
@@ -87,7 +87,7 @@ func (s *Service) differences(ctx context.Context, job, previous frontier.Job, w
 	return changed, err
 }
 
-func (s *Service) changeMessage(ctx context.Context, d store.Difference, steps []config.Step) (*trawlv1.Change, error) {
+func (s *PageService) changeMessage(ctx context.Context, d store.Difference, steps []config.Step) (*trawlv1.Change, error) {
 	tenant := callerOf(ctx).Tenant
 	record, err := s.Store.Record(ctx, tenant, *cmp.Or(d.After, d.Before))
 	change := &trawlv1.Change{Url: record.URL, Title: record.Title, PageId: optionalID(d.After), PreviousPageId: optionalID(d.Before)}
@@ -112,7 +112,7 @@ func (s *Service) changeMessage(ctx context.Context, d store.Difference, steps [
 }
 
 // ListPageVersions implements PageService.
-func (s *Service) ListPageVersions(ctx context.Context, req *trawlv1.ListPageVersionsRequest) (*trawlv1.ListPageVersionsResponse, error) {
+func (s *PageService) ListPageVersions(ctx context.Context, req *trawlv1.ListPageVersionsRequest) (*trawlv1.ListPageVersionsResponse, error) {
 	const most = 100
 	if req.Limit < 0 || req.Limit > most {
 		return nil, fault.At("limit", "must be from 1 to %d, not %d", most, req.Limit)

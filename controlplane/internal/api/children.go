@@ -15,7 +15,7 @@ import (
 )
 
 // RetryJob implements JobService.
-func (s *Service) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*trawlv1.RetryJobResponse, error) {
+func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*trawlv1.RetryJobResponse, error) {
 	reasons := make([]outcome.Reason, len(req.Reasons))
 	for i, reason := range req.Reasons {
 		reasons[i] = outcome.Reason(reason)
@@ -33,7 +33,7 @@ func (s *Service) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*
 }
 
 // ReextractJob implements JobService.
-func (s *Service) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobRequest) (*trawlv1.ReextractJobResponse, error) {
+func (s *JobService) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobRequest) (*trawlv1.ReextractJobResponse, error) {
 	child, err := s.beget(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
 		old, err := s.Frontier.Config(ctx, parent)
 		if err != nil {
@@ -64,7 +64,7 @@ type childRequest interface {
 }
 
 // beget makes a child of one of the caller's jobs, unless that job's website has been deleted.
-func (s *Service) beget(ctx context.Context, req childRequest, create func(parent frontier.Job, onceKey string) (frontier.Job, error)) (*trawlv1.Job, error) {
+func (s *JobService) beget(ctx context.Context, req childRequest, create func(parent frontier.Job, onceKey string) (frontier.Job, error)) (*trawlv1.Job, error) {
 	child, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		parent, err := s.job(ctx, req.GetId())
 		if err == nil && parent.WebsiteID != nil {

@@ -14,6 +14,12 @@ import (
 	"github.com/trawl/trawl/shared/spend"
 )
 
+// CostService reports paid calls, and sets budgets.
+type CostService struct {
+	Jobs
+	Costs costs.Book
+}
+
 // estimateDays is how far back an estimate looks when it is of no one job or website.
 const estimateDays = 30
 
@@ -38,7 +44,7 @@ func readCostFilter(ctx context.Context, req costQuery, faults *fault.List) cost
 }
 
 // ListCosts implements CostService.
-func (s *Service) ListCosts(ctx context.Context, req *trawlv1.ListCostsRequest) (*trawlv1.ListCostsResponse, error) {
+func (s *CostService) ListCosts(ctx context.Context, req *trawlv1.ListCostsRequest) (*trawlv1.ListCostsResponse, error) {
 	var faults fault.List
 	filter, limit, before := readCostFilter(ctx, req, &faults), int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -57,7 +63,7 @@ func (s *Service) ListCosts(ctx context.Context, req *trawlv1.ListCostsRequest) 
 }
 
 // SumCosts implements CostService.
-func (s *Service) SumCosts(ctx context.Context, req *trawlv1.SumCostsRequest) (*trawlv1.SumCostsResponse, error) {
+func (s *CostService) SumCosts(ctx context.Context, req *trawlv1.SumCostsRequest) (*trawlv1.SumCostsResponse, error) {
 	var faults fault.List
 	filter, by := readCostFilter(ctx, req, &faults), readGrouping(cmp.Or(req.GroupBy, "service"), &faults)
 	if len(faults) > 0 {
@@ -100,7 +106,7 @@ func readGrouping(text string, faults *fault.List) (by costs.Grouping) {
 }
 
 // EstimateCosts implements CostService.
-func (s *Service) EstimateCosts(ctx context.Context, req *trawlv1.EstimateCostsRequest) (*trawlv1.EstimateCostsResponse, error) {
+func (s *CostService) EstimateCosts(ctx context.Context, req *trawlv1.EstimateCostsRequest) (*trawlv1.EstimateCostsResponse, error) {
 	var faults fault.List
 	filter := costs.Filter{Tenant: callerOf(ctx).Tenant, Job: readID("job_id", req.JobId, &faults), Website: readID("website_id", req.WebsiteId, &faults)}
 	if filter.Job == nil && filter.Website == nil {

@@ -16,8 +16,13 @@ const (
 )
 
 // CreateJob implements JobService.
-func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
-	created, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+func (s *JobService) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
+	created, err := s.createJob(ctx, req)
+	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
+}
+
+func (s *Creator) createJob(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.Job, error) {
+	return s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		job, err := s.prepare(ctx, req)
 		if err != nil {
 			return frontier.Job{}, err
@@ -28,11 +33,10 @@ func (s *Service) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) 
 		}
 		return s.Frontier.Create(ctx, job)
 	})
-	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
 }
 
 // prepare validates a request, and returns the caller's job for it.
-func (s *Service) prepare(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.NewJob, error) {
+func (s *Creator) prepare(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.NewJob, error) {
 	var faults fault.List
 	job := readNewJob(req, &faults)
 	if len(faults) > 0 {
@@ -46,7 +50,7 @@ func (s *Service) prepare(ctx context.Context, req *trawlv1.CreateJobRequest) (f
 }
 
 // AddUrls implements JobService.
-func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) {
+func (s *JobService) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*trawlv1.AddUrlsResponse, error) {
 	input := frontier.Input{URLs: req.Urls, Named: callerOf(ctx).Local, Detail: req.Detail}
 	for _, row := range req.Rows {
 		input.Rows = append(input.Rows, frontier.Row{URL: row.GetUrl(), Line: row.GetLine(), Metadata: row.GetMetadata(), Fault: row.GetFault()})
@@ -72,7 +76,7 @@ func (s *Service) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (*tr
 }
 
 // checkRobots keeps all but admins from getting more fetches out of a job that ignores robots.txt.
-func (s *Service) checkRobots(ctx context.Context, job frontier.Job) error {
+func (s *JobService) checkRobots(ctx context.Context, job frontier.Job) error {
 	cfg, err := s.Frontier.Config(ctx, job)
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 )
 
 // GetDiscovery implements ProductService.
-func (s *Service) GetDiscovery(ctx context.Context, req *trawlv1.GetDiscoveryRequest) (*trawlv1.GetDiscoveryResponse, error) {
+func (s *ProductService) GetDiscovery(ctx context.Context, req *trawlv1.GetDiscoveryRequest) (*trawlv1.GetDiscoveryResponse, error) {
 	job, err := s.job(ctx, req.Id)
 	if err != nil {
 		return nil, err

@@ -12,12 +12,12 @@ import (
 )
 
 // GetDocument implements PageService.
-func (s *Service) GetDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, stream *connect.ServerStream[trawlv1.GetDocumentResponse]) error {
+func (s *PageService) GetDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, stream *connect.ServerStream[trawlv1.GetDocumentResponse]) error {
 	return s.SendDocument(ctx, req, stream.Send)
 }
 
 // SendDocument is GetDocument for any transport. send must not keep a chunk.
-func (s *Service) SendDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, send func(*trawlv1.GetDocumentResponse) error) error {
+func (s *PageService) SendDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, send func(*trawlv1.GetDocumentResponse) error) error {
 	d, err := s.Store.Document(ctx, callerOf(ctx).Tenant, parseID(req.Id))
 	if errors.Is(err, store.ErrNoDocument) {
 		return notFound("DOCUMENT_NOT_FOUND", "document", req.Id)

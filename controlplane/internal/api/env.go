@@ -12,14 +12,19 @@ import (
 	"github.com/trawl/trawl/shared/secrets"
 )
 
+// EnvService keeps a tenant's ENV values.
+type EnvService struct {
+	Secrets *secrets.Store
+}
+
 // SetEnv implements EnvService.
-func (s *Service) SetEnv(ctx context.Context, req *trawlv1.SetEnvRequest) (*trawlv1.SetEnvResponse, error) {
+func (s *EnvService) SetEnv(ctx context.Context, req *trawlv1.SetEnvRequest) (*trawlv1.SetEnvResponse, error) {
 	variable, err := s.Secrets.Set(ctx, callerOf(ctx).Tenant, req.Name, req.Value)
 	return &trawlv1.SetEnvResponse{Variable: envMessage(variable)}, err
 }
 
 // ListEnv implements EnvService.
-func (s *Service) ListEnv(ctx context.Context, _ *trawlv1.ListEnvRequest) (*trawlv1.ListEnvResponse, error) {
+func (s *EnvService) ListEnv(ctx context.Context, _ *trawlv1.ListEnvRequest) (*trawlv1.ListEnvResponse, error) {
 	variables, err := s.Secrets.List(ctx, callerOf(ctx).Tenant)
 	res := &trawlv1.ListEnvResponse{}
 	for _, variable := range variables {
@@ -29,7 +34,7 @@ func (s *Service) ListEnv(ctx context.Context, _ *trawlv1.ListEnvRequest) (*traw
 }
 
 // DeleteEnv implements EnvService.
-func (s *Service) DeleteEnv(ctx context.Context, req *trawlv1.DeleteEnvRequest) (*trawlv1.DeleteEnvResponse, error) {
+func (s *EnvService) DeleteEnv(ctx context.Context, req *trawlv1.DeleteEnvRequest) (*trawlv1.DeleteEnvResponse, error) {
 	err := s.Secrets.Delete(ctx, callerOf(ctx).Tenant, req.Name)
 	if errors.Is(err, secrets.ErrNotSet) {
 		err = &Error{Kind: connect.CodeNotFound, Code: "ENV_NOT_FOUND", Message: fmt.Sprintf("there is no ENV variable named %.128q", req.Name)}
@@ -38,8 +43,8 @@ func (s *Service) DeleteEnv(ctx context.Context, req *trawlv1.DeleteEnvRequest) 
 }
 
 // envIsSet returns a test of whether the caller has set a name. It needs no key.
-func (s *Service) envIsSet(ctx context.Context) (func(name string) bool, error) {
-	variables, err := s.Secrets.List(ctx, callerOf(ctx).Tenant)
+func envIsSet(ctx context.Context, env *secrets.Store) (func(name string) bool, error) {
+	variables, err := env.List(ctx, callerOf(ctx).Tenant)
 	set := map[string]bool{}
 	for _, variable := range variables {
 		set[variable.Name] = true

@@ -14,8 +14,13 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// ErrorLogService lists errors and alerts.
+type ErrorLogService struct {
+	Errors errorreport.Log
+}
+
 // ListErrors implements ErrorLogService.
-func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest) (*trawlv1.ListErrorsResponse, error) {
+func (s *ErrorLogService) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest) (*trawlv1.ListErrorsResponse, error) {
 	var faults fault.List
 	limit := int(readLimit(req.Limit, 100, &faults))
 	filter := errorreport.Filter{
@@ -43,7 +48,7 @@ func (s *Service) ListErrors(ctx context.Context, req *trawlv1.ListErrorsRequest
 }
 
 // ListAlerts implements ErrorLogService.
-func (s *Service) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest) (*trawlv1.ListAlertsResponse, error) {
+func (s *ErrorLogService) ListAlerts(ctx context.Context, req *trawlv1.ListAlertsRequest) (*trawlv1.ListAlertsResponse, error) {
 	var faults fault.List
 	limit := int(readLimit(req.Limit, 100, &faults))
 	filter := errorreport.Filter{

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"strings"
 	"time"
@@ -49,7 +50,7 @@ func invalid(code string, faults fault.List) *Error {
 var errStopping = &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the server is stopping; the job goes on when it is back"}
 
 // Explain returns what to tell a caller of err. A fault of Trawl's own is logged, and not shown.
-func (s *Service) Explain(ctx context.Context, err error) *Error {
+func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 	if refused := refusal(ctx, err); refused != nil {
 		return refused
 	}
@@ -81,7 +82,7 @@ func (s *Service) Explain(ctx context.Context, err error) *Error {
 	case ctx.Err() != nil:
 		return &Error{Kind: connect.CodeCanceled, Code: "CANCELLED", Message: "the caller left"}
 	}
-	s.Log.ErrorContext(ctx, "a call failed", "error", err)
+	log.ErrorContext(ctx, "a call failed", "error", err)
 	if isOutage(err) {
 		return &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the database or the archive cannot be reached; try again"}
 	}
@@ -98,7 +99,7 @@ func isOutage(err error) bool {
 
 // errorInterceptor gives every Connect error its code and an ErrorInfo.
 type errorInterceptor struct {
-	service *Service
+	log *slog.Logger
 }
 
 func (i errorInterceptor) WrapUnary(next connect.UnaryFunc) connect.UnaryFunc {
@@ -122,7 +123,7 @@ func (i errorInterceptor) convert(ctx context.Context, err error) error {
 	if _, isConnect := errors.AsType[*connect.Error](err); err == nil || isConnect {
 		return err
 	}
-	explained := i.service.Explain(ctx, err)
+	explained := Explain(ctx, i.log, err)
 	converted := explained.connectError()
 	explained.SetHeaders(converted.Meta())
 	return converted

@@ -16,13 +16,13 @@ import (
 const exportRecords = 256
 
 // ExportPages implements PageService.
-func (s *Service) ExportPages(ctx context.Context, req *trawlv1.ExportPagesRequest, stream *connect.ServerStream[trawlv1.ExportPagesResponse]) error {
+func (s *PageService) ExportPages(ctx context.Context, req *trawlv1.ExportPagesRequest, stream *connect.ServerStream[trawlv1.ExportPagesResponse]) error {
 	return s.Export(ctx, req, stream.Send)
 }
 
 // Export is ExportPages for any transport. With follow, send is first called with nil, once the
 // request is known to be good. It must not keep a chunk.
-func (s *Service) Export(ctx context.Context, req *trawlv1.ExportPagesRequest, send func(*trawlv1.ExportPagesResponse) error) error {
+func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesRequest, send func(*trawlv1.ExportPagesResponse) error) error {
 	var faults fault.List
 	format, after := exportformat.Parse("format", req.Format, &faults), readCursor(req.Cursor, &faults)
 	if req.Cursor != "" && format != exportformat.JSONL {
@@ -55,7 +55,7 @@ func (s *Service) Export(ctx context.Context, req *trawlv1.ExportPagesRequest, s
 }
 
 // exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it.
-func (s *Service) exportLines(ctx context.Context, job frontier.Job, after int64, follow bool, send func(*trawlv1.ExportPagesResponse) error) error {
+func (s *PageService) exportLines(ctx context.Context, job frontier.Job, after int64, follow bool, send func(*trawlv1.ExportPagesResponse) error) error {
 	var chunk []byte
 	catchUp := func(job frontier.Job) error {
 		return s.eachRecord(ctx, job, after, func(record store.Record) error {
@@ -74,7 +74,7 @@ func (s *Service) exportLines(ctx context.Context, job frontier.Job, after int64
 }
 
 // eachRecord calls each with the records that job counts, after a seq.
-func (s *Service) eachRecord(ctx context.Context, job frontier.Job, after int64, each func(store.Record) error) error {
+func (s *PageService) eachRecord(ctx context.Context, job frontier.Job, after int64, each func(store.Record) error) error {
 	for after < job.LastRecord {
 		records, err := s.Store.Records(ctx, job.Num, after, min(after+exportRecords, job.LastRecord))
 		if err != nil {

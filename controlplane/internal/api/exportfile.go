@@ -8,8 +8,10 @@ import (
 
 	"connectrpc.com/connect"
 
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/export"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -18,18 +20,18 @@ import (
 const exportChunk = 256 << 10
 
 // ExportWebsite implements WebsiteService.
-func (s *Service) ExportWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, stream *connect.ServerStream[trawlv1.ExportWebsiteResponse]) error {
+func (s *WebsiteService) ExportWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, stream *connect.ServerStream[trawlv1.ExportWebsiteResponse]) error {
 	return s.SendWebsite(ctx, req, func(chunk []byte) error { return stream.Send(&trawlv1.ExportWebsiteResponse{Chunk: chunk}) })
 }
 
 // SendWebsite is ExportWebsite for any transport. send must not keep a chunk.
-func (s *Service) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
+func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
 	var faults fault.List
 	format := exportformat.Parse("format", req.Format, &faults)
 	if len(faults) > 0 {
 		return faults
 	}
-	site, err := s.website(ctx, req.Id)
+	site, err := findWebsite(ctx, s.Websites, req.Id)
 	if err != nil {
 		return err
 	}
@@ -43,13 +45,19 @@ func (s *Service) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteReq
 				return err
 			}
 			// The records also run out if the website is deleted meanwhile.
-			_, err := s.website(ctx, req.Id)
+			_, err := findWebsite(ctx, s.Websites, req.Id)
 			return err
 		})
 }
 
+// Exporter sends records as a file.
+type Exporter struct {
+	Archive archive.Archive
+	Limiter *limit.Limiter
+}
+
 // exportFile encodes the records that records yields, and sends the file in chunks.
-func (s *Service) exportFile(
+func (s *Exporter) exportFile(
 	ctx context.Context, format exportformat.Format, send chunkSender,
 	metadata func(context.Context, func(string)) error, records func(func(store.Record) error) error,
 ) error {
@@ -60,7 +68,7 @@ func (s *Service) exportFile(
 
 // sendFile sends the file that start begins, with all of records in it.
 func sendFile[R any](
-	ctx context.Context, s *Service, format exportformat.Format, send chunkSender,
+	ctx context.Context, s *Exporter, format exportformat.Format, send chunkSender,
 	records func(func(R) error) error, start func(context.Context, exportformat.Format, io.Writer) (export.EncoderOf[R], error),
 ) error {
 	if format == exportformat.Parquet { // which holds a row group in memory

@@ -30,7 +30,7 @@ const (
 )
 
 // FetchPage implements PageService.
-func (s *Service) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) (*trawlv1.FetchPageResponse, error) {
+func (s *PageService) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) (*trawlv1.FetchPageResponse, error) {
 	var faults fault.List
 	cfg, u := readFetch(req, &faults)
 	if len(faults) > 0 {
@@ -42,7 +42,7 @@ func (s *Service) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) 
 	}
 	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		spec.OnceKey = onceKey
-		if err := s.admitFetch(ctx); err != nil {
+		if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {
 			return frontier.Job{}, err
 		}
 		if err := s.Launcher.Compile(ctx, &spec); err != nil {
@@ -88,7 +88,7 @@ func readFetch(req *trawlv1.FetchPageRequest, faults *fault.List) (config.Job, w
 }
 
 // awaitFetch returns the job once it has ended. It does not wait for a host that is to rest for longer.
-func (s *Service) awaitFetch(ctx context.Context, job frontier.Job, u weburl.URL) (frontier.Job, error) {
+func (s *PageService) awaitFetch(ctx context.Context, job frontier.Job, u weburl.URL) (frontier.Job, error) {
 	limited, cancel := context.WithTimeout(ctx, fetchTime)
 	defer cancel()
 	deadline, _ := limited.Deadline()
@@ -113,7 +113,7 @@ func (s *Service) awaitFetch(ctx context.Context, job frontier.Job, u weburl.URL
 }
 
 // explainFetch says why a job that has ended has no record.
-func (s *Service) explainFetch(ctx context.Context, job frontier.Job, u weburl.URL) error {
+func (s *PageService) explainFetch(ctx context.Context, job frontier.Job, u weburl.URL) error {
 	o, err := s.Frontier.Explain(ctx, job, u)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
@@ -13,9 +14,35 @@ import (
 // into few queries, and is too short for a person to notice.
 const streamPause = 50 * time.Millisecond
 
+// Jobs finds the caller's jobs and waits on them, for any service.
+type Jobs struct {
+	Frontier *frontier.Frontier
+	Log      *slog.Logger
+	// Stopping is closed to end the calls that wait on a job.
+	Stopping <-chan struct{}
+}
+
+// job returns the caller's job with the given id.
+func (s *Jobs) job(ctx context.Context, id string) (frontier.Job, error) {
+	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parseID(id))
+	if errors.Is(err, frontier.ErrNoJob) {
+		err = notFound("JOB_NOT_FOUND", "job", id)
+	}
+	return job, err
+}
+
+// jobWithRecords is job for a call that reads the job's records.
+func (s *Jobs) jobWithRecords(ctx context.Context, id string) (frontier.Job, error) {
+	job, err := s.job(ctx, id)
+	if err == nil {
+		err = job.CheckRecords()
+	}
+	return job, err
+}
+
 // follow calls each with the job now, and after it has changed, until each has seen it ended.
 // A job's counters commit with the rows that they count, so whatever each reads up to them is whole.
-func (s *Service) follow(ctx context.Context, id string, pause time.Duration, each func(frontier.Job) error) error {
+func (s *Jobs) follow(ctx context.Context, id string, pause time.Duration, each func(frontier.Job) error) error {
 	job, err := s.job(ctx, id)
 	if err != nil {
 		return err
@@ -54,7 +81,7 @@ func await[T any](ctx context.Context, stopping <-chan struct{}, event <-chan T)
 const tidyTime = 10 * time.Second
 
 // awaitEnd returns a job once it has ended, or with an error as it was last seen.
-func (s *Service) awaitEnd(ctx context.Context, job frontier.Job) (frontier.Job, error) {
+func (s *Jobs) awaitEnd(ctx context.Context, job frontier.Job) (frontier.Job, error) {
 	err := s.follow(ctx, job.ID.String(), streamPause, func(latest frontier.Job) error {
 		job = latest
 		return nil
@@ -63,7 +90,7 @@ func (s *Service) awaitEnd(ctx context.Context, job frontier.Job) (frontier.Job,
 }
 
 // abandon cancels a job that nobody waits for, unless it has ended.
-func (s *Service) abandon(ctx context.Context, job frontier.Job, why string) error {
+func (s *Jobs) abandon(ctx context.Context, job frontier.Job, why string) error {
 	_, err := s.Frontier.Cancel(ctx, job.Num, why)
 	if _, ended := errors.AsType[*frontier.StatusError](err); ended {
 		return nil
@@ -73,7 +100,7 @@ func (s *Service) abandon(ctx context.Context, job frontier.Job, why string) err
 
 // giveUp is abandon for a call whose context may have ended. A caller who left after giving an
 // Idempotency-Key can come back for the job, so it goes on.
-func (s *Service) giveUp(ctx context.Context, job frontier.Job, why string) {
+func (s *Jobs) giveUp(ctx context.Context, job frontier.Job, why string) {
 	if ctx.Err() != nil && keyOf(ctx) != "" && job.Mode != config.ModePreview {
 		return
 	}

@@ -3,14 +3,29 @@ package api
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"sync"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/monitor"
+	"github.com/trawl/trawl/controlplane/internal/warehouse"
+	"github.com/trawl/trawl/frontier"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/version"
 )
+
+// HealthService reports on the installation.
+type HealthService struct {
+	Frontier *frontier.Frontier
+	Queue    queue.Queue
+	Monitor  *monitor.Monitor
+	// Warehouse is nil if there is none.
+	Warehouse *warehouse.Feeder
+	Log       *slog.Logger
+}
 
 // The states in a GetHealthResponse.
 const (
@@ -22,7 +37,7 @@ const (
 const checkTimeout = 2 * time.Second
 
 // GetHealth implements HealthService.
-func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*trawlv1.GetHealthResponse, error) {
+func (s *HealthService) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*trawlv1.GetHealthResponse, error) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	services, workers := &trawlv1.ServiceHealth{}, &trawlv1.WorkerHealth{}
@@ -58,7 +73,7 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 	if operator { // beside the other checks, one of which may use up the time
 		warehouse = s.warehouseHealth(ctx)
 	}
-	usage := s.Meter.Measure(ctx)
+	usage := s.Monitor.Meter.Measure(ctx)
 	checking.Wait()
 
 	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
@@ -75,7 +90,7 @@ func (s *Service) GetHealth(ctx context.Context, _ *trawlv1.GetHealthRequest) (*
 	return res, nil
 }
 
-func (s *Service) warehouseHealth(ctx context.Context) *trawlv1.WarehouseHealth {
+func (s *HealthService) warehouseHealth(ctx context.Context) *trawlv1.WarehouseHealth {
 	if s.Warehouse == nil {
 		return nil
 	}

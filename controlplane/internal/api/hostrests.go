@@ -15,8 +15,13 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
+// HostRestService lists and lifts the rests that hosts have asked for.
+type HostRestService struct {
+	Frontier *frontier.Frontier
+}
+
 // ListHostRests implements HostRestService.
-func (s *Service) ListHostRests(ctx context.Context, req *trawlv1.ListHostRestsRequest) (_ *trawlv1.ListHostRestsResponse, err error) {
+func (s *HostRestService) ListHostRests(ctx context.Context, req *trawlv1.ListHostRestsRequest) (_ *trawlv1.ListHostRestsResponse, err error) {
 	caller := callerOf(ctx)
 	filter := frontier.RestFilter{Tenant: caller.Tenant, AllHosts: caller.IsOperator()}
 	if req.Host != "" {
@@ -33,7 +38,7 @@ func (s *Service) ListHostRests(ctx context.Context, req *trawlv1.ListHostRestsR
 }
 
 // LiftHostRests implements HostRestService.
-func (s *Service) LiftHostRests(ctx context.Context, req *trawlv1.LiftHostRestsRequest) (*trawlv1.LiftHostRestsResponse, error) {
+func (s *HostRestService) LiftHostRests(ctx context.Context, req *trawlv1.LiftHostRestsRequest) (*trawlv1.LiftHostRestsResponse, error) {
 	caller := callerOf(ctx)
 	host, err := readRestHost(req.Host)
 	if err != nil {

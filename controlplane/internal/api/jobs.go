@@ -3,12 +3,13 @@ package api
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
@@ -17,26 +18,15 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// job returns the caller's job with the given id.
-func (s *Service) job(ctx context.Context, id string) (frontier.Job, error) {
-	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parseID(id))
-	if errors.Is(err, frontier.ErrNoJob) {
-		err = notFound("JOB_NOT_FOUND", "job", id)
-	}
-	return job, err
-}
-
-// jobWithRecords is job for a call that reads the job's records.
-func (s *Service) jobWithRecords(ctx context.Context, id string) (frontier.Job, error) {
-	job, err := s.job(ctx, id)
-	if err == nil {
-		err = job.CheckRecords()
-	}
-	return job, err
+// JobService makes, steers and reports on jobs.
+type JobService struct {
+	Creator
+	Websites  *website.Store
+	Scheduler *schedule.Scheduler
 }
 
 // GetJob implements JobService.
-func (s *Service) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
+func (s *JobService) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
 	job, err := s.job(ctx, req.Id)
 	if err != nil {
 		return nil, err
@@ -46,7 +36,7 @@ func (s *Service) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*traw
 }
 
 // GetJobStatus implements JobService.
-func (s *Service) GetJobStatus(ctx context.Context, req *trawlv1.GetJobStatusRequest) (*trawlv1.GetJobStatusResponse, error) {
+func (s *JobService) GetJobStatus(ctx context.Context, req *trawlv1.GetJobStatusRequest) (*trawlv1.GetJobStatusResponse, error) {
 	if req.JobId == "" {
 		return nil, fault.At("job_id", "give the id of the job")
 	}
@@ -55,7 +45,7 @@ func (s *Service) GetJobStatus(ctx context.Context, req *trawlv1.GetJobStatusReq
 }
 
 // ListJobs implements JobService.
-func (s *Service) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*trawlv1.ListJobsResponse, error) {
+func (s *JobService) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*trawlv1.ListJobsResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListJobsResponse{Page: cmp.Or(req.Page, 1), Limit: readLimit(req.Limit, 20, &faults)}
 	if res.Page < 1 {
@@ -98,7 +88,7 @@ func readOptionalID(path, text string, faults *fault.List) *uuid.UUID {
 }
 
 // WatchJob implements JobService.
-func (s *Service) WatchJob(ctx context.Context, req *trawlv1.WatchJobRequest, stream *connect.ServerStream[trawlv1.WatchJobResponse]) error {
+func (s *JobService) WatchJob(ctx context.Context, req *trawlv1.WatchJobRequest, stream *connect.ServerStream[trawlv1.WatchJobResponse]) error {
 	return s.follow(ctx, req.Id, 100*time.Millisecond, func(job frontier.Job) error {
 		messages, err := s.jobMessages(ctx, job)
 		if err != nil {
@@ -109,7 +99,7 @@ func (s *Service) WatchJob(ctx context.Context, req *trawlv1.WatchJobRequest, st
 }
 
 // CancelJob implements JobService.
-func (s *Service) CancelJob(ctx context.Context, req *trawlv1.CancelJobRequest) (*trawlv1.CancelJobResponse, error) {
+func (s *JobService) CancelJob(ctx context.Context, req *trawlv1.CancelJobRequest) (*trawlv1.CancelJobResponse, error) {
 	job, err := s.steer(ctx, req.Id, func(ctx context.Context, num int32) (frontier.Job, error) {
 		return s.Frontier.Cancel(ctx, num, req.Reason)
 	})
@@ -117,19 +107,19 @@ func (s *Service) CancelJob(ctx context.Context, req *trawlv1.CancelJobRequest) 
 }
 
 // PauseJob implements JobService.
-func (s *Service) PauseJob(ctx context.Context, req *trawlv1.PauseJobRequest) (*trawlv1.PauseJobResponse, error) {
+func (s *JobService) PauseJob(ctx context.Context, req *trawlv1.PauseJobRequest) (*trawlv1.PauseJobResponse, error) {
 	job, err := s.steer(ctx, req.Id, s.Frontier.Pause)
 	return &trawlv1.PauseJobResponse{Job: job}, err
 }
 
 // ResumeJob implements JobService.
-func (s *Service) ResumeJob(ctx context.Context, req *trawlv1.ResumeJobRequest) (*trawlv1.ResumeJobResponse, error) {
+func (s *JobService) ResumeJob(ctx context.Context, req *trawlv1.ResumeJobRequest) (*trawlv1.ResumeJobResponse, error) {
 	job, err := s.steer(ctx, req.Id, s.Frontier.Resume)
 	return &trawlv1.ResumeJobResponse{Job: job}, err
 }
 
 // steer changes one of the caller's jobs, and returns it as that change left it.
-func (s *Service) steer(ctx context.Context, id string, change func(context.Context, int32) (frontier.Job, error)) (*trawlv1.Job, error) {
+func (s *JobService) steer(ctx context.Context, id string, change func(context.Context, int32) (frontier.Job, error)) (*trawlv1.Job, error) {
 	job, err := s.job(ctx, id)
 	if err != nil {
 		return nil, err

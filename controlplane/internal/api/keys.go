@@ -13,8 +13,14 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// KeyService makes and revokes API keys.
+type KeyService struct {
+	Auth    *auth.Authority
+	Tenants *tenant.Store
+}
+
 // CreateKey implements KeyService.
-func (s *Service) CreateKey(ctx context.Context, req *trawlv1.CreateKeyRequest) (*trawlv1.CreateKeyResponse, error) {
+func (s *KeyService) CreateKey(ctx context.Context, req *trawlv1.CreateKeyRequest) (*trawlv1.CreateKeyResponse, error) {
 	owner, err := s.keyOwner(ctx, req.Tenant)
 	if err != nil {
 		return nil, err
@@ -24,7 +30,7 @@ func (s *Service) CreateKey(ctx context.Context, req *trawlv1.CreateKeyRequest) 
 }
 
 // ListKeys implements KeyService.
-func (s *Service) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest) (*trawlv1.ListKeysResponse, error) {
+func (s *KeyService) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest) (*trawlv1.ListKeysResponse, error) {
 	owner, err := s.keyOwner(ctx, req.Tenant)
 	if err != nil {
 		return nil, err
@@ -38,7 +44,7 @@ func (s *Service) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest) (*
 }
 
 // RevokeKey implements KeyService.
-func (s *Service) RevokeKey(ctx context.Context, req *trawlv1.RevokeKeyRequest) (*trawlv1.RevokeKeyResponse, error) {
+func (s *KeyService) RevokeKey(ctx context.Context, req *trawlv1.RevokeKeyRequest) (*trawlv1.RevokeKeyResponse, error) {
 	owner, err := s.keyOwner(ctx, req.Tenant)
 	if err != nil {
 		return nil, err
@@ -52,7 +58,7 @@ func (s *Service) RevokeKey(ctx context.Context, req *trawlv1.RevokeKeyRequest) 
 }
 
 // keyOwner returns the caller's tenant, or for the operator the one that is named.
-func (s *Service) keyOwner(ctx context.Context, name string) (tenant.Tenant, error) {
+func (s *KeyService) keyOwner(ctx context.Context, name string) (tenant.Tenant, error) {
 	own, err := s.Tenants.Get(ctx, callerOf(ctx).Tenant)
 	if err != nil || name == "" || name == own.Name {
 		return own, err

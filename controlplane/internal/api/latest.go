@@ -25,7 +25,7 @@ var (
 )
 
 // ListLatestPages implements PageService.
-func (s *Service) ListLatestPages(ctx context.Context, req *trawlv1.ListLatestPagesRequest) (*trawlv1.ListLatestPagesResponse, error) {
+func (s *PageService) ListLatestPages(ctx context.Context, req *trawlv1.ListLatestPagesRequest) (*trawlv1.ListLatestPagesResponse, error) {
 	filter, err := readLatestFilter(req)
 	if err != nil {
 		return nil, err

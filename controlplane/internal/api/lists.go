@@ -14,11 +14,16 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
+// ListService makes jobs of URL lists in bulk.
+type ListService struct {
+	Creator
+}
+
 // shownBadRows is enough to recognise a pattern. ListUrls gives them all.
 const shownBadRows = 20
 
 // CrawlBatch implements ListService.
-func (s *Service) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchRequest) (*trawlv1.CrawlBatchResponse, error) {
+func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchRequest) (*trawlv1.CrawlBatchResponse, error) {
 	var bad fault.List
 	asked, rows := asCreateJob(req), make([]frontier.Row, len(req.Urls))
 	for i, raw := range req.Urls {
@@ -58,13 +63,13 @@ func asCreateJob(options proto.Message) *trawlv1.CreateJobRequest {
 	return req
 }
 
-func (s *Service) prepareBulk(ctx context.Context, req *trawlv1.CreateJobRequest, bulk string) (frontier.NewJob, error) {
+func (s *ListService) prepareBulk(ctx context.Context, req *trawlv1.CreateJobRequest, bulk string) (frontier.NewJob, error) {
 	job, err := s.prepare(ctx, req)
 	job.Config.Bulk = bulk
 	return job, err
 }
 
-func (s *Service) createBulk(ctx context.Context, req proto.Message, job frontier.NewJob) (frontier.Job, error) {
+func (s *ListService) createBulk(ctx context.Context, req proto.Message, job frontier.NewJob) (frontier.Job, error) {
 	return s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		job.OnceKey = onceKey
 		return s.Frontier.Create(ctx, job)
@@ -72,7 +77,7 @@ func (s *Service) createBulk(ctx context.Context, req proto.Message, job frontie
 }
 
 // bulkMessage returns a job with its first bad rows.
-func (s *Service) bulkMessage(ctx context.Context, job frontier.Job) (*trawlv1.Job, error) {
+func (s *ListService) bulkMessage(ctx context.Context, job frontier.Job) (*trawlv1.Job, error) {
 	message := jobMessage(job)
 	if job.Rows.Rejected == 0 {
 		return message, nil

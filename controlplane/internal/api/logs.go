@@ -17,7 +17,7 @@ import (
 )
 
 // ListLogs implements JobService.
-func (s *Service) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*trawlv1.ListLogsResponse, error) {
+func (s *JobService) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*trawlv1.ListLogsResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListLogsResponse{Limit: readLimit(req.Limit, maxLimit, &faults), Offset: req.Offset}
 	filter := store.LogFilter{Levels: ReadLevels(req.Level, &faults), Since: req.Since.AsTime(), Search: database.Text(req.Search)}
@@ -43,7 +43,7 @@ func (s *Service) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest) (*
 }
 
 // StreamLogs implements JobService.
-func (s *Service) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, stream *connect.ServerStream[trawlv1.StreamLogsResponse]) error {
+func (s *JobService) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, stream *connect.ServerStream[trawlv1.StreamLogsResponse]) error {
 	return s.FollowLogs(ctx, req,
 		func(line *trawlv1.LogEntry) error { return stream.Send(&trawlv1.StreamLogsResponse{Entry: line}) },
 		func(*trawlv1.Job) error { return stream.Send(nil) }) // the headers, if no line has yet been sent
@@ -51,7 +51,7 @@ func (s *Service) StreamLogs(ctx context.Context, req *trawlv1.StreamLogsRequest
 
 // FollowLogs passes each of a job's lines to onLine until the job ends. Whenever it has caught up, it
 // passes the job as of the last line to onJob. It holds no database connection while either runs.
-func (s *Service) FollowLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, onLine func(*trawlv1.LogEntry) error, onJob func(*trawlv1.Job) error) error {
+func (s *JobService) FollowLogs(ctx context.Context, req *trawlv1.StreamLogsRequest, onLine func(*trawlv1.LogEntry) error, onJob func(*trawlv1.Job) error) error {
 	var faults fault.List
 	filter := store.LogFilter{Levels: ReadLevels(req.Level, &faults), After: max(req.AfterId, 0), Since: req.Since.AsTime()}
 	if len(faults) > 0 {

@@ -16,7 +16,7 @@ import (
 )
 
 // jobMessages is jobMessage with the names of the jobs' websites.
-func (s *Service) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
+func (s *JobService) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
 	var websites []uuid.UUID
 	for _, j := range jobs {
 		if j.WebsiteID != nil {

@@ -4,7 +4,7 @@ import "context"
 
 // Metrics returns, in Prometheus's text format, the whole installation's figures to the operator, and their
 // own tenant's to anyone else.
-func (s *Service) Metrics(ctx context.Context) ([]byte, error) {
+func (s *HealthService) Metrics(ctx context.Context) ([]byte, error) {
 	caller := callerOf(ctx)
 	if caller.IsOperator() {
 		return s.Monitor.Scrape(ctx).Text(), nil

@@ -11,6 +11,8 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
@@ -40,8 +42,16 @@ func keyOf(ctx context.Context) string {
 	return key
 }
 
+// Creator makes jobs, for any service.
+type Creator struct {
+	Jobs
+	Store    *store.Store
+	Launcher *launch.Launcher
+	Sources  *source.Reader
+}
+
 // createOnce is once for a call that makes one job, which create must give the OnceKey.
-func (s *Service) createOnce(ctx context.Context, req proto.Message, create func(onceKey string) (frontier.Job, error)) (frontier.Job, error) {
+func (s *Creator) createOnce(ctx context.Context, req proto.Message, create func(onceKey string) (frontier.Job, error)) (frontier.Job, error) {
 	jobs, _, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) {
 		job, err := create(call.OnceKey(0))
 		return []frontier.Job{job}, err
@@ -55,7 +65,7 @@ func (s *Service) createOnce(ctx context.Context, req proto.Message, create func
 // once returns the jobs that req has made under the caller's key, or else those that create makes,
 // with the schedule that create has noted in its call. A repeat that comes too soon to find the answer,
 // or after a crash, runs create too, and the jobs' OnceKeys give it the same ones.
-func (s *Service) once(
+func (s *Creator) once(
 	ctx context.Context, req proto.Message, create func(*store.Call) ([]frontier.Job, error),
 ) (jobs []frontier.Job, call store.Call, err error) {
 	if keyOf(ctx) == "" {
@@ -81,7 +91,7 @@ func (s *Service) once(
 	return jobs, call, nil
 }
 
-func (s *Service) beginCall(ctx context.Context, req proto.Message) (store.Call, error) {
+func (s *Creator) beginCall(ctx context.Context, req proto.Message) (store.Call, error) {
 	key := keyOf(ctx)
 	if !wellFormedKey.MatchString(key) {
 		return store.Call{}, fault.At(keyHeader, "must be at most 255 printable ASCII characters, such as a UUID")
@@ -104,7 +114,7 @@ func keyReused(ctx context.Context) *Error {
 	}
 }
 
-func (s *Service) madeBy(ctx context.Context, call store.Call) (jobs []frontier.Job, err error) {
+func (s *Creator) madeBy(ctx context.Context, call store.Call) (jobs []frontier.Job, err error) {
 	jobs = make([]frontier.Job, len(call.Jobs))
 	for i, id := range call.Jobs {
 		if jobs[i], err = s.job(ctx, id.String()); err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 // ListUrls implements JobService.
-func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*trawlv1.ListUrlsResponse, error) {
+func (s *JobService) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*trawlv1.ListUrlsResponse, error) {
 	var faults fault.List
 	limit, after := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -38,7 +38,7 @@ func (s *Service) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest) (*
 }
 
 // ExplainUrl implements JobService.
-func (s *Service) ExplainUrl(ctx context.Context, req *trawlv1.ExplainUrlRequest) (*trawlv1.ExplainUrlResponse, error) { //nolint:revive // the generated interface has this name
+func (s *JobService) ExplainUrl(ctx context.Context, req *trawlv1.ExplainUrlRequest) (*trawlv1.ExplainUrlResponse, error) { //nolint:revive // the generated interface has this name
 	u, err := weburl.ParseTypedRouted(req.Url)
 	if err != nil {
 		return nil, fault.At("url", "%v", err)

@@ -7,14 +7,20 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/overview"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// OverviewService sums up a tenant's work.
+type OverviewService struct {
+	Overview overview.Board
+}
+
 var overviewWindows = map[string]time.Duration{"10m": 10 * time.Minute, "1h": time.Hour, "24h": 24 * time.Hour}
 
 // GetOverview implements OverviewService.
-func (s *Service) GetOverview(ctx context.Context, req *trawlv1.GetOverviewRequest) (*trawlv1.GetOverviewResponse, error) {
+func (s *OverviewService) GetOverview(ctx context.Context, req *trawlv1.GetOverviewRequest) (*trawlv1.GetOverviewResponse, error) {
 	window, known := overviewWindows[cmp.Or(req.Window, "10m")]
 	if !known {
 		return nil, fault.At("window", "must be 10m, 1h or 24h, not %.40q", req.Window)

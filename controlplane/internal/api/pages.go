@@ -15,8 +15,14 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// PageService fetches single pages, and serves and exports records.
+type PageService struct {
+	Creator
+	Exporter
+}
+
 // ListPages implements PageService.
-func (s *Service) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) (*trawlv1.ListPagesResponse, error) {
+func (s *PageService) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) (*trawlv1.ListPagesResponse, error) {
 	var faults fault.List
 	limit, after := readLimit(req.Limit, 100, &faults), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -38,13 +44,13 @@ func (s *Service) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) 
 }
 
 // GetPage implements PageService.
-func (s *Service) GetPage(ctx context.Context, req *trawlv1.GetPageRequest) (*trawlv1.GetPageResponse, error) {
+func (s *PageService) GetPage(ctx context.Context, req *trawlv1.GetPageRequest) (*trawlv1.GetPageResponse, error) {
 	record, err := s.record(ctx, req.Id)
 	return &trawlv1.GetPageResponse{Page: pageMessage(record)}, err
 }
 
 // GetRawPage implements PageService.
-func (s *Service) GetRawPage(ctx context.Context, req *trawlv1.GetRawPageRequest) (*trawlv1.GetRawPageResponse, error) {
+func (s *PageService) GetRawPage(ctx context.Context, req *trawlv1.GetRawPageRequest) (*trawlv1.GetRawPageResponse, error) {
 	record, err := s.record(ctx, req.Id)
 	if err != nil {
 		return nil, err
@@ -62,7 +68,7 @@ func archiveError(err error, uri string) error {
 }
 
 // record returns the caller's record with the given id.
-func (s *Service) record(ctx context.Context, id string) (store.Record, error) {
+func (s *PageService) record(ctx context.Context, id string) (store.Record, error) {
 	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parseID(id))
 	if errors.Is(err, store.ErrNoRecord) {
 		err = notFound("PAGE_NOT_FOUND", "page", id)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
@@ -16,6 +17,12 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
 )
+
+// PreviewService tries configs.
+type PreviewService struct {
+	Creator
+	Limiter *limit.Limiter
+}
 
 const (
 	// previewPages is how many pages a preview takes records from.
@@ -26,7 +33,7 @@ const (
 
 // Preview implements PreviewService. The control plane fetches nothing, so a preview is a job like
 // any other, though unlisted, and is deleted once it has been read.
-func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res *trawlv1.PreviewResponse, err error) {
+func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res *trawlv1.PreviewResponse, err error) {
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Config: req.Config, SeedURL: req.SeedUrl, Variables: req.Variables, Global: req.GlobalConfig,
 		Method: req.Method, Gates: req.Gates,
@@ -39,7 +46,7 @@ func (s *Service) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	if err := s.admitFetch(ctx); err != nil {
+	if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {
 		return nil, err
 	}
 	job, err := s.Launcher.Launch(ctx, run)
@@ -71,7 +78,7 @@ type previewed struct {
 	} `json:"items"`
 }
 
-func (s *Service) previewPages(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
+func (s *PreviewService) previewPages(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
 	records, err := s.Store.Records(ctx, job.Num, 0, job.LastRecord)
 	if err != nil {
 		return err
@@ -97,7 +104,7 @@ func (s *Service) previewPages(ctx context.Context, job frontier.Job, res *trawl
 	return nil
 }
 
-func (s *Service) previewTroubles(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
+func (s *PreviewService) previewTroubles(ctx context.Context, job frontier.Job, res *trawlv1.PreviewResponse) error {
 	outcomes, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{Limit: maxLimit})
 	if err != nil {
 		return err
@@ -115,7 +122,7 @@ func (s *Service) previewTroubles(ctx context.Context, job frontier.Job, res *tr
 }
 
 // discardPreviews deletes a preview, and any that a control plane left behind when it died.
-func (s *Service) discardPreviews(ctx context.Context, own frontier.Job) {
+func (s *PreviewService) discardPreviews(ctx context.Context, own frontier.Job) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
 	defer cancel()
 	stale, err := s.Frontier.StalePreviews(ctx)
@@ -127,7 +134,7 @@ func (s *Service) discardPreviews(ctx context.Context, own frontier.Job) {
 	}
 }
 
-func (s *Service) discard(ctx context.Context, job frontier.Job) error {
+func (s *PreviewService) discard(ctx context.Context, job frontier.Job) error {
 	if err := s.abandon(ctx, job, "the preview was given up"); err != nil {
 		return err
 	}

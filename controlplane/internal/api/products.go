@@ -8,6 +8,7 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/export"
 	"github.com/trawl/trawl/shared/apijson"
@@ -16,6 +17,14 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
+
+// ProductService serves the catalog.
+type ProductService struct {
+	Jobs
+	Exporter
+	Products  product.Catalog
+	Discovery *discovery.Service
+}
 
 // productQuery is a request that selects products.
 type productQuery interface {
@@ -41,7 +50,7 @@ func readProductFilter(ctx context.Context, req productQuery, faults *fault.List
 }
 
 // ListProducts implements ProductService.
-func (s *Service) ListProducts(ctx context.Context, req *trawlv1.ListProductsRequest) (*trawlv1.ListProductsResponse, error) {
+func (s *ProductService) ListProducts(ctx context.Context, req *trawlv1.ListProductsRequest) (*trawlv1.ListProductsResponse, error) {
 	var faults fault.List
 	filter, limit := readProductFilter(ctx, req, &faults), int(readLimit(req.Limit, 100, &faults))
 	if filter.After, filter.Limit = readCursor(req.Cursor, &faults), limit+1; len(faults) > 0 {
@@ -57,7 +66,7 @@ func (s *Service) ListProducts(ctx context.Context, req *trawlv1.ListProductsReq
 }
 
 // GetProduct implements ProductService.
-func (s *Service) GetProduct(ctx context.Context, req *trawlv1.GetProductRequest) (*trawlv1.GetProductResponse, error) {
+func (s *ProductService) GetProduct(ctx context.Context, req *trawlv1.GetProductRequest) (*trawlv1.GetProductResponse, error) {
 	p, err := s.Products.Get(ctx, callerOf(ctx).Tenant, parseID(req.Id))
 	if errors.Is(err, product.ErrNotFound) {
 		return nil, notFound("PRODUCT_NOT_FOUND", "product", req.Id)
@@ -66,12 +75,12 @@ func (s *Service) GetProduct(ctx context.Context, req *trawlv1.GetProductRequest
 }
 
 // ExportProducts implements ProductService.
-func (s *Service) ExportProducts(ctx context.Context, req *trawlv1.ExportProductsRequest, stream *connect.ServerStream[trawlv1.ExportProductsResponse]) error {
+func (s *ProductService) ExportProducts(ctx context.Context, req *trawlv1.ExportProductsRequest, stream *connect.ServerStream[trawlv1.ExportProductsResponse]) error {
 	return s.SendProducts(ctx, req, func(chunk []byte) error { return stream.Send(&trawlv1.ExportProductsResponse{Chunk: chunk}) })
 }
 
 // SendProducts is ExportProducts for any transport. send must not keep a chunk.
-func (s *Service) SendProducts(ctx context.Context, req *trawlv1.ExportProductsRequest, send func([]byte) error) error {
+func (s *ProductService) SendProducts(ctx context.Context, req *trawlv1.ExportProductsRequest, send func([]byte) error) error {
 	var faults fault.List
 	filter, format := readProductFilter(ctx, req, &faults), exportformat.Parse("format", req.Format, &faults)
 	if format == exportformat.WARC || format == exportformat.WARCGz {
@@ -91,7 +100,7 @@ func (s *Service) SendProducts(ctx context.Context, req *trawlv1.ExportProductsR
 			return products(func(p *trawlv1.CatalogProduct) error { each(p.Attributes); return nil })
 		},
 	}
-	return sendFile(ctx, s, format, send, products, rows.New)
+	return sendFile(ctx, &s.Exporter, format, send, products, rows.New)
 }
 
 func catalogMessage(p product.Product) *trawlv1.CatalogProduct {

@@ -46,8 +46,8 @@ func (e *Error) SetHeaders(header http.Header) {
 }
 
 // RefuseRPC answers a call that has not reached its handler, in Connect, gRPC or gRPC-Web.
-func (s *Service) RefuseRPC(w http.ResponseWriter, r *http.Request, err error) {
-	explained := s.Explain(r.Context(), err)
+func (s *Services) RefuseRPC(w http.ResponseWriter, r *http.Request, err error) {
+	explained := Explain(r.Context(), s.Log, err)
 	// A stream's error is in its body, where a client that only retries would not look.
 	explained.SetHeaders(w.Header())
 	_ = connect.NewErrorWriter().Write(w, r, explained.connectError()) // fails only if the caller has left

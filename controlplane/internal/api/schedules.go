@@ -9,11 +9,18 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
+
+// ScheduleService lists and steers schedules.
+type ScheduleService struct {
+	Scheduler *schedule.Scheduler
+	Websites  *website.Store
+}
 
 // How many runs to come a schedule shows, and how many past ones it shows in a list.
 const (
@@ -22,7 +29,7 @@ const (
 )
 
 // ListSchedules implements ScheduleService.
-func (s *Service) ListSchedules(ctx context.Context, req *trawlv1.ListSchedulesRequest) (*trawlv1.ListSchedulesResponse, error) {
+func (s *ScheduleService) ListSchedules(ctx context.Context, req *trawlv1.ListSchedulesRequest) (*trawlv1.ListSchedulesResponse, error) {
 	var faults fault.List
 	limit := int(readLimit(req.Limit, 100, &faults))
 	filter := schedule.Filter{
@@ -50,30 +57,30 @@ func (s *Service) ListSchedules(ctx context.Context, req *trawlv1.ListSchedulesR
 }
 
 // GetSchedule implements ScheduleService.
-func (s *Service) GetSchedule(ctx context.Context, req *trawlv1.GetScheduleRequest) (*trawlv1.GetScheduleResponse, error) {
+func (s *ScheduleService) GetSchedule(ctx context.Context, req *trawlv1.GetScheduleRequest) (*trawlv1.GetScheduleResponse, error) {
 	found, err := s.withSchedule(ctx, req.Id, s.Scheduler.Get)
 	return &trawlv1.GetScheduleResponse{Schedule: found}, err
 }
 
 // PauseSchedule implements ScheduleService.
-func (s *Service) PauseSchedule(ctx context.Context, req *trawlv1.PauseScheduleRequest) (*trawlv1.PauseScheduleResponse, error) {
+func (s *ScheduleService) PauseSchedule(ctx context.Context, req *trawlv1.PauseScheduleRequest) (*trawlv1.PauseScheduleResponse, error) {
 	paused, err := s.withSchedule(ctx, req.Id, s.Scheduler.Pause)
 	return &trawlv1.PauseScheduleResponse{Schedule: paused}, err
 }
 
 // ResumeSchedule implements ScheduleService.
-func (s *Service) ResumeSchedule(ctx context.Context, req *trawlv1.ResumeScheduleRequest) (*trawlv1.ResumeScheduleResponse, error) {
+func (s *ScheduleService) ResumeSchedule(ctx context.Context, req *trawlv1.ResumeScheduleRequest) (*trawlv1.ResumeScheduleResponse, error) {
 	resumed, err := s.withSchedule(ctx, req.Id, s.Scheduler.Resume)
 	return &trawlv1.ResumeScheduleResponse{Schedule: resumed}, err
 }
 
 // DeleteSchedule implements ScheduleService.
-func (s *Service) DeleteSchedule(ctx context.Context, req *trawlv1.DeleteScheduleRequest) (*trawlv1.DeleteScheduleResponse, error) {
+func (s *ScheduleService) DeleteSchedule(ctx context.Context, req *trawlv1.DeleteScheduleRequest) (*trawlv1.DeleteScheduleResponse, error) {
 	return &trawlv1.DeleteScheduleResponse{}, scheduleError(s.Scheduler.Delete(ctx, callerOf(ctx).Tenant, parseID(req.Id)), req.Id)
 }
 
 // withSchedule acts on one of the caller's schedules, and returns it as act left it.
-func (s *Service) withSchedule(
+func (s *ScheduleService) withSchedule(
 	ctx context.Context, id string, act func(ctx context.Context, tenant, id uuid.UUID) (schedule.Schedule, error),
 ) (*trawlv1.Schedule, error) {
 	found, err := act(ctx, callerOf(ctx).Tenant, parseID(id))
@@ -98,7 +105,7 @@ func scheduleError(err error, id string) error {
 }
 
 // scheduleMessages gives each schedule its website's name and up to maxTicks of its ticks.
-func (s *Service) scheduleMessages(ctx context.Context, maxTicks int, schedules ...schedule.Schedule) (messages []*trawlv1.Schedule, err error) {
+func (s *ScheduleService) scheduleMessages(ctx context.Context, maxTicks int, schedules ...schedule.Schedule) (messages []*trawlv1.Schedule, err error) {
 	var ids, websites []uuid.UUID
 	for _, each := range schedules {
 		if ids = append(ids, each.ID); each.Request.Website != nil {

@@ -34,7 +34,7 @@ func readSource(req *trawlv1.CreateJobRequest, faults *fault.List) *config.Sourc
 }
 
 // prepareSource refuses a job whose source cannot be read.
-func (s *Service) prepareSource(ctx context.Context, job *frontier.NewJob) error {
+func (s *Creator) prepareSource(ctx context.Context, job *frontier.NewJob) error {
 	if job.Config.Source == nil {
 		return nil
 	}

@@ -18,11 +18,16 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
+// SpiderService maps a site while its caller waits.
+type SpiderService struct {
+	Creator
+}
+
 // maxListed bounds discovered_urls, which is held in memory. StreamUrls has no such limit.
 const maxListed = 100_000
 
 // Crawl implements SpiderService.
-func (s *Service) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*trawlv1.CrawlResponse, error) {
+func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*trawlv1.CrawlResponse, error) {
 	maxURLs := maxListed
 	if req.MaxUrls != nil {
 		maxURLs = int(*req.MaxUrls)
@@ -60,17 +65,14 @@ func (s *Service) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*trawlv
 }
 
 // crawl runs a spider to its end, or cancels it if the caller leaves first.
-func (s *Service) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job frontier.Job, err error) {
-	created, err := s.CreateJob(ctx, &trawlv1.CreateJobRequest{
+func (s *SpiderService) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job frontier.Job, err error) {
+	job, err = s.createJob(ctx, &trawlv1.CreateJobRequest{
 		SeedUrls: req.SeedUrls, Priority: req.Priority, Method: req.Method, GlobalConfig: req.GlobalConfig, Metadata: req.Metadata,
 		MaxPages: req.MaxPages, FollowRedirects: req.FollowRedirects, MaxDepth: req.MaxDepth, Include: req.Include, Exclude: req.Exclude,
 		Subtree: req.Subtree, AllowedHosts: req.AllowedHosts, Strategy: req.Strategy, Query: req.Query, Sitemaps: req.Sitemaps,
 		Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
 	})
 	if err != nil {
-		return frontier.Job{}, err
-	}
-	if job, err = s.job(context.WithoutCancel(ctx), created.Job.Id); err != nil {
 		return frontier.Job{}, err
 	}
 	if job, err = s.awaitEnd(ctx, job); err != nil && ctx.Err() != nil {
@@ -105,7 +107,7 @@ func crawlMessage(j frontier.Job) *trawlv1.CrawlResponse {
 }
 
 // StreamUrls implements SpiderService.
-func (s *Service) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsRequest, stream *connect.ServerStream[trawlv1.StreamUrlsResponse]) error {
+func (s *SpiderService) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsRequest, stream *connect.ServerStream[trawlv1.StreamUrlsResponse]) error {
 	var faults fault.List
 	after := readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -126,7 +128,7 @@ func (s *Service) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsRequest
 }
 
 // eachVisit goes through the records that job counts after the given one, and returns the last.
-func (s *Service) eachVisit(ctx context.Context, job frontier.Job, after int64, each func(store.Visit) error) (int64, error) {
+func (s *SpiderService) eachVisit(ctx context.Context, job frontier.Job, after int64, each func(store.Visit) error) (int64, error) {
 	if err := job.CheckRecords(); err != nil {
 		return after, err
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // SubmitJobs implements JobService.
-func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
+func (s *JobService) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
 	jobs, _, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, *call) })
 	if err != nil {
 		return nil, err
@@ -31,7 +31,7 @@ func (s *Service) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest
 }
 
 // submitJobs prepares every job before it makes any, so that one bad website stops them all.
-func (s *Service) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest, call store.Call) ([]frontier.Job, error) {
+func (s *JobService) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest, call store.Call) ([]frontier.Job, error) {
 	var faults fault.List
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Priority: readPriority(req.Priority, defaultPriority, &faults),
@@ -89,7 +89,7 @@ func checkDistinct(websiteIDs []string, faults *fault.List) {
 }
 
 // SubmitSeed implements JobService.
-func (s *Service) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest) (*trawlv1.SubmitSeedResponse, error) {
+func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest) (*trawlv1.SubmitSeedResponse, error) {
 	var faults fault.List
 	run, schedule := readSeed(req, callerOf(ctx), &faults), &config.Schedule{}
 	if req.Schedule != "" {
@@ -154,7 +154,7 @@ func shownVariables(j frontier.Job) string {
 }
 
 // TriggerWebsite implements JobService.
-func (s *Service) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsiteRequest) (*trawlv1.TriggerWebsiteResponse, error) {
+func (s *JobService) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsiteRequest) (*trawlv1.TriggerWebsiteResponse, error) {
 	var faults fault.List
 	run := launch.Request{
 		Tenant: callerOf(ctx).Tenant, Website: new(parseID(req.WebsiteId)), Manual: true,

@@ -9,13 +9,21 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/access/tenant"
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// TenantService keeps tenants and their limits.
+type TenantService struct {
+	Tenants  *tenant.Store
+	Frontier *frontier.Frontier
+}
+
 // CreateTenant implements TenantService.
-func (s *Service) CreateTenant(ctx context.Context, req *trawlv1.CreateTenantRequest) (*trawlv1.CreateTenantResponse, error) {
+func (s *TenantService) CreateTenant(ctx context.Context, req *trawlv1.CreateTenantRequest) (*trawlv1.CreateTenantResponse, error) {
 	message, err := s.saveTenant(ctx, s.Tenants.Create, &trawlv1.UpdateTenantRequest{
 		Name: req.Name, RequestsPerSecond: req.RequestsPerSecond, FetchesPerMinute: req.FetchesPerMinute, DailyUrls: req.DailyUrls,
 	})
@@ -23,12 +31,12 @@ func (s *Service) CreateTenant(ctx context.Context, req *trawlv1.CreateTenantReq
 }
 
 // UpdateTenant implements TenantService.
-func (s *Service) UpdateTenant(ctx context.Context, req *trawlv1.UpdateTenantRequest) (*trawlv1.UpdateTenantResponse, error) {
+func (s *TenantService) UpdateTenant(ctx context.Context, req *trawlv1.UpdateTenantRequest) (*trawlv1.UpdateTenantResponse, error) {
 	message, err := s.saveTenant(ctx, s.Tenants.Update, req)
 	return &trawlv1.UpdateTenantResponse{Tenant: message}, err
 }
 
-func (s *Service) saveTenant(
+func (s *TenantService) saveTenant(
 	ctx context.Context, save func(context.Context, string, tenant.Rates) (tenant.Tenant, error), req *trawlv1.UpdateTenantRequest,
 ) (*trawlv1.Tenant, error) {
 	if err := callerOf(ctx).RequireOperator("making tenants and setting their limits"); err != nil {
@@ -59,7 +67,7 @@ func checkLimit(path string, limit int64, faults *fault.List) {
 }
 
 // ListTenants implements TenantService.
-func (s *Service) ListTenants(ctx context.Context, _ *trawlv1.ListTenantsRequest) (*trawlv1.ListTenantsResponse, error) {
+func (s *TenantService) ListTenants(ctx context.Context, _ *trawlv1.ListTenantsRequest) (*trawlv1.ListTenantsResponse, error) {
 	if err := callerOf(ctx).RequireOperator("listing tenants"); err != nil {
 		return nil, err
 	}
@@ -72,7 +80,7 @@ func (s *Service) ListTenants(ctx context.Context, _ *trawlv1.ListTenantsRequest
 }
 
 // GetUsage implements TenantService.
-func (s *Service) GetUsage(ctx context.Context, _ *trawlv1.GetUsageRequest) (*trawlv1.GetUsageResponse, error) {
+func (s *TenantService) GetUsage(ctx context.Context, _ *trawlv1.GetUsageRequest) (*trawlv1.GetUsageResponse, error) {
 	own, err := s.Tenants.Get(ctx, callerOf(ctx).Tenant)
 	if err != nil {
 		return nil, err
@@ -82,9 +90,9 @@ func (s *Service) GetUsage(ctx context.Context, _ *trawlv1.GetUsageRequest) (*tr
 }
 
 // admitFetch counts a call that fetches while its caller waits, and so cannot wait for quota as a job does.
-func (s *Service) admitFetch(ctx context.Context) error {
+func admitFetch(ctx context.Context, jobs *frontier.Frontier, limiter *limit.Limiter) error {
 	caller := callerOf(ctx)
-	quota, err := s.Frontier.Quota(ctx, caller.Tenant)
+	quota, err := jobs.Quota(ctx, caller.Tenant)
 	if err != nil {
 		return err
 	} else if quota.Limit > 0 && quota.Used >= quota.Limit {
@@ -93,10 +101,10 @@ func (s *Service) admitFetch(ctx context.Context) error {
 			Message: fmt.Sprintf("this tenant's daily quota of %d URLs is used up; it starts again at 00:00 UTC, or the operator can raise it", quota.Limit),
 		}
 	}
-	return s.Limiter.Fetch(ctx, caller.Tenant, caller.Limits.FetchesPerMinute)
+	return limiter.Fetch(ctx, caller.Tenant, caller.Limits.FetchesPerMinute)
 }
 
-func (s *Service) tenantMessage(ctx context.Context, t tenant.Tenant, limits tenant.Limits) (*trawlv1.Tenant, error) {
+func (s *TenantService) tenantMessage(ctx context.Context, t tenant.Tenant, limits tenant.Limits) (*trawlv1.Tenant, error) {
 	quota, err := s.Frontier.Quota(ctx, t.ID)
 	return &trawlv1.Tenant{
 		Id: t.ID.String(), Name: t.Name, RequestsPerSecond: limits.RequestsPerSecond, FetchesPerMinute: limits.FetchesPerMinute,

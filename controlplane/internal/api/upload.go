@@ -17,8 +17,8 @@ import (
 )
 
 // Upload makes a job of the list in file once it has met a valid URL, and returns when all of the
-// list is in the job. A read of file must not outlast ctx or the server: see [Service.WatchBody].
-func (s *Service) Upload(ctx context.Context, options *trawlv1.UploadOptions, file io.Reader) (*trawlv1.UploadUrlsResponse, error) {
+// list is in the job. A read of file must not outlast ctx or the server: see [ListService.WatchBody].
+func (s *ListService) Upload(ctx context.Context, options *trawlv1.UploadOptions, file io.Reader) (*trawlv1.UploadUrlsResponse, error) {
 	asked := asCreateJob(options)
 	asked.InputOpen = true
 	prepared, err := s.prepareBulk(ctx, asked, config.BulkUpload)
@@ -48,7 +48,7 @@ func (s *Service) Upload(ctx context.Context, options *trawlv1.UploadOptions, fi
 }
 
 // feed goes on when the caller has left, since the job must be told that its list broke off.
-func (s *Service) feed(ctx context.Context, job frontier.Job, list *urllist.Reader) (frontier.Job, error) {
+func (s *ListService) feed(ctx context.Context, job frontier.Job, list *urllist.Reader) (frontier.Job, error) {
 	lasting := context.WithoutCancel(ctx)
 	err := intake.Feed(lasting, intake.Summed(intake.File(list)), func(ctx context.Context, input frontier.Input) error {
 		input.Named = callerOf(ctx).Local
@@ -73,13 +73,13 @@ func (s *Service) feed(ctx context.Context, job frontier.Job, list *urllist.Read
 	defer cancel()
 	// If this fails too, the input breaks by its silence.
 	_, _ = s.Frontier.Add(tidy, job.Num, frontier.Input{From: job.InputAt, End: frontier.InputBroken, Detail: "the server could not store the next rows"})
-	failure = *s.Explain(lasting, err)
+	failure = *Explain(lasting, s.Log, err)
 	failure.JobID = job.ID.String()
 	return job, &failure
 }
 
 // repeatUpload refuses a file that starts as the key's first did, but has other rows.
-func (s *Service) repeatUpload(ctx context.Context, job frontier.Job, list *urllist.Reader) (frontier.Job, error) {
+func (s *ListService) repeatUpload(ctx context.Context, job frontier.Job, list *urllist.Reader) (frontier.Job, error) {
 	sum, readErr := intake.Sum(intake.File(list))
 	job, err := s.awaitUpload(ctx, job)
 	switch {
@@ -96,7 +96,7 @@ func (s *Service) repeatUpload(ctx context.Context, job frontier.Job, list *urll
 var errUploadEnded = errors.New("the upload has ended")
 
 // awaitUpload answers a repeat as the first upload is answered, which may still be under way.
-func (s *Service) awaitUpload(ctx context.Context, job frontier.Job) (frontier.Job, error) {
+func (s *ListService) awaitUpload(ctx context.Context, job frontier.Job) (frontier.Job, error) {
 	wait, cancel := context.WithTimeout(ctx, uploadPatience)
 	defer cancel()
 	err := s.follow(wait, job.ID.String(), streamPause, func(latest frontier.Job) error {

@@ -24,7 +24,7 @@ var errServerStopping = errors.New("the server is stopping")
 
 // WatchBody makes a read of a request's body fail when its sender has stalled, its call has ended,
 // or the server is stopping.
-func (s *Service) WatchBody(next http.Handler) http.Handler {
+func (s *ListService) WatchBody(next http.Handler) http.Handler {
 	return watchBody(next, s.Stopping, uploadPatience)
 }
 
@@ -94,7 +94,7 @@ func (b *watchedBody) end(why error) {
 }
 
 // UploadUrls implements ListService.
-func (s *Service) UploadUrls(ctx context.Context, stream *connect.ClientStream[trawlv1.UploadUrlsRequest]) (*trawlv1.UploadUrlsResponse, error) {
+func (s *ListService) UploadUrls(ctx context.Context, stream *connect.ClientStream[trawlv1.UploadUrlsRequest]) (*trawlv1.UploadUrlsResponse, error) {
 	file := &messageReader{stream: stream}
 	if err := file.receive(); err != nil {
 		return nil, unreadable(err)

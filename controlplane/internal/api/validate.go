@@ -15,11 +15,11 @@ import (
 )
 
 // ValidateConfig implements WebsiteService.
-func (s *Service) ValidateConfig(ctx context.Context, req *trawlv1.ValidateConfigRequest) (*trawlv1.ValidateConfigResponse, error) {
+func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.ValidateConfigRequest) (*trawlv1.ValidateConfigResponse, error) {
 	if req.Config == "" {
 		return nil, fault.At("config", "give the config to validate")
 	}
-	env, err := s.envIsSet(ctx)
+	env, err := envIsSet(ctx, s.Secrets)
 	if err != nil {
 		return nil, err
 	}

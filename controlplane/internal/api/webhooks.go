@@ -7,18 +7,27 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/webhook"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
+// WebhookService keeps webhooks, and reports their deliveries.
+type WebhookService struct {
+	Webhooks *webhook.Service
+	Websites *website.Store
+	Limiter  *limit.Limiter
+}
+
 // CreateWebhook implements WebhookService.
-func (s *Service) CreateWebhook(ctx context.Context, req *trawlv1.CreateWebhookRequest) (*trawlv1.CreateWebhookResponse, error) {
+func (s *WebhookService) CreateWebhook(ctx context.Context, req *trawlv1.CreateWebhookRequest) (*trawlv1.CreateWebhookResponse, error) {
 	caller := callerOf(ctx)
 	spec := webhook.Spec{Tenant: caller.Tenant, URL: req.Url, Events: req.Events, ForAnotherServer: caller.Local}
 	if req.WebsiteId != "" {
-		site, err := s.website(ctx, req.WebsiteId)
+		site, err := findWebsite(ctx, s.Websites, req.WebsiteId)
 		if err != nil {
 			return nil, err
 		}
@@ -34,7 +43,7 @@ func (s *Service) CreateWebhook(ctx context.Context, req *trawlv1.CreateWebhookR
 }
 
 // ListWebhooks implements WebhookService.
-func (s *Service) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksRequest) (*trawlv1.ListWebhooksResponse, error) {
+func (s *WebhookService) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksRequest) (*trawlv1.ListWebhooksResponse, error) {
 	hooks, err := s.Webhooks.List(ctx, callerOf(ctx).Tenant)
 	res := &trawlv1.ListWebhooksResponse{}
 	for _, hook := range hooks {
@@ -44,13 +53,13 @@ func (s *Service) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksReque
 }
 
 // GetWebhook implements WebhookService.
-func (s *Service) GetWebhook(ctx context.Context, req *trawlv1.GetWebhookRequest) (*trawlv1.GetWebhookResponse, error) {
+func (s *WebhookService) GetWebhook(ctx context.Context, req *trawlv1.GetWebhookRequest) (*trawlv1.GetWebhookResponse, error) {
 	hook, err := s.webhook(ctx, req.Id)
 	return &trawlv1.GetWebhookResponse{Webhook: webhookMessage(hook, callerOf(ctx))}, err
 }
 
 // DeleteWebhook implements WebhookService.
-func (s *Service) DeleteWebhook(ctx context.Context, req *trawlv1.DeleteWebhookRequest) (*trawlv1.DeleteWebhookResponse, error) {
+func (s *WebhookService) DeleteWebhook(ctx context.Context, req *trawlv1.DeleteWebhookRequest) (*trawlv1.DeleteWebhookResponse, error) {
 	hook, err := s.webhook(ctx, req.Id)
 	if err != nil {
 		return nil, err
@@ -59,7 +68,7 @@ func (s *Service) DeleteWebhook(ctx context.Context, req *trawlv1.DeleteWebhookR
 }
 
 // TestWebhook implements WebhookService.
-func (s *Service) TestWebhook(ctx context.Context, req *trawlv1.TestWebhookRequest) (*trawlv1.TestWebhookResponse, error) {
+func (s *WebhookService) TestWebhook(ctx context.Context, req *trawlv1.TestWebhookRequest) (*trawlv1.TestWebhookResponse, error) {
 	hook, err := s.webhook(ctx, req.Id)
 	if err != nil {
 		return nil, err
@@ -73,7 +82,7 @@ func (s *Service) TestWebhook(ctx context.Context, req *trawlv1.TestWebhookReque
 }
 
 // ListDeliveries implements WebhookService.
-func (s *Service) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliveriesRequest) (*trawlv1.ListDeliveriesResponse, error) {
+func (s *WebhookService) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliveriesRequest) (*trawlv1.ListDeliveriesResponse, error) {
 	var faults fault.List
 	limit, before := int(readLimit(req.Limit, 100, &faults)), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -92,7 +101,7 @@ func (s *Service) ListDeliveries(ctx context.Context, req *trawlv1.ListDeliverie
 	return res, err
 }
 
-func (s *Service) webhook(ctx context.Context, id string) (webhook.Webhook, error) {
+func (s *WebhookService) webhook(ctx context.Context, id string) (webhook.Webhook, error) {
 	hook, err := s.Webhooks.Get(ctx, callerOf(ctx).Tenant, parseID(id))
 	return hook, missingWebhook(err, id)
 }

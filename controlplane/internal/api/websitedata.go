@@ -15,7 +15,7 @@ import (
 )
 
 // ListWebsiteHistory implements WebsiteService.
-func (s *Service) ListWebsiteHistory(ctx context.Context, req *trawlv1.ListWebsiteHistoryRequest) (*trawlv1.ListWebsiteHistoryResponse, error) {
+func (s *WebsiteService) ListWebsiteHistory(ctx context.Context, req *trawlv1.ListWebsiteHistoryRequest) (*trawlv1.ListWebsiteHistoryResponse, error) {
 	var faults fault.List
 	limit, olderThan := readLimit(req.Limit, 20, &faults), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {
@@ -35,7 +35,7 @@ func (s *Service) ListWebsiteHistory(ctx context.Context, req *trawlv1.ListWebsi
 }
 
 // GetWebsiteStats implements WebsiteService.
-func (s *Service) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteStatsRequest) (*trawlv1.GetWebsiteStatsResponse, error) {
+func (s *WebsiteService) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteStatsRequest) (*trawlv1.GetWebsiteStatsResponse, error) {
 	from, to := readTime(req.From), readTime(req.To)
 	// A bare date arrives as its midnight in UTC, and stands for the whole of that day.
 	if day := 24 * time.Hour; to != nil && to.Equal(to.Truncate(day)) {
@@ -44,7 +44,7 @@ func (s *Service) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteSt
 	if from != nil && to != nil && from.After(*to) {
 		return nil, fault.At("from", "is later than to")
 	}
-	site, err := s.website(ctx, req.Id)
+	site, err := findWebsite(ctx, s.Websites, req.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -68,14 +68,14 @@ func (s *Service) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWebsiteSt
 }
 
 // ListWebsitePages implements WebsiteService.
-func (s *Service) ListWebsitePages(ctx context.Context, req *trawlv1.ListWebsitePagesRequest) (*trawlv1.ListWebsitePagesResponse, error) {
+func (s *WebsiteService) ListWebsitePages(ctx context.Context, req *trawlv1.ListWebsitePagesRequest) (*trawlv1.ListWebsitePagesResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListWebsitePagesResponse{Page: readPage(req.Page, &faults), Limit: readLimit(req.Limit, 50, &faults)}
 	faults.OneOf("sort", cmp.Or(req.Sort, "crawled_at:desc"), "crawled_at:desc", "crawled_at:asc")
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	site, err := s.website(ctx, req.Id)
+	site, err := findWebsite(ctx, s.Websites, req.Id)
 	if err != nil {
 		return nil, err
 	}

@@ -8,19 +8,31 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/secrets"
 )
+
+// WebsiteService keeps configs, and reports on their runs.
+type WebsiteService struct {
+	Creator
+	Exporter
+	Websites  *website.Store
+	Clearer   *website.Clearer
+	Scheduler *schedule.Scheduler
+	Secrets   *secrets.Store
+}
 
 // clearWait is how long a deletion is waited for before it is left to the background.
 const clearWait = 10 * time.Second
 
 // CreateWebsite implements WebsiteService.
-func (s *Service) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteRequest) (*trawlv1.CreateWebsiteResponse, error) {
+func (s *WebsiteService) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteRequest) (*trawlv1.CreateWebsiteResponse, error) {
 	site, err := s.Websites.Create(ctx, callerOf(ctx).Tenant, website.Edit{Name: optional(req.Name), BaseURL: optional(req.BaseUrl), Config: req.Config})
 	if err != nil {
 		return nil, blameConfig(err)
@@ -30,8 +42,8 @@ func (s *Service) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteR
 }
 
 // GetWebsite implements WebsiteService.
-func (s *Service) GetWebsite(ctx context.Context, req *trawlv1.GetWebsiteRequest) (*trawlv1.GetWebsiteResponse, error) {
-	site, err := s.website(ctx, req.Id)
+func (s *WebsiteService) GetWebsite(ctx context.Context, req *trawlv1.GetWebsiteRequest) (*trawlv1.GetWebsiteResponse, error) {
+	site, err := findWebsite(ctx, s.Websites, req.Id)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +52,7 @@ func (s *Service) GetWebsite(ctx context.Context, req *trawlv1.GetWebsiteRequest
 }
 
 // ListWebsites implements WebsiteService.
-func (s *Service) ListWebsites(ctx context.Context, req *trawlv1.ListWebsitesRequest) (*trawlv1.ListWebsitesResponse, error) {
+func (s *WebsiteService) ListWebsites(ctx context.Context, req *trawlv1.ListWebsitesRequest) (*trawlv1.ListWebsitesResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListWebsitesResponse{Page: readPage(req.Page, &faults), Limit: readLimit(req.Limit, 20, &faults)}
 	if len(faults) > 0 {
@@ -60,7 +72,7 @@ func (s *Service) ListWebsites(ctx context.Context, req *trawlv1.ListWebsitesReq
 }
 
 // UpdateWebsite implements WebsiteService.
-func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteRequest) (*trawlv1.UpdateWebsiteResponse, error) {
+func (s *WebsiteService) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteRequest) (*trawlv1.UpdateWebsiteResponse, error) {
 	edit := website.Edit{
 		Name: req.Name, BaseURL: req.BaseUrl, Config: req.Config, Status: website.Status(apijson.Word(req.Status)), ExpectedVersion: req.ExpectedVersion,
 	}
@@ -80,7 +92,7 @@ func (s *Service) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteR
 	return &trawlv1.UpdateWebsiteResponse{Website: message}, err
 }
 
-func (s *Service) warnOfChange(ctx context.Context, site website.Website) error {
+func (s *WebsiteService) warnOfChange(ctx context.Context, site website.Website) error {
 	jobs, err := s.Websites.UnfinishedJobs(ctx, site.ID)
 	for _, job := range jobs {
 		err = errors.Join(err, s.Frontier.Warn(ctx, job, "The website's configuration changed; this job goes on with the one that it was made with"))
@@ -89,7 +101,7 @@ func (s *Service) warnOfChange(ctx context.Context, site website.Website) error 
 }
 
 // recrawl gives as warnings the faults that keep the job from being made, since the update is saved.
-func (s *Service) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest, site website.Website, reply *trawlv1.Website) error {
+func (s *WebsiteService) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest, site website.Website, reply *trawlv1.Website) error {
 	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
 		return s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: manualPriority, Manual: true, OnceKey: onceKey})
 	})
@@ -102,7 +114,7 @@ func (s *Service) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest
 }
 
 // DeleteWebsite implements WebsiteService.
-func (s *Service) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteWebsiteRequest) (*trawlv1.DeleteWebsiteResponse, error) {
+func (s *WebsiteService) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteWebsiteRequest) (*trawlv1.DeleteWebsiteResponse, error) {
 	if err := s.Websites.Delete(ctx, callerOf(ctx).Tenant, parseID(req.Id), req.DeleteData); err != nil {
 		return nil, missingWebsite(err, req.Id)
 	}
@@ -112,9 +124,9 @@ func (s *Service) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteWebsiteR
 	return &trawlv1.DeleteWebsiteResponse{}, nil
 }
 
-// website returns the caller's website with the given id.
-func (s *Service) website(ctx context.Context, id string) (website.Website, error) {
-	site, err := s.Websites.Get(ctx, callerOf(ctx).Tenant, parseID(id))
+// findWebsite returns the caller's website with the given id.
+func findWebsite(ctx context.Context, websites *website.Store, id string) (website.Website, error) {
+	site, err := websites.Get(ctx, callerOf(ctx).Tenant, parseID(id))
 	return site, missingWebsite(err, id)
 }
 
@@ -127,7 +139,7 @@ func missingWebsite(err error, id string) error {
 }
 
 // savedMessage is websiteMessage with a trial of the website's schedule, which nobody will be there to see fail.
-func (s *Service) savedMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
+func (s *WebsiteService) savedMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
 	message, err := s.websiteMessage(ctx, site)
 	if err != nil || !site.Scheduled() {
 		return message, err
@@ -146,7 +158,7 @@ func (s *Service) savedMessage(ctx context.Context, site website.Website) (*traw
 	return message, nil
 }
 
-func (s *Service) websiteMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
+func (s *WebsiteService) websiteMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
 	messages, err := s.websiteMessages(ctx, site)
 	if err != nil {
 		return nil, err
@@ -154,12 +166,12 @@ func (s *Service) websiteMessage(ctx context.Context, site website.Website) (*tr
 	return messages[0], nil
 }
 
-func (s *Service) websiteMessages(ctx context.Context, sites ...website.Website) ([]*trawlv1.Website, error) {
+func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.Website) ([]*trawlv1.Website, error) {
 	totals, err := s.Websites.Totals(ctx, sites)
 	if err != nil {
 		return nil, err
 	}
-	env, err := s.envIsSet(ctx)
+	env, err := envIsSet(ctx, s.Secrets)
 	if err != nil {
 		return nil, err
 	}

@@ -39,7 +39,7 @@ var (
 
 // session is one client's connection.
 type session struct {
-	service *api.Service
+	service *api.JobService
 	conn    *websocket.Conn
 	// job is as the client last heard of it, and lastLine is the id of the last line sent. While a
 	// subscription runs, they are its alone.
@@ -49,7 +49,7 @@ type session struct {
 }
 
 // Serve upgrades the request and follows req's job until it ends, the client leaves or the server stops.
-func Serve(w http.ResponseWriter, r *http.Request, service *api.Service, req *trawlv1.StreamLogsRequest) {
+func Serve(w http.ResponseWriter, r *http.Request, service *api.JobService, req *trawlv1.StreamLogsRequest) {
 	conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the guard has checked the Origin
 	if err != nil {
 		return // Accept has answered
@@ -125,7 +125,7 @@ func (s *session) run(ctx context.Context, req *trawlv1.StreamLogsRequest, wait 
 			switch c, faults := parseCommand(text, id); {
 			case len(faults) > 0:
 				start = nil // a client whose filters are wrong does not want the log without them
-				err = s.sendError(ctx, s.service.Explain(ctx, faults))
+				err = s.sendError(ctx, api.Explain(ctx, s.service.Log, faults))
 			case c.action == "ping":
 				err = s.send(ctx, message{Type: "pong"})
 			case c.action == "unsubscribe":
@@ -152,7 +152,7 @@ func (s *session) close(ctx context.Context, cause error) {
 	case errors.Is(cause, errUnsubscribed):
 		reason = "unsubscribed"
 	case cause != nil:
-		explained := s.service.Explain(ctx, cause)
+		explained := api.Explain(ctx, s.service.Log, cause)
 		_ = s.sendError(ctx, explained) // the close frame has the code too
 		code, reason = closeCode(explained.Kind), explained.Code
 	}

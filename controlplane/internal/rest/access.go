@@ -10,7 +10,7 @@ import (
 )
 
 // Handler serves every REST route through guard, and answers any other request with an error in REST's shape.
-func Handler(s *api.Service, protect guard.Protect) http.Handler {
+func Handler(s *api.Services, protect guard.Protect) http.Handler {
 	table := routes(s)
 	for pattern, r := range table {
 		r.handler = protect(r.need(pattern), r.handler, Refuse(s))
@@ -20,7 +20,7 @@ func Handler(s *api.Service, protect guard.Protect) http.Handler {
 }
 
 // Refuse answers with an error in REST's shape.
-func Refuse(s *api.Service) guard.Refuse {
+func Refuse(s *api.Services) guard.Refuse {
 	return func(w http.ResponseWriter, r *http.Request, err error) { fail(w, r, s, err) }
 }
 

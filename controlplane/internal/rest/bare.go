@@ -17,9 +17,9 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-func document(ctx context.Context, s *api.Service, req *trawlv1.GetDocumentRequest, w http.ResponseWriter) error {
+func document(ctx context.Context, s *api.Services, req *trawlv1.GetDocumentRequest, w http.ResponseWriter) error {
 	started := false
-	err := s.SendDocument(ctx, req, func(res *trawlv1.GetDocumentResponse) error {
+	err := s.Page.SendDocument(ctx, req, func(res *trawlv1.GetDocumentResponse) error {
 		if d := res.Document; d != nil {
 			started = true
 			setDownload(w, d.ContentType, d.Name)
@@ -33,7 +33,7 @@ func document(ctx context.Context, s *api.Service, req *trawlv1.GetDocumentReque
 
 // breakOff breaks the connection of a download that failed midway, which is the only way left to
 // say that the file is not whole.
-func breakOff(s *api.Service, err error, started bool) error {
+func breakOff(s *api.Services, err error, started bool) error {
 	if err != nil && started {
 		s.Log.Warn("a download broke off", "error", err)
 		panic(http.ErrAbortHandler)
@@ -41,8 +41,8 @@ func breakOff(s *api.Service, err error, started bool) error {
 	return err
 }
 
-func raw(ctx context.Context, s *api.Service, req *trawlv1.GetRawPageRequest, w http.ResponseWriter) error {
-	res, err := s.GetRawPage(ctx, req)
+func raw(ctx context.Context, s *api.Services, req *trawlv1.GetRawPageRequest, w http.ResponseWriter) error {
+	res, err := s.Page.GetRawPage(ctx, req)
 	if err != nil {
 		return err
 	}
@@ -59,8 +59,8 @@ func setDownload(w http.ResponseWriter, contentType, name string) {
 }
 
 // health answers 503 when a service is down, for probes that read only the status.
-func health(ctx context.Context, s *api.Service, req *trawlv1.GetHealthRequest, w http.ResponseWriter) error {
-	res, err := s.GetHealth(ctx, req)
+func health(ctx context.Context, s *api.Services, req *trawlv1.GetHealthRequest, w http.ResponseWriter) error {
+	res, err := s.Health.GetHealth(ctx, req)
 	if err != nil {
 		return err
 	}
@@ -75,8 +75,8 @@ func health(ctx context.Context, s *api.Service, req *trawlv1.GetHealthRequest, 
 // urlFields are left out of a crawl's reply unless they were asked for.
 var urlFields = []protoreflect.Name{"discovered_urls", "urls_truncated"}
 
-func crawl(ctx context.Context, s *api.Service, req *trawlv1.CrawlRequest, w http.ResponseWriter) error {
-	res, err := s.Crawl(ctx, req)
+func crawl(ctx context.Context, s *api.Services, req *trawlv1.CrawlRequest, w http.ResponseWriter) error {
+	res, err := s.Spider.Crawl(ctx, req)
 	if err != nil {
 		return err
 	}

@@ -10,23 +10,23 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-func exportJob(ctx context.Context, s *api.Service, req *trawlv1.ExportPagesRequest, w http.ResponseWriter) error {
+func exportJob(ctx context.Context, s *api.Services, req *trawlv1.ExportPagesRequest, w http.ResponseWriter) error {
 	return sendExport(s, w, req.JobId, req.Format, func(send func([]byte) error) error {
-		return s.Export(ctx, req, func(res *trawlv1.ExportPagesResponse) error { return send(res.GetChunk()) })
+		return s.Page.Export(ctx, req, func(res *trawlv1.ExportPagesResponse) error { return send(res.GetChunk()) })
 	})
 }
 
-func exportWebsite(ctx context.Context, s *api.Service, req *trawlv1.ExportWebsiteRequest, w http.ResponseWriter) error {
-	return sendExport(s, w, req.Id, req.Format, func(send func([]byte) error) error { return s.SendWebsite(ctx, req, send) })
+func exportWebsite(ctx context.Context, s *api.Services, req *trawlv1.ExportWebsiteRequest, w http.ResponseWriter) error {
+	return sendExport(s, w, req.Id, req.Format, func(send func([]byte) error) error { return s.Website.SendWebsite(ctx, req, send) })
 }
 
-func exportProducts(ctx context.Context, s *api.Service, req *trawlv1.ExportProductsRequest, w http.ResponseWriter) error {
-	return sendExport(s, w, "products", req.Format, func(send func([]byte) error) error { return s.SendProducts(ctx, req, send) })
+func exportProducts(ctx context.Context, s *api.Services, req *trawlv1.ExportProductsRequest, w http.ResponseWriter) error {
+	return sendExport(s, w, "products", req.Format, func(send func([]byte) error) error { return s.Product.SendProducts(ctx, req, send) })
 }
 
 // sendExport answers with the file that export sends. Until its first chunk, a failure is a reply
 // like any other.
-func sendExport(s *api.Service, w http.ResponseWriter, id, formatName string, export func(send func([]byte) error) error) error {
+func sendExport(s *api.Services, w http.ResponseWriter, id, formatName string, export func(send func([]byte) error) error) error {
 	started := false
 	send := func(chunk []byte) error {
 		if !started {

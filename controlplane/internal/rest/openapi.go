@@ -14,7 +14,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/openapi"
 )
 
-func openAPI(s *api.Service) route {
+func openAPI(s *api.Services) route {
 	return plain("GetOpenApi", "application/json", auth.Public, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		writeJSON(w, http.StatusOK, describe(routes(s)))
 	}))

@@ -25,7 +25,7 @@ type documented struct {
 // served returns the operations of the document as it is served, by method and path.
 func served(t *testing.T) map[string]documented {
 	reply := httptest.NewRecorder()
-	Handler(&api.Service{}, guard.Local).ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
+	Handler(&api.Services{}, guard.Local).ServeHTTP(reply, httptest.NewRequest(http.MethodGet, "/api/v1/openapi.json", nil))
 	var doc struct {
 		Paths map[string]map[string]documented
 	}
@@ -41,7 +41,7 @@ func served(t *testing.T) map[string]documented {
 
 func TestTheDocumentHasExactlyTheRoutesThatAreServed(t *testing.T) {
 	t.Parallel()
-	table, operations := routes(&api.Service{}), served(t)
+	table, operations := routes(&api.Services{}), served(t)
 	require.Len(t, operations, len(table))
 	for pattern := range table {
 		table[pattern] = route{handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Route", pattern) })}

@@ -64,8 +64,8 @@ func wrapped(response protoreflect.MessageDescriptor) protoreflect.FieldDescript
 	return nil
 }
 
-func fail(w http.ResponseWriter, r *http.Request, s *api.Service, err error) {
-	explained := s.Explain(r.Context(), err)
+func fail(w http.ResponseWriter, r *http.Request, s *api.Services, err error) {
+	explained := api.Explain(r.Context(), s.Log, err)
 	writeError(w, httpStatus(explained), explained)
 }
 

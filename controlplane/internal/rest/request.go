@@ -26,7 +26,7 @@ type request[T any] interface {
 
 // handle reads the request and calls serve, whose error is written as the reply. The route is
 // taken to answer with a file of any type.
-func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *api.Service, Req, http.ResponseWriter) error) route {
+func handle[T any, Req request[T]](s *api.Services, serve func(context.Context, *api.Services, Req, http.ResponseWriter) error) route {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		req := Req(new(T))
 		err := read(w, r, req)
@@ -41,8 +41,8 @@ func handle[T any, Req request[T]](s *api.Service, serve func(context.Context, *
 }
 
 // call is handle for a unary RPC whose response goes in the envelope.
-func call[T any, Req request[T], Res proto.Message](s *api.Service, rpc func(context.Context, Req) (Res, error), reply reply) route {
-	return handle(s, func(ctx context.Context, _ *api.Service, req Req, w http.ResponseWriter) error {
+func call[T any, Req request[T], Res proto.Message](s *api.Services, rpc func(context.Context, Req) (Res, error), reply reply) route {
+	return handle(s, func(ctx context.Context, _ *api.Services, req Req, w http.ResponseWriter) error {
 		res, err := rpc(ctx, req)
 		if err == nil {
 			reply.write(w, res)

@@ -23,16 +23,16 @@ import (
 const linger = 3 * time.Second
 
 // upload takes a file as the body, or as the last part of a form.
-func upload(s *api.Service) route {
+func upload(s *api.Services) route {
 	created := reply{status: http.StatusCreated}
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var res *trawlv1.UploadUrlsResponse
 		options, file, err := readUpload(r)
 		if err == nil {
-			res, err = s.Upload(r.Context(), options, file)
+			res, err = s.List.Upload(r.Context(), options, file)
 		}
 		if err != nil {
-			err = s.Explain(r.Context(), err) // before the deadline below can end the context
+			err = api.Explain(r.Context(), s.Log, err) // before the deadline below can end the context
 		}
 		discardRest(w, r)
 		if err != nil {
@@ -41,7 +41,7 @@ func upload(s *api.Service) route {
 		}
 		created.write(w, res)
 	})
-	return route{handler: s.WatchBody(handler), request: new(trawlv1.UploadUrlsRequest).ProtoReflect().Descriptor(), reply: created}
+	return route{handler: s.List.WatchBody(handler), request: new(trawlv1.UploadUrlsRequest).ProtoReflect().Descriptor(), reply: created}
 }
 
 func discardRest(w http.ResponseWriter, r *http.Request) {

@@ -14,7 +14,7 @@ import (
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
-func logStream(s *api.Service) route {
+func logStream(s *api.Services) route {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		req := &trawlv1.StreamLogsRequest{}
 		err := read(w, r, req)
@@ -25,15 +25,15 @@ func logStream(s *api.Service) route {
 			fail(w, r, s, err)
 			return
 		}
-		logsocket.Serve(w, r, s, req)
+		logsocket.Serve(w, r, &s.Job, req)
 	})
 	request := new(trawlv1.StreamLogsRequest).ProtoReflect().Descriptor()
 	return route{handler: handler, request: request, reply: reply{status: http.StatusSwitchingProtocols}}
 }
 
-func metrics(s *api.Service) route {
+func metrics(s *api.Services) route {
 	return plain("GetMetrics", "text/plain", auth.Admin, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		text, err := s.Metrics(r.Context())
+		text, err := s.Health.Metrics(r.Context())
 		if err != nil {
 			fail(w, r, s, err)
 			return

@@ -1,0 +1,43 @@
+package controlplane
+
+import (
+	"context"
+
+	"github.com/trawl/trawl/controlplane/internal/access/tenant"
+	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/catalog/product"
+	"github.com/trawl/trawl/controlplane/internal/costs"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
+	"github.com/trawl/trawl/controlplane/internal/overview"
+	"github.com/trawl/trawl/controlplane/internal/store"
+)
+
+// services gives each service of the API what it uses. Calls that wait on a job end with ctx.
+func (s *Server) services(ctx context.Context) *api.Services {
+	db, websites := s.config.DB, s.launcher.Websites
+	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
+	jobs := api.Jobs{Frontier: s.config.Frontier, Log: s.config.Log, Stopping: ctx.Done()}
+	creator := api.Creator{Jobs: jobs, Store: records, Launcher: s.launcher, Sources: s.sources}
+	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
+	return &api.Services{
+		Job:      api.JobService{Creator: creator, Websites: websites, Scheduler: s.scheduler},
+		List:     api.ListService{Creator: creator},
+		Spider:   api.SpiderService{Creator: creator},
+		Page:     api.PageService{Creator: creator, Exporter: exporter},
+		Preview:  api.PreviewService{Creator: creator, Limiter: s.limiter},
+		Website:  api.WebsiteService{Creator: creator, Exporter: exporter, Websites: websites, Clearer: s.launcher.Clearer, Scheduler: s.scheduler, Secrets: s.config.Secrets},
+		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
+		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},
+		Cost:     api.CostService{Jobs: jobs, Costs: costs.Book{DB: db}},
+		ErrorLog: api.ErrorLogService{Errors: errorreport.Log{DB: db}},
+		Product:  api.ProductService{Jobs: jobs, Exporter: exporter, Products: product.Catalog{DB: db}, Discovery: s.discovery},
+		Overview: api.OverviewService{Overview: overview.Board{DB: db}},
+		Env:      api.EnvService{Secrets: s.config.Secrets},
+		HostRest: api.HostRestService{Frontier: s.config.Frontier},
+		Auth:     api.AuthService{Auth: s.auth, Tenants: tenants, Limiter: s.limiter},
+		Key:      api.KeyService{Auth: s.auth, Tenants: tenants},
+		Tenant:   api.TenantService{Tenants: tenants, Frontier: s.config.Frontier},
+		Health:   api.HealthService{Frontier: s.config.Frontier, Queue: s.config.Queue, Monitor: s.monitor, Warehouse: s.warehouse, Log: s.config.Log},
+		Log:      s.config.Log,
+	}
+}
