@@ -47,10 +47,10 @@ func (s *step) leadsToUseOf(name string) bool {
 		slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToUseOf(name) })
 }
 
-// handOn returns what the step gives the next for an item with the given fields of its own.
-func (s *step) handOn(in *input, own row) arrival {
+// handoff returns what the step gives the next for an item with the given fields of its own.
+func (s *step) handoff(in *input, own row) handoff {
 	kept, spare := s.carry(in)
-	from := arrival{fields: overlay(overlay(in.Spare, in.Fields), own), spare: spare, tokens: in.Tokens}
+	from := handoff{fields: overlay(overlay(in.Spare, in.Fields), own), spare: spare, tokens: in.Tokens}
 	if named := s.Output.MetadataFields; named != nil {
 		own = maps.Clone(own)
 		maps.DeleteFunc(own, func(name string, _ any) bool { return !slices.Contains(named, name) })

@@ -43,17 +43,17 @@ func unusable(buttons *goquery.Selection) string {
 }
 
 func live(buttons *goquery.Selection) *goquery.Selection {
-	return buttons.Not(greyed).NotFunction(func(_ int, button *goquery.Selection) bool { return looksDisabled(button) })
+	return buttons.Not(disabledButton).NotFunction(func(_ int, button *goquery.Selection) bool { return looksDisabled(button) })
 }
 
 // nextWait is Yield.NextWait for a page that gives no next one.
-func (r *reading) nextWait() time.Duration {
-	g, at := r.step.pager, &r.in.Page
-	if !r.page.scripted || r.page.tree == nil || !g.is(nextButton) {
+func (n *nextLink) nextWait() time.Duration {
+	g, at := n.step.pager, &n.in.Page
+	if !n.page.scripted || n.page.tree == nil || !g.is(nextButton) {
 		return 0
 	}
-	full := r.size() >= at.Size
-	switch state := unusable(r.page.search.Find(cmp.Or(g.next, g.link).css, r.page.tree)); {
+	full := n.size() >= at.Size
+	switch state := unusable(n.page.search.Find(cmp.Or(g.next, g.link).css, n.page.tree)); {
 	case state == "", state == absent && (at.Clicks == 0 || !full):
 		return 0
 	case state == absent, !full, at.Promise == byLink:
@@ -63,35 +63,35 @@ func (r *reading) nextWait() time.Duration {
 }
 
 // isUsable reports whether a next button's link leads to another page.
-func (r *reading) isUsable(ref string) bool {
-	u, ok := r.follow(ref)
-	if !r.answer.Rendered {
+func (n *nextLink) isUsable(ref string) bool {
+	u, ok := n.follow(ref)
+	if !n.answer.Rendered {
 		u, ok = u.WithoutRoute(), ok && !strings.HasPrefix(strings.TrimSpace(ref), "#")
 	}
 	// With no browser to be had, or where links have led this far, one to the page itself ends the list.
-	if r.step.browser == nil || !r.step.pager.is(nextButton) || r.in.Page.Promise == byLink {
+	if n.step.browser == nil || !n.step.pager.is(nextButton) || n.in.Page.Promise == byLink {
 		return ok
 	}
-	return ok && u.Canonical() != r.task.URL.Canonical() && u.Canonical() != r.answer.URL.Canonical()
+	return ok && u.Canonical() != n.task.URL.Canonical() && u.Canonical() != n.answer.URL.Canonical()
 }
 
 // clicks is given next buttons with no usable link, and reports whether the list goes on by a
 // click. If it would and no browser shows the page, the yield says so.
-func (r *reading) clicks(l *locator, buttons *goquery.Selection) bool {
-	g, at := r.step.pager, &r.in.Page
+func (n *nextLink) clicks(l *locator, buttons *goquery.Selection) bool {
+	g, at := n.step.pager, &n.in.Page
 	buttons = live(buttons)
 	scripted := buttons.Is(scriptedButton)
 	switch {
 	case buttons.Length() == 0:
 	case !g.is(nextButton):
 		if scripted {
-			r.cut("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, r.task.URL)
+			n.warnIncomplete("%q at %s has no link to follow; if a script loads the next page, request what that script does", l.source, n.task.URL)
 		}
-	case r.answer.Rendered:
+	case n.answer.Rendered:
 		return true
 	case scripted || at.Promise != byLink:
-		r.yield.NeedsClick, r.yield.Cut = !g.isLast(at), r.yield.Cut || scripted
-		r.warn(`%q at %s has no link to follow; if a script loads the next page, use the method "browser" or "auto", which click it`, l.source, r.task.URL)
+		n.yield.NeedsClick, n.yield.Cut = !g.isLast(at), n.yield.Cut || scripted
+		n.warn(`%q at %s has no link to follow; if a script loads the next page, use the method "browser" or "auto", which click it`, l.source, n.task.URL)
 	}
 	return false
 }
@@ -105,7 +105,7 @@ func looksDisabled(button *goquery.Selection) bool {
 
 // clickTask returns the task for the page that one more click shows. All else of the position
 // stays, so that a replay makes the very request with which the clicking began.
-func (r *reading) clickTask(at position) (Task, error) {
-	at.Before, at.Clicks, at.Size, at.Promise = at.Before+1, at.Clicks+1, max(at.Size, r.size()), byClick
-	return r.newTask(r.step, r.task.URL, r.in.turned(at))
+func (p *paging) clickTask(at position) (Task, error) {
+	at.Before, at.Clicks, at.Size, at.Promise = at.Before+1, at.Clicks+1, max(at.Size, p.size()), byClick
+	return p.program.newTask(p.step, p.task.URL, p.in.withPosition(at))
 }

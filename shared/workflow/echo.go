@@ -96,16 +96,16 @@ func (all echoes) replace(text string, mark func(e *echo, found string) string) 
 }
 
 // Mask takes out of a page's text or markup the secrets that its site was sent, or gave.
-func (p *Program) Mask(text string) string {
-	return p.secrets.known().inText.replace(text, func(e *echo, _ string) string { return placeholder(e.name) })
+func (s *secrets) Mask(text string) string {
+	return s.known().inText.replace(text, func(e *echo, _ string) string { return placeholder(e.name) })
 }
 
 // MaskBody is Mask for a body in UTF-8, and reports whether that changed it.
-func (p *Program) MaskBody(body []byte) ([]byte, bool) {
-	if !p.HasSecrets() {
+func (s *secrets) MaskBody(body []byte) ([]byte, bool) {
+	if !s.HasSecrets() {
 		return body, false
 	}
-	if masked := p.Mask(string(body)); masked != string(body) {
+	if masked := s.Mask(string(body)); masked != string(body) {
 		return []byte(masked), true
 	}
 	return body, false
@@ -114,14 +114,14 @@ func (p *Program) MaskBody(body []byte) ([]byte, bool) {
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // MaskJSON is Mask for each string in a JSON text.
-func (p *Program) MaskJSON(text string) string {
-	if !p.HasSecrets() {
+func (s *secrets) MaskJSON(text string) string {
+	if !s.HasSecrets() {
 		return text
 	}
 	return jsonString.ReplaceAllStringFunc(text, func(quoted string) string {
 		var plain string
 		_ = json.Unmarshal([]byte(quoted), &plain) // it is a string of valid JSON
-		if masked := p.Mask(plain); masked != plain {
+		if masked := s.Mask(plain); masked != plain {
 			return jsonOf(masked)
 		}
 		return quoted
@@ -129,7 +129,7 @@ func (p *Program) MaskJSON(text string) string {
 }
 
 // HasSecrets reports whether there is anything that Mask could find.
-func (p *Program) HasSecrets() bool { return len(p.secrets.known().inText) > 0 }
+func (s *secrets) HasSecrets() bool { return len(s.known().inText) > 0 }
 
 // markIn is the placeholder for a value in an archived body, where it is escaped in the given way.
 func markIn(name, escaping string) string {
@@ -153,13 +153,13 @@ func escapingOf(found, value string) string {
 }
 
 // ConcealBody takes echoed secrets out of a body that will be archived, and returns their names.
-func (p *Program) ConcealBody(body []byte) (_ []byte, names []string) {
-	if !p.HasSecrets() {
+func (s *secrets) ConcealBody(body []byte) (_ []byte, names []string) {
+	if !s.HasSecrets() {
 		return body, nil
 	}
 	// A placeholder that the site wrote must not come back as a secret.
 	harmless := strings.ReplaceAll(string(body), placeholderStart, "%7E"+placeholderStart[1:])
-	text := p.secrets.known().inText.replace(harmless, func(e *echo, found string) string {
+	text := s.known().inText.replace(harmless, func(e *echo, found string) string {
 		if !slices.Contains(names, e.name) {
 			names = append(names, e.name)
 		}
@@ -172,9 +172,9 @@ func (p *Program) ConcealBody(body []byte) (_ []byte, names []string) {
 }
 
 // RevealBody undoes ConcealBody, so that an archived body gives the links and cursors that it first gave.
-func (p *Program) RevealBody(body []byte, names []string) []byte {
+func (s *secrets) RevealBody(body []byte, names []string) []byte {
 	for _, name := range names {
-		value, ok := p.secrets.echoed(name)
+		value, ok := s.echoed(name)
 		if !ok {
 			continue
 		}

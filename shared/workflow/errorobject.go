@@ -86,27 +86,27 @@ func saysNoMore(value any) bool {
 }
 
 // hasDataPath reports whether the answer has the place where its items would be.
-func (r *reading) hasDataPath() bool {
-	items := r.step.extractor.items
-	return items != nil && (len(r.page.search.Select(items.path, r.page.value)) > 0 || hasEmptyList(r.page.value))
+func (e *extraction) hasDataPath() bool {
+	items := e.step.extractor.items
+	return items != nil && (len(e.page.search.Select(items.path, e.page.value)) > 0 || hasEmptyList(e.page.value))
 }
 
 // checkErrorObject fails a JSON answer that tells of an error and has no data. Where that may be an
 // empty page of a list, it leaves no rows, and the verdict to the list's rules.
-func (r *reading) checkErrorObject() *Error {
-	x, e := &r.step.extractor, envelopeOf(r.page.value)
-	hasData := len(r.unfiltered) > 0 || slices.ContainsFunc(r.rows, func(values row) bool { return !x.isBlank(values) })
+func (e *extraction) checkErrorObject() *Error {
+	x, top := &e.step.extractor, envelopeOf(e.page.value)
+	hasData := len(e.unfiltered) > 0 || slices.ContainsFunc(e.rows, func(values row) bool { return !x.isBlank(values) })
 	// A step that reads a single object may be after just a message.
-	unasked := e.bare && e.explains && (!hasData || r.listed)
+	unasked := top.bare && top.explains && (!hasData || e.listed)
 	switch {
-	case !unasked && (!e.failed || hasData && !e.bare):
+	case !unasked && (!top.failed || hasData && !top.bare):
 		return nil
-	case trouble.MatchString(e.values):
-	case r.listed && (noMore.MatchString(e.said) || !e.failed && (r.in.Page.Before > 0 || r.hasDataPath())):
-		r.rows = nil
+	case trouble.MatchString(top.values):
+	case e.listed && (noMore.MatchString(top.said) || !top.failed && (e.in.Page.Before > 0 || e.hasDataPath())):
+		e.rows = nil
 		return nil
-	case notFound.MatchString(e.said):
-		return &Error{outcome.Soft404, fmt.Sprintf("the site answered that there is no such thing: %.200s", r.Scrub(e.said))}
+	case notFound.MatchString(top.said):
+		return &Error{outcome.Soft404, fmt.Sprintf("the site answered that there is no such thing: %.200s", e.secrets.Scrub(top.said))}
 	}
-	return &Error{outcome.ErrorPage, fmt.Sprintf("the site answered with an error in place of data: %.200s", r.Scrub(e.said))}
+	return &Error{outcome.ErrorPage, fmt.Sprintf("the site answered with an error in place of data: %.200s", e.secrets.Scrub(top.said))}
 }

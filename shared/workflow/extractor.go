@@ -167,9 +167,9 @@ func (x *extractor) isBlank(r row) bool {
 	return true
 }
 
-// print tells a listed item from the others by its own fields, since what it shares with its page
+// itemID tells a listed item from the others by its own fields, since what it shares with its page
 // may differ on a page that only repeats another.
-func (x *extractor) print(r row, keyField string) string {
+func (x *extractor) itemID(r row, keyField string) string {
 	own := maps.Clone(r)
 	maps.DeleteFunc(own, func(name string, _ any) bool {
 		f := x.field(name)

@@ -19,21 +19,21 @@ const (
 )
 
 // SignsIn reports whether the job has credentials, so that its sessions are worth as much as they are.
-func (p *Program) SignsIn() bool { return p.signsIn }
+func (s *secrets) SignsIn() bool { return s.signsIn }
 
 var unfitForName = regexp.MustCompile(`[^\w.-]`)
 
 // HideGranted starts to hide a token or a cookie that signing in gave. In a URL its placeholder
 // stands for the latest value of that name, so every process must be told before it calls Reveal.
-func (p *Program) HideGranted(name, value string) {
-	p.secrets.grant(grantedPrefix+unfitForName.ReplaceAllString(name, "_"), value, true)
+func (s *secrets) HideGranted(name, value string) {
+	s.grant(grantedPrefix+unfitForName.ReplaceAllString(name, "_"), value, true)
 }
 
 var accessHeader = regexp.MustCompile(`^Cookie$|Auth|Api-?[Kk]ey|Access|Session`)
 
 // hideCarried starts to hide a token that a listed item or a page of a list gave for this request.
 // Its URLs are left alone, since a process that has not made such a request could not fill them in.
-func (p *Program) hideCarried(a access, sc *scope) {
+func (s *secrets) hideCarried(a access, sc *scope) {
 	texts := []text{a.auth.token}
 	for name, t := range a.headers {
 		if t.uses(isLate) && accessHeader.MatchString(name) && secretshape.NamesSecret(name) {
@@ -46,7 +46,7 @@ func (p *Program) hideCarried(a access, sc *scope) {
 				continue
 			}
 			if value := bareToken(textOf(sc.part(part))); reachOf(value, unknownRole) == anywhere && sc.input.withoutTokens(value) == value {
-				p.secrets.grant(grantedPrefix+"carried", value, false)
+				s.grant(grantedPrefix+"carried", value, false)
 			}
 		}
 	}

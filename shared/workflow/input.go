@@ -24,14 +24,14 @@ type input struct {
 	Sole bool `json:"sole,omitempty"`
 }
 
-// turned returns the input of another page of the same list.
-func (in input) turned(to position) *input {
+// withPosition returns the input of another page of the same list.
+func (in input) withPosition(to position) *input {
 	in.Refs, in.Page = maps.Clone(in.Refs), to
 	return &in
 }
 
-// through returns a copy with every string that came from a site passed through change.
-func (in input) through(change func(string) string) input {
+// mapText returns a copy with every string that came from a site passed through change.
+func (in input) mapText(change func(string) string) input {
 	in.Fields, in.Spare, in.Refs = mapStrings(in.Fields, change), mapStrings(in.Spare, change), mapStrings(in.Refs, change)
 	if cursor, ok := in.Page.Cursor.(string); ok {
 		in.Page.Cursor = change(cursor)
@@ -40,7 +40,7 @@ func (in input) through(change func(string) string) input {
 }
 
 func (p *Program) encodeInput(in *input) []byte {
-	encoded := jsonOf(in.through(p.secrets.store))
+	encoded := jsonOf(in.mapText(p.secrets.store))
 	if encoded == "{}" {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (p *Program) open(t Task) (*step, *input, error) {
 		if err := decoder.Decode(&in); err != nil {
 			return nil, nil, &Error{outcome.InternalError, "the task's input cannot be read: " + err.Error()}
 		}
-		in = in.through(p.secrets.restore)
+		in = in.mapText(p.secrets.restore)
 		p.hideTokens(&in)
 	}
 	return p.steps[t.Step], &in, nil

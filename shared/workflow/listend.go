@@ -20,136 +20,136 @@ import (
 )
 
 const (
-	// maxLookKeys bounds what a task carries of an answer's keys.
-	maxLookKeys = 32
+	// maxAppearanceKeys bounds what a task carries of an answer's keys.
+	maxAppearanceKeys = 32
 	// minMessage is the fewest letters that say something. A pager's own words may differ by less.
 	minMessage = 10
 )
 
-// look is how a page of a list with items appeared, for comparing the next with. It is stored.
-type look struct {
+// appearance is how a page of a list with items appeared, for comparing the next with. It is stored.
+type appearance struct {
 	// Short is set if the page had fewer items than an earlier one, as a last page does.
 	Short bool `json:"short,omitempty"`
 	// Title is the checksum of an HTML page's title without its numbers, of TitleSize bytes.
 	Title     uint32 `json:"title,omitempty"`
 	TitleSize int    `json:"title_size,omitempty"`
-	// Frame is the checksum of the path to the element that held the items.
-	Frame uint32 `json:"frame,omitempty"`
-	// Aside counts the letters that stood outside that element and outside links.
-	Aside int `json:"aside,omitempty"`
+	// Container is the checksum of the path to the element that held the items.
+	Container uint32 `json:"frame,omitempty"`
+	// LettersOutside counts the letters that stood outside that element and outside links.
+	LettersOutside int `json:"aside,omitempty"`
 	// Keys holds those of a JSON object, each with its value if that is a status or a message.
-	Keys memory `json:"keys,omitempty"`
+	Keys checksums `json:"keys,omitempty"`
 }
 
-func (r *reading) look() look {
-	l := look{Short: r.size() < r.in.Page.Size}
-	if r.page.tree == nil {
-		l.Keys = memory(nil).with(keysOf(r.page.value), maxLookKeys)
+func (e *extraction) appearance() appearance {
+	l := appearance{Short: e.size() < e.in.Page.Size}
+	if e.page.tree == nil {
+		l.Keys = checksums(nil).with(keysOf(e.page.value), maxAppearanceKeys)
 		return l
 	}
-	title := titleOf(r.page.tree)
+	title := titleOf(e.page.tree)
 	l.Title, l.TitleSize = checksum(title), len(title)
-	if items := r.step.extractor.items; items != nil {
-		if found := r.page.search.Find(items.css, r.page.tree); found.Length() > 0 {
-			frame := found.Nodes[0].Parent
-			l.Frame, l.Aside = checksum(pathTo(frame)), ownLetters(r.page.tree.Nodes[0], frame)
+	if items := e.step.extractor.items; items != nil {
+		if found := e.page.search.Find(items.css, e.page.tree); found.Length() > 0 {
+			container := found.Nodes[0].Parent
+			l.Container, l.LettersOutside = checksum(pathTo(container)), ownLetters(e.page.tree.Nodes[0], container)
 		}
 	}
 	return l
 }
 
 // checkEmptyPage fails a later page with no items, unless something shows that the list ends there.
-func (r *reading) checkEmptyPage() *Error {
-	if _, said := r.saysMore(); said {
+func (p *paging) checkEmptyPage() *Error {
+	if _, said := p.saysMore(); said {
 		return nil
 	}
 	// Offset counts the items so far, if the list was read from its start.
-	at := &r.in.Page
-	if total := totalOf(r.page.value); total > at.Offset && !at.Look.Short && at.Number <= int64(at.Before)+1 {
-		return r.noEnd(fmt.Sprintf("has no items, though it gives a total of %d and only %d have come", total, at.Offset))
-	} else if r.showsEnd() {
+	at := &p.in.Page
+	if total := totalOf(p.page.value); total > at.Offset && !at.Appearance.Short && at.Number <= int64(at.Before)+1 {
+		return p.unprovenEnd(fmt.Sprintf("has no items, though it gives a total of %d and only %d have come", total, at.Offset))
+	} else if p.showsEnd() {
 		return nil
 	}
-	return r.noEnd("has no items")
+	return p.unprovenEnd("has no items")
 }
 
-func (r *reading) showsEnd() bool {
-	at := &r.in.Page
-	if r.page.tree == nil {
-		keys := keysOf(r.page.value)
-		sameEnvelope := len(keys) > 0 && !slices.ContainsFunc(keys, func(key uint32) bool { return !slices.Contains(at.Look.Keys, key) })
-		blank := len(r.answer.Text) == 0 || isObject(r.page.value) && len(keys) == 0
-		return r.saysEmpty() || sameEnvelope || blank && (at.Promise == "" || at.Look.Short)
+func (p *paging) showsEnd() bool {
+	at := &p.in.Page
+	if p.page.tree == nil {
+		keys := keysOf(p.page.value)
+		sameEnvelope := len(keys) > 0 && !slices.ContainsFunc(keys, func(key uint32) bool { return !slices.Contains(at.Appearance.Keys, key) })
+		blank := len(p.answer.Text) == 0 || isObject(p.page.value) && len(keys) == 0
+		return p.saysEmpty() || sameEnvelope || blank && (at.Promise == "" || at.Appearance.Short)
 	}
-	if noItems, trouble := r.whyEmpty(); noItems || trouble {
+	if noItems, trouble := p.whyEmpty(); noItems || trouble {
 		return noItems
 	} else if at.Clicks > 0 {
-		return at.Look.Short || !r.offersNext()
+		return at.Appearance.Short || !p.offersNext()
 	}
-	title := titleOf(r.page.tree)
-	sameTitle := len(title) >= at.Look.TitleSize && checksum(title[:at.Look.TitleSize]) == at.Look.Title && (title == "") == (at.Look.TitleSize == 0)
-	frame := findFrame(r.page.tree, at.Look.Frame)
+	title := titleOf(p.page.tree)
+	sameTitle := len(title) >= at.Appearance.TitleSize && checksum(title[:at.Appearance.TitleSize]) == at.Appearance.Title && (title == "") == (at.Appearance.TitleSize == 0)
+	container := findContainer(p.page.tree, at.Appearance.Container)
 	// Words that the page before did not have may be a notice's.
-	emptyFrame := frame != nil && (sameTitle || frame.DataAtom != atom.Body) &&
-		ownLetters(frame, nil) == 0 && ownLetters(r.page.tree.Nodes[0], frame) < at.Look.Aside+minMessage
+	emptyContainer := container != nil && (sameTitle || container.DataAtom != atom.Body) &&
+		ownLetters(container, nil) == 0 && ownLetters(p.page.tree.Nodes[0], container) < at.Appearance.LettersOutside+minMessage
 	if at.Promise == "" {
-		return emptyFrame || sameTitle || at.Look.Short
+		return emptyContainer || sameTitle || at.Appearance.Short
 	}
-	return emptyFrame || sameTitle && at.Look.Short
+	return emptyContainer || sameTitle && at.Appearance.Short
 }
 
 // saysEmpty reports whether the page says in so many words that it has no items.
-func (r *reading) saysEmpty() bool {
-	if r.page.tree != nil {
-		noItems, _ := r.whyEmpty()
+func (e *extraction) saysEmpty() bool {
+	if e.page.tree != nil {
+		noItems, _ := e.whyEmpty()
 		return noItems
 	}
-	node := r.page.value
-	if items := r.step.extractor.items; items != nil && !items.path.Many() {
-		node, _ = r.page.search.First(items.path, node)
+	node := e.page.value
+	if items := e.step.extractor.items; items != nil && !items.path.Many() {
+		node, _ = e.page.search.First(items.path, node)
 	} else if items != nil { // the path does not say which list it reads
 		return hasEmptyList(node) || saysNoMore(node)
 	}
 	_, isList := node.([]any)
-	return isList || saysNoMore(r.page.value)
+	return isList || saysNoMore(e.page.value)
 }
 
-func (r *reading) whyEmpty() (noItems, trouble bool) {
-	if r.answer.WhyEmpty == nil {
+func (e *extraction) whyEmpty() (noItems, trouble bool) {
+	if e.answer.WhyEmpty == nil {
 		return false, false
 	}
-	return r.answer.WhyEmpty()
+	return e.answer.WhyEmpty()
 }
 
 // checkRepeatedPage fails a page with nothing new if a full one led to it, and the site has answered
 // with a page from before: by a redirect, with the same next link, or with its button still to be clicked.
-func (r *reading) checkRepeatedPage() *Error {
-	at := &r.in.Page
-	if at.Look.Short || at.Promise != byLink && at.Promise != byClick {
+func (p *paging) checkRepeatedPage() *Error {
+	at := &p.in.Page
+	if at.Appearance.Short || at.Promise != byLink && at.Promise != byClick {
 		return nil
 	}
-	pointer, _ := r.pointer()
+	pointer, _ := p.pointer()
 	link, _ := pointer.(href)
-	next, _ := r.follow(string(link))
-	redirected := r.answer.URL.Canonical() != r.task.URL.Canonical()
-	if pointer == (click{}) || redirected || !next.IsZero() && next.Canonical() == r.task.URL.Canonical() {
-		return r.noEnd("repeats an earlier page")
+	next, _ := p.follow(string(link))
+	redirected := p.answer.URL.Canonical() != p.task.URL.Canonical()
+	if pointer == (click{}) || redirected || !next.IsZero() && next.Canonical() == p.task.URL.Canonical() {
+		return p.unprovenEnd("repeats an earlier page")
 	}
 	return nil
 }
 
-func (r *reading) noEnd(fault string) *Error {
-	detail := fmt.Sprintf("page %d of the list %s, and nothing shows that the list ends there", r.in.Page.Before+1, fault)
-	if promise := r.in.Page.Promise; promise != "" {
+func (p *paging) unprovenEnd(fault string) *Error {
+	detail := fmt.Sprintf("page %d of the list %s, and nothing shows that the list ends there", p.in.Page.Before+1, fault)
+	if promise := p.in.Page.Promise; promise != "" {
 		detail += fmt.Sprintf("; the %s of the page before promised it", promise)
 	}
 	return &Error{outcome.ErrorPage, detail}
 }
 
 // offersNext reports whether an HTML page has a next button that can be used.
-func (r *reading) offersNext() bool {
-	g := r.step.pager
-	return unusable(r.page.search.Find(cmp.Or(g.next, g.link).css, r.page.tree)) == ""
+func (n *nextLink) offersNext() bool {
+	g := n.step.pager
+	return unusable(n.page.search.Find(cmp.Or(g.next, g.link).css, n.page.tree)) == ""
 }
 
 var titleElement = goquery.Single("title")
@@ -172,8 +172,8 @@ func pathTo(element *html.Node) string {
 	return path.String()
 }
 
-// findFrame returns the element whose path has the checksum, or nil.
-func findFrame(tree *goquery.Selection, sum uint32) *html.Node {
+// findContainer returns the element whose path has the checksum, or nil.
+func findContainer(tree *goquery.Selection, sum uint32) *html.Node {
 	for n := range tree.Nodes[0].Descendants() {
 		if n.Type == html.ElementNode && checksum(pathTo(n)) == sum {
 			return n
@@ -199,7 +199,7 @@ func ownLetters(element, without *html.Node) (letters int) {
 }
 
 // keysOf returns the checksums of an object's keys. That of a status or a message covers its value too.
-func keysOf(value any) (sums memory) {
+func keysOf(value any) (sums checksums) {
 	object, _ := value.(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if kind := envelopeKeys[plainKey(key)]; kind == statusKey || kind == messageKey {

@@ -27,11 +27,11 @@ type position struct {
 
 	// Size is the most items that a page has had.
 	Size int `json:"size,omitempty"`
-	// Look is that of the last page with items.
-	Look look `json:"look,omitzero"`
+	// Appearance is that of the last page with items.
+	Appearance appearance `json:"look,omitzero"`
 	// Items and Pages remember what the list has held.
-	Items memory `json:"items,omitempty"`
-	Pages memory `json:"pages,omitempty"`
+	Items checksums `json:"items,omitempty"`
+	Pages checksums `json:"pages,omitempty"`
 }
 
 // promise is a way for a site to say that a list goes on. It is stored, and shown in warnings.
@@ -59,28 +59,28 @@ func (at *position) variable(key string) (any, bool) {
 	return nil, false
 }
 
-// note remembers a page's items, given what tells each from the others, and reports whether any is new.
-func (at *position) note(prints []string) (fresh bool) {
+// remember adds a page's items to those that the list has held, and reports whether any is new.
+func (at *position) remember(itemIDs []string) (fresh bool) {
 	// A page may have more items than are remembered, so it is also remembered as a whole.
-	whole := checksum(strings.Join(slices.Sorted(slices.Values(prints)), "\x00"))
+	whole := checksum(strings.Join(slices.Sorted(slices.Values(itemIDs)), "\x00"))
 	if slices.Contains(at.Pages, whole) {
 		return false
 	}
-	var added memory
-	for _, mark := range prints {
+	var added checksums
+	for _, mark := range itemIDs {
 		if sum := checksum(mark); !slices.Contains(at.Items, sum) {
 			added = append(added, sum)
 		}
 	}
-	at.Items, at.Pages = at.Items.with(added, 256), at.Pages.with(memory{whole}, 32)
+	at.Items, at.Pages = at.Items.with(added, 256), at.Pages.with(checksums{whole}, 32)
 	return len(added) > 0
 }
 
-// memory is a bounded list of checksums. It keeps the earliest and the latest, since past its end
+// checksums is a bounded list. It keeps the earliest and the latest, since past its end
 // a site serves either its first page or its last.
-type memory []uint32
+type checksums []uint32
 
-func (m memory) with(more memory, limit int) memory {
+func (m checksums) with(more checksums, limit int) checksums {
 	m = slices.Concat(m, more)
 	if len(m) > limit {
 		m = slices.Delete(m, limit/2, len(m)-limit/2)

@@ -23,7 +23,7 @@ func (r *reading) preview() {
 		Items     [][]previewField `json:"items"`
 	}{ItemCount: len(r.rows), Items: [][]previewField{}}
 	for _, own := range r.rows[:min(len(r.rows), previewItems)] {
-		values := r.storable(own)
+		values := r.secrets.storable(own, r.isField)
 		fields := []previewField{}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			if !isFilled(values[name]) {
@@ -34,7 +34,7 @@ func (r *reading) preview() {
 		shown.Items = append(shown.Items, fields)
 	}
 	if r.step.pager != nil {
-		if next, why := r.nextTask(r.in.Page); next.Click {
+		if next, why := r.paging.nextTask(r.in.Page); next.Click {
 			shown.NextClick = true
 		} else if why == "" {
 			shown.NextURL = new(next.URL.String())

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -23,24 +22,17 @@ type Program struct {
 	// StampKey is for hashes of its requests that are stored. A worker sets it before the first request.
 	StampKey []byte
 
-	job     *config.Job
-	secrets *secrets
+	*secrets
+	origins
+
+	job *config.Job
 	// steps holds one empty step for a spider or a list.
 	steps       []*step
 	proxy       proxy
 	gateCookies map[string]text
-	base        weburl.URL
 	start       []Task
 	// seedUnused is set if the job has a seed that no step starts from.
 	seedUnused bool
-	signsIn    bool
-
-	origins, hostnames map[string]bool
-	own                named
-	// distrusted holds the origins that only the run names, which get no credentials.
-	distrusted map[string]bool
-	// signIns holds, for each origin to sign in at, the placeholders in its URLs and their values.
-	signIns map[string][]string
 	// sent holds the refs of the requests that sites get, which those of the proxy are not.
 	sent  map[template.Ref]bool
 	visit string
@@ -60,11 +52,12 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 		values[name] = env[name]
 	}
 	p.secrets = newSecrets(values)
+	check := preflight{p, &c.faults}
 	if len(c.faults) == 0 {
-		p.survey(&c.faults)
+		check.findOriginsAndSecrets()
 	}
 	if len(c.faults) == 0 {
-		p.findStart(&c.faults)
+		check.findStart()
 	}
 	if len(c.faults) > 0 {
 		for i := range c.faults {
@@ -72,7 +65,7 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 		}
 		return nil, c.faults
 	}
-	p.visit = p.describeVisit()
+	p.visit = check.describeVisit()
 	seed, _ := weburl.Parse(job.SeedURL)
 	p.seedUnused = !seed.IsZero() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
 		!slices.ContainsFunc(p.start, func(t Task) bool { return samePage(t.URL, seed) && strings.Contains(t.URL.Query(), seed.Query()) })
@@ -83,7 +76,7 @@ func compile(job *config.Job, env map[string]string) (*Program, *compiler) {
 	c := &compiler{job: job, env: env, refs: map[template.Ref]bool{}}
 	p := &Program{
 		job: job, proxy: c.proxy(),
-		origins: map[string]bool{}, hostnames: map[string]bool{}, distrusted: map[string]bool{}, signIns: map[string][]string{},
+		origins: origins{configured: map[string]bool{}, hostnames: map[string]bool{}, distrusted: map[string]bool{}, signIns: map[string][]string{}},
 	}
 	p.base, _ = weburl.Parse(job.BaseURL) // zero if there is none
 
@@ -126,25 +119,6 @@ func (c *compiler) envNames() []string {
 	}
 	slices.Sort(names)
 	return names
-}
-
-func (p *Program) findStart(faults *fault.List) {
-	for _, s := range p.steps[:len(p.job.Steps)] {
-		if s.source != nil {
-			continue
-		}
-		seed, _ := weburl.Parse(strings.TrimSpace(p.job.SeedURL))
-		if seed.IsZero() && !s.pager.is(urlPattern) {
-			seed = p.base
-		}
-		task, err := p.firstTask(s, arrival{url: seed, page: p.base})
-		if err != nil {
-			faults.Add(s.path+".config.url", "%v", err)
-			continue
-		}
-		p.start = append(p.start, task)
-		p.configure(task.URL)
-	}
 }
 
 // Start returns the first task of each step that takes input from no other. A spider or a list has none.

@@ -13,36 +13,41 @@ import (
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// reading is the work on one task's answer.
+// reading turns what was extracted from one task's answer into items and further tasks.
 type reading struct {
-	*Program
-	task   Task
-	answer Answer
-	step   *step
-	in     *input
-	page   page
+	program *Program
+	*extraction
+	*report
+	paging *paging
+}
 
-	rows []row
-	// unfiltered holds the items from which a filter in data_path picked the rows.
-	unfiltered []any
-	// listed is set if the rows are items on the page, and not the page itself.
-	listed bool
-
+// report gathers a task's Yield.
+type report struct {
 	yield    Yield
 	warnings []string
+}
+
+func (p *Program) newReading(t Task, a Answer) (*reading, error) {
+	s, in, err := p.open(t)
+	if err != nil {
+		return nil, err
+	}
+	e := &extraction{secrets: p.secrets, task: t, step: s, in: in, answer: a, page: page{
+		base: p.Reveal(a.URL), charset: a.Charset, search: selector.NewSearch(a.Stop),
+		scripted: a.Rendered && s.browser.runsScripts(), routed: a.Rendered || s.leadsToBrowser(),
+	}}
+	out := &report{}
+	return &reading{p, e, out, &paging{p, nextLink{e, out}}}, nil
 }
 
 // Read returns what a task's answer yields. Beside an error, which is an *Error, it gives only
 // the counts of items and filled fields.
 func (p *Program) Read(t Task, a Answer) (Yield, error) {
-	s, in, err := p.open(t)
+	a.URL = cmp.Or(a.URL, t.URL)
+	r, err := p.newReading(t, a)
 	if err != nil {
 		return Yield{}, err
 	}
-	a.URL = cmp.Or(a.URL, t.URL)
-	r := &reading{Program: p, task: t, answer: a, step: s, in: in, page: page{base: p.Reveal(a.URL), charset: a.Charset}}
-	r.page.scripted, r.page.routed = a.Rendered && s.browser.runsScripts(), a.Rendered || s.leadsToBrowser()
-	r.page.search = selector.NewSearch(a.Stop)
 	failure := r.read()
 	if err := r.page.search.Err(); err != nil {
 		return Yield{}, &Error{outcome.BadContent, p.Scrub(err.Error())}
@@ -61,80 +66,49 @@ func (r *reading) read() *Error {
 		return err
 	}
 	r.checkSeed()
-	if withheld := r.Withheld(r.task); withheld != "" {
+	if withheld := r.program.Withheld(r.task); withheld != "" {
 		r.warn("%s", withheld)
 	}
-	if r.job.Mode == config.ModePreview {
+	if r.program.job.Mode == config.ModePreview {
 		r.preview()
 		return nil
 	}
 	if len(r.rows) == 0 && len(r.unfiltered) > 0 && r.step.pager != nil {
 		r.count()
-		return r.turnPage(nil)
+		return r.paging.continueList(nil)
 	}
 	empty := !slices.ContainsFunc(r.rows, r.hasValues)
 	if empty && r.in.Page.Before > 0 {
-		if err := r.checkEmptyPage(); err != nil {
-			return err
-		}
-		r.passEmptyPage()
-		r.yield.Abrupt = len(r.yield.Tasks) == 0 && !r.in.Page.Look.Short
-		r.yield.Unexplained = r.yield.Abrupt && r.in.Page.Promise != ""
-		return nil
+		return r.paging.laterEmptyPage()
 	}
 	r.yield.Unexplained = empty && r.listed && len(r.unfiltered) == 0 && !r.saysEmpty()
 	r.count()
-	kept, err := r.sift()
+	kept, err := r.dropIncomplete()
 	if err != nil {
 		return err
 	}
-	var prints []string
+	var itemIDs []string
 	if len(r.step.targets) == 0 {
-		prints = r.record(kept)
-	} else if prints, err = r.pass(kept); err != nil {
+		itemIDs = r.yieldItems(kept)
+	} else if itemIDs, err = r.yieldTasks(kept); err != nil {
 		return err
 	}
 	switch {
 	case r.step.pager == nil:
 	case empty:
-		r.passEmptyPage()
+		r.paging.skipEmptyPage()
 	default:
-		return r.turnPage(prints)
+		return r.paging.continueList(itemIDs)
 	}
 	return nil
 }
 
-func (r *reading) extract() (err *Error) {
-	x := &r.step.extractor
-	switch {
-	case x.json && r.in.Page.Before > 0 && len(r.answer.Text) == 0:
-		r.listed = true // as a 204 past the end
-	case x.json:
-		if err = r.page.parseJSON(r.answer.Text); err == nil {
-			r.rows, r.listed = x.jsonRows(&r.page)
-			r.unfiltered = x.filter.unfiltered(&r.page)
-		} else if r.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
-			err.Reason = outcome.ErrorPage
-		}
-	default:
-		if err = r.page.parseHTML(r.answer.Text); err == nil {
-			r.rows, r.listed = x.htmlRows(&r.page), x.lists && (x.items != nil || x.urlField != "")
-		}
-	}
-	return err
-}
-
-// hasValues reports whether a row holds anything. A page with no selectors is its own text.
-func (r *reading) hasValues(values row) bool {
-	return len(r.step.extractor.fields) == 0 && !r.listed || !r.step.extractor.isBlank(values)
-}
-
-func (r *reading) warn(format string, args ...any) {
+func (r *report) warn(format string, args ...any) {
 	r.warnings = append(r.warnings, fmt.Sprintf(format, args...))
 }
 
-// cut warns of items that the site may have and the job will not, so that none is called gone.
-func (r *reading) cut(format string, args ...any) {
+// warnIncomplete warns of items that the site may have and the job will not, so that none is reported as removed.
+func (r *report) warnIncomplete(format string, args ...any) {
 	r.yield.Cut = true
 	r.warn(format, args...)
 }
@@ -143,13 +117,13 @@ func (r *reading) checkSeed() {
 	if r.step.source != nil || r.in.Page.Before > 0 {
 		return
 	}
-	if r.seedUnused {
+	if r.program.seedUnused {
 		r.warn("The seed URL is not used, since no step's url is ${variables.seed_url}")
 		return
 	}
-	seed, _ := weburl.Parse(r.job.SeedURL)
-	if !seed.IsZero() && !r.base.IsZero() && bareHost(seed) != bareHost(r.base) {
-		r.warn("The seed is on %s, and base_url is on %s", seed.Host(), r.base.Host())
+	seed, _ := weburl.Parse(r.program.job.SeedURL)
+	if !seed.IsZero() && !r.program.base.IsZero() && bareHost(seed) != bareHost(r.program.base) {
+		r.warn("The seed is on %s, and base_url is on %s", seed.Host(), r.program.base.Host())
 	}
 }
 
@@ -165,8 +139,8 @@ func (r *reading) count() {
 	}
 }
 
-// sift returns the rows that have their required fields, and reports the others.
-func (r *reading) sift() ([]row, *Error) {
+// dropIncomplete returns the rows that have their required fields, and reports the others.
+func (r *reading) dropIncomplete() ([]row, *Error) {
 	x := &r.step.extractor
 	if len(r.rows) == 0 {
 		where := "the answer"
@@ -222,16 +196,16 @@ func (r *reading) sift() ([]row, *Error) {
 // Missed returns what is left of a task that failed, with the HTTP status if it had one.
 // endOfList reports that it is no failure, but the page after a list's last.
 func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
-	s, in, err := p.open(t)
+	r, err := p.newReading(t, Answer{URL: t.URL})
 	if err != nil {
 		return Yield{}, false
 	}
-	r := &reading{Program: p, task: t, answer: Answer{URL: t.URL}, step: s, in: in, page: page{base: p.Reveal(t.URL)}}
+	s, in := r.step, r.in
 	r.yield.Warning = p.Withheld(t)
 	switch {
 	case in.Page.Before > 0 && (status == http.StatusNotFound || status == http.StatusGone):
-		r.end("it is past the last page (HTTP %d)", status)
-		r.yield.Abrupt = !in.Page.Look.Short
+		r.paging.end("it is past the last page (HTTP %d)", status)
+		r.yield.Abrupt = !in.Page.Appearance.Short
 		if in.Page.Promise != "" {
 			r.yield.Cut = true
 			r.yield.Warning = fmt.Sprintf("%s answered HTTP %d, though the %s of the page before promised it; the list may have more", t.URL, status, in.Page.Promise)
@@ -239,7 +213,7 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 		return r.yield, true
 	case in.Page.Before > 0 || !s.Optional || p.job.Mode == config.ModePreview:
 	case len(s.targets) > 0:
-		from := s.handOn(in, nil)
+		from := s.handoff(in, nil)
 		from.url, from.page = t.URL, t.URL
 		for _, target := range s.targets {
 			task, err := p.firstTask(target, from)
@@ -250,7 +224,7 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 			r.yield.Tasks = append(r.yield.Tasks, task)
 		}
 	case s.source != nil:
-		r.record([]row{s.extractor.blankRow()})
+		r.yieldItems([]row{s.extractor.blankRow()})
 	}
 	return r.yield, false
 }

@@ -23,14 +23,14 @@ func overlay(carried, own row) row {
 	return all
 }
 
-// record yields an Item for each row of a final step, and returns what tells each from the others.
-func (r *reading) record(rows []row) (prints []string) {
+// yieldItems yields an Item for each row of a final step, and returns their IDs.
+func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 	keyField := r.step.Output.KeyField
 	times := map[string]int{}
 	inherited, _ := r.step.carry(r.in)
 	var keyless, repeated int
 	for _, own := range rows {
-		values := r.storable(overlay(inherited, own))
+		values := r.secrets.storable(overlay(inherited, own), r.isField)
 		item := r.item(own, values)
 		mark := digest(item.Metadata + item.Content)
 		if key := values[keyField]; r.listed && isFilled(key) {
@@ -48,17 +48,17 @@ func (r *reading) record(rows []row) (prints []string) {
 			keyless++
 		}
 		if r.listed {
-			mark = r.step.extractor.print(own, keyField)
+			mark = r.step.extractor.itemID(own, keyField)
 		}
-		r.yield.Items, prints = append(r.yield.Items, item), append(prints, mark)
+		r.yield.Items, itemIDs = append(r.yield.Items, item), append(itemIDs, mark)
 	}
 	if keyField != "" && keyless > 0 {
 		r.warn("%d of %d items at %s have no %q, so a change to one will look like a new item", keyless, len(rows), r.answer.URL, keyField)
 	}
 	if repeated > 0 {
-		r.cut("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
+		r.warnIncomplete("Dropped %d of %d items at %s: their %q repeats another's; choose a key_field that is unique", repeated, len(rows), r.answer.URL, keyField)
 	}
-	return prints
+	return itemIDs
 }
 
 // agelessMark is what an item with no key is known by. It stays as "1 hour ago" becomes "3 hours ago".
@@ -67,34 +67,34 @@ func agelessMark(values row, item Item) string {
 }
 
 // storable takes out the secrets, and the NULs that Postgres refuses.
-func (r *reading) storable(values row) row {
+func (s *secrets) storable(values row, configured func(name string) bool) row {
 	stored := make(row, len(values))
 	for name, value := range values {
-		if r.step.extractor.field(name) == nil && r.in.Fields[name] == nil {
-			name = r.Mask(name) // the site chose it
+		if !configured(name) {
+			name = s.Mask(name) // the site chose it
 		}
-		stored[name] = r.storableValue(value)
+		stored[name] = s.storableValue(value, configured)
 	}
 	return stored
 }
 
-func (r *reading) storableValue(value any) any {
+func (s *secrets) storableValue(value any, configured func(name string) bool) any {
 	switch value := value.(type) {
 	case map[string]any:
-		return r.storable(value)
+		return s.storable(value, configured)
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = r.storableValue(item)
+			list[i] = s.storableValue(item, configured)
 		}
 		return list
 	case string:
 		if value = strings.ReplaceAll(value, "\x00", ""); isAbsolute(value) {
-			value = r.secrets.hideInURL(value, true)
+			value = s.hideInURL(value, true)
 		}
-		return r.Mask(value)
+		return s.Mask(value)
 	case json.Number:
-		if masked := r.Mask(value.String()); anyPlaceholder.FindString(masked) == masked {
+		if masked := s.Mask(value.String()); anyPlaceholder.FindString(masked) == masked {
 			return masked
 		}
 	}
@@ -110,16 +110,16 @@ func (r *reading) item(own, values row) Item {
 	if r.page.tree != nil && !r.listed && r.answer.Plain != nil {
 		// Content that was selected and is missing stays empty: the page's text would hide the fault.
 		noContent := x.field(x.contentField) == nil
-		if !noContent && r.job.Markdown {
+		if !noContent && r.program.job.Markdown {
 			item.Markup = "<body>" + x.contentMarkup(&r.page, item.Content) // not empty, even if nothing matched
 		}
 		if item.Title == "" || noContent {
 			title, text := r.answer.Plain()
 			if item.Title == "" {
-				item.Title = r.Mask(title)
+				item.Title = r.secrets.Mask(title)
 			}
 			if noContent {
-				item.Content = r.Mask(text)
+				item.Content = r.secrets.Mask(text)
 			}
 		}
 	}
@@ -162,16 +162,4 @@ func (r *reading) documents(value any) (urls []weburl.URL) {
 		}
 	}
 	return urls
-}
-
-// follow returns, concealed, where a value of the page leads.
-func (r *reading) follow(value any) (weburl.URL, bool) {
-	if _, isList := value.([]any); isList || isObject(value) {
-		return weburl.URL{}, false
-	}
-	u, ok := r.page.link(textOf(value))
-	if disarmed := r.secrets.disarm(u.String()); disarmed != u.String() {
-		u, ok = r.page.link(disarmed)
-	}
-	return r.Conceal(u), ok
 }

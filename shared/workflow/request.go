@@ -102,7 +102,7 @@ func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
 		u = u.WithoutRoute()
 	}
 	t := Task{Step: s.index, URL: p.Conceal(u), Input: p.encodeInput(in), Next: in.Page.Before > 0, Click: in.Page.Clicks > 0}
-	sc := &scope{secrets: p.secrets, input: new(in.through(p.secrets.store).through(in.withoutTokens))}
+	sc := &scope{secrets: p.secrets, input: new(in.mapText(p.secrets.store).mapText(in.withoutTokens))}
 	method, body := s.send(sc)
 	varying := map[string]string{}
 	for _, texts := range []map[string]text{s.access.headers, s.access.cookies} {
@@ -131,8 +131,8 @@ func digest(s string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// arrival is what a step is handed for one of its lists or pages.
-type arrival struct {
+// handoff is what a step gets from the one before it, for one of its lists or pages.
+type handoff struct {
 	// url is the one that was found for it, if any, and page is where; both are concealed.
 	url, page weburl.URL
 	// fields are all that the item has, and carried are those that go on to the record.
@@ -146,7 +146,7 @@ type arrival struct {
 }
 
 // firstTask returns the task with which a step starts on what it is handed.
-func (p *Program) firstTask(s *step, from arrival) (Task, error) {
+func (p *Program) firstTask(s *step, from handoff) (Task, error) {
 	in := &input{Fields: from.carried, Spare: from.spare, Refs: map[string]any{}, Page: s.pager.start()}
 	in.Tokens, in.Sole = from.tokens, from.sole && len(s.targets) > 0
 	p.hideTokens(in)
@@ -184,7 +184,7 @@ func (p *Program) firstTask(s *step, from arrival) (Task, error) {
 	return p.newTask(s, u, in)
 }
 
-func (p *Program) firstURL(s *step, from arrival, sc *scope) (weburl.URL, error) {
+func (p *Program) firstURL(s *step, from handoff, sc *scope) (weburl.URL, error) {
 	switch {
 	case s.url != nil:
 		base := p.base

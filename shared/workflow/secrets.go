@@ -26,6 +26,7 @@ type secrets struct {
 	placed []placed
 	// proxyPassword is nil if there is none to hide.
 	proxyPassword *echo
+	signsIn       bool
 
 	changing sync.Mutex
 	current  atomic.Pointer[known]
@@ -65,8 +66,8 @@ func (s *secrets) change(apply func(*known)) {
 
 var lastSegments = regexp.MustCompile(`(?:[?&][^?&]*|/[^/?]*/[^/?]*|/)$`)
 
-// seekInPlace starts to hide an ENV value where samples, which are URLs of the config, have it.
-func (s *secrets) seekInPlace(name string, samples []string) {
+// watchInPlace starts to hide an ENV value where samples, which are URLs of the config, have it.
+func (s *secrets) watchInPlace(name string, samples []string) {
 	for _, sample := range samples {
 		if before, _, found := strings.Cut(sample, placeholder(name)); found && s.values[name] != "" {
 			context := regexp.QuoteMeta(lastSegments.FindString(before))
@@ -204,8 +205,8 @@ func (p *Program) Reveal(u weburl.URL) weburl.URL {
 }
 
 // Conceal takes the secrets out of a URL that will be stored or shown.
-func (p *Program) Conceal(u weburl.URL) weburl.URL {
-	target := p.secrets.hide(afterOrigin(u), true)
+func (s *secrets) Conceal(u weburl.URL) weburl.URL {
+	target := s.hide(afterOrigin(u), true)
 	if target == afterOrigin(u) {
 		return u
 	}
@@ -215,16 +216,26 @@ func (p *Program) Conceal(u weburl.URL) weburl.URL {
 }
 
 // Scrub takes secrets and credentials out of an error, a log line or a header.
-func (p *Program) Scrub(text string) string {
-	text = p.Mask(p.secrets.hide(text, true))
-	if e := p.secrets.proxyPassword; e != nil {
+func (s *secrets) Scrub(text string) string {
+	text = s.Mask(s.hide(text, true))
+	if e := s.proxyPassword; e != nil {
 		text = e.replace(text, func(string) string { return "[hidden]" })
 	}
 	return text
 }
 
 // HoldsConfigured reports whether text holds one of the config's own secrets, which are never stored.
-func (p *Program) HoldsConfigured(text string) bool {
-	configured := slices.DeleteFunc(slices.Clone(p.secrets.known().inText), func(e *echo) bool { return e.granted })
-	return configured.replace(p.secrets.hide(text, false), func(*echo, string) string { return "" }) != text
+func (s *secrets) HoldsConfigured(text string) bool {
+	configured := slices.DeleteFunc(slices.Clone(s.known().inText), func(e *echo) bool { return e.granted })
+	return configured.replace(s.hide(text, false), func(*echo, string) string { return "" }) != text
+}
+
+// Adopt is Conceal for a URL that a site wrote, which must not choose where a secret goes: a
+// placeholder that is already in it is spoiled. Resolve such a URL against a revealed base.
+func (s *secrets) Adopt(u weburl.URL) weburl.URL {
+	if harmless := s.disarm(afterOrigin(u)); harmless != afterOrigin(u) {
+		whole := u.Origin() + harmless
+		u, _ = weburl.Parse(whole[:min(len(whole), weburl.MaxLength)]) // only its length could be refused
+	}
+	return s.Conceal(u)
 }

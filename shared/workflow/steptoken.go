@@ -27,14 +27,14 @@ func (s *step) tokenRefs() (refs []template.Ref) {
 
 // isSole reports whether the page is the only one of its step, and leads on by one way, as a
 // sign-in does. A token on it is then the job's, and tells no task from another.
-func (r *reading) isSole(own row) bool {
-	x := &r.step.extractor
-	whole := !r.listed || x.items == nil && isObject(r.page.value)
-	return (r.step.source == nil || r.in.Sole) && r.step.pager == nil && whole && len(r.rows) == 1 && len(listOf(own[x.linkField(own)])) <= 1
+func (e *extraction) isSole(own row) bool {
+	x := &e.step.extractor
+	whole := !e.listed || x.items == nil && isObject(e.page.value)
+	return (e.step.source == nil || e.in.Sole) && e.step.pager == nil && whole && len(e.rows) == 1 && len(listOf(own[x.linkField(own)])) <= 1
 }
 
 // takeTokens adds to what a sole page hands on the tokens in it that steps after it will send.
-func (r *reading) takeTokens(from *arrival, steps []*step) {
+func (e *extraction) takeTokens(from *handoff, steps []*step) {
 	for _, s := range steps {
 		for _, ref := range s.tokenRefs() {
 			found, _ := dig(from.fields, ref.Key)
@@ -45,18 +45,18 @@ func (r *reading) takeTokens(from *arrival, steps []*step) {
 			if value = bareToken(value); reachOf(value, unknownRole) != anywhere || slices.Contains(slices.Collect(maps.Values(from.tokens)), value) {
 				continue
 			}
-			tokens := map[string]string{grantedPrefix + strconv.Itoa(r.step.index) + "." + unfitForName.ReplaceAllString(ref.Key, "_"): value}
+			tokens := map[string]string{grantedPrefix + strconv.Itoa(e.step.index) + "." + unfitForName.ReplaceAllString(ref.Key, "_"): value}
 			maps.Copy(tokens, from.tokens)
 			from.tokens = tokens
 		}
-		r.takeTokens(from, s.targets)
+		e.takeTokens(from, s.targets)
 	}
 }
 
 // hideTokens starts to hide those that a task carries, which any process that takes it then knows.
-func (p *Program) hideTokens(in *input) {
+func (s *secrets) hideTokens(in *input) {
 	for name, value := range in.Tokens {
-		p.secrets.grant(name, value, true)
+		s.grant(name, value, true)
 	}
 }
 

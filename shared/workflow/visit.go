@@ -4,7 +4,7 @@ package workflow
 // part. It is made from secrets with no key, so it must not be stored.
 func (p *Program) Visit() string { return p.visit }
 
-func (p *Program) describeVisit() string {
+func (p *preflight) describeVisit() string {
 	sc := &scope{secrets: p.secrets, input: &input{}, reveal: true} // what differs from task to task is left empty
 	parts := []any{p.job.SeedURL}
 	if p.job.Spider != nil {

@@ -13,8 +13,7 @@ func (p *Program) AddFields(item *Item, object []byte) {
 	if len(added) == 0 {
 		return
 	}
-	reader := reading{Program: p, step: &step{}, in: &input{}}
-	added = reader.storable(added)
+	added = p.storable(added, func(string) bool { return false })
 	item.Metadata, item.Fields = jsonOf(overlay(own, added)), item.Fields+jsonOf(added)
 }
 

@@ -31,7 +31,7 @@ func (s sentText) nameAt(i int) string {
 	return s.name
 }
 
-func (p *Program) sentTexts() []sentText {
+func (p *preflight) sentTexts() []sentText {
 	all := appendNamed(nil, p.gateCookies)
 	for _, s := range p.steps {
 		all = append(all, s.sentTexts()...)
@@ -100,14 +100,14 @@ func rolesOf(texts []sentText) map[string]role {
 	return roles
 }
 
-// seekSecrets starts to hide the job's ENV values and credentials. samples are the config's URLs, with
+// watchSecrets starts to hide the job's ENV values and credentials. samples are the config's URLs, with
 // placeholders, and shown names the values that say where a step goes.
-func (p *Program) seekSecrets(samples []string, shown map[string]bool) {
+func (p *preflight) watchSecrets(samples []string, shown map[string]bool) {
 	texts := p.sentTexts()
 	roles := rolesOf(texts)
 	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
 		if shown[name] {
-			p.secrets.seekParams(name)
+			p.secrets.watchParams(name)
 			continue
 		}
 		value := p.secrets.values[name]
@@ -117,37 +117,37 @@ func (p *Program) seekSecrets(samples []string, shown map[string]bool) {
 			r = alone
 		}
 		p.signsIn = p.signsIn || roles[name] == secretRole
-		p.secrets.seekInURLs(name, value, r)
+		p.secrets.watchInURLs(name, value, r)
 		if core != value {
-			p.secrets.seekInURLs(name+".trimmed", core, r)
+			p.secrets.watchInURLs(name+".trimmed", core, r)
 		}
 		if r != anywhere {
-			p.secrets.seekInPlace(name, samples)
+			p.secrets.watchInPlace(name, samples)
 		}
 	}
 }
 
-// seekEchoes is the part of seekSecrets that needs to know the job's origins.
-func (p *Program) seekEchoes(shown map[string]bool) {
+// watchEchoes is the part of watchSecrets that needs to know the job's origins.
+func (p *preflight) watchEchoes(shown map[string]bool) {
 	for _, e := range p.secrets.known().inURLs {
 		name, _, _ := strings.Cut(e.name, ".")
 		switch {
 		case shown[name]:
-			p.secrets.seekInText(e.name, e.value, e.reach)
+			p.secrets.watchInText(e.name, e.value, e.reach)
 		case e.value == bareToken(e.value) && p.sent[template.Ref{Source: template.Env, Key: name}] && !p.isInOrigin(e):
-			p.secrets.seekInText(name, e.value, e.reach)
-			p.secrets.seekInBase64(name, e.value, e.reach)
+			p.secrets.watchInText(name, e.value, e.reach)
+			p.secrets.watchInBase64(name, e.value, e.reach)
 		}
 	}
-	p.seekCredentials()
+	p.watchCredentials()
 }
 
-// seekCredentials hides those that are no ENV value by themselves: written in the config, a part of
+// watchCredentials hides those that are no ENV value by themselves: written in the config, a part of
 // a value, or made from several, as Basic is.
-func (p *Program) seekCredentials() {
+func (p *preflight) watchCredentials() {
 	seek := func(name, value string) {
 		p.signsIn = p.signsIn || value != ""
-		p.secrets.seekInText("config."+unfitForName.ReplaceAllString(name, "_"), value, reachOf(value, secretRole))
+		p.secrets.watchInText("config."+unfitForName.ReplaceAllString(name, "_"), value, reachOf(value, secretRole))
 	}
 	sc := &scope{secrets: p.secrets, input: &input{}, reveal: true}
 	for _, s := range p.sentTexts() {
@@ -167,7 +167,7 @@ func (p *Program) seekCredentials() {
 			case name == "Authorization":
 				credential := strings.TrimRight(value[strings.IndexByte(value, ' ')+1:], "=")
 				if seek(name, credential); s.access.auth.kind == "basic" {
-					p.secrets.seekInURLs("config.basic-"+strconv.Itoa(s.index), credential, reachOf(credential, secretRole))
+					p.secrets.watchInURLs("config.basic-"+strconv.Itoa(s.index), credential, reachOf(credential, secretRole))
 				}
 			case name == "Cookie":
 				for pair := range strings.SplitSeq(value, "; ") {
@@ -182,32 +182,32 @@ func (p *Program) seekCredentials() {
 	}
 }
 
-// seekParams hides the keys in the query of an ENV value that is a whole URL.
-func (s *secrets) seekParams(name string) {
+// watchParams hides the keys in the query of an ENV value that is a whole URL.
+func (s *secrets) watchParams(name string) {
 	_, rawQuery, _ := strings.Cut(strings.TrimSpace(s.values[name]), "?")
 	params, _ := url.ParseQuery(rawQuery) // it gives those that it can read
 	for _, param := range slices.Sorted(maps.Keys(params)) {
 		if value := params.Get(param); secretshape.NamesSecret(param) {
-			s.seekInURLs(name+"."+unfitForName.ReplaceAllString(param, "_"), value, reachOf(value, secretRole))
+			s.watchInURLs(name+"."+unfitForName.ReplaceAllString(param, "_"), value, reachOf(value, secretRole))
 		}
 	}
 }
 
-// seekInBase64 seeks the characters that depend on the value alone, at each of the three offsets that
+// watchInBase64 seeks the characters that depend on the value alone, at each of the three offsets that
 // it can have in what is encoded.
-func (s *secrets) seekInBase64(name, value string, r reach) {
+func (s *secrets) watchInBase64(name, value string, r reach) {
 	if r != anywhere || len(value) < distinctiveNumber {
 		return
 	}
 	for _, alphabet := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		for offset := range 3 {
 			encoded := alphabet.EncodeToString([]byte("  "[:offset] + value))
-			s.seekInText(name+".base64", encoded[(offset*8+5)/6:(offset+len(value))*8/6], anywhere)
+			s.watchInText(name+".base64", encoded[(offset*8+5)/6:(offset+len(value))*8/6], anywhere)
 		}
 	}
 }
 
-func (s *secrets) seekInURLs(name, value string, r reach) {
+func (s *secrets) watchInURLs(name, value string, r reach) {
 	s.change(func(k *known) {
 		if k.linked[name] = value; r != nowhere {
 			k.inURLs = k.inURLs.with(newEcho(name, value, r))
@@ -215,8 +215,8 @@ func (s *secrets) seekInURLs(name, value string, r reach) {
 	})
 }
 
-// seekInText numbers the name if another value has it.
-func (s *secrets) seekInText(name, value string, r reach) {
+// watchInText numbers the name if another value has it.
+func (s *secrets) watchInText(name, value string, r reach) {
 	s.change(func(k *known) {
 		if r == nowhere || slices.ContainsFunc(k.inText, func(e *echo) bool { return e.value == value }) {
 			return

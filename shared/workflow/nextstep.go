@@ -12,8 +12,8 @@ import (
 
 var errNoURL = errors.New(`no usable URL; a link must be http or https, in a field named "detail_url" or by response.url_field`)
 
-// pass yields the tasks that a step's rows lead to, and returns what tells each from the others.
-func (r *reading) pass(rows []row) (prints []string, _ *Error) {
+// yieldTasks yields the tasks that a step's rows lead to, and returns their IDs.
+func (r *reading) yieldTasks(rows []row) (itemIDs []string, _ *Error) {
 	for _, target := range r.step.targets {
 		var lost int
 		var cause error
@@ -23,7 +23,7 @@ func (r *reading) pass(rows []row) (prints []string, _ *Error) {
 				lost, cause = lost+1, cmp.Or(cause, err)
 			}
 			for _, t := range tasks {
-				r.yield.Tasks, prints = append(r.yield.Tasks, t), append(prints, t.URL.Canonical()+t.Identity)
+				r.yield.Tasks, itemIDs = append(r.yield.Tasks, t), append(itemIDs, t.URL.Canonical()+t.Identity)
 			}
 		}
 		if lost == 0 {
@@ -32,9 +32,9 @@ func (r *reading) pass(rows []row) (prints []string, _ *Error) {
 		if lost == len(rows) && len(r.step.targets) == 1 && !errors.Is(cause, errNoURL) && r.in.Page.Before == 0 {
 			return nil, &Error{outcome.BadVariable, fmt.Sprintf("step %q can request none of the items: %v", target.Name, cause)}
 		}
-		r.cut("Step %q gets no request for %d of %d items at %s: %v", target.Name, lost, len(rows), r.answer.URL, cause)
+		r.warnIncomplete("Step %q gets no request for %d of %d items at %s: %v", target.Name, lost, len(rows), r.answer.URL, cause)
 	}
-	return prints, nil
+	return itemIDs, nil
 }
 
 // tasksFor returns a target step's tasks for one row: one for each of the row's URLs.
@@ -54,7 +54,7 @@ func (r *reading) tasksFor(target *step, own row) (tasks []Task, err error) {
 			err = errNoURL
 			continue
 		}
-		task, failure := r.firstTask(target, r.arrival(own, name, link, u))
+		task, failure := r.program.firstTask(target, r.handoff(own, name, link, u))
 		if failure != nil {
 			err = failure
 			continue
@@ -64,8 +64,8 @@ func (r *reading) tasksFor(target *step, own row) (tasks []Task, err error) {
 	return tasks, err
 }
 
-// arrival returns what a row hands on with one of the links in its URL field.
-func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arrival {
+// handoff returns what a row hands on with one of the links in its URL field.
+func (r *reading) handoff(own row, urlField string, link any, u weburl.URL) handoff {
 	sole := r.isSole(own)
 	own = maps.Clone(own)
 	if _, ok := own[urlField]; ok {
@@ -75,7 +75,7 @@ func (r *reading) arrival(own row, urlField string, link any, u weburl.URL) arri
 		// Further on, there is no telling what they were relative to.
 		own[documentsField] = mapStrings(row{"": own[documentsField]}, r.page.absolute)[""]
 	}
-	from := r.step.handOn(r.in, own)
+	from := r.step.handoff(r.in, own)
 	from.url, from.page, from.response = u, r.answer.URL, r.page.value
 	if from.sole = sole; sole {
 		r.takeTokens(&from, r.step.targets)
