@@ -55,7 +55,7 @@ func (b *builder) add(tag Tag, source, attrs span) *Node {
 	id, parent, at := ID(len(b.Nodes)), b.open[len(b.open)-1].id, int32(b.textEnd)
 	above := &b.Nodes[parent]
 	b.Nodes = append(b.Nodes, Node{
-		Tag: tag, Hidden: above.Hidden, Foreign: above.Foreign && above.Tag != ForeignObject || tag == SVG,
+		Tag: tag, Hidden: above.Hidden, Foreign: above.Foreign && !above.Tag.is(holdsHTML) || tag == SVG,
 		Parent: parent, End: id + 1, From: at, To: at, source: source, attrs: attrs,
 	})
 	return &b.Nodes[id]

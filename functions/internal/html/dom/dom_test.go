@@ -41,6 +41,7 @@ func TestUntidyMarkupIsRepaired(t *testing.T) {
 		`<body><p>a</body></html><body>b`:                        `body(p("a" "b"))`,
 		`<x-a><x-b>a</X-A>b`:                                     `x-a(x-b("a")) "b"`,
 		`<svg><path/><g>a<p>b`:                                   `svg(path() g("a")) p("b")`,
+		`<svg><desc><p>a</p></desc><text>b</text></svg>`:         `svg(desc(p("a")) text("b"))`,
 		`<script><!--<script></script>--></script>a`:             `script("") "a"`,
 		`<select><option>a<option>b<optgroup><option>c</select>`: `select(option("a") option("b") optgroup(option("c")))`,
 	} {
@@ -110,17 +111,11 @@ func checkInvariants(t require.TestingT, tree *Tree) {
 	}
 }
 
-// agreeWithTheStandard compares text and attributes with x/net/html's tokenizer, where no element
-// changes what is shown.
-func agreeWithTheStandard(t require.TestingT, doc string) {
+// compareStartTags compares elements' names and attributes with those that x/net/html's tokenizer reads.
+func compareStartTags(t require.TestingT, doc string) {
 	tree := Parse(doc, Options{})
 	checkInvariants(t, tree)
 	var want, got []string
-	for _, n := range tree.Nodes {
-		if n.Foreign || n.Tag == HTML || n.Tag == Body || n.Tag == Head || n.Tag == Noscript || n.Tag == Noframes || strings.Contains(doc, "\x00") {
-			return
-		}
-	}
 	tokens := html.NewTokenizer(strings.NewReader(doc))
 	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
 		if token := tokens.Token(); kind == html.StartTagToken || kind == html.SelfClosingTagToken {
@@ -147,10 +142,10 @@ var pieces = []string{
 	"word", "&amp;", "&copy", "&copyx;", "&#65", "&", ";",
 }
 
-func TestTokensAreThoseOfTheStandard(t *testing.T) {
+func TestStartTagsAreThoseOfTheStandard(t *testing.T) {
 	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
-		agreeWithTheStandard(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "pieces"), ""))
+		compareStartTags(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 40).Draw(t, "pieces"), ""))
 	})
 }
 

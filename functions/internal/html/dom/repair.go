@@ -6,8 +6,8 @@ import "strings"
 func (b *builder) makeWay(tag Tag) {
 	if top := b.top(); top.Tag == Head && !tag.is(inHead) || tag == Body && b.opens[Head] > 0 {
 		b.endOpen(Head, Head, 0)
-	} else if top.Foreign && top.Tag != ForeignObject && tag.is(line) { // an image that was left open
-		for b.top().Foreign && b.top().Tag != ForeignObject {
+	} else if top.Foreign && !top.Tag.is(holdsHTML) && tag.is(line) { // an image that was left open
+		for b.top().Foreign && !b.top().Tag.is(holdsHTML) {
 			b.popTo(len(b.open) - 1)
 		}
 	}

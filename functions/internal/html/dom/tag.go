@@ -130,16 +130,17 @@ const (
 type trait uint16
 
 const (
-	line     trait = 1 << iota // its text is on lines of its own
-	word                       // its text is apart from its neighbours'
-	endsP                      // it ends an open paragraph
-	special                    // the end of an inline element around it does not end it
-	void                       // it has no content
-	raw                        // its content is not markup
-	unseen                     // its content is not shown
-	verbatim                   // its white space is kept
-	tabular                    // it is a table or a part of one
-	inHead                     // it does not end the head
+	line      trait = 1 << iota // its text is on lines of its own
+	word                        // its text is apart from its neighbours'
+	endsP                       // it ends an open paragraph
+	special                     // the end of an inline element around it does not end it
+	void                        // it has no content
+	raw                         // its content is not markup
+	unseen                      // its content is not shown
+	verbatim                    // its white space is kept
+	tabular                     // it is a table or a part of one
+	inHead                      // it does not end the head
+	holdsHTML                   // in an svg, its content is HTML
 
 	block = line | endsP | special
 )
@@ -170,7 +171,7 @@ var tags = [256]struct {
 	Colgroup:      {"colgroup", special | tabular},
 	Dd:            {"dd", block},
 	Del:           {"del", 0},
-	Desc:          {"desc", 0},
+	Desc:          {"desc", holdsHTML},
 	Details:       {"details", block},
 	Dfn:           {"dfn", 0},
 	Dialog:        {"dialog", block},
@@ -185,7 +186,7 @@ var tags = [256]struct {
 	Figure:        {"figure", block},
 	Font:          {"font", 0},
 	Footer:        {"footer", block},
-	ForeignObject: {"foreignobject", 0},
+	ForeignObject: {"foreignobject", holdsHTML},
 	Form:          {"form", block},
 	Frame:         {"frame", void},
 	H1:            {"h1", block},
@@ -255,7 +256,7 @@ var tags = [256]struct {
 	Th:            {"th", word | special | tabular},
 	Thead:         {"thead", special | tabular},
 	Time:          {"time", 0},
-	Title:         {"title", raw | unseen | inHead},
+	Title:         {"title", raw | unseen | inHead | holdsHTML},
 	Tr:            {"tr", line | special | tabular},
 	Track:         {"track", void},
 	Tt:            {"tt", 0},
