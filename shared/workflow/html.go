@@ -27,6 +27,9 @@ type page struct {
 	scripted, routed bool
 }
 
+// parseHTML builds the standard's tree, since selectors are written against a browser's. Package dom's
+// cannot stand in: it moves and copies no node, so about one real page in five has another shape
+// there. Nor can dom's be made from this one without changing some pages' main text.
 func (pg *page) parseHTML(text []byte) *Error {
 	// With no script run, what a page has for that case is part of it.
 	root, err := html.ParseWithOptions(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))), html.ParseOptionEnableScripting(pg.scripted))

@@ -11,7 +11,8 @@ import (
 
 // visibleText returns the text that a reader sees in an element, with its white space collapsed.
 // Blocks are parted by a space, or with lines set by a line break. A script or a style is left out
-// unless it is the very element that was selected, as JSON-LD is.
+// unless it is the very element that was selected, as JSON-LD is. Unlike a page's own text, it has that
+// of hidden elements, since a field may well be in a closed tab.
 func visibleText(element *html.Node, lines bool) string {
 	w := textWriter{lines: lines}
 	w.children(element, element.DataAtom == atom.Pre)

@@ -96,6 +96,9 @@ func (t *Tree) Release() {
 	}
 }
 
+// Source returns the document as it was written.
+func (t *Tree) Source() string { return t.doc }
+
 // Size returns the length of the document.
 func (t *Tree) Size() int { return len(t.doc) }
 
@@ -133,6 +136,9 @@ func (t *Tree) Raw(id ID) string {
 	}
 	return t.slice(t.Nodes[id+1].source)
 }
+
+// Decoded returns a run of text with its white space as it was written, even if it is hidden.
+func (t *Tree) Decoded(id ID) string { return unescape(t.slice(t.Nodes[id].source)) }
 
 // Line returns a node's text on one line. A hidden node has that of all but its scripts and styles.
 func (t *Tree) Line(id ID) string {

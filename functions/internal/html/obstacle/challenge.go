@@ -1,11 +1,10 @@
 package obstacle
 
 import (
-	"bytes"
 	"net/http"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 const (
@@ -66,7 +65,7 @@ func challenge(page Page, o *outline) string {
 		return ""
 	}
 	if page.Status >= http.StatusBadRequest || size(o.text) <= maxInterstitialText && o.tests() &&
-		!o.has(func(e element) bool { return e.tag == atom.Article }) {
+		!o.has(func(e element) bool { return e.tag == dom.Article }) {
 		return "the wording of a bot check and little else"
 	}
 	return ""
@@ -76,7 +75,7 @@ func vendor(page Page, o *outline) string {
 	for _, v := range vendors {
 		for _, mark := range v.marks {
 			// A page that shows a mark is about it.
-			if bytes.Contains(page.HTML, []byte(mark)) && !strings.Contains(o.text, fold(mark)) {
+			if strings.Contains(page.Tree.Source(), mark) && !strings.Contains(o.text, fold(mark)) {
 				return v.name
 			}
 		}

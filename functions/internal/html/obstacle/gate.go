@@ -3,7 +3,7 @@ package obstacle
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 const (
@@ -46,7 +46,7 @@ func findPrompts(o *outline) prompts {
 			p.boxes, p.age, h.box = append(p.boxes, i), p.age || age, true
 			p.inside[i] = true
 		}
-		if h.box && e.floats() && e.tag != atom.Main {
+		if h.box && e.floats() && e.tag != dom.Main {
 			p.overlay = true
 		}
 		up := &within[e.parent]

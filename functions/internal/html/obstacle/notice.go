@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 const (
@@ -105,14 +105,14 @@ func Notice(page Page) Kind {
 	if folded := fold(hint); !slices.ContainsFunc(noticeWording, func(words *phrases) bool { return words.in(folded) }) {
 		return None
 	}
-	o, ok := readOutline(page.HTML, maxNoticeText)
+	o, ok := readOutline(page.tree(), maxNoticeText)
 	if !ok || o.personal || o.elements[0].media >= player || strings.Contains(o.text, " $ ") {
 		return None
 	}
 	said, headings := o.statements(), o.headings(page.Title)
 	heads := func(words *phrases) bool { return slices.ContainsFunc(headings, words.is) }
 	// An article may be about an outage or a missing page. It is one only if its heading is no more than that.
-	article := o.has(func(e element) bool { return e.tag == atom.Article || e.tag == atom.Time || e.tag == atom.Code })
+	article := o.has(func(e element) bool { return e.tag == dom.Article || e.tag == dom.Time || e.tag == dom.Code })
 	bare := size(said) <= maxBareNotice
 	trouble, plea := troubleWording.in(said) || troubleWording.in(o.title), pleaWording.in(said)
 	switch {
@@ -129,7 +129,7 @@ func Notice(page Page) Kind {
 // WhyEmpty reads a page of a list that has no items. It returns NoItems if the page says that there
 // are none, Trouble if it says that something is wrong, and otherwise None.
 func WhyEmpty(html []byte) Kind {
-	o, ok := readOutline(html, maxEmptyListText)
+	o, ok := readOutline(dom.Parse(string(html), dom.Options{}), maxEmptyListText)
 	if !ok {
 		return None
 	} else if troubleWording.in(o.statements()) {
@@ -163,7 +163,7 @@ func (o *outline) headings(title string) (all []string) {
 		all = append(all, fold(part))
 	}
 	for _, e := range o.elements {
-		if e.tag == atom.H1 {
+		if e.tag == dom.H1 {
 			all = append(all, o.textOf(e))
 		}
 	}

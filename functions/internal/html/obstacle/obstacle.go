@@ -6,21 +6,31 @@
 package obstacle
 
 import (
-	"bytes"
 	"net/http"
 	"strings"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // Page is a response, or what a browser made of one.
 type Page struct {
 	Status int
 	Header http.Header
-	// HTML is in UTF-8. Its start is enough for an error page.
+	// Tree may be of only the start of an error page.
+	Tree *dom.Tree
+	// HTML, in UTF-8, is parsed if there is no Tree.
 	HTML []byte
 	// Title and Text are what a visitor sees. They may be empty for an error page.
 	Title, Text string
 	// Rendered says that the page's scripts have run.
 	Rendered bool
+}
+
+func (p *Page) tree() *dom.Tree {
+	if p.Tree == nil {
+		p.Tree = dom.Parse(string(p.HTML), dom.Options{})
+	}
+	return p.Tree
 }
 
 // Kind is what stands in a page's place.
@@ -65,13 +75,13 @@ func Detect(page Page) (kind Kind, sign string) {
 	if served {
 		switch text := fold(page.Text); {
 		case mayBeGate(text):
-		case hasScriptTag(page.HTML), size(text) == 0, challengeWording.in(text):
+		case mentions(page.tree().Source(), "<script", "<SCRIPT"), size(text) == 0, challengeWording.in(text):
 			limit = maxChallengeText
 		default:
 			return None, ""
 		}
 	}
-	o, ok := readOutline(page.HTML, limit)
+	o, ok := readOutline(page.tree(), limit)
 	if !ok {
 		return None, ""
 	}
@@ -109,8 +119,4 @@ func isLong(text string) bool {
 // refuses reports whether an error status is one that obstacles are served with.
 func refuses(status int) bool {
 	return status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
-}
-
-func hasScriptTag(html []byte) bool {
-	return bytes.Contains(html, []byte("<script")) || bytes.Contains(html, []byte("<SCRIPT"))
 }

@@ -3,7 +3,7 @@ package obstacle
 import (
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // outline is the content of a short page: what is left without its head, its navigation and footer,
@@ -22,7 +22,9 @@ type outline struct {
 
 type element struct {
 	parent int
-	tag    atom.Atom
+	tag    dom.Tag
+	// custom is set if HTML has no such tag.
+	custom bool
 	// id and names are in lower case. names also holds the class, the role and a custom element's tag.
 	id, names string
 	// start and end bound its words in the outline's text, with a space on either side.
@@ -57,7 +59,7 @@ func (e element) named(parts ...string) bool { return mentions(e.names, parts...
 
 // floats reports whether e is by its name laid over a page.
 func (e element) floats() bool {
-	return e.tag == atom.Dialog || e.named("dialog", "modal", "overlay", "popup", "banner", "cookie", "consent", "gate")
+	return e.tag == dom.Dialog || e.named("dialog", "modal", "overlay", "popup", "banner", "cookie", "consent", "gate")
 }
 
 // size is the length of folded text without its outer spaces.

@@ -3,7 +3,7 @@ package obstacle
 import (
 	"net/http"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // State is how far a rendered page has come.
@@ -22,7 +22,7 @@ func Progress(page Page) State {
 	if page.Status >= http.StatusMultipleChoices || isLong(page.Text) {
 		return Shown
 	}
-	o, ok := readOutline(page.HTML, maxChallengeText)
+	o, ok := readOutline(page.tree(), maxChallengeText)
 	if !ok {
 		return Shown
 	}
@@ -40,7 +40,7 @@ func Progress(page Page) State {
 // leaves reports whether a short page is there only to move on. One with something to press may
 // wait for that, and one that draws itself may move only now and then.
 func leaves(o *outline, prompts prompts) bool {
-	waits := o.elements[0].fields+len(prompts.boxes) > 0 || o.has(func(e element) bool { return e.tag == atom.Button })
+	waits := o.elements[0].fields+len(prompts.boxes) > 0 || o.has(func(e element) bool { return e.tag == dom.Button })
 	if waits || !o.runs(script.moves) {
 		return false
 	}

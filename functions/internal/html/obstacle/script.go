@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-
-	"github.com/trawl/trawl/functions/internal/html/markup"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // maxSnippet is the size up to which an inline script that names a tracker does nothing else.
@@ -26,32 +24,27 @@ type script struct{ src, code string }
 
 // Scripted reports whether a page runs scripts that could add content. Data blocks and well-known
 // trackers do not.
-func Scripted(doc []byte) bool {
-	if !hasScriptTag(doc) {
-		return false
-	}
-	scan := markup.NewScanner(doc)
-	for kind := scan.Next(); kind != html.ErrorToken; kind = scan.Next() {
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken || string(scan.Name()) != "script" || !runs(scan) {
-			continue
-		}
-		src, _ := scan.Attr("src")
-		s := script{src: string(src)}
-		if scan.Next() == html.TextToken {
-			s.code = string(scan.Raw())
-		}
-		if s.mayAddContent() {
+func Scripted(doc []byte) bool { return scripted(dom.Parse(string(doc), dom.Options{})) }
+
+func scripted(tree *dom.Tree) bool {
+	for id := dom.Root; int(id) < len(tree.Nodes); id++ {
+		if n := &tree.Nodes[id]; n.Tag == dom.Noscript {
+			id = n.End - 1
+		} else if s, ok := scriptAt(tree, id); ok && s.mayAddContent() {
 			return true
 		}
 	}
 	return false
 }
 
-// runs reports whether the script element just opened is code and not data.
-func runs(scan *markup.Scanner) bool {
-	value, _ := scan.Attr("type")
-	kind := strings.ToLower(string(value))
-	return kind == "" || mentions(kind, "javascript", "ecmascript", "module", "babel")
+// scriptAt reports whether a node is a script that holds code, and not data.
+func scriptAt(tree *dom.Tree, id dom.ID) (script, bool) {
+	if tree.Nodes[id].Tag != dom.Script {
+		return script{}, false
+	}
+	kind := strings.ToLower(tree.Attr(id, "type"))
+	s := script{src: strings.ToLower(tree.Attr(id, "src")), code: tree.Raw(id)}
+	return s, kind == "" || mentions(kind, "javascript", "ecmascript", "module", "babel")
 }
 
 func (s script) mayAddContent() bool {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html/atom"
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 const (
@@ -70,7 +70,7 @@ func ownText(o *outline, prompts prompts) (text int, loading, asks bool) {
 
 func (o *outline) vacant(e element) bool {
 	own := o.textOf(e)
-	return isContainer(e.tag) && e.fields == 0 && (size(own) == 0 && e.media == 0 || isLoading(own))
+	return (e.custom || isContainer(e.tag)) && e.fields == 0 && (size(own) == 0 && e.media == 0 || isLoading(own))
 }
 
 func (o *outline) vacantRoot(e element) bool { return o.vacant(e) && isRoot(e) }
@@ -86,12 +86,12 @@ func isLoading(text string) bool {
 }
 
 func isRoot(e element) bool {
-	return slices.Contains(rootIDs, e.id) || e.tag == atom.Main || strings.HasSuffix(e.names, " main") || strings.HasSuffix(e.names, "-root")
+	return slices.Contains(rootIDs, e.id) || e.tag == dom.Main || strings.HasSuffix(e.names, " main") || strings.HasSuffix(e.names, "-root")
 }
 
-func isContainer(tag atom.Atom) bool {
+func isContainer(tag dom.Tag) bool {
 	switch tag {
-	case 0, atom.Div, atom.Main, atom.Section, atom.Article, atom.Ul, atom.Ol, atom.Table, atom.Tbody, atom.H1, atom.P:
+	case dom.Div, dom.Main, dom.Section, dom.Article, dom.Ul, dom.Ol, dom.Table, dom.Tbody, dom.H1, dom.P:
 		return true
 	default:
 		return false

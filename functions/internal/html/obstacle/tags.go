@@ -4,109 +4,79 @@ import (
 	"strings"
 
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 // player is the weight of a video, a canvas or a frame, any of which can be a page's whole content.
 const player = 10
 
-// zoneOf says where the text of the element just opened goes, and notes scripts and refreshes.
-func (r *reader) zoneOf(tag atom.Atom, outer frame) zone {
-	switch tag {
-	case atom.Script:
-		if !runs(r.scan) {
-			return aside
-		}
-		r.scripts = append(r.scripts, script{src: r.attr("src")})
-		return inScript
-	case atom.Meta:
-		r.refresh = r.refresh || outer.zone == content && r.scan.AttrIs("http-equiv", "refresh")
-		return aside
-	case atom.Style, atom.Template, atom.Svg, atom.Option, atom.Nav, atom.Link:
-		return aside
-	default:
+// isSiteWide reports whether an element is part of what every page of a site has, such as its menu.
+// In a section, a header or a footer is that section's own.
+func (r *reader) isSiteWide(id dom.ID, inSection bool) bool {
+	tag, role := r.tree.Nodes[id].Tag, r.attr(id, "role")
+	if tag == dom.Nav || role == "navigation" || role == "banner" || role == "contentinfo" {
+		return true
 	}
-	if outer.zone != content {
-		return outer.zone
-	}
-	switch tag {
-	case atom.Title:
-		return inTitle
-	case atom.Noscript:
-		r.scan.ParseContent()
-		return inNoscript
-	case atom.Header, atom.Footer, atom.Aside:
-		if !outer.scoped && !(element{names: r.attr("id") + r.attr("class") + r.attr("role")}).floats() {
-			return aside
-		}
-	default:
-	}
-	if role := r.attr("role"); role == "navigation" || role == "banner" || role == "contentinfo" {
-		return aside
-	}
-	return content
+	return (tag == dom.Header || tag == dom.Footer || tag == dom.Aside) && !inSection &&
+		!(element{names: r.attr(id, "id") + r.attr(id, "class") + role}).floats()
 }
 
 // describe reads the start tag of an element of the content.
-func (r *reader) describe(tag atom.Atom) element {
-	e := element{tag: tag, id: r.attr("id")}
-	e.names = e.id + " " + r.attr("class") + " " + r.attr("role")
+func (r *reader) describe(id dom.ID) element {
+	tag := r.tree.Nodes[id].Tag
+	e := element{tag: tag, id: r.attr(id, "id")}
+	e.names = e.id + " " + r.attr(id, "class") + " " + r.attr(id, "role")
 	switch tag {
-	case 0:
-		e.names += " " + string(r.scan.Name())
-	case atom.Img:
+	case dom.Other:
+		if name := strings.ToLower(r.tree.Name(id)); atom.Lookup([]byte(name)) == 0 {
+			e.custom, e.names = true, e.names+" "+name
+		}
+	case dom.Img:
 		e.media = 1
-	case atom.Video, atom.Audio, atom.Canvas, atom.Iframe, atom.Frame, atom.Embed, atom.Object:
-		if !mentions(r.attr("src")+e.names, "captcha", "challenge") && !mentions(r.attr("style"), "none", "hidden") {
+	case dom.Video, dom.Audio, dom.Canvas, dom.Iframe, dom.Frame, dom.Embed, dom.Object:
+		if !mentions(r.attr(id, "src")+e.names, "captcha", "challenge") && !mentions(r.attr(id, "style"), "none", "hidden") {
 			e.media = player
 		}
-	case atom.Input, atom.Select, atom.Textarea:
-		r.describeField(&e)
+	case dom.Input, dom.Select, dom.Textarea:
+		r.describeField(id, &e)
 	default:
 	}
-	e.control = e.control || tag == atom.A || tag == atom.Button || tag == atom.Label || e.named("button", "btn") || r.attr("onclick") != ""
+	e.control = e.control || tag == dom.A || tag == dom.Button || tag == dom.Label || e.named("button", "btn") || r.attr(id, "onclick") != ""
 	return e
 }
 
-func (r *reader) describeField(e *element) {
-	kind, name := r.attr("type"), e.id+" "+r.attr("name")+" "+r.attr("placeholder")
+func (r *reader) describeField(id dom.ID, e *element) {
+	kind, name := r.attr(id, "type"), e.id+" "+r.attr(id, "name")+" "+r.attr(id, "placeholder")
 	switch kind {
 	case "hidden":
 	case "submit", "button", "image":
-		e.control, e.value = true, fold(r.attr("value")+" "+r.attr("alt"))
+		e.control, e.value = true, fold(r.attr(id, "value")+" "+r.attr(id, "alt"))
 	case "checkbox", "radio", "search":
 		e.fields = 1
 	default:
 		e.fields = 1
 		e.birth = kind == "date" || mentions(name, "birth", "dob", "year", "yyyy", "jahr", "annee", "anno", "jaar", "tahun", "aaaa", "jjjj")
-		r.personal = r.personal || !mentions(name, "captcha") && (e.tag == atom.Textarea ||
+		r.personal = r.personal || !mentions(name, "captcha") && (e.tag == dom.Textarea ||
 			mentions(kind+" "+name, "password", "mail", "phone", "name", "user", "message") || kind == "tel")
 	}
 }
 
-func (r *reader) attr(name string) string {
-	value, _ := r.scan.Attr(name)
-	return strings.ToLower(string(value))
+func (r *reader) attr(id dom.ID, name string) string { return strings.ToLower(r.tree.Attr(id, name)) }
+
+func isNeverContent(tag dom.Tag) bool {
+	return tag == dom.Script || tag == dom.Style || tag == dom.Link || tag == dom.Template || tag == dom.SVG || tag == dom.Option
 }
 
-func isInline(tag atom.Atom) bool {
+func isInline(tag dom.Tag) bool {
 	switch tag {
-	case atom.A, atom.Span, atom.B, atom.Strong, atom.I, atom.Em, atom.U, atom.Small, atom.Sup, atom.Font, atom.Code, atom.Br:
+	case dom.A, dom.Span, dom.B, dom.Strong, dom.I, dom.Em, dom.U, dom.Small, dom.Sup, dom.Font, dom.Code, dom.Br:
 		return true
 	default:
 		return false
 	}
 }
 
-func isSection(tag atom.Atom) bool {
-	return tag == atom.Main || tag == atom.Article || tag == atom.Section || tag == atom.Form
-}
-
-func isVoid(tag atom.Atom) bool {
-	switch tag {
-	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Frame, atom.Hr, atom.Img, atom.Input,
-		atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
-		return true
-	default:
-		return false
-	}
+func isSection(tag dom.Tag) bool {
+	return tag == dom.Main || tag == dom.Article || tag == dom.Section || tag == dom.Form
 }
