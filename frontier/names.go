@@ -1,10 +1,12 @@
 package frontier
 
 import (
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/outage"
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/frontier/internal/permit"
+	"github.com/trawl/trawl/frontier/records"
 )
 
 // What the control plane passes to the frontier and gets back. Each is described where it is defined.
@@ -27,8 +29,8 @@ type (
 	ExpiredError  = ledger.ExpiredError
 	Step          = ledger.Step
 	Drift         = ledger.Drift
-	HostRest      = ledger.HostRest
-	RestFilter    = ledger.RestFilter
+	HostRest      = hosts.ListedRest
+	RestFilter    = hosts.RestFilter
 )
 
 // What workers pass to the frontier and get back.
@@ -40,19 +42,19 @@ type (
 	Plan     = ledger.Plan
 	Task     = ledger.Task
 	Host     = ledger.Host
-	Robots   = ledger.Robots
+	Robots   = hosts.Robots
 	Document = ledger.Document
-	Cookie   = ledger.Cookie
+	Cookie   = hosts.Cookie
 	Report   = ledger.Report
 	Result   = ledger.Result
-	Response = ledger.Response
-	Prior    = ledger.Prior
-	Item     = ledger.Item
+	Response = records.Response
+	Prior    = records.Prior
+	Item     = records.Item
 	Fill     = ledger.Fill
 	Link     = ledger.Link
-	HostNews = ledger.HostNews
-	Rest     = ledger.Rest
-	Tier     = ledger.Tier
+	HostNews = hosts.News
+	Rest     = hosts.Rest
+	Tier     = hosts.Tier
 	Contact  = outage.Contact
 	Miss     = outage.Miss
 
@@ -79,9 +81,9 @@ const (
 	KindPage    = ledger.KindPage
 	KindSitemap = ledger.KindSitemap
 
-	TierHTTP     = ledger.TierHTTP
-	TierBrowser  = ledger.TierBrowser
-	TierProvider = ledger.TierProvider
+	TierHTTP     = hosts.TierHTTP
+	TierBrowser  = hosts.TierBrowser
+	TierProvider = hosts.TierProvider
 
 	Unknown  = permit.Unknown
 	Well     = permit.Well

@@ -140,7 +140,7 @@ func TestAScreenshotAndMarkdownOutlastTheJobThatMadeThem(t *testing.T) {
 	w.exec(`INSERT INTO annexes VALUES ($1, '# Title')`, markdown)
 	w.record(old, nil, &markdown, &screenshot)
 	w.exec(`INSERT INTO last_records (memory, key, record, print, version, exact, seen_at, sim, sketch, markdown) VALUES ($1, $2, $2, $2, $2, $2, now(), 0, '', $3)`,
-		young.Memory, w.record(young, nil, nil, &screenshot), markdown)
+		young.History, w.record(young, nil, nil, &screenshot), markdown)
 	left := func() []int {
 		return []int{w.count("records"), w.count("versions"), w.count("annexes"), w.count("documents"), len(w.objects())}
 	}

@@ -114,7 +114,7 @@ func (w *world) response(uri string) uuid.UUID {
 
 func (w *world) document(job frontier.Job, name string) uuid.UUID {
 	id := uuid.New()
-	w.exec(`INSERT INTO documents VALUES ($1, $2, $1, $3, 3, now(), '', '', '', '', '', '', '', $4, '', '')`, id, job.Num, job.Memory, w.Archive.URI(name))
+	w.exec(`INSERT INTO documents VALUES ($1, $2, $1, $3, 3, now(), '', '', '', '', '', '', '', $4, '', '')`, id, job.Num, job.History, w.Archive.URI(name))
 	return id
 }
 

@@ -13,24 +13,24 @@ const activitySlot = 10 * time.Second
 // activity is the URLs that a change has ended.
 type activity struct{ pages, failed int64 }
 
-func (c *change) countActivity(t *task, n int64) {
+func (ts *taskSet) countActivity(t *task, n int64) {
 	switch {
 	case n < 0: // what happened stays in the history, though the URL's state moves on
-	case c.job.Mode == config.ModeReextract, t.Reason == outcome.SameURL: // nothing was fetched
+	case ts.job.Mode == config.ModeReextract, t.Reason == outcome.SameURL: // nothing was fetched
 	case t.State == outcome.Stored, t.State == outcome.Duplicate:
-		c.activity.pages += n
+		ts.activity.pages += n
 	case t.State == outcome.Failed:
-		c.activity.failed += n
+		ts.activity.failed += n
 	}
 }
 
-func (c *change) stageActivity() {
-	if c.activity == (activity{}) {
+func (ts *taskSet) stageActivity() {
+	if ts.activity == (activity{}) {
 		return
 	}
-	c.statements.Queue(`
+	ts.statements.Queue(`
 		INSERT INTO activity AS a (job, slot, pages, failed) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (job, slot) DO UPDATE SET pages = a.pages + excluded.pages, failed = a.failed + excluded.failed`,
-		c.job.Num, c.now().Truncate(activitySlot), c.activity.pages, c.activity.failed)
-	c.activity = activity{}
+		ts.job.Num, ts.now().Truncate(activitySlot), ts.activity.pages, ts.activity.failed)
+	ts.activity = activity{}
 }

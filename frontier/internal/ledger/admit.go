@@ -1,10 +1,14 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/frontier/internal/scope"
+	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -18,29 +22,45 @@ const (
 	pagesPerSitemap = 10
 )
 
+// admission decides which of the URLs that a job finds become tasks, and at what depth.
+type admission struct {
+	*lockedJob
+	tasks *taskSet
+	lanes *laneSet
+
+	// kept holds the new tasks that ask to join the committing batch, and are not yet in any line.
+	kept []*task
+	// shortened holds the tasks whose lower depth has not yet reached the pages they link to.
+	shortened []*task
+	// seen holds the links to remember once the transaction has committed.
+	seen map[seen.Key]bool
+	// links were found, and admitted of them were new to the job.
+	links, admitted int64
+}
+
 // admit takes in the links that a task found. Each URL gets a row the first time that it is
 // found, admitted or refused, so that it is counted once and can be explained.
-func (c *change) admit(source *task, finds []find) {
-	if c.plan.Scope == nil {
-		c.pass(source, finds)
+func (a *admission) admit(source *task, finds []find) {
+	if a.plan.Scope == nil {
+		a.pass(source, finds)
 		return
-	} else if c.job.Mode == config.ModeReextract { // it was given every page to read
+	} else if a.job.Mode == config.ModeReextract { // it was given every page to read
 		return
 	}
 	if source.Target != 0 {
-		source = c.byID[source.Target]
+		source = a.tasks.byID[source.Target]
 	}
-	_, limited := c.plan.maxDepth()
+	_, limited := a.plan.maxDepth()
 	for _, f := range finds {
-		if f.Kind == KindSitemap && c.byKey[f.key] == nil && !c.countSitemap() {
+		if f.Kind == KindSitemap && a.tasks.byKey[f.key] == nil && !a.countSitemap() {
 			continue
 		}
-		t := c.offer(f, source)
+		t := a.offer(f, source)
 		if !limited {
-			c.seen[f.seenKey()] = true
+			a.seen[f.seenKey()] = true
 		} else if source.Kind == KindPage && f.Kind == KindPage && !f.NoFollow {
 			source.Links = append(source.Links, t.ID)
-			c.touch(source)
+			a.tasks.touch(source)
 		}
 	}
 }
@@ -50,56 +70,56 @@ func (j *Job) maxSitemaps() int64 {
 }
 
 // countSitemap reports whether the job may read one more sitemap.
-func (c *change) countSitemap() bool {
-	limit := c.job.maxSitemaps()
-	if c.job.Sitemaps++; c.job.Sitemaps == limit+1 {
-		c.job.Incomplete = true
-		c.log(levelWarning, "Only %d sitemaps are read, so pages may be missing; a higher max_pages allows more", limit)
+func (a *admission) countSitemap() bool {
+	limit := a.job.maxSitemaps()
+	if a.job.Sitemaps++; a.job.Sitemaps == limit+1 {
+		a.job.Incomplete = true
+		a.log.warnf("Only %d sitemaps are read, so pages may be missing; a higher max_pages allows more", limit)
 	}
-	return c.job.Sitemaps <= limit
+	return a.job.Sitemaps <= limit
 }
 
-func (c *change) offer(f find, source *task) *task {
+func (a *admission) offer(f find, source *task) *task {
 	depth := source.Depth + 1
 	if source.Kind != f.Kind {
 		depth = 1 // a sitemap's pages are one step from the seed, and a sitemap's depth is its nesting
 	}
-	t := c.byKey[f.key]
+	t := a.tasks.byKey[f.key]
 	switch {
 	case t == nil && f.tooLong != "":
-		t = c.add(&task{Key: f.key, Kind: KindPage, URL: clip(f.tooLong + "…"), ParentURL: source.URL, Depth: depth})
-		c.setState(t, outcome.Refused, outcome.URLTooLong, weburl.ErrTooLong.Error())
+		t = a.tasks.add(&task{Key: f.key, Kind: KindPage, URL: pg.Clip(f.tooLong + "…"), ParentURL: source.URL, Depth: depth})
+		a.tasks.setState(t, outcome.Refused, outcome.URLTooLong, weburl.ErrTooLong.Error())
 		return t
 	case t == nil:
-		t = c.add(&task{Key: f.key, Kind: f.Kind, Host: f.URL.Host()})
+		t = a.tasks.add(&task{Key: f.key, Kind: f.Kind, Host: f.URL.Host()})
 	case f.NoFollow:
 		return t
 	case t.State != outcome.Refused || t.Reason != outcome.NoFollow:
-		c.shorten(t, depth, source.URL)
+		a.shorten(t, depth, source.URL)
 		return t
 	}
 	t.URL, t.ParentURL, t.Depth = f.URL.String(), source.URL, depth
-	c.judge(t, f.Link)
+	a.judge(t, f.Link)
 	return t
 }
 
 // judge admits or refuses a task that is not yet admitted.
-func (c *change) judge(t *task, link *Link) {
-	if refusal := c.plan.refuse(link, t.Depth); refusal != nil {
-		c.setState(t, outcome.Refused, refusal.Reason, refusal.Detail)
+func (a *admission) judge(t *task, link *Link) {
+	if refusal := a.plan.refuse(link, t.Depth); refusal != nil {
+		a.tasks.setState(t, outcome.Refused, refusal.Reason, refusal.Detail)
 		return
 	}
-	if t.Rank = c.plan.ranker.Sitemap(); t.Kind == KindPage {
-		t.Rank = c.plan.ranker.Page(link.URL, link.Text, t.Depth)
+	if t.Rank = a.plan.ranker.Sitemap(); t.Kind == KindPage {
+		t.Rank = a.plan.ranker.Page(link.URL, link.Text, t.Depth)
 	}
-	c.setState(t, outcome.Open, "", "")
-	c.enqueue(t)
+	a.tasks.setState(t, outcome.Open, "", "")
+	a.lanes.enqueue(t)
 }
 
 // rejudge gives a refused page another hearing, after its depth or the job's scope has changed.
-func (c *change) rejudge(t *task) {
+func (a *admission) rejudge(t *task) {
 	if u, err := weburl.Parse(t.URL); err == nil {
-		c.judge(t, &Link{Kind: KindPage, URL: u})
+		a.judge(t, &Link{Kind: KindPage, URL: u})
 	}
 }
 
@@ -128,31 +148,92 @@ func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
 
 // land widens a spider's scope to where its seeds redirected, and admits the links to there that
 // other seeds' pages have already had refused.
-func (c *change) land(ctx context.Context, results []*Result) error {
+func (a *admission) land(ctx context.Context, results []*Result) error {
 	landings, widened := map[string]string{}, false
 	for _, r := range results {
-		t := c.byID[r.Task]
+		t := a.tasks.byID[r.Task]
 		arrived := r.State == outcome.Stored || r.State == outcome.Duplicate || r.Reason == outcome.ReadAsSitemap
-		if c.plan.Scope != nil && t.submitted() && arrived && !r.FinalURL.IsZero() {
+		if a.plan.Scope != nil && t.submitted() && arrived && !r.FinalURL.IsZero() {
 			landings[t.URL] = r.FinalURL.String()
-			widened = widened || c.plan.Scope.Check(r.FinalURL) != nil
+			widened = widened || a.plan.Scope.Check(r.FinalURL) != nil
 		}
 	}
 	if len(landings) == 0 {
 		return nil
 	}
-	c.plan = c.plan.withLandings(landings)
-	c.job.Landed += len(landings)
-	c.statements.Queue(`UPDATE jobs SET landings = landings || $2 WHERE num = $1`, c.job.Num, landings)
-	if !widened || c.job.Tally.For(outcome.OffSite)+c.job.Tally.For(outcome.OutsideSubtree) == 0 {
+	a.plan = a.plan.withLandings(landings)
+	a.job.Landed += len(landings)
+	a.statements.Queue(`UPDATE jobs SET landings = landings || $2 WHERE num = $1`, a.job.Num, landings)
+	if !widened || a.job.Tally.For(outcome.OffSite)+a.job.Tally.For(outcome.OutsideSubtree) == 0 {
 		return nil
 	}
-	first, last := c.job.taskIDs()
-	refused, err := c.read(ctx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'refused' AND reason IN ('off_site', 'outside_subtree')`, first, last)
+	first, last := a.job.taskIDs()
+	refused, err := a.tasks.read(ctx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'refused' AND reason IN ('off_site', 'outside_subtree')`, first, last)
 	for _, t := range refused {
-		if u, err := weburl.Parse(t.URL); err == nil && c.plan.Scope.Check(u) == nil {
-			c.rejudge(t)
+		if u, err := weburl.Parse(t.URL); err == nil && a.plan.Scope.Check(u) == nil {
+			a.rejudge(t)
 		}
 	}
 	return err
+}
+
+// admitFound is admit for a result's links, of which finds are those that may be new.
+func (a *admission) admitFound(t *task, r *Result, finds []find) {
+	last := a.job.LastTask
+	a.admit(t, finds)
+	if a.job.Mode != config.ModeReextract {
+		a.links += int64(len(r.Found) + len(r.TooLong))
+		a.admitted += a.job.LastTask - last
+	}
+}
+
+// reopen adds a fresh copy of another job's task.
+func (a *admission) reopen(old *task) {
+	u, _ := weburl.Parse(old.URL) // it was admitted once
+	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank, Line: old.Line, Metadata: old.Metadata}
+	if a.job.Mode == config.ModeRetry {
+		t.Escalated = old.Escalated
+	}
+	a.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input}, t)
+}
+
+// start admits a workflow's first requests.
+func (a *admission) start(links []Link) {
+	for _, link := range links {
+		if link.Kind, link.Keep = KindPage, false; a.tasks.byKey[link.key()] == nil {
+			a.open(&link, &task{Key: link.key(), Rank: rank.Seed})
+		}
+	}
+}
+
+// pass admits what a workflow's task leads to. No scope applies: the config chose these links.
+func (a *admission) pass(source *task, finds []find) {
+	for _, f := range finds {
+		a.seen[f.seenKey()] = true
+		if known := a.tasks.byKey[f.key]; known != nil {
+			if f.Next {
+				a.log.taskf(source, levelInfo, "Pagination ended at %s: a loop, since its next page, %s, has already been requested", source.URL, known.URL)
+			}
+			continue
+		}
+		t := &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth + 1, Rank: rank.Item}
+		if f.Next {
+			t.Depth, t.Rank = source.Depth, rank.NextPage
+		}
+		if f.Keep && a.plan.fetcher(f.Step) == config.MethodAuto { // only a browser can click
+			t.Escalated = cmp.Or(source.Escalated, outcome.Rendered)
+		}
+		a.open(f.Link, t)
+	}
+}
+
+// open adds t as the task for a link, and queues it unless it may join the batch that found it.
+func (a *admission) open(link *Link, t *task) {
+	t.Kind, t.URL, t.Host, t.Step, t.Input = link.Kind, link.URL.String(), link.URL.Host(), link.Step, link.Input
+	a.tasks.setState(a.tasks.add(t), outcome.Open, "", "")
+	if link.Keep {
+		a.kept = append(a.kept, t)
+	} else {
+		a.lanes.enqueue(t)
+	}
 }

@@ -17,39 +17,47 @@ import (
 // whenPaid is the due time of such a task.
 var whenPaid = time.Date(9000, 1, 1, 0, 0, 0, 0, time.UTC)
 
+// budgetWait holds back a job's paid work while its budget is used up.
+type budgetWait struct {
+	*lockedJob
+
+	// unpaid says that some of the job's work waits.
+	unpaid bool
+}
+
 // afford lets unpaid tasks go on if it can, and otherwise says why they wait.
-func (c *change) afford(ctx context.Context) error {
-	j := &c.job
-	if !c.plan.Config.Pays() || !j.Status.Active() {
+func (bw *budgetWait) afford(ctx context.Context) error {
+	j := &bw.job
+	if !bw.plan.Config.Pays() || !j.Status.Active() {
 		return nil
 	}
 	var parked bool
-	if err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM delays WHERE job = $1 AND due_at = $2)`, j.Num, whenPaid).Scan(&parked); err != nil {
+	if err := bw.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM delays WHERE job = $1 AND due_at = $2)`, j.Num, whenPaid).Scan(&parked); err != nil {
 		return err
 	}
 	if !parked && j.WaitingReason != moreBudget {
 		return nil
 	}
-	budget, err := spend.Read(ctx, c.tx, j.ID)
+	budget, err := spend.Read(ctx, bw.tx, j.ID)
 	if err != nil {
 		return err
 	}
 	if limit := budget.Reached(); limit != nil {
-		c.waitForBudget(limit)
+		bw.waitForBudget(limit)
 		return nil
 	}
 	if j.WaitingReason == moreBudget && j.LeasedTasks == 0 {
-		c.excusePause()
+		bw.excusePause()
 	}
-	c.stopWaitingFor(moreBudget)
-	_, err = c.tx.Exec(ctx, `UPDATE delays SET due_at = $3 WHERE job = $1 AND due_at = $2`, j.Num, whenPaid, c.now())
+	bw.stopWaitingFor(moreBudget)
+	_, err = bw.tx.Exec(ctx, `UPDATE delays SET due_at = $3 WHERE job = $1 AND due_at = $2`, j.Num, whenPaid, bw.now())
 	return err
 }
 
 // waitForBudget hides no other wait that needs its user.
-func (c *change) waitForBudget(limit *spend.LimitError) {
-	if c.unpaid = true; c.job.WaitingReason.GivesWay() || c.job.WaitingReason == moreBudget {
-		c.waitFor(moreBudget, limit.Error())
+func (bw *budgetWait) waitForBudget(limit *spend.LimitError) {
+	if bw.unpaid = true; bw.job.WaitingReason.GivesWay() || bw.job.WaitingReason == moreBudget {
+		bw.waitFor(moreBudget, limit.Error())
 	}
 }
 
@@ -58,7 +66,7 @@ func (c *change) waitForBudget(limit *spend.LimitError) {
 func (l *Ledger) WaitForBudget(ctx context.Context, job int32, limit *spend.LimitError) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if c.job.Status.Active() {
-			c.waitForBudget(limit)
+			c.budget.waitForBudget(limit)
 		}
 		return nil
 	})

@@ -2,110 +2,77 @@ package ledger
 
 import (
 	"context"
-	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
-	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outbox"
-	"github.com/trawl/trawl/shared/outcome"
 )
 
-// change is one transaction on one job. It holds the rows that it has read, and writes those that
-// it has modified in a single round trip.
+// change is one transaction on one job. It locks and saves the job's row, and leaves all else to its
+// parts, each of which is given only those before it that it needs.
 type change struct {
+	lockedJob
 	ledger *Ledger
-	tx     pgx.Tx
-	job    Job
-	plan   *Plan
 
-	byID  map[int64]*task
-	byKey map[key]*task
-
-	// What write has yet to send.
-	added, modified []*task
-	queued          []*task
-	delayed         []delay
-	lanes           map[laneKey]*laneChange
-	logs            []logLine
-	failures        []errorlog.Failure
-	harvest         harvest
-	doubts          []doubt
-	activity        activity
-	observed        observed
-	statements      pgx.Batch
-
-	// allowance is how many more URLs the tenant's quota lets the job lease, as far as is known, and
-	// charged is what the change adds to the tenant's count.
-	allowance, charged int64
-
-	// kept holds the new tasks that ask to join the committing batch, and are not yet in any line.
-	kept []*task
-	// shortened holds the tasks whose lower depth has not yet reached the pages they link to.
-	shortened []*task
-	// seen holds the links to remember once the transaction has committed.
-	seen map[seen.Key]bool
-	// dirty says that the job's row must be saved; announce, that others should hear of it too.
-	dirty, announce, ended bool
-	// unpaid says that some of the job's work waits for its budget.
-	unpaid bool
+	tasks      taskSet
+	lanes      laneSet
+	outcomes   outcomeLog
+	flusher    flusher
+	quota      quotaMeter
+	budget     budgetWait
+	admission  admission
+	input      inputReader
+	leases     leaser
+	outage     outageWait
+	commit     commit
+	upkeep     upkeep
+	forecaster forecaster
+	review     review
+	finisher   finisher
+	metrics    metrics
 }
 
 func newChange(l *Ledger) *change {
-	return &change{
-		ledger:    l,
-		allowance: unlimited,
-		byID:      map[int64]*task{},
-		byKey:     map[key]*task{},
-		lanes:     map[laneKey]*laneChange{},
-		seen:      map[seen.Key]bool{},
+	c := &change{ledger: l}
+	job := &c.lockedJob
+	job.log.job = &job.job
+	c.tasks = taskSet{lockedJob: job, byID: map[int64]*task{}, byKey: map[key]*task{}}
+	c.lanes = laneSet{lockedJob: job, changed: map[laneKey]*laneChange{}}
+	c.outcomes = outcomeLog{lockedJob: job}
+	c.flusher = flusher{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes}
+	c.quota = quotaMeter{lockedJob: job, allowance: unlimited}
+	c.budget = budgetWait{lockedJob: job}
+	c.admission = admission{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, seen: map[seen.Key]bool{}}
+	c.input = inputReader{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher}
+	c.leases = leaser{lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes, quota: &c.quota}
+	c.outage = outageWait{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes}
+	c.commit = commit{
+		lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes,
+		quota: &c.quota, admission: &c.admission, leases: &c.leases, outage: &c.outage,
 	}
+	c.upkeep = upkeep{
+		lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher, budget: &c.budget,
+		input: &c.input, leases: &c.leases, outage: &c.outage,
+	}
+	c.forecaster = forecaster{lockedJob: job, ledger: l, flusher: &c.flusher, quota: &c.quota, budget: &c.budget, leases: &c.leases}
+	c.review = review{lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher, admission: &c.admission}
+	c.finisher = finisher{lockedJob: job, ledger: l, lanes: &c.lanes, flusher: &c.flusher, review: &c.review}
+	c.metrics = metrics{lockedJob: job, ledger: l, outcomes: &c.outcomes, admission: &c.admission, finisher: &c.finisher}
+	return c
 }
 
 func (c *change) lock(ctx context.Context, num int32) (err error) {
 	if c.job, err = readJob(ctx, c.tx, `num = $1 FOR NO KEY UPDATE`, num); err != nil {
 		return err
 	}
-	c.noteLocked()
+	c.metrics.noteLocked()
 	c.plan, err = c.ledger.plan(ctx, c.tx, planKey{num, c.job.Landed})
 	return err
 }
 
-// now returns the database's time when the job was locked.
-func (c *change) now() time.Time {
-	return c.job.Now
-}
-
-// at carries a time from this process's clock to the database's.
-func (c *change) at(local time.Time) time.Time {
-	return c.now().Add(time.Until(local))
-}
-
-func (c *change) setStatus(status outcome.Status) {
-	c.job.Status, c.job.WaitingReason, c.job.WaitingFor, c.announce = status, "", "", true
-	c.announceSource()
-}
-
-// write sends what has changed so far, so that later queries see it.
-func (c *change) write(ctx context.Context) error {
-	if err := c.stage(ctx); err != nil {
-		return err
-	}
-	return c.send(ctx)
-}
-
-// flush is write for a change that goes through more tasks than it should hold: it forgets them.
-func (c *change) flush(ctx context.Context) error {
-	defer clear(c.byID)
-	defer clear(c.byKey)
-	return c.write(ctx)
-}
-
 // save is write, with the job's row and its announcement.
 func (c *change) save(ctx context.Context) error {
-	if err := c.stage(ctx); err != nil {
+	if err := c.flusher.stage(ctx); err != nil {
 		return err
 	}
 	if j := &c.job; c.dirty || c.announce {
@@ -127,8 +94,8 @@ func (c *change) save(ctx context.Context) error {
 			j.InputAt, j.Rows, j.InputFault, j.WaitingReason, j.Objects, j.WorkerTime,
 			j.Fault, j.Coverage, j.Outage)
 	}
-	c.stageCharge()
-	c.stageActivity()
+	c.quota.stageCharge()
+	c.tasks.stageActivity()
 	if c.announce {
 		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.Changed(c.job.Num, signal.Standing{Priority: c.job.Priority, Tenant: c.job.TenantID.String()}))
 		if c.plan.Config.Discovers() {
@@ -136,24 +103,4 @@ func (c *change) save(ctx context.Context) error {
 		}
 	}
 	return c.send(ctx)
-}
-
-func (c *change) stage(ctx context.Context) error {
-	if err := c.copyMany(ctx); err != nil {
-		return err
-	}
-	c.stageTasks()
-	c.stageQueue()
-	c.stageLogs()
-	c.stageFailures()
-	return c.stageLanes(ctx)
-}
-
-func (c *change) send(ctx context.Context) error {
-	if c.statements.Len() == 0 {
-		return nil
-	}
-	batch := c.statements
-	c.statements = pgx.Batch{}
-	return c.tx.SendBatch(ctx, &batch).Close()
 }

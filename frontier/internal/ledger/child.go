@@ -7,9 +7,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 // ErrNothingToRetry says that no URL of the job failed for the reasons given.
@@ -58,13 +58,13 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if err != nil {
 			return err
 		}
-		err = c.eachTask(ctx, parent, `true`, func(old *task) {
+		err = c.flusher.eachTask(ctx, parent, `true`, func(old *task) {
 			switch {
 			case old.State == outcome.Failed && old.Host != "" && wanted(old.Reason), old.State == outcome.Stored && lacking[old.URL]:
-				c.reopen(old)
+				c.admission.reopen(old)
 			case old.State != outcome.Refused && old.Host != "":
-				t := c.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})
-				c.setState(t, outcome.Alias, old.Reason, leftToParent)
+				t := c.tasks.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})
+				c.tasks.setState(t, outcome.Alias, old.Reason, leftToParent)
 			}
 		})
 		if err == nil && c.job.OpenTasks == 0 {
@@ -83,7 +83,7 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 	cfg.Mode = config.ModeReextract
 	cfg.Global.RateLimit = config.RateLimit{ConcurrentPages: replayConcurrency, Burst: 1}
 	return l.createOnce(ctx, parent.TenantID, onceKey, func(c *change) error {
-		family, err := collect(ctx, c.tx, pgx.RowToStructByPos[Job],
+		family, err := pg.Collect(ctx, c.tx, pgx.RowToStructByPos[Job],
 			`SELECT `+jobColumns+` FROM jobs WHERE family = $1 AND mode <> 'reextract' ORDER BY num`, parent.Family)
 		if err != nil {
 			return err
@@ -102,14 +102,14 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			c.markLimited(inherited, crawl.ID)
 		}
 		if len(start) > 0 {
-			c.start(start)
+			c.admission.start(start)
 			return nil
 		}
 		for _, member := range family {
-			err := c.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
+			err := c.flusher.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
 				// A workflow finds its later pages again; a spider is given them all.
-				if c.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
-					c.reopen(old)
+				if c.tasks.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
+					c.admission.reopen(old)
 				}
 			})
 			if err != nil {
@@ -121,7 +121,7 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 }
 
 func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, onceKey string, line lineage) error {
-	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.Memory
+	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.History
 	job := NewJob{
 		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
 		OnceKey: onceKey, ForWebsite: parent.ForWebsite,
@@ -135,35 +135,4 @@ func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, on
 	c.job.Landed = parent.Landed
 	c.statements.Queue(`UPDATE jobs SET landings = (SELECT landings FROM jobs WHERE num = $2) WHERE num = $1`, c.job.Num, parent.Num)
 	return nil
-}
-
-// eachTask goes through those of a job's tasks that meet a condition, a chunk at a time, with any of
-// this job's that have the same keys in byKey.
-func (c *change) eachTask(ctx context.Context, other Job, where string, each func(*task)) error {
-	for first, last := other.taskIDs(); first <= last; first += chunk {
-		tasks, err := readTasks(ctx, c.tx, `tasks WHERE id BETWEEN $1 AND $2 AND `+where+` ORDER BY id`, first, min(first+chunk-1, last))
-		if err != nil {
-			return err
-		}
-		if err := c.loadKeys(ctx, column(tasks, func(t *task) key { return t.Key })); err != nil {
-			return err
-		}
-		for _, t := range tasks {
-			each(t)
-		}
-		if err := c.flush(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// reopen adds a fresh copy of another job's task.
-func (c *change) reopen(old *task) {
-	u, _ := weburl.Parse(old.URL) // it was admitted once
-	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank, Line: old.Line, Metadata: old.Metadata}
-	if c.job.Mode == config.ModeRetry {
-		t.Escalated = old.Escalated
-	}
-	c.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input}, t)
 }

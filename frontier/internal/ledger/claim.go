@@ -11,7 +11,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/weburl"
@@ -63,7 +66,7 @@ type Task struct {
 	// Deadline is when the step's time is up, if it has a timeout.
 	Deadline time.Time
 	// Prior is the last response to this task in an earlier job, if there is one that may be used.
-	Prior *Prior
+	Prior *records.Prior
 	// Submitted is set for a seed and for a URL of a list.
 	Submitted bool
 	// Attempts is how many have failed so far.
@@ -124,9 +127,9 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 }
 
 // describe returns tasks as their worker sees them.
-func describe(ctx context.Context, q querier, job *Job, plan *Plan, tasks []*task) ([]Task, error) {
+func describe(ctx context.Context, q pg.Querier, job *Job, plan *Plan, tasks []*task) ([]Task, error) {
 	priors, err := readPriors(ctx, q, plan, tasks)
-	return column(tasks, func(t *task) Task {
+	return pg.Column(tasks, func(t *task) Task {
 		u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
 		via, _ := weburl.Parse(t.Via)
 		return Task{
@@ -141,12 +144,24 @@ func describe(ctx context.Context, q querier, job *Job, plan *Plan, tasks []*tas
 // whether to go on: not if its lease is lost, or its job is paused or cancelled.
 func (l *Ledger) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err error) {
 	// SKIP LOCKED passes over a lease that is being committed, which extends it anyway.
-	return collect(ctx, l.db, pgx.RowTo[bool], `
+	return pg.Collect(ctx, l.db, pgx.RowTo[bool], `
 		WITH renewed AS (
 			UPDATE leases SET expires_at = clock_timestamp() + $2::interval WHERE ctid = ANY(ARRAY(
 				SELECT ctid FROM leases WHERE token = ANY($1) AND expires_at < clock_timestamp() + $2::interval * 0.75
 				FOR UPDATE SKIP LOCKED)))
 		SELECT coalesce(status = 'running', false)
 		FROM unnest($1::uuid[]) WITH ORDINALITY AS held (token, n) LEFT JOIN leases USING (token) LEFT JOIN jobs ON num = job
-		ORDER BY n`, column(batches, func(b *Batch) uuid.UUID { return b.token }), leaseTTL)
+		ORDER BY n`, pg.Column(batches, func(b *Batch) uuid.UUID { return b.token }), leaseTTL)
+}
+
+// readPriors finds, by key, the responses that tasks may start from.
+func readPriors(ctx context.Context, q pg.Querier, plan *Plan, tasks []*task) (map[key]*records.Prior, error) {
+	keys := pg.Column(tasks, func(t *task) key { return t.Key })
+	switch {
+	case plan.Config.Mode == config.ModeReextract:
+		return records.FamilyResponses(ctx, q, plan.family, keys)
+	case plan.Config.Mode == config.ModePreview || plan.Config.Force:
+		return nil, nil
+	}
+	return records.LastResponses(ctx, q, plan.History, keys)
 }

@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
+	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -34,24 +34,24 @@ type Collapse struct {
 }
 
 // checkCollapse is for a job whose drift is known.
-func (c *change) checkCollapse(ctx context.Context, with comparison) (err error) {
-	j := &c.job
+func (rv *review) checkCollapse(ctx context.Context, with comparison) (err error) {
+	j := &rv.job
 	found := j.collapse(with.earlier.usual())
 	if found.Cause == "" {
-		found, err = c.emptiedList(ctx, with)
+		found, err = rv.emptiedList(ctx, with)
 	}
-	found.Cause = clip(found.Cause)
+	found.Cause = pg.Clip(found.Cause)
 	if j.Coverage.Collapse = found; found.Cause == "" {
 		return err
 	}
 	disagrees := func(r run) bool { return r.Coverage.Collapse.Subject != found.Subject || r.Whole() }
 	if before := with.earlier.alike(); found.Subject != "" && len(before) >= runsToBelieve-1 && !slices.ContainsFunc(before[:runsToBelieve-1], disagrees) {
-		c.log(levelWarning, "This is now taken to be how the site is, since %d runs in a row have found it so: %s", runsToBelieve, found.Cause)
+		rv.log.warnf("This is now taken to be how the site is, since %d runs in a row have found it so: %s", runsToBelieve, found.Cause)
 		return nil
 	}
 	j.noteFault("%s", found.Cause)
-	c.log(levelWarning, "This run replaces no earlier record and calls nothing gone, because %s", found.Cause)
-	c.restoreLastRecords()
+	rv.log.warnf("This run replaces no earlier record and calls nothing gone, because %s", found.Cause)
+	records.RestoreLast(&rv.statements, j.Num, j.History)
 	return nil
 }
 
@@ -77,21 +77,15 @@ func (j *Job) collapse(usual runs) Collapse {
 
 // emptiedList finds the page of a list that had items which are now missing, and has none where it
 // should: on its first page, on one that was promised, or with more pages that used to follow it.
-func (c *change) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
-	if c.job.Incomplete || len(c.plan.Config.Steps) == 0 || len(with.since) == 0 {
+func (rv *review) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
+	if rv.job.Incomplete || len(rv.plan.Config.Steps) == 0 || len(with.since) == 0 {
 		return Collapse{}, nil
 	}
-	lists, err := collect(ctx, c.tx, pgx.RowTo[string], `
-		WITH empty AS (SELECT url, step, reason FROM tasks WHERE job = @job AND (abrupt OR reason = 'no_items')),
-		lost AS MATERIALIZED (SELECT DISTINCT unnest(ARRAY[url, parent_url]) AS page FROM `+missing+`),
-		followed AS MATERIALIZED (
-			SELECT parent_url, step FROM tasks WHERE job = ANY(@runs) AND parent_url <> url AND url IN (TABLE lost))
-		SELECT url FROM empty WHERE url IN (TABLE lost) AND (reason = 'no_items' OR (url, step) IN (TABLE followed))
-		ORDER BY url LIMIT 1`, with.args(c.job))
-	if len(lists) == 0 {
+	list, err := with.pages(rv.job).EmptiedList(ctx, rv.tx)
+	if list == "" {
 		return Collapse{}, err
 	}
-	return Collapse{"list " + lists[0], lists[0] + " used to list items, and now has none where the list should go on"}, nil
+	return Collapse{"list " + list, list + " used to list items, and now has none where the list should go on"}, nil
 }
 
 // hasCollapsed allows for what the job is known to have missed.
@@ -106,28 +100,6 @@ func (j *Job) hasCollapsed(d Drift, step int) bool {
 		}
 	}
 	return !j.Incomplete && items < d.Usual*driftShare && (items == 0 && j.Tally.For(outcome.NoItems) > 0 || d.Usual-items >= minLoss)
-}
-
-// restoreLastRecords takes the job's new and changed records out of its memory, and puts back those
-// that they replaced. Their responses are forgotten too, so that the next run asks the site again.
-func (c *change) restoreLastRecords() {
-	c.statements.Queue(`
-		WITH ours AS (
-			SELECT l.ctid AS place, r.key, r.previous FROM records r, LATERAL (
-				SELECT ctid FROM last_records WHERE memory = $2 AND key = r.key AND record = coalesce(r.original, r.id) FOR UPDATE SKIP LOCKED) l
-			WHERE r.job = $1 AND r.change IN ('new', 'changed')),
-		unasked AS (
-			DELETE FROM last_responses WHERE ctid = ANY(ARRAY(
-				SELECT l.ctid FROM ours, LATERAL (SELECT ctid FROM last_responses WHERE memory = $2 AND key = ours.key FOR UPDATE SKIP LOCKED) l))),
-		dropped AS (DELETE FROM last_records WHERE ctid = ANY(ARRAY(SELECT place FROM ours WHERE previous IS NULL)))
-		UPDATE last_records l SET record = r.id, print = r.print, version = r.version, seen_at = r.crawled_at,
-			insight = r.insight, insight_hash = 0, markdown = r.markdown, markdown_hash = 0,
-			exact = '00000000-0000-0000-0000-000000000000', band0 = NULL, band1 = NULL, band2 = NULL, band3 = NULL,
-			listing = CASE WHEN l.listing IS NOT NULL THEN r.response END,
-			class_label = CASE WHEN l.url_id IS NOT NULL THEN coalesce(insight_of(r.insight) ->> 'class_label', '') END,
-			lang = CASE WHEN l.url_id IS NOT NULL THEN coalesce(insight_of(r.insight) ->> 'lang', '') END
-		FROM ours, LATERAL (SELECT * FROM records WHERE id = ours.previous LIMIT 1) r
-		WHERE l.memory = $2 AND l.key = ours.key`, c.job.Num, c.job.Memory)
 }
 
 // Majority finds the short page that most of a step's URLs gave, if there is one, by the Boyer-Moore vote.

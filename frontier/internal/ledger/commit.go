@@ -11,87 +11,42 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"go.opentelemetry.io/otel/attribute"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/telemetry"
+	"github.com/trawl/trawl/shared/weburl"
 )
 
 // storedByRedirect explains a URL whose page was stored under another that redirected to it.
 const storedByRedirect = "another URL redirected to it, and holds its record"
 
-// commit is the work of [Ledger.Commit].
-func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error {
-	start := time.Now()
-	finds, keys := l.sift(ctx, batch.Plan, report.Results)
+// Commit settles some of a batch's tasks in one transaction: their outcomes, records, new URLs,
+// counters and log lines. It changes nothing unless the batch still holds its lease. Repeating a
+// commit is harmless, since a settled task is no longer in the lease.
+func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) (err error) {
+	defer l.Telemetry.Since(telemetry.CommitDuration, time.Now())
+	ctx, span := l.Telemetry.Span(ctx, "commit")
+	span.SetAttributes(attribute.Int("urls", len(report.Results)))
+	defer func() { telemetry.End(span, err) }()
+
+	links, now := l.sift(ctx, batch.Plan, report.Results), time.Now()
 	var joined []Task
-	now := time.Now()
-	_, err := l.update(ctx, batch.Plan.Num, func(c *change) error {
-		held, rest, err := c.release(ctx, batch, report.Results)
-		if err != nil {
+	_, err = l.update(ctx, batch.Plan.Num, func(c *change) (err error) {
+		if joined, err = c.commit.apply(ctx, batch, report, links, now); err != nil || !c.job.failing() {
 			return err
 		}
-		loading := time.Now()
-		if err := c.loadKeys(ctx, keys); err != nil {
+		// A failing job ends in the commit that doomed it, if one sweep is enough.
+		if err := c.flusher.write(ctx); err != nil {
 			return err
 		}
-		l.Telemetry.Record(telemetry.DeduplicationDuration, (now.Sub(start) + time.Since(loading)).Seconds())
-		if err := c.land(ctx, held); err != nil {
-			return err
-		}
-		if err := c.loadHistory(ctx, held); err != nil {
-			return err
-		}
-		if err := c.dropUnseenOriginals(ctx, held); err != nil {
-			return err
-		}
-		if held, err = c.doubt(ctx, held); err != nil {
-			return err
-		}
-		c.observeContact(report.Contact)
-		for _, r := range held {
-			t := c.byID[r.Task]
-			c.unlease(t)
-			c.leaveArchiveLane(t)
-			if c.settle(t, r, batch); t.State != outcome.Open {
-				c.chargeEnded(t)
-				c.admitFound(t, r, finds[r.Task])
-			}
-		}
-		if err := c.watchWebsite(ctx, held); err != nil {
-			return err
-		}
-		if err := c.spreadDepths(ctx); err != nil {
-			return err
-		}
-		if len(c.kept) > 0 {
-			if err := c.readAllowance(ctx); err != nil {
-				return err
-			}
-		}
-		rest = append(rest, c.join(batch)...)
-		if joined, err = c.newcomers(ctx, batch, rest); err != nil {
-			return err
-		}
-		if repeated := len(held) == 0 && len(report.Results) > 0; !repeated {
-			if err := c.noteRendering(ctx, report.Hosts); err != nil {
-				return err
-			}
-		}
-		c.meter(held, now.Sub(batch.counted))
-		c.stageLease(batch, rest)
-		if err := c.copyVersions(ctx); err != nil {
-			return err
-		}
-		c.stageHarvest()
-		c.stageDoubts()
-		c.stageCookies(report.Cookies)
-		c.stageHostNews(report.Hosts, batch.browser)
-		if c.job.failing() {
-			return c.windUp(ctx)
-		}
-		return nil
+		return c.upkeep.tend(ctx)
 	})
 	if err != nil {
 		return fmt.Errorf("commit: %w", err)
@@ -101,8 +56,85 @@ func (l *Ledger) commit(ctx context.Context, batch *Batch, report Report) error 
 	return nil
 }
 
+// commit applies a worker's report to its job.
+type commit struct {
+	*lockedJob
+	ledger    *Ledger
+	tasks     *taskSet
+	lanes     *laneSet
+	outcomes  *outcomeLog
+	quota     *quotaMeter
+	admission *admission
+	leases    *leaser
+	outage    *outageWait
+
+	records *records.Writer
+	// saved holds the pages that records has been given.
+	saved map[*task]*records.Page
+}
+
+// apply takes in a report that was ready at the time now, and returns the tasks that join its batch.
+func (c *commit) apply(ctx context.Context, batch *Batch, report Report, links sifted, now time.Time) (joined []Task, err error) {
+	held, rest, err := c.leases.release(ctx, batch, report.Results)
+	if err != nil {
+		return nil, err
+	}
+	loading := time.Now()
+	if err := c.tasks.loadKeys(ctx, links.keys); err != nil {
+		return nil, err
+	}
+	c.ledger.Telemetry.Record(telemetry.DeduplicationDuration, (links.took + time.Since(loading)).Seconds())
+	if err := c.admission.land(ctx, held); err != nil {
+		return nil, err
+	}
+	if err := c.openRecords(ctx, held); err != nil {
+		return nil, err
+	}
+	if held, err = c.doubt(ctx, held); err != nil {
+		return nil, err
+	}
+	c.outage.observeContact(report.Contact)
+	for _, r := range held {
+		t := c.tasks.byID[r.Task]
+		c.leases.unlease(t)
+		c.leaveArchiveLane(t)
+		if c.settle(t, r, batch); t.State != outcome.Open {
+			c.quota.chargeEnded(t)
+			c.admission.admitFound(t, r, links.finds[r.Task])
+		}
+	}
+	if err := c.watchWebsite(ctx, held); err != nil {
+		return nil, err
+	}
+	if err := c.admission.spreadDepths(ctx); err != nil {
+		return nil, err
+	}
+	if len(c.admission.kept) > 0 {
+		if err := c.quota.readAllowance(ctx); err != nil {
+			return nil, err
+		}
+	}
+	rest = append(rest, c.join(batch)...)
+	if joined, err = c.newcomers(ctx, batch, rest); err != nil {
+		return nil, err
+	}
+	if repeated := len(held) == 0 && len(report.Results) > 0; !repeated {
+		if err := c.hostsCommit().SaveRendering(ctx, c.tx, report.Hosts); err != nil {
+			return nil, err
+		}
+	}
+	c.meter(held, now.Sub(batch.counted))
+	c.leases.stageLease(batch, rest)
+	if err := c.stageRecords(ctx); err != nil {
+		return nil, err
+	}
+	hosts.SaveCookies(&c.statements, c.job.Num, report.Cookies)
+	c.noteHostNews(report.Hosts, batch.browser)
+	return joined, nil
+}
+
 // meter counts what a group cost to make: a worker's time, and one object if any response is new.
-func (c *change) meter(held []*Result, took time.Duration) {
+func (c *commit) meter(held []*Result, took time.Duration) {
 	if len(held) > 0 {
 		c.job.WorkerTime, c.dirty = c.job.WorkerTime+took, true
 	}
@@ -113,9 +145,9 @@ func (c *change) meter(held []*Result, took time.Duration) {
 
 // release returns the results whose tasks are in the batch's lease, and loads those tasks. It also
 // returns the rest of the lease.
-func (c *change) release(ctx context.Context, batch *Batch, results []Result) (held []*Result, leased []int64, err error) {
-	err = c.tx.QueryRow(ctx, `SELECT tasks FROM leases WHERE job = $1 AND id = $2 AND token = $3 FOR UPDATE`,
-		c.job.Num, batch.lease, batch.token).Scan(&leased)
+func (le *leaser) release(ctx context.Context, batch *Batch, results []Result) (held []*Result, leased []int64, err error) {
+	err = le.tx.QueryRow(ctx, `SELECT tasks FROM leases WHERE job = $1 AND id = $2 AND token = $3 FOR UPDATE`,
+		le.job.Num, batch.lease, batch.token).Scan(&leased)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil, nil, ErrLeaseLost
 	} else if err != nil {
@@ -127,111 +159,137 @@ func (c *change) release(ctx context.Context, batch *Batch, results []Result) (h
 			held = append(held, &results[i])
 		}
 	}
-	return held, leased, c.load(ctx, column(held, func(r *Result) int64 { return r.Task }))
+	return held, leased, le.tasks.load(ctx, pg.Column(held, func(r *Result) int64 { return r.Task }))
 }
 
 // stageLease leaves the batch's lease with the given tasks.
-func (c *change) stageLease(batch *Batch, leased []int64) {
+func (le *leaser) stageLease(batch *Batch, leased []int64) {
 	if len(leased) == 0 {
-		c.statements.Queue(`DELETE FROM leases WHERE job = $1 AND id = $2`, c.job.Num, batch.lease)
+		le.statements.Queue(`DELETE FROM leases WHERE job = $1 AND id = $2`, le.job.Num, batch.lease)
 	} else {
-		c.statements.Queue(`UPDATE leases SET tasks = $3, expires_at = clock_timestamp() + $4 WHERE job = $1 AND id = $2`,
-			c.job.Num, batch.lease, leased, leaseTTL)
+		le.statements.Queue(`UPDATE leases SET tasks = $3, expires_at = clock_timestamp() + $4 WHERE job = $1 AND id = $2`,
+			le.job.Num, batch.lease, leased, leaseTTL)
 	}
 }
 
 // settle applies one result to its task.
-func (c *change) settle(t *task, r *Result, batch *Batch) {
+func (c *commit) settle(t *task, r *Result, batch *Batch) {
 	if r.Warning != "" {
-		c.log(levelWarning, "%s", clip(r.Warning))
+		c.log.warnf("%s", pg.Clip(r.Warning))
 	}
 	if r.State == outcome.Open {
 		c.takeBack(t, r)
 		return
 	}
-	c.laneOf(t).spent += r.Requests - 1
+	c.lanes.laneOf(t).spent += r.Requests - 1
 	t.HTTPStatus = r.HTTPStatus
 	t.Attempts++
 	retry := c.plan.Config.Retry(t.Step)
 	switch {
 	case r.State == outcome.Failed && r.Reason == outcome.NoBrowser && c.plan.fetcher(t.Step) == config.MethodBrowser:
-		c.setState(t, r.State, r.Reason, r.Detail)
+		c.tasks.setState(t, r.State, r.Reason, r.Detail)
 		c.doom(cmp.Or(t.Detail, "there is no browser"))
 	case r.State == outcome.Failed && r.Fatal && !c.plan.Config.Optional(t.Step):
-		c.setState(t, r.State, r.Reason, r.Detail)
+		c.tasks.setState(t, r.State, r.Reason, r.Detail)
 		c.doom(fmt.Sprintf("%s (%s)", t.Detail, t.Reason))
 	case r.State == outcome.Failed && r.Retry && t.Attempts < retry.MaxAttempts:
 		wait := max(retry.Delay(t.Attempts, rand.Float64()), time.Until(r.NotBefore))
-		c.setState(t, outcome.Open, r.Reason, r.Detail)
-		c.postpone(t, c.now().Add(wait))
-		c.noteFailure(t, r.Scene)
+		c.tasks.setState(t, outcome.Open, r.Reason, r.Detail)
+		c.lanes.postpone(t, c.now().Add(wait))
+		c.outcomes.noteFailure(t, r.Scene)
 		if r.Outage {
 			t.Rank = max(t.Rank, rank.Last)
 		}
-		c.logTask(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
+		c.log.taskf(t, levelWarning, "Attempt %d of %d failed for %s: %s; next in %s",
 			t.Attempts, retry.MaxAttempts, t.URL, t.Detail, wait.Round(100*time.Millisecond))
 		return
-	case r.State == outcome.Failed && c.setAside(t, r, batch):
+	case r.State == outcome.Failed && c.outage.setAside(t, r, batch):
 		return
 	case r.State == outcome.Stored || r.State == outcome.Duplicate:
 		c.store(t, r)
 	default:
-		c.setState(t, r.State, r.Reason, r.Detail)
-		c.reap(t, t.Key, r)
+		c.tasks.setState(t, r.State, r.Reason, r.Detail)
+		c.saveResult(t, t.Key, r)
 	}
-	if c.logOutcome(t); t.State == outcome.Failed {
-		c.noteUnreached(t, r)
-		c.noteFailure(t, r.Scene)
+	if c.outcomes.logOutcome(t); t.State == outcome.Failed {
+		c.outcomes.noteUnreached(t, r)
+		c.outcomes.noteFailure(t, r.Scene)
 	}
 	if r.Note != "" {
-		c.logTask(t, levelInfo, "%s", clip(r.Note))
+		c.log.taskf(t, levelInfo, "%s", pg.Clip(r.Note))
 	}
 }
 
 // takeBack puts back a task that was not attempted. One that stopped at a redirect moves to the
 // lane of the host that it waits for, so that it holds up nothing where it came from.
-func (c *change) takeBack(t *task, r *Result) {
+func (c *commit) takeBack(t *task, r *Result) {
 	if r.Escalate != "" {
 		c.escalate(t, r)
 	} else if !r.FinalURL.IsZero() {
-		c.laneOf(t).left = true
+		c.lanes.laneOf(t).left = true
 		t.Via, t.Hops, t.Host = r.FinalURL.String(), r.Hops, r.FinalURL.Host()
-		c.touch(t)
+		c.tasks.touch(t)
 	}
 	switch {
 	case t.State != outcome.Open:
-		c.logOutcome(t)
+		c.outcomes.logOutcome(t)
 	case r.Lost:
-		c.logTask(t, levelWarning, "The browser was lost while it showed %s: %s", t.URL, clip(r.Detail))
-		t.Detail = clip("its last browser was lost: " + r.Detail)
-		c.lose(t, outcome.BrowserCrashed, r.Detail)
+		c.log.taskf(t, levelWarning, "The browser was lost while it showed %s: %s", t.URL, pg.Clip(r.Detail))
+		t.Detail = pg.Clip("its last browser was lost: " + r.Detail)
+		c.leases.lose(t, outcome.BrowserCrashed, r.Detail)
 	case r.Unpaid:
-		c.postpone(t, whenPaid)
+		c.lanes.postpone(t, whenPaid)
 		c.announce = true
 	case r.NotBefore.IsZero():
-		c.requeue(t)
+		c.lanes.requeue(t)
 	default:
-		c.postpone(t, c.at(r.NotBefore))
+		c.lanes.postpone(t, c.at(r.NotBefore))
 	}
 }
 
-// logOutcome logs the end of a task, and marks the job incomplete if that may have cost it others.
-func (c *change) logOutcome(t *task) {
-	c.noteGap(t)
-	switch {
-	case t.isSitemap() && t.State == outcome.Failed:
-		c.logTask(t, levelWarning, "Could not read the sitemap %s, so pages may be missing: %s", t.URL, t.Detail)
-	case t.Reason == outcome.ReadAsSitemap:
-		c.logTask(t, levelInfo, "Read the sitemap %s: %s", t.URL, t.Detail)
-	case t.State == outcome.Stored && t.Reason != outcome.Fetched && t.Detail != "":
-		c.logTask(t, levelInfo, "Stored %s (%s): %s", t.URL, t.Reason, t.Detail)
-	case t.State == outcome.Stored && t.Reason != outcome.Fetched:
-		c.logTask(t, levelInfo, "Stored %s (%s)", t.URL, t.Reason)
-	case t.State == outcome.Stored:
-		c.logTask(t, levelInfo, "Stored %s", t.URL)
-	case t.State == outcome.Failed:
-		c.logTask(t, levelError, "Failed %s: %s", t.URL, t.Detail)
-	default:
-		c.logTask(t, levelInfo, "Skipped %s: %s", t.URL, t.Detail)
+// watchWebsite counts the pages that a commit has ended towards the alerts of the job's website. Only a
+// commit calls it, before it could lock the tenant, so the two locks are never taken in the other order.
+func (c *commit) watchWebsite(ctx context.Context, results []*Result) error {
+	j := &c.job
+	if j.WebsiteID == nil || j.Mode == config.ModePreview || j.Mode == config.ModeReextract {
+		return nil
+	}
+	run := errorlog.Run{Tenant: j.TenantID, Website: *j.WebsiteID, Job: j.ID, Last: j.OpenTasks == 0 && j.InputUntil == nil}
+	for _, r := range results {
+		t := c.tasks.byID[r.Task]
+		asked := t.State == outcome.Failed || (t.State == outcome.Stored || t.State == outcome.Duplicate) && t.Reason != outcome.Reused
+		if asked && t.Kind == KindPage {
+			run.Failed = append(run.Failed, t.State == outcome.Failed)
+		}
+	}
+	if len(run.Failed) == 0 && !run.Last {
+		return nil
+	}
+	return errorlog.Watch(ctx, c.tx, run)
+}
+
+// escalate makes a task the fleet's, to be started afresh. One that is not for any browser fails,
+// since it would only be given back again.
+func (c *commit) escalate(t *task, r *Result) {
+	lane := c.lanes.laneOf(t)
+	lane.spent += r.Requests - 1
+	if t.Kind != KindPage || c.job.Mode == config.ModeReextract {
+		c.tasks.setState(t, outcome.Failed, r.Escalate, r.Detail)
+		return
+	}
+	if !c.plan.forFleet(t) {
+		t.Losses = 0 // it has been shown to kill no function
+	}
+	u, _ := weburl.Parse(t.URL) // it was admitted
+	t.Escalated, t.Via, t.Hops, t.Host = r.Escalate, "", 0, u.Host()
+	lane.left = true
+	c.tasks.touch(t)
+}
+
+// leaveArchiveLane makes a task wait for its host, should its worker's result put it back in line.
+func (c *commit) leaveArchiveLane(t *task) {
+	if t.Reusable {
+		t.Reusable = false
+		c.tasks.touch(t)
 	}
 }

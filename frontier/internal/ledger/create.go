@@ -12,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"go.opentelemetry.io/otel/attribute"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/telemetry"
@@ -61,8 +63,8 @@ func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
 		if err := c.insert(ctx, job, job.lineage()); err != nil {
 			return err
 		}
-		c.start(job.Start)
-		return c.submit(ctx, job.Input)
+		c.admission.start(job.Start)
+		return c.input.submit(ctx, job.Input)
 	})
 }
 
@@ -86,7 +88,7 @@ func (j *NewJob) lineage() lineage {
 	variables, _ := json.Marshal(j.Config.JobVariables)
 	from := []string{j.Config.Type(), j.Config.SeedURL, string(variables)}
 	if j.Website == nil {
-		from = append(append(from, column(j.Input.rows(), func(r Row) string { return r.URL })...), column(j.Start, func(l Link) string { return l.URL.String() + l.Identity })...)
+		from = append(append(from, pg.Column(j.Input.rows(), func(r Row) string { return r.URL })...), pg.Column(j.Start, func(l Link) string { return l.URL.String() + l.Identity })...)
 	}
 	// An open input's first URLs do not say what the job will cover.
 	if j.Config.Mode == "" && j.Input.End == InputComplete {
@@ -105,7 +107,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	if len(job.Config.JobVariables) > 0 {
 		variables, _ = json.Marshal(job.Config.JobVariables) // they were read from JSON
 	}
-	steps := column(job.Config.StepNames(), func(name string) Step { return Step{Name: name} })
+	steps := pg.Column(job.Config.StepNames(), func(name string) Step { return Step{Name: name} })
 	id, rate := uuid.New(), job.Config.Global.RateLimit
 	ctx, span := c.ledger.Telemetry.Span(ctx, "create job")
 	defer span.End()
@@ -120,7 +122,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 		id, job.Tenant, job.Website, cmp.Or(job.Type, job.Config.Type()), job.Priority, seed, job.Config, cmp.Or(job.Metadata, "{}"), variables, job.OnceKey,
 		line.parent, cmp.Or(line.family, &id), line.retryCount, line.memory, line.series, job.ScheduledAt, steps,
 		job.Config.Mode, job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst, cmp.Or(job.Payer, &id), job.Config.Budget, job.ForWebsite,
-		telemetry.TraceParent(ctx), credentialOf(&job.Config)).Scan(&num)
+		telemetry.TraceParent(ctx), hosts.CredentialOf(&job.Config)).Scan(&num)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return errExists
 	} else if err != nil {
@@ -129,11 +131,11 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	if err := c.lock(ctx, num); err != nil {
 		return err
 	}
-	c.observed.created = true
+	c.metrics.created = true
 	c.attend()
 	c.openSource()
-	c.nameHosts(job.NamedHosts)
-	c.log(levelInfo, "Job created")
+	c.input.nameHosts(job.NamedHosts)
+	c.log.infof("Job created")
 	if job.Config.Discovers() {
 		outbox.OpenDiscovery(&c.statements, num)
 		if err := c.warnOfNoServer(ctx); err != nil {
@@ -141,7 +143,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 		}
 	}
 	if !job.Config.Global.RespectRobots {
-		c.log(levelWarning, "This job ignores robots.txt")
+		c.log.warnf("This job ignores robots.txt")
 	}
 	return nil
 }
@@ -150,7 +152,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 func (l *Ledger) Warn(ctx context.Context, job int32, message string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if !c.job.Status.Final() {
-			c.log(levelWarning, "%s", clip(message))
+			c.log.warnf("%s", pg.Clip(message))
 		}
 		return nil
 	})

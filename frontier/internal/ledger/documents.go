@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -35,7 +36,7 @@ type Document struct {
 
 const documentColumns = `id, url, name, content_type, size_bytes, sha256, storage_uri, reason, detail, final_url, etag, last_modified, checked_at, stamp`
 
-func documentKey(url string) key { return keyOf("document", url) }
+func documentKey(url string) key { return pg.Key("document", url) }
 
 // Document returns what the job has made of the file at url, or nil if it has not dealt with it.
 func (l *Ledger) Document(ctx context.Context, plan *Plan, url string) (*Document, error) {
@@ -48,15 +49,15 @@ func (l *Ledger) PriorDocument(ctx context.Context, plan *Plan, url string) (*Do
 	const stored = `memory = $1 AND key = $2 AND storage_uri <> ''`
 	switch {
 	case plan.Config.Mode == config.ModeReextract:
-		return l.findDocument(ctx, stored+` AND job IN (SELECT num FROM jobs WHERE family = $3)`, plan.Memory, documentKey(url), plan.family)
+		return l.findDocument(ctx, stored+` AND job IN (SELECT num FROM jobs WHERE family = $3)`, plan.History, documentKey(url), plan.family)
 	case plan.Config.Force:
 		return nil, nil
 	}
-	return l.findDocument(ctx, stored, plan.Memory, documentKey(url))
+	return l.findDocument(ctx, stored, plan.History, documentKey(url))
 }
 
 func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*Document, error) {
-	found, err := collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document],
+	found, err := pg.Collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document],
 		`SELECT `+documentColumns+` FROM documents WHERE `+where+` ORDER BY job DESC LIMIT 1`, args...)
 	if len(found) == 0 {
 		return nil, err
@@ -67,12 +68,12 @@ func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*
 // SaveDocument gives d an id and shares it with the job's other workers. It needs no lease: the
 // first to be saved for a URL stands, and is what is returned.
 func (l *Ledger) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
-	saved, err := collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document], `
+	saved, err := pg.Collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document], `
 		INSERT INTO documents (job, key, memory, `+documentColumns+`)
 		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1
 		ON CONFLICT (job, key) DO UPDATE SET job = excluded.job RETURNING `+documentColumns,
-		plan.Num, documentKey(d.URL), newID(), d.URL, clip(d.Name), clip(d.ContentType), d.SizeBytes, d.SHA256, d.StorageURI,
-		d.Reason, clip(d.Detail), d.FinalURL, clip(d.ETag), clip(d.LastModified), d.CheckedAt, d.Stamp)
+		plan.Num, documentKey(d.URL), pg.NewID(), d.URL, pg.Clip(d.Name), pg.Clip(d.ContentType), d.SizeBytes, d.SHA256, d.StorageURI,
+		d.Reason, pg.Clip(d.Detail), d.FinalURL, pg.Clip(d.ETag), pg.Clip(d.LastModified), d.CheckedAt, d.Stamp)
 	if err != nil {
 		return nil, err
 	} else if len(saved) == 0 {

@@ -1,13 +1,9 @@
 package ledger
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
-
-	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/outcome"
 )
 
 const (
@@ -25,48 +21,6 @@ type Drift struct {
 	Value   float64 `json:"value"`
 	Usual   float64 `json:"usual"`
 	Message string  `json:"message"`
-}
-
-// review warns of what a job that is about to complete did not find.
-func (c *change) review(ctx context.Context) error {
-	j := &c.job
-	for i, step := range j.Steps {
-		if step.Items == 0 && c.plan.Config.Leads(i) && step.StartedAt != nil {
-			c.log(levelWarning, "The step %s found no items", step.Name)
-		}
-		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
-			if step.Items > 0 && step.Filled[field] == 0 {
-				c.log(levelWarning, "The field %s of the step %s matched nothing in any of %d items", field, step.Name, step.Items)
-			}
-		}
-	}
-	if j.Mode == config.ModeRetry || j.Mode == config.ModePreview {
-		return nil
-	}
-	return c.compareRuns(ctx)
-}
-
-// compareRuns holds a job against the earlier runs of its series.
-func (c *change) compareRuns(ctx context.Context) error {
-	j := &c.job
-	with, err := c.comparison(ctx)
-	if err != nil {
-		return err
-	}
-	if err := c.checkLostPages(ctx, with.since[:min(len(with.since), runsToBelieve-1)]); err != nil {
-		return err
-	}
-	// A job that a limit cut short has few items for that reason.
-	cut := j.StopReason != outcome.StopExhausted
-	j.Drift = drift(j.Steps, slices.Concat(column(with.earlier.usual(), func(r run) []Step { return r.Steps })...), cut)
-	for _, d := range j.Drift {
-		c.log(levelWarning, "Drift: %s", d.Message)
-	}
-	if err := c.checkCollapse(ctx, with); err != nil {
-		return err
-	}
-	c.settleGone(with)
-	return nil
 }
 
 // drift compares each step with the earlier steps of the same name.

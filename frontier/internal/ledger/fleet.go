@@ -9,7 +9,6 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 // maxProbeWithin keeps a long wait from filling the queue with dead tickets.
@@ -17,8 +16,8 @@ const maxProbeWithin = 30 * time.Second
 
 // probeWithin is claimWithin for a probe. It doubles from one probe to the next, and starts low
 // because a queue may hand a few tickets to a fleet that has just died, though another is there.
-func (c *change) probeWithin() time.Duration {
-	waited := c.now().Sub(time.UnixMilli(c.ledger.fleetMissed.Load()))
+func (le *leaser) probeWithin() time.Duration {
+	waited := le.now().Sub(time.UnixMilli(le.ledger.fleetMissed.Load()))
 	return claimWithin + min(max(waited, 0), maxProbeWithin-claimWithin)
 }
 
@@ -34,45 +33,27 @@ func (p *Plan) forFleet(t *task) bool {
 	return t.Escalated != "" || t.Kind == KindPage && p.fetcher(t.Step) == config.MethodBrowser
 }
 
-// escalate makes a task the fleet's, to be started afresh. One that is not for any browser fails,
-// since it would only be given back again.
-func (c *change) escalate(t *task, r *Result) {
-	lane := c.laneOf(t)
-	lane.spent += r.Requests - 1
-	if t.Kind != KindPage || c.job.Mode == config.ModeReextract {
-		c.setState(t, outcome.Failed, r.Escalate, r.Detail)
-		return
-	}
-	if !c.plan.forFleet(t) {
-		t.Losses = 0 // it has been shown to kill no function
-	}
-	u, _ := weburl.Parse(t.URL) // it was admitted
-	t.Escalated, t.Via, t.Hops, t.Host = r.Escalate, "", 0, u.Host()
-	lane.left = true
-	c.touch(t)
-}
-
 // missFleet settles, after a ticket went unanswered, whether the fleet is absent or only busy.
-func (c *change) missFleet(ctx context.Context) error {
-	if c.job.Status != outcome.StatusRunning || c.job.closing() {
+func (le *leaser) missFleet(ctx context.Context) error {
+	if le.job.Status != outcome.StatusRunning || le.job.closing() {
 		return nil
 	}
 	var busy bool
 	// The condition on job gives the planner an index to use.
-	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, c.now()).Scan(&busy)
+	err := le.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, le.now()).Scan(&busy)
 	if busy {
-		c.stopWaitingFor(aFleet)
-	} else if c.job.WaitingReason != aFleet {
-		c.ledger.fleetMissed.Store(c.now().UnixMilli())
-		c.waitFor(aFleet, "")
+		le.stopWaitingFor(aFleet)
+	} else if le.job.WaitingReason != aFleet {
+		le.ledger.fleetMissed.Store(le.now().UnixMilli())
+		le.waitFor(aFleet, "")
 	}
 	return err
 }
 
 // probing reports whether the job waits for a fleet, and has a lease out for it.
-func (c *change) probing(ctx context.Context) (out bool, err error) {
-	if c.job.WaitingReason == aFleet {
-		err = c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND browser)`, c.job.Num).Scan(&out)
+func (le *leaser) probing(ctx context.Context) (out bool, err error) {
+	if le.job.WaitingReason == aFleet {
+		err = le.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND browser)`, le.job.Num).Scan(&out)
 	}
 	return out, err
 }

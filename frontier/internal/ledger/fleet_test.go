@@ -50,7 +50,7 @@ func TestTheFleetGetsSmallTicketsAndAboutTwoSecondsOfWork(t *testing.T) {
 	j := newWorld(t).create(by(config.MethodBrowser, list(numbered(100)...)))
 	batch := j.nextInFleet()
 	report := pages{}.report(batch.Tasks...)
-	report.Hosts = map[string]ledger.HostNews{"example.test": {Latency: time.Millisecond}}
+	report.Hosts = map[string]hosts.News{"example.test": {Latency: time.Millisecond}}
 	require.NoError(t, j.worker.Commit(t.Context(), batch, report))
 
 	assert.Len(t, j.nextInFleet().Tasks, 8)
@@ -81,7 +81,7 @@ func TestAHostsWaitHoldsForBothTopics(t *testing.T) {
 	j := newWorld(t).create(by(config.MethodAuto, list("/a", "/b")))
 	batch := j.next()
 	report := pages{"/a": escalated(outcome.Gated), "/b": givenBack()}.report(batch.Tasks...)
-	report.Hosts = map[string]ledger.HostNews{"example.test": {NotBefore: time.Now().Add(10 * time.Minute)}}
+	report.Hosts = map[string]hosts.News{"example.test": {NotBefore: time.Now().Add(10 * time.Minute)}}
 	require.NoError(t, j.worker.Commit(t.Context(), batch, report))
 	assert.Empty(t, j.visit().Tickets)
 	assert.Empty(t, j.fleetTickets())

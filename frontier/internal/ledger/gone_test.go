@@ -24,7 +24,7 @@ func (j *job) current() map[string]string {
 	titles := map[string]string{}
 	for _, pair := range query[[]string](j.world, `
 		SELECT ARRAY[url, title] FROM last_records l JOIN records r ON r.id = record JOIN versions v ON v.id = l.version
-		WHERE memory = $1 AND NOT coalesce(gone_at > seen_at, false)`, j.created.Memory) {
+		WHERE memory = $1 AND NOT coalesce(gone_at > seen_at, false)`, j.created.History) {
 		titles[short(pair[0])] = pair[1]
 	}
 	return titles

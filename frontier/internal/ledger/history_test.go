@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -25,7 +26,7 @@ func article(subject string) string {
 
 func reads(title, text string) ledger.Result {
 	r := stored()
-	r.Items = []ledger.Item{{Title: title, Content: text, Print: fingerprint.Of(fingerprint.Page{Title: title, Text: text})}}
+	r.Items = []records.Item{{Title: title, Content: text, Print: fingerprint.Of(fingerprint.Page{Title: title, Text: text})}}
 	r.Fill.Items = 1
 	return r
 }
@@ -148,7 +149,7 @@ func TestARecordThatStandsInForAFailedPageIsNoChange(t *testing.T) {
 
 func TestItemsWithOneKeyOnTwoSitesAreTwo(t *testing.T) {
 	spec, page := listToDetail(), lists("")
-	spec.Config.Steps, page.Items = spec.Config.Steps[:1], []ledger.Item{{Key: "1"}}
+	spec.Config.Steps, page.Items = spec.Config.Steps[:1], []records.Item{{Key: "1"}}
 	spec.Start = append(spec.Start, ledger.Link{URL: at("https://other.test/list")})
 	assert.Len(t, newWorld(t).crawl(spec, pages{"/list": page, "https://other.test/list": page}).records(), 2)
 }

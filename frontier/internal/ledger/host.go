@@ -8,8 +8,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/frontier/internal/permit"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -20,13 +22,13 @@ type Host struct {
 	Limits pace.Limits
 	// CrawlDelay is the longest that the other jobs have read in its robots.txt.
 	CrawlDelay time.Duration
-	Rest       Rest
+	Rest       hosts.Rest
 	// Leased is how many of the host's tasks are with workers, for all jobs.
 	Leased int
 	// Named is set if the address guard is to let the job reach this host.
 	Named bool
 	// Tier last worked for the tenant's auto jobs, at TierAt. It is empty if none is remembered.
-	Tier   Tier
+	Tier   hosts.Tier
 	TierAt time.Time
 	// NoBrowserUntil is when a host that kept crashing browsers may be rendered again.
 	NoBrowserUntil time.Time
@@ -34,12 +36,12 @@ type Host struct {
 
 // Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.
 func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
-	names := column(urls, weburl.URL.Host)
+	names := pg.Column(urls, weburl.URL.Host)
 	rivals, err := readRivals(ctx, l.db, plan, names)
 	if err != nil {
 		return nil, err
 	}
-	return collect(ctx, l.db, func(row pgx.CollectableRow) (h Host, err error) {
+	return pg.Collect(ctx, l.db, func(row pgx.CollectableRow) (h Host, err error) {
 		var (
 			name           string
 			wait           time.Duration
@@ -71,7 +73,7 @@ func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Ho
 			LEFT JOIN LATERAL rest_of($1, name) rest ON true
 			LEFT JOIN LATERAL (SELECT tier, found_at FROM host_tiers WHERE tenant_id = $4 AND host = name LIMIT 1) t ON true
 		ORDER BY n`,
-		plan.Num, names, column(urls, weburl.URL.Hostname), plan.TenantID)
+		plan.Num, names, pg.Column(urls, weburl.URL.Hostname), plan.TenantID)
 }
 
 // PermitRequest asks for one of the job's requests to the host, under its robots.txt's Crawl-delay.
@@ -98,7 +100,7 @@ type rivals []rival
 // readRivals leaves out a job that is running in name only, with nobody to dispatch it or no
 // fleet to do its work. A re-extraction makes no request, so it has no rivals and is none. Nor is
 // another tenant's job that is too slow to take more than a moment of the host.
-func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map[string]rivals, error) {
+func readRivals(ctx context.Context, q pg.Querier, plan *Plan, names []string) (map[string]rivals, error) {
 	if plan.Config.Mode == config.ModeReextract {
 		return nil, nil
 	}
@@ -114,7 +116,7 @@ func readRivals(ctx context.Context, q querier, plan *Plan, hosts []string) (map
 				AND (leased > 0 OR (waiting > 0 AND ready_at > now() - interval '5 seconds')) GROUP BY job) l,
 			LATERAL (SELECT * FROM jobs WHERE num = l.job AND status = 'running' AND mode <> 'reextract'
 				AND NOT (l.browser AND waiting_reason = $3) AND (tenant_id = $4 OR request_interval <= $5) LIMIT 1) j`,
-		plan.Num, hosts, aFleet, plan.TenantID, pace.MaxSharedInterval)
+		plan.Num, names, aFleet, plan.TenantID, pace.MaxSharedInterval)
 	_, err := pgx.ForEachRow(rows, []any{&host, &r.priority, &r.limits.Interval, &r.limits.Concurrency, &r.limits.Burst, &r.crawlDelay}, func() error {
 		byHost[host] = append(byHost[host], r)
 		return nil
@@ -134,16 +136,16 @@ func (rs rivals) bind(limits pace.Limits) pace.Limits {
 func (p *Plan) standing(rs rivals, crawlDelay time.Duration) pace.Lane {
 	return pace.Lane{
 		Limits: rs.bind(p.limits().WithCrawlDelay(crawlDelay)),
-		Share:  pace.Share(p.Priority, column(rs, func(r rival) int { return r.priority })),
+		Share:  pace.Share(p.Priority, pg.Column(rs, func(r rival) int { return r.priority })),
 	}
 }
 
-// stageHostNews passes what a worker learnt to the job's lanes, and any rest to all that it binds. Only
+// noteHostNews passes what a worker learnt to the job's lanes, and any rest to all that it binds. Only
 // the latency is particular to the worker's kind.
-func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
+func (c *commit) noteHostNews(news map[string]hosts.News, browser bool) {
 	// Commits of different jobs lock these rows, so all take them in one order.
 	for _, host := range slices.Sorted(maps.Keys(news)) {
-		n, lane, twin := news[host], c.lane(laneKey{host, browser}), c.lane(laneKey{host, !browser})
+		n, lane, twin := news[host], c.lanes.lane(laneKey{host, browser}), c.lanes.lane(laneKey{host, !browser})
 		lane.latency = n.Latency
 		// Past MaxWait the lane's tasks are not held back, since workers fail them with the reason.
 		if n.CrawlDelay <= MaxWait {
@@ -153,9 +155,9 @@ func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
 			lane.notBefore, twin.notBefore = c.at(until), c.at(until)
 		}
 		if wait := time.Until(n.Rest.Until); wait > 0 {
-			c.log(levelWarning, "Leaving %s alone for %s: %s", host, wait.Truncate(time.Second)+time.Second, n.Rest.Cause)
+			c.log.warnf("Leaving %s alone for %s: %s", host, wait.Truncate(time.Second)+time.Second, n.Rest.Cause)
 			if !n.Rest.Recalled {
-				c.stageRest(host, n.Rest)
+				c.hostsCommit().SaveRest(host, n.Rest)
 			}
 		}
 	}
@@ -164,3 +166,26 @@ func (c *change) stageHostNews(news map[string]HostNews, browser bool) {
 // MaxWait is the longest that a job waits for a host. One that asks for more is still left alone,
 // and its URLs fail, so that the job ends and says why.
 const MaxWait = time.Hour
+
+// hostsCommit returns the commit as the package hosts takes it.
+func (c *commit) hostsCommit() hosts.Commit {
+	return hosts.Commit{
+		Tenant: c.job.TenantID, Credential: c.plan.Credential, Preview: c.job.Mode == config.ModePreview, Now: c.now(),
+		Statements: &c.statements, Infof: c.log.infof, Errorf: c.log.errorf,
+	}
+}
+
+// Robots returns what the job's workers know of an origin's robots.txt.
+func (l *Ledger) Robots(ctx context.Context, plan *Plan, origin string) (hosts.Robots, error) {
+	return hosts.ReadRobots(ctx, l.db, plan.Num, origin)
+}
+
+// SaveRobots shares an attempt to read it with the job's other workers.
+func (l *Ledger) SaveRobots(ctx context.Context, plan *Plan, origin string, r hosts.Robots) error {
+	return hosts.SaveRobots(ctx, l.db, plan.Num, origin, r)
+}
+
+// Cookies returns a job's cookies for the given sites, oldest first.
+func (l *Ledger) Cookies(ctx context.Context, plan *Plan, sites []string) ([]hosts.Cookie, error) {
+	return hosts.Cookies(ctx, l.db, plan.Num, sites)
+}

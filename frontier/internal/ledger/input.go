@@ -1,13 +1,11 @@
 package ledger
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 var (
@@ -74,7 +72,7 @@ func (l *Ledger) Add(ctx context.Context, job int32, input Input) (Job, error) {
 			return ErrInputMoved
 		}
 		c.stopWaitingFor(itsSource)
-		return c.submit(ctx, input)
+		return c.input.submit(ctx, input)
 	})
 }
 
@@ -82,25 +80,5 @@ func (in *Input) rows() []Row {
 	if len(in.URLs) == 0 {
 		return in.Rows
 	}
-	return append(column(in.URLs, func(url string) Row { return Row{URL: url} }), in.Rows...)
-}
-
-func (c *change) endInput(end InputEnd, detail string) {
-	j := &c.job
-	j.InputUntil, c.announce = nil, true
-	switch end {
-	case InputContinues:
-		j.InputUntil = new(c.now().Add(inputPatience))
-	case InputComplete:
-		if j.Rows.Rejected > 0 {
-			c.log(levelWarning, "The list had %d rows: %d accepted, %d duplicate and %d rejected", j.Rows.Read, j.Rows.Accepted, j.Rows.Duplicate, j.Rows.Rejected)
-		}
-	case InputBroken:
-		j.StopReason, j.InputFault = outcome.StopInputBroken, clip(cmp.Or(detail, "its sender gave no reason"))
-		j.noteFault("its list of URLs broke off: %s", j.InputFault)
-		c.log(levelWarning, "The list of URLs broke off after %d; the rest of it is not in this job: %s", j.Rows.Read, j.InputFault)
-		if j.Rows.Read == 0 {
-			c.doom(fmt.Sprintf("the list of URLs broke off before its first row: %s", j.InputFault))
-		}
-	}
+	return append(pg.Column(in.URLs, func(url string) Row { return Row{URL: url} }), in.Rows...)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -31,7 +32,7 @@ type Job struct {
 	ParentID   *uuid.UUID
 	Family     uuid.UUID
 	RetryCount int
-	Memory     uuid.UUID
+	History    uuid.UUID
 	Series     *uuid.UUID
 	Payer      uuid.UUID
 	ForWebsite *uuid.UUID
@@ -91,7 +92,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage,
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
-func readJob(ctx context.Context, q querier, where string, args ...any) (Job, error) {
+func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {
 	rows, _ := q.Query(ctx, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
 	job, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Job])
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -126,7 +127,7 @@ func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64
 	if f.OldestFirst {
 		order = ` ORDER BY num`
 	}
-	jobs, err = collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+from+order+` OFFSET $5 LIMIT $6`,
+	jobs, err = pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+from+order+` OFFSET $5 LIMIT $6`,
 		f.Tenant, f.Status, f.Type, f.Website, f.Offset, f.Limit)
 	return jobs, total, err
 }

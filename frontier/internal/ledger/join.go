@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -47,31 +48,31 @@ func (j *joiners) add(tasks []Task) {
 }
 
 // join returns the ids of the kept tasks that the batch may have, and queues the others.
-func (c *change) join(batch *Batch) (ids []int64) {
-	for _, t := range c.kept {
-		if c.job.Status != outcome.StatusRunning || c.room() <= 0 || c.plan.forFleet(t) != batch.browser {
-			c.enqueue(t)
+func (c *commit) join(batch *Batch) (ids []int64) {
+	for _, t := range c.admission.kept {
+		if c.job.Status != outcome.StatusRunning || c.quota.room() <= 0 || c.plan.forFleet(t) != batch.browser {
+			c.lanes.enqueue(t)
 			continue
 		}
-		lane := c.laneOf(t)
+		lane := c.lanes.laneOf(t)
 		lane.leased++
 		lane.spent++
 		c.job.LeasedTasks++
-		c.charge(1)
+		c.quota.charge(1)
 		ids = append(ids, t.ID)
 	}
-	c.kept = nil
+	c.admission.kept = nil
 	return ids
 }
 
 // newcomers returns the tasks of a lease that its batch has yet to hear of.
-func (c *change) newcomers(ctx context.Context, batch *Batch, leased []int64) ([]Task, error) {
+func (c *commit) newcomers(ctx context.Context, batch *Batch, leased []int64) ([]Task, error) {
 	ids := batch.joiners.unknown(leased)
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	if err := c.load(ctx, ids); err != nil {
+	if err := c.tasks.load(ctx, ids); err != nil {
 		return nil, err
 	}
-	return describe(ctx, c.tx, &c.job, c.plan, column(ids, func(id int64) *task { return c.byID[id] }))
+	return describe(ctx, c.tx, &c.job, c.plan, pg.Column(ids, func(id int64) *task { return c.tasks.byID[id] }))
 }

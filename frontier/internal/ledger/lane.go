@@ -9,7 +9,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // laneKey tells a job's lanes apart.
@@ -53,15 +55,25 @@ type laneChange struct {
 	left bool
 }
 
-func (c *change) lane(key laneKey) *laneChange {
-	if c.lanes[key] == nil {
-		c.lanes[key] = &laneChange{}
-	}
-	return c.lanes[key]
+// laneSet puts open tasks in line, in their host's lane or among the delays, and keeps the lanes' counts and pace.
+type laneSet struct {
+	*lockedJob
+
+	// These are yet to be written.
+	changed map[laneKey]*laneChange
+	queued  []*task
+	delayed []delay
 }
 
-func (c *change) laneOf(t *task) *laneChange {
-	return c.lane(laneKey{t.laneHost(), c.plan.forFleet(t)})
+func (ls *laneSet) lane(key laneKey) *laneChange {
+	if ls.changed[key] == nil {
+		ls.changed[key] = &laneChange{}
+	}
+	return ls.changed[key]
+}
+
+func (ls *laneSet) laneOf(t *task) *laneChange {
+	return ls.lane(laneKey{t.laneHost(), ls.plan.forFleet(t)})
 }
 
 func (l *lane) apply(change *laneChange, now time.Time, burst int) {
@@ -88,9 +100,9 @@ func later(a, b time.Time) time.Time {
 
 // stageArrivals adds to the lanes that have only gained waiting tasks, which needs no reading of them.
 // It goes by the order of their index, since a list's chunk may touch thousands.
-func (c *change) stageArrivals() {
+func (ls *laneSet) stageArrivals() {
 	var keys []laneKey
-	for key, change := range c.lanes {
+	for key, change := range ls.changed {
 		if change.waiting > 0 && *change == (laneChange{waiting: change.waiting}) {
 			keys = append(keys, key)
 		}
@@ -99,70 +111,110 @@ func (c *change) stageArrivals() {
 		return
 	}
 	slices.SortFunc(keys, func(a, b laneKey) int { return strings.Compare(a.Host, b.Host) })
-	fresh := newLane(laneKey{}, c.now())
-	c.statements.Queue(`
+	fresh := newLane(laneKey{}, ls.now())
+	ls.statements.Queue(`
 		INSERT INTO lanes (job, `+laneColumns+`)
 		SELECT $1, unnest($2::text[]), unnest($3::boolean[]), unnest($4::integer[]), 0, $5, $6, '0', $7, '0'
 		ON CONFLICT (host, job, browser) DO UPDATE SET waiting = lanes.waiting + excluded.waiting`,
-		c.job.Num,
-		column(keys, func(k laneKey) string { return k.Host }),
-		column(keys, func(k laneKey) bool { return k.Browser }),
-		column(keys, func(k laneKey) int { return c.lanes[k].waiting }),
+		ls.job.Num,
+		pg.Column(keys, func(k laneKey) string { return k.Host }),
+		pg.Column(keys, func(k laneKey) bool { return k.Browser }),
+		pg.Column(keys, func(k laneKey) int { return ls.changed[k].waiting }),
 		fresh.LowWater, fresh.ReadyAt, fresh.Latency)
 	for _, key := range keys {
-		delete(c.lanes, key)
+		delete(ls.changed, key)
 	}
 }
 
-func (c *change) stageLanes(ctx context.Context) error {
-	if c.stageArrivals(); len(c.lanes) == 0 {
+func (ls *laneSet) stageLanes(ctx context.Context) error {
+	if ls.stageArrivals(); len(ls.changed) == 0 {
 		return nil
 	}
-	keys := slices.Collect(maps.Keys(c.lanes))
-	lanes, err := collect(ctx, c.tx, pgx.RowToAddrOfStructByPos[lane], `
+	keys := slices.Collect(maps.Keys(ls.changed))
+	lanes, err := pg.Collect(ctx, ls.tx, pgx.RowToAddrOfStructByPos[lane], `
 		SELECT `+laneColumns+` FROM unnest($2::text[], $3::boolean[]) AS wanted (name, fleet),
 			LATERAL (SELECT * FROM lanes WHERE host = name AND job = $1 AND browser = fleet LIMIT 1) l`,
-		c.job.Num, column(keys, func(k laneKey) string { return k.Host }), column(keys, func(k laneKey) bool { return k.Browser }))
+		ls.job.Num, pg.Column(keys, func(k laneKey) string { return k.Host }), pg.Column(keys, func(k laneKey) bool { return k.Browser }))
 	if err != nil {
 		return err
 	}
 	var empty []laneKey
-	burst := c.plan.limits().Burst
+	burst := ls.plan.limits().Burst
 	for _, l := range lanes {
-		l.apply(c.lanes[l.laneKey], c.now(), burst)
-		if c.lanes[l.laneKey].left && l.Waiting+l.Leased == 0 {
+		l.apply(ls.changed[l.laneKey], ls.now(), burst)
+		if ls.changed[l.laneKey].left && l.Waiting+l.Leased == 0 {
 			empty = append(empty, l.laneKey)
 		}
-		delete(c.lanes, l.laneKey)
+		delete(ls.changed, l.laneKey)
 	}
-	for key, change := range c.lanes {
+	for key, change := range ls.changed {
 		// News of a host is also for lanes in which the job has no task, and which it does not need.
 		if change.waiting > 0 || change.leased > 0 {
-			l := newLane(key, c.now())
-			l.apply(change, c.now(), burst)
+			l := newLane(key, ls.now())
+			l.apply(change, ls.now(), burst)
 			lanes = append(lanes, l)
 		}
 	}
-	clear(c.lanes)
-	c.statements.Queue(`
+	clear(ls.changed)
+	ls.statements.Queue(`
 		INSERT INTO lanes (job, `+laneColumns+`)
 		SELECT $1, * FROM unnest($2::text[], $3::boolean[], $4::integer[], $5::integer[], $6::integer[],
 			$7::timestamptz[], $8::interval[], $9::interval[], $10::interval[])
 		ON CONFLICT (host, job, browser) DO UPDATE SET
 			waiting = excluded.waiting, leased = excluded.leased, low_water = excluded.low_water, ready_at = excluded.ready_at,
 			pace = excluded.pace, latency = excluded.latency, crawl_delay = excluded.crawl_delay`,
-		c.job.Num,
-		column(lanes, func(l *lane) string { return l.Host }),
-		column(lanes, func(l *lane) bool { return l.Browser }),
-		column(lanes, func(l *lane) int { return l.Waiting }),
-		column(lanes, func(l *lane) int { return l.Leased }),
-		column(lanes, func(l *lane) int { return l.LowWater }),
-		column(lanes, func(l *lane) time.Time { return l.ReadyAt }),
-		column(lanes, func(l *lane) time.Duration { return l.Pace }),
-		column(lanes, func(l *lane) time.Duration { return l.Latency }),
-		column(lanes, func(l *lane) time.Duration { return l.CrawlDelay }))
+		ls.job.Num,
+		pg.Column(lanes, func(l *lane) string { return l.Host }),
+		pg.Column(lanes, func(l *lane) bool { return l.Browser }),
+		pg.Column(lanes, func(l *lane) int { return l.Waiting }),
+		pg.Column(lanes, func(l *lane) int { return l.Leased }),
+		pg.Column(lanes, func(l *lane) int { return l.LowWater }),
+		pg.Column(lanes, func(l *lane) time.Time { return l.ReadyAt }),
+		pg.Column(lanes, func(l *lane) time.Duration { return l.Pace }),
+		pg.Column(lanes, func(l *lane) time.Duration { return l.Latency }),
+		pg.Column(lanes, func(l *lane) time.Duration { return l.CrawlDelay }))
 	for _, key := range empty {
-		c.statements.Queue(`DELETE FROM lanes WHERE host = $2 AND job = $1 AND browser = $3`, c.job.Num, key.Host, key.Browser)
+		ls.statements.Queue(`DELETE FROM lanes WHERE host = $2 AND job = $1 AND browser = $3`, ls.job.Num, key.Host, key.Browser)
 	}
 	return nil
+}
+
+// dropLanes finds a small job's lanes through its tasks. For a large one it is quicker to go through
+// all lanes, which have no index by job.
+func (ls *laneSet) dropLanes() {
+	if ls.job.LastTask > chunk {
+		ls.statements.Queue(`DELETE FROM lanes WHERE job = $1`, ls.job.Num)
+		return
+	}
+	first, last := ls.job.taskIDs()
+	ls.statements.Queue(`
+		DELETE FROM lanes WHERE job = $1 AND host = ANY(ARRAY(SELECT DISTINCT host FROM tasks WHERE id BETWEEN $2 AND $3) || $4::text)`,
+		ls.job.Num, first, last, archiveLane)
+}
+
+// wakeHost makes due what the job had put off until a rest's end. The retry of the URL that earned
+// the rest may be due a moment after that.
+func (ls *laneSet) wakeHost(rest hosts.ListedRest) {
+	if ls.job.Status.Final() {
+		return
+	}
+	ls.statements.Queue(`UPDATE lanes SET ready_at = least(ready_at, $3) WHERE host = $2 AND job = $1`, ls.job.Num, rest.Host, ls.now())
+	ls.statements.Queue(`
+		UPDATE delays SET due_at = $3 WHERE job = $1 AND due_at > $3 AND due_at < $4 AND (SELECT host FROM tasks WHERE id = task) = $2`,
+		ls.job.Num, rest.Host, ls.now(), rest.Until.Add(time.Minute))
+	ls.job.dropWait(aRest)
+	ls.log.infof("The rest of %s was lifted", rest.Host)
+}
+
+// archiveLane stands for the host in the lane of a bulk list's pages that are expected to be reused.
+// That is only a forecast: the worker decides, and takes a permit for any page that it does fetch.
+const archiveLane = "(archive)"
+
+var archiveLimits = pace.Limits{Concurrency: replayConcurrency, Burst: 1}
+
+func (t *task) laneHost() string {
+	if t.Reusable {
+		return archiveLane
+	}
+	return t.Host
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
@@ -39,31 +40,41 @@ type Ticket struct {
 	late bool
 }
 
+// leaser hands a job's tasks to workers in leases, and takes back those that are lost.
+type leaser struct {
+	*lockedJob
+	ledger   *Ledger
+	tasks    *taskSet
+	lanes    *laneSet
+	outcomes *outcomeLog
+	quota    *quotaMeter
+}
+
 // lease takes a batch from a topic's lanes that are due.
-func (c *change) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error) {
-	room, browser := c.room(), topic == queue.Fleet
+func (le *leaser) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error) {
+	room, browser := le.quota.room(), topic == queue.Fleet
 	if browser {
-		probing, err := c.probing(ctx)
+		probing, err := le.probing(ctx)
 		if err != nil || probing {
 			return nil, err
 		}
-		if room = min(room, maxFleetBatch); c.job.WaitingReason == aFleet {
+		if room = min(room, maxFleetBatch); le.job.WaitingReason == aFleet {
 			room = 1
 		}
 	}
-	hosts, counts, err := c.giveTurns(ctx, browser, room)
-	if err != nil || len(hosts) == 0 {
+	names, counts, err := le.chooseHosts(ctx, browser, room)
+	if err != nil || len(names) == 0 {
 		return nil, err
 	}
 	type row struct {
 		Task  int64
 		Alone bool
 	}
-	rows, err := collect(ctx, c.tx, pgx.RowToStructByPos[row], `
+	rows, err := pg.Collect(ctx, le.tx, pgx.RowToStructByPos[row], `
 		DELETE FROM queue WHERE ctid = ANY(ARRAY(
 			SELECT q.ctid FROM unnest($2::text[], $3::integer[]) AS turn (host, take),
 				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = turn.host AND browser = $4 ORDER BY rank, task LIMIT turn.take) q))
-		RETURNING task, alone`, c.job.Num, hosts, counts, browser)
+		RETURNING task, alone`, le.job.Num, names, counts, browser)
 	if err != nil {
 		return nil, err
 	}
@@ -73,40 +84,40 @@ func (c *change) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error)
 	)
 	for _, r := range rows {
 		if r.Alone {
-			tickets = append(tickets, c.addLease(topic, []int64{r.Task}))
+			tickets = append(tickets, le.addLease(topic, []int64{r.Task}))
 		} else {
 			together = append(together, r.Task)
 		}
 	}
 	if len(together) > 0 {
-		tickets = append(tickets, c.addLease(topic, together))
+		tickets = append(tickets, le.addLease(topic, together))
 	}
-	if c.job.Status == outcome.StatusPending {
-		c.setStatus(outcome.StatusRunning)
-		c.job.StartedAt = new(c.now())
-		c.log(levelInfo, "Job started")
+	if le.job.Status == outcome.StatusPending {
+		le.setStatus(outcome.StatusRunning)
+		le.job.StartedAt = new(le.now())
+		le.log.infof("Job started")
 	}
 	return tickets, nil
 }
 
-// giveTurns decides how many tasks to take from which hosts, and charges their lanes.
-func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts []string, counts []int, err error) {
-	lanes, err := collect(ctx, c.tx, pgx.RowToStructByPos[lane],
+// chooseHosts decides how many tasks to take from which hosts, and charges their lanes.
+func (le *leaser) chooseHosts(ctx context.Context, browser bool, room int) (names []string, counts []int, err error) {
+	lanes, err := pg.Collect(ctx, le.tx, pgx.RowToStructByPos[lane],
 		`SELECT `+laneColumns+` FROM lanes WHERE job = $1 AND browser = $2 AND due_at <= $3 ORDER BY due_at LIMIT $4`,
-		c.job.Num, browser, c.now().Add(lead), room)
+		le.job.Num, browser, le.now().Add(lead), room)
 	if err != nil || len(lanes) == 0 {
 		return nil, nil, err
 	}
-	rivals, err := readRivals(ctx, c.tx, c.plan, column(lanes, func(l lane) string { return l.Host }))
+	rivals, err := readRivals(ctx, le.tx, le.plan, pg.Column(lanes, func(l lane) string { return l.Host }))
 	if err != nil {
 		return nil, nil, err
 	}
-	spider := c.plan.Config.Spider
+	spider := le.plan.Config.Spider
 	for _, l := range lanes {
 		if browser {
 			l.Latency = max(l.Latency, renderTime)
 		}
-		standing := c.plan.standing(rivals[l.Host], l.CrawlDelay)
+		standing := le.plan.standing(rivals[l.Host], l.CrawlDelay)
 		standing.Latency, standing.Leased = l.Latency, l.Leased
 		standing.Ordered = spider != nil && spider.Strategy != config.BreadthFirst
 		if l.Host == archiveLane {
@@ -114,43 +125,43 @@ func (c *change) giveTurns(ctx context.Context, browser bool, room int) (hosts [
 		}
 		turn := standing.Turn()
 		n := min(turn.Take, l.Waiting, room)
-		*c.lane(l.laneKey) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
-		hosts, counts = append(hosts, l.Host), append(counts, n)
+		*le.lanes.lane(l.laneKey) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
+		names, counts = append(names, l.Host), append(counts, n)
 		if room -= n; room == 0 {
 			break
 		}
 	}
-	return hosts, counts, nil
+	return names, counts, nil
 }
 
-func (c *change) addLease(topic queue.Topic, tasks []int64) Ticket {
-	ticket, patience := Ticket{Job: c.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
-	first, _ := c.job.taskIDs()
-	ticket.TraceParent, ticket.late = c.plan.trace, slices.Min(tasks) >= first+tracedTasks
-	if topic == queue.Fleet && c.job.WaitingReason == aFleet {
-		patience = c.probeWithin()
+func (le *leaser) addLease(topic queue.Topic, tasks []int64) Ticket {
+	ticket, patience := Ticket{Job: le.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
+	first, _ := le.job.taskIDs()
+	ticket.TraceParent, ticket.late = le.plan.trace, slices.Min(tasks) >= first+tracedTasks
+	if topic == queue.Fleet && le.job.WaitingReason == aFleet {
+		patience = le.probeWithin()
 	}
-	c.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-		c.job.Num, ticket.Lease, tasks, topic == queue.Fleet, c.ledger.process, c.now().Add(patience))
-	c.job.LeasedTasks += int64(len(tasks))
-	c.job.Outage.countLeased(len(tasks))
-	if c.job.WaitingReason.forTurn() {
-		c.job.dropWait(c.job.WaitingReason)
-		c.announce = true
+	le.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
+		le.job.Num, ticket.Lease, tasks, topic == queue.Fleet, le.ledger.process, le.now().Add(patience))
+	le.job.LeasedTasks += int64(len(tasks))
+	le.job.Outage.countLeased(len(tasks))
+	if le.job.WaitingReason.untilNextRequest() {
+		le.job.dropWait(le.job.WaitingReason)
+		le.announce = true
 	}
-	c.charge(len(tasks))
-	c.dirty = true
+	le.quota.charge(len(tasks))
+	le.dirty = true
 	return ticket
 }
 
 // unlease accounts for a task that has left its lease. The caller closes, queues or postpones it.
-func (c *change) unlease(t *task) {
-	c.job.LeasedTasks--
-	c.charge(-1)
-	c.laneOf(t).leased--
-	c.announce = true
-	if c.job.Suspect == t.ID {
-		c.job.Suspect = 0
+func (le *leaser) unlease(t *task) {
+	le.job.LeasedTasks--
+	le.quota.charge(-1)
+	le.lanes.laneOf(t).leased--
+	le.announce = true
+	if le.job.Suspect == t.ID {
+		le.job.Suspect = 0
 	}
 }
 

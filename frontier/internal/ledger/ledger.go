@@ -88,7 +88,7 @@ func (l *Ledger) transact(ctx context.Context, begin string, apply func(*change)
 		if err := apply(c); err != nil {
 			return err
 		}
-		if err := c.finish(ctx); err != nil {
+		if err := c.finisher.finish(ctx); err != nil {
 			return fmt.Errorf("finish job %s: %w", c.job.ID, err)
 		}
 		return c.save(ctx)
@@ -96,31 +96,10 @@ func (l *Ledger) transact(ctx context.Context, begin string, apply func(*change)
 	if err != nil {
 		return Job{}, err
 	}
-	if c.observe(); c.ended {
+	if c.metrics.observe(); c.finisher.ended {
 		l.seen.Forget(ctx, c.job.ID)
 	} else {
-		l.seen.Add(ctx, c.job.ID, slices.Collect(maps.Keys(c.seen)))
+		l.seen.Add(ctx, c.job.ID, slices.Collect(maps.Keys(c.admission.seen)))
 	}
 	return c.job, nil
-}
-
-// querier is a pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
-}
-
-// collect runs a query and scans each row with scan.
-func collect[T any](ctx context.Context, q querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
-	rows, _ := q.Query(ctx, sql, args...) // CollectRows reports the error
-	return pgx.CollectRows(rows, scan)
-}
-
-// column gathers one field of each row, as an argument for unnest.
-func column[Row, Field any](rows []Row, field func(Row) Field) []Field {
-	values := make([]Field, len(rows))
-	for i, row := range rows {
-		values[i] = field(row)
-	}
-	return values
 }

@@ -51,7 +51,7 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, robots)
 	expires := time.Now().Add(time.Hour)
-	require.NoError(t, j.worker.SaveRobots(ctx, batch.Plan, site, ledger.Robots{Body: []byte("\x00\xff"), Expires: expires}))
+	require.NoError(t, j.worker.SaveRobots(ctx, batch.Plan, site, hosts.Robots{Body: []byte("\x00\xff"), Expires: expires}))
 	robots, err = j.server.Robots(ctx, batch.Plan, site)
 	require.NoError(t, err)
 	assert.Equal(t, []byte("\x00\xff"), robots.Body)
@@ -63,8 +63,8 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 
 	report := pages{"/": stored("/a")}.report(batch.Tasks...)
 	rest := time.Now().Add(10 * time.Minute)
-	report.Hosts = map[string]ledger.HostNews{"example.test": {Rest: ledger.Rest{Until: rest, Cause: "it sent Retry-After"}, Latency: time.Millisecond}}
-	report.Cookies = []ledger.Cookie{
+	report.Hosts = map[string]hosts.News{"example.test": {Rest: hosts.Rest{Until: rest, Cause: "it sent Retry-After"}, Latency: time.Millisecond}}
+	report.Cookies = []hosts.Cookie{
 		{Site: "example.test", Identity: "a", URL: site, Header: "a=new", SetAt: time.Now()},
 		{Site: "example.test", Identity: "a", URL: site, Header: "a=old", SetAt: time.Now().Add(-time.Minute)},
 	}

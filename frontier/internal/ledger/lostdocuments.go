@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -39,10 +40,10 @@ func (d Document) state() outcome.State {
 }
 
 // logLostDocuments reports whether a task's items had any.
-func (c *change) logLostDocuments(t *task, items []Item) (lost bool) {
+func (ol *outcomeLog) logLostDocuments(t *task, items []records.Item) (lost bool) {
 	for _, item := range items {
 		for _, d := range lostDocuments(item.Documents, item.Screenshot) {
-			c.logTask(t, levelError, "Failed the document %s of %s: %s", d.URL, t.URL, d.Detail)
+			ol.log.taskf(t, levelError, "Failed the document %s of %s: %s", d.URL, t.URL, d.Detail)
 			lost = true
 		}
 	}
@@ -50,13 +51,13 @@ func (c *change) logLostDocuments(t *task, items []Item) (lost bool) {
 }
 
 // sumUpLostDocuments warns once, as a job completes, of all the documents that it lacks.
-func (c *change) sumUpLostDocuments(ctx context.Context) error {
+func (f *finisher) sumUpLostDocuments(ctx context.Context) error {
 	var (
 		d, first Document
 		lost     int
 		advice   string
 	)
-	rows, _ := c.tx.Query(ctx, `SELECT url, reason, detail FROM documents WHERE job = $1 AND reason <> ''`, c.job.Num)
+	rows, _ := f.tx.Query(ctx, `SELECT url, reason, detail FROM documents WHERE job = $1 AND reason <> ''`, f.job.Num)
 	_, err := pgx.ForEachRow(rows, []any{&d.URL, &d.Reason, &d.Detail}, func() error {
 		if d.state() == outcome.Failed {
 			first, lost = d, lost+1
@@ -67,23 +68,18 @@ func (c *change) sumUpLostDocuments(ctx context.Context) error {
 		return nil
 	})
 	if lost > 0 {
-		c.log(levelWarning, "Documents that could not be stored: %d, such as %s (%s)%s", lost, first.URL, first.Detail, advice)
+		f.log.warnf("Documents that could not be stored: %d, such as %s (%s)%s", lost, first.URL, first.Detail, advice)
 	}
 	return err
 }
 
 // pagesWithLostDocuments returns the URLs of a job's pages that lack a document for a wanted reason.
 func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted func(outcome.Reason) bool) (map[string]bool, error) {
-	var url, list, screenshot string
 	pages := map[string]bool{}
-	rows, _ := c.tx.Query(ctx, `
-		SELECT url, documents::text, coalesce(screenshot::text, '') FROM records
-		WHERE job = $1 AND strpos(concat(documents, screenshot), '"reason"') > 0`, job.Num)
-	_, err := pgx.ForEachRow(rows, []any{&url, &list, &screenshot}, func() error {
+	err := records.EachLackingDocuments(ctx, c.tx, job.Num, func(url, list, screenshot string) {
 		if slices.ContainsFunc(lostDocuments(list, screenshot), func(d Document) bool { return wanted(d.Reason) }) {
 			pages[url] = true
 		}
-		return nil
 	})
 	return pages, err
 }

@@ -8,23 +8,24 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
 // mergeRetry merges a retry that has just ended into its parent, and on up while that is a retry too.
 // It locks each child before its parent, as any other retry of the family does.
-func (c *change) mergeRetry(ctx context.Context) error {
-	for child := c.job; child.Mode == config.ModeRetry; {
-		if err := c.write(ctx); err != nil {
+func (f *finisher) mergeRetry(ctx context.Context) error {
+	for child := f.job; child.Mode == config.ModeRetry; {
+		if err := f.flusher.write(ctx); err != nil {
 			return err
 		}
-		row, err := readJob(ctx, c.tx, `id = $1`, child.ParentID)
+		row, err := readJob(ctx, f.tx, `id = $1`, child.ParentID)
 		if errors.Is(err, ErrNoJob) { // it was deleted with its website's data
 			return nil
 		}
-		m := merge{newChange(c.ledger), c.job}
-		if m.tx = c.tx; err == nil {
+		m := merge{newChange(f.ledger), f.job}
+		if m.tx = f.tx; err == nil {
 			err = m.lock(ctx, row.Num)
 		}
 		for _, step := range []func(context.Context) error{m.takeTasks, m.takeRecords, m.reconsider, m.save} {
@@ -51,22 +52,22 @@ func (m merge) takeTasks(ctx context.Context) error {
 	for i, step := range m.retry.Steps {
 		j.Steps[i].add(step.Fill)
 	}
-	err := m.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
+	err := m.flusher.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
 	for _, step := range j.Steps {
 		for field, n := range step.Filled {
 			step.Filled[field] = min(n, step.Items)
 		}
 	}
-	m.activity = activity{} // it is the retry's
+	m.tasks.activity = activity{} // it is the retry's
 	return err
 }
 
 func (m merge) takeTask(tried *task) {
-	t, j := m.byKey[tried.Key], &m.job
+	t, j := m.tasks.byKey[tried.Key], &m.job
 	untried := tried.State == outcome.Cancelled || tried.Reason == outcome.MaxPages || tried.Reason == outcome.Unconfirmed
 	switch {
 	case t == nil:
-		t = m.add(&task{Key: tried.Key, Kind: tried.Kind, Step: tried.Step, URL: tried.URL, Host: tried.Host, ParentURL: tried.ParentURL, Depth: tried.Depth, Rank: tried.Rank})
+		t = m.tasks.add(&task{Key: tried.Key, Kind: tried.Kind, Step: tried.Step, URL: tried.URL, Host: tried.Host, ParentURL: tried.ParentURL, Depth: tried.Depth, Rank: tried.Rank})
 		j.Coverage.LastingGap = j.Coverage.LastingGap || untried
 	case untried || tried.State == outcome.Refused:
 		return
@@ -80,65 +81,39 @@ func (m merge) takeTask(tried *task) {
 		j.Pages++
 	}
 	if tried.Response != nil {
-		m.loosen(t.Response)
+		records.Release(&m.statements, j.History, t.Response)
 		t.Response = tried.Response
 	}
 	if tried.Target != 0 {
 		t.Target = -1 // see takeRecords
 	}
 	t.HTTPStatus, t.Attempts, t.Input = tried.HTTPStatus, min(t.Attempts+tried.Attempts, 1<<14), tried.Input
-	m.setState(t, tried.State, tried.Reason, tried.Detail)
+	m.tasks.setState(t, tried.State, tried.Reason, tried.Detail)
 }
-
-// loosen has housekeeping look at whether anything still points at a response.
-func (m merge) loosen(response *key) {
-	if response != nil {
-		m.statements.Queue(`INSERT INTO loose_ends (memory, id) VALUES ($1, $2) ON CONFLICT DO NOTHING`, m.job.Memory, response)
-	}
-}
-
-// readingColumns are those of records that say what was read.
-const readingColumns = `print, version, response, duplicate_of, similarity, crawled_at, reused, metadata, documents, screenshot, insight, markdown, size`
 
 // takeRecords copies the retry's records. One of a page that the job has, such as one that lacked a
 // document, takes that one's place.
 func (m merge) takeRecords(ctx context.Context) error {
 	j := &m.job
 	first, last := m.retry.taskIDs()
-	m.statements.Queue(`
-		WITH pairs AS (
-			SELECT old.seq, old.previous, ARRAY[old.version, old.insight, old.markdown] AS used, r.id, r.print FROM records r,
-				LATERAL (SELECT * FROM records WHERE key = r.key AND job = $1 LIMIT 1) old
-			WHERE r.job = $2 AND r.response IS NOT NULL),
-		loosened AS (INSERT INTO loose_ends (memory, id) SELECT $3::uuid, u FROM pairs, unnest(used) AS u WHERE u IS NOT NULL ON CONFLICT DO NOTHING)
-		UPDATE records SET (original, `+readingColumns+`) = (SELECT id, `+readingColumns+` FROM records WHERE id = pairs.id),
-			change = CASE WHEN records.reused THEN 'unchecked' WHEN pairs.previous IS NULL THEN 'new'
-				WHEN pairs.print = (SELECT print FROM records WHERE id = pairs.previous) THEN 'unchanged' ELSE 'changed' END
-		FROM pairs WHERE job = $1 AND records.seq = pairs.seq`, j.Num, m.retry.Num, j.Memory)
-	if err := m.write(ctx); err != nil {
+	merging := records.Merge{Into: j.Num, Retry: m.retry.Num, History: j.History}
+	merging.Replace(&m.statements)
+	if err := m.flusher.write(ctx); err != nil {
 		return err
 	}
-	var added, duplicates int64
-	err := m.tx.QueryRow(ctx, `
-		WITH added AS (
-			INSERT INTO records (job, seq, id, original, key, previous, change, step, depth, url, parent_url, `+readingColumns+`)
-			SELECT $1, $3 + row_number() OVER (ORDER BY seq), gen_random_uuid(), id, key, previous, change, step, depth, url, parent_url, `+readingColumns+`
-			FROM records r WHERE job = $2 AND NOT EXISTS (SELECT FROM records WHERE key = r.key AND job = $1 OFFSET 0)
-			RETURNING duplicate_of)
-		SELECT count(*), count(duplicate_of) FROM added`, j.Num, m.retry.Num, j.LastRecord).Scan(&added, &duplicates)
+	added, duplicates, err := merging.Append(ctx, m.tx, j.LastRecord)
 	j.LastRecord, j.Duplicates = j.LastRecord+added, j.Duplicates+duplicates
 	// Tasks name their records and each other by numbers that are their own job's.
 	m.statements.Queue(`
 		UPDATE tasks t SET
-			record = coalesce(nullif(t.record, 0), (
-				SELECT (SELECT seq FROM records WHERE key = r.key AND job = $1 LIMIT 1) FROM records r WHERE job = $2 AND seq = tried.record), 0),
+			record = coalesce(nullif(t.record, 0), `+records.MergedSeq+`, 0),
 			target = CASE WHEN t.target <> -1 THEN t.target
 				ELSE coalesce((SELECT (SELECT id FROM tasks WHERE job = $1 AND key = final.key) FROM tasks final WHERE id = tried.target), 0) END,
 			detour = t.detour OR tried.detour, abrupt = tried.abrupt
 		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0 OR tried.abrupt) AND t.job = $1 AND t.key = tried.key`,
 		j.Num, m.retry.Num, first, last)
-	m.log(levelInfo, "The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
-	return errors.Join(err, m.write(ctx))
+	m.log.infof("The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
+	return errors.Join(err, m.flusher.write(ctx))
 }
 
 // reconsider settles anew whether the job has failed or is incomplete, and what it has found gone.
@@ -163,19 +138,19 @@ func (m merge) reconsider(ctx context.Context) error {
 	// A name or a certificate fails for good, unless its worker or an outage showed otherwise.
 	faults, outage := j.Fault+m.retry.Fault, j.Outage.Outlasted() && m.retry.Tally.For(outcome.DNSError) == 0 || m.retry.Outage.Outlasted()
 	j.Incomplete, j.Fault = j.cutShort(), j.Coverage.LastingFault
-	err := m.eachTask(ctx, *j, `state = 'failed'`, func(t *task) {
+	err := m.flusher.eachTask(ctx, *j, `state = 'failed'`, func(t *task) {
 		unreached := (t.Reason == outcome.DNSError || t.Reason == outcome.TLSError) && (outage || strings.Contains(faults, t.URL+" "))
-		m.noteGap(t)
-		m.noteUnreached(t, &Result{OriginDown: unreached})
+		m.outcomes.noteGap(t)
+		m.outcomes.noteUnreached(t, &Result{OriginDown: unreached})
 	})
 	if err == nil {
-		err = m.excuseChronic(ctx)
+		err = m.review.excuseChronic(ctx)
 	}
 	if err != nil || j.Mode == config.ModeRetry {
 		return err
 	}
 	knewGone := j.Coverage.GoneKnown
-	if err := m.compareRuns(ctx); err != nil {
+	if err := m.review.compareRuns(ctx); err != nil {
 		return err
 	}
 	if !knewGone && j.Coverage.GoneKnown { // a webhook that wants the retry's changes wants these too

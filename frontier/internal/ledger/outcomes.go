@@ -8,6 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -37,8 +39,7 @@ const selectOutcomes = `
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
 			FROM rest_of(tasks.job, tasks.host) WHERE state = 'open'), detail),
 		http_status, attempts, depth, parent_url, line,
-		(SELECT coalesce(r.original, r.id) FROM records r WHERE r.job = tasks.job
-			AND seq = coalesce(nullif(record, 0), (SELECT t.record FROM tasks t WHERE t.id = tasks.target)))
+		` + records.IDOfTask + `
 	FROM tasks `
 
 // OutcomeFilter selects outcomes. An empty State selects every admitted URL.
@@ -55,7 +56,7 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 		return nil, err
 	}
 	first, last := job.taskIDs()
-	return collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
+	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
 		WHERE id BETWEEN $1 AND $2 AND kind = 'page' AND state <> 'alias' AND $4 IN ('', reason)
 			AND (state = $3 OR ($3 = '' AND (state <> 'refused' OR $4 <> '')))
 		ORDER BY tasks.id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
@@ -84,7 +85,7 @@ func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, e
 		return found, err
 	}
 	first, last := job.taskIDs()
-	unfinished, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
+	unfinished, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
 		WHERE id BETWEEN $1 AND $2 AND url = $3 AND state IN ('failed', 'open') ORDER BY state = 'open', id LIMIT 1`,
 		first, last, found.URL)
 	return append(unfinished, found)[0], err
@@ -96,7 +97,7 @@ func (l *Ledger) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outco
 		links = append(links, Link{Kind: KindPage, URL: u, Step: step})
 	}
 	for _, link := range slices.Backward(links) {
-		found, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`WHERE job = $1 AND key = $2`,
+		found, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`WHERE job = $1 AND key = $2`,
 			job.Num, link.key())
 		if err != nil {
 			return Outcome{}, err
@@ -117,7 +118,7 @@ func (l *Ledger) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outco
 	}
 	if len(plan.Config.Steps) > 0 { // a request with a body or a cursor is not known by its URL alone
 		first, last := job.taskIDs()
-		found, err := collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
+		found, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
 			selectOutcomes+`WHERE id BETWEEN $1 AND $2 AND url = $3 ORDER BY id LIMIT 1`, first, last, u.String())
 		return append(found, Outcome{URL: u.String(), Detail: "no step of the job led to it"})[0], err
 	}

@@ -8,9 +8,11 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/frontier/internal/scope"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/weburl"
 )
 
 // Plan is a job's frozen config, ready for use. It is never modified.
@@ -20,9 +22,9 @@ type Plan struct {
 	TenantID  uuid.UUID
 	WebsiteID *uuid.UUID
 	Priority  int
-	// Memory names the history that the job shares with others.
-	Memory uuid.UUID
-	Config config.Job
+	// History names the history that the job shares with others.
+	History uuid.UUID
+	Config  config.Job
 	// Credential is equal for the tenant's jobs that have the same credentials.
 	Credential string
 	// Scope is nil unless the job is a spider.
@@ -41,13 +43,13 @@ type planKey struct {
 	landed int
 }
 
-func (l *Ledger) plan(ctx context.Context, q querier, key planKey) (*Plan, error) {
+func (l *Ledger) plan(ctx context.Context, q pg.Querier, key planKey) (*Plan, error) {
 	if plan, ok := l.plans.Get(key); ok {
 		return plan, nil
 	}
 	plan := &Plan{Num: key.num}
 	err := q.QueryRow(ctx, `SELECT id, tenant_id, website_id, priority, memory, family, config, landings, landed, trace, credential FROM jobs WHERE num = $1`, key.num).
-		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Priority, &plan.Memory, &plan.family, &plan.Config, &plan.landings, &key.landed, &plan.trace, &plan.Credential)
+		Scan(&plan.JobID, &plan.TenantID, &plan.WebsiteID, &plan.Priority, &plan.History, &plan.family, &plan.Config, &plan.landings, &key.landed, &plan.trace, &plan.Credential)
 	if err != nil {
 		return nil, fmt.Errorf("read the job's config: %w", err)
 	}
@@ -86,4 +88,12 @@ func (p *Plan) maxDepth() (int, bool) {
 func (p *Plan) limits() pace.Limits {
 	rate := p.Config.Global.RateLimit
 	return pace.Limits{Interval: rate.Interval(), Concurrency: rate.ConcurrentPages, Burst: rate.Burst}
+}
+
+// pageKey returns what the page on which t ended is known by. Only a spider goes by the final URL.
+func (p *Plan) pageKey(t *task, finalURL weburl.URL) key {
+	if finalURL.IsZero() || p.Scope == nil {
+		return t.Key
+	}
+	return pg.Key(KindPage, finalURL.Canonical())
 }

@@ -5,6 +5,9 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/records"
 )
 
 // Purge deletes a job that has ended, with its tasks, log, records and all that those point at.
@@ -16,12 +19,8 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 	}
 	first, last := job.taskIDs()
 	var batch pgx.Batch // which is one transaction
-	batch.Queue(`WITH gone AS (DELETE FROM tasks WHERE id BETWEEN $1 AND $2 RETURNING response)
-		DELETE FROM responses WHERE id = ANY(ARRAY(SELECT response FROM gone))`, first, last)
-	batch.Queue(`WITH gone AS (DELETE FROM records WHERE job = $1 RETURNING version, insight, markdown, response),
-		answered AS (DELETE FROM responses WHERE id = ANY(ARRAY(SELECT response FROM gone))),
-		annexed AS (DELETE FROM annexes WHERE id = ANY(ARRAY(SELECT unnest(ARRAY[insight, markdown]) FROM gone)))
-		DELETE FROM versions WHERE id = ANY(ARRAY(SELECT version FROM gone))`, job.Num)
+	records.Purge(&batch, job.Num, first, last)
+	batch.Queue(`DELETE FROM tasks WHERE id BETWEEN $1 AND $2`, first, last)
 	batch.Queue(`DELETE FROM documents WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM cookies WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM activity WHERE job = $1`, job.Num)
@@ -34,15 +33,12 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 
 // Forget deletes what is remembered of a website's pages, so that later jobs find them all new.
 func (l *Ledger) Forget(ctx context.Context, website uuid.UUID) error {
-	var batch pgx.Batch
-	batch.Queue(`DELETE FROM last_responses WHERE memory = $1`, website)
-	batch.Queue(`DELETE FROM last_records WHERE memory = $1`, website)
-	return l.db.SendBatch(ctx, &batch).Close()
+	return records.Forget(ctx, l.db, website)
 }
 
 // StalePreviews returns the previews that were made over ten minutes ago and are still stored, which
 // happens if their control plane died.
 func (l *Ledger) StalePreviews(ctx context.Context) ([]Job, error) {
-	return collect(ctx, l.db, pgx.RowToStructByPos[Job],
+	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM jobs WHERE series IS NULL AND mode = 'preview' AND created_at < now() - interval '10 minutes'`)
 }

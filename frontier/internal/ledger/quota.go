@@ -8,7 +8,10 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // ErrNoTenant says that there is no such tenant.
@@ -28,7 +31,7 @@ func (l *Ledger) Quota(ctx context.Context, tenant uuid.UUID) (Quota, error) {
 	return readQuota(ctx, l.db, tenant, time.Now())
 }
 
-func readQuota(ctx context.Context, q querier, tenant uuid.UUID, now time.Time) (Quota, error) {
+func readQuota(ctx context.Context, q pg.Querier, tenant uuid.UUID, now time.Time) (Quota, error) {
 	today := startOfDay(now)
 	quota := Quota{ResetsAt: today.Add(day)}
 	// The sum is below zero if URLs that were leased yesterday have been given back.
@@ -66,3 +69,99 @@ const (
 	// wakeWaiting is wake for a tenant's jobs that wait for quota.
 	wakeWaiting = wake + `tenant_id = $2 AND waiting_reason = $3`
 )
+
+// A URL counts against its tenant's daily quota from when it is leased, and stops counting if it is
+// given back, is to be retried or needed no request. So each counts once, and none is fetched on credit.
+
+// unlimited is an allowance that no change can use up.
+const unlimited = 1 << 40
+
+// countSlots is how many rows of url_counts share a tenant's day.
+const countSlots = 64
+
+// lockQuota makes a tenant's jobs take turns, if it has a quota. Its holder has its job's lock
+// already, and goes on to wait for nothing but url_counts, so there is no deadlock.
+const lockQuota = `SELECT FROM tenants WHERE id = $1 AND daily_urls > 0 FOR NO KEY UPDATE`
+
+// quotaMeter says how many URLs a job may lease, and counts them against its tenant's daily quota.
+type quotaMeter struct {
+	*lockedJob
+
+	// allowance is how many more URLs the quota lets the job lease, as far as is known, and
+	// charged is what the change adds to the tenant's count.
+	allowance, charged int64
+}
+
+// check settles how much a visit may lease, and whether the job has to wait for more.
+func (qm *quotaMeter) check(ctx context.Context) error {
+	j := &qm.job
+	if qm.room() <= 0 || j.OpenTasks == j.LeasedTasks {
+		return nil
+	}
+	locked, err := qm.tx.Exec(ctx, lockQuota, j.TenantID)
+	if err == nil && locked.RowsAffected() > 0 {
+		err = qm.readAllowance(ctx)
+	}
+	switch {
+	case err != nil:
+		return err
+	case qm.allowance <= 0 && j.LeasedTasks == 0: // until then, some may yet be given back
+		qm.waitFor(moreQuota, "")
+	case qm.allowance > 0 && j.WaitingReason == moreQuota:
+		qm.excusePause()
+		qm.stopWaitingFor(moreQuota)
+	}
+	return nil
+}
+
+func (qm *quotaMeter) readAllowance(ctx context.Context) error {
+	quota, err := readQuota(ctx, qm.tx, qm.job.TenantID, qm.now())
+	if quota.Limit > 0 && qm.job.Mode != config.ModeReextract {
+		qm.allowance = quota.Limit - quota.Used - qm.charged
+	}
+	return err
+}
+
+// charge counts tasks that enter a lease, or with a negative n, that leave one.
+func (qm *quotaMeter) charge(n int) {
+	if qm.job.Mode != config.ModeReextract {
+		qm.charged += int64(n)
+		qm.allowance -= int64(n)
+	}
+}
+
+// chargeEnded counts for good a task that a worker has ended.
+func (qm *quotaMeter) chargeEnded(t *task) {
+	if t.Kind == KindPage && t.Reason != outcome.Reused {
+		qm.charge(1)
+	}
+}
+
+// stageCharge comes last in a transaction, since other jobs may wait for the row that it writes.
+func (qm *quotaMeter) stageCharge() {
+	if qm.charged == 0 {
+		return
+	}
+	tenant := qm.job.TenantID
+	if qm.charged < 0 {
+		qm.statements.Queue(lockQuota, tenant) // so that no job begins to wait unheard
+		qm.statements.Queue(wakeWaiting+` AND (SELECT daily_urls > 0 FROM tenants WHERE id = $2)`, signal.Channel, tenant, moreQuota)
+	}
+	qm.statements.Queue(`
+		INSERT INTO url_counts (tenant_id, day, slot, urls) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (tenant_id, day, slot) DO UPDATE SET urls = url_counts.urls + $4`,
+		tenant, startOfDay(qm.now()), qm.job.Num%countSlots, qm.charged)
+}
+
+// room returns how many tasks the job may lease now. Counting each as a page to come is what
+// makes max_pages exact, whatever the number of workers.
+func (qm *quotaMeter) room() int {
+	switch j := &qm.job; {
+	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(qm.now()):
+		return 0
+	case j.MaxPages == 0:
+		return j.Outage.limit(int(min(qm.allowance, maxBatch)))
+	default:
+		return j.Outage.limit(int(min(j.MaxPages-j.Pages-j.LeasedTasks, qm.allowance, maxBatch)))
+	}
+}

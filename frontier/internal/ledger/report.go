@@ -3,11 +3,10 @@ package ledger
 import (
 	"time"
 
-	"github.com/google/uuid"
-
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/outage"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/errorlog"
-	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -15,8 +14,8 @@ import (
 // Report is a group of results from one batch, with what the worker learnt along the way.
 type Report struct {
 	Results []Result
-	Hosts   map[string]HostNews
-	Cookies []Cookie
+	Hosts   map[string]hosts.News
+	Cookies []hosts.Cookie
 	Contact outage.Contact
 }
 
@@ -60,12 +59,12 @@ type Result struct {
 	Detour bool
 	// Response is what the task was read from: a new one, or its Prior's. It may be set on a failure
 	// too, so that a re-extraction can mend it.
-	Response *Response
+	Response *records.Response
 	// CheckedAt is when the site last sent or confirmed Response. Recipe is kept for Prior.
 	CheckedAt time.Time
 	Recipe    [16]byte
 	// Items become records, and Found tasks. Those of a failure count only once it is final.
-	Items []Item
+	Items []records.Item
 	Found []Link
 	Fill  Fill
 	// Cut is set if a fault keeps the job from some of this page's list, and Limited if a limit in
@@ -102,69 +101,9 @@ type Link struct {
 	Keep bool
 }
 
-// Response is an HTTP response that is in the archive.
-type Response struct {
-	// ID is zero until the response has been committed.
-	ID                   uuid.UUID
-	FetchedAt            time.Time
-	RawOffset, RawLength int64
-	HTTPStatus           int
-	FinalURL             string
-	ContentType          string
-	ETag, LastModified   string
-	StorageURI           string
-	// Stamp tells a worker which requests the response may answer. Without one it answers none.
-	Stamp []byte
-}
-
-// Item is a record to be: a whole page, or one of the items that it lists.
-type Item struct {
-	// Key tells a listed item from the others of its step. It is empty for a whole page.
-	Key            string
-	Title, Content string
-	// Metadata and Documents are the text of a JSON object and a JSON list, on one line, or empty.
-	Metadata, Documents string
-	// Screenshot is the JSON of one Document, or empty. It is no part of Print.
-	Screenshot string
-	// Insight is an insight.Page as one line of JSON, or empty. Markdown is empty unless the job asks
-	// for it. Neither makes a record differ from the last, except as far as Print covers it.
-	Insight, Markdown string
-	Print             fingerprint.Print
-}
-
-// Size returns about how many bytes the record will have.
-func (i *Item) Size() int {
-	return len(i.Title) + len(i.Content) + len(i.Metadata) + len(i.Documents) + len(i.Insight) + len(i.Markdown)
-}
-
 // Fill counts the items that a page held, and in how many each selected field had a value.
 type Fill struct {
 	Items int64 `json:"items"`
 	// Filled has an entry for every field, even at zero.
 	Filled map[string]int64 `json:"filled,omitempty"`
-}
-
-// HostNews is what a worker's requests showed of a host.
-type HostNews struct {
-	// NotBefore is the earliest that the job may ask the host again.
-	NotBefore  time.Time
-	Rest       Rest
-	Latency    time.Duration
-	CrawlDelay time.Duration
-	// Tier, if set, is the lowest that has just been found to work, to be remembered for the tenant.
-	Tier Tier
-	// Crashes counts the host's pages that have crashed or frozen a browser since one last did not,
-	// and Rendered says that one did not.
-	Crashes  int
-	Rendered bool
-}
-
-// Rest is a time for which a host is left alone, after Retry-After or by its breaker.
-type Rest struct {
-	Until time.Time
-	Cause string
-	// ForCredential is set if it binds only the tenant's jobs that have the same credentials.
-	ForCredential bool
-	// Recalled is set if it was read from the ledger, which is not to store it again: it may have been lifted.
-	Recalled bool
 }

@@ -4,11 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/outcome"
 )
 
 const (
@@ -37,11 +36,11 @@ type run struct {
 type runs []run
 
 // earlierRuns returns the latest reading of each of the crawls before a job's own.
-func (l *Ledger) earlierRuns(ctx context.Context, q querier, job Job) (runs, error) {
+func (l *Ledger) earlierRuns(ctx context.Context, q pg.Querier, job Job) (runs, error) {
 	if job.Series == nil {
 		return nil, nil
 	}
-	jobs, err := collect(ctx, q, pgx.RowToStructByPos[Job],
+	jobs, err := pg.Collect(ctx, q, pgx.RowToStructByPos[Job],
 		`SELECT DISTINCT ON (crawl) `+jobColumns+` FROM `+runsBefore+` WHERE family <> $2 ORDER BY crawl DESC, num DESC LIMIT $4`,
 		job.Series, job.Family, job.Num, maxRuns)
 	if err != nil || len(jobs) == 0 {
@@ -67,7 +66,7 @@ func (rs runs) where(keep func(run) bool) runs {
 	return slices.DeleteFunc(slices.Clone(rs), func(r run) bool { return !keep(r) })
 }
 
-func (rs runs) nums() []int32 { return column(rs, func(r run) int32 { return r.Num }) }
+func (rs runs) nums() []int32 { return pg.Column(rs, func(r run) int32 { return r.Num }) }
 func (rs runs) alike() runs   { return rs.where(func(r run) bool { return r.sameScope }) }
 func (rs runs) whole() runs   { return rs.where(func(r run) bool { return r.Whole() }) }
 
@@ -93,7 +92,7 @@ func (rs runs) usual() runs {
 // or else the last that completed at all. One whose records have expired comes last. The error is
 // ErrNoJob if there is none.
 func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
-	jobs, err := collect(ctx, l.db, pgx.RowToStructByPos[Job],
+	jobs, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
 	switch {
 	case err != nil:
@@ -108,20 +107,4 @@ func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
 		return alike[0].Job, err
 	}
 	return jobs[0], err
-}
-
-// joinSeries gives a list that came in parts its series, now that all its URLs are known. Their order is no part of it.
-func (c *change) joinSeries(ctx context.Context) error {
-	j := &c.job
-	if j.Series != nil || j.Mode != "" || j.JobType != config.TypeURLList || j.StopReason == outcome.StopInputBroken {
-		return nil
-	}
-	var digest []byte
-	first, last := j.taskIDs()
-	err := c.tx.QueryRow(ctx, `
-		SELECT int8send(coalesce(bit_xor(('x' || encode(uuid_send(key), 'hex'))::bit(64)::bigint), 0))
-		FROM tasks WHERE id BETWEEN $1 AND $2 AND host <> ''`, first, last).Scan(&digest)
-	j.Series = new(uuid.NewSHA1(j.Memory, digest))
-	c.statements.Queue(`UPDATE jobs SET series = $2 WHERE num = $1`, j.Num, j.Series)
-	return err
 }

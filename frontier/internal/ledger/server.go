@@ -29,7 +29,7 @@ func (c *change) warnOfNoServer(ctx context.Context) error {
 	var served bool
 	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1)`, serverName).Scan(&served)
 	if err == nil && !served {
-		c.log(levelWarning, "This job's records join the catalog only while `trawl up` runs; `trawl jobs discovery` shows how far that is")
+		c.log.warnf("This job's records join the catalog only while `trawl up` runs; `trawl jobs discovery` shows how far that is")
 	}
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/seen"
 )
 
@@ -25,12 +27,22 @@ func (f find) seenKey() seen.Key {
 	return k
 }
 
-// sift returns, by task, the links that the job may not know yet, and every key that the commit
-// must look up. It runs before the job is locked.
-func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) (finds map[int64][]find, keys []key) {
+// sifted is what is left of a report's links once those that the job is known to have are dropped.
+type sifted struct {
+	// finds are by task.
+	finds map[int64][]find
+	// keys are all that the commit must look up.
+	keys []key
+	took time.Duration
+}
+
+// sift runs before the job is locked.
+func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) sifted {
+	var keys []key
+	start := time.Now()
 	// Under max_depth a known link is still news: it may be a shorter path.
 	_, keepAll := plan.maxDepth()
-	finds = make(map[int64][]find, len(results))
+	finds := make(map[int64][]find, len(results))
 	unknown := map[seen.Key]key{}
 	for _, r := range results {
 		consider := func(f find) {
@@ -46,11 +58,11 @@ func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) (finds 
 			link := &r.Found[i]
 			consider(find{Link: link, key: link.key()})
 		}
-		for _, start := range r.TooLong {
-			consider(find{Link: &Link{Kind: KindPage}, key: keyOf("too long", start), tooLong: start})
+		for _, beginning := range r.TooLong {
+			consider(find{Link: &Link{Kind: KindPage}, key: pg.Key("too long", beginning), tooLong: beginning})
 		}
 		if !r.FinalURL.IsZero() {
-			keys = append(keys, keyOf(KindPage, r.FinalURL.Canonical()))
+			keys = append(keys, pg.Key(KindPage, r.FinalURL.Canonical()))
 		}
 	}
 	var known map[seen.Key]bool
@@ -65,5 +77,5 @@ func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) (finds 
 			keys = append(keys, key)
 		}
 	}
-	return finds, keys
+	return sifted{finds, keys, time.Since(start)}
 }

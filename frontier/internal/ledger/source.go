@@ -5,7 +5,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // ClaimSources returns the jobs whose sources this process is to read now, most urgent first. A
@@ -17,7 +17,7 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 		Reader int64
 		Free   bool
 	}
-	jobs, err := collect(ctx, l.db, pgx.RowToStructByPos[unread], `
+	jobs, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[unread], `
 		SELECT num, reader, $2 OR (attendant = 0 OR pg_try_advisory_xact_lock(attendant)) AND (reader IN (0, $1) OR pg_try_advisory_xact_lock(reader))
 		FROM jobs WHERE completed_at IS NULL AND source <> '' AND input_until IS NOT NULL AND status <> 'paused' AND (NOT $2 OR attendant = $1)`,
 		l.process, l.role == Attendant)
@@ -35,7 +35,7 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 			}
 		}
 	}
-	mine, err = collect(ctx, l.db, pgx.RowToStructByPos[Job],
+	mine, err = pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM jobs WHERE num = ANY($1) AND reader = $2 ORDER BY priority DESC, num`, free, l.process)
 	return mine, len(mine) < len(jobs), err
 }
@@ -45,7 +45,7 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 func (l *Ledger) WaitForSource(ctx context.Context, job int32, cause string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if c.job.InputUntil != nil && (c.job.WaitingReason.GivesWay() || c.job.WaitingReason == itsSource) {
-			c.waitFor(itsSource, clip(cause))
+			c.waitFor(itsSource, pg.Clip(cause))
 		}
 		return nil
 	})
@@ -58,12 +58,5 @@ func (c *change) openSource() {
 		c.job.Source = source.URI()
 		c.statements.Queue(`UPDATE jobs SET source = $2 WHERE num = $1`, c.job.Num, c.job.Source)
 		c.announceSource()
-	}
-}
-
-// announceSource has the readers look again at whether the job's source is to be read, and by whom.
-func (c *change) announceSource() {
-	if c.job.Source != "" {
-		c.statements.Queue(`SELECT pg_notify($1, $2)`, signal.Channel, signal.SourcesChanged)
 	}
 }

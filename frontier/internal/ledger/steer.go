@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -25,7 +26,7 @@ func (l *Ledger) Pause(ctx context.Context, job int32) (Job, error) {
 	return l.update(ctx, job, func(c *change) error {
 		if c.job.Status.Active() {
 			c.setStatus(outcome.StatusPaused)
-			c.log(levelInfo, "Job paused")
+			c.log.infof("Job paused")
 		}
 		if c.job.Status != outcome.StatusPaused {
 			return &StatusError{"pause", c.job.Status}
@@ -43,7 +44,7 @@ func (l *Ledger) Resume(ctx context.Context, job int32) (Job, error) {
 				c.setStatus(outcome.StatusRunning)
 			}
 			c.excusePause()
-			c.log(levelInfo, "Job resumed")
+			c.log.infof("Job resumed")
 		}
 		if !c.job.Status.Active() {
 			return &StatusError{"resume", c.job.Status}
@@ -62,8 +63,8 @@ func (l *Ledger) Cancel(ctx context.Context, job int32, reason string) (Job, err
 		}
 		if c.job.Status != outcome.StatusCancelling {
 			c.setStatus(outcome.StatusCancelling)
-			c.job.CancelledAt, c.job.CancellationReason, c.job.InputUntil = new(c.now()), clip(reason), nil
-			c.log(levelInfo, "Cancellation requested")
+			c.job.CancelledAt, c.job.CancellationReason, c.job.InputUntil = new(c.now()), pg.Clip(reason), nil
+			c.log.infof("Cancellation requested")
 		}
 		return nil
 	})

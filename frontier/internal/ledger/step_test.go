@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -70,7 +71,7 @@ func TestEachListedItemIsOneRecordAndMaxPagesCountsPages(t *testing.T) {
 	prices := func(next string, keys ...string) ledger.Result {
 		r := lists(next)
 		for _, key := range keys {
-			r.Items = append(r.Items, ledger.Item{Key: key, Title: key})
+			r.Items = append(r.Items, records.Item{Key: key, Title: key})
 		}
 		return r
 	}
@@ -91,7 +92,7 @@ func TestAnOptionalStepsFallbackCountsOnlyOnceItsFailureIsFinal(t *testing.T) {
 	spec := listToDetail()
 	spec.Config.Steps[1].Optional = true
 	fallback := failed(503)
-	fallback.Items = []ledger.Item{{Title: "From the list"}}
+	fallback.Items = []records.Item{{Title: "From the list"}}
 	j := newWorld(t).crawl(spec, pages{"/list": lists("", "/a"), "/a": fallback})
 	assert.Equal(t, map[string]string{"/a": "From the list"}, j.column("title"))
 	assert.Equal(t, 3, j.explain("/a").Attempts)

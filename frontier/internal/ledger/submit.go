@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,7 +11,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -27,35 +30,43 @@ type entry struct {
 	err error
 }
 
+// inputReader makes tasks of the URLs that a user gives.
+type inputReader struct {
+	*lockedJob
+	tasks   *taskSet
+	lanes   *laneSet
+	flusher *flusher
+}
+
 // submit gives every row a task of its own, even one that is malformed or repeats another.
-func (c *change) submit(ctx context.Context, input Input) error {
+func (ir *inputReader) submit(ctx context.Context, input Input) error {
 	hostnames := map[string]bool{}
 	for rows := range slices.Chunk(input.rows(), chunk) {
-		entries, keys := column(rows, c.plan.readRow), make([]key, 0, len(rows))
+		entries, keys := pg.Column(rows, ir.plan.readRow), make([]key, 0, len(rows))
 		for i := range entries {
 			if e := &entries[i]; e.err == nil {
 				keys, hostnames[e.url.Hostname()] = append(keys, e.key), true
 			}
 		}
-		if err := c.loadKeys(ctx, keys); err != nil {
+		if err := ir.tasks.loadKeys(ctx, keys); err != nil {
 			return err
 		}
-		reusable, err := c.findReusable(ctx, keys)
+		reusable, err := ir.findReusable(ctx, keys)
 		if err != nil {
 			return err
 		}
 		for i := range entries {
-			c.enter(&entries[i], reusable[entries[i].key])
+			ir.enter(&entries[i], reusable[entries[i].key])
 		}
-		if err := c.flush(ctx); err != nil {
+		if err := ir.flusher.flush(ctx); err != nil {
 			return err
 		}
 	}
 	if input.Named {
-		c.nameHosts(slices.Collect(maps.Keys(hostnames)))
+		ir.nameHosts(slices.Collect(maps.Keys(hostnames)))
 	}
-	c.job.InputAt = input.To
-	c.endInput(input.End, input.Detail)
+	ir.job.InputAt = input.To
+	ir.endInput(input.End, input.Detail)
 	return nil
 }
 
@@ -68,7 +79,7 @@ func (p *Plan) readRow(row Row) entry {
 	if e.url, e.err = p.Config.ParseTyped(row.URL); e.err != nil {
 		return e
 	}
-	e.key = keyOf(KindPage, e.url.Canonical())
+	e.key = pg.Key(KindPage, e.url.Canonical())
 	if row.Metadata != "" {
 		var line bytes.Buffer // exports need it on one
 		if json.Compact(&line, []byte(row.Metadata)) != nil || line.Bytes()[0] != '{' {
@@ -79,32 +90,32 @@ func (p *Plan) readRow(row Row) entry {
 	return e
 }
 
-func (c *change) enter(e *entry, reusable bool) {
-	rows := &c.job.Rows
+func (ir *inputReader) enter(e *entry, reusable bool) {
+	rows := &ir.job.Rows
 	rows.Read++
-	switch first := c.byKey[e.key]; {
+	switch first := ir.tasks.byKey[e.key]; {
 	case e.err != nil:
 		rows.Rejected++
-		t := c.addRow(clip(weburl.Redact(e.URL)), e.Line)
-		c.setState(t, outcome.Failed, outcome.InvalidURL, e.err.Error())
+		t := ir.addRow(pg.Clip(weburl.Redact(e.URL)), e.Line)
+		ir.tasks.setState(t, outcome.Failed, outcome.InvalidURL, e.err.Error())
 		if rows.Rejected <= loggedRejections {
-			c.logTask(t, levelError, "Failed %s%s: %s", t.URL, onLine(t), t.Detail)
+			ir.log.taskf(t, levelError, "Failed %s%s: %s", t.URL, onLine(t), t.Detail)
 		} else if rows.Rejected == loggedRejections+1 {
-			c.log(levelWarning, "No more bad rows are logged; each is among the job's failed URLs, as %s", outcome.InvalidURL)
+			ir.log.warnf("No more bad rows are logged; each is among the job's failed URLs, as %s", outcome.InvalidURL)
 		}
 	case first != nil:
 		rows.Duplicate++
-		t := c.addRow(e.url.String(), e.Line)
+		t := ir.addRow(e.url.String(), e.Line)
 		t.Target = first.ID
-		c.setState(t, outcome.Duplicate, outcome.SameURL, "it is the same page as "+first.URL+onLine(first))
+		ir.tasks.setState(t, outcome.Duplicate, outcome.SameURL, "it is the same page as "+first.URL+onLine(first))
 	default:
 		rows.Accepted++
-		t := c.add(&task{Key: e.key, Kind: KindPage, URL: e.url.String(), Host: e.url.Host(), Rank: rank.Seed, Line: e.Line, Metadata: e.Metadata})
+		t := ir.tasks.add(&task{Key: e.key, Kind: KindPage, URL: e.url.String(), Host: e.url.Host(), Rank: rank.Seed, Line: e.Line, Metadata: e.Metadata})
 		if reusable {
 			t.Reusable, t.Rank = true, rank.Reused
 		}
-		c.setState(t, outcome.Open, "", "")
-		c.enqueue(t)
+		ir.tasks.setState(t, outcome.Open, "", "")
+		ir.lanes.enqueue(t)
 	}
 }
 
@@ -116,11 +127,40 @@ func onLine(t *task) string {
 }
 
 // addRow adds a task that only accounts for a row of the input, and is never found by its URL.
-func (c *change) addRow(url string, line int64) *task {
-	return c.add(&task{Key: keyOf("row", strconv.FormatInt(c.job.LastTask, 10)), Kind: KindPage, URL: url, Line: line})
+func (ir *inputReader) addRow(url string, line int64) *task {
+	return ir.tasks.add(&task{Key: pg.Key("row", strconv.FormatInt(ir.job.LastTask, 10)), Kind: KindPage, URL: url, Line: line})
 }
 
 // nameHosts lets the job past the address guard for the given hosts.
-func (c *change) nameHosts(hostnames []string) {
-	c.statements.Queue(`INSERT INTO named_hosts SELECT DISTINCT $1::integer, unnest($2::text[]) ON CONFLICT DO NOTHING`, c.job.Num, hostnames)
+func (ir *inputReader) nameHosts(hostnames []string) {
+	ir.statements.Queue(`INSERT INTO named_hosts SELECT DISTINCT $1::integer, unnest($2::text[]) ON CONFLICT DO NOTHING`, ir.job.Num, hostnames)
+}
+
+func (ir *inputReader) endInput(end InputEnd, detail string) {
+	j := &ir.job
+	j.InputUntil, ir.announce = nil, true
+	switch end {
+	case InputContinues:
+		j.InputUntil = new(ir.now().Add(inputPatience))
+	case InputComplete:
+		if j.Rows.Rejected > 0 {
+			ir.log.warnf("The list had %d rows: %d accepted, %d duplicate and %d rejected", j.Rows.Read, j.Rows.Accepted, j.Rows.Duplicate, j.Rows.Rejected)
+		}
+	case InputBroken:
+		j.StopReason, j.InputFault = outcome.StopInputBroken, pg.Clip(cmp.Or(detail, "its sender gave no reason"))
+		j.noteFault("its list of URLs broke off: %s", j.InputFault)
+		ir.log.warnf("The list of URLs broke off after %d; the rest of it is not in this job: %s", j.Rows.Read, j.InputFault)
+		if j.Rows.Read == 0 {
+			ir.doom(fmt.Sprintf("the list of URLs broke off before its first row: %s", j.InputFault))
+		}
+	}
+}
+
+// findReusable returns those of the keys whose pages the job would not fetch again.
+func (ir *inputReader) findReusable(ctx context.Context, keys []key) (map[key]bool, error) {
+	since, ok := ir.plan.Config.BulkReuse(ir.now())
+	if !ok {
+		return nil, nil
+	}
+	return records.CheckedSince(ctx, ir.tx, ir.job.History, keys, since)
 }

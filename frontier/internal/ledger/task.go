@@ -2,13 +2,12 @@ package ledger
 
 import (
 	"context"
-	"crypto/sha256"
 	"slices"
 	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -24,20 +23,13 @@ const (
 // key is a task's identity within its job.
 type key = [16]byte
 
-// keyOf hashes a task's kind and canonical URL. Keys are stored, so this must never change.
-func keyOf(kind Kind, canonical string) key {
-	var buffer [512]byte
-	sum := sha256.Sum256(append(append(append(buffer[:0], kind...), 0), canonical...))
-	return key(sum[:16])
-}
-
 // key tells a link's task from all others of its job. A first step's plain GET has the key of its
 // URL, as in a spider.
 func (l *Link) key() key {
 	if l.Step == 0 && l.Identity == "" {
-		return keyOf(l.Kind, l.URL.Canonical())
+		return pg.Key(l.Kind, l.URL.Canonical())
 	}
-	return keyOf(l.Kind, l.URL.Canonical()+"\x00"+strconv.Itoa(l.Step)+"\x00"+l.Identity)
+	return pg.Key(l.Kind, l.URL.Canonical()+"\x00"+strconv.Itoa(l.Step)+"\x00"+l.Identity)
 }
 
 // task is a row of the tasks table, which describes each column.
@@ -80,92 +72,94 @@ func (t *task) submitted() bool {
 	return t.ParentURL == ""
 }
 
+// taskSet holds the tasks that a change has read or made, and keeps the job's counters in step with them.
+type taskSet struct {
+	*lockedJob
+
+	byID  map[int64]*task
+	byKey map[key]*task
+	// added and modified are yet to be written.
+	added, modified []*task
+	activity        activity
+}
+
 // load makes sure that the tasks with these ids are in byID.
-func (c *change) load(ctx context.Context, ids []int64) error {
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return c.byID[id] != nil })
+func (ts *taskSet) load(ctx context.Context, ids []int64) error {
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return ts.byID[id] != nil })
 	if len(ids) == 0 {
 		return nil
 	}
-	_, err := c.read(ctx, `tasks WHERE id = ANY($1)`, ids)
+	_, err := ts.read(ctx, `tasks WHERE id = ANY($1)`, ids)
 	return err
 }
 
 // loadKeys puts in byKey whichever of these tasks exist.
-func (c *change) loadKeys(ctx context.Context, keys []key) error {
+func (ts *taskSet) loadKeys(ctx context.Context, keys []key) error {
 	if len(keys) == 0 {
 		return nil
 	}
 	// LIMIT keeps this a look-up for each key, however few rows the planner expects of the job.
-	_, err := c.read(ctx, `unnest($2::uuid[]) AS wanted, LATERAL (SELECT * FROM tasks WHERE job = $1 AND key = wanted LIMIT 1) t`,
-		c.job.Num, keys)
+	_, err := ts.read(ctx, `unnest($2::uuid[]) AS wanted, LATERAL (SELECT * FROM tasks WHERE job = $1 AND key = wanted LIMIT 1) t`,
+		ts.job.Num, keys)
 	return err
 }
 
 // read keeps the copy of a task that is already in memory, which may be newer than the table's.
-func (c *change) read(ctx context.Context, from string, args ...any) ([]*task, error) {
-	tasks, err := readTasks(ctx, c.tx, from, args...)
+func (ts *taskSet) read(ctx context.Context, from string, args ...any) ([]*task, error) {
+	tasks, err := readTasks(ctx, ts.tx, from, args...)
 	for i, t := range tasks {
-		if c.byID[t.ID] == nil {
-			c.byID[t.ID], c.byKey[t.Key] = t, t
+		if ts.byID[t.ID] == nil {
+			ts.byID[t.ID], ts.byKey[t.Key] = t, t
 		}
-		tasks[i] = c.byID[t.ID]
+		tasks[i] = ts.byID[t.ID]
 	}
 	return tasks, err
 }
 
-func readTasks(ctx context.Context, q querier, from string, args ...any) ([]*task, error) {
-	return collect(ctx, q, pgx.RowToAddrOfStructByPos[task], `SELECT `+taskColumns+`, links FROM `+from, args...)
+func readTasks(ctx context.Context, q pg.Querier, from string, args ...any) ([]*task, error) {
+	return pg.Collect(ctx, q, pgx.RowToAddrOfStructByPos[task], `SELECT `+taskColumns+`, links FROM `+from, args...)
 }
 
 // add gives a new task its id. It has no state until setState is called.
-func (c *change) add(t *task) *task {
-	c.job.LastTask++
-	_, t.ID = c.job.taskIDs()
+func (ts *taskSet) add(t *task) *task {
+	ts.job.LastTask++
+	_, t.ID = ts.job.taskIDs()
 	t.staged = true
-	c.byID[t.ID], c.byKey[t.Key] = t, t
-	c.added = append(c.added, t)
+	ts.byID[t.ID], ts.byKey[t.Key] = t, t
+	ts.added = append(ts.added, t)
 	return t
 }
 
 // touch marks a task to be written.
-func (c *change) touch(t *task) {
+func (ts *taskSet) touch(t *task) {
 	if !t.staged {
 		t.staged = true
-		c.modified = append(c.modified, t)
+		ts.modified = append(ts.modified, t)
 	}
 }
 
 // setState is the only way that a task's state changes, so the job's counters follow it.
-func (c *change) setState(t *task, state outcome.State, reason outcome.Reason, detail string) {
-	c.count(t, -1)
-	t.State, t.Reason, t.Detail = state, reason, clip(detail)
-	c.count(t, +1)
-	if step := &c.job.Steps[t.Step]; state == outcome.Open && step.StartedAt == nil {
-		step.StartedAt = new(c.now())
+func (ts *taskSet) setState(t *task, state outcome.State, reason outcome.Reason, detail string) {
+	ts.count(t, -1)
+	t.State, t.Reason, t.Detail = state, reason, pg.Clip(detail)
+	ts.count(t, +1)
+	if step := &ts.job.Steps[t.Step]; state == outcome.Open && step.StartedAt == nil {
+		step.StartedAt = new(ts.now())
 	}
-	c.touch(t)
-	c.announce = true
+	ts.touch(t)
+	ts.announce = true
 }
 
-func (c *change) count(t *task, n int64) {
+func (ts *taskSet) count(t *task, n int64) {
 	line := outcome.Count{Step: t.Step, State: t.State, Reason: t.Reason, N: n}
 	if t.State == outcome.Open {
-		c.job.OpenTasks += n
+		ts.job.OpenTasks += n
 		line.Reason = "" // an open task's reason is that of its last attempt
 	}
 	if t.Kind == KindPage && t.State != "" && t.State != outcome.Alias {
-		c.job.Tally.Add(line)
-		c.countActivity(t, n)
+		ts.job.Tally.Add(line)
+		ts.countActivity(t, n)
 	}
-}
-
-// clip makes text that came from a site or a user fit to store and show.
-func clip(text string) string {
-	const limit = 1000
-	if len(text) > limit {
-		text = text[:limit] + "…"
-	}
-	return database.Text(text)
 }
 
 const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
@@ -182,46 +176,58 @@ const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
 	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable`
 
-func (c *change) stageTasks() {
-	c.stageRows(insertTasks, c.added)
-	c.stageRows(updateTasks, c.modified)
-	c.added, c.modified = nil, nil
+func (ts *taskSet) stageTasks() {
+	ts.stageRows(insertTasks, ts.added)
+	ts.stageRows(updateTasks, ts.modified)
+	ts.added, ts.modified = nil, nil
 }
 
-func (c *change) stageRows(sql string, tasks []*task) {
+func (ts *taskSet) stageRows(sql string, tasks []*task) {
 	if len(tasks) == 0 {
 		return
 	}
-	c.statements.Queue(sql, c.job.Num,
-		column(tasks, func(t *task) int64 { return t.ID }),
-		column(tasks, func(t *task) key { return t.Key }),
-		column(tasks, func(t *task) string { return string(t.Kind) }),
-		column(tasks, func(t *task) int { return t.Step }),
-		column(tasks, func(t *task) string { return t.URL }),
-		column(tasks, func(t *task) string { return t.Via }),
-		column(tasks, func(t *task) int { return t.Hops }),
-		column(tasks, func(t *task) string { return t.Host }),
-		column(tasks, func(t *task) string { return t.ParentURL }),
-		column(tasks, func(t *task) int { return t.Depth }),
-		column(tasks, func(t *task) float32 { return t.Rank }),
-		column(tasks, func(t *task) string { return string(t.State) }),
-		column(tasks, func(t *task) string { return string(t.Reason) }),
-		column(tasks, func(t *task) string { return t.Detail }),
-		column(tasks, func(t *task) int { return t.HTTPStatus }),
-		column(tasks, func(t *task) int { return t.Attempts }),
-		column(tasks, func(t *task) int { return t.Losses }),
-		column(tasks, func(t *task) string { return string(t.Escalated) }),
-		column(tasks, func(t *task) []byte { return t.Input }),
-		column(tasks, func(t *task) *key { return t.Response }),
-		column(tasks, func(t *task) int64 { return t.Record }),
-		column(tasks, func(t *task) int64 { return t.Target }),
-		column(tasks, func(t *task) int64 { return t.Line }),
-		column(tasks, func(t *task) string { return t.Metadata }),
-		column(tasks, func(t *task) bool { return t.Reusable }))
+	ts.statements.Queue(sql, ts.job.Num,
+		pg.Column(tasks, func(t *task) int64 { return t.ID }),
+		pg.Column(tasks, func(t *task) key { return t.Key }),
+		pg.Column(tasks, func(t *task) string { return string(t.Kind) }),
+		pg.Column(tasks, func(t *task) int { return t.Step }),
+		pg.Column(tasks, func(t *task) string { return t.URL }),
+		pg.Column(tasks, func(t *task) string { return t.Via }),
+		pg.Column(tasks, func(t *task) int { return t.Hops }),
+		pg.Column(tasks, func(t *task) string { return t.Host }),
+		pg.Column(tasks, func(t *task) string { return t.ParentURL }),
+		pg.Column(tasks, func(t *task) int { return t.Depth }),
+		pg.Column(tasks, func(t *task) float32 { return t.Rank }),
+		pg.Column(tasks, func(t *task) string { return string(t.State) }),
+		pg.Column(tasks, func(t *task) string { return string(t.Reason) }),
+		pg.Column(tasks, func(t *task) string { return t.Detail }),
+		pg.Column(tasks, func(t *task) int { return t.HTTPStatus }),
+		pg.Column(tasks, func(t *task) int { return t.Attempts }),
+		pg.Column(tasks, func(t *task) int { return t.Losses }),
+		pg.Column(tasks, func(t *task) string { return string(t.Escalated) }),
+		pg.Column(tasks, func(t *task) []byte { return t.Input }),
+		pg.Column(tasks, func(t *task) *key { return t.Response }),
+		pg.Column(tasks, func(t *task) int64 { return t.Record }),
+		pg.Column(tasks, func(t *task) int64 { return t.Target }),
+		pg.Column(tasks, func(t *task) int64 { return t.Line }),
+		pg.Column(tasks, func(t *task) string { return t.Metadata }),
+		pg.Column(tasks, func(t *task) bool { return t.Reusable }))
 	for _, t := range tasks {
 		t.staged = false
 		if len(t.Links) > 0 { // unnest cannot carry a column of arrays
-			c.statements.Queue(`UPDATE tasks SET links = $2 WHERE id = $1`, t.ID, t.Links)
+			ts.statements.Queue(`UPDATE tasks SET links = $2 WHERE id = $1`, t.ID, t.Links)
 		}
 	}
+}
+
+// take runs a statement that deletes from queue or delays and returns task ids, and loads those.
+func (ts *taskSet) take(ctx context.Context, sql string, args ...any) ([]*task, error) {
+	ids, err := pg.Collect(ctx, ts.tx, pgx.RowTo[int64], sql, args...)
+	if err != nil {
+		return nil, err
+	}
+	if err := ts.load(ctx, ids); err != nil {
+		return nil, err
+	}
+	return pg.Column(ids, func(id int64) *task { return ts.byID[id] }), nil
 }

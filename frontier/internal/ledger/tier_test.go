@@ -26,10 +26,10 @@ func newScout(t *testing.T) *scout {
 	return &scout{job: j, batch: j.next()}
 }
 
-func (s *scout) tell(news ledger.HostNews) ledger.Host {
+func (s *scout) tell(news hosts.News) ledger.Host {
 	s.Helper()
 	s.last = pages{}.report(s.batch.Tasks[0])
-	s.last.Hosts, s.batch.Tasks = map[string]ledger.HostNews{"example.test": news}, s.batch.Tasks[1:]
+	s.last.Hosts, s.batch.Tasks = map[string]hosts.News{"example.test": news}, s.batch.Tasks[1:]
 	require.NoError(s, s.worker.Commit(s.Context(), s.batch, s.last))
 	return s.hostFor(s.batch.Plan)
 }
@@ -50,18 +50,18 @@ func (s *scout) hostForAnotherTenant() ledger.Host {
 
 func TestATenantRemembersAHostsTierUntilHTTPWorksAgain(t *testing.T) {
 	s := newScout(t)
-	assert.Empty(t, s.tell(ledger.HostNews{Tier: ledger.TierHTTP}).Tier)
-	s.tell(ledger.HostNews{Tier: ledger.TierBrowser})
+	assert.Empty(t, s.tell(hosts.News{Tier: hosts.TierHTTP}).Tier)
+	s.tell(hosts.News{Tier: hosts.TierBrowser})
 	s.exec(`UPDATE host_tiers SET found_at = found_at - interval '1 day'`)
 	host := s.hostFor(s.create(list("/")).next().Plan)
-	assert.Equal(t, ledger.TierBrowser, host.Tier)
+	assert.Equal(t, hosts.TierBrowser, host.Tier)
 	assert.WithinDuration(t, time.Now().Add(-24*time.Hour), host.TierAt, time.Minute)
 	assert.Empty(t, s.hostForAnotherTenant().Tier)
 
-	assert.WithinDuration(t, time.Now(), s.tell(ledger.HostNews{Tier: ledger.TierBrowser}).TierAt, time.Minute)
-	assert.Equal(t, ledger.TierProvider, s.tell(ledger.HostNews{Tier: ledger.TierProvider}).Tier)
-	assert.Equal(t, ledger.TierProvider, s.tell(ledger.HostNews{}).Tier)
-	host = s.tell(ledger.HostNews{Tier: ledger.TierHTTP})
+	assert.WithinDuration(t, time.Now(), s.tell(hosts.News{Tier: hosts.TierBrowser}).TierAt, time.Minute)
+	assert.Equal(t, hosts.TierProvider, s.tell(hosts.News{Tier: hosts.TierProvider}).Tier)
+	assert.Equal(t, hosts.TierProvider, s.tell(hosts.News{}).Tier)
+	host = s.tell(hosts.News{Tier: hosts.TierHTTP})
 	assert.Empty(t, host.Tier)
 	assert.Zero(t, host.TierAt)
 	assert.Equal(t, 3, strings.Count(s.logText(), "has changed"))
@@ -69,16 +69,16 @@ func TestATenantRemembersAHostsTierUntilHTTPWorksAgain(t *testing.T) {
 
 func TestTenCrashesInARowKeepAHostOutOfBrowsersForAWhile(t *testing.T) {
 	s := newScout(t)
-	assert.Zero(t, s.tell(ledger.HostNews{Crashes: 9}).NoBrowserUntil)
+	assert.Zero(t, s.tell(hosts.News{Crashes: 9}).NoBrowserUntil)
 	require.NoError(t, s.worker.Commit(t.Context(), s.batch, s.last), "repeated, which must not count")
-	assert.Zero(t, s.tell(ledger.HostNews{Rendered: true, Crashes: 5}).NoBrowserUntil)
-	assert.Zero(t, s.tell(ledger.HostNews{Crashes: 4}).NoBrowserUntil)
-	for _, news := range []ledger.HostNews{{Crashes: 1}, {Crashes: 10}, {Rendered: true}} {
+	assert.Zero(t, s.tell(hosts.News{Rendered: true, Crashes: 5}).NoBrowserUntil)
+	assert.Zero(t, s.tell(hosts.News{Crashes: 4}).NoBrowserUntil)
+	for _, news := range []hosts.News{{Crashes: 1}, {Crashes: 10}, {Rendered: true}} {
 		assert.WithinDuration(t, time.Now().Add(15*time.Minute), s.tell(news).NoBrowserUntil, time.Minute)
 	}
 	assert.Len(t, query[string](s.world, `SELECT message FROM logs WHERE level = 'ERROR'`), 1)
 	assert.Zero(t, s.hostForAnotherTenant().NoBrowserUntil)
 
 	s.exec(`UPDATE host_crashes SET paused_until = now()`)
-	assert.Zero(t, s.tell(ledger.HostNews{Crashes: 9}).NoBrowserUntil)
+	assert.Zero(t, s.tell(hosts.News{Crashes: 9}).NoBrowserUntil)
 }

@@ -47,24 +47,24 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
 			return err
 		}
-		if err := c.tend(ctx); err != nil {
+		if err := c.upkeep.tend(ctx); err != nil {
 			return err
 		}
-		mine, err := c.isMine(ctx)
+		mine, err := c.forecaster.isMine(ctx)
 		if err != nil {
 			return err
 		}
 		if mine {
-			if err := c.ration(ctx); err != nil {
+			if err := c.quota.check(ctx); err != nil {
 				return err
 			}
 		}
-		if mine && topic != "" && c.room() > 0 {
-			if visit.Tickets, err = c.lease(ctx, topic); err != nil {
+		if mine && topic != "" && c.quota.room() > 0 {
+			if visit.Tickets, err = c.leases.lease(ctx, topic); err != nil {
 				return err
 			}
 		}
-		return c.forecast(ctx, &visit, mine)
+		return c.forecaster.forecast(ctx, &visit, mine)
 	})
 	if locked, ok := errors.AsType[*pgconn.PgError](err); ok && locked.Code == lockNotAvailable {
 		return Visit{Again: time.Now().Add(watch)}, nil
@@ -74,121 +74,84 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 	return visit, nil
 }
 
-func (c *change) tend(ctx context.Context) error {
-	if until := c.job.InputUntil; until != nil && until.Before(c.now()) && !c.plan.Config.Resumable() {
-		c.endInput(InputBroken, "nothing was added to it for an hour")
-	}
-	if err := c.reclaim(ctx); err != nil {
-		return err
-	}
-	if err := c.write(ctx); err != nil {
-		return err
-	}
-	if c.job.closing() {
-		return c.sweep(ctx)
-	}
-	if err := c.afford(ctx); err != nil {
-		return err
-	}
-	if err := c.tendOutage(ctx); err != nil {
-		return err
-	}
-	if err := c.send(ctx); err != nil {
-		return err
-	}
-	if err := c.promote(ctx); err != nil {
-		return err
-	}
-	if err := c.write(ctx); err != nil {
-		return err
-	}
-	if err := c.trySuspect(ctx); err != nil {
-		return err
-	}
-	return c.write(ctx)
+// forecaster tells a dispatcher whether a job is its own, and when to come back to it.
+type forecaster struct {
+	*lockedJob
+	ledger  *Ledger
+	flusher *flusher
+	quota   *quotaMeter
+	budget  *budgetWait
+	leases  *leaser
 }
 
 // isMine reports whether this process is to dispatch the job.
-func (c *change) isMine(ctx context.Context) (mine bool, err error) {
-	if c.ledger.role != Server || c.job.Attendant == 0 {
-		return c.ledger.role == Server || c.job.Attendant == c.ledger.process, nil
+func (f *forecaster) isMine(ctx context.Context) (mine bool, err error) {
+	if f.ledger.role != Server || f.job.Attendant == 0 {
+		return f.ledger.role == Server || f.job.Attendant == f.ledger.process, nil
 	}
-	err = c.tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, c.job.Attendant).Scan(&mine)
+	err = f.tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, f.job.Attendant).Scan(&mine)
 	return mine, err
 }
 
-// room returns how many tasks the job may lease now. Counting each as a page to come is what
-// makes max_pages exact, whatever the number of workers.
-func (c *change) room() int {
-	switch j := &c.job; {
-	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(c.now()):
-		return 0
-	case j.MaxPages == 0:
-		return j.Outage.limit(int(min(c.allowance, maxBatch)))
-	default:
-		return j.Outage.limit(int(min(j.MaxPages-j.Pages-j.LeasedTasks, c.allowance, maxBatch)))
-	}
-}
-
 // forecast fills in when the job next needs its dispatcher.
-func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
-	if err := c.write(ctx); err != nil {
+func (f *forecaster) forecast(ctx context.Context, visit *Visit, mine bool) error {
+	if err := f.flusher.write(ctx); err != nil {
 		return err
 	}
-	recheck, err := c.explainIdleness(ctx)
+	recheck, err := f.explainIdleness(ctx)
 	if err != nil {
 		return err
 	}
-	if err := c.send(ctx); err != nil {
+	if err := f.send(ctx); err != nil {
 		return err
 	}
-	probing, err := c.probing(ctx)
+	probing, err := f.leases.probing(ctx)
 	if err != nil {
 		return err
 	}
 	var functions, fleet, retry *time.Time
-	err = c.tx.QueryRow(ctx, `
+	err = f.tx.QueryRow(ctx, `
 		SELECT (SELECT min(due_at) FROM lanes WHERE job = $1 AND NOT browser AND due_at IS NOT NULL),
 		       (SELECT min(due_at) FROM lanes WHERE job = $1 AND browser AND due_at IS NOT NULL),
-		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < $2)`, c.job.Num, whenPaid).Scan(&functions, &fleet, &retry)
+		       (SELECT min(due_at) FROM delays WHERE job = $1 AND due_at < $2)`, f.job.Num, whenPaid).Scan(&functions, &fleet, &retry)
 	if err != nil {
 		return err
 	}
 	again := func(at time.Time) {
-		if local := time.Now().Add(at.Sub(c.now())); visit.Again.IsZero() || local.Before(visit.Again) {
+		if local := time.Now().Add(at.Sub(f.now())); visit.Again.IsZero() || local.Before(visit.Again) {
 			visit.Again = local
 		}
 	}
-	j := &c.job
+	j := &f.job
 	if j.closing() && j.OpenTasks > j.LeasedTasks {
 		visit.Sweeping = true
-		again(c.now())
+		again(f.now())
 	}
 	if j.WaitingReason == moreQuota && mine {
-		again(startOfDay(c.now()).Add(day))
+		again(startOfDay(f.now()).Add(day))
 	}
-	if c.unpaid && mine {
-		again(c.now().Add(spend.Recheck))
+	if f.budget.unpaid && mine {
+		again(f.now().Add(spend.Recheck))
 	}
 	if probing && j.LeasedTasks == 1 { // the probe's claim will be announced
 		var expiry time.Time
-		if err := c.tx.QueryRow(ctx, `SELECT min(expires_at) FROM leases WHERE job = $1`, j.Num).Scan(&expiry); err != nil {
+		if err := f.tx.QueryRow(ctx, `SELECT min(expires_at) FROM leases WHERE job = $1`, j.Num).Scan(&expiry); err != nil {
 			return err
 		}
 		again(expiry)
-	} else if j.LeasedTasks > 0 || !mine && c.ledger.role == Server && j.Status != outcome.StatusPaused {
-		again(c.now().Add(watch))
+	} else if j.LeasedTasks > 0 || !mine && f.ledger.role == Server && j.Status != outcome.StatusPaused {
+		again(f.now().Add(watch))
 	}
-	if j.InputUntil != nil && !c.plan.Config.Resumable() {
+	if j.InputUntil != nil && !f.plan.Config.Resumable() {
 		again(*j.InputUntil)
 	}
-	if j.ScheduledAt != nil && j.ScheduledAt.After(c.now()) {
+	if j.ScheduledAt != nil && j.ScheduledAt.After(f.now()) {
 		again(*j.ScheduledAt)
 	}
 	if mine && j.Status.Active() && !j.closing() && j.OpenTasks > 0 && j.Outage.Suspected() {
 		again(j.Outage.NextRound)
 	}
-	if !mine || c.room() <= 0 {
+	if !mine || f.quota.room() <= 0 {
 		return nil
 	}
 	if !recheck.IsZero() {
@@ -198,7 +161,7 @@ func (c *change) forecast(ctx context.Context, visit *Visit, mine bool) error {
 		again(*retry)
 	}
 	expect := func(topic queue.Topic, due time.Time) {
-		if wake := due.Add(-lead / 2); wake.After(c.now()) {
+		if wake := due.Add(-lead / 2); wake.After(f.now()) {
 			again(wake)
 		} else {
 			visit.Hungry = append(visit.Hungry, topic)

@@ -1,6 +1,10 @@
 package ledger
 
-import "time"
+import (
+	"time"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
+)
 
 // Wait names what some of a running job's work cannot go on without. It is stored, and public.
 type Wait string
@@ -13,16 +17,16 @@ const (
 	itsSource  Wait = "source"
 	moreBudget Wait = "budget"
 	anOutage   Wait = "outage"
-	// A job with nothing under way waits for its next turn: after a host's rest, at its rate, or to retry.
+	// A job with nothing under way waits for its next request: after a host's rest, at its rate, or to retry.
 	aRest   Wait = "host"
 	itsRate Wait = "rate"
 	aRetry  Wait = "retry"
 )
 
-func (w Wait) forTurn() bool { return w == aRest || w == itsRate || w == aRetry }
+func (w Wait) untilNextRequest() bool { return w == aRest || w == itsRate || w == aRetry }
 
 // GivesWay reports whether any other wait is to be shown in its place, since this one ends by itself.
-func (w Wait) GivesWay() bool { return w == "" || w == anOutage || w.forTurn() }
+func (w Wait) GivesWay() bool { return w == "" || w == anOutage || w.untilNextRequest() }
 
 // waitTexts ends the sentence "The job is waiting for", and names the way out.
 var waitTexts = map[Wait]string{
@@ -33,25 +37,25 @@ var waitTexts = map[Wait]string{
 }
 
 // waitFor tells the job's users of a wait, once. Any change of the job's status ends it.
-func (c *change) waitFor(what Wait, detail string) {
-	if text := waitTexts[what] + detail; c.job.WaitingFor != text {
-		c.job.WaitingReason, c.job.WaitingFor = what, text
-		c.log(levelWarning, "The job is waiting for %s", text)
+func (lj *lockedJob) waitFor(what Wait, detail string) {
+	if text := waitTexts[what] + detail; lj.job.WaitingFor != text {
+		lj.job.WaitingReason, lj.job.WaitingFor = what, text
+		lj.log.warnf("The job is waiting for %s", text)
 	}
 }
 
 // showWait is waitFor for a wait that gives way. Its text changes too often to be logged.
-func (c *change) showWait(what Wait, text string) {
-	if j, text := &c.job, clip(text); j.WaitingReason.GivesWay() && j.WaitingFor != text {
-		j.WaitingReason, j.WaitingFor, c.announce = what, text, true
+func (lj *lockedJob) showWait(what Wait, text string) {
+	if j, text := &lj.job, pg.Clip(text); j.WaitingReason.GivesWay() && j.WaitingFor != text {
+		j.WaitingReason, j.WaitingFor, lj.announce = what, text, true
 	}
 }
 
 // stopWaitingFor leaves a wait for anything else as it is.
-func (c *change) stopWaitingFor(what Wait) {
-	if c.job.WaitingReason == what {
-		c.job.dropWait(what)
-		c.log(levelInfo, "The job is no longer waiting")
+func (lj *lockedJob) stopWaitingFor(what Wait) {
+	if lj.job.WaitingReason == what {
+		lj.job.dropWait(what)
+		lj.log.infof("The job is no longer waiting")
 	}
 }
 
@@ -65,4 +69,13 @@ func (j *Job) dropWait(what Wait) {
 // clock writes a time that is less than a day away.
 func clock(t time.Time) string {
 	return t.UTC().Format("15:04:05 UTC")
+}
+
+// excusePause keeps the time for which a job was paused from counting towards its steps' timeouts.
+func (lj *lockedJob) excusePause() {
+	for _, step := range lj.job.Steps {
+		if step.StartedAt != nil {
+			*step.StartedAt = step.StartedAt.Add(lj.now().Sub(lj.job.UpdatedAt))
+		}
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
@@ -113,8 +114,8 @@ func unhurried(c config.Job, refs []string) ledger.NewJob {
 func stored(links ...string) ledger.Result {
 	r := ledger.Result{
 		State: outcome.Stored, HTTPStatus: 200, Requests: 1,
-		Response: &ledger.Response{ContentType: "text/html", FetchedAt: time.Now()}, CheckedAt: time.Now(),
-		Items: []ledger.Item{{Title: "A page", Content: "Its text", Print: fingerprint.Print{Thin: true}}},
+		Response: &records.Response{ContentType: "text/html", FetchedAt: time.Now()}, CheckedAt: time.Now(),
+		Items: []records.Item{{Title: "A page", Content: "Its text", Print: fingerprint.Print{Thin: true}}},
 	}
 	for _, link := range links {
 		r.Found = append(r.Found, ledger.Link{Kind: ledger.KindPage, URL: at(link)})

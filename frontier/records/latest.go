@@ -1,4 +1,4 @@
-package ledger
+package records
 
 import (
 	"github.com/tidwall/gjson"
@@ -13,11 +13,11 @@ type latest struct {
 	urlID, finalID, canonical *string
 	host, hostname            *string
 	class, lang               *string
-	listing                   *key
+	listing                   *Key
 }
 
 func latestOf(rec *record) latest {
-	u, err := weburl.Parse(rec.task.URL)
+	u, err := weburl.Parse(rec.page.URL)
 	if err != nil || rec.item.Key != "" {
 		return latest{listing: rec.response}
 	}
@@ -27,11 +27,11 @@ func latestOf(rec *record) latest {
 		class: new(known[0].Str), lang: new(database.Text(known[1].Str)),
 	}
 	canonical := u.Canonical()
-	if canonical != rec.task.URL {
+	if canonical != rec.page.URL {
 		l.canonical = &canonical
 	}
-	if !rec.finalURL.IsZero() && rec.finalURL.Canonical() != canonical {
-		l.finalID = new(rec.finalURL.ID())
+	if !rec.page.FinalURL.IsZero() && rec.page.FinalURL.Canonical() != canonical {
+		l.finalID = new(rec.page.FinalURL.ID())
 	}
 	return l
 }

@@ -1,4 +1,4 @@
-package ledger
+package hosts
 
 import (
 	"context"
@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/trawl/trawl/shared/config"
 )
 
 // Tier is a way to fetch a page.
@@ -28,18 +26,18 @@ const (
 	crashPause = 15 * time.Minute
 )
 
-// noteRendering keeps, for the job's tenant, what a worker learnt of hosts' tiers and crashes. If
+// SaveRendering keeps, for the job's tenant, what a worker learnt of hosts' tiers and crashes. If
 // it learnt nothing of either, nothing is sent.
-func (c *change) noteRendering(ctx context.Context, news map[string]HostNews) error {
+func (c Commit) SaveRendering(ctx context.Context, tx pgx.Tx, news map[string]News) error {
 	var batch pgx.Batch
 	// Commits of different jobs lock these rows, so all take them in one order.
 	for _, host := range slices.Sorted(maps.Keys(news)) {
 		n := news[host]
-		if n.Tier != "" && c.job.Mode != config.ModePreview {
+		if n.Tier != "" && !c.Preview {
 			c.noteTier(&batch, host, n.Tier)
 		}
 		if n.Rendered {
-			batch.Queue(`DELETE FROM host_crashes WHERE tenant_id = $1 AND host = $2 AND paused_until <= $3`, c.job.TenantID, host, c.now())
+			batch.Queue(`DELETE FROM host_crashes WHERE tenant_id = $1 AND host = $2 AND paused_until <= $3`, c.Tenant, host, c.Now)
 		}
 		if n.Crashes > 0 {
 			c.noteCrashes(&batch, host, n.Crashes)
@@ -48,43 +46,43 @@ func (c *change) noteRendering(ctx context.Context, news map[string]HostNews) er
 	if batch.Len() == 0 {
 		return nil
 	}
-	return c.tx.SendBatch(ctx, &batch).Close()
+	return tx.SendBatch(ctx, &batch).Close()
 }
 
-func (c *change) noteTier(batch *pgx.Batch, host string, tier Tier) {
-	batch.Queue(`SELECT coalesce((SELECT tier FROM host_tiers WHERE tenant_id = $1 AND host = $2), 'http')`, c.job.TenantID, host).
+func (c Commit) noteTier(batch *pgx.Batch, host string, tier Tier) {
+	batch.Queue(`SELECT coalesce((SELECT tier FROM host_tiers WHERE tenant_id = $1 AND host = $2), 'http')`, c.Tenant, host).
 		QueryRow(func(row pgx.Row) error {
 			var was Tier
 			err := row.Scan(&was)
 			if was != tier {
-				c.log(levelInfo, "The way to fetch %s has changed from %s to %s", host, was, tier)
+				c.Infof("The way to fetch %s has changed from %s to %s", host, was, tier)
 			}
 			return err
 		})
 	if tier == TierHTTP {
-		batch.Queue(`DELETE FROM host_tiers WHERE tenant_id = $1 AND host = $2`, c.job.TenantID, host)
+		batch.Queue(`DELETE FROM host_tiers WHERE tenant_id = $1 AND host = $2`, c.Tenant, host)
 		return
 	}
 	batch.Queue(`
 		INSERT INTO host_tiers (tenant_id, host, tier, found_at) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (tenant_id, host) DO UPDATE SET tier = $3, found_at = $4`, c.job.TenantID, host, tier, c.now())
+		ON CONFLICT (tenant_id, host) DO UPDATE SET tier = $3, found_at = $4`, c.Tenant, host, tier, c.Now)
 }
 
 // noteCrashes does not count those of pages that were under way when their host's pause began.
-func (c *change) noteCrashes(batch *pgx.Batch, host string, crashes int) {
+func (c Commit) noteCrashes(batch *pgx.Batch, host string, crashes int) {
 	batch.Queue(`
 		INSERT INTO host_crashes AS h (tenant_id, host, in_a_row) VALUES ($1, $2, $3)
 		ON CONFLICT (tenant_id, host) DO UPDATE SET in_a_row = h.in_a_row + $3 WHERE h.paused_until <= $4
-		RETURNING in_a_row`, c.job.TenantID, host, crashes, c.now()).
+		RETURNING in_a_row`, c.Tenant, host, crashes, c.Now).
 		QueryRow(func(row pgx.Row) error {
 			var inARow int
 			if err := row.Scan(&inARow); err != nil && !errors.Is(err, pgx.ErrNoRows) {
 				return err
 			}
 			if inARow >= maxCrashes {
-				c.statements.Queue(`UPDATE host_crashes SET in_a_row = 0, paused_until = $3 WHERE tenant_id = $1 AND host = $2`,
-					c.job.TenantID, host, c.now().Add(crashPause))
-				c.log(levelError, "Pages of %s crashed or froze a browser %d times in a row, so for %.0f minutes those that need one fail; retry the job after that",
+				c.Statements.Queue(`UPDATE host_crashes SET in_a_row = 0, paused_until = $3 WHERE tenant_id = $1 AND host = $2`,
+					c.Tenant, host, c.Now.Add(crashPause))
+				c.Errorf("Pages of %s crashed or froze a browser %d times in a row, so for %.0f minutes those that need one fail; retry the job after that",
 					host, inARow, crashPause.Minutes())
 			}
 			return nil

@@ -1,4 +1,4 @@
-package ledger
+package hosts
 
 import (
 	"context"
@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -23,15 +25,15 @@ type Robots struct {
 	DownAt time.Time
 }
 
-// Robots returns what the job's workers know of an origin's robots.txt.
-func (l *Ledger) Robots(ctx context.Context, plan *Plan, origin string) (r Robots, err error) {
+// ReadRobots returns what the job's workers know of an origin's robots.txt.
+func ReadRobots(ctx context.Context, db *pgxpool.Pool, job int32, origin string) (r Robots, err error) {
 	var (
 		left    time.Duration
 		downFor *time.Duration
 	)
-	err = l.db.QueryRow(ctx, `
+	err = db.QueryRow(ctx, `
 		SELECT body, failures, reason, detail, expires_at - clock_timestamp(), clock_timestamp() - down_at FROM robots WHERE job = $1 AND origin = $2`,
-		plan.Num, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left, &downFor)
+		job, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left, &downFor)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return Robots{}, nil
 	}
@@ -43,16 +45,16 @@ func (l *Ledger) Robots(ctx context.Context, plan *Plan, origin string) (r Robot
 
 // SaveRobots shares an attempt with the job's other workers. It needs no lease, since any
 // worker's reading is as good as another's.
-func (l *Ledger) SaveRobots(ctx context.Context, plan *Plan, origin string, r Robots) error {
+func SaveRobots(ctx context.Context, db *pgxpool.Pool, job int32, origin string, r Robots) error {
 	var downFor *time.Duration
 	if !r.DownAt.IsZero() {
 		downFor = new(time.Since(r.DownAt))
 	}
-	_, err := l.db.Exec(ctx, `
+	_, err := db.Exec(ctx, `
 		INSERT INTO robots (job, origin, body, failures, reason, detail, expires_at, down_at)
 		SELECT num, $2, $3, $4, $5, $6, clock_timestamp() + $7, clock_timestamp() - $8::interval FROM jobs WHERE num = $1 AND completed_at IS NULL
 		ON CONFLICT (job, origin) DO UPDATE SET body = excluded.body, failures = excluded.failures,
 			reason = excluded.reason, detail = excluded.detail, expires_at = excluded.expires_at, down_at = excluded.down_at`,
-		plan.Num, origin, r.Body, r.Failures, r.Reason, clip(r.Detail), time.Until(r.Expires), downFor)
+		job, origin, r.Body, r.Failures, r.Reason, pg.Clip(r.Detail), time.Until(r.Expires), downFor)
 	return err
 }

@@ -1,4 +1,4 @@
-package ledger
+package records
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/insight"
@@ -22,17 +23,17 @@ type sighting struct {
 	fetchedAt time.Time
 }
 
-func sightingOf(r *Result, item *Item) sighting {
-	if r.Response != nil { // which after a 304 is older than the result
-		return sighting{item, r.Response.FetchedAt}
+func sightingOf(p *Page, item *Item) sighting {
+	if p.Response != nil { // which after a 304 is older than the result
+		return sighting{item, p.Response.FetchedAt}
 	}
-	return sighting{item, r.CheckedAt}
+	return sighting{item, p.CheckedAt}
 }
 
 // findUnchanged reads the last record of each item that may have changed, and notes those that
 // differ from it only in what tells when they were served.
-func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[key]sighting) error {
-	differing := map[key]sighting{} // by the id of the last record
+func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]sighting) error {
+	differing := map[Key]sighting{} // by the id of the last record
 	for k, now := range sightings {
 		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last)) {
 			differing[last.Record] = now
@@ -48,7 +49,7 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[ke
 		FROM unnest($1::uuid[]) AS wanted,
 			LATERAL (SELECT * FROM records WHERE id = wanted LIMIT 1) r,
 			LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v`, slices.Collect(maps.Keys(differing)))
-	var id key
+	var id Key
 	last := sighting{Item: &Item{}}
 	h.unchanged = map[*Item]bool{}
 	_, err := pgx.ForEachRow(rows, []any{&id, &last.Title, &last.Content, &last.Metadata, &last.Documents, &last.Insight, &last.fetchedAt}, func() error {
@@ -65,12 +66,12 @@ func (s sighting) mayHaveNewHeadline(last *lastRecord) bool {
 
 // printOf returns the print that an item's record is to have. It is the last record's exactly if the
 // item is unchanged, since a job's changes are found by comparing prints.
-func (h *history) printOf(item *Item, last *lastRecord) key {
+func (h *history) printOf(item *Item, last *lastRecord) Key {
 	switch unchanged, compared := h.unchanged[item]; {
 	case unchanged:
 		return last.Print
 	case compared && item.Print.Change == last.Print:
-		return keyOf("headline", string(last.Print[:])+insight.Headline(item.Insight))
+		return pg.Key("headline", string(last.Print[:])+insight.Headline(item.Insight))
 	}
 	return item.Print.Change
 }

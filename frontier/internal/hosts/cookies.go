@@ -1,4 +1,4 @@
-package ledger
+package hosts
 
 import (
 	"context"
@@ -7,14 +7,17 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/secretshape"
 )
 
 // maxCookies is how many of a site's newest cookies a job keeps, about as many as a browser does.
 const maxCookies = 180
 
-// Cookie is a cookie that a site set during a job. See dropCookies for how long it is kept.
+// maxSettings bounds the cookies that outlast a job.
+const maxSettings = 5000
+
+// Cookie is a cookie that a site set during a job. See DropCookies for how long it is kept.
 type Cookie struct {
 	// Site is the registrable domain, which bounds the hosts that the cookie can reach.
 	Site string
@@ -27,8 +30,8 @@ type Cookie struct {
 }
 
 // Cookies returns a job's cookies for the given sites, oldest first and without Identity.
-func (l *Ledger) Cookies(ctx context.Context, plan *Plan, sites []string) ([]Cookie, error) {
-	return collect(ctx, l.db, func(row pgx.CollectableRow) (c Cookie, err error) {
+func Cookies(ctx context.Context, q pg.Querier, job int32, sites []string) ([]Cookie, error) {
+	return pg.Collect(ctx, q, func(row pgx.CollectableRow) (c Cookie, err error) {
 		var header []byte
 		err = row.Scan(&c.Site, &c.URL, &header, &c.SetAt)
 		c.Header = string(header)
@@ -36,37 +39,38 @@ func (l *Ledger) Cookies(ctx context.Context, plan *Plan, sites []string) ([]Coo
 	}, `
 		SELECT site, url, header, set_at FROM unnest($2::text[]) AS wanted,
 			LATERAL (SELECT * FROM cookies WHERE job = $1 AND site = wanted OFFSET 0) c
-		ORDER BY set_at`, plan.Num, sites)
+		ORDER BY set_at`, job, sites)
 }
 
-func (c *change) stageCookies(cookies []Cookie) {
+// SaveCookies keeps cookies for a job.
+func SaveCookies(batch *pgx.Batch, job int32, cookies []Cookie) {
 	sites := map[string]bool{}
 	for _, cookie := range cookies {
 		sites[cookie.Site] = true
-		c.statements.Queue(`
+		batch.Queue(`
 			INSERT INTO cookies (job, site, key, url, header, set_at) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (job, site, key) DO UPDATE SET url = excluded.url, header = excluded.header, set_at = excluded.set_at
 			WHERE cookies.set_at <= excluded.set_at`,
-			c.job.Num, cookie.Site, keyOf("cookie", cookie.Identity), cookie.URL, []byte(cookie.Header), cookie.SetAt)
+			job, cookie.Site, pg.Key("cookie", cookie.Identity), cookie.URL, []byte(cookie.Header), cookie.SetAt)
 	}
 	for site := range sites {
-		c.statements.Queue(`
+		batch.Queue(`
 			DELETE FROM cookies WHERE ctid = ANY(ARRAY(SELECT ctid FROM cookies WHERE job = $1 AND site = $2 ORDER BY set_at DESC OFFSET $3))`,
-			c.job.Num, site, maxCookies)
+			job, site, maxCookies)
 	}
 }
 
-// dropCookies deletes the cookies of a job that has ended. If it may be retried, those stay that are
+// DropCookies deletes the cookies of a job that has ended. If it may be retried, those stay that are
 // settings, such as a currency, so that the retry reads the site as the job did. Sessions and ids never do.
-func (c *change) dropCookies(ctx context.Context) error {
+func DropCookies(ctx context.Context, q pg.Querier, batch *pgx.Batch, job int32, mayBeRetried bool) error {
 	var (
-		id       key
+		id       [16]byte
 		header   []byte
-		settings = []key{}
+		settings = [][16]byte{}
 		err      error
 	)
-	if c.job.Tally.In(outcome.Failed) > 0 {
-		rows, _ := c.tx.Query(ctx, `SELECT key, header FROM cookies WHERE job = $1 LIMIT $2`, c.job.Num, chunk)
+	if mayBeRetried {
+		rows, _ := q.Query(ctx, `SELECT key, header FROM cookies WHERE job = $1 LIMIT $2`, job, maxSettings)
 		_, err = pgx.ForEachRow(rows, []any{&id, &header}, func() error {
 			if cookie, err := http.ParseSetCookie(string(header)); err == nil && isSetting(cookie) {
 				settings = append(settings, id)
@@ -74,7 +78,7 @@ func (c *change) dropCookies(ctx context.Context) error {
 			return nil
 		})
 	}
-	c.statements.Queue(`DELETE FROM cookies WHERE job = $1 AND key <> ALL($2)`, c.job.Num, settings)
+	batch.Queue(`DELETE FROM cookies WHERE job = $1 AND key <> ALL($2)`, job, settings)
 	return err
 }
 

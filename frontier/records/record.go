@@ -1,0 +1,82 @@
+package records
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fingerprint"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// This file has every field of a record: as a worker gives it, as it is written, and as it is read.
+
+// Key is the id of a row, or what a page or an item is known by across runs.
+type Key = [16]byte
+
+// Item is a record to be: a whole page, or one of the items that it lists.
+type Item struct {
+	// Key tells a listed item from the others of its step. It is empty for a whole page.
+	Key            string
+	Title, Content string
+	// Metadata and Documents are the text of a JSON object and a JSON list, on one line, or empty.
+	Metadata, Documents string
+	// Screenshot is the JSON of one Document, or empty. It is no part of Print.
+	Screenshot string
+	// Insight is an insight.Page as one line of JSON, or empty. Markdown is empty unless the job asks
+	// for it. Neither makes a record differ from the last, except as far as Print covers it.
+	Insight, Markdown string
+	Print             fingerprint.Print
+}
+
+// Size returns about how many bytes the record will have.
+func (i *Item) Size() int {
+	return len(i.Title) + len(i.Content) + len(i.Metadata) + len(i.Documents) + len(i.Insight) + len(i.Markdown)
+}
+
+// record is a row of the records table, which describes each column.
+type record struct {
+	id, key, print, version         Key
+	response, previous, duplicateOf *Key
+	insight, markdown               *Key
+	similarity                      *float64
+	seq                             int64
+	page                            *Page
+	item                            *Item
+	crawledAt                       time.Time
+	change                          outcome.Change
+}
+
+var insertRecords = pg.NewInsert("records", []string{"job"},
+	pg.Col("seq", "bigint", func(r *record) int64 { return r.seq }),
+	pg.Col("id", "uuid", func(r *record) Key { return r.id }),
+	pg.Col("key", "uuid", func(r *record) Key { return r.key }),
+	pg.Col("print", "uuid", func(r *record) Key { return r.print }),
+	pg.Col("version", "uuid", func(r *record) Key { return r.version }),
+	pg.Col("response", "uuid", func(r *record) *Key { return r.response }),
+	pg.Col("previous", "uuid", func(r *record) *Key { return r.previous }),
+	pg.Col("duplicate_of", "uuid", func(r *record) *Key { return r.duplicateOf }),
+	pg.Col("similarity", "float8", func(r *record) *float64 { return r.similarity }),
+	pg.Col("crawled_at", "timestamptz", func(r *record) time.Time { return r.crawledAt }),
+	pg.Col("step", "smallint", func(r *record) int { return r.page.Step }),
+	pg.Col("depth", "integer", func(r *record) int { return r.page.Depth }),
+	pg.Col("reused", "boolean", func(r *record) bool { return r.page.Reason == outcome.Reused }),
+	pg.Col("change", "text", func(r *record) string { return string(r.change) }),
+	pg.Col("url", "text", func(r *record) string { return r.page.URL }),
+	pg.Col("parent_url", "text", func(r *record) string { return r.page.ParentURL }),
+	pg.Col("metadata", "text[]::json", func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, r.page.Metadata, "{}")) }),
+	pg.Col("documents", "text[]::json", func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }),
+	pg.Col("screenshot", "text[]::json", func(r *record) *string {
+		if r.item.Screenshot == "" {
+			return nil
+		}
+		return new(database.Text(r.item.Screenshot))
+	}),
+	pg.Col("insight", "uuid", func(r *record) *Key { return r.insight }),
+	pg.Col("markdown", "uuid", func(r *record) *Key { return r.markdown }),
+	pg.Col("size", "integer", func(r *record) int { return r.item.Size() + len(r.page.Metadata) }),
+)
+
+// readingColumns are those of records that say what was read, which a retry replaces.
+const readingColumns = `print, version, response, duplicate_of, similarity, crawled_at, reused, metadata, documents, screenshot, insight, markdown, size`
