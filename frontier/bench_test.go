@@ -140,8 +140,8 @@ func (s *stack) startCrew() *crew {
 	)
 	ctx, cancel := context.WithCancel(s.Context())
 	stopDispatch := s.dispatchAnew()
-	work := func(ticket frontier.Ticket) error {
-		batch, err := s.worker.Claim(s.Context(), ticket)
+	work := func(msg frontier.LeaseMessage) error {
+		batch, err := s.worker.Claim(s.Context(), msg)
 		if err != nil {
 			return err
 		}
@@ -152,8 +152,8 @@ func (s *stack) startCrew() *crew {
 		running.Go(func() {
 			for {
 				select {
-				case ticket := <-s.tickets:
-					if err := work(ticket); !errors.Is(err, frontier.ErrLeaseLost) {
+				case msg := <-s.messages:
+					if err := work(msg); !errors.Is(err, frontier.ErrLeaseLost) {
 						assert.NoError(s, err)
 					}
 				case <-ctx.Done():

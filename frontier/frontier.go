@@ -12,7 +12,6 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
 
@@ -23,17 +22,23 @@ import (
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
-// Frontier is one process's handle on the frontier.
-type Frontier struct {
-	*ledger.Ledger
-	*permit.Issuer
-	// Spend is the ledger of paid calls.
-	Spend *spend.Ledger
+type jobs = Jobs
 
-	db      *pgxpool.Pool
-	redis   *redis.Client
+// Frontier is one process's connection to the frontier. Only the wiring holds it, and gives the
+// control plane Jobs and the workers Work.
+type Frontier struct {
+	*jobs
+	*Work
+	ledger.Leasing
+	// Telemetry and Redis are the whole process's. The client neither retries nor waits long.
+	Telemetry *telemetry.Telemetry
+	redis     *redis.Client
+	Spend     *spend.Ledger
+	db        *pgxpool.Pool
+
 	session *signal.Session
 	log     *slog.Logger
 }
@@ -56,52 +61,19 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	if err != nil {
 		return nil, errors.Join(err, client.Close())
 	}
+	t, permits := telemetry.New(db, session.ID), permit.NewIssuer(client)
+	l := ledger.New(db, seen.New(client), t, session.ID, role)
 	return &Frontier{
-		Ledger:  ledger.New(db, seen.New(client), session.ID, role),
-		Issuer:  permit.NewIssuer(client),
-		Spend:   spend.New(db),
-		db:      db,
-		redis:   client,
-		session: session,
-		log:     log,
+		jobs:      &Jobs{Control: l.Control, permits: permits, db: db, session: session},
+		Work:      &Work{Work: l.Work, Issuer: permits, db: db, redis: client, session: session},
+		Telemetry: t, redis: client, Spend: spend.New(db), db: db, Leasing: l.Leasing, session: session, log: log,
 	}, nil
 }
 
 // Dispatch publishes batches to q as they fall due, until ctx ends. A process runs it at most once.
 func (f *Frontier) Dispatch(ctx context.Context, q queue.Queue) {
-	dispatch.Run(ctx, f.Ledger, f.session, q, f.log)
+	dispatch.Run(ctx, f.Leasing, f.Telemetry, f.session, q, f.log)
 }
-
-// Watch returns a channel that is signalled after each change to a job, and a function that ends
-// the watch.
-func (f *Frontier) Watch(job int32) (changed <-chan struct{}, stop func()) {
-	return f.session.Watch(job)
-}
-
-// WatchSchedules is Watch for what AnnounceSchedules tells of, in any process.
-func (f *Frontier) WatchSchedules() (changed <-chan struct{}, stop func()) {
-	return f.session.Watch(signal.Schedules)
-}
-
-// WatchSources is Watch for any change in what ClaimSources would return, but for a process's death.
-func (f *Frontier) WatchSources() (changed <-chan struct{}, stop func()) {
-	return f.session.Watch(signal.Sources)
-}
-
-// WebsiteDeleted is the reason to give for cancelling a deleted website's jobs.
-const WebsiteDeleted = ledger.WebsiteDeleted
-
-// Channel is the Postgres channel on which every change to a job is announced.
-const Channel = signal.Channel
-
-// AnnounceSchedules tells every process that a schedule has changed, if and when tx commits.
-func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
-	_, err := tx.Exec(ctx, `SELECT pg_notify($1, $2)`, signal.Channel, signal.Rescheduled)
-	return err
-}
-
-// Process returns the advisory lock that this process holds for as long as it lives.
-func (f *Frontier) Process() int64 { return f.session.ID }
 
 // DB returns the database.
 func (f *Frontier) DB() *pgxpool.Pool { return f.db }

@@ -40,9 +40,9 @@ type stack struct {
 	db             *pgxpool.Pool
 	redisURL       string
 	server, worker *frontier.Frontier
-	// tickets are those for the functions.
-	tickets, fleet chan frontier.Ticket
-	statements     atomic.Int64
+	// messages are those for the functions.
+	messages, fleet chan frontier.LeaseMessage
+	statements      atomic.Int64
 }
 
 func newStack(t *testing.T) *stack {
@@ -51,7 +51,7 @@ func newStack(t *testing.T) *stack {
 }
 
 func openStack(t testing.TB) *stack {
-	s := &stack{TB: t, redisURL: servertest.Redis(t), tickets: make(chan frontier.Ticket, 1000), fleet: make(chan frontier.Ticket, 1000)}
+	s := &stack{TB: t, redisURL: servertest.Redis(t), messages: make(chan frontier.LeaseMessage, 1000), fleet: make(chan frontier.LeaseMessage, 1000)}
 	migrated, err := database.Open(t.Context(), servertest.Database(t))
 	require.NoError(t, err)
 	migrated.Close()
@@ -85,12 +85,12 @@ func (s *stack) TraceQueryStart(ctx context.Context, _ *pgx.Conn, _ pgx.TraceQue
 func (*stack) TraceQueryEnd(context.Context, *pgx.Conn, pgx.TraceQueryEndData) {}
 
 func (s *stack) Publish(_ context.Context, topic queue.Topic, message []byte) error {
-	var ticket frontier.Ticket
-	assert.NoError(s, json.Unmarshal(message, &ticket))
+	var msg frontier.LeaseMessage
+	assert.NoError(s, json.Unmarshal(message, &msg))
 	if topic == queue.Fleet {
-		s.fleet <- ticket
+		s.fleet <- msg
 	} else {
-		s.tickets <- ticket
+		s.messages <- msg
 	}
 	return nil
 }
@@ -123,24 +123,24 @@ func (s *stack) createBy(method string) frontier.Job {
 }
 
 func (s *stack) claim(worker *frontier.Frontier) *frontier.Batch {
-	return s.claimFrom(s.tickets, worker)
+	return s.claimFrom(s.messages, worker)
 }
 
-// claimFrom passes over a ticket that was sent again.
-func (s *stack) claimFrom(tickets <-chan frontier.Ticket, worker *frontier.Frontier) *frontier.Batch {
+// claimFrom passes over a message that was sent again.
+func (s *stack) claimFrom(messages <-chan frontier.LeaseMessage, worker *frontier.Frontier) *frontier.Batch {
 	for {
-		if batch, err := worker.Claim(s.Context(), await(s, tickets)); !errors.Is(err, frontier.ErrLeaseLost) {
+		if batch, err := worker.Claim(s.Context(), await(s, messages)); !errors.Is(err, frontier.ErrLeaseLost) {
 			require.NoError(s, err)
 			return batch
 		}
 	}
 }
 
-func TestATicketThatIsLostIsSentAgain(t *testing.T) {
+func TestAMessageThatIsLostIsSentAgain(t *testing.T) {
 	s := newStack(t)
 	s.dispatch()
 	s.create()
-	assert.Equal(t, await(t, s.tickets), await(t, s.tickets))
+	assert.Equal(t, await(t, s.messages), await(t, s.messages))
 }
 
 // work stores the next batch's one page.
@@ -201,7 +201,7 @@ func TestTheBacklogIsKeptShortAndAClaimMakesRoom(t *testing.T) {
 		s.create()
 	}
 	s.dispatch()
-	require.Eventually(t, func() bool { return len(s.tickets) >= backlog }, patience, time.Millisecond)
+	require.Eventually(t, func() bool { return len(s.messages) >= backlog }, patience, time.Millisecond)
 	assert.Never(t, func() bool {
 		unclaimed, err := s.server.Unclaimed(t.Context(), queue.Functions)
 		return err == nil && unclaimed > backlog
@@ -219,18 +219,18 @@ func TestATopicThatNobodyServesHoldsUpNoOther(t *testing.T) {
 	for idle, served := range map[string]string{config.MethodBrowser: config.MethodHTTP, config.MethodHTTP: config.MethodBrowser} {
 		t.Run(idle, func(t *testing.T) {
 			s := newStack(t)
-			tickets := map[string]chan frontier.Ticket{config.MethodHTTP: s.tickets, config.MethodBrowser: s.fleet}
+			messages := map[string]chan frontier.LeaseMessage{config.MethodHTTP: s.messages, config.MethodBrowser: s.fleet}
 			for range 12 {
 				s.createBy(idle)
 			}
 			s.dispatch()
-			require.Eventually(t, func() bool { return len(tickets[idle]) >= 8 }, patience, time.Millisecond)
+			require.Eventually(t, func() bool { return len(messages[idle]) >= 8 }, patience, time.Millisecond)
 			want, got := map[int32]bool{}, map[int32]bool{}
 			for range 12 {
 				want[s.createBy(served).Num] = true
 			}
 			for range 12 {
-				got[s.claimFrom(tickets[served], s.worker).Plan.Num] = true
+				got[s.claimFrom(messages[served], s.worker).Plan.Num] = true
 			}
 			assert.Equal(t, want, got)
 		})

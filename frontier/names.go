@@ -4,8 +4,8 @@ import (
 	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/outage"
-	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/frontier/internal/permit"
+	"github.com/trawl/trawl/frontier/internal/seat"
 	"github.com/trawl/trawl/frontier/records"
 )
 
@@ -22,12 +22,12 @@ type (
 	InputEnd      = ledger.InputEnd
 	Row           = ledger.Row
 	RowCounts     = ledger.RowCounts
-	Quota         = ledger.Quota
 	Outcome       = ledger.Outcome
 	OutcomeFilter = ledger.OutcomeFilter
 	StatusError   = ledger.StatusError
 	ExpiredError  = ledger.ExpiredError
-	Step          = ledger.Step
+	Expiry        = ledger.Expiry
+	EndedJob      = ledger.EndedJob
 	Drift         = ledger.Drift
 	HostRest      = hosts.ListedRest
 	RestFilter    = hosts.RestFilter
@@ -37,41 +37,42 @@ type (
 //
 //nolint:revive // an alias shows the comment of what it names
 type (
-	Ticket   = ledger.Ticket
-	Batch    = ledger.Batch
-	Plan     = ledger.Plan
-	Task     = ledger.Task
-	Host     = ledger.Host
-	Robots   = hosts.Robots
-	Document = ledger.Document
-	Cookie   = hosts.Cookie
-	Report   = ledger.Report
-	Result   = ledger.Result
-	Response = records.Response
-	Prior    = records.Prior
-	Item     = records.Item
-	Fill     = ledger.Fill
-	Link     = ledger.Link
-	HostNews = hosts.News
-	Rest     = hosts.Rest
-	Tier     = hosts.Tier
-	Contact  = outage.Contact
-	Miss     = outage.Miss
+	Ticket       = ledger.LeaseMessage
+	LeaseMessage = ledger.LeaseMessage
+	Batch        = ledger.Batch
+	Plan         = ledger.Plan
+	Task         = ledger.Task
+	Host         = ledger.Host
+	Robots       = hosts.Robots
+	Document     = ledger.Document
+	Cookie       = hosts.Cookie
+	Report       = ledger.Report
+	Result       = ledger.Result
+	Response     = records.Response
+	Prior        = records.Prior
+	Item         = records.Item
+	Fill         = ledger.Fill
+	Link         = ledger.Link
+	HostNews     = hosts.News
+	Rest         = hosts.Rest
+	Tier         = hosts.Tier
+	Contact      = outage.Contact
+	Miss         = outage.Miss
 
-	Limits        = pace.Limits
-	PermitClient  = permit.Client
+	SeatDemand    = seat.Demand
+	SeatGrant     = seat.Grant
+	BrowserUse    = seat.Use
 	PermitRequest = permit.Request
 	Permit        = permit.Permit
 	WaitError     = permit.WaitError
 	Verdict       = permit.Verdict
-	Breaker       = permit.Breaker
 )
 
 // The roles of a process, the ends of an input, the kinds of task, the tiers, and the states of a host.
 const (
 	Server    = ledger.Server
 	Attendant = ledger.Attendant
-	Clerk     = ledger.Clerk
+	Admin     = ledger.Admin
 	Worker    = ledger.Worker
 
 	InputContinues = ledger.InputContinues
@@ -89,7 +90,8 @@ const (
 	Well     = permit.Well
 	Troubled = permit.Troubled
 
-	MaxWait = ledger.MaxWait
+	MaxWait        = ledger.MaxWait
+	WebsiteDeleted = ledger.WebsiteDeleted
 )
 
 // The errors that callers tell apart.
@@ -97,7 +99,6 @@ var (
 	ErrNoJob          = ledger.ErrNoJob
 	ErrInputSealed    = ledger.ErrInputSealed
 	ErrInputMoved     = ledger.ErrInputMoved
-	ErrNoTenant       = ledger.ErrNoTenant
 	ErrNothingToRetry = ledger.ErrNothingToRetry
 	ErrLeaseLost      = ledger.ErrLeaseLost
 )

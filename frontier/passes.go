@@ -18,17 +18,17 @@ func passKey(plan *Plan, site string) string {
 }
 
 // KeepPass shares with a job's other workers, at once, the cookies that got it past a site's gate.
-func (f *Frontier) KeepPass(ctx context.Context, plan *Plan, site string, cookies []Cookie) error {
+func (w *Work) KeepPass(ctx context.Context, plan *Plan, site string, cookies []Cookie) error {
 	value, err := json.Marshal(cookies)
 	if err != nil {
 		return err
 	}
-	return f.redis.Set(ctx, passKey(plan, site), value, passTTL).Err()
+	return w.redis.Set(ctx, passKey(plan, site), value, passTTL).Err()
 }
 
 // Pass returns what KeepPass last kept, if anything.
-func (f *Frontier) Pass(ctx context.Context, plan *Plan, site string) (cookies []Cookie, err error) {
-	value, err := f.redis.Get(ctx, passKey(plan, site)).Bytes()
+func (w *Work) Pass(ctx context.Context, plan *Plan, site string) (cookies []Cookie, err error) {
+	value, err := w.redis.Get(ctx, passKey(plan, site)).Bytes()
 	if errors.Is(err, redis.Nil) {
 		return nil, nil
 	} else if err != nil {

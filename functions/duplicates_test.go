@@ -88,8 +88,8 @@ func (l ledger) store(pages []realPage) map[string]string {
 	for left := len(pages); left > 0; {
 		visit, err := l.Visit(ctx, job.Num, queue.Functions)
 		require.NoError(l, err)
-		require.Len(l, visit.Tickets, 1)
-		batch, err := l.Claim(ctx, visit.Tickets[0])
+		require.Len(l, visit.Messages, 1)
+		batch, err := l.Claim(ctx, visit.Messages[0])
 		require.NoError(l, err)
 		var report frontier.Report
 		for _, task := range batch.Tasks {

@@ -27,7 +27,7 @@ func (r Role) inFrontier() frontier.Role {
 	case Crawler:
 		return frontier.Attendant
 	case Clerk, Registrar:
-		return frontier.Clerk
+		return frontier.Admin
 	case Function, Fleet:
 		return frontier.Worker
 	default:

@@ -14,8 +14,8 @@
 //     not believed is taken out of the history again ([RestoreLast]). A retry's records are copied into
 //     the job that it retries ([Merge]).
 //  5. A [Reader] lists, exports and compares records.
-//  6. When its job's records expire, an [Expiry] deletes it. What it pointed at may be shared, so that
-//     becomes a loose end, and is deleted once nothing uses it and no worker can be about to.
+//  6. When its job's records expire, [Expire] deletes it. What it pointed at may be shared, so that
+//     becomes a loose end, and is deleted once nothing uses it and no worker can be about to ([SettleLooseEnds]).
 //
 // Nothing here begins a transaction on a job. Writes join the caller's transaction and its batch of
 // statements, so records commit together with their tasks.

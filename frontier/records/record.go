@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"time"
 
+	"github.com/google/uuid"
+
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
@@ -80,3 +82,59 @@ var insertRecords = pg.NewInsert("records", []string{"job"},
 
 // readingColumns are those of records that say what was read, which a retry replaces.
 const readingColumns = `print, version, response, duplicate_of, similarity, crawled_at, reused, metadata, documents, screenshot, insight, markdown, size`
+
+// Visit is the part of a record that says where it was found.
+type Visit struct {
+	// Seq counts the job's records from 1, with no gaps.
+	Seq       int64
+	ID        uuid.UUID
+	URL       string
+	FinalURL  string
+	ParentURL string
+	Depth     int32
+	CrawledAt time.Time
+}
+
+// Record is a record with its version.
+type Record struct {
+	Visit
+	JobID       uuid.UUID
+	WebsiteID   *uuid.UUID
+	WebsiteName *string
+	Step        int
+	Change      string
+	Reused      bool
+	DuplicateOf *uuid.UUID
+	Similarity  *float64
+	// Metadata, Documents and Screenshot are JSON text.
+	Metadata    string
+	Documents   string
+	Screenshot  *string
+	HTTPStatus  int32
+	ContentType string
+	Title       string
+	Content     string
+	// Insight is the JSON of an insight.Page, or empty.
+	Insight  string
+	Markdown *string
+
+	StorageURI           string
+	RawOffset, RawLength int64
+	// GoneAt is set in a website's export if the page has been found gone since.
+	GoneAt *time.Time `db:"-"`
+	// SharesResponse is set in a website's export if an earlier record of it has the same response.
+	SharesResponse bool `db:"-"`
+}
+
+const (
+	visitColumns  = `r.seq, coalesce(r.original, r.id), r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
+	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
+		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
+		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
+		coalesce((SELECT body FROM annexes WHERE id = r.insight), ''), (SELECT body FROM annexes WHERE id = r.markdown),
+		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
+	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.
+	fromRecords = ` FROM records r JOIN jobs j ON j.num = r.job
+		CROSS JOIN LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v
+		LEFT JOIN LATERAL (SELECT * FROM responses WHERE id = r.response LIMIT 1) p ON true `
+)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/controlplane/internal/ownership"
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
 )
 
@@ -25,8 +26,6 @@ const (
 	every = time.Hour
 	// batchSize keeps each transaction to milliseconds.
 	batchSize = 1000
-	// grace is far longer than a worker goes on writing after it has lost its lease.
-	grace = `interval '24 hours'`
 	// lock is held by the one process that is in a round.
 	lock = `(16, 1)`
 )
@@ -47,6 +46,7 @@ type Housekeeper struct {
 type round struct {
 	Housekeeper
 	conn          *pgx.Conn
+	expiry        *frontier.Expiry
 	rows, objects int64
 }
 
@@ -75,15 +75,17 @@ func (h Housekeeper) Round(ctx context.Context) error {
 	if _, err := conn.Exec(ctx, `SET plan_cache_mode = force_custom_plan; SET jit = off`); err != nil {
 		return err
 	}
-	r := &round{Housekeeper: h, conn: conn}
-	err = errors.Join(r.trimByTime(ctx), r.expireLogs(ctx), r.expireFamilies(ctx), r.emptyJobs(ctx), r.settleLooseEnds(ctx))
-	if h.Retention.Sweep {
+	r := &round{Housekeeper: h, conn: conn, expiry: frontier.NewExpiry(conn)}
+	keep := h.Retention
+	err = errors.Join(r.trimByTime(ctx), r.expiry.MarkLogs(ctx, int(keep.Logs)),
+		r.expiry.MarkFamilies(ctx, int(keep.Records), int(keep.URLs), h.Warehouse), r.expiry.Delete(ctx))
+	if keep.Sweep {
 		err = errors.Join(err, r.sweep(ctx))
 	}
 	// Closing would free it too, but only some time after Close has returned.
 	_, unlockErr := conn.Exec(ctx, `SELECT pg_advisory_unlock`+lock)
 	level := slog.LevelDebug
-	if r.rows+r.objects > 0 {
+	if r.rows += r.expiry.Deleted(); r.rows+r.objects > 0 {
 		level = slog.LevelInfo
 	}
 	h.Log.Log(ctx, level, "did the housekeeping", "deleted_rows", r.rows, "deleted_objects", r.objects)
@@ -98,18 +100,6 @@ func (r *round) drain(ctx context.Context, sql string, args ...any) error {
 			return err
 		}
 	}
-}
-
-// inSlices runs a statement for each slice of the numbers after first and up to last. It is given
-// the number before the slice as $1, and the last in it as $2.
-func (r *round) inSlices(ctx context.Context, first, last int64, sql string, args ...any) error {
-	for after := first; after < last; after += batchSize {
-		tag, err := r.conn.Exec(ctx, sql, append([]any{after, min(after+batchSize, last)}, args...)...)
-		if r.rows += tag.RowsAffected(); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // trimByTime deletes the rows that go by their own age, whatever their job's.

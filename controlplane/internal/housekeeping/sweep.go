@@ -11,6 +11,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 )
 
 // deletesAtOnce is how many objects are deleted at a time.
@@ -27,22 +30,13 @@ func (r *round) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.deleteStrays(ctx, inherited), r.findStrays(ctx, inherited))
+	return errors.Join(r.deleteStrays(ctx, inherited), r.expiry.EachUnswept(ctx, inherited, r.findStrays))
 }
 
-// findStrays lists each job's objects once, well after its end. Going by jobs leaves alone all that
-// this database does not know of, such as another installation's objects.
-func (r *round) findStrays(ctx context.Context, inherited int32) error {
-	return r.eachJob(ctx, r.findStraysOf, `num > $2 AND NOT swept AND completed_at < now() - `+grace, inherited)
-}
-
-// findStraysOf only suspects: it takes the objects that the job's own rows do not lead to.
-func (r *round) findStraysOf(ctx context.Context, j job) error {
-	const own = `
-		SELECT split_part(storage_uri, '/', -1) FROM (
-			SELECT response FROM tasks WHERE id > $2 AND id <= $3 UNION SELECT response FROM records WHERE job = $1) used,
-			LATERAL (SELECT storage_uri FROM responses WHERE id = response LIMIT 1) r
-		UNION SELECT split_part(storage_uri, '/', -1) FROM documents WHERE job = $1`
+// findStrays only suspects: it takes the objects that the job's own rows do not lead to. Going by jobs
+// leaves alone all that this database does not know of, such as another installation's objects.
+func (r *round) findStrays(ctx context.Context, j frontier.EndedJob) error {
+	const own = `SELECT DISTINCT split_part(storage_uri, '/', -1) FROM (` + records.JobObjects + `) uris`
 	_, err := r.conn.Exec(ctx, `CREATE TEMPORARY TABLE IF NOT EXISTS listed (name text); TRUNCATE listed`)
 	if err != nil {
 		return err
@@ -72,12 +66,10 @@ func (r *round) findStraysOf(ctx context.Context, j job) error {
 	if err != nil {
 		return err
 	}
-	before, last := j.taskIDs()
+	before, last := j.TaskIDs()
 	_, err = r.conn.Exec(ctx, `
-		WITH found AS (
-			INSERT INTO strays (name, memory) SELECT name, $4 FROM listed LEFT JOIN (`+own+`) own (leaf) ON leaf = split_part(name, '/', -1)
-			WHERE leaf IS NULL ON CONFLICT DO NOTHING)
-		UPDATE jobs SET swept = true WHERE num = $1`, j.Num, before, last, j.Memory)
+		INSERT INTO strays (name, memory) SELECT name, $4 FROM listed LEFT JOIN (`+own+`) own (leaf) ON leaf = split_part(name, '/', -1)
+		WHERE leaf IS NULL ON CONFLICT DO NOTHING`, j.Num, before, last, j.History)
 	return err
 }
 
@@ -93,14 +85,14 @@ func (r *round) deleteStrays(ctx context.Context, inherited int32) (failure erro
 	}
 	var due bool
 	ripe := fmt.Sprintf(`SELECT name, split_part(name, '/', -1) AS leaf FROM strays s JOIN jobs j ON %s WHERE j.num > %d AND %s`,
-		isOfJob, inherited, outOfMind("s.memory", "s.found_at"))
+		isOfJob, inherited, records.NoWorkerHolds("s.memory", "s.found_at"))
 	if err := r.conn.QueryRow(ctx, `SELECT EXISTS (`+ripe+`)`).Scan(&due); err != nil || !due {
 		return err
 	}
 	_, err := r.conn.Exec(ctx, `
 		CREATE TEMPORARY TABLE judged AS
 		WITH ripe AS (`+ripe+`), uses AS (
-			SELECT DISTINCT split_part(storage_uri, '/', -1) AS leaf FROM (SELECT storage_uri FROM responses UNION ALL SELECT storage_uri FROM documents) uris)
+			SELECT DISTINCT split_part(storage_uri, '/', -1) AS leaf FROM (`+records.AllObjects+`) uris)
 		SELECT name, uses.leaf IS NOT NULL AS used FROM ripe LEFT JOIN uses USING (leaf);
 		CREATE INDEX ON judged (name)`)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/insight"
 )
@@ -47,37 +48,19 @@ func ingestSource(jobType string, cfg config.Job) string {
 	return cmp.Or(cfg.Bulk, jobType)
 }
 
-// readRecords leaves out what was reused: that was no fetch, and its page has a row already. So has
-// a record that a retry recovered, under that retry.
 func (s span) readRecords(ctx context.Context, conn *pgx.Conn, job row, yield func(row) error) error {
-	var (
-		r          = job
-		url        string
-		understood []byte
-	)
-	// LIMIT keeps each of these a look-up, whatever the planner thinks of the table's size.
-	rows, _ := conn.Query(ctx, `
-		SELECT r.id, r.url, coalesce(p.final_url, r.url), r.crawled_at, coalesce(p.http_status, 0), coalesce(p.content_type, ''),
-			octet_length(v.content), sha256(convert_to(v.content, 'UTF8')), v.title, coalesce(p.storage_uri, ''),
-			least(greatest((SELECT attempts FROM tasks WHERE job = r.job AND key = r.key), 1), 255),
-			coalesce((SELECT body FROM annexes WHERE id = r.insight), '{}')
-		FROM records r CROSS JOIN LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v
-		LEFT JOIN LATERAL (SELECT * FROM responses WHERE id = r.response LIMIT 1) p ON true
-		WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 AND NOT r.reused AND r.original IS NULL ORDER BY r.seq`, s.Job, s.Record, s.ToRecord)
-	_, err := pgx.ForEachRow(rows, []any{
-		&r.RecordID, &url, &r.FinalURL, &r.FetchTS, &r.HTTPStatus, &r.ContentType,
-		&r.ContentLen, (*[]byte)(&r.ContentSHA256), &r.Title, &r.StorageURI, &r.Attempt, &understood,
-	}, func() error {
+	return records.EachFetch(ctx, conn, s.Job, s.Record, s.ToRecord, func(f records.Fetch) error {
 		var page insight.Page
-		if err := json.Unmarshal(understood, &page); err != nil {
-			return fmt.Errorf("%w %s: %w", errUnreadable, r.RecordID, err)
+		if err := json.Unmarshal(f.Insight, &page); err != nil {
+			return fmt.Errorf("%w %s: %w", errUnreadable, f.ID, err)
 		}
-		whole := r
-		whole.locate(url)
-		whole.describe(page)
-		return yield(whole)
+		r := job
+		r.RecordID, r.FinalURL, r.FetchTS, r.HTTPStatus, r.ContentType = &f.ID, f.FinalURL, f.At, f.HTTPStatus, f.ContentType
+		r.ContentLen, r.ContentSHA256, r.Title, r.StorageURI, r.Attempt = f.ContentLen, f.ContentSHA256, f.Title, f.StorageURI, f.Attempts
+		r.locate(f.URL)
+		r.describe(page)
+		return yield(r)
 	})
-	return err
 }
 
 func (s span) readFailures(ctx context.Context, conn *pgx.Conn, job row, yield func(row) error) error {

@@ -2,53 +2,14 @@ package website
 
 import (
 	"context"
-	"time"
 
-	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+	"github.com/trawl/trawl/frontier/records"
 )
 
-// Page is part of the latest record of a page or an item.
-type Page struct {
-	ID          uuid.UUID
-	URL         string
-	Title       string
-	IsDuplicate bool
-	Similarity  *float64
-	CrawledAt   time.Time
-}
-
 // PageFilter selects among a website's pages.
-type PageFilter struct {
-	// Duplicate, if nil, selects all.
-	Duplicate     *bool
-	OldestFirst   bool
-	Offset, Limit int64
-}
+type PageFilter = records.PageFilter
 
-// Pages returns some of the pages that are not gone and that the filter selects, and how many it selects in all. They are
-// counted and sorted in last_records, whose rows are narrow, and only those returned are looked up.
-func (s *Store) Pages(ctx context.Context, site Website, f PageFilter) (pages []Page, total int64, err error) {
-	const isDuplicate = `EXISTS (SELECT FROM records WHERE id = record AND duplicate_of IS NOT NULL)`
-	from := ` FROM last_records WHERE memory = $1 AND NOT coalesce(gone_at > seen_at, false)`
-	if f.Duplicate != nil && *f.Duplicate {
-		from += ` AND ` + isDuplicate
-	} else if f.Duplicate != nil {
-		from += ` AND NOT ` + isDuplicate
-	}
-	order := ` ORDER BY seen_at DESC, record DESC`
-	if f.OldestFirst {
-		order = ` ORDER BY seen_at, record`
-	}
-	if err := s.db.QueryRow(ctx, `SELECT count(*)`+from, site.ID).Scan(&total); err != nil {
-		return nil, 0, err
-	}
-	// LIMIT keeps each join a look-up, whatever the planner thinks of the tables' sizes.
-	rows, _ := s.db.Query(ctx, `
-		SELECT r.id, r.url, v.title, r.duplicate_of IS NOT NULL, r.similarity, r.crawled_at
-		FROM (SELECT record, seen_at`+from+order+` OFFSET $2 LIMIT $3) latest
-		CROSS JOIN LATERAL (SELECT * FROM records WHERE id = record LIMIT 1) r
-		CROSS JOIN LATERAL (SELECT title FROM versions WHERE id = r.version LIMIT 1) v`+order, site.ID, f.Offset, f.Limit)
-	pages, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Page])
-	return pages, total, err
+// Pages returns some of the pages that are not gone and that the filter selects, and how many it selects in all.
+func (s *Store) Pages(ctx context.Context, site Website, f records.PageFilter) ([]records.Summary, int64, error) {
+	return records.NewReader(s.db).Summaries(ctx, site.ID, f)
 }

@@ -50,7 +50,7 @@ type entry struct {
 	turn    map[queue.Topic]int64
 }
 
-// room says which topics can take another ticket.
+// room says which topics can take another message.
 type room struct{ functions, fleet bool }
 
 func (a *agenda) sharesOf(topic queue.Topic) *shares {
@@ -130,15 +130,15 @@ func (a *agenda) visited(job *entry, visit ledger.Visit) {
 	if job.due.IsZero() && len(job.hungry) == 0 {
 		delete(a.jobs, job.num)
 	}
-	if len(visit.Tickets) == 0 {
+	if len(visit.Messages) == 0 {
 		return
 	}
-	topic, class := visit.Tickets[0].Topic, pace.Class(job.priority)
+	topic, class := visit.Messages[0].Topic, pace.Class(job.priority)
 	s := a.sharesOf(topic)
 	s.floor = max(s.used[class], s.floor)
 	s.used[class] = s.floor
-	for _, ticket := range visit.Tickets {
-		s.used[class] += float64(ticket.Tasks) / pace.Weight(class)
+	for _, msg := range visit.Messages {
+		s.used[class] += float64(msg.Tasks) / pace.Weight(class)
 	}
 	if s.served == nil {
 		s.served = map[tenantClass]int64{}

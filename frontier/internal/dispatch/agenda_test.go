@@ -30,7 +30,7 @@ func (a *agenda) serve(turns int, batch func(job int32) int) map[int32]int {
 		job, _ := a.next(noon, room{functions: true})
 		tasks := batch(job.num)
 		got[job.num] += tasks
-		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: tasks, Topic: queue.Functions}}, Hungry: []queue.Topic{queue.Functions}})
+		a.visited(job, ledger.Visit{Messages: []ledger.LeaseMessage{{Tasks: tasks, Topic: queue.Functions}}, Hungry: []queue.Topic{queue.Functions}})
 	}
 	return got
 }
@@ -98,7 +98,7 @@ func TestTheFleetIsSharedByPriorityWhateverAJobTakesOfTheFunctions(t *testing.T)
 		if topic == queue.Fleet {
 			inFleet[job.num]++
 		}
-		a.visited(job, ledger.Visit{Tickets: []ledger.Ticket{{Tasks: 1, Topic: topic}}, Hungry: wants[job.num]})
+		a.visited(job, ledger.Visit{Messages: []ledger.LeaseMessage{{Tasks: 1, Topic: topic}}, Hungry: wants[job.num]})
 	}
 	assert.InDeltaMapValues(t, map[int32]int{1: 30, 2: 30, 3: 10}, inFleet, 1)
 }

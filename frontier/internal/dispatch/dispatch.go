@@ -26,17 +26,18 @@ const (
 	recount = time.Second
 	// retry is the pause after a database error.
 	retry = 500 * time.Millisecond
-	// resend is the first wait before a ticket is sent again.
+	// resend is the first wait before a message is sent again.
 	resend = 400 * time.Millisecond
 	// publishTimeout is shorter than a lease waits to be claimed.
 	publishTimeout = 4 * time.Second
 )
 
 type dispatcher struct {
-	ledger  *ledger.Ledger
-	session *signal.Session
-	queue   queue.Queue
-	log     *slog.Logger
+	ledger    ledger.Leasing
+	telemetry *telemetry.Telemetry
+	session   *signal.Session
+	queue     queue.Queue
+	log       *slog.Logger
 
 	agenda agenda
 	// backlog is never less than the number of a topic's unclaimed leases.
@@ -50,9 +51,9 @@ type dispatcher struct {
 }
 
 // Run dispatches until ctx ends.
-func Run(ctx context.Context, l *ledger.Ledger, session *signal.Session, q queue.Queue, log *slog.Logger) {
+func Run(ctx context.Context, l ledger.Leasing, t *telemetry.Telemetry, session *signal.Session, q queue.Queue, log *slog.Logger) {
 	d := &dispatcher{
-		ledger: l, session: session, queue: q, log: log,
+		ledger: l, telemetry: t, session: session, queue: q, log: log,
 		agenda: agenda{jobs: map[int32]*entry{}}, backlog: map[queue.Topic]int{},
 	}
 	defer d.publishing.Wait()
@@ -88,9 +89,9 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 	if d.agenda.visited(job, visit); visit.Sweeping {
 		d.agenda.rest(job, time.Now().Add(time.Since(start)))
 	}
-	for _, ticket := range visit.Tickets {
-		d.backlog[ticket.Topic]++
-		d.publishing.Go(func() { d.publish(ctx, ticket) })
+	for _, msg := range visit.Messages {
+		d.backlog[msg.Topic]++
+		d.publishing.Go(func() { d.publish(ctx, msg) })
 	}
 	return time.Now(), nil
 }
@@ -148,20 +149,20 @@ func (d *dispatcher) sleep(ctx context.Context, until time.Time) {
 	}
 }
 
-// publish sends a ticket, and again while it is not claimed: a queue may hand messages to a dead
+// publish sends a message, and again while it is not claimed: a queue may hand messages to a dead
 // worker until it notices the death. After that the lease is taken back and made anew.
-func (d *dispatcher) publish(ctx context.Context, ticket ledger.Ticket) {
+func (d *dispatcher) publish(ctx context.Context, msg ledger.LeaseMessage) {
 	limited, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
-	span := d.ledger.TraceTicket(ctx, &ticket)
-	message, _ := json.Marshal(ticket) // numbers and a UUID always marshal
+	span := d.ledger.TraceMessage(ctx, &msg)
+	data, _ := json.Marshal(msg) // numbers and a UUID always marshal
 	for wait := resend; ; wait += resend {
-		err := d.queue.Publish(limited, ticket.Topic, message)
+		err := d.queue.Publish(limited, msg.Topic, data)
 		telemetry.End(span, err) // of the first attempt; a span ends once
 		if ctx.Err() != nil {
 			return
 		}
-		if d.ledger.Telemetry.Record(telemetry.Published, 1, string(ticket.Topic), telemetry.Result(err)); err != nil {
+		if d.telemetry.Record(telemetry.Published, 1, string(msg.Topic), telemetry.Result(err)); err != nil {
 			d.log.Warn("could not publish a batch", "error", err)
 		}
 		select {
@@ -169,7 +170,7 @@ func (d *dispatcher) publish(ctx context.Context, ticket ledger.Ticket) {
 		case <-limited.Done():
 			return
 		}
-		if awaits, err := d.ledger.Awaits(limited, ticket); err != nil || !awaits {
+		if awaits, err := d.ledger.Awaits(limited, msg); err != nil || !awaits {
 			return
 		}
 	}

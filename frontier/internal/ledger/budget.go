@@ -63,7 +63,7 @@ func (bw *budgetWait) waitForBudget(limit *spend.LimitError) {
 
 // WaitForBudget tells a job's users that paid work outside its tasks was refused. The wait ends by
 // itself once there is money left.
-func (l *Ledger) WaitForBudget(ctx context.Context, job int32, limit *spend.LimitError) error {
+func (l Control) WaitForBudget(ctx context.Context, job int32, limit *spend.LimitError) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if c.job.Status.Active() {
 			c.budget.waitForBudget(limit)
@@ -74,7 +74,7 @@ func (l *Ledger) WaitForBudget(ctx context.Context, job int32, limit *spend.Limi
 }
 
 // SetBudget changes the limits that are given, for a job and all that share its budget, and wakes them.
-func (l *Ledger) SetBudget(ctx context.Context, job Job, limits config.Budget) error {
+func (l Control) SetBudget(ctx context.Context, job Job, limits config.Budget) error {
 	return pgx.BeginFunc(ctx, l.db, func(tx pgx.Tx) error {
 		if err := spend.SetLimits(ctx, tx, job.Payer, limits); err != nil {
 			return err

@@ -29,7 +29,7 @@ func TestUnpaidWorkWaitsUntilTheBudgetIsRaised(t *testing.T) {
 	w := newWorld(t)
 	j := w.overBudget()
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.WithinDuration(t, time.Now().Add(spend.Recheck), visit.Again, spend.Recheck/2)
 	assert.Contains(t, j.row().WaitingFor, "budget.per_job_usd ($0.00)")
 	assert.EqualValues(t, 1, j.row().LastRecord)
@@ -38,7 +38,7 @@ func TestUnpaidWorkWaitsUntilTheBudgetIsRaised(t *testing.T) {
 	require.NoError(t, err)
 	_, err = w.server.Resume(t.Context(), j.num)
 	require.NoError(t, err)
-	assert.Empty(t, j.visit().Tickets)
+	assert.Empty(t, j.visit().Messages)
 	assert.Equal(t, ledger.Wait("budget"), j.row().WaitingReason)
 
 	require.NoError(t, w.server.SetBudget(t.Context(), j.row(), config.Budget{PerJob: new(1.0)}))

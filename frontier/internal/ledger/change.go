@@ -12,7 +12,7 @@ import (
 // parts, each of which is given only those before it that it needs.
 type change struct {
 	lockedJob
-	ledger *Ledger
+	ledger *core
 
 	tasks      taskSet
 	lanes      laneSet
@@ -32,7 +32,7 @@ type change struct {
 	metrics    metrics
 }
 
-func newChange(l *Ledger) *change {
+func newChange(l *core) *change {
 	c := &change{ledger: l}
 	job := &c.lockedJob
 	job.log.job = &job.job

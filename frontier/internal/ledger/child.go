@@ -35,7 +35,7 @@ type RetryOptions struct {
 
 // Retry makes a child of an ended job that runs again the URLs which failed, and the pages whose
 // documents did. It follows what they lead to, unless the parent dealt with that.
-func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (Job, error) {
+func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (Job, error) {
 	cfg, err := l.Config(ctx, parent)
 	if err != nil {
 		return Job{}, err
@@ -76,7 +76,7 @@ func (l *Ledger) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 
 // Reextract makes a child of an ended job that reads again, with the given config, the responses
 // that the job and its retries archived. start is a workflow's first requests, or nil for the same as before.
-func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link, onceKey string) (Job, error) {
+func (l Control) Reextract(ctx context.Context, parent Job, cfg config.Job, start []Link, onceKey string) (Job, error) {
 	if !parent.Status.Final() {
 		return Job{}, &StatusError{"re-extract", parent.Status}
 	}
@@ -121,7 +121,7 @@ func (l *Ledger) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 }
 
 func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, onceKey string, line lineage) error {
-	line.parent, line.family, line.memory = &parent.ID, &parent.Family, parent.History
+	line.parent, line.family, line.history = &parent.ID, &parent.Family, parent.History
 	job := NewJob{
 		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
 		OnceKey: onceKey, ForWebsite: parent.ForWebsite,

@@ -77,21 +77,21 @@ type Task struct {
 	Escalated outcome.Reason
 }
 
-// Claim takes a lease for this process. It succeeds once, however often the ticket is delivered.
-func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
-	batch := &Batch{lease: ticket.Lease, token: uuid.New(), counted: time.Now()}
+// Claim takes a lease for this process. It succeeds once, however often the message is delivered.
+func (l Work) Claim(ctx context.Context, msg LeaseMessage) (*Batch, error) {
+	batch := &Batch{lease: msg.Lease, token: uuid.New(), counted: time.Now()}
 	var job Job
 	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin + noSync}, func(tx pgx.Tx) error {
 		var (
 			ids  []int64
-			plan = planKey{num: ticket.Job}
+			plan = planKey{num: msg.Job}
 		)
 		err := tx.QueryRow(ctx, `
 			UPDATE leases SET token = $3, holder = $4, expires_at = clock_timestamp() + $5
 			FROM jobs WHERE num = $1 AND status = 'running' AND job = $1 AND leases.id = $2 AND token IS NULL
 			RETURNING tasks, browser, landed, steps, waiting_reason, outage, started_at, clock_timestamp(),
 				pg_notify($6, CASE WHEN browser THEN $8 ELSE $7 END)`,
-			ticket.Job, ticket.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed, signal.FleetClaimed).
+			msg.Job, msg.Lease, batch.token, l.process, leaseTTL, signal.Channel, signal.Claimed, signal.FleetClaimed).
 			Scan(&ids, &batch.browser, &plan.landed, &job.Steps, &job.WaitingReason, &job.Outage, &job.StartedAt, &job.Now, nil)
 		if errors.Is(err, pgx.ErrNoRows) {
 			return ErrLeaseLost
@@ -118,7 +118,7 @@ func (l *Ledger) Claim(ctx context.Context, ticket Ticket) (*Batch, error) {
 	if batch.browser && job.WaitingReason == aFleet {
 		// This comes after the claim, which must not wait for the job's lock while it holds the
 		// lease's. The batch is good even if it fails, and the next claim then tries again.
-		_, _ = l.update(ctx, ticket.Job, func(c *change) error {
+		_, _ = l.update(ctx, msg.Job, func(c *change) error {
 			c.stopWaitingFor(aFleet)
 			return nil
 		})
@@ -142,7 +142,7 @@ func describe(ctx context.Context, q pg.Querier, job *Job, plan *Plan, tasks []*
 
 // Renew extends the leases of batches that are still being worked on, and reports for each
 // whether to go on: not if its lease is lost, or its job is paused or cancelled.
-func (l *Ledger) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err error) {
+func (l Work) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err error) {
 	// SKIP LOCKED passes over a lease that is being committed, which extends it anyway.
 	return pg.Collect(ctx, l.db, pgx.RowTo[bool], `
 		WITH renewed AS (

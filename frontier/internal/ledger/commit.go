@@ -30,9 +30,9 @@ const storedByRedirect = "another URL redirected to it, and holds its record"
 // Commit settles some of a batch's tasks in one transaction: their outcomes, records, new URLs,
 // counters and log lines. It changes nothing unless the batch still holds its lease. Repeating a
 // commit is harmless, since a settled task is no longer in the lease.
-func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) (err error) {
-	defer l.Telemetry.Since(telemetry.CommitDuration, time.Now())
-	ctx, span := l.Telemetry.Span(ctx, "commit")
+func (l Work) Commit(ctx context.Context, batch *Batch, report Report) (err error) {
+	defer l.telemetry.Since(telemetry.CommitDuration, time.Now())
+	ctx, span := l.telemetry.Span(ctx, "commit")
 	span.SetAttributes(attribute.Int("urls", len(report.Results)))
 	defer func() { telemetry.End(span, err) }()
 
@@ -59,7 +59,7 @@ func (l *Ledger) Commit(ctx context.Context, batch *Batch, report Report) (err e
 // commit applies a worker's report to its job.
 type commit struct {
 	*lockedJob
-	ledger    *Ledger
+	ledger    *core
 	tasks     *taskSet
 	lanes     *laneSet
 	outcomes  *outcomeLog
@@ -83,7 +83,7 @@ func (c *commit) apply(ctx context.Context, batch *Batch, report Report, links s
 	if err := c.tasks.loadKeys(ctx, links.keys); err != nil {
 		return nil, err
 	}
-	c.ledger.Telemetry.Record(telemetry.DeduplicationDuration, (links.took + time.Since(loading)).Seconds())
+	c.ledger.telemetry.Record(telemetry.DeduplicationDuration, (links.took + time.Since(loading)).Seconds())
 	if err := c.admission.land(ctx, held); err != nil {
 		return nil, err
 	}

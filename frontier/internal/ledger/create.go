@@ -51,14 +51,14 @@ type lineage struct {
 	parent     *uuid.UUID
 	family     *uuid.UUID
 	retryCount int
-	memory     uuid.UUID
+	history    uuid.UUID
 	series     *uuid.UUID
 }
 
 var errExists = errors.New("a job with this key exists")
 
 // Create stores a job together with its first URLs.
-func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
+func (l Control) Create(ctx context.Context, job NewJob) (Job, error) {
 	return l.createOnce(ctx, job.Tenant, job.OnceKey, func(c *change) error {
 		if err := c.insert(ctx, job, job.lineage()); err != nil {
 			return err
@@ -69,7 +69,7 @@ func (l *Ledger) Create(ctx context.Context, job NewJob) (Job, error) {
 }
 
 // createOnce runs create, which inserts a job with the given key, or returns the job that has it.
-func (l *Ledger) createOnce(ctx context.Context, tenant uuid.UUID, key string, create func(*change) error) (Job, error) {
+func (l *core) createOnce(ctx context.Context, tenant uuid.UUID, key string, create func(*change) error) (Job, error) {
 	job, err := l.transact(ctx, begin, create)
 	if errors.Is(err, errExists) {
 		job, err = readJob(ctx, l.db, `tenant_id = $1 AND once_key = $2`, tenant, key)
@@ -78,12 +78,12 @@ func (l *Ledger) createOnce(ctx context.Context, tenant uuid.UUID, key string, c
 	return job, err
 }
 
-// lineage gives a job with no website the memory of its tenant's plain pages, or of the same steps.
+// lineage gives a job with no website the history of its tenant's plain pages, or of the same steps.
 func (j *NewJob) lineage() lineage {
 	steps, _ := json.Marshal(j.Config.Steps) // they were read from JSON
-	line := lineage{memory: uuid.NewSHA1(j.Tenant, steps)}
+	line := lineage{history: uuid.NewSHA1(j.Tenant, steps)}
 	if j.Website != nil {
-		line.memory = *j.Website
+		line.history = *j.Website
 	}
 	variables, _ := json.Marshal(j.Config.JobVariables)
 	from := []string{j.Config.Type(), j.Config.SeedURL, string(variables)}
@@ -92,7 +92,7 @@ func (j *NewJob) lineage() lineage {
 	}
 	// An open input's first URLs do not say what the job will cover.
 	if j.Config.Mode == "" && j.Input.End == InputComplete {
-		line.series = new(uuid.NewSHA1(line.memory, []byte(strings.Join(from, "\n"))))
+		line.series = new(uuid.NewSHA1(line.history, []byte(strings.Join(from, "\n"))))
 	}
 	return line
 }
@@ -109,7 +109,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	}
 	steps := pg.Column(job.Config.StepNames(), func(name string) Step { return Step{Name: name} })
 	id, rate := uuid.New(), job.Config.Global.RateLimit
-	ctx, span := c.ledger.Telemetry.Span(ctx, "create job")
+	ctx, span := c.ledger.telemetry.Span(ctx, "create job")
 	defer span.End()
 	span.SetAttributes(attribute.String("job_id", id.String()))
 	var num int32
@@ -120,7 +120,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 		VALUES ($1, $2, $3, $4, $5, nullif($6, ''), $7, $8, $9, nullif($10, ''), $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27)
 		ON CONFLICT (tenant_id, once_key) WHERE once_key IS NOT NULL DO NOTHING RETURNING num`,
 		id, job.Tenant, job.Website, cmp.Or(job.Type, job.Config.Type()), job.Priority, seed, job.Config, cmp.Or(job.Metadata, "{}"), variables, job.OnceKey,
-		line.parent, cmp.Or(line.family, &id), line.retryCount, line.memory, line.series, job.ScheduledAt, steps,
+		line.parent, cmp.Or(line.family, &id), line.retryCount, line.history, line.series, job.ScheduledAt, steps,
 		job.Config.Mode, job.Config.MaxPages, rate.Interval(), rate.ConcurrentPages, rate.Burst, cmp.Or(job.Payer, &id), job.Config.Budget, job.ForWebsite,
 		telemetry.TraceParent(ctx), hosts.CredentialOf(&job.Config)).Scan(&num)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -149,7 +149,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 }
 
 // Warn adds a warning to the log of a job that has not ended.
-func (l *Ledger) Warn(ctx context.Context, job int32, message string) error {
+func (l Control) Warn(ctx context.Context, job int32, message string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if !c.job.Status.Final() {
 			c.log.warnf("%s", pg.Clip(message))

@@ -39,13 +39,13 @@ const documentColumns = `id, url, name, content_type, size_bytes, sha256, storag
 func documentKey(url string) key { return pg.Key("document", url) }
 
 // Document returns what the job has made of the file at url, or nil if it has not dealt with it.
-func (l *Ledger) Document(ctx context.Context, plan *Plan, url string) (*Document, error) {
+func (l Work) Document(ctx context.Context, plan *Plan, url string) (*Document, error) {
 	return l.findDocument(ctx, `job = $1 AND key = $2`, plan.Num, documentKey(url))
 }
 
 // PriorDocument returns the stored copy that the job may start from, or nil: for a re-extraction
-// that of the job's family, and otherwise the latest in the job's memory.
-func (l *Ledger) PriorDocument(ctx context.Context, plan *Plan, url string) (*Document, error) {
+// that of the job's family, and otherwise the latest in the job's history.
+func (l Work) PriorDocument(ctx context.Context, plan *Plan, url string) (*Document, error) {
 	const stored = `memory = $1 AND key = $2 AND storage_uri <> ''`
 	switch {
 	case plan.Config.Mode == config.ModeReextract:
@@ -56,7 +56,7 @@ func (l *Ledger) PriorDocument(ctx context.Context, plan *Plan, url string) (*Do
 	return l.findDocument(ctx, stored, plan.History, documentKey(url))
 }
 
-func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*Document, error) {
+func (l *core) findDocument(ctx context.Context, where string, args ...any) (*Document, error) {
 	found, err := pg.Collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document],
 		`SELECT `+documentColumns+` FROM documents WHERE `+where+` ORDER BY job DESC LIMIT 1`, args...)
 	if len(found) == 0 {
@@ -67,7 +67,7 @@ func (l *Ledger) findDocument(ctx context.Context, where string, args ...any) (*
 
 // SaveDocument gives d an id and shares it with the job's other workers. It needs no lease: the
 // first to be saved for a URL stands, and is what is returned.
-func (l *Ledger) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
+func (l Work) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
 	saved, err := pg.Collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document], `
 		INSERT INTO documents (job, key, memory, `+documentColumns+`)
 		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1

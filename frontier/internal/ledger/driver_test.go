@@ -52,47 +52,47 @@ func (j *job) visitFor(p *process, topic queue.Topic) ledger.Visit {
 	return visit
 }
 
-// tickets leases for the functions, and then for the fleet if the job wants that.
-func (j *job) tickets() []ledger.Ticket {
+// messages leases for the functions, and then for the fleet if the job wants that.
+func (j *job) messages() []ledger.LeaseMessage {
 	j.Helper()
 	visit := j.visit()
 	if slices.Contains(visit.Hungry, queue.Fleet) {
-		return append(visit.Tickets, j.fleetTickets()...)
+		return append(visit.Messages, j.fleetMessages()...)
 	}
-	return visit.Tickets
+	return visit.Messages
 }
 
-func (j *job) fleetTickets() []ledger.Ticket {
+func (j *job) fleetMessages() []ledger.LeaseMessage {
 	j.Helper()
-	return j.visitFor(j.server, queue.Fleet).Tickets
+	return j.visitFor(j.server, queue.Fleet).Messages
 }
 
 // nextInFleet claims the one lease that a visit must now make for the fleet.
 func (j *job) nextInFleet() *ledger.Batch {
 	j.Helper()
-	tickets := j.fleetTickets()
-	require.Len(j, tickets, 1)
-	return j.claim(j.worker, tickets[0])
+	messages := j.fleetMessages()
+	require.Len(j, messages, 1)
+	return j.claim(j.worker, messages[0])
 }
 
-func (j *job) claim(p *process, ticket ledger.Ticket) *ledger.Batch {
+func (j *job) claim(p *process, msg ledger.LeaseMessage) *ledger.Batch {
 	j.Helper()
-	batch, err := p.Claim(j.Context(), ticket)
+	batch, err := p.Claim(j.Context(), msg)
 	require.NoError(j, err)
 	return batch
 }
 
-// ticket returns the one lease that a visit must now make.
-func (j *job) ticket() ledger.Ticket {
+// message returns the one lease that a visit must now make.
+func (j *job) msg() ledger.LeaseMessage {
 	j.Helper()
-	tickets := j.visit().Tickets
-	require.Len(j, tickets, 1)
-	return tickets[0]
+	messages := j.visit().Messages
+	require.Len(j, messages, 1)
+	return messages[0]
 }
 
 func (j *job) next() *ledger.Batch {
 	j.Helper()
-	return j.claim(j.worker, j.ticket())
+	return j.claim(j.worker, j.msg())
 }
 
 // of makes result that of the given task.
@@ -139,8 +139,8 @@ func (j *job) run(p pages) ledger.Job {
 			break
 		}
 		j.skipWaits()
-		for _, ticket := range j.tickets() {
-			j.commit(j.claim(j.worker, ticket), p)
+		for _, msg := range j.messages() {
+			j.commit(j.claim(j.worker, msg), p)
 		}
 	}
 	return j.ended()

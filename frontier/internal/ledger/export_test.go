@@ -8,4 +8,4 @@ func (b *Batch) Twin() *Batch {
 }
 
 // MissFleetAt backdates the wait for a fleet.
-func (l *Ledger) MissFleetAt(at time.Time) { l.fleetMissed.Store(at.UnixMilli()) }
+func (l Leasing) MissFleetAt(at time.Time) { l.fleetMissed.Store(at.UnixMilli()) }

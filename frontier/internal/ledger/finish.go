@@ -15,7 +15,7 @@ import (
 // finisher ends a job that has nothing left to do, and says how it went.
 type finisher struct {
 	*lockedJob
-	ledger  *Ledger
+	ledger  *core
 	lanes   *laneSet
 	flusher *flusher
 	review  *review

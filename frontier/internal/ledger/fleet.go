@@ -11,11 +11,11 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// maxProbeWithin keeps a long wait from filling the queue with dead tickets.
+// maxProbeWithin keeps a long wait from filling the queue with dead messages.
 const maxProbeWithin = 30 * time.Second
 
 // probeWithin is claimWithin for a probe. It doubles from one probe to the next, and starts low
-// because a queue may hand a few tickets to a fleet that has just died, though another is there.
+// because a queue may hand a few messages to a fleet that has just died, though another is there.
 func (le *leaser) probeWithin() time.Duration {
 	waited := le.now().Sub(time.UnixMilli(le.ledger.fleetMissed.Load()))
 	return claimWithin + min(max(waited, 0), maxProbeWithin-claimWithin)
@@ -33,7 +33,7 @@ func (p *Plan) forFleet(t *task) bool {
 	return t.Escalated != "" || t.Kind == KindPage && p.fetcher(t.Step) == config.MethodBrowser
 }
 
-// missFleet settles, after a ticket went unanswered, whether the fleet is absent or only busy.
+// missFleet settles, after a message went unanswered, whether the fleet is absent or only busy.
 func (le *leaser) missFleet(ctx context.Context) error {
 	if le.job.Status != outcome.StatusRunning || le.job.closing() {
 		return nil

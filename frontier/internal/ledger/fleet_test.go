@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -42,11 +43,11 @@ func TestEachStepGoesToItsOwnTopicAndAReextractionNeedsNoFleet(t *testing.T) {
 	j.commit(next, pages{"/2": lists("")})
 
 	again := j.child(j.server.Reextract(t.Context(), j.ended(), spec.Config, nil, ""))
-	assert.Empty(t, again.fleetTickets())
+	assert.Empty(t, again.fleetMessages())
 	assert.Equal(t, []string{"/list"}, paths(again.next()))
 }
 
-func TestTheFleetGetsSmallTicketsAndAboutTwoSecondsOfWork(t *testing.T) {
+func TestTheFleetGetsSmallMessagesAndAboutTwoSecondsOfWork(t *testing.T) {
 	j := newWorld(t).create(by(config.MethodBrowser, list(numbered(100)...)))
 	batch := j.nextInFleet()
 	report := pages{}.report(batch.Tasks...)
@@ -55,7 +56,7 @@ func TestTheFleetGetsSmallTicketsAndAboutTwoSecondsOfWork(t *testing.T) {
 
 	assert.Len(t, j.nextInFleet().Tasks, 8)
 	assert.Len(t, j.nextInFleet().Tasks, 7, "five at once, and ten more")
-	assert.Empty(t, j.fleetTickets())
+	assert.Empty(t, j.fleetMessages())
 }
 
 func TestAnEscalatedTaskStartsAfreshInTheFleetAndStaysThere(t *testing.T) {
@@ -67,7 +68,7 @@ func TestAnEscalatedTaskStartsAfreshInTheFleetAndStaysThere(t *testing.T) {
 
 	for attempts := range 3 {
 		j.skipWaits()
-		assert.Empty(t, j.visit().Tickets)
+		assert.Empty(t, j.visit().Messages)
 		batch := j.nextInFleet()
 		task := batch.Tasks[0]
 		assert.Equal(t, []any{outcome.Gated, attempts, at("/"), 0}, []any{task.Escalated, task.Attempts, task.Via, task.Hops})
@@ -83,8 +84,8 @@ func TestAHostsWaitHoldsForBothTopics(t *testing.T) {
 	report := pages{"/a": escalated(outcome.Gated), "/b": givenBack()}.report(batch.Tasks...)
 	report.Hosts = map[string]hosts.News{"example.test": {NotBefore: time.Now().Add(10 * time.Minute)}}
 	require.NoError(t, j.worker.Commit(t.Context(), batch, report))
-	assert.Empty(t, j.visit().Tickets)
-	assert.Empty(t, j.fleetTickets())
+	assert.Empty(t, j.visit().Messages)
+	assert.Empty(t, j.fleetMessages())
 	assert.EqualValues(t, 2, j.run(nil).LastRecord)
 }
 
@@ -92,11 +93,11 @@ func TestALostBrowserCostsNoAttemptAndFailsOnlyThePageThatKeepsLosingThem(t *tes
 	j := newWorld(t).create(by(config.MethodBrowser, list("/deadly", "/innocent")))
 	both := pages{"/deadly": browserLost(), "/innocent": browserLost()}
 	j.commit(j.nextInFleet(), both)
-	tickets := j.fleetTickets()
-	require.Len(t, tickets, 2, "each is next leased alone")
+	messages := j.fleetMessages()
+	require.Len(t, messages, 2, "each is next leased alone")
 	doomed := j.start(ledger.Worker)
-	for _, ticket := range tickets {
-		j.claim(doomed, ticket)
+	for _, msg := range messages {
+		j.claim(doomed, msg)
 	}
 	j.kill(doomed)
 
@@ -107,10 +108,10 @@ func TestALostBrowserCostsNoAttemptAndFailsOnlyThePageThatKeepsLosingThem(t *tes
 	assert.Equal(t, []any{outcome.Failed, outcome.BrowserCrashed, "the page crashed"}, []any{deadly.State, deadly.Reason, deadly.Detail})
 }
 
-// ignored lets a job's tickets for the fleet go unanswered.
+// ignored lets a job's messages for the fleet go unanswered.
 func (j *job) ignored() {
 	j.Helper()
-	j.fleetTickets()
+	j.fleetMessages()
 	j.expireLeases()
 	j.visitFor(j.server, "")
 }
@@ -123,15 +124,15 @@ func TestAJobSaysOnceThatItWaitsForAFleetAndKeepsOneProbeOut(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(j.logText(), "trawl fleet"))
 
 	visit := j.visitFor(j.server, queue.Fleet)
-	require.Len(t, visit.Tickets, 1)
-	assert.Equal(t, 1, visit.Tickets[0].Tasks)
+	require.Len(t, visit.Messages, 1)
+	assert.Equal(t, 1, visit.Messages[0].Tasks)
 	assert.Empty(t, visit.Hungry)
-	assert.Empty(t, j.fleetTickets())
+	assert.Empty(t, j.fleetMessages())
 	unclaimed, err := j.server.Unclaimed(t.Context(), queue.Fleet)
 	require.NoError(t, err)
 	assert.Zero(t, unclaimed, "probes leave room for other jobs")
 
-	probe := j.claim(j.worker, visit.Tickets[0])
+	probe := j.claim(j.worker, visit.Messages[0])
 	assert.Empty(t, j.row().WaitingFor)
 	j.commit(probe, nil)
 	assert.Len(t, j.nextInFleet().Tasks, 8)
@@ -152,11 +153,11 @@ func TestAJobThatWaitsForAFleetBindsNoOtherAndCanBeCancelled(t *testing.T) {
 	j := w.create(spec)
 	j.ignored()
 	j.skipWaits()
-	require.Len(t, j.fleetTickets(), 1)
+	require.Len(t, j.fleetMessages(), 1)
 
-	hosts, err := w.worker.Hosts(t.Context(), w.create(list("/")).next().Plan, []weburl.URL{at("/")})
+	standings, err := w.worker.Hosts(t.Context(), w.create(list("/")).next().Plan, []weburl.URL{at("/")})
 	require.NoError(t, err)
-	assert.Zero(t, hosts[0].Limits.Interval)
+	assert.Zero(t, standings[0].Limits.Interval)
 
 	_, err = w.server.Cancel(t.Context(), j.num, "")
 	require.NoError(t, err)
@@ -185,7 +186,7 @@ func TestWithoutABrowserABrowserJobFailsAtOnceAndCanBeRetriedWhole(t *testing.T)
 func TestALongListWithNoBrowserIsSweptByVisits(t *testing.T) {
 	j := newWorld(t).create(by(config.MethodBrowser, list(numbered(2100)...)))
 	j.commit(j.nextInFleet(), pages{"/0": noBrowser()})
-	assert.Empty(t, j.fleetTickets())
+	assert.Empty(t, j.fleetMessages())
 	assert.Equal(t, outcome.StatusFailed, j.ended().Status)
 }
 
@@ -235,7 +236,7 @@ func TestProbesBackOff(t *testing.T) {
 		}
 		j.skipWaits()
 		visit := j.visitFor(j.server, queue.Fleet)
-		require.Len(t, visit.Tickets, 1)
+		require.Len(t, visit.Messages, 1)
 		assert.WithinDuration(t, time.Now().Add(time.Duration(c.want)*time.Second), visit.Again, 4*time.Second)
 		j.ignored()
 	}

@@ -41,7 +41,7 @@ func (rv *review) recheck(ctx context.Context) error {
 	return err
 }
 
-// settleGone lists what a whole job has found gone, and marks it so in its memory.
+// settleGone lists what a whole job has found gone, and marks it so in its history.
 func (rv *review) settleGone(with comparison) {
 	j := &rv.job
 	records.ClearGone(&rv.statements, j.Num) // a retry may have brought some back

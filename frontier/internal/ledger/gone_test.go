@@ -19,7 +19,7 @@ func (j *job) gone() []string {
 	return query[string](j.world, `SELECT replace(url, $2, '') FROM gone_records g JOIN records r ON r.id = record WHERE g.job = $1 ORDER BY 1`, j.num, site)
 }
 
-// current returns the title of each page that the job's memory has, and has not found gone.
+// current returns the title of each page that the job's history has, and has not found gone.
 func (j *job) current() map[string]string {
 	titles := map[string]string{}
 	for _, pair := range query[[]string](j.world, `

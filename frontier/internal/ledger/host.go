@@ -35,7 +35,7 @@ type Host struct {
 }
 
 // Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.
-func (l *Ledger) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
+func (l Work) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
 	names := pg.Column(urls, weburl.URL.Host)
 	rivals, err := readRivals(ctx, l.db, plan, names)
 	if err != nil {
@@ -176,16 +176,16 @@ func (c *commit) hostsCommit() hosts.Commit {
 }
 
 // Robots returns what the job's workers know of an origin's robots.txt.
-func (l *Ledger) Robots(ctx context.Context, plan *Plan, origin string) (hosts.Robots, error) {
+func (l Work) Robots(ctx context.Context, plan *Plan, origin string) (hosts.Robots, error) {
 	return hosts.ReadRobots(ctx, l.db, plan.Num, origin)
 }
 
 // SaveRobots shares an attempt to read it with the job's other workers.
-func (l *Ledger) SaveRobots(ctx context.Context, plan *Plan, origin string, r hosts.Robots) error {
+func (l Work) SaveRobots(ctx context.Context, plan *Plan, origin string, r hosts.Robots) error {
 	return hosts.SaveRobots(ctx, l.db, plan.Num, origin, r)
 }
 
 // Cookies returns a job's cookies for the given sites, oldest first.
-func (l *Ledger) Cookies(ctx context.Context, plan *Plan, sites []string) ([]hosts.Cookie, error) {
+func (l Work) Cookies(ctx context.Context, plan *Plan, sites []string) ([]hosts.Cookie, error) {
 	return hosts.Cookies(ctx, l.db, plan.Num, sites)
 }

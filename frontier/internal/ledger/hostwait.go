@@ -45,7 +45,7 @@ func (f *forecaster) explainIdleness(ctx context.Context) (again time.Time, err 
 				WHERE job = $1 AND browser = fleet AND due_at IS NOT NULL ORDER BY due_at LIMIT $2) l
 			UNION ALL
 			SELECT t.host, false, t.url, d.due_at, '0' FROM (SELECT * FROM delays WHERE job = $1 AND due_at < $3 ORDER BY due_at LIMIT 1) d,
-				LATERAL (SELECT host, url FROM tasks WHERE id = d.task LIMIT 1) t) next`, j.Num, lanesChecked, whenPaid)
+				LATERAL (SELECT host, url FROM tasks WHERE id = d.task LIMIT 1) t) due`, j.Num, lanesChecked, whenPaid)
 	soon := f.now().Add(noticeable)
 	if err != nil || !slices.ContainsFunc(next, func(t nextRequest) bool { return t.At.After(soon) }) {
 		return time.Time{}, err

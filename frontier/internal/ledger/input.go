@@ -64,7 +64,7 @@ const (
 )
 
 // Add gives more URLs to a job whose input is open.
-func (l *Ledger) Add(ctx context.Context, job int32, input Input) (Job, error) {
+func (l Control) Add(ctx context.Context, job int32, input Input) (Job, error) {
 	return l.update(ctx, job, func(c *change) error {
 		if c.job.InputUntil == nil {
 			return ErrInputSealed

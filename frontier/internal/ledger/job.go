@@ -102,7 +102,7 @@ func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job,
 }
 
 // Job returns one of a tenant's jobs.
-func (l *Ledger) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
+func (l Control) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
 	return readJob(ctx, l.db, `id = $1 AND tenant_id = $2`, id, tenant)
 }
 
@@ -117,7 +117,7 @@ type JobFilter struct {
 }
 
 // Jobs returns a page of the jobs that the filter selects, and how many it selects in all.
-func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
+func (l Control) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
 	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)
 		AND ($4::uuid IS NULL OR $4 IN (website_id, for_website)) AND mode <> 'preview'`
 	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type, f.Website).Scan(&total); err != nil {
@@ -133,7 +133,7 @@ func (l *Ledger) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64
 }
 
 // Unfinished returns the standing of every job that has not ended.
-func (l *Ledger) Unfinished(ctx context.Context) (map[int32]signal.Standing, error) {
+func (l Leasing) Unfinished(ctx context.Context) (map[int32]signal.Standing, error) {
 	var (
 		num      int32
 		standing signal.Standing
@@ -148,7 +148,7 @@ func (l *Ledger) Unfinished(ctx context.Context) (map[int32]signal.Standing, err
 }
 
 // ActiveJobs counts the pending and running jobs of all tenants.
-func (l *Ledger) ActiveJobs(ctx context.Context) (n int64, err error) {
+func (l Control) ActiveJobs(ctx context.Context) (n int64, err error) {
 	err = l.db.QueryRow(ctx, `SELECT count(*) FROM jobs WHERE completed_at IS NULL AND status IN ('pending', 'running')`).Scan(&n)
 	return n, err
 }

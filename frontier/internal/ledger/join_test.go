@@ -47,7 +47,7 @@ func TestAClickThroughStaysInOneBatch(t *testing.T) {
 		joined := j.turn(batch, task)
 		require.Len(t, joined, 1)
 		assert.Empty(t, j.turn(batch, task), "a repeated commit joins nothing twice")
-		assert.Empty(t, j.tickets())
+		assert.Empty(t, j.messages())
 		task = joined[0]
 		assert.Equal(t, clicks, string(task.Input))
 	}

@@ -42,8 +42,8 @@ func newLane(key laneKey, now time.Time) *lane {
 // laneChange is what a transaction does to a lane.
 type laneChange struct {
 	waiting, leased int
-	// turn is set when the lane has just been leased from.
-	turn *pace.Turn
+	// size is set when the lane has just been leased from.
+	size *pace.LeaseSize
 	// spent is the requests to charge to the lane's allowance. A task is charged one when it is
 	// leased; its commit makes up the difference.
 	spent      int
@@ -83,8 +83,8 @@ func (l *lane) apply(change *laneChange, now time.Time, burst int) {
 	if change.latency > 0 {
 		l.Latency = (l.Latency + 3*change.latency) / 4
 	}
-	if turn := change.turn; turn != nil {
-		l.LowWater, l.Pace = turn.LowWater, turn.Pace
+	if size := change.size; size != nil {
+		l.LowWater, l.Pace = size.LowWater, size.Pace
 		// Allowance that went unused is lost, apart from the burst.
 		l.ReadyAt = later(l.ReadyAt, now.Add(-time.Duration(burst-1)*l.Pace))
 	}

@@ -26,8 +26,8 @@ const (
 	claimWithin = 5 * time.Second
 )
 
-// Ticket is the message that tells a worker of a lease. It holds no secret and grants nothing.
-type Ticket struct {
+// LeaseMessage tells a worker of a lease. It holds no secret and grants nothing.
+type LeaseMessage struct {
 	Job   int32     `json:"job"`
 	Lease uuid.UUID `json:"lease"`
 	Tasks int       `json:"tasks"`
@@ -43,7 +43,7 @@ type Ticket struct {
 // leaser hands a job's tasks to workers in leases, and takes back those that are lost.
 type leaser struct {
 	*lockedJob
-	ledger   *Ledger
+	ledger   *core
 	tasks    *taskSet
 	lanes    *laneSet
 	outcomes *outcomeLog
@@ -51,7 +51,7 @@ type leaser struct {
 }
 
 // lease takes a batch from a topic's lanes that are due.
-func (le *leaser) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error) {
+func (le *leaser) lease(ctx context.Context, topic queue.Topic) ([]LeaseMessage, error) {
 	room, browser := le.quota.room(), topic == queue.Fleet
 	if browser {
 		probing, err := le.probing(ctx)
@@ -72,32 +72,32 @@ func (le *leaser) lease(ctx context.Context, topic queue.Topic) ([]Ticket, error
 	}
 	rows, err := pg.Collect(ctx, le.tx, pgx.RowToStructByPos[row], `
 		DELETE FROM queue WHERE ctid = ANY(ARRAY(
-			SELECT q.ctid FROM unnest($2::text[], $3::integer[]) AS turn (host, take),
-				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = turn.host AND browser = $4 ORDER BY rank, task LIMIT turn.take) q))
+			SELECT q.ctid FROM unnest($2::text[], $3::integer[]) AS size (host, take),
+				LATERAL (SELECT ctid FROM queue WHERE job = $1 AND host = size.host AND browser = $4 ORDER BY rank, task LIMIT size.take) q))
 		RETURNING task, alone`, le.job.Num, names, counts, browser)
 	if err != nil {
 		return nil, err
 	}
 	var (
-		tickets  []Ticket
+		messages []LeaseMessage
 		together []int64
 	)
 	for _, r := range rows {
 		if r.Alone {
-			tickets = append(tickets, le.addLease(topic, []int64{r.Task}))
+			messages = append(messages, le.addLease(topic, []int64{r.Task}))
 		} else {
 			together = append(together, r.Task)
 		}
 	}
 	if len(together) > 0 {
-		tickets = append(tickets, le.addLease(topic, together))
+		messages = append(messages, le.addLease(topic, together))
 	}
 	if le.job.Status == outcome.StatusPending {
 		le.setStatus(outcome.StatusRunning)
 		le.job.StartedAt = new(le.now())
 		le.log.infof("Job started")
 	}
-	return tickets, nil
+	return messages, nil
 }
 
 // chooseHosts decides how many tasks to take from which hosts, and charges their lanes.
@@ -123,9 +123,9 @@ func (le *leaser) chooseHosts(ctx context.Context, browser bool, room int) (name
 		if l.Host == archiveLane {
 			standing.Limits, standing.Share = archiveLimits, 1
 		}
-		turn := standing.Turn()
-		n := min(turn.Take, l.Waiting, room)
-		*le.lanes.lane(l.laneKey) = laneChange{turn: &turn, waiting: -n, leased: n, spent: n}
+		size := standing.LeaseSize()
+		n := min(size.Take, l.Waiting, room)
+		*le.lanes.lane(l.laneKey) = laneChange{size: &size, waiting: -n, leased: n, spent: n}
 		names, counts = append(names, l.Host), append(counts, n)
 		if room -= n; room == 0 {
 			break
@@ -134,15 +134,15 @@ func (le *leaser) chooseHosts(ctx context.Context, browser bool, room int) (name
 	return names, counts, nil
 }
 
-func (le *leaser) addLease(topic queue.Topic, tasks []int64) Ticket {
-	ticket, patience := Ticket{Job: le.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
+func (le *leaser) addLease(topic queue.Topic, tasks []int64) LeaseMessage {
+	msg, patience := LeaseMessage{Job: le.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
 	first, _ := le.job.taskIDs()
-	ticket.TraceParent, ticket.late = le.plan.trace, slices.Min(tasks) >= first+tracedTasks
+	msg.TraceParent, msg.late = le.plan.trace, slices.Min(tasks) >= first+tracedTasks
 	if topic == queue.Fleet && le.job.WaitingReason == aFleet {
 		patience = le.probeWithin()
 	}
 	le.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
-		le.job.Num, ticket.Lease, tasks, topic == queue.Fleet, le.ledger.process, le.now().Add(patience))
+		le.job.Num, msg.Lease, tasks, topic == queue.Fleet, le.ledger.process, le.now().Add(patience))
 	le.job.LeasedTasks += int64(len(tasks))
 	le.job.Outage.countLeased(len(tasks))
 	if le.job.WaitingReason.untilNextRequest() {
@@ -151,7 +151,7 @@ func (le *leaser) addLease(topic queue.Topic, tasks []int64) Ticket {
 	}
 	le.quota.charge(len(tasks))
 	le.dirty = true
-	return ticket
+	return msg
 }
 
 // unlease accounts for a task that has left its lease. The caller closes, queues or postpones it.
@@ -167,7 +167,7 @@ func (le *leaser) unlease(t *task) {
 
 // Unclaimed counts the leases that this process has published to a topic and no worker has yet
 // claimed. Probes are left out, so that every job gets to learn that there is no fleet.
-func (l *Ledger) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
+func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
 	err = l.db.QueryRow(ctx, `
 		SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
 			AND (NOT browser OR (SELECT waiting_reason FROM jobs WHERE num = job) <> $3)`,
@@ -175,9 +175,9 @@ func (l *Ledger) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err e
 	return n, err
 }
 
-// Awaits reports whether a ticket's lease is still there to be claimed.
-func (l *Ledger) Awaits(ctx context.Context, ticket Ticket) (awaits bool, err error) {
+// Awaits reports whether a message's lease is still there to be claimed.
+func (l Leasing) Awaits(ctx context.Context, msg LeaseMessage) (awaits bool, err error) {
 	err = l.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
-		ticket.Job, ticket.Lease).Scan(&awaits)
+		msg.Job, msg.Lease).Scan(&awaits)
 	return awaits, err
 }

@@ -25,14 +25,14 @@ func numbered(n int) (refs []string) {
 
 func TestAClaimSucceedsOnce(t *testing.T) {
 	j := newWorld(t).create(list("/"))
-	ticket := j.ticket()
+	msg := j.msg()
 	var (
 		claims sync.WaitGroup
 		won    atomic.Int64
 	)
 	for range 8 {
 		claims.Go(func() {
-			if _, err := j.worker.Claim(t.Context(), ticket); err == nil {
+			if _, err := j.worker.Claim(t.Context(), msg); err == nil {
 				won.Add(1)
 			} else {
 				assert.ErrorIs(t, err, ledger.ErrLeaseLost)
@@ -82,7 +82,7 @@ func TestRenewalExtendsALease(t *testing.T) {
 	j.expireLeases()
 	_, err := j.worker.Renew(t.Context(), []*ledger.Batch{batch})
 	require.NoError(t, err)
-	assert.Empty(t, j.visit().Tickets)
+	assert.Empty(t, j.visit().Messages)
 	j.commit(batch, nil)
 	j.ended()
 }
@@ -90,11 +90,11 @@ func TestRenewalExtendsALease(t *testing.T) {
 func TestALeaseThatNobodyClaimedIsMadeAnewAtNoCost(t *testing.T) {
 	j := newWorld(t).create(list("/a", "/b"))
 	dispatcher := j.start(ledger.Server)
-	first := j.visitBy(dispatcher).Tickets[0]
-	assert.Empty(t, j.visit().Tickets, "its dispatcher lives")
+	first := j.visitBy(dispatcher).Messages[0]
+	assert.Empty(t, j.visit().Messages, "its dispatcher lives")
 	j.kill(dispatcher)
 	for range 6 {
-		assert.Equal(t, 2, j.ticket().Tasks)
+		assert.Equal(t, 2, j.msg().Tasks)
 		j.expireLeases()
 	}
 	_, err := j.worker.Claim(t.Context(), first)
@@ -106,16 +106,16 @@ func TestALeaseThatNobodyClaimedIsMadeAnewAtNoCost(t *testing.T) {
 func TestADeadWorkersTasksAreNextLeasedAlone(t *testing.T) {
 	j := newWorld(t).create(list("/a", "/b", "/c"))
 	doomed := j.start(ledger.Worker)
-	j.claim(doomed, j.ticket())
+	j.claim(doomed, j.msg())
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.NotZero(t, visit.Again, "nobody will announce the worker's death")
 
 	j.kill(doomed)
-	tickets := j.visit().Tickets
-	require.Len(t, tickets, 3)
-	for _, ticket := range tickets {
-		batch := j.claim(j.worker, ticket)
+	messages := j.visit().Messages
+	require.Len(t, messages, 3)
+	for _, msg := range messages {
+		batch := j.claim(j.worker, msg)
 		assert.Zero(t, batch.Tasks[0].Attempts)
 		j.commit(batch, nil)
 	}
@@ -131,8 +131,8 @@ func TestTasksThatKillWorkersFailAndTheInnocentFinish(t *testing.T) {
 			batches []*ledger.Batch
 			deadly  bool
 		)
-		for _, ticket := range j.visit().Tickets {
-			batch := j.claim(j.worker, ticket)
+		for _, msg := range j.visit().Messages {
+			batch := j.claim(j.worker, msg)
 			batches = append(batches, batch)
 			deadly = deadly || slices.ContainsFunc(paths(batch), func(path string) bool { return slices.Contains(killers, path) })
 		}
@@ -153,8 +153,8 @@ func TestTasksThatKillWorkersFailAndTheInnocentFinish(t *testing.T) {
 func TestASuspectThatWaitedForItsHostIsStillTriedAlone(t *testing.T) {
 	j := newWorld(t).create(list("/a", "/b"))
 	for range 2 {
-		for _, ticket := range j.visit().Tickets {
-			j.claim(j.worker, ticket)
+		for _, msg := range j.visit().Messages {
+			j.claim(j.worker, msg)
 		}
 		j.expireLeases()
 	}
@@ -163,7 +163,7 @@ func TestASuspectThatWaitedForItsHostIsStillTriedAlone(t *testing.T) {
 	j.commit(j.next(), pages{"/a": later})
 	onTrial := j.next()
 	j.skipWaits()
-	assert.Empty(t, j.visit().Tickets)
+	assert.Empty(t, j.visit().Messages)
 
 	j.commit(onTrial, nil)
 	j.commit(j.next(), pages{"/a": later})
@@ -181,7 +181,7 @@ func TestRetriesBackOffAndThenFail(t *testing.T) {
 		assert.Equal(t, attempts, batch.Tasks[0].Attempts)
 		j.commit(batch, pages{"/": failed(503)})
 		visit := j.visit()
-		assert.Empty(t, visit.Tickets)
+		assert.Empty(t, visit.Messages)
 		assert.WithinRange(t, visit.Again, start.Add(wait), time.Now().Add(wait*6/5))
 		j.skipWaits()
 	}
@@ -211,7 +211,7 @@ func TestOnlyWhatAHostAllowsSoonIsLeasedAndOtherHostsDoNotWait(t *testing.T) {
 	assert.Equal(t, []string{"/0", "https://other.test/"}, paths(batch))
 	j.commit(batch, nil)
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.WithinDuration(t, time.Now().Add(100*time.Second), visit.Again, 30*time.Second)
 }
 
@@ -222,9 +222,9 @@ func TestAStricterJobBindsOthersOnlyWhileItIsAtWork(t *testing.T) {
 	spec.Config.Global.RateLimit.RequestsPerSecond = 1
 	strict := w.create(spec)
 	interval := func() time.Duration {
-		hosts, err := w.worker.Hosts(t.Context(), lax.Plan, []weburl.URL{at("/")})
+		standings, err := w.worker.Hosts(t.Context(), lax.Plan, []weburl.URL{at("/")})
 		require.NoError(t, err)
-		return hosts[0].Limits.Interval
+		return standings[0].Limits.Interval
 	}
 	batch := strict.next()
 	assert.Equal(t, time.Second, interval())

@@ -2,7 +2,8 @@
 //
 // Every change to a job goes through update, which locks the job's row, applies the change in
 // memory, and writes it back in one transaction. The rows and the job's counters therefore always
-// agree, and the job ends in the transaction that closes its last task.
+// agree, and the job ends in the transaction that closes its last task. The type change lists the parts
+// that do this work; records and hosts are kept by packages of their own, in the same transaction.
 package ledger
 
 import (
@@ -32,30 +33,44 @@ const (
 	Server Role = iota
 	// Attendant dispatches only the jobs that it creates or resumes, as `trawl crawl` does.
 	Attendant
-	// Clerk dispatches none. It reads and steers jobs, and finishes cancellations.
-	Clerk
+	// Admin dispatches none. It reads and steers jobs, and finishes cancellations.
+	Admin
 	// Worker only claims and commits batches.
 	Worker
 )
 
-// Ledger reads and changes the frontier's tables for one process.
+// Ledger reads and changes the frontier's tables for one process. It has a side for each kind of caller.
 type Ledger struct {
-	// Telemetry is the whole process's.
-	Telemetry *telemetry.Telemetry
+	Control
+	Leasing
+	Work
+}
 
-	db      *pgxpool.Pool
-	seen    *seen.Set
-	process int64
-	role    Role
-	plans   *lru.Cache[planKey, *Plan]
+type (
+	// Control creates, steers and reads jobs.
+	Control struct{ *core }
+	// Leasing is the dispatcher's side: it leases the batches that are due.
+	Leasing struct{ *core }
+	// Work claims and commits batches.
+	Work struct{ *core }
+)
+
+type core struct {
+	telemetry *telemetry.Telemetry
+	db        *pgxpool.Pool
+	seen      *seen.Set
+	process   int64
+	role      Role
+	plans     *lru.Cache[planKey, *Plan]
 	// fleetMissed is when a job last began to wait for a fleet, in Unix milliseconds.
 	fleetMissed atomic.Int64
 }
 
 // New returns a ledger for the process whose session has the given id.
-func New(db *pgxpool.Pool, seen *seen.Set, process int64, role Role) *Ledger {
+func New(db *pgxpool.Pool, seen *seen.Set, t *telemetry.Telemetry, process int64, role Role) *Ledger {
 	plans, _ := lru.New[planKey, *Plan](1024) // fails only on a size under 1
-	return &Ledger{Telemetry: telemetry.New(db, process), db: db, seen: seen, process: process, role: role, plans: plans}
+	c := &core{telemetry: t, db: db, seen: seen, process: process, role: role, plans: plans}
+	return &Ledger{Control{c}, Leasing{c}, Work{c}}
 }
 
 // begin pins the planner to index look-ups, so that a plan can be cached whatever size the tables
@@ -71,7 +86,7 @@ const begin = `BEGIN;
 const noSync = `SET LOCAL synchronous_commit = off;`
 
 // update runs apply on the locked job, and returns the job as it was committed.
-func (l *Ledger) update(ctx context.Context, job int32, apply func(*change) error) (Job, error) {
+func (l *core) update(ctx context.Context, job int32, apply func(*change) error) (Job, error) {
 	return l.transact(ctx, begin, func(c *change) error {
 		if err := c.lock(ctx, job); err != nil {
 			return err
@@ -81,7 +96,7 @@ func (l *Ledger) update(ctx context.Context, job int32, apply func(*change) erro
 }
 
 // transact runs apply, which must lock a job before all else, then ends the job if it is done.
-func (l *Ledger) transact(ctx context.Context, begin string, apply func(*change) error) (Job, error) {
+func (l *core) transact(ctx context.Context, begin string, apply func(*change) error) (Job, error) {
 	c := newChange(l)
 	err := pgx.BeginTxFunc(ctx, l.db, pgx.TxOptions{BeginQuery: begin}, func(tx pgx.Tx) error {
 		c.tx = tx

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/shared/outcome"
@@ -75,15 +76,15 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 	require.Len(t, cookies, 1)
 	assert.Equal(t, "a=new", cookies[0].Header)
 
-	hosts, err := j.worker.Hosts(ctx, batch.Plan, []weburl.URL{at("/"), at("https://other.test/")})
+	standings, err := j.worker.Hosts(ctx, batch.Plan, []weburl.URL{at("/"), at("https://other.test/")})
 	require.NoError(t, err)
-	assert.Equal(t, pace.Limits{Concurrency: 5, Burst: 1}, hosts[0].Limits)
-	assert.WithinDuration(t, rest, hosts[0].Rest.Until, time.Minute)
-	assert.True(t, hosts[0].Named)
-	assert.False(t, hosts[1].Named)
+	assert.Equal(t, pace.Limits{Concurrency: 5, Burst: 1}, standings[0].Limits)
+	assert.WithinDuration(t, rest, standings[0].Rest.Until, time.Minute)
+	assert.True(t, standings[0].Named)
+	assert.False(t, standings[1].Named)
 
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets, "nothing is leased while the host rests")
+	assert.Empty(t, visit.Messages, "nothing is leased while the host rests")
 	assert.WithinDuration(t, rest, visit.Again, time.Minute)
 	j.run(nil)
 }
@@ -95,7 +96,7 @@ func TestMaxPagesCountsLeasedPagesAndNotFailures(t *testing.T) {
 	j.commit(j.next(), pages{"/": stored("/a", "/b", "/c", "/d", "/e")})
 	batch := j.next()
 	assert.Equal(t, []string{"/a", "/b"}, paths(batch))
-	assert.Empty(t, j.visit().Tickets)
+	assert.Empty(t, j.visit().Messages)
 	j.commit(batch, pages{"/a": failed(404)})
 
 	row := j.run(nil)
@@ -118,7 +119,7 @@ func TestCancellingWaitsForWorkersAndKeepsWhatTheyFetched(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, []bool{false}, goOn)
 	j.commit(batch, pages{"/": stored("/a", "/b")})
-	assert.Empty(t, j.visit().Tickets)
+	assert.Empty(t, j.visit().Messages)
 
 	row := j.ended()
 	assert.Equal(t, outcome.StatusCancelled, row.Status)

@@ -85,8 +85,8 @@ func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted fun
 }
 
 // explainDocument returns nil unless the job has dealt with u as a document.
-func (l *Ledger) explainDocument(ctx context.Context, plan *Plan, u weburl.URL) (*Outcome, error) {
-	d, err := l.Document(ctx, plan, u.String())
+func (l *core) explainDocument(ctx context.Context, plan *Plan, u weburl.URL) (*Outcome, error) {
+	d, err := Work{l}.Document(ctx, plan, u.String())
 	if d == nil {
 		return nil, err
 	}

@@ -126,7 +126,7 @@ func (m merge) reconsider(ctx context.Context) error {
 	if tried.LastingGap {
 		j.noteLastingGap(tried.LastingFault)
 	}
-	// A run that collapsed has been taken out of its memory, so only a later run can stand for the site.
+	// A run that collapsed has been taken out of its history, so only a later run can stand for the site.
 	if collapsed := j.Incomplete && j.Coverage.Collapse.Cause != ""; collapsed || j.Status != outcome.StatusCompleted || j.Coverage.Unreviewed {
 		j.Incomplete = j.Incomplete || tried.LastingGap
 		return nil

@@ -21,7 +21,7 @@ const tracedTasks = 1000
 // metrics counts what a change did, once it has committed.
 type metrics struct {
 	*lockedJob
-	ledger    *Ledger
+	ledger    *core
 	outcomes  *outcomeLog
 	admission *admission
 	finisher  *finisher
@@ -38,7 +38,7 @@ func (m *metrics) noteLocked() {
 
 // observe counts a change that has committed.
 func (m *metrics) observe() {
-	t, j, was := m.ledger.Telemetry, &m.job, &m.before
+	t, j, was := m.ledger.telemetry, &m.job, &m.before
 	if m.plan == nil || j.Mode == config.ModePreview || !m.dirty && !m.announce && !m.created {
 		return
 	}
@@ -65,7 +65,7 @@ func (m *metrics) observe() {
 var seedModes = map[string]string{config.TypeSeedTemplate: "template", config.TypeSeedAdhoc: "adhoc"}
 
 func (m *metrics) observeURLs(site telemetry.Site) {
-	t, gained := m.ledger.Telemetry, slices.Clone(m.job.Tally)
+	t, gained := m.ledger.telemetry, slices.Clone(m.job.Tally)
 	for _, line := range m.before.Tally {
 		line.N = -line.N
 		gained.Add(line)
@@ -111,16 +111,16 @@ func (m *metrics) observeEnd(site telemetry.Site) {
 	site.Record(telemetry.JobDuration, j.CompletedAt.Sub(*j.StartedAt).Seconds(), step, j.JobType)
 }
 
-// TraceTicket starts the span of a ticket's publishing, and names it in the ticket. A job's first URLs go on with
+// TraceMessage starts the span of a message's publishing, and names it in the message. A job's first URLs go on with
 // its trace; each later batch has its own, linked to the job's.
-func (l *Ledger) TraceTicket(ctx context.Context, ticket *Ticket) trace.Span {
-	ctx = telemetry.Continue(ctx, ticket.TraceParent)
+func (l Leasing) TraceMessage(ctx context.Context, msg *LeaseMessage) trace.Span {
+	ctx = telemetry.Continue(ctx, msg.TraceParent)
 	options := []trace.SpanStartOption{trace.WithSpanKind(trace.SpanKindProducer)}
-	if ticket.late {
+	if msg.late {
 		options = append(options, trace.WithNewRoot(), trace.WithLinks(trace.LinkFromContext(ctx)))
 	}
-	ctx, span := l.Telemetry.Span(ctx, "publish", options...)
-	span.SetAttributes(attribute.String("topic", string(ticket.Topic)), attribute.Int("urls", ticket.Tasks))
-	ticket.TraceParent = telemetry.TraceParent(ctx)
+	ctx, span := l.telemetry.Span(ctx, "publish", options...)
+	span.SetAttributes(attribute.String("topic", string(msg.Topic)), attribute.Int("urls", msg.Tasks))
+	msg.TraceParent = telemetry.TraceParent(ctx)
 	return span
 }

@@ -101,11 +101,11 @@ func (j *job) stumble(random *rand.Rand, fetch fetcher, workers []*process, held
 		require.NoError(j, j.redis.FlushAll(j.Context()).Err())
 	case n < 9 || len(held) == 0:
 		j.skipWaits()
-		for _, ticket := range j.tickets() {
+		for _, msg := range j.messages() {
 			worker := pick(random, workers)
-			batch := j.claim(worker, ticket)
-			j.assertTopic(ticket.Topic, batch.Tasks)
-			held = append(held, holding{worker, ticket.Topic, batch})
+			batch := j.claim(worker, msg)
+			j.assertTopic(msg.Topic, batch.Tasks)
+			held = append(held, holding{worker, msg.Topic, batch})
 		}
 	default:
 		i := random.IntN(len(held))
@@ -245,8 +245,8 @@ func TestDispatchersAndWorkersThatRaceStoreEachPageOnce(t *testing.T) {
 func (j *job) race(p *process, g graph, racers *sync.WaitGroup) {
 	visit, err := p.Visit(j.Context(), j.num, queue.Functions)
 	assert.NoError(j, err)
-	for _, ticket := range visit.Tickets {
-		batch, err := p.Claim(j.Context(), ticket)
+	for _, msg := range visit.Messages {
+		batch, err := p.Claim(j.Context(), msg)
 		if !assert.NoError(j, err) {
 			return
 		}

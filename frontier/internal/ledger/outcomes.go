@@ -51,7 +51,7 @@ type OutcomeFilter struct {
 }
 
 // Outcomes lists a job's page URLs in the order that they were found.
-func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outcome, error) {
+func (l Control) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outcome, error) {
 	if err := job.CheckTasks(); err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (l *Ledger) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 // would keep it out, if there is one. Where a URL has several tasks, as the pages of a
 // click-through do, one that failed speaks for it, or else one that is still open. For a URL that
 // a retry has not requested, the job that it retries speaks.
-func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
+func (l Control) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
 	if err := job.CheckTasks(); err != nil {
 		return Outcome{}, err
 	}
@@ -91,7 +91,7 @@ func (l *Ledger) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, e
 	return append(unfinished, found)[0], err
 }
 
-func (l *Ledger) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
+func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome, error) {
 	links := []Link{{Kind: KindSitemap, URL: u}}
 	for step := range job.Steps {
 		links = append(links, Link{Kind: KindPage, URL: u, Step: step})

@@ -22,7 +22,7 @@ type Plan struct {
 	TenantID  uuid.UUID
 	WebsiteID *uuid.UUID
 	Priority  int
-	// History names the history that the job shares with others.
+	// History names the last records and responses that the job shares with others. Its column is memory.
 	History uuid.UUID
 	Config  config.Job
 	// Credential is equal for the tenant's jobs that have the same credentials.
@@ -43,7 +43,7 @@ type planKey struct {
 	landed int
 }
 
-func (l *Ledger) plan(ctx context.Context, q pg.Querier, key planKey) (*Plan, error) {
+func (l *core) plan(ctx context.Context, q pg.Querier, key planKey) (*Plan, error) {
 	if plan, ok := l.plans.Get(key); ok {
 		return plan, nil
 	}
@@ -61,7 +61,7 @@ func (l *Ledger) plan(ctx context.Context, q pg.Querier, key planKey) (*Plan, er
 }
 
 // Config returns a job's frozen config. The caller must not change what it refers to.
-func (l *Ledger) Config(ctx context.Context, job Job) (config.Job, error) {
+func (l Control) Config(ctx context.Context, job Job) (config.Job, error) {
 	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
 	if err != nil {
 		return config.Job{}, err

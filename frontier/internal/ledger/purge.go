@@ -11,9 +11,9 @@ import (
 )
 
 // Purge deletes a job that has ended, with its tasks, log, records and all that those point at.
-// Other jobs with the same memory may point at that too, so they must be purged as well, unless
+// Other jobs with the same history may point at that too, so they must be purged as well, unless
 // this one is a preview. The archive is left to the caller.
-func (l *Ledger) Purge(ctx context.Context, job Job) error {
+func (l Control) Purge(ctx context.Context, job Job) error {
 	if !job.Status.Final() {
 		return &StatusError{"delete", job.Status}
 	}
@@ -32,13 +32,13 @@ func (l *Ledger) Purge(ctx context.Context, job Job) error {
 }
 
 // Forget deletes what is remembered of a website's pages, so that later jobs find them all new.
-func (l *Ledger) Forget(ctx context.Context, website uuid.UUID) error {
+func (l Control) Forget(ctx context.Context, website uuid.UUID) error {
 	return records.Forget(ctx, l.db, website)
 }
 
 // StalePreviews returns the previews that were made over ten minutes ago and are still stored, which
 // happens if their control plane died.
-func (l *Ledger) StalePreviews(ctx context.Context) ([]Job, error) {
+func (l Control) StalePreviews(ctx context.Context) ([]Job, error) {
 	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM jobs WHERE series IS NULL AND mode = 'preview' AND created_at < now() - interval '10 minutes'`)
 }

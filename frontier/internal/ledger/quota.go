@@ -27,7 +27,7 @@ type Quota struct {
 }
 
 // Quota returns a tenant's standing today.
-func (l *Ledger) Quota(ctx context.Context, tenant uuid.UUID) (Quota, error) {
+func (l Control) Quota(ctx context.Context, tenant uuid.UUID) (Quota, error) {
 	return readQuota(ctx, l.db, tenant, time.Now())
 }
 
@@ -49,7 +49,7 @@ func startOfDay(t time.Time) time.Time {
 }
 
 // SetQuota sets a tenant's daily URLs, 0 for no limit, and wakes its jobs.
-func (l *Ledger) SetQuota(ctx context.Context, tenant uuid.UUID, limit int64) error {
+func (l Control) SetQuota(ctx context.Context, tenant uuid.UUID, limit int64) error {
 	return pgx.BeginFunc(ctx, l.db, func(tx pgx.Tx) error {
 		tag, err := tx.Exec(ctx, `UPDATE tenants SET daily_urls = $2 WHERE id = $1`, tenant, limit)
 		if err != nil {

@@ -32,7 +32,7 @@ func TestAJobThatRunsOutOfQuotaWaitsForTheNextDay(t *testing.T) {
 	j := w.create(list("/a", "/b", "/c"))
 	j.commit(j.next(), nil)
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.Empty(t, visit.Hungry)
 	assert.WithinDuration(t, w.quota().ResetsAt, visit.Again, time.Minute)
 	assert.Contains(t, j.row().WaitingFor, "daily URL quota")

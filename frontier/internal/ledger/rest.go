@@ -11,17 +11,17 @@ import (
 )
 
 // RestOf returns the rest that keeps a job from a host. If there is none, it ends now.
-func (l *Ledger) RestOf(ctx context.Context, job int32, host string) (hosts.Rest, error) {
+func (l Control) RestOf(ctx context.Context, job int32, host string) (hosts.Rest, error) {
 	return hosts.RestOf(ctx, l.db, job, host)
 }
 
 // Rests returns rests that bind a tenant's jobs, the longest first.
-func (l *Ledger) Rests(ctx context.Context, f hosts.RestFilter) ([]hosts.ListedRest, error) {
+func (l Control) Rests(ctx context.Context, f hosts.RestFilter) ([]hosts.ListedRest, error) {
 	return hosts.Rests(ctx, l.db, f)
 }
 
 // DropRest forgets one of the rests that Rests gave a tenant, and lets the jobs that wait for it go on.
-func (l *Ledger) DropRest(ctx context.Context, tenant uuid.UUID, rest hosts.ListedRest) error {
+func (l Control) DropRest(ctx context.Context, tenant uuid.UUID, rest hosts.ListedRest) error {
 	if err := hosts.DeleteRest(ctx, l.db, tenant, rest); err != nil {
 		return err
 	}

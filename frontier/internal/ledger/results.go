@@ -67,7 +67,7 @@ func (c *commit) finalTask(t *task, finalURL weburl.URL) *task {
 }
 
 // Recorded reports whether a spider has already stored the page at u.
-func (l *Ledger) Recorded(ctx context.Context, plan *Plan, u weburl.URL) (recorded bool, err error) {
+func (l Work) Recorded(ctx context.Context, plan *Plan, u weburl.URL) (recorded bool, err error) {
 	err = l.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = $2 AND record <> 0)`,
 		plan.Num, pg.Key(KindPage, u.Canonical())).Scan(&recorded)
 	return recorded, err

@@ -22,8 +22,8 @@ func TestOnlyABulkListsPagesOfThisMonthPassTheirHostsRate(t *testing.T) {
 		spec.Config.Bulk, spec.Config.Force, spec.Config.Global.RateLimit.RequestsPerSecond = bulk, force, 0.1
 		return spec
 	}
-	assert.Equal(t, 1, w.create(slow("", false)).ticket().Tasks)
-	assert.Equal(t, 1, w.create(slow(config.BulkBatch, true)).ticket().Tasks)
+	assert.Equal(t, 1, w.create(slow("", false)).msg().Tasks)
+	assert.Equal(t, 1, w.create(slow(config.BulkBatch, true)).msg().Tasks)
 
 	bulk := w.create(slow(config.BulkBatch, false))
 	batch := bulk.next()
@@ -35,5 +35,5 @@ func TestOnlyABulkListsPagesOfThisMonthPassTheirHostsRate(t *testing.T) {
 	bulk.run(nil)
 
 	w.exec(`UPDATE last_responses SET checked_at = date_trunc('month', now(), 'UTC') - interval '1 second'`)
-	assert.Equal(t, 1, w.create(slow(config.BulkBatch, false)).ticket().Tasks)
+	assert.Equal(t, 1, w.create(slow(config.BulkBatch, false)).msg().Tasks)
 }

@@ -17,7 +17,7 @@ import (
 // collapse, and for pages that are gone.
 type review struct {
 	*lockedJob
-	ledger    *Ledger
+	ledger    *core
 	tasks     *taskSet
 	lanes     *laneSet
 	flusher   *flusher

@@ -36,7 +36,7 @@ type run struct {
 type runs []run
 
 // earlierRuns returns the latest reading of each of the crawls before a job's own.
-func (l *Ledger) earlierRuns(ctx context.Context, q pg.Querier, job Job) (runs, error) {
+func (l *core) earlierRuns(ctx context.Context, q pg.Querier, job Job) (runs, error) {
 	if job.Series == nil {
 		return nil, nil
 	}
@@ -91,7 +91,7 @@ func (rs runs) usual() runs {
 // PreviousRun returns the run to compare a job with: the last complete one of its series and scope,
 // or else the last that completed at all. One whose records have expired comes last. The error is
 // ErrNoJob if there is none.
-func (l *Ledger) PreviousRun(ctx context.Context, job Job) (Job, error) {
+func (l Control) PreviousRun(ctx context.Context, job Job) (Job, error) {
 	jobs, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
 		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
 	switch {

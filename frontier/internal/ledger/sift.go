@@ -37,7 +37,7 @@ type sifted struct {
 }
 
 // sift runs before the job is locked.
-func (l *Ledger) sift(ctx context.Context, plan *Plan, results []Result) sifted {
+func (l *core) sift(ctx context.Context, plan *Plan, results []Result) sifted {
 	var keys []key
 	start := time.Now()
 	// Under max_depth a known link is still news: it may be a shorter path.

@@ -11,7 +11,7 @@ import (
 // ClaimSources returns the jobs whose sources this process is to read now, most urgent first. A
 // source has one reader for as long as that process lives: the job's attendant, or else any server.
 // elsewhere says that another process has some, whose death nobody would announce.
-func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, err error) {
+func (l Control) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, err error) {
 	type unread struct {
 		Num    int32
 		Reader int64
@@ -42,7 +42,7 @@ func (l *Ledger) ClaimSources(ctx context.Context) (mine []Job, elsewhere bool, 
 
 // WaitForSource tells a job's users why its source cannot be read, until more is added. It hides no
 // other wait that needs its user.
-func (l *Ledger) WaitForSource(ctx context.Context, job int32, cause string) error {
+func (l Control) WaitForSource(ctx context.Context, job int32, cause string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if c.job.InputUntil != nil && (c.job.WaitingReason.GivesWay() || c.job.WaitingReason == itsSource) {
 			c.waitFor(itsSource, pg.Clip(cause))

@@ -22,7 +22,7 @@ func (e *StatusError) Error() string {
 }
 
 // Pause stops a job from making requests. Workers give back what they hold, at no cost in attempts.
-func (l *Ledger) Pause(ctx context.Context, job int32) (Job, error) {
+func (l Control) Pause(ctx context.Context, job int32) (Job, error) {
 	return l.update(ctx, job, func(c *change) error {
 		if c.job.Status.Active() {
 			c.setStatus(outcome.StatusPaused)
@@ -36,7 +36,7 @@ func (l *Ledger) Pause(ctx context.Context, job int32) (Job, error) {
 }
 
 // Resume lets a paused job go on. An Attendant also takes over a job that is not paused.
-func (l *Ledger) Resume(ctx context.Context, job int32) (Job, error) {
+func (l Control) Resume(ctx context.Context, job int32) (Job, error) {
 	return l.update(ctx, job, func(c *change) error {
 		if c.job.Status == outcome.StatusPaused {
 			c.setStatus(outcome.StatusPending)
@@ -56,7 +56,7 @@ func (l *Ledger) Resume(ctx context.Context, job int32) (Job, error) {
 
 // Cancel ends a job early. It stays cancelling until its workers have let go and its waiting
 // tasks are swept.
-func (l *Ledger) Cancel(ctx context.Context, job int32, reason string) (Job, error) {
+func (l Control) Cancel(ctx context.Context, job int32, reason string) (Job, error) {
 	return l.update(ctx, job, func(c *change) error {
 		if c.job.Status.Final() {
 			return &StatusError{"cancel", c.job.Status}

@@ -16,7 +16,7 @@ func TestAPauseStopsWorkAndCostsNoAttempt(t *testing.T) {
 	j := newWorld(t).create(list(numbered(40)...))
 	ctx, batch := t.Context(), j.next()
 	require.NoError(t, j.worker.Commit(ctx, batch, pages{}.report(batch.Tasks[1:]...)))
-	unclaimed := j.ticket()
+	unclaimed := j.msg()
 
 	_, err := j.server.Pause(ctx, j.num)
 	require.NoError(t, err)
@@ -40,19 +40,19 @@ func TestAPauseStopsWorkAndCostsNoAttempt(t *testing.T) {
 	assert.Equal(t, &ledger.StatusError{Action: "resume", Status: outcome.StatusCompleted}, err)
 }
 
-func TestAClerkFinishesTheCancellationOfALongList(t *testing.T) {
+func TestAnAdminFinishesTheCancellationOfALongList(t *testing.T) {
 	spec := list(numbered(2100)...)
 	spec.Input.End = ledger.InputContinues
 	j := newWorld(t).create(spec)
 	j.commit(j.next(), pages{"/0": failed(503)})
-	j.ticket()
+	j.msg()
 
-	clerk := j.start(ledger.Clerk)
-	assert.Empty(t, j.visitBy(clerk).Tickets)
-	_, err := clerk.Cancel(t.Context(), j.num, "")
+	admin := j.start(ledger.Admin)
+	assert.Empty(t, j.visitBy(admin).Messages)
+	_, err := admin.Cancel(t.Context(), j.num, "")
 	require.NoError(t, err)
-	assert.NotZero(t, j.visitBy(clerk).Again, "one visit sweeps only a chunk")
-	j.visitBy(clerk)
+	assert.NotZero(t, j.visitBy(admin).Again, "one visit sweeps only a chunk")
+	j.visitBy(admin)
 	row := j.ended()
 	assert.Equal(t, 2100-row.LastRecord, row.Tally.In(outcome.Cancelled))
 }
@@ -64,13 +64,13 @@ func TestAnAttendantDispatchesItsOwnJobsUntilItDies(t *testing.T) {
 
 	assert.Zero(t, other.visitBy(attendant))
 	visit := own.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.NotZero(t, visit.Again, "nobody will announce the attendant's death")
-	assert.Len(t, own.visitBy(attendant).Tickets, 1)
+	assert.Len(t, own.visitBy(attendant).Messages, 1)
 
 	_, err := attendant.Resume(t.Context(), other.num)
 	require.NoError(t, err)
-	assert.Len(t, other.visitBy(attendant).Tickets, 1, "resuming takes a job over")
+	assert.Len(t, other.visitBy(attendant).Messages, 1, "resuming takes a job over")
 
 	w.kill(attendant)
 	assert.EqualValues(t, 1, own.run(nil).LastRecord)

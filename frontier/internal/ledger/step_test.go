@@ -120,7 +120,7 @@ func TestAJobWaitsForItsTimeAndIsMadeOnceForItsKey(t *testing.T) {
 	assert.Equal(t, j.created.ID, w.create(spec).created.ID)
 
 	visit := j.visit()
-	assert.Empty(t, visit.Tickets)
+	assert.Empty(t, visit.Messages)
 	assert.WithinDuration(t, *spec.ScheduledAt, visit.Again, time.Minute)
 	j.exec(`UPDATE jobs SET scheduled_at = now()`)
 	assert.Equal(t, outcome.StatusCompleted, j.run(nil).Status)

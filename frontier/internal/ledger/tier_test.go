@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
@@ -35,9 +36,9 @@ func (s *scout) tell(news hosts.News) ledger.Host {
 }
 
 func (s *scout) hostFor(plan *ledger.Plan) ledger.Host {
-	hosts, err := s.worker.Hosts(s.Context(), plan, []weburl.URL{at("/")})
+	standings, err := s.worker.Hosts(s.Context(), plan, []weburl.URL{at("/")})
 	require.NoError(s, err)
-	return hosts[0]
+	return standings[0]
 }
 
 // hostForAnotherTenant makes that tenant, and so may be called once.

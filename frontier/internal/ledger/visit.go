@@ -29,8 +29,8 @@ const (
 
 // Visit is what came of a dispatcher's look at a job.
 type Visit struct {
-	// Tickets are the new leases, to be published.
-	Tickets []Ticket
+	// Messages are the new leases, to be published.
+	Messages []LeaseMessage
 	// Hungry lists the topics for which more could be leased now.
 	Hungry []queue.Topic
 	// Again is when the job needs another look, even if nothing is announced; zero for never.
@@ -42,7 +42,7 @@ type Visit struct {
 // Visit does whatever time has made due in a job: it takes back dead leases, queues retries and
 // sweeps. If it is given a topic, and the job is this process's to dispatch, it also leases a batch
 // for that topic.
-func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit Visit, err error) {
+func (l Leasing) Visit(ctx context.Context, job int32, topic queue.Topic) (visit Visit, err error) {
 	_, err = l.transact(ctx, begin+noSync+impatient, func(c *change) error {
 		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
 			return err
@@ -60,7 +60,7 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 			}
 		}
 		if mine && topic != "" && c.quota.room() > 0 {
-			if visit.Tickets, err = c.leases.lease(ctx, topic); err != nil {
+			if visit.Messages, err = c.leases.lease(ctx, topic); err != nil {
 				return err
 			}
 		}
@@ -77,7 +77,7 @@ func (l *Ledger) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 // forecaster tells a dispatcher whether a job is its own, and when to come back to it.
 type forecaster struct {
 	*lockedJob
-	ledger  *Ledger
+	ledger  *core
 	flusher *flusher
 	quota   *quotaMeter
 	budget  *budgetWait

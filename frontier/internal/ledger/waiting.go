@@ -10,8 +10,8 @@ import (
 type Wait string
 
 const (
-	// aFleet is waited for once a job's tickets for the fleet go unanswered. The job then keeps one
-	// lease of one task out, its probe, whose ticket stays in the queue for the first fleet to start.
+	// aFleet is waited for once a job's messages for the fleet go unanswered. The job then keeps one
+	// lease of one task out, its probe, whose message stays in the queue for the first fleet to start.
 	aFleet     Wait = "fleet"
 	moreQuota  Wait = "quota"
 	itsSource  Wait = "source"

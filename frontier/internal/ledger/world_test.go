@@ -20,6 +20,7 @@ import (
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -54,7 +55,7 @@ func (w *world) start(role ledger.Role) *process {
 	session, err := signal.Open(w.Context(), w.db.Config().ConnConfig, false, slog.New(slog.DiscardHandler))
 	require.NoError(w, err)
 	w.Cleanup(session.Close)
-	return &process{ledger.New(w.db, seen.New(w.redis), session.ID, role), session}
+	return &process{ledger.New(w.db, seen.New(w.redis), telemetry.New(w.db, session.ID), session.ID, role), session}
 }
 
 // kill returns once Postgres has seen the process go.

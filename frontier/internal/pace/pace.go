@@ -49,11 +49,11 @@ type Lane struct {
 	Ordered bool
 }
 
-// Turn is what a lane gets when it is due.
-type Turn struct {
+// LeaseSize is what a lane gets when it is due.
+type LeaseSize struct {
 	// Take is the most tasks to lease now.
 	Take int
-	// LowWater is the number of leased tasks under which the lane may have another turn.
+	// LowWater is the number of leased tasks under which the lane may have another lease.
 	LowWater int
 	// Pace is the time that each task uses up.
 	Pace time.Duration
@@ -64,20 +64,20 @@ func (l Lane) Pace() time.Duration {
 	return time.Duration(float64(l.Limits.Interval) / l.Share)
 }
 
-// Turn sizes a lane's next lease. Hung requests hold only their own places, so that one slow URL
+// LeaseSize sizes a lane's next lease. Hung requests hold only their own places, so that one slow URL
 // does not starve the lane.
-func (l Lane) Turn() Turn {
+func (l Lane) LeaseSize() LeaseSize {
 	places := l.Limits.Concurrency
 	ahead := 0
 	if !l.Ordered {
 		perSecond := l.Share * float64(places) / max(l.Latency, time.Millisecond).Seconds()
 		ahead = int(min(perSecond*horizon.Seconds(), maxAhead))
 	}
-	turn := Turn{Take: max(places+ahead-l.Leased, 0), LowWater: places + ahead/2}
+	size := LeaseSize{Take: max(places+ahead-l.Leased, 0), LowWater: places + ahead/2}
 	if l.Limits.Interval > 0 {
-		turn.Pace = l.Pace()
-		allowed := int(math.Ceil(float64(horizon)/float64(turn.Pace))) + l.Limits.Burst - 1
-		turn.Take = min(turn.Take, allowed)
+		size.Pace = l.Pace()
+		allowed := int(math.Ceil(float64(horizon)/float64(size.Pace))) + l.Limits.Burst - 1
+		size.Take = min(size.Take, allowed)
 	}
-	return turn
+	return size
 }

@@ -22,16 +22,16 @@ func TestATurnTakesAboutTwoSecondsOfAllowance(t *testing.T) {
 	polite, unpaced := Limits{time.Second / 2, 5, 1}, Limits{0, 5, 1}
 	for name, c := range map[string]struct {
 		lane Lane
-		want Turn
+		want LeaseSize
 	}{
-		"by rate":       {Lane{Limits: polite, Share: 1, Latency: time.Second}, Turn{4, 10, time.Second / 2}},
-		"shared":        {Lane{Limits: polite, Share: 0.5, Latency: time.Second}, Turn{2, 7, time.Second}},
-		"with a burst":  {Lane{Limits: Limits{time.Minute, 5, 3}, Share: 1, Latency: time.Second}, Turn{3, 10, time.Minute}},
-		"a quick host":  {Lane{Limits: unpaced, Share: 1}, Turn{5 + maxAhead, 5 + maxAhead/2, 0}},
-		"one hung page": {Lane{Limits: unpaced, Share: 1, Latency: time.Minute, Leased: 1}, Turn{4, 5, 0}},
-		"ordered":       {Lane{Limits: unpaced, Share: 1, Ordered: true}, Turn{5, 5, 0}},
+		"by rate":       {Lane{Limits: polite, Share: 1, Latency: time.Second}, LeaseSize{4, 10, time.Second / 2}},
+		"shared":        {Lane{Limits: polite, Share: 0.5, Latency: time.Second}, LeaseSize{2, 7, time.Second}},
+		"with a burst":  {Lane{Limits: Limits{time.Minute, 5, 3}, Share: 1, Latency: time.Second}, LeaseSize{3, 10, time.Minute}},
+		"a quick host":  {Lane{Limits: unpaced, Share: 1}, LeaseSize{5 + maxAhead, 5 + maxAhead/2, 0}},
+		"one hung page": {Lane{Limits: unpaced, Share: 1, Latency: time.Minute, Leased: 1}, LeaseSize{4, 5, 0}},
+		"ordered":       {Lane{Limits: unpaced, Share: 1, Ordered: true}, LeaseSize{5, 5, 0}},
 	} {
-		assert.Equal(t, c.want, c.lane.Turn(), name)
+		assert.Equal(t, c.want, c.lane.LeaseSize(), name)
 	}
 }
 
@@ -50,10 +50,10 @@ func TestALaneThatStaysDueTakesSomething(t *testing.T) {
 			Leased:  rapid.IntRange(0, 2000).Draw(t, "leased"),
 			Ordered: rapid.Bool().Draw(t, "ordered"),
 		}
-		turn := lane.Turn()
-		assert.True(t, turn.Take > 0 || turn.Take == 0 && lane.Leased >= turn.LowWater, turn)
-		assert.Positive(t, turn.LowWater)
-		assert.GreaterOrEqual(t, turn.Pace, lane.Limits.Interval)
+		size := lane.LeaseSize()
+		assert.True(t, size.Take > 0 || size.Take == 0 && lane.Leased >= size.LowWater, size)
+		assert.Positive(t, size.LowWater)
+		assert.GreaterOrEqual(t, size.Pace, lane.Limits.Interval)
 	})
 }
 

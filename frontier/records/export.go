@@ -1,6 +1,4 @@
-package store
-
-// This file has the reads that only exports make.
+package records
 
 import (
 	"context"
@@ -28,7 +26,7 @@ const selected = `memory = $1 AND ($2 OR NOT coalesce(gone_at > seen_at, false))
 
 // EachOfWebsite calls each with the latest record of every page and item of a website. It goes in
 // the order of their keys, so a page comes once even if a job stores it anew meanwhile.
-func (s *Store) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Record) error) error {
+func (s *Reader) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Record) error) error {
 	type keyed struct {
 		Record
 		Key    uuid.UUID
@@ -60,7 +58,7 @@ func (s *Store) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Rec
 }
 
 // EachMetadataOfWebsite is EachOfWebsite for metadata alone. each must be quick.
-func (s *Store) EachMetadataOfWebsite(ctx context.Context, of WebsiteRows, each func(string)) error {
+func (s *Reader) EachMetadataOfWebsite(ctx context.Context, of WebsiteRows, each func(string)) error {
 	var (
 		after    uuid.UUID
 		metadata string
@@ -77,7 +75,7 @@ func (s *Store) EachMetadataOfWebsite(ctx context.Context, of WebsiteRows, each 
 }
 
 // EachMetadata calls each, which must be quick, with the metadata of a job's records up to a seq.
-func (s *Store) EachMetadata(ctx context.Context, job int32, upTo int64, each func(string)) error {
+func (s *Reader) EachMetadata(ctx context.Context, job int32, upTo int64, each func(string)) error {
 	var metadata string
 	for after := int64(0); after < upTo; after += metadataBatch {
 		rows, _ := s.db.Query(ctx, `SELECT metadata::text FROM records WHERE job = $1 AND seq > $2 AND seq <= $3 ORDER BY seq`,
@@ -87,4 +85,38 @@ func (s *Store) EachMetadata(ctx context.Context, job int32, upTo int64, each fu
 		}
 	}
 	return nil
+}
+
+// Fetch is a record as a warehouse takes it: with the size and hash of its text in place of the text.
+type Fetch struct {
+	ID                uuid.UUID
+	URL, FinalURL     string
+	At                time.Time
+	HTTPStatus        int
+	ContentType       string
+	ContentLen        int
+	ContentSHA256     []byte
+	Title, StorageURI string
+	Attempts          int
+	// Insight is the JSON of an insight.Page.
+	Insight []byte
+}
+
+// EachFetch goes through a job's records after one seq and up to another. It leaves out what was reused,
+// which was no fetch, and what a retry recovered, which is that retry's.
+func EachFetch(ctx context.Context, conn *pgx.Conn, job int32, after, upTo int64, each func(Fetch) error) error {
+	// LIMIT keeps each of these a look-up, whatever the planner thinks of the table's size.
+	rows, _ := conn.Query(ctx, `
+		SELECT r.id, r.url, coalesce(p.final_url, r.url), r.crawled_at, coalesce(p.http_status, 0), coalesce(p.content_type, ''),
+			octet_length(v.content), sha256(convert_to(v.content, 'UTF8')), v.title, coalesce(p.storage_uri, ''),
+			least(greatest((SELECT attempts FROM tasks WHERE job = r.job AND key = r.key), 1), 255),
+			coalesce((SELECT body FROM annexes WHERE id = r.insight), '{}')
+		FROM records r CROSS JOIN LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v
+		LEFT JOIN LATERAL (SELECT * FROM responses WHERE id = r.response LIMIT 1) p ON true
+		WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 AND NOT r.reused AND r.original IS NULL ORDER BY r.seq`, job, after, upTo)
+	var f Fetch
+	_, err := pgx.ForEachRow(rows, []any{
+		&f.ID, &f.URL, &f.FinalURL, &f.At, &f.HTTPStatus, &f.ContentType, &f.ContentLen, &f.ContentSHA256, &f.Title, &f.StorageURI, &f.Attempts, &f.Insight,
+	}, func() error { return each(f) })
+	return err
 }

@@ -1,4 +1,4 @@
-package housekeeping
+package records
 
 import (
 	"cmp"
@@ -6,16 +6,18 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
-// outOfMind is true if no worker can still hold what it read of a memory before the time since. A lease
+// NoWorkerHolds is SQL that is true if no worker can still hold what it read of a history before the time since. A lease
 // may be renewed without end, so time alone does not show that.
-func outOfMind(memory, since string) string {
-	return since + ` < now() - ` + grace + ` AND NOT EXISTS (
-		SELECT FROM jobs busy WHERE busy.completed_at IS NULL AND busy.leased_tasks > 0 AND busy.memory = ` + memory + ` AND busy.created_at <= ` + since + `)`
+func NoWorkerHolds(history, since string) string {
+	return since + ` < now() - ` + Grace + ` AND NOT EXISTS (
+		SELECT FROM jobs busy WHERE busy.completed_at IS NULL AND busy.leased_tasks > 0 AND busy.memory = ` + history + ` AND busy.created_at <= ` + since + `)`
 }
 
-// judge gives each of a memory's loose ends a verdict, all as of one moment:
+// judge gives each of a history's loose ends a verdict, all as of one moment:
 //
 //	used        a record or task points at it, and will loosen it again on expiring
 //	remembered  it is a page's latest Markdown, which the next job may take up
@@ -29,35 +31,35 @@ var judge = `
 		UNION ALL SELECT unnest(ARRAY[version, insight, markdown]), false FROM last_records WHERE memory = $1)
 	INSERT INTO verdicts SELECT row_number() OVER (), e.id,
 		CASE bool_or(firm) WHEN true THEN 'used' WHEN false THEN 'remembered'
-			ELSE CASE WHEN ` + outOfMind("$1", "e.unused_since") + ` THEN 'gone' ELSE 'unused' END END
+			ELSE CASE WHEN ` + NoWorkerHolds("$1", "e.unused_since") + ` THEN 'gone' ELSE 'unused' END END
 	FROM loose_ends e LEFT JOIN uses USING (id) WHERE e.memory = $1 GROUP BY e.id, e.unused_since`
 
-// settleLooseEnds looks at a memory about once a day, since it must read all of its records.
-func (r *round) settleLooseEnds(ctx context.Context) error {
-	rows, _ := r.conn.Query(ctx, `SELECT DISTINCT memory FROM loose_ends WHERE checked_at < now() - `+grace)
-	memories, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
-	for _, memory := range memories {
-		err = cmp.Or(err, r.settle(ctx, memory))
+// SettleLooseEnds looks at a history about once a day, since it must read all of its records.
+func SettleLooseEnds(ctx context.Context, d *pg.Deleter) error {
+	rows, _ := d.Conn.Query(ctx, `SELECT DISTINCT memory FROM loose_ends WHERE checked_at < now() - `+Grace)
+	histories, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
+	for _, history := range histories {
+		err = cmp.Or(err, settle(ctx, d, history))
 	}
 	return err
 }
 
-func (r *round) settle(ctx context.Context, memory uuid.UUID) error {
-	_, err := r.conn.Exec(ctx, `CREATE TEMPORARY TABLE IF NOT EXISTS verdicts (n bigint PRIMARY KEY, id uuid UNIQUE, verdict text); TRUNCATE verdicts`)
+func settle(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {
+	_, err := d.Conn.Exec(ctx, `CREATE TEMPORARY TABLE IF NOT EXISTS verdicts (n bigint PRIMARY KEY, id uuid UNIQUE, verdict text); TRUNCATE verdicts`)
 	if err != nil {
 		return err
 	}
-	judged, err := r.conn.Exec(ctx, judge, memory)
+	judged, err := d.Conn.Exec(ctx, judge, history)
 	if err != nil {
 		return err
 	}
-	if _, err := r.conn.Exec(ctx, `ANALYZE verdicts`); err != nil {
+	if _, err := d.Conn.Exec(ctx, `ANALYZE verdicts`); err != nil {
 		return err
 	}
-	if err := r.forgetResponses(ctx, memory); err != nil {
+	if err := forgetResponses(ctx, d, history); err != nil {
 		return err
 	}
-	return r.inSlices(ctx, 0, judged.RowsAffected(), `
+	return d.InSlices(ctx, 0, judged.RowsAffected(), `
 		WITH slice AS (SELECT id, verdict FROM verdicts WHERE n > $1 AND n <= $2),
 		gone AS (SELECT id FROM slice WHERE verdict = 'gone'),
 		v AS (DELETE FROM versions WHERE id = ANY(ARRAY(TABLE gone))),
@@ -72,20 +74,20 @@ func (r *round) settle(ctx context.Context, memory uuid.UUID) error {
 		waiting AS (
 			UPDATE loose_ends e SET checked_at = now(), unused_since = CASE verdict WHEN 'unused' THEN coalesce(unused_since, now()) END
 			FROM slice WHERE e.memory = $3 AND e.id = slice.id AND verdict IN ('unused', 'remembered'))
-		DELETE FROM loose_ends WHERE memory = $3 AND id = ANY(ARRAY(SELECT id FROM slice WHERE verdict IN ('used', 'gone')))`, memory)
+		DELETE FROM loose_ends WHERE memory = $3 AND id = ANY(ARRAY(SELECT id FROM slice WHERE verdict IN ('used', 'gone')))`, history)
 }
 
 // forgetResponses keeps later jobs from starting from a response that has no use. It locks in the
 // order of keys, as a commit does.
-func (r *round) forgetResponses(ctx context.Context, memory uuid.UUID) error {
+func forgetResponses(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {
 	for from := uuid.Nil; ; {
-		rows, _ := r.conn.Query(ctx, `
+		rows, _ := d.Conn.Query(ctx, `
 			WITH forgotten AS (
 				DELETE FROM last_responses WHERE memory = $1 AND key = ANY(ARRAY(
 					SELECT key FROM last_responses l JOIN verdicts ON id = response
 					WHERE memory = $1 AND key >= $2 AND verdict <> 'used' ORDER BY key LIMIT $3 FOR UPDATE OF l))
 				RETURNING key)
-			SELECT key FROM forgotten ORDER BY key`, memory, from, batchSize)
+			SELECT key FROM forgotten ORDER BY key`, history, from, pg.SliceSize)
 		keys, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
 		if err != nil || len(keys) == 0 {
 			return err

@@ -1,12 +1,10 @@
-package store
+package records
 
 import (
 	"context"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
-
-	"github.com/trawl/trawl/shared/outcome"
 )
 
 // Difference names a record that is new, changed or gone.
@@ -20,26 +18,23 @@ type Difference struct {
 // Changed returns the first of a job's records, after the given seq, that are not in an earlier job
 // or differ from it. Where that job did not get to read the page, or is 0 for none, a record is
 // compared with the last one of its page instead.
-func (s *Store) Changed(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
+func (s *Reader) Changed(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
 	rows, _ := s.db.Query(ctx, `
 		SELECT r.seq, old.id, coalesce(r.original, r.id) FROM records r
 		LEFT JOIN LATERAL (
 			SELECT coalesce(original, id) AS id, print FROM records WHERE key = r.key AND job = $2
 			UNION ALL
 			SELECT id, print FROM records WHERE id = r.previous
-				AND ($2 = 0 OR EXISTS (SELECT FROM tasks WHERE job = $2 AND key = r.key AND `+unread+` OFFSET 0))
+				AND ($2 = 0 OR EXISTS (SELECT FROM tasks t WHERE job = $2 AND key = r.key AND `+unread+` OFFSET 0))
 			LIMIT 1) old ON true
 		WHERE r.job = $1 AND r.seq > $3 AND r.print IS DISTINCT FROM old.print
 		ORDER BY r.seq LIMIT $4`, job, earlier, after, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
 }
 
-// unread is true of a task that says nothing of whether its page is there.
-const unread = `state IN ('failed', 'skipped', 'refused', 'cancelled') AND reason NOT IN ` + outcome.GoneReasons
-
 // Gone returns the first of the records, after the given seq, whose pages a job found gone. A job
 // that was never reviewed has no list of them, and is compared with the earlier one.
-func (s *Store) Gone(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
+func (s *Reader) Gone(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
 	rows, _ := s.db.Query(ctx, `
 		(SELECT seq, record, NULL::uuid FROM gone_records
 		WHERE job = $1 AND seq > $3 AND EXISTS (SELECT FROM records WHERE id = record OFFSET 0) ORDER BY seq LIMIT $4)
@@ -47,14 +42,14 @@ func (s *Store) Gone(ctx context.Context, job, earlier int32, after int64, limit
 		(SELECT old.seq, old.id, NULL FROM records old
 		WHERE (SELECT coverage ? 'unreviewed' FROM jobs WHERE num = $1) AND old.job = $2 AND old.seq > $3
 			AND NOT EXISTS (SELECT FROM records WHERE key = old.key AND job = $1 OFFSET 0)
-			AND NOT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = old.key AND `+unread+` OFFSET 0)
+			AND NOT EXISTS (SELECT FROM tasks t WHERE job = $1 AND key = old.key AND `+unread+` OFFSET 0)
 		ORDER BY old.seq LIMIT $4)`, job, earlier, after, limit)
 	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
 }
 
 // Versions returns the ids of the records in which a page was new or changed, from the given record
 // back in time, and the record from which there may be more. Where earlier ones have expired, the oldest left stands for them.
-func (s *Store) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []uuid.UUID, more *uuid.UUID, err error) {
+func (s *Reader) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []uuid.UUID, more *uuid.UUID, err error) {
 	var id uuid.UUID
 	rows, _ := s.db.Query(ctx, `
 		WITH RECURSIVE back AS (
