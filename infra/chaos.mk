@@ -13,7 +13,7 @@ chaos-mutant: browser ## Take out the test of a lease's token, and succeed only 
 	@infra/setup.sh postgres redis
 	@work=$$(mktemp -d); trap 'rm -rf "$$work"' EXIT; \
 	sed -e 's/AND token = $$3 FOR UPDATE/AND $$3::uuid IS NOT NULL FOR UPDATE/' \
-		-e 's/return nil, nil, ErrLeaseLost/leased = column(results, func(r Result) int64 { return r.Task })/' \
+		-e 's/return nil, nil, ErrLeaseLost/leased = pg.Column(results, func(r Result) int64 { return r.Task })/' \
 		$(CHAOS_MUTATED) > "$$work/mutant.go"; \
 	[ "$$(diff $(CHAOS_MUTATED) "$$work/mutant.go" | grep -c '^>')" = 2 ] || \
 		{ echo "The mutation no longer applies to $(CHAOS_MUTATED): bring infra/chaos.mk up to date." >&2; exit 1; }; \
