@@ -20,6 +20,7 @@ func TestRuns(t *testing.T) {
 	for name, c := range map[string]struct{ cron, zone, times string }{
 		"a step starts afresh each month":         {"0 0 */14 * *", "Asia/Jakarta", "2026-01-02T00:00+07 2026-01-15T00:00+07 2026-01-29T00:00+07 2026-02-01T00:00+07"},
 		"Sunday is also 7":                        {"0 2 * * 7", "", "2026-01-01T00:00+00 2026-01-04T02:00+00"},
+		"a range may end on Sunday":               {"0 2 * * FRI-7/2", "", "2026-01-01T00:00+00 2026-01-02T02:00+00 2026-01-04T02:00+00 2026-01-09T02:00+00"},
 		"names":                                   {"0 2 * FEB mon", "", "2026-01-01T00:00+00 2026-02-02T02:00+00"},
 		"a day or a weekday":                      {"0 0 1 * 1", "", "2026-01-25T00:00+00 2026-01-26T00:00+00 2026-02-01T00:00+00"},
 		"both if one has a star":                  {"0 0 */2 * 1", "", "2026-01-01T00:00+00 2026-01-05T00:00+00 2026-01-19T00:00+00"},
@@ -53,6 +54,7 @@ func TestWhatCannotRunIsRefused(t *testing.T) {
 		"": "either", "@daily": "five fields", "0 0 0 * * *": "five fields", "60 * * * *": "minute must be from 0 to 59",
 		"0 0 0 * *": "day must be", "*/0 * * * *": "step", "*/90 * * * *": `use "every"`, "0 22-2 * * *": "backwards",
 		"0, * * * *": "minute must be", "0 0 30 2 *": "never fire", "0 0 31 4,6 *": "never fire",
+		"0 0 * * 5-8": "weekday must be from 0 to 7", "0 0 ? * *": "day must be", "TZ=UTC * * * *": "minute must be",
 	} {
 		_, err := cadence.New(expression, "", 0)
 		assert.ErrorContains(t, err, want, expression)

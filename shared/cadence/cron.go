@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	robfig "github.com/robfig/cron/v3"
 )
 
 const day = 24 * time.Hour
@@ -22,11 +24,11 @@ func parseCron(expression string) (*cron, error) {
 	}
 	c := &cron{eitherDay: texts[2][0] != '*' && texts[4][0] != '*'}
 	for i, f := range []field{
-		{&c.minutes, "minute", 0, 59, ""},
-		{&c.hours, "hour", 0, 23, ""},
-		{&c.days, "day", 1, 31, ""},
-		{&c.months, "month", 1, 12, "jan feb mar apr may jun jul aug sep oct nov dec"},
-		{&c.weekdays, "weekday", 0, 7, "sun mon tue wed thu fri sat"},
+		{&c.minutes, "minute", 0, 59, robfig.Minute},
+		{&c.hours, "hour", 0, 23, robfig.Hour},
+		{&c.days, "day", 1, 31, robfig.Dom},
+		{&c.months, "month", 1, 12, robfig.Month},
+		{&c.weekdays, "weekday", 0, 7, robfig.Hour},
 	} {
 		if err := f.parse(texts[i]); err != nil {
 			return nil, fmt.Errorf("%.60q is no cron expression: %w", expression, err)
@@ -46,6 +48,7 @@ func (c *cron) firesOn(t time.Time) bool {
 	return c.months.has(int(t.Month())) && (date && weekday || c.eitherDay && (date || weekday))
 }
 
+// next is not robfig's, which gives up after five years: leap days can be eight apart.
 func (c *cron) next(after time.Time) time.Time {
 	for t := after.Truncate(time.Minute).Add(time.Minute); ; {
 		switch {

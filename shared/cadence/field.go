@@ -2,9 +2,10 @@ package cadence
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
+
+	robfig "github.com/robfig/cron/v3"
 )
 
 // set holds the values of a field, one to a bit.
@@ -12,61 +13,44 @@ type set uint64
 
 func (s set) has(n int) bool { return s>>n&1 == 1 }
 
-// field describes one of an expression's five.
+// field describes one of an expression's five. Each is parsed alone, so that an error can name it.
 type field struct {
 	into      *set
 	name      string
 	low, high int
-	// words name the values from low up.
-	words string
+	as        robfig.ParseOption
 }
+
+// weekdayNumbers lets a weekday be parsed as an hour: robfig's weekdays lack 7, which is Sunday again.
+var weekdayNumbers = strings.NewReplacer("sun", "0", "mon", "1", "tue", "2", "wed", "3", "thu", "4", "fri", "5", "sat", "6")
 
 // parse reads a list of values, ranges and stars, each with an optional step.
 func (f field) parse(text string) error {
 	for part := range strings.SplitSeq(text, ",") {
-		span, stepText, stepped := strings.Cut(part, "/")
-		first, last, err := f.span(span, stepped)
-		if err != nil {
-			return err
-		}
-		step := 1
-		if stepped {
-			if step, err = strconv.Atoi(stepText); err != nil || step < 1 || step > f.high+1 {
-				return fmt.Errorf(`the %s's step must be from 1 to %d, not %.20q; for a longer interval use "every"`, f.name, f.high+1, stepText)
+		span, step, stepped := strings.Cut(part, "/")
+		if named := f.values(span); named == 0 || span != "*" && named>>(f.high+1) != 0 {
+			if from, to, _ := strings.Cut(span, "-"); f.values(to) != 0 && f.values(from) > f.values(to) {
+				return fmt.Errorf("the %s's range %.20q runs backwards; write it as two, with a comma", f.name, span)
 			}
+			return fmt.Errorf("the %s must be from %d to %d, not %.20q", f.name, f.low, f.high, span)
 		}
-		for n := first; n <= last; n += step {
-			*f.into |= 1 << n
+		if n, _ := strconv.Atoi(step); stepped && (n < 1 || n > f.high+1) {
+			return fmt.Errorf(`the %s's step must be from 1 to %d, not %.20q; for a longer interval use "every"`, f.name, f.high+1, step)
 		}
+		*f.into |= f.values(part) & (1<<(f.high+1) - 1)
 	}
 	return nil
 }
 
-func (f field) span(text string, stepped bool) (first, last int, err error) {
-	if text == "*" {
-		return f.low, f.high, nil
+// values returns what text stands for, which is nothing if it cannot be read.
+func (f field) values(text string) set {
+	if text = strings.ToLower(text); f.name == "weekday" { // in lower case, robfig cannot take it for its TZ= prefix
+		text = weekdayNumbers.Replace(text)
 	}
-	from, to, ranged := strings.Cut(text, "-")
-	first, err = f.value(from)
-	switch {
-	case err != nil || !ranged && !stepped:
-		return first, first, err
-	case !ranged:
-		return first, f.high, nil
+	schedule, _ := robfig.NewParser(f.as).Parse(text)
+	spec, ok := schedule.(*robfig.SpecSchedule)
+	if !ok {
+		return 0
 	}
-	if last, err = f.value(to); err == nil && last < first {
-		err = fmt.Errorf("the %s's range %q runs backwards; write it as two, with a comma", f.name, text)
-	}
-	return first, last, err
-}
-
-func (f field) value(text string) (int, error) {
-	if i := slices.Index(strings.Fields(f.words), strings.ToLower(text)); i >= 0 {
-		return f.low + i, nil
-	}
-	n, err := strconv.Atoi(text)
-	if err != nil || n < f.low || n > f.high {
-		return 0, fmt.Errorf("the %s must be from %d to %d, not %.20q", f.name, f.low, f.high, text)
-	}
-	return n, nil
+	return set(map[robfig.ParseOption]uint64{robfig.Minute: spec.Minute, robfig.Hour: spec.Hour, robfig.Dom: spec.Dom, robfig.Month: spec.Month}[f.as])
 }
