@@ -51,7 +51,9 @@ func (s *Service) post(ctx context.Context, hook Webhook, d Delivery) answer {
 	req.URL = target.NetURL()
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "trawl/"+version.Number)
-	key(opened).sign(req.Header, d.ID.String(), time.Now(), d.Payload)
+	if err := key(opened).sign(req.Header, d.ID.String(), time.Now(), d.Payload); err != nil {
+		return answer{fault: "the request cannot be signed: " + err.Error()}
+	}
 
 	res, err := s.client.Do(req)
 	switch {

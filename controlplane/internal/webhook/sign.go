@@ -1,13 +1,13 @@
 package webhook
 
 import (
-	"crypto/hmac"
 	"crypto/rand"
-	"crypto/sha256"
 	"encoding/base64"
 	"net/http"
 	"strconv"
 	"time"
+
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
 // key signs one webhook's requests, by the symmetric scheme of https://www.standardwebhooks.com.
@@ -22,11 +22,14 @@ func newKey() key {
 // secret is the key as its tenant is shown it.
 func (k key) secret() string { return "whsec_" + base64.StdEncoding.EncodeToString(k) }
 
-func (k key) sign(header http.Header, id string, at time.Time, payload string) {
-	timestamp := strconv.FormatInt(at.Unix(), 10)
-	mac := hmac.New(sha256.New, k)
-	mac.Write([]byte(id + "." + timestamp + "." + payload))
-	header.Set("Webhook-Id", id)
-	header.Set("Webhook-Timestamp", timestamp)
-	header.Set("Webhook-Signature", "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)))
+func (k key) sign(header http.Header, id string, at time.Time, payload string) error {
+	signer, err := standardwebhooks.NewWebhookRaw(k)
+	if err != nil {
+		return err
+	}
+	signature, err := signer.Sign(id, at, []byte(payload))
+	header.Set(standardwebhooks.HeaderWebhookID, id)
+	header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(at.Unix(), 10))
+	header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	return err
 }

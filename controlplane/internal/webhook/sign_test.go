@@ -17,7 +17,7 @@ func TestTheSignatureMatchesTheStandardsVector(t *testing.T) {
 	assert.Equal(t, "whsec_"+secret, key(k).secret())
 
 	header := http.Header{}
-	key(k).sign(header, "msg_p5jXN8AQM9LWM0D4loKWxJek", time.Unix(1614265330, 0), `{"test": 2432232314}`)
+	require.NoError(t, key(k).sign(header, "msg_p5jXN8AQM9LWM0D4loKWxJek", time.Unix(1614265330, 0), `{"test": 2432232314}`))
 	assert.Equal(t, http.Header{
 		"Webhook-Id":        {"msg_p5jXN8AQM9LWM0D4loKWxJek"},
 		"Webhook-Timestamp": {"1614265330"},
