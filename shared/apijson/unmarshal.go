@@ -17,6 +17,7 @@ import (
 
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 // Unmarshal reads a JSON object into m, and adds to faults all that is wrong with it.
@@ -53,7 +54,7 @@ func keepText(text []byte, fields protoreflect.FieldDescriptors, object map[stri
 			continue
 		}
 		if members == nil {
-			_ = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &members) // it has been read once already
+			_ = json.Unmarshal(utf8text.Decode(text), &members) // it has been read once already
 		}
 		object[name] = json.RawMessage(bytes.ToValidUTF8(members[name], []byte("\uFFFD")))
 	}

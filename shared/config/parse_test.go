@@ -93,11 +93,9 @@ func TestAConfigReadsTheSameHoweverItIsWrittenOrSaved(t *testing.T) {
 	for _, text := range []string{shopJSON, shopYAML} {
 		forms := []string{text, "\uFEFF" + text, strings.ReplaceAll(text, "\n", "\r\n")}
 		for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-			for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
-				wide, err := unicode.UTF16(order, mark).NewEncoder().String(text)
-				require.NoError(t, err)
-				forms = append(forms, wide)
-			}
+			wide, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
+			require.NoError(t, err)
+			forms = append(forms, wide)
 		}
 		for _, form := range forms {
 			assert.Equal(t, want, mustParse(t, form))
@@ -125,6 +123,7 @@ func TestUnreadableTextGivesOneFaultAndNoConfig(t *testing.T) {
 		"// mine\n{\n\"id\": 1,\n\"name\": 2}": "line 1 is a comment",
 		"name: a\n---\nname: b":                "a second YAML document starts at line 2",
 		"id: a\nname: Caf\xe9":                 "line 2 is not UTF-8",
+		"i\x00d\x00:\x00":                      "line 1 is not UTF-8",
 		"name: !include other.yml":             "the YAML tag !include is not supported",
 		"name: {{ site }}":                     "line 1: a key must be plain text",
 		"a: &a [*a]":                           "nested more than",

@@ -14,11 +14,13 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 // Parse reads exactly one JSON value, after any byte-order mark.
 func Parse(text []byte) (any, error) {
-	text = bytes.TrimPrefix(text, []byte("\xef\xbb\xbf"))
+	text = utf8text.Decode(text)
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var value any

@@ -1,7 +1,6 @@
 package jsonvalue
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -9,6 +8,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 func TestASyntaxErrorSaysWhereItIs(t *testing.T) {
@@ -77,7 +78,7 @@ func FuzzParse(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		value, err := Parse(text)
-		require.Equal(t, json.Valid(bytes.TrimPrefix(text, []byte("\uFEFF"))), err == nil)
+		require.Equal(t, json.Valid(utf8text.Decode(text)), err == nil)
 		number, err := Float(value)
 		require.False(t, math.IsNaN(number) || math.IsInf(number, 0))
 		if n, notWhole := Int(value, 64); notWhole == nil {

@@ -91,7 +91,7 @@ func (d *document) value(c byte) (Row, error) {
 			scan.step(c)
 		}
 		if scan.isOutside() && (!isWord || d.atWordEnd()) {
-			value.text = decode(d.buf)
+			value.text = string(d.buf)
 			return d.objects.row(value)
 		}
 		var err error

@@ -2,26 +2,26 @@ package urllist
 
 import (
 	"bufio"
-	"bytes"
 	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding"
+
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
-const (
-	bufferSize = 64 << 10
-	byteOrder  = "\uFEFF"
-)
+const bufferSize = 64 << 10
 
-// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
-var ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
+var (
+	// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
+	ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
+	// ErrNotUTF8 ends a list at its first line in another encoding, which could only be guessed.
+	ErrNotUTF8 = errors.New(`it is not UTF-8; save the list as UTF-8 (in Excel, "CSV UTF-8")`)
+)
 
 // otherKinds names files by their first bytes.
 var otherKinds = [][2]string{
@@ -39,7 +39,7 @@ var otherKinds = [][2]string{
 	{"\x00\x00\xFE\xFF", "in UTF-32"},
 }
 
-// openText undoes gzip, UTF-16 and a byte-order mark.
+// openText undoes gzip, and returns the list in UTF-8.
 func openText(source io.Reader) (*bufio.Reader, error) {
 	text := buffer(source)
 	head, err := peek(text)
@@ -58,22 +58,7 @@ func openText(source io.Reader) (*bufio.Reader, error) {
 			return nil, fmt.Errorf("the file is %s; %w", kind[1], ErrNotText)
 		}
 	}
-
-	var order utf.Endianness
-	switch {
-	case len(head) < 2:
-		return text, nil
-	case strings.HasPrefix(head, byteOrder):
-		_, err := text.Discard(len(byteOrder))
-		return text, err
-	case head[:2] == "\xFF\xFE", head[0] != 0 && head[1] == 0:
-		order = utf.LittleEndian
-	case head[:2] == "\xFE\xFF", head[0] == 0 && head[1] != 0:
-		order = utf.BigEndian
-	default:
-		return text, nil
-	}
-	return buffer(utf.UTF16(order, utf.UseBOM).NewDecoder().Reader(text)), nil
+	return buffer(utf8text.NewReader(text)), nil
 }
 
 func buffer(r io.Reader) *bufio.Reader { return bufio.NewReaderSize(&sticky{r: r}, bufferSize) }
@@ -87,7 +72,9 @@ type sticky struct {
 
 func (s *sticky) Read(p []byte) (n int, _ error) {
 	if s.err == nil {
-		n, s.err = s.r.Read(p)
+		if n, s.err = s.r.Read(p); errors.Is(s.err, encoding.ErrInvalidUTF8) {
+			s.err = ErrNotUTF8
+		}
 	}
 	return n, s.err
 }
@@ -102,15 +89,6 @@ func peek(r *bufio.Reader) (string, error) {
 
 // isEnd does not unwrap: an io.EOF within another error is a connection or a form that was cut.
 func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // as above
-
-// decode picks the charset row by row, because lists get pasted together from several sources.
-func decode(row []byte) string {
-	row = bytes.TrimPrefix(row, []byte(byteOrder))
-	if !utf8.Valid(row) {
-		row, _ = charmap.Windows1252.NewDecoder().Bytes(row) // it has a character for every byte
-	}
-	return string(row)
-}
 
 func trim(text string) string { return strings.TrimFunc(text, isPadding) }
 

@@ -6,13 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/utf8text"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -132,6 +132,6 @@ func readObject(text, path string, faults *fault.List) map[string]any {
 // oneLine returns JSON that readObject has accepted, as exports need it.
 func oneLine(text string) string {
 	var compact bytes.Buffer
-	_ = json.Compact(&compact, []byte(strings.TrimPrefix(text, "\ufeff")))
+	_ = json.Compact(&compact, utf8text.Decode([]byte(text)))
 	return compact.String()
 }

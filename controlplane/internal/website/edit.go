@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/utf8text"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -118,7 +119,7 @@ func canonical(raw string) string {
 // its comments and the order of its keys.
 func AsJSON(text string) string {
 	var compact bytes.Buffer
-	if utf8.ValidString(text) && json.Compact(&compact, []byte(strings.TrimPrefix(text, "\ufeff"))) == nil {
+	if utf8.ValidString(text) && json.Compact(&compact, utf8text.Decode([]byte(text))) == nil {
 		return compact.String()
 	}
 	var value any

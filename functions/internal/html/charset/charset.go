@@ -9,8 +9,11 @@ import (
 	"bytes"
 	"unicode/utf8"
 
+	htmlcharset "golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 const (
@@ -24,7 +27,13 @@ const (
 // The text shares memory with body when nothing had to change. enc is the encoding that body was
 // in, and nil for UTF-8 and undeclared ASCII.
 func Decode(body []byte, contentType string) (text []byte, enc encoding.Encoding) {
-	name, body := declared(body, contentType)
+	if name := marked(body); name != "" {
+		if name != nameUTF8 {
+			enc, _ = htmlindex.Get(name)
+		}
+		return bytes.ToValidUTF8(utf8text.Decode(body), []byte("\uFFFD")), enc
+	}
+	name := declared(body, contentType)
 	if name == "" || name == nameUTF8 {
 		if utf8.Valid(body) {
 			return body, nil
@@ -42,21 +51,22 @@ func Decode(body []byte, contentType string) (text []byte, enc encoding.Encoding
 	return text, enc
 }
 
-// declared returns the encoding that is stated, if any, and body without its byte-order mark.
-func declared(body []byte, contentType string) (name string, rest []byte) {
-	if rest, ok := bytes.CutPrefix(body, []byte("\xEF\xBB\xBF")); ok {
-		return nameUTF8, rest
+// marked returns the encoding that body's byte-order mark names, or "".
+func marked(body []byte) string {
+	if head := body[:min(len(body), len("\uFEFF"))]; !isASCII(head) {
+		if _, name, certain := htmlcharset.DetermineEncoding(head, ""); certain {
+			return name
+		}
 	}
-	if rest, ok := bytes.CutPrefix(body, []byte("\xFF\xFE")); ok {
-		return nameUTF16LE, rest
-	}
-	if rest, ok := bytes.CutPrefix(body, []byte("\xFE\xFF")); ok {
-		return nameUTF16BE, rest
-	}
+	return ""
+}
+
+// declared returns the encoding that the header or the document states, or "".
+func declared(body []byte, contentType string) string {
 	if name := lookup(labelAfter("charset", contentType)); name != "" {
-		return name, body
+		return name
 	}
-	return inDocument(body, contentType), body
+	return inDocument(body, contentType)
 }
 
 // lookup returns the name that a label stands for, or "".

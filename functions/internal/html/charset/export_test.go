@@ -8,7 +8,7 @@ func Detect(body []byte, contentType string) string {
 		name, _ := htmlindex.Name(enc)
 		return name
 	}
-	if name, _ := declared(body, contentType); name == "" && isASCII(body) {
+	if declared(body, contentType) == "" && isASCII(body) {
 		return nameWestern
 	}
 	return nameUTF8

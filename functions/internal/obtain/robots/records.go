@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/trawl/trawl/functions/internal/html/charset"
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 const (
@@ -41,14 +41,11 @@ func records(body []byte) iter.Seq2[string, string] {
 // a rule in an old charset matches the URLs which that site escapes in it.
 func text(body []byte) string {
 	cut := len(body) > MaxSize && body[MaxSize] != '\n' && body[MaxSize] != '\r'
-	body = body[:min(len(body), MaxSize)]
-	if bytes.HasPrefix(body, []byte("\xFF\xFE")) || bytes.HasPrefix(body, []byte("\xFE\xFF")) {
-		body, _ = charset.Decode(body, "text/plain")
-	}
+	body = utf8text.Decode(body[:min(len(body), MaxSize)])
 	if cut {
 		body = body[:bytes.LastIndexAny(body, "\r\n")+1]
 	}
-	return string(bytes.TrimPrefix(body, []byte("\uFEFF")))
+	return string(body)
 }
 
 // knownKey also takes the common misspellings, since their authors' wish is plain.

@@ -7,13 +7,11 @@ package document
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/utf8text"
 )
 
 // These are far beyond any real config. They keep it within what encoding/json will read back,
@@ -52,32 +50,13 @@ func checkDepth(path string, depth int) error {
 }
 
 // ToUTF8 returns a file's text in UTF-8, with no byte-order mark.
-func ToUTF8(text []byte) ([]byte, error) {
-	if order, ok := utf16Order(text); ok {
-		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(text)
-		if err != nil || len(text)%2 != 0 {
-			return nil, errors.New("starts like UTF-16 but is not; save the file as UTF-8")
-		}
-		text = decoded
-	}
-	line := 0
+func ToUTF8(file []byte) ([]byte, error) {
+	text, line := utf8text.Decode(file), 0
 	for content := range bytes.Lines(text) {
-		if line++; !utf8.Valid(content) {
+		if line++; !utf8.Valid(content) || bytes.IndexByte(content, 0) >= 0 {
 			return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", line)
 		}
 	}
 	// Ctrl-Z is how some Windows tools end a file.
-	return bytes.TrimSuffix(bytes.TrimLeft(text, "\uFEFF"), []byte("\x1a")), nil
-}
-
-// utf16Order knows UTF-16 by its byte-order mark, or by the zero byte of its first character.
-func utf16Order(text []byte) (unicode.Endianness, bool) {
-	switch {
-	case len(text) < 2:
-	case text[0] == 0xff && text[1] == 0xfe, text[0] != 0 && text[1] == 0:
-		return unicode.LittleEndian, true
-	case text[0] == 0xfe && text[1] == 0xff, text[0] == 0 && text[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return unicode.BigEndian, false
+	return bytes.TrimSuffix(text, []byte("\x1a")), nil
 }
