@@ -59,8 +59,19 @@ test: browser ## Run the tests on real servers and Chromium
 	@infra/setup.sh postgres redis mariadb
 	go test -vet=off $(TESTFLAGS) ./... # lint runs vet
 
+# The race detector compiles every dependency anew. So these are the packages that share state between
+# goroutines and import no cloud client, which would add some 400 packages.
+CONCURRENT := cmd/trawl/internal/crawl cmd/trawl/internal/terminal fleet/internal/egress frontier/internal/permit \
+	frontier/internal/seen frontier/internal/signal functions/internal/obtain/fetch shared/database shared/netguard shared/paidapi
+
+.PHONY: test-concurrent
+test-concurrent: ## Run the concurrent packages that compile quickly under the race detector
+	@infra/setup.sh postgres redis cc
+	CGO_ENABLED=1 go test -race -vet=off $(TESTFLAGS) $(addprefix ./,$(CONCURRENT))
+
 .PHONY: test-race
-test-race: ## Run the tests under the race detector, which needs a C compiler
+test-race: ## Run all tests under the race detector
+	@infra/setup.sh cc
 	$(MAKE) test TESTFLAGS='-race -timeout 30m'
 
 .PHONY: test-duplicates

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what Trawl needs and this machine lacks, or prints the command that would.
 #
-#   infra/setup.sh [postgres] [redis] [mariadb] [browser] [bench]      (with no argument: postgres redis)
+#   infra/setup.sh [postgres] [redis] [mariadb] [cc] [browser] [bench]      (with no argument: postgres redis)
 #
 # It uses the system's package manager where it can become root, and otherwise micromamba, which
 # installs from conda-forge into the user's data folder.
@@ -49,6 +49,9 @@ have_chromium() {
 	done
 	return 1
 }
+
+# The race detector needs a C compiler, and the C library's headers.
+have_cc() { echo '#include <stdlib.h>' | $(go env CC) -E - >/dev/null 2>&1; }
 
 have_node() { have node && have npm && [ "$(node -p 'parseInt(process.versions.node)')" -ge "$oldest_node" ]; }
 
@@ -152,10 +155,11 @@ for wanted in "$@"; do
 	postgres) ensure postgres postgresql postgresql-server postgresql@17 postgresql ;;
 	redis) ensure redis redis-server redis redis redis-server ;;
 	mariadb) ensure mariadb mariadb-server-core mariadb-server mariadb "" ;;
+	cc) ensure cc build-essential gcc gcc "" ;;
 	browser) ensure_browser ;;
 	bench) ensure_bench ;;
 	*)
-		echo "usage: $0 [postgres] [redis] [mariadb] [browser] [bench]" >&2
+		echo "usage: $0 [postgres] [redis] [mariadb] [cc] [browser] [bench]" >&2
 		exit 2
 		;;
 	esac
