@@ -2,6 +2,9 @@
 // is in a container with a limit, it measures the container against that limit.
 //
 // Memory and CPU are read from Linux's /proc and cgroup files. A figure that cannot be read is nil.
+//
+// gopsutil v4.26.10 reads a cgroup only for a Docker container named by its id, and never its CPU
+// quota. automemlimit v1.0.2 reads only the memory limit.
 package resources
 
 import (

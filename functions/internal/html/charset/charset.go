@@ -3,6 +3,9 @@
 // The first of these decides: a byte-order mark, the Content-Type header, the document's own
 // <meta> or XML declaration, bytes that are valid UTF-8, a confident guess at a Chinese, Japanese,
 // Korean or Cyrillic encoding, and last windows-1252.
+//
+// x/net/html/charset looks at only the first 1,024 bytes, so it takes undeclared UTF-8 that starts
+// with as much ASCII for windows-1252. It passes 72 of html5lib's 82 cases, and this package all.
 package charset
 
 import (

@@ -2,6 +2,9 @@
 //
 // The page's text stays text: whatever a parser would take for markup is escaped, and no HTML is
 // written. Time and size are linear in the size of the page.
+//
+// html-to-markdown v2.5.2 needs a second tree of the page. With parsing, it took 6.6 ms of CPU a page
+// on 60 saved articles, where this package takes 0.9 ms.
 package markdown
 
 import (

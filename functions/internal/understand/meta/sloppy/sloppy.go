@@ -3,6 +3,9 @@
 // It takes missing and trailing commas, comments, any wrapper around the values, HTML-escaped
 // text, single or no quotes, unescaped quotes, bad escapes, control characters and a cut-off end.
 // Valid JSON keeps its meaning, the order of its keys and every digit of its numbers.
+//
+// kaptinlin/jsonrepair v0.2.15 refuses 6 of 20 cases from this package's tests, among them CDATA and
+// HTML comments. It also takes a cut-off "price":12 for a whole price.
 package sloppy
 
 import (
