@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/crawl"
 	"github.com/trawl/trawl/functions/internal/extract"
+	"github.com/trawl/trawl/functions/internal/obtain"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/obtain/provider"
@@ -66,10 +67,9 @@ type Function struct {
 func New(config Config) *Function {
 	f := &Function{frontier: config.Frontier, http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
 	f.extractor = extract.New(config.Providers.extractors, config.Frontier.Spend, config.Frontier.DB())
-	crawling := crawl.Config{
-		Frontier: config.Frontier, Client: polite.NewClient(config.Frontier, f.http, config.ContactURL),
-		Archive: config.Archive, Secrets: config.Secrets, Browser: config.Browser, Extractor: f.extractor,
-	}
+	crawling := crawl.Config{Secrets: config.Secrets, Extractor: f.extractor, Config: obtain.Config{
+		Frontier: config.Frontier, Client: polite.NewClient(config.Frontier, f.http, config.ContactURL), Archive: config.Archive, Browser: config.Browser,
+	}}
 	if rendering := config.Providers.rendering; rendering.Key != "" {
 		f.provider = provider.New(rendering, config.Frontier.Spend)
 		crawling.Provider = f.provider

@@ -1,173 +1,182 @@
-// Package crawl does one task: it gets a page or a sitemap by plain HTTP, a browser or a provider,
-// or takes it from the archive, reads it, and says what came of it and what it leads to.
+// Package crawl does one task in three stages: obtain gets its body, read says what that holds, and
+// record makes the result. redact then takes the job's secrets out of it.
 package crawl
 
 import (
 	"context"
 	"errors"
-	"sync"
+	"fmt"
 	"sync/atomic"
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/budget"
-	"github.com/trawl/trawl/functions/internal/document"
+	"github.com/trawl/trawl/functions/internal/bodymem"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
-	"github.com/trawl/trawl/functions/internal/obtain/provider"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/record"
+	"github.com/trawl/trawl/functions/internal/redact"
 	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/functions/render"
-	"github.com/trawl/trawl/shared/archive"
-	"github.com/trawl/trawl/shared/errorlog"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
 	"github.com/trawl/trawl/shared/spend"
-	"github.com/trawl/trawl/shared/workflow"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
 // faultRest is how long a task waits after Postgres, Redis or the archive failed it.
 const faultRest = 2 * time.Second
 
-// Crawler makes the workers of batches.
-type Crawler struct {
-	frontier  *frontier.Frontier
-	client    *polite.Client
-	archive   archive.Archive
-	documents *document.Store
-	programs  *programs
-	habits    habits
-	extractor *extract.Extractor
-	// browser is nil outside the fleet, and provider unless the operator has one.
-	browser  render.Browser
-	provider *provider.Client
-}
-
 // Config is what a crawler works with.
 type Config struct {
-	Frontier  *frontier.Frontier
-	Client    *polite.Client
-	Archive   archive.Archive
+	obtain.Config
 	Secrets   *secrets.Store
-	Browser   render.Browser
-	Provider  *provider.Client
 	Extractor *extract.Extractor
+}
+
+// Crawler makes the workers of batches.
+type Crawler struct {
+	sources   *obtain.Sources
+	extractor *extract.Extractor
+	programs  *programs
 }
 
 // New returns a crawler.
 func New(c Config) *Crawler {
-	return &Crawler{
-		frontier: c.Frontier, client: c.Client, archive: c.Archive, browser: c.Browser, provider: c.Provider, extractor: c.Extractor,
-		documents: document.NewStore(c.Frontier, c.Archive), programs: newPrograms(c.Secrets), habits: newHabits(),
-	}
+	return &Crawler{sources: obtain.New(c.Config), extractor: c.Extractor, programs: newPrograms(c.Secrets)}
 }
 
 // Begin is a runner.Begin.
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
-	w := &worker{Crawler: c, plan: batch.Plan}
+	w := &worker{extractor: c.extractor, plan: batch.Plan}
 	w.program, w.fault = c.programs.get(ctx, batch.Plan)
-	w.unaffordable = sync.OnceValue(func() error {
-		budget, err := c.frontier.Spend.Budget(ctx, batch.Plan.JobID)
-		if limit := budget.Reached(); limit != nil {
-			return limit
-		}
-		return err
-	})
-	w.Session = c.client.Begin(ctx, batch, w.program.Program)
+	w.Batch = c.sources.Begin(ctx, batch, w.program.Program)
 	return w
 }
 
+// worker does the tasks of one batch.
 type worker struct {
-	*Crawler
-	*polite.Session
-	plan    *frontier.Plan
-	program program
+	*obtain.Batch
+	extractor *extract.Extractor
+	plan      *frontier.Plan
+	program   program
 	// fault is why there is no program.
 	fault error
-	// unaffordable returns why a paid call would be refused, as of when the batch first asked. It saves
-	// fetching pages that could not be finished.
-	unaffordable func() error
-	// parked holds the tabs that wait for a task, by its id.
-	parked sync.Map
 	// warned is set once the batch has put a fault of Trawl's own in the job's log.
 	warned atomic.Bool
 }
 
-// Work implements runner.Worker.
-func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), hold *budget.Hold) runner.Done {
-	if w.fault != nil {
-		return runner.Done{Result: w.resultOf(ctx, w.fault)}
+// crawl takes a URL through the three stages. Beside an error it gives the response, if it got one.
+func crawl(ctx context.Context, source *obtain.Task, reader *read.Reader, recorder *record.Recorder) (redact.Draft, error) {
+	body, err := source.Body(ctx)
+	defer body.Release()
+	if err != nil {
+		return redact.Draft{}, err
 	}
-	t := &pageTask{worker: w, task: task, hold: hold}
-	t.unpark()
-	defer t.closeTab()
-	defer t.forgetPage()
-	var err error
-	t.request, err = t.makeRequest()
-	t.request.FollowRedirects = t.request.FollowRedirects || task.Kind == frontier.KindSitemap
-	t.chain = w.Chain(task, t.request)
-	t.chain.Started, t.chain.Parsed = started, func() *page.Page { return t.html }
-
-	var done runner.Done
-	switch unready := t.mayExtract(); {
-	case task.URL.IsZero():
-		done.Result = w.resultOf(ctx, polite.Fail(outcome.InvalidURL, "the stored URL cannot be read"))
-	case task.Recorded:
-		done.Result = w.resultOf(ctx, errRecorded)
-	case err != nil:
-		done.Result = w.resultOf(ctx, stopOf(err, outcome.BadVariable))
-	case unready != nil:
-		done.Result = w.resultOf(ctx, unready)
-	case task.Kind == frontier.KindSitemap:
-		if done.Result, err = fetchSitemap(ctx, t.chain, task, hold); err != nil {
-			done.Result = w.resultOf(ctx, err)
-		}
-	case len(w.plan.Config.Steps) > 0:
-		done = t.runStep(ctx)
-	default:
-		if done, err = t.runPage(ctx); err != nil {
-			done = runner.Done{Result: w.resultOf(ctx, err)}
-		}
+	reading, err := reader.Read(body)
+	if err != nil {
+		return recorder.Response(body, &reading), err
 	}
-	chain := t.chain
-	done.HTTPStatus, done.Requests, done.Outage = chain.Status, chain.Requests, chain.Outage
-	if done.State != outcome.Open || chain.Resumable() {
-		done.FinalURL, done.Hops, done.Detour = chain.Final, chain.Hops, chain.Detour
-	}
-	if done.State == outcome.Failed {
-		done.Scene = t.scene()
-	}
-	if done.Warning == "" && t.warning != "" {
-		done.Warning = t.program.once(t.warning)
-	}
-	t.observe(&done)
-	t.noteEmpty(&done.Result)
-	t.noteClicks(&done.Result)
-	w.program.conceal(&done.Result)
-	t.park(&done)
-	return done
+	return recorder.Record(ctx, body, &reading)
 }
 
-// scene describes the task's last request, for the error log.
-func (t *pageTask) scene() errorlog.Scene {
-	tier := frontier.TierHTTP
-	if t.chain.Lent {
-		tier = frontier.TierProvider
-	} else if t.inTab {
-		tier = frontier.TierBrowser
+// Work implements runner.Worker.
+func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), memory *bodymem.Reservation) (redact.Result, runner.Settled) {
+	if w.fault != nil {
+		return redact.Apply(nil, redact.Draft{Result: w.resultOf(ctx, w.fault)}), nil
 	}
-	return errorlog.Scene{Tier: string(tier), Headers: errorlog.SafeHeaders(t.chain.Header, t.program.Scrub)}
+	reader, err := w.newReader(task)
+	source := w.Task(reader, started, memory)
+	defer source.Close()
+	recorder := &record.Recorder{
+		Reader: reader, Chain: source.Chain, Documents: w.Documents,
+		Recipe: w.program.recipes[task.Step], Extractor: w.extractor, Warned: w.program.warned,
+	}
+	if err == nil {
+		err = recorder.Ready(w.Unaffordable)
+	}
+
+	var draft redact.Draft
+	switch {
+	case err != nil:
+	case reader.HasSteps():
+		draft = w.crawlStep(ctx, source, reader, recorder)
+	default:
+		if draft, err = crawl(ctx, source, reader, recorder); task.Kind == frontier.KindSitemap {
+			err = read.ExcuseSitemap(task.URL, err)
+		}
+	}
+	if err != nil {
+		draft = redact.Draft{Result: w.resultOf(ctx, err)}
+	}
+	source.Describe(&draft.Result)
+	recorder.AddNotes(&draft.Result)
+	draft.Header, draft.LinksConcealed = source.Chain.Header, reader.HasSteps()
+	result := redact.Apply(w.program.Program, draft)
+	w.observe(&draft, source, reader)
+	return result, source.KeepTab(draft.Found)
+}
+
+// newReader fills in a task's templates. Beside the reader it returns why the task is not to be done.
+func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
+	r := &read.Reader{Plan: w.plan, Program: w.program.Program, Task: task}
+	if r.HasSteps() {
+		defer w.Frontier.Telemetry.Since(telemetry.VariableDuration, time.Now())
+	}
+	var err error
+	r.Request, err = w.program.Request(r.StepTask())
+	r.Request.FollowRedirects = r.Request.FollowRedirects || task.Kind == frontier.KindSitemap
+	switch {
+	case task.URL.IsZero():
+		return r, taskerr.Fail(outcome.InvalidURL, "the stored URL cannot be read")
+	case task.Recorded:
+		return r, polite.ErrRecorded
+	case err != nil:
+		return r, taskerr.OfProgram(err, outcome.BadVariable)
+	}
+	return r, nil
+}
+
+// crawlStep is crawl for a task of a workflow, within its step's time.
+func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, reader *read.Reader, recorder *record.Recorder) (draft redact.Draft) {
+	bounded, task := ctx, &reader.Task
+	if !task.Deadline.IsZero() && w.plan.Config.Mode != config.ModeReextract {
+		var cancel context.CancelFunc
+		bounded, cancel = context.WithDeadline(ctx, task.Deadline)
+		defer cancel()
+	}
+	err := bounded.Err()
+	if err == nil {
+		if draft, err = crawl(bounded, source, reader, recorder); err == nil {
+			return draft
+		}
+	}
+	if ctx.Err() == nil && bounded.Err() != nil {
+		step := &w.plan.Config.Steps[task.Step]
+		err = taskerr.Fail(outcome.StepTimeout, fmt.Sprintf("the step %q passed its timeout of %s", step.Name, step.Timeout.Duration().Round(time.Millisecond)))
+	}
+	failed := w.resultOf(ctx, err)
+	if failed.State == outcome.Open {
+		return redact.Draft{Result: failed}
+	}
+	failed.Response, failed.CheckedAt, failed.Fill = draft.Response, draft.CheckedAt, draft.Fill
+	recorder.AddMissed(&failed, source.InTab())
+	draft.Result = failed
+	return draft
 }
 
 // resultOf turns the error that ended a task into its result. Only what a site did is held against
 // the task; for all else it is given back.
 func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
-	if stop, ok := errors.AsType[*polite.StopError](err); ok {
+	if stop, ok := errors.AsType[*taskerr.Error](err); ok {
 		return frontier.Result{State: stop.State, Reason: stop.Reason, Detail: stop.Detail, Retry: stop.Retry, Fatal: stop.Fatal, NotBefore: stop.NotBefore, OriginDown: stop.OriginDown}
 	}
 	result := frontier.Result{State: outcome.Open}
-	if escalate, ok := errors.AsType[escalateError](err); ok {
-		result.Escalate = escalate.why
+	if escalate, ok := errors.AsType[obtain.EscalateError](err); ok {
+		result.Escalate = escalate.Why
 		return result
 	}
 	if _, result.Unpaid = errors.AsType[*spend.LimitError](err); result.Unpaid {
@@ -179,17 +188,9 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 	}
 	if ctx.Err() == nil && !errors.Is(err, polite.ErrLater) {
 		result.NotBefore = time.Now().Add(faultRest)
-		if !errors.Is(err, budget.ErrNoRoom) && !w.warned.Swap(true) {
+		if !errors.Is(err, bodymem.ErrNoRoom) && !w.warned.Swap(true) {
 			result.Warning = "Requests are on hold: " + err.Error()
 		}
 	}
 	return result
-}
-
-// stopOf turns an error of the job's program into a failure, for the given reason unless it has its own.
-func stopOf(err error, reason outcome.Reason) *polite.StopError {
-	if own, ok := errors.AsType[*workflow.Error](err); ok {
-		reason = own.Reason
-	}
-	return failure(reason, err.Error())
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/secrets"
@@ -26,11 +26,10 @@ const (
 // program is a process's copy of one job's compiled config.
 type program struct {
 	*workflow.Program
-	hasSteps bool
 	// recipes holds the extractors, by step.
 	recipes map[int]*extract.Recipe
-	// said holds the warnings that the job has been given lately.
-	said *lru.Cache[string, struct{}]
+	// warned holds the warnings that the job has been given lately.
+	warned *lru.Cache[string, struct{}]
 }
 
 type programs struct {
@@ -43,25 +42,25 @@ func newPrograms(env *secrets.Store) *programs {
 	return &programs{env: env, cache: cache}
 }
 
-// get returns a *polite.StopError if the fault is in the config or its variables.
+// get returns a *taskerr.Error if the fault is in the config or its variables.
 func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled program, err error) {
 	if cached, ok := p.cache.Get(plan.Num); ok {
 		return cached, nil
 	}
 	env, err := p.env.Values(ctx, plan.TenantID, workflow.EnvNames(&plan.Config))
 	if errors.Is(err, secrets.ErrNoKey) || errors.Is(err, secrets.ErrWrongKey) {
-		return program{}, polite.Fail(outcome.BadVariable, err.Error())
+		return program{}, taskerr.Fail(outcome.BadVariable, err.Error())
 	} else if err != nil {
 		return program{}, fmt.Errorf("read the job's ENV values: %w", err)
 	}
 	if compiled.Program, err = workflow.Compile(&plan.Config, env); err != nil {
-		return program{}, polite.Fail(outcome.BadVariable, err.Error())
+		return program{}, taskerr.Fail(outcome.BadVariable, err.Error())
 	}
 	if compiled.recipes, err = recipesOf(&plan.Config); err != nil {
-		return program{}, polite.Fail(outcome.BadExtraction, err.Error())
+		return program{}, taskerr.Fail(outcome.BadExtraction, err.Error())
 	}
-	compiled.hasSteps, compiled.StampKey = len(plan.Config.Steps) > 0, p.env.StampKey()
-	compiled.said, _ = lru.New[string, struct{}](warningsKept)
+	compiled.StampKey = p.env.StampKey()
+	compiled.warned, _ = lru.New[string, struct{}](warningsKept)
 	if other, raced, _ := p.cache.PeekOrAdd(plan.Num, compiled); raced {
 		return other, nil
 	}
@@ -76,23 +75,4 @@ func recipesOf(job *config.Job) (recipes map[int]*extract.Recipe, err error) {
 		}
 	}
 	return recipes, err
-}
-
-// once returns a warning the first time, and "" after that.
-func (p program) once(warning string) string {
-	if said, _ := p.said.ContainsOrAdd(warning, struct{}{}); said {
-		return ""
-	}
-	return warning
-}
-
-// conceal takes the job's secrets out of a result's links and messages, where a site may have put them.
-func (p program) conceal(r *frontier.Result) {
-	r.Detail, r.Note, r.Warning = p.Scrub(r.Detail), p.Scrub(r.Note), p.Scrub(r.Warning)
-	for i := 0; i < len(r.Found) && !p.hasSteps; i++ { // a step's links come concealed
-		r.Found[i].URL = p.Adopt(r.Found[i].URL)
-	}
-	for i, start := range r.TooLong {
-		r.TooLong[i] = p.Scrub(start)
-	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -21,11 +22,11 @@ import (
 type Store struct {
 	frontier *frontier.Frontier
 	archive  archive.Archive
-	// busy maps each flight to a channel that is closed at its end.
+	// busy maps each document in hand to a channel that is closed when it is done.
 	busy sync.Map
 }
 
-type flight struct {
+type key struct {
 	job int32
 	url weburl.URL
 }
@@ -35,8 +36,8 @@ func NewStore(f *frontier.Frontier, a archive.Archive) *Store {
 	return &Store{frontier: f, archive: a}
 }
 
-// Page is the task on whose behalf documents are fetched.
-type Page struct {
+// Referrer is the task on whose behalf documents are fetched.
+type Referrer struct {
 	Plan    *frontier.Plan
 	Program *workflow.Program
 	Chain   *polite.Chain
@@ -47,7 +48,7 @@ type Page struct {
 
 // vouchesFor reports whether an earlier copy of the document at u may be taken with no request. It
 // was got either on a page's behalf or as the page itself.
-func (p Page) vouchesFor(ctx context.Context, u weburl.URL, prior *frontier.Document) (bool, error) {
+func (p Referrer) vouchesFor(ctx context.Context, u weburl.URL, prior *frontier.Document) (bool, error) {
 	if prior == nil || !p.Vouched {
 		return false, nil
 	} else if p.Plan.Config.Mode == config.ModeReextract {
@@ -57,7 +58,7 @@ func (p Page) vouchesFor(ctx context.Context, u weburl.URL, prior *frontier.Docu
 	if !same && err == nil {
 		same, err = p.Chain.WouldGet(ctx, copyOf(prior))
 	}
-	if _, refused := errors.AsType[*polite.StopError](err); refused {
+	if _, refused := errors.AsType[*taskerr.Error](err); refused {
 		return false, nil // its download says why
 	}
 	return same, err
@@ -69,20 +70,20 @@ func copyOf(d *frontier.Document) *polite.Copy {
 
 // Get returns what became of the document at u. One that cannot be had is no error, and has a
 // Reason. An error gives the task back.
-func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Document, error) {
-	land, err := s.takeOff(ctx, flight{page.Plan.Num, u})
+func (s *Store) Get(ctx context.Context, from Referrer, u weburl.URL) (*frontier.Document, error) {
+	unlock, err := s.lock(ctx, key{from.Plan.Num, u})
 	if err != nil {
 		return nil, err
 	}
-	defer land()
-	if known, err := s.frontier.Document(ctx, page.Plan, u.String()); known != nil || err != nil {
+	defer unlock()
+	if known, err := s.frontier.Document(ctx, from.Plan, u.String()); known != nil || err != nil {
 		return known, err
 	}
-	prior, err := s.prior(ctx, page.Plan, u)
+	prior, err := s.prior(ctx, from.Plan, u)
 	if err != nil {
 		return nil, err
 	}
-	vouched, err := page.vouchesFor(ctx, u, prior)
+	vouched, err := from.vouchesFor(ctx, u, prior)
 	if err != nil {
 		return nil, err
 	}
@@ -90,14 +91,14 @@ func (s *Store) Get(ctx context.Context, page Page, u weburl.URL) (*frontier.Doc
 	switch {
 	case vouched:
 		document = *prior
-	case page.Plan.Config.Mode == config.ModeReextract:
+	case from.Plan.Config.Mode == config.ModeReextract:
 		document = failed(u, outcome.NotArchived, "the job that is re-extracted did not store it")
 	default:
-		if document, err = s.download(ctx, page, u, prior); err != nil {
+		if document, err = s.download(ctx, from, u, prior); err != nil {
 			return nil, err
 		}
 	}
-	return s.frontier.SaveDocument(ctx, page.Plan, document)
+	return s.frontier.SaveDocument(ctx, from.Plan, document)
 }
 
 // Keep stores a response that was requested as a page, and has turned out to be a document. It
@@ -114,15 +115,15 @@ func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, chain *polite.Cha
 	return err
 }
 
-// takeOff waits until no other task of this process is at work on the same document.
-func (s *Store) takeOff(ctx context.Context, f flight) (land func(), err error) {
-	landed := make(chan struct{})
+// lock waits until no other task of this process is at work on the same document.
+func (s *Store) lock(ctx context.Context, k key) (unlock func(), err error) {
+	done := make(chan struct{})
 	for {
-		other, busy := s.busy.LoadOrStore(f, landed)
+		other, busy := s.busy.LoadOrStore(k, done)
 		if !busy {
 			return func() {
-				s.busy.Delete(f)
-				close(landed)
+				s.busy.Delete(k)
+				close(done)
 			}, nil
 		}
 		select {

@@ -16,7 +16,10 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/read/filetype"
 	"github.com/trawl/trawl/functions/internal/runner"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -40,16 +43,16 @@ func (s *Store) prior(ctx context.Context, plan *frontier.Plan, u weburl.URL) (*
 }
 
 // download makes as many attempts as the page's step allows.
-func (s *Store) download(ctx context.Context, page Page, u weburl.URL, prior *frontier.Document) (frontier.Document, error) {
-	retry := page.Plan.Config.Retry(page.Step)
+func (s *Store) download(ctx context.Context, from Referrer, u weburl.URL, prior *frontier.Document) (frontier.Document, error) {
+	retry := from.Plan.Config.Retry(from.Step)
 	for attempt := 1; ; attempt++ {
-		document, err := s.attempt(ctx, page, u, prior)
-		stop, stopped := errors.AsType[*polite.StopError](err)
+		document, err := s.attempt(ctx, from, u, prior)
+		stop, stopped := errors.AsType[*taskerr.Error](err)
 		if !stopped || stop.State == outcome.Open {
 			return document, err
 		}
 		if !stop.Retry || attempt >= retry.MaxAttempts {
-			document = failed(u, stop.Reason, page.Program.Scrub(stop.Detail))
+			document = failed(u, stop.Reason, from.Program.Scrub(stop.Detail))
 			if prior != nil && stop.Reason.Passing() { // an outage is no change
 				document.SHA256 = prior.SHA256
 			}
@@ -61,25 +64,25 @@ func (s *Store) download(ctx context.Context, page Page, u weburl.URL, prior *fr
 	}
 }
 
-func (s *Store) attempt(ctx context.Context, page Page, u weburl.URL, prior *frontier.Document) (document frontier.Document, err error) {
-	chain := page.Chain.Side(u)
-	chain.Read = func(ctx context.Context, final weburl.URL, response *fetch.Response) (start []byte, err error) {
+func (s *Store) attempt(ctx context.Context, from Referrer, u weburl.URL, prior *frontier.Document) (document frontier.Document, err error) {
+	chain := from.Chain.Side(u)
+	chain.Load = func(ctx context.Context, body *read.Body, response *fetch.Response) (err error) {
 		// The chain tells by the start of a page whether it is a login form in the file's place.
 		if strings.Contains(response.Header.Get("Content-Type"), "html") {
-			if start, err = response.ReadPrefix(polite.MaxLoginPage); err != nil {
-				return nil, err
+			if body.Bytes, err = response.ReadPrefix(read.MaxLoginPage); err != nil {
+				return err
 			}
 		}
-		document, err = s.stream(ctx, page.Plan, u, final, response)
+		document, err = s.stream(ctx, from.Plan, u, body.URL, response)
 		document.Stamp = chain.Stamp(response.Header)
-		return start, err
+		return err
 	}
 	if prior != nil {
 		chain.Copy = copyOf(prior)
-		chain.Copy.Recall = func(context.Context) (*polite.Reply, error) {
+		chain.Copy.Recall = func(context.Context) (*read.Body, error) {
 			document = *prior
 			document.CheckedAt = time.Now()
-			return &polite.Reply{Status: http.StatusOK}, nil
+			return &read.Body{Status: http.StatusOK}, nil
 		}
 	}
 	_, err = chain.Get(ctx)
@@ -91,7 +94,7 @@ func (s *Store) stream(ctx context.Context, plan *frontier.Plan, u, final weburl
 	sum, header := &measure{Hash: sha256.New()}, response.Header
 	uri, err := s.archive.PutStream(ctx, runner.ObjectName(plan), io.TeeReader(response.Stream(maxSize), sum))
 	return frontier.Document{
-		URL: u.String(), FinalURL: final.String(), Name: nameOf(header, final, u),
+		URL: u.String(), FinalURL: final.String(), Name: filetype.Name(header, final, u),
 		ContentType: cmp.Or(header.Get("Content-Type"), "application/octet-stream"),
 		SizeBytes:   sum.size, SHA256: hex.EncodeToString(sum.Sum(nil)), StorageURI: uri,
 		ETag: header.Get("ETag"), LastModified: header.Get("Last-Modified"), CheckedAt: time.Now(),
@@ -99,7 +102,7 @@ func (s *Store) stream(ctx context.Context, plan *frontier.Plan, u, final weburl
 }
 
 func failed(u weburl.URL, reason outcome.Reason, detail string) frontier.Document {
-	return frontier.Document{URL: u.String(), Name: nameOf(nil, u), Reason: reason, Detail: detail, CheckedAt: time.Now()}
+	return frontier.Document{URL: u.String(), Name: filetype.Name(nil, u), Reason: reason, Detail: detail, CheckedAt: time.Now()}
 }
 
 // measure is a hash that counts its input.

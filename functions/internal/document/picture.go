@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/read/filetype"
 	"github.com/trawl/trawl/functions/internal/runner"
 )
 
@@ -20,7 +21,7 @@ func (s *Store) KeepPicture(ctx context.Context, plan *frontier.Plan, task front
 	}
 	sum := sha256.Sum256(png)
 	return s.frontier.SaveDocument(ctx, plan, frontier.Document{
-		URL: fmt.Sprintf("%s#screenshot-%d", task.URL, task.ID), Name: clean(name), ContentType: "image/png",
+		URL: fmt.Sprintf("%s#screenshot-%d", task.URL, task.ID), Name: filetype.Clean(name), ContentType: "image/png",
 		SizeBytes: int64(len(png)), SHA256: hex.EncodeToString(sum[:]), StorageURI: uri, CheckedAt: time.Now(),
 	})
 }

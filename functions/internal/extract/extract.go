@@ -53,8 +53,8 @@ func Compile(e config.Extractor, productType string) (*Recipe, error) {
 	return &Recipe{e, schema}, err
 }
 
-// Page is what is to be read, and for whom.
-type Page struct {
+// Input is what is to be read, and for whom.
+type Input struct {
 	Tenant, Job  uuid.UUID
 	URL, Content string
 }
@@ -66,7 +66,7 @@ type provider interface {
 	// identity is what decides an answer, besides the recipe and the text.
 	identity(*Recipe) string
 	// ask returns the text of the answer.
-	ask(context.Context, *Recipe, Page) ([]byte, error)
+	ask(context.Context, *Recipe, Input) ([]byte, error)
 	Close()
 }
 
@@ -96,11 +96,11 @@ func (x *Extractor) Ready(recipe *Recipe) error { return x.providers[recipe.Type
 
 // Read returns a page's fields, as the text of a JSON object. An error is an *Error, a
 // *spend.LimitError, or else a fault of Postgres or the end of ctx.
-func (x *Extractor) Read(ctx context.Context, recipe *Recipe, page Page) ([]byte, error) {
+func (x *Extractor) Read(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
 	p := x.providers[recipe.Type]
-	asked, _ := json.Marshal([]any{recipe.Extractor, p.identity(recipe), page.Content}) // the config was read from JSON
-	return x.memory.once(ctx, uuid.NewSHA1(page.Tenant, asked), page.Tenant, func() ([]byte, error) {
-		answer, err := p.ask(ctx, recipe, page)
+	asked, _ := json.Marshal([]any{recipe.Extractor, p.identity(recipe), in.Content}) // the config was read from JSON
+	return x.memory.once(ctx, uuid.NewSHA1(in.Tenant, asked), in.Tenant, func() ([]byte, error) {
+		answer, err := p.ask(ctx, recipe, in)
 		if unanswered, ok := errors.AsType[*paidapi.UnansweredError](err); ok {
 			return nil, &Error{Detail: unanswered.Error(), Retry: true}
 		} else if err != nil {

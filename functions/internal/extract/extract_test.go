@@ -49,7 +49,7 @@ func exchangeWith(t *testing.T, extractor string, status int, reply string) (x e
 	require.NoError(t, err)
 
 	var ledger paidapitest.Ledger
-	answer, err := New(settings, &ledger, nil).providers[e.Type].ask(t.Context(), recipe, Page{URL: "https://shop.example/a", Content: "Aged 3 years"})
+	answer, err := New(settings, &ledger, nil).providers[e.Type].ask(t.Context(), recipe, Input{URL: "https://shop.example/a", Content: "Aged 3 years"})
 	if err == nil {
 		err = recipe.check(answer)
 	}

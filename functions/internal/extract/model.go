@@ -86,17 +86,17 @@ func (m *model) price(input, output int) spend.Amount {
 	return spend.Amount((float64(input)*float64(m.Input) + float64(output)*float64(m.Output)) / 1e6)
 }
 
-func (m *model) ask(ctx context.Context, recipe *Recipe, page Page) ([]byte, error) {
+func (m *model) ask(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
 	request := chatRequest{Model: m.identity(recipe), MaxTokens: cmp.Or(recipe.MaxTokens, defaultMaxTokens), Messages: []chatMessage{
 		{Role: "system", Content: strings.TrimSpace(briefing + "\n\n" + recipe.Instructions)},
-		{Role: "user", Content: page.Content},
+		{Role: "user", Content: in.Content},
 	}}
 	request.Format.Type, request.Format.Spec.Name, request.Format.Spec.Schema = "json_schema", "page", recipe.Schema
 	// No token is shorter than a byte.
 	text, _ := json.Marshal(request) // the schema was read from JSON
 	most := m.price(len(text)+framingTokens, request.MaxTokens)
 	reply, err := m.Do(ctx, paidapi.Call{
-		Job: page.Job, Most: most, Request: m.Post("/chat/completions", json.RawMessage(text)),
+		Job: in.Job, Most: most, Request: m.Post("/chat/completions", json.RawMessage(text)),
 		Cost: func(r paidapi.Reply) (spend.Amount, bool) {
 			if usage := readChat(r).Usage; usage != nil {
 				return m.price(int(usage.Input), int(usage.Output)), true

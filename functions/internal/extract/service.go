@@ -29,14 +29,14 @@ func (s *service) ready(*Recipe) error {
 
 func (s *service) identity(*Recipe) string { return "" }
 
-func (s *service) ask(ctx context.Context, recipe *Recipe, page Page) ([]byte, error) {
+func (s *service) ask(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
 	reply, err := s.Do(ctx, paidapi.Call{
-		Job: page.Job, Most: s.PerCall,
+		Job: in.Job, Most: s.PerCall,
 		Request: s.Post("/api/v1/enhance/from-crawler/", struct {
 			Content string `json:"content"`
 			URL     string `json:"source_url"`
 			Hint    string `json:"product_type_hint"`
-		}{page.Content, page.URL, recipe.ProductTypeHint}),
+		}{in.Content, in.URL, recipe.ProductTypeHint}),
 		Cost: func(r paidapi.Reply) (spend.Amount, bool) { return s.PerCall, r.Status == http.StatusOK },
 	})
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 
 // chargeOverdue costs a task an attempt if the batch's deadline cut it off after it had had most of
 // the batch's time. Given back for nothing, a download that fits in no push would be begun for ever.
-func (r *run) chargeOverdue(done *Done, began time.Time) {
+func (r *run) chargeOverdue(done *finished, began time.Time) {
 	if done.State != outcome.Open || !errors.Is(r.stopping.Err(), context.DeadlineExceeded) {
 		return
 	}

@@ -27,7 +27,7 @@ func TestOnlyATaskThatHadMostOfAPushPaysForItsDeadline(t *testing.T) {
 		"done just then":  {late, 9 * time.Minute, outcome.Stored, outcome.Stored},
 		"cut by a signal": {stopped, 9 * time.Minute, outcome.Open, outcome.Open},
 	} {
-		done := Done{Result: frontier.Result{State: c.was}}
+		done := finished{Result: frontier.Result{State: c.was}}
 		(&run{stopping: c.stopping, began: deadline.Add(-10 * time.Minute)}).chargeOverdue(&done, deadline.Add(-c.had))
 		assert.Equal(t, c.want, done.State, name)
 		assert.Equal(t, c.want == outcome.Failed, done.Retry, name)

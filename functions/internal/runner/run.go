@@ -30,7 +30,7 @@ type run struct {
 	stopping context.Context
 	began    time.Time
 
-	results chan Done
+	results chan finished
 	waiting atomic.Int32
 	working sync.WaitGroup
 }
@@ -39,14 +39,14 @@ type run struct {
 // committed or given back, unless there is an error.
 func (r *run) run(ctx context.Context) error {
 	work, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer r.keeper.keep(r.batch, stop)()
+	defer r.leases.add(r.batch, stop)()
 	defer r.working.Wait()
 	defer stop()
 	r.stopping, r.began = ctx, time.Now()
 	r.working.Go(func() { r.drain(work, stop) })
 
 	r.worker = r.begin(work, r.batch)
-	r.results = make(chan Done)
+	r.results = make(chan finished)
 	left := r.add(work, r.batch.Tasks)
 	var err error
 	for left > 0 {
@@ -58,9 +58,9 @@ func (r *run) run(ctx context.Context) error {
 		}
 		joined := r.batch.Joined()
 		for _, done := range g.done {
-			done.hold.Release()
-			if done.Settled != nil {
-				done.Settled(joined)
+			done.memory.Release()
+			if done.settled != nil {
+				done.settled(joined)
 			}
 		}
 		left += r.add(work, joined) - len(g.done)
@@ -131,22 +131,25 @@ func (r *run) start(ctx context.Context, line []frontier.Task) {
 }
 
 // work turns a panic into the failure of one URL.
-func (r *run) work(ctx context.Context, task frontier.Task, started func()) (done Done) {
+func (r *run) work(ctx context.Context, task frontier.Task, started func()) (done finished) {
 	if r.stopping.Err() != nil {
 		ctx = r.stopping
 	}
-	hold := r.budget.Hold()
+	memory := r.memory.Reservation()
 	defer r.chargeOverdue(&done, time.Now())
 	defer func() {
 		if cause := recover(); cause != nil {
 			stack := string(debug.Stack())
 			r.log.ErrorContext(ctx, "a task panicked", "job_id", r.batch.Plan.JobID, "url_id", task.URL.ID(), "url", task.URL.String(), "panic", cause, "stack", stack)
-			done = Done{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
+			done = finished{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
 			done.Scene.Stack = stack
 		}
-		done.Task, done.hold = task.ID, hold
+		done.Task, done.memory = task.ID, memory
 	}()
-	return r.worker.Work(ctx, task, started, hold)
+	result, settled := r.worker.Work(ctx, task, started, memory)
+	done.Result, done.raw = result.Open()
+	done.settled = settled
+	return done
 }
 
 // gather returns the next group, of at most left results.

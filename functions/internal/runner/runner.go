@@ -16,7 +16,8 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/budget"
+	"github.com/trawl/trawl/functions/internal/bodymem"
+	"github.com/trawl/trawl/functions/internal/redact"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/telemetry"
 )
@@ -35,22 +36,23 @@ var errBusy = errors.New("no room for another batch")
 // Worker does the tasks of one batch, several at once.
 type Worker interface {
 	// Work does one task. It calls started once the task no longer waits for its host, which lets
-	// the next one begin. It reads bodies through hold. When ctx ends it gives the task back.
-	Work(ctx context.Context, task frontier.Task, started func(), hold *budget.Hold) Done
+	// the next one begin. It reads bodies through memory. When ctx ends it gives the task back.
+	Work(ctx context.Context, task frontier.Task, started func(), memory *bodymem.Reservation) (redact.Result, Settled)
 	// News returns what has been learnt of hosts and cookies since the last call.
 	News() frontier.Report
 }
 
-// Done is a finished task.
-type Done struct {
-	frontier.Result
-	// Raw is the WARC record of Result.Response, unless that is already in the archive.
-	Raw []byte
-	// Settled, if set, is called once the result has been sent, well or not, with the tasks that
-	// joined the batch through it or its group. Each of those is then given to Work.
-	Settled func(joined []frontier.Task)
+// Settled, unless nil, is called once a task's result has been sent, well or not, with the tasks that
+// joined the batch through it or its group. Each of those is then given to Work.
+type Settled func(joined []frontier.Task)
 
-	hold *budget.Hold
+// finished is a task that waits for its commit.
+type finished struct {
+	frontier.Result
+	// raw is the WARC record of Result.Response, unless that is already in the archive.
+	raw     []byte
+	settled Settled
+	memory  *bodymem.Reservation
 }
 
 // Begin makes the Worker for a batch.
@@ -76,8 +78,8 @@ type Runner struct {
 
 	room    *semaphore.Weighted
 	commits chan struct{}
-	keeper  keeper
-	budget  *budget.Budget
+	leases  renewer
+	memory  *bodymem.Limiter
 	// archiveDown is set from a failed write to the archive until the next that succeeds.
 	archiveDown atomic.Bool
 }
@@ -89,8 +91,8 @@ func New(f *frontier.Frontier, a archive.Archive, begin Begin, options Options, 
 		frontier: f, archive: a, begin: begin, log: log, options: options,
 		room:    semaphore.NewWeighted(int64(options.Room)),
 		commits: make(chan struct{}, maxCommits),
-		budget:  budget.New(),
-		keeper:  keeper{frontier: f, log: log},
+		memory:  bodymem.New(),
+		leases:  renewer{frontier: f, log: log},
 	}
 }
 

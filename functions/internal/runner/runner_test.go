@@ -13,7 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/budget"
+	"github.com/trawl/trawl/functions/internal/bodymem"
+	"github.com/trawl/trawl/functions/internal/redact"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/localstack/test/servertest/frontiertest"
@@ -22,21 +23,24 @@ import (
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/warc"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
 
 // worker makes up a page for each task, with no request, and panics on /bug.
-type worker struct{}
+type worker struct{ program *workflow.Program }
 
 func (worker) News() frontier.Report { return frontier.Report{} }
 
-func (worker) Work(_ context.Context, task frontier.Task, _ func(), _ *budget.Hold) runner.Done {
+func (w worker) Work(_ context.Context, task frontier.Task, _ func(), _ *bodymem.Reservation) (redact.Result, runner.Settled) {
 	if task.URL.Path() == "/bug" {
 		panic("index out of range")
 	}
 	page := &frontier.Response{FetchedAt: time.Now()}
-	return runner.Done{Result: frontier.Result{State: outcome.Stored, HTTPStatus: 200, Response: page, Items: []frontier.Item{{}}}, Raw: []byte("raw")}
+	result := frontier.Result{State: outcome.Stored, HTTPStatus: 200, Response: page, Items: []frontier.Item{{}}}
+	return redact.Apply(w.program, redact.Draft{Result: result, Archive: &warc.Response{URL: task.URL.String(), Status: 200, Body: []byte("raw")}}), nil
 }
 
 // fakeArchive lets a test decide the result of each write.
@@ -88,7 +92,11 @@ func newBench(t *testing.T, paths ...string) *bench {
 
 // handle runs the batch, and returns the outcomes by URL.
 func (b *bench) handle(ctx context.Context, put func() error) map[string]frontier.Outcome {
-	begin := func(context.Context, *frontier.Batch) runner.Worker { return worker{} }
+	begin := func(_ context.Context, batch *frontier.Batch) runner.Worker {
+		program, err := workflow.Compile(&batch.Plan.Config, nil)
+		require.NoError(b, err)
+		return worker{program}
+	}
 	require.NoError(b, runner.New(b.frontier, fakeArchive{put: put}, begin, runner.Options{}, b.log).Handle(ctx, b.ticket))
 	outcomes, err := b.frontier.Outcomes(b.Context(), b.job, frontier.OutcomeFilter{Limit: 10})
 	require.NoError(b, err)

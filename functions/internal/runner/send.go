@@ -31,15 +31,15 @@ const (
 
 // group is results that are archived and committed together.
 type group struct {
-	done  []Done
+	done  []finished
 	bytes int
 	// urgent is set if a worker waits to hear of the commit.
 	urgent bool
 }
 
-func (g *group) add(done Done) {
-	g.done, g.urgent = append(g.done, done), g.urgent || done.Settled != nil
-	g.bytes += len(done.Raw) + linkBytes*len(done.Found)
+func (g *group) add(done finished) {
+	g.done, g.urgent = append(g.done, done), g.urgent || done.settled != nil
+	g.bytes += len(done.raw) + linkBytes*len(done.Found)
 	for _, item := range done.Items {
 		g.bytes += item.Size()
 	}
@@ -74,9 +74,9 @@ func (r *run) archiveGroup(ctx context.Context, g *group) error {
 		size    int64
 	)
 	for _, done := range g.done {
-		if done.Raw != nil {
-			done.Response.RawOffset, done.Response.RawLength = size, int64(len(done.Raw))
-			records, pages, size = append(records, done.Raw), append(pages, done.Response), size+done.Response.RawLength
+		if done.raw != nil {
+			done.Response.RawOffset, done.Response.RawLength = size, int64(len(done.raw))
+			records, pages, size = append(records, done.raw), append(pages, done.Response), size+done.Response.RawLength
 		}
 	}
 	if len(pages) == 0 {
@@ -121,7 +121,7 @@ func ObjectName(plan *frontier.Plan) string {
 // costs them no attempt.
 func (g *group) giveBackPages(warning string) {
 	for i, done := range g.done {
-		if done.Raw != nil {
+		if done.raw != nil {
 			g.done[i].Result = frontier.Result{Task: done.Task, State: outcome.Open, NotBefore: time.Now().Add(archiveRest), Warning: warning}
 			warning = ""
 		}

@@ -23,7 +23,7 @@ func (r *run) traceBatch(ctx context.Context, ticket frontier.Ticket) (context.C
 }
 
 // traceWork is work within a span. It logs a failed attempt, and at the debug level every other.
-func (r *run) traceWork(ctx context.Context, task frontier.Task, started func()) Done {
+func (r *run) traceWork(ctx context.Context, task frontier.Task, started func()) finished {
 	ctx, span := r.frontier.Telemetry.Span(ctx, "url")
 	defer span.End()
 	done := r.work(ctx, task, started)

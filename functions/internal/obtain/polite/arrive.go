@@ -9,7 +9,9 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -17,13 +19,13 @@ import (
 func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err error) {
 	c := p.chain
 	u := c.task.URL
-	if p.trip != nil {
-		u = p.trip.url
+	if p.inflight != nil {
+		u = p.inflight.url
 	}
 	c.Status, c.Header, p.Refusal, p.Taken = r.Status, r.Header, nil, false
 	c.jar().accept(u, r.Header)
 	c.hideGranted(u)
-	p.Last = &Reply{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
+	p.Last = &read.Body{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {
 	case c.refuses(r.Status, u):
 		stop := c.statusError(r.Status, r.Header)
@@ -46,11 +48,11 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 
 // take reads a response that is no page. A browser cannot tell when a body of no stated length
 // breaks off, so such a one is asked for again over plain HTTP, where that is safe.
-func (p *Pilot) take(ctx context.Context, u weburl.URL, r render.Response) (*Reply, error) {
+func (p *Pilot) take(ctx context.Context, u weburl.URL, r render.Response) (*read.Body, error) {
 	c := p.chain
 	measured := r.Status == http.StatusNoContent || r.Header.Get("Content-Length") != "" && r.Header.Get("Content-Encoding") == ""
-	if !measured && !p.roaming && c.method() == http.MethodGet && p.trip != nil {
-		p.land(ctx, nil)
+	if !measured && !p.roaming && c.method() == http.MethodGet && p.inflight != nil {
+		p.release(ctx, nil)
 		return c.get(ctx, u)
 	}
 	response := fetch.Received(ctx, r.Status, r.Header, r.Body)
@@ -67,9 +69,11 @@ func shows(header http.Header) bool {
 }
 
 // Show returns the reply for what the tab shows.
-func (p *Pilot) Show(view render.View) *Reply {
+func (p *Pilot) Show(view render.View) *read.Body {
 	c, reply := p.chain, *p.Last
-	reply.URL, reply.Body, reply.Header = c.session.program.Adopt(view.URL), view.HTML, Rewritten(reply.Header)
+	reply.URL, reply.Bytes, reply.Header = c.session.program.Adopt(view.URL), view.HTML, Rewritten(reply.Header)
+	reply.Source, reply.Rendered = outcome.Fetched, outcome.Rendered
+	reply.Kind = c.reader.KindOf(&reply)
 	// A script may rewrite the address of many pages to one, so only a navigation makes a redirect.
 	if c.Status, c.Final = reply.Status, p.Last.URL; c.Final == c.task.URL {
 		c.Final, c.Hops = weburl.URL{}, 0

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/variant"
+	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -17,16 +17,8 @@ import (
 // Chain is the requests for one URL: the first, and each redirect after it. Every URL that it takes
 // or gives is concealed; secrets are put back only for the wire.
 type Chain struct {
-	// Read returns the body of a successful response, or an error that ends the chain.
-	Read func(ctx context.Context, u weburl.URL, response *fetch.Response) ([]byte, error)
-	// Vet, if set, may refuse a redirect's target before it is requested.
-	Vet func(ctx context.Context, target weburl.URL) error
-	// Refresh, if set, returns where a page redirects by itself, not concealed, or the zero URL.
-	Refresh func(*Reply) weburl.URL
-	// Parsed, if set, returns the last reply's page if the caller has parsed it, which saves doing so again.
-	Parsed func() *page.Page
-	// Started, if set, is called when a request has its permit.
-	Started func()
+	// Load fills in the Bytes of a successful response, or returns an error that ends the chain.
+	Load Loader
 	// Copy, if set, makes the GET of its URL conditional, if that asks as the copy's own request did.
 	Copy *Copy
 
@@ -38,8 +30,8 @@ type Chain struct {
 	// Status and Header are those of the last response.
 	Status int
 	Header http.Header
-	// Lent is set once a provider has been asked for the page.
-	Lent bool
+	// UsedProvider is set once a provider has been asked for the page.
+	UsedProvider bool
 	// Requests counts those made to the host on which the chain began, by its side chains too.
 	Requests int
 	// Outage is set if the last request failed while its host's breaker was open.
@@ -50,12 +42,17 @@ type Chain struct {
 	session *Session
 	task    frontier.Task
 	request workflow.Request
+	// reader and started are nil on a side chain.
+	reader  *read.Reader
+	started func()
 	// parent is the chain that this one works for.
 	parent *Chain
 	// forRobots is set on the chain that fetches robots.txt, which robots.txt does not govern.
 	forRobots bool
 	// probing is set if it does so only to see whether the origin answers.
 	probing bool
+	// forLogin is set on the chains that open a session.
+	forLogin bool
 	// patient is set on a chain that waits for its permits, since it could not go on where it stopped.
 	patient bool
 	// asGET is set once the request has lost its method and body.
@@ -76,20 +73,29 @@ type Copy struct {
 	URL, ETag, LastModified string
 	Stamp                   variant.Stamp
 	// Recall returns it when the site answers 304. If it returns nil, the URL is fetched in full.
-	Recall func(context.Context) (*Reply, error)
+	Recall func(context.Context) (*read.Body, error)
 }
 
-// Reply is a successful response. Its Header holds no secret.
-type Reply struct {
-	URL    weburl.URL
-	Status int
-	Header http.Header
-	Body   []byte
-	At     time.Time
+// Loader fills in a body from its response.
+type Loader func(ctx context.Context, body *read.Body, response *fetch.Response) error
+
+// loadUpTo returns a Loader for which what lies beyond limit is no error.
+func loadUpTo(limit int64) Loader {
+	return func(_ context.Context, body *read.Body, response *fetch.Response) (err error) {
+		body.Bytes, err = response.ReadPrefix(limit)
+		return err
+	}
 }
 
-// Chain returns the chain for a task. The caller sets its Read.
-func (s *Session) Chain(task frontier.Task, request workflow.Request) *Chain {
+// Chain returns the chain for a reader's task. The caller sets its Load, which must set each body's
+// Kind. started is called when a request has its permit.
+func (s *Session) Chain(reader *read.Reader, started func()) *Chain {
+	c := s.chain(reader.Task, reader.Request)
+	c.reader, c.started = reader, started
+	return c
+}
+
+func (s *Session) chain(task frontier.Task, request workflow.Request) *Chain {
 	c := &Chain{session: s, task: task, request: request, from: task.Via, Hops: task.Hops, visits: map[weburl.URL]int{}}
 	if task.Hops > 0 {
 		c.Final, c.asGET = task.Via, true
@@ -103,14 +109,14 @@ func (c *Chain) Side(u weburl.URL) *Chain {
 	request := c.request
 	request.Header, request.Private = without(request.Header, "Accept"), without(request.Private, "Accept")
 	request.FollowRedirects = true
-	side := c.session.Chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
+	side := c.session.chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
 	side.parent, side.patient, side.asGET = c, true, true
 	return side
 }
 
-// Get requests the URL and follows its redirects. An error that is neither a *StopError nor
+// Get requests the URL, follows its redirects, and returns the last body, parsed. An error that is neither a *taskerr.Error nor
 // ErrLater is a fault of Trawl's own services, or the end of ctx.
-func (c *Chain) Get(ctx context.Context) (*Reply, error) {
+func (c *Chain) Get(ctx context.Context) (*read.Body, error) {
 	return c.signedIn(ctx, c.get)
 }
 
@@ -122,7 +128,7 @@ func (c *Chain) Restart() {
 }
 
 // signedIn calls get, and once more after signing in anew if the site did not let the job in.
-func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*Reply, error)) (*Reply, error) {
+func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*read.Body, error)) (*read.Body, error) {
 	reply, err := get(ctx, c.from)
 	refusal := c.refusal(reply, err)
 	if refusal != nil && refusal.State == outcome.Failed && !refusal.Fatal && c.grant != nil && c.request.Auth != nil {
@@ -150,7 +156,7 @@ func (c *Chain) Resumable() bool {
 }
 
 // get requests u and whatever it redirects to.
-func (c *Chain) get(ctx context.Context, u weburl.URL) (*Reply, error) {
+func (c *Chain) get(ctx context.Context, u weburl.URL) (*read.Body, error) {
 	c.visits[u]++
 	reply, err := c.hop(ctx, u)
 	if err == nil && reply.Status == http.StatusNotModified {
@@ -162,11 +168,15 @@ func (c *Chain) get(ctx context.Context, u weburl.URL) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	if c.reader != nil && !isRedirect(reply.Status) {
+		reply.Parsed = c.reader.Parse(ctx, reply)
+	}
 	target, err := c.next(reply)
 	if err != nil || target.IsZero() {
 		return reply, err
 	}
-	if err := c.turn(ctx, reply.Status, target); err != nil {
+	reply.Release()
+	if err := c.follow(ctx, reply.Status, target); err != nil {
 		return nil, err
 	}
 	return c.get(ctx, target)

@@ -5,22 +5,23 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
 // noteContact reports whether the request was answered, from which the frontier tells an outage.
-func (t *trip) noteContact(verdict frontier.Verdict, err error) {
-	c, s := t.chain, t.chain.session
-	stop, stopped := errors.AsType[*StopError](err)
+func (f *inflight) noteContact(verdict frontier.Verdict, err error) {
+	c, s := f.chain, f.chain.session
+	stop, stopped := errors.AsType[*taskerr.Error](err)
 	switch {
 	case verdict.Health == frontier.Well && (err == nil || c.Status != 0):
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.contact.Answer(t.url.Origin(), time.Now())
+		s.contact.Answer(f.url.Origin(), time.Now())
 	case !stopped || verdict.Health == frontier.Unknown:
 	case c.Status == 0 && (stop.Retry || stop.Reason == outcome.DNSError), c.forRobots && stop.Retry && stop.NotBefore.IsZero():
 		s.noteMiss(frontier.Miss{
-			Origin: t.url.Origin(), Cause: stop.Detail, Began: t.began,
+			Origin: f.url.Origin(), Cause: stop.Detail, Began: f.began,
 			Unreached: stop.OriginDown || stop.Reason == outcome.DNSError, First: stop.Retry && c.task.Attempts == 0,
 		})
 	}

@@ -8,12 +8,14 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
 // attempt makes the request for u, if robots.txt allows it, signing in first if need be.
-func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*Reply, error) {
+func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*read.Body, error) {
 	crawlDelay, err := c.checkRobots(ctx, u)
 	if err != nil {
 		return nil, err
@@ -27,23 +29,23 @@ func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*Reply, error) {
 }
 
 // exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.
-func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (reply *Reply, err error) {
+func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (reply *read.Body, err error) {
 	s := c.session
 	proxy, err := c.proxy(ctx)
 	if err != nil {
 		return nil, err
 	}
-	trip, err := c.depart(ctx, u, crawlDelay)
+	inflight, err := c.acquire(ctx, u, crawlDelay)
 	if err != nil {
 		return nil, err
 	}
-	defer func() { trip.end(ctx, err) }()
+	defer func() { inflight.end(ctx, err) }()
 
 	c.Status, c.Header = 0, nil
 	c.hideGranted(u)
 	response, err := s.http.Do(ctx, fetch.Request{
 		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
-		Timeout: c.request.Timeout, Trusted: trip.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
+		Timeout: c.request.Timeout, Trusted: inflight.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
 	})
 	if err != nil {
 		return nil, stopOf(err)
@@ -62,16 +64,16 @@ func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
 	}
 	u, err := weburl.Parse("http://" + proxy.Host)
 	if err != nil {
-		return fetch.Proxy{}, Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
+		return fetch.Proxy{}, taskerr.Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
 	}
 	host, err := c.session.host(ctx, u)
 	return fetch.Proxy{URL: proxy, Trusted: host.Named}, err
 }
 
 // receive reads the response to a request for u.
-func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Response) (reply *Reply, err error) {
+func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Response) (reply *read.Body, err error) {
 	c.Status, c.Header = response.Status, response.Header
-	reply = &Reply{URL: u, Status: response.Status, Header: response.Header, At: time.Now()}
+	reply = &read.Body{URL: u, Status: response.Status, Header: response.Header, At: time.Now(), Source: outcome.Fetched}
 	switch {
 	case c.refuses(response.Status, u):
 		return nil, c.explain(c.statusError(response.Status, response.Header), response)
@@ -79,8 +81,7 @@ func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Respo
 		return reply, nil
 	}
 	c.scrub(response.Header)
-	reply.Body, err = c.Read(ctx, u, response)
-	return reply, stopOf(err)
+	return reply, stopOf(c.Load(ctx, reply, response))
 }
 
 // refuses reports whether a status is a failure of the request for u.
@@ -97,7 +98,7 @@ func (c *Chain) refuses(status int, u weburl.URL) bool {
 // stopOf makes a failure of an exchange that went wrong, and leaves any other error as it is.
 func stopOf(err error) error {
 	if failure, ok := errors.AsType[*fetch.Error](err); ok {
-		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
+		return &taskerr.Error{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -132,7 +133,7 @@ func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest f
 func (s *Session) later(name string, until time.Time, cause string) error {
 	s.holdOff(name, until)
 	if wait := time.Until(until); wait > frontier.MaxWait {
-		return Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s: %s", name, wait.Round(time.Minute), cause))
+		return taskerr.Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s: %s", name, wait.Round(time.Minute), cause))
 	}
 	return laterError{until}
 }

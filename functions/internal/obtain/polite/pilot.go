@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -13,14 +15,14 @@ import (
 // loaded, so a host's concurrency also bounds what its pages load in turn.
 type Pilot struct {
 	chain *Chain
-	// Last is the response that the tab shows or, if Taken, the one that the chain's Read took.
-	Last  *Reply
+	// Last is the response that the tab shows or, if Taken, the one that the chain's Load took.
+	Last  *read.Body
 	Taken bool
 	// Refusal is set while the tab shows an error page that may be a challenge, and pass by itself.
-	Refusal *StopError
+	Refusal *taskerr.Error
 
-	trip *trip
-	// prepaid is set while no request has been made on the trip.
+	inflight *inflight
+	// prepaid is set while no request has been made on its permit.
 	prepaid bool
 	// expected is set if the next departure is asked for, and so no redirect. roaming is set once
 	// the page is being handled, after which a redirect leads to no other page's content.
@@ -28,10 +30,10 @@ type Pilot struct {
 }
 
 // Render is Get for a page that a browser is to show. load brings the tab to that page.
-func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (*Reply, error)) (*Reply, error) {
+func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (*read.Body, error)) (*read.Body, error) {
 	c.rendering, c.Copy = true, nil
 	c.Restart()
-	return c.signedIn(ctx, func(ctx context.Context, u weburl.URL) (reply *Reply, err error) {
+	return c.signedIn(ctx, func(ctx context.Context, u weburl.URL) (reply *read.Body, err error) {
 		// robots.txt comes first, so that no tab waits for it, or is opened for nothing.
 		if _, err := c.checkRobots(ctx, u); err != nil {
 			return nil, err
@@ -41,7 +43,7 @@ func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (
 		}
 		c.hideGranted(u)
 		p := &Pilot{chain: c, expected: true}
-		defer func() { p.land(ctx, err) }()
+		defer func() { p.release(ctx, err) }()
 		return load(ctx, p)
 	})
 }
@@ -51,12 +53,12 @@ func (c *Chain) Render(ctx context.Context, load func(context.Context, *Pilot) (
 func (p *Pilot) Do(ctx context.Context, step func() error) (err error) {
 	defer func() {
 		if err != nil || p.Refusal == nil {
-			p.land(ctx, err)
+			p.release(ctx, err)
 		}
 	}()
 	err = step()
 	if failure, ok := errors.AsType[*render.Error](err); ok && failure.Loss == 0 {
-		return &StopError{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry, OriginDown: failure.Unreached}
+		return &taskerr.Error{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err
 }
@@ -73,7 +75,7 @@ func (p *Pilot) Click(ctx context.Context, step func() error) (err error) {
 	if p.Refusal != nil {
 		return p.Refusal
 	}
-	if p.trip, err = p.chain.leave(ctx, p.Last.URL); err != nil {
+	if p.inflight, err = p.chain.acquireFor(ctx, p.Last.URL); err != nil {
 		return err
 	}
 	p.prepaid, p.chain.patient = true, true
@@ -87,45 +89,45 @@ func (p *Pilot) Reload(ctx context.Context, step func() error) error {
 	return p.Do(ctx, step)
 }
 
-// land ends the trip that is under way, if any.
-func (p *Pilot) land(ctx context.Context, err error) {
-	if p.trip == nil {
+// release ends the request that is under way, if any.
+func (p *Pilot) release(ctx context.Context, err error) {
+	if p.inflight == nil {
 		return
 	}
-	if stop, ok := errors.AsType[*StopError](err); ok && stop.Reason == outcome.ActionFailed {
+	if stop, ok := errors.AsType[*taskerr.Error](err); ok && stop.Reason == outcome.ActionFailed {
 		err = nil // the host has answered
 	}
-	p.trip.end(ctx, err)
-	p.trip, p.prepaid = nil, false
+	p.inflight.end(ctx, err)
+	p.inflight, p.prepaid = nil, false
 }
 
 // Depart implements render.Pilot.
 func (p *Pilot) Depart(ctx context.Context, wire weburl.URL) (err error) {
 	c := p.chain
 	u := c.session.program.Adopt(wire)
-	prepaid := p.prepaid && p.trip.url.Host() == u.Host()
+	prepaid := p.prepaid && p.inflight.url.Host() == u.Host()
 	if p.Refusal != nil { // an error page that moves on was a test
-		p.land(ctx, Challenged(""))
+		p.release(ctx, read.Challenged(""))
 	} else if !prepaid {
-		p.land(ctx, nil)
+		p.release(ctx, nil)
 	}
-	if err := p.turn(ctx, u); err != nil {
+	if err := p.countRedirect(ctx, u); err != nil {
 		return err
 	}
 	c.visits[u]++
 	if prepaid {
-		p.prepaid, p.trip.url = false, u
+		p.prepaid, p.inflight.url = false, u
 		_, err = c.checkRobots(ctx, u)
 	} else {
-		p.trip, err = c.leave(ctx, u)
+		p.inflight, err = c.acquireFor(ctx, u)
 	}
 	// From here on the tab holds what a task that was given back would lose.
 	c.patient, c.Status, c.Header = true, 0, nil
 	return err
 }
 
-// turn counts a departure that nobody asked for as a redirect. A challenge's own are none.
-func (p *Pilot) turn(ctx context.Context, u weburl.URL) error {
+// countRedirect counts a departure that nobody asked for as a redirect. A challenge's own are none.
+func (p *Pilot) countRedirect(ctx context.Context, u weburl.URL) error {
 	c := p.chain
 	switch {
 	case p.expected:
@@ -137,7 +139,7 @@ func (p *Pilot) turn(ctx context.Context, u weburl.URL) error {
 			return tooManyRedirects()
 		}
 	default:
-		return c.turn(ctx, p.Last.Status, u)
+		return c.follow(ctx, p.Last.Status, u)
 	}
 	return nil
 }

@@ -13,14 +13,11 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
-	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/functions/internal/obtain/robots"
 	"github.com/trawl/trawl/shared/version"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
-
-// Agent is the name that Trawl answers to in robots.txt and robots tags.
-const Agent = "trawl"
 
 // patience is how long after its claim a task may still start. It covers the two seconds of
 // allowance in a batch; a task that would start later is given back, to wait in the frontier.
@@ -37,7 +34,7 @@ type Client struct {
 
 // NewClient returns a client whose User-Agent gives contactURL, if that is set.
 func NewClient(f *frontier.Frontier, http *fetch.Client, contactURL string) *Client {
-	userAgent := Agent + "/" + version.Number
+	userAgent := robots.Agent + "/" + version.Number
 	if contactURL != "" {
 		userAgent += " (+" + contactURL + ")"
 	}
@@ -81,34 +78,6 @@ func (s *Session) News() frontier.Report {
 	report := frontier.Report{Hosts: s.news, Cookies: s.jar.takeChanged(), Contact: s.contact}
 	s.news, s.contact = map[string]frontier.HostNews{}, frontier.Contact{}
 	return report
-}
-
-// StopError ends a task without a page. If its State is outcome.Open, it gives the task back.
-type StopError struct {
-	State  outcome.State
-	Reason outcome.Reason
-	Detail string
-	// Retry says that another attempt, not before NotBefore, might succeed.
-	Retry     bool
-	NotBefore time.Time
-	// OriginDown is as in frontier.Result.
-	OriginDown bool
-	// Fatal says that the site has refused the job's credentials, so that the whole job is to fail.
-	Fatal bool
-
-	atLogin bool
-}
-
-func (e *StopError) Error() string { return e.Detail }
-
-// Fail returns the error that fails a task for good.
-func Fail(reason outcome.Reason, detail string) *StopError {
-	return &StopError{State: outcome.Failed, Reason: reason, Detail: detail}
-}
-
-// Skip returns the error that skips a task.
-func Skip(reason outcome.Reason, detail string) *StopError {
-	return &StopError{State: outcome.Skipped, Reason: reason, Detail: detail}
 }
 
 // ErrLater says that a host allows no request yet, so the task is to be given back.

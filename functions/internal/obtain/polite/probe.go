@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -24,15 +24,15 @@ type probe struct {
 // One URL that hangs up or meets a gateway's error cannot tell a broken page from a site that is down.
 func (c *Chain) blameOrigin(ctx context.Context, u weburl.URL, crawlDelay time.Duration, err error) {
 	s := c.session
-	stop, stopped := errors.AsType[*StopError](err)
+	stop, stopped := errors.AsType[*taskerr.Error](err)
 	if !stopped || !c.mayBeOutage(stop) {
 		return
 	}
 	entry := s.robots.entry(s.plan, u)
-	if entry.lock(ctx) != nil {
+	if entry.Lock(ctx) != nil {
 		return
 	}
-	defer entry.unlock()
+	defer entry.Unlock()
 	if last := entry.probe; time.Since(last.at) > probeFor || last.down && last.at.Before(s.doubtBefore) {
 		entry.probe = c.probe(ctx, u, crawlDelay)
 	}
@@ -41,7 +41,7 @@ func (c *Chain) blameOrigin(ctx context.Context, u weburl.URL, crawlDelay time.D
 	}
 }
 
-func (c *Chain) mayBeOutage(stop *StopError) bool {
+func (c *Chain) mayBeOutage(stop *taskerr.Error) bool {
 	job := &c.session.plan.Config
 	attempts := job.Retry(c.task.Step).MaxAttempts
 	last := c.parent == nil && attempts > 1 && c.task.Attempts+1 >= attempts
@@ -53,10 +53,10 @@ func (c *Chain) mayBeOutage(stop *StopError) bool {
 func (c *Chain) probe(ctx context.Context, u weburl.URL, crawlDelay time.Duration) probe {
 	chain := c.robotsChain(u)
 	chain.probing, chain.patient = true, c.Outage // it waits for a breaker's rest, but not for a slow rate
-	chain.Read = func(context.Context, weburl.URL, *fetch.Response) ([]byte, error) { return nil, nil }
+	chain.Load = loadUpTo(0)
 	began := time.Now()
 	_, err := chain.exchange(ctx, chain.task.URL, crawlDelay)
-	stop, stopped := errors.AsType[*StopError](err)
+	stop, stopped := errors.AsType[*taskerr.Error](err)
 	if err != nil && !stopped {
 		return probe{}
 	}

@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -24,18 +27,18 @@ func isRedirect(status int) bool {
 }
 
 // next returns where a reply redirects to, or the zero URL.
-func (c *Chain) next(reply *Reply) (target weburl.URL, err error) {
+func (c *Chain) next(reply *read.Body) (target weburl.URL, err error) {
 	program := c.session.program
 	switch location := reply.Header.Get("Location"); {
+	case !isRedirect(reply.Status) && c.forLogin:
+		target = loginRefresh(program, reply)
 	case !isRedirect(reply.Status):
-		if c.Refresh != nil {
-			target = c.Refresh(reply)
-		}
+		target = reply.Parsed.Refresh
 	case location == "":
-		err = Fail(outcome.BadRedirect, fmt.Sprintf("HTTP %d came with no Location", reply.Status))
+		err = taskerr.Fail(outcome.BadRedirect, fmt.Sprintf("HTTP %d came with no Location", reply.Status))
 	default:
 		if target, err = program.Reveal(reply.URL).Resolve(location); err != nil {
-			err = Fail(outcome.BadRedirect, fmt.Sprintf("it redirects to %.200q: %v", weburl.Redact(program.Scrub(location)), err))
+			err = taskerr.Fail(outcome.BadRedirect, fmt.Sprintf("it redirects to %.200q: %v", weburl.Redact(program.Scrub(location)), err))
 		}
 	}
 	if target.IsZero() {
@@ -44,29 +47,46 @@ func (c *Chain) next(reply *Reply) (target weburl.URL, err error) {
 	return program.Adopt(target), nil
 }
 
-// turn makes target the next hop, unless it is refused.
-func (c *Chain) turn(ctx context.Context, status int, target weburl.URL) error {
+// follow makes target the next hop, unless it is refused.
+func (c *Chain) follow(ctx context.Context, status int, target weburl.URL) error {
 	c.Final, c.asGET = target, c.asGET || becomesGET(c.method(), status)
 	c.Detour = c.Detour || status != http.StatusMovedPermanently && status != http.StatusPermanentRedirect
 	switch c.Hops++; {
 	case c.visits[target] >= maxVisits:
-		return Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
+		return taskerr.Fail(outcome.RedirectLoop, "its redirects keep coming back to "+target.String())
 	case c.Hops > maxRedirects:
 		return tooManyRedirects()
 	case !c.request.FollowRedirects:
-		return Skip(outcome.RedirectNotFollowed, "it redirects to "+target.String()+", and follow_redirects is off")
+		return taskerr.Skip(outcome.RedirectNotFollowed, "it redirects to "+target.String()+", and follow_redirects is off")
 	case len(c.body()) > 0 && !c.mayHaveBody(target):
-		return Fail(outcome.BadRedirect, "it asks for its body, which may hold credentials, to be sent on to "+target.Origin())
+		return taskerr.Fail(outcome.BadRedirect, "it asks for its body, which may hold credentials, to be sent on to "+target.Origin())
 	}
 	c.patient = c.patient || !c.Resumable()
-	if c.Vet != nil {
-		return c.Vet(ctx, target)
+	if c.reader != nil && c.task.Kind != frontier.KindSitemap && c.session.plan.Scope != nil {
+		return c.session.checkScope(ctx, c.reader, target)
 	}
 	return nil
 }
 
-func tooManyRedirects() *StopError {
-	return Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
+// ErrRecorded ends a task whose page is already stored. The frontier says under which URL.
+var ErrRecorded = &taskerr.Error{State: outcome.Duplicate, Reason: outcome.SameFinalURL}
+
+// checkScope holds a spider's redirects to its scope, though a seed may go anywhere.
+func (s *Session) checkScope(ctx context.Context, from *read.Reader, target weburl.URL) error {
+	recorded, err := s.frontier.Recorded(ctx, s.plan, target)
+	if err != nil {
+		return err
+	} else if recorded {
+		return ErrRecorded
+	}
+	if refusal := s.plan.Scope.Check(target); refusal != nil && !from.IsSeed() && !from.WantsDocument(target) {
+		return taskerr.Skip(refusal.Reason, "it redirects to "+target.String()+", which is kept out because "+refusal.Detail)
+	}
+	return nil
+}
+
+func tooManyRedirects() *taskerr.Error {
+	return taskerr.Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
 }
 
 func (c *Chain) mayHaveBody(u weburl.URL) bool {

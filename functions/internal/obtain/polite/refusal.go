@@ -1,24 +1,22 @@
 package polite
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"net/http"
 
 	"github.com/trawl/trawl/functions/internal/html/login"
 	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// MaxLoginPage is as much of a body as is searched for a login form, or for a token.
-const MaxLoginPage = 1 << 20
-
 // refusal returns how the task ends if the chain's end shows that the site does not let the job in.
-func (c *Chain) refusal(reply *Reply, err error) *StopError {
-	stop, stopped := errors.AsType[*StopError](err)
+func (c *Chain) refusal(reply *read.Body, err error) *taskerr.Error {
+	stop, stopped := errors.AsType[*taskerr.Error](err)
 	credentials := c.request.Auth != nil || len(c.request.Private) > 0
 	switch {
 	case c.forRobots:
@@ -27,7 +25,7 @@ func (c *Chain) refusal(reply *Reply, err error) *StopError {
 		return c.AtLogin(reply)
 	case !stopped, stop.State == outcome.Open, stop.State == outcome.Duplicate:
 		return nil
-	case stop.atLogin:
+	case stop.AtLogin:
 		return stop
 	case stop.Reason == outcome.HTTPStatus(http.StatusUnauthorized) && credentials && c.session.program.Configured(cmp.Or(c.Final, c.task.URL)):
 		refusal := *stop
@@ -40,24 +38,24 @@ func (c *Chain) refusal(reply *Reply, err error) *StopError {
 }
 
 // AtLogin returns how the task ends if a reply is a login page that it has no use for, or else nil.
-func (c *Chain) AtLogin(reply *Reply) *StopError {
+func (c *Chain) AtLogin(reply *read.Body) *taskerr.Error {
 	final := cmp.Or(reply.URL, c.Final, c.task.URL)
-	if c.Parsed != nil && c.Parsed() != nil {
-		return c.wall(final, c.Parsed())
+	if html := reply.Parsed.HTML; html != nil {
+		return c.wall(final, &html.Page)
 	}
 	// A step that reads JSON, a sitemap and a document have no page of their own.
-	if shown := pageOf(reply); shown != nil {
+	if shown := read.LoginCandidate(reply); shown != nil {
 		defer shown.Release()
 		return c.wall(final, shown)
-	} else if c.Hops > 0 && len(reply.Body) > 0 {
+	} else if c.Hops > 0 && len(reply.Bytes) > 0 {
 		return c.wall(final, nil)
 	}
 	return nil
 }
 
 // forbiddenAtLogin is AtLogin for the start of an error page, which no caller has parsed.
-func (c *Chain) forbiddenAtLogin(reply *Reply) *StopError {
-	shown := pageOf(reply)
+func (c *Chain) forbiddenAtLogin(reply *read.Body) *taskerr.Error {
+	shown := read.LoginCandidate(reply)
 	if shown == nil {
 		return nil
 	}
@@ -65,17 +63,8 @@ func (c *Chain) forbiddenAtLogin(reply *Reply) *StopError {
 	return c.wall(reply.URL, shown)
 }
 
-// pageOf parses a reply if it is HTML. The caller releases the page.
-func pageOf(reply *Reply) *page.Page {
-	body, contentType := reply.Body[:min(len(reply.Body), MaxLoginPage)], reply.Header.Get("Content-Type")
-	if start := bytes.TrimLeft(body, "\ufeff \t\r\n"); len(start) == 0 || start[0] == '{' || start[0] == '[' || page.Sniff(contentType, body[:min(len(body), 512)]) != page.HTML {
-		return nil
-	}
-	return new(page.Read(body, contentType, reply.URL, page.Options{Links: true}))
-}
-
 // wall judges the page at which the chain has ended. shown is nil if it could not be read.
-func (c *Chain) wall(final weburl.URL, shown *page.Page) *StopError {
+func (c *Chain) wall(final weburl.URL, shown *page.Page) *taskerr.Error {
 	asked, followed := c.task.URL, c.session.plan.Scope != nil && !c.task.Submitted && c.parent == nil
 	if !login.IsWall(asked, final, shown) && (!followed || shown == nil || !login.IsFormless(final, shown)) {
 		return nil
@@ -84,7 +73,7 @@ func (c *Chain) wall(final weburl.URL, shown *page.Page) *StopError {
 	askedForIt := login.IsURL(asked) || auth != nil && auth.SignIn.URL.Origin() == asked.Origin() && auth.SignIn.URL.Target() == asked.Target()
 	switch {
 	case followed && askedForIt:
-		return Skip(outcome.LoginPage, "it is a login page")
+		return taskerr.Skip(outcome.LoginPage, "it is a login page")
 	case role.Leads && askedForIt, role.ReadsForm && auth == nil:
 		return nil
 	}
@@ -92,8 +81,8 @@ func (c *Chain) wall(final weburl.URL, shown *page.Page) *StopError {
 	if final != asked {
 		detail = "it redirects to a login page, " + final.String()
 	}
-	stop := Fail(outcome.AuthFailed, detail+"; "+c.loginAdvice(role))
-	stop.atLogin = true
+	stop := taskerr.Fail(outcome.AuthFailed, detail+"; "+c.loginAdvice(role))
+	stop.AtLogin = true
 	return stop
 }
 

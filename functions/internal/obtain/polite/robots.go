@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/robots"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -42,7 +42,7 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 		if c.Hops > 0 {
 			detail = "it redirects to " + u.String() + ", where " + detail
 		}
-		return 0, Skip(outcome.RobotsDisallowed, detail)
+		return 0, taskerr.Skip(outcome.RobotsDisallowed, detail)
 	}
 	return rules.CrawlDelay(), nil
 }
@@ -52,10 +52,10 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error) {
 	s := c.session
 	entry := s.robots.entry(s.plan, u)
-	if err := entry.lock(ctx); err != nil {
+	if err := entry.Lock(ctx); err != nil {
 		return nil, err
 	}
-	defer entry.unlock()
+	defer entry.Unlock()
 	if s.isStale(entry.last) {
 		if !s.plan.Config.Global.RespectRobots {
 			return &robots.Rules{}, nil
@@ -70,7 +70,7 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 	case last.Failures < s.plan.Config.Global.Retry.MaxAttempts:
 		return nil, s.later(u.Host(), last.Expires, last.Detail)
 	default:
-		stop := Fail(last.Reason, last.Detail)
+		stop := taskerr.Fail(last.Reason, last.Detail)
 		stop.OriginDown = !last.DownAt.IsZero()
 		return nil, stop
 	}
@@ -86,10 +86,10 @@ func (s *Session) isStale(last frontier.Robots) bool {
 // giveUp fails the URLs of an origin that has been down for minutes, so that the job ends.
 func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 	entry := s.robots.entry(s.plan, u)
-	if entry.lock(ctx) != nil {
+	if entry.Lock(ctx) != nil {
 		return
 	}
-	defer entry.unlock()
+	defer entry.Unlock()
 	entry.last = frontier.Robots{
 		Failures: s.plan.Config.Global.Retry.MaxAttempts,
 		Reason:   outcome.HostUnavailable,
@@ -133,16 +133,14 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 // and one that cannot be reached allows nothing.
 func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (frontier.Robots, error) {
 	chain := c.robotsChain(u)
-	chain.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
-		return response.ReadPrefix(robots.MaxSize + 1)
-	}
+	chain.Load = loadUpTo(robots.MaxSize + 1)
 	chain.task.Attempts = failures
 	began := time.Now()
 	reply, err := chain.Get(ctx)
-	stop, stopped := errors.AsType[*StopError](err)
+	stop, stopped := errors.AsType[*taskerr.Error](err)
 	switch {
 	case err == nil:
-		return frontier.Robots{Body: reply.Body, Expires: time.Now().Add(robotsTTL)}, nil
+		return frontier.Robots{Body: reply.Bytes, Expires: time.Now().Add(robotsTTL)}, nil
 	case !stopped:
 		return frontier.Robots{}, err
 	case isAbsence(stop):
@@ -172,7 +170,7 @@ func (c *Chain) robotsChain(u weburl.URL) *Chain {
 }
 
 // isAbsence reports whether a failed request for robots.txt means that there is none.
-func isAbsence(stop *StopError) bool {
+func isAbsence(stop *taskerr.Error) bool {
 	switch stop.Reason {
 	case outcome.BadRedirect, outcome.RedirectLoop, outcome.TooManyRedirects:
 		return true

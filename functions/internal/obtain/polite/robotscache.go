@@ -23,8 +23,8 @@ type robotsKey struct {
 // robotsEntry is a process's copy of one job's reading of one robots.txt.
 type robotsEntry struct {
 	key robotsKey
-	// turn is held to use the fields below, also while the file is fetched.
-	turn
+	// Mutex is held to use the fields below, also while the file is fetched.
+	Mutex
 	last  frontier.Robots
 	rules *robots.Rules
 	probe probe
@@ -47,7 +47,7 @@ func (c *robotsCache) entry(plan *frontier.Plan, u weburl.URL) *robotsEntry {
 	key := robotsKey{plan.Num, u.Origin()}
 	entry, ok := c.entries.Get(key)
 	if !ok {
-		entry = &robotsEntry{key: key, turn: newTurn()}
+		entry = &robotsEntry{key: key, Mutex: NewMutex()}
 		if other, raced, _ := c.entries.PeekOrAdd(key, entry); raced {
 			return other
 		}
@@ -60,6 +60,6 @@ func (c *robotsCache) fill(entry *robotsEntry, read frontier.Robots) {
 	if len(read.Body) > largeRobots {
 		c.large.Add(entry.key, struct{}{})
 	}
-	entry.rules, read.Body = robots.Parse(read.Body, Agent), nil
+	entry.rules, read.Body = robots.Parse(read.Body, robots.Agent), nil
 	entry.last = read
 }

@@ -13,6 +13,8 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/html/charset"
 	"github.com/trawl/trawl/functions/internal/html/login"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -49,19 +51,21 @@ func openSession(ctx context.Context, c *Chain) (*grant, error) {
 // side returns a chain for u that has the new session's cookies, and follows a page's own refresh.
 func (s *sessionLogin) side(u weburl.URL) *Chain {
 	side := s.chain.signInSide(u)
-	side.grant = s.grant
-	side.Refresh = func(reply *Reply) weburl.URL {
-		shown := pageOf(reply)
-		if shown == nil {
-			return weburl.URL{}
-		}
-		defer shown.Release()
-		if refresh := shown.Refresh; refresh.URL != reply.URL && !refresh.InNoscript && refresh.Delay <= maxLoginRefresh {
-			return s.chain.session.program.Reveal(refresh.URL)
-		}
+	side.grant, side.forLogin = s.grant, true
+	return side
+}
+
+// loginRefresh returns where a page that is met while signing in moves on to, or the zero URL.
+func loginRefresh(program *workflow.Program, reply *read.Body) weburl.URL {
+	shown := read.LoginCandidate(reply)
+	if shown == nil {
 		return weburl.URL{}
 	}
-	return side
+	defer shown.Release()
+	if refresh := shown.Refresh; refresh.URL != reply.URL && !refresh.InNoscript && refresh.Delay <= maxLoginRefresh {
+		return program.Reveal(refresh.URL)
+	}
+	return weburl.URL{}
 }
 
 // prepare returns the chain that posts the credentials, with all that the form adds to them.
@@ -76,7 +80,7 @@ func (s *sessionLogin) prepare(ctx context.Context) (*Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	if shown := pageOf(reply); shown != nil {
+	if shown := read.LoginCandidate(reply); shown != nil {
 		defer shown.Release()
 		if form, ok := login.FindForm(shown, s.given); ok {
 			rest, action := form.Fill(s.given)
@@ -88,7 +92,7 @@ func (s *sessionLogin) prepare(ctx context.Context) (*Chain, error) {
 					return nil, err
 				}
 			}
-		} else if err := outage(reply); err != nil {
+		} else if err := read.Outage(reply); err != nil {
 			return nil, err
 		}
 	}
@@ -100,11 +104,11 @@ func (s *sessionLogin) prepare(ctx context.Context) (*Chain, error) {
 
 // load gets the page at login_url. The reply is empty if that URL only takes a POST, which it may
 // say by any status, even 500. So that one counts as an outage only until it has come twice.
-func (s *sessionLogin) load(ctx context.Context, u weburl.URL) (*Reply, error) {
+func (s *sessionLogin) load(ctx context.Context, u weburl.URL) (*read.Body, error) {
 	for try := 1; ; try++ {
 		get := s.side(u)
 		reply, err := get.get(ctx, u)
-		stop, stopped := errors.AsType[*StopError](err)
+		stop, stopped := errors.AsType[*taskerr.Error](err)
 		switch broken := get.Status == http.StatusInternalServerError; {
 		case !stopped:
 			return reply, err
@@ -112,7 +116,7 @@ func (s *sessionLogin) load(ctx context.Context, u weburl.URL) (*Reply, error) {
 		case stop.State == outcome.Open, stop.Retry && !broken && get.Status != http.StatusNotImplemented:
 			return nil, err
 		default:
-			return &Reply{}, nil
+			return &read.Body{}, nil
 		}
 	}
 }
@@ -131,37 +135,37 @@ func (s *sessionLogin) actionURL(at, base weburl.URL, action string) (weburl.URL
 	bare := func(u weburl.URL) string { return strings.TrimPrefix(u.Host(), "www.") }
 	twin := bare(target) == bare(named) && (target.Scheme() == "https" || named.Scheme() == "http")
 	if !twin && !program.Configured(target) {
-		return target, Fail(outcome.AuthFailed, fmt.Sprintf(
+		return target, taskerr.Fail(outcome.AuthFailed, fmt.Sprintf(
 			"the login form is sent to %s, which is not an origin that the config names; if it is to have the credentials, give a login_url there", target.Origin()))
 	}
 	return target, nil
 }
 
 // check returns an error unless the end of the POST's chain shows that the session is open.
-func (s *sessionLogin) check(post *Chain, reply *Reply, err error) error {
+func (s *sessionLogin) check(post *Chain, reply *read.Body, err error) error {
 	jar := s.grant.jar
 	answer := login.Answer{Sent: post.task.URL, Final: cmp.Or(post.Final, post.task.URL), Given: s.given, NewCookie: len(jar.takeChanged()) > 0}
 	answer.AnyCookie = !jar.isEmpty() || s.chain.request.Private.Get("Cookie") != ""
 	if err == nil {
-		err = outage(reply)
+		err = read.Outage(reply)
 	}
-	_, stopped := errors.AsType[*StopError](err)
+	_, stopped := errors.AsType[*taskerr.Error](err)
 	switch {
 	case stopped && post.Hops > 0 && answer.NewCookie && s.auth.SignedIn == nil:
 		return nil // the session is open, whatever became of the page that it leads to
 	case err != nil:
 		return err
 	case s.auth.SignedIn != nil:
-		if text, _ := charset.Decode(reply.Body, reply.Header.Get("Content-Type")); !s.auth.SignedIn.Matches(text) {
-			return Fail(outcome.AuthFailed, fmt.Sprintf("signed_in, %q, matches nothing at %s; check the credentials", s.auth.SignedIn.Source, answer.Final.Path()))
+		if text, _ := charset.Decode(reply.Bytes, reply.Header.Get("Content-Type")); !s.auth.SignedIn.Matches(text) {
+			return taskerr.Fail(outcome.AuthFailed, fmt.Sprintf("signed_in, %q, matches nothing at %s; check the credentials", s.auth.SignedIn.Source, answer.Final.Path()))
 		}
 		return nil
 	}
-	if answer.Body, answer.Page = reply.Body, pageOf(reply); answer.Page != nil {
+	if answer.Body, answer.Page = reply.Bytes, read.LoginCandidate(reply); answer.Page != nil {
 		defer answer.Page.Release()
 	}
 	if sign := answer.Refusal(); sign != "" {
-		return Fail(outcome.AuthFailed, "the site did not take the credentials: "+sign)
+		return taskerr.Fail(outcome.AuthFailed, "the site did not take the credentials: "+sign)
 	}
 	return nil
 }

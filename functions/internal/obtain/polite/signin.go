@@ -8,9 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/trawl/trawl/functions/internal/html/login"
-	"github.com/trawl/trawl/functions/internal/html/obstacle"
-	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -41,11 +40,11 @@ type accountKey struct {
 
 // account is a process's standing with one of a job's sign-ins.
 type account struct {
-	// turn is held to use the fields below, also while signing in.
-	turn
+	// Mutex is held to use the fields below, also while signing in.
+	Mutex
 	grant *grant
 	// failure stands for any sign-in until failedUntil, or for good if it is Fatal.
-	failure     *StopError
+	failure     *taskerr.Error
 	failedUntil time.Time
 }
 
@@ -58,9 +57,9 @@ func (c *Chain) signInFor(ctx context.Context, u weburl.URL) (err error) {
 }
 
 // renew returns the job's grant, and signs in if there is none but the chain's own, which met refusal.
-func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
+func (c *Chain) renew(ctx context.Context, refusal *taskerr.Error) (*grant, error) {
 	auth := c.request.Auth
-	a := &account{turn: newTurn()}
+	a := &account{Mutex: NewMutex()}
 	key := accountKey{c.session.plan.Num, auth.SignIn.URL, string(auth.SignIn.Body)}
 	if auth.TokenPath != "" && c.request.Private.Get("Authorization") != "" {
 		a.grant = &grant{} // the configured token serves until it is refused
@@ -68,10 +67,10 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 	if known, ok, _ := c.session.accounts.PeekOrAdd(key, a); ok {
 		a = known
 	}
-	if err := a.lock(ctx); err != nil {
+	if err := a.Lock(ctx); err != nil {
 		return nil, err
 	}
-	defer a.unlock()
+	defer a.Unlock()
 	unproven := a.grant != nil && !a.grant.proven.Load()
 	switch {
 	case a.grant != c.grant && a.grant != nil:
@@ -82,7 +81,7 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 		return nil, refusal
 	}
 	fresh, err := c.signIn(ctx)
-	if stop, ok := errors.AsType[*StopError](err); ok && stop.State != outcome.Open {
+	if stop, ok := errors.AsType[*taskerr.Error](err); ok && stop.State != outcome.Open {
 		a.fail(stop, c.session.plan.Config.Global.Retry.Delay(1, 0))
 		return nil, a.failure
 	} else if err != nil {
@@ -95,8 +94,8 @@ func (c *Chain) renew(ctx context.Context, refusal *StopError) (*grant, error) {
 	return fresh, nil
 }
 
-func (a *account) fail(stop *StopError, retryIn time.Duration) {
-	a.failure = &StopError{
+func (a *account) fail(stop *taskerr.Error, retryIn time.Duration) {
+	a.failure = &taskerr.Error{
 		State: outcome.Failed, Reason: outcome.AuthFailed, Detail: "could not sign in: " + stop.Detail,
 		Retry: stop.Retry, NotBefore: stop.NotBefore, OriginDown: stop.OriginDown, Fatal: !stop.Retry && !stop.OriginDown,
 	}
@@ -118,25 +117,11 @@ func (c *Chain) signIn(ctx context.Context) (*grant, error) {
 	if err != nil {
 		return nil, err
 	}
-	token, err := auth.Token(reply.Body)
+	token, err := auth.Token(reply.Bytes)
 	if err != nil {
-		return nil, cmp.Or(outage(reply), error(Fail(outcome.AuthFailed, err.Error())))
+		return nil, cmp.Or(read.Outage(reply), error(taskerr.Fail(outcome.AuthFailed, err.Error())))
 	}
 	return &grant{token: token}, nil
-}
-
-// outage returns a passing failure if a reply is a notice that the site is in trouble, which says
-// nothing of the credentials.
-func outage(reply *Reply) error {
-	shown := pageOf(reply)
-	if shown == nil {
-		return nil
-	}
-	defer shown.Release()
-	if login.IsPage(reply.URL, shown) || obstacle.Notice(obstacle.Page{HTML: shown.Source, Title: shown.Title, Text: shown.Text}) != obstacle.Trouble {
-		return nil
-	}
-	return &StopError{State: outcome.Failed, Reason: outcome.ErrorPage, Detail: "the site answered with a notice that it is in trouble", Retry: true}
 }
 
 // signInSide returns a side chain for a request that is part of signing in.
@@ -145,9 +130,7 @@ func (c *Chain) signInSide(u weburl.URL) *Chain {
 	request := &side.request
 	request.Auth, request.RetryOn = nil, nil
 	request.Header, request.Private = without(request.Header, "Content-Type"), without(request.Private, "Content-Type")
-	side.Read = func(_ context.Context, _ weburl.URL, response *fetch.Response) ([]byte, error) {
-		return response.ReadPrefix(MaxLoginPage)
-	}
+	side.Load = loadUpTo(read.MaxLoginPage)
 	return side
 }
 

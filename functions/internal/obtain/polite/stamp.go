@@ -6,6 +6,7 @@ import (
 	"net/http"
 
 	"github.com/trawl/trawl/functions/internal/obtain/variant"
+	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -18,7 +19,7 @@ func (c *Chain) Stamp(response http.Header) variant.Stamp {
 }
 
 // Gained reports whether the cookies of a reply have changed the job's settings, or opened a session.
-func (c *Chain) Gained(reply *Reply) (settings, session bool) {
+func (c *Chain) Gained(reply *read.Body) (settings, session bool) {
 	if c.sent == nil || len(reply.Header["Set-Cookie"]) == 0 {
 		return false, false
 	}

@@ -9,8 +9,9 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/html/obstacle"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/retryafter"
 )
@@ -22,8 +23,8 @@ const (
 	maxErrorPage = 64 << 10
 )
 
-func (c *Chain) statusError(status int, header http.Header) *StopError {
-	stop := Fail(outcome.HTTPStatus(status), strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
+func (c *Chain) statusError(status int, header http.Header) *taskerr.Error {
+	stop := taskerr.Fail(outcome.HTTPStatus(status), strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
 	troubled := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
 	if stop.Retry = troubled; c.request.RetryOn != nil {
 		stop.Retry = slices.Contains(c.request.RetryOn, status)
@@ -50,21 +51,17 @@ func (c *Chain) mayChallenge(status int, header http.Header) bool {
 }
 
 // explain returns the failure for a challenge or a login page if the response is one, and otherwise stop.
-func (c *Chain) explain(stop *StopError, response *fetch.Response) *StopError {
+func (c *Chain) explain(stop *taskerr.Error, response *fetch.Response) *taskerr.Error {
 	if !c.mayChallenge(response.Status, response.Header) {
 		return stop
 	}
 	start, _ := response.ReadPrefix(maxErrorPage) // the header may tell by itself
-	if kind, sign := obstacle.Detect(obstacle.Page{Status: response.Status, Header: response.Header, HTML: start}); kind == obstacle.Challenge {
-		return Challenged(sign)
+	reply := &read.Body{URL: cmp.Or(c.Final, c.task.URL), Status: response.Status, Header: response.Header, Bytes: start}
+	if challenge := read.Challenge(reply); challenge != nil {
+		return challenge
 	}
 	if response.Status == http.StatusForbidden && c.parent == nil {
-		return cmp.Or(c.forbiddenAtLogin(&Reply{URL: cmp.Or(c.Final, c.task.URL), Header: response.Header, Body: start}), stop)
+		return cmp.Or(c.forbiddenAtLogin(reply), stop)
 	}
 	return stop
-}
-
-// Challenged returns the failure for a page that tests for robots.
-func Challenged(sign string) *StopError {
-	return Fail(outcome.Challenged, "the site answered with a test for robots ("+sign+")")
 }

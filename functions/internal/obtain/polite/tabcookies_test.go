@@ -21,7 +21,7 @@ func browsingChain(t *testing.T, j *jar) *Chain {
 	program, err := workflow.Compile(&job, nil)
 	require.NoError(t, err)
 	request := workflow.Request{Private: http.Header{"Cookie": {"token=secret"}}, Render: &workflow.Render{}}
-	return (&Session{program: program, jar: j}).Chain(frontier.Task{URL: shop, Via: shop}, request)
+	return (&Session{program: program, jar: j}).chain(frontier.Task{URL: shop, Via: shop}, request)
 }
 
 func TestATabsCookiesBecomeTheJobs(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -32,18 +34,18 @@ func (c *Chain) permitDeadline(interval time.Duration) time.Time {
 }
 
 // hop makes the request for u.
-func (c *Chain) hop(ctx context.Context, u weburl.URL) (*Reply, error) {
-	return patiently(ctx, c, func() (*Reply, error) { return c.attempt(ctx, u) })
+func (c *Chain) hop(ctx context.Context, u weburl.URL) (*read.Body, error) {
+	return patiently(ctx, c, func() (*read.Body, error) { return c.attempt(ctx, u) })
 }
 
-// leave waits until robots.txt and the host allow a request for u that another will make.
-func (c *Chain) leave(ctx context.Context, u weburl.URL) (*trip, error) {
-	return patiently(ctx, c, func() (*trip, error) {
+// acquireFor waits until robots.txt and the host allow a request for u that another will make.
+func (c *Chain) acquireFor(ctx context.Context, u weburl.URL) (*inflight, error) {
+	return patiently(ctx, c, func() (*inflight, error) {
 		crawlDelay, err := c.checkRobots(ctx, u)
 		if err != nil {
 			return nil, err
 		}
-		return c.depart(ctx, u, crawlDelay)
+		return c.acquire(ctx, u, crawlDelay)
 	})
 }
 
@@ -57,7 +59,7 @@ func patiently[T any](ctx context.Context, c *Chain, try func() (*T, error)) (*T
 			return got, err
 		}
 		if wait := time.Until(later.until); later.until.IsZero() || wait > longPatience {
-			return nil, &StopError{State: outcome.Open, NotBefore: later.until}
+			return nil, &taskerr.Error{State: outcome.Open, NotBefore: later.until}
 		} else if err := Sleep(ctx, wait); err != nil {
 			return nil, err
 		}

@@ -27,17 +27,17 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 
 // Fetch has u rendered, at the job's cost. An error is an *Error, a *spend.LimitError, or else a fault
 // of the ledger or the cause of ctx's end.
-func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Page, error) {
+func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Response, error) {
 	call, err := c.call(u, options)
 	if err != nil {
-		return Page{}, err
+		return Response{}, err
 	}
 	if err := c.limiter.Wait(ctx); err != nil {
-		return Page{}, errors.Join(context.Cause(ctx), err)
+		return Response{}, errors.Join(context.Cause(ctx), err)
 	}
 	reservation, err := c.ledger.Reserve(ctx, options.Job, spend.ScrapingBee, renderCredits*c.PerCredit)
 	if err != nil {
-		return Page{}, err
+		return Response{}, err
 	}
 	// A reservation stands if no answer says what was charged, or if its correction fails.
 	return c.fetch(ctx, u, call, options, func(credits int) {

@@ -21,8 +21,8 @@ const (
 	finalURLHeader    = "Spb-Resolved-Url"
 )
 
-func readPage(asked weburl.URL, response *fetch.Response, body []byte) Page {
-	page := Page{Status: response.Status, URL: cmp.Or(finalURL(response), asked), Header: siteHeader(response.Header, body), Body: body}
+func siteResponse(asked weburl.URL, response *fetch.Response, body []byte) Response {
+	page := Response{Status: response.Status, URL: cmp.Or(finalURL(response), asked), Header: siteHeader(response.Header, body), Body: body}
 	// Other first statuses may be those of a redirect, or of a challenge that was then passed.
 	first, _ := strconv.Atoi(response.Header.Get(firstStatusHeader))
 	if page.URL == asked && (first == http.StatusNotFound || first == http.StatusGone) {

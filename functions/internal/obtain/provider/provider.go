@@ -55,8 +55,8 @@ type Options struct {
 	MaxBytes int64
 }
 
-// Page is the site's answer, after its redirects and its scripts.
-type Page struct {
+// Response is the site's answer, after its redirects and its scripts.
+type Response struct {
 	Status int
 	URL    weburl.URL
 	// Header is the site's, changed where it would not describe Body.
@@ -73,13 +73,13 @@ func New(settings Settings, ledger paidapi.Ledger) *Client {
 func (c *Client) Close() { c.http.Close() }
 
 // fetch makes the call that asks for u, and tells charged its credits if the answer leaves no doubt of them.
-func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options, charged func(credits int)) (Page, error) {
+func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options, charged func(credits int)) (Response, error) {
 	response, err := c.http.Do(ctx, fetch.Request{URL: call, Timeout: renderTimeout + timeoutMargin, Trusted: true})
 	if err != nil {
 		if failure, ok := errors.AsType[*fetch.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED)) {
 			charged(0)
 		}
-		return Page{}, exchangeError(err)
+		return Response{}, exchangeError(err)
 	}
 	defer response.Close()
 
@@ -90,13 +90,13 @@ func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options,
 		charged(0)
 	}
 	if refused != nil {
-		return Page{}, refused
+		return Response{}, refused
 	}
 	body, err := response.ReadAll(cmp.Or(options.MaxBytes, defaultMaxBytes))
 	if err != nil {
-		return Page{}, exchangeError(err)
+		return Response{}, exchangeError(err)
 	}
-	return readPage(u, response, body), nil
+	return siteResponse(u, response, body), nil
 }
 
 // call returns the URL that asks for u. It holds the key.

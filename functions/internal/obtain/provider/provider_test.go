@@ -99,7 +99,7 @@ func TestAPageHasTheSitesHeadersAndItsFinalURL(t *testing.T) {
 		"Spb-content-type", "text/html; charset=iso-8859-1", "Spb-content-encoding", "br", "Spb-content-length", "3", "Spb-x-robots-tag", "nofollow"))
 	page, err := client.Fetch(t.Context(), asked, provider.Options{})
 	require.NoError(t, err)
-	assert.Equal(t, provider.Page{
+	assert.Equal(t, provider.Response{
 		Status: http.StatusOK, URL: weburl.MustParse("https://www.shop.test/b"), Body: []byte("<p>café"),
 		Header: http.Header{"Content-Type": {"text/html; charset=utf-8"}, "X-Robots-Tag": {"nofollow"}},
 	}, page)

@@ -13,6 +13,9 @@ import (
 	"time"
 )
 
+// Agent is the name that Trawl answers to in robots.txt and robots tags.
+const Agent = "trawl"
+
 // MaxSize is how much of a file is read, the least that RFC 9309 allows.
 const MaxSize = 500 << 10
 

@@ -1,0 +1,136 @@
+// Package bodymem bounds the memory that response bodies take in one process, from when they are
+// read until what was made of them is committed.
+package bodymem
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+)
+
+const (
+	// A body up to small is counted once it has arrived, so slow sites take nothing from the pool.
+	// A larger one must reserve its whole limit before it is read on.
+	small     = 1 << 20
+	smallPool = 64 << 20
+	largePool = 64 << 20
+	// workPool bounds the large bodies that are worked on. Parsing and committing one takes up to eight
+	// times its size, so the others wait as bare bytes. Less than this would leave cores idle.
+	workPool = 12 << 20
+	// maxWork is how long a body keeps others from the work pool. One that takes longer is waiting for
+	// something else, such as its page's documents, and must hold up no other host.
+	maxWork = 3 * time.Second
+	// patience is how long a response stays open while it waits for room.
+	patience = 10 * time.Second
+)
+
+// ErrNoRoom says that a body was dropped, and should be fetched again later.
+var ErrNoRoom = errors.New("no memory is free for this body")
+
+// Limiter is one process's room for bodies.
+type Limiter struct {
+	small, large, work *semaphore.Weighted
+	maxWork            time.Duration
+}
+
+// New returns an unused limiter.
+func New() *Limiter {
+	return &Limiter{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool), work: semaphore.NewWeighted(workPool), maxWork: maxWork}
+}
+
+// Reservation is one task's part of a limiter: the last body that it read.
+type Reservation struct {
+	limiter *Limiter
+	pool    *semaphore.Weighted
+	bytes   int64
+	// endWork, if set, gives back its part of the work pool.
+	endWork func()
+}
+
+// Reservation returns an empty reservation.
+func (b *Limiter) Reservation() *Reservation {
+	return &Reservation{limiter: b}
+}
+
+// ReadAll is [fetch.Response.ReadAll] within the limiter's room.
+func (r *Reservation) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
+	r.Release()
+	start, err := response.Peek(small + 1)
+	if err != nil {
+		return nil, err
+	}
+	bytes := int64(len(start))
+	if bytes > small {
+		bytes = limit
+	}
+	if err := r.takeRoom(ctx, bytes); err != nil {
+		return nil, err
+	}
+	body, err := response.ReadAll(limit)
+	r.shrink(int64(len(body)))
+	if err == nil {
+		err = r.startWork(ctx, int64(len(body)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return body, nil
+}
+
+// Reserve holds room for a body of the given size and for the work on it, in place of what was held.
+func (r *Reservation) Reserve(ctx context.Context, bytes int64) error {
+	r.Release()
+	if err := r.takeRoom(ctx, bytes); err != nil {
+		return err
+	}
+	return r.startWork(ctx, bytes)
+}
+
+func (r *Reservation) takeRoom(ctx context.Context, bytes int64) error {
+	pool := r.limiter.small
+	if bytes > small {
+		pool, bytes = r.limiter.large, min(bytes, largePool)
+	}
+	wait, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if pool.Acquire(wait, bytes) != nil {
+		return ErrNoRoom
+	}
+	r.pool, r.bytes = pool, bytes
+	return nil
+}
+
+// startWork waits until a body may be worked on, which takes a few times maxWork at most. If ctx ends first, nothing is held.
+func (r *Reservation) startWork(ctx context.Context, bytes int64) error {
+	if bytes <= small {
+		return nil
+	}
+	bytes = min(bytes, workPool)
+	if r.limiter.work.Acquire(ctx, bytes) != nil {
+		r.Release()
+		return ErrNoRoom
+	}
+	r.endWork = sync.OnceFunc(func() { r.limiter.work.Release(bytes) })
+	time.AfterFunc(r.limiter.maxWork, r.endWork)
+	return nil
+}
+
+// Release gives back what is held.
+func (r *Reservation) Release() {
+	r.shrink(0)
+	if r.endWork != nil {
+		r.endWork()
+	}
+}
+
+func (r *Reservation) shrink(to int64) {
+	if to < r.bytes {
+		r.pool.Release(r.bytes - to)
+		r.bytes = to
+	}
+}

@@ -1,0 +1,93 @@
+package obtain
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/obtain/polite"
+	"github.com/trawl/trawl/functions/internal/obtain/replay"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
+)
+
+// archiveSource gives the response that an earlier job stored.
+type archiveSource struct {
+	*target
+	started func()
+}
+
+// get returns nil if the site must be asked. It then makes that request conditional, where it can.
+func (a archiveSource) get(ctx context.Context) (*read.Body, error) {
+	prior := a.Task.Prior
+	if a.Plan.Config.Mode == config.ModeReextract {
+		body, err := a.replay(ctx, outcome.Reextracted)
+		if body == nil && err == nil {
+			err = taskerr.Skip(outcome.NotArchived, "the archive holds no response to it, and a re-extraction makes no request")
+		}
+		return body, err
+	} else if prior == nil {
+		return nil, nil
+	}
+	stored := &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified, Stamp: prior.Stamp}
+	if !a.mayReuse(prior) {
+		stored.Recall = func(ctx context.Context) (*read.Body, error) { return a.load(ctx, outcome.NotModified) }
+		a.chain.Copy = stored
+		return nil, nil
+	}
+	if same, err := a.chain.WouldGet(ctx, stored); !same {
+		return nil, err
+	}
+	return a.replay(ctx, outcome.Reused)
+}
+
+// mayReuse reports whether an earlier response is recent enough, and was read in the same way.
+func (a archiveSource) mayReuse(prior *frontier.Prior) bool {
+	if a.Request.Recipe != prior.Recipe {
+		return false
+	}
+	if since, ok := a.Plan.Config.BulkReuse(time.Now()); ok {
+		return !prior.CheckedAt.Before(since)
+	}
+	return a.Request.Reusable && time.Since(prior.CheckedAt) < a.Plan.Config.ReuseWithin.Duration()
+}
+
+// replay stands in for the whole chain. It returns nil if the archive lacks the page, or if the
+// site may be asked and could do better: for a login page, or one in which nothing is found.
+func (a archiveSource) replay(ctx context.Context, source outcome.Reason) (*read.Body, error) {
+	a.started() // it needs no permit, so the next task need not wait
+	body, err := a.load(ctx, source)
+	if body == nil {
+		return nil, err
+	}
+	body.Parsed = a.Parse(ctx, body)
+	switch stop := a.chain.AtLogin(body); {
+	case source == outcome.Reused && (stop != nil || body.Parsed.IsBlank()):
+		body.Release()
+		return nil, body.Parsed.Err
+	case stop != nil:
+		return body, stop
+	}
+	if a.chain.Status = body.Status; body.URL != a.Task.URL {
+		a.chain.Final, a.chain.Hops = body.URL, 1
+	}
+	return body, body.Parsed.Err
+}
+
+// load returns the prior response as if it had just been sent, or nil if there is none to use.
+func (a archiveSource) load(ctx context.Context, source outcome.Reason) (*read.Body, error) {
+	if a.Task.Prior == nil {
+		return nil, nil
+	}
+	body, err := replay.Read(ctx, a.batch.Archive, a.Reader, source, a.memory)
+	switch {
+	case errors.Is(err, replay.ErrGone), err == nil && body.Kind.IsFile && !a.Plan.Config.Documents && a.Request.Render == nil:
+		return nil, nil
+	case err == nil && source == outcome.NotModified:
+		body.At = time.Now()
+	}
+	return body, err
+}

@@ -1,0 +1,63 @@
+package polite
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/obtain/provider"
+	"github.com/trawl/trawl/functions/internal/read"
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// IsPublic reports whether a provider may be given the chain's request: it must be a plain GET
+// with nothing private about it.
+func (c *Chain) IsPublic() bool {
+	r, u := &c.request, c.task.URL
+	private := c.session.program.Configured(u) && (len(r.Private) > 0 || r.Auth != nil)
+	return !private && cmp.Or(r.Method, http.MethodGet) == http.MethodGet && c.session.program.Reveal(u) == u
+}
+
+// ViaProvider has a provider fetch the task's URL, under the same robots.txt and permit as any request.
+// The provider follows redirects by itself, so their end can only be judged afterwards.
+func (c *Chain) ViaProvider(ctx context.Context, to *provider.Client, options provider.Options) (reply *read.Body, err error) {
+	c.Restart()
+	u := c.task.URL
+	inflight, err := c.acquireFor(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	c.sent = c.describe(u)
+	c.Status, c.Header, c.UsedProvider = 0, nil, true
+	got, err := to.Fetch(ctx, u, options)
+	if failure, ok := errors.AsType[*provider.Error](err); ok {
+		err = &taskerr.Error{State: outcome.Failed, Reason: outcome.ProviderError, Detail: failure.Detail, Retry: failure.Retry}
+	} else if err == nil {
+		response := fetch.Received(ctx, got.Status, got.Header, bytes.NewReader(got.Body))
+		defer response.Close()
+		reply, err = c.receive(ctx, c.session.program.Adopt(cmp.Or(got.URL, u)), response)
+	}
+	inflight.end(ctx, err)
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.Status/100 == 3:
+		return nil, taskerr.Fail(outcome.BadRedirect, "the provider did not follow its redirect")
+	case reply.URL != u:
+		return reply, c.vetLanding(ctx, reply.URL)
+	}
+	return reply, nil
+}
+
+func (c *Chain) vetLanding(ctx context.Context, u weburl.URL) error {
+	if err := c.follow(ctx, http.StatusFound, u); err != nil {
+		return err
+	}
+	_, err := c.checkRobots(ctx, u)
+	return err
+}

@@ -1,0 +1,53 @@
+package read
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/obtain/robots"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/signout"
+)
+
+// linksOf returns a page's links, and the target of its refresh as one more.
+func linksOf(html *page.Page, header http.Header, job *config.Job) []frontier.Link {
+	noFollow := html.NoFollow || headerSaysNoFollow(header)
+	links := make([]frontier.Link, 0, len(html.Links)+1)
+	for _, link := range html.Links {
+		links = append(links, frontier.Link{
+			Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || link.NoFollow,
+			SignOut: link.SignOut && signout.HeedsLabel(link.URL, job.HasCredentials()),
+		})
+	}
+	if !html.Refresh.URL.IsZero() {
+		links = append(links, frontier.Link{Kind: frontier.KindPage, URL: html.Refresh.URL, NoFollow: noFollow})
+	}
+	return links
+}
+
+// headerSaysNoFollow reads X-Robots-Tag, in which "name:" turns the rules after it to one crawler.
+func headerSaysNoFollow(header http.Header) bool {
+	for _, value := range header.Values("X-Robots-Tag") {
+		forUs := true
+		for rule := range strings.SplitSeq(strings.ToLower(value), ",") {
+			if name, rest, ok := strings.Cut(rule, ":"); ok {
+				if name = strings.TrimSpace(name); takesValue(name) {
+					continue
+				}
+				forUs, rule = name == robots.Agent, rest
+			}
+			if rule = strings.TrimSpace(rule); forUs && (rule == "nofollow" || rule == "none") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takesValue reports whether the text before a colon is a rule, or part of its date, and so no
+// crawler's name.
+func takesValue(name string) bool {
+	return strings.HasPrefix(name, "max-") || name == "unavailable_after" || strings.Contains(name, " ")
+}

@@ -1,0 +1,31 @@
+package read
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestXRobotsTagBindsOnlyTheCrawlersThatItAddresses(t *testing.T) {
+	t.Parallel()
+	for lines, noFollow := range map[string]bool{
+		"":                                   false,
+		"noindex":                            false,
+		"NoIndex , NOFOLLOW":                 true,
+		"none":                               true,
+		"Trawl: nofollow":                    true,
+		"otherbot: nofollow":                 false,
+		"otherbot: noindex, nofollow":        false,
+		"otherbot: noindex, trawl: nofollow": true,
+		"otherbot: noindex\nnofollow":        true,
+		"max-image-preview: none":            false,
+		"max-snippet: 20, nofollow":          true,
+
+		"unavailable_after: Friday, 25 Jun 2010 15:00:00 GMT, nofollow": true,
+		"otherbot: unavailable_after: 2010-06-25, nofollow":             false,
+	} {
+		assert.Equal(t, noFollow, headerSaysNoFollow(http.Header{"X-Robots-Tag": strings.Split(lines, "\n")}), lines)
+	}
+}

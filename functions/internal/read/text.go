@@ -1,0 +1,41 @@
+package read
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/trawl/trawl/functions/internal/html/charset"
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+// isJSON goes by the step alone, since APIs give JSON all sorts of types.
+func isJSON(r *Reader, _ *Body, _ page.Kind) bool { return r.Request.JSON }
+
+func isText(_ *Reader, _ *Body, media page.Kind) bool { return media == page.Text }
+
+// wantsText keeps a spider from storing every text that a site links to.
+func wantsText(r *Reader) bool { return r.HasSteps() || r.Task.Submitted }
+
+func parseText(ctx context.Context, r *Reader, b *Body) (p Parsed) {
+	if r.HasSteps() {
+		text, enc := charset.Decode(b.Bytes, r.ContentType(b))
+		p = r.runSelectors(ctx, b, nil, text, enc)
+	}
+	return p
+}
+
+// readText gives a text as it is.
+func readText(r *Reader, b *Body) (Reading, error) {
+	if len(b.Bytes) > MaxPage { // it was taken for a sitemap
+		return Reading{}, taskerr.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MiB", MaxPage>>20))
+	}
+	text := page.ReadText(b.Bytes, r.ContentType(b))
+	if err := textNotice(text); err != nil && !json.Valid(b.Bytes) {
+		return Reading{}, err
+	}
+	return readingOf(workflow.Item{Content: text}), nil
+}
