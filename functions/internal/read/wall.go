@@ -9,6 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/functions/internal/html/login"
 	"github.com/trawl/trawl/functions/internal/html/obstacle"
 	"github.com/trawl/trawl/functions/internal/html/page"
@@ -30,7 +31,7 @@ const (
 
 // obstaclePage is how every parsed page is shown to package obstacle.
 func obstaclePage(b *Body, html *page.Page) obstacle.Page {
-	return obstacle.Page{Status: b.Status, Header: b.Header, HTML: html.Source, Title: html.Title, Text: html.Text, Rendered: b.Rendered != ""}
+	return obstacle.Page{Status: b.Status, Header: b.Header, Tree: html.Tree, Title: html.Title, Text: html.Text, Rendered: b.Rendered != ""}
 }
 
 // findWall fails a page that is a gate, a challenge or a notice in the real one's place. Otherwise it
@@ -42,7 +43,7 @@ func findWall(b *Body, p *Parsed, request *workflow.Request) (unfilled string, g
 	// One on which a step found several items, or all of several fields, is a page whatever else it says.
 	full := all && len(p.Yield.Filled) >= minFields || p.Yield.ItemCount > 1 && len(p.Yield.Items)+len(p.Yield.Tasks) > 1
 	if kind == obstacle.None && b.Status < http.StatusMultipleChoices && !full {
-		if err := notice(shown); err != nil {
+		if err := noticeError(obstacle.Notice(shown)); err != nil {
 			return "", false, err
 		}
 	}
@@ -53,15 +54,15 @@ func findWall(b *Body, p *Parsed, request *workflow.Request) (unfilled string, g
 		return "", false, gated(sign, request)
 	case kind == obstacle.Shell && !all:
 		return sign, false, nil
-	case none && obstacle.Scripted(shown.HTML):
+	case none && obstacle.Scripted(shown.Tree):
 		return "no selector matched, and it runs scripts", true, nil
 	}
 	return "", false, nil
 }
 
-// notice fails a page that only says that the site is in trouble, or that there is no such page.
-func notice(shown obstacle.Page) error {
-	switch obstacle.Notice(shown) {
+// noticeError fails a page that only says that the site is in trouble, or that there is no such page.
+func noticeError(kind obstacle.Kind) error {
+	switch kind {
 	case obstacle.Trouble:
 		return taskerr.Fail(outcome.ErrorPage, "the site answered with a notice that it is busy, broken or closed for maintenance")
 	case obstacle.NotFound:
@@ -71,12 +72,17 @@ func notice(shown obstacle.Page) error {
 	}
 }
 
-func textNotice(text string) error { return notice(obstacle.Page{HTML: []byte(text), Text: text}) }
+func textNotice(text string) error { return noticeError(obstacle.NoticeInText(text)) }
 
-// whyEmpty is workflow.Answer.WhyEmpty for a page.
-func whyEmpty(html []byte) func() (noItems, trouble bool) {
+// whyEmpty is workflow.Answer.WhyEmpty for a page. html is nil if it was not served as HTML.
+func whyEmpty(html *HTML, text []byte) func() (noItems, trouble bool) {
 	return func() (bool, bool) {
-		kind := obstacle.WhyEmpty(html)
+		var kind obstacle.Kind
+		if html != nil {
+			kind = obstacle.WhyEmpty(html.Tree)
+		} else {
+			kind = obstacle.WhyEmpty(dom.Parse(string(text), dom.Options{}))
+		}
 		return kind == obstacle.NoItems, kind == obstacle.Trouble
 	}
 }
@@ -86,7 +92,9 @@ func Progress(b *Body) obstacle.State { return obstacle.Progress(obstaclePage(b,
 
 // Challenge returns the failure for the start of an error page that tests for robots, or nil.
 func Challenge(b *Body) *taskerr.Error {
-	if kind, sign := obstacle.Detect(obstacle.Page{Status: b.Status, Header: b.Header, HTML: b.Bytes}); kind == obstacle.Challenge {
+	tree := dom.Parse(string(b.Bytes), dom.Options{})
+	defer tree.Release()
+	if kind, sign := obstacle.Detect(obstacle.Page{Status: b.Status, Header: b.Header, Tree: tree}); kind == obstacle.Challenge {
 		return Challenged(sign)
 	}
 	return nil

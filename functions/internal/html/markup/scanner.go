@@ -1,5 +1,6 @@
-// Package markup steps through the tags and text of HTML or untidy XML in memory. It wraps the
-// tokenizer of x/net/html so that any input takes linear time and naming a tag allocates nothing.
+// Package markup steps through the tags and text of what has no tree: a sitemap, or a page whose
+// charset is not yet known. It wraps the tokenizer of x/net/html so that any input takes
+// linear time and naming a tag allocates nothing.
 package markup
 
 import (
@@ -54,7 +55,7 @@ func (s *Scanner) Next() html.TokenType {
 
 func (s *Scanner) readName(tag []byte) {
 	for _, c := range tag {
-		if c == '>' || c == '/' || IsSpace(c) {
+		if c == '>' || c == '/' || isSpace(c) {
 			return
 		}
 		if 'A' <= c && c <= 'Z' {
@@ -124,5 +125,4 @@ func (s *Scanner) AllowCDATA(allow bool) {
 // Space lists HTML's white space.
 const Space = " \t\n\f\r"
 
-// IsSpace reports whether c is in Space.
-func IsSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }
+func isSpace(c byte) bool { return c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\f' }

@@ -105,7 +105,7 @@ func Notice(page Page) Kind {
 	if folded := fold(hint); !slices.ContainsFunc(noticeWording, func(words *phrases) bool { return words.in(folded) }) {
 		return None
 	}
-	o, ok := readOutline(page.tree(), maxNoticeText)
+	o, ok := readOutline(page.Tree, maxNoticeText)
 	if !ok || o.personal || o.elements[0].media >= player || strings.Contains(o.text, " $ ") {
 		return None
 	}
@@ -126,10 +126,18 @@ func Notice(page Page) Kind {
 	return None
 }
 
+// NoticeInText is Notice for a body that was served as plain text.
+func NoticeInText(text string) Kind {
+	if len(text) > maxText {
+		return None
+	}
+	return Notice(Page{Tree: dom.Parse(text, dom.Options{}), Text: text})
+}
+
 // WhyEmpty reads a page of a list that has no items. It returns NoItems if the page says that there
 // are none, Trouble if it says that something is wrong, and otherwise None.
-func WhyEmpty(html []byte) Kind {
-	o, ok := readOutline(dom.Parse(string(html), dom.Options{}), maxEmptyListText)
+func WhyEmpty(tree *dom.Tree) Kind {
+	o, ok := readOutline(tree, maxEmptyListText)
 	if !ok {
 		return None
 	} else if troubleWording.in(o.statements()) {

@@ -14,7 +14,7 @@ import (
 
 func notice(html string) obstacle.Kind {
 	read := page.Read([]byte(html), "text/html; charset=utf-8", weburl.MustParse("http://site.test/"), page.Options{})
-	return obstacle.Notice(obstacle.Page{Status: http.StatusOK, HTML: []byte(html), Title: read.Title, Text: read.Text})
+	return obstacle.Notice(obstacle.Page{Status: http.StatusOK, Tree: read.Tree, Title: read.Title, Text: read.Text})
 }
 
 func TestANoticeIsToldFromAPageThatUsesItsWords(t *testing.T) {
@@ -72,6 +72,6 @@ func TestAnEmptyListMaySayWhy(t *testing.T) {
 		prose + prose + `<p>No results. An error occurred.</p>`: obstacle.Trouble,
 		`<div>No products in the cart.</div><h1>Lots</h1>`:      obstacle.None,
 	} {
-		assert.Equal(t, want, obstacle.WhyEmpty([]byte(html)), html)
+		assert.Equal(t, want, obstacle.WhyEmpty(parse(html)), html)
 	}
 }

@@ -18,19 +18,10 @@ type Page struct {
 	Header http.Header
 	// Tree may be of only the start of an error page.
 	Tree *dom.Tree
-	// HTML, in UTF-8, is parsed if there is no Tree.
-	HTML []byte
 	// Title and Text are what a visitor sees. They may be empty for an error page.
 	Title, Text string
 	// Rendered says that the page's scripts have run.
 	Rendered bool
-}
-
-func (p *Page) tree() *dom.Tree {
-	if p.Tree == nil {
-		p.Tree = dom.Parse(string(p.HTML), dom.Options{})
-	}
-	return p.Tree
 }
 
 // Kind is what stands in a page's place.
@@ -75,13 +66,13 @@ func Detect(page Page) (kind Kind, sign string) {
 	if served {
 		switch text := fold(page.Text); {
 		case mayBeGate(text):
-		case mentions(page.tree().Source(), "<script", "<SCRIPT"), size(text) == 0, challengeWording.in(text):
+		case mentions(page.Tree.Source(), "<script", "<SCRIPT"), size(text) == 0, challengeWording.in(text):
 			limit = maxChallengeText
 		default:
 			return None, ""
 		}
 	}
-	o, ok := readOutline(page.tree(), limit)
+	o, ok := readOutline(page.Tree, limit)
 	if !ok {
 		return None, ""
 	}

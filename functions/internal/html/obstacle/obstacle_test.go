@@ -10,9 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"pgregory.net/rapid"
 
+	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/functions/internal/html/obstacle"
-	"github.com/trawl/trawl/functions/internal/html/page"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 const (
@@ -26,11 +25,13 @@ const (
 
 var prose = "<p>" + strings.Repeat("The river runs past the mill and on to the sea. ", 8) + "</p>"
 
+func parse(html string) *dom.Tree { return dom.Parse(html, dom.Options{}) }
+
 // served reads html as a function would.
 func served(status int, html string) obstacle.Page {
-	p := obstacle.Page{Status: status, HTML: []byte(html)}
+	p := obstacle.Page{Status: status, Tree: parse(html)}
 	if status < http.StatusBadRequest {
-		p.Text = page.Read(p.HTML, "text/html; charset=utf-8", weburl.MustParse("http://site.test/"), page.Options{}).Text
+		p.Text = p.Tree.Text
 	}
 	return p
 }
@@ -197,7 +198,7 @@ func TestOnlyCodeThatIsNoTrackerCountsAsScripted(t *testing.T) {
 		app: true, `<SCRIPT>go()</SCRIPT>`: true, `<script type="module">import "/a.js"</script>`: true, `<script></script>` + app: true,
 		product: false, `<!-- ` + app + ` -->`: false, `<script type="application/json">{}</script>`: false, `<script>gtag("js")</script>`: false,
 	} {
-		assert.Equal(t, want, obstacle.Scripted([]byte(html)), html)
+		assert.Equal(t, want, obstacle.Scripted(parse(html)), html)
 	}
 }
 

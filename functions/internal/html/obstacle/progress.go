@@ -22,7 +22,7 @@ func Progress(page Page) State {
 	if page.Status >= http.StatusMultipleChoices || isLong(page.Text) {
 		return Shown
 	}
-	o, ok := readOutline(page.tree(), maxChallengeText)
+	o, ok := readOutline(page.Tree, maxChallengeText)
 	if !ok {
 		return Shown
 	}

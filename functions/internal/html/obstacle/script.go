@@ -24,9 +24,7 @@ type script struct{ src, code string }
 
 // Scripted reports whether a page runs scripts that could add content. Data blocks and well-known
 // trackers do not.
-func Scripted(doc []byte) bool { return scripted(dom.Parse(string(doc), dom.Options{})) }
-
-func scripted(tree *dom.Tree) bool {
+func Scripted(tree *dom.Tree) bool {
 	for id := dom.Root; int(id) < len(tree.Nodes); id++ {
 		if n := &tree.Nodes[id]; n.Tag == dom.Noscript {
 			id = n.End - 1
