@@ -39,7 +39,7 @@ func TestActionsDoWhatTheySay(t *testing.T) {
 
 	require.NoError(t, tab.Act(t.Context(), config.Action{Type: "hover", Selector: "#menu"}))
 	require.NoError(t, tab.Act(t.Context(), config.Action{Type: "click", Selector: "#menu a"}))
-	assert.Equal(t, "/other", tab.course.url.Path())
+	assert.Equal(t, "/other", tab.nav.course.url.Path())
 	assert.Equal(t, "other", heading(t, tab))
 }
 

@@ -23,7 +23,7 @@ const (
 // body streams a paused response. The browser is asked for nothing until it is first read.
 type body struct {
 	ctx      context.Context
-	tab      *Tab
+	nav      *navigator
 	response interception
 	header   http.Header
 
@@ -35,8 +35,8 @@ type body struct {
 	err      error
 }
 
-func newBody(ctx context.Context, t *Tab, response interception, header http.Header) *body {
-	b := &body{ctx: ctx, tab: t, response: response, header: header}
+func newBody(ctx context.Context, nav *navigator, response interception, header http.Header) *body {
+	b := &body{ctx: ctx, nav: nav, response: response, header: header}
 	if response.ResponseStatusCode/100 == 3 && header.Get("Location") != "" {
 		b.err = io.EOF // Chromium keeps no redirect's body
 	}
@@ -95,24 +95,24 @@ func (b *body) fill() error {
 
 // send waits for the origin and not for the page, so silence is a timeout and no crash.
 func (b *body) send(method string, p params, result any) error {
-	t := b.tab
+	n := b.nav
 	var failure error
-	returned := t.start(func() error { return exchange(t.session, method, p, result) }, &failure)
-	ok, err := t.await(b.ctx, t.visit.Timeout, returned)
+	returned := n.conn.start(func() error { return exchange(n.conn.session, method, p, result) }, &failure)
+	ok, err := n.await(b.ctx, n.visit.Timeout, returned)
 	switch {
 	case err != nil:
 		return err
 	case !ok:
-		return transient(outcome.Timeout, "the download from %s stalled for %s", t.course.url.Host(), t.visit.Timeout)
+		return transient(outcome.Timeout, "the download from %s stalled for %s", n.course.url.Host(), n.visit.Timeout)
 	}
-	if err = t.callError(failure); isRefusal(err) {
+	if err = n.conn.callError(failure); isRefusal(err) {
 		return b.cut()
 	}
 	return err
 }
 
 func (b *body) cut() error {
-	return transient(outcome.BodyCut, "the response of %s broke off after %d bytes", b.tab.course.url.Host(), b.received)
+	return transient(outcome.BodyCut, "the response of %s broke off after %d bytes", b.nav.course.url.Host(), b.received)
 }
 
 // giveBack shows a response that the Pilot has read from, which the browser no longer has.
@@ -130,7 +130,7 @@ func (b *body) giveBack() error {
 	}
 	b.header.Del("Content-Encoding")
 	b.header.Del("Content-Length")
-	return b.tab.resume(b.ctx, "Fetch.fulfillRequest", params{
+	return b.nav.resume(b.ctx, "Fetch.fulfillRequest", params{
 		"requestId": b.response.RequestID, "responseCode": b.response.ResponseStatusCode,
 		"responseHeaders": entries(b.header), "body": base64.StdEncoding.EncodeToString(whole.Bytes()),
 	})
@@ -141,6 +141,6 @@ func (b *body) release() {
 	b.unread, b.err = nil, io.ErrClosedPipe
 	if b.taken() {
 		// This fails only if the stream has gone with the tab.
-		b.tab.spawn(func() { _ = exchange(b.tab.session, "IO.close", params{"handle": b.stream}, nil) })
+		b.nav.conn.spawn(func() { _ = exchange(b.nav.conn.session, "IO.close", params{"handle": b.stream}, nil) })
 	}
 }

@@ -15,9 +15,9 @@ import (
 // Cookies returns all the cookies of the tab's context.
 func (t *Tab) Cookies(ctx context.Context) ([]render.Cookie, error) {
 	var jar []playwright.Cookie
-	err := t.run(ctx, func(ctx context.Context) error {
-		return t.call(ctx, func() (err error) {
-			jar, err = t.browserContext.Cookies()
+	err := t.nav.run(ctx, func(ctx context.Context) error {
+		return t.nav.call(ctx, func() (err error) {
+			jar, err = t.conn.browserContext.Cookies()
 			return err
 		})
 	})
@@ -47,8 +47,8 @@ func (t *Tab) SetCookies(ctx context.Context, cookies []render.Cookie) error {
 			jar[i].Expires = new(float64(max(c.Expires.Unix(), 1)))
 		}
 	}
-	return t.run(ctx, func(ctx context.Context) error {
-		err := t.call(ctx, func() error { return t.browserContext.AddCookies(jar) })
+	return t.nav.run(ctx, func(ctx context.Context) error {
+		err := t.nav.call(ctx, func() error { return t.conn.browserContext.AddCookies(jar) })
 		if isRefusal(err) {
 			return final(outcome.ActionFailed, "the browser refuses one of the cookies %s; check their names, values and domains", strings.Join(names, ", "))
 		}

@@ -69,14 +69,14 @@ func isRefusal(err error) bool {
 }
 
 // callError sorts an error of Playwright's, and loses the tab if it means as much.
-func (t *Tab) callError(err error) error {
+func (c *connection) callError(err error) error {
 	switch {
 	case err == nil:
 		return nil
 	case strings.Contains(err.Error(), "crashed"):
-		t.Lose(render.Crashed)
+		c.lose(render.Crashed)
 	case disconnected(err):
-		t.Lose(render.BrowserDied)
+		c.lose(render.BrowserDied)
 	}
 	return &refusalError{firstLine(err)}
 }
@@ -98,10 +98,10 @@ func firstLine(err error) string {
 }
 
 // netError explains why the latest navigation failed with one of Chromium's net::ERR_ codes.
-func (t *Tab) netError(code string) *render.Error {
-	host, status := t.course.url.Host(), t.course.status
-	if t.proxy != nil && status == 0 {
-		if failure := t.proxy.Failure(t.course.url); failure != nil {
+func (n *navigator) netError(code string) *render.Error {
+	host, status := n.course.url.Host(), n.course.status
+	if n.proxy != nil && status == 0 {
+		if failure := n.proxy.Failure(n.course.url); failure != nil {
 			return failure
 		}
 	}
@@ -116,7 +116,7 @@ func (t *Tab) netError(code string) *render.Error {
 			return failure
 		}
 	case "NAME_NOT_RESOLVED":
-		return final(outcome.DNSError, "the name %s does not exist", t.course.url.Hostname())
+		return final(outcome.DNSError, "the name %s does not exist", n.course.url.Hostname())
 	case "TIMED_OUT", "CONNECTION_TIMED_OUT":
 		return transient(outcome.Timeout, "connecting to %s timed out", host)
 	case "TOO_MANY_REDIRECTS":
@@ -138,7 +138,7 @@ func (t *Tab) netError(code string) *render.Error {
 	case strings.Contains(name, "SSL_"):
 		return transient(outcome.TLSError, "the TLS handshake with %s failed (%s)", host, code)
 	case strings.HasPrefix(name, "DNS_"), strings.HasPrefix(name, "NAME_"):
-		return transient(outcome.DNSError, "the DNS lookup of %s failed (%s)", t.course.url.Hostname(), code)
+		return transient(outcome.DNSError, "the DNS lookup of %s failed (%s)", n.course.url.Hostname(), code)
 	}
 	return transient(outcome.ConnectionError, "the connection to %s failed (%s)", host, code)
 }

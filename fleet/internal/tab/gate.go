@@ -15,20 +15,20 @@ const (
 // PassGate confirms an age or consent gate, giving birth if it is asked for, and waits for what
 // follows. It returns false if it found nothing to confirm.
 func (t *Tab) PassGate(ctx context.Context, birth time.Time) (confirmed bool, err error) {
-	err = t.onPage(ctx, func(ctx context.Context) error {
+	err = t.nav.onPage(ctx, func(ctx context.Context) error {
 		var found bool
-		if err := t.evaluate(ctx, &found, "answerGate", birth.Year(), birth.Month(), birth.Day()); err != nil || !found {
+		if err := t.scripts.evaluate(ctx, &found, "answerGate", birth.Year(), birth.Month(), birth.Day()); err != nil || !found {
 			return err
 		}
-		ready, err := t.poll(ctx, enableWait, func() (enabled bool, err error) {
-			err = t.evaluate(ctx, &enabled, "chooseConfirmation")
+		ready, err := t.nav.poll(ctx, enableWait, func() (enabled bool, err error) {
+			err = t.scripts.evaluate(ctx, &enabled, "chooseConfirmation")
 			return enabled, err
 		})
 		if err != nil || !ready {
 			return err
 		}
-		from := t.document()
-		if err := t.point(ctx, true); err != nil {
+		from := t.monitor.document()
+		if err := t.mouse.point(ctx, true); err != nil {
 			return err
 		}
 		confirmed = true
@@ -39,16 +39,16 @@ func (t *Tab) PassGate(ctx context.Context, birth time.Time) (confirmed bool, er
 
 // awaitLifting waits for a gate to go, and for the page that it reloads, leads to or fetches.
 func (t *Tab) awaitLifting(ctx context.Context, from string) error {
-	_, err := t.poll(ctx, liftWait, func() (gone bool, err error) {
-		err = t.evaluate(ctx, &gone, "chosenIsGone")
+	_, err := t.nav.poll(ctx, liftWait, func() (gone bool, err error) {
+		err = t.scripts.evaluate(ctx, &gone, "chosenIsGone")
 		return gone, err
 	})
 	if err != nil {
 		return err
 	}
 	lifted := time.Now()
-	if _, err := t.await(ctx, liftWait, func() bool { return t.traffic.untilIdle(lifted) <= 0 }); err != nil {
+	if _, err := t.nav.await(ctx, liftWait, func() bool { return t.monitor.traffic.untilIdle(lifted) <= 0 }); err != nil {
 		return err
 	}
-	return t.follow(ctx, from)
+	return t.nav.follow(ctx, from)
 }

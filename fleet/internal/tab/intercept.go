@@ -37,9 +37,9 @@ type privateHeaders struct {
 }
 
 // patterns says which requests are paused. No pattern tells the main frame from the others.
-func (t *Tab) patterns(privateTo []string) params {
+func (m *monitor) patterns(privateTo []string) params {
 	patterns := []any{params{"resourceType": "Document"}}
-	if !t.images {
+	if !m.images {
 		patterns = append(patterns, params{"resourceType": "Image"})
 	}
 	for _, origin := range privateTo {
@@ -49,34 +49,34 @@ func (t *Tab) patterns(privateTo []string) params {
 }
 
 // paused holds the main document's requests for the Pilot, and lets all others go at once.
-func (t *Tab) paused(i interception) {
-	if i.ResourceType == "Document" && i.FrameID == t.frame.id {
+func (m *monitor) paused(i interception) {
+	if i.ResourceType == "Document" && i.FrameID == m.frame.id {
 		if !i.answered() {
-			t.frame.request, t.frame.intent, t.frame.wire = i.NetworkID, time.Time{}, wireResponse{}
+			m.frame.request, m.frame.intent, m.frame.wire = i.NetworkID, time.Time{}, wireResponse{}
 		}
-		t.frame.held = append(t.frame.held, i)
+		m.frame.held = append(m.frame.held, i)
 		return
 	}
 
 	method, p := "Fetch.continueRequest", params{"requestId": i.RequestID}
-	if i.ResourceType == "Image" && !t.images {
+	if i.ResourceType == "Image" && !m.images {
 		method, p["responseCode"], p["body"] = "Fetch.fulfillRequest", http.StatusOK, blankImage
 		p["responseHeaders"] = entries(http.Header{"Content-Type": {"image/gif"}, "Access-Control-Allow-Origin": {"*"}})
-	} else if u, err := weburl.Parse(i.Request.URL); err == nil && slices.Contains(t.private.origins, t.frame.origin) {
+	} else if u, err := weburl.Parse(i.Request.URL); err == nil && slices.Contains(m.private.origins, m.frame.origin) {
 		// A page of another origin makes no request with the credentials.
-		p["headers"] = entries(t.private.added(i, u))
+		p["headers"] = entries(m.private.added(i, u))
 	}
-	t.spawnLocked(func() {
-		if exchange(t.session, method, p, nil) != nil {
-			t.abort(i)
+	m.conn.spawnLocked(func() {
+		if exchange(m.conn.session, method, p, nil) != nil {
+			m.conn.abort(i)
 		}
 	})
 }
 
 // abort ends a paused request and leaves the page as it is.
-func (t *Tab) abort(i interception) {
+func (c *connection) abort(i interception) {
 	// This fails only if the request has ended already.
-	_ = exchange(t.session, "Fetch.failRequest", params{"requestId": i.RequestID, "errorReason": "Aborted"}, nil)
+	_ = exchange(c.session, "Fetch.failRequest", params{"requestId": i.RequestID, "errorReason": "Aborted"}, nil)
 }
 
 // added returns a request's headers, with the private ones if they are for u. Chromium drops

@@ -100,7 +100,7 @@ func TestEachTurnShowsOnlyItsOwnItems(t *testing.T) {
 				assert.Equal(t, numbered(from, from+3), texts(t, tab, "li"))
 				assert.Equal(t, from == 6, len(texts(t, tab, "#next[disabled]")) == 1)
 				if from == 6 {
-					tab.visit.SelectorWait = tick
+					tab.nav.visit.SelectorWait = tick
 				}
 				clicked, err := tab.Turn(t.Context(), 0)
 				require.NoError(t, err)
@@ -127,7 +127,7 @@ func TestAClickThatBringsNothingEndsTheListUnlessTheSiteFailed(t *testing.T) {
 	t.Parallel()
 	tab, _ := open(t)
 	s := show(t, tab, `<li>only</li><button id="next" onclick="fetch('/more')">More</button>`)
-	tab.visit.SelectorWait = time.Second
+	tab.nav.visit.SelectorWait = time.Second
 	clicked, err := tab.Turn(t.Context(), 0)
 	require.NoError(t, err)
 	assert.True(t, clicked)

@@ -154,7 +154,7 @@ func TestThePilotsTimeIsNotTheNavigations(t *testing.T) {
 	s := newSite(t, map[string]string{"/": "<h1>waited</h1>"})
 	tab, p := open(t)
 	visit := s.visit("/")
-	visit.Timeout, tab.freezeLimit = 4*time.Second, 4*time.Second
+	visit.Timeout, tab.nav.freezeLimit = 4*time.Second, 4*time.Second
 	p.depart = func(context.Context, weburl.URL) error {
 		time.Sleep(visit.Timeout)
 		return nil

@@ -5,6 +5,12 @@ import (
 	"time"
 )
 
+// mouse hovers over and clicks the element that a script has chosen.
+type mouse struct {
+	nav     *navigator
+	scripts *scripts
+}
+
 // spot is where the element that a script has chosen is in the window.
 type spot struct {
 	X, Y float64
@@ -13,20 +19,20 @@ type spot struct {
 }
 
 // point moves the mouse to the chosen element, and may click it.
-func (t *Tab) point(ctx context.Context, click bool) error {
-	at, err := t.aim(ctx)
+func (m *mouse) point(ctx context.Context, click bool) error {
+	at, err := m.aim(ctx)
 	if err != nil {
 		return err
 	}
-	return t.strike(ctx, at, click)
+	return m.strike(ctx, at, click)
 }
 
 // aim brings the chosen element into the window, and waits for it to come to rest.
-func (t *Tab) aim(ctx context.Context) (spot, error) {
+func (m *mouse) aim(ctx context.Context) (spot, error) {
 	var at spot
-	still, err := t.poll(ctx, time.Second, func() (bool, error) {
+	still, err := m.nav.poll(ctx, time.Second, func() (bool, error) {
 		last := at
-		err := t.evaluate(ctx, &at, "aim")
+		err := m.scripts.evaluate(ctx, &at, "aim")
 		return at == last, err
 	})
 	at.Reachable = at.Reachable && still
@@ -34,9 +40,9 @@ func (t *Tab) aim(ctx context.Context) (spot, error) {
 }
 
 // strike uses the real mouse where it can reach, and else sends the element the events.
-func (t *Tab) strike(ctx context.Context, at spot, click bool) error {
+func (m *mouse) strike(ctx context.Context, at spot, click bool) error {
 	if !at.Reachable {
-		return t.evaluate(ctx, nil, "dispatch", click)
+		return m.scripts.evaluate(ctx, nil, "dispatch", click)
 	}
 	events := []params{{"type": "mouseMoved"}}
 	if click {
@@ -46,7 +52,7 @@ func (t *Tab) strike(ctx context.Context, at spot, click bool) error {
 	}
 	for _, event := range events {
 		event["x"], event["y"] = at.X, at.Y
-		if err := t.send(ctx, "Input.dispatchMouseEvent", event, nil); err != nil {
+		if err := m.nav.send(ctx, "Input.dispatchMouseEvent", event, nil); err != nil {
 			return err
 		}
 	}

@@ -15,41 +15,41 @@ func (t *Tab) open(browser playwright.Browser, profile render.Profile) error {
 	if err != nil {
 		return err
 	}
-	if t.browserContext, err = browser.NewContext(options); err != nil {
+	if t.conn.browserContext, err = browser.NewContext(options); err != nil {
 		return err
 	}
-	if t.page, err = t.browserContext.NewPage(); err != nil {
+	if t.conn.page, err = t.conn.browserContext.NewPage(); err != nil {
 		return err
 	}
-	if t.session, err = t.browserContext.NewCDPSession(t.page); err != nil {
+	if t.conn.session, err = t.conn.browserContext.NewCDPSession(t.conn.page); err != nil {
 		return err
 	}
 	var tree struct {
 		FrameTree struct{ Frame struct{ ID string } }
 	}
-	if err := exchange(t.session, "Page.getFrameTree", nil, &tree); err != nil {
+	if err := exchange(t.conn.session, "Page.getFrameTree", nil, &tree); err != nil {
 		return err
 	}
-	t.frame.id = tree.FrameTree.Frame.ID
+	t.monitor.frame.id = tree.FrameTree.Frame.ID
 
 	// Playwright itself dismisses dialogs, as long as nobody listens for them.
-	t.page.OnCrash(func(playwright.Page) { t.Lose(render.Crashed) })
-	t.page.OnClose(func(playwright.Page) { t.Lose(render.BrowserDied) })
-	t.browserContext.OnPage(func(popup playwright.Page) {
-		t.spawn(func() { _ = popup.Close() }) // it may have closed itself
+	t.conn.page.OnCrash(func(playwright.Page) { t.Lose(render.Crashed) })
+	t.conn.page.OnClose(func(playwright.Page) { t.Lose(render.BrowserDied) })
+	t.conn.browserContext.OnPage(func(popup playwright.Page) {
+		t.conn.spawn(func() { _ = popup.Close() }) // it may have closed itself
 	})
-	t.watchFrame()
-	t.watchTraffic()
-	on(t, "Fetch.requestPaused", t.paused)
+	t.monitor.watchFrame()
+	t.monitor.watchTraffic()
+	on(t.conn, "Fetch.requestPaused", t.monitor.paused)
 
-	if err := exchange(t.session, "Page.enable", nil, nil); err != nil {
+	if err := exchange(t.conn.session, "Page.enable", nil, nil); err != nil {
 		return err
 	}
 	// No body is read through the Network domain, so it need keep none.
-	if err := exchange(t.session, "Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}, nil); err != nil {
+	if err := exchange(t.conn.session, "Network.enable", params{"maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1}, nil); err != nil {
 		return err
 	}
-	return exchange(t.session, "Fetch.enable", t.patterns(nil), nil)
+	return exchange(t.conn.session, "Fetch.enable", t.monitor.patterns(nil), nil)
 }
 
 func (t *Tab) contextOptions(browser playwright.Browser, profile render.Profile) (playwright.BrowserNewContextOptions, error) {
@@ -57,7 +57,7 @@ func (t *Tab) contextOptions(browser playwright.Browser, profile render.Profile)
 	options := playwright.BrowserNewContextOptions{
 		UserAgent:         &agent,
 		JavaScriptEnabled: &profile.JavaScript,
-		IgnoreHttpsErrors: new(profile.TLS.InsecureSkipVerify || t.proxy != nil && t.proxy.VerifiesTLS()),
+		IgnoreHttpsErrors: new(profile.TLS.InsecureSkipVerify || t.nav.proxy != nil && t.nav.proxy.VerifiesTLS()),
 		AcceptDownloads:   new(false),
 		ServiceWorkers:    playwright.ServiceWorkerPolicyBlock,
 	}
@@ -65,9 +65,9 @@ func (t *Tab) contextOptions(browser playwright.Browser, profile render.Profile)
 		options.Viewport = &playwright.Size{Width: size.Width, Height: size.Height}
 	}
 	switch {
-	case t.proxy != nil:
+	case t.nav.proxy != nil:
 		// Unless it is told not to, Chromium goes around a proxy to loopback addresses.
-		options.Proxy = &playwright.Proxy{Server: t.proxy.URL(), Bypass: new("<-loopback>")}
+		options.Proxy = &playwright.Proxy{Server: t.nav.proxy.URL(), Bypass: new("<-loopback>")}
 	case profile.Proxy != nil:
 		options.Proxy = siteProxy(profile.Proxy)
 	}

@@ -13,17 +13,17 @@ import (
 )
 
 //go:embed page/*.js
-var scripts embed.FS
+var scriptFiles embed.FS
 
 // library is the scripts as one text. They share one scope.
 var library = sync.OnceValues(func() (string, error) {
-	names, err := fs.Glob(scripts, "page/*.js")
+	names, err := fs.Glob(scriptFiles, "page/*.js")
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
 	for _, name := range names {
-		script, err := scripts.ReadFile(name)
+		script, err := scriptFiles.ReadFile(name)
 		if err != nil {
 			return "", err
 		}
@@ -32,6 +32,13 @@ var library = sync.OnceValues(func() (string, error) {
 	return text.String(), nil
 })
 
+// scripts calls the functions of page/*.js in the document that is shown.
+type scripts struct {
+	nav *navigator
+	// before identifies the items that were there before the last Turn.
+	before []string
+}
+
 // world is the isolated world of a document.
 type world struct {
 	document  string
@@ -39,13 +46,13 @@ type world struct {
 	installed bool
 }
 
-func (t *Tab) makeWorld(ctx context.Context) error {
-	document := t.document()
+func (n *navigator) makeWorld(ctx context.Context) error {
+	document := n.monitor.document()
 	var created struct{ ExecutionContextID int }
-	err := t.send(ctx, "Page.createIsolatedWorld", params{"frameId": t.frame.id, "worldName": "trawl"}, &created)
+	err := n.send(ctx, "Page.createIsolatedWorld", params{"frameId": n.monitor.frame.id, "worldName": "trawl"}, &created)
 	if err == nil {
-		t.world = world{document: document, id: created.ExecutionContextID}
-	} else if isRefusal(err) && (t.navigating() || t.document() != document) {
+		n.world = world{document: document, id: created.ExecutionContextID}
+	} else if isRefusal(err) && (n.monitor.navigating() || n.monitor.document() != document) {
 		return nil // the next document will need its own
 	}
 	return err
@@ -68,41 +75,41 @@ type evaluation struct {
 }
 
 // evaluate calls a function of the scripts. If the page navigates meanwhile, the next page is asked.
-func (t *Tab) evaluate(ctx context.Context, result any, function string, args ...any) error {
+func (s *scripts) evaluate(ctx context.Context, result any, function string, args ...any) error {
 	for {
-		from := t.document()
-		err := t.evaluateIn(ctx, from, result, function, args)
+		from := s.nav.monitor.document()
+		err := s.evaluateIn(ctx, from, result, function, args)
 		if !isRefusal(err) {
 			return err
 		}
-		if err := t.ping(ctx); err != nil {
+		if err := s.nav.ping(ctx); err != nil {
 			return err
 		}
-		if err := t.follow(ctx, from); err != nil {
+		if err := s.nav.follow(ctx, from); err != nil {
 			return err
 		}
-		if t.document() == from {
+		if s.nav.monitor.document() == from {
 			return err
 		}
 	}
 }
 
-func (t *Tab) evaluateIn(ctx context.Context, document string, result any, function string, args []any) error {
+func (s *scripts) evaluateIn(ctx context.Context, document string, result any, function string, args []any) error {
 	arguments, err := json.Marshal(append([]any{}, args...))
 	if err != nil {
 		return err
 	}
 	expression := fmt.Sprintf("trawl(%q, %s)", function, arguments)
-	if t.world.id == 0 || t.world.document != document {
-		if err := t.makeWorld(ctx); err != nil {
+	if s.nav.world.id == 0 || s.nav.world.document != document {
+		if err := s.nav.makeWorld(ctx); err != nil {
 			return err
 		}
-		if t.document() != document || t.world.document != document {
+		if s.nav.monitor.document() != document || s.nav.world.document != document {
 			return &refusalError{"the page was replaced"}
 		}
 	}
-	if !t.world.installed {
-		install, err := t.installer()
+	if !s.nav.world.installed {
+		install, err := s.installer()
 		if err != nil {
 			return err
 		}
@@ -110,7 +117,7 @@ func (t *Tab) evaluateIn(ctx context.Context, document string, result any, funct
 	}
 
 	var reply evaluation
-	if err := t.send(ctx, "Runtime.evaluate", params{"expression": expression, "contextId": t.world.id, "returnByValue": true}, &reply); err != nil {
+	if err := s.nav.send(ctx, "Runtime.evaluate", params{"expression": expression, "contextId": s.nav.world.id, "returnByValue": true}, &reply); err != nil {
 		return err
 	}
 	if thrown := reply.ExceptionDetails; thrown != nil {
@@ -120,18 +127,18 @@ func (t *Tab) evaluateIn(ctx context.Context, document string, result any, funct
 		}
 		return &refusalError{function + ": " + line}
 	}
-	t.world.installed = true
+	s.nav.world.installed = true
 	if result == nil {
 		return nil
 	}
 	return json.Unmarshal(reply.Result.Value, result)
 }
 
-func (t *Tab) installer() (string, error) {
+func (s *scripts) installer() (string, error) {
 	text, err := library()
 	if err != nil {
 		return "", err
 	}
-	setting, err := json.Marshal(scene{t.visit.Items, t.visit.Next, append([]string{}, t.before...)})
+	setting, err := json.Marshal(scene{s.nav.visit.Items, s.nav.visit.Next, append([]string{}, s.before...)})
 	return fmt.Sprintf("globalThis.trawl = (() => {'use strict';\n%s\nreturn serve(%s)})();", text, setting), err
 }

@@ -34,9 +34,9 @@ type extent struct {
 // Scroll scrolls until the page stops growing. more reports that it still grew at the last scroll
 // that was allowed. Each scroll goes to what is then the bottom.
 func (t *Tab) Scroll(ctx context.Context, scroll config.InfiniteScroll) (more bool, err error) {
-	err = t.onPage(ctx, func(ctx context.Context) error {
+	err = t.nav.onPage(ctx, func(ctx context.Context) error {
 		var most extent
-		if err := t.evaluate(ctx, &most, "survey"); err != nil {
+		if err := t.scripts.evaluate(ctx, &most, "survey"); err != nil {
 			return err
 		}
 		vain := 0
@@ -59,33 +59,33 @@ func (t *Tab) Scroll(ctx context.Context, scroll config.InfiniteScroll) (more bo
 // descend goes to the bottom in strides that pass over no item, and waits for what that loads.
 func (t *Tab) descend(ctx context.Context, delay time.Duration) (now extent, err error) {
 	survey := func() (bool, error) {
-		err := t.evaluate(ctx, &now, "survey")
+		err := t.scripts.evaluate(ctx, &now, "survey")
 		return now.Filled, err
 	}
 	for n := range maxStrides {
 		var arrived bool
 		strode := time.Now()
-		if err := t.evaluate(ctx, &arrived, "stride", n == 0); err != nil {
+		if err := t.scripts.evaluate(ctx, &arrived, "stride", n == 0); err != nil {
 			return now, err
 		}
 		wait := tick
 		if arrived {
 			wait = delay
 		}
-		if err := t.pause(ctx, wait); err != nil {
+		if err := t.nav.pause(ctx, wait); err != nil {
 			return now, err
 		}
-		if _, err := t.await(ctx, t.visit.SelectorWait, func() bool { return !t.traffic.answering(strode) }); err != nil {
+		if _, err := t.nav.await(ctx, t.nav.visit.SelectorWait, func() bool { return !t.monitor.traffic.answering(strode) }); err != nil {
 			return now, err
 		}
 		if arrived {
 			break
 		}
-		if _, err := t.poll(ctx, redrawWait, survey); err != nil {
+		if _, err := t.nav.poll(ctx, redrawWait, survey); err != nil {
 			return now, err
 		}
 	}
-	if err := t.pause(ctx, tick); err != nil {
+	if err := t.nav.pause(ctx, tick); err != nil {
 		return now, err
 	}
 	_, err = survey()
@@ -93,12 +93,12 @@ func (t *Tab) descend(ctx context.Context, delay time.Duration) (now extent, err
 }
 
 // scrollBy is the action "scroll".
-func (t *Tab) scrollBy(ctx context.Context, action config.Action) error {
+func (a *actor) scrollBy(ctx context.Context, action config.Action) error {
 	for range max(action.Count, 1) {
-		if err := t.evaluate(ctx, nil, "move", cmp.Or(action.Direction, "down")); err != nil {
+		if err := a.scripts.evaluate(ctx, nil, "move", cmp.Or(action.Direction, "down")); err != nil {
 			return err
 		}
-		if err := t.pause(ctx, max(milliseconds(action.Delay), tick)); err != nil {
+		if err := a.nav.pause(ctx, max(milliseconds(action.Delay), tick)); err != nil {
 			return err
 		}
 	}

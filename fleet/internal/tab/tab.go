@@ -4,13 +4,13 @@
 // what happened; the goroutine of the running method acts on them whenever it waits, which is why
 // calls to the Pilot never overlap and have that method's context. The scripts in page/ run in an
 // isolated world, which shares the page's DOM but none of its globals.
+//
+// A Tab is made of parts, each of which knows only those before it: the connection to the browser,
+// the monitor of its events, the navigator, the scripts, the mouse and the actor.
 package tab
 
 import (
 	"context"
-	"fmt"
-	"net/http"
-	"sync"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -28,59 +28,36 @@ const (
 
 // Tab is a page for one goroutine at a time. Only Lose may be called from another.
 type Tab struct {
-	browserContext playwright.BrowserContext
-	page           playwright.Page
-	session        playwright.CDPSession
-	proxy          *egress.Proxy
-	images         bool
-	freezeLimit    time.Duration
-
-	// life ends, with an *render.Error as its cause, when the tab is lost or closed.
-	life context.Context
-	end  context.CancelCauseFunc
-	// calls counts the goroutines inside Playwright, which all return once the context is closed.
-	calls sync.WaitGroup
-	// changed wakes the running method after an event.
-	changed chan struct{}
-
-	mu      sync.Mutex
-	frame   frame
-	traffic traffic
-	private privateHeaders
-
-	// The rest belongs to the running method.
-	pilot  render.Pilot
-	visit  render.Visit
-	header http.Header // what the browser now adds to every request
-	course course
-	world  world
-	// settled is the last document that was waited for.
-	settled string
-	// before identifies the items that were there before the last Turn.
-	before []string
-	// used says that the tab may show something other than a blank page.
-	used bool
-	// spoiled says that a method was cut short, and the browser may still be at its work.
-	spoiled bool
+	conn    *connection
+	monitor *monitor
+	nav     *navigator
+	scripts *scripts
+	mouse   *mouse
+	actor   *actor
 }
 
 // New opens a tab. The proxy is nil for a remote browser.
 func New(ctx context.Context, browser playwright.Browser, profile render.Profile, proxy *egress.Proxy) (*Tab, error) {
-	t := &Tab{proxy: proxy, images: profile.Images, freezeLimit: freezeLimit, changed: make(chan struct{}, 1)}
-	t.life, t.end = context.WithCancelCause(context.Background())
+	t := &Tab{conn: &connection{changed: make(chan struct{}, 1)}}
+	t.monitor = &monitor{conn: t.conn, images: profile.Images}
+	t.nav = &navigator{conn: t.conn, monitor: t.monitor, proxy: proxy, freezeLimit: freezeLimit}
+	t.scripts = &scripts{nav: t.nav}
+	t.mouse = &mouse{nav: t.nav, scripts: t.scripts}
+	t.actor = &actor{nav: t.nav, scripts: t.scripts, mouse: t.mouse}
+	t.conn.life, t.conn.end = context.WithCancelCause(context.Background())
 
 	opened := make(chan struct{})
 	go func() {
 		if err := t.open(browser, profile); err != nil {
-			t.end(openError(err))
+			t.conn.end(openError(err))
 		} else {
 			select {
 			case opened <- struct{}{}:
 				return
-			case <-t.life.Done():
+			case <-t.conn.life.Done():
 			}
 		}
-		if t.browserContext != nil {
+		if t.conn.browserContext != nil {
 			_ = t.Close() // New has returned another error
 		}
 	}()
@@ -88,52 +65,32 @@ func New(ctx context.Context, browser playwright.Browser, profile render.Profile
 	select {
 	case <-opened:
 		return t, nil
-	case <-t.life.Done():
+	case <-t.conn.life.Done():
 	case <-time.After(freezeLimit):
 		t.Lose(render.BrowserDied)
 	case <-ctx.Done():
-		t.end(ctx.Err())
+		t.conn.end(ctx.Err())
 	}
-	return nil, context.Cause(t.life)
+	return nil, context.Cause(t.conn.life)
 }
 
 // Steer sets who is asked about the tab's navigations. With no Pilot they are refused.
-func (t *Tab) Steer(pilot render.Pilot) { t.pilot = pilot }
+func (t *Tab) Steer(pilot render.Pilot) { t.nav.pilot = pilot }
 
 // Rest forgets the Pilot and leaves the page, and reports whether the tab may be used again.
 func (t *Tab) Rest() (reusable bool) {
-	t.pilot = nil
-	if t.spoiled {
+	t.nav.pilot = nil
+	if t.nav.spoiled {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), partingLimit)
 	defer cancel()
-	return t.run(ctx, t.leave) == nil
+	return t.nav.run(ctx, t.nav.leave) == nil
 }
 
 // Lose makes the running method, and all later ones, return an *render.Error with this loss.
-func (t *Tab) Lose(loss render.Loss) { t.end(lossError(loss)) }
+func (t *Tab) Lose(loss render.Loss) { t.conn.lose(loss) }
 
 // Close closes the tab's context. It returns an error if the browser does not answer, and the tab's
 // goroutines then end with the browser.
-func (t *Tab) Close() error {
-	t.mu.Lock() // so that spawn adds no call from here on
-	t.end(errClosed)
-	t.mu.Unlock()
-
-	closed := make(chan error, 1)
-	go func() {
-		err := t.browserContext.Close()
-		t.calls.Wait()
-		closed <- err
-	}()
-	select {
-	case err := <-closed:
-		if err != nil && !disconnected(err) {
-			return fmt.Errorf("closing a tab: %w", err)
-		}
-		return nil
-	case <-time.After(partingLimit):
-		return fmt.Errorf("the browser did not close a tab within %s", partingLimit)
-	}
-}
+func (t *Tab) Close() error { return t.conn.close() }

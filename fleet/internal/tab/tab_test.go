@@ -79,7 +79,7 @@ func TestAFrozenPageCountsAsCrashed(t *testing.T) {
 	s := newSite(t, map[string]string{"/": `<script>for (;;);</script>`})
 	tab, _ := open(t)
 	visit := s.visit("/")
-	visit.Timeout, tab.freezeLimit = 3*time.Second, time.Second
+	visit.Timeout, tab.nav.freezeLimit = 3*time.Second, time.Second
 	assert.Equal(t, render.Crashed, requireFailure(t, tab.Load(t.Context(), visit), outcome.BrowserCrashed).Loss)
 	require.NoError(t, tab.Close())
 }
@@ -88,7 +88,7 @@ func TestACrashedPageIsHeldAgainstItsSite(t *testing.T) {
 	t.Parallel()
 	tab, _ := open(t)
 	show(t, tab, "<h1>doomed</h1>")
-	tab.spawn(func() { _ = exchange(tab.session, "Page.crash", nil, nil) })
+	tab.conn.spawn(func() { _ = exchange(tab.conn.session, "Page.crash", nil, nil) })
 	err := tab.Act(t.Context(), config.Action{Type: "wait", Selector: "#never", Optional: true})
 	assert.Equal(t, render.Crashed, requireFailure(t, err, outcome.BrowserCrashed).Loss)
 	require.NoError(t, tab.Close())

@@ -28,8 +28,8 @@ type openRequest struct {
 	status     int
 }
 
-func (t *Tab) watchTraffic() {
-	n := &t.traffic
+func (m *monitor) watchTraffic() {
+	n := &m.traffic
 	type event struct {
 		RequestID, LoaderID, FrameID, Type, ErrorText string
 		Request                                       struct{ URL string }
@@ -38,7 +38,7 @@ func (t *Tab) watchTraffic() {
 			MimeType string
 		}
 	}
-	on(t, "Network.requestWillBeSent", func(e event) {
+	on(m.conn, "Network.requestWillBeSent", func(e event) {
 		// A worker's script has no loader, and its end is told only to the worker's session.
 		endless := e.Type == "EventSource" || e.Type == "Ping" || e.Type == "Media" || e.LoaderID == ""
 		if _, redirected := n.open[e.RequestID]; redirected || endless {
@@ -50,7 +50,7 @@ func (t *Tab) watchTraffic() {
 		n.last = time.Now()
 		n.open[e.RequestID] = openRequest{url: e.Request.URL, frame: e.FrameID, scripted: e.Type == "XHR" || e.Type == "Fetch", began: n.last}
 	})
-	on(t, "Network.responseReceived", func(e event) {
+	on(m.conn, "Network.responseReceived", func(e event) {
 		status := e.Response.Status
 		if request := n.open[e.RequestID]; request.scripted && (status == http.StatusTooManyRequests || status >= 500) {
 			request.status = status
@@ -62,15 +62,15 @@ func (t *Tab) watchTraffic() {
 			n.finish(e.RequestID)
 		}
 	})
-	on(t, "Network.loadingFinished", func(e event) { n.finish(e.RequestID) })
-	on(t, "Network.loadingFailed", func(e event) {
+	on(m.conn, "Network.loadingFinished", func(e event) { n.finish(e.RequestID) })
+	on(m.conn, "Network.loadingFailed", func(e event) {
 		if request := n.open[e.RequestID]; request.scripted && e.ErrorText != netAborted {
 			n.trouble = request
 		}
 		n.finish(e.RequestID)
-		t.frame.requestFailed(e.RequestID, e.ErrorText)
+		m.frame.requestFailed(e.RequestID, e.ErrorText)
 	})
-	on(t, "Page.frameDetached", func(e event) {
+	on(m.conn, "Page.frameDetached", func(e event) {
 		for id, request := range n.open {
 			if request.frame == e.FrameID {
 				n.finish(id)

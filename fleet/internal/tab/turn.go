@@ -21,29 +21,29 @@ type listing struct {
 // Turn clicks the next button, and waits for the items to change and settle, and for at least wait.
 // If the click brings nothing within the visit's SelectorWait, the next View has no items.
 func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err error) {
-	if t.visit.Next == "" {
+	if t.nav.visit.Next == "" {
 		return false, nil
 	}
-	err = t.onPage(ctx, func(ctx context.Context) error {
+	err = t.nav.onPage(ctx, func(ctx context.Context) error {
 		var turn struct {
 			Possible bool
 			Before   []string
 		}
-		possible, err := t.poll(ctx, t.visit.SelectorWait, func() (bool, error) {
-			err := t.evaluate(ctx, &turn, "beginTurn")
+		possible, err := t.nav.poll(ctx, t.nav.visit.SelectorWait, func() (bool, error) {
+			err := t.scripts.evaluate(ctx, &turn, "beginTurn")
 			return turn.Possible, err
 		})
 		if err != nil || !possible {
 			return err
 		}
-		clicked, t.before = true, turn.Before
-		from := t.document()
-		at, err := t.aim(ctx)
+		clicked, t.scripts.before = true, turn.Before
+		from := t.monitor.document()
+		at, err := t.mouse.aim(ctx)
 		if err != nil {
 			return err
 		}
 		click := time.Now()
-		if err := t.strike(ctx, at, true); err != nil {
+		if err := t.mouse.strike(ctx, at, true); err != nil {
 			return err
 		}
 		return t.awaitItems(ctx, from, click, wait)
@@ -53,10 +53,10 @@ func (t *Tab) Turn(ctx context.Context, wait time.Duration) (clicked bool, err e
 
 // AwaitNext returns once the next button can be clicked, or limit has passed.
 func (t *Tab) AwaitNext(ctx context.Context, limit time.Duration) error {
-	return t.onPage(ctx, func(ctx context.Context) error {
-		_, err := t.poll(ctx, limit, func() (bool, error) {
+	return t.nav.onPage(ctx, func(ctx context.Context) error {
+		_, err := t.nav.poll(ctx, limit, func() (bool, error) {
 			var obstacle string
-			err := t.evaluate(ctx, &obstacle, "choose", t.visit.Next, true)
+			err := t.scripts.evaluate(ctx, &obstacle, "choose", t.nav.visit.Next, true)
 			return obstacle == "", err
 		})
 		return err
@@ -65,36 +65,36 @@ func (t *Tab) AwaitNext(ctx context.Context, limit time.Duration) error {
 
 func (t *Tab) awaitItems(ctx context.Context, from string, click time.Time, wait time.Duration) error {
 	var last listing
-	began, changed := t.now(), t.now()
+	began, changed := t.nav.now(), t.nav.now()
 	for {
-		if err := t.react(ctx, from); err != nil {
+		if err := t.nav.react(ctx, from); err != nil {
 			return err
 		}
-		if shown := t.document(); shown != from {
-			from, began = shown, t.now().Add(-min(t.now().Sub(began), wait))
+		if shown := t.monitor.document(); shown != from {
+			from, began = shown, t.nav.now().Add(-min(t.nav.now().Sub(began), wait))
 		}
 		var now listing
-		if err := t.evaluate(ctx, &now, "listing"); err != nil {
+		if err := t.scripts.evaluate(ctx, &now, "listing"); err != nil {
 			return err
 		}
 		var answering bool
 		var trouble openRequest
-		t.locked(func() { answering, trouble = t.traffic.answering(click), t.traffic.trouble })
+		t.conn.locked(func() { answering, trouble = t.monitor.traffic.answering(click), t.monitor.traffic.trouble })
 		if now != last {
-			last, changed = now, t.now()
+			last, changed = now, t.nav.now()
 		}
 
-		waited, steady := t.now().Sub(began), t.now().Sub(changed) >= steadyFor
-		patient := waited < t.visit.SelectorWait
+		waited, steady := t.nav.now().Sub(began), t.nav.now().Sub(changed) >= steadyFor
+		patient := waited < t.nav.visit.SelectorWait
 		switch {
 		case waited < wait:
 		case now.Fresh && (steady && !answering || !patient):
 			return nil
-		case answering && waited >= t.visit.Timeout:
-			return transient(outcome.Timeout, "the next page did not come within %s of the click", t.visit.Timeout)
+		case answering && waited >= t.nav.visit.Timeout:
+			return transient(outcome.Timeout, "the next page did not come within %s of the click", t.nav.visit.Timeout)
 		case answering:
-			changed = t.now()
-		case !patient && steady, waited >= t.visit.SelectorWait+t.visit.Timeout:
+			changed = t.nav.now()
+		case !patient && steady, waited >= t.nav.visit.SelectorWait+t.nav.visit.Timeout:
 			return t.blame(trouble, click)
 		}
 	}
@@ -103,7 +103,7 @@ func (t *Tab) awaitItems(ctx context.Context, from string, click time.Time, wait
 // blame tells a list that has ended from one whose next page the site failed to send.
 func (t *Tab) blame(trouble openRequest, click time.Time) error {
 	u, err := weburl.Parse(trouble.url)
-	if ours := err == nil && u.Site() == t.course.url.Site(); !ours || !trouble.causedBy(click) {
+	if ours := err == nil && u.Site() == t.nav.course.url.Site(); !ours || !trouble.causedBy(click) {
 		return nil
 	}
 	if trouble.status == 0 {

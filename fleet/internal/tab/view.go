@@ -19,12 +19,12 @@ const (
 
 // View returns the page as it now stands, after any navigation that is under way.
 func (t *Tab) View(ctx context.Context) (view render.View, err error) {
-	err = t.onPage(ctx, func(ctx context.Context) error {
+	err = t.nav.onPage(ctx, func(ctx context.Context) error {
 		var seen struct {
 			URL, HTML string
 			TooLarge  bool
 		}
-		if err := t.evaluate(ctx, &seen, "view", maxPage); err != nil {
+		if err := t.scripts.evaluate(ctx, &seen, "view", maxPage); err != nil {
 			return err
 		}
 		if seen.TooLarge || len(seen.HTML) > maxPage {
@@ -45,18 +45,18 @@ func (t *Tab) Screenshot(ctx context.Context, fullPage bool) ([]byte, error) {
 	options := playwright.PageScreenshotOptions{
 		FullPage: &fullPage,
 		Clip:     &playwright.Rect{Width: maxPicture, Height: maxPicture},
-		Timeout:  new(float64(t.visit.Timeout.Milliseconds())),
+		Timeout:  new(float64(t.nav.visit.Timeout.Milliseconds())),
 	}
 	var png []byte
-	err := t.onPage(ctx, func(ctx context.Context) error {
-		err := t.call(ctx, func() (err error) {
-			png, err = t.page.Screenshot(options)
+	err := t.nav.onPage(ctx, func(ctx context.Context) error {
+		err := t.nav.call(ctx, func() (err error) {
+			png, err = t.conn.page.Screenshot(options)
 			return err
 		})
 		if !isRefusal(err) {
 			return err
 		}
-		if frozen := t.ping(ctx); frozen != nil {
+		if frozen := t.nav.ping(ctx); frozen != nil {
 			return frozen
 		}
 		return transient(outcome.ActionFailed, "the screenshot failed: %v", err)

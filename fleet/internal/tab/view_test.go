@@ -55,8 +55,8 @@ func TestSelectorsMatchWhatTheExtractorsDo(t *testing.T) {
 		require.NotZero(t, compiled.Find(document.Selection).Length(), css)
 
 		// What is left out after a turn shows what the page's scripts took for items.
-		tab.visit.Items, tab.visit.Next, tab.world.installed = css, "div", false
-		require.NoError(t, tab.evaluate(t.Context(), nil, "beginTurn"))
+		tab.nav.visit.Items, tab.nav.visit.Next, tab.nav.world.installed = css, "div", false
+		require.NoError(t, tab.scripts.evaluate(t.Context(), nil, "beginTurn"))
 		rest := goquery.CloneDocument(document)
 		compiled.Find(rest.Selection).Remove()
 		assert.Equal(t, rest.Find("[id]").Map(func(_ int, s *goquery.Selection) string { return s.Text() }), texts(t, tab, "[id]"), css)

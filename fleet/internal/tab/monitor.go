@@ -8,6 +8,16 @@ import (
 // intentLife is how long a page's intent to navigate is believed while no request follows.
 const intentLife = 2 * time.Second
 
+// monitor notes what the browser's events tell of the page, and answers the requests that need no
+// Pilot. The connection's mu guards it.
+type monitor struct {
+	conn    *connection
+	images  bool
+	frame   frame
+	traffic traffic
+	private privateHeaders
+}
+
 // frame is what events have told of the main frame. DevTools gives a navigation's request and the
 // document that comes of it the same id.
 type frame struct {
@@ -37,18 +47,18 @@ type wireResponse struct {
 
 func (f *frame) moving() bool { return f.request != "" || time.Since(f.intent) < intentLife }
 
-func (t *Tab) navigating() (yes bool) {
-	t.locked(func() { yes = t.frame.request != "" })
+func (m *monitor) navigating() (yes bool) {
+	m.conn.locked(func() { yes = m.frame.request != "" })
 	return yes
 }
 
-func (t *Tab) document() (id string) {
-	t.locked(func() { id = t.frame.document })
+func (m *monitor) document() (id string) {
+	m.conn.locked(func() { id = m.frame.document })
 	return id
 }
 
-func (t *Tab) watchFrame() {
-	f := &t.frame
+func (m *monitor) watchFrame() {
+	f := &m.frame
 	type intent struct {
 		FrameID, URL, Disposition string
 		Delay                     float64
@@ -59,14 +69,14 @@ func (t *Tab) watchFrame() {
 			f.intent = time.Now()
 		}
 	}
-	on(t, "Page.frameRequestedNavigation", intend)
-	on(t, "Page.frameScheduledNavigation", intend)
-	on(t, "Page.navigatedWithinDocument", func(e struct{ FrameID, NavigationType string }) {
+	on(m.conn, "Page.frameRequestedNavigation", intend)
+	on(m.conn, "Page.frameScheduledNavigation", intend)
+	on(m.conn, "Page.navigatedWithinDocument", func(e struct{ FrameID, NavigationType string }) {
 		if e.FrameID == f.id && e.NavigationType != "historyApi" {
 			f.intent = time.Time{}
 		}
 	})
-	on(t, "Page.frameNavigated", func(e struct {
+	on(m.conn, "Page.frameNavigated", func(e struct {
 		Frame struct{ ID, LoaderID, SecurityOrigin string }
 	}) {
 		if e.Frame.ID != f.id {
@@ -76,10 +86,10 @@ func (t *Tab) watchFrame() {
 			f.request = ""
 		}
 		f.document, f.intent, f.parsed, f.loaded = e.Frame.LoaderID, time.Time{}, time.Time{}, time.Time{}
-		f.origin, t.traffic = e.Frame.SecurityOrigin, traffic{}
+		f.origin, m.traffic = e.Frame.SecurityOrigin, traffic{}
 	})
 
-	on(t, "Network.responseReceivedExtraInfo", func(e wireResponse) {
+	on(m.conn, "Network.responseReceivedExtraInfo", func(e wireResponse) {
 		if e.RequestID == f.request {
 			f.wire = e
 		}
@@ -92,10 +102,10 @@ func (t *Tab) watchFrame() {
 			}
 		}
 	}
-	on(t, "Page.domContentEventFired", func(struct{}) { reach(&f.parsed) })
-	on(t, "Page.loadEventFired", func(struct{}) { reach(&f.parsed, &f.loaded) })
+	on(m.conn, "Page.domContentEventFired", func(struct{}) { reach(&f.parsed) })
+	on(m.conn, "Page.loadEventFired", func(struct{}) { reach(&f.parsed, &f.loaded) })
 	// A document that was stopped, as by a navigation that came to nothing, fires neither event.
-	on(t, "Page.frameStoppedLoading", func(e struct{ FrameID string }) {
+	on(m.conn, "Page.frameStoppedLoading", func(e struct{ FrameID string }) {
 		if e.FrameID == f.id {
 			reach(&f.parsed, &f.loaded)
 		}
