@@ -212,12 +212,18 @@ func TestAClickThroughStoresEachPageOnceWhateverGoesWrong(t *testing.T) {
 			spec.Config.MaxPages = int64(want)
 		}
 		j := w.create(spec)
+		// A repeated record is dropped, but the step counts the items of every page that is committed.
+		counted := func(task ledger.Task) ledger.Result {
+			r := clicked(task, length)
+			r.Fill.Items = 1
+			return r
+		}
 		var held []holding
 		for step := 0; step < 2000 && !j.row().Status.Final(); step++ {
-			held = j.stumble(random, func(task ledger.Task) ledger.Result { return clicked(task, length) }, workers, held)
+			held = j.stumble(random, counted, workers, held)
 		}
 		assert.EqualValues(t, want, j.ended().LastRecord)
-		assert.NotContains(t, j.logText(), "were left out", "no page was committed twice")
+		assert.EqualValues(t, want, j.row().Steps[0].Items, "no page was committed twice")
 		require.False(t, t.Failed(), "seed %d", seed)
 	}
 }
