@@ -26,6 +26,11 @@ func (j *Job) deadline(plan *Plan, step int) time.Time {
 	if len(plan.Config.Steps) == 0 || plan.Config.Steps[step].Timeout == 0 {
 		return time.Time{}
 	}
-	start := later(*j.Steps[step].StartedAt, *j.StartedAt)
-	return time.Now().Add(plan.Config.Steps[step].Timeout.Duration() - j.Now.Sub(start))
+	end := later(*j.Steps[step].StartedAt, *j.StartedAt).Add(plan.Config.Steps[step].Timeout.Duration())
+	// A small gap is the time since Postgres's clock was read. To add it would give each batch a
+	// deadline of its own, and a later one would take the place at the host that an earlier one frees.
+	if gap := time.Since(j.Now); gap.Abs() > time.Second {
+		return end.Add(gap)
+	}
+	return end
 }

@@ -122,6 +122,11 @@ func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, erro
 // try asks Redis once, unless a place can be relayed. The process's own slot is taken first, so that
 // nothing comes between a permit and its request.
 func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.Duration, error) {
+	// Timers for one deadline fire one by one, so a request that is cut off can free its place
+	// before this waiter has heard that its own time is up.
+	if deadline, ok := ctx.Deadline(); ok && !time.Now().Before(deadline) {
+		<-ctx.Done()
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, 0, err
 	}
