@@ -36,7 +36,7 @@ type Frontier struct {
 	// Telemetry and Redis are the whole process's. The client neither retries nor waits long.
 	Telemetry *telemetry.Telemetry
 	redis     *redis.Client
-	Spend     *spend.Ledger
+	Spend     *spend.Store
 	db        *pgxpool.Pool
 
 	session *signal.Session

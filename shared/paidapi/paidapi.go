@@ -33,7 +33,7 @@ const (
 	maxReply     = 8 << 20
 )
 
-// Ledger is the part of spend.Ledger that a call needs.
+// Ledger is the part of spend.Store that a call needs.
 type Ledger interface {
 	Reserve(ctx context.Context, job uuid.UUID, service spend.Service, most spend.Amount) (spend.Reservation, error)
 	Settle(ctx context.Context, r spend.Reservation, cost spend.Amount) error

@@ -60,9 +60,9 @@ func limitOf(usd *float64) *Amount {
 	return new(Dollars(*usd))
 }
 
-// Budget is Read on the ledger's own database.
-func (l *Ledger) Budget(ctx context.Context, job uuid.UUID) (Budget, error) {
-	return Read(ctx, l.db, job)
+// Budget is Read outside any transaction.
+func (s *Store) Budget(ctx context.Context, job uuid.UUID) (Budget, error) {
+	return Read(ctx, s.db, job)
 }
 
 // SetLimits puts the limits that are given in place of the payer's own, if and when tx commits.

@@ -1,4 +1,4 @@
-// Package spend keeps the ledger of paid calls, and holds them to their budgets.
+// Package spend records the cost of paid calls, and holds them to their budgets.
 //
 // A call is reserved before it is made, at the most that it can cost, under a lock that all of its
 // tenant's calls take. So no number of workers can pass a limit, and a call whose worker dies counts.
@@ -29,13 +29,13 @@ const (
 // settleWithin bounds a correction, which goes ahead even if its caller has been cancelled.
 const settleWithin = 5 * time.Second
 
-// Ledger reads and writes costs and budgets.
-type Ledger struct{ db *pgxpool.Pool }
+// Store reads and writes costs and budgets.
+type Store struct{ db *pgxpool.Pool }
 
-// New returns the ledger in db.
-func New(db *pgxpool.Pool) *Ledger { return &Ledger{db} }
+// New returns the store in db.
+func New(db *pgxpool.Pool) *Store { return &Store{db} }
 
-// Reservation is a row of the ledger for a call that is yet to be answered.
+// Reservation is the cost that is set aside for a call that is yet to be answered.
 type Reservation struct {
 	num    int64
 	amount Amount
@@ -51,10 +51,10 @@ type account struct {
 
 // Reserve enters a call of the job's at the most that it can cost. It returns a *LimitError if a
 // budget has less left than that.
-func (l *Ledger) Reserve(ctx context.Context, job uuid.UUID, service Service, most Amount) (Reservation, error) {
+func (s *Store) Reserve(ctx context.Context, job uuid.UUID, service Service, most Amount) (Reservation, error) {
 	r := Reservation{amount: most}
 	var limit *LimitError
-	err := pgx.BeginFunc(ctx, l.db, func(tx pgx.Tx) error {
+	err := pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
 		err := tx.QueryRow(ctx, `
 			INSERT INTO daily_costs (tenant_id, day, amount) SELECT tenant_id, `+today+`, 0 FROM jobs WHERE id = $1
 			ON CONFLICT (tenant_id, day) DO UPDATE SET amount = daily_costs.amount RETURNING day`, job).Scan(&r.day)
@@ -85,16 +85,16 @@ func (l *Ledger) Reserve(ctx context.Context, job uuid.UUID, service Service, mo
 }
 
 // Settle corrects a reservation to what the call cost. Call it, or Refund, at most once.
-func (l *Ledger) Settle(ctx context.Context, r Reservation, cost Amount) error {
-	return l.correct(ctx, r, cost, `UPDATE costs SET amount = $2, settled = true WHERE num = $1`, r.num, cost)
+func (s *Store) Settle(ctx context.Context, r Reservation, cost Amount) error {
+	return s.correct(ctx, r, cost, `UPDATE costs SET amount = $2, settled = true WHERE num = $1`, r.num, cost)
 }
 
 // Refund removes a reservation whose call was never made, or was not charged for.
-func (l *Ledger) Refund(ctx context.Context, r Reservation) error {
-	return l.correct(ctx, r, 0, `DELETE FROM costs WHERE num = $1`, r.num)
+func (s *Store) Refund(ctx context.Context, r Reservation) error {
+	return s.correct(ctx, r, 0, `DELETE FROM costs WHERE num = $1`, r.num)
 }
 
-func (l *Ledger) correct(ctx context.Context, r Reservation, cost Amount, sql string, args ...any) error {
+func (s *Store) correct(ctx context.Context, r Reservation, cost Amount, sql string, args ...any) error {
 	if r.num == 0 {
 		return errors.New("settle a call: it was not reserved")
 	}
@@ -105,7 +105,7 @@ func (l *Ledger) correct(ctx context.Context, r Reservation, cost Amount, sql st
 		r.add(&batch, cost-r.amount)
 	}
 	batch.Queue(sql, args...)
-	if err := l.db.SendBatch(ctx, &batch).Close(); err != nil {
+	if err := s.db.SendBatch(ctx, &batch).Close(); err != nil {
 		return fmt.Errorf("settle a call: %w", err)
 	}
 	return nil
