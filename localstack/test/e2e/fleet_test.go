@@ -133,9 +133,13 @@ func TestTwoFleetProcessesTogetherKeepTheCap(t *testing.T) {
 		jobs = append(jobs, s.start(t, job))
 	}
 	until(t, "the browsers to fill", func() bool { return len(o.got("/p")) >= 6 })
-	for since := time.Now(); time.Since(since) < 2*time.Second; time.Sleep(200 * time.Millisecond) {
+	witnessed := serve(t, site{}.withWitness())
+	witness := s.startWitness(t, witnessed)
+	until(t, "the witness to ask for its last page", func() bool {
 		require.Equal(t, 3, browsers())
-	}
+		return len(witnessed.got("/w")) > witnessPages
+	})
+	s.awaitWitness(t, witness)
 	assert.Equal(t, 3.0, s.get(t, "/api/v1/health").at("data.workers.active_browsers"))
 	s.awaitFigures(t, "/api/v1/metrics", map[string]float64{
 		`browser_pool_active_count`: 3, `browser_pool_active_contexts`: 6, `browser_pool_available_contexts`: 0, `trawl_processes{role="fleet"}`: 2,

@@ -2,8 +2,8 @@ package e2e
 
 import (
 	"net/http"
+	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/stretchr/testify/assert"
@@ -31,18 +31,25 @@ func TestACrawlEndsUnderTheSmallestLimitsAndAKeyGoesInTheNamedHeader(t *testing.
 	tx := must(db.Begin(t.Context()))
 	must(tx.Exec(t.Context(), `LOCK websites`))
 	var calls errgroup.Group
+	var answered atomic.Int32
 	for range 10 {
 		calls.Go(func() error {
 			res, err := http.Get(a.url + "/api/v1/websites")
 			if err != nil {
 				return err
 			}
+			answered.Add(1)
 			return res.Body.Close()
 		})
 	}
 	until(t, "the pool is full", func() bool { return waiting() >= 5 })
-	time.Sleep(200 * time.Millisecond) // in which a larger pool would grow
-	assert.LessOrEqual(t, waiting(), 6, "the pool, and perhaps the housekeeper")
+	// Cutting off one query at a time shows the server at work on the other calls, for which a larger pool would grow.
+	until(t, "half of the calls to be answered", func() bool {
+		require.LessOrEqual(t, waiting(), 6, "the pool, and perhaps the housekeeper")
+		must(tx.Exec(t.Context(), `SELECT pg_cancel_backend(pid) FROM (
+			SELECT pid FROM pg_locks WHERE relation = 'websites'::regclass AND NOT granted ORDER BY waitstart LIMIT 1) oldest`))
+		return answered.Load() >= 5
+	})
 	require.NoError(t, tx.Rollback(t.Context()))
 	require.NoError(t, calls.Wait())
 

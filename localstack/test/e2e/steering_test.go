@@ -14,7 +14,7 @@ import (
 
 func TestNoRequestStartsLaterThanTwoSecondsAfterACancel(t *testing.T) {
 	forBoth(t, func(t *testing.T, s *stack) {
-		o := serve(t, hub(600))
+		o := serve(t, hub(600).withWitness())
 		id := s.start(t, &newJob{SeedUrls: []string{o.url}, GlobalConfig: limits(10, 5)})
 		s.watch(t, id, hasStored(5))
 		cancel := "/api/v1/jobs/" + id + "/cancel"
@@ -26,8 +26,8 @@ func TestNoRequestStartsLaterThanTwoSecondsAfterACancel(t *testing.T) {
 		assert.EqualValues(t, 601, r.Counts.Stored+r.Counts.Cancelled)
 		s.post(t, cancel, "").is(t, 400, map[string]any{"error.code": "ALREADY_CANCELLED"})
 
-		time.Sleep(time.Until(deadline) + time.Second) // time for a late request to show itself
-		requests := o.got("/")
+		s.awaitWitness(t, s.startWitness(t, o))
+		requests := o.got("/p")
 		assert.LessOrEqual(t, requests[len(requests)-1].start, deadline)
 	})
 }
@@ -35,7 +35,7 @@ func TestNoRequestStartsLaterThanTwoSecondsAfterACancel(t *testing.T) {
 func TestAPausedJobRestsAndThenGoesOnWhereItWas(t *testing.T) {
 	forBoth(t, func(t *testing.T, s *stack) {
 		g := newGate()
-		o := serve(t, tree(30).gated(g, "/p4"))
+		o := serve(t, tree(30).withWitness().gated(g, "/p4"))
 		id := s.start(t, spider(o.url))
 		job := "/api/v1/jobs/" + id
 		await(t, g.reached, "the crawl to be under way")
@@ -43,7 +43,7 @@ func TestAPausedJobRestsAndThenGoesOnWhereItWas(t *testing.T) {
 		s.post(t, job+"/pause", "").is(t, 200, map[string]any{"data.status": "paused"})
 		s.watch(t, id, func(job *trawlv1.Job) bool { return job.Counts.Active == 0 })
 		g.open()
-		time.Sleep(time.Second) // time for a request to show itself
+		s.awaitWitness(t, s.startWitness(t, o))
 		assert.Len(t, o.got("/p4"), 1)
 
 		s.post(t, job+"/resume", "").is(t, 200, map[string]any{"data.status": "running"})
