@@ -68,7 +68,6 @@ type Server struct {
 	limiter   *limit.Limiter
 	scheduler *schedule.Scheduler
 	launcher  *launch.Launcher
-	sources   *source.Reader
 	webhooks  *webhook.Service
 	warehouse *warehouse.Feeder
 	discovery *discovery.Service
@@ -77,7 +76,12 @@ type Server struct {
 
 // New returns a server that is not yet serving.
 func New(config Config) *Server {
+	sources := &source.Reader{
+		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
+	}
 	launcher := &launch.Launcher{
+		DB:       config.DB,
+		Sources:  sources,
 		Frontier: config.Frontier,
 		Websites: website.NewStore(config.DB, website.Schedules{Set: schedule.SetForWebsite, Remove: schedule.RemoveWebsite}),
 		Clearer:  website.NewClearer(config.DB, config.Frontier, config.Archive, config.Log),
@@ -85,9 +89,6 @@ func New(config Config) *Server {
 	}
 	launcher.Clearer.Installation = config.Installation.InArchive()
 	scheduler := &schedule.Scheduler{DB: config.DB, Frontier: config.Frontier, Websites: launcher.Websites, Launcher: launcher, Log: config.Log}
-	sources := &source.Reader{
-		DB: config.DB, Frontier: config.Frontier, Archive: config.Archive, MySQL: source.ReadConnections(config.Environ), Log: config.Log,
-	}
 	records := store.New(config.DB, config.Archive)
 	discoverer := &discovery.Service{
 		DB: config.DB, Frontier: config.Frontier, Records: records, Websites: launcher.Websites, Search: serpapi.New(config.Search, config.Frontier.Spend), Log: config.Log,
@@ -105,7 +106,7 @@ func New(config Config) *Server {
 	tokens.Pepper = config.SecretKey
 	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Frontier.Redis(), config.Log)
 	return &Server{
-		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, sources: sources, webhooks: webhooks, warehouse: feeder,
+		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder,
 		discovery: discoverer, monitor: newMonitor(config, feeder),
 	}
 }
@@ -124,4 +125,4 @@ func (s *Server) Run(ctx context.Context) {
 }
 
 // ReadSources reads objects and tables into the jobs that this process may dispatch, until ctx ends.
-func (s *Server) ReadSources(ctx context.Context) { s.sources.Run(ctx) }
+func (s *Server) ReadSources(ctx context.Context) { s.launcher.Sources.Run(ctx) }

@@ -204,6 +204,22 @@ func TestARunOfAConfigFreezesAsItAlwaysHas(t *testing.T) {
 	p.pinPost("preview-full", "/api/v1/preview", `{"config": `+stepsConfig+`, "global_config": {"timeout": {"http_request": 5}}, `+seed+`, `+fetchOptions+`}`)
 }
 
+func TestEveryCallGivesItsOptionsToItsJob(t *testing.T) {
+	p := newPlane(t)
+	const list = `{"urls": ["a.test/1"]}`
+	site := p.website("list", list)
+	const always = fetchOptions + `, ` + globalOption + `, "metadata": {"run": "r1"}, "browser": {"wait_until": "load"},
+		"allow_provider": true, "follow_redirects": false`
+	p.pinPost("options-crawl", "/spider/crawl", `{"seed_urls": ["a.test"], `+listOptions+`}`)
+	p.pinPost("options-fetch", "/api/v1/crawl", `{"url": "a.test/1", "documents": true, "markdown": true, `+always+`}`)
+	p.pinPost("options-preview", "/api/v1/preview", `{"website_id": "`+site+`", `+always+`}`)
+	// These three make the very same job.
+	const all = listOptions + `, "variables": {"q": "pot"}`
+	p.pinPost("options-website", "/api/v1/jobs/submit-seed", `{"website_id": "`+site+`", `+all+`}`)
+	p.pinPost("options-website", "/api/v1/jobs/submit", `{"website_ids": ["`+site+`"], `+all+`}`)
+	p.pinPost("options-website", "/api/v1/jobs/trigger/"+site, `{`+all+`}`)
+}
+
 func TestAChildFreezesAsItAlwaysHas(t *testing.T) {
 	p := newPlane(t)
 	steps := p.website("steps", stepsConfig)

@@ -17,15 +17,17 @@ func (s *Server) services(ctx context.Context) *api.Services {
 	db, websites := s.config.DB, s.launcher.Websites
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
 	jobs := api.Jobs{Frontier: s.config.Frontier, Log: s.config.Log, Stopping: ctx.Done()}
-	creator := api.Creator{Jobs: jobs, Store: records, Launcher: s.launcher, Sources: s.sources}
 	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
 	return &api.Services{
-		Job:      api.JobService{Creator: creator, Websites: websites, Scheduler: s.scheduler},
-		List:     api.ListService{Creator: creator},
-		Spider:   api.SpiderService{Creator: creator},
-		Page:     api.PageService{Creator: creator, Exporter: exporter},
-		Preview:  api.PreviewService{Creator: creator, Limiter: s.limiter},
-		Website:  api.WebsiteService{Creator: creator, Exporter: exporter, Websites: websites, Clearer: s.launcher.Clearer, Scheduler: s.scheduler, Secrets: s.config.Secrets},
+		Job:     api.JobService{Jobs: jobs, Launcher: s.launcher, Store: records, Websites: websites, Scheduler: s.scheduler},
+		List:    api.ListService{Jobs: jobs, Launcher: s.launcher},
+		Spider:  api.SpiderService{Jobs: jobs, Launcher: s.launcher, Store: records},
+		Page:    api.PageService{Jobs: jobs, Launcher: s.launcher, Store: records, Exporter: exporter},
+		Preview: api.PreviewService{Jobs: jobs, Launcher: s.launcher, Store: records, Limiter: s.limiter},
+		Website: api.WebsiteService{
+			Frontier: jobs.Frontier, Launcher: s.launcher, Store: records,
+			Exporter: exporter, Websites: websites, Clearer: s.launcher.Clearer, Scheduler: s.scheduler, Secrets: s.config.Secrets,
+		},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
 		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},
 		Cost:     api.CostService{Jobs: jobs, Costs: costs.Book{DB: db}},

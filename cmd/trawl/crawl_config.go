@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/configfile"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -38,10 +39,8 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 // that needs no stack. args may hold the seed.
 func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.SubmitSeedRequest, error) {
 	faults := f.checkForConfig()
-	run := config.Run{
-		Global: f.globalConfig(), MaxPages: f.maxPages, SeedURL: oneSeed(args, &faults), Variables: f.vars.parse(&faults),
-		Method: f.chosenMethod(), Browser: f.browserJSON(), Gates: f.gatesJSON(), AllowProvider: f.allowProvider,
-	}
+	options, run := f.options(), config.Run{SeedURL: oneSeed(args, &faults), Variables: f.vars.parse(&faults)}
+	apijson.Fill(&run.Options, options)
 	if len(faults) > 0 {
 		return nil, nil, exit.Usage(faults)
 	}
@@ -53,22 +52,17 @@ func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.Submit
 	if file.Workflow.Job(run, &faults); len(faults) > 0 {
 		return nil, nil, flagFaults(blameScreenshot(faults, run.Browser))
 	}
-	return file, &trawlv1.SubmitSeedRequest{
-		Config: file.Text, SeedUrl: run.SeedURL, Variables: variablesJSON(run.Variables), GlobalConfig: run.Global,
-		Priority: ifSet(f, "priority", f.priority), MaxPages: ifSet(f, "max-pages", f.maxPages), Force: f.force,
-		Method: run.Method, Browser: run.Browser, Gates: run.Gates, AllowProvider: run.AllowProvider,
+	return file, apijson.Copy(&trawlv1.SubmitSeedRequest{
+		Config: file.Text, SeedUrl: run.SeedURL, Variables: variablesJSON(run.Variables),
 		Schedule: `{"type": "once"}`, // now, whatever the file's own schedule says
-	}, nil
+	}, options), nil
 }
 
-// checkForConfig refuses the flags whose say a config has.
+// checkForConfig refuses the flags that say what to crawl, which is for the config to say.
 func (f *jobFlags) checkForConfig() fault.List {
 	faults := f.checkRate()
-	applies := []string{
-		"config", "var", "rps", "concurrency", "ignore-robots", "max-pages", "priority", "force", "method", "gates", "screenshot", "allow-provider",
-	}
 	for _, flag := range changed(f.set) {
-		if !slices.Contains(applies, flag.Name) {
+		if f.spider.Lookup(flag.Name) != nil || slices.Contains([]string{"urls", "column", "follow-redirects", "documents"}, flag.Name) {
 			faults.Add("--"+flag.Name, "cannot be used with --config; say it in the file")
 		}
 	}

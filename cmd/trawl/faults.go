@@ -6,6 +6,7 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -14,16 +15,14 @@ import (
 // precheck applies the API's own rules for a config, to spare the user the wait for a stack that
 // would only refuse it.
 func precheck(request *trawlv1.CreateJobRequest) error {
-	var faults fault.List
-	job := config.NewSpider(request.GetSeedUrls()...)
-	job.Method, job.AllowProvider = cmp.Or(request.GetMethod(), job.Method), request.GetAllowProvider()
-	job.Override(request.GetBrowser(), request.GetGates(), &faults)
-	spider := job.Spider
-	spider.MaxDepth = new(int(request.GetMaxDepth()))
-	spider.Include, spider.Exclude, spider.AllowedHosts = request.GetInclude(), request.GetExclude(), request.GetAllowedHosts()
-	spider.Strategy, spider.Query = cmp.Or(request.GetStrategy(), spider.Strategy), request.GetQuery()
-	config.Decode(cmp.Or(request.GetGlobalConfig(), "{}"), &job.Global, "global_config", &faults)
-	if job.Validate(&faults); len(faults) > 0 {
+	var (
+		faults fault.List
+		run    config.Run
+	)
+	target := config.Target{InputOpen: len(request.GetSeedUrls()) == 0} // a list's URLs are yet to come
+	apijson.Fill(&target, request)
+	apijson.Fill(&run.Options, request)
+	if target.Job(run, &faults); len(faults) > 0 {
 		return flagFaults(blameScreenshot(faults, request.GetBrowser()))
 	}
 	return nil
@@ -51,26 +50,12 @@ func inFlagTerms(err error) error {
 // flagFaults reports the faults of a request for a job under the flags that caused them.
 func flagFaults(faults fault.List) error {
 	flags := map[string]string{
-		"seed_urls":        "URL",
-		"seed_url":         "URL",
-		"url":              "URL",
-		"reasons":          "--reason",
-		"urls":             "--urls",
-		"source.object":    "--urls",
-		"source.column":    "--column",
-		"priority":         "--priority",
-		"method":           "--method",
-		"allow_provider":   "--allow-provider",
-		"max_pages":        "--max-pages",
-		"follow_redirects": "--follow-redirects",
-		"max_depth":        "--max-depth",
-		"include":          "--include",
-		"exclude":          "--exclude",
-		"subtree":          "--subtree",
-		"allowed_hosts":    "--allow-host",
-		"strategy":         "--strategy",
-		"query":            "--query",
-		"sitemaps":         "--sitemaps",
+		"seed_urls":     "URL",
+		"seed_url":      "URL",
+		"url":           "URL",
+		"reasons":       "--reason",
+		"source.object": "--urls",
+		"source.column": "--column",
 
 		"source.mysql.connection": "--urls",
 		"source.mysql.table":      "--urls",
@@ -79,6 +64,12 @@ func flagFaults(faults fault.List) error {
 		"global_config.rate_limit.requests_per_second": "--rps",
 		"global_config.rate_limit.concurrent_pages":    "--concurrency",
 		"global_config.respect_robots":                 "--ignore-robots",
+	}
+	set, fields := newJobFlags().set, new(trawlv1.CreateJobRequest).ProtoReflect().Descriptor().Fields()
+	for i := range fields.Len() {
+		if field := string(fields.Get(i).Name()); set.Lookup(flagFor(field)) != nil {
+			flags[field] = "--" + flagFor(field)
+		}
 	}
 	var renamed fault.List
 	for _, f := range faults {

@@ -53,12 +53,11 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 	if err != nil {
 		return exit.Usage(err)
 	}
-	request := &trawlv1.FetchPageRequest{
-		Url: u.String(), Method: c.job.chosenMethod(), Gates: c.job.gatesJSON(),
-		Markdown: c.markdown || output.IsFolder(c.output) || output.IsMarkdown(c.output),
-	}
+	request := apijson.Copy(&trawlv1.FetchPageRequest{
+		Url: u.String(), Markdown: c.markdown || output.IsFolder(c.output) || output.IsMarkdown(c.output),
+	}, c.job.options())
 	if c.serverURL() == "" { // A server may be a later version, which accepts more.
-		if err := precheck(&trawlv1.CreateJobRequest{Method: request.Method, Gates: request.Gates}); err != nil {
+		if err := precheck(c.job.options()); err != nil {
 			return err
 		}
 	}

@@ -6,9 +6,12 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/pflag"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
@@ -25,76 +28,82 @@ type jobFlags struct {
 	// spider is the part of set that a URL list has no use for.
 	spider *pflag.FlagSet
 
-	list, column, config                               string
-	method, strategy, query                            string
-	include, exclude, allowedHosts                     []string
-	vars                                               variables
-	maxPages                                           int64
-	maxDepth, priority, concurrency                    int32
-	rps                                                float64
-	subtree, sitemaps, followRedirects, ignoreRobots   bool
-	documents, force, gates, screenshot, allowProvider bool
+	// values holds each flag that stands for the API's field of its name. Such a flag needs only its line in newJobFlags.
+	values *trawlv1.CreateJobRequest
+
+	list, column, config            string
+	vars                            variables
+	rps                             float64
+	concurrency                     int32
+	ignoreRobots, gates, screenshot bool
 }
 
 func newJobFlags() *jobFlags {
 	f := &jobFlags{set: pflag.NewFlagSet("job", pflag.ContinueOnError), spider: pflag.NewFlagSet("spider", pflag.ContinueOnError)}
 	f.set.SortFlags, f.spider.SortFlags = false, false
-	defaults := config.NewSpider()
+	v, defaults := &trawlv1.CreateJobRequest{}, config.NewSpider()
+	f.values = v
 
-	f.spider.Int32Var(&f.maxDepth, "max-depth", 0, "follow at most `N` links from a seed (default no limit)")
-	f.spider.StringArrayVar(&f.include, "include", nil, "follow only links that match `GLOB` (repeatable)")
-	f.spider.StringArrayVar(&f.exclude, "exclude", nil, "follow no link that matches `GLOB` (repeatable)")
-	f.spider.BoolVar(&f.subtree, "subtree", false, "stay under the seed's folder")
-	f.spider.StringSliceVar(&f.allowedHosts, "allow-host", nil, "also crawl `HOST`, or a whole domain as *.example.com (repeatable)")
-	f.spider.StringVar(&f.strategy, "strategy", defaults.Spider.Strategy, "the `ORDER` of the crawl: breadth_first, depth_first or best_first")
-	f.spider.StringVar(&f.query, "query", "", "the `WORDS` that best_first looks for in URLs and link text")
-	f.spider.BoolVar(&f.sitemaps, "sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
+	v.MaxDepth = f.spider.Int32("max-depth", 0, "follow at most `N` links from a seed (default no limit)")
+	f.spider.StringArrayVar(&v.Include, "include", nil, "follow only links that match `GLOB` (repeatable)")
+	f.spider.StringArrayVar(&v.Exclude, "exclude", nil, "follow no link that matches `GLOB` (repeatable)")
+	f.spider.BoolVar(&v.Subtree, "subtree", false, "stay under the seed's folder")
+	f.spider.StringSliceVar(&v.AllowedHosts, "allow-host", nil, "also crawl `HOST`, or a whole domain as *.example.com (repeatable)")
+	f.spider.StringVar(&v.Strategy, "strategy", defaults.Spider.Strategy, "the `ORDER` of the crawl: breadth_first, depth_first or best_first")
+	f.spider.StringVar(&v.Query, "query", "", "the `WORDS` that best_first looks for in URLs and link text")
+	v.Sitemaps = f.spider.Bool("sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
 
 	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`: text, CSV, TSV or JSON, gzipped or not; - is stdin")
 	f.set.StringVar(&f.column, "column", "", "take a list's URLs from the column with this `NAME` or number")
 	f.set.StringVar(&f.config, "config", "", "run the workflow config in `FILE`, which is JSON or YAML; - is stdin")
 	f.vars.addFlag(f.set)
-	f.set.Int64Var(&f.maxPages, "max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
+	v.MaxPages = f.set.Int64("max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
 	f.set.AddFlagSet(f.spider)
-	f.set.BoolVar(&f.followRedirects, "follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
-	f.set.BoolVar(&f.documents, "documents", false, "archive the files that pages link to, such as PDFs")
-	f.set.BoolVar(&f.force, "force", false, "fetch every page in full, whatever an earlier run stored")
-	f.set.StringVar(&f.method, "method", defaults.Method, "fetch pages by `METHOD`: http, browser, or auto for a browser only where a page needs one")
+	v.FollowRedirects = f.set.Bool("follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
+	f.set.BoolVar(&v.Documents, "documents", false, "archive the files that pages link to, such as PDFs")
+	f.set.BoolVar(&v.Force, "force", false, "fetch every page in full, whatever an earlier run stored")
+	f.set.StringVar(&v.Method, "method", defaults.Method, "fetch pages by `METHOD`: http, browser, or auto for a browser only where a page needs one")
 	f.set.BoolVar(&f.gates, "gates", false, "pass age and consent gates; for sites whose terms you accept")
 	f.set.BoolVar(&f.screenshot, "screenshot", false, "archive a picture of each page; needs --method browser or auto")
-	f.set.BoolVar(&f.allowProvider, "allow-provider", false, "let --method auto use the rendering provider of SCRAPINGBEE_API_KEY")
+	f.set.BoolVar(&v.AllowProvider, "allow-provider", false, "let --method auto use the rendering provider of SCRAPINGBEE_API_KEY")
 	f.set.Float64Var(&f.rps, "rps", defaults.Global.RateLimit.RequestsPerSecond, "make at most `N` requests a second to a host; 0 is no limit")
 	f.set.Int32Var(&f.concurrency, "concurrency", int32(defaults.Global.RateLimit.ConcurrentPages), "make at most `N` requests at once to a host")
 	f.set.BoolVar(&f.ignoreRobots, "ignore-robots", false, "disregard robots.txt; for your own sites only")
-	f.set.Int32Var(&f.priority, "priority", 5, "rank the job `N` among others, from 0 to 10 (highest)")
+	v.Priority = f.set.Int32("priority", 5, "rank the job `N` among others, from 0 to 10 (highest)")
 	return f
+}
+
+// flagFor returns the name of the flag that stands for a field of the API.
+func flagFor(field string) string {
+	if field == "allowed_hosts" {
+		return "allow-host"
+	}
+	return strings.ReplaceAll(field, "_", "-")
+}
+
+// options returns what the user has set, from which any request for a job copies the fields that it has.
+func (f *jobFlags) options() *trawlv1.CreateJobRequest {
+	options := proto.CloneOf(f.values)
+	m := options.ProtoReflect()
+	m.Range(func(field protoreflect.FieldDescriptor, _ protoreflect.Value) bool {
+		if !f.set.Changed(flagFor(string(field.Name()))) {
+			m.Clear(field)
+		}
+		return true
+	})
+	options.GlobalConfig = f.globalConfig()
+	if f.set.Changed("screenshot") {
+		options.Browser = fmt.Sprintf(`{"screenshot":%t}`, f.screenshot)
+	}
+	if f.set.Changed("gates") {
+		options.Gates = strconv.FormatBool(f.gates)
+	}
+	return options
 }
 
 // request returns the job that the flags describe. For a list, its URLs are yet to be added.
 func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
-	faults := f.check(seeds)
-	request := &trawlv1.CreateJobRequest{
-		Priority:        ifSet(f, "priority", f.priority),
-		MaxPages:        ifSet(f, "max-pages", f.maxPages),
-		FollowRedirects: ifSet(f, "follow-redirects", f.followRedirects),
-		MaxDepth:        ifSet(f, "max-depth", f.maxDepth),
-		Sitemaps:        ifSet(f, "sitemaps", f.sitemaps),
-		Include:         f.include,
-		Exclude:         f.exclude,
-		Subtree:         f.subtree,
-		AllowedHosts:    f.allowedHosts,
-		Query:           f.query,
-		Documents:       f.documents,
-		Force:           f.force,
-		GlobalConfig:    f.globalConfig(),
-		Method:          f.chosenMethod(),
-		Browser:         f.browserJSON(),
-		Gates:           f.gatesJSON(),
-		AllowProvider:   f.allowProvider,
-	}
-	if f.set.Changed("strategy") {
-		request.Strategy = f.strategy
-	}
+	request, faults := f.options(), f.check(seeds)
 	for _, seed := range seeds {
 		u, err := weburl.ParseTypedRouted(seed)
 		if err != nil {
@@ -110,7 +119,7 @@ func (f *jobFlags) request(seeds []string) (*trawlv1.CreateJobRequest, error) {
 
 // check finds what could not be put into a request.
 func (f *jobFlags) check(seeds []string) fault.List {
-	faults := f.checkRate()
+	v, faults := f.values, f.checkRate()
 	switch {
 	case f.list == "" && len(seeds) == 0:
 		faults.Add("", "nothing to crawl; give a URL, --urls FILE, --config FILE or --resume (`trawl crawl --help` has examples)")
@@ -127,7 +136,7 @@ func (f *jobFlags) check(seeds []string) fault.List {
 	if len(f.vars) > 0 {
 		faults.Add("--var", "has no effect without --config")
 	}
-	for _, text := range slices.Concat(f.include, f.exclude, f.allowedHosts, []string{f.method, f.strategy, f.query}) {
+	for _, text := range slices.Concat(v.Include, v.Exclude, v.AllowedHosts, []string{v.Method, v.Strategy, v.Query}) {
 		if !utf8.ValidString(text) {
 			faults.Add("", "%q is not valid UTF-8", text)
 		}
@@ -173,27 +182,6 @@ func (f *jobFlags) globalConfig() string {
 		return ""
 	}
 	return string(text)
-}
-
-func (f *jobFlags) chosenMethod() string {
-	if !f.set.Changed("method") {
-		return ""
-	}
-	return f.method
-}
-
-func (f *jobFlags) browserJSON() string {
-	if !f.set.Changed("screenshot") {
-		return ""
-	}
-	return fmt.Sprintf(`{"screenshot":%t}`, f.screenshot)
-}
-
-func (f *jobFlags) gatesJSON() string {
-	if !f.set.Changed("gates") {
-		return ""
-	}
-	return strconv.FormatBool(f.gates)
 }
 
 func ifSet[T any](f *jobFlags, name string, value T) *T {

@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/shared/apijson"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -51,10 +52,7 @@ func (c *previewCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
-		preview, err := client.Preview(ctx, &trawlv1.PreviewRequest{
-			Config: seed.GetConfig(), SeedUrl: seed.GetSeedUrl(), Variables: seed.GetVariables(), GlobalConfig: seed.GetGlobalConfig(),
-			Method: seed.GetMethod(), Gates: seed.GetGates(),
-		})
+		preview, err := client.Preview(ctx, apijson.Copy(&trawlv1.PreviewRequest{}, seed))
 		if err != nil {
 			return inFlagTerms(err)
 		}

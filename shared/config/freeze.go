@@ -9,21 +9,12 @@ import (
 
 // Run is what one job adds to a workflow.
 type Run struct {
+	Options
 	// BaseURL is the website's, and overrides the config's own.
 	BaseURL, SeedURL    string
 	Variables, Metadata map[string]any
-	// Global is JSON that overrides keys of global_config.
-	Global string
-	// Method, if set, takes the place of the config's; a re-extraction gives its parent's, which
-	// only stands in for none. Browser and Gates are JSON that overrides keys of those blocks.
-	Method, Browser, Gates string
-	AllowProvider          bool
-	// Markdown asks for that even if the config does not.
-	Markdown bool
-	// MaxPages is 0 to leave the limit as it is.
-	MaxPages int64
 	// Reuse lets pages that were scraped within dedup_ttl stand without a request.
-	Force, Reuse bool
+	Reuse bool
 	// Gap, if set, is the shortest gap of the seed schedule that makes this run.
 	Gap  time.Duration
 	Mode Mode
@@ -31,8 +22,8 @@ type Run struct {
 
 const defaultDedupTTL = 14 * 24 * time.Hour
 
-// Job freezes a valid workflow for one run, and adds to faults what is wrong with that run. With no
-// steps the job is a spider, or a list whose URLs the caller takes from w.URLs. w is not changed.
+// Job is where every job gets its config. It freezes a valid workflow for one run, and adds to faults what is
+// wrong with that run. With no steps the job is a spider, or a list of w.URLs. w is not changed.
 func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	job := w.fetchingFor(run, faults)
 	job.BaseURL = job.standardURL(faults, "base_url", cmp.Or(run.BaseURL, w.BaseURL))
@@ -42,7 +33,7 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 		if run.Reuse && !run.Force {
 			job.ReuseWithin = w.dedupTTL(run.Gap)
 		}
-	case len(w.URLs) == 0:
+	case w.URLs == nil || len(w.URLs) == 0 && w.Spider != nil:
 		options := cmp.Or(w.Spider, &SpiderOptions{})
 		job.Spider = options.spider(job, faults)
 		job.MaxPages = *cmp.Or(options.MaxPages, new(NewSpider().MaxPages))
@@ -53,20 +44,17 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	case job.SeedURL != "":
 		faults.Add("seed_url", "a config with urls fetches exactly those, and takes no seed")
 	}
-	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown || run.Markdown
+	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown
 	job.Extractor, job.Discovery, job.Budget = w.Extractor, w.Discovery.frozen(cmp.Or(run.Method, w.Method)), w.Budget
-	job.Variables, job.JobVariables, job.Metadata = w.Variables, run.Variables, run.Metadata
-	job.MaxPages, job.Force, job.Mode = cmp.Or(run.MaxPages, job.MaxPages), run.Force, run.Mode
+	job.Variables, job.JobVariables, job.Metadata, job.Mode = w.Variables, run.Variables, run.Metadata, run.Mode
 	checkStorable(run.Variables, "variables", faults)
 	checkStorable(run.Metadata, "metadata", faults)
-	if run.Global != "" {
-		Decode(run.Global, &job.Global, "global_config", faults)
-	}
+	run.apply(job, faults)
 	job.Validate(faults)
 	return *job
 }
 
-// fetchingFor is fetching with a run's overrides.
+// fetchingFor is fetching with a run's method.
 func (w *Workflow) fetchingFor(run Run, faults *fault.List) *Job {
 	job := w.fetching()
 	switch {
@@ -79,27 +67,7 @@ func (w *Workflow) fetchingFor(run Run, faults *fault.List) *Job {
 		validateDefault(w.Steps, run.Method, faults)
 		validateSteps(withMethods(w.Steps, run.Method), faults)
 	}
-	job.Override(run.Browser, run.Gates, faults)
-	job.AllowProvider = run.AllowProvider || w.AllowProvider && job.Uses(MethodAuto)
 	return job
-}
-
-// spider returns the spider that starts from the job's seed, else from its own seeds, else from
-// the job's base URL.
-func (o *SpiderOptions) spider(job *Job, faults *fault.List) *Spider {
-	spider := NewSpider().Spider
-	for i, raw := range o.SeedURLs {
-		spider.SeedURLs = append(spider.SeedURLs, job.requiredURL(faults, fault.Index("seed_urls", i), raw))
-	}
-	if job.SeedURL != "" || len(o.SeedURLs) == 0 && job.BaseURL != "" {
-		spider.SeedURLs = []string{cmp.Or(job.SeedURL, job.BaseURL)}
-	}
-	spider.MaxDepth, spider.Include, spider.Exclude = o.MaxDepth, o.Include, o.Exclude
-	spider.Subtree, spider.AllowedHosts = o.Subtree, o.AllowedHosts
-	spider.Strategy, spider.Query = cmp.Or(o.Strategy, spider.Strategy), o.Query
-	// Under a depth limit, a sitemap would bring in the whole site as if it were one link away.
-	spider.Sitemaps = *cmp.Or(o.Sitemaps, new(o.MaxDepth == nil))
-	return spider
 }
 
 // dedupTTL is by default short enough that no scheduled run reuses the pages of the one before.

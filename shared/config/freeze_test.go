@@ -39,7 +39,7 @@ func TestASpiderStartsFromTheSeedElseItsOwnSeedsElseTheBaseURL(t *testing.T) {
 	job := mustFreeze(t, tuned, Run{BaseURL: "https://a.test"})
 	assert.Equal(t, &Spider{SeedURLs: []string{"https://b.test/"}, MaxDepth: new(2), Strategy: BreadthFirst}, job.Spider)
 	assert.EqualValues(t, 7, job.MaxPages)
-	assert.EqualValues(t, 3, mustFreeze(t, tuned, Run{MaxPages: 3}).MaxPages)
+	assert.EqualValues(t, 3, mustFreeze(t, tuned, Run{Options: Options{MaxPages: new(int64(3))}}).MaxPages)
 	assert.Nil(t, mustFreeze(t, mustParse(t, "urls: [a.test]"), Run{}).Spider)
 }
 
@@ -47,8 +47,8 @@ func TestARunsOverridesLeaveTheWorkflowAsItWas(t *testing.T) {
 	t.Parallel()
 	text := global("headers: {A: 1, B: 2}, rate_limit: {burst: 4}, authentication: {type: bearer, token: t}")
 	w := mustParse(t, text)
-	job := mustFreeze(t, w, Run{BaseURL: "a.test", Global: `{"headers": {"B": null, "C": 3},
-		"rate_limit": {"requests_per_second": 9}, "authentication": {"type": "basic", "username": "u"}}`})
+	job := mustFreeze(t, w, Run{BaseURL: "a.test", Options: Options{Global: `{"headers": {"B": null, "C": 3},
+		"rate_limit": {"requests_per_second": 9}, "authentication": {"type": "basic", "username": "u"}}`}})
 	assert.Equal(t, map[string]string{"A": "1", "C": "3"}, job.Global.Headers)
 	assert.Equal(t, RateLimit{RequestsPerSecond: 9, ConcurrentPages: 5, Burst: 4}, job.Global.RateLimit)
 	assert.Equal(t, Authentication{Type: "basic", Credentials: Credentials{Username: "u"}}, job.Global.Authentication)
@@ -68,7 +68,7 @@ func TestPagesAreReusedForLessThanTheSchedulesGap(t *testing.T) {
 		w := mustParse(t, keys+"\n"+request("url: https://a.test"))
 		assert.InDelta(t, float64(want), float64(mustFreeze(t, w, Run{Reuse: true}).ReuseWithin), 0, keys)
 		assert.Zero(t, mustFreeze(t, w, Run{}).ReuseWithin)
-		assert.Zero(t, mustFreeze(t, w, Run{Reuse: true, Force: true}).ReuseWithin)
+		assert.Zero(t, mustFreeze(t, w, Run{Reuse: true, Options: Options{Force: true}}).ReuseWithin)
 	}
 }
 
@@ -79,16 +79,17 @@ func TestARunThatCannotBeMadeIsRefused(t *testing.T) {
 		run  Run
 		want string
 	}{
-		{"method: auto\n" + request("wait_until: load"), Run{Method: "http"}, "steps[0].config.wait_until: is for steps with"},
-		{step("method: http"), Run{Method: "auto"}, "method: is the default for steps"},
-		{step(""), Run{Method: "chrome"}, "http, browser, auto"},
-		{step(""), Run{AllowProvider: true}, "allow_provider: "},
-		{step(""), Run{Gates: `{"birth_date": "soon"}`}, "gates.birth_date: "},
-		{"urls: [a.test]", Run{Browser: `{"screenshot": true}`}, "browser: is for the method"},
+		{"method: auto\n" + request("wait_until: load"), Run{Options: Options{Method: "http"}}, "steps[0].config.wait_until: is for steps with"},
+		{step("method: http"), Run{Options: Options{Method: "auto"}}, "method: is the default for steps"},
+		{step(""), Run{Options: Options{Method: "chrome"}}, "http, browser, auto"},
+		{step(""), Run{Options: Options{AllowProvider: true}}, "allow_provider: "},
+		{step(""), Run{Options: Options{Gates: `{"birth_date": "soon"}`}}, "gates.birth_date: "},
+		{"urls: [a.test]", Run{Options: Options{Browser: `{"screenshot": true}`}}, "browser: is for the method"},
+		{step(""), Run{Options: Options{Documents: true}}, "documents: is for a config with no steps"},
 		{"name: a", Run{}, "base_url: there is nothing to crawl"},
 		{"name: a", Run{SeedURL: "ftp://a.test"}, "seed_url: "},
 		{"urls: [a.test]", Run{SeedURL: "a.test"}, "seed_url: a config with urls"},
-		{step(""), Run{Global: `{"retry": {"max_attempts": 0}}`}, "global_config.retry.max_attempts: "},
+		{step(""), Run{Options: Options{Global: `{"retry": {"max_attempts": 0}}`}}, "global_config.retry.max_attempts: "},
 		{step(""), Run{Variables: map[string]any{"a": "\x00"}}, "variables.a: "},
 	} {
 		var faults fault.List

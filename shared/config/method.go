@@ -105,16 +105,6 @@ func withMethods(steps []Step, byDefault string) []Step {
 	return steps
 }
 
-// Override reads JSON over the job's browser keys and its gates. Either may be empty.
-func (j *Job) Override(browser, gates string, faults *fault.List) {
-	if browser != "" {
-		Decode(browser, &j.Browser, "browser", faults)
-	}
-	if gates != "" {
-		Decode(gates, &j.Gates, "gates", faults)
-	}
-}
-
 // fetching returns a job with those of the workflow's keys that say how pages are fetched.
 func (w *Workflow) fetching() *Job {
 	job := NewList()

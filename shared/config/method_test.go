@@ -34,7 +34,7 @@ steps:
 	assert.Equal(t, []string{"auto", "http", "http", "http", "browser", "browser", "browser", "auto"}, fetchers(job))
 	assert.True(t, job.AllowProvider)
 
-	job = mustFreeze(t, w, Run{Method: MethodBrowser})
+	job = mustFreeze(t, w, Run{Options: Options{Method: MethodBrowser}})
 	assert.Equal(t, []string{"browser", "http", "http", "http", "browser", "browser", "browser", "browser"}, fetchers(job))
 	assert.False(t, job.AllowProvider)
 }
@@ -43,8 +43,8 @@ func TestASeedKeepsItsRouteOnlyForABrowser(t *testing.T) {
 	t.Parallel()
 	w := mustParse(t, "base_url: https://a.test/#/home")
 	assert.Equal(t, []string{"https://a.test/"}, mustFreeze(t, w, Run{}).Spider.SeedURLs)
-	assert.Equal(t, []string{"https://a.test/#/home"}, mustFreeze(t, w, Run{Method: MethodAuto}).Spider.SeedURLs)
-	assert.Equal(t, []string{"https://a.test/#/home"}, mustFreeze(t, w, Run{Method: MethodAuto, Mode: ModeReextract}).Spider.SeedURLs)
+	assert.Equal(t, []string{"https://a.test/#/home"}, mustFreeze(t, w, Run{Options: Options{Method: MethodAuto}}).Spider.SeedURLs)
+	assert.Equal(t, []string{"https://a.test/#/home"}, mustFreeze(t, w, Run{Options: Options{Method: MethodAuto}, Mode: ModeReextract}).Spider.SeedURLs)
 }
 
 func TestARunSwitchesABlockOnAndKeepsItsKeys(t *testing.T) {
@@ -56,7 +56,7 @@ gates: {enabled: false, cookies: {age: 21}, birth_date: 1975-06-30}
 browser: {infinite_scroll: {scroll_delay: 0}, screenshot: {enabled: false, full_page: false, path_template: p.png}}`
 	assert.NoError(t, checkSchema(t, text))
 	assert.NoError(t, checkSchema(t, "gates: true"))
-	job := mustFreeze(t, mustParse(t, text), Run{Gates: "true", Browser: `{"screenshot": true}`})
+	job := mustFreeze(t, mustParse(t, text), Run{Options: Options{Gates: "true", Browser: `{"screenshot": true}`}})
 	assert.Equal(t, Gates{Enabled: true, Cookies: map[string]string{"age": "21"}, BirthDate: "1975-06-30"}, job.Gates)
 	assert.Equal(t, time.Date(1975, 6, 30, 0, 0, 0, 0, time.UTC), job.Gates.Birth())
 	assert.Equal(t, &Screenshot{Enabled: true, PathTemplate: "p.png"}, job.Browser.Screenshot)

@@ -12,12 +12,16 @@ import (
 // ParseWorkflow reads a config in JSON or YAML over the defaults, and adds all that is wrong with
 // it to faults, under path. It returns nil only if the text is unreadable.
 func ParseWorkflow(text []byte, path string, faults *fault.List) *Workflow {
-	defaults := NewList()
-	w := &Workflow{Dedup: defaults.Dedup, Global: defaults.Global}
+	w := newWorkflow()
 	if !parse(text, w, path, faults) {
 		return nil
 	}
 	return w
+}
+
+func newWorkflow() *Workflow {
+	defaults := NewList()
+	return &Workflow{Dedup: defaults.Dedup, Global: defaults.Global}
 }
 
 // ParseSchedule is ParseWorkflow for a schedule on its own.

@@ -1,12 +1,29 @@
 package config
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/weburl"
 )
+
+// SpiderOptions tunes a website that has no steps. The keys are those of a spider job.
+type SpiderOptions struct {
+	// SeedURLs defaults to the website's base_url.
+	SeedURLs        []string `json:"seed_urls,omitempty"`
+	MaxPages        *int64   `json:"max_pages,omitempty" range:"1 1000000000000"`
+	MaxDepth        *int     `json:"max_depth,omitempty"`
+	Include         []string `json:"include,omitempty"`
+	Exclude         []string `json:"exclude,omitempty"`
+	Subtree         bool     `json:"subtree,omitempty"`
+	AllowedHosts    []string `json:"allowed_hosts,omitempty"`
+	FollowRedirects *bool    `json:"follow_redirects,omitempty"`
+	Strategy        string   `json:"strategy,omitempty" oneof:"breadth_first depth_first best_first"`
+	Query           string   `json:"query,omitempty"`
+	Sitemaps        *bool    `json:"sitemaps,omitempty"`
+}
 
 // Spider says which links a job follows, and in what order.
 type Spider struct {
@@ -28,6 +45,24 @@ const (
 	DepthFirst   = "depth_first"
 	BestFirst    = "best_first"
 )
+
+// spider returns the spider that starts from the job's seed, else from its own seeds, else from
+// the job's base URL.
+func (o *SpiderOptions) spider(job *Job, faults *fault.List) *Spider {
+	spider := NewSpider().Spider
+	for i, raw := range o.SeedURLs {
+		spider.SeedURLs = append(spider.SeedURLs, job.requiredURL(faults, fault.Index("seed_urls", i), raw))
+	}
+	if job.SeedURL != "" || len(o.SeedURLs) == 0 && job.BaseURL != "" {
+		spider.SeedURLs = []string{cmp.Or(job.SeedURL, job.BaseURL)}
+	}
+	spider.MaxDepth, spider.Include, spider.Exclude = o.MaxDepth, o.Include, o.Exclude
+	spider.Subtree, spider.AllowedHosts = o.Subtree, o.AllowedHosts
+	spider.Strategy, spider.Query = cmp.Or(o.Strategy, spider.Strategy), o.Query
+	// Under a depth limit, a sitemap would bring in the whole site as if it were one link away.
+	spider.Sitemaps = *cmp.Or(o.Sitemaps, new(o.MaxDepth == nil))
+	return spider
+}
 
 func (s *Spider) validate(faults *fault.List) {
 	if s.MaxDepth != nil && *s.MaxDepth < 0 {

@@ -6,6 +6,8 @@ import (
 	"github.com/trawl/trawl/shared/fault"
 )
 
+const documentsInSteps = `is for a config with no steps; in a step, select the links in a field named "documents"`
+
 func (w *Workflow) validate(faults *fault.List) {
 	checkTags(w, faults)
 	job := w.fetching()
@@ -20,7 +22,7 @@ func (w *Workflow) validate(faults *fault.List) {
 	w.validateDiscovery(faults)
 	if len(w.Steps) > 0 {
 		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
-		refuse(faults, *w, `is for a config with no steps; in a step, select the links in a field named "documents"`, "documents")
+		refuse(faults, *w, documentsInSteps, "documents")
 		validateDefault(w.Steps, w.Method, faults)
 		validateSteps(withMethods(w.Steps, job.Method), faults)
 		return

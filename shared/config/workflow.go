@@ -43,22 +43,6 @@ type Workflow struct {
 	Variables map[string]any `json:"variables,omitempty" refs:"job"`
 }
 
-// SpiderOptions tunes a website that has no steps. The keys are those of a spider job.
-type SpiderOptions struct {
-	// SeedURLs defaults to the website's base_url.
-	SeedURLs        []string `json:"seed_urls,omitempty"`
-	MaxPages        *int64   `json:"max_pages,omitempty" range:"1 1000000000000"`
-	MaxDepth        *int     `json:"max_depth,omitempty"`
-	Include         []string `json:"include,omitempty"`
-	Exclude         []string `json:"exclude,omitempty"`
-	Subtree         bool     `json:"subtree,omitempty"`
-	AllowedHosts    []string `json:"allowed_hosts,omitempty"`
-	FollowRedirects *bool    `json:"follow_redirects,omitempty"`
-	Strategy        string   `json:"strategy,omitempty" oneof:"breadth_first depth_first best_first"`
-	Query           string   `json:"query,omitempty"`
-	Sitemaps        *bool    `json:"sitemaps,omitempty"`
-}
-
 // Dedup says what to keep of a page that nearly repeats another.
 type Dedup struct {
 	// StoreNearDuplicates keeps its own text; otherwise only its link to the original is kept.

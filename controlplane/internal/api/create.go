@@ -3,8 +3,12 @@ package api
 import (
 	"context"
 
-	"github.com/trawl/trawl/controlplane/internal/access/auth"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -15,38 +19,32 @@ const (
 	manualPriority  = 10
 )
 
+// readRequest returns the caller's request for a job, with the options that req's fields give. priority is the default.
+func readRequest(ctx context.Context, req proto.Message, priority int) launch.Request {
+	run := launch.Request{Tenant: callerOf(ctx).Tenant, Local: callerOf(ctx).Local, Options: launch.Options{Priority: priority}}
+	apijson.Fill(&run.Options, req)
+	return run
+}
+
 // CreateJob implements JobService.
 func (s *JobService) CreateJob(ctx context.Context, req *trawlv1.CreateJobRequest) (*trawlv1.CreateJobResponse, error) {
-	created, err := s.createJob(ctx, req)
+	created, err := createJob(ctx, s.Launcher, req)
 	return &trawlv1.CreateJobResponse{Job: jobMessage(created)}, err
 }
 
-func (s *Creator) createJob(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.Job, error) {
-	return s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
-		job, err := s.prepare(ctx, req)
-		if err != nil {
-			return frontier.Job{}, err
-		}
-		job.OnceKey = onceKey
-		if err := s.prepareSource(ctx, &job); err != nil {
-			return frontier.Job{}, err
-		}
-		return s.Frontier.Create(ctx, job)
-	})
-}
-
-// prepare validates a request, and returns the caller's job for it.
-func (s *Creator) prepare(ctx context.Context, req *trawlv1.CreateJobRequest) (frontier.NewJob, error) {
+func createJob(ctx context.Context, launcher *launch.Launcher, req *trawlv1.CreateJobRequest) (frontier.Job, error) {
 	var faults fault.List
-	job := readNewJob(req, &faults)
-	if len(faults) > 0 {
-		return job, invalid("INVALID_CONFIG", faults)
-	}
-	job.Tenant, job.Input.Named = callerOf(ctx).Tenant, callerOf(ctx).Local
-	if err := s.Launcher.Compile(ctx, &job); err != nil {
-		return job, blameConfig(err)
-	}
-	return job, nil
+	run := readRequest(ctx, req, defaultPriority)
+	run.Target = &config.Target{Source: readSource(req, &faults)}
+	apijson.Fill(run.Target, req)
+	return launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
+		if run.OnceKey = onceKey; len(faults) > 0 {
+			run.Check(&faults)
+			return frontier.Job{}, blameConfig(faults)
+		}
+		job, err := launcher.Launch(ctx, run)
+		return job, blameConfig(blameSource(err))
+	})
 }
 
 // AddUrls implements JobService.
@@ -63,7 +61,7 @@ func (s *JobService) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (
 	}
 	job, err := s.job(ctx, req.Id)
 	if err == nil {
-		err = s.checkRobots(ctx, job)
+		err = s.Launcher.CheckRobots(ctx, job)
 	}
 	if err == nil {
 		job, err = s.Frontier.Add(ctx, job.Num, input)
@@ -73,13 +71,4 @@ func (s *JobService) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (
 	}
 	messages, err := s.jobMessages(ctx, job)
 	return &trawlv1.AddUrlsResponse{Job: messages[0]}, err
-}
-
-// checkRobots keeps all but admins from getting more fetches out of a job that ignores robots.txt.
-func (s *JobService) checkRobots(ctx context.Context, job frontier.Job) error {
-	cfg, err := s.Frontier.Config(ctx, job)
-	if err != nil {
-		return err
-	}
-	return auth.CheckRobots(ctx, cfg.Global)
 }

@@ -4,15 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
-	"net"
-	"strings"
 	"time"
 
 	"connectrpc.com/connect"
-	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -70,7 +67,15 @@ func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 	if expired, ok := errors.AsType[*frontier.ExpiredError](err); ok {
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "EXPIRED", Message: expired.Error()}
 	}
+	if deleted, ok := errors.AsType[*launch.DeletedError](err); ok {
+		return notFound("JOB_NOT_FOUND", "job", deleted.Job.String())
+	}
 	switch {
+	case errors.Is(err, launch.ErrKeyReused):
+		return &Error{
+			Kind: connect.CodeFailedPrecondition, Code: KeyReused,
+			Message: fmt.Sprintf("the %s %q was first used for a different request; repeat that one exactly, or use a new key", launch.KeyHeader, keyOf(ctx)),
+		}
 	case errors.Is(err, frontier.ErrInputSealed):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
 	case errors.Is(err, frontier.ErrInputMoved):
@@ -83,18 +88,10 @@ func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 		return &Error{Kind: connect.CodeCanceled, Code: "CANCELLED", Message: "the caller left"}
 	}
 	log.ErrorContext(ctx, "a call failed", "error", err)
-	if isOutage(err) {
+	if launch.IsOutage(err) {
 		return &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the database or the archive cannot be reached; try again"}
 	}
 	return &Error{Kind: connect.CodeInternal, Code: "INTERNAL", Message: "an internal error; the server's log has the cause"}
-}
-
-func isOutage(err error) bool {
-	if server, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return strings.HasPrefix(server.Code, "57") || strings.HasPrefix(server.Code, "53") // shutting down, or out of resources
-	}
-	_, network := errors.AsType[net.Error](err)
-	return network || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
 }
 
 // errorInterceptor gives every Connect error its code and an ErrorInfo.

@@ -32,28 +32,24 @@ const (
 // FetchPage implements PageService.
 func (s *PageService) FetchPage(ctx context.Context, req *trawlv1.FetchPageRequest) (*trawlv1.FetchPageResponse, error) {
 	var faults fault.List
-	cfg, u := readFetch(req, &faults)
-	if len(faults) > 0 {
+	run := readRequest(ctx, req, manualPriority)
+	run.Target = &config.Target{Page: &req.Url}
+	if run.Check(&faults); len(faults) > 0 {
 		return nil, faults
 	}
-	spec := frontier.NewJob{
-		Tenant: callerOf(ctx).Tenant, Type: config.TypeFetch, Priority: manualPriority, Config: cfg,
-		Input: frontier.Input{URLs: []string{u.String()}, Named: callerOf(ctx).Local, End: frontier.InputComplete},
-	}
-	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
-		spec.OnceKey = onceKey
+	job, err := s.Launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {
 			return frontier.Job{}, err
 		}
-		if err := s.Launcher.Compile(ctx, &spec); err != nil {
-			return frontier.Job{}, blameConfig(err)
-		}
+		run.OnceKey = onceKey
 		// Cut off here, the call could leave a job that nobody cancels.
-		return s.Frontier.Create(context.WithoutCancel(ctx), spec)
+		job, err := s.Launcher.Launch(context.WithoutCancel(ctx), run)
+		return job, blameConfig(err)
 	})
 	if err != nil {
 		return nil, err
 	}
+	u, _ := weburl.Parse(*job.SeedURL) // it is the page's, in its standard form
 	if job, err = s.awaitFetch(ctx, job, u); err != nil {
 		s.giveUp(ctx, job, "its caller no longer waits for the page")
 		return nil, err
@@ -69,22 +65,6 @@ func (s *PageService) FetchPage(ctx context.Context, req *trawlv1.FetchPageReque
 		return nil, err
 	}
 	return &trawlv1.FetchPageResponse{Page: pageMessage(records[0])}, nil
-}
-
-func readFetch(req *trawlv1.FetchPageRequest, faults *fault.List) (config.Job, weburl.URL) {
-	job := config.NewList()
-	job.Method, job.Markdown, job.Force = cmp.Or(req.Method, job.Method), req.Markdown, true
-	job.Global.Retry.MaxAttempts = 1 // whether to try again is for the caller, who is waiting
-	job.Override("", req.Gates, faults)
-	job.Validate(faults)
-	u, err := job.ParseTyped(req.Url)
-	if req.Url == "" {
-		faults.Add("url", "give the URL of the page to fetch")
-	} else if err != nil {
-		faults.Add("url", "%v", err)
-	}
-	job.BaseURL, job.SeedURL = u.Origin(), u.String()
-	return job, u
 }
 
 // awaitFetch returns the job once it has ended. It does not wait for a host that is to rest for longer.

@@ -8,7 +8,9 @@ import (
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -20,7 +22,9 @@ import (
 
 // JobService makes, steers and reports on jobs.
 type JobService struct {
-	Creator
+	Jobs
+	Launcher  *launch.Launcher
+	Store     *store.Store
 	Websites  *website.Store
 	Scheduler *schedule.Scheduler
 }

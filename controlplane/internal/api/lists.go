@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -16,7 +16,8 @@ import (
 
 // ListService makes jobs of URL lists in bulk.
 type ListService struct {
-	Creator
+	Jobs
+	Launcher *launch.Launcher
 }
 
 // shownBadRows is enough to recognise a pattern. ListUrls gives them all.
@@ -25,19 +26,19 @@ const shownBadRows = 20
 // CrawlBatch implements ListService.
 func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchRequest) (*trawlv1.CrawlBatchResponse, error) {
 	var bad fault.List
-	asked, rows := asCreateJob(req), make([]frontier.Row, len(req.Urls))
+	target, rows := &config.Target{Bulk: config.BulkBatch}, make([]frontier.Row, len(req.Urls))
 	for i, raw := range req.Urls {
 		rows[i] = frontier.Row{URL: raw, Line: int64(i + 1)}
 		if _, err := weburl.ParseTypedRouted(raw); err == nil {
-			asked.Urls = append(asked.Urls, raw)
+			target.URLs = append(target.URLs, raw)
 		} else if len(bad) < shownBadRows {
 			bad.Add(fault.Index("urls", i), "%v", err)
 		}
 	}
-	if len(asked.Urls) == 0 {
+	if len(target.URLs) == 0 {
 		return nil, append(fault.At("urls", "give at least one valid URL, like https://example.com/page"), bad...)
 	}
-	job, err := s.prepareBulk(ctx, asked, config.BulkBatch)
+	job, err := s.prepareBulk(ctx, req, target)
 	if err != nil {
 		return nil, err
 	}
@@ -50,29 +51,17 @@ func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchReq
 	return &trawlv1.CrawlBatchResponse{Job: message}, err
 }
 
-// asCreateJob returns a request with those of a list's options that CreateJob has too, less its URLs.
-func asCreateJob(options proto.Message) *trawlv1.CreateJobRequest {
-	req := &trawlv1.CreateJobRequest{}
-	m := req.ProtoReflect()
-	options.ProtoReflect().Range(func(from protoreflect.FieldDescriptor, value protoreflect.Value) bool {
-		if to := m.Descriptor().Fields().ByName(from.Name()); to != nil && !to.IsList() {
-			m.Set(to, value)
-		}
-		return true
-	})
-	return req
-}
-
-func (s *ListService) prepareBulk(ctx context.Context, req *trawlv1.CreateJobRequest, bulk string) (frontier.NewJob, error) {
-	job, err := s.prepare(ctx, req)
-	job.Config.Bulk = bulk
-	return job, err
+func (s *ListService) prepareBulk(ctx context.Context, options proto.Message, target *config.Target) (frontier.NewJob, error) {
+	run := readRequest(ctx, options, defaultPriority)
+	run.Target = target
+	job, err := s.Launcher.Prepare(ctx, run)
+	return job, blameConfig(err)
 }
 
 func (s *ListService) createBulk(ctx context.Context, req proto.Message, job frontier.NewJob) (frontier.Job, error) {
-	return s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+	return s.Launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		job.OnceKey = onceKey
-		return s.Frontier.Create(ctx, job)
+		return s.Launcher.Create(ctx, job)
 	})
 }
 

@@ -3,12 +3,11 @@ package api
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 
 	"connectrpc.com/connect"
-	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/fault"
@@ -17,7 +16,9 @@ import (
 
 // PageService fetches single pages, and serves and exports records.
 type PageService struct {
-	Creator
+	Jobs
+	Launcher *launch.Launcher
+	Store    *store.Store
 	Exporter
 }
 
@@ -74,45 +75,4 @@ func (s *PageService) record(ctx context.Context, id string) (store.Record, erro
 		err = notFound("PAGE_NOT_FOUND", "page", id)
 	}
 	return record, err
-}
-
-// barePage returns a record without its insight.
-func barePage(r store.Record) *trawlv1.Page {
-	page := &trawlv1.Page{
-		Id:               r.ID.String(),
-		JobId:            r.JobID.String(),
-		WebsiteId:        optionalID(r.WebsiteID),
-		Url:              r.URL,
-		FinalUrl:         r.FinalURL,
-		HttpStatus:       r.HTTPStatus,
-		ContentType:      r.ContentType,
-		StorageUri:       r.StorageURI,
-		CrawledAt:        timestamppb.New(r.CrawledAt),
-		Depth:            r.Depth,
-		ParentUrl:        optional(r.ParentURL),
-		Title:            r.Title,
-		ExtractedContent: r.Content,
-		Markdown:         r.Markdown,
-		Og:               "{}",
-		Metadata:         r.Metadata,
-		Change:           r.Change,
-		GoneAt:           optionalTime(r.GoneAt),
-		Reused:           r.Reused,
-		IsDuplicate:      r.DuplicateOf != nil,
-		DuplicateOf:      optionalID(r.DuplicateOf),
-		SimilarityScore:  r.Similarity,
-		WebsiteName:      r.WebsiteName,
-		GcsHtmlPath:      r.StorageURI,
-		CreatedAt:        timestamppb.New(r.CrawledAt),
-	}
-	_ = json.Unmarshal([]byte(r.Documents), &page.Documents) // the column holds only such lists
-	if r.Screenshot != nil {
-		_ = json.Unmarshal([]byte(*r.Screenshot), &page.Screenshot) // and this one only a document
-	}
-	for _, d := range page.Documents {
-		if d.StorageUri != "" {
-			page.GcsDocuments = append(page.GcsDocuments, &trawlv1.StoredFile{Filename: d.Name, Path: d.StorageUri, SizeBytes: d.SizeBytes})
-		}
-	}
-	return page
 }

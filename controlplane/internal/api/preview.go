@@ -20,8 +20,10 @@ import (
 
 // PreviewService tries configs.
 type PreviewService struct {
-	Creator
-	Limiter *limit.Limiter
+	Jobs
+	Launcher *launch.Launcher
+	Store    *store.Store
+	Limiter  *limit.Limiter
 }
 
 const (
@@ -34,11 +36,8 @@ const (
 // Preview implements PreviewService. The control plane fetches nothing, so a preview is a job like
 // any other, though unlisted, and is deleted once it has been read.
 func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewRequest) (res *trawlv1.PreviewResponse, err error) {
-	run := launch.Request{
-		Tenant: callerOf(ctx).Tenant, Config: req.Config, SeedURL: req.SeedUrl, Variables: req.Variables, Global: req.GlobalConfig,
-		Method: req.Method, Gates: req.Gates,
-		Priority: 10, MaxPages: previewPages, Local: callerOf(ctx).Local, Mode: config.ModePreview,
-	}
+	run := readRequest(ctx, req, manualPriority)
+	run.Config, run.SeedURL, run.MaxPages, run.Mode = req.Config, req.SeedUrl, new(int64(previewPages)), config.ModePreview
 	var faults fault.List
 	if run.Website = readOptionalID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
 		faults.Add("config", "give a config, or the website_id of one")

@@ -2,13 +2,12 @@ package api
 
 import (
 	"cmp"
-	"context"
 	"errors"
 
 	"connectrpc.com/connect"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/source"
-	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -33,15 +32,10 @@ func readSource(req *trawlv1.CreateJobRequest, faults *fault.List) *config.Sourc
 	}
 }
 
-// prepareSource refuses a job whose source cannot be read.
-func (s *Creator) prepareSource(ctx context.Context, job *frontier.NewJob) error {
-	if job.Config.Source == nil {
-		return nil
-	}
-	job.Config.Source.Named = callerOf(ctx).Local
-	err := s.Sources.Prepare(ctx, job)
-	if faults, ok := errors.AsType[fault.List](err); ok {
-		return invalid("INVALID_SOURCE", faults)
+// blameSource explains an error that is about a job's source, and leaves any other as it is.
+func blameSource(err error) error {
+	if wrong, ok := errors.AsType[*launch.SourceError](err); ok {
+		return invalid("INVALID_SOURCE", wrong.Faults)
 	} else if outage, ok := errors.AsType[*source.OutageError](err); ok {
 		return &Error{Kind: connect.CodeUnavailable, Code: "SOURCE_UNAVAILABLE", Message: outage.Error() + "; no job was made, so try again"}
 	}

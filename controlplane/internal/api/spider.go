@@ -10,8 +10,10 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
@@ -20,7 +22,9 @@ import (
 
 // SpiderService maps a site while its caller waits.
 type SpiderService struct {
-	Creator
+	Jobs
+	Launcher *launch.Launcher
+	Store    *store.Store
 }
 
 // maxListed bounds discovered_urls, which is held in memory. StreamUrls has no such limit.
@@ -66,12 +70,7 @@ func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*
 
 // crawl runs a spider to its end, or cancels it if the caller leaves first.
 func (s *SpiderService) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job frontier.Job, err error) {
-	job, err = s.createJob(ctx, &trawlv1.CreateJobRequest{
-		SeedUrls: req.SeedUrls, Priority: req.Priority, Method: req.Method, GlobalConfig: req.GlobalConfig, Metadata: req.Metadata,
-		MaxPages: req.MaxPages, FollowRedirects: req.FollowRedirects, MaxDepth: req.MaxDepth, Include: req.Include, Exclude: req.Exclude,
-		Subtree: req.Subtree, AllowedHosts: req.AllowedHosts, Strategy: req.Strategy, Query: req.Query, Sitemaps: req.Sitemaps,
-		Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
-	})
+	job, err = createJob(ctx, s.Launcher, apijson.Copy(&trawlv1.CreateJobRequest{}, req))
 	if err != nil {
 		return frontier.Job{}, err
 	}

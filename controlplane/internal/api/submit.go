@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -22,7 +22,7 @@ import (
 
 // SubmitJobs implements JobService.
 func (s *JobService) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
-	jobs, _, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, *call) })
+	jobs, _, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call *launch.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, *call) })
 	if err != nil {
 		return nil, err
 	}
@@ -30,68 +30,38 @@ func (s *JobService) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequ
 	return &trawlv1.SubmitJobsResponse{Jobs: messages}, err
 }
 
-// submitJobs prepares every job before it makes any, so that one bad website stops them all.
-func (s *JobService) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest, call store.Call) ([]frontier.Job, error) {
+func (s *JobService) submitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest, call launch.Call) ([]frontier.Job, error) {
 	var faults fault.List
-	run := launch.Request{
-		Tenant: callerOf(ctx).Tenant, Priority: readPriority(req.Priority, defaultPriority, &faults),
-		ScheduledAt: readTime(req.ScheduledAt), Force: req.Force, Markdown: req.Markdown,
-	}
-	if n := len(req.WebsiteIds); n < 1 || n > maxLimit {
-		faults.Add("website_ids", "give from 1 to %d websites, not %d", maxLimit, n)
-	} else {
-		checkDistinct(req.WebsiteIds, &faults)
-	}
+	run := readRequest(ctx, req, defaultPriority)
+	run.ScheduledAt = readTime(req.ScheduledAt)
+	run.Check(&faults)
+	websites := readWebsites(req.WebsiteIds, &faults)
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	prepared := make([]frontier.NewJob, len(req.WebsiteIds))
-	for i, id := range req.WebsiteIds {
-		var err error
-		run.Website, run.OnceKey = new(parseID(id)), call.OnceKey(i)
-		prepared[i], err = s.Launcher.Prepare(ctx, run)
-		if own, ok := errors.AsType[fault.List](err); ok {
-			faults.Nest(fault.Index("website_ids", i), own)
-		} else if err != nil {
-			return nil, refusedSubmission(err, id)
-		}
-	}
-	if len(faults) > 0 {
-		return nil, blameConfig(faults)
-	}
-	// A caller who leaves now must not leave half of the jobs behind.
-	ctx = context.WithoutCancel(ctx)
-	jobs := make([]frontier.Job, len(prepared))
-	for i, job := range prepared {
-		var err error
-		if jobs[i], err = s.Launcher.Create(ctx, job); call.Key != "" && isOutage(err) {
-			return nil, err // a repeat makes the rest
-		} else if err != nil {
-			for _, made := range jobs[:i] {
-				_, _ = s.Frontier.Cancel(ctx, made.Num, "another job of its submission could not be made") // err is the one to report
-			}
-			return nil, refusedSubmission(err, req.WebsiteIds[i])
-		}
-	}
-	return jobs, nil
+	jobs, failed, err := s.Launcher.LaunchEach(ctx, run, websites, call)
+	return jobs, refusedSubmission(err, req.WebsiteIds[failed])
 }
 
-func checkDistinct(websiteIDs []string, faults *fault.List) {
-	places := map[uuid.UUID]int{}
-	for i, text := range websiteIDs {
+func readWebsites(texts []string, faults *fault.List) (ids []uuid.UUID) {
+	if n := len(texts); n < 1 || n > maxLimit {
+		faults.Add("website_ids", "give from 1 to %d websites, not %d", maxLimit, n)
+		return nil
+	}
+	for i, text := range texts {
 		id := parseID(text)
-		if first, repeated := places[id]; !repeated {
-			places[id] = i
-		} else if id != uuid.Nil {
+		if first := slices.Index(ids, id); first >= 0 && id != uuid.Nil {
 			faults.Add(fault.Index("website_ids", i), "repeats website_ids[%d]; name each website once", first)
 		}
+		ids = append(ids, id)
 	}
+	return ids
 }
 
 // SubmitSeed implements JobService.
 func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest) (*trawlv1.SubmitSeedResponse, error) {
 	var faults fault.List
-	run, schedule := readSeed(req, callerOf(ctx), &faults), &config.Schedule{}
+	run, schedule := readSeed(ctx, req, &faults), &config.Schedule{}
 	if req.Schedule != "" {
 		schedule = config.ParseSchedule(req.Schedule, "schedule", &faults)
 	} else if req.Config != "" {
@@ -102,7 +72,7 @@ func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequ
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	jobs, call, err := s.once(ctx, req, func(call *store.Call) ([]frontier.Job, error) {
+	jobs, call, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call *launch.Call) ([]frontier.Job, error) {
 		run.OnceKey, run.AskedAt = call.OnceKey(0), call.At
 		job, scheduleID, err := s.Scheduler.AddSeed(ctx, run, schedule)
 		if scheduleID != uuid.Nil {
@@ -123,13 +93,10 @@ func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequ
 	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, nil
 }
 
-func readSeed(req *trawlv1.SubmitSeedRequest, caller auth.Caller, faults *fault.List) launch.Request {
-	run := launch.Request{
-		Tenant: caller.Tenant, Local: caller.Local, ObeyRobots: caller.Scope < auth.Admin, Config: req.Config, SeedURL: req.SeedUrl,
-		Variables: req.Variables, Metadata: req.Metadata, Global: req.GlobalConfig, Force: req.Force,
-		Method: req.Method, Browser: req.Browser, Gates: req.Gates, AllowProvider: req.AllowProvider, Markdown: req.Markdown,
-		Priority: readPriority(req.Priority, defaultPriority, faults), MaxPages: readMaxPages(req.MaxPages, 0, faults),
-	}
+func readSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest, faults *fault.List) launch.Request {
+	run := readRequest(ctx, req, defaultPriority)
+	run.Config, run.SeedURL, run.ObeyRobots = req.Config, req.SeedUrl, callerOf(ctx).Scope < auth.Admin
+	run.Check(faults)
 	switch {
 	case req.WebsiteId == "" && req.Config == "":
 		faults.Add("website_id", "give website_id to use a stored website's config, or config to use one inline")
@@ -156,14 +123,12 @@ func shownVariables(j frontier.Job) string {
 // TriggerWebsite implements JobService.
 func (s *JobService) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWebsiteRequest) (*trawlv1.TriggerWebsiteResponse, error) {
 	var faults fault.List
-	run := launch.Request{
-		Tenant: callerOf(ctx).Tenant, Website: new(parseID(req.WebsiteId)), Manual: true,
-		Priority: readPriority(req.Priority, manualPriority, &faults), Variables: req.Variables, Force: req.Force, Markdown: req.Markdown,
-	}
-	if len(faults) > 0 {
+	run := readRequest(ctx, req, manualPriority)
+	run.Website, run.Manual = new(parseID(req.WebsiteId)), true
+	if run.Check(&faults); len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
+	job, err := s.Launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		run.OnceKey = onceKey
 		return s.Launcher.Launch(ctx, run)
 	})

@@ -9,6 +9,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/controlplane/internal/intake"
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -19,9 +20,7 @@ import (
 // Upload makes a job of the list in file once it has met a valid URL, and returns when all of the
 // list is in the job. A read of file must not outlast ctx or the server: see [ListService.WatchBody].
 func (s *ListService) Upload(ctx context.Context, options *trawlv1.UploadOptions, file io.Reader) (*trawlv1.UploadUrlsResponse, error) {
-	asked := asCreateJob(options)
-	asked.InputOpen = true
-	prepared, err := s.prepareBulk(ctx, asked, config.BulkUpload)
+	prepared, err := s.prepareBulk(ctx, options, &config.Target{InputOpen: true, Bulk: config.BulkUpload})
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +87,7 @@ func (s *ListService) repeatUpload(ctx context.Context, job frontier.Job, list *
 	case readErr != nil:
 		return job, unreadable(readErr)
 	case job.CancelledAt == nil && job.InputAt != sum:
-		return job, keyReused(ctx)
+		return job, launch.ErrKeyReused
 	}
 	return job, nil
 }
@@ -113,7 +112,7 @@ func (s *ListService) awaitUpload(ctx context.Context, job frontier.Job) (fronti
 	case wait.Err() != nil && ctx.Err() == nil:
 		return job, &Error{
 			Kind: connect.CodeUnavailable, Code: "UPLOAD_IN_PROGRESS", JobID: job.ID.String(),
-			Message: "the first upload with this " + keyHeader + " has not ended; try again later, or use a new key",
+			Message: "the first upload with this " + launch.KeyHeader + " has not ended; try again later, or use a new key",
 		}
 	}
 	return job, err
@@ -123,7 +122,7 @@ func uploadBroken(job frontier.Job, cause string) *Error {
 	return &Error{
 		Kind: connect.CodeInvalidArgument, Code: "UPLOAD_BROKEN", JobID: job.ID.String(),
 		Message: fmt.Sprintf("the upload broke off after %d rows: %s. Job %s goes on with those, and is marked incomplete; "+
-			"send the whole list again, with a new %s if it had one", job.Rows.Read, cause, job.ID, keyHeader),
+			"send the whole list again, with a new %s if it had one", job.Rows.Read, cause, job.ID, launch.KeyHeader),
 	}
 }
 

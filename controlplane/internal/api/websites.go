@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -20,7 +21,9 @@ import (
 
 // WebsiteService keeps configs, and reports on their runs.
 type WebsiteService struct {
-	Creator
+	Frontier *frontier.Frontier
+	Launcher *launch.Launcher
+	Store    *store.Store
 	Exporter
 	Websites  *website.Store
 	Clearer   *website.Clearer
@@ -102,8 +105,8 @@ func (s *WebsiteService) warnOfChange(ctx context.Context, site website.Website)
 
 // recrawl gives as warnings the faults that keep the job from being made, since the update is saved.
 func (s *WebsiteService) recrawl(ctx context.Context, req *trawlv1.UpdateWebsiteRequest, site website.Website, reply *trawlv1.Website) error {
-	job, err := s.createOnce(ctx, req, func(onceKey string) (frontier.Job, error) {
-		return s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: manualPriority, Manual: true, OnceKey: onceKey})
+	job, err := s.Launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
+		return s.Launcher.Launch(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Options: launch.Options{Priority: manualPriority}, Manual: true, OnceKey: onceKey})
 	})
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		reply.Warnings = append(reply.Warnings, &trawlv1.Fault{Path: "recrawl", Message: "no job was made: " + faults.Error()})
@@ -150,7 +153,7 @@ func (s *WebsiteService) savedMessage(ctx context.Context, site website.Website)
 		})
 		return message, nil
 	}
-	_, err = s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID, Priority: defaultPriority})
+	_, err = s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID})
 	// Any other error says nothing of the website, which is saved.
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		message.Warnings = append(message.Warnings, &trawlv1.Fault{Path: "config.schedule", Message: "its runs cannot start: " + faults.Error()})

@@ -1,67 +1,33 @@
-// Package launch turns a website, or a config given inline, into a job. Whatever would stop the job
-// from making its first request is found here, and then no job is made.
+// Package launch takes every request for a job to that job, and only once for an Idempotency-Key.
+// Whatever would stop the job from making its first request is found here, and then no job is made.
 package launch
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/secrets"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// Request asks for one job. Schedules store it as JSON, so keys are only ever added.
-type Request struct {
-	Tenant uuid.UUID `json:"tenant"`
-	// A request has Website, Config (JSON or YAML), or both: then Config stands in for the website's.
-	Website *uuid.UUID `json:"website,omitempty"`
-	Config  string     `json:"config,omitempty"`
-	SeedURL string     `json:"seed_url,omitempty"`
-	// Variables, Metadata and Global are each the text of a JSON object, or empty.
-	Variables string `json:"variables,omitempty"`
-	Metadata  string `json:"metadata,omitempty"`
-	Global    string `json:"global_config,omitempty"`
-	Priority  int    `json:"priority"`
-	// These override the config's keys, as in config.Run.
-	Method        string `json:"method,omitempty"`
-	Browser       string `json:"browser,omitempty"`
-	Gates         string `json:"gates,omitempty"`
-	AllowProvider bool   `json:"allow_provider,omitempty"`
-	Markdown      bool   `json:"markdown,omitempty"`
-	// ObeyRobots is set for a caller who is no admin. Its schedule then obeys robots.txt, even if an
-	// admin later has its website ignore it.
-	ObeyRobots bool `json:"obey_robots,omitempty"`
-	// MaxPages is 0 to leave the limit to the config.
-	MaxPages int64 `json:"max_pages,omitempty"`
-	// Manual reuses no page, and Force makes no conditional request either.
-	Force  bool `json:"force,omitempty"`
-	Manual bool `json:"manual,omitempty"`
-	// Gap is the shortest gap of the seed schedule that makes the job, which bounds reuse.
-	Gap time.Duration `json:"gap,omitempty"`
-	// Local lets the hosts that Config and SeedURL name pass the address guard. Those of a stored
-	// config never do, since any caller of the API may have written it.
-	Local       bool        `json:"local,omitempty"`
-	Mode        config.Mode `json:"mode,omitempty"`
-	ScheduledAt *time.Time  `json:"scheduled_at,omitempty"`
-	OnceKey     string      `json:"once_key,omitempty"`
-	// AskedAt is when a request with a OnceKey was first made, so that its repeats plan the same schedule.
-	AskedAt time.Time `json:"-"`
-}
-
 // Launcher makes jobs. Its methods fail with a fault.List if the request or its config is wrong,
 // and with website.ErrNotFound if its website is gone.
 type Launcher struct {
+	DB       *pgxpool.Pool
 	Frontier *frontier.Frontier
 	Websites *website.Store
 	Clearer  *website.Clearer
 	Secrets  *secrets.Store
+	Sources  *source.Reader
 }
 
 // Launch prepares a job and creates it.
@@ -71,6 +37,39 @@ func (l *Launcher) Launch(ctx context.Context, req Request) (frontier.Job, error
 		return frontier.Job{}, err
 	}
 	return l.Create(ctx, job)
+}
+
+// LaunchEach makes req's job for each website, or none at all: every job is prepared before any is made.
+// With an error that is about one website, it returns that one's index.
+func (l *Launcher) LaunchEach(ctx context.Context, req Request, websites []uuid.UUID, call Call) (jobs []frontier.Job, failed int, err error) {
+	var faults fault.List
+	prepared := make([]frontier.NewJob, len(websites))
+	for i := range websites {
+		req.Website, req.OnceKey = &websites[i], call.OnceKey(i)
+		prepared[i], err = l.Prepare(ctx, req)
+		if own, ok := errors.AsType[fault.List](err); ok {
+			faults.Nest(fault.Index("website_ids", i), own)
+		} else if err != nil {
+			return nil, i, err
+		}
+	}
+	if len(faults) > 0 {
+		return nil, 0, faults
+	}
+	// A caller who leaves now must not leave half of the jobs behind.
+	ctx = context.WithoutCancel(ctx)
+	jobs = make([]frontier.Job, len(prepared))
+	for i, job := range prepared {
+		if jobs[i], err = l.Create(ctx, job); call.Key != "" && IsOutage(err) {
+			return nil, i, err // a repeat makes the rest
+		} else if err != nil {
+			for _, made := range jobs[:i] {
+				_, _ = l.Frontier.Cancel(ctx, made.Num, "another job of its submission could not be made") // err is the one to report
+			}
+			return nil, i, err
+		}
+	}
+	return jobs, 0, nil
 }
 
 // Create stores a job that Prepare returned.

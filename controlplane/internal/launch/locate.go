@@ -24,7 +24,7 @@ func (r Request) gave(path string) bool {
 	path, _, _ = strings.Cut(path, "[")
 	keys := strings.Split(path, ".")
 	switch keys[0] {
-	case "seed_url", "variables", "metadata", "max_pages":
+	case "seed_url", "variables", "metadata", "max_pages", "documents":
 		return true
 	case "global_config":
 		return r.Global != "" && overrides(r.Global, keys[1:])

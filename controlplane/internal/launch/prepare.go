@@ -19,7 +19,11 @@ import (
 
 // Prepare returns the job that a request asks for, and stores nothing.
 func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, error) {
+	if req.Target != nil {
+		return l.prepareTarget(ctx, req)
+	}
 	var faults fault.List
+	req.Check(&faults)
 	text, run := req.Config, req.run(&faults)
 	if req.Website != nil {
 		site, err := l.Websites.Get(ctx, req.Tenant, *req.Website)
@@ -47,7 +51,7 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	if seed, err := weburl.Parse(run.SeedURL); err == nil && req.Local {
 		job.NamedHosts = []string{seed.Hostname()}
 	}
-	err := l.Compile(ctx, &job)
+	err := l.compile(ctx, &job)
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		err = req.locate(faults)
 	}
@@ -55,9 +59,9 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	return job, err
 }
 
-// Compile checks a job's config against its caller's scope and its tenant's ENV. It then gives the job
+// compile checks a job's config against its caller's scope and its tenant's ENV. It then gives the job
 // its steps' first tasks and, if its input is Named, the hosts that the config names.
-func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
+func (l *Launcher) compile(ctx context.Context, job *frontier.NewJob) error {
 	if job.Config.Mode != config.ModeReextract { // which fetches nothing
 		if err := auth.CheckRobots(ctx, job.Config.Global); err != nil {
 			return err
@@ -89,8 +93,7 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 func (r Request) run(faults *fault.List) config.Run {
 	run := config.Run{
 		Variables: readObject(r.Variables, "variables", faults), Metadata: readObject(r.Metadata, "metadata", faults),
-		Global: r.Global, MaxPages: r.MaxPages, Force: r.Force, Gap: r.Gap, Mode: r.Mode,
-		Method: r.Method, Browser: r.Browser, Gates: r.Gates, AllowProvider: r.AllowProvider, Markdown: r.Markdown,
+		Options: r.Options.Options, Gap: r.Gap, Mode: r.Mode,
 		Reuse: r.Website != nil && !r.Manual && !r.Force && r.Mode == "",
 	}
 	if r.SeedURL != "" {
@@ -129,7 +132,7 @@ func readObject(text, path string, faults *fault.List) map[string]any {
 	return object
 }
 
-// oneLine returns JSON that readObject has accepted, as exports need it.
+// oneLine returns JSON on one line, as exports need it, or "" for what is no JSON.
 func oneLine(text string) string {
 	var compact bytes.Buffer
 	_ = json.Compact(&compact, utf8text.Decode([]byte(text)))

@@ -28,7 +28,7 @@ func SetForWebsite(ctx context.Context, tx pgx.Tx, tenant, website uuid.UUID, c 
 	s, err := read(ctx, tx, `website_id = $1 AND kind = 'website' FOR UPDATE`, website)
 	switch {
 	case errors.Is(err, ErrNotFound):
-		request := launch.Request{Tenant: tenant, Website: &website, Priority: websitePriority}
+		request := launch.Request{Tenant: tenant, Website: &website, Options: launch.Options{Priority: websitePriority}}
 		s = Schedule{ID: uuid.New(), Kind: KindWebsite, Request: request, Enabled: true}
 	case err != nil:
 		return err

@@ -1552,9 +1552,20 @@ type SubmitJobsRequest struct {
 	// Reuse nothing, and make no conditional request.
 	Force bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
 	// Give each record its main content as Markdown, whatever the config says.
-	Markdown      bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Markdown bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// These are as in SubmitSeedRequest.
+	Variables       string `protobuf:"bytes,6,opt,name=variables,proto3" json:"variables,omitempty"`
+	Metadata        string `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	MaxPages        *int64 `protobuf:"varint,8,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
+	GlobalConfig    string `protobuf:"bytes,9,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Method          string `protobuf:"bytes,10,opt,name=method,proto3" json:"method,omitempty"`
+	Browser         string `protobuf:"bytes,11,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates           string `protobuf:"bytes,12,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider   bool   `protobuf:"varint,13,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	FollowRedirects *bool  `protobuf:"varint,14,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	Documents       bool   `protobuf:"varint,15,opt,name=documents,proto3" json:"documents,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *SubmitJobsRequest) Reset() {
@@ -1618,6 +1629,76 @@ func (x *SubmitJobsRequest) GetForce() bool {
 func (x *SubmitJobsRequest) GetMarkdown() bool {
 	if x != nil {
 		return x.Markdown
+	}
+	return false
+}
+
+func (x *SubmitJobsRequest) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetMaxPages() int64 {
+	if x != nil && x.MaxPages != nil {
+		return *x.MaxPages
+	}
+	return 0
+}
+
+func (x *SubmitJobsRequest) GetGlobalConfig() string {
+	if x != nil {
+		return x.GlobalConfig
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
+	}
+	return false
+}
+
+func (x *SubmitJobsRequest) GetFollowRedirects() bool {
+	if x != nil && x.FollowRedirects != nil {
+		return *x.FollowRedirects
+	}
+	return false
+}
+
+func (x *SubmitJobsRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
 	}
 	return false
 }
@@ -1692,7 +1773,11 @@ type SubmitSeedRequest struct {
 	Gates         string `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
 	AllowProvider bool   `protobuf:"varint,14,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	// Give each record its main content as Markdown, whatever the config says.
-	Markdown      bool `protobuf:"varint,15,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Markdown bool `protobuf:"varint,15,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// A step that has follow_redirects keeps its own.
+	FollowRedirects *bool `protobuf:"varint,16,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	// Archive the files that pages link to, for a config with no steps.
+	Documents     bool `protobuf:"varint,17,opt,name=documents,proto3" json:"documents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1832,6 +1917,20 @@ func (x *SubmitSeedRequest) GetMarkdown() bool {
 	return false
 }
 
+func (x *SubmitSeedRequest) GetFollowRedirects() bool {
+	if x != nil && x.FollowRedirects != nil {
+		return *x.FollowRedirects
+	}
+	return false
+}
+
+func (x *SubmitSeedRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
+	}
+	return false
+}
+
 type SubmitSeedResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1885,9 +1984,19 @@ type TriggerWebsiteRequest struct {
 	// Make no conditional request either.
 	Force bool `protobuf:"varint,4,opt,name=force,proto3" json:"force,omitempty"`
 	// Give each record its main content as Markdown, whatever the config says.
-	Markdown      bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Markdown bool `protobuf:"varint,5,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// These are as in SubmitSeedRequest.
+	Metadata        string `protobuf:"bytes,6,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	MaxPages        *int64 `protobuf:"varint,7,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
+	GlobalConfig    string `protobuf:"bytes,8,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Method          string `protobuf:"bytes,9,opt,name=method,proto3" json:"method,omitempty"`
+	Browser         string `protobuf:"bytes,10,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates           string `protobuf:"bytes,11,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider   bool   `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	FollowRedirects *bool  `protobuf:"varint,13,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	Documents       bool   `protobuf:"varint,14,opt,name=documents,proto3" json:"documents,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *TriggerWebsiteRequest) Reset() {
@@ -1951,6 +2060,69 @@ func (x *TriggerWebsiteRequest) GetForce() bool {
 func (x *TriggerWebsiteRequest) GetMarkdown() bool {
 	if x != nil {
 		return x.Markdown
+	}
+	return false
+}
+
+func (x *TriggerWebsiteRequest) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetMaxPages() int64 {
+	if x != nil && x.MaxPages != nil {
+		return *x.MaxPages
+	}
+	return 0
+}
+
+func (x *TriggerWebsiteRequest) GetGlobalConfig() string {
+	if x != nil {
+		return x.GlobalConfig
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetGates() string {
+	if x != nil {
+		return x.Gates
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
+	}
+	return false
+}
+
+func (x *TriggerWebsiteRequest) GetFollowRedirects() bool {
+	if x != nil && x.FollowRedirects != nil {
+		return *x.FollowRedirects
+	}
+	return false
+}
+
+func (x *TriggerWebsiteRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
 	}
 	return false
 }
@@ -3981,17 +4153,31 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"_max_depthB\v\n" +
 	"\t_sitemaps\"4\n" +
 	"\x11CreateJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xd3\x01\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xd2\x04\n" +
 	"\x11SubmitJobsRequest\x12\x1f\n" +
 	"\vwebsite_ids\x18\x01 \x03(\tR\n" +
 	"websiteIds\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12=\n" +
 	"\fscheduled_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\vscheduledAt\x12\x14\n" +
 	"\x05force\x18\x04 \x01(\bR\x05force\x12\x1a\n" +
-	"\bmarkdown\x18\x05 \x01(\bR\bmarkdownB\v\n" +
-	"\t_priority\"7\n" +
+	"\bmarkdown\x18\x05 \x01(\bR\bmarkdown\x12\"\n" +
+	"\tvariables\x18\x06 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12 \n" +
+	"\bmetadata\x18\a \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12 \n" +
+	"\tmax_pages\x18\b \x01(\x03H\x01R\bmaxPages\x88\x01\x01\x12)\n" +
+	"\rglobal_config\x18\t \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12\x16\n" +
+	"\x06method\x18\n" +
+	" \x01(\tR\x06method\x12\x1e\n" +
+	"\abrowser\x18\v \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
+	"\x05gates\x18\f \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
+	"\x0eallow_provider\x18\r \x01(\bR\rallowProvider\x12.\n" +
+	"\x10follow_redirects\x18\x0e \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\x0f \x01(\bR\tdocumentsB\v\n" +
+	"\t_priorityB\f\n" +
+	"\n" +
+	"_max_pagesB\x13\n" +
+	"\x11_follow_redirects\"7\n" +
 	"\x12SubmitJobsResponse\x12!\n" +
-	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\x89\x04\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xec\x04\n" +
 	"\x11SubmitSeedRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -4009,20 +4195,36 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\abrowser\x18\f \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\r \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\x0e \x01(\bR\rallowProvider\x12\x1a\n" +
-	"\bmarkdown\x18\x0f \x01(\bR\bmarkdownB\v\n" +
+	"\bmarkdown\x18\x0f \x01(\bR\bmarkdown\x12.\n" +
+	"\x10follow_redirects\x18\x10 \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\x11 \x01(\bR\tdocumentsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
-	"_max_pages\"5\n" +
+	"_max_pagesB\x13\n" +
+	"\x11_follow_redirects\"5\n" +
 	"\x12SubmitSeedResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xba\x01\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x95\x04\n" +
 	"\x15TriggerWebsiteRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\"\n" +
 	"\tvariables\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\tvariables\x12\x14\n" +
 	"\x05force\x18\x04 \x01(\bR\x05force\x12\x1a\n" +
-	"\bmarkdown\x18\x05 \x01(\bR\bmarkdownB\v\n" +
-	"\t_priority\"9\n" +
+	"\bmarkdown\x18\x05 \x01(\bR\bmarkdown\x12 \n" +
+	"\bmetadata\x18\x06 \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12 \n" +
+	"\tmax_pages\x18\a \x01(\x03H\x01R\bmaxPages\x88\x01\x01\x12)\n" +
+	"\rglobal_config\x18\b \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12\x16\n" +
+	"\x06method\x18\t \x01(\tR\x06method\x12\x1e\n" +
+	"\abrowser\x18\n" +
+	" \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
+	"\x05gates\x18\v \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
+	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12.\n" +
+	"\x10follow_redirects\x18\r \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\x0e \x01(\bR\tdocumentsB\v\n" +
+	"\t_priorityB\f\n" +
+	"\n" +
+	"_max_pagesB\x13\n" +
+	"\x11_follow_redirects\"9\n" +
 	"\x16TriggerWebsiteResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"W\n" +
 	"\x0fRetryJobRequest\x12\x0e\n" +

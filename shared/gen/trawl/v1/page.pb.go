@@ -519,11 +519,17 @@ type FetchPageRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	// These are as in CreateJobRequest.
-	Markdown      bool   `protobuf:"varint,2,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	Method        string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
-	Gates         string `protobuf:"bytes,4,opt,name=gates,proto3" json:"gates,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Markdown        bool   `protobuf:"varint,2,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Method          string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
+	Gates           string `protobuf:"bytes,4,opt,name=gates,proto3" json:"gates,omitempty"`
+	GlobalConfig    string `protobuf:"bytes,5,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Metadata        string `protobuf:"bytes,6,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Browser         string `protobuf:"bytes,7,opt,name=browser,proto3" json:"browser,omitempty"`
+	AllowProvider   bool   `protobuf:"varint,8,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	FollowRedirects *bool  `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	Documents       bool   `protobuf:"varint,10,opt,name=documents,proto3" json:"documents,omitempty"`
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *FetchPageRequest) Reset() {
@@ -582,6 +588,48 @@ func (x *FetchPageRequest) GetGates() string {
 		return x.Gates
 	}
 	return ""
+}
+
+func (x *FetchPageRequest) GetGlobalConfig() string {
+	if x != nil {
+		return x.GlobalConfig
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetBrowser() string {
+	if x != nil {
+		return x.Browser
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetAllowProvider() bool {
+	if x != nil {
+		return x.AllowProvider
+	}
+	return false
+}
+
+func (x *FetchPageRequest) GetFollowRedirects() bool {
+	if x != nil && x.FollowRedirects != nil {
+		return *x.FollowRedirects
+	}
+	return false
+}
+
+func (x *FetchPageRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
+	}
+	return false
 }
 
 type FetchPageResponse struct {
@@ -2154,12 +2202,20 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x04gtin\x18\x05 \x01(\tR\x04gtin\x12\x14\n" +
 	"\x05brand\x18\x06 \x01(\tR\x05brand\x12\"\n" +
 	"\favailability\x18\a \x01(\tR\favailability\x12\x16\n" +
-	"\x06images\x18\b \x03(\tR\x06images\"t\n" +
+	"\x06images\x18\b \x03(\tR\x06images\"\xeb\x02\n" +
 	"\x10FetchPageRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1a\n" +
 	"\bmarkdown\x18\x02 \x01(\bR\bmarkdown\x12\x16\n" +
 	"\x06method\x18\x03 \x01(\tR\x06method\x12\x1a\n" +
-	"\x05gates\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\"7\n" +
+	"\x05gates\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12)\n" +
+	"\rglobal_config\x18\x05 \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12 \n" +
+	"\bmetadata\x18\x06 \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12\x1e\n" +
+	"\abrowser\x18\a \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12%\n" +
+	"\x0eallow_provider\x18\b \x01(\bR\rallowProvider\x12.\n" +
+	"\x10follow_redirects\x18\t \x01(\bH\x00R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\n" +
+	" \x01(\bR\tdocumentsB\x13\n" +
+	"\x11_follow_redirects\"7\n" +
 	"\x11FetchPageResponse\x12\"\n" +
 	"\x04page\x18\x01 \x01(\v2\x0e.trawl.v1.PageR\x04page\"\x94\x02\n" +
 	"\bDocument\x12\x13\n" +
@@ -2402,6 +2458,7 @@ func file_trawl_v1_page_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_page_proto_msgTypes[0].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[2].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[4].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[9].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[11].OneofWrappers = []any{}

@@ -40,6 +40,8 @@ type CrawlRequest struct {
 	Strategy        string                 `protobuf:"bytes,15,opt,name=strategy,proto3" json:"strategy,omitempty"`
 	Query           string                 `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
 	Sitemaps        *bool                  `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	Documents       bool                   `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
+	Force           bool                   `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
 	Browser         string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
 	Gates           string                 `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
 	AllowProvider   bool                   `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
@@ -183,6 +185,20 @@ func (x *CrawlRequest) GetQuery() string {
 func (x *CrawlRequest) GetSitemaps() bool {
 	if x != nil && x.Sitemaps != nil {
 		return *x.Sitemaps
+	}
+	return false
+}
+
+func (x *CrawlRequest) GetDocuments() bool {
+	if x != nil {
+		return x.Documents
+	}
+	return false
+}
+
+func (x *CrawlRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
 	}
 	return false
 }
@@ -696,7 +712,7 @@ var File_trawl_v1_spider_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x83\x06\n" +
+	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xb7\x06\n" +
 	"\fCrawlRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x1f\n" +
 	"\bpriority\x18\x04 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -713,7 +729,9 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\rallowed_hosts\x18\x0e \x03(\tR\fallowedHosts\x12\x1a\n" +
 	"\bstrategy\x18\x0f \x01(\tR\bstrategy\x12\x14\n" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
-	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1e\n" +
+	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1c\n" +
+	"\tdocuments\x18\x12 \x01(\bR\tdocuments\x12\x14\n" +
+	"\x05force\x18\x13 \x01(\bR\x05force\x12\x1e\n" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +

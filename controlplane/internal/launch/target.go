@@ -1,0 +1,58 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+)
+
+// SourceError says what is wrong with the object or the table that a job was to read its list from.
+type SourceError struct{ Faults fault.List }
+
+func (e *SourceError) Error() string { return e.Faults.Error() }
+
+// prepareTarget is Prepare for a request with no config.
+func (l *Launcher) prepareTarget(ctx context.Context, req Request) (frontier.NewJob, error) {
+	var faults fault.List
+	job := req.targetJob(&faults)
+	if len(faults) > 0 {
+		return job, faults
+	}
+	if err := l.compile(ctx, &job); err != nil || job.Config.Source == nil {
+		return job, err
+	}
+	job.Config.Source.Named = req.Local
+	err := l.Sources.Prepare(ctx, &job)
+	if faults, ok := errors.AsType[fault.List](err); ok {
+		err = &SourceError{faults}
+	}
+	return job, err
+}
+
+func (r Request) targetJob(faults *fault.List) frontier.NewJob {
+	r.checkPriority(faults)
+	job := frontier.NewJob{
+		Tenant: r.Tenant, Priority: r.Priority, Metadata: oneLine(cmp.Or(r.Metadata, "{}")), OnceKey: r.OnceKey,
+		Input: frontier.Input{Named: r.Local, End: frontier.InputComplete},
+	}
+	if !strings.HasPrefix(job.Metadata, "{") {
+		faults.Add("metadata", "must be a JSON object")
+	}
+	run := config.Run{Options: r.Options.Options}
+	// With no config, only these can refer to ${metadata.KEY}.
+	if strings.Contains(r.Global+r.Browser+r.Gates, "${") {
+		run.Metadata = readObject(job.Metadata, "", new(fault.List))
+	}
+	job.Config, job.Input.URLs = r.Target.Job(run, faults)
+	if r.Target.InputOpen {
+		job.Input.End = frontier.InputContinues
+	} else if r.Target.Page != nil {
+		job.Type = config.TypeFetch
+	}
+	return job
+}
