@@ -28,7 +28,7 @@ func (p *Pilot) Arrive(ctx context.Context, r render.Response) (show bool, err e
 	p.Last = &read.Body{URL: u, Status: r.Status, Header: r.Header, At: time.Now()}
 	switch {
 	case c.refuses(r.Status, u):
-		stop := c.statusError(r.Status, r.Header)
+		stop := statusError(&c.request, r.Status, r.Header)
 		if !c.mayChallenge(r.Status, r.Header) || !shows(r.Header) {
 			return false, stop
 		}

@@ -17,10 +17,9 @@ import (
 // Chain is the requests for one URL: the first, and each redirect after it. Every URL that it takes
 // or gives is concealed; secrets are put back only for the wire.
 type Chain struct {
+	Sender
 	// Load fills in the Bytes of a successful response, or returns an error that ends the chain.
 	Load Loader
-	// Copy, if set, makes the GET of its URL conditional, if that asks as the copy's own request did.
-	Copy *Copy
 
 	// Final is where Hops redirects have led; it is zero if there were none.
 	Final weburl.URL
@@ -39,9 +38,6 @@ type Chain struct {
 	// Answered is when the last request ended.
 	Answered time.Time
 
-	session *Session
-	task    frontier.Task
-	request workflow.Request
 	// reader and started are nil on a side chain.
 	reader  *read.Reader
 	started func()
@@ -55,17 +51,11 @@ type Chain struct {
 	forLogin bool
 	// patient is set on a chain that waits for its permits, since it could not go on where it stopped.
 	patient bool
-	// asGET is set once the request has lost its method and body.
-	asGET bool
 	// rendering is set once a browser makes the requests.
 	rendering bool
-	// from is where the next Get starts, and offered is what it adds to the cookies for that site.
-	from    weburl.URL
-	offered []http.Cookie
-	visits  map[weburl.URL]int
-	grant   *grant
-	// sent is the last request, as it was before its response set any cookie.
-	sent *variant.Request
+	// from is where the next Get starts.
+	from   weburl.URL
+	visits map[weburl.URL]int
 }
 
 // Copy is an earlier response that the caller has.
@@ -96,7 +86,7 @@ func (s *Session) Chain(reader *read.Reader, started func()) *Chain {
 }
 
 func (s *Session) chain(task frontier.Task, request workflow.Request) *Chain {
-	c := &Chain{session: s, task: task, request: request, from: task.Via, Hops: task.Hops, visits: map[weburl.URL]int{}}
+	c := &Chain{Sender: Sender{session: s, task: task, request: request, page: task.URL}, from: task.Via, Hops: task.Hops, visits: map[weburl.URL]int{}}
 	if task.Hops > 0 {
 		c.Final, c.asGET = task.Via, true
 	}
@@ -110,7 +100,7 @@ func (c *Chain) Side(u weburl.URL) *Chain {
 	request.Header, request.Private = without(request.Header, "Accept"), without(request.Private, "Accept")
 	request.FollowRedirects = true
 	side := c.session.chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
-	side.parent, side.patient, side.asGET = c, true, true
+	side.parent, side.page, side.isSide, side.patient, side.asGET = c, c.page, true, true, true
 	return side
 }
 
@@ -130,15 +120,15 @@ func (c *Chain) Restart() {
 // signedIn calls get, and once more after signing in anew if the site did not let the job in.
 func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*read.Body, error)) (*read.Body, error) {
 	reply, err := get(ctx, c.from)
-	refusal := c.refusal(reply, err)
+	refusal := c.loginCheck().refusal(reply, err)
 	if refusal != nil && refusal.State == outcome.Failed && !refusal.Fatal && c.grant != nil && c.request.Auth != nil {
-		if c.grant, err = c.renew(ctx, refusal); err != nil {
+		if c.grant, err = c.account().renew(ctx, c, refusal); err != nil {
 			return nil, err
 		}
 		c.Restart()
 		c.patient = true
 		reply, err = get(ctx, c.from)
-		refusal = c.refusal(reply, err)
+		refusal = c.loginCheck().refusal(reply, err)
 	}
 	if refusal != nil {
 		return nil, refusal

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 
@@ -24,14 +25,16 @@ func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*read.Body, error) {
 		return nil, err
 	}
 	reply, err := c.exchange(ctx, u, crawlDelay)
-	c.blameOrigin(ctx, u, crawlDelay, err)
+	if stop, ok := errors.AsType[*taskerr.Error](err); ok && mayBeOutage(c, stop) {
+		c.robotsTxt(u).blameOrigin(ctx, crawlDelay, stop)
+	}
 	return reply, err
 }
 
 // exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.
 func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (reply *read.Body, err error) {
 	s := c.session
-	proxy, err := c.proxy(ctx)
+	proxy, err := s.proxy(ctx, c.request.Proxy)
 	if err != nil {
 		return nil, err
 	}
@@ -57,8 +60,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 }
 
 // proxy is trusted, as any host is, if the local user named it.
-func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
-	proxy := c.request.Proxy
+func (s *Session) proxy(ctx context.Context, proxy *url.URL) (fetch.Proxy, error) {
 	if proxy == nil {
 		return fetch.Proxy{}, nil
 	}
@@ -66,7 +68,7 @@ func (c *Chain) proxy(ctx context.Context) (fetch.Proxy, error) {
 	if err != nil {
 		return fetch.Proxy{}, taskerr.Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
 	}
-	host, err := c.session.host(ctx, u)
+	host, err := s.host(ctx, u)
 	return fetch.Proxy{URL: proxy, Trusted: host.Named}, err
 }
 
@@ -76,7 +78,7 @@ func (c *Chain) receive(ctx context.Context, u weburl.URL, response *fetch.Respo
 	reply = &read.Body{URL: u, Status: response.Status, Header: response.Header, At: time.Now(), Source: outcome.Fetched}
 	switch {
 	case c.refuses(response.Status, u):
-		return nil, c.explain(c.statusError(response.Status, response.Header), response)
+		return nil, c.explain(statusError(&c.request, response.Status, response.Header), response)
 	case response.Status/100 == 3:
 		return reply, nil
 	}

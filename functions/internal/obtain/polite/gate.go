@@ -10,16 +10,13 @@ import (
 
 // gateCookies returns what the chain shows to a gate at u, as a Cookie header. Configured cookies
 // go to the task's own site, and only to a configured origin if they hold a secret.
-func (c *Chain) gateCookies(u weburl.URL) string {
-	gates, program, page := c.request.Gates, c.session.program, c
-	for page.parent != nil {
-		page = page.parent
-	}
-	if gates == nil || u.Site() != page.task.URL.Site() && !program.Configured(u) {
+func (s *Sender) gateCookies(u weburl.URL) string {
+	gates, program := s.request.Gates, s.session.program
+	if gates == nil || u.Site() != s.page.Site() && !program.Configured(u) {
 		return ""
 	}
 	var pairs []string
-	for _, cookie := range c.offered {
+	for _, cookie := range s.offered {
 		pairs = append(pairs, cookie.Name+"="+cookie.Value)
 	}
 	if program.Configured(u) || program.Scrub(gates.Cookie) == gates.Cookie {
@@ -30,27 +27,27 @@ func (c *Chain) gateCookies(u weburl.URL) string {
 
 // Offer adds cookies to the chain's requests to its task's site, in place of those offered before.
 // The site's own and the configured ones win over them.
-func (c *Chain) Offer(cookies []http.Cookie) { c.offered = cookies }
+func (s *Sender) Offer(cookies []http.Cookie) { s.offered = cookies }
 
 // KeepPass is for a chain that has got past a gate. It makes what it offered the job's cookies,
 // and shares the site's cookies with the job's other workers.
-func (c *Chain) KeepPass(ctx context.Context) error {
-	u, jar := c.task.URL, c.session.jar
-	held := mergeCookies(c.request.Gates.Cookie, jar.header(u))
-	for _, cookie := range c.offered {
+func (s *Sender) KeepPass(ctx context.Context) error {
+	u, jar := s.task.URL, s.session.jar
+	held := mergeCookies(s.request.Gates.Cookie, jar.header(u))
+	for _, cookie := range s.offered {
 		if !hasCookie(held, cookie.Name) {
 			jar.accept(u, http.Header{"Set-Cookie": {cookie.Name + "=" + cookie.Value + "; Path=/"}})
 		}
 	}
-	c.offered = nil
-	return c.session.frontier.KeepPass(ctx, c.session.plan, u.Site(), jar.ofSite(u.Site()))
+	s.offered = nil
+	return s.session.frontier.KeepPass(ctx, s.session.plan, u.Site(), jar.ofSite(u.Site()))
 }
 
 // TakePass adopts the cookies with which the job last got past this site's gate, and reports
 // whether it ever has.
-func (c *Chain) TakePass(ctx context.Context) (bool, error) {
-	cookies, err := c.session.frontier.Pass(ctx, c.session.plan, c.task.URL.Site())
-	jar := c.jar()
+func (s *Sender) TakePass(ctx context.Context) (bool, error) {
+	cookies, err := s.session.frontier.Pass(ctx, s.session.plan, s.task.URL.Site())
+	jar := s.jar()
 	jar.mu.Lock()
 	defer jar.mu.Unlock()
 	for _, cookie := range cookies {

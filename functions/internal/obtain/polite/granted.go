@@ -10,19 +10,19 @@ import (
 
 // hideGranted tells the job's program of the token and the session cookies that the chain has for
 // u's site, however the job signed in, so that no echo of one is stored.
-func (c *Chain) hideGranted(u weburl.URL) {
-	program := c.session.program
+func (s *Sender) hideGranted(u weburl.URL) {
+	program := s.session.program
 	if !program.SignsIn() {
 		return
 	}
-	if c.grant != nil {
-		program.HideGranted("token", c.grant.token)
+	if s.grant != nil {
+		program.HideGranted("token", s.grant.token)
 	}
 	var signInURL string
-	if c.request.Auth != nil {
-		signInURL = program.Conceal(c.request.Auth.SignIn.URL).String()
+	if s.request.Auth != nil {
+		signInURL = program.Conceal(s.request.Auth.SignIn.URL).String()
 	}
-	for _, stored := range c.jar().ofSite(u.Site()) {
+	for _, stored := range s.jar().ofSite(u.Site()) {
 		_, cookie, ok := parseStored(stored)
 		// A form's token opens nothing by itself, and later steps are known by the value that they send.
 		if !ok || strings.Contains(strings.ToLower(cookie.Name), "srf") {

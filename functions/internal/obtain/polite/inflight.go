@@ -54,7 +54,7 @@ func (f *inflight) end(ctx context.Context, err error) {
 	if c.probing { // that robots.txt answers must not close the breaker on pages that keep failing
 		verdict.Health = frontier.Unknown
 	}
-	verdict.ForCredential = c.restsCredential(f.url, verdict.RetryAfter)
+	verdict.ForCredential = c.restsCredential(f.url, c.Status, verdict.RetryAfter)
 	s, breaker := c.session, f.permit.Release(verdict)
 	f.noteContact(verdict, err)
 	f.observe(ctx, took)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/taskerr"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 // probeFor is how long a probe's finding stands, so that a site's broken pages cost it few requests more.
@@ -22,26 +21,21 @@ type probe struct {
 
 // blameOrigin marks the failure of a URL's last attempt as its origin's, if robots.txt now fails too.
 // One URL that hangs up or meets a gateway's error cannot tell a broken page from a site that is down.
-func (c *Chain) blameOrigin(ctx context.Context, u weburl.URL, crawlDelay time.Duration, err error) {
-	s := c.session
-	stop, stopped := errors.AsType[*taskerr.Error](err)
-	if !stopped || !c.mayBeOutage(stop) {
-		return
-	}
-	entry := s.robots.entry(s.plan, u)
+func (r robotsTxt) blameOrigin(ctx context.Context, crawlDelay time.Duration, stop *taskerr.Error) {
+	s, entry := r.session, r.entry
 	if entry.Lock(ctx) != nil {
 		return
 	}
 	defer entry.Unlock()
 	if last := entry.probe; time.Since(last.at) > probeFor || last.down && last.at.Before(s.doubtBefore) {
-		entry.probe = c.probe(ctx, u, crawlDelay)
+		entry.probe = r.probe(ctx, crawlDelay)
 	}
 	if stop.OriginDown = entry.probe.down; stop.OriginDown {
-		s.noteMiss(frontier.Miss{Origin: u.Origin(), Cause: stop.Detail, Began: entry.probe.at, Unreached: true})
+		s.noteMiss(frontier.Miss{Origin: r.url.Origin(), Cause: stop.Detail, Began: entry.probe.at, Unreached: true})
 	}
 }
 
-func (c *Chain) mayBeOutage(stop *taskerr.Error) bool {
+func mayBeOutage(c *Chain, stop *taskerr.Error) bool {
 	job := &c.session.plan.Config
 	attempts := job.Retry(c.task.Step).MaxAttempts
 	last := c.parent == nil && attempts > 1 && c.task.Attempts+1 >= attempts
@@ -50,9 +44,9 @@ func (c *Chain) mayBeOutage(stop *taskerr.Error) bool {
 }
 
 // probe returns the zero probe if the host allowed no request.
-func (c *Chain) probe(ctx context.Context, u weburl.URL, crawlDelay time.Duration) probe {
-	chain := c.robotsChain(u)
-	chain.probing, chain.patient = true, c.Outage // it waits for a breaker's rest, but not for a slow rate
+func (r robotsTxt) probe(ctx context.Context, crawlDelay time.Duration) probe {
+	chain := r.chain()
+	chain.probing, chain.patient = true, r.parent.Outage // it waits for a breaker's rest, but not for a slow rate
 	chain.Load = loadUpTo(0)
 	began := time.Now()
 	_, err := chain.exchange(ctx, chain.task.URL, crawlDelay)

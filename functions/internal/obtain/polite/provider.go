@@ -17,10 +17,10 @@ import (
 
 // IsPublic reports whether a provider may be given the chain's request: it must be a plain GET
 // with nothing private about it.
-func (c *Chain) IsPublic() bool {
-	r, u := &c.request, c.task.URL
-	private := c.session.program.Configured(u) && (len(r.Private) > 0 || r.Auth != nil)
-	return !private && cmp.Or(r.Method, http.MethodGet) == http.MethodGet && c.session.program.Reveal(u) == u
+func (s *Sender) IsPublic() bool {
+	r, u := &s.request, s.task.URL
+	private := s.session.program.Configured(u) && (len(r.Private) > 0 || r.Auth != nil)
+	return !private && cmp.Or(r.Method, http.MethodGet) == http.MethodGet && s.session.program.Reveal(u) == u
 }
 
 // ViaProvider has a provider fetch the task's URL, under the same robots.txt and permit as any request.

@@ -89,8 +89,8 @@ func tooManyRedirects() *taskerr.Error {
 	return taskerr.Fail(outcome.TooManyRedirects, fmt.Sprintf("it redirects more than %d times", maxRedirects))
 }
 
-func (c *Chain) mayHaveBody(u weburl.URL) bool {
-	return u.Origin() == c.task.URL.Origin() || c.session.program.Configured(u)
+func (s *Sender) mayHaveBody(u weburl.URL) bool {
+	return u.Origin() == s.task.URL.Origin() || s.session.program.Configured(u)
 }
 
 // becomesGET is the Fetch Standard's rule. Any other status stands for a page's own refresh.

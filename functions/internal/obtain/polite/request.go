@@ -7,36 +7,60 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/obtain/variant"
 	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
-func (c *Chain) method() string {
-	if c.asGET {
-		return http.MethodGet
-	}
-	return cmp.Or(c.request.Method, http.MethodGet)
+// Sender decides what a chain's requests say: their method, headers, credentials and cookies. It
+// makes none of them.
+type Sender struct {
+	// Copy, if set, makes the GET of its URL conditional, if that asks as the copy's own request did.
+	Copy *Copy
+
+	session *Session
+	task    frontier.Task
+	request workflow.Request
+	// page is the URL that is being crawled. If isSide, the task's own is only asked for on its behalf.
+	page   weburl.URL
+	isSide bool
+	// asGET is set once the request has lost its method and body.
+	asGET bool
+	// offered is added to the cookies for the page's site.
+	offered []http.Cookie
+	grant   *grant
+	// sent is the last request, as it was before its response set any cookie.
+	sent *variant.Request
 }
 
-func (c *Chain) body() []byte {
-	if c.asGET {
+func (s *Sender) method() string {
+	if s.asGET {
+		return http.MethodGet
+	}
+	return cmp.Or(s.request.Method, http.MethodGet)
+}
+
+func (s *Sender) body() []byte {
+	if s.asGET {
 		return nil
 	}
-	return c.request.Body
+	return s.request.Body
 }
 
 // conditional reports whether the request for u asks only for what is newer than the Copy. Many
 // sites give all of a page's variants one ETag or date, so their 304 cannot tell which is meant.
-func (c *Chain) conditional(u weburl.URL) bool {
-	return c.Copy != nil && c.Copy.URL == u.String() && c.Copy.ETag+c.Copy.LastModified != "" && c.method() == http.MethodGet &&
-		c.sent.Gets(c.session.program.StampKey, c.Copy.Stamp)
+func (s *Sender) conditional(u weburl.URL) bool {
+	return s.Copy != nil && s.Copy.URL == u.String() && s.Copy.ETag+s.Copy.LastModified != "" && s.method() == http.MethodGet &&
+		s.sent.Gets(s.session.program.StampKey, s.Copy.Stamp)
 }
 
 // header notes the request that is about to be made for u, and returns its header.
-func (c *Chain) header(u weburl.URL) http.Header {
-	c.sent = c.describe(u)
-	header := c.sent.Header
-	if c.conditional(u) {
-		for name, value := range map[string]string{"If-None-Match": c.Copy.ETag, "If-Modified-Since": c.Copy.LastModified} {
+func (s *Sender) header(u weburl.URL) http.Header {
+	s.sent = s.describe(u)
+	header := s.sent.Header
+	if s.conditional(u) {
+		for name, value := range map[string]string{"If-None-Match": s.Copy.ETag, "If-Modified-Since": s.Copy.LastModified} {
 			if value != "" {
 				header = with(header, name, value)
 			}
@@ -47,34 +71,34 @@ func (c *Chain) header(u weburl.URL) http.Header {
 
 // usualHeader is made anew for each hop, so that nothing private follows a redirect to another
 // origin. held is the jar's cookies for u.
-func (c *Chain) usualHeader(u weburl.URL, held string) http.Header {
-	header := http.Header{"User-Agent": {c.session.userAgent}}
-	maps.Copy(header, c.request.Header)
-	if c.session.program.Configured(u) {
-		maps.Copy(header, c.private())
+func (s *Sender) usualHeader(u weburl.URL, held string) http.Header {
+	header := http.Header{"User-Agent": {s.session.userAgent}}
+	maps.Copy(header, s.request.Header)
+	if s.session.program.Configured(u) {
+		maps.Copy(header, s.private())
 	}
-	if c.asGET {
+	if s.asGET {
 		header.Del("Content-Type")
 	}
-	if cookies := mergeCookies(mergeCookies(c.gateCookies(u), header.Get("Cookie")), held); cookies != "" {
+	if cookies := mergeCookies(mergeCookies(s.gateCookies(u), header.Get("Cookie")), held); cookies != "" {
 		header.Set("Cookie", cookies)
 	}
 	return header
 }
 
 // private returns the headers that only a configured origin may see.
-func (c *Chain) private() http.Header {
-	if c.grant != nil && c.grant.token != "" {
-		return with(c.request.Private, "Authorization", "Bearer "+c.grant.token)
+func (s *Sender) private() http.Header {
+	if s.grant != nil && s.grant.token != "" {
+		return with(s.request.Private, "Authorization", "Bearer "+s.grant.token)
 	}
-	return c.request.Private
+	return s.request.Private
 }
 
-func (c *Chain) jar() *jar {
-	if c.grant != nil && c.grant.jar != nil {
-		return c.grant.jar
+func (s *Sender) jar() *jar {
+	if s.grant != nil && s.grant.jar != nil {
+		return s.grant.jar
 	}
-	return c.session.jar
+	return s.session.jar
 }
 
 // mergeCookies joins two Cookie headers. A cookie in the second replaces its namesake in the first.
@@ -92,16 +116,16 @@ func mergeCookies(configured, set string) string {
 func hasCookie(header, name string) bool { return strings.Contains("; "+header, "; "+name+"=") }
 
 // scrub takes out of a response's header any secret that the site has echoed.
-func (c *Chain) scrub(header http.Header) {
+func (s *Sender) scrub(header http.Header) {
 	for name, values := range header {
 		if name == "Content-Type" { // a match there is by chance, and the body is read by it
 			continue
 		}
 		for i, value := range values {
-			if c.grant != nil && c.grant.token != "" {
-				value = strings.ReplaceAll(value, c.grant.token, "[token]")
+			if s.grant != nil && s.grant.token != "" {
+				value = strings.ReplaceAll(value, s.grant.token, "[token]")
 			}
-			values[i] = c.session.program.Scrub(value)
+			values[i] = s.session.program.Scrub(value)
 		}
 	}
 }

@@ -17,12 +17,12 @@ var keyParameter = regexp.MustCompile(`(?i)[?&]((api|app|access|auth|client)[-_]
 
 // restsCredential reports whether a Retry-After in the answer for u was meant for the job's
 // credentials, and not for everyone who asks from this address.
-func (c *Chain) restsCredential(u weburl.URL, wait time.Duration) bool {
-	if wait <= 0 || c.Status == http.StatusServiceUnavailable && wait <= sharedUnavailability {
+func (s *Sender) restsCredential(u weburl.URL, status int, wait time.Duration) bool {
+	if wait <= 0 || status == http.StatusServiceUnavailable && wait <= sharedUnavailability {
 		return false
 	}
-	program, body := c.session.program, string(c.body())
-	return c.request.Proxy != nil ||
-		program.Configured(u) && (len(c.request.Private) > 0 || c.request.Auth != nil) ||
+	program, body := s.session.program, string(s.body())
+	return s.request.Proxy != nil ||
+		program.Configured(u) && (len(s.request.Private) > 0 || s.request.Auth != nil) ||
 		program.Reveal(u) != u || keyParameter.MatchString(u.Target()) || program.Scrub(body) != body
 }

@@ -47,11 +47,27 @@ func (c *Chain) checkRobots(ctx context.Context, u weburl.URL) (time.Duration, e
 	return rules.CrawlDelay(), nil
 }
 
-// Robots returns the rules for u's origin, from this process, from Postgres or from the site. It
-// fails if the job has given up on the origin, whether or not the job respects robots.txt.
+// Robots returns the rules for u's origin. It fails if the job has given up on the origin, whether
+// or not the job respects robots.txt.
 func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error) {
-	s := c.session
-	entry := s.robots.entry(s.plan, u)
+	return c.robotsTxt(u).rules(ctx)
+}
+
+// robotsTxt reads the robots.txt that governs a URL, on a chain's behalf.
+type robotsTxt struct {
+	session *Session
+	parent  *Chain
+	url     weburl.URL
+	entry   *robotsEntry
+}
+
+func (c *Chain) robotsTxt(u weburl.URL) robotsTxt {
+	return robotsTxt{c.session, c, u, c.session.robots.entry(c.session.plan, u)}
+}
+
+// rules come from this process, from Postgres or from the site.
+func (r robotsTxt) rules(ctx context.Context) (*robots.Rules, error) {
+	s, u, entry := r.session, r.url, r.entry
 	if err := entry.Lock(ctx); err != nil {
 		return nil, err
 	}
@@ -60,7 +76,7 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 		if !s.plan.Config.Global.RespectRobots {
 			return &robots.Rules{}, nil
 		}
-		if err := c.refreshRobots(ctx, u, entry); err != nil {
+		if err := r.refresh(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -99,14 +115,14 @@ func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 	}
 }
 
-func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEntry) error {
-	s := c.session
-	last, err := s.frontier.Robots(ctx, s.plan, u.Origin())
+func (r robotsTxt) refresh(ctx context.Context) error {
+	s := r.session
+	last, err := s.frontier.Robots(ctx, s.plan, r.url.Origin())
 	if err != nil {
 		return err
 	}
 	if s.isStale(last) {
-		fetched, err := c.fetchRobots(ctx, u, last.Failures)
+		fetched, err := r.fetch(ctx, last.Failures)
 		if err != nil {
 			return err
 		}
@@ -115,24 +131,24 @@ func (c *Chain) refreshRobots(ctx context.Context, u weburl.URL, entry *robotsEn
 		} else {
 			last = fetched
 		}
-		if err := s.frontier.SaveRobots(ctx, s.plan, u.Origin(), last); err != nil {
+		if err := s.frontier.SaveRobots(ctx, s.plan, r.url.Origin(), last); err != nil {
 			return err
 		}
 		if len(fetched.Body) > robots.MaxSize {
-			warning := fmt.Sprintf("%s/robots.txt is larger than %d KiB, and its rules after that are ignored", u.Origin(), robots.MaxSize>>10)
+			warning := fmt.Sprintf("%s/robots.txt is larger than %d KiB, and its rules after that are ignored", r.url.Origin(), robots.MaxSize>>10)
 			if err := s.frontier.Warn(ctx, s.plan.Num, warning); err != nil {
 				return err
 			}
 		}
 	}
-	s.robots.fill(entry, last)
+	s.robots.fill(r.entry, last)
 	return nil
 }
 
-// fetchRobots makes one attempt. As RFC 9309 has it, a file that is not there allows everything,
+// fetch makes one attempt. As RFC 9309 has it, a file that is not there allows everything,
 // and one that cannot be reached allows nothing.
-func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (frontier.Robots, error) {
-	chain := c.robotsChain(u)
+func (r robotsTxt) fetch(ctx context.Context, failures int) (frontier.Robots, error) {
+	chain := r.chain()
 	chain.Load = loadUpTo(robots.MaxSize + 1)
 	chain.task.Attempts = failures
 	began := time.Now()
@@ -152,9 +168,9 @@ func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (fr
 	}
 	if chain.Status != 0 {
 		failed.Reason = outcome.RobotsUnreachable
-		failed.Detail = fmt.Sprintf("%s/robots.txt could not be read, so nothing there may be crawled: %s", u.Origin(), stop.Detail)
+		failed.Detail = fmt.Sprintf("%s/robots.txt could not be read, so nothing there may be crawled: %s", r.url.Origin(), stop.Detail)
 	}
-	retry := c.session.plan.Config.Global.Retry
+	retry := r.session.plan.Config.Global.Retry
 	failed.Expires = time.Now().Add(retry.Delay(failed.Failures, rand.Float64()))
 	if !stop.Retry || failed.Failures >= retry.MaxAttempts {
 		failed.Failures, failed.Expires = retry.MaxAttempts, time.Now().Add(unreachableFor)
@@ -162,9 +178,9 @@ func (c *Chain) fetchRobots(ctx context.Context, u weburl.URL, failures int) (fr
 	return failed, nil
 }
 
-// robotsChain returns the chain for u's robots.txt, which is read before any sign-in, and for every step alike.
-func (c *Chain) robotsChain(u weburl.URL) *Chain {
-	chain := c.Side(weburl.MustParse(u.Origin() + "/robots.txt"))
+// chain returns the one for the file, which is read before any sign-in, and for every step alike.
+func (r robotsTxt) chain() *Chain {
+	chain := r.parent.Side(weburl.MustParse(r.url.Origin() + "/robots.txt"))
 	chain.forRobots, chain.patient, chain.request.Auth, chain.request.RetryOn = true, false, nil, nil
 	return chain
 }

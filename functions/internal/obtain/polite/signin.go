@@ -51,22 +51,26 @@ type account struct {
 // signInFor gets the chain its grant, if a request for u needs one.
 func (c *Chain) signInFor(ctx context.Context, u weburl.URL) (err error) {
 	if c.request.Auth != nil && c.grant == nil && c.session.program.Configured(u) {
-		c.grant, err = c.renew(ctx, nil)
+		c.grant, err = c.account().renew(ctx, c, nil)
 	}
 	return err
 }
 
-// renew returns the job's grant, and signs in if there is none but the chain's own, which met refusal.
-func (c *Chain) renew(ctx context.Context, refusal *taskerr.Error) (*grant, error) {
-	auth := c.request.Auth
+// account returns the process's account for the sender's sign-in.
+func (s *Sender) account() *account {
+	auth := s.request.Auth
 	a := &account{Mutex: NewMutex()}
-	key := accountKey{c.session.plan.Num, auth.SignIn.URL, string(auth.SignIn.Body)}
-	if auth.TokenPath != "" && c.request.Private.Get("Authorization") != "" {
+	if auth.TokenPath != "" && s.request.Private.Get("Authorization") != "" {
 		a.grant = &grant{} // the configured token serves until it is refused
 	}
-	if known, ok, _ := c.session.accounts.PeekOrAdd(key, a); ok {
-		a = known
+	if known, ok, _ := s.session.accounts.PeekOrAdd(accountKey{s.session.plan.Num, auth.SignIn.URL, string(auth.SignIn.Body)}, a); ok {
+		return known
 	}
+	return a
+}
+
+// renew returns the account's grant, and signs in if there is none but the chain's own, which met refusal.
+func (a *account) renew(ctx context.Context, c *Chain, refusal *taskerr.Error) (*grant, error) {
 	if err := a.Lock(ctx); err != nil {
 		return nil, err
 	}
@@ -80,7 +84,7 @@ func (c *Chain) renew(ctx context.Context, refusal *taskerr.Error) (*grant, erro
 	case unproven && time.Since(a.grant.retrial) < refusedFor:
 		return nil, refusal
 	}
-	fresh, err := c.signIn(ctx)
+	fresh, err := signIn(ctx, c)
 	if stop, ok := errors.AsType[*taskerr.Error](err); ok && stop.State != outcome.Open {
 		a.fail(stop, c.session.plan.Config.Global.Retry.Delay(1, 0))
 		return nil, a.failure
@@ -102,7 +106,7 @@ func (a *account) fail(stop *taskerr.Error, retryIn time.Duration) {
 	a.failedUntil = time.Now().Add(retryIn)
 }
 
-func (c *Chain) signIn(ctx context.Context) (*grant, error) {
+func signIn(ctx context.Context, c *Chain) (*grant, error) {
 	auth := c.request.Auth
 	if auth.TokenPath == "" {
 		return openSession(ctx, c)

@@ -11,19 +11,19 @@ import (
 )
 
 // Stamp returns what to store with the response to the chain's last request, which has the given header.
-func (c *Chain) Stamp(response http.Header) variant.Stamp {
-	if c.sent == nil {
+func (s *Sender) Stamp(response http.Header) variant.Stamp {
+	if s.sent == nil {
 		return nil
 	}
-	return c.sent.Stamp(c.session.program.StampKey, response)
+	return s.sent.Stamp(s.session.program.StampKey, response)
 }
 
 // Gained reports whether the cookies of a reply have changed the job's settings, or opened a session.
-func (c *Chain) Gained(reply *read.Body) (settings, session bool) {
-	if c.sent == nil || len(reply.Header["Set-Cookie"]) == 0 {
+func (s *Sender) Gained(reply *read.Body) (settings, session bool) {
+	if s.sent == nil || len(reply.Header["Set-Cookie"]) == 0 {
 		return false, false
 	}
-	return c.sent.Gained(c.describe(reply.URL))
+	return s.sent.Gained(s.describe(reply.URL))
 }
 
 // WouldGet reports whether the chain asks for its URL as did the one that got a stored response. It
@@ -44,13 +44,13 @@ func (c *Chain) WouldGet(ctx context.Context, stored *Copy) (bool, error) {
 }
 
 // describe returns the request that the chain would now make for u, which its own URL leads to.
-func (c *Chain) describe(u weburl.URL) *variant.Request {
-	held := c.jar().header(u)
-	r := &variant.Request{Configured: c.configured(u), Cookies: variant.Pairs(held), Visit: c.session.program.Visit(), Header: c.usualHeader(u, held)}
-	if u != c.task.URL { // they chose where it led
-		r.Cookies = append(r.Cookies, variant.Pairs(c.jar().header(c.task.URL))...)
+func (s *Sender) describe(u weburl.URL) *variant.Request {
+	held := s.jar().header(u)
+	r := &variant.Request{Configured: s.configured(u), Cookies: variant.Pairs(held), Visit: s.session.program.Visit(), Header: s.usualHeader(u, held)}
+	if u != s.task.URL { // they chose where it led
+		r.Cookies = append(r.Cookies, variant.Pairs(s.jar().header(s.task.URL))...)
 	}
-	for _, cookie := range c.offered {
+	for _, cookie := range s.offered {
 		if !hasCookie(held, cookie.Name) {
 			r.Cookies = append(r.Cookies, cookie.Name+"="+cookie.Value)
 		}
@@ -59,12 +59,12 @@ func (c *Chain) describe(u weburl.URL) *variant.Request {
 }
 
 // configured lists what the config has the chain say on its way to u. It holds secrets.
-func (c *Chain) configured(u weburl.URL) []string {
-	r, program := &c.request, c.session.program
-	parts := []string{c.session.plan.TenantID.String(), fmt.Sprint(r.Header, c.session.plan.Config.Global.TLS)}
+func (s *Sender) configured(u weburl.URL) []string {
+	r, program := &s.request, s.session.program
+	parts := []string{s.session.plan.TenantID.String(), fmt.Sprint(r.Header, s.session.plan.Config.Global.TLS)}
 	add := func(name string, values ...any) { parts = append(parts, name+fmt.Sprintf("%q", values)) }
 	if len(r.Private) > 0 || r.Auth != nil {
-		add("private", r.Private, fmt.Sprint(program.Configured(c.task.URL), program.Configured(u)))
+		add("private", r.Private, fmt.Sprint(program.Configured(s.task.URL), program.Configured(u)))
 	}
 	if r.Auth != nil {
 		add("sign-in", r.Auth.SignIn.URL, r.Auth.SignIn.Body)
@@ -75,17 +75,17 @@ func (c *Chain) configured(u weburl.URL) []string {
 	if r.Gates != nil {
 		add("gates", r.Gates.Cookie, r.Gates.Birth)
 	}
-	if revealed := program.Reveal(c.task.URL); revealed != c.task.URL {
+	if revealed := program.Reveal(s.task.URL); revealed != s.task.URL {
 		add("url", revealed)
 	}
-	if c.parent != nil { // a side chain is a plain GET
+	if s.isSide { // a side chain is a plain GET
 		return parts
 	}
 	if r.Method != http.MethodGet || r.Body != nil {
 		add("body", r.Method, r.Body)
 	}
 	if r.Render != nil {
-		add("browser", c.session.plan.Config.Fetcher(c.task.Step))
+		add("browser", s.session.plan.Config.Fetcher(s.task.Step))
 		for _, cookie := range r.Render.Cookies {
 			add("cookie", cookie.Name, cookie.Value, cookie.Domain, cookie.Path)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/retryafter"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 const (
@@ -23,13 +24,13 @@ const (
 	maxErrorPage = 64 << 10
 )
 
-func (c *Chain) statusError(status int, header http.Header) *taskerr.Error {
+func statusError(request *workflow.Request, status int, header http.Header) *taskerr.Error {
 	stop := taskerr.Fail(outcome.HTTPStatus(status), strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
 	troubled := status == http.StatusRequestTimeout || status == http.StatusTooManyRequests || status/100 == 5
-	if stop.Retry = troubled; c.request.RetryOn != nil {
-		stop.Retry = slices.Contains(c.request.RetryOn, status)
+	if stop.Retry = troubled; request.RetryOn != nil {
+		stop.Retry = slices.Contains(request.RetryOn, status)
 	}
-	if own := header.Get(c.request.RetryAfterHeader); own != "" {
+	if own := header.Get(request.RetryAfterHeader); own != "" {
 		header.Set("Retry-After", own)
 	}
 	// The host is given its rest even if this step does not try again.
@@ -61,7 +62,7 @@ func (c *Chain) explain(stop *taskerr.Error, response *fetch.Response) *taskerr.
 		return challenge
 	}
 	if response.Status == http.StatusForbidden && c.parent == nil {
-		return cmp.Or(c.forbiddenAtLogin(reply), stop)
+		return cmp.Or(c.loginCheck().judgeErrorPage(reply), stop)
 	}
 	return stop
 }

@@ -14,25 +14,25 @@ import (
 
 // Cookies returns what the tab is to hold before it loads: the configured cookies, and over them
 // those that the site has given the job.
-func (c *Chain) Cookies() []render.Cookie {
-	held := c.jar().forBrowser(c.task.URL.Site())
-	return append(slices.DeleteFunc(c.configuredCookies(), func(cookie render.Cookie) bool {
+func (s *Sender) Cookies() []render.Cookie {
+	held := s.jar().forBrowser(s.task.URL.Site())
+	return append(slices.DeleteFunc(s.configuredCookies(), func(cookie render.Cookie) bool {
 		return slices.ContainsFunc(held, func(h render.Cookie) bool { return h.Name == cookie.Name && !expired(h) })
 	}), held...)
 }
 
-func (c *Chain) configuredCookies() (cookies []render.Cookie) {
-	u := c.task.URL
-	header, configured := c.gateCookies(u), c.session.program.Configured(u)
+func (s *Sender) configuredCookies() (cookies []render.Cookie) {
+	u := s.task.URL
+	header, configured := s.gateCookies(u), s.session.program.Configured(u)
 	if configured {
-		header = mergeCookies(header, c.request.Private.Get("Cookie"))
+		header = mergeCookies(header, s.request.Private.Get("Cookie"))
 	}
 	for pair := range strings.SplitSeq(header, "; ") {
 		if name, value, ok := strings.Cut(pair, "="); ok {
 			cookies = append(cookies, render.Cookie{Name: name, Value: value, Domain: u.Hostname(), Path: "/", Secure: u.Scheme() == "https"})
 		}
 	}
-	for _, own := range c.request.Render.Cookies {
+	for _, own := range s.request.Render.Cookies {
 		if own.Domain != "" || configured {
 			cookies = append(cookies, render.Cookie{Name: own.Name, Value: own.Value, Domain: cmp.Or(own.Domain, u.Hostname()), Path: cmp.Or(own.Path, "/")})
 		}
@@ -43,18 +43,18 @@ func (c *Chain) configuredCookies() (cookies []render.Cookie) {
 // KeepCookies makes the job's own those that the tab now holds for the task's site, and forgets
 // those of given that it has dropped. The configured ones may be secret, and are never stored.
 // Nor are a sign-in's, and a tab may hold either kind from an earlier page of another origin.
-func (c *Chain) KeepCookies(given, held []render.Cookie) {
-	if auth := c.request.Auth; auth != nil && auth.TokenPath == "" && c.grant == nil {
+func (s *Sender) KeepCookies(given, held []render.Cookie) {
+	if auth := s.request.Auth; auth != nil && auth.TokenPath == "" && s.grant == nil {
 		return
 	}
-	site, configured, private := c.task.URL.Site(), c.configuredCookies(), strings.Split(c.request.Private.Get("Cookie"), "; ")
+	site, configured, private := s.task.URL.Site(), s.configuredCookies(), strings.Split(s.request.Private.Get("Cookie"), "; ")
 	secret := func(cookie render.Cookie) bool {
-		return c.session.program.HoldsConfigured(cookie.Value) || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
+		return s.session.program.HoldsConfigured(cookie.Value) || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
 			slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value })
 	}
 	keep := func(cookie render.Cookie) {
 		if u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, ".")); err == nil && u.Site() == site && !secret(cookie) {
-			c.jar().accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
+			s.jar().accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
 		}
 	}
 	for _, cookie := range held {
@@ -68,7 +68,7 @@ func (c *Chain) KeepCookies(given, held []render.Cookie) {
 			keep(cookie)
 		}
 	}
-	c.hideGranted(c.task.URL)
+	s.hideGranted(s.task.URL)
 }
 
 func sameCookie(a, b render.Cookie) bool {

@@ -13,14 +13,14 @@ import (
 const namedCached = 256
 
 // Profile returns what the chain's tab is to be made with.
-func (c *Chain) Profile() render.Profile {
-	plan, r := c.session.plan, c.request.Render
+func (s *Sender) Profile() render.Profile {
+	plan, r := s.session.plan, s.request.Render
 	return render.Profile{
-		Job: plan.JobID, Step: c.task.Step, Priority: plan.Priority,
+		Job: plan.JobID, Step: s.task.Step, Priority: plan.Priority,
 		Viewport: r.Viewport, JavaScript: r.JavaScript, Images: r.Images,
-		UserAgent: c.request.Header.Get("User-Agent"), Agent: c.session.userAgent,
-		TLS: plan.Config.Global.TLS, Proxy: c.request.Proxy,
-		Named: named(c.session.frontier, plan),
+		UserAgent: s.request.Header.Get("User-Agent"), Agent: s.session.userAgent,
+		TLS: plan.Config.Global.TLS, Proxy: s.request.Proxy,
+		Named: named(s.session.frontier, plan),
 	}
 }
 
@@ -47,12 +47,12 @@ func named(f *frontier.Frontier, plan *frontier.Plan) func(context.Context, stri
 
 // Visit returns how the chain's tab is to load its page. Cookies go by way of Cookies. The load is
 // noted as the chain's last request.
-func (c *Chain) Visit() render.Visit {
-	c.sent = c.describe(c.task.URL)
-	r, program := c.request.Render, c.session.program
+func (s *Sender) Visit() render.Visit {
+	s.sent = s.describe(s.task.URL)
+	r, program := s.request.Render, s.session.program
 	return render.Visit{
-		URL: program.Reveal(c.task.URL), Method: c.method(), Body: c.body(),
-		Header: without(c.request.Header, "User-Agent"), Private: without(c.private(), "Cookie"), PrivateTo: program.Origins(),
+		URL: program.Reveal(s.task.URL), Method: s.method(), Body: s.body(),
+		Header: without(s.request.Header, "User-Agent"), Private: without(s.private(), "Cookie"), PrivateTo: program.Origins(),
 		Until: r.WaitUntil, Timeout: r.PageLoad, SelectorWait: r.SelectorWait, Items: r.Items, Next: r.Next,
 	}
 }
