@@ -3,6 +3,7 @@
 package redact
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func Apply(p *workflow.Program, d Draft) Result {
 }
 
 // concealBody returns the body to archive, and the names of the secrets that were taken out of it.
-// It is recoded if its own charset, such as UTF-16, keeps one from being found.
+// It is recoded if its own charset, such as UTF-16, keeps one from being found or its placeholder from being read.
 func concealBody(p *workflow.Program, sent []byte, contentType string) (body []byte, names []string) {
 	if body, names = p.ConcealBody(sent); !p.HasSecrets() {
 		return body, names
@@ -86,7 +87,8 @@ func concealBody(p *workflow.Program, sent []byte, contentType string) (body []b
 	if enc == nil {
 		return body, names
 	}
-	if _, missed := p.MaskBody(text); !missed {
+	garbled := names != nil && !bytes.Contains(text, []byte("~ENV."))
+	if _, missed := p.MaskBody(text); !missed && !garbled {
 		return body, names
 	}
 	text, _ = charset.Decode(sent, contentType)
