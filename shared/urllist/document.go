@@ -91,7 +91,7 @@ func (d *document) value(c byte) (Row, error) {
 			scan.step(c)
 		}
 		if scan.isOutside() && (!isWord || d.atWordEnd()) {
-			value.text = string(d.buf)
+			value.text = decode(d.buf)
 			return d.objects.row(value)
 		}
 		var err error

@@ -57,16 +57,17 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		return file
 	}
 	for name, file := range map[string]string{
-		"UTF-8 mark":  "\uFEFF" + plain,
-		"UTF-16LE":    in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
-		"UTF-16BE":    in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
-		"gzip":        gzipped(plain),
-		"CR":          a + "\r" + b,
-		"DOS":         a + "\r\n" + b + "\r\n\x1a",
-		"comments":    "# list\n\n" + a + " # first\n  #x\n" + b + "#top",
-		"padding":     "\u00a0 " + a + "\u200b\n\t\uFEFF" + b + " ",
-		"quotes":      `"URL"` + "\n“" + a + "”\n\" " + b + `",""` + "\n\"\"",
-		"spreadsheet": "sep=;\nPage URL;;\n" + a + ";;\n;;\n\"" + b + "\";\t",
+		"UTF-8 mark":   "\uFEFF" + plain,
+		"UTF-16LE":     in(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)),
+		"UTF-16BE":     in(unicode.UTF16(unicode.BigEndian, unicode.UseBOM)),
+		"Windows-1252": in(charmap.Windows1252),
+		"gzip":         gzipped(plain),
+		"CR":           a + "\r" + b,
+		"DOS":          a + "\r\n" + b + "\r\n\x1a",
+		"comments":     "# list\n\n" + a + " # first\n  #x\n" + b + "#top",
+		"padding":      "\u00a0 " + a + "\u200b\n\t\uFEFF" + b + " ",
+		"quotes":       `"URL"` + "\n“" + a + "”\n\" " + b + `",""` + "\n\"\"",
+		"spreadsheet":  "sep=;\nPage URL;;\n" + a + ";;\n;;\n\"" + b + "\";\t",
 	} {
 		var got []string
 		for _, row := range readAll(t, file) {
@@ -77,14 +78,8 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 	}
 }
 
-func TestAListInAnotherEncodingIsRefusedAndNeverMisread(t *testing.T) {
+func TestAListInUTF16WithNoMarkIsRefused(t *testing.T) {
 	t.Parallel()
-	for _, file := range []string{"https://a.test/\nhttps://a.test/café\n", "url,name\nhttps://a.test/,Café\n", `["https://a.test/café"]`} {
-		western, err := charmap.Windows1252.NewEncoder().String(file)
-		require.NoError(t, err)
-		_, err = urllist.Open(strings.NewReader(western), urllist.Options{Stored: true}).First()
-		assert.ErrorIs(t, err, urllist.ErrNotUTF8, file)
-	}
 	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
 		unmarked, err := unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String("https://a.test/\n")
 		require.NoError(t, err)

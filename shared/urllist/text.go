@@ -8,20 +8,17 @@ import (
 	"io"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/trawl/trawl/shared/utf8text"
 )
 
 const bufferSize = 64 << 10
 
-var (
-	// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
-	ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
-	// ErrNotUTF8 ends a list at its first line in another encoding, which could only be guessed.
-	ErrNotUTF8 = errors.New(`it is not UTF-8; save the list as UTF-8 (in Excel, "CSV UTF-8")`)
-)
+// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
+var ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
 
 // otherKinds names files by their first bytes.
 var otherKinds = [][2]string{
@@ -39,7 +36,7 @@ var otherKinds = [][2]string{
 	{"\x00\x00\xFE\xFF", "in UTF-32"},
 }
 
-// openText undoes gzip, and returns the list in UTF-8.
+// openText undoes gzip, UTF-16 and a byte-order mark.
 func openText(source io.Reader) (*bufio.Reader, error) {
 	text := buffer(source)
 	head, err := peek(text)
@@ -72,9 +69,7 @@ type sticky struct {
 
 func (s *sticky) Read(p []byte) (n int, _ error) {
 	if s.err == nil {
-		if n, s.err = s.r.Read(p); errors.Is(s.err, encoding.ErrInvalidUTF8) {
-			s.err = ErrNotUTF8
-		}
+		n, s.err = s.r.Read(p)
 	}
 	return n, s.err
 }
@@ -89,6 +84,15 @@ func peek(r *bufio.Reader) (string, error) {
 
 // isEnd does not unwrap: an io.EOF within another error is a connection or a form that was cut.
 func isEnd(err error) bool { return err == io.EOF } //nolint:errorlint // as above
+
+// decode reads a row that is not UTF-8 as Excel's plain "CSV" writes it. A library would judge a stream
+// by its first kilobyte, and a list is often ASCII for longer than that.
+func decode(row []byte) string {
+	if !utf8.Valid(row) {
+		row, _ = charmap.Windows1252.NewDecoder().Bytes(row) // it has a character for every byte
+	}
+	return string(row)
+}
 
 func trim(text string) string { return strings.TrimFunc(text, isPadding) }
 

@@ -5,7 +5,6 @@ package utf8text
 import (
 	"io"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -17,7 +16,7 @@ func Decode(data []byte) []byte {
 	return text
 }
 
-// NewReader is Decode for a stream, which ends with [encoding.ErrInvalidUTF8] at a byte that is no UTF-8.
+// NewReader is Decode for a stream.
 func NewReader(r io.Reader) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
