@@ -32,7 +32,7 @@ type page struct {
 // there. Nor can dom's be made from this one without changing some pages' main text.
 func (pg *page) parseHTML(text []byte) *Error {
 	// With no script run, what a page has for that case is part of it.
-	root, err := html.ParseWithOptions(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))), html.ParseOptionEnableScripting(pg.scripted))
+	root, err := html.ParseWithOptions(bytes.NewReader(text), html.ParseOptionEnableScripting(pg.scripted))
 	if err != nil {
 		return &Error{outcome.BadContent, "the page cannot be read as HTML: " + err.Error()}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (pg *page) parseJSON(text []byte) *Error {
-	trimmed := bytes.TrimLeft(text, "\uFEFF \t\r\n")
+	trimmed := bytes.TrimLeft(text, " \t\r\n")
 	var err error
 	switch pg.value, err = jsonvalue.Parse(text); {
 	case err == nil:
