@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/trawl/trawl/shared/config/internal/document"
+	"github.com/trawl/trawl/shared/config/internal/jsonyaml"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/jsonvalue"
 )
@@ -19,7 +19,7 @@ import (
 // encoding/json it goes on after a fault, and reports each with its path under path. It changes
 // nothing that *into shares with a copy of itself.
 func Decode(text string, into any, path string, faults *fault.List) {
-	if value, ok := document.Read([]byte(text), path, faults); ok {
+	if value, ok := jsonyaml.Read([]byte(text), path, faults); ok {
 		decode(value, reflect.ValueOf(into).Elem(), path, faults)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/shared/config/internal/document"
+	"github.com/trawl/trawl/shared/config/internal/jsonyaml"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/test/corpus"
 )
@@ -27,7 +27,7 @@ func checkSchema(t *testing.T, text string) error {
 	require.NoError(t, compiler.AddResource("workflow.json", published))
 	compiled, err := compiler.Compile("workflow.json")
 	require.NoError(t, err)
-	value, ok := document.Read([]byte(text), "", new(fault.List))
+	value, ok := jsonyaml.Read([]byte(text), "", new(fault.List))
 	require.True(t, ok)
 	return compiled.Validate(value)
 }

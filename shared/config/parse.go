@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/trawl/trawl/shared/config/internal/document"
+	"github.com/trawl/trawl/shared/config/internal/jsonyaml"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/jsonvalue"
 )
@@ -36,7 +36,7 @@ func ParseSchedule(text, path string, faults *fault.List) *Schedule {
 func parse(text []byte, into interface{ validate(faults *fault.List) }, path string, faults *fault.List) bool {
 	var unread, invalid fault.List
 	defer func() { faults.Nest(path, unread) }()
-	value, ok := document.Read(text, "", &unread)
+	value, ok := jsonyaml.Read(text, "", &unread)
 	if !ok {
 		return false
 	}
@@ -72,5 +72,5 @@ func withoutEchoes(invalid, unread fault.List) fault.List {
 
 // Text returns a config file's bytes as UTF-8, which is how the API takes them.
 func Text(file []byte) ([]byte, error) {
-	return document.ToUTF8(file)
+	return jsonyaml.ToUTF8(file)
 }

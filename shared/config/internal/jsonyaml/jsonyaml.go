@@ -1,9 +1,9 @@
-// Package document reads a config's text, in JSON or YAML, into the values of package jsonvalue.
+// Package jsonyaml reads a config's text, in JSON or YAML, into the values of package jsonvalue.
 //
 // The same config gives the same value in either language, however an editor saved it. What would
 // lose part of the text without a word, such as a key given twice, is a fault. Every value that it
 // returns can be stored as JSON in Postgres.
-package document
+package jsonyaml
 
 import (
 	"bytes"
