@@ -93,7 +93,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	g := &guard.Guard{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
 	mux := guarded(service, g.Protect)
 	console.Mount(mux)
-	handler := monitor.Requests(s.config.Frontier.Telemetry, g.Origins(api.KeepIdempotencyKey(mux), rest.Refuse(service)))
+	handler := monitor.Requests(s.config.Telemetry, g.Origins(api.KeepIdempotencyKey(mux), rest.Refuse(service)))
 	// Without Redis nothing is fetched, but the API still serves.
 	return s.serve(ctx, listener, probe.Before(api.DropStalledReaders(handler), probe.Need{Name: "Postgres", Check: s.config.DB.Ping}))
 }

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
@@ -26,17 +27,23 @@ import (
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
 // Config is what the control plane needs.
 type Config struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
-	Queue    queue.Queue
-	Archive  archive.Archive
-	Secrets  *secrets.Store
-	Log      *slog.Logger
-	Access   Access
+	Frontier *frontier.Jobs
+	// Redis is for limits on callers, and for health.
+	Redis     *redis.Client
+	Spend     *spend.Store
+	Telemetry *telemetry.Telemetry
+	Queue     queue.Queue
+	Archive   archive.Archive
+	Secrets   *secrets.Store
+	Log       *slog.Logger
+	Access    Access
 	// SecretKey is part of what signs tokens, unless Access has a key for that.
 	SecretKey string
 	// Environ is the environment, as os.Environ gives it, whose TRAWL_MYSQL_<NAME> variables name connections.
@@ -91,7 +98,8 @@ func New(config Config) *Server {
 	scheduler := &schedule.Scheduler{DB: config.DB, Frontier: config.Frontier, Websites: launcher.Websites, Launcher: launcher, Log: config.Log}
 	records := store.New(config.DB, config.Archive)
 	discoverer := &discovery.Service{
-		DB: config.DB, Frontier: config.Frontier, Records: records, Websites: launcher.Websites, Search: serpapi.New(config.Search, config.Frontier.Spend), Log: config.Log,
+		DB: config.DB, Frontier: config.Frontier, Spend: config.Spend, Records: records, Websites: launcher.Websites,
+		Search: serpapi.New(config.Search, config.Spend), Log: config.Log,
 	}
 	webhooks := webhook.New(webhook.Config{
 		DB: config.DB, Frontier: config.Frontier, Records: records, Secrets: config.Secrets, Policy: config.Policy, Log: config.Log,
@@ -99,12 +107,12 @@ func New(config Config) *Server {
 	var feeder *warehouse.Feeder
 	if config.ClickHouse != nil {
 		feeder = warehouse.New(config.DB, config.ClickHouse, config.Log)
-		feeder.Telemetry, feeder.Installation = config.Frontier.Telemetry, config.Installation
+		feeder.Telemetry, feeder.Installation = config.Telemetry, config.Installation
 		launcher.Clearer.AfterDeletion = feeder.DeleteRows
 	}
 	tokens := config.Access.tokens
 	tokens.Pepper = config.SecretKey
-	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Frontier.Redis(), config.Log)
+	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Redis, config.Log)
 	return &Server{
 		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder,
 		discovery: discoverer, monitor: newMonitor(config, feeder),

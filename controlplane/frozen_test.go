@@ -27,6 +27,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in testdata")
@@ -64,7 +65,9 @@ func newPlane(t *testing.T) plane {
 	db, log := servertest.Pool(t), slog.New(slog.DiscardHandler)
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
-	server := New(Config{DB: db, Frontier: frontiertest.Server(t, db, log), Archive: folder, Secrets: secrets.New(db, "a key for these tests"), Log: log})
+	front := frontiertest.Server(t, db, log)
+	server := New(Config{DB: db, Frontier: front.Jobs, Redis: front.Redis, Spend: spend.New(db), Telemetry: front.Telemetry,
+		Archive: folder, Secrets: secrets.New(db, "a key for these tests"), Log: log})
 	listener := httptest.NewServer(guarded(server.services(t.Context()), guard.Local))
 	t.Cleanup(listener.Close)
 	p := plane{t, server, db, listener.URL}

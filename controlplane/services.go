@@ -16,7 +16,7 @@ import (
 func (s *Server) services(ctx context.Context) *api.Services {
 	db, websites := s.config.DB, s.launcher.Websites
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
-	jobs := api.Jobs{Frontier: s.config.Frontier, Log: s.config.Log, Stopping: ctx.Done()}
+	jobs := api.Jobs{Frontier: s.config.Frontier, Spend: s.config.Spend, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
 	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
 	return &api.Services{
 		Job:     api.JobService{Jobs: jobs, Launcher: s.launcher, Store: records, Websites: websites, Scheduler: s.scheduler},
@@ -39,7 +39,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Auth:     api.AuthService{Auth: s.auth, Tenants: tenants, Limiter: s.limiter},
 		Key:      api.KeyService{Auth: s.auth, Tenants: tenants},
 		Tenant:   api.TenantService{Tenants: tenants, Frontier: s.config.Frontier},
-		Health:   api.HealthService{Frontier: s.config.Frontier, Queue: s.config.Queue, Monitor: s.monitor, Warehouse: s.warehouse, Log: s.config.Log},
+		Health:   api.HealthService{Frontier: s.config.Frontier, Telemetry: s.config.Telemetry, Queue: s.config.Queue, Monitor: s.monitor, Warehouse: s.warehouse, Log: s.config.Log},
 		Log:      s.config.Log,
 	}
 }

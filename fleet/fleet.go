@@ -27,7 +27,7 @@ func (f *Fleet) Pull(ctx context.Context, q queue.Queue) error {
 	browsers := pool.New(pool.Config{
 		Chromium:    f.settings.chromium(),
 		MaxBrowsers: f.settings.MaxBrowsers, ContextsPerBrowser: f.settings.ContextsPerBrowser, Tabs: f.settings.tabs(),
-		Settle: f.function.Frontier.SettleSeats, Policy: f.function.Policy, Log: f.function.Log, Telemetry: f.function.Frontier.Telemetry,
+		Settle: f.function.Frontier.SettleSeats, Policy: f.function.Policy, Log: f.function.Log, Telemetry: f.function.Telemetry,
 	})
 	defer browsers.Close()
 

@@ -21,23 +21,18 @@ import (
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
-	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/telemetry"
 )
-
-type jobs = Jobs
 
 // Frontier is one process's connection to the frontier. Only the wiring holds it, and gives the
 // control plane Jobs and the workers Work.
 type Frontier struct {
-	*jobs
+	*Jobs
 	*Work
 	ledger.Leasing
 	// Telemetry and Redis are the whole process's. The client neither retries nor waits long.
 	Telemetry *telemetry.Telemetry
-	redis     *redis.Client
-	Spend     *spend.Store
-	db        *pgxpool.Pool
+	Redis     *redis.Client
 
 	session *signal.Session
 	log     *slog.Logger
@@ -64,9 +59,9 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	t, permits := telemetry.New(db, session.ID), permit.NewIssuer(client)
 	l := ledger.New(db, seen.New(client), t, session.ID, role)
 	return &Frontier{
-		jobs:      &Jobs{Control: l.Control, permits: permits, db: db, session: session},
-		Work:      &Work{Work: l.Work, Issuer: permits, db: db, redis: client, session: session},
-		Telemetry: t, redis: client, Spend: spend.New(db), db: db, Leasing: l.Leasing, session: session, log: log,
+		Jobs:      &Jobs{Control: l.Control, permits: permits, db: db, session: session},
+		Work:      &Work{Work: l.Work, Issuer: permits, jobs: l.Control, db: db, redis: client, session: session},
+		Telemetry: t, Redis: client, Leasing: l.Leasing, session: session, log: log,
 	}, nil
 }
 
@@ -75,19 +70,13 @@ func (f *Frontier) Dispatch(ctx context.Context, q queue.Queue) {
 	dispatch.Run(ctx, f.Leasing, f.Telemetry, f.session, q, f.log)
 }
 
-// DB returns the database.
-func (f *Frontier) DB() *pgxpool.Pool { return f.db }
-
-// Redis returns the process's one client, which neither retries nor waits long.
-func (f *Frontier) Redis() *redis.Client { return f.redis }
-
 // CheckRedis reports whether Redis answers.
 func (f *Frontier) CheckRedis(ctx context.Context) error {
-	return f.redis.Ping(ctx).Err()
+	return f.Redis.Ping(ctx).Err()
 }
 
 // Close ends the process's presence. Any lease that it still holds is taken back.
 func (f *Frontier) Close() error {
 	f.session.Close()
-	return f.redis.Close()
+	return f.Redis.Close()
 }

@@ -37,7 +37,6 @@ type (
 //
 //nolint:revive // an alias shows the comment of what it names
 type (
-	Ticket       = ledger.LeaseMessage
 	LeaseMessage = ledger.LeaseMessage
 	Batch        = ledger.Batch
 	Plan         = ledger.Plan

@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/crawl"
 	"github.com/trawl/trawl/functions/internal/extract"
@@ -20,6 +22,8 @@ import (
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
 const (
@@ -31,8 +35,12 @@ const (
 
 // Config is what a function needs.
 type Config struct {
-	Frontier *frontier.Frontier
-	Archive  archive.Archive
+	Frontier *frontier.Work
+	// DB has the results of earlier paid extractions.
+	DB        *pgxpool.Pool
+	Spend     *spend.Store
+	Telemetry *telemetry.Telemetry
+	Archive   archive.Archive
 	// Secrets holds the ENV values that configs refer to.
 	Secrets *secrets.Store
 	// Policy says which addresses crawled URLs may resolve to.
@@ -54,7 +62,8 @@ type Config struct {
 
 // Function works on batches.
 type Function struct {
-	frontier  *frontier.Frontier
+	frontier  *frontier.Work
+	telemetry *telemetry.Telemetry
 	http      *fetch.Client
 	provider  *provider.Client
 	extractor *extract.Extractor
@@ -65,13 +74,14 @@ type Function struct {
 
 // New returns a function that does nothing until it is given batches.
 func New(config Config) *Function {
-	f := &Function{frontier: config.Frontier, http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
-	f.extractor = extract.New(config.Providers.extractors, config.Frontier.Spend, config.Frontier.DB())
+	f := &Function{frontier: config.Frontier, telemetry: config.Telemetry, http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
+	f.extractor = extract.New(config.Providers.extractors, config.Spend, config.DB)
 	crawling := crawl.Config{Secrets: config.Secrets, Extractor: f.extractor, Config: obtain.Config{
-		Frontier: config.Frontier, Client: polite.NewClient(config.Frontier, f.http, config.ContactURL), Archive: config.Archive, Browser: config.Browser,
+		Frontier: config.Frontier, Spend: config.Spend, Telemetry: config.Telemetry,
+		Client: polite.NewClient(config.Frontier, config.Telemetry, f.http, config.ContactURL), Archive: config.Archive, Browser: config.Browser,
 	}}
 	if rendering := config.Providers.rendering; rendering.Key != "" {
-		f.provider = provider.New(rendering, config.Frontier.Spend)
+		f.provider = provider.New(rendering, config.Spend)
 		crawling.Provider = f.provider
 	}
 	options := runner.Options{Room: config.Room, Drain: config.Drain}
@@ -79,7 +89,7 @@ func New(config Config) *Function {
 		options.Room, options.Admit = config.Tabs+spareTasks, config.Browser.Admit
 		f.topic, f.batches = queue.Fleet, options.Room
 	}
-	f.runner = runner.New(config.Frontier, config.Archive, crawl.New(crawling).Begin, options, config.Log)
+	f.runner = runner.New(config.Frontier, config.Telemetry, config.Archive, crawl.New(crawling).Begin, options, config.Log)
 	return f
 }
 

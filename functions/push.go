@@ -31,7 +31,7 @@ func (f *Function) Pushed(settings PushSettings, log *slog.Logger) *PushReceiver
 			return err
 		}
 		defer func() {
-			if err := f.frontier.Telemetry.Flush(ctx); err != nil {
+			if err := f.telemetry.Flush(ctx); err != nil {
 				log.WarnContext(ctx, "could not send the telemetry before answering", "error", err)
 			}
 		}()

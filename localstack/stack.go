@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/functions"
 	"github.com/trawl/trawl/shared/probe"
 	"github.com/trawl/trawl/shared/secrets"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 // Stack is the parts of Trawl that run in this process.
@@ -70,13 +71,14 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 		return err
 	}
 	s.onClose(front.Close)
-	if err := s.startTelemetry(ctx, settings, role, front, log); err != nil {
+	if err := s.startTelemetry(ctx, settings, role, db, front, log); err != nil {
 		return err
 	}
 
 	env := secrets.New(db, at.secretKey)
 	worker := functions.Config{
-		Frontier: front, Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Providers: settings.Providers, Log: log,
+		Frontier: front.Work, DB: db, Spend: spend.New(db), Telemetry: front.Telemetry,
+		Archive: store, Secrets: env, Policy: policy, ContactURL: settings.ContactURL, Providers: settings.Providers, Log: log,
 		Room: settings.Limits.HTTPTasks,
 	}
 	// The workers outlast the dispatcher, so that what they give back is not leased again. The fleet
@@ -98,7 +100,8 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 		}
 		s.run("the dispatcher", func(ctx context.Context) error { front.Dispatch(ctx, batches); return nil })
 		s.api = controlplane.New(controlplane.Config{
-			DB: db, Frontier: front, Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey,
+			DB: db, Frontier: front.Jobs, Redis: front.Redis, Spend: spend.New(db), Telemetry: front.Telemetry,
+			Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey,
 			DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse, Search: settings.Search,
 			Retention: settings.Retention, Installation: installation,
 		})

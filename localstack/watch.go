@@ -8,13 +8,15 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/probe"
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
 // startTelemetry comes before the parts that it counts, so that it stops after them.
-func (s *Stack) startTelemetry(ctx context.Context, settings Settings, role Role, front *frontier.Frontier, log *slog.Logger) error {
+func (s *Stack) startTelemetry(ctx context.Context, settings Settings, role Role, db *pgxpool.Pool, front *frontier.Frontier, log *slog.Logger) error {
 	name := map[Role]string{
 		Standalone: telemetry.RoleStandalone, ControlPlane: telemetry.RoleControlPlane, Function: telemetry.RoleFunction, Fleet: telemetry.RoleFleet,
 	}[role]
@@ -25,7 +27,7 @@ func (s *Stack) startTelemetry(ctx context.Context, settings Settings, role Role
 		front.Telemetry.Run(ctx, cmp.Or(settings.Telemetry.Interval, telemetry.DefaultInterval), log)
 		return nil
 	})
-	s.needs = []probe.Need{{Name: "Postgres", Check: front.DB().Ping}, {Name: "Redis", Check: front.CheckRedis}}
+	s.needs = []probe.Need{{Name: "Postgres", Check: db.Ping}, {Name: "Redis", Check: front.CheckRedis}}
 	return nil
 }
 

@@ -42,7 +42,7 @@ func (s *CostService) SetBudget(ctx context.Context, req *trawlv1.SetBudgetReque
 }
 
 func (s *CostService) budgetMessage(ctx context.Context, job frontier.Job) (*trawlv1.Budget, error) {
-	budget, err := s.Frontier.Spend.Budget(ctx, job.ID)
+	budget, err := s.Spend.Budget(ctx, job.ID)
 	message := &trawlv1.Budget{
 		JobId: job.Payer.String(), PerJobUsd: optionalAmount(budget.PerJob), PerDayUsd: optionalAmount(budget.PerDay),
 		SpentUsd: budget.Spent.String(), SpentTodayUsd: budget.SpentToday.String(),

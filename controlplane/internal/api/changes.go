@@ -9,8 +9,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/trawl/trawl/controlplane/internal/diff"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -74,7 +74,7 @@ func (s *PageService) ListChanges(ctx context.Context, req *trawlv1.ListChangesR
 }
 
 // differences returns what is new or changed and then what is gone, each with its cursor as Seq.
-func (s *PageService) differences(ctx context.Context, job, previous frontier.Job, withGone bool, after int64, limit int) ([]store.Difference, error) {
+func (s *PageService) differences(ctx context.Context, job, previous frontier.Job, withGone bool, after int64, limit int) ([]records.Difference, error) {
 	changed, err := s.Store.Changed(ctx, job.Num, previous.Num, after, limit)
 	if err != nil || !withGone {
 		return changed, err
@@ -87,7 +87,7 @@ func (s *PageService) differences(ctx context.Context, job, previous frontier.Jo
 	return changed, err
 }
 
-func (s *PageService) changeMessage(ctx context.Context, d store.Difference, steps []config.Step) (*trawlv1.Change, error) {
+func (s *PageService) changeMessage(ctx context.Context, d records.Difference, steps []config.Step) (*trawlv1.Change, error) {
 	tenant := callerOf(ctx).Tenant
 	record, err := s.Store.Record(ctx, tenant, *cmp.Or(d.After, d.Before))
 	change := &trawlv1.Change{Url: record.URL, Title: record.Title, PageId: optionalID(d.After), PreviousPageId: optionalID(d.Before)}
@@ -102,7 +102,7 @@ func (s *PageService) changeMessage(ctx context.Context, d store.Difference, ste
 		change.Change = string(outcome.ChangeGone)
 	default:
 		change.Change = string(outcome.ChangeChanged)
-		var before store.Record
+		var before records.Record
 		before, err = s.Store.Record(ctx, tenant, *d.Before)
 		for _, f := range diff.Fields(before, record) {
 			change.Fields = append(change.Fields, &trawlv1.FieldChange{Field: f.Name, Before: f.Before, After: f.After})

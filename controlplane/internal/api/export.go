@@ -6,8 +6,8 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/exportformat"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -51,14 +51,14 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 		func(ctx context.Context, each func(string)) error {
 			return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
 		},
-		func(each func(store.Record) error) error { return s.eachRecord(ctx, job, 0, each) })
+		func(each func(records.Record) error) error { return s.eachRecord(ctx, job, 0, each) })
 }
 
 // exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it.
 func (s *PageService) exportLines(ctx context.Context, job frontier.Job, after int64, follow bool, send func(*trawlv1.ExportPagesResponse) error) error {
 	var chunk []byte
 	catchUp := func(job frontier.Job) error {
-		return s.eachRecord(ctx, job, after, func(record store.Record) error {
+		return s.eachRecord(ctx, job, after, func(record records.Record) error {
 			if chunk, after = appendRecord(chunk, record), record.Seq; len(chunk) < exportChunk && after < job.LastRecord {
 				return nil
 			}
@@ -74,7 +74,7 @@ func (s *PageService) exportLines(ctx context.Context, job frontier.Job, after i
 }
 
 // eachRecord calls each with the records that job counts, after a seq.
-func (s *PageService) eachRecord(ctx context.Context, job frontier.Job, after int64, each func(store.Record) error) error {
+func (s *PageService) eachRecord(ctx context.Context, job frontier.Job, after int64, each func(records.Record) error) error {
 	for after < job.LastRecord {
 		records, err := s.Store.Records(ctx, job.Num, after, min(after+exportRecords, job.LastRecord))
 		if err != nil {

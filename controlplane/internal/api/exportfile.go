@@ -10,7 +10,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/export"
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
 	"github.com/trawl/trawl/shared/fault"
@@ -35,12 +35,12 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 	if err != nil {
 		return err
 	}
-	rows := store.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone}
+	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone}
 	return s.exportFile(ctx, format, send,
 		func(ctx context.Context, each func(string)) error {
 			return s.Store.EachMetadataOfWebsite(ctx, rows, each)
 		},
-		func(each func(store.Record) error) error {
+		func(each func(records.Record) error) error {
 			if err := s.Store.EachOfWebsite(ctx, rows, each); err != nil {
 				return err
 			}
@@ -59,7 +59,7 @@ type Exporter struct {
 // exportFile encodes the records that records yields, and sends the file in chunks.
 func (s *Exporter) exportFile(
 	ctx context.Context, format exportformat.Format, send chunkSender,
-	metadata func(context.Context, func(string)) error, records func(func(store.Record) error) error,
+	metadata func(context.Context, func(string)) error, records func(func(records.Record) error) error,
 ) error {
 	return sendFile(ctx, s, format, send, records, func(ctx context.Context, format exportformat.Format, w io.Writer) (export.Encoder, error) {
 		return export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})

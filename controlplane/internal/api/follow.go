@@ -8,6 +8,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
 // streamPause is the least time between two reads for a stream. It gathers a busy job's changes
@@ -16,8 +18,10 @@ const streamPause = 50 * time.Millisecond
 
 // Jobs finds the caller's jobs and waits on them, for any service.
 type Jobs struct {
-	Frontier *frontier.Frontier
-	Log      *slog.Logger
+	Frontier  *frontier.Jobs
+	Spend     *spend.Store
+	Telemetry *telemetry.Telemetry
+	Log       *slog.Logger
 	// Stopping is closed to end the calls that wait on a job.
 	Stopping <-chan struct{}
 }

@@ -14,14 +14,16 @@ import (
 	"github.com/trawl/trawl/frontier"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/version"
 )
 
 // HealthService reports on the installation.
 type HealthService struct {
-	Frontier *frontier.Frontier
-	Queue    queue.Queue
-	Monitor  *monitor.Monitor
+	Frontier  *frontier.Jobs
+	Telemetry *telemetry.Telemetry
+	Queue     queue.Queue
+	Monitor   *monitor.Monitor
 	// Warehouse is nil if there is none.
 	Warehouse *warehouse.Feeder
 	Log       *slog.Logger

@@ -17,7 +17,7 @@ import (
 
 // HostRestService lists and lifts the rests that hosts have asked for.
 type HostRestService struct {
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 }
 
 // ListHostRests implements HostRestService.

@@ -64,7 +64,7 @@ func (s *JobService) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest)
 	if len(faults) > 0 {
 		return nil, faults
 	}
-	jobs, total, err := s.Frontier.Jobs(ctx, frontier.JobFilter{
+	jobs, total, err := s.Frontier.List(ctx, frontier.JobFilter{
 		Tenant:      callerOf(ctx).Tenant,
 		Website:     website,
 		Status:      outcome.Status(apijson.Word(req.Status)),

@@ -11,7 +11,7 @@ import (
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/insight"
@@ -50,9 +50,9 @@ func (s *PageService) ListLatestPages(ctx context.Context, req *trawlv1.ListLate
 	return res, err
 }
 
-func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (store.LatestFilter, error) {
+func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (records.LatestFilter, error) {
 	var faults fault.List
-	f := store.LatestFilter{
+	f := records.LatestFilter{
 		Class: strings.ToLower(cmp.Or(req.ClassLabel, req.Class)), Limit: readLimit(req.Limit, 100, &faults),
 	}
 	if req.Url != "" {
@@ -78,7 +78,7 @@ func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (store.LatestFilter, 
 	f.Since, f.Until = readPeriod(req.Since, req.Until, &faults)
 	if parts := latestCursor.FindStringSubmatch(req.Cursor); parts != nil {
 		micros, _ := strconv.ParseInt(parts[1], 10, 64) // the pattern bounds it
-		f.After = &store.Position{FetchedAt: time.UnixMicro(micros), URLID: parts[2]}
+		f.After = &records.Position{FetchedAt: time.UnixMicro(micros), URLID: parts[2]}
 	} else if req.Cursor != "" {
 		badCursor(req.Cursor, &faults)
 	}

@@ -70,7 +70,7 @@ func (s *JobService) FollowLogs(ctx context.Context, req *trawlv1.StreamLogsRequ
 					return err
 				}
 				if line.CreatedAt.After(opened) {
-					s.Frontier.Telemetry.Since(telemetry.LogLatency, line.CreatedAt)
+					s.Telemetry.Since(telemetry.LogLatency, line.CreatedAt)
 				}
 			}
 		}

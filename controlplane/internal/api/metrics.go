@@ -9,6 +9,6 @@ func (s *HealthService) Metrics(ctx context.Context) ([]byte, error) {
 	if caller.IsOperator() {
 		return s.Monitor.Scrape(ctx).Text(), nil
 	}
-	sheet, err := s.Frontier.Telemetry.Read(ctx, &caller.Tenant)
+	sheet, err := s.Telemetry.Read(ctx, &caller.Tenant)
 	return sheet.Text(), err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -69,9 +70,9 @@ func archiveError(err error, uri string) error {
 }
 
 // record returns the caller's record with the given id.
-func (s *PageService) record(ctx context.Context, id string) (store.Record, error) {
+func (s *PageService) record(ctx context.Context, id string) (records.Record, error) {
 	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parseID(id))
-	if errors.Is(err, store.ErrNoRecord) {
+	if errors.Is(err, records.ErrNoRecord) {
 		err = notFound("PAGE_NOT_FOUND", "page", id)
 	}
 	return record, err

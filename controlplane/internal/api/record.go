@@ -7,7 +7,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -16,7 +16,7 @@ import (
 // fields, so a new field of it needs no line here.
 
 // pageMessage returns a whole record.
-func pageMessage(r store.Record) *trawlv1.Page {
+func pageMessage(r records.Record) *trawlv1.Page {
 	known := struct {
 		*trawlv1.Page
 		// A Page holds these as JSON text.
@@ -32,7 +32,7 @@ func pageMessage(r store.Record) *trawlv1.Page {
 
 // appendRecord appends the line of pageMessage(r). It copies the insight's values, since decoding them
 // would cost more than the rest of an export.
-func appendRecord(b []byte, r store.Record) []byte {
+func appendRecord(b []byte, r records.Record) []byte {
 	page, members := barePage(r), apijson.Members(r.Insight)
 	if text := members["product"]; text != "" {
 		_ = json.Unmarshal([]byte(text), &page.Product) // as a message, it shows its empty fields too
@@ -42,7 +42,7 @@ func appendRecord(b []byte, r store.Record) []byte {
 }
 
 // barePage returns a record without its insight.
-func barePage(r store.Record) *trawlv1.Page {
+func barePage(r records.Record) *trawlv1.Page {
 	page := &trawlv1.Page{
 		Id:               r.ID.String(),
 		JobId:            r.JobID.String(),

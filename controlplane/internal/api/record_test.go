@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/insight"
 )
@@ -27,7 +27,7 @@ func TestAnExportedRecordEqualsItsMessage(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		stored, err := json.Marshal(pages.Draw(t, "page"))
 		require.NoError(t, err)
-		record := store.Record{Metadata: "{}", Insight: rapid.SampledFrom([]string{string(stored), ""}).Draw(t, "insight")}
+		record := records.Record{Metadata: "{}", Insight: rapid.SampledFrom([]string{string(stored), ""}).Draw(t, "insight")}
 		line := string(appendRecord(nil, record))
 		assert.JSONEq(t, string(apijson.AppendRecord(nil, pageMessage(record), nil)), line)
 		assert.NotRegexp(t, "[\u0085\u2028\x7f]", line)

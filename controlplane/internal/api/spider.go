@@ -13,6 +13,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -56,7 +57,7 @@ func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*
 	result.UrlsTruncated = result.ResultMode != "stats" && job.LastRecord > int64(maxURLs)
 
 	domains := map[string]bool{}
-	_, err = s.eachVisit(ctx, job, 0, func(visit store.Visit) error {
+	_, err = s.eachVisit(ctx, job, 0, func(visit records.Visit) error {
 		if len(result.DiscoveredUrls) < maxURLs {
 			result.DiscoveredUrls = append(result.DiscoveredUrls, visit.URL)
 		}
@@ -113,7 +114,7 @@ func (s *SpiderService) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsR
 		return faults
 	}
 	return s.follow(ctx, req.JobId, streamPause, func(job frontier.Job) (err error) {
-		after, err = s.eachVisit(ctx, job, after, func(v store.Visit) error {
+		after, err = s.eachVisit(ctx, job, after, func(v records.Visit) error {
 			return stream.Send(&trawlv1.StreamUrlsResponse{
 				Url: v.URL, Depth: v.Depth, ParentUrl: optional(v.ParentURL),
 				PageId: v.ID.String(), CrawledAt: timestamppb.New(v.CrawledAt), Cursor: cursorAt(v.Seq),
@@ -127,7 +128,7 @@ func (s *SpiderService) StreamUrls(ctx context.Context, req *trawlv1.StreamUrlsR
 }
 
 // eachVisit goes through the records that job counts after the given one, and returns the last.
-func (s *SpiderService) eachVisit(ctx context.Context, job frontier.Job, after int64, each func(store.Visit) error) (int64, error) {
+func (s *SpiderService) eachVisit(ctx context.Context, job frontier.Job, after int64, each func(records.Visit) error) (int64, error) {
 	if err := job.CheckRecords(); err != nil {
 		return after, err
 	}

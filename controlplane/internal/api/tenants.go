@@ -19,7 +19,7 @@ import (
 // TenantService keeps tenants and their limits.
 type TenantService struct {
 	Tenants  *tenant.Store
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 }
 
 // CreateTenant implements TenantService.
@@ -90,7 +90,7 @@ func (s *TenantService) GetUsage(ctx context.Context, _ *trawlv1.GetUsageRequest
 }
 
 // admitFetch counts a call that fetches while its caller waits, and so cannot wait for quota as a job does.
-func admitFetch(ctx context.Context, jobs *frontier.Frontier, limiter *limit.Limiter) error {
+func admitFetch(ctx context.Context, jobs *frontier.Jobs, limiter *limit.Limiter) error {
 	caller := callerOf(ctx)
 	quota, err := jobs.Quota(ctx, caller.Tenant)
 	if err != nil {

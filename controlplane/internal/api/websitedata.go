@@ -10,6 +10,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -79,7 +80,7 @@ func (s *WebsiteService) ListWebsitePages(ctx context.Context, req *trawlv1.List
 	if err != nil {
 		return nil, err
 	}
-	pages, total, err := s.Websites.Pages(ctx, site, website.PageFilter{
+	pages, total, err := s.Websites.Pages(ctx, site, records.PageFilter{
 		Duplicate: req.IsDuplicate, OldestFirst: req.Sort == "crawled_at:asc",
 		Offset: int64(res.Page-1) * int64(res.Limit), Limit: int64(res.Limit),
 	})

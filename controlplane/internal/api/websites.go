@@ -21,7 +21,7 @@ import (
 
 // WebsiteService keeps configs, and reports on their runs.
 type WebsiteService struct {
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 	Launcher *launch.Launcher
 	Store    *store.Store
 	Exporter

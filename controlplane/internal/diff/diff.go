@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/insight"
 )
@@ -19,7 +19,7 @@ type Field struct {
 
 // Fields returns what differs: the selected fields by name, then the product's as "product.price"
 // and so on, and then the title, headline, text and documents unless a field has already shown that change.
-func Fields(before, after store.Record) []Field {
+func Fields(before, after records.Record) []Field {
 	changed := append(members("", before.Metadata, after.Metadata), members("product.", product(before), product(after))...)
 	// Images make no change, since their URLs are often signed anew for each visit.
 	changed = slices.DeleteFunc(changed, func(f Field) bool { return f.Name == "product.images" })
@@ -53,7 +53,7 @@ func members(prefix, before, after string) (changed []Field) {
 	return changed
 }
 
-func product(r store.Record) string { return string(values(r.Insight)["product"]) }
+func product(r records.Record) string { return string(values(r.Insight)["product"]) }
 
 func values(object string) (values map[string]json.RawMessage) {
 	_ = json.Unmarshal([]byte(object), &values) // what is missing has no values

@@ -6,16 +6,16 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/trawl/trawl/controlplane/internal/diff"
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 )
 
 func TestEachChangeIsShownOnceUnderItsFieldsName(t *testing.T) {
 	t.Parallel()
-	before := store.Record{
+	before := records.Record{
 		Title: "Kettle", Content: "Boils.", Metadata: `{"name":"Kettle","id":9007199254740993123,"badge":"sale","stock":1}`,
 		Documents: `[{"id":"1","name":"a.pdf","size_bytes":3,"sha256":"aa"}]`,
 	}
-	after := store.Record{
+	after := records.Record{
 		Title: "Kettle 2", Content: "Boils fast.", Metadata: `{"name":"Kettle 2","id":9007199254740993124,"stock":1,"tag":null}`,
 		Documents: `[{"id":"2","name":"a.pdf","size_bytes":3,"sha256":"aa"}]`,
 	}
@@ -33,8 +33,8 @@ func TestEachChangeIsShownOnceUnderItsFieldsName(t *testing.T) {
 
 func TestOfAnInsightOnlyTheProductsFieldsAreChanges(t *testing.T) {
 	t.Parallel()
-	before := store.Record{Insight: `{"author":"A","product":{"name":"Kettle","price":"19.00","availability":"InStock"}}`}
-	after := store.Record{Insight: `{"author":"B","product":{"name":"Kettle","price":"17.50"}}`, Markdown: new("# Kettle")}
+	before := records.Record{Insight: `{"author":"A","product":{"name":"Kettle","price":"19.00","availability":"InStock"}}`}
+	after := records.Record{Insight: `{"author":"B","product":{"name":"Kettle","price":"17.50"}}`, Markdown: new("# Kettle")}
 	assert.Equal(t, []diff.Field{
 		{Name: "product.price", Before: `"19.00"`, After: `"17.50"`},
 		{Name: "product.availability", Before: `"InStock"`, After: "null"},

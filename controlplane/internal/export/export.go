@@ -11,14 +11,14 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // Encoder writes one file of records.
-type Encoder = EncoderOf[store.Record]
+type Encoder = EncoderOf[records.Record]
 
 // EncoderOf writes one file.
 type EncoderOf[R any] interface {
@@ -31,7 +31,7 @@ type EncoderOf[R any] interface {
 // Source is what encoders need besides the records.
 type Source struct {
 	// Line appends a record's JSON line.
-	Line func([]byte, store.Record) []byte
+	Line func([]byte, records.Record) []byte
 	// Metadata calls each with the metadata of every record to come, for a table's columns.
 	Metadata func(ctx context.Context, each func(object string)) error
 	Archive  archive.Archive
@@ -42,7 +42,7 @@ func New(ctx context.Context, format exportformat.Format, w io.Writer, source So
 	if format == exportformat.WARC || format == exportformat.WARCGz {
 		return newWARC(w, source.Archive, format == exportformat.WARCGz)
 	}
-	rows := Rows[store.Record]{Line: source.Line, Message: (*trawlv1.Page)(nil).ProtoReflect().Descriptor(), Open: "metadata", Objects: source.Metadata}
+	rows := Rows[records.Record]{Line: source.Line, Message: (*trawlv1.Page)(nil).ProtoReflect().Descriptor(), Open: "metadata", Objects: source.Metadata}
 	return rows.New(ctx, format, w)
 }
 

@@ -9,7 +9,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/export"
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
@@ -17,12 +17,12 @@ import (
 )
 
 // encode returns a file of records, each of which stands for the page at its Seq.
-func encode(format exportformat.Format, a archive.Archive, records []store.Record, pages []*trawlv1.Page) ([]byte, error) {
+func encode(format exportformat.Format, a archive.Archive, stored []records.Record, pages []*trawlv1.Page) ([]byte, error) {
 	var file bytes.Buffer
 	ctx := context.Background()
 	encoder, err := export.New(ctx, format, &file, export.Source{
 		Archive: a,
-		Line:    func(b []byte, r store.Record) []byte { return apijson.AppendRecord(b, pages[r.Seq], nil) },
+		Line:    func(b []byte, r records.Record) []byte { return apijson.AppendRecord(b, pages[r.Seq], nil) },
 		Metadata: func(_ context.Context, each func(string)) error {
 			for _, page := range pages {
 				each(page.Metadata)
@@ -33,7 +33,7 @@ func encode(format exportformat.Format, a archive.Archive, records []store.Recor
 	if err != nil {
 		return nil, err
 	}
-	for _, record := range records {
+	for _, record := range stored {
 		if err := encoder.Encode(ctx, record); err != nil {
 			return nil, fmt.Errorf("record %d: %w", record.Seq, err)
 		}
@@ -43,11 +43,11 @@ func encode(format exportformat.Format, a archive.Archive, records []store.Recor
 }
 
 func table(t require.TestingT, format exportformat.Format, pages ...*trawlv1.Page) []byte {
-	records := make([]store.Record, len(pages))
-	for i := range records {
-		records[i].Seq = int64(i)
+	stored := make([]records.Record, len(pages))
+	for i := range stored {
+		stored[i].Seq = int64(i)
 	}
-	file, err := encode(format, nil, records, pages)
+	file, err := encode(format, nil, stored, pages)
 	require.NoError(t, err)
 	return file
 }

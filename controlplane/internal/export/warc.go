@@ -10,7 +10,7 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/warc"
 )
@@ -50,7 +50,7 @@ func newWARC(w io.Writer, a archive.Archive, compressed bool) (Encoder, error) {
 
 // Encode writes a response once, though each item that it lists has a record. In a job, those
 // records follow each other.
-func (e *warcEncoder) Encode(ctx context.Context, record store.Record) error {
+func (e *warcEncoder) Encode(ctx context.Context, record records.Record) error {
 	s := span{record.StorageURI, record.RawOffset, record.RawLength}
 	if s.uri == "" || s == e.last || record.SharesResponse {
 		return nil

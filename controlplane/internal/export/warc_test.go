@@ -13,20 +13,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
 	"github.com/trawl/trawl/shared/warc"
 )
 
 // archived returns a record for each of n responses in one object. Each one's body is its number.
-func archived(t *testing.T, n int) (archive.Archive, []store.Record) {
+func archived(t *testing.T, n int) (archive.Archive, []records.Record) {
 	t.Helper()
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
 	t.Cleanup(func() { folder.Close() })
 	var object []byte
-	records := make([]store.Record, n)
+	records := make([]records.Record, n)
 	for i := range records {
 		member := warc.Encode(warc.Response{URL: "https://shop.test/", Date: time.Now(), Status: http.StatusOK, Body: fmt.Append(nil, i)})
 		records[i].RawOffset, records[i].RawLength = int64(len(object)), int64(len(member))
@@ -45,7 +45,7 @@ func TestWARCHasEachResponseOnceAndInOrder(t *testing.T) {
 	a, r := archived(t, 40)
 	shared := r[0]
 	shared.SharesResponse = true
-	records, want := []store.Record{r[0], r[0], {}, r[1], r[3], shared}, []string{"warcinfo", "0", "1", "3"}
+	records, want := []records.Record{r[0], r[0], {}, r[1], r[3], shared}, []string{"warcinfo", "0", "1", "3"}
 	for i, record := range slices.Backward(r[10:]) { // no two of which are read together
 		records, want = append(records, record), append(want, fmt.Sprint(10+i))
 	}

@@ -23,7 +23,7 @@ import (
 // and with website.ErrNotFound if its website is gone.
 type Launcher struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 	Websites *website.Store
 	Clearer  *website.Clearer
 	Secrets  *secrets.Store

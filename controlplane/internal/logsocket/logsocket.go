@@ -54,7 +54,7 @@ func Serve(w http.ResponseWriter, r *http.Request, service *api.JobService, req 
 	if err != nil {
 		return // Accept has answered
 	}
-	counts := service.Frontier.Telemetry
+	counts := service.Telemetry
 	counts.Record(telemetry.SocketsOpened, 1)
 	counts.Record(telemetry.SocketsOpen, 1)
 	defer counts.Record(telemetry.SocketsOpen, -1)

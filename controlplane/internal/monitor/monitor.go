@@ -12,6 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
+
 	"github.com/trawl/trawl/controlplane/internal/health"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/frontier"
@@ -28,9 +31,12 @@ const (
 
 // Monitor does nothing between scrapes.
 type Monitor struct {
-	Frontier *frontier.Frontier
-	Queue    queue.Queue
-	Health   *health.Checks
+	Frontier  *frontier.Jobs
+	DB        *pgxpool.Pool
+	Redis     *redis.Client
+	Telemetry *telemetry.Telemetry
+	Queue     queue.Queue
+	Health    *health.Checks
 	// Warehouse is nil if there is none.
 	Warehouse *warehouse.Feeder
 	Meter     *resources.Meter
@@ -68,7 +74,7 @@ func (m *Monitor) Scrape(ctx context.Context) telemetry.Sheet {
 		m.Log.Warn("the metrics cannot be read; giving the last that were", "error", err)
 		stored := sheet.Value(telemetry.ConnectErrors)
 		delete(sheet, telemetry.ConnectErrors) // its series are shared with last
-		sheet.Add(telemetry.ConnectErrors, stored+m.Frontier.Telemetry.UnsentConnectErrors())
+		sheet.Add(telemetry.ConnectErrors, stored+m.Telemetry.UnsentConnectErrors())
 	}
 	return sheet
 }
@@ -77,7 +83,7 @@ func (m *Monitor) Scrape(ctx context.Context) telemetry.Sheet {
 func (m *Monitor) read(ctx context.Context) (telemetry.Sheet, error) {
 	ctx, cancel := context.WithTimeout(ctx, readTimeout)
 	defer cancel()
-	sheet, err := m.Frontier.Telemetry.Read(ctx, nil)
+	sheet, err := m.Telemetry.Read(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +95,7 @@ func (m *Monitor) read(ctx context.Context) (telemetry.Sheet, error) {
 		}
 		sheet.Add(telemetry.WarehousePending, float64(health.Pending))
 	}
-	return sheet, addStandings(ctx, m.Frontier.DB(), sheet)
+	return sheet, addStandings(ctx, m.DB, sheet)
 }
 
 // check returns the figures that need no database.
@@ -127,7 +133,7 @@ func (m *Monitor) check(ctx context.Context) telemetry.Sheet {
 		})
 	}
 	checking.Go(func() {
-		stats := m.Frontier.Redis().InfoMap(ctx, "stats")
+		stats := m.Redis.InfoMap(ctx, "stats")
 		if commands, err := strconv.ParseFloat(stats.Item("Stats", "total_commands_processed"), 64); err == nil {
 			add(telemetry.RedisCommands, commands)
 		}

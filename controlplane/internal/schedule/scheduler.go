@@ -28,7 +28,7 @@ const (
 // Scheduler keeps schedules, and while Run runs it makes their jobs.
 type Scheduler struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 	Websites *website.Store
 	Launcher *launch.Launcher
 	Log      *slog.Logger

@@ -42,7 +42,7 @@ func newWorld(t *testing.T) world {
 	t.Parallel()
 	db := servertest.Pool(t)
 	log := slog.New(slog.DiscardHandler)
-	front := frontiertest.Server(t, db, log)
+	front := frontiertest.Server(t, db, log).Jobs
 	sites := website.NewStore(db, website.Schedules{Set: SetForWebsite, Remove: RemoveWebsite})
 	launcher := &launch.Launcher{Frontier: front, Websites: sites, Secrets: secrets.New(db, "a key for the tests of schedules")}
 	w := world{t, &Scheduler{DB: db, Frontier: front, Websites: sites, Launcher: launcher, Log: log}}

@@ -30,7 +30,7 @@ const checkTime = 30 * time.Second
 // Reader checks sources, and while Run runs it reads them.
 type Reader struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 	Archive  archive.Archive
 	MySQL    Connections
 	Log      *slog.Logger

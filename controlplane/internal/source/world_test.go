@@ -40,10 +40,10 @@ func newWorld(t *testing.T) *world {
 	db := servertest.Pool(t)
 	w := &world{t: t, redis: servertest.Redis(t), tenant: database.DefaultTenant}
 	w.DB, w.Log = db, slog.New(slog.NewTextHandler(&w.logged, nil))
-	var err error
-	w.Frontier, err = frontier.Open(t.Context(), db, w.redis, frontier.Server, w.Log)
+	front, err := frontier.Open(t.Context(), db, w.redis, frontier.Server, w.Log)
 	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, w.Frontier.Close()) })
+	w.Frontier = front.Jobs
+	t.Cleanup(func() { assert.NoError(t, front.Close()) })
 	return w
 }
 
@@ -57,13 +57,13 @@ func bucket(t *testing.T) archive.Archive {
 // process starts another process's reader, with the world's settings as they are now.
 func (w *world) process() (kill func()) {
 	reader := w.Reader
-	var err error
-	reader.Frontier, err = frontier.Open(w.t.Context(), w.DB, w.redis, frontier.Server, w.Log)
+	front, err := frontier.Open(w.t.Context(), w.DB, w.redis, frontier.Server, w.Log)
 	require.NoError(w.t, err)
+	reader.Frontier = front.Jobs
 	ctx, cancel := context.WithCancel(w.t.Context())
 	var running sync.WaitGroup
 	running.Go(func() { reader.Run(ctx) })
-	kill = sync.OnceFunc(func() { cancel(); running.Wait(); assert.NoError(w.t, reader.Frontier.Close()) })
+	kill = sync.OnceFunc(func() { cancel(); running.Wait(); assert.NoError(w.t, front.Close()) })
 	w.t.Cleanup(kill)
 	return kill
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/outbox"
 )
 
@@ -75,7 +75,7 @@ func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, 
 	return found, err
 }
 
-type differences func(ctx context.Context, job, earlier int32, after int64, limit int) ([]store.Difference, error)
+type differences func(ctx context.Context, job, earlier int32, after int64, limit int) ([]records.Difference, error)
 
 func (c *changes) add(ctx context.Context, list differences, job, earlier int32) error {
 	const limit = 5000

@@ -34,7 +34,7 @@ var ErrNotFound = errors.New("no such webhook")
 // Config is what a Service needs.
 type Config struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
 	Records  *store.Store
 	Secrets  *secrets.Store
 	Policy   netguard.Policy

@@ -31,7 +31,7 @@ func newWorld(t *testing.T) world {
 	t.Parallel()
 	db := servertest.Pool(t)
 	log := slog.New(slog.DiscardHandler)
-	front := frontiertest.Server(t, db, log)
+	front := frontiertest.Server(t, db, log).Jobs
 	policy, err := netguard.ParsePolicy([]string{"127.0.0.1"})
 	require.NoError(t, err)
 	return world{New(Config{DB: db, Frontier: front, Secrets: secrets.New(db, "a key that is long enough for any test"), Policy: policy, Log: log}), t}

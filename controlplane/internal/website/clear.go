@@ -36,14 +36,14 @@ type Clearer struct {
 	AfterDeletion func(context.Context)
 
 	db       *pgxpool.Pool
-	frontier *frontier.Frontier
+	frontier *frontier.Jobs
 	archive  archive.Archive
 	log      *slog.Logger
 	wake     database.Bell
 }
 
 // NewClearer returns a clearer, whose Run must be called.
-func NewClearer(db *pgxpool.Pool, f *frontier.Frontier, a archive.Archive, log *slog.Logger) *Clearer {
+func NewClearer(db *pgxpool.Pool, f *frontier.Jobs, a archive.Archive, log *slog.Logger) *Clearer {
 	return &Clearer{db: db, frontier: f, archive: a, log: log, wake: database.NewBell()}
 }
 

@@ -20,7 +20,7 @@ import (
 func TestADeletionThatACrashCutShortIsFinished(t *testing.T) {
 	t.Parallel()
 	w, ctx, log := newWorld(t), t.Context(), slog.New(slog.NewTextHandler(t.Output(), nil))
-	f := frontiertest.Server(t, w.db, log)
+	f := frontiertest.Server(t, w.db, log).Jobs
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
 

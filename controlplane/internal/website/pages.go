@@ -6,9 +6,6 @@ import (
 	"github.com/trawl/trawl/frontier/records"
 )
 
-// PageFilter selects among a website's pages.
-type PageFilter = records.PageFilter
-
 // Pages returns some of the pages that are not gone and that the filter selects, and how many it selects in all.
 func (s *Store) Pages(ctx context.Context, site Website, f records.PageFilter) ([]records.Summary, int64, error) {
 	return records.NewReader(s.db).Summaries(ctx, site.ID, f)

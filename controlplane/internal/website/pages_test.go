@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/frontier/records"
 )
 
 // stock gives a website the pages "/1" to "/n", crawled in that order. Every tenth is a duplicate.
@@ -28,14 +29,14 @@ func TestPagesAreFilteredSortedAndCounted(t *testing.T) {
 	w.stock(site, 30)
 	w.stock(w.create(named("other")), 30)
 	for _, c := range []struct {
-		filter website.PageFilter
+		filter records.PageFilter
 		total  int64
 		urls   []string
 	}{
-		{website.PageFilter{Limit: 2}, 30, []string{"/30", "/29"}},
-		{website.PageFilter{Limit: 2, Offset: 8, OldestFirst: true, Duplicate: new(false)}, 27, []string{"/9", "/11"}},
-		{website.PageFilter{Limit: 5, Duplicate: new(true)}, 3, []string{"/30", "/20", "/10"}},
-		{website.PageFilter{Limit: 5, Offset: 30}, 30, nil},
+		{records.PageFilter{Limit: 2}, 30, []string{"/30", "/29"}},
+		{records.PageFilter{Limit: 2, Offset: 8, OldestFirst: true, Duplicate: new(false)}, 27, []string{"/9", "/11"}},
+		{records.PageFilter{Limit: 5, Duplicate: new(true)}, 3, []string{"/30", "/20", "/10"}},
+		{records.PageFilter{Limit: 5, Offset: 30}, 30, nil},
 	} {
 		pages, total, err := w.store.Pages(t.Context(), site, c.filter)
 		require.NoError(t, err)
@@ -54,7 +55,7 @@ func BenchmarkPagesOf100000(b *testing.B) {
 	w.stock(site, 100_000)
 	_, err := w.db.Exec(b.Context(), `ANALYZE`)
 	require.NoError(b, err)
-	for name, filter := range map[string]website.PageFilter{
+	for name, filter := range map[string]records.PageFilter{
 		"first": {Limit: 50}, "last": {Limit: 50, Offset: 99_950}, "originals": {Limit: 50, Duplicate: new(false)}, "duplicates": {Limit: 50, Duplicate: new(true)},
 	} {
 		b.Run(name, func(b *testing.B) {

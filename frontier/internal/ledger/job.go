@@ -116,8 +116,8 @@ type JobFilter struct {
 	Offset, Limit int64
 }
 
-// Jobs returns a page of the jobs that the filter selects, and how many it selects in all.
-func (l Control) Jobs(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
+// List returns a page of the jobs that the filter selects, and how many it selects in all.
+func (l Control) List(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
 	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)
 		AND ($4::uuid IS NULL OR $4 IN (website_id, for_website)) AND mode <> 'preview'`
 	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type, f.Website).Scan(&total); err != nil {

@@ -100,7 +100,7 @@ func TestATenantSeesOnlyItsOwnJobs(t *testing.T) {
 		{ledger.JobFilter{Status: outcome.StatusPending}, newer, 1},
 	} {
 		c.filter.Tenant, c.filter.Limit = database.DefaultTenant, 1
-		jobs, total, err := w.server.Jobs(t.Context(), c.filter)
+		jobs, total, err := w.server.List(t.Context(), c.filter)
 		require.NoError(t, err)
 		require.Len(t, jobs, 1)
 		assert.Equal(t, c.first.num, jobs[0].Num, c.filter)

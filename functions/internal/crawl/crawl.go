@@ -124,7 +124,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
 	r := &read.Reader{Plan: w.plan, Program: w.program.Program, Task: task}
 	if r.HasSteps() {
-		defer w.Frontier.Telemetry.Since(telemetry.VariableDuration, time.Now())
+		defer w.Telemetry.Since(telemetry.VariableDuration, time.Now())
 	}
 	var err error
 	r.Request, err = w.program.Request(r.StepTask())

@@ -16,7 +16,7 @@ func (w *worker) observe(draft *redact.Draft, source *obtain.Task, reader *read.
 	if draft.Archive == nil {
 		return
 	}
-	meter := w.Frontier.Telemetry
+	meter := w.Telemetry
 	meter.Site(w.plan.TenantID, w.plan.WebsiteID).Record(telemetry.ContentSize, float64(len(draft.Archive.Body)))
 	if draft.State != outcome.Stored || draft.Archive.Header.Get(read.FileMark) != "" {
 		return

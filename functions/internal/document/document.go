@@ -20,7 +20,7 @@ import (
 
 // Store is what a process shares among its tasks. It is safe for concurrent use.
 type Store struct {
-	frontier *frontier.Frontier
+	frontier *frontier.Work
 	archive  archive.Archive
 	// busy maps each document in hand to a channel that is closed when it is done.
 	busy sync.Map
@@ -32,7 +32,7 @@ type key struct {
 }
 
 // NewStore returns a store.
-func NewStore(f *frontier.Frontier, a archive.Archive) *Store {
+func NewStore(f *frontier.Work, a archive.Archive) *Store {
 	return &Store{frontier: f, archive: a}
 }
 

@@ -18,14 +18,18 @@ import (
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/spend"
+	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
 // Config is where bodies can come from.
 type Config struct {
-	Frontier *frontier.Frontier
-	Client   *polite.Client
-	Archive  archive.Archive
+	Frontier  *frontier.Work
+	Spend     *spend.Store
+	Telemetry *telemetry.Telemetry
+	Client    *polite.Client
+	Archive   archive.Archive
 	// Browser is nil outside the fleet, and Provider unless the operator has one.
 	Browser  render.Browser
 	Provider *provider.Client
@@ -57,7 +61,7 @@ type Batch struct {
 // Begin starts a batch.
 func (s *Sources) Begin(ctx context.Context, batch *frontier.Batch, program *workflow.Program) *Batch {
 	return &Batch{Sources: s, Session: s.Client.Begin(ctx, batch, program), Unaffordable: sync.OnceValue(func() error {
-		spent, err := s.Frontier.Spend.Budget(ctx, batch.Plan.JobID)
+		spent, err := s.Spend.Budget(ctx, batch.Plan.JobID)
 		if limit := spent.Reached(); limit != nil {
 			return limit
 		}

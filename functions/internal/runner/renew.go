@@ -17,7 +17,7 @@ const heartbeat = 400 * time.Millisecond
 // renewer renews the leases of all running batches with one query, and stops a batch whose job has
 // stopped or whose lease is lost. Its goroutine runs only while there are batches.
 type renewer struct {
-	frontier *frontier.Frontier
+	frontier *frontier.Work
 	log      *slog.Logger
 
 	mu      sync.Mutex

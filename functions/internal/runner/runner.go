@@ -1,4 +1,4 @@
-// Package runner takes a batch from its ticket to its last commit. It starts the tasks, keeps the
+// Package runner takes a batch from its lease message to its last commit. It starts the tasks, keeps the
 // lease, and sends results out in groups: first one archive object, then one transaction. How a
 // task is done is left to a Worker.
 package runner
@@ -26,11 +26,11 @@ const (
 	// maxTasks is the most that one process holds at once. More would wait too long to start, and
 	// fewer would leave it idle while its tasks wait for slow hosts.
 	maxTasks = 2048
-	// roomWithin is how long a ticket waits for room before it is left to another process.
+	// roomWithin is how long a lease message waits for room before it is left to another process.
 	roomWithin = time.Second
 )
 
-// errBusy sends a ticket back to the queue.
+// errBusy sends a lease message back to the queue.
 var errBusy = errors.New("no room for another batch")
 
 // Worker does the tasks of one batch, several at once.
@@ -70,11 +70,12 @@ type Options struct {
 
 // Runner runs batches. It is safe for concurrent use.
 type Runner struct {
-	frontier *frontier.Frontier
-	archive  archive.Archive
-	begin    Begin
-	log      *slog.Logger
-	options  Options
+	frontier  *frontier.Work
+	telemetry *telemetry.Telemetry
+	archive   archive.Archive
+	begin     Begin
+	log       *slog.Logger
+	options   Options
 
 	room    *semaphore.Weighted
 	commits chan struct{}
@@ -85,10 +86,10 @@ type Runner struct {
 }
 
 // New returns a runner.
-func New(f *frontier.Frontier, a archive.Archive, begin Begin, options Options, log *slog.Logger) *Runner {
+func New(f *frontier.Work, t *telemetry.Telemetry, a archive.Archive, begin Begin, options Options, log *slog.Logger) *Runner {
 	options.Room = cmp.Or(options.Room, maxTasks)
 	return &Runner{
-		frontier: f, archive: a, begin: begin, log: log, options: options,
+		frontier: f, telemetry: t, archive: a, begin: begin, log: log, options: options,
 		room:    semaphore.NewWeighted(int64(options.Room)),
 		commits: make(chan struct{}, maxCommits),
 		memory:  bodymem.New(),
@@ -100,9 +101,9 @@ func New(f *frontier.Frontier, a archive.Archive, begin Begin, options Options, 
 // asks for the message to be delivered again. Other faults need no second delivery, since the
 // frontier takes back a lease that is not claimed or not kept.
 func (r *Runner) Handle(ctx context.Context, message []byte) error {
-	var ticket frontier.Ticket
-	if err := json.Unmarshal(message, &ticket); err != nil || ticket.Tasks < 1 || ticket.Tasks > maxTasks {
-		r.log.Error("dropped a message that is no ticket", "bytes", len(message))
+	var lease frontier.LeaseMessage
+	if err := json.Unmarshal(message, &lease); err != nil || lease.Tasks < 1 || lease.Tasks > maxTasks {
+		r.log.Error("dropped a message that names no lease", "bytes", len(message))
 		return nil
 	}
 	if r.archiveDown.Load() && !r.probeArchive(ctx) {
@@ -110,7 +111,7 @@ func (r *Runner) Handle(ctx context.Context, message []byte) error {
 	}
 	wait, cancel := context.WithTimeout(ctx, roomWithin)
 	defer cancel()
-	run := &run{Runner: r, held: min(ticket.Tasks, r.options.Room)}
+	run := &run{Runner: r, held: min(lease.Tasks, r.options.Room)}
 	if r.room.Acquire(wait, int64(run.held)) != nil {
 		return errBusy
 	}
@@ -126,14 +127,14 @@ func (r *Runner) Handle(ctx context.Context, message []byte) error {
 	claim, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
 	defer cancel()
 	var err error
-	if run.batch, err = r.frontier.Claim(claim, ticket); err == nil {
+	if run.batch, err = r.frontier.Claim(claim, lease); err == nil {
 		var span trace.Span
-		ctx, span = run.traceBatch(ctx, ticket)
+		ctx, span = run.traceBatch(ctx, lease)
 		err = run.run(ctx)
 		telemetry.End(span, err)
 	}
 	if err != nil && !errors.Is(err, frontier.ErrLeaseLost) {
-		r.log.ErrorContext(ctx, "gave up a batch; its URLs will be leased again", "lease", ticket.Lease, "error", err)
+		r.log.ErrorContext(ctx, "gave up a batch; its URLs will be leased again", "lease", lease.Lease, "error", err)
 	}
 	return nil
 }

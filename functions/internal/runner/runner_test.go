@@ -97,7 +97,7 @@ func (b *bench) handle(ctx context.Context, put func() error) map[string]frontie
 		require.NoError(b, err)
 		return worker{program}
 	}
-	require.NoError(b, runner.New(b.frontier, fakeArchive{put: put}, begin, runner.Options{}, b.log).Handle(ctx, b.ticket))
+	require.NoError(b, runner.New(b.frontier.Work, b.frontier.Telemetry, fakeArchive{put: put}, begin, runner.Options{}, b.log).Handle(ctx, b.ticket))
 	outcomes, err := b.frontier.Outcomes(b.Context(), b.job, frontier.OutcomeFilter{Limit: 10})
 	require.NoError(b, err)
 	byURL := map[string]frontier.Outcome{}

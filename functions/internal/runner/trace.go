@@ -13,18 +13,18 @@ import (
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
-// traceBatch counts a claim, and goes on with the ticket's trace.
-func (r *run) traceBatch(ctx context.Context, ticket frontier.Ticket) (context.Context, trace.Span) {
-	t := r.frontier.Telemetry
+// traceBatch counts a claim, and goes on with the lease message's trace.
+func (r *run) traceBatch(ctx context.Context, lease frontier.LeaseMessage) (context.Context, trace.Span) {
+	t := r.telemetry
 	t.Record(telemetry.Claimed, 1, string(r.batch.Topic()))
-	ctx, span := t.Span(telemetry.Continue(ctx, ticket.TraceParent), "batch", trace.WithSpanKind(trace.SpanKindConsumer))
+	ctx, span := t.Span(telemetry.Continue(ctx, lease.TraceParent), "batch", trace.WithSpanKind(trace.SpanKindConsumer))
 	span.SetAttributes(attribute.String("job_id", r.batch.Plan.JobID.String()), attribute.Int("urls", len(r.batch.Tasks)))
 	return ctx, span
 }
 
 // traceWork is work within a span. It logs a failed attempt, and at the debug level every other.
 func (r *run) traceWork(ctx context.Context, task frontier.Task, started func()) finished {
-	ctx, span := r.frontier.Telemetry.Span(ctx, "url")
+	ctx, span := r.telemetry.Span(ctx, "url")
 	defer span.End()
 	done := r.work(ctx, task, started)
 	if span.IsRecording() {
@@ -47,7 +47,7 @@ func (r *run) traceWork(ctx context.Context, task frontier.Task, started func())
 
 // traceArchive is archiveGroup within a span.
 func (r *run) traceArchive(ctx context.Context, g *group) error {
-	ctx, span := r.frontier.Telemetry.Span(ctx, "archive")
+	ctx, span := r.telemetry.Span(ctx, "archive")
 	err := r.archiveGroup(ctx, g)
 	telemetry.End(span, err)
 	return err

@@ -30,6 +30,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 const (
@@ -42,7 +43,8 @@ const (
 // Service does the discoveries of all tenants.
 type Service struct {
 	DB       *pgxpool.Pool
-	Frontier *frontier.Frontier
+	Frontier *frontier.Jobs
+	Spend    *spend.Store
 	Records  *store.Store
 	Websites *website.Store
 	Search   *serpapi.Client

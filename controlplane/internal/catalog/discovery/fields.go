@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
-	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/insight"
@@ -26,7 +26,7 @@ var year = regexp.MustCompile(`\b(?:18|19|20)\d\d\b`)
 // fields are a record's, without those that are empty.
 type fields map[string]json.RawMessage
 
-func fieldsOf(record store.Record) fields {
+func fieldsOf(record records.Record) fields {
 	f := fields{}
 	_ = json.Unmarshal([]byte(record.Metadata), &f) // it was stored as an object
 	maps.DeleteFunc(f, func(_ string, value json.RawMessage) bool {
@@ -66,7 +66,7 @@ func oneLine(text string) string {
 }
 
 // sightingOf returns the product that a record tells of. Its own fields win over the page's product data.
-func sightingOf(record store.Record) product.Sighting {
+func sightingOf(record records.Record) product.Sighting {
 	var page insight.Page
 	_ = json.Unmarshal([]byte(record.Insight), &page) // a record may have none
 	f, offered := fieldsOf(record), cmp.Or(page.Product, &insight.Product{})
@@ -89,7 +89,7 @@ func sightingOf(record store.Record) product.Sighting {
 
 // entryOf returns the product and the award in a competition's record. A results page is no shop,
 // and its product data is not about any one of its rows.
-func entryOf(record store.Record, competition string) product.Sighting {
+func entryOf(record records.Record, competition string) product.Sighting {
 	f := fieldsOf(record)
 	s := product.Sighting{Brand: oneLine(f.raw(config.BrandField)), Source: product.Source{
 		URL: record.FinalURL, Name: f.take(config.NameField), PageID: record.ID, JobID: record.JobID, SeenAt: record.CrawledAt,

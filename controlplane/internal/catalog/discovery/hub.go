@@ -12,8 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -36,7 +36,7 @@ func (b *brand) passOver(why string) {
 }
 
 // listBrand takes in a hub's record. A brand that already has a website is left at that.
-func (t *turn) listBrand(ctx context.Context, record store.Record) (product.Effect, error) {
+func (t *turn) listBrand(ctx context.Context, record records.Record) (product.Effect, error) {
 	f := fieldsOf(record)
 	b := brand{Name: f.take(config.BrandField), Candidates: []string{}}
 	name := t.vocabulary.Parse(b.Name)

@@ -91,7 +91,7 @@ func (s *Service) endIfSpent(ctx context.Context, tenant, id uuid.UUID) (ended b
 	if err != nil || job.WaitingReason.GivesWay() {
 		return false, err
 	}
-	budget, err := s.Frontier.Spend.Budget(ctx, id)
+	budget, err := s.Spend.Budget(ctx, id)
 	if limit := budget.Reached(); err != nil || limit == nil || limit.Daily {
 		return false, err
 	}

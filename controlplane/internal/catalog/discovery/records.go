@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -16,7 +16,7 @@ import (
 const recordsPerTurn = 128
 
 // reader takes one record into the catalog.
-type reader func(context.Context, store.Record) (product.Effect, error)
+type reader func(context.Context, records.Record) (product.Effect, error)
 
 // readRecords reads some of the records after seen.
 func (t *turn) readRecords(ctx context.Context, seen int64) error {
@@ -52,12 +52,12 @@ func (t *turn) reader(ctx context.Context) (reader, error) {
 	}
 	switch kind, following := t.config.Discovery.Type, t.config.Following; {
 	case kind == config.DiscoveryHub && following: // its pages are only there to be checked
-		return func(context.Context, store.Record) (product.Effect, error) { return product.Unused, nil }, nil
+		return func(context.Context, records.Record) (product.Effect, error) { return product.Unused, nil }, nil
 	case kind == config.DiscoveryHub:
 		return t.listBrand, nil
 	case kind == config.DiscoveryCompetition && !following:
 		catalog.Discovers = product.ByCompetition
-		return func(ctx context.Context, record store.Record) (product.Effect, error) {
+		return func(ctx context.Context, record records.Record) (product.Effect, error) {
 			return t.enter(ctx, catalog, record)
 		}, nil
 	case kind == config.DiscoveryProducts && following:
@@ -72,14 +72,14 @@ func (t *turn) reader(ctx context.Context) (reader, error) {
 			catalog.Discovers = product.ByHub
 		}
 	}
-	return func(ctx context.Context, record store.Record) (product.Effect, error) {
+	return func(ctx context.Context, record records.Record) (product.Effect, error) {
 		effect, _, err := catalog.Add(ctx, sightingOf(record))
 		return effect, err
 	}, nil
 }
 
 // enter takes in a competition's record, and asks for its product's three searches.
-func (t *turn) enter(ctx context.Context, catalog product.Writer, record store.Record) (product.Effect, error) {
+func (t *turn) enter(ctx context.Context, catalog product.Writer, record records.Record) (product.Effect, error) {
 	competition := t.config.Discovery.Competition
 	if record.WebsiteName != nil {
 		competition = cmp.Or(competition, *record.WebsiteName)

@@ -50,7 +50,7 @@ func (s *Service) searchFor(ctx context.Context, subject subject) (made bool, er
 	if err != nil {
 		return false, err
 	}
-	budget, err := s.Frontier.Spend.Budget(ctx, job.ID)
+	budget, err := s.Spend.Budget(ctx, job.ID)
 	if err != nil {
 		return false, err
 	} else if limit := budget.Reached(); limit != nil {

@@ -82,8 +82,8 @@ func (f *inflight) end(ctx context.Context, err error) {
 func (f *inflight) observe(ctx context.Context, took time.Duration) {
 	c, s := f.chain, f.chain.session
 	if c.Answered = f.began.Add(took); !c.forRobots && ctx.Err() == nil {
-		s.frontier.Telemetry.Record(telemetry.Responses, 1, telemetry.StatusClass(c.Status))
-		s.frontier.Telemetry.Site(s.plan.TenantID, s.plan.WebsiteID).Record(telemetry.PageLoad, took.Seconds())
+		s.telemetry.Record(telemetry.Responses, 1, telemetry.StatusClass(c.Status))
+		s.telemetry.Site(s.plan.TenantID, s.plan.WebsiteID).Record(telemetry.PageLoad, took.Seconds())
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/robots"
+	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/version"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -25,7 +26,8 @@ const patience = 4 * time.Second
 
 // Client is what a process shares among its batches.
 type Client struct {
-	frontier  *frontier.Frontier
+	frontier  *frontier.Work
+	telemetry *telemetry.Telemetry
 	http      *fetch.Client
 	userAgent string
 	robots    *robotsCache
@@ -33,13 +35,13 @@ type Client struct {
 }
 
 // NewClient returns a client whose User-Agent gives contactURL, if that is set.
-func NewClient(f *frontier.Frontier, http *fetch.Client, contactURL string) *Client {
+func NewClient(f *frontier.Work, t *telemetry.Telemetry, http *fetch.Client, contactURL string) *Client {
 	userAgent := robots.Agent + "/" + version.Number
 	if contactURL != "" {
 		userAgent += " (+" + contactURL + ")"
 	}
 	accounts, _ := lru.New[accountKey, *account](accountsCached) // fails only on a size under 1
-	return &Client{frontier: f, http: http, userAgent: userAgent, robots: newRobotsCache(), accounts: accounts}
+	return &Client{frontier: f, telemetry: t, http: http, userAgent: userAgent, robots: newRobotsCache(), accounts: accounts}
 }
 
 // Session is one batch's dealings with the web. It is safe for concurrent use.

@@ -26,7 +26,7 @@ func (s *Sender) Profile() render.Profile {
 
 // named returns the test for a host that the job's local user named. It is asked on every connection
 // that a page opens.
-func named(f *frontier.Frontier, plan *frontier.Plan) func(context.Context, string) bool {
+func named(f *frontier.Work, plan *frontier.Plan) func(context.Context, string) bool {
 	answers, _ := lru.New[string, bool](namedCached) // fails only on a size under 1
 	return func(ctx context.Context, host string) bool {
 		if answer, ok := answers.Get(host); ok {
