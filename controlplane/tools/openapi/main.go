@@ -16,7 +16,7 @@ import (
 func main() {
 	reply := httptest.NewRecorder()
 	request := httptest.NewRequestWithContext(context.Background(), http.MethodGet, "/api/v1/openapi.json", nil)
-	rest.Handler(&api.Service{}, guard.Local).ServeHTTP(reply, request)
+	rest.Handler(&api.Services{}, guard.Local).ServeHTTP(reply, request)
 	if _, err := reply.Body.WriteTo(os.Stdout); err != nil {
 		log.Fatal(err)
 	}
