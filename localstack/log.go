@@ -17,7 +17,7 @@ import (
 // JSON for machines, and a client command only warnings, as text.
 func NewLogger(w io.Writer, role Role, getenv func(string) string) (*slog.Logger, error) {
 	level, format := "info", "json"
-	if role == Crawler || role.isClerk() {
+	if role == Crawler || role.isAdmin() {
 		level, format = "warning", "text"
 	}
 	level, format = cmp.Or(getenv("LOG_LEVEL"), level), cmp.Or(getenv("LOG_FORMAT"), format)

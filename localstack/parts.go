@@ -40,8 +40,8 @@ func (s *stages) locate(ctx context.Context, settings Settings, role Role) (loca
 func (s *stages) joinFolder(ctx context.Context, settings Settings, role Role) (locations, error) {
 	lease, err := servers.Join(ctx, servers.Options{
 		DataDir: settings.DataDir, Postgres: settings.DatabaseURL == "", Redis: settings.RedisURL == "",
-		// A new database would have no jobs for a clerk to look into.
-		MustExist: role == Clerk && settings.DatabaseURL == "",
+		// A new database would have no jobs for an Admin to look into.
+		MustExist: role == Admin && settings.DatabaseURL == "",
 	})
 	if err != nil {
 		return locations{}, err
@@ -93,8 +93,8 @@ func openArchive(ctx context.Context, settings Settings, dir string) (archive.Ar
 }
 
 func openQueue(ctx context.Context, settings Settings, role Role) (queue.Queue, error) {
-	// A clerk publishes nothing and a pushed function pulls nothing, so they need not reach Pub/Sub.
-	if settings.PubSub.Project == "" || role.isClerk() || settings.push != nil {
+	// An Admin publishes nothing and a pushed function pulls nothing, so they need not reach Pub/Sub.
+	if settings.PubSub.Project == "" || role.isAdmin() || settings.push != nil {
 		return queue.NewMemory(), nil
 	}
 	return queue.NewPubSub(ctx, settings.PubSub)

@@ -8,9 +8,9 @@ type Role int
 const (
 	// Crawler runs the one job that its command creates or resumes: `trawl crawl`.
 	Crawler Role = iota
-	// Clerk reads and steers jobs, and fetches nothing: `trawl jobs`.
-	Clerk
-	// Registrar is a Clerk with something to store, so it may make the data folder: `trawl env set`.
+	// Admin reads and steers jobs, and fetches nothing: `trawl jobs`.
+	Admin
+	// Registrar is an Admin with something to store, so it may make the data folder: `trawl env set`.
 	Registrar
 	// Standalone runs every job, with a function and a fleet of its own: `trawl up`.
 	Standalone
@@ -26,7 +26,7 @@ func (r Role) inFrontier() frontier.Role {
 	switch r {
 	case Crawler:
 		return frontier.Attendant
-	case Clerk, Registrar:
+	case Admin, Registrar:
 		return frontier.Admin
 	case Function, Fleet:
 		return frontier.Worker
@@ -47,7 +47,7 @@ func (r Role) serves() bool { return r == Standalone || r == ControlPlane }
 // dispatches reports whether the role runs jobs, and so reads their sources and feeds the warehouse.
 func (r Role) dispatches() bool { return r == Crawler || r.serves() }
 
-func (r Role) isClerk() bool { return r == Clerk || r == Registrar }
+func (r Role) isAdmin() bool { return r == Admin || r == Registrar }
 
 // isSplit reports whether the role works with other processes, to which a local part is of no use.
 func (r Role) isSplit() bool { return r == ControlPlane || r == Function || r == Fleet }

@@ -117,7 +117,7 @@ func TestAServerThatCannotBeReachedIsNamedByItsVariable(t *testing.T) {
 
 	for variable, databaseURL := range map[string]string{"DATABASE_URL": "postgres:///trawl?host=" + dir, "REDIS_URL": postgres.URL()} {
 		settings := localstack.Settings{DataDir: t.TempDir(), DatabaseURL: databaseURL, RedisURL: "unix://" + dir + "/absent"}
-		_, err := localstack.Start(t.Context(), settings, localstack.Clerk, slog.New(slog.DiscardHandler))
+		_, err := localstack.Start(t.Context(), settings, localstack.Admin, slog.New(slog.DiscardHandler))
 		assert.ErrorContains(t, err, "check "+variable)
 	}
 }

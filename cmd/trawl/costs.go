@@ -12,7 +12,7 @@ import (
 )
 
 func newCostsCommand(console *terminal.Console) *cobra.Command {
-	c := newClerk(console)
+	c := newAdminCommand(console)
 	service := queryFlag{"service", "only those to `SERVICE`: serpapi, scrapingbee, extraction_service or openai"}
 	calls := onQuery(&c, &cobra.Command{Use: "calls", Short: "List paid calls, newest first"}, (*api.Client).ListCosts, report.Calls,
 		jobFlag, websiteFlag, service, sinceFlag, untilFlag, limitFlag, cursorFlag)

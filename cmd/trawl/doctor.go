@@ -26,7 +26,7 @@ jobs need.`,
 		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Without this, Redis's client would write to the terminal.
-			_, logErr := newLogger(io.Discard, localstack.Clerk)
+			_, logErr := newLogger(io.Discard, localstack.Admin)
 			out, failed := terminal.NewConsole(os.Stdout), 0
 			localstack.Diagnose(cmd.Context(), t.settings(), logErr, func(f localstack.Finding) {
 				if f.Verdict == localstack.Failed {

@@ -16,10 +16,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type envCommand struct{ clerk }
+type envCommand struct{ adminCommand }
 
 func newEnvCommand(console *terminal.Console) *cobra.Command {
-	c := &envCommand{newClerk(console)}
+	c := &envCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "env",
 		Short: "Keep the secrets that configs call ${ENV.NAME}",

@@ -9,7 +9,7 @@ import (
 )
 
 func newErrorsCommand(console *terminal.Console) *cobra.Command {
-	c := newClerk(console)
+	c := newAdminCommand(console)
 	alerts := onQuery(&c, &cobra.Command{Use: "alerts", Short: "List the alerts that failing websites have raised"}, (*api.Client).ListAlerts, report.Alerts,
 		websiteFlag, sinceFlag, limitFlag, cursorFlag)
 	cmd := c.group(&cobra.Command{

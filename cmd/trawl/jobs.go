@@ -16,10 +16,10 @@ import (
 )
 
 // jobsCommand holds what the subcommands of `trawl jobs` share.
-type jobsCommand struct{ clerk }
+type jobsCommand struct{ adminCommand }
 
 func newJobsCommand(console *terminal.Console) *cobra.Command {
-	c := &jobsCommand{newClerk(console)}
+	c := &jobsCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "jobs",
 		Short: "Look into jobs, steer them, and export their records",

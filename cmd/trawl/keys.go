@@ -15,12 +15,12 @@ import (
 )
 
 type keysCommand struct {
-	clerk
+	adminCommand
 	tenant string
 }
 
 func newKeysCommand(console *terminal.Console) *cobra.Command {
-	c := &keysCommand{clerk: newClerk(console)}
+	c := &keysCommand{adminCommand: newAdminCommand(console)}
 	cmd := c.group(&cobra.Command{
 		Use:   "keys",
 		Short: "Make and revoke API keys",

@@ -10,7 +10,7 @@ import (
 )
 
 func newPagesCommand(console *terminal.Console) *cobra.Command {
-	c := newClerk(console)
+	c := newAdminCommand(console)
 	cmd := c.group(&cobra.Command{
 		Use:   "pages",
 		Short: "List the latest fetch of each URL, across all jobs, newest first",

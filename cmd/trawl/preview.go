@@ -16,12 +16,12 @@ import (
 )
 
 type previewCommand struct {
-	clerk
+	adminCommand
 	job *jobFlags
 }
 
 func newPreviewCommand(console *terminal.Console) *cobra.Command {
-	c := &previewCommand{clerk: newClerk(console), job: newJobFlags()}
+	c := &previewCommand{adminCommand: newAdminCommand(console), job: newJobFlags()}
 	cmd := &cobra.Command{
 		Use:   "preview --config FILE [URL]",
 		Short: "Try a config on a few pages, and show what each field matched",

@@ -29,7 +29,7 @@ var productFlags = []queryFlag{
 }
 
 func newProductsCommand(console *terminal.Console) *cobra.Command {
-	c := newClerk(console)
+	c := newAdminCommand(console)
 	list := onQuery(&c, &cobra.Command{Use: "list", Short: "List products, in the order that they were discovered"}, (*api.Client).ListProducts, report.Products,
 		append(productFlags, limitFlag, cursorFlag)...)
 	show := onNamed(&c, &cobra.Command{Use: "show PRODUCT", Short: "Show a product, and the pages that its values came from"}, "PRODUCT", (*api.Client).FindProduct,
@@ -46,7 +46,7 @@ func newProductsCommand(console *terminal.Console) *cobra.Command {
 	}, list, show, exportProducts(&c))
 }
 
-func exportProducts(c *clerk) *cobra.Command {
+func exportProducts(c *adminCommand) *cobra.Command {
 	cmd := &cobra.Command{Use: "export", Short: "Write products as JSON lines, CSV or Parquet", Args: takes()}
 	path := cmd.Flags().StringP("output", "o", "", "write them to `PATH`: a .jsonl, .csv or .parquet file (default stdout)")
 	format := cmd.Flags().String("format", "", "write `FORMAT` where no extension says: jsonl (the default), csv or parquet")

@@ -32,7 +32,7 @@ func onQuery[Request any, R interface {
 	*Request
 	proto.Message
 }, Reply proto.Message](
-	c *clerk, cmd *cobra.Command, call func(*api.Client, context.Context, R) (Reply, error), show func(Reply) []string, flags ...queryFlag,
+	c *adminCommand, cmd *cobra.Command, call func(*api.Client, context.Context, R) (Reply, error), show func(Reply) []string, flags ...queryFlag,
 ) *cobra.Command {
 	query := addQuery(cmd, flags)
 	if cmd.Args == nil {
@@ -73,7 +73,7 @@ func addQuery(cmd *cobra.Command, flags []queryFlag) flagQuery {
 }
 
 // ask fills request from the flags, and then runs work.
-func (q flagQuery) ask(ctx context.Context, c *clerk, request proto.Message, work func(context.Context, *api.Client) error) error {
+func (q flagQuery) ask(ctx context.Context, c *adminCommand, request proto.Message, work func(context.Context, *api.Client) error) error {
 	job, website := q.Get(jobFlag.name), q.Get(websiteFlag.name)
 	q.Del(jobFlag.name)
 	q.Del(websiteFlag.name)

@@ -12,10 +12,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type restsCommand struct{ clerk }
+type restsCommand struct{ adminCommand }
 
 func newRestsCommand(console *terminal.Console) *cobra.Command {
-	c := &restsCommand{newClerk(console)}
+	c := &restsCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "rests",
 		Short: "See which hosts are left alone, and lift a rest",

@@ -11,10 +11,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type schedulesCommand struct{ clerk }
+type schedulesCommand struct{ adminCommand }
 
 func newSchedulesCommand(console *terminal.Console) *cobra.Command {
-	c := &schedulesCommand{newClerk(console)}
+	c := &schedulesCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "schedules",
 		Short: "See when jobs will run, and pause or delete schedules",
@@ -28,7 +28,7 @@ SCHEDULE is a schedule's id, the start of one, or its website's name.`,
 
 // on completes a subcommand that acts on the schedule that its argument names.
 func (c *schedulesCommand) on(cmd *cobra.Command, action func(ctx context.Context, client *api.Client, id string) error) *cobra.Command {
-	return onNamed(&c.clerk, cmd, "SCHEDULE", (*api.Client).FindSchedule, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+	return onNamed(&c.adminCommand, cmd, "SCHEDULE", (*api.Client).FindSchedule, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
 		return action(ctx, client, schedule.GetId())
 	})
 }

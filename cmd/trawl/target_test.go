@@ -41,7 +41,7 @@ func TestDataOutranksTheVariablesThatNameServers(t *testing.T) {
 	assert.Equal(t, localstack.Settings{DataDir: "d", AllowNet: []string{"127.0.0.2"}, Access: settings.Access, Providers: settings.Providers, Search: settings.Search, Retention: settings.Retention}, settings)
 
 	var stderr strings.Builder
-	err := (&target{console: terminal.NewConsole(&stderr)}).useStack(t.Context(), localstack.Clerk, nil)
+	err := (&target{console: terminal.NewConsole(&stderr)}).useStack(t.Context(), localstack.Admin, nil)
 	assert.ErrorContains(t, err, "DATABASE_URL is not a Postgres URL")
 	assert.Regexp(t, `^Using the database that DATABASE_URL names.*\n$`, stderr.String())
 }

@@ -12,10 +12,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type tenantsCommand struct{ clerk }
+type tenantsCommand struct{ adminCommand }
 
 func newTenantsCommand(console *terminal.Console) *cobra.Command {
-	c := &tenantsCommand{newClerk(console)}
+	c := &tenantsCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "tenants",
 		Short: "Make tenants, and set their limits",

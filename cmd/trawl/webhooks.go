@@ -13,10 +13,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type webhooksCommand struct{ clerk }
+type webhooksCommand struct{ adminCommand }
 
 func newWebhooksCommand(console *terminal.Console) *cobra.Command {
-	c := &webhooksCommand{newClerk(console)}
+	c := &webhooksCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "webhooks",
 		Short: "Have an endpoint told when jobs end, drift or find changes",
@@ -30,7 +30,7 @@ WEBHOOK is a webhook's id, the start of one, or its URL.`,
 
 // on completes a subcommand that acts on the webhook that its argument names.
 func (c *webhooksCommand) on(cmd *cobra.Command, action func(context.Context, *api.Client, *trawlv1.Webhook) error) *cobra.Command {
-	return onNamed(&c.clerk, cmd, "WEBHOOK", (*api.Client).FindWebhook, action)
+	return onNamed(&c.adminCommand, cmd, "WEBHOOK", (*api.Client).FindWebhook, action)
 }
 
 func (c *webhooksCommand) create() *cobra.Command {

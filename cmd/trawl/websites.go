@@ -12,10 +12,10 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type websitesCommand struct{ clerk }
+type websitesCommand struct{ adminCommand }
 
 func newWebsitesCommand(console *terminal.Console) *cobra.Command {
-	c := &websitesCommand{newClerk(console)}
+	c := &websitesCommand{newAdminCommand(console)}
 	return c.group(&cobra.Command{
 		Use:   "websites",
 		Short: "Keep configs, to run them by name or on a schedule",

@@ -14,19 +14,19 @@ import (
 	"github.com/trawl/trawl/shared/apijson"
 )
 
-// clerk holds what the commands that print an answer of the API share.
-type clerk struct {
+// adminCommand holds what the commands that print an answer of the API share.
+type adminCommand struct {
 	target
 	json   bool
 	stdout *output.File
 }
 
-func newClerk(console *terminal.Console) clerk {
-	return clerk{target: target{console: console}, stdout: output.Stdout(console)}
+func newAdminCommand(console *terminal.Console) adminCommand {
+	return adminCommand{target: target{console: console}, stdout: output.Stdout(console)}
 }
 
-// group makes cmd the parent of subcommands, and gives them all the clerk's flags.
-func (c *clerk) group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
+// group makes cmd the parent of subcommands, and gives them all the shared flags.
+func (c *adminCommand) group(cmd *cobra.Command, subcommands ...*cobra.Command) *cobra.Command {
 	// Cobra refuses an unknown subcommand by itself only at the root.
 	cmd.Args, cmd.SuggestionsMinimumDistance = noSubcommand, 2
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
@@ -48,13 +48,13 @@ func noSubcommand(cmd *cobra.Command, args []string) error {
 }
 
 // ask runs work with a client that fetches nothing, and makes no data folder.
-func (c *clerk) ask(ctx context.Context, work func(context.Context, *api.Client) error) error {
-	return c.use(ctx, localstack.Clerk, work)
+func (c *adminCommand) ask(ctx context.Context, work func(context.Context, *api.Client) error) error {
+	return c.use(ctx, localstack.Admin, work)
 }
 
 // onNamed completes a subcommand that acts on what find makes of its one argument.
 func onNamed[T any](
-	c *clerk, cmd *cobra.Command, argument string,
+	c *adminCommand, cmd *cobra.Command, argument string,
 	find func(*api.Client, context.Context, string) (T, error), action func(context.Context, *api.Client, T) error,
 ) *cobra.Command {
 	cmd.Args = takes(argument)
@@ -71,7 +71,7 @@ func onNamed[T any](
 }
 
 // print writes message for programs, or else lines for people.
-func (c *clerk) print(message proto.Message, lines ...string) error {
+func (c *adminCommand) print(message proto.Message, lines ...string) error {
 	if !c.json {
 		return c.stdout.Lines(lines...)
 	}
