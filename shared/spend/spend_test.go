@@ -47,12 +47,12 @@ func (w world) job(budget config.Budget, payer *uuid.UUID) frontier.Job {
 }
 
 func (w world) reserve(job frontier.Job, most spend.Amount) (spend.Reservation, error) {
-	return w.Spend.Reserve(w.Context(), job.ID, spend.OpenAI, most)
+	return spend.New(w.db).Reserve(w.Context(), job.ID, spend.OpenAI, most)
 }
 
 // spent also checks that the sums which budgets go by are those of the rows.
 func (w world) spent(job frontier.Job) spend.Amount {
-	budget, err := w.Spend.Budget(w.Context(), job.ID)
+	budget, err := spend.New(w.db).Budget(w.Context(), job.ID)
 	require.NoError(w, err)
 	var own, all spend.Amount
 	require.NoError(w, w.db.QueryRow(w.Context(),
@@ -108,10 +108,10 @@ func TestWhatACallDidNotCostIsFreedEvenAfterCancellation(t *testing.T) {
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	require.NoError(t, w.Spend.Settle(cancelled, first, 150))
-	require.NoError(t, w.Spend.Refund(cancelled, second))
+	require.NoError(t, spend.New(w.db).Settle(cancelled, first, 150))
+	require.NoError(t, spend.New(w.db).Refund(cancelled, second))
 	assert.EqualValues(t, 150, w.spent(job))
-	budget, err := w.Spend.Budget(t.Context(), job.ID)
+	budget, err := spend.New(w.db).Budget(t.Context(), job.ID)
 	require.NoError(t, err)
 	assert.Nil(t, budget.Reached())
 }

@@ -20,7 +20,7 @@ import (
 func TestADeletionThatACrashCutShortIsFinished(t *testing.T) {
 	t.Parallel()
 	w, ctx, log := newWorld(t), t.Context(), slog.New(slog.NewTextHandler(t.Output(), nil))
-	f := frontiertest.Server(t, w.db, log).Jobs
+	f := frontiertest.Server(t, w.db, log)
 	folder, err := archive.NewFolder(t.TempDir())
 	require.NoError(t, err)
 
@@ -43,7 +43,7 @@ func TestADeletionThatACrashCutShortIsFinished(t *testing.T) {
 	var duties sync.WaitGroup
 	t.Cleanup(duties.Wait)
 	duties.Go(func() { f.Dispatch(ctx, queue.NewMemory()) })
-	duties.Go(func() { website.NewClearer(w.db, f, folder, log).Run(ctx) })
+	duties.Go(func() { website.NewClearer(w.db, f.Jobs, folder, log).Run(ctx) })
 	require.Eventually(t, func() bool {
 		var clearing bool
 		return w.db.QueryRow(ctx, `SELECT bool_or(clearing) FROM websites`).Scan(&clearing) == nil && !clearing
