@@ -55,6 +55,7 @@ func TestWhatCannotRunIsRefused(t *testing.T) {
 		"0 0 0 * *": "day must be", "*/0 * * * *": "step", "*/90 * * * *": `use "every"`, "0 22-2 * * *": "backwards",
 		"0, * * * *": "minute must be", "0 0 30 2 *": "never fire", "0 0 31 4,6 *": "never fire",
 		"0 0 * * 5-8": "weekday must be from 0 to 7", "0 0 ? * *": "day must be", "TZ=UTC * * * *": "minute must be",
+		"0 0 * * sunmon": "weekday must be", "0 0 * * 0mon": "weekday must be",
 	} {
 		_, err := cadence.New(expression, "", 0)
 		assert.ErrorContains(t, err, want, expression)

@@ -2,6 +2,8 @@ package cadence
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,8 +23,15 @@ type field struct {
 	as        robfig.ParseOption
 }
 
-// weekdayNumbers lets a weekday be parsed as an hour: robfig's weekdays lack 7, which is Sunday again.
-var weekdayNumbers = strings.NewReplacer("sun", "0", "mon", "1", "tue", "2", "wed", "3", "thu", "4", "fri", "5", "sat", "6")
+var word = regexp.MustCompile(`\w+`)
+
+// weekdayNumber lets a weekday be parsed as an hour: robfig's weekdays lack 7, which is Sunday again.
+func weekdayNumber(name string) string {
+	if n := slices.Index([]string{"sun", "mon", "tue", "wed", "thu", "fri", "sat"}, name); n >= 0 {
+		return strconv.Itoa(n)
+	}
+	return name
+}
 
 // parse reads a list of values, ranges and stars, each with an optional step.
 func (f field) parse(text string) error {
@@ -45,7 +54,7 @@ func (f field) parse(text string) error {
 // values returns what text stands for, which is nothing if it cannot be read.
 func (f field) values(text string) set {
 	if text = strings.ToLower(text); f.name == "weekday" { // in lower case, robfig cannot take it for its TZ= prefix
-		text = weekdayNumbers.Replace(text)
+		text = word.ReplaceAllStringFunc(text, weekdayNumber)
 	}
 	schedule, _ := robfig.NewParser(f.as).Parse(text)
 	spec, ok := schedule.(*robfig.SpecSchedule)
