@@ -67,6 +67,7 @@ func TestAListReadsTheSameHoweverItWasSaved(t *testing.T) {
 		"comments":     "# list\n\n" + a + " # first\n  #x\n" + b + "#top",
 		"padding":      "\u00a0 " + a + "\u200b\n\t\uFEFF" + b + " ",
 		"quotes":       `"URL"` + "\n“" + a + "”\n\" " + b + `",""` + "\n\"\"",
+		"joined files": "\uFEFF\"" + a + "\"\n\uFEFF\"" + b + "\"\n",
 		"spreadsheet":  "sep=;\nPage URL;;\n" + a + ";;\n;;\n\"" + b + "\";\t",
 	} {
 		var got []string

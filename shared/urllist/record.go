@@ -40,7 +40,7 @@ func (s splitter) record(at int, cells []string) (record, bool) {
 	}
 	for rest, more := first.text, ok; more && r.err == nil; {
 		var cell string
-		inner, quoted := strings.CutPrefix(strings.TrimLeft(rest, " \u00a0"), `"`)
+		inner, quoted := strings.CutPrefix(strings.TrimLeft(rest, " \u00a0\uFEFF"), `"`)
 		if quoted {
 			cell, rest, r.err = s.quoted(inner, at, &r.span)
 			rest, more = strings.CutPrefix(rest, s.delimiter)
