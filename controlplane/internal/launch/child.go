@@ -43,6 +43,8 @@ func (l *Launcher) Reextract(ctx context.Context, parent frontier.Job, text stri
 	if err != nil {
 		return frontier.Job{}, err
 	}
+	// So too its documents, which only a job without steps can have asked for.
+	job.Config.Documents = job.Config.Documents || old.Documents && text == "" && len(job.Config.Steps) == 0
 	return l.Frontier.Reextract(ctx, parent, job.Config, job.Start, onceKey)
 }
 

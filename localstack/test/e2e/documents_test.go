@@ -79,6 +79,17 @@ func TestAFileReplacedBehindAnUnchangedPageIsAChange(t *testing.T) {
 	})
 }
 
+func TestReextractionKeepsTheDocumentsThatOneRunAskedFor(t *testing.T) {
+	forBoth(t, func(t *testing.T, s *stack) {
+		o := serve(t, site{"/": page("Home", "/a.pdf"), "/a.pdf": pdf("one")})
+		website := s.addWebsite(t, o, `{`+noRateLimit+`}`)
+		first := s.left(t, must(s.jobs.SubmitJobs(t.Context(), &trawlv1.SubmitJobsRequest{WebsiteIds: []string{website}, Documents: true})).Jobs[0].Id)
+
+		again := s.left(t, must(s.jobs.ReextractJob(t.Context(), &trawlv1.ReextractJobRequest{Id: first.Id})).Job.Id)
+		assert.Equal(t, []string{"a.pdf"}, each(again.titled(t, "Home").Documents, (*trawlv1.Document).GetName))
+	})
+}
+
 func TestACancelEndsAStalledDownload(t *testing.T) {
 	forBoth(t, func(t *testing.T, s *stack) {
 		began, left := make(chan struct{}), make(chan struct{})
