@@ -40,7 +40,7 @@ func (in input) mapText(change func(string) string) input {
 }
 
 func (p *Program) encodeInput(in *input) []byte {
-	encoded := jsonOf(in.mapText(p.secrets.store))
+	encoded := jsonOf(in.mapText(p.store))
 	if encoded == "{}" {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (p *Program) open(t Task) (*step, *input, error) {
 		if err := decoder.Decode(&in); err != nil {
 			return nil, nil, &Error{outcome.InternalError, "the task's input cannot be read: " + err.Error()}
 		}
-		in = in.mapText(p.secrets.restore)
+		in = in.mapText(p.restore)
 		p.hideTokens(&in)
 	}
 	return p.steps[t.Step], &in, nil

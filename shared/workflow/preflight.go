@@ -60,7 +60,7 @@ func (p *preflight) findOriginsAndSecrets() {
 func (p *preflight) findOwnOrigins() {
 	job := *p.job
 	job.SeedURL, job.JobVariables, job.Metadata = "", nil, nil
-	bare, _ := compile(&job, p.secrets.values) // what is unset names no origin
+	bare, _ := compile(&job, p.values) // what is unset names no origin
 	if job.Spider != nil && p.job.SeedURL == "" {
 		for _, address := range job.Spider.SeedURLs {
 			if u, err := weburl.Parse(address); err == nil {
@@ -90,7 +90,7 @@ func (p *preflight) checkAccess() {
 	case proxy != nil:
 		p.hostnames[proxy.Hostname()] = true
 		if password, _ := proxy.User.Password(); password != "" {
-			p.secrets.proxyPassword = newEcho("", password, reachOf(password, secretRole))
+			p.proxyPassword = newEcho("", password, reachOf(password, secretRole))
 		}
 	}
 	for _, s := range p.steps {

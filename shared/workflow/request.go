@@ -74,7 +74,7 @@ func (s *step) setsTheScene() bool {
 func (p *Program) recipe(s *step, t Task, in *input, follow bool) [16]byte {
 	sc := &scope{secrets: p.secrets, input: in}
 	inherited, _ := s.carry(in)
-	parts := []any{s.shape, t.Identity, follow, mapStrings(inherited, p.secrets.store)}
+	parts := []any{s.shape, t.Identity, follow, mapStrings(inherited, p.store)}
 	if s.browser != nil {
 		parts = append(parts, p.job.Fetcher(s.index), s.browser.fill(sc), in.Page.Clicks)
 	}
@@ -155,7 +155,7 @@ func (p *Program) firstTask(s *step, from handoff) (Task, error) {
 		var ok bool
 		switch {
 		case ref == inputURL && !from.url.IsZero():
-			value, ok = p.secrets.restore(from.url.String()), true
+			value, ok = p.restore(from.url.String()), true
 		case ref.Source == template.Pagination && s.pager == nil:
 			in.Page.Number = 1
 		case ref.Source == template.Input:

@@ -193,7 +193,7 @@ func (p *Program) Reveal(u weburl.URL) weburl.URL {
 	if !strings.Contains(afterOrigin(u), placeholderStart) {
 		return u
 	}
-	target := p.secrets.fill(afterOrigin(u), escape)
+	target := p.fill(afterOrigin(u), escape)
 	if !p.Configured(u) {
 		target = strings.NewReplacer(p.signIns[u.Origin()]...).Replace(afterOrigin(u))
 	}

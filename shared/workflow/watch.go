@@ -105,24 +105,24 @@ func rolesOf(texts []sentText) map[string]role {
 func (p *preflight) watchSecrets(samples []string, shown map[string]bool) {
 	texts := p.sentTexts()
 	roles := rolesOf(texts)
-	for _, name := range slices.Sorted(maps.Keys(p.secrets.values)) {
+	for _, name := range slices.Sorted(maps.Keys(p.values)) {
 		if shown[name] {
-			p.secrets.watchParams(name)
+			p.watchParams(name)
 			continue
 		}
-		value := p.secrets.values[name]
+		value := p.values[name]
 		core := bareToken(value) // which is what a header is left with
 		r := reachOf(core, max(roles[name], roleOf(name)))
 		if r == outsideProse && slices.ContainsFunc(samples, func(s string) bool { return strings.Contains(s, placeholder(name)) }) {
 			r = alone
 		}
 		p.signsIn = p.signsIn || roles[name] == secretRole
-		p.secrets.watchInURLs(name, value, r)
+		p.watchInURLs(name, value, r)
 		if core != value {
-			p.secrets.watchInURLs(name+".trimmed", core, r)
+			p.watchInURLs(name+".trimmed", core, r)
 		}
 		if r != anywhere {
-			p.secrets.watchInPlace(name, samples)
+			p.watchInPlace(name, samples)
 		}
 	}
 }
@@ -133,10 +133,10 @@ func (p *preflight) watchEchoes(shown map[string]bool) {
 		name, _, _ := strings.Cut(e.name, ".")
 		switch {
 		case shown[name]:
-			p.secrets.watchInText(e.name, e.value, e.reach)
+			p.watchInText(e.name, e.value, e.reach)
 		case e.value == bareToken(e.value) && p.sent[template.Ref{Source: template.Env, Key: name}] && !p.isInOrigin(e):
-			p.secrets.watchInText(name, e.value, e.reach)
-			p.secrets.watchInBase64(name, e.value, e.reach)
+			p.watchInText(name, e.value, e.reach)
+			p.watchInBase64(name, e.value, e.reach)
 		}
 	}
 	p.watchCredentials()
@@ -147,7 +147,7 @@ func (p *preflight) watchEchoes(shown map[string]bool) {
 func (p *preflight) watchCredentials() {
 	seek := func(name, value string) {
 		p.signsIn = p.signsIn || value != ""
-		p.secrets.watchInText("config."+unfitForName.ReplaceAllString(name, "_"), value, reachOf(value, secretRole))
+		p.watchInText("config."+unfitForName.ReplaceAllString(name, "_"), value, reachOf(value, secretRole))
 	}
 	sc := &scope{secrets: p.secrets, input: &input{}, reveal: true}
 	for _, s := range p.sentTexts() {
@@ -167,7 +167,7 @@ func (p *preflight) watchCredentials() {
 			case name == "Authorization":
 				credential := strings.TrimRight(value[strings.IndexByte(value, ' ')+1:], "=")
 				if seek(name, credential); s.access.auth.kind == "basic" {
-					p.secrets.watchInURLs("config.basic-"+strconv.Itoa(s.index), credential, reachOf(credential, secretRole))
+					p.watchInURLs("config.basic-"+strconv.Itoa(s.index), credential, reachOf(credential, secretRole))
 				}
 			case name == "Cookie":
 				for pair := range strings.SplitSeq(value, "; ") {

@@ -42,7 +42,7 @@ type Worker interface {
 	News() frontier.Report
 }
 
-// Settled, unless nil, is called once a task's result has been sent, well or not, with the tasks that
+// Settled is called, unless nil, once a task's result has been sent, well or not, with the tasks that
 // joined the batch through it or its group. Each of those is then given to Work.
 type Settled func(joined []frontier.Task)
 
