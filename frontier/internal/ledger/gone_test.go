@@ -270,6 +270,20 @@ func TestARetryMendsAJobThatCouldNotSignIn(t *testing.T) {
 	assert.True(t, row.Whole(), "%s: %s", row.Status, row.Fault)
 }
 
+func TestARetryThatNeverHearsTheSiteLeavesTheGap(t *testing.T) {
+	for _, reason := range []outcome.Reason{outcome.AddressBlocked, outcome.BadVariable, outcome.DNSError, outcome.TLSError} {
+		t.Run(string(reason), func(t *testing.T) {
+			spec := list("/a", "/b")
+			spec.Config.Global.Retry.MaxAttempts = 1
+			j := newWorld(t).crawl(spec, pages{"/b": failed(503)})
+			j.child(j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{})).run(pages{"/b": {State: outcome.Failed, Reason: reason}})
+			row := j.ended()
+			assert.Contains(t, row.Fault, "/b could not be read")
+			assert.EqualValues(t, 1, row.Tally.For("http_503"))
+		})
+	}
+}
+
 func TestARetryOfSomeFailuresLeavesTheOthersAGap(t *testing.T) {
 	unreached := ledger.Result{State: outcome.Failed, Reason: outcome.DNSError, OriginDown: true}
 	spec := list("/a", "/b", "/c")

@@ -73,6 +73,8 @@ func (m merge) takeTask(tried *task) {
 		return
 	case t.State != outcome.Failed && t.State != outcome.Refused && (t.State != outcome.Stored || tried.State != outcome.Stored):
 		return
+	case t.State == outcome.Failed && tried.State == outcome.Failed && tried.HTTPStatus == 0 && !tried.Reason.Passing():
+		return // the site was not heard, so the first failure is still all that is known of the page
 	}
 	if t.Response != nil && tried.Response != nil && !m.plan.Config.Leads(t.Step) { // both jobs counted its page
 		j.Steps[t.Step].Items--
