@@ -2,6 +2,7 @@ package workflow_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -192,4 +193,15 @@ func TestOnlyARenderedListWithNoItemsIsAdvisedToWait(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, y.Warning, "found no items")
 	assert.NotContains(t, y.Warning, "wait action")
+}
+
+func TestAListThatActionsLedToDoesNotMissTheSeedsFilters(t *testing.T) {
+	t.Parallel()
+	p := seeded(t, strings.Replace(htmlList("type: next_button, selector: a"), "crawl,", "crawl, method: browser,", 1), "/login?next=/orders")
+	task, _ := first(t, p)
+	for shown, warned := range map[string]bool{"/orders": false, "/orders?paid=1": true} {
+		y, err := p.Read(task, rendered(weburl.MustParse(origin+shown), `<p>1</p><a href="/orders?p=2">2</a>`))
+		require.NoError(t, err)
+		assert.Equal(t, warned, strings.Contains(y.Warning, "filters"), y.Warning)
+	}
 }

@@ -160,7 +160,11 @@ func (n *nextLink) lostParams(other weburl.URL) (names []string) {
 		g.param.name, g.PageParam, "page", "p", "pg", "paged", "offset", "start", "skip", "cursor", "after", "before",
 		"limit", "per_page", "page_size", "size",
 	}
-	_, filters, _ := strings.Cut(n.task.URL.WithoutRoute().Canonical(), "?")
+	list := n.task.URL
+	if n.answer.Rendered && n.answer.URL.Path() != list.Path() { // actions have led on from the seed, as from a login page
+		list = n.answer.URL
+	}
+	_, filters, _ := strings.Cut(list.WithoutRoute().Canonical(), "?")
 	kept := queryOf(other)
 	for _, param := range splitQuery(filters) {
 		name, value := splitParam(param)
