@@ -52,22 +52,42 @@ func (c *adminCommand) ask(ctx context.Context, work func(context.Context, *api.
 	return c.use(ctx, localstack.Admin, work)
 }
 
-// onNamed completes a subcommand that acts on what find makes of its one argument.
-func onNamed[T any](
-	c *adminCommand, cmd *cobra.Command, argument string,
-	find func(*api.Client, context.Context, string) (T, error), action func(context.Context, *api.Client, T) error,
-) *cobra.Command {
-	cmd.Args = takes(argument)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-			found, err := find(client, ctx, args[0])
-			if err != nil {
-				return err
-			}
-			return action(ctx, client, found)
-		})
+// runFunc is the type of a command's RunE.
+type runFunc = func(*cobra.Command, []string) error
+
+// action is what a command does, through the API, with its arguments or with what they name.
+type action[T any] = func(context.Context, *api.Client, T) error
+
+// as makes a RunE of an action that has no input to check first.
+func (c *adminCommand) as(role localstack.Role, do action[[]string]) runFunc {
+	return func(cmd *cobra.Command, args []string) error {
+		return c.use(cmd.Context(), role, func(ctx context.Context, client *api.Client) error { return do(ctx, client, args) })
 	}
-	return cmd
+}
+
+// onNamed makes a RunE that acts on what find makes of the first argument.
+func onNamed[T any](c *adminCommand, find func(*api.Client, context.Context, string) (T, error), do action[T]) runFunc {
+	return c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+		found, err := find(client, ctx, args[0])
+		if err != nil {
+			return err
+		}
+		return do(ctx, client, found)
+	})
+}
+
+// lister returns a group's list subcommand.
+func (c *adminCommand) lister(short string, list action[[]string]) *cobra.Command {
+	return &cobra.Command{Use: "list", Aliases: []string{"ls"}, Short: short, RunE: c.as(localstack.Admin, list)}
+}
+
+// answer prints the reply to a call, unless the call failed with err. Its lines have then been made
+// from a nil reply, which the getters of a message allow.
+func (c *adminCommand) answer(err error, reply proto.Message, lines ...string) error {
+	if err != nil {
+		return err
+	}
+	return c.print(reply, lines...)
 }
 
 // print writes message for programs, or else lines for people.

@@ -42,7 +42,6 @@ func onFolder(
 ) *cobra.Command {
 	t := target{console: console}
 	t.addDataFlag(cmd.Flags())
-	cmd.Args = takes("FILE")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings := t.settings()
 		switch {

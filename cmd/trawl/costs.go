@@ -38,17 +38,12 @@ func (c *jobsCommand) budget() *cobra.Command {
 		Use:     "budget JOB",
 		Short:   "Show what a job may spend on providers, or change it",
 		Example: "  trawl jobs budget last --per-job 5",
-		Args:    takes("JOB"),
 	}
 	perJob := cmd.Flags().Float64("per-job", 0, "the most that it and the jobs it starts may spend, in `USD`")
 	perDay := cmd.Flags().Float64("per-day", 0, "stop its paid work for the day once all jobs have spent this, in `USD`")
 	cmd.RunE = c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
-		change := &trawlv1.SetBudgetRequest{Id: job.GetId()}
-		if cmd.Flags().Changed("per-job") {
-			change.PerJobUsd = perJob
-		}
-		if cmd.Flags().Changed("per-day") {
-			change.PerDayUsd = perDay
+		change := &trawlv1.SetBudgetRequest{
+			Id: job.GetId(), PerJobUsd: ifSet(cmd.Flags(), "per-job", *perJob), PerDayUsd: ifSet(cmd.Flags(), "per-day", *perDay),
 		}
 		if change.PerJobUsd != nil || change.PerDayUsd != nil {
 			if _, err := client.SetBudget(ctx, change); err != nil {

@@ -51,6 +51,7 @@ records from the first. Only a job that completes replaces what -o holds.`,
   trawl crawl --urls mysql://shop/crawl_urls/p2025_07 -o pages.jsonl
   trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
   trawl crawl --resume -o pages.jsonl`,
+		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()

@@ -32,7 +32,6 @@ func newDemoCommand(console *terminal.Console) *cobra.Command {
 		Short: "Crawl a small built-in site, and show the records",
 		Long: `Serve a small fictional shop on loopback, crawl it, and show its records as a table.
 With --serve, only serve it until Ctrl-C, for the configs in docs/examples.`,
-		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case serve && t.data != "":

@@ -23,7 +23,6 @@ environment. It makes no data folder and migrates nothing.
 The exit status is 1 if a check failed. A warning is about something that only some
 jobs need.`,
 		Example: "  trawl doctor\n  DATABASE_URL=postgres://localhost/trawl trawl doctor",
-		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Without this, Redis's client would write to the terminal.
 			_, logErr := newLogger(io.Discard, localstack.Admin)

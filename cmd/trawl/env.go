@@ -35,7 +35,6 @@ func (c *envCommand) set() *cobra.Command {
 		Long: `Store a value, in place of any that the name had. Without VALUE, which a shell's history
 would keep, it is read from stdin less its last newline, or asked for unseen on a terminal.`,
 		Example: "  trawl env set SHOP_TOKEN\n  trawl env set SHOP_TOKEN < token.txt",
-		Args:    takes("NAME", "[VALUE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			value, err := c.value(cmd.Context(), args)
 			if err != nil {
@@ -43,10 +42,7 @@ would keep, it is read from stdin less its last newline, or asked for unseen on 
 			}
 			return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) error {
 				response, err := client.SetEnv(ctx, &trawlv1.SetEnvRequest{Name: args[0], Value: value})
-				if err != nil {
-					return err
-				}
-				return c.print(response.GetVariable(), "${ENV."+args[0]+"} is set.")
+				return c.answer(err, response.GetVariable(), "${ENV."+args[0]+"} is set.")
 			})
 		},
 	}
@@ -69,36 +65,19 @@ func (c *envCommand) value(ctx context.Context, args []string) (value string, er
 }
 
 func (c *envCommand) list() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List the names that are set",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.ListEnv(ctx, &trawlv1.ListEnvRequest{})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.Env(response.GetItems())...)
-			})
-		},
-	}
+	return c.lister("List the names that are set", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListEnv(ctx, &trawlv1.ListEnvRequest{})
+		return c.answer(err, response, report.Env(response.GetItems())...)
+	})
 }
 
 func (c *envCommand) delete() *cobra.Command {
 	return &cobra.Command{
 		Use:   "delete NAME",
 		Short: "Delete a value",
-		Args:  takes("NAME"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.DeleteEnv(ctx, &trawlv1.DeleteEnvRequest{Name: args[0]})
-				if err != nil {
-					return err
-				}
-				return c.print(response, "${ENV."+args[0]+"} is deleted.")
-			})
-		},
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.DeleteEnv(ctx, &trawlv1.DeleteEnvRequest{Name: args[0]})
+			return c.answer(err, response, "${ENV."+args[0]+"} is deleted.")
+		}),
 	}
 }

@@ -28,13 +28,12 @@ func (c *jobsCommand) export() *cobra.Command {
 		Use:     "export JOB",
 		Short:   "Write the records that a job has stored, as JSON lines, CSV, Parquet, WARC or Markdown",
 		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --format csv\n  trawl jobs export last -o pages/",
-		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out, err := output.OpenExport(path, format, c.console)
 			if err != nil {
 				return err
 			}
-			err = c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			err = c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 				if job.GetStatus() != trawlv1.JobStatus_JOB_STATUS_COMPLETED && job.GetCounts().GetRecords() == 0 && !out.Keep() {
 					return fmt.Errorf("the job has no records (its status is %s), so %s was left as it was", report.Status(job.GetStatus()), out.Path())
 				}
@@ -45,7 +44,7 @@ func (c *jobsCommand) export() *cobra.Command {
 					return err
 				}
 				return writeExport(ctx, out, job.GetId(), client.DownloadJob)
-			})
+			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
@@ -62,13 +61,12 @@ func (c *websitesCommand) export() *cobra.Command {
 		Use:     "export WEBSITE",
 		Short:   "Write the latest record of each page that a website has now",
 		Example: "  trawl websites export shop -o products.csv",
-		Args:    takes("WEBSITE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			out, err := output.OpenExport(path, format, c.console)
 			if err != nil {
 				return err
 			}
-			err = c.withWebsite(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, id string) error {
+			err = c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 				folder, isFolder := out.(*output.Folder)
 				if isFolder {
 					folder.Mirror(includeGone)
@@ -77,7 +75,7 @@ func (c *websitesCommand) export() *cobra.Command {
 					// A folder is told of gone pages in any case, to remove their files.
 					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, Format: string(format), IncludeGone: includeGone || isFolder}, w)
 				})
-			})
+			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}

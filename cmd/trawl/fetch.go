@@ -33,7 +33,6 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 		Example: `  trawl fetch example.com/kettle | jq .product
   trawl fetch example.com/blog/post --markdown | jq -r .markdown
   trawl fetch app.example.com --method auto -o page.md`,
-		Args: takes("URL"),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
 	flags := cmd.Flags()

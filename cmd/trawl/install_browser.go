@@ -14,7 +14,6 @@ func newInstallBrowserCommand() *cobra.Command {
 		Short: "Set up Chromium and its driver, for jobs that need a browser",
 		Long: `Set up what the methods browser and auto need: Chromium, and the Playwright driver that
 steers it. What is already there is kept, so it is safe to run again.`,
-		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error { return fleet.Install(cmd.Context(), os.Stderr) },
 	}
 }

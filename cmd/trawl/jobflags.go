@@ -174,21 +174,14 @@ func (f *jobFlags) globalConfig() string {
 		} `json:"rate_limit,omitzero"`
 		RespectRobots *bool `json:"respect_robots,omitempty"`
 	}
-	global.RateLimit.RequestsPerSecond = ifSet(f, "rps", f.rps)
-	global.RateLimit.ConcurrentPages = ifSet(f, "concurrency", f.concurrency)
-	global.RespectRobots = ifSet(f, "ignore-robots", !f.ignoreRobots)
+	global.RateLimit.RequestsPerSecond = ifSet(f.set, "rps", f.rps)
+	global.RateLimit.ConcurrentPages = ifSet(f.set, "concurrency", f.concurrency)
+	global.RespectRobots = ifSet(f.set, "ignore-robots", !f.ignoreRobots)
 	text, _ := json.Marshal(global) // It fails only on a rate that checkRate refuses.
 	if string(text) == "{}" {
 		return ""
 	}
 	return string(text)
-}
-
-func ifSet[T any](f *jobFlags, name string, value T) *T {
-	if !f.set.Changed(name) {
-		return nil
-	}
-	return &value
 }
 
 func changed(set *pflag.FlagSet) (flags []*pflag.Flag) {

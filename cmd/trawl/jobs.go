@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -33,22 +32,9 @@ JOB is a job's id, the start of one, or "last" for the newest job.`,
 	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel(), c.budget(), c.discovery())
 }
 
-// jobAction is what a subcommand does with the job that its first argument names.
-type jobAction func(ctx context.Context, client *api.Client, job *trawlv1.Job) error
-
-func (c *jobsCommand) withJob(ctx context.Context, name string, action jobAction) error {
-	return c.ask(ctx, func(ctx context.Context, client *api.Client) error {
-		job, err := client.Find(ctx, name)
-		if err != nil {
-			return err
-		}
-		return action(ctx, client, job)
-	})
-}
-
-// onJob makes a RunE of an action that has no input to check first.
-func (c *jobsCommand) onJob(action jobAction) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error { return c.withJob(cmd.Context(), args[0], action) }
+// onJob makes a RunE that acts on the job that the first argument names.
+func (c *jobsCommand) onJob(do action[*trawlv1.Job]) runFunc {
+	return onNamed(&c.adminCommand, (*api.Client).Find, do)
 }
 
 // parseEnum returns the value that word names, or the enum's zero for "". names is the enum's

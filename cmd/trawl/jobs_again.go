@@ -23,7 +23,6 @@ func (c *jobsCommand) retry() *cobra.Command {
 a folder, or a new or empty file; use >> to add to JOB's. What the retry recovers also becomes part of JOB,
 so "trawl jobs export JOB" then writes the whole crawl.`,
 		Example: "  trawl jobs retry last >> pages.jsonl\n  trawl jobs retry 3f2a --reason timeout --reason http_503",
-		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
 				parent, err := client.Find(ctx, args[0])
@@ -58,7 +57,6 @@ func (c *jobsCommand) reextract() *cobra.Command {
 		Long: `Read JOB's archived pages again, as a new job, and write its records as a crawl does. The
 site gets no request. The config is --config, else the website's present one, else the job's.`,
 		Example: "  trawl jobs reextract last --config shop.yaml -o fixed.jsonl\n  trawl jobs reextract last --markdown",
-		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request := &trawlv1.ReextractJobRequest{Markdown: attended.wantsMarkdown()}
 			if path != "" {

@@ -17,7 +17,6 @@ func (c *jobsCommand) changes() *cobra.Command {
 		Long: `List the records that are new, those that changed, field by field, and those that are gone
 since the previous run from the same start. Only a complete run can tell that one is gone.`,
 		Example: "  trawl jobs changes last\n  trawl jobs changes last --json | jq 'select(.change == \"gone\")'",
-		Args:    takes("JOB"),
 		RunE:    c.onJob(c.printChanges),
 	}
 }

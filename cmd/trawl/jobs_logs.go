@@ -23,19 +23,18 @@ func (c *jobsCommand) logs() *cobra.Command {
 		Use:     "logs JOB",
 		Short:   "Print a job's log",
 		Example: "  trawl jobs logs last --follow --level warning",
-		Args:    takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			levels, err := levelsFrom(level)
 			if err != nil {
 				return err
 			}
-			return c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			return c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 				// The stream ends with the job, and reads a long log faster than pages do.
 				if follow || api.Ended(job) {
 					return client.FollowLog(ctx, job.GetId(), levels, c.printEntry)
 				}
 				return c.printLog(ctx, client, &trawlv1.ListLogsRequest{Id: job.GetId(), Level: levels, Limit: api.MaxLimit})
-			})
+			})(cmd, args)
 		},
 	}
 	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on until the job ends")

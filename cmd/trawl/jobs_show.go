@@ -19,7 +19,6 @@ func (c *jobsCommand) list() *cobra.Command {
 		Aliases: []string{"ls"},
 		Short:   "List jobs, newest first",
 		Example: "  trawl jobs list --status failed",
-		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			if request.Status, err = parseEnum("--status", status, trawlv1.JobStatus_name, report.Status); err != nil {
 				return err
@@ -34,10 +33,7 @@ func (c *jobsCommand) list() *cobra.Command {
 					}
 				}
 				response, err := client.ListJobs(ctx, request)
-				if err != nil {
-					return err
-				}
-				if err := c.print(response, report.Jobs(response.GetItems())...); err != nil {
+				if err := c.answer(err, response, report.Jobs(response.GetItems())...); err != nil {
 					return err
 				}
 				if !c.json && int64(request.GetPage())*int64(request.GetLimit()) < response.GetTotal() {
@@ -59,7 +55,6 @@ func (c *jobsCommand) show() *cobra.Command {
 		Use:     "show JOB",
 		Short:   "Show a job's status, counts, fill rates and drift",
 		Example: "  trawl jobs show last --json | jq .counts",
-		Args:    takes("JOB"),
 		RunE: c.onJob(func(_ context.Context, _ *api.Client, job *trawlv1.Job) error {
 			return c.print(job, report.Job(job)...)
 		}),

@@ -15,13 +15,9 @@ func (c *jobsCommand) pause() *cobra.Command {
 		Use:     "pause JOB",
 		Short:   "Stop a job from making requests, until it is resumed",
 		Example: "  trawl jobs pause last",
-		Args:    takes("JOB"),
 		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 			response, err := client.PauseJob(ctx, &trawlv1.PauseJobRequest{Id: job.GetId()})
-			if err != nil {
-				return err
-			}
-			return c.printStatus(response.GetJob())
+			return c.answer(err, response.GetJob(), statusLine(response.GetJob()))
 		}),
 	}
 }
@@ -31,13 +27,9 @@ func (c *jobsCommand) resume() *cobra.Command {
 		Use:     "resume JOB",
 		Short:   "Let a paused job go on",
 		Example: "  trawl jobs resume last",
-		Args:    takes("JOB"),
 		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 			response, err := client.ResumeJob(ctx, &trawlv1.ResumeJobRequest{Id: job.GetId()})
-			if err != nil {
-				return err
-			}
-			if err := c.printStatus(response.GetJob()); err != nil {
+			if err := c.answer(err, response.GetJob(), statusLine(response.GetJob())); err != nil {
 				return err
 			}
 			if c.serverURL() == "" {
@@ -55,22 +47,19 @@ func (c *jobsCommand) cancel() *cobra.Command {
 		Short:   "End a job for good, keeping its records",
 		Long:    "End a job for good, and wait until its workers have let go. Its records are kept.",
 		Example: "  trawl jobs cancel last --reason 'wrong site'",
-		Args:    takes("JOB"),
 		RunE: c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 			request.Id = job.GetId()
 			if _, err := client.CancelJob(ctx, request); err != nil {
 				return err
 			}
-			if err := client.Watch(ctx, request.GetId(), func(latest *trawlv1.Job) error { job = latest; return nil }); err != nil {
-				return err
-			}
-			return c.printStatus(job)
+			err := client.Watch(ctx, request.GetId(), func(latest *trawlv1.Job) error { job = latest; return nil })
+			return c.answer(err, job, statusLine(job))
 		}),
 	}
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "keep `TEXT` with the job, to say why")
 	return cmd
 }
 
-func (c *jobsCommand) printStatus(job *trawlv1.Job) error {
-	return c.print(job, "Job "+job.GetId()+" is "+report.Status(job.GetStatus())+".")
+func statusLine(job *trawlv1.Job) string {
+	return "Job " + job.GetId() + " is " + report.Status(job.GetStatus()) + "."
 }

@@ -24,15 +24,14 @@ func (c *jobsCommand) urls() *cobra.Command {
 rule kept out are listed only by --state refused, or by their reason.`,
 		Example: `  trawl jobs urls last --state failed
   trawl jobs urls last --reason robots_disallowed --json | jq -r .url`,
-		Args: takes("JOB"),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if request.State, err = parseEnum("--state", state, trawlv1.UrlState_name, report.State); err != nil {
 				return err
 			}
-			return c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			return c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 				request.Id = job.GetId()
 				return c.printOutcomes(ctx, client, request)
-			})
+			})(cmd, args)
 		},
 	}
 	cmd.Flags().StringVar(&state, "state", "", "list only URLs in this `STATE`: open, stored, duplicate, skipped, failed, cancelled or refused")
@@ -67,9 +66,8 @@ func (c *jobsCommand) why() *cobra.Command {
 		Use:     "why JOB URL",
 		Short:   "Tell what happened to a URL, or which rule kept it out",
 		Example: "  trawl jobs why last https://example.com/pricing\n  trawl jobs why last /pricing",
-		Args:    takes("JOB", "URL"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.withJob(cmd.Context(), args[0], func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
+			return c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 				u, err := urlInJob(job, args[1])
 				if err != nil {
 					return exit.Usage(err)
@@ -79,7 +77,7 @@ func (c *jobsCommand) why() *cobra.Command {
 					return err
 				}
 				return c.print(response.GetOutcome(), report.Why(response.GetOutcome())...)
-			})
+			})(cmd, args)
 		},
 	}
 }

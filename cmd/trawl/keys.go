@@ -37,7 +37,6 @@ func (c *keysCommand) create() *cobra.Command {
 		Use:     "create NAME",
 		Short:   "Make a key, and print it this once",
 		Example: "  export TRAWL_API_KEY=$(trawl keys create laptop)\n  trawl keys create dashboard --scope read --tenant acme",
-		Args:    takes("NAME"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			scope := apijson.FromWord[trawlv1.Scope](word)
 			if word != "" && scope < trawlv1.Scope_SCOPE_READ {
@@ -59,36 +58,19 @@ func (c *keysCommand) create() *cobra.Command {
 }
 
 func (c *keysCommand) list() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List the keys, revoked ones included",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.ListKeys(ctx, &trawlv1.ListKeysRequest{Tenant: c.tenant})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.Keys(response.GetItems())...)
-			})
-		},
-	}
+	return c.lister("List the keys, revoked ones included", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListKeys(ctx, &trawlv1.ListKeysRequest{Tenant: c.tenant})
+		return c.answer(err, response, report.Keys(response.GetItems())...)
+	})
 }
 
 func (c *keysCommand) revoke() *cobra.Command {
 	return &cobra.Command{
 		Use:   "revoke KEY",
 		Short: "End a key, given its name, prefix or id, with its tokens and streams",
-		Args:  takes("KEY"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant})
-				if err != nil {
-					return err
-				}
-				return c.print(response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
-			})
-		},
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant})
+			return c.answer(err, response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
+		}),
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
@@ -87,9 +88,9 @@ usage or settings, 3 for a job that a fault left incomplete, and 130 after Ctrl-
 	root.AddCommand(&cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  takes(),
 		Run:   func(*cobra.Command, []string) { _, _ = os.Stdout.WriteString("trawl " + version.Number + "\n") },
 	})
+	checkArguments(root)
 	return root
 }
 
@@ -99,6 +100,24 @@ func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
 		cmd.GroupID = title
 		root.AddCommand(cmd)
 	}
+}
+
+// checkArguments makes each command under parent take the arguments that its Use names, unless it has a rule of its own.
+func checkArguments(parent *cobra.Command) {
+	for _, cmd := range parent.Commands() {
+		if cmd.Args == nil {
+			cmd.Args = takes(strings.Fields(cmd.Use)[1:]...)
+		}
+		checkArguments(cmd)
+	}
+}
+
+// ifSet returns value if the user gave the flag, and otherwise nil.
+func ifSet[T any](flags *pflag.FlagSet, name string, value T) *T {
+	if !flags.Changed(name) {
+		return nil
+	}
+	return &value
 }
 
 // takes accepts the named arguments, of which the last may be [OPTIONAL].

@@ -29,6 +29,7 @@ func newPreviewCommand(console *terminal.Console) *cobra.Command {
 "matched nothing". It leaves no job, record or archived page. URL is the config's seed_url.
 It exits with 1 if a step found no items or a URL failed.`,
 		Example: "  trawl preview --config shop.yaml\n  trawl preview --config search.yaml --var query=teapot --json",
+		Args:    cobra.ArbitraryArgs,
 		RunE:    func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()

@@ -24,7 +24,6 @@ func newProbeCommand() *cobra.Command {
 container's health check, in an image that has no curl. It uses no proxy, and follows
 no redirect.`,
 		Example: "  trawl probe http://127.0.0.1:8080/readyz",
-		Args:    takes("URL"),
 		RunE:    func(cmd *cobra.Command, args []string) error { return probe(cmd.Context(), args[0]) },
 	}
 }

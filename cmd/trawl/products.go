@@ -32,10 +32,10 @@ func newProductsCommand(console *terminal.Console) *cobra.Command {
 	c := newAdminCommand(console)
 	list := onQuery(&c, &cobra.Command{Use: "list", Short: "List products, in the order that they were discovered"}, (*api.Client).ListProducts, report.Products,
 		append(productFlags, limitFlag, cursorFlag)...)
-	show := onNamed(&c, &cobra.Command{Use: "show PRODUCT", Short: "Show a product, and the pages that its values came from"}, "PRODUCT", (*api.Client).FindProduct,
-		func(_ context.Context, _ *api.Client, p *trawlv1.CatalogProduct) error {
-			return c.print(p, report.Product(p)...)
-		})
+	show := &cobra.Command{Use: "show PRODUCT", Short: "Show a product, and the pages that its values came from"}
+	show.RunE = onNamed(&c, (*api.Client).FindProduct, func(_ context.Context, _ *api.Client, p *trawlv1.CatalogProduct) error {
+		return c.print(p, report.Product(p)...)
+	})
 	return c.group(&cobra.Command{
 		Use:   "products",
 		Short: "List, search and export the catalog",
@@ -47,7 +47,7 @@ func newProductsCommand(console *terminal.Console) *cobra.Command {
 }
 
 func exportProducts(c *adminCommand) *cobra.Command {
-	cmd := &cobra.Command{Use: "export", Short: "Write products as JSON lines, CSV or Parquet", Args: takes()}
+	cmd := &cobra.Command{Use: "export", Short: "Write products as JSON lines, CSV or Parquet"}
 	path := cmd.Flags().StringP("output", "o", "", "write them to `PATH`: a .jsonl, .csv or .parquet file (default stdout)")
 	format := cmd.Flags().String("format", "", "write `FORMAT` where no extension says: jsonl (the default), csv or parquet")
 	query := addQuery(cmd, productFlags)
@@ -76,7 +76,6 @@ func (c *jobsCommand) discovery() *cobra.Command {
 		Use:     "discovery JOB",
 		Short:   "Show what a job has added to the catalog, and what came of its searches and brands",
 		Example: "  trawl jobs discovery last --wait",
-		Args:    takes("JOB"),
 	}
 	wait := cmd.Flags().Bool("wait", false, "wait until the job and its follow-up are done")
 	cmd.RunE = c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {

@@ -35,9 +35,6 @@ func onQuery[Request any, R interface {
 	c *adminCommand, cmd *cobra.Command, call func(*api.Client, context.Context, R) (Reply, error), show func(Reply) []string, flags ...queryFlag,
 ) *cobra.Command {
 	query := addQuery(cmd, flags)
-	if cmd.Args == nil {
-		cmd.Args = takes()
-	}
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		request := R(new(Request))
 		return query.ask(cmd.Context(), c, request, func(ctx context.Context, client *api.Client) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/localstack"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -30,16 +31,10 @@ func (c *restsCommand) list() *cobra.Command {
 		Use:     "list [HOST]",
 		Aliases: []string{"ls"},
 		Short:   "List the rests that bind your jobs",
-		Args:    takes("[HOST]"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.ListHostRests(ctx, &trawlv1.ListHostRestsRequest{Host: cmp.Or(args...)})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.Rests(response.GetItems())...)
-			})
-		},
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.ListHostRests(ctx, &trawlv1.ListHostRestsRequest{Host: cmp.Or(args...)})
+			return c.answer(err, response, report.Rests(response.GetItems())...)
+		}),
 	}
 }
 
@@ -49,15 +44,9 @@ func (c *restsCommand) lift() *cobra.Command {
 		Short: "End a host's rest, so that jobs ask it again",
 		Long: `End a host's rest, so that jobs ask it again. Do so only when you know that the site's
 reason has passed, as when it has raised your quota. HOST may be any URL on the host.`,
-		Args: takes("HOST"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.LiftHostRests(ctx, &trawlv1.LiftHostRestsRequest{Host: args[0]})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.LiftedRests(response)...)
-			})
-		},
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.LiftHostRests(ctx, &trawlv1.LiftHostRestsRequest{Host: args[0]})
+			return c.answer(err, response, report.LiftedRests(response)...)
+		}),
 	}
 }

@@ -49,7 +49,6 @@ func newControlPlaneCommand(console *terminal.Console) *cobra.Command {
 nothing itself: run functions beside it, and a fleet for jobs that need a browser. The
 first four variables are required.` + environmentHelp + accessHelp,
 		Example: "  trawl controlplane --listen 127.0.0.1:9000",
-		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return serve(cmd.Context(), readSettings(), localstack.ControlPlane, listen, console)
 		},
@@ -94,7 +93,6 @@ A database that was copied, restored or moved deletes nothing of its earlier job
 archive or the warehouse, since the original may still use that. Once the original is
 gone for good, say so with --adopt.`,
 		Example: "  DATABASE_URL=postgres://localhost/trawl trawl migrate",
-		Args:    takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			migrate, done := localstack.Migrate, "The schema is up to date."
 			if adopt {

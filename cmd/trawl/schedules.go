@@ -27,70 +27,46 @@ SCHEDULE is a schedule's id, the start of one, or its website's name.`,
 }
 
 // on completes a subcommand that acts on the schedule that its argument names.
-func (c *schedulesCommand) on(cmd *cobra.Command, action func(ctx context.Context, client *api.Client, id string) error) *cobra.Command {
-	return onNamed(&c.adminCommand, cmd, "SCHEDULE", (*api.Client).FindSchedule, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
-		return action(ctx, client, schedule.GetId())
-	})
+func (c *schedulesCommand) on(cmd *cobra.Command, do action[*trawlv1.Schedule]) *cobra.Command {
+	cmd.RunE = onNamed(&c.adminCommand, (*api.Client).FindSchedule, do)
+	return cmd
 }
 
 func (c *schedulesCommand) list() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List schedules, with the next run of each",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				schedules, err := client.Schedules(ctx)
-				if err != nil {
-					return err
-				}
-				return c.print(&trawlv1.ListSchedulesResponse{Items: schedules}, report.Schedules(schedules)...)
-			})
-		},
-	}
+	return c.lister("List schedules, with the next run of each", func(ctx context.Context, client *api.Client, _ []string) error {
+		schedules, err := client.Schedules(ctx)
+		return c.answer(err, &trawlv1.ListSchedulesResponse{Items: schedules}, report.Schedules(schedules)...)
+	})
 }
 
 func (c *schedulesCommand) show() *cobra.Command {
 	cmd := &cobra.Command{Use: "show SCHEDULE", Short: "Show a schedule's next runs, and what came of its last ticks"}
-	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
-		response, err := client.GetSchedule(ctx, &trawlv1.GetScheduleRequest{Id: id})
-		if err != nil {
-			return err
-		}
-		return c.print(response.GetSchedule(), report.Schedule(response.GetSchedule())...)
+	return c.on(cmd, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+		response, err := client.GetSchedule(ctx, &trawlv1.GetScheduleRequest{Id: schedule.GetId()})
+		return c.answer(err, response.GetSchedule(), report.Schedule(response.GetSchedule())...)
 	})
 }
 
 func (c *schedulesCommand) pause() *cobra.Command {
 	cmd := &cobra.Command{Use: "pause SCHEDULE", Short: "Stop a schedule from making jobs, until it is resumed"}
-	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
-		response, err := client.PauseSchedule(ctx, &trawlv1.PauseScheduleRequest{Id: id})
-		if err != nil {
-			return err
-		}
-		return c.print(response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
+	return c.on(cmd, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+		response, err := client.PauseSchedule(ctx, &trawlv1.PauseScheduleRequest{Id: schedule.GetId()})
+		return c.answer(err, response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
 	})
 }
 
 func (c *schedulesCommand) resume() *cobra.Command {
 	cmd := &cobra.Command{Use: "resume SCHEDULE", Short: "Let a paused schedule go on, from its next run"}
-	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
-		response, err := client.ResumeSchedule(ctx, &trawlv1.ResumeScheduleRequest{Id: id})
-		if err != nil {
-			return err
-		}
-		return c.print(response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
+	return c.on(cmd, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+		response, err := client.ResumeSchedule(ctx, &trawlv1.ResumeScheduleRequest{Id: schedule.GetId()})
+		return c.answer(err, response.GetSchedule(), report.ScheduleState(response.GetSchedule()))
 	})
 }
 
 func (c *schedulesCommand) delete() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete SCHEDULE", Short: "Delete a schedule, keeping its jobs"}
-	return c.on(cmd, func(ctx context.Context, client *api.Client, id string) error {
-		response, err := client.DeleteSchedule(ctx, &trawlv1.DeleteScheduleRequest{Id: id})
-		if err != nil {
-			return err
-		}
-		return c.print(response, "Schedule "+id+" is deleted.")
+	return c.on(cmd, func(ctx context.Context, client *api.Client, schedule *trawlv1.Schedule) error {
+		response, err := client.DeleteSchedule(ctx, &trawlv1.DeleteScheduleRequest{Id: schedule.GetId()})
+		return c.answer(err, response, "Schedule "+schedule.GetId()+" is deleted.")
 	})
 }

@@ -56,60 +56,31 @@ func (c *tenantsCommand) saving(
 	requests := flags.Int32("requests-per-second", 0, "allow `N` calls of the API a second (0: no limit; at first 100)")
 	fetches := flags.Int32("fetches-per-minute", 0, "allow `N` single fetches and previews a minute (0: no limit; at first 30)")
 	urls := flags.Int64("daily-urls", 0, "allow `N` URLs in a UTC day (0: no limit, as at first)")
-	cmd.Args = takes("NAME")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		given := &trawlv1.UpdateTenantRequest{Name: args[0]}
-		if flags.Changed("requests-per-second") {
-			given.RequestsPerSecond = requests
+	cmd.RunE = c.as(localstack.Registrar, func(ctx context.Context, client *api.Client, args []string) error {
+		given := &trawlv1.UpdateTenantRequest{
+			Name: args[0], RequestsPerSecond: ifSet(flags, "requests-per-second", *requests),
+			FetchesPerMinute: ifSet(flags, "fetches-per-minute", *fetches), DailyUrls: ifSet(flags, "daily-urls", *urls),
 		}
-		if flags.Changed("fetches-per-minute") {
-			given.FetchesPerMinute = fetches
-		}
-		if flags.Changed("daily-urls") {
-			given.DailyUrls = urls
-		}
-		return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) error {
-			saved, err := save(ctx, client, given)
-			if err != nil {
-				return err
-			}
-			return c.print(saved, report.Tenants(saved)...)
-		})
-	}
+		saved, err := save(ctx, client, given)
+		return c.answer(err, saved, report.Tenants(saved)...)
+	})
 	return cmd
 }
 
 func (c *tenantsCommand) list() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List the tenants, with their limits and use",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.ListTenants(ctx, &trawlv1.ListTenantsRequest{})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.Tenants(response.GetItems()...)...)
-			})
-		},
-	}
+	return c.lister("List the tenants, with their limits and use", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListTenants(ctx, &trawlv1.ListTenantsRequest{})
+		return c.answer(err, response, report.Tenants(response.GetItems()...)...)
+	})
 }
 
 func (c *tenantsCommand) usage() *cobra.Command {
 	return &cobra.Command{
 		Use:   "usage",
 		Short: "Show your own tenant's limits and use",
-		Args:  takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.GetUsage(ctx, &trawlv1.GetUsageRequest{})
-				if err != nil {
-					return err
-				}
-				return c.print(response.GetTenant(), report.Tenants(response.GetTenant())...)
-			})
-		},
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, _ []string) error {
+			response, err := client.GetUsage(ctx, &trawlv1.GetUsageRequest{})
+			return c.answer(err, response.GetTenant(), report.Tenants(response.GetTenant())...)
+		}),
 	}
 }

@@ -37,7 +37,6 @@ No variable is required. One that is set replaces the local part, unless --data 
   curl localhost:8080/api/v1/jobs --json '{"seed_urls": ["https://example.com"]}'
 
   trawl up --split --functions 4 --allow-net 127.0.0.0/8`,
-		Args: takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			switch {
 			case c.functions < 0:

@@ -18,6 +18,7 @@ func newValidateCommand(console *terminal.Console) *cobra.Command {
 		Long: `Check workflow configs, in JSON or YAML, and report every fault with its path. Nothing is
 started or fetched. The exit status is 2 if any has a fault; a warning is none.`,
 		Example: "  trawl validate shop.yaml\n  trawl validate --schema > trawl.schema.json",
+		Args:    cobra.ArbitraryArgs,
 		RunE: func(_ *cobra.Command, paths []string) error {
 			switch {
 			case schema && len(paths) > 0:

@@ -29,8 +29,9 @@ WEBHOOK is a webhook's id, the start of one, or its URL.`,
 }
 
 // on completes a subcommand that acts on the webhook that its argument names.
-func (c *webhooksCommand) on(cmd *cobra.Command, action func(context.Context, *api.Client, *trawlv1.Webhook) error) *cobra.Command {
-	return onNamed(&c.adminCommand, cmd, "WEBHOOK", (*api.Client).FindWebhook, action)
+func (c *webhooksCommand) on(cmd *cobra.Command, do action[*trawlv1.Webhook]) *cobra.Command {
+	cmd.RunE = onNamed(&c.adminCommand, (*api.Client).FindWebhook, do)
+	return cmd
 }
 
 func (c *webhooksCommand) create() *cobra.Command {
@@ -42,21 +43,18 @@ func (c *webhooksCommand) create() *cobra.Command {
 		Use:     "create URL",
 		Aliases: []string{"add"},
 		Short:   "Register an endpoint, and show its secret this once",
-		Args:    takes("URL"),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) (err error) {
-				if request.Url = args[0]; website != "" {
-					if request.WebsiteId, err = client.FindWebsite(ctx, website); err != nil {
-						return err
-					}
-				}
-				response, err := client.CreateWebhook(ctx, &request)
-				if err != nil {
+		RunE: c.as(localstack.Registrar, func(ctx context.Context, client *api.Client, args []string) (err error) {
+			if request.Url = args[0]; website != "" {
+				if request.WebsiteId, err = client.FindWebsite(ctx, website); err != nil {
 					return err
 				}
-				return c.print(response.GetWebhook(), report.Webhook(response.GetWebhook())...)
-			})
-		},
+			}
+			response, err := client.CreateWebhook(ctx, &request)
+			if err != nil {
+				return err
+			}
+			return c.print(response.GetWebhook(), report.Webhook(response.GetWebhook())...)
+		}),
 	}
 	cmd.Flags().StringSliceVar(&request.Events, "events", nil,
 		"any of job.completed, job.failed, job.cancelled, job.drifted, job.changed, report.daily and website.failing (default all)")
@@ -65,21 +63,10 @@ func (c *webhooksCommand) create() *cobra.Command {
 }
 
 func (c *webhooksCommand) list() *cobra.Command {
-	return &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List webhooks",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				response, err := client.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
-				if err != nil {
-					return err
-				}
-				return c.print(response, report.Webhooks(response.GetItems())...)
-			})
-		},
-	}
+	return c.lister("List webhooks", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
+		return c.answer(err, response, report.Webhooks(response.GetItems())...)
+	})
 }
 
 func (c *webhooksCommand) show() *cobra.Command {
@@ -110,10 +97,7 @@ func (c *webhooksCommand) deliveries() *cobra.Command {
 	limit := cmd.Flags().Int32("limit", 20, "how many to list, up to 1000")
 	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
 		response, err := client.ListDeliveries(ctx, &trawlv1.ListDeliveriesRequest{Id: hook.GetId(), Limit: *limit})
-		if err != nil {
-			return err
-		}
-		return c.print(response, report.Deliveries(response.GetItems()...)...)
+		return c.answer(err, response, report.Deliveries(response.GetItems()...)...)
 	})
 }
 
@@ -121,9 +105,6 @@ func (c *webhooksCommand) delete() *cobra.Command {
 	cmd := &cobra.Command{Use: "delete WEBHOOK", Short: "Delete a webhook, and what it has yet to be sent"}
 	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
 		response, err := client.DeleteWebhook(ctx, &trawlv1.DeleteWebhookRequest{Id: hook.GetId()})
-		if err != nil {
-			return err
-		}
-		return c.print(response, "Webhook "+hook.GetId()+" is deleted.")
+		return c.answer(err, response, "Webhook "+hook.GetId()+" is deleted.")
 	})
 }

@@ -28,22 +28,9 @@ WEBSITE is a website's name, its id, or the start of its id.`,
 	}, c.create(), c.list(), c.show(), c.update(), c.pause(), c.resume(), c.delete(), c.history(), c.stats(), c.export(), c.trigger())
 }
 
-// websiteAction is what a subcommand does with the website that its first argument names.
-type websiteAction func(ctx context.Context, client *api.Client, id string) error
-
-func (c *websitesCommand) withWebsite(ctx context.Context, name string, action websiteAction) error {
-	return c.ask(ctx, func(ctx context.Context, client *api.Client) error {
-		id, err := client.FindWebsite(ctx, name)
-		if err != nil {
-			return err
-		}
-		return action(ctx, client, id)
-	})
-}
-
-// onWebsite makes a RunE of an action that has no input to check first.
-func (c *websitesCommand) onWebsite(action websiteAction) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error { return c.withWebsite(cmd.Context(), args[0], action) }
+// onWebsite makes a RunE that acts on the id of the website that the first argument names.
+func (c *websitesCommand) onWebsite(do action[string]) runFunc {
+	return onNamed(&c.adminCommand, (*api.Client).FindWebsite, do)
 }
 
 func (c *websitesCommand) trigger() *cobra.Command {
@@ -54,7 +41,6 @@ func (c *websitesCommand) trigger() *cobra.Command {
 		Short:   "Run a website now, and write its records",
 		Long:    "Run a website now, reusing no page, and write its records as a crawl does.",
 		Example: "  trawl websites trigger shop --var query=teapot -o products.jsonl",
-		Args:    takes("WEBSITE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			request.Markdown = attended.wantsMarkdown()
 			var faults fault.List

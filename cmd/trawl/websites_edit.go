@@ -19,7 +19,6 @@ func (c *websitesCommand) create() *cobra.Command {
 		Use:     "create FILE",
 		Short:   "Store a config as a website, and set up its schedule",
 		Example: "  trawl websites create shop.yaml",
-		Args:    takes("FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := configfile.Read(args[0])
 			if err != nil {
@@ -64,15 +63,8 @@ func (c *websitesCommand) update() *cobra.Command {
 		Short:   "Replace a website's config, or change its name or URL",
 		Long:    "Replace a website's config, or change its name or URL. Jobs keep the config that they began with.",
 		Example: "  trawl websites update shop shop.yaml\n  trawl websites update shop --name teashop",
-		Args:    takes("WEBSITE", "[FILE]"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := &trawlv1.UpdateWebsiteRequest{}
-			if cmd.Flags().Changed("name") {
-				request.Name = &name
-			}
-			if cmd.Flags().Changed("base-url") {
-				request.BaseUrl = &baseURL
-			}
+			request := &trawlv1.UpdateWebsiteRequest{Name: ifSet(cmd.Flags(), "name", name), BaseUrl: ifSet(cmd.Flags(), "base-url", baseURL)}
 			if len(args) > 1 {
 				file, err := configfile.Read(args[1])
 				if err != nil {
@@ -82,7 +74,7 @@ func (c *websitesCommand) update() *cobra.Command {
 			} else if request.Name == nil && request.BaseUrl == nil {
 				return exit.Usagef("nothing to change; give a FILE, --name or --base-url")
 			}
-			return c.withWebsite(cmd.Context(), args[0], c.save(request))
+			return c.onWebsite(c.save(request))(cmd, args)
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "", "call it `NAME`")
@@ -94,7 +86,6 @@ func (c *websitesCommand) pause() *cobra.Command {
 	return &cobra.Command{
 		Use:   "pause WEBSITE",
 		Short: "Stop a website's schedules from making jobs",
-		Args:  takes("WEBSITE"),
 		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_PAUSED})),
 	}
 }
@@ -103,12 +94,11 @@ func (c *websitesCommand) resume() *cobra.Command {
 	return &cobra.Command{
 		Use:   "resume WEBSITE",
 		Short: "Let a paused website's schedules make jobs again",
-		Args:  takes("WEBSITE"),
 		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_ACTIVE})),
 	}
 }
 
-func (c *websitesCommand) save(request *trawlv1.UpdateWebsiteRequest) websiteAction {
+func (c *websitesCommand) save(request *trawlv1.UpdateWebsiteRequest) action[string] {
 	return func(ctx context.Context, client *api.Client, id string) error {
 		request.Id = id
 		response, err := client.UpdateWebsite(ctx, request)
@@ -131,17 +121,13 @@ func (c *websitesCommand) delete() *cobra.Command {
 		Short: "Delete a website, and cancel its jobs",
 		Long: `Delete a website and its schedules, and cancel its jobs. Its records are kept unless
 --delete-data is given, which may also be done later, by its whole id.`,
-		Args: takes("WEBSITE"),
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			request.Id = id
 			response, err := client.DeleteWebsite(ctx, request)
-			if err != nil {
-				return err
-			}
 			if request.GetDeleteData() {
-				return c.print(response, "Website "+id+" is deleted, with its jobs, records and archive.")
+				return c.answer(err, response, "Website "+id+" is deleted, with its jobs, records and archive.")
 			}
-			return c.print(response, "Website "+id+" is deleted. Its jobs and records are kept.")
+			return c.answer(err, response, "Website "+id+" is deleted. Its jobs and records are kept.")
 		}),
 	}
 	cmd.Flags().BoolVar(&request.DeleteData, "delete-data", false, "also delete its jobs, records and archive, for good")

@@ -12,23 +12,15 @@ import (
 
 func (c *websitesCommand) list() *cobra.Command {
 	var search string
-	cmd := &cobra.Command{
-		Use:     "list",
-		Aliases: []string{"ls"},
-		Short:   "List websites, newest first",
-		Args:    takes(),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
-				websites, err := client.Websites(ctx, search)
-				if err != nil {
-					return err
-				}
-				n := len(websites)
-				onePage := &trawlv1.ListWebsitesResponse{Items: websites, Total: int64(n), Page: 1, Limit: int32(n), Pages: 1}
-				return c.print(onePage, report.Websites(websites)...)
-			})
-		},
-	}
+	cmd := c.lister("List websites, newest first", func(ctx context.Context, client *api.Client, _ []string) error {
+		websites, err := client.Websites(ctx, search)
+		if err != nil {
+			return err
+		}
+		n := len(websites)
+		onePage := &trawlv1.ListWebsitesResponse{Items: websites, Total: int64(n), Page: 1, Limit: int32(n), Pages: 1}
+		return c.print(onePage, report.Websites(websites)...)
+	})
 	cmd.Flags().StringVar(&search, "search", "", "list only those whose name or URL holds `TEXT`")
 	return cmd
 }
@@ -38,13 +30,9 @@ func (c *websitesCommand) show() *cobra.Command {
 		Use:     "show WEBSITE",
 		Short:   "Show a website and its config",
 		Example: "  trawl websites show shop --json | jq .config > shop.json",
-		Args:    takes("WEBSITE"),
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			response, err := client.GetWebsite(ctx, &trawlv1.GetWebsiteRequest{Id: id})
-			if err != nil {
-				return err
-			}
-			return c.print(response.GetWebsite(), report.Website(response.GetWebsite())...)
+			return c.answer(err, response.GetWebsite(), report.Website(response.GetWebsite())...)
 		}),
 	}
 }
@@ -54,13 +42,9 @@ func (c *websitesCommand) history() *cobra.Command {
 		Use:     "history WEBSITE",
 		Short:   "List the versions of a website's config, newest first",
 		Example: "  trawl websites history shop --json | jq '.items[1].config' > previous.json",
-		Args:    takes("WEBSITE"),
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			versions, err := client.History(ctx, id)
-			if err != nil {
-				return err
-			}
-			return c.print(&trawlv1.ListWebsiteHistoryResponse{Items: versions}, report.History(versions)...)
+			return c.answer(err, &trawlv1.ListWebsiteHistoryResponse{Items: versions}, report.History(versions)...)
 		}),
 	}
 }
@@ -69,13 +53,9 @@ func (c *websitesCommand) stats() *cobra.Command {
 	return &cobra.Command{
 		Use:   "stats WEBSITE",
 		Short: "Sum up a website's crawls, day by day",
-		Args:  takes("WEBSITE"),
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			stats, err := client.GetWebsiteStats(ctx, &trawlv1.GetWebsiteStatsRequest{Id: id})
-			if err != nil {
-				return err
-			}
-			return c.print(stats, report.Stats(stats)...)
+			return c.answer(err, stats, report.Stats(stats)...)
 		}),
 	}
 }

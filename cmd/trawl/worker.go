@@ -19,7 +19,6 @@ func asWorker(role localstack.Role, cmd *cobra.Command) *cobra.Command {
 	if role == localstack.Function {
 		cmd.Flags().BoolVar(&pushed, "push", false, "take the batches that Pub/Sub pushes, as on Cloud Run")
 	}
-	cmd.Args = takes()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		log, err := newLogger(os.Stderr, role)
 		if err != nil {

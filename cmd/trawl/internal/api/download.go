@@ -16,20 +16,12 @@ func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat
 	if format == exportformat.JSONL {
 		return c.Export(ctx, request, w)
 	}
-	stream, err := c.ExportPages(ctx, request)
-	if err != nil {
-		return err
-	}
-	return download(ctx, stream, (*trawlv1.ExportPagesResponse).GetChunk, w)
+	return download(ctx, c.ExportPages, request, (*trawlv1.ExportPagesResponse).GetChunk, w)
 }
 
 // DownloadWebsite writes the latest record of each of a website's pages to w, as a file.
 func (c *Client) DownloadWebsite(ctx context.Context, request *trawlv1.ExportWebsiteRequest, w io.Writer) error {
-	stream, err := c.ExportWebsite(ctx, request)
-	if err != nil {
-		return err
-	}
-	return download(ctx, stream, (*trawlv1.ExportWebsiteResponse).GetChunk, w)
+	return download(ctx, c.ExportWebsite, request, (*trawlv1.ExportWebsiteResponse).GetChunk, w)
 }
 
 // EachGone calls each with the last record of every page that a job has found gone.
@@ -51,7 +43,14 @@ func (c *Client) EachGone(ctx context.Context, id string, each func(*trawlv1.Pag
 	return nil
 }
 
-func download[Message any](ctx context.Context, stream *connect.ServerStreamForClient[Message], chunk func(*Message) []byte, w io.Writer) error {
+func download[Request, Message any](
+	ctx context.Context, open func(context.Context, Request) (*connect.ServerStreamForClient[Message], error), request Request,
+	chunk func(*Message) []byte, w io.Writer,
+) error {
+	stream, err := open(ctx, request)
+	if err != nil {
+		return err
+	}
 	defer stream.Close()
 	for stream.Receive() {
 		if _, err := w.Write(chunk(stream.Msg())); err != nil {

@@ -44,13 +44,14 @@ func (c *Client) persist(ctx context.Context, attempt func() (heard bool, err er
 	}
 }
 
-// follow passes each message of a stream to handle. After an outage it calls open again, whose
-// request handle must have moved past what has arrived.
-func follow[Message any](
-	ctx context.Context, c *Client, open func() (*connect.ServerStreamForClient[Message], error), handle func(*Message) error,
+// follow passes each message of a stream to handle. After an outage it opens it again with
+// request, which handle must have moved past what has arrived.
+func follow[Request, Message any](
+	ctx context.Context, c *Client, open func(context.Context, Request) (*connect.ServerStreamForClient[Message], error), request Request,
+	handle func(*Message) error,
 ) error {
 	return c.persist(ctx, func() (heard bool, err error) {
-		stream, err := open()
+		stream, err := open(ctx, request)
 		if err != nil {
 			return false, err
 		}

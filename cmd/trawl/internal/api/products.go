@@ -43,9 +43,5 @@ func (c *Client) FindProduct(ctx context.Context, name string) (*trawlv1.Catalog
 
 // DownloadProducts writes an export of products to w.
 func (c *Client) DownloadProducts(ctx context.Context, request *trawlv1.ExportProductsRequest, w io.Writer) error {
-	stream, err := c.ExportProducts(ctx, request)
-	if err != nil {
-		return err
-	}
-	return download(ctx, stream, (*trawlv1.ExportProductsResponse).GetChunk, w)
+	return download(ctx, c.ExportProducts, request, (*trawlv1.ExportProductsResponse).GetChunk, w)
 }

@@ -4,16 +4,12 @@ import (
 	"context"
 	"io"
 
-	"connectrpc.com/connect"
-
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // Watch calls handle with the job, now and after each change, until the job ends.
 func (c *Client) Watch(ctx context.Context, id string, handle func(*trawlv1.Job) error) error {
-	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.WatchJobResponse], error) {
-		return c.WatchJob(ctx, &trawlv1.WatchJobRequest{Id: id})
-	}, func(message *trawlv1.WatchJobResponse) error {
+	return follow(ctx, c, c.WatchJob, &trawlv1.WatchJobRequest{Id: id}, func(message *trawlv1.WatchJobResponse) error {
 		return handle(message.GetJob())
 	})
 }
@@ -21,9 +17,7 @@ func (c *Client) Watch(ctx context.Context, id string, handle func(*trawlv1.Job)
 // Export writes records to w. It keeps request.Cursor after the last one written, so that the same
 // request can go on later with no gap or repeat.
 func (c *Client) Export(ctx context.Context, request *trawlv1.ExportPagesRequest, w io.Writer) error {
-	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.ExportPagesResponse], error) {
-		return c.ExportPages(ctx, request)
-	}, func(message *trawlv1.ExportPagesResponse) error {
+	return follow(ctx, c, c.ExportPages, request, func(message *trawlv1.ExportPagesResponse) error {
 		if _, err := w.Write(message.GetChunk()); err != nil {
 			return err
 		}
@@ -35,9 +29,7 @@ func (c *Client) Export(ctx context.Context, request *trawlv1.ExportPagesRequest
 // FollowLog calls handle with each entry of a job's log at the given levels, until the job ends.
 func (c *Client) FollowLog(ctx context.Context, id string, levels []string, handle func(*trawlv1.LogEntry) error) error {
 	request := &trawlv1.StreamLogsRequest{Id: id, Level: levels}
-	return follow(ctx, c, func() (*connect.ServerStreamForClient[trawlv1.StreamLogsResponse], error) {
-		return c.StreamLogs(ctx, request)
-	}, func(message *trawlv1.StreamLogsResponse) error {
+	return follow(ctx, c, c.StreamLogs, request, func(message *trawlv1.StreamLogsResponse) error {
 		request.AfterId = message.GetEntry().GetId()
 		return handle(message.GetEntry())
 	})

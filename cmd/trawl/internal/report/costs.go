@@ -39,15 +39,13 @@ func Bill(bill *trawlv1.SumCostsResponse) []string {
 
 // Calls returns a table with a row for each paid call.
 func Calls(calls *trawlv1.ListCostsResponse) []string {
-	rows := [][]string{{"TIME", "JOB", "SERVICE", "COST"}}
-	for _, c := range calls.GetItems() {
+	return table(calls.GetItems(), func(c *trawlv1.Cost) []string {
 		cost := "$" + c.GetAmountUsd()
 		if !c.GetSettled() {
 			cost += " (reserved; no answer was seen)"
 		}
-		rows = append(rows, []string{localTime(c.GetCreatedAt()), shortID(c.GetJobId()), c.GetService(), cost})
-	}
-	return terminal.Table(rows)
+		return []string{localTime(c.GetCreatedAt()), shortID(c.GetJobId()), c.GetService(), cost}
+	}, "TIME", "JOB", "SERVICE", "COST")
 }
 
 // Estimate returns the cost of a million URLs, and what it was scaled from.

@@ -11,16 +11,14 @@ import (
 
 // Jobs returns a table with a row for each job.
 func Jobs(jobs []*trawlv1.Job) []string {
-	rows := [][]string{{"JOB", "STATUS", "TYPE", "RECORDS", "FAILED", "WAITING", "CREATED", "WEBSITE OR SEED"}}
-	for _, job := range jobs {
+	return table(jobs, func(job *trawlv1.Job) []string {
 		counts := job.GetCounts()
-		rows = append(rows, []string{
+		return []string{
 			ShortID(job), Status(job.GetStatus()), job.GetJobType(),
 			number(counts.GetRecords()), number(counts.GetFailed()), number(counts.GetOpen()),
 			localTime(job.GetCreatedAt()), terminal.Excerpt(cmp.Or(job.GetWebsiteName(), job.GetSeedUrl()), 80),
-		})
-	}
-	return terminal.Table(rows)
+		}
+	}, "JOB", "STATUS", "TYPE", "RECORDS", "FAILED", "WAITING", "CREATED", "WEBSITE OR SEED")
 }
 
 // Job returns all that is known of one job.

@@ -25,3 +25,12 @@ func indent(lines []string) []string {
 	}
 	return lines
 }
+
+// table returns a row for each item, under head.
+func table[T any](items []T, row func(T) []string, head ...string) []string {
+	rows := [][]string{head}
+	for _, item := range items {
+		rows = append(rows, row(item))
+	}
+	return terminal.Table(rows)
+}

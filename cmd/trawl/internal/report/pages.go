@@ -8,9 +8,7 @@ import (
 // LatestPages returns a table of pages.
 func LatestPages(pages []*trawlv1.LatestPage) []string {
 	const titleWidth = 50
-	rows := [][]string{{"FETCHED", "CLASS", "LANG", "TITLE", "URL"}}
-	for _, p := range pages {
-		rows = append(rows, []string{localTime(p.GetCrawledAt()), p.GetClassLabel(), p.GetLang(), terminal.Excerpt(p.GetTitle(), titleWidth), p.GetUrl()})
-	}
-	return terminal.Table(rows)
+	return table(pages, func(p *trawlv1.LatestPage) []string {
+		return []string{localTime(p.GetCrawledAt()), p.GetClassLabel(), p.GetLang(), terminal.Excerpt(p.GetTitle(), titleWidth), p.GetUrl()}
+	}, "FETCHED", "CLASS", "LANG", "TITLE", "URL")
 }

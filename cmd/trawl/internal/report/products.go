@@ -14,18 +14,16 @@ import (
 
 // Products returns a table with a row for each product.
 func Products(list *trawlv1.ListProductsResponse) []string {
-	rows := [][]string{{"NAME", "TYPE", "STATUS", "FOUND BY", "AWARDS", "SOURCES", "CANDIDATES", "OFFERS"}}
-	for _, p := range list.GetItems() {
+	return table(list.GetItems(), func(p *trawlv1.CatalogProduct) []string {
 		var prices []string
 		for _, offer := range p.GetOffers() {
 			prices = append(prices, price(offer))
 		}
-		rows = append(rows, []string{
+		return []string{
 			p.GetName(), p.GetProductType(), p.GetStatus(), p.GetDiscoverySource(),
 			fmt.Sprint(len(p.GetAwards())), fmt.Sprint(len(p.GetSources())), fmt.Sprint(len(p.GetCandidates())), cmp.Or(strings.Join(prices, ", "), "-"),
-		})
-	}
-	return terminal.Table(rows)
+		}
+	}, "NAME", "TYPE", "STATUS", "FOUND BY", "AWARDS", "SOURCES", "CANDIDATES", "OFFERS")
 }
 
 func price(offer *trawlv1.Offer) string {
@@ -67,11 +65,7 @@ func withTable[T any](lines []string, items []T, row func(T) []string, head ...s
 	if len(items) == 0 {
 		return lines
 	}
-	rows := [][]string{head}
-	for _, item := range items {
-		rows = append(rows, row(item))
-	}
-	return append(append(lines, ""), terminal.Table(rows)...)
+	return append(append(lines, ""), table(items, row, head...)...)
 }
 
 // Discovery returns what has come of a job's records, searches and brands.

@@ -3,17 +3,14 @@ package report
 import (
 	"slices"
 
-	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // Rests returns a table with a row for each rest.
 func Rests(rests []*trawlv1.HostRest) []string {
-	rows := [][]string{{"HOST", "UNTIL", "BINDS", "CAUSE"}}
-	for _, rest := range rests {
-		rows = append(rows, []string{rest.GetHost(), localTime(rest.GetUntil()), rest.GetBinds(), rest.GetCause()})
-	}
-	return terminal.Table(rows)
+	return table(rests, func(rest *trawlv1.HostRest) []string {
+		return []string{rest.GetHost(), localTime(rest.GetUntil()), rest.GetBinds(), rest.GetCause()}
+	}, "HOST", "UNTIL", "BINDS", "CAUSE")
 }
 
 // LiftedRests says which rests have ended, and which have not.

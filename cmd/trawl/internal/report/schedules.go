@@ -13,14 +13,12 @@ import (
 
 // Schedules returns a table with a row for each schedule.
 func Schedules(schedules []*trawlv1.Schedule) []string {
-	rows := [][]string{{"SCHEDULE", "STATUS", "WHEN", "NEXT RUN", "RUNS"}}
-	for _, s := range schedules {
-		rows = append(rows, []string{
+	return table(schedules, func(s *trawlv1.Schedule) []string {
+		return []string{
 			shortID(s.GetId()), apijson.Word(s.GetStatus()), when(s), cmp.Or(localTime(s.GetNextRunAt()), "-"),
 			terminal.Excerpt(strings.TrimSpace(s.GetWebsiteName()+" "+s.GetSeedUrl()), 80),
-		})
-	}
-	return terminal.Table(rows)
+		}
+	}, "SCHEDULE", "STATUS", "WHEN", "NEXT RUN", "RUNS")
 }
 
 // Schedule returns a schedule with its next runs, and what came of its last ticks.

@@ -5,18 +5,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/shared/apijson"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // Webhooks returns a table with a row for each webhook.
 func Webhooks(hooks []*trawlv1.Webhook) []string {
-	rows := [][]string{{"WEBHOOK", "STATUS", "WEBSITE", "EVENTS", "URL"}}
-	for _, w := range hooks {
-		rows = append(rows, []string{shortID(w.GetId()), webhookStatus(w), shortID(cmp.Or(w.GetWebsiteId(), "all")), webhookEvents(w), w.GetUrl()})
-	}
-	return terminal.Table(rows)
+	return table(hooks, func(w *trawlv1.Webhook) []string {
+		return []string{shortID(w.GetId()), webhookStatus(w), shortID(cmp.Or(w.GetWebsiteId(), "all")), webhookEvents(w), w.GetUrl()}
+	}, "WEBHOOK", "STATUS", "WEBSITE", "EVENTS", "URL")
 }
 
 // Webhook returns a webhook, with its secret if it has just been created.
@@ -37,14 +34,12 @@ func Webhook(w *trawlv1.Webhook) []string {
 
 // Deliveries returns a table with a row for each delivery.
 func Deliveries(deliveries ...*trawlv1.Delivery) []string {
-	rows := [][]string{{"DELIVERY", "EVENT", "RAISED", "STATUS", "ATTEMPTS", "NEXT ATTEMPT", "ERROR"}}
-	for _, d := range deliveries {
-		rows = append(rows, []string{
+	return table(deliveries, func(d *trawlv1.Delivery) []string {
+		return []string{
 			shortID(d.GetId()), d.GetEvent(), localTime(d.GetCreatedAt()), apijson.Word(d.GetStatus()), fmt.Sprint(d.GetAttempts()),
 			cmp.Or(localTime(d.GetNextAttemptAt()), "-"), d.GetError(),
-		})
-	}
-	return terminal.Table(rows)
+		}
+	}, "DELIVERY", "EVENT", "RAISED", "STATUS", "ATTEMPTS", "NEXT ATTEMPT", "ERROR")
 }
 
 func webhookStatus(w *trawlv1.Webhook) string {

@@ -17,14 +17,12 @@ import (
 
 // Websites returns a table with a row for each website.
 func Websites(websites []*trawlv1.Website) []string {
-	rows := [][]string{{"WEBSITE", "NAME", "STATUS", "CRAWLS", "LAST CRAWL", "URL"}}
-	for _, w := range websites {
-		rows = append(rows, []string{
+	return table(websites, func(w *trawlv1.Website) []string {
+		return []string{
 			shortID(w.GetId()), terminal.Excerpt(w.GetName(), 40), apijson.Word(w.GetStatus()), number(w.GetStatistics().GetTotalCrawls()),
 			cmp.Or(localTime(w.GetStatistics().GetLastCrawlAt()), "-"), terminal.Excerpt(w.GetBaseUrl(), 80),
-		})
-	}
-	return terminal.Table(rows)
+		}
+	}, "WEBSITE", "NAME", "STATUS", "CRAWLS", "LAST CRAWL", "URL")
 }
 
 // Website returns a website with its config.
