@@ -26,12 +26,11 @@ func Install(ctx context.Context, out io.Writer) error {
 			return err
 		}
 	}
-	browser, err := chromium.Start(ctx, settings.chromium())
+	version, err := Try(ctx, settings)
 	if err != nil {
 		return err
 	}
-	defer browser.Stop()
-	fmt.Fprintf(out, "Ready: Chromium %s (%s), driven by Playwright %s\n", browser.Version(), program, install.Version())
+	fmt.Fprintf(out, "Ready: Chromium %s (%s), driven by Playwright %s\n", version, program, install.Version())
 	return nil
 }
 

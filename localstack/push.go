@@ -3,7 +3,6 @@ package localstack
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"net"
 	"net/http"
 	"time"
@@ -27,11 +26,6 @@ func (s Settings) Pushed(getenv func(string) string) (Settings, error) {
 	}
 	s.push = &push
 	return s, nil
-}
-
-func (s *Stack) wirePush(function *functions.Function, settings functions.PushSettings, log *slog.Logger) {
-	s.onClose(func() error { function.Close(); return nil })
-	s.pushes = function.Pushed(settings, log)
 }
 
 // Pushes returns the receiver of a stack whose settings were [Settings.Pushed].

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/trawl/trawl/localstack/servers"
 )
 
 const keyFileName = "secret.key"
@@ -50,9 +52,5 @@ func makeKey(path string) error {
 	if err := os.Link(draft.Name(), path); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	dir, err := os.Open(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	return errors.Join(dir.Sync(), dir.Close())
+	return servers.SyncDir(filepath.Dir(path))
 }

@@ -84,11 +84,12 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	// The workers outlast the dispatcher, so that what they give back is not leased again. The fleet
 	// stops last, since the function would go on fetching while it drains.
 	if role.renders() {
-		browsers := fleet.New(worker, settings.fleetOf(role))
-		s.run("the fleet", func(ctx context.Context) error { return browsers.Pull(ctx, batches) })
+		s.run("the fleet", func(ctx context.Context) error { return fleet.Pull(ctx, worker, settings.fleetOf(role), batches) })
 	}
 	if settings.push != nil {
-		s.wirePush(functions.New(worker), *settings.push, log)
+		function := functions.New(worker)
+		s.onClose(func() error { function.Close(); return nil })
+		s.pushes = function.Pushed(*settings.push, log)
 	} else if role.fetches() {
 		function := functions.New(worker)
 		s.run("the function", func(ctx context.Context) error { return function.Pull(ctx, batches) })

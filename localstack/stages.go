@@ -1,6 +1,7 @@
 package localstack
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,9 +43,7 @@ func (s *stages) run(name string, part func(context.Context) error) {
 		err := part(ctx)
 		switch {
 		case ctx.Err() == nil:
-			if err == nil {
-				err = errors.New("it stopped unasked")
-			}
+			err = cmp.Or(err, errors.New("it stopped unasked"))
 			s.fail(err)
 		case errors.Is(err, context.Canceled):
 			err = nil

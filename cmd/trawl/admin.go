@@ -47,11 +47,6 @@ func noSubcommand(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unknown command %q", args[0])
 }
 
-// ask runs work with a client that fetches nothing, and makes no data folder.
-func (c *adminCommand) ask(ctx context.Context, work func(context.Context, *api.Client) error) error {
-	return c.use(ctx, localstack.Admin, work)
-}
-
 // runFunc is the type of a command's RunE.
 type runFunc = func(*cobra.Command, []string) error
 

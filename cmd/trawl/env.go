@@ -20,12 +20,24 @@ type envCommand struct{ adminCommand }
 
 func newEnvCommand(console *terminal.Console) *cobra.Command {
 	c := &envCommand{newAdminCommand(console)}
+	list := c.lister("List the names that are set", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListEnv(ctx, &trawlv1.ListEnvRequest{})
+		return c.answer(err, response, report.Env(response.GetItems())...)
+	})
+	remove := &cobra.Command{
+		Use:   "delete NAME",
+		Short: "Delete a value",
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.DeleteEnv(ctx, &trawlv1.DeleteEnvRequest{Name: args[0]})
+			return c.answer(err, response, "${ENV."+args[0]+"} is deleted.")
+		}),
+	}
 	return c.group(&cobra.Command{
 		Use:   "env",
 		Short: "Keep the secrets that configs call ${ENV.NAME}",
 		Long: `Keep the values that configs call ${ENV.NAME}. They are stored encrypted, and never shown
 again. The shell's own environment is never read for them.`,
-	}, c.set(), c.list(), c.delete())
+	}, c.set(), list, remove)
 }
 
 func (c *envCommand) set() *cobra.Command {
@@ -62,22 +74,4 @@ func (c *envCommand) value(ctx context.Context, args []string) (value string, er
 		return "", exit.Usagef("the value must be UTF-8 text, and not empty; give it as VALUE or on stdin")
 	}
 	return value, nil
-}
-
-func (c *envCommand) list() *cobra.Command {
-	return c.lister("List the names that are set", func(ctx context.Context, client *api.Client, _ []string) error {
-		response, err := client.ListEnv(ctx, &trawlv1.ListEnvRequest{})
-		return c.answer(err, response, report.Env(response.GetItems())...)
-	})
-}
-
-func (c *envCommand) delete() *cobra.Command {
-	return &cobra.Command{
-		Use:   "delete NAME",
-		Short: "Delete a value",
-		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
-			response, err := client.DeleteEnv(ctx, &trawlv1.DeleteEnvRequest{Name: args[0]})
-			return c.answer(err, response, "${ENV."+args[0]+"} is deleted.")
-		}),
-	}
 }

@@ -24,21 +24,17 @@ since the previous run from the same start. Only a complete run can tell that on
 func (c *jobsCommand) printChanges(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 	request := &trawlv1.ListChangesRequest{JobId: job.GetId(), Limit: api.MaxLimit}
 	counts := report.Changes{}
-	for {
-		response, err := client.ListChanges(ctx, request)
-		if err != nil {
-			return err
-		}
+	return api.EachPage(ctx, client.ListChanges, request, &request.Cursor, func(response *trawlv1.ListChangesResponse) error {
 		for _, change := range response.GetItems() {
 			counts[change.GetChange()]++
 			if err := c.print(change, report.Change(change)...); err != nil {
 				return err
 			}
 		}
-		if request.Cursor = response.GetNextCursor(); request.GetCursor() == "" {
+		if response.GetNextCursor() == "" {
 			c.console.Lines(counts.Since(response.GetPreviousJobId(), response.GetGoneKnown())...)
 			c.console.Lines(report.Reused(job)...)
-			return nil
 		}
-	}
+		return nil
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
+	"github.com/trawl/trawl/localstack"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -26,7 +27,7 @@ func (c *jobsCommand) list() *cobra.Command {
 			if request.GetLimit() < 1 || request.GetLimit() > api.MaxLimit || request.GetPage() < 1 {
 				return exit.Usagef("--limit must be from 1 to %d, and --page 1 or more", api.MaxLimit)
 			}
-			return c.ask(cmd.Context(), func(ctx context.Context, client *api.Client) error {
+			return c.use(cmd.Context(), localstack.Admin, func(ctx context.Context, client *api.Client) error {
 				if website != "" {
 					if request.WebsiteId, err = client.FindWebsite(ctx, website); err != nil {
 						return err

@@ -30,35 +30,25 @@ rule kept out are listed only by --state refused, or by their reason.`,
 			}
 			return c.onJob(func(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 				request.Id = job.GetId()
-				return c.printOutcomes(ctx, client, request)
+				return api.EachPage(ctx, client.ListUrls, request, &request.Cursor, func(response *trawlv1.ListUrlsResponse) error {
+					if !c.json && request.GetCursor() == "" {
+						if err := c.stdout.Lines(report.OutcomeHeader()); err != nil {
+							return err
+						}
+					}
+					for _, outcome := range response.GetItems() {
+						if err := c.print(outcome, report.Outcome(outcome)); err != nil {
+							return err
+						}
+					}
+					return nil
+				})
 			})(cmd, args)
 		},
 	}
 	cmd.Flags().StringVar(&state, "state", "", "list only URLs in this `STATE`: open, stored, duplicate, skipped, failed, cancelled or refused")
 	cmd.Flags().StringVar(&request.Reason, "reason", "", "list only URLs with this reason `CODE`, such as http_404")
 	return cmd
-}
-
-func (c *jobsCommand) printOutcomes(ctx context.Context, client *api.Client, request *trawlv1.ListUrlsRequest) error {
-	for {
-		response, err := client.ListUrls(ctx, request)
-		if err != nil {
-			return err
-		}
-		if !c.json && request.GetCursor() == "" {
-			if err := c.stdout.Lines(report.OutcomeHeader()); err != nil {
-				return err
-			}
-		}
-		for _, outcome := range response.GetItems() {
-			if err := c.print(outcome, report.Outcome(outcome)); err != nil {
-				return err
-			}
-		}
-		if request.Cursor = response.GetNextCursor(); request.GetCursor() == "" {
-			return nil
-		}
-	}
 }
 
 func (c *jobsCommand) why() *cobra.Command {

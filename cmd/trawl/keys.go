@@ -21,12 +21,24 @@ type keysCommand struct {
 
 func newKeysCommand(console *terminal.Console) *cobra.Command {
 	c := &keysCommand{adminCommand: newAdminCommand(console)}
+	list := c.lister("List the keys, revoked ones included", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListKeys(ctx, &trawlv1.ListKeysRequest{Tenant: c.tenant})
+		return c.answer(err, response, report.Keys(response.GetItems())...)
+	})
+	revoke := &cobra.Command{
+		Use:   "revoke KEY",
+		Short: "End a key, given its name, prefix or id, with its tokens and streams",
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant})
+			return c.answer(err, response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
+		}),
+	}
 	cmd := c.group(&cobra.Command{
 		Use:   "keys",
 		Short: "Make and revoke API keys",
 		Long: `Make and revoke API keys. Once one has been made, every call to the server needs one.
 A command on the data folder itself never does.`,
-	}, c.create(), c.list(), c.revoke())
+	}, c.create(), list, revoke)
 	cmd.PersistentFlags().StringVar(&c.tenant, "tenant", "", "the keys of the tenant `NAME` (default: your own)")
 	return cmd
 }
@@ -55,22 +67,4 @@ func (c *keysCommand) create() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&word, "scope", "", "read, write or admin (default: admin for a tenant's first key, and then write)")
 	return cmd
-}
-
-func (c *keysCommand) list() *cobra.Command {
-	return c.lister("List the keys, revoked ones included", func(ctx context.Context, client *api.Client, _ []string) error {
-		response, err := client.ListKeys(ctx, &trawlv1.ListKeysRequest{Tenant: c.tenant})
-		return c.answer(err, response, report.Keys(response.GetItems())...)
-	})
-}
-
-func (c *keysCommand) revoke() *cobra.Command {
-	return &cobra.Command{
-		Use:   "revoke KEY",
-		Short: "End a key, given its name, prefix or id, with its tokens and streams",
-		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
-			response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant})
-			return c.answer(err, response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
-		}),
-	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 )
@@ -78,32 +79,23 @@ func (q flagQuery) ask(ctx context.Context, c *adminCommand, request proto.Messa
 	if apijson.UnmarshalQuery(q.Values, request, &faults); len(faults) > 0 {
 		return exit.Usage(faults)
 	}
-	return c.ask(ctx, func(ctx context.Context, client *api.Client) error {
-		ids, err := findIDs(ctx, client, job, website)
-		if err != nil {
-			return err
+	return c.use(ctx, localstack.Admin, func(ctx context.Context, client *api.Client) error {
+		ids := url.Values{}
+		if job != "" {
+			found, err := client.Find(ctx, job)
+			if err != nil {
+				return err
+			}
+			ids.Set("job_id", found.GetId())
+		}
+		if website != "" {
+			id, err := client.FindWebsite(ctx, website)
+			if err != nil {
+				return err
+			}
+			ids.Set("website_id", id)
 		}
 		apijson.UnmarshalQuery(ids, request, &faults)
 		return work(ctx, client)
 	})
-}
-
-// findIDs returns the query for the job and the website that a user named, if any.
-func findIDs(ctx context.Context, client *api.Client, job, website string) (url.Values, error) {
-	ids := url.Values{}
-	if job != "" {
-		found, err := client.Find(ctx, job)
-		if err != nil {
-			return nil, err
-		}
-		ids.Set("job_id", found.GetId())
-	}
-	if website != "" {
-		id, err := client.FindWebsite(ctx, website)
-		if err != nil {
-			return nil, err
-		}
-		ids.Set("website_id", id)
-	}
-	return ids, nil
 }

@@ -13,21 +13,9 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-type restsCommand struct{ adminCommand }
-
 func newRestsCommand(console *terminal.Console) *cobra.Command {
-	c := &restsCommand{newAdminCommand(console)}
-	return c.group(&cobra.Command{
-		Use:   "rests",
-		Short: "See which hosts are left alone, and lift a rest",
-		Long: `A host is left alone for as long as its Retry-After asks, up to a day, and for a moment
-when it keeps failing. A rest that a request with credentials earned binds only the jobs
-that have the same.`,
-	}, c.list(), c.lift())
-}
-
-func (c *restsCommand) list() *cobra.Command {
-	return &cobra.Command{
+	c := newAdminCommand(console)
+	list := &cobra.Command{
 		Use:     "list [HOST]",
 		Aliases: []string{"ls"},
 		Short:   "List the rests that bind your jobs",
@@ -36,10 +24,7 @@ func (c *restsCommand) list() *cobra.Command {
 			return c.answer(err, response, report.Rests(response.GetItems())...)
 		}),
 	}
-}
-
-func (c *restsCommand) lift() *cobra.Command {
-	return &cobra.Command{
+	lift := &cobra.Command{
 		Use:   "lift HOST",
 		Short: "End a host's rest, so that jobs ask it again",
 		Long: `End a host's rest, so that jobs ask it again. Do so only when you know that the site's
@@ -49,4 +34,11 @@ reason has passed, as when it has raised your quota. HOST may be any URL on the 
 			return c.answer(err, response, report.LiftedRests(response)...)
 		}),
 	}
+	return c.group(&cobra.Command{
+		Use:   "rests",
+		Short: "See which hosts are left alone, and lift a rest",
+		Long: `A host is left alone for as long as its Retry-After asks, up to a day, and for a moment
+when it keeps failing. A rest that a request with credentials earned binds only the jobs
+that have the same.`,
+	}, list, lift)
 }

@@ -3,16 +3,16 @@ package main
 import (
 	"context"
 	"errors"
+	"net"
 	"os"
 	"strings"
 
-	"github.com/trawl/trawl/cmd/trawl/internal/exit"
-	"github.com/trawl/trawl/controlplane"
-	"github.com/trawl/trawl/localstack"
-
 	"github.com/spf13/cobra"
 
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/controlplane"
+	"github.com/trawl/trawl/localstack"
 )
 
 const metricsListen = "TRAWL_METRICS_LISTEN"
@@ -90,4 +90,15 @@ func serve(ctx context.Context, settings localstack.Settings, role localstack.Ro
 	}
 	console.Lines(listening("http://" + listener.Addr().String())...)
 	return runUntilStopped(ctx, stack)
+}
+
+// listenAside binds an address that may be left out, and then returns nil. The caller calls done either way.
+func listenAside(flag, address string) (listener net.Listener, done func(), err error) {
+	if address == "" {
+		return nil, func() {}, nil
+	}
+	if listener, err = controlplane.Listen(address); err != nil {
+		return nil, nil, exit.Usagef("%s", strings.ReplaceAll(err.Error(), "--listen", flag))
+	}
+	return listener, func() { _ = listener.Close() }, nil
 }

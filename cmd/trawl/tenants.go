@@ -16,16 +16,7 @@ type tenantsCommand struct{ adminCommand }
 
 func newTenantsCommand(console *terminal.Console) *cobra.Command {
 	c := &tenantsCommand{newAdminCommand(console)}
-	return c.group(&cobra.Command{
-		Use:   "tenants",
-		Short: "Make tenants, and set their limits",
-		Long: `Make tenants, and set their limits. A tenant sees nothing of another. All but "usage" is for
-the operator: a command on the server's own data, or an admin key of the tenant "default".`,
-	}, c.create(), c.update(), c.list(), c.usage())
-}
-
-func (c *tenantsCommand) create() *cobra.Command {
-	return c.saving(&cobra.Command{
+	create := c.saving(&cobra.Command{
 		Use:     "create NAME",
 		Short:   "Make a tenant",
 		Example: "  trawl tenants create acme --daily-urls 100000\n  trawl keys create ops --tenant acme",
@@ -35,10 +26,7 @@ func (c *tenantsCommand) create() *cobra.Command {
 		})
 		return response.GetTenant(), err
 	})
-}
-
-func (c *tenantsCommand) update() *cobra.Command {
-	return c.saving(&cobra.Command{
+	update := c.saving(&cobra.Command{
 		Use:     "update NAME",
 		Short:   "Set the limits that are given, and keep the rest",
 		Example: "  trawl tenants update acme --daily-urls 0",
@@ -46,6 +34,24 @@ func (c *tenantsCommand) update() *cobra.Command {
 		response, err := client.UpdateTenant(ctx, given)
 		return response.GetTenant(), err
 	})
+	list := c.lister("List the tenants, with their limits and use", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListTenants(ctx, &trawlv1.ListTenantsRequest{})
+		return c.answer(err, response, report.Tenants(response.GetItems()...)...)
+	})
+	usage := &cobra.Command{
+		Use:   "usage",
+		Short: "Show your own tenant's limits and use",
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, _ []string) error {
+			response, err := client.GetUsage(ctx, &trawlv1.GetUsageRequest{})
+			return c.answer(err, response.GetTenant(), report.Tenants(response.GetTenant())...)
+		}),
+	}
+	return c.group(&cobra.Command{
+		Use:   "tenants",
+		Short: "Make tenants, and set their limits",
+		Long: `Make tenants, and set their limits. A tenant sees nothing of another. All but "usage" is for
+the operator: a command on the server's own data, or an admin key of the tenant "default".`,
+	}, create, update, list, usage)
 }
 
 // saving makes cmd pass a name and the limits in its flags to save.
@@ -65,22 +71,4 @@ func (c *tenantsCommand) saving(
 		return c.answer(err, saved, report.Tenants(saved)...)
 	})
 	return cmd
-}
-
-func (c *tenantsCommand) list() *cobra.Command {
-	return c.lister("List the tenants, with their limits and use", func(ctx context.Context, client *api.Client, _ []string) error {
-		response, err := client.ListTenants(ctx, &trawlv1.ListTenantsRequest{})
-		return c.answer(err, response, report.Tenants(response.GetItems()...)...)
-	})
-}
-
-func (c *tenantsCommand) usage() *cobra.Command {
-	return &cobra.Command{
-		Use:   "usage",
-		Short: "Show your own tenant's limits and use",
-		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, _ []string) error {
-			response, err := client.GetUsage(ctx, &trawlv1.GetUsageRequest{})
-			return c.answer(err, response.GetTenant(), report.Tenants(response.GetTenant())...)
-		}),
-	}
 }

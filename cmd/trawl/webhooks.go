@@ -17,6 +17,19 @@ type webhooksCommand struct{ adminCommand }
 
 func newWebhooksCommand(console *terminal.Console) *cobra.Command {
 	c := &webhooksCommand{newAdminCommand(console)}
+	list := c.lister("List webhooks", func(ctx context.Context, client *api.Client, _ []string) error {
+		response, err := client.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
+		return c.answer(err, response, report.Webhooks(response.GetItems())...)
+	})
+	show := &cobra.Command{Use: "show WEBHOOK", Aliases: []string{"get"}, Short: "Show a webhook"}
+	show.RunE = c.on(func(_ context.Context, _ *api.Client, hook *trawlv1.Webhook) error {
+		return c.print(hook, report.Webhook(hook)...)
+	})
+	remove := &cobra.Command{Use: "delete WEBHOOK", Short: "Delete a webhook, and what it has yet to be sent"}
+	remove.RunE = c.on(func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+		response, err := client.DeleteWebhook(ctx, &trawlv1.DeleteWebhookRequest{Id: hook.GetId()})
+		return c.answer(err, response, "Webhook "+hook.GetId()+" is deleted.")
+	})
 	return c.group(&cobra.Command{
 		Use:   "webhooks",
 		Short: "Have an endpoint told when jobs end, drift or find changes",
@@ -25,13 +38,12 @@ are delivered while ` + "`trawl up` or `trawl controlplane`" + ` runs.
 
 WEBHOOK is a webhook's id, the start of one, or its URL.`,
 		Example: "  trawl webhooks create https://example.com/hook --events job.failed,job.drifted",
-	}, c.create(), c.list(), c.show(), c.test(), c.deliveries(), c.delete())
+	}, c.create(), list, show, c.test(), c.deliveries(), remove)
 }
 
-// on completes a subcommand that acts on the webhook that its argument names.
-func (c *webhooksCommand) on(cmd *cobra.Command, do action[*trawlv1.Webhook]) *cobra.Command {
-	cmd.RunE = onNamed(&c.adminCommand, (*api.Client).FindWebhook, do)
-	return cmd
+// on makes a RunE that acts on the webhook that the first argument names.
+func (c *webhooksCommand) on(do action[*trawlv1.Webhook]) runFunc {
+	return onNamed(&c.adminCommand, (*api.Client).FindWebhook, do)
 }
 
 func (c *webhooksCommand) create() *cobra.Command {
@@ -62,24 +74,10 @@ func (c *webhooksCommand) create() *cobra.Command {
 	return cmd
 }
 
-func (c *webhooksCommand) list() *cobra.Command {
-	return c.lister("List webhooks", func(ctx context.Context, client *api.Client, _ []string) error {
-		response, err := client.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
-		return c.answer(err, response, report.Webhooks(response.GetItems())...)
-	})
-}
-
-func (c *webhooksCommand) show() *cobra.Command {
-	cmd := &cobra.Command{Use: "show WEBHOOK", Aliases: []string{"get"}, Short: "Show a webhook"}
-	return c.on(cmd, func(_ context.Context, _ *api.Client, hook *trawlv1.Webhook) error {
-		return c.print(hook, report.Webhook(hook)...)
-	})
-}
-
 func (c *webhooksCommand) test() *cobra.Command {
 	cmd := &cobra.Command{Use: "test WEBHOOK", Short: "Send a test event, and fail unless the endpoint takes it"}
 	c.addAllowNetFlag(cmd.Flags())
-	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+	cmd.RunE = c.on(func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
 		response, err := client.TestWebhook(ctx, &trawlv1.TestWebhookRequest{Id: hook.GetId()})
 		if err != nil {
 			return err
@@ -90,21 +88,15 @@ func (c *webhooksCommand) test() *cobra.Command {
 		}
 		return errors.New(sent.GetError())
 	})
+	return cmd
 }
 
 func (c *webhooksCommand) deliveries() *cobra.Command {
 	cmd := &cobra.Command{Use: "deliveries WEBHOOK", Short: "List a webhook's latest deliveries, and what came of each"}
 	limit := cmd.Flags().Int32("limit", 20, "how many to list, up to 1000")
-	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
+	cmd.RunE = c.on(func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
 		response, err := client.ListDeliveries(ctx, &trawlv1.ListDeliveriesRequest{Id: hook.GetId(), Limit: *limit})
 		return c.answer(err, response, report.Deliveries(response.GetItems()...)...)
 	})
-}
-
-func (c *webhooksCommand) delete() *cobra.Command {
-	cmd := &cobra.Command{Use: "delete WEBHOOK", Short: "Delete a webhook, and what it has yet to be sent"}
-	return c.on(cmd, func(ctx context.Context, client *api.Client, hook *trawlv1.Webhook) error {
-		response, err := client.DeleteWebhook(ctx, &trawlv1.DeleteWebhookRequest{Id: hook.GetId()})
-		return c.answer(err, response, "Webhook "+hook.GetId()+" is deleted.")
-	})
+	return cmd
 }

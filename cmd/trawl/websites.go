@@ -16,6 +16,8 @@ type websitesCommand struct{ adminCommand }
 
 func newWebsitesCommand(console *terminal.Console) *cobra.Command {
 	c := &websitesCommand{newAdminCommand(console)}
+	pause := c.setStatus("pause WEBSITE", "Stop a website's schedules from making jobs", trawlv1.WebsiteStatus_WEBSITE_STATUS_PAUSED)
+	resume := c.setStatus("resume WEBSITE", "Let a paused website's schedules make jobs again", trawlv1.WebsiteStatus_WEBSITE_STATUS_ACTIVE)
 	return c.group(&cobra.Command{
 		Use:   "websites",
 		Short: "Keep configs, to run them by name or on a schedule",
@@ -25,7 +27,7 @@ WEBSITE is a website's name, its id, or the start of its id.`,
 		Example: `  trawl websites create shop.yaml --name shop
   trawl websites trigger shop -o products.jsonl
   trawl jobs list --website shop`,
-	}, c.create(), c.list(), c.show(), c.update(), c.pause(), c.resume(), c.delete(), c.history(), c.stats(), c.export(), c.trigger())
+	}, c.create(), c.list(), c.show(), c.update(), pause, resume, c.delete(), c.history(), c.stats(), c.export(), c.trigger())
 }
 
 // onWebsite makes a RunE that acts on the id of the website that the first argument names.

@@ -82,20 +82,8 @@ func (c *websitesCommand) update() *cobra.Command {
 	return cmd
 }
 
-func (c *websitesCommand) pause() *cobra.Command {
-	return &cobra.Command{
-		Use:   "pause WEBSITE",
-		Short: "Stop a website's schedules from making jobs",
-		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_PAUSED})),
-	}
-}
-
-func (c *websitesCommand) resume() *cobra.Command {
-	return &cobra.Command{
-		Use:   "resume WEBSITE",
-		Short: "Let a paused website's schedules make jobs again",
-		RunE:  c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: trawlv1.WebsiteStatus_WEBSITE_STATUS_ACTIVE})),
-	}
+func (c *websitesCommand) setStatus(use, short string, status trawlv1.WebsiteStatus) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, RunE: c.onWebsite(c.save(&trawlv1.UpdateWebsiteRequest{Status: status}))}
 }
 
 func (c *websitesCommand) save(request *trawlv1.UpdateWebsiteRequest) action[string] {

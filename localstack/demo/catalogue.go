@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -31,14 +30,7 @@ func addCatalogue(mux *http.ServeMux) {
 		for _, p := range category.products {
 			links = append(links, link{Path: p.Path, Text: p.Name, Note: p.Summary})
 		}
-		pages, empty := indexPages(category.Text, links), page("index", index{Title: category.Text})
-		mux.HandleFunc("GET "+category.Path, func(w http.ResponseWriter, r *http.Request) {
-			serve, ok := pages[cmp.Or(r.URL.Query().Get("page"), "1")]
-			if !ok {
-				serve = empty
-			}
-			serve(w, r)
-		})
+		mux.Handle("GET "+category.Path, byPage(indexPages(category.Text, links), page("index", index{Title: category.Text})))
 	}
 	mux.Handle("GET /catalogue", page("index", top))
 }

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"html/template"
@@ -32,7 +33,7 @@ func Handler() http.Handler {
 	addCatalogue(mux)
 	addGuides(mux)
 	addAPI(mux)
-	addTastings(mux)
+	mux.Handle("GET /tastings", page("tastings", tastings))
 	return mux
 }
 
@@ -61,12 +62,15 @@ func productList() http.HandlerFunc {
 		}
 		byNumber[fmt.Sprint(list.Number)] = page("list", list)
 	}
-	byNumber[""] = byNumber["1"]
+	return byPage(byNumber, http.NotFound)
+}
 
+// byPage serves the page that ?page numbers, which by default is the first.
+func byPage(pages map[string]http.HandlerFunc, pastEnd http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		serve, ok := byNumber[r.URL.Query().Get("page")]
+		serve, ok := pages[cmp.Or(r.URL.Query().Get("page"), "1")]
 		if !ok {
-			serve = http.NotFound
+			serve = pastEnd
 		}
 		serve(w, r)
 	}

@@ -1,9 +1,9 @@
 package demo
 
-import "net/http"
 
 type tasting struct{ Title, Day string }
 
+// tastings is a list that only a browser can read: a script draws it, two items to a click.
 var tastings = []tasting{
 	{"First flush", "Monday"},
 	{"Roasted oolongs", "Tuesday"},
@@ -12,7 +12,4 @@ var tastings = []tasting{
 	{"Aged pu-erh", "Friday"},
 }
 
-// addTastings serves a list that only a browser can read: a script draws it, two items to a click.
-func addTastings(mux *http.ServeMux) {
-	mux.Handle("GET /tastings", page("tastings", tastings))
-}
+

@@ -117,7 +117,8 @@ func (c *cluster) serve(ctx context.Context, extra []string) (_ *Postgres, err e
 		return nil, err
 	}
 	err = server.process.AwaitReady(ctx, func() bool {
-		state := c.readPIDFile()
+		text, _ := os.ReadFile(c.pidPath()) // A missing file reads as one not yet filled in.
+		state := parsePIDFile(text)
 		return state.pid == strconv.Itoa(server.process.PID()) && state.status == "ready"
 	})
 	if err != nil {
@@ -144,11 +145,6 @@ func (c *cluster) removeStalePIDFile() {
 // pidFile is what postmaster.pid says. Postgres fills it in as it starts.
 type pidFile struct {
 	pid, socketDir, status string
-}
-
-func (c *cluster) readPIDFile() pidFile {
-	text, _ := os.ReadFile(c.pidPath()) // A missing file reads as one not yet filled in.
-	return parsePIDFile(text)
 }
 
 func parsePIDFile(text []byte) pidFile {

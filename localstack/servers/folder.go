@@ -17,7 +17,8 @@ import (
 
 const (
 	folderFormat = 1
-	markerName   = "trawl.json"
+	// MarkerName is the file that makes a folder Trawl's.
+	MarkerName = "trawl.json"
 	// markerDraftPrefix names a marker that is still being written.
 	markerDraftPrefix = ".trawl-"
 	rootDataDir       = "/var/lib/trawl"
@@ -65,34 +66,25 @@ func (e *FolderError) Unwrap() error { return e.cause }
 
 var errNoHome = errors.New("there is no default data folder, because HOME is not set; name one with --data")
 
-// openFolder checks that the options name a usable folder, and only then creates what it lacks.
-func openFolder(options Options) (folder, error) {
+// findFolder checks that the options name a usable folder, and changes nothing. It reports whether the folder is already Trawl's.
+func findFolder(options Options) (_ folder, marked bool, err error) {
 	if options.DataDir == "" {
-		return "", errNoHome
+		return "", false, &FolderError{errNoHome}
 	}
 	dir, err := filepath.Abs(options.DataDir)
+	if err == nil {
+		marked, err = folder(dir).check(options)
+	}
 	if err != nil {
-		return "", err
+		return "", false, folder(dir).refusal(err)
 	}
-	f := folder(dir)
-	if err := f.prepare(options); err != nil {
-		return "", fmt.Errorf("data folder %s: %w", dir, err)
-	}
-	return f, nil
+	return folder(dir), marked, nil
 }
 
-func (f folder) prepare(options Options) error {
-	marked, err := f.check(options)
-	if err != nil {
-		return err
-	}
-	if err := f.create(marked); err != nil {
-		return unusable(err)
-	}
-	return nil
+func (f folder) refusal(cause error) error {
+	return &FolderError{fmt.Errorf("data folder %s: %w", f, cause)}
 }
 
-// check changes nothing. It reports whether the folder is already Trawl's.
 func (f folder) check(options Options) (marked bool, err error) {
 	// The listing comes first: if it has anything that a racing command made, the marker is there too.
 	entries, err := os.ReadDir(string(f))
@@ -102,7 +94,7 @@ func (f folder) check(options Options) (marked bool, err error) {
 	if err != nil && options.MustExist {
 		return false, errors.New("it does not exist; name the folder of an earlier crawl with --data, or start one with `trawl crawl URL`")
 	}
-	if marked = exists(f.path(markerName)); marked {
+	if marked = exists(f.path(MarkerName)); marked {
 		err = f.checkMarker()
 	} else {
 		err = checkVacant(entries)
@@ -125,20 +117,20 @@ func unusable(err error) error {
 }
 
 func (f folder) checkMarker() error {
-	info, err := os.Stat(f.path(markerName))
+	info, err := os.Stat(f.path(MarkerName))
 	if err != nil {
 		return unusable(err)
 	}
 	if uid := owner(info); uid != os.Geteuid() {
 		return fmt.Errorf("it belongs to user id %d; run trawl as that user, or choose another with --data", uid)
 	}
-	text, err := os.ReadFile(f.path(markerName))
+	text, err := os.ReadFile(f.path(MarkerName))
 	if err != nil {
 		return unusable(err)
 	}
 	var m marker
 	if err := json.Unmarshal(text, &m); err != nil || m.Format < 1 {
-		return fmt.Errorf("its %s was not written by Trawl; move that file, or choose another folder with --data", markerName)
+		return fmt.Errorf("its %s was not written by Trawl; move that file, or choose another folder with --data", MarkerName)
 	}
 	if m.Format > folderFormat {
 		return fmt.Errorf("it has format %d, and this release reads up to format %d; upgrade trawl, or choose another with --data",
@@ -205,5 +197,5 @@ func (f folder) writeMarker() error {
 	if err := errors.Join(json.NewEncoder(draft).Encode(marker{Format: folderFormat}), draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
-	return os.Rename(draft.Name(), f.path(markerName))
+	return os.Rename(draft.Name(), f.path(MarkerName))
 }

@@ -1,10 +1,5 @@
 package servers
 
-import (
-	"fmt"
-	"path/filepath"
-)
-
 // Inspection is what can be told of a data folder without starting or changing anything.
 type Inspection struct {
 	// HasDatabase is false of a folder that is yet to be used.
@@ -16,16 +11,9 @@ type Inspection struct {
 
 // Inspect looks at a data folder, which need not exist.
 func Inspect(dir string) (Inspection, error) {
-	if dir == "" {
-		return Inspection{}, &FolderError{errNoHome}
-	}
-	dir, err := filepath.Abs(dir)
+	f, _, err := findFolder(Options{DataDir: dir, Postgres: true})
 	if err != nil {
 		return Inspection{}, err
-	}
-	f := folder(dir)
-	if _, err := f.check(Options{Postgres: true}); err != nil {
-		return Inspection{}, &FolderError{fmt.Errorf("data folder %s: %w", dir, err)}
 	}
 	major, err := (&cluster{dir: f.postgresDir()}).dataMajor()
 	if err != nil {
@@ -34,6 +22,3 @@ func Inspect(dir string) (Inspection, error) {
 	found, err := findPostgres(major)
 	return Inspection{HasDatabase: major != anyMajor, PostgresBin: found.binDir, PostgresMajor: found.major}, err
 }
-
-// MarkerName is the file that makes a folder Trawl's.
-const MarkerName = markerName

@@ -141,7 +141,7 @@ func (k *keeper) dismiss(failure error) {
 	k.mu.Lock()
 	for conn := range k.present {
 		if failure != nil {
-			_ = json.NewEncoder(conn).Encode(farewell{Error: failure.Error()})
+			_ = json.NewEncoder(conn).Encode(reply{Error: failure.Error()})
 		}
 		conn.Close()
 	}

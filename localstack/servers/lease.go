@@ -49,9 +49,12 @@ var errHungUp = errors.New("the keeper hung up")
 // not running. ctx bounds only the joining. The program must have called [KeepIfAsked]. A folder
 // that is refused gives a [*FolderError].
 func Join(ctx context.Context, options Options) (*Lease, error) {
-	f, err := openFolder(options)
+	f, marked, err := findFolder(options)
 	if err != nil {
-		return nil, &FolderError{err}
+		return nil, err
+	}
+	if err := f.create(marked); err != nil {
+		return nil, f.refusal(unusable(err))
 	}
 	want := request{Postgres: options.Postgres, Redis: options.Redis}
 	if want == (request{}) {
@@ -125,7 +128,7 @@ func handshake(ctx context.Context, f folder, conn *net.UnixConn, want request) 
 			return
 		}
 		replies <- got
-		var last farewell
+		var last reply
 		if decoder.Decode(&last) == nil {
 			lease.err = errors.New(last.Error)
 		}

@@ -21,14 +21,8 @@ type Postgres struct {
 	stopSignal syscall.Signal
 }
 
-// StartPostgres starts a server on the database in dir, creating or recovering it as needed, and
-// returns when it accepts connections. ctx bounds only the start.
-func StartPostgres(ctx context.Context, dir string) (*Postgres, error) {
-	return (&cluster{dir: dir}).start(ctx)
-}
-
-// StartThrowawayPostgres is [StartPostgres] for tests: it allows more connections, and does not wait
-// for the disk, so its data may not survive a power cut.
+// StartThrowawayPostgres starts a server for tests on the database in dir. It allows more connections than
+// a data folder's, and does not wait for the disk, so its data may not survive a power cut. ctx bounds only the start.
 func StartThrowawayPostgres(ctx context.Context, dir string) (*Postgres, error) {
 	return (&cluster{dir: dir, throwaway: true}).start(ctx)
 }

@@ -23,13 +23,10 @@ type request struct {
 	Redis    bool `json:"redis"`
 }
 
+// reply answers a request. A second, with only Error, is sent before the keeper hangs up if a server ended badly.
 type reply struct {
 	DatabaseURL string `json:"database_url,omitempty"`
 	RedisURL    string `json:"redis_url,omitempty"`
 	Error       string `json:"error,omitempty"`
 }
 
-// farewell is sent before the keeper hangs up, if a server ended badly.
-type farewell struct {
-	Error string `json:"error"`
-}

@@ -45,13 +45,10 @@ func FindRedis() string {
 }
 
 func startRedis(ctx context.Context, socketParent string) (*Redis, error) {
-	if program := FindRedis(); program != "" {
-		return startRedisServer(ctx, program, socketParent)
+	program := FindRedis()
+	if program == "" {
+		return startMiniredis()
 	}
-	return startMiniredis()
-}
-
-func startRedisServer(ctx context.Context, program, socketParent string) (*Redis, error) {
 	dir, err := newSocketDir(socketParent)
 	if err != nil {
 		return nil, err

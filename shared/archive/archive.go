@@ -69,3 +69,11 @@ func checkRange(offset, length, size int64) error {
 	}
 	return nil
 }
+
+// Object is the whole of an object that Trawl did not write, and that may therefore be replaced.
+type Object struct {
+	// Its reader gives the bytes of one version, or fails.
+	io.ReadCloser
+	// Version differs from that of any other content under the same name.
+	Version string
+}

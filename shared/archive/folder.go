@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"syscall"
 )
 
 // folderScheme starts a URI that is relative to the folder, so that the folder can be moved.
@@ -152,3 +153,77 @@ func (f *Folder) Check(context.Context) error {
 
 // Close implements [Archive].
 func (f *Folder) Close() error { return f.root.Close() }
+
+// List implements [Archive].
+func (f *Folder) List(ctx context.Context, prefix string, each func(name string) error) error {
+	dir := strings.TrimSuffix(prefix, "/")
+	if err := checkName(dir); err != nil {
+		return err
+	}
+	return fs.WalkDir(f.root.FS(), dir, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case ctx.Err() != nil, errors.Is(err, fs.ErrNotExist):
+			return ctx.Err()
+		case err != nil:
+			return fmt.Errorf("list the archive in %s: %w", f.root.Name(), err)
+		case name == dir || !entry.Type().IsRegular():
+			return nil
+		}
+		return each(name)
+	})
+}
+
+// Delete implements [Archive].
+func (f *Folder) Delete(ctx context.Context, name string) error {
+	if err := errors.Join(ctx.Err(), checkName(name)); err != nil {
+		return err
+	}
+	if err := f.root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("delete from the archive in %s: %w", f.root.Name(), err)
+	}
+	return nil
+}
+
+// URI implements [Archive].
+func (f *Folder) URI(name string) string { return folderScheme + name }
+
+// Open implements [Archive].
+func (f *Folder) Open(ctx context.Context, name string) (Object, error) {
+	if err := errors.Join(ctx.Err(), checkName(name)); err != nil {
+		return Object{}, err
+	}
+	info, err := f.root.Stat(name)
+	var file *os.File
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG), err == nil && !info.Mode().IsRegular():
+		err = ErrNotFound
+	case err == nil:
+		file, err = f.root.Open(name)
+	}
+	if err != nil {
+		return Object{}, fmt.Errorf("%s: %w", f.URI(name), err)
+	}
+	return Object{steadyFile{file, versionOf(info)}, versionOf(info)}, nil
+}
+
+func versionOf(info fs.FileInfo) string {
+	return fmt.Sprintf("%d-%d", info.ModTime().UnixNano(), info.Size())
+}
+
+// steadyFile fails once its file has been written to.
+type steadyFile struct {
+	file    *os.File
+	version string
+}
+
+func (s steadyFile) Read(p []byte) (int, error) {
+	n, err := s.file.Read(p)
+	if info, statErr := s.file.Stat(); statErr != nil {
+		return 0, statErr
+	} else if versionOf(info) != s.version {
+		return 0, errors.New("the file changed while it was read")
+	}
+	return n, err
+}
+
+func (s steadyFile) Close() error { return s.file.Close() }

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -101,33 +103,27 @@ func NewGCS(ctx context.Context, config GCSConfig) (*GCS, error) {
 
 // Put implements [Archive].
 func (g *GCS) Put(ctx context.Context, name string, data []byte) (string, error) {
-	if err := checkName(name); err != nil {
-		return "", err
-	}
 	ctx, cancel := context.WithTimeout(ctx, gcsPutTimeout)
 	defer cancel()
-	// The condition makes the upload safe to retry: when it fails, an earlier attempt has landed.
-	writer := g.bucket.Object(name).If(storage.Conditions{DoesNotExist: true}).NewWriter(ctx)
 	// Without a buffer the client cannot retry, and its default is 16 MB. This one just holds the object.
-	writer.ChunkSize = len(data) + 1
-	writer.ContentType = "application/octet-stream" // With a Content-Encoding, range reads would be ignored.
-	_, err := writer.Write(data)
-	if err = errors.Join(err, writer.Close()); err != nil && !hasStatus(err, http.StatusPreconditionFailed) {
-		return "", fmt.Errorf("write %s%s: %w", g.prefix, name, err)
-	}
-	return g.prefix + name, nil
+	return g.upload(ctx, name, bytes.NewReader(data), len(data)+1, 0)
 }
 
 // PutStream implements [Archive].
 func (g *GCS) PutStream(ctx context.Context, name string, r io.Reader) (string, error) {
+	return g.upload(ctx, name, r, gcsChunk, gcsPutTimeout)
+}
+
+func (g *GCS) upload(ctx context.Context, name string, r io.Reader, chunk int, chunkTimeout time.Duration) (string, error) {
 	if err := checkName(name); err != nil {
 		return "", err
 	}
 	ctx, abandon := context.WithCancel(ctx)
 	defer abandon()
+	// The condition makes the upload safe to retry: when it fails, an earlier attempt has landed.
 	writer := g.bucket.Object(name).If(storage.Conditions{DoesNotExist: true}).NewWriter(ctx)
-	writer.ChunkSize, writer.ChunkTransferTimeout = gcsChunk, gcsPutTimeout
-	writer.ContentType = "application/octet-stream"
+	writer.ChunkSize, writer.ChunkTransferTimeout = chunk, chunkTimeout
+	writer.ContentType = "application/octet-stream" // With a Content-Encoding, range reads would be ignored.
 	_, err := io.Copy(writer, r)
 	if err != nil {
 		abandon() // or Close would store what came before the fault
@@ -140,27 +136,13 @@ func (g *GCS) PutStream(ctx context.Context, name string, r io.Reader) (string, 
 
 // DeletePrefix implements [Archive].
 func (g *GCS) DeletePrefix(ctx context.Context, prefix string) error {
-	dir := strings.TrimSuffix(prefix, "/")
-	if err := checkName(dir); err != nil {
-		return err
-	}
 	deletes, ctx := errgroup.WithContext(ctx)
 	deletes.SetLimit(gcsDeletes)
-	objects := g.bucket.Objects(ctx, &storage.Query{Prefix: dir + "/"})
-	object, err := objects.Next()
-	for ; err == nil; object, err = objects.Next() {
-		handle := g.bucket.Object(object.Name).Retryer(storage.WithPolicy(storage.RetryAlways))
-		deletes.Go(func() error {
-			if err := handle.Delete(ctx); !errors.Is(err, storage.ErrObjectNotExist) {
-				return err
-			}
-			return nil
-		})
-	}
-	if err = cmp.Or(deletes.Wait(), err); !errors.Is(err, iterator.Done) {
-		return fmt.Errorf("delete %s%s/: %w", g.prefix, dir, err)
-	}
-	return nil
+	err := g.List(ctx, prefix, func(name string) error {
+		deletes.Go(func() error { return g.remove(ctx, name) })
+		return nil
+	})
+	return cmp.Or(deletes.Wait(), err)
 }
 
 // ReadRange implements [Archive].
@@ -225,4 +207,58 @@ func (g *GCS) Close() error { return g.client.Close() }
 func hasStatus(err error, status int) bool {
 	apiErr, ok := errors.AsType[*googleapi.Error](err)
 	return ok && apiErr.Code == status
+}
+
+// List implements [Archive].
+func (g *GCS) List(ctx context.Context, prefix string, each func(name string) error) error {
+	dir := strings.TrimSuffix(prefix, "/")
+	if err := checkName(dir); err != nil {
+		return err
+	}
+	for objects := g.bucket.Objects(ctx, &storage.Query{Prefix: dir + "/"}); ; {
+		object, err := objects.Next()
+		if errors.Is(err, iterator.Done) {
+			return nil
+		} else if err != nil {
+			return fmt.Errorf("list %s%s/: %w", g.prefix, dir, err)
+		}
+		if err := each(object.Name); err != nil {
+			return err
+		}
+	}
+}
+
+// Delete implements [Archive].
+func (g *GCS) Delete(ctx context.Context, name string) error {
+	if err := checkName(name); err != nil {
+		return err
+	}
+	return g.remove(ctx, name)
+}
+
+// remove takes any name that the bucket lists, even one that Trawl would not give.
+func (g *GCS) remove(ctx context.Context, name string) error {
+	err := g.bucket.Object(name).Retryer(storage.WithPolicy(storage.RetryAlways)).Delete(ctx)
+	if err != nil && !errors.Is(err, storage.ErrObjectNotExist) {
+		return fmt.Errorf("delete %s%s: %w", g.prefix, name, err)
+	}
+	return nil
+}
+
+// URI implements [Archive].
+func (g *GCS) URI(name string) string { return g.prefix + name }
+
+// Open implements [Archive].
+func (g *GCS) Open(ctx context.Context, name string) (Object, error) {
+	if err := checkName(name); err != nil {
+		return Object{}, err
+	}
+	reader, err := g.bucket.Object(name).NewReader(ctx)
+	if errors.Is(err, storage.ErrObjectNotExist) {
+		err = ErrNotFound
+	}
+	if err != nil {
+		return Object{}, fmt.Errorf("%s: %w", g.URI(name), err)
+	}
+	return Object{reader, strconv.FormatInt(reader.Attrs.Generation, 10)}, nil
 }

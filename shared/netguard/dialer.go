@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Dialer opens TCP connections to the addresses that its Policy allows.
@@ -70,4 +71,22 @@ func (d *Dialer) resolve(ctx context.Context, host string) ([]netip.Addr, error)
 		return []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}, nil
 	}
 	return d.names.LookupNetIP(ctx, "ip", host)
+}
+
+// checkTimeout is short, since a network that needs a proxy often answers no outside name.
+const checkTimeout = 2 * time.Second
+
+// Check judges a host that a proxy will connect to. It returns a *BlockedError if any address that
+// the host is known to have is refused, since the proxy may choose any. A name that does not
+// resolve here passes.
+func (d *Dialer) Check(ctx context.Context, host string) error {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	addrs, _ := d.resolve(ctx, host)
+	for _, addr := range addrs {
+		if err := d.policy.Check(addr); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -51,7 +51,7 @@ func NewPubSub(ctx context.Context, config PubSubConfig) (*PubSub, error) {
 		return nil, fmt.Errorf("connect to Pub/Sub: %w", err)
 	}
 	q := &PubSub{project: config.Project, client: client, publishers: map[Topic]*pubsub.Publisher{}}
-	for _, topic := range topics() {
+	for _, topic := range []Topic{Functions, Fleet} {
 		publisher := client.Publisher(q.topicName(topic))
 		publisher.PublishSettings.CountThreshold = 1 // A message is a batch already, and is due now.
 		publisher.PublishSettings.Timeout = callTimeout

@@ -15,9 +15,6 @@ const (
 	Fleet     Topic = "fleet"
 )
 
-// topics lists every Topic.
-func topics() []Topic { return []Topic{Functions, Fleet} }
-
 // Queue is safe for concurrent use.
 type Queue interface {
 	// Publish returns once the queue holds the message. It does not keep data.

@@ -84,7 +84,7 @@ func (d *document) value(c byte) (Row, error) {
 	value, isWord := line{number: d.number}, !strings.ContainsRune(`"{[`, rune(c))
 	var scan scanner
 	for d.buf = d.buf[:0]; ; {
-		if value.cut = len(d.buf) == maxRow; !value.cut {
+		if value.cut = len(d.buf) == MaxRow; !value.cut {
 			d.buf = append(d.buf, c)
 		}
 		if !isWord {

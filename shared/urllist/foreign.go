@@ -2,9 +2,6 @@ package urllist
 
 import "slices"
 
-// MaxRow is the most bytes that a row may hold.
-const MaxRow = maxRow
-
 // ChooseColumn finds the URL column of a table that is no file, by the rules for one that is. rows
 // are its first. It gives -1 if no column could be it, and a [*ColumnError] if several could.
 func ChooseColumn(names []string, rows [][]string, asked string) (int, error) {

@@ -74,7 +74,7 @@ func (s splitter) quoted(text string, at int, span *int) (cell, rest string, err
 		if !ok && !isEnd(s.lines.err) {
 			return "", "", s.lines.err
 		}
-		if !ok || *span == maxRowLines || s.lines.size(at, *span+1) > maxRow {
+		if !ok || *span == maxRowLines || s.lines.size(at, *span+1) > MaxRow {
 			return "", "", ErrQuote
 		}
 		text = next.text

@@ -1,6 +1,7 @@
 package urllist
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -91,10 +92,7 @@ func (t *table) metadata(cells []string) string {
 // the second that is named "tag".
 func (t *table) nameColumns(n int) {
 	for i := len(t.keys); i < n; i++ {
-		name := cellAt(t.names, i)
-		if name == "" {
-			name = "column_" + strconv.Itoa(i+1)
-		}
+		name := cmp.Or(cellAt(t.names, i), "column_"+strconv.Itoa(i+1))
 		key := name
 		for t.taken[key] > 0 {
 			t.taken[name]++

@@ -17,6 +17,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/net/http/httpguts"
+
+	release "github.com/trawl/trawl/shared/version"
 )
 
 const (
@@ -120,4 +122,21 @@ func writeField(b *bytes.Buffer, name, value string) {
 	b.WriteString(": ")
 	b.WriteString(value)
 	b.WriteString("\r\n")
+}
+
+// Info returns the compressed warcinfo record with which an exported file begins.
+func Info(date time.Time) []byte {
+	var fields, head, packed bytes.Buffer
+	writeField(&fields, "software", "trawl/"+release.Number)
+	writeField(&fields, "format", "WARC File Format 1.1")
+
+	startRecord(&head, "warcinfo", date)
+	writeField(&head, "Content-Type", "application/warc-fields")
+	writeField(&head, "Content-Length", strconv.Itoa(fields.Len()))
+
+	// Writing to memory cannot fail.
+	member := gzip.NewWriter(&packed)
+	_, _ = member.Write([]byte(head.String() + "\r\n" + fields.String() + recordEnd))
+	_ = member.Close()
+	return packed.Bytes()
 }

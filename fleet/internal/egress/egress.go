@@ -16,6 +16,8 @@ import (
 	"net/url"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netguard"
@@ -52,7 +54,8 @@ type Proxy struct {
 	// standIn is shown to the browser in place of an origin's certificate. It is nil unless VerifiesTLS.
 	standIn   *tls.Certificate
 	transport *http.Transport
-	failures  failures
+	// failures holds the endpoints whose last connection failed.
+	failures *lru.Cache[endpoint, render.Error]
 
 	address string
 	server  *http.Server
@@ -71,8 +74,8 @@ func Start(config Config) (*Proxy, error) {
 		config:    config,
 		guarded:   netguard.NewDialer(config.Policy, names),
 		unguarded: netguard.NewDialer(netguard.AllowAll(), names),
-		failures:  newFailures(),
 	}
+	p.failures, _ = lru.New[endpoint, render.Error](maxFailures) // Only a size under 1 fails.
 	var err error
 	if p.trust, err = trust(config.TLS); err != nil {
 		return nil, err
@@ -108,7 +111,10 @@ func (p *Proxy) VerifiesTLS() bool { return p.standIn != nil }
 
 // Failure returns why the last connection to u's host and port failed, or nil if it did not.
 func (p *Proxy) Failure(u weburl.URL) *render.Error {
-	return p.failures.last(endpointOf(u.NetURL()))
+	if failure, ok := p.failures.Peek(endpointOf(u.NetURL())); ok {
+		return &failure
+	}
+	return nil
 }
 
 // Close ends every request and tunnel, and waits for them. It may be called again.

@@ -46,7 +46,7 @@ func (p *Proxy) forward(w http.ResponseWriter, r *http.Request) {
 			if p.config.Upstream != nil && response.StatusCode == http.StatusProxyAuthRequired {
 				return netfault.ProxyRefusal()
 			}
-			p.failures.clear(target)
+			p.failures.Remove(target)
 			response.Header.Del(FailureHeader)
 			// An empty entry stops the server from making up a value that the origin did not send.
 			w.Header()["Content-Type"], w.Header()["Date"] = nil, nil

@@ -70,10 +70,10 @@ func (p *Proxy) terminate(ctx context.Context, browser, origin net.Conn, target 
 	inner := tls.Server(browser, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		var err error
 		if verified, err = p.handshake(ctx, origin, target.name, hello.SupportedProtos); err != nil {
-			p.failures.note(ctx, target, err)
+			p.note(ctx, target, err)
 			return nil, err
 		}
-		p.failures.clear(target)
+		p.failures.Remove(target)
 		answer := &tls.Config{Certificates: []tls.Certificate{*p.standIn}, SessionTicketsDisabled: true}
 		if protocol := verified.ConnectionState().NegotiatedProtocol; protocol != "" {
 			answer.NextProtos = []string{protocol}

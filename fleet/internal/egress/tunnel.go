@@ -31,7 +31,7 @@ func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request) {
 	defer context.AfterFunc(ctx, func() { _, _ = conn.Close(), origin.Close() })()
 
 	if !p.VerifiesTLS() {
-		p.failures.clear(target)
+		p.failures.Remove(target)
 	}
 	if _, err := io.WriteString(conn, "HTTP/1.1 200 Connection established\r\n\r\n"); err != nil {
 		return

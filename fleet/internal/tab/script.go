@@ -16,20 +16,13 @@ import (
 var scriptFiles embed.FS
 
 // library is the scripts as one text. They share one scope.
-var library = sync.OnceValues(func() (string, error) {
-	names, err := fs.Glob(scriptFiles, "page/*.js")
-	if err != nil {
-		return "", err
-	}
-	var text strings.Builder
+var library = sync.OnceValue(func() (text []byte) {
+	names, _ := fs.Glob(scriptFiles, "page/*.js") // Embedded files cannot fail to be read.
 	for _, name := range names {
-		script, err := scriptFiles.ReadFile(name)
-		if err != nil {
-			return "", err
-		}
-		text.Write(script)
+		script, _ := scriptFiles.ReadFile(name)
+		text = append(text, script...)
 	}
-	return text.String(), nil
+	return text
 })
 
 // scripts calls the functions of page/*.js in the document that is shown.
@@ -109,11 +102,7 @@ func (s *scripts) evaluateIn(ctx context.Context, document string, result any, f
 		}
 	}
 	if !s.nav.world.installed {
-		install, err := s.installer()
-		if err != nil {
-			return err
-		}
-		expression = install + expression
+		expression = s.installer() + expression
 	}
 
 	var reply evaluation
@@ -134,11 +123,7 @@ func (s *scripts) evaluateIn(ctx context.Context, document string, result any, f
 	return json.Unmarshal(reply.Result.Value, result)
 }
 
-func (s *scripts) installer() (string, error) {
-	text, err := library()
-	if err != nil {
-		return "", err
-	}
-	setting, err := json.Marshal(scene{s.nav.visit.Items, s.nav.visit.Next, append([]string{}, s.before...)})
-	return fmt.Sprintf("globalThis.trawl = (() => {'use strict';\n%s\nreturn serve(%s)})();", text, setting), err
+func (s *scripts) installer() string {
+	setting, _ := json.Marshal(scene{s.nav.visit.Items, s.nav.visit.Next, append([]string{}, s.before...)}) // strings always marshal
+	return fmt.Sprintf("globalThis.trawl = (() => {'use strict';\n%s\nreturn serve(%s)})();", library(), setting)
 }

@@ -26,11 +26,8 @@ func (c *Client) DownloadWebsite(ctx context.Context, request *trawlv1.ExportWeb
 
 // EachGone calls each with the last record of every page that a job has found gone.
 func (c *Client) EachGone(ctx context.Context, id string, each func(*trawlv1.Page)) error {
-	for cursor := new(""); cursor != nil; {
-		changes, err := c.ListChanges(ctx, &trawlv1.ListChangesRequest{JobId: id, GoneOnly: true, Limit: MaxLimit, Cursor: *cursor})
-		if err != nil {
-			return err
-		}
+	request := &trawlv1.ListChangesRequest{JobId: id, GoneOnly: true, Limit: MaxLimit}
+	return EachPage(ctx, c.ListChanges, request, &request.Cursor, func(changes *trawlv1.ListChangesResponse) error {
 		for _, change := range changes.GetItems() {
 			last, err := c.GetPage(ctx, &trawlv1.GetPageRequest{Id: change.GetPreviousPageId()})
 			if err != nil {
@@ -38,9 +35,8 @@ func (c *Client) EachGone(ctx context.Context, id string, each func(*trawlv1.Pag
 			}
 			each(last.GetPage())
 		}
-		cursor = changes.NextCursor
-	}
-	return nil
+		return nil
+	})
 }
 
 func download[Request, Message any](

@@ -1,10 +1,12 @@
 package api
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
 // pick returns the one of items that a user means by typed. A whole id outranks a name, and a name
@@ -30,4 +32,13 @@ func pick[Item interface{ GetId() string }](kind, typed string, items []Item, na
 		}
 	}
 	return none, fmt.Errorf("there is no %s %q; `trawl %[1]ss list` shows them", kind, typed)
+}
+
+// FindWebhook returns the webhook that a user named by its id, the start of that, or its URL.
+func (c *Client) FindWebhook(ctx context.Context, name string) (*trawlv1.Webhook, error) {
+	response, err := c.ListWebhooks(ctx, &trawlv1.ListWebhooksRequest{})
+	if err != nil {
+		return nil, err
+	}
+	return pick("webhook", name, response.GetItems(), (*trawlv1.Webhook).GetUrl)
 }

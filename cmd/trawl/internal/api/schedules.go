@@ -7,18 +7,13 @@ import (
 )
 
 // Schedules returns every schedule.
-func (c *Client) Schedules(ctx context.Context) ([]*trawlv1.Schedule, error) {
-	var all []*trawlv1.Schedule
-	for request := (&trawlv1.ListSchedulesRequest{Limit: MaxLimit}); ; {
-		response, err := c.ListSchedules(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, response.GetItems()...)
-		if request.Cursor = response.GetNextCursor(); request.GetCursor() == "" {
-			return all, nil
-		}
-	}
+func (c *Client) Schedules(ctx context.Context) (all []*trawlv1.Schedule, err error) {
+	request := &trawlv1.ListSchedulesRequest{Limit: MaxLimit}
+	err = EachPage(ctx, c.ListSchedules, request, &request.Cursor, func(page *trawlv1.ListSchedulesResponse) error {
+		all = append(all, page.GetItems()...)
+		return nil
+	})
+	return all, err
 }
 
 // FindSchedule returns the schedule that a user named by its id, the start of that, or its website's name.

@@ -52,3 +52,18 @@ func (c *Client) Add(ctx context.Context, request *trawlv1.AddUrlsRequest, sent 
 		return false, err
 	})
 }
+
+// EachPage hands over each page of a list that goes on by a cursor. cursor points into request.
+func EachPage[Request any, Page interface{ GetNextCursor() string }](
+	ctx context.Context, list func(context.Context, Request) (Page, error), request Request, cursor *string, handle func(Page) error,
+) error {
+	for {
+		page, err := list(ctx, request)
+		if err == nil {
+			err = handle(page)
+		}
+		if *cursor = page.GetNextCursor(); err != nil || *cursor == "" {
+			return err
+		}
+	}
+}

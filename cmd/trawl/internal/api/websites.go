@@ -37,16 +37,11 @@ func (c *Client) FindWebsite(ctx context.Context, name string) (string, error) {
 }
 
 // History returns every version of a website, newest first.
-func (c *Client) History(ctx context.Context, id string) ([]*trawlv1.WebsiteVersion, error) {
-	var all []*trawlv1.WebsiteVersion
-	for request := (&trawlv1.ListWebsiteHistoryRequest{Id: id, Limit: MaxLimit}); ; {
-		response, err := c.ListWebsiteHistory(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, response.GetItems()...)
-		if request.Cursor = response.GetNextCursor(); request.GetCursor() == "" {
-			return all, nil
-		}
-	}
+func (c *Client) History(ctx context.Context, id string) (all []*trawlv1.WebsiteVersion, err error) {
+	request := &trawlv1.ListWebsiteHistoryRequest{Id: id, Limit: MaxLimit}
+	err = EachPage(ctx, c.ListWebsiteHistory, request, &request.Cursor, func(page *trawlv1.ListWebsiteHistoryResponse) error {
+		all = append(all, page.GetItems()...)
+		return nil
+	})
+	return all, err
 }
