@@ -28,14 +28,6 @@ type locations struct {
 	secretKey   string
 }
 
-// locate leaves the data folder alone if the settings name every part that it could hold.
-func (s *stages) locate(ctx context.Context, settings Settings, role Role) (locations, error) {
-	if settings.DatabaseURL != "" && settings.RedisURL != "" && settings.GCS.Bucket != "" {
-		return locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL, secretKey: settings.SecretKey}, nil
-	}
-	return s.joinFolder(ctx, settings, role)
-}
-
 // joinFolder opens the data folder, and keeps running the servers that the settings do not name.
 func (s *stages) joinFolder(ctx context.Context, settings Settings, role Role) (locations, error) {
 	lease, err := servers.Join(ctx, servers.Options{

@@ -44,9 +44,12 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 	if err != nil && role.dispatches() {
 		return badSettings("%v", err)
 	}
-	at, err := s.locate(ctx, settings, role)
-	if err != nil {
-		return err
+	// The data folder is left alone if the settings name every part that it could hold.
+	at := locations{databaseURL: settings.DatabaseURL, redisURL: settings.RedisURL, secretKey: settings.SecretKey}
+	if settings.DatabaseURL == "" || settings.RedisURL == "" || settings.GCS.Bucket == "" {
+		if at, err = s.joinFolder(ctx, settings, role); err != nil {
+			return err
+		}
 	}
 	db, err := openDatabase(ctx, settings, at.databaseURL)
 	if err != nil {

@@ -51,10 +51,7 @@ func (c *jobsCommand) budget() *cobra.Command {
 			}
 		}
 		response, err := client.GetBudget(ctx, &trawlv1.GetBudgetRequest{Id: job.GetId()})
-		if err != nil {
-			return err
-		}
-		return c.print(response.GetBudget(), report.Budget(response.GetBudget())...)
+		return c.answer(err, response.GetBudget(), report.Budget(response.GetBudget())...)
 	})
 	return cmd
 }

@@ -37,7 +37,7 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	addMarkdownFlag(cmd, &c.markdown)
+	flags.BoolVar(&c.markdown, "markdown", false, markdownUsage)
 	flags.AddFlag(c.job.set.Lookup("method"))
 	flags.AddFlag(c.job.set.Lookup("gates"))
 	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json file, any that a crawl writes, or as Markdown a .md file or a DIR/ (default stdout)")

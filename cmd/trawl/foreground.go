@@ -25,15 +25,13 @@ type foreground struct {
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
-	addMarkdownFlag(cmd, &f.markdown)
+	cmd.Flags().BoolVar(&f.markdown, "markdown", false, markdownUsage)
 	addOutputFlags(cmd, &f.output, &f.format)
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	f.addAllowNetFlag(cmd.Flags())
 }
 
-func addMarkdownFlag(cmd *cobra.Command, markdown *bool) {
-	cmd.Flags().BoolVar(markdown, "markdown", false, "give each record its main content as Markdown too; -o DIR/ implies it")
-}
+const markdownUsage = "give each record its main content as Markdown too; -o DIR/ implies it"
 
 // wantsMarkdown reports whether a new job is to make Markdown.
 func (f *foreground) wantsMarkdown() bool { return f.markdown || output.IsFolder(f.output) }

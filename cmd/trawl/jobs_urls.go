@@ -63,10 +63,7 @@ func (c *jobsCommand) why() *cobra.Command {
 					return exit.Usage(err)
 				}
 				response, err := client.ExplainUrl(ctx, &trawlv1.ExplainUrlRequest{Id: job.GetId(), Url: u.String()})
-				if err != nil {
-					return err
-				}
-				return c.print(response.GetOutcome(), report.Why(response.GetOutcome())...)
+				return c.answer(err, response.GetOutcome(), report.Why(response.GetOutcome())...)
 			})(cmd, args)
 		},
 	}

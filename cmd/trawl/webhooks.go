@@ -62,10 +62,7 @@ func (c *webhooksCommand) create() *cobra.Command {
 				}
 			}
 			response, err := client.CreateWebhook(ctx, &request)
-			if err != nil {
-				return err
-			}
-			return c.print(response.GetWebhook(), report.Webhook(response.GetWebhook())...)
+			return c.answer(err, response.GetWebhook(), report.Webhook(response.GetWebhook())...)
 		}),
 	}
 	cmd.Flags().StringSliceVar(&request.Events, "events", nil,

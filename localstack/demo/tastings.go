@@ -1,6 +1,5 @@
 package demo
 
-
 type tasting struct{ Title, Day string }
 
 // tastings is a list that only a browser can read: a script draws it, two items to a click.
@@ -11,5 +10,3 @@ var tastings = []tasting{
 	{"Cold brewing", "Thursday"},
 	{"Aged pu-erh", "Friday"},
 }
-
-

@@ -13,15 +13,13 @@ const anyLoopbackPort = "127.0.0.1:0"
 // Emulator is a running emulator.
 type Emulator struct {
 	host string
-	stop func() error
+	// Stop disconnects any clients and returns when the emulator has ended.
+	Stop func() error
 }
 
 func newEmulator(host string, stop func() error) *Emulator {
-	return &Emulator{host: host, stop: sync.OnceValue(stop)}
+	return &Emulator{host: host, Stop: sync.OnceValue(stop)}
 }
 
 // Host returns the host:port for PUBSUB_EMULATOR_HOST or STORAGE_EMULATOR_HOST.
 func (e *Emulator) Host() string { return e.host }
-
-// Stop disconnects any clients and returns when the emulator has ended.
-func (e *Emulator) Stop() error { return e.stop() }

@@ -29,4 +29,3 @@ type reply struct {
 	RedisURL    string `json:"redis_url,omitempty"`
 	Error       string `json:"error,omitempty"`
 }
-

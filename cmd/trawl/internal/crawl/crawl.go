@@ -43,16 +43,16 @@ type Crawl struct {
 	Networks string
 	// Quiet leaves out progress and the summary.
 	Quiet bool
+	// since is when a job was resumed, by the server's clock.
+	since time.Time
 }
 
 // attendance is the state of a Crawl at work on one job.
 type attendance struct {
 	Crawl
-	id     string
-	job    atomic.Pointer[trawlv1.Job]
-	export *trawlv1.ExportPagesRequest
-	// since is when this attendance began, by the server's clock, if the job had a life before it.
-	since   time.Time
+	id      string
+	job     atomic.Pointer[trawlv1.Job]
+	export  *trawlv1.ExportPagesRequest
 	listErr error
 	changes report.Changes
 	placed  output.Placed
@@ -63,12 +63,8 @@ type attendance struct {
 // Attend follows a new job to its end, or pauses it when ctx ends. list is nil for a spider. The
 // error is nil only if the job completed, and no fault left it incomplete.
 func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
-	return c.attend(ctx, job, list, time.Time{})
-}
-
-func (c Crawl) attend(ctx context.Context, job *trawlv1.Job, list *List, since time.Time) error {
 	a := &attendance{
-		Crawl: c, id: job.GetId(), since: since, changes: report.Changes{},
+		Crawl: c, id: job.GetId(), changes: report.Changes{},
 		export: &trawlv1.ExportPagesRequest{JobId: job.GetId(), Follow: true},
 	}
 	a.Records = changeCounter{c.Records, a.changes}

@@ -70,7 +70,8 @@ func (c Crawl) Resume(ctx context.Context, name string, begin func() error) erro
 	if err := begin(); err != nil {
 		return err
 	}
-	return c.attend(ctx, job, nil, job.GetUpdatedAt().AsTime())
+	c.since = job.GetUpdatedAt().AsTime()
+	return c.Attend(ctx, job, nil)
 }
 
 func (c Crawl) resumable(ctx context.Context, name string) (*trawlv1.Job, error) {

@@ -66,16 +66,16 @@ func Estimate(e *trawlv1.EstimateCostsResponse) []string {
 
 // Budget returns what a job has spent, and its limits.
 func Budget(b *trawlv1.Budget) []string {
-	of := func(spent string, limit *string) string {
-		if limit == nil {
+	of := func(spent, limit string) string {
+		if limit == "" {
 			return "$" + spent + ", with no limit"
 		}
-		return "$" + spent + " of $" + *limit
+		return "$" + spent + " of $" + limit
 	}
 	return facts([][]string{
 		{"Job", b.GetJobId()},
-		{"Spent", of(b.GetSpentUsd(), b.PerJobUsd)},
-		{"Today, all jobs", of(b.GetSpentTodayUsd(), b.PerDayUsd)},
+		{"Spent", of(b.GetSpentUsd(), b.GetPerJobUsd())},
+		{"Today, all jobs", of(b.GetSpentTodayUsd(), b.GetPerDayUsd())},
 		{"Waiting", b.GetWaiting()},
 	})
 }

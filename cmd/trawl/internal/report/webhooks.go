@@ -26,7 +26,7 @@ func Webhook(w *trawlv1.Webhook) []string {
 		{"Website", w.GetWebsiteId()},
 		{"Secret", w.GetSecret()},
 	})
-	if w.Secret != nil {
+	if w.GetSecret() != "" {
 		lines = append(lines, "", "Keep the secret, to verify signatures with: it is not shown again.")
 	}
 	return lines
