@@ -16,21 +16,18 @@ import (
 func (s *Server) services(ctx context.Context) *api.Services {
 	db, websites := s.config.DB, s.launcher.Websites
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
-	jobs := api.Jobs{Frontier: s.config.Frontier, Spend: s.config.Spend, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
+	jobs := api.Jobs{Frontier: s.config.Frontier, Launcher: s.launcher, Store: records, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
 	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
 	return &api.Services{
-		Job:     api.JobService{Jobs: jobs, Launcher: s.launcher, Store: records, Websites: websites, Scheduler: s.scheduler},
-		List:    api.ListService{Jobs: jobs, Launcher: s.launcher},
-		Spider:  api.SpiderService{Jobs: jobs, Launcher: s.launcher, Store: records},
-		Page:    api.PageService{Jobs: jobs, Launcher: s.launcher, Store: records, Exporter: exporter},
-		Preview: api.PreviewService{Jobs: jobs, Launcher: s.launcher, Store: records, Limiter: s.limiter},
-		Website: api.WebsiteService{
-			Frontier: jobs.Frontier, Launcher: s.launcher, Store: records,
-			Exporter: exporter, Websites: websites, Clearer: s.launcher.Clearer, Scheduler: s.scheduler, Secrets: s.config.Secrets,
-		},
+		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler},
+		List:     api.ListService{Jobs: jobs},
+		Spider:   api.SpiderService{Jobs: jobs},
+		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
+		Preview:  api.PreviewService{Jobs: jobs, Limiter: s.limiter},
+		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
 		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},
-		Cost:     api.CostService{Jobs: jobs, Costs: costs.Book{DB: db}},
+		Cost:     api.CostService{Jobs: jobs, Costs: costs.Book{DB: db}, Spend: s.config.Spend},
 		ErrorLog: api.ErrorLogService{Errors: errorreport.Log{DB: db}},
 		Product:  api.ProductService{Jobs: jobs, Exporter: exporter, Products: product.Catalog{DB: db}, Discovery: s.discovery},
 		Overview: api.OverviewService{Overview: overview.Board{DB: db}},

@@ -2,8 +2,8 @@ package apijson
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -23,30 +23,12 @@ func AppendRecord(b []byte, page *trawlv1.Page, given func(protoreflect.Name) st
 	return append(encoder{omit: notExported, given: given}.message(b, page.ProtoReflect()), '\n')
 }
 
-// Members returns the JSON text of each value in a compact object whose keys need no escapes. It
-// checks nothing, and so is several times quicker than encoding/json.
+// Members returns the JSON text of each value in an object. It checks
+// nothing, and so is several times quicker than encoding/json.
 func Members(object string) map[string]string {
-	members, depth, start := map[string]string{}, 0, 1
-	for i := 0; i < len(object); i++ {
-		c := object[i]
-		if depth == 1 && (c == ',' || c == '}') {
-			if name, value, ok := strings.Cut(object[start:i], `":`); ok {
-				members[strings.TrimPrefix(name, `"`)] = value
-			}
-			start = i + 1
-		}
-		switch c {
-		case '{', '[':
-			depth++
-		case '}', ']':
-			depth--
-		case '"':
-			for i++; i < len(object) && object[i] != '"'; i++ {
-				if object[i] == '\\' {
-					i++
-				}
-			}
-		}
+	members := map[string]string{}
+	for name, value := range gjson.Parse(object).ForEach {
+		members[name.Str] = value.Raw
 	}
 	return members
 }

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"maps"
 	"time"
 
 	"github.com/trawl/trawl/shared/fault"
@@ -47,6 +48,12 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown
 	job.Extractor, job.Discovery, job.Budget = w.Extractor, w.Discovery.frozen(cmp.Or(run.Method, w.Method)), w.Budget
 	job.Variables, job.JobVariables, job.Metadata, job.Mode = w.Variables, run.Variables, run.Metadata, run.Mode
+	// Steps that have no seed start from the base URL. It is a variable of the config, which the job's
+	// own outrank, and which has no part in the job's type or series.
+	if len(w.Steps) > 0 && job.SeedURL == "" && job.BaseURL != "" {
+		job.Variables = map[string]any{"seed_url": job.BaseURL}
+		maps.Copy(job.Variables, w.Variables)
+	}
 	checkStorable(run.Variables, "variables", faults)
 	checkStorable(run.Metadata, "metadata", faults)
 	run.apply(job, faults)

@@ -47,12 +47,22 @@ func (o *Options) apply(job *Job, faults *fault.List) {
 	if o.MaxPages != nil {
 		job.MaxPages = max(*o.MaxPages, 1)
 	}
-	if o.Documents && len(job.Steps) > 0 {
+	if len(job.Steps) == 0 {
+		job.Documents = o.Documents || job.Documents
+	} else if o.Documents && job.Mode != ModeReextract { // whose options were for its parent's config
 		faults.Add("documents", "%s", documentsInSteps)
 	}
 	job.FollowRedirects = *cmp.Or(o.FollowRedirects, &job.FollowRedirects)
 	job.AllowProvider = o.AllowProvider || job.AllowProvider && job.Uses(MethodAuto)
-	job.Documents = o.Documents || job.Documents
 	job.Markdown = o.Markdown || job.Markdown
 	job.Force = o.Force
+}
+
+// Options returns those that a re-extraction keeps of a frozen job. A new config decides for itself what a record holds.
+func (j *Job) Options(newConfig bool) Options {
+	o := Options{Method: j.Method, Markdown: j.Markdown && !newConfig, Documents: j.Documents && !newConfig}
+	if j.MaxPages > 0 {
+		o.MaxPages = &j.MaxPages
+	}
+	return o
 }

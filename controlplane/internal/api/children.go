@@ -14,10 +14,7 @@ import (
 
 // RetryJob implements JobService.
 func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*trawlv1.RetryJobResponse, error) {
-	reasons := make([]outcome.Reason, len(req.Reasons))
-	for i, reason := range req.Reasons {
-		reasons[i] = outcome.Reason(reason)
-	}
+	reasons := messagesOf(req.Reasons, func(reason string) outcome.Reason { return outcome.Reason(reason) })
 	child, err := s.createChild(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
 		return s.Launcher.Retry(ctx, parent, frontier.RetryOptions{Reasons: reasons, Local: callerOf(ctx).Local, Markdown: req.Markdown, OnceKey: onceKey})
 	})
@@ -51,9 +48,5 @@ func (s *JobService) createChild(ctx context.Context, req childRequest, create f
 		}
 		return create(parent, onceKey)
 	})
-	if err != nil {
-		return nil, err
-	}
-	messages, err := s.jobMessages(ctx, child)
-	return messages[0], err
+	return s.namedJob(ctx, child, err)
 }

@@ -18,6 +18,7 @@ import (
 type CostService struct {
 	Jobs
 	Costs costs.Book
+	Spend *spend.Store
 }
 
 // estimateDays is how far back an estimate looks when it is of no one job or website.

@@ -35,11 +35,11 @@ func (s *JobService) CreateJob(ctx context.Context, req *trawlv1.CreateJobReques
 func createJob(ctx context.Context, launcher *launch.Launcher, req *trawlv1.CreateJobRequest) (frontier.Job, error) {
 	var faults fault.List
 	run := readRequest(ctx, req, defaultPriority)
-	run.Target = &config.Target{Source: readSource(req, &faults)}
+	run.Target = &config.Target{Source: readSource(req, run.Local, &faults)}
 	apijson.Fill(run.Target, req)
 	return launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		if run.OnceKey = onceKey; len(faults) > 0 {
-			run.Check(&faults)
+			run.TargetJob(&faults) // for the rest of the faults
 			return frontier.Job{}, blameConfig(faults)
 		}
 		job, err := launcher.Launch(ctx, run)
@@ -66,9 +66,6 @@ func (s *JobService) AddUrls(ctx context.Context, req *trawlv1.AddUrlsRequest) (
 	if err == nil {
 		job, err = s.Frontier.Add(ctx, job.Num, input)
 	}
-	if err != nil {
-		return nil, err
-	}
-	messages, err := s.jobMessages(ctx, job)
-	return &trawlv1.AddUrlsResponse{Job: messages[0]}, err
+	message, err := s.namedJob(ctx, job, err)
+	return &trawlv1.AddUrlsResponse{Job: message}, err
 }

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"connectrpc.com/connect"
@@ -19,10 +18,8 @@ func (s *PageService) GetDocument(ctx context.Context, req *trawlv1.GetDocumentR
 // SendDocument is GetDocument for any transport. send must not keep a chunk.
 func (s *PageService) SendDocument(ctx context.Context, req *trawlv1.GetDocumentRequest, send func(*trawlv1.GetDocumentResponse) error) error {
 	d, err := s.Store.Document(ctx, callerOf(ctx).Tenant, parseID(req.Id))
-	if errors.Is(err, store.ErrNoDocument) {
-		return notFound("DOCUMENT_NOT_FOUND", "document", req.Id)
-	} else if err != nil {
-		return err
+	if err != nil {
+		return missing(err, store.ErrNoDocument, "document", req.Id)
 	}
 	file, err := s.Store.OpenDocument(ctx, d)
 	if err != nil {

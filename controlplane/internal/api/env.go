@@ -26,11 +26,7 @@ func (s *EnvService) SetEnv(ctx context.Context, req *trawlv1.SetEnvRequest) (*t
 // ListEnv implements EnvService.
 func (s *EnvService) ListEnv(ctx context.Context, _ *trawlv1.ListEnvRequest) (*trawlv1.ListEnvResponse, error) {
 	variables, err := s.Secrets.List(ctx, callerOf(ctx).Tenant)
-	res := &trawlv1.ListEnvResponse{}
-	for _, variable := range variables {
-		res.Items = append(res.Items, envMessage(variable))
-	}
-	return res, err
+	return &trawlv1.ListEnvResponse{Items: messagesOf(variables, envMessage)}, err
 }
 
 // DeleteEnv implements EnvService.

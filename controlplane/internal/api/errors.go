@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"time"
 
 	"connectrpc.com/connect"
@@ -36,8 +37,16 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-func notFound(code, what, id string) *Error {
-	return &Error{Kind: connect.CodeNotFound, Code: code, Message: fmt.Sprintf("there is no %s with the id %.60q", what, id)}
+func notFound(what, id string) *Error {
+	return &Error{Kind: connect.CodeNotFound, Code: strings.ToUpper(what) + "_NOT_FOUND", Message: fmt.Sprintf("there is no %s with the id %.60q", what, id)}
+}
+
+// missing is notFound if err is absent, and leaves any other error as it is.
+func missing(err, absent error, what, id string) error {
+	if errors.Is(err, absent) {
+		return notFound(what, id)
+	}
+	return err
 }
 
 func invalid(code string, faults fault.List) *Error {
@@ -68,7 +77,7 @@ func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "EXPIRED", Message: expired.Error()}
 	}
 	if deleted, ok := errors.AsType[*launch.DeletedError](err); ok {
-		return notFound("JOB_NOT_FOUND", "job", deleted.Job.String())
+		return notFound("job", deleted.Job.String())
 	}
 	switch {
 	case errors.Is(err, launch.ErrKeyReused):

@@ -34,17 +34,20 @@ func (s *PageService) FetchPage(ctx context.Context, req *trawlv1.FetchPageReque
 	var faults fault.List
 	run := readRequest(ctx, req, manualPriority)
 	run.Target = &config.Target{Page: &req.Url}
-	if run.Check(&faults); len(faults) > 0 {
+	prepared := run.TargetJob(&faults)
+	if len(faults) > 0 {
 		return nil, faults
 	}
 	job, err := s.Launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {
 			return frontier.Job{}, err
 		}
-		run.OnceKey = onceKey
+		if err := s.Launcher.Compile(ctx, &prepared); err != nil {
+			return frontier.Job{}, blameConfig(err)
+		}
+		prepared.OnceKey = onceKey
 		// Cut off here, the call could leave a job that nobody cancels.
-		job, err := s.Launcher.Launch(context.WithoutCancel(ctx), run)
-		return job, blameConfig(err)
+		return s.Launcher.Create(context.WithoutCancel(ctx), prepared)
 	})
 	if err != nil {
 		return nil, err

@@ -6,9 +6,10 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
@@ -16,10 +17,11 @@ import (
 // into few queries, and is too short for a person to notice.
 const streamPause = 50 * time.Millisecond
 
-// Jobs finds the caller's jobs and waits on them, for any service.
+// Jobs makes and finds the caller's jobs, waits on them and reads what they stored, for any service.
 type Jobs struct {
 	Frontier  *frontier.Jobs
-	Spend     *spend.Store
+	Launcher  *launch.Launcher
+	Store     *store.Store
 	Telemetry *telemetry.Telemetry
 	Log       *slog.Logger
 	// Stopping is closed to end the calls that wait on a job.
@@ -29,10 +31,7 @@ type Jobs struct {
 // job returns the caller's job with the given id.
 func (s *Jobs) job(ctx context.Context, id string) (frontier.Job, error) {
 	job, err := s.Frontier.Job(ctx, callerOf(ctx).Tenant, parseID(id))
-	if errors.Is(err, frontier.ErrNoJob) {
-		err = notFound("JOB_NOT_FOUND", "job", id)
-	}
-	return job, err
+	return job, missing(err, frontier.ErrNoJob, "job", id)
 }
 
 // jobWithRecords is job for a call that reads the job's records.

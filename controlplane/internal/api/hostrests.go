@@ -30,11 +30,7 @@ func (s *HostRestService) ListHostRests(ctx context.Context, req *trawlv1.ListHo
 		}
 	}
 	rests, err := s.Frontier.Rests(ctx, filter)
-	res := &trawlv1.ListHostRestsResponse{}
-	for _, rest := range rests {
-		res.Items = append(res.Items, restMessage(rest))
-	}
-	return res, err
+	return &trawlv1.ListHostRestsResponse{Items: messagesOf(rests, restMessage)}, err
 }
 
 // LiftHostRests implements HostRestService.
@@ -86,9 +82,7 @@ func readRestHost(given string) (string, error) {
 	}
 	u, err := weburl.Parse(given)
 	if err != nil {
-		var faults fault.List
-		faults.Add("host", "give a host such as example.com or example.com:8080, or a URL on it")
-		return "", faults
+		return "", fault.At("host", "give a host such as example.com or example.com:8080, or a URL on it")
 	}
 	return u.Host(), nil
 }

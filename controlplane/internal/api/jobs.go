@@ -8,9 +8,7 @@ import (
 	"connectrpc.com/connect"
 	"github.com/google/uuid"
 
-	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -23,8 +21,6 @@ import (
 // JobService makes, steers and reports on jobs.
 type JobService struct {
 	Jobs
-	Launcher  *launch.Launcher
-	Store     *store.Store
 	Websites  *website.Store
 	Scheduler *schedule.Scheduler
 }
@@ -32,11 +28,8 @@ type JobService struct {
 // GetJob implements JobService.
 func (s *JobService) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
 	job, err := s.job(ctx, req.Id)
-	if err != nil {
-		return nil, err
-	}
-	messages, err := s.jobMessages(ctx, job)
-	return &trawlv1.GetJobResponse{Job: messages[0]}, err
+	message, err := s.namedJob(ctx, job, err)
+	return &trawlv1.GetJobResponse{Job: message}, err
 }
 
 // GetJobStatus implements JobService.
@@ -51,10 +44,7 @@ func (s *JobService) GetJobStatus(ctx context.Context, req *trawlv1.GetJobStatus
 // ListJobs implements JobService.
 func (s *JobService) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest) (*trawlv1.ListJobsResponse, error) {
 	var faults fault.List
-	res := &trawlv1.ListJobsResponse{Page: cmp.Or(req.Page, 1), Limit: readLimit(req.Limit, 20, &faults)}
-	if res.Page < 1 {
-		faults.Add("page", "must be 1 or more, not %d", res.Page)
-	}
+	res := &trawlv1.ListJobsResponse{Limit: readLimit(req.Limit, 20, &faults), Page: readPage(req.Page, &faults)}
 	if req.JobType != "" {
 		faults.OneOf("job_type", req.JobType, config.TypeSpider, config.TypeURLList, config.TypeFetch,
 			config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc, config.TypeDiscovery)
@@ -125,12 +115,8 @@ func (s *JobService) ResumeJob(ctx context.Context, req *trawlv1.ResumeJobReques
 // steer changes one of the caller's jobs, and returns it as that change left it.
 func (s *JobService) steer(ctx context.Context, id string, change func(context.Context, int32) (frontier.Job, error)) (*trawlv1.Job, error) {
 	job, err := s.job(ctx, id)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		job, err = change(ctx, job.Num)
 	}
-	if job, err = change(ctx, job.Num); err != nil {
-		return nil, err
-	}
-	messages, err := s.jobMessages(ctx, job)
-	return messages[0], err
+	return s.namedJob(ctx, job, err)
 }

@@ -36,11 +36,7 @@ func (s *KeyService) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest)
 		return nil, err
 	}
 	keys, err := s.Auth.Keys(ctx, owner.ID)
-	res := &trawlv1.ListKeysResponse{}
-	for _, key := range keys {
-		res.Items = append(res.Items, keyMessage(owner, key))
-	}
-	return res, err
+	return &trawlv1.ListKeysResponse{Items: messagesOf(keys, func(key auth.Key) *trawlv1.ApiKey { return keyMessage(owner, key) })}, err
 }
 
 // RevokeKey implements KeyService.
@@ -71,12 +67,8 @@ func (s *KeyService) keyOwner(ctx context.Context, name string) (tenant.Tenant, 
 }
 
 func keyMessage(owner tenant.Tenant, key auth.Key) *trawlv1.ApiKey {
-	message := &trawlv1.ApiKey{
+	return &trawlv1.ApiKey{
 		Id: key.ID.String(), Name: key.Name, Tenant: owner.Name, Scope: trawlv1.Scope(key.Scope), Prefix: key.Prefix,
-		CreatedAt: timestamppb.New(key.CreatedAt), Key: optional(key.Secret),
+		CreatedAt: timestamppb.New(key.CreatedAt), Key: optional(key.Secret), RevokedAt: optionalTime(key.RevokedAt),
 	}
-	if key.RevokedAt != nil {
-		message.RevokedAt = timestamppb.New(*key.RevokedAt)
-	}
-	return message
 }

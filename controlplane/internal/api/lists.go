@@ -5,7 +5,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -15,10 +14,7 @@ import (
 )
 
 // ListService makes jobs of URL lists in bulk.
-type ListService struct {
-	Jobs
-	Launcher *launch.Launcher
-}
+type ListService struct{ Jobs }
 
 // shownBadRows is enough to recognise a pattern. ListUrls gives them all.
 const shownBadRows = 20

@@ -33,6 +33,15 @@ func (s *JobService) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*
 	return messages, err
 }
 
+// namedJob is jobMessages for the one job that a step gave, unless it failed with err.
+func (s *JobService) namedJob(ctx context.Context, job frontier.Job, err error) (*trawlv1.Job, error) {
+	if err != nil {
+		return nil, err
+	}
+	messages, err := s.jobMessages(ctx, job)
+	return messages[0], err
+}
+
 func jobMessage(j frontier.Job) *trawlv1.Job {
 	steps := stepMessages(j)
 	job := &trawlv1.Job{
@@ -46,7 +55,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Progress:           progressMessage(j, steps),
 		Counts:             countsMessage(j),
 		Steps:              steps,
-		Drift:              driftMessages(j),
+		Drift:              messagesOf(j.Drift, driftMessage),
 		ParentJobId:        optionalID(j.ParentID),
 		Mode:               optional(string(j.Mode)),
 		RetryCount:         int32(j.RetryCount),
@@ -123,4 +132,12 @@ func optionalTime(t *time.Time) *timestamppb.Timestamp {
 		return nil
 	}
 	return timestamppb.New(*t)
+}
+
+// messagesOf converts each item of a list.
+func messagesOf[Item, Message any](items []Item, convert func(Item) Message) (messages []Message) {
+	for _, item := range items {
+		messages = append(messages, convert(item))
+	}
+	return messages
 }

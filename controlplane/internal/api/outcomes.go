@@ -26,15 +26,9 @@ func (s *JobService) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest)
 	outcomes, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{
 		State: outcome.State(apijson.Word(req.State)), Reason: outcome.Reason(database.Text(req.Reason)), After: after, Limit: limit + 1,
 	})
-	res := &trawlv1.ListUrlsResponse{}
-	if len(outcomes) > limit {
-		outcomes = outcomes[:limit]
-		res.NextCursor = new(cursorAt(outcomes[limit-1].Seq))
-	}
-	for _, o := range outcomes {
-		res.Items = append(res.Items, outcomeMessage(job, o))
-	}
-	return res, err
+	outcomes, next := cutPage(outcomes, limit, func(o frontier.Outcome) int64 { return o.Seq })
+	items := messagesOf(outcomes, func(o frontier.Outcome) *trawlv1.Outcome { return outcomeMessage(job, o) })
+	return &trawlv1.ListUrlsResponse{Items: items, NextCursor: next}, err
 }
 
 // ExplainUrl implements JobService.

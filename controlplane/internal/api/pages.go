@@ -7,8 +7,6 @@ import (
 
 	"connectrpc.com/connect"
 
-	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/fault"
@@ -18,8 +16,6 @@ import (
 // PageService fetches single pages, and serves and exports records.
 type PageService struct {
 	Jobs
-	Launcher *launch.Launcher
-	Store    *store.Store
 	Exporter
 }
 
@@ -72,8 +68,5 @@ func archiveError(err error, uri string) error {
 // record returns the caller's record with the given id.
 func (s *PageService) record(ctx context.Context, id string) (records.Record, error) {
 	record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, parseID(id))
-	if errors.Is(err, records.ErrNoRecord) {
-		err = notFound("PAGE_NOT_FOUND", "page", id)
-	}
-	return record, err
+	return record, missing(err, records.ErrNoRecord, "page", id)
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
-	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
@@ -21,9 +20,7 @@ import (
 // PreviewService tries configs.
 type PreviewService struct {
 	Jobs
-	Launcher *launch.Launcher
-	Store    *store.Store
-	Limiter  *limit.Limiter
+	Limiter *limit.Limiter
 }
 
 const (
@@ -42,7 +39,7 @@ func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewReques
 	if run.Website = readOptionalID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
 		faults.Add("config", "give a config, or the website_id of one")
 	}
-	if len(faults) > 0 {
+	if run.Check(&faults); len(faults) > 0 {
 		return nil, faults
 	}
 	if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {

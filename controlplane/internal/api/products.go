@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"errors"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -57,21 +56,14 @@ func (s *ProductService) ListProducts(ctx context.Context, req *trawlv1.ListProd
 		return nil, faults
 	}
 	products, err := s.Products.List(ctx, filter)
-	res := &trawlv1.ListProductsResponse{}
-	products, res.NextCursor = cutPage(products, limit, func(p product.Product) int64 { return p.Num })
-	for _, p := range products {
-		res.Items = append(res.Items, catalogMessage(p))
-	}
-	return res, err
+	products, next := cutPage(products, limit, func(p product.Product) int64 { return p.Num })
+	return &trawlv1.ListProductsResponse{Items: messagesOf(products, catalogMessage), NextCursor: next}, err
 }
 
 // GetProduct implements ProductService.
 func (s *ProductService) GetProduct(ctx context.Context, req *trawlv1.GetProductRequest) (*trawlv1.GetProductResponse, error) {
 	p, err := s.Products.Get(ctx, callerOf(ctx).Tenant, parseID(req.Id))
-	if errors.Is(err, product.ErrNotFound) {
-		return nil, notFound("PRODUCT_NOT_FOUND", "product", req.Id)
-	}
-	return &trawlv1.GetProductResponse{Product: catalogMessage(p)}, err
+	return &trawlv1.GetProductResponse{Product: catalogMessage(p)}, missing(err, product.ErrNotFound, "product", req.Id)
 }
 
 // ExportProducts implements ProductService.
@@ -122,9 +114,7 @@ func catalogMessage(p product.Product) *trawlv1.CatalogProduct {
 			})
 		}
 	}
-	for _, s := range p.Candidates {
-		m.Candidates = append(m.Candidates, sourceMessage(s))
-	}
+	m.Candidates = messagesOf(p.Candidates, sourceMessage)
 	return m
 }
 

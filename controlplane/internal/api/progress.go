@@ -87,9 +87,6 @@ func progressMessage(j frontier.Job, steps []*trawlv1.StepReport) *trawlv1.Progr
 	return progress
 }
 
-func driftMessages(j frontier.Job) (all []*trawlv1.Drift) {
-	for _, d := range j.Drift {
-		all = append(all, &trawlv1.Drift{Step: d.Step, Field: optional(d.Field), Value: d.Value, Usual: d.Usual, Message: d.Message})
-	}
-	return all
+func driftMessage(d frontier.Drift) *trawlv1.Drift {
+	return &trawlv1.Drift{Step: d.Step, Field: optional(d.Field), Value: d.Value, Usual: d.Usual, Message: d.Message}
 }

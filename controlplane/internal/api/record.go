@@ -26,7 +26,7 @@ func pageMessage(r records.Record) *trawlv1.Page {
 	}{Page: barePage(r)}
 	_ = json.Unmarshal([]byte(r.Insight), &known) // a record that has none keeps the zero values
 	page := known.Page
-	page.Og, page.JsonLd, page.Microdata = cmp.Or(string(known.OG), page.Og), texts(known.JSONLD), texts(known.Microdata)
+	page.Og, page.JsonLd, page.Microdata = cmp.Or(string(known.OG), page.Og), messagesOf(known.JSONLD, jsonText), messagesOf(known.Microdata, jsonText)
 	return page
 }
 
@@ -82,10 +82,4 @@ func barePage(r records.Record) *trawlv1.Page {
 	return page
 }
 
-func texts(values []json.RawMessage) []string {
-	list := make([]string, len(values))
-	for i, value := range values {
-		list[i] = string(value)
-	}
-	return list
-}
+func jsonText(value json.RawMessage) string { return string(value) }

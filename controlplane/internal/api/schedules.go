@@ -48,12 +48,9 @@ func (s *ScheduleService) ListSchedules(ctx context.Context, req *trawlv1.ListSc
 	if err != nil {
 		return nil, err
 	}
-	res := &trawlv1.ListSchedulesResponse{}
-	if len(found) > limit {
-		found, res.NextCursor = found[:limit], new(cursorAt(found[limit-1].Num))
-	}
-	res.Items, err = s.scheduleMessages(ctx, listedTicks, found...)
-	return res, err
+	found, next := cutPage(found, limit, func(s schedule.Schedule) int64 { return s.Num })
+	items, err := s.scheduleMessages(ctx, listedTicks, found...)
+	return &trawlv1.ListSchedulesResponse{Items: items, NextCursor: next}, err
 }
 
 // GetSchedule implements ScheduleService.
@@ -95,13 +92,10 @@ func (s *ScheduleService) withSchedule(
 }
 
 func scheduleError(err error, id string) error {
-	switch {
-	case errors.Is(err, schedule.ErrNotFound):
-		return notFound("SCHEDULE_NOT_FOUND", "schedule", id)
-	case errors.Is(err, schedule.ErrCompleted):
+	if errors.Is(err, schedule.ErrCompleted) {
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: err.Error()}
 	}
-	return err
+	return missing(err, schedule.ErrNotFound, "schedule", id)
 }
 
 // scheduleMessages gives each schedule its website's name and up to maxTicks of its ticks.

@@ -14,7 +14,7 @@ import (
 )
 
 // readSource returns nil if the request has none.
-func readSource(req *trawlv1.CreateJobRequest, faults *fault.List) *config.Source {
+func readSource(req *trawlv1.CreateJobRequest, local bool, faults *fault.List) *config.Source {
 	given, table := req.GetSource(), req.GetSource().GetMysql()
 	switch {
 	case given == nil:
@@ -28,7 +28,7 @@ func readSource(req *trawlv1.CreateJobRequest, faults *fault.List) *config.Sourc
 	}
 	return &config.Source{
 		Object: given.Object, Connection: table.GetConnection(), Table: table.GetTable(), Partition: table.GetPartition(),
-		Column: cmp.Or(given.Column, table.GetColumn()),
+		Column: cmp.Or(given.Column, table.GetColumn()), Named: local,
 	}
 }
 

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,8 +11,6 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/launch"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/apijson"
@@ -22,21 +21,14 @@ import (
 )
 
 // SpiderService maps a site while its caller waits.
-type SpiderService struct {
-	Jobs
-	Launcher *launch.Launcher
-	Store    *store.Store
-}
+type SpiderService struct{ Jobs }
 
 // maxListed bounds discovered_urls, which is held in memory. StreamUrls has no such limit.
 const maxListed = 100_000
 
 // Crawl implements SpiderService.
 func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*trawlv1.CrawlResponse, error) {
-	maxURLs := maxListed
-	if req.MaxUrls != nil {
-		maxURLs = int(*req.MaxUrls)
-	}
+	maxURLs := int(*cmp.Or(req.MaxUrls, new(int32(maxListed))))
 	if maxURLs < 0 || maxURLs > maxListed {
 		return nil, invalid("INVALID_CONFIG", fault.At("max_urls", "must be from 0 to %d, not %d", maxListed, maxURLs))
 	} else if len(req.SeedUrls) == 0 {

@@ -84,13 +84,8 @@ func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequ
 		return nil, refusedSubmission(err, req.WebsiteId)
 	}
 	messages, err := s.jobMessages(ctx, jobs...)
-	if err != nil {
-		return nil, err
-	}
-	if call.Schedule != nil {
-		messages[0].ScheduleId = new(call.Schedule.String())
-	}
-	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, nil
+	messages[0].ScheduleId = optionalID(call.Schedule)
+	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, err
 }
 
 func readSeed(ctx context.Context, req *trawlv1.SubmitSeedRequest, faults *fault.List) launch.Request {
@@ -132,14 +127,8 @@ func (s *JobService) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWeb
 		run.OnceKey = onceKey
 		return s.Launcher.Launch(ctx, run)
 	})
-	if err != nil {
-		return nil, blameConfig(missingWebsite(err, req.WebsiteId))
-	}
-	messages, err := s.jobMessages(ctx, job)
-	if err != nil {
-		return nil, err
-	}
-	return &trawlv1.TriggerWebsiteResponse{Job: messages[0]}, nil
+	message, err := s.namedJob(ctx, job, blameConfig(missingWebsite(err, req.WebsiteId)))
+	return &trawlv1.TriggerWebsiteResponse{Job: message}, err
 }
 
 // refusedSubmission explains why no job was made. A website that is named in the body, and not in

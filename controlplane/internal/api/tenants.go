@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -24,9 +25,7 @@ type TenantService struct {
 
 // CreateTenant implements TenantService.
 func (s *TenantService) CreateTenant(ctx context.Context, req *trawlv1.CreateTenantRequest) (*trawlv1.CreateTenantResponse, error) {
-	message, err := s.saveTenant(ctx, s.Tenants.Create, &trawlv1.UpdateTenantRequest{
-		Name: req.Name, RequestsPerSecond: req.RequestsPerSecond, FetchesPerMinute: req.FetchesPerMinute, DailyUrls: req.DailyUrls,
-	})
+	message, err := s.saveTenant(ctx, s.Tenants.Create, apijson.Copy(&trawlv1.UpdateTenantRequest{}, req))
 	return &trawlv1.CreateTenantResponse{Tenant: message}, err
 }
 

@@ -60,19 +60,18 @@ func (s *ListService) feed(ctx context.Context, job frontier.Job, list *urllist.
 	if err == nil {
 		return job, nil
 	}
-	var failure Error
 	if _, broken := errors.AsType[*intake.BrokenError](err); broken {
-		failure = *uploadBroken(job, err.Error())
+		failure := uploadBroken(job, err.Error())
 		if errors.Is(err, errServerStopping) {
 			failure.Kind = connect.CodeUnavailable
 		}
-		return job, &failure
+		return job, failure
 	}
 	tidy, cancel := context.WithTimeout(lasting, tidyTime)
 	defer cancel()
 	// If this fails too, the input breaks by its silence.
 	_, _ = s.Frontier.Add(tidy, job.Num, frontier.Input{From: job.InputAt, End: frontier.InputBroken, Detail: "the server could not store the next rows"})
-	failure = *Explain(lasting, s.Log, err)
+	failure := *Explain(lasting, s.Log, err)
 	failure.JobID = job.ID.String()
 	return job, &failure
 }

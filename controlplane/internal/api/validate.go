@@ -34,9 +34,7 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 		return res, nil
 	}
 	runs, err := schedule.Foresee(flow.Schedule, time.Now(), shownRuns)
-	for _, run := range runs {
-		res.NextRuns = append(res.NextRuns, timestamppb.New(run))
-	}
+	res.NextRuns = messagesOf(runs, timestamppb.New)
 	return res, err
 }
 

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
@@ -45,11 +44,8 @@ func (s *WebhookService) CreateWebhook(ctx context.Context, req *trawlv1.CreateW
 // ListWebhooks implements WebhookService.
 func (s *WebhookService) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksRequest) (*trawlv1.ListWebhooksResponse, error) {
 	hooks, err := s.Webhooks.List(ctx, callerOf(ctx).Tenant)
-	res := &trawlv1.ListWebhooksResponse{}
-	for _, hook := range hooks {
-		res.Items = append(res.Items, webhookMessage(hook, callerOf(ctx)))
-	}
-	return res, err
+	items := messagesOf(hooks, func(hook webhook.Webhook) *trawlv1.Webhook { return webhookMessage(hook, callerOf(ctx)) })
+	return &trawlv1.ListWebhooksResponse{Items: items}, err
 }
 
 // GetWebhook implements WebhookService.
@@ -78,7 +74,7 @@ func (s *WebhookService) TestWebhook(ctx context.Context, req *trawlv1.TestWebho
 		return nil, err
 	}
 	delivery, err := s.Webhooks.Test(ctx, hook)
-	return &trawlv1.TestWebhookResponse{Delivery: deliveryMessage(delivery)}, missingWebhook(err, req.Id)
+	return &trawlv1.TestWebhookResponse{Delivery: deliveryMessage(delivery)}, missing(err, webhook.ErrNotFound, "webhook", req.Id)
 }
 
 // ListDeliveries implements WebhookService.
@@ -93,24 +89,13 @@ func (s *WebhookService) ListDeliveries(ctx context.Context, req *trawlv1.ListDe
 		return nil, err
 	}
 	found, err := s.Webhooks.Deliveries(ctx, hook, webhook.Status(apijson.Word(req.Status)), before, limit+1)
-	res := &trawlv1.ListDeliveriesResponse{}
-	found, res.NextCursor = cutPage(found, limit, func(d webhook.Delivery) int64 { return d.Num })
-	for _, delivery := range found {
-		res.Items = append(res.Items, deliveryMessage(delivery))
-	}
-	return res, err
+	found, next := cutPage(found, limit, func(d webhook.Delivery) int64 { return d.Num })
+	return &trawlv1.ListDeliveriesResponse{Items: messagesOf(found, deliveryMessage), NextCursor: next}, err
 }
 
 func (s *WebhookService) webhook(ctx context.Context, id string) (webhook.Webhook, error) {
 	hook, err := s.Webhooks.Get(ctx, callerOf(ctx).Tenant, parseID(id))
-	return hook, missingWebhook(err, id)
-}
-
-func missingWebhook(err error, id string) error {
-	if errors.Is(err, webhook.ErrNotFound) {
-		return notFound("WEBHOOK_NOT_FOUND", "webhook", id)
-	}
-	return err
+	return hook, missing(err, webhook.ErrNotFound, "webhook", id)
 }
 
 // webhookMessage shows a read key only where a webhook leads, since its path may be all that it

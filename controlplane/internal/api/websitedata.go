@@ -80,7 +80,7 @@ func (s *WebsiteService) ListWebsitePages(ctx context.Context, req *trawlv1.List
 	if err != nil {
 		return nil, err
 	}
-	pages, total, err := s.Websites.Pages(ctx, site, records.PageFilter{
+	pages, total, err := s.Store.Summaries(ctx, site.ID, records.PageFilter{
 		Duplicate: req.IsDuplicate, OldestFirst: req.Sort == "crawled_at:asc",
 		Offset: int64(res.Page-1) * int64(res.Limit), Limit: int64(res.Limit),
 	})

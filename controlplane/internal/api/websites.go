@@ -9,7 +9,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
-	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/apijson"
@@ -21,12 +20,9 @@ import (
 
 // WebsiteService keeps configs, and reports on their runs.
 type WebsiteService struct {
-	Frontier *frontier.Jobs
-	Launcher *launch.Launcher
-	Store    *store.Store
+	Jobs
 	Exporter
 	Websites  *website.Store
-	Clearer   *website.Clearer
 	Scheduler *schedule.Scheduler
 	Secrets   *secrets.Store
 }
@@ -123,7 +119,7 @@ func (s *WebsiteService) DeleteWebsite(ctx context.Context, req *trawlv1.DeleteW
 	}
 	ctx, cancel := context.WithTimeout(ctx, clearWait)
 	defer cancel()
-	s.Clearer.Clear(ctx, parseID(req.Id))
+	s.Launcher.Clearer.Clear(ctx, parseID(req.Id))
 	return &trawlv1.DeleteWebsiteResponse{}, nil
 }
 
@@ -135,10 +131,7 @@ func findWebsite(ctx context.Context, websites *website.Store, id string) (websi
 
 // missingWebsite names the id in an error that says that its website is not there.
 func missingWebsite(err error, id string) error {
-	if errors.Is(err, website.ErrNotFound) {
-		return notFound("WEBSITE_NOT_FOUND", "website", id)
-	}
-	return err
+	return missing(err, website.ErrNotFound, "website", id)
 }
 
 // savedMessage is websiteMessage with a trial of the website's schedule, which nobody will be there to see fail.

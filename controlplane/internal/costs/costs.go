@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/spend"
 )
 
@@ -48,9 +48,8 @@ type Call struct {
 
 // Calls returns the newest calls, from before the one numbered before unless that is 0.
 func (b Book) Calls(ctx context.Context, f Filter, before int64, limit int) ([]Call, error) {
-	rows, _ := b.DB.Query(ctx, `SELECT num, service, amount, settled, job_id, website_id, created_at FROM costs c
+	return database.All[Call](ctx, b.DB, `SELECT num, service, amount, settled, job_id, website_id, created_at FROM costs c
 		WHERE `+selected+` AND ($7::bigint = 0 OR num < $7) ORDER BY num DESC LIMIT $8`, f.args(before, limit)...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Call])
 }
 
 // Grouping says what sums are kept apart by.
@@ -75,12 +74,11 @@ type Group struct {
 
 // Sums returns groups, the newest period first and within it the dearest.
 func (b Book) Sums(ctx context.Context, f Filter, by Grouping) ([]Group, error) {
-	rows, _ := b.DB.Query(ctx, `
+	return database.All[Group](ctx, b.DB, `
 		SELECT period, service, job_id, website_id, w.name, calls, amount, (sum(calls) OVER ())::bigint, (sum(amount) OVER ())::bigint FROM (
 			SELECT date_trunc(nullif($7, ''), created_at AT TIME ZONE 'UTC') AS period, CASE WHEN $8 THEN service END AS service,
 				CASE WHEN $9 THEN job_id END AS job_id, CASE WHEN $10 THEN website_id END AS website_id, count(*) AS calls, sum(amount)::bigint AS amount
 			FROM costs c WHERE `+selected+` GROUP BY 1, 2, 3, 4) g
 		LEFT JOIN websites w ON w.id = website_id
 		ORDER BY period DESC, amount DESC, service, job_id, website_id LIMIT $11`, f.args(by.Period, by.Service, by.Job, by.Website, maxGroups)...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Group])
 }

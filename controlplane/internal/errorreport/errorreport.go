@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // Log reads errors and alerts.
@@ -66,15 +67,13 @@ const selected = `tenant_id = $1 AND ($2::uuid IS NULL OR website_id = $2) AND (
 
 // Errors returns failed attempts.
 func (l Log) Errors(ctx context.Context, f Filter) ([]Entry, error) {
-	rows, _ := l.DB.Query(ctx, `SELECT `+entryColumns+` FROM errors WHERE `+selected+` AND ($7::uuid IS NULL OR job_id = $7)
+	return database.All[Entry](ctx, l.DB, `SELECT `+entryColumns+` FROM errors WHERE `+selected+` AND ($7::uuid IS NULL OR job_id = $7)
 		AND $8 IN ('', type) AND $9 IN ('', tier) AND $10::integer IN (0, http_status) AND final = coalesce($11, final) ORDER BY num DESC LIMIT $6`,
 		f.Tenant, f.Website, f.Since, f.Until, f.Before, f.Limit, f.Job, f.Type, f.Tier, f.HTTPStatus, f.Final)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Entry])
 }
 
 // Alerts returns alerts.
 func (l Log) Alerts(ctx context.Context, f Filter) ([]Alert, error) {
-	rows, _ := l.DB.Query(ctx, `SELECT `+alertColumns+` FROM alerts WHERE `+selected+` ORDER BY num DESC LIMIT $6`,
+	return database.All[Alert](ctx, l.DB, `SELECT `+alertColumns+` FROM alerts WHERE `+selected+` ORDER BY num DESC LIMIT $6`,
 		f.Tenant, f.Website, f.Since, f.Until, f.Before, f.Limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Alert])
 }

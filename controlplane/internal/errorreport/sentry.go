@@ -13,7 +13,6 @@ import (
 
 	"github.com/getsentry/sentry-go"
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/shared/database"
@@ -86,10 +85,9 @@ func (s *Sentry) round(ctx context.Context, from Log) (more bool, err error) {
 }
 
 func take[Row any](ctx context.Context, from Log, table, wanted, columns string) ([]Row, error) {
-	rows, _ := from.DB.Query(ctx, `UPDATE `+table+` SET reported = true WHERE num = ANY(ARRAY(
+	return database.All[Row](ctx, from.DB, `UPDATE `+table+` SET reported = true WHERE num = ANY(ARRAY(
 		SELECT num FROM `+table+` WHERE created_at > now() - $1::interval AND NOT reported AND `+wanted+` LIMIT $2 FOR UPDATE SKIP LOCKED))
 		RETURNING `+columns, fresh, perRound)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Row])
 }
 
 // event makes one issue of a host's failures of one type.

@@ -39,17 +39,13 @@ func newCSV[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R]
 	for _, c := range t.columns {
 		e.cells = append(e.cells, c.name) // which starts with a name of Trawl's own
 	}
-	return e, e.writeRow()
+	return e, e.w.WriteAll([][]string{e.cells})
 }
 
 func (e *csvEncoder[R]) Encode(_ context.Context, record R) error {
 	for i, value := range e.table.row(record) {
 		e.cells[i] = defuseSpill(defuse(textOf(value)))
 	}
-	return e.writeRow()
-}
-
-func (e *csvEncoder[R]) writeRow() error {
 	return e.w.WriteAll([][]string{e.cells})
 }
 

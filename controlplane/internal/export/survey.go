@@ -2,6 +2,7 @@ package export
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,17 +19,17 @@ type survey struct {
 	byName map[string]*field
 }
 
-// field notes whether a field has had a value, and the types that some value does not fit.
+// narrowestFirst are the types that a field may have besides kindText.
+var narrowestFirst = []kind{kindBool, kindInt, kindFloat, kindTexts}
+
+// field notes whether a field has had a value, and the types that all of its values fit.
 type field struct {
-	name                                string
-	filled                              bool
-	notBool, notInt, notFloat, notTexts bool
+	name   string
+	filled bool
+	kinds  []kind
 }
 
 func (s *survey) add(object string) {
-	if s.byName == nil {
-		s.byName = map[string]*field{}
-	}
 	parsed := gjson.Parse(object)
 	if !parsed.IsObject() {
 		return
@@ -36,15 +37,12 @@ func (s *survey) add(object string) {
 	for name, value := range parsed.ForEach {
 		f := s.byName[name.Str]
 		if f == nil && len(s.fields) < maxFields {
-			f = &field{name: strings.Clone(name.Str)}
+			f = &field{name: strings.Clone(name.Str), kinds: slices.Clone(narrowestFirst)}
 			s.fields, s.byName[f.name] = append(s.fields, f), f
 		}
 		if f != nil && value.Type != gjson.Null {
 			f.filled = true
-			f.notBool = f.notBool || !fits(kindBool, value)
-			f.notInt = f.notInt || !fits(kindInt, value)
-			f.notFloat = f.notFloat || !fits(kindFloat, value)
-			f.notTexts = f.notTexts || !fits(kindTexts, value)
+			f.kinds = slices.DeleteFunc(f.kinds, func(k kind) bool { return !fits(k, value) })
 		}
 	}
 }
@@ -52,19 +50,10 @@ func (s *survey) add(object string) {
 // kind returns the narrowest type that loses nothing of any value. A string is never taken for a
 // number: "007" may be a code.
 func (f *field) kind() kind {
-	switch {
-	case !f.filled:
+	if !f.filled || len(f.kinds) == 0 {
 		return kindText
-	case !f.notBool:
-		return kindBool
-	case !f.notInt:
-		return kindInt
-	case !f.notFloat:
-		return kindFloat
-	case !f.notTexts:
-		return kindTexts
 	}
-	return kindText
+	return f.kinds[0]
 }
 
 func fits(k kind, value gjson.Result) bool {

@@ -46,7 +46,7 @@ type table[R any] struct {
 }
 
 func newTable[R any](ctx context.Context, rows Rows[R]) (*table[R], error) {
-	var found survey
+	found := survey{byName: map[string]*field{}}
 	if err := rows.Objects(ctx, found.add); err != nil {
 		return nil, err
 	}

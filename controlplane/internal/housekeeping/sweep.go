@@ -9,11 +9,11 @@ import (
 	"regexp"
 	"sync/atomic"
 
-	"github.com/jackc/pgx/v5"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // deletesAtOnce is how many objects are deleted at a time.
@@ -99,8 +99,7 @@ func (r *round) deleteStrays(ctx context.Context, inherited int32) (failure erro
 		return err
 	}
 	for after := ""; ; {
-		rows, _ := r.conn.Query(ctx, `SELECT name, used FROM judged WHERE name > $1 ORDER BY name LIMIT $2`, after, batchSize)
-		batch, err := pgx.CollectRows(rows, pgx.RowToStructByPos[stray])
+		batch, err := database.All[stray](ctx, r.conn, `SELECT name, used FROM judged WHERE name > $1 ORDER BY name LIMIT $2`, after, batchSize)
 		if err != nil || len(batch) == 0 {
 			return cmp.Or(failure, err)
 		}

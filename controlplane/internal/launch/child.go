@@ -29,22 +29,17 @@ func (l *Launcher) Reextract(ctx context.Context, parent frontier.Job, text stri
 	if err != nil {
 		return frontier.Job{}, err
 	}
-	// A config that is given decides; otherwise a job keeps the Markdown that it had.
-	old.Markdown = markdown || old.Markdown && text == ""
 	if text == "" && parent.WebsiteID == nil {
+		old.Markdown = old.Markdown || markdown
 		return l.Frontier.Reextract(ctx, parent, old, nil, onceKey)
 	}
 	req := Request{Tenant: parent.TenantID, Website: parent.WebsiteID, Config: text, SeedURL: old.SeedURL, Mode: config.ModeReextract}
-	req.Priority, req.Variables, req.Metadata = parent.Priority, parent.Variables, parent.Metadata
-	if req.Method, req.Markdown = old.Method, old.Markdown; old.MaxPages > 0 {
-		req.MaxPages = &old.MaxPages
-	}
+	req.Options = Options{Options: old.Options(text != ""), Priority: parent.Priority, Variables: parent.Variables, Metadata: parent.Metadata}
+	req.Markdown = req.Markdown || markdown
 	job, err := l.Prepare(ctx, req)
 	if err != nil {
 		return frontier.Job{}, err
 	}
-	// So too its documents, which only a job without steps can have asked for.
-	job.Config.Documents = job.Config.Documents || old.Documents && text == "" && len(job.Config.Steps) == 0
 	return l.Frontier.Reextract(ctx, parent, job.Config, job.Start, onceKey)
 }
 

@@ -17,13 +17,12 @@ import (
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// Prepare returns the job that a request asks for, and stores nothing.
+// Prepare returns the job that a request asks for, and stores nothing. A request with no Target must have passed Check.
 func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, error) {
 	if req.Target != nil {
 		return l.prepareTarget(ctx, req)
 	}
 	var faults fault.List
-	req.Check(&faults)
 	text, run := req.Config, req.run(&faults)
 	if req.Website != nil {
 		site, err := l.Websites.Get(ctx, req.Tenant, *req.Website)
@@ -44,14 +43,13 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	if len(faults) > 0 {
 		return frontier.NewJob{}, req.locate(faults)
 	}
-	seedFromBase(&job.Config)
 	if spider := job.Config.Spider; spider != nil {
 		job.Input.URLs = spider.SeedURLs
 	}
 	if seed, err := weburl.Parse(run.SeedURL); err == nil && req.Local {
 		job.NamedHosts = []string{seed.Hostname()}
 	}
-	err := l.compile(ctx, &job)
+	err := l.Compile(ctx, &job)
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		err = req.locate(faults)
 	}
@@ -59,9 +57,9 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	return job, err
 }
 
-// compile checks a job's config against its caller's scope and its tenant's ENV. It then gives the job
+// Compile checks a job's config against its caller's scope and its tenant's ENV. It then gives the job
 // its steps' first tasks and, if its input is Named, the hosts that the config names.
-func (l *Launcher) compile(ctx context.Context, job *frontier.NewJob) error {
+func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 	if job.Config.Mode != config.ModeReextract { // which fetches nothing
 		if err := auth.CheckRobots(ctx, job.Config.Global); err != nil {
 			return err
@@ -98,11 +96,14 @@ func (r Request) run(faults *fault.List) config.Run {
 	}
 	if r.SeedURL != "" {
 		seed, err := weburl.ParseTypedRouted(r.SeedURL)
+		run.SeedURL = seed.String()
 		if err != nil {
 			faults.Add("seed_url", "%v", err)
-		}
-		if run.SeedURL = seed.String(); err == nil {
-			checkOneSeed(run, faults)
+		} else if value, given := run.Variables["seed_url"]; given { // it would silently take the place of the seed
+			text, _ := value.(string)
+			if u, err := weburl.ParseTypedRouted(text); err != nil || u.String() != run.SeedURL {
+				faults.Add("variables.seed_url", "differs from seed_url, which sets it; leave one of them out")
+			}
 		}
 	}
 	return run

@@ -45,12 +45,8 @@ type Request struct {
 	AskedAt time.Time `json:"-"`
 }
 
-// Check adds to faults what can be found wrong with the request before anything is looked up.
+// Check adds to faults what can be found wrong with a request that has no Target, before anything is looked up.
 func (r Request) Check(faults *fault.List) {
-	if r.Target != nil {
-		r.targetJob(faults)
-		return
-	}
 	r.checkPriority(faults)
 	r.Validate(faults)
 }

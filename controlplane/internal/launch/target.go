@@ -19,14 +19,13 @@ func (e *SourceError) Error() string { return e.Faults.Error() }
 // prepareTarget is Prepare for a request with no config.
 func (l *Launcher) prepareTarget(ctx context.Context, req Request) (frontier.NewJob, error) {
 	var faults fault.List
-	job := req.targetJob(&faults)
+	job := req.TargetJob(&faults)
 	if len(faults) > 0 {
 		return job, faults
 	}
-	if err := l.compile(ctx, &job); err != nil || job.Config.Source == nil {
+	if err := l.Compile(ctx, &job); err != nil || job.Config.Source == nil {
 		return job, err
 	}
-	job.Config.Source.Named = req.Local
 	err := l.Sources.Prepare(ctx, &job)
 	if faults, ok := errors.AsType[fault.List](err); ok {
 		err = &SourceError{faults}
@@ -34,7 +33,8 @@ func (l *Launcher) prepareTarget(ctx context.Context, req Request) (frontier.New
 	return job, err
 }
 
-func (r Request) targetJob(faults *fault.List) frontier.NewJob {
+// TargetJob builds the job of a request that has a Target, and so checks it. It is yet to be compiled.
+func (r Request) TargetJob(faults *fault.List) frontier.NewJob {
 	r.checkPriority(faults)
 	job := frontier.NewJob{
 		Tenant: r.Tenant, Priority: r.Priority, Metadata: oneLine(cmp.Or(r.Metadata, "{}")), OnceKey: r.OnceKey,

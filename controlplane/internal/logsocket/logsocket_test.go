@@ -53,7 +53,7 @@ func TestAClientThatReadsNothingHoldsUpNobodyAndLosesNothing(t *testing.T) {
 		lines, job.LastLog)
 	require.NoError(t, err)
 
-	service := &api.JobService{Jobs: api.Jobs{Frontier: front.Jobs, Telemetry: front.Telemetry, Log: log}, Store: store.New(db, nil)}
+	service := &api.JobService{Jobs: api.Jobs{Frontier: front.Jobs, Telemetry: front.Telemetry, Log: log, Store: store.New(db, nil)}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(auth.WithCaller(r.Context(), auth.Caller{Tenant: database.DefaultTenant}))
 		logsocket.Serve(w, r, service, &trawlv1.StreamLogsRequest{Id: job.ID.String()})

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -51,7 +51,7 @@ func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Conc
 	if concerns, err = b.stalledSchedules(ctx, tenant); err != nil {
 		return nil, err
 	}
-	rows, _ := b.DB.Query(ctx, `
+	jobs, err := database.All[standing](ctx, b.DB, `
 		WITH chosen AS (
 			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason NOT IN ('', 'rate', 'retry')
 			UNION ALL
@@ -69,7 +69,6 @@ func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Conc
 					GROUP BY reason) mended)
 		FROM jobs j LEFT JOIN websites w ON w.id = j.website_id
 		WHERE j.num = ANY(ARRAY(SELECT num FROM chosen)) ORDER BY j.updated_at DESC`, tenant)
-	jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[standing])
 	shown := map[string]int{}
 	for _, j := range jobs {
 		j.concerns(func(kind, message string) {

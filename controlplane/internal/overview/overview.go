@@ -6,8 +6,9 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // steps is the number of parts that a window is cut into.
@@ -49,7 +50,7 @@ type Step struct {
 // Activity returns the window that ends now, in equal steps. A step must be a multiple of the ten
 // seconds in which activity is kept.
 func (b Board) Activity(ctx context.Context, tenant uuid.UUID, window time.Duration) ([]Step, error) {
-	rows, _ := b.DB.Query(ctx, `
+	return database.All[Step](ctx, b.DB, `
 		WITH span AS (SELECT date_bin($2::interval, now(), 'epoch') - $2::interval * ($3::int - 1) AS first), `+recent+`,
 		sums AS (
 			SELECT date_bin($2::interval, slot, 'epoch') AS start, sum(pages)::bigint AS pages, sum(failed)::bigint AS failed
@@ -58,5 +59,4 @@ func (b Board) Activity(ctx context.Context, tenant uuid.UUID, window time.Durat
 			coalesce(pages, 0) / greatest(1, extract(epoch FROM least($2::interval, now() - start)))::float8
 		FROM generate_series((SELECT first FROM span), now(), $2::interval) AS start LEFT JOIN sums USING (start)
 		ORDER BY start`, tenant, window/steps, steps)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Step])
 }

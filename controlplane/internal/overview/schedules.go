@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // stalledSchedules returns those whose latest tick started no run, unless a crawl has made up for it since.
 func (b Board) stalledSchedules(ctx context.Context, tenant uuid.UUID) ([]Concern, error) {
-	rows, _ := b.DB.Query(ctx, `
+	return database.All[Concern](ctx, b.DB, `
 		SELECT 'schedule', 'The last scheduled run did not start: ' || tick.detail, coalesce(w.name, s.request->>'seed_url', s.id::text),
 			$3::uuid, s.website_id, tick.due_at
 		FROM schedules s LEFT JOIN websites w ON w.id = s.website_id,
@@ -19,5 +20,4 @@ func (b Board) stalledSchedules(ctx context.Context, tenant uuid.UUID) ([]Concer
 				SELECT FROM jobs j WHERE j.tenant_id = $1 AND j.completed_at > tick.due_at AND j.status = 'completed' AND j.mode = ''
 					AND (j.id = s.last_job OR s.kind = 'website' AND j.website_id = s.website_id AND j.job_type = 'scheduled'))
 		ORDER BY tick.due_at DESC LIMIT $2`, tenant, mostOfAKind, uuid.Nil)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Concern])
 }

@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // Filter selects a tenant's schedules. A field that is not set selects all.
@@ -24,10 +26,9 @@ func (r *Scheduler) Get(ctx context.Context, tenant, id uuid.UUID) (Schedule, er
 
 // List returns a page of schedules, oldest first.
 func (r *Scheduler) List(ctx context.Context, f Filter) ([]Schedule, error) {
-	rows, _ := r.DB.Query(ctx, `SELECT `+columns+` FROM schedules
+	return database.All[Schedule](ctx, r.DB, `SELECT `+columns+` FROM schedules
 		WHERE tenant_id = $1 AND ($2::uuid IS NULL OR website_id = $2) AND $3 IN ('', `+status+`) AND num > $4
 		ORDER BY num LIMIT $5`, f.Tenant, f.Website, f.Status, f.After, f.Limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Schedule])
 }
 
 // Ticks returns up to n of the latest ticks of each schedule, newest first.

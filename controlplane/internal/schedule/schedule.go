@@ -16,6 +16,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // ErrNotFound says that there is no such schedule, or that it is another tenant's.
@@ -63,22 +64,11 @@ const (
 		`, next_run_at, plan, last_job, created_at, updated_at`
 )
 
-// querier is a pool or a transaction.
-type querier interface {
-	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
-	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+func read(ctx context.Context, q database.Querier, where string, args ...any) (Schedule, error) {
+	return database.One[Schedule](ctx, q, ErrNotFound, `SELECT `+columns+` FROM schedules WHERE `+where, args...)
 }
 
-func read(ctx context.Context, q querier, where string, args ...any) (Schedule, error) {
-	rows, _ := q.Query(ctx, `SELECT `+columns+` FROM schedules WHERE `+where, args...)
-	s, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Schedule])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return s, err
-}
-
-func clock(ctx context.Context, q querier) (now time.Time, err error) {
+func clock(ctx context.Context, q database.Querier) (now time.Time, err error) {
 	err = q.QueryRow(ctx, `SELECT schedule_clock()`).Scan(&now)
 	return now, err
 }

@@ -6,7 +6,8 @@ import (
 	"io"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // ErrNoDocument says that there is no such document, or that it is another tenant's.
@@ -25,14 +26,9 @@ type Document struct {
 
 // Document returns one of a tenant's documents.
 func (s *Store) Document(ctx context.Context, tenant, id uuid.UUID) (Document, error) {
-	rows, _ := s.db.Query(ctx, `
+	return database.One[Document](ctx, s.db, ErrNoDocument, `
 		SELECT d.id, url, name, content_type, size_bytes, sha256, storage_uri FROM documents d JOIN jobs ON num = job
 		WHERE d.id = $1 AND tenant_id = $2 AND storage_uri <> ''`, id, tenant)
-	document, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Document])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNoDocument
-	}
-	return document, err
 }
 
 // OpenDocument opens a document's bytes in the archive.

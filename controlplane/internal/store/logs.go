@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // LogLine is a line of a job's log.
@@ -38,9 +38,8 @@ func (f LogFilter) args() []any {
 
 // Logs returns a page of the selected lines, in order.
 func (s *Store) Logs(ctx context.Context, f LogFilter, offset, limit int64) ([]LogLine, error) {
-	rows, _ := s.db.Query(ctx, `SELECT seq, step_name, level, message, context::text, created_at`+fromLogs+`ORDER BY seq OFFSET $7 LIMIT $8`,
+	return database.All[LogLine](ctx, s.db, `SELECT seq, step_name, level, message, context::text, created_at`+fromLogs+`ORDER BY seq OFFSET $7 LIMIT $8`,
 		append(f.args(), offset, limit)...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[LogLine])
 }
 
 // CountLogs counts the selected lines.

@@ -8,6 +8,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/klauspost/compress/gzip"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // feederLock is held by the one process that feeds. Locks with two keys are apart from processes' own.
@@ -83,21 +85,19 @@ func (f *Feeder) deliver(ctx context.Context, conn *pgx.Conn, spans []span) erro
 }
 
 func readSpans(ctx context.Context, conn *pgx.Conn) ([]span, error) {
-	rows, _ := conn.Query(ctx, `SELECT batch, job, record, to_record, task, to_task FROM warehouse_cursors WHERE batch IS NOT NULL ORDER BY job`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[span])
+	return database.All[span](ctx, conn, `SELECT batch, job, record, to_record, task, to_task FROM warehouse_cursors WHERE batch IS NOT NULL ORDER BY job`)
 }
 
 // plan fixes the next batch. The jobs with least to send go first, so a huge one holds up no other.
 // A job's tasks are searched for failures once it has ended, and only if it had any.
 func (f *Feeder) plan(ctx context.Context, conn *pgx.Conn) (spans []span, full bool, err error) {
 	const maxJobs = 1000
-	rows, _ := conn.Query(ctx, `
+	waiting, err := database.All[span](ctx, conn, `
 		SELECT $1::uuid, job, record, last_record, task, to_task FROM (
 			SELECT job, record, last_record, CASE WHEN completed_at IS NULL THEN 0 ELSE last_task END AS to_task,
 				CASE WHEN completed_at IS NULL OR tally @> '[{"state": "failed"}]' THEN task ELSE last_task END AS task
 			FROM warehouse_cursors JOIN jobs ON num = job WHERE record < last_record OR completed_at IS NOT NULL) waiting
 		ORDER BY last_record - record + to_task - task, job LIMIT $2`, uuid.New(), maxJobs)
-	waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[span])
 	if err != nil || len(waiting) == 0 {
 		return nil, false, err
 	}

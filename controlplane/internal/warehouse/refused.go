@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 const (
@@ -41,9 +43,8 @@ func queueAside(batch *pgx.Batch, spans ...span) {
 
 // resendRefused sends the parts that are due.
 func (f *Feeder) resendRefused(ctx context.Context, conn *pgx.Conn) error {
-	rows, _ := conn.Query(ctx, `SELECT batch, job, record, to_record, task, to_task FROM warehouse_refusals
+	due, err := database.All[span](ctx, conn, `SELECT batch, job, record, to_record, task, to_task FROM warehouse_refusals
 		WHERE retry_at <= now() ORDER BY retry_at, batch LIMIT $1`, partsPerTurn)
-	due, err := pgx.CollectRows(rows, pgx.RowToStructByPos[span])
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 )
 
@@ -31,8 +32,7 @@ func (c changes) newsworthy() bool {
 
 // compare raises job.changed for each job that waits to be compared and differs from its last run.
 func (s *Service) compare(ctx context.Context) (time.Duration, error) {
-	rows, _ := s.DB.Query(ctx, `SELECT tenant_id, id FROM comparisons JOIN jobs ON num = job ORDER BY last_record, job`)
-	waiting, err := pgx.CollectRows(rows, pgx.RowToStructByPos[struct{ Tenant, ID uuid.UUID }])
+	waiting, err := database.All[struct{ Tenant, ID uuid.UUID }](ctx, s.DB, `SELECT tenant_id, id FROM comparisons JOIN jobs ON num = job ORDER BY last_record, job`)
 	for _, job := range waiting {
 		err = errors.Join(err, s.compareJob(ctx, job.Tenant, job.ID))
 	}

@@ -2,7 +2,6 @@ package webhook
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"net/http"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 )
 
@@ -89,23 +89,18 @@ func (s *Service) Test(ctx context.Context, hook Webhook) (Delivery, error) {
 	if a.fault != "" {
 		d.Status = Failed
 	}
-	rows, _ := s.DB.Query(ctx, `
+	return database.One[Delivery](ctx, s.DB, ErrNotFound, `
 		WITH hook AS (UPDATE webhooks SET disabled = disabled AND $5 <> 'delivered' WHERE id = $2 RETURNING id)
 		INSERT INTO deliveries (id, webhook_id, event, payload, status, attempts, http_status, error, last_attempt_at, next_attempt_at)
 		SELECT $1, id, $3, $4, $5, 1, $6, $7, now(), NULL FROM hook
 		RETURNING `+deliveryColumns, d.ID, hook.ID, outbox.Test, d.Payload, d.Status, a.status, a.fault)
-	if d, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[Delivery]); errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return d, err
 }
 
 // Deliveries returns a webhook's deliveries, newest first. A status or a Num to start before may be zero.
 func (s *Service) Deliveries(ctx context.Context, hook Webhook, status Status, before int64, limit int) ([]Delivery, error) {
-	rows, _ := s.DB.Query(ctx, `
+	return database.All[Delivery](ctx, s.DB, `
 		SELECT `+deliveryColumns+` FROM deliveries WHERE webhook_id = $1 AND $2 IN ('', status) AND ($3::bigint = 0 OR num < $3)
 		ORDER BY num DESC LIMIT $4`, hook.ID, status, before, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Delivery])
 }
 
 // prune deletes the deliveries that are settled and 30 days old. It first gives up those that are being

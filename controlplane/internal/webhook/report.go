@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 )
 
@@ -81,7 +82,7 @@ func reportOneDay(ctx context.Context, tx pgx.Tx) error {
 
 func sumUp(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, website *uuid.UUID, day time.Time) (report, error) {
 	// The first row is the total, which is there even if no job is.
-	rows, _ := tx.Query(ctx, `
+	lines, err := database.All[websiteRuns](ctx, tx, `
 		SELECT website_id, (SELECT name FROM websites WHERE id = website_id), count(*),
 			count(*) FILTER (WHERE status = 'completed'), count(*) FILTER (WHERE status = 'failed'),
 			count(*) FILTER (WHERE status = 'cancelled'), count(*) FILTER (WHERE drift->0 IS NOT NULL),
@@ -91,7 +92,6 @@ func sumUp(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, website *uuid.UUID,
 		WHERE tenant_id = $1 AND completed_at >= $3 AND completed_at < $4 AND ($2::uuid IS NULL OR website_id = $2)
 			AND mode <> 'preview' AND job_type <> 'fetch'
 		GROUP BY ROLLUP (website_id) ORDER BY grouping(website_id) DESC, 2`, tenant, website, day, day.AddDate(0, 0, 1))
-	lines, err := pgx.CollectRows(rows, pgx.RowToStructByPos[websiteRuns])
 	if err != nil {
 		return report{}, err
 	}

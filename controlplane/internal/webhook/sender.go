@@ -32,13 +32,12 @@ type sender struct {
 // round starts what is due. It returns how long to sleep, or 0 to wait until it is woken.
 func (s *sender) round(ctx context.Context) (time.Duration, error) {
 	room := int(maxPosts - s.posting.Load())
-	rows, _ := s.DB.Query(ctx, `
+	hooks, err := database.All[Webhook](ctx, s.DB, `
 		UPDATE webhooks SET busy_until = now() + $2::interval WHERE id = ANY(ARRAY(
 			SELECT id FROM webhooks w WHERE busy_until <= now()
 				AND EXISTS (SELECT FROM deliveries WHERE webhook_id = w.id AND status = 'pending' AND next_attempt_at <= now())
 			LIMIT $1 FOR NO KEY UPDATE SKIP LOCKED))
 		RETURNING `+webhookColumns, room, turn)
-	hooks, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Webhook])
 	for _, hook := range hooks {
 		s.posting.Add(1)
 		s.posts.Go(func() {
@@ -64,10 +63,9 @@ func (s *sender) round(ctx context.Context) (time.Duration, error) {
 
 // deliver makes one attempt at the delivery that has been due longest, and gives up the endpoint.
 func (s *sender) deliver(ctx context.Context, hook Webhook) error {
-	rows, _ := s.DB.Query(ctx, `
+	d, err := database.One[Delivery](ctx, s.DB, pgx.ErrNoRows, `
 		SELECT `+deliveryColumns+` FROM deliveries WHERE webhook_id = $1 AND status = 'pending' AND next_attempt_at <= now()
 		ORDER BY next_attempt_at, num LIMIT 1`, hook.ID)
-	d, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Delivery])
 	var a answer
 	if err == nil {
 		a = s.post(ctx, hook, d)

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outbox"
@@ -95,12 +95,12 @@ func (s *Service) Create(ctx context.Context, spec Spec) (hook Webhook, secret s
 	if err != nil {
 		return Webhook{}, "", err
 	}
-	rows, _ := s.DB.Query(ctx, `
+	hook, err = database.One[Webhook](ctx, s.DB, ErrNotFound, `
 		INSERT INTO webhooks (id, tenant_id, url, events, website_id, sealed)
 		SELECT $1, $2, $3, coalesce($4::text[], '{}'), $5, $6 WHERE (SELECT count(*) FROM webhooks WHERE tenant_id = $2) < $7
 		RETURNING `+webhookColumns,
 		id, spec.Tenant, target.String(), slices.Compact(slices.Sorted(slices.Values(spec.Events))), spec.Website, sealed, maxPerTenant)
-	if hook, err = one(rows); errors.Is(err, ErrNotFound) {
+	if errors.Is(err, ErrNotFound) {
 		err = fault.At("", "a tenant may have %d webhooks; delete one first", maxPerTenant)
 	}
 	return hook, key.secret(), err
@@ -127,28 +127,18 @@ func (s *Service) check(ctx context.Context, spec Spec) (weburl.URL, error) {
 
 // Get returns one of a tenant's webhooks.
 func (s *Service) Get(ctx context.Context, tenant, id uuid.UUID) (Webhook, error) {
-	rows, _ := s.DB.Query(ctx, `SELECT `+webhookColumns+` FROM webhooks WHERE id = $1 AND tenant_id = $2`, id, tenant)
-	return one(rows)
+	return database.One[Webhook](ctx, s.DB, ErrNotFound, `SELECT `+webhookColumns+` FROM webhooks WHERE id = $1 AND tenant_id = $2`, id, tenant)
 }
 
 // List returns a tenant's webhooks, oldest first.
 func (s *Service) List(ctx context.Context, tenant uuid.UUID) ([]Webhook, error) {
-	rows, _ := s.DB.Query(ctx, `SELECT `+webhookColumns+` FROM webhooks WHERE tenant_id = $1 ORDER BY num`, tenant)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Webhook])
+	return database.All[Webhook](ctx, s.DB, `SELECT `+webhookColumns+` FROM webhooks WHERE tenant_id = $1 ORDER BY num`, tenant)
 }
 
 // Delete removes a webhook with its deliveries.
 func (s *Service) Delete(ctx context.Context, hook Webhook) error {
 	_, err := s.DB.Exec(ctx, `DELETE FROM webhooks WHERE id = $1`, hook.ID)
 	return err
-}
-
-func one(rows pgx.Rows) (Webhook, error) {
-	hook, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Webhook])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return hook, err
 }
 
 func secretName(webhook uuid.UUID) string { return fmt.Sprint("webhook ", webhook) }

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // Version is a website as one change left it.
@@ -26,8 +27,7 @@ func (s *Store) History(ctx context.Context, tenant, id uuid.UUID, olderThan int
 	} else if !exists {
 		return nil, ErrNotFound
 	}
-	rows, _ := s.db.Query(ctx, `
+	return database.All[Version](ctx, s.db, `
 		SELECT version, name, base_url, config::text, created_at FROM website_versions
 		WHERE website_id = $1 AND ($2::bigint = 0 OR version < $2) ORDER BY version DESC LIMIT $3`, id, olderThan, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Version])
 }

@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/database"
 )
 
 // Totals sums up some crawls. It is read from the jobs' counters, and never from their records.
@@ -52,12 +54,11 @@ func (s *Store) Totals(ctx context.Context, sites []Website) (map[uuid.UUID]Tota
 // Stats sums up the crawls that were created between two times, in all and by day. A nil time sets no bound.
 func (s *Store) Stats(ctx context.Context, site Website, from, to *time.Time) (Totals, []Day, error) {
 	// The empty grouping set gives the sum of all the days, even of none, and it sorts first.
-	rows, _ := s.db.Query(ctx, `
+	days, err := database.All[Day](ctx, s.db, `
 		SELECT coalesce(day, ''), `+totalsColumns+` FROM (
 			SELECT *, to_char(created_at AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day`+fromCrawls+`
 			AND website_id = $1 AND created_at BETWEEN coalesce($2::timestamptz, '-infinity') AND coalesce($3::timestamptz, 'infinity')) crawls
 		GROUP BY ROLLUP (day) ORDER BY day NULLS FIRST`, site.ID, from, to)
-	days, err := pgx.CollectRows(rows, pgx.RowToStructByPos[Day])
 	if err != nil {
 		return Totals{}, nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // ErrNotFound says that there is no such website, or that it is deleted or another tenant's.
@@ -73,16 +74,7 @@ func NewStore(db *pgxpool.Pool, schedules Schedules) *Store {
 
 // Get returns one of a tenant's websites.
 func (s *Store) Get(ctx context.Context, tenant, id uuid.UUID) (Website, error) {
-	rows, _ := s.db.Query(ctx, `SELECT `+columns+` FROM websites WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted'`, id, tenant)
-	return one(rows)
-}
-
-func one(rows pgx.Rows) (Website, error) {
-	site, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Website])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return site, err
+	return database.One[Website](ctx, s.db, ErrNotFound, `SELECT `+columns+` FROM websites WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted'`, id, tenant)
 }
 
 // Names returns the names of a tenant's websites, deleted ones included, since their jobs may remain.
@@ -120,8 +112,7 @@ func (s *Store) List(ctx context.Context, f Filter) (sites []Website, total int6
 	if err := s.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Search).Scan(&total); err != nil {
 		return nil, 0, err
 	}
-	rows, _ := s.db.Query(ctx, `SELECT `+columns+from+` ORDER BY created_at DESC, id OFFSET $4 LIMIT $5`,
+	sites, err = database.All[Website](ctx, s.db, `SELECT `+columns+from+` ORDER BY created_at DESC, id OFFSET $4 LIMIT $5`,
 		f.Tenant, f.Status, f.Search, f.Offset, f.Limit)
-	sites, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Website])
 	return sites, total, err
 }

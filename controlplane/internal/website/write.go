@@ -12,6 +12,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 )
 
@@ -27,9 +28,9 @@ func (s *Store) Create(ctx context.Context, tenant uuid.UUID, edit Edit) (site W
 // Update changes a website, and returns it as it was and as it is. It refuses what Create does.
 func (s *Store) Update(ctx context.Context, tenant, id uuid.UUID, edit Edit) (before, after Website, err error) {
 	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		rows, _ := tx.Query(ctx, `SELECT `+columns+` FROM websites
+		before, err = database.One[Website](ctx, tx, ErrNotFound, `SELECT `+columns+` FROM websites
 			WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted' FOR NO KEY UPDATE`, id, tenant)
-		if before, err = one(rows); err != nil {
+		if err != nil {
 			return err
 		}
 		after, err = s.save(ctx, tx, before, edit)
@@ -69,11 +70,11 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 	if err := checkFree(ctx, tx, site, baseKey); err != nil {
 		return Website{}, err
 	}
-	rows, _ := tx.Query(ctx, `
+	site, err = database.One[Website](ctx, tx, ErrNotFound, `
 		INSERT INTO websites (id, tenant_id, name, base_url, base_key, config, status, version, discovery_method) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, base_key = $5, config = $6, status = $7, version = $8, updated_at = now()
 		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, baseKey, site.Config, site.Status, site.Version, site.DiscoveryMethod)
-	if site, err = one(rows); err != nil {
+	if err != nil {
 		return Website{}, explainRace(err)
 	}
 	// Its keywords have a schedule of their own, which its status stops and starts too.

@@ -90,19 +90,17 @@ func insertKey(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, name string, sc
 	var random [24]byte
 	_, _ = rand.Read(random[:]) // It never fails.
 	secret := keyPrefix + hex.EncodeToString(random[:])
-	rows, _ := tx.Query(ctx, `
+	key, err := database.One[Key](ctx, tx, pgx.ErrNoRows, `
 		INSERT INTO api_keys (id, tenant_id, name, scope, prefix, hash)
 		VALUES ($1, $2, $3, CASE WHEN $4 <> '' THEN $4 WHEN EXISTS (SELECT FROM api_keys WHERE tenant_id = $2) THEN 'write' ELSE 'admin' END, $5, $6)
 		RETURNING `+keyColumns, uuid.New(), tenant, database.Text(name), scope.String(), secret[:shownOfKey], hash(secret))
-	key, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Key])
 	key.Secret = secret
 	return key, err
 }
 
 // Keys returns all of a tenant's keys, oldest first.
 func (a *Authority) Keys(ctx context.Context, tenant uuid.UUID) ([]Key, error) {
-	rows, _ := a.db.Query(ctx, `SELECT `+keyColumns+` FROM api_keys WHERE tenant_id = $1 ORDER BY created_at, id`, tenant)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Key])
+	return database.All[Key](ctx, a.db, `SELECT `+keyColumns+` FROM api_keys WHERE tenant_id = $1 ORDER BY created_at, id`, tenant)
 }
 
 // RevokeKey ends the tenant's key that has the given id, prefix or name. A name that several keys in use
@@ -122,8 +120,7 @@ func (a *Authority) RevokeKey(ctx context.Context, tenant uuid.UUID, which strin
 	} else if len(inUse) > 1 {
 		return Key{}, fault.At("id", "%d keys are named %q; give the id or the prefix of one", len(inUse), which)
 	}
-	rows, _ := a.db.Query(ctx, `UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING `+keyColumns, inUse[0].ID)
-	return pgx.CollectOneRow(rows, pgx.RowToStructByPos[Key])
+	return database.One[Key](ctx, a.db, pgx.ErrNoRows, `UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING `+keyColumns, inUse[0].ID)
 }
 
 func hash(secret string) []byte {

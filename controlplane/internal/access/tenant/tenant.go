@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/shared/database"
@@ -47,7 +46,7 @@ func (s *Store) Create(ctx context.Context, name string, rates Rates) (Tenant, e
 	if !validName.MatchString(name) {
 		return Tenant{}, fault.At("name", "must be up to 63 lower-case letters, digits, hyphens and underscores, like acme-eu, not %.80q", name)
 	}
-	created, err := s.one(ctx, `
+	created, err := database.One[Tenant](ctx, s.db, ErrNotFound, `
 		INSERT INTO tenants (id, name, requests_per_second, fetches_per_minute) VALUES ($1, $2, $3, $4)
 		ON CONFLICT (name) DO NOTHING RETURNING `+columns, uuid.New(), name, rates.RequestsPerSecond, rates.FetchesPerMinute)
 	if errors.Is(err, ErrNotFound) {
@@ -58,32 +57,22 @@ func (s *Store) Create(ctx context.Context, name string, rates Rates) (Tenant, e
 
 // Update sets the rates that are not nil.
 func (s *Store) Update(ctx context.Context, name string, rates Rates) (Tenant, error) {
-	return s.one(ctx, `
+	return database.One[Tenant](ctx, s.db, ErrNotFound, `
 		UPDATE tenants SET requests_per_second = coalesce($2, requests_per_second), fetches_per_minute = coalesce($3, fetches_per_minute)
 		WHERE name = $1 RETURNING `+columns, database.Text(name), rates.RequestsPerSecond, rates.FetchesPerMinute)
 }
 
 // Get returns the tenant with the given id.
 func (s *Store) Get(ctx context.Context, id uuid.UUID) (Tenant, error) {
-	return s.one(ctx, `SELECT `+columns+` FROM tenants WHERE id = $1`, id)
+	return database.One[Tenant](ctx, s.db, ErrNotFound, `SELECT `+columns+` FROM tenants WHERE id = $1`, id)
 }
 
 // Named returns the tenant with the given name.
 func (s *Store) Named(ctx context.Context, name string) (Tenant, error) {
-	return s.one(ctx, `SELECT `+columns+` FROM tenants WHERE name = $1`, database.Text(name))
+	return database.One[Tenant](ctx, s.db, ErrNotFound, `SELECT `+columns+` FROM tenants WHERE name = $1`, database.Text(name))
 }
 
 // List returns every tenant, by name.
 func (s *Store) List(ctx context.Context) ([]Tenant, error) {
-	rows, _ := s.db.Query(ctx, `SELECT `+columns+` FROM tenants ORDER BY name`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Tenant])
-}
-
-func (s *Store) one(ctx context.Context, query string, args ...any) (Tenant, error) {
-	rows, _ := s.db.Query(ctx, query, args...)
-	found, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Tenant])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNotFound
-	}
-	return found, err
+	return database.All[Tenant](ctx, s.db, `SELECT `+columns+` FROM tenants ORDER BY name`)
 }

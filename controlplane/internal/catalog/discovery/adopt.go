@@ -10,9 +10,9 @@ import (
 	"unicode"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/website"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -84,9 +84,8 @@ func (t *turn) adopt(ctx context.Context, brand string, home weburl.URL) (id uui
 		ID      uuid.UUID
 		BaseURL string
 	}
-	rows, _ := t.tx.Query(ctx, `SELECT id, base_url FROM websites WHERE tenant_id = $1 AND (status <> 'deleted' OR discovery_method = $2)
+	sites, err := database.All[stored](ctx, t.tx, `SELECT id, base_url FROM websites WHERE tenant_id = $1 AND (status <> 'deleted' OR discovery_method = $2)
 		ORDER BY status = 'deleted', created_at`, t.job.TenantID, website.FromHub)
-	sites, err := pgx.CollectRows(rows, pgx.RowToStructByPos[stored])
 	if err != nil {
 		return id, "", err
 	}

@@ -72,9 +72,8 @@ type subject struct {
 // takeTurns gives one turn to each job that a condition on d and j selects, so that none waits for a longer one, or for
 // one that fails. $1 is the type of a follow-up. It returns atOnce if a turn had more to do, and idle if all had nothing.
 func (s *Service) takeTurns(ctx context.Context, where string, idle time.Duration, take func(context.Context, subject) (bool, error)) (sleep time.Duration, err error) {
-	rows, _ := s.DB.Query(ctx, `SELECT j.tenant_id, j.id FROM discoveries d JOIN jobs j ON j.num = d.job WHERE NOT d.done AND (`+where+`) ORDER BY d.job`,
+	subjects, err := database.All[subject](ctx, s.DB, `SELECT j.tenant_id, j.id FROM discoveries d JOIN jobs j ON j.num = d.job WHERE NOT d.done AND (`+where+`) ORDER BY d.job`,
 		config.TypeDiscovery)
-	subjects, err := pgx.CollectRows(rows, pgx.RowToStructByPos[subject])
 	for _, subject := range subjects {
 		more, failure := take(ctx, subject)
 		if sleep = cmp.Or(sleep, idle); more {

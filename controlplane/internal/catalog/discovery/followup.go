@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -117,9 +117,8 @@ type answer struct {
 
 // takeAnswers returns some of the searches that have been answered, and marks them as done.
 func (t *turn) takeAnswers(ctx context.Context) ([]answer, error) {
-	rows, _ := t.tx.Query(ctx, `UPDATE searches SET state = 'done' WHERE num = ANY(ARRAY(
+	return database.All[answer](ctx, t.tx, `UPDATE searches SET state = 'done' WHERE num = ANY(ARRAY(
 		SELECT num FROM searches WHERE payer = $1 AND state = 'answered' ORDER BY num LIMIT $2)) RETURNING subject, results`, t.job.Payer, answersPerTurn)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[answer])
 }
 
 func (t *turn) resultsPerSearch() int {

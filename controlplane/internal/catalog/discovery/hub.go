@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -77,9 +77,8 @@ func outsideLink(page, link string) (weburl.URL, bool) {
 }
 
 func (t *turn) brands(ctx context.Context, where string, args ...any) ([]brand, error) {
-	rows, _ := t.tx.Query(ctx, `SELECT num, name, candidates, subject IS NOT NULL, detail FROM brands WHERE payer = $1 AND `+where+` ORDER BY num LIMIT $2`,
+	return database.All[brand](ctx, t.tx, `SELECT num, name, candidates, subject IS NOT NULL, detail FROM brands WHERE payer = $1 AND `+where+` ORDER BY num LIMIT $2`,
 		append([]any{t.job.Payer, brandsPerTurn}, args...)...)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[brand])
 }
 
 func (t *turn) move(b brand, state string) {

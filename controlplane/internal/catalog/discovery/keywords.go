@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
@@ -48,12 +47,11 @@ type searchingSite struct {
 
 // startKeywords makes a job for each active website whose keywords are due, and returns the time until the next are.
 func (s *Service) startKeywords(ctx context.Context) (sleep time.Duration, err error) {
-	rows, _ := s.DB.Query(ctx, `
+	sites, err := database.All[searchingSite](ctx, s.DB, `
 		SELECT w.id, w.tenant_id, w.config::text, j.id, coalesce(now() - j.created_at, '0'), j.id IS NOT NULL AND j.completed_at IS NULL
 		FROM websites w LEFT JOIN LATERAL (
 			SELECT * FROM jobs WHERE for_website = w.id AND payer = id AND parent_id IS NULL ORDER BY num DESC LIMIT 1) j ON true
 		WHERE w.status = 'active' AND strpos(w.config::text, '"keywords"') > 0`)
-	sites, err := pgx.CollectRows(rows, pgx.RowToStructByPos[searchingSite])
 	for _, site := range sites {
 		wait, failure := s.startIfDue(ctx, site)
 		if failure != nil {

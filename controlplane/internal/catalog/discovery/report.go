@@ -61,9 +61,8 @@ func (s *Service) Report(ctx context.Context, job frontier.Job) (r Report, err e
 		if r.Searches, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[Searches]); err != nil {
 			return err
 		}
-		rows, _ = tx.Query(ctx, `SELECT name, CASE state WHEN 'listed' THEN 'checking' ELSE state END, website_id, detail
+		r.Brands, err = database.All[Brand](ctx, tx, `SELECT name, CASE state WHEN 'listed' THEN 'checking' ELSE state END, website_id, detail
 			FROM brands WHERE payer = $1 ORDER BY num`, job.Payer)
-		r.Brands, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Brand])
 		return err
 	})
 	return r, err

@@ -61,11 +61,10 @@ func (s *Service) searchFor(ctx context.Context, subject subject) (made bool, er
 	}
 
 	// This process's rounds do not overlap, so whatever it holds now it has dropped.
-	rows, _ := s.DB.Query(ctx, `UPDATE searches SET holder = $2 WHERE num = ANY(ARRAY(
+	claimed, err := database.All[search](ctx, s.DB, `UPDATE searches SET holder = $2 WHERE num = ANY(ARRAY(
 			SELECT num FROM searches WHERE payer = $1 AND state = 'waiting' AND not_before <= now() AND (holder IN (0, $2) OR pg_try_advisory_xact_lock(holder))
 			ORDER BY num LIMIT $3 FOR UPDATE SKIP LOCKED))
 		RETURNING num, subject, query, attempts`, job.Payer, s.Frontier.Process(), searchesAtOnce)
-	claimed, err := pgx.CollectRows(rows, pgx.RowToStructByPos[search])
 	errs := make([]error, len(claimed))
 	var making sync.WaitGroup
 	for i, one := range claimed {
