@@ -84,9 +84,6 @@ func (s *Server) FirstKey(ctx context.Context, address net.Addr) (string, error)
 	return s.config.Access.FirstKey(ctx, s.config.DB, address)
 }
 
-// Listen binds the API's address.
-func Listen(addr string) (net.Listener, error) { return guard.Listen(addr) }
-
 // Serve serves the console, and the API to callers with a key, or while it is open to this machine's programs, until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	settings, service := s.config.Access.guard, s.services(ctx)

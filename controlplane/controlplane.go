@@ -14,6 +14,8 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
 	"github.com/trawl/trawl/controlplane/internal/catalog/serpapi"
+	"github.com/trawl/trawl/controlplane/internal/errorreport"
+	"github.com/trawl/trawl/controlplane/internal/housekeeping"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
@@ -61,12 +63,6 @@ type Config struct {
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
-
-// Search is the operator's account at SerpAPI.
-type Search = serpapi.Settings
-
-// ReadSearch reads the SERPAPI_* variables.
-func ReadSearch(getenv func(string) string) (Search, error) { return serpapi.ReadSettings(getenv) }
 
 // Server serves the API.
 type Server struct {
@@ -123,14 +119,31 @@ func New(config Config) *Server {
 // schedules ask for, delivers webhooks, builds the catalog, and clears away deleted websites and
 // what has expired. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
+	c := s.config
+	housekeeper := housekeeping.Housekeeper{
+		DB: c.DB, Archive: c.Archive, Retention: c.Retention, Installation: c.Installation.InArchive(), Warehouse: c.ClickHouse != nil, Log: c.Log,
+	}
 	var duties sync.WaitGroup
 	duties.Go(func() { s.scheduler.Run(ctx) })
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
 	duties.Go(func() { s.webhooks.Run(ctx) })
 	duties.Go(func() { s.discovery.Run(ctx) })
-	duties.Go(func() { s.housekeeper().Run(ctx) })
+	duties.Go(func() { housekeeper.Run(ctx) })
 	duties.Wait()
 }
 
 // ReadSources reads objects and tables into the jobs that this process may dispatch, until ctx ends.
 func (s *Server) ReadSources(ctx context.Context) { s.launcher.Sources.Run(ctx) }
+
+// FeedWarehouse feeds Config.ClickHouse, which must be set, until ctx ends. With flush, which is for
+// a command that no server outlives, it then spends a few seconds on what is left.
+func (s *Server) FeedWarehouse(ctx context.Context, flush bool) {
+	if s.warehouse.Run(ctx); flush {
+		s.warehouse.Flush(context.WithoutCancel(ctx))
+	}
+}
+
+// ReportErrors sends errors and alerts to sentry until ctx ends.
+func (s *Server) ReportErrors(ctx context.Context, sentry *Sentry) {
+	sentry.Run(ctx, errorreport.Log{DB: s.config.DB}, s.config.Log)
+}

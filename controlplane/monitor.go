@@ -13,7 +13,7 @@ import (
 
 func newMonitor(config Config, feeder *warehouse.Feeder) *monitor.Monitor {
 	return &monitor.Monitor{
-		Frontier: config.Frontier, DB: config.DB, Redis: config.Redis, Telemetry: config.Telemetry,
+		DB: config.DB, Redis: config.Redis, Telemetry: config.Telemetry,
 		Queue: config.Queue, Warehouse: feeder, Log: config.Log,
 		Health: health.New(config.DB, config.Redis, config.Archive),
 		Meter:  resources.NewMeter(os.DirFS("/"), cmp.Or(config.DataDir, "/")),

@@ -36,7 +36,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Auth:     api.AuthService{Auth: s.auth, Tenants: tenants, Limiter: s.limiter},
 		Key:      api.KeyService{Auth: s.auth, Tenants: tenants},
 		Tenant:   api.TenantService{Tenants: tenants, Frontier: s.config.Frontier},
-		Health:   api.HealthService{Frontier: s.config.Frontier, Telemetry: s.config.Telemetry, Queue: s.config.Queue, Monitor: s.monitor, Warehouse: s.warehouse, Log: s.config.Log},
+		Health:   api.HealthService{Frontier: s.config.Frontier, Monitor: s.monitor},
 		Log:      s.config.Log,
 	}
 }

@@ -14,7 +14,7 @@ import (
 
 // RetryJob implements JobService.
 func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest) (*trawlv1.RetryJobResponse, error) {
-	reasons := messagesOf(req.Reasons, func(reason string) outcome.Reason { return outcome.Reason(reason) })
+	reasons := mapped(req.Reasons, func(reason string) outcome.Reason { return outcome.Reason(reason) })
 	child, err := s.createChild(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
 		return s.Launcher.Retry(ctx, parent, frontier.RetryOptions{Reasons: reasons, Local: callerOf(ctx).Local, Markdown: req.Markdown, OnceKey: onceKey})
 	})

@@ -1,8 +1,6 @@
 package api
 
 import (
-	"fmt"
-
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
@@ -10,23 +8,17 @@ import (
 )
 
 // jsonCodec is Connect's JSON with the field names of REST, and with unknown fields refused.
+// The generated handlers pass it only protobuf messages.
 type jsonCodec string
 
 func (c jsonCodec) Name() string { return string(c) }
 
 func (jsonCodec) Marshal(message any) ([]byte, error) {
-	m, ok := message.(proto.Message)
-	if !ok {
-		return nil, fmt.Errorf("%T is no protobuf message", message)
-	}
-	return protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(m)
+	return protojson.MarshalOptions{UseProtoNames: true, EmitDefaultValues: true}.Marshal(message.(proto.Message))
 }
 
 func (jsonCodec) Unmarshal(text []byte, message any) error {
-	m, ok := message.(proto.Message)
-	if !ok {
-		return fmt.Errorf("%T is no protobuf message", message)
-	}
+	m := message.(proto.Message)
 	err := protojson.Unmarshal(text, m)
 	if err != nil && apijson.HoldsSecret(m) {
 		return apijson.ErrUnreadable

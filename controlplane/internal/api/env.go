@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -26,7 +27,7 @@ func (s *EnvService) SetEnv(ctx context.Context, req *trawlv1.SetEnvRequest) (*t
 // ListEnv implements EnvService.
 func (s *EnvService) ListEnv(ctx context.Context, _ *trawlv1.ListEnvRequest) (*trawlv1.ListEnvResponse, error) {
 	variables, err := s.Secrets.List(ctx, callerOf(ctx).Tenant)
-	return &trawlv1.ListEnvResponse{Items: messagesOf(variables, envMessage)}, err
+	return &trawlv1.ListEnvResponse{Items: mapped(variables, envMessage)}, err
 }
 
 // DeleteEnv implements EnvService.
@@ -41,11 +42,8 @@ func (s *EnvService) DeleteEnv(ctx context.Context, req *trawlv1.DeleteEnvReques
 // envIsSet returns a test of whether the caller has set a name. It needs no key.
 func envIsSet(ctx context.Context, env *secrets.Store) (func(name string) bool, error) {
 	variables, err := env.List(ctx, callerOf(ctx).Tenant)
-	set := map[string]bool{}
-	for _, variable := range variables {
-		set[variable.Name] = true
-	}
-	return func(name string) bool { return set[name] }, err
+	names := mapped(variables, func(v secrets.Variable) string { return v.Name })
+	return func(name string) bool { return slices.Contains(names, name) }, err
 }
 
 func envMessage(v secrets.Variable) *trawlv1.EnvVariable {

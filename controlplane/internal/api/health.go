@@ -3,30 +3,21 @@ package api
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"sync"
 	"time"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/monitor"
-	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/frontier"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
-	"github.com/trawl/trawl/shared/queue"
-	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/version"
 )
 
 // HealthService reports on the installation.
 type HealthService struct {
-	Frontier  *frontier.Jobs
-	Telemetry *telemetry.Telemetry
-	Queue     queue.Queue
-	Monitor   *monitor.Monitor
-	// Warehouse is nil if there is none.
-	Warehouse *warehouse.Feeder
-	Log       *slog.Logger
+	Frontier *frontier.Jobs
+	*monitor.Monitor
 }
 
 // The states in a GetHealthResponse.
@@ -54,11 +45,11 @@ func (s *HealthService) GetHealth(ctx context.Context, _ *trawlv1.GetHealthReque
 			}
 			use, err := s.Frontier.BrowserUse(ctx)
 			workers.ActiveBrowsers, workers.ActiveContexts = int64(use.Browsers), int64(use.Contexts)
-			return cmp.Or(err, s.Monitor.Health.Database(ctx))
+			return cmp.Or(err, s.Health.Database(ctx))
 		}},
-		{"redis", &services.Redis, s.Monitor.Health.Redis},
+		{"redis", &services.Redis, s.Health.Redis},
 		{"pubsub", &services.Pubsub, s.Queue.Check},
-		{"gcs", &services.Gcs, s.Monitor.Health.Archive},
+		{"gcs", &services.Gcs, s.Health.Archive},
 	}
 	var checking sync.WaitGroup
 	for _, c := range checks {
@@ -70,20 +61,15 @@ func (s *HealthService) GetHealth(ctx context.Context, _ *trawlv1.GetHealthReque
 			}
 		})
 	}
-	operator := callerOf(ctx).IsOperator()
-	var warehouse *trawlv1.WarehouseHealth
-	if operator { // beside the other checks, one of which may use up the time
-		warehouse = s.warehouseHealth(ctx)
+	res := &trawlv1.GetHealthResponse{Status: Healthy, Services: services, Version: version.Number}
+	if callerOf(ctx).IsOperator() { // these tell of every tenant's work
+		res.Workers, res.Warehouse = workers, s.warehouseHealth(ctx) // beside the other checks, one of which may use up the time
+		usage := s.Meter.Measure(ctx)
+		res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
 	}
-	usage := s.Monitor.Meter.Measure(ctx)
 	checking.Wait()
 
-	res := &trawlv1.GetHealthResponse{Status: Healthy, Timestamp: timestamppb.Now(), Services: services, Workers: workers, Version: version.Number}
-	res.Resources = &trawlv1.ResourceHealth{MemoryUsagePercent: usage.Memory, CpuUsagePercent: usage.CPU, DiskUsagePercent: usage.Disk}
-	res.Warehouse = warehouse
-	if !operator {
-		res.Workers, res.Resources = nil, nil // they tell of every tenant's work
-	}
+	res.Timestamp = timestamppb.Now()
 	for _, c := range checks {
 		if *c.state == Unhealthy {
 			res.Status = Unhealthy

@@ -30,7 +30,7 @@ func (s *HostRestService) ListHostRests(ctx context.Context, req *trawlv1.ListHo
 		}
 	}
 	rests, err := s.Frontier.Rests(ctx, filter)
-	return &trawlv1.ListHostRestsResponse{Items: messagesOf(rests, restMessage)}, err
+	return &trawlv1.ListHostRestsResponse{Items: mapped(rests, restMessage)}, err
 }
 
 // LiftHostRests implements HostRestService.

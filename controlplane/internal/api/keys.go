@@ -36,7 +36,7 @@ func (s *KeyService) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest)
 		return nil, err
 	}
 	keys, err := s.Auth.Keys(ctx, owner.ID)
-	return &trawlv1.ListKeysResponse{Items: messagesOf(keys, func(key auth.Key) *trawlv1.ApiKey { return keyMessage(owner, key) })}, err
+	return &trawlv1.ListKeysResponse{Items: mapped(keys, func(key auth.Key) *trawlv1.ApiKey { return keyMessage(owner, key) })}, err
 }
 
 // RevokeKey implements KeyService.

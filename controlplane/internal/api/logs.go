@@ -36,7 +36,7 @@ func (s *JobService) ListLogs(ctx context.Context, req *trawlv1.ListLogsRequest)
 		return nil, err
 	}
 	lines, err := s.Store.Logs(ctx, filter, res.Offset, int64(res.Limit))
-	res.Logs = messagesOf(lines, func(line store.LogLine) *trawlv1.LogEntry { return logMessage(job, line) })
+	res.Logs = mapped(lines, func(line store.LogLine) *trawlv1.LogEntry { return logMessage(job, line) })
 	return res, err
 }
 

@@ -55,7 +55,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Progress:           progressMessage(j, steps),
 		Counts:             countsMessage(j),
 		Steps:              steps,
-		Drift:              messagesOf(j.Drift, driftMessage),
+		Drift:              mapped(j.Drift, driftMessage),
 		ParentJobId:        optionalID(j.ParentID),
 		Mode:               optional(string(j.Mode)),
 		RetryCount:         int32(j.RetryCount),
@@ -134,8 +134,8 @@ func optionalTime(t *time.Time) *timestamppb.Timestamp {
 	return timestamppb.New(*t)
 }
 
-// messagesOf converts each item of a list.
-func messagesOf[Item, Message any](items []Item, convert func(Item) Message) (messages []Message) {
+// mapped converts each item of a list.
+func mapped[Item, Message any](items []Item, convert func(Item) Message) (messages []Message) {
 	for _, item := range items {
 		messages = append(messages, convert(item))
 	}

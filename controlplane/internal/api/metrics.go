@@ -7,7 +7,7 @@ import "context"
 func (s *HealthService) Metrics(ctx context.Context) ([]byte, error) {
 	caller := callerOf(ctx)
 	if caller.IsOperator() {
-		return s.Monitor.Scrape(ctx).Text(), nil
+		return s.Scrape(ctx).Text(), nil
 	}
 	sheet, err := s.Telemetry.Read(ctx, &caller.Tenant)
 	return sheet.Text(), err

@@ -27,7 +27,7 @@ func (s *JobService) ListUrls(ctx context.Context, req *trawlv1.ListUrlsRequest)
 		State: outcome.State(apijson.Word(req.State)), Reason: outcome.Reason(database.Text(req.Reason)), After: after, Limit: limit + 1,
 	})
 	outcomes, next := cutPage(outcomes, limit, func(o frontier.Outcome) int64 { return o.Seq })
-	items := messagesOf(outcomes, func(o frontier.Outcome) *trawlv1.Outcome { return outcomeMessage(job, o) })
+	items := mapped(outcomes, func(o frontier.Outcome) *trawlv1.Outcome { return outcomeMessage(job, o) })
 	return &trawlv1.ListUrlsResponse{Items: items, NextCursor: next}, err
 }
 

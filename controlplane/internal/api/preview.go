@@ -39,7 +39,7 @@ func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewReques
 	if run.Website = readOptionalID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
 		faults.Add("config", "give a config, or the website_id of one")
 	}
-	if run.Check(&faults); len(faults) > 0 {
+	if len(faults) > 0 {
 		return nil, faults
 	}
 	if err := admitFetch(ctx, s.Frontier, s.Limiter); err != nil {

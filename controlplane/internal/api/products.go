@@ -57,7 +57,7 @@ func (s *ProductService) ListProducts(ctx context.Context, req *trawlv1.ListProd
 	}
 	products, err := s.Products.List(ctx, filter)
 	products, next := cutPage(products, limit, func(p product.Product) int64 { return p.Num })
-	return &trawlv1.ListProductsResponse{Items: messagesOf(products, catalogMessage), NextCursor: next}, err
+	return &trawlv1.ListProductsResponse{Items: mapped(products, catalogMessage), NextCursor: next}, err
 }
 
 // GetProduct implements ProductService.
@@ -114,7 +114,7 @@ func catalogMessage(p product.Product) *trawlv1.CatalogProduct {
 			})
 		}
 	}
-	m.Candidates = messagesOf(p.Candidates, sourceMessage)
+	m.Candidates = mapped(p.Candidates, sourceMessage)
 	return m
 }
 

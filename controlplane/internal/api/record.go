@@ -26,7 +26,7 @@ func pageMessage(r records.Record) *trawlv1.Page {
 	}{Page: barePage(r)}
 	_ = json.Unmarshal([]byte(r.Insight), &known) // a record that has none keeps the zero values
 	page := known.Page
-	page.Og, page.JsonLd, page.Microdata = cmp.Or(string(known.OG), page.Og), messagesOf(known.JSONLD, jsonText), messagesOf(known.Microdata, jsonText)
+	page.Og, page.JsonLd, page.Microdata = cmp.Or(string(known.OG), page.Og), mapped(known.JSONLD, jsonText), mapped(known.Microdata, jsonText)
 	return page
 }
 

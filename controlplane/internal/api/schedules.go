@@ -138,8 +138,7 @@ func scheduleMessage(s schedule.Schedule, names map[uuid.UUID]string, ticks []sc
 	if s.Request.Website != nil {
 		m.WebsiteName = optional(names[*s.Request.Website])
 	}
-	for _, run := range s.NextRuns(shownRuns) {
-		m.NextRuns = append(m.NextRuns, timestamppb.New(run))
+	if m.NextRuns = mapped(s.NextRuns(shownRuns), timestamppb.New); len(m.NextRuns) > 0 {
 		m.NextRunAt = m.NextRuns[0]
 	}
 	for _, t := range ticks {

@@ -34,8 +34,14 @@ func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*
 	} else if len(req.SeedUrls) == 0 {
 		return nil, invalid("INVALID_CONFIG", fault.At("seed_urls", "give at least one URL"))
 	}
-	job, err := s.crawl(ctx, req)
+	job, err := createJob(ctx, s.Launcher, apijson.Copy(&trawlv1.CreateJobRequest{}, req))
 	if err != nil {
+		return nil, err
+	}
+	if job, err = s.awaitEnd(ctx, job); err != nil {
+		if ctx.Err() != nil {
+			s.giveUp(ctx, job, "the caller of Crawl left")
+		}
 		return nil, err
 	}
 	res := crawlMessage(job)
@@ -59,18 +65,6 @@ func (s *SpiderService) Crawl(ctx context.Context, req *trawlv1.CrawlRequest) (*
 	})
 	result.Domains = slices.Sorted(maps.Keys(domains))
 	return res, err
-}
-
-// crawl runs a spider to its end, or cancels it if the caller leaves first.
-func (s *SpiderService) crawl(ctx context.Context, req *trawlv1.CrawlRequest) (job frontier.Job, err error) {
-	job, err = createJob(ctx, s.Launcher, apijson.Copy(&trawlv1.CreateJobRequest{}, req))
-	if err != nil {
-		return frontier.Job{}, err
-	}
-	if job, err = s.awaitEnd(ctx, job); err != nil && ctx.Err() != nil {
-		s.giveUp(ctx, job, "the caller of Crawl left")
-	}
-	return job, err
 }
 
 func crawlMessage(j frontier.Job) *trawlv1.CrawlResponse {

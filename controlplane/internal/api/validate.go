@@ -34,7 +34,7 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 		return res, nil
 	}
 	runs, err := schedule.Foresee(flow.Schedule, time.Now(), shownRuns)
-	res.NextRuns = messagesOf(runs, timestamppb.New)
+	res.NextRuns = mapped(runs, timestamppb.New)
 	return res, err
 }
 
@@ -46,9 +46,6 @@ func blameConfig(err error) error {
 	return err
 }
 
-func faultMessages(faults fault.List) (messages []*trawlv1.Fault) {
-	for _, f := range faults[:min(len(faults), maxFaults)] {
-		messages = append(messages, &trawlv1.Fault{Path: f.Path, Message: f.Message})
-	}
-	return messages
+func faultMessages(faults fault.List) []*trawlv1.Fault {
+	return mapped(faults[:min(len(faults), maxFaults)], func(f fault.Fault) *trawlv1.Fault { return &trawlv1.Fault{Path: f.Path, Message: f.Message} })
 }

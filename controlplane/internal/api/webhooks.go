@@ -44,7 +44,7 @@ func (s *WebhookService) CreateWebhook(ctx context.Context, req *trawlv1.CreateW
 // ListWebhooks implements WebhookService.
 func (s *WebhookService) ListWebhooks(ctx context.Context, _ *trawlv1.ListWebhooksRequest) (*trawlv1.ListWebhooksResponse, error) {
 	hooks, err := s.Webhooks.List(ctx, callerOf(ctx).Tenant)
-	items := messagesOf(hooks, func(hook webhook.Webhook) *trawlv1.Webhook { return webhookMessage(hook, callerOf(ctx)) })
+	items := mapped(hooks, func(hook webhook.Webhook) *trawlv1.Webhook { return webhookMessage(hook, callerOf(ctx)) })
 	return &trawlv1.ListWebhooksResponse{Items: items}, err
 }
 
@@ -90,7 +90,7 @@ func (s *WebhookService) ListDeliveries(ctx context.Context, req *trawlv1.ListDe
 	}
 	found, err := s.Webhooks.Deliveries(ctx, hook, webhook.Status(apijson.Word(req.Status)), before, limit+1)
 	found, next := cutPage(found, limit, func(d webhook.Delivery) int64 { return d.Num })
-	return &trawlv1.ListDeliveriesResponse{Items: messagesOf(found, deliveryMessage), NextCursor: next}, err
+	return &trawlv1.ListDeliveriesResponse{Items: mapped(found, deliveryMessage), NextCursor: next}, err
 }
 
 func (s *WebhookService) webhook(ctx context.Context, id string) (webhook.Webhook, error) {

@@ -92,7 +92,7 @@ func (s *WebsiteService) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateW
 }
 
 func (s *WebsiteService) warnOfChange(ctx context.Context, site website.Website) error {
-	jobs, err := s.Websites.UnfinishedJobs(ctx, site.ID)
+	jobs, err := s.Launcher.Clearer.UnfinishedJobs(ctx, site.ID)
 	for _, job := range jobs {
 		err = errors.Join(err, s.Frontier.Warn(ctx, job, "The website's configuration changed; this job goes on with the one that it was made with"))
 	}

@@ -17,7 +17,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/health"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
-	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/telemetry"
@@ -31,7 +30,6 @@ const (
 
 // Monitor does nothing between scrapes.
 type Monitor struct {
-	Frontier  *frontier.Jobs
 	DB        *pgxpool.Pool
 	Redis     *redis.Client
 	Telemetry *telemetry.Telemetry

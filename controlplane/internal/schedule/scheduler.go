@@ -60,10 +60,8 @@ func (r *Scheduler) round(ctx context.Context) (time.Duration, error) {
 	)
 	err = r.DB.QueryRow(ctx, `SELECT schedule_clock(), min(next_run_at) FROM schedules WHERE NOT paused`).Scan(&now, &next)
 	switch {
-	case err != nil:
+	case err != nil || next == nil:
 		return 0, err
-	case next == nil:
-		return 0, nil
 	case !next.After(now):
 		return retryPause, nil
 	}

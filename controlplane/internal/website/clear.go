@@ -112,7 +112,7 @@ func (c *Clearer) clear(ctx context.Context, id uuid.UUID) error {
 }
 
 func (c *Clearer) cancelJobs(ctx context.Context, id uuid.UUID) error {
-	jobs, err := unfinishedJobs(ctx, c.db, id)
+	jobs, err := c.UnfinishedJobs(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -173,11 +173,7 @@ func (c *Clearer) awaitEnd(ctx context.Context, tenant, id uuid.UUID) (frontier.
 }
 
 // UnfinishedJobs returns the nums of a website's jobs that have not ended.
-func (s *Store) UnfinishedJobs(ctx context.Context, id uuid.UUID) ([]int32, error) {
-	return unfinishedJobs(ctx, s.db, id)
-}
-
-func unfinishedJobs(ctx context.Context, db *pgxpool.Pool, id uuid.UUID) ([]int32, error) {
-	rows, _ := db.Query(ctx, `SELECT num FROM jobs WHERE $1 IN (website_id, for_website) AND completed_at IS NULL`, id)
+func (c *Clearer) UnfinishedJobs(ctx context.Context, id uuid.UUID) ([]int32, error) {
+	rows, _ := c.db.Query(ctx, `SELECT num FROM jobs WHERE $1 IN (website_id, for_website) AND completed_at IS NULL`, id)
 	return pgx.CollectRows(rows, pgx.RowTo[int32])
 }

@@ -1,6 +1,7 @@
 package website
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,9 +26,7 @@ func (c *Clearer) deleteFolders(ctx context.Context, prefix string) error {
 		if failure == nil {
 			_, failure = c.db.Exec(ctx, `DELETE FROM archive_deletions WHERE job = $1`, d.Job)
 		}
-		if err == nil {
-			err = failure
-		}
+		err = cmp.Or(err, failure)
 	}
 	return err
 }

@@ -38,7 +38,7 @@ func TestPagesAreFilteredSortedAndCounted(t *testing.T) {
 		{records.PageFilter{Limit: 5, Duplicate: new(true)}, 3, []string{"/30", "/20", "/10"}},
 		{records.PageFilter{Limit: 5, Offset: 30}, 30, nil},
 	} {
-		pages, total, err := w.store.Pages(t.Context(), site, c.filter)
+		pages, total, err := records.NewReader(w.db).Summaries(t.Context(), site.ID, c.filter)
 		require.NoError(t, err)
 		var urls []string
 		for _, page := range pages {
@@ -60,7 +60,7 @@ func BenchmarkPagesOf100000(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				_, _, err := w.store.Pages(b.Context(), site, filter)
+				_, _, err := records.NewReader(w.db).Summaries(b.Context(), site.ID, filter)
 				require.NoError(b, err)
 			}
 		})

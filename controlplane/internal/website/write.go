@@ -110,10 +110,7 @@ func checkFree(ctx context.Context, tx pgx.Tx, site Website, baseKey uuid.UUID) 
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	return faults.Err()
+	return cmp.Or(err, faults.Err())
 }
 
 // explainRace is for a name or base URL that was taken after checkFree had looked.

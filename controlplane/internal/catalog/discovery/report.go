@@ -47,18 +47,18 @@ type Brand struct {
 // Report takes a job or its follow-up.
 func (s *Service) Report(ctx context.Context, job frontier.Job) (r Report, err error) {
 	err = database.Snapshot(ctx, s.DB, func(tx pgx.Tx) error {
-		rows, _ := tx.Query(ctx, `SELECT j.id, j.status, j.waiting_for, d.done, d.created, d.matched, d.unsure, d.unused
+		r.Parts, err = database.All[Part](ctx, tx, `SELECT j.id, j.status, j.waiting_for, d.done, d.created, d.matched, d.unsure, d.unused
 			FROM jobs j JOIN discoveries d ON d.job = j.num WHERE j.id = $1 OR j.payer = $1 AND j.payer <> j.id ORDER BY j.num`, job.Payer)
-		if r.Parts, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Part]); err != nil {
+		if err != nil {
 			return err
 		} else if len(r.Parts) == 0 {
 			return ErrNone
 		}
-		rows, _ = tx.Query(ctx, `SELECT count(*) FILTER (WHERE state = 'waiting'), count(*) FILTER (WHERE state IN ('answered', 'done')),
+		r.Searches, err = database.One[Searches](ctx, tx, pgx.ErrNoRows, `SELECT count(*) FILTER (WHERE state = 'waiting'), count(*) FILTER (WHERE state IN ('answered', 'done')),
 				count(*) FILTER (WHERE state IN ('answered', 'done') AND reused), count(*) FILTER (WHERE state = 'failed'),
 				count(*) FILTER (WHERE state = 'cancelled'), coalesce(max(detail) FILTER (WHERE state IN ('waiting', 'failed')), '')
 			FROM searches WHERE payer = $1`, job.Payer)
-		if r.Searches, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[Searches]); err != nil {
+		if err != nil {
 			return err
 		}
 		r.Brands, err = database.All[Brand](ctx, tx, `SELECT name, CASE state WHEN 'listed' THEN 'checking' ELSE state END, website_id, detail
