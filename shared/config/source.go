@@ -24,3 +24,10 @@ func (s *Source) URI() string {
 	}
 	return strings.TrimSuffix("mysql://"+s.Connection+"/"+s.Table+"/"+s.Partition, "/")
 }
+
+func (s *Source) bulk() string {
+	if s.Object != "" {
+		return BulkBucket
+	}
+	return BulkMySQL
+}

@@ -46,7 +46,11 @@ func (t *Target) listJob(w *Workflow, run Run, faults *fault.List) (Job, []strin
 	for i, raw := range t.URLs {
 		w.URLs[i] = job.requiredURL(faults, fault.Index("urls", i), raw)
 	}
-	if job.Source, job.Bulk = t.Source, t.Bulk; !t.InputOpen {
+	job.Source, job.Bulk = t.Source, t.Bulk
+	if t.Source != nil {
+		job.Bulk = t.Source.bulk()
+	}
+	if !t.InputOpen {
 		job.BaseURL = soleOrigin(w.URLs)
 	}
 	return job, w.URLs

@@ -82,9 +82,9 @@ func (r *Reader) Prepare(ctx context.Context, job *frontier.NewJob) (err error) 
 	// A caller's own AddUrls has no cursor, and so cannot mix its rows in.
 	job.Input.End, job.Input.To = frontier.InputContinues, cursor{}.String()
 	if source := job.Config.Source; source.Object != "" {
-		job.Config.Bulk, err = config.BulkBucket, r.pinObject(ctx, job.Tenant, source)
+		err = r.pinObject(ctx, job.Tenant, source)
 	} else {
-		job.Config.Bulk, err = config.BulkMySQL, r.pinTable(ctx, job.Tenant, source)
+		err = r.pinTable(ctx, job.Tenant, source)
 	}
 	if outage, ok := errors.AsType[*OutageError](err); ok {
 		r.Log.Warn("could not read a new job's source", "source", job.Config.Source.URI(), "error", outage.detail())

@@ -22,6 +22,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
+	"github.com/trawl/trawl/shared/fault"
 )
 
 func TestMain(m *testing.M) { servertest.Main(m) }
@@ -75,8 +76,8 @@ func (w *world) become(name string) {
 }
 
 func (w *world) prepare(source config.Source) (frontier.NewJob, error) {
-	job := frontier.NewJob{Tenant: w.tenant, Config: config.NewList()}
-	job.Config.Source = &source
+	job := frontier.NewJob{Tenant: w.tenant}
+	job.Config, _ = (&config.Target{Source: &source}).Job(config.Run{}, new(fault.List))
 	return job, w.Prepare(w.t.Context(), &job)
 }
 
