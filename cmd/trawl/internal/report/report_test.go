@@ -51,7 +51,7 @@ func TestSummarySaysWhenPagesMayBeMissing(t *testing.T) {
 	job := &trawlv1.Job{Id: jobID, StopReason: new("exhausted")}
 	assert.Contains(t, report.Summary{Job: job}.Lines(), "Stopped because no URLs were left.")
 	job.Incomplete = true
-	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "pages may be missing because some could not be read")
+	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "pages may be missing; its log says why")
 	assert.Contains(t, report.Summary{Job: job}.Lines(), "  trawl jobs logs 3f2a9c1e --level warning")
 }
 

@@ -132,7 +132,7 @@ func stopped(job *trawlv1.Job) string {
 			return ""
 		}
 		if job.GetIncomplete() {
-			return "no URLs were left, but pages may be missing because some could not be read"
+			return "no URLs were left, but pages may be missing; its log says why"
 		}
 		return "no URLs were left"
 	case outcome.StopMaxPages:
