@@ -16,6 +16,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/frontier/internal/dispatch"
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/frontier/internal/seen"
@@ -60,7 +61,7 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	l := ledger.New(db, seen.New(client), t, session.ID, role)
 	return &Frontier{
 		Jobs:      &Jobs{Control: l.Control, permits: permits, db: db, session: session},
-		Work:      &Work{Work: l.Work, Issuer: permits, jobs: l.Control, db: db, redis: client, session: session},
+		Work:      &Work{Work: l.Work, Issuer: permits, JobCache: hosts.JobCache{DB: db}, db: db, redis: client, session: session},
 		Telemetry: t, Redis: client, Leasing: l.Leasing, session: session, log: log,
 	}, nil
 }

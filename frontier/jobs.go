@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/permit"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/seat"
 	"github.com/trawl/trawl/frontier/internal/signal"
 )
@@ -42,13 +43,8 @@ func (j *Jobs) Process() int64 { return j.session.ID }
 
 // LiftRest ends one of the rests that Rests gave a tenant. Redis comes first, so that after an
 // error the rest is still listed, and can be lifted again.
-func (j *Jobs) LiftRest(ctx context.Context, tenant uuid.UUID, rest HostRest) (err error) {
-	if rest.Credential == nil {
-		err = j.permits.ResetHost(ctx, rest.Host)
-	} else {
-		err = j.permits.ResetCredential(ctx, permit.Client{Host: rest.Host, Tenant: tenant, Credential: *rest.Credential})
-	}
-	if err != nil {
+func (j *Jobs) LiftRest(ctx context.Context, tenant uuid.UUID, rest HostRest) error {
+	if err := j.permits.EndRest(ctx, rest.Host, tenant, rest.Credential); err != nil {
 		return err
 	}
 	return j.DropRest(ctx, tenant, rest)
@@ -69,4 +65,4 @@ func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 }
 
 // NewExpiry returns an Expiry that works on conn, where it leaves temporary tables.
-func NewExpiry(conn *pgx.Conn) *Expiry { return ledger.NewExpiry(conn) }
+func NewExpiry(conn *pgx.Conn) *Expiry { return &Expiry{Deleter: pg.Deleter{Conn: conn}} }

@@ -6,6 +6,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/frontier/internal/seat"
@@ -16,7 +17,7 @@ import (
 type Work struct {
 	ledger.Work
 	*permit.Issuer
-	jobs    ledger.Control
+	hosts.JobCache
 	db      *pgxpool.Pool
 	redis   *redis.Client
 	session *signal.Session
@@ -30,9 +31,4 @@ func (w *Work) Thaw(ctx context.Context) error { return w.session.Confirm(ctx, w
 // it may run. Calls must not overlap.
 func (w *Work) SettleSeats(ctx context.Context, demand SeatDemand) (SeatGrant, error) {
 	return seat.Settle(ctx, w.db, w.session.ID, demand)
-}
-
-// Warn adds a warning to the log of a job that has not ended.
-func (w *Work) Warn(ctx context.Context, job int32, message string) error {
-	return w.jobs.Warn(ctx, job, message)
 }

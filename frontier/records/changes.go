@@ -5,6 +5,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // Difference names a record that is new, changed or gone.
@@ -19,7 +21,7 @@ type Difference struct {
 // or differ from it. Where that job did not get to read the page, or is 0 for none, a record is
 // compared with the last one of its page instead.
 func (s *Reader) Changed(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
-	rows, _ := s.db.Query(ctx, `
+	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[Difference], `
 		SELECT r.seq, old.id, coalesce(r.original, r.id) FROM records r
 		LEFT JOIN LATERAL (
 			SELECT coalesce(original, id) AS id, print FROM records WHERE key = r.key AND job = $2
@@ -29,13 +31,12 @@ func (s *Reader) Changed(ctx context.Context, job, earlier int32, after int64, l
 			LIMIT 1) old ON true
 		WHERE r.job = $1 AND r.seq > $3 AND r.print IS DISTINCT FROM old.print
 		ORDER BY r.seq LIMIT $4`, job, earlier, after, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
 }
 
 // Gone returns the first of the records, after the given seq, whose pages a job found gone. A job
 // that was never reviewed has no list of them, and is compared with the earlier one.
 func (s *Reader) Gone(ctx context.Context, job, earlier int32, after int64, limit int) ([]Difference, error) {
-	rows, _ := s.db.Query(ctx, `
+	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[Difference], `
 		(SELECT seq, record, NULL::uuid FROM gone_records
 		WHERE job = $1 AND seq > $3 AND EXISTS (SELECT FROM records WHERE id = record OFFSET 0) ORDER BY seq LIMIT $4)
 		UNION ALL
@@ -44,7 +45,6 @@ func (s *Reader) Gone(ctx context.Context, job, earlier int32, after int64, limi
 			AND NOT EXISTS (SELECT FROM records WHERE key = old.key AND job = $1 OFFSET 0)
 			AND NOT EXISTS (SELECT FROM tasks t WHERE job = $1 AND key = old.key AND `+unread+` OFFSET 0)
 		ORDER BY old.seq LIMIT $4)`, job, earlier, after, limit)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Difference])
 }
 
 // Versions returns the ids of the records in which a page was new or changed, from the given record

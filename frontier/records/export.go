@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -34,7 +35,7 @@ func (s *Reader) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Re
 		Shares bool
 	}
 	for after := uuid.Nil; ; {
-		rows, _ := s.db.Query(ctx, `
+		batch, err := pg.Collect(ctx, s.db, pgx.RowToStructByPos[keyed], `
 			SELECT whole.*, l.key, l.gone, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND `+selected+` OFFSET 0)
 			FROM (
 				SELECT key, record, listing, CASE WHEN gone_at > seen_at THEN gone_at END AS gone, sum(size) OVER (ORDER BY key) - size AS before
@@ -42,7 +43,6 @@ func (s *Reader) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Re
 				WHERE `+selected+` AND key > $3 ORDER BY key LIMIT $4) l
 			CROSS JOIN LATERAL (SELECT `+recordColumns+fromRecords+`WHERE r.id = l.record LIMIT 1) whole
 			WHERE before < $5 ORDER BY l.key`, of.Website, of.IncludeGone, after, websiteBatch, textBudget)
-		batch, err := pgx.CollectRows(rows, pgx.RowToStructByPos[keyed])
 		if err != nil || len(batch) == 0 {
 			return err
 		}

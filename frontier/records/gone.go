@@ -5,7 +5,6 @@ package records
 
 import (
 	"context"
-	"errors"
 	"strconv"
 	"time"
 
@@ -90,14 +89,14 @@ func (c Comparison) EachUnlinked(ctx context.Context, tx pgx.Tx, each func([]Unl
 
 // EmptiedList returns the URL of a list's page that had items which are now missing, and has none, or else "".
 func (c Comparison) EmptiedList(ctx context.Context, tx pgx.Tx) (string, error) {
-	urls, err := pg.Collect(ctx, tx, pgx.RowTo[string], `
+	list, err := pg.First[struct{ URL string }](ctx, tx, nil, `
 		WITH empty AS (SELECT url, step, reason FROM tasks WHERE job = @job AND (abrupt OR reason = 'no_items')),
 		lost AS MATERIALIZED (SELECT DISTINCT unnest(ARRAY[url, parent_url]) AS page FROM `+missing+`),
 		followed AS MATERIALIZED (
 			SELECT parent_url, step FROM tasks WHERE job = ANY(@runs) AND parent_url <> url AND url IN (TABLE lost))
 		SELECT url FROM empty WHERE url IN (TABLE lost) AND (reason = 'no_items' OR (url, step) IN (TABLE followed))
 		ORDER BY url LIMIT 1`, c.args())
-	return append(urls, "")[0], err
+	return list.URL, err
 }
 
 // Evidence says what shows that a missing page is gone.
@@ -152,13 +151,10 @@ func FirstLostPage(ctx context.Context, tx pgx.Tx, from, to int64, runs []int32,
 		lost = `(t.state = 'failed' OR t.kind = 'sitemap' AND t.reason <> 'read_as_sitemap') AND NOT ` + saysGone + ` OR t.reason = 'robots_disallowed'
 			OR t.detour AND NOT ` + unlinked
 	}
-	err = tx.QueryRow(ctx, `
+	page, err := pg.First[struct{ URL, Detail string }](ctx, tx, nil, `
 		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2 AND (`+lost+`) AND (
 			EXISTS (SELECT FROM records WHERE key = t.key AND job = ANY($3) OFFSET 0)
 			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND reason = 'read_as_sitemap' OFFSET 0))
-		LIMIT 1`, from, to, runs).Scan(&url, &detail)
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = nil
-	}
-	return url, detail, err
+		LIMIT 1`, from, to, runs)
+	return page.URL, page.Detail, err
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -80,7 +81,7 @@ func (s *Reader) LatestPages(ctx context.Context, f LatestFilter) ([]LatestPage,
 	if f.After != nil {
 		args["after_time"], args["after_url"] = f.After.FetchedAt, f.After.URLID
 	}
-	rows, _ := s.db.Query(ctx, `
+	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[LatestPage], `
 		SELECT fetch_ts, url_id, page_id, job_id, website_id, url, normalized_url, final_url, host, http_status,
 			title, description, lang, class_label, topics, word_count, storage_uri
 		FROM page_latest WHERE tenant_id = @tenant
@@ -91,5 +92,4 @@ func (s *Reader) LatestPages(ctx context.Context, f LatestFilter) ([]LatestPage,
 			AND (@since::timestamptz IS NULL OR fetch_ts >= @since) AND (@until::timestamptz IS NULL OR fetch_ts < @until)
 			AND (@after_time::timestamptz IS NULL OR (fetch_ts, url_id) < (@after_time, @after_url))
 		ORDER BY fetch_ts DESC, url_id DESC LIMIT @limit`, args)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[LatestPage])
 }

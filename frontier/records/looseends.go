@@ -36,8 +36,7 @@ var judge = `
 
 // SettleLooseEnds looks at a history about once a day, since it must read all of its records.
 func SettleLooseEnds(ctx context.Context, d *pg.Deleter) error {
-	rows, _ := d.Conn.Query(ctx, `SELECT DISTINCT memory FROM loose_ends WHERE checked_at < now() - `+Grace)
-	histories, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
+	histories, err := pg.Collect(ctx, d.Conn, pgx.RowTo[uuid.UUID], `SELECT DISTINCT memory FROM loose_ends WHERE checked_at < now() - `+Grace)
 	for _, history := range histories {
 		err = cmp.Or(err, settle(ctx, d, history))
 	}
@@ -81,14 +80,13 @@ func settle(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {
 // order of keys, as a commit does.
 func forgetResponses(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {
 	for from := uuid.Nil; ; {
-		rows, _ := d.Conn.Query(ctx, `
+		keys, err := pg.Collect(ctx, d.Conn, pgx.RowTo[uuid.UUID], `
 			WITH forgotten AS (
 				DELETE FROM last_responses WHERE memory = $1 AND key = ANY(ARRAY(
 					SELECT key FROM last_responses l JOIN verdicts ON id = response
 					WHERE memory = $1 AND key >= $2 AND verdict <> 'used' ORDER BY key LIMIT $3 FOR UPDATE OF l))
 				RETURNING key)
 			SELECT key FROM forgotten ORDER BY key`, history, from, pg.SliceSize)
-		keys, err := pgx.CollectRows(rows, pgx.RowTo[uuid.UUID])
 		if err != nil || len(keys) == 0 {
 			return err
 		}

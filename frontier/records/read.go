@@ -7,6 +7,8 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // ErrNoRecord says that there is no such record, or that it is another tenant's.
@@ -25,30 +27,23 @@ func NewReader(db *pgxpool.Pool) *Reader { return &Reader{db} }
 // Records returns the first of a job's records that are after one seq and up to another: all of
 // them, unless their text is large.
 func (s *Reader) Records(ctx context.Context, job int32, after, upTo int64) ([]Record, error) {
-	rows, _ := s.db.Query(ctx, `
+	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[Record], `
 		SELECT `+recordColumns+fromRecords+`WHERE r.job = $1 AND r.seq > $2 AND r.seq <= (
 			SELECT max(seq) FROM (
 				SELECT seq, sum(size) OVER (ORDER BY seq) - size AS before FROM records WHERE job = $1 AND seq > $2 AND seq <= $3) sizes
 			WHERE before < $4)
 		ORDER BY r.seq`, job, after, upTo, textBudget)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Record])
 }
 
 // Visits is Records without the content.
 func (s *Reader) Visits(ctx context.Context, job int32, after, upTo int64) ([]Visit, error) {
-	rows, _ := s.db.Query(ctx, `SELECT `+visitColumns+fromRecords+`WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 ORDER BY r.seq`,
+	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[Visit], `SELECT `+visitColumns+fromRecords+`WHERE r.job = $1 AND r.seq > $2 AND r.seq <= $3 ORDER BY r.seq`,
 		job, after, upTo)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[Visit])
 }
 
 // Record returns one of a tenant's records.
 func (s *Reader) Record(ctx context.Context, tenant, id uuid.UUID) (Record, error) {
-	rows, _ := s.db.Query(ctx, `SELECT `+recordColumns+fromRecords+`WHERE r.id = $1 AND j.tenant_id = $2`, id, tenant)
-	record, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Record])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNoRecord
-	}
-	return record, err
+	return pg.First[Record](ctx, s.db, ErrNoRecord, `SELECT `+recordColumns+fromRecords+`WHERE r.id = $1 AND j.tenant_id = $2`, id, tenant)
 }
 
 // IDOfTask is SQL for the id of the record of a row of tasks, or of the task that it redirects to.

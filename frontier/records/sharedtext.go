@@ -19,16 +19,13 @@ type textRef struct {
 	hash int64
 }
 
-func (l *lastRecord) insight() textRef  { return textRef{l.Insight, l.InsightHash} }
-func (l *lastRecord) markdown() textRef { return textRef{l.Markdown, l.MarkdownHash} }
-
 // attach gives a record its insight and Markdown, and notes them in now. It shares those of the page's last
 // record or of its original, either of which may be nil, where they are the same.
 func (w *Writer) attach(rec *record, markdown string, now, last, original *lastRecord) {
 	var insights, markdowns [2]textRef
 	for i, known := range []*lastRecord{last, original} {
 		if known != nil {
-			insights[i], markdowns[i] = known.insight(), known.markdown()
+			insights[i], markdowns[i] = textRef{known.Insight, known.InsightHash}, textRef{known.Markdown, known.MarkdownHash}
 		}
 	}
 	ref := w.share(rec.item.Insight, insights[:]...)

@@ -78,15 +78,9 @@ func textPrint(item *Item) int64 {
 	return int64(hash.Sum64())
 }
 
-// doubt is a page, and the short one that has come in its place.
-type doubt struct {
-	key        Key
-	shortPrint int64
-}
-
 // Doubt notes in the history that a page has come as a short one, which was not believed.
 func (w *Writer) Doubt(was FormerPage) {
-	w.doubts = append(w.doubts, doubt{was.Key, was.Print})
+	w.doubts = append(w.doubts, was)
 }
 
 // stageDoubts waits for no lock, since it comes after stageHistory has taken its own in order.
@@ -98,6 +92,6 @@ func (w *Writer) stageDoubts(batch *pgx.Batch) {
 			FROM unnest($3::uuid[], $4::bigint[]) AS d (page, short),
 				LATERAL (SELECT FROM last_records WHERE memory = $1 AND key = page FOR UPDATE SKIP LOCKED) free
 			WHERE l.memory = $1 AND l.key = page`,
-			w.job.History, w.job.Now, pg.Column(doubts, func(d doubt) Key { return d.key }), pg.Column(doubts, func(d doubt) int64 { return d.shortPrint }))
+			w.job.History, w.job.Now, pg.Column(doubts, func(d FormerPage) Key { return d.Key }), pg.Column(doubts, func(d FormerPage) int64 { return d.Print }))
 	}
 }

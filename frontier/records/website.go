@@ -6,6 +6,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // Summary is part of the latest record of a page or an item.
@@ -44,11 +46,10 @@ func (s *Reader) Summaries(ctx context.Context, website uuid.UUID, f PageFilter)
 		return nil, 0, err
 	}
 	// LIMIT keeps each join a look-up, whatever the planner thinks of the tables' sizes.
-	rows, _ := s.db.Query(ctx, `
+	pages, err = pg.Collect(ctx, s.db, pgx.RowToStructByPos[Summary], `
 		SELECT r.id, r.url, v.title, r.duplicate_of IS NOT NULL, r.similarity, r.crawled_at
 		FROM (SELECT record, seen_at`+from+order+` OFFSET $2 LIMIT $3) latest
 		CROSS JOIN LATERAL (SELECT * FROM records WHERE id = record LIMIT 1) r
 		CROSS JOIN LATERAL (SELECT title FROM versions WHERE id = r.version LIMIT 1) v`+order, website, f.Offset, f.Limit)
-	pages, err = pgx.CollectRows(rows, pgx.RowToStructByPos[Summary])
 	return pages, total, err
 }

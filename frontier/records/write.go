@@ -69,7 +69,7 @@ type Writer struct {
 	versions      []version
 	sharedTexts   []sharedText
 	records       []*record
-	doubts        []doubt
+	doubts        []FormerPage
 	// outdated holds the keys of the tasks that the site answered with no page.
 	outdated []Key
 }
@@ -130,22 +130,15 @@ func (w *Writer) Stage(ctx context.Context, tx pgx.Tx, batch *pgx.Batch) error {
 		w.stageOutdated(batch)
 	}
 	w.stageDoubts(batch)
-	return w.copyVersions(ctx, tx)
+	// Texts are most of a commit's bytes. COPY streams them, where an INSERT would gather them in one array at each end.
+	return insertVersions.Copy(ctx, tx, w.versions)
 }
 
-// copyVersions writes a commit's texts, which are most of its bytes. COPY streams them, where an
-// INSERT would gather them in one array at each end.
-func (w *Writer) copyVersions(ctx context.Context, tx pgx.Tx) error {
-	versions := w.versions
-	if len(versions) == 0 {
-		return nil
-	}
-	_, err := tx.CopyFrom(ctx, pgx.Identifier{"versions"}, []string{"id", "title", "content"},
-		pgx.CopyFromSlice(len(versions), func(i int) ([]any, error) {
-			return []any{versions[i].id, versions[i].title, versions[i].content}, nil
-		}))
-	return err
-}
+var insertVersions = pg.NewInsert("versions", nil,
+	pg.Col("id", "uuid", func(v version) Key { return v.id }),
+	pg.Col("title", "text", func(v version) string { return v.title }),
+	pg.Col("content", "text", func(v version) string { return v.content }),
+)
 
 // stageEarlierScreenshots gives a record that was read from the archive the screenshot of the last
 // record, if that is of the same response.

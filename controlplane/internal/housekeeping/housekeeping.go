@@ -85,7 +85,7 @@ func (h Housekeeper) Round(ctx context.Context) error {
 	// Closing would free it too, but only some time after Close has returned.
 	_, unlockErr := conn.Exec(ctx, `SELECT pg_advisory_unlock`+lock)
 	level := slog.LevelDebug
-	if r.rows += r.expiry.Deleted(); r.rows+r.objects > 0 {
+	if r.rows += r.expiry.Rows; r.rows+r.objects > 0 {
 		level = slog.LevelInfo
 	}
 	h.Log.Log(ctx, level, "did the housekeeping", "deleted_rows", r.rows, "deleted_objects", r.objects)

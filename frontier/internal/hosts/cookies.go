@@ -30,8 +30,8 @@ type Cookie struct {
 }
 
 // Cookies returns a job's cookies for the given sites, oldest first and without Identity.
-func Cookies(ctx context.Context, q pg.Querier, job int32, sites []string) ([]Cookie, error) {
-	return pg.Collect(ctx, q, func(row pgx.CollectableRow) (c Cookie, err error) {
+func (jc JobCache) Cookies(ctx context.Context, job int32, sites []string) ([]Cookie, error) {
+	return pg.Collect(ctx, jc.DB, func(row pgx.CollectableRow) (c Cookie, err error) {
 		var header []byte
 		err = row.Scan(&c.Site, &c.URL, &header, &c.SetAt)
 		c.Header = string(header)

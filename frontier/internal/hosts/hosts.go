@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
 )
 
 // News is what a worker's requests showed of a host.
@@ -36,3 +37,6 @@ type Commit struct {
 	// Infof and Errorf write to the job's log.
 	Infof, Errorf func(format string, args ...any)
 }
+
+// JobCache has the robots.txt files and cookies that a job's workers share.
+type JobCache struct{ DB *pgxpool.Pool }

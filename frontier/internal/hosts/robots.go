@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
@@ -25,13 +24,13 @@ type Robots struct {
 	DownAt time.Time
 }
 
-// ReadRobots returns what the job's workers know of an origin's robots.txt.
-func ReadRobots(ctx context.Context, db *pgxpool.Pool, job int32, origin string) (r Robots, err error) {
+// Robots returns what the job's workers know of an origin's robots.txt.
+func (jc JobCache) Robots(ctx context.Context, job int32, origin string) (r Robots, err error) {
 	var (
 		left    time.Duration
 		downFor *time.Duration
 	)
-	err = db.QueryRow(ctx, `
+	err = jc.DB.QueryRow(ctx, `
 		SELECT body, failures, reason, detail, expires_at - clock_timestamp(), clock_timestamp() - down_at FROM robots WHERE job = $1 AND origin = $2`,
 		job, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left, &downFor)
 	if errors.Is(err, pgx.ErrNoRows) {
@@ -45,12 +44,12 @@ func ReadRobots(ctx context.Context, db *pgxpool.Pool, job int32, origin string)
 
 // SaveRobots shares an attempt with the job's other workers. It needs no lease, since any
 // worker's reading is as good as another's.
-func SaveRobots(ctx context.Context, db *pgxpool.Pool, job int32, origin string, r Robots) error {
+func (jc JobCache) SaveRobots(ctx context.Context, job int32, origin string, r Robots) error {
 	var downFor *time.Duration
 	if !r.DownAt.IsZero() {
 		downFor = new(time.Since(r.DownAt))
 	}
-	_, err := db.Exec(ctx, `
+	_, err := jc.DB.Exec(ctx, `
 		INSERT INTO robots (job, origin, body, failures, reason, detail, expires_at, down_at)
 		SELECT num, $2, $3, $4, $5, $6, clock_timestamp() + $7, clock_timestamp() - $8::interval FROM jobs WHERE num = $1 AND completed_at IS NULL
 		ON CONFLICT (job, origin) DO UPDATE SET body = excluded.body, failures = excluded.failures,

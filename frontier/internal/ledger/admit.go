@@ -24,9 +24,7 @@ const (
 
 // admission decides which of the URLs that a job finds become tasks, and at what depth.
 type admission struct {
-	*lockedJob
-	tasks *taskSet
-	lanes *laneSet
+	*jobRows
 
 	// kept holds the new tasks that ask to join the committing batch, and are not yet in any line.
 	kept []*task

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"slices"
 
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
@@ -11,13 +12,8 @@ import (
 // change is one transaction on one job. It locks and saves the job's row, and leaves all else to its
 // parts, each of which is given only those before it that it needs.
 type change struct {
-	lockedJob
-	ledger *core
+	jobRows
 
-	tasks      taskSet
-	lanes      laneSet
-	outcomes   outcomeLog
-	flusher    flusher
 	quota      quotaMeter
 	budget     budgetWait
 	admission  admission
@@ -33,46 +29,50 @@ type change struct {
 }
 
 func newChange(l *core) *change {
-	c := &change{ledger: l}
-	job := &c.lockedJob
-	job.log.job = &job.job
+	c := &change{}
+	job, rows := &c.lockedJob, &c.jobRows
+	job.ledger, job.log.job = l, &job.job
 	c.tasks = taskSet{lockedJob: job, byID: map[int64]*task{}, byKey: map[key]*task{}}
 	c.lanes = laneSet{lockedJob: job, changed: map[laneKey]*laneChange{}}
 	c.outcomes = outcomeLog{lockedJob: job}
-	c.flusher = flusher{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes}
 	c.quota = quotaMeter{lockedJob: job, allowance: unlimited}
 	c.budget = budgetWait{lockedJob: job}
-	c.admission = admission{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, seen: map[seen.Key]bool{}}
-	c.input = inputReader{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher}
-	c.leases = leaser{lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes, quota: &c.quota}
-	c.outage = outageWait{lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes}
-	c.commit = commit{
-		lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, outcomes: &c.outcomes,
-		quota: &c.quota, admission: &c.admission, leases: &c.leases, outage: &c.outage,
-	}
-	c.upkeep = upkeep{
-		lockedJob: job, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher, budget: &c.budget,
-		input: &c.input, leases: &c.leases, outage: &c.outage,
-	}
-	c.forecaster = forecaster{lockedJob: job, ledger: l, flusher: &c.flusher, quota: &c.quota, budget: &c.budget, leases: &c.leases}
-	c.review = review{lockedJob: job, ledger: l, tasks: &c.tasks, lanes: &c.lanes, flusher: &c.flusher, admission: &c.admission}
-	c.finisher = finisher{lockedJob: job, ledger: l, lanes: &c.lanes, flusher: &c.flusher, review: &c.review}
-	c.metrics = metrics{lockedJob: job, ledger: l, outcomes: &c.outcomes, admission: &c.admission, finisher: &c.finisher}
+	c.admission = admission{jobRows: rows, seen: map[seen.Key]bool{}}
+	c.input = inputReader{rows}
+	c.leases = leaser{rows, &c.quota}
+	c.outage = outageWait{rows}
+	c.commit = commit{jobRows: rows, quota: &c.quota, admission: &c.admission, leases: &c.leases, outage: &c.outage}
+	c.upkeep = upkeep{rows, &c.budget, &c.input, &c.leases, &c.outage}
+	c.forecaster = forecaster{rows, &c.quota, &c.budget, &c.leases}
+	c.review = review{rows, &c.admission}
+	c.finisher = finisher{jobRows: rows, review: &c.review}
+	c.metrics = metrics{jobRows: rows, admission: &c.admission}
 	return c
+}
+
+// inOrder runs steps until one fails.
+func inOrder(ctx context.Context, steps ...func(context.Context) error) error {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *change) lock(ctx context.Context, num int32) (err error) {
 	if c.job, err = readJob(ctx, c.tx, `num = $1 FOR NO KEY UPDATE`, num); err != nil {
 		return err
 	}
-	c.metrics.noteLocked()
+	c.metrics.before = c.job
+	c.metrics.before.Tally = slices.Clone(c.job.Tally)
 	c.plan, err = c.ledger.plan(ctx, c.tx, planKey{num, c.job.Landed})
 	return err
 }
 
 // save is write, with the job's row and its announcement.
 func (c *change) save(ctx context.Context) error {
-	if err := c.flusher.stage(ctx); err != nil {
+	if err := c.stage(ctx); err != nil {
 		return err
 	}
 	if j := &c.job; c.dirty || c.announce {

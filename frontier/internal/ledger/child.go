@@ -58,7 +58,7 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if err != nil {
 			return err
 		}
-		err = c.flusher.eachTask(ctx, parent, `true`, func(old *task) {
+		err = c.eachTask(ctx, parent, `true`, func(old *task) {
 			switch {
 			case old.State == outcome.Failed && old.Host != "" && wanted(old.Reason), old.State == outcome.Stored && lacking[old.URL]:
 				c.admission.reopen(old)
@@ -106,7 +106,7 @@ func (l Control) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			return nil
 		}
 		for _, member := range family {
-			err := c.flusher.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
+			err := c.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
 				// A workflow finds its later pages again; a spider is given them all.
 				if c.tasks.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
 					c.admission.reopen(old)

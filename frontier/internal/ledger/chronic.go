@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -37,11 +35,11 @@ func (rv *review) excuseChronic(ctx context.Context) error {
 	if err != nil || len(earlier) < runsToBelieve-1 {
 		return err
 	}
-	repeats, err := pg.Collect(ctx, rv.tx, pgx.RowTo[int], `
+	repeats, err := pg.First[struct{ N int }](ctx, rv.tx, nil, `
 		SELECT count(*) FROM unnest($1::integer[]) AS run, unnest($2::uuid[], $3::text[]) AS failure (page, cause),
 			LATERAL (SELECT FROM tasks WHERE job = run AND key = page AND state = 'failed' AND reason = cause LIMIT 1) t`,
 		earlier[:runsToBelieve-1].nums(), pg.Column(failed, func(t *task) key { return t.Key }), pg.Column(failed, func(t *task) string { return string(t.Reason) }))
-	if err != nil || repeats[0] < (runsToBelieve-1)*len(failed) {
+	if err != nil || repeats.N < (runsToBelieve-1)*len(failed) {
 		return err
 	}
 	j.Incomplete, j.Fault = false, ""

@@ -39,7 +39,11 @@ type Batch struct {
 	retriedAt    time.Time
 	lease, token uuid.UUID
 	browser      bool
-	joiners      joiners
+	// joined holds the tasks that have joined the batch, until its worker takes them.
+	joined []Task
+	// lastTask is the highest id that the batch knows of. A task joins as it is made, so any in the
+	// lease with a higher id is news, even if it joined in a commit whose answer was lost.
+	lastTask int64
 	// counted is up to when the batch's time has been added to its job's.
 	counted time.Time
 }
@@ -108,7 +112,7 @@ func (l Work) Claim(ctx context.Context, msg LeaseMessage) (*Batch, error) {
 		if err != nil {
 			return err
 		}
-		batch.joiners.last = slices.Max(ids)
+		batch.lastTask = slices.Max(ids)
 		batch.Tasks, err = describe(ctx, tx, &job, batch.Plan, tasks)
 		return err
 	})

@@ -29,7 +29,7 @@ const storedByRedirect = "another URL redirected to it, and holds its record"
 
 // Commit settles some of a batch's tasks in one transaction: their outcomes, records, new URLs,
 // counters and log lines. It changes nothing unless the batch still holds its lease. Repeating a
-// commit is harmless, since a settled task is no longer in the lease.
+// commit is harmless, since a settled task is no longer in the lease. A batch's commits must not overlap.
 func (l Work) Commit(ctx context.Context, batch *Batch, report Report) (err error) {
 	defer l.telemetry.Since(telemetry.CommitDuration, time.Now())
 	ctx, span := l.telemetry.Span(ctx, "commit")
@@ -43,26 +43,21 @@ func (l Work) Commit(ctx context.Context, batch *Batch, report Report) (err erro
 			return err
 		}
 		// A failing job ends in the commit that doomed it, if one sweep is enough.
-		if err := c.flusher.write(ctx); err != nil {
-			return err
-		}
-		return c.upkeep.tend(ctx)
+		return inOrder(ctx, c.write, c.upkeep.tend)
 	})
 	if err != nil {
 		return fmt.Errorf("commit: %w", err)
 	}
 	batch.counted = now
-	batch.joiners.add(joined)
+	for _, t := range joined {
+		batch.joined, batch.lastTask = append(batch.joined, t), max(batch.lastTask, t.ID)
+	}
 	return nil
 }
 
 // commit applies a worker's report to its job.
 type commit struct {
-	*lockedJob
-	ledger    *core
-	tasks     *taskSet
-	lanes     *laneSet
-	outcomes  *outcomeLog
+	*jobRows
 	quota     *quotaMeter
 	admission *admission
 	leases    *leaser
@@ -97,7 +92,10 @@ func (c *commit) apply(ctx context.Context, batch *Batch, report Report, links s
 	for _, r := range held {
 		t := c.tasks.byID[r.Task]
 		c.leases.unlease(t)
-		c.leaveArchiveLane(t)
+		if t.Reusable { // should the result put it back in line, it waits for its host
+			t.Reusable = false
+			c.tasks.touch(t)
+		}
 		if c.settle(t, r, batch); t.State != outcome.Open {
 			c.quota.chargeEnded(t)
 			c.admission.admitFound(t, r, links.finds[r.Task])
@@ -159,7 +157,8 @@ func (le *leaser) release(ctx context.Context, batch *Batch, results []Result) (
 			held = append(held, &results[i])
 		}
 	}
-	return held, leased, le.tasks.load(ctx, pg.Column(held, func(r *Result) int64 { return r.Task }))
+	_, err = le.tasks.get(ctx, pg.Column(held, func(r *Result) int64 { return r.Task }))
+	return held, leased, err
 }
 
 // stageLease leaves the batch's lease with the given tasks.
@@ -284,12 +283,4 @@ func (c *commit) escalate(t *task, r *Result) {
 	t.Escalated, t.Via, t.Hops, t.Host = r.Escalate, "", 0, u.Host()
 	lane.left = true
 	c.tasks.touch(t)
-}
-
-// leaveArchiveLane makes a task wait for its host, should its worker's result put it back in line.
-func (c *commit) leaveArchiveLane(t *task) {
-	if t.Reusable {
-		t.Reusable = false
-		c.tasks.touch(t)
-	}
 }

@@ -149,7 +149,7 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 }
 
 // Warn adds a warning to the log of a job that has not ended.
-func (l Control) Warn(ctx context.Context, job int32, message string) error {
+func (l *core) Warn(ctx context.Context, job int32, message string) error {
 	_, err := l.update(ctx, job, func(c *change) error {
 		if !c.job.Status.Final() {
 			c.log.warnf("%s", pg.Clip(message))

@@ -37,7 +37,7 @@ func (a *admission) spreadDepths(ctx context.Context) error {
 		for _, t := range sources {
 			ids = append(append(ids, t.Links...), t.Target)
 		}
-		if err := a.tasks.load(ctx, ids); err != nil {
+		if _, err := a.tasks.get(ctx, ids); err != nil {
 			return err
 		}
 		for _, t := range sources {

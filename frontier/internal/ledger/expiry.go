@@ -17,12 +17,6 @@ import (
 // expired in the job's row, so that the deletion can be cut short anywhere. An age of 0 days is never reached.
 type Expiry struct{ pg.Deleter }
 
-// NewExpiry returns an Expiry that works on conn, where it leaves temporary tables.
-func NewExpiry(conn *pgx.Conn) *Expiry { return &Expiry{pg.Deleter{Conn: conn}} }
-
-// Deleted counts the rows that it has deleted.
-func (e *Expiry) Deleted() int64 { return e.Rows }
-
 // EndedJob is the part of a job's row that an Expiry needs.
 type EndedJob struct {
 	Num                                       int32
@@ -41,11 +35,10 @@ func (j EndedJob) TaskIDs() (before, last int64) {
 // A job that fails holds up no other, and the first failure is returned.
 func (e *Expiry) eachJob(ctx context.Context, do func(context.Context, EndedJob) error, where string, args ...any) (failure error) {
 	for after := int32(0); ; {
-		rows, _ := e.Conn.Query(ctx, `
+		jobs, err := pg.Collect(ctx, e.Conn, pgx.RowToStructByPos[EndedJob], `
 			SELECT num, id, tenant_id, memory, website_id, last_task, last_record, last_log, logs_expired, tasks_expired, records_expired
 			FROM jobs j WHERE num > $1 AND completed_at IS NOT NULL AND mode <> 'preview' AND `+where+` ORDER BY num LIMIT 100`,
 			append([]any{after}, args...)...)
-		jobs, err := pgx.CollectRows(rows, pgx.RowToStructByPos[EndedJob])
 		if err != nil || len(jobs) == 0 {
 			return cmp.Or(failure, err)
 		}

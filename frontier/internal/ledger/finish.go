@@ -14,11 +14,8 @@ import (
 
 // finisher ends a job that has nothing left to do, and says how it went.
 type finisher struct {
-	*lockedJob
-	ledger  *core
-	lanes   *laneSet
-	flusher *flusher
-	review  *review
+	*jobRows
+	review *review
 
 	// ended is set if it did.
 	ended bool
@@ -30,7 +27,7 @@ func (f *finisher) finish(ctx context.Context) error {
 	if j.Status.Final() || j.InputUntil != nil || j.OpenTasks > 0 {
 		return nil
 	}
-	if err := f.flusher.write(ctx); err != nil {
+	if err := f.write(ctx); err != nil {
 		return err
 	}
 	if j.Coverage.Unreviewed { // it began under an earlier release

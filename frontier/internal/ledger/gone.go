@@ -33,7 +33,7 @@ func (rv *review) recheck(ctx context.Context) error {
 				rv.admission.judge(rv.tasks.add(&task{Key: p.Key, Kind: KindPage, URL: p.URL, Host: u.Host(), ParentURL: p.ParentURL, Depth: p.Depth}), link)
 			}
 		}
-		return rv.flusher.flush(ctx)
+		return rv.flush(ctx)
 	})
 	if j.OpenTasks > 0 {
 		rv.log.infof("Asking for %d pages that an earlier run stored and no link has led to", j.OpenTasks)

@@ -174,18 +174,3 @@ func (c *commit) hostsCommit() hosts.Commit {
 		Statements: &c.statements, Infof: c.log.infof, Errorf: c.log.errorf,
 	}
 }
-
-// Robots returns what the job's workers know of an origin's robots.txt.
-func (l Work) Robots(ctx context.Context, plan *Plan, origin string) (hosts.Robots, error) {
-	return hosts.ReadRobots(ctx, l.db, plan.Num, origin)
-}
-
-// SaveRobots shares an attempt to read it with the job's other workers.
-func (l Work) SaveRobots(ctx context.Context, plan *Plan, origin string, r hosts.Robots) error {
-	return hosts.SaveRobots(ctx, l.db, plan.Num, origin, r)
-}
-
-// Cookies returns a job's cookies for the given sites, oldest first.
-func (l Work) Cookies(ctx context.Context, plan *Plan, sites []string) ([]hosts.Cookie, error) {
-	return hosts.Cookies(ctx, l.db, plan.Num, sites)
-}

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/google/uuid"
@@ -93,12 +92,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {
-	rows, _ := q.Query(ctx, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
-	job, err := pgx.CollectOneRow(rows, pgx.RowToStructByPos[Job])
-	if errors.Is(err, pgx.ErrNoRows) {
-		err = ErrNoJob
-	}
-	return job, err
+	return pg.First[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
 }
 
 // Job returns one of a tenant's jobs.

@@ -34,6 +34,22 @@ type lane struct {
 
 const laneColumns = `host, browser, waiting, leased, low_water, ready_at, pace, latency, crawl_delay`
 
+var (
+	insertLanes = pg.NewInsert("lanes", []string{"job"},
+		pg.Col("host", "text", func(l *lane) string { return l.Host }),
+		pg.Col("browser", "boolean", func(l *lane) bool { return l.Browser }),
+		pg.Col("waiting", "integer", func(l *lane) int { return l.Waiting }),
+		pg.Col("leased", "integer", func(l *lane) int { return l.Leased }),
+		pg.Col("low_water", "integer", func(l *lane) int { return l.LowWater }),
+		pg.Col("ready_at", "timestamptz", func(l *lane) time.Time { return l.ReadyAt }),
+		pg.Col("pace", "interval", func(l *lane) time.Duration { return l.Pace }),
+		pg.Col("latency", "interval", func(l *lane) time.Duration { return l.Latency }),
+		pg.Col("crawl_delay", "interval", func(l *lane) time.Duration { return l.CrawlDelay }),
+	)
+	replaceLanes = insertLanes.OrReplace("true", "host", "job", "browser")
+	addWaiting   = insertLanes.OnConflict(`(host, job, browser) DO UPDATE SET waiting = lanes.waiting + excluded.waiting`)
+)
+
 // newLane assumes a slow host, so that little is leased until it has shown otherwise.
 func newLane(key laneKey, now time.Time) *lane {
 	return &lane{laneKey: key, LowWater: 1, ReadyAt: now, Latency: time.Second}
@@ -61,7 +77,7 @@ type laneSet struct {
 
 	// These are yet to be written.
 	changed map[laneKey]*laneChange
-	queued  []*task
+	queued  []queuedTask
 	delayed []delay
 }
 
@@ -101,29 +117,16 @@ func later(a, b time.Time) time.Time {
 // stageArrivals adds to the lanes that have only gained waiting tasks, which needs no reading of them.
 // It goes by the order of their index, since a list's chunk may touch thousands.
 func (ls *laneSet) stageArrivals() {
-	var keys []laneKey
+	var lanes []*lane
 	for key, change := range ls.changed {
 		if change.waiting > 0 && *change == (laneChange{waiting: change.waiting}) {
-			keys = append(keys, key)
+			l := newLane(key, ls.now())
+			l.Waiting, lanes = change.waiting, append(lanes, l)
+			delete(ls.changed, key)
 		}
 	}
-	if len(keys) == 0 {
-		return
-	}
-	slices.SortFunc(keys, func(a, b laneKey) int { return strings.Compare(a.Host, b.Host) })
-	fresh := newLane(laneKey{}, ls.now())
-	ls.statements.Queue(`
-		INSERT INTO lanes (job, `+laneColumns+`)
-		SELECT $1, unnest($2::text[]), unnest($3::boolean[]), unnest($4::integer[]), 0, $5, $6, '0', $7, '0'
-		ON CONFLICT (host, job, browser) DO UPDATE SET waiting = lanes.waiting + excluded.waiting`,
-		ls.job.Num,
-		pg.Column(keys, func(k laneKey) string { return k.Host }),
-		pg.Column(keys, func(k laneKey) bool { return k.Browser }),
-		pg.Column(keys, func(k laneKey) int { return ls.changed[k].waiting }),
-		fresh.LowWater, fresh.ReadyAt, fresh.Latency)
-	for _, key := range keys {
-		delete(ls.changed, key)
-	}
+	slices.SortFunc(lanes, func(a, b *lane) int { return strings.Compare(a.Host, b.Host) })
+	addWaiting.Queue(&ls.statements, lanes, ls.job.Num)
 }
 
 func (ls *laneSet) stageLanes(ctx context.Context) error {
@@ -156,23 +159,7 @@ func (ls *laneSet) stageLanes(ctx context.Context) error {
 		}
 	}
 	clear(ls.changed)
-	ls.statements.Queue(`
-		INSERT INTO lanes (job, `+laneColumns+`)
-		SELECT $1, * FROM unnest($2::text[], $3::boolean[], $4::integer[], $5::integer[], $6::integer[],
-			$7::timestamptz[], $8::interval[], $9::interval[], $10::interval[])
-		ON CONFLICT (host, job, browser) DO UPDATE SET
-			waiting = excluded.waiting, leased = excluded.leased, low_water = excluded.low_water, ready_at = excluded.ready_at,
-			pace = excluded.pace, latency = excluded.latency, crawl_delay = excluded.crawl_delay`,
-		ls.job.Num,
-		pg.Column(lanes, func(l *lane) string { return l.Host }),
-		pg.Column(lanes, func(l *lane) bool { return l.Browser }),
-		pg.Column(lanes, func(l *lane) int { return l.Waiting }),
-		pg.Column(lanes, func(l *lane) int { return l.Leased }),
-		pg.Column(lanes, func(l *lane) int { return l.LowWater }),
-		pg.Column(lanes, func(l *lane) time.Time { return l.ReadyAt }),
-		pg.Column(lanes, func(l *lane) time.Duration { return l.Pace }),
-		pg.Column(lanes, func(l *lane) time.Duration { return l.Latency }),
-		pg.Column(lanes, func(l *lane) time.Duration { return l.CrawlDelay }))
+	replaceLanes.Queue(&ls.statements, lanes, ls.job.Num)
 	for _, key := range empty {
 		ls.statements.Queue(`DELETE FROM lanes WHERE host = $2 AND job = $1 AND browser = $3`, ls.job.Num, key.Host, key.Browser)
 	}

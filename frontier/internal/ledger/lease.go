@@ -42,12 +42,8 @@ type LeaseMessage struct {
 
 // leaser hands a job's tasks to workers in leases, and takes back those that are lost.
 type leaser struct {
-	*lockedJob
-	ledger   *core
-	tasks    *taskSet
-	lanes    *laneSet
-	outcomes *outcomeLog
-	quota    *quotaMeter
+	*jobRows
+	quota *quotaMeter
 }
 
 // lease takes a batch from a topic's lanes that are due.
@@ -144,7 +140,7 @@ func (le *leaser) addLease(topic queue.Topic, tasks []int64) LeaseMessage {
 	le.statements.Queue(`INSERT INTO leases (job, id, tasks, browser, holder, expires_at) VALUES ($1, $2, $3, $4, $5, $6)`,
 		le.job.Num, msg.Lease, tasks, topic == queue.Fleet, le.ledger.process, le.now().Add(patience))
 	le.job.LeasedTasks += int64(len(tasks))
-	le.job.Outage.countLeased(len(tasks))
+	le.job.Outage.Probes = max(le.job.Outage.Probes-len(tasks), 0)
 	if le.job.WaitingReason.untilNextRequest() {
 		le.job.dropWait(le.job.WaitingReason)
 		le.announce = true

@@ -111,7 +111,7 @@ func (l *core) transact(ctx context.Context, begin string, apply func(*change) e
 	if err != nil {
 		return Job{}, err
 	}
-	if c.metrics.observe(); c.finisher.ended {
+	if c.metrics.observe(c.finisher.ended); c.finisher.ended {
 		l.seen.Forget(ctx, c.job.ID)
 	} else {
 		l.seen.Add(ctx, c.job.ID, slices.Collect(maps.Keys(c.admission.seen)))

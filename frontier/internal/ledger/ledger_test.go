@@ -48,12 +48,12 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 	j := newWorld(t).create(spec)
 	ctx, batch := t.Context(), j.next()
 
-	robots, err := j.worker.Robots(ctx, batch.Plan, site)
+	robots, err := hosts.JobCache{DB: j.db}.Robots(ctx, batch.Plan.Num, site)
 	require.NoError(t, err)
 	assert.Zero(t, robots)
 	expires := time.Now().Add(time.Hour)
-	require.NoError(t, j.worker.SaveRobots(ctx, batch.Plan, site, hosts.Robots{Body: []byte("\x00\xff"), Expires: expires}))
-	robots, err = j.server.Robots(ctx, batch.Plan, site)
+	require.NoError(t, hosts.JobCache{DB: j.db}.SaveRobots(ctx, batch.Plan.Num, site, hosts.Robots{Body: []byte("\x00\xff"), Expires: expires}))
+	robots, err = hosts.JobCache{DB: j.db}.Robots(ctx, batch.Plan.Num, site)
 	require.NoError(t, err)
 	assert.Equal(t, []byte("\x00\xff"), robots.Body)
 	assert.WithinDuration(t, expires, robots.Expires, time.Minute)
@@ -71,7 +71,7 @@ func TestWorkersShareWhatTheyLearnOfAHost(t *testing.T) {
 	}
 	require.NoError(t, j.worker.Commit(ctx, batch, report))
 
-	cookies, err := j.worker.Cookies(ctx, batch.Plan, []string{"example.test", "other.test"})
+	cookies, err := hosts.JobCache{DB: j.db}.Cookies(ctx, batch.Plan.Num, []string{"example.test", "other.test"})
 	require.NoError(t, err)
 	require.Len(t, cookies, 1)
 	assert.Equal(t, "a=new", cookies[0].Header)

@@ -13,6 +13,7 @@ import (
 // lockedJob is what all parts of a change share: the job's row, which the transaction has locked, and the
 // statements that are yet to be sent.
 type lockedJob struct {
+	ledger     *core
 	tx         pgx.Tx
 	job        Job
 	plan       *Plan

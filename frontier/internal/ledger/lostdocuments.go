@@ -3,7 +3,6 @@ package ledger
 // A document that cannot be stored does not fail its page. This file accounts for it all the same.
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/outcome"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 // lostDocuments returns the documents of a record that failed, its screenshot among them. One that
@@ -82,13 +80,4 @@ func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted fun
 		}
 	})
 	return pages, err
-}
-
-// explainDocument returns nil unless the job has dealt with u as a document.
-func (l *core) explainDocument(ctx context.Context, plan *Plan, u weburl.URL) (*Outcome, error) {
-	d, err := Work{l}.Document(ctx, plan, u.String())
-	if d == nil {
-		return nil, err
-	}
-	return &Outcome{URL: d.URL, State: d.state(), Reason: cmp.Or(d.Reason, outcome.Fetched), Detail: cmp.Or(d.Detail, "it is a document of a page")}, nil
 }

@@ -17,7 +17,7 @@ import (
 // It locks each child before its parent, as any other retry of the family does.
 func (f *finisher) mergeRetry(ctx context.Context) error {
 	for child := f.job; child.Mode == config.ModeRetry; {
-		if err := f.flusher.write(ctx); err != nil {
+		if err := f.write(ctx); err != nil {
 			return err
 		}
 		row, err := readJob(ctx, f.tx, `id = $1`, child.ParentID)
@@ -28,10 +28,8 @@ func (f *finisher) mergeRetry(ctx context.Context) error {
 		if m.tx = f.tx; err == nil {
 			err = m.lock(ctx, row.Num)
 		}
-		for _, step := range []func(context.Context) error{m.takeTasks, m.takeRecords, m.reconsider, m.save} {
-			if err == nil {
-				err = step(ctx)
-			}
+		if err == nil {
+			err = inOrder(ctx, m.takeTasks, m.takeRecords, m.reconsider, m.save)
 		}
 		if err != nil {
 			return err
@@ -52,7 +50,7 @@ func (m merge) takeTasks(ctx context.Context) error {
 	for i, step := range m.retry.Steps {
 		j.Steps[i].add(step.Fill)
 	}
-	err := m.flusher.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
+	err := m.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
 	for _, step := range j.Steps {
 		for field, n := range step.Filled {
 			step.Filled[field] = min(n, step.Items)
@@ -100,7 +98,7 @@ func (m merge) takeRecords(ctx context.Context) error {
 	first, last := m.retry.taskIDs()
 	merging := records.Merge{Into: j.Num, Retry: m.retry.Num, History: j.History}
 	merging.Replace(&m.statements)
-	if err := m.flusher.write(ctx); err != nil {
+	if err := m.write(ctx); err != nil {
 		return err
 	}
 	added, duplicates, err := merging.Append(ctx, m.tx, j.LastRecord)
@@ -115,7 +113,7 @@ func (m merge) takeRecords(ctx context.Context) error {
 		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0 OR tried.abrupt) AND t.job = $1 AND t.key = tried.key`,
 		j.Num, m.retry.Num, first, last)
 	m.log.infof("The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
-	return errors.Join(err, m.flusher.write(ctx))
+	return errors.Join(err, m.write(ctx))
 }
 
 // reconsider settles anew whether the job has failed or is incomplete, and what it has found gone.
@@ -140,7 +138,7 @@ func (m merge) reconsider(ctx context.Context) error {
 	// A name or a certificate fails for good, unless its worker or an outage showed otherwise.
 	faults, outage := j.Fault+m.retry.Fault, j.Outage.Outlasted() && m.retry.Tally.For(outcome.DNSError) == 0 || m.retry.Outage.Outlasted()
 	j.Incomplete, j.Fault = j.cutShort(), j.Coverage.LastingFault
-	err := m.flusher.eachTask(ctx, *j, `state = 'failed'`, func(t *task) {
+	err := m.eachTask(ctx, *j, `state = 'failed'`, func(t *task) {
 		unreached := (t.Reason == outcome.DNSError || t.Reason == outcome.TLSError) && (outage || strings.Contains(faults, t.URL+" "))
 		m.outcomes.noteGap(t)
 		m.outcomes.noteUnreached(t, &Result{OriginDown: unreached})

@@ -20,24 +20,16 @@ const tracedTasks = 1000
 
 // metrics counts what a change did, once it has committed.
 type metrics struct {
-	*lockedJob
-	ledger    *core
-	outcomes  *outcomeLog
+	*jobRows
 	admission *admission
-	finisher  *finisher
 
 	// before is the job as it was locked.
 	before  Job
 	created bool
 }
 
-func (m *metrics) noteLocked() {
-	m.before = m.job
-	m.before.Tally = slices.Clone(m.job.Tally)
-}
-
 // observe counts a change that has committed.
-func (m *metrics) observe() {
+func (m *metrics) observe(ended bool) {
 	t, j, was := m.ledger.telemetry, &m.job, &m.before
 	if m.plan == nil || j.Mode == config.ModePreview || !m.dirty && !m.announce && !m.created {
 		return
@@ -57,7 +49,7 @@ func (m *metrics) observe() {
 	if mode, seeded := seedModes[j.JobType]; seeded && m.created {
 		site.Record(telemetry.SeedJobs, 1, mode)
 	}
-	if m.finisher.ended {
+	if ended {
 		m.observeEnd(site)
 	}
 }

@@ -28,12 +28,7 @@ type Outage struct {
 }
 
 // outageWait sets URLs aside while nothing answers, and brings them back.
-type outageWait struct {
-	*lockedJob
-	tasks    *taskSet
-	lanes    *laneSet
-	outcomes *outcomeLog
-}
+type outageWait struct{ *jobRows }
 
 // outlastsOutages is false for a job that wants no retries, has a caller waiting, or is out of time.
 func (ow *outageWait) outlastsOutages() bool {
@@ -125,16 +120,4 @@ func (ow *outageWait) bringBackAll() {
 	o := &ow.job.Outage
 	ow.statements.Queue(`UPDATE delays SET due_at = $3 WHERE job = $1 AND due_at = $2`, ow.job.Num, o.AsideUntil, ow.now())
 	o.AsideUntil, o.RetriedAt, ow.announce = time.Time{}, ow.now(), true
-}
-
-// limit returns how many of n tasks an outage lets the job lease.
-func (o *Outage) limit(n int) int {
-	if o.Waiting {
-		return min(n, o.Probes)
-	}
-	return n
-}
-
-func (o *Outage) countLeased(n int) {
-	o.Probes = max(o.Probes-n, 0)
 }

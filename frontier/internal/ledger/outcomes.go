@@ -97,24 +97,22 @@ func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome
 		links = append(links, Link{Kind: KindPage, URL: u, Step: step})
 	}
 	for _, link := range slices.Backward(links) {
-		found, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`WHERE job = $1 AND key = $2`,
-			job.Num, link.key())
-		if err != nil {
-			return Outcome{}, err
+		found, err := pg.First[Outcome](ctx, l.db, nil, selectOutcomes+`WHERE job = $1 AND key = $2`, job.Num, link.key())
+		if found.State == outcome.Alias {
+			found.State = outcome.Stored
 		}
-		if len(found) > 0 {
-			if found[0].State == outcome.Alias {
-				found[0].State = outcome.Stored
-			}
-			return found[0], nil
+		if err != nil || found.Seq != 0 {
+			return found, err
 		}
 	}
 	plan, err := l.plan(ctx, l.db, planKey{job.Num, job.Landed})
 	if err != nil {
 		return Outcome{}, err
 	}
-	if document, err := l.explainDocument(ctx, plan, u); document != nil || err != nil {
-		return *cmp.Or(document, &Outcome{}), err
+	if d, err := (Work{l}).Document(ctx, plan, u.String()); err != nil {
+		return Outcome{}, err
+	} else if d != nil {
+		return Outcome{URL: d.URL, State: d.state(), Reason: cmp.Or(d.Reason, outcome.Fetched), Detail: cmp.Or(d.Detail, "it is a document of a page")}, nil
 	}
 	if len(plan.Config.Steps) > 0 { // a request with a body or a cursor is not known by its URL alone
 		first, last := job.taskIDs()

@@ -12,9 +12,23 @@ type delay struct {
 	dueAt *time.Time
 }
 
+// queuedTask gives a row of the queue table.
+type queuedTask struct {
+	*task
+	plan *Plan
+}
+
+var insertQueue = pg.NewInsert("queue", []string{"job"},
+	pg.Col("host", "text", queuedTask.laneHost),
+	pg.Col("rank", "real", func(t queuedTask) float32 { return t.Rank }),
+	pg.Col("task", "bigint", func(t queuedTask) int64 { return t.ID }),
+	pg.Col("alone", "boolean", func(t queuedTask) bool { return t.Losses > 0 }),
+	pg.Col("browser", "boolean", func(t queuedTask) bool { return t.plan.forFleet(t.task) }),
+)
+
 // enqueue puts an open task in line for its host.
 func (ls *laneSet) enqueue(t *task) {
-	ls.queued = append(ls.queued, t)
+	ls.queued = append(ls.queued, queuedTask{t, ls.plan})
 	ls.laneOf(t).waiting++
 }
 
@@ -24,17 +38,7 @@ func (ls *laneSet) postpone(t *task, until time.Time) {
 }
 
 func (ls *laneSet) stageQueue() {
-	if len(ls.queued) > 0 {
-		ls.statements.Queue(`
-			INSERT INTO queue (job, host, rank, task, alone, browser)
-			SELECT $1, * FROM unnest($2::text[], $3::real[], $4::bigint[], $5::boolean[], $6::boolean[])`,
-			ls.job.Num,
-			pg.Column(ls.queued, (*task).laneHost),
-			pg.Column(ls.queued, func(t *task) float32 { return t.Rank }),
-			pg.Column(ls.queued, func(t *task) int64 { return t.ID }),
-			pg.Column(ls.queued, func(t *task) bool { return t.Losses > 0 }),
-			pg.Column(ls.queued, ls.plan.forFleet))
-	}
+	insertQueue.Queue(&ls.statements, ls.queued, ls.job.Num)
 	if len(ls.delayed) > 0 {
 		ls.statements.Queue(`
 			INSERT INTO delays (job, task, due_at)

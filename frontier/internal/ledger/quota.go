@@ -156,12 +156,15 @@ func (qm *quotaMeter) stageCharge() {
 // room returns how many tasks the job may lease now. Counting each as a page to come is what
 // makes max_pages exact, whatever the number of workers.
 func (qm *quotaMeter) room() int {
-	switch j := &qm.job; {
-	case !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(qm.now()):
+	j, room := &qm.job, min(qm.allowance, maxBatch)
+	if !j.Status.Active() || j.failing() || j.ScheduledAt != nil && j.ScheduledAt.After(qm.now()) {
 		return 0
-	case j.MaxPages == 0:
-		return j.Outage.limit(int(min(qm.allowance, maxBatch)))
-	default:
-		return j.Outage.limit(int(min(j.MaxPages-j.Pages-j.LeasedTasks, qm.allowance, maxBatch)))
 	}
+	if j.MaxPages != 0 {
+		room = min(room, j.MaxPages-j.Pages-j.LeasedTasks)
+	}
+	if j.Outage.Waiting {
+		room = min(room, int64(j.Outage.Probes))
+	}
+	return int(room)
 }

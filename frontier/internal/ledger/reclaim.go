@@ -45,11 +45,11 @@ func (le *leaser) reclaim(ctx context.Context) error {
 	lost, ignored := 0, false
 	for _, l := range leases {
 		ignored = ignored || l.Ignored
-		if err := le.tasks.load(ctx, l.Tasks); err != nil {
+		tasks, err := le.tasks.get(ctx, l.Tasks)
+		if err != nil {
 			return err
 		}
-		for _, id := range l.Tasks {
-			t := le.tasks.byID[id]
+		for _, t := range tasks {
 			le.unlease(t)
 			if l.Claimed && !le.job.failing() {
 				lost++

@@ -16,11 +16,7 @@ import (
 // review holds a job that is about to complete against the earlier runs of its series: for drift, for a
 // collapse, and for pages that are gone.
 type review struct {
-	*lockedJob
-	ledger    *core
-	tasks     *taskSet
-	lanes     *laneSet
-	flusher   *flusher
+	*jobRows
 	admission *admission
 }
 
@@ -91,7 +87,7 @@ func (rv *review) confirm(ctx context.Context) error {
 			rv.lanes.postpone(t, rv.now().Add(rv.plan.Config.Retry(t.Step).Delay(1, 0)))
 			first = t.ID + 1
 		}
-		if err := rv.flusher.flush(ctx); err != nil {
+		if err := rv.flush(ctx); err != nil {
 			return err
 		}
 	}

@@ -92,19 +92,14 @@ func (rs runs) usual() runs {
 // or else the last that completed at all. One whose records have expired comes last. The error is
 // ErrNoJob if there is none.
 func (l Control) PreviousRun(ctx context.Context, job Job) (Job, error) {
-	jobs, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job],
+	last, err := pg.First[Job](ctx, l.db, ErrNoJob,
 		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
-	switch {
-	case err != nil:
-		return Job{}, err
-	case len(jobs) == 0:
-		return Job{}, ErrNoJob
-	case jobs[0].Family == job.Family:
-		return jobs[0], nil
+	if err != nil || last.Family == job.Family {
+		return last, err
 	}
 	earlier, err := l.earlierRuns(ctx, l.db, job)
 	if alike := earlier.alike().whole(); len(alike) > 0 && !alike[0].RecordsExpired {
 		return alike[0].Job, err
 	}
-	return jobs[0], err
+	return last, err
 }

@@ -31,12 +31,7 @@ type entry struct {
 }
 
 // inputReader makes tasks of the URLs that a user gives.
-type inputReader struct {
-	*lockedJob
-	tasks   *taskSet
-	lanes   *laneSet
-	flusher *flusher
-}
+type inputReader struct{ *jobRows }
 
 // submit gives every row a task of its own, even one that is malformed or repeats another.
 func (ir *inputReader) submit(ctx context.Context, input Input) error {
@@ -58,7 +53,7 @@ func (ir *inputReader) submit(ctx context.Context, input Input) error {
 		for i := range entries {
 			ir.enter(&entries[i], reusable[entries[i].key])
 		}
-		if err := ir.flusher.flush(ctx); err != nil {
+		if err := ir.flush(ctx); err != nil {
 			return err
 		}
 	}

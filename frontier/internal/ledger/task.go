@@ -83,14 +83,12 @@ type taskSet struct {
 	activity        activity
 }
 
-// load makes sure that the tasks with these ids are in byID.
-func (ts *taskSet) load(ctx context.Context, ids []int64) error {
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return ts.byID[id] != nil })
-	if len(ids) == 0 {
-		return nil
+// get returns the tasks with these ids, and reads those that are not yet in byID.
+func (ts *taskSet) get(ctx context.Context, ids []int64) (_ []*task, err error) {
+	if unread := slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return ts.byID[id] != nil }); len(unread) > 0 {
+		_, err = ts.read(ctx, `tasks WHERE id = ANY($1)`, unread)
 	}
-	_, err := ts.read(ctx, `tasks WHERE id = ANY($1)`, ids)
-	return err
+	return pg.Column(ids, func(id int64) *task { return ts.byID[id] }), err
 }
 
 // loadKeys puts in byKey whichever of these tasks exist.
@@ -162,56 +160,51 @@ func (ts *taskSet) count(t *task, n int64) {
 	}
 }
 
-const insertTasks = `INSERT INTO tasks (job, ` + taskColumns + `)
-	SELECT $1, * FROM unnest($2::bigint[], $3::uuid[], $4::text[], $5::smallint[], $6::text[], $7::text[], $8::smallint[],
-		$9::text[], $10::text[], $11::integer[], $12::real[], $13::text[], $14::text[], $15::text[],
-		$16::smallint[], $17::smallint[], $18::smallint[], $19::text[], $20::bytea[], $21::uuid[], $22::bigint[], $23::bigint[],
-		$24::bigint[], $25::text[], $26::boolean[])`
+var insertTasks = pg.NewInsert("tasks", []string{"job"},
+	pg.Col("id", "bigint", func(t *task) int64 { return t.ID }),
+	pg.Col("key", "uuid", func(t *task) key { return t.Key }),
+	pg.Col("kind", "text", func(t *task) string { return string(t.Kind) }),
+	pg.Col("step", "smallint", func(t *task) int { return t.Step }),
+	pg.Col("url", "text", func(t *task) string { return t.URL }),
+	pg.Col("via", "text", func(t *task) string { return t.Via }),
+	pg.Col("hops", "smallint", func(t *task) int { return t.Hops }),
+	pg.Col("host", "text", func(t *task) string { return t.Host }),
+	pg.Col("parent_url", "text", func(t *task) string { return t.ParentURL }),
+	pg.Col("depth", "integer", func(t *task) int { return t.Depth }),
+	pg.Col("rank", "real", func(t *task) float32 { return t.Rank }),
+	pg.Col("state", "text", func(t *task) string { return string(t.State) }),
+	pg.Col("reason", "text", func(t *task) string { return string(t.Reason) }),
+	pg.Col("detail", "text", func(t *task) string { return t.Detail }),
+	pg.Col("http_status", "smallint", func(t *task) int { return t.HTTPStatus }),
+	pg.Col("attempts", "smallint", func(t *task) int { return t.Attempts }),
+	pg.Col("losses", "smallint", func(t *task) int { return t.Losses }),
+	pg.Col("escalated", "text", func(t *task) string { return string(t.Escalated) }),
+	pg.Col("input", "bytea", func(t *task) []byte { return t.Input }),
+	pg.Col("response", "uuid", func(t *task) *key { return t.Response }),
+	pg.Col("record", "bigint", func(t *task) int64 { return t.Record }),
+	pg.Col("target", "bigint", func(t *task) int64 { return t.Target }),
+	pg.Col("line", "bigint", func(t *task) int64 { return t.Line }),
+	pg.Col("metadata", "text", func(t *task) string { return t.Metadata }),
+	pg.Col("reusable", "boolean", func(t *task) bool { return t.Reusable }),
+)
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
-const updateTasks = insertTasks + ` ON CONFLICT (id) DO UPDATE SET
+var updateTasks = insertTasks.OnConflict(`(id) DO UPDATE SET
 	url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
-	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable`
+	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable`)
 
 func (ts *taskSet) stageTasks() {
-	ts.stageRows(insertTasks, ts.added)
-	ts.stageRows(updateTasks, ts.modified)
+	insertTasks.Queue(&ts.statements, ts.added, ts.job.Num)
+	updateTasks.Queue(&ts.statements, ts.modified, ts.job.Num)
+	ts.stageLinks(append(ts.added, ts.modified...))
 	ts.added, ts.modified = nil, nil
 }
 
-func (ts *taskSet) stageRows(sql string, tasks []*task) {
-	if len(tasks) == 0 {
-		return
-	}
-	ts.statements.Queue(sql, ts.job.Num,
-		pg.Column(tasks, func(t *task) int64 { return t.ID }),
-		pg.Column(tasks, func(t *task) key { return t.Key }),
-		pg.Column(tasks, func(t *task) string { return string(t.Kind) }),
-		pg.Column(tasks, func(t *task) int { return t.Step }),
-		pg.Column(tasks, func(t *task) string { return t.URL }),
-		pg.Column(tasks, func(t *task) string { return t.Via }),
-		pg.Column(tasks, func(t *task) int { return t.Hops }),
-		pg.Column(tasks, func(t *task) string { return t.Host }),
-		pg.Column(tasks, func(t *task) string { return t.ParentURL }),
-		pg.Column(tasks, func(t *task) int { return t.Depth }),
-		pg.Column(tasks, func(t *task) float32 { return t.Rank }),
-		pg.Column(tasks, func(t *task) string { return string(t.State) }),
-		pg.Column(tasks, func(t *task) string { return string(t.Reason) }),
-		pg.Column(tasks, func(t *task) string { return t.Detail }),
-		pg.Column(tasks, func(t *task) int { return t.HTTPStatus }),
-		pg.Column(tasks, func(t *task) int { return t.Attempts }),
-		pg.Column(tasks, func(t *task) int { return t.Losses }),
-		pg.Column(tasks, func(t *task) string { return string(t.Escalated) }),
-		pg.Column(tasks, func(t *task) []byte { return t.Input }),
-		pg.Column(tasks, func(t *task) *key { return t.Response }),
-		pg.Column(tasks, func(t *task) int64 { return t.Record }),
-		pg.Column(tasks, func(t *task) int64 { return t.Target }),
-		pg.Column(tasks, func(t *task) int64 { return t.Line }),
-		pg.Column(tasks, func(t *task) string { return t.Metadata }),
-		pg.Column(tasks, func(t *task) bool { return t.Reusable }))
+// stageLinks ends the writing of tasks whose rows have been staged.
+func (ts *taskSet) stageLinks(tasks []*task) {
 	for _, t := range tasks {
 		t.staged = false
 		if len(t.Links) > 0 { // unnest cannot carry a column of arrays
@@ -226,8 +219,5 @@ func (ts *taskSet) take(ctx context.Context, sql string, args ...any) ([]*task, 
 	if err != nil {
 		return nil, err
 	}
-	if err := ts.load(ctx, ids); err != nil {
-		return nil, err
-	}
-	return pg.Column(ids, func(id int64) *task { return ts.byID[id] }), nil
+	return ts.get(ctx, ids)
 }

@@ -9,48 +9,24 @@ import (
 
 // upkeep does whatever time has made due in a job.
 type upkeep struct {
-	*lockedJob
-	tasks   *taskSet
-	lanes   *laneSet
-	flusher *flusher
-	budget  *budgetWait
-	input   *inputReader
-	leases  *leaser
-	outage  *outageWait
+	*jobRows
+	budget *budgetWait
+	input  *inputReader
+	leases *leaser
+	outage *outageWait
 }
 
 func (u *upkeep) tend(ctx context.Context) error {
 	if until := u.job.InputUntil; until != nil && until.Before(u.now()) && !u.plan.Config.Resumable() {
 		u.input.endInput(InputBroken, "nothing was added to it for an hour")
 	}
-	if err := u.leases.reclaim(ctx); err != nil {
-		return err
-	}
-	if err := u.flusher.write(ctx); err != nil {
+	if err := inOrder(ctx, u.leases.reclaim, u.write); err != nil {
 		return err
 	}
 	if u.job.closing() {
 		return u.sweep(ctx)
 	}
-	if err := u.budget.afford(ctx); err != nil {
-		return err
-	}
-	if err := u.outage.tendOutage(ctx); err != nil {
-		return err
-	}
-	if err := u.send(ctx); err != nil {
-		return err
-	}
-	if err := u.promote(ctx); err != nil {
-		return err
-	}
-	if err := u.flusher.write(ctx); err != nil {
-		return err
-	}
-	if err := u.leases.trySuspect(ctx); err != nil {
-		return err
-	}
-	return u.flusher.write(ctx)
+	return inOrder(ctx, u.budget.afford, u.outage.tendOutage, u.send, u.promote, u.write, u.leases.trySuspect, u.write)
 }
 
 // promote queues the delayed tasks whose time has come.

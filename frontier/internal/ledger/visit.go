@@ -51,13 +51,11 @@ func (l Leasing) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 			return err
 		}
 		mine, err := c.forecaster.isMine(ctx)
+		if err == nil && mine {
+			err = c.quota.check(ctx)
+		}
 		if err != nil {
 			return err
-		}
-		if mine {
-			if err := c.quota.check(ctx); err != nil {
-				return err
-			}
 		}
 		if mine && topic != "" && c.quota.room() > 0 {
 			if visit.Messages, err = c.leases.lease(ctx, topic); err != nil {
@@ -76,12 +74,10 @@ func (l Leasing) Visit(ctx context.Context, job int32, topic queue.Topic) (visit
 
 // forecaster tells a dispatcher whether a job is its own, and when to come back to it.
 type forecaster struct {
-	*lockedJob
-	ledger  *core
-	flusher *flusher
-	quota   *quotaMeter
-	budget  *budgetWait
-	leases  *leaser
+	*jobRows
+	quota  *quotaMeter
+	budget *budgetWait
+	leases *leaser
 }
 
 // isMine reports whether this process is to dispatch the job.
@@ -95,7 +91,7 @@ func (f *forecaster) isMine(ctx context.Context) (mine bool, err error) {
 
 // forecast fills in when the job next needs its dispatcher.
 func (f *forecaster) forecast(ctx context.Context, visit *Visit, mine bool) error {
-	if err := f.flusher.write(ctx); err != nil {
+	if err := f.write(ctx); err != nil {
 		return err
 	}
 	recheck, err := f.explainIdleness(ctx)

@@ -31,7 +31,7 @@ func TestACredentialsRestBindsNoOtherUntilItIsReset(t *testing.T) {
 		b.ask(issuer, by(uuid.New(), "spent"), well)
 		assert.WithinDuration(b, time.Now().Add(time.Hour), b.refused(issuer, spent), time.Minute)
 
-		require.NoError(b, issuer.ResetCredential(b.Context(), spent.Client))
+		require.NoError(b, issuer.EndRest(b.Context(), spent.Host, spent.Tenant, &spent.Credential))
 		b.ask(issuer, spent, well)
 	})
 }

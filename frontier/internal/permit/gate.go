@@ -1,6 +1,10 @@
 package permit
 
-import "github.com/trawl/trawl/frontier/internal/pace"
+import (
+	"sync/atomic"
+
+	"github.com/trawl/trawl/frontier/internal/pace"
+)
 
 // gate lines up a process's callers for one host, so that only the first of them talks to Redis.
 // Each client has its own, since the first may have a wait that binds no other client.
@@ -10,7 +14,9 @@ type gate struct {
 	head   chan struct{}
 	freed  chan struct{}
 
-	waiting, inFlight int
+	waiting int
+	// inFlight rises only while its caller still waits, so that needs no lock.
+	inFlight atomic.Int64
 	// returned holds the places that the next call to Redis is to hand back.
 	returned []place
 	// relaying is the limits under which those may be used again without asking, or nil.
@@ -47,7 +53,7 @@ func (i *Issuer) leave(g *gate) {
 func (i *Issuer) vacate(g *gate, p place, well bool) (passedOn bool) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	g.inFlight--
+	g.inFlight.Add(-1)
 	if passedOn = well && g.waiting > 0; passedOn {
 		g.returned = append(g.returned, p)
 	}
@@ -60,21 +66,9 @@ func (i *Issuer) vacate(g *gate, p place, well bool) (passedOn bool) {
 }
 
 func (i *Issuer) dropIfIdle(g *gate) {
-	if g.waiting == 0 && g.inFlight == 0 {
+	if g.waiting == 0 && g.inFlight.Load() == 0 {
 		delete(i.gates, g.client)
 	}
-}
-
-func (i *Issuer) occupy(g *gate) {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	g.inFlight++
-}
-
-func (i *Issuer) inFlight(g *gate) int {
-	i.mu.Lock()
-	defer i.mu.Unlock()
-	return g.inFlight
 }
 
 func (i *Issuer) takeReturned(g *gate) (returned []place) {

@@ -97,7 +97,7 @@ func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, erro
 	poll := 5 * time.Millisecond
 	for {
 		wait := time.Until(req.Deadline)
-		if i.inFlight(g) < req.Limits.Concurrency {
+		if int(g.inFlight.Load()) < req.Limits.Concurrency {
 			permit, next, err := i.try(ctx, g, req)
 			switch {
 			case permit != nil || err != nil:

@@ -53,7 +53,7 @@ type Breaker struct {
 }
 
 func (i *Issuer) grant(g *gate, at place, next time.Duration) *Permit {
-	i.occupy(g)
+	g.inFlight.Add(1)
 	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, place: at}
 	p.mu.Lock()
 	defer p.mu.Unlock()

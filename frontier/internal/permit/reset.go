@@ -3,19 +3,17 @@ package permit
 import (
 	"context"
 	"fmt"
+
+	"github.com/google/uuid"
 )
 
-// ResetHost ends the rest that binds every client of a host, and closes its breaker.
-func (i *Issuer) ResetHost(ctx context.Context, host string) error {
-	return i.forget(ctx, hostKey(host), "rest", "streak")
-}
-
-// ResetCredential ends a client's own rest.
-func (i *Issuer) ResetCredential(ctx context.Context, client Client) error {
-	return i.forget(ctx, client.tenantKey(), client.restField())
-}
-
-func (i *Issuer) forget(ctx context.Context, key string, fields ...string) error {
+// EndRest ends a credential's own rest at a host. Given none, it ends the rest that binds every client, and closes the breaker.
+func (i *Issuer) EndRest(ctx context.Context, host string, tenant uuid.UUID, credential *string) error {
+	key, fields := hostKey(host), []string{"rest", "streak"}
+	if credential != nil {
+		client := Client{host, tenant, *credential}
+		key, fields = client.tenantKey(), []string{client.restField()}
+	}
 	if err := i.redis.HDel(ctx, key, fields...).Err(); err != nil {
 		return fmt.Errorf("end a rest in Redis: %w", err)
 	}

@@ -4,6 +4,7 @@ package pg
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -21,6 +22,15 @@ type Querier interface {
 func Collect[T any](ctx context.Context, q Querier, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
 	rows, _ := q.Query(ctx, sql, args...) // CollectRows reports the error
 	return pgx.CollectRows(rows, scan)
+}
+
+// First reads a query's first row into a struct, and returns missing as the error if there is none.
+func First[T any](ctx context.Context, q Querier, missing error, sql string, args ...any) (row T, err error) {
+	rows, _ := q.Query(ctx, sql, args...)
+	if row, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[T]); errors.Is(err, pgx.ErrNoRows) {
+		err = missing
+	}
+	return row, err
 }
 
 // Column gathers one field of each row, as an argument for unnest.

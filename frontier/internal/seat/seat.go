@@ -10,6 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // Settle records the demand of the process with the given session, and returns its share. A process
@@ -54,9 +56,8 @@ func lock(ctx context.Context, tx pgx.Tx, holder int64) ([]process, error) {
 	if _, err := tx.Exec(ctx, `DELETE FROM browsers WHERE CASE WHEN holder <> $1 THEN pg_try_advisory_xact_lock(holder) END`, holder); err != nil {
 		return nil, err
 	}
-	rows, _ := tx.Query(ctx, `
+	return pg.Collect(ctx, tx, pgx.RowToStructByPos[process], `
 		SELECT holder, seats, CASE WHEN heard_at > clock_timestamp() - interval '15 seconds' THEN in_line_at END, blocked FROM browsers`)
-	return pgx.CollectRows(rows, pgx.RowToStructByPos[process])
 }
 
 // Use is what all living processes have open, as of a second or so ago.

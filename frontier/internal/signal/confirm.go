@@ -3,7 +3,6 @@ package signal
 import (
 	"context"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -16,21 +15,14 @@ const (
 	confirmWithin = 4 * time.Second
 )
 
-// confirmation is when the lock was last seen held. Its mutex keeps two tries of the lock apart,
-// since one that succeeds makes the other fail.
-type confirmation struct {
-	sync.Mutex
-	at time.Time
-}
-
 // Confirm returns once Postgres holds the session's lock, and reconnects if it does not. A frozen
 // process answers no keepalive, so it may lose its connection and never hear of that.
 func (s *Session) Confirm(ctx context.Context, db *pgxpool.Pool) error {
 	ctx, cancel := context.WithTimeout(ctx, confirmWithin)
 	defer cancel()
-	s.confirmed.Lock()
-	defer s.confirmed.Unlock()
-	if time.Since(s.confirmed.at).Abs() < confirmEvery {
+	s.confirming.Lock()
+	defer s.confirming.Unlock()
+	if time.Since(s.confirmedAt).Abs() < confirmEvery {
 		return nil
 	}
 	for suspect := s.conn.Load(); ; {
@@ -39,7 +31,7 @@ func (s *Session) Confirm(ctx context.Context, db *pgxpool.Pool) error {
 			return fmt.Errorf("confirm the session in Postgres: %w", err)
 		}
 		if !gone {
-			s.confirmed.at = time.Now().Round(0) // by the wall clock, since the other may stop in a freeze
+			s.confirmedAt = time.Now().Round(0) // by the wall clock, since the other may stop in a freeze
 			return nil
 		}
 		_ = suspect.Conn().Close() // which ends hear, unless that has happened

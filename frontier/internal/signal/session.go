@@ -69,8 +69,11 @@ type Session struct {
 	stop   context.CancelFunc
 	done   chan struct{}
 
-	conn      atomic.Pointer[pgconn.PgConn]
-	confirmed confirmation
+	conn atomic.Pointer[pgconn.PgConn]
+	// confirmedAt is when the lock was last seen held. confirming keeps two tries of the lock apart,
+	// since one that succeeds makes the other fail.
+	confirmedAt time.Time
+	confirming  sync.Mutex
 
 	mu       sync.Mutex
 	watchers map[int32]map[chan struct{}]bool

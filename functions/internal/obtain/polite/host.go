@@ -40,7 +40,7 @@ func (s *Session) load(ctx context.Context, urls []weburl.URL) error {
 	if err != nil {
 		return err
 	}
-	cookies, err := s.frontier.Cookies(ctx, s.plan, sites)
+	cookies, err := s.frontier.Cookies(ctx, s.plan.Num, sites)
 	if err != nil {
 		return err
 	}

@@ -117,7 +117,7 @@ func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 
 func (r robotsTxt) refresh(ctx context.Context) error {
 	s := r.session
-	last, err := s.frontier.Robots(ctx, s.plan, r.url.Origin())
+	last, err := s.frontier.Robots(ctx, s.plan.Num, r.url.Origin())
 	if err != nil {
 		return err
 	}
@@ -131,7 +131,7 @@ func (r robotsTxt) refresh(ctx context.Context) error {
 		} else {
 			last = fetched
 		}
-		if err := s.frontier.SaveRobots(ctx, s.plan, r.url.Origin(), last); err != nil {
+		if err := s.frontier.SaveRobots(ctx, s.plan.Num, r.url.Origin(), last); err != nil {
 			return err
 		}
 		if len(fetched.Body) > robots.MaxSize {
