@@ -60,7 +60,7 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 	t, permits := telemetry.New(db, session.ID), permit.NewIssuer(client)
 	l := ledger.New(db, seen.New(client), t, session.ID, role)
 	return &Frontier{
-		Jobs:      &Jobs{Control: l.Control, permits: permits, db: db, session: session},
+		Jobs:      &Jobs{Control: l.Control, RestList: hosts.RestList{DB: db}, permits: permits, db: db, session: session},
 		Work:      &Work{Work: l.Work, Issuer: permits, JobCache: hosts.JobCache{DB: db}, db: db, redis: client, session: session},
 		Telemetry: t, Redis: client, Leasing: l.Leasing, session: session, log: log,
 	}, nil
@@ -69,11 +69,6 @@ func Open(ctx context.Context, db *pgxpool.Pool, redisURL string, role Role, log
 // Dispatch publishes batches to q as they fall due, until ctx ends. A process runs it at most once.
 func (f *Frontier) Dispatch(ctx context.Context, q queue.Queue) {
 	dispatch.Run(ctx, f.Leasing, f.Telemetry, f.session, q, f.log)
-}
-
-// CheckRedis reports whether Redis answers.
-func (f *Frontier) CheckRedis(ctx context.Context) error {
-	return f.Redis.Ping(ctx).Err()
 }
 
 // Close ends the process's presence. Any lease that it still holds is taken back.

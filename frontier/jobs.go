@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/frontier/internal/pg"
@@ -17,6 +18,7 @@ import (
 // Jobs is the control plane's side of the frontier: it creates, steers, reads and watches jobs.
 type Jobs struct {
 	ledger.Control
+	hosts.RestList
 	permits *permit.Issuer
 	db      *pgxpool.Pool
 	session *signal.Session

@@ -76,20 +76,20 @@ type Function struct {
 func New(config Config) *Function {
 	f := &Function{frontier: config.Frontier, telemetry: config.Telemetry, http: fetch.NewClient(fetch.Config{Policy: config.Policy}), topic: queue.Functions, batches: maxBatches}
 	f.extractor = extract.New(config.Providers.extractors, config.Spend, config.DB)
-	crawling := crawl.Config{Secrets: config.Secrets, Extractor: f.extractor, Config: obtain.Config{
+	sources := obtain.Config{
 		Frontier: config.Frontier, Spend: config.Spend, Telemetry: config.Telemetry,
 		Client: polite.NewClient(config.Frontier, config.Telemetry, f.http, config.ContactURL), Archive: config.Archive, Browser: config.Browser,
-	}}
+	}
 	if rendering := config.Providers.rendering; rendering.Key != "" {
 		f.provider = provider.New(rendering, config.Spend)
-		crawling.Provider = f.provider
+		sources.Provider = f.provider
 	}
 	options := runner.Options{Room: config.Room, Drain: config.Drain}
 	if config.Browser != nil {
 		options.Room, options.Admit = config.Tabs+spareTasks, config.Browser.Admit
 		f.topic, f.batches = queue.Fleet, options.Room
 	}
-	f.runner = runner.New(config.Frontier, config.Telemetry, config.Archive, crawl.New(crawling).Begin, options, config.Log)
+	f.runner = runner.New(config.Frontier, config.Telemetry, config.Archive, crawl.New(obtain.New(sources), config.Secrets, f.extractor).Begin, options, config.Log)
 	return f
 }
 

@@ -27,7 +27,7 @@ func (s *Stack) startTelemetry(ctx context.Context, settings Settings, role Role
 		front.Telemetry.Run(ctx, cmp.Or(settings.Telemetry.Interval, telemetry.DefaultInterval), log)
 		return nil
 	})
-	s.needs = []probe.Need{{Name: "Postgres", Check: db.Ping}, {Name: "Redis", Check: front.CheckRedis}}
+	s.needs = []probe.Need{{Name: "Postgres", Check: db.Ping}, {Name: "Redis", Check: func(ctx context.Context) error { return front.Redis.Ping(ctx).Err() }}}
 	return nil
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/time/rate"
 
+	"github.com/trawl/trawl/shared/pause"
 	"github.com/trawl/trawl/shared/retryafter"
 	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/version"
@@ -33,8 +34,8 @@ const (
 	maxReply     = 8 << 20
 )
 
-// Ledger is the part of spend.Store that a call needs.
-type Ledger interface {
+// Costs is the part of spend.Store that a call needs.
+type Costs interface {
 	Reserve(ctx context.Context, job uuid.UUID, service spend.Service, most spend.Amount) (spend.Reservation, error)
 	Settle(ctx context.Context, r spend.Reservation, cost spend.Amount) error
 	Refund(ctx context.Context, r spend.Reservation) error
@@ -42,15 +43,15 @@ type Ledger interface {
 
 // Client calls one provider. It is safe for concurrent use.
 type Client struct {
-	ledger  Ledger
+	costs   Costs
 	service spend.Service
 	limiter *rate.Limiter
 	http    *http.Client
 }
 
 // New returns a client that makes at most perSecond attempts a second, each of at most timeout.
-func New(ledger Ledger, service spend.Service, perSecond float64, timeout time.Duration) *Client {
-	return &Client{ledger: ledger, service: service, limiter: rate.NewLimiter(rate.Limit(perSecond), 1), http: &http.Client{
+func New(costs Costs, service spend.Service, perSecond float64, timeout time.Duration) *Client {
+	return &Client{costs: costs, service: service, limiter: rate.NewLimiter(rate.Limit(perSecond), 1), http: &http.Client{
 		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, IdleConnTimeout: time.Minute},
 		Timeout:   timeout,
 		// A key is for the host that the operator named.
@@ -97,9 +98,9 @@ func (e *UnansweredError) Error() string {
 }
 
 // Do makes up to three attempts, and returns the last one's reply. An error is a *spend.LimitError,
-// an *UnansweredError, or else a fault of the ledger or the end of ctx.
+// an *UnansweredError, or else a fault of Postgres or the end of ctx.
 func (c *Client) Do(ctx context.Context, call Call) (Reply, error) {
-	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+	for attempt, wait := 1, firstPause; ; attempt, wait = attempt+1, 2*wait {
 		reply, err := c.attempt(ctx, call)
 		_, unanswered := errors.AsType[*UnansweredError](err)
 		passing := unanswered || err == nil && reply.Passing() && (call.Hopeless == nil || !call.Hopeless(reply))
@@ -107,10 +108,8 @@ func (c *Client) Do(ctx context.Context, call Call) (Reply, error) {
 		if !passing || attempt == attempts || asked > longestPause {
 			return reply, err
 		}
-		select {
-		case <-time.After(max(pause, asked)):
-		case <-ctx.Done():
-			return Reply{}, ctx.Err()
+		if err := pause.For(ctx, max(wait, asked)); err != nil {
+			return Reply{}, err
 		}
 	}
 }
@@ -124,7 +123,7 @@ func (c *Client) attempt(ctx context.Context, call Call) (Reply, error) {
 	if err := c.limiter.Wait(ctx); err != nil {
 		return Reply{}, err
 	}
-	reservation, err := c.ledger.Reserve(ctx, call.Job, c.service, call.Most)
+	reservation, err := c.costs.Reserve(ctx, call.Job, c.service, call.Most)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -132,7 +131,7 @@ func (c *Client) attempt(ctx context.Context, call Call) (Reply, error) {
 	reply, err := c.exchange(request)
 	if err != nil {
 		if !sent.Load() {
-			_ = c.ledger.Refund(ctx, reservation)
+			_ = c.costs.Refund(ctx, reservation)
 		}
 		if ctx.Err() != nil {
 			return Reply{}, ctx.Err()
@@ -140,9 +139,9 @@ func (c *Client) attempt(ctx context.Context, call Call) (Reply, error) {
 		return Reply{}, &UnansweredError{c.service, withoutURL(err)}
 	}
 	if cost, charged := call.Cost(reply); charged {
-		_ = c.ledger.Settle(ctx, reservation, cost)
+		_ = c.costs.Settle(ctx, reservation, cost)
 	} else {
-		_ = c.ledger.Refund(ctx, reservation)
+		_ = c.costs.Refund(ctx, reservation)
 	}
 	return reply, nil
 }

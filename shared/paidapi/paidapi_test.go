@@ -38,8 +38,8 @@ func provider(t *testing.T, statuses ...int) *httptest.Server {
 	return server
 }
 
-func call(t *testing.T, ledger paidapi.Ledger, url string) (paidapi.Reply, error) {
-	client := paidapi.New(ledger, spend.SerpAPI, 1000, time.Minute)
+func call(t *testing.T, costs paidapi.Costs, url string) (paidapi.Reply, error) {
+	client := paidapi.New(costs, spend.SerpAPI, 1000, time.Minute)
 	defer client.Close()
 	return client.Do(t.Context(), paidapi.Call{
 		Job: uuid.New(), Most: 9,
@@ -64,29 +64,29 @@ func TestEachAttemptIsReservedAndThenCorrected(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(c.statuses), func(t *testing.T) {
 			t.Parallel()
-			ledger := &paidapitest.Ledger{}
-			reply, err := call(t, ledger, provider(t, c.statuses...).URL)
+			costs := &paidapitest.Costs{}
+			reply, err := call(t, costs, provider(t, c.statuses...).URL)
 			require.NoError(t, err)
 			assert.Equal(t, c.statuses[len(c.statuses)-1], reply.Status)
-			assert.ElementsMatch(t, c.charged, ledger.Charged())
+			assert.ElementsMatch(t, c.charged, costs.Charged())
 		})
 	}
 }
 
 func TestAProviderThatIsDownCostsNothingAndTheKeyIsNotShown(t *testing.T) {
 	t.Parallel()
-	ledger := &paidapitest.Ledger{}
+	costs := &paidapitest.Costs{}
 	gone := provider(t)
 	gone.Close()
-	_, err := call(t, ledger, gone.URL)
+	_, err := call(t, costs, gone.URL)
 	require.ErrorAs(t, err, new(*paidapi.UnansweredError))
 	assert.NotContains(t, err.Error(), "hush")
-	assert.Empty(t, ledger.Charged())
+	assert.Empty(t, costs.Charged())
 }
 
 func TestACallOverBudgetIsNotMade(t *testing.T) {
 	t.Parallel()
 	limit := &spend.LimitError{}
-	_, err := call(t, &paidapitest.Ledger{Refusal: limit}, provider(t).URL)
+	_, err := call(t, &paidapitest.Costs{Refusal: limit}, provider(t).URL)
 	assert.Same(t, limit, err)
 }

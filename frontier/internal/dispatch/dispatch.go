@@ -14,6 +14,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/pause"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/telemetry"
 )
@@ -165,9 +166,7 @@ func (d *dispatcher) publish(ctx context.Context, msg ledger.LeaseMessage) {
 		if d.telemetry.Record(telemetry.Published, 1, string(msg.Topic), telemetry.Result(err)); err != nil {
 			d.log.Warn("could not publish a batch", "error", err)
 		}
-		select {
-		case <-time.After(wait):
-		case <-limited.Done():
+		if pause.For(limited, wait) != nil {
 			return
 		}
 		if awaits, err := d.ledger.Awaits(limited, msg); err != nil || !awaits {

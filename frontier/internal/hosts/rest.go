@@ -40,10 +40,13 @@ func CredentialOf(job *config.Job) string {
 	return hex.EncodeToString(sum[:12])
 }
 
+// RestList reads the rests that bind jobs.
+type RestList struct{ DB *pgxpool.Pool }
+
 // RestOf returns the rest that keeps a job from a host. If there is none, it ends now.
-func RestOf(ctx context.Context, q pg.Querier, job int32, host string) (rest Rest, err error) {
+func (l RestList) RestOf(ctx context.Context, job int32, host string) (rest Rest, err error) {
 	var wait time.Duration
-	err = q.QueryRow(ctx, `SELECT coalesce(max(not_before) - clock_timestamp(), '0'), coalesce(max(cause), '') FROM rest_of($1, $2)`,
+	err = l.DB.QueryRow(ctx, `SELECT coalesce(max(not_before) - clock_timestamp(), '0'), coalesce(max(cause), '') FROM rest_of($1, $2)`,
 		job, host).Scan(&wait, &rest.Cause)
 	rest.Until = time.Now().Add(wait)
 	return rest, err
@@ -91,8 +94,8 @@ type RestFilter struct {
 const maxRests = 1000
 
 // Rests returns rests that bind a tenant's jobs, the longest first.
-func Rests(ctx context.Context, q pg.Querier, f RestFilter) ([]ListedRest, error) {
-	return pg.Collect(ctx, q, pgx.RowToStructByPos[ListedRest], `
+func (l RestList) Rests(ctx context.Context, f RestFilter) ([]ListedRest, error) {
+	return pg.Collect(ctx, l.DB, pgx.RowToStructByPos[ListedRest], `
 		SELECT * FROM (
 			SELECT host, not_before, cause, credential, true FROM credential_rests WHERE tenant_id = $1
 			UNION ALL

@@ -130,7 +130,7 @@ func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
 		return nil
 	}
 	if link.SignOut { // it is never judged again, when its text would be forgotten
-		return scope.SignOutLabel()
+		return &scope.Refusal{Reason: outcome.SignOut, Detail: "it is a sign-out link by its text, and following it could end the session"}
 	}
 	if link.NoFollow { // so that every refusal below is of a link that may be followed
 		return &scope.Refusal{Reason: outcome.NoFollow, Detail: "every link to it is marked nofollow, or is on a page that is"}

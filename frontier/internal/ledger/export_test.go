@@ -4,7 +4,7 @@ import "time"
 
 // Twin returns a batch with the same lease, whose commits b does not hear of.
 func (b *Batch) Twin() *Batch {
-	return &Batch{Plan: b.Plan, lease: b.lease, token: b.token, browser: b.browser, joiners: joiners{last: b.joiners.last}}
+	return &Batch{Plan: b.Plan, lease: b.lease, token: b.token, browser: b.browser, lastTask: b.lastTask}
 }
 
 // MissFleetAt backdates the wait for a fleet.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/trawl/trawl/frontier/internal/hosts"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
@@ -68,13 +69,7 @@ func (f *finisher) finish(ctx context.Context) error {
 	hosts.Tidy(&f.statements, j.Num, f.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	f.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
-	if err := reportNoRecords(ctx, f.tx, j); err != nil {
-		return err
-	}
-	if err := f.raiseEnd(ctx); err != nil {
-		return err
-	}
-	return f.mergeRetry(ctx)
+	return inOrder(ctx, f.reportNoRecords, f.raiseEnd, f.mergeRetry)
 }
 
 // raiseEnd tells the tenant's webhooks of the job's end, unless its caller is waiting for the answer.
@@ -101,17 +96,22 @@ func (f *finisher) explainFailure(ctx context.Context, failed int64) error {
 	if f.job.failing() {
 		return nil
 	}
-	first, last := f.job.taskIDs()
-	tasks, err := readTasks(ctx, f.tx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'failed' AND kind = 'page' ORDER BY id LIMIT 1`, first, last)
+	t, err := f.firstPage(ctx, outcome.Failed)
 	if err != nil {
 		return err
 	}
-	t := tasks[0]
 	f.job.ErrorMessage = fmt.Sprintf("%s: %s (%s)", t.URL, t.Detail, t.Reason)
 	if failed > 1 {
 		f.job.ErrorMessage = fmt.Sprintf("no record was stored and %d URLs failed, the first being %s", failed, f.job.ErrorMessage)
 	}
 	return nil
+}
+
+// firstPage returns the job's first page in a state, or the zero task.
+func (f *finisher) firstPage(ctx context.Context, state outcome.State) (task, error) {
+	first, last := f.job.taskIDs()
+	return pg.First[task](ctx, f.tx, nil,
+		`SELECT `+taskColumns+`, links FROM tasks WHERE id BETWEEN $1 AND $2 AND state = $3 AND kind = 'page' ORDER BY id LIMIT 1`, first, last, state)
 }
 
 // explainEmptiness warns if a job stored nothing because its first URL was skipped.

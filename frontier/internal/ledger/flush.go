@@ -37,7 +37,8 @@ func (jr *jobRows) stage(ctx context.Context) error {
 	jr.tasks.stageTasks()
 	jr.lanes.stageQueue()
 	jr.announce = jr.announce || len(jr.log.lines) > 0
-	jr.log.stage(&jr.statements)
+	insertLogLines.Queue(&jr.statements, jr.log.lines, jr.job.Num)
+	jr.log.lines = nil
 	jr.outcomes.stageFailures()
 	return jr.lanes.stageLanes(ctx)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/hosts"
@@ -173,4 +174,23 @@ func (c *commit) hostsCommit() hosts.Commit {
 		Tenant: c.job.TenantID, Credential: c.plan.Credential, Preview: c.job.Mode == config.ModePreview, Now: c.now(),
 		Statements: &c.statements, Infof: c.log.infof, Errorf: c.log.errorf,
 	}
+}
+
+// DropRest forgets one of the rests that Rests gave a tenant, and lets the jobs that wait for it go on.
+func (l Control) DropRest(ctx context.Context, tenant uuid.UUID, rest hosts.ListedRest) error {
+	if err := hosts.DeleteRest(ctx, l.db, tenant, rest); err != nil {
+		return err
+	}
+	jobs, err := pg.Collect(ctx, l.db, pgx.RowTo[int32], `
+		SELECT DISTINCT job FROM lanes JOIN jobs ON num = job
+		WHERE host = $1 AND ($3::text IS NULL OR tenant_id = $2 AND credential = $3)`, rest.Host, tenant, rest.Credential)
+	if err != nil {
+		return err
+	}
+	for _, job := range jobs {
+		if _, err := l.update(ctx, job, func(c *change) error { c.lanes.wakeHost(rest); return nil }); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
@@ -20,6 +18,7 @@ const (
 )
 
 type logLine struct {
+	seq     int64
 	step    string
 	level   level
 	message string
@@ -45,7 +44,8 @@ func (l *jobLog) warnf(format string, args ...any)  { l.add(levelWarning, format
 func (l *jobLog) errorf(format string, args ...any) { l.add(levelError, format, args...) }
 
 func (l *jobLog) add(level level, format string, args ...any) {
-	l.lines = append(l.lines, logLine{level: level, message: database.Text(fmt.Sprintf(format, args...))})
+	l.job.LastLog++
+	l.lines = append(l.lines, logLine{seq: l.job.LastLog, level: level, message: database.Text(fmt.Sprintf(format, args...))})
 }
 
 // taskf adds a line about a task, with the task's standing as its context.
@@ -55,22 +55,13 @@ func (l *jobLog) taskf(t *task, level level, format string, args ...any) {
 	line.step, line.context = l.job.Steps[t.Step].Name, logContext{t.URL, t.State, t.Reason, t.HTTPStatus, t.Attempts}
 }
 
-func (l *jobLog) stage(batch *pgx.Batch) {
-	if len(l.lines) == 0 {
-		return
-	}
-	batch.Queue(`
-		INSERT INTO logs (job, seq, step_name, level, message, context)
-		SELECT $1, $2 + n, step, level, message, context::json
-		FROM unnest($3::text[], $4::text[], $5::text[], $6::text[]) WITH ORDINALITY AS l (step, level, message, context, n)`,
-		l.job.Num, l.job.LastLog,
-		pg.Column(l.lines, func(line logLine) string { return line.step }),
-		pg.Column(l.lines, func(line logLine) string { return string(line.level) }),
-		pg.Column(l.lines, func(line logLine) string { return line.message }),
-		pg.Column(l.lines, func(line logLine) string {
-			text, _ := json.Marshal(line.context) // strings and numbers always marshal
-			return string(text)
-		}))
-	l.job.LastLog += int64(len(l.lines))
-	l.lines = nil
-}
+var insertLogLines = pg.NewInsert("logs", []string{"job"},
+	pg.Col("seq", "bigint", func(l logLine) int64 { return l.seq }),
+	pg.Col("step_name", "text", func(l logLine) string { return l.step }),
+	pg.Col("level", "text", func(l logLine) string { return string(l.level) }),
+	pg.Col("message", "text", func(l logLine) string { return l.message }),
+	pg.Col("context", "text[]::json", func(l logLine) string {
+		text, _ := json.Marshal(l.context) // strings and numbers always marshal
+		return string(text)
+	}),
+)

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
@@ -13,13 +11,19 @@ import (
 
 // reportNoRecords tells of a website's own run that has ended with nothing. A seed that was submitted
 // to the website is left out, since a search may rightly find nothing.
-func reportNoRecords(ctx context.Context, tx pgx.Tx, j *Job) error {
+func (f *finisher) reportNoRecords(ctx context.Context) error {
+	j, tx := &f.job, f.tx
 	if j.LastRecord > 0 || j.WebsiteID == nil || j.JobType != config.TypeScheduled || j.Mode != "" || j.Status == outcome.StatusCancelled {
 		return nil
 	}
-	cause, err := whyNoRecords(ctx, tx, j)
-	if err != nil {
-		return err
+	cause := j.ErrorMessage
+	if j.Status != outcome.StatusFailed {
+		cause = "it found no item or page; try its config with `trawl preview`"
+		if skipped, err := f.firstPage(ctx, outcome.Skipped); err != nil {
+			return err
+		} else if skipped.ID != 0 {
+			cause = fmt.Sprintf("%s was skipped: %s", skipped.URL, skipped.Detail)
+		}
 	}
 	lapse := errorlog.Lapse{Tenant: j.TenantID, Website: j.WebsiteID, Job: &j.ID, Rule: errorlog.NoRecords, Message: "the crawl stored no record: " + cause}
 	if j.Status == outcome.StatusCompleted { // a failed one's URLs are in the log already
@@ -29,7 +33,7 @@ func reportNoRecords(ctx context.Context, tx pgx.Tx, j *Job) error {
 	}
 	// One alert is enough for a job, and one a day for runs that go on giving nothing.
 	var alerted bool
-	err = tx.QueryRow(ctx, `
+	err := tx.QueryRow(ctx, `
 		SELECT EXISTS (SELECT FROM alerts a WHERE created_at > now() - interval '23 hours' AND website_id = $1 AND (job_id = $2 OR rule = $3
 			AND NOT EXISTS (SELECT FROM jobs WHERE website_id = $1 AND completed_at > a.created_at AND last_record > 0 AND mode = '')))`,
 		j.WebsiteID, j.ID, errorlog.NoRecords).Scan(&alerted)
@@ -37,16 +41,4 @@ func reportNoRecords(ctx context.Context, tx pgx.Tx, j *Job) error {
 		return err
 	}
 	return lapse.Alert(ctx, tx)
-}
-
-func whyNoRecords(ctx context.Context, tx pgx.Tx, j *Job) (string, error) {
-	if j.Status == outcome.StatusFailed {
-		return j.ErrorMessage, nil
-	}
-	first, last := j.taskIDs()
-	skipped, err := readTasks(ctx, tx, `tasks WHERE id BETWEEN $1 AND $2 AND state = 'skipped' AND kind = 'page' ORDER BY id LIMIT 1`, first, last)
-	if len(skipped) == 0 {
-		return "it found no item or page; try its config with `trawl preview`", err
-	}
-	return fmt.Sprintf("%s was skipped: %s", skipped[0].URL, skipped[0].Detail), nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
 )
 
@@ -103,4 +104,17 @@ func (i *Issuer) renew(client Client, id string) {
 	defer cancel()
 	// A renewal that fails is made good by the next.
 	_ = renewScript.Run(ctx, i.redis, client.keys(), id, hold.Microseconds(), keep.Milliseconds()).Err()
+}
+
+// EndRest ends a credential's own rest at a host. Given none, it ends the rest that binds every client, and closes the breaker.
+func (i *Issuer) EndRest(ctx context.Context, host string, tenant uuid.UUID, credential *string) error {
+	key, fields := hostKey(host), []string{"rest", "streak"}
+	if credential != nil {
+		client := Client{host, tenant, *credential}
+		key, fields = client.tenantKey(), []string{client.restField()}
+	}
+	if err := i.redis.HDel(ctx, key, fields...).Err(); err != nil {
+		return fmt.Errorf("end a rest in Redis: %w", err)
+	}
+	return nil
 }

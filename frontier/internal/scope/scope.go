@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/signout"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -113,4 +114,11 @@ func folder(u weburl.URL) string {
 		return path + "/"
 	}
 	return path[:slash+1]
+}
+
+func checkSignOut(u weburl.URL) *Refusal {
+	if signout.IsURL(u) {
+		return &Refusal{outcome.SignOut, "it is a sign-out link by its URL, and following it could end the session"}
+	}
+	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/shared/pause"
 )
 
 const (
@@ -34,10 +36,7 @@ func (s *Session) Confirm(ctx context.Context, db *pgxpool.Pool) error {
 			s.confirmedAt = time.Now().Round(0) // by the wall clock, since the other may stop in a freeze
 			return nil
 		}
-		_ = suspect.Conn().Close() // which ends hear, unless that has happened
-		select {
-		case <-time.After(reconnect / 4):
-		case <-ctx.Done():
-		}
+		_ = suspect.Conn().Close()      // which ends hear, unless that has happened
+		_ = pause.For(ctx, reconnect/4) // the next query reports the end of ctx
 	}
 }

@@ -14,6 +14,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/trawl/trawl/shared/pause"
 )
 
 // Channel is where changes are announced. The payload is from Changed, or is one of those below.
@@ -135,12 +137,10 @@ func (s *Session) run(ctx context.Context, conn *pgx.Conn) {
 		}
 		s.log.Warn("lost the connection to Postgres; reconnecting", "error", err)
 		for err != nil {
-			select {
-			case <-time.After(reconnect):
-				conn, err = s.connect(ctx)
-			case <-ctx.Done():
+			if pause.For(ctx, reconnect) != nil {
 				return
 			}
+			conn, err = s.connect(ctx)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (b *Limiter) Reservation() *Reservation {
 // ReadAll is [fetch.Response.ReadAll] within the limiter's room.
 func (r *Reservation) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
 	r.Release()
-	start, err := response.Peek(small + 1)
+	start, err := response.ReadPrefix(small + 1)
 	if err != nil {
 		return nil, err
 	}

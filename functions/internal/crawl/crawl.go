@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/bodymem"
 	"github.com/trawl/trawl/functions/internal/extract"
@@ -30,29 +32,24 @@ import (
 // faultRest is how long a task waits after Postgres, Redis or the archive failed it.
 const faultRest = 2 * time.Second
 
-// Config is what a crawler works with.
-type Config struct {
-	obtain.Config
-	Secrets   *secrets.Store
-	Extractor *extract.Extractor
-}
-
 // Crawler makes the workers of batches.
 type Crawler struct {
 	sources   *obtain.Sources
 	extractor *extract.Extractor
-	programs  *programs
+	secrets   *secrets.Store
+	programs  *lru.Cache[int32, program]
 }
 
 // New returns a crawler.
-func New(c Config) *Crawler {
-	return &Crawler{sources: obtain.New(c.Config), extractor: c.Extractor, programs: newPrograms(c.Secrets)}
+func New(sources *obtain.Sources, secrets *secrets.Store, extractor *extract.Extractor) *Crawler {
+	programs, _ := lru.New[int32, program](programsCached) // fails only on a size under 1
+	return &Crawler{sources: sources, extractor: extractor, secrets: secrets, programs: programs}
 }
 
 // Begin is a runner.Begin.
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
 	w := &worker{extractor: c.extractor, plan: batch.Plan}
-	w.program, w.fault = c.programs.get(ctx, batch.Plan)
+	w.program, w.fault = c.compile(ctx, batch.Plan)
 	w.Batch = c.sources.Begin(ctx, batch, w.program.Program)
 	return w
 }
@@ -118,6 +115,14 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	result := redact.Apply(w.program.Program, draft)
 	w.observe(&draft, source, reader)
 	return result, source.KeepTab(draft.Found)
+}
+
+// Scrub implements runner.Worker.
+func (w *worker) Scrub(text string) string {
+	if w.fault != nil {
+		return text
+	}
+	return w.program.Scrub(text)
 }
 
 // newReader fills in a task's templates. Beside the reader it returns why the task is not to be done.
@@ -186,7 +191,7 @@ func (w *worker) resultOf(ctx context.Context, err error) frontier.Result {
 		result.Lost, result.Detail = lost.Loss != render.Evicted, lost.Detail
 		return result
 	}
-	if ctx.Err() == nil && !errors.Is(err, polite.ErrLater) {
+	if _, later := errors.AsType[polite.LaterError](err); ctx.Err() == nil && !later {
 		result.NotBefore = time.Now().Add(faultRest)
 		if !errors.Is(err, bodymem.ErrNoRoom) && !w.warned.Swap(true) {
 			result.Warning = "Requests are on hold: " + err.Error()

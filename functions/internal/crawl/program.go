@@ -32,22 +32,12 @@ type program struct {
 	warned *lru.Cache[string, struct{}]
 }
 
-type programs struct {
-	env   *secrets.Store
-	cache *lru.Cache[int32, program]
-}
-
-func newPrograms(env *secrets.Store) *programs {
-	cache, _ := lru.New[int32, program](programsCached) // fails only on a size under 1
-	return &programs{env: env, cache: cache}
-}
-
-// get returns a *taskerr.Error if the fault is in the config or its variables.
-func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled program, err error) {
-	if cached, ok := p.cache.Get(plan.Num); ok {
+// compile returns a *taskerr.Error if the fault is in the config or its variables.
+func (c *Crawler) compile(ctx context.Context, plan *frontier.Plan) (compiled program, err error) {
+	if cached, ok := c.programs.Get(plan.Num); ok {
 		return cached, nil
 	}
-	env, err := p.env.Values(ctx, plan.TenantID, workflow.EnvNames(&plan.Config))
+	env, err := c.secrets.Values(ctx, plan.TenantID, workflow.EnvNames(&plan.Config))
 	if errors.Is(err, secrets.ErrNoKey) || errors.Is(err, secrets.ErrWrongKey) {
 		return program{}, taskerr.Fail(outcome.BadVariable, err.Error())
 	} else if err != nil {
@@ -59,9 +49,9 @@ func (p *programs) get(ctx context.Context, plan *frontier.Plan) (compiled progr
 	if compiled.recipes, err = recipesOf(&plan.Config); err != nil {
 		return program{}, taskerr.Fail(outcome.BadExtraction, err.Error())
 	}
-	compiled.StampKey = p.env.StampKey()
+	compiled.StampKey = c.secrets.StampKey()
 	compiled.warned, _ = lru.New[string, struct{}](warningsKept)
-	if other, raced, _ := p.cache.PeekOrAdd(plan.Num, compiled); raced {
+	if other, raced, _ := c.programs.PeekOrAdd(plan.Num, compiled); raced {
 		return other, nil
 	}
 	return compiled, nil

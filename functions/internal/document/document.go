@@ -5,9 +5,9 @@ package document
 import (
 	"context"
 	"errors"
-	"sync"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/functions/internal/keylock"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/taskerr"
@@ -22,8 +22,7 @@ import (
 type Store struct {
 	frontier *frontier.Work
 	archive  archive.Archive
-	// busy maps each document in hand to a channel that is closed when it is done.
-	busy sync.Map
+	busy     keylock.Locks
 }
 
 type key struct {
@@ -71,7 +70,7 @@ func copyOf(d *frontier.Document) *polite.Copy {
 // Get returns what became of the document at u. One that cannot be had is no error, and has a
 // Reason. An error gives the task back.
 func (s *Store) Get(ctx context.Context, from Referrer, u weburl.URL) (*frontier.Document, error) {
-	unlock, err := s.lock(ctx, key{from.Plan.Num, u})
+	unlock, err := s.busy.Lock(ctx, key{from.Plan.Num, u})
 	if err != nil {
 		return nil, err
 	}
@@ -113,23 +112,4 @@ func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, chain *polite.Cha
 		_, err = s.frontier.SaveDocument(ctx, plan, document)
 	}
 	return err
-}
-
-// lock waits until no other task of this process is at work on the same document.
-func (s *Store) lock(ctx context.Context, k key) (unlock func(), err error) {
-	done := make(chan struct{})
-	for {
-		other, busy := s.busy.LoadOrStore(k, done)
-		if !busy {
-			return func() {
-				s.busy.Delete(k)
-				close(done)
-			}, nil
-		}
-		select {
-		case <-other.(chan struct{}):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-	}
 }

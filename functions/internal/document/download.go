@@ -15,13 +15,13 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
-	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/read/filetype"
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/pause"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -58,7 +58,7 @@ func (s *Store) download(ctx context.Context, from Referrer, u weburl.URL, prior
 			}
 			return document, nil
 		}
-		if err := polite.Sleep(ctx, max(retry.Delay(attempt, rand.Float64()), time.Until(stop.NotBefore))); err != nil {
+		if err := pause.For(ctx, max(retry.Delay(attempt, rand.Float64()), time.Until(stop.NotBefore))); err != nil {
 			return frontier.Document{}, err
 		}
 	}

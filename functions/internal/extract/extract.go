@@ -11,31 +11,25 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/paidapi"
+	"github.com/trawl/trawl/shared/spend"
 )
 
 // MaxContent is the most bytes of a page that should be sent: about 25,000 tokens.
 const MaxContent = 100_000
 
-// Error says that a provider gave no answer that can be used. Its Detail is fit to store and show.
-type Error struct {
-	Detail string
-	// Retry says whether the same call might succeed later.
-	Retry bool
-	// Unfit is set if the provider did answer, and was paid.
-	Unfit bool
-}
-
-func (e *Error) Error() string { return e.Detail }
-
-func unfit(format string, args ...any) *Error {
-	return &Error{Detail: fmt.Sprintf(format, args...), Unfit: true}
+// unfit is the failure for an answer that was given, and paid for, but cannot be used.
+func unfit(format string, args ...any) error {
+	return taskerr.Fail(outcome.BadExtraction, fmt.Sprintf(format, args...))
 }
 
 // Recipe is an extractor's config, ready for use.
@@ -59,50 +53,51 @@ type Input struct {
 	URL, Content string
 }
 
-// provider is one kind of extractor.
-type provider interface {
-	// ready returns why the operator's settings cannot serve the recipe, or nil.
-	ready(*Recipe) error
-	// identity is what decides an answer, besides the recipe and the text.
-	identity(*Recipe) string
-	// ask returns the text of the answer.
-	ask(context.Context, *Recipe, Input) ([]byte, error)
-	Close()
-}
-
 // Extractor calls either kind. It is safe for concurrent use.
 type Extractor struct {
-	providers map[string]provider
-	memory    *memory
+	service *service
+	model   *model
+	memory  memory
 }
 
 // New returns an extractor that keeps its answers in db.
-func New(settings Settings, ledger paidapi.Ledger, db Database) *Extractor {
-	return &Extractor{memory: &memory{db: db}, providers: map[string]provider{
-		config.ExtractorService: newService(settings.Service, ledger),
-		config.ExtractorLLM:     newModel(settings.Model, ledger),
-	}}
+func New(settings Settings, costs paidapi.Costs, db Database) *Extractor {
+	return &Extractor{
+		service: &service{paidapi.New(costs, spend.Extraction, settings.Service.PerSecond, 2*time.Minute), settings.Service},
+		model:   &model{paidapi.New(costs, spend.OpenAI, settings.Model.PerSecond, 3*time.Minute), settings.Model},
+		memory:  memory{db: db},
+	}
 }
 
 // Close drops the idle connections.
 func (x *Extractor) Close() {
-	for _, p := range x.providers {
-		p.Close()
-	}
+	x.service.Close()
+	x.model.Close()
 }
 
-// Ready returns an *Error if the operator has not set up what the recipe needs.
-func (x *Extractor) Ready(recipe *Recipe) error { return x.providers[recipe.Type].ready(recipe) }
+// Ready returns a *taskerr.Error if the operator has not set up what the recipe needs.
+func (x *Extractor) Ready(recipe *Recipe) error {
+	switch {
+	case recipe.Type == config.ExtractorService && x.service.BaseURL == "":
+		return taskerr.Fail(outcome.ProviderError, "the config asks for an extraction service, and EXTRACTOR_BASE_URL is not set where pages are fetched")
+	case recipe.Type == config.ExtractorLLM && x.model.BaseURL == "":
+		return taskerr.Fail(outcome.ProviderError, "the config asks for a model, and neither OPENAI_API_KEY nor OPENAI_BASE_URL is set where pages are fetched")
+	}
+	return nil
+}
 
-// Read returns a page's fields, as the text of a JSON object. An error is an *Error, a
+// Read returns a page's fields, as the text of a JSON object. An error is a *taskerr.Error, a
 // *spend.LimitError, or else a fault of Postgres or the end of ctx.
 func (x *Extractor) Read(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
-	p := x.providers[recipe.Type]
-	asked, _ := json.Marshal([]any{recipe.Extractor, p.identity(recipe), in.Content}) // the config was read from JSON
+	ask, modelName := x.service.ask, ""
+	if recipe.Type == config.ExtractorLLM {
+		ask, modelName = x.model.ask, x.model.name(recipe)
+	}
+	asked, _ := json.Marshal([]any{recipe.Extractor, modelName, in.Content}) // the config was read from JSON
 	return x.memory.once(ctx, uuid.NewSHA1(in.Tenant, asked), in.Tenant, func() ([]byte, error) {
-		answer, err := p.ask(ctx, recipe, in)
+		answer, err := ask(ctx, recipe, in)
 		if unanswered, ok := errors.AsType[*paidapi.UnansweredError](err); ok {
-			return nil, &Error{Detail: unanswered.Error(), Retry: true}
+			return nil, taskerr.Attempt(outcome.ProviderError, unanswered.Error(), true)
 		} else if err != nil {
 			return nil, err
 		}
@@ -124,16 +119,16 @@ func (r *Recipe) check(answer []byte) error {
 }
 
 // refusal explains a status that is not 200, for a provider whose variables start with prefix.
-func refusal(name, prefix string, reply paidapi.Reply) *Error {
+func refusal(name, prefix string, reply paidapi.Reply) error {
 	switch {
 	case reply.Status == http.StatusUnauthorized, reply.Status == http.StatusForbidden:
-		return &Error{Detail: fmt.Sprintf("%s refused its key (HTTP %d); check %s_API_KEY", name, reply.Status, prefix)}
+		return taskerr.Fail(outcome.ProviderError, fmt.Sprintf("%s refused its key (HTTP %d); check %s_API_KEY", name, reply.Status, prefix))
 	case reply.Status == http.StatusTooManyRequests:
-		return &Error{Detail: fmt.Sprintf("%s is at its rate limit; lower %s_CALLS_PER_SECOND", name, prefix), Retry: true}
+		return taskerr.Attempt(outcome.ProviderError, fmt.Sprintf("%s is at its rate limit; lower %s_CALLS_PER_SECOND", name, prefix), true)
 	case reply.Passing():
-		return &Error{Detail: fmt.Sprintf("%s failed with HTTP %d", name, reply.Status), Retry: true}
+		return taskerr.Attempt(outcome.ProviderError, fmt.Sprintf("%s failed with HTTP %d", name, reply.Status), true)
 	case reply.Status == http.StatusNotFound, reply.Status/100 == 3:
-		return &Error{Detail: fmt.Sprintf("%s answered HTTP %d; check %s_BASE_URL", name, reply.Status, prefix)}
+		return taskerr.Fail(outcome.ProviderError, fmt.Sprintf("%s answered HTTP %d; check %s_BASE_URL", name, reply.Status, prefix))
 	}
-	return &Error{Detail: fmt.Sprintf("%s refused the request with HTTP %d", name, reply.Status)}
+	return taskerr.Fail(outcome.ProviderError, fmt.Sprintf("%s refused the request with HTTP %d", name, reply.Status))
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/paidapi/paidapitest"
 	"github.com/trawl/trawl/shared/spend"
 )
@@ -48,12 +50,12 @@ func exchangeWith(t *testing.T, extractor string, status int, reply string) (x e
 	recipe, err := Compile(e, "tea")
 	require.NoError(t, err)
 
-	var ledger paidapitest.Ledger
-	answer, err := New(settings, &ledger, nil).providers[e.Type].ask(t.Context(), recipe, Input{URL: "https://shop.example/a", Content: "Aged 3 years"})
+	var costs paidapitest.Costs
+	answer, err := New(settings, &costs, nil).providers[e.Type].ask(t.Context(), recipe, Input{URL: "https://shop.example/a", Content: "Aged 3 years"})
 	if err == nil {
 		err = recipe.check(answer)
 	}
-	x.answer, x.charged, x.err = string(answer), ledger.Charged(), err
+	x.answer, x.charged, x.err = string(answer), costs.Charged(), err
 	return x
 }
 
@@ -91,33 +93,33 @@ func TestOnlyAnAnswerIsPaidForAndEachFailureIsExplained(t *testing.T) {
 		extractor string
 		status    int
 		reply     string
-		want      Error
+		want      *taskerr.Error
 	}{
-		{serviceConfig, 200, `{"success": false, "error": "` + key + `"}`, Error{Detail: "could not read the page", Unfit: true}},
-		{serviceConfig, 200, `<html>`, Error{Detail: "reply is not like", Unfit: true}},
-		{serviceConfig, 200, `{"success": true, "data": [1]}`, Error{Detail: "not a JSON object", Unfit: true}},
-		{serviceConfig, 404, ``, Error{Detail: "check EXTRACTOR_BASE_URL"}},
-		{serviceConfig, 503, ``, Error{Detail: "HTTP 503", Retry: true}},
-		{modelConfig, 200, completion("stop", `"content": "{\"age\": \"old\"}"`), Error{Detail: "does not fit extractor.schema", Unfit: true}},
-		{modelConfig, 200, completion("length", `"content": "{\"ag"`), Error{Detail: "cut at 100 tokens", Unfit: true}},
-		{modelConfig, 200, completion("stop", `"content": null, "refusal": "No."`), Error{Detail: "refused to read", Unfit: true}},
-		{modelConfig, 200, `{"choices": []}`, Error{Detail: "no choices", Unfit: true}},
-		{modelConfig, 401, failure("invalid_api_key"), Error{Detail: "check OPENAI_API_KEY"}},
-		{modelConfig, 404, failure("model_not_found"), Error{Detail: `no model "gpt-4o-mini"`}},
-		{modelConfig, 400, failure("context_length_exceeded"), Error{Detail: "too long"}},
-		{modelConfig, 429, failure("insufficient_quota"), Error{Detail: "no credit"}},
-		{modelConfig, 429, failure("rate_limit_exceeded"), Error{Detail: "lower OPENAI_CALLS_PER_SECOND", Retry: true}},
+		{serviceConfig, 200, `{"success": false, "error": "` + key + `"}`, taskerr.Fail(outcome.BadExtraction, "could not read the page")},
+		{serviceConfig, 200, `<html>`, taskerr.Fail(outcome.BadExtraction, "reply is not like")},
+		{serviceConfig, 200, `{"success": true, "data": [1]}`, taskerr.Fail(outcome.BadExtraction, "not a JSON object")},
+		{serviceConfig, 404, ``, taskerr.Fail(outcome.ProviderError, "check EXTRACTOR_BASE_URL")},
+		{serviceConfig, 503, ``, taskerr.Attempt(outcome.ProviderError, "HTTP 503", true)},
+		{modelConfig, 200, completion("stop", `"content": "{\"age\": \"old\"}"`), taskerr.Fail(outcome.BadExtraction, "does not fit extractor.schema")},
+		{modelConfig, 200, completion("length", `"content": "{\"ag"`), taskerr.Fail(outcome.BadExtraction, "cut at 100 tokens")},
+		{modelConfig, 200, completion("stop", `"content": null, "refusal": "No."`), taskerr.Fail(outcome.BadExtraction, "refused to read")},
+		{modelConfig, 200, `{"choices": []}`, taskerr.Fail(outcome.BadExtraction, "no choices")},
+		{modelConfig, 401, failure("invalid_api_key"), taskerr.Fail(outcome.ProviderError, "check OPENAI_API_KEY")},
+		{modelConfig, 404, failure("model_not_found"), taskerr.Fail(outcome.ProviderError, `no model "gpt-4o-mini"`)},
+		{modelConfig, 400, failure("context_length_exceeded"), taskerr.Fail(outcome.ProviderError, "too long")},
+		{modelConfig, 429, failure("insufficient_quota"), taskerr.Fail(outcome.ProviderError, "no credit")},
+		{modelConfig, 429, failure("rate_limit_exceeded"), taskerr.Attempt(outcome.ProviderError, "lower OPENAI_CALLS_PER_SECOND", true)},
 	} {
 		t.Run(c.want.Detail, func(t *testing.T) {
 			t.Parallel()
 			x := exchangeWith(t, c.extractor, c.status, c.reply)
-			var got *Error
+			var got *taskerr.Error
 			require.ErrorAs(t, x.err, &got)
 			assert.Contains(t, got.Detail, c.want.Detail)
 			assert.NotContains(t, got.Detail, key)
 			c.want.Detail = got.Detail
-			assert.Equal(t, c.want, *got)
-			assert.Equal(t, c.want.Unfit, len(x.charged) > 0)
+			assert.Equal(t, c.want, got)
+			assert.Equal(t, c.want.Reason == outcome.BadExtraction, len(x.charged) > 0)
 		})
 	}
 }

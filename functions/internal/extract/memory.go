@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 	"time"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/trawl/trawl/functions/internal/keylock"
 )
 
 // keepWithin bounds the storing of an answer, which goes ahead even if its task has been stopped.
@@ -23,23 +24,17 @@ type Database interface {
 
 // memory keeps the answers that have been paid for.
 type memory struct {
-	db Database
-	// asking has a channel for each key that is being asked for, which is closed when that is over.
-	asking sync.Map
+	db     Database
+	asking keylock.Locks
 }
 
 // once returns the answer that is kept under key, or else keeps the one that ask gives.
 func (m *memory) once(ctx context.Context, key, tenant uuid.UUID, ask func() ([]byte, error)) (answer []byte, err error) {
-	mine := make(chan struct{})
-	for other, busy := m.asking.LoadOrStore(key, mine); busy; other, busy = m.asking.LoadOrStore(key, mine) {
-		select {
-		case <-other.(chan struct{}):
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
+	unlock, err := m.asking.Lock(ctx, key)
+	if err != nil {
+		return nil, err
 	}
-	defer close(mine)
-	defer m.asking.Delete(key)
+	defer unlock()
 
 	if err := m.db.QueryRow(ctx, `SELECT answer FROM extractions WHERE key = $1`, key).Scan(&answer); err == nil {
 		return answer, nil

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
-	"time"
 
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/spend"
 )
@@ -27,10 +28,6 @@ const (
 type model struct {
 	*paidapi.Client
 	ModelSettings
-}
-
-func newModel(settings ModelSettings, ledger paidapi.Ledger) *model {
-	return &model{paidapi.New(ledger, spend.OpenAI, settings.PerSecond, 3*time.Minute), settings}
 }
 
 type chatRequest struct {
@@ -73,21 +70,14 @@ func readChat(reply paidapi.Reply) (chat chatReply) {
 	return chat
 }
 
-func (m *model) ready(*Recipe) error {
-	if m.BaseURL == "" {
-		return &Error{Detail: "the config asks for a model, and neither OPENAI_API_KEY nor OPENAI_BASE_URL is set where pages are fetched"}
-	}
-	return nil
-}
-
-func (m *model) identity(recipe *Recipe) string { return cmp.Or(recipe.Model, m.Model) }
+func (m *model) name(recipe *Recipe) string { return cmp.Or(recipe.Model, m.Model) }
 
 func (m *model) price(input, output int) spend.Amount {
 	return spend.Amount((float64(input)*float64(m.Input) + float64(output)*float64(m.Output)) / 1e6)
 }
 
 func (m *model) ask(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
-	request := chatRequest{Model: m.identity(recipe), MaxTokens: cmp.Or(recipe.MaxTokens, defaultMaxTokens), Messages: []chatMessage{
+	request := chatRequest{Model: m.name(recipe), MaxTokens: cmp.Or(recipe.MaxTokens, defaultMaxTokens), Messages: []chatMessage{
 		{Role: "system", Content: strings.TrimSpace(briefing + "\n\n" + recipe.Instructions)},
 		{Role: "user", Content: in.Content},
 	}}
@@ -115,13 +105,13 @@ func answerOf(reply paidapi.Reply, request chatRequest) ([]byte, error) {
 	chat := readChat(reply)
 	switch code := chat.Error.Code; {
 	case code == "insufficient_quota":
-		return nil, &Error{Detail: "the model's account has no credit left"}
+		return nil, taskerr.Fail(outcome.ProviderError, "the model's account has no credit left")
 	case code == "model_not_found":
-		return nil, &Error{Detail: fmt.Sprintf("the API has no model %.100q; check extractor.model or OPENAI_MODEL", request.Model)}
+		return nil, taskerr.Fail(outcome.ProviderError, fmt.Sprintf("the API has no model %.100q; check extractor.model or OPENAI_MODEL", request.Model))
 	case code == "context_length_exceeded":
-		return nil, &Error{Detail: "the page is too long for the model; select less of it, or choose another model"}
+		return nil, taskerr.Fail(outcome.ProviderError, "the page is too long for the model; select less of it, or choose another model")
 	case reply.Status == http.StatusBadRequest:
-		return nil, &Error{Detail: "the model's API refused the request (HTTP 400); check that the model takes a JSON Schema, and this one"}
+		return nil, taskerr.Fail(outcome.ProviderError, "the model's API refused the request (HTTP 400); check that the model takes a JSON Schema, and this one")
 	case reply.Status != http.StatusOK:
 		return nil, refusal("the model's API", "OPENAI", reply)
 	case len(chat.Choices) == 0:

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"time"
 
 	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/spend"
@@ -15,19 +14,6 @@ type service struct {
 	*paidapi.Client
 	ServiceSettings
 }
-
-func newService(settings ServiceSettings, ledger paidapi.Ledger) *service {
-	return &service{paidapi.New(ledger, spend.Extraction, settings.PerSecond, 2*time.Minute), settings}
-}
-
-func (s *service) ready(*Recipe) error {
-	if s.BaseURL == "" {
-		return &Error{Detail: "the config asks for an extraction service, and EXTRACTOR_BASE_URL is not set where pages are fetched"}
-	}
-	return nil
-}
-
-func (s *service) identity(*Recipe) string { return "" }
 
 func (s *service) ask(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
 	reply, err := s.Do(ctx, paidapi.Call{

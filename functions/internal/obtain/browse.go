@@ -207,7 +207,7 @@ func (b *browsing) clickNext(ctx context.Context) error {
 		return err
 	} else if !clicked {
 		detail := fmt.Sprintf("%q was not there to be clicked on the way to it", r.Next) + b.whereabouts(ctx)
-		return &taskerr.Error{State: outcome.Failed, Reason: outcome.ActionFailed, Retry: true, Detail: detail}
+		return taskerr.Attempt(outcome.ActionFailed, detail, true)
 	}
 	return b.scroll(ctx)
 }

@@ -1,14 +1,12 @@
 package obtain
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/obtain/polite"
 )
 
 const (
@@ -29,9 +27,7 @@ type hostHistory struct {
 	trust, skipped int
 	probed         bool
 
-	// gate is held by the one task that is getting past the host's gate in a browser.
-	gate polite.Mutex
-	// defaultsFailed is set once the common cookies have not opened it.
+	// defaultsFailed is set once the common cookies have not opened the host's gate.
 	defaultsFailed atomic.Bool
 }
 
@@ -40,25 +36,15 @@ type historyKey struct {
 	host string
 }
 
-type histories struct {
-	*lru.Cache[historyKey, *hostHistory]
-}
+func (t *target) historyKey() historyKey { return historyKey{t.Plan.Num, t.Task.URL.Host()} }
 
-func newHistories() histories {
-	cache, _ := lru.New[historyKey, *hostHistory](historiesCached) // fails only on a size under 1
-	return histories{cache}
-}
-
-func (h histories) of(plan *frontier.Plan, host string) *hostHistory {
-	key := historyKey{plan.Num, host}
-	if known, ok := h.Get(key); ok {
+func (t *target) history() *hostHistory {
+	key, fresh := t.historyKey(), &hostHistory{}
+	if known, ok := t.batch.histories.Get(key); ok {
 		return known
 	}
-	fresh := &hostHistory{gate: polite.NewMutex()}
-	if known, raced, _ := h.PeekOrAdd(key, fresh); raced {
-		return known
-	}
-	return fresh
+	known, _, _ := t.batch.histories.PeekOrAdd(key, fresh)
+	return cmp.Or(known, fresh)
 }
 
 // choose returns the tier to start from. probe is set if that is lower than the remembered one, to

@@ -9,45 +9,42 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// httpSource gets a page with plain requests.
-type httpSource struct{ *target }
-
-// get tries once more at a gate: with the cookies that the job has won there, or else with those
+// overHTTP gets a page with plain requests. It tries once more at a gate: with the cookies that the job has won there, or else with those
 // that gates commonly take.
-func (h httpSource) get(ctx context.Context) (*read.Body, error) {
-	body, gate := h.once(ctx)
-	if h.Request.Gates == nil || !taskerr.Is(gate, outcome.Gated) {
+func (r router) overHTTP(ctx context.Context) (*read.Body, error) {
+	body, gate := r.onceOverHTTP(ctx)
+	if r.Request.Gates == nil || !taskerr.Is(gate, outcome.Gated) {
 		return body, gate
 	}
-	history := h.history()
-	switch won, err := h.chain.TakePass(ctx); {
+	history := r.history()
+	switch won, err := r.chain.TakePass(ctx); {
 	case err != nil:
 		return nil, err
 	case won:
-		return h.again(ctx)
+		return r.againOverHTTP(ctx)
 	case history.defaultsFailed.Load():
 		return nil, gate
 	}
-	h.chain.Offer(obstacle.DefaultCookies(h.Request.Gates.Birth))
-	defer h.chain.Offer(nil)
-	body, err := h.again(ctx)
+	r.chain.Offer(obstacle.DefaultCookies(r.Request.Gates.Birth))
+	defer r.chain.Offer(nil)
+	body, err := r.againOverHTTP(ctx)
 	if err == nil {
-		return body, h.chain.KeepPass(ctx)
+		return body, r.chain.KeepPass(ctx)
 	} else if taskerr.Is(err, outcome.Gated) {
 		history.defaultsFailed.Store(true)
 	}
 	return nil, err
 }
 
-func (h httpSource) once(ctx context.Context) (*read.Body, error) {
-	body, err := h.chain.Get(ctx)
+func (r router) onceOverHTTP(ctx context.Context) (*read.Body, error) {
+	body, err := r.chain.Get(ctx)
 	if err != nil {
 		return nil, err
 	}
 	return body, body.Parsed.Err
 }
 
-func (h httpSource) again(ctx context.Context) (*read.Body, error) {
-	h.chain.Restart()
-	return h.once(ctx)
+func (r router) againOverHTTP(ctx context.Context) (*read.Body, error) {
+	r.chain.Restart()
+	return r.onceOverHTTP(ctx)
 }

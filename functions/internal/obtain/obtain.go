@@ -7,10 +7,13 @@ import (
 	"context"
 	"sync"
 
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/bodymem"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/keylock"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/obtain/provider"
@@ -39,12 +42,15 @@ type Config struct {
 type Sources struct {
 	Config
 	Documents *document.Store
-	histories histories
+	histories *lru.Cache[historyKey, *hostHistory]
+	// gates is held, for a historyKey, by the one task that is getting past the host's gate in a browser.
+	gates keylock.Locks
 }
 
 // New returns a process's sources.
 func New(c Config) *Sources {
-	return &Sources{Config: c, Documents: document.NewStore(c.Frontier, c.Archive), histories: newHistories()}
+	histories, _ := lru.New[historyKey, *hostHistory](historiesCached) // fails only on a size under 1
+	return &Sources{Config: c, Documents: document.NewStore(c.Frontier, c.Archive), histories: histories}
 }
 
 // Batch is what the tasks of a batch share. It is safe for concurrent use.
@@ -77,8 +83,6 @@ type target struct {
 	memory *bodymem.Reservation
 }
 
-func (t *target) history() *hostHistory { return t.batch.histories.of(t.Plan, t.Task.URL.Host()) }
-
 // Task gets one URL.
 type Task struct {
 	// Chain makes its requests.
@@ -108,7 +112,7 @@ func (t *Task) Body(ctx context.Context) (*read.Body, error) {
 	if body != nil || err != nil {
 		return body, err
 	}
-	if body, err = (router{&t.target, httpSource{&t.target}, &t.browser, providerSource{&t.target}}).get(ctx); body != nil {
+	if body, err = (router{&t.target, &t.browser}).get(ctx); body != nil {
 		body.Tab.Used = t.InTab()
 	}
 	return body, err
@@ -118,7 +122,7 @@ func (t *Task) Body(ctx context.Context) (*read.Body, error) {
 // streams a file to the archive.
 func (t *Task) load(ctx context.Context, body *read.Body, response *fetch.Response) (err error) {
 	if page.NeedsSniff(body.Header.Get("Content-Type")) {
-		if body.Bytes, err = response.Peek(read.SniffSize); err != nil {
+		if body.Bytes, err = response.ReadPrefix(read.SniffSize); err != nil {
 			return err
 		}
 	}

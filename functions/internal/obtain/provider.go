@@ -10,28 +10,26 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// providerSource has a paid provider render a page.
-type providerSource struct{ *target }
-
-// allowed reports whether the operator, the config and the request itself all allow the provider.
-func (p providerSource) allowed() bool {
-	return p.batch.Provider != nil && p.Plan.Config.AllowProvider && p.chain.IsPublic()
+// providerAllowed reports whether the operator, the config and the request itself all allow the provider.
+func (r router) providerAllowed() bool {
+	return r.batch.Provider != nil && r.Plan.Config.AllowProvider && r.chain.IsPublic()
 }
 
-func (p providerSource) get(ctx context.Context) (*read.Body, error) {
-	if err := p.batch.Unaffordable(); err != nil { // before it takes a permit
+// viaProvider has a paid provider render the page.
+func (r router) viaProvider(ctx context.Context) (*read.Body, error) {
+	if err := r.batch.Unaffordable(); err != nil { // before it takes a permit
 		return nil, err
 	}
-	p.chain.Copy = nil
-	body, err := p.chain.ViaProvider(ctx, p.batch.Provider, provider.Options{Job: p.Plan.JobID, Wait: p.Request.Render.WaitUntil, MaxBytes: read.MaxPage})
+	r.chain.Copy = nil
+	body, err := r.chain.ViaProvider(ctx, r.batch.Provider, provider.Options{Job: r.Plan.JobID, Wait: r.Request.Render.WaitUntil, MaxBytes: read.MaxPage})
 	if err != nil {
 		return nil, err
 	}
 	if body.Media() == page.HTML {
 		body.Rendered, body.Header = outcome.ByProvider, polite.Rewritten(body.Header)
 	}
-	body.Parsed = p.Parse(ctx, body)
-	if stop := p.chain.AtLogin(body); stop != nil {
+	body.Parsed = r.Parse(ctx, body)
+	if stop := r.chain.AtLogin(body); stop != nil {
 		return body, stop
 	}
 	return body, body.Parsed.Err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"sync"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/read"
@@ -21,16 +20,14 @@ func (e EscalateError) Error() string { return "the page needs a browser: " + st
 // router chooses among the sources that ask the site. It runs alike in a function and in the fleet.
 type router struct {
 	*target
-	http     httpSource
-	browser  *browserSource
-	provider providerSource
+	browser *browserSource
 }
 
 // get takes the cheapest source that the step's method allows and that gives the page itself.
 func (r router) get(ctx context.Context) (*read.Body, error) {
 	switch method := r.Plan.Config.Fetcher(r.Task.Step); {
 	case method == config.MethodHTTP || r.Request.Render == nil:
-		return r.http.get(ctx)
+		return r.overHTTP(ctx)
 	case method == config.MethodBrowser || r.Request.Render.Clicks > 0 || r.Task.URL.Route() != "":
 		return r.browser.get(ctx)
 	case r.Task.Escalated != "":
@@ -41,14 +38,14 @@ func (r router) get(ctx context.Context) (*read.Body, error) {
 		return nil, err
 	}
 	history := r.history()
-	tier, probe := history.choose(host)
+	tier, probe := history.choose(host.Host)
 	switch {
-	case tier == frontier.TierProvider && r.provider.allowed():
-		return r.provider.get(ctx)
+	case tier == frontier.TierProvider && r.providerAllowed():
+		return r.viaProvider(ctx)
 	case tier != frontier.TierHTTP:
 		return r.escalate(ctx, outcome.Rendered)
 	}
-	body, err := r.http.get(ctx)
+	body, err := r.overHTTP(ctx)
 	if why := r.wantsMore(body, err); why != "" {
 		body.Release()
 		history.failed()
@@ -95,12 +92,12 @@ func (r router) escalate(ctx context.Context, why outcome.Reason) (body *read.Bo
 	}
 	noBrowser := taskerr.Is(err, outcome.NoBrowser)
 	switch {
-	case err != nil && r.provider.allowed() && (noBrowser || r.wantsMore(body, err) != ""):
-		if body, err = r.provider.get(ctx); helped(body, err) && !noBrowser {
+	case err != nil && r.providerAllowed() && (noBrowser || r.wantsMore(body, err) != ""):
+		if body, err = r.viaProvider(ctx); helped(body, err) && !noBrowser {
 			r.remember(frontier.TierProvider)
 		}
 	case noBrowser && why != outcome.Gated: // settle for what plain HTTP gives, unless that is an empty shell
-		if plain, plainErr := r.http.again(ctx); plainErr != nil || !plain.Parsed.IsShell() {
+		if plain, plainErr := r.againOverHTTP(ctx); plainErr != nil || !plain.Parsed.IsShell() {
 			return plain, plainErr
 		}
 	}
@@ -110,11 +107,10 @@ func (r router) escalate(ctx context.Context, why outcome.Reason) (body *read.Bo
 // pastGate gets a page whose gate plain cookies did not open. One task of a host confirms the gate
 // in a browser, and those that waited for it go on over plain HTTP with the cookies that it won.
 func (r router) pastGate(ctx context.Context) (*read.Body, error) {
-	gate := r.history().gate
-	if err := gate.Lock(ctx); err != nil {
+	unlock, err := r.batch.gates.Lock(ctx, r.historyKey())
+	if err != nil {
 		return nil, err
 	}
-	unlock := sync.OnceFunc(gate.Unlock)
 	defer unlock()
 	won, err := r.chain.TakePass(ctx)
 	if err != nil {
@@ -123,7 +119,7 @@ func (r router) pastGate(ctx context.Context) (*read.Body, error) {
 		return r.winPass(ctx)
 	}
 	unlock()
-	body, err := r.http.again(ctx)
+	body, err := r.againOverHTTP(ctx)
 	if r.wantsMore(body, err) == "" {
 		return body, err
 	}

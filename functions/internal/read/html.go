@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -42,11 +43,18 @@ func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
 	spider, base := r.Plan.Config.Spider, r.Program.Reveal(b.URL)
 	options := page.Options{Links: spider != nil || r.Plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: r.ScriptsRan(b)}
 	html := &HTML{Page: page.Read(b.Bytes, r.ContentType(b), base, options)}
-	html.Title = r.Program.Mask(html.Title)
+	html.Title = r.Program.Mask(html.Title) // topics and a step's fields are made of it before readPage masks an item
 	if header := b.Header.Get("Refresh"); header != "" {
 		html.Refresh = page.ParseRefresh(header, base)
 	}
 
+	refresh := html.Refresh
+	if !r.Request.FollowRedirects || refresh.URL == base || refresh.Delay > redirectDelay || refresh.InNoscript {
+		refresh.URL = weburl.URL{}
+	}
+	if !refresh.URL.IsZero() && b.Source == outcome.Fetched && b.Rendered == "" && !b.Tab.Used {
+		return Parsed{HTML: html, Refresh: refresh.URL} // plain HTTP follows it, and reads no more of this page
+	}
 	var p Parsed
 	judged := !b.Replayed() // a replayed body was judged when it was fetched
 	if judged && html.Tree.Cut {
@@ -54,10 +62,7 @@ func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
 	} else if r.HasSteps() {
 		p = r.runSelectors(ctx, b, html, html.Source, html.Encoding)
 	}
-	p.HTML = html
-	if refresh := html.Refresh; r.Request.FollowRedirects && refresh.URL != base && refresh.Delay <= redirectDelay && !refresh.InNoscript {
-		p.Refresh = refresh.URL
-	}
+	p.HTML, p.Refresh = html, refresh.URL
 	if judged && p.Err == nil {
 		p.Unfilled, p.guessed, p.Err = findWall(b, &p, &r.Request)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/trawl/trawl/functions/internal/html/charset"
+	"github.com/trawl/trawl/functions/internal/html/obstacle"
 	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
@@ -34,7 +35,7 @@ func readText(r *Reader, b *Body) (Reading, error) {
 		return Reading{}, taskerr.Fail(outcome.TooLarge, fmt.Sprintf("the body is larger than %d MiB", MaxPage>>20))
 	}
 	text := page.ReadText(b.Bytes, r.ContentType(b))
-	if err := textNotice(text); err != nil && !json.Valid(b.Bytes) {
+	if err := noticeError(obstacle.NoticeInText(text)); err != nil && !json.Valid(b.Bytes) {
 		return Reading{}, err
 	}
 	return readingOf(workflow.Item{Content: text}), nil

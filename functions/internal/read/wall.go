@@ -72,8 +72,6 @@ func noticeError(kind obstacle.Kind) error {
 	}
 }
 
-func textNotice(text string) error { return noticeError(obstacle.NoticeInText(text)) }
-
 // whyEmpty is workflow.Answer.WhyEmpty for a page. html is nil if it was not served as HTML.
 func whyEmpty(html *HTML, text []byte) func() (noItems, trouble bool) {
 	return func() (bool, bool) {

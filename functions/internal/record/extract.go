@@ -3,7 +3,6 @@ package record
 import (
 	"cmp"
 	"context"
-	"errors"
 	"strconv"
 	"strings"
 
@@ -11,10 +10,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/functions/internal/understand/product"
 	"github.com/trawl/trawl/shared/insight"
-	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -26,7 +23,7 @@ func (r *Recorder) Ready(unaffordable func() error) error {
 		return nil
 	}
 	if err := r.Extractor.Ready(r.Recipe); err != nil {
-		return extractionError(err)
+		return err
 	}
 	return unaffordable()
 }
@@ -41,7 +38,7 @@ func (r *Recorder) extract(ctx context.Context, u weburl.URL, item workflow.Item
 	}
 	answer, err := r.Extractor.Read(ctx, r.Recipe, extract.Input{Tenant: r.Plan.TenantID, Job: r.Plan.JobID, URL: u.String(), Content: content})
 	if err != nil {
-		return item, extractionError(err)
+		return item, err
 	}
 	r.Program.AddFields(&item, answer)
 	return item, nil
@@ -57,17 +54,6 @@ func contentOf(item *workflow.Item, offered *insight.Product) string {
 		parts = append(parts, offerText(*offered))
 	}
 	return strings.TrimSpace(strings.Join(parts, "\n\n"))
-}
-
-func extractionError(err error) error {
-	failure, ok := errors.AsType[*extract.Error](err)
-	switch {
-	case !ok:
-		return err
-	case failure.Unfit:
-		return taskerr.Fail(outcome.BadExtraction, failure.Detail)
-	}
-	return &taskerr.Error{State: outcome.Failed, Reason: outcome.ProviderError, Detail: failure.Detail, Retry: failure.Retry}
 }
 
 // withPriceField returns the product with the price that the item's own fields give, if they give one.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/pause"
 )
 
 // heartbeat is how often leases are renewed, and so how soon a pause or a cancel is obeyed.
@@ -27,56 +28,51 @@ type renewer struct {
 }
 
 // add renews a batch's lease until release is called.
-func (k *renewer) add(batch *frontier.Batch, stop context.CancelFunc) (release func()) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if len(k.batches) == 0 {
-		k.batches = map[*frontier.Batch]context.CancelFunc{}
-		k.end = k.begin()
+func (r *renewer) add(batch *frontier.Batch, stop context.CancelFunc) (release func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.batches) == 0 {
+		r.batches = map[*frontier.Batch]context.CancelFunc{}
+		r.end = r.begin()
 	}
-	k.batches[batch] = stop
+	r.batches[batch] = stop
 	return func() {
-		k.mu.Lock()
-		delete(k.batches, batch)
-		last, end := len(k.batches) == 0, k.end
-		k.mu.Unlock()
+		r.mu.Lock()
+		delete(r.batches, batch)
+		last, end := len(r.batches) == 0, r.end
+		r.mu.Unlock()
 		if last {
 			end()
 		}
 	}
 }
 
-func (k *renewer) begin() (end func()) {
+func (r *renewer) begin() (end func()) {
 	var beating sync.WaitGroup
-	ended := make(chan struct{})
+	ctx, cancel := context.WithCancel(context.Background())
 	beating.Go(func() {
-		for {
-			select {
-			case <-time.After(heartbeat):
-				k.renew()
-			case <-ended:
-				return
-			}
+		for pause.For(ctx, heartbeat) == nil {
+			r.renew()
 		}
 	})
 	return func() {
-		close(ended)
+		cancel()
 		beating.Wait()
 	}
 }
 
 // renew stops every batch if it cannot learn whether they may go on.
-func (k *renewer) renew() {
-	k.mu.Lock()
-	stops := maps.Clone(k.batches)
-	k.mu.Unlock()
+func (r *renewer) renew() {
+	r.mu.Lock()
+	stops := maps.Clone(r.batches)
+	r.mu.Unlock()
 	batches := slices.Collect(maps.Keys(stops))
 
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
-	goOn, err := k.frontier.Renew(ctx, batches)
+	goOn, err := r.frontier.Renew(ctx, batches)
 	if err != nil {
-		k.log.Warn("could not renew leases", "error", err)
+		r.log.Warn("could not renew leases", "error", err)
 	}
 	for i, batch := range batches {
 		if err != nil || !goOn[i] {

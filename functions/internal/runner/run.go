@@ -43,7 +43,7 @@ func (r *run) run(ctx context.Context) error {
 	defer r.working.Wait()
 	defer stop()
 	r.stopping, r.began = ctx, time.Now()
-	r.working.Go(func() { r.drain(work, stop) })
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(r.options.Drain, stop) })() // tasks that have begun may go on for a while
 
 	r.worker = r.begin(work, r.batch)
 	r.results = make(chan finished)
@@ -67,19 +67,6 @@ func (r *run) run(ctx context.Context) error {
 		r.free(len(g.done) - len(joined))
 	}
 	return err
-}
-
-// drain ends work a while after the process is told to stop.
-func (r *run) drain(work context.Context, stop func()) {
-	select {
-	case <-r.stopping.Done():
-	case <-work.Done():
-	}
-	select {
-	case <-time.After(r.options.Drain):
-		stop()
-	case <-work.Done():
-	}
 }
 
 // add starts tasks, and returns how many.
@@ -139,9 +126,9 @@ func (r *run) work(ctx context.Context, task frontier.Task, started func()) (don
 	defer r.chargeOverdue(&done, time.Now())
 	defer func() {
 		if cause := recover(); cause != nil {
-			stack := string(debug.Stack())
-			r.log.ErrorContext(ctx, "a task panicked", "job_id", r.batch.Plan.JobID, "url_id", task.URL.ID(), "url", task.URL.String(), "panic", cause, "stack", stack)
-			done = finished{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: fmt.Sprint("a bug in Trawl: ", cause)}}
+			text, stack := r.worker.Scrub(fmt.Sprint(cause)), string(debug.Stack())
+			r.log.ErrorContext(ctx, "a task panicked", "job_id", r.batch.Plan.JobID, "url_id", task.URL.ID(), "url", task.URL.String(), "panic", text, "stack", stack)
+			done = finished{Result: frontier.Result{State: outcome.Failed, Reason: outcome.InternalError, Detail: "a bug in Trawl: " + text}}
 			done.Scene.Stack = stack
 		}
 		done.Task, done.memory = task.ID, memory

@@ -40,6 +40,8 @@ type Worker interface {
 	Work(ctx context.Context, task frontier.Task, started func(), memory *bodymem.Reservation) (redact.Result, Settled)
 	// News returns what has been learnt of hosts and cookies since the last call.
 	News() frontier.Report
+	// Scrub takes the job's secrets out of a text that Work did not return, such as a panic's.
+	Scrub(text string) string
 }
 
 // Settled is called, unless nil, once a task's result has been sent, well or not, with the tasks that

@@ -1,6 +1,7 @@
 package runner_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"log/slog"
@@ -34,9 +35,13 @@ type worker struct{ program *workflow.Program }
 
 func (worker) News() frontier.Report { return frontier.Report{} }
 
+const secret = "Vb7Qn2Xc9Lk4Wd6H"
+
+func (w worker) Scrub(text string) string { return w.program.Scrub(text) }
+
 func (w worker) Work(_ context.Context, task frontier.Task, _ func(), _ *bodymem.Reservation) (redact.Result, runner.Settled) {
 	if task.URL.Path() == "/bug" {
-		panic("index out of range")
+		panic("no such key: " + secret)
 	}
 	page := &frontier.Response{FetchedAt: time.Now()}
 	result := frontier.Result{State: outcome.Stored, HTTPStatus: 200, Response: page, Items: []frontier.Item{{}}}
@@ -95,6 +100,7 @@ func (b *bench) handle(ctx context.Context, put func() error) map[string]frontie
 	begin := func(_ context.Context, batch *frontier.Batch) runner.Worker {
 		program, err := workflow.Compile(&batch.Plan.Config, nil)
 		require.NoError(b, err)
+		program.HideGranted("token", secret)
 		return worker{program}
 	}
 	require.NoError(b, runner.New(b.frontier.Work, b.frontier.Telemetry, fakeArchive{put: put}, begin, runner.Options{}, b.log).Handle(ctx, b.ticket))
@@ -113,6 +119,17 @@ func TestAPanicFailsOneURL(t *testing.T) {
 	outcomes := newBench(t, "/bug", "/page").handle(t.Context(), func() error { return nil })
 	assert.Equal(t, outcome.InternalError, outcomes["https://example.test/bug"].Reason)
 	assert.Equal(t, outcome.Stored, outcomes[pageURL].State)
+}
+
+func TestAPanicGivesAwayNoSecret(t *testing.T) {
+	b := newBench(t, "/bug")
+	var logged bytes.Buffer
+	b.log = slog.New(slog.NewTextHandler(&logged, nil))
+	detail := b.handle(t.Context(), func() error { return nil })["https://example.test/bug"].Detail
+	for _, text := range []string{detail, logged.String()} {
+		assert.Contains(t, text, "no such key")
+		assert.NotContains(t, text, secret)
+	}
 }
 
 func TestAShortOutageOfTheArchiveCostsNoFetch(t *testing.T) {

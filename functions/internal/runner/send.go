@@ -11,6 +11,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/pause"
+	"github.com/trawl/trawl/shared/telemetry"
 )
 
 const (
@@ -51,7 +53,9 @@ func (g *group) full() bool {
 
 // send archives a group's responses and then commits it, so no record ever points at nothing.
 func (r *run) send(ctx context.Context, g *group) error {
-	if err := r.traceArchive(ctx, g); err != nil {
+	traced, span := r.telemetry.Span(ctx, "archive")
+	err := r.archiveGroup(traced, g)
+	if telemetry.End(span, err); err != nil {
 		r.log.ErrorContext(ctx, "could not write to the archive", "job_id", r.batch.Plan.JobID, "error", err)
 		r.archiveDown.Store(true)
 		g.giveBackPages("Crawling waits until the archive can be written to: " + err.Error())
@@ -132,16 +136,11 @@ func (g *group) giveBackPages(warning string) {
 // not the one under way.
 func persist(ctx context.Context, write func(context.Context) error) error {
 	giveUp := time.Now().Add(persistence)
-	for pause := 100 * time.Millisecond; ; pause = min(2*pause, 2*time.Second) {
+	for wait := 100 * time.Millisecond; ; wait = min(2*wait, 2*time.Second) {
 		attempt, cancel := context.WithTimeout(context.WithoutCancel(ctx), attemptTimeout)
 		err := write(attempt)
 		cancel()
-		if err == nil || errors.Is(err, frontier.ErrLeaseLost) || time.Now().After(giveUp) {
-			return err
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if err == nil || errors.Is(err, frontier.ErrLeaseLost) || time.Now().After(giveUp) || pause.For(ctx, wait) != nil {
 			return err
 		}
 	}

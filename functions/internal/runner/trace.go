@@ -44,11 +44,3 @@ func (r *run) traceWork(ctx context.Context, task frontier.Task, started func())
 	}
 	return done
 }
-
-// traceArchive is archiveGroup within a span.
-func (r *run) traceArchive(ctx context.Context, g *group) error {
-	ctx, span := r.telemetry.Span(ctx, "archive")
-	err := r.archiveGroup(ctx, g)
-	telemetry.End(span, err)
-	return err
-}

@@ -30,7 +30,12 @@ func (e *Error) Error() string { return e.Detail }
 
 // Fail returns the error that fails a task, for good unless the site has only said that it is in trouble.
 func Fail(reason outcome.Reason, detail string) *Error {
-	return &Error{State: outcome.Failed, Reason: reason, Detail: detail, Retry: reason == outcome.ErrorPage}
+	return Attempt(reason, detail, reason == outcome.ErrorPage)
+}
+
+// Attempt returns the error that fails one attempt at a task, and the task too unless retry is set.
+func Attempt(reason outcome.Reason, detail string, retry bool) *Error {
+	return &Error{State: outcome.Failed, Reason: reason, Detail: detail, Retry: retry}
 }
 
 // Skip returns the error that skips a task.

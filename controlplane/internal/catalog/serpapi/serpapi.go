@@ -50,8 +50,8 @@ type Client struct {
 }
 
 // New returns a client.
-func New(settings Settings, ledger paidapi.Ledger) *Client {
-	return &Client{paidapi.New(ledger, spend.SerpAPI, settings.PerSecond, time.Minute), settings}
+func New(settings Settings, costs paidapi.Costs) *Client {
+	return &Client{paidapi.New(costs, spend.SerpAPI, settings.PerSecond, time.Minute), settings}
 }
 
 type answer struct {
@@ -75,7 +75,7 @@ func isUsedUp(reply paidapi.Reply) bool {
 }
 
 // Search returns the links on the first page of results, best first, and charges the job for them.
-// An error is an *Error, a *spend.LimitError, or else a fault of the ledger or the end of ctx.
+// An error is an *Error, a *spend.LimitError, or else a fault of Postgres or the end of ctx.
 func (c *Client) Search(ctx context.Context, job uuid.UUID, query string) ([]string, error) {
 	if c.settings.BaseURL == "" {
 		return nil, &Error{Detail: "SERPAPI_API_KEY is not set where the control plane runs", Account: true}

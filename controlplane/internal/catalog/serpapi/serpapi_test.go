@@ -22,7 +22,7 @@ const (
 )
 
 // standIn gives one answer to every search, and sends its parameters to asked.
-func standIn(t *testing.T, ledger paidapi.Ledger, status int, body string) (c *Client, asked chan url.Values) {
+func standIn(t *testing.T, costs paidapi.Costs, status int, body string) (c *Client, asked chan url.Values) {
 	asked = make(chan url.Values, 10)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "GET /search.json", r.Method+" "+r.URL.Path)
@@ -31,7 +31,7 @@ func standIn(t *testing.T, ledger paidapi.Ledger, status int, body string) (c *C
 		fmt.Fprint(w, body)
 	}))
 	t.Cleanup(server.Close)
-	return New(Settings{paidapi.Account{BaseURL: server.URL, Key: key, PerSecond: 100}, price}, ledger), asked
+	return New(Settings{paidapi.Account{BaseURL: server.URL, Key: key, PerSecond: 100}, price}, costs), asked
 }
 
 func TestASearchIsPaidForWithResultsOrWithout(t *testing.T) {
@@ -39,13 +39,13 @@ func TestASearchIsPaidForWithResultsOrWithout(t *testing.T) {
 		`"organic_results": [{"position": 1, "link": "https://a.example/"}, {"position": 2}, {"link": "https://b.example/"}]`:           {"https://a.example/", "https://b.example/"},
 		`"search_information": {"organic_results_state": "Fully empty"}, "error": "Google hasn't returned any results for this query."`: {},
 	} {
-		var ledger paidapitest.Ledger
-		c, asked := standIn(t, &ledger, 200, `{"search_metadata": {"status": "Success"}, `+rest+`}`)
+		var costs paidapitest.Costs
+		c, asked := standIn(t, &costs, 200, `{"search_metadata": {"status": "Success"}, `+rest+`}`)
 		links, err := c.Search(t.Context(), uuid.New(), query)
 		require.NoError(t, err)
 		assert.Equal(t, want, links)
 		assert.Equal(t, url.Values{"engine": {"google"}, "q": {query}, "api_key": {key}}, <-asked)
-		assert.Equal(t, []spend.Amount{price}, ledger.Charged())
+		assert.Equal(t, []spend.Amount{price}, costs.Charged())
 	}
 }
 
@@ -64,8 +64,8 @@ func TestARefusalIsExplainedAndCostsNothing(t *testing.T) {
 	} {
 		t.Run(c.want.Detail, func(t *testing.T) {
 			t.Parallel()
-			var ledger paidapitest.Ledger
-			client, asked := standIn(t, &ledger, c.want.Status, c.body)
+			var costs paidapitest.Costs
+			client, asked := standIn(t, &costs, c.want.Status, c.body)
 			_, err := client.Search(t.Context(), uuid.New(), query)
 			var got *Error
 			require.ErrorAs(t, err, &got)
@@ -74,14 +74,14 @@ func TestARefusalIsExplainedAndCostsNothing(t *testing.T) {
 			c.want.Detail = got.Detail
 			assert.Equal(t, c.want, *got)
 			assert.Equal(t, c.retried, len(asked) > 1)
-			assert.Empty(t, ledger.Charged())
+			assert.Empty(t, costs.Charged())
 		})
 	}
 }
 
 func TestNoSearchIsMadeOverBudget(t *testing.T) {
 	limit := &spend.LimitError{}
-	c, asked := standIn(t, &paidapitest.Ledger{Refusal: limit}, 200, "")
+	c, asked := standIn(t, &paidapitest.Costs{Refusal: limit}, 200, "")
 	_, err := c.Search(t.Context(), uuid.New(), query)
 	require.ErrorIs(t, err, limit)
 	assert.Empty(t, asked)

@@ -3,7 +3,7 @@
 //
 // It promises that an untrusted request reaches only addresses that the policy allows, that a body
 // which ended early is never passed off as whole, and that a body costs memory in proportion to
-// the caller's limit. Every error is an *Error, except that once the caller's context has ended it
+// the caller's limit. Every error is a *netfault.Error, except that once the caller's context has ended it
 // is that context's cause.
 package fetch
 
@@ -18,6 +18,8 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -45,23 +47,8 @@ type Request struct {
 	Timeout time.Duration
 	// Trusted lifts the address guard, for a host that the local user named.
 	Trusted bool
-	TLS     TLS
+	TLS     config.TLS
 	Proxy   Proxy
-}
-
-// Client sends requests over pooled connections. It is safe for concurrent use.
-type Client struct {
-	transports *transports
-}
-
-// NewClient returns a Client that ignores the environment's proxies.
-func NewClient(config Config) *Client {
-	return &Client{transports: newTransports(config)}
-}
-
-// Close drops the idle connections.
-func (c *Client) Close() {
-	c.transports.close()
 }
 
 // Do returns once the response's headers are in, whatever its status. The caller must close the
@@ -71,13 +58,13 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := c.transports.get(req)
+	transport, err := c.transport(req)
 	if err != nil {
 		return nil, err
 	}
 	if req.Proxy.URL != nil && !req.Trusted {
-		if err := c.transports.guarded.Check(ctx, req.URL.Hostname()); err != nil {
-			return nil, req.explain(err)
+		if err := c.guarded.Check(ctx, req.URL.Hostname()); err != nil {
+			return nil, netfault.Explain(req.URL.Host(), err)
 		}
 	}
 
@@ -91,12 +78,12 @@ func (c *Client) Do(ctx context.Context, req Request) (*Response, error) {
 	resp, err := transport.RoundTrip(sent.WithContext(ex.bounded)) //nolint:bodyclose // Response.Close does.
 	if err != nil {
 		defer ex.end()
-		return nil, ex.blame(req.explain(err))
+		return nil, ex.blame(netfault.Explain(req.URL.Host(), err))
 	}
 	response := newResponse(ex, resp)
 	if req.Proxy.URL != nil && response.Status == http.StatusProxyAuthRequired {
 		response.Close()
-		return nil, proxyRefusal()
+		return nil, netfault.ProxyRefusal()
 	}
 	return response, nil
 }
@@ -105,7 +92,7 @@ func requestHeader(given http.Header) (http.Header, error) {
 	for name, values := range given {
 		for _, value := range values {
 			if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-				return nil, final(outcome.InternalError, "the request header %q holds a character that HTTP forbids; remove it", name)
+				return nil, netfault.Final(outcome.InternalError, "the request header %q holds a character that HTTP forbids; remove it", name)
 			}
 		}
 	}
@@ -139,14 +126,14 @@ func (ex exchange) end() {
 }
 
 // blame returns fault, unless it is only a symptom of the exchange having been ended.
-func (ex exchange) blame(fault *Error) error {
+func (ex exchange) blame(fault error) error {
 	switch {
 	case ex.caller.Err() != nil:
 		return context.Cause(ex.caller)
 	case ex.bounded.Err() != nil && ex.streaming:
-		return transient(outcome.Timeout, "the download stalled for %s", ex.timeout)
+		return netfault.Transient(outcome.Timeout, "the download stalled for %s", ex.timeout)
 	case ex.bounded.Err() != nil:
-		return transient(outcome.Timeout, "no complete response within %s", ex.timeout)
+		return netfault.Transient(outcome.Timeout, "no complete response within %s", ex.timeout)
 	}
 	return fault
 }

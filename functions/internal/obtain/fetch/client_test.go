@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -69,13 +70,13 @@ func TestCertificatesAreCheckedAsEachRequestAsks(t *testing.T) {
 	o := serveTLS(t, encoded("", []byte("page")))
 	authority := string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: o.Certificate().Raw}))
 	req := o.request()
-	for _, req.TLS = range []fetch.TLS{{CAPEM: authority}, {InsecureSkipVerify: true}} {
+	for _, req.TLS = range []config.TLS{{CAPEM: authority}, {InsecureSkipVerify: true}} {
 		resp, err := o.client.Do(t.Context(), req)
 		require.NoError(t, err)
 		assert.Equal(t, "HTTP/2.0", resp.Proto)
 		resp.Close()
 	}
-	for _, req.TLS = range []fetch.TLS{{}, {CAPEM: "no certificate"}} {
+	for _, req.TLS = range []config.TLS{{}, {CAPEM: "no certificate"}} {
 		_, err := o.read(t, req)
 		assertFault(t, err, outcome.TLSError, false)
 		assert.ErrorContains(t, err, "global_config.tls")

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -111,7 +112,7 @@ func (o *origin) read(t *testing.T, req fetch.Request) ([]byte, error) {
 
 func assertFault(t *testing.T, err error, reason outcome.Reason, retry bool) {
 	t.Helper()
-	var fault *fetch.Error
+	var fault *netfault.Error
 	require.ErrorAs(t, err, &fault)
 	assert.Equal(t, reason, fault.Reason, fault.Error())
 	assert.Equal(t, retry, fault.Retry, fault.Error())

@@ -3,8 +3,6 @@ package fetch
 import (
 	"net/url"
 	"strings"
-
-	"github.com/trawl/trawl/shared/netfault"
 )
 
 // Proxy is what a request goes through. The zero value is a direct connection.
@@ -24,14 +22,4 @@ func (r *Request) target() *url.URL {
 		u.Opaque = "//" + u.Host + r.URL.Path()
 	}
 	return u
-}
-
-var (
-	checkTunnel  = netfault.CheckTunnel
-	proxyRefusal = netfault.ProxyRefusal
-)
-
-// explain says why no response came.
-func (r *Request) explain(err error) *Error {
-	return netfault.Explain(r.URL.Host(), err)
 }

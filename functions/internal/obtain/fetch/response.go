@@ -2,11 +2,13 @@ package fetch
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"net/http"
 	"time"
 
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -22,7 +24,7 @@ const (
 	maxLimit = math.MaxInt / 4
 )
 
-// Response is a server's answer, with its body still to be read. Peek, ReadPrefix and ReadAll all
+// Response is a server's answer, with its body still to be read. ReadPrefix and ReadAll both
 // start at the body's first byte, and what they return stays valid after Close. A Response is not
 // safe for concurrent use.
 type Response struct {
@@ -58,11 +60,6 @@ func newResponse(ex exchange, resp *http.Response) *Response {
 		r.length, r.err = 0, io.EOF
 	}
 	return r
-}
-
-// Peek returns the first n decoded bytes, or all of a shorter body.
-func (r *Response) Peek(n int) ([]byte, error) {
-	return r.ReadPrefix(int64(n))
 }
 
 // ReadPrefix returns the decoded body up to limit. What lies beyond is no error.
@@ -103,7 +100,7 @@ func (r *Response) Close() {
 	r.exchange.end()
 	r.decoder.release()
 	if r.err == nil {
-		r.err = final(outcome.InternalError, "the response was read after it was closed")
+		r.err = netfault.Final(outcome.InternalError, "the response was read after it was closed")
 	}
 }
 
@@ -141,15 +138,15 @@ func (r *Response) ending(err error) error {
 	}
 	switch {
 	case r.wire.err != nil && !errors.Is(r.wire.err, io.EOF):
-		return r.exchange.blame(transient(outcome.BodyCut, "the body broke off after %d bytes", r.wire.read))
+		return r.exchange.blame(netfault.Transient(outcome.BodyCut, "the body broke off after %d bytes", r.wire.read))
 	case errors.Is(err, io.EOF):
 		return io.EOF
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return transient(outcome.BodyCut, "the compressed body broke off after %d bytes", r.wire.read)
+		return netfault.Transient(outcome.BodyCut, "the compressed body broke off after %d bytes", r.wire.read)
 	case errors.Is(err, errPadded):
-		return final(outcome.TooLarge, "the compressed body is far larger than what it decodes to")
+		return netfault.Final(outcome.TooLarge, "the compressed body is far larger than what it decodes to")
 	}
-	return final(outcome.BadEncoding, "the body cannot be decoded as its Content-Encoding says")
+	return netfault.Final(outcome.BadEncoding, "the body cannot be decoded as its Content-Encoding says")
 }
 
 // wire is the body as it was sent. It remembers its error, which a decoder may disguise.
@@ -173,4 +170,21 @@ func (w *wire) drain() {
 	if w.err == nil {
 		_, _ = io.CopyN(io.Discard, w, maxDrain+1) // Read keeps the error.
 	}
+}
+
+func tooLarge(limit int64) error {
+	return netfault.Final(outcome.TooLarge, "the body is larger than the limit of %s", size(limit))
+}
+
+// size writes a limit in the unit that it was most likely given in.
+func size(n int64) string {
+	for _, unit := range []struct {
+		bytes int64
+		name  string
+	}{{1e6, "MB"}, {1 << 20, "MiB"}, {1 << 10, "KiB"}} {
+		if n > 0 && n%unit.bytes == 0 {
+			return fmt.Sprintf("%d %s", n/unit.bytes, unit.name)
+		}
+	}
+	return fmt.Sprintf("%d bytes", n)
 }

@@ -67,7 +67,7 @@ func TestBodiesAreDecodedAsInABrowser(t *testing.T) {
 			// The second round gets pooled decompressors.
 			for range 2 {
 				resp := o.open(t)
-				head, err := resp.Peek(15)
+				head, err := resp.ReadPrefix(15)
 				require.NoError(t, err)
 				body, err := resp.ReadAll(math.MaxInt64)
 				require.NoError(t, err)
@@ -118,7 +118,7 @@ func TestAnAbandonedBodyDoesNotLeakIntoTheNext(t *testing.T) {
 		untidy := serve(t, encoded(coding, append(pack(format, []byte("other")), "garbage"...)))
 		for _, other := range []*origin{whole, untidy} {
 			resp := other.open(t)
-			_, _ = resp.Peek(10)
+			_, _ = resp.ReadPrefix(10)
 			resp.Close()
 			body, err := whole.read(t, whole.request())
 			require.NoError(t, err, format)
@@ -192,7 +192,7 @@ func TestCloseLeavesAStreamThatNeverEnds(t *testing.T) {
 			stalling(contentLength)(w, r)
 			close(left)
 		}).open(t)
-		head, err := resp.Peek(5)
+		head, err := resp.ReadPrefix(5)
 		require.NoError(t, err)
 		assert.Equal(t, "start", string(head))
 		resp.Close()

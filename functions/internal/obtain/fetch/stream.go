@@ -1,10 +1,6 @@
 package fetch
 
-import (
-	"io"
-
-	"github.com/trawl/trawl/shared/outcome"
-)
+import "io"
 
 // Stream returns the decoded body from its first byte, and holds none of it. It fails with
 // outcome.TooLarge past limit. From now on the request's Timeout bounds each silence of the
@@ -42,8 +38,4 @@ func (s *stream) Read(p []byte) (n int, err error) {
 		return 0, tooLarge(s.limit)
 	}
 	return n, nil
-}
-
-func tooLarge(limit int64) *Error {
-	return final(outcome.TooLarge, "the body is larger than the limit of %s", size(limit))
 }

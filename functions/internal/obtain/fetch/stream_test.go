@@ -24,7 +24,7 @@ func TestAStreamIsTheDecodedBodyUpToItsLimit(t *testing.T) {
 
 	for _, o := range []*origin{serve(t, encoded("gzip", packed.Bytes())), serve(t, encoded("identity", []byte(want)))} {
 		response := o.open(t)
-		_, err := response.Peek(512)
+		_, err := response.ReadPrefix(512)
 		require.NoError(t, err)
 		got, err := io.ReadAll(response.Stream(int64(len(want))))
 		require.NoError(t, err)

@@ -9,6 +9,8 @@ import (
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -31,16 +33,9 @@ const (
 	maxHeaderBytes = 256 << 10
 )
 
-// TLS says how a server's certificate is checked. The zero value uses the system's authorities.
-type TLS struct {
-	// CAPEM holds authorities to trust besides the system's.
-	CAPEM              string
-	InsecureSkipVerify bool
-}
-
-// transports keeps one connection pool for each way of vetting a connection, so that no request
-// rides on a connection that it could not have opened itself.
-type transports struct {
+// Client sends requests, and is safe for concurrent use. It keeps one connection pool for each way of
+// vetting a connection, so that no request rides on a connection that it could not have opened itself.
+type Client struct {
 	guarded, unguarded *netguard.Dialer
 
 	mu    sync.Mutex
@@ -50,44 +45,45 @@ type transports struct {
 type vetting struct {
 	// trusted is of what is dialled: the proxy, if there is one.
 	trusted bool
-	tls     TLS
+	tls     config.TLS
 	proxy   string
 }
 
-func newTransports(config Config) *transports {
-	names := netguard.NewDNSCache(config.Resolver)
+// NewClient returns a Client that ignores the environment's proxies.
+func NewClient(c Config) *Client {
+	names := netguard.NewDNSCache(c.Resolver)
 	// Only a size under 1 fails.
 	pools, _ := simplelru.NewLRU(maxPools, func(_ vetting, t *http.Transport) { t.CloseIdleConnections() })
-	return &transports{
-		guarded:   netguard.NewDialer(config.Policy, names),
+	return &Client{
+		guarded:   netguard.NewDialer(c.Policy, names),
 		unguarded: netguard.NewDialer(netguard.AllowAll(), names),
 		pools:     pools,
 	}
 }
 
-func (t *transports) get(req Request) (*http.Transport, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
+func (c *Client) transport(req Request) (*http.Transport, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	key := vetting{trusted: req.Trusted, tls: req.TLS}
 	if proxy := req.Proxy; proxy.URL != nil {
 		key.trusted, key.proxy = proxy.Trusted, proxy.URL.String()
 	}
-	if transport, ok := t.pools.Get(key); ok {
+	if transport, ok := c.pools.Get(key); ok {
 		return transport, nil
 	}
 
-	tlsConfig, err := req.TLS.config()
+	tlsConfig, err := tlsConfigOf(req.TLS)
 	if err != nil {
 		return nil, err
 	}
-	dialer := t.guarded
+	dialer := c.guarded
 	if key.trusted {
-		dialer = t.unguarded
+		dialer = c.unguarded
 	}
 	transport := &http.Transport{
 		DialContext:            dialer.DialContext,
 		Proxy:                  http.ProxyURL(req.Proxy.URL),
-		OnProxyConnectResponse: checkTunnel,
+		OnProxyConnectResponse: netfault.CheckTunnel,
 		TLSClientConfig:        tlsConfig,
 		TLSHandshakeTimeout:    handshakeTimeout,
 		ForceAttemptHTTP2:      true,
@@ -98,31 +94,32 @@ func (t *transports) get(req Request) (*http.Transport, error) {
 		MaxResponseHeaderBytes: maxHeaderBytes,
 		DisableCompression:     true,
 	}
-	t.pools.Add(key, transport)
+	c.pools.Add(key, transport)
 	return transport, nil
 }
 
-func (t *transports) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.pools.Purge()
+// Close drops the idle connections.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.pools.Purge()
 }
 
-func (s TLS) config() (*tls.Config, error) {
-	config := &tls.Config{
+func tlsConfigOf(s config.TLS) (*tls.Config, error) {
+	c := &tls.Config{
 		InsecureSkipVerify: s.InsecureSkipVerify, //nolint:gosec // The website's owner asked for it.
 		ClientSessionCache: tls.NewLRUClientSessionCache(256),
 	}
 	if s.CAPEM == "" {
-		return config, nil
+		return c, nil
 	}
 	roots, err := x509.SystemCertPool()
 	if err != nil {
 		roots = x509.NewCertPool()
 	}
 	if !roots.AppendCertsFromPEM([]byte(s.CAPEM)) {
-		return nil, final(outcome.TLSError, "global_config.tls.ca_pem holds no certificate; give the text that starts with -----BEGIN CERTIFICATE-----")
+		return nil, netfault.Final(outcome.TLSError, "global_config.tls.ca_pem holds no certificate; give the text that starts with -----BEGIN CERTIFICATE-----")
 	}
-	config.RootCAs = roots
-	return config, nil
+	c.RootCAs = roots
+	return c, nil
 }

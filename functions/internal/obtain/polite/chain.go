@@ -41,8 +41,6 @@ type Chain struct {
 	// reader and started are nil on a side chain.
 	reader  *read.Reader
 	started func()
-	// parent is the chain that this one works for.
-	parent *Chain
 	// forRobots is set on the chain that fetches robots.txt, which robots.txt does not govern.
 	forRobots bool
 	// probing is set if it does so only to see whether the origin answers.
@@ -100,12 +98,12 @@ func (c *Chain) Side(u weburl.URL) *Chain {
 	request.Header, request.Private = without(request.Header, "Accept"), without(request.Private, "Accept")
 	request.FollowRedirects = true
 	side := c.session.chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
-	side.parent, side.page, side.isSide, side.patient, side.asGET = c, c.page, true, true, true
+	side.parent, side.page, side.patient, side.asGET = c, c.page, true, true
 	return side
 }
 
 // Get requests the URL, follows its redirects, and returns the last body, parsed. An error that is neither a *taskerr.Error nor
-// ErrLater is a fault of Trawl's own services, or the end of ctx.
+// a LaterError is a fault of Trawl's own services, or the end of ctx.
 func (c *Chain) Get(ctx context.Context) (*read.Body, error) {
 	return c.signedIn(ctx, c.get)
 }

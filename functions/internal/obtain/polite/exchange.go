@@ -11,24 +11,27 @@ import (
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// attempt makes the request for u, if robots.txt allows it, signing in first if need be.
-func (c *Chain) attempt(ctx context.Context, u weburl.URL) (*read.Body, error) {
-	crawlDelay, err := c.checkRobots(ctx, u)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.signInFor(ctx, u); err != nil {
-		return nil, err
-	}
-	reply, err := c.exchange(ctx, u, crawlDelay)
-	if stop, ok := errors.AsType[*taskerr.Error](err); ok && mayBeOutage(c, stop) {
-		c.robotsTxt(u).blameOrigin(ctx, crawlDelay, stop)
-	}
-	return reply, err
+// hop makes the request for u, if robots.txt allows it, signing in first if need be.
+func (c *Chain) hop(ctx context.Context, u weburl.URL) (*read.Body, error) {
+	return patiently(ctx, c, func() (*read.Body, error) {
+		crawlDelay, err := c.checkRobots(ctx, u)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.signInFor(ctx, u); err != nil {
+			return nil, err
+		}
+		reply, err := c.exchange(ctx, u, crawlDelay)
+		if stop, ok := errors.AsType[*taskerr.Error](err); ok && mayBeOutage(c, stop) {
+			c.robotsTxt(u).blameOrigin(ctx, crawlDelay, stop)
+		}
+		return reply, err
+	})
 }
 
 // exchange makes one request under a permit, and returns a success, a redirect, or the 304 that it asked for.
@@ -48,7 +51,7 @@ func (c *Chain) exchange(ctx context.Context, u weburl.URL, crawlDelay time.Dura
 	c.hideGranted(u)
 	response, err := s.http.Do(ctx, fetch.Request{
 		URL: s.program.Reveal(u), Method: c.method(), Body: c.body(), Header: c.header(u),
-		Timeout: c.request.Timeout, Trusted: inflight.named, TLS: fetch.TLS(s.plan.Config.Global.TLS), Proxy: proxy,
+		Timeout: c.request.Timeout, Trusted: inflight.named, TLS: s.plan.Config.Global.TLS, Proxy: proxy,
 	})
 	if err != nil {
 		return nil, stopOf(err)
@@ -68,7 +71,7 @@ func (s *Session) proxy(ctx context.Context, proxy *url.URL) (fetch.Proxy, error
 	if err != nil {
 		return fetch.Proxy{}, taskerr.Fail(outcome.InvalidURL, "global_config.proxy.config.url names no host")
 	}
-	host, err := s.host(ctx, u)
+	host, err := s.Host(ctx, u)
 	return fetch.Proxy{URL: proxy, Trusted: host.Named}, err
 }
 
@@ -99,7 +102,7 @@ func (c *Chain) refuses(status int, u weburl.URL) bool {
 
 // stopOf makes a failure of an exchange that went wrong, and leaves any other error as it is.
 func stopOf(err error) error {
-	if failure, ok := errors.AsType[*fetch.Error](err); ok {
+	if failure, ok := errors.AsType[*netfault.Error](err); ok {
 		return &taskerr.Error{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err

@@ -9,11 +9,12 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/pause"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// host is a session's knowledge of one host. Session.mu guards it.
-type host struct {
+// Host is a session's knowledge of one host. Session.mu guards it.
+type Host struct {
 	frontier.Host
 	// busy is set if the host is known to have been asked lately, by this batch or another.
 	busy bool
@@ -49,26 +50,20 @@ func (s *Session) load(ctx context.Context, urls []weburl.URL) error {
 	s.jar.restore(sites, cookies)
 	for i, u := range unknown {
 		if s.hosts[u.Host()] == nil {
-			s.hosts[u.Host()] = &host{Host: hosts[i], busy: hosts[i].Leased > ours[u.Host()]}
+			s.hosts[u.Host()] = &Host{Host: hosts[i], busy: hosts[i].Leased > ours[u.Host()]}
 		}
 	}
 	return nil
 }
 
-// host returns a copy of what is known of u's host.
-func (s *Session) host(ctx context.Context, u weburl.URL) (host, error) {
+// Host returns a copy of what is known of u's host. Its standing is as it was when the batch first met it.
+func (s *Session) Host(ctx context.Context, u weburl.URL) (Host, error) {
 	if err := s.load(ctx, []weburl.URL{u}); err != nil {
-		return host{}, err
+		return Host{}, err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return *s.hosts[u.Host()], nil
-}
-
-// Host returns the standing of u's host, as it was when the batch first met it.
-func (s *Session) Host(ctx context.Context, u weburl.URL) (frontier.Host, error) {
-	host, err := s.host(ctx, u)
-	return host.Host, err
 }
 
 // Learn updates what is to be reported of a host.
@@ -106,7 +101,7 @@ func (s *Session) permit(ctx context.Context, req frontier.PermitRequest, rest f
 		return nil, s.later(req.Host, rest.Until, rest.Cause+"; see `trawl rests`")
 	}
 	if wait := time.Until(rest.Until); wait > 0 {
-		if err := Sleep(ctx, wait); err != nil {
+		if err := pause.For(ctx, wait); err != nil {
 			return nil, err
 		}
 	}
@@ -135,5 +130,5 @@ func (s *Session) later(name string, until time.Time, cause string) error {
 	if wait := time.Until(until); wait > frontier.MaxWait {
 		return taskerr.Fail(outcome.HostUnavailable, fmt.Sprintf("%s asks not to be crawled for another %s: %s", name, wait.Round(time.Minute), cause))
 	}
-	return laterError{until}
+	return LaterError{until}
 }

@@ -26,7 +26,7 @@ type inflight struct {
 
 // acquire waits for the permit to request u. The caller must end the request.
 func (c *Chain) acquire(ctx context.Context, u weburl.URL, crawlDelay time.Duration) (*inflight, error) {
-	host, err := c.session.host(ctx, u)
+	host, err := c.session.Host(ctx, u)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,7 @@ func (l loginCheck) judgeErrorPage(reply *read.Body) *taskerr.Error {
 
 // wall judges the page at which the chain has ended. shown is nil if it could not be read.
 func (l loginCheck) wall(final weburl.URL, shown *page.Page) *taskerr.Error {
-	asked, followed := l.task.URL, l.session.plan.Scope != nil && !l.task.Submitted && !l.isSide
+	asked, followed := l.task.URL, l.session.plan.Scope != nil && !l.task.Submitted && l.parent == nil
 	if !login.IsWall(asked, final, shown) && (!followed || shown == nil || !login.IsFormless(final, shown)) {
 		return nil
 	}
@@ -99,7 +99,7 @@ func (l loginCheck) wall(final weburl.URL, shown *page.Page) *taskerr.Error {
 }
 
 func (s *Sender) role() workflow.SignInRole {
-	if s.isSide {
+	if s.parent != nil {
 		return workflow.SignInRole{}
 	}
 	return s.session.program.SignInRole(workflow.Task{Step: s.task.Step, URL: s.task.URL, Input: s.task.Input})

@@ -5,7 +5,6 @@ package polite
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -55,14 +54,14 @@ type Session struct {
 	jar         *jar
 
 	mu      sync.Mutex
-	hosts   map[string]*host
+	hosts   map[string]*Host
 	news    map[string]frontier.HostNews
 	contact frontier.Contact
 }
 
 // Begin starts the session for a batch.
 func (c *Client) Begin(ctx context.Context, batch *frontier.Batch, program *workflow.Program) *Session {
-	s := &Session{Client: c, plan: batch.Plan, program: program, hosts: map[string]*host{}, jar: newJar(), news: map[string]frontier.HostNews{}}
+	s := &Session{Client: c, plan: batch.Plan, program: program, hosts: map[string]*Host{}, jar: newJar(), news: map[string]frontier.HostNews{}}
 	urls := make([]weburl.URL, len(batch.Tasks))
 	for i, task := range batch.Tasks {
 		urls[i] = task.Via
@@ -81,6 +80,3 @@ func (s *Session) News() frontier.Report {
 	s.news, s.contact = map[string]frontier.HostNews{}, frontier.Contact{}
 	return report
 }
-
-// ErrLater says that a host allows no request yet, so the task is to be given back.
-var ErrLater = errors.New("the host allows no request yet")

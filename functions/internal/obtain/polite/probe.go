@@ -22,11 +22,11 @@ type probe struct {
 // blameOrigin marks the failure of a URL's last attempt as its origin's, if robots.txt now fails too.
 // One URL that hangs up or meets a gateway's error cannot tell a broken page from a site that is down.
 func (r robotsTxt) blameOrigin(ctx context.Context, crawlDelay time.Duration, stop *taskerr.Error) {
-	s, entry := r.session, r.entry
-	if entry.Lock(ctx) != nil {
+	s, entry := r.parent.session, r.entry
+	if entry.lock.Acquire(ctx, 1) != nil {
 		return
 	}
-	defer entry.Unlock()
+	defer entry.lock.Release(1)
 	if last := entry.probe; time.Since(last.at) > probeFor || last.down && last.at.Before(s.doubtBefore) {
 		entry.probe = r.probe(ctx, crawlDelay)
 	}

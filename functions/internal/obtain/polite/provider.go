@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
@@ -12,7 +11,6 @@ import (
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
-	"github.com/trawl/trawl/shared/weburl"
 )
 
 // IsPublic reports whether a provider may be given the chain's request: it must be a plain GET
@@ -35,9 +33,7 @@ func (c *Chain) ViaProvider(ctx context.Context, to *provider.Client, options pr
 	c.sent = c.describe(u)
 	c.Status, c.Header, c.UsedProvider = 0, nil, true
 	got, err := to.Fetch(ctx, u, options)
-	if failure, ok := errors.AsType[*provider.Error](err); ok {
-		err = &taskerr.Error{State: outcome.Failed, Reason: outcome.ProviderError, Detail: failure.Detail, Retry: failure.Retry}
-	} else if err == nil {
+	if err == nil {
 		response := fetch.Received(ctx, got.Status, got.Header, bytes.NewReader(got.Body))
 		defer response.Close()
 		reply, err = c.receive(ctx, c.session.program.Adopt(cmp.Or(got.URL, u)), response)
@@ -49,15 +45,9 @@ func (c *Chain) ViaProvider(ctx context.Context, to *provider.Client, options pr
 	case reply.Status/100 == 3:
 		return nil, taskerr.Fail(outcome.BadRedirect, "the provider did not follow its redirect")
 	case reply.URL != u:
-		return reply, c.vetLanding(ctx, reply.URL)
+		if err = c.follow(ctx, http.StatusFound, reply.URL); err == nil {
+			_, err = c.checkRobots(ctx, reply.URL)
+		}
 	}
-	return reply, nil
-}
-
-func (c *Chain) vetLanding(ctx context.Context, u weburl.URL) error {
-	if err := c.follow(ctx, http.StatusFound, u); err != nil {
-		return err
-	}
-	_, err := c.checkRobots(ctx, u)
-	return err
+	return reply, err
 }

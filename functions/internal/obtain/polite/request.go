@@ -22,9 +22,9 @@ type Sender struct {
 	session *Session
 	task    frontier.Task
 	request workflow.Request
-	// page is the URL that is being crawled. If isSide, the task's own is only asked for on its behalf.
+	// parent is the chain that this one works for, if any. page is the URL that the first of them crawls.
+	parent *Chain
 	page   weburl.URL
-	isSide bool
 	// asGET is set once the request has lost its method and body.
 	asGET bool
 	// offered is added to the cookies for the page's site.

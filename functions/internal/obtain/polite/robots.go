@@ -55,23 +55,22 @@ func (c *Chain) Robots(ctx context.Context, u weburl.URL) (*robots.Rules, error)
 
 // robotsTxt reads the robots.txt that governs a URL, on a chain's behalf.
 type robotsTxt struct {
-	session *Session
-	parent  *Chain
-	url     weburl.URL
-	entry   *robotsEntry
+	parent *Chain
+	url    weburl.URL
+	entry  *robotsEntry
 }
 
 func (c *Chain) robotsTxt(u weburl.URL) robotsTxt {
-	return robotsTxt{c.session, c, u, c.session.robots.entry(c.session.plan, u)}
+	return robotsTxt{c, u, c.session.robots.entry(c.session.plan, u)}
 }
 
 // rules come from this process, from Postgres or from the site.
 func (r robotsTxt) rules(ctx context.Context) (*robots.Rules, error) {
-	s, u, entry := r.session, r.url, r.entry
-	if err := entry.Lock(ctx); err != nil {
+	s, u, entry := r.parent.session, r.url, r.entry
+	if err := entry.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer entry.Unlock()
+	defer entry.lock.Release(1)
 	if s.isStale(entry.last) {
 		if !s.plan.Config.Global.RespectRobots {
 			return &robots.Rules{}, nil
@@ -102,10 +101,10 @@ func (s *Session) isStale(last frontier.Robots) bool {
 // giveUp fails the URLs of an origin that has been down for minutes, so that the job ends.
 func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 	entry := s.robots.entry(s.plan, u)
-	if entry.Lock(ctx) != nil {
+	if entry.lock.Acquire(ctx, 1) != nil {
 		return
 	}
-	defer entry.Unlock()
+	defer entry.lock.Release(1)
 	entry.last = frontier.Robots{
 		Failures: s.plan.Config.Global.Retry.MaxAttempts,
 		Reason:   outcome.HostUnavailable,
@@ -116,7 +115,7 @@ func (s *Session) giveUp(ctx context.Context, u weburl.URL) {
 }
 
 func (r robotsTxt) refresh(ctx context.Context) error {
-	s := r.session
+	s := r.parent.session
 	last, err := s.frontier.Robots(ctx, s.plan.Num, r.url.Origin())
 	if err != nil {
 		return err
@@ -170,7 +169,7 @@ func (r robotsTxt) fetch(ctx context.Context, failures int) (frontier.Robots, er
 		failed.Reason = outcome.RobotsUnreachable
 		failed.Detail = fmt.Sprintf("%s/robots.txt could not be read, so nothing there may be crawled: %s", r.url.Origin(), stop.Detail)
 	}
-	retry := r.session.plan.Config.Global.Retry
+	retry := r.parent.session.plan.Config.Global.Retry
 	failed.Expires = time.Now().Add(retry.Delay(failed.Failures, rand.Float64()))
 	if !stop.Retry || failed.Failures >= retry.MaxAttempts {
 		failed.Failures, failed.Expires = retry.MaxAttempts, time.Now().Add(unreachableFor)

@@ -2,6 +2,7 @@ package polite
 
 import (
 	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/robots"
@@ -23,8 +24,8 @@ type robotsKey struct {
 // robotsEntry is a process's copy of one job's reading of one robots.txt.
 type robotsEntry struct {
 	key robotsKey
-	// Mutex is held to use the fields below, also while the file is fetched.
-	Mutex
+	// lock is held to use the fields below, also while the file is fetched.
+	lock  *semaphore.Weighted
 	last  frontier.Robots
 	rules *robots.Rules
 	probe probe
@@ -47,7 +48,7 @@ func (c *robotsCache) entry(plan *frontier.Plan, u weburl.URL) *robotsEntry {
 	key := robotsKey{plan.Num, u.Origin()}
 	entry, ok := c.entries.Get(key)
 	if !ok {
-		entry = &robotsEntry{key: key, Mutex: NewMutex()}
+		entry = &robotsEntry{key: key, lock: semaphore.NewWeighted(1)}
 		if other, raced, _ := c.entries.PeekOrAdd(key, entry); raced {
 			return other
 		}

@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
@@ -40,8 +42,8 @@ type accountKey struct {
 
 // account is a process's standing with one of a job's sign-ins.
 type account struct {
-	// Mutex is held to use the fields below, also while signing in.
-	Mutex
+	// lock is held to use the fields below, also while signing in.
+	lock  *semaphore.Weighted
 	grant *grant
 	// failure stands for any sign-in until failedUntil, or for good if it is Fatal.
 	failure     *taskerr.Error
@@ -59,7 +61,7 @@ func (c *Chain) signInFor(ctx context.Context, u weburl.URL) (err error) {
 // account returns the process's account for the sender's sign-in.
 func (s *Sender) account() *account {
 	auth := s.request.Auth
-	a := &account{Mutex: NewMutex()}
+	a := &account{lock: semaphore.NewWeighted(1)}
 	if auth.TokenPath != "" && s.request.Private.Get("Authorization") != "" {
 		a.grant = &grant{} // the configured token serves until it is refused
 	}
@@ -71,10 +73,10 @@ func (s *Sender) account() *account {
 
 // renew returns the account's grant, and signs in if there is none but the chain's own, which met refusal.
 func (a *account) renew(ctx context.Context, c *Chain, refusal *taskerr.Error) (*grant, error) {
-	if err := a.Lock(ctx); err != nil {
+	if err := a.lock.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	defer a.Unlock()
+	defer a.lock.Release(1)
 	unproven := a.grant != nil && !a.grant.proven.Load()
 	switch {
 	case a.grant != c.grant && a.grant != nil:

@@ -78,7 +78,7 @@ func (s *Sender) configured(u weburl.URL) []string {
 	if revealed := program.Reveal(s.task.URL); revealed != s.task.URL {
 		add("url", revealed)
 	}
-	if s.isSide { // a side chain is a plain GET
+	if s.parent != nil { // a side chain is a plain GET
 		return parts
 	}
 	if r.Method != http.MethodGet || r.Body != nil {

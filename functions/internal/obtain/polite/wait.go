@@ -6,21 +6,19 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/pause"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
 // longPatience is the least that a patient chain waits for a permit.
 const longPatience = time.Minute
 
-// laterError is an ErrLater that says until when, if that is known.
-type laterError struct{ until time.Time }
+// LaterError says that a host allows no request yet, so the task is to be given back. until is zero if it is not known.
+type LaterError struct{ until time.Time }
 
-func (laterError) Error() string { return ErrLater.Error() }
-
-func (laterError) Unwrap() error { return ErrLater }
+func (LaterError) Error() string { return "the host allows no request yet" }
 
 // permitDeadline returns how long the next request may wait for its permit.
 func (c *Chain) permitDeadline(interval time.Duration) time.Time {
@@ -31,11 +29,6 @@ func (c *Chain) permitDeadline(interval time.Duration) time.Time {
 		return time.Now().Add(patience)
 	}
 	return c.session.startBy
-}
-
-// hop makes the request for u.
-func (c *Chain) hop(ctx context.Context, u weburl.URL) (*read.Body, error) {
-	return patiently(ctx, c, func() (*read.Body, error) { return c.attempt(ctx, u) })
 }
 
 // acquireFor waits until robots.txt and the host allow a request for u that another will make.
@@ -54,24 +47,14 @@ func (c *Chain) acquireFor(ctx context.Context, u weburl.URL) (*inflight, error)
 func patiently[T any](ctx context.Context, c *Chain, try func() (*T, error)) (*T, error) {
 	for {
 		got, err := try()
-		later, ok := errors.AsType[laterError](err)
+		later, ok := errors.AsType[LaterError](err)
 		if !ok || !c.patient {
 			return got, err
 		}
 		if wait := time.Until(later.until); later.until.IsZero() || wait > longPatience {
 			return nil, &taskerr.Error{State: outcome.Open, NotBefore: later.until}
-		} else if err := Sleep(ctx, wait); err != nil {
+		} else if err := pause.For(ctx, wait); err != nil {
 			return nil, err
 		}
-	}
-}
-
-// Sleep waits for d, or returns the error of ctx if that ends first.
-func Sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -25,8 +25,8 @@ func ReadSettings(getenv func(string) string) (Settings, error) {
 	return Settings{account, price}, errors.Join(accountErr, priceErr)
 }
 
-// Fetch has u rendered, at the job's cost. An error is an *Error, a *spend.LimitError, or else a fault
-// of the ledger or the cause of ctx's end.
+// Fetch has u rendered, at the job's cost. An error is a *taskerr.Error, a *spend.LimitError, or else a fault
+// of Postgres or the cause of ctx's end.
 func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Response, error) {
 	call, err := c.call(u, options)
 	if err != nil {
@@ -35,16 +35,16 @@ func (c *Client) Fetch(ctx context.Context, u weburl.URL, options Options) (Resp
 	if err := c.limiter.Wait(ctx); err != nil {
 		return Response{}, errors.Join(context.Cause(ctx), err)
 	}
-	reservation, err := c.ledger.Reserve(ctx, options.Job, spend.ScrapingBee, renderCredits*c.PerCredit)
+	reservation, err := c.costs.Reserve(ctx, options.Job, spend.ScrapingBee, renderCredits*c.PerCredit)
 	if err != nil {
 		return Response{}, err
 	}
 	// A reservation stands if no answer says what was charged, or if its correction fails.
 	return c.fetch(ctx, u, call, options, func(credits int) {
 		if credits == 0 {
-			_ = c.ledger.Refund(ctx, reservation)
+			_ = c.costs.Refund(ctx, reservation)
 		} else {
-			_ = c.ledger.Settle(ctx, reservation, spend.Amount(credits)*c.PerCredit)
+			_ = c.costs.Settle(ctx, reservation, spend.Amount(credits)*c.PerCredit)
 		}
 	})
 }

@@ -8,23 +8,17 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // maxComplaint is more than any of the provider's error bodies.
 const maxComplaint = 4 << 10
 
-// Error is a failure of the provider, and not of the site. Its Detail is fit to store and show.
-type Error struct {
-	Detail string
-	// Retry says whether the same call might succeed later.
-	Retry bool
-}
-
-func (e *Error) Error() string { return e.Detail }
-
 func exchangeError(err error) error {
-	if failure, ok := errors.AsType[*fetch.Error](err); ok {
-		return &Error{Detail: "the call to the provider failed: " + failure.Error(), Retry: failure.Retry}
+	if failure, ok := errors.AsType[*netfault.Error](err); ok {
+		return taskerr.Attempt(outcome.ProviderError, "the call to the provider failed: "+failure.Error(), failure.Retry)
 	}
 	return err
 }
@@ -44,29 +38,29 @@ func refusal(response *fetch.Response) error {
 		return nil
 	}
 	var said complaint
-	if start, err := response.Peek(maxComplaint); err == nil {
+	if start, err := response.ReadPrefix(maxComplaint); err == nil {
 		_ = json.Unmarshal(start, &said) // The status tells enough without it.
 	}
 
 	switch {
 	case status == http.StatusPaymentRequired, strings.Contains(said.Message, "limit reached") && status != http.StatusTooManyRequests:
-		return &Error{Detail: "the provider's account has no credits left; add some, or turn allow_provider off"}
+		return taskerr.Fail(outcome.ProviderError, "the provider's account has no credits left; add some, or turn allow_provider off")
 	case status/100 == 2:
 		return nil
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return &Error{Detail: "the provider refused its key; check SCRAPINGBEE_API_KEY, and that the account has credits"}
+		return taskerr.Fail(outcome.ProviderError, "the provider refused its key; check SCRAPINGBEE_API_KEY, and that the account has credits")
 	case status == http.StatusTooManyRequests:
-		return &Error{Detail: "the provider's account is at its limit of concurrent requests", Retry: true}
+		return taskerr.Attempt(outcome.ProviderError, "the provider's account is at its limit of concurrent requests", true)
 	case status == http.StatusRequestEntityTooLarge:
-		return &Error{Detail: "the page is larger than the provider allows"}
+		return taskerr.Fail(outcome.ProviderError, "the page is larger than the provider allows")
 	case status == http.StatusBadRequest:
-		return &Error{Detail: "the provider does not accept this URL, or a parameter in SCRAPINGBEE_BASE_URL (HTTP 400)"}
+		return taskerr.Fail(outcome.ProviderError, "the provider does not accept this URL, or a parameter in SCRAPINGBEE_BASE_URL (HTTP 400)")
 	case status/100 == 5, status == http.StatusRequestTimeout:
 		var site int
 		if _, err := fmt.Sscanf(said.Reason, "Server responded with %3d", &site); err == nil {
-			return &Error{Detail: fmt.Sprintf("the provider could not get the page, and reports status %d from the site", site), Retry: true}
+			return taskerr.Attempt(outcome.ProviderError, fmt.Sprintf("the provider could not get the page, and reports status %d from the site", site), true)
 		}
-		return &Error{Detail: fmt.Sprintf("the provider could not get the page (HTTP %d)", status), Retry: true}
+		return taskerr.Attempt(outcome.ProviderError, fmt.Sprintf("the provider could not get the page (HTTP %d)", status), true)
 	}
-	return &Error{Detail: fmt.Sprintf("the provider's API answered HTTP %d; check SCRAPINGBEE_BASE_URL", status)}
+	return taskerr.Fail(outcome.ProviderError, fmt.Sprintf("the provider's API answered HTTP %d; check SCRAPINGBEE_BASE_URL", status))
 }

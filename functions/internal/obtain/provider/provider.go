@@ -20,6 +20,8 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
+	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/weburl"
@@ -40,7 +42,7 @@ var waits = map[string]string{"load": "load", "domcontentloaded": "domcontentloa
 // Client calls the provider. It is safe for concurrent use.
 type Client struct {
 	Settings
-	ledger  paidapi.Ledger
+	costs   paidapi.Costs
 	limiter *rate.Limiter
 	http    *fetch.Client
 }
@@ -64,9 +66,9 @@ type Response struct {
 	Body   []byte
 }
 
-// New returns a client whose calls are entered in ledger.
-func New(settings Settings, ledger paidapi.Ledger) *Client {
-	return &Client{Settings: settings, ledger: ledger, limiter: rate.NewLimiter(rate.Limit(settings.PerSecond), 1), http: fetch.NewClient(fetch.Config{})}
+// New returns a client whose calls are entered in costs.
+func New(settings Settings, costs paidapi.Costs) *Client {
+	return &Client{Settings: settings, costs: costs, limiter: rate.NewLimiter(rate.Limit(settings.PerSecond), 1), http: fetch.NewClient(fetch.Config{})}
 }
 
 // Close drops the idle connections.
@@ -76,7 +78,7 @@ func (c *Client) Close() { c.http.Close() }
 func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options, charged func(credits int)) (Response, error) {
 	response, err := c.http.Do(ctx, fetch.Request{URL: call, Timeout: renderTimeout + timeoutMargin, Trusted: true})
 	if err != nil {
-		if failure, ok := errors.AsType[*fetch.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED)) {
+		if failure, ok := errors.AsType[*netfault.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED)) {
 			charged(0)
 		}
 		return Response{}, exchangeError(err)
@@ -103,7 +105,7 @@ func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options,
 func (c *Client) call(u weburl.URL, options Options) (weburl.URL, error) {
 	base, err := weburl.Parse(c.BaseURL)
 	if err != nil {
-		return weburl.URL{}, &Error{Detail: "SCRAPINGBEE_BASE_URL is not an http or https URL; unset it, or write it like " + defaultBaseURL}
+		return weburl.URL{}, taskerr.Fail(outcome.ProviderError, "SCRAPINGBEE_BASE_URL is not an http or https URL; unset it, or write it like "+defaultBaseURL)
 	}
 	query := url.Values{
 		"api_key":      {c.Key},
@@ -120,7 +122,7 @@ func (c *Client) call(u weburl.URL, options Options) (weburl.URL, error) {
 	maps.Copy(query, base.NetURL().Query())
 	call, err := base.Resolve("?" + query.Encode())
 	if err != nil {
-		return weburl.URL{}, &Error{Detail: "the URL is too long to pass to the provider"}
+		return weburl.URL{}, taskerr.Fail(outcome.ProviderError, "the URL is too long to pass to the provider")
 	}
 	return call, nil
 }

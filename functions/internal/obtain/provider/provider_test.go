@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/obtain/provider"
+	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/paidapi/paidapitest"
 	"github.com/trawl/trawl/shared/spend"
@@ -26,11 +27,11 @@ var asked = weburl.MustParse("https://shop.test/a%20b?x=1&y=2")
 
 func standIn(t *testing.T, query string, handler http.HandlerFunc) *provider.Client {
 	t.Helper()
-	return chargingStandIn(t, query, &paidapitest.Ledger{}, handler)
+	return chargingStandIn(t, query, &paidapitest.Costs{}, handler)
 }
 
-func clientOf(baseURL string, ledger paidapi.Ledger) *provider.Client {
-	return provider.New(provider.Settings{Account: paidapi.Account{BaseURL: baseURL, Key: key, PerSecond: 1000}, PerCredit: 200}, ledger)
+func clientOf(baseURL string, costs paidapi.Costs) *provider.Client {
+	return provider.New(provider.Settings{Account: paidapi.Account{BaseURL: baseURL, Key: key, PerSecond: 1000}, PerCredit: 200}, costs)
 }
 
 func TestACallCostsTheCreditsThatItsAnswerNames(t *testing.T) {
@@ -43,17 +44,17 @@ func TestACallCostsTheCreditsThatItsAnswerNames(t *testing.T) {
 		"a refusal": {answer(http.StatusUnauthorized, ""), []spend.Amount{}},
 		"no answer": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, []spend.Amount{1000}},
 	} {
-		var ledger paidapitest.Ledger
-		_, _ = chargingStandIn(t, "", &ledger, c.answer).Fetch(t.Context(), asked, provider.Options{})
-		assert.Equal(t, c.want, ledger.Charged(), name)
+		var costs paidapitest.Costs
+		_, _ = chargingStandIn(t, "", &costs, c.answer).Fetch(t.Context(), asked, provider.Options{})
+		assert.Equal(t, c.want, costs.Charged(), name)
 	}
 }
 
-func chargingStandIn(t *testing.T, query string, ledger paidapi.Ledger, handler http.HandlerFunc) *provider.Client {
+func chargingStandIn(t *testing.T, query string, costs paidapi.Costs, handler http.HandlerFunc) *provider.Client {
 	t.Helper()
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
-	client := clientOf(server.URL+"/api/v1/"+query, ledger)
+	client := clientOf(server.URL+"/api/v1/"+query, costs)
 	t.Cleanup(client.Close)
 	return client
 }
@@ -70,7 +71,7 @@ func answer(status int, body string, header ...string) http.HandlerFunc {
 
 func requireFailure(t *testing.T, err error, detail string, retry bool) {
 	t.Helper()
-	var failure *provider.Error
+	var failure *taskerr.Error
 	require.ErrorAs(t, err, &failure)
 	assert.Contains(t, failure.Detail, detail)
 	assert.Equal(t, retry, failure.Retry)
@@ -152,7 +153,7 @@ func TestTheProvidersErrorsSayWhatToDoAndHideTheKey(t *testing.T) {
 
 func TestACallThatCannotBeMadeSaysWhy(t *testing.T) {
 	t.Parallel()
-	_, err := clientOf("not a URL "+key, &paidapitest.Ledger{}).Fetch(t.Context(), asked, provider.Options{})
+	_, err := clientOf("not a URL "+key, &paidapitest.Costs{}).Fetch(t.Context(), asked, provider.Options{})
 	requireFailure(t, err, "SCRAPINGBEE_BASE_URL", false)
 
 	long := weburl.MustParse("https://shop.test/" + strings.Repeat("a/", 3000))

@@ -11,8 +11,8 @@ import (
 	"github.com/trawl/trawl/shared/spend"
 )
 
-// Ledger is a paidapi.Ledger for one call at a time: each correction is of the last reservation.
-type Ledger struct {
+// Costs is a paidapi.Costs for one call at a time: each correction is of the last reservation.
+type Costs struct {
 	// Refusal, if set, is the answer to every reservation.
 	Refusal error
 
@@ -20,15 +20,15 @@ type Ledger struct {
 	charged []spend.Amount
 }
 
-// Charged returns the amount of each row that a real ledger would have.
-func (l *Ledger) Charged() []spend.Amount {
+// Charged returns the amount of each row that a real store would have.
+func (l *Costs) Charged() []spend.Amount {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Clone(l.charged)
 }
 
-// Reserve implements paidapi.Ledger.
-func (l *Ledger) Reserve(_ context.Context, _ uuid.UUID, _ spend.Service, most spend.Amount) (spend.Reservation, error) {
+// Reserve implements paidapi.Costs.
+func (l *Costs) Reserve(_ context.Context, _ uuid.UUID, _ spend.Service, most spend.Amount) (spend.Reservation, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.Refusal == nil {
@@ -37,16 +37,16 @@ func (l *Ledger) Reserve(_ context.Context, _ uuid.UUID, _ spend.Service, most s
 	return spend.Reservation{}, l.Refusal
 }
 
-// Settle implements paidapi.Ledger.
-func (l *Ledger) Settle(_ context.Context, _ spend.Reservation, cost spend.Amount) error {
+// Settle implements paidapi.Costs.
+func (l *Costs) Settle(_ context.Context, _ spend.Reservation, cost spend.Amount) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.charged[len(l.charged)-1] = cost
 	return nil
 }
 
-// Refund implements paidapi.Ledger.
-func (l *Ledger) Refund(context.Context, spend.Reservation) error {
+// Refund implements paidapi.Costs.
+func (l *Costs) Refund(context.Context, spend.Reservation) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.charged = l.charged[:len(l.charged)-1]
