@@ -12,7 +12,7 @@
 //     the same steps. The column that names a history is called memory.
 //  4. When the job ends, a [Comparison] with earlier runs marks the pages that are gone. A run that is
 //     not believed is taken out of the history again ([RestoreLast]). A retry's records are copied into
-//     the job that it retries ([Merge]).
+//     the job that it retries ([MergeReplace], [MergeAppend]).
 //  5. A [Reader] lists, exports and compares records.
 //  6. When its job's records expire, [Expire] deletes it. What it pointed at may be shared, so that
 //     becomes a loose end, and is deleted once nothing uses it and no worker can be about to ([SettleLooseEnds]).

@@ -7,14 +7,10 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
-// Merge copies a retry's records into the job that it retries.
-type Merge struct {
-	Into, Retry int32
-	History     uuid.UUID
-}
+// This file copies a retry's records into the job that it retries.
 
-// Replace puts the retry's reading of a page that the job has, such as one that lacked a document, in the job's record.
-func (m Merge) Replace(batch *pgx.Batch) {
+// MergeReplace puts the retry's reading of a page that the job has, such as one that lacked a document, in the job's record.
+func MergeReplace(batch *pgx.Batch, into, retry int32, history uuid.UUID) {
 	batch.Queue(`
 		WITH pairs AS (
 			SELECT old.seq, old.previous, ARRAY[old.version, old.insight, old.markdown] AS used, r.id, r.print FROM records r,
@@ -24,18 +20,18 @@ func (m Merge) Replace(batch *pgx.Batch) {
 		UPDATE records SET (original, `+readingColumns+`) = (SELECT id, `+readingColumns+` FROM records WHERE id = pairs.id),
 			change = CASE WHEN records.reused THEN 'unchecked' WHEN pairs.previous IS NULL THEN 'new'
 				WHEN pairs.print = (SELECT print FROM records WHERE id = pairs.previous) THEN 'unchanged' ELSE 'changed' END
-		FROM pairs WHERE job = $1 AND records.seq = pairs.seq`, m.Into, m.Retry, m.History)
+		FROM pairs WHERE job = $1 AND records.seq = pairs.seq`, into, retry, history)
 }
 
-// Append adds the retry's other records, and numbers them on from lastSeq.
-func (m Merge) Append(ctx context.Context, tx pgx.Tx, lastSeq int64) (added, duplicates int64, err error) {
+// MergeAppend adds the retry's other records, and numbers them on from lastSeq.
+func MergeAppend(ctx context.Context, tx pgx.Tx, into, retry int32, lastSeq int64) (added, duplicates int64, err error) {
 	err = tx.QueryRow(ctx, `
 		WITH added AS (
 			INSERT INTO records (job, seq, id, original, key, previous, change, step, depth, url, parent_url, `+readingColumns+`)
 			SELECT $1, $3 + row_number() OVER (ORDER BY seq), gen_random_uuid(), id, key, previous, change, step, depth, url, parent_url, `+readingColumns+`
 			FROM records r WHERE job = $2 AND NOT EXISTS (SELECT FROM records WHERE key = r.key AND job = $1 OFFSET 0)
 			RETURNING duplicate_of)
-		SELECT count(*), count(duplicate_of) FROM added`, m.Into, m.Retry, lastSeq).Scan(&added, &duplicates)
+		SELECT count(*), count(duplicate_of) FROM added`, into, retry, lastSeq).Scan(&added, &duplicates)
 	return added, duplicates, err
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/spend"
@@ -31,12 +32,9 @@ func (bw *budgetWait) afford(ctx context.Context) error {
 	if !bw.plan.Config.Pays() || !j.Status.Active() {
 		return nil
 	}
-	var parked bool
-	if err := bw.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM delays WHERE job = $1 AND due_at = $2)`, j.Num, whenPaid).Scan(&parked); err != nil {
+	parked, err := pg.Value[bool](ctx, bw.tx, `SELECT EXISTS (SELECT FROM delays WHERE job = $1 AND due_at = $2)`, j.Num, whenPaid)
+	if err != nil || !parked && j.WaitingReason != moreBudget {
 		return err
-	}
-	if !parked && j.WaitingReason != moreBudget {
-		return nil
 	}
 	budget, err := spend.Read(ctx, bw.tx, j.ID)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -54,7 +55,10 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
 		}
 		c.statements.Queue(`INSERT INTO cookies SELECT $1, site, key, url, header, set_at FROM cookies WHERE job = $2`, c.job.Num, parent.Num)
-		lacking, err := c.pagesWithLostDocuments(ctx, parent, wanted)
+		lacking := map[string]bool{} // the pages that lack a document for a wanted reason
+		err := records.EachLackingDocuments(ctx, c.tx, parent.Num, func(url, list, screenshot string) {
+			lacking[url] = lacking[url] || slices.ContainsFunc(lostDocuments(list, screenshot), func(d Document) bool { return wanted(d.Reason) })
+		})
 		if err != nil {
 			return err
 		}

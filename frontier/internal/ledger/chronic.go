@@ -35,11 +35,11 @@ func (rv *review) excuseChronic(ctx context.Context) error {
 	if err != nil || len(earlier) < runsToBelieve-1 {
 		return err
 	}
-	repeats, err := pg.First[struct{ N int }](ctx, rv.tx, nil, `
+	repeats, err := pg.Value[int](ctx, rv.tx, `
 		SELECT count(*) FROM unnest($1::integer[]) AS run, unnest($2::uuid[], $3::text[]) AS failure (page, cause),
 			LATERAL (SELECT FROM tasks WHERE job = run AND key = page AND state = 'failed' AND reason = cause LIMIT 1) t`,
 		earlier[:runsToBelieve-1].nums(), pg.Column(failed, func(t *task) key { return t.Key }), pg.Column(failed, func(t *task) string { return string(t.Reason) }))
-	if err != nil || repeats.N < (runsToBelieve-1)*len(failed) {
+	if err != nil || repeats < (runsToBelieve-1)*len(failed) {
 		return err
 	}
 	j.Incomplete, j.Fault = false, ""

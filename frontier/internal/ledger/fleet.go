@@ -7,6 +7,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -38,9 +39,8 @@ func (le *leaser) missFleet(ctx context.Context) error {
 	if le.job.Status != outcome.StatusRunning || le.job.closing() {
 		return nil
 	}
-	var busy bool
 	// The condition on job gives the planner an index to use.
-	err := le.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, le.now()).Scan(&busy)
+	busy, err := pg.Value[bool](ctx, le.tx, `SELECT EXISTS (SELECT FROM leases WHERE job > 0 AND browser AND token IS NOT NULL AND expires_at > $1)`, le.now())
 	if busy {
 		le.stopWaitingFor(aFleet)
 	} else if le.job.WaitingReason != aFleet {

@@ -143,8 +143,7 @@ func (l Leasing) Unfinished(ctx context.Context) (map[int32]signal.Standing, err
 
 // ActiveJobs counts the pending and running jobs of all tenants.
 func (l Control) ActiveJobs(ctx context.Context) (n int64, err error) {
-	err = l.db.QueryRow(ctx, `SELECT count(*) FROM jobs WHERE completed_at IS NULL AND status IN ('pending', 'running')`).Scan(&n)
-	return n, err
+	return pg.Value[int64](ctx, l.db, `SELECT count(*) FROM jobs WHERE completed_at IS NULL AND status IN ('pending', 'running')`)
 }
 
 // full reports whether the job has all the pages that max_pages allows.

@@ -164,16 +164,14 @@ func (le *leaser) unlease(t *task) {
 // Unclaimed counts the leases that this process has published to a topic and no worker has yet
 // claimed. Probes are left out, so that every job gets to learn that there is no fleet.
 func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
-	err = l.db.QueryRow(ctx, `
+	return pg.Value[int](ctx, l.db, `
 		SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
 			AND (NOT browser OR (SELECT waiting_reason FROM jobs WHERE num = job) <> $3)`,
-		l.process, topic == queue.Fleet, aFleet).Scan(&n)
-	return n, err
+		l.process, topic == queue.Fleet, aFleet)
 }
 
 // Awaits reports whether a message's lease is still there to be claimed.
 func (l Leasing) Awaits(ctx context.Context, msg LeaseMessage) (awaits bool, err error) {
-	err = l.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
-		msg.Job, msg.Lease).Scan(&awaits)
-	return awaits, err
+	return pg.Value[bool](ctx, l.db, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
+		msg.Job, msg.Lease)
 }

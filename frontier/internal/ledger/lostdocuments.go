@@ -70,14 +70,3 @@ func (f *finisher) sumUpLostDocuments(ctx context.Context) error {
 	}
 	return err
 }
-
-// pagesWithLostDocuments returns the URLs of a job's pages that lack a document for a wanted reason.
-func (c *change) pagesWithLostDocuments(ctx context.Context, job Job, wanted func(outcome.Reason) bool) (map[string]bool, error) {
-	pages := map[string]bool{}
-	err := records.EachLackingDocuments(ctx, c.tx, job.Num, func(url, list, screenshot string) {
-		if slices.ContainsFunc(lostDocuments(list, screenshot), func(d Document) bool { return wanted(d.Reason) }) {
-			pages[url] = true
-		}
-	})
-	return pages, err
-}

@@ -96,12 +96,11 @@ func (m merge) takeTask(tried *task) {
 func (m merge) takeRecords(ctx context.Context) error {
 	j := &m.job
 	first, last := m.retry.taskIDs()
-	merging := records.Merge{Into: j.Num, Retry: m.retry.Num, History: j.History}
-	merging.Replace(&m.statements)
+	records.MergeReplace(&m.statements, j.Num, m.retry.Num, j.History)
 	if err := m.write(ctx); err != nil {
 		return err
 	}
-	added, duplicates, err := merging.Append(ctx, m.tx, j.LastRecord)
+	added, duplicates, err := records.MergeAppend(ctx, m.tx, j.Num, m.retry.Num, j.LastRecord)
 	j.LastRecord, j.Duplicates = j.LastRecord+added, j.Duplicates+duplicates
 	// Tasks name their records and each other by numbers that are their own job's.
 	m.statements.Queue(`

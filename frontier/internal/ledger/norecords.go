@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/errorlog"
 	"github.com/trawl/trawl/shared/outcome"
@@ -32,11 +33,10 @@ func (f *finisher) reportNoRecords(ctx context.Context) error {
 		}
 	}
 	// One alert is enough for a job, and one a day for runs that go on giving nothing.
-	var alerted bool
-	err := tx.QueryRow(ctx, `
+	alerted, err := pg.Value[bool](ctx, tx, `
 		SELECT EXISTS (SELECT FROM alerts a WHERE created_at > now() - interval '23 hours' AND website_id = $1 AND (job_id = $2 OR rule = $3
 			AND NOT EXISTS (SELECT FROM jobs WHERE website_id = $1 AND completed_at > a.created_at AND last_record > 0 AND mode = '')))`,
-		j.WebsiteID, j.ID, errorlog.NoRecords).Scan(&alerted)
+		j.WebsiteID, j.ID, errorlog.NoRecords)
 	if err != nil || alerted {
 		return err
 	}

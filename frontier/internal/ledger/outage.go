@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/frontier/internal/outage"
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -91,9 +92,8 @@ func (ow *outageWait) tendOutage(ctx context.Context) error {
 	if o.Suspected() || o.AsideUntil.IsZero() || j.LeasedTasks > 0 {
 		return nil
 	}
-	var busy bool
-	err := ow.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM queue WHERE job = $1) OR EXISTS (SELECT FROM delays WHERE job = $1 AND due_at < $2)`,
-		j.Num, o.AsideUntil).Scan(&busy)
+	busy, err := pg.Value[bool](ctx, ow.tx, `SELECT EXISTS (SELECT FROM queue WHERE job = $1) OR EXISTS (SELECT FROM delays WHERE job = $1 AND due_at < $2)`,
+		j.Num, o.AsideUntil)
 	if err == nil && !busy {
 		ow.bringBackAll()
 	}

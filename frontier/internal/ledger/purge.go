@@ -21,12 +21,10 @@ func (l Control) Purge(ctx context.Context, job Job) error {
 	var batch pgx.Batch // which is one transaction
 	records.Purge(&batch, job.Num, first, last)
 	batch.Queue(`DELETE FROM tasks WHERE id BETWEEN $1 AND $2`, first, last)
-	batch.Queue(`DELETE FROM documents WHERE job = $1`, job.Num)
-	batch.Queue(`DELETE FROM cookies WHERE job = $1`, job.Num)
-	batch.Queue(`DELETE FROM activity WHERE job = $1`, job.Num)
-	batch.Queue(`DELETE FROM logs WHERE job = $1`, job.Num)
+	for _, table := range []string{"documents", "cookies", "activity", "logs", "named_hosts"} {
+		batch.Queue(`DELETE FROM `+table+` WHERE job = $1`, job.Num)
+	}
 	batch.Queue(`DELETE FROM errors WHERE job_id = $1`, job.ID)
-	batch.Queue(`DELETE FROM named_hosts WHERE job = $1`, job.Num)
 	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)
 	return l.db.SendBatch(ctx, &batch).Close()
 }

@@ -3,14 +3,21 @@ package ledger
 import (
 	"time"
 
+	"github.com/jackc/pgx/v5/pgtype"
+
 	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
-// delay is a row of the delays table. A nil due time is 'infinity'.
+// delay is a row of the delays table.
 type delay struct {
 	task  int64
-	dueAt *time.Time
+	dueAt pgtype.Timestamptz
 }
+
+var insertDelays = pg.NewInsert("delays", []string{"job"},
+	pg.Col("task", "bigint", func(d delay) int64 { return d.task }),
+	pg.Col("due_at", "timestamptz", func(d delay) pgtype.Timestamptz { return d.dueAt }),
+)
 
 // queuedTask gives a row of the queue table.
 type queuedTask struct {
@@ -34,19 +41,12 @@ func (ls *laneSet) enqueue(t *task) {
 
 // postpone keeps an open task out of the queue until the given time.
 func (ls *laneSet) postpone(t *task, until time.Time) {
-	ls.delayed = append(ls.delayed, delay{t.ID, &until})
+	ls.delayed = append(ls.delayed, delay{t.ID, pgtype.Timestamptz{Time: until, Valid: true}})
 }
 
 func (ls *laneSet) stageQueue() {
 	insertQueue.Queue(&ls.statements, ls.queued, ls.job.Num)
-	if len(ls.delayed) > 0 {
-		ls.statements.Queue(`
-			INSERT INTO delays (job, task, due_at)
-			SELECT $1, task, coalesce(due_at, 'infinity') FROM unnest($2::bigint[], $3::timestamptz[]) AS d (task, due_at)`,
-			ls.job.Num,
-			pg.Column(ls.delayed, func(d delay) int64 { return d.task }),
-			pg.Column(ls.delayed, func(d delay) *time.Time { return d.dueAt }))
-	}
+	insertDelays.Queue(&ls.statements, ls.delayed, ls.job.Num)
 	ls.queued, ls.delayed = nil, nil
 }
 
@@ -56,7 +56,7 @@ const chunk = 5000
 // requeue puts a task back in line: for its host or, if it is a suspect, for its trial.
 func (ls *laneSet) requeue(t *task) {
 	if t.Losses >= suspectLosses {
-		ls.delayed = append(ls.delayed, delay{task: t.ID})
+		ls.delayed = append(ls.delayed, delay{t.ID, pgtype.Timestamptz{InfinityModifier: pgtype.Infinity, Valid: true}})
 	} else {
 		ls.enqueue(t)
 	}

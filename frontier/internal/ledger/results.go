@@ -68,9 +68,8 @@ func (c *commit) finalTask(t *task, finalURL weburl.URL) *task {
 
 // Recorded reports whether a spider has already stored the page at u.
 func (l Work) Recorded(ctx context.Context, plan *Plan, u weburl.URL) (recorded bool, err error) {
-	err = l.db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = $2 AND record <> 0)`,
-		plan.Num, pg.Key(KindPage, u.Canonical())).Scan(&recorded)
-	return recorded, err
+	return pg.Value[bool](ctx, l.db, `SELECT EXISTS (SELECT FROM tasks WHERE job = $1 AND key = $2 AND record <> 0)`,
+		plan.Num, pg.Key(KindPage, u.Canonical()))
 }
 
 // page returns a task and its result as the record store takes them.

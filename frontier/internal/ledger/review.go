@@ -100,11 +100,10 @@ func (rv *review) joinSeries(ctx context.Context) error {
 	if j.Series != nil || j.Mode != "" || j.JobType != config.TypeURLList || j.StopReason == outcome.StopInputBroken {
 		return nil
 	}
-	var digest []byte
 	first, last := j.taskIDs()
-	err := rv.tx.QueryRow(ctx, `
+	digest, err := pg.Value[[]byte](ctx, rv.tx, `
 		SELECT int8send(coalesce(bit_xor(('x' || encode(uuid_send(key), 'hex'))::bit(64)::bigint), 0))
-		FROM tasks WHERE id BETWEEN $1 AND $2 AND host <> ''`, first, last).Scan(&digest)
+		FROM tasks WHERE id BETWEEN $1 AND $2 AND host <> ''`, first, last)
 	j.Series = new(uuid.NewSHA1(j.History, digest))
 	rv.statements.Queue(`UPDATE jobs SET series = $2 WHERE num = $1`, j.Num, j.Series)
 	return err

@@ -7,6 +7,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/trawl/trawl/frontier/internal/pg"
 )
 
 // serverName is the application_name of a Server's session, by which other processes see it.
@@ -26,8 +28,7 @@ func (c *change) warnOfNoServer(ctx context.Context) error {
 	if c.ledger.role != Attendant {
 		return nil
 	}
-	var served bool
-	err := c.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1)`, serverName).Scan(&served)
+	served, err := pg.Value[bool](ctx, c.tx, `SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1)`, serverName)
 	if err == nil && !served {
 		c.log.warnf("This job's records join the catalog only while `trawl up` runs; `trawl jobs discovery` shows how far that is")
 	}

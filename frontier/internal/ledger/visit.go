@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/spend"
@@ -85,8 +86,7 @@ func (f *forecaster) isMine(ctx context.Context) (mine bool, err error) {
 	if f.ledger.role != Server || f.job.Attendant == 0 {
 		return f.ledger.role == Server || f.job.Attendant == f.ledger.process, nil
 	}
-	err = f.tx.QueryRow(ctx, `SELECT pg_try_advisory_xact_lock($1)`, f.job.Attendant).Scan(&mine)
-	return mine, err
+	return pg.Value[bool](ctx, f.tx, `SELECT pg_try_advisory_xact_lock($1)`, f.job.Attendant)
 }
 
 // forecast fills in when the job next needs its dispatcher.

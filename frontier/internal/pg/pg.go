@@ -24,6 +24,12 @@ func Collect[T any](ctx context.Context, q Querier, scan pgx.RowToFunc[T], sql s
 	return pgx.CollectRows(rows, scan)
 }
 
+// Value runs a query that gives one value.
+func Value[T any](ctx context.Context, q Querier, sql string, args ...any) (value T, err error) {
+	err = q.QueryRow(ctx, sql, args...).Scan(&value)
+	return value, err
+}
+
 // First reads a query's first row into a struct, and returns missing as the error if there is none.
 func First[T any](ctx context.Context, q Querier, missing error, sql string, args ...any) (row T, err error) {
 	rows, _ := q.Query(ctx, sql, args...)

@@ -20,19 +20,15 @@ import (
 
 // Store is what a process shares among its tasks. It is safe for concurrent use.
 type Store struct {
-	frontier *frontier.Work
-	archive  archive.Archive
-	busy     keylock.Locks
+	Frontier *frontier.Work
+	Archive  archive.Archive
+
+	busy keylock.Locks
 }
 
 type key struct {
 	job int32
 	url weburl.URL
-}
-
-// NewStore returns a store.
-func NewStore(f *frontier.Work, a archive.Archive) *Store {
-	return &Store{frontier: f, archive: a}
 }
 
 // Referrer is the task on whose behalf documents are fetched.
@@ -75,7 +71,7 @@ func (s *Store) Get(ctx context.Context, from Referrer, u weburl.URL) (*frontier
 		return nil, err
 	}
 	defer unlock()
-	if known, err := s.frontier.Document(ctx, from.Plan, u.String()); known != nil || err != nil {
+	if known, err := s.Frontier.Document(ctx, from.Plan, u.String()); known != nil || err != nil {
 		return known, err
 	}
 	prior, err := s.prior(ctx, from.Plan, u)
@@ -97,19 +93,19 @@ func (s *Store) Get(ctx context.Context, from Referrer, u weburl.URL) (*frontier
 			return nil, err
 		}
 	}
-	return s.frontier.SaveDocument(ctx, from.Plan, document)
+	return s.Frontier.SaveDocument(ctx, from.Plan, document)
 }
 
 // Keep stores a response that was requested as a page, and has turned out to be a document. It
 // waits for no other task, since it holds a permit that the other may need.
 func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, chain *polite.Chain, u weburl.URL, response *fetch.Response) error {
-	if known, err := s.frontier.Document(ctx, plan, u.String()); known != nil || err != nil {
+	if known, err := s.Frontier.Document(ctx, plan, u.String()); known != nil || err != nil {
 		return err
 	}
 	document, err := s.stream(ctx, plan, u, u, response)
 	if err == nil {
 		document.Stamp = chain.Stamp(response.Header)
-		_, err = s.frontier.SaveDocument(ctx, plan, document)
+		_, err = s.Frontier.SaveDocument(ctx, plan, document)
 	}
 	return err
 }

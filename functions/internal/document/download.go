@@ -29,11 +29,11 @@ const maxSize = 100 << 20
 
 // prior returns the copy from an earlier job, if there is one and the archive still holds it.
 func (s *Store) prior(ctx context.Context, plan *frontier.Plan, u weburl.URL) (*frontier.Document, error) {
-	prior, err := s.frontier.PriorDocument(ctx, plan, u.String())
+	prior, err := s.Frontier.PriorDocument(ctx, plan, u.String())
 	if prior == nil {
 		return nil, err
 	}
-	end, err := s.archive.ReadRange(ctx, prior.StorageURI, prior.SizeBytes, 0)
+	end, err := s.Archive.ReadRange(ctx, prior.StorageURI, prior.SizeBytes, 0)
 	if errors.Is(err, archive.ErrNotFound) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return nil, nil
 	} else if err != nil {
@@ -92,7 +92,7 @@ func (s *Store) attempt(ctx context.Context, from Referrer, u weburl.URL, prior 
 // stream puts the response that u led to in the archive.
 func (s *Store) stream(ctx context.Context, plan *frontier.Plan, u, final weburl.URL, response *fetch.Response) (frontier.Document, error) {
 	sum, header := &measure{Hash: sha256.New()}, response.Header
-	uri, err := s.archive.PutStream(ctx, runner.ObjectName(plan), io.TeeReader(response.Stream(maxSize), sum))
+	uri, err := s.Archive.PutStream(ctx, runner.ObjectName(plan), io.TeeReader(response.Stream(maxSize), sum))
 	return frontier.Document{
 		URL: u.String(), FinalURL: final.String(), Name: filetype.Name(header, final, u),
 		ContentType: cmp.Or(header.Get("Content-Type"), "application/octet-stream"),

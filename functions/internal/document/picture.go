@@ -15,12 +15,12 @@ import (
 // KeepPicture stores a PNG of a task's page. It goes by the page's URL with a fragment of its own,
 // since several tasks may show one URL.
 func (s *Store) KeepPicture(ctx context.Context, plan *frontier.Plan, task frontier.Task, name string, png []byte) (*frontier.Document, error) {
-	uri, err := s.archive.Put(ctx, runner.ObjectName(plan)+".png", png)
+	uri, err := s.Archive.Put(ctx, runner.ObjectName(plan)+".png", png)
 	if err != nil {
 		return nil, err
 	}
 	sum := sha256.Sum256(png)
-	return s.frontier.SaveDocument(ctx, plan, frontier.Document{
+	return s.Frontier.SaveDocument(ctx, plan, frontier.Document{
 		URL: fmt.Sprintf("%s#screenshot-%d", task.URL, task.ID), Name: filetype.Clean(name), ContentType: "image/png",
 		SizeBytes: int64(len(png)), SHA256: hex.EncodeToString(sum[:]), StorageURI: uri, CheckedAt: time.Now(),
 	})

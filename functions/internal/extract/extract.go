@@ -7,15 +7,16 @@ package extract
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
+	"github.com/trawl/trawl/functions/internal/keylock"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/jsonvalue"
@@ -57,15 +58,16 @@ type Input struct {
 type Extractor struct {
 	service *service
 	model   *model
-	memory  memory
+	db      *pgxpool.Pool
+	asking  keylock.Locks
 }
 
 // New returns an extractor that keeps its answers in db.
-func New(settings Settings, costs paidapi.Costs, db Database) *Extractor {
+func New(settings Settings, costs paidapi.Costs, db *pgxpool.Pool) *Extractor {
 	return &Extractor{
 		service: &service{paidapi.New(costs, spend.Extraction, settings.Service.PerSecond, 2*time.Minute), settings.Service},
 		model:   &model{paidapi.New(costs, spend.OpenAI, settings.Model.PerSecond, 3*time.Minute), settings.Model},
-		memory:  memory{db: db},
+		db:      db,
 	}
 }
 
@@ -86,23 +88,19 @@ func (x *Extractor) Ready(recipe *Recipe) error {
 	return nil
 }
 
-// Read returns a page's fields, as the text of a JSON object. An error is a *taskerr.Error, a
-// *spend.LimitError, or else a fault of Postgres or the end of ctx.
-func (x *Extractor) Read(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
-	ask, modelName := x.service.ask, ""
+// ask pays for an answer, and checks it.
+func (x *Extractor) ask(ctx context.Context, recipe *Recipe, in Input) ([]byte, error) {
+	ask := x.service.ask
 	if recipe.Type == config.ExtractorLLM {
-		ask, modelName = x.model.ask, x.model.name(recipe)
+		ask = x.model.ask
 	}
-	asked, _ := json.Marshal([]any{recipe.Extractor, modelName, in.Content}) // the config was read from JSON
-	return x.memory.once(ctx, uuid.NewSHA1(in.Tenant, asked), in.Tenant, func() ([]byte, error) {
-		answer, err := ask(ctx, recipe, in)
-		if unanswered, ok := errors.AsType[*paidapi.UnansweredError](err); ok {
-			return nil, taskerr.Attempt(outcome.ProviderError, unanswered.Error(), true)
-		} else if err != nil {
-			return nil, err
-		}
-		return answer, recipe.check(answer)
-	})
+	answer, err := ask(ctx, recipe, in)
+	if unanswered, ok := errors.AsType[*paidapi.UnansweredError](err); ok {
+		return nil, taskerr.Attempt(outcome.ProviderError, unanswered.Error(), true)
+	} else if err != nil {
+		return nil, err
+	}
+	return answer, recipe.check(answer)
 }
 
 func (r *Recipe) check(answer []byte) error {

@@ -51,10 +51,7 @@ func exchangeWith(t *testing.T, extractor string, status int, reply string) (x e
 	require.NoError(t, err)
 
 	var costs paidapitest.Costs
-	answer, err := New(settings, &costs, nil).providers[e.Type].ask(t.Context(), recipe, Input{URL: "https://shop.example/a", Content: "Aged 3 years"})
-	if err == nil {
-		err = recipe.check(answer)
-	}
+	answer, err := New(settings, &costs, nil).ask(t.Context(), recipe, Input{URL: "https://shop.example/a", Content: "Aged 3 years"})
 	x.answer, x.charged, x.err = string(answer), costs.Charged(), err
 	return x
 }

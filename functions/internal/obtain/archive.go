@@ -15,10 +15,7 @@ import (
 )
 
 // archiveSource gives the response that an earlier job stored.
-type archiveSource struct {
-	*target
-	started func()
-}
+type archiveSource struct{ *target }
 
 // get returns nil if the site must be asked. It then makes that request conditional, where it can.
 func (a archiveSource) get(ctx context.Context) (*read.Body, error) {

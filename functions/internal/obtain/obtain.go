@@ -50,7 +50,7 @@ type Sources struct {
 // New returns a process's sources.
 func New(c Config) *Sources {
 	histories, _ := lru.New[historyKey, *hostHistory](historiesCached) // fails only on a size under 1
-	return &Sources{Config: c, Documents: document.NewStore(c.Frontier, c.Archive), histories: histories}
+	return &Sources{Config: c, Documents: &document.Store{Frontier: c.Frontier, Archive: c.Archive}, histories: histories}
 }
 
 // Batch is what the tasks of a batch share. It is safe for concurrent use.
@@ -78,9 +78,10 @@ func (s *Sources) Begin(ctx context.Context, batch *frontier.Batch, program *wor
 // target is the URL to get, and what any source needs to get it. None of its fields changes.
 type target struct {
 	*read.Reader
-	batch  *Batch
-	chain  *polite.Chain
-	memory *bodymem.Reservation
+	batch   *Batch
+	chain   *polite.Chain
+	memory  *bodymem.Reservation
+	started func()
 }
 
 // Task gets one URL.
@@ -88,14 +89,13 @@ type Task struct {
 	// Chain makes its requests.
 	Chain   *polite.Chain
 	target  target
-	started func()
 	browser browserSource
 }
 
 // Task prepares to get a reader's URL. started is as in runner.Worker. The caller must close it.
 func (b *Batch) Task(reader *read.Reader, started func(), memory *bodymem.Reservation) *Task {
-	t := &Task{Chain: b.Chain(reader, started), started: started}
-	t.target = target{Reader: reader, batch: b, chain: t.Chain, memory: memory}
+	t := &Task{Chain: b.Chain(reader, started)}
+	t.target = target{Reader: reader, batch: b, chain: t.Chain, memory: memory, started: started}
 	t.browser.target, t.Chain.Load = &t.target, t.load
 	if kept, ok := b.keptTabs.LoadAndDelete(reader.Task.ID); ok {
 		t.browser.keptTab = kept.(keptTab)
@@ -108,7 +108,7 @@ func (t *Task) Body(ctx context.Context) (*read.Body, error) {
 	if t.target.Task.Kind == frontier.KindSitemap {
 		return t.Chain.Get(ctx)
 	}
-	body, err := archiveSource{&t.target, t.started}.get(ctx)
+	body, err := archiveSource{&t.target}.get(ctx)
 	if body != nil || err != nil {
 		return body, err
 	}

@@ -118,7 +118,7 @@ func (c *Chain) Restart() {
 // signedIn calls get, and once more after signing in anew if the site did not let the job in.
 func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.URL) (*read.Body, error)) (*read.Body, error) {
 	reply, err := get(ctx, c.from)
-	refusal := c.loginCheck().refusal(reply, err)
+	refusal := loginCheck{c}.refusal(reply, err)
 	if refusal != nil && refusal.State == outcome.Failed && !refusal.Fatal && c.grant != nil && c.request.Auth != nil {
 		if c.grant, err = c.account().renew(ctx, c, refusal); err != nil {
 			return nil, err
@@ -126,7 +126,7 @@ func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.U
 		c.Restart()
 		c.patient = true
 		reply, err = get(ctx, c.from)
-		refusal = c.loginCheck().refusal(reply, err)
+		refusal = loginCheck{c}.refusal(reply, err)
 	}
 	if refusal != nil {
 		return nil, refusal

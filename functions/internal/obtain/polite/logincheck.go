@@ -15,17 +15,10 @@ import (
 )
 
 // loginCheck tells whether the end of a chain shows that the site does not let the job in.
-type loginCheck struct {
-	*Sender
-	final     weburl.URL
-	hops      int
-	forRobots bool
-}
-
-func (c *Chain) loginCheck() loginCheck { return loginCheck{&c.Sender, c.Final, c.Hops, c.forRobots} }
+type loginCheck struct{ *Chain }
 
 // AtLogin returns how the task ends if a body is a login page that it has no use for, or else nil.
-func (c *Chain) AtLogin(body *read.Body) *taskerr.Error { return c.loginCheck().judge(body) }
+func (c *Chain) AtLogin(body *read.Body) *taskerr.Error { return loginCheck{c}.judge(body) }
 
 // refusal returns how the task ends if the site has refused the job, or else nil.
 func (l loginCheck) refusal(reply *read.Body, err error) *taskerr.Error {
@@ -40,18 +33,18 @@ func (l loginCheck) refusal(reply *read.Body, err error) *taskerr.Error {
 		return nil
 	case stop.AtLogin:
 		return stop
-	case stop.Reason == outcome.HTTPStatus(http.StatusUnauthorized) && credentials && l.session.program.Configured(cmp.Or(l.final, l.task.URL)):
+	case stop.Reason == outcome.HTTPStatus(http.StatusUnauthorized) && credentials && l.session.program.Configured(cmp.Or(l.Final, l.task.URL)):
 		refusal := *stop
 		refusal.Reason, refusal.Detail = outcome.AuthFailed, "the site refused the configured credentials, with "+stop.Detail
 		return &refusal
-	case l.hops == 0, stop.Retry, stop.Reason == outcome.AuthFailed, stop.Reason == outcome.ActionFailed, stop.Reason == outcome.RedirectNotFollowed && l.role().SendsPassword:
+	case l.Hops == 0, stop.Retry, stop.Reason == outcome.AuthFailed, stop.Reason == outcome.ActionFailed, stop.Reason == outcome.RedirectNotFollowed && l.role().SendsPassword:
 		return nil
 	}
-	return l.wall(l.final, nil) // a login page is often off the site, or closed to robots
+	return l.wall(l.Final, nil) // a login page is often off the site, or closed to robots
 }
 
 func (l loginCheck) judge(reply *read.Body) *taskerr.Error {
-	final := cmp.Or(reply.URL, l.final, l.task.URL)
+	final := cmp.Or(reply.URL, l.Final, l.task.URL)
 	if html := reply.Parsed.HTML; html != nil {
 		return l.wall(final, &html.Page)
 	}
@@ -59,7 +52,7 @@ func (l loginCheck) judge(reply *read.Body) *taskerr.Error {
 	if shown := read.LoginCandidate(reply); shown != nil {
 		defer shown.Release()
 		return l.wall(final, shown)
-	} else if l.hops > 0 && len(reply.Bytes) > 0 {
+	} else if l.Hops > 0 && len(reply.Bytes) > 0 {
 		return l.wall(final, nil)
 	}
 	return nil

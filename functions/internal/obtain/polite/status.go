@@ -62,7 +62,7 @@ func (c *Chain) explain(stop *taskerr.Error, response *fetch.Response) *taskerr.
 		return challenge
 	}
 	if response.Status == http.StatusForbidden && c.parent == nil {
-		return cmp.Or(c.loginCheck().judgeErrorPage(reply), stop)
+		return cmp.Or(loginCheck{c}.judgeErrorPage(reply), stop)
 	}
 	return stop
 }

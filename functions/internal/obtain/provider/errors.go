@@ -23,12 +23,6 @@ func exchangeError(err error) error {
 	return err
 }
 
-// complaint is an error body. Its words are matched and never quoted, since they may repeat the key.
-type complaint struct {
-	Message string `json:"message"`
-	Reason  string `json:"reason"`
-}
-
 // refusal returns nil if the response is the site's. The provider's own 500 has a first status too,
 // but it names no final URL and costs nothing.
 func refusal(response *fetch.Response) error {
@@ -37,7 +31,8 @@ func refusal(response *fetch.Response) error {
 	if reached || !finalURL(response).IsZero() {
 		return nil
 	}
-	var said complaint
+	// The words of an error body are matched and never quoted, since they may repeat the key.
+	var said struct{ Message, Reason string }
 	if start, err := response.ReadPrefix(maxComplaint); err == nil {
 		_ = json.Unmarshal(start, &said) // The status tells enough without it.
 	}
