@@ -43,7 +43,7 @@ run: servers build ## Crawl the built-in demo site, or your own with URL=https:/
 
 .PHONY: demo-catalog
 demo-catalog: servers build browser ## Build a catalog from local sites and stand-in providers (KEEP=1 leaves them up)
-	@go run ./localstack/catalogdemo/run $${KEEP:+-keep}
+	@go run ./localstack/tools/catalogdemo/run $${KEEP:+-keep}
 
 .PHONY: split
 split: servers build ## Run the control plane and functions as separate processes, on emulators (DATA=dir)

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/trawl/trawl/localstack/catalogdemo"
+	"github.com/trawl/trawl/localstack/tools/catalogdemo"
 )
 
 // discovered waits until all that follows from a job is done, and returns the report.

@@ -17,7 +17,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/trawl/trawl/localstack/catalogdemo"
+	"github.com/trawl/trawl/localstack/tools/catalogdemo"
 )
 
 var listening = regexp.MustCompile(`listening on (http://[\d.:]+)`)
