@@ -43,6 +43,8 @@ type Job struct {
 	// Markdown gives each record its main content as Markdown.
 	Markdown bool  `json:"markdown,omitempty"`
 	Dedup    Dedup `json:"dedup"`
+	// Content corrects the choice of main text and Markdown.
+	Content ContentChoice `json:"content,omitzero"`
 	// ReuseWithin is how lately a scrape step's page must have been fetched to need no request.
 	ReuseWithin Seconds `json:"reuse_within,omitempty"`
 	// Bulk names the source of a bulk list, which reuses what the tenant has fetched this month.
