@@ -40,6 +40,11 @@ func (pg *page) parseHTML(text []byte) *Error {
 	if pg.scripted {
 		pg.tree.Find("noscript").Remove()
 	}
+	// What a browser noted of styles and frames is for the main text, and no part of the site's markup.
+	if bytes.Contains(text, []byte(" data-trawl-")) {
+		pg.tree.Find("[data-trawl-hidden]").RemoveAttr("data-trawl-hidden")
+		pg.tree.Find("iframe[data-trawl-frame]").RemoveAttr("data-trawl-frame").Empty()
+	}
 	if href, ok := pg.tree.FindMatcher(baseElement).Attr("href"); ok {
 		if base, err := pg.base.Resolve(href); err == nil {
 			pg.base = base

@@ -29,6 +29,8 @@ type builder struct {
 	struckEnd int
 	// nextArrow is where "-->" next is, if that is known.
 	nextArrow int
+	// frameDepth is how many elements are open around a frame's body, or 0 outside one.
+	frameDepth int
 }
 
 // opened is an element whose end has not been met.
@@ -104,7 +106,7 @@ func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bo
 	n := b.add(tag, name, attrs)
 	id := n.End - 1
 	if !n.Hidden {
-		if n.Hidden = attrs.to > attrs.from && b.hides(id); !n.Hidden {
+		if n.Hidden = attrs.to > attrs.from && (b.hides(id) || b.StyledAway(id)); !n.Hidden {
 			b.separate(tags[tag].traits)
 		}
 		if !n.Hidden && (tag == Td || tag == Th) {

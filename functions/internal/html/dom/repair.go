@@ -69,6 +69,7 @@ func (b *builder) close(tag Tag, name span) {
 	top := b.open[len(b.open)-1].tag
 	switch {
 	case tag == Body || tag == HTML: // what follows them is still shown
+	case tag == Iframe && b.leaveFrame():
 	case b.excess > 0 && name.to > 0 && !top.is(raw|unseen):
 		b.excess--
 		b.separate(tags[tag].traits)

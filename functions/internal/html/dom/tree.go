@@ -48,9 +48,10 @@ type Tree struct {
 	// Cut is set if the document has more than MaxNodes, and the rest of it was not read.
 	Cut bool
 
-	doc      string
-	attrs    []attr
-	settings []setting
+	doc         string
+	attrs       []attr
+	settings    []setting
+	ignoreMarks bool
 	// scratch is kept for the next parse.
 	scratch []byte
 	open    []opened
@@ -62,6 +63,8 @@ type Options struct {
 	XML bool
 	// Scripted hides the content of <noscript>.
 	Scripted bool
+	// IgnoreMarks reads a rendered page without what the browser noted of its styles and frames.
+	IgnoreMarks bool
 }
 
 var spare = sync.Pool{New: func() any { return new(Tree) }}
@@ -78,7 +81,7 @@ const roomyDocument = 256 << 10
 // Parse reads a document in UTF-8 of under 2 GB.
 func Parse(doc string, options Options) *Tree {
 	t, _ := spare.Get().(*Tree)
-	t.doc = doc
+	t.doc, t.ignoreMarks = doc, options.IgnoreMarks
 	if len(doc) > roomyDocument { // Growing by quarters would copy its nodes five times over.
 		t.Nodes = slices.Grow(t.Nodes, min(strings.Count(doc, "<"), MaxNodes))
 	}

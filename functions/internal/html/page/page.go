@@ -20,6 +20,8 @@ type Options struct {
 	// Rendered is for a page whose scripts a browser has run: its <noscript> is left out, and links
 	// keep their #/ routes.
 	Rendered bool
+	// IgnoreMarks reads a rendered page without what the browser noted of its styles and frames.
+	IgnoreMarks bool
 }
 
 // Page is what an HTML document says.
@@ -58,7 +60,7 @@ type Link struct {
 // Read reads the HTML or XHTML in body, which was served from url in any charset.
 func Read(body []byte, contentType string, url weburl.URL, opts Options) Page {
 	doc, enc := charset.Decode(body, contentType)
-	tree := dom.Parse(string(doc), dom.Options{XML: isXHTML(contentType, doc), Scripted: opts.Rendered})
+	tree := dom.Parse(string(doc), dom.Options{XML: isXHTML(contentType, doc), Scripted: opts.Rendered, IgnoreMarks: opts.IgnoreMarks})
 	links, _ := spareLinks.Get().(*linkSet)
 	defer links.release()
 	r := reader{tree: tree, opts: opts, links: links}
