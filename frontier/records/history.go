@@ -52,7 +52,7 @@ func (w *Writer) loadHistory(ctx context.Context, tx pgx.Tx, pages []*Page) erro
 		keys, listed []Key
 		bands        [fingerprint.MaxDistance + 1][]int64
 	)
-	sightings := map[Key]sighting{}
+	sightings := map[Key]Sighting{}
 	for _, p := range pages {
 		for i := range p.Items {
 			item := &p.Items[i]

@@ -30,6 +30,15 @@ type Item struct {
 	// for it. Neither makes a record differ from the last, except as far as Print covers it.
 	Insight, Markdown string
 	Print             fingerprint.Print
+	// Reread is set if the page's last response, which was read in another way then, now reads as this item.
+	Reread *Reread
+}
+
+// Reread says that an item is as it was in an earlier response.
+type Reread struct {
+	Response uuid.UUID
+	// Fields names those that were read from the page. Others, such as a list's, may still have changed.
+	Fields []string
 }
 
 // Size returns about how many bytes the record will have.

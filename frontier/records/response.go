@@ -46,6 +46,7 @@ var insertResponses = pg.NewInsert("responses", nil,
 // lastResponse is a row of last_responses.
 type lastResponse struct {
 	key, response, recipe Key
+	reader                int64
 	checkedAt             time.Time
 }
 
@@ -53,6 +54,7 @@ var upsertLastResponses = pg.NewInsert("last_responses", []string{"memory"},
 	pg.Col("key", "uuid", func(l lastResponse) Key { return l.key }),
 	pg.Col("response", "uuid", func(l lastResponse) Key { return l.response }),
 	pg.Col("recipe", "uuid", func(l lastResponse) Key { return l.recipe }),
+	pg.Col("reader", "bigint", func(l lastResponse) int64 { return l.reader }),
 	pg.Col("checked_at", "timestamptz", func(l lastResponse) time.Time { return l.checkedAt }),
 ).OrReplace(`last_responses.checked_at <= excluded.checked_at`, "memory", "key")
 
@@ -60,18 +62,19 @@ var upsertLastResponses = pg.NewInsert("last_responses", []string{"memory"},
 type Prior struct {
 	Response
 	Recipe    [16]byte
+	Reader    int64
 	CheckedAt time.Time
 }
 
 // LastResponses finds the latest response in a history to each of the tasks with these keys.
 func LastResponses(ctx context.Context, q pg.Querier, history uuid.UUID, tasks []Key) (map[Key]*Prior, error) {
-	return readPriors(ctx, q, `SELECT response, recipe, checked_at FROM last_responses WHERE memory = $1 AND key = wanted`, history, tasks)
+	return readPriors(ctx, q, `SELECT response, recipe, reader, checked_at FROM last_responses WHERE memory = $1 AND key = wanted`, history, tasks)
 }
 
 // FamilyResponses is LastResponses among a job and its retries, for a re-extraction.
 func FamilyResponses(ctx context.Context, q pg.Querier, family uuid.UUID, tasks []Key) (map[Key]*Prior, error) {
 	return readPriors(ctx, q, `
-		SELECT response, wanted AS recipe, NULL::timestamptz AS checked_at
+		SELECT response, wanted AS recipe, 0::bigint AS reader, NULL::timestamptz AS checked_at
 		FROM jobs, LATERAL (SELECT response FROM tasks WHERE job = num AND key = wanted LIMIT 1) t
 		WHERE family = $1 AND response IS NOT NULL ORDER BY num DESC`, family, tasks)
 }
@@ -82,7 +85,7 @@ func readPriors(ctx context.Context, q pg.Querier, last string, owner uuid.UUID,
 		Prior
 	}
 	rows, err := pg.Collect(ctx, q, pgx.RowToAddrOfStructByPos[row], `
-		SELECT wanted, `+responseColumns+`, recipe, coalesce(checked_at, fetched_at)
+		SELECT wanted, `+responseColumns+`, recipe, reader, coalesce(checked_at, fetched_at)
 		FROM unnest($2::uuid[]) AS wanted, LATERAL (`+last+` LIMIT 1) l, LATERAL (SELECT * FROM responses WHERE id = response LIMIT 1) r`,
 		owner, tasks)
 	priors := make(map[Key]*Prior, len(rows))
@@ -120,7 +123,7 @@ func (w *Writer) AddResponse(p *Page) *Key {
 		w.responses = append(w.responses, response)
 	}
 	if p.Stored && p.Reason != outcome.Reused && w.job.Mode != config.ModeReextract { // the site has just vouched for it
-		w.lastResponses = append(w.lastResponses, lastResponse{p.Task, response.ID, p.Recipe, p.CheckedAt})
+		w.lastResponses = append(w.lastResponses, lastResponse{p.Task, response.ID, p.Recipe, p.Reader, p.CheckedAt})
 	}
 	return new(Key(response.ID))
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/tidwall/gjson"
 	"github.com/zeebo/xxh3"
@@ -17,23 +18,23 @@ import (
 	"github.com/trawl/trawl/shared/insight"
 )
 
-// sighting is an item, and when the site sent it.
-type sighting struct {
+// Sighting is an item, and when the site sent it.
+type Sighting struct {
 	*Item
-	fetchedAt time.Time
+	FetchedAt time.Time
 }
 
-func sightingOf(p *Page, item *Item) sighting {
+func sightingOf(p *Page, item *Item) Sighting {
 	if p.Response != nil { // which after a 304 is older than the result
-		return sighting{item, p.Response.FetchedAt}
+		return Sighting{item, p.Response.FetchedAt}
 	}
-	return sighting{item, p.CheckedAt}
+	return Sighting{item, p.CheckedAt}
 }
 
 // findUnchanged reads the last record of each item that may have changed, and notes those that
-// differ from it only in what tells when they were served.
-func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]sighting) error {
-	differing := map[Key]sighting{} // by the id of the last record
+// differ from it only in what tells when they were served, or in how they were read.
+func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]Sighting) error {
+	differing := map[Key]Sighting{} // by the id of the last record
 	for k, now := range sightings {
 		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last)) {
 			differing[last.Record] = now
@@ -43,24 +44,28 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Ke
 		return nil
 	}
 	rows, _ := tx.Query(ctx, `
-		SELECT r.id, v.title, v.content, r.metadata::text, r.documents::text,
+		SELECT r.id, r.response, v.title, v.content, r.metadata::text, r.documents::text,
 			coalesce((SELECT body FROM annexes WHERE id = r.insight), ''),
 			coalesce((SELECT fetched_at FROM responses WHERE id = r.response), r.crawled_at)
 		FROM unnest($1::uuid[]) AS wanted,
 			LATERAL (SELECT * FROM records WHERE id = wanted LIMIT 1) r,
 			LATERAL (SELECT * FROM versions WHERE id = r.version LIMIT 1) v`, slices.Collect(maps.Keys(differing)))
-	var id Key
-	last := sighting{Item: &Item{}}
+	var (
+		id       Key
+		response uuid.NullUUID
+	)
+	last := Sighting{Item: &Item{}}
 	h.unchanged = map[*Item]bool{}
-	_, err := pgx.ForEachRow(rows, []any{&id, &last.Title, &last.Content, &last.Metadata, &last.Documents, &last.Insight, &last.fetchedAt}, func() error {
-		h.unchanged[differing[id].Item] = isUnchanged(last, differing[id])
+	_, err := pgx.ForEachRow(rows, []any{&id, &response, &last.Title, &last.Content, &last.Metadata, &last.Documents, &last.Insight, &last.FetchedAt}, func() error {
+		now := differing[id]
+		h.unchanged[now.Item] = now.SameAs(last) || now.Reread != nil && now.Reread.Response == response.UUID && now.sameOffPage(last)
 		return nil
 	})
 	return err
 }
 
 // mayHaveNewHeadline is for a page with no selected fields. Its main text, and so its print, leaves the headline out.
-func (s sighting) mayHaveNewHeadline(last *lastRecord) bool {
+func (s Sighting) mayHaveNewHeadline(last *lastRecord) bool {
 	return s.Metadata == "" && s.Insight != "" && last.InsightHash != int64(xxh3.HashString(s.Insight))
 }
 
@@ -76,22 +81,40 @@ func (h *history) printOf(item *Item, last *lastRecord) Key {
 	return item.Print.Change
 }
 
-// isUnchanged compares all that a print covers, and the headline.
-func isUnchanged(last, now sighting) bool {
-	same := func(before, after string) bool {
-		return fingerprint.Same(fingerprint.Reading{Text: before, FetchedAt: last.fetchedAt}, fingerprint.Reading{Text: database.Text(after), FetchedAt: now.fetchedAt})
-	}
-	files := func(s sighting) string { return gjson.Get(cmp.Or(s.Documents, "[]"), "#.sha256").Raw }
-	if headline := insight.Headline(last.Insight); now.Metadata == "" && headline != "" && !same(headline, insight.Headline(now.Insight)) {
+// SameAs compares all that a print covers, and the headline.
+func (s Sighting) SameAs(last Sighting) bool {
+	same := s.comparer(last)
+	if headline := insight.Headline(last.Insight); s.Metadata == "" && headline != "" && !same(headline, insight.Headline(s.Insight)) {
 		return false
 	}
 	// An item with no fields is stored with the columns of its list's row, which are not the page's.
-	return files(last) == files(now) && maps.Equal(offerOf(last), offerOf(now)) && same(last.Title, now.Title) &&
-		(now.Metadata == "" || same(last.Metadata, now.Metadata)) && same(last.Content, now.Content)
+	return filesOf(last) == filesOf(s) && maps.Equal(offerOf(last), offerOf(s)) && same(last.Title, s.Title) &&
+		(s.Metadata == "" || same(last.Metadata, s.Metadata)) && same(last.Content, s.Content)
 }
 
+// sameOffPage compares what a Reread says nothing of: the documents, and the fields from elsewhere.
+func (s Sighting) sameOffPage(last Sighting) bool {
+	same, before, after := s.comparer(last), gjson.Parse(last.Metadata).Map(), gjson.Parse(s.Metadata).Map()
+	for name, value := range after {
+		if old, had := before[name]; !had || !slices.Contains(s.Reread.Fields, name) && !same(old.Raw, value.Raw) {
+			return false
+		}
+	}
+	return filesOf(last) == filesOf(s) && (s.Metadata == "" || len(before) == len(after))
+}
+
+// comparer returns a test of two texts that overlooks what only tells when each was served.
+func (s Sighting) comparer(last Sighting) func(before, after string) bool {
+	return func(before, after string) bool {
+		return fingerprint.Same(
+			fingerprint.Reading{Text: database.Text(before), FetchedAt: last.FetchedAt}, fingerprint.Reading{Text: database.Text(after), FetchedAt: s.FetchedAt})
+	}
+}
+
+func filesOf(s Sighting) string { return gjson.Get(cmp.Or(s.Documents, "[]"), "#.sha256").Raw }
+
 // offerOf returns a product's fields, but for its images, whose URLs are often signed anew for each visit.
-func offerOf(s sighting) map[string]string {
+func offerOf(s Sighting) map[string]string {
 	offer := map[string]string{}
 	for name, value := range gjson.Get(s.Insight, "product").Map() {
 		offer[name] = value.Raw

@@ -44,9 +44,10 @@ type Page struct {
 	// MayRender is set if its step may use a browser, and so take screenshots.
 	MayRender bool
 	Response  *Response
-	// CheckedAt is when the site last sent or confirmed Response. Recipe is kept for Prior.
+	// CheckedAt is when the site last sent or confirmed Response. Recipe and Reader are kept for Prior.
 	CheckedAt time.Time
 	Recipe    [16]byte
+	Reader    int64
 	Items     []Item
 }
 

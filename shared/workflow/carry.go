@@ -22,6 +22,12 @@ func (s *step) carry(in *input) (kept, spare row) {
 	return kept, spare
 }
 
+// Carried reports whether the steps before have given a task a field.
+func (p *Program) Carried(t Task) func(name string) bool {
+	_, in, err := p.open(t)
+	return func(name string) bool { return err != nil || in.Fields[name] != nil }
+}
+
 // keeps reports whether an inherited field gets past the step.
 func (s *step) keeps(name string) bool {
 	switch {

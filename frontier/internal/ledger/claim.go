@@ -69,7 +69,7 @@ type Task struct {
 	Input []byte
 	// Deadline is when the step's time is up, if it has a timeout.
 	Deadline time.Time
-	// Prior is the last response to this task in an earlier job, if there is one that may be used.
+	// Prior is the last response to this task in an earlier job, if there is one.
 	Prior *records.Prior
 	// Submitted is set for a seed and for a URL of a list.
 	Submitted bool
@@ -158,13 +158,13 @@ func (l Work) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err err
 		ORDER BY n`, pg.Column(batches, func(b *Batch) uuid.UUID { return b.token }), leaseTTL)
 }
 
-// readPriors finds, by key, the responses that tasks may start from.
+// readPriors finds, by key, the responses that tasks may start from, or be compared with.
 func readPriors(ctx context.Context, q pg.Querier, plan *Plan, tasks []*task) (map[key]*records.Prior, error) {
 	keys := pg.Column(tasks, func(t *task) key { return t.Key })
 	switch {
 	case plan.Config.Mode == config.ModeReextract:
 		return records.FamilyResponses(ctx, q, plan.family, keys)
-	case plan.Config.Mode == config.ModePreview || plan.Config.Force:
+	case plan.Config.Mode == config.ModePreview:
 		return nil, nil
 	}
 	return records.LastResponses(ctx, q, plan.History, keys)

@@ -91,7 +91,7 @@ func TestANearDuplicateMayKeepOnlyItsLinkUntilItIsOneNoMore(t *testing.T) {
 	assert.Equal(t, "sale "+text, j.column("content")["/near"])
 }
 
-func TestATaskComesWithItsLastResponseUnlessTheJobIsForcedOrAnotherWebsites(t *testing.T) {
+func TestATaskComesWithItsLastResponseUnlessTheJobIsAnotherWebsites(t *testing.T) {
 	w := newWorld(t)
 	page := stored()
 	page.Response.ETag, page.Recipe = `"v1"`, [16]byte{7}
@@ -102,9 +102,8 @@ func TestATaskComesWithItsLastResponseUnlessTheJobIsForcedOrAnotherWebsites(t *t
 	assert.Equal(t, `"v1"`, prior.ETag)
 	assert.Equal(t, page.Recipe, prior.Recipe)
 
-	forced, website := list("/"), list("/")
-	forced.Config.Force, website.Website = true, new(uuid.New())
-	assert.Nil(t, w.create(forced).next().Tasks[0].Prior)
+	website := list("/")
+	website.Website = new(uuid.New())
 	assert.Nil(t, w.create(website).next().Tasks[0].Prior)
 
 	reused := stored()

@@ -60,9 +60,10 @@ type Result struct {
 	// Response is what the task was read from: a new one, or its Prior's. It may be set on a failure
 	// too, so that a re-extraction can mend it.
 	Response *records.Response
-	// CheckedAt is when the site last sent or confirmed Response. Recipe is kept for Prior.
+	// CheckedAt is when the site last sent or confirmed Response. Recipe and Reader are kept for Prior.
 	CheckedAt time.Time
 	Recipe    [16]byte
+	Reader    int64
 	// Items become records, and Found tasks. Those of a failure count only once it is final.
 	Items []records.Item
 	Found []Link

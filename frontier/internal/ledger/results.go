@@ -77,7 +77,7 @@ func (c *commit) page(t *task, pageKey key, r *Result) *records.Page {
 	return &records.Page{
 		Task: t.Key, Key: pageKey, URL: t.URL, Host: t.Host, FinalURL: r.FinalURL, Step: t.Step, Metadata: t.Metadata,
 		Stored: t.State == outcome.Stored, Answered: r.HTTPStatus != 0, Reason: t.Reason, MayRender: c.plan.Config.Fetcher(t.Step) != config.MethodHTTP,
-		Response: r.Response, CheckedAt: r.CheckedAt, Recipe: r.Recipe, Items: r.Items,
+		Response: r.Response, CheckedAt: r.CheckedAt, Recipe: r.Recipe, Reader: r.Reader, Items: r.Items,
 	}
 }
 

@@ -57,6 +57,9 @@ func (b *Limiter) Reservation() *Reservation {
 	return &Reservation{limiter: b}
 }
 
+// Another returns an empty reservation, for a second body of the same task.
+func (r *Reservation) Another() *Reservation { return r.limiter.Reservation() }
+
 // ReadAll is [fetch.Response.ReadAll] within the limiter's room.
 func (r *Reservation) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
 	r.Release()

@@ -77,7 +77,11 @@ func crawl(ctx context.Context, source *obtain.Task, reader *read.Reader, record
 	if err != nil {
 		return recorder.Response(body, &reading), err
 	}
-	return recorder.Record(ctx, body, &reading)
+	draft, err := recorder.Record(ctx, body, &reading)
+	if err == nil && recorder.MustReread(body, &draft.Result) {
+		err = source.WithPrior(ctx, func(prior *read.Body) { recorder.Reread(ctx, prior, body, reading.Items, draft.Items) })
+	}
+	return draft, err
 }
 
 // Work implements runner.Worker.

@@ -26,7 +26,7 @@ func (a archiveSource) get(ctx context.Context) (*read.Body, error) {
 			err = taskerr.Skip(outcome.NotArchived, "the archive holds no response to it, and a re-extraction makes no request")
 		}
 		return body, err
-	} else if prior == nil {
+	} else if prior == nil || a.Plan.Config.Force {
 		return nil, nil
 	}
 	stored := &polite.Copy{URL: prior.FinalURL, ETag: prior.ETag, LastModified: prior.LastModified, Stamp: prior.Stamp}
@@ -72,6 +72,22 @@ func (a archiveSource) replay(ctx context.Context, source outcome.Reason) (*read
 		a.chain.Final, a.chain.Hops = body.URL, 1
 	}
 	return body, body.Parsed.Err
+}
+
+// WithPrior calls use with the task's prior response, parsed, unless the archive no longer has it.
+func (t *Task) WithPrior(ctx context.Context, use func(*read.Body)) error {
+	memory := t.target.memory.Another()
+	defer memory.Release()
+	body, err := replay.Read(ctx, t.target.batch.Archive, t.target.Reader, outcome.Reextracted, memory)
+	if errors.Is(err, replay.ErrGone) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer body.Release()
+	body.Parsed = t.target.Parse(ctx, body)
+	use(body)
+	return nil
 }
 
 // load returns the prior response as if it had just been sent, or nil if there is none to use.

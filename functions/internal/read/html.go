@@ -41,7 +41,7 @@ func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
 		return parseText(ctx, r, b)
 	}
 	spider, base := r.Plan.Config.Spider, r.Program.Reveal(b.URL)
-	options := page.Options{Links: spider != nil || r.Plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: r.ScriptsRan(b)}
+	options := page.Options{Links: spider != nil || r.Plan.Config.Documents, LinkText: spider != nil && spider.Strategy == config.BestFirst, Rendered: r.ScriptsRan(b), IgnoreMarks: b.IgnoreMarks}
 	html := &HTML{Page: page.Read(b.Bytes, r.ContentType(b), base, options)}
 	html.Title = r.Program.Mask(html.Title) // topics and a step's fields are made of it before readPage masks an item
 	if header := b.Header.Get("Refresh"); header != "" {
@@ -104,7 +104,7 @@ func (r *Reader) understand(b *Body, html *HTML) *understand.Reading {
 		// A secret could not be found again in a topic or in Markdown, so it must not get that far.
 		if masked, echoes := r.Program.MaskBody(source.Source); echoes || r.Program.Reveal(b.URL) != b.URL {
 			mediaType, _, _ := strings.Cut(r.ContentType(b), ";")
-			source = new(page.Read(masked, cmp.Or(mediaType, "text/html")+"; charset=utf-8", b.URL, page.Options{Rendered: r.ScriptsRan(b)}))
+			source = new(page.Read(masked, cmp.Or(mediaType, "text/html")+"; charset=utf-8", b.URL, page.Options{Rendered: r.ScriptsRan(b), IgnoreMarks: b.IgnoreMarks}))
 		}
 		html.understood = understand.Read(source, b.URL)
 	}

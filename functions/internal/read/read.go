@@ -44,6 +44,8 @@ type Body struct {
 	// Rendered is outcome.Rendered or outcome.ByProvider if a browser made Bytes.
 	Rendered outcome.Reason
 	Tab      Tab
+	// IgnoreMarks is as in page.Options.
+	IgnoreMarks bool
 
 	Kind   *Kind
 	Parsed Parsed

@@ -47,6 +47,7 @@ func (r *Recorder) Record(ctx context.Context, body *read.Body, reading *read.Re
 	draft = r.Response(body, reading)
 	result := draft.Result
 	result.State, result.Reason, result.Detail, result.Recipe = reading.State, reading.Reason, reading.Detail, r.Request.Recipe
+	result.Reader = r.reader()
 	result.Found, result.TooLong, result.ShortPrint = reading.Links, reading.TooLong, reading.ShortPrint
 	r.addYield(&result, &reading.Yield, body.Tab.Used)
 	r.addTabWarnings(&result, body, reading)
