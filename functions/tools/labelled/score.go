@@ -105,6 +105,11 @@ func SKUF1(answers []Answer) float64 {
 	return valueF1(answers, strings.Clone, func(a Answer) ([]string, string) { return a.SKU, a.Product.SKU })
 }
 
+// AvailabilityF1 is over Products. An empty answer is a miss.
+func AvailabilityF1(answers []Answer) float64 {
+	return valueF1(answers, strings.Clone, func(a Answer) ([]string, string) { return a.Availability, a.Product.Availability })
+}
+
 func valueF1(answers []Answer, normal func(string) string, values func(Answer) (want []string, got string)) float64 {
 	var right, cases float64
 	for _, a := range answers {

@@ -32,6 +32,7 @@ var measures = []measure{
 	{"class accuracy", labelled.PageTypes, labelled.ClassAccuracy, false},
 	{"price F1", labelled.Products, labelled.PriceF1, false},
 	{"sku F1", labelled.Products, labelled.SKUF1, false},
+	{"availability F1", labelled.Products, labelled.AvailabilityF1, false},
 }
 
 func main() {
