@@ -55,7 +55,7 @@ func (r *Reading) MarkdownOf(fragment string) string {
 func (r *Reading) Insight(text, contentLanguage string) insight.Page {
 	f := &r.facts
 	about := cmp.Or(text, r.content.Text)
-	lang := language.Of(cmp.Or(f.Lang, contentLanguage), about)
+	lang := language.Of(cmp.Or(f.Lang, contentLanguage), about, r.page.Tree.Text)
 	understood := insight.Page{
 		Description: f.Description, Lang: lang, Author: f.Author, PublishedAt: f.PublishedAt, CanonicalURL: f.CanonicalURL,
 		OG: f.OG, Headings: f.Headings, HeadingLevels: f.HeadingLevels, JSONLD: f.JSONLD, Microdata: f.Microdata,

@@ -20,7 +20,7 @@ const (
 // detect tries the cheap tests first: the script, then common words. Letter triples, which know
 // 80 languages, cost more than parsing a small page.
 func detect(text string) string {
-	text = sample(text)
+	text = sample(text, windows)
 	count := countScripts(text)
 	// A CJK character says about as much as three letters, and such texts borrow many Latin words.
 	if cjk := count.han + count.kana + count.hangul; 4*cjk > count.latin+count.other {
@@ -51,15 +51,15 @@ func detect(text string) string {
 	return ""
 }
 
-// sample returns evenly spaced parts of text, cut between words where it has spaces.
-func sample(text string) string {
-	if len(text) <= windows*windowSize {
+// sample returns n evenly spaced parts of text, cut between words where it has spaces.
+func sample(text string, n int) string {
+	if len(text) <= n*windowSize {
 		return text
 	}
 	var parts strings.Builder
-	parts.Grow(windows * (windowSize + 1))
-	for i := range windows {
-		part := text[len(text)/windows*i:][:windowSize]
+	parts.Grow(n * (windowSize + 1))
+	for i := range n {
+		part := text[len(text)/n*i:][:windowSize]
 		if from, to := strings.IndexByte(part, ' '), strings.LastIndexByte(part, ' '); to-from > windowSize/2 {
 			part = part[from:to]
 		}
@@ -71,6 +71,14 @@ func sample(text string) string {
 
 // scripts counts letters. The accented ones are among the Latin.
 type scripts struct{ latin, accented, han, kana, hangul, other int }
+
+// nonLatin counts a CJK character as three letters, which say about as much.
+func (s scripts) nonLatin() int { return 3*(s.han+s.kana+s.hangul) + s.other }
+
+func (s scripts) isLatin() bool { return s.latin >= s.nonLatin() }
+
+// words is about how many words the letters make.
+func (s scripts) words() int { return (s.latin + s.nonLatin()) / 5 }
 
 func countScripts(text string) (count scripts) {
 	for _, c := range text {

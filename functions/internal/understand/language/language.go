@@ -1,5 +1,5 @@
-// Package language names a page's language: the one that it declares, else the one that a sample of
-// its text is in. The cost does not grow with the text.
+// Package language names a page's language: the one that it declares, unless it declares none or
+// plainly a wrong one, and then the one that a sample of its text is in. The cost does not grow with the text.
 package language
 
 import (
@@ -13,11 +13,12 @@ import (
 const maxDeclared = 64
 
 // Of returns a primary language subtag in lower case, such as "de", or "" if it is unsure.
-// declared is a tag, a locale or a list of them, as a page or a header wrote it.
-func Of(declared, text string) string {
+// declared is a tag, a locale or a list of them, as a page or a header wrote it. text is the
+// page's main text, and whole is all that it shows.
+func Of(declared, text, whole string) string {
 	for tag := range strings.FieldsFuncSeq(declared[:min(len(declared), maxDeclared)], isSeparator) {
 		if code := primary(tag); code != "" {
-			return code
+			return cmp.Or(overrule(code, text, whole), code)
 		}
 	}
 	return detect(text)

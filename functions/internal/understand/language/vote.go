@@ -67,6 +67,9 @@ type poll struct {
 	kinds [maxLanguages]uint64
 }
 
+// kindOf hashes a word to one bit.
+func kindOf(word uint64) uint64 { return 1 << (word * 0x9E3779B97F4A7C15 >> 58) }
+
 func vote(text string) (p poll) {
 	l := common()
 	eachWord(text, func(word uint64) {
@@ -74,7 +77,7 @@ func vote(text string) (p poll) {
 		for users := l.users[word]; users != 0; users &= users - 1 {
 			i := bits.TrailingZeros32(users)
 			p.hits[i]++
-			p.kinds[i] |= 1 << (word * 0x9E3779B97F4A7C15 >> 58)
+			p.kinds[i] |= kindOf(word)
 		}
 	})
 	return p
