@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"strings"
-
-	"github.com/trawl/trawl/functions/internal/understand/meta"
 )
 
 // amount is a number in a text, with the currency sign beside it if there is one.
@@ -59,54 +57,6 @@ func (a *amount) takeSign(sign, written, rest string) {
 		a.number, a.sign, a.to = a.number+string(centsMark)+rest[:2], sign, a.to+len(written)+2
 	case touches || digits(rest) == 0:
 		a.sign, a.to = sign, a.to+len(written)
-	}
-}
-
-// setMarkedPrice reads the value of a price property.
-func (r *reader) setMarkedPrice(v meta.Value, currency string) {
-	if r.Price != "" {
-		return
-	}
-	if all := v; v != v.First() { // templates mark the former price too
-		v = v.First()
-		for one := range first(all, maxOffers) {
-			if r.isShown(one.Text()) {
-				v = one
-			}
-		}
-	}
-	if v != "" && isDigit(v[0]) { // a JSON number has no grouping
-		if numberSize(string(v)) == len(v) {
-			r.Price, r.Currency = decimal(string(v), true), cmp.Or(isoCode(currency), r.Currency)
-		}
-		return
-	}
-	r.setPrice(v.Text(), currency)
-}
-
-// setPrice reads a price from markup. That should be a plain decimal, but is often the text that is shown.
-func (r *reader) setPrice(text, currency string) {
-	if r.Price != "" || strings.HasPrefix(text, "-") {
-		return
-	}
-	if strings.HasPrefix(text, ".") {
-		text = "0" + text
-	}
-	found := firstAmount(text)
-	for a := range amounts(text) {
-		if a.sign != "" && a.at > found.at && value(a.decimal("")) == r.shownHint() { // "$20 $15", with the first struck through
-			found = a
-		}
-	}
-	currency = isoCode(currency)
-	r.Price = found.decimal(currency)
-	// "19.990" is 19.99 to the letter of the standard, unless the page shows it so or its currency has no cents.
-	if point := strings.IndexByte(text, '.'); r.Price != "" && point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
-		!hasNoCents(currency) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
-		r.Price = decimal(text+"0", false)
-	}
-	if r.Price != "" {
-		r.Currency, r.sign = cmp.Or(currency, r.Currency), found.sign
 	}
 }
 

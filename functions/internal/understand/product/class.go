@@ -1,14 +1,18 @@
 package product
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
+)
 
 // classPlace reads one class, such as "product__price--old" or "priceWas".
 func classPlace(class string) (p place) {
 	switch class {
 	case "hidden", "hide", "d-none", "is-hidden":
 		return unseen
-	case "line-through":
-		return notPrice
+	case "line-through", "text-decoration-line-through":
+		return former
 	}
 	if strings.Contains(class, ":") { // a style for one state or width, as in "hover:line-through"
 		return 0
@@ -50,14 +54,16 @@ func wordPlace(previous, word string) place {
 		return priced
 	case "current", "final", "sale", "special", "now", "new", "our", "actual", "reduced", "discounted", "promo", "sales", "selling":
 		if previous == "non" {
-			return notPrice
+			return former
 		}
 		return current
 	case "regular", "normal", "original", "standard":
 		return regular
 	case "old", "was", "strike", "strikethrough", "striked", "crossed", "compare", "rrp", "msrp", "uvp", "listprice", "previous", "coret",
-		"before", "former", "slashed", "striken", "linethrough", "streichpreis", "barre", "ancien", "antes", "anterior", "tachado", "ecotax", "klarna", "afterpay",
-		"save", "saving", "savings", "shipping", "delivery", "installment", "installments", "instalment", "monthly", "finance", "unit", "grundpreis":
+		"before", "former", "slashed", "striken", "linethrough", "streichpreis", "barre", "ancien", "antes", "anterior", "tachado",
+		"strikeout", "struck", "stroked", "prev", "barrato", "vecchio", "riscado", "oud", "oude", "stara", "eski", "statt", "pvpr":
+		return former
+	case "ecotax", "klarna", "afterpay", "save", "saving", "savings", "shipping", "delivery", "installment", "installments", "instalment", "monthly", "finance", "unit", "grundpreis":
 		return notPrice
 	case "related", "recommended", "recommendations", "upsell", "upsells", "crosssell", "similar", "recently", "minicart", "subtotal", "breadcrumb", "breadcrumbs":
 		return elsewhere
@@ -71,4 +77,28 @@ func wordPlace(previous, word string) place {
 		return priced | wordPlace("", before) | wordPlace("", after)
 	}
 	return 0
+}
+
+// struckClasses returns the classes that a page's style elements strike through wherever they are
+// used. Generated names, such as "css-1x9a", say nothing themselves.
+func struckClasses(tree *dom.Tree) map[string]bool {
+	const longestRule = 1000
+	struck := map[string]bool{}
+	for id := range dom.ID(len(tree.Nodes)) {
+		if tree.Nodes[id].Tag != dom.Style {
+			continue
+		}
+		sheet, last := tree.Raw(id), 0
+		for at := range occurrences(sheet, "line-through") {
+			rule := sheet[max(last, at-longestRule):at]
+			last = at
+			selectors := rule[:max(0, strings.LastIndexByte(rule, '{'))]
+			for selector := range strings.SplitSeq(selectors[strings.LastIndexAny(selectors, "{}/")+1:], ",") {
+				if class, ok := strings.CutPrefix(strings.TrimSpace(selector), "."); ok && !strings.ContainsAny(class, " .:>[+~") {
+					struck[class] = true
+				}
+			}
+		}
+	}
+	return struck
 }

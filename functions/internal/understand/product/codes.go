@@ -1,11 +1,29 @@
 package product
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
 	"github.com/trawl/trawl/functions/internal/understand/meta"
 )
+
+// codeReader reads the SKU, the GTIN and the brand that markup left out.
+type codeReader struct {
+	*view
+	*draft
+}
+
+// read tries the surest sources first.
+func (r codeReader) read() {
+	r.readLabels()
+	r.readNamedCode()
+	r.readDataAttributes()
+	r.readOwnNumber()
+	if r.SKU == "" {
+		r.SKU = cmp.Or(scriptsOf(r.tree).sku(), r.model)
+	}
+}
 
 // code returns a SKU without its label, or "" for what a template left in its place.
 func code(text string) string {

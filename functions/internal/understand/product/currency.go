@@ -116,34 +116,12 @@ func IsCurrencyCode(text string) bool {
 	return len(text) == 3 && text[0]-'A' < 26 && text[1]-'A' < 26 && text[2]-'A' < 26 && strings.Contains(isoCodes, text)
 }
 
-// currencyOf returns the code for a sign. A shared sign has one only if the page names just one of its currencies.
-func currencyOf(sign, page string) (found string) {
-	codes := meanings(sign)
-	if len(codes) <= 3 {
+// soleCurrency returns the code for a sign that only one currency has, and otherwise "".
+func soleCurrency(sign string) string {
+	if codes := meanings(sign); len(codes) == 3 {
 		return codes
 	}
-	for code := range strings.FieldsSeq(codes) {
-		if namesCurrency(page, code, sign) {
-			if found != "" {
-				return ""
-			}
-			found = code
-		}
-	}
-	return found
-}
-
-// namesCurrency reports whether a code is first met alone, or by a sign or a word for prices: CAD is also software.
-func namesCurrency(page, code, sign string) bool {
-	const reach = 40
-	at := indexWord(page, code)
-	if at < 0 {
-		return false
-	}
-	before := page[max(0, at-reach):at]
-	after, _, _ := strings.Cut(page[at+len(code):min(len(page), at+reach)], "\n")
-	rest := before[strings.LastIndexByte(before, '\n')+1:] + after
-	return len(rest) <= 3 || strings.Contains(rest, sign) || hasAnyWord(folded(rest), currencyWords)
+	return ""
 }
 
 // isoCode reads a currency from markup, where any three letters are taken for a code.
@@ -151,7 +129,7 @@ func isoCode(text string) string {
 	if upper := strings.ToUpper(text); len(upper) == 3 && strings.Trim(upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
 		return upper
 	}
-	return currencyOf(text, "")
+	return soleCurrency(text)
 }
 
 func hasThousandths(code string) bool {

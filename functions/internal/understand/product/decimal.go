@@ -86,3 +86,8 @@ func decimal(number string, thousandths bool) string {
 	}
 	return whole + "." + fraction
 }
+
+func value(price string) float64 {
+	v, _ := strconv.ParseFloat(price, 64) // decimal's results always parse
+	return v
+}

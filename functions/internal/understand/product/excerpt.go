@@ -23,18 +23,18 @@ func (e *excerpt) nodeAt(at int) dom.ID {
 	return e.ids[i-1]
 }
 
-func (r *reader) excerpt() (e excerpt) {
+func (v *view) excerpt() (e excerpt) {
 	out, end := make([]byte, 0, nearBefore+nearAfter), int32(0)
 	previous := ""
-	for id, to := r.near(); id < to; id++ {
-		n := &r.tree.Nodes[id]
+	for id, to := v.near(); id < to; id++ {
+		n := &v.tree.Nodes[id]
 		if n.Tag != dom.Text || n.From == n.To {
 			continue
 		}
-		text, gap := r.tree.Text[n.From:min(n.To, n.From+nearAfter)], r.tree.Text[max(end, n.From-1):n.From]
+		text, gap := v.tree.Text[n.From:min(n.To, n.From+nearAfter)], v.tree.Text[max(end, n.From-1):n.From]
 		switch bare := strings.TrimRight(previous, ".,"); {
 		case previous == "":
-		case digits(text) == 2 && len(text) <= len("99 €") && numberSize(text) == 2 && endsInDigit(bare) && r.isCents(id, gap, text):
+		case digits(text) == 2 && len(text) <= len("99 €") && numberSize(text) == 2 && endsInDigit(bare) && v.isCents(id, gap, text):
 			out = append(out[:len(out)-len(previous)+len(bare)], centsMark)
 		case (text[0] == '.' || text[0] == ',') && endsInDigit(previous) && (len(text) == 1 || digits(text[1:]) == 2): // "12" and ",99 €"
 		case bare == "" && digits(text) == 2 && endsInDigit(string(out[max(0, len(out)-2):len(out)-1])): // "12", "," and "99"
@@ -42,7 +42,7 @@ func (r *reader) excerpt() (e excerpt) {
 			out = append(out, ' ')
 		case meanings(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
 			out = append(out, ' ')
-		case strings.HasPrefix(text, "€") && endsInDigit(previous) && (gap == "" || digits(text[len("€"):]) == 2) && r.isCents(id, gap, text): // "12€99"
+		case strings.HasPrefix(text, "€") && endsInDigit(previous) && (gap == "" || digits(text[len("€"):]) == 2) && v.isCents(id, gap, text): // "12€99"
 		case gap == "" && text[0] != '.' && text[0] != ',' && bare == previous && previous != "€":
 			out = append(out, seam)
 		default:
@@ -63,10 +63,10 @@ func hasCents(text string) bool {
 }
 
 // isCents reports whether two digits that follow a number are set as its cents.
-func (r *reader) isCents(id dom.ID, gap, text string) bool {
-	parent := r.tree.Nodes[id].Parent
-	class := r.tree.Attr(parent, "class")
+func (v *view) isCents(id dom.ID, gap, text string) bool {
+	parent := v.tree.Nodes[id].Parent
+	class := v.tree.Attr(parent, "class")
 	class = strings.ToLower(class[:min(len(class), maxName)])
-	return r.tree.Nodes[parent].Tag == dom.Sup || gap == "" && len(text) == 2 ||
+	return v.tree.Nodes[parent].Tag == dom.Sup || gap == "" && len(text) == 2 ||
 		strings.Contains(class, "cents") || strings.Contains(class, "fraction") || strings.Contains(class, "decimal")
 }

@@ -16,7 +16,7 @@ const (
 )
 
 // readLabels reads what follows labels such as "Item no." and "Brand:".
-func (r *reader) readLabels() {
+func (r codeReader) readLabels() {
 	if r.hasOwnSKU() && r.GTIN != "" && r.Brand != "" {
 		return
 	}

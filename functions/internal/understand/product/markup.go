@@ -16,8 +16,16 @@ const (
 	maxAccounts = 8
 )
 
+// markupReader reads what a page declares for machines. Where that gives several prices, the one
+// that the page shows is taken.
+type markupReader struct {
+	*view
+	*draft
+	prices *priceFinder
+}
+
 // readItems reads the page's own product, and reports whether it is among the items.
-func (r *reader) readItems(items []meta.Item) bool {
+func (r markupReader) readItems(items []meta.Item) bool {
 	var products, offers []meta.Item
 	for _, item := range items {
 		switch {
@@ -49,7 +57,7 @@ func (r *reader) readItems(items []meta.Item) bool {
 	return found
 }
 
-func (r *reader) readProduct(item meta.Item) {
+func (r markupReader) readProduct(item meta.Item) {
 	r.readIdentity(item)
 	r.readOffers(item.Get("offers"))
 	r.readOffer(item) // microdata often leaves the Offer out
@@ -62,7 +70,7 @@ func (r *reader) readProduct(item meta.Item) {
 	}
 }
 
-func (r *reader) readIdentity(item meta.Item) {
+func (r markupReader) readIdentity(item meta.Item) {
 	r.Name = cmp.Or(r.Name, meta.Clip(item.Get("name").Text(), maxName))
 	r.Brand = cmp.Or(r.Brand, brand(r.facts.NameOf(item.Get("brand"))), brand(r.facts.NameOf(item.Get("manufacturer"))))
 	r.readCodes(item)
@@ -71,18 +79,18 @@ func (r *reader) readIdentity(item meta.Item) {
 	}
 	for v := range first(item.Get("image"), maxImages) {
 		image := r.facts.Resolve(v)
-		r.addImage(cmp.Or(image.Get("contentUrl").Text(), image.Get("url").Text(), v.Text()))
+		r.addImage(r.base, cmp.Or(image.Get("contentUrl").Text(), image.Get("url").Text(), v.Text()))
 	}
 }
 
-func (r *reader) readCodes(item meta.Item) {
+func (r markupReader) readCodes(item meta.Item) {
 	r.SKU = cmp.Or(r.SKU, code(item.Get("sku").Text()))
 	for _, name := range [...]string{"gtin", "gtin13", "gtin12", "gtin14", "gtin8", "isbn"} {
 		r.GTIN = cmp.Or(r.GTIN, gtin(item.Get(name).Text()))
 	}
 }
 
-func (r *reader) readOffers(list meta.Value) {
+func (r markupReader) readOffers(list meta.Value) {
 	if offer, found := r.choose(list, func(offer meta.Item) meta.Item { return offer }); found {
 		r.readOffer(offer)
 		if inner, found := r.choose(offer.Get("offers"), func(offer meta.Item) meta.Item { return offer }); found {
@@ -93,7 +101,7 @@ func (r *reader) readOffers(list meta.Value) {
 
 // choose picks among offers or variants: the one that the URL selects, or else the first to be had at
 // the price that the page shows.
-func (r *reader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (chosen meta.Item, found bool) {
+func (r markupReader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (chosen meta.Item, found bool) {
 	const selected = 8
 	best, isList := -1, strings.HasPrefix(string(list), "[") && len(list) > len(list.First())+len("[]")
 	var skus sole
@@ -106,7 +114,7 @@ func (r *reader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (cho
 		if cmp.Or(offer.Get("price"), offer.Get("lowPrice"), offer.Get("priceSpecification")) != "" {
 			score += 4
 		}
-		if price := offer.Get("price").Text(); isList && price != "" && r.isShown(price) {
+		if price := offer.Get("price").Text(); isList && price != "" && r.prices.isShown(price) {
 			score += 2
 		}
 		skus.add(code(item.Get("sku").Text()))
@@ -118,10 +126,11 @@ func (r *reader) choose(list meta.Value, offerOf func(meta.Item) meta.Item) (cho
 		}
 	}
 	r.isVariantSKU = r.isVariantSKU || r.SKU == "" && skus.varies && best < selected
+	r.isSelected = r.isSelected || isList && best >= selected
 	return chosen, best >= 0
 }
 
-func (r *reader) readOffer(offer meta.Item) {
+func (r markupReader) readOffer(offer meta.Item) {
 	currency := offer.Get("priceCurrency").Text()
 	r.setMarkedPrice(offer.Get("price"), currency)
 	for v := range first(offer.Get("priceSpecification"), maxOffers) {

@@ -8,7 +8,7 @@ import (
 
 // readOwnNumber settles for the shop's own name for the product where there is no SKU: the one in
 // its markup, or one in the URL that the page also shows or gives as the product's.
-func (r *reader) readOwnNumber() {
+func (r codeReader) readOwnNumber() {
 	if r.SKU = cmp.Or(r.SKU, r.productID, code(r.facts.ProductTags["retailer_item_id"])); r.SKU != "" {
 		return
 	}
@@ -23,7 +23,7 @@ func (r *reader) readOwnNumber() {
 
 // addressNumbers returns the parts of the page's address that may number it, the last first. Such a
 // part is mostly digits, as "B0412775" is, and the digits that it ends with count on their own.
-func (r *reader) addressNumbers() (numbers []string) {
+func (r codeReader) addressNumbers() (numbers []string) {
 	const shortest, tries = 5, 6
 	_, canonical, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(r.facts.CanonicalURL, "https://"), "http://"), "/")
 	for _, address := range [...]string{r.address.Target(), canonical} {
@@ -53,7 +53,7 @@ func countDigits(text string) (n int) {
 }
 
 // showsAlone reports whether a number is on a line of its own, or ends one after a label's sign.
-func (r *reader) showsAlone(number string) bool {
+func (r codeReader) showsAlone(number string) bool {
 	for at := range occurrences(r.tree.Text, number) {
 		before, after := trimGapRight(r.tree.Text[max(0, at-maxLabel):at]), r.tree.Text[at+len(number):]
 		if (after == "" || after[0] == '\n' || after[0] == ')') && before != "" && strings.ContainsAny(before[len(before)-1:], ":#(\n") {
@@ -63,7 +63,7 @@ func (r *reader) showsAlone(number string) bool {
 	return false
 }
 
-func (r *reader) givesAsProduct(number string) bool {
+func (r codeReader) givesAsProduct(number string) bool {
 	for id, end := r.near(); id < end; id++ {
 		for name, value := range r.tree.Attrs(id) {
 			if value != number {
@@ -80,8 +80,8 @@ func (r *reader) givesAsProduct(number string) bool {
 	return false
 }
 
-func (r *reader) scriptGivesAsProduct(number string) bool {
-	for script := range r.scripts() {
+func (r codeReader) scriptGivesAsProduct(number string) bool {
+	for script := range scriptsOf(r.tree) {
 		for at := range occurrences(script, number) {
 			if digits(script[at+len(number):]) == 0 && namesProduct(keyBefore(script[:at])) {
 				return true

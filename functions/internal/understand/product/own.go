@@ -10,7 +10,7 @@ import (
 )
 
 // ownProduct picks the product that the page is about, and not one that it recommends.
-func (r *reader) ownProduct(products []meta.Item) (own meta.Item, found bool) {
+func (r markupReader) ownProduct(products []meta.Item) (own meta.Item, found bool) {
 	if len(products) == 0 {
 		return own, false
 	}
@@ -44,7 +44,7 @@ func (r *reader) ownProduct(products []meta.Item) (own meta.Item, found bool) {
 	return own, !hasRival && (name == "" || at < 0 || r.placeOf(r.textAt(at))&(elsewhere|linked) == 0)
 }
 
-func (r *reader) isThisPage(link string) bool {
+func (r markupReader) isThisPage(link string) bool {
 	u, err := r.base.Resolve(link)
 	return link != "" && err == nil && (u.Target() == r.address.Target() || u.String() == r.facts.CanonicalURL || u.Query() == "" && u.Path() == r.address.Path() && u.Path() != "/")
 }

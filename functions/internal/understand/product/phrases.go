@@ -11,15 +11,32 @@ var (
 	currencyWords = []string{"price", "prices", "currency", "amounts", "preise", "währung", "prix", "devise", "precios", "moneda", "priser", "valuta"}
 	regularLabels = []string{"regular", "normal", "original", "list", "retail", "regulärer", "habituel", "excl", "ex"}
 
+	// formerLabels name a price that is no longer asked, or that only the maker recommends.
+	formerLabels = []string{
+		"was", "previous", "previously", "formerly", "originally", "old price", "former price", "reduced from", "rrp", "r.r.p", "srp", "msrp", "m.r.p",
+		"list price", "compare at", "compare to", "recommended retail", "suggested retail",
+		"uvp", "statt", "vorher", "bisher", "bisheriger", "ehemaliger", "alter preis", "früher", "ursprünglich", "ursprünglicher", "preisempfehlung",
+		"au lieu de", "prix conseillé", "prix public", "ancien prix", "prix barré", "prix initial", "prix d'origine", "prix de référence", "avant", "était",
+		"antes", "anterior", "pvpr", "precio recomendado", "consigliato", "listino", "anziché", "invece di", "precedente", "era", "preço antigo",
+		"adviesprijs", "oude prijs", "voorheen", "førpris", "før", "ord. pris", "tidigare", "rek. pris", "vejl", "veil", "ovh", "ennen",
+		"poprzednia", "stara cena", "cena katalogowa", "původní", "původně", "pôvodná", "eredeti ár", "régi ár", "preț vechi", "pret vechi", "prp", "eski fiyat",
+		"старая", "стара ціна", "стара цена", "было", "αρχική τιμή", "harga awal", "harga asli", "harga coret", "sebelumnya", "giá gốc", "giá cũ", "giá niêm yết", "ราคาเดิม", "السعر السابق", "بدلا من",
+		"市價", "原價", "原价", "市场价", "建議售價", "定價", "定価", "参考価格", "希望小売価格", "정가", "소비자가",
+	}
+	currentLabels = []string{"now", "jetzt", "maintenant", "ahora", "agora", "sekarang"}
+	currentBids   = []string{"current bid", "highest bid", "winning bid", "aktuelles gebot", "höchstgebot", "enchère actuelle", "puja actual", "offerta attuale", "huidig bod"}
+	bids          = []string{"bid", "bids", "gebot", "gebote", "enchère", "enchères", "puja", "pujas"}
+
 	otherAmountBefore = []string{
-		"was", "rrp", "msrp", "list price", "compare at", "save", "saving", "savings", "shipping", "delivery", "postage", "over", "above", "under", "spend", "orders",
+		"save", "saving", "savings", "shipping", "delivery", "postage", "over", "above", "under", "spend", "orders",
 		"payments", "installments", "instalments", "total", "subtotal", "basket", "cart", "deposit", "estimate", "worth", "coupon", "voucher", "up to",
-		"uvp", "statt", "vorher", "bisher", "sparen", "ersparnis", "versand", "versandkosten", "versandkostenfrei", "warenkorb", "grundpreis", "raten",
-		"au lieu de", "économisez", "livraison", "frais", "panier", "prix conseillé", "ancien prix", "éco-participation",
-		"antes", "ahorra", "ahorras", "ahorro", "envío", "cuotas", "carrito", "pvpr", "risparmi", "spedizione", "consigliato", "portes", "frete", "verzending",
-		"poupe", "poupa", "economize", "parcelas", "x de", "adviesprijs", "bespaar", "verzendkosten", "listino", "anziché", "frakt", "fragt", "spar", "førpris", "ord. pris", "toimitus",
-		"dostawa", "wysyłka", "oszczędzasz", "rata", "najniższa", "doprava", "ušetříte", "szállítás", "kargo", "доставка", "экономия", "скидка", "старая",
-		"hemat", "ongkir", "ongkos kirim", "cicilan", "keranjang", "送料", "運費", "市價", "原價", "定価", "배송비",
+		"sparen", "ersparnis", "versand", "versandkosten", "versandkostenfrei", "warenkorb", "grundpreis", "raten",
+		"économisez", "livraison", "frais", "panier", "éco-participation",
+		"ahorra", "ahorras", "ahorro", "envío", "cuotas", "carrito", "risparmi", "spedizione", "portes", "frete", "verzending",
+		"poupe", "poupa", "economize", "parcelas", "x de", "bespaar", "verzendkosten", "frakt", "fragt", "spar", "toimitus",
+		"dostawa", "wysyłka", "oszczędzasz", "rata", "najniższa", "doprava", "ušetříte", "szállítás", "kargo", "доставка", "экономия", "скидка",
+		"hemat", "ongkir", "ongkos kirim", "cicilan", "keranjang", "送料", "運費", "배송비", "배송정보", "배송", "쿠폰", "적립", "运费", "每期",
+		"member", "members", "trade-in",
 	}
 	otherAmountAfter = []string{
 		"off", "shipping", "delivery", "postage", "discount", "savings", "cashback", "credit", "gift", "or more", "monthly", "p/m",
@@ -41,21 +58,39 @@ var (
 		"ausverkauft", "nicht verfügbar", "nicht mehr verfügbar", "nicht lieferbar", "nicht auf lager", "nicht vorrätig", "vergriffen",
 		"rupture de stock", "épuisé", "indisponible", "n'est plus disponible", "agotado", "sin stock", "no disponible", "sin existencias",
 		"esaurito", "non disponibile", "esgotado", "indisponível", "uitverkocht", "niet op voorraad", "stok habis", "stok kosong", "habis terjual", "tidak tersedia",
-		"在庫切れ", "売り切れ", "售完", "缺货", "품절",
+		"niet leverbaar", "niet meer leverbaar", "slutsåld", "slut i lager", "ej i lager", "udsolgt", "utsolgt", "ikke på lager", "loppuunmyyty", "ei varastossa",
+		"niedostępny", "brak w magazynie", "wyprzedane", "vyprodáno", "není skladem", "vypredané", "elfogyott", "nincs készleten", "stoc epuizat", "tükendi", "stokta yok",
+		"нет в наличии", "распродано", "немає в наявності", "изчерпан", "εξαντλήθηκε", "hết hàng", "สินค้าหมด", "غير متوفر", "نفدت الكمية",
+		"在庫切れ", "在庫なし", "売り切れ", "完売", "售完", "售罄", "缺货", "缺貨", "품절", "매진",
 	}
 	// aboutTheProduct are the words that may stand around one of soldOut, and leave it said of the whole product.
 	aboutTheProduct = strings.Fields(`sorry this item product is it currently temporarily now availability status stock online
 		leider dieser dieses artikel produkt ist derzeit zurzeit momentan aktuell verfügbarkeit ce cet produit article est en actuellement temporairement disponibilité
-		este producto artículo está actualmente temporalmente disponibilidad prodotto produto tijdelijk maaf produk ini sedang 暂时 已 中 です`)  //nolint:misspell // Spanish
-	// notOfStock mark a text as a promise or a condition, or as being about a way to get the product.
-	notOfStock = []string{"back", "when", "if", "wieder", "wenn", "nouveau", "retour", "si", "jika", "pickup", "abholung", "retrait", "retiro", "recogida"}
-	onRequest  = []string{
+		este producto artículo está actualmente temporalmente disponibilidad prodotto produto tijdelijk maaf produk ini sedang товар товара 暂时 已 中 です`)  //nolint:misspell // Spanish
+	// conditions mark a text as a promise, and not as a statement of stock.
+	conditions = []string{"back", "when", "if", "wieder", "wenn", "nouveau", "retour", "si", "jika"}
+	// parts mark a text as being about one size or colour, or one way to get the product.
+	parts = []string{
+		"pickup", "collection", "delivery", "store", "stores", "option", "size", "sizes", "colour", "color", "image", "video",
+		"abholung", "filiale", "größe", "farbe", "retrait", "magasin", "taille", "couleur", "retiro", "recogida", "tienda", "talla", "imagen", "immagine", "taglia",
+	}
+	// notOnSale say that a price cannot be paid today, though not that stock has run out.
+	notOnSale = []string{
+		"coming soon", "notify me", "email me when", "back in stock", "join the waitlist", "has ended", "listing ended", "auction ended", "has expired", "has been sold", "not for sale",
+		"demnächst", "benachrichtigen", "bientôt disponible", "prévenez-moi", "próximamente", "avísame", "avvisami", "avise-me", "segera hadir",
+	}
+	// endings say the same when they stand alone.
+	endings = []string{"sold", "ended", "expired", "unavailable", "not available", "verkauft", "beendet", "vendu", "vendido", "venduto", "verkocht"}
+	// buyWords are a button's whole caption.
+	buyWords  = []string{"buy", "order", "order now", "pre-order", "preorder", "pre-order now", "place bid", "bid now", "kaufen", "bestellen", "commander", "kopen", "köp", "køb", "kjøp", "osta", "kup teraz", "koupit", "beli", "바로구매"}
+	onRequest = []string{
 		"call for price", "call for pricing", "price on request", "price upon request", "price on application", "request a quote", "us for price", "us for pricing",
 		"preis auf anfrage", "prix sur demande", "sur devis", "consultar precio", "precio a consultar", "prezzo su richiesta", "sob consulta", "prijs op aanvraag", "tanya harga",
 	}
 	inStock = []string{
 		"in stock", "auf lager", "sofort lieferbar", "sofort verfügbar", "vorrätig", "en stock", "en existencia", "disponibilità immediata", "em stock", "em estoque",
 		"op voorraad", "stok tersedia", "ready stock", "在庫あり",
+		"i lager", "på lager", "varastossa", "skladem", "w magazynie", "raktáron", "în stoc", "stokta", "в наличии", "в наявності", "còn hàng", "有货", "現貨",
 	}
 	addToBasket = []string{
 		"add to cart", "add to basket", "add to bag", "add to trolley", "add to shopping", "buy now", "buy it now",

@@ -6,6 +6,6 @@ import "cmp"
 // one is known. The price is "" if text holds none.
 func ReadPrice(text, currency string) (price, code string) {
 	found := firstAmount(text)
-	code = cmp.Or(isoCode(currency), currencyOf(found.sign, ""))
+	code = cmp.Or(isoCode(currency), soleCurrency(found.sign))
 	return found.decimal(code), code
 }

@@ -39,7 +39,7 @@ func TestEveryKindOfPageGivesTheWholeProduct(t *testing.T) {
 		Availability: insight.InStock, Images: []string{"https://shop.test/a.jpg"},
 	}
 	for kind, page := range map[string]string{
-		"JSON-LD": headline + `<p class=price>5 €</p>` + ld(`{"@graph":[{"@type":"Product","name":"Desk lamp bulb","sku":"B-2","offers":{"price":3}},
+		"JSON-LD": headline + `<p>With a bulb for 5 €</p>` + ld(`{"@graph":[{"@type":"Product","name":"Desk lamp bulb","sku":"B-2","offers":{"price":3}},
 			{"@type":"Product","name":"Desk lamp","sku":"DL-1","gtin13":"4006381333931","brand":{"@id":"#b"},"image":[{"url":"/a.jpg"}],
 			"offers":{"price":1299.00,"priceCurrency":"EUR","availability":"https://schema.org/InStock"}},{"@id":"#b","name":"Lumo"}]}`),
 		"variants": ld(`{"@type":"ProductGroup","name":"Desk lamp","brand":"Lumo","image":"/a.jpg","hasVariant":[{"sku":"DL-0","offers":{"url":"?size=1","price":9}},
@@ -147,9 +147,9 @@ func TestWordsOnStockOutrankTheButton(t *testing.T) {
 
 		`<p style="display:none">Sold out</p>`: insight.InStock, `<p hidden>Sold out</p>`: insight.InStock, `<p x-show="gone">Sold out</p>`: insight.InStock,
 		`<span class="badge badge--sold-out">Sold out</span>`: insight.InStock, `<label>M <span>Sold out</span></label>`: insight.InStock,
-		`<p>Pickup currently unavailable</p>`: insight.InStock, `<a href=/bulb>Sold out</a>`: insight.InStock,
+		`<p>Size M is sold out</p>`: insight.InStock, `<p>Pickup currently unavailable</p>`: insight.InStock, `<a href=/bulb>Sold out</a>`: insight.InStock,
 
-		`<p>Size M is sold out</p>`: "", `<p>Sold out in red</p>`: "", `<ul><li><div>M</div><div>Sold out</div></ul>`: "", `<p>In stock</p><p>Sold out</p>`: "",
+		`<p>Brass is sold out</p>`: "", `<p>Sold out in red</p>`: "", `<ul><li><div>M</div><div>Sold out</div></ul>`: "", `<p>In stock</p><p>Sold out</p>`: "",
 	} {
 		assert.Equal(t, want, read(headline+"<p>£20</p>"+shown+button).Availability, shown)
 		assert.Equal(t, want, read(headline+"<p>£20</p>"+button+shown).Availability, "%s, after the button", shown)

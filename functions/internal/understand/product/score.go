@@ -1,20 +1,28 @@
 package product
 
-import "strings"
+import (
+	"slices"
+	"strings"
 
-// score is positive for an amount that may be the price. The words that describe it begin at lastEnd or later.
-func (r *reader) score(e *excerpt, a amount, lastEnd int) int {
-	id := e.nodeAt(a.at)
-	p := r.placeOf(id)
-	if p&(elsewhere|linked|unseen|notPrice) != 0 || a.sign == "" && p&priced == 0 {
-		return 0
+	"github.com/trawl/trawl/functions/internal/html/dom"
+)
+
+// judge scores an amount by its place and by the words that describe it, which begin at lastEnd or later.
+func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
+	id := e.nodeAt(c.at)
+	p := f.placeOf(id)
+	if p&(elsewhere|linked|unseen) != 0 || c.sign == "" && p&(priced|former) == 0 {
+		return
 	}
-	before, after, lineSize := e.around(a, lastEnd)
+	before, after, lineSize := e.around(c.amount, lastEnd)
+	c.isFormer = p&former != 0 || isCalledFormer(before, after)
+	c.isUsual = p&regular != 0 || hasAnyWord(before, regularLabels)
+	c.isBid = hasAnyWord(before, currentBids) || startsWithAny(strings.TrimLeft(after, " [(0123456789"), bids) && firstAmount(after).decimal("") != ""
 	isLabelled := hasAnyWord(before, priceLabels)
-	if isOtherAmount(before, after) || lineSize > 120 && p&priced == 0 && !isLabelled {
-		return 0
+	if c.isFormer || p&notPrice != 0 || isOtherAmount(before, after) || lineSize > 120 && p&priced == 0 && !isLabelled {
+		return
 	}
-	distance := int(r.tree.Nodes[id].From - r.tree.Nodes[r.anchor].From)
+	distance := int(f.tree.Nodes[id].From - f.tree.Nodes[f.anchor].From)
 	if distance < 0 {
 		distance = 300 - 3*distance
 	}
@@ -26,15 +34,41 @@ func (r *reader) score(e *excerpt, a amount, lastEnd int) int {
 		{p&priced != 0, 2000},
 		{isLabelled, 500},
 		{p&priced != 0 && p&current != 0, 200},
-		{p&regular != 0 || hasAnyWord(before, regularLabels), -400},
-		{a.sign == "", -600},
+		{c.isUsual, -400},
+		{c.sign == "", -600},
 		{lineSize > 60, -500},
+		{c.isBid, 2500},
 	} {
 		if clue.holds {
 			score += clue.weight
 		}
 	}
-	return score
+	c.score = max(score, 0)
+	c.isPlain = c.sign != "" && (p&priced != 0 || isLabelled || lineSize == c.to-c.from) && lineSize <= 60 && f.isWithName(id)
+}
+
+// isWithName reports whether a node is close after the name, with no other heading between them.
+func (f *priceFinder) isWithName(id dom.ID) bool {
+	const reach = 400
+	name := &f.tree.Nodes[f.anchor]
+	if f.anchor == dom.Root || id < f.anchor || f.tree.Nodes[id].From-name.To > reach {
+		return false
+	}
+	return !slices.ContainsFunc(f.tree.Nodes[min(name.End, id):id], func(n dom.Node) bool { return n.Tag.Level() > 0 && n.From < n.To && n.End <= id })
+}
+
+// isCalledFormer reads the words around an amount. A label after it is its own only if it ends the line.
+func isCalledFormer(before, after string) bool {
+	if slices.Contains(formerLabels, strings.Trim(after, " ()*.")) {
+		return true
+	}
+	// In "was cheap, now $5" the later label counts.
+	for _, label := range currentLabels {
+		if at := indexWord(before, label); at >= 0 {
+			before = before[at+len(label):]
+		}
+	}
+	return hasAnyWord(before, formerLabels)
 }
 
 // around returns the words before and after an amount. A short line above it is its label if it has no other.
@@ -46,13 +80,18 @@ func (e *excerpt) around(a amount, lastEnd int) (before, after string, lineSize 
 	if before = e.text[max(start, lastEnd, a.from-reach):a.from]; a.from == start && start > lastEnd+1 {
 		above := head[:len(head)-1]
 		above = above[strings.LastIndexByte(above, '\n')+1:]
-		if len(above) < start-lastEnd && len(above) <= reach && (strings.HasSuffix(above, ":") || !strings.Contains(above, " ")) {
+		if len(above) < start-lastEnd && len(above) <= reach && (strings.HasSuffix(above, ":") || !strings.Contains(above, " ") || isPriceLabel(folded(above))) {
 			before = above
 		}
 	}
 	// A bar or an exclamation mark ends what was said of something else.
 	before = before[strings.LastIndexAny(before, "|!")+1:]
 	return folded(before), folded(trimGapLeft(tail[:min(len(tail), reach)])), a.to - start + len(tail)
+}
+
+// isPriceLabel reports whether a line is no more than the name of a kind of price.
+func isPriceLabel(line string) bool {
+	return strings.Count(line, " ") <= 2 && countDigits(line) == 0 && (hasAnyWord(line, priceLabels) || slices.Contains(formerLabels, line))
 }
 
 func isOtherAmount(before, after string) bool {

@@ -10,44 +10,44 @@ import (
 // maxScripts is how many bytes of a page's scripts are searched.
 const maxScripts = 256 << 10
 
-// readScripts takes what the page tells its own scripts and its analytics, where all of them agree.
-func (r *reader) readScripts() {
-	if r.SKU == "" {
-		var sku sole
-		for _, word := range [...]string{"sku", "Sku", "SKU"} {
-			for key, text := range r.scriptValues(word) {
-				if namesSKU(key) {
-					sku.add(shownCode(text))
-				}
+// scripts are what a page tells its own code and its analytics. A value counts if all of them agree on it.
+type scripts iter.Seq[string]
+
+func (s scripts) sku() string {
+	var sku sole
+	for _, word := range [...]string{"sku", "Sku", "SKU"} {
+		for key, text := range s.values(word) {
+			if namesSKU(key) {
+				sku.add(shownCode(text))
 			}
 		}
-		r.SKU = sku.get()
 	}
-	if r.Price == "" {
-		var price sole
-		for key, text := range r.scriptValues("rice") {
-			// A whole number may count cents, and so it only casts doubt on the others.
-			if endsWithAny(key, "productprice") || strings.EqualFold(key, "price") {
-				if digits(text) > 0 && numberSize(text) == len(text) {
-					price.add(decimal(text, false))
-				}
-			}
-		}
-		if strings.Contains(price.get(), ".") {
-			r.Price = price.get()
-		}
-	}
+	return sku.get()
 }
 
-// scripts yields the page's scripts but for its JSON-LD, up to maxScripts.
-func (r *reader) scripts() iter.Seq[string] {
+func (s scripts) price() string {
+	var price sole
+	for key, text := range s.values("rice") {
+		if (endsWithAny(key, "productprice") || strings.EqualFold(key, "price")) && digits(text) > 0 && numberSize(text) == len(text) {
+			price.add(decimal(text, false))
+		}
+	}
+	// A whole number may count cents, and so it only casts doubt on the others.
+	if !strings.Contains(price.get(), ".") {
+		return ""
+	}
+	return price.get()
+}
+
+// scriptsOf yields the page's scripts but for its JSON-LD, up to maxScripts.
+func scriptsOf(tree *dom.Tree) scripts {
 	return func(yield func(string) bool) {
 		room := maxScripts
-		for id := range dom.ID(len(r.tree.Nodes)) {
-			if r.tree.Nodes[id].Tag != dom.Script || strings.Contains(r.tree.Attr(id, "type"), "ld+json") {
+		for id := range dom.ID(len(tree.Nodes)) {
+			if tree.Nodes[id].Tag != dom.Script || strings.Contains(tree.Attr(id, "type"), "ld+json") {
 				continue
 			}
-			text := r.tree.Raw(id)
+			text := tree.Raw(id)
 			text = text[:min(len(text), room)]
 			if room -= len(text); !yield(text) || room == 0 {
 				return
@@ -56,10 +56,10 @@ func (r *reader) scripts() iter.Seq[string] {
 	}
 }
 
-// scriptValues yields each key that ends in suffix, with the string or the number that it is given.
-func (r *reader) scriptValues(suffix string) iter.Seq2[string, string] {
+// values yields each key that ends in suffix, with the string or the number that it is given.
+func (s scripts) values(suffix string) iter.Seq2[string, string] {
 	return func(yield func(key, text string) bool) {
-		for script := range r.scripts() {
+		for script := range s {
 			for at := range occurrences(script, suffix) {
 				end := at + len(suffix)
 				if text := literalAfter(script[end:min(len(script), end+2*maxCode)]); text != "" && !yield(keyBefore(script[:end]), text) {

@@ -50,7 +50,7 @@ func TestThePageChoosesAmongWhatMarkupGives(t *testing.T) {
 	lamp := func(rest string) string { return ld(`{"@type":"Product","name":"Desk lamp",`+rest+`}`) + headline }
 	sizes := lamp(`"offers":[{"sku":"DL-S","price":10},{"sku":"DL-L","price":15}]`)
 	assertOffers(t, map[string][2]string{
-		"one price stands":    {lamp(`"sku":"DL-1","offers":{"price":20}`) + `<p class=price>$15<p>SKU: DL-2`, "20 DL-1"},
+		"one price stands":    {lamp(`"sku":"DL-1","offers":{"price":20}`) + `<p class=price>$15<p>Two for $20<p>SKU: DL-2`, "20 DL-1"},
 		"the size shown":      {sizes + `<p class=price>$15`, "15 DL-L"},
 		"the code of a range": {sizes + `<p>Item no. DL-100`, "10 DL-100"},
 		"both prices marked":  {scope + `<del itemprop=price>$20</del> <b itemprop=price>$15</b>`, "15 "},

@@ -1,86 +1,76 @@
 package product
 
 import (
-	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
-// candidate is an amount that may be the product's price.
+// candidate is an amount near the name.
 type candidate struct {
 	amount
 	price string
+	// score is positive if it may be the product's price.
 	score int
+	// isFormer is set if it is struck through or called an earlier price, and isUsual if it is called
+	// the usual one, which a lower one beside it replaces.
+	isFormer, isUsual bool
+	// isBid is set if it is the highest bid of an auction, which replaces the opening price.
+	isBid bool
+	// isPlain is set if it has a sign, is named a price, and is in the same part of the page as the name.
+	isPlain bool
 }
 
-// readShownPrice takes the likeliest amount near the name, or else near the button to buy.
-func (r *reader) readShownPrice() {
-	if r.Price != "" {
-		r.completePrice()
-		return
-	}
-	best := r.likeliest()
-	if best.score == 0 || r.anchor == dom.Root {
-		best = cmp.Or(r.likeliestByButton(), best)
-	}
-	if best.score > 0 {
-		r.Price, r.sign = best.price, best.sign
-		r.Currency = cmp.Or(currencyOf(best.sign, ""), r.Currency)
-	}
+// priceFinder finds the prices that a page shows.
+type priceFinder struct {
+	*view
+	// found holds the candidates near foundAt, read in the currency foundIn, or nil before the first search.
+	found   []candidate
+	foundAt dom.ID
+	foundIn string
 }
 
-// completePrice learns from the page what markup left unsaid of its price: the currency, and whether
-// it counts cents or has a point between its thousands.
-func (r *reader) completePrice() {
-	if _, cents, _ := strings.Cut(r.Price, "."); len(cents) == 3 || cents == "" && len(r.Price) >= 3 && !hasNoCents(r.Currency) {
-		shown := r.likeliest()
-		if strings.Replace(shown.price, ".", "", 1) == r.Price || cents != "" && value(shown.price) == value(strings.Replace(r.Price, ".", "", 1)) {
-			r.Price = shown.price
-		}
-	}
-	if r.Currency != "" || r.sign != "" {
-		return
-	}
-	for a := range amounts(r.excerpt().text) {
-		if r.sign == "" && value(a.decimal("")) == value(r.Price) {
-			r.sign = a.sign
-		}
-	}
+func (f *priceFinder) showsOne() bool { return likeliest(f.candidates("")).score > 0 }
+
+// isShown reports whether price is the one that the page shows.
+func (f *priceFinder) isShown(price string) bool {
+	best := likeliest(f.candidates(""))
+	return best.score > 0 && value(firstAmount(price).decimal("")) == value(best.price)
 }
 
-// shownHint is the price that the page shows, or -1. It only chooses among those that markup gives.
-func (r *reader) shownHint() float64 {
-	if r.hint == nil {
-		hint := cmp.Or(value(r.likeliest().price), -1)
-		r.hint = &hint
+// candidates returns the amounts near the anchor, in the page's order.
+func (f *priceFinder) candidates(currency string) []candidate {
+	if f.found != nil && f.foundAt == f.anchor && hasThousandths(f.foundIn) == hasThousandths(currency) {
+		return f.found
 	}
-	return *r.hint
-}
-
-func (r *reader) isShown(price string) bool {
-	return value(firstAmount(price).decimal("")) == r.shownHint()
-}
-
-// likeliest returns the best of the amounts near the anchor. Its score is 0 if there is none.
-func (r *reader) likeliest() (best candidate) {
-	e := r.excerpt()
+	f.found, f.foundAt, f.foundIn = []candidate{}, f.anchor, currency
+	e := f.excerpt()
 	var last candidate
-	lastEnd := 0
 	for a := range amounts(e.text) {
-		c := candidate{amount: a, price: a.decimal(r.Currency)}
+		c := candidate{amount: a, price: a.decimal(currency)}
 		if c.price == "" || a.sign == "" && !strings.Contains(c.price, ".") && !e.isRoundPrice(a) {
 			continue
 		}
-		c.score = r.score(&e, a, lastEnd)
+		f.judge(&c, &e, last.to)
 		// Of two prices side by side, the higher is the former one, which a style sheet strikes through.
-		if last == best && best.score > 0 && c.score > 0 && c.sign == best.sign && strings.Trim(e.text[best.to:c.from], gaps+"\n") == "" {
-			if now, was := value(c.price), value(best.price); now < was && now > was/5 {
-				c.score = max(c.score, best.score+1)
-			}
+		if last.score > 0 && c.score > 0 && c.sign == last.sign && strings.Trim(e.text[last.to:c.from], gaps+"\n") == "" && c.undercuts(last) {
+			c.score = max(c.score, last.score+1)
 		}
-		if last, lastEnd = c, a.to; c.score > best.score {
+		f.found, last = append(f.found, c), c
+	}
+	return f.found
+}
+
+// undercuts reports whether c is lower than another, by no more than a sale takes off.
+func (c candidate) undercuts(other candidate) bool {
+	now, was := value(c.price), value(other.price)
+	return now < was && now > was/5
+}
+
+// likeliest returns the best of the candidates. Its score is 0 if there is none.
+func likeliest(candidates []candidate) (best candidate) {
+	for _, c := range candidates {
+		if c.score > best.score {
 			best = c
 		}
 	}
@@ -94,25 +84,40 @@ func (e *excerpt) isRoundPrice(a amount) bool {
 		len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
 }
 
-// likeliestByButton looks around the page's button to buy, which a long description or the order of
-// the columns may set far from the name. Where there are many, they are those of other products.
-func (r *reader) likeliestByButton() candidate {
+// byButton looks around the page's button to buy, which a long description or the order of the
+// columns may set far from the name. Where there are many, they are those of other products.
+func (f *priceFinder) byButton(currency string) candidate {
 	const mostButtons = 2
 	var buttons []dom.ID
-	for id := dom.ID(1); int(id) < len(r.tree.Nodes) && len(buttons) <= mostButtons; id++ {
-		if startsWithAny(r.caption(id), addToBasket) && r.placeOf(id)&(elsewhere|unseen) == 0 {
+	for id := dom.ID(1); int(id) < len(f.tree.Nodes) && len(buttons) <= mostButtons; id++ {
+		if startsWithAny(f.caption(id), addToBasket) && f.placeOf(id)&(elsewhere|unseen) == 0 {
 			buttons = append(buttons, id)
 		}
 	}
 	if len(buttons) == 0 || len(buttons) > mostButtons {
 		return candidate{}
 	}
-	defer r.moveAnchor(r.anchor)
-	r.moveAnchor(buttons[0])
-	return r.likeliest()
+	there := priceFinder{view: f.from(buttons[0])}
+	return likeliest(there.candidates(currency))
 }
 
-func value(price string) float64 {
-	v, _ := strconv.ParseFloat(price, 64) // decimal's results always parse
-	return v
+// showsAnywhere reports whether the page has a number of that value anywhere in its text.
+func (f *priceFinder) showsAnywhere(price string) bool {
+	text, want := f.tree.Text, value(price)
+	for at := 0; at < len(text); at++ {
+		if isDigit(text[at]) {
+			number := text[at : at+numberSize(text[at:])]
+			// A bare whole number is more likely a count or a size.
+			if at += len(number); value(decimal(number, false)) == want && (digits(number) < len(number) || hasSignBeside(text, at-len(number), at)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func hasSignBeside(text string, from, to int) bool {
+	before, _ := signBefore(text[:from])
+	after, _ := signAfter(text[to:])
+	return before+after != ""
 }

@@ -53,3 +53,20 @@ func folded(text string) string {
 		return unicode.ToLower(c)
 	}, text)
 }
+
+// endsWithAny compares only the ASCII letters of name, in any case.
+func endsWithAny(name string, suffixes ...string) bool {
+	var room [maxCode]byte
+	letters := room[:0]
+	for _, c := range []byte(name[max(0, len(name)-len(room)):]) {
+		if c|0x20-'a' < 26 {
+			letters = append(letters, c|0x20)
+		}
+	}
+	for _, ending := range suffixes {
+		if len(letters) >= len(ending) && string(letters[len(letters)-len(ending):]) == ending {
+			return true
+		}
+	}
+	return false
+}

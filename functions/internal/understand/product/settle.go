@@ -1,0 +1,79 @@
+package product
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
+)
+
+// settlePrice takes the price that the page shows, if markup gave none or is plainly wrong.
+func (d *draft) settlePrice(f *priceFinder) {
+	shown := f.candidates(d.Currency)
+	best := likeliest(shown)
+	if d.Price != "" {
+		d.completePrice(shown, best)
+		if !d.isSelected && isContradicted(d.Price, shown, best, f.showsAnywhere) {
+			d.takePrice(best)
+		}
+		return
+	}
+	if best.score == 0 || f.anchor == dom.Root {
+		best = cmp.Or(f.byButton(d.Currency), best)
+	}
+	if best.score > 0 {
+		d.takePrice(best)
+	} else {
+		d.Price = scriptsOf(f.tree).price()
+	}
+}
+
+// takePrice keeps the currency that markup gave, unless the sign cannot stand for it.
+func (d *draft) takePrice(c candidate) {
+	d.Price, d.sign = c.price, c.sign
+	if code := soleCurrency(c.sign); code != "" || c.sign != "" && !strings.Contains(meanings(c.sign), d.Currency) {
+		d.Currency = code
+	}
+}
+
+// completePrice learns from the page what markup left unsaid of its price: the currency, and whether
+// it counts cents or has a point between its thousands.
+func (d *draft) completePrice(shown []candidate, best candidate) {
+	if _, cents, _ := strings.Cut(d.Price, "."); len(cents) == 3 || cents == "" && len(d.Price) >= 3 && !hasNoCents(d.Currency) {
+		if strings.Replace(best.price, ".", "", 1) == d.Price || cents != "" && value(best.price) == value(strings.Replace(d.Price, ".", "", 1)) {
+			d.Price = best.price
+		}
+	}
+	for _, c := range shown {
+		if d.Currency+d.sign == "" && value(c.price) == value(d.Price) {
+			d.sign = c.sign
+		}
+	}
+}
+
+// isContradicted reports whether the page shows the marked price only as a former one, with best
+// beside it, or shows it nowhere and plainly shows best, or best is a higher bid.
+func isContradicted(marked string, shown []candidate, best candidate, showsAnywhere func(string) bool) bool {
+	const beside = 120
+	if best.score == 0 || value(best.price) == value(marked) {
+		return false
+	}
+	if best.isBid && value(best.price) > value(marked) {
+		return true
+	}
+	isNear, isReplaced := false, false
+	for _, c := range shown {
+		if value(c.price) != value(marked) {
+			continue
+		}
+		isNear = true
+		isBeside := max(c.from-best.to, best.from-c.to) <= beside
+		switch {
+		case c.isFormer, c.isUsual && best.undercuts(c):
+			isReplaced = isReplaced || isBeside
+		case c.score > 0 && isBeside:
+			return false
+		}
+	}
+	return isReplaced || !isNear && best.isPlain && !showsAnywhere(marked)
+}
