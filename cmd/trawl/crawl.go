@@ -37,8 +37,9 @@ A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A 
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
 
 With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robots,
---max-pages, --priority, --force, --markdown, --gates, --screenshot and --allow-provider
-apply, and --method is that of the steps that name none; all else is said in the file.
+--max-pages, --priority, --force, --markdown, --main-selector, --exclude-selector,
+--gates, --screenshot and --allow-provider apply, and --method is that of the steps
+that name none; all else is said in the file.
 
 Ctrl-C pauses the job. --resume finishes it, also after a crash, and writes all its
 records from the first. Only a job that completes replaces what -o holds.`,

@@ -38,6 +38,7 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.BoolVar(&c.markdown, "markdown", false, markdownUsage)
+	c.job.addContentFlags(flags)
 	flags.AddFlag(c.job.set.Lookup("method"))
 	flags.AddFlag(c.job.set.Lookup("gates"))
 	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json file, any that a crawl writes, or as Markdown a .md file or a DIR/ (default stdout)")
@@ -69,6 +70,11 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		if err != nil {
 			return inFlagTerms(err)
 		}
+		if request.GetMainSelector() != "" { // The record does not say that it found nothing.
+			if err := client.FollowLog(ctx, response.GetPage().GetJobId(), []string{"WARNING"}, c.warn); err != nil {
+				return err
+			}
+		}
 		if _, whole := out.(*output.Whole); whole {
 			return writeExport(ctx, out, response.GetPage().GetJobId(), client.DownloadJob)
 		}
@@ -81,4 +87,9 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		return out.Commit()
 	})
 	return cmp.Or(err, out.Close())
+}
+
+func (c *fetchCommand) warn(entry *trawlv1.LogEntry) error {
+	c.console.Printf("Warning: %s", entry.GetMessage())
+	return nil
 }

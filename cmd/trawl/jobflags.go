@@ -61,6 +61,8 @@ func newJobFlags() *jobFlags {
 	f.set.AddFlagSet(f.spider)
 	v.FollowRedirects = f.set.Bool("follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
 	f.set.BoolVar(&v.Documents, "documents", false, "archive the files that pages link to, such as PDFs")
+	f.set.StringVar(&v.MainSelector, "main-selector", "", "take the main text and Markdown from the elements that match `CSS`")
+	f.set.StringArrayVar(&v.ExcludeSelectors, "exclude-selector", nil, "leave the elements that match `CSS` out of the main text and Markdown (repeatable)")
 	f.set.BoolVar(&v.Force, "force", false, "fetch every page in full, whatever an earlier run stored")
 	f.set.StringVar(&v.Method, "method", defaults.Method, "fetch pages by `METHOD`: http, browser, or auto for a browser only where a page needs one")
 	f.set.BoolVar(&f.gates, "gates", false, "pass age and consent gates; for sites whose terms you accept")
@@ -75,10 +77,19 @@ func newJobFlags() *jobFlags {
 
 // flagFor returns the name of the flag that stands for a field of the API.
 func flagFor(field string) string {
-	if field == "allowed_hosts" {
+	switch field {
+	case "allowed_hosts":
 		return "allow-host"
+	case "exclude_selectors":
+		return "exclude-selector"
 	}
 	return strings.ReplaceAll(field, "_", "-")
+}
+
+// addContentFlags gives a command the flags that correct the choice of main text.
+func (f *jobFlags) addContentFlags(flags *pflag.FlagSet) {
+	flags.AddFlag(f.set.Lookup("main-selector"))
+	flags.AddFlag(f.set.Lookup("exclude-selector"))
 }
 
 // options returns what the user has set, from which any request for a job copies the fields that it has.

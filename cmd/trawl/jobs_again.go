@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/shared/apijson"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -50,7 +51,7 @@ so "trawl jobs export JOB" then writes the whole crawl.`,
 
 func (c *jobsCommand) reextract() *cobra.Command {
 	var path string
-	attended := &foreground{target: &c.target}
+	attended, job := &foreground{target: &c.target}, newJobFlags()
 	cmd := &cobra.Command{
 		Use:   "reextract JOB",
 		Short: "Rebuild a job's records from the archive, with no request",
@@ -58,7 +59,7 @@ func (c *jobsCommand) reextract() *cobra.Command {
 site gets no request. The config is --config, else the website's present one, else the job's.`,
 		Example: "  trawl jobs reextract last --config shop.yaml -o fixed.jsonl\n  trawl jobs reextract last --markdown",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			request := &trawlv1.ReextractJobRequest{Markdown: attended.wantsMarkdown()}
+			request := apijson.Copy(&trawlv1.ReextractJobRequest{Markdown: attended.wantsMarkdown()}, job.options())
 			if path != "" {
 				file, err := configfile.Read(path)
 				if err != nil {
@@ -73,11 +74,12 @@ site gets no request. The config is --config, else the website's present one, el
 				}
 				request.Id = parent.GetId()
 				response, err := client.ReextractJob(ctx, request)
-				return response.GetJob(), err
+				return response.GetJob(), inFlagTerms(err)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&path, "config", "", "read the pages with the config in `FILE`")
+	job.addContentFlags(cmd.Flags())
 	attended.addFlags(cmd)
 	return cmd
 }

@@ -19,8 +19,10 @@ type ContentChoice struct {
 	ExcludeSelectors []string `json:"exclude_selectors,omitempty"`
 }
 
-// IsZero reports whether the choice is left to Trawl.
-func (c ContentChoice) IsZero() bool { return c.MainSelector == "" && len(c.ExcludeSelectors) == 0 }
+// HasSelectors reports whether any of the choice is the user's.
+func (c ContentChoice) HasSelectors() bool {
+	return c.MainSelector != "" || len(c.ExcludeSelectors) > 0
+}
 
 // Over returns base, with each key that c gives in place of its own.
 func (c ContentChoice) Over(base ContentChoice) ContentChoice {
@@ -33,8 +35,8 @@ func (c ContentChoice) Over(base ContentChoice) ContentChoice {
 	return base
 }
 
-// Check adds to faults each selector that is wrong.
-func (c ContentChoice) Check(faults *fault.List) {
+// CheckSelectors adds to faults each selector that is wrong.
+func (c ContentChoice) CheckSelectors(faults *fault.List) {
 	check := func(path, text string) {
 		if strings.TrimSpace(text) == "" {
 			faults.Add(path, "is empty; write a CSS selector")

@@ -22,6 +22,8 @@ type Options struct {
 	AllowProvider bool `json:"allow_provider,omitempty"`
 	Documents     bool `json:"documents,omitempty"`
 	Markdown      bool `json:"markdown,omitempty"`
+	// Each key of ContentChoice that is given takes the place of the config's.
+	ContentChoice
 	// Force reuses no page, and makes no conditional request.
 	Force bool `json:"force,omitempty"`
 }
@@ -31,6 +33,7 @@ func (o *Options) Validate(faults *fault.List) {
 	if o.MaxPages != nil && *o.MaxPages < 1 {
 		faults.Add("max_pages", "must be 1 or more, not %d", *o.MaxPages)
 	}
+	o.CheckSelectors(faults)
 }
 
 // apply lays the options over a job, all but Method, which decides how the job's URLs are read and so comes first.
@@ -55,6 +58,7 @@ func (o *Options) apply(job *Job, faults *fault.List) {
 	job.FollowRedirects = *cmp.Or(o.FollowRedirects, &job.FollowRedirects)
 	job.AllowProvider = o.AllowProvider || job.AllowProvider && job.Uses(MethodAuto)
 	job.Markdown = o.Markdown || job.Markdown
+	job.Content = o.Over(job.Content)
 	job.Force = o.Force
 }
 

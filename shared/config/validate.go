@@ -20,6 +20,7 @@ func (w *Workflow) validate(faults *fault.List) {
 	job.validateMethod(faults)
 	w.validateExtractors(faults)
 	w.validateDiscovery(faults)
+	w.CheckSelectors(faults)
 	if len(w.Steps) > 0 {
 		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
 		refuse(faults, *w, documentsInSteps, "documents")

@@ -19,6 +19,7 @@ type Workflow struct {
 	Documents bool `json:"documents,omitempty"`
 	// Markdown gives each record its main content as Markdown.
 	Markdown bool `json:"markdown,omitempty"`
+	ContentChoice
 
 	// Method is that of a spider or a list, and of the steps that name none.
 	Method string `json:"method,omitempty" oneof:"http browser auto"`

@@ -7,7 +7,9 @@ import (
 	"connectrpc.com/connect"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/apijson"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -27,7 +29,9 @@ func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest)
 // ReextractJob implements JobService.
 func (s *JobService) ReextractJob(ctx context.Context, req *trawlv1.ReextractJobRequest) (*trawlv1.ReextractJobResponse, error) {
 	child, err := s.createChild(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
-		job, err := s.Launcher.Reextract(ctx, parent, req.Config, req.Markdown, onceKey)
+		reading := launch.Reading{Markdown: req.Markdown}
+		apijson.Fill(&reading.Content, req)
+		job, err := s.Launcher.Reextract(ctx, parent, req.Config, reading, onceKey)
 		return job, blameConfig(err)
 	})
 	return &trawlv1.ReextractJobResponse{Job: child}, err

@@ -6,6 +6,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
 )
 
 // Retry makes a child of parent that runs again the URLs which failed.
@@ -19,9 +20,15 @@ func (l *Launcher) Retry(ctx context.Context, parent frontier.Job, options front
 	return l.Frontier.Retry(ctx, parent, options)
 }
 
+// Reading is what a re-extraction may say over its config.
+type Reading struct {
+	Markdown bool
+	Content  config.ContentChoice
+}
+
 // Reextract makes a child of parent that reads its archived responses again, with the config in text, else
 // its website's present one, else its own.
-func (l *Launcher) Reextract(ctx context.Context, parent frontier.Job, text string, markdown bool, onceKey string) (frontier.Job, error) {
+func (l *Launcher) Reextract(ctx context.Context, parent frontier.Job, text string, reading Reading, onceKey string) (frontier.Job, error) {
 	if err := l.checkWebsite(ctx, parent); err != nil {
 		return frontier.Job{}, err
 	}
@@ -30,12 +37,16 @@ func (l *Launcher) Reextract(ctx context.Context, parent frontier.Job, text stri
 		return frontier.Job{}, err
 	}
 	if text == "" && parent.WebsiteID == nil {
-		old.Markdown = old.Markdown || markdown
+		var faults fault.List
+		if reading.Content.CheckSelectors(&faults); len(faults) > 0 {
+			return frontier.Job{}, faults
+		}
+		old.Markdown, old.Content = old.Markdown || reading.Markdown, reading.Content.Over(old.Content)
 		return l.Frontier.Reextract(ctx, parent, old, nil, onceKey)
 	}
 	req := Request{Tenant: parent.TenantID, Website: parent.WebsiteID, Config: text, SeedURL: old.SeedURL, Mode: config.ModeReextract}
 	req.Options = Options{Options: old.Options(text != ""), Priority: parent.Priority, Variables: parent.Variables, Metadata: parent.Metadata}
-	req.Markdown = req.Markdown || markdown
+	req.Markdown, req.ContentChoice = req.Markdown || reading.Markdown, reading.Content
 	job, err := l.Prepare(ctx, req)
 	if err != nil {
 		return frontier.Job{}, err

@@ -53,7 +53,7 @@ var calls = []call{
 	{request: &trawlv1.RetryJobRequest{}, own: "id reasons", only: "markdown", lacks: map[string]string{
 		"*": "what it recovers joins its parent's records, so it fetches as its parent did",
 	}},
-	{request: &trawlv1.ReextractJobRequest{}, own: "id config", only: "markdown", lacks: map[string]string{
+	{request: &trawlv1.ReextractJobRequest{}, own: "id config", only: "markdown main_selector exclude_selectors", lacks: map[string]string{
 		"*": "it fetches nothing, and must ask the archive for what its parent asked the site for",
 	}},
 }
@@ -71,7 +71,7 @@ func TestAllCallsThatMakeJobsOfferTheSameOptions(t *testing.T) {
 	t.Parallel()
 	for _, c := range calls {
 		want := slices.DeleteFunc(keysOf[launch.Options](), func(option string) bool {
-			return c.lacks[option] != "" || c.lacks["*"] != "" && option != c.only
+			return c.lacks[option] != "" || c.lacks["*"] != "" && !slices.Contains(strings.Fields(c.only), option)
 		})
 		if want = append(want, strings.Fields(c.own)...); c.spider {
 			want = append(want, keysOf[config.SpiderOptions]()...)
@@ -92,7 +92,11 @@ func TestAnOptionIsReadAlikeFromEveryCall(t *testing.T) {
 	for _, option := range keysOf[launch.Options]() {
 		model := new(trawlv1.SubmitSeedRequest).ProtoReflect()
 		field := model.Descriptor().Fields().ByName(protoreflect.Name(option))
-		model.Set(field, protoreflect.ValueOf(samples[field.Kind()]))
+		if sample := protoreflect.ValueOf(samples[field.Kind()]); field.IsList() {
+			model.Mutable(field).List().Append(sample)
+		} else {
+			model.Set(field, sample)
+		}
 		var want launch.Options
 		apijson.Fill(&want, model.Interface())
 		assert.NotZero(t, want, option)

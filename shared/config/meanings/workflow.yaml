@@ -244,3 +244,7 @@ Screenshot:
   enabled: Default `true`.
   full_page: The whole page, not only the window. Default `true`.
   path_template: The picture's file name, in which `{job_id}` and `{url_hash}` are filled in. The archive names its own objects, so folders before it have no effect. Default `{url_hash}.png`.
+
+ContentChoice:
+  main_selector: A CSS selector for the elements that are a page's [main text and Markdown](guides/understanding.md#correcting-the-choice). Where it finds no text, Trawl chooses, and the job warns of that.
+  exclude_selectors: Up to 100 CSS selectors for elements to leave out of the main text and Markdown.

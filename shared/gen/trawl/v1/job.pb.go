@@ -1295,9 +1295,14 @@ type CreateJobRequest struct {
 	// Give each record its main content as Markdown.
 	Markdown bool `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	// A URL list that the server reads by itself, in place of urls.
-	Source        *Source `protobuf:"bytes,30,opt,name=source,proto3" json:"source,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Source *Source `protobuf:"bytes,30,opt,name=source,proto3" json:"source,omitempty"`
+	// A CSS selector for the elements that are a page's main text and Markdown. Where it finds no
+	// text, Trawl chooses, and the job's log has a warning.
+	MainSelector string `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	// CSS selectors for elements to leave out of the main text and Markdown.
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *CreateJobRequest) Reset() {
@@ -1498,6 +1503,20 @@ func (x *CreateJobRequest) GetSource() *Source {
 	return nil
 }
 
+func (x *CreateJobRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *CreateJobRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
+}
+
 type CreateJobResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1564,8 +1583,11 @@ type SubmitJobsRequest struct {
 	AllowProvider   bool   `protobuf:"varint,13,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	FollowRedirects *bool  `protobuf:"varint,14,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
 	Documents       bool   `protobuf:"varint,15,opt,name=documents,proto3" json:"documents,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// These are as in CreateJobRequest, and take the place of the config's.
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *SubmitJobsRequest) Reset() {
@@ -1703,6 +1725,20 @@ func (x *SubmitJobsRequest) GetDocuments() bool {
 	return false
 }
 
+func (x *SubmitJobsRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *SubmitJobsRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
+}
+
 type SubmitJobsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Jobs          []*Job                 `protobuf:"bytes,1,rep,name=jobs,proto3" json:"jobs,omitempty"`
@@ -1777,9 +1813,12 @@ type SubmitSeedRequest struct {
 	// A step that has follow_redirects keeps its own.
 	FollowRedirects *bool `protobuf:"varint,16,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
 	// Archive the files that pages link to, for a config with no steps.
-	Documents     bool `protobuf:"varint,17,opt,name=documents,proto3" json:"documents,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Documents bool `protobuf:"varint,17,opt,name=documents,proto3" json:"documents,omitempty"`
+	// These are as in CreateJobRequest, and take the place of the config's.
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *SubmitSeedRequest) Reset() {
@@ -1931,6 +1970,20 @@ func (x *SubmitSeedRequest) GetDocuments() bool {
 	return false
 }
 
+func (x *SubmitSeedRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *SubmitSeedRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
+}
+
 type SubmitSeedResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -1995,8 +2048,11 @@ type TriggerWebsiteRequest struct {
 	AllowProvider   bool   `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
 	FollowRedirects *bool  `protobuf:"varint,13,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
 	Documents       bool   `protobuf:"varint,14,opt,name=documents,proto3" json:"documents,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// These are as in CreateJobRequest, and take the place of the config's.
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *TriggerWebsiteRequest) Reset() {
@@ -2125,6 +2181,20 @@ func (x *TriggerWebsiteRequest) GetDocuments() bool {
 		return x.Documents
 	}
 	return false
+}
+
+func (x *TriggerWebsiteRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *TriggerWebsiteRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
 }
 
 type TriggerWebsiteResponse struct {
@@ -2283,9 +2353,12 @@ type ReextractJobRequest struct {
 	// The config to read with. The default is the website's present one, or else the job's own.
 	Config string `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
 	// Give each record its main content as Markdown, even if the job did not.
-	Markdown      bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Markdown bool `protobuf:"varint,3,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	// These are as in CreateJobRequest, and take the place of the config's.
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *ReextractJobRequest) Reset() {
@@ -2337,6 +2410,20 @@ func (x *ReextractJobRequest) GetMarkdown() bool {
 		return x.Markdown
 	}
 	return false
+}
+
+func (x *ReextractJobRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *ReextractJobRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
 }
 
 type ReextractJobResponse struct {
@@ -4117,7 +4204,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xca\x06\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\x9c\a\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -4144,7 +4231,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +
 	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12(\n" +
-	"\x06source\x18\x1e \x01(\v2\x10.trawl.v1.SourceR\x06sourceB\v\n" +
+	"\x06source\x18\x1e \x01(\v2\x10.trawl.v1.SourceR\x06source\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -4153,7 +4242,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"_max_depthB\v\n" +
 	"\t_sitemaps\"4\n" +
 	"\x11CreateJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xd2\x04\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xa4\x05\n" +
 	"\x11SubmitJobsRequest\x12\x1f\n" +
 	"\vwebsite_ids\x18\x01 \x03(\tR\n" +
 	"websiteIds\x12\x1f\n" +
@@ -4171,13 +4260,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05gates\x18\f \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\r \x01(\bR\rallowProvider\x12.\n" +
 	"\x10follow_redirects\x18\x0e \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
-	"\tdocuments\x18\x0f \x01(\bR\tdocumentsB\v\n" +
+	"\tdocuments\x18\x0f \x01(\bR\tdocuments\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
 	"\x11_follow_redirects\"7\n" +
 	"\x12SubmitJobsResponse\x12!\n" +
-	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xec\x04\n" +
+	"\x04jobs\x18\x01 \x03(\v2\r.trawl.v1.JobR\x04jobs\"\xbe\x05\n" +
 	"\x11SubmitSeedRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -4197,13 +4288,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x0eallow_provider\x18\x0e \x01(\bR\rallowProvider\x12\x1a\n" +
 	"\bmarkdown\x18\x0f \x01(\bR\bmarkdown\x12.\n" +
 	"\x10follow_redirects\x18\x10 \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
-	"\tdocuments\x18\x11 \x01(\bR\tdocumentsB\v\n" +
+	"\tdocuments\x18\x11 \x01(\bR\tdocuments\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
 	"\x11_follow_redirects\"5\n" +
 	"\x12SubmitSeedResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x95\x04\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xe7\x04\n" +
 	"\x15TriggerWebsiteRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1f\n" +
@@ -4220,7 +4313,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x05gates\x18\v \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12.\n" +
 	"\x10follow_redirects\x18\r \x01(\bH\x02R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
-	"\tdocuments\x18\x0e \x01(\bR\tdocumentsB\v\n" +
+	"\tdocuments\x18\x0e \x01(\bR\tdocuments\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -4232,11 +4327,13 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\areasons\x18\x02 \x03(\tR\areasons\x12\x1a\n" +
 	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"3\n" +
 	"\x10RetryJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"_\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\xb1\x01\n" +
 	"\x13ReextractJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1c\n" +
 	"\x06config\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1a\n" +
-	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\"7\n" +
+	"\bmarkdown\x18\x03 \x01(\bR\bmarkdown\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectors\"7\n" +
 	"\x14ReextractJobResponse\x12\x1f\n" +
 	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"\x95\x01\n" +
 	"\x0eAddUrlsRequest\x12\x0e\n" +

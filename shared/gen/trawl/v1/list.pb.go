@@ -34,13 +34,15 @@ type CrawlBatchRequest struct {
 	FollowRedirects *bool    `protobuf:"varint,7,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
 	Documents       bool     `protobuf:"varint,8,opt,name=documents,proto3" json:"documents,omitempty"`
 	// Reuse nothing, and make no conditional request.
-	Force         bool   `protobuf:"varint,9,opt,name=force,proto3" json:"force,omitempty"`
-	Browser       string `protobuf:"bytes,10,opt,name=browser,proto3" json:"browser,omitempty"`
-	Gates         string `protobuf:"bytes,11,opt,name=gates,proto3" json:"gates,omitempty"`
-	AllowProvider bool   `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
-	Markdown      bool   `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Force            bool     `protobuf:"varint,9,opt,name=force,proto3" json:"force,omitempty"`
+	Browser          string   `protobuf:"bytes,10,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates            string   `protobuf:"bytes,11,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider    bool     `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	Markdown         bool     `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *CrawlBatchRequest) Reset() {
@@ -164,6 +166,20 @@ func (x *CrawlBatchRequest) GetMarkdown() bool {
 	return false
 }
 
+func (x *CrawlBatchRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *CrawlBatchRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
+}
+
 type CrawlBatchResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -275,21 +291,23 @@ func (x *UploadUrlsRequest) GetComplete() bool {
 type UploadOptions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The URL column's name, or its number from 1. It is needed where several could be it.
-	Column          string `protobuf:"bytes,1,opt,name=column,proto3" json:"column,omitempty"`
-	Priority        *int32 `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
-	Method          string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
-	GlobalConfig    string `protobuf:"bytes,4,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
-	Metadata        string `protobuf:"bytes,5,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	MaxPages        *int64 `protobuf:"varint,6,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
-	FollowRedirects *bool  `protobuf:"varint,7,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
-	Documents       bool   `protobuf:"varint,8,opt,name=documents,proto3" json:"documents,omitempty"`
-	Force           bool   `protobuf:"varint,9,opt,name=force,proto3" json:"force,omitempty"`
-	Browser         string `protobuf:"bytes,10,opt,name=browser,proto3" json:"browser,omitempty"`
-	Gates           string `protobuf:"bytes,11,opt,name=gates,proto3" json:"gates,omitempty"`
-	AllowProvider   bool   `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
-	Markdown        bool   `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	Column           string   `protobuf:"bytes,1,opt,name=column,proto3" json:"column,omitempty"`
+	Priority         *int32   `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	Method           string   `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
+	GlobalConfig     string   `protobuf:"bytes,4,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Metadata         string   `protobuf:"bytes,5,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	MaxPages         *int64   `protobuf:"varint,6,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
+	FollowRedirects  *bool    `protobuf:"varint,7,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	Documents        bool     `protobuf:"varint,8,opt,name=documents,proto3" json:"documents,omitempty"`
+	Force            bool     `protobuf:"varint,9,opt,name=force,proto3" json:"force,omitempty"`
+	Browser          string   `protobuf:"bytes,10,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates            string   `protobuf:"bytes,11,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider    bool     `protobuf:"varint,12,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	Markdown         bool     `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *UploadOptions) Reset() {
@@ -413,6 +431,20 @@ func (x *UploadOptions) GetMarkdown() bool {
 	return false
 }
 
+func (x *UploadOptions) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *UploadOptions) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
+}
+
 type UploadUrlsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -461,7 +493,7 @@ var File_trawl_v1_list_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_list_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/list.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xe2\x03\n" +
+	"\x13trawl/v1/list.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xb4\x04\n" +
 	"\x11CrawlBatchRequest\x12\x12\n" +
 	"\x04urls\x18\x01 \x03(\tR\x04urls\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -476,7 +508,9 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	" \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\v \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12\x1a\n" +
-	"\bmarkdown\x18\r \x01(\bR\bmarkdownB\v\n" +
+	"\bmarkdown\x18\r \x01(\bR\bmarkdown\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -486,7 +520,7 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	"\x11UploadUrlsRequest\x121\n" +
 	"\aoptions\x18\x01 \x01(\v2\x17.trawl.v1.UploadOptionsR\aoptions\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\fR\x05chunk\x12\x1a\n" +
-	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\xe2\x03\n" +
+	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\xb4\x04\n" +
 	"\rUploadOptions\x12\x16\n" +
 	"\x06column\x18\x01 \x01(\tR\x06column\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -501,7 +535,9 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	" \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\v \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12\x1a\n" +
-	"\bmarkdown\x18\r \x01(\bR\bmarkdownB\v\n" +
+	"\bmarkdown\x18\r \x01(\bR\bmarkdown\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +

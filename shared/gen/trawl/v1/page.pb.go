@@ -519,17 +519,19 @@ type FetchPageRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
 	// These are as in CreateJobRequest.
-	Markdown        bool   `protobuf:"varint,2,opt,name=markdown,proto3" json:"markdown,omitempty"`
-	Method          string `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
-	Gates           string `protobuf:"bytes,4,opt,name=gates,proto3" json:"gates,omitempty"`
-	GlobalConfig    string `protobuf:"bytes,5,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
-	Metadata        string `protobuf:"bytes,6,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	Browser         string `protobuf:"bytes,7,opt,name=browser,proto3" json:"browser,omitempty"`
-	AllowProvider   bool   `protobuf:"varint,8,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
-	FollowRedirects *bool  `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
-	Documents       bool   `protobuf:"varint,10,opt,name=documents,proto3" json:"documents,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	Markdown         bool     `protobuf:"varint,2,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	Method           string   `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
+	Gates            string   `protobuf:"bytes,4,opt,name=gates,proto3" json:"gates,omitempty"`
+	GlobalConfig     string   `protobuf:"bytes,5,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Metadata         string   `protobuf:"bytes,6,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Browser          string   `protobuf:"bytes,7,opt,name=browser,proto3" json:"browser,omitempty"`
+	AllowProvider    bool     `protobuf:"varint,8,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	FollowRedirects  *bool    `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	Documents        bool     `protobuf:"varint,10,opt,name=documents,proto3" json:"documents,omitempty"`
+	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *FetchPageRequest) Reset() {
@@ -630,6 +632,20 @@ func (x *FetchPageRequest) GetDocuments() bool {
 		return x.Documents
 	}
 	return false
+}
+
+func (x *FetchPageRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *FetchPageRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
 }
 
 type FetchPageResponse struct {
@@ -2202,7 +2218,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x04gtin\x18\x05 \x01(\tR\x04gtin\x12\x14\n" +
 	"\x05brand\x18\x06 \x01(\tR\x05brand\x12\"\n" +
 	"\favailability\x18\a \x01(\tR\favailability\x12\x16\n" +
-	"\x06images\x18\b \x03(\tR\x06images\"\xeb\x02\n" +
+	"\x06images\x18\b \x03(\tR\x06images\"\xbd\x03\n" +
 	"\x10FetchPageRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x1a\n" +
 	"\bmarkdown\x18\x02 \x01(\bR\bmarkdown\x12\x16\n" +
@@ -2214,7 +2230,9 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x0eallow_provider\x18\b \x01(\bR\rallowProvider\x12.\n" +
 	"\x10follow_redirects\x18\t \x01(\bH\x00R\x0ffollowRedirects\x88\x01\x01\x12\x1c\n" +
 	"\tdocuments\x18\n" +
-	" \x01(\bR\tdocumentsB\x13\n" +
+	" \x01(\bR\tdocuments\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\x13\n" +
 	"\x11_follow_redirects\"7\n" +
 	"\x11FetchPageResponse\x12\"\n" +
 	"\x04page\x18\x01 \x01(\v2\x0e.trawl.v1.PageR\x04page\"\x94\x02\n" +

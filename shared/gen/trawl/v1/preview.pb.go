@@ -23,20 +23,22 @@ const (
 
 // PreviewRequest has the fields of SubmitSeedRequest that say what to run.
 type PreviewRequest struct {
-	state           protoimpl.MessageState `protogen:"open.v1"`
-	WebsiteId       string                 `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
-	Config          string                 `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
-	SeedUrl         string                 `protobuf:"bytes,3,opt,name=seed_url,json=seedUrl,proto3" json:"seed_url,omitempty"`
-	Variables       string                 `protobuf:"bytes,6,opt,name=variables,proto3" json:"variables,omitempty"`
-	GlobalConfig    string                 `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
-	Method          string                 `protobuf:"bytes,11,opt,name=method,proto3" json:"method,omitempty"`
-	Gates           string                 `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
-	Metadata        string                 `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	Browser         string                 `protobuf:"bytes,15,opt,name=browser,proto3" json:"browser,omitempty"`
-	AllowProvider   bool                   `protobuf:"varint,16,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
-	FollowRedirects *bool                  `protobuf:"varint,17,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	state            protoimpl.MessageState `protogen:"open.v1"`
+	WebsiteId        string                 `protobuf:"bytes,1,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
+	Config           string                 `protobuf:"bytes,2,opt,name=config,proto3" json:"config,omitempty"`
+	SeedUrl          string                 `protobuf:"bytes,3,opt,name=seed_url,json=seedUrl,proto3" json:"seed_url,omitempty"`
+	Variables        string                 `protobuf:"bytes,6,opt,name=variables,proto3" json:"variables,omitempty"`
+	GlobalConfig     string                 `protobuf:"bytes,10,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Method           string                 `protobuf:"bytes,11,opt,name=method,proto3" json:"method,omitempty"`
+	Gates            string                 `protobuf:"bytes,13,opt,name=gates,proto3" json:"gates,omitempty"`
+	Metadata         string                 `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	Browser          string                 `protobuf:"bytes,15,opt,name=browser,proto3" json:"browser,omitempty"`
+	AllowProvider    bool                   `protobuf:"varint,16,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	FollowRedirects  *bool                  `protobuf:"varint,17,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	MainSelector     string                 `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string               `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *PreviewRequest) Reset() {
@@ -144,6 +146,20 @@ func (x *PreviewRequest) GetFollowRedirects() bool {
 		return *x.FollowRedirects
 	}
 	return false
+}
+
+func (x *PreviewRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *PreviewRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
 }
 
 type PreviewResponse struct {
@@ -402,7 +418,7 @@ var File_trawl_v1_preview_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_preview_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/preview.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x99\x03\n" +
+	"\x16trawl/v1/preview.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xeb\x03\n" +
 	"\x0ePreviewRequest\x12\x1d\n" +
 	"\n" +
 	"website_id\x18\x01 \x01(\tR\twebsiteId\x12\x1c\n" +
@@ -416,7 +432,9 @@ const file_trawl_v1_preview_proto_rawDesc = "" +
 	"\bmetadata\x18\x0e \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadata\x12\x1e\n" +
 	"\abrowser\x18\x0f \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12%\n" +
 	"\x0eallow_provider\x18\x10 \x01(\bR\rallowProvider\x12.\n" +
-	"\x10follow_redirects\x18\x11 \x01(\bH\x00R\x0ffollowRedirects\x88\x01\x01B\x13\n" +
+	"\x10follow_redirects\x18\x11 \x01(\bH\x00R\x0ffollowRedirects\x88\x01\x01\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\x13\n" +
 	"\x11_follow_redirects\"\x89\x01\n" +
 	"\x0fPreviewResponse\x12+\n" +
 	"\x05pages\x18\x01 \x03(\v2\x15.trawl.v1.PreviewPageR\x05pages\x12-\n" +

@@ -24,28 +24,30 @@ const (
 
 // CrawlRequest has the spider fields of CreateJobRequest, under the same numbers.
 type CrawlRequest struct {
-	state           protoimpl.MessageState `protogen:"open.v1"`
-	SeedUrls        []string               `protobuf:"bytes,1,rep,name=seed_urls,json=seedUrls,proto3" json:"seed_urls,omitempty"`
-	Priority        *int32                 `protobuf:"varint,4,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
-	Method          string                 `protobuf:"bytes,5,opt,name=method,proto3" json:"method,omitempty"`
-	GlobalConfig    string                 `protobuf:"bytes,6,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
-	Metadata        string                 `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
-	MaxPages        *int64                 `protobuf:"varint,8,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
-	FollowRedirects *bool                  `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
-	MaxDepth        *int32                 `protobuf:"varint,10,opt,name=max_depth,json=maxDepth,proto3,oneof" json:"max_depth,omitempty"`
-	Include         []string               `protobuf:"bytes,11,rep,name=include,proto3" json:"include,omitempty"`
-	Exclude         []string               `protobuf:"bytes,12,rep,name=exclude,proto3" json:"exclude,omitempty"`
-	Subtree         bool                   `protobuf:"varint,13,opt,name=subtree,proto3" json:"subtree,omitempty"`
-	AllowedHosts    []string               `protobuf:"bytes,14,rep,name=allowed_hosts,json=allowedHosts,proto3" json:"allowed_hosts,omitempty"`
-	Strategy        string                 `protobuf:"bytes,15,opt,name=strategy,proto3" json:"strategy,omitempty"`
-	Query           string                 `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
-	Sitemaps        *bool                  `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
-	Documents       bool                   `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
-	Force           bool                   `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
-	Browser         string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
-	Gates           string                 `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
-	AllowProvider   bool                   `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
-	Markdown        bool                   `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	state            protoimpl.MessageState `protogen:"open.v1"`
+	SeedUrls         []string               `protobuf:"bytes,1,rep,name=seed_urls,json=seedUrls,proto3" json:"seed_urls,omitempty"`
+	Priority         *int32                 `protobuf:"varint,4,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
+	Method           string                 `protobuf:"bytes,5,opt,name=method,proto3" json:"method,omitempty"`
+	GlobalConfig     string                 `protobuf:"bytes,6,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
+	Metadata         string                 `protobuf:"bytes,7,opt,name=metadata,proto3" json:"metadata,omitempty"`
+	MaxPages         *int64                 `protobuf:"varint,8,opt,name=max_pages,json=maxPages,proto3,oneof" json:"max_pages,omitempty"`
+	FollowRedirects  *bool                  `protobuf:"varint,9,opt,name=follow_redirects,json=followRedirects,proto3,oneof" json:"follow_redirects,omitempty"`
+	MaxDepth         *int32                 `protobuf:"varint,10,opt,name=max_depth,json=maxDepth,proto3,oneof" json:"max_depth,omitempty"`
+	Include          []string               `protobuf:"bytes,11,rep,name=include,proto3" json:"include,omitempty"`
+	Exclude          []string               `protobuf:"bytes,12,rep,name=exclude,proto3" json:"exclude,omitempty"`
+	Subtree          bool                   `protobuf:"varint,13,opt,name=subtree,proto3" json:"subtree,omitempty"`
+	AllowedHosts     []string               `protobuf:"bytes,14,rep,name=allowed_hosts,json=allowedHosts,proto3" json:"allowed_hosts,omitempty"`
+	Strategy         string                 `protobuf:"bytes,15,opt,name=strategy,proto3" json:"strategy,omitempty"`
+	Query            string                 `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
+	Sitemaps         *bool                  `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	Documents        bool                   `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
+	Force            bool                   `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
+	Browser          string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
+	Gates            string                 `protobuf:"bytes,21,opt,name=gates,proto3" json:"gates,omitempty"`
+	AllowProvider    bool                   `protobuf:"varint,22,opt,name=allow_provider,json=allowProvider,proto3" json:"allow_provider,omitempty"`
+	Markdown         bool                   `protobuf:"varint,23,opt,name=markdown,proto3" json:"markdown,omitempty"`
+	MainSelector     string                 `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
+	ExcludeSelectors []string               `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
 	// "stats" (the default), "urls" or "both". Any other value means "stats", with a warning.
 	ResultMode string `protobuf:"bytes,100,opt,name=result_mode,json=resultMode,proto3" json:"result_mode,omitempty"`
 	// The most URLs to list. The default is 100,000, which is also the most.
@@ -229,6 +231,20 @@ func (x *CrawlRequest) GetMarkdown() bool {
 		return x.Markdown
 	}
 	return false
+}
+
+func (x *CrawlRequest) GetMainSelector() string {
+	if x != nil {
+		return x.MainSelector
+	}
+	return ""
+}
+
+func (x *CrawlRequest) GetExcludeSelectors() []string {
+	if x != nil {
+		return x.ExcludeSelectors
+	}
+	return nil
 }
 
 func (x *CrawlRequest) GetResultMode() string {
@@ -712,7 +728,7 @@ var File_trawl_v1_spider_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xb7\x06\n" +
+	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x89\a\n" +
 	"\fCrawlRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x1f\n" +
 	"\bpriority\x18\x04 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -735,7 +751,9 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
 	"\x05gates\x18\x15 \x01(\tB\x04\xc0\xf3\x18\x01R\x05gates\x12%\n" +
 	"\x0eallow_provider\x18\x16 \x01(\bR\rallowProvider\x12\x1a\n" +
-	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12\x1f\n" +
+	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12#\n" +
+	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectors\x12\x1f\n" +
 	"\vresult_mode\x18d \x01(\tR\n" +
 	"resultMode\x12\x1e\n" +
 	"\bmax_urls\x18e \x01(\x05H\x05R\amaxUrls\x88\x01\x01B\v\n" +
