@@ -166,10 +166,12 @@ func (b *browsing) sitOut(ctx context.Context, challenge error) (*read.Body, err
 	var moved bool
 	if err := b.Do(ctx, func() (err error) { moved, err = b.AwaitNavigation(ctx, challengeWait); return err }); err != nil {
 		return nil, err
-	} else if !moved {
+	}
+	body, err := b.look(ctx) // some put the page in their own place, and go nowhere
+	if err != nil && !moved {
 		return nil, challenge
 	}
-	return b.look(ctx)
+	return body, err
 }
 
 // confirm passes a gate, and loads the page again unless the site has led back to it.

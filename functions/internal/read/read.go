@@ -72,7 +72,7 @@ type Parsed struct {
 	Yield    workflow.Yield
 	yieldErr error
 	// Unfilled says why it seems that scripts have yet to fill it. That is guessed if only the
-	// selectors' failure speaks for it.
+	// selectors' failure or a placeholder speaks for it.
 	Unfilled string
 	guessed  bool
 }

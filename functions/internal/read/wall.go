@@ -54,6 +54,8 @@ func findWall(b *Body, p *Parsed, request *workflow.Request) (unfilled string, g
 		return "", false, gated(sign, request)
 	case kind == obstacle.Shell && !all:
 		return sign, false, nil
+	case request.Render != nil && b.Rendered == "" && (!all || slices.ContainsFunc(p.Yield.Items, quotesPlaceholder)) && obstacle.Pending(shown.Tree):
+		return "a part of it is still loading", true, nil
 	case none && obstacle.Scripted(shown.Tree):
 		return "no selector matched, and it runs scripts", true, nil
 	}
@@ -105,6 +107,10 @@ func Challenged(sign string) *taskerr.Error {
 
 func quotesGate(item workflow.Item) bool {
 	return obstacle.HasGateWording(item.Title + "\n" + item.Content + "\n" + item.Metadata)
+}
+
+func quotesPlaceholder(item workflow.Item) bool {
+	return obstacle.HasPendingWording(item.Title + "\n" + item.Content + "\n" + item.Metadata)
 }
 
 func gated(sign string, request *workflow.Request) error {

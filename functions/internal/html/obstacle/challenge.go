@@ -2,16 +2,20 @@ package obstacle
 
 import (
 	"net/http"
+	"slices"
 	"strings"
-
-	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
 const (
-	// maxChallengeText is the most that a vendor's page says. One known only by its wording, and
-	// served as a success, must be briefer.
-	maxChallengeText    = 1200
+	// maxChallengeText is the most that a vendor's page says, and maxExplainedText the most if it also
+	// tells why it is there.
+	maxChallengeText = 1200
+	maxExplainedText = 2000
+	// One that is known only by its wording, and served as a success, must be briefer.
+	maxRefusalText      = 900
 	maxInterstitialText = 400
+	// maxWallLinks are those to a vendor, to help and to legal pages. A site's menus have more.
+	maxWallLinks = 12
 )
 
 // vendors' marks are those of their interstitials alone, and not of the sensors that they add to
@@ -26,17 +30,10 @@ var vendors = []struct {
 	{"PerimeterX", []string{`id="px-captcha"`, "captcha.px-cdn.net", "/captcha/captcha.js?a="}},
 	{"Imperva", []string{"_Incapsula_Resource?CWUDNSAI", "_Incapsula_Resource?SWUDNSAI"}},
 	{"AWS WAF", []string{"window.gokuProps", "AwsWafIntegration.checkForceRefresh"}},
+	{"Anubis", []string{`id="anubis_challenge"`, "/x/cmd/anubis/static/"}},
+	{"DDoS-Guard", []string{"/ddos-guard/js-challenge/"}},
+	{"Sucuri", []string{"sucuri_cloudproxy_js"}},
 }
-
-var challengeWording = list(
-	"checking your browser|verifying your browser|checking if the site connection|verify you are human|verify you are a human|"+
-		"verify that you are human|verify that you are a human|verifying you are human|confirm you are human|confirm you are a human|"+
-		"prove you are human|prove you're human|are you a robot|are you a human|are you human|not a robot|not a bot|unusual traffic|"+
-		"pardon our interruption|complete the security check|complete the captcha|solve the captcha|you have been blocked|"+
-		"enable javascript and cookies to continue|incapsula incident id",
-	"dass sie ein mensch sind|kein roboter|browser wird überprüft", "vous êtes humain|vous êtes un humain|pas un robot|vérification de votre navigateur",
-	"eres humano|eres un robot|comprobando tu navegador", "essere umano|sei un robot", "een mens bent|geen robot", "é humano|é um robô", "anda manusia|bukan robot",
-)
 
 func challengeHeader(status int, header http.Header) string {
 	switch {
@@ -55,20 +52,80 @@ func challengeHeader(status int, header http.Header) string {
 // challenge returns the sign of a page that tests or turns away a robot, or "". A form that asks for
 // more than the test is a page with a CAPTCHA on it.
 func challenge(page Page, o *outline) string {
-	if size(o.text) > maxChallengeText || o.personal {
+	if size(o.text) > maxExplainedText || o.personal {
 		return ""
 	}
-	if name := vendor(page, o); name != "" {
-		return "the markup of " + name + "'s bot check"
+	worded := o.says(challengeWording)
+	if worded || size(o.text) <= maxChallengeText {
+		if name := vendor(page, o); name != "" {
+			return "the markup of " + name + "'s bot check"
+		}
 	}
-	if !challengeWording.in(o.title) && !challengeWording.in(o.text) && !challengeWording.in(o.noscript+" ") {
-		return ""
-	}
-	if page.Status >= http.StatusBadRequest || size(o.text) <= maxInterstitialText && o.tests() &&
-		!o.has(func(e element) bool { return e.tag == dom.Article }) {
+	switch {
+	case page.Status >= http.StatusBadRequest && worded && size(o.text) <= maxChallengeText:
 		return "the wording of a bot check and little else"
+	case o.explains():
+		return ""
+	case o.makesWork(worded):
+		return "a script that has the browser earn its way in"
+	case o.checks(worded):
+		return "the wording of a bot check and little else"
+	case o.turnsAway():
+		return "a notice to robots and little else"
 	}
 	return ""
+}
+
+func (o *outline) says(words *phrases) bool {
+	return words.in(o.title) || words.in(o.text) || words.in(o.noscript+" ")
+}
+
+// mayBeChallenge reports whether a page that has no script is worth a closer look.
+func mayBeChallenge(folded string) bool {
+	return challengeWording.in(folded) || verdictWording.in(folded) || wallHeadings.in(folded)
+}
+
+// makesWork reports whether a page only has a browser compute or store something and come again. That
+// needs no wording, so it holds in any language.
+func (o *outline) makesWork(worded bool) bool {
+	idle := o.elements[0].fields == 0 && o.elements[0].media <= maxDecoration
+	if !idle || !worded && size(o.text) > maxInterstitialText {
+		return false
+	}
+	waits := size(o.text) == 0 || size(o.text) <= maxShellText && (pendingWording.in(o.text) || o.headed(wallHeadings.is))
+	return o.runs(func(s script) bool {
+		stores, reloads := strings.Contains(s.code, "document.cookie"), strings.Contains(s.code, "location.reload")
+		return stores && reloads && waits && !s.fills() && !o.has(o.vacantRoot) || (reloads || stores || strings.Contains(s.code, ".submit(") || s.moves()) && s.mines()
+	}) && o.links() <= maxWallLinks
+}
+
+// checks reports whether a page says that it tests its visitor, and is plainly there for that.
+func (o *outline) checks(worded bool) bool {
+	brief := size(o.text) <= maxInterstitialText
+	if worded && brief && o.tests() {
+		return true
+	}
+	announced := worded && o.headed(challengeWording.in)
+	if !announced && !o.headed(wallHeadings.is) || o.links() > maxWallLinks {
+		return false
+	}
+	return o.hasPuzzle() && (brief || worded && size(o.text) <= maxRefusalText) || worded && brief && o.says(remedyWording)
+}
+
+// turnsAway reports whether a page tells its visitor that it has been taken for a robot. The more it
+// says, the more else must speak for that.
+func (o *outline) turnsAway() bool {
+	if size(o.text) > maxRefusalText || !slices.ContainsFunc(o.sentences, func(s sentence) bool {
+		return verdictWording.in(s.text) && !supposingWording.starts(s.text) && !o.elements[s.element].control
+	}) {
+		return false
+	}
+	headed := o.headed(func(h string) bool { return wallHeadings.is(h) || challengeWording.in(h) || verdictWording.in(h) })
+	remedy, alone := o.says(remedyWording), o.links() <= maxWallLinks
+	if size(o.text) > maxInterstitialText {
+		return headed && remedy && alone
+	}
+	return headed && (remedy || alone) || remedy && alone
 }
 
 func vendor(page Page, o *outline) string {
@@ -89,11 +146,15 @@ func vendor(page Page, o *outline) string {
 	return ""
 }
 
+// hasPuzzle reports whether an element or a script is by its name a test.
+func (o *outline) hasPuzzle() bool {
+	names := []string{"captcha", "turnstile", "challenge", "altcha", "proof-of-work", "/pow.", "/pow/", "/pow-"}
+	return o.has(func(e element) bool { return e.named(names...) }) || o.runs(func(s script) bool { return mentions(s.src, names...) || s.mines() })
+}
+
 // tests reports whether the page has the means to test a visitor and send it on.
 func (o *outline) tests() bool {
-	return o.refresh || o.has(func(e element) bool { return e.named("captcha", "turnstile", "challenge") }) ||
-		o.runs(func(s script) bool {
-			return mentions(s.src, "captcha", "turnstile", "challenge") ||
-				mentions(s.code, "document.cookie", "location.reload", "location.replace", "location.href", "location =", "location=", ".submit(")
-		})
+	return o.refresh || o.hasPuzzle() || o.runs(func(s script) bool {
+		return mentions(s.code, "document.cookie", "location.reload", "location.replace", "location.href", "location =", "location=", ".submit(", "new Worker(")
+	})
 }

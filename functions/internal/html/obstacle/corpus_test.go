@@ -12,7 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/functions/internal/html/obstacle"
+	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/shared/test/corpus"
+	"github.com/trawl/trawl/shared/weburl"
 )
 
 func TestRealPagesAreNoObstacles(t *testing.T) {
@@ -21,14 +23,12 @@ func TestRealPagesAreNoObstacles(t *testing.T) {
 	require.NoError(t, err)
 	require.NotEmpty(t, files)
 	for _, name := range files {
-		// Reading the large pages takes long, and they have far too much text to be mistaken.
-		if info, err := os.Stat(name); err == nil && info.Size() > 32<<10 {
-			continue
-		}
-		html := unzip(t, name)
-		assert.Equal(t, obstacle.None, notice(html), name)
-		kind, sign := obstacle.Detect(served(http.StatusOK, html))
-		assert.Equal(t, obstacle.None, kind, "%s: %s", name, sign)
+		read := page.Read([]byte(unzip(t, name)), "text/html; charset=utf-8", weburl.MustParse("http://site.test/"), page.Options{})
+		shown := obstacle.Page{Status: http.StatusOK, Tree: read.Tree, Title: read.Title, Text: read.Text}
+		kind, sign := obstacle.Detect(shown)
+		assert.Equal(t, obstacle.None, kind, "%s: %s: %.300q", name, sign, read.Text)
+		assert.Equal(t, obstacle.None, obstacle.Notice(shown), "%s: %.300q", name, read.Text)
+		read.Release()
 	}
 }
 

@@ -1,6 +1,7 @@
 package obstacle
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
@@ -13,6 +14,10 @@ const (
 	maxBesideGate    = 40
 	maxWithinGate    = 150
 	maxWithinConsent = 800
+	// A gate that is known by its question alone has at most this much text in all, and these images:
+	// a logo, two buttons and a seal.
+	maxBareGate  = 800
+	maxGateMedia = 4
 )
 
 // prompts are a page's requests for an age or for consent.
@@ -30,7 +35,7 @@ func findPrompts(o *outline) prompts {
 	within := make([]holds, len(o.elements))
 	for _, s := range o.sentences {
 		h := &within[s.element]
-		h.age = h.age || ageWording.in(s.text)
+		h.age = h.age || ageWording.in(s.text) || ageQuestions.in(s.text)
 		h.birthday = h.birthday || birthWording.in(s.text)
 		h.consent = h.consent || consentWording.in(s.text)
 	}
@@ -52,10 +57,55 @@ func findPrompts(o *outline) prompts {
 		up := &within[e.parent]
 		*up = holds{up.age || h.age, up.birthday || h.birthday, up.consent || h.consent, up.control || h.control, up.form || h.form, up.box || h.box}
 	}
+	if !p.age {
+		if box, ok := o.bareDemand(); ok {
+			p.boxes, p.age, p.inside[box] = append(p.boxes, box), true, true
+		}
+	}
+	if p.age {
+		p.widen(o)
+	}
 	for i, e := range o.elements {
 		p.inside[i] = p.inside[i] || p.inside[e.parent]
 	}
 	return p
+}
+
+// bareDemand finds the box of a request for an age whose button is in unknown words, is no button or is missing.
+func (o *outline) bareDemand() (box int, ok bool) {
+	if size(o.text) > maxBareGate {
+		return 0, false
+	}
+	i := slices.IndexFunc(o.sentences, func(s sentence) bool { return o.elements[s.element].tag != dom.A && demandsAge(s.text) })
+	if i >= 0 {
+		asked := o.sentences[i]
+		for box = asked.element; box > 0 && size(o.textOf(o.elements[box])) <= size(asked.text) && !o.elements[box].floats(); {
+			box = o.elements[box].parent
+		}
+	} else if !o.headed(ageHeadings.is) || slices.ContainsFunc(o.sentences, func(s sentence) bool { return size(s.text) > maxBesideGate && !smallPrint.in(s.text) }) {
+		return 0, false
+	}
+	return box, o.elements[box].media <= maxGateMedia && !o.explains()
+}
+
+// widen takes each box out to the edge of its overlay, whose logo and slogan are no page behind it.
+func (p *prompts) widen(o *outline) {
+	for i, box := range p.boxes {
+		for up := box; up > 0; up = o.elements[up].parent {
+			if e := o.elements[up]; e.floats() && e.tag != dom.Main {
+				if p.overlay = true; e.media <= maxGateMedia && o.isOnlyOverlay(up, box) {
+					p.boxes[i], p.inside[up] = up, true
+				}
+			}
+		}
+	}
+	slices.Sort(p.boxes)
+	p.boxes = slices.Compact(p.boxes)
+}
+
+// isOnlyOverlay is false of a wrapper that is named for the overlay in it, and holds the page as well.
+func (o *outline) isOnlyOverlay(outer, box int) bool {
+	return size(o.textOf(o.elements[outer]))-size(o.textOf(o.elements[box])) <= maxWithinGate && !o.elements[outer].named("has-", "with-", "-open", "page")
 }
 
 func (o *outline) confirms(e element) bool {
@@ -81,6 +131,7 @@ func gate(o *outline, p prompts) string {
 		case strings.Contains(s.text, " $ ") && (p.age || !inside):
 			return "" // a price
 		case inside && (o.elements[s.element].control || isGateTalk(s.text)):
+		case p.age && size(s.text) <= maxBesideGate && (answerOpenings.starts(s.text) || confirmOpenings.starts(s.text)):
 		case inside:
 			within += size(s.text)
 		case !isGateTalk(s.text) || p.overlay && !p.age && !wallWording.in(o.text):
@@ -102,5 +153,5 @@ func gate(o *outline, p prompts) string {
 }
 
 func isGateTalk(text string) bool {
-	return mayBeGate(text) || smallPrint.in(text) || wallWording.in(text)
+	return consentWording.in(text) || birthWording.in(text) || ageWording.in(text) || demandsAge(text) || smallPrint.in(text) || wallWording.in(text)
 }

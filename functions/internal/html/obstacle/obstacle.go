@@ -65,8 +65,8 @@ func Detect(page Page) (kind Kind, sign string) {
 	limit := maxText
 	if served {
 		switch text := fold(page.Text); {
-		case mayBeGate(text):
-		case mentions(page.Tree.Source(), "<script", "<SCRIPT"), size(text) == 0, challengeWording.in(text):
+		case mayBeGate(text), mayBeChallenge(text):
+		case mentions(page.Tree.Source(), "<script", "<SCRIPT"), size(text) == 0, mayBeChallenge(fold(page.Title)):
 			limit = maxChallengeText
 		default:
 			return None, ""

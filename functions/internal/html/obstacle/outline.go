@@ -9,6 +9,8 @@ import (
 // outline is the content of a short page: what is left without its head, its navigation and footer,
 // and the choices of its menus.
 type outline struct {
+	tree     *dom.Tree
+	rawTitle string
 	// title, text and noscript are folded.
 	title, text, noscript string
 	// elements are in document order, so a parent comes before its children. The first is the page.
@@ -21,6 +23,7 @@ type outline struct {
 }
 
 type element struct {
+	node   dom.ID
 	parent int
 	tag    dom.Tag
 	// custom is set if HTML has no such tag.

@@ -27,6 +27,8 @@ func fold(text string) string {
 			out = endWord(out)
 		case 'à' <= r && r <= 'ÿ':
 			out = append(out, plainLetters[r-'à'])
+		case 'ぁ' <= r && r <= '鿿': // Japanese and Chinese have no spaces, so each character is a word
+			out = append(utf8.AppendRune(endWord(out), r), ' ')
 		default:
 			out = utf8.AppendRune(out, r)
 		}

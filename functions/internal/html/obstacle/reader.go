@@ -10,10 +10,9 @@ import (
 const maxElements = 3000
 
 // reader makes an outline of a tree. It reads hidden elements too, since a gate is often hidden
-// until a script shows it.
+// until a script shows it, but not those that a browser found hidden.
 type reader struct {
 	outline
-	tree  *dom.Tree
 	limit int
 	words strings.Builder
 	// pending is where in words the unfinished sentence starts, and holder the element that it starts in.
@@ -22,7 +21,7 @@ type reader struct {
 
 // readOutline gives up on a page with more than limit bytes of content.
 func readOutline(tree *dom.Tree, limit int) (*outline, bool) {
-	r := &reader{tree: tree, limit: limit}
+	r := &reader{outline: outline{tree: tree}, limit: limit}
 	r.elements = []element{{}}
 	r.words.WriteByte(' ')
 	if r.readChildren(dom.Root, 0, false); r.isTooLong() {
@@ -54,12 +53,13 @@ func (r *reader) readChildren(node dom.ID, parent int, inSection bool) {
 		case tag == dom.HTML, tag == dom.Head, tag == dom.Body:
 			r.readChildren(id, parent, inSection)
 		case tag == dom.Title:
-			r.title = fold(r.tree.Line(id))
+			r.rawTitle = r.tree.Line(id)
+			r.title = fold(r.rawTitle)
 		case tag == dom.Noscript:
 			r.readNoscript(id)
 		case tag == dom.Meta:
 			r.refresh = r.refresh || r.attr(id, "http-equiv") == "refresh"
-		case !isNeverContent(tag) && !r.isSiteWide(id, inSection):
+		case !isNeverContent(tag) && !r.tree.StyledAway(id) && !r.isSiteWide(id, inSection):
 			r.readElement(id, parent, inSection)
 		}
 	}

@@ -63,6 +63,15 @@ func (s script) writes() bool {
 	return strings.Contains(s.code, "document.write") && !mentions(s.code, "getFullYear", "lastModified", "script")
 }
 
+// mines reports whether the script's own code searches for a hash, as a proof of work does.
+func (s script) mines() bool {
+	const maxSolver = 20_000 // a bundle has all these words by chance
+	if len(s.code) > maxSolver || !mentions(s.code, "subtle.digest", "sha256", "SHA256", "SHA-256", "sha1(", "md5(", "new Worker(") {
+		return false
+	}
+	return mentions(s.code, "difficulty", "startsWith('0", `startsWith("0`, "'0'.repeat", `"0".repeat`, "nonce++", "++nonce", "nonce +=", "'000", `"000`)
+}
+
 func (s script) moves() bool { return setsLocation.MatchString(strings.TrimSpace(s.code)) }
 
 func (o *outline) runs(test func(script) bool) bool { return slices.ContainsFunc(o.scripts, test) }

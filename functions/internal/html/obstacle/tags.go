@@ -25,8 +25,11 @@ func (r *reader) isSiteWide(id dom.ID, inSection bool) bool {
 // describe reads the start tag of an element of the content.
 func (r *reader) describe(id dom.ID) element {
 	tag := r.tree.Nodes[id].Tag
-	e := element{tag: tag, id: r.attr(id, "id")}
+	e := element{node: id, tag: tag, id: r.attr(id, "id")}
 	e.names = e.id + " " + r.attr(id, "class") + " " + r.attr(id, "role")
+	if style := r.attr(id, "style"); mentions(style, "position:fixed", "position: fixed") {
+		e.names = "overlay " + e.names
+	}
 	switch tag {
 	case dom.Other:
 		if name := strings.ToLower(r.tree.Name(id)); atom.Lookup([]byte(name)) == 0 {

@@ -1,7 +1,9 @@
 package obstacle
 
+import "strings"
+
 // The lines of a list are in English, German, French, Spanish, Italian, Dutch, Portuguese and
-// Indonesian. 18 stands for any age limit.
+// Indonesian, and for walls also in Polish, Swedish, Russian, Japanese and Chinese. 18 stands for any age limit.
 var (
 	// ageWording speaks to the visitor, which a text about age limits seldom does.
 	ageWording = list(
@@ -24,7 +26,42 @@ var (
 		"você tem 18|tem mais de 18|tens mais de 18|é maior de|ser maior de|sou maior de|tem idade legal|sua idade|verificação de idade",
 		"anda berusia 18|anda sudah berusia|anda berumur 18|kamu berusia 18|harus berusia|saya berusia 18|usia anda|umur anda|verifikasi usia",
 	)
-	birthWording = list(
+	// ageQuestions ask the visitor's age outright, or refuse it, so they need no button to be a gate's.
+	ageQuestions = list(
+		"are you 18|are you over 18|are you at least 18|are you above 18|are you aged 18|are you older than 18|are you of legal|are you legal drinking|are you over the age|are you of age|"+
+			"are you of drinking age|are you old enough|have you reached the legal|confirm your age|verify your age|confirm you are 18|confirm that you are 18|confirm you are over 18|"+
+			"confirm that you are over 18|confirm you are at least 18|confirm that you are at least 18|confirm you are of legal|confirm that you are of legal|confirm you're 18|"+
+			"confirm you're over 18|confirm you're of legal|you are not old enough|you're not old enough|you are too young|you're too young",
+		"bist du 18|bist du schon 18|bist du bereits 18|bist du über 18|bist du mindestens 18|sind sie 18|sind sie schon 18|sind sie über 18|sind sie bereits 18|sind sie mindestens 18|"+
+			"bist du volljährig|sind sie volljährig|bestätige dein alter|bestätigen sie ihr alter",
+		"avez-vous 18|avez-vous plus de 18|avez-vous au moins 18|avez-vous l'âge|êtes-vous majeur*|êtes-vous en âge|confirmer votre âge|confirmez votre âge",
+		"eres mayor de|es usted mayor de|tienes 18|tienes más de 18|tienes la edad|confirma tu edad|verifica tu edad",
+		"sei maggiorenne|hai 18|hai almeno 18|hai più di 18|hai compiuto 18|hai l'età|conferma la tua età",
+		"ben je 18|ben jij 18|bent u 18|ben je ouder dan 18|bent u ouder dan 18|bevestig je leeftijd",
+		"você tem 18|tem mais de 18|tens mais de 18|você é maior de|confirme sua idade", "apakah anda berusia 18|apakah anda sudah berusia",
+		"czy masz 18|czy masz ukończone 18|czy jesteś pełnoletni*|czy jesteś osobą pełnoletnią", "är du 18|är du över 18|har du fyllt 18",
+		"вам есть 18|вам уже есть 18|вам исполнилось 18|вам уже исполнилось 18|подтвердите свой возраст|подтвердите ваш возраст",
+		"18歳以上ですか|18才以上ですか", "是否已满18|是否年满18|是否已年满18|是否已滿18|是否年滿18",
+	)
+	// ageLimits are a gate's only beside entryWording.
+	ageLimits = list(
+		"drinking age|legal age|age restricted|18 years|18 or older|18 or over|18 and over|18 and older|over 18|over the age of 18", "ab 18|volljährig*", "âge légal|personnes majeures",
+		"mayores de|edad legal", "maggiorenni", "maiores de 18", "pełnoletni*", "старше 18|совершеннолетн*",
+	)
+	// entryWording makes a sentence one about the site that the visitor has come to.
+	entryWording = list(
+		"this site|this website|this web site|our site|our website|the site|the website|this page|this content|to continue|to proceed|by entering|please confirm",
+		"diese seite|diese website|diese webseite|unsere website|unsere seite", "ce site|notre site", "este sitio|esta web|nuestro sitio", "questo sito|nostro sito",
+		"deze site|deze website|onze website", "este site|nosso site", "situs ini", "strona|strony", "сайт*",
+	)
+	// ageHeadings are all that a gate's title or heading says.
+	ageHeadings = list(
+		"age verification|age verification required|age check|age gate|age confirmation", "altersprüfung|altersverifikation|altersabfrage|altersbestätigung", "vérification de l'âge",
+		"verificación de edad", "verifica dell'età", "leeftijdscontrole|leeftijdscheck", "verificação de idade", "verifikasi usia", "weryfikacja wieku", "年齢確認|年齢認証",
+	)
+	// answerOpenings start the labels that stand beside a confirming one, or for it.
+	answerOpenings = list("no|nope|not yet|i am|i'm|let me|take me|leave|exit", "nein|ich bin", "non|je suis|j'ai", "soy", "nee", "não", "tidak", "tak|nie", "nej", "да|нет", "はい|いいえ", "是|否")
+	birthWording   = list(
 		"date of birth|year of birth|birth date|birthdate|birthday|birth year|were you born", "geburtsdatum|geburtsjahr",
 		"de naissance", "de nacimiento", "di nascita", "geboortedatum|geboortejaar", "de nascimento", "tanggal lahir|tahun lahir",
 	)
@@ -68,9 +105,15 @@ var (
 // going on. A cookie notice does neither. It is one sign of a gate, and no proof.
 func HasGateWording(text string) bool {
 	text = fold(text)
-	return ageWording.in(text) || consentWording.in(text) && wallWording.in(text)
+	return ageWording.in(text) || ageQuestions.in(text) || consentWording.in(text) && wallWording.in(text)
 }
 
 func mayBeGate(folded string) bool {
-	return consentWording.in(folded) || birthWording.in(folded) || ageWording.in(folded)
+	return consentWording.in(folded) || birthWording.in(folded) || ageWording.in(folded) || ageQuestions.in(folded) || ageLimits.in(folded) || ageHeadings.in(folded)
+}
+
+// demandsAge reports whether a sentence asks the visitor's age, or makes it a condition of entry.
+func demandsAge(sentence string) bool {
+	entry := entryWording.in(sentence) || strings.HasSuffix(sentence, " to enter ")
+	return ageQuestions.in(sentence) || entry && (ageWording.in(sentence) || ageLimits.in(sentence))
 }
