@@ -31,6 +31,18 @@ type builder struct {
 	nextArrow int
 	// frameDepth is how many elements are open around a frame's body, or 0 outside one.
 	frameDepth int
+
+	// headings counts the open ones.
+	headings int
+	// watches are those of open elements, from the outermost in.
+	watches []watch
+	// drawing is the watch of the last formula, and drawingEnd the first node after it.
+	drawing    watch
+	drawingEnd ID
+	// inRows is set within code that is drawn in rows, and codeEnd is where the last search for "</code>" ended.
+	inRows  bool
+	codeEnd int
+	grid    grid
 }
 
 // opened is an element whose end has not been met.
@@ -39,6 +51,9 @@ type opened struct {
 	tag Tag
 	// ended is set if its end tag came inside a block that it holds. It ends with that block.
 	ended bool
+	// watched is set if it has a watch, and spans if it may be a cell that covers several.
+	watched, spans bool
+	styling        styling
 }
 
 func (b *builder) begin() {
@@ -72,9 +87,6 @@ func (b *builder) text(from, to int, escaped bool) {
 		b.separate(word)
 		return
 	}
-	if b.preformatted > 0 && b.isGutter(text) {
-		return
-	}
 	if !hidden && b.top().Tag == Head {
 		b.popTo(len(b.open) - 1)
 	}
@@ -85,28 +97,50 @@ func (b *builder) text(from, to int, escaped bool) {
 	if escaped {
 		text = unescape(text)
 	}
-	start := b.write(text, b.preformatted > 0)
+	if b.inRows {
+		if text = inRow(text); text == "" {
+			return
+		}
+	}
+	if first := skipSpace(text, 0); first < len(text) && text[first]-'0' < 10 {
+		b.suspectGutter(text)
+	}
+	b.place(n, b.write(text, b.preformatted > 0))
+}
+
+// place gives the last node the text that has just been written from start.
+func (b *builder) place(n *Node, start int) {
 	if start >= b.textEnd {
 		return
 	}
 	n.From, n.To = int32(start), int32(b.textEnd)
-	b.noteRaised(n)
 	for i := len(b.open) - 1; i >= 0 && b.open[i].id >= b.textless; i-- {
 		b.Nodes[b.open[i].id].From = n.From
 	}
 	b.textless = ID(len(b.Nodes))
 }
 
-// start adds an element, and reports whether raw text follows.
-func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bool) {
+// start adds an element whose content begins at the given place, and reports whether that is raw text.
+func (b *builder) start(tag Tag, name, attrs span, content int, selfClosing bool) (rawText bool) {
 	if (tag == HTML || tag == Body) && b.opens[tag] > 0 || tag == Head && b.opens[Head]+b.opens[Body] > 0 {
 		return false
 	}
 	b.makeWay(tag)
+	if (tag == Td || tag == Th) && b.inGrid() {
+		b.repeatCells()
+	}
 	n := b.add(tag, name, attrs)
 	id := n.End - 1
+	o := opened{id: id, tag: tag}
 	if !n.Hidden {
-		if n.Hidden = attrs.to > attrs.from && (b.hides(id) || b.StyledAway(id)); !n.Hidden {
+		c := b.cuesOf(attrs)
+		if n.Hidden = c.hides && (b.hides(id) || b.StyledAway(id)); !n.Hidden {
+			if s := b.suspect(id, tag, &c); s != unsuspected && len(b.open) < maxDepth {
+				o.watched = b.watch(id, s)
+			}
+			if o.spans = c.spans; tag == Code || (tag == Div || tag == Table) && attrs.to > attrs.from {
+				o.styling = b.stylingOf(tag, &c, content)
+			}
 			b.separate(tags[tag].traits)
 		}
 		if !n.Hidden && (tag == Td || tag == Th) {
@@ -119,7 +153,10 @@ func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bo
 		n.Hidden = n.Hidden || tag.is(unseen) || tag == Noscript && b.options.Scripted || tag == Desc && n.Foreign
 	}
 	// HTML ignores the slash in <script/>; XML, and so SVG, does not.
-	if tag.is(void) || selfClosing && (b.options.XML || n.Foreign) {
+	if tag.is(void) || selfClosing && (b.options.XML || n.Foreign || (tag == Other || tag == Math) && b.inFormula()) {
+		if o.watched {
+			b.judge()
+		}
 		return false
 	}
 	rawText = tag.is(raw) && (!n.Foreign || tag != Title)
@@ -127,9 +164,13 @@ func (b *builder) start(tag Tag, name, attrs span, selfClosing bool) (rawText bo
 		b.excess++
 		return false
 	}
-	b.open = append(b.open, opened{id: id, tag: tag})
-	if b.opens[tag]++; tag.is(verbatim) {
+	b.open = append(b.open, o)
+	if b.opens[tag]++; tag.is(verbatim) || o.styling != unstyled {
 		b.preformatted++
+		b.inRows = b.inRows || o.styling == inRows
+	}
+	if tag.Level() > 0 {
+		b.headings++
 	}
 	return rawText
 }
@@ -150,6 +191,12 @@ func (b *builder) hides(id ID) bool {
 func (b *builder) popTo(depth int) {
 	for b.excess = 0; len(b.open) > depth || len(b.open) > 0 && b.open[len(b.open)-1].ended; {
 		last := b.open[len(b.open)-1]
+		isCell := (last.tag == Td || last.tag == Th) && !b.Nodes[last.id].Hidden
+		if isCell && last.id >= b.textless && !b.options.literal {
+			b.labelIcons(last.id)
+		} else if last.tag == Tr {
+			b.endRow()
+		}
 		b.open = b.open[:len(b.open)-1]
 		n := &b.Nodes[last.id]
 		n.End, n.To = ID(len(b.Nodes)), max(n.From, int32(b.textEnd))
@@ -161,6 +208,20 @@ func (b *builder) popTo(depth int) {
 		}
 		if n.From < n.To && (last.tag == Del || last.tag == S || last.tag == Strike) {
 			b.struckEnd = b.textEnd
+		}
+		switch {
+		case last.styling != unstyled:
+			b.endStyled(last.id, last.styling)
+		case last.tag == Sup:
+			b.noteRaised(n)
+		case last.tag.Level() > 0:
+			b.headings--
+		}
+		if last.watched {
+			b.judge()
+		}
+		if isCell && (last.spans || len(b.grid.above) > 0) {
+			b.endCell(last)
 		}
 	}
 }

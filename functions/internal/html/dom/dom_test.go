@@ -70,7 +70,7 @@ func TestTextIsTypesetForAReader(t *testing.T) {
 	t.Parallel()
 	for doc, want := range map[string]string{
 		`<table><tr><th>a b<th>c<th>d<tr><td>e<td><td hidden>x<td>5</table>f`:             "a b\tc\td\ne\t\t5\nf",
-		`2<sup>32</sup>, 10<sup>−6</sup>, 1<sup>st</sup>, note<sup>3</sup>`:               "2³², 10⁻⁶, 1st, note3",
+		`2<sup>32</sup>, 10<sup>−6</sup>, 1<sup>st</sup>, note<sup>3</sup>`:               "2³², 10⁻⁶, 1st, note³",
 		`<del>$20</del><ins>$15</ins>`:                                                    "$20 $15",
 		"<pre><span class=ln> 1</span>a\n<span class=ln> 2</span><span class=mi>7</span>": "a\n7",
 		"<table><td class=linenos><div><pre><span>1</span></pre></div><td><pre>a":         "a",

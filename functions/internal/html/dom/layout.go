@@ -25,7 +25,7 @@ func (l *layout) writeGap() {
 			l.buf = append(l.buf, '\n')
 		} else {
 			if at := int32(len(l.buf)); l.cells > 0 {
-				l.set = append(l.set, setting{span{at, at + 1}, min(l.cells, maxTabs)})
+				l.set = append(l.set, setting{span: span{at, at + 1}, tabs: min(l.cells, maxTabs)})
 			}
 			l.buf = append(l.buf, ' ')
 		}

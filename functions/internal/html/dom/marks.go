@@ -26,7 +26,7 @@ func (b *builder) enterFrame() bool {
 	b.popTo(len(b.open) - 1)
 	b.makeWay(Div)
 	b.frameDepth = len(b.open)
-	b.start(Div, b.Nodes[frame].source, b.Nodes[frame].attrs, false)
+	b.start(Div, b.Nodes[frame].source, b.Nodes[frame].attrs, len(b.doc), false)
 	return true
 }
 

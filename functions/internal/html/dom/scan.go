@@ -81,7 +81,7 @@ func (b *builder) startTag(at int) int {
 		return len(b.doc)
 	}
 	tag := tagOf(b.slice(name))
-	if !b.start(tag, name, span{int32(first), int32(len(b.attrs))}, selfClosing) || tag == Iframe && b.enterFrame() {
+	if !b.start(tag, name, span{int32(first), int32(len(b.attrs))}, end, selfClosing) || tag == Iframe && b.enterFrame() {
 		return end
 	}
 	to := len(b.doc)

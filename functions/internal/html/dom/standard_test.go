@@ -151,10 +151,6 @@ func unzip(t *testing.T, name string) string {
 	return strings.TrimPrefix(string(doc), "\uFEFF")
 }
 
-func withoutNumbers(text string) string {
-	return withoutGaps(regexp.MustCompile(`\d`).ReplaceAllString(text, ""))
-}
-
 // acceptedDifferences names each way in which Parse is known to depart from the standard.
 var acceptedDifferences = map[string]struct{ doc, standard, parsed string }{
 	// These are for the reader's sake.
@@ -192,9 +188,8 @@ func TestSavedPagesHaveTheStandardsTextAndLinks(t *testing.T) {
 	t.Parallel()
 	// These pages show one of the accepted differences, so their texts are compared without it.
 	allowances := map[string]func(string) string{
-		"ncctapp": withoutGaps,    // links astray in a table
-		"0415":    withoutNumbers, // line numbers
-		"2850":    withoutGaps,    // struck prices, as in the next two
+		"ncctapp": withoutGaps, // links astray in a table
+		"2850":    withoutGaps, // struck prices, as in the next two
 		"412fe668a36c6f907e78ffe8e5533b771473e5cbe6593807ecfdd25548c002bf": withoutGaps,
 		"91f8f14da4a9f3046b93d91b72752f654d81925b5064d07e03ee98db32fb5208": withoutGaps,
 	}
@@ -203,7 +198,8 @@ func TestSavedPagesHaveTheStandardsTextAndLinks(t *testing.T) {
 	require.NotEmpty(t, files)
 	for _, name := range files {
 		doc := unzip(t, name)
-		want, got := standardContent(t, doc), contentOf(Parse(doc, Options{}))
+		want, got := standardContent(t, doc), contentOf(Parse(doc, Options{literal: true}))
+		assert.Equal(t, got.links, contentOf(Parse(doc, Options{})).links, "revising %s changes its links", name)
 		if allow, ok := allowances[strings.TrimSuffix(filepath.Base(name), ".html.gz")]; ok {
 			want.text, got.text = allow(want.text), allow(got.text)
 		}

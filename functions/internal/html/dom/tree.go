@@ -3,6 +3,9 @@
 // Nodes are in document order, so an element's descendants are a range of them, and its text is a
 // range of the page's. Time and memory are linear in the size of any input. The tokens are the HTML
 // standard's; the tree follows its common repairs, and never moves or copies a node to make one.
+//
+// The text is a reader's: a formula is there once, as TeX, and a table's rows are whole, while line numbers
+// and a heading's controls are hidden. revise.go says how text is taken back.
 package dom
 
 import (
@@ -26,6 +29,7 @@ type Node struct {
 	Hidden bool
 	// Foreign is set on an svg element and within it.
 	Foreign bool
+	Role    Role
 	// End is the first node after its descendants.
 	Parent, End ID
 	// From and To are its part of Tree.Text, with no gap at either end.
@@ -65,6 +69,8 @@ type Options struct {
 	Scripted bool
 	// IgnoreMarks reads a rendered page without what the browser noted of its styles and frames.
 	IgnoreMarks bool
+	// literal lays out the document's own text, with nothing added or taken back, as the standard would.
+	literal bool
 }
 
 var spare = sync.Pool{New: func() any { return new(Tree) }}

@@ -97,7 +97,7 @@ func (p *piece) all() mark {
 
 // ends returns what a piece starts and ends with, when all but the marks in done are written.
 func (w *inline) ends(p *piece, done mark) (first, last flank) {
-	if w.isCode(p) || p.image != "" || p.all()&^done != 0 {
+	if w.isCode(p) || p.formula || p.image != "" || p.all()&^done != 0 {
 		return punctuation, punctuation
 	}
 	text := w.text[p.from:p.to]
@@ -143,6 +143,8 @@ func (w *inline) piece(p *piece) {
 	switch text := w.text[p.from:p.to]; {
 	case p.image != "":
 		w.out = appendTarget(appendEscaped(append(w.out, "!["...), text), p.image)
+	case p.formula:
+		w.out = append(w.out, text...)
 	case w.isCode(p):
 		w.out = appendCode(w.out, text)
 	default:

@@ -21,6 +21,8 @@ type piece struct {
 	from, to int
 	image    string
 	spaced   bool
+	// formula is set if the text is Markdown already.
+	formula bool
 }
 
 func (l *line) addText(text string, s setting) {
@@ -46,7 +48,7 @@ func (l *line) addText(text string, s setting) {
 // joins reports whether text goes on with the piece. Code that touches code always does, or their
 // backticks might run together.
 func (p *piece) joins(s setting, spaced bool) bool {
-	return p.image == "" && p.link == s.link && p.code == s.code && (p.marks == s.marks || s.code && !spaced)
+	return p.image == "" && !p.formula && p.link == s.link && p.code == s.code && (p.marks == s.marks || s.code && !spaced)
 }
 
 func (l *line) add(p piece, text string) {

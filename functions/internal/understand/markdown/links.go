@@ -16,6 +16,11 @@ func (c *converter) linkTarget(id dom.ID) string {
 	if scheme, _, ok := strings.Cut(ref, ":"); ok && (strings.EqualFold(scheme, "mailto") || strings.EqualFold(scheme, "tel")) {
 		return ref
 	}
+	if _, code, masked := strings.Cut(ref, "/cdn-cgi/l/email-protection#"); masked {
+		if address := dom.Unmask(code); address != "" {
+			return "mailto:" + address
+		}
+	}
 	target := c.resolve(ref)
 	if _, fragment, _ := strings.Cut(ref, "#"); target != "" && fragment != "" {
 		target += "#" + fragment
@@ -38,28 +43,4 @@ func (c *converter) afford(s setting) setting {
 		s.link = ""
 	}
 	return s
-}
-
-// sources lists where an image's address may be. Lazy loaders leave a placeholder in src.
-var sources = []string{"data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset"}
-
-func (c *converter) image(id dom.ID, s setting) {
-	if !c.kept(id) || c.tree.Attr(id, "width") == "1" && c.tree.Attr(id, "height") == "1" {
-		return
-	}
-	for _, name := range sources {
-		ref := strings.TrimSpace(c.tree.Attr(id, name))
-		if strings.HasSuffix(name, "srcset") {
-			ref, _, _ = strings.Cut(dom.OneLine(ref), " ")
-			ref = strings.TrimSuffix(ref, ",")
-		}
-		if ref == "" {
-			continue
-		}
-		if source := c.resolve(ref); source != "" {
-			c.line.spaced = true
-			c.line.add(piece{setting: c.afford(s), image: source}, dom.OneLine(c.tree.Attr(id, "alt")))
-			return
-		}
-	}
 }

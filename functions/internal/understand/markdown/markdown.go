@@ -69,6 +69,10 @@ type converter struct {
 	urlBytes int
 	// plain is set to write only paragraphs, for a page whose structure would take too much room.
 	plain bool
+	// lastImage is the address of the last one written.
+	lastImage string
+	// math is what typesetsMath has found, if it has been asked.
+	math *bool
 }
 
 // setting is what the elements around a node make of it.
@@ -91,14 +95,12 @@ func (c *converter) children(id dom.ID, s setting) {
 func (c *converter) node(id dom.ID, s setting) {
 	n := &c.tree.Nodes[id]
 	switch {
-	case n.Hidden || c.full():
+	case n.Hidden || n.Role == dom.Repeated || c.full():
 	case n.Tag == dom.Text:
 		if n.From < n.To && c.kept(id) {
-			// Preformatted text keeps the space at its ends, which OneLine takes off.
-			c.line.spaced = c.line.spaced || n.From > c.textEnd || c.tree.Text[n.From] <= ' '
-			c.line.addText(dom.OneLine(c.textOf(id)), c.afford(s))
-			c.textEnd, c.line.spaced = n.To, c.line.spaced || c.tree.Text[n.To-1] <= ' '
+			c.text(n, c.tree.Visible(id), s)
 		}
+	case n.Tag == dom.Sup && c.exponent(id, s):
 	case n.Tag == dom.Img:
 		c.image(id, s)
 	case !s.flat && (n.Tag.IsBlock() || n.Tag == dom.Td || n.Tag == dom.Th):
@@ -108,14 +110,38 @@ func (c *converter) node(id dom.ID, s setting) {
 	}
 }
 
-func (c *converter) textOf(id dom.ID) string {
+// text adds what a node is to read as.
+func (c *converter) text(n *dom.Node, text string, s setting) {
+	// Preformatted text keeps the space at its ends, which OneLine takes off.
+	c.line.spaced = c.line.spaced || n.From > c.textEnd || c.tree.Text[n.From] <= ' '
+	if n.Role == dom.Formula || n.Role == dom.DisplayFormula {
+		c.formula(text, n.Role == dom.DisplayFormula, s)
+	} else {
+		c.prose(dom.OneLine(text), s)
+	}
+	c.textEnd, c.line.spaced = n.To, c.line.spaced || c.tree.Text[n.To-1] <= ' '
+}
+
+// exponent adds a sup as one piece, and reports whether the tree sets it apart from its base.
+func (c *converter) exponent(id dom.ID, s setting) bool {
+	const longest = 32
 	n := &c.tree.Nodes[id]
-	if c.tree.Nodes[n.Parent].Tag != dom.Sup {
-		return c.tree.Visible(id)
+	if n.From == n.To || n.To-n.From > longest || n.End-id > longest {
+		return false
 	}
 	var raised strings.Builder
-	c.tree.Typeset(&raised, n.From, n.To)
-	return raised.String()
+	if c.tree.Typeset(&raised, n.From, n.To); raised.String() == c.tree.Visible(id) {
+		return false
+	}
+	for inner := id + 1; inner < n.End; inner++ {
+		if part := &c.tree.Nodes[inner]; part.Tag == dom.A {
+			s = c.within(inner, s)
+		} else if part.Tag == dom.Text && part.From < part.To && !c.kept(inner) {
+			return false
+		}
+	}
+	c.text(n, raised.String(), s)
+	return true
 }
 
 // within returns the setting of an inline element's content.
@@ -170,14 +196,27 @@ func (c *converter) block(id dom.ID, s setting) {
 
 func (c *converter) heading(id dom.ID, s setting) {
 	s.marks &^= strong
-	text := c.flatten(id, s)
+	c.writeHeading(c.tree.Nodes[id].Tag.Level(), c.flatten(id, s))
+}
+
+// Titled returns Markdown with a title above it.
+func Titled(title, markdown string) string {
+	c := converter{blocks: blocks{limit: math.MaxInt}}
+	c.line.addText(dom.OneLine(title), setting{})
+	if c.writeHeading(1, c.line.take()); len(c.out) > 0 && markdown != "" {
+		c.out = append(c.out, '\n')
+	}
+	return string(c.out) + markdown
+}
+
+func (c *converter) writeHeading(level int, text string) {
 	if text == "" {
 		return
 	}
 	if last := len(text) - 1; text[last] == '#' { // or it would close the heading
 		text = text[:last] + `\#`
 	}
-	c.writeLine("######"[:c.tree.Nodes[id].Tag.Level()] + " " + text)
+	c.writeLine("######"[:level] + " " + text)
 }
 
 // flatten returns an element's content as one line.

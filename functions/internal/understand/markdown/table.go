@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
@@ -22,6 +21,8 @@ type grid struct {
 	columns  int
 	// busy holds, for each column, the first row that no earlier cell reaches down to.
 	busy [maxColumns]int
+	// above holds the cell that each column last had.
+	above [maxColumns]dom.ID
 }
 
 func isRowOrGroup(tag dom.Tag) bool {
@@ -38,11 +39,23 @@ func (c *converter) table(id dom.ID, s setting) {
 		c.node(caption, s)
 	}
 	headed := false
+	var written [maxColumns]struct {
+		cell dom.ID
+		text string
+	}
 	for _, row := range g.rows {
+		if c.full() {
+			return
+		}
 		cells := make([]string, g.columns)
 		for i, cell := range row {
-			if cell != dom.Root {
+			switch last := &written[i]; {
+			case cell == dom.Root:
+			case cell != last.cell:
 				cells[i] = strings.ReplaceAll(c.flatten(cell, s), "|", `\|`)
+				last.cell, last.text = cell, cells[i]
+			case len(last.text) <= longCell:
+				cells[i] = last.text
 			}
 		}
 		if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
@@ -111,31 +124,31 @@ func (g *grid) read(tree *dom.Tree, id dom.ID) bool {
 func (g *grid) readRow(tree *dom.Tree, id dom.ID) bool {
 	var row []dom.ID
 	for cell := range tree.Children(id) {
-		if n := &tree.Nodes[cell]; n.Hidden || n.Tag != dom.Td && n.Tag != dom.Th {
-			if n.From < n.To {
+		if n := &tree.Nodes[cell]; n.Hidden || n.Role == dom.Repeated || n.Tag != dom.Td && n.Tag != dom.Th {
+			if n.From < n.To && n.Role != dom.Repeated {
 				return false
 			}
 			continue
 		}
-		for len(row) < maxColumns && g.busy[len(row)] > len(g.rows) {
-			row = append(row, dom.Root)
-		}
-		if len(row) == maxColumns {
+		if row = g.carryDown(row); len(row) == maxColumns {
 			return false
 		}
 		// A last cell that spans more columns than there are adds none.
 		g.columns = max(g.columns, len(row)+1)
-		until := len(g.rows) + span(tree, cell, "rowspan")
-		for range min(span(tree, cell, "colspan"), maxColumns-len(row)) {
-			g.busy[len(row)] = until
+		until := len(g.rows) + tree.Span(cell, "rowspan")
+		for range min(tree.Span(cell, "colspan"), maxColumns-len(row)) {
+			g.busy[len(row)], g.above[len(row)] = until, cell
 			row, cell = append(row, cell), dom.Root
 		}
 	}
-	g.rows = append(g.rows, row)
+	g.rows = append(g.rows, g.carryDown(row))
 	return true
 }
 
-func span(tree *dom.Tree, cell dom.ID, name string) int {
-	n, _ := strconv.ParseUint(tree.Attr(cell, name), 10, 16) // what is no number spans one
-	return max(int(n), 1)
+// carryDown adds to a row the cells that reach down into its next columns.
+func (g *grid) carryDown(row []dom.ID) []dom.ID {
+	for len(row) < maxColumns && g.busy[len(row)] > len(g.rows) {
+		row = append(row, g.above[len(row)])
+	}
+	return row
 }
