@@ -61,11 +61,11 @@ func cutTeX(text string) (before, tex, after string, display bool) {
 				continue
 			}
 			inner, after, closed := strings.Cut(rest, d.end)
-			if !closed {
+			if !closed && d.open != "$" {
 				return text, "", "", false
 			}
 			// Between two prices, as in "$5 or $6" and "$5-$6", is no formula.
-			if tex = strings.TrimSpace(inner); tex != "" && (d.open != "$" || tex == inner && (after == "" || after[0]-'0' > 9)) {
+			if tex = strings.TrimSpace(inner); closed && tex != "" && (d.open != "$" || tex == inner && (after == "" || after[0]-'0' > 9)) {
 				return text[:at], tex, after, d.display
 			}
 		}
