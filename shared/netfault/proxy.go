@@ -1,9 +1,7 @@
 package netfault
 
 import (
-	"context"
 	"net/http"
-	"net/url"
 
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -13,17 +11,17 @@ func AtProxy(err error) *Error {
 	return classify("the proxy", err)
 }
 
-// CheckTunnel judges a proxy's answer to CONNECT. It fits http.Transport.OnProxyConnectResponse.
-func CheckTunnel(_ context.Context, _ *url.URL, connect *http.Request, response *http.Response) error {
-	switch status := response.StatusCode; {
+// CheckTunnel judges the status of a proxy's answer to CONNECT.
+func CheckTunnel(address string, status int) error {
+	switch {
 	case status == http.StatusOK:
 		return nil
 	case status == http.StatusProxyAuthRequired:
 		return ProxyRefusal()
 	case status/100 == 4:
-		return Final(outcome.ConnectionError, "the proxy refused to connect to %s, with HTTP %d", connect.Host, status)
+		return Final(outcome.ConnectionError, "the proxy refused to connect to %s, with HTTP %d", address, status)
 	default:
-		return Transient(outcome.ConnectionError, "the proxy could not connect to %s, with HTTP %d", connect.Host, status)
+		return Transient(outcome.ConnectionError, "the proxy could not connect to %s, with HTTP %d", address, status)
 	}
 }
 

@@ -21,6 +21,8 @@ import (
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netguard"
+	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/webconn"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -49,11 +51,10 @@ type Config struct {
 type Proxy struct {
 	config             Config
 	guarded, unguarded *netguard.Dialer
-	// trust checks the certificates of origins and of an https Upstream.
-	trust *tls.Config
+	sites              *webconn.Dialer
 	// standIn is shown to the browser in place of an origin's certificate. It is nil unless VerifiesTLS.
 	standIn   *tls.Certificate
-	transport *http.Transport
+	transport webconn.Transport
 	// failures holds the endpoints whose last connection failed.
 	failures *lru.Cache[endpoint, render.Error]
 
@@ -77,8 +78,8 @@ func Start(config Config) (*Proxy, error) {
 	}
 	p.failures, _ = lru.New[endpoint, render.Error](maxFailures) // Only a size under 1 fails.
 	var err error
-	if p.trust, err = trust(config.TLS); err != nil {
-		return nil, err
+	if p.sites, err = webconn.NewDialer(webconn.Config{Dial: p.dial, Guard: p.guarded, Proxy: config.Upstream, TLS: config.TLS}); err != nil {
+		return nil, &render.Error{Reason: outcome.TLSError, Detail: err.Error()}
 	}
 	if config.TLS.CAPEM != "" && !config.TLS.InsecureSkipVerify {
 		if p.standIn, err = newStandIn(); err != nil {

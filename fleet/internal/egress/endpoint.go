@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-var defaultPorts = map[string]string{"http": "80", "https": "443", "socks5": "1080", "socks5h": "1080"}
+var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
 // endpoint is the far end of a connection.
 type endpoint struct{ name, port string }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/webconn"
 )
 
 const (
@@ -16,18 +17,14 @@ const (
 	idleTimeout = 45 * time.Second
 )
 
-func (p *Proxy) newTransport() *http.Transport {
-	return &http.Transport{
-		DialContext:            p.dial,
-		Proxy:                  http.ProxyURL(p.config.Upstream),
-		TLSClientConfig:        p.trust,
-		TLSHandshakeTimeout:    handshakeTimeout,
+func (p *Proxy) newTransport() webconn.Transport {
+	return p.sites.Transport(&http.Transport{
 		MaxIdleConns:           idleInAll,
 		MaxIdleConnsPerHost:    idlePerHost,
 		IdleConnTimeout:        idleTimeout,
 		MaxResponseHeaderBytes: netfault.MaxHeaderBytes,
 		DisableCompression:     true,
-	}
+	})
 }
 
 // forward passes on a request for an http URL, and any upgrade that follows it.
@@ -76,7 +73,7 @@ func (p *Proxy) restore(r *httputil.ProxyRequest) {
 	// Only an opaque path is sent byte for byte. An HTTP proxy needs it in the absolute form, and
 	// so does a path that would be read as a host.
 	u.Opaque = u.RawPath
-	if up := p.config.Upstream; up != nil && !isSOCKS(up) || strings.HasPrefix(u.RawPath, "//") {
+	if webconn.Forwards(p.config.Upstream) || strings.HasPrefix(u.RawPath, "//") {
 		u.Opaque = "//" + u.Host + u.RawPath
 	}
 }

@@ -11,29 +11,7 @@ import (
 	"crypto/x509/pkix"
 	"net"
 	"time"
-
-	"github.com/trawl/trawl/functions/render"
-	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/outcome"
 )
-
-const handshakeTimeout = 10 * time.Second
-
-func trust(settings config.TLS) (*tls.Config, error) {
-	trust := &tls.Config{InsecureSkipVerify: settings.InsecureSkipVerify, ClientSessionCache: tls.NewLRUClientSessionCache(0)}
-	if settings.CAPEM == "" {
-		return trust, nil
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
-	if !roots.AppendCertsFromPEM([]byte(settings.CAPEM)) {
-		return nil, &render.Error{Reason: outcome.TLSError, Detail: "global_config.tls.ca_pem holds no certificate; give the text that starts with -----BEGIN CERTIFICATE-----"}
-	}
-	trust.RootCAs = roots
-	return trust, nil
-}
 
 // newStandIn makes a certificate that nobody trusts, and whose key never leaves memory.
 func newStandIn() (*tls.Certificate, error) {
@@ -69,7 +47,7 @@ func (p *Proxy) terminate(ctx context.Context, browser, origin net.Conn, target 
 	var verified *tls.Conn
 	inner := tls.Server(browser, &tls.Config{GetConfigForClient: func(hello *tls.ClientHelloInfo) (*tls.Config, error) {
 		var err error
-		if verified, err = p.handshake(ctx, origin, target.name, hello.SupportedProtos); err != nil {
+		if verified, err = p.sites.Handshake(ctx, origin, target.name, hello.SupportedProtos); err != nil {
 			p.note(ctx, target, err)
 			return nil, err
 		}
@@ -83,14 +61,4 @@ func (p *Proxy) terminate(ctx context.Context, browser, origin net.Conn, target 
 	if inner.HandshakeContext(ctx) == nil {
 		relay(inner, verified)
 	}
-}
-
-// handshake starts TLS with the server called name.
-func (p *Proxy) handshake(ctx context.Context, conn net.Conn, name string, protocols []string) (*tls.Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
-	defer cancel()
-	settings := p.trust.Clone()
-	settings.ServerName, settings.NextProtos = name, protocols
-	secure := tls.Client(conn, settings)
-	return secure, secure.HandshakeContext(ctx)
 }

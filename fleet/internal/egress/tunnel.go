@@ -46,13 +46,10 @@ func (p *Proxy) tunnel(w http.ResponseWriter, r *http.Request) {
 
 // connect opens a stream to target, through the Upstream if there is one.
 func (p *Proxy) connect(ctx context.Context, target endpoint) (net.Conn, error) {
-	if p.config.Upstream == nil {
-		return p.dial(ctx, "tcp", target.address())
-	}
 	if err := p.vet(ctx, target); err != nil {
 		return nil, err
 	}
-	return p.chain(ctx, target)
+	return p.sites.Stream(ctx, target.address())
 }
 
 // halfCloser is a connection that can say that it has no more to send.

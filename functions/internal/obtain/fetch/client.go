@@ -15,7 +15,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpguts"
@@ -24,6 +23,7 @@ import (
 	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/webconn"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -152,7 +152,7 @@ type Proxy struct {
 // give to an opaque path.
 func (r *Request) target() *url.URL {
 	u := r.URL.NetURL()
-	forwarded := r.Proxy.URL != nil && strings.HasPrefix(r.Proxy.URL.Scheme, "http") && u.Scheme == "http"
+	forwarded := webconn.Forwards(r.Proxy.URL) && u.Scheme == "http"
 	if forwarded && u.Opaque != "" {
 		u.Opaque = "//" + u.Host + r.URL.Path()
 	}

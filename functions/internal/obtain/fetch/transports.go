@@ -1,8 +1,6 @@
 package fetch
 
 import (
-	"crypto/tls"
-	"crypto/x509"
 	"net/http"
 	"sync"
 	"time"
@@ -12,7 +10,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
-	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/webconn"
 )
 
 const (
@@ -24,13 +22,9 @@ const (
 	idlePerPool = 4096
 	idleTimeout = 45 * time.Second
 
-	handshakeTimeout = 10 * time.Second
 	// An HTTP/2 connection that died silently would otherwise swallow every request to its host.
 	pingAfter   = 10 * time.Second
 	pingTimeout = 5 * time.Second
-
-	// maxHeaderBytes is Chromium's limit.
-	maxHeaderBytes = 256 << 10
 )
 
 // Client sends requests, and is safe for concurrent use. It keeps one connection pool for each way of
@@ -39,7 +33,7 @@ type Client struct {
 	guarded, unguarded *netguard.Dialer
 
 	mu    sync.Mutex
-	pools *simplelru.LRU[vetting, *http.Transport]
+	pools *simplelru.LRU[vetting, webconn.Transport]
 }
 
 type vetting struct {
@@ -53,7 +47,7 @@ type vetting struct {
 func NewClient(c Config) *Client {
 	names := netguard.NewDNSCache(c.Resolver)
 	// Only a size under 1 fails.
-	pools, _ := simplelru.NewLRU(maxPools, func(_ vetting, t *http.Transport) { t.CloseIdleConnections() })
+	pools, _ := simplelru.NewLRU(maxPools, func(_ vetting, t webconn.Transport) { t.CloseIdleConnections() })
 	return &Client{
 		guarded:   netguard.NewDialer(c.Policy, names),
 		unguarded: netguard.NewDialer(netguard.AllowAll(), names),
@@ -61,7 +55,7 @@ func NewClient(c Config) *Client {
 	}
 }
 
-func (c *Client) transport(req Request) (*http.Transport, error) {
+func (c *Client) transport(req Request) (http.RoundTripper, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := vetting{trusted: req.Trusted, tls: req.TLS}
@@ -72,28 +66,22 @@ func (c *Client) transport(req Request) (*http.Transport, error) {
 		return transport, nil
 	}
 
-	tlsConfig, err := tlsConfigOf(req.TLS)
+	route := webconn.Config{Dial: c.guarded.DialContext, Guard: c.guarded, Proxy: req.Proxy.URL, TLS: req.TLS}
+	if key.trusted {
+		route.Dial = c.unguarded.DialContext
+	}
+	dialer, err := webconn.NewDialer(route)
 	if err != nil {
 		return nil, err
 	}
-	dialer := c.guarded
-	if key.trusted {
-		dialer = c.unguarded
-	}
-	transport := &http.Transport{
-		DialContext:            dialer.DialContext,
-		Proxy:                  http.ProxyURL(req.Proxy.URL),
-		OnProxyConnectResponse: netfault.CheckTunnel,
-		TLSClientConfig:        tlsConfig,
-		TLSHandshakeTimeout:    handshakeTimeout,
-		ForceAttemptHTTP2:      true,
+	transport := dialer.Transport(&http.Transport{
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingTimeout},
 		MaxIdleConns:           idlePerPool,
 		MaxIdleConnsPerHost:    idlePerHost,
 		IdleConnTimeout:        idleTimeout,
-		MaxResponseHeaderBytes: maxHeaderBytes,
+		MaxResponseHeaderBytes: netfault.MaxHeaderBytes,
 		DisableCompression:     true,
-	}
+	})
 	c.pools.Add(key, transport)
 	return transport, nil
 }
@@ -103,23 +91,4 @@ func (c *Client) Close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.pools.Purge()
-}
-
-func tlsConfigOf(s config.TLS) (*tls.Config, error) {
-	c := &tls.Config{
-		InsecureSkipVerify: s.InsecureSkipVerify, //nolint:gosec // The website's owner asked for it.
-		ClientSessionCache: tls.NewLRUClientSessionCache(256),
-	}
-	if s.CAPEM == "" {
-		return c, nil
-	}
-	roots, err := x509.SystemCertPool()
-	if err != nil {
-		roots = x509.NewCertPool()
-	}
-	if !roots.AppendCertsFromPEM([]byte(s.CAPEM)) {
-		return nil, netfault.Final(outcome.TLSError, "global_config.tls.ca_pem holds no certificate; give the text that starts with -----BEGIN CERTIFICATE-----")
-	}
-	c.RootCAs = roots
-	return c, nil
 }
