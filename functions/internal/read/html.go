@@ -27,6 +27,8 @@ const redirectDelay = 2 * time.Second
 type HTML struct {
 	page.Page
 	understood *understand.Reading
+	// choiceErr is why the job's main_selector or exclude_selectors did not settle its content.
+	choiceErr error
 }
 
 func isHTML(_ *Reader, _ *Body, media page.Kind) bool { return media == page.HTML }
@@ -107,8 +109,21 @@ func (r *Reader) understand(b *Body, html *HTML) *understand.Reading {
 			source = new(page.Read(masked, cmp.Or(mediaType, "text/html")+"; charset=utf-8", b.URL, page.Options{Rendered: r.ScriptsRan(b), IgnoreMarks: b.IgnoreMarks}))
 		}
 		html.understood = understand.Read(source, b.URL)
+		if choice := r.Plan.Config.Content; choice.HasSelectors() {
+			html.choiceErr = html.understood.Choose(choice, dom.Options{Scripted: r.ScriptsRan(b), IgnoreMarks: b.IgnoreMarks})
+		}
 	}
 	return html.understood
+}
+
+// noteChoice says so, of the URL and in the job's log, if a record's text is not what the job's selectors were to choose.
+func noteChoice(html *HTML, reading *Reading) {
+	if html == nil || html.choiceErr == nil || len(reading.Items) != 1 || reading.Items[0].Key != "" || reading.Items[0].Content != html.understood.Text() {
+		return
+	}
+	reading.Detail = cmp.Or(reading.Detail, html.choiceErr.Error())
+	warning := fmt.Sprintf("On at least one page %v, so Trawl chose its main text; `trawl jobs urls` marks each such page", html.choiceErr)
+	reading.Warning = strings.TrimPrefix(reading.Warning+". "+warning, ". ")
 }
 
 // Insight returns what is understood of one of a body's items, and its Markdown if the job asks for

@@ -118,6 +118,7 @@ func (r *Reader) Read(b *Body) (reading Reading, err error) {
 		reason, reading.Detail = outcome.ScriptShell, b.Parsed.Unfilled
 	}
 	reading.Reason = cmp.Or(reading.Reason, reason)
+	noteChoice(b.Parsed.HTML, &reading)
 	return reading, nil
 }
 

@@ -151,7 +151,7 @@ func Outage(b *Body) error {
 // shortPrint returns frontier.Result.ShortPrint for a page that is stored whole.
 func (r *Reader) shortPrint(b *Body, items []workflow.Item) uint64 {
 	html := b.Parsed.HTML
-	if html == nil || len(items) != 1 || items[0].Key != "" || len(r.understand(b, html).Text()) > maxShortPage {
+	if html == nil || len(items) != 1 || items[0].Key != "" || len(r.understand(b, html).OwnText()) > maxShortPage {
 		return 0
 	}
 	hash := xxh3.New()

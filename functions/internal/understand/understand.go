@@ -24,23 +24,42 @@ type Reading struct {
 	address weburl.URL
 	facts   meta.Facts
 	class   insight.Class
+	// own is Trawl's choice from the whole page, and main is that too unless selectors have corrected it.
+	own, main mainContent
+}
+
+type mainContent struct {
+	tree    *dom.Tree
 	content maintext.Content
+	// selected is set if all of the tree is content.
+	selected bool
 }
 
 // Read reads the page that was served from u.
 func Read(p *page.Page, u weburl.URL) *Reading {
 	r := &Reading{page: p, address: u, facts: meta.Read(p.Tree, p.Base)}
 	r.class = classify.Of(p.Tree, &r.facts, p.Title, u)
-	r.content = maintext.Extract(p.Tree, maintext.Hints{Title: p.Title, Description: r.facts.Description, Class: r.class})
+	r.own = r.extract(p.Tree)
+	r.main = r.own
 	return r
 }
 
+func (r *Reading) extract(tree *dom.Tree) mainContent {
+	return mainContent{tree: tree, content: maintext.Extract(tree, maintext.Hints{Title: r.page.Title, Description: r.facts.Description, Class: r.class})}
+}
+
 // Text returns the main text.
-func (r *Reading) Text() string { return r.content.Text }
+func (r *Reading) Text() string { return r.main.content.Text }
+
+// OwnText returns the main text as it is with no selectors.
+func (r *Reading) OwnText() string { return r.own.content.Text }
 
 // Markdown returns the main content as Markdown.
 func (r *Reading) Markdown() string {
-	return markdown.Of(r.page.Tree, r.content.Root, r.content.Keeps, r.page.Base)
+	if r.main.selected {
+		return markdown.Of(r.main.tree, dom.Root, func(dom.ID) bool { return true }, r.page.Base)
+	}
+	return r.titledMarkdown()
 }
 
 // MarkdownOf returns all of a fragment of the page's HTML as Markdown.
@@ -54,7 +73,7 @@ func (r *Reading) MarkdownOf(fragment string) string {
 // text, or what a selector chose. contentLanguage is the response's header of that name.
 func (r *Reading) Insight(text, contentLanguage string) insight.Page {
 	f := &r.facts
-	about := cmp.Or(text, r.content.Text)
+	about := cmp.Or(text, r.OwnText())
 	lang := language.Of(cmp.Or(f.Lang, contentLanguage), about, r.page.Tree.Text)
 	understood := insight.Page{
 		Description: f.Description, Lang: lang, Author: f.Author, PublishedAt: f.PublishedAt, CanonicalURL: f.CanonicalURL,

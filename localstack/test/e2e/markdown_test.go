@@ -75,3 +75,23 @@ func TestMarkdownIsOfWhatASelectorChose(t *testing.T) {
 		assert.Equal(t, want, s.finish(t, job).records[0].GetMarkdown(), selector)
 	}
 }
+
+func TestSelectorsCorrectTheContentOfAFetchACrawlAndAReextraction(t *testing.T) {
+	t.Parallel()
+	s, o := sharedEmbedded(t), serve(t, site{"/kettle": kettle("19.00"), "/manual": page("Manual")})
+	trawl := func(status int, args ...string) *process { return run(t, status, append(args, "--server", s.url)...) }
+
+	assert.Contains(t, trawl(0, "fetch", o.url+"/kettle", "--main-selector", "main b").stdout.String(), `"extracted_content":"two minutes"`)
+	missed := trawl(0, "fetch", o.url+"/kettle", "--main-selector", "#post")
+	assert.Contains(t, missed.stdout.String(), "This steel kettle")
+	assert.Contains(t, missed.stderr.String(), "main_selector found no text")
+
+	request := spider(o.url + "/kettle")
+	request.ExcludeSelectors = []string{"main a"}
+	job := s.crawl(t, request).Id
+	assert.Len(t, o.got("/manual"), 1, "an excluded link is still followed")
+	again := trawl(0, "jobs", "reextract", job, "--main-selector", "main:has(button) p")
+	assert.Contains(t, again.stdout.String(), `when it has. Read the before you first fill it."`)
+	assert.Contains(t, again.stderr.String(), "main_selector found no text")
+	assert.Contains(t, trawl(2, "jobs", "reextract", job, "--exclude-selector", "p[").stderr.String(), "--exclude-selector")
+}

@@ -45,18 +45,20 @@ func (r *reader) readByline() {
 	if from > 0 {
 		_, before, _ = strings.Cut(before, "\n")
 	}
-	for _, part := range [...]string{after, before} {
-		previous := ""
+	starts := [...]int32{n.To, n.From - int32(len(before))}
+	for i, part := range [...]string{after, before} {
+		previous, start := "", starts[i]
 		for line := range strings.SplitSeq(part, "\n") {
 			if len(line) <= maxByline {
-				r.readLine(line, previous)
+				r.readLine(line, previous, start)
 			}
-			previous = line
+			previous, start = line, start+int32(len(line))+1
 		}
 	}
 }
 
-func (r *reader) readLine(line, previous string) {
+// readLine reads the line that begins at start in the tree's text.
+func (r *reader) readLine(line, previous string, start int32) {
 	if r.Author == "" {
 		r.Author = Clip(signature(line), maxName)
 	}
@@ -67,10 +69,13 @@ func (r *reader) readLine(line, previous string) {
 	if date == "" || saysUpdated(line[:at]) || len(previous) < 20 && saysUpdated(previous) {
 		return
 	}
+	if namesEvent(line[:at]) || at == 0 && namesEvent(previous) || isProse(line) || r.isFact(r.nodeAt(start+int32(at))) {
+		return
+	}
 	// A date in a sentence, or after another label, is that of something else.
 	lead := strings.ToLower(strings.TrimSpace(line[:at]))
 	isAlone := len(line)-at <= 60 && !strings.HasSuffix(line, ".") && (!strings.ContainsAny(lead, " :") || strings.ContainsAny(lead, "|·•"))
-	isLabelled := strings.HasPrefix(lead, "date:") || containsAny(lead, "publi", "posted", "written", "veröffentlicht", "terbit", "diposting")
+	isLabelled := strings.HasPrefix(lead, "date:") || saysPublished(lead)
 	if isAlone || isLabelled || signature(line) != "" || r.Author != "" && strings.HasPrefix(line, r.Author) {
 		r.PublishedAt = date
 	}

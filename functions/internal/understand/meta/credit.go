@@ -115,6 +115,9 @@ func (r *reader) markedTime() (date string) {
 		if r.isAside(id) || !marked && (saysUpdated(class) || saysUpdated(before[strings.LastIndexByte(before, '\n')+1:])) {
 			continue
 		}
+		if !marked && (r.isFact(id) || isProse(r.lineAround(n))) {
+			continue
+		}
 		own := cmp.Or(dateIn(r.tree.Attr(id, "datetime")), dateIn(r.tree.Visible(id)))
 		if marked && own != "" {
 			return own

@@ -16,7 +16,7 @@ func (r *reader) readHeading(id dom.ID, tag dom.Tag) {
 		return
 	}
 	r.Headings, r.levels = append(r.Headings, text), append(r.levels, '0'+byte(tag.Level()))
-	r.headings = append(r.headings, id)
+	r.headingIDs = append(r.headingIDs, id)
 }
 
 // headline returns the heading that names the page: the one that makes up most of its title, with
@@ -34,12 +34,12 @@ func (r *reader) headline() dom.ID {
 		}
 		if isFirstLevel {
 			// A logo or a whole banner is often an h1, and the site's name is in the title too.
-			if score = 3*score + 3*min(len(text), 20); text == r.OG["site_name"] || strings.Count(r.tree.Visible(r.headings[i]), "\n") > 2 || isLinkHome(r.tree, r.headings[i]) {
+			if score = 3*score + 3*min(len(text), 20); text == r.OG["site_name"] || strings.Count(r.tree.Visible(r.headingIDs[i]), "\n") > 2 || isLinkHome(r.tree, r.headingIDs[i]) {
 				score = 1
 			}
 		}
 		if score > bestScore {
-			best, bestScore = r.headings[i], score
+			best, bestScore = r.headingIDs[i], score
 		}
 	}
 	return best

@@ -17,6 +17,12 @@ func (r *reader) readJSONLD() {
 			r.flatten(Value(text))
 		}
 	}
+	r.loading = true
+	for _, script := range r.loaded() {
+		for _, text := range sloppy.Repair(script, maxDepth) {
+			r.flatten(Value(text))
+		}
+	}
 }
 
 func (r *reader) flatten(v Value) {
@@ -56,6 +62,10 @@ func withoutGraph(object Value) Value {
 }
 
 func (r *reader) keep(v Value, item Item) {
+	// A loader that has run has put its scripts in the page.
+	if r.loading && slices.ContainsFunc(r.JSONLD, func(kept json.RawMessage) bool { return string(kept) == string(v) }) {
+		return
+	}
 	if len(v) <= r.room && len(item.members) > 0 {
 		r.room -= len(v)
 		r.JSONLD = append(r.JSONLD, json.RawMessage(v))

@@ -44,6 +44,8 @@ type Facts struct {
 	Headline dom.ID
 
 	byID map[Value]Item
+	// headingIDs are the nodes of Headings.
+	headingIDs []dom.ID
 }
 
 // reader holds what one walk over a page has gathered.
@@ -59,8 +61,12 @@ type reader struct {
 	levels []byte
 	title  dom.ID
 	// scripts hold JSON-LD, and scopes are the top-level microdata items, which end at scopeEnd.
-	headings, times, authorLinks, scripts, scopes []dom.ID
-	scopeEnd                                      dom.ID
+	times, authorLinks, scripts, scopes []dom.ID
+	scopeEnd                            dom.ID
+	// queued and stream are what scripts push to a framework's loader.
+	queued, stream []string
+	// loading is set once those are being read.
+	loading bool
 	// referred is set once an item has used itemref.
 	referred bool
 	// room is how many more bytes of JSON-LD may be kept.

@@ -104,6 +104,43 @@ func TestAuthorAndDate(t *testing.T) {
 	}
 }
 
+func TestADateThatAPageSpeaksOfIsNotItsOwn(t *testing.T) {
+	t.Parallel()
+	const date, marked = "4 March 1998", "<time datetime=1998-03-04>4 March 1998</time>"
+	for body, isOwn := range map[string]bool{
+		`<div class=infobox-book><b>Published</b> ` + date + `</div>`:              false,
+		`<table><tr><td>Launch<td>` + date + `<tr><td>Mass<td>4 t</table>`:         false,
+		`<table><tr><th>Day<th>Event<tr><td>` + marked + `<td>Launch</table>`:      false,
+		`<dl><dt>First flight<dd>` + marked + `</dl>`:                              false,
+		`<div>Born</div><div>` + date + `</div>`:                                   false,
+		`<p>The bridge was closed on ` + marked + ` after a storm.`:                false,
+		`<p>Her novel was first published on ` + date + `.`:                        false,
+		`<dl><dt>Published<dd>` + date + `</dl>`:                                   true,
+		`<table><tr><td>By Ann Lee<td>` + date + `</table>`:                        true,
+		`<p>This entry was posted in notes on ` + marked + ` by the night editor.`: true,
+		`<table class=infobox><tr><th>Built<td>1 May 1990</table><p>` + date:       true,
+	} {
+		want := map[bool]string{true: "1998-03-04"}[isOwn]
+		assert.Equal(t, want, read(`<article><h1>The story</h1>`+body).PublishedAt, body)
+	}
+}
+
+func TestJSONLDThatIsHandedToALoaderIsReadOnce(t *testing.T) {
+	t.Parallel()
+	const item = `{"@type":"Event","name":"Fair"}`
+	push := func(row string) string { return fmt.Sprintf(`<script>self.__next_f.push([1,%q])</script>`, row) }
+	element := func(text string) string {
+		return fmt.Sprintf(`5:["$","$L6",null,{"dangerouslySetInnerHTML":{"__html":%q},"type":"application/ld+json"}]`+"\n", text)
+	}
+	queued := fmt.Sprintf(`<script>(self.__next_s=self.__next_s||[]).push([0,{"children":%q,"type":"application/ld+json","id":"e"}])</script>`, item)
+	for _, page := range []string{
+		queued, queued + ld(item), queued + push(element(item)), push(element(item)[:20]) + push(element(item)[20:]),
+		push(fmt.Sprintf("1a:T2,{}a:T%x,%s", len(item), item)) + push(element("$a")),
+	} {
+		assert.Equal(t, []string{item}, texts(read(page).JSONLD), page)
+	}
+}
+
 func TestDatesAreNormalised(t *testing.T) {
 	for written, want := range map[string]string{
 		"2026-03-04T10:20:30.123+0100":     "2026-03-04T10:20:30+01:00",

@@ -72,8 +72,10 @@ func (r *reader) readElement(id dom.ID, tag dom.Tag, href, rel string) {
 	case dom.Time:
 		r.times = candidate(r.times, id)
 	case dom.Script:
-		if hasPrefixFold(strings.TrimSpace(r.tree.Attr(id, "type")), "application/ld+json") {
+		if hasPrefixFold(strings.TrimSpace(r.tree.Attr(id, "type")), jsonLDType) {
 			r.scripts = append(r.scripts, id)
+		} else {
+			r.noteLoader(r.tree.Raw(id))
 		}
 	case dom.H1, dom.H2, dom.H3, dom.H4, dom.H5, dom.H6:
 		r.readHeading(id, tag)
