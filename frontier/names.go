@@ -1,6 +1,7 @@
 package frontier
 
 import (
+	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/outage"
@@ -29,6 +30,7 @@ type (
 	Expiry        = ledger.Expiry
 	EndedJob      = ledger.EndedJob
 	Drift         = ledger.Drift
+	BarrenShape   = barren.Shape
 	HostRest      = hosts.ListedRest
 	RestFilter    = hosts.RestFilter
 )

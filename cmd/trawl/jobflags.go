@@ -52,6 +52,7 @@ func newJobFlags() *jobFlags {
 	f.spider.StringVar(&v.Strategy, "strategy", defaults.Spider.Strategy, "the `ORDER` of the crawl: breadth_first, depth_first or best_first")
 	f.spider.StringVar(&v.Query, "query", "", "the `WORDS` that best_first looks for in URLs and link text")
 	v.Sitemaps = f.spider.Bool("sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
+	f.spider.BoolVar(&v.FollowTraps, "follow-traps", false, "also follow links that act, and shapes of URL that give nothing new")
 
 	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`: text, CSV, TSV or JSON, gzipped or not; - is stdin")
 	f.set.StringVar(&f.column, "column", "", "take a list's URLs from the column with this `NAME` or number")

@@ -7,7 +7,7 @@ import "encoding/json"
 func (j *Job) Scope() string {
 	var parts []any
 	if s := j.Spider; s != nil {
-		parts = append(parts, j.BaseURL, s.MaxDepth, s.Include, s.Exclude, s.Subtree, s.AllowedHosts, s.Sitemaps)
+		parts = append(parts, j.BaseURL, s.MaxDepth, s.Include, s.Exclude, s.Subtree, s.AllowedHosts, s.Sitemaps, s.FollowTraps)
 	} else if len(j.Steps) > 0 {
 		parts = append(parts, j.BaseURL, j.Variables)
 	}

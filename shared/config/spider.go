@@ -23,6 +23,7 @@ type SpiderOptions struct {
 	Strategy        string   `json:"strategy,omitempty" oneof:"breadth_first depth_first best_first"`
 	Query           string   `json:"query,omitempty"`
 	Sitemaps        *bool    `json:"sitemaps,omitempty"`
+	FollowTraps     bool     `json:"follow_traps,omitempty"`
 }
 
 // Spider says which links a job follows, and in what order.
@@ -37,6 +38,8 @@ type Spider struct {
 	Strategy     string   `json:"strategy"`
 	Query        string   `json:"query,omitempty"`
 	Sitemaps     bool     `json:"sitemaps"`
+	// FollowTraps takes links that act, and shapes of URL that give nothing new, like any others.
+	FollowTraps bool `json:"follow_traps,omitempty"`
 }
 
 // The orders in which a spider may take its URLs.
@@ -57,7 +60,7 @@ func (o *SpiderOptions) spider(job *Job, faults *fault.List) *Spider {
 		spider.SeedURLs = []string{cmp.Or(job.SeedURL, job.BaseURL)}
 	}
 	spider.MaxDepth, spider.Include, spider.Exclude = o.MaxDepth, o.Include, o.Exclude
-	spider.Subtree, spider.AllowedHosts = o.Subtree, o.AllowedHosts
+	spider.Subtree, spider.AllowedHosts, spider.FollowTraps = o.Subtree, o.AllowedHosts, o.FollowTraps
 	spider.Strategy, spider.Query = cmp.Or(o.Strategy, spider.Strategy), o.Query
 	// Under a depth limit, a sitemap would bring in the whole site as if it were one link away.
 	spider.Sitemaps = *cmp.Or(o.Sitemaps, new(o.MaxDepth == nil))

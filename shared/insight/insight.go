@@ -19,6 +19,8 @@ type Page struct {
 	// PublishedAt is RFC 3339, or only its date if the page gives no time with a zone.
 	PublishedAt  string `json:"published_at,omitempty"`
 	CanonicalURL string `json:"canonical_url,omitempty"`
+	// NoIndex is set if a robots <meta> or X-Robots-Tag asks that the page be left out of search results.
+	NoIndex bool `json:"noindex,omitempty"`
 	// OG holds the Open Graph properties, by name without "og:".
 	OG map[string]string `json:"og,omitempty"`
 	// Headings are in page order, and HeadingLevels has a digit for each.
@@ -66,6 +68,11 @@ const (
 	InStock    = "InStock"
 	OutOfStock = "OutOfStock"
 )
+
+// Indexing returns the CanonicalURL and NoIndex in a Page's JSON.
+func Indexing(page string) (canonicalURL string, noIndex bool) {
+	return gjson.Get(page, "canonical_url").Str, gjson.Get(page, "noindex").Bool()
+}
 
 // Headline returns the first h1 in a Page's JSON, or "".
 func Headline(page string) string {

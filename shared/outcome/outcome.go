@@ -54,7 +54,9 @@ const (
 	NotIncluded    Reason = "not_included"
 	NoFollow       Reason = "nofollow"
 	SignOut        Reason = "sign_out"
+	Action         Reason = "action"
 	Trap           Reason = "trap"
+	Barren         Reason = "barren"
 	MaxDepth       Reason = "max_depth"
 	URLTooLong     Reason = "url_too_long"
 )

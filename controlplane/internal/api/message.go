@@ -56,6 +56,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		Counts:             countsMessage(j),
 		Steps:              steps,
 		Drift:              mapped(j.Drift, driftMessage),
+		BarrenShapes:       mapped(j.Traps.Refusing(), barrenShapeMessage),
 		ParentJobId:        optionalID(j.ParentID),
 		Mode:               optional(string(j.Mode)),
 		RetryCount:         int32(j.RetryCount),

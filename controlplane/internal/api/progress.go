@@ -87,6 +87,10 @@ func progressMessage(j frontier.Job, steps []*trawlv1.StepReport) *trawlv1.Progr
 	return progress
 }
 
+func barrenShapeMessage(s *frontier.BarrenShape) *trawlv1.BarrenShape {
+	return &trawlv1.BarrenShape{Shape: s.Name, Cause: s.Cause.Words(), Refused: int64(s.Refused())}
+}
+
 func driftMessage(d frontier.Drift) *trawlv1.Drift {
 	return &trawlv1.Drift{Step: d.Step, Field: optional(d.Field), Value: d.Value, Usual: d.Usual, Message: d.Message}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/frontier/internal/scope"
@@ -38,7 +39,7 @@ type admission struct {
 
 // admit takes in the links that a task found. Each URL gets a row the first time that it is
 // found, admitted or refused, so that it is counted once and can be explained.
-func (a *admission) admit(source *task, finds []find) {
+func (a *admission) admit(source *task, finds []find, lead barren.Lead) {
 	if a.plan.Scope == nil {
 		a.pass(source, finds)
 		return
@@ -53,9 +54,11 @@ func (a *admission) admit(source *task, finds []find) {
 		if f.Kind == KindSitemap && a.tasks.byKey[f.key] == nil && !a.countSitemap() {
 			continue
 		}
-		t := a.offer(f, source)
+		t := a.offer(f, source, lead)
 		if !limited {
-			a.seen[f.seenKey()] = true
+			if t.Lead != barren.FromBarren || t.State != outcome.Open && !t.held() { // or a better link to it is still news
+				a.seen[f.seenKey()] = true
+			}
 		} else if source.Kind == KindPage && f.Kind == KindPage && !f.NoFollow {
 			source.Links = append(source.Links, t.ID)
 			a.tasks.touch(source)
@@ -77,7 +80,7 @@ func (a *admission) countSitemap() bool {
 	return a.job.Sitemaps <= limit
 }
 
-func (a *admission) offer(f find, source *task) *task {
+func (a *admission) offer(f find, source *task, lead barren.Lead) *task {
 	depth := source.Depth + 1
 	if source.Kind != f.Kind {
 		depth = 1 // a sitemap's pages are one step from the seed, and a sitemap's depth is its nesting
@@ -92,11 +95,21 @@ func (a *admission) offer(f find, source *task) *task {
 		t = a.tasks.add(&task{Key: f.key, Kind: f.Kind, Host: f.URL.Host()})
 	case f.NoFollow:
 		return t
+	case t.held() && lead < t.Lead:
+		a.traps().forget(t)
+		t.Lead = lead
+		a.shorten(t, depth, source.URL)
+		a.judge(t, f.Link)
+		return t
 	case t.State != outcome.Refused || t.Reason != outcome.NoFollow:
+		if t.State == outcome.Open && lead < t.Lead {
+			t.Lead = lead
+			a.tasks.touch(t)
+		}
 		a.shorten(t, depth, source.URL)
 		return t
 	}
-	t.URL, t.ParentURL, t.Depth = f.URL.String(), source.URL, depth
+	t.URL, t.ParentURL, t.Depth, t.Lead = f.URL.String(), source.URL, depth, lead
 	a.judge(t, f.Link)
 	return t
 }
@@ -109,6 +122,9 @@ func (a *admission) judge(t *task, link *Link) {
 	}
 	if t.Rank = a.plan.ranker.Sitemap(); t.Kind == KindPage {
 		t.Rank = a.plan.ranker.Page(link.URL, link.Text, t.Depth)
+		if a.traps().hold(t) {
+			return
+		}
 	}
 	a.tasks.setState(t, outcome.Open, "", "")
 	a.lanes.enqueue(t)
@@ -136,6 +152,9 @@ func (p *Plan) refuse(link *Link, depth int) *scope.Refusal {
 		return &scope.Refusal{Reason: outcome.NoFollow, Detail: "every link to it is marked nofollow, or is on a page that is"}
 	}
 	if refusal := p.Scope.Check(link.URL); refusal != nil {
+		return refusal
+	}
+	if refusal := p.Scope.CheckAction(link.URL); refusal != nil {
 		return refusal
 	}
 	if limit, ok := p.maxDepth(); ok && depth > limit {
@@ -176,9 +195,9 @@ func (a *admission) land(ctx context.Context, results []*Result) error {
 }
 
 // admitFound is admit for a result's links, of which finds are those that may be new.
-func (a *admission) admitFound(t *task, r *Result, finds []find) {
+func (a *admission) admitFound(t *task, r *Result, finds []find, lead barren.Lead) {
 	last := a.job.LastTask
-	a.admit(t, finds)
+	a.admit(t, finds, lead)
 	if a.job.Mode != config.ModeReextract {
 		a.links += int64(len(r.Found) + len(r.TooLong))
 		a.admitted += a.job.LastTask - last

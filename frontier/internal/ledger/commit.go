@@ -98,7 +98,8 @@ func (c *commit) apply(ctx context.Context, batch *Batch, report Report, links s
 		}
 		if c.settle(t, r, batch); t.State != outcome.Open {
 			c.quota.chargeEnded(t)
-			c.admission.admitFound(t, r, links.finds[r.Task])
+			exact, near := c.records.Repeats(c.saved[t])
+			c.admission.admitFound(t, r, links.finds[r.Task], c.traps().learn(t, r, exact, near))
 		}
 	}
 	if err := c.watchWebsite(ctx, held); err != nil {

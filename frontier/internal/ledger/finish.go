@@ -37,6 +37,7 @@ func (f *finisher) finish(ctx context.Context) error {
 	if err := f.review.askLast(ctx); err != nil || j.OpenTasks > 0 {
 		return err
 	}
+	f.traps().sumUp()
 	j.StopReason = f.stopReason()
 	j.Incomplete = j.Incomplete || j.StopReason != outcome.StopExhausted
 	if j.Sitemaps > j.maxSitemaps() && !j.full() {

@@ -15,6 +15,8 @@ type jobRows struct {
 	outcomes outcomeLog
 }
 
+func (jr *jobRows) traps() trapGuard { return trapGuard{jr} }
+
 // write sends what has changed so far, so that later queries see it.
 func (jr *jobRows) write(ctx context.Context) error {
 	if err := jr.stage(ctx); err != nil {

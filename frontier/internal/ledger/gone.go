@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
@@ -30,7 +31,9 @@ func (rv *review) recheck(ctx context.Context) error {
 		for _, p := range pages {
 			u, err := weburl.Parse(p.URL)
 			if link := (&Link{Kind: KindPage, URL: u}); err == nil && rv.plan.refuse(link, p.Depth) == nil {
-				rv.admission.judge(rv.tasks.add(&task{Key: p.Key, Kind: KindPage, URL: p.URL, Host: u.Host(), ParentURL: p.ParentURL, Depth: p.Depth}), link)
+				// Nothing speaks for it, or each run would ask again for all that the last ones tried of a trap.
+				t := &task{Key: p.Key, Kind: KindPage, URL: p.URL, Host: u.Host(), ParentURL: p.ParentURL, Depth: p.Depth, Lead: barren.FromBarren}
+				rv.admission.judge(rv.tasks.add(t), link)
 			}
 		}
 		return rv.flush(ctx)

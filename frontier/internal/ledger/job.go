@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/config"
@@ -69,6 +70,7 @@ type Job struct {
 	CancellationReason string
 	Drift              []Drift
 	Coverage           Coverage
+	Traps              barren.Memory
 	TasksExpired       bool
 	RecordsExpired     bool
 
@@ -88,7 +90,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
-	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage,
+	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage, traps,
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {

@@ -85,6 +85,9 @@ func (le *leaser) lease(ctx context.Context, topic queue.Topic) ([]LeaseMessage,
 			together = append(together, r.Task)
 		}
 	}
+	if together, err = le.traps().screen(ctx, together); err != nil {
+		return nil, err
+	}
 	if len(together) > 0 {
 		messages = append(messages, le.addLease(topic, together))
 	}

@@ -123,7 +123,7 @@ func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome
 	unseen := Outcome{URL: u.String(), Detail: "it is not in the job's list"}
 	if plan.Scope != nil {
 		unseen.Detail = "no page or sitemap that the job has read links to it"
-		if refusal := plan.Scope.Check(u); refusal != nil {
+		if refusal := cmp.Or(plan.Scope.Check(u), plan.Scope.CheckAction(u)); refusal != nil {
 			unseen.Reason = refusal.Reason
 			unseen.Detail += ", and a link would be refused because " + refusal.Detail
 		}

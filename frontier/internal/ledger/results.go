@@ -58,6 +58,7 @@ func (c *commit) finalTask(t *task, finalURL weburl.URL) *task {
 		final = c.tasks.add(&task{Key: key, Kind: KindPage, URL: finalURL.String(), Host: finalURL.Host()})
 	}
 	if final.State == "" || final.State == outcome.Refused {
+		c.traps().forget(final)
 		final.ParentURL, final.Depth = t.URL, t.Depth // a link that was refused is no path to it
 		c.tasks.setState(final, outcome.Alias, outcome.Fetched, "it was reached by a redirect from "+t.URL)
 	}

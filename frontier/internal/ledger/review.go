@@ -64,7 +64,8 @@ func (rv *review) compareRuns(ctx context.Context) error {
 
 // askLast does what a job leaves until all else is done, and stops at whatever opens more tasks.
 func (rv *review) askLast(ctx context.Context) error {
-	for _, last := range []func(context.Context) error{rv.joinSeries, rv.excuseChronic, rv.recheck, rv.confirm} {
+	held := rv.traps().releaseLast // recheck may hold more
+	for _, last := range []func(context.Context) error{rv.joinSeries, held, rv.excuseChronic, rv.recheck, held, rv.confirm} {
 		if rv.job.closing() || rv.job.OpenTasks > 0 {
 			break
 		} else if err := last(ctx); err != nil {

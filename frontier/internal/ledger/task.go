@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -59,13 +60,14 @@ type task struct {
 	Line       int64
 	Metadata   string
 	Reusable   bool
+	Lead       barren.Lead
 	Links      []int64
 
 	staged bool
 }
 
 const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
-	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target, line, metadata, reusable`
+	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target, line, metadata, reusable, lead`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
 func (t *task) submitted() bool {
@@ -186,6 +188,7 @@ var insertTasks = pg.NewInsert("tasks", []string{"job"},
 	pg.Col("line", "bigint", func(t *task) int64 { return t.Line }),
 	pg.Col("metadata", "text", func(t *task) string { return t.Metadata }),
 	pg.Col("reusable", "boolean", func(t *task) bool { return t.Reusable }),
+	pg.Col("lead", "smallint", func(t *task) int16 { return int16(t.Lead) }),
 )
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
@@ -194,7 +197,8 @@ var updateTasks = insertTasks.OnConflict(`(id) DO UPDATE SET
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
-	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable`)
+	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable,
+	lead = excluded.lead`)
 
 func (ts *taskSet) stageTasks() {
 	insertTasks.Queue(&ts.statements, ts.added, ts.job.Num)

@@ -26,7 +26,7 @@ func (u *upkeep) tend(ctx context.Context) error {
 	if u.job.closing() {
 		return u.sweep(ctx)
 	}
-	return inOrder(ctx, u.budget.afford, u.outage.tendOutage, u.send, u.promote, u.write, u.leases.trySuspect, u.write)
+	return inOrder(ctx, u.budget.afford, u.outage.tendOutage, u.send, u.traps().releaseCleared, u.promote, u.write, u.leases.trySuspect, u.write)
 }
 
 // promote queues the delayed tasks whose time has come.

@@ -130,7 +130,7 @@ func noteChoice(html *HTML, reading *Reading) {
 // that. Only a whole HTML page has more than a count of its words.
 func (r *Reader) Insight(b *Body, item workflow.Item) (_ insight.Page, markdown string) {
 	if b.Parsed.HTML == nil || item.Key != "" {
-		return insight.Page{WordCount: topics.WordCount(item.Content)}, ""
+		return insight.Page{WordCount: topics.WordCount(item.Content), NoIndex: isNoIndex(b)}, ""
 	}
 	understood := r.understand(b, b.Parsed.HTML)
 	switch {
@@ -140,7 +140,9 @@ func (r *Reader) Insight(b *Body, item workflow.Item) (_ insight.Page, markdown 
 	default:
 		markdown = understood.MarkdownOf(r.Program.Mask(item.Markup))
 	}
-	return understood.Insight(item.Content, b.Header.Get("Content-Language")), markdown
+	facts := understood.Insight(item.Content, b.Header.Get("Content-Language"))
+	facts.NoIndex = isNoIndex(b)
+	return facts, markdown
 }
 
 // Headings returns those that go in an item's fingerprint.

@@ -13,7 +13,7 @@ import (
 
 // linksOf returns a page's links, and the target of its refresh as one more.
 func linksOf(html *page.Page, header http.Header, job *config.Job) []frontier.Link {
-	noFollow := html.NoFollow || headerSaysNoFollow(header)
+	noFollow := html.NoFollow || headerForbids(header, "nofollow")
 	links := make([]frontier.Link, 0, len(html.Links)+1)
 	for _, link := range html.Links {
 		links = append(links, frontier.Link{
@@ -27,8 +27,13 @@ func linksOf(html *page.Page, header http.Header, job *config.Job) []frontier.Li
 	return links
 }
 
-// headerSaysNoFollow reads X-Robots-Tag, in which "name:" turns the rules after it to one crawler.
-func headerSaysNoFollow(header http.Header) bool {
+// isNoIndex reports whether a body asks to be left out of search results.
+func isNoIndex(b *Body) bool {
+	return b.Parsed.HTML != nil && b.Parsed.HTML.NoIndex || headerForbids(b.Header, "noindex")
+}
+
+// headerForbids reads X-Robots-Tag, in which "name:" turns the rules after it to one crawler.
+func headerForbids(header http.Header, wanted string) bool {
 	for _, value := range header.Values("X-Robots-Tag") {
 		forUs := true
 		for rule := range strings.SplitSeq(strings.ToLower(value), ",") {
@@ -38,7 +43,7 @@ func headerSaysNoFollow(header http.Header) bool {
 				}
 				forUs, rule = name == robots.Agent, rest
 			}
-			if rule = strings.TrimSpace(rule); forUs && (rule == "nofollow" || rule == "none") {
+			if rule = strings.TrimSpace(rule); forUs && (rule == wanted || rule == "none") {
 				return true
 			}
 		}

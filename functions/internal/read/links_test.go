@@ -26,6 +26,6 @@ func TestXRobotsTagBindsOnlyTheCrawlersThatItAddresses(t *testing.T) {
 		"unavailable_after: Friday, 25 Jun 2010 15:00:00 GMT, nofollow": true,
 		"otherbot: unavailable_after: 2010-06-25, nofollow":             false,
 	} {
-		assert.Equal(t, noFollow, headerSaysNoFollow(http.Header{"X-Robots-Tag": strings.Split(lines, "\n")}), lines)
+		assert.Equal(t, noFollow, headerForbids(http.Header{"X-Robots-Tag": strings.Split(lines, "\n")}, "nofollow"), lines)
 	}
 }

@@ -57,6 +57,7 @@ SpiderOptions:
   strategy: The order in which pages are taken. Default `breadth_first`.
   query: The words that `best_first` looks for in links.
   sitemaps: Read the site's sitemaps. Default `true`, unless there is a `max_depth`.
+  follow_traps: Also follow links that act, and shapes of URL that give nothing new. Default `false`.
 
 Step:
   extractor: Has a provider [read fields](guides/extractors.md) from each page of a scrape step.

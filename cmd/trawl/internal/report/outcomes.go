@@ -44,7 +44,7 @@ func Why(o *trawlv1.Outcome) []string {
 	}
 	facts := slices.DeleteFunc([][]string{
 		{"Reason", o.GetReason()},
-		{"Advice", remedy(o.GetReason())},
+		{"Advice", cmp.Or(remedy(o.GetReason()), overrides[outcome.Reason(o.GetReason())])},
 		{"HTTP status", fmt.Sprint(o.GetHttpStatus())},
 		{"Attempts", fmt.Sprint(o.GetAttempts())},
 		{"Line", fmt.Sprint(o.GetLine())},

@@ -59,7 +59,7 @@ func (r *reader) readLink(id dom.ID) {
 	}
 	href, ok := r.tree.Lookup(id, source)
 	rel := r.tree.Attr(id, "rel")
-	if !ok || tag == dom.Link && !dom.HasWord(rel, "next") && !dom.HasWord(rel, "prev") && !dom.HasWord(rel, "previous") {
+	if !ok || tag == dom.Link && !r.leadsToPage(id, rel) {
 		return
 	}
 	if !r.opts.Rendered || !strings.Contains(href, "#/") && !strings.Contains(href, "#!") {
@@ -70,6 +70,15 @@ func (r *reader) readLink(id dom.ID) {
 		link.text = r.label(id)
 	}
 	link.signOut = link.signOut || r.saysSignOut(id)
+}
+
+// leadsToPage reports whether a <link> names the next or the previous page, or a translation.
+func (r *reader) leadsToPage(link dom.ID, rel string) bool {
+	if dom.HasWord(rel, "alternate") && r.tree.Attr(link, "hreflang") != "" {
+		mediaType := r.tree.Attr(link, "type") // a feed may have a language too
+		return mediaType == "" || strings.Contains(strings.ToLower(mediaType), "html")
+	}
+	return dom.HasWord(rel, "next") || dom.HasWord(rel, "prev") || dom.HasWord(rel, "previous")
 }
 
 // saysSignOut judges a link by its text or, if it is an icon, by what stands for that.

@@ -42,7 +42,9 @@ type Page struct {
 	TooLong []string
 	// NoFollow is set when a robots <meta> asks that no link be followed.
 	NoFollow bool
-	Refresh  Refresh
+	// NoIndex is set when one asks that the page be left out of search results.
+	NoIndex bool
+	Refresh Refresh
 }
 
 // Link is a URL to which a page leads.
@@ -66,7 +68,7 @@ func Read(body []byte, contentType string, url weburl.URL, opts Options) Page {
 	r := reader{tree: tree, opts: opts, links: links}
 	r.run()
 
-	p := Page{Source: doc, Encoding: enc, Tree: tree, Base: url, Text: tree.Text, NoFollow: r.noFollow}
+	p := Page{Source: doc, Encoding: enc, Tree: tree, Base: url, Text: tree.Text, NoFollow: r.noFollow, NoIndex: r.noIndex}
 	if r.title != dom.Root {
 		p.Title = strings.Clone(tree.Line(r.title))
 	}

@@ -14,6 +14,7 @@ type reader struct {
 
 	title, base dom.ID
 	noFollow    bool
+	noIndex     bool
 	refresh     refreshRule
 	// noscriptEnd is where the last <noscript> that was entered ends.
 	noscriptEnd dom.ID
@@ -49,7 +50,8 @@ func (r *reader) run() {
 func (r *reader) readMeta(id dom.ID) {
 	switch name := r.tree.Attr(id, "name"); {
 	case strings.EqualFold(name, "robots"), strings.EqualFold(name, "trawl"):
-		r.noFollow = r.noFollow || forbidsFollowing(r.tree.Attr(id, "content"))
+		content := r.tree.Attr(id, "content")
+		r.noFollow, r.noIndex = r.noFollow || forbids(content, "nofollow"), r.noIndex || forbids(content, "noindex")
 	case strings.EqualFold(r.tree.Attr(id, "http-equiv"), "refresh"):
 		// The first counts, but one that every browser obeys outranks one in <noscript>.
 		rule := parseRefreshRule(r.tree.Attr(id, "content"))
@@ -60,10 +62,11 @@ func (r *reader) readMeta(id dom.ID) {
 	}
 }
 
-func forbidsFollowing(content string) bool {
+// forbids reports whether a robots <meta> has a rule, or "none", which stands for them all.
+func forbids(content, rule string) bool {
 	for directive := range strings.FieldsFuncSeq(content, func(c rune) bool { return c == ',' || c == ';' }) {
 		// In "max-image-preview: none", the word is a value and no directive.
-		if dom.HasWord(directive, "nofollow") || dom.HasWord(directive, "none") && !strings.Contains(directive, ":") {
+		if dom.HasWord(directive, rule) || dom.HasWord(directive, "none") && !strings.Contains(directive, ":") {
 			return true
 		}
 	}

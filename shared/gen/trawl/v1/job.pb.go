@@ -263,7 +263,9 @@ type Job struct {
 	// mysql://CONNECTION/TABLE[/PARTITION].
 	Source *string `protobuf:"bytes,40,opt,name=source,proto3,oneof" json:"source,omitempty"`
 	// Set for a URL list, but not for its retries and re-extractions.
-	Input         *InputCounts `protobuf:"bytes,32,opt,name=input,proto3" json:"input,omitempty"`
+	Input *InputCounts `protobuf:"bytes,32,opt,name=input,proto3" json:"input,omitempty"`
+	// The shapes of URL that gave a spider nothing new, those with the most refused links first.
+	BarrenShapes  []*BarrenShape `protobuf:"bytes,50,rep,name=barren_shapes,json=barrenShapes,proto3" json:"barren_shapes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -543,6 +545,76 @@ func (x *Job) GetInput() *InputCounts {
 	return nil
 }
 
+func (x *Job) GetBarrenShapes() []*BarrenShape {
+	if x != nil {
+		return x.BarrenShapes
+	}
+	return nil
+}
+
+type BarrenShape struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as "example.com/events/*/*" or "example.com/shop?colour&size".
+	Shape string `protobuf:"bytes,1,opt,name=shape,proto3" json:"shape,omitempty"`
+	// What its pages were, in words.
+	Cause string `protobuf:"bytes,2,opt,name=cause,proto3" json:"cause,omitempty"`
+	// Its links that are refused as "barren". Until the job ends, they may yet be taken.
+	Refused       int64 `protobuf:"varint,3,opt,name=refused,proto3" json:"refused,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *BarrenShape) Reset() {
+	*x = BarrenShape{}
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *BarrenShape) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*BarrenShape) ProtoMessage() {}
+
+func (x *BarrenShape) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use BarrenShape.ProtoReflect.Descriptor instead.
+func (*BarrenShape) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *BarrenShape) GetShape() string {
+	if x != nil {
+		return x.Shape
+	}
+	return ""
+}
+
+func (x *BarrenShape) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
+func (x *BarrenShape) GetRefused() int64 {
+	if x != nil {
+		return x.Refused
+	}
+	return 0
+}
+
 // InputCounts accounts for a list's rows so far: accepted, duplicate and rejected add up to rows.
 type InputCounts struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -562,7 +634,7 @@ type InputCounts struct {
 
 func (x *InputCounts) Reset() {
 	*x = InputCounts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -574,7 +646,7 @@ func (x *InputCounts) String() string {
 func (*InputCounts) ProtoMessage() {}
 
 func (x *InputCounts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -587,7 +659,7 @@ func (x *InputCounts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InputCounts.ProtoReflect.Descriptor instead.
 func (*InputCounts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *InputCounts) GetRows() int64 {
@@ -644,7 +716,7 @@ type BadRow struct {
 
 func (x *BadRow) Reset() {
 	*x = BadRow{}
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -656,7 +728,7 @@ func (x *BadRow) String() string {
 func (*BadRow) ProtoMessage() {}
 
 func (x *BadRow) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -669,7 +741,7 @@ func (x *BadRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BadRow.ProtoReflect.Descriptor instead.
 func (*BadRow) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *BadRow) GetLine() int64 {
@@ -706,7 +778,7 @@ type StepReport struct {
 
 func (x *StepReport) Reset() {
 	*x = StepReport{}
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -718,7 +790,7 @@ func (x *StepReport) String() string {
 func (*StepReport) ProtoMessage() {}
 
 func (x *StepReport) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -731,7 +803,7 @@ func (x *StepReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepReport.ProtoReflect.Descriptor instead.
 func (*StepReport) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *StepReport) GetName() string {
@@ -774,7 +846,7 @@ type FieldFill struct {
 
 func (x *FieldFill) Reset() {
 	*x = FieldFill{}
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -786,7 +858,7 @@ func (x *FieldFill) String() string {
 func (*FieldFill) ProtoMessage() {}
 
 func (x *FieldFill) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -799,7 +871,7 @@ func (x *FieldFill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
 func (*FieldFill) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *FieldFill) GetName() string {
@@ -838,7 +910,7 @@ type Drift struct {
 
 func (x *Drift) Reset() {
 	*x = Drift{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -850,7 +922,7 @@ func (x *Drift) String() string {
 func (*Drift) ProtoMessage() {}
 
 func (x *Drift) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -863,7 +935,7 @@ func (x *Drift) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drift.ProtoReflect.Descriptor instead.
 func (*Drift) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Drift) GetStep() string {
@@ -916,7 +988,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -928,7 +1000,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -941,7 +1013,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -987,7 +1059,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -999,7 +1071,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1012,7 +1084,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -1075,7 +1147,7 @@ type Counts struct {
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1087,7 +1159,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1100,7 +1172,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -1198,7 +1270,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1210,7 +1282,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1223,7 +1295,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -1282,6 +1354,8 @@ type CreateJobRequest struct {
 	Query string `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
 	// Whether to read sitemaps. The default is true, unless max_depth is set.
 	Sitemaps *bool `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	// Also follow links that act, and shapes of URL that give nothing new.
+	FollowTraps bool `protobuf:"varint,50,opt,name=follow_traps,json=followTraps,proto3" json:"follow_traps,omitempty"`
 	// Archive the files that pages link to, for spiders and lists.
 	Documents bool `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
 	// Make no conditional request.
@@ -1307,7 +1381,7 @@ type CreateJobRequest struct {
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1319,7 +1393,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1332,7 +1406,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -1454,6 +1528,13 @@ func (x *CreateJobRequest) GetSitemaps() bool {
 	return false
 }
 
+func (x *CreateJobRequest) GetFollowTraps() bool {
+	if x != nil {
+		return x.FollowTraps
+	}
+	return false
+}
+
 func (x *CreateJobRequest) GetDocuments() bool {
 	if x != nil {
 		return x.Documents
@@ -1526,7 +1607,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1538,7 +1619,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1551,7 +1632,7 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
@@ -1592,7 +1673,7 @@ type SubmitJobsRequest struct {
 
 func (x *SubmitJobsRequest) Reset() {
 	*x = SubmitJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1604,7 +1685,7 @@ func (x *SubmitJobsRequest) String() string {
 func (*SubmitJobsRequest) ProtoMessage() {}
 
 func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1617,7 +1698,7 @@ func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *SubmitJobsRequest) GetWebsiteIds() []string {
@@ -1748,7 +1829,7 @@ type SubmitJobsResponse struct {
 
 func (x *SubmitJobsResponse) Reset() {
 	*x = SubmitJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1760,7 +1841,7 @@ func (x *SubmitJobsResponse) String() string {
 func (*SubmitJobsResponse) ProtoMessage() {}
 
 func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1773,7 +1854,7 @@ func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SubmitJobsResponse) GetJobs() []*Job {
@@ -1823,7 +1904,7 @@ type SubmitSeedRequest struct {
 
 func (x *SubmitSeedRequest) Reset() {
 	*x = SubmitSeedRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1835,7 +1916,7 @@ func (x *SubmitSeedRequest) String() string {
 func (*SubmitSeedRequest) ProtoMessage() {}
 
 func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1848,7 +1929,7 @@ func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
 func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SubmitSeedRequest) GetWebsiteId() string {
@@ -1993,7 +2074,7 @@ type SubmitSeedResponse struct {
 
 func (x *SubmitSeedResponse) Reset() {
 	*x = SubmitSeedResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2005,7 +2086,7 @@ func (x *SubmitSeedResponse) String() string {
 func (*SubmitSeedResponse) ProtoMessage() {}
 
 func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2018,7 +2099,7 @@ func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
 func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SubmitSeedResponse) GetJob() *Job {
@@ -2057,7 +2138,7 @@ type TriggerWebsiteRequest struct {
 
 func (x *TriggerWebsiteRequest) Reset() {
 	*x = TriggerWebsiteRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2069,7 +2150,7 @@ func (x *TriggerWebsiteRequest) String() string {
 func (*TriggerWebsiteRequest) ProtoMessage() {}
 
 func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2082,7 +2163,7 @@ func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *TriggerWebsiteRequest) GetWebsiteId() string {
@@ -2206,7 +2287,7 @@ type TriggerWebsiteResponse struct {
 
 func (x *TriggerWebsiteResponse) Reset() {
 	*x = TriggerWebsiteResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2218,7 +2299,7 @@ func (x *TriggerWebsiteResponse) String() string {
 func (*TriggerWebsiteResponse) ProtoMessage() {}
 
 func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2231,7 +2312,7 @@ func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *TriggerWebsiteResponse) GetJob() *Job {
@@ -2254,7 +2335,7 @@ type RetryJobRequest struct {
 
 func (x *RetryJobRequest) Reset() {
 	*x = RetryJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2266,7 +2347,7 @@ func (x *RetryJobRequest) String() string {
 func (*RetryJobRequest) ProtoMessage() {}
 
 func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2279,7 +2360,7 @@ func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
 func (*RetryJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *RetryJobRequest) GetId() string {
@@ -2312,7 +2393,7 @@ type RetryJobResponse struct {
 
 func (x *RetryJobResponse) Reset() {
 	*x = RetryJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2324,7 +2405,7 @@ func (x *RetryJobResponse) String() string {
 func (*RetryJobResponse) ProtoMessage() {}
 
 func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2337,7 +2418,7 @@ func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
 func (*RetryJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *RetryJobResponse) GetJob() *Job {
@@ -2363,7 +2444,7 @@ type ReextractJobRequest struct {
 
 func (x *ReextractJobRequest) Reset() {
 	*x = ReextractJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2375,7 +2456,7 @@ func (x *ReextractJobRequest) String() string {
 func (*ReextractJobRequest) ProtoMessage() {}
 
 func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2388,7 +2469,7 @@ func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
 func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ReextractJobRequest) GetId() string {
@@ -2435,7 +2516,7 @@ type ReextractJobResponse struct {
 
 func (x *ReextractJobResponse) Reset() {
 	*x = ReextractJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2447,7 +2528,7 @@ func (x *ReextractJobResponse) String() string {
 func (*ReextractJobResponse) ProtoMessage() {}
 
 func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2460,7 +2541,7 @@ func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
 func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReextractJobResponse) GetJob() *Job {
@@ -2486,7 +2567,7 @@ type AddUrlsRequest struct {
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2498,7 +2579,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2511,7 +2592,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -2565,7 +2646,7 @@ type Row struct {
 
 func (x *Row) Reset() {
 	*x = Row{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2577,7 +2658,7 @@ func (x *Row) String() string {
 func (*Row) ProtoMessage() {}
 
 func (x *Row) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2590,7 +2671,7 @@ func (x *Row) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Row.ProtoReflect.Descriptor instead.
 func (*Row) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Row) GetUrl() string {
@@ -2630,7 +2711,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2642,7 +2723,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2655,7 +2736,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -2674,7 +2755,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2686,7 +2767,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2699,7 +2780,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -2718,7 +2799,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2730,7 +2811,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2743,7 +2824,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -2762,7 +2843,7 @@ type GetJobStatusRequest struct {
 
 func (x *GetJobStatusRequest) Reset() {
 	*x = GetJobStatusRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2774,7 +2855,7 @@ func (x *GetJobStatusRequest) String() string {
 func (*GetJobStatusRequest) ProtoMessage() {}
 
 func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2787,7 +2868,7 @@ func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetJobStatusRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetJobStatusRequest) GetJobId() string {
@@ -2806,7 +2887,7 @@ type GetJobStatusResponse struct {
 
 func (x *GetJobStatusResponse) Reset() {
 	*x = GetJobStatusResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2818,7 +2899,7 @@ func (x *GetJobStatusResponse) String() string {
 func (*GetJobStatusResponse) ProtoMessage() {}
 
 func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2831,7 +2912,7 @@ func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetJobStatusResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetJobStatusResponse) GetJob() *Job {
@@ -2858,7 +2939,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2870,7 +2951,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2883,7 +2964,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -2940,7 +3021,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2952,7 +3033,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2965,7 +3046,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -3005,7 +3086,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3017,7 +3098,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3030,7 +3111,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -3049,7 +3130,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3061,7 +3142,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3074,7 +3155,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -3094,7 +3175,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3106,7 +3187,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3119,7 +3200,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -3145,7 +3226,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3157,7 +3238,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3170,7 +3251,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -3189,7 +3270,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3201,7 +3282,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3214,7 +3295,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -3233,7 +3314,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3245,7 +3326,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3258,7 +3339,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -3277,7 +3358,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3289,7 +3370,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3302,7 +3383,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -3321,7 +3402,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3333,7 +3414,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3346,7 +3427,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -3381,7 +3462,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3393,7 +3474,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3406,7 +3487,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -3501,7 +3582,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3513,7 +3594,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3526,7 +3607,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -3575,7 +3656,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3587,7 +3668,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3600,7 +3681,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -3627,7 +3708,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3639,7 +3720,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3652,7 +3733,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3678,7 +3759,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3690,7 +3771,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3703,7 +3784,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3730,7 +3811,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3742,7 +3823,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3755,7 +3836,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -3824,7 +3905,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3836,7 +3917,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3849,7 +3930,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -3906,7 +3987,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3918,7 +3999,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3931,7 +4012,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -3976,7 +4057,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3988,7 +4069,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4001,7 +4082,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -4041,7 +4122,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4053,7 +4134,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4066,7 +4147,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -4080,7 +4161,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xcc\f\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\x88\r\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -4128,7 +4209,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"R\awaiting\x88\x01\x01\x12*\n" +
 	"\x0ewaiting_reason\x18) \x01(\tH\vR\rwaitingReason\x88\x01\x01\x12\x1b\n" +
 	"\x06source\x18( \x01(\tH\fR\x06source\x88\x01\x01\x12+\n" +
-	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05inputB\r\n" +
+	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05input\x12:\n" +
+	"\rbarren_shapes\x182 \x03(\v2\x15.trawl.v1.BarrenShapeR\fbarrenShapesB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\b\n" +
@@ -4142,7 +4224,11 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
 	"\b_waitingB\x11\n" +
 	"\x0f_waiting_reasonB\t\n" +
-	"\a_source\"\xc9\x01\n" +
+	"\a_source\"S\n" +
+	"\vBarrenShape\x12\x14\n" +
+	"\x05shape\x18\x01 \x01(\tR\x05shape\x12\x14\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x18\n" +
+	"\arefused\x18\x03 \x01(\x03R\arefused\"\xc9\x01\n" +
 	"\vInputCounts\x12\x12\n" +
 	"\x04rows\x18\x01 \x01(\x03R\x04rows\x12\x1a\n" +
 	"\baccepted\x18\x02 \x01(\x03R\baccepted\x12\x1c\n" +
@@ -4204,7 +4290,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\x9c\a\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\xbf\a\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -4224,7 +4310,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\rallowed_hosts\x18\x0e \x03(\tR\fallowedHosts\x12\x1a\n" +
 	"\bstrategy\x18\x0f \x01(\tR\bstrategy\x12\x14\n" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
-	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1c\n" +
+	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12!\n" +
+	"\ffollow_traps\x182 \x01(\bR\vfollowTraps\x12\x1c\n" +
 	"\tdocuments\x18\x12 \x01(\bR\tdocuments\x12\x14\n" +
 	"\x05force\x18\x13 \x01(\bR\x05force\x12\x1e\n" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
@@ -4517,152 +4604,154 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
 	(UrlState)(0),                  // 2: trawl.v1.UrlState
 	(*Job)(nil),                    // 3: trawl.v1.Job
-	(*InputCounts)(nil),            // 4: trawl.v1.InputCounts
-	(*BadRow)(nil),                 // 5: trawl.v1.BadRow
-	(*StepReport)(nil),             // 6: trawl.v1.StepReport
-	(*FieldFill)(nil),              // 7: trawl.v1.FieldFill
-	(*Drift)(nil),                  // 8: trawl.v1.Drift
-	(*Progress)(nil),               // 9: trawl.v1.Progress
-	(*StepProgress)(nil),           // 10: trawl.v1.StepProgress
-	(*Counts)(nil),                 // 11: trawl.v1.Counts
-	(*ReasonCount)(nil),            // 12: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),       // 13: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),      // 14: trawl.v1.CreateJobResponse
-	(*SubmitJobsRequest)(nil),      // 15: trawl.v1.SubmitJobsRequest
-	(*SubmitJobsResponse)(nil),     // 16: trawl.v1.SubmitJobsResponse
-	(*SubmitSeedRequest)(nil),      // 17: trawl.v1.SubmitSeedRequest
-	(*SubmitSeedResponse)(nil),     // 18: trawl.v1.SubmitSeedResponse
-	(*TriggerWebsiteRequest)(nil),  // 19: trawl.v1.TriggerWebsiteRequest
-	(*TriggerWebsiteResponse)(nil), // 20: trawl.v1.TriggerWebsiteResponse
-	(*RetryJobRequest)(nil),        // 21: trawl.v1.RetryJobRequest
-	(*RetryJobResponse)(nil),       // 22: trawl.v1.RetryJobResponse
-	(*ReextractJobRequest)(nil),    // 23: trawl.v1.ReextractJobRequest
-	(*ReextractJobResponse)(nil),   // 24: trawl.v1.ReextractJobResponse
-	(*AddUrlsRequest)(nil),         // 25: trawl.v1.AddUrlsRequest
-	(*Row)(nil),                    // 26: trawl.v1.Row
-	(*AddUrlsResponse)(nil),        // 27: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),          // 28: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 29: trawl.v1.GetJobResponse
-	(*GetJobStatusRequest)(nil),    // 30: trawl.v1.GetJobStatusRequest
-	(*GetJobStatusResponse)(nil),   // 31: trawl.v1.GetJobStatusResponse
-	(*ListJobsRequest)(nil),        // 32: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 33: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 34: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 35: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),       // 36: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 37: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 38: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 39: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 40: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 41: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 42: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 43: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 44: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 45: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 46: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 47: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 48: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 49: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 50: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 51: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 52: google.protobuf.Timestamp
-	(*Source)(nil),                 // 53: trawl.v1.Source
+	(*BarrenShape)(nil),            // 4: trawl.v1.BarrenShape
+	(*InputCounts)(nil),            // 5: trawl.v1.InputCounts
+	(*BadRow)(nil),                 // 6: trawl.v1.BadRow
+	(*StepReport)(nil),             // 7: trawl.v1.StepReport
+	(*FieldFill)(nil),              // 8: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 9: trawl.v1.Drift
+	(*Progress)(nil),               // 10: trawl.v1.Progress
+	(*StepProgress)(nil),           // 11: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 12: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 13: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 14: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 15: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 16: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 17: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 18: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 19: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 20: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 21: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 22: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 23: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 24: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 25: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 26: trawl.v1.AddUrlsRequest
+	(*Row)(nil),                    // 27: trawl.v1.Row
+	(*AddUrlsResponse)(nil),        // 28: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 29: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 30: trawl.v1.GetJobResponse
+	(*GetJobStatusRequest)(nil),    // 31: trawl.v1.GetJobStatusRequest
+	(*GetJobStatusResponse)(nil),   // 32: trawl.v1.GetJobStatusResponse
+	(*ListJobsRequest)(nil),        // 33: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 34: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 35: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 36: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 37: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 38: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 39: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 40: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 41: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 42: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 43: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 44: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 45: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 46: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 47: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 48: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 49: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 50: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 51: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 52: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 53: google.protobuf.Timestamp
+	(*Source)(nil),                 // 54: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	9,  // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	11, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	52, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	52, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	52, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	52, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	52, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	52, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
-	6,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
-	8,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
-	4,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
-	5,  // 12: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
-	10, // 13: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
-	7,  // 14: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
-	10, // 15: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	52, // 16: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	12, // 17: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 18: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	53, // 19: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
-	3,  // 20: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	52, // 21: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
-	3,  // 22: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
-	3,  // 23: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
-	3,  // 24: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
-	3,  // 25: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 26: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 27: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	26, // 28: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
-	3,  // 29: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 30: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 31: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
-	0,  // 32: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 33: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 34: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 35: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 36: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 37: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 38: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 39: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	42, // 40: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	42, // 41: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	52, // 42: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	52, // 43: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	47, // 44: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	52, // 45: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	47, // 46: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	13, // 47: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	25, // 48: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	15, // 49: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	17, // 50: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	19, // 51: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	21, // 52: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	23, // 53: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	28, // 54: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	30, // 55: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
-	32, // 56: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	34, // 57: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	36, // 58: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	38, // 59: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	40, // 60: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	43, // 61: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	45, // 62: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	48, // 63: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	50, // 64: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	14, // 65: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	27, // 66: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	16, // 67: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	18, // 68: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	20, // 69: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	22, // 70: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	24, // 71: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	29, // 72: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	31, // 73: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
-	33, // 74: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	35, // 75: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	37, // 76: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	39, // 77: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	41, // 78: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	44, // 79: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	46, // 80: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	49, // 81: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	51, // 82: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	65, // [65:83] is the sub-list for method output_type
-	47, // [47:65] is the sub-list for method input_type
-	47, // [47:47] is the sub-list for extension type_name
-	47, // [47:47] is the sub-list for extension extendee
-	0,  // [0:47] is the sub-list for field type_name
+	10, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	12, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	53, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	53, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	53, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	53, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	53, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	53, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	7,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
+	9,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	5,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
+	4,  // 12: trawl.v1.Job.barren_shapes:type_name -> trawl.v1.BarrenShape
+	6,  // 13: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
+	11, // 14: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	8,  // 15: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	11, // 16: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	53, // 17: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	13, // 18: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 19: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	54, // 20: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	3,  // 21: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	53, // 22: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 23: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 24: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 25: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 26: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 27: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 28: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	27, // 29: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
+	3,  // 30: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 31: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 32: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
+	0,  // 33: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 34: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 35: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 36: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 37: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 38: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 39: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 40: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	43, // 41: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	43, // 42: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	53, // 43: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	53, // 44: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	48, // 45: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	53, // 46: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	48, // 47: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	14, // 48: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	26, // 49: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	16, // 50: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	18, // 51: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	20, // 52: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	22, // 53: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	24, // 54: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	29, // 55: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	31, // 56: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
+	33, // 57: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	35, // 58: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	37, // 59: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	39, // 60: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	41, // 61: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	44, // 62: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	46, // 63: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	49, // 64: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	51, // 65: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	15, // 66: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	28, // 67: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	17, // 68: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	19, // 69: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	21, // 70: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	23, // 71: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	25, // 72: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	30, // 73: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	32, // 74: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	34, // 75: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	36, // 76: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	38, // 77: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	40, // 78: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	42, // 79: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	45, // 80: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	47, // 81: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	50, // 82: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	52, // 83: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	66, // [66:84] is the sub-list for method output_type
+	48, // [48:66] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -4673,22 +4762,22 @@ func file_trawl_v1_job_proto_init() {
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_source_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[1].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[5].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[10].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[16].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[39].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[41].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[44].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[2].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[6].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[11].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[13].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[17].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[40].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[42].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[45].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   49,
+			NumMessages:   50,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -83,6 +83,8 @@ type Page struct {
 	// When a complete run found the page gone. Only a website's export with include_gone has such
 	// records, and their change is "gone".
 	GoneAt *timestamppb.Timestamp `protobuf:"bytes,37,opt,name=gone_at,json=goneAt,proto3" json:"gone_at,omitempty"`
+	// Set if a robots <meta> or X-Robots-Tag asks that the page be left out of search results.
+	Noindex bool `protobuf:"varint,40,opt,name=noindex,proto3" json:"noindex,omitempty"`
 	// The fields below are left out of exports.
 	WebsiteName *string `protobuf:"bytes,100,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
 	// The same as storage_uri.
@@ -382,6 +384,13 @@ func (x *Page) GetGoneAt() *timestamppb.Timestamp {
 		return x.GoneAt
 	}
 	return nil
+}
+
+func (x *Page) GetNoindex() bool {
+	if x != nil {
+		return x.Noindex
+	}
+	return false
 }
 
 func (x *Page) GetWebsiteName() string {
@@ -2150,7 +2159,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xf7\v\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x91\f\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -2198,7 +2207,8 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
 	"screenshot\x18\x15 \x01(\v2\x12.trawl.v1.DocumentR\n" +
 	"screenshot\x123\n" +
-	"\agone_at\x18% \x01(\v2\x1a.google.protobuf.TimestampR\x06goneAt\x12&\n" +
+	"\agone_at\x18% \x01(\v2\x1a.google.protobuf.TimestampR\x06goneAt\x12\x18\n" +
+	"\anoindex\x18( \x01(\bR\anoindex\x12&\n" +
 	"\fwebsite_name\x18d \x01(\tH\x05R\vwebsiteName\x88\x01\x01\x12\"\n" +
 	"\rgcs_html_path\x18e \x01(\tR\vgcsHtmlPath\x129\n" +
 	"\rgcs_documents\x18f \x03(\v2\x14.trawl.v1.StoredFileR\fgcsDocuments\x129\n" +

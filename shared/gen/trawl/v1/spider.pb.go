@@ -40,6 +40,7 @@ type CrawlRequest struct {
 	Strategy         string                 `protobuf:"bytes,15,opt,name=strategy,proto3" json:"strategy,omitempty"`
 	Query            string                 `protobuf:"bytes,16,opt,name=query,proto3" json:"query,omitempty"`
 	Sitemaps         *bool                  `protobuf:"varint,17,opt,name=sitemaps,proto3,oneof" json:"sitemaps,omitempty"`
+	FollowTraps      bool                   `protobuf:"varint,50,opt,name=follow_traps,json=followTraps,proto3" json:"follow_traps,omitempty"`
 	Documents        bool                   `protobuf:"varint,18,opt,name=documents,proto3" json:"documents,omitempty"`
 	Force            bool                   `protobuf:"varint,19,opt,name=force,proto3" json:"force,omitempty"`
 	Browser          string                 `protobuf:"bytes,20,opt,name=browser,proto3" json:"browser,omitempty"`
@@ -187,6 +188,13 @@ func (x *CrawlRequest) GetQuery() string {
 func (x *CrawlRequest) GetSitemaps() bool {
 	if x != nil && x.Sitemaps != nil {
 		return *x.Sitemaps
+	}
+	return false
+}
+
+func (x *CrawlRequest) GetFollowTraps() bool {
+	if x != nil {
+		return x.FollowTraps
 	}
 	return false
 }
@@ -728,7 +736,7 @@ var File_trawl_v1_spider_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\x89\a\n" +
+	"\x15trawl/v1/spider.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xac\a\n" +
 	"\fCrawlRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x1f\n" +
 	"\bpriority\x18\x04 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -745,7 +753,8 @@ const file_trawl_v1_spider_proto_rawDesc = "" +
 	"\rallowed_hosts\x18\x0e \x03(\tR\fallowedHosts\x12\x1a\n" +
 	"\bstrategy\x18\x0f \x01(\tR\bstrategy\x12\x14\n" +
 	"\x05query\x18\x10 \x01(\tR\x05query\x12\x1f\n" +
-	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12\x1c\n" +
+	"\bsitemaps\x18\x11 \x01(\bH\x04R\bsitemaps\x88\x01\x01\x12!\n" +
+	"\ffollow_traps\x182 \x01(\bR\vfollowTraps\x12\x1c\n" +
 	"\tdocuments\x18\x12 \x01(\bR\tdocuments\x12\x14\n" +
 	"\x05force\x18\x13 \x01(\bR\x05force\x12\x1e\n" +
 	"\abrowser\x18\x14 \x01(\tB\x04\xc0\xf3\x18\x01R\abrowser\x12\x1a\n" +
