@@ -26,6 +26,7 @@ func TestMarkdownOpensWithTheTitleOnce(t *testing.T) {
 		`<header><h1>A late ferry</h1></header><article>`,
 		`<h1>Quay Notes</h1><article><h2><a href=/ferry>A late ferry</a></h2>`,
 		`<article><img src=/f.jpg><p>Travel</p><h1>A late ferry</h1><h2>A late ferry</h2>`,
+		`<meta property=og:site_name content="Quay Notes"><h1 class=sr-only>Search</h1><article>`,
 		`<article><div class=big>A late ferry</div>`,
 	} {
 		got := readingOf(head + opening + story + story).Markdown()

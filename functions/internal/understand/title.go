@@ -69,5 +69,9 @@ func (r *Reading) title(end int32) (title string, heading dom.ID) {
 			return name, dom.Root
 		}
 	}
-	return cmp.Or(facts.OG["title"], meta.Clip(r.page.Title, longest)), dom.Root
+	title = cmp.Or(facts.OG["title"], meta.Clip(r.page.Title, longest))
+	for _, separator := range [...]string{" | ", " - ", " – ", " — "} {
+		title = strings.TrimSuffix(title, separator+facts.OG["site_name"])
+	}
+	return title, dom.Root
 }

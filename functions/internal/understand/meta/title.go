@@ -20,7 +20,8 @@ func (f *Facts) TitleHeading(tree *dom.Tree, title string, by int32) dom.ID {
 		}
 		text := f.Headings[i]
 		isNamed := isPartOf(title, text) || text == f.OG["title"]
-		if !isNamed && (id != f.Headline || by-tree.Nodes[id].To > furthest) || text == f.OG["site_name"] || isLinkHome(tree, id) {
+		isNear := id == f.Headline && by-tree.Nodes[id].To <= furthest && !containsAny(tree.Attr(id, "class"), "sr-only", "visually-hidden", "screen-reader")
+		if !isNamed && !isNear || text == f.OG["site_name"] || isLinkHome(tree, id) {
 			continue
 		}
 		// A section may be named like the site, which the title names too.
