@@ -67,3 +67,14 @@ func (v *view) isInButton(id dom.ID) bool {
 	}
 	return false
 }
+
+// buyButtons returns the page's first n buttons to buy, but for those of other products.
+func (v *view) buyButtons(n int) (found []dom.ID) {
+	for id := dom.ID(1); int(id) < len(v.tree.Nodes) && len(found) < n; id++ {
+		if text := v.caption(id); v.isBuyButton(id, text) && (text == "" || startsWithAny(text, addToBasket) || v.isInButton(id)) && v.placeOf(id)&(elsewhere|unseen) == 0 {
+			found = append(found, id)
+			id = v.tree.Nodes[id].End - 1
+		}
+	}
+	return found
+}

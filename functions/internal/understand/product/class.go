@@ -51,6 +51,9 @@ func wordPlace(previous, word string) place {
 		if previous == "list" || previous == "base" || previous == "retail" {
 			return priced | regular
 		}
+		if previous == "unit" {
+			return notPrice
+		}
 		return priced
 	case "current", "final", "sale", "special", "now", "new", "our", "actual", "reduced", "discounted", "promo", "sales", "selling":
 		if previous == "non" {
@@ -63,8 +66,12 @@ func wordPlace(previous, word string) place {
 		"before", "former", "slashed", "striken", "linethrough", "streichpreis", "barre", "ancien", "antes", "anterior", "tachado",
 		"strikeout", "struck", "stroked", "prev", "barrato", "vecchio", "riscado", "oud", "oude", "stara", "eski", "statt", "pvpr":
 		return former
-	case "ecotax", "klarna", "afterpay", "save", "saving", "savings", "shipping", "delivery", "installment", "installments", "instalment", "monthly", "finance", "unit", "grundpreis":
+	case "ecotax", "klarna", "afterpay", "save", "saving", "savings", "shipping", "delivery", "installment", "installments", "instalment", "monthly", "finance", "grundpreis":
 		return notPrice
+	case "unit":
+		if previous == "" || previous == "price" || previous == "per" {
+			return notPrice
+		}
 	case "related", "recommended", "recommendations", "upsell", "upsells", "crosssell", "similar", "recently", "minicart", "subtotal", "breadcrumb", "breadcrumbs":
 		return elsewhere
 	case "cart", "basket":

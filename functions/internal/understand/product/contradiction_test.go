@@ -35,7 +35,9 @@ func TestAFormerPriceIsNeverThePrice(t *testing.T) {
 func TestAMarkedPriceYieldsOnlyToAPlainContradiction(t *testing.T) {
 	for shown, want := range map[string]string{
 		`<p class=price>£34.50`: "34.50 GBP", `<p>Price: £44`: "44 GBP", `<p class=price>39,00 €`: "39.00 EUR", `<p class=price>$45`: "45 ",
-		`<p>Regular price £40<p>Sale price £30`: "30 GBP", `<p>Opens at £40<p>Current bid: £55`: "55 GBP", `<p>£55 (3 bids)<p>Opens at £40`: "55 GBP",
+		`<p class=price>£34<p style="display:none">£40`: "34 GBP", `<p class=price>£34</p><div class=related>Shade £40</div>`: "34 GBP",
+		`<h2>Your order</h2><p class=price>£34</p><button>Add to bag</button>`: "34 GBP",
+		`<p>Regular price £40<p>Sale price £30`:                                "30 GBP", `<p>Opens at £40<p>Current bid: £55`: "55 GBP", `<p>£55 (3 bids)<p>Opens at £40`: "55 GBP",
 
 		``: "40 GBP", `<p><del>£40</del>`: "40 GBP", `<p>Engraving costs £6`: "40 GBP", `<h2>Bulbs</h2><p class=price>£6`: "40 GBP",
 		`<p class=price>£33.33<p>£40.00 with tax`: "40 GBP", `<p class=price>£48` + longText + `<p>£40.00`: "40 GBP",

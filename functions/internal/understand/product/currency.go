@@ -102,8 +102,36 @@ func meanings(sign string) string {
 		return "PEN"
 	case "Dhs", "د.إ":
 		return "AED"
-	case "ر.س":
+	case "ر.س", "SR":
 		return "SAR"
+	case "د.ك", "KD":
+		return "KWD"
+	case "ج.م", "جنيه", "E£":
+		return "EGP"
+	case "DH", "Dh", "dh", "درهم":
+		return "MAD AED"
+	case "ש\"ח", "ש״ח":
+		return "ILS"
+	case "Kc", "kč":
+		return "CZK"
+	case "рсд":
+		return "RSD"
+	case "тенге":
+		return "KZT"
+	case "$US", "usd":
+		return "USD"
+	case "₾":
+		return "GEL"
+	case "₼":
+		return "AZN"
+	case "֏":
+		return "AMD"
+	case "₡":
+		return "CRC"
+	case "GH₵":
+		return "GHS"
+	case "RD$":
+		return "DOP"
 	}
 	if IsCurrencyCode(sign) {
 		return sign

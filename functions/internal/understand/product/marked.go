@@ -61,7 +61,7 @@ func (r markupReader) readTags() {
 		return cmp.Or(r.facts.ProductTags[name], r.facts.OG[name], r.facts.OG["product:"+name])
 	}
 	r.setPrice(tag("sale_price:amount"), cmp.Or(tag("sale_price:currency"), tag("price:currency")))
-	r.setPrice(tag("price:amount"), tag("price:currency"))
+	r.setPrice(cmp.Or(tag("price:amount"), tag("price")), tag("price:currency"))
 	r.Currency = cmp.Or(r.Currency, isoCode(tag("price:currency")))
 	r.SKU = cmp.Or(r.SKU, code(tag("sku")))
 	r.GTIN = cmp.Or(r.GTIN, gtin(tag("gtin")), gtin(tag("ean")), gtin(tag("upc")), gtin(tag("isbn")))

@@ -41,9 +41,14 @@ func (r markupReader) readItems(items []meta.Item) bool {
 		r.readProduct(own)
 		// A shop and its reviews' widget often describe the one product apart.
 		name := own.Get("name").Text()
+		isAddressed := r.isAddressed(cmp.Or(r.facts.Resolve(own.Get("offers")).Get("url"), own.Get("url")))
 		for _, item := range products[:min(len(products), maxAccounts)] {
 			if other := item.Get("name").Text(); other != "" && strings.EqualFold(other, name) {
 				r.readProduct(item)
+				// Where each size is a product of its own, one that is in stock is enough.
+				if !isAddressed && !r.isSelected && availability(r.facts.Resolve(item.Get("offers")).Get("availability").Text()) == insight.InStock {
+					r.Availability = insight.InStock
+				}
 				sku := code(item.Get("sku").Text())
 				r.isVariantSKU = r.isVariantSKU || sku != "" && sku != r.SKU && item.Get("offers") != "" && own.Get("offers") != ""
 			}
@@ -108,7 +113,7 @@ func (r markupReader) choose(list meta.Value, offerOf func(meta.Item) meta.Item)
 	for v := range first(list, maxOffers) {
 		item, score := r.facts.Resolve(v), 0
 		offer := offerOf(item)
-		if query := r.address.Query(); query != "" && strings.HasSuffix(cmp.Or(offer.Get("url"), item.Get("url")).Text(), "?"+query) {
+		if r.isAddressed(cmp.Or(offer.Get("url"), item.Get("url"))) {
 			score += selected
 		}
 		if cmp.Or(offer.Get("price"), offer.Get("lowPrice"), offer.Get("priceSpecification")) != "" {
@@ -128,6 +133,12 @@ func (r markupReader) choose(list meta.Value, offerOf func(meta.Item) meta.Item)
 	r.isVariantSKU = r.isVariantSKU || r.SKU == "" && skus.varies && best < selected
 	r.isSelected = r.isSelected || isList && best >= selected
 	return chosen, best >= 0
+}
+
+// isAddressed reports whether a link has the query of the page's own address.
+func (r markupReader) isAddressed(link meta.Value) bool {
+	query := r.address.Query()
+	return query != "" && strings.HasSuffix(link.Text(), "?"+query)
 }
 
 func (r markupReader) readOffer(offer meta.Item) {

@@ -6,7 +6,7 @@ import "strings"
 var (
 	priceLabels = []string{
 		"price", "now", "only", "preis", "jetzt", "nur", "prix", "precio", "ahora", "prezzo", "preço", "prijs", "harga", "pris", "hinta", "cena", "ár", "preț", "pret", "fiyat", "цена", "ціна", "τιμή", "giá", "ราคา",
-		"価格", "特價", "售價", "价格", "판매가",
+		"価格", "特價", "售價", "价格", "판매가", "售价", "特价", "价钱", "cijena", "kaina", "hind", "preu", "verð", "السعر", "מחיר", "قیمت",
 	}
 	currencyWords = []string{"price", "prices", "currency", "amounts", "preise", "währung", "prix", "devise", "precios", "moneda", "priser", "valuta"}
 	regularLabels = []string{"regular", "normal", "original", "list", "retail", "regulärer", "habituel", "excl", "ex"}
@@ -36,7 +36,7 @@ var (
 		"poupe", "poupa", "economize", "parcelas", "x de", "bespaar", "verzendkosten", "frakt", "fragt", "spar", "toimitus",
 		"dostawa", "wysyłka", "oszczędzasz", "rata", "najniższa", "doprava", "ušetříte", "szállítás", "kargo", "доставка", "экономия", "скидка",
 		"hemat", "ongkir", "ongkos kirim", "cicilan", "keranjang", "送料", "運費", "배송비", "배송정보", "배송", "쿠폰", "적립", "运费", "每期",
-		"member", "members", "trade-in",
+		"member", "members", "trade-in", "approx", "approximately",
 	}
 	otherAmountAfter = []string{
 		"off", "shipping", "delivery", "postage", "discount", "savings", "cashback", "credit", "gift", "or more", "monthly", "p/m",
@@ -98,7 +98,8 @@ var (
 		"al carrito", "a la cesta", "comprar", "aggiungi al carrello", "acquista", "ao carrinho", "in winkelwagen", "do koszyka", "varukorg", "ostoskoriin", "в корзину",
 		"in winkelmand", "aan winkelwagen", "dodaj do koszyka", "do košíku", "lägg i varukorg", "læg i kurv", "legg i handlekurv", "lisää ostoskoriin", "sepete ekle", "kosárba", "купить",
 		"añadir al carrito", "añadir a la cesta", "agregar al carrito", "añadir al carro", "agregar al carro", "agregar a la bolsa", "أضف إلى السلة", "adicionar ao carrinho",
-		"ke keranjang", "masukkan keranjang", "+ keranjang", "beli sekarang", "カートに入れる", "加入購物車", "加入购物车", "立即購買", "구매하기",
+		"ke keranjang", "masukkan keranjang", "+ keranjang", "beli sekarang", "カートに入れる", "加入購物車", "加入购物车", "立即購買", "立即购买", "馬上購買", "直接購買", "放入購物車", "カートに追加", "購入する", "장바구니 담기",
+		"thêm vào giỏ", "mua ngay", "ใส่ตะกร้า", "στο καλάθι", "în coș", "in cos", "u košaricu", "u korpu", "do košíka", "у кошик", "купити", "в количката", "הוסף לסל", "הוספה לסל", "افزودن به سبد", "구매하기",
 	}
 )
 

@@ -18,6 +18,9 @@ const (
 	priced                      // named a price
 	current                     // named the price of today
 	regular                     // named the usual price, which is the price unless there is a current one
+
+	// aside is what the page does not show as part of this product.
+	aside = elsewhere | linked | unseen
 )
 
 // placeOf looks at a node and the elements around it, up to the first that also holds the anchor.

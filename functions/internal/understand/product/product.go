@@ -53,9 +53,9 @@ func Read(tree *dom.Tree, facts *meta.Facts, title string, address, base weburl.
 	markup.readTags()
 	v.findAnchor(d.Name, prices.showsOne)
 	markup.readLooseProperties()
-	d.settlePrice(prices)
-	codeReader{view: v, draft: d}.read()
 	stock := stockReader{view: v}.read()
+	d.settlePrice(prices, stock&(saysSoldOut|maybeSoldOut|saysNotOnSale|onRequestOnly) != 0)
+	codeReader{view: v, draft: d}.read()
 	isOnRequest := d.Price == "" && stock&onRequestOnly != 0
 	d.settleStock(stock)
 	if !isMarkedUp && !isOnRequest && d.Price+d.SKU+d.GTIN+d.Brand+d.Availability == "" {

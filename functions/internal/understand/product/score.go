@@ -7,11 +7,14 @@ import (
 	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
+// nearScore is the score of an amount whose element is named a price, 1,000 bytes after the name.
+const nearScore = 2500
+
 // judge scores an amount by its place and by the words that describe it, which begin at lastEnd or later.
 func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 	id := e.nodeAt(c.at)
 	p := f.placeOf(id)
-	if p&(elsewhere|linked|unseen) != 0 || c.sign == "" && p&(priced|former) == 0 {
+	if c.isAside = p&aside != 0; c.isAside || c.sign == "" && p&(priced|former) == 0 {
 		return
 	}
 	before, after, lineSize := e.around(c.amount, lastEnd)
@@ -23,6 +26,9 @@ func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 		return
 	}
 	distance := int(f.tree.Nodes[id].From - f.tree.Nodes[f.anchor].From)
+	if f.isAtButton {
+		distance = -distance
+	}
 	if distance < 0 {
 		distance = 300 - 3*distance
 	}
@@ -43,7 +49,7 @@ func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 			score += clue.weight
 		}
 	}
-	c.score = max(score, 0)
+	c.score, c.isPriced = max(score, 0), p&priced != 0
 	c.isPlain = c.sign != "" && (p&priced != 0 || isLabelled || lineSize == c.to-c.from) && lineSize <= 60 && f.isWithName(id)
 }
 

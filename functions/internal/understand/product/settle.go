@@ -7,24 +7,31 @@ import (
 	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
-// settlePrice takes the price that the page shows, if markup gave none or is plainly wrong.
-func (d *draft) settlePrice(f *priceFinder) {
+// settlePrice takes the price that the page shows, if markup gave none or is plainly wrong. If the
+// product is gone or its price must be asked for, one far from its name is likely another's.
+func (d *draft) settlePrice(f *priceFinder, isGone bool) {
 	shown := f.candidates(d.Currency)
 	best := likeliest(shown)
 	if d.Price != "" {
 		d.completePrice(shown, best)
-		if !d.isSelected && isContradicted(d.Price, shown, best, f.showsAnywhere) {
+		if !d.isSelected && f.contradicts(d.Price, shown, best) {
 			d.takePrice(best)
 		}
 		return
 	}
-	if best.score == 0 || f.anchor == dom.Root {
-		best = cmp.Or(f.byButton(d.Currency), best)
+	if best.score < nearScore || f.anchor == dom.Root {
+		// What is close to the button must be clearly likelier, since the button may be another product's.
+		if other := f.byButton(d.Currency); other.score > 0 && (best.score == 0 || f.anchor == dom.Root || other.score > best.score+400) {
+			best = other
+		}
+	}
+	if best.score == 0 && !isGone {
+		best = cmp.Or(f.inSummary(d.Currency), f.alone(d.Currency))
 	}
 	if best.score > 0 {
 		d.takePrice(best)
 	} else {
-		d.Price = scriptsOf(f.tree).price()
+		d.Price = cmp.Or(scriptsOf(f.tree).price(), f.inAttributes())
 	}
 }
 
@@ -51,9 +58,9 @@ func (d *draft) completePrice(shown []candidate, best candidate) {
 	}
 }
 
-// isContradicted reports whether the page shows the marked price only as a former one, with best
+// contradicts reports whether the page shows the marked price only as a former one, with best
 // beside it, or shows it nowhere and plainly shows best, or best is a higher bid.
-func isContradicted(marked string, shown []candidate, best candidate, showsAnywhere func(string) bool) bool {
+func (f *priceFinder) contradicts(marked string, shown []candidate, best candidate) bool {
 	const beside = 120
 	if best.score == 0 || value(best.price) == value(marked) {
 		return false
@@ -63,7 +70,7 @@ func isContradicted(marked string, shown []candidate, best candidate, showsAnywh
 	}
 	isNear, isReplaced := false, false
 	for _, c := range shown {
-		if value(c.price) != value(marked) {
+		if c.isAside || value(c.price) != value(marked) {
 			continue
 		}
 		isNear = true
@@ -75,5 +82,9 @@ func isContradicted(marked string, shown []candidate, best candidate, showsAnywh
 			return false
 		}
 	}
-	return isReplaced || !isNear && best.isPlain && !showsAnywhere(marked)
+	if isReplaced || isNear || f.showsAnywhere(marked) {
+		return isReplaced
+	}
+	atButton := f.byButton("")
+	return best.isPlain || best.isPriced && best.sign != "" && atButton.price == best.price && atButton.score > nearScore
 }

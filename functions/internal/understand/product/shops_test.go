@@ -71,6 +71,28 @@ func TestWhatAPageTellsItsScriptsCountsOnlyIfItAgrees(t *testing.T) {
 		"several attributes":      {headline + `<i data-sku=A-1></i><i data-sku=B-2></i>`, " "},
 		"the address's number":    {headline + `<script>var product_id = "70001"</script>`, " 70001"},
 		"a category's number":     {headline + `<script>var category_id = "70001"</script>`, " "},
-		"many buttons":            {headline + longText + strings.Repeat(`<p class=price>$5</p><button>Add to cart</button>`, 3), " "},
+		"many buttons":            {headline + longText + strings.Repeat(`<p>A bulb that fits this lamp<p class=price>$5</p><button>Add to cart</button>`, 3), " "},
 	})
+}
+
+func TestAPriceFarFromTheName(t *testing.T) {
+	assertOffers(t, map[string][2]string{
+		"before the button":      {headline + `<p>Shades cost from $4 more in most of our shops, if you ask for them` + longText + `<p>$15</p><button class=add-to-cart>Prynu</button><p>$3`, "15 "},
+		"the only one named":     {headline + longText + `<p class=price>$15`, "15 "},
+		"one of two named":       {headline + longText + `<p class=price>$15` + longText + `<p class=price>$3`, " "},
+		"of a product that went": {headline + `<p>Sold out` + longText + `<p class=price>$3`, " "},
+		"in the description":     {`<meta name=description content="A brass lamp for $15. Free shipping over $50.">` + headline, "15 "},
+		"a bare tag":             {`<meta property=og:price content="15,00 €">` + headline, "15.00 "},
+		"in the form":            {headline + `<input type=hidden name=price value=15.00>`, "15.00 "},
+		"perhaps in cents":       {headline + `<i data-price=1500></i>`, " "},
+		"a teaser's headline":    {`<h2>Desk lamp</h2><p class=price>$15` + longText + `<a href=/bulb><h1>Bulb</h1></a><p class=price>$3`, "15 "},
+	})
+}
+
+func TestOneSizeInStockIsEnough(t *testing.T) {
+	size := func(query, stock string) string {
+		return ld(`{"@type":"Product","name":"Desk lamp","offers":{"price":15,"url":"/p/lamp?` + query + `","availability":"` + stock + `"}}`)
+	}
+	assert.Equal(t, "InStock", read(size("size=1", "OutOfStock")+size("size=3", "InStock")).Availability)
+	assert.Equal(t, "OutOfStock", read(size("size=2", "OutOfStock")+size("size=3", "InStock")).Availability, "unless the URL names another")
 }

@@ -12,18 +12,24 @@ type candidate struct {
 	price string
 	// score is positive if it may be the product's price.
 	score int
+	// isAside is set if it is hidden, or is in a menu, a link or a list of other products.
+	isAside bool
 	// isFormer is set if it is struck through or called an earlier price, and isUsual if it is called
 	// the usual one, which a lower one beside it replaces.
 	isFormer, isUsual bool
 	// isBid is set if it is the highest bid of an auction, which replaces the opening price.
 	isBid bool
-	// isPlain is set if it has a sign, is named a price, and is in the same part of the page as the name.
+	// isPriced is set if its element is named a price.
+	isPriced bool
+	// isPlain is set if it has a sign, is named a price or stands alone, and is in the same part of the page as the name.
 	isPlain bool
 }
 
 // priceFinder finds the prices that a page shows.
 type priceFinder struct {
 	*view
+	// isAtButton is set if the anchor is a button, which follows its price as a name precedes it.
+	isAtButton bool
 	// found holds the candidates near foundAt, read in the currency foundIn, or nil before the first search.
 	found   []candidate
 	foundAt dom.ID
@@ -53,8 +59,12 @@ func (f *priceFinder) candidates(currency string) []candidate {
 		}
 		f.judge(&c, &e, last.to)
 		// Of two prices side by side, the higher is the former one, which a style sheet strikes through.
-		if last.score > 0 && c.score > 0 && c.sign == last.sign && strings.Trim(e.text[last.to:c.from], gaps+"\n") == "" && c.undercuts(last) {
-			c.score = max(c.score, last.score+1)
+		if last.score > 0 && c.score > 0 && c.sign == last.sign && strings.Trim(e.text[last.to:c.from], gaps+"\n") == "" {
+			if c.undercuts(last) {
+				c.score = max(c.score, last.score+1)
+			} else if last.undercuts(c) && !last.isUsual && last.isPriced == c.isPriced {
+				c.score = min(c.score, last.score)
+			}
 		}
 		f.found, last = append(f.found, c), c
 	}
@@ -84,33 +94,17 @@ func (e *excerpt) isRoundPrice(a amount) bool {
 		len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
 }
 
-// byButton looks around the page's button to buy, which a long description or the order of the
-// columns may set far from the name. Where there are many, they are those of other products.
-func (f *priceFinder) byButton(currency string) candidate {
-	const mostButtons = 2
-	var buttons []dom.ID
-	for id := dom.ID(1); int(id) < len(f.tree.Nodes) && len(buttons) <= mostButtons; id++ {
-		if startsWithAny(f.caption(id), addToBasket) && f.placeOf(id)&(elsewhere|unseen) == 0 {
-			buttons = append(buttons, id)
-		}
-	}
-	if len(buttons) == 0 || len(buttons) > mostButtons {
-		return candidate{}
-	}
-	there := priceFinder{view: f.from(buttons[0])}
-	return likeliest(there.candidates(currency))
-}
-
-// showsAnywhere reports whether the page has a number of that value anywhere in its text.
+// showsAnywhere reports whether the page shows a number of that value anywhere but aside.
 func (f *priceFinder) showsAnywhere(price string) bool {
 	text, want := f.tree.Text, value(price)
 	for at := 0; at < len(text); at++ {
 		if isDigit(text[at]) {
 			number := text[at : at+numberSize(text[at:])]
 			// A bare whole number is more likely a count or a size.
-			if at += len(number); value(decimal(number, false)) == want && (digits(number) < len(number) || hasSignBeside(text, at-len(number), at)) {
+			if value(decimal(number, false)) == want && (digits(number) < len(number) || hasSignBeside(text, at, at+len(number))) && f.placeOf(f.textAt(at))&aside == 0 {
 				return true
 			}
+			at += len(number)
 		}
 	}
 	return false

@@ -23,7 +23,7 @@ func (r stockReader) read() stockSigns {
 // readRange gathers the signs in a range of nodes, as far as those that soon follow the first decisive
 // one. A heading after the button begins another part of the page.
 func (r stockReader) readRange(from, to dom.ID) (signs stockSigns) {
-	const soon, afterButton = 400, 120
+	const soon, afterButton, afterTag = 400, 120, 1500
 	end := int32(len(r.tree.Text))
 	for id := from; id < to && r.tree.Nodes[id].From <= end; id++ {
 		n := &r.tree.Nodes[id]
@@ -31,9 +31,12 @@ func (r stockReader) readRange(from, to dom.ID) (signs stockSigns) {
 			break
 		}
 		sign := r.signAt(id)
-		if signs |= sign; sign == canBuy {
+		switch signs |= sign; {
+		case sign == canBuy:
 			end = min(end, n.To+afterButton)
-		} else if sign&decisive != 0 {
+		case sign == tagsSoldOut: // only the button tells whether it is shown
+			end = min(end, n.To+afterTag)
+		case sign&decisive != 0:
 			end = min(end, n.From+soon)
 		}
 	}

@@ -51,7 +51,8 @@ func (v *view) findAnchor(marked string, showsPrice func() bool) {
 	if v.anchor != dom.Root && likeness(words(name), words(v.tree.Visible(v.anchor))) >= 0.3 {
 		return
 	}
-	if marked == "" && v.anchor != dom.Root && showsPrice() { // a title may be the shop's slogan
+	// A title may be the shop's slogan, but a headline that leads to another page is not this one's.
+	if marked == "" && v.anchor != dom.Root && v.from(dom.Root).placeOf(v.anchor)&linked == 0 && showsPrice() {
 		return
 	}
 	if id := cmp.Or(meta.Namesake(v.tree, name), meta.Namesake(v.tree, v.title)); id != dom.Root {

@@ -1,0 +1,92 @@
+package product
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/functions/internal/understand/meta"
+)
+
+// byButton looks around the page's button to buy, which a long description or the order of the
+// columns may set far from the name. Where there are many, they are those of other products.
+func (f *priceFinder) byButton(currency string) (best candidate) {
+	const mostButtons = 2
+	buttons := f.buyButtons(mostButtons + 1)
+	if len(buttons) > mostButtons {
+		return best
+	}
+	for _, id := range buttons {
+		there := priceFinder{view: f.from(id), isAtButton: true}
+		best = cmp.Or(best, likeliest(there.candidates(currency)))
+	}
+	return best
+}
+
+// alone returns the price of a page that names a price in only one place, wherever that is.
+func (f *priceFinder) alone(currency string) candidate {
+	const boxSize = 80
+	at := -1
+	for id := range dom.ID(len(f.tree.Nodes)) {
+		n := &f.tree.Nodes[id]
+		if n.Tag != dom.Text || n.To-n.From > boxSize || countDigits(f.tree.Visible(id)) == 0 || f.placeOf(id)&^(current|regular) != priced {
+			continue
+		}
+		if at < 0 {
+			at = int(n.From)
+		} else if int(n.From)-at > boxSize {
+			return candidate{}
+		}
+	}
+	if at < 0 {
+		return candidate{}
+	}
+	there := priceFinder{view: f.from(f.textAt(max(0, at-boxSize)))}
+	if c := likeliest(there.candidates(currency)); c.isPriced && c.sign != "" {
+		return c
+	}
+	return candidate{}
+}
+
+// inAttributes returns the price that the page gives its form or its scripts near the name, if it
+// gives just one. A whole number may count cents, and so it only casts doubt on the others.
+func (f *priceFinder) inAttributes() string {
+	var price sole
+	for id, end := f.near(); id < end; id++ {
+		for name, text := range f.tree.Attrs(id) {
+			if name == "value" {
+				name = f.tree.Attr(id, "name")
+			}
+			if (name == "price" || name == "data-price" || endsWithAny(name, "productprice", "itemprice", "priceamount", "finalprice")) &&
+				f.placeOf(id)&(elsewhere|linked|notPrice|former) == 0 {
+				price.add(firstAmount(text[:min(len(text), maxCode)]).decimal(""))
+			}
+		}
+	}
+	if !strings.Contains(price.get(), ".") {
+		return ""
+	}
+	return price.get()
+}
+
+// inSummary returns the price in the page's title or description, if they name just one.
+func (f *priceFinder) inSummary(currency string) (found candidate) {
+	var price sole
+	for _, summary := range [...]string{f.title, meta.Clip(f.facts.OG["title"], maxName), meta.Clip(f.facts.Description, maxName)} {
+		e, lastEnd := excerpt{text: summary}, 0
+		for a := range amounts(summary) {
+			before, after, _ := e.around(a, lastEnd)
+			if a.sign == "" || a.decimal(currency) == "" {
+				continue
+			}
+			if lastEnd = a.to; !isOtherAmount(before, after) && !isCalledFormer(before, after) {
+				found = candidate{amount: a, price: a.decimal(currency), score: 1}
+				price.add(strings.TrimSuffix(found.price, ".00"))
+			}
+		}
+	}
+	if price.varies {
+		return candidate{}
+	}
+	return found
+}
