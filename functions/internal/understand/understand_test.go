@@ -69,6 +69,9 @@ var hardPages = map[string]hardPage{
 	"one word":   {"<p>", "abcdefgh"},
 	"han":        {"<p>", "铜壶导热很快"},
 	"scripts":    {"", `<script type="application/ld+json">{"@type":"Product","a":[[[</script>`},
+	"spans":      {"<table>", "<tr><td rowspan=9999>A cell<td><i title=Yes></i>"},
+	"formulas":   {"", "<span class=MathJax_Preview>x</span><math><mi>x</mi></math>"},
+	"gutters":    {"<div class='" + strings.Repeat("A", 50_000) + "'>", "<div class=ln>1</div>"},
 	"prices":     {productMarkup, `<span class="price">€ 12,00</span> SKU: A1 `},
 }
 

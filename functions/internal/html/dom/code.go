@@ -119,7 +119,13 @@ func (b *builder) suspectGutter(text string) {
 	}
 }
 
+// maxNamed is the longest start tag whose names are looked at, which may happen for every line within it.
+const maxNamed = 1000
+
 func (b *builder) namesGutter(id ID) bool {
+	if b.Weight(id) > maxNamed {
+		return false
+	}
 	class := b.Attr(id, "class")
 	if b.preformatted > 0 && b.Nodes[id].Tag != Pre {
 		if _, unquoted := b.Lookup(id, "data-nosnippet"); unquoted || b.Attr(id, "aria-hidden") == "true" ||
@@ -127,7 +133,7 @@ func (b *builder) namesGutter(id ID) bool {
 			return true
 		}
 	}
-	if len(class) < 2 || len(class) > 200 {
+	if class == "" {
 		return false
 	}
 	class = strings.ToLower(class)
@@ -139,6 +145,9 @@ func (b *builder) namesGutter(id ID) bool {
 func (b *builder) inListing() bool {
 	const reach = 8
 	return slices.ContainsFunc(b.open[max(len(b.open)-reach, 0):], func(o opened) bool {
+		if b.Weight(o.id) > maxNamed {
+			return false
+		}
 		class := strings.ToLower(b.Attr(o.id, "class"))
 		return containsAny(class, "highlight", "syntax", "language-", "crayon", "-code", "code-", "codeblock", "codemirror", "cm-", "ace_") || HasWord(class, "code")
 	})

@@ -40,7 +40,8 @@ var texDelimiters = [...]struct {
 
 // prose adds a run of text, in which a page's scripts may be meant to find formulas.
 func (c *converter) prose(text string, s setting) {
-	for !s.code && (strings.IndexByte(text, '\\') >= 0 || strings.IndexByte(text, '$') >= 0) && c.typesetsMath() {
+	mayHold := !s.code && (strings.IndexByte(text, '\\') >= 0 || strings.IndexByte(text, '$') >= 0) && c.typesetsMath()
+	for mayHold {
 		before, tex, after, display := cutTeX(text)
 		if tex == "" {
 			break
