@@ -122,7 +122,9 @@ type View struct {
 	// HTML is the document in UTF-8, with three changes that let it be read with no browser: the
 	// items that Scroll saw and the page has dropped are put back in order, those that were there
 	// before the last Turn are left out, and a Next button that cannot be clicked is marked disabled,
-	// and hidden too if it is not shown.
+	// and hidden too if it is not shown. It also has two marks: data-trawl-hidden on the top of each
+	// part that styles hide for good, and data-trawl-frame on an iframe whose text is the body of a
+	// frame from the page's site, with its links made absolute.
 	HTML []byte
 }
 

@@ -32,6 +32,8 @@ func TestFields(t *testing.T) {
 			want: []string{`{"a":["https://shop.test/b/x?a&b#f","mailto:a@b.test"],"i":"https://shop.test/i.png"}`}},
 		"no match is null": {keys: "type: scrape, selectors: {a: h1, b: {selector: h1, type: array}, c: {selector: p, attribute: html}}",
 			body: "<p><b>x</b>", want: []string{`{"a":null,"b":[],"c":"<b>x</b>"}`}, warning: `Nothing matched "a"`},
+		"a browser's marks are not seen": {keys: "type: scrape, selectors: {a: {selector: div, attribute: html}, b: p}",
+			body: `<div><iframe data-trawl-frame=""><p>x</p></iframe><p data-trawl-hidden="">y</p></div>`, want: []string{`{"a":"<iframe></iframe><p>y</p>","b":"y"}`}},
 		"field is the item itself": {keys: "type: crawl", config: "extraction: {item_selector: li, fields: {a: li, b: {attribute: id}}}",
 			body: "<li id=1>x<li>y", want: []string{`{"a":"x","b":"1"}`, `{"a":"y","b":null}`}},
 		"item lacks a required field": {keys: "type: crawl", config: "extraction: {item_selector: li, fields: {a: li, b: {selector: b, required: true}}}",

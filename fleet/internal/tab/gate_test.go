@@ -36,6 +36,28 @@ func TestPassGateClicksTheConfirmingControl(t *testing.T) {
 	}
 }
 
+func TestPassGateFindsAControlThatIsNoButtonOrHasOtherWords(t *testing.T) {
+	t.Parallel()
+	tab, _ := open(t)
+	const size = ` width=60 height=30 style="display: inline-block"`
+	for _, controls := range []string{
+		`<button>Not yet</button><button data-right>Let me in</button>`,
+		`<a href="https://elsewhere.invalid/">Milk for me</a> <a href="/terms">Terms</a> <button data-right>Pour me one</button>`,
+		`<span>No</span> <span data-right>Yes</span>`,
+		`<div style="cursor: pointer">Too young</div><div data-right style="cursor: pointer">Cheers</div>`,
+		`<img src="/logo.png"` + size + `><img src="/gate-no.png"` + size + `><img data-right src="/gate-yes.png"` + size + `>`,
+		`<a href="#"><img alt="No"` + size + `></a><a href="#" data-right><img alt="Yes"` + size + `></a>`,
+		`<button>Нет</button><button data-right>Да</button>`,
+	} {
+		show(t, tab, `<h1></h1><section><div>Are you over 21?</div>`+controls+`</section>
+			<script>onclick = e => { document.querySelector("h1").append(!!e.target.closest("[data-right]")); e.target.closest("section").remove() }</script>`)
+		confirmed, err := tab.PassGate(t.Context(), birth)
+		require.NoError(t, err)
+		assert.True(t, confirmed, controls)
+		assert.Equal(t, "true", heading(t, tab), controls)
+	}
+}
+
 func options(from, to int) string {
 	var html strings.Builder
 	for n := from; n <= to; n++ {
@@ -73,6 +95,7 @@ func TestPassGateLeavesOtherPagesAlone(t *testing.T) {
 	for _, html := range []string{
 		`<p>Your basket</p><a href="/other">Continue</a>`,
 		`<p>Are you 21 or older?</p><a href="/other">No, leave</a>`,
+		`<p>Are you 21 or older?</p><button>Milk</button><button>Stout</button>`,
 		`<p>Checking your browser</p><a href="/other">Verify you are human</a>`,
 	} {
 		show(t, tab, html)

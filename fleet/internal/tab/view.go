@@ -19,25 +19,41 @@ const (
 
 // View returns the page as it now stands, after any navigation that is under way.
 func (t *Tab) View(ctx context.Context) (view render.View, err error) {
-	err = t.nav.onPage(ctx, func(ctx context.Context) error {
-		var seen struct {
-			URL, HTML string
-			TooLarge  bool
-		}
-		if err := t.scripts.evaluate(ctx, &seen, "view", maxPage); err != nil {
+	err = t.nav.onPage(ctx, func(ctx context.Context) (err error) {
+		var closedFrames bool
+		if view, closedFrames, err = t.view(ctx, map[int]string{}); err != nil || !closedFrames {
 			return err
 		}
-		if seen.TooLarge || len(seen.HTML) > maxPage {
-			return errTooLarge
+		document := t.monitor.document()
+		bodies, err := t.scripts.frameBodies(ctx, view.URL)
+		if err != nil || len(bodies) == 0 {
+			return err
 		}
-		u, err := weburl.Parse(seen.URL)
-		if err != nil {
-			return final(outcome.NotAPage, "the browser shows no web page")
+		if view, _, err = t.view(ctx, bodies); err == nil && t.monitor.document() != document { // they were another page's
+			view, _, err = t.view(ctx, map[int]string{})
 		}
-		view = render.View{URL: u, HTML: []byte(seen.HTML)}
-		return nil
+		return err
 	})
 	return view, err
+}
+
+// view also reports whether the page has frames that its scripts cannot read. bodies stand for those.
+func (t *Tab) view(ctx context.Context, bodies map[int]string) (_ render.View, closedFrames bool, _ error) {
+	var seen struct {
+		URL, HTML              string
+		TooLarge, ClosedFrames bool
+	}
+	if err := t.scripts.evaluate(ctx, &seen, "view", maxPage, bodies); err != nil {
+		return render.View{}, false, err
+	}
+	if seen.TooLarge || len(seen.HTML) > maxPage {
+		return render.View{}, false, errTooLarge
+	}
+	u, err := weburl.Parse(seen.URL)
+	if err != nil {
+		return render.View{}, false, final(outcome.NotAPage, "the browser shows no web page")
+	}
+	return render.View{URL: u, HTML: []byte(seen.HTML)}, seen.ClosedFrames, nil
 }
 
 // Screenshot returns a PNG of the window or of the whole page, cut off at maxPicture.

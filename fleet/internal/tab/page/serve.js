@@ -14,7 +14,7 @@ function serve(given) {
   scene = given;
   /** @type {Record<string, Function>} */
   const functions = {
-    view, present, choose, aim, dispatch, chosenIsGone, fill,
+    view, ownBody, present, choose, aim, dispatch, chosenIsGone, fill,
     move, stride, survey, beginTurn, listing, answerGate, chooseConfirmation,
   };
   return (name, args) => functions[name](...args);

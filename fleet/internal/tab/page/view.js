@@ -12,11 +12,13 @@ let inert;
  */
 function duplicate(node, copies) {
   inert ??= document.implementation.createHTMLDocument("");
-  const copy = inert.importNode(node, node instanceof HTMLTemplateElement);
-  if (!(node instanceof Element)) return copy;
+  // A frame's nodes are no instances of this window's classes.
+  const copy = inert.importNode(node, node.nodeName === "TEMPLATE");
+  if (!(copy instanceof Element)) return copy;
   copies?.set(node, copy);
-  const shadow = [...(node.shadowRoot?.childNodes ?? [])].filter((child) => !(child instanceof HTMLStyleElement));
-  for (const child of [...shadow, ...childrenOf(node)]) Node.prototype.appendChild.call(copy, duplicate(child, copies));
+  const element = /** @type {Element} */ (node);
+  const shadow = [...(element.shadowRoot?.childNodes ?? [])].filter((child) => child.nodeName !== "STYLE");
+  for (const child of [...shadow, ...childrenOf(element)]) Node.prototype.appendChild.call(copy, duplicate(child, copies));
   return copy;
 }
 
@@ -29,15 +31,20 @@ function childrenOf(element) {
   return Reflect.get(Node.prototype, "childNodes", element);
 }
 
-/** @param {Element} root */
-function edited(root) {
+/**
+ * @param {Element} root
+ * @param {ReturnType<typeof pageMarks>} marks
+ */
+function edited(root, marks) {
   const stuck = select(scene.next).filter((button) => !clickable(button));
   const { present, restored, all } = wholeList();
   const wanted = fresh(all);
-  if (!stuck.length && !restored && wanted.length === present.length && roots().length === 1) return root;
+  const noted = marks.hidden.length + marks.frames.length;
+  if (!noted && !stuck.length && !restored && wanted.length === present.length && roots().length === 1) return root;
 
   const copies = new Map();
   const copy = /** @type {Element} */ (duplicate(root, copies));
+  writeMarks(marks, copies);
   for (const button of stuck) {
     copies.get(button)?.setAttribute("disabled", "");
     copies.get(button)?.setAttribute("aria-disabled", "true");
@@ -55,10 +62,17 @@ function edited(root) {
   return copy;
 }
 
-/** @param {number} limit is the greatest length to hand over */
-function view(limit) {
+/**
+ * @param {number} limit is the greatest length to hand over
+ * @param {Record<number, string>} foreign is as for pageMarks
+ */
+function view(limit, foreign) {
   const root = document.documentElement;
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "<!DOCTYPE html>";
-  const html = doctype + (root ? edited(root).outerHTML : "");
-  return html.length > limit ? { tooLarge: true } : { url: location.href, html: html.toWellFormed() };
+  const marks = pageMarks(foreign);
+  let html = doctype + (root ? edited(root, marks).outerHTML : "");
+  // A page is not lost for the size of its frames.
+  if (marks.frames.length && new Blob([html]).size > limit) html = doctype + edited(root, { ...marks, frames: [] }).outerHTML;
+  const closedFrames = framesOf(document).some((frame) => !frame.contentDocument);
+  return html.length > limit ? { tooLarge: true } : { url: location.href, html: html.toWellFormed(), closedFrames };
 }
