@@ -206,7 +206,9 @@ func TestASpiderIsIncompleteOnlyIfALoginKeptItFromItsOwnPages(t *testing.T) {
 	assert.True(t, sharedEmbedded(t).crawl(t, spiderWith(o, `"cookies": {"sid": "stale"}`)).Incomplete)
 
 	m := serveMembers(t, site{"/": page("Home", "/login")}, showLoginForm, "")
-	r = sharedEmbedded(t).crawl(t, spiderWith(m.origin, m.auth("open-sesame", "")))
+	job := spiderWith(m.origin, m.auth("open-sesame", ""))
+	job.FollowTraps = true // or the link would be refused unseen
+	r = sharedEmbedded(t).crawl(t, job)
 	assert.Equal(t, []string{"Home"}, r.titles())
 	assert.False(t, r.Incomplete)
 	assert.EqualValues(t, 1, m.tries.Load())
