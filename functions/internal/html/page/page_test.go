@@ -110,7 +110,7 @@ func TestLinksAreThoseABrowserCouldFollow(t *testing.T) {
 func TestALinkHasItsFirstLabelAndIsNoFollowOnlyIfAlways(t *testing.T) {
 	t.Parallel()
 	p := read(`<a href=/a rel=nofollow></a><a href=/./a> One <p>two</a></p> x <a href=/./a>no</a><a href=/b rel="ugc NoFollow"><img alt=Logo><a href=/c>open`)
-	assert.Equal(t, []page.Link{{URL: at("/a"), Text: "One two"}, {URL: at("/b"), Text: "Logo", NoFollow: true, NoIndex: true}, {URL: at("/c"), Text: "open"}}, p.Links)
+	assert.Equal(t, []page.Link{{URL: at("/a"), Text: "One two"}, {URL: at("/b"), Text: "Logo", NoFollow: true}, {URL: at("/c"), Text: "open"}}, p.Links)
 }
 
 func TestOptionsSkipOnlyLinks(t *testing.T) {
