@@ -47,6 +47,7 @@ type (
 	Robots       = hosts.Robots
 	Document     = ledger.Document
 	Cookie       = hosts.Cookie
+	GateCookie   = hosts.GateCookie
 	Report       = ledger.Report
 	Result       = ledger.Result
 	Response     = records.Response

@@ -84,6 +84,8 @@ type Visit struct {
 	// Method and Body are those of the first request; the default is GET.
 	Method string
 	Body   []byte
+	// Referrer is the page that led to URL, as far as its site may know, or zero.
+	Referrer weburl.URL
 	// Header goes with every request of the page. Private goes only to the origins in PrivateTo.
 	Header, Private http.Header
 	PrivateTo       []string

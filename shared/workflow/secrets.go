@@ -224,6 +224,11 @@ func (s *secrets) Scrub(text string) string {
 	return text
 }
 
+// HoldsHidden reports whether a URL holds a secret, or the placeholder of one.
+func (s *secrets) HoldsHidden(u weburl.URL) bool {
+	return strings.Contains(afterOrigin(u), placeholderStart) || s.Scrub(afterOrigin(u)) != afterOrigin(u)
+}
+
 // HoldsConfigured reports whether text holds one of the config's own secrets, which are never stored.
 func (s *secrets) HoldsConfigured(text string) bool {
 	configured := slices.DeleteFunc(slices.Clone(s.known().inText), func(e *echo) bool { return e.granted })

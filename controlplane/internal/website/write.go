@@ -39,8 +39,8 @@ func (s *Store) Update(ctx context.Context, tenant, id uuid.UUID, edit Edit) (be
 	return before, after, err
 }
 
-// Delete marks a website as deleted and as due for the Clearer, and removes its schedules. A website
-// that is already deleted is found only to delete its data.
+// Delete marks a website as deleted and as due for the Clearer, and removes its schedules and gate
+// cookies. A website that is already deleted is found only to delete its data.
 func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData bool) error {
 	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
 		tag, err := tx.Exec(ctx, `
@@ -50,6 +50,9 @@ func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData boo
 			return err
 		} else if tag.RowsAffected() == 0 {
 			return ErrNotFound
+		}
+		if _, err := tx.Exec(ctx, `DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
+			return err
 		}
 		return s.schedules.Remove(ctx, tx, id)
 	})

@@ -40,7 +40,7 @@ func (n *navigator) load(ctx context.Context, visit render.Visit) error {
 	n.used = true
 	n.course = course{url: visit.URL, began: n.now(), first: true, piloted: n.course.piloted}
 	var navigation struct{ ErrorText string }
-	err := n.send(ctx, "Page.navigate", params{"url": visit.URL.String()}, &navigation)
+	err := n.send(ctx, "Page.navigate", params{"url": visit.URL.String(), "referrer": visit.Referrer.String(), "referrerPolicy": "strictOriginWhenCrossOrigin"}, &navigation)
 	switch {
 	case err != nil:
 		return err

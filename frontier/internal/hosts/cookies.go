@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/secretshape"
+	"github.com/trawl/trawl/shared/setcookie"
 )
 
 // maxCookies is how many of a site's newest cookies a job keeps, about as many as a browser does.
@@ -31,15 +32,17 @@ type Cookie struct {
 
 // Cookies returns a job's cookies for the given sites, oldest first and without Identity.
 func (jc JobCache) Cookies(ctx context.Context, job int32, sites []string) ([]Cookie, error) {
-	return pg.Collect(ctx, jc.DB, func(row pgx.CollectableRow) (c Cookie, err error) {
-		var header []byte
-		err = row.Scan(&c.Site, &c.URL, &header, &c.SetAt)
-		c.Header = string(header)
-		return c, err
-	}, `
+	return pg.Collect(ctx, jc.DB, scanCookie, `
 		SELECT site, url, header, set_at FROM unnest($2::text[]) AS wanted,
 			LATERAL (SELECT * FROM cookies WHERE job = $1 AND site = wanted OFFSET 0) c
 		ORDER BY set_at`, job, sites)
+}
+
+func scanCookie(row pgx.CollectableRow) (c Cookie, err error) {
+	var header []byte
+	err = row.Scan(&c.Site, &c.URL, &header, &c.SetAt)
+	c.Header = string(header)
+	return c, err
 }
 
 // SaveCookies keeps cookies for a job.
@@ -72,7 +75,7 @@ func DropCookies(ctx context.Context, q pg.Querier, batch *pgx.Batch, job int32,
 	if mayBeRetried {
 		rows, _ := q.Query(ctx, `SELECT key, header FROM cookies WHERE job = $1 LIMIT $2`, job, maxSettings)
 		_, err = pgx.ForEachRow(rows, []any{&id, &header}, func() error {
-			if cookie, err := http.ParseSetCookie(string(header)); err == nil && isSetting(cookie) {
+			if cookie, ok := setcookie.Parse(string(header)); ok && isSetting(cookie) {
 				settings = append(settings, id)
 			}
 			return nil

@@ -64,6 +64,8 @@ type Task struct {
 	// Via is where the task goes on from, after Hops redirects. It is URL if there were none yet.
 	Via  weburl.URL
 	Hops int
+	// Parent is the page on which URL was found, or zero.
+	Parent weburl.URL
 	// Step and Input are those of the Link that made the task.
 	Step  int
 	Input []byte
@@ -136,8 +138,9 @@ func describe(ctx context.Context, q pg.Querier, job *Job, plan *Plan, tasks []*
 	return pg.Column(tasks, func(t *task) Task {
 		u, _ := weburl.Parse(t.URL) // the worker fails a task whose URL is zero
 		via, _ := weburl.Parse(t.Via)
+		parent, _ := weburl.Parse(t.ParentURL)
 		return Task{
-			ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops,
+			ID: t.ID, Kind: t.Kind, URL: u, Via: cmp.Or(via, u), Hops: t.Hops, Parent: parent,
 			Step: t.Step, Input: t.Input, Deadline: job.deadline(plan, t.Step), Prior: priors[t.Key],
 			Submitted: t.submitted(), Attempts: t.Attempts, Recorded: t.Record != 0, Escalated: t.Escalated,
 		}

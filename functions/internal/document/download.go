@@ -65,7 +65,7 @@ func (s *Store) download(ctx context.Context, from Referrer, u weburl.URL, prior
 }
 
 func (s *Store) attempt(ctx context.Context, from Referrer, u weburl.URL, prior *frontier.Document) (document frontier.Document, err error) {
-	chain := from.Chain.Side(u)
+	chain := from.Chain.Linked(u)
 	chain.Load = func(ctx context.Context, body *read.Body, response *fetch.Response) (err error) {
 		// The chain tells by the start of a page whether it is a login form in the file's place.
 		if strings.Contains(response.Header.Get("Content-Type"), "html") {

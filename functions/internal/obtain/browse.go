@@ -85,7 +85,7 @@ func (b *browsing) arrive(ctx context.Context) (*read.Body, error) {
 		body, err = b.sitOut(ctx, err)
 	}
 	if taskerr.Is(err, outcome.Gated) && b.Request.Gates != nil {
-		body, err = b.confirm(ctx, err)
+		body, err = b.confirmForGood(ctx, err)
 	}
 	r := b.Request.Render
 	// A step's own actions may be what passes a gate.

@@ -85,8 +85,8 @@ func (s *Session) Chain(reader *read.Reader, started func()) *Chain {
 
 func (s *Session) chain(task frontier.Task, request workflow.Request) *Chain {
 	c := &Chain{Sender: Sender{session: s, task: task, request: request, page: task.URL}, from: task.Via, Hops: task.Hops, visits: map[weburl.URL]int{}}
-	if task.Hops > 0 {
-		c.Final, c.asGET = task.Via, true
+	if c.referrer = c.referrerOf(task.Parent, task.URL); task.Hops > 0 {
+		c.Final, c.asGET, c.referrer = task.Via, true, referrerFor(c.referrer, task.Via)
 	}
 	return c
 }
@@ -113,6 +113,7 @@ func (c *Chain) Restart() {
 	c.from, c.Final, c.Hops, c.asGET = c.task.URL, weburl.URL{}, 0, c.parent != nil
 	c.Detour, c.patient = false, c.patient || c.Requests > 0
 	clear(c.visits)
+	c.referrer = c.referrerOf(c.task.Parent, c.task.URL)
 }
 
 // signedIn calls get, and once more after signing in anew if the site did not let the job in.
@@ -166,6 +167,9 @@ func (c *Chain) get(ctx context.Context, u weburl.URL) (*read.Body, error) {
 	reply.Release()
 	if err := c.follow(ctx, reply.Status, target); err != nil {
 		return nil, err
+	}
+	if c.referrer = referrerFor(c.referrer, target); !isRedirect(reply.Status) { // a page that moves on
+		c.referrer = c.referrerOf(u, target)
 	}
 	return c.get(ctx, target)
 }

@@ -29,17 +29,22 @@ func (s *Sender) gateCookies(u weburl.URL) string {
 // The site's own and the configured ones win over them.
 func (s *Sender) Offer(cookies []http.Cookie) { s.offered = cookies }
 
-// KeepPass is for a chain that has got past a gate. It makes what it offered the job's cookies,
-// and shares the site's cookies with the job's other workers.
+// KeepPass is for a chain that has got past a gate. It makes what it offered the job's cookies
+// and its website's, and shares the site's cookies with the job's other workers.
 func (s *Sender) KeepPass(ctx context.Context) error {
-	u, jar := s.task.URL, s.session.jar
+	u, jar, won := s.task.URL, s.session.jar, newJar()
 	held := mergeCookies(s.request.Gates.Cookie, jar.header(u))
 	for _, cookie := range s.offered {
 		if !hasCookie(held, cookie.Name) {
-			jar.accept(u, http.Header{"Set-Cookie": {cookie.Name + "=" + cookie.Value + "; Path=/"}})
+			set := http.Header{"Set-Cookie": {cookie.Name + "=" + cookie.Value + "; Path=/"}}
+			jar.accept(u, set)
+			won.accept(originOf(u), set)
 		}
 	}
 	s.offered = nil
+	if err := s.keepForWebsite(ctx, won); err != nil {
+		return err
+	}
 	return s.session.frontier.KeepPass(ctx, s.session.plan, u.Site(), jar.ofSite(u.Site()))
 }
 

@@ -45,9 +45,13 @@ func (s *Session) load(ctx context.Context, urls []weburl.URL) error {
 	if err != nil {
 		return err
 	}
+	won, err := s.frontier.GateCookies(ctx, s.plan, sites)
+	if err != nil {
+		return err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.jar.restore(sites, cookies)
+	s.jar.restore(sites, append(won, cookies...))
 	for i, u := range unknown {
 		if s.hosts[u.Host()] == nil {
 			s.hosts[u.Host()] = &Host{Host: hosts[i], busy: hosts[i].Leased > ours[u.Host()]}

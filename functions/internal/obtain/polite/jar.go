@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/publicsuffix"
 
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/setcookie"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -67,8 +68,8 @@ func (j *jar) replay(stored frontier.Cookie) {
 
 func parseStored(stored frontier.Cookie) (u weburl.URL, cookie *http.Cookie, ok bool) {
 	u, urlErr := weburl.Parse(stored.URL)
-	cookie, err := http.ParseSetCookie(stored.Header)
-	if urlErr != nil || err != nil {
+	cookie, ok = setcookie.Parse(stored.Header)
+	if urlErr != nil || !ok {
 		return u, nil, false
 	}
 	if cookie.MaxAge > 0 { // it counts from when the cookie was set
@@ -93,10 +94,7 @@ func (j *jar) ofSite(site string) (cookies []frontier.Cookie) {
 func (j *jar) header(u weburl.URL) string {
 	var pairs []string
 	for _, c := range j.cookies.Cookies(u.NetURL()) {
-		if c.Quoted {
-			c.Value = `"` + c.Value + `"`
-		}
-		pairs = append(pairs, c.Name+"="+c.Value)
+		pairs = append(pairs, setcookie.Pair(c))
 	}
 	return strings.Join(pairs, "; ")
 }
@@ -107,8 +105,8 @@ func (j *jar) accept(u weburl.URL, header http.Header) {
 	defer j.mu.Unlock()
 	lines := header["Set-Cookie"]
 	for _, line := range lines[:min(len(lines), maxCookiesSet)] {
-		c, err := http.ParseSetCookie(line)
-		if err != nil || len(line) > maxCookie {
+		c, ok := setcookie.Parse(line)
+		if !ok || len(line) > maxCookie {
 			continue
 		}
 		j.cookies.SetCookies(u.NetURL(), []*http.Cookie{c})

@@ -73,3 +73,13 @@ func TestACookieThatBrowsersRefuseReplacesNone(t *testing.T) {
 	first.accept(weburl.MustParse("https://blog.example.test/"), set("id=blog; Path=/; Domain=shop.example.test"))
 	assert.Equal(t, "id=shop", nextBatch(first, 0).header(shop))
 }
+
+func TestOddCookiesAreStoredAsTheyWereSet(t *testing.T) {
+	t.Parallel()
+	pairs := []string{`basket[1]={"a":"b\"c"}`, "town=Łódź", "old=caf\xe9", "alone"}
+	first := newJar()
+	first.accept(shop, set(pairs...))
+	next := nextBatch(first, 0)
+	assert.ElementsMatch(t, pairs, strings.Split(next.header(shop), "; "))
+	assert.Len(t, next.forBrowser(shop.Site()), 3, "a browser could only be given another value for the one that is not UTF-8")
+}

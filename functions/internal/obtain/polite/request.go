@@ -25,6 +25,8 @@ type Sender struct {
 	// parent is the chain that this one works for, if any. page is the URL that the first of them crawls.
 	parent *Chain
 	page   weburl.URL
+	// referrer is what the next request tells of the page that led to it, or zero.
+	referrer weburl.URL
 	// asGET is set once the request has lost its method and body.
 	asGET bool
 	// offered is added to the cookies for the page's site.
@@ -59,6 +61,10 @@ func (s *Sender) conditional(u weburl.URL) bool {
 func (s *Sender) header(u weburl.URL) http.Header {
 	s.sent = s.describe(u)
 	header := s.sent.Header
+	// It is no part of sent: which page links to u first differs from one crawl to the next.
+	if _, configured := header["Referer"]; !configured && !s.referrer.IsZero() {
+		header = with(header, "Referer", s.referrer.String())
+	}
 	if s.conditional(u) {
 		for name, value := range map[string]string{"If-None-Match": s.Copy.ETag, "If-Modified-Since": s.Copy.LastModified} {
 			if value != "" {

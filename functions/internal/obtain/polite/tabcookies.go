@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/trawl/trawl/functions/render"
+	"github.com/trawl/trawl/shared/setcookie"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -47,28 +49,37 @@ func (s *Sender) KeepCookies(given, held []render.Cookie) {
 	if auth := s.request.Auth; auth != nil && auth.TokenPath == "" && s.grant == nil {
 		return
 	}
-	site, configured, private := s.task.URL.Site(), s.configuredCookies(), strings.Split(s.request.Private.Get("Cookie"), "; ")
-	secret := func(cookie render.Cookie) bool {
-		return s.session.program.HoldsConfigured(cookie.Value) || slices.Contains(private, cookie.Name+"="+cookie.Value) ||
-			slices.ContainsFunc(configured, func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value })
-	}
-	keep := func(cookie render.Cookie) {
-		if u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, ".")); err == nil && u.Site() == site && !secret(cookie) {
-			s.jar().accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
-		}
-	}
 	for _, cookie := range held {
 		if !slices.ContainsFunc(given, func(was render.Cookie) bool { return sameCookie(was, cookie) && was.Value == cookie.Value }) {
-			keep(cookie)
+			s.keepFromTab(s.jar(), cookie)
 		}
 	}
 	for _, cookie := range given {
 		if !expired(cookie) && !slices.ContainsFunc(held, func(is render.Cookie) bool { return sameCookie(is, cookie) }) {
 			cookie.Expires = time.Unix(1, 0)
-			keep(cookie)
+			s.keepFromTab(s.jar(), cookie)
 		}
 	}
 	s.hideGranted(s.task.URL)
+}
+
+// keepFromTab puts a tab's cookie in a jar, if it is of the task's site and holds no secret.
+func (s *Sender) keepFromTab(to *jar, cookie render.Cookie) {
+	u, err := weburl.Parse("https://" + strings.TrimPrefix(cookie.Domain, "."))
+	if err != nil || u.Site() != s.task.URL.Site() || !fitsBrowser(cookie) {
+		return
+	}
+	secret := s.session.program.HoldsConfigured(cookie.Value) ||
+		slices.Contains(strings.Split(s.request.Private.Get("Cookie"), "; "), cookie.Name+"="+cookie.Value) ||
+		slices.ContainsFunc(s.configuredCookies(), func(own render.Cookie) bool { return own.Name == cookie.Name && own.Value == cookie.Value })
+	if !secret {
+		to.accept(u, http.Header{"Set-Cookie": {setCookie(cookie)}})
+	}
+}
+
+// fitsBrowser reports whether a cookie survives the way to or from a browser, which carries only UTF-8.
+func fitsBrowser(c render.Cookie) bool {
+	return !strings.ContainsRune(c.Name+"="+c.Value, utf8.RuneError)
 }
 
 func sameCookie(a, b render.Cookie) bool {
@@ -102,9 +113,9 @@ func (j *jar) forBrowser(site string) (cookies []render.Cookie) {
 		if !ok {
 			continue
 		}
-		cookie := render.Cookie{Name: c.Name, Value: c.Value, Domain: u.Hostname(), Path: folderOf(u, c), Expires: c.Expires, Secure: c.Secure, HTTPOnly: c.HttpOnly}
-		if c.Quoted {
-			cookie.Value = `"` + c.Value + `"`
+		cookie := render.Cookie{Name: c.Name, Value: setcookie.Value(c), Domain: u.Hostname(), Path: folderOf(u, c), Expires: c.Expires, Secure: c.Secure, HTTPOnly: c.HttpOnly}
+		if !fitsBrowser(cookie) {
+			continue
 		}
 		if c.Domain != "" && net.ParseIP(strings.Trim(u.Hostname(), "[]")) == nil {
 			cookie.Domain = "." + strings.TrimPrefix(strings.ToLower(c.Domain), ".")

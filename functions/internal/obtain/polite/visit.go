@@ -51,8 +51,16 @@ func (s *Sender) Visit() render.Visit {
 	s.sent = s.describe(s.task.URL)
 	r, program := s.request.Render, s.session.program
 	return render.Visit{
-		URL: program.Reveal(s.task.URL), Method: s.method(), Body: s.body(),
+		URL: program.Reveal(s.task.URL), Method: s.method(), Body: s.body(), Referrer: s.tabReferrer(),
 		Header: without(s.request.Header, "User-Agent"), Private: without(s.private(), "Cookie"), PrivateTo: program.Origins(),
 		Until: r.WaitUntil, Timeout: r.PageLoad, SelectorWait: r.SelectorWait, Items: r.Items, Next: r.Next,
 	}
+}
+
+// tabReferrer is zero if the config gives a Referer of its own.
+func (s *Sender) tabReferrer() weburl.URL {
+	if _, configured := s.sent.Header["Referer"]; configured {
+		return weburl.URL{}
+	}
+	return s.referrerOf(s.task.Parent, s.task.URL)
 }
