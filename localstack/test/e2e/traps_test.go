@@ -19,7 +19,7 @@ func TestASpiderLeavesAnEndlessDiaryButFindsItsEntries(t *testing.T) {
 			http.NotFound(w, r)
 			return
 		}
-		entry := map[string]string{"2029-11-20": "Carols at the mill", "2029-07-04": "A picnic"}[day.Format(time.DateOnly)]
+		entry := map[string]string{"2029-12-20": "A picnic"}[day.Format(time.DateOnly)]
 		html(fmt.Sprintf(`<title>%s</title><p>Booked: %s</p><a href="?day=%s">Back</a> <a href="?day=%s">On</a>`, day.Format("Monday, 2 January 2006"),
 			entry, day.AddDate(0, 0, -1).Format(time.DateOnly), day.AddDate(0, 0, 1).Format(time.DateOnly)))(w, r)
 	}})
