@@ -122,7 +122,7 @@ func noteChoice(html *HTML, reading *Reading) {
 		return
 	}
 	reading.Detail = cmp.Or(reading.Detail, html.choiceErr.Error())
-	warning := fmt.Sprintf("On at least one page %v, so Trawl chose its main text; `trawl jobs urls` marks each such page", html.choiceErr)
+	warning := fmt.Sprintf("On at least one page %v, so Trawl chose its main text; `trawl jobs why` says so of each such page", html.choiceErr)
 	reading.Warning = strings.TrimPrefix(reading.Warning+". "+warning, ". ")
 }
 
