@@ -195,12 +195,12 @@ func TestALoginPageIsNoDocumentAndNoAnswerOfAnAPI(t *testing.T) {
 func TestASpiderIsIncompleteOnlyIfALoginKeptItFromItsOwnPages(t *testing.T) {
 	t.Parallel()
 	o := serve(t, site{
-		"/": page("Home", "/login", "/members", "/account", "/news"), "/members": showLoginForm, "/account": redirect("/login?next=/account"), "/login?next=/account": showLoginForm,
+		"/": page("Home", "/login", "/club/login", "/account", "/news"), "/club/login": showLoginForm, "/account": redirect("/login?next=/account"), "/login?next=/account": showLoginForm,
 		"/news": html(`<title>News</title><aside><form><input name=user><input type=password></form></aside><h1>Rain</h1>`),
 	})
 	r := sharedEmbedded(t).crawl(t, spider(o.url+"/"))
 	assert.ElementsMatch(t, []string{"Home", "News"}, r.titles())
-	assert.Subset(t, r.fates(o), map[string]string{"/login": "refused action", "/members": "skipped login_page", "/account": "failed auth_failed"})
+	assert.Subset(t, r.fates(o), map[string]string{"/login": "refused action", "/club/login": "skipped login_page", "/account": "failed auth_failed"})
 	assert.False(t, r.Incomplete)
 
 	assert.True(t, sharedEmbedded(t).crawl(t, spiderWith(o, `"cookies": {"sid": "stale"}`)).Incomplete)
