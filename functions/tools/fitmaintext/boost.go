@@ -8,10 +8,14 @@ import (
 )
 
 const (
+	// trees is the size of the forest. Extraction takes longer with each.
+	trees = 200
 	// rate shrinks each tree, and ridge the leaves that few pages reach.
-	rate, ridge = 0.2, 2.0
+	rate, ridge = 0.1, 2.0
 	// A question may be about one in this many features.
-	featureOdds = 3
+	featureOdds = 5
+	// Each tree sees one in this many pages, as the lines of one page are too alike to count apart.
+	pageOdds = 2
 )
 
 // slight is the pull below which lines are sampled, and not all looked at.
@@ -31,34 +35,40 @@ type example struct {
 	leaf int
 }
 
-// boost grows trees on the first groups of features, each to mend the scores so far.
-func boost(train []*sample, groups, trees int) outline.Forest {
-	var rows []outline.Row
-	var scores []int32
-	var labels, stakes []float32
-	for _, s := range train {
-		rows, scores = append(rows, s.Rows...), append(scores, s.Scores...)
-		labels, stakes = append(labels, s.labels...), append(stakes, s.stakes...)
+// boost grows trees, each to mend the scores so far.
+func boost(train []*sample) outline.Forest {
+	scores := make([][]int32, len(train))
+	for i, s := range train {
+		scores[i] = make([]int32, len(s.Rows))
 	}
+	// added counts the trees that each page's scores have taken in.
+	added := make([]int, len(train))
 	random := rand.New(rand.NewPCG(1, 2))
 	var forest outline.Forest
 	var examples []example
 	for range trees {
 		examples = examples[:0]
-		for i := range rows {
-			p, stake := logistic(float64(scores[i])/outline.ScoreUnit), float64(stakes[i])
-			slope, curve := stake*(float64(labels[i])-p), stake*p*(1-p)
-			if chance := min((math.Abs(slope)+curve)/slight, 1); random.Float64() < chance {
-				examples = append(examples, example{pull: pull{slope / chance, curve / chance}, row: &rows[i]})
+		for at, s := range train {
+			if random.IntN(pageOdds) != 0 {
+				continue
+			}
+			forest[added[at]:].Add(scores[at], s.Rows)
+			added[at] = len(forest)
+			for i, score := range scores[at] {
+				p, stake := logistic(float64(score)/outline.ScoreUnit), float64(s.stakes[i])
+				slope, curve := stake*(float64(s.labels[i])-p), stake*p*(1-p)
+				if chance := min((math.Abs(slope)+curve)/slight, 1); random.Float64() < chance {
+					examples = append(examples, example{pull: pull{slope / chance, curve / chance}, row: &s.Rows[i]})
+				}
 			}
 		}
-		forest = append(forest, grow(examples, groups*8, random))
-		forest[len(forest)-1:].Add(scores, rows)
+		forest = append(forest, grow(examples, random))
 	}
 	return forest
 }
 
-func grow(examples []example, features int, random *rand.Rand) (tree outline.Tree) {
+func grow(examples []example, random *rand.Rand) (tree outline.Tree) {
+	const features = outline.Groups * 8
 	columns := make([]uint8, features*len(examples))
 	column := func(feature int) []uint8 { return columns[feature*len(examples):][:len(examples)] }
 	for i, e := range examples {

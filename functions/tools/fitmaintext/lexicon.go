@@ -46,6 +46,16 @@ func fitLexicon(train []*sample) lexicon {
 	const sizes = 33
 	weights, squares := make([]float64, len(numbers)+sizes), make([]float64, len(numbers)+sizes)
 	slopes := make([]float64, len(weights))
+	known := make([][]int32, len(train)) // the number of each use's word, or -1
+	for i, s := range train {
+		for _, use := range s.Uses {
+			number, ok := numbers[use.Word]
+			if !ok {
+				number = -1
+			}
+			known[i] = append(known[i], int32(number))
+		}
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	for range epochs {
 		for _, pick := range random.Perm(len(train)) {
@@ -53,10 +63,10 @@ func fitLexicon(train []*sample) lexicon {
 			boxes, lines := make([]float64, len(s.Boxes)), make([]float64, len(s.Lines))
 			// each visits the uses of known words, with the sum that each is a part of.
 			each := func(visit func(number int, sum *float64)) {
-				for _, use := range s.Uses {
-					if number, known := numbers[use.Word]; known && use.Word.InText() {
+				for i, use := range s.Uses {
+					if number := int(known[pick][i]); number >= 0 && use.Word.InText() {
 						visit(number, &lines[use.At])
-					} else if known {
+					} else if number >= 0 {
 						visit(number, &boxes[use.At])
 					}
 				}

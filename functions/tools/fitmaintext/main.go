@@ -17,9 +17,6 @@ import (
 	"github.com/trawl/trawl/functions/tools/labelled"
 )
 
-// How many trees each pass has. Extraction takes longer with each.
-const firstTrees, secondTrees = 60, 40
-
 func main() {
 	corpora := flag.String("corpora", "", "the folder that holds the labelled sets")
 	out := flag.String("o", "functions/internal/understand/maintext/model.go", "the file to write")
@@ -35,16 +32,11 @@ func run(corpora, out string) error {
 	if err != nil {
 		return fmt.Errorf("%w; -corpora must name the folder that holds %s and %s", err, labelled.Articles, labelled.PageTypes)
 	}
-	// Each stage learns from what the one before says of domains that it has not seen, as it will in use.
+	// The forest learns from what the lexicon says of domains that it has not seen, as it will in use.
 	words := crossFit(samples, fitLexicon, (*sample).weigh)
-	first := crossFit(samples,
-		func(train []*sample) outline.Forest { return boost(train, outline.FirstGroups, firstTrees) },
-		func(s *sample, f outline.Forest) { f.Add(s.Scores, s.Rows); s.AddContext() })
-	second := crossFit(samples,
-		func(train []*sample) outline.Forest { return boost(train, outline.Groups, secondTrees) },
-		func(s *sample, f outline.Forest) { f.Add(s.Scores, s.Rows) })
+	forest := crossFit(samples, boost, func(s *sample, f outline.Forest) { f.Add(s.Scores, s.Rows) })
 	report(samples)
-	return write(out, words, first, second)
+	return write(out, words, forest)
 }
 
 // crossFit applies to each sample a model fitted to the other folds, and returns one fitted to all.

@@ -19,7 +19,7 @@ import "github.com/trawl/trawl/functions/internal/understand/maintext/ou
 
 `
 
-func write(path string, l lexicon, first, second outline.Forest) error {
+func write(path string, l lexicon, forest outline.Forest) error {
 	if len(l) > outline.MaxWords {
 		return fmt.Errorf("the lexicon has %d words, and may have %d; raise minPages", len(l), outline.MaxWords)
 	}
@@ -32,16 +32,15 @@ func write(path string, l lexicon, first, second outline.Forest) error {
 		fmt.Fprintf(out, "%s%s=%d", gap, word, l[word])
 	}
 	out.WriteString("\n`\n")
-	writeForest(out, "firstPass", first)
-	writeForest(out, "secondPass", second)
+	writeForest(out, forest)
 	return os.WriteFile(path, out.Bytes(), 0o644)
 }
 
-func writeForest(out *bytes.Buffer, name string, forest outline.Forest) {
+func writeForest(out *bytes.Buffer, forest outline.Forest) {
 	list := func(numbers any) string {
 		return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 	}
-	fmt.Fprintf(out, "\nvar %s = outline.Forest{\n", name)
+	out.WriteString("\nvar forest = outline.Forest{\n")
 	for _, t := range forest {
 		fmt.Fprintf(out, "\t{Features: [...]uint8{%s}, AtLeast: [...]uint8{%s}, Leaves: [...]int8{%s}},\n",
 			list(t.Features), list(t.AtLeast), list(t.Leaves))

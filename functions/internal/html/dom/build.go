@@ -182,6 +182,9 @@ func (b *builder) hides(id ID) bool {
 	if tag := b.Nodes[id].Tag; !hidden || tag == HTML || tag == Head || tag == Body {
 		return false
 	}
+	if !b.options.literal && b.IsFold(id) {
+		return false
+	}
 	// An until-found section is merely folded, like <details>. React streams a page's content in
 	// hidden parts named S:0, S:1 and so on, which its script then moves into place.
 	return !strings.EqualFold(value, "until-found") && !strings.HasPrefix(b.Attr(id, "id"), "S:")

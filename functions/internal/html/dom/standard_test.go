@@ -156,6 +156,7 @@ var acceptedDifferences = map[string]struct{ doc, standard, parsed string }{
 	// These are for the reader's sake.
 	"a new price is set apart from a struck one": {`<s>$20</s><span>$15</span>`, "$20$15", "$20 $15"},
 	"line numbers are no part of code":           {`<pre><span class=ln>1</span>a</pre>`, "1a", "a"},
+	"a closed tab is only folded":                {`<div role=tabpanel hidden>a</div>`, "", "a"},
 	"noframes holds markup":                      {`<noframes><p>a</p></noframes>`, "<p>a</p>", "a"},
 	"a body ends all that the head left open":    {`<head><template><body>a`, "", "a"},
 

@@ -32,9 +32,7 @@ func Extract(tree *dom.Tree, hints Hints) Content {
 	page.Read(tree, lexicon())
 	if !page.Settle(hints.Class) {
 		page.Describe(hints.Title, hints.Description)
-		firstPass.Add(page.Scores, page.Rows)
-		page.AddContext()
-		secondPass.Add(page.Scores, page.Rows)
+		forest.Add(page.Scores, page.Rows)
 		page.Choose(hints.Class)
 	}
 	content := Content{tree: tree}

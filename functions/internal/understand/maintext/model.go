@@ -5,443 +5,577 @@ package maintext
 import "github.com/trawl/trawl/functions/internal/understand/maintext/outline"
 
 const wordWeights = `
-.a=4 .b=-3 .f=-3 .h=7 .i=-8 .k=-3 .l=5 .q=6 .r=-12 .t=8
-.u=7 .v=-3 .w=3 .x=-3 .ac=-16 .ad=-16 .ai=-5 .an=4 .ar=-6 .as=-3
-.at=4 .az=-14 .ba=9 .bb=-9 .be=-16 .bl=-4 .bm=-3 .bo=-4 .br=4 .bt=-16
-.bu=-10 .by=10 .b0=8 .ca=11 .cb=-17 .cc=12 .cd=9 .ce=-7 .cf=14 .co=-27
-.c0=-13 .db=-12 .dd=9 .de=-19 .dn=-22 .do=6 .ds=-4 .dt=9 .d0=16 .eb=-22
-.el=3 .en=-9 .e0=-7 .fa=-4 .fb=-9 .fc=4 .fd=5 .ff=18 .fi=-17 .fl=5
-.fn=-3 .fr=4 .fs=3 .fw=-6 .ga=-5 .gf=-12 .go=4 .gr=3 .gt=10 .gx=-5
-.ha=22 .hi=-6 .h0=6 .id=11 .ip=-13 .it=23 .iw=-6 .jc=7 .jp=3 .js=-4
-.kf=5 .la=-14 .lg=4 .lh=-6 .lo=-4 .ls=-3 .l0=-6 .mc=-5 .me=-8 .ml=-7
-.mm=-9 .mo=12 .mr=6 .ms=6 .mx=7 .my=-6 .nm=-14 .of=-4 .on=-17 .or=-14
-.ot=-14 .o0=-21 .pa=-9 .pc=-5 .pd=-8 .pe=-5 .pl=-4 .pr=-6 .px=-3 .p0=14
-.qn=13 .re=14 .ro=5 .sb=-8 .sc=8 .se=-6 .sp=4 .sr=-38 .ss=-4 .st=8
-.s0=-5 .ta=3 .tb=4 .te=15 .tg=14 .tr=-7 .tx=-5 .t0=6 .ua=-8 .ui=-13
-.uk=-9 .ul=-24 .up=-17 .ur=4 .us=-20 .u0=13 .vs=-5 .v0=13 .wa=-5 .wf=5
-.xf=-5 .xl=5 .xs=-4 .zh=12 .zn=-4 .z0=12 .0a=20 .0b=-10 .0c=-17 .0d=12
-.0e=13 .0f=4 .0h=5 .0o=10 .0r=13 .0s=6 .0t=9 .0w=9 .0x=-3 .ads=6
-.all=-23 .alt=-10 .amp=8 .and=7 .api=12 .are=-11 .art=-13 .atf=-4 .a0y=-15 .bar=-11
-.big=6 .bio=-40 .blk=-19 .box=-5 .btn=-13 .but=-9 .buy=-11 .cat=-3 .cen=25 .cli=-5
-.con=-4 .css=5 .cta=-19 .dek=-7 .div=-8 .doc=-13 .end=-6 .faq=-13 .fit=-13 .fix=7
-.gap=3 .get=9 .hdr=-14 .how=23 .job=-24 .key=-15 .log=-16 .low=-19 .min=4 .mix=3
-.ml0=-5 .mob=-3 .mod=10 .mr0=-20 .msg=4 .mt0=-6 .new=-5 .non=6 .not=-31 .now=-6
-.odd=-18 .one=7 .opt=6 .pad=10 .pb0=3 .pdp=-8 .pl0=14 .pos=-6 .pre=-7 .pro=-16
-.pr0=12 .pt0=3 .px0=9 .py0=9 .raw=-11 .rel=-24 .rss=-19 .sec=14 .see=-5 .seo=-7
-.set=6 .sub=-13 .the=5 .tip=-12 .toc=-4 .two=4 .txt=11 .use=18 .var=16 .web=-16
-.why=13 .you=-19 .0b0=6 .0c0=-12 .0d0=-14 .0e0=-7 .0vh=7 .0xl=4 .ajax=-31 .also=-9
-.back=-27 .base=4 .best=13 .blue=-4 .body=4 .bold=4 .book=-6 .btns=-6 .calc=17 .call=8
-.cart=-29 .cats=-29 .cell=4 .code=-8 .cols=3 .comp=6 .core=6 .cost=9 .ctas=-21 .dark=8
-.data=15 .date=-13 .desc=7 .docs=4 .done=16 .drop=16 .ease=9 .edit=-5 .elem=-17 .even=-17
-.fade=4 .fail=-6 .fake=16 .faqs=-24 .file=-16 .fill=3 .find=-8 .flag=9 .flat=-5 .flex=-4
-.flow=4 .foot=-17 .form=-15 .free=-7 .full=-5 .gray=-7 .grey=3 .grow=3 .head=-20 .help=-12
-.hero=-13 .high=-10 .icon=-8 .info=-5 .join=-18 .lang=-6 .lazy=4 .left=-5 .like=-20 .line=-6
-.list=-5 .live=-23 .load=-16 .long=-12 .main=3 .mega=-25 .menu=-20 .meta=-21 .mini=-21 .mode=-11
-.mono=-6 .more=15 .most=-17 .name=4 .news=-19 .next=-9 .node=4 .none=-4 .note=-20 .open=-11
-.over=9 .page=3 .pane=9 .part=-19 .pill=11 .plus=-14 .post=8 .prev=-22 .prod=-6 .pull=3
-.rail=-14 .read=7 .rich=7 .root=12 .rows=12 .sans=-16 .save=-13 .self=3 .shop=-13 .show=-11
-.side=-9 .sign=-13 .site=-7 .size=-8 .skin=-16 .skip=5 .slot=5 .snap=-9 .sort=-14 .span=5
-.star=-3 .stat=8 .step=5 .tabs=9 .tags=-36 .term=-8 .test=-10 .this=-20 .time=-16 .tips=-14
-.tool=-14 .type=-6 .unit=-19 .user=-9 .view=3 .vote=-16 .what=22 .when=14 .wide=-9 .with=-4
-.word=3 .your=4 .0af0=-3 .0bf0=-11 .0b0b=24 .0c0a=10 .0dc0=4 .0ec0=-8 .0ed0=11 .0rem=-18
-.about=-20 .above=-14 .after=-14 .alert=-26 .align=-7 .arrow=-11 .aside=-12 .audio=-13 .badge=-30 .basic=3
-.basis=-3 .below=-18 .black=-4 .blend=-12 .block=-6 .body0=12 .borde=-17 .boxed=-12 .brand=-13 .break=4
-.cards=5 .check=-10 .child=5 .clamp=-7 .class=12 .click=-8 .close=-15 .cloud=-12 .color=-8 .count=-14
-.cover=-8 .depth=-15 .email=-33 .embed=-8 .empty=5 .entry=5 .error=-7 .false=4 .field=9 .first=8
-.fixed=-10 .focus=-10 .frame=6 .gform=-4 .guest=-29 .guide=7 .heart=9 .hover=7 .icons=-6 .image=-16
-.index=12 .inner=6 .inset=-18 .intro=12 .label=10 .large=5 .learn=-14 .legal=-6 .level=-3 .likes=-23
-.links=-16 .lists=-4 .local=-9 .login=-26 .lower=-10 .media=-9 .menus=-14 .minor=-28 .modal=-24 .model=-24
-.multi=-7 .muted=-10 .notes=-8 .offer=-18 .order=-8 .other=-10 .panel=5 .phone=5 .photo=-24 .place=13
-.plain=-7 .popup=-15 .posts=-16 .power=13 .price=4 .print=-19 .promo=-8 .prose=13 .quick=10 .quote=-12
-.radio=-6 .reply=-8 .right=-6 .round=-17 .scale=-21 .score=-17 .share=-37 .slide=-9 .small=-16 .space=-5
-.span0=10 .split=14 .stack=-7 .stars=-8 .start=5 .state=5 .store=-8 .story=-5 .style=11 .super=3
-.terms=-23 .theme=7 .three=-18 .tight=-14 .title=-4 .tools=-21 .topic=-7 .total=-5 .track=-6 .trial=-17
-.tweet=-7 .types=15 .upper=-12 .using=16 .value=-6 .vcard=-13 .video=-12 .votes=-13 .watch=-8 .white=-4
-.0b0d0=4 .0b0e0=-15 .0d0d0=-9 .0f0e0=-12 .accent=-17 .access=-5 .action=-6 .active=-5 .answer=6 .aspect=-19
-.author=-17 .avatar=-11 .banner=-20 .before=-12 .blocks=12 .bottom=-6 .bubble=-12 .button=-4 .byline=-33 .cancel=-4
-.change=-5 .choose=16 .circle=-9 .client=-14 .colors=-10 .common=-5 .config=-8 .create=5 .credit=-11 .cursor=-16
-.custom=-7 .design=8 .detail=-5 .dialog=-10 .drawer=-4 .events=-12 .expand=-7 .expert=-9 .extras=-29 .fields=-11
-.figure=-24 .filter=5 .flyout=-8 .follow=-29 .footer=-25 .format=8 .google=-25 .header=-15 .health=10 .height=5
-.holder=-14 .iconic=-24 .ignore=-20 .images=-10 .inline=-14 .inside=6 .italic=-31 .labels=3 .latest=-8 .layout=3
-.loader=-15 .logged=-17 .margin=-7 .markup=7 .master=7 .medium=7 .member=-4 .middle=4 .mobile=-13 .module=3
-.narrow=-4 .navbar=-10 .nested=3 .notice=-42 .nowrap=-14 .number=10 .object=8 .offset=8 .online=-5 .option=9
-.parent=3 .photos=-14 .picker=-15 .pinned=-4 .player=-21 .policy=-17 .prompt=-19 .radius=-6 .rating=-12 .recent=-30
-.report=-11 .result=-26 .return=-10 .review=-18 .ribbon=-18 .robots=-16 .screen=3 .scroll=3 .second=-13 .select=15
-.shadow=9 .shrink=-9 .signup=-27 .simple=18 .slider=-6 .slides=-6 .social=-13 .source=10 .spacer=-9 .square=-20
-.static=-8 .sticky=-4 .string=-15 .styles=3 .submit=-13 .subnav=-22 .swiper=8 .switch=-20 .system=13 .tablet=-9
-.target=15 .teaser=-4 .thread=-11 .topbar=-8 .visual=-4 .weight=10 .widget=-4 .window=-8 .xsmall=-9 .yellow=13
-.account=-16 .actions=-25 .address=-19 .akismet=-9 .aligned=-9 .animate=5 .archive=-25 .article=4 .balance=16 .between=-11
-.breaker=-21 .browser=-9 .builder=5 .buttons=-6 .callout=5 .caption=-23 .catalog=-11 .classic=-20 .columns=14 .comment=-12
-.company=-22 .compare=-16 .consent=-14 .contact=-34 .contain=-15 .content=7 .context=-4 .control=14 .counter=-8 .country=-6
-.current=5 .details=3 .display=4 .divider=-27 .dynamic=-18 .enabled=10 .entries=-17 .example=-6 .excerpt=-40 .eyebrow=3
-.feature=4 .gallery=-6 .general=12 .generic=6 .handler=-3 .heading=5 .history=3 .inherit=-8 .initial=-5 .install=-17
-.inverse=6 .isolate=10 .jetpack=-22 .justify=-11 .landing=10 .leading=-6 .library=10 .lighter=-14 .listbox=-7 .listing=-4
-.loading=-25 .network=-12 .opacity=3 .options=-30 .overlay=-9 .padding=3 .partner=-15 .pointer=-20 .popover=-6 .popular=-23
-.preview=-9 .pricing=9 .primary=-6 .privacy=-12 .profile=-11 .ratings=-14 .reading=6 .refresh=-6 .regular=-9 .related=-61
-.request=5 .respond=-12 .results=13 .reverse=13 .reviews=-25 .sharing=-25 .sidebar=-14 .smaller=6 .snippet=10 .spacing=9
-.spinner=-5 .started=12 .stories=-4 .stretch=-10 .subhead=-17 .submenu=-9 .success=-20 .tablist=-8 .tagline=-24 .toolbar=-16
-.tooltip=-20 .trigger=-11 .twitter=20 .utility=-8 .variant=-16 .version=-4 .visible=-10 .warning=-39 .weather=-10 .widgets=-15
-.youtube=-12 .absolute=-13 .advanced=-7 .ancestor=-14 .animated=6 .articles=-13 .baseline=-3 .benefits=-5 .branding=-6 .business=-6
-.carousel=-7 .category=5 .centered=11 .checkbox=-16 .children=-11 .clearfix=-3 .collapse=-5 .comments=-19 .complete=-21 .contains=3
-.contents=-11 .continue=-13 .controls=-4 .currency=-15 .customer=-6 .delivery=-5 .disabled=-17 .document=16 .download=-9 .dropdown=-30
-.duration=4 .elements=5 .ellipsis=3 .expanded=-4 .extended=-21 .facebook=-16 .featured=3 .feedback=-12 .floating=-13 .footnote=-19
-.fragment=-3 .gradient=-10 .headings=6 .headline=-14 .identity=-14 .internal=-11 .language=-9 .lightbox=-15 .linkedin=-4 .location=-6
-.masthead=-4 .messages=-3 .metadata=-19 .modified=-16 .multiple=11 .original=-6 .outlined=-6 .overflow=12 .overview=5 .password=-15
-.position=6 .previous=-8 .progress=-7 .quantity=-10 .question=-8 .register=-9 .repeater=-6 .required=-5 .research=9 .resource=16
-.richtext=25 .security=-11 .selected=-4 .selector=-15 .semibold=-12 .services=5 .settings=-5 .shipping=-6 .shopping=-12 .standard=-5
-.subtitle=-8 .switcher=-9 .tabpanel=3 .taxonomy=-5 .template=-8 .tertiary=-11 .textarea=-15 .tracking=-7 .trending=-22 .truncate=4
-.unloaded=-9 .unstyled=8 .username=27 .viewport=-8 .visually=-4 .wishlist=-9 .accordion=10 .alignment=10 .analytics=6 .animation=13
-.attribute=-3 .collapsed=15 .community=-5 .component=-7 .concealed=23 .condition=-13 .copyright=-31 .direction=-7 .focusable=-22 .footnotes=-23
-.fullwidth=-5 .gravatars=-15 .hamburger=-9 .highlight=21 .important=-11 .indicator=26 .instagram=5 .invisible=-22 .landscape=-7 .nocontent=-14
-.placement=-9 .published=-3 .secondary=-6 .separator=11 .shortcode=-4 .signature=-34 .solutions=-7 .subscribe=-23 .suggested=11 .thumbnail=-12
-.timestamp=-19 .transform=-10 .translate=-3 .underline=-7 .uppercase=-23 .additional=17 .admonition=16 .attachment=-18 .background=7 .breadcrumb=-39
-.categories=-21 .collection=-4 .components=8 .conclusion=6 .decoration=4 .disclaimer=-27 .disclosure=-27 .expandable=-4 .experience=21 .highlights=-4
-.horizontal=-13 .management=-11 .navigation=-26 .newsletter=-35 .pagination=-9 .searchform=-3 .sharedaddy=-11 .subheading=-11 .textwidget=-24 .transition=-7
-.typography=4 .aligncenter=-17 .attribution=-7 .breadcrumbs=-46 .collapsible=12 .information=3 .notranslate=7 .placeholder=17 .recommended=-25 .transparent=14
-.widgettitle=-17 .accessibilit=11 .announcement=-21 .availability=-25 .complementar=-36 .configuratio=5 .intelligence=-20 .justificatio=9 .notification=-3 .presentation=-16
-.recommendati=-15 .subscription=-22 .visuallyhidd=7 <=-8 <a=-25 <i=-18 <p=32 <dt=6 <em=-9 <h0=6
-<td=-3 <th=-5 <tr=9 <nav=-22 <pre=-5 <svg=-11 <cite=-20 <code=24 <form=-6 <main=8
-<aside=-66 <label=-27 <small=-22 <table=8 <tbody=17 <button=-8 <figure=-31 <header=-39 <legend=-16 <strong=-7
-<article=6 <caption=-9 <details=-12 <summary=18 <fieldset=-21 <noscript=8 <blockquote=11 <figcaption=-44 ~a=9 ~b=-10
-~c=4 ~d=8 ~e=3 ~f=-7 ~g=22 ~h=10 ~i=7 ~l=13 ~m=-5 ~n=8
-~o=-5 ~p=18 ~q=14 ~r=-11 ~t=7 ~v=-4 ~w=3 ~x=14 ~_=6 ~ai=26
-~am=7 ~an=-4 ~at=-7 ~be=15 ~by=-10 ~ca=5 ~co=-16 ~de=-3 ~dr=-3 ~en=-15
-~go=12 ~he=13 ~hr=4 ~io=-5 ~is=9 ~it=11 ~jr=-11 ~la=8 ~le=5 ~ll=3
-~ma=9 ~mc=10 ~me=-13 ~mo=-4 ~my=18 ~no=17 ~ok=-8 ~on=-9 ~pm=-9 ~re=7
-~so=4 ~st=-3 ~tv=11 ~ui=5 ~uk=13 ~up=-12 ~us=-20 ~ve=9 ~vs=-34 ~v0=18
-~we=5 ~0k=3 ~0m=-8 ~0s=5 ~0x=-6 ~0_=-6 ~_0=4 ~act=-3 ~add=17 ~ads=-5
-~age=-3 ~ago=-10 ~aim=11 ~air=17 ~and=4 ~any=-3 ~app=9 ~are=7 ~art=13 ~ask=16
-~bad=3 ~bar=8 ~big=8 ~bit=4 ~box=20 ~but=18 ~buy=3 ~can=11 ~car=6 ~com=-28
-~cut=9 ~day=8 ~dec=-17 ~did=27 ~due=-7 ~end=12 ~faq=11 ~far=16 ~feb=-6 ~fee=-9
-~few=16 ~fit=5 ~fix=19 ~gen=17 ~get=-5 ~git=6 ~got=-10 ~gpt=-10 ~had=4 ~has=13
-~her=5 ~his=14 ~hot=14 ~how=-5 ~inc=-5 ~isn=-25 ~its=3 ~i_m=10 ~job=-4 ~jul=-14
-~jun=-8 ~key=-6 ~kit=-9 ~law=-7 ~led=-13 ~let=31 ~llc=-19 ~log=-19 ~los=-16 ~lot=24
-~low=9 ~mac=-11 ~man=-12 ~map=16 ~mar=13 ~max=3 ~may=-8 ~men=11 ~min=-5 ~net=25
-~not=13 ~nov=-17 ~now=-7 ~off=-28 ~oil=6 ~old=11 ~one=-5 ~opt=-15 ~org=-12 ~our=-15
-~out=-7 ~own=18 ~pad=-3 ~pay=-6 ~pdf=-16 ~per=7 ~pre=14 ~pro=-9 ~put=20 ~red=33
-~row=-6 ~rss=-10 ~run=11 ~san=-12 ~saw=20 ~say=-3 ~see=-5 ~seo=20 ~sep=-5 ~set=7
-~six=-10 ~tax=12 ~the=10 ~too=4 ~top=-14 ~two=16 ~url=23 ~usa=-12 ~use=-6 ~via=-18
-~was=3 ~way=8 ~web=8 ~who=12 ~why=21 ~www=-22 ~yes=-6 ~0gb=-17 ~0st=6 ~0th=-4
-~adds=3 ~also=24 ~apis=17 ~arab=-7 ~area=9 ~auto=13 ~away=-9 ~back=13 ~base=12 ~been=-7
-~best=-24 ~blog=-15 ~blue=18 ~body=11 ~born=-11 ~both=10 ~card=-15 ~care=-10 ~cart=-16 ~chat=-9
-~city=-6 ~club=-8 ~code=6 ~cool=17 ~copy=3 ~core=-4 ~cost=15 ~dark=3 ~data=15 ~date=9
-~days=3 ~deal=-7 ~deep=17 ~demo=-18 ~dive=7 ~docs=5 ~does=5 ~done=-4 ~down=5 ~drop=18
-~each=7 ~east=9 ~easy=24 ~edge=4 ~edit=12 ~else=-7 ~even=21 ~ever=22 ~fact=4 ~fair=8
-~fans=21 ~faqs=-8 ~fast=-6 ~feed=-8 ~feel=11 ~fees=-7 ~file=10 ~film=-18 ~find=-11 ~fine=18
-~five=22 ~flat=12 ~food=3 ~form=-11 ~free=-7 ~full=-10 ~gain=7 ~game=12 ~gets=6 ~gift=-5
-~give=-19 ~goal=24 ~goes=6 ~good=4 ~gray=6 ~grow=17 ~half=12 ~hand=11 ~hard=16 ~have=10
-~head=-6 ~hear=-11 ~help=4 ~here=-17 ~high=13 ~hire=3 ~hold=7 ~home=8 ~hope=6 ~host=18
-~hour=12 ~html=15 ~http=-8 ~idea=-3 ~info=-4 ~into=17 ~i_ve=-3 ~jack=-10 ~jobs=-9 ~john=22
-~join=12 ~jump=11 ~june=7 ~just=5 ~keep=-5 ~keys=-11 ~kind=20 ~king=-10 ~kong=-22 ~last=10
-~lead=-7 ~left=9 ~like=-7 ~line=-3 ~link=-17 ~list=-5 ~live=-8 ~load=22 ~long=-7 ~look=-7
-~loss=7 ~made=-4 ~mail=-14 ~make=-7 ~many=18 ~mark=5 ~math=18 ~meal=5 ~mean=18 ~meet=-5
-~meta=-3 ~mike=7 ~mind=7 ~mini=10 ~miss=-15 ~mode=5 ~more=-14 ~must=-14 ~name=5 ~need=-4
-~news=-37 ~next=-6 ~none=9 ~only=4 ~over=-13 ~page=-10 ~paid=12 ~park=8 ~part=-3 ~pass=16
-~past=16 ~path=16 ~plan=6 ~plus=-14 ~post=-6 ~rate=9 ~read=-6 ~real=-7 ~rely=12 ~rest=-9
-~rich=14 ~rise=18 ~risk=13 ~road=6 ~role=11 ~room=-3 ~root=3 ~rule=-5 ~rust=8 ~safe=9
-~said=30 ~sale=-11 ~same=24 ~seek=15 ~seem=16 ~seen=5 ~self=13 ~sell=11 ~send=6 ~sent=-24
-~sets=21 ~shop=-18 ~show=9 ~side=3 ~skip=7 ~slow=17 ~some=10 ~soon=3 ~sort=7 ~spot=-4
-~stay=-11 ~step=-9 ~such=5 ~sure=6 ~swap=18 ~sync=11 ~tags=3 ~take=19 ~tale=-17 ~talk=-4
-~team=7 ~tech=-8 ~tell=8 ~tend=17 ~term=-11 ~than=17 ~that=16 ~them=10 ~then=18 ~they=14
-~time=11 ~tips=-9 ~tool=9 ~tour=13 ~true=-9 ~tube=13 ~type=4 ~unit=-17 ~upon=-4 ~used=20
-~user=20 ~uses=-4 ~vary=-6 ~very=20 ~view=-17 ~wait=4 ~want=-10 ~week=-22 ~well=-10 ~were=15
-~west=9 ~what=7 ~when=22 ~wide=-7 ~will=3 ~wish=-16 ~with=5 ~word=-10 ~work=-7 ~year=14
-~york=-9 ~your=5 ~zero=18 ~zoom=9 ~_the=-13 ~about=6 ~above=10 ~after=-11 ~again=-4 ~agent=6
-~agree=-8 ~ahead=15 ~alert=-11 ~along=12 ~among=8 ~apple=-11 ~apply=-14 ~areas=3 ~asked=17 ~audio=-9
-~audit=4 ~avoid=11 ~aware=15 ~based=17 ~basic=19 ~begin=-8 ~being=-14 ~below=-21 ~black=-6 ~blogs=-6
-~board=-12 ~books=8 ~boost=6 ~brand=4 ~break=-6 ~brief=-5 ~brown=-3 ~build=20 ~built=12 ~calls=11
-~can_t=10 ~cards=-8 ~cases=14 ~chain=18 ~check=6 ~chief=10 ~child=-13 ~class=-10 ~clean=23 ~clear=22
-~click=14 ~close=12 ~cloud=3 ~color=-8 ~comes=7 ~costs=-8 ~could=-15 ~count=11 ~cross=-4 ~cyber=22
-~daily=-19 ~deals=-3 ~depth=11 ~don_t=25 ~dream=-10 ~drink=9 ~drive=21 ~early=15 ~email=-15 ~enjoy=6
-~enter=-12 ~error=21 ~event=24 ~every=27 ~extra=-11 ~files=-9 ~final=9 ~first=3 ~flash=7 ~focus=19
-~foods=14 ~forms=-13 ~forum=-30 ~found=11 ~fresh=16 ~front=17 ~games=-11 ~getty=-9 ~given=-3 ~gives=19
-~glass=18 ~goals=12 ~going=33 ~goods=6 ~grade=27 ~great=3 ~green=16 ~group=36 ~guess=8 ~guide=-20
-~happy=6 ~heard=10 ~heart=5 ~https=-5 ~human=14 ~ideal=10 ~image=6 ~index=11 ~isn_t=19 ~issue=-5
-~items=6 ~james=-13 ~keeps=4 ~label=4 ~large=15 ~later=8 ~leads=-10 ~learn=-8 ~least=-5 ~leave=5
-~let_s=7 ~level=29 ~light=17 ~limit=9 ~lines=23 ~linux=7 ~lists=-3 ~local=21 ~login=-6 ~looks=7
-~major=-3 ~makes=16 ~march=7 ~match=16 ~means=5 ~meets=12 ~might=13 ~model=10 ~money=12 ~month=12
-~motor=-22 ~moved=-3 ~moves=-11 ~music=15 ~named=-3 ~names=22 ~needs=18 ~never=10 ~noise=11 ~north=12
-~noted=-21 ~notes=11 ~ocean=-3 ~often=24 ~opens=-7 ~order=-10 ~other=10 ~pages=15 ~panel=20 ~paper=-9
-~parts=15 ~party=-8 ~phase=7 ~photo=-12 ~picks=-9 ~piece=-5 ~pilot=8 ~plans=19 ~point=20 ~posts=-19
-~power=-16 ~press=-20 ~price=-18 ~prime=28 ~proof=3 ~query=8 ~quick=-10 ~quite=-14 ~quote=7 ~range=-5
-~rated=11 ~rates=10 ~reach=4 ~ready=5 ~reply=-24 ~reset=-7 ~right=3 ~risks=7 ~rules=-19 ~sales=-25
-~scope=-5 ~score=-5 ~scott=9 ~seems=4 ~serve=3 ~setup=22 ~shape=18 ~shift=21 ~short=9 ~shown=5
-~shows=13 ~since=16 ~sleep=11 ~small=6 ~smart=15 ~solid=-9 ~south=-4 ~space=-10 ~speed=-10 ~spend=12
-~spent=6 ~stack=16 ~staff=-6 ~stage=5 ~stars=-17 ~state=-9 ~steel=13 ~steps=-4 ~still=29 ~stock=-4
-~store=8 ~story=-20 ~study=14 ~style=-15 ~suite=5 ~table=-15 ~takes=-11 ~tasks=16 ~teams=11 ~terms=4
-~tests=11 ~thank=6 ~their=17 ~there=14 ~these=15 ~thing=21 ~think=3 ~third=-5 ~three=22 ~times=4
-~title=11 ~tools=11 ~topic=-19 ~total=10 ~touch=4 ~track=-11 ~trade=-10 ~trial=-18 ~tried=-8 ~trump=5
-~trust=-9 ~turns=-7 ~types=-7 ~ultra=-5 ~under=-28 ~usage=4 ~users=13 ~using=4 ~valid=-13 ~value=5
-~views=-5 ~wants=6 ~watch=-10 ~weeks=-3 ~we_re=10 ~we_ve=3 ~which=21 ~while=31 ~white=14 ~whole=22
-~woman=-28 ~women=13 ~won_t=5 ~words=15 ~works=12 ~worth=13 ~would=17 ~write=10 ~wrong=4 ~years=-13
-~young=9 ~accept=4 ~access=-14 ~across=15 ~action=22 ~active=9 ~adding=17 ~advice=12 ~agency=19 ~agents=12
-~alerts=-6 ~allows=13 ~almost=6 ~always=13 ~amount=15 ~annual=3 ~answer=-6 ~anyone=16 ~around=12 ~august=-9
-~author=-12 ~basics=9 ~beauty=5 ~become=21 ~before=15 ~behind=9 ~better=20 ~beyond=10 ~bottom=-12 ~bought=-5
-~brands=8 ~brings=9 ~budget=16 ~button=-5 ~buying=-3 ~camera=4 ~cancel=-9 ~career=-6 ~center=6 ~change=10
-~choice=-14 ~choose=16 ~claims=9 ~claude=5 ~client=-10 ~coding=19 ~coffee=11 ~coming=15 ~course=3 ~covers=-3
-~credit=-5 ~custom=28 ~degree=12 ~demand=9 ~detail=-4 ~detect=5 ~device=9 ~dining=3 ~direct=3 ~domain=-13
-~double=-12 ~driven=9 ~driver=8 ~during=16 ~easily=3 ~edited=-22 ~editor=-17 ~enable=-21 ~enough=-14 ~ensure=11
-~entire=3 ~equity=12 ~errors=10 ~estate=-4 ~events=4 ~expand=-10 ~expect=7 ~expert=-3 ~extend=18 ~factor=3
-~failed=6 ~family=7 ~faster=26 ~filter=-5 ~finder=-6 ~follow=-13 ~forget=-10 ~format=19 ~former=7 ~forums=-8
-~french=10 ~friday=-19 ~friend=-7 ~gaming=11 ~garden=-5 ~global=9 ~google=11 ~groups=-4 ~growth=-3 ~guides=-9
-~having=7 ~health=6 ~hidden=-3 ~higher=13 ~highly=-16 ~hiring=-12 ~images=-7 ~import=-12 ~island=-5 ~issues=3
-~larger=-5 ~latest=-22 ~launch=-15 ~leader=18 ~length=17 ~likely=24 ~linked=-6 ~listed=13 ~little=28 ~living=-22
-~making=9 ~manage=12 ~market=14 ~martin=-4 ~master=-13 ~matter=16 ~medium=-13 ~member=-17 ~memory=7 ~method=16
-~middle=-3 ~minute=5 ~mobile=21 ~models=16 ~modern=7 ~module=9 ~months=4 ~movies=-15 ~moving=17 ~native=18
-~needed=19 ~notice=5 ~number=19 ~object=18 ~offers=9 ~office=-4 ~option=6 ~orders=-17 ~person=9 ~phones=11
-~photos=12 ~please=-21 ~points=-9 ~policy=-18 ~portal=-11 ~posted=18 ~prefer=-9 ~prices=14 ~public=-7 ~python=11
-~raised=18 ~random=10 ~really=5 ~reason=11 ~recent=-7 ~record=12 ~reduce=22 ~remote=7 ~remove=6 ~rental=16
-~report=17 ~result=11 ~return=5 ~review=-7 ~rights=-23 ~safety=7 ~school=17 ~screen=-3 ~search=4 ~season=-12
-~secret=3 ~secure=15 ~seeing=-14 ~select=13 ~seller=-7 ~senior=-10 ~series=15 ~server=-8 ~serves=9 ~shared=4
-~should=6 ~signed=18 ~simple=9 ~single=-4 ~skills=11 ~social=-5 ~source=26 ~sports=-5 ~stands=-3 ~starts=-9
-~states=23 ~status=-3 ~stream=4 ~street=4 ~string=8 ~strong=9 ~studio=11 ~styles=5 ~submit=-7 ~supply=-11
-~survey=-10 ~syntax=14 ~system=19 ~taking=8 ~talent=-7 ~target=-3 ~tested=3 ~that_s=6 ~things=12 ~thread=-18
-~toggle=-13 ~topics=-14 ~travel=5 ~trying=14 ~turned=7 ~unique=10 ~united=24 ~update=-15 ~useful=14 ~values=-13
-~videos=9 ~viewed=-17 ~wasn_t=14 ~weekly=12 ~weight=-9 ~what_s=11 ~winter=-8 ~within=3 ~writer=-22 ~you_ll=8
-~you_ve=13 ~account=-19 ~address=-14 ~against=12 ~amazing=3 ~angeles=-9 ~another=17 ~answers=11 ~applied=-8 ~applies=-15
-~archive=-4 ~article=-5 ~average=-12 ~balance=10 ~battery=-12 ~believe=-10 ~benefit=20 ~between=25 ~browser=-35 ~central=3
-~changes=19 ~channel=8 ~choices=-6 ~classic=19 ~clients=-13 ~college=-5 ~combine=20 ~comfort=-5 ~command=9 ~comment=-37
-~compact=-6 ~company=19 ~compare=12 ~complex=-5 ~concept=-5 ~confirm=-7 ~consent=7 ~contact=-7 ~content=-23 ~context=28
-~control=14 ~cookies=-6 ~covered=20 ~created=20 ~creates=15 ~crucial=10 ~culture=12 ~current=14 ~decided=13 ~default=17
-~defined=-4 ~defines=13 ~depends=12 ~details=6 ~develop=13 ~devices=-11 ~digital=19 ~display=9 ~doesn_t=7 ~driving=-5
-~dynamic=-12 ~earlier=7 ~enabled=7 ~enables=6 ~engines=4 ~english=6 ~exactly=3 ~example=10 ~excited=13 ~experts=3
-~explore=14 ~factors=17 ~feature=18 ~finance=-5 ~finding=14 ~fitness=11 ~focuses=17 ~follows=9 ~formats=7 ~forward=11
-~founder=-15 ~further=5 ~general=20 ~getting=9 ~growing=9 ~handles=9 ~happens=14 ~healthy=4 ~helpful=-4 ~holiday=8
-~hosting=14 ~however=11 ~imagine=5 ~improve=-14 ~include=13 ~initial=21 ~install=8 ~instead=21 ~january=4 ~journal=8
-~journey=-9 ~keyword=9 ~kingdom=11 ~leading=-3 ~library=15 ~license=-15 ~limited=10 ~listing=11 ~loading=3 ~machine=5
-~managed=16 ~manager=12 ~markets=6 ~matters=20 ~members=-8 ~message=3 ~methods=18 ~million=20 ~minutes=5 ~mission=17
-~monitor=-13 ~monthly=-20 ~natural=17 ~network=-6 ~numbers=6 ~objects=6 ~october=4 ~ongoing=9 ~options=8 ~organic=-10
-~outdoor=12 ~overall=8 ~pattern=6 ~payment=-4 ~perfect=8 ~picture=-8 ~podcast=-4 ~popular=-8 ~powered=9 ~premium=-10
-~prevent=14 ~pricing=-7 ~primary=7 ~privacy=-17 ~private=7 ~problem=8 ~process=-6 ~product=-9 ~profile=-7 ~program=17
-~project=10 ~promise=12 ~protect=16 ~provide=9 ~purpose=13 ~quality=9 ~quickly=9 ~ratings=-7 ~reading=-6 ~reality=11
-~receive=7 ~regular=16 ~related=-18 ~release=3 ~replace=3 ~replies=-11 ~reports=8 ~require=5 ~results=9 ~returns=-10
-~revenue=7 ~reviews=5 ~running=8 ~savings=-9 ~science=-13 ~section=-7 ~service=-7 ~setting=4 ~several=-4 ~sharing=-7
-~signing=-15 ~similar=-10 ~someone=14 ~sources=4 ~special=15 ~started=-4 ~starter=-10 ~storage=7 ~stories=-28 ~student=-4
-~studies=18 ~subject=-13 ~success=-8 ~summary=-17 ~support=15 ~systems=6 ~testing=18 ~there_s=16 ~thought=11 ~through=6
-~towards=-3 ~traffic=3 ~trusted=14 ~twitter=-23 ~updated=-27 ~updates=-19 ~upgrade=-8 ~usually=7 ~variety=4 ~various=-5
-~vendors=-4 ~version=25 ~viewing=-10 ~virtual=12 ~website=-6 ~whether=21 ~without=13 ~working=4 ~writing=19 ~written=7
-~accounts=4 ~activity=11 ~actually=27 ~addition=5 ~adoption=7 ~advanced=11 ~agencies=-8 ~american=22 ~analysis=10 ~anything=-26
-~approach=11 ~articles=-17 ~assembly=12 ~assisted=10 ~audience=10 ~becoming=17 ~behavior=22 ~benefits=8 ~branding=18 ~browsing=-13
-~building=19 ~business=-15 ~category=-4 ~changing=-9 ~channels=-4 ~children=-12 ~cleaning=-13 ~clicking=-5 ~comments=-18 ~commerce=16
-~complete=22 ~computer=8 ~concepts=6 ~concerns=7 ~consider=7 ~consists=7 ~contains=-21 ~contents=-18 ~continue=-4 ~controls=5
-~creating=24 ~creative=21 ~critical=20 ~customer=13 ~database=-8 ~december=-17 ~decision=22 ~delivers=12 ~delivery=-18 ~designed=5
-~designer=14 ~detailed=15 ~director=20 ~disabled=-12 ~discover=15 ~document=-3 ~download=-13 ~electric=-6 ~elements=-7 ~employee=15
-~everyone=-16 ~existing=9 ~expected=3 ~external=3 ~facebook=-28 ~families=10 ~favorite=16 ~featured=-22 ~features=22 ~february=12
-~feedback=-22 ~flexible=3 ~friendly=12 ~function=12 ~graphics=-9 ~guidance=14 ~handling=8 ~hardware=7 ~identify=15 ~identity=14
-~included=3 ~includes=6 ~increase=16 ~industry=-6 ~insights=9 ~instance=18 ~interest=12 ~internal=4 ~internet=10 ~involves=12
-~language=11 ~launched=6 ~launches=-10 ~learning=18 ~licensed=-7 ~location=12 ~magazine=-15 ~managers=9 ~managing=3 ~material=-8
-~medicine=-18 ~messages=14 ~multiple=5 ~november=-14 ~offering=17 ~official=4 ~operates=-7 ~optimize=3 ~optional=6 ~overview=-12
-~packages=16 ~partners=23 ~password=-7 ~patterns=12 ~payments=-20 ~personal=-11 ~planning=4 ~platform=10 ~politics=-14 ~portable=-14
-~possible=16 ~previous=6 ~probably=21 ~problems=4 ~products=8 ~programs=14 ~progress=8 ~projects=12 ~property=-11 ~provided=-16
-~provider=6 ~provides=18 ~purchase=-19 ~question=3 ~received=13 ~recovery=6 ~register=-10 ~released=13 ~releases=-13 ~relevant=10
-~reliable=-7 ~remember=6 ~requests=-6 ~required=15 ~requires=-19 ~research=28 ~response=15 ~reviewed=-6 ~scalable=14 ~seamless=-4
-~searches=7 ~sections=-9 ~security=3 ~selected=-18 ~services=6 ~sessions=-8 ~settings=9 ~shipping=-14 ~shopping=-10 ~software=16
-~solution=16 ~specific=14 ~standard=-12 ~starting=-9 ~strategy=10 ~students=7 ~supports=14 ~template=15 ~thinking=16 ~thoughts=5
-~together=-5 ~tracking=14 ~tutorial=12 ~ultimate=-21 ~updating=-3 ~vehicles=17 ~websites=13 ~wireless=5 ~workflow=11 ~yourself=3
-~advantage=9 ~affiliate=-8 ~assistant=15 ~attention=25 ~automated=12 ~available=-18 ~beautiful=-11 ~beginners=-4 ~certified=-7 ~challenge=3
-~committed=-22 ~community=-9 ~companies=5 ~connected=10 ~consumers=18 ~continues=-3 ~copyright=-5 ~corporate=13 ~currently=4 ~customers=22
-~dedicated=-13 ~delivered=8 ~describes=20 ~determine=24 ~developer=-11 ~different=16 ~directory=9 ~discounts=6 ~discovery=11 ~discussed=8
-~documents=5 ~education=13 ~effective=12 ~efficient=3 ~employees=19 ~engineers=-17 ~equipment=21 ~essential=9 ~exclusive=-9 ~executive=15
-~expensive=-7 ~expertise=8 ~explained=15 ~extension=13 ~financial=5 ~following=19 ~framework=9 ~francisco=6 ~functions=10 ~furniture=6
-~generated=17 ~guarantee=7 ~implement=8 ~important=27 ~including=-17 ~instagram=-9 ~institute=3 ~insurance=11 ~knowledge=-12 ~landscape=-9
-~marketing=11 ~materials=-8 ~necessary=-4 ~nutrition=-13 ~platforms=25 ~potential=25 ~practical=8 ~practices=-8 ~president=-6 ~providers=4
-~published=11 ~questions=-18 ~recommend=-9 ~reference=15 ~reporting=9 ~resources=13 ~selection=-12 ~september=-7 ~solutions=14 ~something=13
-~sometimes=14 ~spotlight=-6 ~standards=-7 ~streaming=15 ~structure=19 ~subscribe=-30 ~takeaways=9 ~technical=16 ~templates=-11 ~typically=5
-~variables=14 ~workflows=20 ~absolutely=-5 ~affordable=6 ~artificial=17 ~assessment=10 ~assistance=4 ~automation=5 ~background=5 ~businesses=3
-~categories=-9 ~challenges=9 ~collection=20 ~comparison=10 ~compliance=-14 ~components=8 ~conditions=11 ~confidence=3 ~consulting=20 ~conversion=-6
-~department=22 ~developers=26 ~developing=16 ~difference=5 ~discussion=-14 ~efficiency=23 ~electrical=5 ~engagement=12 ~essentials=10 ~everything=10
-~generation=17 ~generative=17 ~government=6 ~guidelines=11 ~healthcare=19 ~highlights=-4 ~importance=3 ~individual=12 ~innovation=8 ~inspection=4
-~interested=-11 ~interfaces=3 ~interviews=-11 ~leadership=-16 ~management=15 ~membership=-5 ~monitoring=9 ~navigation=-14 ~newsletter=-26 ~operations=11
-~parameters=9 ~personally=-7 ~principles=14 ~processing=19 ~production=22 ~represents=9 ~resistance=12 ~resolution=-5 ~restaurant=4 ~scheduling=10
-~statistics=11 ~structured=-5 ~structures=9 ~submission=-8 ~submitting=-23 ~successful=8 ~techniques=14 ~technology=16 ~understand=24 ~accessories=3
-~application=4 ~certificate=19 ~communicate=-4 ~competitive=11 ~description=10 ~development=21 ~engineering=11 ~established=9 ~experienced=5 ~experiences=-6
-~improvement=-6 ~individuals=-12 ~information=6 ~interactive=14 ~interesting=6 ~marketplace=16 ~newsletters=-4 ~operational=16 ~performance=6 ~perspective=7
-~photography=-4 ~programming=3 ~recommended=9 ~traditional=10 ~administrati=-10 ~applications=29 ~architecture=14 ~automaticall=-13 ~capabilities=11 ~certificatio=10
-~collaboratio=14 ~communicatio=-22 ~comprehensiv=18 ~configuratio=11 ~consideratio=-6 ~construction=4 ~consultation=7 ~conversation=6 ~cybersecurit=-10 ~distribution=10
-~documentatio=16 ~entertainmen=5 ~functionalit=21 ~implementati=19 ~implementing=10 ~improvements=17 ~increasingly=14 ~infrastructu=11 ~installation=23 ~instructions=8
-~intelligence=12 ~internationa=5 ~notification=-12 ~opportunitie=3 ~optimization=12 ~organization=10 ~personalized=4 ~presentation=7 ~productivity=10 ~professional=-19
-~recommendati=15 ~registration=-13 ~relationship=-19 ~representati=-9 ~responsibili=18 ~specificatio=6 ~subscription=-5 ~sustainabili=10 ~transformati=15 ~understandin=-5
-~verification=6 ^a=7 ^c=6 ^d=-6 ^e=4 ^f=-3 ^g=3 ^h=-6 ^i=-4 ^k=5
-^l=-5 ^m=7 ^n=7 ^p=-4 ^q=-6 ^r=23 ^s=-8 ^t=11 ^u=18 ^x=3
-^_=-10 ^ad=7 ^ai=6 ^an=11 ^as=30 ^at=17 ^be=5 ^by=-26 ^co=-16 ^do=4
-^dr=9 ^ed=10 ^el=10 ^en=-22 ^go=5 ^he=21 ^hi=7 ^hr=17 ^in=17 ^is=6
-^it=21 ^la=11 ^my=12 ^of=9 ^ok=8 ^on=35 ^or=6 ^re=-10 ^so=16 ^st=13
-^to=3 ^uk=-19 ^up=-5 ^us=16 ^vp=3 ^0k=13 ^0m=-4 ^0_=12 ^_0=-6 ^add=-17
-^air=20 ^all=-6 ^and=25 ^api=17 ^app=4 ^are=20 ^art=4 ^ask=-4 ^aug=-11 ^aws=9
-^big=8 ^but=24 ^buy=6 ^can=7 ^dec=-13 ^dev=5 ^did=-10 ^don=-11 ^faq=3 ^feb=-15
-^for=5 ^get=-32 ^git=-4 ^has=-11 ^hey=-8 ^how=-5 ^i_m=16 ^jan=12 ^jul=10 ^key=5
-^let=-8 ^log=-24 ^low=4 ^mar=8 ^may=3 ^men=-10 ^new=10 ^non=-10 ^not=16 ^nov=-39
-^now=9 ^oct=9 ^one=13 ^our=-12 ^out=13 ^pay=5 ^pre=11 ^red=15 ^rss=-11 ^run=3
-^san=7 ^say=-7 ^see=-11 ^seo=15 ^set=25 ^tap=-15 ^tax=8 ^the=14 ^tom=-16 ^top=-10
-^try=-6 ^two=14 ^usa=-4 ^use=11 ^was=-9 ^web=3 ^who=-13 ^why=7 ^www=-8 ^you=-12
-^zip=-3 ^0th=16 ^_we=14 ^also=-3 ^apps=-10 ^arts=-7 ^asia=-6 ^auto=4 ^baby=-3 ^back=-18
-^best=-4 ^blog=-22 ^blue=16 ^both=5 ^call=-7 ^chat=9 ^code=12 ^cons=11 ^copy=-9 ^cost=10
-^dark=-11 ^data=6 ^deep=9 ^does=4 ^each=33 ^easy=6 ^edit=-15 ^even=16 ^faqs=8 ^fast=19
-^file=-12 ^food=-4 ^four=-5 ^free=-8 ^from=14 ^full=13 ^gain=6 ^game=6 ^gift=-7 ^give=-3
-^have=-20 ^here=3 ^high=6 ^home=-17 ^hong=-10 ^html=-4 ^info=11 ^it_s=-3 ^i_ve=26 ^java=-3
-^join=-15 ^july=-6 ^jump=-9 ^june=4 ^just=-6 ^keep=9 ^know=15 ^last=-16 ^life=-9 ^like=12
-^link=-14 ^list=-12 ^live=8 ^load=11 ^long=5 ^look=13 ^love=-16 ^main=5 ^make=5 ^many=28
-^mark=8 ^mary=4 ^meet=10 ^menu=-10 ^more=-18 ^move=7 ^nasa=6 ^need=-42 ^news=-22 ^next=-6
-^note=6 ^only=4 ^oops=-16 ^open=19 ^over=12 ^page=-16 ^paul=6 ^pick=12 ^plan=15 ^play=-15
-^post=-3 ^pros=15 ^read=-25 ^real=9 ^rust=12 ^save=5 ^send=-26 ^shop=-22 ^show=-26 ^sign=-37
-^size=7 ^skip=-28 ^soft=-13 ^sold=-12 ^some=9 ^step=11 ^stop=11 ^tags=-35 ^take=8 ^talk=-19
-^team=4 ^tech=-5 ^test=16 ^text=9 ^that=11 ^then=9 ^they=24 ^this=3 ^time=22 ^tips=9
-^type=11 ^very=-13 ^view=-38 ^want=-31 ^well=3 ^west=-5 ^what=-4 ^when=10 ^will=18 ^your=-5
-^_the=22 ^added=9 ^after=4 ^again=-4 ^allow=-3 ^april=-8 ^audio=-12 ^based=4 ^basic=15 ^books=-12
-^boost=23 ^brand=6 ^build=18 ^built=30 ^check=-7 ^china=-23 ^chris=9 ^click=-23 ^close=-7 ^cloud=17
-^const=-10 ^cross=-8 ^daily=-6 ^david=12 ^don_t=29 ^email=-15 ^enjoy=-13 ^enter=-10 ^error=7 ^event=4
-^extra=-6 ^final=17 ^first=8 ^focus=14 ^fraud=6 ^front=6 ^fully=-4 ^great=-8 ^green=12 ^group=-4
-^guide=-11 ^heavy=8 ^hello=9 ^house=-15 ^https=-26 ^human=15 ^image=-19 ^india=-10 ^issue=12 ^kevin=-17
-^large=19 ^learn=-24 ^leave=-7 ^legal=-8 ^let_s=14 ^light=-17 ^linux=10 ^login=-6 ^march=16 ^media=-9
-^model=-4 ^music=11 ^north=-12 ^other=-5 ^pages=-11 ^phone=-20 ^photo=-18 ^place=5 ^posts=-19 ^power=6
-^press=-11 ^price=-12 ^print=-13 ^ready=-12 ^reply=-21 ^right=-5 ^sales=13 ^sarah=-9 ^saudi=6 ^scale=-3
-^share=-23 ^ships=-10 ^short=6 ^since=-10 ^small=15 ^smart=8 ^sorry=-24 ^south=-3 ^space=-13 ^sport=-3
-^stack=-11 ^staff=9 ^start=-8 ^state=10 ^store=6 ^style=-16 ^super=-18 ^table=-24 ^terms=-13 ^texas=-13
-^thank=-8 ^their=21 ^there=6 ^those=23 ^three=14 ^today=13 ^tools=3 ^topic=-14 ^total=8 ^track=11
-^trade=-13 ^tweet=-6 ^ultra=11 ^under=9 ^users=-11 ^using=19 ^visit=-16 ^water=16 ^we_re=5 ^we_ve=23
-^where=14 ^which=8 ^while=21 ^white=-12 ^women=-15 ^world=-11 ^would=-14 ^write=19 ^_this=24 ^action=15
-^active=8 ^adding=13 ^amazon=10 ^andrew=7 ^become=-8 ^before=21 ^better=12 ^beyond=12 ^browse=-13 ^budget=-8
-^canada=-3 ^cancel=8 ^career=12 ^change=9 ^choose=-4 ^client=-5 ^common=23 ^cookie=-5 ^course=-7 ^create=11
-^credit=-12 ^custom=16 ^daniel=3 ^deploy=18 ^during=23 ^enable=7 ^energy=5 ^ensure=11 ^europe=-8 ^events=10
-^expand=-3 ^expert=5 ^family=-11 ^filter=-14 ^follow=-35 ^forums=-6 ^friday=-4 ^future=-3 ^global=11 ^google=15
-^guides=-6 ^having=3 ^health=12 ^here_s=4 ^hidden=-11 ^import=-16 ^joseph=4 ^latest=-26 ^launch=8 ^linked=5
-^listen=-4 ^luxury=4 ^making=8 ^master=13 ^medium=-6 ^memory=-3 ^mobile=10 ^moving=6 ^notice=4 ^office=-3
-^online=-8 ^people=4 ^please=-23 ^police=5 ^posted=-6 ^public=-3 ^python=14 ^reddit=-15 ^remote=-13 ^remove=16
-^report=-7 ^return=8 ^review=9 ^safety=-12 ^scroll=-8 ^search=-11 ^select=9 ^senior=11 ^should=-13 ^silver=10
-^social=10 ^source=-15 ^sports=-8 ^status=5 ^stream=3 ^submit=-10 ^system=6 ^thanks=-7 ^that_s=3 ^thomas=-15
-^thread=-8 ^toggle=-8 ^topics=-10 ^united=-13 ^unlike=16 ^unlock=-3 ^update=11 ^useful=-4 ^videos=-10 ^weight=4
-^what_s=19 ^you_ll=20 ^you_re=-3 ^already=-17 ^another=17 ^article=-5 ^average=-14 ^because=15 ^climate=-8 ^comment=-5
-^company=10 ^compare=-7 ^confirm=-3 ^connect=13 ^contact=-5 ^content=-12 ^control=3 ^cookies=-6 ^current=-18 ^default=8
-^deliver=10 ^despite=13 ^deutsch=-3 ^develop=13 ^digital=8 ^display=15 ^dynamic=15 ^economy=-14 ^english=-15 ^espa_ol=-4
-^example=4 ^explore=-19 ^fashion=-8 ^finally=13 ^finance=-16 ^finding=10 ^further=15 ^general=18 ^georgia=-10 ^getting=-18
-^graphic=12 ^healthy=13 ^however=12 ^imagine=3 ^improve=-14 ^initial=-11 ^install=11 ^instead=11 ^january=8 ^kitchen=4
-^limited=15 ^loading=-16 ^looking=-24 ^machine=15 ^measure=8 ^medical=7 ^message=-5 ^michael=13 ^monitor=8 ^network=-10
-^october=-23 ^opinion=-7 ^package=-8 ^partner=-15 ^pattern=9 ^popular=-11 ^powered=21 ^premium=-6 ^pricing=17 ^privacy=-9
-^private=12 ^project=14 ^protect=22 ^provide=10 ^reading=-10 ^receive=-7 ^regular=-16 ^related=-29 ^request=-20 ^reviews=-17
-^science=-6 ^setting=12 ^similar=-15 ^sources=10 ^storage=-10 ^student=-6 ^success=7 ^summary=9 ^support=-18 ^testing=13
-^there_s=-7 ^trusted=12 ^virtual=7 ^warning=16 ^website=6 ^welcome=14 ^whether=-11 ^without=8 ^working=-7 ^writing=10
-^written=-19 ^youtube=5 ^advanced=12 ^although=23 ^american=17 ^articles=5 ^benefits=20 ^breaking=-25 ^building=7 ^business=-11
-^category=-7 ^choosing=-3 ^comments=-23 ^compared=15 ^complete=-3 ^computer=-18 ^consider=17 ^consumer=-3 ^continue=-16 ^creating=-10
-^customer=6 ^december=-17 ^defining=13 ^delivery=-3 ^director=8 ^discover=-29 ^download=-11 ^examples=-4 ^facebook=-14 ^featured=-12
-^february=8 ^feedback=-7 ^flexible=20 ^function=19 ^identify=14 ^improved=13 ^increase=20 ^industry=7 ^insights=7 ^internal=17
-^internet=-8 ^italiano=-3 ^language=5 ^learning=19 ^location=12 ^managing=-10 ^multiple=21 ^national=3 ^november=-24 ^official=-18
-^overview=12 ^personal=4 ^planning=4 ^politics=-5 ^powerful=6 ^previous=-10 ^products=-17 ^recently=-13 ^register=-19 ^remember=7
-^required=5 ^research=6 ^schedule=-7 ^seamless=4 ^security=-18 ^services=8 ^shipping=-12 ^software=-9 ^standard=-11 ^starting=-12
-^students=10 ^trending=-14 ^verified=6 ^virginia=-4 ^whatever=-10 ^according=20 ^advertise=-6 ^analytics=9 ^australia=-8 ^automated=14
-^available=-6 ^certified=15 ^community=-3 ^condition=18 ^copyright=-38 ^corporate=6 ^customers=-4 ^customize=-9 ^developer=8 ^education=-3
-^effective=17 ^exclusive=7 ^financial=9 ^financing=-10 ^important=-24 ^instagram=-3 ^insurance=12 ^investing=-7 ^lifestyle=-3 ^marketing=5
-^materials=15 ^meanwhile=28 ^microsoft=20 ^portugu_s=-6 ^published=-29 ^questions=-17 ^reporting=-9 ^resources=-6 ^september=-13 ^solutions=4
-^something=3 ^sponsored=-13 ^subscribe=-19 ^technical=5 ^transform=-10 ^accounting=3 ^additional=3 ^artificial=-4 ^california=-8 ^categories=-3
-^commercial=-10 ^compliance=15 ^conclusion=14 ^developers=-23 ^disclaimer=9 ^electrical=10 ^enterprise=11 ^everything=-10 ^experience=-5 ^frequently=8
-^functional=-3 ^highlights=12 ^industries=3 ^innovation=4 ^leadership=-3 ^membership=-8 ^newsletter=-6 ^references=-5 ^restaurant=-4 ^streamline=-4
-^technology=7 ^understand=16 ^washington=24 ^advertising=-5 ^application=-7 ^certificate=5 ^description=-8 ^engineering=-7 ^flexibility=17 ^information=7
-^introducing=10 ^lightweight=5 ^newsletters=-3 ^performance=-5 ^recommended=-24 ^researchers=9 ^traditional=9 ^accessibilit=3 ^advertisemen=-31 ^alternativel=3
-^certificatio=14 ^communicatio=10 ^comprehensiv=-8 ^cybersecurit=14 ^entertainmen=-11 ^implementing=10 ^internationa=23 ^introduction=6 ^manufacturer=3 ^organization=6
-^personalized=15 ^professional=19 ^subscription=7 ^sustainabili=5 ^unfortunatel=-4
+.a=3 .b=-4 .f=-5 .h=5 .i=-12 .l=6 .n=-6 .q=5 .r=-11 .t=7
+.u=7 .v=-3 .ac=-15 .ad=-14 .ai=-3 .an=5 .ar=-6 .at=5 .az=-14 .ba=7
+.bb=-12 .be=-14 .bl=-3 .bo=-7 .br=4 .bt=-24 .bu=-7 .by=5 .b0=9 .ca=7
+.cb=-16 .cc=7 .cd=8 .ce=-7 .cf=13 .co=-26 .c0=-13 .db=-8 .dd=12 .de=-20
+.dn=-17 .do=7 .ds=-7 .dt=10 .d0=15 .eb=-23 .en=-6 .e0=-6 .fa=-4 .fb=-9
+.fc=5 .fd=3 .ff=21 .fi=-20 .fl=3 .fn=-6 .fr=4 .fs=5 .ga=-4 .gb=-3
+.gf=-10 .go=8 .gr=10 .gt=10 .ha=16 .hd=9 .hi=-3 .h0=5 .id=15 .ip=-12
+.is=-3 .it=20 .iw=-6 .jp=3 .la=-13 .lg=3 .li=-3 .lo=-4 .ls=-7 .l0=-4
+.me=-8 .mg=3 .ml=-7 .mm=-8 .mo=9 .mr=6 .ms=7 .mt=-4 .mx=8 .my=-8
+.nm=-13 .no=-4 .of=-11 .on=-16 .or=-16 .ot=-16 .ow=-18 .o0=-19 .pa=-5 .pc=-4
+.pd=-5 .pe=-3 .pl=-5 .pr=-6 .py=3 .p0=12 .qn=14 .re=12 .ro=6 .rw=3
+.sb=-8 .sc=8 .se=-10 .sl=8 .sp=5 .sr=-36 .ss=-5 .st=9 .s0=-3 .ta=-8
+.tb=3 .tc=-7 .te=12 .tg=4 .tr=-6 .tx=-4 .t0=5 .ua=-6 .ui=-6 .uk=-8
+.ul=-25 .up=-17 .ur=7 .us=-15 .u0=11 .vi=-3 .vs=-7 .v0=14 .we=9 .wf=5
+.xf=-4 .xl=5 .xs=-3 .x0=6 .zh=12 .zn=-4 .z0=11 .0a=16 .0b=-8 .0c=-15
+.0d=14 .0e=13 .0o=5 .0r=8 .0t=6 .0w=5 .0x=-4 .ads=6 .all=-21 .alt=-10
+.amp=6 .and=10 .api=9 .app=3 .are=-10 .art=-6 .atc=-4 .atf=-4 .a0y=-12 .bar=-11
+.big=6 .bio=-39 .blk=-19 .box=-5 .btn=-12 .but=-10 .buy=-10 .cen=24 .cli=-5 .col=3
+.css=6 .cta=-20 .dek=-8 .div=-10 .doc=-17 .end=-4 .faq=-11 .fit=-9 .fix=8 .get=12
+.hdr=-12 .how=23 .job=-19 .key=-16 .log=-17 .low=-18 .ltr=3 .mid=3 .min=5 .mix=3
+.mob=-3 .mod=11 .mr0=-16 .msg=6 .mt0=-5 .non=7 .not=-27 .now=-6 .odd=-16 .old=13
+.one=10 .opt=10 .our=-17 .out=8 .pad=12 .pb0=3 .pdp=-5 .pl0=14 .pre=-9 .pro=-10
+.pt0=5 .px0=10 .py0=9 .raw=-10 .rel=-25 .rss=-16 .sec=10 .see=6 .seo=-8 .set=7
+.sub=-16 .the=5 .tip=-11 .toc=-5 .top=-3 .try=-18 .two=6 .txt=6 .url=6 .use=12
+.var=16 .web=-22 .why=15 .zip=-4 .0b0=3 .0c0=-12 .0d0=-13 .0e0=-8 .0vh=7 .0xl=5
+.ajax=-30 .also=3 .back=-27 .base=4 .best=6 .blue=-5 .bold=6 .btns=-4 .calc=16 .call=8
+.cart=-30 .cats=-29 .cell=5 .code=-9 .comp=5 .core=8 .cost=7 .ctas=-20 .dark=6 .data=16
+.date=-19 .demo=-18 .desc=7 .does=8 .done=15 .drop=14 .ease=5 .edit=-8 .even=-16 .fade=7
+.fail=-5 .fake=15 .faqs=-22 .file=-17 .find=-8 .flag=10 .flat=-10 .flex=-4 .flow=5 .foot=-16
+.form=-16 .free=-7 .from=4 .full=-4 .gray=-6 .grey=4 .have=-4 .head=-5 .help=-10 .hero=-12
+.high=-11 .http=13 .icon=-7 .info=-4 .init=3 .join=-18 .lang=-6 .lazy=6 .left=-7 .like=-19
+.line=-4 .list=-5 .live=-18 .load=-15 .long=-12 .mega=-19 .menu=-20 .meta=-17 .mini=-21 .mode=-13
+.mono=-3 .more=14 .most=-14 .name=6 .news=-17 .next=-8 .node=6 .note=-20 .open=-9 .over=4
+.page=3 .pane=10 .part=-22 .pill=5 .plus=-14 .post=9 .prev=-22 .prod=-8 .pull=3 .rail=-12
+.read=7 .real=17 .rich=7 .root=11 .rows=19 .sans=-13 .save=-6 .self=4 .shop=-9 .show=-11
+.side=-8 .sign=-13 .site=-6 .size=-9 .skin=-13 .slot=5 .snap=-7 .sort=-15 .span=5 .star=-6
+.stat=8 .step=-6 .tabs=5 .tags=-35 .term=-10 .test=-4 .this=-24 .time=-18 .tips=-10 .tool=-12
+.type=-5 .unit=-17 .user=-7 .vote=-17 .what=25 .when=13 .wide=-6 .with=-5 .work=26 .zoom=-8
+.0af0=-3 .0bf0=-10 .0b0b=15 .0c0a=9 .0dc0=4 .0ec0=-8 .0ed0=11 .0rem=-20 .about=-23 .above=-14
+.added=5 .after=-14 .alert=-27 .align=-7 .arrow=-9 .aside=-12 .audio=-13 .badge=-31 .based=-3 .below=-17
+.black=-4 .blend=-12 .block=-6 .body0=12 .borde=-14 .boxed=-12 .brand=-11 .break=5 .build=3 .cards=7
+.cases=23 .check=-6 .child=6 .clamp=-9 .class=11 .click=-8 .close=-15 .cloud=-11 .color=-5 .count=-13
+.cover=-6 .cross=-9 .depth=-15 .email=-33 .embed=-7 .empty=5 .entry=4 .error=-4 .event=7 .field=9
+.files=-11 .first=9 .fixed=-10 .focus=-10 .forum=3 .frame=7 .gform=-4 .green=-3 .guest=-30 .guide=8
+.heart=9 .hfeed=-4 .hover=6 .https=-8 .icons=-5 .image=-16 .index=10 .inner=7 .inset=-18 .intro=8
+.label=-6 .large=7 .learn=-19 .legal=-7 .level=-8 .likes=-24 .links=-10 .lists=-5 .local=-6 .login=-24
+.lower=-10 .media=-11 .menus=-14 .minor=-25 .modal=-25 .model=-21 .month=-18 .multi=-7 .muted=-9 .names=3
+.offer=-21 .opens=7 .order=-10 .other=-6 .owner=-6 .pages=-3 .panel=3 .phone=7 .photo=-24 .place=12
+.plain=-5 .plans=-15 .popup=-15 .posts=-13 .power=18 .price=4 .print=-20 .promo=-9 .prose=10 .quick=11
+.quote=-14 .radio=-4 .reply=-4 .right=-6 .round=-18 .sales=-10 .scale=-20 .score=-16 .setup=-6 .share=-36
+.short=4 .slide=-7 .small=-15 .space=-5 .span0=9 .split=9 .stack=-6 .stars=5 .state=3 .store=-7
+.story=-4 .style=9 .super=4 .terms=-20 .theme=4 .three=-17 .tight=-14 .tools=-22 .topic=-8 .total=-12
+.track=-8 .trial=-13 .tweet=-6 .types=16 .upper=-14 .using=22 .value=-9 .vcard=-13 .video=-8 .votes=-12
+.watch=-6 .white=-4 .width=3 .0b0d0=6 .0b0e0=-14 .0c0a0=5 .0d0d0=-6 .0f0e0=-12 .accent=-16 .access=-8
+.action=-7 .active=-7 .answer=6 .aspect=-24 .author=-18 .avatar=-9 .banner=-20 .before=-10 .blocks=10 .bottom=-6
+.browse=10 .bubble=-9 .button=-3 .byline=-36 .cancel=-3 .canvas=3 .change=-6 .choose=7 .circle=-7 .client=-12
+.colors=-10 .common=-5 .cookie=-14 .credit=-6 .cursor=-13 .custom=-8 .design=7 .detail=-4 .dialog=-11 .events=-6
+.expand=-5 .expert=-8 .extras=-23 .fields=-7 .figure=-24 .filter=6 .flyout=-6 .follow=-26 .footer=-26 .format=5
+.future=16 .google=-24 .header=-16 .health=10 .height=4 .holder=-12 .iconic=-22 .ignore=-18 .images=-6 .inline=-10
+.inside=5 .italic=-31 .latest=-8 .legacy=7 .linked=-6 .loader=-17 .logged=-15 .margin=-8 .market=-4 .master=4
+.medium=8 .member=-5 .mobile=-14 .narrow=-5 .navbar=-11 .nested=3 .notice=-44 .nowrap=-14 .number=6 .object=5
+.offset=8 .online=-8 .option=11 .person=-26 .photos=-11 .picker=-13 .pinned=-4 .player=-20 .policy=-17 .portal=-11
+.prompt=-16 .python=20 .rating=-12 .reader=-3 .recent=-24 .report=-11 .result=-25 .return=-11 .review=-18 .ribbon=-20
+.robots=-17 .screen=5 .scroll=5 .second=-12 .secure=-12 .select=13 .shadow=7 .shrink=-8 .signup=-31 .simple=17
+.slider=-4 .slides=-3 .social=-12 .source=9 .spacer=-8 .square=-21 .states=-19 .static=-5 .sticky=-4 .string=-16
+.styled=-4 .styles=5 .submit=-12 .subnav=-20 .swiper=7 .switch=-26 .system=13 .tablet=-9 .target=14 .teaser=-3
+.thread=-16 .topbar=-7 .topics=3 .trends=13 .united=-11 .update=-6 .upvote=-16 .values=3 .visual=-11 .weight=9
+.widget=-3 .window=-8 .xsmall=-8 .yellow=13 .account=-16 .actions=-28 .address=-20 .aligned=-5 .animate=5 .archive=-22
+.article=4 .balance=16 .between=-13 .breaker=-18 .browser=-8 .builder=4 .buttons=-5 .caption=-22 .catalog=-10 .classic=-17
+.columns=13 .comment=-10 .compact=-4 .company=-23 .compare=-15 .connect=8 .contact=-37 .contain=-14 .content=7 .control=13
+.counter=-15 .country=-10 .current=3 .desktop=3 .details=4 .display=5 .divider=-24 .dynamic=-15 .enabled=7 .english=-7
+.entries=-16 .example=-3 .excerpt=-35 .explore=-18 .eyebrow=5 .feature=4 .filters=-6 .gallery=-6 .general=16 .generic=9
+.inherit=-7 .install=-17 .inverse=6 .isolate=9 .jetpack=-21 .justify=-10 .landing=5 .leading=-7 .library=9 .lighter=-13
+.listbox=-3 .listing=-4 .loading=-19 .message=3 .network=-11 .options=-30 .overlay=-8 .padding=6 .partner=-15 .pointer=-17
+.popover=-5 .popular=-19 .posting=5 .preview=-6 .pricing=9 .primary=-5 .privacy=-14 .product=3 .profile=-12 .program=-4
+.ratings=-7 .reading=6 .refresh=-7 .regular=-9 .related=-45 .request=7 .results=12 .reverse=14 .reviews=-22 .service=-4
+.sharing=-24 .sidebar=-13 .smaller=7 .snippet=9 .spacing=8 .spinner=-5 .started=12 .stretch=-10 .subhead=-17 .submenu=-11
+.success=-21 .tablist=-7 .tagline=-23 .toolbar=-17 .tooltip=-18 .trigger=-8 .twitter=21 .utility=-7 .variant=-13 .version=-3
+.visible=-10 .warning=-37 .weather=-10 .website=-21 .widgets=-12 .without=-6 .youtube=-12 .absolute=-12 .advanced=-11 .ancestor=-13
+.animated=6 .articles=-9 .benefits=-4 .branding=-6 .business=-4 .carousel=-7 .category=5 .centered=11 .checkbox=-15 .children=-11
+.comments=-17 .complete=-21 .contents=-10 .continue=-14 .critical=5 .currency=-15 .delivery=-17 .disabled=-17 .document=18 .download=-8
+.dropdown=-28 .duration=5 .elements=3 .ellipsis=8 .embedded=5 .extended=-23 .facebook=-15 .featured=3 .feedback=-8 .floating=-11
+.footnote=-19 .fragment=-3 .function=16 .gradient=-7 .headline=-14 .homepage=8 .identity=-15 .insights=-3 .instance=10 .internal=-5
+.language=-10 .learning=4 .lightbox=-16 .linkedin=-4 .location=-5 .markdown=17 .masthead=-7 .metadata=-27 .modified=-13 .multiple=12
+.original=-7 .outlined=-6 .overflow=12 .overview=4 .password=-14 .platform=4 .position=9 .previous=-8 .products=-4 .progress=-7
+.provider=9 .quantity=-10 .register=-8 .relative=3 .repeater=-7 .required=-5 .research=8 .resource=17 .richtext=23 .security=-11
+.selector=-19 .semibold=-13 .settings=-5 .shipping=-7 .shopping=-16 .standard=-4 .strategy=3 .switcher=-9 .tabpanel=3 .taxonomy=-5
+.template=-7 .tertiary=-11 .tracking=-10 .trending=-21 .truncate=4 .unloaded=-10 .unstyled=8 .username=33 .viewport=-5 .wishlist=-10
+.wpheader=-12 .accordion=9 .alignment=13 .analytics=8 .animation=12 .available=9 .collapsed=16 .component=-6 .concealed=27 .condition=-11
+.copyright=-28 .direction=-6 .education=-21 .focusable=-24 .footnotes=-20 .gravatars=-15 .hamburger=-9 .highlight=18 .important=-10 .indicator=25
+.instagram=6 .invisible=-22 .landscape=-7 .languages=-4 .nocontent=-13 .paragraph=3 .placement=-8 .published=-4 .secondary=-7 .separator=11
+.shortcode=-4 .signature=-37 .solutions=-6 .sponsored=6 .subscribe=-18 .suggested=6 .thumbnail=-10 .timestamp=-23 .transform=-9 .translate=-5
+.underline=-7 .uppercase=-23 .additional=17 .admonition=15 .attachment=-18 .background=9 .breadcrumb=-33 .categories=-21 .collection=-4 .components=9
+.conclusion=5 .decoration=3 .disclaimer=-28 .disclosure=-28 .discussion=11 .enterprise=19 .expandable=-5 .experience=15 .horizontal=-7 .management=-8
+.navigation=-26 .newsletter=-35 .pagination=-12 .protection=3 .responsive=-3 .sharedaddy=-11 .subheading=-10 .technology=-5 .textwidget=-21 .transition=-6
+.typography=5 .validation=-6 .accessories=12 .aligncenter=-17 .application=-6 .attribution=-7 .breadcrumbs=-45 .collapsible=9 .development=-4 .information=5
+.notranslate=7 .placeholder=18 .recommended=-24 .transparent=9 .widgettitle=-15 .accessibilit=11 .announcement=-21 .availability=-24 .complementar=-35 .intelligence=-21
+.introduction=-18 .justificatio=10 .notification=-9 .presentation=-16 .recommendati=-13 .subscription=-18 .visuallyhidd=8 <=-6 <a=-23 <i=-19
+<p=31 <dt=7 <em=-9 <h0=8 <ol=3 <tr=9 <pre=-5 <svg=-15 <cite=-19 <code=24
+<form=-7 <main=8 <aside=-62 <label=-26 <small=-23 <table=9 <tbody=17 <button=-8 <figure=-30 <header=-39
+<legend=-13 <strong=-8 <article=4 <caption=-8 <details=-7 <summary=20 <fieldset=-20 <noscript=-3 <blockquote=11 <figcaption=-43
+#a=12 #c=10 #d=10 #e=12 #i=-13 #r=10 #s=-6 #t=12 #x=13 #0=7
+#_=-8 #ai=14 #an=14 #as=3 #at=10 #be=-19 #by=-3 #go=-4 #if=16 #in=-6
+#is=-9 #it=-14 #my=-15 #no=15 #or=3 #to=-6 #up=-15 #us=-11 #vs=-5 #we=8
+#all=-10 #any=-3 #app=-8 #are=3 #big=13 #buy=-6 #can=-3 #day=8 #end=6 #faq=12
+#for=-6 #get=-7 #has=-20 #hub=-3 #key=12 #let=-3 #low=13 #may=-13 #new=3 #now=-14
+#off=-10 #one=-10 #our=-24 #out=-13 #pro=-9 #see=-8 #seo=15 #set=18 #tax=11 #top=-6
+#try=-19 #use=25 #was=-10 #web=-11 #who=8 #you=-19 #also=-11 #back=-10 #best=-10 #blog=-18
+#book=15 #care=23 #case=-8 #code=7 #cost=3 #data=9 #deep=12 #does=3 #edge=14 #faqs=-6
+#find=3 #four=13 #free=5 #from=-6 #have=12 #help=-8 #here=-12 #high=24 #into=-3 #join=-3
+#keep=-18 #last=-8 #link=9 #list=-4 #long=21 #look=-11 #make=17 #many=-10 #more=-20 #most=-23
+#much=18 #news=-4 #next=-15 #only=-12 #open=13 #over=8 #page=9 #plan=4 #read=-11 #risk=9
+#save=10 #self=11 #size=-15 #some=6 #stay=-6 #step=22 #take=23 #talk=-16 #team=5 #tech=-7
+#that=-3 #this=-4 #time=4 #type=5 #user=-6 #want=-4 #ways=11 #when=10 #will=-4 #with=8
+#work=-13 #year=-16 #about=-18 #agent=-11 #based=3 #black=-12 #books=-3 #brown=-7 #build=10 #check=-9
+#class=-12 #cloud=17 #daily=6 #don_t=20 #email=15 #every=13 #final=12 #first=-5 #great=-4 #green=11
+#group=11 #guide=-25 #house=8 #image=14 #learn=18 #leave=-10 #local=7 #media=-12 #model=-9 #multi=-15
+#music=4 #north=-8 #phone=5 #picks=-8 #posts=-13 #ready=-8 #right=-9 #sales=-20 #share=-4 #small=9
+#space=-9 #start=10 #state=20 #store=-3 #table=-5 #there=-7 #these=-6 #today=-16 #trade=-11 #types=-22
+#video=-5 #watch=5 #where=-5 #which=-15 #white=-3 #works=5 #world=-10 #access=4 #action=-13 #agents=18
+#beyond=8 #budget=22 #center=-8 #choose=4 #common=7 #create=8 #custom=18 #design=-19 #events=10 #expert=-6
+#filter=-21 #follow=-9 #future=12 #global=8 #google=14 #growth=-20 #health=14 #images=8 #impact=8 #latest=-16
+#launch=-6 #linked=-5 #making=14 #manage=-9 #market=16 #master=-12 #mobile=17 #object=11 #online=-9 #people=-3
+#recent=-26 #report=-6 #review=-6 #safety=15 #secure=-9 #select=-8 #simple=11 #social=-13 #source=18 #studio=-9
+#topics=-35 #videos=-15 #viewed=-10 #visual=-8 #weight=-8 #article=-4 #average=15 #between=-9 #company=-8 #connect=-12
+#contact=-16 #content=-11 #details=5 #digital=-6 #example=10 #explore=12 #general=9 #getting=-14 #improve=-18 #looking=5
+#machine=18 #measure=-5 #network=4 #options=-3 #picture=-5 #popular=-23 #pricing=13 #privacy=-10 #process=13 #product=-12
+#program=10 #reading=-11 #related=-40 #results=3 #returns=-8 #reviews=-11 #service=3 #similar=-18 #stories=-26 #support=8
+#systems=8 #testing=8 #through=10 #virtual=5 #welcome=-15 #advanced=-10 #articles=-41 #benefits=9 #breaking=3 #building=19
+#business=7 #choosing=15 #comments=-16 #complete=13 #consider=-12 #contents=7 #creating=5 #customer=4 #delivery=-12 #download=-12
+#examples=10 #featured=-15 #flexible=19 #insights=-17 #language=-8 #learning=24 #overview=-4 #personal=-11 #planning=-15 #platform=-3
+#products=-8 #recently=-15 #research=4 #security=7 #services=6 #shipping=-19 #software=28 #strategy=4 #thoughts=-8 #training=-5
+#trending=-17 #ultimate=3 #analytics=6 #community=-18 #education=-8 #marketing=6 #practices=10 #questions=-11 #resources=-21 #solutions=12
+#subscribe=-28 #takeaways=16 #categories=-12 #conclusion=14 #difference=14 #enterprise=6 #experience=18 #functional=18 #highlights=16 #management=4
+#newsletter=-26 #protection=-7 #references=-5 #technology=-5 #accessories=12 #development=13 #information=-6 #performance=8 #recommended=6 #architecture=13
+#intelligence=-12 #optimization=-5 #professional=5 #recommendati=16 #requirements=-3 #transformati=13 #understandin=-10 ~a=8 ~b=-12 ~d=5
+~f=-8 ~g=22 ~h=8 ~i=6 ~l=13 ~n=7 ~o=-7 ~p=14 ~q=12 ~r=-10
+~t=5 ~v=-5 ~w=3 ~x=12 ~z=5 ~_=6 ~ad=-7 ~ai=22 ~am=4 ~an=-5
+~as=3 ~at=-7 ~be=15 ~by=-11 ~ca=7 ~co=-13 ~de=-3 ~do=-3 ~dr=-4 ~en=-5
+~go=16 ~he=13 ~hr=3 ~is=9 ~it=10 ~la=8 ~le=5 ~ma=9 ~mc=9 ~me=-16
+~mo=-6 ~my=19 ~no=17 ~on=-9 ~pc=3 ~pm=-5 ~re=5 ~so=3 ~st=-4 ~tv=13
+~ui=4 ~uk=13 ~up=-11 ~us=-19 ~ve=8 ~vs=-32 ~v0=14 ~we=6 ~0b=4 ~0m=-9
+~0_=-6 ~act=-3 ~add=18 ~ads=-8 ~ago=-13 ~aim=7 ~air=18 ~and=6 ~api=3 ~app=13
+~apr=-5 ~are=8 ~art=12 ~ask=13 ~bad=5 ~bar=7 ~big=10 ~bit=5 ~box=24 ~but=23
+~buy=4 ~can=9 ~car=7 ~com=-29 ~cut=7 ~day=11 ~dec=-17 ~dev=7 ~did=28 ~don=-3
+~due=-7 ~end=14 ~faq=11 ~far=14 ~feb=-7 ~fee=-8 ~few=14 ~fit=3 ~fix=16 ~gen=18
+~get=-7 ~git=7 ~got=-8 ~gpt=-4 ~had=4 ~has=13 ~her=5 ~his=15 ~hot=13 ~how=-4
+~inc=-5 ~isn=-24 ~its=3 ~i_m=9 ~jul=-13 ~jun=-9 ~key=-6 ~kim=3 ~kit=-9 ~law=-9
+~led=-13 ~lee=-3 ~let=32 ~llc=-18 ~log=-18 ~los=-15 ~lot=25 ~low=8 ~mac=-13 ~man=-11
+~map=16 ~mar=11 ~max=5 ~may=-6 ~men=11 ~min=-5 ~net=25 ~not=15 ~nov=-16 ~now=-6
+~off=-27 ~oil=7 ~old=16 ~one=-4 ~opt=-16 ~org=-14 ~our=-14 ~out=-7 ~own=14 ~pdf=-15
+~per=9 ~pre=13 ~pro=-10 ~put=20 ~red=30 ~row=-4 ~rss=-10 ~run=15 ~san=-11 ~saw=19
+~say=-4 ~see=-4 ~seo=19 ~sep=-6 ~set=5 ~six=-13 ~tax=10 ~the=12 ~tip=-3 ~too=3
+~top=-9 ~two=15 ~url=19 ~usa=-13 ~use=-4 ~via=-19 ~was=4 ~way=7 ~web=9 ~who=13
+~why=23 ~www=-23 ~yes=-6 ~yet=-3 ~0gb=-21 ~0st=3 ~0th=-5 ~also=22 ~apis=21 ~apps=7
+~arab=-10 ~area=8 ~auto=13 ~away=-6 ~back=13 ~bank=3 ~base=12 ~been=-9 ~best=-23 ~beta=3
+~blog=-15 ~blue=16 ~body=9 ~born=-10 ~both=11 ~call=3 ~card=-14 ~care=-11 ~cart=-15 ~chat=-8
+~city=-3 ~club=-10 ~code=9 ~cool=17 ~copy=3 ~core=-5 ~cost=14 ~dark=3 ~data=9 ~date=13
+~deal=-8 ~deep=17 ~demo=-19 ~dive=7 ~docs=5 ~does=6 ~down=4 ~drop=15 ~each=5 ~earn=-4
+~east=8 ~easy=21 ~edge=3 ~edit=13 ~else=-9 ~even=20 ~ever=21 ~face=4 ~fact=4 ~fair=9
+~fans=19 ~faqs=-9 ~fast=-5 ~feed=-6 ~feel=10 ~fees=-9 ~file=11 ~film=-19 ~find=-13 ~fine=17
+~five=22 ~flat=12 ~form=-9 ~free=-9 ~full=-9 ~gain=9 ~game=9 ~gets=7 ~gift=-3 ~give=-18
+~goal=23 ~goes=5 ~gold=-6 ~good=3 ~gray=6 ~grow=16 ~half=15 ~hand=8 ~hard=17 ~have=9
+~hear=-10 ~help=5 ~here=-15 ~high=12 ~hire=4 ~hold=7 ~home=10 ~hope=5 ~host=17 ~hour=11
+~html=21 ~http=-3 ~info=-6 ~into=18 ~item=-7 ~i_ve=-6 ~jack=-8 ~java=3 ~jobs=-8 ~john=21
+~join=11 ~july=-3 ~jump=9 ~june=5 ~keep=-4 ~keys=-12 ~kind=18 ~king=-11 ~kong=-22 ~lack=9
+~last=10 ~lead=-6 ~left=9 ~lets=6 ~life=-3 ~like=-7 ~line=-3 ~link=-18 ~list=-3 ~live=-13
+~load=19 ~long=-9 ~look=-7 ~loss=7 ~mail=-9 ~make=-7 ~many=17 ~mark=4 ~math=16 ~meal=4
+~mean=17 ~meet=-5 ~meta=-4 ~mike=8 ~mind=5 ~mini=10 ~miss=-15 ~mode=12 ~more=-15 ~much=-4
+~must=-13 ~news=-36 ~next=-5 ~none=8 ~once=4 ~only=6 ~open=-3 ~over=-13 ~page=-7 ~paid=12
+~park=8 ~pass=17 ~past=16 ~path=18 ~pick=-4 ~plus=-15 ~post=-5 ~rate=8 ~read=-7 ~real=-6
+~rely=10 ~rest=-9 ~rich=14 ~rise=18 ~risk=12 ~road=3 ~role=9 ~room=-3 ~rule=-5 ~rust=7
+~safe=10 ~said=28 ~sale=-10 ~same=22 ~scan=3 ~seek=15 ~seem=15 ~seen=12 ~self=14 ~sell=12
+~send=7 ~sent=-23 ~sets=22 ~shop=-21 ~show=7 ~side=9 ~site=-5 ~size=3 ~skip=8 ~slow=16
+~some=9 ~soon=3 ~sort=6 ~spot=-4 ~star=-4 ~stay=-9 ~step=-9 ~such=5 ~sure=6 ~swap=17
+~sync=11 ~tags=3 ~take=17 ~tale=-16 ~talk=-5 ~team=7 ~tech=-5 ~tell=5 ~tend=14 ~term=-8
+~test=4 ~text=-3 ~than=17 ~that=15 ~them=9 ~then=17 ~they=13 ~time=11 ~tips=-8 ~tool=10
+~tour=13 ~true=-11 ~tube=13 ~unit=-18 ~upon=-4 ~used=23 ~user=22 ~uses=-3 ~vary=-6 ~very=20
+~view=-18 ~want=-10 ~week=-22 ~well=-10 ~went=3 ~were=17 ~west=9 ~what=8 ~when=23 ~wide=-9
+~will=3 ~wish=-17 ~with=6 ~word=-10 ~work=-6 ~year=15 ~york=-4 ~your=5 ~zero=18 ~zoom=8
+~_the=-14 ~about=6 ~above=9 ~after=-11 ~again=-4 ~agent=10 ~agree=-8 ~ahead=16 ~alert=-8 ~along=11
+~among=8 ~apple=-11 ~apply=-10 ~asked=19 ~audio=-11 ~audit=5 ~avoid=11 ~aware=14 ~based=17 ~basic=17
+~begin=-9 ~being=-14 ~below=-24 ~black=-4 ~block=3 ~blogs=-6 ~board=-16 ~books=4 ~boost=6 ~brand=-5
+~brief=-3 ~brown=-4 ~build=19 ~built=13 ~calls=11 ~can_t=10 ~cards=-8 ~cases=16 ~chain=17 ~check=3
+~chief=15 ~child=-12 ~class=-8 ~clean=22 ~clear=22 ~click=14 ~close=12 ~cloud=4 ~color=-7 ~comes=8
+~costs=-9 ~could=-12 ~count=11 ~cross=-3 ~cyber=22 ~daily=-19 ~depth=11 ~doing=-3 ~don_t=25 ~dream=-7
+~drink=7 ~drive=21 ~early=13 ~email=-13 ~enjoy=3 ~enter=-11 ~entry=3 ~error=18 ~event=23 ~every=25
+~extra=-5 ~final=7 ~first=5 ~flash=10 ~focus=17 ~foods=13 ~forms=-12 ~forum=-27 ~found=10 ~fresh=16
+~front=19 ~games=-10 ~getty=-10 ~given=-5 ~gives=17 ~glass=17 ~goals=10 ~going=33 ~goods=6 ~grade=26
+~great=5 ~green=13 ~group=35 ~guess=7 ~guide=-17 ~happy=5 ~heard=8 ~heart=5 ~human=12 ~ideal=11
+~image=7 ~index=10 ~isn_t=19 ~issue=-4 ~items=6 ~james=-13 ~keeps=4 ~label=5 ~large=15 ~later=7
+~layer=-3 ~leads=-10 ~learn=-11 ~least=-3 ~leave=6 ~legal=-3 ~let_s=5 ~level=28 ~light=16 ~limit=8
+~lines=23 ~linux=8 ~lists=-5 ~local=21 ~login=-6 ~looks=4 ~makes=14 ~march=6 ~match=15 ~means=8
+~meets=11 ~might=13 ~model=8 ~money=12 ~month=14 ~motor=-23 ~moved=-6 ~moves=-12 ~music=14 ~named=-4
+~names=21 ~needs=17 ~never=9 ~noise=9 ~north=13 ~noted=-20 ~notes=12 ~ocean=-3 ~often=23 ~opens=-7
+~order=-9 ~other=12 ~pages=13 ~panel=20 ~paper=-7 ~parts=15 ~party=-7 ~phase=6 ~photo=-9 ~picks=-9
+~piece=-7 ~pilot=11 ~place=3 ~plans=21 ~point=20 ~posts=-17 ~power=-16 ~press=-21 ~price=-18 ~prime=27
+~query=3 ~quick=-12 ~quite=-13 ~quote=8 ~range=-7 ~rated=11 ~rates=9 ~reach=3 ~ready=4 ~reply=-24
+~reset=-12 ~right=4 ~risks=7 ~rules=-16 ~sales=-23 ~scope=-5 ~score=-3 ~scott=8 ~seems=4 ~serve=11
+~setup=22 ~shape=17 ~shift=19 ~short=10 ~shows=16 ~since=15 ~sleep=11 ~small=7 ~smart=14 ~solid=-9
+~south=-3 ~space=-8 ~speed=-10 ~spend=11 ~spent=5 ~stack=16 ~stage=5 ~stars=-13 ~state=-8 ~steel=13
+~steps=-3 ~still=29 ~stock=-3 ~store=8 ~story=-18 ~study=13 ~style=-14 ~suite=5 ~table=-13 ~takes=-12
+~tasks=12 ~teams=9 ~terms=3 ~tests=13 ~thank=5 ~their=18 ~there=13 ~these=19 ~thing=21 ~third=-5
+~three=22 ~title=12 ~tools=10 ~topic=-20 ~total=10 ~touch=4 ~track=-11 ~trade=-7 ~trial=-17 ~tried=-12
+~trump=3 ~trust=-8 ~types=-6 ~ultra=-4 ~under=-26 ~usage=5 ~users=12 ~using=7 ~valid=-11 ~value=3
+~views=-6 ~wants=5 ~watch=-10 ~weeks=-3 ~we_re=9 ~we_ve=6 ~which=21 ~while=28 ~white=12 ~whole=22
+~woman=-25 ~women=13 ~won_t=4 ~words=15 ~works=13 ~world=5 ~worth=14 ~would=16 ~write=12 ~wrong=6
+~years=-17 ~young=6 ~access=-15 ~across=13 ~action=22 ~active=10 ~adding=18 ~advice=14 ~agency=17 ~agents=11
+~alerts=-4 ~allows=12 ~almost=8 ~always=12 ~amount=13 ~answer=-9 ~anyone=15 ~around=13 ~august=-12 ~author=-11
+~basics=8 ~beauty=5 ~become=20 ~before=13 ~behind=9 ~better=20 ~beyond=9 ~bottom=-12 ~bought=-8 ~brands=7
+~brings=10 ~budget=12 ~button=-6 ~called=-3 ~camera=5 ~cancel=-11 ~career=-6 ~center=6 ~change=10 ~choice=-13
+~choose=15 ~claims=10 ~claude=6 ~client=-6 ~coding=18 ~coffee=14 ~coming=14 ~config=-11 ~couple=-16 ~covers=-4
+~create=7 ~credit=-7 ~custom=26 ~degree=12 ~demand=10 ~design=4 ~detail=-3 ~detect=3 ~device=9 ~dining=6
+~direct=4 ~domain=-7 ~double=-11 ~driven=9 ~driver=7 ~during=15 ~easily=3 ~edited=-22 ~editor=-15 ~enable=-21
+~enough=-13 ~ensure=12 ~entire=5 ~equity=12 ~errors=7 ~events=4 ~expand=-11 ~expect=6 ~extend=19 ~factor=5
+~failed=7 ~family=4 ~faster=24 ~filter=-4 ~finder=-6 ~follow=-11 ~forget=-13 ~format=19 ~former=6 ~forums=-9
+~french=10 ~friday=-17 ~friend=-7 ~gaming=12 ~garden=-6 ~global=7 ~google=8 ~groups=-6 ~growth=-7 ~guides=-3
+~having=11 ~health=6 ~hidden=-3 ~higher=10 ~highly=-17 ~hiring=-12 ~images=-7 ~impact=-3 ~import=-11 ~island=-4
+~issues=4 ~larger=-8 ~latest=-19 ~launch=-11 ~leader=18 ~length=17 ~letter=-3 ~likely=24 ~linked=-5 ~listed=15
+~little=24 ~living=-20 ~making=5 ~manage=11 ~market=12 ~martin=-4 ~master=-11 ~matter=17 ~medium=-13 ~member=-10
+~memory=5 ~middle=-3 ~minute=5 ~mobile=18 ~models=15 ~modern=6 ~module=10 ~months=3 ~movies=-17 ~moving=14
+~native=19 ~needed=19 ~number=20 ~object=15 ~offers=7 ~online=5 ~option=6 ~orders=-15 ~person=9 ~phones=13
+~photos=12 ~please=-21 ~points=-10 ~policy=-17 ~portal=-11 ~posted=18 ~prefer=-8 ~prices=13 ~public=-6 ~python=10
+~raised=18 ~random=14 ~really=9 ~reason=12 ~recent=-6 ~record=12 ~reduce=20 ~remote=7 ~remove=6 ~rental=13
+~report=19 ~result=11 ~return=6 ~review=-8 ~rights=-23 ~safety=6 ~sample=-16 ~school=19 ~search=5 ~season=-8
+~second=5 ~secret=3 ~secure=13 ~seeing=-16 ~select=9 ~seller=-7 ~senior=-10 ~series=16 ~serves=7 ~shared=4
+~should=5 ~signed=17 ~simple=9 ~skills=10 ~social=-7 ~source=22 ~sports=3 ~starts=-8 ~states=23 ~stream=6
+~street=7 ~string=5 ~strong=10 ~studio=10 ~styles=5 ~submit=-14 ~supply=-12 ~survey=-8 ~syntax=12 ~system=18
+~taking=6 ~talent=-7 ~target=-3 ~tested=3 ~thanks=-4 ~that_s=8 ~things=10 ~though=-3 ~thread=-14 ~toggle=-12
+~topics=-10 ~travel=6 ~trying=13 ~turned=7 ~unique=11 ~united=25 ~update=-17 ~useful=14 ~values=-10 ~videos=10
+~viewed=-12 ~volume=-3 ~wasn_t=14 ~weekly=11 ~weight=-8 ~what_s=12 ~winter=-8 ~writer=-21 ~you_ll=9 ~you_ve=14
+~account=-18 ~address=-15 ~against=11 ~already=3 ~angeles=-7 ~another=19 ~answers=11 ~applied=-8 ~applies=-15 ~archive=-3
+~article=-4 ~average=-11 ~balance=9 ~battery=-12 ~believe=-9 ~benefit=19 ~between=24 ~browser=-33 ~central=3 ~changes=18
+~channel=10 ~chicago=3 ~choices=-6 ~classic=17 ~clients=-11 ~college=-3 ~combine=18 ~comfort=-4 ~command=8 ~comment=-42
+~compact=-5 ~company=20 ~compare=13 ~complex=-4 ~concept=-5 ~confirm=-6 ~consent=7 ~contact=-12 ~contain=-3 ~content=-22
+~context=5 ~control=14 ~cookies=-6 ~covered=20 ~created=20 ~creates=15 ~crucial=8 ~culture=12 ~current=16 ~decided=13
+~default=16 ~defined=-3 ~defines=13 ~depends=13 ~develop=9 ~devices=-10 ~digital=19 ~display=10 ~doesn_t=6 ~driving=-6
+~dynamic=-11 ~earlier=6 ~enabled=9 ~enables=8 ~engines=3 ~english=6 ~exactly=3 ~example=9 ~excited=12 ~experts=4
+~explore=12 ~factors=16 ~feature=17 ~finance=-6 ~finding=13 ~fitness=14 ~focused=5 ~focuses=17 ~follows=9 ~forward=14
+~founder=-14 ~further=4 ~gallery=-7 ~general=20 ~getting=9 ~growing=10 ~handles=8 ~happens=14 ~healthy=5 ~holiday=8
+~hosting=14 ~however=11 ~imagine=5 ~improve=-13 ~include=13 ~initial=21 ~install=14 ~instead=21 ~journal=9 ~journey=-10
+~keyword=8 ~kingdom=12 ~library=14 ~license=-16 ~limited=14 ~listing=11 ~machine=4 ~managed=15 ~manager=11 ~markets=3
+~matters=21 ~measure=3 ~members=-10 ~message=6 ~methods=18 ~million=18 ~minutes=10 ~mission=18 ~monitor=-13 ~monthly=-21
+~natural=14 ~network=-5 ~numbers=7 ~objects=5 ~ongoing=8 ~options=9 ~organic=-12 ~outdoor=13 ~overall=6 ~pattern=5
+~payment=-4 ~perfect=11 ~picture=-8 ~podcast=-6 ~popular=-7 ~powered=7 ~premium=-9 ~prevent=13 ~pricing=-7 ~primary=7
+~privacy=-16 ~private=8 ~problem=13 ~product=-9 ~profile=-7 ~program=17 ~project=12 ~promise=13 ~protect=12 ~purpose=13
+~quality=11 ~quickly=9 ~ratings=-6 ~reading=-5 ~reality=11 ~receive=4 ~records=-3 ~regular=15 ~related=-15 ~replace=4
+~replies=-10 ~reports=9 ~require=7 ~results=9 ~returns=-10 ~revenue=7 ~reviews=6 ~running=6 ~savings=-7 ~science=-12
+~section=-5 ~service=-7 ~setting=4 ~several=-4 ~sharing=-6 ~signing=-15 ~similar=-9 ~someone=13 ~sources=4 ~special=16
+~started=-4 ~starter=-9 ~storage=8 ~stories=-23 ~studies=19 ~subject=-14 ~success=-4 ~summary=-18 ~support=16 ~systems=5
+~testing=18 ~there_s=17 ~thought=14 ~threads=3 ~through=4 ~tracker=-3 ~trusted=15 ~twitter=-23 ~updated=-28 ~updates=-18
+~upgrade=-8 ~usually=7 ~variety=11 ~various=-5 ~version=23 ~viewing=-5 ~virtual=10 ~website=-8 ~whether=22 ~without=13
+~working=9 ~writing=17 ~written=6 ~accounts=4 ~activity=15 ~actually=30 ~addition=4 ~adoption=8 ~advanced=11 ~agencies=-8
+~american=21 ~analysis=5 ~anything=-26 ~approach=10 ~articles=-15 ~assembly=13 ~assisted=4 ~audience=9 ~becoming=15 ~behavior=23
+~benefits=6 ~branding=18 ~browsing=-13 ~building=18 ~business=-17 ~category=-4 ~changing=-9 ~children=-9 ~cleaning=-13 ~clicking=-14
+~comments=-17 ~commerce=19 ~complete=21 ~computer=8 ~concepts=6 ~concerns=6 ~consider=8 ~consists=7 ~contains=-20 ~contents=-18
+~continue=-4 ~controls=3 ~creating=22 ~creative=20 ~critical=19 ~customer=11 ~database=-6 ~december=-17 ~decision=21 ~delivers=11
+~delivery=-15 ~designed=5 ~designer=11 ~detailed=14 ~director=21 ~disabled=-14 ~discover=13 ~district=4 ~document=-5 ~download=-11
+~electric=-7 ~elements=-4 ~employee=14 ~everyone=-13 ~existing=14 ~expected=14 ~expenses=-6 ~external=4 ~facebook=-28 ~families=10
+~favorite=17 ~featured=-21 ~features=20 ~february=11 ~feedback=-23 ~flexible=7 ~friendly=13 ~function=8 ~graphics=-7 ~guidance=13
+~handling=9 ~hardware=7 ~identify=15 ~identity=14 ~includes=7 ~increase=13 ~industry=-4 ~insights=10 ~inspired=-3 ~instance=15
+~interest=13 ~internal=4 ~internet=11 ~involves=13 ~language=11 ~launched=6 ~launches=-8 ~learning=13 ~licensed=-6 ~location=11
+~magazine=-14 ~managers=7 ~material=-7 ~medicine=-14 ~messages=15 ~multiple=5 ~november=-13 ~offering=18 ~official=8 ~operates=-7
+~optimize=3 ~optional=8 ~overview=-12 ~packages=16 ~partners=24 ~password=-7 ~patterns=11 ~payments=-21 ~personal=-9 ~planning=3
+~platform=11 ~politics=-13 ~possible=16 ~powerful=-3 ~previous=5 ~probably=18 ~products=6 ~programs=11 ~progress=8 ~projects=14
+~property=-9 ~provided=-13 ~provider=5 ~provides=18 ~purchase=-19 ~received=14 ~recovery=7 ~register=-8 ~released=12 ~releases=-14
+~relevant=11 ~reliable=-6 ~remember=5 ~requests=-9 ~required=14 ~requires=-17 ~research=26 ~response=18 ~reviewed=-6 ~scalable=15
+~schedule=-4 ~seamless=-5 ~searches=7 ~sections=-10 ~security=6 ~selected=-20 ~services=7 ~sessions=-7 ~settings=6 ~shipping=-13
+~shopping=-9 ~software=14 ~solution=17 ~specific=15 ~standard=-9 ~starting=-3 ~strategy=11 ~students=6 ~supports=15 ~template=12
+~thinking=14 ~tracking=14 ~tutorial=12 ~ultimate=-21 ~updating=-3 ~vehicles=17 ~websites=9 ~workflow=11 ~yourself=5 ~advantage=7
+~affiliate=-11 ~assistant=15 ~attention=23 ~automated=13 ~available=-17 ~beautiful=-5 ~beginners=-5 ~certified=-6 ~challenge=5 ~committed=-22
+~community=-10 ~companies=3 ~connected=8 ~consumers=18 ~continues=-5 ~copyright=-6 ~corporate=11 ~currently=3 ~customers=23 ~dedicated=-12
+~delivered=9 ~describes=19 ~detection=4 ~determine=23 ~developer=-11 ~different=14 ~directory=12 ~discounts=5 ~discovery=13 ~discussed=8
+~documents=5 ~education=16 ~effective=12 ~employees=17 ~engineers=-14 ~equipment=22 ~essential=11 ~exclusive=-9 ~executive=15 ~expensive=-4
+~expertise=10 ~explained=16 ~extension=13 ~financial=4 ~following=18 ~framework=8 ~francisco=6 ~functions=9 ~furniture=9 ~generated=11
+~guarantee=7 ~implement=7 ~important=24 ~including=-19 ~instagram=-9 ~insurance=11 ~interface=-3 ~knowledge=-13 ~landscape=-7 ~locations=-4
+~marketing=11 ~materials=-3 ~nutrition=-13 ~operation=3 ~platforms=24 ~potential=23 ~practical=6 ~practices=-8 ~president=-7 ~providers=4
+~published=10 ~questions=-18 ~recommend=-9 ~reference=14 ~reporting=13 ~resources=12 ~selection=-10 ~september=-11 ~solutions=14 ~something=16
+~sometimes=13 ~spotlight=-4 ~standards=-8 ~streaming=16 ~structure=18 ~subscribe=-29 ~takeaways=9 ~technical=13 ~templates=-8 ~typically=4
+~variables=13 ~workflows=19 ~absolutely=-6 ~additional=4 ~affordable=10 ~artificial=15 ~assessment=9 ~assistance=4 ~background=9 ~businesses=4
+~california=-3 ~categories=-7 ~collection=21 ~comparison=9 ~compliance=-14 ~components=9 ~conclusion=-5 ~conditions=10 ~consulting=20 ~conversion=-8
+~department=19 ~developers=24 ~developing=15 ~difference=5 ~discussion=-14 ~efficiency=21 ~electrical=6 ~engagement=11 ~enterprise=4 ~essentials=9
+~everything=9 ~experience=3 ~foundation=3 ~generation=21 ~generative=16 ~government=3 ~guidelines=10 ~healthcare=18 ~highlights=-3 ~importance=4
+~individual=12 ~innovation=7 ~inspection=5 ~interested=-12 ~interviews=-12 ~leadership=-15 ~management=16 ~membership=-4 ~monitoring=12 ~navigation=-13
+~newsletter=-25 ~operations=10 ~parameters=6 ~personally=-7 ~principles=13 ~processing=18 ~production=25 ~represents=8 ~resistance=13 ~resolution=-3
+~restaurant=4 ~scheduling=10 ~statistics=11 ~strategies=5 ~structures=9 ~submission=-5 ~submitting=-22 ~successful=8 ~techniques=15 ~technology=14
+~understand=23 ~university=4 ~application=3 ~certificate=15 ~communicate=-4 ~competitive=7 ~development=19 ~engineering=12 ~established=9 ~experienced=6
+~experiences=-6 ~improvement=-6 ~individuals=-12 ~information=7 ~interactive=12 ~interesting=7 ~marketplace=17 ~newsletters=-5 ~operational=15 ~performance=5
+~perspective=8 ~photography=-4 ~recommended=8 ~traditional=11 ~administrati=-10 ~applications=27 ~architecture=12 ~automaticall=-16 ~capabilities=13 ~certificatio=9
+~collaboratio=19 ~communicatio=-20 ~comprehensiv=16 ~configuratio=12 ~consideratio=-5 ~construction=4 ~consultation=7 ~conversation=6 ~cybersecurit=-12 ~distribution=9
+~documentatio=13 ~entertainmen=7 ~functionalit=22 ~implementati=21 ~implementing=8 ~improvements=17 ~increasingly=13 ~infrastructu=11 ~installation=23 ~instructions=9
+~intelligence=13 ~internationa=6 ~notification=-12 ~optimization=12 ~organization=11 ~personalized=4 ~presentation=6 ~productivity=10 ~professional=-18 ~recommendati=15
+~registration=-12 ~relationship=-15 ~representati=-18 ~responsibili=17 ~specificatio=5 ~subscription=-8 ~sustainabili=9 ~transformati=19 ~verification=5 ^a=8
+^c=6 ^d=-7 ^f=-3 ^g=4 ^h=-6 ^k=5 ^l=-6 ^m=5 ^n=7 ^q=-8
+^r=22 ^s=-7 ^t=8 ^u=18 ^0=-3 ^_=-7 ^ad=7 ^ai=7 ^an=8 ^as=28
+^at=15 ^be=4 ^by=-27 ^co=-16 ^dr=9 ^ed=9 ^el=11 ^en=-21 ^go=3 ^he=21
+^hi=9 ^hr=15 ^in=18 ^is=9 ^it=20 ^la=11 ^my=11 ^of=5 ^ok=8 ^on=33
+^or=3 ^re=-9 ^so=12 ^st=12 ^to=5 ^uk=-17 ^up=-5 ^us=17 ^we=5 ^0k=14
+^0m=-5 ^0_=11 ^_0=-6 ^add=-16 ^age=-3 ^air=18 ^all=-6 ^and=24 ^any=3 ^api=16
+^app=7 ^are=17 ^art=5 ^ask=-3 ^aug=-7 ^aws=6 ^big=7 ^but=23 ^buy=5 ^can=7
+^dan=-3 ^dec=-8 ^dev=6 ^did=-8 ^don=-10 ^faq=3 ^feb=-12 ^for=3 ^get=-30 ^git=-6
+^has=-14 ^hey=-9 ^how=-5 ^i_m=13 ^jan=12 ^jul=12 ^key=3 ^let=-8 ^log=-24 ^low=4
+^mar=9 ^men=-13 ^new=10 ^non=-10 ^not=13 ^nov=-34 ^now=12 ^oct=10 ^one=13 ^our=-10
+^out=12 ^pre=9 ^red=14 ^rss=-11 ^run=3 ^san=9 ^say=-4 ^see=-9 ^seo=13 ^set=24
+^tap=-14 ^tax=8 ^the=14 ^tom=-15 ^top=-10 ^try=-7 ^two=13 ^usa=-4 ^use=14 ^was=-7
+^who=-13 ^why=10 ^www=-9 ^you=-9 ^zip=-4 ^0th=15 ^_we=13 ^also=-7 ^apps=-10 ^arts=-7
+^asia=-6 ^auto=6 ^back=-18 ^best=-4 ^blog=-22 ^blue=15 ^both=3 ^call=-6 ^case=-3 ^chat=8
+^code=11 ^cons=10 ^copy=-5 ^core=3 ^cost=8 ^dark=-10 ^deep=8 ^does=3 ^each=33 ^easy=6
+^edit=-8 ^even=14 ^faqs=9 ^fast=19 ^file=-13 ^food=-4 ^form=-8 ^free=-6 ^from=15 ^full=11
+^gain=3 ^game=6 ^gift=-7 ^give=-3 ^have=-19 ^high=4 ^home=-16 ^hong=-11 ^info=8 ^i_ve=23
+^john=-9 ^join=-16 ^july=-5 ^jump=-9 ^june=5 ^just=-5 ^keep=9 ^know=15 ^last=-18 ^life=-8
+^like=13 ^link=-14 ^list=-12 ^live=7 ^load=10 ^look=13 ^love=-15 ^make=5 ^many=19 ^mark=7
+^mary=3 ^meet=8 ^menu=-10 ^more=-16 ^move=9 ^name=-3 ^nasa=6 ^need=-41 ^news=-22 ^next=-7
+^note=6 ^only=6 ^oops=-14 ^open=8 ^over=13 ^page=-14 ^paul=7 ^pick=13 ^plan=14 ^play=-13
+^post=-6 ^pros=14 ^read=-27 ^real=6 ^rust=14 ^send=-25 ^shop=-19 ^show=-26 ^sign=-36 ^size=7
+^skip=-29 ^soft=-9 ^sold=-13 ^some=8 ^stay=3 ^step=8 ^stop=13 ^tags=-35 ^take=11 ^talk=-19
+^tech=-7 ^test=15 ^text=9 ^that=17 ^then=9 ^they=23 ^this=5 ^time=23 ^tips=10 ^type=12
+^very=-13 ^view=-35 ^want=-32 ^well=4 ^west=-4 ^what=-5 ^when=9 ^wide=-3 ^will=20 ^your=-3
+^_the=22 ^about=4 ^added=9 ^after=3 ^again=-5 ^allow=-4 ^apply=3 ^april=-4 ^audio=-12 ^based=7
+^basic=13 ^black=-3 ^books=-13 ^boost=23 ^brand=5 ^bring=3 ^build=17 ^built=29 ^check=-8 ^china=-22
+^chris=8 ^clear=-4 ^click=-20 ^close=-7 ^cloud=16 ^const=-13 ^cross=-9 ^daily=-6 ^david=11 ^don_t=30
+^email=-17 ^enjoy=-12 ^enter=-6 ^error=8 ^event=3 ^extra=-7 ^final=16 ^first=8 ^focus=13 ^fraud=5
+^front=3 ^great=-8 ^green=12 ^group=-4 ^guide=-10 ^heavy=8 ^hello=7 ^house=-15 ^https=-25 ^human=15
+^image=-18 ^india=-9 ^issue=12 ^kevin=-16 ^large=15 ^learn=-26 ^leave=-9 ^legal=-8 ^let_s=12 ^light=-16
+^linux=10 ^login=-6 ^march=16 ^media=-8 ^multi=4 ^music=11 ^never=3 ^north=-10 ^other=-7 ^pages=-11
+^phone=-19 ^photo=-19 ^place=3 ^posts=-18 ^power=3 ^press=-11 ^price=-12 ^print=-10 ^ready=-12 ^reply=-22
+^right=-5 ^sales=12 ^sarah=-9 ^saudi=6 ^scale=-6 ^share=-24 ^ships=-11 ^short=3 ^since=-11 ^small=12
+^smart=8 ^sorry=-25 ^south=-3 ^space=-12 ^stack=-11 ^staff=8 ^start=-10 ^state=9 ^store=14 ^style=-19
+^super=-19 ^table=-21 ^terms=-12 ^texas=-12 ^thank=-10 ^their=20 ^there=8 ^think=-3 ^those=22 ^three=13
+^today=13 ^tools=3 ^topic=-12 ^total=7 ^track=9 ^trade=-12 ^tweet=-6 ^ultra=9 ^under=11 ^users=-10
+^using=16 ^visit=-16 ^watch=5 ^water=16 ^we_ve=24 ^whats=-3 ^where=16 ^which=12 ^while=20 ^white=-11
+^women=-15 ^world=-10 ^write=21 ^_this=24 ^action=13 ^active=7 ^adding=13 ^amazon=7 ^andrew=7 ^august=3
+^become=-7 ^before=24 ^better=9 ^beyond=12 ^browse=-14 ^budget=-9 ^canada=-4 ^cancel=8 ^career=12 ^change=8
+^client=-4 ^common=22 ^cookie=-5 ^course=-7 ^create=10 ^credit=-13 ^custom=16 ^daniel=3 ^deploy=21 ^direct=3
+^during=21 ^edited=-4 ^enable=6 ^energy=3 ^ensure=5 ^europe=-7 ^events=10 ^expand=-4 ^expert=7 ^family=-11
+^filter=-10 ^follow=-35 ^forums=-4 ^friday=-4 ^future=-4 ^global=10 ^google=14 ^guides=-5 ^health=12 ^here_s=3
+^hidden=-12 ^import=-17 ^joseph=6 ^latest=-23 ^launch=10 ^linked=5 ^listen=-4 ^luxury=5 ^making=8 ^master=13
+^medium=-5 ^memory=-4 ^mobile=7 ^notice=5 ^office=-5 ^online=-10 ^people=5 ^please=-18 ^police=5 ^posted=-4
+^public=-3 ^python=13 ^reddit=-14 ^remote=-13 ^remove=16 ^report=-7 ^return=10 ^review=8 ^safety=-11 ^scroll=-5
+^search=-11 ^select=11 ^senior=12 ^should=-12 ^silver=10 ^social=9 ^source=-17 ^sports=-6 ^status=5 ^submit=-9
+^system=5 ^thanks=-10 ^thomas=-15 ^thread=-7 ^toggle=-8 ^topics=-10 ^united=-13 ^unlike=15 ^update=12 ^useful=-3
+^videos=-9 ^weight=3 ^what_s=20 ^you_ll=22 ^you_re=-4 ^already=-17 ^another=19 ^article=-5 ^average=-13 ^because=14
+^climate=-7 ^comment=-5 ^company=7 ^compare=-6 ^confirm=-3 ^connect=13 ^contact=-3 ^content=-11 ^control=6 ^cookies=-7
+^current=-19 ^default=8 ^deliver=7 ^despite=12 ^details=3 ^deutsch=-3 ^develop=14 ^digital=8 ^display=17 ^dynamic=15
+^economy=-15 ^english=-13 ^espa_ol=-4 ^example=-4 ^explore=-17 ^fashion=-7 ^federal=-6 ^finally=13 ^finance=-12 ^finding=10
+^further=15 ^general=16 ^georgia=-9 ^getting=-15 ^graphic=14 ^healthy=6 ^however=10 ^imagine=5 ^improve=-17 ^initial=-11
+^install=12 ^instead=11 ^january=9 ^kitchen=5 ^limited=16 ^loading=-16 ^looking=-24 ^machine=12 ^measure=8 ^medical=8
+^message=-6 ^michael=15 ^monitor=10 ^network=-10 ^october=-21 ^opinion=-7 ^package=-4 ^partner=-14 ^pattern=8 ^popular=-5
+^powered=20 ^premium=-6 ^pricing=13 ^privacy=-7 ^private=11 ^project=15 ^protect=21 ^provide=9 ^reading=-4 ^receive=-7
+^regular=-16 ^related=-22 ^request=-20 ^reviews=-16 ^science=-5 ^service=-3 ^setting=10 ^showing=3 ^similar=-12 ^sources=9
+^special=-5 ^storage=-10 ^student=-6 ^success=8 ^summary=10 ^support=-18 ^testing=11 ^there_s=-4 ^trusted=13 ^virtual=5
+^warning=15 ^website=6 ^welcome=15 ^whether=-12 ^without=5 ^working=-8 ^writing=11 ^written=-17 ^youtube=3 ^advanced=13
+^although=22 ^american=15 ^articles=6 ^benefits=20 ^breaking=-24 ^building=7 ^business=-13 ^category=-8 ^choosing=-4 ^comments=-23
+^compared=14 ^complete=-4 ^computer=-18 ^consider=16 ^consumer=-3 ^continue=-15 ^creating=-5 ^customer=8 ^december=-16 ^defining=12
+^delivery=-5 ^director=7 ^discover=-25 ^download=-11 ^enhanced=4 ^examples=-6 ^external=-4 ^facebook=-13 ^featured=-8 ^features=3
+^february=6 ^feedback=-7 ^flexible=19 ^function=18 ^identify=12 ^improved=13 ^increase=21 ^industry=7 ^insights=5 ^internal=20
+^internet=-8 ^italiano=-3 ^language=5 ^learning=18 ^location=15 ^managing=-9 ^multiple=20 ^national=3 ^november=-19 ^official=-17
+^optimize=9 ^overview=14 ^planning=6 ^politics=-5 ^powerful=6 ^previous=-9 ^products=-18 ^recently=-9 ^register=-20 ^remember=7
+^research=5 ^schedule=-4 ^seamless=4 ^security=-19 ^services=5 ^shipping=-14 ^software=-15 ^standard=-7 ^starting=-10 ^students=9
+^trending=-10 ^verified=7 ^virginia=-4 ^whatever=-9 ^according=22 ^advertise=-5 ^analytics=8 ^australia=-5 ^automated=14 ^available=-7
+^certified=15 ^community=-4 ^condition=19 ^copyright=-37 ^corporate=5 ^customers=-4 ^customize=-8 ^dedicated=3 ^developer=7 ^education=-3
+^effective=17 ^financial=9 ^financing=-9 ^indonesia=-5 ^instagram=-4 ^insurance=12 ^investing=-6 ^lifestyle=-3 ^marketing=6 ^materials=16
+^meanwhile=29 ^microsoft=19 ^portugu_s=-7 ^published=-29 ^questions=-17 ^reporting=-9 ^resources=-5 ^september=-12 ^solutions=4 ^sponsored=-13
+^subscribe=-16 ^technical=4 ^transform=-6 ^accounting=5 ^artificial=-5 ^california=-3 ^commercial=-9 ^compliance=15 ^conclusion=12 ^developers=-23
+^disclaimer=8 ^electrical=10 ^enterprise=10 ^everything=-9 ^experience=-3 ^frequently=14 ^functional=-3 ^highlights=11 ^industries=3 ^innovation=4
+^leadership=-3 ^membership=-10 ^newsletter=-5 ^references=-4 ^restaurant=-4 ^streamline=-3 ^technology=6 ^understand=17 ^washington=23 ^advertising=-4
+^application=-7 ^certificate=5 ^description=-6 ^engineering=-5 ^flexibility=15 ^information=9 ^interactive=4 ^introducing=11 ^lightweight=4 ^newsletters=-3
+^performance=-5 ^recommended=-20 ^researchers=9 ^traditional=10 ^accessibilit=5 ^advertisemen=-29 ^alternativel=3 ^certificatio=14 ^communicatio=10 ^comprehensiv=-9
+^cybersecurit=14 ^entertainmen=-10 ^implementati=-3 ^implementing=12 ^internationa=20 ^introduction=9 ^organization=8 ^personalized=13 ^professional=18 ^subscription=7
+^sustainabili=5 ^understandin=5
 `
 
-var firstPass = outline.Forest{
-	{Features: [...]uint8{14, 63, 10, 56, 97}, AtLeast: [...]uint8{63, 77, 59, 65, 18}, Leaves: [...]int8{-10, 0, -1, 0, 0, 6, 2, -7, -14, 0, -12, -2, -3, 8, -1, 2, -15, -8, -12, -30, -3, -6, -5, 6, -46, 2, -24, -6, -39, -14, 0, 44}},
-	{Features: [...]uint8{63, 13, 11, 56, 101}, AtLeast: [...]uint8{74, 63, 46, 67, 23}, Leaves: [...]int8{-3, 2, 0, 0, 2, 2, 10, 7, -18, -5, 2, -15, -17, 4, 9, 12, -15, -7, -3, -26, -6, -16, -11, 1, -39, -29, -8, 2, -38, -10, -9, 36}},
-	{Features: [...]uint8{63, 12, 61, 14, 97}, AtLeast: [...]uint8{126, 66, 48, 61, 60}, Leaves: [...]int8{-28, -19, -4, 1, -13, -1, 2, 4, -9, 3, -7, 9, -16, -17, 25, 19, -36, 5, -8, 11, -15, -20, -1, -12, -27, 25, -12, 31, -1, 6, 8, 35}},
-	{Features: [...]uint8{47, 12, 13, 22, 63}, AtLeast: [...]uint8{16, 66, 63, 89, 87}, Leaves: [...]int8{-32, -13, -13, -2, -8, -4, -5, 20, -28, -12, -10, -2, -12, -7, -10, 2, -12, -15, 0, -7, 7, 19, 16, 32, -11, -4, 8, 0, -9, -21, 5, 18}},
-	{Features: [...]uint8{13, 48, 63, 95, 7}, AtLeast: [...]uint8{64, 99, 116, 1, 2}, Leaves: [...]int8{-22, -6, -20, -9, -11, -9, 5, 15, -30, -16, -17, -4, -6, -10, -1, 0, -9, 15, -17, 8, -12, 17, 8, 29, -26, -12, -10, -6, -1, -20, -9, 1}},
-	{Features: [...]uint8{13, 95, 7, 12, 22}, AtLeast: [...]uint8{63, 1, 2, 71, 89}, Leaves: [...]int8{-17, -4, -28, -9, -11, 23, -23, -2, -7, 12, -3, -4, 1, 28, -1, 1, -16, -14, -22, -15, -11, -4, -15, -25, 4, 9, 0, -5, 2, 15, 0, 0}},
-	{Features: [...]uint8{13, 94, 63, 12, 97}, AtLeast: [...]uint8{63, 103, 70, 71, 43}, Leaves: [...]int8{-10, -9, -10, -5, -2, 0, 5, -3, 1, 15, 0, 3, 0, 8, 1, 15, -26, -10, -26, -13, -19, -15, -3, 17, -3, -8, -3, 3, 0, 4, -2, 25}},
-	{Features: [...]uint8{12, 63, 9, 11, 97}, AtLeast: [...]uint8{66, 39, 69, 42, 16}, Leaves: [...]int8{-2, 0, -5, 0, -1, 0, -4, 0, -1, -1, 6, 0, 0, 3, -5, -7, -24, -1, -17, 0, -8, 0, -18, 0, -20, -12, -8, 4, -18, -9, 14, 22}},
-	{Features: [...]uint8{12, 55, 22, 7, 90}, AtLeast: [...]uint8{66, 9, 98, 2, 1}, Leaves: [...]int8{-18, 6, -4, 12, -3, 2, -8, 0, -9, 3, 6, 24, 0, 0, -4, -17, -20, -17, -11, -4, -2, -3, -1, -1, -14, -3, -9, 12, -4, -2, -7, -8}},
-	{Features: [...]uint8{12, 24, 90, 94, 98}, AtLeast: [...]uint8{62, 65, 1, 99, 36}, Leaves: [...]int8{-6, 2, -2, 2, -2, 6, -9, 5, 2, 8, 0, 3, 0, 8, -8, 3, -18, 6, -15, 0, -14, -4, -19, -19, 13, 21, -8, -6, -12, 2, -19, -14}},
-	{Features: [...]uint8{95, 20, 12, 74, 39}, AtLeast: [...]uint8{1, 119, 71, 1, 1}, Leaves: [...]int8{-3, -16, -18, -18, 3, -7, -7, -6, -7, -1, -1, -1, -8, 0, 0, 0, 7, -21, -17, -21, 22, 3, -7, -1, -6, 0, 0, -1, -4, 0, 0, 0}},
-	{Features: [...]uint8{95, 63, 97, 74, 20}, AtLeast: [...]uint8{1, 74, 90, 1, 120}, Leaves: [...]int8{4, -15, 3, -16, -19, -18, 20, 1, -2, 0, -2, 0, -4, 0, -14, 0, -5, -18, -9, -5, -21, -19, -13, -2, -1, -1, 0, 0, -1, -1, 0, 0}},
-	{Features: [...]uint8{12, 20, 39, 22, 111}, AtLeast: [...]uint8{69, 120, 1, 65, 39}, Leaves: [...]int8{-17, -6, -1, 0, -20, 2, -1, 0, -2, -1, -19, -9, 2, 19, -19, -8, 0, 0, 0, 0, 0, 0, 0, 0, -9, -1, 0, 0, -12, -6, -1, -1}},
-	{Features: [...]uint8{95, 7, 45, 101, 57}, AtLeast: [...]uint8{1, 4, 27, 24, 12}, Leaves: [...]int8{1, 0, 2, -1, -3, -1, 6, -1, -6, -9, 2, -8, 0, -9, 19, -14, 9, -6, 8, -4, 13, -3, 5, 0, -10, -15, -9, -5, -16, -19, 2, -12}},
-	{Features: [...]uint8{95, 16, 20, 13, 21}, AtLeast: [...]uint8{1, 2, 95, 55, 103}, Leaves: [...]int8{-10, -14, -5, -13, -10, -12, -4, -9, 14, -6, -5, -11, 0, -2, -13, -1, 2, -1, 0, 0, -4, -14, -4, -5, -10, -4, -4, -1, -7, -11, -11, -8}},
-	{Features: [...]uint8{13, 17, 22, 22, 57}, AtLeast: [...]uint8{57, 1, 88, 65, 1}, Leaves: [...]int8{0, -2, -1, 0, 0, 0, 0, 0, -2, 14, 0, -9, -2, -20, -1, -16, -18, -11, -7, -4, 0, 0, 0, 0, -15, 11, -7, -4, -6, 2, -9, -9}},
-	{Features: [...]uint8{13, 27, 61, 12, 63}, AtLeast: [...]uint8{66, 7, 43, 63, 122}, Leaves: [...]int8{-18, -5, -12, 8, -1, 0, -2, 6, -15, 1, -15, -7, -7, 1, 15, 8, -3, 4, 7, 1, -12, -5, 3, -12, 12, 6, 3, -11, -21, 17, 3, 4}},
-	{Features: [...]uint8{13, 22, 20, 0, 57}, AtLeast: [...]uint8{57, 88, 109, 28, 1}, Leaves: [...]int8{0, 2, 1, -10, 0, 0, -1, -7, -2, 10, -1, -18, 0, 2, -1, -7, -11, 0, 6, 3, -14, -12, -13, -4, -13, 15, -1, 2, -5, -4, -6, -8}},
-	{Features: [...]uint8{20, 22, 108, 50, 24}, AtLeast: [...]uint8{120, 65, 1, 31, 65}, Leaves: [...]int8{-18, 0, 10, -10, 0, 0, -9, -3, 0, 0, -8, -2, 0, 0, -7, 0, 2, -1, -6, -15, 0, 0, -3, -13, 0, 0, -8, 2, 0, 0, 2, -1}},
-	{Features: [...]uint8{17, 13, 95, 101, 57}, AtLeast: [...]uint8{1, 66, 1, 25, 13}, Leaves: [...]int8{5, -2, 8, -2, -3, -2, 1, 1, 2, -7, 7, -10, -7, -3, -8, -7, 12, 0, 7, 0, -7, -4, 0, -3, -17, -9, 8, -10, -17, -10, 1, 0}},
-	{Features: [...]uint8{12, 95, 7, 47, 97}, AtLeast: [...]uint8{74, 1, 4, 72, 90}, Leaves: [...]int8{0, 6, -10, 0, 3, 3, -10, 1, -13, 1, -2, 0, -1, 7, -10, 0, -13, 0, -13, -2, -6, -6, -9, -1, -6, 1, 0, 0, 15, 15, 2, 0}},
-	{Features: [...]uint8{17, 13, 21, 0, 98}, AtLeast: [...]uint8{1, 55, 102, 39, 36}, Leaves: [...]int8{2, -4, 12, -9, 0, -1, 5, -3, 0, 0, 1, 0, 0, 0, -1, -2, -13, -8, 5, -7, -10, -4, -11, -9, 0, 0, -15, -1, 5, 1, -6, 0}},
-	{Features: [...]uint8{61, 103, 111, 39, 102}, AtLeast: [...]uint8{3, 18, 5, 1, 25}, Leaves: [...]int8{8, 7, 2, -8, -2, -11, -10, 8, 11, 0, -2, -6, 4, -2, 4, 0, -2, 1, -6, -2, -2, 3, -13, -7, 0, 6, -12, -14, 1, -4, -13, 12}},
-	{Features: [...]uint8{64, 63, 57, 22, 56}, AtLeast: [...]uint8{1, 42, 7, 85, 127}, Leaves: [...]int8{1, 3, 9, 10, -13, 6, 0, -4, 0, -6, -16, 8, -15, -1, 15, -6, -1, -2, 1, -2, -13, 6, 0, 0, -1, 0, 0, 9, -5, 6, -14, 1}},
-	{Features: [...]uint8{20, 22, 50, 34, 109}, AtLeast: [...]uint8{81, 65, 31, 67, 60}, Leaves: [...]int8{-6, 0, -8, -9, 0, 0, 3, -2, 0, 0, -1, 0, 0, 0, 1, -1, -14, 0, 7, -9, 0, 0, -14, -7, -3, 1, 10, 1, 1, 0, 1, 4}},
-	{Features: [...]uint8{95, 64, 27, 12, 90}, AtLeast: [...]uint8{1, 1, 17, 71, 1}, Leaves: [...]int8{-3, -11, 2, 5, 8, 0, 3, 0, 7, 3, 11, -1, -5, 0, 1, 0, -12, -18, 3, -3, 11, -2, -4, 3, 5, -4, -6, -3, 7, 0, -5, 0}},
-	{Features: [...]uint8{20, 109, 56, 17, 111}, AtLeast: [...]uint8{120, 62, 57, 1, 39}, Leaves: [...]int8{-2, 0, -8, 0, -9, -6, 7, -9, -1, 0, -3, -2, -5, -4, -8, -9, -1, 0, -7, 0, 1, 0, -12, -1, 0, 0, 0, 0, 0, 0, 0, 0}},
-	{Features: [...]uint8{34, 62, 48, 21, 7}, AtLeast: [...]uint8{66, 25, 2, 111, 4}, Leaves: [...]int8{12, 1, -12, -1, 3, 1, -5, 2, 1, 0, -6, -2, 1, 0, -4, 0, 1, 1, -5, 4, 0, 1, 4, 8, 0, 0, -2, 4, 0, 0, -11, -9}},
-	{Features: [...]uint8{93, 97, 54, 23, 103}, AtLeast: [...]uint8{1, 90, 41, 85, 19}, Leaves: [...]int8{3, 14, 5, -2, -10, 3, 4, -3, 4, -13, 3, -1, -11, 6, 4, 3, 10, -5, 5, -12, 3, -3, 2, -8, 1, -4, -14, -16, -1, -1, 7, -2}},
-	{Features: [...]uint8{11, 101, 57, 98, 27}, AtLeast: [...]uint8{42, 33, 8, 39, 1}, Leaves: [...]int8{-1, -2, 0, 1, -11, -4, 0, 3, -8, 2, -5, 2, -2, -10, 0, -4, 2, 8, 0, 4, -4, 6, -1, -4, -5, 8, 8, -17, -7, -5, -1, 3}},
-	{Features: [...]uint8{16, 98, 36, 59, 4}, AtLeast: [...]uint8{2, 36, 26, 25, 15}, Leaves: [...]int8{8, -3, -10, -14, 6, 0, 6, -6, 5, -3, 0, -3, 3, -3, 8, -1, 0, 0, 4, 0, 0, 0, -3, 0, 2, -1, 1, 2, 1, -1, -8, -2}},
-	{Features: [...]uint8{95, 101, 61, 63, 1}, AtLeast: [...]uint8{1, 24, 73, 111, 26}, Leaves: [...]int8{8, 0, -10, -10, 10, -1, 7, 7, 8, -3, 4, -3, -8, 3, 2, -4, 11, -2, -2, -12, -4, 0, -1, 1, 5, -2, -11, -1, 5, 0, -11, 0}},
-	{Features: [...]uint8{29, 16, 101, 49, 103}, AtLeast: [...]uint8{62, 3, 24, 25, 16}, Leaves: [...]int8{-1, -8, 0, -5, 0, 10, -1, 1, 0, 3, 0, 2, 5, 2, 0, -3, -8, 13, 1, 0, -7, 1, -2, -13, -2, 12, -2, 0, -9, -10, -3, -4}},
-	{Features: [...]uint8{57, 55, 61, 77, 36}, AtLeast: [...]uint8{83, 3, 3, 1, 29}, Leaves: [...]int8{-2, 10, -4, 0, -3, 0, -3, -1, -15, 13, -7, 3, -7, 0, 12, -1, -2, 1, 4, 0, -2, 0, 7, 1, -1, -1, -9, 0, -1, 0, -1, 0}},
-	{Features: [...]uint8{8, 106, 111, 103, 22}, AtLeast: [...]uint8{60, 1, 39, 13, 95}, Leaves: [...]int8{1, 12, 0, 0, 0, 5, 0, 0, -12, 2, -1, -12, 0, -13, 0, -2, 0, -1, 0, 0, 0, 0, 0, 0, -2, -7, 0, -1, 0, -1, 0, 0}},
-	{Features: [...]uint8{95, 64, 102, 60, 97}, AtLeast: [...]uint8{1, 1, 29, 65, 109}, Leaves: [...]int8{7, -10, 2, 2, -13, -5, 14, 3, 2, -4, -9, 0, 5, -10, 0, -3, -2, 1, 0, 3, 5, -3, -4, 0, 1, -4, 7, 1, -3, -3, 4, 0}},
-	{Features: [...]uint8{95, 16, 61, 59, 11}, AtLeast: [...]uint8{1, 2, 51, 30, 58}, Leaves: [...]int8{2, -6, -2, -6, 0, -1, -7, -3, 7, -8, 5, -3, -4, 0, -5, -1, -6, -6, -4, -5, 11, 5, -2, 0, 4, -1, -3, 1, 0, 2, -2, 0}},
-	{Features: [...]uint8{108, 10, 64, 100, 94}, AtLeast: [...]uint8{1, 65, 1, 1, 122}, Leaves: [...]int8{4, -13, -6, 11, 0, 0, 0, 0, -17, -6, -7, 0, 13, -8, 1, -10, 4, -2, 6, 2, 0, 0, 0, 0, -6, -1, -3, -1, 4, -2, -1, 9}},
-	{Features: [...]uint8{20, 23, 4, 103, 101}, AtLeast: [...]uint8{67, 71, 7, 18, 27}, Leaves: [...]int8{1, 3, -2, -1, 5, 0, 2, -1, -11, -1, 7, 4, 3, 0, 11, 0, 1, 0, 8, -1, 3, 1, -2, -2, -12, 0, 2, -10, 5, 0, 4, -5}},
-	{Features: [...]uint8{106, 38, 56, 57, 90}, AtLeast: [...]uint8{1, 63, 57, 8, 1}, Leaves: [...]int8{0, 0, -9, 0, 7, 1, 11, 2, -1, 0, 0, 0, -5, 0, -3, -4, -4, 0, -8, 0, -7, -2, 1, -11, 0, 0, 1, 1, -6, -1, 1, -7}},
-	{Features: [...]uint8{12, 110, 103, 11, 98}, AtLeast: [...]uint8{84, 67, 13, 50, 43}, Leaves: [...]int8{7, 0, 2, 0, -1, 0, -1, 0, 0, 0, -2, 0, -4, 12, 8, 3, 6, 1, 0, 0, -15, 0, -1, 0, 5, 0, 3, 0, 1, 3, 2, 0}},
-	{Features: [...]uint8{20, 85, 22, 111, 13}, AtLeast: [...]uint8{67, 1, 89, 29, 63}, Leaves: [...]int8{-1, -1, 1, -4, 6, 1, 2, 0, 0, -1, -3, -8, 2, -1, 2, -2, 1, 0, 2, -11, -2, 2, -2, -4, -8, 0, 17, 8, 0, 0, -7, -9}},
-	{Features: [...]uint8{16, 101, 61, 62, 94}, AtLeast: [...]uint8{2, 27, 51, 50, 126}, Leaves: [...]int8{7, -2, -7, -5, 6, -2, 7, -5, -2, -1, -2, -4, -3, -4, -5, -1, 2, -2, -11, 1, 7, -4, 0, 1, 6, 2, 7, 1, 3, -4, 10, 0}},
-	{Features: [...]uint8{106, 70, 8, 54, 56}, AtLeast: [...]uint8{1, 1, 58, 57, 57}, Leaves: [...]int8{0, 0, 0, 0, -7, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -11, -1, -1, 0, 3, -12, -11, -1, -1, 0, 0, 0, -12, 0, 0, 0}},
-	{Features: [...]uint8{16, 61, 23, 101, 97}, AtLeast: [...]uint8{2, 51, 87, 31, 71}, Leaves: [...]int8{7, -6, 8, -4, 1, -1, 6, -3, 8, 3, 2, -2, -14, -7, 3, -3, -5, 3, -1, -2, -1, 1, -2, -6, -1, 1, 4, 1, -10, -2, 3, 1}},
-	{Features: [...]uint8{57, 55, 97, 58, 57}, AtLeast: [...]uint8{83, 3, 86, 28, 12}, Leaves: [...]int8{-6, 0, 10, 0, 1, 0, -5, 0, -2, 0, -2, 0, -6, 0, 0, 0, -5, 17, -1, 0, -3, -4, -2, 0, -1, 0, -10, 0, -1, 0, -4, 0}},
-	{Features: [...]uint8{34, 28, 14, 27, 97}, AtLeast: [...]uint8{63, 5, 70, 5, 90}, Leaves: [...]int8{-2, 0, -7, -5, -3, -6, -3, 2, 4, 16, 0, 0, -1, -4, -6, 0, -3, 2, -5, -9, 0, 8, 1, 6, 1, -8, -2, -3, 0, -2, -4, 2}},
-	{Features: [...]uint8{8, 21, 13, 97, 13}, AtLeast: [...]uint8{64, 111, 66, 93, 62}, Leaves: [...]int8{1, 7, -1, 2, 0, 0, 0, 0, -9, -12, -1, -5, 0, 0, 0, 0, 0, -2, 0, 0, -9, 3, -1, -9, 1, 0, -1, -3, -5, 10, -1, 2}},
-	{Features: [...]uint8{22, 108, 11, 14, 103}, AtLeast: [...]uint8{61, 1, 63, 74, 23}, Leaves: [...]int8{-8, 8, 0, -8, -2, -8, 0, 0, -2, -4, 0, 4, 2, -3, 0, 4, -7, -1, 0, -8, 0, 4, 0, 5, -2, -3, 0, -2, 0, -1, 0, 3}},
-	{Features: [...]uint8{96, 48, 92, 55, 60}, AtLeast: [...]uint8{57, 125, 1, 57, 65}, Leaves: [...]int8{4, 1, 0, 0, 4, 0, -5, 0, -6, 0, 7, 0, 0, 0, 5, -3, -4, -3, 0, 0, -1, 0, -7, 0, 5, -3, 11, -15, -16, 1, 4, 3}},
-	{Features: [...]uint8{57, 57, 28, 111, 97}, AtLeast: [...]uint8{83, 44, 5, 39, 114}, Leaves: [...]int8{0, 0, 5, 16, 0, 0, -16, 1, -2, 0, 0, 0, -6, 0, 0, 0, 1, 0, -2, -3, 6, 0, -3, 1, 2, 0, 0, 0, -10, 0, 0, 0}},
-	{Features: [...]uint8{20, 9, 51, 55, 58}, AtLeast: [...]uint8{65, 69, 10, 126, 29}, Leaves: [...]int8{0, 3, -5, 5, 1, -6, 9, -5, 0, 0, 0, 0, 6, 10, -1, -7, -3, -2, -2, 0, -10, -5, 8, -1, 0, 0, 0, 0, -3, 0, 1, 1}},
-	{Features: [...]uint8{22, 20, 58, 60, 93}, AtLeast: [...]uint8{61, 56, 28, 68, 1}, Leaves: [...]int8{-1, 6, 0, 5, 0, -5, 1, -8, 0, 6, 0, -5, 0, 4, 0, 7, -12, 6, 0, -11, -1, 1, 0, -2, -2, -2, 0, 1, 0, -3, 0, 4}},
-	{Features: [...]uint8{96, 102, 97, 13, 62}, AtLeast: [...]uint8{57, 35, 91, 62, 41}, Leaves: [...]int8{9, 0, 1, 0, -2, 0, 0, 0, 0, 0, -1, 0, 0, 0, 1, 0, 0, 1, 5, -1, -13, 1, -9, 1, -5, 1, 14, -12, 9, 3, -2, -8}},
-	{Features: [...]uint8{22, 20, 58, 101, 85}, AtLeast: [...]uint8{61, 56, 28, 30, 1}, Leaves: [...]int8{-10, 1, 0, 3, -1, 0, 1, 7, -4, 10, 0, -2, 0, -10, 0, -10, -2, 2, 0, -4, 0, 1, 0, -5, 0, 11, 0, -2, 0, 4, 0, -1}},
-	{Features: [...]uint8{16, 27, 7, 97, 63}, AtLeast: [...]uint8{3, 7, 2, 93, 86}, Leaves: [...]int8{-5, 3, 5, -6, -1, 0, 10, -4, -9, -1, -4, 0, -9, 0, -4, 0, -5, 1, 5, -7, 0, 0, -2, -7, -9, -1, -2, 2, 13, 1, -3, 0}},
-	{Features: [...]uint8{16, 3, 14, 97, 55}, AtLeast: [...]uint8{2, 16, 69, 71, 74}, Leaves: [...]int8{5, -4, -3, -2, 3, -7, 0, -1, -11, -1, 1, 1, 5, -1, -13, 1, 0, 0, 3, 0, -1, -4, 0, 0, 8, 3, -1, 0, 5, -5, -1, 0}},
-	{Features: [...]uint8{39, 1, 44, 43, 61}, AtLeast: [...]uint8{1, 11, 57, 29, 30}, Leaves: [...]int8{4, -4, 3, 4, -8, 6, -6, -1, 2, 0, 1, 0, 1, 0, -1, 0, 5, -1, -6, -1, -4, 7, 6, -12, 0, 0, 0, 0, 1, -13, 0, -1}},
-	{Features: [...]uint8{12, 79, 48, 46, 62}, AtLeast: [...]uint8{84, 1, 126, 59, 52}, Leaves: [...]int8{-2, 13, 10, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, 1, -1, 0, 12, 1, -1, 0, 1, 0, 0, 0, -11, 0, 0, 0}},
-	{Features: [...]uint8{110, 97, 48, 42, 96}, AtLeast: [...]uint8{64, 86, 116, 20, 53}, Leaves: [...]int8{-6, -1, 0, 6, -2, 0, 1, 1, 1, 5, -4, -18, -7, 5, 2, 1, -1, -4, 0, -1, 0, 0, 0, 0, -4, -3, 0, -2, 1, 5, -5, 6}},
-}
-
-var secondPass = outline.Forest{
-	{Features: [...]uint8{58, 125, 133, 135, 62}, AtLeast: [...]uint8{28, 113, 101, 83, 57}, Leaves: [...]int8{-2, -32, 10, -6, -16, 0, -17, -1, 7, -2, 2, 4, -2, 2, 4, 7, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 2, 3, 0, 0, -3, -20}},
-	{Features: [...]uint8{58, 94, 63, 135, 126}, AtLeast: [...]uint8{28, 99, 102, 79, 55}, Leaves: [...]int8{-1, -2, -8, 0, -2, -15, 12, -14, -6, -3, -7, -5, 4, 1, -1, -3, 6, -1, 1, -4, -19, -34, -3, 1, -3, 4, 3, 3, 10, -1, 4, 3}},
-	{Features: [...]uint8{96, 135, 77, 22, 133}, AtLeast: [...]uint8{41, 58, 1, 88, 93}, Leaves: [...]int8{6, 9, 5, 1, 2, -28, 1, 0, -3, -12, -4, 7, 26, -15, -10, 6, 0, -3, -1, -4, -4, 0, 2, 9, 0, -14, 0, -10, 0, -6, 0, 1}},
-	{Features: [...]uint8{58, 133, 57, 134, 94}, AtLeast: [...]uint8{28, 101, 1, 49, 44}, Leaves: [...]int8{-11, 0, 0, 0, 4, 9, -13, 0, -1, 0, 0, 0, 1, -14, -9, 0, 2, -6, -2, 9, 8, -29, -10, -6, -20, -21, -1, 7, 8, 13, 1, -3}},
-	{Features: [...]uint8{135, 127, 124, 135, 20}, AtLeast: [...]uint8{22, 59, 92, 71, 12}, Leaves: [...]int8{-3, 1, 0, 2, 2, -4, 3, 7, 0, -1, 0, 2, 0, -7, 0, 4, 12, -11, 4, 26, 9, -13, 1, -13, 0, -1, 0, 7, 0, 1, 0, 8}},
-	{Features: [...]uint8{135, 57, 49, 133, 96}, AtLeast: [...]uint8{22, 12, 1, 57, 53}, Leaves: [...]int8{2, -14, 2, -7, -5, 12, 22, 5, 0, 8, 0, 2, 1, 4, -1, -13, 0, -13, 0, 3, 0, 0, 0, -6, 0, -19, 0, -1, 0, 1, 0, 5}},
-	{Features: [...]uint8{11, 134, 98, 64, 125}, AtLeast: [...]uint8{42, 46, 39, 1, 112}, Leaves: [...]int8{8, 4, -6, -4, -2, 2, -18, -18, -1, 12, -3, 5, 6, -9, 4, 3, 0, 4, -2, -4, -1, -1, 2, 4, -2, 2, -21, 7, 1, -10, -3, 3}},
-	{Features: [...]uint8{127, 123, 53, 127, 45}, AtLeast: [...]uint8{59, 17, 107, 23, 120}, Leaves: [...]int8{-4, 0, -2, 0, 2, 0, -1, 0, 0, 20, -22, 7, 11, -7, -3, 1, -4, 0, 0, 0, 0, 0, 0, 0, 3, 3, 0, -16, 0, 0, 0, 0}},
-	{Features: [...]uint8{135, 12, 133, 114, 57}, AtLeast: [...]uint8{22, 74, 100, 75, 1}, Leaves: [...]int8{-2, -15, 0, 1, 0, 4, 0, -4, 0, 5, 0, -1, 1, -1, 0, 2, 15, -1, 0, 11, -1, -14, 0, -10, 0, 9, 0, 4, 0, -2, 0, 5}},
-	{Features: [...]uint8{27, 127, 22, 1, 97}, AtLeast: [...]uint8{19, 64, 88, 15, 48}, Leaves: [...]int8{-7, 0, 10, 0, 0, 1, 7, 0, -2, 1, 3, 1, 6, 4, -5, 1, 0, 0, 16, 0, -9, 6, -11, 1, -6, 0, -16, 0, -12, 11, 6, 0}},
-	{Features: [...]uint8{127, 61, 127, 46, 127}, AtLeast: [...]uint8{59, 28, 39, 42, 80}, Leaves: [...]int8{-3, 0, -2, 0, -12, 15, 21, 14, -1, 0, -2, 0, -16, -2, -15, -2, 0, 0, 0, 0, 0, 12, 0, -7, 0, 0, 0, 0, 0, 11, 0, -1}},
-	{Features: [...]uint8{11, 28, 127, 111, 21}, AtLeast: [...]uint8{42, 5, 3, 39, 119}, Leaves: [...]int8{-3, -1, -4, -9, 8, 6, -17, 5, 0, 0, 0, 0, 0, 2, -2, -16, 0, 0, 0, -1, 5, -10, -2, -6, 0, 0, 0, 0, 0, 0, 1, 1}},
-	{Features: [...]uint8{29, 16, 11, 101, 132}, AtLeast: [...]uint8{68, 2, 47, 33, 1}, Leaves: [...]int8{-4, 2, -4, -1, -7, -3, -4, -1, 1, 1, 1, 0, 4, -2, -1, 1, -11, 0, -5, 2, 6, 13, -5, -6, 1, 3, 3, 0, -10, 0, -7, 0}},
-	{Features: [...]uint8{133, 57, 135, 133, 63}, AtLeast: [...]uint8{100, 1, 71, 66, 108}, Leaves: [...]int8{-8, 0, 4, 0, 0, 0, 0, 0, -3, 7, 4, -8, 2, -4, 6, -8, -18, 0, 12, 0, 0, 0, 0, 0, 5, 3, -14, -15, 6, -4, 7, 0}},
-	{Features: [...]uint8{127, 48, 97, 121, 102}, AtLeast: [...]uint8{59, 79, 90, 91, 35}, Leaves: [...]int8{1, 18, -6, -18, -10, 1, 4, 12, -11, 3, 2, 1, -5, 0, 1, 6, 6, 4, 9, 6, -7, 1, -3, 4, -5, 5, -6, 4, 0, 0, -5, -9}},
-	{Features: [...]uint8{134, 109, 9, 122, 41}, AtLeast: [...]uint8{58, 62, 65, 81, 17}, Leaves: [...]int8{-1, 0, 0, 0, -15, 0, 0, 0, 1, 1, 0, 1, -1, 0, 9, -22, 3, 0, 5, 0, -2, 0, -7, 0, 1, 0, -10, 1, -4, 0, -4, 0}},
-	{Features: [...]uint8{60, 97, 57, 58, 101}, AtLeast: [...]uint8{60, 44, 42, 28, 29}, Leaves: [...]int8{1, -10, 18, 4, 3, 10, -1, -8, -1, 15, 2, -11, 0, 0, 0, 0, -1, 12, 0, -1, 0, 6, 0, -15, -1, -6, -1, -4, 0, 0, 0, 0}},
-	{Features: [...]uint8{106, 134, 109, 60, 21}, AtLeast: [...]uint8{1, 58, 62, 76, 113}, Leaves: [...]int8{-6, 1, 1, 0, 4, -14, -19, 0, 0, 0, 0, 0, -11, -1, 2, 0, -4, 0, 0, 0, -5, -2, 1, 0, 0, 0, 0, 0, 6, 0, 0, 0}},
-	{Features: [...]uint8{16, 133, 94, 57, 122}, AtLeast: [...]uint8{2, 100, 126, 1, 66}, Leaves: [...]int8{-11, -10, 5, -1, -8, 0, 0, 0, 6, 0, -1, 0, 8, 1, -17, -3, 6, 1, 0, -1, 2, -3, 6, -11, -4, -8, -2, -3, 14, 5, -4, -2}},
-	{Features: [...]uint8{127, 125, 132, 130, 112}, AtLeast: [...]uint8{59, 93, 1, 45, 77}, Leaves: [...]int8{10, 2, -10, 0, 1, 15, -2, -5, -10, 0, -10, 0, -3, 7, 5, -3, 0, 0, 1, 0, -6, 2, 2, 6, 0, 0, 0, 0, -12, 2, -6, 1}},
-	{Features: [...]uint8{27, 110, 134, 41, 57}, AtLeast: [...]uint8{19, 68, 58, 11, 1}, Leaves: [...]int8{-7, -2, 2, 0, -1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 3, 5, 3, 1, -16, 0, 0, 0, -6, 12, 8, -1, 0, 0, 0, 0}},
-	{Features: [...]uint8{29, 133, 109, 121, 108}, AtLeast: [...]uint8{55, 100, 71, 101, 1}, Leaves: [...]int8{-11, 4, 0, -9, 0, 10, 0, -13, 0, -6, 0, 4, 0, -3, 0, -9, -5, -6, 0, -2, 0, 4, 0, -2, -3, -2, 0, 4, 0, 0, 0, 0}},
-	{Features: [...]uint8{127, 48, 97, 7, 103}, AtLeast: [...]uint8{59, 79, 90, 2, 20}, Leaves: [...]int8{-2, 6, 6, -5, 4, 1, 2, 6, -1, 9, -9, -15, -4, 0, 4, 7, -2, 5, 2, 0, -8, 0, -3, -16, 3, 10, -1, 9, -11, 0, 0, 9}},
-	{Features: [...]uint8{74, 9, 122, 127, 134}, AtLeast: [...]uint8{1, 64, 81, 8, 58}, Leaves: [...]int8{-2, -2, -1, 1, -3, -7, -4, -1, 13, -1, -7, 3, 2, -8, 8, -3, 0, 0, 0, 0, 1, -1, -1, 0, 0, 0, 0, 0, 1, 0, -15, -1}},
-	{Features: [...]uint8{27, 6, 34, 60, 11}, AtLeast: [...]uint8{19, 6, 67, 65, 58}, Leaves: [...]int8{-6, -1, -3, 8, 1, 0, 4, -1, 3, 2, -7, 7, 5, 0, 0, 0, 8, -2, 3, -2, 4, 0, 2, 2, 0, 5, -10, 2, 2, 1, 1, 1}},
-	{Features: [...]uint8{70, 121, 96, 97, 100}, AtLeast: [...]uint8{1, 37, 49, 28, 1}, Leaves: [...]int8{2, 0, 6, -1, -2, 0, -15, 0, 2, -1, 1, 0, 0, 0, 4, 0, -4, -5, 2, 0, 2, -3, 4, -1, 16, -5, -9, 1, -4, -6, 4, 0}},
-	{Features: [...]uint8{60, 115, 133, 58, 133}, AtLeast: [...]uint8{60, 67, 101, 29, 69}, Leaves: [...]int8{11, -2, 0, -1, 0, 0, 0, 0, -5, -4, 1, 8, 0, 0, 0, 0, 3, 4, -4, 8, 0, -12, 1, 1, 3, -4, 0, -15, 4, -6, 1, 7}},
-	{Features: [...]uint8{123, 22, 127, 28, 14}, AtLeast: [...]uint8{17, 76, 29, 10, 64}, Leaves: [...]int8{-2, -1, 8, 2, 0, 1, 9, 4, -6, -2, -2, -7, -1, 0, 12, -16, 0, 1, -7, 2, 1, 8, -5, -4, -1, 1, -1, -4, 0, 5, 17, -3}},
-	{Features: [...]uint8{16, 94, 130, 126, 22}, AtLeast: [...]uint8{2, 127, 45, 39, 75}, Leaves: [...]int8{-6, -5, -1, 1, 0, 0, 0, 0, 8, -2, 2, 0, 2, 0, 0, 0, 16, 3, 1, 3, -8, -4, 0, 0, 1, -9, -8, 1, 0, -4, -2, 2}},
-	{Features: [...]uint8{12, 106, 78, 134, 62}, AtLeast: [...]uint8{84, 1, 1, 58, 54}, Leaves: [...]int8{-1, 12, -9, 0, 12, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 10, 0, -4, 0, 0, 0, 0, 0, -11, 0, 0, 0, -1, 0, 0, 0}},
-	{Features: [...]uint8{29, 111, 45, 103, 58}, AtLeast: [...]uint8{55, 39, 27, 16, 23}, Leaves: [...]int8{0, -5, 0, 0, -1, -5, 0, 0, -5, 1, 0, 1, -6, 6, 0, 0, 0, 15, 0, 4, -1, 1, 0, -1, -2, -5, 0, 0, -3, 4, 0, -16}},
-	{Features: [...]uint8{29, 120, 36, 114, 64}, AtLeast: [...]uint8{55, 100, 32, 77, 1}, Leaves: [...]int8{-9, -3, 0, -9, -1, -5, 0, 1, 0, 6, 2, 3, 0, 1, 0, 4, -7, 5, -1, -14, 0, 4, 0, 0, -1, 0, 1, -3, 0, 1, 0, 5}},
-	{Features: [...]uint8{127, 124, 48, 57, 44}, AtLeast: [...]uint8{59, 90, 105, 32, 48}, Leaves: [...]int8{7, 0, -9, 0, 0, 0, 0, 0, 9, 3, 1, 0, 0, 0, 0, 0, -1, 14, 1, -12, 0, 0, -1, 6, -9, 3, 7, 0, 0, 0, 3, -5}},
-	{Features: [...]uint8{70, 112, 22, 103, 98}, AtLeast: [...]uint8{1, 59, 76, 23, 43}, Leaves: [...]int8{-1, -1, 7, 0, 12, -9, -8, 0, -5, -1, 5, 0, 1, -2, 7, 0, 0, 0, 4, 0, 8, -5, 2, 0, -4, 0, -5, 0, -9, 0, -3, 0}},
-	{Features: [...]uint8{101, 135, 97, 134, 135}, AtLeast: [...]uint8{22, 32, 33, 51, 70}, Leaves: [...]int8{-2, -6, -8, 10, 17, -5, 12, -5, 0, 0, -5, -10, 0, -7, -2, 6, 0, 0, 3, 3, 0, 0, 4, 3, 0, 0, 0, -2, 0, 0, 3, 0}},
-	{Features: [...]uint8{70, 121, 60, 27, 97}, AtLeast: [...]uint8{1, 99, 69, 1, 90}, Leaves: [...]int8{-9, -2, 3, 0, 0, -2, 3, 0, 6, -8, -11, 0, -5, -1, 2, 0, 6, 0, -4, 0, 4, 0, 2, 0, -3, -1, -5, 0, -7, 0, 8, 0}},
-	{Features: [...]uint8{74, 70, 26, 57, 56}, AtLeast: [...]uint8{1, 1, 11, 89, 57}, Leaves: [...]int8{-7, -1, -1, 0, 4, 0, 0, 0, 2, 0, 0, 0, 1, 0, 0, 0, 3, -11, -9, 0, -11, 0, -2, 0, 1, 0, 0, 0, 10, 0, 0, 0}},
-	{Features: [...]uint8{101, 10, 109, 108, 134}, AtLeast: [...]uint8{22, 64, 64, 1, 48}, Leaves: [...]int8{4, -5, 4, -1, 9, 3, 12, -3, 0, -5, -1, 4, -1, 4, -1, -1, -1, 1, -1, 4, -8, 13, 6, -4, 0, -12, 0, 0, -1, -8, 0, 2}},
-	{Features: [...]uint8{127, 42, 57, 61, 63}, AtLeast: [...]uint8{3, 26, 12, 21, 95}, Leaves: [...]int8{-2, -5, -1, -2, -5, 14, -2, -4, -3, 10, 4, 9, -2, -6, 3, -6, 1, 3, 4, 9, -3, 0, -2, -10, -7, 1, -1, -3, -2, 4, -3, -4}},
-	{Features: [...]uint8{17, 111, 135, 117, 130}, AtLeast: [...]uint8{1, 39, 69, 52, 38}, Leaves: [...]int8{7, 1, 0, 0, -6, -2, 0, 0, 3, 0, -1, 0, 2, -6, -2, 0, -1, -7, -3, 1, -2, 2, 1, 0, -5, -2, 2, 0, 9, -3, -12, -1}},
+var forest = outline.Forest{
+	{Features: [...]uint8{47, 13, 10, 118, 13}, AtLeast: [...]uint8{126, 63, 61, 1, 61}, Leaves: [...]int8{-20, -3, 0, 0, -10, 0, 0, 0, -23, 0, 0, 0, -8, 0, 0, 0, 1, -1, -5, 5, -4, -1, 11, 23, -2, 0, -11, -8, -3, 0, -10, 1}},
+	{Features: [...]uint8{12, 63, 48, 55, 74}, AtLeast: [...]uint8{64, 74, 99, 7, 1}, Leaves: [...]int8{-21, -9, -9, -1, -4, -2, 0, 0, -10, 5, -16, 11, -14, -8, 3, 20, -1, 0, 0, -1, 0, 0, 0, 0, -2, 0, -2, 0, -3, 0, -4, -4}},
+	{Features: [...]uint8{61, 12, 63, 1, 25}, AtLeast: [...]uint8{1, 63, 87, 26, 74}, Leaves: [...]int8{-16, -13, -8, 2, -11, -9, 9, 18, -19, -11, -9, -2, -6, -1, 1, -3, -9, -2, -1, 2, 0, -5, -1, -4, -6, -2, 3, -3, 0, -1, 0, 0}},
+	{Features: [...]uint8{48, 111, 97, 12, 115}, AtLeast: [...]uint8{99, 25, 44, 64, 2}, Leaves: [...]int8{-1, 0, -1, 0, 1, 0, 0, 0, 5, 0, 0, 0, 3, 1, 0, 1, -9, -5, -7, -3, -19, -10, -16, 3, -1, 0, 10, 4, -8, 3, 2, 18}},
+	{Features: [...]uint8{14, 95, 63, 82, 113}, AtLeast: [...]uint8{62, 1, 87, 1, 92}, Leaves: [...]int8{-14, -2, -18, -7, -5, 17, -8, -10, 0, 0, 0, 0, 2, -1, 0, 0, -1, 4, -3, 0, 1, -6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{11, 13, 40, 10, 121}, AtLeast: [...]uint8{56, 64, 63, 63, 40}, Leaves: [...]int8{-17, -6, -11, -3, -5, 0, 7, 1, -5, -3, -7, 10, -1, -3, 5, 16, 2, 0, 0, -2, 0, 0, 1, -2, 0, 0, 0, -3, 0, 0, 0, 0}},
+	{Features: [...]uint8{13, 90, 12, 97, 63}, AtLeast: [...]uint8{64, 1, 61, 63, 74}, Leaves: [...]int8{-6, -1, -12, -7, 1, 0, -3, -2, -11, -1, -16, -2, -8, 3, -13, -4, 4, -1, -3, -6, 2, 10, -1, 5, -1, -4, -6, 2, 2, 16, -7, 8}},
+	{Features: [...]uint8{12, 63, 119, 7, 68}, AtLeast: [...]uint8{66, 75, 1, 2, 1}, Leaves: [...]int8{-15, -8, -3, 6, -7, 0, -1, 0, -11, 0, 6, 15, -4, 1, -11, 1, 0, 0, -1, 0, 0, 0, 0, 0, -2, 0, -7, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{12, 7, 124, 53, 63}, AtLeast: [...]uint8{63, 2, 21, 114, 79}, Leaves: [...]int8{-14, -10, -10, -3, -11, 1, -4, 6, -1, 0, 0, 0, 0, 0, 0, 0, -5, 2, -7, 6, -1, 4, -6, 15, -1, 1, 0, 0, 5, 1, 0, 0}},
+	{Features: [...]uint8{14, 10, 63, 97, 98}, AtLeast: [...]uint8{62, 58, 70, 18, 60}, Leaves: [...]int8{-3, 0, 0, 5, -4, -1, -2, -5, -14, -2, -10, -3, -9, -10, -3, 13, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -2}},
+	{Features: [...]uint8{48, 13, 11, 1, 63}, AtLeast: [...]uint8{99, 64, 61, 26, 84}, Leaves: [...]int8{-11, -10, -3, -3, 0, -3, 5, -3, -14, -8, 0, -2, 0, -2, -1, -1, -10, -3, -7, 12, 0, 1, 10, 13, -5, -2, -1, 2, 0, 0, -8, -1}},
+	{Features: [...]uint8{118, 90, 124, 116, 96}, AtLeast: [...]uint8{1, 1, 36, 1, 61}, Leaves: [...]int8{-3, -5, -8, -12, 0, -4, -6, -8, 5, -5, -3, -11, 14, 1, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -3, 0, 0, 0}},
+	{Features: [...]uint8{118, 9, 13, 22, 107}, AtLeast: [...]uint8{1, 69, 63, 90, 1}, Leaves: [...]int8{-8, -13, -9, -5, 6, -6, 12, 1, -4, -8, -7, -3, -5, -8, 1, -9, 2, -1, 0, 0, -3, 0, 4, 0, 2, -1, 0, 0, 2, 0, 2, 0}},
+	{Features: [...]uint8{95, 63, 10, 60, 115}, AtLeast: [...]uint8{1, 126, 59, 57, 2}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 4, 0, 0, 1, 0, -2, 7, -1, -1, 0, 5, -1, -8, -13, -9, -4, -2, -11, 12, -2}},
+	{Features: [...]uint8{14, 7, 12, 114, 57}, AtLeast: [...]uint8{64, 2, 66, 28, 12}, Leaves: [...]int8{-1, 1, 0, -5, 0, 0, 0, 0, -5, 0, -2, 7, 0, 2, 4, 12, -1, 0, 0, 0, 0, 5, 0, 1, -13, -4, -10, -1, 2, -5, 0, 7}},
+	{Features: [...]uint8{14, 0, 123, 82, 98}, AtLeast: [...]uint8{64, 26, 66, 1, 35}, Leaves: [...]int8{-4, 2, 3, 3, -2, 3, 2, 6, 0, 0, 0, 0, 0, 0, 0, 0, -11, -7, -13, 6, -6, 4, -3, 12, 0, 0, 1, -4, 1, 0, 2, -1}},
+	{Features: [...]uint8{118, 63, 124, 114, 99}, AtLeast: [...]uint8{1, 126, 41, 28, 48}, Leaves: [...]int8{1, -4, -2, 0, 4, 0, -4, 0, -7, -13, 6, -3, -3, -5, 11, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -6, -9, 0, 3, 0, -1, 0}},
+	{Features: [...]uint8{10, 90, 94, 63, 98}, AtLeast: [...]uint8{66, 1, 103, 70, 35}, Leaves: [...]int8{-1, 2, -2, 2, 0, 1, -2, 0, 1, 2, 5, 0, 0, 2, 2, 1, -7, 2, -10, -5, -5, -1, -10, -6, -11, 4, -7, -3, 10, 11, -4, 2}},
+	{Features: [...]uint8{13, 56, 50, 113, 124}, AtLeast: [...]uint8{61, 64, 23, 73, 19}, Leaves: [...]int8{0, 0, -10, -5, -1, -1, -8, 2, 0, 0, 1, 1, 0, 0, 0, 0, -1, 0, -6, -3, -2, -12, -8, 11, 0, 3, 0, 3, 0, 0, 0, 0}},
+	{Features: [...]uint8{13, 118, 22, 124, 51}, AtLeast: [...]uint8{61, 1, 89, 49, 36}, Leaves: [...]int8{-8, 5, -11, -4, -7, -4, -8, -10, 1, 12, 0, 0, -3, 2, 1, -4, 0, 0, 0, 0, 3, 1, 0, 0, 0, 0, 0, 0, 0, -7, 0, 0}},
+	{Features: [...]uint8{123, 14, 21, 12, 101}, AtLeast: [...]uint8{67, 62, 109, 69, 24}, Leaves: [...]int8{1, 2, 2, 2, -1, -1, 1, 0, 2, 0, 6, 3, 0, 0, 0, 0, -9, -4, -8, 8, -9, -5, -6, -3, -4, -2, 5, 10, 0, 0, -6, -4}},
+	{Features: [...]uint8{20, 94, 120, 97, 62}, AtLeast: [...]uint8{119, 99, 12, 47, 57}, Leaves: [...]int8{0, -2, 3, -2, 3, -2, 6, 0, -2, -8, -3, -9, -10, -11, 12, -4, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, -1, 0, -1, -1}},
+	{Features: [...]uint8{122, 124, 11, 14, 17}, AtLeast: [...]uint8{20, 49, 40, 68, 1}, Leaves: [...]int8{-8, -8, 0, -1, 0, -7, -1, 1, -7, 0, -3, 0, 5, 1, 11, 2, -2, -4, 0, 0, -5, -6, 1, 0, -3, 0, 0, 0, -8, -2, 0, 0}},
+	{Features: [...]uint8{124, 20, 22, 121, 114}, AtLeast: [...]uint8{38, 110, 65, 34, 54}, Leaves: [...]int8{-9, -2, 0, 0, 1, 12, -9, 0, 0, 0, 0, 0, -5, -3, -3, 2, -1, 0, 0, 0, 7, 5, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1}},
+	{Features: [...]uint8{13, 127, 22, 16, 53}, AtLeast: [...]uint8{60, 66, 88, 2, 116}, Leaves: [...]int8{-9, 5, -2, 10, -7, -7, -2, -1, -7, -7, 1, 1, -7, -9, 0, -2, 0, 1, 0, 0, 1, 2, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{12, 98, 63, 124, 121}, AtLeast: [...]uint8{68, 36, 126, 50, 40}, Leaves: [...]int8{-2, 5, -10, -3, 5, 3, -5, 3, 4, 2, -2, 5, 4, 2, 5, 8, 0, 0, 0, 0, 0, 0, 0, -2, -2, 0, 0, -3, 0, 0, -1, 0}},
+	{Features: [...]uint8{10, 118, 103, 60, 20}, AtLeast: [...]uint8{66, 1, 26, 56, 90}, Leaves: [...]int8{4, 1, 0, 0, 0, 0, 0, 0, -1, 8, -10, -2, -1, -5, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, -7, 1, -10, -3, -2, -1, 0, 0}},
+	{Features: [...]uint8{123, 118, 96, 51, 22}, AtLeast: [...]uint8{66, 1, 60, 33, 106}, Leaves: [...]int8{-3, 6, -11, -7, 0, -5, 0, 0, -9, 1, 1, 0, 0, 0, 0, 0, 1, -6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{63, 95, 124, 24, 115}, AtLeast: [...]uint8{39, 1, 72, 46, 8}, Leaves: [...]int8{6, -3, 0, -1, 0, 0, 0, 0, -1, -3, 0, -3, 0, 2, 0, 0, 1, 8, -6, -5, 0, 0, 0, 0, -9, 1, -10, -4, -4, 9, 0, -2}},
+	{Features: [...]uint8{11, 126, 121, 120, 111}, AtLeast: [...]uint8{54, 29, 35, 9, 16}, Leaves: [...]int8{-1, -3, -5, -3, 0, 0, 0, 0, -3, -3, -6, 0, 0, 0, 0, 0, -2, -1, -2, -5, -3, 1, 0, 0, -7, 10, 0, -9, -3, -7, 0, 0}},
+	{Features: [...]uint8{61, 49, 12, 82, 114}, AtLeast: [...]uint8{3, 32, 59, 1, 31}, Leaves: [...]int8{-1, -4, 3, -1, -1, -3, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, -3, -7, -1, -7, 6, -7, -6, 1, 2, 0, 0, 2, -4, 0, 0}},
+	{Features: [...]uint8{116, 63, 97, 57, 120}, AtLeast: [...]uint8{1, 74, 89, 1, 10}, Leaves: [...]int8{0, 3, -1, 0, 0, -2, 0, 3, -5, -2, -2, 0, -4, -10, 0, -3, 0, -6, -10, -7, 0, 0, 1, 7, -7, 3, -2, 9, -4, -6, 0, 8}},
+	{Features: [...]uint8{118, 17, 46, 123, 20}, AtLeast: [...]uint8{1, 1, 59, 63, 115}, Leaves: [...]int8{-4, -3, -5, -2, 0, 0, 0, 0, 6, -8, -4, -4, -4, 0, 0, 0, -3, -3, -3, -1, 0, 0, 0, 0, -4, -6, -5, -2, -1, 0, 0, 0}},
+	{Features: [...]uint8{64, 123, 11, 27, 21}, AtLeast: [...]uint8{1, 63, 60, 17, 119}, Leaves: [...]int8{-9, -4, -8, 3, -1, -1, 3, 6, 1, -1, 6, 4, -1, -5, 4, -1, -1, -1, -5, 0, 0, 0, -2, -8, 0, 0, 0, 0, 0, 0, -4, 0}},
+	{Features: [...]uint8{124, 62, 7, 14, 41}, AtLeast: [...]uint8{50, 39, 2, 42, 26}, Leaves: [...]int8{1, 0, -3, -1, 0, 0, -7, -1, 2, -2, -3, 0, 5, 3, 2, 10, -2, 0, -6, 0, 0, 0, -2, 2, 2, 3, -9, 3, 2, -2, -2, -1}},
+	{Features: [...]uint8{20, 123, 11, 22, 98}, AtLeast: [...]uint8{119, 66, 36, 65, 34}, Leaves: [...]int8{-1, 0, 0, 0, -2, 0, -1, 0, 2, 0, 2, 0, 4, 1, 2, 0, -3, 0, -1, 0, -6, 0, -2, 0, -10, -4, -5, -1, -1, -9, 7, -8}},
+	{Features: [...]uint8{118, 41, 113, 54, 114}, AtLeast: [...]uint8{1, 12, 84, 57, 49}, Leaves: [...]int8{3, -8, -9, -6, 0, 0, 6, -3, 0, 0, 0, 0, 0, 0, 0, 0, 5, -2, 2, -3, 0, 0, 0, 0, -5, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{95, 124, 27, 98, 3}, AtLeast: [...]uint8{1, 62, 1, 45, 2}, Leaves: [...]int8{-9, -5, 2, -1, 3, -7, 9, -2, -1, -2, 5, 0, -4, -4, 4, -1, -1, 0, -5, 0, -3, -3, 1, 0, 2, 0, 0, 0, 4, -1, -1, 0}},
+	{Features: [...]uint8{116, 13, 101, 39, 121}, AtLeast: [...]uint8{1, 50, 24, 1, 35}, Leaves: [...]int8{0, 1, -2, 6, -2, -6, -3, -3, -1, -1, -2, 7, -5, -8, -5, 5, 0, 0, 0, 1, 0, 0, -1, -9, 0, 0, 0, 1, 0, 0, -3, -4}},
+	{Features: [...]uint8{108, 115, 57, 56, 118}, AtLeast: [...]uint8{5, 24, 8, 66, 1}, Leaves: [...]int8{-2, 0, -1, -8, 2, 2, 2, 1, 2, 2, 6, 0, 9, 1, -4, -7, 0, 0, -4, 0, 0, 0, 0, 0, 1, 0, -2, -1, -2, -1, -5, -3}},
+	{Features: [...]uint8{95, 20, 112, 52, 112}, AtLeast: [...]uint8{1, 95, 19, 65, 87}, Leaves: [...]int8{7, -4, 0, -4, -5, -3, -8, -7, 2, -3, -4, -3, 3, -1, -4, -1, 0, 0, 0, 0, 4, -3, 3, 0, 0, 0, 0, 0, 1, 0, 2, 0}},
+	{Features: [...]uint8{14, 123, 64, 98, 22}, AtLeast: [...]uint8{66, 65, 1, 21, 88}, Leaves: [...]int8{1, 0, 0, 0, 1, 0, 0, 0, -8, 5, 0, 5, -1, -2, -1, 7, 2, 0, 1, 1, 0, 1, 0, 0, -9, -4, -6, 1, 1, -7, 0, 1}},
+	{Features: [...]uint8{7, 118, 53, 124, 22}, AtLeast: [...]uint8{4, 1, 102, 9, 95}, Leaves: [...]int8{-4, -1, -4, -1, 1, 0, 0, 0, -1, 10, -6, -3, 2, -3, 0, 1, -3, -1, -2, -2, -1, 0, 0, -1, 3, -5, -2, -6, 1, -4, 0, 0}},
+	{Features: [...]uint8{11, 24, 114, 39, 103}, AtLeast: [...]uint8{44, 65, 57, 1, 16}, Leaves: [...]int8{-1, 4, 1, 2, 0, -1, 0, 0, 0, 4, 0, 0, 0, -1, 0, 0, -8, -2, -4, -4, 0, -2, 0, 0, -8, 7, -4, -3, 0, -4, 0, 0}},
+	{Features: [...]uint8{11, 127, 7, 27, 124}, AtLeast: [...]uint8{44, 66, 2, 15, 13}, Leaves: [...]int8{-5, -4, -3, 0, -4, -1, 0, 0, -1, -4, 0, 0, -1, 0, -1, -1, -6, -9, -3, 0, -7, 5, -1, 8, -3, 5, 0, 2, -1, -2, 0, -2}},
+	{Features: [...]uint8{1, 101, 98, 114, 14}, AtLeast: [...]uint8{15, 24, 36, 50, 66}, Leaves: [...]int8{5, 0, 2, 2, 2, 4, -8, -10, 0, 0, 0, 1, 3, 0, 4, 0, 1, 1, 1, 2, 3, 0, 3, -7, 0, 0, 0, 0, -1, -1, 0, 0}},
+	{Features: [...]uint8{116, 97, 14, 121, 54}, AtLeast: [...]uint8{1, 42, 64, 35, 46}, Leaves: [...]int8{-3, 6, -5, -9, 0, 3, -2, 1, -2, -1, 0, -1, 0, 0, 0, 1, 0, 3, -1, 2, 0, 0, -8, 3, 0, 0, 0, 2, -1, 1, -2, -8}},
+	{Features: [...]uint8{11, 63, 120, 22, 103}, AtLeast: [...]uint8{60, 37, 18, 93, 16}, Leaves: [...]int8{2, 1, 4, 2, 0, 1, 2, 1, 0, 0, -5, -1, 1, 0, -1, 0, -7, -1, -4, 4, -6, 0, 8, 7, -1, -2, -3, -5, -4, 0, 1, 2}},
+	{Features: [...]uint8{16, 116, 121, 98, 20}, AtLeast: [...]uint8{2, 1, 38, 18, 120}, Leaves: [...]int8{1, 0, 1, 5, 0, 0, 0, 0, -8, -5, 6, -4, -1, 0, -7, 0, 0, 0, 0, 0, 0, 0, 0, 0, -3, -1, -6, -4, 0, 0, -1, 0}},
+	{Features: [...]uint8{21, 17, 122, 39, 50}, AtLeast: [...]uint8{101, 1, 24, 1, 32}, Leaves: [...]int8{1, -8, -7, -4, -1, -1, -2, -2, 6, 0, -5, -1, -5, -2, -1, -2, -4, 0, 0, 0, 0, 0, 0, 0, -2, -3, 0, -1, 0, 0, 0, 0}},
+	{Features: [...]uint8{116, 58, 56, 60, 102}, AtLeast: [...]uint8{1, 29, 63, 67, 37}, Leaves: [...]int8{0, 4, -2, -12, -9, -2, -1, -2, 0, -1, 0, 1, -2, 3, 0, 3, 0, 1, 0, 1, -1, 6, 0, 0, 0, 0, 0, -2, 0, -1, 0, 0}},
+	{Features: [...]uint8{116, 126, 21, 124, 97}, AtLeast: [...]uint8{1, 1, 101, 12, 59}, Leaves: [...]int8{-1, 0, -2, 3, -1, -1, -2, 1, -3, -6, -1, 8, -2, -6, -2, 1, 0, -2, -2, -3, 0, -1, -1, -3, 1, 1, -2, 4, 0, -4, -1, -9}},
+	{Features: [...]uint8{109, 21, 7, 97, 103}, AtLeast: [...]uint8{62, 92, 2, 43, 22}, Leaves: [...]int8{0, 3, -1, 2, 1, 7, 0, 3, -2, 0, -2, -4, -5, 4, -5, -8, -1, -1, 0, 0, -1, -2, 0, -2, -3, -8, 0, -4, -1, 6, 0, -1}},
+	{Features: [...]uint8{16, 11, 20, 63, 109}, AtLeast: [...]uint8{2, 36, 119, 119, 71}, Leaves: [...]int8{0, -2, -1, -3, -2, -1, -4, -5, -8, -3, 7, -6, -1, 0, -4, -2, 1, 0, 1, 0, 0, 0, -1, 0, 0, 0, -4, 0, 0, 0, -1, 0}},
+	{Features: [...]uint8{116, 103, 14, 25, 120}, AtLeast: [...]uint8{1, 24, 68, 69, 17}, Leaves: [...]int8{-7, -1, -1, -7, -1, 1, 0, 3, -1, 0, -1, -1, 1, -2, 0, -4, -2, 1, 0, 0, -1, 0, 0, 1, -2, 9, -1, -7, 0, -6, 0, -1}},
+	{Features: [...]uint8{27, 127, 58, 102, 63}, AtLeast: [...]uint8{12, 66, 27, 30, 42}, Leaves: [...]int8{-6, 1, 1, 3, 1, 0, 0, 0, -5, -2, -1, 2, -2, -1, -2, 0, 4, 3, 2, 4, -8, -1, -6, -3, -8, 4, 1, 2, -4, -3, 3, 0}},
+	{Features: [...]uint8{64, 101, 60, 108, 65}, AtLeast: [...]uint8{1, 27, 67, 1, 1}, Leaves: [...]int8{-3, 3, -11, 7, 1, -1, 1, -1, 0, 1, -4, -8, -1, 2, 2, 0, 2, 2, -2, 1, 3, 2, 1, -1, 1, 1, 0, 0, 0, 0, 0, 1}},
+	{Features: [...]uint8{64, 115, 93, 49, 102}, AtLeast: [...]uint8{1, 37, 1, 3, 25}, Leaves: [...]int8{2, 4, 0, -1, 0, 1, -1, 0, 7, 1, 1, -8, -4, 1, -3, 2, 2, 3, -9, 6, 1, -1, -5, 4, 0, 2, -1, 1, -1, -2, -5, -1}},
+	{Features: [...]uint8{58, 23, 103, 93, 115}, AtLeast: [...]uint8{29, 94, 18, 1, 75}, Leaves: [...]int8{3, -10, -4, 0, 7, 2, 1, -2, 7, 0, -5, 0, -3, 1, -1, -1, 2, 1, 4, 0, 0, 4, -4, -4, 0, 0, 3, 0, -3, -2, -2, -3}},
+	{Features: [...]uint8{93, 21, 111, 16, 112}, AtLeast: [...]uint8{1, 119, 39, 2, 19}, Leaves: [...]int8{7, -4, 1, -1, -6, -2, 0, 0, -1, -3, 0, 0, 0, 0, 0, 0, 3, -4, -10, 0, 0, 0, 0, 0, -3, -4, -3, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{116, 124, 108, 97, 10}, AtLeast: [...]uint8{1, 50, 1, 87, 68}, Leaves: [...]int8{-4, 5, -7, 5, -3, -8, 0, 0, -4, -6, -1, -2, -1, -3, 0, 0, -1, 0, 0, 5, 0, 0, 0, 2, 0, -2, 0, 4, 0, -1, 0, 0}},
+	{Features: [...]uint8{127, 120, 56, 59, 25}, AtLeast: [...]uint8{65, 10, 63, 30, 74}, Leaves: [...]int8{-1, 1, -6, -5, -4, -3, 3, 9, 0, 0, 0, 0, 0, -1, -3, 1, 0, 1, 1, 3, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, -3, -1}},
+	{Features: [...]uint8{58, 97, 28, 90, 43}, AtLeast: [...]uint8{32, 42, 7, 1, 32}, Leaves: [...]int8{4, 0, 0, -4, -3, -1, 4, -5, 10, 0, -5, 0, -1, -2, -7, -6, 0, 0, 1, 0, 0, 0, -5, 0, 0, 0, -1, 0, 0, 0, -1, 0}},
+	{Features: [...]uint8{63, 7, 126, 101, 59}, AtLeast: [...]uint8{37, 4, 11, 31, 24}, Leaves: [...]int8{-1, 1, 0, 6, -3, -7, -1, -2, 1, -7, -1, -2, 0, -6, 0, 2, -1, 3, -1, 5, -7, 1, -4, 1, -4, 1, -1, 1, -2, 0, 1, -2}},
+	{Features: [...]uint8{11, 16, 6, 108, 97}, AtLeast: [...]uint8{52, 2, 5, 1, 83}, Leaves: [...]int8{5, 6, -1, -2, 2, 2, -2, -7, -3, 1, -1, -1, -5, -4, -2, 0, -5, 4, -1, 1, -6, 0, -2, -1, -1, -1, 0, 0, -1, -4, 0, 0}},
+	{Features: [...]uint8{96, 22, 40, 40, 22}, AtLeast: [...]uint8{42, 85, 17, 118, 65}, Leaves: [...]int8{-3, -4, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 4, 2, 4, -2, 3, 0, -2, -13, 0, 0, 0, 0, 2, 2, 0, 0}},
+	{Features: [...]uint8{23, 114, 120, 56, 118}, AtLeast: [...]uint8{85, 46, 12, 82, 1}, Leaves: [...]int8{4, 0, 1, -1, 3, 1, 1, -7, -2, -6, -1, -3, 7, -5, 2, 4, 0, -1, 0, 0, 0, -4, 0, 0, -2, -2, -1, -2, -2, 0, 1, -2}},
+	{Features: [...]uint8{7, 96, 49, 12, 102}, AtLeast: [...]uint8{4, 41, 1, 81, 38}, Leaves: [...]int8{1, 1, -7, -6, -2, 6, -4, 0, 0, 0, 0, 2, 3, 0, 1, 3, 0, 0, 1, 2, 2, 0, 1, 4, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{112, 116, 20, 108, 22}, AtLeast: [...]uint8{86, 1, 80, 5, 69}, Leaves: [...]int8{-3, -1, -4, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -4, -1, 4, 5, -6, 0, -4, 6, 0, 0, -6, 0, -4, 0, -3, 0}},
+	{Features: [...]uint8{98, 48, 20, 61, 112}, AtLeast: [...]uint8{36, 105, 72, 43, 9}, Leaves: [...]int8{0, 3, 1, 1, 1, -1, 1, -1, 1, 0, 0, -1, 1, -4, 0, 1, 0, -4, 0, 2, 3, -12, 1, 1, 1, -1, 1, 2, 2, 1, -1, -2}},
+	{Features: [...]uint8{103, 108, 101, 40, 10}, AtLeast: [...]uint8{15, 5, 23, 68, 68}, Leaves: [...]int8{0, 3, 0, -1, 10, -3, -2, -8, 0, -3, 0, 0, 1, 1, 0, 0, -2, 5, 0, 0, 2, -3, 0, 3, 0, 0, 0, 0, 0, 2, 0, 0}},
+	{Features: [...]uint8{20, 99, 98, 21, 90}, AtLeast: [...]uint8{119, 43, 37, 26, 1}, Leaves: [...]int8{1, 0, 0, 0, 5, 0, -1, 0, 1, 0, 0, 0, 0, -1, 3, 0, -1, 0, 0, 0, 0, -1, 0, 0, 6, -3, 2, 1, -7, -8, 4, 0}},
+	{Features: [...]uint8{20, 102, 60, 23, 121}, AtLeast: [...]uint8{95, 37, 68, 75, 31}, Leaves: [...]int8{-2, 1, -1, 0, -3, 0, 0, 0, 3, -7, 6, 1, 4, 2, 0, -2, 2, 0, 1, 0, 1, 0, 0, 0, -4, -6, 1, 0, 0, 0, 1, 0}},
+	{Features: [...]uint8{110, 20, 58, 12, 103}, AtLeast: [...]uint8{66, 119, 30, 73, 27}, Leaves: [...]int8{1, 6, -6, -1, -6, -1, -1, 0, 5, 3, -1, 1, 2, 2, -1, 0, 0, 0, 0, 0, -1, 0, 0, 0, -4, -2, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{121, 20, 61, 103, 27}, AtLeast: [...]uint8{34, 81, 30, 15, 15}, Leaves: [...]int8{5, 0, 1, 0, 3, 0, 3, 0, -1, 2, -7, 1, 5, -4, -1, -4, -2, 0, 1, 0, -3, 0, -3, 0, 3, 0, 0, 0, 1, -4, 0, -3}},
+	{Features: [...]uint8{12, 101, 59, 24, 124}, AtLeast: [...]uint8{77, 27, 13, 51, 5}, Leaves: [...]int8{0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -2, 0, -3, 2, 0, 0, 1, 0, -1, 0, 3, -1, -1, 0, 3, 1, 6, 3, -6, 4}},
+	{Features: [...]uint8{23, 22, 97, 9, 23}, AtLeast: [...]uint8{92, 90, 17, 64, 71}, Leaves: [...]int8{0, 0, 0, 0, -3, 0, 1, 0, -1, 0, 0, 0, -2, 0, 1, 0, 2, -1, 0, -1, -1, 0, 2, -3, 1, -5, 1, 1, 5, 3, -7, -8}},
+	{Features: [...]uint8{41, 22, 57, 94, 124}, AtLeast: [...]uint8{17, 85, 2, 24, 10}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, -4, -3, 1, 0, 0, 0, -2, -4, -1, -2, -2, 0, 0, 0, 2, 0, 3, -5, 4, 0, -11, 0, 4, -5, 2, 0}},
+	{Features: [...]uint8{125, 58, 127, 14, 113}, AtLeast: [...]uint8{45, 24, 67, 71, 41}, Leaves: [...]int8{4, 0, 1, -11, 0, 0, 2, 1, 1, 3, -1, 0, -1, 0, -3, 0, -1, -1, 1, 1, 1, -1, 5, 1, -2, 1, 1, -1, 1, 0, 1, 0}},
+	{Features: [...]uint8{123, 121, 48, 76, 56}, AtLeast: [...]uint8{63, 36, 3, 1, 57}, Leaves: [...]int8{0, 1, 0, 0, -1, -4, 0, -1, 0, -1, 0, 0, 0, -2, 0, -1, 0, 0, 0, 0, -4, 2, -3, -5, -1, -3, 0, 0, -1, 9, 0, 0}},
+	{Features: [...]uint8{16, 120, 58, 25, 123}, AtLeast: [...]uint8{3, 5, 27, 71, 73}, Leaves: [...]int8{-3, 0, 7, -4, -3, 0, -5, 0, -2, 0, -2, -5, 0, 0, 2, 0, 0, 0, 0, 1, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 2, 0}},
+	{Features: [...]uint8{95, 63, 45, 96, 97}, AtLeast: [...]uint8{1, 117, 102, 32, 14}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, 0, 0, -1, -1, -2, 0, 0, 0, 0, 0, 3, -1, 0, 0, 0, 0, 1, 0, -3, -4, 6, -2, 1, -2, -5, -3}},
+	{Features: [...]uint8{20, 39, 108, 63, 22}, AtLeast: [...]uint8{120, 1, 5, 28, 96}, Leaves: [...]int8{-1, -1, -4, -1, 1, -1, -1, 0, -1, -2, 8, -4, -3, -1, -4, 0, 0, -1, 0, 0, 0, 0, 0, 0, -3, 1, -3, 0, 1, 0, -1, 0}},
+	{Features: [...]uint8{116, 15, 123, 25, 114}, AtLeast: [...]uint8{1, 1, 63, 71, 45}, Leaves: [...]int8{-2, -2, 0, 1, -8, 3, -1, -1, 0, -1, 0, 0, 0, 3, 0, 0, 0, -5, 0, 0, -1, 4, 0, -6, 0, 0, 0, -1, -1, -4, 0, -2}},
+	{Features: [...]uint8{106, 95, 113, 116, 98}, AtLeast: [...]uint8{1, 1, 74, 1, 58}, Leaves: [...]int8{-5, -1, -5, 0, -2, 0, 0, 0, 1, -5, -3, -1, 8, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{34, 27, 21, 57, 22}, AtLeast: [...]uint8{64, 12, 98, 7, 88}, Leaves: [...]int8{1, 4, 2, 3, 0, 3, 0, 0, -5, -3, 0, 3, -1, -2, 0, 0, -2, -2, -1, 2, -2, -3, 0, -3, -1, 1, -1, 3, -2, -7, 1, 0}},
+	{Features: [...]uint8{16, 101, 11, 112, 13}, AtLeast: [...]uint8{2, 24, 54, 14, 67}, Leaves: [...]int8{-2, -3, 3, -1, 1, 0, 4, 2, 5, 0, -7, -4, 5, 3, -2, -5, 0, 0, -1, 1, 0, 0, -2, -6, 0, 0, -1, -1, 2, 1, 2, -3}},
+	{Features: [...]uint8{60, 115, 62, 64, 27}, AtLeast: [...]uint8{67, 39, 44, 1, 16}, Leaves: [...]int8{1, 0, -2, 1, -4, -1, -6, 1, 2, 4, -9, -2, 5, -2, 3, 2, 4, 2, 0, 0, -2, 0, 2, 0, 2, 0, -2, 0, -2, -1, -4, 3}},
+	{Features: [...]uint8{7, 26, 54, 56, 8}, AtLeast: [...]uint8{2, 5, 27, 60, 58}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -1, -3, 0, -2, 0, 0, -1, 2, -3, -4, 0, -2, 0, 0, -4, 1, -5, 6, 4, 1}},
+	{Features: [...]uint8{103, 116, 27, 62, 60}, AtLeast: [...]uint8{13, 1, 21, 41, 67}, Leaves: [...]int8{0, -4, 4, 4, 0, 0, 0, 2, 0, -5, 5, -5, 0, 0, 0, 2, 0, -1, 0, 2, 0, 0, 0, 0, 0, -1, 0, 1, 0, 0, 0, 4}},
+	{Features: [...]uint8{108, 22, 114, 11, 60}, AtLeast: [...]uint8{5, 61, 59, 61, 71}, Leaves: [...]int8{-6, 0, 4, -6, 0, 0, 0, 0, -1, 0, -2, 0, 0, 0, -6, 0, 0, 0, -3, 0, 0, 0, 0, 0, 0, 0, 2, 2, 0, 0, 0, 0}},
+	{Features: [...]uint8{111, 124, 121, 118, 17}, AtLeast: [...]uint8{39, 8, 31, 1, 1}, Leaves: [...]int8{-3, 0, 6, 0, 3, 0, -1, -7, -3, 0, -4, 0, 0, 0, 1, -1, -2, 0, -2, 0, -1, 0, -3, 0, -1, 0, -2, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{17, 110, 114, 0, 97}, AtLeast: [...]uint8{1, 66, 59, 29, 59}, Leaves: [...]int8{2, -5, 5, -1, 0, 0, 0, 0, 3, -4, 6, 0, -1, 0, 0, 0, -5, -1, 1, -1, 0, 0, 0, 0, 4, 0, 5, 0, -4, 0, -1, 0}},
+	{Features: [...]uint8{103, 116, 56, 24, 56}, AtLeast: [...]uint8{13, 1, 56, 65, 110}, Leaves: [...]int8{0, 0, -2, -8, 0, -4, 1, 6, 0, 0, 0, 3, 0, 0, 0, 3, 0, 0, 0, 0, 0, -3, 6, -1, 0, 0, 0, 0, 0, -3, 0, -2}},
+	{Features: [...]uint8{96, 62, 100, 63, 123}, AtLeast: [...]uint8{57, 46, 1, 53, 66}, Leaves: [...]int8{-4, 0, -2, 0, -4, 0, 1, 0, 6, 0, 1, 0, -1, 0, 0, -5, 0, 0, -4, 0, 0, 0, 2, 0, 4, 0, 2, -3, -8, 0, 5, -4}},
+	{Features: [...]uint8{124, 122, 97, 37, 120}, AtLeast: [...]uint8{76, 125, 64, 86, 9}, Leaves: [...]int8{1, 0, 1, 0, -3, 1, -1, 0, 0, 0, 0, 0, -4, 0, -1, 0, -5, 2, 3, 0, 4, 3, 1, 0, 0, 0, 5, -1, -5, 2, -3, 0}},
+	{Features: [...]uint8{57, 46, 97, 9, 98}, AtLeast: [...]uint8{1, 27, 88, 60, 34}, Leaves: [...]int8{1, 1, 0, -1, 0, 0, 0, 0, -1, -3, -1, -1, -1, 1, 0, 0, -1, 1, 3, 2, 0, -3, -4, -1, -1, 1, -10, 7, 0, -2, 4, -2}},
+	{Features: [...]uint8{58, 45, 104, 114, 60}, AtLeast: [...]uint8{27, 43, 4, 43, 57}, Leaves: [...]int8{2, 1, 0, 0, 0, 0, 0, 0, -2, 1, 0, -1, 0, 0, 0, 0, -1, 0, 1, -3, 1, 0, -1, -3, 0, -8, 3, 5, 4, 0, -5, 1}},
+	{Features: [...]uint8{57, 96, 64, 97, 63}, AtLeast: [...]uint8{2, 45, 1, 89, 58}, Leaves: [...]int8{0, -2, 0, 1, 1, 0, -1, 7, 0, -5, 0, -5, 0, -1, -1, -2, 0, 2, -12, 6, -1, -3, 4, 1, 1, 3, -1, 1, 0, -4, -4, -1}},
+	{Features: [...]uint8{16, 57, 96, 22, 27}, AtLeast: [...]uint8{2, 2, 43, 84, 14}, Leaves: [...]int8{2, -3, -2, -2, 2, 0, 3, 0, 2, 0, -3, -3, -7, -4, 5, 1, 0, 0, 0, 0, 0, 0, 2, 0, 0, 0, 1, 3, -5, -3, -2, -3}},
+	{Features: [...]uint8{101, 97, 56, 52, 103}, AtLeast: [...]uint8{24, 47, 56, 71, 16}, Leaves: [...]int8{0, 1, 0, 0, 0, 6, -2, 2, 0, 0, 0, 0, 0, 1, 0, 0, 3, -4, 0, 2, -1, 1, 7, -5, 0, 0, 0, -1, 2, 1, 1, 3}},
+	{Features: [...]uint8{17, 122, 97, 111, 27}, AtLeast: [...]uint8{1, 1, 71, 26, 15}, Leaves: [...]int8{2, -3, 3, -2, -1, 0, -8, 1, 0, 0, 6, 0, -3, -3, 2, 1, -1, -3, 2, -2, 0, 0, 1, 0, -6, -2, 1, 0, 0, -1, 1, 0}},
+	{Features: [...]uint8{126, 113, 60, 23, 20}, AtLeast: [...]uint8{32, 105, 62, 99, 73}, Leaves: [...]int8{3, 2, -1, 0, 2, -5, 0, 6, 0, 0, 0, 0, 0, 0, 0, 0, 5, 1, 0, 0, -5, -7, 0, 2, -5, -1, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{22, 39, 41, 121, 55}, AtLeast: [...]uint8{65, 1, 10, 31, 9}, Leaves: [...]int8{-1, -3, -1, 0, -1, -1, -3, 2, 0, 1, 0, 1, 0, 0, 0, 0, -2, 0, -1, 7, -1, 0, -1, -3, 0, -8, 0, -1, 0, 3, 0, -2}},
+	{Features: [...]uint8{21, 113, 108, 10, 124}, AtLeast: [...]uint8{111, 13, 1, 66, 4}, Leaves: [...]int8{2, 1, -2, 0, -2, 0, -1, 0, -3, 0, -4, 0, 0, 0, -1, 0, 3, 1, 1, -2, -1, -1, -7, -1, -1, 1, 3, -9, 3, 0, 2, 0}},
+	{Features: [...]uint8{17, 98, 97, 116, 103}, AtLeast: [...]uint8{1, 41, 53, 1, 25}, Leaves: [...]int8{-4, -1, -1, -1, -2, -1, -3, -2, 6, -6, -4, -1, 2, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -3, 0, -1, 0, -2, -3}},
+	{Features: [...]uint8{50, 1, 41, 120, 116}, AtLeast: [...]uint8{21, 121, 18, 9, 1}, Leaves: [...]int8{-1, -2, 0, 0, 0, 0, 0, 0, -1, -3, 0, 0, -1, -1, -2, -1, 0, -2, 0, 0, -1, -2, 0, -1, -6, 4, 0, -2, -2, -3, 2, 7}},
+	{Features: [...]uint8{7, 40, 22, 54, 123}, AtLeast: [...]uint8{2, 9, 87, 24, 64}, Leaves: [...]int8{0, 2, 1, 0, -1, 0, 0, 0, -1, 0, 0, 0, 2, -1, 0, -2, -2, 0, 0, 0, -3, 0, 0, 0, 3, 0, -5, 9, 2, -2, -3, 0}},
+	{Features: [...]uint8{115, 50, 115, 77, 51}, AtLeast: [...]uint8{25, 25, 78, 1, 26}, Leaves: [...]int8{2, 4, 1, -5, 0, -1, 0, 0, 6, -3, 0, -5, 0, 0, 0, 5, 0, -3, 0, -2, 0, 0, 0, -5, 2, 0, 0, 1, 0, 0, 0, 1}},
+	{Features: [...]uint8{16, 94, 55, 103, 102}, AtLeast: [...]uint8{2, 118, 57, 23, 43}, Leaves: [...]int8{3, -3, 1, 1, -7, -6, 0, 1, -3, -4, -3, -1, 1, -1, 5, 2, 0, 0, 0, 0, 0, 0, -4, -1, 0, 0, 0, 0, 0, 0, -2, 0}},
+	{Features: [...]uint8{20, 22, 61, 12, 125}, AtLeast: [...]uint8{73, 65, 102, 67, 46}, Leaves: [...]int8{-4, 0, 7, 0, 0, 0, -2, 0, -2, 0, 1, -6, 0, 0, 1, 1, -1, 0, -1, -2, 0, 0, -4, -3, 0, 0, 2, 1, 0, 0, 1, 1}},
+	{Features: [...]uint8{12, 113, 120, 57, 115}, AtLeast: [...]uint8{49, 87, 10, 40, 99}, Leaves: [...]int8{0, -2, -1, 0, -5, 2, -2, 3, -1, -1, 0, 0, -2, -5, -1, 5, 0, -2, 0, 0, 0, -4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{102, 57, 125, 61, 98}, AtLeast: [...]uint8{18, 8, 52, 77, 33}, Leaves: [...]int8{0, 0, 7, 1, 0, 0, 0, 0, 0, 0, 0, -2, 0, 0, 0, -1, 0, 6, 0, -5, 0, -4, 0, 2, 0, 0, 2, 2, 0, 0, 0, 1}},
+	{Features: [...]uint8{125, 57, 112, 57, 112}, AtLeast: [...]uint8{46, 51, 96, 5, 16}, Leaves: [...]int8{1, -6, 0, 0, 0, 0, 0, 0, 5, 0, 0, 0, 0, 0, 0, 0, -4, 0, 0, 0, 0, 0, 0, 0, 2, -3, -7, 0, 1, 0, 4, 0}},
+	{Features: [...]uint8{63, 59, 12, 125, 115}, AtLeast: [...]uint8{38, 24, 76, 45, 52}, Leaves: [...]int8{0, 2, -8, 2, 0, 0, 2, 2, 0, -3, 2, 1, 0, 1, 0, 1, -2, -7, -3, 3, -1, 3, -1, -1, 0, -7, 0, 1, 0, 0, 0, -2}},
+	{Features: [...]uint8{94, 61, 27, 47, 63}, AtLeast: [...]uint8{125, 47, 14, 127, 95}, Leaves: [...]int8{-3, -4, 4, 2, 0, 0, -1, 3, -1, 0, 0, 0, 0, 0, 0, 0, -9, 2, 1, 4, 1, 1, -3, -3, 0, -3, -4, 1, 0, 0, 0, 0}},
+	{Features: [...]uint8{57, 57, 11, 92, 110}, AtLeast: [...]uint8{26, 40, 40, 1, 60}, Leaves: [...]int8{-2, 0, 0, 1, -3, -1, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, -7, 0, 0, 2, 1, 8, 0, -2, 0, 0, 0, 0, -4, 1, 0, 0}},
+	{Features: [...]uint8{122, 124, 39, 63, 61}, AtLeast: [...]uint8{1, 14, 1, 85, 44}, Leaves: [...]int8{-4, -2, 0, 0, -3, -2, -2, 2, 0, 3, -2, 1, 1, -1, -1, 5, 3, 2, 2, 2, 0, 0, 2, 1, 1, 1, -10, 2, 2, 0, 3, 1}},
+	{Features: [...]uint8{101, 27, 7, 96, 57}, AtLeast: [...]uint8{25, 9, 2, 50, 1}, Leaves: [...]int8{1, -4, 1, 0, 1, 4, 0, 1, 0, 0, 0, -1, 0, 0, 0, -5, 5, -7, -1, -2, 2, -1, 2, 2, 0, -1, 1, 4, 0, -1, 0, 4}},
+	{Features: [...]uint8{29, 27, 112, 56, 89}, AtLeast: [...]uint8{68, 1, 33, 121, 1}, Leaves: [...]int8{-6, -3, 4, 1, 0, 1, -1, 2, 1, -1, -2, 3, 1, 0, -7, 6, 0, 0, -2, 0, 0, 0, -1, 0, 0, 0, -2, 0, 0, 0, 1, 0}},
+	{Features: [...]uint8{114, 120, 116, 48, 98}, AtLeast: [...]uint8{40, 18, 1, 125, 37}, Leaves: [...]int8{-1, 0, -1, 0, 6, 0, 3, 0, 0, 0, 0, 0, 2, -1, 1, 0, -1, -2, -1, -3, 1, -4, 1, 5, 0, -1, 0, 0, -1, 2, 0, 0}},
+	{Features: [...]uint8{57, 7, 124, 112, 63}, AtLeast: [...]uint8{26, 2, 32, 17, 15}, Leaves: [...]int8{-1, 0, 2, 0, 0, 0, 1, 0, 0, -3, 2, 0, 0, 1, 0, 0, 0, 0, 0, 0, -7, 0, 3, 0, -3, 5, -6, -2, -1, 4, 6, 0}},
+	{Features: [...]uint8{41, 57, 117, 123, 60}, AtLeast: [...]uint8{33, 79, 1, 63, 62}, Leaves: [...]int8{1, 0, 0, 0, 1, 0, 0, 0, 4, 0, 0, 0, 1, 0, 0, 0, -4, 0, 0, -2, 0, 0, 0, 0, 0, -8, 0, 3, 6, -1, 0, 0}},
+	{Features: [...]uint8{56, 120, 62, 97, 59}, AtLeast: [...]uint8{58, 12, 43, 86, 29}, Leaves: [...]int8{0, 0, -1, 0, 1, 0, -6, 7, -1, 2, 0, -2, 0, -5, 0, 4, 0, 0, 0, -3, 0, 2, -1, 1, 0, 0, 0, 0, 0, 0, 0, -4}},
+	{Features: [...]uint8{30, 94, 60, 59, 100}, AtLeast: [...]uint8{7, 122, 65, 34, 1}, Leaves: [...]int8{0, -1, 3, 3, 0, -1, -1, 1, 0, 0, 0, 0, 1, 0, 0, 0, 6, -1, 3, 0, -3, -2, 4, -2, -1, -4, 0, 0, 1, 0, 0, -1}},
+	{Features: [...]uint8{114, 57, 102, 9, 30}, AtLeast: [...]uint8{42, 12, 24, 63, 21}, Leaves: [...]int8{0, -1, 5, 0, -2, -4, 2, -1, 1, -8, -1, 1, 2, 3, 2, -7, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, -4, 0, 0}},
+	{Features: [...]uint8{44, 59, 55, 13, 27}, AtLeast: [...]uint8{56, 16, 89, 69, 1}, Leaves: [...]int8{0, -5, -2, -2, 0, -1, -3, 1, 0, 0, 0, 1, 0, 0, 0, -1, 2, 3, 7, -2, 0, -4, 3, 5, 0, -1, 1, 2, 0, -1, 0, 1}},
+	{Features: [...]uint8{74, 108, 37, 103, 46}, AtLeast: [...]uint8{1, 5, 101, 18, 59}, Leaves: [...]int8{-1, -1, -1, 0, 3, 0, 1, 0, 3, -4, -6, 0, -4, -1, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{96, 63, 116, 22, 57}, AtLeast: [...]uint8{57, 30, 1, 61, 39}, Leaves: [...]int8{-1, 0, -1, 0, -1, 0, -2, 0, -1, 0, -3, -1, 8, 0, 1, -7, -1, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 1, 0, 6, 0}},
+	{Features: [...]uint8{12, 56, 61, 27, 114}, AtLeast: [...]uint8{83, 126, 51, 15, 48}, Leaves: [...]int8{-4, 2, -3, 0, -2, 1, 4, 0, 2, 1, -2, 1, 0, 0, 0, 0, -6, 0, -1, 0, 6, 0, 2, 1, 0, 0, 1, 0, -6, 0, 3, 0}},
+	{Features: [...]uint8{42, 120, 56, 23, 61}, AtLeast: [...]uint8{33, 19, 97, 97, 27}, Leaves: [...]int8{0, 0, 2, 0, -5, 6, 6, 0, -4, 0, -2, -1, 0, 0, 1, 0, 4, 0, 0, 0, -1, 1, 2, 1, -1, -1, -1, 0, -2, 1, -1, 0}},
+	{Features: [...]uint8{116, 60, 98, 120, 96}, AtLeast: [...]uint8{1, 65, 44, 14, 54}, Leaves: [...]int8{-4, 6, -1, -3, 0, -1, 0, -5, -4, 3, 1, 1, -2, -1, 0, 4, 0, 0, 0, 0, 0, 1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 2}},
+	{Features: [...]uint8{16, 27, 108, 57, 57}, AtLeast: [...]uint8{2, 19, 22, 8, 2}, Leaves: [...]int8{-1, -7, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 1, 1, 0, 1, 2, 0, 0, -3, -5, 4, 1, 2, 0, 0, 0}},
+	{Features: [...]uint8{114, 28, 101, 23, 13}, AtLeast: [...]uint8{44, 11, 29, 99, 76}, Leaves: [...]int8{0, 3, -7, -1, 4, 1, 0, 5, 0, 2, 0, 0, -1, -4, -1, -3, 1, 0, 1, 0, 0, -2, -1, 0, 0, 0, 0, 0, 0, 1, 0, 0}},
+	{Features: [...]uint8{112, 59, 98, 103, 77}, AtLeast: [...]uint8{4, 31, 42, 20, 1}, Leaves: [...]int8{1, -2, 0, -4, 2, -6, 0, 6, 0, 2, 0, 0, 4, -4, -1, 1, 0, -2, 0, 3, 0, 2, 0, 0, 0, 2, 0, 1, 1, 3, 0, -1}},
+	{Features: [...]uint8{16, 13, 46, 97, 96}, AtLeast: [...]uint8{3, 55, 35, 94, 49}, Leaves: [...]int8{-1, 0, 6, -4, 0, 0, -6, 0, -4, 0, 1, 0, -1, 0, 2, -2, 0, 0, 3, -2, 0, 0, 2, 0, -2, 0, -1, 0, -1, 0, 0, 1}},
+	{Features: [...]uint8{60, 97, 97, 97, 58}, AtLeast: [...]uint8{63, 48, 64, 16, 22}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, 0, 0, 1, -2, 3, 1, 0, 0, 2, 1, -2, -4, 0, 0, 0, 0, 0, 0, 0, 6, 3, -7, 0, 0, 3, 0}},
+	{Features: [...]uint8{124, 115, 24, 96, 114}, AtLeast: [...]uint8{58, 57, 65, 57, 42}, Leaves: [...]int8{-1, 1, 0, 0, 4, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -2, -6, 7, -1, -2, 1, -3, -1, -2, 0, -5, -3, 0, 0, 0, 0}},
+	{Features: [...]uint8{120, 101, 116, 7, 97}, AtLeast: [...]uint8{19, 24, 1, 4, 14}, Leaves: [...]int8{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -4, 0, 0, -2, -2, -1, 3, 7, -4, 1, 0, 0, -3, -1, 3, 1, 2, 3}},
+	{Features: [...]uint8{124, 7, 59, 52, 1}, AtLeast: [...]uint8{44, 2, 32, 70, 38}, Leaves: [...]int8{2, 1, -4, 7, -1, 2, 2, 0, 2, -1, 2, 1, -1, 0, 0, 0, -2, -3, -1, 0, 0, 0, 0, 0, 3, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{9, 121, 57, 59, 97}, AtLeast: [...]uint8{72, 27, 10, 23, 57}, Leaves: [...]int8{0, 0, -3, -1, 1, -1, -3, -1, 0, 0, 5, 1, -3, 0, -5, 5, 2, 0, -2, 2, -2, 0, -1, 0, -1, 0, -1, 2, 5, 0, -5, 0}},
+	{Features: [...]uint8{111, 36, 116, 16, 120}, AtLeast: [...]uint8{35, 28, 1, 5, 5}, Leaves: [...]int8{-1, 0, 0, 0, -3, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -5, -1, -1, -1, 2, -6, 4, -1, -1, 0, 0, 0, -3, 0, 0, 0}},
+	{Features: [...]uint8{11, 43, 29, 103, 24}, AtLeast: [...]uint8{63, 13, 66, 24, 52}, Leaves: [...]int8{3, -1, 0, -1, 1, 0, 2, 0, -2, -1, 2, -1, 0, 0, 0, 0, -2, 0, -1, -7, 8, 0, 1, -2, 1, 1, -1, 1, 0, 1, -2, 1}},
+	{Features: [...]uint8{20, 45, 55, 14, 120}, AtLeast: [...]uint8{119, 33, 120, 66, 9}, Leaves: [...]int8{-1, -1, -1, -1, 0, -1, 0, 0, -1, -1, 0, 0, 0, 0, 0, 0, 4, -2, 2, -1, 1, 0, 2, 0, -3, -1, 5, -3, -8, 0, 0, 0}},
+	{Features: [...]uint8{26, 112, 113, 91, 103}, AtLeast: [...]uint8{5, 49, 69, 1, 22}, Leaves: [...]int8{-4, 5, 1, -6, 0, 1, 0, 4, 0, 1, 1, -1, 0, 0, 0, -1, -3, 0, 1, -1, 0, 0, 1, 1, 3, 3, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{110, 113, 115, 97, 100}, AtLeast: [...]uint8{64, 10, 62, 111, 1}, Leaves: [...]int8{0, 0, 1, 1, -4, 0, 0, 2, 0, 0, 1, 1, -1, 0, 0, 1, -3, -1, 0, 1, -1, 9, -1, -4, 1, 0, 0, 2, -2, -2, -1, -1}},
+	{Features: [...]uint8{114, 23, 85, 101, 77}, AtLeast: [...]uint8{50, 86, 1, 29, 1}, Leaves: [...]int8{0, 0, -1, 1, 5, 0, -7, 1, 1, 0, -2, 1, 4, 0, -1, 2, 2, 0, 4, 3, 0, 0, -1, 1, -3, 0, -4, 0, 0, 0, 3, 0}},
+	{Features: [...]uint8{20, 58, 122, 85, 101}, AtLeast: [...]uint8{56, 22, 126, 1, 29}, Leaves: [...]int8{-1, 1, 1, 3, -1, -1, 4, 0, 0, 0, 1, -6, 0, 1, 1, 1, -2, -1, -2, -2, -1, 0, 4, 0, 1, 2, 5, -1, 0, 0, 2, 0}},
+	{Features: [...]uint8{125, 14, 63, 60, 101}, AtLeast: [...]uint8{40, 67, 33, 56, 29}, Leaves: [...]int8{0, 0, 1, 0, 0, 2, -1, -1, -2, -1, -1, 3, 4, -3, -5, -5, 0, 0, 0, 0, 1, 2, 0, -2, -1, -1, -1, 1, 3, -5, 1, 2}},
+	{Features: [...]uint8{103, 101, 22, 103, 114}, AtLeast: [...]uint8{14, 24, 100, 16, 37}, Leaves: [...]int8{0, 0, 0, -1, 0, 0, 0, 2, 0, -1, 0, -3, 0, 0, 0, 2, 1, -3, 5, 1, 0, 0, 0, -1, 0, 9, 0, -2, 0, -1, 0, 0}},
+	{Features: [...]uint8{55, 36, 96, 20, 103}, AtLeast: [...]uint8{126, 13, 53, 119, 16}, Leaves: [...]int8{0, -3, 3, 2, 0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7, -1, -2, -6, 1, -2, 0, -4, 1, 0, 0, 0, 1}},
+	{Features: [...]uint8{27, 23, 22, 36, 119}, AtLeast: [...]uint8{12, 94, 65, 28, 1}, Leaves: [...]int8{-4, -1, 0, 0, -2, 6, -4, -2, -1, 0, 0, 0, 4, 2, 1, 1, 0, 0, 0, 0, -2, 0, -1, 0, 0, 0, 0, 0, -2, 0, -1, 0}},
+	{Features: [...]uint8{61, 120, 97, 54, 23}, AtLeast: [...]uint8{102, 10, 38, 42, 94}, Leaves: [...]int8{-2, 2, -2, -1, 1, 1, 8, 1, 0, 1, 0, 0, -3, 0, 3, -7, 0, 0, 1, 1, -1, 0, -4, 1, 1, 0, 1, 1, -1, 0, 0, -6}},
+	{Features: [...]uint8{27, 54, 22, 49, 63}, AtLeast: [...]uint8{12, 45, 77, 1, 109}, Leaves: [...]int8{-1, 0, 0, 0, 1, 2, 0, 0, -1, 0, -1, 0, -2, 2, -1, 0, 2, 0, 1, 0, -2, 3, 0, -4, 1, 0, -1, 0, -7, 2, 5, 3}},
+	{Features: [...]uint8{120, 61, 13, 101, 15}, AtLeast: [...]uint8{10, 104, 50, 29, 1}, Leaves: [...]int8{-2, -1, 0, 0, -3, 4, 0, -6, 0, -3, 0, 0, -3, 1, 3, 3, 0, -1, 0, 0, -1, -3, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0}},
+	{Features: [...]uint8{103, 113, 58, 37, 59}, AtLeast: [...]uint8{16, 3, 22, 44, 34}, Leaves: [...]int8{0, 1, -2, -1, 1, 5, 5, -2, 0, 0, 0, 3, 0, 0, 4, -6, 0, 0, -1, 1, 0, 0, 0, 3, 0, 0, 1, -2, 0, 0, 1, 0}},
+	{Features: [...]uint8{20, 98, 61, 22, 108}, AtLeast: [...]uint8{120, 58, 81, 61, 1}, Leaves: [...]int8{-4, 0, 0, 0, 0, 0, 0, 0, 4, -4, -5, -1, -3, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 2, 0, 0, 0}},
+	{Features: [...]uint8{23, 36, 103, 45, 56}, AtLeast: [...]uint8{100, 17, 26, 102, 108}, Leaves: [...]int8{-1, 0, 7, -5, 0, 0, -2, 1, 0, 0, -5, 0, 0, 0, -1, 0, -3, -2, 1, -2, 0, 0, -2, 0, -2, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{60, 113, 24, 79, 96}, AtLeast: [...]uint8{59, 69, 55, 1, 55}, Leaves: [...]int8{0, 3, 0, 1, 5, -4, 1, 4, 0, -1, 0, 0, 0, 5, 0, 0, 0, -2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{17, 96, 115, 0, 98}, AtLeast: [...]uint8{1, 48, 69, 34, 42}, Leaves: [...]int8{3, -6, 3, 0, -1, -1, -1, 0, -1, 0, 1, 0, 1, 0, 0, 0, 5, 1, -4, 1, -5, -2, 2, 0, 0, 0, -3, 0, 0, 0, -1, -1}},
+	{Features: [...]uint8{118, 13, 45, 9, 123}, AtLeast: [...]uint8{1, 67, 35, 67, 71}, Leaves: [...]int8{2, -3, 1, 0, 6, -3, -1, -1, 1, 0, -5, 0, -1, -1, 0, -1, -3, 0, 1, 0, -2, -1, -1, 0, 2, 0, -3, 0, 0, 0, 5, 0}},
+	{Features: [...]uint8{16, 97, 60, 63, 32}, AtLeast: [...]uint8{2, 115, 67, 112, 7}, Leaves: [...]int8{-1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 1, -4, -1, 2, -2, -1, -1, 0, -4, -7, 4, 1, 6, -2, 0, 0}},
+	{Features: [...]uint8{96, 26, 28, 104, 23}, AtLeast: [...]uint8{57, 11, 18, 53, 74}, Leaves: [...]int8{-1, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, 4, -5, -4, 0, -2, 0, 1, 0, -1, 0, 0, 0, 1, 0, 0, 0}},
+	{Features: [...]uint8{116, 13, 55, 114, 74}, AtLeast: [...]uint8{1, 71, 71, 40, 1}, Leaves: [...]int8{-5, 2, 0, 2, -3, -1, 0, 0, -2, 0, 0, -4, 0, 6, 0, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, -6, 0, 0, 0, -1, 0, 0}},
+	{Features: [...]uint8{56, 112, 98, 63, 22}, AtLeast: [...]uint8{120, 37, 40, 30, 65}, Leaves: [...]int8{0, -1, 0, -1, 0, -1, 0, 0, 1, -1, -1, -1, 0, -1, 0, 0, -2, 0, -2, 1, 1, 5, 0, -2, 0, 2, 2, 3, -8, 1, 1, -1}},
+	{Features: [...]uint8{116, 112, 97, 113, 24}, AtLeast: [...]uint8{1, 3, 117, 4, 49}, Leaves: [...]int8{0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -1, 3, 0, 0, 0, 1, 0, 6, -1, -6, 0, 0, 0, 1, 0, 0, -4, -1, 0, 0, 0, 1}},
+	{Features: [...]uint8{28, 39, 59, 41, 63}, AtLeast: [...]uint8{5, 1, 29, 4, 27}, Leaves: [...]int8{-1, 0, 0, -2, -1, -1, 0, 0, -1, 0, 0, 0, 0, -1, 0, -4, 2, -3, 1, 5, -1, -2, -1, -5, 4, -5, -1, -1, 1, 1, 3, 2}},
+	{Features: [...]uint8{13, 93, 110, 113, 64}, AtLeast: [...]uint8{57, 1, 64, 10, 1}, Leaves: [...]int8{0, -3, -1, 0, -1, 0, -1, 0, 0, 3, -1, -3, 0, 7, -3, -1, 1, -3, 0, -1, 1, 4, 1, 1, -2, 0, 1, 1, -4, 2, 0, -4}},
+	{Features: [...]uint8{34, 60, 6, 61, 98}, AtLeast: [...]uint8{63, 67, 7, 39, 32}, Leaves: [...]int8{-1, -1, 0, 1, 0, 2, 0, -1, 0, 1, 0, -1, -1, 0, 0, 0, -2, -2, -1, 4, -4, -6, 1, 0, 2, 3, 0, 2, -1, 0, -1, 2}},
+	{Features: [...]uint8{62, 118, 74, 103, 61}, AtLeast: [...]uint8{54, 1, 1, 19, 6}, Leaves: [...]int8{2, 0, 0, -1, 0, 0, 0, 0, -1, 0, -4, 1, -1, 0, 0, 0, -4, 4, -3, 0, 0, 0, 0, 0, 3, 2, -1, -1, -4, 0, 0, 0}},
+	{Features: [...]uint8{23, 60, 112, 96, 48}, AtLeast: [...]uint8{95, 63, 7, 54, 116}, Leaves: [...]int8{-1, -1, 2, 1, 6, 2, -2, -8, 0, -2, -2, 1, 1, -1, 1, 1, 0, -2, -1, 1, 1, -1, 2, -2, 0, 0, 0, 0, 0, 0, 0, 2}},
+	{Features: [...]uint8{14, 20, 116, 127, 52}, AtLeast: [...]uint8{71, 12, 1, 73, 68}, Leaves: [...]int8{-1, 0, -4, -1, 3, 1, 2, -7, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, -1, 0, 0, 1, -1, 0, 0, 0, 0, 0, 0, 0, -2, 0}},
+	{Features: [...]uint8{52, 57, 14, 124, 38}, AtLeast: [...]uint8{71, 2, 52, 12, 61}, Leaves: [...]int8{0, 0, 1, 0, 0, 0, -3, 0, 0, 0, 1, 0, -1, 0, -1, 1, 0, 0, -1, 0, 0, -1, 0, 1, 1, 0, -5, 0, -7, 0, 3, 3}},
+	{Features: [...]uint8{58, 97, 21, 113, 74}, AtLeast: [...]uint8{23, 28, 93, 41, 1}, Leaves: [...]int8{-2, -6, 3, 4, -3, 0, 4, -5, 1, 3, 4, -2, 0, 1, 0, 0, 0, 0, 0, -4, 0, 0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{23, 28, 59, 14, 26}, AtLeast: [...]uint8{92, 5, 20, 67, 1}, Leaves: [...]int8{0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, 0, -6, 0, 6, -2, -1, -3, 1, 2, 0, 1, -1, -4, -2, -4}},
+	{Features: [...]uint8{11, 103, 10, 124, 113}, AtLeast: [...]uint8{63, 23, 64, 8, 4}, Leaves: [...]int8{1, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, -3, -2, 0, -1, 4, 0, -4, 0, -3, -1, -1, 1, 4, 0, -1, 0, 4, -6, 6, 4}},
+	{Features: [...]uint8{115, 65, 91, 114, 44}, AtLeast: [...]uint8{8, 1, 1, 48, 64}, Leaves: [...]int8{2, 0, 1, -2, 0, -1, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 5, -5, -3, -2, 0, 3, 0, 0, 0, -2, 0, 4, 0, 1, 0, 0}},
+	{Features: [...]uint8{112, 52, 22, 49, 125}, AtLeast: [...]uint8{47, 65, 90, 5, 48}, Leaves: [...]int8{4, 0, -1, -1, 0, 0, -1, 0, 3, -5, 4, 1, 2, -1, -5, 0, 2, -1, 1, 0, 0, 0, -2, 0, -4, 0, -1, 0, 3, 0, -1, -1}},
+	{Features: [...]uint8{60, 63, 63, 58, 61}, AtLeast: [...]uint8{63, 26, 62, 26, 101}, Leaves: [...]int8{4, -7, -1, 2, 0, 0, 2, -4, -1, 0, 1, 1, 0, 0, 2, 3, 0, -1, 1, 1, 0, 0, 1, -3, 0, 0, 0, 2, 0, 0, -1, -6}},
+	{Features: [...]uint8{44, 124, 115, 13, 12}, AtLeast: [...]uint8{42, 76, 69, 68, 67}, Leaves: [...]int8{5, 0, 0, 3, 0, -1, 0, 0, 1, -3, 0, 0, 0, -2, 0, 1, 0, 4, 0, 1, 0, -6, 0, 2, 0, -2, 0, 1, 0, 0, 0, 1}},
+	{Features: [...]uint8{20, 101, 126, 125, 63}, AtLeast: [...]uint8{56, 24, 4, 30, 127}, Leaves: [...]int8{1, 0, -1, -3, -2, 0, 2, -1, 1, -1, 4, 1, 0, 2, -2, -6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, -2, 0, 3, -1, 0}},
+	{Features: [...]uint8{125, 14, 40, 27, 32}, AtLeast: [...]uint8{40, 68, 16, 13, 13}, Leaves: [...]int8{-1, 0, 0, -1, 0, 0, 1, -3, 1, -1, -1, -1, 0, 0, 0, 0, 4, -2, -1, -3, 0, -7, 1, 1, -1, 0, -6, 2, 0, 0, 0, -3}},
+	{Features: [...]uint8{60, 61, 58, 102, 113}, AtLeast: [...]uint8{58, 51, 23, 27, 83}, Leaves: [...]int8{0, -3, 3, -1, 2, 1, 0, -2, 0, -1, 0, -5, 3, -6, -1, 3, 0, 4, 0, 0, 0, -1, 0, 1, 0, 0, 0, 0, 0, 1, -1, 0}},
+	{Features: [...]uint8{60, 102, 98, 63, 10}, AtLeast: [...]uint8{67, 34, 35, 50, 78}, Leaves: [...]int8{-4, 0, 0, 0, 1, -2, 0, 0, 2, 0, -1, 0, -6, 6, 4, 1, 1, 1, 0, 0, -1, -1, 1, 0, -1, 1, 0, 0, 1, 1, 1, 1}},
+	{Features: [...]uint8{61, 58, 22, 112, 9}, AtLeast: [...]uint8{102, 29, 79, 38, 61}, Leaves: [...]int8{-1, 0, 0, 0, 1, -1, 1, 1, -2, 0, -1, 0, 3, 1, 0, 0, -1, 0, 0, 1, 6, -2, -5, -1, 1, -1, 1, 0, -3, -6, 2, 0}},
+	{Features: [...]uint8{56, 94, 22, 111, 26}, AtLeast: [...]uint8{63, 10, 85, 29, 11}, Leaves: [...]int8{-1, 2, 0, -5, 0, 4, -4, 0, 0, 1, 2, 3, 1, 3, -6, -1, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 1, 0, -1, 0, -1}},
+	{Features: [...]uint8{116, 62, 74, 48, 120}, AtLeast: [...]uint8{1, 57, 1, 109, 10}, Leaves: [...]int8{-2, -1, 0, 0, 0, 0, 0, 0, -1, -1, 0, 0, 0, -2, 0, 0, -4, 0, 0, 0, 0, -1, 0, 0, 0, 6, 0, -5, 0, -3, 0, 0}},
+	{Features: [...]uint8{112, 118, 14, 99, 108}, AtLeast: [...]uint8{79, 1, 75, 31, 22}, Leaves: [...]int8{1, 5, -4, 0, -5, 1, 0, 0, -3, 0, -1, 0, 2, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 2, 0, -1, 0, 0, 0, 0, 0}},
+	{Features: [...]uint8{49, 55, 97, 63, 115}, AtLeast: [...]uint8{7, 56, 71, 93, 16}, Leaves: [...]int8{0, 0, 0, -2, 0, 1, 0, 0, -1, 1, -1, 0, 0, 1, 0, 1, 1, 7, 0, 1, 2, -4, -1, -1, 3, 0, -4, 4, 1, -1, 0, 4}},
+	{Features: [...]uint8{57, 125, 115, 97, 112}, AtLeast: [...]uint8{29, 51, 75, 27, 39}, Leaves: [...]int8{-1, -1, -1, 0, -3, 0, 0, 0, 7, -2, -5, 0, 0, 0, 0, 0, 0, -2, 0, 0, 0, 0, 0, 0, -1, -1, 0, 1, 1, 0, 0, 0}},
+	{Features: [...]uint8{30, 122, 31, 93, 11}, AtLeast: [...]uint8{7, 3, 16, 1, 49}, Leaves: [...]int8{-1, -2, -3, -3, 0, -2, 0, 0, 1, -1, 1, 0, 0, 0, 0, 0, 2, 3, 5, -8, 2, 0, 0, 1, -2, -2, 0, 0, -1, 0, 0, 0}},
+	{Features: [...]uint8{52, 102, 57, 126, 0}, AtLeast: [...]uint8{60, 24, 29, 122, 38}, Leaves: [...]int8{-2, -3, -4, 3, 2, -2, -1, -5, 0, 0, 0, -1, -1, -1, -1, 2, 0, 0, 0, -3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, -1}},
+	{Features: [...]uint8{27, 113, 120, 48, 53}, AtLeast: [...]uint8{1, 29, 15, 19, 36}, Leaves: [...]int8{2, -2, 0, 5, 1, 5, 0, -4, -6, -2, 0, 0, 0, 1, 1, 0, 0, -2, 0, 2, 0, -2, 0, 2, 0, 2, 0, 0, 0, -1, 0, -2}},
+	{Features: [...]uint8{10, 46, 37, 108, 22}, AtLeast: [...]uint8{72, 29, 96, 14, 76}, Leaves: [...]int8{-2, -1, 1, 1, -1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, -3, 3, -7, -1, 1, -3, 0, -3, 1, -1, 1, 2, 1, 0, 0}},
+	{Features: [...]uint8{103, 63, 114, 22, 53}, AtLeast: [...]uint8{21, 98, 52, 74, 22}, Leaves: [...]int8{0, -2, -1, 0, 0, 0, 0, 0, -1, 3, -7, 4, 1, -2, 3, 3, 1, -1, 0, 0, 0, 0, 0, 0, 5, 3, -2, 1, 0, -1, -2, 1}},
+	{Features: [...]uint8{109, 61, 83, 36, 51}, AtLeast: [...]uint8{62, 23, 1, 26, 12}, Leaves: [...]int8{0, -1, 0, 1, 1, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 2, -5, 3, -4, -4, -1, 0, 0, 0, -1, 0, 1, -1, 0, 1, 0, 3}},
+	{Features: [...]uint8{36, 90, 126, 20, 61}, AtLeast: [...]uint8{29, 1, 90, 54, 107}, Leaves: [...]int8{3, 2, -5, 0, -1, 0, 3, 0, 1, 2, -4, 1, -2, 0, -4, 0, 1, 0, 1, 0, -1, 0, 0, 0, -1, 0, 3, 0, -1, 0, 0, 0}},
+	{Features: [...]uint8{28, 101, 90, 99, 20}, AtLeast: [...]uint8{1, 35, 1, 37, 12}, Leaves: [...]int8{0, 0, 0, 0, 1, 0, -1, 1, 0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 2, 4, -7, -1, 2, 0, -3, 0, 0, 0, 3, 0, 0}},
+	{Features: [...]uint8{25, 122, 62, 123, 125}, AtLeast: [...]uint8{69, 1, 43, 68, 45}, Leaves: [...]int8{-2, 1, -3, 3, 1, 2, -1, 4, 0, -3, -2, 0, -1, -4, 3, 3, 1, 1, -4, 0, -6, 1, 0, 0, 0, 1, -1, 0, 2, -2, 1, 1}},
+	{Features: [...]uint8{113, 58, 97, 40, 112}, AtLeast: [...]uint8{9, 28, 29, 115, 47}, Leaves: [...]int8{3, 0, 1, 2, -6, 6, 2, -3, 0, 0, 0, 0, 1, 1, -2, 1, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0, 0, 0, 1}},
 }

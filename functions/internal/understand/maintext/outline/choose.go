@@ -9,17 +9,12 @@ import (
 // smallPage is the most text that a page can have and be too small to weigh its parts against each other.
 const smallPage = 1000
 
-// threshold is the score from which a line is content. It is below even odds, as losing text is
-// worse than keeping too much.
-const threshold = -ScoreUnit / 4
-
 // Choose sets Kept on the lines that are content, going by Scores and then by structure.
 // It keeps at least one line if there are any.
 func (p *Page) Choose(class insight.Class) {
-	for i := range p.Lines {
-		p.Lines[i].Kept = p.Scores[i] >= threshold
-	}
-	if isStory(class) && !p.isIndex() {
+	p.keepFrom(evenThreshold)
+	story := isStory(class) && !p.isIndex()
+	if story {
 		p.chooseStory()
 	} else {
 		p.chooseOther(class)
@@ -28,9 +23,21 @@ func (p *Page) Choose(class insight.Class) {
 	p.keepQuotes()
 	p.keepFigures()
 	p.keepWhole()
+	p.keepFolds()
+	if !story {
+		p.trimOther(class)
+		p.keepTitles()
+	}
 	p.keepHeadings()
 	if !p.keepsAny() {
 		p.keepAllButFurniture(&p.Boxes[0])
+	}
+	p.dropSkipLinks()
+}
+
+func (p *Page) keepFrom(threshold int32) {
+	for i := range p.Lines {
+		p.Lines[i].Kept = p.Scores[i] >= threshold
 	}
 }
 

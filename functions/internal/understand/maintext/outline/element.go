@@ -18,6 +18,9 @@ func (r *reader) element(id dom.ID, n *dom.Node) bool {
 		if href, ok := r.tree.Lookup(id, "href"); ok {
 			if r.linkEnd = max(r.linkEnd, n.To); strings.HasPrefix(href, "#") {
 				r.anchorEnd = n.To
+				if startsLine && isNamedSkipLink(r.tree.Attr(id, "class")) {
+					r.skipEnd = n.To
+				}
 			}
 		}
 	case dom.B, dom.Strong, dom.Em, dom.I:
@@ -50,13 +53,21 @@ func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 	r.shape = 0
 	marks, weight := r.describe(id, n.Tag)
 	around := r.Boxes[r.box].within
-	if r.neverContent(n, marks, around) {
+	isComments := r.isCommentForm(id, n, marks)
+	if isComments {
+		r.disownHeading(n)
+	}
+	if isComments || r.neverContent(n, marks, around) {
 		r.Uses, r.skipped = r.Uses[:uses], r.skipped+n.To-n.From
 		return false
 	}
-	// What wraps the content is named for what stands beside it, as in "has-sidebar", or is one great form.
+	if marks&(isUnseen|isFold) != 0 || r.followsControl() {
+		if marks &^= isFold; r.tree.IsFold(id) {
+			marks = r.unfold(marks)
+		}
+	}
 	if size := int(span.To - span.From); size > smallPage && size > len(r.Text)/2 {
-		marks &^= namedMenu | namedExtra | isForm | isUnseen | isControl | isAside | isHeader
+		marks &^= misleading
 	}
 	if marks&(isArticle|isMain) != 0 && around&isDiscussion == 0 {
 		marks &^= isDiscussion // as in "comments-open"

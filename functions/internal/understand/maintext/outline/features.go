@@ -1,6 +1,6 @@
 package outline
 
-// Describe fills the first groups of Rows, and clears Scores. A change here calls for a new fit.
+// Describe fills Rows, and clears Scores. A change here calls for a new fit.
 func (p *Page) Describe(title, description string) {
 	p.survey()
 	p.Rows, p.Scores = sized(p.Rows, len(p.Lines)), sized(p.Scores, len(p.Lines))
@@ -65,6 +65,7 @@ func (p *Page) Describe(title, description string) {
 			amount(size-l.linked))
 		met[sign] = true
 	}
+	p.describePeers()
 }
 
 func (p *Page) text(l *Line) string { return p.Text[l.From:l.To] }

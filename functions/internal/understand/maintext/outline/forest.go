@@ -5,11 +5,8 @@ import (
 	"math/bits"
 )
 
-// Groups of features. The first pass has those of the page itself, and the second adds the first's scores.
-const (
-	FirstGroups = 14
-	Groups      = FirstGroups + 3
-)
+// Groups is how many groups of features a line has.
+const Groups = 16
 
 // Row has a line's features, eight to a group. Each is a byte below 128.
 type Row [Groups]uint64

@@ -10,12 +10,13 @@ type Word uint64
 
 // Where a word can be met, and how String shows each.
 const (
-	inName  Word = iota << 60 // a class, id, role or itemprop
+	inName  Word = iota << 60 // a class, id, role or the like
 	asTag                     // the name of an element
+	inTitle                   // near the start of the heading that opens a box
 	inText                    // near the start of a line
 	leading                   // the first word of a line
 
-	places      = ".<~^"
+	places      = ".<#~^"
 	wordLetters = 12
 	// alphabet has a sign for all digits, and one for all bytes beyond ASCII.
 	alphabet     = " abcdefghijklmnopqrstuvwxyz0_"

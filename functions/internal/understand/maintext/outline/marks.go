@@ -7,7 +7,7 @@ import (
 )
 
 // Mark is a set of things that an element's tag or attributes say it is.
-type Mark uint32
+type Mark uint64
 
 const (
 	isMain Mark = 1 << iota
@@ -42,6 +42,9 @@ const (
 	isDiscussion // named for comments, and for nothing else that namedComment stands for
 	namedWith    // the next word of the name is what it has or lacks, and not what it is
 	named        // it has a class, id, role or itemprop
+	namedRespond // named as what holds a form for comments
+	isFold       // the panel of an accordion or a tab
+	isFoldTitle
 
 	// furniture is what is rarely content, wherever it is.
 	furniture = isNav | isFooter | isAside | isControl | isUnseen | namedMenu
@@ -51,7 +54,7 @@ var markWords = map[Mark]string{
 	isMain:        "<main",
 	isArticle:     "<article",
 	isNav:         "<nav",
-	isFooter:      "<footer",
+	isFooter:      "<footer .printfooter .printonly",
 	isHeader:      "<header",
 	isAside:       "<aside <dialog",
 	isControl:     "<button <select <textarea <label",
@@ -69,9 +72,10 @@ var markWords = map[Mark]string{
 	isParagraph:   "<p",
 	namedComment:  ".comment .comments .reply .replies .review .reviews",
 	namedMenu: ".nav .navbar .navigation .navheader .navfooter .docnav .menu .footer .sidebar .breadcrumb .breadcrumbs " +
-		".masthead .skip .pagination .pager .minicart",
+		".masthead .skip .pagination .pager .minicart .catlinks",
 	namedExtra:   ".share .sharing .social .related .newsletter .subscribe .promo .ad .ads .advert .advertisemen .byline .author .tags",
 	isDiscussion: ".comment .comments .commentlist",
+	namedRespond: ".respond .commentform",
 	namedWith:    ".with .without .has .no",
 	namedNote:    ".footnote .footnotes .note .admonition .callout",
 	namedCookie:  ".cookie .cookies .consent .gdpr .cookiebanner .cookieconsen .cookienotice .cookiebar",
@@ -108,9 +112,17 @@ func (r *reader) describe(id dom.ID, tag dom.Tag) (marks Mark, weight int32) {
 			if hides(value) {
 				marks |= isUnseen
 			}
+		case "hidden":
+			marks |= isFold // or the tree would have no text for it
 		case "aria-hidden":
 			if value == "true" {
 				marks |= isUnseen
+			}
+		case "data-testid", "data-test", "data-component", "data-qa", "data-module", "aria-label", "aria-labelledby", "itemtype":
+			// These name a part where its classes are generated. They are too loose to give it a mark.
+			value = value[:min(len(value), maxName)]
+			for w, i := nextWord(value, 0); w != 0; w, i = nextWord(value, i) {
+				weight += r.lookUp(w | inName).weight
 			}
 		case "role", "itemprop":
 			marks |= roleMark(value)

@@ -115,3 +115,28 @@ func (p *Page) keepHeadings() {
 		}
 	}
 }
+
+// keepTitles keeps the headline of a page that is no story, and the headings of its kept parts even if
+// they are links or a date comes between, as on an index of posts.
+func (p *Page) keepTitles() {
+	if !p.keepsAny() {
+		return
+	}
+	const reach = 3
+	region, _ := p.region()
+	for i := range int32(len(p.Lines)) {
+		l := &p.Lines[i]
+		marks := p.Boxes[l.Box].within
+		if l.Kept || marks&isHeading == 0 || marks&^region.within&furniture != 0 {
+			continue
+		}
+		l.Kept = i == p.head && l.linked == l.anchored
+		part := &p.Boxes[p.container(l)]
+		if part.marks&isHeader != 0 {
+			part = &p.Boxes[part.Parent]
+		}
+		for j := i + 1; j < min(i+1+reach, part.end) && p.Boxes[p.Lines[j].Box].within&isHeading == 0; j++ {
+			l.Kept = l.Kept || p.Lines[j].Kept && marks&^p.Boxes[p.Lines[j].Box].within&apart == 0
+		}
+	}
+}

@@ -21,6 +21,10 @@ type Line struct {
 	// size and separators are as measure gives them.
 	size, separators int32
 	opening          opening
+	// kind is as kindOf gives it.
+	kind uint8
+	// skips is set if it starts with a link that is named for skipping to a part of the page.
+	skips bool
 	// coded is set if any of it is marked up as code.
 	coded bool
 	// These count the bytes in links, in links within the page, and in bold or italics.

@@ -15,8 +15,8 @@ type reader struct {
 
 	box int32
 	// These say where the text of the last link, and so on, ends.
-	lineEnd, linkEnd, anchorEnd, stressEnd, codeEnd int32
-	images                                          int32
+	lineEnd, linkEnd, anchorEnd, skipEnd, stressEnd, codeEnd int32
+	images                                                   int32
 	// shape is that of the element being described.
 	shape uint32
 }
@@ -29,6 +29,7 @@ func (p *Page) Read(tree *dom.Tree, lexicon *Lexicon) {
 		p.Boxes = append(p.Boxes[:0], Box{Span: Span{0, int32(len(tree.Text))}})
 		r := reader{Page: p, tree: tree, lexicon: lexicon, keepAll: keepAll}
 		if r.walk(); len(p.Lines) > 0 {
+			p.clearWrappers()
 			return
 		}
 	}
@@ -104,10 +105,22 @@ func isBlank(line string) bool {
 // A line is known by this many of its first words, within this many bytes.
 const leadWords, leadBytes = 4, 64
 
+// titledBox returns the outermost box that the next line opens, if that line is a lesser heading, or else 0.
+func (r *reader) titledBox() (id int32) {
+	if r.Boxes[r.box].within&(isHeading|isH1) != isHeading {
+		return 0
+	}
+	for at := r.box; at != 0 && int(r.Boxes[at].first) == len(r.Lines); at = r.Boxes[at].Parent {
+		id = at
+	}
+	return id
+}
+
 func (r *reader) addLine(s Span) {
-	line := Line{Span: s, Box: r.box, images: r.images}
+	line := Line{Span: s, Box: r.box, images: r.images, skips: s.From < r.skipEnd}
 	line.size, line.separators = measure(r.Text[s.From:s.To])
 	lead, place := r.Text[s.From:min(s.To, s.From+leadBytes)], leading
+	titled := r.titledBox()
 	for n, i := 0, 0; n < leadWords; n++ {
 		var w Word
 		if w, i = nextWord(lead, i); w == 0 {
@@ -118,6 +131,12 @@ func (r *reader) addLine(s Span) {
 		}
 		line.Weight += r.lexicon.find(w | place).weight
 		place = inText
+		if titled != 0 {
+			if r.Record {
+				r.Uses = append(r.Uses, Use{w | inTitle, titled})
+			}
+			r.Boxes[titled].Weight += r.lexicon.find(w | inTitle).weight
+		}
 	}
 	r.Lines = append(r.Lines, line)
 	r.Boxes[r.box].children++

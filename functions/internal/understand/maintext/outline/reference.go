@@ -5,6 +5,10 @@ import "github.com/trawl/trawl/shared/insight"
 // chooseOther widens the choice on a page that is no story. The model favours prose, and the
 // terse lines and links of a manual or an index are content too.
 func (p *Page) chooseOther(class insight.Class) {
+	if class == insight.ClassOther {
+		p.keepFrom(p.bestThreshold())
+	}
+	p.keepPeers()
 	for i := range p.Lines {
 		l := &p.Lines[i]
 		l.Kept = l.Kept && (p.Boxes[l.Box].within&furniture == 0 || p.isSure(i))
@@ -26,6 +30,18 @@ func (p *Page) chooseOther(class insight.Class) {
 	}
 	if p.isSparse() {
 		p.keepUnlinked()
+	}
+}
+
+// trimOther narrows the choice again on a page of a shop, a firm or a forum. A manual keeps all its words.
+func (p *Page) trimOther(class insight.Class) {
+	_, kept := p.tally(&p.Boxes[0])
+	if kept.technical > kept.size/8 || p.isSparse() {
+		return
+	}
+	p.dropCopies()
+	if class == insight.ClassProduct && kept.size-kept.linked > minStory {
+		p.dropCards()
 	}
 }
 

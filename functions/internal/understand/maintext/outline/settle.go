@@ -7,6 +7,7 @@ import "github.com/trawl/trawl/shared/insight"
 func (p *Page) Settle(class insight.Class) bool {
 	if p.isPlain() {
 		p.choosePlain(class)
+		p.dropSkipLinks()
 		return true
 	}
 	region, declared := p.region()
@@ -18,6 +19,7 @@ func (p *Page) Settle(class insight.Class) bool {
 		return false
 	}
 	p.keepReference(region)
+	p.dropSkipLinks()
 	return p.keepsAny()
 }
 

@@ -16,7 +16,7 @@ type scratch struct {
 	head int32
 }
 
-// total counts bytes: all, those in links, those of prose, and those that the first pass expects to be content.
+// total counts bytes: all, those in links, those of prose, and those that the model expects to be content.
 type total struct{ size, linked, prose, expected int32 }
 
 // view is what a box tells of the lines in it.
