@@ -66,7 +66,7 @@ func (r *reader) openBox(id dom.ID, n *dom.Node) bool {
 			marks = r.unfold(marks)
 		}
 	}
-	if size := int(span.To - span.From); size > smallPage && size > len(r.Text)/2 {
+	if marks&misleading != 0 && r.isMostOfPage(n) {
 		marks &^= misleading
 	}
 	if marks&(isArticle|isMain) != 0 && around&isDiscussion == 0 {

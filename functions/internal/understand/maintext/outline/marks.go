@@ -176,7 +176,7 @@ func (r *reader) neverContent(n *dom.Node, marks, around Mark) bool {
 	switch {
 	case marks&(isNav|isFooter|namedCookie) == 0 && n.Tag != dom.Select, r.keepAll, marks&(isMain|isArticle) != 0:
 		return false
-	case size > smallPage && size > len(r.tree.Text)/2:
+	case r.isMostOfPage(n):
 		return false // a table of contents, or an element that was never closed
 	case marks&isNav != 0, n.Tag == dom.Select:
 		return true

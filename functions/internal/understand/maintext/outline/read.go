@@ -17,6 +17,8 @@ type reader struct {
 	// These say where the text of the last link, and so on, ends.
 	lineEnd, linkEnd, anchorEnd, skipEnd, stressEnd, codeEnd int32
 	images                                                   int32
+	// figures is filled when it is first needed.
+	figures []figure
 	// shape is that of the element being described.
 	shape uint32
 }
