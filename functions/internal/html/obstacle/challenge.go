@@ -80,11 +80,6 @@ func (o *outline) says(words *phrases) bool {
 	return words.in(o.title) || words.in(o.text) || words.in(o.noscript+" ")
 }
 
-// mayBeChallenge reports whether a page that has no script is worth a closer look.
-func mayBeChallenge(folded string) bool {
-	return challengeWording.in(folded) || verdictWording.in(folded) || wallHeadings.in(folded)
-}
-
 // makesWork reports whether a page only has a browser compute or store something and come again. That
 // needs no wording, so it holds in any language.
 func (o *outline) makesWork(worded bool) bool {

@@ -76,7 +76,7 @@ var (
 	)
 	notFoundHeadings = list("404|not found", "nicht gefunden", "introuvable", "no encontrado", "non trovato", "niet gevonden", "não encontrado", "tidak ditemukan")
 
-	noticeWording = []*phrases{troubleWording, troubleHeadings, upkeepWording, notFoundWording, notFoundHeadings}
+	noticeWording = union(troubleWording, troubleHeadings, upkeepWording, notFoundWording, notFoundHeadings)
 
 	noItemsWording = list(
 		"no result*|no more|no item*|no product*|no match*|no entries|no records|no posts|no articles|no listings|"+
@@ -102,7 +102,7 @@ func Notice(page Page) Kind {
 	if len(page.Text) <= maxText {
 		hint += " " + page.Text
 	}
-	if folded := fold(hint); !slices.ContainsFunc(noticeWording, func(words *phrases) bool { return words.in(folded) }) {
+	if !noticeWording.in(fold(hint)) {
 		return None
 	}
 	o, ok := readOutline(page.Tree, maxNoticeText)

@@ -48,6 +48,12 @@ const (
 	maxTextWithLists = 9000
 )
 
+// A page that has none of these words, and no script, is not worth a closer look.
+var (
+	challengeSigns = union(challengeWording, verdictWording, wallHeadings)
+	wallSigns      = union(challengeSigns, consentWording, birthWording, ageWording, ageQuestions, ageLimits, ageHeadings)
+)
+
 // Detect returns what stands in the page's place, and the sign that gave it away. The sign holds
 // nothing of the page.
 func Detect(page Page) (kind Kind, sign string) {
@@ -65,8 +71,8 @@ func Detect(page Page) (kind Kind, sign string) {
 	limit := maxText
 	if served {
 		switch text := fold(page.Text); {
-		case mayBeGate(text), mayBeChallenge(text):
-		case mentions(page.Tree.Source(), "<script", "<SCRIPT"), size(text) == 0, mayBeChallenge(fold(page.Title)):
+		case wallSigns.in(text):
+		case mentions(page.Tree.Source(), "<script", "<SCRIPT"), size(text) == 0, challengeSigns.in(fold(page.Title)):
 			limit = maxChallengeText
 		default:
 			return None, ""

@@ -71,6 +71,17 @@ func list(lines ...string) *phrases {
 	return &all
 }
 
+// union returns several lists as one, which takes one search.
+func union(lists ...*phrases) *phrases {
+	var all phrases
+	for _, list := range lists {
+		for i := range list {
+			all[i] = append(all[i], list[i]...)
+		}
+	}
+	return &all
+}
+
 func (p *phrases) like(text string) []string {
 	if len(text) < len(" a ") {
 		return nil
@@ -88,7 +99,13 @@ func (p *phrases) in(text string) bool {
 }
 
 func (p *phrases) starts(text string) bool {
-	return slices.ContainsFunc(p.like(text), func(phrase string) bool { return strings.HasPrefix(text, phrase) })
+	for _, phrase := range p.like(text) {
+		// One byte rules out most, at a fraction of a comparison's cost.
+		if mid := len(phrase) / 2; mid < len(text) && text[mid] == phrase[mid] && strings.HasPrefix(text, phrase) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *phrases) is(text string) bool { return slices.Contains(p.like(text), text) }

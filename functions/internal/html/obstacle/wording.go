@@ -108,10 +108,6 @@ func HasGateWording(text string) bool {
 	return ageWording.in(text) || ageQuestions.in(text) || consentWording.in(text) && wallWording.in(text)
 }
 
-func mayBeGate(folded string) bool {
-	return consentWording.in(folded) || birthWording.in(folded) || ageWording.in(folded) || ageQuestions.in(folded) || ageLimits.in(folded) || ageHeadings.in(folded)
-}
-
 // demandsAge reports whether a sentence asks the visitor's age, or makes it a condition of entry.
 func demandsAge(sentence string) bool {
 	entry := entryWording.in(sentence) || strings.HasSuffix(sentence, " to enter ")
