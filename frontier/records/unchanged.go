@@ -36,7 +36,7 @@ func sightingOf(p *Page, item *Item) Sighting {
 func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]Sighting) error {
 	differing := map[Key]Sighting{} // by the id of the last record
 	for k, now := range sightings {
-		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last)) {
+		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last) || now.mayBeAnOldReading(last)) {
 			differing[last.Record] = now
 		}
 	}
@@ -67,6 +67,12 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Ke
 // mayHaveNewHeadline is for a page with no selected fields. Its main text, and so its print, leaves the headline out.
 func (s Sighting) mayHaveNewHeadline(last *lastRecord) bool {
 	return s.Metadata == "" && s.Insight != "" && last.InsightHash != int64(xxh3.HashString(s.Insight))
+}
+
+// mayBeAnOldReading is for a record that kept the print of an older reading, which the page may now
+// happen to match. A record that was stored without its text has no Exact, and cannot be compared.
+func (s Sighting) mayBeAnOldReading(last *lastRecord) bool {
+	return last.Exact != Key{} && (last.Exact != s.Print.Exact || s.Insight != "" && last.InsightHash != int64(xxh3.HashString(s.Insight)))
 }
 
 // printOf returns the print that an item's record is to have. It is the last record's exactly if the

@@ -91,6 +91,16 @@ func TestANearDuplicateMayKeepOnlyItsLinkUntilItIsOneNoMore(t *testing.T) {
 	assert.Equal(t, "sale "+text, j.column("content")["/near"])
 }
 
+func TestAPageThatComesToMatchItsOldReadingHasChanged(t *testing.T) {
+	w := newWorld(t)
+	w.crawl(list("/"), pages{"/": reads("Help", "Ask us.")})
+	better := reads("Help", "Ask us. We open at nine.")
+	better.Items[0].Reread = &records.Reread{Response: query[uuid.UUID](w, `SELECT id FROM responses`)[0]}
+	assert.Equal(t, "unchanged", w.crawl(list("/"), pages{"/": better}).column("change")["/"])
+	assert.Equal(t, "changed", w.crawl(list("/"), pages{"/": reads("Help", "Ask us.")}).column("change")["/"])
+	assert.Equal(t, "changed", w.crawl(list("/"), pages{"/": better}).column("change")["/"], "that is no longer the last record's response")
+}
+
 func TestATaskComesWithItsLastResponseUnlessTheJobIsAnotherWebsites(t *testing.T) {
 	w := newWorld(t)
 	page := stored()
