@@ -3,6 +3,7 @@ package barren
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -88,6 +89,16 @@ func TestWhatThreeHundredPagesOfAShapeShow(t *testing.T) {
 		"a day's figures": {func(i int) Page {
 			return Page{URL: at("/rates/%s", day(i).Format(time.DateOnly)), Title: "Rates", Text: fmt.Sprint("The rate was 1.", 100+i)}
 		}, followed},
+		"a day's rain": {func(i int) Page {
+			return Page{URL: at("/rain/%s", day(i).Format(time.DateOnly)), Text: fmt.Sprint(day(i).Format("2 January 2006: "), i*7%20, " mm")}
+		}, followed},
+		"prices that look like years": {func(i int) Page {
+			return Page{URL: at("/gold/%s", day(i).Format("2006/01/02")), Text: fmt.Sprint("Gold: ", 2000+i%50)}
+		}, followed},
+		"empty days that link to their neighbours": {func(i int) Page {
+			text := day(i-1).Format("Jan 2") + " back, on to " + day(i+1).Format("02.01.2006") + ". Nothing on. Call 555 0100"
+			return Page{URL: at("/on/%s", day(i).Format("20060102")), Title: day(i).Format("January 2, 2006"), Text: text}
+		}, endless},
 		"short templated pages": {func(i int) Page {
 			return Page{URL: at("/part/%d", i), Title: fmt.Sprint("Part ", i), ShortPrint: uint64(i+1) << 32, NearCopy: true}
 		}, followed},
@@ -173,4 +184,28 @@ func TestMemoryIsBoundedAndNeverRefusesWhatHasProvedItself(t *testing.T) {
 			require.Equal(t, Take, verdicts(m, u)[0])
 		}
 	})
+}
+
+func TestAGoodSeedProvesItsShape(t *testing.T) {
+	t.Parallel()
+	m := ordinary()
+	m.Learn(&Page{URL: at("/item/0"), Final: at("/item/0")})
+	for i := range 100 {
+		learn(m, Page{URL: at("/item/%d", i+1), NotFound: true})
+	}
+	assert.Equal(t, [2]Verdict{Take, Refuse}, verdicts(m, at("/item/500")))
+}
+
+func TestTheOtherOrdersOfAListAreBarren(t *testing.T) {
+	t.Parallel()
+	m := ordinary()
+	for folder := range strings.FieldsSeq("ash elm fir oak yew box bay") {
+		require.Equal(t, FromNew, learn(m, Page{URL: at("/pub/%s/", folder), Text: "a.txt 1K\nb.txt 2K", LinksToOwnQuery: true}))
+		for _, column := range "NMSD" {
+			require.Equal(t, FromBarren, learn(m, Page{URL: at("/pub/%s/?C=%c;O=D", folder, column), Text: "b.txt 2K\na.txt 1K"}))
+		}
+	}
+	assert.Equal(t, [2]Verdict{Refuse, Refuse}, verdicts(m, at("/src/?C=N;O=A")))
+	assert.Equal(t, FromBarren, learn(m, Page{URL: at("/pub/ash/?by=size"), Text: "b.txt 2K\na.txt 1K"}))
+	assert.Equal(t, FromNew, learn(m, Page{URL: at("/pub/ash/?C=S;O=A"), Text: "c.txt 3K\na.txt 1K"}))
 }

@@ -1,6 +1,7 @@
 package barren
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -56,6 +57,10 @@ type Memory struct {
 	Indexed map[string]int `json:"indexed,omitempty"`
 	// Prints are of the last pages that may prove to be all alike.
 	Prints []uint32 `json:"prints,omitempty"`
+	// Figures has a hash of the numbers on the last dated page, by a hash of its shape.
+	Figures [16]uint32 `json:"figures,omitzero"`
+	// Listings are prints of the last pages that a query may reorder.
+	Listings []uint32 `json:"listings,omitempty"`
 }
 
 // Shape has the counts of one shape of URL.
@@ -70,9 +75,8 @@ type Shape struct {
 	From  string `json:"from,omitempty"`
 	// Weak is set if any of its pages had a weak cause.
 	Weak bool `json:"weak,omitempty"`
-	// Held counts, by Lead, its links that are not being taken. None has a lower task id than FirstHeld.
-	Held      [FromBarren + 1]int   `json:"held,omitzero"`
-	FirstHeld [FromBarren + 1]int64 `json:"first_held,omitzero"`
+	// Held counts, by Lead, its links that are not being taken.
+	Held [FromBarren + 1]int `json:"held,omitzero"`
 }
 
 // Refused counts the shape's links that are not being taken.
@@ -90,6 +94,9 @@ func (m *Memory) Find(name string) *Shape {
 func (m *Memory) Learn(p *Page) Lead {
 	name, from, cause := ShapeOf(p.URL), "", m.causeOf(p)
 	if p.Parent.IsZero() {
+		if cause == "" {
+			m.credit(name)
+		}
 		return FromNew
 	}
 	if from = ShapeOf(p.Parent); cause == "" {
@@ -157,6 +164,25 @@ func (m *Memory) track(name string) *Shape {
 	}
 	s := &Shape{Name: name}
 	m.Shapes = append(m.Shapes, s)
+	return s
+}
+
+// Lessons returns a copy of m that holds no link.
+func (m *Memory) Lessons() Memory {
+	c := Memory{Fruitful: slices.Clone(m.Fruitful), Indexed: maps.Clone(m.Indexed), Prints: slices.Clone(m.Prints), Figures: m.Figures, Listings: slices.Clone(m.Listings)}
+	for _, s := range m.Shapes {
+		c.Adopt(s)
+	}
+	return c
+}
+
+// Adopt returns the counts of another job's shape, or nil if there is no room for them.
+func (m *Memory) Adopt(other *Shape) *Shape {
+	s := m.track(other.Name)
+	if s != nil && s.Cause == "" {
+		*s = *other
+		clear(s.Held[:])
+	}
 	return s
 }
 

@@ -24,6 +24,8 @@ type Page struct {
 	NoIndex, NoFollow bool
 	NotFound          bool
 	HasDocuments      bool
+	// LinksToOwnQuery is set if it links to its own path with a query.
+	LinksToOwnQuery bool
 }
 
 // Cause is why a page was nothing new. Its values are stored.
@@ -42,6 +44,8 @@ const (
 	Filtered Cause = "filtered"
 	Variant  Cause = "variant"
 	Empty    Cause = "empty"
+	// Reordered is a known page with its lines in another order.
+	Reordered Cause = "reordered"
 )
 
 // Pages in a row that must give nothing before their shape is refused.
@@ -60,14 +64,15 @@ var causes = map[Cause]struct {
 	words    string
 	patience int
 }{
-	NotFound: {"not-found pages", deadEndPatience},
-	Closed:   {"marked noindex", deadEndPatience},
-	Copy:     {"duplicates", deadEndPatience},
-	NoIndex:  {"marked noindex", disownedPatience},
-	Filtered: {"variants of one canonical URL", disownedPatience},
-	Variant:  {"variants of one canonical URL", longPatience},
-	Mirror:   {"duplicates", longPatience},
-	Empty:    {"empty or all alike", longPatience},
+	NotFound:  {"not-found pages", deadEndPatience},
+	Closed:    {"marked noindex", deadEndPatience},
+	Copy:      {"duplicates", deadEndPatience},
+	Reordered: {"one list in other orders", deadEndPatience},
+	NoIndex:   {"marked noindex", disownedPatience},
+	Filtered:  {"variants of one canonical URL", disownedPatience},
+	Variant:   {"variants of one canonical URL", longPatience},
+	Mirror:    {"duplicates", longPatience},
+	Empty:     {"empty or all alike", longPatience},
 }
 
 // Words completes "the pages were".
@@ -83,6 +88,8 @@ func (m *Memory) causeOf(p *Page) Cause {
 	switch {
 	case p.NotFound:
 		return NotFound
+	case m.reorders(p):
+		return Reordered
 	case p.HasDocuments:
 		return ""
 	case noIndex && p.NoFollow:
@@ -96,13 +103,24 @@ func (m *Memory) causeOf(p *Page) Cause {
 	case p.Copy, p.NearCopy && choices(p.Final) > 1:
 		return Mirror
 	case len(p.Text) <= maxCalendarText && isDated(p.Final):
-		if m.repeats(xxh3.HashString(p.Final.Host() + withoutDates(p.Title+"\n"+p.Text))) {
+		if m.isEmptyDate(p) {
 			return Empty
 		}
 	case p.ShortPrint != 0 && m.repeats(p.ShortPrint):
 		return Empty
 	}
 	return ""
+}
+
+// isEmptyDate reports whether p reads as others do, but for its dates. Its figures must be those of its shape's
+// very last page, since real ones, such as a day's rain, soon come round again.
+func (m *Memory) isEmptyDate(p *Page) bool {
+	words, figures := withoutDates(p.Final, p.Title+"\n"+p.Text)
+	last := &m.Figures[xxh3.HashString(ShapeOf(p.Final))%uint64(len(m.Figures))]
+	hash := uint32(xxh3.HashString(figures) >> 32)
+	same := figures == "" || *last == hash
+	*last = hash
+	return m.repeats(xxh3.HashString(p.Final.Host()+words)) && same
 }
 
 // variant wants more than the page's word, since many sites give all their pages one canonical URL by mistake.

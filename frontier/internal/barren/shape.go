@@ -37,6 +37,9 @@ var (
 func ShapeOf(u weburl.URL) string {
 	var shape strings.Builder
 	shape.WriteString(u.Host())
+	if onlySorts(u) { // each list has too few orders to learn from
+		return u.Host() + "/**?" + queryShape(u)
+	}
 	route, _, _ := strings.Cut(strings.TrimLeft(u.Route(), "#!"), "?")
 	segments := strings.FieldsFunc(u.Path()+"/"+route, func(r rune) bool { return r == '/' })
 	for i, segment := range segments {
@@ -60,6 +63,12 @@ func ShapeOf(u weburl.URL) string {
 		shape.WriteString("?" + queryShape(u))
 	}
 	return shape.String()
+}
+
+// Folders returns the segments of u's path that its shape names.
+func Folders(u weburl.URL) []string {
+	path, _, _ := strings.Cut(ShapeOf(u), "?")
+	return slices.DeleteFunc(strings.Split(path, "/")[1:], func(segment string) bool { return strings.Trim(segment, "*") == "" })
 }
 
 func queryShape(u weburl.URL) string {

@@ -62,10 +62,13 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if err != nil {
 			return err
 		}
+		c.job.Traps = parent.Traps.Lessons()
 		err = c.eachTask(ctx, parent, `true`, func(old *task) {
 			switch {
 			case old.State == outcome.Failed && old.Host != "" && wanted(old.Reason), old.State == outcome.Stored && lacking[old.URL]:
 				c.admission.reopen(old)
+			case old.held():
+				c.admission.inherit(old, &parent)
 			case old.State != outcome.Refused && old.Host != "":
 				t := c.tasks.add(&task{Key: old.Key, Kind: old.Kind, Step: old.Step, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL})
 				c.tasks.setState(t, outcome.Alias, old.Reason, leftToParent)

@@ -159,6 +159,12 @@ func (j *job) ended() ledger.Job {
 	counts, err := pgx.CollectRows(rows, pgx.RowToStructByPos[outcome.Count])
 	require.NoError(j, err)
 	require.ElementsMatch(j, counts, row.Tally, "counters equal the rows")
+	var held int64
+	for _, shape := range row.Traps.Refusing() {
+		held += int64(shape.Refused())
+	}
+	require.Equal(j, row.Tally.For(outcome.Barren), held, "the shapes count the held links")
+	require.Equal(j, []int64{held}, query[int64](j.world, `SELECT count(*) FROM tasks WHERE job = $1 AND held_as <> 0`, j.num))
 	if row.JobType != config.TypeSeedAdhoc {
 		require.Equal(j, row.LastRecord, row.Tally.In(outcome.Stored))
 	}

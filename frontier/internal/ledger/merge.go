@@ -88,7 +88,9 @@ func (m merge) takeTask(tried *task) {
 		t.Target = -1 // see takeRecords
 	}
 	t.HTTPStatus, t.Attempts, t.Input = tried.HTTPStatus, min(t.Attempts+tried.Attempts, 1<<14), tried.Input
+	m.traps().forget(t)
 	m.tasks.setState(t, tried.State, tried.Reason, tried.Detail)
+	m.traps().adopt(t, tried, &m.retry)
 }
 
 // takeRecords copies the retry's records. One of a page that the job has, such as one that lacked a

@@ -61,13 +61,14 @@ type task struct {
 	Metadata   string
 	Reusable   bool
 	Lead       barren.Lead
+	HeldAs     int64
 	Links      []int64
 
 	staged bool
 }
 
 const taskColumns = `id, key, kind, step, url, via, hops, host, parent_url, depth, rank,
-	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target, line, metadata, reusable, lead`
+	state, reason, detail, http_status, attempts, losses, escalated, input, response, record, target, line, metadata, reusable, lead, held_as`
 
 // submitted reports whether the user gave this URL, as a seed or in a list.
 func (t *task) submitted() bool {
@@ -141,7 +142,7 @@ func (ts *taskSet) touch(t *task) {
 // setState is the only way that a task's state changes, so the job's counters follow it.
 func (ts *taskSet) setState(t *task, state outcome.State, reason outcome.Reason, detail string) {
 	ts.count(t, -1)
-	t.State, t.Reason, t.Detail = state, reason, pg.Clip(detail)
+	t.State, t.Reason, t.Detail, t.HeldAs = state, reason, pg.Clip(detail), 0
 	ts.count(t, +1)
 	if step := &ts.job.Steps[t.Step]; state == outcome.Open && step.StartedAt == nil {
 		step.StartedAt = new(ts.now())
@@ -189,6 +190,7 @@ var insertTasks = pg.NewInsert("tasks", []string{"job"},
 	pg.Col("metadata", "text", func(t *task) string { return t.Metadata }),
 	pg.Col("reusable", "boolean", func(t *task) bool { return t.Reusable }),
 	pg.Col("lead", "smallint", func(t *task) int16 { return int16(t.Lead) }),
+	pg.Col("held_as", "bigint", func(t *task) int64 { return t.HeldAs }),
 )
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
@@ -198,7 +200,7 @@ var updateTasks = insertTasks.OnConflict(`(id) DO UPDATE SET
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,
 	input = excluded.input, response = excluded.response, record = excluded.record, target = excluded.target, reusable = excluded.reusable,
-	lead = excluded.lead`)
+	lead = excluded.lead, held_as = excluded.held_as`)
 
 func (ts *taskSet) stageTasks() {
 	insertTasks.Queue(&ts.statements, ts.added, ts.job.Num)

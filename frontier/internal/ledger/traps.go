@@ -9,8 +9,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/trawl/trawl/frontier/internal/barren"
-	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/outcome"
@@ -20,10 +21,9 @@ import (
 // trapGuard keeps a spider from the shapes of URL that give it nothing new.
 type trapGuard struct{ *jobRows }
 
-// learnsTraps is false under include, since all that such a job admits has been asked for by name.
 func (p *Plan) learnsTraps() bool {
 	spider := p.Config.Spider
-	return spider != nil && !spider.FollowTraps && len(spider.Include) == 0 && p.Config.Mode != config.ModeReextract
+	return spider != nil && !spider.FollowTraps && p.Config.Mode != config.ModeReextract
 }
 
 // learn takes in a task that has ended, and returns the lead of its links.
@@ -48,43 +48,72 @@ func (g trapGuard) learn(t *task, r *Result, exact, near bool) barren.Lead {
 	if page.Final.IsZero() {
 		page.Final = page.URL
 	}
+	page.LinksToOwnQuery = slices.ContainsFunc(r.Found, func(link Link) bool { return link.URL.Query() != "" && link.URL.Path() == page.Final.Path() })
 	return g.job.Traps.Learn(&page)
 }
 
-func (g trapGuard) shapeOf(t *task) *barren.Shape {
-	if len(g.job.Traps.Shapes) == 0 {
+func (j *Job) shapeOf(t *task) *barren.Shape {
+	if len(j.Traps.Shapes) == 0 {
 		return nil
 	}
 	u, _ := weburl.Parse(t.URL) // it passed the scope
-	return g.job.Traps.Find(barren.ShapeOf(u))
+	return j.Traps.Find(barren.ShapeOf(u))
 }
 
-// hold refuses a task that is in no line, if its shape is in doubt.
+// hold refuses a task that is in no line, if its shape is in doubt and no include names it.
 func (g trapGuard) hold(t *task) bool {
-	s := g.shapeOf(t)
+	s := g.job.shapeOf(t)
 	if g.job.Traps.Judge(s, t.Lead) == barren.Take {
 		return false
 	}
-	if s.Held[t.Lead]++; s.Held[t.Lead] == 1 || t.ID < s.FirstHeld[t.Lead] {
-		s.FirstHeld[t.Lead] = t.ID
+	if u, _ := weburl.Parse(t.URL); g.plan.Scope.Names(u, barren.Folders(u)) { // it passed the scope
+		return false
 	}
-	g.tasks.setState(t, outcome.Refused, outcome.Barren, heldDetail(s)+s.Cause.Words())
+	g.tasks.setState(t, outcome.Refused, outcome.Barren, heldDetail(s))
+	countHeld(t, s)
 	return true
 }
 
-// heldDetail starts the detail of each held task of a shape, by which they are found again.
+func countHeld(t *task, s *barren.Shape) {
+	s.Held[t.Lead]++
+	t.HeldAs = heldAs(s, t.Lead)
+}
+
+// heldAs is stored with each held task, to find it by. It is never 0.
+func heldAs(s *barren.Shape, lead barren.Lead) int64 {
+	return int64(xxh3.HashString(s.Name)>>3)<<2 | int64(lead)
+}
+
 func heldDetail(s *barren.Shape) string {
-	return fmt.Sprintf("pages like %s gave nothing new, being ", s.Name)
+	return fmt.Sprintf("pages like %s gave nothing new, being %s", s.Name, s.Cause.Words())
+}
+
+// adopt counts t, which a retry held as tried, among the job's own held links.
+func (g trapGuard) adopt(t, tried *task, retry *Job) {
+	if s := retry.shapeOf(tried); s != nil && t.held() {
+		if s = g.job.Traps.Adopt(s); s != nil {
+			t.Lead = tried.Lead
+			countHeld(t, s)
+		}
+	}
+}
+
+// inherit gives a retry a link that its parent held, since a page that had failed may yet clear the shape.
+// One that a limit or a cancellation left untried is not the retry's to fetch.
+func (a *admission) inherit(old *task, parent *Job) {
+	if parent.Status == outcome.StatusFailed || parent.Traps.Judge(parent.shapeOf(old), old.Lead) == barren.Refuse {
+		a.rejudge(a.tasks.add(&task{Key: old.Key, Kind: KindPage, URL: old.URL, Host: old.Host, ParentURL: old.ParentURL, Depth: old.Depth, Lead: old.Lead}))
+	}
 }
 
 func (t *task) held() bool { return t.State == outcome.Refused && t.Reason == outcome.Barren }
 
 // forget is called before a task that may be held is given another state.
 func (g trapGuard) forget(t *task) {
-	if !t.held() {
+	if t.HeldAs == 0 {
 		return
 	}
-	if s := g.shapeOf(t); s != nil && s.Held[t.Lead] > 0 {
+	if s := g.job.shapeOf(t); s != nil && s.Held[t.Lead] > 0 {
 		s.Held[t.Lead]--
 	}
 }
@@ -128,21 +157,25 @@ func (g trapGuard) release(ctx context.Context, upTo barren.Verdict) error {
 	return nil
 }
 
+// maxStep bounds how many held links are passed over for each that is let in, so that the work is linear.
+const maxStep = 500
+
 // letIn spreads a sample evenly over the held links, since those that were found together are alike.
 func (g trapGuard) letIn(ctx context.Context, s *barren.Shape, lead barren.Lead, verdict barren.Verdict) error {
 	if err := g.write(ctx); err != nil {
 		return err
 	}
-	want, step := min(s.Held[lead], chunk), 1
+	want := min(s.Held[lead], chunk)
+	span, step := want, 1
 	if verdict == barren.TakeLast {
-		want = min(want, s.Trials(lead))
-		step = s.Held[lead] / want
+		want = min(want, max(s.Trials(lead), s.Held[lead]/maxStep))
+		span, step = s.Held[lead], s.Held[lead]/want
 	}
-	_, last := g.job.taskIDs()
-	tasks, err := g.tasks.read(ctx, `(
-		SELECT *, row_number() OVER (ORDER BY id DESC) - 1 AS n FROM tasks
-		WHERE id BETWEEN $1 AND $2 AND state = 'refused' AND reason = 'barren' AND lead = $3 AND starts_with(detail, $4)) held
-		WHERE n % $5 = 0 ORDER BY id LIMIT $6`, s.FirstHeld[lead], last, lead, pg.Clip(heldDetail(s)), step, want)
+	tasks, err := g.tasks.read(ctx, `tasks WHERE id = ANY(ARRAY(
+		SELECT id FROM (
+			SELECT id, row_number() OVER (ORDER BY id DESC) - 1 AS n FROM (
+				SELECT id FROM tasks WHERE job = $1 AND held_as = $2 AND held_as <> 0 ORDER BY id LIMIT $4) earliest) held
+		WHERE n % $3 = 0 ORDER BY id LIMIT $5)) ORDER BY id`, g.job.Num, heldAs(s, lead), step, span, want)
 	if err != nil {
 		return err
 	}
@@ -167,6 +200,6 @@ func (g trapGuard) sumUp() {
 		j.StopReason = outcome.StopMaxPages
 	}
 	for _, s := range j.Traps.Refusing() {
-		g.log.infof("%d links were not followed: %s%s", s.Refused(), heldDetail(s), s.Cause.Words())
+		g.log.infof("%d links were not followed: %s", s.Refused(), heldDetail(s))
 	}
 }

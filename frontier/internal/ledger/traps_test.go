@@ -2,6 +2,7 @@ package ledger_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -53,7 +54,7 @@ func TestABarrenShapeIsRefusedCountedAndExplained(t *testing.T) {
 
 func TestIncludeAndFollowTrapsTakeABarrenShape(t *testing.T) {
 	w, included, following := newWorld(t), spider("/"), spider("/")
-	included.Config.Spider.Include, following.Config.Spider.FollowTraps = []string{"/*"}, true
+	included.Config.Spider.Include, following.Config.Spider.FollowTraps = []string{"/*", "/tool/*"}, true
 	for _, spec := range []ledger.NewJob{included, following} {
 		assert.EqualValues(t, 407, w.create(spec).runAll(withTools(400)).LastRecord)
 	}
@@ -64,13 +65,9 @@ func TestOneNewPageBringsBackAllThatItsShapeHadRefused(t *testing.T) {
 	p["/tool/0"] = noIndex("/late")
 	p["/late"] = failed(503)
 	j := newWorld(t).create(spider("/"))
-	for j.row().Tally.For(outcome.Barren) == 0 { // with no waits skipped, its retry is not due
-		require.False(t, j.row().Status.Final())
-		for _, msg := range j.messages() {
-			j.commit(j.claim(j.worker, msg), p)
-		}
-	}
+	j.untilHeld(p) // with no waits skipped, its retry is not due
 	delete(p, "/late")
+	j.exec(`UPDATE tasks SET detail = 'other words' WHERE job = $1 AND reason = 'barren'`, j.num)
 	row := j.runAll(p)
 	assert.EqualValues(t, 408, row.LastRecord)
 	assert.Empty(t, row.Traps.Refusing())
@@ -112,4 +109,79 @@ func TestAJobThatFillsUpWithLinksHeldHasMetItsLimit(t *testing.T) {
 	spec.Config.MaxPages = 15
 	row := newWorld(t).create(spec).runAll(p)
 	assert.Equal(t, []any{outcome.StopMaxPages, true}, []any{row.StopReason, row.Incomplete})
+}
+
+func TestAWideIncludeStillLearns(t *testing.T) {
+	spec := spider("/")
+	spec.Config.Spider.Include = []string{"/*"}
+	assert.Positive(t, newWorld(t).create(spec).runAll(withTools(400)).Tally.For(outcome.Barren))
+}
+
+// untilHeld works through the job until it holds a link.
+func (j *job) untilHeld(p pages) {
+	for j.row().Tally.For(outcome.Barren) == 0 {
+		require.False(j, j.row().Status.Final())
+		for _, msg := range j.messages() {
+			j.commit(j.claim(j.worker, msg), p)
+		}
+	}
+}
+
+// withMaze returns a site whose one good page is behind 30 that are noindex.
+func withMaze() pages {
+	p := withTools(0)
+	p["/f"] = stored("/maze/0")
+	for i := range 30 {
+		p[fmt.Sprint("/maze/", i)] = noIndex(fmt.Sprint("/maze/", i+1))
+	}
+	return p
+}
+
+func TestHeldLinksOutlastAPauseAndDoNotHoldUpACancel(t *testing.T) {
+	w, p := newWorld(t), withTools(400)
+	p["/tool/0"], p["/late"] = noIndex("/late"), failed(503)
+	j := w.create(spider("/"))
+	j.untilHeld(p)
+	_, err := w.server.Pause(t.Context(), j.num)
+	require.NoError(t, err)
+	assert.Empty(t, j.messages())
+	_, err = w.server.Resume(t.Context(), j.num)
+	require.NoError(t, err)
+	delete(p, "/late")
+	assert.EqualValues(t, 408, j.runAll(p).LastRecord)
+
+	p["/late"] = failed(503)
+	j = w.create(spider("/"))
+	j.untilHeld(p)
+	_, err = w.server.Cancel(t.Context(), j.num, "")
+	require.NoError(t, err)
+	row := j.runAll(p)
+	assert.Equal(t, []any{outcome.StatusCancelled, true}, []any{row.Status, row.Incomplete})
+}
+
+func TestHeldLinksComeBackWhateverGoesWrong(t *testing.T) {
+	w, p := newWorld(t), withMaze()
+	fetch := func(task ledger.Task) ledger.Result { return p.report(task).Results[0] }
+	for seed := range uint64(2) {
+		j, random := w.create(spider("/")), rand.New(rand.NewPCG(seed, 0))
+		var held []holding
+		for step := 0; step < 2000 && !j.row().Status.Final(); step++ {
+			held = j.stumble(random, fetch, []*process{w.worker}, held)
+		}
+		assert.EqualValues(t, 7+31, j.ended().LastRecord)
+	}
+}
+
+func TestARetryThatClearsAShapeBringsBackWhatItsJobRefused(t *testing.T) {
+	p := withTools(400)
+	p["/tool/0"], p["/late"] = noIndex("/late"), failed(503)
+	j := newWorld(t).create(spider("/"))
+	refused := j.runAll(p).Tally.For(outcome.Barren)
+	require.Positive(t, refused)
+	retry := func() { j.child(j.server.Retry(t.Context(), j.row(), ledger.RetryOptions{})).runAll(p) }
+	retry()
+	assert.Equal(t, refused, j.ended().Tally.For(outcome.Barren))
+	delete(p, "/late")
+	retry()
+	assert.EqualValues(t, 408, j.ended().LastRecord)
 }

@@ -33,6 +33,8 @@ var (
 	// tools are the names of scripts and wiki pages that only ever show a form.
 	tools = setOf(`wplogin.php posting.php special:userlogin special:createaccount`)
 
+	viewParams = setOf(`lang language page paged amp share print`)
+
 	manuals = setOf(`doc docs documentation manual reference guide guides tutorial tutorials help kb faq wiki api tag`)
 )
 
@@ -54,7 +56,7 @@ func (s *Scope) CheckAction(u weburl.URL) *Refusal {
 	segments := strings.FieldsFunc(plain(u.Path()), func(r rune) bool { return r == '/' })
 	word := actionInQuery(u, segments)
 	if word == "" {
-		word = actionInPath(segments)
+		word = actionInPath(segments, queryHasObject(u))
 	}
 	if word == "" {
 		return nil
@@ -109,8 +111,17 @@ func actionInQuery(u weburl.URL, segments []string) string {
 	return ""
 }
 
+// queryHasObject reports whether u has a parameter that is not for tracking, nor only chooses how a page is shown.
+func queryHasObject(u weburl.URL) bool {
+	_, query, _ := strings.Cut(u.Canonical(), "?")
+	return slices.ContainsFunc(strings.Split(query, "&"), func(param string) bool {
+		name, _, _ := strings.Cut(plain(param), "=")
+		return name != "" && !viewParams[name]
+	})
+}
+
 // actionInPath returns the word by which a path acts, or "".
-func actionInPath(segments []string) string {
+func actionInPath(segments []string, queried bool) string {
 	for i, segment := range segments {
 		if tools[segment] {
 			return segment
@@ -123,13 +134,15 @@ func actionInPath(segments []string) string {
 			before = segments[i-1]
 		}
 		// A number that comes first is a version, and one in a date is no id.
-		afterID := i > 1 && isID(before) && len(rest) == 0 && !slices.ContainsFunc(segments[max(i-3, 0):i-1], isYear)
-		beforeID := len(rest) == 1 && isID(rest[0])
+		dated := slices.ContainsFunc(segments[max(i-3, 0):i], isYear)
+		afterID := i > 1 && isID(before) && len(rest) == 0 && !dated
+		beforeID := len(rest) == 1 && isID(rest[0]) && !isYear(rest[0]) && !dated
+		hasObject := afterID || !dated && (queried || slices.ContainsFunc(rest, isID) && !slices.Contains(rest, "page"))
 		switch {
-		case changes[word] && (afterID || beforeID && !isYear(rest[0])),
+		case changes[word] && (afterID || beforeID),
 			word == "history" && afterID && segments[0] == "admin",
-			cartVerbs[word] && carts[before],
-			switches[word] && (i == 0 || len(rest) > 0 || isID(before)),
+			cartVerbs[word] && carts[before] && (hasObject || i == 1 && len(rest) == 0 && (word == "clear" || word == "empty")),
+			switches[word] && hasObject,
 			signIns[word] && len(rest) == 0 && (accountFolders[before] || i == 0 && word != "register"):
 			return word
 		}

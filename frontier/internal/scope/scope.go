@@ -122,3 +122,18 @@ func checkSignOut(u weburl.URL) *Refusal {
 	}
 	return nil
 }
+
+// Names reports whether an include glob asks for links like u in particular. With a query, the glob must
+// need it to match. Without, it must spell out the folders that such links share, and be more than stars.
+func (s *Scope) Names(u weburl.URL, folders []string) bool {
+	path := unescape(u.Path())
+	return slices.ContainsFunc(s.include, func(g glob) bool {
+		if firstMatch([]glob{g}, u) < 0 {
+			return false
+		} else if u.Query() != "" {
+			return !g.matches(path) && !g.matches(path+unescape(u.Route()))
+		}
+		spelt := strings.FieldsFunc(strings.Join(g, "/"), func(r rune) bool { return r == '/' || r == '#' || r == '!' })
+		return len(spelt) > 0 && !slices.ContainsFunc(folders, func(folder string) bool { return !slices.Contains(spelt, folder) })
+	})
+}

@@ -10,8 +10,9 @@ const maxShapes = 5
 
 // overrides says how to have a spider take the links that it refused of its own accord.
 var overrides = map[outcome.Reason]string{
-	outcome.Action: "to follow it, give an --include that has that word, or --follow-traps",
-	outcome.Barren: "to follow it, give an --include that matches it, or --follow-traps",
+	outcome.Action:   "to follow it, give an --include that has that word, or --follow-traps",
+	outcome.Barren:   "to follow it, give an --include that spells out its folders or its query, or --follow-traps",
+	outcome.NoFollow: "to fetch it, give it as a seed",
 }
 
 // barrenShapes names the shapes of URL that a spider stopped taking.
