@@ -25,7 +25,9 @@ var (
 		"you were a bot|you are a bot|you're a bot|you might be a bot|you may be a bot|you were a robot|you are a robot|you might be a robot|you may be a robot|"+
 			"looks automated|look automated|looked automated|appears to be automated|appear to be automated|seems automated|as automated|looks like a bot|like a robot|"+
 			"detected automated|detected unusual|detected suspicious|detected bot|noticed unusual|automated traffic detected|bot detected|bot activity detected|automated access detected|"+
-			"traffic from your|activity from your|requests from your|sending automated|using automation tools|"+
+			"traffic from your network|traffic from your computer|traffic from your ip|activity from your network|activity from your computer|activity from your ip|"+
+			"requests from your network|requests from your computer|requests from your ip|many requests from your|unusual traffic from your|"+
+			"unusual activity from your|suspicious activity from your|be sending automated|is sending automated|are using automation tools|"+
 			"you have been blocked|you've been blocked|request has been blocked|request was blocked|access has been blocked|ip has been blocked|address has been blocked|"+
 			"requested url was rejected|access to this page has been denied|incapsula incident id",
 		"für einen bot|für einen roboter|sie ein bot sind|als automatisiert|als bot|ungewöhnlichen datenverkehr|ungewöhnliche aktivität*|automatisierte anfragen|automatisierte zugriffe|"+
@@ -48,13 +50,16 @@ var (
 		"controllo di sicurezza|verifica di sicurezza|accesso negato", "even geduld|beveiligingscontrole|toegang geweigerd", "um momento|verificação de segurança|acesso negado",
 		"tunggu sebentar|akses ditolak", "odmowa dostępu", "åtkomst nekad", "один момент|проверка безопасности|доступ запрещен|доступ ограничен", "しばらくお待ちください", "请稍候|安全验证|人机验证",
 	)
-	// remedyWording is what a wall tells its visitor to do, or to quote.
-	remedyWording = list(
-		"javascript|cookies|reload*|refresh|try again|regain access|redirected|few seconds|please wait|reference|support id|incident id|ray id|request id|your ip|vpn|"+
-			"administrator|site owner|press and hold|press hold|to continue",
-		"neu laden|erneut|weitergeleitet|bitte warten|referenz*|ihre ip|fortzufahren", "recharge*|réessay*|redirigé*|patienter|votre adresse ip|pour continuer",
-		"recarg*|inténtalo|inténtelo|redirigido|espere|referencia|para continuar", "ricaric*|riprov*|attendere|per continuare", "opnieuw|even geduld", "recarreg*|tente novamente|aguarde",
-		"muat ulang|coba lagi", "odśwież|spróbuj ponownie", "försök igen", "обновите|подождите|повторите|cookie", "お待ちください|再読み込み", "请稍|刷新",
+	// remedyWording is all that a wall may tell its visitor to do, or to quote.
+	remedyWording = union(wallRemedies, commonRemedies)
+	// commonRemedies are also in the banners and <noscript> of ordinary pages.
+	commonRemedies = list("javascript|cookies|cookie|to continue", "fortzufahren", "pour continuer", "para continuar", "per continuare")
+	wallRemedies   = list(
+		"enable cookies|reload*|refresh|try again|regain access|redirected|few seconds|please wait|reference|support id|incident id|ray id|request id|your ip|vpn|"+
+			"administrator|site owner|press and hold|press hold",
+		"neu laden|erneut|weitergeleitet|bitte warten|referenz*|ihre ip", "recharge*|réessay*|redirigé*|patienter|votre adresse ip",
+		"recarg*|inténtalo|inténtelo|redirigido|espere|referencia|activa las cookies|active las cookies", "ricaric*|riprov*|attendere", "opnieuw|even geduld", "recarreg*|tente novamente|aguarde",
+		"muat ulang|coba lagi", "odśwież|spróbuj ponownie", "försök igen", "обновите|подождите|повторите", "お待ちください|再読み込み", "请稍|刷新",
 	)
 	// supposingWording opens a sentence that tells what may happen, and not what has.
 	supposingWording = list("if|when|sometimes|some|many|sites|websites", "wenn|falls|manchmal", "si|lorsque|quand|parfois", "cuando|a veces", "se|quando", "als|wanneer|soms", "jika", "jeśli", "om", "если")

@@ -97,7 +97,8 @@ func (o *outline) makesWork(worded bool) bool {
 // checks reports whether a page says that it tests its visitor, and is plainly there for that.
 func (o *outline) checks(worded bool) bool {
 	brief := size(o.text) <= maxInterstitialText
-	if worded && brief && o.tests() {
+	// Any page's scripts may set a cookie, so among a site's menus the test itself must be there.
+	if worded && brief && (o.showsPuzzle() || o.tests() && o.links() <= maxWallLinks) {
 		return true
 	}
 	announced := worded && o.headed(challengeWording.in)
@@ -120,7 +121,7 @@ func (o *outline) turnsAway() bool {
 	if size(o.text) > maxInterstitialText {
 		return headed && remedy && alone
 	}
-	return headed && (remedy || alone) || remedy && alone
+	return headed && (remedy || alone) || alone && o.says(wallRemedies)
 }
 
 func vendor(page Page, o *outline) string {
@@ -141,10 +142,15 @@ func vendor(page Page, o *outline) string {
 	return ""
 }
 
+var puzzleNames = []string{"captcha", "turnstile", "challenge", "altcha", "proof-of-work", "/pow.", "/pow/", "/pow-"}
+
+func (o *outline) showsPuzzle() bool {
+	return o.has(func(e element) bool { return e.named(puzzleNames...) })
+}
+
 // hasPuzzle reports whether an element or a script is by its name a test.
 func (o *outline) hasPuzzle() bool {
-	names := []string{"captcha", "turnstile", "challenge", "altcha", "proof-of-work", "/pow.", "/pow/", "/pow-"}
-	return o.has(func(e element) bool { return e.named(names...) }) || o.runs(func(s script) bool { return mentions(s.src, names...) || s.mines() })
+	return o.showsPuzzle() || o.runs(func(s script) bool { return mentions(s.src, puzzleNames...) || s.mines() })
 }
 
 // tests reports whether the page has the means to test a visitor and send it on.

@@ -94,3 +94,21 @@ func TestAPlaceholderAmongStandingTextIsPending(t *testing.T) {
 		assert.False(t, obstacle.Pending(parse(nav+prose+part)), "with no script: %s", part)
 	}
 }
+
+func TestEverydayWordsAndScriptsMakeNoWall(t *testing.T) {
+	t.Parallel()
+	const analytics = `<script>track(document.cookie, location.href)</script>`
+	quiz := `<title>Are you human?</title><nav>` + strings.Repeat(`<a href="/a">Essays</a> `, 20) + `</nav><h1>Are you human?</h1><p>Our spring show opens in May.</p>`
+	assertAll(t, obstacle.None, http.StatusOK, map[string]string{
+		"customers":  `<h1>Deskly</h1><p>Manage requests from your customers in one place. We use cookies.</p>`,
+		"campaigns":  `<h1>Get more traffic from your posts</h1><p>See activity from your team. Refresh at any time.</p>`,
+		"cookies":    `<h1>Netly</h1><p>Chart the traffic from your network. We use cookies.</p>`,
+		"JavaScript": `<h1>Writely</h1><p>Never sound like a robot.</p><noscript>Enable JavaScript to continue.</noscript>`,
+		"a menu":     quiz + analytics,
+	})
+	assertAll(t, obstacle.Challenge, http.StatusOK, map[string]string{
+		"a heading":         `<h1>Access denied</h1><p>We saw odd requests from your network. Allow cookies.</p>`,
+		"a remedy":          `<p>There were too many requests from your address. Try again later.</p>`,
+		"a menu and a test": quiz + `<div class="g-recaptcha"></div>`,
+	})
+}
