@@ -52,8 +52,8 @@ func (s *Sender) keepForWebsite(ctx context.Context, won *jar) error {
 func mayLast(c *http.Cookie, hasCredentials bool) bool {
 	id := secretshape.IsRandom(c.Value) || secretshape.IsSession(c.Name, c.Value)
 	switch {
-	case id && hasCredentials:
-		return false
+	case hasCredentials: // Any other cookie may say who has signed in.
+		return gateName.MatchString(c.Name) && !id
 	case gateName.MatchString(c.Name):
 		return !id || !c.Expires.IsZero() || !secretshape.NamesSession(c.Name)
 	case secretshape.NamesSession(c.Name):

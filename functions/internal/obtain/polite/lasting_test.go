@@ -14,7 +14,9 @@ func TestNoSessionOutlastsItsJob(t *testing.T) {
 	// Whether each lasts with no credentials, and with them.
 	for line, want := range map[string][2]bool{
 		"of_age=yes":              {true, true},
-		"accepted_cookie=1":       {true, true},
+		"accepted_cookie=1":       {true, false},
+		"member=alice":            {true, false},
+		"role=editor" + dated:     {true, false},
 		"age_gate_remember=1":     {true, true},
 		"visit" + id + dated:      {true, false},
 		"ageToken" + id + dated:   {true, false},
