@@ -32,6 +32,8 @@ const (
 	// An address that has answered is not asked again for issuerTTL, or for refusalTTL if it had no certificate.
 	issuerTTL  = time.Hour
 	refusalTTL = time.Minute
+	// silenceTTL spares the handshakes that queue behind a fetch that has timed out the same wait each.
+	silenceTTL = 5 * time.Second
 )
 
 // issuers fetches the certificates that servers leave out, from the addresses that their own give
@@ -85,8 +87,10 @@ func (s *issuers) get(ctx context.Context, address string) ([]*x509.Certificate,
 	if time.Now().After(answer.until) {
 		if answer.certificates, answer.err = s.fetch(ctx, address); answer.err == nil {
 			answer.until = time.Now().Add(issuerTTL)
-		} else if !netfault.Explain("", answer.err).Retry {
+		} else if fault := netfault.Explain("", answer.err); !fault.Retry {
 			answer.until = time.Now().Add(refusalTTL)
+		} else if fault.Reason == outcome.Timeout {
+			answer.until = time.Now().Add(silenceTTL)
 		}
 	}
 	return answer.certificates, answer.err

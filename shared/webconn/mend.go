@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // mendedConn is an HTTP/1 connection whose responses are put in the strict form that net/http reads.
@@ -32,7 +33,10 @@ func (c *mendedConn) Read(p []byte) (int, error) {
 		if c.mender.passes(n) {
 			return n, err
 		}
-		if c.ready, c.err = c.mender.feed(make([]byte, 0, n+headSlack), p[:n]), err; err != nil {
+		c.ready, c.err = c.mender.feed(make([]byte, 0, n+headSlack), p[:n]), err
+		if c.mender.dropped > netfault.MaxHeaderBytes {
+			c.err = netfault.Final(outcome.TooLarge, "the response's headers, trailers or chunk extensions are larger than %d KiB", netfault.MaxHeaderBytes>>10)
+		} else if err != nil {
 			c.ready = c.mender.giveUp(c.ready)
 		}
 	}
@@ -45,6 +49,8 @@ func (c *mendedConn) Read(p []byte) (int, error) {
 
 // refusedHead is no status line.
 const refusedHead = "refused\r\n"
+
+const lastChunk = "0\r\n"
 
 // headSlack is room for what mending commonly adds.
 const headSlack = 64
@@ -68,6 +74,9 @@ type mender struct {
 	held []byte
 	// data is how much of a chunk is to come before it.
 	data int64
+	// dropped counts what net/http's limits never see. A chunk's data pays for the extensions before it,
+	// so that a long body may have one on every chunk.
+	dropped int64
 }
 
 // passes reports whether the next n bytes need no mending, and if so counts them.
@@ -82,6 +91,9 @@ func (m *mender) passes(n int) bool {
 // feed appends to out what can be passed on, now that in has come.
 func (m *mender) feed(out, in []byte) []byte {
 	for len(in) > 0 && m.awaits != nothing {
+		if m.dropped > netfault.MaxHeaderBytes {
+			return out
+		}
 		if n := min(m.data, int64(len(in))); n > 0 {
 			out, in, m.data = append(out, in[:n]...), in[n:], m.data-n
 			continue
@@ -92,6 +104,8 @@ func (m *mender) feed(out, in []byte) []byte {
 		line, rest, whole := bytes.Cut(in, []byte("\n"))
 		m.held, in = append(m.held, in[:len(in)-len(rest)]...), rest
 		switch {
+		case len(m.held) > netfault.MaxHeaderBytes && m.awaits != aHead:
+			m.dropped += int64(len(m.held))
 		case len(m.held) > netfault.MaxHeaderBytes, m.awaits == aHead && len(m.held) >= statusWindow && statusStart(m.held) < 0:
 			out = m.giveUp(out)
 		case whole && (m.awaits != aHead || len(line) <= 1):
@@ -113,6 +127,7 @@ func (m *mender) endLine(out []byte) []byte {
 			*m = mender{}
 			return append(out, refusedHead...)
 		}
+		m.dropped += int64(max(0, len(m.held)-(len(mended)-len(out))))
 		out, m.awaits = mended, next
 	case aChunkSize:
 		digits, _, _ := bytes.Cut(line, []byte(";"))
@@ -120,10 +135,13 @@ func (m *mender) endLine(out []byte) []byte {
 		if err != nil {
 			return m.giveUp(out)
 		}
-		out, m.data, m.awaits = append(strconv.AppendUint(out, size, 16), "\r\n"...), int64(size), aChunkEnd
-		if size == 0 {
-			m.awaits = aTrailer
+		if size == 0 { // The last chunk waits for the trailer's end, since net/http hides the cause of an error after it.
+			m.dropped, m.awaits = m.dropped+int64(len(m.held)), aTrailer
+			break
 		}
+		mended := append(strconv.AppendUint(out, size, 16), "\r\n"...)
+		m.dropped = max(0, m.dropped+int64(max(0, len(m.held)-(len(mended)-len(out))))-int64(size))
+		out, m.data, m.awaits = mended, int64(size), aChunkEnd
 	case aChunkEnd:
 		if string(m.held) != "\n" && string(m.held) != "\r\n" {
 			return m.giveUp(out)
@@ -131,7 +149,9 @@ func (m *mender) endLine(out []byte) []byte {
 		out, m.awaits = append(out, "\r\n"...), aChunkSize
 	case aTrailer: // Browsers drop a trailer's fields.
 		if len(line) == 0 {
-			out, m.awaits = append(out, "\r\n"...), nothing
+			out, m.awaits = append(out, lastChunk+"\r\n"...), nothing
+		} else {
+			m.dropped += int64(len(m.held))
 		}
 	}
 	if m.held = m.held[:0]; m.awaits == nothing {
@@ -142,6 +162,9 @@ func (m *mender) endLine(out []byte) []byte {
 
 // giveUp appends what is held as it came, and mends no more.
 func (m *mender) giveUp(out []byte) []byte {
+	if m.awaits == aTrailer {
+		out = append(out, lastChunk...)
+	}
 	out = append(out, m.held...)
 	*m = mender{}
 	return out

@@ -12,6 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // trickle is a connection that gives its text a few bytes at a time.
@@ -117,4 +120,24 @@ func TestABodyIsNeverChangedHoweverItArrives(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, want, body)
 	})
+}
+
+func TestWhatIsDroppedCountsTowardsTheHeaderLimit(t *testing.T) {
+	t.Parallel()
+	const chunked = ok + "Transfer-Encoding: chunked\r\n" + tail
+	pad, size := strings.Repeat("0", 1000), func() int { return 4096 }
+	for name, text := range map[string]string{
+		"trailer lines":   chunked + "0\r\n" + strings.Repeat("A: "+pad+"\r\n", 300) + "\r\n",
+		"one long line":   chunked + "0\r\nA: " + strings.Repeat(pad, 300) + "\r\n\r\n",
+		"extensions":      chunked + strings.Repeat("1;"+pad+"\r\nx\r\n", 300) + chunks,
+		"padded sizes":    chunked + strings.Repeat(pad+"1\r\nx\r\n", 300) + chunks,
+		"interim answers": strings.Repeat("HTTP/1.1 103 Hints\r\n"+pad+"\r\n\r\n", 300) + chunked + chunks,
+	} {
+		_, _, err := readMended(text, size)
+		require.Error(t, err, name)
+		assert.Equal(t, outcome.TooLarge, netfault.Explain("", err).Reason, name)
+	}
+	_, body, err := readMended(chunked+strings.Repeat("3e8;"+pad[:100]+"\r\n"+pad+"\r\n", 3000)+"0\r\nA: b\r\n\r\n", size)
+	require.NoError(t, err, "a long body with an extension on each chunk")
+	assert.Equal(t, 3000*len(pad), len(body))
 }
