@@ -70,7 +70,7 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		if err != nil {
 			return inFlagTerms(err)
 		}
-		if request.GetMainSelector() != "" { // The record does not say that it found nothing.
+		if request.GetMainSelector() != "" || len(request.GetExcludeSelectors()) > 0 { // The record does not say that they gave no text.
 			if err := client.FollowLog(ctx, response.GetPage().GetJobId(), []string{"WARNING"}, c.warn); err != nil {
 				return err
 			}

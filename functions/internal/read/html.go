@@ -3,6 +3,7 @@ package read
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -122,7 +123,11 @@ func noteChoice(html *HTML, reading *Reading) {
 		return
 	}
 	reading.Detail = cmp.Or(reading.Detail, html.choiceErr.Error())
-	warning := fmt.Sprintf("On at least one page %v, so Trawl chose its main text; `trawl jobs why` says so of each such page", html.choiceErr)
+	result := "Trawl chose its main text"
+	if errors.Is(html.choiceErr, understand.ErrAllExcluded) {
+		result = "its main text is empty"
+	}
+	warning := fmt.Sprintf("On at least one page %v, so %s; `trawl jobs why` says so of each such page", html.choiceErr, result)
 	reading.Warning = strings.TrimPrefix(reading.Warning+". "+warning, ". ")
 }
 

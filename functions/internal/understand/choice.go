@@ -20,8 +20,11 @@ import (
 // ErrNoMain says that a page has no text where main_selector points.
 var ErrNoMain = errors.New("main_selector found no text")
 
-// Choose corrects the main text and Markdown. After an error they are Trawl's own choice: with
-// ErrNoMain from what is not excluded, and otherwise from the whole page.
+// ErrAllExcluded says that a page has no text but what exclude_selectors match.
+var ErrAllExcluded = errors.New("exclude_selectors left no text")
+
+// Choose corrects the main text and Markdown. With ErrAllExcluded there is no text. After another error
+// they are Trawl's own choice: with ErrNoMain from what is not excluded, and otherwise from the whole page.
 func (r *Reading) Choose(choice config.ContentChoice, options dom.Options) error {
 	root, err := html.ParseWithOptions(strings.NewReader(r.page.Tree.Source()), html.ParseOptionEnableScripting(options.Scripted))
 	if err != nil {
@@ -54,6 +57,9 @@ func (r *Reading) Choose(choice config.ContentChoice, options dom.Options) error
 	}
 	if rest != r.page.Tree {
 		r.main = r.extract(rest)
+	}
+	if r.Text() == "" && r.OwnText() != "" {
+		return ErrAllExcluded
 	}
 	if choice.MainSelector != "" {
 		return ErrNoMain

@@ -60,3 +60,13 @@ func TestSelectorsCorrectTheTextAndTheMarkdownAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestExcludingAllOfAPageIsReported(t *testing.T) {
+	t.Parallel()
+	for _, main := range []string{"", "main"} {
+		r := readingOf(`<main>` + story + `</main>`)
+		require.ErrorIs(t, r.Choose(config.ContentChoice{MainSelector: main, ExcludeSelectors: []string{"p"}}, dom.Options{}), understand.ErrAllExcluded)
+		assert.Empty(t, r.Text())
+	}
+	assert.NoError(t, readingOf(`<p></p>`).Choose(config.ContentChoice{ExcludeSelectors: []string{"p"}}, dom.Options{}), "it had none")
+}
