@@ -8,9 +8,11 @@ package classify
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/functions/internal/understand/meta"
+	"github.com/trawl/trawl/functions/internal/understand/product"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -30,6 +32,10 @@ func Of(tree *dom.Tree, facts *meta.Facts, title string, u weburl.URL) insight.C
 	default:
 		s.read(tree, facts, title, u)
 		if kind = weigh(s.signals); kind == Article && s.lacksSignsOfArticle(facts, u) {
+			kind = Other
+		}
+		// The survey reads only part of a page, so the whole is asked before it is called no product.
+		if kind == Product && s.lacksSignsOfProduct(facts) && product.Read(tree, facts, title, u, u) == nil {
 			kind = Other
 		}
 	}
@@ -62,6 +68,12 @@ func isPlain(tree *dom.Tree, facts *meta.Facts) bool {
 func (s *survey) lacksSignsOfArticle(facts *meta.Facts, u weburl.URL) bool {
 	const leastProse = 1500
 	return len(facts.Types) == 0 && len(facts.OG) == 0 && facts.Author == "" && facts.PublishedAt == "" && s.running < leastProse && !isFiled(u)
+}
+
+// lacksSignsOfProduct reports whether a page has no price, code or markup of a product. One that is
+// sold out, or priced by a script, still tells of its stock or has a button to buy.
+func (s *survey) lacksSignsOfProduct(facts *meta.Facts) bool {
+	return s.cues[cuePrice]+s.cues[cueCode]+s.cues[cueStock]+s.cues[cueBuy]+len(facts.ProductTags) == 0 && !hasType(facts, productTypes...) && !strings.Contains(strings.ToLower(facts.OG["type"]), "product")
 }
 
 // mayBeReport reports whether a page with no markup to say what it is has prose, and is no list or thread.

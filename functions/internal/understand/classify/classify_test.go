@@ -112,3 +112,10 @@ func FuzzOf(f *testing.F) {
 		assert.Contains(t, classes, classOf("/", menu+doc))
 	})
 }
+
+func TestAPostTitledLikeAButtonMakesNoProduct(t *testing.T) {
+	const archive = `<h1>Day: 4 December</h1><div><h2><a href="/cart-post">Add to cart</a></h2><p>On shopping less. <a href="/cart-post">Read on: <span>Add to cart</span></a></p></div>`
+	for _, doc := range []string{archive, menu + archive, archive + "<p>$5</p>"} {
+		assert.NotEqual(t, insight.ClassProduct, classOf("/2023/12/04/", doc), doc)
+	}
+}

@@ -70,6 +70,7 @@ func (s *sheet) walk(tree *dom.Tree, title string, limit int) {
 	s.words(Lead, tree.Text[tree.Nodes[top].To:])
 	table, origin := cueTable(), tree.Nodes[top].To
 	var linkEnd dom.ID
+	var listed dom.Titles
 	for id, left := max(1, top-before), limit; int(id) < len(tree.Nodes) && left > 0; id, left = id+1, left-1 {
 		n := &tree.Nodes[id]
 		size, isNear := int(n.To-n.From), n.From-origin < near
@@ -80,6 +81,9 @@ func (s *sheet) walk(tree *dom.Tree, title string, limit int) {
 			}
 			if 0 < size && size <= maxCue {
 				c := cueOf(table, tree, n)
+				if c == cueBuy && listed.Has(tree, id) {
+					c = noCue
+				}
 				s.noteCue(c, isNear)
 				s.flag(Shape, "dated headline", c == cueDate && n.From-origin < near/4)
 			} else if size >= longParagraph {

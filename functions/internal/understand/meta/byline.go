@@ -69,7 +69,7 @@ func (r *reader) readLine(line, previous string, start int32) {
 	if date == "" || saysUpdated(line[:at]) || len(previous) < 20 && saysUpdated(previous) {
 		return
 	}
-	if namesEvent(line[:at]) || at == 0 && namesEvent(previous) || isProse(line) || r.isFact(r.nodeAt(start+int32(at))) {
+	if namesEvent(line[:at]) || at == 0 && namesEvent(previous) || isProse(line) || r.isFact(r.nodeAt(start+int32(at))) || r.isListed(start+int32(at)) {
 		return
 	}
 	// A date in a sentence, or after another label, is that of something else.

@@ -56,7 +56,7 @@ func (r *reader) works() []Item {
 				rank = min(rank, 2)
 			}
 		}
-		if rank < len(ranked) {
+		if rank < len(ranked) && !r.isListedItem(item) {
 			ranked[rank] = append(ranked[rank], item)
 		}
 	}
@@ -115,7 +115,7 @@ func (r *reader) markedTime() (date string) {
 		if r.isAside(id) || !marked && (saysUpdated(class) || saysUpdated(before[strings.LastIndexByte(before, '\n')+1:])) {
 			continue
 		}
-		if !marked && (r.isFact(id) || isProse(r.lineAround(n))) {
+		if r.isListed(n.From) || !marked && (r.isFact(id) || isProse(r.lineAround(n))) {
 			continue
 		}
 		own := cmp.Or(dateIn(r.tree.Attr(id, "datetime")), dateIn(r.tree.Visible(id)))

@@ -69,6 +69,9 @@ type reader struct {
 	loading bool
 	// referred is set once an item has used itemref.
 	referred bool
+	// listed are the entries that the page lists, once entries has looked for them.
+	listed []entry
+	looked bool
 	// room is how many more bytes of JSON-LD may be kept.
 	room int
 }

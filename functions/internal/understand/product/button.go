@@ -38,7 +38,7 @@ func (v *view) isDisabled(id dom.ID) bool {
 // Its attributes tell so in any language.
 func (v *view) isBuyButton(id dom.ID, caption string) bool {
 	if caption != "" && (hasAnyWord(caption, addToBasket) || slices.Contains(buyWords, caption) && v.isInButton(id)) {
-		return true
+		return !v.listed.Has(v.tree, id)
 	}
 	n := &v.tree.Nodes[id]
 	if n.Hidden || n.Tag != dom.Button && (n.Tag != dom.Input || v.tree.Attr(id, "type") != "submit") {

@@ -132,6 +132,7 @@ func TestStockAsItIsWorded(t *testing.T) {
 	for shown, want := range map[string]string{
 		`<p>Stok habis`: insight.OutOfStock, `<p>Nicht auf Lager`: insight.OutOfStock, `<p>Sold out</p><button disabled>Add to cart</button>`: insight.OutOfStock,
 		`<input type=submit value="Ajouter au panier">`: insight.InStock, `<select><option>S - sold out</select><p>In stock`: insight.InStock,
+		`<h2><a href=/post>Add to cart</a></h2><a href=/post>More: <b>Add to cart</b></a>`: "", `<a href=/post><h3>Buy now</h3></a>`: "",
 		`<p>Tell me when it is back in stock`: "", `<div class=related><button>Add to cart</button></div>`: "",
 	} {
 		assert.Equal(t, want, read(headline+shown).Availability, shown)

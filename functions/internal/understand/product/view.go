@@ -18,6 +18,9 @@ const (
 
 // view is a page as it is seen from the product's name.
 type view struct {
+	// listed are the titles of other pages, which may read like a button.
+	listed dom.Titles
+
 	tree          *dom.Tree
 	facts         *meta.Facts
 	title         string
