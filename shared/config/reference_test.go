@@ -73,7 +73,7 @@ func tabulate(t *testing.T, of reflect.Type, refs string, tables map[string]stri
 			inner = inner.Elem()
 		}
 		value := describeValue(k.Type, k.Tag)
-		if inner.Kind() == reflect.Struct {
+		if inner.Kind() == reflect.Struct && inner != of {
 			tabulate(t, inner, refs, tables)
 		} else if sourcesOf(refs) != nil && (inner.Kind() == reflect.String || inner.Kind() == reflect.Interface) && k.Tag.Get("oneof") == "" {
 			value += ", `${…}`"

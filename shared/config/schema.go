@@ -91,7 +91,10 @@ func valueSchema(t reflect.Type, tag reflect.StructTag, defs schema) schema {
 	case reflect.Pointer:
 		return valueSchema(t.Elem(), tag, defs)
 	case reflect.Struct:
-		defs[t.Name()] = objectSchema(t, defs)
+		if _, known := defs[t.Name()]; !known {
+			defs[t.Name()] = nil // a field has fields
+			defs[t.Name()] = objectSchema(t, defs)
+		}
 		return schema{"$ref": "#/$defs/" + t.Name()}
 	case reflect.Map:
 		return schema{"type": []string{"object", "null"}, "additionalProperties": valueSchema(t.Elem(), tag, defs)}

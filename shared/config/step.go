@@ -17,8 +17,10 @@ type Step struct {
 	Timeout   Seconds          `json:"timeout,omitempty" range:"0 2592000"`
 	Config    StepConfig       `json:"config"`
 	Selectors map[string]Field `json:"selectors,omitempty"`
-	Output    Output           `json:"output"`
-	Extractor *Extractor       `json:"extractor,omitempty"`
+	// Where is an expression that an item must satisfy to be kept.
+	Where     string     `json:"where,omitempty" refs:"literal"`
+	Output    Output     `json:"output"`
+	Extractor *Extractor `json:"extractor,omitempty"`
 }
 
 // A crawl step lists items, and a scrape step reads their pages.
@@ -92,23 +94,16 @@ type Extraction struct {
 	// Parser is accepted and has no effect: there is one parser.
 	Parser       string           `json:"parser,omitempty" oneof:"selectolax beautifulsoup4"`
 	ItemSelector string           `json:"item_selector,omitempty" refs:"selector"`
+	ItemXPath    string           `json:"item_xpath,omitempty" refs:"selector"`
 	Fields       map[string]Field `json:"fields,omitempty"`
-}
-
-// Field selects one value: by CSS in HTML, and by a path in JSON. A config may give just the selector.
-type Field struct {
-	Selector string `json:"selector,omitempty" refs:"selector"`
-	// Attribute is "text" (the default), "html", or the name of an attribute.
-	Attribute string `json:"attribute,omitempty"`
-	// Type is "array" for every match; the default is the first.
-	Type     string `json:"type,omitempty" oneof:"single array"`
-	Required bool   `json:"required,omitempty"`
 }
 
 // Response reads items from JSON. Paths are JSONPath or dotted.
 type Response struct {
-	Format         string           `json:"format,omitempty" oneof:"json"`
-	Encoding       string           `json:"encoding,omitempty"`
+	Format   string `json:"format,omitempty" oneof:"json"`
+	Encoding string `json:"encoding,omitempty"`
+	// From finds the JSON in an HTML page.
+	From           *Field           `json:"from,omitempty"`
 	DataPath       string           `json:"data_path,omitempty" refs:"selector"`
 	URLField       string           `json:"url_field,omitempty" refs:"selector"`
 	MetadataFields map[string]Field `json:"metadata_fields,omitempty"`

@@ -111,6 +111,10 @@ type Yield struct {
 	// ItemCount is how many items were read, and Filled how many of them had each field.
 	ItemCount int64
 	Filled    map[string]int64
+	// Unconverted tells, by field, of the values that could not be given their type. A nested field is "outer.inner".
+	Unconverted map[string]Unconverted
+	// Filtered is set if the page is one item, and the step's where has dropped it.
+	Filtered bool
 	// Note and Warning are lines for the job's log.
 	Note, Warning string
 	// Cut is set if the list goes on and is not followed, or items were dropped, which leaves the job incomplete.
@@ -126,6 +130,13 @@ type Yield struct {
 	// NextWait is how long the browser that shows the page should give its next button to come
 	// back, before the list is taken to have ended. It is zero if the end is sure.
 	NextWait time.Duration
+}
+
+// Unconverted counts a field's values that are null because they could not be converted. Example is the
+// first of them, and Why says what is wrong with it. Neither holds a secret.
+type Unconverted struct {
+	Count        int64
+	Example, Why string
 }
 
 // Item is one record's worth of values.

@@ -71,6 +71,7 @@ Step:
   timeout: Seconds for the whole step, from when its first URL was found. Default no limit.
   config: What to request, and how to read the answer.
   selectors: The fields to take, by name. Beside `extraction.fields` in a list, they are read from the page and given to each item. A field named `documents` holds links to files, which are archived.
+  where: Keeps only the items for which this [expression](guides/fields.md#expressions) holds.
   output: What the step passes on.
 
 StepConfig:
@@ -113,17 +114,29 @@ Pagination:
 Extraction:
   parser: Accepted, and has no effect. There is one parser.
   item_selector: Matches each item of a list. Fields are then looked for inside each item.
+  item_xpath: An XPath in place of `item_selector`.
   fields: The fields to take, by name, as in `selectors`.
 
 Field:
-  selector: CSS in HTML, and a JSONPath or a dotted path in JSON. Without one, the field is taken from the item itself.
-  attribute: In HTML, `text`, `html` or an attribute's name, like `href`. Default `text`.
-  type: The first match, or a list of them all. Default `single`.
+  selector: CSS in HTML and XML, and a JSONPath or a dotted path in JSON. Without it, `xpath` or `label`, the field is taken from the item itself.
+  xpath: An XPath 1.0 expression, in place of `selector`.
+  label: The label beside the value, or the header above it, in place of `selector`.
+  attribute: The element's `text`, its `html`, or an attribute's name, like `href`. Default `text`. In JSON it reads a string as HTML.
+  type: The first match that is not blank, or a list of them all. Default `single`.
+  regex: Keeps its first group, or else its match (RE2).
+  as: The value's [type](guides/fields.md#types). Default text in HTML, and its own in JSON.
+  locale: How numbers and dates are written, like `de` or `en-GB`.
+  format: How a date is written, like `%d.%m.%Y`.
+  timezone: The zone of a time that names none, like `Europe/Berlin`.
+  expr: An [expression](guides/fields.md#expressions) whose result becomes the value.
+  default: The value where there is none.
+  fields: Makes the value an object of these fields, or with `type` `array` a list of them.
   required: A page that lacks this field fails; a listed item that lacks it is dropped, with a warning. Default `false`.
 
 Response:
   format: Default `json`.
   encoding: Another name for the step's `encoding`.
+  from: Finds the JSON in an HTML page, like `script#data`.
   data_path: The path of the items, like `data.items` or `$.data.items[*]`. Default the whole answer.
   url_field: The path, in each item, of the URL to pass on. Default the item's `detail_url`, else its `url`.
   metadata_fields: The fields to take from each item, by name, as in `selectors`. Default the whole item.
