@@ -89,6 +89,8 @@ type Gates struct {
 type Answer struct {
 	// URL is the final one, concealed.
 	URL weburl.URL
+	// Header is the response's, with its secrets hidden. It may be nil.
+	Header http.Header
 	// Text is the body in UTF-8.
 	Text []byte
 	// Charset is the page's own, in which a browser encodes the queries of its links; nil is UTF-8.

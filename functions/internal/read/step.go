@@ -16,7 +16,7 @@ import (
 // runSelectors has the task's step read a body, whose text is in UTF-8. html is nil for other content.
 func (r *Reader) runSelectors(ctx context.Context, b *Body, html *HTML, text []byte, enc encoding.Encoding) (p Parsed) {
 	p.Yield, p.yieldErr = r.Program.Read(r.StepTask(), workflow.Answer{
-		URL: b.URL, Text: text, Charset: enc, Rendered: b.Rendered != "", Stop: ctx.Done(), WhyEmpty: whyEmpty(html, text),
+		URL: b.URL, Header: b.Header, Text: text, Charset: enc, Rendered: b.Rendered != "", Stop: ctx.Done(), WhyEmpty: whyEmpty(html, text),
 		Plain: func() (string, string) {
 			if html == nil {
 				return "", page.ReadText(b.Bytes, r.ContentType(b))
