@@ -1,0 +1,50 @@
+// Package tree parses HTML and XML into one kind of tree, so that the same selectors read both.
+package tree
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// HTML builds the standard's tree of UTF-8 text, as a browser with or without scripts would.
+// A fragment's bare rows and cells, whose tags the standard drops, are put in a table.
+func HTML(text []byte, scripted bool) (*html.Node, error) {
+	var source io.Reader = bytes.NewReader(text)
+	if at, ok := firstBareRow(text); ok {
+		source = io.MultiReader(bytes.NewReader(text[:at]), strings.NewReader("<table>"), bytes.NewReader(text[at:]))
+	}
+	return html.ParseWithOptions(source, html.ParseOptionEnableScripting(scripted))
+}
+
+// firstBareRow returns where a fragment has a part of a table before any table.
+func firstBareRow(text []byte) (at int, ok bool) {
+	tokens := html.NewTokenizer(bytes.NewReader(text))
+	for templates := 0; ; {
+		kind := tokens.Next()
+		size := len(tokens.Raw())
+		switch kind {
+		case html.ErrorToken, html.DoctypeToken:
+			return 0, false
+		case html.EndTagToken:
+			if name, _ := tokens.TagName(); atom.Lookup(name) == atom.Template {
+				templates = max(templates-1, 0)
+			}
+		case html.StartTagToken, html.SelfClosingTagToken:
+			switch name, _ := tokens.TagName(); atom.Lookup(name) {
+			case atom.Html, atom.Head, atom.Body, atom.Table:
+				return 0, false
+			case atom.Template: // it may hold rows as they are
+				templates++
+			case atom.Tr, atom.Td, atom.Th, atom.Tbody, atom.Thead, atom.Tfoot, atom.Caption, atom.Colgroup:
+				if templates == 0 {
+					return at, true
+				}
+			}
+		}
+		at += size
+	}
+}
