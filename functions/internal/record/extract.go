@@ -10,8 +10,8 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/extract"
-	"github.com/trawl/trawl/functions/internal/understand/product"
 	"github.com/trawl/trawl/shared/insight"
+	"github.com/trawl/trawl/shared/number"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -63,7 +63,7 @@ func withPriceField(offered *insight.Product, item workflow.Item) *insight.Produ
 	if offered != nil {
 		priced = *offered
 	}
-	price, currency := product.ReadPrice(fields[0].String(), fields[1].String())
+	price, currency := number.ShopPrice(fields[0].String(), fields[1].String())
 	switch {
 	case price == "" || fields[0].Type == gjson.JSON:
 		return offered

@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/trawl/trawl/functions/internal/understand/product"
+	"github.com/trawl/trawl/shared/number"
 )
 
 var currencies = []string{
@@ -62,7 +62,7 @@ func isPrice(text string, from int) bool {
 
 // isCodeAt reports whether the word that starts at text[i] is a currency's code.
 func isCodeAt(text string, i int) bool {
-	return 0 <= i && i+3 <= len(text) && product.IsCurrencyCode(text[i:i+3]) && !isLetterAt(text, i-1, text[i:]) && !isLetterAt(text, i+3, text[i:])
+	return 0 <= i && i+3 <= len(text) && number.IsCurrencyCode(text[i:i+3]) && !isLetterAt(text, i-1, text[i:]) && !isLetterAt(text, i+3, text[i:])
 }
 
 // isVersion knows the numbers in "PHP 8" and "PHP 8.1.10".

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // seam parts the texts of two elements that have no space between them.
@@ -34,13 +35,13 @@ func (v *view) excerpt() (e excerpt) {
 		text, gap := v.tree.Text[n.From:min(n.To, n.From+nearAfter)], v.tree.Text[max(end, n.From-1):n.From]
 		switch bare := strings.TrimRight(previous, ".,"); {
 		case previous == "":
-		case digits(text) == 2 && len(text) <= len("99 €") && numberSize(text) == 2 && endsInDigit(bare) && v.isCents(id, gap, text):
-			out = append(out[:len(out)-len(previous)+len(bare)], centsMark)
+		case digits(text) == 2 && len(text) <= len("99 €") && number.Size(text) == 2 && endsInDigit(bare) && v.isCents(id, gap, text):
+			out = append(out[:len(out)-len(previous)+len(bare)], number.CentsMark)
 		case (text[0] == '.' || text[0] == ',') && endsInDigit(previous) && (len(text) == 1 || digits(text[1:]) == 2): // "12" and ",99 €"
 		case bare == "" && digits(text) == 2 && endsInDigit(string(out[max(0, len(out)-2):len(out)-1])): // "12", "," and "99"
-		case gap == "\n" && meanings(text) != "" && hasCents(previous):
+		case gap == "\n" && number.Currencies(text) != "" && hasCents(previous):
 			out = append(out, ' ')
-		case meanings(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
+		case number.Currencies(previous) != "" && isDigit(text[0]) && gap == "\n" && (len(out) == len(previous) || out[len(out)-len(previous)-1] == '\n'):
 			out = append(out, ' ')
 		case strings.HasPrefix(text, "€") && endsInDigit(previous) && (gap == "" || digits(text[len("€"):]) == 2) && v.isCents(id, gap, text): // "12€99"
 		case gap == "" && text[0] != '.' && text[0] != ',' && bare == previous && previous != "€":
@@ -59,7 +60,7 @@ func endsInDigit(text string) bool { return text != "" && isDigit(text[len(text)
 
 // hasCents reports whether text is just a number with two decimals.
 func hasCents(text string) bool {
-	return numberSize(text) == len(text) && len(text) > 3 && strings.LastIndexAny(text, ".,") == len(text)-3
+	return number.Size(text) == len(text) && len(text) > 3 && strings.LastIndexAny(text, ".,") == len(text)-3
 }
 
 // isCents reports whether two digits that follow a number are set as its cents.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/functions/internal/understand/meta"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // byButton looks around the page's button to buy, which a long description or the order of the
@@ -42,7 +43,7 @@ func (f *priceFinder) alone(currency string) candidate {
 		return candidate{}
 	}
 	there := priceFinder{view: f.from(f.textAt(max(0, at-boxSize)))}
-	if c := likeliest(there.candidates(currency)); c.isPriced && c.sign != "" {
+	if c := likeliest(there.candidates(currency)); c.isPriced && c.Sign != "" {
 		return c
 	}
 	return candidate{}
@@ -59,7 +60,7 @@ func (f *priceFinder) inAttributes() string {
 			}
 			if (name == "price" || name == "data-price" || endsWithAny(name, "productprice", "itemprice", "priceamount", "finalprice")) &&
 				f.placeOf(id)&(elsewhere|linked|notPrice|former) == 0 {
-				price.add(firstAmount(text[:min(len(text), maxCode)]).decimal(""))
+				price.add(number.FirstAmount(text[:min(len(text), maxCode)]).Decimal(""))
 			}
 		}
 	}
@@ -74,13 +75,13 @@ func (f *priceFinder) inSummary(currency string) (found candidate) {
 	var price sole
 	for _, summary := range [...]string{f.title, meta.Clip(f.facts.OG["title"], maxName), meta.Clip(f.facts.Description, maxName)} {
 		e, lastEnd := excerpt{text: summary}, 0
-		for a := range amounts(summary) {
+		for a := range number.Amounts(summary) {
 			before, after, _ := e.around(a, lastEnd)
-			if a.sign == "" || a.decimal(currency) == "" {
+			if a.Sign == "" || a.Decimal(currency) == "" {
 				continue
 			}
-			if lastEnd = a.to; !isOtherAmount(before, after) && !isCalledFormer(before, after) {
-				found = candidate{amount: a, price: a.decimal(currency), score: 1}
+			if lastEnd = a.To; !isOtherAmount(before, after) && !isCalledFormer(before, after) {
+				found = candidate{Amount: a, price: a.Decimal(currency), score: 1}
 				price.add(strings.TrimSuffix(found.price, ".00"))
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/functions/internal/understand/meta"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // readLooseProperties reads the properties that a template marks with no product around them: in the
@@ -37,7 +38,7 @@ func (r markupReader) readLooseProperty(id dom.ID) {
 	case "sku":
 		r.SKU = cmp.Or(r.SKU, code(text))
 	case "priceCurrency":
-		r.Currency = cmp.Or(r.Currency, isoCode(text))
+		r.Currency = cmp.Or(r.Currency, number.CurrencyCode(text))
 	default:
 		r.setPrice(text, r.Currency)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/understand/meta"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // setMarkedPrice reads the value of a price property.
@@ -21,8 +22,8 @@ func (r markupReader) setMarkedPrice(v meta.Value, currency string) {
 		}
 	}
 	if v != "" && isDigit(v[0]) { // a JSON number has no grouping
-		if numberSize(string(v)) == len(v) {
-			r.Price, r.Currency = decimal(string(v), true), cmp.Or(isoCode(currency), r.Currency)
+		if number.Size(string(v)) == len(v) {
+			r.Price, r.Currency = number.Decimal(string(v), true), cmp.Or(number.CurrencyCode(currency), r.Currency)
 		}
 		return
 	}
@@ -37,21 +38,21 @@ func (r markupReader) setPrice(text, currency string) {
 	if strings.HasPrefix(text, ".") {
 		text = "0" + text
 	}
-	found := firstAmount(text)
-	for a := range amounts(text) {
-		if a.sign != "" && a.at > found.at && r.prices.isShown(a.number) { // "$20 $15", with the first struck through
+	found := number.FirstAmount(text)
+	for a := range number.Amounts(text) {
+		if a.Sign != "" && a.At > found.At && r.prices.isShown(a.Number) { // "$20 $15", with the first struck through
 			found = a
 		}
 	}
-	currency = isoCode(currency)
-	r.Price = found.decimal(currency)
+	currency = number.CurrencyCode(currency)
+	r.Price = found.Decimal(currency)
 	// "19.990" is 19.99 to the letter of the standard, unless the page shows it so or its currency has no cents.
-	if point := strings.IndexByte(text, '.'); r.Price != "" && point >= 0 && found.number == text && len(text)-point == len(".000") && digits(text) == point &&
-		!hasNoCents(currency) && !hasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
-		r.Price = decimal(text+"0", false)
+	if point := strings.IndexByte(text, '.'); r.Price != "" && point >= 0 && found.Number == text && len(text)-point == len(".000") && digits(text) == point &&
+		!number.HasNoCents(currency) && !number.HasThousandths(currency) && !strings.Contains(r.tree.Text, text) {
+		r.Price = number.Decimal(text+"0", false)
 	}
 	if r.Price != "" {
-		r.Currency, r.sign = cmp.Or(currency, r.Currency), found.sign
+		r.Currency, r.sign = cmp.Or(currency, r.Currency), found.Sign
 	}
 }
 
@@ -62,7 +63,7 @@ func (r markupReader) readTags() {
 	}
 	r.setPrice(tag("sale_price:amount"), cmp.Or(tag("sale_price:currency"), tag("price:currency")))
 	r.setPrice(cmp.Or(tag("price:amount"), tag("price")), tag("price:currency"))
-	r.Currency = cmp.Or(r.Currency, isoCode(tag("price:currency")))
+	r.Currency = cmp.Or(r.Currency, number.CurrencyCode(tag("price:currency")))
 	r.SKU = cmp.Or(r.SKU, code(tag("sku")))
 	r.GTIN = cmp.Or(r.GTIN, gtin(tag("gtin")), gtin(tag("ean")), gtin(tag("upc")), gtin(tag("isbn")))
 	r.Brand = cmp.Or(r.Brand, brand(tag("brand")))

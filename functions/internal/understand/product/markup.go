@@ -7,6 +7,7 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/understand/meta"
 	"github.com/trawl/trawl/shared/insight"
+	"github.com/trawl/trawl/shared/number"
 )
 
 const (
@@ -152,7 +153,7 @@ func (r markupReader) readOffer(offer meta.Item) {
 		}
 	}
 	r.setMarkedPrice(offer.Get("lowPrice"), currency)
-	r.Currency = cmp.Or(r.Currency, isoCode(currency))
+	r.Currency = cmp.Or(r.Currency, number.CurrencyCode(currency))
 	r.Availability = cmp.Or(r.Availability, availability(cmp.Or(offer.Get("availability").Text(), offer.Get("availability").Item().Get("@id").Text())))
 	r.readCodes(offer)
 }

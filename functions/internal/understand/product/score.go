@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // nearScore is the score of an amount whose element is named a price, 1,000 bytes after the name.
@@ -12,15 +13,15 @@ const nearScore = 2500
 
 // judge scores an amount by its place and by the words that describe it, which begin at lastEnd or later.
 func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
-	id := e.nodeAt(c.at)
+	id := e.nodeAt(c.At)
 	p := f.placeOf(id)
-	if c.isAside = p&aside != 0; c.isAside || c.sign == "" && p&(priced|former) == 0 {
+	if c.isAside = p&aside != 0; c.isAside || c.Sign == "" && p&(priced|former) == 0 {
 		return
 	}
-	before, after, lineSize := e.around(c.amount, lastEnd)
+	before, after, lineSize := e.around(c.Amount, lastEnd)
 	c.isFormer = p&former != 0 || isCalledFormer(before, after)
 	c.isUsual = p&regular != 0 || hasAnyWord(before, regularLabels)
-	c.isBid = hasAnyWord(before, currentBids) || startsWithAny(strings.TrimLeft(after, " [(0123456789"), bids) && firstAmount(after).decimal("") != ""
+	c.isBid = hasAnyWord(before, currentBids) || startsWithAny(strings.TrimLeft(after, " [(0123456789"), bids) && number.FirstAmount(after).Decimal("") != ""
 	isLabelled := hasAnyWord(before, priceLabels)
 	if c.isFormer || p&notPrice != 0 || isOtherAmount(before, after) || lineSize > 120 && p&priced == 0 && !isLabelled {
 		return
@@ -41,7 +42,7 @@ func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 		{isLabelled, 500},
 		{p&priced != 0 && p&current != 0, 200},
 		{c.isUsual, -400},
-		{c.sign == "", -600},
+		{c.Sign == "", -600},
 		{lineSize > 60, -500},
 		{c.isBid, 2500},
 	} {
@@ -50,7 +51,7 @@ func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 		}
 	}
 	c.score, c.isPriced = max(score, 0), p&priced != 0
-	c.isPlain = c.sign != "" && (p&priced != 0 || isLabelled || lineSize == c.to-c.from) && lineSize <= 60 && f.isWithName(id)
+	c.isPlain = c.Sign != "" && (p&priced != 0 || isLabelled || lineSize == c.To-c.From) && lineSize <= 60 && f.isWithName(id)
 }
 
 // isWithName reports whether a node is close after the name, with no other heading between them.
@@ -78,12 +79,12 @@ func isCalledFormer(before, after string) bool {
 }
 
 // around returns the words before and after an amount. A short line above it is its label if it has no other.
-func (e *excerpt) around(a amount, lastEnd int) (before, after string, lineSize int) {
+func (e *excerpt) around(a number.Amount, lastEnd int) (before, after string, lineSize int) {
 	const reach = 40
-	head, tail := e.text[max(0, a.from-200):a.from], e.text[a.to:min(len(e.text), a.to+200)]
-	start := a.from - len(head) + strings.LastIndexByte(head, '\n') + 1
+	head, tail := e.text[max(0, a.From-200):a.From], e.text[a.To:min(len(e.text), a.To+200)]
+	start := a.From - len(head) + strings.LastIndexByte(head, '\n') + 1
 	tail, _, _ = strings.Cut(tail, "\n")
-	if before = e.text[max(start, lastEnd, a.from-reach):a.from]; a.from == start && start > lastEnd+1 {
+	if before = e.text[max(start, lastEnd, a.From-reach):a.From]; a.From == start && start > lastEnd+1 {
 		above := head[:len(head)-1]
 		above = above[strings.LastIndexByte(above, '\n')+1:]
 		if len(above) < start-lastEnd && len(above) <= reach && (strings.HasSuffix(above, ":") || !strings.Contains(above, " ") || isPriceLabel(folded(above))) {
@@ -92,7 +93,7 @@ func (e *excerpt) around(a amount, lastEnd int) (before, after string, lineSize 
 	}
 	// A bar or an exclamation mark ends what was said of something else.
 	before = before[strings.LastIndexAny(before, "|!")+1:]
-	return folded(before), folded(trimGapLeft(tail[:min(len(tail), reach)])), a.to - start + len(tail)
+	return folded(before), folded(trimGapLeft(tail[:min(len(tail), reach)])), a.To - start + len(tail)
 }
 
 // isPriceLabel reports whether a line is no more than the name of a kind of price.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // maxScripts is how many bytes of a page's scripts are searched.
@@ -28,8 +29,8 @@ func (s scripts) sku() string {
 func (s scripts) price() string {
 	var price sole
 	for key, text := range s.values("rice") {
-		if (endsWithAny(key, "productprice") || strings.EqualFold(key, "price")) && digits(text) > 0 && numberSize(text) == len(text) {
-			price.add(decimal(text, false))
+		if (endsWithAny(key, "productprice") || strings.EqualFold(key, "price")) && digits(text) > 0 && number.Size(text) == len(text) {
+			price.add(number.Decimal(text, false))
 		}
 	}
 	// A whole number may count cents, and so it only casts doubt on the others.

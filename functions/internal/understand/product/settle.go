@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // settlePrice takes the price that the page shows, if markup gave none or is plainly wrong. If the
@@ -37,8 +38,8 @@ func (d *draft) settlePrice(f *priceFinder, isGone bool) {
 
 // takePrice keeps the currency that markup gave, unless the sign cannot stand for it.
 func (d *draft) takePrice(c candidate) {
-	d.Price, d.sign = c.price, c.sign
-	if code := soleCurrency(c.sign); code != "" || c.sign != "" && !strings.Contains(meanings(c.sign), d.Currency) {
+	d.Price, d.sign = c.price, c.Sign
+	if code := number.SoleCurrency(c.Sign); code != "" || c.Sign != "" && !strings.Contains(number.Currencies(c.Sign), d.Currency) {
 		d.Currency = code
 	}
 }
@@ -46,14 +47,14 @@ func (d *draft) takePrice(c candidate) {
 // completePrice learns from the page what markup left unsaid of its price: the currency, and whether
 // it counts cents or has a point between its thousands.
 func (d *draft) completePrice(shown []candidate, best candidate) {
-	if _, cents, _ := strings.Cut(d.Price, "."); len(cents) == 3 || cents == "" && len(d.Price) >= 3 && !hasNoCents(d.Currency) {
-		if strings.Replace(best.price, ".", "", 1) == d.Price || cents != "" && value(best.price) == value(strings.Replace(d.Price, ".", "", 1)) {
+	if _, cents, _ := strings.Cut(d.Price, "."); len(cents) == 3 || cents == "" && len(d.Price) >= 3 && !number.HasNoCents(d.Currency) {
+		if strings.Replace(best.price, ".", "", 1) == d.Price || cents != "" && number.Float(best.price) == number.Float(strings.Replace(d.Price, ".", "", 1)) {
 			d.Price = best.price
 		}
 	}
 	for _, c := range shown {
-		if d.Currency+d.sign == "" && value(c.price) == value(d.Price) {
-			d.sign = c.sign
+		if d.Currency+d.sign == "" && number.Float(c.price) == number.Float(d.Price) {
+			d.sign = c.Sign
 		}
 	}
 }
@@ -62,19 +63,19 @@ func (d *draft) completePrice(shown []candidate, best candidate) {
 // beside it, or shows it nowhere and plainly shows best, or best is a higher bid.
 func (f *priceFinder) contradicts(marked string, shown []candidate, best candidate) bool {
 	const beside = 120
-	if best.score == 0 || value(best.price) == value(marked) {
+	if best.score == 0 || number.Float(best.price) == number.Float(marked) {
 		return false
 	}
-	if best.isBid && value(best.price) > value(marked) {
+	if best.isBid && number.Float(best.price) > number.Float(marked) {
 		return true
 	}
 	isNear, isReplaced := false, false
 	for _, c := range shown {
-		if c.isAside || value(c.price) != value(marked) {
+		if c.isAside || number.Float(c.price) != number.Float(marked) {
 			continue
 		}
 		isNear = true
-		isBeside := max(c.from-best.to, best.from-c.to) <= beside
+		isBeside := max(c.From-best.To, best.From-c.To) <= beside
 		switch {
 		case c.isFormer, c.isUsual && best.undercuts(c):
 			isReplaced = isReplaced || isBeside
@@ -86,5 +87,5 @@ func (f *priceFinder) contradicts(marked string, shown []candidate, best candida
 		return isReplaced
 	}
 	atButton := f.byButton("")
-	return best.isPlain || best.isPriced && best.sign != "" && atButton.price == best.price && atButton.score > nearScore
+	return best.isPlain || best.isPriced && best.Sign != "" && atButton.price == best.price && atButton.score > nearScore
 }

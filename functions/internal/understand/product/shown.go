@@ -4,11 +4,12 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // candidate is an amount near the name.
 type candidate struct {
-	amount
+	number.Amount
 	price string
 	// score is positive if it may be the product's price.
 	score int
@@ -41,25 +42,25 @@ func (f *priceFinder) showsOne() bool { return likeliest(f.candidates("")).score
 // isShown reports whether price is the one that the page shows.
 func (f *priceFinder) isShown(price string) bool {
 	best := likeliest(f.candidates(""))
-	return best.score > 0 && value(firstAmount(price).decimal("")) == value(best.price)
+	return best.score > 0 && number.Float(number.FirstAmount(price).Decimal("")) == number.Float(best.price)
 }
 
 // candidates returns the amounts near the anchor, in the page's order.
 func (f *priceFinder) candidates(currency string) []candidate {
-	if f.found != nil && f.foundAt == f.anchor && hasThousandths(f.foundIn) == hasThousandths(currency) {
+	if f.found != nil && f.foundAt == f.anchor && number.HasThousandths(f.foundIn) == number.HasThousandths(currency) {
 		return f.found
 	}
 	f.found, f.foundAt, f.foundIn = []candidate{}, f.anchor, currency
 	e := f.excerpt()
 	var last candidate
-	for a := range amounts(e.text) {
-		c := candidate{amount: a, price: a.decimal(currency)}
-		if c.price == "" || a.sign == "" && !strings.Contains(c.price, ".") && !e.isRoundPrice(a) {
+	for a := range number.Amounts(e.text) {
+		c := candidate{Amount: a, price: a.Decimal(currency)}
+		if c.price == "" || a.Sign == "" && !strings.Contains(c.price, ".") && !e.isRoundPrice(a) {
 			continue
 		}
-		f.judge(&c, &e, last.to)
+		f.judge(&c, &e, last.To)
 		// Of two prices side by side, the higher is the former one, which a style sheet strikes through.
-		if last.score > 0 && c.score > 0 && c.sign == last.sign && strings.Trim(e.text[last.to:c.from], gaps+"\n") == "" {
+		if last.score > 0 && c.score > 0 && c.Sign == last.Sign && strings.Trim(e.text[last.To:c.From], number.Gaps+"\n") == "" {
 			if c.undercuts(last) {
 				c.score = max(c.score, last.score+1)
 			} else if last.undercuts(c) && !last.isUsual && last.isPriced == c.isPriced {
@@ -73,7 +74,7 @@ func (f *priceFinder) candidates(currency string) []candidate {
 
 // undercuts reports whether c is lower than another, by no more than a sale takes off.
 func (c candidate) undercuts(other candidate) bool {
-	now, was := value(c.price), value(other.price)
+	now, was := number.Float(c.price), number.Float(other.price)
 	return now < was && now > was/5
 }
 
@@ -89,29 +90,29 @@ func likeliest(candidates []candidate) (best candidate) {
 
 // isRoundPrice reports whether a whole number with no sign is written as a price: with a dash for its
 // cents, with its thousands grouped, or on a line of its own, where an icon may give the currency.
-func (e *excerpt) isRoundPrice(a amount) bool {
-	return a.to > a.at+len(a.number) || digits(a.number) < len(a.number) ||
-		len(a.number) >= 3 && (a.from == 0 || e.text[a.from-1] == '\n') && (a.to == len(e.text) || e.text[a.to] == '\n')
+func (e *excerpt) isRoundPrice(a number.Amount) bool {
+	return a.To > a.At+len(a.Number) || digits(a.Number) < len(a.Number) ||
+		len(a.Number) >= 3 && (a.From == 0 || e.text[a.From-1] == '\n') && (a.To == len(e.text) || e.text[a.To] == '\n')
 }
 
 // showsAnywhere reports whether the page shows a number of that value anywhere but aside.
 func (f *priceFinder) showsAnywhere(price string) bool {
-	text, want := f.tree.Text, value(price)
+	text, want := f.tree.Text, number.Float(price)
 	for at := 0; at < len(text); at++ {
 		if isDigit(text[at]) {
-			number := text[at : at+numberSize(text[at:])]
+			written := text[at : at+number.Size(text[at:])]
 			// A bare whole number is more likely a count or a size.
-			if value(decimal(number, false)) == want && (digits(number) < len(number) || hasSignBeside(text, at, at+len(number))) && f.placeOf(f.textAt(at))&aside == 0 {
+			if number.Float(number.Decimal(written, false)) == want && (digits(written) < len(written) || hasSignBeside(text, at, at+len(written))) && f.placeOf(f.textAt(at))&aside == 0 {
 				return true
 			}
-			at += len(number)
+			at += len(written)
 		}
 	}
 	return false
 }
 
 func hasSignBeside(text string, from, to int) bool {
-	before, _ := signBefore(text[:from])
-	after, _ := signAfter(text[to:])
+	before, _ := number.SignBefore(text[:from])
+	after, _ := number.SignAfter(text[to:])
 	return before+after != ""
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
+	"github.com/trawl/trawl/shared/number"
 )
 
 // stockReader gathers what a page shows of its stock.
@@ -93,7 +94,7 @@ func (r stockReader) isOfWholeProduct(id dom.ID, phrase string) bool {
 	if item := &r.tree.Nodes[r.tree.Nodes[n.Parent].Parent]; item.Tag == dom.Li && n.From-item.From < reach {
 		lead = r.tree.Text[item.From:n.From]
 	}
-	if a := firstAmount(lead); a.sign != "" || startsWithAny(folded(lead), addToBasket) {
+	if a := number.FirstAmount(lead); a.Sign != "" || startsWithAny(folded(lead), addToBasket) {
 		lead = ""
 	}
 	before, after, _ := strings.Cut(r.caption(id), phrase)

@@ -1,6 +1,10 @@
 package product
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/trawl/trawl/shared/number"
+)
 
 // currencyOfRegion settles a shared sign by the region that a page declares, as in "zh-CN". A code
 // begins with its region. Templates say "en-US" wherever the shop is, so it gives none if the page
@@ -12,7 +16,7 @@ func (v *view) currencyOfRegion(sign string) (found string) {
 	}
 	host := v.address.Hostname()
 	region, domain := v.facts.Lang[cut+1:], host[strings.LastIndexByte(host, '.')+1:]
-	for code := range strings.FieldsSeq(meanings(sign)) {
+	for code := range strings.FieldsSeq(number.Currencies(sign)) {
 		if strings.EqualFold(code[:2], region) {
 			found = code
 		} else if strings.EqualFold(code[:2], domain) || namesCurrency(v.tree.Text, code, sign) {
@@ -24,7 +28,7 @@ func (v *view) currencyOfRegion(sign string) (found string) {
 
 // currencyOf returns the code for a sign. A shared sign has one only if the page names just one of its currencies.
 func currencyOf(sign, page string) (found string) {
-	codes := meanings(sign)
+	codes := number.Currencies(sign)
 	if len(codes) <= 3 {
 		return codes
 	}

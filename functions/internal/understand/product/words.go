@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/trawl/trawl/shared/number"
 )
 
 // isLetter leaves out the scripts that have no case, since most of them set no space between words.
@@ -70,3 +72,10 @@ func endsWithAny(name string, suffixes ...string) bool {
 	}
 	return false
 }
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func digits(text string) int { return len(text) - len(strings.TrimLeft(text, "0123456789")) }
+
+func trimGapLeft(text string) string  { return strings.TrimLeft(text, number.Gaps) }
+func trimGapRight(text string) string { return strings.TrimRight(text, number.Gaps) }

@@ -1,12 +1,12 @@
-package product
+package number
 
 import (
 	"strconv"
 	"strings"
 )
 
-// centsMark stands between the units and the cents of a price that markup alone sets apart.
-const centsMark = '\x01'
+// CentsMark stands between the units and the cents of a price that markup alone sets apart.
+const CentsMark = '\x01'
 
 // maxNumber bounds the bytes of a number as it is written.
 const maxNumber = 32
@@ -20,12 +20,12 @@ func digits(s string) (n int) {
 	return n
 }
 
-// numberSize returns the size of the number that text begins with, its separators included.
-func numberSize(text string) int {
+// Size returns the size of the number that text begins with, its separators included.
+func Size(text string) int {
 	n := digits(text)
 	for group, hasPoint := n, false; n < len(text); {
 		rest := text[n:]
-		if c := rest[0]; c == '.' || c == ',' || c == centsMark {
+		if c := rest[0]; c == '.' || c == ',' || c == CentsMark {
 			if group = digits(rest[1:]); group == 0 {
 				break
 			}
@@ -46,9 +46,9 @@ func numberSize(text string) int {
 	return n
 }
 
-// decimal returns a number as people write it, with a point and no grouping, or "" if it is no price.
+// Decimal returns a number as people write it, with a point and no grouping, or "" if it is no price.
 // A lone separator before three digits groups them, unless the currency has thousandths.
-func decimal(number string, thousandths bool) string {
+func Decimal(number string, thousandths bool) string {
 	if number == "" || len(number) > maxNumber {
 		return ""
 	}
@@ -60,17 +60,14 @@ func decimal(number string, thousandths bool) string {
 			whole, fraction = before, after
 		}
 	}
-	groups := strings.FieldsFunc(whole, func(c rune) bool { return c < '0' || c > '9' })
-	for i, group := range groups {
-		// Indian grouping has pairs before the last three digits.
-		if len(groups) > 1 && len(group) > 3 || i > 0 && len(group) != 3 && (len(group) != 2 || i == len(groups)-1) {
-			return ""
-		}
+	groups, ok := groupsOf(whole)
+	if !ok {
+		return ""
 	}
 	whole = strings.TrimLeft(strings.Join(groups, ""), "0")
 	// What is left of binary arithmetic, as in 19.989999999999998, is rounded away.
 	if len(fraction) > 9 {
-		whole, fraction, _ = strings.Cut(strings.TrimLeft(strconv.FormatFloat(value(whole+"."+fraction), 'f', 9, 64), "0"), ".")
+		whole, fraction, _ = strings.Cut(strings.TrimLeft(strconv.FormatFloat(Float(whole+"."+fraction), 'f', 9, 64), "0"), ".")
 		thousandths = false
 	}
 	for len(fraction) > 2 && !thousandths && strings.HasSuffix(fraction, "0") {
@@ -87,7 +84,20 @@ func decimal(number string, thousandths bool) string {
 	return whole + "." + fraction
 }
 
-func value(price string) float64 {
-	v, _ := strconv.ParseFloat(price, 64) // decimal's results always parse
+// groupsOf splits the whole part of a number, and reports whether its groups have the right sizes.
+func groupsOf(whole string) (groups []string, ok bool) {
+	groups = strings.FieldsFunc(whole, func(c rune) bool { return c < '0' || c > '9' })
+	for i, group := range groups {
+		// Indian grouping has pairs before the last three digits.
+		if len(groups) > 1 && len(group) > 3 || i > 0 && len(group) != 3 && (len(group) != 2 || i == len(groups)-1) {
+			return nil, false
+		}
+	}
+	return groups, true
+}
+
+// Float returns the value of what Decimal gave.
+func Float(price string) float64 {
+	v, _ := strconv.ParseFloat(price, 64) // Decimal's results always parse
 	return v
 }

@@ -1,8 +1,10 @@
-package product
+package number
 
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // isoCodes leaves out the codes that are also words, such as ALL and TOP.
@@ -15,8 +17,8 @@ const (
 	yuan    = "JPY CNY TWD"
 )
 
-// meanings returns the currencies that a sign may stand for, or "" if it is no such sign.
-func meanings(sign string) string {
+// Currencies returns the currencies that a sign may stand for, or "" if it is no such sign.
+func Currencies(sign string) string {
 	switch sign {
 	case "$":
 		return dollars
@@ -144,56 +146,77 @@ func IsCurrencyCode(text string) bool {
 	return len(text) == 3 && text[0]-'A' < 26 && text[1]-'A' < 26 && text[2]-'A' < 26 && strings.Contains(isoCodes, text)
 }
 
-// soleCurrency returns the code for a sign that only one currency has, and otherwise "".
-func soleCurrency(sign string) string {
-	if codes := meanings(sign); len(codes) == 3 {
+// SoleCurrency returns the code for a sign that only one currency has, and otherwise "".
+func SoleCurrency(sign string) string {
+	if codes := Currencies(sign); len(codes) == 3 {
 		return codes
 	}
 	return ""
 }
 
-// isoCode reads a currency from markup, where any three letters are taken for a code.
-func isoCode(text string) string {
+// CurrencyCode reads a currency from markup, where any three letters are taken for a code.
+func CurrencyCode(text string) string {
 	if upper := strings.ToUpper(text); len(upper) == 3 && strings.Trim(upper, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" {
 		return upper
 	}
-	return soleCurrency(text)
+	return SoleCurrency(text)
 }
 
-func hasThousandths(code string) bool {
+// HasThousandths reports whether prices in a currency have three places.
+func HasThousandths(code string) bool {
 	return slices.Contains([]string{"BHD", "JOD", "KWD", "OMR", "TND"}, code)
 }
 
-func hasNoCents(code string) bool {
+// HasNoCents reports whether prices in a currency are whole.
+func HasNoCents(code string) bool {
 	return slices.Contains([]string{"CLP", "COP", "HUF", "IDR", "ISK", "JPY", "KRW", "VND"}, code)
 }
 
 // maxSign is the size of the longest sign.
 const maxSign = len("рублей")
 
-// signBefore returns the currency sign that text ends with, and where it begins.
-func signBefore(text string) (sign string, at int) {
+// SignBefore returns the currency sign that text ends with, and where it begins.
+func SignBefore(text string) (sign string, at int) {
 	text = strings.TrimSuffix(trimGapRight(text), ".")
 	for at = max(0, len(text)-maxSign); at < len(text); at++ {
-		if sign = text[at:]; meanings(sign) != "" && !joins(text[:at], sign) {
+		if sign = text[at:]; Currencies(sign) != "" && !joins(text[:at], sign) {
 			return sign, at
 		}
 	}
 	return "", 0
 }
 
-// signAfter returns the currency sign that text begins with, and where it ends.
-func signAfter(text string) (sign string, end int) {
+// SignAfter returns the currency sign that text begins with, and where it ends.
+func SignAfter(text string) (sign string, end int) {
 	rest := trimGapLeft(text)
 	for size := min(len(rest), maxSign); size > 0; size-- {
-		if sign = rest[:size]; meanings(sign) != "" && !joins(sign, rest[size:]) {
+		if sign = rest[:size]; Currencies(sign) != "" && !joins(sign, rest[size:]) {
 			return sign, len(text) - len(rest) + size
 		}
 	}
 	return "", 0
 }
 
-const gaps = " \u00a0\u202f\u2009\x02"
+// Gaps may stand between a number and its sign. \x02 is the seam between two elements.
+const Gaps = " \u00a0\u202f\u2009\x02"
 
-func trimGapLeft(text string) string  { return strings.TrimLeft(text, gaps) }
-func trimGapRight(text string) string { return strings.TrimRight(text, gaps) }
+func trimGapLeft(text string) string  { return strings.TrimLeft(text, Gaps) }
+func trimGapRight(text string) string { return strings.TrimRight(text, Gaps) }
+
+// isLetter leaves out the scripts that have no case, since most of them set no space between words.
+func isLetter(c rune) bool { return unicode.IsLower(c) || unicode.IsUpper(c) }
+
+// joins reports whether two texts meet within a word.
+func joins(before, after string) bool {
+	return isLetter(lastRune(before)) && isLetter(firstRune(after))
+}
+
+func firstRune(text string) rune {
+	c, _ := utf8.DecodeRuneInString(text)
+	return c
+}
+
+func lastRune(text string) rune {
+	c, _ := utf8.DecodeLastRuneInString(text)
+	return c
+}
