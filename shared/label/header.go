@@ -23,7 +23,9 @@ func (t *table) findHeaders() {
 			first = r
 		}
 		hasTh = hasTh || slices.ContainsFunc(r.cells, isTh)
-		r.header = r.node.Parent.DataAtom == atom.Thead || r.isAllTh(!inBody) && (!inBody || r.namesColumns(names))
+		inHead := r.node.Parent.DataAtom == atom.Thead
+		inBody = inBody || !inHead && first.node.Parent.DataAtom == atom.Thead
+		r.header = inHead || r.isAllTh(!inBody) && (!inBody || r.namesColumns(names))
 		if inBody = inBody || !r.header; !inBody {
 			for _, c := range r.cells {
 				names[keyOf(textOf(c.node).text)] = true
@@ -53,7 +55,10 @@ func (r *row) isAllTh(atTop bool) bool {
 			blankAfter = blankAfter || i > 0
 		}
 	}
-	return slices.ContainsFunc(r.cells, isTh) && (!blankAfter || atTop && adjacent)
+	if blankAfter {
+		return atTop && adjacent
+	}
+	return adjacent || isTh(r.cells[len(r.cells)-1]) && (atTop || len(r.cells) == 1)
 }
 
 // namesColumns tells a header that is repeated or new, further down, from a row of totals.

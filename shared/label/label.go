@@ -119,7 +119,7 @@ func (s *search) beside(n *html.Node, colon bool) {
 			s.marked = append(s.marked, controlValues(value)...)
 		case colon:
 			s.marked = append(s.marked, value)
-		default:
+		case !isTitle(n.Parent): // or else these words only begin a longer label
 			s.unmarked = append(s.unmarked, value)
 		}
 		return

@@ -165,6 +165,15 @@ func followsWords(n *html.Node) bool {
 		(before.PrevSibling == nil || !isTwin(n, before.PrevSibling))
 }
 
+// isTitle reports whether all of n's words make one label.
+func isTitle(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Th, atom.Dt, atom.Label, atom.A, atom.B, atom.Strong, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
+		return true
+	}
+	return hasColon(textOf(n).text)
+}
+
 func isPreformatted(n *html.Node) bool {
 	for range 3 {
 		if n = n.Parent; n == nil {
