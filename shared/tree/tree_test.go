@@ -70,3 +70,24 @@ func TestXMLIsBounded(t *testing.T) {
 	_, err = tree.XML([]byte(`<!DOCTYPE a [<!ENTITY e "` + strings.Repeat("x", 10_000) + `">]><a>` + strings.Repeat("&e;", 10_000) + "</a>"))
 	require.ErrorContains(t, err, "entities")
 }
+
+func TestXMLIsKnownByItsStartAndThenByItsType(t *testing.T) {
+	const declared = `<?xml version="1.0"?>`
+	for _, c := range []struct {
+		text, contentType string
+		want              bool
+	}{
+		{"\n<!-- made --><rss>", "text/html", true},
+		{declared + `<?xml-stylesheet href="a"?><!DOCTYPE ships><ships>`, "text/html", true},
+		{declared + "<table>", "text/xml", true},
+		{"<ships><ship>", "text/plain", true},
+		{"<ship-list>", "application/xml", true},
+		{"<ship-list>", "text/html", false},
+		{declared + "<!DOCTYPE html><html>", "application/xml", false},
+		{`<?xml encoding="UTF-8"><div>`, "text/html", false},
+		{"<tr><td>", "text/xml", false},
+		{`{"a": "<rss>"}`, "text/xml", false},
+	} {
+		assert.Equal(t, c.want, tree.IsXML([]byte(c.text), c.contentType), c)
+	}
+}
