@@ -79,11 +79,11 @@ func Read(text string) (*Table, error) {
 	return t, nil
 }
 
-// guessDelimiter returns the candidate that cuts the most of the first rows, and then the most to one
+// guessDelimiter returns the candidate that cuts the largest share of the first rows, and then of them to one
 // width, with that width. One that the first line lacks must cut half of them, or there is one column.
 func guessDelimiter(start splitter, candidates string) (delimiter byte, width int) {
 	delimiter, width = '\n', 1
-	best := 0
+	best := 0.0
 	for _, candidate := range []byte(candidates) {
 		s, widths := start, map[int]int{}
 		s.delimiter = candidate
@@ -98,7 +98,7 @@ func guessDelimiter(start splitter, candidates string) (delimiter byte, width in
 			}
 		}
 		likely := first == 1 || cut > 1 && cut*2 >= rows
-		if score := cut*sampleRows + widths[usual]; likely && score > best {
+		if score := float64(cut*sampleRows+widths[usual]) / float64(max(rows, 1)); likely && score > best {
 			delimiter, width, best = candidate, usual, score
 		}
 	}
