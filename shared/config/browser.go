@@ -52,7 +52,7 @@ type BrowserCookie struct {
 type Action struct {
 	// Type is "wait", "click", "fill", "scroll", "execute_script" or "hover".
 	Type      string `json:"type" required:"true" oneof:"wait click fill scroll execute_script hover"`
-	Selector  string `json:"selector,omitempty"`
+	Selector  string `json:"selector,omitempty" refs:"selector"`
 	Value     string `json:"value,omitempty" refs:"page"`
 	Script    string `json:"script,omitempty" refs:"literal"`
 	Direction string `json:"direction,omitempty" oneof:"down up bottom top"`

@@ -26,6 +26,7 @@ const defaultDedupTTL = 14 * 24 * time.Hour
 // Job is where every job gets its config. It freezes a valid workflow for one run, and adds to faults what is
 // wrong with that run. With no steps the job is a spider, or a list of w.URLs. w is not changed.
 func (w *Workflow) Job(run Run, faults *fault.List) Job {
+	w = w.withNumbers(run, faults)
 	job := w.fetchingFor(run, faults)
 	job.BaseURL = job.standardURL(faults, "base_url", cmp.Or(run.BaseURL, w.BaseURL))
 	job.SeedURL = job.standardURL(faults, "seed_url", run.SeedURL)

@@ -40,9 +40,13 @@ func parse(text []byte, into interface{ validate(faults *fault.List) }, path str
 	if !ok {
 		return false
 	}
-	if _, ok := value.(map[string]any); !ok {
+	object, ok := value.(map[string]any)
+	if !ok {
 		unread.Add("", "%v", jsonvalue.Mismatch("an object", value))
 		return false
+	}
+	if w, ok := into.(*Workflow); ok {
+		w.open = takeOpenNumbers(object, &unread)
 	}
 	decode(value, reflect.ValueOf(into).Elem(), "", &unread)
 	into.validate(&invalid)

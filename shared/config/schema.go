@@ -134,6 +134,7 @@ func numberSchema(t reflect.Type, tag reflect.StructTag) schema {
 	if t == reflect.TypeFor[Span]() {
 		s["pattern"] = `^\s*(` + quoted + `|(` + spanPart + `)+)\s*$`
 	}
+	s["pattern"] = s["pattern"].(string) + `|\$\{(variables|metadata)\.`
 	if low, high, ok := rangeOf(tag); ok {
 		s["minimum"], s["maximum"] = low, high
 	}

@@ -36,6 +36,7 @@ type StepConfig struct {
 	Headers         map[string]string `json:"headers,omitempty" refs:"page"`
 	QueryParams     map[string]string `json:"query_params,omitempty" refs:"page"`
 	Body            *Body             `json:"body,omitempty" refs:"page"`
+	Form            *Form             `json:"form,omitempty"`
 	Authentication  *Authentication   `json:"authentication,omitempty"`
 	FollowRedirects *bool             `json:"follow_redirects,omitempty"`
 	// Timeout bounds each request.
@@ -57,11 +58,20 @@ type Body struct {
 	Data any `json:"data"`
 }
 
+// Form is one on the page at a step's URL. The step fills it in, submits it, and reads the answer.
+type Form struct {
+	Selector string `json:"selector,omitempty" refs:"selector"`
+	// Fields holds, by name, a text, a number, a boolean or a list of those.
+	Fields map[string]any `json:"fields,omitempty" refs:"page"`
+	// Submit is the CSS selector of the button to press.
+	Submit string `json:"submit,omitempty" refs:"selector"`
+}
+
 // Pagination leads from each page of a list to the next.
 type Pagination struct {
 	Enabled *bool `json:"enabled,omitempty"`
-	// Type is "next_button", "url_pattern", "page_based", "offset_based" or "cursor_based".
-	Type     string `json:"type,omitempty" oneof:"next_button url_pattern page_based offset_based cursor_based"`
+	// Type is "next_button", "url_pattern", "page_based", "offset_based", "cursor_based" or "link_header".
+	Type     string `json:"type,omitempty" oneof:"next_button url_pattern page_based offset_based cursor_based link_header"`
 	MaxPages int    `json:"max_pages,omitempty" range:"0 1000000000"`
 
 	// Selector finds the link of next_button.

@@ -68,10 +68,18 @@ func (a Action) validate(faults *fault.List) {
 		return
 	}
 	allowOnly(faults, a, fmt.Sprintf("is not for the action %q", a.Type), append(own, "type", "optional", "timeout", "delay")...)
-	report(faults, "selector", selector.CheckCSS(a.Selector))
+	report(faults, "selector", checkCSS(a.Selector))
 	if a.Type != "scroll" && a.Duration == 0 && !slices.Contains(givenKeys(a), own[0]) {
 		faults.Add(own[0], "is required for the action %q", a.Type)
 	}
+}
+
+// checkCSS leaves a selector with references to be checked once they are filled in.
+func checkCSS(source string) error {
+	if strings.Contains(source, "${") {
+		return nil
+	}
+	return selector.CheckCSS(source)
 }
 
 func (c BrowserCookie) validate(faults *fault.List) {

@@ -23,10 +23,11 @@ func (s *Step) validatePagination(faults *fault.List) {
 		"page_based":   {"page_param", "start_page"},
 		"offset_based": {"offset_param", "limit_param", "limit", "start_offset"},
 		"cursor_based": {"cursor_param", "cursor_path"},
+		"link_header":  {},
 	}[p.Type]
 	if !known {
 		if p.Type == "" {
-			faults.Add("type", "is required; use one of: next_button, url_pattern, page_based, offset_based, cursor_based")
+			faults.Add("type", "is required; use one of: next_button, url_pattern, page_based, offset_based, cursor_based, link_header")
 		}
 		return
 	}
@@ -50,6 +51,8 @@ func (s *Step) validatePagination(faults *fault.List) {
 		if len(pointers) == 0 {
 			faults.Add("selector", `is required: it finds the link to the next page, like "a.next"`)
 		}
+	case "link_header":
+		refuse(faults, *p, `is not for the type "link_header", whose next page is in the Link header`, "selector", "next_page_indicator")
 	case "url_pattern":
 		if strings.Contains(p.URLTemplate, "{page}") {
 			validateURL(faults, "url_template", strings.ReplaceAll(p.URLTemplate, "{page}", "1"))

@@ -30,6 +30,13 @@ func (s *Step) validateRequest(faults *fault.List) {
 			faults.Add("body", "a HEAD request has no body")
 		}
 	}
+	if c.Form != nil {
+		under(faults, "form", c.Form.validate)
+		refuse(faults, *c, "is not for a step with a form, which says itself how it is sent", "body", "http_method")
+		if s.Method == MethodBrowser || c.handlesPage() {
+			faults.Add("form", `is for plain HTTP; in a browser, use the actions "fill" and "click"`)
+		}
+	}
 	if c.Authentication != nil {
 		under(faults, "authentication", c.Authentication.validate)
 	}
@@ -64,6 +71,22 @@ var (
 func validateEncoding(faults *fault.List, path, label string) {
 	if _, err := htmlindex.Get(label); label != "" && err != nil {
 		faults.Add(path, `unknown encoding %.40q; use a name that browsers know, like "utf-8", "windows-1252" or "shift_jis"`, label)
+	}
+}
+
+func (f *Form) validate(faults *fault.List) {
+	report(faults, "selector", checkCSS(f.Selector))
+	report(faults, "submit", checkCSS(f.Submit))
+	for _, name := range sortedKeys(f.Fields) {
+		values, isList := f.Fields[name].([]any)
+		if !isList {
+			values = []any{f.Fields[name]}
+		}
+		for _, value := range values {
+			if _, err := asText(value); err != nil {
+				report(faults, fault.Key("fields", name), jsonvalue.Mismatch("text, a number, true, false or a list of those", value))
+			}
+		}
 	}
 }
 

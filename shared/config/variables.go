@@ -14,7 +14,7 @@ import (
 func (w *Workflow) Warnings(env func(name string) bool) fault.List {
 	var warnings fault.List
 	seen := map[template.Ref]bool{}
-	for _, u := range usesIn(w) {
+	for _, u := range append(usesIn(w), w.numberUses()...) {
 		if seen[u.Ref] {
 			continue
 		}

@@ -42,6 +42,8 @@ type Workflow struct {
 	Global Global `json:"global_config"`
 	// Variables holds JSON values, as package jsonvalue reads them.
 	Variables map[string]any `json:"variables,omitempty" refs:"job"`
+
+	open []openNumber
 }
 
 // Dedup says what to keep of a page that nearly repeats another.

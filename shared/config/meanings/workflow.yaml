@@ -80,6 +80,7 @@ StepConfig:
   headers: Headers for this step, over those of `global_config`.
   query_params: Parameters to set in the URL's query.
   body: The request's body.
+  form: Fills in and submits a [form](guides/workflows.md#forms) of the page at `url`, and reads the answer. Not for a browser.
   authentication: Takes the place of the one in `global_config`.
   follow_redirects: Default `true`.
   timeout: Seconds for each request. Default `global_config.timeout.http_request`, or `page_load` in a browser.
@@ -93,11 +94,16 @@ Body:
   type: Default `json`.
   data: Any JSON value, or for a form an object of its fields. In JSON, a string that is one `${…}` alone keeps that value's type.
 
+Form:
+  selector: Finds the form, or an element in it or around it. Default the form that has the most of `fields`, or the button at `submit`.
+  fields: The values to fill in, by the controls' names. A list gives several, `true` ticks a box and `false` clears it, and an option may be given by its text. Other controls keep the page's values.
+  submit: Finds the button or postback link to press. Default the button that `fields` names, or else the form's first.
+
 Pagination:
   enabled: Default `true`. A block that is switched off may keep its keys.
   type: Required. Each type takes only its own keys.
   max_pages: The most pages to read of each list. Default no limit.
-  selector: Finds the link to the next page. `next_button` requires it, and in a browser clicks one that has no link; with another type, the list ends where it matches nothing.
+  selector: Finds the link to the next page. `next_button` requires it, and presses one that has no link; with another type, the list ends where it matches nothing.
   url_template: For `url_pattern`, which requires it. A URL with `{page}` where the number goes.
   page_param: For `page_based`. The parameter that holds the page's number. Default `page`.
   start_page: For `page_based` and `url_pattern`. The first page's number, if the seed is on none. Default 1.
