@@ -43,7 +43,9 @@ func TestEachJobFillsInItsOwnNumbers(t *testing.T) {
 
 func TestANumberThatDoesNotFitIsAFaultOfTheJob(t *testing.T) {
 	t.Parallel()
-	w := mustParse(t, `{base_url: "https://shop.test", variables: {key: "${ENV.KEY}"}, steps: [{name: a, type: scrape, config: {timeout: "${variables.t}"}}]}`)
+	w := mustParse(t, `base_url: "https://shop.test"
+variables: {key: "${ENV.KEY}"}
+steps: [{name: a, type: scrape, config: {timeout: "${variables.t}"}}]`)
 	require.Len(t, w.Warnings(nil), 1)
 	for want, variables := range map[string]map[string]any{
 		"is not set":              nil,
@@ -59,6 +61,8 @@ func TestANumberThatDoesNotFitIsAFaultOfTheJob(t *testing.T) {
 	}
 
 	var faults fault.List
-	mustParse(t, `{base_url: "https://shop.test", variables: {n: "${ENV.N}"}, spider: {max_pages: "${variables.n}"}}`).Job(Run{}, &faults)
+	mustParse(t, `base_url: "https://shop.test"
+variables: {n: "${ENV.N}"}
+spider: {max_pages: "${variables.n}"}`).Job(Run{}, &faults)
 	assert.ErrorContains(t, faults.Err(), "spider.max_pages: ${ENV.N} has no value here")
 }

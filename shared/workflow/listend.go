@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/trawl/trawl/shared/htmlform"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -83,7 +84,7 @@ func (p *paging) showsEnd() bool {
 	}
 	if noItems, trouble := p.whyEmpty(); noItems || trouble {
 		return noItems
-	} else if at.Clicks > 0 {
+	} else if at.Clicks > 0 || at.Form != nil {
 		return at.Appearance.Short || !p.offersNext()
 	}
 	title := titleOf(p.page.tree)
@@ -131,8 +132,8 @@ func (p *paging) checkRepeatedPage() *Error {
 	pointer, _ := p.pointer()
 	link, _ := pointer.(href)
 	next, _ := p.follow(string(link))
-	redirected := p.answer.URL.Canonical() != p.task.URL.Canonical()
-	if pointer == (click{}) || redirected || !next.IsZero() && next.Canonical() == p.task.URL.Canonical() {
+	redirected := at.Form == nil && p.answer.URL.Canonical() != p.task.URL.Canonical()
+	if _, pressed := pointer.(htmlform.Press); pressed || pointer == (click{}) || redirected || !next.IsZero() && next.Canonical() == p.task.URL.Canonical() {
 		return p.unprovenEnd("repeats an earlier page")
 	}
 	return nil

@@ -23,7 +23,9 @@ type nextLink struct {
 func (n *nextLink) saysMore() (more, said bool) {
 	hasNext := n.step.pager.hasNext
 	if hasNext == nil {
-		return false, false
+		_, more = nextInHeader(n.answer.Header)
+		more = more && n.step.pager.is(linkHeader)
+		return more, more
 	}
 	if n.page.tree != nil {
 		matches := n.page.search.Find(hasNext.css, n.page.tree)
@@ -41,10 +43,13 @@ func isSet(value any) bool {
 // href is a pointer that is surely a link.
 type href string
 
-// pointer returns what the page says of the next one: a link, a number, a cursor or a click. It is
+// pointer returns what the page says of the next one: a link, a number, a cursor, a press or a click. It is
 // nil if the next page is found by counting, and why is set if there is no next page.
 func (n *nextLink) pointer() (pointer any, why string) {
 	g := n.step.pager
+	if g.is(linkHeader) {
+		return n.headerPointer()
+	}
 	counted := !g.is(nextButton) && !g.is(cursorBased)
 	l := cmp.Or(g.next, g.link)
 	if l == nil {
@@ -84,7 +89,9 @@ func (n *nextLink) htmlPointer(l *locator, counted bool) (pointer any, why strin
 			}
 		}
 	}
-	if n.clicks(l, matches) {
+	if press, ok := n.press(matches); ok {
+		return press, ""
+	} else if n.clicks(l, matches) {
 		return click{}, ""
 	} else if n.step.source == nil && n.in.Page.Before == 0 && buttons.Length() == 0 {
 		n.warn("The pagination's selector %q matched nothing at %s, so it is taken as the only page", l.source, n.task.URL)
@@ -161,7 +168,7 @@ func (n *nextLink) lostParams(other weburl.URL) (names []string) {
 		"limit", "per_page", "page_size", "size",
 	}
 	list := n.task.URL
-	if n.answer.Rendered && n.answer.URL.Path() != list.Path() { // actions have led on from the seed, as from a login page
+	if n.answer.Rendered && n.answer.URL.Path() != list.Path() || n.step.submits(&n.in.Page) != NoForm { // actions or a form have led on from the seed, as from a login page
 		list = n.answer.URL
 	}
 	_, filters, _ := strings.Cut(list.WithoutRoute().Canonical(), "?")

@@ -19,6 +19,7 @@ const (
 	pageBased   = "page_based"
 	offsetBased = "offset_based"
 	cursorBased = "cursor_based"
+	linkHeader  = "link_header"
 )
 
 // pager puts a position in a step's requests. A nil pager is that of a step with one page.
@@ -97,6 +98,22 @@ func (c *compiler) slot(s *step, configured, usual string, keys ...string) slot 
 }
 
 func (g *pager) is(kind string) bool { return g != nil && g.Type == kind }
+
+// params returns the names of the parameters that the pager sets.
+func (g *pager) params() []string {
+	if g == nil {
+		return nil
+	}
+	return slices.DeleteFunc([]string{g.param.name, g.limit.name}, func(name string) bool { return name == "" })
+}
+
+// indicator names what says that there is more.
+func (g *pager) indicator() string {
+	if g.hasNext == nil && g.is(linkHeader) {
+		return "its Link header"
+	}
+	return "has_next_indicator"
+}
 
 // isLast reports whether max_pages ends the list at a position.
 func (g *pager) isLast(at *position) bool { return g.MaxPages > 0 && at.Before+1 >= g.MaxPages }

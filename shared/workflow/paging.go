@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strconv"
 
+	"github.com/trawl/trawl/shared/htmlform"
 	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -37,6 +38,7 @@ func (p *paging) laterEmptyPage() *Error {
 func (p *paging) skipEmptyPage() {
 	at := p.in.Page
 	at.Empty++
+	p.yield.Fleeting = p.step.pager.is(linkHeader)
 	switch more, said := p.saysMore(); {
 	case !said && at.Promise == byHasNext:
 		p.end("the page is empty")
@@ -45,7 +47,7 @@ func (p *paging) skipEmptyPage() {
 		p.end("the page is empty")
 	case at.Empty > maxEmptyPages:
 		p.end("the page is empty")
-		p.warnIncomplete("%d pages in a row are empty, up to %s, though has_next_indicator says that there are more", at.Empty, p.task.URL)
+		p.warnIncomplete("%d pages in a row are empty, up to %s, though %s says that there are more", at.Empty, p.task.URL, p.step.pager.indicator())
 	default:
 		p.yieldNextPage(at)
 	}
@@ -70,7 +72,7 @@ func (p *paging) continueList(itemIDs []string) *Error {
 		return nil
 	}
 	err := p.checkRepeatedPage()
-	p.yield, p.warnings = Yield{}, nil
+	p.yield, p.warnings = Yield{Fleeting: p.step.pager.is(linkHeader)}, nil
 	p.end("the page has nothing new")
 	p.warnIfMore("has nothing new")
 	return err
@@ -79,7 +81,7 @@ func (p *paging) continueList(itemIDs []string) *Error {
 // warnIfMore is for a page that ends its list, whatever the site says.
 func (p *paging) warnIfMore(fault string) {
 	if more, _ := p.saysMore(); more {
-		p.warnIncomplete("%s %s, though has_next_indicator says that there is more; check that the site reads the pagination's parameter", p.task.URL, fault)
+		p.warnIncomplete("%s %s, though %s says that there is more; check that the site reads the pagination's parameter", p.task.URL, fault, p.step.pager.indicator())
 	}
 }
 
@@ -97,7 +99,7 @@ func (p *paging) yieldNextPage(at position) {
 	case g.isLast(&at):
 		p.end("max_pages is %d", g.MaxPages)
 		beyond := "go on to " + next.URL.String()
-		if next.Click {
+		if next.Click || next.URL == p.task.URL && g.is(nextButton) {
 			beyond = "click on at " + next.URL.String()
 		}
 		// Where pages are only counted, a short one is the last.
@@ -132,9 +134,13 @@ func (p *paging) nextTask(at position) (_ Task, why string) {
 		return Task{}, why
 	} else if _, ok := pointer.(click); ok {
 		return p.requestable(p.clickTask(at))
+	} else if press, ok := pointer.(htmlform.Press); ok {
+		p.yield.Fleeting = true
+		return p.requestable(p.formTask(at, press))
 	}
 
 	in := p.in.withPosition(p.advance(at))
+	in.Page.PastLast = p.isAnnouncedLast(in.Page.Number - 1)
 	for _, ref := range p.step.late {
 		if value, ok := dig(p.page.value, ref.Key); ref.Source == template.Response && ok {
 			in.Refs[ref.String()] = value
@@ -182,6 +188,7 @@ func (p *paging) advance(at position) position {
 	}
 	at.Before, at.Number, at.Offset = at.Before+1, at.Number+1, at.Offset+stride
 	at.Size, at.Given, at.Linked, at.Clicks = max(at.Size, p.size()), false, false, 0
+	at.Form = nil
 	return at
 }
 

@@ -22,6 +22,10 @@ type position struct {
 	Linked bool `json:"linked,omitempty"`
 	// Clicks counts those on the next button since the URL was loaded.
 	Clicks int `json:"clicks,omitempty"`
+	// Form is set if the page is the answer to the next button's form.
+	Form *keptForm `json:"form,omitempty"`
+	// PastLast is set if the page before was the last, by the total of pages that it gave.
+	PastLast bool `json:"past_last,omitempty"`
 	// Promise is how the page before said that there is this one, if it did.
 	Promise promise `json:"promise,omitempty"`
 

@@ -43,7 +43,12 @@ func (p *preflight) findOriginsAndSecrets() {
 			}
 		}
 		samples = append(samples, (&scope{secrets: p.secrets}).address(withLate(s.access.auth.signInURL, "late")))
-		for name, t := range s.query {
+		params := appendNamed(nil, s.query)
+		if s.form != nil { // which may be sent in a URL
+			params = appendLeaves(params, "", s.body.data)
+		}
+		for _, param := range params {
+			name, t := param.name, param.text
 			samples = append(samples, (&scope{secrets: p.secrets}).address(append(text{{value: "?" + escape(name) + "=", written: true}}, withLate(t, "late")...)))
 		}
 	}

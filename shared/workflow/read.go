@@ -203,6 +203,8 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 	s, in := r.step, r.in
 	r.yield.Warning = p.Withheld(t)
 	switch {
+	case r.paging.endsAfterAnnouncedLast(status):
+		return r.yield, true
 	case in.Page.Before > 0 && (status == http.StatusNotFound || status == http.StatusGone):
 		r.paging.end("it is past the last page (HTTP %d)", status)
 		r.yield.Abrupt = !in.Page.Appearance.Short

@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/selector"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -19,6 +20,8 @@ type browser struct {
 	*config.Browser
 	// cookies and values hold the text of each of Cookies and of Actions.
 	cookies, values []text
+	// selectors holds that of each of Actions.
+	selectors []string
 }
 
 // browser compiles a step's browser keys, and lays the headers among them over those above.
@@ -32,6 +35,14 @@ func (c *compiler) browser(path string, step int, from *config.Browser, above ac
 	}
 	for i, action := range from.Actions {
 		b.values = append(b.values, c.text(fault.Index(path+".actions", i)+".value", action.Value))
+		at := fault.Index(path+".actions", i) + ".selector"
+		source := c.fixed(at, action.Selector)
+		if err := selector.CheckCSS(source); err != nil {
+			c.faults.Add(at, "%v", err)
+		} else if action.Selector != "" && strings.TrimSpace(source) == "" {
+			c.faults.Add(at, "is empty once it is filled in")
+		}
+		b.selectors = append(b.selectors, source)
 	}
 	a := above.withHeaders(c.texts(path+".extra_headers", from.ExtraHeaders))
 	if from.UserAgent != "" {
@@ -59,7 +70,7 @@ func (b *browser) fill(sc *scope) *Render {
 		r.Cookies = append(r.Cookies, cookie)
 	}
 	for i, action := range b.Actions {
-		action.Value = sc.text(b.values[i])
+		action.Selector, action.Value = b.selectors[i], sc.text(b.values[i])
 		if action.Type == "scroll" {
 			action.Direction, action.Count = cmp.Or(action.Direction, "bottom"), cmp.Or(action.Count, 1)
 		}

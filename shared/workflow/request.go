@@ -29,6 +29,7 @@ func (p *Program) Request(t Task) (Request, error) {
 		FollowRedirects: p.job.FollowRedirects,
 		Encoding:        s.encoding(),
 		JSON:            s.extractor.json,
+		Submits:         s.submits(&in.Page),
 	}
 	if own := s.Config.FollowRedirects; own != nil {
 		r.FollowRedirects = *own
@@ -58,7 +59,7 @@ func (p *Program) Request(t Task) (Request, error) {
 	}
 	if len(p.job.Steps) > 0 || s.browser != nil {
 		// An archived page gives no picture.
-		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && !s.Config.TakesScreenshot() && !s.setsTheScene()
+		r.Reusable = s.Type == config.StepScrape && !s.extractor.lists && s.pager == nil && s.form == nil && !s.Config.TakesScreenshot() && !s.setsTheScene()
 	}
 	r.Recipe = p.recipe(s, t, in, r.FollowRedirects)
 	return r, nil
@@ -86,7 +87,7 @@ func (p *Program) recipe(s *step, t Task, in *input, follow bool) [16]byte {
 func (s *step) send(sc *scope) (method string, body []byte) {
 	at := &sc.input.Page
 	switch {
-	case at.Linked:
+	case at.Linked, s.form != nil && s.submits(at) == NoForm:
 		return http.MethodGet, nil
 	case s.body == nil:
 		return s.method, nil
@@ -119,6 +120,9 @@ func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
 	}
 	if method != http.MethodGet || body != nil || len(varying) > 0 {
 		t.Identity = method + " " + digest(string(body)+jsonOf(varying))
+	}
+	if in.Page.Form != nil {
+		t.Identity = strings.TrimSpace(fmt.Sprintf("form %d %s", in.Page.Before, t.Identity))
 	}
 	if t.Click {
 		t.Identity = strings.TrimSpace(fmt.Sprintf("click %d %s", in.Page.Clicks, t.Identity))

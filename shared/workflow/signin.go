@@ -69,7 +69,7 @@ func (b *browser) signInActions() (count int) {
 		return 0
 	}
 	for i, action := range b.Actions {
-		if action.Type == "fill" && (passwordName.MatchString(action.Selector) || b.values[i].uses(isSecret)) {
+		if action.Type == "fill" && (passwordName.MatchString(b.selectors[i]) || b.values[i].uses(isSecret)) {
 			count = i + 1
 		}
 	}
@@ -79,7 +79,7 @@ func (b *browser) signInActions() (count int) {
 	// A box such as "remember me" may be ticked on the way to the button.
 	rest := b.Actions[count:]
 	for i, action := range rest {
-		if sends(action) && (i+1 == len(rest) || !tickBox.MatchString(action.Selector)) {
+		if sends(action) && (i+1 == len(rest) || !tickBox.MatchString(b.selectors[count+i])) {
 			return count + i + 1
 		}
 	}

@@ -24,6 +24,7 @@ type step struct {
 	url     text
 	query   map[string]text
 	body    *body
+	form    *form
 	access  access
 	browser *browser
 	// late holds the refs of its requests that have a value only once there is a task.
@@ -44,6 +45,9 @@ func (c *compiler) step(index int, global access) *step {
 	s.url = c.text(path+".url", cfg.URL)
 	s.query = c.texts(path+".query_params", cfg.QueryParams)
 	s.body = c.body(path+".body", cfg.Body)
+	if cfg.Form != nil {
+		s.form, s.body = c.form(path+".form", cfg.Form)
+	}
 	s.browser, s.access = c.browser(path, index, &cfg.Browser, global)
 	s.access = c.access(path, s.access, cfg.Headers, cfg.Authentication)
 	s.method = http.MethodGet

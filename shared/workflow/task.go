@@ -30,6 +30,8 @@ type Task struct {
 type Request struct {
 	Method string
 	Body   []byte
+	// Submits, if set, says that a form gives the URL, the method and the body instead.
+	Submits Submits
 	// Header may go to any origin. Private holds credentials, cookies and custom headers, and goes
 	// only to an origin that is Configured. Both are the caller's to change.
 	Header, Private http.Header
@@ -126,6 +128,9 @@ type Yield struct {
 	// Unexplained is set if a list's first page has no items and does not say that there are none, or
 	// a page that a full one promised has none. Abrupt is set if any full page is followed by no items.
 	Unexplained, Abrupt bool
+	// Fleeting is set if the way on depends on what a stored copy of the answer cannot give: a form's
+	// tokens and cookies, or the lack of a header. The next run must fetch it in full.
+	Fleeting bool
 	// NeedsClick is set if the list may go on by a button with no link, and the answer was not
 	// Rendered. Warning says so too.
 	NeedsClick bool

@@ -58,7 +58,7 @@ func (s *step) sentTexts() []sentText {
 			all = append(all, sentText{b.Cookies[i].Name, t})
 		}
 		for i, t := range b.values {
-			all = append(all, sentText{b.Actions[i].Selector, t})
+			all = append(all, sentText{b.selectors[i], t})
 		}
 	}
 	return all

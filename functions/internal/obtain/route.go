@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 // EscalateError passes a task to the fleet.
@@ -26,7 +27,7 @@ type router struct {
 // get takes the cheapest source that the step's method allows and that gives the page itself.
 func (r router) get(ctx context.Context) (*read.Body, error) {
 	switch method := r.Plan.Config.Fetcher(r.Task.Step); {
-	case method == config.MethodHTTP || r.Request.Render == nil:
+	case method == config.MethodHTTP || r.Request.Render == nil || r.Request.Submits != workflow.NoForm:
 		return r.overHTTP(ctx)
 	case method == config.MethodBrowser || r.Request.Render.Clicks > 0 || r.Task.URL.Route() != "":
 		return r.browser.get(ctx)

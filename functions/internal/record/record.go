@@ -77,7 +77,7 @@ func (r *Recorder) Response(body *read.Body, reading *read.Reading) (draft redac
 		FetchedAt: body.At, HTTPStatus: body.Status, FinalURL: body.URL.String(), ContentType: body.Header.Get("Content-Type"),
 		ETag: body.Header.Get("ETag"), LastModified: body.Header.Get("Last-Modified"),
 	}
-	if !body.Parsed.IsBlank() && !r.givesCookies(body) {
+	if !body.Parsed.IsBlank() && !reading.Fleeting && !r.givesCookies(body) {
 		draft.Response.Stamp = r.Chain.Stamp(body.Header)
 	}
 	if !r.IsPreview() {

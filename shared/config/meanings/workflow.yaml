@@ -95,7 +95,7 @@ Body:
   data: Any JSON value, or for a form an object of its fields. In JSON, a string that is one `${…}` alone keeps that value's type.
 
 Form:
-  selector: Finds the form, or an element in it or around it. Default the form that has the most of `fields`, or the button at `submit`.
+  selector: Finds the form, or an element in it or around it. Default the first form that has all of `fields`, and the button at `submit`.
   fields: The values to fill in, by the controls' names. A list gives several, `true` ticks a box and `false` clears it, and an option may be given by its text. Other controls keep the page's values.
   submit: Finds the button or postback link to press. Default the button that `fields` names, or else the form's first.
 

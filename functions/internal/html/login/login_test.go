@@ -106,13 +106,13 @@ func TestAFormIsFilledAsABrowserWould(t *testing.T) {
 			<button type=button name=show>Show</button><button name=op value=in>Go</button><input type=submit name=reset value=Reset>
 		</form><input type=hidden name=outside value=1 form=in><input type=hidden name=stray value=1>`), given)
 	require.True(t, ok)
-	rest, action := found.Fill(given)
+	rest, action, _ := found.Fill(given)
 	assert.Equal(t, "csrf=a%26b&op=in&outside=1&realm=2&stay=on&trap=", rest.Encode())
 	assert.Equal(t, "/session", action)
 
 	found, ok = login.FindForm(read(`<table><form method=post><tr><td><input type=hidden name=t value=1><input type=password name=pass></tr></form></table>`), given)
 	require.True(t, ok)
-	rest, _ = found.Fill(given)
+	rest, _, _ = found.Fill(given)
 	assert.Equal(t, "t=1", rest.Encode())
 
 	_, ok = login.FindForm(read(`<form action=/newsletter><input name=user></form>`), given)

@@ -96,7 +96,7 @@ func (s *Session) chain(task frontier.Task, request workflow.Request) *Chain {
 func (c *Chain) Side(u weburl.URL) *Chain {
 	request := c.request
 	request.Header, request.Private = without(request.Header, "Accept"), without(request.Private, "Accept")
-	request.FollowRedirects = true
+	request.FollowRedirects, request.Submits = true, workflow.NoForm
 	side := c.session.chain(frontier.Task{URL: u, Via: u, Step: c.task.Step}, request)
 	side.parent, side.page, side.patient, side.asGET = c, c.page, true, true
 	return side
@@ -105,7 +105,14 @@ func (c *Chain) Side(u weburl.URL) *Chain {
 // Get requests the URL, follows its redirects, and returns the last body, parsed. An error that is neither a *taskerr.Error nor
 // a LaterError is a fault of Trawl's own services, or the end of ctx.
 func (c *Chain) Get(ctx context.Context) (*read.Body, error) {
-	return c.signedIn(ctx, c.get)
+	switch c.request.Submits {
+	case workflow.StepForm:
+		return c.signedIn(ctx, c.submitStepForm)
+	case workflow.NextForm:
+		return c.signedIn(ctx, c.submitNextForm)
+	default:
+		return c.signedIn(ctx, c.get)
+	}
 }
 
 // Restart lets the chain be used again, from its task's own URL.
@@ -141,7 +148,7 @@ func (c *Chain) signedIn(ctx context.Context, get func(context.Context, weburl.U
 // Resumable reports whether a task that is given back can go on from Final, which it does by GET.
 // The fleet's tasks always start from their own URL.
 func (c *Chain) Resumable() bool {
-	return c.method() == http.MethodGet && !c.rendering && c.task.Escalated == ""
+	return c.method() == http.MethodGet && c.request.Submits == workflow.NoForm && !c.rendering && c.task.Escalated == ""
 }
 
 // get requests u and whatever it redirects to.
@@ -149,9 +156,12 @@ func (c *Chain) get(ctx context.Context, u weburl.URL) (*read.Body, error) {
 	c.visits[u]++
 	reply, err := c.hop(ctx, u)
 	if err == nil && reply.Status == http.StatusNotModified {
+		confirmation := reply.Header
 		if reply, err = c.Copy.Recall(ctx); reply == nil && err == nil {
 			c.Copy, c.patient = nil, true
 			reply, err = c.hop(ctx, u)
+		} else if err == nil {
+			c.freshen(reply.Header, confirmation)
 		}
 	}
 	if err != nil {

@@ -131,7 +131,21 @@ func (s *Sender) scrub(header http.Header) {
 			if s.grant != nil && s.grant.token != "" {
 				value = strings.ReplaceAll(value, s.grant.token, "[token]")
 			}
-			values[i] = s.session.program.Scrub(value)
+			if name == "Link" {
+				values[i] = s.session.program.ScrubLink(value)
+			} else {
+				values[i] = s.session.program.Scrub(value)
+			}
+		}
+	}
+}
+
+// freshen lays over a stored header what a 304 says anew of the list that the page is in.
+func (s *Sender) freshen(stored, confirmation http.Header) {
+	s.scrub(confirmation)
+	for name, values := range confirmation {
+		if name == "Link" || strings.Contains(strings.ToLower(name), "page") {
+			stored[name] = values
 		}
 	}
 }

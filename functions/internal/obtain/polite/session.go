@@ -83,11 +83,11 @@ func (s *sessionLogin) prepare(ctx context.Context) (*Chain, error) {
 	if shown := read.LoginCandidate(reply); shown != nil {
 		defer shown.Release()
 		if form, ok := login.FindForm(shown, s.given); ok {
-			rest, action := form.Fill(s.given)
+			rest, action, posts := form.Fill(s.given)
 			if from = reply.URL; len(rest) > 0 {
 				body = bytes.Join([][]byte{[]byte(rest.Encode()), body}, []byte("&"))
 			}
-			if form.Posts {
+			if posts {
 				if target, err = s.actionURL(reply.URL, shown.Base, action); err != nil {
 					return nil, err
 				}
