@@ -54,6 +54,7 @@ type (
 	Prior        = records.Prior
 	Item         = records.Item
 	Fill         = ledger.Fill
+	Unconverted  = ledger.Unconverted
 	Link         = ledger.Link
 	HostNews     = hosts.News
 	Rest         = hosts.Rest

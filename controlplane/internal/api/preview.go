@@ -91,7 +91,11 @@ func (s *PreviewService) previewPages(ctx context.Context, job frontier.Job, res
 			item := &trawlv1.PreviewItem{}
 			for _, f := range fields {
 				value := string(f.Value)
-				item.Fields = append(item.Fields, &trawlv1.PreviewField{Name: f.Name, Matched: value != "null" && value != "[]", Value: value})
+				field := &trawlv1.PreviewField{Name: f.Name, Matched: value != "null" && value != "[]", Value: value}
+				if u, ok := job.Steps[record.Step].Unconverted[f.Name]; ok && !field.Matched {
+					field.Unconverted = unconvertedMessage(f.Name, u)
+				}
+				item.Fields = append(item.Fields, field)
 			}
 			page.Items = append(page.Items, item)
 		}

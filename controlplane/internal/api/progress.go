@@ -52,8 +52,15 @@ func stepMessages(j frontier.Job) []*trawlv1.StepReport {
 			reports[i].Fields = append(reports[i].Fields,
 				&trawlv1.FieldFill{Name: name, Filled: filled, FillRate: ratio(float64(filled), float64(step.Items))})
 		}
+		for _, name := range slices.Sorted(maps.Keys(step.Unconverted)) {
+			reports[i].Unconverted = append(reports[i].Unconverted, unconvertedMessage(name, step.Unconverted[name]))
+		}
 	}
 	return reports
+}
+
+func unconvertedMessage(field string, u frontier.Unconverted) *trawlv1.Unconverted {
+	return &trawlv1.Unconverted{Field: field, Count: u.Count, Example: u.Example, Why: u.Why}
 }
 
 // progressOf reckons with some of a job's URLs, of which max_pages may leave only part to do.

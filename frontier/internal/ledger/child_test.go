@@ -31,6 +31,23 @@ func TestARetryRunsOnlyWhatFailedAndWhatThatLeadsTo(t *testing.T) {
 	require.EqualError(t, err, "Job still pending, cannot retry until it has ended")
 }
 
+func TestAValueThatARetryReadsAgainIsCountedOnce(t *testing.T) {
+	read := func(r ledger.Result, filled int64) ledger.Result {
+		r.Response, r.Fill = stored().Response, ledger.Fill{Items: 1, Filled: map[string]int64{"price": filled}}
+		r.Fill.Unconverted = map[string]ledger.Unconverted{"price": {Count: 1 - filled, Example: "ask"}}
+		return r
+	}
+	missing := ledger.Result{State: outcome.Failed, Reason: outcome.MissingField, HTTPStatus: 200}
+	parent := newWorld(t).crawl(listToDetail(), pages{"/list": lists("", "/a", "/b", "/c"), "/a": read(missing, 0), "/b": read(missing, 0), "/c": failed(503)})
+	assert.EqualValues(t, 2, parent.row().Steps[1].Unconverted["price"].Count)
+
+	retry := parent.child(parent.server.Retry(t.Context(), parent.row(), ledger.RetryOptions{}))
+	retry.run(pages{"/a": read(missing, 0), "/b": read(stored(), 1), "/c": read(stored(), 0)})
+	assert.Equal(t, ledger.Fill{
+		Items: 3, Filled: map[string]int64{"price": 1}, Unconverted: map[string]ledger.Unconverted{"price": {Count: 2, Example: "ask"}},
+	}, parent.row().Steps[1].Fill)
+}
+
 func TestOnlyALocalRetryKeepsTheHostsThatItsUserNamed(t *testing.T) {
 	spec := list("/")
 	spec.Input.Named = true

@@ -38,6 +38,7 @@ func (f *finisher) finish(ctx context.Context) error {
 		return err
 	}
 	f.traps().sumUp()
+	f.sumUpFields()
 	j.StopReason = f.stopReason()
 	j.Incomplete = j.Incomplete || j.StopReason != outcome.StopExhausted
 	if j.Sitemaps > j.maxSitemaps() && !j.full() {

@@ -47,14 +47,14 @@ type merge struct {
 
 func (m merge) takeTasks(ctx context.Context) error {
 	j := &m.job
+	counted := make([]int64, len(j.Steps))
 	for i, step := range m.retry.Steps {
 		j.Steps[i].add(step.Fill)
+		counted[i] = j.Steps[i].Items
 	}
 	err := m.eachTask(ctx, m.retry, `(state <> 'alias' OR record <> 0)`, m.takeTask)
-	for _, step := range j.Steps {
-		for field, n := range step.Filled {
-			step.Filled[field] = min(n, step.Items)
-		}
+	for i := range j.Steps {
+		j.Steps[i].recount(counted[i])
 	}
 	m.tasks.activity = activity{} // it is the retry's
 	return err

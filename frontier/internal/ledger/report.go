@@ -107,4 +107,6 @@ type Fill struct {
 	Items int64 `json:"items"`
 	// Filled has an entry for every field, even at zero.
 	Filled map[string]int64 `json:"filled,omitempty"`
+	// Unconverted has an entry for each field that had such values. A nested field is "outer.inner".
+	Unconverted map[string]Unconverted `json:"unconverted,omitempty"`
 }

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/google/uuid"
@@ -26,11 +25,6 @@ func (rv *review) run(ctx context.Context) error {
 	for i, step := range j.Steps {
 		if step.Items == 0 && rv.plan.Config.Leads(i) && step.StartedAt != nil {
 			rv.log.warnf("The step %s found no items", step.Name)
-		}
-		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
-			if step.Items > 0 && step.Filled[field] == 0 {
-				rv.log.warnf("The field %s of the step %s matched nothing in any of %d items", field, step.Name, step.Items)
-			}
 		}
 	}
 	if j.Mode == config.ModeRetry || j.Mode == config.ModePreview {

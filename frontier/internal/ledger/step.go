@@ -13,6 +13,7 @@ type Step struct {
 
 func (f *Fill) add(more Fill) {
 	f.Items += more.Items
+	f.addUnconverted(more.Unconverted)
 	for field, n := range more.Filled {
 		if f.Filled == nil {
 			f.Filled = map[string]int64{}

@@ -126,6 +126,47 @@ func TestAJobWaitsForItsTimeAndIsMadeOnceForItsKey(t *testing.T) {
 	assert.Equal(t, outcome.StatusCompleted, j.run(nil).Status)
 }
 
+func TestAFieldThatNoLongerConvertsIsDrift(t *testing.T) {
+	w := newWorld(t)
+	run := func(field string, priced, unconverted int64) (messages []string) {
+		page := lists("", "/a")
+		page.Fill = ledger.Fill{Items: 100, Filled: map[string]int64{"price": priced, "bids": 100}, Unconverted: map[string]ledger.Unconverted{
+			field: {Count: unconverted, Example: "ask", Why: "it has no amount"},
+		}}
+		for _, d := range w.crawl(listToDetail(), pages{"/list": page}).row().Drift {
+			messages = append(messages, d.Message)
+		}
+		return messages
+	}
+	const tail = ` values could not be converted, such as "ask": it has no amount`
+	for _, odd := range []int64{15, 15, 15, 20, 2} {
+		assert.Empty(t, run("price", 100-odd, odd))
+	}
+	assert.Equal(t, []string{"the field price of the step list used to convert, and now 40" + tail}, run("price", 60, 40))
+	assert.Equal(t, []string{"the field bids.sum of the step list used to convert, and now 250" + tail}, run("bids.sum", 100, 250))
+	assert.Equal(t, []string{"the field price of the step list is filled in 0% of items, where earlier runs had 85%; 100" + tail}, run("price", 0, 100))
+}
+
+func TestEachFieldsTroubleIsSummedUpOnce(t *testing.T) {
+	w := newWorld(t)
+	page := func(example string) ledger.Result {
+		r := stored()
+		r.Fill = ledger.Fill{Items: 1, Filled: map[string]int64{"price": 0, "badge": 0, "name": 1}, Unconverted: map[string]ledger.Unconverted{
+			"price": {Count: 1, Example: example, Why: "it has no amount"},
+		}}
+		return r
+	}
+	long := "\x00" + strings.Repeat("é", 5000)
+	j := w.crawl(listToDetail(), pages{"/list": lists("", "/a", "/b"), "/a": page(long), "/b": page(long)})
+	kept := j.row().Steps[1].Unconverted["price"]
+	assert.EqualValues(t, 2, kept.Count)
+	assert.Less(t, len(kept.Example), 200)
+	assert.Equal(t, []string{
+		`In the field price of the step detail, 2 values could not be converted, such as "` + kept.Example + `": it has no amount`,
+		"The field badge of the step detail matched nothing in any of 2 items",
+	}, j.warnings())
+}
+
 func TestACollapsedFieldOrItemCountIsDrift(t *testing.T) {
 	w := newWorld(t)
 	run := func(items, priced int64) ledger.Job {

@@ -65,10 +65,21 @@ func (r *Recorder) Record(ctx context.Context, body *read.Body, reading *read.Re
 	return draft, nil
 }
 
+func fillOf(y *workflow.Yield) frontier.Fill {
+	fill := frontier.Fill{Items: y.ItemCount, Filled: y.Filled}
+	if len(y.Unconverted) > 0 {
+		fill.Unconverted = make(map[string]frontier.Unconverted, len(y.Unconverted))
+	}
+	for field, u := range y.Unconverted {
+		fill.Unconverted[field] = frontier.Unconverted(u)
+	}
+	return fill
+}
+
 // Response returns the part of a result that a step keeps even if it fails, so that a re-extraction
 // can mend what a selector missed: the response, and how many fields were filled.
 func (r *Recorder) Response(body *read.Body, reading *read.Reading) (draft redact.Draft) {
-	draft.CheckedAt, draft.Fill = body.At, frontier.Fill{Items: reading.ItemCount, Filled: reading.Filled}
+	draft.CheckedAt, draft.Fill = body.At, fillOf(&reading.Yield)
 	if body.Source != outcome.Fetched {
 		draft.Response = &r.Task.Prior.Response
 		return draft

@@ -61,6 +61,10 @@ func Apply(p *workflow.Program, d Draft) Result {
 	for i, start := range r.TooLong {
 		r.TooLong[i] = p.Scrub(start)
 	}
+	for field, u := range r.Fill.Unconverted {
+		u.Example, u.Why = p.Scrub(u.Example), p.Scrub(u.Why)
+		r.Fill.Unconverted[field] = u
+	}
 	for i := range r.Items {
 		item := &r.Items[i]
 		item.Insight, item.Markdown = p.MaskJSON(item.Insight), p.Mask(item.Markdown)

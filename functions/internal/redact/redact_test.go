@@ -36,12 +36,14 @@ func TestNoPartOfAResultKeepsASecret(t *testing.T) {
 		Header: http.Header{"Content-Type": {echo}},
 		Result: frontier.Result{
 			Detail: echo, Note: echo, Warning: echo, TooLong: []string{echo}, Scene: errorlog.Scene{Tier: "http"},
+			Fill:  frontier.Fill{Unconverted: map[string]frontier.Unconverted{"price": {Example: echo, Why: echo}}},
 			Found: []frontier.Link{{URL: weburl.MustParse("https://shop.test/?t=" + secret)}},
 			Items: []frontier.Item{{Insight: `{"description":"` + echo + `"}`, Markdown: echo}},
 		},
 	}).Open()
 	for part, text := range map[string]string{
 		"detail": result.Detail, "note": result.Note, "warning": result.Warning, "long link": result.TooLong[0], "header": result.Scene.Headers["content-type"],
+		"example": result.Fill.Unconverted["price"].Example, "why": result.Fill.Unconverted["price"].Why,
 		"link": result.Found[0].URL.String(), "insight": result.Items[0].Insight, "markdown": result.Items[0].Markdown,
 	} {
 		assert.NotContains(t, text, secret, part)

@@ -90,6 +90,8 @@ func previewFields(item *trawlv1.PreviewItem) []string {
 		shown := matchedNothing
 		if field.GetMatched() {
 			shown = value(field.GetValue())
+		} else if u := field.GetUnconverted(); u != nil {
+			shown = "no value; " + notConverted(u)
 		}
 		rows = append(rows, []string{field.GetName(), shown})
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -33,14 +34,25 @@ func fillRates(step *trawlv1.StepReport) []string {
 	var rows [][]string
 	for _, field := range step.GetFields() {
 		remark := ""
-		if filled := field.GetFilled(); filled == 0 {
+		isOwn := func(u *trawlv1.Unconverted) bool {
+			return u.GetField() == field.GetName() || strings.HasPrefix(u.GetField(), field.GetName()+".")
+		}
+		if filled := field.GetFilled(); filled == 0 && !slices.ContainsFunc(step.GetUnconverted(), isOwn) {
 			remark = matchedNothing
 		} else if filled < step.GetItems() {
 			remark = "missing in " + number(step.GetItems()-filled)
 		}
 		rows = append(rows, []string{field.GetName(), fmt.Sprintf("%4s", percent(field.GetFillRate())), remark})
 	}
-	return terminal.Table(rows)
+	lines := terminal.Table(rows)
+	for _, u := range step.GetUnconverted() {
+		lines = append(lines, u.GetField()+": "+notConverted(u))
+	}
+	return lines
+}
+
+func notConverted(u *trawlv1.Unconverted) string {
+	return fmt.Sprintf(`%s not converted, such as "%s": %s`, plural(u.GetCount(), "value"), terminal.Excerpt(u.GetExample(), valueWidth), u.GetWhy())
 }
 
 // percent keeps 0% for none and 100% for all.

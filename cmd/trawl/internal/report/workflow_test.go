@@ -32,6 +32,23 @@ Step list: 1,000 items from 20 URLs
 Drift: cost has collapsed`)
 }
 
+func TestUnconvertedValuesAreNotSaidToMatchNothing(t *testing.T) {
+	t.Parallel()
+	odd := &trawlv1.Unconverted{Field: "cost", Count: 2, Example: "on\nrequest", Why: "it has no amount"}
+	const said = `2 values not converted, such as "on request": it has no amount`
+	job := &trawlv1.Job{Steps: []*trawlv1.StepReport{{
+		Name: "list", Items: 2, Fields: []*trawlv1.FieldFill{{Name: "cost"}}, Unconverted: []*trawlv1.Unconverted{odd},
+	}}}
+	assert.Contains(t, strings.Join(report.Summary{Job: job}.Lines(), "\n"), "  cost    0%  missing in 2\n  cost: "+said)
+
+	item := &trawlv1.PreviewItem{Fields: []*trawlv1.PreviewField{
+		{Name: "cost", Value: "null", Unconverted: odd}, {Name: "rate", Matched: true, Value: "12.50"},
+		{Name: "sold", Matched: true, Value: "false"}, {Name: "bids", Matched: true, Value: `[{"sum":3}]`},
+	}}
+	assert.Equal(t, []string{"  cost  no value; " + said, "  rate  12.50", "  sold  false", `  bids  [{"sum":3}]`},
+		report.Preview(&trawlv1.PreviewResponse{Pages: []*trawlv1.PreviewPage{{Items: []*trawlv1.PreviewItem{item}}}})[1:])
+}
+
 func TestAChangeInALongTextIsShownWhereItIs(t *testing.T) {
 	t.Parallel()
 	text := `"` + strings.Repeat("words ", 100)

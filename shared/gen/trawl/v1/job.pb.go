@@ -770,8 +770,9 @@ type StepReport struct {
 	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	Progress *StepProgress          `protobuf:"bytes,2,opt,name=progress,proto3" json:"progress,omitempty"`
 	// The items that its pages held. A page that lists nothing counts as one.
-	Items         int64        `protobuf:"varint,3,opt,name=items,proto3" json:"items,omitempty"`
-	Fields        []*FieldFill `protobuf:"bytes,4,rep,name=fields,proto3" json:"fields,omitempty"`
+	Items         int64          `protobuf:"varint,3,opt,name=items,proto3" json:"items,omitempty"`
+	Fields        []*FieldFill   `protobuf:"bytes,4,rep,name=fields,proto3" json:"fields,omitempty"`
+	Unconverted   []*Unconverted `protobuf:"bytes,5,rep,name=unconverted,proto3" json:"unconverted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -834,6 +835,84 @@ func (x *StepReport) GetFields() []*FieldFill {
 	return nil
 }
 
+func (x *StepReport) GetUnconverted() []*Unconverted {
+	if x != nil {
+		return x.Unconverted
+	}
+	return nil
+}
+
+// Unconverted counts a field's values that are null because they could not be given its type.
+type Unconverted struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A nested field is "outer.inner".
+	Field string `protobuf:"bytes,1,opt,name=field,proto3" json:"field,omitempty"`
+	Count int64  `protobuf:"varint,2,opt,name=count,proto3" json:"count,omitempty"`
+	// The start of the first such value, and what is wrong with it.
+	Example       string `protobuf:"bytes,3,opt,name=example,proto3" json:"example,omitempty"`
+	Why           string `protobuf:"bytes,4,opt,name=why,proto3" json:"why,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Unconverted) Reset() {
+	*x = Unconverted{}
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Unconverted) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Unconverted) ProtoMessage() {}
+
+func (x *Unconverted) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Unconverted.ProtoReflect.Descriptor instead.
+func (*Unconverted) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Unconverted) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *Unconverted) GetCount() int64 {
+	if x != nil {
+		return x.Count
+	}
+	return 0
+}
+
+func (x *Unconverted) GetExample() string {
+	if x != nil {
+		return x.Example
+	}
+	return ""
+}
+
+func (x *Unconverted) GetWhy() string {
+	if x != nil {
+		return x.Why
+	}
+	return ""
+}
+
 // FieldFill tells in how many of a step's items a field had a value.
 type FieldFill struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -846,7 +925,7 @@ type FieldFill struct {
 
 func (x *FieldFill) Reset() {
 	*x = FieldFill{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -858,7 +937,7 @@ func (x *FieldFill) String() string {
 func (*FieldFill) ProtoMessage() {}
 
 func (x *FieldFill) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -871,7 +950,7 @@ func (x *FieldFill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
 func (*FieldFill) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *FieldFill) GetName() string {
@@ -898,7 +977,7 @@ func (x *FieldFill) GetFillRate() float64 {
 type Drift struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Step  string                 `protobuf:"bytes,1,opt,name=step,proto3" json:"step,omitempty"`
-	// The field whose fill rate fell; unset if it is the number of items that did.
+	// The field whose fill rate fell, or whose values no longer convert. It is unset if the number of items fell.
 	Field *string `protobuf:"bytes,2,opt,name=field,proto3,oneof" json:"field,omitempty"`
 	Value float64 `protobuf:"fixed64,3,opt,name=value,proto3" json:"value,omitempty"`
 	// The median of up to nine earlier runs.
@@ -910,7 +989,7 @@ type Drift struct {
 
 func (x *Drift) Reset() {
 	*x = Drift{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -922,7 +1001,7 @@ func (x *Drift) String() string {
 func (*Drift) ProtoMessage() {}
 
 func (x *Drift) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -935,7 +1014,7 @@ func (x *Drift) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drift.ProtoReflect.Descriptor instead.
 func (*Drift) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Drift) GetStep() string {
@@ -988,7 +1067,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1079,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1092,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -1059,7 +1138,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1071,7 +1150,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1084,7 +1163,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -1147,7 +1226,7 @@ type Counts struct {
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1159,7 +1238,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1172,7 +1251,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -1270,7 +1349,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1282,7 +1361,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1295,7 +1374,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -1381,7 +1460,7 @@ type CreateJobRequest struct {
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1393,7 +1472,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1406,7 +1485,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -1607,7 +1686,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1619,7 +1698,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1632,7 +1711,7 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
@@ -1673,7 +1752,7 @@ type SubmitJobsRequest struct {
 
 func (x *SubmitJobsRequest) Reset() {
 	*x = SubmitJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1685,7 +1764,7 @@ func (x *SubmitJobsRequest) String() string {
 func (*SubmitJobsRequest) ProtoMessage() {}
 
 func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1698,7 +1777,7 @@ func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *SubmitJobsRequest) GetWebsiteIds() []string {
@@ -1829,7 +1908,7 @@ type SubmitJobsResponse struct {
 
 func (x *SubmitJobsResponse) Reset() {
 	*x = SubmitJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1841,7 +1920,7 @@ func (x *SubmitJobsResponse) String() string {
 func (*SubmitJobsResponse) ProtoMessage() {}
 
 func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1854,7 +1933,7 @@ func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SubmitJobsResponse) GetJobs() []*Job {
@@ -1904,7 +1983,7 @@ type SubmitSeedRequest struct {
 
 func (x *SubmitSeedRequest) Reset() {
 	*x = SubmitSeedRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1916,7 +1995,7 @@ func (x *SubmitSeedRequest) String() string {
 func (*SubmitSeedRequest) ProtoMessage() {}
 
 func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1929,7 +2008,7 @@ func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
 func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SubmitSeedRequest) GetWebsiteId() string {
@@ -2074,7 +2153,7 @@ type SubmitSeedResponse struct {
 
 func (x *SubmitSeedResponse) Reset() {
 	*x = SubmitSeedResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2086,7 +2165,7 @@ func (x *SubmitSeedResponse) String() string {
 func (*SubmitSeedResponse) ProtoMessage() {}
 
 func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2099,7 +2178,7 @@ func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
 func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *SubmitSeedResponse) GetJob() *Job {
@@ -2138,7 +2217,7 @@ type TriggerWebsiteRequest struct {
 
 func (x *TriggerWebsiteRequest) Reset() {
 	*x = TriggerWebsiteRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2150,7 +2229,7 @@ func (x *TriggerWebsiteRequest) String() string {
 func (*TriggerWebsiteRequest) ProtoMessage() {}
 
 func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2163,7 +2242,7 @@ func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *TriggerWebsiteRequest) GetWebsiteId() string {
@@ -2287,7 +2366,7 @@ type TriggerWebsiteResponse struct {
 
 func (x *TriggerWebsiteResponse) Reset() {
 	*x = TriggerWebsiteResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2299,7 +2378,7 @@ func (x *TriggerWebsiteResponse) String() string {
 func (*TriggerWebsiteResponse) ProtoMessage() {}
 
 func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2312,7 +2391,7 @@ func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *TriggerWebsiteResponse) GetJob() *Job {
@@ -2335,7 +2414,7 @@ type RetryJobRequest struct {
 
 func (x *RetryJobRequest) Reset() {
 	*x = RetryJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2347,7 +2426,7 @@ func (x *RetryJobRequest) String() string {
 func (*RetryJobRequest) ProtoMessage() {}
 
 func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2360,7 +2439,7 @@ func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
 func (*RetryJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *RetryJobRequest) GetId() string {
@@ -2393,7 +2472,7 @@ type RetryJobResponse struct {
 
 func (x *RetryJobResponse) Reset() {
 	*x = RetryJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2405,7 +2484,7 @@ func (x *RetryJobResponse) String() string {
 func (*RetryJobResponse) ProtoMessage() {}
 
 func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2418,7 +2497,7 @@ func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
 func (*RetryJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RetryJobResponse) GetJob() *Job {
@@ -2444,7 +2523,7 @@ type ReextractJobRequest struct {
 
 func (x *ReextractJobRequest) Reset() {
 	*x = ReextractJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2456,7 +2535,7 @@ func (x *ReextractJobRequest) String() string {
 func (*ReextractJobRequest) ProtoMessage() {}
 
 func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2469,7 +2548,7 @@ func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
 func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *ReextractJobRequest) GetId() string {
@@ -2516,7 +2595,7 @@ type ReextractJobResponse struct {
 
 func (x *ReextractJobResponse) Reset() {
 	*x = ReextractJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2528,7 +2607,7 @@ func (x *ReextractJobResponse) String() string {
 func (*ReextractJobResponse) ProtoMessage() {}
 
 func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2541,7 +2620,7 @@ func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
 func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ReextractJobResponse) GetJob() *Job {
@@ -2567,7 +2646,7 @@ type AddUrlsRequest struct {
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2579,7 +2658,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2592,7 +2671,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -2646,7 +2725,7 @@ type Row struct {
 
 func (x *Row) Reset() {
 	*x = Row{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2658,7 +2737,7 @@ func (x *Row) String() string {
 func (*Row) ProtoMessage() {}
 
 func (x *Row) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2671,7 +2750,7 @@ func (x *Row) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Row.ProtoReflect.Descriptor instead.
 func (*Row) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Row) GetUrl() string {
@@ -2711,7 +2790,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2723,7 +2802,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2736,7 +2815,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -2755,7 +2834,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2767,7 +2846,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2780,7 +2859,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -2799,7 +2878,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2811,7 +2890,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2824,7 +2903,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -2843,7 +2922,7 @@ type GetJobStatusRequest struct {
 
 func (x *GetJobStatusRequest) Reset() {
 	*x = GetJobStatusRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2855,7 +2934,7 @@ func (x *GetJobStatusRequest) String() string {
 func (*GetJobStatusRequest) ProtoMessage() {}
 
 func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2868,7 +2947,7 @@ func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetJobStatusRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetJobStatusRequest) GetJobId() string {
@@ -2887,7 +2966,7 @@ type GetJobStatusResponse struct {
 
 func (x *GetJobStatusResponse) Reset() {
 	*x = GetJobStatusResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2899,7 +2978,7 @@ func (x *GetJobStatusResponse) String() string {
 func (*GetJobStatusResponse) ProtoMessage() {}
 
 func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2912,7 +2991,7 @@ func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetJobStatusResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *GetJobStatusResponse) GetJob() *Job {
@@ -2939,7 +3018,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2951,7 +3030,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2964,7 +3043,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -3021,7 +3100,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3033,7 +3112,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3046,7 +3125,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -3086,7 +3165,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3098,7 +3177,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3111,7 +3190,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -3130,7 +3209,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3142,7 +3221,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3155,7 +3234,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -3175,7 +3254,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3187,7 +3266,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3200,7 +3279,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -3226,7 +3305,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3238,7 +3317,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3251,7 +3330,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -3270,7 +3349,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3282,7 +3361,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3295,7 +3374,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -3314,7 +3393,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3326,7 +3405,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3339,7 +3418,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -3358,7 +3437,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3370,7 +3449,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3383,7 +3462,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -3402,7 +3481,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3414,7 +3493,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3427,7 +3506,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -3462,7 +3541,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3474,7 +3553,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3487,7 +3566,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -3582,7 +3661,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3594,7 +3673,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3607,7 +3686,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -3656,7 +3735,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3668,7 +3747,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3681,7 +3760,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -3708,7 +3787,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3720,7 +3799,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3733,7 +3812,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3759,7 +3838,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3771,7 +3850,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3784,7 +3863,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3811,7 +3890,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3823,7 +3902,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3836,7 +3915,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -3905,7 +3984,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3917,7 +3996,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3930,7 +4009,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -3987,7 +4066,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3999,7 +4078,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4012,7 +4091,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -4057,7 +4136,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4069,7 +4148,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4082,7 +4161,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -4122,7 +4201,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4134,7 +4213,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4147,7 +4226,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -4240,13 +4319,19 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x06BadRow\x12\x12\n" +
 	"\x04line\x18\x01 \x01(\x03R\x04line\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
-	"\x05error\x18\x03 \x01(\tR\x05error\"\x97\x01\n" +
+	"\x05error\x18\x03 \x01(\tR\x05error\"\xd0\x01\n" +
 	"\n" +
 	"StepReport\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x122\n" +
 	"\bprogress\x18\x02 \x01(\v2\x16.trawl.v1.StepProgressR\bprogress\x12\x14\n" +
 	"\x05items\x18\x03 \x01(\x03R\x05items\x12+\n" +
-	"\x06fields\x18\x04 \x03(\v2\x13.trawl.v1.FieldFillR\x06fields\"T\n" +
+	"\x06fields\x18\x04 \x03(\v2\x13.trawl.v1.FieldFillR\x06fields\x127\n" +
+	"\vunconverted\x18\x05 \x03(\v2\x15.trawl.v1.UnconvertedR\vunconverted\"e\n" +
+	"\vUnconverted\x12\x14\n" +
+	"\x05field\x18\x01 \x01(\tR\x05field\x12\x14\n" +
+	"\x05count\x18\x02 \x01(\x03R\x05count\x12\x18\n" +
+	"\aexample\x18\x03 \x01(\tR\aexample\x12\x10\n" +
+	"\x03why\x18\x04 \x01(\tR\x03why\"T\n" +
 	"\tFieldFill\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
 	"\x06filled\x18\x02 \x01(\x03R\x06filled\x12\x1b\n" +
@@ -4604,7 +4689,7 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 50)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 51)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
@@ -4614,144 +4699,146 @@ var file_trawl_v1_job_proto_goTypes = []any{
 	(*InputCounts)(nil),            // 5: trawl.v1.InputCounts
 	(*BadRow)(nil),                 // 6: trawl.v1.BadRow
 	(*StepReport)(nil),             // 7: trawl.v1.StepReport
-	(*FieldFill)(nil),              // 8: trawl.v1.FieldFill
-	(*Drift)(nil),                  // 9: trawl.v1.Drift
-	(*Progress)(nil),               // 10: trawl.v1.Progress
-	(*StepProgress)(nil),           // 11: trawl.v1.StepProgress
-	(*Counts)(nil),                 // 12: trawl.v1.Counts
-	(*ReasonCount)(nil),            // 13: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),       // 14: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),      // 15: trawl.v1.CreateJobResponse
-	(*SubmitJobsRequest)(nil),      // 16: trawl.v1.SubmitJobsRequest
-	(*SubmitJobsResponse)(nil),     // 17: trawl.v1.SubmitJobsResponse
-	(*SubmitSeedRequest)(nil),      // 18: trawl.v1.SubmitSeedRequest
-	(*SubmitSeedResponse)(nil),     // 19: trawl.v1.SubmitSeedResponse
-	(*TriggerWebsiteRequest)(nil),  // 20: trawl.v1.TriggerWebsiteRequest
-	(*TriggerWebsiteResponse)(nil), // 21: trawl.v1.TriggerWebsiteResponse
-	(*RetryJobRequest)(nil),        // 22: trawl.v1.RetryJobRequest
-	(*RetryJobResponse)(nil),       // 23: trawl.v1.RetryJobResponse
-	(*ReextractJobRequest)(nil),    // 24: trawl.v1.ReextractJobRequest
-	(*ReextractJobResponse)(nil),   // 25: trawl.v1.ReextractJobResponse
-	(*AddUrlsRequest)(nil),         // 26: trawl.v1.AddUrlsRequest
-	(*Row)(nil),                    // 27: trawl.v1.Row
-	(*AddUrlsResponse)(nil),        // 28: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),          // 29: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 30: trawl.v1.GetJobResponse
-	(*GetJobStatusRequest)(nil),    // 31: trawl.v1.GetJobStatusRequest
-	(*GetJobStatusResponse)(nil),   // 32: trawl.v1.GetJobStatusResponse
-	(*ListJobsRequest)(nil),        // 33: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 34: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 35: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 36: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),       // 37: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 38: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 39: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 40: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 41: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 42: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 43: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 44: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 45: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 46: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 47: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 48: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 49: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 50: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 51: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 52: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 53: google.protobuf.Timestamp
-	(*Source)(nil),                 // 54: trawl.v1.Source
+	(*Unconverted)(nil),            // 8: trawl.v1.Unconverted
+	(*FieldFill)(nil),              // 9: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 10: trawl.v1.Drift
+	(*Progress)(nil),               // 11: trawl.v1.Progress
+	(*StepProgress)(nil),           // 12: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 13: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 14: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 15: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 16: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 17: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 18: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 19: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 20: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 21: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 22: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 23: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 24: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 25: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 26: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 27: trawl.v1.AddUrlsRequest
+	(*Row)(nil),                    // 28: trawl.v1.Row
+	(*AddUrlsResponse)(nil),        // 29: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 30: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 31: trawl.v1.GetJobResponse
+	(*GetJobStatusRequest)(nil),    // 32: trawl.v1.GetJobStatusRequest
+	(*GetJobStatusResponse)(nil),   // 33: trawl.v1.GetJobStatusResponse
+	(*ListJobsRequest)(nil),        // 34: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 35: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 36: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 37: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 38: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 39: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 40: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 41: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 42: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 43: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 44: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 45: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 46: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 47: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 48: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 49: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 50: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 51: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 52: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 53: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 54: google.protobuf.Timestamp
+	(*Source)(nil),                 // 55: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	10, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	12, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	53, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	53, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	53, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	53, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	53, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	53, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	11, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	13, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	54, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	54, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	54, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	54, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	54, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	54, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
 	7,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
-	9,  // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	10, // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
 	5,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
 	4,  // 12: trawl.v1.Job.barren_shapes:type_name -> trawl.v1.BarrenShape
 	6,  // 13: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
-	11, // 14: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
-	8,  // 15: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
-	11, // 16: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	53, // 17: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	13, // 18: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 19: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	54, // 20: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
-	3,  // 21: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	53, // 22: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
-	3,  // 23: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
-	3,  // 24: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
-	3,  // 25: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
-	3,  // 26: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 27: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 28: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	27, // 29: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
-	3,  // 30: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 31: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 32: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
-	0,  // 33: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 34: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 35: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 36: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 37: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 38: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 39: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 40: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	43, // 41: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	43, // 42: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	53, // 43: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	53, // 44: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	48, // 45: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	53, // 46: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	48, // 47: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	14, // 48: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	26, // 49: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	16, // 50: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	18, // 51: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	20, // 52: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	22, // 53: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	24, // 54: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	29, // 55: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	31, // 56: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
-	33, // 57: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	35, // 58: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	37, // 59: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	39, // 60: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	41, // 61: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	44, // 62: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	46, // 63: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	49, // 64: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	51, // 65: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	15, // 66: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	28, // 67: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	17, // 68: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	19, // 69: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	21, // 70: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	23, // 71: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	25, // 72: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	30, // 73: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	32, // 74: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
-	34, // 75: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	36, // 76: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	38, // 77: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	40, // 78: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	42, // 79: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	45, // 80: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	47, // 81: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	50, // 82: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	52, // 83: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	66, // [66:84] is the sub-list for method output_type
-	48, // [48:66] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	12, // 14: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	9,  // 15: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	8,  // 16: trawl.v1.StepReport.unconverted:type_name -> trawl.v1.Unconverted
+	12, // 17: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	54, // 18: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	14, // 19: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 20: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	55, // 21: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	3,  // 22: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	54, // 23: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 24: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 25: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 26: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 27: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 28: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 29: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	28, // 30: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
+	3,  // 31: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 32: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 33: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
+	0,  // 34: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 35: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 36: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 37: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 38: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 39: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 40: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 41: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	44, // 42: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	44, // 43: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	54, // 44: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	54, // 45: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	49, // 46: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	54, // 47: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	49, // 48: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	15, // 49: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	27, // 50: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	17, // 51: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	19, // 52: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	21, // 53: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	23, // 54: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	25, // 55: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	30, // 56: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	32, // 57: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
+	34, // 58: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	36, // 59: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	38, // 60: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	40, // 61: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	42, // 62: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	45, // 63: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	47, // 64: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	50, // 65: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	52, // 66: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	16, // 67: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	29, // 68: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	18, // 69: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	20, // 70: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	22, // 71: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	24, // 72: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	26, // 73: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	31, // 74: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	33, // 75: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	35, // 76: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	37, // 77: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	39, // 78: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	41, // 79: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	43, // 80: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	46, // 81: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	48, // 82: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	51, // 83: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	53, // 84: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	67, // [67:85] is the sub-list for method output_type
+	49, // [49:67] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -4763,21 +4850,21 @@ func file_trawl_v1_job_proto_init() {
 	file_trawl_v1_source_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
 	file_trawl_v1_job_proto_msgTypes[2].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[6].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[11].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[13].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[17].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[40].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[42].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[45].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[7].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[16].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[18].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[41].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[43].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[46].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   50,
+			NumMessages:   51,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -355,10 +355,12 @@ func (x *PreviewItem) GetFields() []*PreviewField {
 }
 
 type PreviewField struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Matched       bool                   `protobuf:"varint,2,opt,name=matched,proto3" json:"matched,omitempty"`
-	Value         string                 `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Name    string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Matched bool                   `protobuf:"varint,2,opt,name=matched,proto3" json:"matched,omitempty"`
+	Value   string                 `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
+	// Set if the field has no value here, and its step met values of it that could not be converted.
+	Unconverted   *Unconverted `protobuf:"bytes,4,opt,name=unconverted,proto3" json:"unconverted,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -414,6 +416,13 @@ func (x *PreviewField) GetValue() string {
 	return ""
 }
 
+func (x *PreviewField) GetUnconverted() *Unconverted {
+	if x != nil {
+		return x.Unconverted
+	}
+	return nil
+}
+
 var File_trawl_v1_preview_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_preview_proto_rawDesc = "" +
@@ -451,11 +460,12 @@ const file_trawl_v1_preview_proto_rawDesc = "" +
 	"next_click\x18\x06 \x01(\bR\tnextClickB\v\n" +
 	"\t_next_url\"=\n" +
 	"\vPreviewItem\x12.\n" +
-	"\x06fields\x18\x01 \x03(\v2\x16.trawl.v1.PreviewFieldR\x06fields\"X\n" +
+	"\x06fields\x18\x01 \x03(\v2\x16.trawl.v1.PreviewFieldR\x06fields\"\x91\x01\n" +
 	"\fPreviewField\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\amatched\x18\x02 \x01(\bR\amatched\x12\x1a\n" +
-	"\x05value\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05value2P\n" +
+	"\x05value\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05value\x127\n" +
+	"\vunconverted\x18\x04 \x01(\v2\x15.trawl.v1.UnconvertedR\vunconverted2P\n" +
 	"\x0ePreviewService\x12>\n" +
 	"\aPreview\x12\x18.trawl.v1.PreviewRequest\x1a\x19.trawl.v1.PreviewResponseB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
@@ -479,19 +489,21 @@ var file_trawl_v1_preview_proto_goTypes = []any{
 	(*PreviewItem)(nil),     // 3: trawl.v1.PreviewItem
 	(*PreviewField)(nil),    // 4: trawl.v1.PreviewField
 	(*Outcome)(nil),         // 5: trawl.v1.Outcome
+	(*Unconverted)(nil),     // 6: trawl.v1.Unconverted
 }
 var file_trawl_v1_preview_proto_depIdxs = []int32{
 	2, // 0: trawl.v1.PreviewResponse.pages:type_name -> trawl.v1.PreviewPage
 	5, // 1: trawl.v1.PreviewResponse.failures:type_name -> trawl.v1.Outcome
 	3, // 2: trawl.v1.PreviewPage.items:type_name -> trawl.v1.PreviewItem
 	4, // 3: trawl.v1.PreviewItem.fields:type_name -> trawl.v1.PreviewField
-	0, // 4: trawl.v1.PreviewService.Preview:input_type -> trawl.v1.PreviewRequest
-	1, // 5: trawl.v1.PreviewService.Preview:output_type -> trawl.v1.PreviewResponse
-	5, // [5:6] is the sub-list for method output_type
-	4, // [4:5] is the sub-list for method input_type
-	4, // [4:4] is the sub-list for extension type_name
-	4, // [4:4] is the sub-list for extension extendee
-	0, // [0:4] is the sub-list for field type_name
+	6, // 4: trawl.v1.PreviewField.unconverted:type_name -> trawl.v1.Unconverted
+	0, // 5: trawl.v1.PreviewService.Preview:input_type -> trawl.v1.PreviewRequest
+	1, // 6: trawl.v1.PreviewService.Preview:output_type -> trawl.v1.PreviewResponse
+	6, // [6:7] is the sub-list for method output_type
+	5, // [5:6] is the sub-list for method input_type
+	5, // [5:5] is the sub-list for extension type_name
+	5, // [5:5] is the sub-list for extension extendee
+	0, // [0:5] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_preview_proto_init() }

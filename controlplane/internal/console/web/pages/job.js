@@ -75,12 +75,13 @@ function notes(job) {
   ];
 }
 
-/** @param {Pick<Schemas['StepReport'], 'name' | 'progress' | 'fields'>} report */
-function step({ name, progress, fields }) {
+/** @param {Pick<Schemas['StepReport'], 'name' | 'progress' | 'fields'> & { unconverted?: Schemas['Unconverted'][] }} report */
+function step({ name, progress, fields, unconverted = [] }) {
   const total = progress?.total_urls ?? 0, done = progress?.processed_urls ?? 0;
   const thin = fields.filter((field) => field.fill_rate < 1).map((field) => `${field.name} ${Math.min(99, Math.round(field.fill_rate * 100))}%`);
   return h('div', {},
     h('div', { class: 'row' }, h('strong', {}, name), muted(`${count(done)} of ${plural(total, 'URL')}`)),
     h('progress', { value: done, max: total || 1, 'aria-label': `Progress of ${name}` }),
-    done > 0 && thin.length > 0 && h('small', {}, `Filled: ${thin.join(', ')}`));
+    done > 0 && thin.length > 0 && h('small', {}, `Filled: ${thin.join(', ')}`),
+    unconverted.map((u) => h('div', {}, h('small', {}, `${u.field}: ${plural(u.count, 'value')} not converted, such as “${u.example}”: ${u.why}`))));
 }

@@ -23,7 +23,7 @@ export function previewPane(config) {
 function page({ step, url, item_count, items, next_url }) {
   return h('section', {},
     h('h3', { class: 'row' }, step, outLink(url, shortURL(url)), item_count === 0 ? badge('failed', 'no item') : muted(plural(item_count, 'item'))),
-    items.map(({ fields }) => facts(fields.map(({ name, matched, value }) =>
-      [name, matched ? text(value).slice(0, 300) || muted('empty') : badge('failed', 'no match')]))),
+    items.map(({ fields }) => facts(fields.map(({ name, matched, value, unconverted }) =>
+      [name, matched ? text(value).slice(0, 300) || muted('empty') : badge('failed', unconverted ? 'no value' : 'no match')]))),
     next_url && h('small', {}, `Next page: ${next_url}`));
 }
