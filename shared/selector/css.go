@@ -1,21 +1,22 @@
-// Package selector finds the values that a config names: by CSS in HTML, and by JSONPath
-// (RFC 9535) or a dotted path in JSON. A selector is compiled once and is safe for concurrent use.
-// The same document always gives the same matches in the same order.
+// Package selector finds the values that a config names: by CSS or XPath in HTML and XML, and by
+// JSONPath (RFC 9535) or a dotted path in JSON. A selector is compiled once and is safe for
+// concurrent use. The same document always gives the same matches in the same order.
 package selector
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/PuerkitoBio/goquery"
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 )
 
 // CSS is a compiled CSS selector. The zero CSS selects the element that it is applied to.
 type CSS struct {
-	source  string
-	matcher matcher
+	source string
+	// In loose, a name without a prefix also matches one with any prefix.
+	exact, loose *group
 }
 
 // CheckCSS says what is wrong with a CSS selector, if anything.
@@ -30,38 +31,84 @@ func CompileCSS(s string) (CSS, error) {
 	if s == "" {
 		return CSS{}, nil
 	}
-	var parsed matcher
-	_, err := cascadia.ParseGroup(s)
-	if err == nil {
-		parsed, err = parseCSS(s)
-	}
+	exact, err := parseCSS(s, false)
 	switch {
 	case err == nil:
-		return CSS{s, parsed}, nil
-	case strings.HasPrefix(s, "/") || strings.HasPrefix(s, "./"):
-		return CSS{}, fmt.Errorf("%q looks like XPath; write a CSS selector", s)
+		loose, err := parseCSS(s, true)
+		return CSS{s, exact, loose}, err
+	case strings.HasPrefix(strings.TrimLeft(s, "(."), "/"):
+		return CSS{}, fmt.Errorf(`%q looks like XPath; give it as "xpath" ("item_xpath" for items), or write a CSS selector`, s)
 	case strings.Contains(s, "::text") || strings.Contains(s, "::attr"):
 		return CSS{}, fmt.Errorf(`%q is not a CSS selector; select the element, and say what to take with "attribute"`, s)
 	}
 	return CSS{}, fmt.Errorf("%q is not a CSS selector: %w", s, err)
 }
 
-// Find returns the matches inside scope, in document order, or else scope itself if it matches.
+// Nodes returns the matches inside scope, in document order, or else scope itself if it matches.
+// A selector with :scope, or that starts with a combinator, leads from scope, and may reach its later
+// siblings. Results may share memory, and must not be changed.
+func (s *Search) Nodes(c CSS, scope *html.Node) []*html.Node {
+	return s.find(c, []*html.Node{scope})
+}
+
+// Find is Nodes for a selection.
 func (s *Search) Find(c CSS, scope *goquery.Selection) *goquery.Selection {
-	if s.begin(c.source) {
-		if c.matcher == nil {
-			return scope
+	found := scope.Slice(0, 0)
+	found.Nodes = s.find(c, scope.Nodes)
+	return found
+}
+
+func (s *Search) find(c CSS, scopes []*html.Node) []*html.Node {
+	if !s.begin(c.source) || len(scopes) == 0 {
+		return nil
+	} else if c.exact == nil {
+		return slices.Clone(scopes)
+	}
+	found := c.exact.find(s, scopes)
+	if len(found) == 0 && isXML(scopeElement(scopes[0])) {
+		found = c.loose.find(s, scopes)
+	}
+	if s.err != nil {
+		return nil
+	}
+	return slices.Clip(found)
+}
+
+// group is a list of selectors: those that test an element, and those that lead from the scope.
+type group struct {
+	tests  anyOf
+	routes []*route
+}
+
+func (g *group) find(s *Search, scopes []*html.Node) (found []*html.Node) {
+	for _, scope := range scopes {
+		if len(g.tests) > 0 {
+			found = s.union(found, g.inside(s, scope, nil))
 		}
-		matcher := cascadia.Selector(func(n *html.Node) bool { return s.err == nil && c.matcher.match(s, n) })
-		found := scope.FindMatcher(matcher)
-		if found.Length() == 0 {
-			found = scope.FilterMatcher(matcher)
-		}
-		if s.err == nil {
-			return found
+		for _, r := range g.routes {
+			found = s.union(found, r.from(s, scopeElement(scope)))
 		}
 	}
-	return scope.Slice(0, 0)
+	if len(found) == 0 {
+		for _, scope := range scopes {
+			if g.tests.match(s, scope) {
+				found = append(found, scope)
+			}
+		}
+	}
+	return found
+}
+
+func (g *group) inside(s *Search, parent *html.Node, found []*html.Node) []*html.Node {
+	for n := parent.FirstChild; n != nil && s.err == nil; n = n.NextSibling {
+		if n.Type == html.ElementNode {
+			if g.tests.match(s, n) {
+				found = append(found, n)
+			}
+			found = g.inside(s, n, found)
+		}
+	}
+	return found
 }
 
 // Find is Search.Find for a document that is searched once. It finds nothing if it runs out of time.

@@ -1,6 +1,8 @@
 package selector
 
 import (
+	"strings"
+
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 )
@@ -21,6 +23,38 @@ type question struct {
 type simple struct{ cascadia.Sel }
 
 func (m simple) match(s *Search, n *html.Node) bool { return s.step() && m.Match(n) }
+
+// element is a test of an element's name.
+type element struct {
+	name  nameTest
+	loose bool
+}
+
+func (m element) match(s *Search, n *html.Node) bool {
+	return s.step() && n.Type == html.ElementNode && m.name.matches(n.Data, m.loose)
+}
+
+// attribute is a test in square brackets.
+type attribute struct {
+	cascadia.Sel
+	loose bool
+}
+
+// Cascadia looks for a name in lower case, so an element of XML or SVG is shown to it with such names.
+func (m attribute) match(s *Search, n *html.Node) bool {
+	if n.Namespace != "" && len(n.Attr) > 0 {
+		shown := &html.Node{Type: n.Type}
+		for _, a := range n.Attr {
+			name := strings.ToLower(attributeName(a))
+			shown.Attr = append(shown.Attr, html.Attribute{Key: name, Val: a.Val})
+			if prefix, local := splitName(name); a.Namespace != "" || m.loose && prefix != "" && prefix != "xmlns" {
+				shown.Attr = append(shown.Attr, html.Attribute{Key: local, Val: a.Val})
+			}
+		}
+		n = shown
+	}
+	return s.step() && m.Match(n)
+}
 
 // costly is a test that may read much of the page, such as :contains. It is made once for a node.
 type costly struct{ matcher }

@@ -1,6 +1,7 @@
 package selector
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,30 +14,39 @@ const (
 	cssName = `(?:[\w-]|[^\x00-\x7f]|\\[0-9a-fA-F]{1,6}(?:\r\n|[ \t\r\n\f])?|\\.)+`
 	// maxClosers bounds the brackets in one test's argument, since each may be the one that ends it.
 	maxClosers = 1000
+	maxNesting = 1000
 )
 
 var (
-	cssSpace = regexp.MustCompile(`^(?s:[ \t\r\n\f]|/\*.*?\*/)*`)
-	cssType  = regexp.MustCompile(`^(?:\*(?:\|\*)?|` + cssName + `)?`)
+	cssSpace    = regexp.MustCompile(`^(?s:[ \t\r\n\f]|/\*.*?\*/)*`)
+	cssType     = regexp.MustCompile(`^(?:(?:\*|` + cssName + `)(?:\|(?:\*|` + cssName + `))?)?`)
+	cssPrefixed = regexp.MustCompile(`^(?:(\*|` + cssName + `)\|)?(\*|` + cssName + `)$`)
+	// cssPrefix matches the prefix of an attribute's name, as in [xml|lang], and the character after it.
+	cssPrefix = regexp.MustCompile(`^(\s*[\w-]+)\|([^=])`)
 	// cssTest matches a class, an id or a pseudo-class, or the start of what is in brackets.
 	cssTest     = regexp.MustCompile(`^(?:[.#]` + cssName + `|:` + cssName + `\(?|\[)`)
 	cssPosition = regexp.MustCompile(`^:(?:(first|last)|nth(-last)?)-(child|of-type)(.*)`)
 )
 
-// cssParser takes apart a selector that cascadia has accepted.
+// cssParser takes a selector apart, and has cascadia read each test of a single element.
 type cssParser struct {
-	rest string
-	err  error
+	rest  string
+	loose bool
+	// depth counts the open :not and :has.
+	depth int
+	err   error
 }
 
-func parseCSS(valid string) (matcher, error) {
-	p := cssParser{rest: valid}
+func parseCSS(source string, loose bool) (*group, error) {
+	p := cssParser{rest: source, loose: loose}
 	list := p.list()
-	if p.err == nil && p.rest != "" {
-		p.err = fmt.Errorf("cannot read %.40q", p.rest)
+	if p.rest != "" {
+		p.fail(fmt.Errorf("cannot read %.40q", p.rest))
 	}
 	return list, p.err
 }
+
+func (p *cssParser) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *cssParser) take(pattern *regexp.Regexp) (taken string) {
 	taken = pattern.FindString(p.rest)
@@ -49,56 +59,105 @@ func (p *cssParser) skip(prefix string) (found bool) {
 	return found
 }
 
-func (p *cssParser) list() matcher {
-	list := anyOf{p.chain()}
-	for p.skip(",") {
-		list = append(list, p.chain())
+func (p *cssParser) list() *group {
+	list := &group{}
+	for more := true; more; more = p.err == nil && p.skip(",") {
+		if test, r := p.chain(); r != nil {
+			list.routes = append(list.routes, r)
+		} else {
+			list.tests = append(list.tests, test)
+		}
 	}
 	return list
 }
 
-// chain reads compound selectors and the combinators between them.
-func (p *cssParser) chain() matcher {
+func (p *cssParser) atCombinator() bool {
+	return p.rest != "" && strings.IndexByte(">+~", p.rest[0]) >= 0
+}
+
+// chain reads compound selectors and the combinators between them. From the scope on they are a route.
+func (p *cssParser) chain() (left matcher, r *route) {
 	p.take(cssSpace)
-	left := p.compound()
+	var isScope bool
+	if p.atCombinator() {
+		left, isScope = allOf{}, true
+	} else {
+		left, isScope = p.compound()
+	}
+	if isScope {
+		r = &route{start: left}
+	}
 	for {
 		spaced, combinator := p.take(cssSpace) != "", byte(' ')
 		switch {
 		case p.err != nil || p.rest == "" || p.rest[0] == ',' || p.rest[0] == ')':
-			return left
-		case strings.IndexByte(">+~", p.rest[0]) >= 0:
+			return left, r
+		case p.atCombinator():
 			combinator, p.rest = p.rest[0], p.rest[1:]
 			p.take(cssSpace)
 		case !spaced:
-			return left
+			return left, r
 		}
-		left = &combined{left: left, combinator: combinator, right: p.compound()}
+		right, isScope := p.compound()
+		switch {
+		case r == nil:
+			if left = (&combined{left: left, combinator: combinator, right: right}); isScope {
+				r = &route{start: left}
+			}
+		case isScope:
+			p.fail(errors.New("it names the scope twice"))
+		case len(r.hops) == maxHops:
+			p.fail(fmt.Errorf("it has over %d combinators after the scope", maxHops))
+		default:
+			r.hops = append(r.hops, hop{combinator, right})
+		}
 	}
 }
 
 // compound reads the tests of one element, and puts the quick ones first.
-func (p *cssParser) compound() matcher {
+func (p *cssParser) compound() (tests matcher, isScope bool) {
 	var quick, slow allOf
 	name := p.take(cssType)
-	if name != "" && name[0] != '*' {
-		quick = append(quick, simple{p.parse(name)})
+	if name != "" {
+		quick = append(quick, p.name(name))
 	}
 	for p.err == nil {
 		test := p.take(cssTest)
 		if test == "" {
 			break
+		} else if strings.EqualFold(test, ":scope") {
+			if isScope = true; p.depth > 0 {
+				p.fail(errors.New(":scope cannot stand inside :not or :has"))
+			}
+			continue
 		}
-		m := p.test(test)
-		if _, isSimple := m.(simple); isSimple {
+		switch m := p.test(test).(type) {
+		case simple, attribute:
 			quick = append(quick, m)
-		} else {
+		default:
 			slow = append(slow, m)
 		}
 	}
-	if len(quick)+len(slow) == 0 {
-		return simple{p.parse(name)}
+	if len(quick)+len(slow) == 0 && !isScope {
+		p.fail(fmt.Errorf("expected a selector, found %.40q", p.rest))
 	}
-	return append(quick, slow...)
+	return append(quick, slow...), isScope
+}
+
+// name reads an element's name, such as a, *, dc|creator or dc\:creator.
+func (p *cssParser) name(written string) matcher {
+	parts := cssPrefixed.FindStringSubmatch(written)[1:]
+	for i, part := range parts {
+		if part != "" && part != "*" {
+			if sel := p.parse(part); sel != nil {
+				parts[i] = sel.String() // without its escapes
+			}
+		}
+	}
+	if parts[0] == "" {
+		return element{newNameTest(parts[1]), p.loose}
+	}
+	return element{nameTest{parts[0], parts[1]}, p.loose}
 }
 
 // test reads the rest of the test that starts so.
@@ -112,7 +171,8 @@ func (p *cssParser) test(start string) matcher {
 	var sel cascadia.Sel
 	switch {
 	case start == "[":
-		sel = p.bracketed(start, ']')
+		p.rest = cssPrefix.ReplaceAllString(p.rest, `$1\:$2`)
+		return attribute{p.bracketed(start, ']'), p.loose}
 	case start[0] == ':' && strings.HasSuffix(start, "("):
 		sel = p.bracketed(start, ')')
 	default:
@@ -139,17 +199,32 @@ func (p *cssParser) test(start string) matcher {
 
 // relation reads the argument of a pseudo-class that takes selectors.
 func (p *cssParser) relation(name string) matcher {
+	if p.depth++; p.depth > maxNesting {
+		p.fail(errors.New("it has too many brackets"))
+		return nil
+	}
 	inner := p.list()
-	p.skip(")")
+	if p.depth--; !p.skip(")") {
+		p.fail(fmt.Errorf("%s( is not closed", name))
+	} else if len(inner.routes) > 0 && name != ":has" {
+		p.fail(fmt.Errorf("a selector in %s cannot start with a combinator", name))
+	}
 	if name == ":not" {
-		return not{inner}
+		return not{inner.tests}
 	}
-	test := &has{inner: inner}
-	once := &costly{test}
-	if name == ":has" {
-		test.deeper = once
+	var ways anyOf
+	if len(inner.tests) > 0 {
+		test := &has{inner: inner.tests}
+		once := &costly{test}
+		if name == ":has" {
+			test.deeper = once
+		}
+		ways = append(ways, once)
 	}
-	return once
+	for _, r := range inner.routes {
+		ways = append(ways, &costly{r})
+	}
+	return ways
 }
 
 // bracketed leaves it to cascadia to say which closer ends the test, since strings, comments and
@@ -157,18 +232,22 @@ func (p *cssParser) relation(name string) matcher {
 func (p *cssParser) bracketed(start string, closer byte) cascadia.Sel {
 	end := 0
 	for range maxClosers {
-		end += strings.IndexByte(p.rest[end:], closer) + 1
+		next := strings.IndexByte(p.rest[end:], closer)
+		if next < 0 {
+			return p.parse(start + p.rest) // for its error
+		}
+		end += next + 1
 		if sel, err := cascadia.Parse(start + p.rest[:end]); err == nil {
 			p.rest = p.rest[end:]
 			return sel
 		}
 	}
-	p.err = errors.New("it has too many brackets")
+	p.fail(errors.New("it has too many brackets"))
 	return nil
 }
 
 func (p *cssParser) parse(test string) cascadia.Sel {
 	sel, err := cascadia.Parse(test)
-	p.err = errors.Join(p.err, err)
+	p.fail(err)
 	return sel
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"golang.org/x/net/html"
 )
 
 const (
@@ -30,6 +32,11 @@ type Search struct {
 
 	matches   map[question]bool
 	positions positions
+	order     map[*html.Node]extent
+	// later holds what a ~ and the steps after it lead to.
+	later map[departure][]lead
+	// selections holds what parts of XPaths select under a parent or a root.
+	selections map[selection][]item
 }
 
 // NewSearch returns a search that gives up once stop, which may be nil, is closed.
@@ -43,12 +50,12 @@ func (s *Search) Err() error { return s.err }
 // begin reports whether a selector may be applied.
 func (s *Search) begin(source string) bool {
 	s.source = source
-	return s.check()
+	return s.step()
 }
 
 // step counts a small piece of work, and reports whether to go on.
 func (s *Search) step() bool {
-	if s.steps++; s.steps%stepsPerCheck == 0 {
+	if s.steps++; s.steps%stepsPerCheck == 1 {
 		return s.check()
 	}
 	return s.err == nil

@@ -54,10 +54,12 @@ func TestCSSMatchesWhatCascadiaDoes(t *testing.T) {
 			source := drawSelector(t, 2)
 			compiled, err := CompileCSS(source)
 			require.NoError(t, err)
-			if want := page.FindMatcher(cascadia.MustCompile(source)); want.Length() > 0 {
+			// Cascadia lets *:contains match a text node.
+			reference := cascadia.MustCompile(strings.ReplaceAll(source, "*:", ":not(u):"))
+			if want := page.FindMatcher(reference); want.Length() > 0 {
 				require.True(t, fmt.Sprint(want.Nodes) == fmt.Sprint(search.Find(compiled, page).Nodes), source)
 			} else {
-				require.Equal(t, page.FilterMatcher(cascadia.MustCompile(source)).Length(), search.Find(compiled, page).Length(), source)
+				require.Equal(t, page.FilterMatcher(reference).Length(), search.Find(compiled, page).Length(), source)
 			}
 		}
 	})
