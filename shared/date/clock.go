@@ -92,7 +92,7 @@ func (t tokens) clockAt(i int, expected bool) (clock, bool) {
 	case c.marked:
 		return c, true
 	case pointed:
-		return c, expected && (t[i].led || c.to >= len(t)) || c.zone.name != "" && zones[c.zone.name] != nil
+		return c, expected && (t[i].led || c.to >= len(t)) || c.zone.hasOffset || zones[c.zone.name] != nil
 	}
 	return c, t[i].led && expected && c.to >= len(t)
 }

@@ -84,10 +84,10 @@ func fullYear(short int) int {
 
 // dateAt reads a date that has a year, a month and a day.
 func (t tokens) dateAt(i int) (w written, ok bool) {
-	a, b, c := t.at(i), t.at(i+1), t.at(i+2)
-	if a.digits == 0 && b.digits == 0 {
+	if i >= len(t) || t[i].digits == 0 && (i+1 == len(t) || t[i+1].digits == 0) {
 		return w, false
 	}
+	a, b, c := t[i], t.at(i+1), t.at(i+2)
 	w = written{from: i, to: i + 3}
 	switch {
 	case i == 0 && a.digits == 8:
@@ -98,13 +98,13 @@ func (t tokens) dateAt(i int) (w written, ok bool) {
 			return w, false
 		}
 		w.day, w.shortYear = day{year, b.number, c.number}, year < 100
-	case a.isYear() && b.isSmall() && c.isSmall() && b.sign() == c.sign() && strings.Trim(b.gap, "./-_, ") == "":
+	case a.isYear() && b.isSmall() && c.isSmall() && b.sign() == c.sign() && b.sign() != ":" && b.unit == noUnit:
 		w.day = day{a.number, b.number, c.number}
 	case a.isYear() && c.isSmall() && b.months() != nil && !t.at(i+3).isYear():
 		w.day, w.names = day{a.number, 0, c.number}, b.months()
-	case a.isSmall() && b.months() != nil && (c.isYear() || t.isShortYear(i+2)) && !t.endsClock(i):
+	case a.isSmall() && b.months() != nil && (c.isYear() || t.isShortYear(i+2)) && !t.endsClock(i) && !t.beginsISO(i+2):
 		w.day, w.names, w.shortYear = day{c.number, 0, a.number}, b.months(), !c.isYear()
-	case b.isSmall() && a.months() != nil:
+	case b.isSmall() && a.months() != nil && !isAlsoWord(a.word) && !t.beginsISO(i+2):
 		w.day, w.names, w.shortYear = day{c.number, 0, b.number}, a.months(), !c.isYear()
 		if !c.isYear() && !t.isShortYear(i+2) {
 			return t.withYearAfterClock(w)
@@ -113,6 +113,8 @@ func (t tokens) dateAt(i int) (w written, ok bool) {
 		w.day, w.to = day{t.at(i + 4).number, c.number, a.number}, i+5
 	case a.isSmall() && b.isSmall() && isSeparator(b.sign()) && b.sign() == c.sign() && (c.isYear() || c.digits == 2 && t.standsAlone(i, i+3)):
 		w.day, w.separator, w.shortYear = day{c.number, b.number, a.number}, b.sign(), !c.isYear()
+	case a.digits == 2 && b.isSmall() && c.digits == 1 && b.gap == ". " && c.gap == ". " && t.standsAlone(i, i+3): // Korean: "24. 7. 5."
+		w.day, w.shortYear = day{a.number, b.number, c.number}, true
 	default:
 		return w, false
 	}
@@ -125,10 +127,16 @@ func isSeparator(sign string) bool { return sign == "/" || sign == "." || sign =
 // endsClock reports whether a number is the minutes or seconds of a time.
 func (t tokens) endsClock(i int) bool { return t.at(i).gap == ":" && t.at(i-1).isSmall() }
 
+// beginsISO reports whether a year is that of a date such as 2024-07-15.
+func (t tokens) beginsISO(i int) bool {
+	month, day := t.at(i+1), t.at(i+2)
+	return t.at(i).isYear() && month.digits == 2 && day.digits == 2 && month.gap == "-" && day.gap == "-"
+}
+
 // standsAlone reports whether numbers are no part of a longer chain, such as a telephone number.
 func (t tokens) standsAlone(from, to int) bool {
 	gap := t.at(from + 1).gap
-	return (t.at(from).gap != gap || t.at(from-1).digits == 0) && (t.at(to).gap != gap || t.at(to).digits == 0) && t.at(to).gap != ":"
+	return (t.at(from).gap != gap || t.at(from-1).digits == 0) && (t.at(to).gap != gap || t.at(to).digits == 0 || t.endsClock(to+1)) && t.at(to).gap != ":"
 }
 
 // isShortYear tells the "24" of "15 Jul 24" from an hour, the end of a range, or a count of something.

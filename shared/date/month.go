@@ -76,6 +76,15 @@ var monthsByName = sync.OnceValue(func() map[string][]monthMeaning {
 	return months
 })
 
+// isAlsoWord holds for the short names that are everyday words too, as in "Pro 14 2023". Their languages put the day first.
+func isAlsoWord(name string) bool {
+	switch name {
+	case "pro", "mac", "gen", "set", "out", "mag", "led", "dub", "lip", "sie", "tem", "ara", "лист":
+		return true
+	}
+	return false
+}
+
 // only returns the one choice that fits.
 func only[T any](choices []T, fits func(T) bool) (choice T, ok bool) {
 	i := slices.IndexFunc(choices, fits)

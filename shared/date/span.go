@@ -37,7 +37,7 @@ func (t tokens) firstOfRange() (written, bool) {
 			return w, true
 		}
 		// "July 15-17, 2024"
-		if !t.at(i+1).isSmall() || t[i].months() == nil {
+		if !t.at(i+1).isSmall() || t[i].months() == nil || isAlsoWord(t[i].word) {
 			continue
 		}
 		for end := i + 2; end <= i+3; end++ {

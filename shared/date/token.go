@@ -80,7 +80,8 @@ func tokenize(text string, out tokens, limit int) tokens {
 				continue
 			}
 		}
-		if led = isFiller(t.word); !led {
+		// "5 out of 2024" is no day in October.
+		if led = t.word != "" && isFiller(t.word) && (t.word != "of" || out.at(len(out)-1).word != "out"); !led {
 			out = append(out, t)
 		}
 	}
@@ -94,6 +95,8 @@ func (t *token) read(text string) {
 	for t.end < len(text) {
 		c, size := utf8.DecodeRuneInString(text[t.end:])
 		switch {
+		case 'a' <= c && c <= 'z' && 'A' <= first && first <= 'z':
+			t.capitals = false
 		case unicode.IsDigit(first):
 			if !unicode.IsDigit(c) {
 				return
@@ -190,6 +193,9 @@ func unitOf(word string) (unit, int) {
 	switch word {
 	case "h", "hs", "hrs", "uhr", "uur", "horas", "heures":
 		return hours, len(word)
+	}
+	if word[0] < utf8.RuneSelf {
+		return noUnit, 0
 	}
 	switch first, size := utf8.DecodeRuneInString(word); first {
 	case '年', '년':

@@ -20,6 +20,7 @@ var (
 	ordinal     = regexp.MustCompile(`\b(\d\d?)(?:(?:st|nd|rd|th|er)(?: of)?| de)\b`)
 	numericDate = regexp.MustCompile(`\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d{4})\b`)
 	// dateWord matches the name of a month or a day in the commonest languages of the Latin script.
+	// Stored prints depend on just these words, so they do not follow the table of package date.
 	dateWord = regexp.MustCompile(`^(?:jan(?:uary?|vier|eiro|uari)?|feb(?:ruary?|rero|braio|ruari)?|mar(?:ch|s|zo|ço)?|apr(?:ile?)?|ma[yi]o?|` +
 		`jun[eio]*|jul[yio]*|aug(?:ust)?|sep(?:t|tember|tembre|tiembre)?|o[ck]t(?:ober|obre|ubre)?|nov(?:ember|i?embre)?|d[eé][cz](?:ember|embre)?|` +
 		`märz|février|avril|juin|juillet|août|enero|abril|agosto|dici?embre|` +
