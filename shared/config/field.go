@@ -1,5 +1,11 @@
 package config
 
+import (
+	"strings"
+
+	"github.com/trawl/trawl/shared/selector"
+)
+
 // Field finds a value and then shapes it, by its keys in their order here. A config may give just the selector.
 type Field struct {
 	// Selector is CSS in HTML and XML, and a path in JSON. A field has at most one of these three.
@@ -47,3 +53,50 @@ func (f *Field) IsArray() bool { return f.Type == "array" }
 func (f *Field) IsComputed() bool {
 	return f.Selector+f.XPath+f.Label+f.Attribute+f.Regex == "" && (f.Expr != "" || f.Default != nil)
 }
+
+// IsLink reports whether the field's value is sure to be a link.
+func (f *Field) IsLink() bool {
+	href := strings.EqualFold(f.Attribute, "href") || strings.HasSuffix(f.XPath, "@href")
+	return f.As == AsURL && !strings.EqualFold(f.Attribute, "src") || href && f.As+f.Regex == "" && f.Fields == nil
+}
+
+// Syntax is what a selector is written for.
+type Syntax int
+
+const (
+	// InHTML is CSS, for HTML and XML, and InJSON is a path.
+	InHTML Syntax = iota
+	InJSON
+	// InEither is for the fields within a JSON value, which may be an object or a string of HTML.
+	InEither
+)
+
+// Check says what is wrong with a selector, if anything.
+func (in Syntax) Check(text string) error {
+	if in == InHTML {
+		return selector.CheckCSS(text)
+	} else if in == InEither && selector.CheckCSS(text) == nil {
+		return nil
+	}
+	return selector.CheckPath(text)
+}
+
+// NestedSyntax returns that of the field's own fields, given its own.
+func (f *Field) NestedSyntax(in Syntax) Syntax {
+	if in == InHTML && f.As != AsJSON && f.Expr == "" {
+		return InHTML
+	}
+	return InEither
+}
+
+// The variables that every expression has, besides the item's fields.
+const (
+	VarValue   = "value"
+	VarURL     = "url"
+	VarPageURL = "page_url"
+	VarHeaders = "headers"
+	VarItem    = "item"
+)
+
+// BuiltinVariables lists them.
+var BuiltinVariables = []string{VarValue, VarURL, VarPageURL, VarHeaders, VarItem}

@@ -13,8 +13,7 @@ func (s *Step) Source() string {
 
 // ListsItems reports whether each of the step's pages holds any number of items, not just one.
 func (s *Step) ListsItems() bool {
-	c := &s.Config
-	return s.Type == StepCrawl || c.Extraction != nil && c.Extraction.ItemSelector != ""
+	return s.Type == StepCrawl || s.hasItemSelector()
 }
 
 // Pages reports whether the step goes on from a page to the next.

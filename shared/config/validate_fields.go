@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trawl/trawl/shared/expression"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/selector"
 )
@@ -13,15 +14,21 @@ func (s *Step) readsJSON() bool {
 	return s.Method == MethodAPI && s.Config.Extraction == nil || s.Config.Response != nil
 }
 
-// checkSelector leaves one that holds a reference to be checked when a job is made.
-func (s *Step) checkSelector(text string) error {
-	switch {
-	case strings.Contains(text, "${"):
-		return nil
-	case s.readsJSON():
-		return selector.CheckPath(text)
+// ItemSyntax returns that of the selectors of the step's items and their fields. They are in HTML that
+// a JSON answer holds, if it has both a data_path and an item_selector.
+func (s *Step) ItemSyntax() Syntax {
+	if r := s.Config.Response; !s.readsJSON() || r != nil && r.DataPath != "" && s.hasItemSelector() {
+		return InHTML
 	}
-	return selector.CheckCSS(text)
+	return InJSON
+}
+
+// checkSelector checks one that is applied to the whole answer.
+func (s *Step) checkSelector(text string) error {
+	if s.readsJSON() {
+		return unlessVariable(selector.CheckPath, text)
+	}
+	return unlessVariable(selector.CheckCSS, text)
 }
 
 // namedField is a field, wherever in its step the config gives it.
@@ -30,21 +37,29 @@ type namedField struct {
 	name, path string
 }
 
-func (s *Step) fields() []namedField {
-	var all []namedField
-	add := func(path string, fields map[string]Field) {
-		for _, name := range sortedKeys(fields) {
-			all = append(all, namedField{fields[name], name, fault.Key(path, name)})
-		}
+func namedFields(path string, fields map[string]Field) (all []namedField) {
+	for _, name := range sortedKeys(fields) {
+		all = append(all, namedField{fields[name], name, fault.Key(path, name)})
 	}
+	return all
+}
+
+func (s *Step) fields() (all []namedField) {
 	if e := s.Config.Extraction; e != nil {
-		add("config.extraction.fields", e.Fields)
+		all = namedFields("config.extraction.fields", e.Fields)
 	}
 	if r := s.Config.Response; r != nil {
-		add("config.response.metadata_fields", r.MetadataFields)
+		all = append(all, namedFields("config.response.metadata_fields", r.MetadataFields)...)
 	}
-	add("selectors", s.Selectors)
-	return all
+	return append(all, namedFields("selectors", s.Selectors)...)
+}
+
+// fieldCount counts nested fields too.
+func (s *Step) fieldCount() (n int) {
+	for _, f := range s.fields() {
+		n += 1 + countFields(f.Fields)
+	}
+	return n
 }
 
 // fieldSet holds the names of the fields that an item has.
@@ -66,7 +81,7 @@ func (s *Step) ownFields() (own fieldSet) {
 	for _, f := range s.fields() {
 		own.names = append(own.names, f.name)
 	}
-	if !s.readsJSON() {
+	if s.ItemSyntax() == InHTML {
 		if len(own.names) == 0 && s.hasItemSelector() {
 			own.names = []string{"detail_url", "content"}
 		}
@@ -92,13 +107,13 @@ func (s *Step) passedFields() fieldSet {
 }
 
 func (s *Step) hasItemSelector() bool {
-	return s.Config.Extraction != nil && s.Config.Extraction.ItemSelector != ""
+	return s.Config.Extraction != nil && s.Config.Extraction.ItemSelector+s.Config.Extraction.ItemXPath != ""
 }
 
 // hasURLField reports whether it is clear which of an HTML item's fields is its URL.
 func (s *Step) hasURLField() bool {
 	links := slices.DeleteFunc(s.fields(), func(f namedField) bool {
-		return !strings.EqualFold(f.Attribute, "href") || f.name == "documents"
+		return !f.IsLink() || f.name == "documents"
 	})
 	own := s.ownFields()
 	return own.has("detail_url") || own.has("url") || len(links) == 1
@@ -113,7 +128,13 @@ func (s *Step) findsItems() bool {
 // validateReading checks the keys that say what to take from an answer.
 func (s *Step) validateReading(faults *fault.List) {
 	if e := s.Config.Extraction; e != nil {
-		report(faults, "config.extraction.item_selector", s.checkSelector(e.ItemSelector))
+		report(faults, "config.extraction.item_selector", unlessVariable(s.ItemSyntax().Check, e.ItemSelector))
+		report(faults, "config.extraction.item_xpath", unlessVariable(selector.CheckXPath, e.ItemXPath))
+		if e.ItemXPath != "" && e.ItemSelector != "" {
+			faults.Add("config.extraction.item_xpath", "finds the items, as item_selector does; keep one")
+		} else if e.ItemXPath != "" && s.ItemSyntax() == InJSON {
+			faults.Add("config.extraction.item_xpath", "is for HTML and XML; in JSON, response.data_path finds the items")
+		}
 	}
 	if r := s.Config.Response; r != nil {
 		under(faults, "config.response", s.validateResponse)
@@ -130,11 +151,17 @@ func (s *Step) validateReading(faults *fault.List) {
 
 func (s *Step) validateResponse(faults *fault.List) {
 	c, r := &s.Config, s.Config.Response
-	if mayRender(s.Method) {
-		faults.Add("", `is for JSON, and the method %q reads HTML; use selectors, or the method "api"`, s.Method)
+	if mayRender(s.Method) && r.From == nil {
+		faults.Add("", `is for JSON, and the method %q reads HTML; use selectors, "from", or the method "api"`, s.Method)
 	}
-	if r.DataPath != "" && s.hasItemSelector() {
-		faults.Add("data_path", "finds the items, as extraction.item_selector does; keep one")
+	if r.From != nil {
+		under(faults, "from", func(faults *fault.List) {
+			allowOnly(faults, *r.From, "has no effect here; from only finds the JSON", "selector", "xpath", "label", "attribute", "regex")
+			r.From.validate(InHTML, 0, faults)
+		})
+	}
+	if s.ItemSyntax() == InHTML {
+		refuse(faults, *r, "is for JSON items, and extraction finds these in the HTML at data_path; use extraction.fields", "url_field", "metadata_fields")
 	}
 	if r.Encoding != "" && c.Encoding != "" && !strings.EqualFold(r.Encoding, c.Encoding) {
 		faults.Add("encoding", "is another name for the step's own encoding, and differs; keep one")
@@ -145,16 +172,18 @@ func (s *Step) validateResponse(faults *fault.List) {
 }
 
 func (s *Step) validateField(f namedField, faults *fault.List) {
-	report(faults, "selector", s.checkSelector(f.Selector))
-	switch {
-	case strings.TrimSpace(f.name) == "":
-		faults.Add("", "a field needs a name")
-	case strings.TrimSpace(f.Selector) == "" && f.Attribute == "" && !s.ListsItems():
+	f.validate(s.ItemSyntax(), 0, faults)
+	if strings.TrimSpace(f.Selector+f.XPath+f.Label+f.Attribute+f.Regex+f.Expr) == "" && f.Default == nil && f.Fields == nil && !s.ListsItems() {
 		faults.Add("selector", "is required")
-	case s.readsJSON() && f.Attribute != "":
-		faults.Add("attribute", "is for HTML; this step reads JSON, where the selector is the path of the value")
-	case strings.ContainsAny(f.Attribute, " \t\r\n\"'<>/=[]()"):
-		faults.Add("attribute", `must be "text", "html" or one attribute's name, like "href"`)
+	}
+}
+
+// validateExpressions is given the fields that a step's items have, its own and those carried to it.
+func (s *Step) validateExpressions(known fieldSet, faults *fault.List) {
+	validateExpressions(s.fields(), known, faults)
+	if s.Where != "" {
+		_, err := expression.Compile(s.Where, known.variables())
+		report(faults, "where", err)
 	}
 }
 

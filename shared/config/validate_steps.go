@@ -25,7 +25,7 @@ func validateSteps(steps chain, faults *fault.List) {
 		return
 	}
 	for i := range steps {
-		if n := len(steps[i].fields()); n > maxFields {
+		if n := steps[i].fieldCount(); n > maxFields {
 			faults.Add(fault.Index("steps", i), "may select at most %d fields, not %d", maxFields, n)
 			return
 		}
@@ -50,10 +50,11 @@ func (c chain) validate(i int, faults *fault.List) {
 	s.validateReading(faults)
 	carried := c.validateInput(i, faults)
 	c.validateUses(i, carried, faults)
+	s.validateExpressions(s.ownFields().with(carried), faults)
 	final := !slices.ContainsFunc(c, func(other Step) bool { return s.Name != "" && other.Source() == s.Name })
 	under(faults, "output", func(faults *fault.List) { s.validateOutput(s.ownFields().with(carried), final, faults) })
 	// A JSON item may have a URL that no field names, and a page that lists nothing passes on its own.
-	if s.readsJSON() || !s.ListsItems() || s.hasURLField() {
+	if s.ItemSyntax() == InJSON || !s.ListsItems() || s.hasURLField() {
 		return
 	}
 	if taker := slices.IndexFunc(c, func(other Step) bool { return other.takesURLsFrom(s) }); taker >= 0 {

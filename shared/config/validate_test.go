@@ -142,7 +142,7 @@ var faulty = []struct{ text, path, message string }{
 
 	{step("selectors: {title: 'h1['}"), "steps[0].selectors.title.selector", "not a CSS selector"},
 	{api("response: {data_path: '$.a['}"), "steps[0].config.response.data_path", "not a JSONPath"},
-	{step("method: api, selectors: {a: {selector: b, attribute: href}}"), "steps[0].selectors.a.attribute", "is for HTML"},
+	{step("method: api, selectors: {a: {xpath: b}}"), "steps[0].selectors.a.xpath", "is for HTML"},
 	{step("selectors: {a: b}, config: {extraction: {fields: {a: c}}}"), "steps[0].selectors.a", "also given"},
 	{step(link + ", output: {metadata_fields: [url, prise]}"), "steps[0].output.metadata_fields[1]", `no field "prise"; did you mean "price"?`},
 	{pair(link, "output: {key_field: price}"), "steps[1].output.key_field", "lists none"},

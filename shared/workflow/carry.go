@@ -37,7 +37,7 @@ func (s *step) keeps(name string) bool {
 		return false
 	}
 	// A record has its own step's fields, and those that were passed to it by name.
-	return s.extractor.field(name) != nil || name == s.extractor.contentField || name == documentsField ||
+	return s.extractor.fields.Get(name) != nil || name == s.extractor.contentField || name == documentsField ||
 		s.source != nil && slices.Contains(s.source.Output.MetadataFields, name)
 }
 

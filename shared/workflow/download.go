@@ -13,20 +13,8 @@ func (p *Program) Downloaded(t Task, u weburl.URL) (Yield, error) {
 	if err != nil {
 		return Yield{}, err
 	}
-	r.yieldItems([]row{r.step.extractor.blankRow()})
+	r.yieldItems([]row{r.step.extractor.fields.Blank()})
 	item := &r.yield.Items[0]
 	item.Documents = append([]weburl.URL{u}, slices.DeleteFunc(item.Documents, func(other weburl.URL) bool { return other == u })...)
 	return r.yield, nil
-}
-
-// blankRow has every field, and no value.
-func (x *extractor) blankRow() row {
-	values := row{}
-	for _, f := range x.fields {
-		values[f.name] = nil
-		if f.array {
-			values[f.name] = []any{}
-		}
-	}
-	return values
 }

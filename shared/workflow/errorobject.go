@@ -94,8 +94,8 @@ func (e *extraction) hasDataPath() bool {
 // checkErrorObject fails a JSON answer that tells of an error and has no data. Where that may be an
 // empty page of a list, it leaves no rows, and the verdict to the list's rules.
 func (e *extraction) checkErrorObject() *Error {
-	x, top := &e.step.extractor, envelopeOf(e.page.value)
-	hasData := len(e.unfiltered) > 0 || slices.ContainsFunc(e.rows, func(values row) bool { return !x.isBlank(values) })
+	top := envelopeOf(e.page.value)
+	hasData := len(e.unfiltered) > 0 || slices.ContainsFunc(e.rows, func(values row) bool { return !e.isBlank(values) })
 	// A step that reads a single object may be after just a message.
 	unasked := top.bare && top.explains && (!hasData || e.listed)
 	switch {

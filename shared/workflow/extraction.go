@@ -1,6 +1,10 @@
 package workflow
 
 import (
+	"slices"
+	"sync"
+
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -19,31 +23,63 @@ type extraction struct {
 	unfiltered []any
 	// listed is set if the rows are items on the page, and not the page itself.
 	listed bool
+	// found is set if the page gave any field a value. Defaults and expressions may give others.
+	found bool
 }
 
-func (e *extraction) extract() (err *Error) {
-	x := &e.step.extractor
+func (e *extraction) extract() *Error {
+	x, pg := &e.step.extractor, &e.page
+	pg.fields = field.Page{
+		Search: pg.search, URL: e.answer.URL.String(), Header: e.answer.Header, Carried: overlay(e.in.Spare, e.in.Fields),
+		Absolute: pg.absolute, Mask: e.secrets.Mask, Language: sync.OnceValue(e.answer.Language),
+		Markdown: func(fragment string) string { return e.answer.Markdown(fragment, e.secrets.Conceal(pg.base)) },
+	}
+	var err *Error
 	switch {
 	case x.json && e.in.Page.Before > 0 && len(e.answer.Text) == 0:
 		e.listed = true // as a 204 past the end
-	case x.json:
-		if err = e.page.parseJSON(e.answer.Text); err == nil {
-			e.rows, e.listed = x.jsonRows(&e.page)
-			e.unfiltered = x.filter.unfiltered(&e.page)
-		} else if e.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
-			err.Reason = outcome.ErrorPage
+	case !x.json:
+		if err = pg.parseHTML(e.answer.Text); err == nil {
+			e.readRows(x.htmlItems(pg, pg.root()))
 		}
 	default:
-		if err = e.page.parseHTML(e.answer.Text); err == nil {
-			e.rows, e.listed = x.htmlRows(&e.page), x.lists && (x.items != nil || x.urlField != "")
+		if x.from != nil {
+			err = pg.findJSON(x.from, e.answer.Text)
+		} else {
+			err = pg.parseJSON(e.answer.Text)
+		}
+		if err == nil {
+			e.readRows(x.itemsInJSON(pg))
+			e.unfiltered = x.filter.unfiltered(pg)
+		} else if e.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
+			err.Reason = outcome.ErrorPage
 		}
 	}
 	return err
 }
 
+func (e *extraction) readRows(items field.Items) {
+	x := &e.step.extractor
+	e.listed = items.Listed
+	e.rows, e.found = x.fields.Read(&e.page.fields, items)
+	for i, item := range items.All {
+		if x.json && x.elements == nil {
+			e.rows[i] = x.jsonRow(e.rows[i], item.Value)
+		} else if len(x.fields) == 0 && x.elements != nil {
+			e.rows[i] = x.bareRow(&e.page, item)
+		}
+	}
+}
+
+// isBlank reports whether the page gave a row nothing. The row of a whole page has its defaults even so.
+func (e *extraction) isBlank(values row) bool {
+	x := &e.step.extractor
+	return x.isBlank(values) || !e.listed && !e.found && slices.ContainsFunc(x.fields, (*field.Field).Invents)
+}
+
 // hasValues reports whether a row holds anything. A page with no selectors is its own text.
 func (e *extraction) hasValues(values row) bool {
-	return len(e.step.extractor.fields) == 0 && !e.listed || !e.step.extractor.isBlank(values)
+	return len(e.step.extractor.fields) == 0 && !e.listed || !e.isBlank(values)
 }
 
 // size returns how many items the site sent.
@@ -63,5 +99,5 @@ func (e *extraction) follow(value any) (weburl.URL, bool) {
 
 // isField reports whether a name is that of one of the step's fields, or of one carried to it.
 func (e *extraction) isField(name string) bool {
-	return e.step.extractor.field(name) != nil || e.in.Fields[name] != nil
+	return e.step.extractor.fields.Get(name) != nil || e.in.Fields[name] != nil
 }

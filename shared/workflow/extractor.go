@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/expression"
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/selector"
 )
 
@@ -22,15 +23,19 @@ var urlFields = []string{"detail_url", "url"}
 
 // extractor reads one step's items from its pages.
 type extractor struct {
+	// json is set if the answer is JSON, or if from finds JSON in it.
 	json bool
+	from *field.Field
 	// lists is set if a page holds any number of items, and not just one.
 	lists bool
-	// items is item_selector or data_path, or nil.
-	items *locator
+	// items finds the items in JSON, or there the HTML that holds them. elements finds those in HTML. Each may be nil.
+	items    *locator
+	elements *field.Locator
 	// filter is the one in data_path, or nil.
 	filter *filter
-	// fields is sorted by name.
-	fields                 []field
+	fields field.Set
+	// where is nil if every item is kept.
+	where                  *expression.Program
 	urlField, contentField string
 	// guessesURL is set if other steps need a URL from each item, even where no field gives one.
 	guessesURL bool
@@ -45,68 +50,78 @@ type locator struct {
 	path   selector.Path
 }
 
-type field struct {
-	locator
-	name, attribute string
-	array, required bool
-	// pageWide is set for a field that is read from the page, and given to each of its items.
-	pageWide bool
-}
-
-// row is one item's values by field name.
-type row = map[string]any
+type row = field.Row
 
 func (c *compiler) extractor(s *step) extractor {
-	cfg, path := &s.Config, s.path+".config"
+	cfg, path, in := &s.Config, s.path+".config", s.ItemSyntax()
 	x := extractor{json: s.Method == config.MethodAPI && cfg.Extraction == nil || cfg.Response != nil, lists: s.ListsItems()}
-	fields := map[string]field{}
-	add := func(path string, from map[string]config.Field, pageWide bool) {
-		for _, name := range slices.Sorted(maps.Keys(from)) {
-			f := from[name]
-			fields[name] = field{
-				locator: c.locator(fault.Key(path, name), f.Selector, x.json), name: name,
-				attribute: strings.ToLower(f.Attribute), array: f.Type == "array", required: f.Required, pageWide: pageWide,
-			}
-		}
-	}
+	fields := field.Compiler{Fill: c.fixed, Faults: &c.faults}
 	if from := cfg.Extraction; from != nil {
-		add(path+".extraction.fields", from.Fields, false)
-		if from.ItemSelector != "" {
-			x.items = new(c.locator(path+".extraction.item_selector", from.ItemSelector, x.json))
+		x.fields = fields.Set(path+".extraction.fields", from.Fields, in)
+		if items := (config.Field{Selector: from.ItemSelector, XPath: from.ItemXPath}); in == config.InHTML && items.Selector+items.XPath != "" {
+			x.elements = &fields.Field(path+".extraction.item_selector", "", items, in).Locator
+		} else if items.Selector != "" {
+			x.items = new(c.locator(path+".extraction.item_selector", from.ItemSelector, true))
 		}
 	}
 	if from := cfg.Response; from != nil {
-		add(path+".response.metadata_fields", from.MetadataFields, false)
+		x.fields, x.urlField = append(x.fields, fields.Set(path+".response.metadata_fields", from.MetadataFields, in)...), from.URLField
 		if from.DataPath != "" {
-			x.items = new(c.locator(path+".response.data_path", from.DataPath, x.json))
+			x.items = new(c.locator(path+".response.data_path", from.DataPath, true))
 			x.lists, x.filter = x.lists || x.items.path.Many(), filterOf(x.items.source)
 		}
-		x.urlField = from.URLField
-	}
-	add(s.path+".selectors", s.Selectors, x.lists && x.items != nil && len(fields) > 0)
-
-	if _, ok := fields[x.urlField]; !ok && x.urlField != "" {
-		// It is a path in the item, not the name of a field.
-		f := field{locator: c.locator(path+".response.url_field", x.urlField, x.json), name: x.urlField}
-		if strings.ContainsAny(f.name, ".[$") {
-			f.name = urlFields[0]
+		if from.From != nil {
+			x.from = fields.Field(path+".response.from", "", *from.From, config.InHTML)
+			x.from.As = config.AsJSON
 		}
-		f.array = f.path.Many()
-		fields[f.name], x.urlField = f, f.name
 	}
-	x.urlField = cmp.Or(x.urlField, guessURLField(fields))
-	x.guessesURL = !c.job.Final(s.index)
-	x.contentField = cmp.Or(s.Output.MainContentField, contentField)
-	for _, name := range slices.Sorted(maps.Keys(fields)) {
-		f := fields[name]
-		x.fields = append(x.fields, f)
-		x.written = append(x.written, []any{name, f.source, f.attribute, f.array, f.required, f.pageWide})
+	shared := x.lists && x.findsItems() && len(x.fields) > 0
+	for _, f := range fields.Set(s.path+".selectors", s.Selectors, in) {
+		f.Shared, x.fields = shared, append(x.fields, f)
 	}
-	if x.items != nil {
-		x.written = append(x.written, x.items.source)
+	if x.urlField != "" && x.fields.Get(x.urlField) == nil { // it is a path in the item, not the name of a field
+		f := fields.Field(path+".response.url_field", x.urlField, config.Field{Selector: x.urlField}, in)
+		if strings.ContainsAny(f.Name, ".[$") {
+			f.Name = urlFields[0]
+		}
+		if f.Many() {
+			f.Type = "array"
+		}
+		x.fields, x.urlField = append(slices.DeleteFunc(x.fields, func(other *field.Field) bool { return other.Name == f.Name }), f), f.Name
+	}
+	x.guessesURL, x.contentField = !c.job.Final(s.index), cmp.Or(s.Output.MainContentField, contentField)
+	x.settleFields()
+	if s.Where != "" {
+		var err error
+		if x.where, err = expression.Compile(s.Where, nil); err != nil {
+			c.faults.Add(s.path+".where", "%v", err)
+		}
+		x.written = append(x.written, s.Where)
 	}
 	return x
 }
+
+// settleFields gives the fields the meanings that their names have, once all are known.
+func (x *extractor) settleFields() {
+	slices.SortFunc(x.fields, func(a, b *field.Field) int { return strings.Compare(a.Name, b.Name) })
+	x.urlField = cmp.Or(x.urlField, guessURLField(x.fields))
+	for _, f := range x.fields {
+		f.Link, f.Lines = f.Name == x.urlField || f.Name == documentsField, f.Name == x.contentField
+	}
+	x.written = x.fields.Recipe()
+	if x.items != nil {
+		x.written = append(x.written, x.items.source)
+	}
+	if x.elements != nil {
+		x.written = append(x.written, x.elements.Source)
+	}
+	if x.from != nil {
+		x.written = append(x.written, field.Set{x.from}.Recipe())
+	}
+}
+
+// findsItems reports whether the config says where a page's items are.
+func (x *extractor) findsItems() bool { return x.items != nil || x.elements != nil }
 
 func (c *compiler) locator(path, source string, json bool) locator {
 	l := locator{source: c.fixed(path, source)}
@@ -122,45 +137,23 @@ func (c *compiler) locator(path, source string, json bool) locator {
 	return l
 }
 
-func guessURLField(fields map[string]field) string {
+func guessURLField(fields field.Set) string {
 	for _, name := range urlFields {
-		if _, ok := fields[name]; ok {
+		if fields.Get(name) != nil {
 			return name
 		}
 	}
-	var links []string
-	for name, f := range fields {
-		if f.attribute == "href" && name != documentsField {
-			links = append(links, name)
-		}
-	}
+	links := slices.DeleteFunc(slices.Clone(fields), func(f *field.Field) bool { return !f.IsLink() || f.Name == documentsField })
 	if len(links) != 1 {
 		return ""
 	}
-	return links[0]
-}
-
-func (x *extractor) field(name string) *field {
-	if i := slices.IndexFunc(x.fields, func(f field) bool { return f.name == name }); i >= 0 {
-		return &x.fields[i]
-	}
-	return nil
-}
-
-// missing returns the first required field that a row lacks, or nil.
-func (x *extractor) missing(r row) *field {
-	for i := range x.fields {
-		if f := &x.fields[i]; f.required && !isFilled(r[f.name]) {
-			return f
-		}
-	}
-	return nil
+	return links[0].Name
 }
 
 // isBlank reports whether none of the item's own fields matched, as in a table's heading row.
 func (x *extractor) isBlank(r row) bool {
 	for name, value := range r {
-		if f := x.field(name); isFilled(value) && (f == nil || !f.pageWide) {
+		if f := x.fields.Get(name); isFilled(value) && (f == nil || !f.Shared) {
 			return false
 		}
 	}
@@ -172,8 +165,8 @@ func (x *extractor) isBlank(r row) bool {
 func (x *extractor) itemID(r row, keyField string) string {
 	own := maps.Clone(r)
 	maps.DeleteFunc(own, func(name string, _ any) bool {
-		f := x.field(name)
-		return f != nil && (f.pageWide || !x.json && x.items == nil && name != x.urlField)
+		f := x.fields.Get(name)
+		return f != nil && (f.Shared || f.IsComputed() && name != keyField && !f.Link || !x.json && !x.findsItems() && !f.Link)
 	})
 	if isFilled(own[keyField]) {
 		return textOf(own[keyField])
@@ -181,9 +174,4 @@ func (x *extractor) itemID(r row, keyField string) string {
 	return jsonOf(own)
 }
 
-func isFilled(value any) bool {
-	if list, ok := value.([]any); ok {
-		return len(list) > 0
-	}
-	return value != nil && value != ""
-}
+func isFilled(value any) bool { return field.IsFilled(value) }

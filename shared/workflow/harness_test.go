@@ -50,6 +50,7 @@ func first(t require.TestingT, p *workflow.Program) (workflow.Task, workflow.Req
 func answer(u weburl.URL, body string) workflow.Answer {
 	return workflow.Answer{
 		URL: u, Text: []byte(body), Plain: func() (string, string) { return "plain title", "plain text" },
+		Language: func() string { return "" }, Markdown: func(fragment string, _ weburl.URL) string { return "md:" + fragment },
 		WhyEmpty: func() (bool, bool) { return strings.Contains(body, "No results"), strings.Contains(body, "Too busy") },
 	}
 }

@@ -9,8 +9,10 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/encoding"
 
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -20,6 +22,8 @@ type page struct {
 	value any
 	// search applies the config's selectors to it.
 	search *selector.Search
+	// fields is the page as fields see it, and what they have counted there.
+	fields field.Page
 	// base is what its links are relative to, with the secrets in.
 	base    weburl.URL
 	charset encoding.Encoding
@@ -32,7 +36,7 @@ type page struct {
 // there. Nor can dom's be made from this one without changing some pages' main text.
 func (pg *page) parseHTML(text []byte) *Error {
 	// With no script run, what a page has for that case is part of it.
-	root, err := html.ParseWithOptions(bytes.NewReader(text), html.ParseOptionEnableScripting(pg.scripted))
+	root, err := tree.HTML(text, pg.scripted)
 	if err != nil {
 		return &Error{outcome.BadContent, "the page cannot be read as HTML: " + err.Error()}
 	}
@@ -53,135 +57,102 @@ func (pg *page) parseHTML(text []byte) *Error {
 	return nil
 }
 
-var (
-	baseElement = goquery.Single("base[href]")
-	linkElement = goquery.Single("a[href]")
-)
+var baseElement = goquery.Single("base[href]")
 
-func (x *extractor) htmlRows(pg *page) []row {
-	link := x.field(x.urlField)
-	var items *goquery.Selection
-	switch {
-	case x.items != nil:
-		items = pg.search.Find(x.items.css, pg.tree)
-	case x.lists && link != nil:
-		items = pg.search.Find(link.css, pg.tree)
-	default:
-		items = pg.tree
+func (pg *page) root() field.Match { return field.Match{Node: pg.tree.Nodes[0]} }
+
+// htmlItems returns the items in an HTML page, or in the pieces of HTML that a JSON answer holds.
+func (x *extractor) htmlItems(pg *page, roots ...field.Match) field.Items {
+	items, by := field.Items{All: roots}, x.elements
+	if link := x.fields.Get(x.urlField); by == nil && x.lists && link != nil && !link.IsComputed() {
+		by = &link.Locator
 	}
-	rows := make([]row, items.Length())
-	for i := range rows {
-		rows[i] = row{}
-		if len(x.fields) == 0 && x.items != nil {
-			rows[i] = x.bareRow(pg, items.Eq(i))
+	if by == nil {
+		return items
+	}
+	findAll := func(l *field.Locator) (found []field.Match) {
+		for _, root := range roots {
+			found = append(found, l.Find(&pg.fields, root)...)
+		}
+		return found
+	}
+	items.All, items.Listed = findAll(by), true
+	items.Find = func(f *field.Field) [][]field.Match {
+		if !f.Shared && (x.elements != nil || f.Source == "") {
+			return nil
+		}
+		onPage := findAll(&f.Locator)
+		if f.Shared {
+			return slices.Repeat([][]field.Match{onPage}, len(items.All))
+		}
+		return besideLinks(pg, f, items.All, onPage)
+	}
+	return items
+}
+
+// besideLinks returns a field's matches for links that stand in no item. Those have their other fields
+// within or beside them, or share the page's.
+func besideLinks(pg *page, f *field.Field, links, onPage []field.Match) [][]field.Match {
+	shared := len(onPage) == 1 && !slices.ContainsFunc(links, func(link field.Match) bool { return holds(link.Node, onPage[0].Node) })
+	all := make([][]field.Match, len(links))
+	for i, link := range links {
+		if f.XPath == "" { // one that starts from the page would give each link all
+			all[i] = f.Find(&pg.fields, link)
+		}
+		switch {
+		case len(all[i]) > 0:
+		case len(onPage) == len(links):
+			all[i] = onPage[i : i+1]
+		case shared:
+			all[i] = onPage
+		case f.XPath != "" && !strings.HasPrefix(f.XPath, "/"):
+			all[i] = f.Find(&pg.fields, link)
 		}
 	}
-	for _, f := range x.fields {
-		// Links that stand in no item have their other fields beside them, or share the page's.
-		var onPage *goquery.Selection
-		if f.pageWide || x.items == nil && items != pg.tree && f.source != "" {
-			onPage = pg.search.Find(f.css, pg.tree)
-		}
-		shared := onPage != nil && onPage.Length() == 1 && !items.IsSelection(onPage) && items.HasSelection(onPage).Length() == 0
-		for i, r := range rows {
-			matches := pg.search.Find(f.css, items.Eq(i))
-			switch {
-			case f.pageWide:
-				matches = onPage
-			case onPage == nil || matches.Length() > 0:
-			case onPage.Length() == len(rows):
-				matches = onPage.Eq(i)
-			case shared:
-				matches = onPage
-			}
-			r[f.name] = x.htmlValue(pg, &f, matches)
-		}
+	return all
+}
+
+func holds(outer, inner *html.Node) bool {
+	for inner != nil && inner != outer {
+		inner = inner.Parent
 	}
-	return rows
+	return inner != nil
 }
 
 // contentMarkup returns the HTML of the elements from which a whole page's content was read.
 func (x *extractor) contentMarkup(pg *page, content string) string {
-	f := x.field(x.contentField)
-	if f.source == "" || f.attribute != "" && f.attribute != "text" && f.attribute != "html" {
-		return "<p>" + html.EscapeString(content)
-	}
 	var markup strings.Builder
-	for _, element := range pg.search.Find(f.css, pg.tree).EachIter() {
-		if value, _ := x.read(pg, f, element); value == "" {
-			continue
+	f := x.fields.Get(x.contentField)
+	if f.Source != "" && f.Regex+f.Expr == "" && (f.Attribute == "" || f.Attribute == "text" || f.Attribute == "html") {
+		for _, m := range f.Find(&pg.fields, pg.root()) {
+			if m.Node == nil || !isFilled(f.Take(&pg.fields, m)) {
+				continue
+			}
+			if markup.WriteString("<div>" + field.OuterHTML(m.Node) + "</div>"); !f.IsArray() {
+				break
+			}
 		}
-		outer, _ := goquery.OuterHtml(element) // what was parsed can be written
-		if markup.WriteString("<div>" + outer + "</div>"); !f.array {
-			break
-		}
+	}
+	if markup.Len() == 0 {
+		return "<p>" + html.EscapeString(content)
 	}
 	return markup.String()
 }
 
 // bareRow reads an item of a step that names no field.
-func (x *extractor) bareRow(pg *page, item *goquery.Selection) row {
-	r := row{x.contentField: visibleText(item.Nodes[0], true)}
-	if href, ok := hrefOf(item); ok {
+func (x *extractor) bareRow(pg *page, item field.Match) row {
+	if item.Node == nil {
+		return row{x.contentField: item.Value}
+	}
+	r := row{x.contentField: field.VisibleText(item.Node, true)}
+	if href, ok := field.Href(item.Node); ok {
 		r[urlFields[0]] = pg.absolute(href)
 	}
 	return r
 }
 
 // hrefOf returns the link that an element is, or holds.
-func hrefOf(element *goquery.Selection) (string, bool) {
-	if href, ok := element.Attr("href"); ok {
-		return href, true
-	}
-	return element.FindMatcher(linkElement).Attr("href")
-}
-
-// htmlValue returns a field's first value that is not empty, or for an array all of them.
-func (x *extractor) htmlValue(pg *page, f *field, matches *goquery.Selection) any {
-	var first any
-	all := []any{}
-	for i := range matches.Nodes {
-		value, ok := x.read(pg, f, matches.Eq(i))
-		switch {
-		case !ok:
-		case value == "":
-			first = ""
-		case !f.array:
-			return value
-		default:
-			all = append(all, value)
-		}
-	}
-	if f.array {
-		return all
-	}
-	return first
-}
-
-func (x *extractor) read(pg *page, f *field, element *goquery.Selection) (string, bool) {
-	if f.attribute == "" && (f.name == x.urlField || f.name == documentsField) {
-		if href, ok := hrefOf(element); ok {
-			return pg.absolute(href), true
-		}
-	}
-	switch f.attribute {
-	case "", "text":
-		return visibleText(element.Nodes[0], f.name == x.contentField), true
-	case "html":
-		inner, err := element.Html()
-		return strings.TrimSpace(inner), err == nil
-	}
-	// The parser keeps the case of SVG's attributes, such as viewBox.
-	attributes := element.Nodes[0].Attr
-	i := slices.IndexFunc(attributes, func(a html.Attribute) bool { return strings.EqualFold(a.Key, f.attribute) })
-	switch {
-	case i < 0:
-		return "", false
-	case f.attribute == "href" || f.attribute == "src":
-		return pg.absolute(attributes[i].Val), true
-	}
-	return strings.TrimSpace(attributes[i].Val), true
-}
+func hrefOf(element *goquery.Selection) (string, bool) { return field.Href(element.Nodes[0]) }
 
 // absolute resolves a link. One that leads to no other page, such as "#" or "mailto:…", stays as it is.
 func (pg *page) absolute(ref string) string {

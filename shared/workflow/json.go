@@ -2,9 +2,12 @@ package workflow
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -23,13 +26,44 @@ func (pg *page) parseJSON(text []byte) *Error {
 	return &Error{outcome.BadContent, "the answer is not JSON: " + err.Error()}
 }
 
-// jsonRows also reports whether the items were in a list.
-func (x *extractor) jsonRows(pg *page) (rows []row, listed bool) {
-	items, listed := x.jsonItems(pg)
-	for _, item := range items {
-		rows = append(rows, x.jsonRow(pg, item))
+// findJSON reads the JSON that an HTML answer holds, as if that were the answer.
+func (pg *page) findJSON(from *field.Field, text []byte) *Error {
+	if err := pg.parseHTML(text); err != nil {
+		return err
 	}
-	return rows, listed
+	problem := fmt.Sprintf("%q matched nothing", cmp.Or(from.Source, from.Regex))
+	for _, m := range from.Find(&pg.fields, pg.root()) {
+		if text, _ := from.Take(&pg.fields, m).(string); text != "" {
+			var err error
+			if pg.value, err = jsonvalue.Embedded(text); err == nil {
+				pg.tree = nil
+				return nil
+			}
+			problem = err.Error()
+		}
+	}
+	return &Error{outcome.BadContent, "response.from found no JSON in the page: " + problem}
+}
+
+// itemsInJSON returns the values that are an answer's items, or the elements in those that are HTML.
+func (x *extractor) itemsInJSON(pg *page) (items field.Items) {
+	values, listed := x.jsonItems(pg)
+	for _, value := range values {
+		items.All = append(items.All, field.Match{Value: value})
+	}
+	if x.elements != nil {
+		for i, m := range items.All {
+			items.All[i] = field.AsHTML(m)
+		}
+		return x.htmlItems(pg, items.All...)
+	}
+	items.Listed, items.Find = listed, func(f *field.Field) [][]field.Match {
+		if !f.Shared {
+			return nil
+		}
+		return slices.Repeat([][]field.Match{f.Find(&pg.fields, field.Match{Value: pg.value})}, len(values))
+	}
+	return items
 }
 
 func (x *extractor) jsonItems(pg *page) (items []any, listed bool) {
@@ -60,22 +94,17 @@ func isObject(value any) bool {
 	return ok
 }
 
-func (x *extractor) jsonRow(pg *page, item any) row {
-	r := row{}
+// jsonRow adds to an item's fields what it gives without being asked.
+func (x *extractor) jsonRow(r row, item any) row {
 	object, _ := item.(map[string]any)
 	address, isAddress := item.(string)
 	// With no field named but its URL, an item is taken whole.
 	if whole := len(x.fields) == 0 || len(x.fields) == 1 && x.urlField != ""; whole && object != nil {
-		maps.Copy(r, object)
+		own := r
+		r = maps.Clone(object)
+		maps.Copy(r, own)
 	} else if len(x.fields) == 0 && !isAddress {
 		r["value"] = item
-	}
-	for _, f := range x.fields {
-		scope := item
-		if f.pageWide {
-			scope = pg.value
-		}
-		r[f.name] = f.jsonValue(pg, scope)
 	}
 	switch {
 	case isAddress && !isFilled(r[x.urlField]) && (x.urlField != "" || len(x.fields) == 0):
@@ -88,19 +117,6 @@ func (x *extractor) jsonRow(pg *page, item any) row {
 		}
 	}
 	return r
-}
-
-func (f *field) jsonValue(pg *page, item any) any {
-	nodes := pg.search.Select(f.path, item)
-	switch {
-	case f.array && !f.path.Many() && len(nodes) == 1:
-		return append([]any{}, listOf(nodes[0])...)
-	case f.array:
-		return append([]any{}, nodes...)
-	case len(nodes) == 0:
-		return nil
-	}
-	return nodes[0]
 }
 
 // linkField returns the name of a row's URL field. A step that has none may find one in the item.

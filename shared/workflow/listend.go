@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/htmlform"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -50,9 +51,9 @@ func (e *extraction) appearance() appearance {
 	}
 	title := titleOf(e.page.tree)
 	l.Title, l.TitleSize = checksum(title), len(title)
-	if items := e.step.extractor.items; items != nil {
-		if found := e.page.search.Find(items.css, e.page.tree); found.Length() > 0 {
-			container := found.Nodes[0].Parent
+	if items := e.step.extractor.elements; items != nil {
+		if found := items.Find(&e.page.fields, e.page.root()); len(found) > 0 && found[0].Node != nil && found[0].Node.Parent != nil {
+			container := found[0].Node.Parent
 			l.Container, l.LettersOutside = checksum(pathTo(container)), ownLetters(e.page.tree.Nodes[0], container)
 		}
 	}
@@ -192,7 +193,7 @@ func ownLetters(element, without *html.Node) (letters int) {
 					letters++
 				}
 			}
-		} else if n != without && !isUnseen(n.DataAtom) && n.DataAtom != atom.A && n.DataAtom != atom.Th {
+		} else if n != without && !field.IsUnseen(n.DataAtom) && n.DataAtom != atom.A && n.DataAtom != atom.Th {
 			letters += ownLetters(n, without)
 		}
 	}

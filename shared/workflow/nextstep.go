@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -42,6 +43,9 @@ func (r *reading) tasksFor(target *step, own row) (tasks []Task, err error) {
 	x := &r.step.extractor
 	name := x.linkField(own)
 	links := listOf(own[name])
+	if len(links) > 1 { // an array keeps the place of a blank match, which is no link
+		links = slices.DeleteFunc(slices.Clone(links), func(link any) bool { return !isFilled(link) })
+	}
 	switch {
 	case x.urlField == "" && len(links) == 0 && !r.listed:
 		links = []any{r.page.base.String()}

@@ -16,6 +16,9 @@ type previewField struct {
 // preview yields one Item that shows what the step's selectors found, and a few tasks.
 func (r *reading) preview() {
 	r.count()
+	if r.step.extractor.where != nil {
+		r.rows, r.yield.Filtered = r.satisfying(slices.DeleteFunc(r.rows, r.isBlank)), false
+	}
 	shown := struct {
 		ItemCount int              `json:"item_count"`
 		NextURL   *string          `json:"next_url"`

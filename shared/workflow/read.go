@@ -52,7 +52,7 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 	if err := r.page.search.Err(); err != nil {
 		return Yield{}, &Error{outcome.BadContent, p.Scrub(err.Error())}
 	} else if failure != nil {
-		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled}, &Error{failure.Reason, p.Scrub(failure.Detail)}
+		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled, Unconverted: r.yield.Unconverted}, &Error{failure.Reason, p.Scrub(failure.Detail)}
 	}
 	r.yield.Note, r.yield.Warning = p.Scrub(r.yield.Note), p.Scrub(strings.Join(r.warnings, ". "))
 	return r.yield, nil
@@ -88,7 +88,7 @@ func (r *reading) read() *Error {
 		return err
 	}
 	var itemIDs []string
-	if len(r.step.targets) == 0 {
+	if kept = r.satisfying(kept); len(r.step.targets) == 0 {
 		itemIDs = r.yieldItems(kept)
 	} else if itemIDs, err = r.yieldTasks(kept); err != nil {
 		return err
@@ -97,6 +97,8 @@ func (r *reading) read() *Error {
 	case r.step.pager == nil:
 	case empty:
 		r.paging.skipEmptyPage()
+	case r.step.extractor.where != nil: // what it dropped shows as well whether the page is new
+		return r.paging.continueList(nil)
 	default:
 		return r.paging.continueList(itemIDs)
 	}
@@ -125,72 +127,6 @@ func (r *reading) checkSeed() {
 	if !seed.IsZero() && !r.program.base.IsZero() && bareHost(seed) != bareHost(r.program.base) {
 		r.warn("The seed is on %s, and base_url is on %s", seed.Host(), r.program.base.Host())
 	}
-}
-
-func (r *reading) count() {
-	r.yield.ItemCount, r.yield.Filled = int64(len(r.rows)), map[string]int64{}
-	for _, f := range r.step.extractor.fields {
-		r.yield.Filled[f.name] = 0
-		for _, values := range r.rows {
-			if isFilled(values[f.name]) {
-				r.yield.Filled[f.name]++
-			}
-		}
-	}
-}
-
-// dropIncomplete returns the rows that have their required fields, and reports the others.
-func (r *reading) dropIncomplete() ([]row, *Error) {
-	x := &r.step.extractor
-	if len(r.rows) == 0 {
-		where := "the answer"
-		if l := r.step.extractor.items; l != nil {
-			where = fmt.Sprintf("%q", l.source)
-		} else if f := x.field(x.urlField); f != nil && !x.json {
-			where = fmt.Sprintf("%q", f.source)
-		}
-		if !r.listed {
-			return nil, &Error{outcome.BadContent, fmt.Sprintf("data_path %s matched nothing", where)}
-		}
-		var advice string
-		if r.page.scripted {
-			advice = "; if the page draws them late, add a wait action for that selector"
-		}
-		r.warn("Step %q found no items at %s: %s gave none%s", r.step.Name, r.answer.URL, where, advice)
-		return nil, nil
-	}
-	var kept []row
-	var blank int
-	dropped := map[string]int{}
-	for _, values := range r.rows {
-		switch f := x.missing(values); {
-		case f != nil && !r.listed:
-			return nil, &Error{outcome.MissingField, fmt.Sprintf("the required field %q is missing: %q matched nothing", f.name, f.source)}
-		case f != nil:
-			dropped[f.name]++
-			r.yield.Cut = r.yield.Cut || !x.isBlank(values) // a heading row is no item
-		case r.listed && x.isBlank(values):
-			blank++
-		default:
-			kept = append(kept, values)
-		}
-	}
-	r.yield.Cut = r.yield.Cut || len(kept) == 0
-	var unmatched []string
-	for _, f := range x.fields {
-		if n := dropped[f.name]; n > 0 {
-			r.warn("Dropped %d of %d items at %s: the required field %q matched nothing", n, len(r.rows), r.answer.URL, f.name)
-		} else if r.yield.Filled[f.name] == 0 && !f.array {
-			unmatched = append(unmatched, fmt.Sprintf("%q", f.name))
-		}
-	}
-	if blank > 0 {
-		r.warn("Dropped %d of %d items at %s: none of their fields matched", blank, len(r.rows), r.answer.URL)
-	}
-	if len(unmatched) > 0 && len(kept) > 0 {
-		r.warn("Nothing matched %s at %s", strings.Join(unmatched, ", "), r.answer.URL)
-	}
-	return kept, nil
 }
 
 // Missed returns what is left of a task that failed, with the HTTP status if it had one.
@@ -226,7 +162,7 @@ func (p *Program) Missed(t Task, status int) (y Yield, endOfList bool) {
 			r.yield.Tasks = append(r.yield.Tasks, task)
 		}
 	case s.source != nil:
-		r.yieldItems([]row{s.extractor.blankRow()})
+		r.yieldItems([]row{s.extractor.fields.Blank()})
 	}
 	return r.yield, false
 }

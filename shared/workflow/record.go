@@ -109,7 +109,7 @@ func (r *reading) item(own, values row) Item {
 	}
 	if r.page.tree != nil && !r.listed && r.answer.Plain != nil {
 		// Content that was selected and is missing stays empty: the page's text would hide the fault.
-		noContent := x.field(x.contentField) == nil
+		noContent := x.fields.Get(x.contentField) == nil
 		if !noContent && r.program.job.Markdown {
 			item.Markup = "<body>" + x.contentMarkup(&r.page, item.Content) // not empty, even if nothing matched
 		}
@@ -145,7 +145,9 @@ func (r *reading) item(own, values row) Item {
 func joined(value any, gap string) string {
 	var texts []string
 	for _, one := range listOf(value) {
-		texts = append(texts, textOf(one))
+		if isFilled(one) {
+			texts = append(texts, textOf(one))
+		}
 	}
 	return strings.Join(texts, gap)
 }

@@ -116,13 +116,14 @@ func (p *Program) render(s *step, u weburl.URL, sc *scope) *Render {
 	return r
 }
 
-// itemSelector returns the selector of the elements that each hold all of one item, or "".
+// itemSelector returns the CSS selector of the elements that each hold all of one item, or "".
 func (x *extractor) itemSelector() string {
 	switch {
-	case x.items != nil:
-		return x.items.source
+	case x.json:
+	case x.elements != nil:
+		return x.elements.CSS()
 	case x.lists && x.urlField != "" && len(x.fields) == 1:
-		return x.fields[0].source
+		return x.fields[0].CSS()
 	}
 	return ""
 }

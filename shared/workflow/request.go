@@ -28,8 +28,8 @@ func (p *Program) Request(t Task) (Request, error) {
 		Timeout:         cmp.Or(s.timeout(), p.job.Global.Timeout.HTTPRequest).Duration(),
 		FollowRedirects: p.job.FollowRedirects,
 		Encoding:        s.encoding(),
-		JSON:            s.extractor.json,
 		Submits:         s.submits(&in.Page),
+		JSON:            s.extractor.json && s.extractor.from == nil,
 	}
 	if own := s.Config.FollowRedirects; own != nil {
 		r.FollowRedirects = *own

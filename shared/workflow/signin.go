@@ -41,7 +41,7 @@ func (p *Program) SignInRole(t Task) SignInRole {
 	if role.LaterPage || len(s.targets) == 0 {
 		return role
 	}
-	lists := s.extractor.items != nil || s.extractor.urlField != "" || s.pager != nil
+	lists := s.extractor.findsItems() || s.extractor.urlField != "" || s.pager != nil
 	role.Leads = s.body == nil && !s.browser.fills() && (s.source == nil || !s.needsURL())
 	role.ReadsForm = slices.ContainsFunc(s.targets, func(target *step) bool {
 		return target.body != nil && (!lists || holdsPassword(target.body.data))

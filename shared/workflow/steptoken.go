@@ -29,7 +29,7 @@ func (s *step) tokenRefs() (refs []template.Ref) {
 // sign-in does. A token on it is then the job's, and tells no task from another.
 func (e *extraction) isSole(own row) bool {
 	x := &e.step.extractor
-	whole := !e.listed || x.items == nil && isObject(e.page.value)
+	whole := !e.listed || !x.findsItems() && isObject(e.page.value)
 	return (e.step.source == nil || e.in.Sole) && e.step.pager == nil && whole && len(e.rows) == 1 && len(listOf(own[x.linkField(own)])) <= 1
 }
 

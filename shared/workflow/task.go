@@ -102,6 +102,9 @@ type Answer struct {
 	Rendered bool
 	// Plain gives the page's own title and main text. It is called only if no selector gives them.
 	Plain func() (title, text string)
+	// Language gives the page's, like "en-GB", or "". Markdown converts a piece of HTML whose links are relative to base.
+	Language func() string
+	Markdown func(fragment string, base weburl.URL) string
 	// Stop, once closed, makes the selectors give up. It may be nil.
 	Stop <-chan struct{}
 	// WhyEmpty reads what an HTML page with no items says of that. It may be nil.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/functions/internal/understand"
+	"github.com/trawl/trawl/functions/internal/understand/language"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -17,6 +19,12 @@ import (
 func (r *Reader) runSelectors(ctx context.Context, b *Body, html *HTML, text []byte, enc encoding.Encoding) (p Parsed) {
 	p.Yield, p.yieldErr = r.Program.Read(r.StepTask(), workflow.Answer{
 		URL: b.URL, Header: b.Header, Text: text, Charset: enc, Rendered: b.Rendered != "", Stop: ctx.Done(), WhyEmpty: whyEmpty(html, text),
+		Markdown: understand.MarkdownOf, Language: func() string {
+			if html == nil {
+				return language.Tag(b.Header.Get("Content-Language"), "")
+			}
+			return understand.LanguageTag(&html.Page, b.Header.Get("Content-Language"))
+		},
 		Plain: func() (string, string) {
 			if html == nil {
 				return "", page.ReadText(b.Bytes, r.ContentType(b))

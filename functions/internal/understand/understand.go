@@ -63,10 +63,18 @@ func (r *Reading) Markdown() string {
 }
 
 // MarkdownOf returns all of a fragment of the page's HTML as Markdown.
-func (r *Reading) MarkdownOf(fragment string) string {
+func (r *Reading) MarkdownOf(fragment string) string { return MarkdownOf(fragment, r.page.Base) }
+
+// MarkdownOf returns all of a fragment of HTML, whose links are relative to base, as Markdown.
+func MarkdownOf(fragment string, base weburl.URL) string {
 	tree := dom.Parse(fragment, dom.Options{})
 	defer tree.Release()
-	return markdown.Of(tree, dom.Root, func(dom.ID) bool { return true }, r.page.Base)
+	return markdown.Of(tree, dom.Root, func(dom.ID) bool { return true }, base)
+}
+
+// LanguageTag returns a page's language, with its region if the page declares one. It needs no main text.
+func LanguageTag(p *page.Page, contentLanguage string) string {
+	return language.Tag(cmp.Or(meta.Read(p.Tree, p.Base).Lang, contentLanguage), p.Text)
 }
 
 // Insight returns all else that is understood of the page. text is what its record holds: the main

@@ -143,7 +143,7 @@ Response:
   format: Default `json`.
   encoding: Another name for the step's `encoding`.
   from: Finds the JSON in an HTML page, like `script#data`.
-  data_path: The path of the items, like `data.items` or `$.data.items[*]`. Default the whole answer.
+  data_path: The path of the items, like `data.items` or `$.data.items[*]`, or of the HTML in which `extraction` finds them. Default the whole answer.
   url_field: The path, in each item, of the URL to pass on. Default the item's `detail_url`, else its `url`.
   metadata_fields: The fields to take from each item, by name, as in `selectors`. Default the whole item.
 

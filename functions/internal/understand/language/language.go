@@ -24,6 +24,17 @@ func Of(declared, text, whole string) string {
 	return detect(text)
 }
 
+// Tag is Of with the region, as in "en-GB", if one is declared for the language that the text is in.
+func Tag(declared, text string) string {
+	code := Of(declared, text, text)
+	for tag := range strings.FieldsFuncSeq(declared[:min(len(declared), maxDeclared)], isSeparator) {
+		if region, sure := language.Make(strings.ReplaceAll(tag, "_", "-")).Region(); code != "" && primary(tag) == code && sure == language.Exact {
+			return code + "-" + region.String()
+		}
+	}
+	return code
+}
+
 func isSeparator(c rune) bool { return c <= ' ' || c == ',' || c == '"' || c == '\'' }
 
 // aliases holds what pages write for a language in place of its code: its name, a withdrawn code, or

@@ -1,4 +1,4 @@
-package workflow
+package field
 
 import (
 	"strings"
@@ -9,11 +9,11 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// visibleText returns the text that a reader sees in an element, with its white space collapsed.
+// VisibleText returns the text that a reader sees in an element, with its white space collapsed.
 // Blocks are parted by a space, or with lines set by a line break. A script or a style is left out
 // unless it is the very element that was selected, as JSON-LD is. Unlike a page's own text, it has that
 // of hidden elements, since a field may well be in a closed tab.
-func visibleText(element *html.Node, lines bool) string {
+func VisibleText(element *html.Node, lines bool) string {
 	w := textWriter{lines: lines}
 	w.children(element, element.DataAtom == atom.Pre)
 	return w.out.String()
@@ -31,7 +31,7 @@ func (w *textWriter) children(n *html.Node, preformatted bool) {
 		switch {
 		case child.Type == html.TextNode:
 			w.write(child.Data, preformatted)
-		case child.Type == html.ElementNode && !isUnseen(child.DataAtom):
+		case child.Type == html.ElementNode && !IsUnseen(child.DataAtom):
 			gap := gapAround(child.DataAtom)
 			w.part(gap)
 			w.children(child, preformatted || child.DataAtom == atom.Pre)
@@ -84,7 +84,8 @@ func (w *textWriter) part(gap byte) {
 	}
 }
 
-func isUnseen(tag atom.Atom) bool {
+// IsUnseen reports whether an element shows no text.
+func IsUnseen(tag atom.Atom) bool {
 	return tag == atom.Script || tag == atom.Style || tag == atom.Template || tag == atom.Noscript || tag == atom.Head || tag == atom.Iframe
 }
 

@@ -1,0 +1,112 @@
+package field
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/date"
+	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/number"
+)
+
+// evidence is what may show how a field's numbers or dates are written.
+type evidence struct {
+	own, others []string
+	machine     bool
+}
+
+func isNumeric(as string) bool {
+	return as == config.AsInteger || as == config.AsNumber || as == config.AsPrice || as == config.AsCurrency
+}
+
+func isDate(as string) bool { return as == config.AsDate || as == config.AsDateTime }
+
+var (
+	errNotScalar = errors.New("it is a list or an object")
+	errNoLink    = errors.New("it is no link")
+	// jsonNumbers reads JSON's own numbers, whatever the field's locale.
+	jsonNumbers = number.Settings{Locale: "en", Machine: true}
+)
+
+// converter returns what gives the field's type to a value that is not blank.
+func (f *Field) converter(pg *Page, seen evidence) func(value any) (any, error) {
+	fromText := f.textConverter(pg, seen)
+	return func(value any) (any, error) {
+		switch value := value.(type) {
+		case string:
+			return fromText(value)
+		case json.Number:
+			if f.As == config.AsInteger {
+				return number.NewReader(jsonNumbers, nil, nil).Integer(value.String())
+			} else if f.As == config.AsNumber || f.As == config.AsPrice {
+				return value, nil
+			}
+		case Row, []any:
+			if f.As != config.AsJSON && f.As != config.AsText {
+				return nil, errNotScalar
+			}
+		}
+		if f.As == config.AsJSON {
+			return value, nil
+		}
+		return fromText(textOf(value))
+	}
+}
+
+func (f *Field) textConverter(pg *Page, seen evidence) func(text string) (any, error) {
+	var (
+		numbers *number.Reader
+		dates   *date.Reader
+	)
+	if isNumeric(f.As) {
+		numbers = number.NewReader(number.Settings{Locale: f.Locale, PageLanguage: pg.Language(), Machine: seen.machine}, seen.own, seen.others)
+	} else if isDate(f.As) {
+		settings := date.Settings{Locale: f.Locale, Format: f.Format, Zone: f.zone, PageLanguage: pg.Language(), Machine: seen.machine}
+		dates = date.NewReader(settings, seen.own, seen.others)
+	}
+	return func(text string) (any, error) {
+		switch f.As {
+		case config.AsInteger:
+			return numbers.Integer(text)
+		case config.AsNumber:
+			return numbers.Number(text)
+		case config.AsPrice:
+			return numbers.Price(text)
+		case config.AsCurrency:
+			return numbers.Currency(text)
+		case config.AsDate:
+			return dates.Date(text)
+		case config.AsDateTime:
+			return dates.DateTime(text)
+		case config.AsBoolean:
+			return number.Boolean(text)
+		case config.AsURL:
+			return link(pg, text)
+		case config.AsMarkdown:
+			return pg.Markdown(pg.Mask(text)), nil // a secret could not be found again once it is escaped
+		case config.AsJSON:
+			return jsonvalue.Embedded(text)
+		}
+		return text, nil
+	}
+}
+
+// link refuses words, which would resolve to a page that is not there.
+func link(pg *Page, text string) (string, error) {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "www.") {
+		text = "//" + text
+	}
+	words := strings.Contains(text, " ") && !strings.ContainsAny(text, "/?") || strings.EqualFold(text, "n/a") || strings.Trim(text, "-–—") == ""
+	scheme, _, found := strings.Cut(pg.Absolute(text), ":")
+	if words && !hasExtension(text) || !found || strings.HasPrefix(text, "#") && !strings.HasPrefix(scheme, "http") || strings.EqualFold(scheme, "javascript") {
+		return "", errNoLink
+	}
+	return pg.Absolute(text), nil
+}
+
+func hasExtension(name string) bool {
+	dot := strings.LastIndexByte(name, '.')
+	return dot > 0 && dot < len(name)-1 && !strings.Contains(name[dot:], " ")
+}

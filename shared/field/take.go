@@ -1,0 +1,174 @@
+package field
+
+// This file takes a field's value from its matches, as far as its regex.
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/template"
+)
+
+// take returns the first of the matches' values that is not blank, or for an array all of them.
+func (f *Field) take(pg *Page, matches []Match) any {
+	if !f.IsArray() {
+		var first any
+		for _, m := range matches {
+			value := f.Take(pg, m)
+			if IsFilled(value) || m.Node == nil && !m.prose && m.attribute == "" && f.regex == nil { // JSON's first node stands
+				return value
+			} else if first == nil {
+				first = value
+			}
+		}
+		return first
+	}
+	if len(matches) == 1 && matches[0].Node == nil && !f.Many() {
+		matches = spread(matches[0])
+	}
+	all := make([]any, len(matches))
+	for i, m := range matches {
+		all[i] = f.Take(pg, m)
+	}
+	return all
+}
+
+// spread returns the items of a JSON list, none for a null, and any other match by itself.
+func spread(m Match) (items []Match) {
+	list, ok := m.Value.([]any)
+	if !ok && m.Value != nil {
+		return []Match{m}
+	}
+	for _, value := range list {
+		items = append(items, Match{Value: value})
+	}
+	return items
+}
+
+// Take returns what one match gives the field before that has its type: nil if it lacks the attribute or
+// the regex. For a field with nested ones, an element gives itself.
+func (f *Field) Take(pg *Page, m Match) any {
+	if m.Node == nil && f.Attribute != "" {
+		if m = AsHTML(m); m.Node != nil && f.Attribute != "text" && f.Attribute != "html" {
+			m.Node = cmp.Or(firstWith(m.Node, f.Attribute), m.Node)
+		}
+	}
+	value, attribute := m.Value, m.attribute
+	if m.Node != nil {
+		if f.nested != nil && f.expr == nil && f.As != config.AsJSON {
+			return m
+		}
+		value, attribute = f.fromElement(m.Node)
+	}
+	if f.regex != nil && value != nil {
+		value = f.firstGroup(textOf(value))
+	}
+	if text, ok := value.(string); ok && f.As == "" && f.isLink(text, attribute) {
+		return pg.Absolute(text)
+	}
+	return value
+}
+
+// fromElement also returns the attribute that the value is from, if any.
+func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
+	switch f.Attribute {
+	case "html":
+		return innerHTML(element), ""
+	case "text":
+	case "":
+		if f.As == config.AsMarkdown {
+			return OuterHTML(element), ""
+		} else if ref, ok := f.impliedLink(element); ok {
+			return ref, "href"
+		} else if stamp, ok := Attribute(element, "datetime"); ok && f.regex == nil && f.Format == "" && isDate(f.As) {
+			return stamp, "datetime"
+		}
+	default:
+		text, ok := Attribute(element, f.Attribute)
+		switch {
+		case f.As == config.AsBoolean && f.regex == nil && (!ok || text == "" || strings.EqualFold(text, f.Attribute)):
+			return ok, f.Attribute // one such as "checked" says it by being there
+		case ok:
+			return text, f.Attribute
+		}
+		return nil, ""
+	}
+	if f.As == config.AsJSON || f.regex != nil && element.DataAtom == atom.Script {
+		return writtenText(element), ""
+	}
+	return VisibleText(element, f.Lines), ""
+}
+
+func (f *Field) impliedLink(element *html.Node) (string, bool) {
+	if f.As != config.AsURL && (!f.Link || f.As != "") {
+		return "", false
+	} else if href, ok := Href(element); ok || f.As != config.AsURL {
+		return href, ok
+	}
+	return Attribute(cmp.Or(firstWith(element, "src"), element), "src")
+}
+
+func firstWith(element *html.Node, attribute string) *html.Node {
+	for n := range element.Descendants() {
+		if _, ok := Attribute(n, attribute); ok {
+			return n
+		}
+	}
+	return nil
+}
+
+// isLink tells a link that a regex has cut out of an href from an id that it has.
+func (f *Field) isLink(text, attribute string) bool {
+	linking := attribute == "href" || attribute == "src"
+	if f.regex == nil {
+		return linking
+	}
+	return f.Link || linking && strings.ContainsAny(text, "/?")
+}
+
+// firstGroup returns the first group that took part in the regex's match, or else the match, or nil.
+func (f *Field) firstGroup(text string) any {
+	at := f.regex.FindStringSubmatchIndex(text)
+	if at == nil {
+		return nil
+	} else if len(at) == 2 {
+		return strings.TrimSpace(text[at[0]:at[1]])
+	}
+	for i := 2; i < len(at); i += 2 {
+		if at[i] >= 0 {
+			return strings.TrimSpace(text[at[i]:at[i+1]])
+		}
+	}
+	return nil
+}
+
+// isForMachines reports whether a match is written for programs, and so in no locale.
+func (f *Field) isForMachines(m Match) bool {
+	switch name := cmp.Or(m.attribute, f.Attribute); {
+	case name == "content", name == "value", name == "datetime", strings.HasPrefix(name, "data-"):
+		return true
+	case m.Node != nil:
+		return isXML(m.Node)
+	default:
+		return name == "" && !m.prose
+	}
+}
+
+// textOf returns a value as it stands in a string.
+func textOf(value any) string {
+	text, _ := template.Text(value) // it is a JSON value
+	return text
+}
+
+func clip(text string) string {
+	for i := range text {
+		if i > maxExample {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

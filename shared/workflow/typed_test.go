@@ -1,0 +1,167 @@
+package workflow_test
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+func scraping(fields string) string { return oneStep("type: scrape, selectors: {"+fields+"}", "") }
+
+func listing(item, fields, keys string) string {
+	return oneStep("type: crawl"+keys, "extraction: {"+item+", fields: {"+fields+"}}")
+}
+
+func calling(response string) string {
+	return oneStep("type: crawl, method: api", "response: {"+response+"}")
+}
+
+func TestAFieldFindsAndShapesItsValue(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ config, body, want string }{
+		"types": {
+			scraping(`p: {selector: b, as: price}, c: {selector: b, as: currency}, n: {selector: i, regex: '#(\d+)', as: integer}, d: {selector: u, as: date}`),
+			"<b>€1,061.70</b><i>Sale 3</i><i>Lot #0021</i><u>on 15 July 2024</u>", `{"c":"EUR","d":"2024-07-15","n":21,"p":1061.70}`},
+		"a column settles its own": {listing("item_selector: li", "n: {as: number}, d: {attribute: title, as: date}", ""),
+			`<li title="03/04/2026">1.234<li title="13/04/2026">2,5`, `{"d":"2026-04-03","n":1234} {"d":"2026-04-13","n":2.5}`},
+		"another field settles it":  {scraping("a: {selector: b, as: date}, b: {selector: i, as: date}"), "<b>03/04/2026</b><i>04/23/2026</i>", `{"a":"2026-03-04","b":"2026-04-23"}`},
+		"a locale settles it":       {scraping("a: {selector: b, as: number, locale: de}"), "<b>1.234</b>", `{"a":1234}`},
+		"an input is for machines":  {scraping(`a: {xpath: "//input/@value", as: number}`), `<input value="912.500">`, `{"a":912.500}`},
+		"a stamp outranks its text": {scraping("a: {selector: time, as: date}"), `<time datetime="2024-07-15T10:00:00Z">yesterday</time>`, `{"a":"2024-07-15"}`},
+		"attributes that are flags": {listing("item_selector: input", "on: {attribute: checked, as: boolean}", ""), "<input checked><input>", `{"on":true} {"on":false}`},
+		"links": {
+			scraping(`url: {selector: p, attribute: onclick, regex: "'(.*)'"}, id: {selector: a, attribute: href, regex: 'id=(\d+)'}, i: {selector: img, as: url}, x: {xpath: //a/@href}`),
+			`<p onclick="go('a/1')"><a href="?id=7"></a><img src=i.png>`, `{"i":"https://shop.test/i.png","id":"7","url":"https://shop.test/a/1","x":"https://shop.test/l?id=7"}`},
+		"arrays line up": {scraping("a: {selector: td, type: array}, n: {selector: td, type: array, as: integer}"), "<table><tr><td>1<td><td>3", `{"a":["1","","3"],"n":[1,null,3]}`},
+		"the next row":   {listing("item_selector: tr.a", `a: td, b: "+ tr td"`, ""), "<table><tr class=a><td>1<tr><td>2<tr class=a><td>3<tr><td>4", `{"a":"1","b":"2"} {"a":"3","b":"4"}`},
+		"items by XPath": {listing(`item_xpath: "//li[b]"`, `a: {xpath: "text()"}, n: {xpath: "count(b)"}`, ""), "<li>x <b></b><b></b><li>y", `{"a":"x","n":2}`},
+		"nested, by labels": {scraping("area: {label: Area, as: integer}, y: {selector: '#y tr', type: array, fields: {year: {label: Year, as: integer}, t: {label: Tonnes}}}"),
+			"<dl><dt>Area<dd>1,091 ha</dl><table id=y><tr><th>Year<th>Tonnes<tr><td rowspan=2>2024<td>a<tr><td>b", `{"area":1091,"y":[{"t":"a","year":2024},{"t":"b","year":2024}]}`},
+		"an object that is not there": {scraping("a: b, o: {selector: i, fields: {x: u}}"), "<b>1</b><i></i>", `{"a":"1","o":null}`},
+		"expressions come after what they use": {scraping(`a: {expr: z * 2}, z: {selector: b, as: price, expr: value + 1}, u: {expr: url}, n: {expr: missing * 2}, missing: {selector: i, as: number}`),
+			"<b>$4.50</b>", `{"a":11,"missing":null,"n":null,"u":"https://shop.test/l","z":5.5}`},
+		"a computed field has a type": {scraping(`a: b, d: {expr: 'a + " 2024"', as: date}, c: {default: 3}`), "<b>15 July</b>", `{"a":"15 July","c":3,"d":"2024-07-15"}`},
+		"a default makes no item":     {listing("item_selector: tr", `a: td, b: {selector: i, default: x}, c: {expr: "1"}`, ""), "<table><tr><th>h<tr><td>1", `{"a":"1","b":"x","c":1}`},
+		"where":                       {listing("item_selector: li", "t: li, n: {as: integer}", ", where: n > 1"), "<li>1<li>2<li>none", `{"n":2,"t":"2"}`},
+		"JSON in a script": {scraping(`v: {selector: script, as: json, expr: value.lots, type: single}, l: {selector: script, as: json, fields: {first: "lots[0].id"}}`),
+			"<script>// data\nwindow.d = {lots: [{id: 9007199254740993123}]};</script>", `{"l":{"first":9007199254740993123},"v":[{"id":9007199254740993123}]}`},
+		"items in a script": {oneStep("type: crawl", `response: {from: script, data_path: lots, metadata_fields: {n: {selector: n, as: integer}}}`),
+			`<script>init()</script><script>x = {"lots": [{"n": "7"}, {"n": 8.0}]}</script>`, `{"n":7} {"n":8}`},
+		"HTML in JSON": {calling(`metadata_fields: {t: {selector: b, attribute: text}, o: {selector: b, fields: {l: {selector: a, as: url}}}, m: {selector: b, as: markdown}}`),
+			`[{"b":"<a href=/1>x &amp; y</a>"}]`, `{"m":"md:<a href=/1>x &amp; y</a>","o":{"l":"https://shop.test/1"},"t":"x & y"}`},
+		"items in JSON's HTML": {oneStep("type: crawl, method: api", "response: {data_path: html}, extraction: {item_selector: tr, fields: {a: td}}"),
+			`{"html":"<tr><td>1</td></tr><tr><td>2</td></tr>"}`, `{"a":"1"} {"a":"2"}`},
+		"JSON has types and objects too": {
+			calling(`metadata_fields: {p: {selector: p, as: price, locale: de}, id: {label: id, as: text}, l: {selector: l, type: array, fields: {q: {selector: q, as: integer}}}}`),
+			`[{"p":1.234,"ID":5,"l":[{"q":"2 pcs"},{}]}]`, `{"id":"5","l":[{"q":2}],"p":1.234}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			got := crawl(t, seeded(t, c.config, "/l"), pages(map[string]string{"/l": c.body}))
+			assert.Empty(t, got.failures)
+			assert.False(t, got.cut, got.warnings)
+			assert.Equal(t, c.want, strings.Join(got.metadata(), " "))
+		})
+	}
+}
+
+func TestWhatCannotBeConvertedIsNullAndCounted(t *testing.T) {
+	t.Parallel()
+	fields := `t: b, d: {selector: b, as: date, default: none}, c: {expr: "1"}, o: {selector: i, type: array, fields: {t: i, n: {as: integer}}}`
+	y, err := readFirst(t, seeded(t, listing("item_selector: li", fields, ""), "/"), "<li><b>03/04/2026</b><i>1</i><i>2</i><li><b>soon</b><i>x</i>")
+	require.NoError(t, err)
+	assert.Equal(t, map[string]int64{"t": 2, "d": 0, "o": 2, "o.t": 2, "o.n": 1}, y.Filled, "a default hides no dead field")
+	require.Len(t, y.Unconverted, 2)
+	assert.Equal(t, workflow.Unconverted{Count: 2, Example: "03/04/2026", Why: y.Unconverted["d"].Why}, y.Unconverted["d"])
+	assert.Equal(t, "x", y.Unconverted["o.n"].Example)
+	assert.Empty(t, y.Warning)
+}
+
+func TestAnExampleHoldsNoSecret(t *testing.T) {
+	t.Parallel()
+	const secret = "tok-4f9a81c7d2e6b305"
+	p := compile(t, oneStep("type: scrape, selectors: {d: {selector: b, as: date}}", `headers: {X-Key: "${ENV.KEY}"}`), config.Run{SeedURL: origin}, env{"KEY": secret})
+	y, err := readFirst(t, p, "<b>"+strings.Repeat("x ", 55)+secret+"</b>")
+	require.NoError(t, err)
+	assert.EqualValues(t, 1, y.Unconverted["d"].Count)
+	assert.NotContains(t, y.Unconverted["d"].Example, secret[:8])
+}
+
+func TestAnExpressionSeesHeadersAndCarriedFields(t *testing.T) {
+	t.Parallel()
+	p := seeded(t, `steps:
+	- {name: list, type: crawl, config: {extraction: {item_selector: li, fields: {url: a, n: {selector: i, as: integer}}}}}
+	- {name: one, type: scrape, input_from: list, where: n < 9, selectors: {
+			n: {selector: i, as: integer, default: 0}, twice: {expr: n * 2}, tag: {expr: 'headers["etag"]'}, jar: {expr: 'headers["set-cookie"]'}}}`, "/")
+	y, err := readFirst(t, p, "<li><a href=/1></a><i>4</i><li><a href=/2></a><i>9</i>")
+	require.NoError(t, err)
+	require.Len(t, y.Tasks, 2)
+	read := func(task workflow.Task) workflow.Yield {
+		a := answer(task.URL, "<p>")
+		a.Header = http.Header{"Etag": {"v1"}, "Set-Cookie": {"a=b"}}
+		y, err := p.Read(task, a)
+		require.NoError(t, err)
+		return y
+	}
+	assert.JSONEq(t, `{"n":4,"twice":8,"tag":"v1","jar":null,"url":"https://shop.test/1"}`, read(y.Tasks[0]).Items[0].Metadata)
+	assert.True(t, read(y.Tasks[1]).Filtered)
+	assert.Empty(t, read(y.Tasks[1]).Items)
+}
+
+func TestWhereEndsNoList(t *testing.T) {
+	t.Parallel()
+	paged := strings.Replace(listing("item_selector: li", `n: {as: integer}, at: {expr: url}`, ", where: n % 2 == 0"), "extraction:", "pagination: {type: page_based}, extraction:", 1)
+	got := crawl(t, seeded(t, paged, "/l"), pages(map[string]string{
+		"/l": "<li>2<li>1", "/l?page=2": "<li>3<li>5", "/l?page=3": "<li>2<li>7", "/l?page=4": "<li>8<li>9", "/l?page=5": "<li>8<li>9",
+	}))
+	assert.Len(t, got.requests, 5, "the page that repeats is the end, though its computed field differs")
+	assert.Len(t, got.items, 3)
+	assert.False(t, got.cut, got.warnings)
+}
+
+func TestAWhereThatFailsLeavesTheJobIncomplete(t *testing.T) {
+	t.Parallel()
+	y, err := readFirst(t, seeded(t, listing("item_selector: li", "n: li", ", where: n > 1"), "/"), "<li>2")
+	require.NoError(t, err)
+	assert.True(t, y.Cut)
+	assert.Contains(t, y.Warning, "where failed")
+}
+
+func TestAConstantIsNoDataInAnErrorObject(t *testing.T) {
+	t.Parallel()
+	_, err := readFirst(t, seeded(t, oneStep(`type: scrape, method: api, selectors: {a: a, c: {default: 1}}`, ""), "/"), `{"error":"busy","node":"n1"}`)
+	assert.ErrorContains(t, err, "an error in place of data")
+}
+
+func TestABadFieldIsAFaultWithItsPath(t *testing.T) {
+	t.Parallel()
+	for fields, path := range map[string]string{
+		`a: {selector: b, regex: "("}`:                             "selectors.a.regex",
+		`a: {xpath: "//["}`:                                        "selectors.a.xpath",
+		`a: {expr: "1 +"}`:                                         "selectors.a.expr",
+		`a: {expr: prise}, price: b`:                               "selectors.a.expr",
+		`a: {expr: b}, b: {expr: a}`:                               "selectors.a.expr",
+		`a: {selector: b, label: c}`:                               "selectors.a.label",
+		`a: {selector: b, as: float}`:                              "selectors.a.as",
+		`a: {selector: b, locale: de}`:                             "selectors.a.locale",
+		`a: {selector: b, as: number, locale: "no such"}`:          "selectors.a.locale",
+		`a: {selector: b, as: date, format: "%Q"}`:                 "selectors.a.format",
+		`a: {selector: b, as: date, timezone: Mars}`:               "selectors.a.timezone",
+		`a: {selector: b, default: 1, required: true}`:             "selectors.a.required",
+		`a: {selector: b, fields: {c: {selector: i, regex: "["}}}`: "selectors.a.fields.c.regex",
+		`a: {selector: b, regex: x, fields: {c: i}}`:               "selectors.a.regex",
+	} {
+		var faults fault.List
+		config.ParseWorkflow([]byte(scraping(fields)), "", &faults)
+		if assert.Len(t, faults, 1, fields) {
+			assert.Equal(t, "steps[0]."+path, faults[0].Path)
+		}
+	}
+}
