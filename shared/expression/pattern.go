@@ -10,7 +10,7 @@ const (
 	// maxPatternSize bounds a pattern with its repeats written out.
 	maxPatternSize = 10_000
 	// patternCost is for compiling one byte of a pattern. A wide class in any case takes milliseconds.
-	patternCost = 8 << 10
+	patternCost = 16 << 10
 )
 
 // pattern is a regular expression. Matching takes up to size steps for each byte of text.
