@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
+	"github.com/trawl/trawl/shared/config"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/urllist"
 )
@@ -50,7 +51,7 @@ records from the first. Only a job that completes replaces what -o holds.`,
   trawl crawl app.example.com --method auto
   trawl crawl --urls list.txt | jq -r .title
   trawl crawl --urls mysql://shop/crawl_urls/p2025_07 -o pages.jsonl
-  trawl crawl --config shop.yaml --var query=teapot -o products.jsonl
+  trawl crawl --config shop.yaml --var query=teapot --rows -o products.csv
   trawl crawl --resume -o pages.jsonl`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
@@ -77,6 +78,9 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 		err = precheck(request)
 	}
 	if err != nil {
+		return err
+	}
+	if err := c.columns.check(config.Columns{Listed: c.job.list != ""}); err != nil {
 		return err
 	}
 	request.Markdown = c.wantsMarkdown()

@@ -25,6 +25,11 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	declared := file.Workflow.Columns()
+	declared.Listed = c.job.list != ""
+	if err := c.columns.check(declared); err != nil {
+		return err
+	}
 	request.Markdown = c.wantsMarkdown()
 	if file.Workflow.Schedule != nil {
 		c.console.Printf("This runs %s once, and does not set up its schedule; `trawl websites create` does.", file.Name)

@@ -16,19 +16,26 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-func addOutputFlags(cmd *cobra.Command, path, format *string) {
+func addOutputFlags(cmd *cobra.Command, path, format *string, columns *columnFlags) {
 	cmd.Flags().StringVarP(path, "output", "o", "",
 		"write the records to `PATH`: a .jsonl, .csv, .parquet, .warc or .warc.gz file, or a DIR/ of Markdown files (default stdout)")
 	cmd.Flags().StringVar(format, "format", "", "write `FORMAT` where no extension says: jsonl (the default), csv, parquet, warc or warc.gz")
+	columns.addFlags(cmd.Flags())
 }
 
 func (c *jobsCommand) export() *cobra.Command {
-	var path, format string
+	var (
+		path, format string
+		columns      columnFlags
+	)
 	cmd := &cobra.Command{
 		Use:     "export JOB",
 		Short:   "Write the records that a job has stored, as JSON lines, CSV, Parquet, WARC or Markdown",
-		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --format csv\n  trawl jobs export last -o pages/",
+		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --rows --format csv\n  trawl jobs export last -o pages/",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := columns.checkOutput(path, format); err != nil {
+				return err
+			}
 			out, err := output.OpenExport(path, format, c.console)
 			if err != nil {
 				return err
@@ -43,12 +50,12 @@ func (c *jobsCommand) export() *cobra.Command {
 				if err := dropGone(ctx, client, job, out); err != nil {
 					return err
 				}
-				return writeExport(ctx, out, job.GetId(), client.DownloadJob)
+				return writeExport(ctx, out, job.GetId(), columns.jobDownloader(client))
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
-	addOutputFlags(cmd, &path, &format)
+	addOutputFlags(cmd, &path, &format, &columns)
 	return cmd
 }
 
@@ -56,12 +63,16 @@ func (c *websitesCommand) export() *cobra.Command {
 	var (
 		path, format string
 		includeGone  bool
+		columns      columnFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "export WEBSITE",
 		Short:   "Write the latest record of each page that a website has now",
 		Example: "  trawl websites export shop -o products.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := columns.checkOutput(path, format); err != nil {
+				return err
+			}
 			out, err := output.OpenExport(path, format, c.console)
 			if err != nil {
 				return err
@@ -73,13 +84,15 @@ func (c *websitesCommand) export() *cobra.Command {
 				}
 				return writeExport(ctx, out, id, func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
 					// A folder is told of gone pages in any case, to remove their files.
-					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, Format: string(format), IncludeGone: includeGone || isFolder}, w)
+					return inFlagTerms(client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{
+						Id: id, Format: string(format), IncludeGone: includeGone || isFolder, Rows: columns.Rows, Columns: columns.Columns,
+					}, w))
 				})
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
-	addOutputFlags(cmd, &path, &format)
+	addOutputFlags(cmd, &path, &format, &columns)
 	cmd.Flags().BoolVar(&includeGone, "include-gone", false, `add the pages that have gone, with "change": "gone" and when in gone_at`)
 	return cmd
 }

@@ -53,6 +53,8 @@ func flagFaults(faults fault.List) error {
 		"seed_urls":     "URL",
 		"seed_url":      "URL",
 		"url":           "URL",
+		"columns":       "--columns",
+		"rows":          "--rows",
 		"reasons":       "--reason",
 		"source.object": "--urls",
 		"source.column": "--column",

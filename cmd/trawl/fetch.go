@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	"github.com/trawl/trawl/localstack"
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/config"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -20,6 +21,7 @@ type fetchCommand struct {
 	target
 	job      *jobFlags
 	output   string
+	columns  columnFlags
 	markdown bool
 }
 
@@ -42,6 +44,7 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 	flags.AddFlag(c.job.set.Lookup("method"))
 	flags.AddFlag(c.job.set.Lookup("gates"))
 	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json file, any that a crawl writes, or as Markdown a .md file or a DIR/ (default stdout)")
+	c.columns.addFlags(flags)
 	c.addAllowNetFlag(flags)
 	c.addDataFlag(flags)
 	c.addServerFlag(flags)
@@ -61,6 +64,9 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 			return err
 		}
 	}
+	if err := cmp.Or(c.columns.checkOutput(c.output, ""), c.columns.check(config.Columns{})); err != nil {
+		return err
+	}
 	out, err := output.OpenOne(c.output, c.console)
 	if err != nil {
 		return err
@@ -75,8 +81,8 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 				return err
 			}
 		}
-		if _, whole := out.(*output.Whole); whole {
-			return writeExport(ctx, out, response.GetPage().GetJobId(), client.DownloadJob)
+		if _, whole := out.(*output.Whole); whole || !c.columns.IsAll() {
+			return writeExport(ctx, out, response.GetPage().GetJobId(), c.columns.jobDownloader(client))
 		}
 		if err := out.Begin(); err != nil {
 			return err

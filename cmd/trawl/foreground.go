@@ -20,13 +20,14 @@ type foreground struct {
 	*target
 	output   string
 	format   string
+	columns  columnFlags
 	markdown bool
 	quiet    bool
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.markdown, "markdown", false, markdownUsage)
-	addOutputFlags(cmd, &f.output, &f.format)
+	addOutputFlags(cmd, &f.output, &f.format, &f.columns)
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	f.addAllowNetFlag(cmd.Flags())
 }
@@ -45,6 +46,9 @@ func (f *foreground) run(ctx context.Context, start jobStarter) error {
 }
 
 func (f *foreground) withOutput(work func(output.Records) error) error {
+	if err := f.columns.checkOutput(f.output, f.format); err != nil {
+		return err
+	}
 	out, err := output.Open(f.output, f.format, f.console)
 	if err != nil {
 		return err
@@ -72,10 +76,10 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
 	return crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
-		Format: f.format,
+		Format: f.format, Choice: f.columns.Choice, Check: f.columns.checkJob,
 		Finish: func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error) {
 			if whole, ok := out.(*output.Whole); ok {
-				if err := fill(ctx, whole, job.GetId(), client.DownloadJob); err != nil {
+				if err := fill(ctx, whole, job.GetId(), f.columns.jobDownloader(client)); err != nil {
 					return output.Placed{}, err
 				}
 			}

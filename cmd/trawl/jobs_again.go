@@ -27,6 +27,9 @@ so "trawl jobs export JOB" then writes the whole crawl.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
 				parent, err := client.Find(ctx, args[0])
+				if err == nil {
+					err = attended.columns.checkJob(ctx, client, parent.GetId())
+				}
 				if err != nil {
 					return nil, err
 				}
@@ -65,10 +68,20 @@ site gets no request. The config is --config, else the website's present one, el
 				if err != nil {
 					return err
 				}
+				declared := file.Workflow.Columns()
+				declared.Listed = true // as the job may have been
+				if err := attended.columns.check(declared); err != nil {
+					return err
+				}
 				request.Config = file.Text
 			}
 			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
 				parent, err := client.Find(ctx, args[0])
+				if err == nil && path == "" && parent.WebsiteId != nil {
+					err = attended.columns.checkWebsite(ctx, client, parent.GetWebsiteId())
+				} else if err == nil && path == "" {
+					err = attended.columns.checkJob(ctx, client, parent.GetId())
+				}
 				if err != nil {
 					return nil, err
 				}

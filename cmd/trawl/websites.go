@@ -53,6 +53,9 @@ func (c *websitesCommand) trigger() *cobra.Command {
 				if request.WebsiteId, err = client.FindWebsite(ctx, args[0]); err != nil {
 					return nil, err
 				}
+				if err := attended.columns.checkWebsite(ctx, client, request.GetWebsiteId()); err != nil {
+					return nil, err
+				}
 				response, err := client.TriggerWebsite(ctx, request)
 				return response.GetJob(), err
 			})

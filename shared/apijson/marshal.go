@@ -59,7 +59,7 @@ func (e encoder) message(b []byte, m protoreflect.Message) []byte {
 		}
 		switch {
 		case text != "":
-			b = appendText(b, text)
+			b = AppendText(b, text)
 		case field.IsList():
 			b = e.list(b, field, m.Get(field).List())
 		case field.HasPresence() && !m.Has(field):
@@ -98,7 +98,7 @@ func (e encoder) value(b []byte, field protoreflect.FieldDescriptor, v protorefl
 		} else if v.String() == "" {
 			return append(b, "null"...)
 		}
-		return appendText(b, v.String())
+		return AppendText(b, v.String())
 	}
 	return append(b, v.String()...) // a whole number or a boolean
 }

@@ -37,8 +37,8 @@ func AppendString(b []byte, s string) []byte {
 	return append(append(b, s[start:]...), '"')
 }
 
-// appendText appends JSON text, with those of AppendString's escapes that JSON leaves optional.
-func appendText(b []byte, text string) []byte {
+// AppendText appends JSON text, with those of AppendString's escapes that JSON leaves optional.
+func AppendText(b []byte, text string) []byte {
 	start := 0
 	for i, r := range text {
 		if r >= 0x7f && (r < 0xa0 || r == '\u2028' || r == '\u2029') {

@@ -28,6 +28,8 @@ type Job struct {
 	Spider *Spider `json:"spider,omitempty"`
 	Steps  []Step  `json:"steps,omitempty"`
 	Global Global  `json:"global_config"`
+	// FieldOrder is missing from the jobs of earlier releases, whose fields go by their names.
+	FieldOrder FieldOrder `json:"field_order,omitempty"`
 
 	// BaseURL and SeedURL are the website's and the submission's, if there are any.
 	BaseURL string `json:"base_url,omitempty"`

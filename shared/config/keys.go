@@ -15,7 +15,7 @@ type key struct {
 func keysOf(t reflect.Type) []key {
 	var keys []key
 	for _, field := range reflect.VisibleFields(t) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			keys = append(keys, key{StructField: field, name: name})
 		}
 	}

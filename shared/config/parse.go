@@ -16,6 +16,7 @@ func ParseWorkflow(text []byte, path string, faults *fault.List) *Workflow {
 	if !parse(text, w, path, faults) {
 		return nil
 	}
+	w.FieldOrder = fieldOrderOf(text)
 	return w
 }
 

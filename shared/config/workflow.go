@@ -44,6 +44,8 @@ type Workflow struct {
 	Variables map[string]any `json:"variables,omitempty" refs:"job"`
 
 	open []openNumber
+	// FieldOrder is no key: it is read from the text itself.
+	FieldOrder FieldOrder `json:"-"`
 }
 
 // Dedup says what to keep of a page that nearly repeats another.

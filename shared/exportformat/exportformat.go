@@ -1,5 +1,5 @@
-// Package exportformat names the formats in which records are exported. A format's name is also
-// its files' extension, in the API and on the command line alike.
+// Package exportformat names the formats and the columns in which records are exported, in the API and
+// on the command line alike. A format's name is also its files' extension.
 package exportformat
 
 import (

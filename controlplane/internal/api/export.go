@@ -6,6 +6,7 @@ import (
 
 	"connectrpc.com/connect"
 
+	"github.com/trawl/trawl/controlplane/internal/export"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/exportformat"
@@ -28,10 +29,15 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	if req.Cursor != "" && format != exportformat.JSONL {
 		faults.Add("cursor", "only an export as jsonl can be continued; ask for the whole file again")
 	}
-	if len(faults) > 0 {
+	choice := exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
+	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
 	}
+	source := export.Source{Line: appendRecord, Archive: s.Archive}
 	job, err := s.jobWithRecords(ctx, req.JobId)
+	if err == nil {
+		source.Layout, err = s.layoutOf(ctx, job, choice)
+	}
 	if err == nil && req.Follow {
 		err = send(nil)
 	}
@@ -39,7 +45,7 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 		return err
 	}
 	if format == exportformat.JSONL {
-		return s.exportLines(ctx, job, after, req.Follow, send)
+		return s.exportLines(ctx, job, after, req.Follow, source.Lines(), send)
 	}
 	// A table's columns are not known until the last record is.
 	if req.Follow {
@@ -47,23 +53,44 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 			return err
 		}
 	}
-	return s.exportFile(ctx, format, func(chunk []byte) error { return send(&trawlv1.ExportPagesResponse{Chunk: chunk}) },
-		func(ctx context.Context, each func(string)) error {
-			return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
-		},
+	source.Metadata = func(ctx context.Context, each func(string)) error {
+		return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
+	}
+	return s.exportFile(ctx, format, func(chunk []byte) error { return send(&trawlv1.ExportPagesResponse{Chunk: chunk}) }, source,
 		func(each func(records.Record) error) error { return s.eachRecord(ctx, job, 0, each) })
 }
 
+// layoutOf returns nil for whole records.
+func (s *PageService) layoutOf(ctx context.Context, job frontier.Job, choice exportformat.Choice) (*exportformat.Layout, error) {
+	if choice.IsAll() {
+		return nil, nil
+	}
+	frozen, err := s.Frontier.Config(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	var faults fault.List
+	layout := choice.Layout(frozen.Columns(), "columns", &faults)
+	return &layout, faults.Err()
+}
+
 // exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it.
-func (s *PageService) exportLines(ctx context.Context, job frontier.Job, after int64, follow bool, send func(*trawlv1.ExportPagesResponse) error) error {
-	var chunk []byte
+func (s *PageService) exportLines(
+	ctx context.Context, job frontier.Job, after int64, follow bool,
+	appendLine func([]byte, records.Record) []byte, send func(*trawlv1.ExportPagesResponse) error,
+) error {
+	var (
+		chunk   []byte
+		changes []string
+	)
 	catchUp := func(job frontier.Job) error {
 		return s.eachRecord(ctx, job, after, func(record records.Record) error {
-			if chunk, after = appendRecord(chunk, record), record.Seq; len(chunk) < exportChunk && after < job.LastRecord {
+			chunk, changes, after = appendLine(chunk, record), append(changes, record.Change), record.Seq
+			if len(chunk) < exportChunk && after < job.LastRecord {
 				return nil
 			}
-			err := send(&trawlv1.ExportPagesResponse{Chunk: chunk, Cursor: cursorAt(after)})
-			chunk = chunk[:0]
+			err := send(&trawlv1.ExportPagesResponse{Chunk: chunk, Cursor: cursorAt(after), Changes: changes})
+			chunk, changes = chunk[:0], changes[:0]
 			return err
 		})
 	}

@@ -27,8 +27,8 @@ func (s *WebsiteService) ExportWebsite(ctx context.Context, req *trawlv1.ExportW
 // SendWebsite is ExportWebsite for any transport. send must not keep a chunk.
 func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
 	var faults fault.List
-	format := exportformat.Parse("format", req.Format, &faults)
-	if len(faults) > 0 {
+	format, choice := exportformat.Parse("format", req.Format, &faults), exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
+	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
 	}
 	site, err := findWebsite(ctx, s.Websites, req.Id)
@@ -36,10 +36,18 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 		return err
 	}
 	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone}
-	return s.exportFile(ctx, format, send,
-		func(ctx context.Context, each func(string)) error {
-			return s.Store.EachMetadataOfWebsite(ctx, rows, each)
-		},
+	source := export.Source{Line: appendRecord, Archive: s.Archive, Metadata: func(ctx context.Context, each func(string)) error {
+		return s.Store.EachMetadataOfWebsite(ctx, rows, each)
+	}}
+	if !choice.IsAll() {
+		declared := site.Columns()
+		if source.Layout = new(choice.Layout(declared, "columns", &faults)); len(faults) > 0 {
+			return faults
+		}
+		// Older records may have fields that the config has lost since.
+		source.Layout.Rest = source.Layout.Rest && (declared.Open || declared.Listed)
+	}
+	return s.exportFile(ctx, format, send, source,
 		func(each func(records.Record) error) error {
 			if err := s.Store.EachOfWebsite(ctx, rows, each); err != nil {
 				return err
@@ -59,10 +67,10 @@ type Exporter struct {
 // exportFile encodes the records that records yields, and sends the file in chunks.
 func (s *Exporter) exportFile(
 	ctx context.Context, format exportformat.Format, send chunkSender,
-	metadata func(context.Context, func(string)) error, records func(func(records.Record) error) error,
+	source export.Source, records func(func(records.Record) error) error,
 ) error {
 	return sendFile(ctx, s, format, send, records, func(ctx context.Context, format exportformat.Format, w io.Writer) (export.Encoder, error) {
-		return export.New(ctx, format, w, export.Source{Line: appendRecord, Metadata: metadata, Archive: s.Archive})
+		return export.New(ctx, format, w, source)
 	})
 }
 

@@ -8,7 +8,6 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/schedule"
-	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -28,7 +27,7 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 	res := &trawlv1.ValidateConfigResponse{Valid: len(faults) == 0, Faults: faultMessages(faults)}
 	if flow != nil {
 		warnings.Nest("config", flow.Warnings(env))
-		res.Warnings, res.Config = faultMessages(warnings), website.AsJSON(req.Config)
+		res.Warnings, res.Config = faultMessages(warnings), config.ToJSON([]byte(req.Config))
 	}
 	if !res.Valid {
 		return res, nil

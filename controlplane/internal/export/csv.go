@@ -23,21 +23,18 @@ var signedAmount = regexp.MustCompile(`^[+-]\p{Sc}?[\d.,]*\d([eE][+-]?\d+)?(\p{Z
 // csvEncoder ends rows with a bare newline, since encoding/csv's CRLF would change those in cells too.
 type csvEncoder[R any] struct {
 	table *table[R]
+	file  io.Writer
 	w     *csv.Writer
 	cells []string
 }
 
-func newCSV[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R], error) {
-	t, err := newTable(ctx, rows)
-	if err != nil {
-		return nil, err
-	}
+func newCSV[R any](w io.Writer, t *table[R]) (EncoderOf[R], error) {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return nil, err
 	}
-	e := &csvEncoder[R]{table: t, w: csv.NewWriter(w)}
+	e := &csvEncoder[R]{table: t, file: w, w: csv.NewWriter(w)}
 	for _, c := range t.columns {
-		e.cells = append(e.cells, c.name) // which starts with a name of Trawl's own
+		e.cells = append(e.cells, defuse(c.name))
 	}
 	return e, e.w.WriteAll([][]string{e.cells})
 }
@@ -45,6 +42,10 @@ func newCSV[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R]
 func (e *csvEncoder[R]) Encode(_ context.Context, record R) error {
 	for i, value := range e.table.row(record) {
 		e.cells[i] = defuseSpill(defuse(textOf(value)))
+	}
+	if len(e.cells) == 1 && e.cells[0] == "" { // readers pass over a blank line
+		_, err := io.WriteString(e.file, `""`+"\n")
+		return err
 	}
 	return e.w.WriteAll([][]string{e.cells})
 }

@@ -35,6 +35,8 @@ type Source struct {
 	// Metadata calls each with the metadata of every record to come, for a table's columns.
 	Metadata func(ctx context.Context, each func(object string)) error
 	Archive  archive.Archive
+	// Layout is nil for whole records.
+	Layout *exportformat.Layout
 }
 
 // New starts a file on w.
@@ -42,7 +44,10 @@ func New(ctx context.Context, format exportformat.Format, w io.Writer, source So
 	if format == exportformat.WARC || format == exportformat.WARCGz {
 		return newWARC(w, source.Archive, format == exportformat.WARCGz)
 	}
-	rows := Rows[records.Record]{Line: source.Line, Message: (*trawlv1.Page)(nil).ProtoReflect().Descriptor(), Open: "metadata", Objects: source.Metadata}
+	if source.Layout != nil && format != exportformat.JSONL {
+		return newChosenTable(ctx, format, w, source)
+	}
+	rows := Rows[records.Record]{Line: source.Lines(), Message: (*trawlv1.Page)(nil).ProtoReflect().Descriptor(), Open: "metadata", Objects: source.Metadata}
 	return rows.New(ctx, format, w)
 }
 
@@ -57,12 +62,12 @@ type Rows[R any] struct {
 
 // New starts a file of CSV, Parquet or else JSON lines on w.
 func (rows Rows[R]) New(ctx context.Context, format exportformat.Format, w io.Writer) (EncoderOf[R], error) {
-	switch format {
-	case exportformat.CSV:
-		return newCSV(ctx, w, rows)
-	case exportformat.Parquet:
-		return newParquet(ctx, w, rows)
-	default:
+	if format != exportformat.CSV && format != exportformat.Parquet {
 		return &jsonlEncoder[R]{w: w, rows: rows}, nil
 	}
+	t, err := newTable(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	return t.start(format, w)
 }

@@ -4,9 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/tidwall/gjson"
@@ -19,77 +16,40 @@ const rowGroupSize = 64 << 20
 type parquetEncoder[R any] struct {
 	table *table[R]
 	w     *parquet.GenericWriter[any]
-	row   parquet.Row
+	// leaves has a row's values for each of the schema's leaves, and row all of them in turn.
+	leaves leaves
+	row    parquet.Row
 	// held is the size of the row group so far.
 	held int
 }
 
-func newParquet[R any](ctx context.Context, w io.Writer, rows Rows[R]) (EncoderOf[R], error) {
-	t, err := newTable(ctx, rows)
-	if err != nil {
-		return nil, err
-	}
+func newParquet[R any](w io.Writer, t *table[R]) EncoderOf[R] {
+	schema := parquet.NewSchema("record", groupOf(t.columns))
 	// Version 1 pages and plain strings are what every reader knows.
 	options := []parquet.WriterOption{
-		parquet.Compression(&parquet.Zstd), parquet.DataPageVersion(1), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
+		parquet.Compression(&parquet.Zstd), parquet.DataPageVersion(1), parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), schema,
 	}
-	root := orderedGroup{Group: parquet.Group{}}
-	for _, c := range t.columns {
-		root.add(c.name, nodeOf(c.kind))
+	for _, path := range schema.Columns() {
 		// The least and greatest of a column of text would put whole pages in the footer.
-		if c.kind == kindText {
-			options = append(options, parquet.SkipPageBounds(c.name), parquet.SkipPageStatistics(c.name))
-		} else if path := []string{c.name, "list", "element"}; c.kind == kindTexts {
+		if leaf, _ := schema.Lookup(path...); leaf.Node.Type().Kind() == parquet.ByteArray {
 			options = append(options, parquet.SkipPageBounds(path...), parquet.SkipPageStatistics(path...))
 		}
 	}
-	return &parquetEncoder[R]{table: t, w: parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("record", root))...)}, nil
+	return &parquetEncoder[R]{table: t, w: parquet.NewGenericWriter[any](w, options...), leaves: make(leaves, len(schema.Columns()))}
 }
 
-// orderedGroup keeps its fields in the order given, where a Group sorts them.
-type orderedGroup struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (g *orderedGroup) add(name string, node parquet.Node) {
-	g.Group[name], g.fields = node, append(g.fields, parquet.Group{name: node}.Fields()...)
-}
-
-func (g orderedGroup) Fields() []parquet.Field { return slices.Clip(g.fields) }
-
-func nodeOf(k kind) parquet.Node {
-	switch k {
-	case kindTexts:
-		return parquet.Optional(parquet.List(parquet.String()))
-	case kindBool:
-		return parquet.Optional(parquet.Leaf(parquet.BooleanType))
-	case kindInt:
-		return parquet.Optional(parquet.Int(64))
-	case kindFloat:
-		return parquet.Optional(parquet.Leaf(parquet.DoubleType))
-	case kindTime:
-		return parquet.Optional(parquet.Timestamp(parquet.Microsecond))
-	default:
-		return parquet.Optional(parquet.String())
-	}
-}
-
-// Encode gives each value its definition level: 0 for null, 1 for a value or an empty list, and 2
-// for an item of a list.
 func (e *parquetEncoder[R]) Encode(_ context.Context, record R) error {
-	e.row = e.row[:0]
+	var at levels
 	for i, cell := range e.table.row(record) {
-		switch c := e.table.columns[i]; {
-		case cell.Type == gjson.Null, c.kind != kindText && cell.Raw == `""`:
-			e.row = append(e.row, parquet.NullValue().Level(0, 0, i))
-		case strings.HasPrefix(c.name, "metadata_") && !fits(c.kind, cell):
+		c := &e.table.columns[i]
+		if !e.leaves.add(c, cell, at) {
 			return fmt.Errorf("%s changed its type while the export was under way", c.name)
-		case c.kind != kindTexts:
-			e.row = append(e.row, valueOf(c.kind, cell).Level(0, 1, i))
-		default:
-			e.appendList(cell.Array(), i)
 		}
+		at.leaf += c.width()
+	}
+	e.row = e.row[:0]
+	for i, values := range e.leaves {
+		e.row, e.leaves[i] = append(e.row, values...), values[:0]
 	}
 	if _, err := e.w.WriteRows([]parquet.Row{e.row}); err != nil {
 		return err
@@ -101,29 +61,78 @@ func (e *parquetEncoder[R]) Encode(_ context.Context, record R) error {
 	return e.w.Flush()
 }
 
-func (e *parquetEncoder[R]) appendList(items []gjson.Result, column int) {
-	if len(items) == 0 {
-		e.row = append(e.row, parquet.NullValue().Level(0, 1, column))
-	}
-	for n, item := range items {
-		e.row = append(e.row, valueOf(kindText, item).Level(min(n, 1), 2, column))
-	}
-}
-
-func valueOf(k kind, cell gjson.Result) parquet.Value {
-	switch k {
-	case kindBool:
-		return parquet.BooleanValue(cell.Bool())
-	case kindInt:
-		return parquet.Int64Value(cell.Int())
-	case kindFloat:
-		return parquet.DoubleValue(cell.Float())
-	case kindTime:
-		t, _ := time.Parse(time.RFC3339, cell.Str) // as the line was written
-		return parquet.Int64Value(t.UnixMicro())
-	default:
-		return parquet.ValueOf(textOf(cell))
-	}
-}
-
 func (e *parquetEncoder[R]) Finish(context.Context) error { return e.w.Close() }
+
+type leaves [][]parquet.Value
+
+// levels places a value in a row. repetition is the depth of the list of which it starts a further
+// item, or 0. definition counts what is there above it: one for each struct, and two for each list.
+type levels struct {
+	leaf, repetition, definition int
+	// lists counts those that the value is in.
+	lists int
+}
+
+// add reports false for a value that the column cannot hold.
+func (l leaves) add(c *column, value gjson.Result, at levels) bool {
+	if value.Type == gjson.Null || !c.surveyed && c.kind != kindText && value.Raw == `""` {
+		l.addNulls(c, at)
+		return true
+	} else if c.surveyed && !c.holds(value) {
+		return false
+	}
+	at.definition++
+	switch c.kind {
+	case kindList, kindTexts:
+		return l.addItems(c, value.Array(), at)
+	case kindStruct:
+		members := membersOf(value).byName
+		for i := range c.parts {
+			part := &c.parts[i]
+			if !l.add(part, members[part.name], at) {
+				return false
+			}
+			delete(members, part.name)
+			at.leaf += part.width()
+		}
+		return len(members) == 0
+	default:
+		l.put(c.leaf(value), at)
+		return true
+	}
+}
+
+func (l leaves) addItems(c *column, items []gjson.Result, at levels) bool {
+	if len(items) == 0 {
+		l.addNulls(c, at)
+	}
+	at.definition, at.lists = at.definition+1, at.lists+1
+	for _, item := range items {
+		if c.kind == kindTexts { // whose items are never null
+			l.put(parquet.ValueOf(textOf(item)), at)
+		} else if !l.add(&c.parts[0], item, at) {
+			return false
+		}
+		at.repetition = at.lists
+	}
+	return true
+}
+
+func (l leaves) addNulls(c *column, at levels) {
+	for range c.width() {
+		l.put(parquet.NullValue(), at)
+		at.leaf++
+	}
+}
+
+func (l leaves) put(value parquet.Value, at levels) {
+	l[at.leaf] = append(l[at.leaf], value.Level(at.repetition, at.definition, at.leaf))
+}
+
+// width returns how many leaves the column has.
+func (c *column) width() (n int) {
+	for i := range c.parts {
+		n += c.parts[i].width()
+	}
+	return max(n, 1)
+}

@@ -37,12 +37,17 @@ func TestParquetRowGroupsAndFooterAreBounded(t *testing.T) {
 // duckdb returns the rows of a query on the file "export" as a list in JSON.
 func duckdb(t *testing.T, format exportformat.Format, pages []*trawlv1.Page, query string) string {
 	t.Helper()
+	return queryFile(t, table(t, format, pages...), query)
+}
+
+func queryFile(t *testing.T, file []byte, query string) string {
+	t.Helper()
 	program := os.Getenv("TRAWL_DUCKDB")
 	if program == "" {
 		t.Skip("`make test-exports` runs this, with DuckDB")
 	}
 	dir := t.TempDir()
-	require.NoError(t, os.WriteFile(filepath.Join(dir, "export"), table(t, format, pages...), 0o600))
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "export"), file, 0o600))
 	cmd := exec.CommandContext(t.Context(), program, "-noheader", "-list", "-c",
 		"SET autoinstall_known_extensions = false; SELECT to_json(list(q)) FROM ("+query+") q")
 	cmd.Dir = dir

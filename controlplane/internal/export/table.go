@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"io"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/exportformat"
 )
 
 // kind is the type of a column's values.
@@ -21,12 +23,25 @@ const (
 	kindBool
 	kindInt
 	kindFloat
+	// kindTime is an instant, and kindLocalTime a time with no zone.
 	kindTime
+	kindLocalTime
+	kindDate
+	kindDecimal
+	kindJSON
+	kindList
+	kindStruct
 )
 
 type column struct {
 	name string
 	kind kind
+	// precision and scale are a decimal's.
+	precision, scale int
+	// parts are a struct's members, or a list's one item.
+	parts []column
+	// surveyed is set if the type was found from the records, which may have changed since.
+	surveyed bool
 }
 
 // member is where a column's value is in a JSON line: in the object named parent, if there is one.
@@ -50,13 +65,24 @@ func newTable[R any](ctx context.Context, rows Rows[R]) (*table[R], error) {
 	if err := rows.Objects(ctx, found.add); err != nil {
 		return nil, err
 	}
-	t := &table[R]{index: map[member]int{}, taken: map[string]bool{}, rows: rows}
+	t := newEmptyTable(rows)
 	t.addFields("", rows.Message.Fields())
 	for _, field := range found.fields {
-		t.add(member{rows.Open, field.name}, field.kind())
+		t.add(member{rows.Open, field.name}, column{kind: field.kind(), surveyed: true})
 	}
-	t.cells = make([]gjson.Result, len(t.columns))
 	return t, nil
+}
+
+func newEmptyTable[R any](rows Rows[R]) *table[R] {
+	return &table[R]{index: map[member]int{}, taken: map[string]bool{"": true}, rows: rows}
+}
+
+// start begins the table's file, in Parquet or else CSV.
+func (t *table[R]) start(format exportformat.Format, w io.Writer) (EncoderOf[R], error) {
+	if format == exportformat.Parquet {
+		return newParquet(w, t), nil
+	}
+	return newCSV(w, t)
 }
 
 func (t *table[R]) addFields(parent string, fields protoreflect.FieldDescriptors) {
@@ -66,7 +92,7 @@ func (t *table[R]) addFields(parent string, fields protoreflect.FieldDescriptors
 		case field.Name() == "product":
 			t.addFields("product", field.Message().Fields())
 		default:
-			t.add(member{parent, string(field.Name())}, kindOf(field))
+			t.add(member{parent, string(field.Name())}, column{kind: kindOf(field)})
 		}
 	}
 }
@@ -87,14 +113,15 @@ func kindOf(field protoreflect.FieldDescriptor) kind {
 	return kindText
 }
 
-func (t *table[R]) add(m member, k kind) {
+func (t *table[R]) add(m member, c column) {
 	wanted := strings.TrimPrefix(m.parent+"_"+m.name, "_")
 	name := wanted
 	for n := 2; t.taken[strings.ToLower(name)]; n++ {
 		name = wanted + "_" + strconv.Itoa(n)
 	}
 	t.index[m], t.taken[strings.ToLower(name)] = len(t.columns), true
-	t.columns = append(t.columns, column{name, k})
+	c.name = name
+	t.columns, t.cells = append(t.columns, c), append(t.cells, gjson.Result{})
 }
 
 // row returns a record's value for each column, in a slice that the next call reuses.
@@ -110,7 +137,7 @@ func (t *table[R]) fill(parent string, object gjson.Result) {
 		if i, ok := t.index[member{parent, name.Str}]; ok {
 			t.cells[i] = value
 		}
-		if parent == "" && (name.Str == "product" || name.Str == t.rows.Open) && value.IsObject() {
+		if parent == "" && t.rows.Open != "" && (name.Str == "product" || name.Str == t.rows.Open) && value.IsObject() {
 			t.fill(name.Str, value)
 		}
 	}

@@ -1,16 +1,13 @@
 package website
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
-	"github.com/trawl/trawl/shared/utf8text"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -43,7 +40,7 @@ func (e Edit) apply(site Website) (Website, *config.Schedule, error) {
 		if flow = config.ParseWorkflow([]byte(e.Config), "config", &faults); flow == nil {
 			return site, nil, faults
 		}
-		site.Config = AsJSON(e.Config)
+		site.Config = config.ToJSON([]byte(e.Config))
 	}
 	if flow.ID != "" && !strings.EqualFold(flow.ID, site.ID.String()) {
 		faults.Add("config.id", "%.60q is not this website's id, which the server gives; leave it out", flow.ID)
@@ -97,6 +94,9 @@ func (w Website) Scheduled() bool {
 	return schedule != nil && schedule.IsEnabled()
 }
 
+// Columns returns the fields that the website's config gives its records.
+func (w Website) Columns() config.Columns { return w.workflow().Columns() }
+
 // workflow reads the stored config, which was valid when it was stored.
 func (w Website) workflow() *config.Workflow {
 	return cmp.Or(config.ParseWorkflow([]byte(w.Config), "", new(fault.List)), &config.Workflow{})
@@ -113,19 +113,4 @@ func canonical(raw string) string {
 		return raw
 	}
 	return u.Canonical()
-}
-
-// AsJSON returns a readable config as JSON on one line. JSON loses only its spacing, and YAML also
-// its comments and the order of its keys.
-func AsJSON(text string) string {
-	var compact bytes.Buffer
-	if utf8.ValidString(text) && json.Compact(&compact, utf8text.Decode([]byte(text))) == nil {
-		return compact.String()
-	}
-	var value any
-	config.Decode(text, &value, "", new(fault.List))
-	encoder := json.NewEncoder(&compact)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it holds only JSON values
-	return strings.TrimSpace(compact.String())
 }

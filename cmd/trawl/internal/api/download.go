@@ -11,12 +11,25 @@ import (
 )
 
 // DownloadJob writes the records that a job has stored to w, as a file. Only JSON lines outlast an outage.
-func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
-	request := &trawlv1.ExportPagesRequest{JobId: id, Format: string(format)}
+func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat.Format, choice exportformat.Choice, w io.Writer) error {
+	request := &trawlv1.ExportPagesRequest{JobId: id, Format: string(format), Rows: choice.Rows, Columns: choice.Columns}
 	if format == exportformat.JSONL {
 		return c.Export(ctx, request, w)
 	}
 	return download(ctx, c.ExportPages, request, (*trawlv1.ExportPagesResponse).GetChunk, w)
+}
+
+// CheckExport returns the error with which an export of a job's columns would be refused.
+func (c *Client) CheckExport(ctx context.Context, id string, choice exportformat.Choice) error {
+	ctx, cancel := context.WithCancel(ctx)
+	stream, err := c.ExportPages(ctx, &trawlv1.ExportPagesRequest{JobId: id, Rows: choice.Rows, Columns: choice.Columns})
+	if err == nil {
+		defer stream.Close()
+		stream.Receive()
+		err = stream.Err()
+	}
+	cancel() // before Close, which would read the rest
+	return err
 }
 
 // DownloadWebsite writes the latest record of each of a website's pages to w, as a file.

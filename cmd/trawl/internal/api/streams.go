@@ -17,8 +17,16 @@ func (c *Client) Watch(ctx context.Context, id string, handle func(*trawlv1.Job)
 // Export writes records to w. It keeps request.Cursor after the last one written, so that the same
 // request can go on later with no gap or repeat.
 func (c *Client) Export(ctx context.Context, request *trawlv1.ExportPagesRequest, w io.Writer) error {
+	return c.EachChunk(ctx, request, func(message *trawlv1.ExportPagesResponse) error {
+		_, err := w.Write(message.GetChunk())
+		return err
+	})
+}
+
+// EachChunk is Export for a caller that needs more of each chunk than its records.
+func (c *Client) EachChunk(ctx context.Context, request *trawlv1.ExportPagesRequest, handle func(*trawlv1.ExportPagesResponse) error) error {
 	return follow(ctx, c, c.ExportPages, request, func(message *trawlv1.ExportPagesResponse) error {
-		if _, err := w.Write(message.GetChunk()); err != nil {
+		if err := handle(message); err != nil {
 			return err
 		}
 		request.Cursor = message.GetCursor()

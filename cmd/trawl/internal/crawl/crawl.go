@@ -20,6 +20,7 @@ import (
 	"github.com/trawl/trawl/cmd/trawl/internal/output"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/shared/exportformat"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -37,6 +38,9 @@ type Crawl struct {
 	Finish func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error)
 	// Output and Format are the values of those flags.
 	Output, Format string
+	Choice         exportformat.Choice
+	// Check, if set, may refuse a job before it is resumed.
+	Check func(ctx context.Context, client *api.Client, id string) error
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.
 	Target string
 	// Networks holds those that a command which fetches needs besides.
@@ -65,9 +69,8 @@ type attendance struct {
 func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
 	a := &attendance{
 		Crawl: c, id: job.GetId(), changes: report.Changes{},
-		export: &trawlv1.ExportPagesRequest{JobId: job.GetId(), Follow: true},
+		export: &trawlv1.ExportPagesRequest{JobId: job.GetId(), Follow: true, Rows: c.Choice.Rows, Columns: c.Choice.Columns},
 	}
-	a.Records = changeCounter{c.Records, a.changes}
 	a.job.Store(job)
 	if err := a.follow(ctx, list); err != nil {
 		return err
@@ -119,7 +122,7 @@ func (a *attendance) follow(ctx context.Context, list *List) error {
 		defer finish()
 		return a.Client.Watch(running, a.id, a.update)
 	})
-	group.Go(func() error { return a.Client.Export(running, a.export, a.Records) })
+	group.Go(func() error { return a.Client.EachChunk(running, a.export, a.write) })
 	group.Go(func() error { return a.Client.FollowLog(running, a.id, []string{"WARNING"}, a.showWarning) })
 	if list != nil {
 		group.Go(func() error { return a.feed(unfinished, list) })
@@ -151,7 +154,7 @@ func (a *attendance) leave(ctx context.Context, cause, pauseErr error) error {
 			a.Console.Printf("Could not pause the job: %v", api.Explain(pauseErr))
 		} else {
 			a.export.Follow = false
-			err := a.Client.Export(ctx, a.export, a.Records)
+			err := a.Client.EachChunk(ctx, a.export, a.write)
 			if err = cmp.Or(err, a.finish(ctx, err == nil && a.verdict() == nil)); err != nil && !errors.Is(err, exit.ErrReaderGone) {
 				a.Console.Printf("Could not write the last records: %v", api.Explain(err))
 			}

@@ -2,11 +2,22 @@ package crawl
 
 import (
 	"context"
+	"strings"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/api"
 	"github.com/trawl/trawl/cmd/trawl/internal/report"
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
+
+// write passes records on, and counts them by their "change".
+func (a *attendance) write(message *trawlv1.ExportPagesResponse) error {
+	for _, change := range message.GetChanges() {
+		a.changes[change]++
+	}
+	_, err := a.Records.Write(message.GetChunk())
+	return err
+}
 
 // finish goes on through a first Ctrl-C, whose promise is a whole file.
 func (a *attendance) finish(ctx context.Context, complete bool) error {
@@ -46,6 +57,12 @@ func (c Crawl) outputFlags() (flags string) {
 	}
 	if c.Format != "" {
 		flags += " --format " + c.Format
+	}
+	if c.Choice.Rows {
+		flags += " --rows"
+	}
+	if len(c.Choice.Columns) > 0 {
+		flags += " --columns " + terminal.ShellQuote(strings.Join(c.Choice.Columns, ","))
 	}
 	return flags
 }

@@ -53,6 +53,9 @@ func (a *attendance) pause(ctx context.Context) error {
 // it, writing its records from the first. It calls begin before it writes any.
 func (c Crawl) Resume(ctx context.Context, name string, begin func() error) error {
 	job, err := c.resumable(ctx, name)
+	if err == nil && c.Check != nil {
+		err = c.Check(ctx, c.Client, job.GetId())
+	}
 	if err != nil {
 		return err
 	}

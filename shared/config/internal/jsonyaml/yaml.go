@@ -28,6 +28,15 @@ var (
 )
 
 func readYAML(text []byte, path string, faults *fault.List) (any, error) {
+	root, err := yamlRoot(text)
+	if err != nil {
+		return nil, err
+	}
+	r := yamlReader{faults: faults, budget: 2*len(text) + aliasAllowance}
+	return r.value(root, path, 0)
+}
+
+func yamlRoot(text []byte) (*yaml.Node, error) {
 	var root *yaml.Node
 	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
 		var next yaml.Node
@@ -36,8 +45,7 @@ func readYAML(text []byte, path string, faults *fault.List) (any, error) {
 		case errors.Is(err, io.EOF) && root == nil:
 			return nil, errors.New("is empty; write it in JSON or YAML")
 		case errors.Is(err, io.EOF):
-			r := yamlReader{faults: faults, budget: 2*len(text) + aliasAllowance}
-			return r.value(root, path, 0)
+			return root, nil
 		case err != nil:
 			return nil, syntaxError(text, err)
 		case len(next.Content) == 0 || next.Content[0].Tag == "!!null" && next.Content[0].Value == "":

@@ -2038,7 +2038,11 @@ type ExportPagesRequest struct {
 	// Go on sending records as they are stored, until the job ends. Only jsonl starts before then.
 	Follow bool `protobuf:"varint,3,opt,name=follow,proto3" json:"follow,omitempty"`
 	// Continues an export as jsonl from the cursor of the last chunk that arrived.
-	Cursor        string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Cursor string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Write "url" and then only the config's fields, flat and in its order. Not for WARC.
+	Rows bool `protobuf:"varint,5,opt,name=rows,proto3" json:"rows,omitempty"`
+	// Write only these fields of a record or of the config, in this order. Not for WARC.
+	Columns       []string `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2101,12 +2105,28 @@ func (x *ExportPagesRequest) GetCursor() string {
 	return ""
 }
 
+func (x *ExportPagesRequest) GetRows() bool {
+	if x != nil {
+		return x.Rows
+	}
+	return false
+}
+
+func (x *ExportPagesRequest) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
 type ExportPagesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The next part of the file, which is whole only if the stream ends with no error. In jsonl a
 	// chunk holds whole records, and has a cursor.
-	Chunk         []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
-	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Chunk  []byte `protobuf:"bytes,1,opt,name=chunk,proto3" json:"chunk,omitempty"`
+	Cursor string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// In jsonl, the "change" of each record in the chunk, which its columns may leave out.
+	Changes       []string `protobuf:"bytes,3,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2153,6 +2173,13 @@ func (x *ExportPagesResponse) GetCursor() string {
 		return x.Cursor
 	}
 	return ""
+}
+
+func (x *ExportPagesResponse) GetChanges() []string {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
 }
 
 var File_trawl_v1_page_proto protoreflect.FileDescriptor
@@ -2372,15 +2399,18 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"K\n" +
 	"\x12GetRawPageResponse\x12\x12\n" +
 	"\x04body\x18\x01 \x01(\fR\x04body\x12!\n" +
-	"\fcontent_type\x18\x02 \x01(\tR\vcontentType\"s\n" +
+	"\fcontent_type\x18\x02 \x01(\tR\vcontentType\"\xa1\x01\n" +
 	"\x12ExportPagesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12\x16\n" +
 	"\x06follow\x18\x03 \x01(\bR\x06follow\x12\x16\n" +
-	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"C\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\x12\x12\n" +
+	"\x04rows\x18\x05 \x01(\bR\x04rows\x12\x18\n" +
+	"\acolumns\x18\x06 \x03(\tR\acolumns\"]\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xe7\x05\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +
+	"\achanges\x18\x03 \x03(\tR\achanges2\xe7\x05\n" +
 	"\vPageService\x12D\n" +
 	"\tFetchPage\x12\x1a.trawl.v1.FetchPageRequest\x1a\x1b.trawl.v1.FetchPageResponse\x12I\n" +
 	"\tListPages\x12\x1a.trawl.v1.ListPagesRequest\x1a\x1b.trawl.v1.ListPagesResponse\"\x03\x90\x02\x01\x12[\n" +

@@ -1601,7 +1601,10 @@ type ExportWebsiteRequest struct {
 	// As in ExportPagesRequest.
 	Format string `protobuf:"bytes,2,opt,name=format,proto3" json:"format,omitempty"`
 	// Adds the last record of each page that a complete run has found gone.
-	IncludeGone   bool `protobuf:"varint,3,opt,name=include_gone,json=includeGone,proto3" json:"include_gone,omitempty"`
+	IncludeGone bool `protobuf:"varint,3,opt,name=include_gone,json=includeGone,proto3" json:"include_gone,omitempty"`
+	// These are as in ExportPagesRequest, by the website's present config.
+	Rows          bool     `protobuf:"varint,4,opt,name=rows,proto3" json:"rows,omitempty"`
+	Columns       []string `protobuf:"bytes,5,rep,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1655,6 +1658,20 @@ func (x *ExportWebsiteRequest) GetIncludeGone() bool {
 		return x.IncludeGone
 	}
 	return false
+}
+
+func (x *ExportWebsiteRequest) GetRows() bool {
+	if x != nil {
+		return x.Rows
+	}
+	return false
+}
+
+func (x *ExportWebsiteRequest) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
 }
 
 type ExportWebsiteResponse struct {
@@ -1960,11 +1977,13 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10similarity_score\x18\x05 \x01(\x01H\x00R\x0fsimilarityScore\x88\x01\x01\x129\n" +
 	"\n" +
 	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAtB\x13\n" +
-	"\x11_similarity_score\"a\n" +
+	"\x11_similarity_score\"\x8f\x01\n" +
 	"\x14ExportWebsiteRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12!\n" +
-	"\finclude_gone\x18\x03 \x01(\bR\vincludeGone\"-\n" +
+	"\finclude_gone\x18\x03 \x01(\bR\vincludeGone\x12\x12\n" +
+	"\x04rows\x18\x04 \x01(\bR\x04rows\x12\x18\n" +
+	"\acolumns\x18\x05 \x03(\tR\acolumns\"-\n" +
 	"\x15ExportWebsiteResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"5\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +

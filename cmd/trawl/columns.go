@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"io"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/trawl/trawl/cmd/trawl/internal/api"
+	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/cmd/trawl/internal/output"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/exportformat"
+	"github.com/trawl/trawl/shared/fault"
+	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+)
+
+// columnFlags holds --rows and --columns. Their checks come before a job is made.
+type columnFlags struct{ exportformat.Choice }
+
+func (c *columnFlags) addFlags(flags *pflag.FlagSet) {
+	flags.BoolVar(&c.Rows, "rows", false, "write url and then only the config's fields, in its order; with no fields, the page's main ones")
+	flags.Func("columns", "write only the fields `A,B` of a record or the config, in that order", func(names string) error {
+		for name := range strings.SplitSeq(names, ",") {
+			c.Columns = append(c.Columns, strings.TrimSpace(name))
+		}
+		return nil
+	})
+}
+
+// checkOutput refuses an output that has no columns.
+func (c *columnFlags) checkOutput(path, format string) error {
+	var faults fault.List
+	flag := "--" + c.Key()
+	if !c.IsAll() && (output.IsFolder(path) || format == "" && output.IsMarkdown(path)) {
+		faults.Add(flag, "%s takes Markdown; name a .jsonl, .csv or .parquet file", path)
+	} else if format != "" {
+		c.Check(exportformat.Parse("", format, new(fault.List)), flag, &faults) // the output reports a wrong one
+	} else {
+		c.Check(exportformat.OfFile(path), flag, &faults)
+	}
+	return usage(faults)
+}
+
+// check refuses a name that no record of a config can have.
+func (c *columnFlags) check(declared config.Columns) error {
+	var faults fault.List
+	c.Layout(declared, "--columns", &faults)
+	return usage(faults)
+}
+
+func (c *columnFlags) checkWebsite(ctx context.Context, client *api.Client, id string) error {
+	if len(c.Columns) == 0 {
+		return nil
+	}
+	response, err := client.GetWebsite(ctx, &trawlv1.GetWebsiteRequest{Id: id})
+	if err != nil {
+		return err
+	}
+	var faults fault.List
+	flow := config.ParseWorkflow([]byte(response.GetWebsite().GetConfig()), "config", &faults)
+	if len(faults) > 0 { // A server may be a later version, which accepts more. It checks the names itself.
+		return nil
+	}
+	return c.check(flow.Columns())
+}
+
+func (c *columnFlags) checkJob(ctx context.Context, client *api.Client, id string) error {
+	if len(c.Columns) == 0 {
+		return nil
+	}
+	return inFlagTerms(client.CheckExport(ctx, id, c.Choice))
+}
+
+// jobDownloader writes the chosen columns of a job.
+func (c *columnFlags) jobDownloader(client *api.Client) downloader {
+	return func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
+		return inFlagTerms(client.DownloadJob(ctx, id, format, c.Choice, w))
+	}
+}
+
+func usage(faults fault.List) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	return exit.Usage(faults)
+}

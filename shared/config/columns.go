@@ -1,0 +1,148 @@
+package config
+
+import (
+	"maps"
+	"slices"
+)
+
+// Column is a field as a table shows it. Its type is what the config declares, which a value from
+// an expression, a default or an earlier config may not have.
+type Column struct {
+	Name, As string
+	List     bool
+	// Fields are the members of an object.
+	Fields []Column
+}
+
+// Columns is what a config says of its records' fields.
+type Columns struct {
+	// Fields has those that are carried from earlier steps first, and each name once.
+	Fields []Column
+	// Open is set if records have further fields, which a site or an extractor names.
+	Open bool
+	// Listed is set if they may have the other columns of a URL list.
+	Listed bool
+	// OwnURL has the steps in whose records a field "url" is their own, and not carried to them.
+	OwnURL []int
+	// Markdown is set if records have Markdown.
+	Markdown bool
+}
+
+// Columns returns those of the workflow's jobs.
+func (w *Workflow) Columns() Columns {
+	job := Job{Steps: w.fetching().Steps, FieldOrder: w.FieldOrder, Extractor: w.Extractor, Markdown: w.Markdown}
+	if w.URLs == nil && len(w.Steps) == 0 {
+		job.Spider = &Spider{}
+	}
+	return job.Columns()
+}
+
+// Columns returns the fields of the job's records.
+func (j *Job) Columns() Columns {
+	all := Columns{Open: j.Extractor != nil, Listed: j.Spider == nil && len(j.Steps) == 0, Markdown: j.Markdown}
+	if all.Open && len(j.Steps) == 0 {
+		all.OwnURL = []int{0}
+	}
+	for i := range j.Steps {
+		s := &j.Steps[i]
+		all.Listed = all.Listed || j.Spider == nil && s.InputFrom == "" && s.Config.URL == ""
+		if !j.Final(i) {
+			continue
+		}
+		carried, open := j.carriedTo(s)
+		all.Fields = overlayColumns(all.Fields, overlayColumns(carried, j.ownColumns(s)))
+		all.Open = all.Open || open || s.ownFields().open || s.Extractor != nil
+		if s.ownFields().has("url") {
+			all.OwnURL = append(all.OwnURL, i)
+		}
+	}
+	return all
+}
+
+// carriedTo returns the fields of earlier steps that get past a step, by the rules of package workflow.
+func (j *Job) carriedTo(s *Step) (columns []Column, open bool) {
+	i := slices.IndexFunc(j.Steps, func(from Step) bool { return from.Name == s.Source() })
+	if i < 0 {
+		return nil, false
+	}
+	from := &j.Steps[i]
+	columns, open = j.carriedTo(from)
+	own, named := j.ownColumns(from), from.Output.MetadataFields
+	switch {
+	case named != nil:
+		own = slices.DeleteFunc(own, func(c Column) bool { return !slices.Contains(named, c.Name) })
+		for _, name := range named {
+			if from.ownFields().open && !hasColumn(own, name) && !hasColumn(columns, name) {
+				own = append(own, Column{Name: name})
+			}
+		}
+	case !from.readsJSON() && len(from.fields()) == 0:
+		own = nil
+	default:
+		open = open || from.ownFields().open
+	}
+	columns = overlayColumns(columns, own)
+	if s.Output.MetadataFields == nil {
+		return columns, open
+	}
+	final := len(j.targets(s)) == 0
+	return slices.DeleteFunc(columns, func(c Column) bool {
+		recorded := slices.Contains(named, c.Name) || c.Name == "documents" || c.Name == "content" && s.Output.MainContentField == ""
+		return !j.leadsToNaming(s, c.Name) && (!final || !recorded)
+	}), open
+}
+
+func (j *Job) targets(s *Step) []Step {
+	return slices.DeleteFunc(slices.Clone(j.Steps), func(next Step) bool { return next.Source() != s.Name })
+}
+
+func (j *Job) leadsToNaming(s *Step, name string) bool {
+	return slices.Contains(s.Output.MetadataFields, name) || name == s.Output.KeyField || name == s.Output.MainContentField ||
+		slices.ContainsFunc(j.targets(s), func(next Step) bool { return j.leadsToNaming(&next, name) })
+}
+
+func (j *Job) ownColumns(s *Step) []Column {
+	fields := map[string]Field{}
+	for _, name := range s.ownFields().names {
+		fields[name] = Field{}
+	}
+	for _, f := range s.fields() {
+		fields[f.name] = f.Field
+	}
+	return columnsOf(fields, j.FieldOrder[s.Name])
+}
+
+// columnsOf puts the fields that order lacks after the others, by their names.
+func columnsOf(fields map[string]Field, order []FieldName) (columns []Column) {
+	left, order := maps.Clone(fields), slices.Clip(order)
+	for _, name := range sortedKeys(fields) {
+		order = append(order, FieldName{Name: name})
+	}
+	for _, next := range order {
+		if f, ok := left[next.Name]; ok {
+			columns = append(columns, Column{Name: next.Name, As: f.As, List: f.IsArray(), Fields: columnsOf(f.Fields, next.Fields)})
+			delete(left, next.Name)
+		}
+	}
+	return columns
+}
+
+// overlayColumns gives a name that both have its earlier place and its later type.
+func overlayColumns(earlier, later []Column) []Column {
+	places := map[string]int{}
+	for i, c := range earlier {
+		places[c.Name] = i
+	}
+	for _, c := range later {
+		if i, ok := places[c.Name]; ok {
+			earlier[i] = c
+		} else {
+			earlier = append(earlier, c)
+		}
+	}
+	return earlier
+}
+
+func hasColumn(columns []Column, name string) bool {
+	return slices.ContainsFunc(columns, func(c Column) bool { return c.Name == name })
+}
