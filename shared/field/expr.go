@@ -1,6 +1,7 @@
 package field
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,9 +14,8 @@ import (
 // evaluate runs an expression on a row. self is the field that it belongs to, or nil. As in SQL, an
 // expression that cannot use a missing value gives none, and that is no error.
 func (pg *Page) evaluate(program *expression.Program, row Row, self *Field) (any, error) {
-	lookup := func(name string) any { return pg.variable(name, row, self) }
-	result, err := program.Run(lookup)
-	if err != nil && slices.ContainsFunc(program.Names(), func(name string) bool { return lookup(name) == nil || lookup(name) == "" }) {
+	result, err := program.Run(func(name string) any { return pg.variable(name, row, self) })
+	if errors.Is(err, expression.ErrNull) {
 		return nil, nil //nolint:nilnil // null is a value
 	}
 	return result, err
