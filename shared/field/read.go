@@ -51,16 +51,20 @@ func (t *table) read() {
 	for _, f := range located {
 		t.take(f)
 	}
+	given := map[*Field][]bool{}
 	for _, f := range located {
 		if t.convert(f); f.expr == nil {
 			t.nest(f)
 		}
-		t.count(f)
+		given[f] = t.noteFound(f)
 	}
 	for _, f := range t.set.inOrderOfUse() {
 		if f.expr != nil {
 			t.compute(f)
 			t.nest(f)
+		}
+		if !f.IsComputed() {
+			t.count(f, given[f])
 		}
 		t.fillIn(f)
 	}
@@ -136,10 +140,11 @@ func (t *table) convert(f *Field) {
 		}
 		return typed
 	})
-	for _, row := range t.rows { // one script may hold the whole list
-		if list, _ := row[f.Name].([]any); f.As == config.AsJSON && f.IsArray() && len(list) == 1 {
-			if inner, ok := list[0].([]any); ok {
-				row[f.Name] = inner
+	if f.As == config.AsJSON && f.IsArray() && f.expr == nil { // one script may hold the whole list
+		for _, row := range t.rows {
+			documents, _ := row[f.Name].([]any)
+			if len(documents) == 1 {
+				row[f.Name] = appendAll([]any{}, documents[0])
 			}
 		}
 	}
@@ -188,14 +193,22 @@ func (t *table) owner(row int) int {
 	return t.owners[row]
 }
 
-func (t *table) count(f *Field) {
+// noteFound returns the rows in which the page gave the field a value.
+func (t *table) noteFound(f *Field) []bool {
+	given := make([]bool, len(t.rows))
+	for i, row := range t.rows {
+		given[i] = IsFilled(row[f.Name])
+		t.found[i] = t.found[i] || given[i] && !f.Shared
+	}
+	return given
+}
+
+// count counts the page's items in which the field was given a value, and its expression has left one.
+func (t *table) count(f *Field, given []bool) {
 	var filled int64
 	last := -1
 	for i, row := range t.rows {
-		if !IsFilled(row[f.Name]) {
-			continue
-		}
-		if t.found[i] = t.found[i] || !f.Shared; t.owner(i) != last {
+		if given[i] && IsFilled(row[f.Name]) && t.owner(i) != last {
 			filled, last = filled+1, t.owner(i)
 		}
 	}
@@ -204,23 +217,40 @@ func (t *table) count(f *Field) {
 
 // compute runs a field's expression. With nothing to find, the field's type is that of the result.
 func (t *table) compute(f *Field) {
-	for i, row := range t.rows {
-		if t.Listed && !t.found[i] {
-			continue
-		}
+	run := func(row Row) any {
 		result, err := t.page.evaluate(f.expr, row, f)
 		if err != nil {
 			t.page.fail(t.prefix+f.Name, row[f.Name], err)
 		}
-		if _, isList := result.([]any); f.IsArray() && f.IsComputed() && !isList {
-			result = slices.DeleteFunc([]any{result}, func(value any) bool { return value == nil })
+		return result
+	}
+	for i, row := range t.rows {
+		switch documents, _ := row[f.Name].([]any); {
+		case t.Listed && !t.found[i]:
+		case f.IsArray() && f.IsComputed():
+			row[f.Name] = appendAll([]any{}, run(row))
+		case f.IsArray() && f.As == config.AsJSON: // each match is a document, in which the expression finds the list
+			all := []any{}
+			for _, row[f.Name] = range documents {
+				all = appendAll(all, run(row))
+			}
+			row[f.Name] = all
+		default:
+			row[f.Name] = run(row)
 		}
-		row[f.Name] = result
 	}
 	if f.IsComputed() {
 		t.noteTexts(f, &evidence{})
 		t.convert(f)
 	}
+}
+
+// appendAll appends a list's items, nothing for a null, and any other value itself.
+func appendAll(list []any, value any) []any {
+	if items, isList := value.([]any); isList || value == nil {
+		return append(list, items...)
+	}
+	return append(list, value)
 }
 
 // fillIn gives a field its default, unless a step before has carried a value for it.

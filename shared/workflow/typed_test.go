@@ -52,6 +52,8 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 		"where":                       {listing("item_selector: li", "t: li, n: {as: integer}", ", where: n > 1"), "<li>1<li>2<li>none", `{"n":2,"t":"2"}`},
 		"JSON in a script": {scraping(`v: {selector: script, as: json, expr: value.lots, type: single}, l: {selector: script, as: json, fields: {first: "lots[0].id"}}`),
 			"<script>// data\nwindow.d = {lots: [{id: 9007199254740993123}]};</script>", `{"l":{"first":9007199254740993123},"v":[{"id":9007199254740993123}]}`},
+		"a list in a script": {scraping(`l: {selector: script, as: json, expr: value.lots, type: array, fields: {n: id}}, n: {selector: script, type: array, expr: len(value)}`),
+			`<script>a = {lots: [{id: 1}, {id: 2}]}</script><script>b = {}</script>`, `{"l":[{"n":1},{"n":2}],"n":2}`},
 		"items in a script": {oneStep("type: crawl", `response: {from: script, data_path: lots, metadata_fields: {n: {selector: n, as: integer}}}`),
 			`<script>init()</script><script>x = {"lots": [{"n": "7"}, {"n": 8.0}]}</script>`, `{"n":7} {"n":8}`},
 		"HTML in JSON": {calling(`metadata_fields: {t: {selector: b, attribute: text}, o: {selector: b, fields: {l: {selector: a, as: url}}}, m: {selector: b, as: markdown}}`),
@@ -74,10 +76,10 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 
 func TestWhatCannotBeConvertedIsNullAndCounted(t *testing.T) {
 	t.Parallel()
-	fields := `t: b, d: {selector: b, as: date, default: none}, c: {expr: "1"}, o: {selector: i, type: array, fields: {t: i, n: {as: integer}}}`
+	fields := `t: b, e: {selector: b, expr: nil}, d: {selector: b, as: date, default: none}, c: {expr: "1"}, o: {selector: i, type: array, fields: {t: i, n: {as: integer}}}`
 	y, err := readFirst(t, seeded(t, listing("item_selector: li", fields, ""), "/"), "<li><b>03/04/2026</b><i>1</i><i>2</i><li><b>soon</b><i>x</i>")
 	require.NoError(t, err)
-	assert.Equal(t, map[string]int64{"t": 2, "d": 0, "o": 2, "o.t": 2, "o.n": 1}, y.Filled, "a default hides no dead field")
+	assert.Equal(t, map[string]int64{"t": 2, "e": 0, "d": 0, "o": 2, "o.t": 2, "o.n": 1}, y.Filled, "a default hides no dead field")
 	require.Len(t, y.Unconverted, 2)
 	assert.Equal(t, workflow.Unconverted{Count: 2, Example: "03/04/2026", Why: y.Unconverted["d"].Why}, y.Unconverted["d"])
 	assert.Equal(t, "x", y.Unconverted["o.n"].Example)
