@@ -108,9 +108,15 @@ type Extraction struct {
 	Fields       map[string]Field `json:"fields,omitempty"`
 }
 
-// Response reads items from JSON. Paths are JSONPath or dotted.
+// The values of a Response's Format.
+const (
+	FormatJSON = "json"
+	FormatCSV  = "csv"
+)
+
+// Response reads items from JSON or CSV. Paths are JSONPath or dotted.
 type Response struct {
-	Format   string `json:"format,omitempty" oneof:"json"`
+	Format   string `json:"format,omitempty" oneof:"json csv"`
 	Encoding string `json:"encoding,omitempty"`
 	// From finds the JSON in an HTML page.
 	From           *Field           `json:"from,omitempty"`

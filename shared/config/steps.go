@@ -13,7 +13,8 @@ func (s *Step) Source() string {
 
 // ListsItems reports whether each of the step's pages holds any number of items, not just one.
 func (s *Step) ListsItems() bool {
-	return s.Type == StepCrawl || s.hasItemSelector()
+	r := s.Config.Response
+	return s.Type == StepCrawl || r != nil && r.Format == FormatCSV || s.hasItemSelector()
 }
 
 // Pages reports whether the step goes on from a page to the next.

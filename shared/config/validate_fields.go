@@ -122,7 +122,9 @@ func (s *Step) hasURLField() bool {
 // findsItems reports whether the step has a way to tell one item of a page from the next.
 func (s *Step) findsItems() bool {
 	r := s.Config.Response
-	return s.hasItemSelector() || r != nil && r.DataPath != "" || s.Type == StepCrawl && (s.readsJSON() || s.hasURLField())
+	hasLabel := slices.ContainsFunc(s.fields(), func(f namedField) bool { return f.Label != "" }) // as for the rows of CSV
+	return s.hasItemSelector() || r != nil && (r.DataPath != "" || r.Format == FormatCSV) ||
+		s.Type == StepCrawl && (s.readsJSON() || s.hasURLField() || hasLabel)
 }
 
 // validateReading checks the keys that say what to take from an answer.
@@ -154,7 +156,9 @@ func (s *Step) validateResponse(faults *fault.List) {
 	if mayRender(s.Method) && r.From == nil {
 		faults.Add("", `is for JSON, and the method %q reads HTML; use selectors, "from", or the method "api"`, s.Method)
 	}
-	if r.From != nil {
+	if r.From != nil && r.Format == FormatCSV {
+		faults.Add("from", `finds JSON in a page, and the format is "csv"; keep one`)
+	} else if r.From != nil {
 		under(faults, "from", func(faults *fault.List) {
 			allowOnly(faults, *r.From, "has no effect here; from only finds the JSON", "selector", "xpath", "label", "attribute", "regex")
 			r.From.validate(InHTML, 0, faults)

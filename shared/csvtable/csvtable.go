@@ -24,6 +24,8 @@ const (
 
 // Table is a file's rows. Its numbers of lines start at 1.
 type Table struct {
+	// Delimiter is a line break if there is one column.
+	Delimiter byte
 	// Columns are distinct: "column_3" is one with no name, and "tag_2" the second that is named "tag".
 	Columns []string
 	// Rows hold trimmed cells. A row may have fewer than there are Columns.
@@ -45,7 +47,7 @@ func Read(text string) (*Table, error) {
 	var width int
 	s.delimiter, width = guessDelimiter(s, candidates)
 
-	t := &Table{}
+	t := &Table{Delimiter: s.delimiter}
 	header, ok := s.next()
 	for ok && len(t.Titles) < sampleRows && header.isTitle(width) {
 		t.Titles = append(t.Titles, header.line)

@@ -44,9 +44,10 @@ func TestOneColumnKeepsItsCommas(t *testing.T) {
 
 func TestOddRowsAreKeptOrReported(t *testing.T) {
 	assert.Equal(t, &csvtable.Table{
-		Columns: []string{"part", "size", "column_3"},
-		Rows:    [][]string{{"nail", `2" long`}, {"two\nlines", "1"}, {"short"}, {"long", "1", "2"}, {"rope", "3"}, {`"Big" hook`, "4"}},
-		Titles:  []int{1}, Ragged: []int{6, 7}, Broken: []int{8, 11},
+		Delimiter: ',',
+		Columns:   []string{"part", "size", "column_3"},
+		Rows:      [][]string{{"nail", `2" long`}, {"two\nlines", "1"}, {"short"}, {"long", "1", "2"}, {"rope", "3"}, {`"Big" hook`, "4"}},
+		Titles:    []int{1}, Ragged: []int{6, 7}, Broken: []int{8, 11},
 	}, read(t, "Stock\npart,size\nnail,2\" long\n\"two\nlines\",1\nshort\nlong,1,2\n\"open,1\n\"rope\",3\n\"Big\" hook,4\ncut,\"of"))
 }
 
@@ -63,6 +64,6 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		w := csv.NewWriter(&text)
 		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(",;|\t")).Draw(t, "delimiter"), rapid.Bool().Draw(t, "CRLF")
 		require.NoError(t, w.WriteAll(append([][]string{{"a", "b", "c"}}, rows...)))
-		assert.Equal(t, &csvtable.Table{Columns: []string{"a", "b", "c"}, Rows: rows}, read(t, text.String()))
+		assert.Equal(t, &csvtable.Table{Delimiter: byte(w.Comma), Columns: []string{"a", "b", "c"}, Rows: rows}, read(t, text.String()))
 	})
 }

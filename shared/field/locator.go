@@ -70,6 +70,9 @@ func (l *Locator) Find(pg *Page, item Match) (found []Match) {
 	case l.Source == "":
 		return []Match{item}
 	case item.Node == nil:
+		if cell, ok := pg.cell(l.Source, item.Value); ok {
+			return []Match{cell}
+		}
 		for _, value := range l.findValues(pg, item.Value) {
 			found = append(found, Match{Value: value})
 		}

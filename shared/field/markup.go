@@ -21,7 +21,9 @@ func Attribute(element *html.Node, name string) (string, bool) {
 
 // Href returns the link that an element is, or holds.
 func Href(element *html.Node) (string, bool) {
-	if href, ok := Attribute(element, "href"); ok {
+	if tree.InXML(element) {
+		return xmlLink(element)
+	} else if href, ok := Attribute(element, "href"); ok {
 		return href, true
 	}
 	for n := range element.Descendants() {
@@ -34,11 +36,10 @@ func Href(element *html.Node) (string, bool) {
 
 // AsHTML returns the body of the HTML that a JSON string or an XML element holds as text, or else m.
 func AsHTML(m Match) Match {
-	text, ok := m.Value.(string)
-	if m.Node != nil && holdsOnlyXMLText(m.Node) {
-		text = writtenText(m.Node)
-		ok = strings.Contains(text, "<")
+	if m.Node != nil && holdsOnlyXMLText(m.Node) && tree.HoldsHTML(m.Node) && strings.Contains(writtenText(m.Node), "<") {
+		return Match{Node: heldHTML(m.Node)}
 	}
+	text, ok := m.Value.(string)
 	if !ok {
 		return m
 	}
@@ -54,15 +55,13 @@ func AsHTML(m Match) Match {
 	return Match{Node: root}
 }
 
-func isXML(element *html.Node) bool { return element.Namespace == "xml" }
-
 func holdsOnlyXMLText(element *html.Node) bool {
 	for child := range element.ChildNodes() {
 		if child.Type == html.ElementNode {
 			return false
 		}
 	}
-	return isXML(element)
+	return tree.InXML(element)
 }
 
 // writtenText returns an element's text with its white space as it was written.
@@ -79,6 +78,8 @@ func writtenText(element *html.Node) string {
 func innerHTML(element *html.Node) string {
 	if holdsOnlyXMLText(element) {
 		return writtenText(element)
+	} else if tree.InXML(element) {
+		return strings.TrimSpace(tree.InnerHTML(element))
 	}
 	var markup strings.Builder
 	for child := range element.ChildNodes() {
@@ -89,6 +90,9 @@ func innerHTML(element *html.Node) string {
 
 // OuterHTML returns an element with its own tags, unless those only place it in a list or a table.
 func OuterHTML(element *html.Node) string {
+	if tree.InXML(element) {
+		return innerHTML(heldHTML(element))
+	}
 	switch element.DataAtom {
 	case 0, atom.Li, atom.Dd, atom.Dt, atom.Td, atom.Th:
 		return innerHTML(element)

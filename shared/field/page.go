@@ -3,6 +3,7 @@ package field
 import (
 	"net/http"
 
+	"github.com/trawl/trawl/shared/csvtable"
 	"github.com/trawl/trawl/shared/label"
 	"github.com/trawl/trawl/shared/selector"
 )
@@ -15,6 +16,8 @@ type Page struct {
 	Search *selector.Search
 	URL    string
 	Header http.Header
+	// Table is set if the answer is CSV, whose rows are then the items' values.
+	Table *csvtable.Table
 	// Carried holds the fields of the steps before.
 	Carried Row
 	// Absolute resolves a link, Markdown converts a piece of HTML, and Language gives a tag like "en-GB", or "".
@@ -32,6 +35,8 @@ type Page struct {
 
 	labels  *label.Finder
 	headers Row
+	// columns holds the column that each selector or label names.
+	columns map[string]string
 }
 
 // Failure counts a field's values that could not be converted. Example is the first of them, and Why

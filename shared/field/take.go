@@ -11,10 +11,14 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/template"
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // take returns the first of the matches' values that is not blank, or for an array all of them.
 func (f *Field) take(pg *Page, matches []Match) any {
+	if f.Attribute == "" && !f.IsArray() {
+		matches = ownLinks(matches)
+	}
 	if !f.IsArray() {
 		var first any
 		for _, m := range matches {
@@ -100,11 +104,14 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 	if f.As == config.AsJSON || f.regex != nil && element.DataAtom == atom.Script {
 		return writtenText(element), ""
 	}
+	if readsAsHTML(element, f.Lines) {
+		element = heldHTML(element)
+	}
 	return VisibleText(element, f.Lines), ""
 }
 
 func (f *Field) impliedLink(element *html.Node) (string, bool) {
-	if f.As != config.AsURL && (!f.Link || f.As != "") {
+	if f.As != config.AsURL && (!f.Link && !isLinkElement(element) || f.As != "") {
 		return "", false
 	} else if href, ok := Href(element); ok || f.As != config.AsURL {
 		return href, ok
@@ -152,7 +159,7 @@ func (f *Field) isForMachines(m Match) bool {
 	case name == "content", name == "value", name == "datetime", strings.HasPrefix(name, "data-"):
 		return true
 	case m.Node != nil:
-		return isXML(m.Node)
+		return tree.InXML(m.Node)
 	default:
 		return name == "" && !m.prose
 	}

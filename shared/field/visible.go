@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // VisibleText returns the text that a reader sees in an element, with its white space collapsed.
@@ -33,6 +35,9 @@ func (w *textWriter) children(n *html.Node, preformatted bool) {
 			w.write(child.Data, preformatted)
 		case child.Type == html.ElementNode && !IsUnseen(child.DataAtom):
 			gap := gapAround(child.DataAtom)
+			if child.PrevSibling != nil && tree.InXML(child) && tree.InXML(child.PrevSibling) { // two values, not one word
+				gap = ' '
+			}
 			w.part(gap)
 			w.children(child, preformatted || child.DataAtom == atom.Pre)
 			w.part(gap)

@@ -23,6 +23,9 @@ const (
 
 var footnote = regexp.MustCompile(`\[(?:\d{1,3}|[a-z]|(?:note|nb|n)\d{1,3}|edit)\]`)
 
+// Same reports whether two texts are one label.
+func Same(a, b string) bool { return keyOf(a) == keyOf(b) }
+
 // keyOf returns what two spellings of one label have in common.
 func keyOf(text string) string {
 	key := strings.Map(func(c rune) rune {

@@ -12,7 +12,7 @@ import (
 func InXML(n *html.Node) bool { return n.Type == html.ElementNode && n.Namespace == XMLNamespace }
 
 // markup matches a tag or an entity.
-var markup = regexp.MustCompile(`</[a-zA-Z][a-zA-Z\d]*>|<(?i:p|br|hr|img|li|div)(?:\s[^<>]*)?/?>|&(?:[a-zA-Z]+|#\d+|#x[\da-fA-F]+);`)
+var markup = regexp.MustCompile(`</[a-zA-Z][a-zA-Z\d]*>|<(?i:p|br|hr|li|div)/?>|<[a-zA-Z][a-zA-Z\d]*\s+[\w-]+=[^<>]*>|<br />|&(?:[a-zA-Z]+|#\d+|#x[\da-fA-F]+);`)
 
 // HoldsHTML reports whether an XML element's content is HTML: by its type, as in Atom, or by the
 // tags in its text, as in an RSS description.
@@ -20,7 +20,7 @@ func HoldsHTML(n *html.Node) bool {
 	if !InXML(n) {
 		return false
 	}
-	switch Attribute(n, "type") {
+	switch attribute(n, "type") {
 	case "html", "xhtml", "text/html":
 		return true
 	case "text":
@@ -33,8 +33,7 @@ func isLeaf(n *html.Node) bool {
 	return n.FirstChild == nil || n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
 }
 
-// Attribute returns the value of an element's attribute, or "".
-func Attribute(n *html.Node, key string) string {
+func attribute(n *html.Node, key string) string {
 	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
 		return n.Attr[i].Val
 	}
@@ -44,7 +43,7 @@ func Attribute(n *html.Node, key string) string {
 // InnerHTML returns an XML element's content as markup: the HTML that its text is, or else its nodes written out.
 // html.Render cannot write XML, in which a link or a source has content.
 func InnerHTML(n *html.Node) string {
-	if n.FirstChild != nil && isLeaf(n) && HoldsHTML(n) && Attribute(n, "type") != "xhtml" {
+	if n.FirstChild != nil && isLeaf(n) && HoldsHTML(n) && attribute(n, "type") != "xhtml" {
 		return n.FirstChild.Data
 	}
 	var out strings.Builder
@@ -74,7 +73,11 @@ func writeChildren(out *strings.Builder, parent *html.Node) {
 
 // Content parses an XML element's content as HTML, and returns the body that holds it.
 func Content(n *html.Node) (*html.Node, error) {
-	root, err := HTML([]byte("<body>"+InnerHTML(n)), false)
+	text := InnerHTML(n)
+	if at, ok := firstBareRow([]byte(text)); ok {
+		text = text[:at] + "<table>" + text[at:]
+	}
+	root, err := HTML([]byte("<body>"+text), false)
 	if err != nil {
 		return nil, err
 	}

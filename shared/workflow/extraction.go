@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/trawl/trawl/shared/csvtable"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -17,6 +18,9 @@ type extraction struct {
 	in      *input
 	answer  Answer
 	page    page
+
+	// table is set if the answer is CSV.
+	table *csvtable.Table
 
 	rows []row
 	// unfiltered holds the items from which a filter in data_path picked the rows.
@@ -38,32 +42,38 @@ func (e *extraction) extract() *Error {
 	switch {
 	case x.json && e.in.Page.Before > 0 && len(e.answer.Text) == 0:
 		e.listed = true // as a 204 past the end
+	case e.isCSV():
+		err = e.extractCSV()
+	case x.from == nil && e.isXML():
+		err = e.extractXML()
 	case !x.json:
 		if err = pg.parseHTML(e.answer.Text); err == nil {
-			e.readRows(x.htmlItems(pg, pg.root()))
+			e.readRows(x.htmlItems(pg, pg.root()), false)
 		}
 	default:
 		if x.from != nil {
-			err = pg.findJSON(x.from, e.answer.Text)
+			err = pg.findJSON(x.from, e.answer.Text, e.isXML())
 		} else {
 			err = pg.parseJSON(e.answer.Text)
 		}
 		if err == nil {
-			e.readRows(x.itemsInJSON(pg))
+			e.readRows(x.itemsInJSON(pg), x.elements == nil)
 			e.unfiltered = x.filter.unfiltered(pg)
-		} else if e.in.Page.Before > 0 { // the page before was JSON, so the config is not at fault
-			err.Reason = outcome.ErrorPage
 		}
+	}
+	if err != nil && x.json && e.in.Page.Before > 0 { // the page before could be read, so the config is not at fault
+		err.Reason = outcome.ErrorPage
 	}
 	return err
 }
 
-func (e *extraction) readRows(items field.Items) {
+// readRows reads items that are JSON values, or else elements.
+func (e *extraction) readRows(items field.Items, areValues bool) {
 	x := &e.step.extractor
 	e.listed = items.Listed
 	e.rows, e.found = x.fields.Read(&e.page.fields, items)
 	for i, item := range items.All {
-		if x.json && x.elements == nil {
+		if areValues {
 			e.rows[i] = x.jsonRow(e.rows[i], item.Value)
 		} else if len(x.fields) == 0 && x.elements != nil {
 			e.rows[i] = x.bareRow(&e.page, item)

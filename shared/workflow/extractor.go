@@ -26,6 +26,8 @@ type extractor struct {
 	// json is set if the answer is JSON, or if from finds JSON in it.
 	json bool
 	from *field.Field
+	// format is response.format, or "" if the answer decides.
+	format string
 	// lists is set if a page holds any number of items, and not just one.
 	lists bool
 	// items finds the items in JSON, or there the HTML that holds them. elements finds those in HTML. Each may be nil.
@@ -66,6 +68,7 @@ func (c *compiler) extractor(s *step) extractor {
 	}
 	if from := cfg.Response; from != nil {
 		x.fields, x.urlField = append(x.fields, fields.Set(path+".response.metadata_fields", from.MetadataFields, in)...), from.URLField
+		x.format = from.Format
 		if from.DataPath != "" {
 			x.items = new(c.locator(path+".response.data_path", from.DataPath, true))
 			x.lists, x.filter = x.lists || x.items.path.Many(), filterOf(x.items.source)
@@ -114,6 +117,9 @@ func (x *extractor) settleFields() {
 	}
 	if x.elements != nil {
 		x.written = append(x.written, x.elements.Source)
+	}
+	if x.format == config.FormatCSV {
+		x.written = append(x.written, x.format)
 	}
 	if x.from != nil {
 		x.written = append(x.written, field.Set{x.from}.Recipe())

@@ -26,9 +26,13 @@ func (pg *page) parseJSON(text []byte) *Error {
 	return &Error{outcome.BadContent, "the answer is not JSON: " + err.Error()}
 }
 
-// findJSON reads the JSON that an HTML answer holds, as if that were the answer.
-func (pg *page) findJSON(from *field.Field, text []byte) *Error {
-	if err := pg.parseHTML(text); err != nil {
+// findJSON reads the JSON that an HTML or XML answer holds, as if that were the answer.
+func (pg *page) findJSON(from *field.Field, text []byte, isXML bool) *Error {
+	parse := pg.parseHTML
+	if isXML {
+		parse = pg.parseXML
+	}
+	if err := parse(text); err != nil {
 		return err
 	}
 	problem := fmt.Sprintf("%q matched nothing", cmp.Or(from.Source, from.Regex))

@@ -66,6 +66,7 @@ func (r *reading) read() *Error {
 		return err
 	}
 	r.checkSeed()
+	r.reportOddRows()
 	if withheld := r.program.Withheld(r.task); withheld != "" {
 		r.warn("%s", withheld)
 	}

@@ -54,7 +54,9 @@ func (p *Program) Request(t Task) (Request, error) {
 	if r.Body != nil && r.Header.Get("Content-Type") == "" {
 		r.Header.Set("Content-Type", s.body.contentType())
 	}
-	if r.JSON && r.Header.Get("Accept") == "" {
+	if s.extractor.format == config.FormatCSV && r.Header.Get("Accept") == "" {
+		r.Header.Set("Accept", "text/csv, */*;q=0.5")
+	} else if r.JSON && r.Header.Get("Accept") == "" {
 		r.Header.Set("Accept", "application/json, */*;q=0.5")
 	}
 	if len(p.job.Steps) > 0 || s.browser != nil {

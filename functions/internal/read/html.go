@@ -40,7 +40,7 @@ func (r *Reader) ScriptsRan(b *Body) bool {
 }
 
 func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
-	if page.IsBinary(b.Bytes) {
+	if page.IsBinary(b.Bytes) || r.HasSteps() && r.isXML(b) {
 		return parseText(ctx, r, b)
 	}
 	spider, base := r.Plan.Config.Spider, r.Program.Reveal(b.URL)

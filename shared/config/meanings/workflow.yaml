@@ -140,7 +140,7 @@ Field:
   required: A page that lacks this field fails; a listed item that lacks it is dropped, with a warning. Default `false`.
 
 Response:
-  format: Default `json`.
+  format: By default `csv` if the answer's type or file name says so, and otherwise `json`.
   encoding: Another name for the step's `encoding`.
   from: Finds the JSON in an HTML page, like `script#data`.
   data_path: The path of the items, like `data.items` or `$.data.items[*]`, or of the HTML in which `extraction` finds them. Default the whole answer.
