@@ -61,6 +61,8 @@ func TestTheValueBesideALabelIsFound(t *testing.T) {
 		`<p>Home port: see http://a.test/ at 10:30`:                                             "=see http://a.test/ at 10:30",
 		"<p>Home port: Oban\n  pier":                                                            "=Oban pier",
 		"<pre>Crew: 9\nHome port: Oban\nnothing more</pre>":                                     "=Oban",
+		`<label>Home port:</label><div class=readonly><a>Pier: north</a></div>`:                 "=Pier: north",
+		`<h3>Home port</h3><p>Oban: the north pier</p>`:                                         "=Oban: the north pier",
 		`<p>Former home port: Mull`:                                                             "",
 		`<p>Its <b>home port</b> is far away`:                                                   "",
 		`<ul><li><a href=#p>Home port</a><li><a href=#c>Crew</a></ul>`:                          "",

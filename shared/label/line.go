@@ -18,10 +18,13 @@ func following(n *html.Node, colon bool) *html.Node {
 		broken = broken || first.DataAtom == atom.Br
 		first = first.NextSibling
 	}
-	switch {
-	case first == nil:
+	if first == nil {
 		return nil
-	case startsWithLabel(first) && (broken || isBlock(first) || isLabel(first)), isBlock(n) && isBlock(first) && isTwin(n, first):
+	}
+	// In a line that is marked up as the label's is, a colon shows the next label. In any other it is the value's.
+	isNextLine := n.Type == html.TextNode && (broken || isBlock(first)) || isBlock(n) && n.Data == first.Data
+	switch {
+	case isLabel(first), isBlock(n) && isTwin(n, first), isNextLine && startsWithLabel(first):
 		return holder(nil)
 	case isBlock(first), isControl(first):
 		return first

@@ -35,6 +35,7 @@ type row struct {
 	index int
 	// cells are those that begin in this row.
 	cells  []cell
+	byNode map[*html.Node]cell
 	header bool
 }
 
@@ -128,11 +129,18 @@ func (r *row) after(label *html.Node) (values []*html.Node) {
 		}
 		return nil
 	}
-	own := r.cells[slices.IndexFunc(r.cells, func(c cell) bool { return c.node == label })]
+	if r.byNode == nil {
+		r.byNode = map[*html.Node]cell{}
+		for _, c := range r.cells {
+			r.byNode[c.node] = c
+		}
+	}
+	own := r.byNode[label]
 	for _, spanned := range rows[r.index:min(own.until, r.index+maxUnder)] {
 		taken := 0
-		for _, c := range spanned.cells {
-			if c.from < own.to || keyOf(textOf(c.node).text) == "" && hasColon(textOf(c.node).text) {
+		next, _ := slices.BinarySearchFunc(spanned.cells, own.to, func(c cell, column int) int { return c.from - column })
+		for _, c := range spanned.cells[next:] {
+			if text := textOf(c.node).text; hasColon(text) && keyOf(text) == "" {
 				continue
 			}
 			if taken > 0 && (label.DataAtom == atom.Td || c.node.DataAtom == atom.Th || taken == maxUnder) {
