@@ -53,6 +53,7 @@ type (
 	Response     = records.Response
 	Prior        = records.Prior
 	Item         = records.Item
+	Glance       = ledger.Glance
 	Fill         = ledger.Fill
 	Unconverted  = ledger.Unconverted
 	Link         = ledger.Link

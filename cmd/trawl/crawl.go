@@ -28,7 +28,7 @@ type crawlCommand struct {
 func newCrawlCommand(console *terminal.Console) *cobra.Command {
 	c := &crawlCommand{foreground: foreground{target: &target{console: console}}, job: newJobFlags()}
 	cmd := &cobra.Command{
-		Use:   "crawl {URL... | --urls FILE | --config FILE [URL] | --resume [JOB]}",
+		Use:   "crawl {URL... | --urls FILE | --config FILE [URL... | --urls FILE] | --resume [JOB]}",
 		Short: "Crawl sites, fetch a list of URLs, or run a config",
 		Long: `Crawl the sites at the given URLs, fetch exactly the URLs of a list, or run a workflow
 config, and write each record as a line of JSON as soon as it is stored. With -o or
@@ -37,7 +37,8 @@ config, and write each record as a line of JSON as soon as it is stored. With -o
 A crawl stays on its seeds' hosts, reads their sitemaps and obeys robots.txt. A glob
 matches a URL's path and query, * crosses /, --exclude wins, and seeds are exempt.
 
-With --config, URL is the config's seed_url. --rps, --concurrency, --ignore-robots,
+With --config, one URL is the config's seed_url. Several are the seeds of its spider,
+or else a list, like --urls, whose pages its steps read. --rps, --concurrency, --ignore-robots,
 --max-pages, --priority, --force, --markdown, --main-selector, --exclude-selector,
 --gates, --screenshot and --allow-provider apply, and --method is that of the steps
 that name none; all else is said in the file.
@@ -52,6 +53,7 @@ records from the first. Only a job that completes replaces what -o holds.`,
   trawl crawl --urls list.txt | jq -r .title
   trawl crawl --urls mysql://shop/crawl_urls/p2025_07 -o pages.jsonl
   trawl crawl --config shop.yaml --var query=teapot --rows -o products.csv
+  trawl crawl --config fields.yaml --urls list.txt --rows -o rows.csv
   trawl crawl --resume -o pages.jsonl`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
@@ -83,6 +85,11 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 	if err := c.columns.check(config.Columns{Listed: c.job.list != ""}); err != nil {
 		return err
 	}
+	return c.runRequest(ctx, request)
+}
+
+// runRequest makes a job of a spider or a list, and gives it the list of --urls if there is one.
+func (c *crawlCommand) runRequest(ctx context.Context, request *trawlv1.CreateJobRequest) error {
 	request.Markdown = c.wantsMarkdown()
 	if c.job.list == "" {
 		return c.foreground.run(ctx, createJob(request))

@@ -21,13 +21,21 @@ import (
 
 // runConfig is `trawl crawl --config`.
 func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
+	if c.job.list != "" || len(args) > 1 {
+		file, request, err := c.job.pagesRequest(args)
+		if err != nil {
+			return err
+		}
+		if err := c.checkColumns(file); err != nil {
+			return err
+		}
+		return c.runRequest(ctx, request)
+	}
 	file, request, err := c.job.seedRequest(args)
 	if err != nil {
 		return err
 	}
-	declared := file.Workflow.Columns()
-	declared.Listed = c.job.list != ""
-	if err := c.columns.check(declared); err != nil {
+	if err := c.checkColumns(file); err != nil {
 		return err
 	}
 	request.Markdown = c.wantsMarkdown()
@@ -38,6 +46,12 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 		response, err := client.SubmitSeed(ctx, request)
 		return response.GetJob(), inFlagTerms(err)
 	})
+}
+
+func (c *crawlCommand) checkColumns(file *configfile.File) error {
+	declared := file.Workflow.Columns()
+	declared.Listed = c.job.list != ""
+	return c.columns.check(declared)
 }
 
 // seedRequest returns the run of a config that the flags describe, once it has passed every check
@@ -63,13 +77,51 @@ func (f *jobFlags) seedRequest(args []string) (*configfile.File, *trawlv1.Submit
 	}, options), nil
 }
 
+// pagesRequest is seedRequest for a config that is given --urls, or several URLs. Those are the seeds of
+// its spider if it has one, and otherwise a list.
+func (f *jobFlags) pagesRequest(args []string) (*configfile.File, *trawlv1.CreateJobRequest, error) {
+	faults, request := f.checkForConfig(), f.options()
+	run := config.Run{Variables: f.vars.parse(&faults)}
+	apijson.Fill(&run.Options, request)
+	if f.list != "" && len(args) > 0 {
+		faults.Add("--urls", "give either a list to fetch or URLs to crawl from, not both")
+	} else if f.list == "-" && f.config == "-" {
+		faults.Add("--urls", "stdin cannot hold both the list and the config; put one of them in a file")
+	}
+	var urls []string
+	for _, arg := range args {
+		urls = append(urls, oneSeed([]string{arg}, &faults))
+	}
+	if len(faults) > 0 {
+		return nil, nil, exit.Usage(faults)
+	}
+	file, err := configfile.Read(f.config)
+	if err != nil {
+		return nil, nil, err
+	}
+	if request.Config, request.Variables = file.Text, variablesJSON(run.Variables); file.Workflow.HasSpider() {
+		request.SeedUrls = urls
+	} else {
+		request.Urls = urls
+	}
+	target := config.Target{Workflow: file.Workflow, URLs: request.GetUrls(), InputOpen: f.list != ""}
+	target.SeedURLs = request.GetSeedUrls()
+	if target.Job(run, &faults); len(faults) > 0 {
+		return nil, nil, flagFaults(blameScreenshot(faults, run.Browser))
+	}
+	return file, request, nil
+}
+
 // checkForConfig refuses the flags that say what to crawl, which is for the config to say.
 func (f *jobFlags) checkForConfig() fault.List {
 	faults := f.checkRate()
 	for _, flag := range changed(f.set) {
-		if f.spider.Lookup(flag.Name) != nil || slices.Contains([]string{"urls", "column", "follow-redirects", "documents"}, flag.Name) {
+		if f.spider.Lookup(flag.Name) != nil || slices.Contains([]string{"follow-redirects", "documents"}, flag.Name) {
 			faults.Add("--"+flag.Name, "cannot be used with --config; say it in the file")
 		}
+	}
+	if f.column != "" && f.list == "" {
+		faults.Add("--column", "has no effect without --urls")
 	}
 	return faults
 }

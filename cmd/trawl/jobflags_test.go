@@ -82,7 +82,7 @@ func TestWrongUsageNamesItsCauseBeforeAStackStarts(t *testing.T) {
 		"crawl --config main.go":                                           "main.go: ",
 		"crawl --config c.yaml --subtree":                                  "--subtree: cannot be used with --config",
 		"crawl --config c.yaml --var a":                                    "is not KEY=VALUE",
-		"crawl --config c.yaml a.test b.test":                              "one URL at most",
+		"crawl --config c.yaml a.test --urls l.txt":                        "not both",
 		"crawl --config ../../docs/examples/next-button.yaml --rps -1":     "--rps: must be",
 		"preview": "missing --config",
 		"jobs reextract last --config missing.yaml": "no such file",

@@ -124,6 +124,7 @@ func (c Comparison) MarkGone(batch *pgx.Batch, now time.Time, e Evidence) {
 	evidence := `EXISTS (SELECT FROM tasks t WHERE job = @asked AND key = m.key AND (` + saysGone + `
 		OR state IN ('stored', 'duplicate') AND target NOT IN (0, id) AND (NOT detour OR ` + unlinked + ` OR state = 'stored'
 			AND (SELECT count(*) FROM tasks WHERE job = ANY(@recent) AND key = t.key AND detour) = ` + strconv.Itoa(e.Detours) + `)) OFFSET 0)`
+	evidence += ` OR EXISTS (SELECT FROM tasks WHERE job = @job AND key = m.key AND reason IN ('not_matched', 'filtered') OFFSET 0)`
 	listedElsewhere := `false`
 	if e.ByList {
 		evidence = `NOT EXISTS (SELECT FROM tasks t WHERE job = @job AND key = m.key AND ` + unread + ` OFFSET 0)`
@@ -154,7 +155,7 @@ func FirstLostPage(ctx context.Context, tx pgx.Tx, from, to int64, runs []int32,
 	page, err := pg.First[struct{ URL, Detail string }](ctx, tx, nil, `
 		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2 AND (`+lost+`) AND (
 			EXISTS (SELECT FROM records WHERE key = t.key AND job = ANY($3) OFFSET 0)
-			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND reason = 'read_as_sitemap' OFFSET 0))
+			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND reason IN ('read_as_sitemap', 'not_matched') OFFSET 0))
 		LIMIT 1`, from, to, runs)
 	return page.URL, page.Detail, err
 }

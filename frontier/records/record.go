@@ -76,7 +76,7 @@ var insertRecords = pg.NewInsert("records", []string{"job"},
 	pg.Col("change", "text", func(r *record) string { return string(r.change) }),
 	pg.Col("url", "text", func(r *record) string { return r.page.URL }),
 	pg.Col("parent_url", "text", func(r *record) string { return r.page.ParentURL }),
-	pg.Col("metadata", "text[]::json", func(r *record) string { return database.Text(cmp.Or(r.item.Metadata, r.page.Metadata, "{}")) }),
+	pg.Col("metadata", "text[]::json", func(r *record) string { return database.Text(withColumns(r.item.Metadata, r.page.Metadata)) }),
 	pg.Col("documents", "text[]::json", func(r *record) string { return database.Text(cmp.Or(r.item.Documents, "[]")) }),
 	pg.Col("screenshot", "text[]::json", func(r *record) *string {
 		if r.item.Screenshot == "" {

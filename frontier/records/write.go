@@ -36,7 +36,7 @@ type Page struct {
 	URL, Host, ParentURL string
 	FinalURL             weburl.URL
 	Step, Depth          int
-	// Metadata is from the page's row in a list, and is for the items that have none.
+	// Metadata is from the page's row in a list, and goes beside each item's own.
 	Metadata string
 	// Stored is false if the page failed, or was skipped. Answered is set if the site sent any status.
 	Stored, Answered bool
@@ -73,6 +73,8 @@ type Writer struct {
 	doubts        []FormerPage
 	// outdated holds the keys of the tasks that the site answered with no page.
 	outdated []Key
+	// withdrawn holds the pages that are to have no record any more.
+	withdrawn []*Page
 }
 
 type version struct {
@@ -129,6 +131,7 @@ func (w *Writer) Stage(ctx context.Context, tx pgx.Tx, batch *pgx.Batch) error {
 	if w.job.Mode != config.ModePreview {
 		w.stageHistory(batch)
 		w.stageOutdated(batch)
+		w.stageWithdrawn(batch)
 	}
 	w.stageDoubts(batch)
 	// Texts are most of a commit's bytes. COPY streams them, where an INSERT would gather them in one array at each end.

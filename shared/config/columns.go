@@ -31,7 +31,7 @@ type Columns struct {
 // Columns returns those of the workflow's jobs.
 func (w *Workflow) Columns() Columns {
 	job := Job{Steps: w.fetching().Steps, FieldOrder: w.FieldOrder, Extractor: w.Extractor, Markdown: w.Markdown}
-	if w.URLs == nil && len(w.Steps) == 0 {
+	if w.HasSpider() {
 		job.Spider = &Spider{}
 	}
 	return job.Columns()
@@ -46,7 +46,7 @@ func (j *Job) Columns() Columns {
 	for i := range j.Steps {
 		s := &j.Steps[i]
 		all.Listed = all.Listed || j.Spider == nil && s.InputFrom == "" && s.Config.URL == ""
-		if !j.Final(i) {
+		if !j.Final(i) || j.Onward(i) {
 			continue
 		}
 		carried, open := j.carriedTo(s)

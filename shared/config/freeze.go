@@ -24,18 +24,18 @@ type Run struct {
 const defaultDedupTTL = 14 * 24 * time.Hour
 
 // Job is where every job gets its config. It freezes a valid workflow for one run, and adds to faults what is
-// wrong with that run. With no steps the job is a spider, or a list of w.URLs. w is not changed.
+// wrong with that run. Unless its steps start by themselves, the job is a spider or a list. w is not changed.
 func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	w = w.withNumbers(run, faults)
 	job := w.fetchingFor(run, faults)
 	job.BaseURL = job.standardURL(faults, "base_url", cmp.Or(run.BaseURL, w.BaseURL))
 	job.SeedURL = job.standardURL(faults, "seed_url", run.SeedURL)
 	switch {
-	case len(w.Steps) > 0:
+	case len(w.Steps) > 0 && !w.matches():
 		if run.Reuse && !run.Force {
 			job.ReuseWithin = w.dedupTTL(run.Gap)
 		}
-	case w.URLs == nil || len(w.URLs) == 0 && w.Spider != nil:
+	case w.HasSpider():
 		options := cmp.Or(w.Spider, &SpiderOptions{})
 		job.Spider = options.spider(job, faults)
 		job.MaxPages = *cmp.Or(options.MaxPages, new(NewSpider().MaxPages))
@@ -58,7 +58,12 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 	}
 	checkStorable(run.Variables, "variables", faults)
 	checkStorable(run.Metadata, "metadata", faults)
+	if w.matches() {
+		w.validateMatching(faults) // the run may have made it a spider or a list
+		job.Steps = withOnward(job.Steps)
+	}
 	run.apply(job, faults)
+	job.shareBrowser()
 	job.Validate(faults)
 	return *job
 }
@@ -73,7 +78,9 @@ func (w *Workflow) fetchingFor(run Run, faults *fault.List) *Job {
 	default:
 		// A step may have keys that the new method has no use for.
 		job.Method = run.Method
-		validateDefault(w.Steps, run.Method, faults)
+		if !w.matches() {
+			validateDefault(w.Steps, run.Method, faults)
+		}
 		validateSteps(withMethods(w.Steps, run.Method), faults)
 	}
 	return job

@@ -24,7 +24,7 @@ type Job struct {
 	// MaxPages is the most pages to take records from; 0 is no limit.
 	MaxPages        int64 `json:"max_pages"`
 	FollowRedirects bool  `json:"follow_redirects"`
-	// A job is a spider, a workflow of Steps, or with neither a URL list.
+	// A job is a spider, a workflow of Steps, or with neither a URL list. A spider or a list may have Steps too: see Matches.
 	Spider *Spider `json:"spider,omitempty"`
 	Steps  []Step  `json:"steps,omitempty"`
 	Global Global  `json:"global_config"`
@@ -112,7 +112,7 @@ const (
 
 // Type returns the job_type of a job with this config and no website.
 func (j *Job) Type() string {
-	if len(j.Steps) > 0 {
+	if j.IsWorkflow() {
 		return TypeSeedAdhoc
 	}
 	if j.Spider != nil {
@@ -130,7 +130,7 @@ func (j *Job) Validate(faults *fault.List) {
 	faults.OneOf("method", j.Method, MethodHTTP, MethodBrowser, MethodAuto)
 	under(faults, "browser", func(faults *fault.List) { checkTags(j.Browser, faults) })
 	under(faults, "gates", func(faults *fault.List) { checkTags(j.Gates, faults) })
-	j.validateMethod(faults)
+	j.validateMethod(j.IsWorkflow(), faults)
 	if j.MaxPages < 0 {
 		faults.Add("max_pages", "must be 1 or more, or 0 for no limit, not %d", j.MaxPages)
 	}

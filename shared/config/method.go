@@ -65,14 +65,14 @@ func (s *Step) methodOr(byDefault string) string {
 func mayRender(method string) bool { return method == MethodBrowser || method == MethodAuto }
 
 // validateMethod checks the keys that say how a job's pages are fetched, whose tags have been checked.
-func (j *Job) validateMethod(faults *fault.List) {
+func (j *Job) validateMethod(isWorkflow bool, faults *fault.List) {
 	under(faults, "gates", j.Gates.validate)
 	if j.AllowProvider && !j.Uses(MethodAuto) {
 		faults.Add("allow_provider", `is for the method "auto", on pages with no actions, infinite_scroll or screenshot`)
 	}
 	switch {
 	case len(givenKeys(j.Browser)) == 0:
-	case len(j.Steps) > 0:
+	case isWorkflow:
 		faults.Add("browser", "is for a spider or a list, which have no steps; say it in the config of each step that needs it")
 	case !mayRender(j.Method):
 		faults.Add("browser", `is for the method "browser" or "auto"`)

@@ -8,12 +8,12 @@ func (j *Job) Scope() string {
 	var parts []any
 	if s := j.Spider; s != nil {
 		parts = append(parts, j.BaseURL, s.MaxDepth, s.Include, s.Exclude, s.Subtree, s.AllowedHosts, s.Sitemaps, s.FollowTraps)
-	} else if len(j.Steps) > 0 {
+	} else if j.IsWorkflow() {
 		parts = append(parts, j.BaseURL, j.Variables)
 	}
 	for i, step := range j.Steps {
 		if c := step.Config; j.Leads(i) || step.InputFrom == "" {
-			parts = append(parts, c.URL, c.QueryParams, c.Body, step.Pages())
+			parts = append(parts, c.URL, c.QueryParams, c.Body, step.Pages(), step.Match)
 			if c.Response != nil {
 				parts = append(parts, c.Response.DataPath)
 			}

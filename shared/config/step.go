@@ -11,6 +11,8 @@ type Step struct {
 	BrowserType string `json:"browser_type,omitempty"`
 	// InputFrom is "STEP.URLS_FIELD".
 	InputFrom string `json:"input_from,omitempty"`
+	// Match holds globs for the pages of a spider or a list that the step reads; with none, it reads all.
+	Match []string `json:"match,omitempty" refs:"literal"`
 	// Optional lets the job go on as if the step had found nothing, wherever it fails.
 	Optional bool `json:"optional,omitempty"`
 	// Timeout bounds the whole step, from when its first URL was found; 0 is no limit.

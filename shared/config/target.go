@@ -1,11 +1,13 @@
 package config
 
 import (
+	"cmp"
+
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
-// Target is what a request that brings no config asks for: a spider from its seeds, a list of URLs, or one page.
+// Target is what a request asks for that names its pages itself: a spider from its seeds, a list of URLs, or one page.
 // Like Options, it is set from the API's fields by name.
 type Target struct {
 	SpiderOptions
@@ -17,20 +19,27 @@ type Target struct {
 	Bulk   string
 	// Page is the URL of the one page to fetch, while the caller waits.
 	Page *string
+	// Workflow, if set, is the config for those pages. The target takes the place of its seeds or its urls.
+	Workflow *Workflow
 }
 
 // Job freezes the workflow that the target stands for, and returns the job with its first URLs.
 func (t *Target) Job(run Run, faults *fault.List) (Job, []string) {
-	w := newWorkflow()
+	w := cmp.Or(t.Workflow, newWorkflow())
 	switch {
 	case t.Page != nil:
 		return pageJob(w, *t.Page, run, faults)
 	case len(t.SeedURLs) == 0:
-		return t.listJob(w, run, faults)
+		return t.listJob(w.AsList(), run, faults)
 	case len(t.URLs) > 0 || t.InputOpen:
 		faults.Add("seed_urls", "a job is a spider (seed_urls) or a list (urls, input_open), not both")
 	}
-	w.Spider = &t.SpiderOptions
+	if t.Workflow == nil {
+		w.Spider = &t.SpiderOptions
+	} else {
+		allowOnly(faults, t.SpiderOptions, "cannot stand beside a config; say it in the config's spider", "seed_urls", "max_pages", "follow_redirects")
+		w = w.AsSpider(t.SeedURLs)
+	}
 	job := w.Job(run, faults)
 	return job, job.Spider.SeedURLs
 }
@@ -41,8 +50,8 @@ func (t *Target) listJob(w *Workflow, run Run, faults *fault.List) (Job, []strin
 	} else {
 		allowOnly(faults, t.SpiderOptions, "is for spiders; a URL list follows no links", "max_pages", "follow_redirects")
 	}
-	w.URLs = make([]string, len(t.URLs))
 	job := w.Job(run, faults)
+	w.URLs = make([]string, len(t.URLs))
 	for i, raw := range t.URLs {
 		w.URLs[i] = job.requiredURL(faults, fault.Index("urls", i), raw)
 	}
@@ -51,7 +60,7 @@ func (t *Target) listJob(w *Workflow, run Run, faults *fault.List) (Job, []strin
 		job.Bulk = t.Source.bulk()
 	}
 	if !t.InputOpen {
-		job.BaseURL = soleOrigin(w.URLs)
+		job.BaseURL = cmp.Or(job.BaseURL, soleOrigin(w.URLs))
 	}
 	return job, w.URLs
 }

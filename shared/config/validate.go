@@ -17,19 +17,21 @@ func (w *Workflow) validate(faults *fault.List) {
 	}
 	under(faults, "global_config", w.Global.validate)
 	validateVariables(w.Variables, faults)
-	job.validateMethod(faults)
+	job.validateMethod(len(w.Steps) > 0 && !w.matches(), faults)
 	w.validateExtractors(faults)
 	w.validateDiscovery(faults)
 	w.CheckSelectors(faults)
 	if len(w.Steps) > 0 {
-		refuse(faults, *w, "is for a config with no steps", "spider", "urls")
 		refuse(faults, *w, documentsInSteps, "documents")
-		validateDefault(w.Steps, w.Method, faults)
 		validateSteps(withMethods(w.Steps, job.Method), faults)
-		return
+		if !w.matches() {
+			validateDefault(w.Steps, w.Method, faults)
+			return
+		}
+		w.validateMatching(faults)
 	}
-	refuse(faults, *w, "is for a config with steps; a spider or a list asks for every page on every run", "dedup_ttl")
-	if w.URLs != nil && len(w.URLs) == 0 && w.Spider == nil {
+	refuse(faults, *w, "is for steps that make their own requests; a spider or a list asks for every page on every run", "dedup_ttl")
+	if w.URLs != nil && len(w.URLs) == 0 && !w.HasSpider() {
 		faults.Add("urls", "is empty; list some URLs, or take the key out to spider base_url")
 	}
 	for i, raw := range w.URLs {

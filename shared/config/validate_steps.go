@@ -43,6 +43,9 @@ func (c chain) validate(i int, faults *fault.List) {
 	if strings.Contains(s.Name, ".") {
 		faults.Add("name", "must not hold a dot, which input_from puts after a step's name")
 	}
+	if validateGlobs(faults, "match", s.Match); s.InputFrom != "" {
+		refuse(faults, *s, "is for a step that reads the pages of a spider or a list, and has no input_from", "match")
+	}
 	under(faults, "config", s.validateRequest)
 	if s.paginates() {
 		under(faults, "config.pagination", s.validatePagination)

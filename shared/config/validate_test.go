@@ -48,8 +48,7 @@ var faulty = []struct{ text, path, message string }{
 	{"urls: [a.test]\nspider: {subtree: true}", "spider", "not both"},
 	{"spider: {include: [blog]}", "spider.include[0]", "would match nothing"},
 	{"spider: {max_pages: 0}", "spider.max_pages", "must be from 1"},
-	{"dedup_ttl: 1d", "dedup_ttl", "with steps"},
-	{"spider: {}\n" + step(""), "spider", "no steps"},
+	{"dedup_ttl: 1d", "dedup_ttl", "is for steps"},
 	{"documents: true\n" + step(""), "documents", "a field named"},
 
 	{"schedule: {cron: 61 * * * *}", "schedule.cron", "61"},

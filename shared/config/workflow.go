@@ -1,7 +1,7 @@
 package config
 
 // Workflow is a website's config, as its user writes it. With no Steps it is a list of URLs, or
-// else a spider from BaseURL.
+// else a spider from BaseURL. Steps start from URLs of their own, or read the pages of either.
 type Workflow struct {
 	// SchemaURL tells an editor where the JSON Schema is.
 	SchemaURL string `json:"$schema,omitempty" refs:"literal"`
@@ -46,6 +46,8 @@ type Workflow struct {
 	open []openNumber
 	// FieldOrder is no key: it is read from the text itself.
 	FieldOrder FieldOrder `json:"-"`
+	// listed is set if the job is given its list.
+	listed bool
 }
 
 // Dedup says what to keep of a page that nearly repeats another.

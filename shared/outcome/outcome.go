@@ -39,6 +39,8 @@ const (
 	ScriptShell  Reason = "script_shell"
 	Listed       Reason = "listed"
 	NoItems      Reason = "no_items"
+	NotMatched   Reason = "not_matched"
+	Filtered     Reason = "filtered"
 	Reused       Reason = "reused"
 	NotModified  Reason = "not_modified"
 	Reextracted  Reason = "reextracted"

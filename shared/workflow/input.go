@@ -52,6 +52,13 @@ func (p *Program) open(t Task) (*step, *input, error) {
 	if t.Step < 0 || t.Step >= len(p.steps) {
 		return nil, nil, &Error{outcome.InternalError, fmt.Sprintf("the job has no step %d", t.Step)}
 	}
+	if s := p.steps[t.Step]; len(t.Input) == 0 && s.pager != nil && p.job.Crawled(t.Step) { // a list's first page, as its user gave it
+		first, err := p.firstTask(s, handoff{url: t.URL, page: t.URL})
+		if err != nil {
+			return nil, nil, &Error{outcome.BadVariable, p.Scrub(err.Error())}
+		}
+		t.Input = first.Input
+	}
 	var in input
 	if len(t.Input) > 0 {
 		decoder := json.NewDecoder(bytes.NewReader(t.Input))

@@ -107,8 +107,9 @@ func (p *preflight) checkAccess() {
 		} else if r.Auth != nil {
 			p.allowSignIn(r.Auth.SignIn.URL, s.access.auth.path)
 		}
-		if len(p.job.Steps) == 0 && len(p.configured) == 0 && (len(r.Private) > 0 || r.Auth != nil || p.needsOrigin(s)) {
+		if p.job.Crawled(s.index) && len(p.configured) == 0 && (len(r.Private) > 0 || r.Auth != nil || p.needsOrigin(s)) {
 			p.faults.Add("global_config", "a list of URLs has no origin that credentials, cookies or custom headers are for; list the URLs of one origin at once, or set base_url in a config")
+			return
 		}
 	}
 }
@@ -130,7 +131,7 @@ func (p *preflight) allowSignIn(u weburl.URL, path string) {
 
 func (p *preflight) findStart() {
 	for _, s := range p.steps[:len(p.job.Steps)] {
-		if s.source != nil {
+		if s.source != nil || p.job.Matches() {
 			continue
 		}
 		seed, _ := weburl.Parse(strings.TrimSpace(p.job.SeedURL))

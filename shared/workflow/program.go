@@ -67,7 +67,7 @@ func Compile(job *config.Job, env map[string]string) (*Program, error) {
 	}
 	p.visit = check.describeVisit()
 	seed, _ := weburl.Parse(job.SeedURL)
-	p.seedUnused = !seed.IsZero() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
+	p.seedUnused = !seed.IsZero() && !job.Matches() && !c.refs[template.Ref{Source: template.Variables, Key: seedVariable}] &&
 		!slices.ContainsFunc(p.start, func(t Task) bool { return samePage(t.URL, seed) && strings.Contains(t.URL.Query(), seed.Query()) })
 	return p, nil
 }

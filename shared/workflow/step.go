@@ -107,3 +107,8 @@ var inputURL = template.Ref{Source: template.Input, Key: "url"}
 func (s *step) isLink(name string) bool {
 	return s != nil && (s.extractor.urlField == name || s.source.isLink(name))
 }
+
+// Reads returns the JSON and the Encoding of a step's Request.
+func (p *Program) Reads(step int) (json bool, encoding string) {
+	return p.steps[step].extractor.json, p.steps[step].encoding()
+}

@@ -36,6 +36,7 @@ func createJob(ctx context.Context, launcher *launch.Launcher, req *trawlv1.Crea
 	var faults fault.List
 	run := readRequest(ctx, req, defaultPriority)
 	run.Target = &config.Target{Source: readSource(req, run.Local, &faults)}
+	run.Config = req.Config
 	apijson.Fill(run.Target, req)
 	return launcher.OneJob(ctx, keyFor(ctx, req), func(onceKey string) (frontier.Job, error) {
 		if run.OnceKey = onceKey; len(faults) > 0 {

@@ -47,9 +47,15 @@ func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchReq
 	return &trawlv1.CrawlBatchResponse{Job: message}, err
 }
 
-func (s *ListService) prepareBulk(ctx context.Context, options proto.Message, target *config.Target) (frontier.NewJob, error) {
+// bulkOptions is a request for a bulk list.
+type bulkOptions interface {
+	proto.Message
+	GetConfig() string
+}
+
+func (s *ListService) prepareBulk(ctx context.Context, options bulkOptions, target *config.Target) (frontier.NewJob, error) {
 	run := readRequest(ctx, options, defaultPriority)
-	run.Target = target
+	run.Target, run.Config = target, options.GetConfig()
 	job, err := s.Launcher.Prepare(ctx, run)
 	return job, blameConfig(err)
 }

@@ -35,6 +35,9 @@ func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, e
 	if len(faults) > 0 {
 		return frontier.NewJob{}, faults
 	}
+	if req.Reread != nil && (req.Website == nil || req.Config != "" && req.Reread.Matches()) { // a website's own config says all
+		flow = flow.Rereading(req.Reread)
+	}
 	job := frontier.NewJob{
 		Tenant: req.Tenant, Website: req.Website, Type: req.jobType(), Priority: req.Priority,
 		Config: flow.Job(run, &faults), Metadata: oneLine(req.Metadata), ScheduledAt: req.ScheduledAt, OnceKey: req.OnceKey,

@@ -26,7 +26,7 @@ type Request struct {
 	Website *uuid.UUID `json:"website,omitempty"`
 	Config  string     `json:"config,omitempty"`
 	SeedURL string     `json:"seed_url,omitempty"`
-	// Target is for a request that has neither, which is never scheduled.
+	// Target is for a request that names its pages itself. It may have Config too, and is never scheduled.
 	Target *config.Target `json:"-"`
 	// ObeyRobots is set for a caller who is no admin. Its schedule then obeys robots.txt, even if an
 	// admin later has its website ignore it.
@@ -41,6 +41,8 @@ type Request struct {
 	Mode        config.Mode `json:"mode,omitempty"`
 	ScheduledAt *time.Time  `json:"scheduled_at,omitempty"`
 	OnceKey     string      `json:"once_key,omitempty"`
+	// Reread is the config of the job whose archive a re-extraction reads.
+	Reread *config.Job `json:"-"`
 	// AskedAt is when a request with a OnceKey was first made, so that its repeats plan the same schedule.
 	AskedAt time.Time `json:"-"`
 }

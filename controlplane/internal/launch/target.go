@@ -16,7 +16,7 @@ type SourceError struct{ Faults fault.List }
 
 func (e *SourceError) Error() string { return e.Faults.Error() }
 
-// prepareTarget is Prepare for a request with no config.
+// prepareTarget is Prepare for a request that has a Target.
 func (l *Launcher) prepareTarget(ctx context.Context, req Request) (frontier.NewJob, error) {
 	var faults fault.List
 	job := req.TargetJob(&faults)
@@ -43,12 +43,20 @@ func (r Request) TargetJob(faults *fault.List) frontier.NewJob {
 	if !strings.HasPrefix(job.Metadata, "{") {
 		faults.Add("metadata", "must be a JSON object")
 	}
-	run := config.Run{Options: r.Options.Options}
-	// With no config, only these can refer to ${metadata.KEY}.
-	if strings.Contains(r.Global+r.Browser+r.Gates, "${") {
+	run, target := config.Run{Options: r.Options.Options}, *r.Target
+	if r.Config != "" {
+		if target.Workflow = config.ParseWorkflow([]byte(r.Config), "config", faults); len(*faults) > 0 {
+			return job
+		}
+		run.Variables = readObject(r.Variables, "variables", faults)
+	} else if r.Variables != "" {
+		faults.Add("variables", "has no effect without config")
+	}
+	// Only these can refer to ${metadata.KEY}.
+	if strings.Contains(r.Config+r.Global+r.Browser+r.Gates, "${") {
 		run.Metadata = readObject(job.Metadata, "", new(fault.List))
 	}
-	job.Config, job.Input.URLs = r.Target.Job(run, faults)
+	job.Config, job.Input.URLs = target.Job(run, faults)
 	if r.Target.InputOpen {
 		job.Input.End = frontier.InputContinues
 	} else if r.Target.Page != nil {

@@ -69,14 +69,13 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 			return Website{}, err
 		}
 	}
-	baseKey := uuid.NewSHA1(uuid.NameSpaceURL, []byte(canonical(site.BaseURL)))
-	if err := checkFree(ctx, tx, site, baseKey); err != nil {
+	if err := checkFree(ctx, tx, site); err != nil {
 		return Website{}, err
 	}
 	site, err = database.One[Website](ctx, tx, ErrNotFound, `
-		INSERT INTO websites (id, tenant_id, name, base_url, base_key, config, status, version, discovery_method) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, base_key = $5, config = $6, status = $7, version = $8, updated_at = now()
-		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, baseKey, site.Config, site.Status, site.Version, site.DiscoveryMethod)
+		INSERT INTO websites (id, tenant_id, name, base_url, config, status, version, discovery_method) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, config = $5, status = $6, version = $7, updated_at = now()
+		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, site.Config, site.Status, site.Version, site.DiscoveryMethod)
 	if err != nil {
 		return Website{}, explainRace(err)
 	}
@@ -95,36 +94,23 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 	return site, s.schedules.Set(ctx, tx, site.Tenant, site.ID, schedule)
 }
 
-// checkFree names the other websites that have this one's name or base URL.
-func checkFree(ctx context.Context, tx pgx.Tx, site Website, baseKey uuid.UUID) error {
-	var (
-		faults  fault.List
-		id, key uuid.UUID
-		name    string
-	)
-	rows, _ := tx.Query(ctx, `SELECT id, name, base_key FROM websites
-		WHERE tenant_id = $1 AND status <> 'deleted' AND id <> $2 AND (name = $3 OR base_key = $4)`, site.Tenant, site.ID, site.Name, baseKey)
-	_, err := pgx.ForEachRow(rows, []any{&id, &name, &key}, func() error {
-		if name == site.Name {
-			faults.Add("name", "a website named %q already exists (%s); update that one, or choose another name", name, id)
-		}
-		if key == baseKey {
-			faults.Add("base_url", "a website with this base URL already exists: %q (%s); update that one, or submit a seed URL to it", name, id)
-		}
+// checkFree names the other website that has this one's name.
+func checkFree(ctx context.Context, tx pgx.Tx, site Website) error {
+	var id uuid.UUID
+	err := tx.QueryRow(ctx, `SELECT id FROM websites WHERE tenant_id = $1 AND status <> 'deleted' AND id <> $2 AND name = $3`,
+		site.Tenant, site.ID, site.Name).Scan(&id)
+	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
-	})
-	return cmp.Or(err, faults.Err())
+	} else if err != nil {
+		return err
+	}
+	return fault.At("name", "a website named %q already exists (%s); update that one, or choose another name", site.Name, id)
 }
 
-// explainRace is for a name or base URL that was taken after checkFree had looked.
+// explainRace is for a name that was taken after checkFree had looked.
 func explainRace(err error) error {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch refusal.ConstraintName {
-		case "websites_name":
-			return fault.At("name", "a website with this name already exists")
-		case "websites_base_url":
-			return fault.At("base_url", "a website with this base URL already exists")
-		}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.ConstraintName == "websites_name" {
+		return fault.At("name", "a website with this name already exists")
 	}
 	return err
 }

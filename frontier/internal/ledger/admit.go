@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/trawl/trawl/frontier/internal/barren"
 	"github.com/trawl/trawl/frontier/internal/pg"
@@ -43,7 +44,14 @@ func (a *admission) admit(source *task, finds []find, lead barren.Lead) {
 	if a.plan.Scope == nil {
 		a.pass(source, finds)
 		return
-	} else if a.job.Mode == config.ModeReextract { // it was given every page to read
+	}
+	// A spider's own links are for the first step, which takes input from no other.
+	chosen := func(f find) bool { return f.Step != 0 }
+	if slices.ContainsFunc(finds, chosen) {
+		a.pass(source, slices.DeleteFunc(slices.Clone(finds), func(f find) bool { return !chosen(f) }))
+		finds = slices.DeleteFunc(finds, chosen)
+	}
+	if a.job.Mode == config.ModeReextract { // it was given every page to read
 		return
 	}
 	if source.Target != 0 {
@@ -116,12 +124,16 @@ func (a *admission) offer(f find, source *task, lead barren.Lead) *task {
 
 // judge admits or refuses a task that is not yet admitted.
 func (a *admission) judge(t *task, link *Link) {
+	a.tasks.setStep(t, a.plan.stepOfLink(link))
 	if refusal := a.plan.refuse(link, t.Depth); refusal != nil {
 		a.tasks.setState(t, outcome.Refused, refusal.Reason, refusal.Detail)
 		return
 	}
 	if t.Rank = a.plan.ranker.Sitemap(); t.Kind == KindPage {
 		t.Rank = a.plan.ranker.Page(link.URL, link.Text, t.Depth)
+		if cfg := &a.plan.Config; cfg.Mode == config.ModePreview && cfg.Matches() && !cfg.Onward(t.Step) {
+			t.Rank = rank.Item
+		}
 		if a.traps().hold(t) {
 			return
 		}
@@ -169,7 +181,7 @@ func (a *admission) land(ctx context.Context, results []*Result) error {
 	landings, widened := map[string]string{}, false
 	for _, r := range results {
 		t := a.tasks.byID[r.Task]
-		arrived := r.State == outcome.Stored || r.State == outcome.Duplicate || r.Reason == outcome.ReadAsSitemap
+		arrived := r.State == outcome.Stored || r.State == outcome.Duplicate || r.Reason == outcome.ReadAsSitemap || r.Response != nil
 		if a.plan.Scope != nil && t.submitted() && arrived && !r.FinalURL.IsZero() {
 			landings[t.URL] = r.FinalURL.String()
 			widened = widened || a.plan.Scope.Check(r.FinalURL) != nil
@@ -208,10 +220,13 @@ func (a *admission) admitFound(t *task, r *Result, finds []find, lead barren.Lea
 func (a *admission) reopen(old *task) {
 	u, _ := weburl.Parse(old.URL) // it was admitted once
 	t := &task{Key: old.Key, ParentURL: old.ParentURL, Depth: old.Depth, Rank: old.Rank, Line: old.Line, Metadata: old.Metadata}
+	link := &Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input}
 	if a.job.Mode == config.ModeRetry {
 		t.Escalated = old.Escalated
+	} else if !a.plan.Config.IsWorkflow() { // its steps may be others than old's
+		link.Step, link.Input = a.plan.stepOfLink(link), nil
 	}
-	a.open(&Link{Kind: old.Kind, URL: u, Step: old.Step, Input: old.Input}, t)
+	a.open(link, t)
 }
 
 // start admits a workflow's first requests.
@@ -233,7 +248,10 @@ func (a *admission) pass(source *task, finds []find) {
 			}
 			continue
 		}
-		t := &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth + 1, Rank: rank.Item}
+		t := &task{Key: f.key, ParentURL: source.URL, Depth: source.Depth + 1, Rank: rank.Item, Metadata: source.Metadata}
+		if a.plan.Scope != nil { // or max_pages could end the spider with none of them read
+			t.Rank = rank.Seed
+		}
 		if f.Next {
 			t.Depth, t.Rank = source.Depth, rank.NextPage
 		}

@@ -112,10 +112,15 @@ func (l Control) Reextract(ctx context.Context, parent Job, cfg config.Job, star
 			c.admission.start(start)
 			return nil
 		}
+		crawl, err := l.plan(ctx, c.tx, planKey{family[0].Num, family[0].Landed})
+		if err != nil {
+			return err
+		}
 		for _, member := range family {
 			err := c.eachTask(ctx, member, `response IS NOT NULL`, func(old *task) {
-				// A workflow finds its later pages again; a spider is given them all.
-				if c.tasks.byKey[old.Key] == nil && (len(cfg.Steps) == 0 || old.submitted()) {
+				// Steps find their later pages again; a spider is given all of its own.
+				given := len(cfg.Steps) == 0 || old.submitted() || cfg.Matches() && crawl.Config.Spiders(old.Step)
+				if c.tasks.byKey[old.Key] == nil && given {
 					c.admission.reopen(old)
 				}
 			})

@@ -78,7 +78,7 @@ func (j *Job) collapse(usual runs) Collapse {
 // emptiedList finds the page of a list that had items which are now missing, and has none where it
 // should: on its first page, on one that was promised, or with more pages that used to follow it.
 func (rv *review) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
-	if rv.job.Incomplete || len(rv.plan.Config.Steps) == 0 || len(with.since) == 0 {
+	if rv.job.Incomplete || !rv.plan.listsItems() || len(with.since) == 0 {
 		return Collapse{}, nil
 	}
 	list, err := with.pages(rv.job).EmptiedList(ctx, rv.tx)
@@ -95,7 +95,7 @@ func (j *Job) hasCollapsed(d Drift, step int) bool {
 	}
 	items := d.Value
 	for _, line := range j.Tally {
-		if line.Step == step && line.State == outcome.Failed && !line.Reason.Gone() {
+		if line.Step == step && (line.State == outcome.Failed && !line.Reason.Gone() || line.Reason == outcome.Filtered) {
 			items += float64(line.N)
 		}
 	}

@@ -182,6 +182,7 @@ func (c *commit) settle(t *task, r *Result, batch *Batch) {
 		return
 	}
 	c.lanes.laneOf(t).spent += r.Requests - 1
+	c.tasks.setStep(t, r.step(t))
 	t.HTTPStatus = r.HTTPStatus
 	t.Attempts++
 	retry := c.plan.Config.Retry(t.Step)
@@ -283,5 +284,6 @@ func (c *commit) escalate(t *task, r *Result) {
 	u, _ := weburl.Parse(t.URL) // it was admitted
 	t.Escalated, t.Via, t.Hops, t.Host = r.Escalate, "", 0, u.Host()
 	lane.left = true
+	c.tasks.setStep(t, r.step(t))
 	c.tasks.touch(t)
 }

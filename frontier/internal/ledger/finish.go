@@ -46,11 +46,12 @@ func (f *finisher) finish(ctx context.Context) error {
 	}
 	j.CompletedAt, f.ended = new(f.now()), true
 	failed := j.Tally.In(outcome.Failed)
+	f.checkMatches()
 	switch {
 	case j.Status == outcome.StatusCancelling:
 		f.setStatus(outcome.StatusCancelled)
 		f.log.infof("Job cancelled with %d stored", j.LastRecord)
-	case j.failing() || j.LastRecord == 0 && f.mattersFailed():
+	case j.failing() || j.LastRecord == 0 && j.Tally.For(outcome.Filtered) == 0 && f.mattersFailed():
 		if err := f.explainFailure(ctx, failed); err != nil {
 			return err
 		}
@@ -118,7 +119,7 @@ func (f *finisher) firstPage(ctx context.Context, state outcome.State) (task, er
 
 // explainEmptiness warns if a job stored nothing because its first URL was skipped.
 func (f *finisher) explainEmptiness(ctx context.Context) error {
-	if f.job.LastRecord > 0 {
+	if f.job.LastRecord > 0 || f.job.Tally.For(outcome.Filtered) > 0 {
 		return nil
 	}
 	first, _ := f.job.taskIDs()

@@ -76,13 +76,14 @@ func (p *Plan) leavesGap(t *task) bool {
 		return t.State == outcome.Failed
 	}
 	// Most sites have a members' corner, which a spider or a list that never signed in has not lost.
-	if job := &p.Config; t.Reason == outcome.AuthFailed && !job.Optional(t.Step) && (len(job.Steps) > 0 || job.HasCredentials()) {
+	if job := &p.Config; t.Reason == outcome.AuthFailed && !job.Optional(t.Step) && (!job.Crawled(t.Step) || job.HasCredentials()) {
 		return true
 	}
-	if p.Scope != nil {
+	if p.Config.Spiders(t.Step) {
 		// A spider misses the links of a page that is there and could not be read. A seed may stand
 		// for a whole site or sitemap, so there even a lasting fault counts.
-		return t.State == outcome.Failed && (t.Reason.Passing() || t.submitted() && !t.Reason.Gone())
+		standsForMore := t.submitted() && t.Response == nil || p.Config.Leads(t.Step) // a page that only a step failed on has given its links
+		return t.State == outcome.Failed && (t.Reason.Passing() || standsForMore && !t.Reason.Gone())
 	}
 	missed := t.State == outcome.Failed || t.State == outcome.Skipped && t.Reason != outcome.EndOfList
 	lacking := t.State == outcome.Failed && t.Reason.Passing() && !p.Config.Optional(t.Step)

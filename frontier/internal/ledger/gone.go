@@ -30,7 +30,8 @@ func (rv *review) recheck(ctx context.Context) error {
 	err = with.pages(*j).EachUnlinked(ctx, rv.tx, func(pages []records.UnlinkedPage) error {
 		for _, p := range pages {
 			u, err := weburl.Parse(p.URL)
-			if link := (&Link{Kind: KindPage, URL: u}); err == nil && rv.plan.refuse(link, p.Depth) == nil {
+			link := &Link{Kind: KindPage, URL: u}
+			if isPage := !rv.plan.listsItems() || p.Key == link.key(); err == nil && isPage && rv.plan.refuse(link, p.Depth) == nil {
 				// Nothing speaks for it, or each run would ask again for all that the last ones tried of a trap.
 				t := &task{Key: p.Key, Kind: KindPage, URL: p.URL, Host: u.Host(), ParentURL: p.ParentURL, Depth: p.Depth, Lead: barren.FromBarren}
 				rv.admission.judge(rv.tasks.add(t), link)
@@ -44,13 +45,23 @@ func (rv *review) recheck(ctx context.Context) error {
 	return err
 }
 
+// listsItems reports whether the job's records come from lists, and are not simply the pages of a spider or a list.
+func (p *Plan) listsItems() bool {
+	for step := range p.Config.Steps {
+		if p.Config.Leads(step) {
+			return true
+		}
+	}
+	return p.Config.IsWorkflow()
+}
+
 // settleGone lists what a whole job has found gone, and marks it so in its history.
 func (rv *review) settleGone(with comparison) {
 	j := &rv.job
 	records.ClearGone(&rv.statements, j.Num) // a retry may have brought some back
 	j.Coverage.GoneKnown = !j.Incomplete && len(with.since) > 0
-	byList := len(rv.plan.Config.Steps) > 0
-	noEvidence := !byList && rv.plan.Scope == nil && !slices.ContainsFunc(with.crawl.Tally, func(line outcome.Count) bool { return line.Reason.Gone() })
+	byList := rv.plan.listsItems()
+	noEvidence := !byList && rv.plan.Scope == nil && !rv.plan.Config.Matches() && !slices.ContainsFunc(with.crawl.Tally, func(line outcome.Count) bool { return line.Reason.Gone() })
 	if !j.Coverage.GoneKnown || noEvidence {
 		return
 	}

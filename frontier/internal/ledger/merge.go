@@ -74,10 +74,10 @@ func (m merge) takeTask(tried *task) {
 	case t.State == outcome.Failed && tried.State == outcome.Failed && tried.HTTPStatus == 0 && !tried.Reason.Passing():
 		return // the site was not heard, so the first failure is still all that is known of the page
 	}
-	if t.Response != nil && tried.Response != nil && !m.plan.Config.Leads(t.Step) { // both jobs counted its page
+	if t.Response != nil && tried.Response != nil && !m.plan.Config.Leads(t.Step) && !m.plan.Config.Onward(t.Step) { // both jobs counted its page
 		j.Steps[t.Step].Items--
 	}
-	if t.State != outcome.Stored && tried.State == outcome.Stored && m.plan.Config.Final(t.Step) && !j.full() {
+	if t.State != outcome.Stored && tried.State == outcome.Stored && m.plan.Config.CountsPages(tried.Step) && !j.full() {
 		j.Pages++
 	}
 	if tried.Response != nil {
@@ -89,6 +89,7 @@ func (m merge) takeTask(tried *task) {
 	}
 	t.HTTPStatus, t.Attempts, t.Input = tried.HTTPStatus, min(t.Attempts+tried.Attempts, 1<<14), tried.Input
 	m.traps().forget(t)
+	m.tasks.setStep(t, tried.Step)
 	m.tasks.setState(t, tried.State, tried.Reason, tried.Detail)
 	m.traps().adopt(t, tried, &m.retry)
 }

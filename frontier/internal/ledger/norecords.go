@@ -14,7 +14,8 @@ import (
 // to the website is left out, since a search may rightly find nothing.
 func (f *finisher) reportNoRecords(ctx context.Context) error {
 	j, tx := &f.job, f.tx
-	if j.LastRecord > 0 || j.WebsiteID == nil || j.JobType != config.TypeScheduled || j.Mode != "" || j.Status == outcome.StatusCancelled {
+	found := j.LastRecord > 0 || j.Tally.For(outcome.Filtered) > 0
+	if found || j.WebsiteID == nil || j.JobType != config.TypeScheduled || j.Mode != "" || j.Status == outcome.StatusCancelled {
 		return nil
 	}
 	cause := j.ErrorMessage

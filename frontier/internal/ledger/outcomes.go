@@ -118,7 +118,9 @@ func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome
 		first, last := job.taskIDs()
 		found, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
 			selectOutcomes+`WHERE id BETWEEN $1 AND $2 AND url = $3 ORDER BY id LIMIT 1`, first, last, u.String())
-		return append(found, Outcome{URL: u.String(), Detail: "no step of the job led to it"})[0], err
+		if err != nil || len(found) > 0 || plan.Config.IsWorkflow() {
+			return append(found, Outcome{URL: u.String(), Detail: "no step of the job led to it"})[0], err
+		}
 	}
 	unseen := Outcome{URL: u.String(), Detail: "it is not in the job's list"}
 	if plan.Scope != nil {

@@ -33,6 +33,8 @@ type Plan struct {
 	family   uuid.UUID
 	ranker   rank.Ranker
 	landings map[string]string
+	// matches holds each step's match, if the job is a spider or a list.
+	matches []scope.Globs
 	// trace is the traceparent of the job's making, or empty.
 	trace string
 }
@@ -55,6 +57,9 @@ func (l *core) plan(ctx context.Context, q pg.Querier, key planKey) (*Plan, erro
 	}
 	if spider := plan.Config.Spider; spider != nil {
 		plan.Scope, plan.ranker = scope.New(spider, plan.landings), rank.New(spider)
+	}
+	if plan.Config.Matches() {
+		plan.matches = pg.Column(plan.Config.Steps, func(s config.Step) scope.Globs { return scope.NewGlobs(s.Match) })
 	}
 	l.plans.Add(key, plan)
 	return plan, nil
@@ -92,7 +97,7 @@ func (p *Plan) limits() pace.Limits {
 
 // pageKey returns what the page on which t ended is known by. Only a spider goes by the final URL.
 func (p *Plan) pageKey(t *task, finalURL weburl.URL) key {
-	if finalURL.IsZero() || p.Scope == nil {
+	if finalURL.IsZero() || !p.Config.Spiders(t.Step) {
 		return t.Key
 	}
 	return pg.Key(KindPage, finalURL.Canonical())

@@ -64,6 +64,10 @@ type Result struct {
 	CheckedAt time.Time
 	Recipe    [16]byte
 	Reader    int64
+	// Step is set if a redirect has led to the page of another step than the task's.
+	Step *int
+	// Glance is set by a spider that has steps, whose Items do not tell what its pages are like.
+	Glance *Glance
 	// Items become records, and Found tasks. Those of a failure count only once it is final.
 	Items []records.Item
 	Found []Link
@@ -80,6 +84,13 @@ type Result struct {
 	TooLong []string
 	// Note and Warning are for the job's log.
 	Note, Warning string
+}
+
+// Glance is what shows whether a page is anything new.
+type Glance struct {
+	Title, Text, Canonical string
+	NoIndex                bool
+	ShortPrint             uint64
 }
 
 // Link is a URL that a task found.

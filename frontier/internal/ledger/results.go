@@ -42,7 +42,7 @@ func (c *commit) store(t *task, r *Result) {
 		t.Input = nil
 	}
 	c.tasks.touch(final)
-	if c.plan.Config.Final(t.Step) {
+	if c.plan.Config.CountsPages(t.Step) {
 		c.job.Pages++
 	}
 }
@@ -76,7 +76,7 @@ func (l Work) Recorded(ctx context.Context, plan *Plan, u weburl.URL) (recorded 
 // page returns a task and its result as the record store takes them.
 func (c *commit) page(t *task, pageKey key, r *Result) *records.Page {
 	return &records.Page{
-		Task: t.Key, Key: pageKey, URL: t.URL, Host: t.Host, FinalURL: r.FinalURL, Step: t.Step, Metadata: t.Metadata,
+		Task: t.Key, Key: pageKey, URL: t.URL, Host: t.Host, FinalURL: r.FinalURL, Step: r.step(t), Metadata: t.Metadata,
 		Stored: t.State == outcome.Stored, Answered: r.HTTPStatus != 0, Reason: t.Reason, MayRender: c.plan.Config.Fetcher(t.Step) != config.MethodHTTP,
 		Response: r.Response, CheckedAt: r.CheckedAt, Recipe: r.Recipe, Reader: r.Reader, Items: r.Items,
 	}
@@ -111,6 +111,9 @@ func (c *commit) saveResult(t *task, pageKey key, r *Result) {
 		j.Bytes += r.Response.RawLength
 	}
 	t.Response = cmp.Or(c.records.AddResponse(page), t.Response)
+	if t.Reason == outcome.Filtered && !r.Fill.nothingMatched() { // or it may only have been misread
+		c.records.Withdraw(page)
+	}
 	added, duplicates := c.records.AddItems(page, t.Response, j.LastRecord)
 	if added > 0 {
 		t.Record = cmp.Or(t.Record, j.LastRecord+1)

@@ -36,7 +36,7 @@ func (c *commit) doubt(ctx context.Context, results []*Result) ([]*Result, error
 		}
 		c.records.Doubt(was)
 		t := c.tasks.byID[r.Task]
-		verdict := Result{Task: r.Task, HTTPStatus: r.HTTPStatus, Requests: r.Requests, State: outcome.Failed}
+		verdict := Result{Task: r.Task, HTTPStatus: r.HTTPStatus, Requests: r.Requests, Step: r.Step, State: outcome.Failed}
 		switch alike := fmt.Sprintf("%d pages have turned into one and the same short page, titled %.80q", was.Alike, r.Items[0].Title); {
 		case t.Reason != outcome.Unconfirmed && t.Attempts <= c.plan.Config.Retry(t.Step).MaxAttempts:
 			verdict.State, verdict.Reason, verdict.Detail = outcome.Skipped, outcome.Unconfirmed, "it has turned into a short page, and is to be asked for again last"
@@ -56,7 +56,7 @@ func (c *commit) doubt(ctx context.Context, results []*Result) ([]*Result, error
 	}
 	for _, r := range results {
 		if r.State == outcome.Stored && len(r.Items) == 1 {
-			c.job.Steps[c.tasks.byID[r.Task].Step].Commonest.vote(r.ShortPrint)
+			c.job.Steps[r.step(c.tasks.byID[r.Task])].Commonest.vote(r.ShortPrint)
 		}
 	}
 	return results, nil
@@ -86,7 +86,7 @@ func (c *commit) formerPages(ctx context.Context, results []*Result) ([]records.
 	var short []records.ShortPage
 	for i, r := range results {
 		t := c.tasks.byID[r.Task]
-		if r.ShortPrint != 0 && r.State == outcome.Stored && r.Reason != outcome.Reused && !c.plan.Config.Leads(t.Step) {
+		if r.ShortPrint != 0 && r.State == outcome.Stored && r.Reason != outcome.Reused && !c.plan.Config.Leads(r.step(t)) {
 			short = append(short, records.ShortPage{Index: i, Task: t.Key, Key: c.plan.pageKey(t, r.FinalURL), Item: &r.Items[0], Print: r.ShortPrint})
 		}
 	}

@@ -105,7 +105,7 @@ func (ir *inputReader) enter(e *entry, reusable bool) {
 		ir.tasks.setState(t, outcome.Duplicate, outcome.SameURL, "it is the same page as "+first.URL+onLine(first))
 	default:
 		rows.Accepted++
-		t := ir.tasks.add(&task{Key: e.key, Kind: KindPage, URL: e.url.String(), Host: e.url.Host(), Rank: rank.Seed, Line: e.Line, Metadata: e.Metadata})
+		t := ir.tasks.add(&task{Key: e.key, Kind: KindPage, Step: ir.plan.StepFor(e.url), URL: e.url.String(), Host: e.url.Host(), Rank: rank.Seed, Line: e.Line, Metadata: e.Metadata})
 		if reusable {
 			t.Reusable, t.Rank = true, rank.Reused
 		}

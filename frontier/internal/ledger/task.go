@@ -195,7 +195,7 @@ var insertTasks = pg.NewInsert("tasks", []string{"job"},
 
 // updateTasks is an upsert because, unlike an UPDATE with a join, it has only one possible plan.
 var updateTasks = insertTasks.OnConflict(`(id) DO UPDATE SET
-	url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
+	step = excluded.step, url = excluded.url, via = excluded.via, hops = excluded.hops, host = excluded.host,
 	parent_url = excluded.parent_url, depth = excluded.depth, rank = excluded.rank,
 	state = excluded.state, reason = excluded.reason, detail = excluded.detail, http_status = excluded.http_status,
 	attempts = excluded.attempts, losses = excluded.losses, escalated = excluded.escalated,

@@ -12,6 +12,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/trawl/trawl/frontier/internal/barren"
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/insight"
 	"github.com/trawl/trawl/shared/outcome"
@@ -28,17 +29,19 @@ func (p *Plan) learnsTraps() bool {
 
 // learn takes in a task that has ended, and returns the lead of its links.
 func (g trapGuard) learn(t *task, r *Result, exact, near bool) barren.Lead {
-	if !g.plan.learnsTraps() || t.Kind != KindPage || r.Reason == outcome.ReadAsSitemap {
+	if !g.plan.learnsTraps() || t.Kind != KindPage || !g.plan.Config.Spiders(t.Step) || r.Reason == outcome.ReadAsSitemap {
 		return barren.Vouched
 	}
 	page := barren.Page{Final: r.FinalURL, ShortPrint: r.ShortPrint, Copy: exact, NearCopy: near, NotFound: t.Reason == outcome.Soft404}
-	if t.State == outcome.Stored && len(r.Items) == 1 {
-		item := &r.Items[0]
-		canonical, noIndex := insight.Indexing(item.Insight)
-		page.Canonical, _ = weburl.Parse(canonical) // most pages have none
-		page.Title, page.Text, page.HasDocuments = item.Title, item.Content, item.Documents != ""
+	if seen := r.glance(); t.State == outcome.Stored && seen != nil {
+		page.Canonical, _ = weburl.Parse(seen.Canonical) // most pages have none
+		page.Title, page.Text, page.ShortPrint = seen.Title, seen.Text, seen.ShortPrint
+		page.HasDocuments = slices.ContainsFunc(r.Items, func(item records.Item) bool { return item.Documents != "" })
+		if len(r.Items) > 1 { // that an item repeats another says nothing of its page
+			page.Copy, page.NearCopy = false, false
+		}
 		// What is behind a sign-in is often noindex, and is what its user came for.
-		page.NoIndex = noIndex && !g.plan.Config.HasCredentials()
+		page.NoIndex = seen.NoIndex && !g.plan.Config.HasCredentials()
 		page.NoFollow = !slices.ContainsFunc(r.Found, func(link Link) bool { return !link.NoFollow })
 	} else if !page.NotFound {
 		return barren.FromNew
@@ -52,6 +55,16 @@ func (g trapGuard) learn(t *task, r *Result, exact, near bool) barren.Lead {
 	return g.job.Traps.Learn(&page)
 }
 
+// glance returns nil for a result that does not tell what its page is like.
+func (r *Result) glance() *Glance {
+	if r.Glance != nil || len(r.Items) != 1 {
+		return r.Glance
+	}
+	item := &r.Items[0]
+	canonical, noIndex := insight.Indexing(item.Insight)
+	return &Glance{Title: item.Title, Text: item.Content, Canonical: canonical, NoIndex: noIndex, ShortPrint: r.ShortPrint}
+}
+
 func (j *Job) shapeOf(t *task) *barren.Shape {
 	if len(j.Traps.Shapes) == 0 {
 		return nil
@@ -62,6 +75,9 @@ func (j *Job) shapeOf(t *task) *barren.Shape {
 
 // hold refuses a task that is in no line, if its shape is in doubt and no include names it.
 func (g trapGuard) hold(t *task) bool {
+	if !g.plan.Config.Spiders(t.Step) { // a step chose it
+		return false
+	}
 	s := g.job.shapeOf(t)
 	if g.job.Traps.Judge(s, t.Lead) == barren.Take {
 		return false

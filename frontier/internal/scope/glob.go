@@ -53,3 +53,12 @@ func unescape(s string) string {
 	}
 	return s
 }
+
+// Globs are patterns for URLs, as in a spider's include.
+type Globs []glob
+
+// NewGlobs compiles patterns.
+func NewGlobs(patterns []string) Globs { return compileGlobs(patterns) }
+
+// Fit reports whether any of them matches u.
+func (g Globs) Fit(u weburl.URL) bool { return firstMatch(g, u) >= 0 }

@@ -3,6 +3,7 @@
 package crawl
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,21 +68,44 @@ type worker struct {
 }
 
 // crawl takes a URL through the three stages. Beside an error it gives the response, if it got one.
-func crawl(ctx context.Context, source *obtain.Task, reader *read.Reader, recorder *record.Recorder) (redact.Draft, error) {
+func (w *worker) crawl(ctx context.Context, source *obtain.Task, recorder *record.Recorder) (redact.Draft, error) {
 	body, err := source.Body(ctx)
 	defer body.Release()
 	if err != nil {
 		return redact.Draft{}, err
 	}
-	reading, err := reader.Read(body)
+	if err := w.handOver(recorder, body); err != nil {
+		return redact.Draft{}, err
+	}
+	reading, err := recorder.Read(body)
 	if err != nil {
-		return recorder.Response(body, &reading), err
+		draft := recorder.Response(body, &reading)
+		if recorder.HasSteps() { // a page that its step cannot read still leads onward
+			err = cmp.Or(recorder.AddLinks(ctx, &draft.Result, body, &reading), err)
+		}
+		return draft, err
 	}
 	draft, err := recorder.Record(ctx, body, &reading)
 	if err == nil && recorder.MustReread(body, &draft.Result) {
 		err = source.WithPrior(ctx, func(prior *read.Body) { recorder.Reread(ctx, prior, body, reading.Items, draft.Items) })
 	}
 	return draft, err
+}
+
+// handOver gives a body to the step that its final URL fits. If that step would have had a browser show
+// it, the task is to start again there.
+func (w *worker) handOver(recorder *record.Recorder, body *read.Body) error {
+	job, asked := &w.plan.Config, recorder.Task.Step
+	recorder.Reader = recorder.For(body)
+	step := recorder.Task.Step
+	recorder.Recipe = w.program.recipes[step]
+	if step == asked || body.Rendered != "" || job.Mode == config.ModeReextract {
+		return nil
+	}
+	if method := job.Fetcher(step); method == config.MethodBrowser || method == config.MethodAuto && body.Parsed.Unfilled != "" && job.Fetcher(asked) != method {
+		return obtain.EscalateError{Why: outcome.Rendered}
+	}
+	return nil
 }
 
 // Work implements runner.Worker.
@@ -103,10 +127,10 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	var draft redact.Draft
 	switch {
 	case err != nil:
-	case reader.HasSteps():
-		draft = w.crawlStep(ctx, source, reader, recorder)
+	case len(w.plan.Config.Steps) > 0 && task.Kind != frontier.KindSitemap:
+		draft = w.crawlStep(ctx, source, recorder)
 	default:
-		if draft, err = crawl(ctx, source, reader, recorder); task.Kind == frontier.KindSitemap {
+		if draft, err = w.crawl(ctx, source, recorder); task.Kind == frontier.KindSitemap {
 			err = read.ExcuseSitemap(task.URL, err)
 		}
 	}
@@ -115,7 +139,10 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	}
 	source.Describe(&draft.Result)
 	recorder.AddNotes(&draft.Result)
-	draft.Header, draft.LinksConcealed = source.Chain.Header, reader.HasSteps()
+	if step := recorder.Task.Step; step != task.Step {
+		draft.Step = &step
+	}
+	draft.Header, draft.LinksConcealed = source.Chain.Header, len(w.plan.Config.Steps) > 0 && w.plan.Config.Spider == nil
 	result := redact.Apply(w.program.Program, draft)
 	w.observe(&draft, source, reader)
 	return result, source.KeepTab(draft.Found)
@@ -150,8 +177,8 @@ func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
 }
 
 // crawlStep is crawl for a task of a workflow, within its step's time.
-func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, reader *read.Reader, recorder *record.Recorder) (draft redact.Draft) {
-	bounded, task := ctx, &reader.Task
+func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, recorder *record.Recorder) (draft redact.Draft) {
+	bounded, task := ctx, &recorder.Task
 	if !task.Deadline.IsZero() && w.plan.Config.Mode != config.ModeReextract {
 		var cancel context.CancelFunc
 		bounded, cancel = context.WithDeadline(ctx, task.Deadline)
@@ -159,7 +186,7 @@ func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, reader *rea
 	}
 	err := bounded.Err()
 	if err == nil {
-		if draft, err = crawl(bounded, source, reader, recorder); err == nil {
+		if draft, err = w.crawl(bounded, source, recorder); err == nil {
 			return draft
 		}
 	}
@@ -172,6 +199,7 @@ func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, reader *rea
 		return redact.Draft{Result: failed}
 	}
 	failed.Response, failed.CheckedAt, failed.Fill = draft.Response, draft.CheckedAt, draft.Fill
+	failed.Found, failed.TooLong = draft.Found, draft.TooLong
 	recorder.AddMissed(&failed, source.InTab())
 	draft.Result = failed
 	return draft

@@ -95,9 +95,9 @@ func readHTML(r *Reader, b *Body) (Reading, error) {
 	return reading, nil
 }
 
-// FollowsLinks reports whether the job is a spider. One that is re-extracted is given all its pages at the start.
+// FollowsLinks reports whether the task is a spider's. One that is re-extracted is given all its pages at the start.
 func (r *Reader) FollowsLinks() bool {
-	return r.Plan.Config.Spider != nil && r.Plan.Config.Mode != config.ModeReextract
+	return r.Plan.Config.Spiders(r.Task.Step) && r.Plan.Config.Mode != config.ModeReextract
 }
 
 // understand finds a page's main content, the first time that it is asked.

@@ -57,7 +57,7 @@ var unknown = &Kind{
 // KindOf returns a body's kind. Of its Bytes it needs only the first SniffSize, and those only if
 // page.NeedsSniff.
 func (r *Reader) KindOf(b *Body) *Kind {
-	media := b.Media()
+	r, media := r.For(b), b.Media()
 	for _, kind := range kinds {
 		if kind.claims(r, b, media) {
 			return kind
@@ -68,6 +68,7 @@ func (r *Reader) KindOf(b *Body) *Kind {
 
 // Refuse returns why a body whose Kind is set is not worth downloading, or nil.
 func (r *Reader) Refuse(b *Body) error {
+	r = r.For(b)
 	switch contentType := b.Header.Get("Content-Type"); {
 	case b.Status == http.StatusNoContent && !r.HasSteps() && r.Task.Kind != frontier.KindSitemap:
 		return taskerr.Skip(outcome.NotAPage, "the site answered 204 No Content")

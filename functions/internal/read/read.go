@@ -97,14 +97,18 @@ func (r *Reader) Parse(ctx context.Context, b *Body) Parsed {
 	if b.Kind.parse == nil {
 		return Parsed{}
 	}
-	return b.Kind.parse(ctx, r, b)
+	return b.Kind.parse(ctx, r.For(b), b)
 }
 
-// Read reads a parsed body. Beside an error it gives only the counts of items and filled fields.
+// Read reads a parsed body. Beside an error it gives only the counts of items and filled fields, and a spider's links.
 func (r *Reader) Read(b *Body) (reading Reading, err error) {
-	if r.HasSteps() {
+	switch r = r.For(b); {
+	case r.HasSteps():
 		reading, err = r.readStep(b)
-	} else {
+		r.addLinks(b, &reading)
+	case r.Plan.Config.Matches():
+		reading, err = r.readOnward(b)
+	default:
 		reading, err = r.readPage(b)
 	}
 	if err != nil || reading.State != "" {
@@ -164,8 +168,10 @@ func JSONText(value any) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// HasSteps reports whether the job is a workflow.
-func (r *Reader) HasSteps() bool { return len(r.Plan.Config.Steps) > 0 }
+// HasSteps reports whether one of the config's steps reads the task's page.
+func (r *Reader) HasSteps() bool {
+	return len(r.Plan.Config.Steps) > 0 && !r.Plan.Config.Onward(r.Task.Step)
+}
 
 // IsPreview reports whether the job is a preview, which archives nothing.
 func (r *Reader) IsPreview() bool { return r.Plan.Config.Mode == config.ModePreview }

@@ -65,6 +65,8 @@ func (r *Reader) readStep(b *Body) (Reading, error) {
 		}
 		return reading, stop
 	case shell:
+	case reading.Filtered:
+		reading.Reason, reading.Detail = outcome.Filtered, "its step's where does not hold for it, so it has no record"
 	case none && reading.ItemCount == 1 && sentAway(r.Task.URL, b.URL):
 		return reading, taskerr.Fail(outcome.BadContent, "it redirects to "+b.URL.String()+", where no selector matched")
 	case reading.Unexplained:

@@ -48,18 +48,14 @@ func (r *Recorder) Record(ctx context.Context, body *read.Body, reading *read.Re
 	result := draft.Result
 	result.State, result.Reason, result.Detail, result.Recipe = reading.State, reading.Reason, reading.Detail, r.Request.Recipe
 	result.Reader = r.reader()
-	result.Found, result.TooLong, result.ShortPrint = reading.Links, reading.TooLong, reading.ShortPrint
+	result.ShortPrint, result.Glance = reading.ShortPrint, r.Glance(body)
+	if err := r.AddLinks(ctx, &result, body, reading); err != nil {
+		return draft, err
+	}
 	r.addYield(&result, &reading.Yield, body.Tab.Used)
 	r.addTabWarnings(&result, body, reading)
 	if result.Items, err = r.items(ctx, body, reading.Items); err != nil {
 		return draft, err
-	}
-	if body.Parsed.HTML != nil && r.IsSeed() && r.FollowsLinks() && r.Plan.Config.Spider.Sitemaps {
-		rules, err := r.Chain.Robots(ctx, body.URL)
-		if err != nil {
-			return draft, err
-		}
-		result.Found = append(result.Found, r.SeedSitemaps(body.URL, rules)...)
 	}
 	draft.Result = result
 	return draft, nil
@@ -74,6 +70,19 @@ func fillOf(y *workflow.Yield) frontier.Fill {
 		fill.Unconverted[field] = frontier.Unconverted(u)
 	}
 	return fill
+}
+
+// AddLinks gives a result the links that a spider follows from a page, and a seed's sitemaps.
+func (r *Recorder) AddLinks(ctx context.Context, result *frontier.Result, body *read.Body, reading *read.Reading) error {
+	result.Found, result.TooLong = reading.Links, reading.TooLong
+	if body.Parsed.HTML == nil || !r.IsSeed() || !r.FollowsLinks() || !r.Plan.Config.Spider.Sitemaps {
+		return nil
+	}
+	rules, err := r.Chain.Robots(ctx, body.URL)
+	if err == nil {
+		result.Found = append(result.Found, r.SeedSitemaps(body.URL, rules)...)
+	}
+	return err
 }
 
 // Response returns the part of a result that a step keeps even if it fails, so that a re-extraction

@@ -31,7 +31,8 @@ type Draft struct {
 	// Archive, if set, is the response to archive. ContentType says which charset it was read in.
 	Archive     *warc.Response
 	ContentType string
-	// LinksConcealed is set if a step made the links. Their placeholders are then the config's own.
+	// LinksConcealed is set if a step made all the links, as it does any for a later step. Their placeholders
+	// are the config's own.
 	LinksConcealed bool
 }
 
@@ -56,7 +57,9 @@ func Apply(p *workflow.Program, d Draft) Result {
 		r.Scene.Headers = errorlog.SafeHeaders(d.Header, p.Scrub)
 	}
 	for i := 0; i < len(r.Found) && !d.LinksConcealed; i++ {
-		r.Found[i].URL = p.Adopt(r.Found[i].URL)
+		if link := &r.Found[i]; link.Step == 0 {
+			link.URL = p.Adopt(link.URL)
+		}
 	}
 	for i, start := range r.TooLong {
 		r.TooLong[i] = p.Scrub(start)

@@ -56,8 +56,9 @@ func TestAWebsiteIsCreatedReadChangedAndDeleted(t *testing.T) {
 
 		again := create()
 		again.is(t, 400, map[string]any{"success": false, "error.code": "INVALID_CONFIG"})
-		assert.Equal(t, []any{"name", "base_url"}, again.column("error.details.faults", "path"))
+		assert.Equal(t, []any{"name"}, again.column("error.details.faults", "path"))
 		assert.Contains(t, again.body, id)
+		assert.NotEqual(t, id, s.storeWebsite(t, base, "{}"), "under another name it may have the same base URL")
 
 		s.send(t, "PUT", path, `{"status": "paused"}`).is(t, 200, map[string]any{"data.status": "paused", "data.version": 1.0})
 		s.send(t, "PUT", path, `{"config": {"descriptio": ""}}`).is(t, 400, map[string]any{"error.code": "INVALID_CONFIG"})
@@ -75,7 +76,7 @@ func TestAWebsiteIsCreatedReadChangedAndDeleted(t *testing.T) {
 		oldest := s.get(t, fmt.Sprint(path, "/history?cursor=", newest.at("data.next_cursor")))
 		oldest.is(t, 200, map[string]any{"data.next_cursor": nil})
 		assert.Contains(t, oldest.body, config)
-		assert.NotEqual(t, id, create().createdID(t), "the name and the base URL are free again")
+		assert.NotEqual(t, id, create().createdID(t), "the name is free again")
 	})
 }
 

@@ -9,15 +9,15 @@ Workflow:
   description: A note for people.
   schedule: When the website is crawled.
   steps: The stages of a workflow, at most 100. With none, the config is a spider or a list.
-  spider: Tunes the spider of a config with no `steps` and no `urls`.
-  urls: Fetch exactly these, and follow no links.
+  spider: Tunes the spider of a config with no `urls`. Beside `steps`, they read its pages.
+  urls: Fetch exactly these, and follow no links. Beside `steps`, they read these pages.
   documents: Archive the files that a spider's or a list's pages link to. Default `false`.
   markdown: Give each page's record its main content as `markdown` too. Default `false`.
   method: How pages are fetched; with `steps`, the default of those that name none. `auto` is plain HTTP, and a [browser](guides/browser.md) for the pages that need one. Default `http`.
   browser: What the browser does with each page of a spider or a list. A step has these keys in its `config`.
   gates: Pass age and consent gates. `true`, or an object. Default `false`.
   allow_provider: Let `auto` use the operator's rendering provider where the browser is blocked too. Default `false`.
-  dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`. Default 14 days, or half the schedule's shortest gap if that is less.
+  dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`, and no spider or list. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
   extractor: Has a provider [read fields](guides/extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
   discovery: Feeds the job's records to [the catalog](guides/catalog.md).
@@ -66,6 +66,7 @@ Step:
   description: A note for people.
   method: The method `http` reads HTML, or JSON if the step has a `response`; `api` reads JSON, or HTML if the step has an `extraction` and no `response`. `browser` renders each page; `auto` does so only where plain HTTP will not do, or always if the step has `actions`, `infinite_scroll` or `screenshot`. Default the config's `method`, or `http` with a `response`.
   browser_type: Accepted, like `playwright`, and has no effect.
+  match: Globs for the pages of a spider or a list that this step reads, as in `spider.include`. Default all.
   input_from: The step whose items this one visits, as `STEP.URLS_FIELD` or just `STEP`. A step that no other takes input from yields the records.
   optional: Where this step fails, go on as if it had found nothing. Default `false`.
   timeout: Seconds for the whole step, from when its first URL was found. Default no limit.

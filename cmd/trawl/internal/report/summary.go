@@ -103,7 +103,18 @@ func tally(counts *trawlv1.Counts) []string {
 			rows = append(rows, []string{group.label, number(group.count), causes(counts, group.state)})
 		}
 	}
+	for _, r := range counts.GetReasons() {
+		if why := unrecorded[outcome.Reason(r.GetReason())]; why != "" && r.GetState() == trawlv1.UrlState_URL_STATE_STORED {
+			rows = append(rows, []string{"no record", number(r.GetCount()), r.GetReason() + ": " + why})
+		}
+	}
 	return terminal.Table(rows)
+}
+
+// unrecorded explains the pages that are archived, and of which the config makes no record.
+var unrecorded = map[outcome.Reason]string{
+	outcome.NotMatched: "no step's match fits them",
+	outcome.Filtered:   "their step's where does not hold",
 }
 
 // causes lists the reasons behind a state, commonest first.

@@ -70,7 +70,7 @@ func (l loginCheck) judgeErrorPage(reply *read.Body) *taskerr.Error {
 
 // wall judges the page at which the chain has ended. shown is nil if it could not be read.
 func (l loginCheck) wall(final weburl.URL, shown *page.Page) *taskerr.Error {
-	asked, followed := l.task.URL, l.session.plan.Scope != nil && !l.task.Submitted && l.parent == nil
+	asked, followed := l.task.URL, l.session.plan.Scope != nil && l.session.plan.Config.Crawled(l.task.Step) && !l.task.Submitted && l.parent == nil
 	if !login.IsWall(asked, final, shown) && (!followed || shown == nil || !login.IsFormless(final, shown)) {
 		return nil
 	}

@@ -62,7 +62,7 @@ func (c *Chain) follow(ctx context.Context, status int, target weburl.URL) error
 		return taskerr.Fail(outcome.BadRedirect, "it asks for its body, which may hold credentials, to be sent on to "+target.Origin())
 	}
 	c.patient = c.patient || !c.Resumable()
-	if c.reader != nil && c.task.Kind != frontier.KindSitemap && c.session.plan.Scope != nil {
+	if c.reader != nil && c.task.Kind != frontier.KindSitemap && c.session.plan.Scope != nil && c.session.plan.Config.Crawled(c.task.Step) {
 		return c.session.checkScope(ctx, c.reader, target)
 	}
 	return nil

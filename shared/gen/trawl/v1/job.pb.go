@@ -1454,8 +1454,13 @@ type CreateJobRequest struct {
 	MainSelector string `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
 	// CSS selectors for elements to leave out of the main text and Markdown.
 	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// A config, whose steps read the spider's or the list's pages. seed_urls, urls or source take the
+	// place of its own seeds or urls. Over Connect it may also be YAML.
+	Config string `protobuf:"bytes,60,opt,name=config,proto3" json:"config,omitempty"`
+	// These override the config's.
+	Variables     string `protobuf:"bytes,61,opt,name=variables,proto3" json:"variables,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CreateJobRequest) Reset() {
@@ -1675,6 +1680,20 @@ func (x *CreateJobRequest) GetExcludeSelectors() []string {
 		return x.ExcludeSelectors
 	}
 	return nil
+}
+
+func (x *CreateJobRequest) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+func (x *CreateJobRequest) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
 }
 
 type CreateJobResponse struct {
@@ -4375,7 +4394,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\vReasonCount\x12(\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x12.trawl.v1.UrlStateR\x05state\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\x12\x14\n" +
-	"\x05count\x18\x03 \x01(\x03R\x05count\"\xbf\a\n" +
+	"\x05count\x18\x03 \x01(\x03R\x05count\"\x81\b\n" +
 	"\x10CreateJobRequest\x12\x1b\n" +
 	"\tseed_urls\x18\x01 \x03(\tR\bseedUrls\x12\x12\n" +
 	"\x04urls\x18\x02 \x03(\tR\x04urls\x12\x1d\n" +
@@ -4405,7 +4424,9 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\bmarkdown\x18\x17 \x01(\bR\bmarkdown\x12(\n" +
 	"\x06source\x18\x1e \x01(\v2\x10.trawl.v1.SourceR\x06source\x12#\n" +
 	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
-	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectors\x12\x1c\n" +
+	"\x06config\x18< \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\"\n" +
+	"\tvariables\x18= \x01(\tB\x04\xc0\xf3\x18\x01R\tvariablesB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +

@@ -41,8 +41,11 @@ type CrawlBatchRequest struct {
 	Markdown         bool     `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
 	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// These are as in CreateJobRequest.
+	Config        string `protobuf:"bytes,60,opt,name=config,proto3" json:"config,omitempty"`
+	Variables     string `protobuf:"bytes,61,opt,name=variables,proto3" json:"variables,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *CrawlBatchRequest) Reset() {
@@ -180,6 +183,20 @@ func (x *CrawlBatchRequest) GetExcludeSelectors() []string {
 	return nil
 }
 
+func (x *CrawlBatchRequest) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+func (x *CrawlBatchRequest) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
 type CrawlBatchResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -306,8 +323,11 @@ type UploadOptions struct {
 	Markdown         bool     `protobuf:"varint,13,opt,name=markdown,proto3" json:"markdown,omitempty"`
 	MainSelector     string   `protobuf:"bytes,40,opt,name=main_selector,json=mainSelector,proto3" json:"main_selector,omitempty"`
 	ExcludeSelectors []string `protobuf:"bytes,41,rep,name=exclude_selectors,json=excludeSelectors,proto3" json:"exclude_selectors,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// These are as in CreateJobRequest.
+	Config        string `protobuf:"bytes,60,opt,name=config,proto3" json:"config,omitempty"`
+	Variables     string `protobuf:"bytes,61,opt,name=variables,proto3" json:"variables,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UploadOptions) Reset() {
@@ -445,6 +465,20 @@ func (x *UploadOptions) GetExcludeSelectors() []string {
 	return nil
 }
 
+func (x *UploadOptions) GetConfig() string {
+	if x != nil {
+		return x.Config
+	}
+	return ""
+}
+
+func (x *UploadOptions) GetVariables() string {
+	if x != nil {
+		return x.Variables
+	}
+	return ""
+}
+
 type UploadUrlsResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Job           *Job                   `protobuf:"bytes,1,opt,name=job,proto3" json:"job,omitempty"`
@@ -493,7 +527,7 @@ var File_trawl_v1_list_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_list_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/list.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xb4\x04\n" +
+	"\x13trawl/v1/list.proto\x12\btrawl.v1\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"\xf6\x04\n" +
 	"\x11CrawlBatchRequest\x12\x12\n" +
 	"\x04urls\x18\x01 \x03(\tR\x04urls\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -510,7 +544,9 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12\x1a\n" +
 	"\bmarkdown\x18\r \x01(\bR\bmarkdown\x12#\n" +
 	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
-	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectors\x12\x1c\n" +
+	"\x06config\x18< \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\"\n" +
+	"\tvariables\x18= \x01(\tB\x04\xc0\xf3\x18\x01R\tvariablesB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
@@ -520,7 +556,7 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	"\x11UploadUrlsRequest\x121\n" +
 	"\aoptions\x18\x01 \x01(\v2\x17.trawl.v1.UploadOptionsR\aoptions\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\fR\x05chunk\x12\x1a\n" +
-	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\xb4\x04\n" +
+	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\xf6\x04\n" +
 	"\rUploadOptions\x12\x16\n" +
 	"\x06column\x18\x01 \x01(\tR\x06column\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
@@ -537,7 +573,9 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	"\x0eallow_provider\x18\f \x01(\bR\rallowProvider\x12\x1a\n" +
 	"\bmarkdown\x18\r \x01(\bR\bmarkdown\x12#\n" +
 	"\rmain_selector\x18( \x01(\tR\fmainSelector\x12+\n" +
-	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\v\n" +
+	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectors\x12\x1c\n" +
+	"\x06config\x18< \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\"\n" +
+	"\tvariables\x18= \x01(\tB\x04\xc0\xf3\x18\x01R\tvariablesB\v\n" +
 	"\t_priorityB\f\n" +
 	"\n" +
 	"_max_pagesB\x13\n" +
