@@ -85,7 +85,7 @@ func (f *Field) textConverter(pg *Page, seen evidence) func(text string) (any, e
 		case config.AsURL:
 			return link(pg, text)
 		case config.AsMarkdown:
-			return pg.Markdown(pg.Mask(text)), nil // a secret could not be found again once it is escaped
+			return strings.TrimSpace(pg.Markdown(pg.Mask(text))), nil // a secret could not be found again once it is escaped
 		case config.AsJSON:
 			return jsonvalue.Embedded(text)
 		}
