@@ -19,7 +19,9 @@ steps:
         item_selector: li.product
         fields:
           url: {selector: h2 a, attribute: href}
-          price: .price # carried into the product's record
+          # These are carried into the product's record.
+          price: {selector: .price, as: price}
+          currency: {selector: .price, as: currency}
 
   - name: product
     type: scrape

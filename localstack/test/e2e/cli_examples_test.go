@@ -27,7 +27,7 @@ func TestEveryExampleConfigRunsOnTheDemoSite(t *testing.T) {
 		// last is what the record with the last title holds.
 		last []string
 	}{
-		"next-button.yaml":  {products, []string{`"price":"€11.40"`, `"sku":"TE-420"`, `"extracted_content":"The year's first picking`}},
+		"next-button.yaml":  {products, []string{`"price":11.40`, `"currency":"EUR"`, `"sku":"TE-420"`, `"extracted_content":"The year's first picking`}},
 		"page-based.yaml":   {products, []string{`"category":"Tea"`, `"sku":"TE-420"`}},
 		"offset-based.json": {products, []string{`"sku":"TE-420"`, `"price":11.4`}},
 		"cursor-based.yaml": {products, []string{`"id":9007199254740993005`, `"quantity":5`}},
