@@ -41,11 +41,12 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 	}}
 	if !choice.IsAll() {
 		declared := site.Columns()
+		declared.Listed = false // a config's own urls have no other columns
 		if source.Layout = new(choice.Layout(declared, "columns", &faults)); len(faults) > 0 {
 			return faults
 		}
 		// Older records may have fields that the config has lost since.
-		source.Layout.Rest = source.Layout.Rest && (declared.Open || declared.Listed)
+		source.Layout.Rest = source.Layout.Rest && declared.Open
 	}
 	return s.exportFile(ctx, format, send, source,
 		func(each func(records.Record) error) error {
