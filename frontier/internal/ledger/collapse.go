@@ -95,7 +95,7 @@ func (j *Job) hasCollapsed(d Drift, step int) bool {
 	}
 	items := d.Value
 	for _, line := range j.Tally {
-		if line.Step == step && (line.State == outcome.Failed && !line.Reason.Gone() || line.Reason == outcome.Filtered) {
+		if line.Step == step && line.State == outcome.Failed && !line.Reason.Gone() {
 			items += float64(line.N)
 		}
 	}

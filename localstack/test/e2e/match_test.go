@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -186,6 +187,38 @@ func TestAMatchingWebsiteKnowsWhatChangedAndWhatWent(t *testing.T) {
 	})
 }
 
+func TestAPageThatWhereDropsHasNoRecordAndIsNoFault(t *testing.T) {
+	forBoth(t, func(t *testing.T, s *stack) {
+		var sold atomic.Bool
+		o := serve(t, teaShop().and(site{"/farm/hill": status(404), "/tea/sencha": func(w http.ResponseWriter, r *http.Request) {
+			tea("Sencha", map[bool]string{false: "green", true: "none"}[sold.Load()])(w, r)
+		}}))
+		id := s.storeWebsite(t, o.url, teaConfig(o, "", strings.Replace(readsTeas, `"type"`, `"where": "leaf == 'green'", "type"`, 1)))
+		rows := func() []string { return titlesIn(t, s.get(t, "/api/v1/websites/"+id+"/export").body) }
+		first := s.matched(t, s.post(t, "/api/v1/jobs/trigger/"+id, ""))
+		assert.Equal(t, "stored filtered", first.fates(o)["/tea/assam"])
+		assert.Equal(t, []string{"Sencha"}, rows())
+
+		sold.Store(true)
+		second := s.matched(t, s.post(t, "/api/v1/jobs/trigger/"+id, ""))
+		assert.Equal(t, "completed", second.status())
+		assert.False(t, second.Incomplete)
+		assert.Empty(t, rows())
+
+		for _, run := range []struct {
+			step string
+			rows []string
+		}{
+			{readsTeas, []string{"Assam", "Sencha"}},
+			{strings.Replace(readsTeas, `"type"`, `"where": "leaf == 'black'", "type"`, 1), []string{"Assam"}},
+			{readsTeas, []string{"Assam", "Sencha"}},
+		} {
+			s.matched(t, s.post(t, "/api/v1/jobs/"+second.Id+"/reextract", `{"config": %s}`, teaConfig(o, "", run.step)))
+			assert.ElementsMatch(t, run.rows, rows())
+		}
+	})
+}
+
 func TestAMatchingSpiderLeavesATrapButNotALongWayToItsPages(t *testing.T) {
 	t.Parallel()
 	const aisles = 300
@@ -241,6 +274,9 @@ func TestAConfigTakesItsURLsFromTheCommandLine(t *testing.T) {
 	p := c.run(0, "crawl", "--config", c.write("spider.json", `{`+noRateLimit+`, "steps": [`+readsTeas+`]}`), o.url+"/shelf", o.url+"/farm/hill")
 	assert.ElementsMatch(t, []string{"Assam", "Sencha"}, titlesIn(t, p.stdout.String()))
 	assert.Regexp(t, `no record +2 +not_matched`, p.stderr.String())
+
+	assert.Equal(t, "\ufeffurl,title,leaf,shelf\n"+o.url+"/tea/assam,Assam,black,top\n",
+		strings.ReplaceAll(c.run(0, "crawl", "--config", fields, "--urls", list, "--rows", "--format", "csv").stdout.String(), "\r", ""))
 
 	own := c.write("own.yaml", strings.ReplaceAll(priceConfig, "ORIGIN", o.url))
 	assert.Contains(t, c.run(2, "crawl", "--config", own, "--urls", list).stderr.String(), "steps[0].config.url")
