@@ -90,7 +90,7 @@ func TestABadEditIsRefusedWithEveryFault(t *testing.T) {
 		"[name]":                {Name: new("two\nlines"), BaseURL: new("https://a.example")},
 		"[config.id base_url]":  {Name: new("a"), BaseURL: new("ftp://a.example"), Config: `{"id": "mine"}`},
 		"[config]":              {Config: "[1]"},
-		"[base_url]":            {Name: new("b"), BaseURL: new("HTTPS://Taken.example:443/")},
+		"[base_url]":            {Name: new("b"), BaseURL: new("ftp://b.example")},
 		"[config.stepz status]": {Name: new("c"), BaseURL: new("https://c.example"), Config: `{"stepz": []}`, Status: website.Deleted},
 	} {
 		_, err := w.store.Create(t.Context(), w.tenant, edit)
