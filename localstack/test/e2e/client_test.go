@@ -123,9 +123,11 @@ func (a api) finish(t testing.TB, id string) result {
 	require.NoError(t, err)
 	r.records = records.Items
 	for _, state := range []trawlv1.UrlState{trawlv1.UrlState_URL_STATE_UNSPECIFIED, trawlv1.UrlState_URL_STATE_REFUSED} {
-		outcomes, err := a.jobs.ListUrls(t.Context(), &trawlv1.ListUrlsRequest{Id: id, State: state, Limit: 1000})
-		require.NoError(t, err)
-		r.outcomes = append(r.outcomes, outcomes.Items...)
+		for cursor := new(""); cursor != nil; {
+			outcomes, err := a.jobs.ListUrls(t.Context(), &trawlv1.ListUrlsRequest{Id: id, State: state, Limit: 1000, Cursor: *cursor})
+			require.NoError(t, err)
+			r.outcomes, cursor = append(r.outcomes, outcomes.Items...), outcomes.NextCursor
+		}
 	}
 	r.auditCounts(t)
 	a.auditRecords(t, r)
