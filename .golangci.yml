@@ -38,6 +38,8 @@ linters:
     rules:
       - path: _test\.go
         linters: [bodyclose, unparam]
+      - path: obstacle/(botwording|walls_test)\.go # in many languages
+        linters: [misspell]
 
   settings:
     nolintlint:

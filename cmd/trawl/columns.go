@@ -33,11 +33,12 @@ func (c *columnFlags) addFlags(flags *pflag.FlagSet) {
 func (c *columnFlags) checkOutput(path, format string) error {
 	var faults fault.List
 	flag := "--" + c.Key()
-	if !c.IsAll() && (output.IsFolder(path) || format == "" && output.IsMarkdown(path)) {
+	switch {
+	case !c.IsAll() && (output.IsFolder(path) || format == "" && output.IsMarkdown(path)):
 		faults.Add(flag, "%s takes Markdown; name a .jsonl, .csv or .parquet file", path)
-	} else if format != "" {
+	case format != "":
 		c.Check(exportformat.Parse("", format, new(fault.List)), flag, &faults) // the output reports a wrong one
-	} else {
+	default:
 		c.Check(exportformat.OfFile(path), flag, &faults)
 	}
 	return usage(faults)

@@ -64,8 +64,9 @@ func (f *Field) IsLink() bool {
 type Syntax int
 
 const (
-	// InHTML is CSS, for HTML and XML, and InJSON is a path.
+	// InHTML is CSS, for HTML and XML.
 	InHTML Syntax = iota
+	// InJSON is a path.
 	InJSON
 	// InEither is for the fields within a JSON value, which may be an object or a string of HTML.
 	InEither

@@ -189,9 +189,10 @@ func offset(text string, n int) int {
 }
 
 func (r *run) unary(operator string, value any) any {
-	if operator == "not" || operator == "!" {
+	switch operator {
+	case "not", "!":
 		return !holds(operator, value)
-	} else if operator == "+" {
+	case "+":
 		return r.number(operator, value)
 	}
 	return r.arithmetic("*", value, big.NewRat(-1, 1))

@@ -38,9 +38,10 @@ func (f *Field) converter(pg *Page, seen evidence) func(value any) (any, error) 
 		case string:
 			return fromText(value)
 		case json.Number:
-			if f.As == config.AsInteger {
+			switch f.As {
+			case config.AsInteger:
 				return number.NewReader(jsonNumbers, nil, nil).Integer(value.String())
-			} else if f.As == config.AsNumber || f.As == config.AsPrice {
+			case config.AsNumber, config.AsPrice:
 				return value, nil
 			}
 		case Row, []any:

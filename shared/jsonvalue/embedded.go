@@ -98,7 +98,7 @@ func (s *script) token(before string) string {
 	switch c := s.peek(); {
 	case isQuote(c):
 		s.skipQuoted()
-	case c == '/' && (before == "return" || len(before) == 1 && strings.Contains("=(,:[!&|?;{", before)):
+	case c == '/' && (before == "return" || len(before) == 1 && strings.ContainsAny(before, "=(,:[!&|?;{")):
 		s.skipPattern()
 	case s.take("==="), s.take("!=="), s.take("=="), s.take("!="):
 	case s.word() == "":

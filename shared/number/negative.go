@@ -21,11 +21,11 @@ func (r *Reader) isNegative(text string, a Amount, as kind) bool {
 // endsInMinus tells a minus sign from the hyphen of a code or a range, and from a dash between words.
 func endsInMinus(before, after string) bool {
 	lead := strings.TrimSuffix(before, " ")
-	rest, found := strings.CutSuffix(lead, "−")
-	if found {
+	if strings.HasSuffix(lead, "−") {
 		return true
 	}
-	if rest, found = strings.CutSuffix(lead, "-"); !found {
+	rest, found := strings.CutSuffix(lead, "-")
+	if !found {
 		rest, found = strings.CutSuffix(lead, "–")
 	}
 	if !found {

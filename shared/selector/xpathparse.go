@@ -260,11 +260,12 @@ func (p *xpathParser) call(name string) term {
 		args = append(args, p.expression(0))
 	}
 	p.expect(")")
-	if len(args) < function.least {
+	switch {
+	case len(args) < function.least:
 		p.fail(fmt.Errorf("too few arguments for %s(): it needs %d", name, function.least))
-	} else if len(args) > function.most {
+	case len(args) > function.most:
 		p.fail(fmt.Errorf("too many arguments for %s(): it takes %d", name, function.most))
-	} else if len(args) == 0 {
+	case len(args) == 0:
 		args = []term{{nodeSet, func(f focus) any { return []item{f.item} }}}
 	}
 	if function.takesNodes && p.err == nil {

@@ -111,7 +111,8 @@ func TestAParquetNumberIsNeverRounded(t *testing.T) {
 		require.Len(t, numbers, read)
 		stored := reader.Schema().Fields()[1].Type()
 		for i, n := range numbers {
-			value, text, scale := rows[i][1], "", 0
+			var text string
+			value, scale := rows[i][1], 0
 			_, _ = fmt.Sscanf(stored.String(), "DECIMAL(%d,%d)", new(int), &scale) // any other type has none
 			switch stored.Kind() {
 			case parquet.Double:

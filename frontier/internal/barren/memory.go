@@ -92,14 +92,15 @@ func (m *Memory) Find(name string) *Shape {
 
 // Learn takes in a page, and returns the lead of its links.
 func (m *Memory) Learn(p *Page) Lead {
-	name, from, cause := ShapeOf(p.URL), "", m.causeOf(p)
+	name, cause := ShapeOf(p.URL), m.causeOf(p)
 	if p.Parent.IsZero() {
 		if cause == "" {
 			m.credit(name)
 		}
 		return FromNew
 	}
-	if from = ShapeOf(p.Parent); cause == "" {
+	from := ShapeOf(p.Parent)
+	if cause == "" {
 		m.credit(name)
 		for hop := 0; hop < maxHops && from != ""; hop++ {
 			from = m.credit(from)

@@ -164,10 +164,10 @@ func (l Work) Renew(ctx context.Context, batches []*Batch) (goOn []bool, err err
 // readPriors finds, by key, the responses that tasks may start from, or be compared with.
 func readPriors(ctx context.Context, q pg.Querier, plan *Plan, tasks []*task) (map[key]*records.Prior, error) {
 	keys := pg.Column(tasks, func(t *task) key { return t.Key })
-	switch {
-	case plan.Config.Mode == config.ModeReextract:
+	switch plan.Config.Mode {
+	case config.ModeReextract:
 		return records.FamilyResponses(ctx, q, plan.family, keys)
-	case plan.Config.Mode == config.ModePreview:
+	case config.ModePreview:
 		return nil, nil
 	}
 	return records.LastResponses(ctx, q, plan.History, keys)

@@ -27,7 +27,8 @@ func (p *Page) describePeers() {
 	region, _ := p.region()
 	whole, main := p.totals[len(p.Lines)], p.sum(region)
 	page := pack(share(whole.linked, whole.size), share(main.linked, main.size), amount(main.prose), share(main.prose, main.size), 0, 0, 0, 0)
-	for first, end := int32(0), int32(0); int(first) < len(p.Lines); first = end {
+	var end int32
+	for first := int32(0); int(first) < len(p.Lines); first = end {
 		end = p.sectionEnd(first)
 		var weight int32
 		for i := first; i < end; i++ {
