@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/PuerkitoBio/goquery"
 
@@ -14,6 +15,9 @@ import (
 
 // maxFormState is the most bytes of fields that a page hands to the task for the next one.
 const maxFormState = 4 << 20
+
+// formIdentity starts the Identity of a task that submits a NextForm.
+const formIdentity = "form "
 
 // keptForm is the form that leads to a task's page. It is stored with the task until that is done.
 type keptForm struct {
@@ -90,4 +94,9 @@ func (p *Program) resend(kept *keptForm) (FormRequest, error) {
 		}
 	}
 	return p.formRequest(target, &kept.Submission)
+}
+
+// presses reports whether the next page's task is reached by a button, and so has no URL of its own.
+func (p *paging) presses(next Task) bool {
+	return next.Click || p.step.pager.is(nextButton) && next.URL == p.task.URL && strings.HasPrefix(next.Identity, formIdentity)
 }

@@ -99,7 +99,7 @@ func (p *paging) yieldNextPage(at position) {
 	case g.isLast(&at):
 		p.end("max_pages is %d", g.MaxPages)
 		beyond := "go on to " + next.URL.String()
-		if next.Click || next.URL == p.task.URL && g.is(nextButton) {
+		if p.presses(next) {
 			beyond = "click on at " + next.URL.String()
 		}
 		// Where pages are only counted, a short one is the last.

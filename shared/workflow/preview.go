@@ -37,7 +37,7 @@ func (r *reading) preview() {
 		shown.Items = append(shown.Items, fields)
 	}
 	if r.step.pager != nil {
-		if next, why := r.paging.nextTask(r.in.Page); next.Click {
+		if next, why := r.paging.nextTask(r.in.Page); r.paging.presses(next) {
 			shown.NextClick = true
 		} else if why == "" {
 			shown.NextURL = new(next.URL.String())

@@ -124,7 +124,7 @@ func (p *Program) newTask(s *step, u weburl.URL, in *input) (Task, error) {
 		t.Identity = method + " " + digest(string(body)+jsonOf(varying))
 	}
 	if in.Page.Form != nil {
-		t.Identity = strings.TrimSpace(fmt.Sprintf("form %d %s", in.Page.Before, t.Identity))
+		t.Identity = strings.TrimSpace(fmt.Sprintf("%s%d %s", formIdentity, in.Page.Before, t.Identity))
 	}
 	if t.Click {
 		t.Identity = strings.TrimSpace(fmt.Sprintf("click %d %s", in.Page.Clicks, t.Identity))
