@@ -13,7 +13,8 @@ import (
 const (
 	// StepOnward is the type of the step whose pages only lead onward. No config can name it.
 	StepOnward = "onward"
-	onwardName = "other_pages"
+	// OnwardName is the name of that step.
+	OnwardName = "other_pages"
 	// ownSeed, as a step's url, asks for the page that the step is given.
 	ownSeed = "${variables.seed_url}"
 )
@@ -104,8 +105,8 @@ func (w *Workflow) validateMatching(faults *fault.List) {
 	readsAll := ""
 	for i, s := range w.Steps {
 		under(faults, fault.Index("steps", i), func(faults *fault.List) {
-			if s.Name == onwardName {
-				faults.Add("name", "%q stands for the pages that no step reads; choose another", onwardName)
+			if s.Name == OnwardName {
+				faults.Add("name", "%q stands for the pages that no step reads; choose another", OnwardName)
 			}
 			if s.InputFrom != "" {
 				return
@@ -134,7 +135,7 @@ func (w *Workflow) validateMatching(faults *fault.List) {
 
 // withOnward returns the steps as a spider or a list has them.
 func withOnward(steps []Step) []Step {
-	steps = append(slices.Clone(steps), Step{Name: onwardName, Type: StepOnward})
+	steps = append(slices.Clone(steps), Step{Name: OnwardName, Type: StepOnward})
 	for i := range steps {
 		if steps[i].InputFrom == "" {
 			steps[i].Config.URL = ""

@@ -39,12 +39,14 @@ type appearance struct {
 	Container uint32 `json:"frame,omitempty"`
 	// LettersOutside counts the letters that stood outside that element and outside links.
 	LettersOutside int `json:"aside,omitempty"`
+	// Filters holds the names of the parameters in its URL, but for the pager's.
+	Filters checksums `json:"filters,omitempty"`
 	// Keys holds those of a JSON object, each with its value if that is a status or a message.
 	Keys checksums `json:"keys,omitempty"`
 }
 
 func (e *extraction) appearance() appearance {
-	l := appearance{Short: e.size() < e.in.Page.Size}
+	l := appearance{Short: e.size() < e.in.Page.Size, Filters: e.filters()}
 	if e.page.tree == nil {
 		l.Keys = checksums(nil).with(keysOf(e.page.value), maxAppearanceKeys)
 		return l
@@ -58,6 +60,37 @@ func (e *extraction) appearance() appearance {
 		}
 	}
 	return l
+}
+
+func (e *extraction) filters() (names checksums) {
+	for _, param := range queryOf(e.answer.URL) {
+		if name, value := splitParam(param); value != "" && !slices.Contains(e.step.pager.params(), name) {
+			names = append(names, checksum(name))
+		}
+	}
+	return checksums(nil).with(names, maxAppearanceKeys)
+}
+
+// leftTheList reports whether a counted page has been redirected to one with neither its number nor the
+// filters of the page before, as some sites do past the end. The items there are those of another list.
+func (p *paging) leftTheList() bool {
+	at, g, shown := &p.in.Page, p.step.pager, p.answer.URL
+	if at.Before == 0 || at.Given || shown == p.task.URL || !g.is(pageBased) && !g.is(offsetBased) {
+		return false
+	}
+	numbered := queryOf(shown).has(g.param.name) || slices.Contains(strings.Split(shown.Path(), "/"), textOf(g.value(at)))
+	kept := p.filters()
+	return !numbered && slices.ContainsFunc(at.Appearance.Filters, func(name uint32) bool { return !slices.Contains(kept, name) })
+}
+
+// endAtRedirect ends a list at a page that has left it, unless the page before promised more.
+func (p *paging) endAtRedirect() *Error {
+	if p.in.Page.Promise != "" {
+		return p.unprovenEnd("redirects to " + p.answer.URL.String())
+	}
+	p.end("it redirects to %s, without the list's filters", p.answer.URL)
+	p.yield.Abrupt = !p.in.Page.Appearance.Short
+	return nil
 }
 
 // checkEmptyPage fails a later page with no items, unless something shows that the list ends there.

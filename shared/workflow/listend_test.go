@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -121,5 +122,18 @@ func TestAFirstPageWithNoItemsSaysWhetherTheSiteExplainsThat(t *testing.T) {
 		y, err := readFirst(t, seeded(t, htmlList("type: page_based"), "/l"), body)
 		require.NoError(t, err)
 		assert.Equal(t, unexplained, y.Unexplained, body)
+	}
+}
+
+func TestARedirectOutOfAFilteredListGivesNoItems(t *testing.T) {
+	t.Parallel()
+	p := seeded(t, htmlList("type: page_based"), "/l?q=tea")
+	y, err := readFirst(t, p, "<p>1")
+	require.NoError(t, err)
+	for landing, items := range map[string]int{"/l?e=1": 0, "/l": 0, "/l/tea?page=2": 1, "/l/tea/2": 1, "/m?q=tea": 1} {
+		next, err := p.Read(y.Tasks[0], answer(weburl.MustParse(origin+landing), "<p>coffee"))
+		require.NoError(t, err)
+		assert.Len(t, next.Items, items, landing)
+		assert.Len(t, next.Tasks, items, landing)
 	}
 }

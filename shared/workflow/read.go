@@ -59,6 +59,9 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 }
 
 func (r *reading) read() *Error {
+	if r.paging.leftTheList() {
+		return r.paging.endAtRedirect()
+	}
 	if err := r.extract(); err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/shared/config"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -18,6 +19,9 @@ func steps(job *trawlv1.Job) []string {
 	var lines []string
 	for _, step := range job.GetSteps() {
 		progress := step.GetProgress()
+		if step.GetName() == config.OnwardName && progress.GetProcessedUrls() == 0 {
+			continue
+		}
 		line := fmt.Sprintf("Step %s: %s from %s", step.GetName(), plural(step.GetItems(), "item"), plural(progress.GetProcessedUrls(), "URL"))
 		if progress.GetFailedUrls() > 0 {
 			line += ", " + number(progress.GetFailedUrls()) + " failed"
