@@ -3,6 +3,7 @@ package field
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/trawl/trawl/shared/config"
@@ -94,20 +95,15 @@ func (f *Field) textConverter(pg *Page, seen evidence) func(text string) (any, e
 	}
 }
 
-// link refuses words, which would resolve to a page that is not there.
+// notALink matches words, which would resolve to a page that is not there, and what only looks like a link.
+var notALink = regexp.MustCompile(`(?i)^(?:[^/?.:]*|[^/?]*[.:](?:\s[^/?]*)?|[\d.,:]+|n/a|(?:javascript|data):.*)$`)
+
 func link(pg *Page, text string) (string, error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "www.") {
 		text = "//" + text
 	}
-	words := strings.Contains(text, " ") && !strings.ContainsAny(text, "/?") || strings.EqualFold(text, "n/a") || strings.Trim(text, "-–—") == ""
-	scheme, _, found := strings.Cut(pg.Absolute(text), ":")
-	if words && !hasExtension(text) || !found || strings.HasPrefix(text, "#") && !strings.HasPrefix(scheme, "http") || strings.EqualFold(scheme, "javascript") {
-		return "", errNoLink
+	if absolute := pg.Absolute(text); !notALink.MatchString(text) && strings.Contains(absolute, ":") {
+		return absolute, nil
 	}
-	return pg.Absolute(text), nil
-}
-
-func hasExtension(name string) bool {
-	dot := strings.LastIndexByte(name, '.')
-	return dot > 0 && dot < len(name)-1 && !strings.Contains(name[dot:], " ")
+	return "", errNoLink
 }

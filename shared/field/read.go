@@ -220,7 +220,11 @@ func (t *table) compute(f *Field) {
 	run := func(row Row) any {
 		result, err := t.page.evaluate(f.expr, row, f)
 		if err != nil {
-			t.page.fail(t.prefix+f.Name, row[f.Name], err)
+			example := row[f.Name]
+			if f.IsComputed() {
+				example = f.Expr
+			}
+			t.page.fail(t.prefix+f.Name, example, err)
 		}
 		return result
 	}

@@ -19,6 +19,9 @@ func (f *Field) take(pg *Page, matches []Match) any {
 	if f.Attribute == "" && !f.IsArray() {
 		matches = ownLinks(matches)
 	}
+	if f.As == config.AsJSON && !f.IsArray() && len(matches) > 1 {
+		matches = f.bestDocument(pg, matches)
+	}
 	if !f.IsArray() {
 		var first any
 		for _, m := range matches {
@@ -56,7 +59,8 @@ func spread(m Match) (items []Match) {
 // Take returns what one match gives the field before that has its type: nil if it lacks the attribute or
 // the regex. For a field with nested ones, an element gives itself.
 func (f *Field) Take(pg *Page, m Match) any {
-	if m.Node == nil && f.Attribute != "" {
+	// Neither a string of HTML nor a label can name the element that has the attribute.
+	if f.Attribute != "" && (m.Node == nil || f.Label != "") {
 		if m = AsHTML(m); m.Node != nil && f.Attribute != "text" && f.Attribute != "html" {
 			m.Node = cmp.Or(firstWith(m.Node, f.Attribute), m.Node)
 		}
@@ -71,7 +75,7 @@ func (f *Field) Take(pg *Page, m Match) any {
 	if f.regex != nil && value != nil {
 		value = f.firstGroup(textOf(value))
 	}
-	if text, ok := value.(string); ok && f.As == "" && f.isLink(text, attribute) {
+	if text, ok := value.(string); ok && f.isLink(text, attribute) {
 		return pg.Absolute(text)
 	}
 	return value
@@ -79,7 +83,7 @@ func (f *Field) Take(pg *Page, m Match) any {
 
 // fromElement also returns the attribute that the value is from, if any.
 func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
-	switch f.Attribute {
+	switch name := cmp.Or(f.Attribute, f.impliedAttribute(element)); name {
 	case "html":
 		return innerHTML(element), ""
 	case "text":
@@ -88,16 +92,14 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 			return OuterHTML(element), ""
 		} else if ref, ok := f.impliedLink(element); ok {
 			return ref, "href"
-		} else if stamp, ok := Attribute(element, "datetime"); ok && f.regex == nil && f.Format == "" && isDate(f.As) {
-			return stamp, "datetime"
 		}
 	default:
-		text, ok := Attribute(element, f.Attribute)
+		text, ok := Attribute(element, name)
 		switch {
-		case f.As == config.AsBoolean && f.regex == nil && (!ok || text == "" || strings.EqualFold(text, f.Attribute)):
-			return ok, f.Attribute // one such as "checked" says it by being there
+		case f.As == config.AsBoolean && f.regex == nil && (!ok || text == "" || strings.EqualFold(text, name)):
+			return ok, name // one such as "checked" says it by being there
 		case ok:
-			return text, f.Attribute
+			return text, name
 		}
 		return nil, ""
 	}
@@ -106,6 +108,9 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 	}
 	if readsAsHTML(element, f.Lines) {
 		element = heldHTML(element)
+	}
+	if f.isFigure() {
+		return f.figureText(element), ""
 	}
 	return VisibleText(element, f.Lines), ""
 }
@@ -116,10 +121,20 @@ func (f *Field) impliedLink(element *html.Node) (string, bool) {
 	} else if href, ok := Href(element); ok || f.As != config.AsURL {
 		return href, ok
 	}
-	return Attribute(cmp.Or(firstWith(element, "src"), element), "src")
+	picture := cmp.Or(firstWith(element, "src"), element)
+	for _, name := range []string{"data-src", "data-lazy-src", "data-original"} { // src is then a placeholder
+		if src, _ := Attribute(picture, name); src != "" {
+			return src, true
+		}
+	}
+	return Attribute(picture, "src")
 }
 
+// firstWith returns the element, or else the first within it, that has an attribute, or nil.
 func firstWith(element *html.Node, attribute string) *html.Node {
+	if _, ok := Attribute(element, attribute); ok {
+		return element
+	}
 	for n := range element.Descendants() {
 		if _, ok := Attribute(n, attribute); ok {
 			return n
@@ -128,10 +143,13 @@ func firstWith(element *html.Node, attribute string) *html.Node {
 	return nil
 }
 
-// isLink tells a link that a regex has cut out of an href from an id that it has.
+// isLink reports whether a text is sure to be one. What a regex has cut out of an href may be only an id.
 func (f *Field) isLink(text, attribute string) bool {
 	linking := attribute == "href" || attribute == "src"
-	if f.regex == nil {
+	switch {
+	case f.As != "":
+		return f.As == config.AsURL && (attribute != "" || f.regex != nil)
+	case f.regex == nil:
 		return linking
 	}
 	return f.Link || linking && strings.ContainsAny(text, "/?")
@@ -155,7 +173,11 @@ func (f *Field) firstGroup(text string) any {
 
 // isForMachines reports whether a match is written for programs, and so in no locale.
 func (f *Field) isForMachines(m Match) bool {
-	switch name := cmp.Or(m.attribute, f.Attribute); {
+	name := cmp.Or(m.attribute, f.Attribute)
+	if name == "" && m.Node != nil {
+		name = f.impliedAttribute(m.Node)
+	}
+	switch {
 	case name == "content", name == "value", name == "datetime", strings.HasPrefix(name, "data-"):
 		return true
 	case m.Node != nil:

@@ -29,6 +29,8 @@ type extraction struct {
 	listed bool
 	// found is set if the page gave any field a value. Defaults and expressions may give others.
 	found bool
+	// headings counts the blank rows that are plainly no items.
+	headings int
 }
 
 func (e *extraction) extract() *Error {
@@ -77,6 +79,9 @@ func (e *extraction) readRows(items field.Items, areValues bool) {
 			e.rows[i] = x.jsonRow(e.rows[i], item.Value)
 		} else if len(x.fields) == 0 && x.elements != nil {
 			e.rows[i] = x.bareRow(&e.page, item)
+		}
+		if item.Node != nil && x.isBlank(e.rows[i]) && isHeading(item.Node) {
+			e.headings++
 		}
 	}
 }

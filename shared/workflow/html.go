@@ -7,6 +7,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding"
 
 	"github.com/trawl/trawl/shared/field"
@@ -117,6 +118,17 @@ func holds(outer, inner *html.Node) bool {
 		inner = inner.Parent
 	}
 	return inner != nil
+}
+
+// isHeading reports whether an element is a table's row of headers or a title across it, or shows nothing.
+func isHeading(element *html.Node) bool {
+	cells := 0
+	for child := range element.ChildNodes() {
+		if child.DataAtom == atom.Td && field.VisibleText(child, false) != "" {
+			cells++
+		}
+	}
+	return element.DataAtom == atom.Tr && cells <= 1 || field.VisibleText(element, false) == ""
 }
 
 // contentMarkup returns the HTML of the elements from which a whole page's content was read.

@@ -55,7 +55,7 @@ func (r *reading) dropIncomplete() ([]row, *Error) {
 			r.warn("Dropped %d of %d items at %s: the required field %q %s", n, len(r.rows), r.answer.URL, f.Name, r.whyMissing(f.Name, ""))
 		}
 	}
-	if blank > 0 {
+	if blank > r.headings || blank > 0 && len(kept) == 0 {
 		r.warn("Dropped %d of %d items at %s: none of their fields matched", blank, len(r.rows), r.answer.URL)
 	}
 	return kept, nil

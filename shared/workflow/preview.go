@@ -16,15 +16,19 @@ type previewField struct {
 // preview yields one Item that shows what the step's selectors found, and a few tasks.
 func (r *reading) preview() {
 	r.count()
+	found := len(r.rows)
 	if r.step.extractor.where != nil {
 		r.rows, r.yield.Filtered = r.satisfying(slices.DeleteFunc(r.rows, r.isBlank)), false
+		if len(r.rows) == 0 && found > 0 {
+			r.warn("where keeps none of the %d items at %s", found, r.answer.URL)
+		}
 	}
 	shown := struct {
 		ItemCount int              `json:"item_count"`
 		NextURL   *string          `json:"next_url"`
 		NextClick bool             `json:"next_click,omitempty"`
 		Items     [][]previewField `json:"items"`
-	}{ItemCount: len(r.rows), Items: [][]previewField{}}
+	}{ItemCount: found, Items: [][]previewField{}}
 	for _, own := range r.rows[:min(len(r.rows), previewItems)] {
 		values := r.secrets.storable(own, r.isField)
 		fields := []previewField{}

@@ -39,6 +39,17 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 		"links": {
 			scraping(`url: {selector: p, attribute: onclick, regex: "'(.*)'"}, id: {selector: a, attribute: href, regex: 'id=(\d+)'}, i: {selector: img, as: url}, x: {xpath: //a/@href}`),
 			`<p onclick="go('a/1')"><a href="?id=7"></a><img src=i.png>`, `{"i":"https://shop.test/i.png","id":"7","url":"https://shop.test/a/1","x":"https://shop.test/l?id=7"}`},
+		"figures in several elements": {listing("item_selector: li", "n: {as: integer}", ""),
+			`<li>12<sup><a href="#n">1</a></sup><li><span style="display: none">000123</span>123<li><b>4</b><i>120 reviews</i><li>10<sup>2</sup><li><b>4</b><b>2</b><li><b hidden>7</b>`,
+			`{"n":12} {"n":123} {"n":4} {"n":100} {"n":42} {"n":7}`},
+		"raised cents": {listing("item_selector: li", "p: {as: price}", ""), `<li>$19<sup>99</sup><li><b>$</b><b>18</b><b>50</b><li>$17<sup>.25</sup>`, `{"p":19.99} {"p":18.50} {"p":17.25}`},
+		"values for programs": {scraping("a: {selector: meta, as: price}, b: {selector: input, as: number}, c: {label: Paid, as: boolean}, d: {label: Form, attribute: href}"),
+			`<meta content="1.250"><input value="2.500"><table><tr><th>Paid<td><img alt="True"><tr><th>Form<td><a href="f">get</a>`, `{"a":1.250,"b":2.500,"c":true,"d":"https://shop.test/f"}`},
+		"words are no link": {listing("item_selector: li", "t: {attribute: id}, u: {as: url}", ""),
+			`<li id=1>pending<li id=2><a href=about></a><li id=3><img src="data:," data-src=a.jpg><li id=4>www.a.test<li id=5>Ask us.`,
+			`{"t":"1","u":null} {"t":"2","u":"https://shop.test/about"} {"t":"3","u":"https://shop.test/a.jpg"} {"t":"4","u":"https://www.a.test/"} {"t":"5","u":null}`},
+		"the script that has it": {scraping("a: {selector: script, as: json, expr: value.offers.price}, b: {selector: script, as: json, fields: {n: name, p: offers.price}}"),
+			`<script>go()</script><script>{"name":"Shop"}</script><script>{"name":"Pot","offers":{"price":5}}</script>`, `{"a":5,"b":{"n":"Pot","p":5}}`},
 		"arrays line up": {scraping("a: {selector: td, type: array}, n: {selector: td, type: array, as: integer}"), "<table><tr><td>1<td><td>3", `{"a":["1","","3"],"n":[1,null,3]}`},
 		"the next row":   {listing("item_selector: tr.a", `a: td, b: "+ tr td"`, ""), "<table><tr class=a><td>1<tr><td>2<tr class=a><td>3<tr><td>4", `{"a":"1","b":"2"} {"a":"3","b":"4"}`},
 		"items by XPath": {listing(`item_xpath: "//li[b]"`, `a: {xpath: "text()"}, n: {xpath: "count(b)"}`, ""), "<li>x <b></b><b></b><li>y", `{"a":"x","n":2}`},
@@ -84,6 +95,15 @@ func TestWhatCannotBeConvertedIsNullAndCounted(t *testing.T) {
 	assert.Equal(t, workflow.Unconverted{Count: 2, Example: "03/04/2026", Why: y.Unconverted["d"].Why}, y.Unconverted["d"])
 	assert.Equal(t, "x", y.Unconverted["o.n"].Example)
 	assert.Empty(t, y.Warning)
+}
+
+func TestOnlyARowWithDataIsWarnedOfWhenNothingMatches(t *testing.T) {
+	t.Parallel()
+	for rows, warned := range map[string]bool{"<tr><th>a<th>b<tr><td colspan=2>Group": false, "<tr><td>x<td>y": true} {
+		y, err := readFirst(t, seeded(t, listing("item_selector: tr", "a: b", ""), "/"), "<table><tr><td><b>1</b>"+rows)
+		require.NoError(t, err)
+		assert.Equal(t, warned, y.Warning != "", rows)
+	}
 }
 
 func TestAnExampleHoldsNoSecret(t *testing.T) {
