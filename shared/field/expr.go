@@ -14,7 +14,12 @@ import (
 // evaluate runs an expression on a row. self is the field that it belongs to, or nil. As in SQL, an
 // expression that cannot use a missing value gives none, and that is no error.
 func (pg *Page) evaluate(program *expression.Program, row Row, self *Field) (any, error) {
-	result, err := program.Run(func(name string) any { return pg.variable(name, row, self) })
+	result, err := program.Run(func(name string) any {
+		if self == nil || self.leadsOn() {
+			return pg.variable(name, row, self)
+		}
+		return pg.masked(pg.variable(name, row, self))
+	})
 	if errors.Is(err, expression.ErrNull) {
 		return nil, nil //nolint:nilnil // null is a value
 	}

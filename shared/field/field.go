@@ -103,6 +103,9 @@ func (f *Field) blank() any {
 // Invents reports whether the field may have a value that the page did not give.
 func (f *Field) Invents() bool { return f.expr != nil || f.Default != nil }
 
+// leadsOn reports whether the field's value is a link, which must keep its secrets to be followed.
+func (f *Field) leadsOn() bool { return f.Link || f.As == config.AsURL }
+
 // Missing returns the first required field that a row lacks, or nil.
 func (s Set) Missing(row Row) *Field {
 	for _, f := range s {

@@ -22,6 +22,8 @@ type Match struct {
 	prose     bool
 }
 
+func (m Match) isJSON() bool { return m.Node == nil && !m.prose && m.attribute == "" }
+
 // Locator finds things in an item. The zero Locator finds the item itself.
 type Locator struct {
 	// Source is the selector, the XPath or the label, as it was written.

@@ -24,8 +24,9 @@ type Page struct {
 	Absolute func(ref string) string
 	Markdown func(fragment string) string
 	Language func() string
-	// Mask takes the job's secrets out of a text.
-	Mask func(text string) string
+	// Mask takes the job's secrets out of a text, if it HasSecrets.
+	Mask       func(text string) string
+	HasSecrets bool
 
 	// Filled counts, by field, the items in which the page gave it a value. A nested field is
 	// "outer.inner", and a computed one is not counted.
@@ -55,4 +56,28 @@ func (pg *Page) fail(path string, value any, why error) {
 		failure.Example, failure.Why = clip(pg.Mask(textOf(value))), clip(pg.Mask(why.Error()))
 	}
 	pg.Failures[path] = failure
+}
+
+// masked returns a value without the job's secrets, at any depth.
+func (pg *Page) masked(value any) any {
+	if !pg.HasSecrets {
+		return value
+	}
+	switch value := value.(type) {
+	case string:
+		return pg.Mask(value)
+	case []any:
+		list := make([]any, len(value))
+		for i, item := range value {
+			list[i] = pg.masked(item)
+		}
+		return list
+	case Row:
+		object := make(Row, len(value))
+		for name, member := range value {
+			object[name] = pg.masked(member)
+		}
+		return object
+	}
+	return value
 }

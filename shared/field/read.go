@@ -3,161 +3,132 @@ package field
 import (
 	"fmt"
 	"slices"
-
-	"github.com/trawl/trawl/shared/config"
 )
 
 // Items is what a set is read from.
 type Items struct {
 	All []Match
-	// Listed is set unless the one item is the page itself. A listed item in which nothing is found,
+	// Listed is set unless the one item is the page itself. A listed item in which nothing matches,
 	// such as a heading, gets no default and no computed value.
 	Listed bool
 	// Find, if set, may return a field's matches for each item, in place of those that are in the item.
+	// For a Shared field it returns those of the page, once.
 	Find func(f *Field) [][]Match
 }
 
 // table is a set's fields being read from some items: a page's, or the objects nested in those.
 type table struct {
 	Items
-	set  Set
-	page *Page
-	rows []Row
-	// found tells the rows in which the page gave a value.
-	found []bool
+	set     Set
+	page    *Page
+	columns []*column
+	rows    []Row
+	// matched tells the items in which one of their own fields did.
+	matched []bool
 	// prefix starts the paths of nested fields. owners then gives the page's item that each row is in.
 	prefix string
 	owners []int
-	seen   map[*Field]*evidence
 }
 
-// Read returns a row for each item, and whether the page gave any of them a value. It adds to the page's counts.
-func (s Set) Read(pg *Page, items Items) (rows []Row, found bool) {
+// Read returns a row for each item, and whether any of its own fields matched. It adds to the page's counts.
+func (s Set) Read(pg *Page, items Items) (rows []Row, matched []bool) {
 	if pg.Filled == nil {
 		pg.Filled = map[string]int64{}
 	}
 	t := &table{Items: items, set: s, page: pg}
 	t.read()
-	return t.rows, slices.Contains(t.found, true)
+	return t.rows, t.matched
 }
 
 func (t *table) read() {
-	t.rows, t.found, t.seen = make([]Row, len(t.All)), make([]bool, len(t.All)), map[*Field]*evidence{}
-	onlyComputed := !slices.ContainsFunc(t.set, func(f *Field) bool { return !f.IsComputed() && !f.Shared })
+	t.rows, t.matched = make([]Row, len(t.All)), make([]bool, len(t.All))
 	for i := range t.rows {
-		t.rows[i], t.found[i] = t.set.Blank(), onlyComputed
-	}
-	located := slices.DeleteFunc(slices.Clone(t.set), func(f *Field) bool { return f.IsComputed() })
-	for _, f := range located {
-		t.take(f)
-	}
-	given := map[*Field][]bool{}
-	for _, f := range located {
-		if t.convert(f); f.expr == nil {
-			t.nest(f)
-		}
-		given[f] = t.noteFound(f)
+		t.rows[i] = t.set.Blank()
 	}
 	for _, f := range t.set.inOrderOfUse() {
-		if f.expr != nil {
-			t.compute(f)
-			t.nest(f)
+		t.columns = append(t.columns, t.take(f))
+	}
+	for _, c := range t.columns {
+		if c.IsComputed() {
+			continue
 		}
-		if !f.IsComputed() {
-			t.count(f, given[f])
+		if c.convert(t.page, t.columns); c.expr == nil {
+			t.nest(c)
 		}
-		t.fillIn(f)
+		t.noteMatches(c)
+	}
+	for _, c := range t.columns {
+		if c.expr != nil {
+			t.compute(c)
+			t.nest(c)
+		}
+		t.count(c)
+		t.fillIn(c)
 	}
 }
 
-func (t *table) take(f *Field) {
+// take returns a field's column, with its values as far as the regex.
+func (t *table) take(f *Field) *column {
+	c := &column{Field: f, path: t.prefix + f.Name, cells: make([]cell, len(t.All))}
 	var given [][]Match
-	if t.Find != nil {
-		given = t.Find(f)
+	if t.Find != nil && !f.IsComputed() && len(t.All) > 0 {
+		if given = t.Find(f); given != nil {
+			c.cells = c.cells[:len(given)]
+		}
 	}
-	seen := &evidence{}
-	for i, item := range t.All {
+	for i := range c.cells {
 		var matches []Match
 		if given != nil {
 			matches = given[i]
-		} else {
-			matches = f.Find(t.page, item)
+		} else if !f.IsComputed() {
+			matches = f.Find(t.page, t.All[i])
 		}
-		t.rows[i][f.Name] = f.take(t.page, matches)
-		seen.machine = seen.machine || len(matches) > 0 && f.isForMachines(matches[0])
+		c.cells[i].value = f.take(t.page, matches)
+		c.seen.machine = c.seen.machine || len(matches) > 0 && f.isForMachines(matches[0])
 	}
-	t.noteTexts(f, seen)
+	c.noteTexts()
+	return c
 }
 
-// noteTexts keeps a column's texts as evidence of how numbers and dates are written.
-func (t *table) noteTexts(f *Field, seen *evidence) {
-	if t.seen[f] = seen; isNumeric(f.As) || isDate(f.As) {
-		t.change(f, func(_ int, value any) any {
-			if text, ok := value.(string); ok && text != "" {
-				seen.own = append(seen.own, text)
-			}
-			return value
-		})
-	}
-}
-
-// change replaces a field's value in each row, or each of its values if it is an array.
-func (t *table) change(f *Field, to func(row int, value any) any) {
+// noteMatches counts a value that could not be converted as a match, so that its item is kept.
+func (t *table) noteMatches(c *column) {
 	for i, row := range t.rows {
-		list, ok := row[f.Name].([]any)
-		if !ok || !f.IsArray() {
-			row[f.Name] = to(i, row[f.Name])
-			continue
-		}
-		changed := make([]any, len(list)) // the list may be the answer's own
-		for n, value := range list {
-			changed[n] = to(i, value)
-		}
-		row[f.Name] = changed
+		cell := c.at(i)
+		cell.converted = IsFilled(cell.value)
+		t.matched[i] = t.matched[i] || (cell.converted || cell.failed) && !c.Shared
+		row[c.Name] = cell.value
 	}
 }
 
-func (t *table) convert(f *Field) {
-	if f.As == "" {
-		return
+// isItem reports whether a row is to have defaults and computed values.
+func (t *table) isItem(row int) bool {
+	return t.matched[row] || !t.Listed || !slices.ContainsFunc(t.set, func(f *Field) bool { return !f.IsComputed() && !f.Shared })
+}
+
+// compute runs a field's expression. With nothing to find, the field's type is that of the result.
+func (t *table) compute(c *column) {
+	if len(c.cells) < len(t.rows) && c.usesItem(t.set) {
+		c.cells = slices.Repeat(c.cells, len(t.rows))
 	}
-	seen := *t.seen[f]
-	for _, other := range t.set {
-		alike := isNumeric(f.As) && isNumeric(other.As) || isDate(f.As) && isDate(other.As)
-		if its := t.seen[other]; alike && other != f && its != nil && its.machine == seen.machine && other.Locale == f.Locale && other.Format == "" {
-			seen.others = append(seen.others, its.own...)
+	for i := range c.cells {
+		if (t.isItem(i) || len(c.cells) < len(t.rows)) && t.page.Search.Allows(c.Expr) {
+			c.compute(t.page, &c.cells[i], t.rows[i])
 		}
 	}
-	convert := f.converter(t.page, seen)
-	t.change(f, func(_ int, value any) any {
-		if value == nil || value == "" && f.As != config.AsText {
-			return nil
-		}
-		typed, err := convert(value)
-		if err != nil {
-			t.page.fail(t.prefix+f.Name, value, err)
-			return nil
-		}
-		return typed
-	})
-	if f.As == config.AsJSON && f.IsArray() && f.expr == nil { // one script may hold the whole list
-		for _, row := range t.rows {
-			documents, _ := row[f.Name].([]any)
-			if len(documents) == 1 {
-				row[f.Name] = appendAll([]any{}, documents[0])
-			}
-		}
+	if c.IsComputed() {
+		c.noteTexts()
+		c.convert(t.page, t.columns)
 	}
 }
 
-// nest turns a field's values into objects. It drops those in which nothing is found, or no required field.
-func (t *table) nest(f *Field) {
-	if f.nested == nil {
+// nest turns a field's values into objects. It drops those in which nothing matches, or no required field.
+func (t *table) nest(c *column) {
+	if c.nested == nil {
 		return
 	}
-	inner := &table{Items: Items{Listed: true}, set: f.nested, page: t.page, prefix: t.prefix + f.Name + ".", owners: []int{}}
+	inner := &table{Items: Items{Listed: true}, set: c.nested, page: t.page, prefix: c.path + ".", owners: []int{}}
 	var places []int
-	t.change(f, func(row int, value any) any {
+	c.change(func(row int, value any) any {
 		m, isElement := value.(Match)
 		if !isElement {
 			m = Match{Value: value}
@@ -168,20 +139,20 @@ func (t *table) nest(f *Field) {
 		return nil
 	})
 	inner.read()
-	for _, row := range t.rows {
-		row[f.Name] = f.blank()
+	for i := range c.cells {
+		c.cells[i].value = c.blank()
 	}
 	for i, object := range inner.rows {
-		row := t.rows[places[i]]
-		list, _ := row[f.Name].([]any)
-		switch missing := f.nested.Missing(object); {
-		case !inner.found[i]:
+		cell := &c.cells[places[i]]
+		list, _ := cell.value.([]any)
+		switch missing := c.nested.Missing(object); {
+		case !inner.isItem(i):
 		case missing != nil:
-			t.page.fail(t.prefix+f.Name, object, fmt.Errorf("it lacks the required field %q", missing.Name))
-		case f.IsArray():
-			row[f.Name] = append(list, object)
+			t.page.fail(c.path, object, fmt.Errorf("it lacks the required field %q", missing.Name))
+		case c.IsArray():
+			cell.value = append(list, object)
 		default:
-			row[f.Name] = object
+			cell.value = object
 		}
 	}
 }
@@ -193,78 +164,29 @@ func (t *table) owner(row int) int {
 	return t.owners[row]
 }
 
-// noteFound returns the rows in which the page gave the field a value.
-func (t *table) noteFound(f *Field) []bool {
-	given := make([]bool, len(t.rows))
-	for i, row := range t.rows {
-		given[i] = IsFilled(row[f.Name])
-		t.found[i] = t.found[i] || given[i] && !f.Shared
-	}
-	return given
-}
-
 // count counts the page's items in which the field was given a value, and its expression has left one.
-func (t *table) count(f *Field, given []bool) {
+func (t *table) count(c *column) {
+	if c.IsComputed() {
+		return
+	}
 	var filled int64
 	last := -1
-	for i, row := range t.rows {
-		if given[i] && IsFilled(row[f.Name]) && t.owner(i) != last {
+	for i := range t.rows {
+		if cell := c.at(i); cell.converted && IsFilled(cell.value) && t.owner(i) != last {
 			filled, last = filled+1, t.owner(i)
 		}
 	}
-	t.page.Filled[t.prefix+f.Name] += filled
+	t.page.Filled[c.path] += filled
 }
 
-// compute runs a field's expression. With nothing to find, the field's type is that of the result.
-func (t *table) compute(f *Field) {
-	run := func(row Row) any {
-		result, err := t.page.evaluate(f.expr, row, f)
-		if err != nil {
-			example := row[f.Name]
-			if f.IsComputed() {
-				example = f.Expr
-			}
-			t.page.fail(t.prefix+f.Name, example, err)
-		}
-		return result
-	}
+// fillIn puts a column in the rows. Its default is not for a value that failed, nor in place of one that
+// a step before has carried.
+func (t *table) fillIn(c *column) {
+	hasDefault := c.Default != nil && (t.prefix != "" || !IsFilled(t.page.Carried[c.Name]))
 	for i, row := range t.rows {
-		switch documents, _ := row[f.Name].([]any); {
-		case t.Listed && !t.found[i]:
-		case f.IsArray() && f.IsComputed():
-			row[f.Name] = appendAll([]any{}, run(row))
-		case f.IsArray() && f.As == config.AsJSON: // each match is a document, in which the expression finds the list
-			all := []any{}
-			for _, row[f.Name] = range documents {
-				all = appendAll(all, run(row))
-			}
-			row[f.Name] = all
-		default:
-			row[f.Name] = run(row)
-		}
-	}
-	if f.IsComputed() {
-		t.noteTexts(f, &evidence{})
-		t.convert(f)
-	}
-}
-
-// appendAll appends a list's items, nothing for a null, and any other value itself.
-func appendAll(list []any, value any) []any {
-	if items, isList := value.([]any); isList || value == nil {
-		return append(list, items...)
-	}
-	return append(list, value)
-}
-
-// fillIn gives a field its default, unless a step before has carried a value for it.
-func (t *table) fillIn(f *Field) {
-	if f.Default == nil || t.prefix == "" && IsFilled(t.page.Carried[f.Name]) {
-		return
-	}
-	for i, row := range t.rows {
-		if !IsFilled(row[f.Name]) && (t.found[i] || !t.Listed) {
-			row[f.Name] = f.Default
+		cell := c.at(i)
+		if row[c.Name] = cell.value; hasDefault && !IsFilled(cell.value) && !cell.failed && t.isItem(i) {
+			row[c.Name] = c.Default
 		}
 	}
 }

@@ -4,6 +4,7 @@ package field
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,6 +14,9 @@ import (
 	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/tree"
 )
+
+// flags are HTML's attributes that say it by being there.
+var flags = []string{"checked", "selected", "disabled", "hidden", "open", "required", "readonly", "multiple", "download", "itemscope", "inert"}
 
 // take returns the first of the matches' values that is not blank, or for an array all of them.
 func (f *Field) take(pg *Page, matches []Match) any {
@@ -26,7 +30,7 @@ func (f *Field) take(pg *Page, matches []Match) any {
 		var first any
 		for _, m := range matches {
 			value := f.Take(pg, m)
-			if IsFilled(value) || m.Node == nil && !m.prose && m.attribute == "" && f.regex == nil { // JSON's first node stands
+			if IsFilled(value) || m.isJSON() && f.regex == nil { // in JSON a blank or a null is a value
 				return value
 			} else if first == nil {
 				first = value
@@ -72,6 +76,9 @@ func (f *Field) Take(pg *Page, m Match) any {
 		}
 		value, attribute = f.fromElement(m.Node)
 	}
+	if f.regex != nil && !f.leadsOn() {
+		value = pg.masked(value) // a secret could not be found again once it is cut or changed
+	}
 	if f.regex != nil && value != nil {
 		value = f.firstGroup(textOf(value))
 	}
@@ -96,8 +103,8 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 	default:
 		text, ok := Attribute(element, name)
 		switch {
-		case f.As == config.AsBoolean && f.regex == nil && (!ok || text == "" || strings.EqualFold(text, name)):
-			return ok, name // one such as "checked" says it by being there
+		case f.As == config.AsBoolean && f.regex == nil && slices.Contains(flags, name):
+			return ok, name
 		case ok:
 			return text, name
 		}

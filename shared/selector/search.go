@@ -47,6 +47,12 @@ func NewSearch(stop <-chan struct{}) *Search {
 // Err says why the search gave up, and at which selector, or is nil.
 func (s *Search) Err() error { return s.err }
 
+// Allows reports whether there is still time for work on what a selector has found.
+func (s *Search) Allows(source string) bool {
+	s.source = source
+	return s.check()
+}
+
 // begin reports whether a selector may be applied.
 func (s *Search) begin(source string) bool {
 	s.source = source

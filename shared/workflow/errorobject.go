@@ -5,7 +5,6 @@ package workflow
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/shared/outcome"
@@ -95,7 +94,7 @@ func (e *extraction) hasDataPath() bool {
 // empty page of a list, it leaves no rows, and the verdict to the list's rules.
 func (e *extraction) checkErrorObject() *Error {
 	top := envelopeOf(e.page.value)
-	hasData := len(e.unfiltered) > 0 || slices.ContainsFunc(e.rows, func(values row) bool { return !e.isBlank(values) })
+	hasData := len(e.unfiltered) > 0 || e.hasData()
 	// A step that reads a single object may be after just a message.
 	unasked := top.bare && top.explains && (!hasData || e.listed)
 	switch {

@@ -27,9 +27,8 @@ type extraction struct {
 	unfiltered []any
 	// listed is set if the rows are items on the page, and not the page itself.
 	listed bool
-	// found is set if the page gave any field a value. Defaults and expressions may give others.
-	found bool
-	// headings counts the blank rows that are plainly no items.
+	// blank tells the rows to which the page gave nothing, and headings counts those that are plainly no items.
+	blank    []bool
 	headings int
 }
 
@@ -37,7 +36,7 @@ func (e *extraction) extract() *Error {
 	x, pg := &e.step.extractor, &e.page
 	pg.fields = field.Page{
 		Search: pg.search, URL: e.answer.URL.String(), Header: e.answer.Header, Carried: overlay(e.in.Spare, e.in.Fields),
-		Absolute: pg.absolute, Mask: e.secrets.Mask, Language: sync.OnceValue(e.answer.Language),
+		Absolute: pg.absolute, Mask: e.secrets.Mask, HasSecrets: e.secrets.HasSecrets(), Language: sync.OnceValue(e.answer.Language),
 		Markdown: func(fragment string) string { return e.answer.Markdown(fragment, e.secrets.Conceal(pg.base)) },
 	}
 	var err *Error
@@ -73,28 +72,28 @@ func (e *extraction) extract() *Error {
 func (e *extraction) readRows(items field.Items, areValues bool) {
 	x := &e.step.extractor
 	e.listed = items.Listed
-	e.rows, e.found = x.fields.Read(&e.page.fields, items)
+	rows, matched := x.fields.Read(&e.page.fields, items)
+	// The row of a whole page has its defaults, even if none of its selectors matched.
+	invented := !e.listed && len(e.page.fields.Filled) > 0 && slices.ContainsFunc(x.fields, (*field.Field).Invents)
+	e.rows, e.blank = rows, make([]bool, len(rows))
 	for i, item := range items.All {
 		if areValues {
 			e.rows[i] = x.jsonRow(e.rows[i], item.Value)
 		} else if len(x.fields) == 0 && x.elements != nil {
 			e.rows[i] = x.bareRow(&e.page, item)
 		}
-		if item.Node != nil && x.isBlank(e.rows[i]) && isHeading(item.Node) {
+		if e.blank[i] = !matched[i] && (invented || x.isBlank(e.rows[i])); e.blank[i] && item.Node != nil && isHeading(item.Node) {
 			e.headings++
 		}
 	}
 }
 
-// isBlank reports whether the page gave a row nothing. The row of a whole page has its defaults even so.
-func (e *extraction) isBlank(values row) bool {
-	x := &e.step.extractor
-	return x.isBlank(values) || !e.listed && !e.found && slices.ContainsFunc(x.fields, (*field.Field).Invents)
-}
+// hasData reports whether the page gave any row anything.
+func (e *extraction) hasData() bool { return len(e.rows) > 0 && slices.Contains(e.blank, false) }
 
-// hasValues reports whether a row holds anything. A page with no selectors is its own text.
-func (e *extraction) hasValues(values row) bool {
-	return len(e.step.extractor.fields) == 0 && !e.listed || !e.isBlank(values)
+// isEmpty reports whether the page has no item. One with no selectors is its own text.
+func (e *extraction) isEmpty() bool {
+	return !e.hasData() && (len(e.step.extractor.fields) > 0 || e.listed || len(e.rows) == 0)
 }
 
 // size returns how many items the site sent.

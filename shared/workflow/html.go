@@ -84,7 +84,7 @@ func (x *extractor) htmlItems(pg *page, roots ...field.Match) field.Items {
 		}
 		onPage := findAll(&f.Locator)
 		if f.Shared {
-			return slices.Repeat([][]field.Match{onPage}, len(items.All))
+			return [][]field.Match{onPage}
 		}
 		return besideLinks(pg, f, items.All, onPage)
 	}

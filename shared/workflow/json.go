@@ -65,7 +65,7 @@ func (x *extractor) itemsInJSON(pg *page) (items field.Items) {
 		if !f.Shared {
 			return nil
 		}
-		return slices.Repeat([][]field.Match{f.Find(&pg.fields, field.Match{Value: pg.value})}, len(values))
+		return [][]field.Match{f.Find(&pg.fields, field.Match{Value: pg.value})}
 	}
 	return items
 }

@@ -36,14 +36,14 @@ func (r *reading) dropIncomplete() ([]row, *Error) {
 	var kept []row
 	var blank int
 	dropped := map[string]int{}
-	for _, values := range r.rows {
+	for i, values := range r.rows {
 		switch f := x.fields.Missing(values); {
 		case f != nil && !r.listed:
 			return nil, &Error{outcome.MissingField, fmt.Sprintf("the required field %q is missing: %s", f.Name, r.whyMissing(f.Name, fmt.Sprintf("%q ", f.Source)))}
 		case f != nil:
 			dropped[f.Name]++
-			r.yield.Cut = r.yield.Cut || !x.isBlank(values) // a heading row is no item
-		case r.listed && x.isBlank(values):
+			r.yield.Cut = r.yield.Cut || !r.blank[i] // a heading row is no item
+		case r.listed && r.blank[i]:
 			blank++
 		default:
 			kept = append(kept, values)

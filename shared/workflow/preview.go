@@ -18,7 +18,7 @@ func (r *reading) preview() {
 	r.count()
 	found := len(r.rows)
 	if r.step.extractor.where != nil {
-		r.rows, r.yield.Filtered = r.satisfying(slices.DeleteFunc(r.rows, r.isBlank)), false
+		r.rows, r.yield.Filtered = r.satisfying(slices.DeleteFunc(r.rows, r.step.extractor.isBlank)), false
 		if len(r.rows) == 0 && found > 0 {
 			r.warn("where keeps none of the %d items at %s", found, r.answer.URL)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/shared/config"
@@ -81,7 +80,7 @@ func (r *reading) read() *Error {
 		r.count()
 		return r.paging.continueList(nil)
 	}
-	empty := !slices.ContainsFunc(r.rows, r.hasValues)
+	empty := r.isEmpty()
 	if empty && r.in.Page.Before > 0 {
 		return r.paging.laterEmptyPage()
 	}

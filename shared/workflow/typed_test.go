@@ -50,6 +50,10 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 			`{"t":"1","u":null} {"t":"2","u":"https://shop.test/about"} {"t":"3","u":"https://shop.test/a.jpg"} {"t":"4","u":"https://www.a.test/"} {"t":"5","u":null}`},
 		"the script that has it": {scraping("a: {selector: script, as: json, expr: value.offers.price}, b: {selector: script, as: json, fields: {n: name, p: offers.price}}"),
 			`<script>go()</script><script>{"name":"Shop"}</script><script>{"name":"Pot","offers":{"price":5}}</script>`, `{"a":5,"b":{"n":"Pot","p":5}}`},
+		"a value that fails is null, and keeps its row": {listing("item_selector: li", "p: {selector: b, as: price, default: 0}, f: {attribute: data-x, as: boolean}", ""),
+			`<li><b>$5</b><li><b>Call us</b><li data-x=""><b></b><li data-x=1>`, `{"f":null,"p":5} {"f":null,"p":null} {"f":true,"p":0}`},
+		"the page's fields go to each item": {listing("item_selector: tr", "n: {selector: td, as: integer}", `, selectors: {d: {selector: script, as: json, expr: value.k}, t: {selector: script, as: json, expr: value.k * n}}`),
+			`<script>{"k":3}</script><table><tr><th>n<tr><td>1<tr><td>2`, `{"d":3,"n":1,"t":3} {"d":3,"n":2,"t":6}`},
 		"arrays line up": {scraping("a: {selector: td, type: array}, n: {selector: td, type: array, as: integer}"), "<table><tr><td>1<td><td>3", `{"a":["1","","3"],"n":[1,null,3]}`},
 		"the next row":   {listing("item_selector: tr.a", `a: td, b: "+ tr td"`, ""), "<table><tr class=a><td>1<tr><td>2<tr class=a><td>3<tr><td>4", `{"a":"1","b":"2"} {"a":"3","b":"4"}`},
 		"items by XPath": {listing(`item_xpath: "//li[b]"`, `a: {xpath: "text()"}, n: {xpath: "count(b)"}`, ""), "<li>x <b></b><b></b><li>y", `{"a":"x","n":2}`},
@@ -114,6 +118,17 @@ func TestAnExampleHoldsNoSecret(t *testing.T) {
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, y.Unconverted["d"].Count)
 	assert.NotContains(t, y.Unconverted["d"].Example, secret[:8])
+}
+
+func TestASecretIsHiddenBeforeItIsCutOrChanged(t *testing.T) {
+	t.Parallel()
+	const secret = "Tok-4F9a81c7D2e6b305"
+	fields := `a: {selector: b, regex: '^(.{12})'}, b: {selector: b, expr: lower(value)}, c: b, d: {expr: "c[:12]"}`
+	p := compile(t, oneStep("type: scrape, selectors: {"+fields+"}", `headers: {X-Key: "${ENV.KEY}"}`), config.Run{SeedURL: origin}, env{"KEY": secret})
+	y, err := readFirst(t, p, "<b>"+secret+" is your key</b>")
+	require.NoError(t, err)
+	assert.Contains(t, y.Items[0].Metadata, "your key")
+	assert.NotContains(t, strings.ToLower(y.Items[0].Metadata), "4f9a")
 }
 
 func TestAnExpressionSeesHeadersAndCarriedFields(t *testing.T) {

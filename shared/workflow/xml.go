@@ -30,7 +30,7 @@ func (e *extraction) extractXML() *Error {
 	} else if err := pg.parseXML(e.answer.Text); err != nil {
 		return err
 	}
-	if e.readRows(x.htmlItems(pg, pg.root()), false); x.json && (!e.found || len(x.fields) == 0) {
+	if e.readRows(x.htmlItems(pg, pg.root()), false); x.json && (!e.hasData() || len(x.fields) == 0) {
 		return notJSON
 	}
 	return nil
