@@ -83,9 +83,9 @@ func (p *paging) leftTheList() bool {
 	return !numbered && slices.ContainsFunc(at.Appearance.Filters, func(name uint32) bool { return !slices.Contains(kept, name) })
 }
 
-// endAtRedirect ends a list at a page that has left it, unless the page before promised more.
+// endAtRedirect ends a list at a page that has left it, unless the page before promised more or this one is a notice.
 func (p *paging) endAtRedirect() *Error {
-	if p.in.Page.Promise != "" {
+	if p.in.Page.Promise != "" || p.extract() == nil && p.isEmpty() && p.saysTrouble() {
 		return p.unprovenEnd("redirects to " + p.answer.URL.String())
 	}
 	p.end("it redirects to %s, without the list's filters", p.answer.URL)
@@ -95,7 +95,9 @@ func (p *paging) endAtRedirect() *Error {
 
 // checkEmptyPage fails a later page with no items, unless something shows that the list ends there.
 func (p *paging) checkEmptyPage() *Error {
-	if _, said := p.saysMore(); said {
+	if p.saysTrouble() {
+		return p.unprovenEnd("has a notice in place of its items")
+	} else if _, said := p.saysMore(); said {
 		return nil
 	}
 	// Offset counts the items so far, if the list was read from its start.
@@ -116,9 +118,9 @@ func (p *paging) showsEnd() bool {
 		blank := len(p.answer.Text) == 0 || isObject(p.page.value) && len(keys) == 0
 		return p.saysEmpty() || sameEnvelope || blank && (at.Promise == "" || at.Appearance.Short)
 	}
-	if noItems, trouble := p.whyEmpty(); noItems || trouble {
-		return noItems
-	} else if at.Clicks > 0 || at.Form != nil {
+	if p.saysEmpty() {
+		return true
+	} else if at.Clicks > 0 && at.Form == nil {
 		return at.Appearance.Short || !p.offersNext()
 	}
 	title := titleOf(p.page.tree)
@@ -147,6 +149,15 @@ func (e *extraction) saysEmpty() bool {
 	}
 	_, isList := node.([]any)
 	return isList || saysNoMore(e.page.value)
+}
+
+// saysTrouble reports whether an HTML page with no items says that something is wrong, such as that its session has lapsed.
+func (e *extraction) saysTrouble() bool {
+	if e.page.tree == nil {
+		return false
+	}
+	_, trouble := e.whyEmpty()
+	return trouble
 }
 
 func (e *extraction) whyEmpty() (noItems, trouble bool) {

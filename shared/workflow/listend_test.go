@@ -2,6 +2,7 @@ package workflow_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,25 @@ const (
 	doubted = outcome.ErrorPage
 )
 
+// postback makes a page's next link submit a form.
+func postback(page string) string {
+	return strings.NewReplacer(`<a class=next href="/l?page=2">Next</a>`,
+		`<form method=post><input type=hidden name=__VIEWSTATE value=1><a class=next href="javascript:__doPostBack('g','Page$2')">Next</a></form>`).Replace(page)
+}
+
+func TestANoticeOutranksOtherSignsOfTheEnd(t *testing.T) {
+	t.Parallel()
+	list := htmlList("type: page_based, has_next_indicator: .next")
+	assert.Equal(t, doubted, reasonOf(t, list, "<p>a</p><a class=next>", `Too busy<a class="next disabled">`))
+	assert.Equal(t, ends, reasonOf(t, list, "<p>a</p><a class=next>", `<a class="next disabled">`))
+
+	p := seeded(t, htmlList("type: page_based"), "/l?q=tea")
+	y, err := readFirst(t, p, "<p>1")
+	require.NoError(t, err)
+	_, err = p.Read(y.Tasks[0], answer(weburl.MustParse(origin+"/lapsed"), "<h1>Too busy</h1>"))
+	assert.ErrorContains(t, err, "nothing shows that the list ends there")
+}
+
 func TestAnHTMLListEndsOnlyOnEvidence(t *testing.T) {
 	t.Parallel()
 	const full = `<title>Lots, page 1</title><main><div class="lots"><p>a<p>b</div></main><a class=next href="/l?page=2">Next</a>`
@@ -51,6 +71,7 @@ func TestAnHTMLListEndsOnlyOnEvidence(t *testing.T) {
 	} {
 		assert.Equal(t, want.linked, reasonOf(t, htmlList("type: next_button, selector: .next"), full, page), "linked: %s", page)
 		assert.Equal(t, want.counted, reasonOf(t, htmlList("type: page_based"), full, page), "counted: %s", page)
+		assert.Equal(t, want.linked, reasonOf(t, htmlList("type: next_button, selector: .next"), postback(full), postback(page)), "postback: %s", page)
 	}
 	assert.Equal(t, ends, reasonOf(t, htmlList("type: page_based"), full, "<title>Lots</title><p>c", "<title>Huolto</title>"), "a short page came before")
 }

@@ -87,6 +87,17 @@ var (
 		"nessun risultato|nessun prodotto|nessun articolo|non ci sono", "geen resultaten|geen producten|geen artikelen|niets gevonden",
 		"nenhum resultado|nenhum produto|sem resultados|não há", "tidak ada",
 	)
+	// lapsedWording says that the site has forgotten the search or the form's state. A warning that it will is none.
+	lapsedWording = list(
+		"session expired|session has expired|session is expired|session timed out|session has timed out|session has ended|session was lost|"+
+			"session is invalid|session is no longer|invalid session|expired session|search expired|search has expired|search timed out|search has timed out|"+
+			"results have expired|page expired|page has expired|form has expired|view has expired|token expired|token has expired|token mismatch|"+
+			"viewexpiredexception|could not be restored|invalid viewstate|validation of viewstate|state information is invalid|invalid postback",
+		"sitzung abgelaufen|sitzung ist abgelaufen|session ist abgelaufen|sitzung wurde beendet|ungültige sitzung",
+		"session expirée|session a expiré|session est expirée", "sesión expirada|sesión caducada|sesión ha expirado|sesión ha caducado|sesión expiró",
+		"sessione scaduta|sessione è scaduta", "sessie verlopen|sessie is verlopen", "sessão expirada|sessão expirou",
+		"sesi berakhir|sesi telah berakhir|sesi anda telah berakhir|sesi anda telah habis",
+	)
 	againWording = list("try again", "erneut versuchen|versuchen sie es", "réessay*", "inténtalo de nuevo|inténtelo de nuevo", "riprov*", "probeer het", "tente novamente", "coba lagi")
 	// noneCounted is a sentence such as "0 orders" or "Showing 0 results", in any language.
 	noneCounted = regexp.MustCompile(`^ (\pL+ )?0 \pL{4,} `)
@@ -135,12 +146,12 @@ func NoticeInText(text string) Kind {
 }
 
 // WhyEmpty reads a page of a list that has no items. It returns NoItems if the page says that there
-// are none, Trouble if it says that something is wrong, and otherwise None.
+// are none, Trouble if it says that something is wrong or that its session has lapsed, and otherwise None.
 func WhyEmpty(tree *dom.Tree) Kind {
 	o, ok := readOutline(tree, maxEmptyListText)
 	if !ok {
 		return None
-	} else if troubleWording.in(o.statements()) {
+	} else if troubleWording.in(o.statements()) || o.saysLapsed() {
 		return Trouble
 	}
 	for _, s := range o.sentences {
@@ -152,6 +163,21 @@ func WhyEmpty(tree *dom.Tree) Kind {
 		return Trouble
 	}
 	return None
+}
+
+// saysLapsed leaves out dialogs, since a site may keep one on every page for when the time comes.
+func (o *outline) saysLapsed() bool {
+	return lapsedWording.in(o.title) || slices.ContainsFunc(o.sentences, func(s sentence) bool {
+		if !lapsedWording.in(s.text) {
+			return false
+		}
+		for i := s.element; i > 0; i = o.elements[i].parent {
+			if e := o.elements[i]; e.tag == dom.Dialog || e.named("dialog", "modal", "popup") {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // statements returns the text that is no link or button, since a link may only lead to a notice.

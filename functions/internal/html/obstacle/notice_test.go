@@ -63,9 +63,14 @@ func TestANoticeIsToldFromAPageThatUsesItsWords(t *testing.T) {
 func TestAnEmptyListMaySayWhy(t *testing.T) {
 	t.Parallel()
 	for html, want := range map[string]obstacle.Kind{
-		nav + `<p>No products were found matching your selection.</p>`: obstacle.NoItems,
-		`<p>No results. Try again with other words.</p>`:               obstacle.NoItems,
-		`<p>That did not work. Please try again later.</p>`:            obstacle.Trouble,
+		nav + `<p>No products were found matching your selection.</p>`:              obstacle.NoItems,
+		`<p>No results. Try again with other words.</p>`:                            obstacle.NoItems,
+		`<p>That did not work. Please try again later.</p>`:                         obstacle.Trouble,
+		`<form><input name=q><p>Your session has expired. Search again.</p></form>`: obstacle.Trouble,
+		`<p>Ihre Sitzung ist abgelaufen.</p><p>Keine Treffer</p>`:                   obstacle.Trouble,
+		`<h1>Validation of viewstate MAC failed</h1>`:                               obstacle.Trouble,
+		`<p>Your session will expire in 5 minutes.</p><p>No results</p>`:            obstacle.NoItems,
+		`<div class=modal><p>Your session has expired.</p></div><p>No results</p>`:  obstacle.NoItems,
 		`<p>0 orders</p>`: obstacle.NoItems,
 		`<p>This category currently contains no pages or media.</p>`: obstacle.NoItems,
 		`<p>Keine Treffer</p>`:                                  obstacle.NoItems,
