@@ -107,6 +107,8 @@ func TestA400EndsAListOnlyPastItsAnnouncedLastPage(t *testing.T) {
 	}{
 		{page: 3, header: "3", ends: true}, {page: 2, header: "3"}, {page: 3},
 		{page: 1, body: `"meta": {"total_pages": 1},`, ends: true}, {page: 1, body: `"meta": {"total_pages": 2},`},
+		{page: 500, body: `"page_count": 20,`}, {page: 500, body: `"facets": {"type": {"pages": 3}},`}, {page: 1, body: `"page_count": 1,`},
+		{page: 2, body: `"page_count": 2,`, ends: true},
 		{page: 0, body: `"totalPages": 1,`, ends: true}, {page: 0, body: `"totalPages": 2,`},
 	} {
 		p := seeded(t, `steps: [{name: posts, type: crawl, method: api, config: {pagination: {type: page_based}, response: {data_path: posts}}}]`, fmt.Sprint("/posts?page=", c.page))
@@ -118,6 +120,24 @@ func TestA400EndsAListOnlyPastItsAnnouncedLastPage(t *testing.T) {
 		missed, ended := p.Missed(y.Tasks[0], http.StatusBadRequest)
 		assert.Equal(t, c.ends, ended, "%+v", c)
 		assert.False(t, missed.Cut || missed.Abrupt)
+	}
+}
+
+func TestAPromiseOutranksAnAnnouncedLastPage(t *testing.T) {
+	t.Parallel()
+	p := seeded(t, jsonList("type: page_based, has_next_indicator: more", ""), "/l")
+	y, err := readFirst(t, p, `{"total_pages": 1, "more": true, "items": [1, 2]}`)
+	require.NoError(t, err)
+	_, ended := p.Missed(y.Tasks[0], http.StatusBadRequest)
+	assert.False(t, ended)
+	missed, _ := p.Missed(y.Tasks[0], http.StatusNotFound)
+	assert.True(t, missed.Cut)
+}
+
+func TestOnlyTheHeadersThatPaginationReadsAreAListsHeaders(t *testing.T) {
+	t.Parallel()
+	for name, want := range map[string]bool{"Link": true, "X-Wp-Totalpages": true, "X-Pagination-Page-Count": true, "X-Page-Speed": false} {
+		assert.Equal(t, want, workflow.IsListHeader(name), name)
 	}
 }
 

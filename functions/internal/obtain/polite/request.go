@@ -144,7 +144,7 @@ func (s *Sender) scrub(header http.Header) {
 func (s *Sender) freshen(stored, confirmation http.Header) {
 	s.scrub(confirmation)
 	for name, values := range confirmation {
-		if name == "Link" || strings.Contains(strings.ToLower(name), "page") {
+		if workflow.IsListHeader(name) {
 			stored[name] = values
 		}
 	}
