@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 )
 
 // SniffSize is how much of a text IsXML looks at.
@@ -13,7 +15,7 @@ var (
 	opening = regexp.MustCompile(`(?s)^[\s\x{FEFF}]*(<\?xml\s+version)?(?:[^<>]*\?>)?(?:\s|<\?.*?\?>|<!--.*?-->)*<(?:!(?i:doctype)\s+)?([\pL_][\pL\d_.:-]*)`)
 
 	feedRoots = []string{"rss", "feed", "rdf:rdf", "atom:feed", "urlset", "sitemapindex"}
-	// htmlRoots are what HTML's pages and fragments start with.
+	// htmlRoots start a page or a fragment of HTML even where it is served as XML.
 	htmlRoots = strings.Fields(`head body meta link title script style div span p a b br img h1 h2 h3 h4 ul ol li dl
 		table thead tbody tr td th form input option section article main header nav template`)
 )
@@ -33,7 +35,9 @@ func IsXML(text []byte, contentType string) bool {
 		return false
 	case slices.Contains(htmlRoots, root):
 		return declared && !servedAsHTML
+	case declared, servedAsXML, slices.Contains(feedRoots, root):
+		return true
 	}
-	// A fragment of HTML may start with an element of its own, whose name has a hyphen.
-	return declared || servedAsXML || slices.Contains(feedRoots, root) || mediaType != "" && !servedAsHTML && !strings.Contains(root, "-")
+	// A fragment of HTML starts with a name that HTML knows, or with an element of its own, whose name has a hyphen.
+	return mediaType != "" && !servedAsHTML && atom.Lookup([]byte(root)) == 0 && !strings.Contains(root, "-")
 }

@@ -86,6 +86,13 @@ func TestXMLIsKnownByItsStartAndThenByItsType(t *testing.T) {
 		{declared + "<!DOCTYPE html><html>", "application/xml", false},
 		{`<?xml encoding="UTF-8"><div>`, "text/html", false},
 		{"<tr><td>", "text/xml", false},
+		{"<figure><img>", "text/plain", false},
+		{"<ASIDE>", "text/plain", false},
+		{"<h5>", "application/octet-stream", false},
+		{"<strong>", "text/plain", false},
+		{"<select><option>", "text/plain", false},
+		{"<figure>", "text/xml", true},
+		{declared + "<figure>", "text/plain", true},
 		{`{"a": "<rss>"}`, "text/xml", false},
 	} {
 		assert.Equal(t, c.want, tree.IsXML([]byte(c.text), c.contentType), c)
