@@ -132,6 +132,17 @@ func TestAParquetNumberIsNeverRounded(t *testing.T) {
 	})
 }
 
+func TestAParquetDecimalsTypeDoesNotFollowItsValues(t *testing.T) {
+	t.Parallel()
+	for _, as := range []string{"price", "number"} {
+		declared := declaring(t, `selectors: {n: {selector: b, as: `+as+`}}`)
+		for _, n := range []string{"null", "12", "12.99", "-0.000000001", "12345678901234567890.5"} {
+			reader := parquet.NewReader(bytes.NewReader(chosen(t, exportformat.Parquet, asRows, declared, `{"n":`+n+`}`)))
+			assert.Equal(t, "DECIMAL(38,9)", reader.Schema().Fields()[1].Type().String(), "%s %s", as, n)
+		}
+	}
+}
+
 func typesIn(t *testing.T, file []byte) string {
 	t.Helper()
 	return strings.TrimSpace(queryFile(t, file, `SELECT string_agg(column_name || ' ' || column_type, '; ') AS t FROM (DESCRIBE FROM read_parquet('export'))`))
@@ -149,11 +160,11 @@ func TestDuckDBReadsRowsWithTheirDeclaredTypes(t *testing.T) {
 			`"sizes":[1.5,null,-2],"seller":{"since":"2020-02-29","nick":"Al"},`+
 			`"bids":[{"amount":1.25,"tags":["a","b"],"who":"Bo"},null,{"amount":null,"tags":[],"who":"Cy"},{"tags":["c"]}]}`,
 		`{"price":0.2,"sizes":[],"seller":{},"bids":[],"raw":{"a":[1]}}`, `{"price":9007199254740993.01}`)
-	const types = `[{"t":"url VARCHAR; lot BIGINT; price DECIMAL(18,%d); sold BOOLEAN; day DATE; ends TIMESTAMP WITH TIME ZONE; opens %s; raw JSON; ` +
-		`sizes DECIMAL(18,%d)[]; seller STRUCT(nick VARCHAR, since DATE); bids STRUCT(who VARCHAR, amount DECIMAL(18,%[1]d), tags VARCHAR[])[]"}]`
-	assert.Equal(t, fmt.Sprintf(types, 2, "TIMESTAMP", 1), typesIn(t, file))
-	assert.Equal(t, fmt.Sprintf(types, 0, "TIMESTAMP WITH TIME ZONE", 0), typesIn(t, chosen(t, exportformat.Parquet, asRows, declared)))
-	assert.JSONEq(t, `[{"total": "9007199254740993.31"}]`, queryFile(t, file, `SELECT sum(price)::text AS total FROM read_parquet('export')`))
+	const types = `[{"t":"url VARCHAR; lot BIGINT; price DECIMAL(38,9); sold BOOLEAN; day DATE; ends TIMESTAMP WITH TIME ZONE; opens %s; raw JSON; ` +
+		`sizes DECIMAL(38,9)[]; seller STRUCT(nick VARCHAR, since DATE); bids STRUCT(who VARCHAR, amount DECIMAL(38,9), tags VARCHAR[])[]"}]`
+	assert.Equal(t, fmt.Sprintf(types, "TIMESTAMP"), typesIn(t, file))
+	assert.Equal(t, fmt.Sprintf(types, "TIMESTAMP WITH TIME ZONE"), typesIn(t, chosen(t, exportformat.Parquet, asRows, declared)))
+	assert.JSONEq(t, `[{"total": "9007199254740993.310000000"}]`, queryFile(t, file, `SELECT sum(price)::text AS total FROM read_parquet('export')`))
 	assert.JSONEq(t, `[
 		{"lot": 21, "sold": true, "day": "1857-03-08", "ends": 1767225600, "opens": "2026-01-01 09:30:00", "raw": "x", "sizes": [1.5, null, -2],
 			"seller": {"nick": "Al", "since": "2020-02-29"}, "bids": [{"who": "Bo", "amount": 1.25, "tags": ["a", "b"]}, null,
@@ -166,8 +177,10 @@ func TestDuckDBReadsRowsWithTheirDeclaredTypes(t *testing.T) {
 func TestDuckDBReadsAColumnThatAValueHasWidened(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct{ as, first, second, kind, text string }{
-		{"integer", `1`, `2.5`, "DECIMAL(18,1)", "1.0|2.5"},
-		{"integer", `1`, `-12345678901234567890123`, "DECIMAL(38,0)", "1|-12345678901234567890123"},
+		{"integer", `1`, `2.5`, "DECIMAL(38,9)", "1.000000000|2.500000000"},
+		{"price", `1`, `2`, "DECIMAL(38,9)", "1.000000000|2.000000000"},
+		{"number", `1`, `0.12345678901`, "DECIMAL(38,11)", "1.00000000000|0.12345678901"},
+		{"integer", `1`, `-123456789012345678901234567890123456`, "DECIMAL(38,2)", "1.00|-123456789012345678901234567890123456.00"},
 		{"price", `1.50`, `"on request"`, "VARCHAR", "1.50|on request"},
 		{"number", `1e-30`, `1234567890123456789012.5`, "VARCHAR", "1e-30|1234567890123456789012.5"},
 		{"boolean", `true`, `[1]`, "JSON", "true|[1]"},

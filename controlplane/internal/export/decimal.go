@@ -6,11 +6,13 @@ import (
 	"strings"
 )
 
-// The most digits of a decimal in 8 bytes, and in 16, which is as far as readers go.
 const (
-	shortDecimal = 18
-	longDecimal  = 38
-	longBytes    = 16
+	// decimalDigits is the most that decimalBytes hold, which is as far as readers go.
+	decimalDigits = 38
+	decimalBytes  = 16
+	// usualScale is the places of a decimal column, unless a value does not fit. A reader gives
+	// several files the type of the first, so the type must not follow the values.
+	usualScale = 9
 )
 
 // decimal is a JSON number: its digits, with no zero in front, divided by ten to the power of scale.
@@ -40,8 +42,8 @@ func (d decimal) unscaled(scale int) *big.Int {
 	return n
 }
 
-// twosComplement returns n in longBytes, the highest first.
+// twosComplement returns n in decimalBytes, the highest first.
 func twosComplement(n *big.Int) []byte {
-	modulus := new(big.Int).Lsh(big.NewInt(1), 8*longBytes)
-	return new(big.Int).Mod(n, modulus).FillBytes(make([]byte, longBytes))
+	modulus := new(big.Int).Lsh(big.NewInt(1), 8*decimalBytes)
+	return new(big.Int).Mod(n, modulus).FillBytes(make([]byte, decimalBytes))
 }

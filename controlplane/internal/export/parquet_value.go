@@ -36,10 +36,7 @@ func (c *column) node() parquet.Node {
 	case kindFloat:
 		return parquet.Leaf(parquet.DoubleType)
 	case kindDecimal:
-		if c.precision == shortDecimal {
-			return parquet.Decimal(c.scale, c.precision, parquet.Int64Type)
-		}
-		return parquet.Decimal(c.scale, c.precision, parquet.FixedLenByteArrayType(longBytes))
+		return parquet.Decimal(c.scale, decimalDigits, parquet.FixedLenByteArrayType(decimalBytes))
 	case kindDate:
 		return parquet.Date()
 	case kindTime, kindLocalTime:
@@ -60,7 +57,7 @@ func (c *column) holds(value gjson.Result) bool {
 	switch c.kind {
 	case kindDecimal:
 		number := decimalOf(value.Raw)
-		return value.Type == gjson.Number && number.scale <= c.scale && number.whole() <= c.precision-c.scale
+		return value.Type == gjson.Number && number.scale <= c.scale && number.whole() <= decimalDigits-c.scale
 	case kindDate, kindTime, kindLocalTime:
 		_, class := timeOf(value.Str)
 		return class == classDate && c.kind != kindTime || class == classLocalTime && c.kind == kindLocalTime || class == classInstant && c.kind == kindTime
@@ -83,11 +80,7 @@ func (c *column) leaf(cell gjson.Result) parquet.Value {
 	case kindFloat:
 		return parquet.DoubleValue(cell.Float())
 	case kindDecimal:
-		n := decimalOf(cell.Raw).unscaled(c.scale)
-		if c.precision == shortDecimal {
-			return parquet.Int64Value(n.Int64())
-		}
-		return parquet.FixedLenByteArrayValue(twosComplement(n))
+		return parquet.FixedLenByteArrayValue(twosComplement(decimalOf(cell.Raw).unscaled(c.scale)))
 	case kindDate:
 		const day = 24 * 60 * 60
 		t, _ := timeOf(cell.Str)

@@ -139,10 +139,7 @@ func (p *profile) column() column {
 	case seen == classBool:
 		c.kind = kindBool
 	case seen == classNumber:
-		c.kind, c.scale, c.precision = p.numberKind(), p.scale, shortDecimal
-		if p.whole+p.scale > shortDecimal {
-			c.precision = longDecimal
-		}
+		c.kind, c.scale = p.numberKind(), min(max(p.scale, usualScale), decimalDigits-p.whole)
 	case seen == classDate && p.declared.As == config.AsDate:
 		c.kind = kindDate
 	case seen&^(classDate|classLocalTime) == 0:
@@ -163,7 +160,7 @@ func (p *profile) column() column {
 }
 
 func (p *profile) numberKind() kind {
-	exact := p.whole+p.scale <= longDecimal
+	exact := p.whole+p.scale <= decimalDigits
 	switch as := p.declared.As; {
 	case exact && (as == config.AsNumber || as == config.AsPrice):
 		return kindDecimal

@@ -36,8 +36,8 @@ const (
 type column struct {
 	name string
 	kind kind
-	// precision and scale are a decimal's.
-	precision, scale int
+	// scale is a decimal's places.
+	scale int
 	// parts are a struct's members, or a list's one item.
 	parts []column
 	// surveyed is set if the type was found from the records, which may have changed since.
