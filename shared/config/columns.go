@@ -59,13 +59,12 @@ func (j *Job) Columns() Columns {
 	return all
 }
 
-// carriedTo returns the fields of earlier steps that get past a step, by the rules of package workflow.
+// carriedTo returns the fields of earlier steps that get past a step.
 func (j *Job) carriedTo(s *Step) (columns []Column, open bool) {
-	i := slices.IndexFunc(j.Steps, func(from Step) bool { return from.Name == s.Source() })
-	if i < 0 {
+	from := j.source(s)
+	if from == nil {
 		return nil, false
 	}
-	from := &j.Steps[i]
 	columns, open = j.carriedTo(from)
 	own, named := j.ownColumns(from), from.Output.MetadataFields
 	switch {
@@ -76,29 +75,13 @@ func (j *Job) carriedTo(s *Step) (columns []Column, open bool) {
 				own = append(own, Column{Name: name})
 			}
 		}
-	case !from.readsJSON() && len(from.fields()) == 0:
+	case !from.ReadsJSON() && len(from.fields()) == 0:
 		own = nil
 	default:
 		open = open || from.ownFields().open
 	}
-	columns = overlayColumns(columns, own)
-	if s.Output.MetadataFields == nil {
-		return columns, open
-	}
-	final := len(j.targets(s)) == 0
-	return slices.DeleteFunc(columns, func(c Column) bool {
-		recorded := slices.Contains(named, c.Name) || c.Name == "documents" || c.Name == "content" && s.Output.MainContentField == ""
-		return !j.leadsToNaming(s, c.Name) && (!final || !recorded)
-	}), open
-}
-
-func (j *Job) targets(s *Step) []Step {
-	return slices.DeleteFunc(slices.Clone(j.Steps), func(next Step) bool { return next.Source() != s.Name })
-}
-
-func (j *Job) leadsToNaming(s *Step, name string) bool {
-	return slices.Contains(s.Output.MetadataFields, name) || name == s.Output.KeyField || name == s.Output.MainContentField ||
-		slices.ContainsFunc(j.targets(s), func(next Step) bool { return j.leadsToNaming(&next, name) })
+	carry := j.Carry(s)
+	return slices.DeleteFunc(overlayColumns(columns, own), func(c Column) bool { return !carry.Keeps(c.Name) }), open
 }
 
 func (j *Job) ownColumns(s *Step) []Column {

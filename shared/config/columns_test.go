@@ -63,7 +63,7 @@ func TestColumnsAreInTheConfigsOrder(t *testing.T) {
 	for text, want := range map[string]string{
 		booksConfig:                        all,
 		config.ToJSON([]byte(booksConfig)): all,
-		booksConfig + "    output: {metadata_fields: [rank]}":                                                        "rank year reviews(stars by) title author",
+		booksConfig + "    output: {metadata_fields: [rank]}":                                                        "title rank year reviews(stars by) author",
 		strings.Replace(booksConfig, "type: crawl", "type: crawl\n    output: {metadata_fields: [rank]}", 1):         "rank year reviews(stars by) title author",
 		booksConfig + "  - {name: more, type: scrape, config: {url: /x}, selectors: {z: b, <<: {y: i, z: u}, x: p}}": all + " z y x",
 	} {

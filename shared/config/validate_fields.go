@@ -9,15 +9,18 @@ import (
 	"github.com/trawl/trawl/shared/selector"
 )
 
-// readsJSON reports whether the step's answers are JSON, in which selectors are paths.
-func (s *Step) readsJSON() bool {
+// URLFields are the names that make a field its item's URL, the stronger first.
+var URLFields = []string{"detail_url", "url"}
+
+// ReadsJSON reports whether the step's answers are JSON, in which selectors are paths.
+func (s *Step) ReadsJSON() bool {
 	return s.Method == MethodAPI && s.Config.Extraction == nil || s.Config.Response != nil
 }
 
 // ItemSyntax returns that of the selectors of the step's items and their fields. They are in HTML that
 // a JSON answer holds, if it has both a data_path and an item_selector.
 func (s *Step) ItemSyntax() Syntax {
-	if r := s.Config.Response; !s.readsJSON() || r != nil && r.DataPath != "" && s.hasItemSelector() {
+	if r := s.Config.Response; !s.ReadsJSON() || r != nil && r.DataPath != "" && s.hasItemSelector() {
 		return InHTML
 	}
 	return InJSON
@@ -25,7 +28,7 @@ func (s *Step) ItemSyntax() Syntax {
 
 // checkSelector checks one that is applied to the whole answer.
 func (s *Step) checkSelector(text string) error {
-	if s.readsJSON() {
+	if s.ReadsJSON() {
 		return unlessVariable(selector.CheckPath, text)
 	}
 	return unlessVariable(selector.CheckCSS, text)
@@ -87,7 +90,7 @@ func (s *Step) ownFields() (own fieldSet) {
 		}
 		return own
 	}
-	links := []string{"detail_url", "url"}
+	links := URLFields
 	if r := s.Config.Response; r != nil && r.URLField != "" {
 		if links = []string{r.URLField}; strings.ContainsAny(r.URLField, ".[$") {
 			links = []string{"detail_url"}
@@ -110,21 +113,30 @@ func (s *Step) hasItemSelector() bool {
 	return s.Config.Extraction != nil && s.Config.Extraction.ItemSelector+s.Config.Extraction.ItemXPath != ""
 }
 
-// hasURLField reports whether it is clear which of an HTML item's fields is its URL.
-func (s *Step) hasURLField() bool {
-	links := slices.DeleteFunc(s.fields(), func(f namedField) bool {
-		return !f.IsLink() || f.name == "documents"
-	})
-	own := s.ownFields()
-	return own.has("detail_url") || own.has("url") || len(links) == 1
+// GuessURLField returns the field that is an item's URL by its name, or as the step's only link. It is "" if there is none.
+func (s *Step) GuessURLField() string {
+	fields := s.fields()
+	for _, name := range URLFields {
+		if slices.ContainsFunc(fields, func(f namedField) bool { return f.name == name }) {
+			return name
+		}
+	}
+	links := slices.DeleteFunc(fields, func(f namedField) bool { return !f.IsLink() || f.name == "documents" })
+	if len(links) != 1 {
+		return ""
+	}
+	return links[0].name
 }
+
+// hasURLField reports whether it is clear which of an HTML item's fields is its URL.
+func (s *Step) hasURLField() bool { return s.GuessURLField() != "" || s.ownFields().has(URLFields[0]) }
 
 // findsItems reports whether the step has a way to tell one item of a page from the next.
 func (s *Step) findsItems() bool {
 	r := s.Config.Response
 	hasLabel := slices.ContainsFunc(s.fields(), func(f namedField) bool { return f.Label != "" }) // as for the rows of CSV
 	return s.hasItemSelector() || r != nil && (r.DataPath != "" || r.Format == FormatCSV) ||
-		s.Type == StepCrawl && (s.readsJSON() || s.hasURLField() || hasLabel)
+		s.Type == StepCrawl && (s.ReadsJSON() || s.hasURLField() || hasLabel)
 }
 
 // validateReading checks the keys that say what to take from an answer.

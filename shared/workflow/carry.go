@@ -13,7 +13,7 @@ import (
 func (s *step) carry(in *input) (kept, spare row) {
 	kept, spare = row{}, row{}
 	for name, value := range overlay(in.Spare, in.Fields) {
-		if _, carried := in.Fields[name]; carried && s.keeps(name) {
+		if _, carried := in.Fields[name]; carried && s.inherited.Keeps(name) {
 			kept[name] = value
 		} else if slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToUseOf(name) }) {
 			spare[name] = value
@@ -26,25 +26,6 @@ func (s *step) carry(in *input) (kept, spare row) {
 func (p *Program) Carried(t Task) func(name string) bool {
 	_, in, err := p.open(t)
 	return func(name string) bool { return err != nil || in.Fields[name] != nil }
-}
-
-// keeps reports whether an inherited field gets past the step.
-func (s *step) keeps(name string) bool {
-	switch {
-	case s.Output.MetadataFields == nil || s.leadsToNaming(name):
-		return true
-	case len(s.targets) > 0:
-		return false
-	}
-	// A record has its own step's fields, and those that were passed to it by name.
-	return s.extractor.fields.Get(name) != nil || name == s.extractor.contentField || name == documentsField ||
-		s.source != nil && slices.Contains(s.source.Output.MetadataFields, name)
-}
-
-// leadsToNaming reports whether the output of the step, or of one after it, names a field.
-func (s *step) leadsToNaming(name string) bool {
-	return slices.Contains(s.Output.MetadataFields, name) || name == s.Output.KeyField || name == s.Output.MainContentField ||
-		slices.ContainsFunc(s.targets, func(next *step) bool { return next.leadsToNaming(name) })
 }
 
 // leadsToUseOf reports whether a request of the step, or of one after it, may use a field.

@@ -19,7 +19,7 @@ const (
 	documentsField = "documents"
 )
 
-var urlFields = []string{"detail_url", "url"}
+var urlFields = config.URLFields
 
 // extractor reads one step's items from its pages.
 type extractor struct {
@@ -56,7 +56,7 @@ type row = field.Row
 
 func (c *compiler) extractor(s *step) extractor {
 	cfg, path, in := &s.Config, s.path+".config", s.ItemSyntax()
-	x := extractor{json: s.Method == config.MethodAPI && cfg.Extraction == nil || cfg.Response != nil, lists: s.ListsItems()}
+	x := extractor{json: s.ReadsJSON(), lists: s.ListsItems()}
 	fields := field.Compiler{Fill: c.fixed, Faults: &c.faults}
 	if from := cfg.Extraction; from != nil {
 		x.fields = fields.Set(path+".extraction.fields", from.Fields, in)
@@ -93,6 +93,7 @@ func (c *compiler) extractor(s *step) extractor {
 		x.fields, x.urlField = append(slices.DeleteFunc(x.fields, func(other *field.Field) bool { return other.Name == f.Name }), f), f.Name
 	}
 	x.guessesURL, x.contentField = !c.job.Final(s.index), cmp.Or(s.Output.MainContentField, contentField)
+	x.urlField = cmp.Or(x.urlField, s.GuessURLField())
 	x.settleFields()
 	if s.Where != "" {
 		var err error
@@ -107,7 +108,6 @@ func (c *compiler) extractor(s *step) extractor {
 // settleFields gives the fields the meanings that their names have, once all are known.
 func (x *extractor) settleFields() {
 	slices.SortFunc(x.fields, func(a, b *field.Field) int { return strings.Compare(a.Name, b.Name) })
-	x.urlField = cmp.Or(x.urlField, guessURLField(x.fields))
 	for _, f := range x.fields {
 		f.Link, f.Lines = f.Name == x.urlField || f.Name == documentsField, f.Name == x.contentField
 	}
@@ -141,19 +141,6 @@ func (c *compiler) locator(path, source string, json bool) locator {
 		c.faults.Add(path, "%v", err)
 	}
 	return l
-}
-
-func guessURLField(fields field.Set) string {
-	for _, name := range urlFields {
-		if fields.Get(name) != nil {
-			return name
-		}
-	}
-	links := slices.DeleteFunc(slices.Clone(fields), func(f *field.Field) bool { return !f.IsLink() || f.Name == documentsField })
-	if len(links) != 1 {
-		return ""
-	}
-	return links[0].Name
 }
 
 // isBlank reports whether none of the item's own fields matched, as in a table's heading row.

@@ -19,6 +19,8 @@ type step struct {
 	// source gives it input, and targets take input from it. A step with no targets is final.
 	source  *step
 	targets []*step
+	// inherited says which of the fields from its source get past it.
+	inherited config.Carry
 
 	method  string
 	url     text
@@ -39,7 +41,7 @@ type step struct {
 // step compiles a step. c.refs must hold only the refs that all steps share.
 func (c *compiler) step(index int, global access) *step {
 	from := &c.job.Steps[index]
-	s := &step{Step: from, index: index, path: fault.Index("steps", index)}
+	s := &step{Step: from, index: index, path: fault.Index("steps", index), inherited: c.job.Carry(from)}
 	path, cfg := s.path+".config", &from.Config
 
 	s.url = c.text(path+".url", cfg.URL)
