@@ -10,8 +10,8 @@ import (
 // maxHeaderRows is how many rows of one header are read.
 const maxHeaderRows = 8
 
-// findHeaders marks the rows that name columns.
-func (t *table) findHeaders() {
+// findHeaders marks the rows that name columns. before gives the table that ends where this one begins, or nil.
+func (t *table) findHeaders(before func() *table) {
 	var first *row
 	names := map[string]bool{}
 	inBody, hasTh := false, false
@@ -32,7 +32,10 @@ func (t *table) findHeaders() {
 			}
 		}
 	}
-	if first != nil && !hasTh && len(names) == 0 && first.index+1 < len(t.rows) {
+	if first == nil || len(names) > 0 {
+		return
+	}
+	if t.inherited = first.continues(before()); t.inherited == nil && !hasTh && first.index+1 < len(t.rows) {
 		t.guessHeader(first)
 	}
 }
@@ -118,9 +121,9 @@ func isBold(cell *html.Node) bool {
 	return false
 }
 
-// named returns the cells of a header that have a label. One under others also goes by their
+// named returns the leftmost cell of a header that has a label. One under others also goes by their
 // words and its own together, as "Yield 2024".
-func named(header []*row, key string) (cells []cell) {
+func named(header []*row, key string) (first cell, found bool) {
 	type title struct {
 		cell
 		path shortText
@@ -140,12 +143,12 @@ func named(header []*row, key string) (cells []cell) {
 					break
 				}
 			}
-			if len(cells) < maxUnder && (text.is(key) || path.is(key)) {
-				cells = append(cells, c)
+			if (!found || c.from < first.from) && (text.is(key) || path.is(key)) {
+				first, found = c, true
 			}
 			titles = append(titles, title{c, path})
 		}
 		above = append(above, titles...)
 	}
-	return cells
+	return first, found
 }

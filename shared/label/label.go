@@ -13,12 +13,15 @@ import (
 
 // Finder searches one document, which must not change meanwhile. It is not safe for concurrent use.
 type Finder struct {
-	rows map[*html.Node]*row
-	ids  map[string]*html.Node
+	tables map[*html.Node]*table
+	rows   map[*html.Node]*row
+	ids    map[string]*html.Node
 }
 
 // NewFinder returns a Finder for one document.
-func NewFinder() *Finder { return &Finder{rows: map[*html.Node]*row{}} }
+func NewFinder() *Finder {
+	return &Finder{tables: map[*html.Node]*table{}, rows: map[*html.Node]*row{}}
+}
 
 // Find returns the elements that hold a label's values, in document order. A value that is no element
 // of its own, or is a form control's, comes in a detached element. The first of these that exists counts:
@@ -27,6 +30,20 @@ func NewFinder() *Finder { return &Finder{rows: map[*html.Node]*row{}} }
 //  2. the cells under that column header, in the rows that scope holds or is in;
 //  3. what follows an element in scope that has just those words.
 func (f *Finder) Find(label string, scope *html.Node) []*html.Node {
+	return slices.Concat(f.find(label, scope)...)
+}
+
+// FindFirst is Find for a single value. It returns only the elements of the label's first place, or of
+// a column's first row, so that a blank there is not filled with another's value.
+func (f *Finder) FindFirst(label string, scope *html.Node) []*html.Node {
+	found := f.find(label, scope)
+	if len(found) == 0 {
+		return nil
+	}
+	return slices.Clone(found[0])
+}
+
+func (f *Finder) find(label string, scope *html.Node) places {
 	s := search{Finder: f, key: keyOf(label), scope: scope}
 	if s.key == "" || scope == nil {
 		return nil
@@ -37,7 +54,7 @@ func (f *Finder) Find(label string, scope *html.Node) []*html.Node {
 	}
 	for n := scope.Parent; n != nil && len(s.cells) == 0; n = n.Parent {
 		if r := f.row(n); r != nil {
-			s.cells = slices.Clone(r.under(s.key))
+			s.cells.add(r.under(s.key)...)
 		}
 	}
 	if len(s.cells) > 0 {
@@ -46,13 +63,22 @@ func (f *Finder) Find(label string, scope *html.Node) []*html.Node {
 	return s.unmarked
 }
 
+// places holds the values of each place where a label stands, or of each row under it.
+type places [][]*html.Node
+
+func (p *places) add(values ...*html.Node) {
+	if len(values) > 0 {
+		*p = append(*p, values)
+	}
+}
+
 // search is one call of Find, with its three kinds of result.
 type search struct {
 	*Finder
 	key   string
 	scope *html.Node
 
-	marked, cells, unmarked []*html.Node
+	marked, cells, unmarked places
 }
 
 // walk returns n's text as a label, and whether that is the label and has been dealt with.
@@ -71,7 +97,7 @@ func (s *search) walk(n *html.Node) (text shortText, matched bool) {
 	}
 	// A first row of td that may as well be a label and its value is a header only to a single row.
 	if r := s.row(n); r != nil && (n == s.scope || !r.table.pairs[s.key]) {
-		s.cells = append(s.cells, r.under(s.key)...)
+		s.cells.add(r.under(s.key)...)
 	}
 	for child := range n.ChildNodes() {
 		inner, found := s.walk(child)
@@ -96,33 +122,37 @@ func (s *search) beside(n *html.Node, colon bool) {
 				return
 			}
 		case atom.Dt:
-			s.marked = append(s.marked, definitions(outer)...)
+			s.marked.add(definitions(outer)...)
 			return
 		case atom.Label:
 			if control := s.control(outer); control != nil {
-				s.marked = append(s.marked, controlValues(control)...)
+				s.marked.add(controlValues(control)...)
 				return
 			}
 			colon = true
 		}
 	}
-	for linked := false; n != s.scope && !isCell(n) && textOf(n).is(s.key); n = n.Parent {
+	linked := false
+	for ; n != s.scope && !isCell(n) && textOf(n).is(s.key); n = n.Parent {
 		linked = linked || n.DataAtom == atom.A || n.DataAtom == atom.Button || n.DataAtom == atom.Option
 		colon = colon || colonFollows(n)
-		if !colon && (linked || followsWords(n)) { // a menu's entry, or a word in a sentence
+		if !colon && (linked || followsWords(n) || isWithinValue(n)) { // a menu's entry, or a word in a sentence
 			return
 		}
 		switch value := following(n, colon); {
 		case value == nil:
 			continue
 		case isControl(value):
-			s.marked = append(s.marked, controlValues(value)...)
+			s.marked.add(controlValues(value)...)
 		case colon:
-			s.marked = append(s.marked, value)
+			s.marked.add(value)
 		case !isTitle(n.Parent): // or else these words only begin a longer label
-			s.unmarked = append(s.unmarked, value)
+			s.unmarked.add(value)
 		}
 		return
+	}
+	if colon && !linked && n != s.scope {
+		s.marked.add(holder(nil))
 	}
 }
 
@@ -137,30 +167,28 @@ func (s *search) besideCell(cell *html.Node, colon bool) bool {
 	if isHeader || isData {
 		return true
 	}
-	values := r.after(cell)
-	for _, value := range values {
+	var values []*html.Node
+	for _, value := range r.after(cell) {
 		if control := soleControl(value); control != nil {
-			s.marked = append(s.marked, controlValues(control)...)
+			values = append(values, controlValues(control)...)
 		} else {
-			s.marked = append(s.marked, value)
+			values = append(values, value)
 		}
 	}
+	s.marked.add(values...)
 	return len(values) > 0
 }
 
-// definitions returns the dd elements of a term, which other terms may share.
+// definitions returns the dd elements of a term, or a blank. Terms may share a dd in HTML, but
+// that looks just like a term whose value was left out.
 func definitions(term *html.Node) (values []*html.Node) {
-	const maxTerms = 8
-	terms := 0
-	for n := term.NextSibling; n != nil && terms < maxTerms; n = n.NextSibling {
-		switch {
-		case n.DataAtom == atom.Dd:
+	for n := term.NextSibling; n != nil && n.DataAtom != atom.Dt; n = n.NextSibling {
+		if n.DataAtom == atom.Dd {
 			values = append(values, n)
-		case n.DataAtom == atom.Dt && len(values) > 0:
-			return values
-		case n.DataAtom == atom.Dt:
-			terms++
 		}
+	}
+	if len(values) == 0 {
+		return []*html.Node{holder(nil)}
 	}
 	return values
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/PuerkitoBio/goquery"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
 	"pgregory.net/rapid"
 
 	"github.com/trawl/trawl/shared/label"
@@ -15,13 +16,17 @@ import (
 
 // find returns a label's values in each scope: those of one scope parted by |, and scopes by /.
 func find(t require.TestingT, markup, scope, name string) string {
+	return findWith(t, (*label.Finder).Find, markup, scope, name)
+}
+
+func findWith(t require.TestingT, how func(*label.Finder, string, *html.Node) []*html.Node, markup, scope, name string) string {
 	doc, err := goquery.NewDocumentFromReader(strings.NewReader(markup))
 	require.NoError(t, err)
 	finder := label.NewFinder()
 	var scopes []string
 	for _, n := range doc.Find(scope).Nodes {
 		var values []string
-		for _, value := range finder.Find(name, n) {
+		for _, value := range how(finder, name, n) {
 			values = append(values, "="+strings.Join(strings.Fields(goquery.NewDocumentFromNode(value).Text()), " "))
 		}
 		scopes = append(scopes, strings.Join(values, "|"))
@@ -41,7 +46,7 @@ func TestTheValueBesideALabelIsFound(t *testing.T) {
 		`<table><tr><th>HOME&nbsp;<br>port<sup><a>[1]</a></sup> *<td>Oban</table>`:              "=Oban",
 		`<table><tr><th><b>Home port</b> code<td>OBA</table>`:                                   "",
 		`<table><tr><td><b>Home port:</b> Oban<td>Crew</table>`:                                 "=Oban",
-		`<dl><dt>Home port<dt>Base<dd>Oban<dd>Mull<dt>Crew<dd>9</dl>`:                           "=Oban|=Mull",
+		`<dl><dt>Base<dt>Home port<dd>Oban<dd>Mull<dt>Crew<dd>9</dl>`:                           "=Oban|=Mull",
 		`<label for=p>Home port:</label><p>Help</p><input id=p value=Oban>`:                     "=Oban",
 		`<label>Home port <select><option>Mull<option selected>Oban</select></label>`:           "=Oban",
 		`<input type=checkbox id=p checked><label for=p>Home port</label>`:                      "=true",
@@ -134,4 +139,74 @@ func TestCellsStayInTheirColumnsWhateverTheySpan(t *testing.T) {
 		}
 		assert.Equal(t, want, find(t, markup, "tr", fmt.Sprint("c", x)), markup)
 	})
+}
+
+func TestALabelTakesNoValueThatIsAnothers(t *testing.T) {
+	for markup, want := range map[string]string{
+		`<p><b>Berths:</b></p><p>Sails daily.</p>`:                                      "=",
+		`<div><p><b>Berths:</b></p><p>Sails daily.</p></div>`:                           "=",
+		`<p><b>Crew:</b> 9<p><b>Berths:</b><p class=note>Sails daily.`:                  "=",
+		`<p><b>Crew</b> 9<p><b>Berths</b><p>Sails daily.`:                               "=",
+		`<p><b>Berths</b><p><b>Crew</b><p>9`:                                            "=",
+		`<p><b>Crew:</b> 9<br><b>Berths:</b><br>Sails daily.`:                           "=",
+		`<dl><dt>Berths</dt><dt>Crew<dd>9</dl>`:                                         "=",
+		`<p><b>Berths:</b><p>40<p><b>Crew:</b><p>9`:                                     "=40",
+		`<p><b>Crew:</b><br>9<br><b>Berths:</b><br>40`:                                  "=40",
+		`<p>Crew: 9<p>Berths:<ul><li>40</ul>`:                                           "=40",
+		`<p>Crew: 9<h4>Berths:</h4><p>40`:                                               "=40",
+		`<p class=key>Berths:<p class=value>40`:                                         "=40",
+		`<div><div>Berths:</div><div>40</div></div>`:                                    "=40",
+		`<div><p>Berths:<p>40</div><div><p>Crew:<p>9</div>`:                             "=40",
+		`<div>Crew</div><div>9</div><div>Berths</div><div>40</div>`:                     "=40",
+		`<p><b>Sleeps:</b> <span>30</span> to <span>40</span> berths <span>more</span>`: "",
+		`<p><span>30 to 40</span> <span>berths</span> <span>more</span>`:                "",
+		`<p>40 <span>berths</span> <span>more</span>`:                                   "",
+		`<p><i>Forty</i> berths <span>more</span>`:                                      "",
+		`<p><span>Crew</span><span>9</span><span>Berths</span><span>40</span>`:          "=40",
+		`<p><b>Crew</b> 9 <b>Berths</b> 40`:                                             "=40",
+		`<p><i><noscript><img src=1.png></noscript></i> <b>Berths</b> 40`:               "=40",
+		`<p><i class=icon></i> Berths <b>40</b>`:                                        "=40",
+	} {
+		assert.Equal(t, want, find(t, markup, "html", "Berths"), markup)
+	}
+}
+
+func TestASingleValueIsTheFirstLabelsThoughItIsBlank(t *testing.T) {
+	const later = `<div><p>Berths: 12</p></div>`
+	for markup, want := range map[string]string{
+		`<table><tr><th>Berths<td><tr><th>Crew<td>9</table>` + later:              "=",
+		`<dl><dt>Crew<dd>9<dt>Berths</dl>` + later:                                "=",
+		`<p>Crew: 9<br><b>Berths:</b></p>` + later:                                "=",
+		`<dl><dt>Berths<dd><dd>40</dl>` + later:                                   "=|=40",
+		`<table><tr><th>Ship<th>Berths<tr><td>Iona<td><tr><td>Jura<td>12</table>`: "=",
+		`<p>Crew: 9`: "",
+	} {
+		assert.Equal(t, want, findWith(t, (*label.Finder).FindFirst, markup, "html", "Berths"), markup)
+	}
+}
+
+func TestARepeatedHeaderNamesItsFirstColumn(t *testing.T) {
+	const markup = `<table><tr><th colspan=2>Out<th colspan=2>Back<tr><th>Day<th>Fare<th>Day<th>Fare<tr><td><td>8<td>Fri<td>9</table>`
+	for name, want := range map[string]string{"Day": "//=", "Back day": "//=Fri", "Back": "//=Fri|=9"} {
+		assert.Equal(t, want, find(t, markup, "tr", name), name)
+	}
+}
+
+func TestATableWithNoHeaderHasThatOfTheOneItContinues(t *testing.T) {
+	const (
+		head  = `<table><tr><th>Route<th>Fare<th>Pier`
+		first = head + `<tr><td>Mull<td>8<td>north</table>`
+		more  = `<table><tr><td>Uig<td>9<td>south<tr><td>Rum<td>7<td>east</table>`
+	)
+	for markup, want := range map[string]string{
+		first + more + `<hr>` + more:                                                 "/=8/=9/=7/=9/=7",
+		`<div>` + head + `</table></div> <div>` + more + `</div>`:                    "/=9/=7",
+		head + `<th></table>` + more:                                                 "/=9/=7",
+		first + `<h2>Buses</h2>` + more:                                              "/=8//",
+		first + `<table><tr><td>Uig<td>9<tr><td>Rum<td>7</table>`:                    "/=8//",
+		first + `<table><tr><td>Ship<td>Crew<td>Flag<tr><td>Iona<td>7<td>UK</table>`: "/=8//",
+		first + `<table><tr><th>Ship<th>Crew<th>Flag<tr><td>Iona<td>7<td>UK</table>`: "/=8//",
+	} {
+		assert.Equal(t, want, find(t, markup, "tr", "Fare"), markup)
+	}
 }

@@ -24,7 +24,7 @@ func following(n *html.Node, colon bool) *html.Node {
 	// In a line that is marked up as the label's is, a colon shows the next label. In any other it is the value's.
 	isNextLine := n.Type == html.TextNode && (broken || isBlock(first)) || isBlock(n) && n.Data == first.Data
 	switch {
-	case isLabel(first), isBlock(n) && isTwin(n, first), isNextLine && startsWithLabel(first):
+	case isLabel(first), isBlock(n) && isTwin(n, first), isNextLine && startsWithLabel(first), (broken || isBlock(n)) && !ownsNextLine(n, first, colon):
 		return holder(nil)
 	case isBlock(first), isControl(first):
 		return first

@@ -39,7 +39,7 @@ func (s *search) inText(n *html.Node) {
 		} else if next := n.NextSibling; next != nil {
 			nodes = append(nodes, line(next, n)...)
 		}
-		s.marked = append(s.marked, holder(nodes))
+		s.marked.add(holder(nodes))
 	}
 }
 

@@ -21,6 +21,8 @@ const (
 type table struct {
 	rows  []*row
 	width int
+	// inherited is the header of the table that this one continues.
+	inherited []*row
 	// guessed is set if the header is a first row of td.
 	guessed bool
 	// pairs holds the keys in such a header that may as well be labels with their values beside them.
@@ -53,11 +55,22 @@ func (f *Finder) row(n *html.Node) *row {
 		return nil
 	}
 	if f.rows[n] == nil && n.Parent != nil && n.Parent.Parent != nil && n.Parent.Parent.DataAtom == atom.Table {
-		for _, r := range layOut(n.Parent.Parent).rows {
+		f.table(n.Parent.Parent)
+	}
+	return f.rows[n]
+}
+
+// table lays an element out once. It returns nil for nil.
+func (f *Finder) table(element *html.Node) *table {
+	if element != nil && f.tables[element] == nil {
+		t := layOut(element)
+		t.findHeaders(func() *table { return f.table(tableBefore(element)) })
+		f.tables[element] = t
+		for _, r := range t.rows {
 			f.rows[r.node] = r
 		}
 	}
-	return f.rows[n]
+	return f.tables[element]
 }
 
 func layOut(element *html.Node) *table {
@@ -74,7 +87,6 @@ func layOut(element *html.Node) *table {
 			busy = t.place(r, busy)
 		}
 	}
-	t.findHeaders()
 	return t
 }
 
@@ -169,22 +181,24 @@ func (r *row) under(key string) []*html.Node {
 
 // column returns each row's cells under a label, by the nearest header above it. It is nil if there are none.
 func (t *table) column(key string) (column [][]*html.Node) {
-	var headers, open []cell
+	var open []cell
+	header, found := named(t.inherited, key)
 	for i := 0; i < len(t.rows); i++ {
 		r := t.rows[i]
 		if r.header {
 			for i+1 < len(t.rows) && t.rows[i+1].header {
 				i++
 			}
-			headers, open = named(t.rows[r.index:i+1], key), nil
+			header, found = named(t.rows[r.index:i+1], key)
+			open = nil
 			continue
 		}
-		if len(headers) == 0 || r.isBanner() && (t.width > 2 || r.cells[0].node.DataAtom == atom.Th) {
+		if !found || r.isBanner() && (t.width > 2 || r.cells[0].node.DataAtom == atom.Th) {
 			continue
 		}
 		open = slices.DeleteFunc(open, func(c cell) bool { return c.until <= i })
 		for _, c := range r.cells {
-			if len(open) < maxUnder && slices.ContainsFunc(headers, c.overlaps) {
+			if len(open) < maxUnder && c.overlaps(header) {
 				open = append(open, c)
 			}
 		}

@@ -99,6 +99,8 @@ func isUnread(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Head, atom.Script, atom.Style, atom.Template, atom.Svg, atom.Select, atom.Textarea:
 		return true
+	case atom.Noscript: // a parser may leave its markup as text
+		return n.FirstChild != nil && n.FirstChild.Type == html.TextNode && strings.Contains(n.FirstChild.Data, "<")
 	}
 	return n.Type == html.CommentNode || n.Type == html.DoctypeNode
 }
