@@ -33,11 +33,13 @@ type Locator struct {
 	path  *selector.Path
 	xpath *selector.XPath
 	label string
+	// single is set if only the first place of a label counts.
+	single bool
 }
 
 // NewLocator compiles the part of a field that finds its value.
 func NewLocator(from config.Field, in config.Syntax) (Locator, error) {
-	l := Locator{Source: cmp.Or(from.Selector, from.XPath, from.Label), label: from.Label}
+	l := Locator{Source: cmp.Or(from.Selector, from.XPath, from.Label), label: from.Label, single: !from.IsArray()}
 	switch {
 	case from.XPath != "":
 		xpath, err := selector.CompileXPath(from.XPath)
@@ -91,6 +93,9 @@ func (l *Locator) Find(pg *Page, item Match) (found []Match) {
 	case l.label != "":
 		if pg.labels == nil {
 			pg.labels = label.NewFinder()
+		}
+		if l.single {
+			return Elements(pg.labels.FindFirst(l.label, item.Node))
 		}
 		found = Elements(pg.labels.Find(l.label, item.Node))
 	case l.css != nil:
