@@ -68,7 +68,7 @@ func (a Action) validate(faults *fault.List) {
 		return
 	}
 	allowOnly(faults, a, fmt.Sprintf("is not for the action %q", a.Type), append(own, "type", "optional", "timeout", "delay")...)
-	report(faults, "selector", checkCSS(a.Selector))
+	report(faults, "selector", unlessVariable(selector.CheckBrowserCSS, a.Selector))
 	if a.Type != "scroll" && a.Duration == 0 && !slices.Contains(givenKeys(a), own[0]) {
 		faults.Add(own[0], "is required for the action %q", a.Type)
 	}

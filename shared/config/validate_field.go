@@ -3,7 +3,10 @@ package config
 // This file checks one field, and the expressions among a set of them.
 
 import (
+	"encoding/json"
+	"errors"
 	"regexp"
+	"regexp/syntax"
 	"slices"
 	"strings"
 	"time"
@@ -70,13 +73,17 @@ func (f *Field) validateFinding(in Syntax, faults *fault.List) {
 
 func (f *Field) validateShaping(faults *fault.List) {
 	if _, err := regexp.Compile(f.Regex); err != nil {
-		faults.Add("regex", "is not a regular expression in RE2's syntax: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		faults.Add("regex", "is not a regular expression in RE2's syntax: %s", regexFault(err))
 	}
 	switch f.As {
 	case AsDate, AsDateTime:
 	case AsInteger, AsNumber, AsPrice, AsCurrency:
 		refuse(faults, *f, `is for "as": "date" or "datetime"`, "format", "timezone")
 	default:
+		if f.As == "" && slices.Contains(typeNames, f.Format) {
+			faults.Add("format", `says how a date is written; did you mean "as": %q?`, f.Format)
+			return
+		}
 		refuse(faults, *f, `says how a number or a date is written; add "as", like "number" or "date"`, "locale", "format", "timezone")
 	}
 	report(faults, "locale", unlessVariable(number.CheckLocale, f.Locale))
@@ -87,6 +94,73 @@ func (f *Field) validateShaping(faults *fault.List) {
 	if f.Required && f.Default != nil {
 		faults.Add("required", "has no effect on a field with a default; keep one")
 	}
+	if f.Default != nil && f.Expr == "" {
+		f.validateDefault(faults)
+	}
+}
+
+var typeNames = []string{AsText, AsInteger, AsNumber, AsPrice, AsCurrency, AsDate, AsDateTime, AsBoolean, AsURL, AsMarkdown, AsJSON}
+
+// regexFault words an error of regexp.Compile, and names what other engines have and RE2 lacks.
+func regexFault(err error) string {
+	var bad *syntax.Error
+	if errors.As(err, &bad) {
+		switch {
+		case lookaround.MatchString(bad.Expr):
+			return "RE2 has no lookahead or lookbehind; match the text around the value, and put the value in a group"
+		case backreference.MatchString(bad.Expr):
+			return "RE2 has no backreferences"
+		}
+	}
+	return strings.TrimPrefix(err.Error(), "error parsing regexp: ")
+}
+
+var (
+	lookaround    = regexp.MustCompile(`^\(\?<?[=!]`)
+	backreference = regexp.MustCompile(`^(?:\\[1-9kg]|\(\?P=?$)`)
+)
+
+// validateDefault holds the default to the field's type, since it is stored as it is written.
+func (f *Field) validateDefault(faults *fault.List) {
+	values := []any{f.Default}
+	if list, ok := f.Default.([]any); ok && f.IsArray() {
+		values = list
+	} else if f.IsArray() {
+		faults.Add("default", "must be a list, since the field is an array")
+		return
+	}
+	for _, value := range values {
+		if want, ok := fitsType(value, f.As); !ok && value != nil {
+			faults.Add("default", `must be %s, since the field has "as": %q; leave it out to get null`, want, f.As)
+			return
+		}
+	}
+}
+
+// fitsType reports whether a JSON value is of a field's type, and says what is.
+func fitsType(value any, as string) (want string, ok bool) {
+	text, isText := value.(string)
+	digits, isNumber := value.(json.Number)
+	parses := func(layout string) bool {
+		_, err := time.Parse(layout, text)
+		return err == nil || strings.Contains(text, "${")
+	}
+	switch as {
+	case AsInteger:
+		return "a whole number", isNumber && !strings.ContainsAny(digits.String(), ".eE")
+	case AsNumber, AsPrice:
+		return "a number", isNumber
+	case AsBoolean:
+		_, ok = value.(bool)
+		return "true or false", ok
+	case AsDate:
+		return `a date like "2024-07-15"`, parses(time.DateOnly)
+	case AsDateTime:
+		return `a time like "2024-07-15T09:30:00Z"`, parses(time.RFC3339) || parses("2006-01-02T15:04:05")
+	case AsText, AsCurrency, AsURL, AsMarkdown:
+		return "text", isText
+	}
+	return "", true
 }
 
 // variables returns the names that an expression may use, or nil if only the site knows them.

@@ -32,6 +32,7 @@ var faulty = []struct{ text, path, message string }{
 	{`discovery: {type: products, search_frequency_hours: 2}`, "discovery.search_frequency_hours", "is for keywords"},
 	{`discovery: {type: products, keywords: [a, " "]}`, "discovery.keywords[1]", "is empty"},
 	{`discovery: {type: products, keywords: [a], exclude_domains: ["https://a.example/b"]}`, "discovery.exclude_domains[0]", "a domain like"},
+	{browser(`actions: [{type: wait, selector: "> td"}]`), "steps[0].config.actions[0].selector", "a browser refuses"},
 	{`discovery: {type: hub}`, "discovery.type", `a field named "brand"`},
 	{`extractor: {type: llm}`, "extractor.schema", "is required"},
 	{`extractor: {type: llm, schema: {type: object, properties: {a: {$ref: "file:///schema.json"}}}}`, "extractor.schema", "not a valid JSON Schema"},

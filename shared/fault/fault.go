@@ -37,6 +37,9 @@ func offer(name string, known []string) string {
 	if len(known) == 0 {
 		return ""
 	}
+	if own := ownWord(name, known); own != "" {
+		return "; did you mean " + own + "?"
+	}
 	if near := nearest(name, known); near != "" {
 		return fmt.Sprintf("; did you mean %q?", near)
 	}

@@ -5,6 +5,7 @@ package selector
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,18 @@ func CheckCSS(s string) error {
 	return err
 }
 
+// CheckBrowserCSS is CheckCSS for a selector that a browser will apply.
+func CheckBrowserCSS(s string) error {
+	if err := CheckCSS(s); err != nil {
+		return err
+	}
+	p := cssParser{rest: strings.TrimSpace(s)}
+	if p.list(); p.extension != "" {
+		return fmt.Errorf("%q has %s, which a browser refuses", s, p.extension)
+	}
+	return nil
+}
+
 // CompileCSS compiles a selector, or a list of them. An empty one gives the zero CSS.
 func CompileCSS(s string) (CSS, error) {
 	s = strings.TrimSpace(s)
@@ -41,7 +54,26 @@ func CompileCSS(s string) (CSS, error) {
 	case strings.Contains(s, "::text") || strings.Contains(s, "::attr"):
 		return CSS{}, fmt.Errorf(`%q is not a CSS selector; select the element, and say what to take with "attribute"`, s)
 	}
+	if piped := withPipes(s); piped != s {
+		if _, still := parseCSS(piped, false); still == nil {
+			return CSS{}, fmt.Errorf("%q is not a CSS selector: %w; for an XML name with a prefix, write %q", s, err, piped)
+		}
+	}
 	return CSS{}, fmt.Errorf("%q is not a CSS selector: %w", s, err)
+}
+
+// colonName matches what may be an XML name, with what comes before it.
+var colonName = regexp.MustCompile(`(?:^|[\s>+~,(\[])[A-Za-z][\w-]*:[A-Za-z][\w-]*\(?`)
+
+// withPipes writes each name like media:content as CSS has it, unless its second part is a pseudo-class.
+func withPipes(s string) string {
+	return colonName.ReplaceAllStringFunc(s, func(name string) string {
+		_, pseudo, _ := strings.Cut(name, ":")
+		if _, err := parseCSS(":"+pseudo, false); err == nil || strings.HasSuffix(name, "(") {
+			return name
+		}
+		return strings.Replace(name, ":", "|", 1)
+	})
 }
 
 // Nodes returns the matches inside scope, in document order, or else scope itself if it matches.

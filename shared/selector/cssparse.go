@@ -15,6 +15,8 @@ const (
 	// maxClosers bounds the brackets in one test's argument, since each may be the one that ends it.
 	maxClosers = 1000
 	maxNesting = 1000
+
+	namespacePrefix = "a namespace prefix"
 )
 
 var (
@@ -34,7 +36,9 @@ type cssParser struct {
 	loose bool
 	// depth counts the open :not and :has.
 	depth int
-	err   error
+	// extension is a part that browsers do not read, in words.
+	extension string
+	err       error
 }
 
 func parseCSS(source string, loose bool) (*group, error) {
@@ -81,6 +85,9 @@ func (p *cssParser) chain() (left matcher, r *route) {
 	var isScope bool
 	if p.atCombinator() {
 		left, isScope = allOf{}, true
+		if p.depth == 0 {
+			p.extension = "a combinator at its start"
+		}
 	} else {
 		left, isScope = p.compound()
 	}
@@ -157,6 +164,9 @@ func (p *cssParser) name(written string) matcher {
 	if parts[0] == "" {
 		return element{newNameTest(parts[1]), p.loose}
 	}
+	if parts[0] != "*" {
+		p.extension = namespacePrefix
+	}
 	return element{nameTest{parts[0], parts[1]}, p.loose}
 }
 
@@ -171,6 +181,9 @@ func (p *cssParser) test(start string) matcher {
 	var sel cascadia.Sel
 	switch {
 	case start == "[":
+		if cssPrefix.MatchString(p.rest) {
+			p.extension = namespacePrefix
+		}
 		p.rest = cssPrefix.ReplaceAllString(p.rest, `$1\:$2`)
 		return attribute{p.bracketed(start, ']'), p.loose}
 	case start[0] == ':' && strings.HasSuffix(start, "("):

@@ -87,7 +87,7 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 
 func TestWhatCannotBeConvertedIsNullAndCounted(t *testing.T) {
 	t.Parallel()
-	fields := `t: b, e: {selector: b, expr: nil}, d: {selector: b, as: date, default: none}, c: {expr: "1"}, o: {selector: i, type: array, fields: {t: i, n: {as: integer}}}`
+	fields := `t: b, e: {selector: b, expr: nil}, d: {selector: b, as: date, default: "2000-01-01"}, c: {expr: "1"}, o: {selector: i, type: array, fields: {t: i, n: {as: integer}}}`
 	y, err := readFirst(t, seeded(t, listing("item_selector: li", fields, ""), "/"), "<li><b>03/04/2026</b><i>1</i><i>2</i><li><b>soon</b><i>x</i>")
 	require.NoError(t, err)
 	assert.Equal(t, map[string]int64{"t": 2, "e": 0, "d": 0, "o": 2, "o.t": 2, "o.n": 1}, y.Filled, "a default hides no dead field")

@@ -1,0 +1,22 @@
+package selector
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestANameWithAColonIsOfferedWithAPipe(t *testing.T) {
+	assert.ErrorContains(t, CheckCSS("item:first-child > media:content"), `write "item:first-child > media|content"`)
+	assert.NotContains(t, CheckCSS("li:eq(2)").Error(), "|")
+}
+
+func TestWhatABrowserRefusesIsRefusedForIt(t *testing.T) {
+	for _, source := range []string{"> td", "a, + b", "dc|x", "a:not(dc|x)", "[xml|lang]"} {
+		assert.NoError(t, CheckCSS(source))
+		assert.ErrorContains(t, CheckBrowserCSS(source), "a browser refuses", source)
+	}
+	for _, source := range []string{"", "tr:has(> td)", "*|a", "[lang|=en]", `[title="a|b"]`, `dc\:x`, ":scope > body"} {
+		assert.NoError(t, CheckBrowserCSS(source), source)
+	}
+}
