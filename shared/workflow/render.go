@@ -37,7 +37,7 @@ func (c *compiler) browser(path string, step int, from *config.Browser, above ac
 		b.values = append(b.values, c.text(fault.Index(path+".actions", i)+".value", action.Value))
 		at := fault.Index(path+".actions", i) + ".selector"
 		source := c.fixed(at, action.Selector)
-		if err := selector.CheckCSS(source); err != nil {
+		if err := selector.CheckBrowserCSS(source); err != nil {
 			c.faults.Add(at, "%v", err)
 		} else if action.Selector != "" && strings.TrimSpace(source) == "" {
 			c.faults.Add(at, "is empty once it is filled in")
