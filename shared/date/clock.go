@@ -87,12 +87,12 @@ func (t tokens) clockAt(i int, expected bool) (clock, bool) {
 	}
 	pointed := t.at(i+1).gap == "." && t.at(i+1).digits == 2 && strings.Trim(t[i].gap, " ,.-|@") == ""
 	switch {
-	case t[i].unit == hours && t.at(i+1).digits != 2 && c.half == noHalf: // may as well be a duration
+	case t[i].isSmall() && t[i].unit == hours && t.at(i+1).digits != 2 && c.half == noHalf: // may as well be a duration
 		return c, expected || isEastAsianTime(t, i)
 	case c.marked:
 		return c, true
 	case pointed:
-		return c, expected && (t[i].led || c.to >= len(t)) || c.zone.hasOffset || zones[c.zone.name] != nil
+		return c, expected && (t[i].led || c.to >= len(t)) || c.zone.hasOffset || zones[c.zone.name] != nil || c.zone.place != nil
 	}
 	return c, t[i].led && expected && c.to >= len(t)
 }
@@ -118,6 +118,11 @@ func (t tokens) bareClockAt(i int) (c clock, ok bool) {
 		c.hour, c.minute, c.second = first.number/10000, first.number/100%100, first.number%100
 	case c.exact && first.digits == 4:
 		c.hour, c.minute = first.number/100, first.number%100
+	case t.isCompactClock(i):
+		c.hour, c.minute, c.marked = first.number/100, first.number%100, true
+		if t.at(i+1).word == "hours" {
+			i++
+		}
 	case first.isSmall() && (first.unit == noUnit || first.unit == hours):
 		c.hour, c.half, c.marked = first.number, halfBefore(t.at(i-1).word), c.marked || first.unit == hours
 		if m := t.at(i + 1); m.digits == 2 && (m.gap == ":" || m.gap == ".") || m.isSmall() && first.unit == hours && m.sign() == "" {
@@ -146,6 +151,42 @@ func (t tokens) bareClockAt(i int) (c clock, ok bool) {
 		c.half, c.to, c.marked = h, c.to+size, true
 	}
 	return c, true
+}
+
+// isCompactClock reports whether a number is a time with no colon, as in "1430 hrs", "1430Z" and "230pm".
+func (t tokens) isCompactClock(i int) bool {
+	n, next := t.at(i), t.at(i+1)
+	if n.digits != 3 && n.digits != 4 || n.sign() == "+" || t.at(i-1).digits > 0 && !strings.Contains(n.gap, " ") {
+		return false
+	}
+	if _, size := t.halfAt(i + 1); size > 0 {
+		return n.number < 1300
+	}
+	return n.digits == 4 && (n.unit == hours || next.sign() == "" && (next.word == "hours" || zones[next.word] != nil && t.isZoneName(i+1)))
+}
+
+// hintsAtTime reports whether what follows a date, from the token at from, looks like a time of day.
+func (t tokens) hintsAtTime(from int) bool {
+	first, next := t.at(from), t.at(from+1)
+	if first.digits > 0 && strings.Trim(first.gap, " ,@") == "" {
+		isCompact := first.digits == 3 || first.digits == 4 || first.digits == 6
+		if _, another := t.dateAt(from); another {
+			return false
+		}
+		if isCompact && next.word == "" || first.isSmall() && (next.digits == 2 && next.gap != "," || next.word == "h") || zones[next.word] != nil && t.isZoneName(from+1) {
+			return true
+		}
+	}
+	for i := from; i <= from+clockReach && i < len(t); i++ {
+		if _, another := t.dateAt(i); another {
+			break
+		}
+		if i > from && t[i].digits > 0 && t[i].gap == ":" && t[i-1].digits > 0 ||
+			among(t[i].word, "oclock uhr") || t[i].word == "clock" && t.at(i-1).word == "o" || i > from && i == len(t)-1 && among(t[i].word, "am pm") {
+			return true
+		}
+	}
+	return false
 }
 
 // halfAt reads "pm" and its like, in size tokens.

@@ -64,6 +64,8 @@ func (r *Reader) DateTime(text string) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
+	case m.hasUnreadTime:
+		return "", errUnreadTime
 	case !m.clock.exists():
 		return "", errNoSuchTime
 	case r.settings.Zone == nil && !m.clock.zone.isGiven():
@@ -88,6 +90,8 @@ type moment struct {
 	day   day
 	clock clock
 	timed bool
+	// hasUnreadTime is set if something like a time follows the date, so that midnight would be wrong.
+	hasUnreadTime bool
 	// inFeed is set for what a program wrote in the manner of RFC 822.
 	inFeed bool
 }
@@ -110,14 +114,14 @@ func (r *Reader) read(text string) (m moment, err error) {
 		}
 	}
 	var room [24]token
-	t := tokenize(spaced(text), room[:0], len(text))
+	t := tokenize(spaced(withoutEra(text)), room[:0], len(text))
 	w, ok := t.firstOfRange()
 	if !ok {
 		return m, t.whatIsMissing()
 	}
 	m.clock, m.timed = t.clockOf(&w)
 	if !m.timed {
-		m.clock = clock{}
+		m.clock, m.hasUnreadTime = clock{}, t.hintsAtTime(w.clockAt)
 	}
 	m.inFeed = r.settings.Machine && w.names != nil && t[w.from].isSmall() && m.clock.to == len(t)
 	m.day, err = r.settle(&w)

@@ -165,3 +165,28 @@ func TestFindTakesOnlyWhatIsSure(t *testing.T) {
 		assert.Equal(t, want, got, text)
 	}
 }
+
+func TestAYearThatComesFirst(t *testing.T) {
+	column := []string{"24/07/15", "24/08/20"}
+	for language, want := range map[string]string{"ja": "2024-07-15", "ko": "2024-07-15", "zh-CN": "2024-07-15", "fr": "2015-07-24"} {
+		check(t, date.NewReader(date.Settings{PageLanguage: language}, column, column).Date, map[string]string{column[0]: want})
+	}
+	check(t, with(date.Settings{}).Date, map[string]string{
+		"R6.7.15": "2024-07-15", "Ｒ０６／０７／１５": "2024-07-15", "令和6.7.15": "2024-07-15", "R6年7月15日": "2024-07-15", "H31.4.30": "2019-04-30", "S64.1.7": "1989-01-07",
+	})
+}
+
+func TestATimeAndItsZoneAreReadOrRefused(t *testing.T) {
+	for text, want := range map[string]string{
+		"2:30 PM Eastern Time": "-04:00", "2:30 PM Pacific": "-07:00", "2:30 PM Central Standard Time": "-06:00", "14:30 Central European Time": "+02:00",
+		"14:30 (Europe/Berlin)": "+02:00", "14:30 America/New_York": "-04:00", "2.30pm Sydney time": "+10:00", "14h30 heure de Paris": "+02:00",
+		"14:30 local time": "Z", "2:30 PM Central Park": "Z", "14:30 Finish time: 16:00": "Z", "1430 hrs": "Z", "1430 hours EDT": "-04:00", "230pm": "Z",
+		"14:30 Ruritania time": "!not known", "14:30 Europe/Nowhere": "!not known", "1430": "!cannot be read", "at two o'clock": "!cannot be read", "14:3": "!cannot be read",
+	} {
+		if want[0] != '!' {
+			want = "2024-07-15T14:30:00" + want
+		}
+		check(t, with(date.Settings{Zone: time.UTC}).DateTime, map[string]string{"July 15, 2024 " + text: want})
+	}
+	check(t, with(date.Settings{PageLanguage: "en-AU"}).DateTime, map[string]string{"15 July 2024 2pm Eastern Time": "2024-07-15T14:00:00+10:00"})
+}

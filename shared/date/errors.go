@@ -19,6 +19,8 @@ var (
 	errCalendar    = errors.New("the year may be in another calendar")
 	errZone        = errors.New("the time zone's abbreviation is ambiguous; set timezone or locale")
 	errUnknownZone = errors.New("the time zone's abbreviation is not known; set timezone to its zone")
+	errZoneName    = errors.New("the time zone's name is not known; cut it off with regex, and set timezone")
+	errUnreadTime  = errors.New("the time of day cannot be read; set format")
 	errSkipped     = errors.New("the clocks skip that time in the time zone")
 	errRepeated    = errors.New("the clocks show that time twice in the time zone")
 )

@@ -68,7 +68,7 @@ func localeHints(locale string) (h hints) {
 }
 
 // valueHints learns from the texts that can be read in only one way.
-func valueHints(texts []string) hints {
+func valueHints(texts []string, yearMayLead bool) hints {
 	h := hints{orders: map[string]order{}}
 	add := func(list *[]string, name string) {
 		if name != "" && !slices.Contains(*list, name) {
@@ -77,12 +77,16 @@ func valueHints(texts []string) hints {
 	}
 	var t tokens
 	for _, text := range texts {
-		t = tokenize(text, t[:0], len(text))
+		t = tokenize(withoutEra(text), t[:0], len(text))
 		w, ok := t.firstOfRange()
 		if !ok {
 			continue
 		}
-		if o := w.usualOrders(); w.separator != "" && o.isOne() {
+		o := w.usualOrders()
+		if yearMayLead {
+			o = w.orders()
+		}
+		if w.separator != "" && o.isOne() {
 			h.orders[w.separator] |= o
 		}
 		if len(w.names) == 1 {

@@ -32,14 +32,20 @@ func (r *Reader) hintsOf(s source) *hints {
 	case byLocale:
 		h = localeHints(r.settings.Locale)
 	case byOwnValues:
-		h = valueHints(r.own)
+		h = valueHints(r.own, r.yearMayLead())
 	case byPageLanguage:
 		h = localeHints(r.settings.PageLanguage)
 	default:
-		h = valueHints(r.others)
+		h = valueHints(r.others, r.yearMayLead())
 	}
 	r.hints[s] = &h
 	return &h
+}
+
+// yearMayLead reports whether the page's language puts the year first whatever the separator.
+func (r *Reader) yearMayLead() bool {
+	h := r.hintsOf(byPageLanguage)
+	return h.yearLeads && h.order == 0
 }
 
 // settle returns the one day that w stands for.
@@ -157,9 +163,26 @@ func (w *written) agreedOrder(orders order) (order, bool) {
 	return first, true
 }
 
+// placeOf returns a zone that is spelt out. Australia has an Eastern and a Central time of its own.
+func (r *Reader) placeOf(z writtenZone) (*time.Location, error) {
+	if z.place == nil {
+		return nil, errZoneName
+	}
+	first, _, _ := strings.Cut(z.name, " ")
+	isAustralian := slices.Contains(r.hintsOf(byLocale).countries, "AU") || r.settings.Locale == "" && slices.Contains(r.hintsOf(byPageLanguage).countries, "AU") ||
+		r.settings.Zone != nil && strings.HasPrefix(r.settings.Zone.String(), "Australia/")
+	if isAustralian && among(first, "eastern central") && !strings.Contains(z.name, "europe") {
+		return zoneNamed(strings.Fields("australian " + z.name)).place, nil
+	}
+	return z.place, nil
+}
+
 // zoneOf returns the zone that a text names for a time.
 func (r *Reader) zoneOf(m *moment) (*time.Location, error) {
 	z := m.clock.zone
+	if z.isSpelled {
+		return r.placeOf(z)
+	}
 	meanings := zones[z.name]
 	if own := r.settings.Zone; own != nil && z.name != "" {
 		// Sites write a zone's winter name in summer too, so both seasons are asked.

@@ -45,17 +45,23 @@ func lazyZone(name string) func() (*time.Location, error) {
 	return sync.OnceValues(func() (*time.Location, error) { return time.LoadLocation(name) })
 }
 
-// writtenZone is an offset or an abbreviation.
+// writtenZone is an offset, an abbreviation or a name.
 type writtenZone struct {
 	name      string
 	offset    int
 	hasOffset bool
+	// isSpelled is set for a name, whose place is nil if it is not known.
+	isSpelled bool
+	place     *time.Location
 }
 
 func (z writtenZone) isGiven() bool { return z.hasOffset || z.name != "" }
 
 // sure returns the zone if it needs nothing to settle it.
 func (z writtenZone) sure() *time.Location {
+	if z.isSpelled {
+		return z.place
+	}
 	if z.hasOffset {
 		return time.FixedZone("", z.offset)
 	}
@@ -79,6 +85,8 @@ func (t tokens) zoneAt(i int, exact bool) (z writtenZone, to int) {
 		if i++; z.name != "gmt" && z.name != "utc" && z.name != "ut" {
 			return z, i
 		}
+	} else if z, to = t.spelledZoneAt(i); z.isGiven() {
+		return z, to
 	}
 	first := t.at(i)
 	sign := strings.TrimLeft(first.gap, " .(")

@@ -180,10 +180,11 @@ func (c *compiler) binary(n *ast.BinaryNode) code {
 	operator, left, right := n.Operator, c.compile(n.Left), c.compile(n.Right)
 	switch operator {
 	case "and", "&&":
-		return func(r *run) any { return holds(operator, left(r)) && holds(operator, right(r)) }
+		return connective(operator, false, left, right)
 	case "or", "||":
-		return func(r *run) any { return holds(operator, left(r)) || holds(operator, right(r)) }
+		return connective(operator, true, left, right)
 	case "??":
+		left = orNull(left)
 		return func(r *run) any {
 			if value := left(r); value != nil {
 				return value
@@ -200,7 +201,7 @@ func (c *compiler) binary(n *ast.BinaryNode) code {
 			from, to := c.compile(span.Left), c.compile(span.Right)
 			return func(r *run) any {
 				x := left(r)
-				return isNumber(x) && r.compare(operator, x, from(r)) >= 0 && r.compare(operator, x, to(r)) <= 0
+				return x != nil && r.compare(operator, x, from(r)) >= 0 && r.compare(operator, x, to(r)) <= 0
 			}
 		}
 	}
@@ -208,7 +209,7 @@ func (c *compiler) binary(n *ast.BinaryNode) code {
 }
 
 func (c *compiler) conditional(n *ast.ConditionalNode) code {
-	condition, otherwise := c.compile(n.Cond), c.compile(n.Exp2)
+	condition, otherwise := orNull(c.compile(n.Cond)), c.compile(n.Exp2)
 	if n.Exp1 == n.Cond { // a ?: b
 		return func(r *run) any {
 			if value := condition(r); value != nil && value != false && value != "" {

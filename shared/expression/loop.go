@@ -14,16 +14,16 @@ type loop struct {
 }
 
 var loops = map[string]func(l *loop) any{
-	"all":           func(l *loop) any { return l.first(false) < 0 },
-	"any":           func(l *loop) any { return l.first(true) >= 0 },
-	"none":          func(l *loop) any { return l.first(true) < 0 },
+	"all":           func(l *loop) any { return l.decide(false) },
+	"any":           func(l *loop) any { return l.decide(true) },
+	"none":          func(l *loop) any { return opposite(l.name, l.decide(true)) },
 	"one":           func(l *loop) any { return len(l.filter()) == 1 },
 	"count":         func(l *loop) any { return whole(len(l.filter())) },
 	"filter":        func(l *loop) any { return l.filter() },
 	"map":           func(l *loop) any { return l.results() },
-	"find":          func(l *loop) any { return l.item(l.first(true)) },
+	"find":          func(l *loop) any { return l.item(l.first()) },
 	"findLast":      func(l *loop) any { return l.item(l.last()) },
-	"findIndex":     func(l *loop) any { return position(l.first(true)) },
+	"findIndex":     func(l *loop) any { return position(l.first()) },
 	"findLastIndex": func(l *loop) any { return position(l.last()) },
 	"sum":           func(l *loop) any { return l.sum(l.name, l.results()) },
 	"sortBy":        func(l *loop) any { return l.sorted(l.name, l.items, l.results(), l.rest) },
@@ -37,9 +37,28 @@ func (l *loop) at(i int) any {
 	return l.body(l.run)
 }
 
-func (l *loop) first(want bool) int {
+// test gives the predicate's truth for one item.
+func (l *loop) test(i int) any {
+	return truth(l.name, orNull(func(*run) any { return l.at(i) })(l.run))
+}
+
+// decide joins the items' truths as connective does.
+func (l *loop) decide(decisive bool) any {
+	var result any = !decisive
 	for i := range l.items {
-		if holds(l.name, l.at(i)) == want {
+		switch l.test(i) {
+		case decisive:
+			return decisive
+		case nil:
+			result = nil
+		}
+	}
+	return result
+}
+
+func (l *loop) first() int {
+	for i := range l.items {
+		if holds(l.name, l.test(i)) {
 			return i
 		}
 	}
@@ -48,7 +67,7 @@ func (l *loop) first(want bool) int {
 
 func (l *loop) last() int {
 	for i := range slices.Backward(l.items) {
-		if holds(l.name, l.at(i)) {
+		if holds(l.name, l.test(i)) {
 			return i
 		}
 	}
@@ -72,7 +91,7 @@ func position(i int) any {
 func (l *loop) filter() []any {
 	kept := []any{}
 	for i, item := range l.items {
-		if holds(l.name, l.at(i)) {
+		if holds(l.name, l.test(i)) {
 			kept = append(kept, item)
 		}
 	}

@@ -13,9 +13,9 @@ import (
 func (r *run) operate(operator string, a, b any) any {
 	switch operator {
 	case "==":
-		return r.equal(a, b, 0)
+		return r.same(operator, a, b)
 	case "!=":
-		return !r.equal(a, b, 0)
+		return !r.same(operator, a, b)
 	case "<":
 		return r.compare(operator, a, b) < 0
 	case "<=":
@@ -48,6 +48,9 @@ func (r *run) read(user string, value any) string {
 }
 
 func (r *run) arithmetic(operator string, a, b any) any {
+	if a, b = r.alignTimes(a, b); operator == "-" {
+		a, b = r.timeOf(a), r.timeOf(b)
+	}
 	_, leftText := a.(string)
 	_, rightText := b.(string)
 	switch {
@@ -65,6 +68,24 @@ func (r *run) arithmetic(operator string, a, b any) any {
 	return z
 }
 
+// clash reports whether one value is a number and the other text, which are never equal.
+func clash(a, b any) bool {
+	_, leftText := a.(string)
+	_, rightText := b.(string)
+	return leftText && isNumber(b) || rightText && isNumber(a)
+}
+
+func refuseClash(user string, a, b any) {
+	if clash(a, b) {
+		fail("%s cannot compare %s with %s; convert with float() or string()", user, kind(a), kind(b))
+	}
+}
+
+func (r *run) same(user string, a, b any) bool {
+	refuseClash(user, a, b)
+	return r.equal(a, b, 0)
+}
+
 func (r *run) equal(a, b any, depth int) bool {
 	r.descend(depth)
 	switch x := a.(type) {
@@ -80,11 +101,13 @@ func (r *run) equal(a, b any, depth int) bool {
 	case nil, bool, *time.Location:
 		return a == b
 	}
+	a, b = r.alignTimes(a, b)
 	return kind(a) == kind(b) && r.compare("==", a, b) == 0
 }
 
 func (r *run) compare(user string, a, b any) int {
-	if a == nil || b == nil {
+	refuseClash(user, a, b)
+	if a, b = r.alignTimes(a, b); a == nil || b == nil {
 		mismatch(user, "a value", nil)
 	} else if kind(a) != kind(b) {
 		fail("%s cannot compare %s with %s", user, kind(a), kind(b))
@@ -112,7 +135,11 @@ func (r *run) within(needle, haystack any) bool {
 	case string:
 		fail(`in needs a list or an object; for text, write a contains "b"`)
 	}
-	return slices.ContainsFunc(as[[]any]("in", haystack), func(item any) bool { return r.equal(needle, item, 0) })
+	list := as[[]any]("in", haystack)
+	if len(list) > 0 && !slices.ContainsFunc(list, func(item any) bool { return !clash(needle, item) }) {
+		refuseClash("in", needle, list[0])
+	}
+	return slices.ContainsFunc(list, func(item any) bool { return r.equal(needle, item, 0) })
 }
 
 func (r *run) span(from, to int) []any {
@@ -191,7 +218,7 @@ func offset(text string, n int) int {
 func (r *run) unary(operator string, value any) any {
 	switch operator {
 	case "not", "!":
-		return !holds(operator, value)
+		return opposite(operator, value)
 	case "+":
 		return r.number(operator, value)
 	}

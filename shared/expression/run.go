@@ -204,6 +204,3 @@ func as[T any](user string, value any) T {
 	}
 	return typed
 }
-
-// holds reads a condition, in which null is false.
-func holds(user string, value any) bool { return value != nil && as[bool](user, value) }

@@ -40,7 +40,33 @@ func date(r *run, name string, args []any) any {
 	return r.callLibrary(name, given)
 }
 
+// timeOf reads the text that a date or datetime field gives, and leaves any other value as it is.
+// As in date(), a time with no offset is in UTC.
+func (r *run) timeOf(value any) any {
+	if text, ok := value.(string); ok && len(text) <= len(time.RFC3339Nano) {
+		r.spend(4, stepCost)
+		for _, layout := range [...]string{time.DateOnly, time.RFC3339, "2006-01-02T15:04:05"} {
+			if t, err := time.ParseInLocation(layout, text, time.UTC); err == nil {
+				return t
+			}
+		}
+	}
+	return value
+}
+
+// alignTimes reads text as a time where it meets a time or a duration.
+func (r *run) alignTimes(a, b any) (left, right any) {
+	for _, value := range [...]any{a, b} {
+		switch value.(type) {
+		case time.Time, time.Duration:
+			return r.timeOf(a), r.timeOf(b)
+		}
+	}
+	return a, b
+}
+
 func (r *run) method(name string, receiver any, args []any) any {
+	receiver = r.timeOf(receiver)
 	switch receiver.(type) {
 	case time.Time, time.Duration:
 	default:
@@ -55,6 +81,9 @@ func (r *run) method(name string, receiver any, args []any) any {
 	given := make([]reflect.Value, len(args))
 	for i, arg := range args {
 		want := method.Type().In(i)
+		if want == reflect.TypeFor[time.Time]() {
+			arg = r.timeOf(arg)
+		}
 		if want == reflect.TypeFor[int]() {
 			arg = r.integer(name, arg)
 		} else if reflect.TypeOf(arg) != want {

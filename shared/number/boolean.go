@@ -7,8 +7,30 @@ import (
 
 var errNoBoolean = errors.New("it is neither a yes nor a no")
 
-// Boolean reads a yes or a no: a word, 1 or 0, a tick or a cross, or several of these that agree.
+// A state counts only as the whole text, since "available soon" is no yes.
+const (
+	yesStates = "|in stock|in-stock|instock|available|available now|active|activated|auf lager|lieferbar|sofort lieferbar|verfügbar|vorrätig|aktiv|aktiviert|" +
+		"en stock|disponible|actif|activé|en existencia|activo|activa|activado|habilitado|disponibile|attivo|attivato|abilitato|em estoque|em stock|disponível|ativo|ativado|" +
+		"op voorraad|beschikbaar|leverbaar|actief|ingeschakeld|i lager|på lager|tillgänglig|dostępny|w magazynie|aktywny|włączony|skladem|stokta|stokta var|mevcut|aktif|tersedia|" +
+		"в наличии|есть в наличии|доступно|доступен|активен|включено|в наявності|在庫あり|在庫有り|有効|有货|有貨|现货|可用|启用|啟用|재고 있음|활성|متوفر|còn hàng|"
+	noStates = "|out of stock|out-of-stock|outofstock|not in stock|no stock|sold out|sold-out|soldout|not available|unavailable|currently unavailable|no longer available|" +
+		"temporarily out of stock|inactive|not active|deactivated|not enabled|nicht auf lager|nicht lieferbar|nicht verfügbar|nicht vorrätig|ausverkauft|inaktiv|deaktiviert|" +
+		"rupture de stock|en rupture de stock|épuisé|indisponible|non disponible|inactif|désactivé|agotado|sin stock|sin existencias|no disponible|inactivo|inactiva|desactivado|deshabilitado|" +
+		"esaurito|non disponibile|inattivo|disattivato|disabilitato|esgotado|fora de estoque|sem estoque|indisponível|não disponível|inativo|desativado|" +
+		"niet op voorraad|uitverkocht|niet beschikbaar|niet leverbaar|inactief|uitgeschakeld|slut i lager|slutsåld|udsolgt|utsolgt|ikke på lager|" +
+		"niedostępny|brak w magazynie|wyprzedane|nieaktywny|wyłączony|vyprodáno|není skladem|stokta yok|tükendi|pasif|habis|stok habis|tidak tersedia|" +
+		"нет в наличии|распродано|недоступно|недоступен|неактивен|выключено|отключено|немає в наявності|在庫なし|在庫切れ|売り切れ|品切れ|完売|無効|" +
+		"无货|無貨|缺货|缺貨|售罄|不可用|禁用|停用|품절|재고 없음|비활성|غير متوفر|hết hàng|"
+)
+
+// Boolean reads a yes or a no: a state such as "in stock", a word, 1 or 0, a tick or a cross, or several of these that agree.
 func Boolean(text string) (bool, error) {
+	phrase := "|" + strings.Trim(strings.ToLower(plain(text)), " .!¡。✓✔✅✗✘❌\ufe0f") + "|"
+	if isState := strings.Count(phrase, "|") == 2; isState && strings.Contains(yesStates, phrase) {
+		return true, nil
+	} else if isState && strings.Contains(noStates, phrase) {
+		return false, nil
+	}
 	var isYes, isNo bool
 	for word := range strings.FieldsSeq(strings.ToLower(plain(text))) {
 		switch strings.Trim(word, ".!¡。\ufe0e\ufe0f") {

@@ -14,7 +14,6 @@ const isoCodes = "AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNY COP CZK DKK DZD EG
 const (
 	dollars = "USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP"
 	crowns  = "SEK NOK DKK ISK"
-	yuan    = "JPY CNY TWD"
 )
 
 // Currencies returns the currencies that a sign may stand for, or "" if it is no such sign.
@@ -24,8 +23,10 @@ func Currencies(sign string) string {
 		return dollars
 	case "kr", "Kr", "KR", "kroner", "kronor":
 		return crowns
-	case "¥", "￥", "元":
-		return yuan
+	case "¥", "￥":
+		return "JPY CNY"
+	case "元":
+		return "JPY CNY TWD"
 	case "Rs", "₨":
 		return "INR PKR LKR NPR"
 	case "€", "Euro", "euro", "euros", "Euros", "Eur", "eur", "EURO":

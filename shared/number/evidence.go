@@ -23,14 +23,23 @@ type evidence struct {
 	all    marks
 	bySign map[string]marks
 	// currencies holds the codes of those that are named beyond doubt.
-	currencies     map[string]bool
-	hasUnbracketed bool
+	currencies map[string]bool
+	// markedDollars holds those that are written like NT$, and so set apart from a bare $.
+	markedDollars map[string]bool
+	// signed and unsigned count the texts whose numbers have a currency, and have none.
+	signed, unsigned int
+	hasUnbracketed   bool
 }
 
 func gather(texts []string) *evidence {
-	e := &evidence{bySign: map[string]marks{}, currencies: map[string]bool{}}
+	e := &evidence{bySign: map[string]marks{}, currencies: map[string]bool{}, markedDollars: map[string]bool{}}
 	for _, text := range texts {
-		text = plain(text)
+		text = joinCents(plain(text))
+		if a := FirstAmount(text); a.Sign != "" {
+			e.signed++
+		} else if a.Number != "" {
+			e.unsigned++
+		}
 		hasBracket := strings.Contains(text, "(")
 		if code := SoleCurrency(text); code != "" {
 			e.currencies[code] = true
@@ -38,6 +47,7 @@ func gather(texts []string) *evidence {
 		for a := range Amounts(text) {
 			e.hasUnbracketed = e.hasUnbracketed || !hasBracket && strings.Trim(a.Number, "0") != ""
 			if code := SoleCurrency(a.Sign); code != "" {
+				e.markedDollars[code] = e.markedDollars[code] || strings.Contains(a.Sign, "$")
 				e.currencies[code] = true
 			}
 			if n, err := parse(text[a.At : a.At+Size(text[a.At:])]); err == nil && !n.isAmbiguous {

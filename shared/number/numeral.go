@@ -67,7 +67,7 @@ func exponentAt(text string) string {
 	return "e" + plainExponent.Replace(m[1]+m[2]+m[3])
 }
 
-var fractions = regexp.MustCompile(`^(?: ?[⅐-⅞]| \d/\d\d?\b|⁄)`)
+var fractions = regexp.MustCompile(`^(?: ?[⅐-⅞]|[ \x{2063}-]\d\d?/\d\d?(?:$|[^\d/])|⁄)`)
 
 // startsWithFraction reports whether text goes on a number, as in "2 1/3".
 func startsWithFraction(text string) bool { return fractions.MatchString(text) }

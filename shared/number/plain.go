@@ -1,6 +1,7 @@
 package number
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -9,6 +10,9 @@ import (
 // decimal mark. A mark that can only be a decimal one becomes CentsMark.
 func plain(text string) string {
 	text = strings.Join(strings.Fields(strings.Map(plainRune, text)), " ")
+	if strings.ContainsRune(text, elementGap) {
+		text = closeGaps(text)
+	}
 	if strings.ContainsAny(text, "¼½¾") {
 		text = quarters.Replace(text)
 	}
@@ -24,6 +28,27 @@ func plain(text string) string {
 		return text
 	}
 	return out.String() + text[from:]
+}
+
+// elementGap parts numbers that stand in separate elements. Unlike a space, it never groups digits.
+const elementGap = '\u2063'
+
+var elementGaps = regexp.MustCompile(` ?\x{2063}[ \x{2063}]*`)
+
+// closeGaps keeps an elementGap only between digits.
+func closeGaps(text string) string {
+	var out strings.Builder
+	from := 0
+	for _, at := range elementGaps.FindAllStringIndex(text, -1) {
+		out.WriteString(text[from:at[0]])
+		from = at[1]
+		if at[0] > 0 && isDigit(text[at[0]-1]) && digits(text[from:]) > 0 {
+			out.WriteRune(elementGap)
+		} else if strings.Contains(text[at[0]:from], " ") {
+			out.WriteByte(' ')
+		}
+	}
+	return strings.TrimSpace(out.String() + text[from:])
 }
 
 var quarters = strings.NewReplacer(" ¼", "\x0125", " ½", "\x015", " ¾", "\x0175", "¼", "\x0125", "½", "\x015", "¾", "\x0175")
@@ -45,7 +70,7 @@ func plainRune(c rune) rune {
 	switch {
 	case c == CentsMark || c == '\x02':
 		return ' '
-	case c < 0x80:
+	case c < 0x80, c == elementGap:
 		return c
 	case c == '٫':
 		return CentsMark

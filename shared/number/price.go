@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // firstPrice returns the first amount with a currency, or else the first number that may be a price.
@@ -35,16 +36,23 @@ func followsNumber(text string, last, a Amount) bool {
 	return last.To > 0 && a.At == last.To+1 && strings.ContainsRune("-/:", rune(text[last.To]))
 }
 
-var centsApart = regexp.MustCompile(`^(?:\p{Sc} ?[\d.,]*\d[.,] \d\d|[\d., ]*\d[.,] \d\d ?\p{Sc})$`)
-
-// joinCents closes the gap that markup leaves before the cents, as in "$7. 50".
-func joinCents(text string) string {
-	if !centsApart.MatchString(text) {
-		return text
+// isStray reports whether a number with no currency stands among words, in a column whose prices mostly have one.
+func (r *Reader) isStray(text string, a Amount) bool {
+	words := text[:a.From] + " " + text[a.To:]
+	if a.Sign != "" || !strings.ContainsFunc(words, unicode.IsLetter) || namedCurrencies(words) != "" || priceLabel.MatchString(words) {
+		return false
 	}
-	mark := strings.LastIndexAny(text, ".,")
-	return text[:mark+1] + text[mark+2:]
+	if slices.Contains(vagueSigns, strings.Trim(words, " .")) {
+		return false
+	}
+	return r.own().signed >= max(r.own().unsigned, 1)
 }
+
+// vagueSigns stand for money beside a price, but are too short or too widely shared to tell a currency.
+var vagueSigns = []string{"R", "Р", "L", "Q", "N", "Bs", "Gs", "DA", "DT", "F", "FCFA", "CFA", "تومان", "ریال", "ريال", "دينار"}
+
+// priceLabel matches the words beside a number if they only call it a price.
+var priceLabel = regexp.MustCompile(`(?i)^\PL*(?:(?:our|your|sale|now|only|from|each|ab|nur|desde|vanaf|от|price|preis|prix|precio|preço|prezzo|prijs|pris|cena|цена|价格|価格)\PL*)+$`)
 
 // isFree reports whether all that text says is that there is nothing to pay.
 func isFree(text string) bool {

@@ -5,6 +5,7 @@
 package number
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -19,6 +20,10 @@ var (
 	errGrouping  = errors.New("its points and commas are not those of a number")
 	errTooLong   = errors.New("the number is too long")
 	errFraction  = errors.New("its fraction is not written as a decimal")
+	errPower     = errors.New("its raised digits may be a power or a footnote")
+	errWhich     = errors.New("it has a number in a name and another in brackets; pick one with `regex`")
+	errStray     = errors.New("its number stands among words, and lacks the currency that the other prices have")
+	errPence     = errors.New("its p may be pence, but nothing is in pounds; set `locale` to en-GB")
 	errScale     = errors.New("the word or letter after the number can be read in two ways")
 	errAmbiguous = errors.New("its point or comma may mark either thousands or decimals; set `locale`")
 )
@@ -68,10 +73,22 @@ func (r *Reader) Integer(text string) (json.Number, error) { return r.first(text
 // Price returns the first amount in text: the first number with a currency, if any has one.
 func (r *Reader) Price(text string) (json.Number, error) {
 	text = joinCents(plain(text))
-	if a, ok := firstPrice(text); ok {
+	a, ok := firstPrice(text)
+	small, _, isSmall := r.smallChange(text, a)
+	switch {
+	case isSmall && small.Number == "":
+		return "", errPence
+	case isSmall:
+		value, err := r.read(text, small, price)
+		if err != nil {
+			return "", err
+		}
+		return json.Number(hundredth(value.String())), nil
+	case ok && r.isStray(text, a):
+		return "", errStray
+	case ok:
 		return r.read(text, a, price)
-	}
-	if isFree(text) {
+	case isFree(text):
 		return "0", nil
 	}
 	return "", errNoAmount
@@ -79,10 +96,11 @@ func (r *Reader) Price(text string) (json.Number, error) {
 
 func (r *Reader) first(text string, as kind) (json.Number, error) {
 	text = plain(text)
-	for a := range Amounts(text) {
-		return r.read(text, a, as)
+	a, err := firstNumber(text)
+	if err != nil {
+		return "", err
 	}
-	return "", errNoNumber
+	return r.read(text, a, as)
 }
 
 func (r *Reader) read(text string, a Amount, as kind) (json.Number, error) {
@@ -113,6 +131,14 @@ func (r *Reader) read(text string, a Amount, as kind) (json.Number, error) {
 		}
 	}
 	value := scale.apply(n.String() + exponent)
+	if as != price && a.Sign == "" {
+		fraction, fractionErr := fractionAt(text[:a.At], written, rest)
+		power, powerErr := powerAt(written, rest)
+		if err := cmp.Or(fractionErr, powerErr); err != nil {
+			return "", err
+		}
+		value = cmp.Or(fraction, power, value)
+	}
 	if as == integer {
 		if value, err = whole(value); err != nil {
 			return "", err
@@ -142,8 +168,11 @@ func (r *Reader) decimalMark(mark byte, sign string, as kind, isScaled, isBare b
 		}
 	case as == price, sign != "":
 		// Fuel and parts do have three places, and then the prices beside them show it.
-		if r.own().bySign[sign].decimal() == mark {
-			return mark
+		if decimal := r.own().bySign[sign].decimal(); decimal != 0 {
+			return decimal
+		}
+		if home := r.page().currency(Currencies(sign)); home != "" && !HasNoCents(home) {
+			return r.page().decimal
 		}
 		return otherMark(mark)
 	}

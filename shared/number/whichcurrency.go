@@ -16,9 +16,12 @@ var (
 
 // Currency returns the ISO 4217 code of the currency of text's first amount, or of the one that it names.
 func (r *Reader) Currency(text string) (string, error) {
-	text = plain(text)
+	text = joinCents(plain(text))
 	a, _ := firstPrice(text)
 	codes := Currencies(a.Sign)
+	if small, sign, ok := r.smallChange(text, a); ok && small.Number != "" {
+		codes = Currencies(sign)
+	}
 	if codes == "" {
 		codes = namedCurrencies(text)
 	}
@@ -34,16 +37,18 @@ func (r *Reader) Currency(text string) (string, error) {
 	if code := r.locale().currency(codes); code != "" {
 		return code, nil
 	}
+	// A column that writes both NT$ and a bare $ means two currencies.
+	isOther := func(code string) bool { return codes == dollars && r.own().markedDollars[code] }
 	// Values come before the page's language, since templates say "en-US" wherever the shop is.
 	for _, values := range [...]func() *evidence{r.own, r.others} {
-		switch named := among(codes, func(code string) bool { return values().currencies[code] }); {
+		switch named := among(codes, func(code string) bool { return values().currencies[code] && !isOther(code) }); {
 		case len(named) == 1:
 			return named[0], nil
 		case len(named) > 1:
 			return "", errSharedSign
 		}
 	}
-	if code := r.page().currency(codes); code != "" {
+	if code := r.page().currency(codes); code != "" && !isOther(code) {
 		return code, nil
 	}
 	return "", errSharedSign
