@@ -39,6 +39,10 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 		"links": {
 			scraping(`url: {selector: p, attribute: onclick, regex: "'(.*)'"}, id: {selector: a, attribute: href, regex: 'id=(\d+)'}, i: {selector: img, as: url}, x: {xpath: //a/@href}`),
 			`<p onclick="go('a/1')"><a href="?id=7"></a><img src=i.png>`, `{"i":"https://shop.test/i.png","id":"7","url":"https://shop.test/a/1","x":"https://shop.test/l?id=7"}`},
+		"figures in several elements": {listing("item_selector: li", "n: {as: integer}", ""),
+			`<li>12<sup><a href="#n">1</a></sup><li><span style="display: none">000123</span>123<li><b>4</b><i>120 reviews</i><li>10<sup>2</sup><li><b>4</b><b>2</b><li><b hidden>7</b>`,
+			`{"n":12} {"n":123} {"n":4} {"n":100} {"n":42} {"n":7}`},
+		"raised cents": {listing("item_selector: li", "p: {as: price}", ""), `<li>$19<sup>99</sup><li><b>$</b><b>18</b><b>50</b><li>$17<sup>.25</sup>`, `{"p":19.99} {"p":18.50} {"p":17.25}`},
 		"values for programs": {scraping("a: {selector: meta, as: price}, b: {selector: input, as: number}, c: {label: Paid, as: boolean}, d: {label: Form, attribute: href}"),
 			`<meta content="1.250"><input value="2.500"><table><tr><th>Paid<td><img alt="True"><tr><th>Form<td><a href="f">get</a>`, `{"a":1.250,"b":2.500,"c":true,"d":"https://shop.test/f"}`},
 		"words are no link": {listing("item_selector: li", "t: {attribute: id}, u: {as: url}", ""),
