@@ -22,13 +22,16 @@ import (
 type Sighting struct {
 	*Item
 	FetchedAt time.Time
+	// columns are those of its row in a list.
+	columns string
 }
 
 func sightingOf(p *Page, item *Item) Sighting {
+	s := Sighting{Item: item, FetchedAt: p.CheckedAt, columns: p.Metadata}
 	if p.Response != nil { // which after a 304 is older than the result
-		return Sighting{item, p.Response.FetchedAt}
+		s.FetchedAt = p.Response.FetchedAt
 	}
-	return Sighting{item, p.CheckedAt}
+	return s
 }
 
 // findUnchanged reads the last record of each item that may have changed, and notes those that
@@ -58,6 +61,7 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Ke
 	h.unchanged = map[*Item]bool{}
 	_, err := pgx.ForEachRow(rows, []any{&id, &response, &last.Title, &last.Content, &last.Metadata, &last.Documents, &last.Insight, &last.FetchedAt}, func() error {
 		now := differing[id]
+		last.Metadata = withoutColumns(last.Metadata, now.Metadata, now.columns)
 		h.unchanged[now.Item] = now.SameAs(last) || now.Reread != nil && now.Reread.Response == response.UUID && now.sameOffPage(last)
 		return nil
 	})

@@ -73,8 +73,6 @@ type Writer struct {
 	doubts        []FormerPage
 	// outdated holds the keys of the tasks that the site answered with no page.
 	outdated []Key
-	// withdrawn holds the pages that are to have no record any more.
-	withdrawn []*Page
 }
 
 type version struct {
@@ -131,7 +129,7 @@ func (w *Writer) Stage(ctx context.Context, tx pgx.Tx, batch *pgx.Batch) error {
 	if w.job.Mode != config.ModePreview {
 		w.stageHistory(batch)
 		w.stageOutdated(batch)
-		w.stageWithdrawn(batch)
+		w.stageRestored(batch)
 	}
 	w.stageDoubts(batch)
 	// Texts are most of a commit's bytes. COPY streams them, where an INSERT would gather them in one array at each end.

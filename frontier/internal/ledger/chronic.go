@@ -43,8 +43,8 @@ func (rv *review) excuseChronic(ctx context.Context) error {
 		return err
 	}
 	j.Incomplete, j.Fault = false, ""
-	rv.log.warnf("%d URLs, such as %s, have failed in the same way in %d runs in a row, so they no longer leave a run incomplete",
-		len(failed), failed[0].URL, runsToBelieve)
+	rv.log.warnf("What has failed in the same way in %d runs in a row no longer leaves a run incomplete: %s, such as %s",
+		runsToBelieve, plural(len(failed), "URL"), failed[0].URL)
 	return nil
 }
 

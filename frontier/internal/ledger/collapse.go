@@ -64,7 +64,11 @@ func (j *Job) collapse(usual runs) Collapse {
 		}
 		for _, d := range j.Drift {
 			switch {
-			case d.Step != step.Name || !j.hasCollapsed(d, i):
+			case d.Step != step.Name:
+			case !j.hasCollapsed(d, i):
+				if d.Field != "" && j.filteredAll(i) {
+					return Collapse{"where " + step.Name, d.Message + ", and its where dropped every page"}
+				}
 			case d.Field != "", d.Value == 0 && j.Tally.For(outcome.NoItems) > 0:
 				return Collapse{Cause: d.Message}
 			default:
@@ -78,14 +82,21 @@ func (j *Job) collapse(usual runs) Collapse {
 // emptiedList finds the page of a list that had items which are now missing, and has none where it
 // should: on its first page, on one that was promised, or with more pages that used to follow it.
 func (rv *review) emptiedList(ctx context.Context, with comparison) (Collapse, error) {
-	if rv.job.Incomplete || !rv.plan.listsItems() || len(with.since) == 0 {
+	if rv.job.Incomplete || !rv.plan.hasListedRecords() || len(with.since) == 0 {
 		return Collapse{}, nil
 	}
-	list, err := with.pages(rv.job).EmptiedList(ctx, rv.tx)
+	list, err := rv.pages(with).EmptiedList(ctx, rv.tx)
 	if list == "" {
 		return Collapse{}, err
 	}
 	return Collapse{"list " + list, list + " used to list items, and now has none where the list should go on"}, nil
+}
+
+// filteredAll reports whether a step's where has dropped all of its pages, and not just one or two.
+func (j *Job) filteredAll(step int) bool {
+	return slices.ContainsFunc(j.Tally, func(line outcome.Count) bool {
+		return line.Step == step && line.Reason == outcome.Filtered && line.N >= max(minItems, j.Steps[step].Items)
+	})
 }
 
 // hasCollapsed allows for what the job is known to have missed.

@@ -44,7 +44,7 @@ func drift(steps, earlier []Step, ignoreCounts bool) (found []Drift) {
 		}
 		if items, usual := float64(step.Items), median(counts); !ignoreCounts && items < usual*driftShare {
 			found = append(found, Drift{step.Name, "", items, usual,
-				fmt.Sprintf("the step %s found %.0f items, where earlier runs found %.0f", step.Name, items, usual)})
+				fmt.Sprintf("the step %s found %s, where earlier runs found %.0f", step.Name, plural(items, "item"), usual)})
 		}
 		if step.Items > 0 {
 			found = append(found, fieldDrift(step, olds, rates)...)

@@ -165,7 +165,7 @@ func (j *job) ended() ledger.Job {
 	}
 	require.Equal(j, row.Tally.For(outcome.Barren), held, "the shapes count the held links")
 	require.Equal(j, []int64{held}, query[int64](j.world, `SELECT count(*) FROM tasks WHERE job = $1 AND held_as <> 0`, j.num))
-	if row.JobType != config.TypeSeedAdhoc {
+	if row.JobType != config.TypeSeedAdhoc && row.Steps[len(row.Steps)-1].Name != config.OnwardName {
 		require.Equal(j, row.LastRecord, row.Tally.In(outcome.Stored))
 	}
 

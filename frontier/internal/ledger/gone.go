@@ -27,11 +27,11 @@ func (rv *review) recheck(ctx context.Context) error {
 		j.Coverage.FirstRecheck = last + 1
 	}
 	j.Coverage.Rechecked, rv.dirty = true, true
-	err = with.pages(*j).EachUnlinked(ctx, rv.tx, func(pages []records.UnlinkedPage) error {
+	err = rv.pages(with).EachUnlinked(ctx, rv.tx, func(pages []records.UnlinkedPage) error {
 		for _, p := range pages {
 			u, err := weburl.Parse(p.URL)
 			link := &Link{Kind: KindPage, URL: u}
-			if isPage := !rv.plan.listsItems() || p.Key == link.key(); err == nil && isPage && rv.plan.refuse(link, p.Depth) == nil {
+			if err == nil && rv.plan.refuse(link, p.Depth) == nil {
 				// Nothing speaks for it, or each run would ask again for all that the last ones tried of a trap.
 				t := &task{Key: p.Key, Kind: KindPage, URL: p.URL, Host: u.Host(), ParentURL: p.ParentURL, Depth: p.Depth, Lead: barren.FromBarren}
 				rv.admission.judge(rv.tasks.add(t), link)
@@ -40,13 +40,13 @@ func (rv *review) recheck(ctx context.Context) error {
 		return rv.flush(ctx)
 	})
 	if j.OpenTasks > 0 {
-		rv.log.infof("Asking for %d pages that an earlier run stored and no link has led to", j.OpenTasks)
+		rv.log.infof("Asking for %s that an earlier run stored and no link has led to", plural(j.OpenTasks, "page"))
 	}
 	return err
 }
 
-// listsItems reports whether the job's records come from lists, and are not simply the pages of a spider or a list.
-func (p *Plan) listsItems() bool {
+// hasListedRecords reports whether any of the job's records come from lists, and are not simply the pages of a spider or a list.
+func (p *Plan) hasListedRecords() bool {
 	for step := range p.Config.Steps {
 		if p.Config.Leads(step) {
 			return true
@@ -60,15 +60,35 @@ func (rv *review) settleGone(with comparison) {
 	j := &rv.job
 	records.ClearGone(&rv.statements, j.Num) // a retry may have brought some back
 	j.Coverage.GoneKnown = !j.Incomplete && len(with.since) > 0
-	byList := rv.plan.listsItems()
-	noEvidence := !byList && rv.plan.Scope == nil && !rv.plan.Config.Matches() && !slices.ContainsFunc(with.crawl.Tally, func(line outcome.Count) bool { return line.Reason.Gone() })
-	if !j.Coverage.GoneKnown || noEvidence {
-		return
+	pages := rv.pages(with)
+	noEvidence := !rv.plan.hasListedRecords() && rv.plan.Scope == nil && !pages.Drops && !slices.ContainsFunc(with.crawl.Tally, func(line outcome.Count) bool { return line.Reason.Gone() })
+	if j.Coverage.GoneKnown && !noEvidence {
+		pages.MarkGone(&rv.statements, rv.now(), records.Patience{Recent: with.earlier[:min(len(with.earlier), runsToBelieve-1)].nums(), Detours: runsToBelieve - 1})
 	}
-	with.pages(*j).MarkGone(&rv.statements, rv.now(), records.Evidence{
-		Asked:  with.crawl.Num, // a re-extraction asks the site nothing, and goes by what its crawl was told
-		Recent: with.earlier[:min(len(with.earlier), runsToBelieve-1)].nums(), Detours: runsToBelieve - 1, ByList: byList,
-	})
+	if !j.Incomplete && pages.Drops { // which takes no earlier run to compare with
+		pages.Withdraw(&rv.statements)
+	}
+}
+
+// listing says which records of the job, and of the given runs, come from lists.
+func (p *Plan) listing(since runs) records.Listing {
+	l := records.Listing{All: p.Config.IsWorkflow(), Spider: p.Scope != nil}
+	add := func(job int32, cfg *config.Job) {
+		for step := range cfg.Steps {
+			id := records.StepID(job, step)
+			if cfg.Crawled(step) && cfg.Leads(step) {
+				l.Lists = append(l.Lists, id)
+			}
+			if !cfg.Crawled(step) || cfg.Steps[step].Pages() {
+				l.Fed = append(l.Fed, id)
+			}
+		}
+	}
+	add(p.Num, &p.Config)
+	for _, r := range since {
+		add(r.Num, r.config)
+	}
+	return l
 }
 
 // checkLostPages marks a job incomplete if it was kept from a page that one of the last runs read.

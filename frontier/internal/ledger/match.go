@@ -91,8 +91,27 @@ func (f *finisher) checkMatches() {
 		return
 	}
 	advice := "a glob covers the whole path, and `trawl jobs reextract --config` tries another on the archived pages"
-	if j.full() {
+	switch refused := j.refusedLinks(); {
+	case j.full():
 		advice = "the job reached max_pages first, which counts them too"
+	case j.Tally.For(outcome.NoFollow) > 0:
+		advice = refused + "; on your own site, respect_robots: false (--ignore-robots) follows nofollow links"
+	case refused != "":
+		advice = refused + "; if those are not the pages, " + advice
 	}
-	j.ErrorMessage = fmt.Sprintf("none of the %d pages that were fetched fits a step's match; %s", j.Tally.For(outcome.NotMatched), advice)
+	j.ErrorMessage = fmt.Sprintf("the job fetched %s, and none fits a step's match; %s", plural(j.Tally.For(outcome.NotMatched), "page"), advice)
+}
+
+// refusedLinks tells of the links within its sites that a spider did not follow, or returns "".
+func (j *Job) refusedLinks() string {
+	var reasons []string
+	for _, line := range j.Tally {
+		if line.State == outcome.Refused && line.Reason != outcome.OffSite {
+			reasons = append(reasons, fmt.Sprintf("%s as %s", plural(j.Tally.For(line.Reason), "link"), line.Reason))
+		}
+	}
+	if slices.Sort(reasons); len(reasons) == 0 {
+		return ""
+	}
+	return "it refused " + strings.Join(slices.Compact(reasons), " and ") + ", which `trawl jobs urls --state refused` lists"
 }

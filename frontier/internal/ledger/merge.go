@@ -112,7 +112,7 @@ func (m merge) takeRecords(ctx context.Context) error {
 			target = CASE WHEN t.target <> -1 THEN t.target
 				ELSE coalesce((SELECT (SELECT id FROM tasks WHERE job = $1 AND key = final.key) FROM tasks final WHERE id = tried.target), 0) END,
 			detour = t.detour OR tried.detour, abrupt = tried.abrupt
-		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0 OR tried.abrupt) AND t.job = $1 AND t.key = tried.key`,
+		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0 OR tried.detour OR tried.abrupt) AND t.job = $1 AND t.key = tried.key`,
 		j.Num, m.retry.Num, first, last)
 	m.log.infof("The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
 	return errors.Join(err, m.write(ctx))

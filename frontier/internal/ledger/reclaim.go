@@ -62,7 +62,7 @@ func (le *leaser) reclaim(ctx context.Context) error {
 		}
 	}
 	if lost > 0 {
-		le.log.warnf("A worker was lost while it held %d URLs; they will be tried again", lost)
+		le.log.warnf("A worker was lost while it held %s, to be tried again", plural(lost, "URL"))
 	}
 	if ignored {
 		return le.missFleet(ctx)

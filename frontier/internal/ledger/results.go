@@ -18,7 +18,9 @@ import (
 // has led to it: the task of its final URL keeps the record's number, whoever got there first.
 func (c *commit) store(t *task, r *Result) {
 	final := c.finalTask(t, r.FinalURL)
-	if r.Detour && final != t {
+	unrecorded := r.Reason == outcome.NotMatched || r.Reason == outcome.Filtered
+	// Outside a spider, what a redirect leads to is the task's own page, if it makes a record.
+	if r.Detour && (final != t || unrecorded && !r.FinalURL.IsZero() && !c.plan.Config.Spiders(t.Step)) {
 		c.statements.Queue(`UPDATE tasks SET detour = true WHERE id = $1`, t.ID)
 	}
 	if final.Record != 0 {
@@ -29,6 +31,9 @@ func (c *commit) store(t *task, r *Result) {
 		t.Record = final.Record
 		c.tasks.setState(t, outcome.Duplicate, outcome.SameFinalURL, detail)
 		return
+	}
+	if unrecorded && final.State == outcome.Alias { // the page's last record is looked up by this task
+		c.tasks.setState(final, outcome.Alias, r.Reason, final.Detail)
 	}
 	detail := r.Detail
 	if !r.FinalURL.IsZero() {
@@ -111,9 +116,6 @@ func (c *commit) saveResult(t *task, pageKey key, r *Result) {
 		j.Bytes += r.Response.RawLength
 	}
 	t.Response = cmp.Or(c.records.AddResponse(page), t.Response)
-	if t.Reason == outcome.Filtered && !r.Fill.nothingMatched() { // or it may only have been misread
-		c.records.Withdraw(page)
-	}
 	added, duplicates := c.records.AddItems(page, t.Response, j.LastRecord)
 	if added > 0 {
 		t.Record = cmp.Or(t.Record, j.LastRecord+1)

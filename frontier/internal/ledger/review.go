@@ -136,10 +136,13 @@ func (p *Plan) accountsFor(r run) bool {
 	return r.sameScope
 }
 
-// pages returns the comparison of a job's pages with those of the runs in since.
-func (with comparison) pages(job Job) records.Comparison {
+// pages returns the comparison of the job's pages with those of the runs in since.
+func (rv *review) pages(with comparison) records.Comparison {
+	job := &rv.job
 	return records.Comparison{
 		Job: job.Num, Runs: with.since.nums(), Series: with.crawl.Series, History: job.History, Began: with.crawl.CreatedAt,
 		Unreviewed: job.WebsiteID != nil && slices.ContainsFunc(with.since, func(r run) bool { return r.Coverage.Unreviewed }),
+		Asked:      with.crawl.Num, // a re-extraction asks the site nothing, and goes by what its crawl was told
+		Drops:      job.Tally.For(outcome.NotMatched)+job.Tally.For(outcome.Filtered) > 0, Listing: rv.plan.listing(with.since),
 	}
 }

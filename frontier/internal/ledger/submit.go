@@ -139,7 +139,7 @@ func (ir *inputReader) endInput(end InputEnd, detail string) {
 		j.InputUntil = new(ir.now().Add(inputPatience))
 	case InputComplete:
 		if j.Rows.Rejected > 0 {
-			ir.log.warnf("The list had %d rows: %d accepted, %d duplicate and %d rejected", j.Rows.Read, j.Rows.Accepted, j.Rows.Duplicate, j.Rows.Rejected)
+			ir.log.warnf("The list had %s: %d accepted, %d duplicate and %d rejected", plural(j.Rows.Read, "row"), j.Rows.Accepted, j.Rows.Duplicate, j.Rows.Rejected)
 		}
 	case InputBroken:
 		j.StopReason, j.InputFault = outcome.StopInputBroken, pg.Clip(cmp.Or(detail, "its sender gave no reason"))

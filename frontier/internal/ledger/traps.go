@@ -216,6 +216,6 @@ func (g trapGuard) sumUp() {
 		j.StopReason = outcome.StopMaxPages
 	}
 	for _, s := range j.Traps.Refusing() {
-		g.log.infof("%d links were not followed: %s", s.Refused(), heldDetail(s))
+		g.log.infof("The job did not follow %s: %s", plural(s.Refused(), "link"), heldDetail(s))
 	}
 }

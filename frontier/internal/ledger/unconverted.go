@@ -91,7 +91,7 @@ func (f *finisher) sumUpFields() {
 		}
 		for _, field := range slices.Sorted(maps.Keys(step.Filled)) {
 			if step.Items > 0 && step.Filled[field] == 0 && !matched[field] {
-				f.log.warnf("The field %s of the step %s matched nothing in any of %d items", field, step.Name, step.Items)
+				f.log.warnf("The field %s of the step %s matched nothing in %s", field, step.Name, anyOf(step.Items, "item"))
 			}
 		}
 	}
