@@ -27,10 +27,9 @@ func (p *Program) Request(t Task) (Request, error) {
 	r := Request{
 		Timeout:         cmp.Or(s.timeout(), p.job.Global.Timeout.HTTPRequest).Duration(),
 		FollowRedirects: p.job.FollowRedirects,
-		Encoding:        s.encoding(),
 		Submits:         s.submits(&in.Page),
-		JSON:            s.extractor.json && s.extractor.from == nil,
 	}
+	r.JSON, r.Encoding = s.reads()
 	if own := s.Config.FollowRedirects; own != nil {
 		r.FollowRedirects = *own
 	}

@@ -112,5 +112,10 @@ func (s *step) isLink(name string) bool {
 
 // Reads returns the JSON and the Encoding of a step's Request.
 func (p *Program) Reads(step int) (json bool, encoding string) {
-	return p.steps[step].extractor.json, p.steps[step].encoding()
+	return p.steps[step].reads()
+}
+
+// reads says whether the step's answer is itself JSON, and not a page that holds some, and in which encoding.
+func (s *step) reads() (json bool, encoding string) {
+	return s.extractor.json && s.extractor.from == nil, s.encoding()
 }
