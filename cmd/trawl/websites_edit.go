@@ -43,9 +43,7 @@ func (c *websitesCommand) create() *cobra.Command {
 }
 
 func (c *websitesCommand) sayWhenItRuns(ctx context.Context, client *api.Client, website *trawlv1.Website) error {
-	response, err := client.ListSchedules(ctx, &trawlv1.ListSchedulesRequest{
-		WebsiteId: website.GetId(), Status: trawlv1.ScheduleStatus_SCHEDULE_STATUS_ACTIVE,
-	})
+	response, err := client.ListSchedules(ctx, &trawlv1.ListSchedulesRequest{WebsiteId: website.GetId()})
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (w *worker) crawl(ctx context.Context, source *obtain.Task, recorder *recor
 	reading, err := recorder.Read(body)
 	if err != nil {
 		draft := recorder.Response(body, &reading)
-		if recorder.HasSteps() { // a page that its step cannot read still leads onward
+		if recorder.ReadByStep() { // a page that its step cannot read still leads onward
 			err = cmp.Or(recorder.AddLinks(ctx, &draft.Result, body, &reading), err)
 		}
 		return draft, err
@@ -127,7 +127,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	var draft redact.Draft
 	switch {
 	case err != nil:
-	case len(w.plan.Config.Steps) > 0 && task.Kind != frontier.KindSitemap:
+	case w.jobHasSteps() && task.Kind != frontier.KindSitemap:
 		draft = w.crawlStep(ctx, source, recorder)
 	default:
 		if draft, err = w.crawl(ctx, source, recorder); task.Kind == frontier.KindSitemap {
@@ -142,11 +142,14 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	if step := recorder.Task.Step; step != task.Step {
 		draft.Step = &step
 	}
-	draft.Header, draft.LinksConcealed = source.Chain.Header, len(w.plan.Config.Steps) > 0 && w.plan.Config.Spider == nil
+	draft.Header, draft.LinksConcealed = source.Chain.Header, w.jobHasSteps() && w.plan.Config.Spider == nil
 	result := redact.Apply(w.program.Program, draft)
 	w.observe(&draft, source, reader)
 	return result, source.KeepTab(draft.Found)
 }
+
+// jobHasSteps holds for every task of a job with steps, even one that none reads: a redirect may lead it to one.
+func (w *worker) jobHasSteps() bool { return len(w.plan.Config.Steps) > 0 }
 
 // Scrub implements runner.Worker.
 func (w *worker) Scrub(text string) string {
@@ -159,7 +162,7 @@ func (w *worker) Scrub(text string) string {
 // newReader fills in a task's templates. Beside the reader it returns why the task is not to be done.
 func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
 	r := &read.Reader{Plan: w.plan, Program: w.program.Program, Task: task}
-	if r.HasSteps() {
+	if r.ReadByStep() {
 		defer w.Telemetry.Since(telemetry.VariableDuration, time.Now())
 	}
 	var err error
@@ -176,7 +179,7 @@ func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
 	return r, nil
 }
 
-// crawlStep is crawl for a task of a workflow, within its step's time.
+// crawlStep is crawl for a task of a job with steps, within its step's time.
 func (w *worker) crawlStep(ctx context.Context, source *obtain.Task, recorder *record.Recorder) (draft redact.Draft) {
 	bounded, task := ctx, &recorder.Task
 	if !task.Deadline.IsZero() && w.plan.Config.Mode != config.ModeReextract {

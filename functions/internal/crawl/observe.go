@@ -25,7 +25,7 @@ func (w *worker) observe(draft *redact.Draft, source *obtain.Task, reader *read.
 		meter.Since(telemetry.ParseDuration, answered)
 	}
 	said := func(item frontier.Item) bool { return item.Content != "" || len(item.Metadata) > len("{}") }
-	if leads := reader.HasSteps() && len(draft.Found) > 0; !leads && !slices.ContainsFunc(draft.Items, said) {
+	if leads := reader.ReadByStep() && len(draft.Found) > 0; !leads && !slices.ContainsFunc(draft.Items, said) {
 		meter.Record(telemetry.EmptyPages, 1)
 	}
 }

@@ -23,7 +23,7 @@ func isFile(r *Reader, b *Body, media page.Kind) bool {
 	wanted := r.Task.Kind != frontier.KindSitemap && !isPackedSitemap(r, b) && (job.Documents || b.Tab.Used)
 	if job.Onward(r.Task.Step) { // there is no record to hold it
 		return false
-	} else if r.HasSteps() {
+	} else if r.ReadByStep() {
 		wanted = r.Request.Render != nil && !r.Request.JSON && job.Final(r.Task.Step)
 	}
 	return wanted && filetype.Offered(b.URL, b.Header)

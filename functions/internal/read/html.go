@@ -40,7 +40,7 @@ func (r *Reader) ScriptsRan(b *Body) bool {
 }
 
 func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
-	if page.IsBinary(b.Bytes) || r.HasSteps() && r.isXML(b) {
+	if page.IsBinary(b.Bytes) || r.ReadByStep() && r.isXML(b) {
 		return parseText(ctx, r, b)
 	}
 	spider, base := r.Plan.Config.Spider, r.Program.Reveal(b.URL)
@@ -62,7 +62,7 @@ func parseHTML(ctx context.Context, r *Reader, b *Body) Parsed {
 	judged := !b.Replayed() // a replayed body was judged when it was fetched
 	if judged && html.Tree.Cut {
 		p.Err = taskerr.Fail(outcome.TooLarge, fmt.Sprintf("the page has more than %d elements and runs of text", dom.MaxNodes))
-	} else if r.HasSteps() {
+	} else if r.ReadByStep() {
 		p = r.runSelectors(ctx, b, html, html.Source, html.Encoding)
 	}
 	p.HTML, p.Refresh = html, refresh.URL

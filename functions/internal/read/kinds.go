@@ -70,11 +70,11 @@ func (r *Reader) KindOf(b *Body) *Kind {
 func (r *Reader) Refuse(b *Body) error {
 	r = r.For(b)
 	switch contentType := b.Header.Get("Content-Type"); {
-	case b.Status == http.StatusNoContent && !r.HasSteps() && r.Task.Kind != frontier.KindSitemap:
+	case b.Status == http.StatusNoContent && !r.ReadByStep() && r.Task.Kind != frontier.KindSitemap:
 		return taskerr.Skip(outcome.NotAPage, "the site answered 204 No Content")
 	case b.Kind.wanted == nil || b.Kind.wanted(r):
 		return nil
-	case r.HasSteps():
+	case r.ReadByStep():
 		return taskerr.Fail(outcome.BadContent, notAPage(contentType).Error()+"; to store a file, select its link in a field named documents")
 	default:
 		return notAPage(contentType)

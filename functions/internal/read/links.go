@@ -13,11 +13,12 @@ import (
 
 // linksOf returns a page's links, and the target of its refresh as one more.
 func linksOf(html *page.Page, header http.Header, job *config.Job) []frontier.Link {
-	noFollow := html.NoFollow || headerForbids(header, "nofollow")
+	obeys := job.Global.RespectRobots
+	noFollow := obeys && (html.NoFollow || headerForbids(header, "nofollow"))
 	links := make([]frontier.Link, 0, len(html.Links)+1)
 	for _, link := range html.Links {
 		links = append(links, frontier.Link{
-			Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || link.NoFollow,
+			Kind: frontier.KindPage, URL: link.URL, Text: link.Text, NoFollow: noFollow || obeys && link.NoFollow,
 			SignOut: link.SignOut && signout.HeedsLabel(link.URL, job.HasCredentials()),
 		})
 	}

@@ -6,6 +6,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/shared/config"
 )
 
 func TestXRobotsTagBindsOnlyTheCrawlersThatItAddresses(t *testing.T) {
@@ -27,5 +30,15 @@ func TestXRobotsTagBindsOnlyTheCrawlersThatItAddresses(t *testing.T) {
 		"otherbot: unavailable_after: 2010-06-25, nofollow":             false,
 	} {
 		assert.Equal(t, noFollow, headerForbids(http.Header{"X-Robots-Tag": strings.Split(lines, "\n")}, "nofollow"), lines)
+	}
+}
+
+func TestAJobThatIgnoresRobotsFollowsEveryLink(t *testing.T) {
+	t.Parallel()
+	for _, obeys := range []bool{true, false} {
+		job := &config.Job{Global: config.Global{RespectRobots: obeys}}
+		assert.Equal(t, obeys, linksOf(&page.Page{NoFollow: true, Links: []page.Link{{}}}, nil, job)[0].NoFollow)
+		assert.Equal(t, obeys, linksOf(&page.Page{Links: []page.Link{{NoFollow: true}}}, nil, job)[0].NoFollow)
+		assert.Equal(t, obeys, linksOf(&page.Page{Links: []page.Link{{}}}, http.Header{"X-Robots-Tag": {"none"}}, job)[0].NoFollow)
 	}
 }

@@ -1,9 +1,13 @@
 package read
 
 import (
+	"net/http"
+
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/shared/csvtable"
 	"github.com/trawl/trawl/shared/outcome"
+	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -15,11 +19,8 @@ func (r *Reader) For(b *Body) *Reader {
 		return r
 	}
 	step := r.Plan.StepFor(b.URL)
-	// A spider comes upon all sorts of files. A step gets none that it could not read, and only the texts that it names.
-	if own := &job.Steps[step]; job.Spider != nil && own.Config.Response == nil {
-		if media := b.Media(); media == page.Other || media != page.HTML && len(own.Match) == 0 {
-			step = len(job.Steps) - 1
-		}
+	if job.Spider != nil && !r.takes(step, b.URL, b.Header, b.Media()) {
+		step = len(job.Steps) - 1
 	}
 	if step == r.Task.Step {
 		return r
@@ -28,6 +29,23 @@ func (r *Reader) For(b *Body) *Reader {
 	moved.Task.Step = step
 	moved.Request.JSON, moved.Request.Encoding = r.Program.Reads(step)
 	return &moved
+}
+
+// takes reports whether a spider's step reads a body that its match fits. A spider comes upon all sorts
+// of files. A step gets none that it could not read, and only the texts that it names.
+func (r *Reader) takes(step int, u weburl.URL, header http.Header, media page.Kind) bool {
+	own := &r.Plan.Config.Steps[step]
+	isText := media == page.Text || csvtable.Named(u.Path(), header)
+	return media == page.HTML || own.Config.Response != nil || isText && len(own.Match) > 0
+}
+
+// OnlyDocument reports whether a spider has no use for a link to u, which served a document of the given type.
+func (r *Reader) OnlyDocument(u weburl.URL, contentType string) bool {
+	media := page.Other
+	if !page.NeedsSniff(contentType) {
+		media = page.Sniff(contentType, nil)
+	}
+	return !r.takes(r.Plan.StepFor(u), u, http.Header{"Content-Type": {contentType}}, media)
 }
 
 // readOnward reads a page that no step's match fits. It gives links, and no item.

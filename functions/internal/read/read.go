@@ -103,7 +103,7 @@ func (r *Reader) Parse(ctx context.Context, b *Body) Parsed {
 // Read reads a parsed body. Beside an error it gives only the counts of items and filled fields, and a spider's links.
 func (r *Reader) Read(b *Body) (reading Reading, err error) {
 	switch r = r.For(b); {
-	case r.HasSteps():
+	case r.ReadByStep():
 		reading, err = r.readStep(b)
 		r.addLinks(b, &reading)
 	case r.Plan.Config.Matches():
@@ -168,8 +168,8 @@ func JSONText(value any) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// HasSteps reports whether one of the config's steps reads the task's page.
-func (r *Reader) HasSteps() bool {
+// ReadByStep reports whether one of the config's steps reads the task's page.
+func (r *Reader) ReadByStep() bool {
 	return len(r.Plan.Config.Steps) > 0 && !r.Plan.Config.Onward(r.Task.Step)
 }
 

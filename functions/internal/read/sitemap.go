@@ -23,7 +23,7 @@ const (
 
 // isSitemap also claims a seed that may turn out to be a sitemap or a feed.
 func isSitemap(r *Reader, b *Body, media page.Kind) bool {
-	return r.Task.Kind == frontier.KindSitemap || media == page.Text && r.IsSeed() && !r.HasSteps() || media == page.Other && isPackedSitemap(r, b)
+	return r.Task.Kind == frontier.KindSitemap || media == page.Text && r.IsSeed() && !r.ReadByStep() || media == page.Other && isPackedSitemap(r, b)
 }
 
 func isPackedSitemap(r *Reader, b *Body) bool {

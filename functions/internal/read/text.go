@@ -23,7 +23,7 @@ func isText(_ *Reader, _ *Body, media page.Kind) bool { return media == page.Tex
 
 // isTable claims for a step the CSV that has a spreadsheet's type, or none that says it is text.
 func isTable(r *Reader, b *Body, _ page.Kind) bool {
-	return r.HasSteps() && csvtable.Named(b.URL.Path(), b.Header)
+	return r.ReadByStep() && csvtable.Named(b.URL.Path(), b.Header)
 }
 
 // isXML reports whether a body that has been downloaded is XML, whatever type it was served as.
@@ -33,10 +33,10 @@ func (r *Reader) isXML(b *Body) bool {
 }
 
 // wantsText keeps a spider from storing every text that a site links to.
-func wantsText(r *Reader) bool { return r.HasSteps() || r.Task.Submitted }
+func wantsText(r *Reader) bool { return r.ReadByStep() || r.Task.Submitted }
 
 func parseText(ctx context.Context, r *Reader, b *Body) (p Parsed) {
-	if r.HasSteps() {
+	if r.ReadByStep() {
 		contentType := r.ContentType(b)
 		if r.isXML(b) { // so that its declaration counts
 			_, params, _ := strings.Cut(contentType, ";")

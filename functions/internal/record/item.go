@@ -25,6 +25,7 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 		return nil, err
 	}
 	records := make([]frontier.Item, len(items))
+	r.files = map[string]bool{}
 	for i, item := range items {
 		if r.IsPreview() {
 			item.Documents = nil
@@ -36,6 +37,9 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 				return nil, err
 			}
 			documents = append(documents, *d)
+			if d.StorageURI != "" && r.Plan.Config.Spiders(r.Task.Step) && r.OnlyDocument(u, d.ContentType) {
+				r.files[u.Canonical()] = true
+			}
 		}
 		if body.Kind.IsFile && item.Title == "" && len(documents) > 0 {
 			item.Title = documents[0].Name

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -34,6 +35,8 @@ type Recorder struct {
 	// Warned holds the warnings that the job has been given lately.
 	Warned *lru.Cache[string, struct{}]
 
+	// files holds the canonical URLs of the page's documents that a spider need not ask for again as links.
+	files map[string]bool
 	// truncated is set once the extractor has been given only the start of an item.
 	truncated bool
 }
@@ -57,6 +60,7 @@ func (r *Recorder) Record(ctx context.Context, body *read.Body, reading *read.Re
 	if result.Items, err = r.items(ctx, body, reading.Items); err != nil {
 		return draft, err
 	}
+	result.Found = slices.DeleteFunc(result.Found, func(link frontier.Link) bool { return link.Step == 0 && r.files[link.URL.Canonical()] })
 	draft.Result = result
 	return draft, nil
 }

@@ -120,6 +120,16 @@ func TestStepsReadThePagesOfASpiderOrAList(t *testing.T) {
 			keys: `"spider": {"include": ["/menu"]},`, titles: []string{"A", "C"},
 			steps: []string{fmt.Sprintf(readsMenu, ""), `{"name": "dish", "type": "scrape", "input_from": "menu", "selectors": {"title": "h1"}}`},
 		},
+		"a redirect leads to a step that reads the JSON in a page": {
+			site: site{"/": page("Home", "/offer"), "/offer": redirect("/tea/assam"), "/tea/sencha": html(`<script id=data type=application/json>{"name": "Sencha"}</script>`),
+				"/tea/assam": html(`<script id=data type=application/json>{"name": "Assam"}</script><a href="/tea/sencha">Next</a>`)},
+			steps:  []string{`{"name": "tea", "type": "scrape", "match": ["/tea/*"], "config": {"response": {"from": {"selector": "#data"}, "metadata_fields": {"title": "name"}}}}`},
+			titles: []string{"Assam", "Sencha"},
+		},
+		"a step gets the CSV that it names, though that is served as a spreadsheet": {
+			site:  site{"/": page("Home", "/stock"), "/stock": body("application/vnd.ms-excel", "name,leaf\nAssam,black\nSencha,green\n")},
+			steps: []string{`{"name": "stock", "type": "crawl", "match": ["/stock"], "config": {"extraction": {"item_selector": "tr", "fields": {"title": {"label": "name"}}}}}`}, titles: []string{"Assam", "Sencha"},
+		},
 		"a list follows no links": {
 			site: teaShop(), keys: `"urls": ["ORIGIN/tea/assam", "ORIGIN/shelf"],`, steps: []string{readsTeas}, titles: []string{"Assam"},
 			fates: map[string]string{"/shelf": "stored not_matched"},
@@ -250,6 +260,17 @@ func TestAMatchingSpiderSendsItsCredentialsToEveryPage(t *testing.T) {
 	job := withToken("leaf-and-bud")
 	r := s.matched(t, s.post(t, "/api/v1/jobs", `{"seed_urls": [%q], "global_config": %s, "config": {"steps": [%s]}}`, o.url, job.GlobalConfig, readsTeas))
 	assert.ElementsMatch(t, []string{"Assam", "Sencha"}, r.titles())
+}
+
+func TestAMatchingSpiderAsksOnceForADocument(t *testing.T) {
+	t.Parallel()
+	o := serve(t, site{
+		"/": page("Home", "/tea/assam"), "/tea/assam": tea("Assam", "black", "/notes.pdf", "/tea/sencha"),
+		"/tea/sencha": tea("Sencha", "green"), "/notes.pdf": body("application/pdf", "%PDF-1.4"),
+	})
+	r := sharedEmbedded(t).runTeas(t, teaConfig(o, "", strings.Replace(readsTeas, `"leaf": ".leaf"`, `"documents": {"selector": "a", "attribute": "href", "type": "array"}`, 1)))
+	assert.ElementsMatch(t, []string{"Assam", "Sencha"}, r.titles(), "a page is still followed, though it is a document too")
+	assert.Len(t, o.got("/notes.pdf"), 1)
 }
 
 func TestOnlyThePagesOfABrowserStepAreRendered(t *testing.T) {

@@ -58,6 +58,9 @@ func ScheduleState(s *trawlv1.Schedule) string {
 // flags, each after a space, by which another command reaches it.
 func WebsiteRuns(w *trawlv1.Website, schedules []*trawlv1.Schedule, target string) []string {
 	for _, s := range schedules {
+		if ticks := s.GetRecentTicks(); s.GetNextRunAt() == nil && len(ticks) > 0 && ticks[0].GetJobId() != "" {
+			return []string{"Its schedule is to run once, and has started the job " + shortID(ticks[0].GetJobId()) + "."}
+		}
 		if s.GetNextRunAt() != nil {
 			return []string{"Its schedule is " + when(s) + ", and it first runs at " + localTime(s.GetNextRunAt()) + "."}
 		}

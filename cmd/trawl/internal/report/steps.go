@@ -19,7 +19,7 @@ func steps(job *trawlv1.Job) []string {
 	var lines []string
 	for _, step := range job.GetSteps() {
 		progress := step.GetProgress()
-		if step.GetName() == config.OnwardName && progress.GetProcessedUrls() == 0 {
+		if step.GetName() == config.OnwardName { // the tally has its pages
 			continue
 		}
 		line := fmt.Sprintf("Step %s: %s from %s", step.GetName(), plural(step.GetItems(), "item"), plural(progress.GetProcessedUrls(), "URL"))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
+	"github.com/trawl/trawl/shared/config"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -49,6 +50,9 @@ func (s Summary) Lines() []string {
 		if more := counts.GetFailed() - int64(len(rows)); more > 0 {
 			lines = append(lines, "  and "+number(more)+" more")
 		}
+	}
+	if job.GetMode() == string(config.ModeReextract) && job.GetWebsiteId() != "" && job.GetStatus() == trawlv1.JobStatus_JOB_STATUS_COMPLETED && !job.GetIncomplete() {
+		lines = append(lines, "These records replace the website's rows, but for those that a later crawl has read.")
 	}
 	if stop := stopped(job); stop != "" {
 		lines = append(lines, "Stopped because "+stop+".")
