@@ -164,7 +164,7 @@ Global:
   rate_limit: Limits for each host.
   timeout: Time limits.
   retry: How a passing fault is tried again.
-  respect_robots: Obey robots.txt. `false` is for your own sites, needs the admin scope, and is logged. Default `true`.
+  respect_robots: Obey robots.txt and `nofollow`. `false` is for your own sites, needs the admin scope, and is logged. Default `true`.
   tls: Which certificates to trust.
   proxy: Sends the site's requests through a proxy.
   headers: Headers for every request. Host, Content-Length, Transfer-Encoding, Trailer and Upgrade cannot be set.
