@@ -37,7 +37,15 @@ func (f *Field) impliedAttribute(element *html.Node) string {
 		return "checked"
 	case tag == atom.Input:
 		return "value"
-	case !f.isFigure() || f.Format != "" || f.As == config.AsCurrency:
+	case !f.isFigure() || f.Format != "":
+	case f.As == config.AsCurrency:
+		if property, _ := Attribute(element, "itemprop"); has("content") && strings.HasSuffix(strings.ToLower(property), "currency") {
+			return "content"
+		}
+	case isNumeric(f.As) && has("value") && (tag == atom.Data || tag == atom.Meter || tag == atom.Progress):
+		return "value"
+	case f.As == config.AsBoolean && tag == atom.Link && has("itemprop"):
+		return "href"
 	case isDate(f.As) && has("datetime"):
 		return "datetime"
 	case has("itemprop") && has("content"):

@@ -74,7 +74,7 @@ func (f *Field) Take(pg *Page, m Match) any {
 		if f.nested != nil && f.expr == nil && f.As != config.AsJSON {
 			return m
 		}
-		value, attribute = f.fromElement(m.Node)
+		value, attribute = f.fromElement(f.holder(m.Node))
 	}
 	if f.regex != nil && !f.leadsOn() {
 		value = pg.masked(value) // a secret could not be found again once it is cut or changed
@@ -103,7 +103,7 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 	default:
 		text, ok := Attribute(element, name)
 		switch {
-		case f.As == config.AsBoolean && f.regex == nil && slices.Contains(flags, name):
+		case f.As == config.AsBoolean && f.regex == nil && slices.Contains(flags, name) && !tree.InXML(element):
 			return ok, name
 		case ok:
 			return text, name
@@ -182,7 +182,7 @@ func (f *Field) firstGroup(text string) any {
 func (f *Field) isForMachines(m Match) bool {
 	name := cmp.Or(m.attribute, f.Attribute)
 	if name == "" && m.Node != nil {
-		name = f.impliedAttribute(m.Node)
+		name = f.impliedAttribute(f.holder(m.Node))
 	}
 	switch {
 	case name == "content", name == "value", name == "datetime", strings.HasPrefix(name, "data-"):
