@@ -96,9 +96,15 @@ func (f *Field) textConverter(pg *Page, seen evidence) func(text string) (any, e
 }
 
 // notALink matches words, which would resolve to a page that is not there, and what only looks like a link.
-var notALink = regexp.MustCompile(`(?i)^(?:[^/?.:]*|[^/?]*[.:](?:\s[^/?]*)?|[\d.,:]+|n/a|(?:javascript|data):.*)$`)
+var notALink = regexp.MustCompile(`(?i)^(?:[^/?.:]*|[^/?]*[.:](?:\s[^/?]*)?|[^/?.]*\s[^.]*|[\d.,:]+|n/a|(?:javascript|data):.*)$`)
+
+// linkAfterWords matches an address in a sentence, without the sentence's punctuation.
+var linkAfterWords = regexp.MustCompile(`(?i)^[^/]*?[\s(:]((?:https?://|www\.)(?:[^\s<>"()]|\([^\s()]*\))*(?:[^\s<>"().,;:!?']|\([^\s()]*\)))`)
 
 func link(pg *Page, text string) (string, error) {
+	if m := linkAfterWords.FindStringSubmatch(text); m != nil {
+		text = m[1]
+	}
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "www.") {
 		text = "//" + text
 	}

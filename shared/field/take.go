@@ -105,6 +105,8 @@ func (f *Field) fromElement(element *html.Node) (value any, attribute string) {
 		switch {
 		case f.As == config.AsBoolean && f.regex == nil && slices.Contains(flags, name) && !tree.InXML(element):
 			return ok, name
+		case text != "" && f.As == config.AsURL && f.regex == nil && strings.HasSuffix(name, "srcset"):
+			return strings.TrimSuffix(strings.Fields(text)[0], ","), name
 		case ok:
 			return text, name
 		}
