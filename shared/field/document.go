@@ -20,7 +20,7 @@ func (f *Field) bestDocument(pg *Page, matches []Match) []Match {
 }
 
 // wants is 0 for no JSON, or none that the expression can use, and else 1 more than the nested fields that it has.
-func (f *Field) wants(pg *Page, value any) (score int) {
+func (f *Field) wants(pg *Page, value any) int {
 	if text, ok := value.(string); ok {
 		value, _ = jsonvalue.Embedded(text) // what is no JSON is nil
 	}
@@ -30,10 +30,31 @@ func (f *Field) wants(pg *Page, value any) (score int) {
 	if !IsFilled(value) {
 		return 0
 	}
+	return 1 + f.nestedIn(pg, f.object(pg, value))
+}
+
+// nestedIn counts the nested fields that find something in a JSON value.
+func (f *Field) nestedIn(pg *Page, value any) (count int) {
 	for _, inner := range f.nested {
-		if len(inner.Find(pg, Match{Value: value})) > 0 {
-			score++
+		if inner.Source != "" && len(inner.Find(pg, Match{Value: value})) > 0 {
+			count++
 		}
 	}
-	return 1 + score
+	return count
+}
+
+// object returns what the nested fields are read from. JSON often has a list where one object is
+// wanted, and that is then the first with the most of them, unless their paths lead into the list itself.
+func (f *Field) object(pg *Page, value any) any {
+	list, isList := value.([]any)
+	if !isList || f.IsArray() || f.nestedIn(pg, value) > 0 {
+		return value
+	}
+	most := 0
+	for _, item := range list {
+		if count := f.nestedIn(pg, item); count > most {
+			value, most = item, count
+		}
+	}
+	return value
 }

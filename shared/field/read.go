@@ -131,7 +131,7 @@ func (t *table) nest(c *column) {
 	c.change(func(row int, value any) any {
 		m, isElement := value.(Match)
 		if !isElement {
-			m = Match{Value: value}
+			m = Match{Value: c.object(t.page, value)}
 		}
 		if value != nil {
 			inner.All, inner.owners, places = append(inner.All, AsHTML(m)), append(inner.owners, t.owner(row)), append(places, row)
