@@ -91,6 +91,9 @@ func (l *Locator) Find(pg *Page, item Match) (found []Match) {
 			found = append(found, m)
 		}
 	case l.label != "":
+		if named := xmlNamed(item.Node, l.label); named != nil {
+			return named
+		}
 		if pg.labels == nil {
 			pg.labels = label.NewFinder()
 		}

@@ -3,6 +3,7 @@ package field
 // This file knows where XML, and feeds above all, keep links and HTML.
 
 import (
+	"iter"
 	"net/url"
 	"slices"
 	"strings"
@@ -116,4 +117,33 @@ func heldHTML(element *html.Node) *html.Node {
 func readsAsHTML(element *html.Node, isMainText bool) bool {
 	kind, _ := Attribute(element, "type")
 	return (isMainText || kind != "") && tree.HoldsHTML(element)
+}
+
+// xmlNamed returns what a label names in XML: an item's children, its attribute, or else elements further down.
+func xmlNamed(item *html.Node, name string) []Match {
+	root := item
+	if item.Type == html.DocumentNode {
+		for child := range item.ChildNodes() {
+			if child.Type == html.ElementNode {
+				root = child
+			}
+		}
+	}
+	if !tree.InXML(root) {
+		return nil
+	}
+	named := func(nodes iter.Seq[*html.Node]) (found []Match) {
+		for n := range nodes {
+			if tree.InXML(n) && strings.EqualFold(n.Data, name) {
+				found = append(found, Match{Node: n})
+			}
+		}
+		return found
+	}
+	if children := named(root.ChildNodes()); children != nil {
+		return children
+	} else if value, ok := Attribute(root, name); ok {
+		return []Match{{Value: value, attribute: strings.ToLower(name)}}
+	}
+	return named(root.Descendants())
 }

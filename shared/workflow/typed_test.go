@@ -63,6 +63,8 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 			`[{"o":{"p":1}},{"o":[{"p":2},{"p":3}]}]`, `{"o":{"p":1},"z":null} {"o":{"p":2},"z":{"p":3}}`},
 		"one object of a script's list": {scraping("o: {selector: script, as: json, fields: {n: name, s: sku}}"),
 			`<script>{"name":"Site"}</script><script>[{"name":"Shop"},{"name":"Pot","sku":7}]</script>`, `{"o":{"n":"Pot","s":7}}`},
+		"a label in XML is a name": {listing("item_selector: o", "n: {label: name}, i: {label: ID, as: integer}, c: {label: City}", ""),
+			`<?xml version="1.0"?><l><o id="07"><by><Name>Ann</Name><City>Oslo</City></by><Name>Pot</Name></o></l>`, `{"c":"Oslo","i":7,"n":"Pot"}`},
 		"the script that has it": {scraping("a: {selector: script, as: json, expr: value.offers.price}, b: {selector: script, as: json, fields: {n: name, p: offers.price}}"),
 			`<script>go()</script><script>{"name":"Shop"}</script><script>{"name":"Pot","offers":{"price":5}}</script>`, `{"a":5,"b":{"n":"Pot","p":5}}`},
 		"a value that fails is null, and keeps its row": {listing("item_selector: li", "p: {selector: b, as: price, default: 0}, f: {attribute: data-x, as: boolean}", ""),
