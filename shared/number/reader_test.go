@@ -79,6 +79,9 @@ func TestATextOnItsOwn(t *testing.T) {
 		"boolean": {
 			"Yes": "true", "NEIN": "false", " oui. ": "true", "✔️": "true", "✗ No": "false", "0": "false", "はい": "true", "Нет": "false",
 			"yes no": "!neither", "": "!neither", "2": "!neither", "no idea": "!neither",
+			"In stock (22 available)": "true", "Only 3 left in stock": "true", "0 in stock": "false", "In stock: 0": "false", "In stock: no": "false", "2 left": "true",
+			"Availability: Out of stock": "false", "Sold out - notify me": "false", "Yes (2 spaces)": "true", "https://schema.org/InStock": "true", "out_of_stock": "false", "F": "false",
+			"Available (soon)": "!neither", "In stock - 3 weeks": "!neither", "Price: 1": "!neither", "3 sold out": "!neither", "No. 5": "!neither",
 			"In stock": "true", "Out of Stock!": "false", "Not available": "false", "Sold out": "false", "Inactive": "false", "Auf Lager": "true", "在庫なし": "false", "Available soon": "!neither",
 		},
 	} {

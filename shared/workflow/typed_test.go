@@ -65,6 +65,7 @@ func TestAFieldFindsAndShapesItsValue(t *testing.T) {
 			`<script>{"name":"Site"}</script><script>[{"name":"Shop"},{"name":"Pot","sku":7}]</script>`, `{"o":{"n":"Pot","s":7}}`},
 		"a label in XML is a name": {listing("item_selector: o", "n: {label: name}, i: {label: ID, as: integer}, c: {label: City}", ""),
 			`<?xml version="1.0"?><l><o id="07"><by><Name>Ann</Name><City>Oslo</City></by><Name>Pot</Name></o></l>`, `{"c":"Oslo","i":7,"n":"Pot"}`},
+		"a state in microdata": {scraping("s: {selector: link, as: boolean}"), `<p><link itemprop=availability href="https://schema.org/OutOfStock">`, `{"s":false}`},
 		"the script that has it": {scraping("a: {selector: script, as: json, expr: value.offers.price}, b: {selector: script, as: json, fields: {n: name, p: offers.price}}"),
 			`<script>go()</script><script>{"name":"Shop"}</script><script>{"name":"Pot","offers":{"price":5}}</script>`, `{"a":5,"b":{"n":"Pot","p":5}}`},
 		"a value that fails is null, and keeps its row": {listing("item_selector: li", "p: {selector: b, as: price, default: 0}, f: {attribute: data-x, as: boolean}", ""),
