@@ -34,6 +34,21 @@ func fractionAt(before, written, rest string) (string, error) {
 	return "", nil
 }
 
+var numerator = regexp.MustCompile(`^[ \x{2063}-](\d\d?)(/.*)`)
+
+// mixedAt reads "1 1/2 cups". It gives "" unless the fraction could be read by itself.
+func mixedAt(written, rest string) string {
+	m := numerator.FindStringSubmatch(rest)
+	if m == nil || digits(written) != len(written) {
+		return ""
+	}
+	fraction, err := fractionAt("", m[1], m[2])
+	if err != nil || fraction == "" {
+		return ""
+	}
+	return numeral{whole: written, fraction: strings.TrimPrefix(fraction, "0.")}.String()
+}
+
 var raised = regexp.MustCompile(`^(?:(⁻?[⁰¹²³⁴-⁹]+)|\^([-−]?\d+))`)
 
 // powerAt reads a power of ten. It gives "" if there is none, or if raised digits are a footnote's.

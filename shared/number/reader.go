@@ -114,7 +114,11 @@ func (r *Reader) read(text string, a Amount, as kind) (json.Number, error) {
 		return "", err
 	}
 	if startsWithFraction(rest) {
-		return "", errFraction
+		mixed := mixedAt(written, rest)
+		if mixed == "" || as != anyNumber || a.Sign != "" || r.isNegative(text, a, as) {
+			return "", errFraction
+		}
+		return json.Number(mixed), nil
 	}
 	exponent := exponentAt(rest)
 	scale, err := r.scaleOf(rest, a.Sign, n)
