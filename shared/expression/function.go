@@ -30,7 +30,7 @@ var functions = map[string]function{
 	"bitshl": library(2, "nn"), "bitshr": library(2, "nn"), "bitushr": library(2, "nn"), "bitnot": library(1, "n"),
 
 	"indexOf": indexer(strings.Index), "lastIndexOf": indexer(strings.LastIndex), "join": {1, 2, join},
-	"string":   {1, 1, func(r *run, _ string, args []any) any { return r.text(args[0]) }},
+	"string":   {1, 1, toText},
 	"toJSON":   {1, 1, func(r *run, _ string, args []any) any { return r.json(args[0]) }},
 	"fromJSON": {1, 1, fromJSON},
 	"type":     {1, 1, typeName},
@@ -147,6 +147,14 @@ func join(r *run, name string, args []any) any {
 		}
 	}
 	return strings.Join(texts, glue)
+}
+
+// toText keeps a missing value missing, so that no result has the word "null" in its place.
+func toText(r *run, _ string, args []any) any {
+	if args[0] == nil {
+		return nil
+	}
+	return r.text(args[0])
 }
 
 func fromJSON(r *run, name string, args []any) any {
