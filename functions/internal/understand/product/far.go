@@ -72,15 +72,18 @@ func (f *priceFinder) inAttributes() string {
 
 // inSummary returns the price in the page's title or description, if they name just one.
 func (f *priceFinder) inSummary(currency string) (found candidate) {
+	const description = 2
 	var price sole
-	for _, summary := range [...]string{f.title, meta.Clip(f.facts.OG["title"], maxName), meta.Clip(f.facts.Description, maxName)} {
+	for i, summary := range [...]string{f.title, meta.Clip(f.facts.OG["title"], maxName), meta.Clip(f.facts.Description, maxName)} {
 		e, lastEnd := excerpt{text: summary}, 0
 		for a := range number.Amounts(summary) {
 			before, after, _ := e.around(a, lastEnd)
 			if a.Sign == "" || a.Decimal(currency) == "" {
 				continue
 			}
-			if lastEnd = a.To; !isOtherAmount(before, after) && !isCalledFormer(before, after) {
+			// A description's "$18 billion" is the size of a market or a firm, unless it is called a price.
+			isFigure := i == description && !strings.Contains(summary[a.From:a.To], a.Number) && number.Float(a.Decimal(currency)) >= 1e9 && !hasAnyWord(before, priceLabels)
+			if lastEnd = a.To; !isFigure && !isOtherAmount(before, after) && !isCalledFormer(before, after) {
 				found = candidate{Amount: a, price: a.Decimal(currency), score: 1}
 				price.add(strings.TrimSuffix(found.price, ".00"))
 			}

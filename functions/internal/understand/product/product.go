@@ -51,7 +51,7 @@ func Read(tree *dom.Tree, facts *meta.Facts, title string, address, base weburl.
 	}
 	isMarkedUp := d.Name != ""
 	markup.readTags()
-	v.findAnchor(d.Name, prices.showsOne)
+	prices.findAnchor(d.Name)
 	markup.readLooseProperties()
 	stock := stockReader{view: v}.read()
 	d.settlePrice(prices, stock&(saysSoldOut|maybeSoldOut|saysNotOnSale|onRequestOnly) != 0)

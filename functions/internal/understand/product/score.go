@@ -11,6 +11,9 @@ import (
 // nearScore is the score of an amount whose element is named a price, 1,000 bytes after the name.
 const nearScore = 2500
 
+// closeAfter is how many bytes of text may part a name from a price that plainly goes with it.
+const closeAfter = 400
+
 // judge scores an amount by its place and by the words that describe it, which begin at lastEnd or later.
 func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 	id := e.nodeAt(c.At)
@@ -51,14 +54,14 @@ func (f *priceFinder) judge(c *candidate, e *excerpt, lastEnd int) {
 		}
 	}
 	c.score, c.isPriced = max(score, 0), p&priced != 0
+	c.isClose = c.Sign != "" && lineSize <= 60 && id > f.anchor && f.tree.Nodes[id].From-f.tree.Nodes[f.anchor].To <= closeAfter
 	c.isPlain = c.Sign != "" && (p&priced != 0 || isLabelled || lineSize == c.To-c.From) && lineSize <= 60 && f.isWithName(id)
 }
 
 // isWithName reports whether a node is close after the name, with no other heading between them.
 func (f *priceFinder) isWithName(id dom.ID) bool {
-	const reach = 400
 	name := &f.tree.Nodes[f.anchor]
-	if f.anchor == dom.Root || id < f.anchor || f.tree.Nodes[id].From-name.To > reach {
+	if f.anchor == dom.Root || id < f.anchor || f.tree.Nodes[id].From-name.To > closeAfter {
 		return false
 	}
 	return !slices.ContainsFunc(f.tree.Nodes[min(name.End, id):id], func(n dom.Node) bool { return n.Tag.Level() > 0 && n.From < n.To && n.End <= id })

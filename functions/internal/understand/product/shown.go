@@ -24,6 +24,8 @@ type candidate struct {
 	isPriced bool
 	// isPlain is set if it has a sign, is named a price or stands alone, and is in the same part of the page as the name.
 	isPlain bool
+	// isClose is set if it has a sign and is on a short line, within closeAfter of the name.
+	isClose bool
 }
 
 // priceFinder finds the prices that a page shows.
@@ -36,8 +38,6 @@ type priceFinder struct {
 	foundAt dom.ID
 	foundIn string
 }
-
-func (f *priceFinder) showsOne() bool { return likeliest(f.candidates("")).score > 0 }
 
 // isShown reports whether price is the one that the page shows.
 func (f *priceFinder) isShown(price string) bool {

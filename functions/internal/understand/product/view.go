@@ -1,7 +1,6 @@
 package product
 
 import (
-	"cmp"
 	"sort"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
@@ -45,22 +44,6 @@ func (v *view) from(id dom.ID) *view {
 	other := *v
 	other.anchor, other.places = id, map[dom.ID]place{}
 	return &other
-}
-
-// findAnchor moves the anchor to the product's name, if the page shows that outside its headline.
-// marked is the name that markup gives, if any.
-func (v *view) findAnchor(marked string, showsPrice func() bool) {
-	name := cmp.Or(marked, meta.Clip(v.facts.OG["title"], maxName), v.title)
-	if v.anchor != dom.Root && likeness(words(name), words(v.tree.Visible(v.anchor))) >= 0.3 {
-		return
-	}
-	// A title may be the shop's slogan, but a headline that leads to another page is not this one's.
-	if marked == "" && v.anchor != dom.Root && v.from(dom.Root).placeOf(v.anchor)&linked == 0 && showsPrice() {
-		return
-	}
-	if id := cmp.Or(meta.Namesake(v.tree, name), meta.Namesake(v.tree, v.title)); id != dom.Root {
-		*v = *v.from(id)
-	}
 }
 
 // textAt returns the text node that holds a byte of Tree.Text.
