@@ -2,6 +2,7 @@ package number
 
 import (
 	"math/big"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -57,6 +58,36 @@ func (r *Reader) scaleOf(text, sign string, n numeral) (multiple, error) {
 		m.lesser.Add(m.lesser, v.Mul(v, new(big.Rat).SetFloat64(max(lesser, 1))))
 		factor, text = lesser, rest[size+end:]
 	}
+}
+
+var (
+	rangeMark      = regexp.MustCompile(`^( ?[-–—~〜] ?| (?:to|bis|à) )(\p{Sc}?)\d`)
+	letterThenWord = regexp.MustCompile(`^[A-Za-z] \pL`)
+)
+
+// scaleOfRange gives n the scale of the number that ends its range, as in "£20-25k" but not "$500-2k".
+func (r *Reader) scaleOfRange(text, sign string, n numeral) (multiple, error) {
+	m := rangeMark.FindStringSubmatch(text)
+	if m == nil {
+		return multiple{}, nil
+	}
+	text = text[len(m[0])-1:]
+	after := text[Size(text):]
+	upper, parseErr := parse(text[:Size(text)])
+	scale, scaleErr := r.scaleOf(after, sign, upper)
+	isScaled := parseErr == nil && scaleErr == nil && scale.factor > 0
+	if !isScaled || n.isAmbiguous {
+		return multiple{}, nil
+	}
+	low, high := exact(n.String()), exact(upper.String())
+	switch {
+	case low.Sign() == 0 || low.Cmp(high) >= 0 && !upper.isAmbiguous:
+		return multiple{}, nil
+	// "$5-$10k" and "$1-100k" may start as low as they say, and "£5 - 10m cable" is no range.
+	case m[2] != "", upper.isAmbiguous, high.Cmp(low.Mul(low, big.NewRat(10, 1))) > 0, m[1][0] == ' ' && letterThenWord.MatchString(after):
+		return multiple{}, errScale
+	}
+	return multiple{factor: scale.factor, lesser: new(big.Rat)}, nil
 }
 
 // factorsAt is scaleAfter for words that multiply each other, as "mil millones" and "千万" do.

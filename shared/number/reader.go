@@ -122,6 +122,9 @@ func (r *Reader) read(text string, a Amount, as kind) (json.Number, error) {
 	}
 	exponent := exponentAt(rest)
 	scale, err := r.scaleOf(rest, a.Sign, n)
+	if err == nil && scale.factor == 0 {
+		scale, err = r.scaleOfRange(rest, a.Sign, n)
+	}
 	if err != nil {
 		return "", err
 	}
