@@ -27,7 +27,7 @@ func (f *Field) isFigure() bool {
 
 // impliedAttribute names the attribute in which an element has its value for programs, or is "".
 func (f *Field) impliedAttribute(element *html.Node) string {
-	has := func(name string) bool { _, ok := Attribute(element, name); return ok }
+	has := func(name string) bool { text, _ := Attribute(element, name); return text != "" }
 	kind, _ := Attribute(element, "type")
 	switch tag := element.DataAtom; {
 	case f.As == "" || f.As == config.AsMarkdown:
@@ -46,7 +46,7 @@ func (f *Field) impliedAttribute(element *html.Node) string {
 		return "value"
 	case f.As == config.AsBoolean && tag == atom.Link && has("itemprop"):
 		return "href"
-	case isDate(f.As) && has("datetime"):
+	case isDate(f.As) && f.trustsStamp(element):
 		return "datetime"
 	case has("itemprop") && has("content"):
 		return "content"

@@ -25,7 +25,21 @@ func (f *Field) holder(element *html.Node) *html.Node {
 	return element
 }
 
-var isoStamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d)?`)
+var (
+	isoStamp = regexp.MustCompile(`^\d{4}-\d\d-\d\d([T ]\d)?`)
+	// dayless matches what HTML lets a datetime attribute be besides a day: a year, a month, a time or a duration.
+	dayless = regexp.MustCompile(`^(?:|\d{4}(?:-W?\d\d)?|\d\d-\d\d|\d\d?:[\d:.]+|PT?\d.*)$`)
+	clock   = regexp.MustCompile(`(?i)\d[:h]\d\d|\d ?[ap]\.?m\b`)
+)
+
+// trustsStamp reports whether an element's datetime attribute says no less than its text may.
+func (f *Field) trustsStamp(element *html.Node) bool {
+	stamp, _ := Attribute(element, "datetime")
+	if m := isoStamp.FindStringSubmatch(stamp); m != nil && m[1] == "" && f.As == config.AsDateTime {
+		return !clock.MatchString(VisibleText(element, false))
+	}
+	return !dayless.MatchString(stamp)
+}
 
 // stampIn returns the first element whose datetime attribute says all that the field wants. It is nil
 // if there are digits outside such elements, since those may be another date, or this one's time.
