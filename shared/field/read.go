@@ -1,6 +1,7 @@
 package field
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 )
@@ -116,6 +117,7 @@ func (t *table) compute(c *column) {
 		}
 	}
 	if c.IsComputed() {
+		c.seen.machine = slices.ContainsFunc(c.cells, func(made cell) bool { _, isNumber := made.value.(json.Number); return isNumber })
 		c.noteTexts()
 		c.convert(t.page, t.columns)
 	}
