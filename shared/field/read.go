@@ -146,13 +146,13 @@ func (t *table) nest(c *column) {
 	}
 	for i, object := range inner.rows {
 		cell := &c.cells[places[i]]
-		list, _ := cell.value.([]any)
 		switch missing := c.nested.Missing(object); {
 		case !inner.isItem(i):
 		case missing != nil:
 			t.page.fail(c.path, object, fmt.Errorf("it lacks the required field %q", missing.Name))
 		case c.IsArray():
-			cell.value = append(list, object)
+			list, _ := cell.value.([]any)
+			cell.value = appendAll(list, object)
 		default:
 			cell.value = object
 		}
