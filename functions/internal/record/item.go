@@ -37,7 +37,7 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 				return nil, err
 			}
 			documents = append(documents, *d)
-			if d.StorageURI != "" && r.Plan.Config.Spiders(r.Task.Step) && r.OnlyDocument(u, d.ContentType) {
+			if d.StorageURI != "" && r.ReadByStep() && r.Plan.Config.Spiders(r.Task.Step) && r.OnlyDocument(u, d.ContentType) {
 				r.files[u.Canonical()] = true
 			}
 		}
