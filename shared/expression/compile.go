@@ -81,6 +81,12 @@ func (c *compiler) translate(node ast.Node) code {
 		return pointer(n.Name)
 	case *ast.UnaryNode:
 		operand := c.compile(n.Node)
+		switch n.Node.(type) {
+		case *ast.IdentifierNode, *ast.MemberNode:
+			if n.Operator == "not" || n.Operator == "!" { // a page shows "sold" and leaves out "not sold"
+				return func(r *run) any { return !holds(n.Operator, operand(r)) }
+			}
+		}
 		return func(r *run) any { return r.unary(n.Operator, operand(r)) }
 	case *ast.BinaryNode:
 		return c.binary(n)

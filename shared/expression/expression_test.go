@@ -58,7 +58,7 @@ func TestExpressionsGiveExactValues(t *testing.T) {
 		{`[sortBy(rows, .p, "desc")[0].n, find(rows, .p > 1), findLastIndex(tags, # == "b"), groupBy(tags, #), keys({b: 1, a: 2})]`, `["y",null,2,{"a":["a"],"b":["b","b"]},["a","b"]]`},
 		{`map(1..2, let a = #; map(1..2, # * a)[1] + #)`, `[3,6]`},
 		{`let a = (let b = 1; b + 1); let c = (let d = 5; d); let a = a + c; a`, `7`},
-		{`[gone?.a.b, get(tags, 9), first([]), last(tags), gone == null, not gone, gone contains "a", "" ?: "x", 1 < qty < 5, id in 1..9000000000000000000]`, `[null,null,null,"b",true,null,false,"x",true,true]`},
+		{`[gone?.a.b, get(tags, 9), first([]), last(tags), gone == null, not gone, gone contains "a", "" ?: "x", 1 < qty < 5, id in 1..9000000000000000000]`, `[null,null,null,"b",true,true,false,"x",true,true]`},
 		{`[3.0 in [qty], "a" not in tags, type matches "^gr", type matches "^" + "x", item["a b"], if qty > 3 { 1 } else { 2 }]`, `[true,false,true,false,1,2]`},
 		{`[date(headers["Last-Modified"]), "LAST-MODIFIED" in headers, item["A B"]]`, `["2024-03-01T10:00:00Z",true,null]`},
 		{`[date(date) + duration("24h") * 2, (date("2024-03-03") - date(date)).Hours(), date("1.7.2024", "2.1.2006", "Europe/Paris"), date(date).Format("Jan 2")]`, `["2024-03-03T00:00:00Z",48,"2024-07-01T00:00:00+02:00","Mar 1"]`},
