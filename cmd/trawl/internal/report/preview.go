@@ -43,7 +43,7 @@ func PreviewFailure(preview *trawlv1.PreviewResponse) string {
 	}
 	items := map[string]int{}
 	for _, page := range preview.GetPages() {
-		items[page.GetStep()] += len(page.GetItems())
+		items[page.GetStep()] += max(len(page.GetItems()), int(page.GetItemCount()))
 	}
 	for _, page := range preview.GetPages() {
 		if items[page.GetStep()] == 0 {
@@ -65,6 +65,8 @@ func PreviewFailure(preview *trawlv1.PreviewResponse) string {
 func previewPage(page *trawlv1.PreviewPage) []string {
 	var lines []string
 	switch items := page.GetItems(); {
+	case len(items) == 0 && page.GetItemCount() > 0:
+		lines = []string{"no items: where keeps none of them"}
 	case len(items) == 0:
 		lines = []string{"no items: their selector or path " + matchedNothing}
 	case page.GetItemCount() <= 1:
