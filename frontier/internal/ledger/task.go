@@ -87,11 +87,13 @@ type taskSet struct {
 }
 
 // get returns the tasks with these ids, and reads those that are not yet in byID.
-func (ts *taskSet) get(ctx context.Context, ids []int64) (_ []*task, err error) {
+func (ts *taskSet) get(ctx context.Context, ids []int64) ([]*task, error) {
 	if unread := slices.DeleteFunc(slices.Clone(ids), func(id int64) bool { return ts.byID[id] != nil }); len(unread) > 0 {
-		_, err = ts.read(ctx, `tasks WHERE id = ANY($1)`, unread)
+		if _, err := ts.read(ctx, `tasks WHERE id = ANY($1)`, unread); err != nil {
+			return nil, err
+		}
 	}
-	return pg.Column(ids, func(id int64) *task { return ts.byID[id] }), err
+	return pg.Column(ids, func(id int64) *task { return ts.byID[id] }), nil
 }
 
 // loadKeys puts in byKey whichever of these tasks exist.
