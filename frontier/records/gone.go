@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -106,7 +107,7 @@ func (c Comparison) EachUnlinked(ctx context.Context, tx pgx.Tx, each func([]Unl
 
 // EmptiedList returns the URL of a list's page that had items which are now missing, and has none, or else "".
 func (c Comparison) EmptiedList(ctx context.Context, tx pgx.Tx) (string, error) {
-	list, err := pg.First[struct{ URL string }](ctx, tx, nil, `
+	list, err := database.One[struct{ URL string }](ctx, tx, nil, `
 		WITH empty AS (SELECT url, step, reason FROM tasks WHERE job = @job AND (abrupt OR reason = 'no_items')),
 		lost AS MATERIALIZED (SELECT DISTINCT unnest(ARRAY[url, parent_url]) AS page FROM `+missing+`),
 		followed AS MATERIALIZED (
@@ -167,7 +168,7 @@ func FirstLostPage(ctx context.Context, tx pgx.Tx, from, to int64, runs []int32,
 		lost = `(t.state = 'failed' OR t.kind = 'sitemap' AND t.reason <> 'read_as_sitemap') AND NOT ` + saysGone + ` OR t.reason = 'robots_disallowed'
 			OR t.detour AND t.target <> 0 AND NOT ` + unlinked
 	}
-	page, err := pg.First[struct{ URL, Detail string }](ctx, tx, nil, `
+	page, err := database.One[struct{ URL, Detail string }](ctx, tx, nil, `
 		SELECT url, detail FROM tasks t WHERE id BETWEEN $1 AND $2 AND (`+lost+`) AND (
 			EXISTS (SELECT FROM records WHERE key = t.key AND job = ANY($3) OFFSET 0)
 			OR EXISTS (SELECT FROM tasks WHERE job = ANY($3) AND key = t.key AND NOT (detour AND t.detour)

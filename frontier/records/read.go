@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/shared/database"
 )
 
 // ErrNoRecord says that there is no such record, or that it is another tenant's.
@@ -43,7 +44,7 @@ func (s *Reader) Visits(ctx context.Context, job int32, after, upTo int64) ([]Vi
 
 // Record returns one of a tenant's records.
 func (s *Reader) Record(ctx context.Context, tenant, id uuid.UUID) (Record, error) {
-	return pg.First[Record](ctx, s.db, ErrNoRecord, `SELECT `+recordColumns+fromRecords+`WHERE r.id = $1 AND j.tenant_id = $2`, id, tenant)
+	return database.One[Record](ctx, s.db, ErrNoRecord, `SELECT `+recordColumns+fromRecords+`WHERE r.id = $1 AND j.tenant_id = $2`, id, tenant)
 }
 
 // IDOfTask is SQL for the id of the record of a row of tasks, or of the task that it redirects to.

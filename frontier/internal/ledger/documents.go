@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -68,7 +69,7 @@ func (l *core) findDocument(ctx context.Context, where string, args ...any) (*Do
 // SaveDocument gives d an id and shares it with the job's other workers. It needs no lease: the
 // first to be saved for a URL stands, and is what is returned.
 func (l Work) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
-	saved, err := pg.First[Document](ctx, l.db, ErrNoJob, `
+	saved, err := database.One[Document](ctx, l.db, ErrNoJob, `
 		INSERT INTO documents (job, key, memory, `+documentColumns+`)
 		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1
 		ON CONFLICT (job, key) DO UPDATE SET job = excluded.job RETURNING `+documentColumns,

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/trawl/trawl/frontier/internal/hosts"
-	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outbox"
 	"github.com/trawl/trawl/shared/outcome"
 )
@@ -113,7 +113,7 @@ func (f *finisher) explainFailure(ctx context.Context, failed int64) error {
 // firstPage returns the job's first page in a state, or the zero task.
 func (f *finisher) firstPage(ctx context.Context, state outcome.State) (task, error) {
 	first, last := f.job.taskIDs()
-	return pg.First[task](ctx, f.tx, nil,
+	return database.One[task](ctx, f.tx, nil,
 		`SELECT `+taskColumns+`, links FROM tasks WHERE id BETWEEN $1 AND $2 AND state = $3 AND kind = 'page' ORDER BY id LIMIT 1`, first, last, state)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -94,7 +95,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
 
 func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {
-	return pg.First[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
+	return database.One[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
 }
 
 // Job returns one of a tenant's jobs.

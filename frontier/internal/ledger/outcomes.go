@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -97,7 +98,7 @@ func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome
 		links = append(links, Link{Kind: KindPage, URL: u, Step: step})
 	}
 	for _, link := range slices.Backward(links) {
-		found, err := pg.First[Outcome](ctx, l.db, nil, selectOutcomes+`WHERE job = $1 AND key = $2`, job.Num, link.key())
+		found, err := database.One[Outcome](ctx, l.db, nil, selectOutcomes+`WHERE job = $1 AND key = $2`, job.Num, link.key())
 		if found.State == outcome.Alias {
 			found.State = outcome.Stored
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/database"
 )
 
 const (
@@ -92,7 +93,7 @@ func (rs runs) usual() runs {
 // or else the last that completed at all. One whose records have expired comes last. The error is
 // ErrNoJob if there is none.
 func (l Control) PreviousRun(ctx context.Context, job Job) (Job, error) {
-	last, err := pg.First[Job](ctx, l.db, ErrNoJob,
+	last, err := database.One[Job](ctx, l.db, ErrNoJob,
 		`SELECT `+jobColumns+` FROM `+runsBefore+` ORDER BY records_expired, incomplete, crawl DESC, num DESC LIMIT 1`, job.Series, job.Family, job.Num)
 	if err != nil || last.Family == job.Family {
 		return last, err

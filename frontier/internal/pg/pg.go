@@ -4,7 +4,6 @@ package pg
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -28,15 +27,6 @@ func Collect[T any](ctx context.Context, q Querier, scan pgx.RowToFunc[T], sql s
 func Value[T any](ctx context.Context, q Querier, sql string, args ...any) (value T, err error) {
 	err = q.QueryRow(ctx, sql, args...).Scan(&value)
 	return value, err
-}
-
-// First reads a query's first row into a struct, and returns missing as the error if there is none.
-func First[T any](ctx context.Context, q Querier, missing error, sql string, args ...any) (row T, err error) {
-	rows, _ := q.Query(ctx, sql, args...)
-	if row, err = pgx.CollectOneRow(rows, pgx.RowToStructByPos[T]); errors.Is(err, pgx.ErrNoRows) {
-		err = missing
-	}
-	return row, err
 }
 
 // Column gathers one field of each row, as an argument for unnest.
