@@ -48,7 +48,7 @@ func (pg *Page) variable(name string, row Row, self *Field) any {
 		item := Row{}
 		maps.Copy(item, pg.Carried)
 		for name, value := range row {
-			if _, unread := value.(Match); !unread && (IsFilled(value) || item[name] == nil) {
+			if IsFilled(value) || item[name] == nil {
 				item[name] = value
 			}
 		}

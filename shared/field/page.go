@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/trawl/trawl/shared/csvtable"
+	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/label"
 	"github.com/trawl/trawl/shared/selector"
 )
@@ -63,21 +64,5 @@ func (pg *Page) masked(value any) any {
 	if !pg.HasSecrets {
 		return value
 	}
-	switch value := value.(type) {
-	case string:
-		return pg.Mask(value)
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = pg.masked(item)
-		}
-		return list
-	case Row:
-		object := make(Row, len(value))
-		for name, member := range value {
-			object[name] = pg.masked(member)
-		}
-		return object
-	}
-	return value
+	return jsonvalue.MapStrings(value, pg.Mask)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/template"
 )
 
@@ -56,7 +57,7 @@ func (s *scope) part(p part) any {
 
 // value fills in a compiled JSON value.
 func (s *scope) value(value any) any {
-	return mapLeaves(value, func(leaf any) any {
+	return jsonvalue.MapLeaves(value, func(leaf any) any {
 		t, ok := leaf.(text)
 		switch {
 		case !ok:

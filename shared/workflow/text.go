@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/selector"
 	"github.com/trawl/trawl/shared/template"
 )
@@ -93,7 +94,7 @@ func literals(t template.Template, s string) []string {
 
 // value compiles the strings in a JSON value. One that is just a ref keeps the type of its value.
 func (c *compiler) value(path string, value any) any {
-	return mapLeaves(value, func(leaf any) any {
+	return jsonvalue.MapLeaves(value, func(leaf any) any {
 		s, ok := leaf.(string)
 		if !ok {
 			return leaf
@@ -180,33 +181,9 @@ func dig(value any, key string) (any, bool) {
 	return path.First(value)
 }
 
-// mapLeaves copies a JSON value, passing all but its lists and objects through change.
-func mapLeaves(value any, change func(any) any) any {
-	switch value := value.(type) {
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = mapLeaves(item, change)
-		}
-		return list
-	case map[string]any:
-		object := make(map[string]any, len(value))
-		for key, member := range value {
-			object[key] = mapLeaves(member, change)
-		}
-		return object
-	}
-	return change(value)
-}
-
-// mapStrings copies an object, passing the strings at any depth through change.
+// mapStrings is jsonvalue.MapStrings for an object.
 func mapStrings(object map[string]any, change func(string) string) map[string]any {
-	changed, _ := mapLeaves(object, func(leaf any) any {
-		if s, ok := leaf.(string); ok {
-			return change(s)
-		}
-		return leaf
-	}).(map[string]any)
+	changed, _ := jsonvalue.MapStrings(object, change).(map[string]any)
 	return changed
 }
 
