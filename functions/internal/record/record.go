@@ -60,7 +60,9 @@ func (r *Recorder) Record(ctx context.Context, body *read.Body, reading *read.Re
 	if result.Items, err = r.items(ctx, body, reading.Items); err != nil {
 		return draft, err
 	}
-	result.Found = slices.DeleteFunc(result.Found, func(link frontier.Link) bool { return link.Step == 0 && r.files[link.URL.Canonical()] })
+	if len(r.files) > 0 {
+		result.Found = slices.DeleteFunc(result.Found, func(link frontier.Link) bool { return link.Step == 0 && r.files[link.URL.Canonical()] })
+	}
 	draft.Result = result
 	return draft, nil
 }
