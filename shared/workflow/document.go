@@ -1,0 +1,100 @@
+package workflow
+
+import (
+	"bytes"
+	"sync"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/tree"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// Document is an answer, parsed once as a step would parse it, on which to try fields that are in
+// no config yet. It is for one goroutine.
+type Document struct {
+	Answer
+	// Root is the tree of HTML or XML. It is nil for JSON, which is in Value.
+	Root  *html.Node
+	Value any
+	IsXML bool
+
+	page page
+}
+
+// Open parses an answer as what it seems to be. Its error is an *Error.
+func Open(a Answer) (*Document, error) {
+	d := &Document{Answer: a, page: page{base: a.URL, charset: a.Charset, scripted: a.Rendered, routed: a.Rendered}}
+	pg, start := &d.page, bytes.TrimSpace(a.Text)
+	pg.fields = field.Page{
+		URL: a.URL.String(), Header: a.Header, Absolute: pg.absolute, Language: sync.OnceValue(a.Language),
+		Mask:     func(text string) string { return text },
+		Markdown: func(fragment string) string { return a.Markdown(fragment, pg.base) },
+	}
+	parse := pg.parseHTML
+	if d.IsXML = !a.Rendered && tree.IsXML(a.Text, a.Header.Get("Content-Type")); d.IsXML {
+		parse = pg.parseXML
+	} else if len(start) > 0 && (start[0] == '{' || start[0] == '[') && pg.parseJSON(a.Text) == nil {
+		d.Value = pg.value
+		return d, nil
+	}
+	if err := parse(a.Text); err != nil {
+		return nil, err
+	}
+	d.Root = pg.root().Node
+	return d, nil
+}
+
+// Whole returns the document as an item.
+func (d *Document) Whole() field.Match { return field.Match{Node: d.Root, Value: d.Value} }
+
+// Link returns where a link in the document leads, if that is to a page or a file.
+func (d *Document) Link(ref string) (weburl.URL, bool) { return d.page.link(ref) }
+
+// Find returns what a field's selector, XPath or label finds in an item. A faulty one finds nothing.
+func (d *Document) Find(f config.Field, item field.Match) []field.Match {
+	locator, err := field.NewLocator(f, syntaxOf(item))
+	if err != nil {
+		return nil
+	}
+	return locator.Find(d.trial(), item)
+}
+
+// Values returns the value that a field gives each item, or nil for each if the field is faulty.
+// The items are read together, so one value may show how the others are written.
+func (d *Document) Values(f config.Field, items ...field.Match) []any {
+	values := make([]any, len(items))
+	if len(items) == 0 {
+		return values
+	}
+	var faults fault.List
+	compiler := field.Compiler{Fill: func(_, text string) string { return text }, Faults: &faults}
+	const name = "field"
+	set := field.Set{compiler.Field(name, name, f, syntaxOf(items[0]))}
+	if len(faults) > 0 {
+		return values
+	}
+	rows, _ := set.Read(d.trial(), field.Items{All: items, Listed: true})
+	for i, row := range rows {
+		values[i] = row[name]
+	}
+	return values
+}
+
+// trial returns the page for one more try, with no trace of those before but the tables laid out.
+func (d *Document) trial() *field.Page {
+	fields := &d.page.fields
+	fields.Search, fields.Filled, fields.Failures = selector.NewSearch(d.Stop), nil, nil
+	return fields
+}
+
+func syntaxOf(item field.Match) config.Syntax {
+	if item.Node == nil {
+		return config.InJSON
+	}
+	return config.InHTML
+}
