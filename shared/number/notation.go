@@ -71,11 +71,15 @@ func powerAt(written, rest string) (string, error) {
 	return "", nil
 }
 
-// firstNumber passes over numbers that are part of a name, as in "COVID-19", if another stands free.
+// yearInLabel matches a year and the rest of the label that holds it, up to the label's number.
+var yearInLabel = regexp.MustCompile(`^(?:19|20)\d\d(?:[/–-]\d\d(?:\d\d)?)?(?:[\pL )]*[\pL)] ?:|: )[^\pL\d]*\d`)
+
+// firstNumber passes over numbers that are part of a name, as in "COVID-19" and "2024 sales:", if another stands free.
 func firstNumber(text string) (Amount, error) {
 	var first, last Amount
 	for a := range Amounts(text) {
-		isInName := a.Sign == "" && isLetter(lastRune(strings.TrimSuffix(text[:a.At], "-"))) || followsNumber(text, last, a)
+		isInName := a.Sign == "" && (isLetter(lastRune(strings.TrimSuffix(text[:a.At], "-"))) || yearInLabel.MatchString(text[a.At:])) ||
+			followsNumber(text, last, a)
 		switch {
 		case !isInName && first.Number != "" && strings.Count(text[first.To:a.At], "(") > strings.Count(text[first.To:a.At], ")"):
 			return a, errWhich // "ORD-7 (2 items)" and "B12 (500 mg)"

@@ -18,7 +18,7 @@ func firstPrice(text string) (found Amount, ok bool) {
 			}
 			return a, true
 		}
-		if !ok && !notPrices.MatchString(text[a.To:]) && !followsNumber(text, last, a) {
+		if !ok && !notPrices.MatchString(text[a.To:]) && !followsNumber(text, last, a) && !isPhoneNumber(text, a) {
 			found, ok = a, true
 		}
 		last = a
@@ -30,6 +30,31 @@ var rangeWords = []string{"-", "–", "—", "~", "〜", "to", "bis", "à", "tot
 
 // notPrices matches what follows a percentage, or the first part of a date, a time or a code.
 var notPrices = regexp.MustCompile(`^(?: ?%|[-/]0\d|:\d\d|-\d+-\d|/\d+/\d)`)
+
+// phoneCue matches a text that ends within a telephone number.
+var phoneCue = regexp.MustCompile(`(?i)(?:^|\PL)(?:call|ring|tel|phone|telephone|fax|whatsapp|telefon[eo]?|téléphone|teléfono|anrufen|appelez|llame)` +
+	`(?: (?:us|now|on|at|au|al|for|a|the|prices?|pricing|quote))*[\d .:()+/-]*$`)
+
+// maxCue is how many bytes before a number are looked at.
+const maxCue = 64
+
+func isPhoneNumber(text string, a Amount) bool {
+	return phoneCue.MatchString(text[max(a.At-maxCue, 0):a.At])
+}
+
+// countAfterPrice matches an amount whose last digits may count something else, and the word after them.
+var countAfterPrice = regexp.MustCompile(`^\d+(?: \d{3})* [1-9]\d\d (\pL+)`)
+
+// rateWords go on with a price.
+var rateWords = strings.Fields("per a an each ea pa pcm pw p monthly yearly annually to or and plus inc incl including ex excl excluding net gross ono obo off only")
+
+// runsIntoCount reports whether an amount such as "£10 100 sold" may be two numbers. Those who put these
+// signs first seldom group digits with a space.
+func (r *Reader) runsIntoCount(text string, a Amount) bool {
+	m := countAfterPrice.FindStringSubmatch(text[a.At:])
+	return m != nil && a.From < a.At && strings.ContainsAny(a.Sign, "£$") && r.locale().decimal != ',' && r.page().decimal != ',' &&
+		!slices.Contains(rateWords, strings.ToLower(m[1]))
+}
 
 // followsNumber reports whether a is a later part of a date, a time or a code.
 func followsNumber(text string, last, a Amount) bool {

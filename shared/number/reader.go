@@ -23,6 +23,7 @@ var (
 	errPower     = errors.New("its raised digits may be a power or a footnote")
 	errWhich     = errors.New("it has a number in a name and another in brackets; pick one with `regex`")
 	errStray     = errors.New("its number stands among words, and lacks the currency that the other prices have")
+	errSpaced    = errors.New("its last three digits may be a number of their own; pick the amount with `regex`")
 	errPence     = errors.New("its p may be pence, but nothing is in pounds; set `locale` to en-GB")
 	errScale     = errors.New("the word or letter after the number can be read in two ways")
 	errAmbiguous = errors.New("its point or comma may mark either thousands or decimals; set `locale`")
@@ -86,6 +87,8 @@ func (r *Reader) Price(text string) (json.Number, error) {
 		return json.Number(hundredth(value.String())), nil
 	case ok && r.isStray(text, a):
 		return "", errStray
+	case ok && r.runsIntoCount(text, a):
+		return "", errSpaced
 	case ok:
 		return r.read(text, a, price)
 	case isFree(text):
