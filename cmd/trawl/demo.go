@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -23,17 +24,22 @@ const demoConfig = `{"rate_limit": {"requests_per_second": 15}}`
 
 func newDemoCommand(console *terminal.Console) *cobra.Command {
 	var (
-		serve  bool
-		listen string
+		serve, redesign bool
+		listen          string
 	)
 	t := &target{console: console}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Crawl a small built-in site, and show the records",
 		Long: `Serve a small fictional shop on loopback, crawl it, and show its records as a table.
-With --serve, only serve it until Ctrl-C, for the configs in docs/examples.`,
+With --serve, only serve it until Ctrl-C, for the configs in docs/examples.
+With --redesign, change the markup of the shop that is being served, which breaks its configs.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			switch {
+			switch switching := cmd.Flags().Changed("redesign"); {
+			case switching && (serve || t.data != ""):
+				return exit.Usagef("--redesign: changes a site that `trawl demo --serve` is already serving, and takes only --listen")
+			case switching:
+				return redesignDemo(cmd.Context(), listen, redesign, console)
 			case serve && t.data != "":
 				return exit.Usagef("--data: has no effect with --serve, which stores nothing")
 			case serve:
@@ -46,7 +52,8 @@ With --serve, only serve it until Ctrl-C, for the configs in docs/examples.`,
 	}
 	t.addDataFlag(cmd.Flags())
 	cmd.Flags().BoolVar(&serve, "serve", false, "serve the site until Ctrl-C, and crawl nothing")
-	cmd.Flags().StringVar(&listen, "listen", demo.ExampleAddress, "with --serve, serve at `ADDRESS`; port 0 picks a free one")
+	cmd.Flags().BoolVar(&redesign, "redesign", false, "redesign the site that is being served; --redesign=false undoes that")
+	cmd.Flags().StringVar(&listen, "listen", demo.ExampleAddress, "the site's `ADDRESS`, with --serve or --redesign; port 0 picks a free one")
 	return cmd
 }
 
@@ -58,6 +65,20 @@ func serveDemo(ctx context.Context, address string, console *terminal.Console) e
 	console.Lines("The demo site is listening on "+site.URL(), "The bearer token of its API is "+demo.Token)
 	<-ctx.Done()
 	return site.Close()
+}
+
+func redesignDemo(ctx context.Context, address string, on bool, console *terminal.Console) error {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	if err := demo.Redesign(ctx, address, on); err != nil {
+		return exit.Usagef("%w; start it with `trawl demo --serve`, or give its address with --listen", err)
+	}
+	which := "first"
+	if on {
+		which = "new"
+	}
+	console.Printf("The demo site has its %s design: http://%s/products", which, address)
+	return nil
 }
 
 func runDemo(ctx context.Context, t *target) error {

@@ -16,11 +16,12 @@ var templates embed.FS
 
 // Handler serves the site at the root of any host.
 func Handler() http.Handler {
-	mux := http.NewServeMux()
+	mux, look := http.NewServeMux(), new(design)
+	look.addSwitch(mux)
 	mux.Handle("GET /{$}", page("home", articles))
-	mux.Handle("GET /products", productList())
+	mux.Handle("GET /products", productList(look))
 	for _, p := range products {
-		mux.Handle("GET "+p.Path, page("product", p))
+		mux.Handle("GET "+p.Path, look.page("product", p))
 	}
 	for _, a := range articles {
 		mux.Handle("GET "+a.Path, page("article", a))
@@ -52,7 +53,7 @@ type listPage struct {
 	Next     string
 }
 
-func productList() http.HandlerFunc {
+func productList(look *design) http.HandlerFunc {
 	chunks := slices.Collect(slices.Chunk(products, productsPerPage))
 	byNumber := map[string]http.HandlerFunc{}
 	for i, chunk := range chunks {
@@ -60,7 +61,7 @@ func productList() http.HandlerFunc {
 		if list.Number < len(chunks) {
 			list.Next = fmt.Sprintf("/products?page=%d", list.Number+1)
 		}
-		byNumber[fmt.Sprint(list.Number)] = page("list", list)
+		byNumber[fmt.Sprint(list.Number)] = look.page("list", list)
 	}
 	return byPage(byNumber, http.NotFound)
 }

@@ -5,7 +5,8 @@
 // to no other site.
 //
 // A catalogue, guides, a JSON API and a list that a script draws, to which none of those pages
-// links, are there for the configs in docs/examples.
+// links, are there for the configs in docs/examples. Redesign changes the markup of its products, so that a
+// config can be healed.
 package demo
 
 import (
