@@ -49,8 +49,19 @@ func (e *extraction) extractCSV() *Error {
 	case len(table.Rows) == 0 && len(table.Columns) == 1 && !noMore.MatchString(table.Columns[0]) && !x.readsColumn(table.Columns[0]):
 		return &Error{outcome.ErrorPage, fmt.Sprintf("the site answered with one line in place of a table: %.200q", e.secrets.Scrub(table.Columns[0]))}
 	}
-	values := make([]any, len(table.Rows))
-	items := field.Items{All: make([]field.Match, len(values))}
+	e.table = table
+	items := field.Items{All: pg.setTable(table)}
+	if x.items != nil && x.elements == nil {
+		items, e.unfiltered = x.itemsInJSON(pg), x.filter.unfiltered(pg)
+	}
+	items.Listed = true
+	e.readRows(items, true)
+	return nil
+}
+
+// setTable makes a table the page's value, and returns its rows.
+func (pg *page) setTable(table *csvtable.Table) []field.Match {
+	values, items := make([]any, len(table.Rows)), make([]field.Match, len(table.Rows))
 	for i, cells := range table.Rows {
 		object := make(row, len(table.Columns))
 		for n, column := range table.Columns {
@@ -58,15 +69,10 @@ func (e *extraction) extractCSV() *Error {
 				object[column] = cells[n]
 			}
 		}
-		values[i], items.All[i].Value = object, object
+		values[i], items[i].Value = object, object
 	}
-	e.table, pg.value, pg.fields.Table = table, values, table
-	if x.items != nil && x.elements == nil {
-		items, e.unfiltered = x.itemsInJSON(pg), x.filter.unfiltered(pg)
-	}
-	items.Listed = true
-	e.readRows(items, true)
-	return nil
+	pg.value, pg.fields.Table = values, table
+	return items
 }
 
 func (x *extractor) readsColumn(name string) bool {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/csvtable"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/selector"
@@ -18,10 +19,12 @@ import (
 // no config yet. It is for one goroutine.
 type Document struct {
 	Answer
-	// Root is the tree of HTML or XML. It is nil for JSON, which is in Value.
+	// Root is the tree of HTML or XML. It is nil for JSON and CSV, which are in Value.
 	Root  *html.Node
 	Value any
 	IsXML bool
+	// Table is set for CSV, whose Value is a list with an object for each row.
+	Table *csvtable.Table
 
 	page page
 }
@@ -41,12 +44,51 @@ func Open(a Answer) (*Document, error) {
 	} else if len(start) > 0 && (start[0] == '{' || start[0] == '[') && pg.parseJSON(a.Text) == nil {
 		d.Value = pg.value
 		return d, nil
+	} else if d.Table = tableIn(a); d.Table != nil {
+		pg.setTable(d.Table)
+		d.Value = pg.value
+		return d, nil
 	}
 	if err := parse(a.Text); err != nil {
 		return nil, err
 	}
 	d.Root = pg.root().Node
 	return d, nil
+}
+
+// tableIn returns the answer as CSV if it is called so, or if it is text that is plainly a table, or else nil.
+func tableIn(a Answer) *csvtable.Table {
+	named, start := csvtable.Named(a.URL.Path(), a.Header), a.Text[:min(len(a.Text), 512)]
+	if a.Rendered || startsWithTag.Match(start) || bytes.IndexByte(start, 0) >= 0 || !named && bytes.ContainsAny(start, "<{") {
+		return nil
+	}
+	table, err := csvtable.Read(string(a.Text))
+	if err != nil || !named && (len(table.Columns) < 2 || len(table.Rows) < 2 || len(table.Ragged)+len(table.Broken) > 0) {
+		return nil
+	}
+	return table
+}
+
+// HeldJSON returns the JSON that a step's response.from finds in the document.
+func (d *Document) HeldJSON(from config.Field) (any, bool) {
+	compiled, ok := compileTrial(from, config.InHTML)
+	if !ok || d.Root == nil {
+		return nil, false
+	}
+	compiled.As = config.AsJSON
+	d.trial()
+	value, err := d.page.heldJSON(compiled)
+	return value, err == nil
+}
+
+// ItemsAt returns the items that a listing step's data_path finds in a JSON value. A faulty path finds none.
+func (d *Document) ItemsAt(dataPath string, value any) []field.Match {
+	path, err := selector.CompilePath(dataPath)
+	if err != nil {
+		return nil
+	}
+	x := extractor{lists: true, items: &locator{path: path}}
+	return x.itemsInJSON(&page{value: value, search: selector.NewSearch(d.Stop)}).All
 }
 
 // Whole returns the document as an item.
@@ -71,18 +113,22 @@ func (d *Document) Values(f config.Field, items ...field.Match) []any {
 	if len(items) == 0 {
 		return values
 	}
-	var faults fault.List
-	compiler := field.Compiler{Fill: func(_, text string) string { return text }, Faults: &faults}
-	const name = "field"
-	set := field.Set{compiler.Field(name, name, f, syntaxOf(items[0]))}
-	if len(faults) > 0 {
+	compiled, ok := compileTrial(f, syntaxOf(items[0]))
+	if !ok {
 		return values
 	}
-	rows, _ := set.Read(d.trial(), field.Items{All: items, Listed: true})
+	rows, _ := field.Set{compiled}.Read(d.trial(), field.Items{All: items, Listed: true})
 	for i, row := range rows {
-		values[i] = row[name]
+		values[i] = row[compiled.Name]
 	}
 	return values
+}
+
+func compileTrial(f config.Field, in config.Syntax) (*field.Field, bool) {
+	var faults fault.List
+	compiler := field.Compiler{Fill: func(_, text string) string { return text }, Faults: &faults}
+	compiled := compiler.Field("field", "field", f, in)
+	return compiled, len(faults) == 0
 }
 
 // trial returns the page for one more try, with no trace of those before but the tables laid out.

@@ -23,6 +23,7 @@ func TestADocumentGivesWhatAStepWould(t *testing.T) {
 		`<rss><item><link>http://a.test/</link></item></rss>`: {"item", config.Field{Selector: "link"}, []any{"http://a.test/"}},
 		` {"rows": [{"n": "1,091 ha"}]}`:                      {"$.rows[*]", config.Field{Selector: "n", As: config.AsInteger}, []any{json.Number("1091")}},
 		`[draft] <li>03/04/2026<li>05/04/2026`:                {"li", config.Field{As: config.AsDate}, []any{"2026-04-03", "2026-04-05"}},
+		"n;m\n1,5;a\n2,25;b\n":                                {"$[*]", config.Field{Label: "n", As: config.AsNumber}, []any{json.Number("1.5"), json.Number("2.25")}},
 		`<li>a`:                                               {"li", config.Field{Regex: "("}, []any{nil}},
 	} {
 		doc, err := workflow.Open(workflow.Answer{

@@ -35,18 +35,26 @@ func (pg *page) findJSON(from *field.Field, text []byte, isXML bool) *Error {
 	if err := parse(text); err != nil {
 		return err
 	}
+	value, err := pg.heldJSON(from)
+	if err == nil {
+		pg.value, pg.tree = value, nil
+	}
+	return err
+}
+
+// heldJSON returns the first JSON that a field finds in the page's tree.
+func (pg *page) heldJSON(from *field.Field) (any, *Error) {
 	problem := fmt.Sprintf("%q matched nothing", cmp.Or(from.Source, from.Regex))
 	for _, m := range from.Find(&pg.fields, pg.root()) {
 		if text, _ := from.Take(&pg.fields, m).(string); text != "" {
-			var err error
-			if pg.value, err = jsonvalue.Embedded(text); err == nil {
-				pg.tree = nil
-				return nil
+			value, err := jsonvalue.Embedded(text)
+			if err == nil {
+				return value, nil
 			}
 			problem = err.Error()
 		}
 	}
-	return &Error{outcome.BadContent, "response.from found no JSON in the page: " + problem}
+	return nil, &Error{outcome.BadContent, "response.from found no JSON in the page: " + problem}
 }
 
 // itemsInJSON returns the values that are an answer's items, or the elements in those that are HTML.
