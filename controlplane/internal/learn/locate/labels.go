@@ -1,0 +1,255 @@
+package locate
+
+// This file finds the words that name an element for a reader: labels, headers and headings.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+const (
+	costLabel = 0.6
+	// costBareLabel is for words that nothing shows to be a label. They may be the value before.
+	costBareLabel = 4.2
+	costHeading   = 2.4
+	maxLabelWords = 6
+	maxHeaderRows = 3
+)
+
+// wording is a text that may be a label.
+type wording struct {
+	text string
+	// marked is set if markup or a colon shows that it is one.
+	marked bool
+}
+
+// Labels returns the labels and headers that name a node, or the value that follows a label within it.
+// Those that markup or a colon shows to be labels come first. A nil scope is the page.
+func Labels(doc *workflow.Document, scope, node *html.Node) (labels []string) {
+	for _, l := range labelsOf(doc, cmp.Or(scope, doc.Root), node) {
+		labels = append(labels, l.text)
+	}
+	return labels
+}
+
+func labelsOf(doc *workflow.Document, scope, node *html.Node) []wording {
+	if doc.IsXML {
+		return nil
+	}
+	var marked, bare []wording
+	seen := map[string]bool{}
+	for _, l := range wordsAround(scope, node) {
+		l.text = strings.TrimSpace(strings.TrimRight(l.text, ":：* "))
+		if seen[l.text] || !strings.ContainsFunc(l.text, unicode.IsLetter) && !l.marked || l.text == "" ||
+			len(strings.Fields(l.text)) > maxLabelWords || strings.Contains(l.text, "${") {
+			continue
+		}
+		seen[l.text] = true
+		if !slices.ContainsFunc(find(doc, config.Field{Label: l.text}, scope), func(value *html.Node) bool { return isValue(value, node) }) {
+			continue
+		} else if l.marked {
+			marked = append(marked, l)
+		} else {
+			bare = append(bare, l)
+		}
+	}
+	return append(marked, bare...)
+}
+
+// isValue reports whether what a label found is the node, or near enough. A value that is no element of its own is a copy.
+func isValue(value, node *html.Node) bool {
+	if value.Parent != nil {
+		return holds(value, node) || holds(node, value)
+	}
+	found, own := textOf(value), textOf(node)
+	return found != "" && own != "" && (strings.Contains(own, found) || strings.Contains(found, own))
+}
+
+// wordsAround returns what stands at a node's start, before it and above it.
+func wordsAround(scope, node *html.Node) (all []wording) {
+	if first := filled(node.FirstChild, nextOf); first != nil {
+		if words, _, ok := strings.Cut(strings.ReplaceAll(briefText(first), "：", ":"), ":"); ok {
+			all = append(all, wording{words, true})
+		} else if isLabelElement(first) && filled(first.NextSibling, nextOf) != nil {
+			all = append(all, wording{briefText(first), false})
+		}
+	}
+	for up, n := 0, node; up < 4 && n != scope && n.Parent != nil; up, n = up+1, n.Parent {
+		before := filled(n.PrevSibling, previousOf)
+		for i := 0; i < maxSiblings && before != nil && n.Data == "dd" && before.Data == "dd"; i++ {
+			before = filled(before.PrevSibling, previousOf)
+		}
+		if before != nil && len(all) < 2 {
+			text := briefText(before)
+			colon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+			if marked := colon || isLabelElement(before); marked || !strings.ContainsFunc(text, unicode.IsDigit) {
+				// In a row that is the item, the cell before is another of its values.
+				all = append(all, wording{text, marked && (colon || before.Data != "th" || n.Parent != scope) || isPair(n) && n.Parent != scope})
+			}
+		}
+		if isCell(n) {
+			return append(headersOf(n), all...)
+		}
+	}
+	return all
+}
+
+func isLabelElement(n *html.Node) bool {
+	if n.Type != html.ElementNode {
+		return false
+	}
+	return slices.Contains([]string{"dt", "th", "label", "b", "strong"}, n.Data) ||
+		slices.ContainsFunc(Words(attribute(n, "class")), func(word string) bool { return word == "label" || word == "key" || word == "term" })
+}
+
+func isCell(n *html.Node) bool {
+	return n.Type == html.ElementNode && (n.Data == "td" || n.Data == "th")
+}
+
+func isPair(n *html.Node) bool { return isCell(n) && len(firstElements(n.Parent)) == 2 }
+
+func nextOf(n *html.Node) *html.Node     { return n.NextSibling }
+func previousOf(n *html.Node) *html.Node { return n.PrevSibling }
+
+// filled returns n, or the first node from it that is no white space, comment, line break or lone colon.
+func filled(n *html.Node, move func(*html.Node) *html.Node) *html.Node {
+	for i := 0; n != nil && i < maxSiblings; i, n = i+1, move(n) {
+		if n.Type == html.ElementNode && n.Data != "br" || n.Type == html.TextNode && strings.Trim(strings.TrimSpace(n.Data), ":：") != "" {
+			return n
+		}
+	}
+	return nil
+}
+
+// headersOf returns the texts at the top of a cell's column, and beside it, since spans from above may have moved either.
+func headersOf(cell *html.Node) (all []wording) {
+	table := cell.Parent
+	for table != nil && table.Data != "table" {
+		table = table.Parent
+	}
+	if table == nil {
+		return nil
+	}
+	column := 0
+	for _, n := range firstElements(cell.Parent) {
+		if n == cell {
+			break
+		}
+		column += span(n)
+	}
+	var rows []*html.Node
+	for _, group := range firstElements(table) {
+		rows = append(rows, firstElements(group)...)
+	}
+	var above string
+	var moved []wording
+	for i, row := range rows[:min(len(rows), maxHeaderRows)] {
+		if row == cell.Parent {
+			break
+		}
+		at := 0
+		for _, header := range firstElements(row) {
+			text, marked := briefText(header), header.Data == "th" || row.Parent.Data == "thead"
+			switch covers := at <= column && column < at+span(header); {
+			case !marked && (i > 0 || isPair(cell)):
+			case covers:
+				all = append([]wording{{text, true}, {strings.TrimSpace(above + " " + text), true}}, all...)
+				above = text
+			case marked && at >= column-2 && at <= column+2:
+				moved = append(moved, wording{text, true})
+			}
+			at += span(header)
+		}
+	}
+	return append(all, moved...)
+}
+
+func span(cell *html.Node) int {
+	count, _ := strconv.Atoi(attribute(cell, "colspan"))
+	return min(max(count, 1), 1000)
+}
+
+// labelled returns the labels of the first target.
+func (w *writer) labelled() (all []Candidate) {
+	for i, l := range labelsOf(w.doc, w.scope, w.targets[0]) {
+		cost := costBareLabel
+		if l.marked {
+			cost = costLabel
+		}
+		if w.many { // a label gives a list only as several cells or definitions
+			cost++
+		}
+		all = append(all, Candidate{Field: config.Field{Label: l.text}, Cost: cost + 0.05*float64(i)})
+	}
+	return all
+}
+
+// headed returns XPaths that go from the heading of the targets' section.
+func (w *writer) headed() (all []Candidate) {
+	first := w.targets[0]
+	if w.doc.IsXML || identifier(first.Data) != first.Data {
+		return nil
+	}
+	for up, n := 0, first; up < 6 && len(all) < 6 && w.inside(n); up, n = up+1, n.Parent {
+		inner := "//" + first.Data
+		if n == first {
+			inner = ""
+		}
+		rank := "h7"
+		for i, before := 0, n.PrevSibling; before != nil && i < maxSiblings; i, before = i+1, before.PrevSibling {
+			heading, path := headingIn(before)
+			if heading == nil || heading.Data >= rank && path == "" && rank != "h7" && heading.Data[0] == 'h' || identifier(n.Data) != n.Data {
+				continue
+			}
+			text := briefText(heading)
+			test := fmt.Sprintf("%s[normalize-space()=%s]", heading.Data, xpathString(text))
+			start := ".//" + test + path + "/following-sibling::" + n.Data
+			cost := costHeading + 0.1*float64(up) + 0.25*float64(len(strings.Fields(text))-1)
+			if rank != "h7" { // the nearer heading is likely to be that of one group
+				cost -= 0.2
+			}
+			if strings.ContainsFunc(text, unicode.IsDigit) || w.scope != w.doc.Root || !w.many {
+				cost += 1.2
+			}
+			if w.many && path == "" { // every group, up to the next heading of that rank
+				all = append(all, xpath(cost, fmt.Sprintf("%s[preceding-sibling::%s[1][normalize-space()=%s]]%s", start, heading.Data, xpathString(text), inner)))
+			} else if w.many {
+				all = append(all, xpath(cost+0.1, start+inner))
+			}
+			all = append(all, xpath(cost+0.4, start+"[1]"+inner))
+			if rank = heading.Data; !w.many || path != "" || rank[0] != 'h' {
+				break
+			}
+		}
+	}
+	return all
+}
+
+func xpath(cost float64, path string) Candidate {
+	return Candidate{Field: config.Field{XPath: path}, Cost: cost}
+}
+
+// headingIn returns the heading that n is or begins with, and the way back up to n. An h1 is one page's own.
+func headingIn(n *html.Node) (heading *html.Node, path string) {
+	for depth := 0; depth < 4 && n != nil && n.Type == html.ElementNode; depth++ {
+		isHeading := slices.Contains([]string{"h2", "h3", "h4", "h5", "h6", "legend", "summary"}, n.Data)
+		isBoldLine := depth > 0 && (n.Data == "strong" || n.Data == "b") && briefText(n) == briefText(n.Parent)
+		if isHeading || isBoldLine {
+			if words := len(strings.Fields(briefText(n))); words == 0 || words > maxLabelWords {
+				break
+			}
+			return n, strings.Repeat("/..", depth)
+		}
+		n = filled(n.FirstChild, nextOf)
+	}
+	return nil, ""
+}
