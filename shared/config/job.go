@@ -62,6 +62,14 @@ type Job struct {
 	// Force fetches everything in full, with no reuse and no conditional request.
 	Force bool `json:"force,omitempty"`
 	Mode  Mode `json:"mode,omitempty"`
+	// Sample is set on a preview that hands back its tasks' answers, in place of what its steps find there.
+	Sample *Sample `json:"sample,omitempty"`
+}
+
+// Sample says where a preview's answers come from.
+type Sample struct {
+	// Family, if set, is the id of a job whose archive, and that of its retries, is tried before the site.
+	Family string `json:"family,omitempty"`
 }
 
 // Mode says what a job is for, if it is not an ordinary run.

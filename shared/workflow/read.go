@@ -58,6 +58,10 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 }
 
 func (r *reading) read() *Error {
+	if r.program.job.Sample != nil {
+		r.sample()
+		return nil
+	}
 	if r.paging.leftTheList() {
 		return r.paging.endAtRedirect()
 	}

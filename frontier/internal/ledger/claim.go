@@ -168,7 +168,15 @@ func readPriors(ctx context.Context, q pg.Querier, plan *Plan, tasks []*task) (m
 	case config.ModeReextract:
 		return records.FamilyResponses(ctx, q, plan.family, keys)
 	case config.ModePreview:
-		return nil, nil
+		sample := plan.Config.Sample
+		if sample == nil || sample.Family == "" {
+			return nil, nil
+		}
+		family, err := uuid.Parse(sample.Family)
+		if err != nil {
+			return nil, err
+		}
+		return records.FamilyResponses(ctx, q, family, keys)
 	}
 	return records.LastResponses(ctx, q, plan.History, keys)
 }

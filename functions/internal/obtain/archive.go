@@ -26,6 +26,8 @@ func (a archiveSource) get(ctx context.Context) (*read.Body, error) {
 			err = taskerr.Skip(outcome.NotArchived, "the archive holds no response to it, and a re-extraction makes no request")
 		}
 		return body, err
+	} else if a.Plan.Config.Sample != nil && prior != nil {
+		return a.replay(ctx, outcome.Reextracted)
 	} else if prior == nil || a.Plan.Config.Force {
 		return nil, nil
 	}

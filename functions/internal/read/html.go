@@ -97,7 +97,7 @@ func readHTML(r *Reader, b *Body) (Reading, error) {
 
 // FollowsLinks reports whether the task is a spider's. One that is re-extracted is given all its pages at the start.
 func (r *Reader) FollowsLinks() bool {
-	return r.Plan.Config.Spiders(r.Task.Step) && r.Plan.Config.Mode != config.ModeReextract
+	return r.Plan.Config.Spiders(r.Task.Step) && r.Plan.Config.Mode != config.ModeReextract && r.Plan.Config.Sample == nil
 }
 
 // understand finds a page's main content, the first time that it is asked.

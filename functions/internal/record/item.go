@@ -54,6 +54,9 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 
 // item is itemOf with all that is understood of the item.
 func (r *Recorder) item(ctx context.Context, body *read.Body, item workflow.Item, documents []frontier.Document) (frontier.Item, error) {
+	if r.Plan.Config.Sample != nil {
+		return itemOf(item, nil), nil
+	}
 	understood, markdown := r.Insight(body, item)
 	if r.Recipe != nil && !body.Kind.IsFile && !body.Parsed.IsShell() {
 		var err error

@@ -95,7 +95,7 @@ func (r *Recorder) AddLinks(ctx context.Context, result *frontier.Result, body *
 // can mend what a selector missed: the response, and how many fields were filled.
 func (r *Recorder) Response(body *read.Body, reading *read.Reading) (draft redact.Draft) {
 	draft.CheckedAt, draft.Fill = body.At, fillOf(&reading.Yield)
-	if body.Source != outcome.Fetched {
+	if body.Source != outcome.Fetched && !r.IsPreview() { // a preview is purged with every response that it points at
 		draft.Response = &r.Task.Prior.Response
 		return draft
 	}
