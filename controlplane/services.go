@@ -8,8 +8,10 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/costs"
 	"github.com/trawl/trawl/controlplane/internal/errorreport"
+	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/controlplane/internal/overview"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/unlisted"
 )
 
 // services gives each service of the API what it uses. Calls that wait on a job end with ctx.
@@ -18,12 +20,13 @@ func (s *Server) services(ctx context.Context) *api.Services {
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
 	jobs := api.Jobs{Frontier: s.config.Frontier, Launcher: s.launcher, Store: records, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
 	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
+	site := s.liveSite(ctx)
 	return &api.Services{
 		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler},
 		List:     api.ListService{Jobs: jobs},
 		Spider:   api.SpiderService{Jobs: jobs},
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
-		Preview:  api.PreviewService{Jobs: jobs, Limiter: s.limiter},
+		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
 		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},
@@ -39,4 +42,10 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Health:   api.HealthService{Frontier: s.config.Frontier, Monitor: s.monitor},
 		Log:      s.config.Log,
 	}
+}
+
+// liveSite returns what gets pages for learning and healing, yet to be given a tenant. Its waits end with ctx.
+func (s *Server) liveSite(ctx context.Context) sample.Live {
+	runner := unlisted.Runner{Frontier: s.config.Frontier, Log: s.config.Log, Stopping: ctx.Done()}
+	return sample.Live{Runner: runner, Launcher: s.launcher, Store: store.New(s.config.DB, s.config.Archive)}
 }

@@ -11,6 +11,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
+	"github.com/trawl/trawl/controlplane/internal/unlisted"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -85,6 +86,8 @@ func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 			Kind: connect.CodeFailedPrecondition, Code: KeyReused,
 			Message: fmt.Sprintf("the %s %q was first used for a different request; repeat that one exactly, or use a new key", launch.KeyHeader, keyOf(ctx)),
 		}
+	case errors.Is(err, unlisted.ErrStopping):
+		return &Error{Kind: errStopping.Kind, Code: errStopping.Code, Message: err.Error()}
 	case errors.Is(err, frontier.ErrInputSealed):
 		return &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrInputSealed.Error()}
 	case errors.Is(err, frontier.ErrInputMoved):

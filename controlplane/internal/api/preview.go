@@ -5,11 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
-	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/unlisted"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -20,15 +19,12 @@ import (
 // PreviewService tries configs.
 type PreviewService struct {
 	Jobs
+	Runner  unlisted.Runner
 	Limiter *limit.Limiter
 }
 
-const (
-	// previewPages is how many pages a preview takes records from.
-	previewPages = 3
-	// previewTime is how long a preview may run before it answers with what it has.
-	previewTime = time.Minute
-)
+// previewPages is how many pages a preview takes records from.
+const previewPages = 3
 
 // Preview implements PreviewService. The control plane fetches nothing, so a preview is a job like
 // any other, though unlisted, and is deleted once it has been read.
@@ -49,18 +45,13 @@ func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewReques
 	if err != nil {
 		return nil, refusedSubmission(err, req.WebsiteId)
 	}
-	defer s.discardPreviews(ctx, job)
-
-	limited, cancel := context.WithTimeout(ctx, previewTime)
-	defer cancel()
-	job, err = s.awaitEnd(limited, job)
 	res = &trawlv1.PreviewResponse{}
-	if limited.Err() != nil && ctx.Err() == nil {
-		res.Warnings = append(res.Warnings, fmt.Sprintf("The preview was stopped after %s", previewTime))
-	} else if err != nil {
-		return nil, err
-	}
-	return res, errors.Join(s.previewPages(ctx, job, res), s.previewTroubles(ctx, job, res))
+	return res, s.Runner.Finish(ctx, job, func(job frontier.Job, cut bool) error {
+		if cut {
+			res.Warnings = append(res.Warnings, fmt.Sprintf("The preview was stopped after %s", unlisted.RunTime))
+		}
+		return errors.Join(s.previewPages(ctx, job, res), s.previewTroubles(ctx, job, res))
+	})
 }
 
 // previewed is the metadata of a preview's record.
@@ -119,28 +110,4 @@ func (s *PreviewService) previewTroubles(ctx context.Context, job frontier.Job, 
 		res.Warnings = append(res.Warnings, line.Message)
 	}
 	return err
-}
-
-// discardPreviews deletes a preview, and any that a control plane left behind when it died.
-func (s *PreviewService) discardPreviews(ctx context.Context, own frontier.Job) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)
-	defer cancel()
-	stale, err := s.Frontier.StalePreviews(ctx)
-	for _, job := range append([]frontier.Job{own}, stale...) {
-		err = errors.Join(err, s.discard(auth.WithCaller(ctx, auth.Caller{Tenant: job.TenantID}), job))
-	}
-	if err != nil {
-		s.Log.Warn("could not delete a preview; the next one will", "error", err)
-	}
-}
-
-func (s *PreviewService) discard(ctx context.Context, job frontier.Job) error {
-	if err := s.abandon(ctx, job, "the preview was given up"); err != nil {
-		return err
-	}
-	job, err := s.awaitEnd(ctx, job)
-	if err != nil {
-		return err
-	}
-	return s.Frontier.Purge(ctx, job)
 }
