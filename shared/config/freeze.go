@@ -47,7 +47,7 @@ func (w *Workflow) Job(run Run, faults *fault.List) Job {
 		faults.Add("seed_url", "a config with urls fetches exactly those, and takes no seed")
 	}
 	job.Global, job.Dedup, job.Documents, job.Markdown = w.Global, w.Dedup, w.Documents, w.Markdown
-	job.Content, job.FieldOrder = w.ContentChoice, w.FieldOrder
+	job.Content, job.FieldOrder, job.Heal = w.ContentChoice, w.FieldOrder, w.Heal
 	job.Extractor, job.Discovery, job.Budget = w.Extractor, w.Discovery.frozen(cmp.Or(run.Method, w.Method)), w.Budget
 	job.Variables, job.JobVariables, job.Metadata, job.Mode = w.Variables, run.Variables, run.Metadata, run.Mode
 	// Steps that have no seed start from the base URL. It is a variable of the config, which the job's

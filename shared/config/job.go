@@ -62,6 +62,9 @@ type Job struct {
 	// Force fetches everything in full, with no reuse and no conditional request.
 	Force bool `json:"force,omitempty"`
 	Mode  Mode `json:"mode,omitempty"`
+	// Heal is the website's, as it was when the job was made.
+	Heal     string    `json:"heal,omitempty"`
+	Recovery *Recovery `json:"recovery,omitempty"`
 	// Sample is set on a preview that hands back its tasks' answers, in place of what its steps find there.
 	Sample *Sample `json:"sample,omitempty"`
 }

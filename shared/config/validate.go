@@ -21,7 +21,9 @@ func (w *Workflow) validate(faults *fault.List) {
 	w.validateExtractors(faults)
 	w.validateDiscovery(faults)
 	w.CheckSelectors(faults)
-	if len(w.Steps) > 0 {
+	if len(w.Steps) == 0 {
+		refuse(faults, *w, "mends the selectors of steps, and this config has none", "heal")
+	} else {
 		refuse(faults, *w, documentsInSteps, "documents")
 		validateSteps(withMethods(w.Steps, job.Method), faults)
 		if !w.matches() {

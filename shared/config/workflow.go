@@ -34,6 +34,9 @@ type Workflow struct {
 	DedupTTL *Span `json:"dedup_ttl,omitempty" range:"0 315360000"`
 	Dedup    Dedup `json:"dedup"`
 
+	// Heal is HealPropose if it is empty.
+	Heal string `json:"heal,omitempty" oneof:"propose apply off"`
+
 	// Extractor reads the pages of a spider or a list, and those that Discovery finds. A step has its own.
 	Extractor *Extractor `json:"extractor,omitempty"`
 	Discovery *Discovery `json:"discovery,omitempty"`

@@ -19,6 +19,7 @@ Workflow:
   allow_provider: Let `auto` use the operator's rendering provider where the browser is blocked too. Default `false`.
   dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`, and no spider or list. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
+  heal: What follows when a stored website's run drifts or collapses. `propose` looks for [a repair](guides/repairs.md#heal), `apply` also applies it, and `off` does neither. Only with `steps`. Default `propose`.
   extractor: Has a provider [read fields](guides/extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
   discovery: Feeds the job's records to [the catalog](guides/catalog.md).
   budget: Bounds [what providers are paid](guides/costs.md#budgets).

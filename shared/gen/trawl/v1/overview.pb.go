@@ -229,8 +229,8 @@ func (x *ActivityStep) GetPagesPerSecond() float64 {
 // Concern is a job that waits for a person, or a website whose last crawl went wrong.
 type Concern struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// "budget", "quota", "fleet", "source", "outage" or "host", for what a job waits for; "failing", "empty", "incomplete", "gate" or
-	// "drift", for a website; "schedule", for a run that did not start, which has no job_id.
+	// "budget", "quota", "fleet", "source", "outage" or "host", for what a job waits for; "failing", "empty", "incomplete", "gate",
+	// "drift" or "repair", for a website; "schedule", for a run that did not start, which has no job_id.
 	Kind      string  `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Message   string  `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	JobId     string  `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
