@@ -1,0 +1,148 @@
+package fit
+
+// This file writes the options for a list of values.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+	"github.com/trawl/trawl/shared/field"
+)
+
+const (
+	maxElements = 48
+	maxRuns     = 4
+	// costSplit is for cutting one text into a list, which elements of their own would do better.
+	costSplit = 1.5
+)
+
+// separators stand between the values of a list that is one text.
+var separators = []string{",", ";", "|", "/", "·", "•"}
+
+func (s *survey) listOptions(want draft.Cell) (all []option) {
+	wanted := withoutBlanks(want.Value.([]any))
+	var spots [][]spot.Spot
+	for _, value := range sample(wanted, maxElements) {
+		found := nearBest(s.spots(element(want, value)))
+		if len(found) == 0 {
+			return s.splitOptions(want, wanted)
+		}
+		slices.SortStableFunc(found, func(a, b spot.Spot) int { return s.extents[a.Node].first - s.extents[b.Node].first })
+		spots = append(spots, found)
+	}
+	runs := s.runs(spots)
+	if len(runs) == 0 {
+		return s.splitOptions(want, wanted)
+	}
+	places := make([]*html.Node, len(runs))
+	for i, run := range runs {
+		places[i] = run[len(run)/2].Node
+	}
+	for i, cost := range s.placeCosts(places) {
+		dearest := slices.MaxFunc(runs[i], func(a, b spot.Spot) int { return cmp.Compare(a.Cost, b.Cost) })
+		shape := dearest.Shape
+		shape.Type = "array"
+		for _, targets := range s.levels(runs[i]) {
+			for _, c := range locate.ListProposals(s.Doc, s.Scope, targets...) {
+				all = append(all, option{field: shaped(c.Field, shape), place: places[i], locatorCost: c.Cost, cost: c.Cost + cost + dearest.Cost + unnamed(want.Name, c)})
+			}
+		}
+	}
+	return append(all, s.splitOptions(want, wanted)...)
+}
+
+// runs returns the stretches of the page that have a spot for each value in turn. Each is as short as it can be.
+func (s *survey) runs(spots [][]spot.Spot) (runs [][]spot.Spot) {
+	for from := -1; len(runs) < maxRuns; {
+		run := make([]spot.Spot, len(spots))
+		for i, found := range spots {
+			next := slices.IndexFunc(found, func(at spot.Spot) bool { return s.extents[at.Node].first > from })
+			if next < 0 {
+				return runs
+			}
+			run[i], from = found[next], s.extents[found[next].Node].last
+		}
+		for i := len(run) - 2; i >= 0; i-- {
+			for _, at := range spots[i] {
+				if e := s.extents[at.Node]; e.first > s.extents[run[i].Node].last && e.last < s.extents[run[i+1].Node].first {
+					run[i] = at
+				}
+			}
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// levels returns the sets of elements that could stand for a run, since a value may be in several wrappers, and not each in the same.
+func (s *survey) levels(run []spot.Spot) (levels [][]*html.Node) {
+	layers := make([][]*html.Node, len(run))
+	for i, at := range run {
+		if layers[i] = []*html.Node{at.Node}; at.Shape.Attribute == "" {
+			layers[i] = s.layers(at.Node)
+		}
+	}
+	for _, model := range slices.Concat(layers[len(run)/2], layers[len(run)-1]) {
+		for _, outermost := range []bool{true, false} {
+			level := make([]*html.Node, len(run))
+			for i, own := range layers {
+				level[i] = likest(own, model, outermost)
+			}
+			if !slices.ContainsFunc(levels, func(known []*html.Node) bool { return slices.Equal(known, level) }) {
+				levels = append(levels, level)
+			}
+		}
+	}
+	return levels
+}
+
+// likest returns the layer that has the model's tag and class, or else its tag, or else the one at an end.
+func likest(layers []*html.Node, model *html.Node, outermost bool) *html.Node {
+	class, _ := field.Attribute(model, "class")
+	likeness := func(n *html.Node) int {
+		if own, _ := field.Attribute(n, "class"); n.Data != model.Data {
+			return 0
+		} else if own != class {
+			return 1
+		}
+		return 2
+	}
+	if outermost {
+		layers = slices.Clone(layers)
+		slices.Reverse(layers)
+	}
+	return slices.MaxFunc(layers, func(a, b *html.Node) int { return likeness(a) - likeness(b) })
+}
+
+// splitOptions returns those that cut the list out of one text, such as "red, green".
+func (s *survey) splitOptions(want draft.Cell, wanted []any) (all []option) {
+	var texts []string
+	for _, value := range wanted {
+		if text, ok := value.(string); ok {
+			texts = append(texts, text)
+		}
+	}
+	if len(texts) < 2 || len(texts) < len(wanted) || len(texts) > maxElements {
+		return nil
+	}
+	for _, separator := range separators {
+		for _, between := range []string{separator + " ", " " + separator + " ", separator} {
+			found := s.scalarOptions(draft.Cell{Name: want.Name, Value: strings.Join(texts, between), Typed: true})
+			for _, o := range found {
+				o.field.Expr, o.cost = fmt.Sprintf("map(split(value, %q), trim(#))", separator), o.cost+costSplit
+				all = append(all, o)
+			}
+			if len(found) > 0 {
+				return all
+			}
+		}
+	}
+	return nil
+}
