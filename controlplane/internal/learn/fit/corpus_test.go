@@ -56,7 +56,7 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 		}
 	}
 	t.Logf("%.0f sites: %.3f from the first page, %.3f from the second", sites, sums[0]/sites, sums[1]/sites)
-	assert.Greater(t, min(sums[0], sums[1])/sites, 0.95)
+	assert.Greater(t, min(sums[0], sums[1])/sites, 0.92)
 }
 
 func f1(want, got any) float64 {

@@ -6,6 +6,7 @@ package fit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -13,6 +14,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -48,14 +50,18 @@ type option struct {
 	cost, locatorCost float64
 	// place is the element that it was written for, or the first of them.
 	place *html.Node
-	// extra counts the elements that it gives beyond those of the wanted lists.
+	// order is the number of that element in its page.
+	order int
+	// standby is set if it is named for the column and stands in the body of the page, so that it may stand in for another.
+	standby bool
+	// extra counts the elements that it gives beyond those of the wanted lists, and the lists that it gives in another order.
 	extra int
 	// elsewhere is what it gives in the other scopes.
 	elsewhere []any
 }
 
 // Column returns the best field that gives every case its value, and something alike in the others.
-// If no field gives just the elements of a wanted list, it takes one that gives more, with a Doubt.
+// If no field gives just the elements of a wanted list, it takes one that gives more or has another order, with a Doubt.
 func Column(cases []Case, others []Scope) (draft.Column, bool) { return Most(cases, others, 0) }
 
 // Most is Column for a field that may be wrong in a share of the cases, from 0 to 1. Fewer misses are preferred.
@@ -71,11 +77,16 @@ func Most(cases []Case, others []Scope, misses float64) (draft.Column, bool) {
 		return draft.Column{}, false
 	}
 	t := trial{cases: cases, filled: filled, others: sample(others, maxOthers), allowed: int(misses * float64(len(cases)))}
-	finalists := t.finalists(options(filled))
+	all := options(filled)
+	finalists := t.finalists(all)
 	if len(finalists) == 0 || stopped(filled[0].Doc) {
 		return draft.Column{}, false
 	}
-	return draft.Column{Name: filled[0].Want.Name, Field: finalists[0].field, Doubt: doubt(finalists)}, true
+	best := finalists[0]
+	if len(cases) == 1 && len(others) == 0 && cases[0].Scope == cases[0].Doc.Root {
+		best.field = t.widened(best, all)
+	}
+	return draft.Column{Name: filled[0].Want.Name, Field: best.field, Doubt: doubt(finalists)}, true
 }
 
 // options returns the fields that a few of the cases suggest, the cheapest first.
@@ -106,7 +117,9 @@ func doubt(finalists []option) string {
 	best := finalists[0]
 	switch {
 	case best.extra > 0:
-		return "It gives more values than the example has, since nothing in the markup tells them apart."
+		return "It gives more values than the example has, or gives them in another order."
+	case best.field.Label != "" && best.locatorCost >= locate.BareLabel && !slices.ContainsFunc(best.elsewhere, field.IsFilled):
+		return fmt.Sprintf("It is found by the words before it, %q, which may be no label.", best.field.Label)
 	case best.locatorCost >= locate.Weak:
 		return "It is found by its position, or by names that mean little, so it may be wrong where the layout differs."
 	}

@@ -19,6 +19,8 @@ import (
 const (
 	maxElements = 48
 	maxRuns     = 4
+	// costNoEntry is for a paragraph within a list's entry. Elsewhere an entry may have several, or none.
+	costNoEntry = 2.0
 	// costSplit is for cutting one text into a list, which elements of their own would do better.
 	costSplit = 1.5
 )
@@ -39,7 +41,7 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 	}
 	runs := s.runs(spots)
 	if len(runs) == 0 {
-		return s.splitOptions(want, wanted)
+		runs = [][]spot.Spot{s.cluster(spots)}
 	}
 	places := make([]*html.Node, len(runs))
 	for i, run := range runs {
@@ -50,6 +52,10 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 		shape := dearest.Shape
 		shape.Type = "array"
 		for _, targets := range s.levels(runs[i]) {
+			cost := cost
+			if inner := targets[0]; inner.Data == "p" && inner != s.Scope && inner.Parent.Data == "li" {
+				cost += costNoEntry
+			}
 			for _, c := range locate.ListProposals(s.Doc, s.Scope, targets...) {
 				all = append(all, option{field: shaped(c.Field, shape), place: places[i], locatorCost: c.Cost, cost: c.Cost + cost + dearest.Cost + unnamed(want.Name, c)})
 			}
@@ -81,6 +87,19 @@ func (s *survey) runs(spots [][]spot.Spot) (runs [][]spot.Spot) {
 	return runs
 }
 
+// cluster returns a spot for each value in the page's order, for values that were given in another.
+// They are those nearest to the value that stands in the fewest places.
+func (s *survey) cluster(spots [][]spot.Spot) (run []spot.Spot) {
+	order := func(at spot.Spot) int { return s.extents[at.Node].first }
+	centre := order(slices.MinFunc(spots, func(a, b []spot.Spot) int { return len(a) - len(b) })[0])
+	distance := func(at spot.Spot) int { return max(order(at)-centre, centre-order(at)) }
+	for _, found := range spots {
+		run = append(run, slices.MinFunc(found, func(a, b spot.Spot) int { return distance(a) - distance(b) }))
+	}
+	slices.SortStableFunc(run, func(a, b spot.Spot) int { return order(a) - order(b) })
+	return run
+}
+
 // levels returns the sets of elements that could stand for a run, since a value may be in several wrappers, and not each in the same.
 func (s *survey) levels(run []spot.Spot) (levels [][]*html.Node) {
 	layers := make([][]*html.Node, len(run))
@@ -88,6 +107,10 @@ func (s *survey) levels(run []spot.Spot) (levels [][]*html.Node) {
 		if layers[i] = []*html.Node{at.Node}; at.Shape.Attribute == "" {
 			layers[i] = s.layers(at.Node)
 		}
+	}
+	if len(run) == 1 { // what is around a list's only entry may be the list itself
+		entry := slices.IndexFunc(layers[0], func(n *html.Node) bool { return n.Data == "li" })
+		return [][]*html.Node{{layers[0][max(entry, 0)]}}
 	}
 	for _, model := range slices.Concat(layers[len(run)/2], layers[len(run)-1]) {
 		for _, outermost := range []bool{true, false} {

@@ -3,14 +3,22 @@ package fit
 // This file writes the options for a single value.
 
 import (
+	"slices"
+	"strings"
+
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 )
 
-// costHidden is for a value in the page's head, which is written for search engines and often differs from what is shown.
-const costHidden = 0.8
+const (
+	costHidden = 1.2
+	// costNamesake is the most that a label costs if the column is named after it.
+	costNamesake = 1.0
+	// costLowly is for a page's title that is not in one of its main headings.
+	costLowly = 1.5
+)
 
 func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 	spots := s.spots(want)
@@ -27,12 +35,19 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		if at.Shape.Attribute == "" {
 			layers = s.layers(at.Node)
 		}
-		if inHead(at.Node) {
+		if isHidden(at) {
 			cost += costHidden
+		}
+		if s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && !inMainHeading(at.Node) {
+			cost += costLowly
 		}
 		for _, n := range layers {
 			for _, c := range locate.Proposals(s.Doc, s.Scope, n) {
-				o := option{field: shaped(c.Field, at.Shape), place: layers[0], locatorCost: c.Cost}
+				if c.Field.Label != "" && slices.Equal(locate.Words(c.Field.Label), locate.Words(want.Name)) {
+					c.Cost = min(c.Cost, costNamesake)
+				}
+				o := option{field: shaped(c.Field, at.Shape), place: layers[0], order: s.extents[layers[0]].first, locatorCost: c.Cost}
+				o.standby = unnamed(want.Name, c) == 0 && c.Cost < maxStandbyCost && !s.inMargin(n) && !isHidden(at)
 				o.cost = c.Cost + cost + unnamed(want.Name, c)
 				if c.Field.Label != "" && at.Shape.Regex != "" { // the regex may only have cut the label off
 					plain := o
@@ -45,4 +60,13 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		}
 	}
 	return all
+}
+
+func inMainHeading(n *html.Node) bool {
+	for ; n != nil; n = n.Parent {
+		if n.Data == "h1" || n.Data == "h2" {
+			return true
+		}
+	}
+	return false
 }

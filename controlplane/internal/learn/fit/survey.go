@@ -4,6 +4,7 @@ package fit
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ const (
 	maxPlaces   = 12
 	maxWrappers = 3
 	maxRowCells = 12
+	// Within one part in so many of a page, all places are as near as each other.
+	parts = 24
 	// costMargin is for a place in the page's margins, which hold what is the site's or another page's.
 	costMargin = 2.0
 	// costApart is the most that it costs to stand away from the row's other values.
@@ -30,7 +33,7 @@ const (
 
 var (
 	marginTags  = []string{"nav", "footer", "aside"}
-	marginWords = []string{"breadcrumb", "breadcrumbs", "related", "comment", "comments", "sidebar", "footer", "menu", "nav", "share", "similar", "recommended", "popular", "modal", "toc"}
+	marginWords = []string{"breadcrumb", "breadcrumbs", "related", "comment", "comments", "sidebar", "footer", "menu", "nav", "share", "similar", "recommended", "popular", "modal", "tooltip", "toc"}
 	synonyms    = [][]string{
 		{"title", "name", "headline", "heading", "h1"},
 		{"summary", "description", "excerpt", "intro", "abstract", "lead", "desc"},
@@ -47,8 +50,15 @@ type survey struct {
 	index *spot.Index
 	// extents numbers the scope's elements in the page's order.
 	extents map[*html.Node]extent
-	// holders has, for each of the row's other values, the elements that show it.
-	holders []map[*html.Node]bool
+	// neighbours are the row's other values.
+	neighbours []neighbour
+}
+
+type neighbour struct {
+	// holders are the elements that show it.
+	holders map[*html.Node]bool
+	// weight is its length, since a long text is surely the row's own, and a short one may be anywhere.
+	weight float64
 }
 
 type extent struct{ first, last int }
@@ -60,7 +70,7 @@ func newSurvey(c Case) *survey {
 	s.number(c.Scope, 0)
 	for _, cell := range sample(c.Row, maxRowCells) {
 		if cell.Name != c.Want.Name && !isEmpty(cell.Value) && c.Scope == c.Doc.Root {
-			s.addHolders(cell)
+			s.addNeighbour(cell)
 		}
 	}
 	return s
@@ -91,33 +101,42 @@ func nearBest(spots []spot.Spot) []spot.Spot {
 	})
 }
 
-func (s *survey) addHolders(cell draft.Cell) {
+func (s *survey) addNeighbour(cell draft.Cell) {
+	weight := float64(len(fmt.Sprint(cell.Value)))
 	if list, ok := cell.Value.([]any); ok {
 		list = withoutBlanks(list)
 		cell.Value = list[len(list)/2]
 	}
 	holders := map[*html.Node]bool{}
 	for _, at := range nearBest(s.spots(cell)) {
-		for n := at.Node; n != nil && !holders[n] && !inHead(at.Node); n = n.Parent {
+		for n := at.Node; n != nil && !holders[n] && !isHidden(at); n = n.Parent {
 			holders[n] = true
 		}
 	}
 	if len(holders) > 0 {
-		s.holders = append(s.holders, holders)
+		s.neighbours = append(s.neighbours, neighbour{holders, weight})
 	}
 }
 
-func inHead(n *html.Node) bool { return n.Parent != nil && n.Parent.Data == "head" }
+// isHidden reports whether a spot is a text that no reader sees. Such a text is written for search engines or for
+// sharing, and often differs from what is shown.
+func isHidden(at spot.Spot) bool {
+	inHead := at.Node.Parent != nil && at.Node.Parent.Data == "head"
+	return inHead || at.Shape.As == "" && !slices.Contains([]string{"", "href", "src"}, at.Shape.Attribute)
+}
 
-// spread is the logarithm of the size of the least element that holds a place and all the row's other values.
-func (s *survey) spread(n *html.Node) float64 {
-	if len(s.holders) == 0 {
-		return 0
+// spread is how far a place is from the row's other values: the mean logarithm of the size of what holds it and each.
+func (s *survey) spread(place *html.Node) float64 {
+	var sum, weights float64
+	for _, other := range s.neighbours {
+		n := place
+		for n != s.Scope && !other.holders[n] {
+			n = n.Parent
+		}
+		size := max(s.extents[n].last-s.extents[n].first, s.extents[s.Scope].last/parts, 1)
+		sum, weights = sum+other.weight*math.Log2(float64(size)), weights+other.weight
 	}
-	for n != s.Scope && slices.ContainsFunc(s.holders, func(holders map[*html.Node]bool) bool { return !holders[n] }) {
-		n = n.Parent
-	}
-	return math.Log2(float64(s.extents[n].last - s.extents[n].first + 1))
+	return sum / max(weights, 1)
 }
 
 // placeCosts returns what speaks against each of the places of one value.
@@ -128,7 +147,7 @@ func (s *survey) placeCosts(places []*html.Node) []float64 {
 	}
 	tightest := slices.Min(costs)
 	for i, n := range places {
-		if costs[i] = min(2*(costs[i]-tightest), costApart); s.inMargin(n) {
+		if costs[i] = min(costs[i]-tightest, costApart); s.inMargin(n) {
 			costs[i] += costMargin
 		}
 	}

@@ -22,6 +22,8 @@ const (
 	batch = 32
 	// maxReshapes is how often a shape is sought that suits several cases, where that of one did not.
 	maxReshapes = 16
+	// maxSurplus is how many elements a list may have beyond the wanted ones, for each of those.
+	maxSurplus = 4
 	// costAllMissed is what it would cost to miss every case.
 	costAllMissed = 40.0
 )
@@ -58,8 +60,10 @@ func (t *trial) finalists(options []option) (passed []option) {
 			o.cost += locate.Ambiguity(matches(t.filled[0], o.field))
 		}
 		o.elsewhere = values(o.field, t.others)
-		o.cost += strangeness(t.filled, o.elsewhere)
-		if passed = append(passed, o); o.extra == 0 {
+		strange := strangeness(t.filled, o.elsewhere)
+		o.cost += strange
+		// One that fails elsewhere must not keep a better one from its turn.
+		if passed = append(passed, o); o.extra == 0 && strange <= costConstant {
 			exact++
 			perPlace[o.place]++
 		}
@@ -70,6 +74,9 @@ func (t *trial) finalists(options []option) (passed []option) {
 
 // passes reports whether an option gives enough of the cases their values, and charges it for the rest.
 func (t *trial) passes(o *option) bool {
+	if wanted, ok := t.filled[0].Want.Value.([]any); ok && o.field.IsArray() && t.allowed == 0 && len(matches(t.filled[0], o.field)) > 2*maxSurplus*len(wanted) {
+		return false // without reading what may be most of the page
+	}
 	missed, hits, extra := 0, 0, 0
 	for some := range slices.Chunk(t.cases, batch) {
 		scopes := make([]Scope, len(some))
@@ -126,7 +133,7 @@ func (t *trial) reshape(o *option) bool {
 	return false
 }
 
-// gives reports whether got is the wanted value. A list may have extra elements, but no blank counts.
+// gives reports whether got is the wanted value. A list may have extra elements, and a short one another order, which counts as one more.
 func gives(want draft.Cell, got any) (extra int, ok bool) {
 	if isEmpty(want.Value) || isEmpty(got) {
 		return 0, isEmpty(want.Value) == isEmpty(got)
@@ -137,15 +144,26 @@ func gives(want draft.Cell, got any) (extra int, ok bool) {
 	}
 	list, _ := got.([]any)
 	wanted, list = withoutBlanks(wanted), withoutBlanks(list)
-	if extra = len(list) - len(wanted); extra < 0 || extra > 4*len(wanted) {
+	if extra = len(list) - len(wanted); extra < 0 || extra > maxSurplus*len(wanted) {
 		return 0, false
 	}
+	rest := wanted
 	for _, value := range list {
-		if len(wanted) > 0 && spot.Same(element(want, wanted[0]), value) {
-			wanted = wanted[1:]
+		if len(rest) > 0 && spot.Same(element(want, rest[0]), value) {
+			rest = rest[1:]
 		}
 	}
-	return extra, len(wanted) == 0
+	if len(rest) == 0 || len(wanted) > maxElements {
+		return extra, len(rest) == 0
+	}
+	for _, value := range wanted {
+		i := slices.IndexFunc(list, func(got any) bool { return spot.Same(element(want, value), got) })
+		if i < 0 {
+			return 0, false
+		}
+		list = slices.Delete(list, i, i+1)
+	}
+	return extra + 1, true
 }
 
 func element(list draft.Cell, value any) draft.Cell {

@@ -16,13 +16,16 @@ import (
 	"github.com/trawl/trawl/shared/workflow"
 )
 
+// BareLabel is the least cost of words that nothing shows to be a label. They may be the value before.
+const BareLabel = 4.2
+
 const (
 	costLabel = 0.6
-	// costBareLabel is for words that nothing shows to be a label. They may be the value before.
-	costBareLabel = 4.2
-	costHeading   = 2.4
-	maxLabelWords = 6
-	maxHeaderRows = 3
+	// costPairedLabel is for the first of two elements, among other such pairs.
+	costPairedLabel = 1.8
+	costHeading     = 2.4
+	maxLabelWords   = 6
+	maxHeaderRows   = 3
 )
 
 // wording is a text that may be a label.
@@ -35,12 +38,16 @@ type wording struct {
 // Labels returns the labels and headers that name a node, or the value that follows a label within it.
 // Those that markup or a colon shows to be labels come first. A nil scope is the page.
 func Labels(doc *workflow.Document, scope, node *html.Node) (labels []string) {
-	for _, l := range labelsOf(doc, cmp.Or(scope, doc.Root), node) {
-		labels = append(labels, l.text)
+	scope = cmp.Or(scope, doc.Root)
+	for _, l := range labelsOf(doc, scope, node) {
+		if slices.ContainsFunc(find(doc, config.Field{Label: l.text}, scope), func(value *html.Node) bool { return isValue(value, node) }) {
+			labels = append(labels, l.text)
+		}
 	}
 	return labels
 }
 
+// labelsOf returns the texts that may be a node's labels, untried.
 func labelsOf(doc *workflow.Document, scope, node *html.Node) []wording {
 	if doc.IsXML {
 		return nil
@@ -54,9 +61,7 @@ func labelsOf(doc *workflow.Document, scope, node *html.Node) []wording {
 			continue
 		}
 		seen[l.text] = true
-		if !slices.ContainsFunc(find(doc, config.Field{Label: l.text}, scope), func(value *html.Node) bool { return isValue(value, node) }) {
-			continue
-		} else if l.marked {
+		if l.marked {
 			marked = append(marked, l)
 		} else {
 			bare = append(bare, l)
@@ -181,9 +186,11 @@ func span(cell *html.Node) int {
 // labelled returns the labels of the first target.
 func (w *writer) labelled() (all []Candidate) {
 	for i, l := range labelsOf(w.doc, w.scope, w.targets[0]) {
-		cost := costBareLabel
+		cost := BareLabel
 		if l.marked {
 			cost = costLabel
+		} else if w.isPaired(w.targets[0], l.text) {
+			cost = costPairedLabel
 		}
 		if w.many { // a label gives a list only as several cells or definitions
 			cost++
@@ -191,6 +198,19 @@ func (w *writer) labelled() (all []Candidate) {
 		all = append(all, Candidate{Field: config.Field{Label: l.text}, Cost: cost + 0.05*float64(i)})
 	}
 	return all
+}
+
+// isPaired reports whether a node and a label make up one of several like lines, as in a table made of divs.
+func (w *writer) isPaired(n *html.Node, label string) bool {
+	for up := 0; up < 3 && w.inside(n.Parent); up, n = up+1, n.Parent {
+		line := n.Parent
+		if pair := firstElements(line); len(pair) == 2 && briefText(pair[0]) == label {
+			return slices.ContainsFunc(firstElements(line.Parent), func(other *html.Node) bool {
+				return other != line && other.Data == line.Data && attribute(other, "class") == attribute(line, "class") && len(firstElements(other)) == 2
+			})
+		}
+	}
+	return false
 }
 
 // headed returns XPaths that go from the heading of the targets' section.
@@ -204,18 +224,18 @@ func (w *writer) headed() (all []Candidate) {
 		if n == first {
 			inner = ""
 		}
-		rank := "h7"
+		rank := "" // of the last heading, which the next must outrank
 		for i, before := 0, n.PrevSibling; before != nil && i < maxSiblings; i, before = i+1, before.PrevSibling {
 			heading, path := headingIn(before)
-			if heading == nil || heading.Data >= rank && path == "" && rank != "h7" && heading.Data[0] == 'h' || identifier(n.Data) != n.Data {
+			if heading == nil || before.Data == "li" || rank != "" && heading.Data >= rank || identifier(n.Data) != n.Data {
 				continue
 			}
 			text := briefText(heading)
 			test := fmt.Sprintf("%s[normalize-space()=%s]", heading.Data, xpathString(text))
 			start := ".//" + test + path + "/following-sibling::" + n.Data
 			cost := costHeading + 0.1*float64(up) + 0.25*float64(len(strings.Fields(text))-1)
-			if rank != "h7" { // the nearer heading is likely to be that of one group
-				cost -= 0.2
+			if rank != "" {
+				cost += 0.1
 			}
 			if strings.ContainsFunc(text, unicode.IsDigit) || w.scope != w.doc.Root || !w.many {
 				cost += 1.2

@@ -198,7 +198,12 @@ func briefText(n *html.Node) string {
 	return ""
 }
 
+// attribute does not trim a value, since a selector must match it as it is written.
 func attribute(n *html.Node, name string) string {
-	value, _ := field.Attribute(n, name)
-	return value
+	for _, a := range n.Attr {
+		if a.Key == name {
+			return a.Val
+		}
+	}
+	return ""
 }

@@ -10,6 +10,7 @@ import (
 
 const (
 	costName    = 1.0
+	costWrapper = 1.4
 	costStem    = 1.8
 	costLayout  = 2.6
 	costLooks   = 4.6
@@ -17,13 +18,15 @@ const (
 )
 
 var (
-	toolPrefix = regexp.MustCompile(`^(?:(?:css|jsx|svelte|astro|emotion|styled|tw|framer)-[a-zA-Z]*\d\w*|css-[a-z]{5,7}$|sc-[a-zA-Z0-9]{5,}|(?:jss|ember|ext-gen|yui_|mui-)\d|ng-tns-|makeStyles-|radix-|headlessui-|:[rR]\w*:)`)
+	toolPrefix = regexp.MustCompile(`^(?:(?:css|jsx|svelte|astro|emotion|styled|tw|framer)-[a-zA-Z]*\d\w*|css-[a-z]{5,7}$|sc-[a-z]*[A-Z0-9]|(?:jss|ember|ext-gen|yui_|mui-)\d|ng-tns-|makeStyles-|radix-|headlessui-|:[rR]\w*:)`)
 	// looks matches the classes of Tailwind, Bootstrap and their like.
 	looks = regexp.MustCompile(`[:\[/!@]|^-|^(?:tw-|u-)|^(?:[mp][trblxyse]?|[wh]|(?:min|max)-[wh]|gap|space|z|g[xy]?|fs|fw|lh|d|col|cols|row|span|offset|order|top|left|right|bottom|inset|size|basis|small|medium|large|xs|sm|md|lg|xl)-(?:[xy]-|xs-|sm-|md-|lg-|xx?l-)?(?:\d.*|auto|full|screen|px|fit|none|flex|block|inline.*|bold|normal|xs|sm|md|lg|xl)$` +
 		`|^text-(?:xs|sm|md|base|lg|\d?xl|left|right|center|justify|start|end|white|black|muted|primary|secondary|dark|light|success|danger|info|warning|bold|nowrap|truncate|\w+case|\[.*|.*-\d+|(?:align|decoration|size|color|sm|md|lg)-.*)$` +
 		`|^(?:bg|font|flex|justify|align|self|border|rounded|shadow|leading|tracking|overflow|float|pull|opacity|cursor|transition|duration|whitespace|object|line-clamp|grid-cols|col|has|uk|pure-u|margin|padding|color|position|display|divide|ring|aspect|fa|is-layout)(?:-.*)?$` +
 		`|^items-(?:center|start|end|baseline|stretch)$|^list-(?:none|disc|decimal|inside|outside|unstyled|inline)$|^(?:h[1-6]|span\d+|col\d+|block|inline|inline-block|inline-flex|relative|absolute|fixed|sticky|clear|clearfix|cf|left|right|center|centered|bold|italic|underline|uppercase|lowercase|capitalize|truncate|nowrap|small|large|big|grow|shrink|red|green|blue|gr[ae]y|white|black)$|-text-(?:normal|bold|light|italic|uppercase|faded)$`)
 	layout = regexp.MustCompile(`^(?:row|cols?|columns?|container(?:-fluid)?|wrap(?:per)?|inner|outer|grid|group|box|cell|section|content|text|btn(?:-.*)?|button|link|icon|table(?:-(?:striped|hover|bordered|responsive|sm|condensed))?|prose|wp-block-.*|elementor-(?:element|widget|widget-container|widget-wrap|column|container|section)|Mui.*|ng-.*)$`)
+	// wrapping matches what is named for its place around the thing, which comes and goes with templates.
+	wrapping = regexp.MustCompile(`(?i)[-_](?:body|inner|outer|wrap|wrapper|container|holder)$|[-_](?:with|has|no)[-_]`)
 	// passing matches what is true of one item or at one time.
 	passing = regexp.MustCompile(`(?i)^(?:is|no|not|tag|category|cat|product_cat|product_tag|status|format)[-_]|(?:^|[-_])(?:odd|even|alt|active|inactive|current|selected|first|last|open|closed|collapsed|expanded|hidden|visible|show|disabled|checked|focus|hover|loaded|loading|lazy|lazyload(?:ed)?|featured|highlight(?:ed)?|new|instock|outofstock)(?:[-_]?(?:row|item|child))?$|\d$`)
 )
@@ -110,6 +113,8 @@ func nameCost(name string) float64 {
 		return costLayout
 	case strings.Contains(name, "--"): // a variant of the thing
 		return costStem
+	case wrapping.MatchString(name):
+		return costWrapper
 	}
 	return costName
 }

@@ -55,7 +55,7 @@ func (w *writer) common(nodes []*html.Node) []step { return shared(nodes, w.step
 
 // inside reports whether n is an element below the scope that tells one part of a page from another.
 func (w *writer) inside(n *html.Node) bool {
-	return n != nil && n != w.scope && n.Type == html.ElementNode && (w.doc.IsXML || n.Data != "body" && n.Data != "html")
+	return n != nil && n != w.scope && n.Type == html.ElementNode && (w.doc.IsXML || n.Data != "body" && n.Data != "head" && n.Data != "html")
 }
 
 // anchors returns the names of a node's ancestors, which cost more the further off they are.
@@ -110,6 +110,9 @@ func (w *writer) named(own []step) (all []Candidate) {
 // joined is the cost of two steps together. The better one does most of the finding, but either may fail.
 func joined(outer, inner step) float64 {
 	cost := min(outer.cost, inner.cost+0.3) + 0.2*max(outer.cost, inner.cost) + 0.1
+	if inner.cost <= costStem { // a name that is good alone gains nothing
+		cost = max(cost, inner.cost+0.1)
+	}
 	for _, s := range []step{outer, inner} {
 		if s.cost >= costPassing-0.1 {
 			cost += 3.5
@@ -127,8 +130,12 @@ func (w *writer) exclusions() (all []step) {
 	}
 	marks := func(n *html.Node) (steps []step) {
 		steps = w.classSteps(n, "")
-		for _, child := range firstElements(n) {
-			steps = append(steps, step{":has(" + w.tag(child).css + ")", 2})
+		for inner := range n.Descendants() {
+			if len(steps) > maxSiblings {
+				break
+			} else if inner.Type == html.ElementNode {
+				steps = append(steps, step{":has(" + w.tag(inner).css + ")", 2})
+			}
 		}
 		return steps
 	}
@@ -187,12 +194,23 @@ func (w *writer) unions() (all []Candidate) {
 				worst = s
 			}
 		}
+		worst.cost -= 0.05 * float64(wordsInCommon(parts))
 		all = append(all, css(worst.cost+0.5, strings.Join(parts, ", ")))
 		for _, a := range anchors[:min(len(anchors), 5)] {
 			all = append(all, css(joined(a, worst)+0.5, a.css, strings.Join(parts, ", "+a.css+" ")))
 		}
 	}
 	return all
+}
+
+// wordsInCommon counts the words that every name has. Names that share more are likelier to be of one part of the page.
+func wordsInCommon(names []string) int {
+	words := Words(names[0])
+	for _, name := range names[1:] {
+		own := Words(name)
+		words = slices.DeleteFunc(words, func(word string) bool { return !slices.Contains(own, word) })
+	}
+	return min(len(words), 4)
 }
 
 // placed returns selectors that go by position, from a named ancestor or from the scope. The last always finds its targets.
