@@ -139,3 +139,6 @@ func isSlugOf(name, text string) bool {
 	slug := strings.Join(Words(text), "-")
 	return len(slug) >= 3 && strings.Contains("-"+strings.Join(Words(name), "-")+"-", "-"+slug+"-")
 }
+
+// Meaningful reports whether a class name says what its element is, and not how it looks or where it stands.
+func Meaningful(name string) bool { return !Generated(name) && nameCost(name) <= costStem }
