@@ -1,0 +1,122 @@
+package discover
+
+// This file chooses columns' names.
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
+	"github.com/trawl/trawl/controlplane/internal/learn/naming"
+	"github.com/trawl/trawl/controlplane/internal/learn/typing"
+	"github.com/trawl/trawl/shared/config"
+)
+
+var (
+	// meanings gives the name for a word that markup often has.
+	meanings = map[string]string{
+		"title": "title", "headline": "title", "name": "name", "subtitle": "subtitle", "price": "price", "date": "date", "published": "date", "time": "time",
+		"description": "description", "desc": "description", "summary": "summary", "excerpt": "summary", "teaser": "summary", "snippet": "summary",
+		"author": "author", "byline": "author", "username": "author", "brand": "brand", "vendor": "brand", "manufacturer": "brand", "sku": "sku",
+		"category": "category", "categories": "category", "tag": "tag", "tags": "tag", "rating": "rating", "reviews": "reviews", "stock": "availability",
+		"availability": "availability", "location": "location", "address": "address", "company": "company", "salary": "salary", "status": "status",
+		"phone": "phone", "email": "email", "badge": "badge", "discount": "discount", "comments": "comments", "replies": "replies", "views": "views",
+	}
+	// fillers say how an element is laid out, or that it is part of an item.
+	fillers = setOf(`views field fields item items card product post entry list listing result results wrapper wrap container inner outer content text
+		value link links box block row col cell column info details detail meta body header footer main grid js wp is has el elem element data
+		label span div left right top bottom small large primary secondary default btn button icon inline flex module component styles style root
+		typography mui heading paragraph section tile node type hidden visible mobile desktop the and wrapped base regular bold`)
+	struckWords = setOf("old was compare strike strikethrough through original before rrp msrp crossed previous")
+)
+
+// markupNames returns what an element's attributes call it, and then those of the wrappers that hold only it.
+// The first are words of known meaning.
+func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
+	for up, start := 0, n; up < 4 && n != nil && (n != scope || up == 0); up, n = up+1, n.Parent {
+		alone := p.extents[n].letters <= p.extents[start].letters+12
+		if !alone && up > 1 {
+			break
+		}
+		if property := naming.Name(attr(n, "itemprop")); property != "" && alone {
+			known = append(known, property)
+		}
+		for _, name := range append([]string{attr(n, "data-label"), attr(n, "data-testid"), attr(n, "data-test"), attr(n, "rel")}, classes(n)...) {
+			if remark.MatchString(name) {
+				continue
+			}
+			_, part, isPart := strings.Cut(name, "__")
+			if !isPart || locate.Generated(name) {
+				part = name
+			}
+			part, _, _ = strings.Cut(part, "--")
+			words := slices.DeleteFunc(naming.Words(part), func(word string) bool { return fillers[word] })
+			if meaning := meaningOf(words); meaning != "" && (alone || meaning != "title" && meaning != "name") {
+				known = append(known, meaning)
+			}
+			if alone && len(words) > 0 && len(words) <= 3 && len(words[0]) > 2 && name != attr(n, "rel") && locate.Meaningful(name) {
+				others = append(others, naming.Name(strings.Join(words, " ")))
+			}
+		}
+	}
+	return known, others
+}
+
+// meaningOf goes by the last word that it knows, as "author" does in "review-author". A name is that of what comes before it.
+func meaningOf(words []string) (meaning string) {
+	for i, word := range words {
+		if word == "name" && i > 0 && meaning == "" {
+			return words[i-1] + "_name"
+		} else if meanings[word] != "" && (meaning == "" || word != "name" && word != "title") {
+			meaning = meanings[word]
+		}
+	}
+	return meaning
+}
+
+// isStruck reports whether an element shows a price that no longer holds.
+func isStruck(n *html.Node) bool {
+	for up := 0; up < 3 && n != nil; up, n = up+1, n.Parent {
+		if n.Data == "del" || n.Data == "s" || n.Data == "strike" || up < 2 && hasAny(naming.Words(attr(n, "class")), struckWords) {
+			return true
+		}
+	}
+	return false
+}
+
+// textNames returns the choices for the name of a column of text.
+func (p *page) textNames(c *column) []string {
+	known, others := p.markupNames(c.node, c.scope)
+	as := typing.Guess("", p.Language(), c.texts)
+	switch {
+	case c.mostly(func(text string) bool { return !isNoSinglePrice(text) }):
+		if isStruck(c.node) {
+			return []string{"old_price"}
+		}
+		return slices.Concat(slices.DeleteFunc(known, func(name string) bool { return name != "salary" && name != "discount" }), []string{"price"}, others)
+	case as == config.AsDate || as == config.AsDateTime || c.node.Data == "time":
+		return append([]string{"date"}, others...)
+	case c.field.IsArray():
+		names := slices.Concat(known, others, []string{"tags"})
+		for i, name := range names {
+			if name == "category" {
+				names[i] = "categories"
+			} else if name == "tag" || name == "author" || name == "badge" {
+				names[i] = name + "s"
+			}
+		}
+		return names
+	}
+	names := slices.Concat(known, others)
+	switch {
+	case as == config.AsInteger || as == config.AsNumber:
+		return append(names, "number")
+	case p.isUnder(c.node, "h1", "h2", "h3", "h4", "h5", "h6"):
+		return append(names, "title", "subtitle")
+	case c.meanLetters() > 60 || c.node.Data == "p" && c.meanLetters() > 25:
+		return append(names, "description", "text")
+	}
+	return append(names, "text")
+}
