@@ -97,6 +97,13 @@ func (d *Document) Whole() field.Match { return field.Match{Node: d.Root, Value:
 // Link returns where a link in the document leads, if that is to a page or a file.
 func (d *Document) Link(ref string) (weburl.URL, bool) { return d.page.link(ref) }
 
+// NextInHeader returns where the answer's Link header says that the next page is.
+func (d *Document) NextInHeader() (weburl.URL, bool) {
+	target, found := nextInHeader(d.Header)
+	next, err := d.URL.Resolve(target)
+	return next, found && err == nil
+}
+
 // Find returns what a field's selector, XPath or label finds in an item. A faulty one finds nothing.
 func (d *Document) Find(f config.Field, item field.Match) []field.Match {
 	locator, err := field.NewLocator(f, syntaxOf(item))

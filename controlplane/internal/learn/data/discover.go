@@ -1,0 +1,218 @@
+package data
+
+// This file chooses a list and its columns where there is no example.
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/workflow"
+)
+
+const maxColumns = 80
+
+var (
+	// plumbing matches the keys by which a format or a server keeps its own books.
+	plumbing = regexp.MustCompile(`^(?:__\w+|_(?:index|type|score|version|seq_no|primary_term|ignored|shards)|@(?:type|context)|@odata\.\w+)$`)
+	markup   = regexp.MustCompile(`</[a-zA-Z]\w*>|<br\s*/?>|&(?:#\d+|#x[\da-fA-F]+|amp|quot|lt|gt|nbsp|[a-z]{1,2}(?:quo|dash|uml|acute));`)
+)
+
+func discover(sources []*source) (Step, bool) {
+	type choice struct {
+		src  *source
+		list *collection
+	}
+	var choices []choice
+	for _, src := range sources {
+		c := collect(src.value)
+		if src.from == nil {
+			return discoverAnswer(src, c)
+		}
+		// A page's JSON also has its settings, menus and texts, so only a list of things counts.
+		for _, list := range c.found {
+			if !list.part && !list.isAside() && len(list.items) > 1 && listsThings(src, list) {
+				choices = append(choices, choice{src, list})
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.list.score, a.list.score) })
+	for _, c := range choices {
+		if s, ok := c.src.listing(c.list); ok {
+			return s, true
+		}
+	}
+	return Step{}, false
+}
+
+func listsThings(src *source, list *collection) bool {
+	if list.path.word(0) == "itemlistelement" {
+		top, _ := src.value.(object)
+		return top["@type"] != "BreadcrumbList"
+	}
+	isNamed := slices.ContainsFunc(leavesOf(spread(list.items, 8), false), func(l leaf) bool { return identity.MatchString(l.path.word(0)) })
+	return isNamed && richness(list.items) >= 3
+}
+
+func discoverAnswer(src *source, c collector) (Step, bool) {
+	if len(c.found) > 0 {
+		if best := c.found[0]; !best.part && (!c.emptyMain || mainList.MatchString(best.path.word(0))) {
+			return src.listing(best)
+		}
+	}
+	if _, isObject := src.value.(object); !isObject || c.emptyMain && !holdsThing(src.value) {
+		return Step{}, false
+	}
+	s, _ := src.step(nil)
+	s.Columns, s.Doubts = columnsOf(src.doc, &collection{items: []any{src.value}})
+	return s, len(s.Columns) > 0
+}
+
+func holdsThing(value any) bool {
+	o, _ := value.(object)
+	inner, _ := o["data"].(object)
+	return isThing(o) || isThing(inner)
+}
+
+func (src *source) listing(list *collection) (Step, bool) {
+	s, ok := src.step(list)
+	if !ok {
+		return Step{}, false
+	}
+	columns, doubts := columnsOf(src.doc, list)
+	s.Columns, s.Doubts = columns, append(s.Doubts, doubts...)
+	s.linkAndKey(src, list)
+	// The field of this name is its record's URL.
+	if i := slices.IndexFunc(s.Columns, func(c draft.Column) bool { return s.Link != nil && sameLocator(c.Field, *s.Link) }); i >= 0 && !s.hasColumn("url") {
+		if s.Key == s.Columns[i].Name {
+			s.Key = "url"
+		}
+		s.Columns[i].Name, s.Columns[i].Field = "url", *s.Link
+	}
+	return s, len(s.Columns) > 0
+}
+
+func sameLocator(a, b config.Field) bool {
+	return a.Selector == b.Selector && a.Label == b.Label && a.XPath == b.XPath
+}
+
+func (s *Step) hasColumn(name string) bool {
+	return slices.ContainsFunc(s.Columns, func(c draft.Column) bool { return c.Name == name })
+}
+
+// Details returns the columns of like answers in JSON, each about one thing, but for those that are known by name.
+func Details(docs []*workflow.Document, known []draft.Column) []draft.Column {
+	var values []any
+	for _, doc := range docs {
+		if _, ok := doc.Value.(object); ok {
+			values = append(values, doc.Value)
+		}
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	columns, _ := columnsOf(docs[0], &collection{items: values})
+	return slices.DeleteFunc(columns, func(c draft.Column) bool {
+		return slices.Contains(config.URLFields, c.Name) || slices.ContainsFunc(known, func(k draft.Column) bool { return k.Name == c.Name })
+	})
+}
+
+// columnsOf returns a column for each leaf of a list's items.
+func columnsOf(doc *workflow.Document, list *collection) (columns []draft.Column, doubts []string) {
+	items := spread(list.items, sampleSize)
+	leaves := slices.DeleteFunc(leavesOf(items, false), func(l leaf) bool { return isPlumbing(l, list) })
+	if len(leaves) > maxColumns && doc.Table == nil {
+		doubts = append(doubts, fmt.Sprintf("The items have %d values each; the %d that most items have were taken.", len(leaves), maxColumns))
+		slices.SortStableFunc(leaves, func(a, b leaf) int { return min(len(b.values), len(items)) - min(len(a.values), len(items)) })
+		leaves = leaves[:maxColumns]
+	}
+	sortAsWritten(doc, list, leaves)
+	for i, name := range namesOf(leaves, list) {
+		columns = append(columns, draft.Column{Name: name, Field: typed(doc, name, leaves[i].field(doc), leaves[i].values, matches(items))})
+	}
+	return columns, doubts
+}
+
+func isPlumbing(l leaf, list *collection) bool {
+	words := l.path.words()
+	if len(words) == 0 {
+		return false
+	}
+	switch first, in := words[0], list.path.word(0); {
+	case in == "edges" && first == "cursor", in == "hits" && (first == "sort" || first == "_highlightResult"),
+		in == "features" && (first == "type" || first == "geometry" && l.path.word(0) == "type"), in == "itemlistelement" && first == "position":
+		return true
+	case first == "relationships":
+		return l.path.word(0) != "id"
+	case first == "_links":
+		return l.path.word(1) != "self" || l.path.word(0) != "href"
+	}
+	return slices.ContainsFunc(words, plumbing.MatchString)
+}
+
+// A link is likelier to be its item's own, the earlier the pattern that its words match.
+var linkNames = []*regexp.Regexp{
+	oneOf(`(html|web|canonical|detail|details|page|public|absolute)(url|link|uri) permalink`),
+	oneOf(`url link href uri`),
+	oneOf(`(links)?self(href|link|url)? (links)?(html|alternate)(href)? id loc path`),
+	oneOf(`(product|item|post|article|job|listing|event|api|resource|view)(url|link|uri|href)`),
+}
+
+// linkAndKey finds each item's own page, and the column that tells it from the others.
+func (s *Step) linkAndKey(src *source, list *collection) {
+	items, rank := spread(list.items, sampleSize), len(linkNames)
+	for _, l := range leavesOf(items, false) {
+		name := plain(strings.Join(unwrapped(l.path.words()), ""))
+		if len(l.path) == 0 {
+			name = "url"
+		}
+		i := slices.IndexFunc(linkNames, func(re *regexp.Regexp) bool { return re.MatchString(name) })
+		if i < 0 || i >= rank || l.many || !allAre(l.values, isLink) {
+			continue
+		}
+		f := l.field(src.doc)
+		if f.As = config.AsURL; distinctShare(read(src.doc, f, items)) >= 0.8 {
+			s.Link, rank = &f, i
+		}
+	}
+	for _, c := range s.Columns {
+		isBuilt := strings.HasPrefix(c.Field.Expr, `"http`)
+		if s.Link == nil && !c.Shared && !c.Field.IsArray() && (isBuilt || c.Field.As == config.AsURL && linkNames[1].MatchString(c.Name)) {
+			s.Link = &c.Field
+		}
+	}
+	s.chooseKey(src.doc, matches(list.items[:min(len(list.items), 10*sampleSize)]))
+}
+
+// A column is a better key, the earlier the pattern that its name or its path's last word matches.
+var keyNames = []*regexp.Regexp{
+	oneOf(`id uuid guid uid pk objectid`), oneOf(`sku isbn\d* code key ref(erence)? number slug handle`),
+	oneOf(`url link href uri permalink loc`), oneOf(`\w+(id|code|number)`), oneOf(`name title username login`),
+}
+
+func (s *Step) chooseKey(doc *workflow.Document, items []field.Match) {
+	for _, names := range keyNames {
+		for _, c := range s.Columns {
+			isOwnLink := s.Link != nil && sameLocator(c.Field, *s.Link) && names.MatchString("url")
+			if (isOwnLink || names.MatchString(plain(c.Name))) && !c.Shared && !c.Field.IsArray() && distinctShare(doc.Values(c.Field, items...)) == 1 {
+				s.Key = c.Name
+				return
+			}
+		}
+	}
+}
+
+// distinctShare returns the share of values that are filled, and unlike all before them.
+func distinctShare(values []any) float64 {
+	seen := map[string]bool{"": true}
+	for _, value := range values {
+		seen[textOf(value)] = true
+	}
+	return float64(len(seen)-1) / float64(len(values))
+}

@@ -1,0 +1,390 @@
+package data
+
+// This file finds how a list in JSON goes on: by what the answer says around its items, and by its URL.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/weburl"
+)
+
+// These match keys and parameters.
+var (
+	nextKey       = oneOf(`(odata|hydra)?next(page|results?|records)?(url|uri|link|href|path)?`)
+	linkKey       = oneOf(`href url uri link`)
+	nextNumberKey = oneOf(`nextpage(number|num|no|index)?`)
+	nextOffsetKey = oneOf(`next(offset|start|startindex|skip)`)
+	nextCursorKey = oneOf(`next(page)?(cursor|token|key|marker|id)(mark)? endcursor continuation(token)?`)
+	cursorKey     = oneOf(`cursor after pagetoken cursormark bookmark marker startingafter pagecursor pageafter startcursor paginationtoken nexttoken`)
+	moreKey       = oneOf(`has(more|next)(pages?|results|items|data)? more(results|available)? isnextpage`)
+	pageKey       = oneOf(`(current)?page(number|num|no|index)? paged`)
+	offsetKey     = oneOf(`(page|result)?offset skip start(at|index)? from`)
+	pagesKey      = oneOf(`totalpages? pagecount lastpage n(um|b)pages numberofpages pagestotal pages maxnumpages`)
+	totalKey      = oneOf(`total(count|results|items|records|elements|hits|entries|rows|size)? (odata)?count numfound nbhits numbermatched recordstotal xtotal(count)? xwptotal`)
+	sizeKey       = oneOf(`limit (hits|items)?perpage pagesize size maxresults`)
+)
+
+func isPagingKey(word string) bool {
+	return slices.ContainsFunc([]*regexp.Regexp{nextKey, nextCursorKey, moreKey, pageKey, offsetKey, pagesKey, totalKey, sizeKey},
+		func(kind *regexp.Regexp) bool { return kind.MatchString(word) })
+}
+
+// foundPager has no pagination if there is none, and no next on a last page.
+type foundPager struct {
+	pagination *config.Pagination
+	next       weburl.URL
+	doubt      string
+}
+
+// fact is a scalar or a null that an answer has outside its items.
+type fact struct {
+	path  path
+	value any
+}
+
+func (f *fact) number() (n int, ok bool) {
+	if f == nil {
+		return 0, false
+	}
+	n, err := strconv.Atoi(textOf(f.value))
+	return n, err == nil
+}
+
+func (f *fact) isSet() bool {
+	return f != nil && !slices.Contains([]string{"", "false", "0", "-1"}, textOf(f.value))
+}
+
+func (f *fact) String() string {
+	if f == nil {
+		return ""
+	}
+	return f.path.String()
+}
+
+// envelope is what an answer says around a list.
+type envelope struct {
+	*source
+	list *collection
+	// facts has those nearest the list first.
+	facts []fact
+	query url.Values
+	more  *fact
+}
+
+func findPager(src *source, list *collection) foundPager {
+	e := envelope{source: src, list: list, query: src.doc.URL.NetURL().Query()}
+	for depth := len(list.path) - 1; depth >= 0; depth-- {
+		e.gatherAbove(depth)
+	}
+	if e.more = e.find(moreKey); e.more != nil && e.more.value == nil {
+		e.more = nil
+	}
+	for _, way := range []func() foundPager{e.byHeader, e.byLink, e.byPointer, e.byLastID, e.byCounting} {
+		if found := way(); found.pagination != nil || found.doubt != "" {
+			if e.more != nil && found.pagination != nil {
+				if found.pagination.HasNextIndicator = e.more.String(); !e.more.isSet() {
+					found.next = weburl.URL{}
+				}
+			}
+			return found
+		}
+	}
+	return foundPager{}
+}
+
+// gatherAbove adds the facts of the value that the first hops of the list's path lead to.
+func (e *envelope) gatherAbove(hops int) {
+	var at path
+	value := e.value
+	for _, h := range e.list.path[:hops] {
+		o, _ := value.(object)
+		switch list, _ := value.([]any); {
+		case h.kind == member:
+			at, value = at.then(h), o[h.key]
+		case h.kind == nth && h.index < len(list), h.kind == every && len(list) == 1:
+			at, value = at.at(h.index), list[h.index]
+		default:
+			return
+		}
+	}
+	switch onward := e.list.path[hops]; onward.kind {
+	case member:
+		o, _ := value.(object)
+		e.gather(at, o, onward.key, 3)
+	case nth:
+		if list, _ := value.([]any); len(list) > 0 && onward.index > 0 {
+			o, _ := list[0].(object)
+			e.gather(at.at(0), o, "", 3)
+		}
+	}
+}
+
+func (e *envelope) gather(at path, o object, except string, depth int) {
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(o)), func(key string) bool { return key == except })
+	for _, key := range keys {
+		if o[key] == nil || textOf(o[key]) != "" || o[key] == "" {
+			e.facts = append(e.facts, fact{at.key(key), o[key]})
+		}
+	}
+	for _, key := range keys {
+		switch value := o[key].(type) {
+		case object:
+			if depth > 0 && !holdsItems(value) && !isThing(value) { // or else it tells of something else
+				e.gather(at.key(key), value, "", depth-1)
+			}
+		case []any:
+			for _, entry := range value {
+				if link, _ := entry.(object); link["rel"] == "next" {
+					e.facts = append(e.facts, fact{at.key(key).where("rel", "next").key("href"), link["href"]})
+				}
+			}
+		}
+	}
+}
+
+func holdsItems(o object) bool {
+	for key, value := range o {
+		if _, isList := value.([]any); isList && mainList.MatchString(plain(key)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (e *envelope) findBy(fits func(f *fact) bool) *fact {
+	for i := range e.facts {
+		if fits(&e.facts[i]) {
+			return &e.facts[i]
+		}
+	}
+	return nil
+}
+
+func (e *envelope) find(key *regexp.Regexp) *fact {
+	return e.findBy(func(f *fact) bool { return key.MatchString(f.path.word(0)) })
+}
+
+// count returns the number under such a key, also as in {"total": {"value": 9}}, or in such a header.
+func (e *envelope) count(key *regexp.Regexp) (n int, ok bool) {
+	for _, f := range e.facts {
+		if value, is := f.number(); is && (key.MatchString(f.path.word(0)) || f.path.word(0) == "value" && key.MatchString(f.path.word(1))) {
+			n, ok = max(n, value), true // "count" may be only that of the page
+		}
+	}
+	for name := range e.doc.Header {
+		word := plain(name)
+		if value, err := strconv.Atoi(e.doc.Header.Get(name)); err == nil && (key.MatchString(word) || strings.HasSuffix(word, "totalpages") && key == pagesKey) {
+			n, ok = max(n, value), true
+		}
+	}
+	return n, ok
+}
+
+// param returns the name of such a parameter in the URL, or "".
+func (e *envelope) param(key *regexp.Regexp, numeric bool) string {
+	for _, name := range slices.Sorted(maps.Keys(e.query)) {
+		if _, err := strconv.Atoi(e.query.Get(name)); key.MatchString(plain(name)) && (err == nil || !numeric) {
+			return name
+		}
+	}
+	return ""
+}
+
+// with returns the answer's URL with a parameter set, and the others as they are.
+func (e *envelope) with(name, value string) weburl.URL {
+	u, pair := *e.doc.URL.NetURL(), url.QueryEscape(name)+"="+url.QueryEscape(value)
+	pairs := strings.FieldsFunc(u.RawQuery, func(r rune) bool { return r == '&' })
+	if i := slices.IndexFunc(pairs, func(p string) bool { q, _ := url.ParseQuery(p); return q.Has(name) }); i >= 0 {
+		written, _, _ := strings.Cut(pairs[i], "=")
+		pairs[i] = written + "=" + url.QueryEscape(value)
+	} else {
+		pairs = append(pairs, pair)
+	}
+	u.RawQuery = strings.Join(pairs, "&")
+	next, _ := weburl.Parse(u.String()) // only one that is too long fails, and leads nowhere
+	return next
+}
+
+func (e *envelope) byHeader() foundPager {
+	next, ok := e.doc.NextInHeader()
+	if !ok {
+		return foundPager{}
+	}
+	return foundPager{pagination: &config.Pagination{Type: "link_header"}, next: next}
+}
+
+var (
+	plainLink    = regexp.MustCompile(`^https?://|\?.*=|^/[\w./%-]*$`)
+	relativeLink = regexp.MustCompile(`^[\w./-]+\.json$`)
+)
+
+func (e *envelope) byLink() foundPager {
+	f := e.findBy(func(f *fact) bool {
+		text, last := textOf(f.value), f.path.word(0)
+		isNext := nextKey.MatchString(last) || linkKey.MatchString(last) && nextKey.MatchString(f.path.word(1))
+		return isNext && (plainLink.MatchString(text) || relativeLink.MatchString(text))
+	})
+	if f == nil {
+		return foundPager{}
+	}
+	next, ok := e.doc.Link(textOf(f.value))
+	switch {
+	case !ok, e.from != nil && next.Path() != e.doc.URL.Path(): // a page's JSON may link to its API, which is no page
+		return foundPager{}
+	case !plainLink.MatchString(textOf(f.value)):
+		return foundPager{pagination: &config.Pagination{Type: "next_button", Selector: f.String()}, next: next}
+	}
+	return foundPager{pagination: &config.Pagination{Type: "cursor_based", CursorPath: f.String()}, next: next}
+}
+
+// byPointer follows the number, offset or cursor that the answer gives for the next page.
+func (e *envelope) byPointer() foundPager {
+	bare := e.findBy(func(f *fact) bool {
+		_, isFlag := f.value.(bool)
+		return nextKey.MatchString(f.path.word(0)) && !isFlag && !plainLink.MatchString(textOf(f.value))
+	})
+	number, offset := e.find(nextNumberKey), e.find(nextOffsetKey)
+	if n, ok := bare.number(); ok && number == nil && offset == nil {
+		if page, _, _ := e.position(pageKey); n == page+1 || n == 2 {
+			number = bare
+		} else if start, _, _ := e.position(offsetKey); n == start+len(e.list.items) {
+			offset = bare
+		}
+	}
+	_, isNumber := number.number()
+	switch cursor := cmp.Or(e.find(nextCursorKey), e.findBy(e.isOnwardCursor)); {
+	case number != nil && (isNumber || !number.isSet()):
+		name, doubt := e.nameOf(pageKey, true, "page")
+		return e.pointed(number, name, doubt, &config.Pagination{Type: "page_based", PageParam: name, NextPageIndicator: number.String()})
+	case e.from != nil: // a page's URL does not take its API's cursor
+	case offset != nil:
+		name, doubt := e.nameOf(offsetKey, true, "offset")
+		return e.pointed(offset, name, doubt, &config.Pagination{Type: "offset_based", OffsetParam: name, NextPageIndicator: offset.String()})
+	case cursor == nil && bare != nil && !bare.isSet():
+		return foundPager{pagination: &config.Pagination{Type: "cursor_based", CursorPath: bare.String()}}
+	case cursor != nil || bare != nil:
+		cursor = cmp.Or(cursor, bare)
+		name, doubt := e.nameOf(cursorKey, false, cursorParam(cursor.path[len(cursor.path)-1].key))
+		return e.pointed(cursor, name, doubt, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: cursor.String()})
+	}
+	return foundPager{}
+}
+
+// isOnwardCursor tells a cursor that leads on from one that repeats the request's.
+func (e *envelope) isOnwardCursor(f *fact) bool {
+	return cursorKey.MatchString(f.path.word(0)) && f.path.word(0) != "startcursor" && (!f.isSet() || textOf(f.value) != e.query.Get(e.param(cursorKey, false)))
+}
+
+// cursorParam returns the parameter that usually takes the cursor of a key: pageToken for nextPageToken.
+func cursorParam(key string) string {
+	switch word := plain(key); {
+	case word == "endcursor":
+		return "after"
+	case word == "nexttoken" || !strings.HasPrefix(word, "next"):
+		return key
+	case nextKey.MatchString(word):
+		return "cursor"
+	}
+	rest := strings.TrimLeft(key[len("next"):], "_-")
+	return strings.ToLower(rest[:1]) + rest[1:]
+}
+
+// nameOf returns the parameter that the URL has for something, or else a guess and the doubt of it.
+func (e *envelope) nameOf(key *regexp.Regexp, numeric bool, guess string) (name, doubt string) {
+	if name = e.param(key, numeric); name != "" {
+		return name, ""
+	}
+	return guess, fmt.Sprintf("The answer does not say which parameter asks for its next page; %q is a guess.", guess)
+}
+
+func (e *envelope) pointed(pointer *fact, param, doubt string, p *config.Pagination) foundPager {
+	if !pointer.isSet() {
+		return foundPager{pagination: p, doubt: doubt}
+	}
+	return foundPager{p, e.with(param, textOf(pointer.value)), doubt}
+}
+
+// byLastID is for a list that says only that it has more, and goes on after its last item.
+func (e *envelope) byLastID() foundPager {
+	last, _ := e.list.items[len(e.list.items)-1].(object)
+	_, _, paged := e.position(pageKey)
+	_, _, offset := e.position(offsetKey)
+	isListObject := e.findBy(func(f *fact) bool { return f.path.word(0) == "object" && f.value == "list" }) != nil
+	if e.more == nil || paged || offset || e.from != nil || e.list.path.has(every) || textOf(last["id"]) == "" || !isListObject && e.param(cursorKey, false) == "" {
+		return foundPager{}
+	}
+	id := &fact{e.list.path.at(-1).key("id"), last["id"]}
+	name, doubt := e.nameOf(cursorKey, false, "starting_after")
+	return e.pointed(id, name, doubt, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: id.String()})
+}
+
+// position returns the page or offset that the answer is at, and the name that its URL or it has for that.
+func (e *envelope) position(key *regexp.Regexp) (n int, name string, ok bool) {
+	if name = e.param(key, true); name != "" {
+		n, _ = strconv.Atoi(e.query.Get(name))
+		return n, name, true
+	}
+	_, counted := e.count(pagesKey)
+	f := e.findBy(func(f *fact) bool {
+		word := f.path.word(0)
+		_, isNumber := f.number()
+		return isNumber && (key.MatchString(word) || key == pageKey && counted && (word == "number" || word == "current"))
+	})
+	if n, ok = f.number(); !ok {
+		return 0, "", false
+	}
+	name = f.path[len(f.path)-1].key
+	if word := plain(name); word == "number" || strings.HasPrefix(word, "current") {
+		name = "page"
+	}
+	return n, name, true
+}
+
+// byCounting is for an answer that says where it is, or how much there is, but not what comes next.
+func (e *envelope) byCounting() foundPager {
+	size := len(e.list.items)
+	total, hasTotal := e.count(totalKey)
+	pages, hasPages := e.count(pagesKey)
+	page, pageName, paged := e.position(pageKey)
+	offset, offsetName, hasOffset := e.position(offsetKey)
+	hasTotal = hasTotal && (total > size || total == size && e.find(totalKey) != nil && e.find(totalKey).path.word(0) != "count")
+	asksOffset, asksPage := e.param(offsetKey, true) != "", e.param(pageKey, true) != ""
+	// A "from" or "start" with no word of a total may be a year or a time.
+	hasOffset = hasOffset && e.from == nil && offset >= 0 && (hasTotal && offset <= total || e.more != nil || !slices.Contains([]string{"from", "start"}, plain(offsetName)))
+	hasMore := e.more.isSet() || hasPages && pages > 1 || hasTotal && total > size
+	switch {
+	case hasOffset && !asksPage && (asksOffset || !paged), !paged && !hasPages && hasMore && e.from == nil && e.param(sizeKey, true) == "limit":
+		name, doubt := e.nameOf(offsetKey, true, cmp.Or(offsetName, "offset"))
+		found := foundPager{pagination: &config.Pagination{Type: "offset_based", OffsetParam: name}, doubt: doubt}
+		if !asksOffset {
+			found.pagination.StartOffset = offset
+		}
+		if !hasTotal || offset+size < total {
+			found.next = e.with(name, strconv.Itoa(offset+size))
+		}
+		return found
+	case !paged && !hasMore, e.from != nil && !hasMore && !hasPages:
+		return foundPager{}
+	case !paged && !hasPages && e.more == nil && e.find(sizeKey) == nil && e.param(sizeKey, true) == "":
+		return foundPager{doubt: fmt.Sprintf("The answer has %d of %d items, and does not say how to ask for the rest. Learn from a URL that has the parameter for a page or an offset.", size, total)}
+	case !paged:
+		page = 1
+	}
+	name, doubt := e.nameOf(pageKey, true, cmp.Or(pageName, "page"))
+	found := foundPager{pagination: &config.Pagination{Type: "page_based", PageParam: name}, doubt: doubt}
+	if page == 0 {
+		found.pagination.StartPage = new(0)
+	}
+	if isLast := hasPages && max(page, 1) >= pages || hasTotal && total <= size; !isLast {
+		found.next = e.with(name, strconv.Itoa(page+1))
+	}
+	return found
+}
