@@ -1,0 +1,256 @@
+package list
+
+// This file chooses each column's field, by what it gives the examples and the other items.
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/fit"
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
+)
+
+const (
+	// maxJudged is how many items a field is tried on.
+	maxJudged = 64
+	// better is how much more fitness a field needs to replace one that was preferred to it.
+	better = 0.004
+	// changedShare is how many of remembered rows may have another value by now.
+	changedShare = 0.34
+)
+
+// column is a learned column, and what its values look like.
+type column struct {
+	draft.Column
+	known []form
+	// beside is set if the value stands outside the item, and grouped if several items have that one.
+	beside, grouped bool
+	fitness         float64
+}
+
+// isOwn reports whether the value is an item's alone.
+func (c *column) isOwn() bool { return !c.Shared && !c.grouped }
+
+// choice is the search for one column's field.
+type choice struct {
+	*page
+	name   string
+	cases  []placed
+	filled []placed
+	others []*html.Node
+	misses float64
+	best   *column
+}
+
+// column returns nil if no field gives the examples' values.
+func (p *page) column(g *guess, name string) *column {
+	ch := &choice{page: p, name: name, cases: g.cases, others: spread(g.peers, maxJudged)}
+	if p.given > fewExamples {
+		ch.misses = changedShare
+	}
+	var cases []fit.Case
+	for _, c := range g.cases {
+		if !slices.ContainsFunc(c.row, func(cell draft.Cell) bool { return cell.Name == name }) {
+			continue
+		} else if cases = append(cases, fit.Case{Doc: p.doc, Scope: c.item, Want: c.row.Get(name)}); !spot.IsBlank(c.row.Get(name).Value) {
+			ch.filled = append(ch.filled, c)
+		}
+	}
+	if len(ch.filled) == 0 || p.stopped() {
+		return nil
+	}
+	scopes := make([]fit.Scope, len(ch.others))
+	for i, n := range ch.others {
+		scopes[i] = fit.Scope{Doc: p.doc, Node: n}
+	}
+	if fitted, ok := fit.Most(cases, scopes, ch.misses); ok {
+		if ch.consider(fitted.Field, false); ch.best != nil {
+			ch.best.Doubt = fitted.Doubt
+		}
+		ch.tryLocator(locatorOf(fitted.Field), false)
+	}
+	if ch.best == nil || ch.best.fitness < 1-better {
+		for _, f := range ch.withinItem() {
+			ch.tryLocator(f, false)
+		}
+	}
+	if ch.best == nil || ch.best.fitness < 0.9 || ch.best.Field.Attribute != "" && ch.best.Field.Regex != "" {
+		for _, f := range ch.besideItem() {
+			ch.tryLocator(f, true)
+		}
+	}
+	if ch.best == nil || ch.best.beside {
+		ch.settleSharing(g)
+	}
+	return ch.best
+}
+
+func locatorOf(f config.Field) config.Field {
+	return config.Field{Selector: f.Selector, XPath: f.XPath, Label: f.Label, Type: f.Type}
+}
+
+func (p *page) values(f config.Field, items []*html.Node) []any {
+	return p.doc.Values(f, field.Elements(items)...)
+}
+
+// consider keeps a field if it gives the examples their values, and suits the other items better than the best so far.
+func (ch *choice) consider(f config.Field, beside bool) {
+	items := make([]*html.Node, len(ch.filled), len(ch.filled)+len(ch.others))
+	for i, c := range ch.filled {
+		items[i] = c.item
+	}
+	values := ch.values(f, append(items, ch.others...))
+	c := &column{Column: draft.Column{Name: ch.name, Field: f}, beside: beside}
+	for i, e := range ch.filled {
+		if spot.Same(e.row.Get(ch.name), values[i]) || f.IsArray() && !beside && !spot.IsBlank(values[i]) {
+			c.known = append(c.known, formOf(values[i]))
+		}
+	}
+	missed := len(ch.filled) - len(c.known)
+	if len(c.known) == 0 || missed > int(ch.misses*float64(len(ch.cases))) || ch.best != nil && ch.fillsBlanks(f) {
+		return
+	}
+	for _, value := range values[len(items):] {
+		c.fitness += fitness(c.known, value) / float64(len(ch.others))
+	}
+	c.fitness -= float64(missed) / float64(len(ch.filled))
+	if ch.best == nil || c.fitness > ch.best.fitness+ch.lead(c) {
+		ch.best = c
+	}
+}
+
+// lead is by how much a field must beat the best. One that looks elsewhere needs more, since where an item has
+// no value it may find another column's or another item's.
+func (ch *choice) lead(c *column) float64 {
+	was, now := ch.best.Field, c.Field
+	switch {
+	case c.beside && !ch.best.beside && was.Attribute != "" && was.Regex != "":
+		return -better
+	case c.beside && !ch.best.beside:
+		return 0.3
+	case !c.beside && was.Selector+was.XPath+was.Label != now.Selector+now.XPath+now.Label, was.Regex == "" && now.Regex != "":
+		return 0.08
+	}
+	return better
+}
+
+// fillsBlanks reports whether a field gives a value to an example that says it has none.
+func (ch *choice) fillsBlanks(f config.Field) bool {
+	return slices.ContainsFunc(ch.cases, func(c placed) bool {
+		return slices.ContainsFunc(c.row, func(cell draft.Cell) bool { return cell.Name == ch.name && spot.IsBlank(cell.Value) }) &&
+			!spot.IsBlank(ch.values(f, []*html.Node{c.item})[0])
+	})
+}
+
+// tryLocator considers each shape that gives the examples their values from what a locator finds.
+func (ch *choice) tryLocator(locator config.Field, beside bool) {
+	if ch.best != nil && ch.best.fitness >= 1-better && (!beside || ch.best.beside) || ch.stopped() {
+		return
+	}
+	var cases []spot.Case
+	for _, c := range spread(ch.filled, 3) {
+		want := c.row.Get(ch.name)
+		if found := ch.doc.Find(locator, field.Match{Node: c.item}); len(found) > 0 && !locator.IsArray() {
+			if isList(want) && !beside {
+				return
+			}
+			cases = append(cases, spot.Case{Doc: ch.doc, Node: elementOf(found[0]), Want: scalar(want)})
+		} else if ch.misses == 0 {
+			return
+		}
+	}
+	shapes := spot.Shapes(cases)
+	for i := 0; len(shapes) == 0 && ch.misses > 0 && i < len(cases); i++ {
+		shapes = spot.Shapes(cases[i : i+1])
+	}
+	for _, shape := range shapes {
+		shape.Selector, shape.XPath, shape.Label = locator.Selector, locator.XPath, locator.Label
+		if isList(ch.filled[0].row.Get(ch.name)) {
+			shape.Type = "array"
+		}
+		// A value keeps the type that was chosen for it, though its text would suit more items.
+		if ch.best != nil && ch.best.Field.As != "" && shape.As == "" {
+			continue
+		} else if ch.consider(shape, beside); ch.best != nil && ch.best.fitness >= 1-better {
+			return
+		}
+	}
+}
+
+// elementOf returns the element that was found, or one that holds the text.
+func elementOf(m field.Match) *html.Node {
+	if m.Node != nil {
+		return m.Node
+	}
+	holder := &html.Node{Type: html.ElementNode, Data: "span"}
+	holder.AppendChild(&html.Node{Type: html.TextNode, Data: fmt.Sprint(m.Value)})
+	return holder
+}
+
+// settleSharing tells a group's value from an item's, and takes one that stands once on the page from there.
+func (ch *choice) settleSharing(g *guess) {
+	if ch.best != nil {
+		holders := map[any]bool{}
+		near := g.peers[:min(len(g.peers), maxJudged)]
+		for i, n := range slices.Concat(near, ch.others) {
+			if found := ch.doc.Find(ch.best.Field, field.Match{Node: n}); len(found) > 0 {
+				var holder any = found[0].Node
+				if found[0].Node == nil {
+					holder = found[0].Value
+				}
+				ch.best.grouped = ch.best.grouped || holders[holder] && i < len(near) && found[0].Node != nil
+				holders[holder] = true
+			}
+		}
+		if len(holders) > 1 {
+			return
+		}
+	}
+	first := ch.filled[0]
+	want, items := first.row.Get(ch.name), setOf(g.peers)
+	once := slices.ContainsFunc(first.spots[ch.name], func(s spot.Spot) bool {
+		return !hasAncestor(s.Node, func(n *html.Node) bool { return items[n] || isMargin(n) }) && (s.Cost < 2*plainCost || len(fmt.Sprint(want.Value)) > 3)
+	})
+	if !once || slices.ContainsFunc(ch.filled, func(c placed) bool { return fmt.Sprint(c.row.Get(ch.name).Value) != fmt.Sprint(want.Value) }) {
+		ch.best = nil
+		return
+	} else if ch.best != nil && ch.best.Field.XPath != "" && ch.isGroupHeading(ch.best.Field, first.item) {
+		return
+	}
+	if fitted, ok := fit.Column([]fit.Case{{Doc: ch.doc, Want: want}}, nil); ok {
+		fitted.Shared = true
+		fitted.Doubt = cmp.Or(fitted.Doubt, "It stands once on the page, so every row has the same value. If rows differ in it, give a second example.")
+		ch.best = &column{Column: fitted}
+	}
+}
+
+// isGroupHeading reports whether a field finds what another page may have several of, though this one has one group.
+func (ch *choice) isGroupHeading(f config.Field, item *html.Node) bool {
+	found := ch.doc.Find(f, field.Match{Node: item})
+	return len(found) > 0 && found[0].Node != nil && ch.size(item.Parent) < 50*maxJudged &&
+		hasAncestor(found[0].Node, func(n *html.Node) bool { return n.Data == "caption" || n.Data == "tr" && n.Parent == item.Parent })
+}
+
+// hasAncestor counts an element among its own ancestors.
+func hasAncestor(n *html.Node, is func(*html.Node) bool) bool {
+	for ; n != nil; n = n.Parent {
+		if is(n) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMargin reports whether an element is for getting about the site.
+func isMargin(n *html.Node) bool {
+	return slices.Contains([]string{"nav", "aside", "select"}, n.Data) || n.Data == "footer" && !hasAncestor(n, func(n *html.Node) bool { return n.Data == "article" }) ||
+		attribute(n, "role") == "navigation" || slices.ContainsFunc(classesOf(n), func(name string) bool {
+		return slices.Contains([]string{"breadcrumb", "breadcrumbs", "menu", "nav", "sidebar", "pagination"}, name)
+	})
+}

@@ -1,0 +1,122 @@
+package list
+
+// This file finds the examples on the page.
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+)
+
+const (
+	// maxExamples are studied, and are sought among maxSought.
+	maxExamples, maxSought = 16, 512
+	// fewExamples or fewer were typed by a person, and each must be right. More are remembered, and may have changed.
+	fewExamples = 4
+	// plainCost bounds the cost of a spot that is a value and nothing else.
+	plainCost = 1.0
+)
+
+// example is a row with the places of its values.
+type example struct {
+	row   draft.Example
+	spots map[string][]spot.Spot
+	// telling names the columns whose values no other example has.
+	telling []string
+}
+
+func (p *page) locate(rows []draft.Example) (found []*example) {
+	rows = spread(rows, maxSought)
+	telling := p.tellingColumns(rows)
+	// In strides, so that the first few are from all over the list.
+	stride := max(1, len(rows)/maxExamples)
+	for start := range stride {
+		for i := start; i < len(rows) && len(found) < maxExamples && !p.stopped(); i += stride {
+			e := &example{row: rows[i], spots: map[string][]spot.Spot{}, telling: telling}
+			for _, name := range telling {
+				e.find(p.index, name)
+			}
+			if len(e.spots) == 0 && len(telling) > 0 && len(rows) > fewExamples {
+				continue
+			}
+			for _, name := range p.names {
+				if !slices.Contains(telling, name) {
+					e.find(p.index, name)
+				}
+			}
+			if len(e.spots) > 0 {
+				found = append(found, e)
+			}
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *example) int { return len(b.spots) - len(a.spots) })
+	return found
+}
+
+func (p *page) tellingColumns(rows []draft.Example) (names []string) {
+	for _, name := range p.names {
+		seen := map[string]bool{}
+		for _, row := range rows {
+			if text, ok := row.Get(name).Value.(string); ok && text != "" && formOf(text).kind != isDate {
+				seen[text] = true
+			}
+		}
+		if 10*len(seen) >= 8*len(rows) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// find leaves out the page's head, and attributes that only repeat what is shown.
+func (e *example) find(index *spot.Index, name string) {
+	spots := index.Find(scalar(e.row.Get(name)))
+	if len(spots) == 0 {
+		return
+	}
+	best := spots[0].Cost
+	spots = slices.DeleteFunc(spots, func(s spot.Spot) bool {
+		return s.Shape.Attribute != "" && s.Cost > best+1.5 || s.Node.Parent == nil || s.Node.Parent.Data == "head"
+	})
+	if len(spots) > 0 {
+		e.spots[name] = spots
+	}
+}
+
+// scalar returns a cell, or for a list its first value.
+func scalar(cell draft.Cell) draft.Cell {
+	if list, ok := cell.Value.([]any); ok && len(list) > 0 {
+		cell.Value = list[0]
+	}
+	return cell
+}
+
+func isList(cell draft.Cell) bool { _, ok := cell.Value.([]any); return ok }
+
+// inside returns the best spot of each of an example's values that is within an element.
+func (p *page) inside(e *example, n *html.Node) map[string]spot.Spot {
+	found := map[string]spot.Spot{}
+	for name, spots := range e.spots {
+		if i := slices.IndexFunc(spots, func(s spot.Spot) bool { return p.holds(n, s.Node) }); i >= 0 {
+			found[name] = spots[i]
+		}
+	}
+	return found
+}
+
+// rarest returns some of the columns that an example has on the page, those with the fewest places first.
+func (e *example) rarest(names []string) []string {
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return e.spots[name] == nil || isList(e.row.Get(name)) })
+	slices.SortStableFunc(names, func(a, b string) int { return len(e.spots[a]) - len(e.spots[b]) })
+	return names
+}
+
+// nowhere names the columns of which no example's value is on the page.
+func (p *page) nowhere() []string {
+	return slices.DeleteFunc(slices.Clone(p.names), func(name string) bool {
+		return slices.ContainsFunc(p.examples, func(e *example) bool { return e.spots[name] != nil })
+	})
+}

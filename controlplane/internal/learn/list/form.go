@@ -1,0 +1,106 @@
+package list
+
+// This file judges whether a value could be of the same column as the examples'.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+)
+
+type kind int
+
+const (
+	isWords kind = iota
+	// isCode is a text with many digits.
+	isCode
+	isDate
+	isAddress
+	// isTyped is a number or a boolean.
+	isTyped
+)
+
+// form is what a value looks like.
+type form struct {
+	kind kind
+	size int
+	// pattern is the text with one mark for each run of digits or letters.
+	pattern string
+	digits  bool
+}
+
+var isoDay = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:$|T)`)
+
+func formOf(value any) form {
+	if list, ok := value.([]any); ok && len(list) > 0 {
+		value = list[0]
+	}
+	text, ok := value.(string)
+	switch {
+	case !ok:
+		return form{kind: isTyped}
+	case isoDay.MatchString(text):
+		return form{kind: isDate}
+	case strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
+		parts := strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '?' })
+		return form{kind: isAddress, pattern: fmt.Sprint(parts[1:max(1, min(3, len(parts)-1))])}
+	}
+	f := form{size: len(text)}
+	var pattern []rune
+	digits, letters := 0, 0
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			r, digits = '0', digits+1
+		} else if unicode.IsLetter(r) {
+			r, letters = 'a', letters+1
+		}
+		if len(pattern) == 0 || pattern[len(pattern)-1] != r {
+			pattern = append(pattern, r)
+		}
+	}
+	if f.pattern, f.digits = string(pattern), digits > 0; f.digits && 2*digits >= letters {
+		f.kind = isCode
+	}
+	return f
+}
+
+// fitness is 0 for no value, at least fits for one that may be of the column, and 1 for one just like an example's.
+func fitness(known []form, value any) (best float64) {
+	if spot.IsBlank(value) {
+		return 0
+	}
+	f := formOf(value)
+	for _, k := range known {
+		best = max(best, k.fitness(f))
+	}
+	return best
+}
+
+const fits = 0.6
+
+func (k form) fitness(f form) float64 {
+	const ratio, slack, unlike = 4, 40, 0.2
+	switch {
+	case k.kind == f.kind && k.pattern == f.pattern:
+		return 1
+	case k.kind == isAddress && f.kind == isAddress:
+		return 0.9
+	case k.kind > isCode || f.kind > isCode, k.kind == isCode && !f.digits:
+		return unlike
+	case k.kind != f.kind, f.size > ratio*k.size+slack, k.size > ratio*f.size+slack:
+		return fits
+	case k.kind == isCode:
+		return 0.8
+	case slices.ContainsFunc([]string{"()", "[]"}, func(pair string) bool { // a cut through brackets
+		return strings.Count(f.pattern, pair[:1]) != strings.Count(f.pattern, pair[1:])
+	}):
+		return 0.7
+	case k.digits != f.digits:
+		return 0.9
+	}
+	return 1
+}

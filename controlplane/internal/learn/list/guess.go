@@ -1,0 +1,238 @@
+package list
+
+// This file decides which element around an example's values is the item.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+)
+
+const (
+	// Guesses start from maxSeeds examples, from maxStarts places of each value, and climb by maxClimb elements.
+	maxSeeds, maxStarts, maxClimb = 2, 4, 12
+	maxKinds                      = 60
+	// A guess is worth the logarithm of its number of items, less these.
+	costPartial  = 4.0
+	costUnlikely = 2.5
+	costHeaded   = 0.1
+	// worthExamples is what a guess gains by having an item for every example.
+	worthExamples = 20.0
+)
+
+var (
+	rowTags    = []string{"tr", "li", "article", "dt", "item", "entry"}
+	inlineTags = []string{"a", "span", "b", "strong", "i", "em", "font", "small", "u", "time", "img", "label", "option", "code"}
+)
+
+// guess is a kind of element that may be the item.
+type guess struct {
+	// cases are the examples that have such an item. The guess was made from the first.
+	cases []placed
+	// peers are the elements of that kind, in the page's order.
+	peers []*html.Node
+	// strong is set if an item holds several values, so that it is a record and not one part of one.
+	strong bool
+	// period, if set, is how many siblings that look the same make one row.
+	period int
+	worth  float64
+}
+
+// placed is an example and its item.
+type placed struct {
+	*example
+	item *html.Node
+}
+
+// guesses returns the likeliest first.
+func (p *page) guesses() (all []*guess) {
+	seen := map[*html.Node]bool{}
+	for _, e := range p.examples[:min(len(p.examples), maxSeeds)] {
+		kinds, names := 0, e.rarest(p.names)
+		for _, name := range names[:min(len(names), maxStarts)] {
+			for _, start := range e.spots[name][:min(len(e.spots[name]), maxStarts)] {
+				n := start.Node
+				for up := 0; up < maxClimb && n.Parent != nil && n.Data != "body" && !seen[n] && kinds < maxKinds && !p.stopped(); up, n = up+1, n.Parent {
+					seen[n] = true
+					g := p.guess(e, n)
+					if kinds++; g == nil {
+						continue
+					}
+					for _, c := range g.cases {
+						seen[c.item] = true
+					}
+					g.worth -= float64(up) / 1000
+					all = append(all, g)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, func(a, b *guess) int { return cmp.Compare(b.worth, a.worth) })
+	// One that leaves out examples for which another has items is no second choice.
+	return slices.DeleteFunc(slices.Clone(all), func(g *guess) bool { return 3*len(g.cases) < 2*len(all[0].cases) })
+}
+
+func (p *page) guess(e *example, n *html.Node) *guess {
+	held := p.inside(e, n)
+	isCell := n.Data == "td" || n.Data == "th"
+	if isCell && (len(held) < 2 || len(p.inside(e, n.Parent)) > len(held)) || len(p.byTag[n.Data]) < 2 {
+		return nil
+	}
+	g := &guess{cases: []placed{{e, n}}}
+	for _, other := range p.examples {
+		if other == e {
+			continue
+		}
+		item := p.itemLike(n, held, other)
+		if item != nil && !slices.ContainsFunc(g.cases, func(c placed) bool { return p.holds(c.item, item) || p.holds(item, c.item) }) {
+			g.cases = append(g.cases, placed{other, item})
+		}
+	}
+	nodes, texts, cost := map[*html.Node]bool{}, 0, 0.0
+	for _, name := range p.names {
+		if s, ok := held[name]; ok {
+			if nodes[s.Node], cost = true, cost+s.Cost/float64(len(held)); s.Shape.Attribute == "" {
+				texts++
+			}
+		}
+	}
+	inline := slices.Contains(inlineTags, n.Data)
+	g.strong = len(held) >= 2 && (!inline || texts >= 2 || len(nodes) >= 2)
+	if g.peers = p.peers(g); len(g.peers) < 2 {
+		return nil
+	}
+	g.worth = math.Log(float64(len(g.peers))) + worthExamples*float64(len(g.cases))/float64(len(p.examples)) - 0.3*cost
+	switch {
+	case slices.Contains(rowTags, n.Data):
+		g.worth += 0.02
+	case (len(nodes) < 2 && texts < 2 || isCell) && len(p.outline(n).classes) == 0 && !p.doc.IsXML:
+		g.worth -= costUnlikely
+	case inline:
+		g.worth -= 0.1
+	}
+	if firstLink(n) != nil {
+		g.worth += 0.05
+	}
+	if lost := len(e.spots) - len(held); lost > 0 && g.strong && p.isHeaded(e, n, held) {
+		g.worth -= costHeaded * float64(lost)
+	} else if lost > 0 {
+		g.worth -= costPartial + 0.3*float64(lost)
+	}
+	return g
+}
+
+// isHeaded reports whether each value that an element lacks stands before it, as a group's heading does.
+func (p *page) isHeaded(e *example, n *html.Node, held map[string]spot.Spot) bool {
+	for name, spots := range e.spots {
+		if _, ok := held[name]; !ok && !slices.ContainsFunc(spots, func(s spot.Spot) bool { return p.place(s.Node) < p.place(n) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// itemLike returns the element that is to another example what the model is to its own, or nil.
+func (p *page) itemLike(model *html.Node, held map[string]spot.Spot, e *example) (best *html.Node) {
+	names := slices.DeleteFunc(slices.Clone(p.names), func(name string) bool { _, ok := held[name]; return !ok || spot.IsBlank(e.row.Get(name).Value) })
+	starts := e.rarest(names)
+	if telling := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(e.telling, name) }); len(telling) > 0 {
+		starts = e.rarest(telling)
+	}
+	bestWorth := math.Inf(-1)
+	for _, name := range starts[:min(len(starts), 2)] {
+		for _, start := range e.spots[name][:min(len(e.spots[name]), 4*maxStarts)] {
+			for up, n := 0, start.Node; up < maxClimb && n != nil; up, n = up+1, n.Parent {
+				if n.Data != model.Data {
+					continue
+				}
+				has, count := p.inside(e, n), 0
+				for _, name := range names {
+					if _, ok := has[name]; ok {
+						count++
+					}
+				}
+				worth := 2*float64(count) + 2*p.likeness(model, n) - math.Abs(math.Log(float64(p.size(n))/float64(p.size(model))))/2 - start.Cost/10
+				if sameContext(model, n, map[[2]*html.Node]bool{}) {
+					worth += 1.5
+				}
+				if 2*count > len(names) && worth > bestWorth {
+					best, bestWorth = n, worth
+				}
+			}
+		}
+	}
+	return best
+}
+
+// peers returns the elements that stand where the examples' items do, and are built like them.
+func (p *page) peers(g *guess) (peers []*html.Node) {
+	var models []*html.Node
+	for _, c := range g.cases {
+		models = append(models, c.item)
+	}
+	isModel, known := setOf(models), map[[2]*html.Node]bool{}
+	models = spread(models, 4)
+	first, parts := models[0], p.otherParts(g.cases[0])
+	for _, part := range parts {
+		if steps := position(part) - position(first); p.likeness(first, part) == 1 && steps > 0 {
+			g.period = max(g.period, steps+1)
+		}
+	}
+	turn, phase := map[*html.Node]int{}, position(first)
+	for _, n := range p.byTag[first.Data] {
+		turn[n.Parent]++
+		like := 0.0
+		for _, model := range models {
+			if like < 1 && sameContext(model.Parent, n.Parent, known) && (g.strong || agree(p.outline(model).classes, p.outline(n).classes) || n.Data == "tr") {
+				like = max(like, p.likeness(model, n))
+			}
+		}
+		switch {
+		case isModel[n]:
+		case like < minLikeness, p.index.Text(n) == "" && p.index.Text(first) != "":
+			continue
+		case g.period > 0 && (turn[n.Parent]-phase)%g.period != 0:
+			continue
+		case slices.ContainsFunc(parts, func(part *html.Node) bool { return p.likeness(part, n) > like }):
+			continue
+		}
+		peers = append(peers, n)
+	}
+	return peers
+}
+
+// otherParts returns the siblings of an item that have its tag, and have the values that it lacks.
+func (p *page) otherParts(c placed) (parts []*html.Node) {
+	held := p.inside(c.example, c.item)
+	for _, name := range p.names {
+		if _, ok := held[name]; ok {
+			continue
+		}
+		for _, s := range c.spots[name][:min(len(c.spots[name]), maxStarts)] {
+			n, spans := s.Node, false
+			for ; n != nil && n.Parent != c.item.Parent; n = n.Parent {
+				spans = spans || attribute(n, "rowspan") != ""
+			}
+			if n == nil || n.Data != c.item.Data || spans || s.Cost >= 2*plainCost {
+				continue
+			} else if steps := position(n) - position(c.item); steps < 0 && p.likeness(n, c.item) < 1 || steps > 0 && steps <= maxParts/2 {
+				parts = append(parts, n)
+			}
+		}
+	}
+	return parts
+}
+
+// position counts from 1 among the siblings that have n's tag.
+func position(n *html.Node) (count int) {
+	for other := n; other != nil; other = other.PrevSibling {
+		if other.Type == html.ElementNode && other.Data == n.Data {
+			count++
+		}
+	}
+	return count
+}

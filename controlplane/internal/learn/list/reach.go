@@ -1,0 +1,229 @@
+package list
+
+// This file writes the ways from an item to a value that CSS within the item cannot find.
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
+)
+
+// maxParts is the most siblings that one row is spread over.
+const maxParts = 8
+
+var (
+	// plainName matches the tags and classes that need no escape, in CSS or in XPath.
+	plainName    = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	leadingWords = regexp.MustCompile(`^\pL+(?: \pL+)?`)
+)
+
+func tagOf(n *html.Node) string {
+	if plainName.MatchString(n.Data) {
+		return n.Data
+	}
+	return "*"
+}
+
+// lastingClasses returns a few of an element's classes that its like are likely to have too.
+func lastingClasses(n *html.Node) []string {
+	own := strings.Fields(attribute(n, "class"))
+	names := slices.DeleteFunc(classesOf(n), func(name string) bool {
+		return !plainName.MatchString(name) || locate.Generated(name) || !slices.Contains(own, name)
+	})
+	return names[:min(len(names), 3)]
+}
+
+func xpaths(paths []string) (fields []config.Field) {
+	for i, path := range paths {
+		if !slices.Contains(paths[:i], path) {
+			fields = append(fields, config.Field{XPath: path})
+		}
+	}
+	return fields
+}
+
+// withinItem returns locators for what a selector misses: a cell that a span has moved, a wrapper that only some
+// items have, and a line of text between two tags.
+func (ch *choice) withinItem() (all []config.Field) {
+	c := ch.filled[0]
+	spots := ch.index.FindIn(c.item, scalar(c.row.Get(ch.name)))
+	var paths []string
+	for _, s := range spots[:min(len(spots), 2)] {
+		for up, n := 0, s.Node; up < 3 && n != c.item; up, n = up+1, n.Parent {
+			found := locate.Field(ch.doc, c.item, n)
+			for _, candidate := range found[:min(len(found), 3)] {
+				all = append(all, candidate.Field)
+			}
+		}
+		if cell := branch(c.item, s.Node); cell != nil && cell.Data == "td" {
+			cells := children(c.item)
+			last := fmt.Sprintf("> td:nth-last-child(%d)", len(cells)-slices.Index(cells, cell))
+			if cell != s.Node {
+				all = append(all, config.Field{Selector: last + " " + tagOf(s.Node)})
+			}
+			all = append(all, config.Field{Selector: last})
+		}
+		for i := 1; s.Shape.Regex != "" && s.Shape.Attribute == "" && s.Node.FirstChild != s.Node.LastChild && i <= maxParts/2; i++ {
+			paths = append(paths, fmt.Sprintf(".%s/text()[normalize-space()][%d]", pathDown(c.item, s.Node), i))
+			if cell := branch(c.item, s.Node); cell != nil {
+				paths = append(paths, fmt.Sprintf("(.%s//text()[normalize-space()])[%d]", pathDown(c.item, cell), i+1))
+			}
+		}
+	}
+	return append(all, xpaths(paths)...)
+}
+
+// branch returns the child of outer that is or holds inner, or nil.
+func branch(outer, inner *html.Node) *html.Node {
+	for inner != nil && inner.Parent != outer {
+		inner = inner.Parent
+	}
+	return inner
+}
+
+// pathDown returns the steps from an element to one within it, each after a slash.
+func pathDown(outer, inner *html.Node) (path string) {
+	for n := inner; n != outer; n = n.Parent {
+		step := fmt.Sprintf("/%s[%d]", tagOf(n), position(n))
+		if classes := lastingClasses(n); len(classes) == 1 && position(n) == 1 {
+			step = fmt.Sprintf("/%s[has-class('%s')]", tagOf(n), classes[0])
+		}
+		path = step + path
+	}
+	return path
+}
+
+// besideItem returns XPaths to the value in the item's other parts, or in the heading of its group.
+func (ch *choice) besideItem() []config.Field {
+	var paths []string
+	for _, c := range spread(ch.filled, 2) {
+		for _, s := range ch.nearest(c) {
+			paths = append(paths, ch.pathsTo(c.item, s.Node)...)
+		}
+	}
+	if item := ch.filled[0].item; !ch.doc.IsXML && item.Data != "tr" && item.Data != "li" {
+		for i := 1; i <= maxParts/2; i++ {
+			paths = append(paths, fmt.Sprintf("following-sibling::text()[normalize-space()][%d]", i))
+		}
+		paths = append(paths, "preceding-sibling::text()[normalize-space()][1]")
+	}
+	if item := ch.filled[0].item; item.Data == "li" || item.Data == "tr" {
+		paths = append(paths, fmt.Sprintf("ancestor::%s[1]/preceding-sibling::text()[normalize-space()][1]", map[string]string{"li": "*", "tr": "table"}[item.Data]))
+	}
+	return xpaths(paths)
+}
+
+// nearest returns the last places of the value before an item, and the first after it.
+func (ch *choice) nearest(c placed) []spot.Spot {
+	spots := slices.DeleteFunc(slices.Clone(c.spots[ch.name]), func(s spot.Spot) bool {
+		return ch.holds(c.item, s.Node) || ch.holds(s.Node, c.item) && s.Shape.Attribute == ""
+	})
+	slices.SortFunc(spots, func(a, b spot.Spot) int { return ch.place(a.Node) - ch.place(b.Node) })
+	after, _ := slices.BinarySearchFunc(spots, ch.place(c.item), func(s spot.Spot, at int) int { return ch.place(s.Node) - at })
+	near := spots[max(after-3, 0):min(after+1, len(spots))]
+	slices.Reverse(near)
+	slices.SortStableFunc(near, func(a, b spot.Spot) int { return int(a.Cost) - int(b.Cost) })
+	return near
+}
+
+func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
+	common, own := item.Parent, item
+	for !ch.holds(common, target) {
+		common, own = common.Parent, common
+	}
+	part := branch(common, target)
+	if part == nil {
+		return []string{climb(item, common)}
+	}
+	down := pathDown(part, target)
+	if ch.place(part) > ch.place(own) {
+		return following(item, own, part, down)
+	}
+	if cell := branch(part, target); item == own && item.Data == "tr" && part.Data == "tr" && cell != nil && attribute(cell, "rowspan") != "" {
+		return []string{fmt.Sprintf("(preceding-sibling::tr | .)[*[%d]][last()]%s", len(children(part)), down)}
+	}
+	// The heading's own tag or class is the plainest way, and holds wherever the groups stand.
+	for up, n := 0, target; up < 3 && n != common; up, n = up+1, n.Parent {
+		for _, test := range testsOf(n) {
+			if test != "" || len(n.Data) == 2 && n.Data[0] == 'h' || n.Data == "caption" {
+				paths = append(paths, fmt.Sprintf("preceding::%s%s[1]%s", tagOf(n), test, pathDown(n, target)))
+			}
+		}
+	}
+	start := strings.TrimPrefix(climb(item, own)+"/", "./")
+	var beside []string
+	for _, test := range testsOf(part) {
+		beside = append(beside, fmt.Sprintf("%spreceding-sibling::%s%s[1]%s", start, tagOf(part), test, down))
+	}
+	if steps := position(own) - position(part); part.Data == own.Data && steps > 1 && steps < maxParts/2 {
+		beside = append(beside, fmt.Sprintf("%spreceding-sibling::%s[%d]%s", start, tagOf(part), steps, down))
+	}
+	if item == own {
+		paths = append(beside, paths...)
+	} else {
+		paths = append(paths, beside...)
+	}
+	paths = append(paths, climb(item, common)+pathDown(common, target), fmt.Sprintf("preceding::%s[1]", tagOf(target)))
+	if words := leadingWords.FindString(field.VisibleText(target, false)); words != "" {
+		paths = append(paths, fmt.Sprintf("preceding::%s[starts-with(normalize-space(), '%s')][1]", tagOf(target), words))
+	}
+	return paths
+}
+
+// following counts siblings of any tag first, so that an item that lacks a part does not take the next item's.
+func following(item, own, part *html.Node, down string) (paths []string) {
+	all, alike := 0, 0
+	for n := own.NextSibling; n != part.NextSibling && all <= maxParts; n = n.NextSibling {
+		if n.Type == html.ElementNode {
+			if all++; n.Data == part.Data {
+				alike++
+			}
+		}
+	}
+	if all > maxParts {
+		return nil
+	}
+	start := strings.TrimPrefix(climb(item, own)+"/", "./") + "following-sibling::"
+	if classes := lastingClasses(part); len(classes) > 0 {
+		paths = append(paths, fmt.Sprintf("%s*[%d][has-class('%s')]%s", start, all, classes[0], down))
+	}
+	return append(paths, fmt.Sprintf("%s*[%d][self::%s]%s", start, all, tagOf(part), down), fmt.Sprintf("%s%s[%d]%s", start, tagOf(part), alike, down))
+}
+
+// climb returns the path from an element to itself or to one around it.
+func climb(from, to *html.Node) string {
+	count := 0
+	for n := from; n != to; n = n.Parent {
+		if tagOf(to) == "*" || n.Parent.Data == to.Data {
+			count++
+		}
+	}
+	if count == 0 {
+		return "."
+	}
+	return fmt.Sprintf("ancestor::%s[%d]", tagOf(to), count)
+}
+
+// testsOf returns predicates that may tell a heading from other elements with its tag. The last is none.
+func testsOf(n *html.Node) (tests []string) {
+	for _, class := range lastingClasses(n) {
+		tests = append(tests, fmt.Sprintf("[has-class('%s')]", class))
+	}
+	if inner := children(n); n.Data == "tr" && len(inner) == 1 {
+		tests = append(tests, "[not(*[2])]")
+	} else if len(inner) > 0 && (n.Data == "p" || n.Data == "div" || n.Data == "li" || n.Data == "tr") {
+		tests = append(tests, "["+tagOf(inner[0])+"]")
+		if firstLink(n) == nil {
+			tests = append(tests, "[not(.//a[@href])][normalize-space()]")
+		}
+	}
+	return append(tests, "")
+}

@@ -1,0 +1,160 @@
+package list
+
+// This file decides which elements are rows, and not headers, separators or menus.
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+	"github.com/trawl/trawl/shared/field"
+)
+
+// reading is how an element's own columns came out.
+type reading struct {
+	// good counts the values that are like the examples', and odd those that are there but are not.
+	good, odd int
+	// strayLink is set if a link leads to another part of the web than the examples' do.
+	strayLink bool
+}
+
+// rows returns the guess's peers that read as rows, and any elements elsewhere that plainly do, in the page's order.
+func (p *page) rows(g *guess, columns []*column) (rows []*html.Node) {
+	own := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.isOwn() })
+	isPeer, isCase := setOf(g.peers), map[*html.Node]bool{}
+	largest := 0
+	for _, c := range g.cases {
+		isCase[c.item], largest = true, max(largest, p.size(c.item))
+	}
+	model := g.cases[0].item
+	// Only a row with a date, a number or a code can be known wherever it stands.
+	distinct := len(own) >= 2 && g.period == 0 && slices.ContainsFunc(own, func(c *column) bool { return c.known[0].kind != isWords && c.known[0].kind != isAddress })
+	pool := slices.DeleteFunc(slices.Clone(p.byTag[model.Data]), func(n *html.Node) bool {
+		switch {
+		case isPeer[n]:
+			return false
+		case p.size(n) > 8*largest+40 || g.period > 0 || p.overlaps(g.peers, n):
+			return true
+		}
+		sameClass := len(p.outline(n).classes) > 0 && p.likeness(model, n) > 0.8 && agree(p.outline(model).classes, p.outline(n).classes)
+		return !distinct && !sameClass || hasAncestor(n, isMargin)
+	})
+	for i, r := range p.read(own, pool) {
+		n := pool[i]
+		switch complete := r.good == len(own); {
+		case isCase[n]:
+		case !isPeer[n] && (!complete || r.strayLink && n.Parent != model.Parent && p.likeness(model, n) < 0.8), p.isHeader(n, model, r):
+			continue
+		case complete:
+		case r.strayLink && 2*(r.good-1) < len(own), r.good == 0, r.good < r.odd:
+			continue
+		case 2*r.good <= len(own) && p.likeness(model, n) < 0.55:
+			continue
+		}
+		if last := len(rows) - 1; last >= 0 && !isPeer[rows[last]] && p.holds(rows[last], n) {
+			rows = rows[:last]
+		}
+		rows = append(rows, n)
+	}
+	return rows
+}
+
+// overlaps reports whether an element holds one of some others, which are in order, or is in one.
+func (p *page) overlaps(others []*html.Node, n *html.Node) bool {
+	i, _ := slices.BinarySearchFunc(others, p.place(n), func(other *html.Node, at int) int { return p.place(other) - at })
+	return i < len(others) && p.holds(n, others[i]) || i > 0 && p.holds(others[i-1], n)
+}
+
+func (p *page) read(columns []*column, items []*html.Node) []reading {
+	readings := make([]reading, len(items))
+	for _, c := range columns {
+		for i, value := range p.values(c.Field, items) {
+			switch f := fitness(c.known, value); {
+			case f >= fits:
+				readings[i].good++
+				readings[i].strayLink = readings[i].strayLink || c.known[0].kind == isAddress && f < 1
+			case f > 0, c.Field.As != "" && c.Field.Regex == "" && !spot.IsBlank(p.values(locatorOf(c.Field), items[i:i+1])[0]):
+				readings[i].odd++
+			}
+		}
+	}
+	return readings
+}
+
+// isHeader reports whether an element is the first of its list, and names the columns.
+func (p *page) isHeader(n, model *html.Node, r reading) bool {
+	if n.Data == "tr" && n.Parent.Data != model.Parent.Data && (n.Parent.Data == "thead" || n.Parent.Data == "tfoot") {
+		return true
+	}
+	for before := n.PrevSibling; before != nil; before = before.PrevSibling {
+		if before.Type == html.ElementNode && before.Data == n.Data {
+			return n.Data == "tr" && allStressed(n) && !allStressed(model)
+		}
+	}
+	return r.odd > 0 && r.odd >= r.good && !formOf(p.index.Text(n)).digits && firstLink(n) == nil || allStressed(n) && !allStressed(model)
+}
+
+// allStressed reports whether all of an element's text is in headers or in bold.
+func allStressed(n *html.Node) bool {
+	for child := range n.ChildNodes() {
+		switch {
+		case child.Type == html.TextNode && !spot.IsBlank(child.Data):
+			return false
+		case child.Type == html.ElementNode && child.Data != "th" && child.Data != "b" && child.Data != "strong" && !allStressed(child):
+			return false
+		}
+	}
+	return true
+}
+
+// isOwnPage reports whether a lone example is what its page is about, and only seems to be in a list:
+// in a table of facts, a trail of links, or among related items.
+func (p *page) isOwnPage(g *guess, columns []*column, rows []*html.Node) bool {
+	c := g.cases[0]
+	held, isRow := p.inside(c.example, c.item), setOf(rows)
+	own, elsewhere, titled := 0, 0, false
+	for _, name := range p.names {
+		i := slices.IndexFunc(columns, func(c *column) bool { return c.Name == name })
+		_, isHeld := held[name]
+		inTitle := slices.ContainsFunc(c.spots[name], func(s spot.Spot) bool {
+			return s.Cost < plainCost && hasAncestor(s.Node, func(n *html.Node) bool { return n.Data == "h1" }) &&
+				!hasAncestor(s.Node, func(n *html.Node) bool { return isRow[n] })
+		})
+		switch titled = titled || inTitle; {
+		case i >= 0 && columns[i].isOwn() && inTitle && !isConstant(p.values(columns[i].Field, spread(rows, maxJudged))):
+			return true
+		case i >= 0 && columns[i].isOwn():
+			if !isList(c.row.Get(name)) {
+				own++
+			}
+		case i >= 0 && !columns[i].Shared:
+		case !isHeld && len(c.spots[name]) > 0 && c.spots[name][0].Cost < plainCost:
+			elsewhere++
+		}
+	}
+	complete := 0
+	mine := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.isOwn() })
+	some := spread(rows, maxJudged)
+	for _, r := range p.read(mine, some) {
+		if r.good == len(mine) {
+			complete++
+		}
+	}
+	linked := firstLink(c.item) != nil
+	switch {
+	case own == 0, complete < 2, 3*complete < len(some), hasAncestor(c.item, isMargin):
+		return true
+	case g.strong:
+		return elsewhere > own || titled && (len(rows) < 3 || 2*complete <= len(some))
+	case len(columns) < len(p.names) && own == 1 && !linked:
+		return true
+	}
+	return titled || elsewhere > own || elsewhere > 0 && !linked && own == 1 || len(rows) < 3 && len(p.names) > own ||
+		g.period > 0 && len(rows) < 4 || field.VisibleText(c.item, false) == "" && !linked
+}
+
+func isConstant(values []any) bool {
+	first, ok := values[0].(string)
+	return ok && !slices.ContainsFunc(values, func(value any) bool { text, _ := value.(string); return text != first })
+}
