@@ -11,6 +11,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/fit"
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -36,6 +37,11 @@ type column struct {
 
 // isOwn reports whether the value is an item's alone.
 func (c *column) isOwn() bool { return !c.Shared && !c.grouped }
+
+func (c *column) isShared() bool { return c.Shared }
+
+// isInPart reports whether the value is an item's alone, but stands in another part of it.
+func (c *column) isInPart() bool { return c.beside && c.isOwn() }
 
 // choice is the search for one column's field.
 type choice struct {
@@ -75,11 +81,12 @@ func (p *page) column(g *guess, name string) *column {
 		}
 		ch.tryLocator(locatorOf(fitted.Field), false)
 	}
-	if ch.best == nil || ch.best.fitness < 1-better {
+	if !ch.isSettled() {
 		for _, f := range ch.withinItem() {
 			ch.tryLocator(f, false)
 		}
 	}
+	ch.preferFirstCell()
 	if ch.best == nil || ch.best.fitness < 0.9 || ch.best.Field.Attribute != "" && ch.best.Field.Regex != "" {
 		for _, f := range ch.besideItem() {
 			ch.tryLocator(f, true)
@@ -89,6 +96,35 @@ func (p *page) column(g *guess, name string) *column {
 		ch.settleSharing(g)
 	}
 	return ch.best
+}
+
+// isSettled reports whether the best field suits every item, with no regex that may cut some wrongly.
+func (ch *choice) isSettled() bool {
+	return ch.best != nil && ch.best.fitness >= 1-better && ch.best.Field.Regex == ""
+}
+
+// preferFirstCell settles it where the examples have one value in two columns of a table, and the column's
+// name is in neither header. A table puts what matters more first.
+func (ch *choice) preferFirstCell() {
+	c := ch.filled[0]
+	if ch.best == nil || ch.best.Field.Label == "" || slices.ContainsFunc(locate.Words(ch.name), func(word string) bool {
+		return slices.Contains(locate.Words(ch.best.Field.Label), word)
+	}) {
+		return
+	}
+	chosen, spots := ch.best, ch.index.FindIn(c.item, c.row.Get(ch.name))
+	if len(spots) < 2 || spots[1].Cost > spots[0].Cost || branch(c.item, spots[0].Node) == branch(c.item, spots[1].Node) {
+		return
+	}
+	if labels := locate.Labels(ch.doc, c.item, spots[0].Node); len(labels) > 0 && labels[0] != chosen.Field.Label {
+		first := chosen.Field
+		first.Label, ch.best = labels[0], nil
+		if ch.consider(first, false); ch.best == nil || ch.best.fitness < chosen.fitness-0.1 {
+			ch.best = chosen
+		} else {
+			ch.best.Doubt = fmt.Sprintf("The examples have the same value under %q. One in which the two differ would settle it.", chosen.Field.Label)
+		}
+	}
 }
 
 func locatorOf(f config.Field) config.Field {
@@ -101,11 +137,11 @@ func (p *page) values(f config.Field, items []*html.Node) []any {
 
 // consider keeps a field if it gives the examples their values, and suits the other items better than the best so far.
 func (ch *choice) consider(f config.Field, beside bool) {
-	items := make([]*html.Node, len(ch.filled), len(ch.filled)+len(ch.others))
+	items := make([]*html.Node, len(ch.filled))
 	for i, c := range ch.filled {
 		items[i] = c.item
 	}
-	values := ch.values(f, append(items, ch.others...))
+	values := ch.values(f, slices.Concat(items, ch.others))
 	c := &column{Column: draft.Column{Name: ch.name, Field: f}, beside: beside}
 	for i, e := range ch.filled {
 		if spot.Same(e.row.Get(ch.name), values[i]) || f.IsArray() && !beside && !spot.IsBlank(values[i]) {
@@ -116,13 +152,32 @@ func (ch *choice) consider(f config.Field, beside bool) {
 	if len(c.known) == 0 || missed > int(ch.misses*float64(len(ch.cases))) || ch.best != nil && ch.fillsBlanks(f) {
 		return
 	}
-	for _, value := range values[len(items):] {
-		c.fitness += fitness(c.known, value) / float64(len(ch.others))
+	clean := ch.cleanCuts(f, items, values)
+	for i, value := range values[len(items):] {
+		c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others))
 	}
 	c.fitness -= float64(missed) / float64(len(ch.filled))
 	if ch.best == nil || c.fitness > ch.best.fitness+ch.lead(c) {
 		ch.best = c
 	}
+}
+
+// cleanCuts returns 1 for each of the other items, or less if a regex cuts its text where it cut no example's.
+func (ch *choice) cleanCuts(f config.Field, items []*html.Node, values []any) []float64 {
+	clean := slices.Repeat([]float64{1}, len(ch.others))
+	if f.Regex == "" || f.As != "" {
+		return clean
+	}
+	f.Regex = ""
+	befores, afters := []rune{0}, []rune{0}
+	for i, whole := range ch.values(f, slices.Concat(items, ch.others)) {
+		if before, after := edges(whole, values[i]); i < len(items) {
+			befores, afters = append(befores, before), append(afters, after)
+		} else if !slices.Contains(befores, before) || !slices.Contains(afters, after) {
+			clean[i-len(items)] = 0.85
+		}
+	}
+	return clean
 }
 
 // lead is by how much a field must beat the best. One that looks elsewhere needs more, since where an item has
@@ -134,6 +189,8 @@ func (ch *choice) lead(c *column) float64 {
 		return -better
 	case c.beside && !ch.best.beside:
 		return 0.3
+	case was.Regex != "" && now.Regex == "":
+		return -0.1
 	case !c.beside && was.Selector+was.XPath+was.Label != now.Selector+now.XPath+now.Label, was.Regex == "" && now.Regex != "":
 		return 0.08
 	}
@@ -150,11 +207,11 @@ func (ch *choice) fillsBlanks(f config.Field) bool {
 
 // tryLocator considers each shape that gives the examples their values from what a locator finds.
 func (ch *choice) tryLocator(locator config.Field, beside bool) {
-	if ch.best != nil && ch.best.fitness >= 1-better && (!beside || ch.best.beside) || ch.stopped() {
+	if ch.isSettled() && (!beside || ch.best.beside) || ch.stopped() {
 		return
 	}
 	var cases []spot.Case
-	for _, c := range spread(ch.filled, 3) {
+	for _, c := range spread(ch.filled, 6) {
 		want := c.row.Get(ch.name)
 		if found := ch.doc.Find(locator, field.Match{Node: c.item}); len(found) > 0 && !locator.IsArray() {
 			if isList(want) && !beside {
@@ -166,8 +223,11 @@ func (ch *choice) tryLocator(locator config.Field, beside bool) {
 		}
 	}
 	shapes := spot.Shapes(cases)
-	for i := 0; len(shapes) == 0 && ch.misses > 0 && i < len(cases); i++ {
-		shapes = spot.Shapes(cases[i : i+1])
+	if len(shapes) == 0 && ch.misses > 0 { // some of them may have changed
+		for pair := range slices.Chunk(cases, 2) {
+			some := spot.Shapes(pair)
+			shapes = append(shapes, some[:min(len(some), 4)]...)
+		}
 	}
 	for _, shape := range shapes {
 		shape.Selector, shape.XPath, shape.Label = locator.Selector, locator.XPath, locator.Label

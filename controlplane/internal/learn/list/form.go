@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 )
@@ -94,13 +95,38 @@ func (k form) fitness(f form) float64 {
 	case k.kind != f.kind, f.size > ratio*k.size+slack, k.size > ratio*f.size+slack:
 		return fits
 	case k.kind == isCode:
-		return 0.8
+		return 0.94
 	case slices.ContainsFunc([]string{"()", "[]"}, func(pair string) bool { // a cut through brackets
 		return strings.Count(f.pattern, pair[:1]) != strings.Count(f.pattern, pair[1:])
 	}):
 		return 0.7
 	case k.digits != f.digits:
-		return 0.9
+		return 0.94
 	}
 	return 1
+}
+
+// edges returns what stands before and after a part of a text: a mark, a space, 'a' for more of a word, or 0 for nothing.
+func edges(whole, part any) (before, after rune) {
+	text, _ := whole.(string)
+	cut, _ := part.(string)
+	left, right, found := strings.Cut(text, cut)
+	if !found || cut == "" {
+		return 0, 0
+	}
+	edge := func(rest string, next func(string) (rune, int)) rune {
+		touching, _ := next(rest)
+		switch r, _ := next(strings.TrimSpace(rest)); {
+		case rest == "":
+			return 0
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r) && touching != r:
+			return -r // set apart, a dash is not a hyphen
+		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
+			return r
+		case touching == r:
+			return 'a'
+		}
+		return ' '
+	}
+	return edge(left, utf8.DecodeLastRuneInString), edge(right, utf8.DecodeRuneInString)
 }

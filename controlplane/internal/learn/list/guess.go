@@ -187,7 +187,7 @@ func (p *page) peers(g *guess) (peers []*html.Node) {
 		turn[n.Parent]++
 		like := 0.0
 		for _, model := range models {
-			if like < 1 && sameContext(model.Parent, n.Parent, known) && (g.strong || agree(p.outline(model).classes, p.outline(n).classes) || n.Data == "tr") {
+			if like < 1 && sameContext(model.Parent, n.Parent, known) && (g.strong && p.size(model) > 2 || agree(p.outline(model).classes, p.outline(n).classes) || n.Data == "tr") {
 				like = max(like, p.likeness(model, n))
 			}
 		}

@@ -53,53 +53,77 @@ func FromExamples(doc *workflow.Document, examples []draft.Example) (l draft.Lis
 		}
 	}
 	p.examples = p.locate(examples)
-	guesses := p.guesses()
-	for _, g := range guesses[:min(len(guesses), maxGuesses)] {
-		found, works := p.build(g)
-		if works && (!ok || len(found.Columns) > len(l.Columns) && !slices.ContainsFunc(found.Columns, isShared)) {
-			l, ok = found, true
-		}
-		if p.stopped() {
-			return draft.List{}, nil, false
-		} else if ok && len(l.Columns) >= len(p.names)-len(p.nowhere()) {
-			break
-		}
+	best := p.bestPlan()
+	if best == nil || p.stopped() {
+		return l, p.nowhere(), false
 	}
+	items, extra, ok := p.itemSelector(best.guess, best.rows, best.columns)
 	if !ok {
 		return l, p.nowhere(), false
 	}
-	return l, slices.DeleteFunc(slices.Clone(p.names), func(name string) bool {
-		return slices.ContainsFunc(l.Columns, func(c draft.Column) bool { return c.Name == name })
-	}), true
+	l.Items, l.Doubts = items.Field, p.doubts(best.guess, best.columns, best.rows, items, extra)
+	l.Key, l.Link = p.key(best.columns, best.rows), p.link(best.guess, best.columns, best.rows)
+	missing = slices.Clone(p.names)
+	for _, c := range best.columns {
+		l.Columns, missing = append(l.Columns, c.Column), slices.DeleteFunc(missing, func(name string) bool { return name == c.Name })
+	}
+	return l, missing, true
 }
 
-func isShared(c draft.Column) bool { return c.Shared }
+// plan is a guess that gives rows.
+type plan struct {
+	*guess
+	columns []*column
+	rows    []*html.Node
+	// complete counts the rows that have every value of their own.
+	complete int
+}
 
-// build returns the list whose items are of a guess's kind, if they read as rows.
-func (p *page) build(g *guess) (l draft.List, ok bool) {
-	var columns []*column
-	for _, name := range p.names {
-		if c := p.column(g, name); c != nil {
-			columns = append(columns, c)
+// bestPlan returns the likeliest that has the most columns, or nil.
+func (p *page) bestPlan() (best *plan) {
+	guesses := p.guesses()
+	for _, g := range guesses[:min(len(guesses), maxGuesses)] {
+		next := p.plan(g)
+		if next != nil && (best == nil || len(next.columns) > len(best.columns) && !slices.ContainsFunc(next.columns, (*column).isShared)) {
+			best = next
+		}
+		if best != nil && len(best.columns) >= len(p.names)-len(p.nowhere()) {
+			break
 		}
 	}
-	if !slices.ContainsFunc(columns, (*column).isOwn) {
-		return l, false
+	if best == nil || best.complete == len(best.rows) && !slices.ContainsFunc(best.columns, (*column).isInPart) {
+		return best
 	}
-	rows := p.rows(g, columns)
-	if len(rows) < 2 || len(g.cases) == 1 && p.isOwnPage(g, columns, rows) {
-		return l, false
+	// What seemed to be more items may be parts of fewer, and their lookalikes.
+	inner, tries := best.cases[0], 0
+	for _, g := range guesses {
+		if outer := g.cases[0]; tries == 2 || outer.item == inner.item || !p.holds(outer.item, inner.item) || len(g.peers) < best.complete || len(g.cases) < len(best.cases) {
+			continue
+		}
+		tries++
+		if next := p.plan(g); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
+			return next
+		}
 	}
-	items, extra, ok := p.itemSelector(g, rows, columns)
-	if !ok {
-		return l, false
+	return best
+}
+
+// plan returns nil unless a guess's elements read as rows.
+func (p *page) plan(g *guess) *plan {
+	pl := &plan{guess: g}
+	for _, name := range p.names {
+		if c := p.column(g, name); c != nil {
+			pl.columns = append(pl.columns, c)
+		}
 	}
-	l.Items, l.Doubts = items.Field, p.doubts(g, columns, rows, items, extra)
-	l.Key, l.Link = p.key(columns, rows), p.link(g, columns, rows)
-	for _, c := range columns {
-		l.Columns = append(l.Columns, c.Column)
+	if !slices.ContainsFunc(pl.columns, (*column).isOwn) {
+		return nil
 	}
-	return l, true
+	pl.rows, pl.complete = p.rows(g, pl.columns)
+	if len(pl.rows) < 2 || len(g.cases) == 1 && p.isOwnPage(pl) {
+		return nil
+	}
+	return pl
 }
 
 func (p *page) stopped() bool {

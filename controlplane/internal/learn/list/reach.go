@@ -171,9 +171,16 @@ func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
 	} else {
 		paths = append(paths, beside...)
 	}
-	paths = append(paths, climb(item, common)+pathDown(common, target), fmt.Sprintf("preceding::%s[1]", tagOf(target)))
+	if position(part) == 1 {
+		paths = append(paths, climb(item, common)+pathDown(common, target))
+	}
+	paths = append(paths, fmt.Sprintf("preceding::%s[1]", tagOf(target)))
+	if target.Data == "b" || target.Data == "strong" {
+		paths = append(paths, "preceding::*[self::b or self::strong][1]")
+	}
 	if words := leadingWords.FindString(field.VisibleText(target, false)); words != "" {
-		paths = append(paths, fmt.Sprintf("preceding::%s[starts-with(normalize-space(), '%s')][1]", tagOf(target), words))
+		paths = append(paths, fmt.Sprintf("preceding::%s[starts-with(normalize-space(), '%s')][1]", tagOf(target), words),
+			fmt.Sprintf("preceding::text()[starts-with(normalize-space(), '%s')][1]", words))
 	}
 	return paths
 }

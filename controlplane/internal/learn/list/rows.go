@@ -20,7 +20,8 @@ type reading struct {
 }
 
 // rows returns the guess's peers that read as rows, and any elements elsewhere that plainly do, in the page's order.
-func (p *page) rows(g *guess, columns []*column) (rows []*html.Node) {
+// It counts those that have every value.
+func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) {
 	own := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.isOwn() })
 	isPeer, isCase := setOf(g.peers), map[*html.Node]bool{}
 	largest := 0
@@ -55,9 +56,11 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node) {
 		if last := len(rows) - 1; last >= 0 && !isPeer[rows[last]] && p.holds(rows[last], n) {
 			rows = rows[:last]
 		}
-		rows = append(rows, n)
+		if rows = append(rows, n); r.good == len(own) {
+			whole++
+		}
 	}
-	return rows
+	return rows, min(whole, len(rows))
 }
 
 // overlaps reports whether an element holds one of some others, which are in order, or is in one.
@@ -110,7 +113,8 @@ func allStressed(n *html.Node) bool {
 
 // isOwnPage reports whether a lone example is what its page is about, and only seems to be in a list:
 // in a table of facts, a trail of links, or among related items.
-func (p *page) isOwnPage(g *guess, columns []*column, rows []*html.Node) bool {
+func (p *page) isOwnPage(pl *plan) bool {
+	g, columns, rows := pl.guess, pl.columns, pl.rows
 	c := g.cases[0]
 	held, isRow := p.inside(c.example, c.item), setOf(rows)
 	own, elsewhere, titled := 0, 0, false
@@ -133,20 +137,12 @@ func (p *page) isOwnPage(g *guess, columns []*column, rows []*html.Node) bool {
 			elsewhere++
 		}
 	}
-	complete := 0
-	mine := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.isOwn() })
-	some := spread(rows, maxJudged)
-	for _, r := range p.read(mine, some) {
-		if r.good == len(mine) {
-			complete++
-		}
-	}
 	linked := firstLink(c.item) != nil
 	switch {
-	case own == 0, complete < 2, 3*complete < len(some), hasAncestor(c.item, isMargin):
+	case own == 0, pl.complete < 2, 3*pl.complete < len(rows), hasAncestor(c.item, isMargin):
 		return true
 	case g.strong:
-		return elsewhere > own || titled && (len(rows) < 3 || 2*complete <= len(some))
+		return elsewhere > own || titled && (len(rows) < 3 || 2*pl.complete <= len(rows))
 	case len(columns) < len(p.names) && own == 1 && !linked:
 		return true
 	}

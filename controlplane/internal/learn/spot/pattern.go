@@ -64,7 +64,7 @@ func patternsFor(text string, c cut) (all []pattern) {
 				continue
 			}
 			add(left, pattern{".+?", anything}, right)
-			if !strings.HasSuffix(right.regex, "|$)") { // as far as the last such mark, for a value that has it too
+			if !isOptional(right) { // as far as the last such mark, for a value that has it too
 				add(left, pattern{".+", anything + 0.25}, right)
 			}
 		}
@@ -80,13 +80,17 @@ func patternsFor(text string, c cut) (all []pattern) {
 			add(left, form, pattern{})
 		}
 		for _, right := range rights[:min(len(rights), 4)] {
-			if !strings.HasSuffix(right.regex, "|$)") {
+			if !isOptional(right) {
 				add(pattern{cost: 0.05}, form, right)
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b pattern) int { return cmp.Compare(a.cost, b.cost) })
 	return all
+}
+
+func isOptional(right pattern) bool {
+	return strings.HasSuffix(right.regex, "|$)") || strings.HasSuffix(right.regex, "*$")
 }
 
 // literal matches a text with any numbers in place of its own.
@@ -102,6 +106,24 @@ func mark(text string) string {
 	return regexp.QuoteMeta(text)
 }
 
+// anyOf matches one of some marks, and any dash if they have one.
+func anyOf(marks string) string {
+	var parts []string
+	for _, r := range marks {
+		part := regexp.QuoteMeta(string(r))
+		if unicode.Is(unicode.Pd, r) {
+			part = `\p{Pd}`
+		}
+		if !slices.Contains(parts, part) {
+			parts = append(parts, part)
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0]
+	}
+	return "[" + strings.Join(parts, "") + "]"
+}
+
 // leftOf returns what may match up to a value, given the text before it.
 func leftOf(before string) (all []pattern) {
 	if before == "" {
@@ -109,7 +131,7 @@ func leftOf(before string) (all []pattern) {
 	}
 	words := wordsOf(before)
 	if len(words) == 0 {
-		return []pattern{{mark(before) + ` ?`, 0}}
+		return []pattern{{"^" + anyOf(before) + "*", 0}, {mark(before) + ` ?`, 0.05}}
 	}
 	last := words[len(words)-1]
 	gap := before[last[1]:]
@@ -147,7 +169,7 @@ func rightOf(after string) (all []pattern) {
 	}
 	words := wordsOf(after)
 	if len(words) == 0 {
-		return []pattern{{mark(after) + "$", 0.05}, {mark(after), 0.1}, {"(?:" + mark(after) + ")?$", 0.15}}
+		return []pattern{{mark(after) + "$", 0.05}, {mark(after), 0.1}, {anyOf(after) + "*$", 0.02}}
 	}
 	gap, word := after[:words[0][0]], after[words[0][0]:words[0][1]]
 	either := func(regex string, cost float64) {
@@ -163,10 +185,20 @@ func rightOf(after string) (all []pattern) {
 		either(regexp.QuoteMeta(gap)+`\d`, 0.22)
 		all = append(all, pattern{regexp.QuoteMeta(gap) + `\d{` + strconv.Itoa(utf8.RuneCountInString(word)) + `}`, 0.3})
 	} else {
-		either(regexp.QuoteMeta(gap+word), 0.35)
+		start, end := regexp.QuoteMeta(gap), ""
+		if gap == " " || gap == ", " { // words that follow a value may or may not have a comma before them
+			start = ",? "
+		}
+		if lastRune(word) < utf8.RuneSelf {
+			end = `\b`
+		}
+		all = append(all, pattern{start + word + end, 0.35}, pattern{"(?i:" + start + word + end + "|$)", 0.45})
 	}
 	if len(words) > 1 {
-		all = append(all, pattern{literal(after[:words[1][1]]), 0.6}, pattern{formOf(after[:words[min(len(words), 3)-1][1]], false), 0.7})
+		all = append(all, pattern{literal(after[:words[1][1]]), 0.6})
+	}
+	if next := after[:words[min(len(words), 3)-1][1]]; len(words) > 1 && hasDigit(next) { // any words at all would be no mark
+		all = append(all, pattern{formOf(next, false), 0.7})
 	}
 	if len(strings.Fields(after)) == 1 && strings.HasPrefix(gap, " ") {
 		all = append(all, pattern{` \S+$`, 0.5})
