@@ -74,6 +74,7 @@ func (c *collector) walk(at path, values []any, parent object, part bool) {
 		return
 	}
 	owns := isThing(objects[0])
+	part = part || objects[0]["@type"] == "BreadcrumbList"
 	for _, key := range keys {
 		// One thing with a long list, as a category has, is there for the list.
 		inner, _ := byKey[key][0].([]any)

@@ -238,7 +238,7 @@ func likelyShapes(doc *workflow.Document, value any, want draft.Cell) (shapes []
 		}
 	}
 	switch {
-	case isoDate.MatchString(wantText) && isFigure:
+	case isoDate.MatchString(wantText) && isFigure && mayBeInYear(text, wantText[:4]):
 		as := config.AsDateTime
 		if len(wantText) == len("2006-01-02") {
 			as = config.AsDate
@@ -261,6 +261,10 @@ func likelyShapes(doc *workflow.Document, value any, want draft.Cell) (shapes []
 
 func isNumeral(text string) bool {
 	return text != "" && strings.ContainsRune("-0123456789", rune(text[0])) && json.Valid([]byte(text))
+}
+
+func mayBeInYear(text, year string) bool {
+	return epoch.MatchString(text) || len(text) >= 6 && strings.Contains(text, year[2:]) && len(digitsOf(text)) <= 30
 }
 
 func digitsOf(text string) string {

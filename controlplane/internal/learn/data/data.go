@@ -79,6 +79,8 @@ type source struct {
 	value any
 	// from has the ways that may find it in its page, the best first. It is nil if it is the answer.
 	from []config.Field
+	// name is what the page calls it.
+	name string
 }
 
 func sourcesOf(doc *workflow.Document) []*source {

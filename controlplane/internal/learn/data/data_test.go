@@ -112,6 +112,9 @@ func TestWhatHasNoRowsIsNotLearned(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{
 		`[]`, `{}`, `{"total":0,"items":[],"facets":[{"name":"a","n":0},{"name":"b","n":0}]}`, `<rss><channel></channel></rss>`,
+		`<script>window.shop = {cookiePolicy: [{id: 1, name: "a", days: 1}, {id: 2, name: "b", days: 2}]}</script>`,
+		strings.Repeat("A long story. ", 50) + `<script>window.shop = {sizes: [{id: 1, name: "a", px: 1}, {id: 2, name: "b", px: 2}]}</script>`,
+		`<script type="application/ld+json">{"@graph":[{"@type":"BreadcrumbList","itemListElement":[{"name":"a","item":"/a"},{"name":"b","item":"/b"}]}]}</script>`,
 		`<p>Hello</p><script>window.dataLayer = [{"event":"view","page":"home"},{"event":"x","page":"y"}]</script>`,
 	} {
 		_, _, ok := data.Learn(page{text: text}.open(t), nil)

@@ -34,9 +34,8 @@ func discover(sources []*source) (Step, bool) {
 		if src.from == nil {
 			return discoverAnswer(src, c)
 		}
-		// A page's JSON also has its settings, menus and texts, so only a list of things counts.
 		for _, list := range c.found {
-			if !list.part && !list.isAside() && len(list.items) > 1 && listsThings(src, list) {
+			if src.isContent(list) {
 				choices = append(choices, choice{src, list})
 				break
 			}
@@ -45,19 +44,11 @@ func discover(sources []*source) (Step, bool) {
 	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(b.list.score, a.list.score) })
 	for _, c := range choices {
 		if s, ok := c.src.listing(c.list); ok {
+			s.Doubts = append(s.Doubts, "These rows are from JSON within the page, which may hold more than the page shows. If you want others, give an example.")
 			return s, true
 		}
 	}
 	return Step{}, false
-}
-
-func listsThings(src *source, list *collection) bool {
-	if list.path.word(0) == "itemlistelement" {
-		top, _ := src.value.(object)
-		return top["@type"] != "BreadcrumbList"
-	}
-	isNamed := slices.ContainsFunc(leavesOf(spread(list.items, 8), false), func(l leaf) bool { return identity.MatchString(l.path.word(0)) })
-	return isNamed && richness(list.items) >= 3
 }
 
 func discoverAnswer(src *source, c collector) (Step, bool) {

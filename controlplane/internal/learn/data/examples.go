@@ -124,7 +124,7 @@ func (a *attempt) vote(w wanted) {
 		if len(likely) > 0 {
 			a.votes += votes[likely[0]]
 		}
-		for i := 0; len(votes) == 0 && !w.remembered && i < min(len(a.list.items), 50); i++ { // its values may all be spelt otherwise
+		for i := 0; len(votes) == 0 && !w.remembered && a.src.from == nil && i < min(len(a.list.items), 50); i++ { // its values may all be spelt otherwise
 			likely = append(likely, i)
 		}
 		if len(votes) > 0 {

@@ -34,8 +34,8 @@ var (
 
 // heldText is a text that may start with JSON, and the ways to find it.
 type heldText struct {
-	text string
-	from []config.Field
+	text, name string
+	from       []config.Field
 }
 
 func heldSources(doc *workflow.Document) (sources []*source) {
@@ -56,7 +56,7 @@ func heldSources(doc *workflow.Document) (sources []*source) {
 			break
 		}
 		if value, err := jsonvalue.Embedded(held.text); err == nil {
-			sources = append(sources, &source{doc: doc, value: value, from: append(byType(value), held.from...)})
+			sources = append(sources, &source{doc: doc, value: value, name: held.name, from: append(byType(value), held.from...)})
 		}
 	}
 	return sources
@@ -65,7 +65,8 @@ func heldSources(doc *workflow.Document) (sources []*source) {
 func inScript(script *html.Node) (texts []heldText) {
 	text := strings.TrimSpace(script.FirstChild.Data)
 	var own []config.Field
-	if id, _ := field.Attribute(script, "id"); cssName.MatchString(id) {
+	id, _ := field.Attribute(script, "id")
+	if cssName.MatchString(id) {
 		own = append(own, config.Field{Selector: "script#" + id})
 	}
 	if kind, _ := field.Attribute(script, "type"); strings.Contains(kind, "json") && mediaType.MatchString(kind) {
@@ -73,7 +74,7 @@ func inScript(script *html.Node) (texts []heldText) {
 		if key := firstKey.FindString(text); key != "" {
 			own = append(own, config.Field{XPath: fmt.Sprintf("//script[@type='%s'][contains(., '%s')]", kind, key)})
 		}
-		return []heldText{{text, own}}
+		return []heldText{{text, id, own}}
 	}
 	for _, at := range assignment.FindAllStringSubmatchIndex(text, maxAssignments) {
 		name := text[at[2]:at[3]]
@@ -82,7 +83,7 @@ func inScript(script *html.Node) (texts []heldText) {
 			from = append(from, config.Field{XPath: fmt.Sprintf("//script[contains(., '%s')]", name)})
 		}
 		from = append(from, config.Field{Selector: "script", Regex: `(?s)\b` + regexp.QuoteMeta(name) + `\s*=\s*((?:[\[{]|JSON\.parse).*)`})
-		texts = append(texts, heldText{text[at[4]:], from})
+		texts = append(texts, heldText{text[at[4]:], name, from})
 	}
 	return texts
 }
@@ -90,7 +91,7 @@ func inScript(script *html.Node) (texts []heldText) {
 var firstKey = regexp.MustCompile(`"\w+"\s*:`)
 
 func inAttribute(n *html.Node, a html.Attribute) heldText {
-	held := heldText{a.Val, []config.Field{{Selector: "[" + a.Key + "]", Attribute: a.Key}}}
+	held := heldText{a.Val, a.Key, []config.Field{{Selector: "[" + a.Key + "]", Attribute: a.Key}}}
 	if id, _ := field.Attribute(n, "id"); cssName.MatchString(id) {
 		held.from = append(held.from, config.Field{Selector: "#" + id, Attribute: a.Key})
 	}

@@ -81,7 +81,8 @@ type envelope struct {
 
 func findPager(src *source, list *collection) foundPager {
 	e := envelope{source: src, list: list, query: src.doc.URL.NetURL().Query()}
-	for depth := len(list.path) - 1; depth >= 0; depth-- {
+	// Further up, a page's JSON is about other things.
+	for depth := len(list.path) - 1; depth >= 0 && (src.from == nil || depth >= len(list.path)-2); depth-- {
 		e.gatherAbove(depth)
 	}
 	if e.more = e.find(moreKey); e.more != nil && e.more.value == nil {
