@@ -73,12 +73,19 @@ func (c *collector) walk(at path, values []any, parent object, part bool) {
 		c.items(at, at.each(), items, part)
 		return
 	}
-	owns := isThing(objects[0])
+	if len(objects) == 1 && areGroupsByID(keys, objects[0]) {
+		var groups []any
+		for _, key := range keys {
+			groups = append(groups, objects[0][key])
+		}
+		c.walk(at.each(), groups, nil, part)
+		return
+	}
+	facts, _ := factsOf(objects[0])
+	owns := isThing(objects[0]) || len(objects) > 1 && facts >= 3
 	part = part || objects[0]["@type"] == "BreadcrumbList"
 	for _, key := range keys {
-		// One thing with a long list, as a category has, is there for the list.
-		inner, _ := byKey[key][0].([]any)
-		isPoint := len(objects) == 1 && (len(inner) >= 10 && !at.has(every) || mainList.MatchString(plain(key)))
+		isPoint := len(objects) == 1 && (!at.has(every) && outweighs(byKey[key][0], facts) || mainList.MatchString(plain(key)))
 		c.walk(at.key(key), byKey[key], objects[0], part || owns && !isPoint)
 	}
 }
@@ -168,14 +175,38 @@ func richness(items []any) (n int) {
 
 // isThing tells an object that describes something from an envelope or a group, which only holds things.
 func isThing(o object) bool {
-	var facts int
-	var named bool
+	facts, named := factsOf(o)
+	return named && facts >= 3
+}
+
+// factsOf counts an object's own scalars, and tells whether one of them names it.
+func factsOf(o object) (facts int, named bool) {
 	for key, value := range o {
 		if textOf(value) != "" && !isPagingKey(plain(key)) && !strings.HasPrefix(key, "@") && key != "__typename" {
 			facts, named = facts+1, named || identity.MatchString(plain(key))
 		}
 	}
-	return named && facts >= 3
+	return facts, named
+}
+
+// outweighs reports whether a list is long or rich enough for what holds it to be there for it, as a category is.
+func outweighs(value any, holderFacts int) bool {
+	list, _ := value.([]any)
+	if len(list) < 2 {
+		return false
+	}
+	item, _ := list[0].(object)
+	facts, _ := factsOf(item)
+	return len(list) >= 10 && item != nil || facts > holderFacts
+}
+
+// areGroupsByID reports whether an object has lists of items under days or ids.
+func areGroupsByID(keys []string, o object) bool {
+	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
+		list, isList := o[key].([]any)
+		_, objects, _ := kinds(list[:min(len(list), 1)])
+		return !isList || len(objects) == 0 && len(list) > 0 || key == "" || key[0] < '0' || key[0] > '9'
+	})
 }
 
 // isByID reports whether an object's keys are the ids of like objects, and not the names of its parts.
@@ -231,6 +262,9 @@ var headerList = oneOf(`col(umn)?s? column(names|headers) fields fieldnames head
 
 // headersBeside returns the names of a table's columns from the object that holds its rows.
 func headersBeside(parent object, width int) []string {
+	if len(parent) > sampleSize { // it is no table, and may hold any number of lists
+		return nil
+	}
 	keys, _ := members([]object{parent})
 	for _, key := range keys {
 		if list, _ := parent[key].([]any); len(list) == width && headerList.MatchString(plain(key)) {

@@ -53,7 +53,15 @@ func TestDataIsReadWithNoExample(t *testing.T) {
 		"bare rows":                 {`[["Rye",3],["Hull",4]]`, `{"column_1":"Hull","column_2":4}`, "", 2},
 		"a list after its envelope": {`[{"source":"log"},[{"name":"Ada"},{"name":"Bo"}]]`, `{"name":"Bo"}`, "name", 2},
 		"groups":                    {`{"days":[{"day":"Mon","trips":[{"id":1,"to":"Rye"},{"id":2,"to":"Hull"}]},{"day":"Tue","trips":[{"id":3,"to":"Ayr"}]}]}`, `{"id":3,"to":"Ayr"}`, "id", 3},
-		"ids":                       {`[31,32,33]`, `{"value":33}`, "", 3},
+		"groups by day":             {`{"trips":{"2024-07-15":[{"id":1},{"id":2}],"2024-07-16":[{"id":3}]}}`, `{"id":3}`, "id", 3},
+		"orders with items": {
+			`[{"no":1,"paid":true,"sum":3,"items":[{"name":"a","n":1},{"name":"b","n":2}]},{"no":2,"paid":false,"sum":4,"items":[{"name":"c","n":4}]}]`,
+			`{"no":2,"paid":false,"sum":4,"items":["c"]}`, "", 2,
+		},
+		"a titled envelope": {
+			`{"title":"Fleet","version":2,"by":"Kim","boats":[{"id":1,"a":1,"b":1,"c":1},{"id":2,"a":2,"b":2,"c":2}]}`, `{"id":2,"a":2,"b":2,"c":2}`, "id", 2,
+		},
+		"ids": {`[31,32,33]`, `{"value":33}`, "", 3},
 		"one thing": {
 			`{"id":4,"name":"Ada","length":9.5,"specs":[{"name":"Hull","value":"oak"}],"trips":[{"id":1,"title":"Out"},{"id":2,"title":"Back"}]}`,
 			`{"id":4,"name":"Ada","length":9.5,"specs_hull":"oak","trips":["Out","Back"]}`, "", 1,
@@ -185,6 +193,19 @@ func TestThePagerLeadsWhereTheEngineGoes(t *testing.T) {
 	}
 }
 
+func TestAFewNamesOfALongListAreNoKey(t *testing.T) {
+	t.Parallel()
+	s, _, ok := data.Learn(page{text: `{"next":"/list?p=2","items":[{"name":"Ada","owner_id":1},{"name":"Bo","owner_id":2}]}`}.open(t), nil)
+	require.True(t, ok)
+	assert.Empty(t, s.Key)
+}
+
+func TestWhatIsLeftOutIsADoubt(t *testing.T) {
+	t.Parallel()
+	s, _, _ := data.Learn(page{text: `{"afloat":[{"id":1,"sold":null},{"id":2,"sold":null}],"ashore":[{"id":3},{"id":4}]}`}.open(t), nil)
+	assert.Regexp(t, "a value for sold.* another list, at ashore", strings.Join(s.Doubts, " "))
+}
+
 func TestATotalWithNoWayToTheRestIsADoubt(t *testing.T) {
 	t.Parallel()
 	s, _, _ := data.Learn(page{text: `{"total":90,"items":[{"id":1},{"id":2}]}`}.open(t), nil)
@@ -204,6 +225,7 @@ func TestExamplesGiveExactlyTheirColumns(t *testing.T) {
 		{boats, `{"crew":["Kim","Lee"],"page":"https://boats.test/b/ada-1/","port":"Rye"}`, `{"crew":["Max"],"page":"https://boats.test/b/bo-2/","port":"Rye"}`, ""},
 		{boats, `{"at":"2024-07-15T10:00:00Z","colour":"green"}`, `{"at":"2024-07-16T10:00:00Z"}`, "colour"},
 		{`{"id":4,"name":"Ada","pics":[{"src":"/a.png"},{"src":"/b.png"}]}`, `{"n":"Ada","i":4,"pic":"https://api.test/a.png"}`, `{"n":"Ada","i":4,"pic":"https://api.test/a.png"}`, ""},
+		{`<rss><channel><item><title>Out</title><x>7</x></item><item><title>Back</title><x>8</x></item></channel></rss>`, `{"t":"Out","x":7}`, `{"t":"Back","x":8}`, ""},
 		{"Port,Boats\nRye,\"1,091\"\nHull,4\n", `{"where":"Rye","n":1091}`, `{"where":"Hull","n":4}`, ""},
 		{`<h1>Boats</h1><script>var state = ` + boats + `;</script>`, `{"name":"Ada","price":1091.5}`, `{"name":"Bo","price":80}`, ""},
 	} {

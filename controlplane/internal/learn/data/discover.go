@@ -11,11 +11,14 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-const maxColumns = 80
+const (
+	maxColumns = 80
+	// maxCSVColumns is within the fields that a step may have.
+	maxCSVColumns = 450
+)
 
 var (
 	// plumbing matches the keys by which a format or a server keeps its own books.
@@ -54,7 +57,11 @@ func discover(sources []*source) (Step, bool) {
 func discoverAnswer(src *source, c collector) (Step, bool) {
 	if len(c.found) > 0 {
 		if best := c.found[0]; !best.part && (!c.emptyMain || mainList.MatchString(best.path.word(0))) {
-			return src.listing(best)
+			s, ok := src.listing(best)
+			if other := c.found[min(1, len(c.found)-1)]; other != best && 3*other.score > best.score {
+				s.Doubts = append(s.Doubts, fmt.Sprintf("The answer has another list, at %s. To read that one, give an example of it.", other.path))
+			}
+			return s, ok
 		}
 	}
 	if _, isObject := src.value.(object); !isObject || c.emptyMain && !holdsThing(src.value) {
@@ -118,16 +125,33 @@ func Details(docs []*workflow.Document, known []draft.Column) []draft.Column {
 func columnsOf(doc *workflow.Document, list *collection) (columns []draft.Column, doubts []string) {
 	items := spread(list.items, sampleSize)
 	leaves := slices.DeleteFunc(leavesOf(items, false), func(l leaf) bool { return isPlumbing(l, list) })
-	if len(leaves) > maxColumns && doc.Table == nil {
-		doubts = append(doubts, fmt.Sprintf("The items have %d values each; the %d that most items have were taken.", len(leaves), maxColumns))
-		slices.SortStableFunc(leaves, func(a, b leaf) int { return min(len(b.values), len(items)) - min(len(a.values), len(items)) })
-		leaves = leaves[:maxColumns]
+	sortAsWritten(doc, list, leaves[:min(len(leaves), 10*maxColumns)])
+	most := maxColumns
+	if doc.Table != nil {
+		most = maxCSVColumns
 	}
-	sortAsWritten(doc, list, leaves)
+	if len(leaves) > most {
+		doubts = append(doubts, fmt.Sprintf("The items have %d values each; the %d that most items have were taken.", len(leaves), most))
+		slices.SortStableFunc(leaves, func(a, b leaf) int { return min(len(b.values), len(items)) - min(len(a.values), len(items)) })
+		leaves = leaves[:most]
+	}
+	if empty := emptyKeys(items); len(empty) > 0 {
+		doubts = append(doubts, fmt.Sprintf("No item here has a value for %.200s, so those have no column.", strings.Join(empty, ", ")))
+	}
 	for i, name := range namesOf(leaves, list) {
 		columns = append(columns, draft.Column{Name: name, Field: typed(doc, name, leaves[i].field(doc), leaves[i].values, matches(items))})
 	}
 	return columns, doubts
+}
+
+// emptyKeys returns those that are null or an empty list in all the items.
+func emptyKeys(items []any) []string {
+	_, objects, _ := kinds(items)
+	keys, byKey := members(objects)
+	return slices.DeleteFunc(keys, func(key string) bool {
+		scalars, objects, lists := kinds(byKey[key])
+		return len(scalars)+len(objects)+len(slices.Concat(lists...)) > 0 || plumbing.MatchString(key)
+	})
 }
 
 func isPlumbing(l leaf, list *collection) bool {
@@ -145,65 +169,4 @@ func isPlumbing(l leaf, list *collection) bool {
 		return l.path.word(1) != "self" || l.path.word(0) != "href"
 	}
 	return slices.ContainsFunc(words, plumbing.MatchString)
-}
-
-// A link is likelier to be its item's own, the earlier the pattern that its words match.
-var linkNames = []*regexp.Regexp{
-	oneOf(`(html|web|canonical|detail|details|page|public|absolute)(url|link|uri) permalink`),
-	oneOf(`url link href uri`),
-	oneOf(`(links)?self(href|link|url)? (links)?(html|alternate)(href)? id loc path`),
-	oneOf(`(product|item|post|article|job|listing|event|api|resource|view)(url|link|uri|href)`),
-}
-
-// linkAndKey finds each item's own page, and the column that tells it from the others.
-func (s *Step) linkAndKey(src *source, list *collection) {
-	items, rank := spread(list.items, sampleSize), len(linkNames)
-	for _, l := range leavesOf(items, false) {
-		name := plain(strings.Join(unwrapped(l.path.words()), ""))
-		if len(l.path) == 0 {
-			name = "url"
-		}
-		i := slices.IndexFunc(linkNames, func(re *regexp.Regexp) bool { return re.MatchString(name) })
-		if i < 0 || i >= rank || l.many || !allAre(l.values, isLink) {
-			continue
-		}
-		f := l.field(src.doc)
-		if f.As = config.AsURL; distinctShare(read(src.doc, f, items)) >= 0.8 {
-			s.Link, rank = &f, i
-		}
-	}
-	for _, c := range s.Columns {
-		isBuilt := strings.HasPrefix(c.Field.Expr, `"http`)
-		if s.Link == nil && !c.Shared && !c.Field.IsArray() && (isBuilt || c.Field.As == config.AsURL && linkNames[1].MatchString(c.Name)) {
-			s.Link = &c.Field
-		}
-	}
-	s.chooseKey(src.doc, matches(list.items[:min(len(list.items), 10*sampleSize)]))
-}
-
-// A column is a better key, the earlier the pattern that its name or its path's last word matches.
-var keyNames = []*regexp.Regexp{
-	oneOf(`id uuid guid uid pk objectid`), oneOf(`sku isbn\d* code key ref(erence)? number slug handle`),
-	oneOf(`url link href uri permalink loc`), oneOf(`\w+(id|code|number)`), oneOf(`name title username login`),
-}
-
-func (s *Step) chooseKey(doc *workflow.Document, items []field.Match) {
-	for _, names := range keyNames {
-		for _, c := range s.Columns {
-			isOwnLink := s.Link != nil && sameLocator(c.Field, *s.Link) && names.MatchString("url")
-			if (isOwnLink || names.MatchString(plain(c.Name))) && !c.Shared && !c.Field.IsArray() && distinctShare(doc.Values(c.Field, items...)) == 1 {
-				s.Key = c.Name
-				return
-			}
-		}
-	}
-}
-
-// distinctShare returns the share of values that are filled, and unlike all before them.
-func distinctShare(values []any) float64 {
-	seen := map[string]bool{"": true}
-	for _, value := range values {
-		seen[textOf(value)] = true
-	}
-	return float64(len(seen)-1) / float64(len(values))
 }

@@ -27,9 +27,11 @@ const (
 )
 
 var (
-	assignment = regexp.MustCompile(`(?:^|[\s;{(,])((?:window|self|globalThis)(?:\.[\w$]+|\["\w+"\]|\['\w+'\])+|(?:var|let|const) [\w$]{3,}|[A-Za-z_][\w.]{4,})\s*=\s*([\[{]|JSON\.parse\()`)
-	cssName    = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
-	mediaType  = regexp.MustCompile(`^[\w/+.-]+$`)
+	assignment = regexp.MustCompile(`=\s*([\[{]|JSON\.parse\()`)
+	// assigned matches a global name at the end of a text. Shorter ones are a minifier's, and do not last.
+	assigned  = regexp.MustCompile(`(?:^|[\s;{(,])((?:window|self|globalThis)(?:\.[\w$]+|\["\w+"\]|\['\w+'\])+|(?:var|let|const) [\w$]{3,}|[A-Za-z_][\w.]{4,})\s*$`)
+	cssName   = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	mediaType = regexp.MustCompile(`^[\w/+.-]+$`)
 )
 
 // heldText is a text that may start with JSON, and the ways to find it.
@@ -76,14 +78,17 @@ func inScript(script *html.Node) (texts []heldText) {
 		}
 		return []heldText{{text, id, own}}
 	}
-	for _, at := range assignment.FindAllStringSubmatchIndex(text, maxAssignments) {
-		name := text[at[2]:at[3]]
-		from := slices.Clone(own)
+	for _, at := range assignment.FindAllStringSubmatchIndex(text, 25*maxAssignments) {
+		match := assigned.FindStringSubmatch(text[max(at[0]-100, 0):at[0]])
+		if match == nil || len(texts) == maxAssignments {
+			continue
+		}
+		name, from := match[1], slices.Clone(own)
 		if !strings.Contains(name, "'") {
 			from = append(from, config.Field{XPath: fmt.Sprintf("//script[contains(., '%s')]", name)})
 		}
 		from = append(from, config.Field{Selector: "script", Regex: `(?s)\b` + regexp.QuoteMeta(name) + `\s*=\s*((?:[\[{]|JSON\.parse).*)`})
-		texts = append(texts, heldText{text[at[4]:], name, from})
+		texts = append(texts, heldText{text[at[2]:], name, from})
 	}
 	return texts
 }

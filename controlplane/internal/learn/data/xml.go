@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/list"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -19,20 +20,20 @@ import (
 
 func learnXML(doc *workflow.Document, examples []draft.Example) (s Step, missing []string, ok bool) {
 	if len(examples) > 0 {
-		return Step{}, nil, false
+		s.List, missing, ok = list.FromExamples(doc, examples)
 	} else if s, ok = feed(doc); !ok {
 		s, ok = xmlList(doc)
 	}
 	if !ok {
 		return Step{}, missing, false
 	}
-	if items := doc.Find(s.Items, doc.Whole()); s.Key == "" && len(items) > 0 {
-		s.chooseKey(doc, items[:min(len(items), 10*sampleSize)])
-	}
 	if next, ok := doc.NextInHeader(); ok {
 		s.Pagination, s.Next = &config.Pagination{Type: "link_header"}, next
 	} else {
 		s.followNextLink(doc)
+	}
+	if s.Key == "" {
+		s.chooseKey(doc, doc.Find(s.Items, doc.Whole()))
 	}
 	return s, missing, true
 }
@@ -141,7 +142,7 @@ func xmlList(doc *workflow.Document) (s Step, ok bool) {
 	}
 	s.Columns = xmlColumns(doc, field.Elements(spread(best, sampleSize)), newNames(), nil)
 	for i, c := range s.Columns {
-		if s.Link == nil && c.Field.As == config.AsURL && !c.Field.IsArray() && keyNames[2].MatchString(c.Name) {
+		if s.Link == nil && c.Field.As == config.AsURL && !c.Field.IsArray() && linkColumn.MatchString(c.Name) {
 			if s.Link = &c.Field; !s.hasColumn("url") {
 				s.Columns[i].Name = "url"
 			}
