@@ -3,8 +3,10 @@ package fit_test
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,7 +26,7 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 	truth := learntest.Truth[struct{ Rows []map[string]any }](t, "details")
 	sweep := os.Getenv("TRAWL_SWEEP")
 	var sums [2]float64
-	var sites float64
+	var sites, unlearned float64
 	for i, site := range slices.Sorted(maps.Keys(truth)) {
 		if learntest.HeldBack(site) != (sweep == "held") || sweep == "" && i%4 != 0 {
 			continue
@@ -32,7 +34,7 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 		sites++
 		var docs [2]*workflow.Document
 		for page := range docs {
-			docs[page] = learntest.Open(t, fmt.Sprint("http://site.test/item/", page), learntest.Saved(t, "details", fmt.Sprint(site, "-", page+1)))
+			docs[page] = learntest.Open(t, fmt.Sprint("http://site.test/item/", page), restyled(learntest.Saved(t, "details", fmt.Sprint(site, "-", page+1))))
 		}
 		for from, doc := range docs {
 			var row draft.Example
@@ -44,6 +46,8 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 				column, ok := fit.Column([]fit.Case{{Doc: doc, Want: cell, Row: row}}, nil)
 				if other := docs[1-from]; ok {
 					got = other.Values(column.Field, other.Whole())[0]
+				} else {
+					unlearned++
 				}
 				want := truth[site].Rows[1-from][cell.Name]
 				score := f1(want, got)
@@ -55,8 +59,33 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("%.0f sites: %.3f from the first page, %.3f from the second", sites, sums[0]/sites, sums[1]/sites)
+	t.Logf("%.0f sites: %.3f from the first page, %.3f from the second; %.0f fields not learned", sites, sums[0]/sites, sums[1]/sites, unlearned)
 	assert.Greater(t, min(sums[0], sums[1])/sites, 0.92)
+}
+
+var (
+	classes = regexp.MustCompile(`\sclass="[^"]*"`)
+	ownID   = regexp.MustCompile(`\d{3}`)
+)
+
+// restyled makes a page harder if TRAWL_CLASSES is "hashed" or "none".
+func restyled(page string) string {
+	style := os.Getenv("TRAWL_CLASSES")
+	if style == "" {
+		return page
+	}
+	return classes.ReplaceAllStringFunc(page, func(attribute string) string {
+		if style == "none" {
+			return ""
+		}
+		names := strings.Fields(attribute[len(` class="`) : len(attribute)-1])
+		for i, name := range names {
+			if !ownID.MatchString(name) {
+				names[i] = fmt.Sprintf("css-1%xz", crc32.ChecksumIEEE([]byte(name))>>8)
+			}
+		}
+		return ` class="` + strings.Join(names, " ") + `"`
+	})
 }
 
 func f1(want, got any) float64 {

@@ -34,8 +34,13 @@ func TestOnePageTeachesTheNext(t *testing.T) {
 			"fee", `<table><tr><th>Berth<td>B4<tr><th>Fee<td>$1,200</table>`, `<table><tr><th>Fee<td>$90<tr><th>Berth<td>C1</table>`,
 			json.Number("1200"), json.Number("90"),
 		},
-		"a label within the line":    {"hull", `<p>Mast: Pine<p>Hull: Oak`, `<p>Hull: Red cedar<p>Mast: Ash`, "Oak", "Red cedar"},
-		"words that name the column": {"hull", `<p><i>Hull</i><i class=value>Oak</i><i>Mast</i><i class=value>Ash</i>`, `<p><i>Mast</i><i class=value>Fir</i><i>Hull</i><i class=value>Elm</i>`, "Oak", "Elm"},
+		"a label within the line":     {"hull", `<p>Mast: Pine<p>Hull: Oak`, `<p>Hull: Red cedar<p>Mast: Ash`, "Oak", "Red cedar"},
+		"words that name the column":  {"hull", `<p><i>Hull</i><i class=value>Oak</i><i>Mast</i><i class=value>Ash</i>`, `<p><i>Mast</i><i class=value>Fir</i><i>Hull</i><i class=value>Elm</i>`, "Oak", "Elm"},
+		"a whole text, not a cut one": {"title", `<h1>Meet Tern</h1><div class=css-1x2y3z>Tern</div>`, `<h1>Gull for sale</h1><div class=css-1x2y3z>Gull</div>`, "Tern", "Gull"},
+		"two names with one tag": {
+			"legs", `<p class=day>Monday<p class=leg>North<p class=ad>Buy`, `<p class=ad>Buy<p class=day>Friday<p class=leg>West<p class=leg>Home`,
+			[]any{"Monday", "North"}, []any{"Friday", "West", "Home"},
+		},
 		"more groups": {
 			"gear", `<ul><li>Home</ul><div class=kit><ul><li>Rope<li>Oar</ul></div>`,
 			`<ul><li>Home</ul><div class=kit><h4>Deck</h4><ul><li>Net</ul><h4>Cabin</h4><ul><li>Lamp</ul></div>`, []any{"Rope", "Oar"}, []any{"Net", "Lamp"},
@@ -43,6 +48,10 @@ func TestOnePageTeachesTheNext(t *testing.T) {
 		"more groups under a heading": {
 			"gear", `<h2>Gear</h2><ul><li>Rope<li>Oar</ul><h2>Crew</h2><ul><li>Ann</ul>`,
 			`<h2>Crew</h2><ul><li>Bo</ul><h2>Gear</h2><ul><li>Net</ul><h3>Cabin</h3><ul><li>Lamp</ul><h2>Log</h2><ul><li>Rain</ul>`, []any{"Rope", "Oar"}, []any{"Net", "Lamp"},
+		},
+		"a heading typed otherwise": {
+			"gear", `<h3>Gear:</h3><ul><li>Rope<li>Oar</ul><h3>Crew</h3><ul><li>Ann</ul>`,
+			`<h2>Gear&nbsp;</h2><ol><li>Net</ol><h2>Crew</h2><ul><li>Bo</ul>`, []any{"Rope", "Oar"}, []any{"Net"},
 		},
 		"a list of one": {"gear", `<div class=kit><ol><li>Rope</ol></div>`, `<div class=kit><ol><li>Net<li>Lamp</ol></div>`, []any{"Rope"}, []any{"Net", "Lamp"}},
 		"paragraphs, then entries": {

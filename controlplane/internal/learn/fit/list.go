@@ -57,7 +57,7 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 				cost += costNoEntry
 			}
 			for _, c := range locate.ListProposals(s.Doc, s.Scope, targets...) {
-				all = append(all, option{field: shaped(c.Field, shape), place: places[i], locatorCost: c.Cost, cost: c.Cost + cost + dearest.Cost + unnamed(want.Name, c)})
+				all = append(all, option{field: shaped(c.Field, shape), place: places[i], locatorCost: c.Cost, cost: cost + dearest.Cost + s.wordingCost(c)})
 			}
 		}
 	}

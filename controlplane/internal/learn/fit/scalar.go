@@ -17,7 +17,9 @@ const (
 	// costNamesake is the most that a label costs if the column is named after it.
 	costNamesake = 1.0
 	// costLowly is for a page's title that is not in one of its main headings.
-	costLowly = 1.5
+	costLowly = 0.7
+	// costCut is for cutting a text out of a longer one, when it also stands whole.
+	costCut = 4.0
 )
 
 func (s *survey) scalarOptions(want draft.Cell) (all []option) {
@@ -38,9 +40,10 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		if isHidden(at) {
 			cost += costHidden
 		}
-		if s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && !inMainHeading(at.Node) {
-			cost += costLowly
+		if at.Shape.Regex != "" && at.Shape.As == "" && spots[0].Shape.Regex == "" {
+			cost += costCut
 		}
+		lowly := s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && !inMainHeading(at.Node)
 		for _, n := range layers {
 			for _, c := range locate.Proposals(s.Doc, s.Scope, n) {
 				if c.Field.Label != "" && slices.Equal(locate.Words(c.Field.Label), locate.Words(want.Name)) {
@@ -48,7 +51,9 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 				}
 				o := option{field: shaped(c.Field, at.Shape), place: layers[0], order: s.extents[layers[0]].first, locatorCost: c.Cost}
 				o.standby = unnamed(want.Name, c) == 0 && c.Cost < maxStandbyCost && !s.inMargin(n) && !isHidden(at)
-				o.cost = c.Cost + cost + unnamed(want.Name, c)
+				if o.cost = cost + s.wordingCost(c); lowly {
+					o.cost += costLowly + unnamed(want.Name, c)
+				}
 				if c.Field.Label != "" && at.Shape.Regex != "" { // the regex may only have cut the label off
 					plain := o
 					plain.field.Regex = ""

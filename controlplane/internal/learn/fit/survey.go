@@ -22,13 +22,16 @@ const (
 	maxWrappers = 3
 	maxRowCells = 12
 	// Within one part in so many of a page, all places are as near as each other.
-	parts = 24
+	parts = 12
 	// costMargin is for a place in the page's margins, which hold what is the site's or another page's.
 	costMargin = 2.0
 	// costApart is the most that it costs to stand away from the row's other values.
 	costApart = 2.0
 	// costUnnamed is for a selector that says nothing like the column's name.
-	costUnnamed = 0.5
+	costUnnamed  = 0.8
+	costOwnWords = 5.0
+	// maxNameBytes is the length of a value that may be a row's name.
+	maxNameBytes = 100
 )
 
 var (
@@ -41,6 +44,7 @@ var (
 		{"date", "time", "published", "posted"},
 		{"price", "cost", "amount"},
 		{"image", "img", "photo", "picture", "thumbnail"},
+		{"steps", "instructions", "instruction", "directions", "method"},
 	}
 )
 
@@ -165,6 +169,29 @@ func (s *survey) inMargin(n *html.Node) bool {
 		}
 	}
 	return false
+}
+
+// wordingCost is a locator's own cost, and that of the words in it.
+func (s *survey) wordingCost(c locate.Candidate) float64 {
+	cost := c.Cost + unnamed(s.Want.Name, c)
+	// A label or a heading that repeats one of the row's values is this page's own.
+	said := pairsOf(c.Field.Label + " " + c.Field.XPath)
+	for _, cell := range sample(s.Row, maxRowCells) {
+		if text, ok := cell.Value.(string); ok && len(said) > 0 && len(text) <= maxNameBytes &&
+			slices.ContainsFunc(pairsOf(text), func(pair string) bool { return slices.Contains(said, pair) }) {
+			return cost + costOwnWords
+		}
+	}
+	return cost
+}
+
+// pairsOf returns each word of a text with the next.
+func pairsOf(text string) (pairs []string) {
+	words := locate.Words(text)
+	for i := 1; i < len(words); i++ {
+		pairs = append(pairs, words[i-1]+" "+words[i])
+	}
+	return pairs
 }
 
 // unnamed is the cost of a locator that has no word of the column's name, nor one that means the same.

@@ -57,7 +57,12 @@ func (t *trial) finalists(options []option) (passed []option) {
 			continue
 		}
 		if !o.field.IsArray() {
-			o.cost += locate.Ambiguity(matches(t.filled[0], o.field))
+			// On a whole page, the first of several elements that have only their tag in common is first by chance.
+			ambiguity := locate.Ambiguity(matches(t.filled[0], o.field))
+			if c := t.filled[0]; c.Scope == c.Doc.Root && o.locatorCost >= maxStandbyCost {
+				ambiguity *= 2
+			}
+			o.cost += ambiguity
 		}
 		o.elsewhere = values(o.field, t.others)
 		strange := strangeness(t.filled, o.elsewhere)

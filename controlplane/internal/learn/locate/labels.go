@@ -1,10 +1,9 @@
 package locate
 
-// This file finds the words that name an element for a reader: labels, headers and headings.
+// This file finds the words that name an element for a reader: labels and headers.
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,8 +22,8 @@ const (
 	costLabel = 0.6
 	// costPairedLabel is for the first of two elements, among other such pairs.
 	costPairedLabel = 1.8
-	costHeading     = 2.4
 	maxLabelWords   = 6
+	maxBareWords    = 3
 	maxHeaderRows   = 3
 )
 
@@ -96,7 +95,7 @@ func wordsAround(scope, node *html.Node) (all []wording) {
 		if before != nil && len(all) < 2 {
 			text := briefText(before)
 			colon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-			if marked := colon || isLabelElement(before); marked || !strings.ContainsFunc(text, unicode.IsDigit) {
+			if marked := colon || isLabelElement(before); marked || len(strings.Fields(text)) <= maxBareWords && !strings.ContainsFunc(text, unicode.IsDigit) {
 				// In a row that is the item, the cell before is another of its values.
 				all = append(all, wording{text, marked && (colon || before.Data != "th" || n.Parent != scope) || isPair(n) && n.Parent != scope})
 			}
@@ -211,65 +210,4 @@ func (w *writer) isPaired(n *html.Node, label string) bool {
 		}
 	}
 	return false
-}
-
-// headed returns XPaths that go from the heading of the targets' section.
-func (w *writer) headed() (all []Candidate) {
-	first := w.targets[0]
-	if w.doc.IsXML || identifier(first.Data) != first.Data {
-		return nil
-	}
-	for up, n := 0, first; up < 6 && len(all) < 6 && w.inside(n); up, n = up+1, n.Parent {
-		inner := "//" + first.Data
-		if n == first {
-			inner = ""
-		}
-		rank := "" // of the last heading, which the next must outrank
-		for i, before := 0, n.PrevSibling; before != nil && i < maxSiblings; i, before = i+1, before.PrevSibling {
-			heading, path := headingIn(before)
-			if heading == nil || before.Data == "li" || rank != "" && heading.Data >= rank || identifier(n.Data) != n.Data {
-				continue
-			}
-			text := briefText(heading)
-			test := fmt.Sprintf("%s[normalize-space()=%s]", heading.Data, xpathString(text))
-			start := ".//" + test + path + "/following-sibling::" + n.Data
-			cost := costHeading + 0.1*float64(up) + 0.25*float64(len(strings.Fields(text))-1)
-			if rank != "" {
-				cost += 0.1
-			}
-			if strings.ContainsFunc(text, unicode.IsDigit) || w.scope != w.doc.Root || !w.many {
-				cost += 1.2
-			}
-			if w.many && path == "" { // every group, up to the next heading of that rank
-				all = append(all, xpath(cost, fmt.Sprintf("%s[preceding-sibling::%s[1][normalize-space()=%s]]%s", start, heading.Data, xpathString(text), inner)))
-			} else if w.many {
-				all = append(all, xpath(cost+0.1, start+inner))
-			}
-			all = append(all, xpath(cost+0.4, start+"[1]"+inner))
-			if rank = heading.Data; !w.many || path != "" || rank[0] != 'h' {
-				break
-			}
-		}
-	}
-	return all
-}
-
-func xpath(cost float64, path string) Candidate {
-	return Candidate{Field: config.Field{XPath: path}, Cost: cost}
-}
-
-// headingIn returns the heading that n is or begins with, and the way back up to n. An h1 is one page's own.
-func headingIn(n *html.Node) (heading *html.Node, path string) {
-	for depth := 0; depth < 4 && n != nil && n.Type == html.ElementNode; depth++ {
-		isHeading := slices.Contains([]string{"h2", "h3", "h4", "h5", "h6", "legend", "summary"}, n.Data)
-		isBoldLine := depth > 0 && (n.Data == "strong" || n.Data == "b") && briefText(n) == briefText(n.Parent)
-		if isHeading || isBoldLine {
-			if words := len(strings.Fields(briefText(n))); words == 0 || words > maxLabelWords {
-				break
-			}
-			return n, strings.Repeat("/..", depth)
-		}
-		n = filled(n.FirstChild, nextOf)
-	}
-	return nil, ""
 }

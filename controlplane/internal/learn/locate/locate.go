@@ -70,6 +70,9 @@ func Items(doc *workflow.Document, items []*html.Node) (found []Candidate) {
 	w := newWriter(doc, doc.Root, items, true)
 	proposed := ranked(w.named(w.common(w.targets)))
 	for _, c := range slices.Concat(proposed[:min(len(proposed), maxItemRules)], w.headed(), w.placed()) {
+		if c.Field.XPath != "" { // a list's heading often names its search or its category
+			c.Cost += 2
+		}
 		all := find(doc, c.Field, doc.Root)
 		if c.Others = without(all, wanted); len(all)-len(c.Others) == len(wanted) {
 			found = append(found, c)

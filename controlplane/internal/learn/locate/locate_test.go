@@ -62,7 +62,7 @@ func TestTheBestSelectorIsWhatAPersonWouldWrite(t *testing.T) {
 		"two kinds":          {`<h4 class=leg-name x>Out</h4><p class=leg x>North</p><p>Advert</p>`, ".leg-name, .leg"},
 		"a section": {
 			`<h2>Crew</h2><ul><li>Ann</ul><h2>Gear</h2><ul><li x>Rope<li x>Oar</ul>`,
-			".//h2[normalize-space()='Gear']/following-sibling::ul[preceding-sibling::h2[1][normalize-space()='Gear']]//li",
+			".//h2[starts-with(normalize-space(), 'Gear')]/following-sibling::*[preceding-sibling::h2[1][starts-with(normalize-space(), 'Gear')]]//li",
 		},
 		"a position at last": {`<div s><i>1</i><i x>2</i></div>`, "> i:nth-of-type(2)"},
 		"the item itself":    {`<p s x>Tern</p>`, ""},

@@ -13,6 +13,8 @@ const (
 	costWrapper = 1.4
 	costStem    = 1.8
 	costLayout  = 2.6
+	// costHash is for a name that holds on every page until the site's next release, and then fails plainly.
+	costHash    = 3.4
 	costLooks   = 4.6
 	costPassing = 6.0
 )
@@ -25,10 +27,12 @@ var (
 		`|^(?:bg|font|flex|justify|align|self|border|rounded|shadow|leading|tracking|overflow|float|pull|opacity|cursor|transition|duration|whitespace|object|line-clamp|grid-cols|col|has|uk|pure-u|margin|padding|color|position|display|divide|ring|aspect|fa|is-layout)(?:-.*)?$` +
 		`|^items-(?:center|start|end|baseline|stretch)$|^list-(?:none|disc|decimal|inside|outside|unstyled|inline)$|^(?:h[1-6]|span\d+|col\d+|block|inline|inline-block|inline-flex|relative|absolute|fixed|sticky|clear|clearfix|cf|left|right|center|centered|bold|italic|underline|uppercase|lowercase|capitalize|truncate|nowrap|small|large|big|grow|shrink|red|green|blue|gr[ae]y|white|black)$|-text-(?:normal|bold|light|italic|uppercase|faded)$`)
 	layout = regexp.MustCompile(`^(?:row|cols?|columns?|container(?:-fluid)?|wrap(?:per)?|inner|outer|grid|group|box|cell|section|content|text|btn(?:-.*)?|button|link|icon|table(?:-(?:striped|hover|bordered|responsive|sm|condensed))?|prose|wp-block-.*|elementor-(?:element|widget|widget-container|widget-wrap|column|container|section)|Mui.*|ng-.*)$`)
+	// serial matches a name with a number of its own, which is likelier an item's than a hash.
+	serial = regexp.MustCompile(`(?:^|[-_])\d+(?:$|[-_])|^[a-zA-Z]+\d+$`)
 	// wrapping matches what is named for its place around the thing, which comes and goes with templates.
 	wrapping = regexp.MustCompile(`(?i)[-_](?:body|inner|outer|wrap|wrapper|container|holder)$|[-_](?:with|has|no)[-_]`)
 	// passing matches what is true of one item or at one time.
-	passing = regexp.MustCompile(`(?i)^(?:is|no|not|tag|category|cat|product_cat|product_tag|status|format)[-_]|(?:^|[-_])(?:odd|even|alt|active|inactive|current|selected|first|last|open|closed|collapsed|expanded|hidden|visible|show|disabled|checked|focus|hover|loaded|loading|lazy|lazyload(?:ed)?|featured|highlight(?:ed)?|new|instock|outofstock)(?:[-_]?(?:row|item|child))?$|\d$`)
+	passing = regexp.MustCompile(`(?i)^(?:is|no|not|tag|category|cat|product_cat|product_tag|status|format)[-_]|(?:^|[-_])(?:odd|even|alt|active|inactive|current|selected|first|last|open|closed|collapsed|expanded|hidden|visible|show|disabled|checked|focus|hover|loaded|loading|lazy|lazyload(?:ed)?|featured|highlight(?:ed)?|new|instock|outofstock)(?:[-_]?(?:row|item|child))?$|\d$|[-_]\d+[-_]`)
 )
 
 // Generated reports whether a class name or an id was made by a program, or holds one item's number,

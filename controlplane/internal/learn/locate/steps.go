@@ -110,8 +110,10 @@ func (w *writer) classSteps(n *html.Node, text string) (steps []step) {
 			steps = append(steps, step{"." + identifier(name), cost - 0.02*float64(min(len(Words(name)), 4))})
 		} else if start := stem(name); start != "" {
 			steps = append(steps, step{"[class*=" + cssValue(start) + "]", costStem})
-		} else {
+		} else if serial.MatchString(name) && !toolPrefix.MatchString(name) || looks.MatchString(name) {
 			steps = append(steps, step{"." + identifier(name), costPassing + 1})
+		} else {
+			steps = append(steps, step{"." + identifier(name), costHash})
 		}
 	}
 	return cheapest(steps, maxClasses)

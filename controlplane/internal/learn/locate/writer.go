@@ -162,16 +162,29 @@ func firstElements(parent *html.Node) (elements []*html.Node) {
 	return elements
 }
 
-// unions returns lists of selectors, for targets of a few kinds.
-func (w *writer) unions() (all []Candidate) {
-	var kinds [][]*html.Node
+// unions returns lists of selectors, for targets that have a few tags, or a few names.
+func (w *writer) unions() []Candidate {
+	byTag := w.kinds(func(n *html.Node) string { return n.Data })
+	byName := w.kinds(func(n *html.Node) string { return n.Data + w.steps(n)[0].css })
+	if len(byName) == len(byTag) {
+		return w.union(byTag)
+	}
+	return append(w.union(byTag), w.union(byName)...)
+}
+
+// kinds groups the targets by a key.
+func (w *writer) kinds(key func(*html.Node) string) (kinds [][]*html.Node) {
 	for _, n := range w.targets {
-		if i := slices.IndexFunc(kinds, func(kind []*html.Node) bool { return kind[0].Data == n.Data }); i >= 0 {
+		if i := slices.IndexFunc(kinds, func(kind []*html.Node) bool { return key(kind[0]) == key(n) }); i >= 0 {
 			kinds[i] = append(kinds[i], n)
 		} else {
 			kinds = append(kinds, []*html.Node{n})
 		}
 	}
+	return kinds
+}
+
+func (w *writer) union(kinds [][]*html.Node) (all []Candidate) {
 	if len(kinds) < 2 || len(kinds) > maxKinds {
 		return nil
 	}
@@ -213,9 +226,33 @@ func wordsInCommon(names []string) int {
 	return min(len(words), 4)
 }
 
-// placed returns selectors that go by position, from a named ancestor or from the scope. The last always finds its targets.
-func (w *writer) placed() (all []Candidate) {
-	level, path, cost := w.targets, "", Weak
+// placed returns selectors that go by position. Targets at several depths, or with several tags, get a path for each kind.
+func (w *writer) placed() []Candidate {
+	all := w.paths(w.targets)
+	kinds := w.kinds(func(n *html.Node) string {
+		depth := 0
+		for outer := n; outer != nil; outer = outer.Parent {
+			depth++
+		}
+		return fmt.Sprint(n.Data, " ", depth)
+	})
+	if len(kinds) < 2 || len(kinds) > maxKinds+1 {
+		return all
+	}
+	var near, whole []string
+	for _, kind := range kinds {
+		paths := w.paths(kind)
+		if len(paths) == 0 {
+			return all
+		}
+		near, whole = append(near, paths[0].Field.Selector), append(whole, paths[len(paths)-1].Field.Selector)
+	}
+	return append(all, css(Weak+2, strings.Join(near, ", ")), css(Weak+4, strings.Join(whole, ", ")))
+}
+
+// paths returns selectors that lead down to some nodes from a named ancestor, and last from the scope.
+func (w *writer) paths(level []*html.Node) (all []Candidate) {
+	path, cost := "", Weak
 	for up := 0; ; up++ {
 		first := level[0]
 		if first == w.scope || first.Type != html.ElementNode {

@@ -1,0 +1,121 @@
+package locate
+
+// This file finds elements by the heading of their section.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/shared/config"
+)
+
+const (
+	costHeading = 2.4
+	maxHeadings = 3
+	// maxSection is the most siblings that may each be asked for the heading before them, which takes quadratic time.
+	maxSection = 500
+)
+
+// section is a heading, and the element after it that is or holds the targets.
+type section struct {
+	heading, body *html.Node
+	// back leads from the heading up to a sibling of the body.
+	back string
+}
+
+// headed returns XPaths that go from the heading of the targets' section.
+func (w *writer) headed() (all []Candidate) {
+	first, found := w.targets[0], 0
+	if w.doc.IsXML || identifier(first.Data) != first.Data {
+		return nil
+	}
+	for up, n := 0, first; up < 6 && found < maxHeadings && w.inside(n) && identifier(n.Data) == n.Data; up, n = up+1, n.Parent {
+		rank := "" // of the last heading, which the next must outrank
+		for i, before := 0, n.PrevSibling; before != nil && i < maxSiblings; i, before = i+1, before.PrevSibling {
+			heading, back := headingIn(before)
+			if heading == nil || before.Data == "li" || rank != "" && heading.Data >= rank {
+				continue
+			}
+			all = append(all, w.sectionPaths(section{heading, n, back}, costHeading+0.1*float64(up+found))...)
+			if found, rank = found+1, heading.Data; !w.many {
+				break
+			}
+		}
+	}
+	return all
+}
+
+func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
+	text := strings.TrimRight(briefText(s.heading), ":： ")
+	if text == "" {
+		return nil
+	}
+	cost += 0.25 * float64(len(strings.Fields(text))-1)
+	if strings.ContainsFunc(text, unicode.IsDigit) || w.scope != w.doc.Root || !w.many {
+		cost += 1.2
+	}
+	inner := ""
+	if first := w.targets[0]; s.body != first {
+		inner = "//" + first.Data
+	}
+	// A heading that is typed by hand may end in a colon or a hard space.
+	says := "[starts-with(normalize-space(), " + xpathString(text) + ")]"
+	after := ".//" + s.heading.Data + says + s.back + "/following-sibling::" + s.body.Data
+	all = append(all, xpath(cost+0.4, after+"[1]"+inner))
+	if !w.many {
+		return all
+	} else if s.back != "" {
+		return append(all, xpath(cost+0.1, after+inner))
+	} else if hasMoreChildren(s.body.Parent, maxSection) {
+		return all
+	}
+	// Every group, up to the next heading of a section. Both h2 and h3 head sections, unless an h3 may be under this h2.
+	groups := func(cost float64, heading, body string) {
+		all = append(all, xpath(cost, fmt.Sprintf(".//%s%s/following-sibling::%s[preceding-sibling::%[1]s[1]%[2]s]%[4]s", heading, says, body, inner)))
+	}
+	body := s.body.Data
+	if inner != "" {
+		body = "*"
+	}
+	if s.heading.Data != "h3" {
+		groups(cost, s.heading.Data, body)
+	}
+	if s.heading.Data == "h2" || s.heading.Data == "h3" {
+		groups(cost+0.05, "*[self::h2 or self::h3]", body)
+	}
+	groups(cost+0.1, s.heading.Data, s.body.Data)
+	return all
+}
+
+func hasMoreChildren(parent *html.Node, count int) bool {
+	for range parent.ChildNodes() {
+		if count--; count < 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func xpath(cost float64, path string) Candidate {
+	return Candidate{Field: config.Field{XPath: path}, Cost: cost}
+}
+
+// headingIn returns the heading that n is or begins with, and the way back up to n. An h1 is one page's own.
+func headingIn(n *html.Node) (heading *html.Node, path string) {
+	for depth := 0; depth < 4 && n != nil && n.Type == html.ElementNode; depth++ {
+		isHeading := slices.Contains([]string{"h2", "h3", "h4", "h5", "h6", "legend", "summary"}, n.Data)
+		isBoldLine := depth > 0 && (n.Data == "strong" || n.Data == "b") && briefText(n) == briefText(n.Parent)
+		if isHeading || isBoldLine {
+			if words := len(strings.Fields(briefText(n))); words == 0 || words > maxLabelWords {
+				break
+			}
+			return n, strings.Repeat("/..", depth)
+		}
+		n = filled(n.FirstChild, nextOf)
+	}
+	return nil, ""
+}
