@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/shared/csvtable"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/nextpage"
 	"github.com/trawl/trawl/shared/selector"
 	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/weburl"
@@ -99,7 +100,7 @@ func (d *Document) Link(ref string) (weburl.URL, bool) { return d.page.link(ref)
 
 // NextInHeader returns where the answer's Link header says that the next page is.
 func (d *Document) NextInHeader() (weburl.URL, bool) {
-	target, found := nextInHeader(d.Header)
+	target, found := nextpage.InHeader(d.Header)
 	next, err := d.URL.Resolve(target)
 	return next, found && err == nil
 }

@@ -1,40 +1,10 @@
 package workflow
 
-import (
-	"net/http"
-	"regexp"
-	"slices"
-	"strings"
-)
-
-// The grammar of RFC 8288, in which a comma or a semicolon may stand inside a URL or a quoted value.
-const linkParamPattern = `\s*;\s*([^\s=;,]*)\s*(?:=\s*("(?:[^"\\]|\\.)*"|[^;,]*))?`
-
-var (
-	linkValue = regexp.MustCompile(`<([^>]*)>((?:` + linkParamPattern + `)*)`)
-	linkParam = regexp.MustCompile(linkParamPattern)
-)
-
-// nextInHeader returns the target of the response's own link with the relation "next".
-func nextInHeader(header http.Header) (target string, found bool) {
-	for _, line := range header.Values("Link") {
-		for _, link := range linkValue.FindAllStringSubmatch(line, -1) {
-			params := map[string]string{}
-			for _, param := range slices.Backward(linkParam.FindAllStringSubmatch(link[2], -1)) { // the first of a name counts
-				params[strings.ToLower(param[1])] = strings.Trim(param[2], `"' `)
-			}
-			// A link with an anchor is about something else.
-			if params["anchor"] == "" && slices.Contains(strings.Fields(strings.ToLower(params["rel"])), "next") {
-				return strings.TrimSpace(link[1]), true
-			}
-		}
-	}
-	return "", false
-}
+import "github.com/trawl/trawl/shared/nextpage"
 
 // headerPointer is pointer for link_header. The link is relative to the response, whatever base its page has.
 func (n *nextLink) headerPointer() (pointer any, why string) {
-	target, found := nextInHeader(n.answer.Header)
+	target, found := nextpage.InHeader(n.answer.Header)
 	if !found {
 		n.yield.Fleeting = true // a 304 need not say that there is now a next page
 		return nil, "its Link header gives no next page"

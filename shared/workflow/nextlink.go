@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trawl/trawl/shared/nextpage"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -23,7 +24,7 @@ type nextLink struct {
 func (n *nextLink) saysMore() (more, said bool) {
 	hasNext := n.step.pager.hasNext
 	if hasNext == nil {
-		_, more = nextInHeader(n.answer.Header)
+		_, more = nextpage.InHeader(n.answer.Header)
 		more = more && n.step.pager.is(linkHeader)
 		return more, more
 	}

@@ -93,9 +93,11 @@ func (p *paging) yieldNextPage(at position) {
 	case why != "":
 		p.end("%s", why)
 		p.yield.NextWait = p.nextWait()
+		p.warnUnfollowed(false)
 	case next.isSame(p.task) || next.isSame(Task{URL: p.answer.URL, Identity: p.task.Identity}):
 		p.end("a loop, since it gives itself as the next page")
 		p.warnIfMore("gives itself as the next page")
+		p.warnUnfollowed(false)
 	case g.isLast(&at):
 		p.end("max_pages is %d", g.MaxPages)
 		beyond := "go on to " + next.URL.String()

@@ -45,7 +45,11 @@ func (r *reading) preview() {
 			shown.NextClick = true
 		} else if why == "" {
 			shown.NextURL = new(next.URL.String())
+		} else {
+			r.paging.warnUnfollowed(true)
 		}
+	} else {
+		r.paging.warnUnpaged(true)
 	}
 	r.yield.Items = []Item{{Metadata: jsonOf(shown)}}
 

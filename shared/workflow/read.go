@@ -102,6 +102,7 @@ func (r *reading) read() *Error {
 	}
 	switch {
 	case r.step.pager == nil:
+		r.paging.warnUnpaged(false)
 	case empty:
 		r.paging.skipEmptyPage()
 	case r.step.extractor.where != nil: // what it dropped shows as well whether the page is new

@@ -248,5 +248,5 @@ func TestANextSelectorThatMatchesNothingOnTheSeedIsWarnedOf(t *testing.T) {
 	y, err := readFirst(t, seeded(t, text, "/"), `<li><b>Tea</b></li><a class="next" href="/2">Next</a>`)
 	require.NoError(t, err)
 	assert.Contains(t, y.Warning, `"a.nxt" matched nothing`)
-	assert.False(t, y.Cut)
+	assert.True(t, y.Cut, "the page has a next link")
 }

@@ -48,3 +48,9 @@ func xpathString(text string) string {
 	}
 	return "concat('" + strings.NewReplacer("'", `', "'", '`, "${", "$', '{").Replace(text) + "')"
 }
+
+// Identifier returns a name as CSS writes it, for a caller that writes selectors of its own.
+func Identifier(name string) string { return identifier(name) }
+
+// CSSValue is Identifier for an attribute's value.
+func CSSValue(text string) string { return cssValue(text) }
