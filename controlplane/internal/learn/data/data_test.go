@@ -176,6 +176,8 @@ func TestThePagerLeadsWhereTheEngineGoes(t *testing.T) {
 		{text: `{"total":2,"items":ITEMS}`},
 		{text: `{"items":[{"id":1,"next":"/list?p=2"}],"next_update":"/soon"}`},
 		{text: `<script id="s" type="application/json">{"page":1,"totalPages":3,"next":"/api?p=2","items":[{"id":1,"name":"a","n":1},{"id":2,"name":"b","n":2}]}</script>`, kind: "page_based", next: "/list?page=2"},
+		{text: `<a rel="next" href="?seite=2">Next</a><script id="s" type="application/json">[{"id":1,"name":"a","n":1},{"id":2,"name":"b","n":2}]</script>`, kind: "page_based", next: "/list?seite=2"},
+		{text: `<a rel="next" href="/list/page/2">Next</a><script id="s" type="application/json">[{"id":1,"name":"a","n":1},{"id":2,"name":"b","n":2}]</script>`, kind: "url_pattern", next: "/list/page/2"},
 		{text: `<feed><link rel="next" href="?p=2"/><entry><title>a</title><link rel="next" href="/no"/></entry></feed>`, kind: "next_button", next: "/list?p=2"},
 		{text: `<rss><channel><atom:link rel="next" href="?p=2"/><item><title>a</title></item></channel></rss>`, kind: "next_button", next: "/list?p=2"},
 	} {

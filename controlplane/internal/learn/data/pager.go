@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/pager"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -88,7 +89,7 @@ func findPager(src *source, list *collection) foundPager {
 	if e.more = e.find(moreKey); e.more != nil && e.more.value == nil {
 		e.more = nil
 	}
-	for _, way := range []func() foundPager{e.byHeader, e.byLink, e.byPointer, e.byLastID, e.byCounting} {
+	for _, way := range []func() foundPager{e.byHeader, e.byPage, e.byLink, e.byPointer, e.byLastID, e.byCounting} {
 		if found := way(); found.pagination != nil || found.doubt != "" {
 			if e.more != nil && found.pagination != nil {
 				if found.pagination.HasNextIndicator = e.more.String(); !e.more.isSet() {
@@ -220,6 +221,20 @@ func (e *envelope) byHeader() foundPager {
 		return foundPager{}
 	}
 	return foundPager{pagination: &config.Pagination{Type: "link_header"}, next: next}
+}
+
+// byPage counts pages as the HTML around the JSON does, since a step that reads JSON cannot follow its links.
+func (e *envelope) byPage() foundPager {
+	if e.from == nil {
+		return foundPager{}
+	}
+	found, ok := pager.Find(e.doc, nil)
+	if p, counts := found.WithoutSelector(); counts {
+		return foundPager{&p, found.Next, found.Doubt}
+	} else if ok && !found.Next.IsZero() {
+		return foundPager{doubt: fmt.Sprintf("The page links on to %s, which a step that reads its JSON cannot follow.", found.Next)}
+	}
+	return foundPager{}
 }
 
 var (

@@ -69,6 +69,16 @@ func Find(doc *workflow.Document, items []*html.Node) (Found, bool) {
 	return found, true
 }
 
+// WithoutSelector returns the first choice that reads no element, for a step that reads the JSON within the page.
+func (f Found) WithoutSelector() (config.Pagination, bool) {
+	for _, p := range f.choices {
+		if p.Selector == "" {
+			return p, true
+		}
+	}
+	return config.Pagination{}, false
+}
+
 // Refine returns the first choice that is right on the second page too, which is the page at f.Next.
 func (f Found) Refine(second *workflow.Document) Found {
 	next, more := second.NextPage(true)
