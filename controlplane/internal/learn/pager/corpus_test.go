@@ -48,7 +48,7 @@ func TestRealPagesGiveTheirNextPage(t *testing.T) {
 	}
 	f1 := 2 * right / (given + there)
 	t.Logf("F1 %.3f: %v right of %v given and %v there", f1, right, given, there)
-	assert.GreaterOrEqual(t, f1, 0.85)
+	assert.GreaterOrEqual(t, f1, 0.88)
 }
 
 func TestPagesOfOneThingSeldomSurelyHaveANextPage(t *testing.T) {

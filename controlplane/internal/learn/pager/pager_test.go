@@ -162,3 +162,13 @@ func TestTheSecondPageCorrectsASelectorThatAlsoFindsPrevious(t *testing.T) {
 	found = found.Refine(learntest.Open(t, origin+"/list?page=2", `<a class="forward" href="/list">Back</a> <a class="forward" href="?page=3">Next</a>`))
 	assert.Equal(t, `a:matches(^\PL*Next\PL*$)`, found.Pagination.Selector)
 }
+
+func TestNumbersGoOnPastTheEndOfTheirBlock(t *testing.T) {
+	grid := func(cells string) *workflow.Document {
+		return learntest.Open(t, origin+"/list", "<table><tr>"+strings.ReplaceAll(cells, "@", "href=javascript:__doPostBack('grid','Page$2')")+"</table>")
+	}
+	found, ok := pager.Find(grid(`<td><span>1</span><td><a @>2</a><td><a @>...</a>`), nil)
+	require.True(t, ok)
+	second := grid(`<td><a @>1</a><td><span>2</span><td><a @>...</a>`)
+	assert.Equal(t, []any{"..."}, second.Values(config.Field{Selector: found.Pagination.Selector}, second.Whole()))
+}

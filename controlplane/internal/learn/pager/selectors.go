@@ -18,8 +18,10 @@ const (
 	// maxWays is how many of the links to the next page are tried, and maxLevels how far above one its pager may be.
 	maxWays   = 8
 	maxLevels = 5
-	// numbered keeps "next" and "last" out of the numbers after the current one.
-	numbered = `:matches(\pN)`
+	// gridPage is in the postback of each page number of an ASP.NET grid.
+	gridPage = "Page$"
+	// numbered matches a page's number, or the dots or arrow that follow the last of a block of numbers.
+	numbered = `:matches(\pN|^\PL+$)`
 )
 
 // selectors returns what may find the next link on every page, the likeliest to last first.
@@ -143,7 +145,10 @@ func byNumber(w nextpage.Way) (all []string) {
 	if current == nil {
 		return nil
 	}
-	link := tag(w.Node) + numbered
+	link, inGrid := tag(w.Node)+numbered, strings.Contains(attribute(w.Node, "href"), gridPage)
+	if inGrid {
+		link = tag(w.Node) + "[href*=" + locate.CSSValue(gridPage) + "]" + numbered
+	}
 	if after != w.Node {
 		link = tag(after) + " " + link
 	}
@@ -159,7 +164,7 @@ func byNumber(w nextpage.Way) (all []string) {
 			all = append(all, mark+" ~ "+link)
 		}
 	}
-	if current.Data != "a" && pagerOf(w.Node) != "" { // the one number that is no link
+	if current.Data != "a" && (inGrid || pagerOf(w.Node) != "") { // the one number that is no link
 		all = append(all, tag(current)+`:not(:has(a)):matches(^\PL*\pN\PL*$) ~ `+link)
 	}
 	return all
