@@ -49,6 +49,9 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 	}
 	for i, cost := range s.placeCosts(places) {
 		dearest := slices.MaxFunc(runs[i], func(a, b spot.Spot) int { return cmp.Compare(a.Cost, b.Cost) })
+		if isHidden(dearest) {
+			cost += costHidden
+		}
 		shape := dearest.Shape
 		shape.Type = "array"
 		for _, targets := range s.levels(runs[i]) {

@@ -15,7 +15,7 @@ import (
 const (
 	costHidden = 1.2
 	// costNamesake is the most that a label costs if the column is named after it.
-	costNamesake = 1.0
+	costNamesake = 0.7
 	// costLowly is for a page's title that is not in one of its main headings.
 	costLowly = 0.7
 	// costCut is for cutting a text out of a longer one, when it also stands whole.

@@ -54,7 +54,9 @@ func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
 	if text == "" {
 		return nil
 	}
-	cost += 0.25 * float64(len(strings.Fields(text))-1)
+	// The longer a heading is, the likelier it is to be about this page.
+	words := float64(len(strings.Fields(text)))
+	cost += 0.15 * (words*words - 1)
 	if strings.ContainsFunc(text, unicode.IsDigit) || w.scope != w.doc.Root || !w.many {
 		cost += 1.2
 	}

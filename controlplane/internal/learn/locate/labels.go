@@ -20,8 +20,8 @@ const BareLabel = 4.2
 
 const (
 	costLabel = 0.6
-	// costPairedLabel is for the first of two elements, among other such pairs.
-	costPairedLabel = 1.8
+	// costLikelyLabel is for words that are only styled as a label, or are the first of a pair among other pairs.
+	costLikelyLabel = 1.8
 	maxLabelWords   = 6
 	maxBareWords    = 3
 	maxHeaderRows   = 3
@@ -30,8 +30,8 @@ const (
 // wording is a text that may be a label.
 type wording struct {
 	text string
-	// marked is set if markup or a colon shows that it is one.
-	marked bool
+	// cost is lower the more its markup shows that it is one.
+	cost float64
 }
 
 // Labels returns the labels and headers that name a node, or the value that follows a label within it.
@@ -55,12 +55,12 @@ func labelsOf(doc *workflow.Document, scope, node *html.Node) []wording {
 	seen := map[string]bool{}
 	for _, l := range wordsAround(scope, node) {
 		l.text = strings.TrimSpace(strings.TrimRight(l.text, ":：* "))
-		if seen[l.text] || !strings.ContainsFunc(l.text, unicode.IsLetter) && !l.marked || l.text == "" ||
+		if seen[l.text] || !strings.ContainsFunc(l.text, unicode.IsLetter) && l.cost > costLabel || l.text == "" ||
 			len(strings.Fields(l.text)) > maxLabelWords || strings.Contains(l.text, "${") {
 			continue
 		}
 		seen[l.text] = true
-		if l.marked {
+		if l.cost < BareLabel {
 			marked = append(marked, l)
 		} else {
 			bare = append(bare, l)
@@ -82,9 +82,9 @@ func isValue(value, node *html.Node) bool {
 func wordsAround(scope, node *html.Node) (all []wording) {
 	if first := filled(node.FirstChild, nextOf); first != nil {
 		if words, _, ok := strings.Cut(strings.ReplaceAll(briefText(first), "：", ":"), ":"); ok {
-			all = append(all, wording{words, true})
+			all = append(all, wording{words, costLabel})
 		} else if isLabelElement(first) && filled(first.NextSibling, nextOf) != nil {
-			all = append(all, wording{briefText(first), false})
+			all = append(all, wording{briefText(first), BareLabel})
 		}
 	}
 	for up, n := 0, node; up < 4 && n != scope && n.Parent != nil; up, n = up+1, n.Parent {
@@ -94,10 +94,8 @@ func wordsAround(scope, node *html.Node) (all []wording) {
 		}
 		if before != nil && len(all) < 2 {
 			text := briefText(before)
-			colon := strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
-			if marked := colon || isLabelElement(before); marked || len(strings.Fields(text)) <= maxBareWords && !strings.ContainsFunc(text, unicode.IsDigit) {
-				// In a row that is the item, the cell before is another of its values.
-				all = append(all, wording{text, marked && (colon || before.Data != "th" || n.Parent != scope) || isPair(n) && n.Parent != scope})
+			if cost := labelCost(scope, before, n); cost < BareLabel || len(strings.Fields(text)) <= maxBareWords && !strings.ContainsFunc(text, unicode.IsDigit) {
+				all = append(all, wording{text, cost})
 			}
 		}
 		if isCell(n) {
@@ -105,6 +103,22 @@ func wordsAround(scope, node *html.Node) (all []wording) {
 		}
 	}
 	return all
+}
+
+// labelCost judges what stands before a value as its label.
+func labelCost(scope, before, value *html.Node) float64 {
+	text := briefText(before)
+	switch {
+	case strings.HasSuffix(text, ":"), strings.HasSuffix(text, "："):
+		return costLabel
+	case isCell(value) && value.Parent == scope: // the cell before is another of the item's values
+		return BareLabel
+	case isPair(value), before.Type == html.ElementNode && slices.Contains([]string{"dt", "th", "label"}, before.Data):
+		return costLabel
+	case isLabelElement(before):
+		return costLikelyLabel
+	}
+	return BareLabel
 }
 
 func isLabelElement(n *html.Node) bool {
@@ -166,10 +180,10 @@ func headersOf(cell *html.Node) (all []wording) {
 			switch covers := at <= column && column < at+span(header); {
 			case !marked && (i > 0 || isPair(cell)):
 			case covers:
-				all = append([]wording{{text, true}, {strings.TrimSpace(above + " " + text), true}}, all...)
+				all = append([]wording{{text, costLabel}, {strings.TrimSpace(above + " " + text), costLabel}}, all...)
 				above = text
 			case marked && at >= column-2 && at <= column+2:
-				moved = append(moved, wording{text, true})
+				moved = append(moved, wording{text, costLabel})
 			}
 			at += span(header)
 		}
@@ -185,11 +199,9 @@ func span(cell *html.Node) int {
 // labelled returns the labels of the first target.
 func (w *writer) labelled() (all []Candidate) {
 	for i, l := range labelsOf(w.doc, w.scope, w.targets[0]) {
-		cost := BareLabel
-		if l.marked {
-			cost = costLabel
-		} else if w.isPaired(w.targets[0], l.text) {
-			cost = costPairedLabel
+		cost := l.cost
+		if cost == BareLabel && w.isPaired(w.targets[0], l.text) {
+			cost = costLikelyLabel
 		}
 		if w.many { // a label gives a list only as several cells or definitions
 			cost++

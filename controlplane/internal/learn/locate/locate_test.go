@@ -48,6 +48,7 @@ func TestTheBestSelectorIsWhatAPersonWouldWrite(t *testing.T) {
 		"a row's header":     {`<table><tr><th>Boat<td>Tern<tr><th>Berth<td x>B4</table>`, "label Berth"},
 		"not the cell ahead": {`<div s><span>Tern</span><span class=berth x>B4</span></div>`, ".berth"},
 		"a table of divs":    {`<div><p><i>Berth</i><i class=value x>B4</i><p><i>Fee</i><i class=value>12</i></div>`, "label Berth"},
+		"not a bold value":   {`<b>Sloops</b><h2 class=boat x>Tern</h2>`, ".boat"},
 		"microdata":          {`<span class=boat itemprop=name x>Tern</span>`, "[itemprop=name]"},
 		"a test id":          {`<span class="css-1x2y3z" data-testid=berth x>B4</span>`, "[data-testid=berth]"},
 		"not looks":          {`<span class="mt-2 text-sm md:flex col-md-4 berth" x>B4</span>`, ".berth"},

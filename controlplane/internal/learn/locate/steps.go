@@ -12,6 +12,7 @@ import (
 
 const (
 	maxClasses   = 16
+	maxIDWords   = 5
 	maxNameBytes = 100
 	costPlainTag = 4.0
 )
@@ -47,6 +48,9 @@ func (w *writer) steps(n *html.Node) []step {
 	text := briefText(n)
 	if id := attribute(n, "id"); id != "" && len(id) <= maxNameBytes && !Generated(id) && !isSlugOf(id, text) {
 		cost := w.nameCost(id) + 0.1
+		if strings.Count(id, "-") >= maxIDWords { // a slug
+			cost = costPassing
+		}
 		if w.many || w.scope != w.doc.Root { // it is in only one group or item
 			cost += 0.5
 		}
@@ -101,11 +105,13 @@ func (w *writer) attributeSteps(n *html.Node) (steps []step) {
 
 func (w *writer) classSteps(n *html.Node, text string) (steps []step) {
 	names := classesOf(n)
-	for _, name := range names {
+	for i, name := range names {
 		if cost := w.nameCost(name); cost != unusable {
 			if isSlugOf(name, text) {
 				cost = costPassing
 			}
+			// An element's first classes say what it is, and those far down a long list what it has or belongs to.
+			cost += 0.15 * float64(min(max(i-2, 0), 6))
 			// Of "card" and "card-title", the longer says more.
 			steps = append(steps, step{"." + identifier(name), cost - 0.02*float64(min(len(Words(name)), 4))})
 		} else if start := stem(name); start != "" {
