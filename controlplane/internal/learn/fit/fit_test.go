@@ -53,7 +53,8 @@ func TestOnePageTeachesTheNext(t *testing.T) {
 			"gear", `<h3>Gear:</h3><ul><li>Rope<li>Oar</ul><h3>Crew</h3><ul><li>Ann</ul>`,
 			`<h2>Gear&nbsp;</h2><ol><li>Net</ol><h2>Crew</h2><ul><li>Bo</ul>`, []any{"Rope", "Oar"}, []any{"Net"},
 		},
-		"a list of one": {"gear", `<div class=kit><ol><li>Rope</ol></div>`, `<div class=kit><ol><li>Net<li>Lamp</ol></div>`, []any{"Rope"}, []any{"Net", "Lamp"}},
+		"a slash makes no link": {"rig", `<p class=rig>Gaff/Lug`, `<p class=rig>Junk/Crab claw`, "Gaff/Lug", "Junk/Crab claw"},
+		"a list of one":         {"gear", `<div class=kit><ol><li>Rope</ol></div>`, `<div class=kit><ol><li>Net<li>Lamp</ol></div>`, []any{"Rope"}, []any{"Net", "Lamp"}},
 		"paragraphs, then entries": {
 			"legs", `<p>Hello<div class=route><p>North<p>East</div>`, `<p>Hello<div class=route><ol><li><p>South<li>West</ol></div>`, []any{"North", "East"}, []any{"South", "West"},
 		},

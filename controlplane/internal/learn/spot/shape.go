@@ -165,7 +165,7 @@ func (s source) whole(w want) (options []option) {
 	switch same := w.isText && Fold(s.text) == w.folded; {
 	case linking && w.isLink:
 		add(0, config.Field{})
-	case w.isLink && (s.attribute != "" || same) && (strings.Contains(w.text, "/") || !same) && strings.Contains(foldLink(s.text), linkKey(w.text)):
+	case w.isLink && (s.attribute != "" || same) && (strings.HasPrefix(w.text, "/") || strings.Contains(w.text, "://") || !same) && strings.Contains(foldLink(s.text), linkKey(w.text)):
 		add(0.1, config.Field{As: config.AsURL})
 		if same {
 			add(0.2, config.Field{})
