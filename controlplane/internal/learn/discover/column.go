@@ -5,6 +5,7 @@ package discover
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,8 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
 )
+
+var leadingWords = regexp.MustCompile(`^\pL+(?: on)?:? `)
 
 // kind is what a column takes from its element.
 type kind int
@@ -57,12 +60,15 @@ func (c *column) meanLetters() int { return letters(strings.Join(c.texts, "")) /
 func (c *column) repeats(other *column) bool {
 	same := 0
 	for i, text := range c.texts {
-		if text != "" && strings.EqualFold(text, other.texts[i]) {
+		if text != "" && (strings.EqualFold(withoutCommas(text), withoutCommas(other.texts[i])) || isSamePrice(text, other.texts[i])) {
 			same++
 		}
 	}
 	return 10*same >= 9*c.filled()
 }
+
+// withoutCommas lets an array be compared with the text that lists it.
+func withoutCommas(text string) string { return strings.ReplaceAll(text, ", ", " ") }
 
 // reader returns what a field gives each sample.
 type reader func(config.Field) []any
@@ -104,6 +110,11 @@ func (read reader) typeOf(c *column, name, language string) string {
 			as = typing.Guess("date", language, []string{stamp})
 		} else if strings.Contains(name, "price") && !slices.ContainsFunc(texts, isNoSinglePrice) {
 			as = config.AsPrice
+		} else if name == "date" { // a word such as "Published" may come first
+			for i, text := range texts {
+				texts[i] = leadingWords.ReplaceAllString(text, "")
+			}
+			as = typing.Guess(name, language, texts)
 		}
 	}
 	if f.As = as; as == "" {
@@ -115,19 +126,6 @@ func (read reader) typeOf(c *column, name, language string) string {
 		}
 	}
 	return as
-}
-
-// isNoSinglePrice reports whether a text is more than an amount after a few words, such as "Sale price $5".
-func isNoSinglePrice(text string) bool {
-	words := strings.Fields(text)
-	for i := range words[:min(len(words), 4)] {
-		if typing.IsPrice(strings.Join(words[i:], " ")) {
-			return false
-		} else if strings.ContainsAny(words[i], "0123456789") {
-			break
-		}
-	}
-	return text != ""
 }
 
 // located returns a locator with the rest of a field.

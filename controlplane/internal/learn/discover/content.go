@@ -16,10 +16,7 @@ import (
 // minSentence is the fewest letters that count as running text.
 const minSentence = 25
 
-var (
-	bodyWords   = setOf("description body content story abstract summary text")
-	reviewWords = setOf("review reviews comment testimonial testimonials faq shipping returns")
-)
+var bodyWords = setOf("description body content story abstract summary text")
 
 func (all pages) content() []*column {
 	uses := map[string]int{}
@@ -40,7 +37,7 @@ func (all pages) content() []*column {
 		return body
 	}
 	columns := all.fit("content", config.Field{}, pick)
-	if len(columns) == 0 { // what is said of each may be the same
+	if len(columns) == 0 {
 		return nil
 	}
 	columns[0].field.As = shape.As
@@ -65,13 +62,9 @@ func (p *page) body() *html.Node { return p.bodyOf(func(*html.Node) bool { retur
 
 // bodyOf returns the smallest element that holds most of the page's own running text, or nil.
 func (p *page) bodyOf(own func(*html.Node) bool) *html.Node {
-	prose, skipTo := map[*html.Node]int{}, 0
+	prose := map[*html.Node]int{}
 	for _, n := range p.own() {
-		e := p.extents[n]
-		if !e.central && hasAny(naming.Words(attr(n, "class")+" "+attr(n, "id")), reviewWords) && 2*e.content < p.extents[p.Root].content {
-			skipTo = max(skipTo, e.end)
-		}
-		if e.start >= skipTo && p.opening(n) != "" && own(n) {
+		if p.opening(n) != "" && own(n) {
 			prose[n] = p.ownLetters(n)
 		}
 	}
@@ -81,6 +74,9 @@ func (p *page) bodyOf(own func(*html.Node) bool) *html.Node {
 	body := p.Root
 	if prose[body] == 0 {
 		return nil
+	}
+	if named := p.namedBody(prose); named != nil {
+		return named
 	}
 	for {
 		var best *html.Node
@@ -101,6 +97,19 @@ func (p *page) bodyOf(own func(*html.Node) bool) *html.Node {
 		}
 		body = best
 	}
+}
+
+// namedBody returns the element with the most running text of those that markup calls the text or the description.
+func (p *page) namedBody(prose map[*html.Node]int) (best *html.Node) {
+	product, _ := p.declared()
+	for _, n := range p.elements {
+		words := naming.Words(attr(n, "class") + " " + attr(n, "id") + " " + attr(n, "itemprop"))
+		named := attr(n, "itemprop") == "articleBody" || slices.Contains(words, "description") && (product || 3*prose[n] > prose[p.Root])
+		if named && !p.extents[n].central && (prose[n] > prose[best] || best != nil && prose[n] == prose[best] && p.holds(best, n)) {
+			best = n
+		}
+	}
+	return best
 }
 
 // documents finds the linked files by their endings, within the main content if furniture has some too.

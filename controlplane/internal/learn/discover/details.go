@@ -1,8 +1,10 @@
 package discover
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -20,6 +22,11 @@ const maxFacts = 12
 // factNames are the names in markup that say what a value is on a page about one thing.
 var factNames = setOf(`author brand sku availability location address company salary status phone email
 	gtin gtin13 isbn mpn date_published date_modified start_date end_date rating_value review_count telephone`)
+
+var remarkWords = setOf("review reviews comment testimonial testimonials faq shipping returns legal disclaimer privacy")
+
+// noFact matches the labels of a text's numbered parts, and of a site's own buttons.
+var noFact = regexp.MustCompile(`(?i)^(?:\d+ |(?:step|chapter|part|share|follow|subscribe|sort by)\b(?: \d| one| two| three| four| five| six| on| this| us|$))`)
 
 // pages is like pages, each about one thing.
 type pages []*page
@@ -43,6 +50,12 @@ func Details(docs []*workflow.Document, known []draft.Column) (found []draft.Col
 	for _, c := range slices.Concat(all.title(), all.labelled(), all.facts(), all.metadata(), all.content(), all.documents()) {
 		name := c.names[0]
 		if c.texts = reader(all.read).texts(c.field); c.filled() == 0 || name == "" || all.isFurniture(c) {
+			continue
+		}
+		// A shop's page is dated by when it was made, which says nothing of the product.
+		if name == "date" && c.field.Attribute != "" && slices.ContainsFunc(kept, func(other *column) bool {
+			return slices.Contains([]string{"price", "sku", "published", "posted", "date_published"}, other.names[0])
+		}) {
 			continue
 		}
 		// Two labels may well have one value, such as "Yes".
@@ -103,6 +116,9 @@ func (all pages) fit(name string, shape config.Field, pick func(*page) *html.Nod
 			continue
 		}
 		for _, c := range locate.Field(p.Document, nil, targets[i]) {
+			if factNames[name] && c.Cost >= locate.Weak { // not worth a selector that will break
+				break
+			}
 			f, score := located(c.Field, shape), 0
 			for j, other := range all {
 				if got := other.firstFilled(f, other.Root); got != nil && targets[j] != nil && (got == targets[j] || textOf(got) == textOf(targets[j])) {
@@ -139,9 +155,17 @@ func (all pages) title() []*column {
 }
 
 func (p *page) heading(own func(*html.Node) bool) (best *html.Node) {
+	title, top := strings.ToLower(asText(p.Values(config.Field{Selector: "title"}, p.Whole())[0])), 0
 	for _, n := range p.elements {
-		if e := p.extents[n]; isHeading(n) && e.letters > 0 && e.letters < 300 && (best == nil || n.Data < best.Data) && own(n) && !p.leadsHome(n) {
-			best = n
+		if e := p.extents[n]; !isHeading(n) || e.letters == 0 || e.letters > 300 || !own(n) {
+			continue
+		}
+		score := 2 * int('7'-n.Data[1])
+		if text := strings.ToLower(p.brief(n)); len(text) > 5 && strings.HasPrefix(title, text) {
+			score += 3
+		}
+		if score > top && !p.leadsHome(n) {
+			best, top = n, score
 		}
 	}
 	return best
@@ -170,8 +194,8 @@ func (all pages) labelled() (columns []*column) {
 			if uses[label]++; uses[label] != min(len(all), 2) || p.stopped() {
 				continue
 			}
-			c := &column{field: config.Field{Label: label}, label: label, names: []string{naming.Name(label)}}
-			if c.texts = reader(all.read).texts(c.field); c.meanLetters() < 300 && !c.mostly(func(text string) bool { return strings.HasSuffix(text, ":") }) {
+			c := &column{field: config.Field{Label: label}, label: label, names: []string{labelName(label)}}
+			if c.texts = reader(all.read).texts(c.field); (c.meanLetters() < 100 || c.meanLetters() < 300 && c.filled() > 1) && !noFact.MatchString(label) && !c.mostly(func(text string) bool { return strings.HasSuffix(text, ":") }) {
 				columns = append(columns, c)
 			}
 		}
@@ -181,6 +205,9 @@ func (all pages) labelled() (columns []*column) {
 
 // own returns the elements that are about the page's subject: no furniture, and no cards of other things.
 func (p *page) own() []*html.Node {
+	if p.subject != nil {
+		return slices.Clone(p.subject)
+	}
 	cards := map[*html.Node]bool{}
 	for _, items := range p.repeats() {
 		linked := countOf(items, func(n *html.Node) bool { e := p.extents[n]; return e.links > 0 && e.texts+e.images > 2 && !e.central })
@@ -191,12 +218,20 @@ func (p *page) own() []*html.Node {
 		}
 	}
 	skipTo := 0
-	return slices.DeleteFunc(slices.Clone(p.elements), func(n *html.Node) bool {
-		if e := p.extents[n]; cards[n] || isHidden(n) && !e.central {
+	p.subject = slices.DeleteFunc(slices.Clone(p.elements), func(n *html.Node) bool {
+		if e := p.extents[n]; cards[n] || !e.central && (isHidden(n) || p.isRemark(n)) {
 			skipTo = max(skipTo, e.end)
 		}
 		return p.extents[n].start < skipTo
 	})
+	return slices.Clone(p.subject)
+}
+
+// isRemark reports whether an element holds what customers say, or what a site says on every page.
+func (p *page) isRemark(n *html.Node) bool {
+	names := attr(n, "class") + " " + attr(n, "id")
+	return n != p.Root && (attr(n, "itemprop") == "review" || hasAny(naming.Words(names), remarkWords) && 2*p.extents[n].content < p.extents[p.Root].content ||
+		unread.MatchString(names) && p.extents[n].letters < fullItem)
 }
 
 // facts returns the price, the date, and the values that markup names.
@@ -230,13 +265,13 @@ func (all pages) facts() (columns []*column) {
 
 func (p *page) factName(n *html.Node) string {
 	text := p.brief(n)
-	if text == "" || isHeading(n) && n.Data == "h1" || strings.HasSuffix(text, ":") || labelled.MatchString(text) {
+	if text == "" || isHeading(n) && n.Data == "h1" || strings.HasSuffix(text, ":") || labelled.MatchString(text) || callToAction.MatchString(text) {
 		return ""
 	}
 	if typing.IsPrice(text) && strings.ContainsAny(text, "123456789") && (hasOwnText(n) || p.extents[n].texts > 1) {
 		if isStruck(n) {
 			return "old_price"
-		} else if known, _ := p.markupNames(n, nil); slices.Contains(known, "price") || !p.isUnder(n, "td", "li", "b", "strong", "em") {
+		} else if known, _ := p.markupNames(n, nil); slices.Contains(known, "price") || strings.ContainsFunc(text, isCurrencySign) && !p.isUnder(n, "td", "li", "b", "strong", "em") {
 			return "price"
 		}
 	}
@@ -256,6 +291,8 @@ func (p *page) factName(n *html.Node) string {
 	return ""
 }
 
+func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
+
 // metadata returns what the page tells machines, for what it has not been seen to tell readers.
 func (all pages) metadata() (columns []*column) {
 	for _, m := range [][2]string{
@@ -263,6 +300,10 @@ func (all pages) metadata() (columns []*column) {
 		{"sku", "meta[itemprop=sku]"}, {"date", `meta[property="article:published_time"]`}, {"image", `meta[property="og:image"]`},
 	} {
 		columns = append(columns, &column{names: []string{m[0]}, field: config.Field{Selector: m[1], Attribute: "content"}})
+	}
+	for _, m := range [][2]string{{"price", "float(value.offers.price)"}, {"sku", "value.sku"}, {"brand", "value.brand.name"}, {"author", "value.author.name"}} {
+		f := config.Field{Selector: `script[type="application/ld+json"]`, As: config.AsJSON, Expr: m[1]}
+		columns = append(columns, &column{names: []string{m[0]}, field: f})
 	}
 	return columns
 }

@@ -39,26 +39,32 @@ func (p *page) columns(g group) (all []*column, link *column) {
 			if cell := cellOf(c.node, c.scope); cell != nil && p.hasHeader(c.scope) {
 				c.label = p.headerOf(cell)
 			}
+			c.label = cmp.Or(c.label, c.field.Label)
 			byKind[c.kind] = append(byKind[c.kind], c)
 		}
 	}
 	link = p.ownLink(byKind[kindLink])
-	texts := p.distinctTexts(byKind[kindText])
+	texts := joinPrices(p.distinctTexts(byKind[kindText]), read)
+	prefixes := p.prefixesOf(texts)
 	title := p.titleAmong(texts, link, byKind[kindLink])
 	for _, c := range texts {
 		if c.node != nil {
-			c.names = p.textNames(c)
+			c.names = p.textNames(c, prefixes)
+			// With no name and few values, it is a stray remark.
+			if c.label == "" && c != title && cmp.Or(c.names...) == "text" && !isCell(c.node) && (2*c.filled() < len(samples) || 4*c.distinct() < c.filled() && len(all) > 3) {
+				continue
+			}
 		}
 		if c == title {
 			c.names = []string{"title"}
 			p.untruncate(c, read)
 		}
 		if c.label != "" && (c.node == nil || isCell(c.node) || !slices.ContainsFunc(all, func(other *column) bool { return other.label == c.label })) {
-			c.names = []string{naming.Name(c.label), c.fallback()}
+			c.names = []string{labelName(c.label), c.fallback()}
 		}
 		all = append(all, c)
 	}
-	if i := slices.Index(all, title); i > 0 && !g.isTable() {
+	if i := slices.Index(all, title); i > 0 && (!g.isTable() || all[0].node == nil) {
 		all = slices.Insert(slices.Delete(all, i, i+1), 0, title)
 	}
 	all = append(all, p.keptLinks(byKind[kindLink], link)...)
@@ -91,7 +97,7 @@ func (p *page) labelledColumns(samples []*html.Node) (all []*column) {
 	uses := map[string]int{}
 	for _, item := range samples {
 		for _, label := range p.labelsAmong(p.within(item, maxItemNodes)) {
-			if uses[label]++; uses[label] != max(2, len(samples)/4) || len(all) == maxSlots {
+			if uses[label]++; uses[label] != max(2, len(samples)/3) || len(all) == maxSlots {
 				continue
 			}
 			c := &column{field: config.Field{Label: label}, label: label}
@@ -129,7 +135,7 @@ func (p *page) distinctTexts(all []*column) []*column {
 			continue
 		}
 		for _, part := range inner {
-			dropped[part] = !p.isNamed(part.node) && (!isLink(part.node) || c.label != "" || 2*part.filled() < c.filled())
+			dropped[part] = c.label != "" && (part.field.IsArray() || 2*part.filled() < c.filled()) || !p.isNamed(part.node) && (!isLink(part.node) || c.label != "" || 2*part.filled() < c.filled())
 		}
 	}
 	var kept []*column
@@ -175,14 +181,19 @@ func (c *column) isOnly(parts []*column) bool {
 
 // isConstant reports whether a column is the same words in every item, and nothing shows that they are a value.
 func (p *page) isConstant(c *column) bool {
-	if c.distinct() > 1 || c.node == nil {
+	if c.node == nil {
+		return false
+	} else if c.field.IsArray() && c.label == "" { // the same word, once or twice
+		words := slices.Sorted(strings.FieldsSeq(strings.Join(c.texts, " ")))
+		return c.distinct() == 1 || len(slices.Compact(words)) == 1
+	} else if c.distinct() > 1 {
 		return false
 	} else if c.label != "" {
 		return p.extents[c.node].links > 0 || isLink(c.node)
 	}
 	known, _ := p.markupNames(c.node, c.scope)
 	dated := strings.HasPrefix(typing.Guess("", p.Language(), c.texts), config.AsDate)
-	valued := len(known) > 0 && slices.Contains([]string{"availability", "author", "brand", "category", "status", "location"}, known[0])
+	valued := c.meanLetters() > 3 && len(known) > 0 && slices.Contains([]string{"availability", "author", "brand", "category", "status", "location"}, known[0])
 	return !dated && !valued && !c.mostly(typing.IsPrice)
 }
 
@@ -190,11 +201,11 @@ func (p *page) isConstant(c *column) bool {
 func (p *page) titleAmong(texts []*column, link *column, links []*column) (title *column) {
 	top := 0
 	for _, c := range texts {
-		if c.node == nil || c.field.IsArray() || 2*c.filled() < len(c.texts) || 2*c.distinct() < c.filled() || typing.Guess("", p.Language(), c.texts) != "" {
+		if c.node == nil || c.field.IsArray() || 3*c.filled() < 2*len(c.texts) || 2*c.distinct() < c.filled() || c.mostly(rank.MatchString) || c.mostly(rating.MatchString) || typing.Guess("", p.Language(), c.texts) != "" {
 			continue
 		}
 		score := 0
-		if known, _ := p.markupNames(c.node, c.scope); len(known) > 0 && (known[0] == "title" || known[0] == "name" || known[0] == "headline") {
+		if known, _ := p.markupNames(c.node, c.scope); len(known) > 0 && (known[0] == "title" || known[0] == "name" || known[0] == "headline") && 10*c.distinct() > 7*c.filled() {
 			score += 3
 		} else if len(known) > 0 {
 			score--
@@ -207,7 +218,7 @@ func (p *page) titleAmong(texts []*column, link *column, links []*column) (title
 			return (link == nil && p.leadsToFiles(other) || link != nil && other.repeats(link)) &&
 				(p.holds(a, c.node) || p.holds(c.node, a) && 2*p.extents[a].letters > p.extents[c.node].letters)
 		}) {
-			score += 2
+			score += 3
 		}
 		if score > top {
 			title, top = c, score
@@ -241,12 +252,12 @@ func (p *page) keptLinks(links []*column, own *column) (kept []*column) {
 			continue
 		}
 		named := ""
-		if label := naming.Name(cmp.Or(c.label, p.constantText(c))); label != "" {
+		if label := labelName(cmp.Or(c.label, p.constantText(c))); label != "" {
 			named = strings.TrimSuffix(label, "_url") + "_url"
 		}
 		if p.leadsToFiles(c) {
 			c.names, kept = []string{"file_url", named}, append(kept, c)
-		} else if c.label != "" && 2*c.distinct() > c.filled() {
+		} else if c.label != "" && 2*c.distinct() > len(c.texts) && !slices.ContainsFunc(kept, func(other *column) bool { return other.label == c.label }) {
 			c.names, kept = []string{named, "link"}, append(kept, c)
 		}
 	}

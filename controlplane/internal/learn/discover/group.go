@@ -24,6 +24,7 @@ const (
 var (
 	// passing matches a class that only some of a list's items have.
 	passing = regexp.MustCompile(`(?i)(?:^|[-_])(?:odd|even|alt|alternate|active|current|selected|first|last|featured|sticky|new|hidden|loaded|lazy\w*)(?:$|[-_]|row)`)
+	wayUp   = regexp.MustCompile(`(?i)^(?:\.\./?|parent directory/?)[ -]*$`)
 	// rowTags are items whatever their classes.
 	rowTags  = setOf("tr li dt tbody")
 	itemTags = setOf("tr li dt div article section a p td table tbody dl ul figure details blockquote span form h2 h3 h4 h5")
@@ -61,8 +62,24 @@ func (p *page) groups() (all []group) {
 		all[i] = p.judge(all[i].items)
 	}
 	all = slices.DeleteFunc(all, func(g group) bool { return g.score == 0 })
+	for i, outer := range all {
+		for _, inner := range all {
+			if p.onlyGathers(outer, inner) {
+				all[i].score = min(all[i].score, 0.9*inner.score)
+			}
+		}
+	}
 	slices.SortStableFunc(all, byScore)
 	return all
+}
+
+// onlyGathers reports whether a group's items are the tables or sections that hold another's.
+func (p *page) onlyGathers(outer, inner group) bool {
+	first := inner.items[0]
+	more := len(inner.items) >= 2*len(outer.items) && inner.linked > 0.8 && inner.alike > 0.8 && (inner.parts > 1 || first.Data == "li" && 10*inner.letters > 8*outer.letters)
+	rows := inner.isTable() && len(inner.items) >= len(outer.items) && p.hasHeader(first)
+	return (more || rows) && 10*inner.letters > 6*outer.letters &&
+		slices.ContainsFunc(outer.items, func(n *html.Node) bool { return n != first && p.holds(n, first) })
 }
 
 // repeats returns the sets of elements that have one path of tags and classes, where some are siblings.
@@ -137,7 +154,7 @@ func (p *page) weight(item *html.Node) float64 {
 // judge keeps the elements that are built like most of them, and scores those.
 func (p *page) judge(nodes []*html.Node) (g group) {
 	nodes = slices.DeleteFunc(slices.Clone(nodes), p.isNoItem)
-	nodes = p.leaders(nodes)
+	nodes = p.leaders(p.ofLikeTables(nodes))
 	studied, uses := spread(nodes, maxStudied), map[string]int{}
 	for _, n := range studied {
 		for part := range p.build(n) {
@@ -197,7 +214,12 @@ func (g group) scopes(item *html.Node) []*html.Node {
 // isNoItem reports whether an element is a header, a total, a column or a part of the page's frame.
 func (p *page) isNoItem(n *html.Node) bool {
 	e := p.extents[n]
+	if e.links == 1 && wayUp.MatchString(p.brief(n)) {
+		return true
+	}
 	switch n.Data {
+	case "a": // one that sorts a directory's index
+		return n.Parent.Data == "pre" && strings.HasPrefix(attr(n, "href"), "?")
 	case "td":
 		return e.images == 0 || e.links == 0 || e.texts < 2
 	case "tr":
@@ -222,18 +244,48 @@ func (p *page) isHeaderRow(row *html.Node) bool {
 	return p.extents[row].links == 0 && (p.extents[next].links > 0 || strings.ContainsAny(textOf(next), "0123456789"))
 }
 
-// leaders returns the first row of each pair, where every item takes two rows that differ.
-func (p *page) leaders(rows []*html.Node) []*html.Node {
-	if len(rows) < 6 || rows[0].Data != "tr" {
+// ofLikeTables drops the rows of tables that have none of the commonest width.
+func (p *page) ofLikeTables(rows []*html.Node) []*html.Node {
+	if len(rows) == 0 || rows[0].Data != "tr" {
 		return rows
+	}
+	widths, uses, usual := map[*html.Node]int{}, map[int]int{}, 0
+	for _, row := range rows {
+		width := len(p.children(row))
+		widths[row] = width
+		if uses[width]++; uses[width] > uses[usual] || uses[width] == uses[usual] && width > usual {
+			usual = width
+		}
+	}
+	like := map[*html.Node]bool{}
+	for _, row := range rows {
+		like[row.Parent] = like[row.Parent] || widths[row] == usual
+	}
+	return slices.DeleteFunc(rows, func(row *html.Node) bool { return !like[row.Parent] })
+}
+
+// leaders returns the first row of each pair, where every item takes two rows that differ.
+func (p *page) leaders(all []*html.Node) []*html.Node {
+	if len(all) < 6 || all[0].Data != "tr" {
+		return all
+	}
+	// The tables above and below a long one may only lay the page out.
+	rows := slices.DeleteFunc(slices.Clone(all), func(row *html.Node) bool { return row.Parent != all[len(all)/2].Parent })
+	if 10*len(rows) < 9*len(all) {
+		rows = all
 	}
 	width := func(i int) int { return len(p.children(rows[i])) }
 	var firsts []*html.Node
-	for i := 0; i+1 < len(rows); i += 2 {
-		if width(i) != width(0) || width(i+1) >= width(0) || nextElement(rows[i]) != rows[i+1] {
-			return rows
+	for i := range rows {
+		if width(i) != width(0) {
+			continue
+		} else if i+1 == len(rows) || width(i+1) >= width(0) || nextElement(rows[i]) != rows[i+1] {
+			return all
 		}
 		firsts = append(firsts, rows[i])
+	}
+	if len(rows) > 2*len(firsts)+2 { // the others are more than second rows and a pager
+		return all
 	}
 	return firsts
 }
@@ -285,7 +337,7 @@ func (p *page) linkedShare(items []*html.Node) float64 {
 	owners := map[string]*html.Node{}
 	for _, item := range items {
 		for _, n := range p.within(item, maxItemNodes) {
-			if href := attr(n, "href"); isLink(n) && p.leadsAway(href) {
+			if href := attr(n, "href"); isLink(n) && p.leadsAway(href) && !p.isInSentence(n) {
 				if owner, seen := owners[href]; !seen {
 					owners[href] = item
 				} else if owner != item {
@@ -305,4 +357,14 @@ func (p *page) linkedShare(items []*html.Node) float64 {
 func (p *page) leadsAway(href string) bool {
 	to, ok := p.Link(href)
 	return ok && to != p.URL && !strings.HasPrefix(href, "#")
+}
+
+// isInSentence reports whether a link is a few words in running text, which it does not start.
+func (p *page) isInSentence(a *html.Node) bool {
+	for up, n := 0, a; up < 2 && n.Parent != nil; up, n = up+1, n.Parent {
+		if before := n.PrevSibling; before != nil && before.Type == html.TextNode && letters(before.Data) > 15 && n.Parent.Data != "pre" {
+			return p.extents[n.Parent].letters-p.extents[n.Parent].linked > 50 && !isFileURL(attr(a, "href"))
+		}
+	}
+	return false
 }

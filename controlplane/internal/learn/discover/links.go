@@ -12,23 +12,25 @@ import (
 var (
 	documentEnding = regexp.MustCompile(`(?i)\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|wpd|csv|tsv|txt|epub|zip|gz|tgz|bz2|xz|7z)(?:$|[?&])`)
 	mediaEnding    = regexp.MustCompile(`(?i)\.(?:jpe?g|png|gif|webp|svg|mp[34]|wav|wma|ogg|iso|exe|dmg|deb|rpm|jar|ics)(?:$|\?)`)
+	fileScript     = regexp.MustCompile(`(?i)/(?:download|(?:get|view|show)?(?:file|pdf|attachment))(?:\.\w+)?/?\?|/download/?$|[?&]file\w*=`)
 	fileWords      = regexp.MustCompile(`(?i)^\W*(?:pdf|download)\b|[(\[]pdf\b`)
 	// asideLink matches an address or a name that is about an item's author or category, or does something to it.
 	asideLink = regexp.MustCompile(`(?i)(?:^|[/ ?&_-])(?:authors?|users?|members?|profile|tags?|category|categories|cart|basket|login|share|vote|reply|compare)(?:$|[/ =?_.-])`)
 )
 
 func isFileURL(link string) bool {
-	return documentEnding.MatchString(link) || mediaEnding.MatchString(link)
+	return documentEnding.MatchString(link) || mediaEnding.MatchString(link) || fileScript.MatchString(link)
 }
 
 func (p *page) leadsToFiles(c *column) bool {
 	return c.mostly(isFileURL) || fileWords.MatchString(p.brief(c.node)) || strings.HasPrefix(attr(c.node, "type"), "application/")
 }
 
-func (p *page) staysOnSite(c *column) bool {
+// leadsToPages reports whether a column's links are mostly to pages of this site.
+func (p *page) leadsToPages(c *column) bool {
 	return c.mostly(func(link string) bool {
 		to, ok := p.Link(link)
-		return ok && to.Site() == p.URL.Site()
+		return ok && to.Site() == p.URL.Site() && !isFileURL(link)
 	})
 }
 

@@ -65,7 +65,7 @@ func (p *page) list(g group) (list draft.List, ok bool) {
 			}
 		}
 	}
-	if link != nil && p.staysOnSite(link) {
+	if link != nil && p.leadsToPages(link) {
 		list.Link = &link.field
 	}
 	return list, true
@@ -91,7 +91,7 @@ func keyRankOf(c *column, name string, ownLink bool) int {
 func (p *page) itemLocator(g group, columns []*column) (best config.Field, strays int, ok bool) {
 	candidates := locate.Items(p.Document, g.items)
 	// A header or a heading among the items is left out by what only they have.
-	for _, c := range slices.Clone(candidates[:min(len(candidates), 6)]) {
+	for _, c := range slices.Clone(candidates[:min(len(candidates), 4)]) {
 		if len(c.Others) == 0 || c.Field.Selector == "" || strings.Contains(c.Field.Selector, ",") {
 			continue
 		}
@@ -99,7 +99,9 @@ func (p *page) itemLocator(g group, columns []*column) (best config.Field, stray
 			narrow := locate.Candidate{Field: config.Field{Selector: c.Field.Selector + filter}, Cost: c.Cost + 1}
 			if others, all := p.othersOf(narrow.Field, g.items); all {
 				narrow.Others = others
-				candidates = append(candidates, narrow)
+				if candidates = append(candidates, narrow); len(others) == 0 {
+					break
+				}
 			}
 		}
 	}
@@ -107,6 +109,9 @@ func (p *page) itemLocator(g group, columns []*column) (best config.Field, stray
 	for _, c := range candidates {
 		count := p.strays(g, c.Others, columns)
 		cost := c.Cost + 8*float64(min(count, 1)) + 20*float64(count)/float64(len(g.items))
+		if len(c.Others) > 0 {
+			cost += 0.5
+		}
 		if !ok || cost < lowest {
 			best, strays, lowest, ok = c.Field, count, cost, true
 		}
@@ -115,7 +120,9 @@ func (p *page) itemLocator(g group, columns []*column) (best config.Field, stray
 }
 
 func filters(g group, columns []*column) []string {
-	all := []string{":has(a)"}
+	// The entries of a directory's index are its relative links.
+	const entry = `:not([href^="?"], [href^="/"], [href="../"])`
+	all := []string{":has(a)", entry, ":has(a" + entry + ")"}
 	if g.isTable() {
 		all = append(all, ":has(td)", ":has(td + td)", ":not(:first-child)")
 	}
@@ -149,20 +156,22 @@ func (p *page) strays(g group, others []*html.Node, columns []*column) (count in
 		return 0
 	}
 	read, filled, usual := p.readerOf(some), make([]int, len(some)), 0
+	matched := make([]bool, len(some))
 	for _, c := range columns {
 		if 2*c.filled() > len(c.texts) {
 			usual++
 		}
-		for i, text := range read.texts(c.field) {
-			if text != "" {
+		for i, value := range read(c.field) {
+			matched[i] = matched[i] || value != nil && !c.field.IsArray()
+			if asText(value) != "" {
 				filled[i]++
 			}
 		}
 	}
 	for i, n := range some {
 		e := p.extents[n]
-		nested := slices.ContainsFunc(spread(g.items, maxChecked), func(item *html.Node) bool { return p.holds(item, n) || p.holds(n, item) })
-		if filled[i] > 0 && (e == nil || e.furniture || nested || usual < 3 || 4*filled[i] < 3*usual || p.isNoItem(n)) {
+		nested := slices.ContainsFunc(spread(g.items, 5*maxStudied), func(item *html.Node) bool { return p.holds(item, n) || p.holds(n, item) })
+		if (matched[i] || filled[i] > 0) && (e == nil || e.furniture || nested || usual < 3 || 4*filled[i] < 3*usual || p.isNoItem(n)) {
 			count++
 		}
 	}

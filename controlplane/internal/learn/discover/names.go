@@ -3,6 +3,7 @@ package discover
 // This file chooses columns' names.
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/number"
 )
 
 var (
@@ -28,27 +30,38 @@ var (
 	fillers = setOf(`views field fields item items card product post entry list listing result results wrapper wrap container inner outer content text
 		value link links box block row col cell column info details detail meta body header footer main grid js wp is has el elem element data
 		label span div left right top bottom small large primary secondary default btn button icon inline flex module component styles style root
-		typography mui heading paragraph section tile node type hidden visible mobile desktop the and wrapped base regular bold`)
+		typography mui heading paragraph section tile node type hidden visible mobile desktop the and wrapped base regular bold txt td hover
+		underline reset font notranslate formatted textual display loop anchor rich truncate line one muted modal msg message ui widget float align normal bar vcard`)
+	footnote    = regexp.MustCompile(`\[\w{1,3}\]`)
+	rank        = regexp.MustCompile(`^(?:#\d{1,4}|\d{1,4}\.)$`)
+	rating      = regexp.MustCompile(`(?i)\d (?:out of (?:5|10)|stars?)\b`)
 	struckWords = setOf("old was compare strike strikethrough through original before rrp msrp crossed previous")
 )
 
 // markupNames returns what an element's attributes call it, and then those of the wrappers that hold only it.
 // The first are words of known meaning.
 func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
+	if inner := p.children(n); isCell(n) && len(inner) == 1 && !hasOwnText(n) && p.isNamed(inner[0]) {
+		n = inner[0]
+	}
 	for up, start := 0, n; up < 4 && n != nil && (n != scope || up == 0); up, n = up+1, n.Parent {
 		alone := p.extents[n].letters <= p.extents[start].letters+12
 		if !alone && up > 1 {
 			break
 		}
 		if property := naming.Name(attr(n, "itemprop")); property != "" && alone {
+			if owner := ownerOf(n); property == "name" && factNames[owner] {
+				property = owner
+			}
 			known = append(known, property)
 		}
-		for _, name := range append([]string{attr(n, "data-label"), attr(n, "data-testid"), attr(n, "data-test"), attr(n, "rel")}, classes(n)...) {
+		for _, name := range append([]string{attr(n, "data-label"), attr(n, "data-testid"), attr(n, "data-test"), attr(n, "data-test-id"), attr(n, "rel")}, classes(n)...) {
 			if remark.MatchString(name) {
 				continue
 			}
 			_, part, isPart := strings.Cut(name, "__")
-			if !isPart || locate.Generated(name) {
+			hashed := isPart && (locate.Generated(name) || strings.ContainsAny(part, "0123456789"))
+			if !isPart || hashed {
 				part = name
 			}
 			part, _, _ = strings.Cut(part, "--")
@@ -56,12 +69,31 @@ func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
 			if meaning := meaningOf(words); meaning != "" && (alone || meaning != "title" && meaning != "name") {
 				known = append(known, meaning)
 			}
-			if alone && len(words) > 0 && len(words) <= 3 && len(words[0]) > 2 && name != attr(n, "rel") && locate.Meaningful(name) {
+			if alone && !hashed && len(words) > 0 && len(words) <= 3 && len(words[0]) > 2 && name != attr(n, "rel") && locate.Meaningful(name) {
 				others = append(others, naming.Name(strings.Join(words, " ")))
 			}
 		}
 	}
 	return known, others
+}
+
+// ownerOf returns the property whose part an element of microdata is, as a name may be an author's.
+func ownerOf(n *html.Node) string {
+	for up := 0; up < 4 && n.Parent != nil; up++ {
+		if n = n.Parent; attr(n, "itemprop") != "" {
+			return naming.Name(attr(n, "itemprop"))
+		}
+	}
+	return ""
+}
+
+// labelName returns the name for a label, without its footnote marks.
+func labelName(label string) string {
+	name := naming.Name(footnote.ReplaceAllString(label, ""))
+	if name == "by" {
+		return "author"
+	}
+	return name
 }
 
 // meaningOf goes by the last word that it knows, as "author" does in "review-author". A name is that of what comes before it.
@@ -86,18 +118,42 @@ func isStruck(n *html.Node) bool {
 	return false
 }
 
+// prefixesOf returns the words that start the names of several columns, and so tell none from another.
+func (p *page) prefixesOf(columns []*column) map[string]bool {
+	uses, prefixes := map[string]int{}, map[string]bool{}
+	for _, c := range columns {
+		if c.node == nil {
+			continue
+		} else if _, names := p.markupNames(c.node, c.scope); len(names) > 0 {
+			first, _, _ := strings.Cut(names[0], "_")
+			uses[first]++
+			prefixes[first] = uses[first] > 2
+		}
+	}
+	return prefixes
+}
+
 // textNames returns the choices for the name of a column of text.
-func (p *page) textNames(c *column) []string {
+func (p *page) textNames(c *column, prefixes map[string]bool) []string {
 	known, others := p.markupNames(c.node, c.scope)
+	for i, name := range others {
+		if first, rest, _ := strings.Cut(name, "_"); prefixes[first] {
+			others[i] = rest
+		}
+	}
 	as := typing.Guess("", p.Language(), c.texts)
 	switch {
-	case c.mostly(func(text string) bool { return !isNoSinglePrice(text) }):
+	case c.isPrice():
 		if isStruck(c.node) {
 			return []string{"old_price"}
 		}
 		return slices.Concat(slices.DeleteFunc(known, func(name string) bool { return name != "salary" && name != "discount" }), []string{"price"}, others)
 	case as == config.AsDate || as == config.AsDateTime || c.node.Data == "time":
 		return append([]string{"date"}, others...)
+	case c.mostly(rank.MatchString):
+		return []string{"rank"}
+	case c.meanLetters() < 50 && c.mostly(rating.MatchString):
+		return []string{"rating"}
 	case c.field.IsArray():
 		names := slices.Concat(known, others, []string{"tags"})
 		for i, name := range names {
@@ -110,12 +166,15 @@ func (p *page) textNames(c *column) []string {
 		return names
 	}
 	names := slices.Concat(known, others)
+	if !c.mostly(func(text string) bool { return number.FirstAmount(text).Sign != "" }) {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "price" })
+	}
 	switch {
 	case as == config.AsInteger || as == config.AsNumber:
 		return append(names, "number")
 	case p.isUnder(c.node, "h1", "h2", "h3", "h4", "h5", "h6"):
 		return append(names, "title", "subtitle")
-	case c.meanLetters() > 60 || c.node.Data == "p" && c.meanLetters() > 25:
+	case c.meanLetters() > 60 || c.node.Data == "p" && c.meanLetters() > 15:
 		return append(names, "description", "text")
 	}
 	return append(names, "text")

@@ -43,6 +43,8 @@ type page struct {
 	extents map[*html.Node]*extent
 	// elements is those that are no furniture, in the page's order.
 	elements []*html.Node
+	// subject keeps what own gave.
+	subject []*html.Node
 }
 
 func measure(doc *workflow.Document) *page {
@@ -105,7 +107,10 @@ func (p *page) isFurniture(n *html.Node, inContent bool) bool {
 		return true
 	}
 	for _, name := range append(classes(n), attr(n, "id")) {
-		if !remark.MatchString(name) && (hasAny(naming.Words(name), furnitureWords) || !inContent && strings.EqualFold(name, "header")) {
+		words := naming.Words(name)
+		if slices.Contains(words, "content") && 4*(e.letters-e.linked) > whole.letters {
+			continue
+		} else if !remark.MatchString(name) && (hasAny(words, furnitureWords) || !inContent && strings.EqualFold(name, "header")) {
 			return true
 		}
 	}

@@ -18,13 +18,13 @@ import (
 
 const (
 	maxSlots = 60
-	maxTries = 14
+	maxTries = 28
 )
 
 var (
 	controlTags = setOf("button select textarea svg input label dialog")
 	// unread matches the classes of controls, and of words for screen readers.
-	unread       = regexp.MustCompile(`(?i)sr-only|visually-?hidden|screen-?reader|tooltip|wishlist|quick-?(?:view|shop|add)|add[-_]?to[-_]?(?:cart|basket)|material-icons|dropdown|modal`)
+	unread       = regexp.MustCompile(`(?i)sr-only|sr-text|swatch|visually-?hidden|screen-?reader|tooltip|wishlist|quick-?(?:view|shop|add)|add[-_]?to[-_]?(?:cart|basket)|material-icons|dropdown|modal`)
 	imageSources = []string{"data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset"}
 )
 
@@ -148,7 +148,7 @@ func (s *slot) split() (all []*slot) {
 	}
 	tagged := hasAny(naming.Words(attr(first, "class")+" "+attr(first, "rel")+" "+attr(first.Parent, "class")), setOf("tag tags categories authors"))
 	listed := first.Data == "a" || first.Data == "li" || first.Parent.Data == "li" || stableClass(first) != ""
-	if s.array = s.kind == kindText && most > 1 && (tagged || listed && most != least); s.array {
+	if s.array = s.kind == kindText && most > 1 && !typing.IsPrice(textOf(first)) && (tagged || listed && most != least); s.array {
 		return []*slot{s}
 	}
 	for i := range min(most, 8) {
@@ -218,7 +218,9 @@ func (s *survey) locators(one *slot, item *html.Node, targets []*html.Node) (all
 		candidates = slices.DeleteFunc(candidates, func(c locate.Candidate) bool { return c.Field.Label != "" && c.Cost >= locate.Weak-1 })
 	}
 	for _, c := range candidates {
-		if one.tail {
+		if c.Field.Label != "" && cellOf(targets[0], scope) == nil && (one.kind != kindText || c.Cost > 2) {
+			continue
+		} else if one.tail {
 			if c.Field.XPath+c.Field.Label != "" || strings.Contains(c.Field.Selector, ",") {
 				continue
 			}
@@ -226,7 +228,7 @@ func (s *survey) locators(one *slot, item *html.Node, targets []*html.Node) (all
 		}
 		all = append(all, c.Field)
 	}
-	return all[:min(len(all), 2*maxTries)]
+	return all[:min(len(all), maxTries)]
 }
 
 func cellOf(n, row *html.Node) *html.Node {

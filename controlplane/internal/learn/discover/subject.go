@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	asideHeading = regexp.MustCompile(`(?i)\b(?:related|similar|recommended|also (?:like|bought|viewed)|see also|recently viewed|references|more from|read next|further reading)\b`)
+	asideHeading = regexp.MustCompile(`(?i)\b(?:related|similar|recommended|also (?:like|bought|viewed)|see also|recently viewed|references|more from|read next|further reading|faqs?|questions)\b`)
 	oneProduct   = regexp.MustCompile(`"@type"\s*:\s*"(?:Product|ProductGroup|JobPosting|Recipe)"`)
 	oneArticle   = regexp.MustCompile(`"@type"\s*:\s*"(?:NewsArticle|BlogPosting|Article)"`)
 	manyThings   = regexp.MustCompile(`"@type"\s*:\s*\[?"(?:ItemList|CollectionPage|SearchResultsPage|OfferCatalog)"`)
@@ -24,8 +24,10 @@ type setting struct {
 	// before and after count the letters of running text outside it.
 	before, after int
 	// priced is set if a price stands between the main heading and the first item.
-	priced  bool
+	priced bool
+	// heading is the last before it, and main is set if that is the page's own.
 	heading string
+	main    bool
 }
 
 // isSubject reports whether a group is what the page is for.
@@ -34,15 +36,22 @@ func (p *page) isSubject(g group) bool {
 	share := float64(g.letters) / float64(max(p.extents[p.Root].content, 1))
 	product, article := p.declared()
 	switch {
-	case asideHeading.MatchString(s.heading) && share < 0.8, p.arePairs(g), g.alike < 0.5:
+	case asideHeading.MatchString(s.heading) && share < 0.8 && !s.main, p.arePairs(g), g.alike < 0.5:
 		return false
-	case (product || s.priced && count <= 12) && share < 0.75:
+	case product && (count < 6 || g.linked < 0.5): // its pictures, or its reviews
 		return false
+	case (product && (count < 20 || share < 0.5) || s.priced && count <= 12) && share < 0.75:
+		return false
+	case g.items[0].Parent.Data == "pre": // a directory's index
+		return g.linked > 0.8 && 2*p.extents[g.items[0].Parent].letters > p.extents[p.Root].content
+	case g.isTable() && g.parts >= 3 && g.linked > 0.8 && !article && count >= 5:
+		return g.letters > s.before
 	case g.isTable() && g.parts >= 2:
-		return g.letters > (s.before+s.after)/2 && share > 0.2 || count >= 20 && !article && share > 0.2
+		// The rows of a table that only lays a page out are unlike.
+		return share > 0.2 && (g.alike > 0.8 || count >= 20 || p.hasHeader(g.items[0])) && (g.letters > (s.before+s.after)/2 || count >= 20 && !article)
 	case g.linked < 0.5: // paragraphs and sections repeat too
 		return g.parts >= 2 && g.items[0].Data != "p" && g.alike > 0.7 && share > 0.6 && (count >= 3 && !article || share > 0.9) && !p.isProse(g)
-	case g.items[0].Data == "p" && p.isProse(g):
+	case g.items[0].Data != "li" && g.linked < 0.9 && p.isProse(g):
 		return false
 	case g.parts < 2:
 		return g.letters > s.before+s.after && share > 0.3 || count >= 20 && !article && 3*g.letters > s.before+s.after && share > 0.15
@@ -52,7 +61,14 @@ func (p *page) isSubject(g group) bool {
 		return g.letters > s.before+s.after && share > 0.4
 	}
 	// A shop's list is often followed by an essay for search engines.
-	return g.letters > s.before && share > 0.1
+	return g.letters > s.before && (share > 0.25 || count >= 10 && share > 0.1) || count >= 10 && share > 0.1 && p.arePriced(g)
+}
+
+func (p *page) arePriced(g group) bool {
+	items := spread(g.items, maxStudied)
+	return 2*countOf(items, func(item *html.Node) bool {
+		return slices.ContainsFunc(p.within(item, maxItemNodes), func(n *html.Node) bool { return typing.IsPrice(p.brief(n)) })
+	}) > len(items)
 }
 
 func (p *page) settingOf(g group) (s setting) {
@@ -70,7 +86,7 @@ func (p *page) settingOf(g group) (s setting) {
 		case inside[n]:
 			skipTo = e.end
 		case isHeading(n) && e.start < start:
-			s.heading, titled = p.brief(n), titled || n.Data == "h1"
+			s.heading, s.main, titled = p.brief(n), n.Data == "h1", titled || n.Data == "h1"
 		case p.ownLetters(n) > 80 && e.start < start:
 			s.before += p.ownLetters(n)
 		case p.ownLetters(n) > 80:
@@ -124,7 +140,7 @@ func (p *page) arePairs(g group) bool {
 		case item.Data == "dt":
 			return p.extents[item].links == 0 && len(g.items) < 20
 		case item.Data == "tr":
-			return len(parts) == 2 && p.extents[parts[0]].links == 0 && (parts[0].Data == "th" || strings.HasSuffix(p.brief(parts[0]), ":") || !p.hasHeader(item) && len(g.items) < 20)
+			return len(parts) == 2 && p.extents[parts[0]].links == 0 && (parts[0].Data == "th" || strings.HasSuffix(p.brief(parts[0]), ":") || g.parts < 4 && g.linked < 0.8 && len(g.items) < 20)
 		}
 		return p.extents[item].texts <= 2 && g.linked < 0.5 && labelled.MatchString(p.brief(item))
 	})
@@ -134,8 +150,8 @@ func (p *page) arePairs(g group) bool {
 // hasHeader reports whether a row's table starts with a row that names several columns.
 func (p *page) hasHeader(row *html.Node) bool {
 	for _, n := range p.within(row.Parent.Parent, maxStudied) {
-		if n.Data == "tr" {
-			return len(p.children(n)) > 1 && p.isNoItem(n)
+		if n.Data == "tr" && len(p.children(n)) > 1 {
+			return p.isNoItem(n)
 		}
 	}
 	return false
@@ -149,6 +165,6 @@ func (p *page) isProse(g group) bool {
 		if item.Data == "p" || item.Data == "li" && hasOwnText(item) {
 			return e.letters > 100 && 4*e.linked < e.letters
 		}
-		return isHeading(item) || item.Data == "section" || e.links == 0 && e.letters > 2*fullItem
+		return isHeading(item) || item.Data == "section" && e.letters > fullItem || e.links == 0 && e.letters > 2*fullItem
 	}) > len(items)
 }
