@@ -50,13 +50,21 @@ func (j *Job) Columns() Columns {
 			continue
 		}
 		carried, open := j.carriedTo(s)
-		all.Fields = overlayColumns(all.Fields, overlayColumns(carried, j.ownColumns(s)))
+		all.Fields = overlayColumns(all.Fields, inNamedOrder(overlayColumns(carried, j.ownColumns(s)), s.Output.MetadataFields))
 		all.Open = all.Open || open || s.ownFields().open || s.Extractor != nil
 		if s.ownFields().has("url") {
 			all.OwnURL = append(all.OwnURL, i)
 		}
 	}
 	return all
+}
+
+// inNamedOrder puts columns in the order of names, if that has them all.
+func inNamedOrder(columns []Column, names []string) []Column {
+	if !slices.ContainsFunc(columns, func(c Column) bool { return !slices.Contains(names, c.Name) }) {
+		slices.SortFunc(columns, func(a, b Column) int { return slices.Index(names, a.Name) - slices.Index(names, b.Name) })
+	}
+	return columns
 }
 
 // carriedTo returns the fields of earlier steps that get past a step.
