@@ -2,6 +2,7 @@ package controlplane
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	"github.com/trawl/trawl/controlplane/internal/api"
@@ -27,6 +28,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Spider:   api.SpiderService{Jobs: jobs},
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
 		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
+		Learn:    api.LearnService{Site: site, Turns: sample.NewTurns(max(runtime.GOMAXPROCS(0)-1, 1)), Limiter: s.limiter},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
 		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},

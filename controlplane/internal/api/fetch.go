@@ -105,10 +105,13 @@ func (s *PageService) explainFetch(ctx context.Context, job frontier.Job, u webu
 }
 
 func fetchError(job frontier.Job, u weburl.URL, reason outcome.Reason, detail string) *Error {
-	err := &Error{
-		Kind: connect.CodeAborted, Code: FetchFailed, JobID: job.ID.String(), Reason: reason,
-		Message: fmt.Sprintf("could not fetch %s: %s (%s, job %s)", u, detail, reason, job.ID),
-	}
+	err := fetchFailure(reason, fmt.Sprintf("could not fetch %s: %s (%s, job %s)", u, detail, reason, job.ID))
+	err.JobID = job.ID.String()
+	return err
+}
+
+func fetchFailure(reason outcome.Reason, message string) *Error {
+	err := &Error{Kind: connect.CodeAborted, Code: FetchFailed, Reason: reason, Message: message}
 	switch reason {
 	case outcome.RobotsDisallowed, outcome.AddressBlocked, outcome.NotAPage, outcome.TooLarge:
 		err.Kind, err.Code = connect.CodeFailedPrecondition, FetchRefused

@@ -9,7 +9,6 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/frontier"
-	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
@@ -104,7 +103,7 @@ func (s *Jobs) abandon(ctx context.Context, job frontier.Job, why string) error 
 // giveUp is abandon for a call whose context may have ended. A caller who left after giving an
 // Idempotency-Key can come back for the job, so it goes on.
 func (s *Jobs) giveUp(ctx context.Context, job frontier.Job, why string) {
-	if ctx.Err() != nil && keyOf(ctx) != "" && job.Mode != config.ModePreview {
+	if ctx.Err() != nil && keyOf(ctx) != "" {
 		return
 	}
 	tidy, cancel := context.WithTimeout(context.WithoutCancel(ctx), tidyTime)

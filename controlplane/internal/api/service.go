@@ -23,6 +23,7 @@ type Services struct {
 	Spider   SpiderService
 	Page     PageService
 	Preview  PreviewService
+	Learn    LearnService
 	Website  WebsiteService
 	Schedule ScheduleService
 	Webhook  WebhookService
@@ -56,6 +57,7 @@ func (s *Services) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewSpiderServiceHandler(&s.Spider, options))
 	mux.Handle(trawlv1connect.NewScheduleServiceHandler(&s.Schedule, options))
 	mux.Handle(trawlv1connect.NewPreviewServiceHandler(&s.Preview, options))
+	mux.Handle(trawlv1connect.NewLearnServiceHandler(&s.Learn, options))
 	mux.Handle(trawlv1connect.NewWebsiteServiceHandler(&s.Website, options))
 	mux.Handle(trawlv1connect.NewWebhookServiceHandler(&s.Webhook, options))
 	mux.Handle(trawlv1connect.NewCostServiceHandler(&s.Cost, options))

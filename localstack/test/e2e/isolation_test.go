@@ -63,6 +63,8 @@ var attempts = map[string][]attempt{
 	"Crawl":          {{itsOwn, `{"seed_urls": ["$ELSEWHERE"], ` + noRateLimit + `}`}},
 	"StreamUrls":     {{unknown, `{"job_id": "$JOB"}`}},
 	"Preview":        {{unknown, `{"website_id": "$WEBSITE"}`}},
+	"Learn": {{itsOwn, `{"url": "$ELSEWHERE"}`},
+		{unknown, `{"url": "$ELSEWHERE", "global_config": {"headers": {"X-Key": "${ENV.$VARIABLE}"}}}`}},
 
 	"FetchPage":        {{itsOwn, `{"url": "$ELSEWHERE"}`}},
 	"ListPages":        {{unknown, `{"job_id": "$JOB"}`}},

@@ -80,6 +80,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	website := c.call("POST /api/v1/websites", nil, fmt.Sprintf(`{"name": %q, "base_url": %[1]q, "config": %s}`, home, config)).at("data.id")
 	c.call("PUT /api/v1/websites/{id}", website, fmt.Sprintf(`{"name": "renamed %s"}`, home))
 	c.call("POST /api/v1/preview", nil, fmt.Sprintf(`{"website_id": %q}`, website))
+	c.call("POST /api/v1/learn", nil, fmt.Sprintf(`{"url": %q, "examples": [{"name": "Home"}]}`, home))
 	run := c.call("POST /api/v1/jobs/trigger/{website_id}", website, `{"priority": 9}`).at("data.id").(string)
 	s.watch(t, run, ended)
 	s.discovered(t, run)

@@ -20,6 +20,7 @@ type Client struct {
 	trawlv1connect.JobServiceClient
 	trawlv1connect.PageServiceClient
 	trawlv1connect.PreviewServiceClient
+	trawlv1connect.LearnServiceClient
 	trawlv1connect.WebsiteServiceClient
 	trawlv1connect.ScheduleServiceClient
 	trawlv1connect.EnvServiceClient
@@ -67,6 +68,7 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		JobServiceClient:      trawlv1connect.NewJobServiceClient(client, base, options...),
 		PageServiceClient:     trawlv1connect.NewPageServiceClient(client, base, options...),
 		PreviewServiceClient:  trawlv1connect.NewPreviewServiceClient(client, base, options...),
+		LearnServiceClient:    trawlv1connect.NewLearnServiceClient(client, base, options...),
 		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
 		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
 		HostRestServiceClient: trawlv1connect.NewHostRestServiceClient(client, base, options...),

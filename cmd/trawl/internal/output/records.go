@@ -99,6 +99,12 @@ func OpenOne(path string, console *terminal.Console) (Records, error) {
 	return markdownFile{file}, nil
 }
 
+// OpenText is Open for a text of any kind, which takes the place of a file's at Commit. On a terminal it is escaped.
+func OpenText(path string, console *terminal.Console) (*Whole, error) {
+	file, err := openFile(path, false, console)
+	return &Whole{Records: file}, err
+}
+
 // IsFolder reports whether path ends in a slash, or is a folder that exists.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)

@@ -36,10 +36,10 @@ func (l *Limiter) Request(ctx context.Context, tenant uuid.UUID, perSecond int32
 	return l.take(ctx, "requests:"+tenant.String(), eachSecond(int(perSecond)), "requests: this tenant may make %d a second")
 }
 
-// Fetch counts a single fetch, a preview or a webhook's test.
+// Fetch counts a single fetch, a preview, a learning or a webhook's test.
 func (l *Limiter) Fetch(ctx context.Context, tenant uuid.UUID, perMinute int32) error {
 	return l.take(ctx, "fetches:"+tenant.String(), redis_rate.PerMinute(int(perMinute)),
-		"single fetches, previews and webhook tests: this tenant may make %d a minute, and a job takes any number of URLs")
+		"single fetches, previews, learnings and webhook tests: this tenant may make %d a minute, and a job takes any number of URLs")
 }
 
 // Address counts a call from an address, whoever makes it.
