@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/nextpage"
 	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/template"
 	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -151,4 +152,9 @@ func syntaxOf(item field.Match) config.Syntax {
 		return config.InJSON
 	}
 	return config.InHTML
+}
+
+// Fill returns a selector with a job's variables and metadata in the place of its references.
+func Fill(job *config.Job, text string) string {
+	return (&compiler{job: job, refs: map[template.Ref]bool{}}).fixed("selector", text)
 }

@@ -1,0 +1,180 @@
+package mend
+
+// This file tells a field that has moved from another that happens to have its values.
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
+	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
+)
+
+var (
+	formerValue = regexp.MustCompile(`(?i)\b(old|was|former|previous|original|regular|list|strike|struck|compare|rrp|msrp|sale|special)\b`)
+	// markupWords are in selectors, and say nothing of a value.
+	markupWords = strings.Fields("div span nth child type first last not has contains text class normalize space following preceding sibling the self")
+)
+
+// isLookalike reports whether a field that gives the remembered values may still be something else.
+func (r *reading) isLookalike(name string, old, f config.Field) bool {
+	own, found := wordsOf(name, old.Selector, old.XPath, old.Label), wordsOf(f.Selector, f.XPath, f.Label)
+	var node *html.Node
+	if i := slices.IndexFunc(r.pairs, func(it *item) bool { return r.nodeOf(name, f, it) != nil }); i >= 0 {
+		it := r.pairs[i]
+		node = r.nodeOf(name, f, it)
+		found = append(found, wordsOf(append(locate.Labels(it.page.doc, r.scope(name, it).Node, node), namesOf(node)...)...)...)
+	}
+	switch {
+	case f.Attribute != old.Attribute && slices.Contains([]string{"href", "src", "id", "class", "onclick"}, f.Attribute) && !r.mem.forms[name][formLink]:
+		return true
+	case f.Regex != "" && old.Regex == "" && r.isCutFromText(name, f):
+		return true
+	case r.isQuantity(name) && isStruck(node) && !formerValue.MatchString(strings.Join(own, " ")):
+		return true
+	case r.isQuantity(name) && slices.ContainsFunc(found, func(word string) bool { return formerValue.MatchString(word) && !slices.Contains(own, word) }) &&
+		r.standsBesideRival(name, f):
+		return true
+	}
+	return !r.isDistinctive(name) && !slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) })
+}
+
+// isDistinctive reports whether the remembered values are too varied for another column to have them by chance.
+func (r *reading) isDistinctive(name string) bool {
+	counts, commonest, rows, length := map[string]int{}, 0, 0, 0
+	for _, it := range r.pairs {
+		if value := it.was.marks[name]; value != "" {
+			counts[value]++
+			commonest, rows, length = max(commonest, counts[value]), rows+1, max(length, len(value))
+		}
+	}
+	switch {
+	case r.mem.forms[name][formTruth]:
+		return rows-commonest >= 2*fewRows
+	case !r.isQuantity(name) && length >= longEnough && rows < fewRows:
+		return true
+	}
+	return len(counts) >= fewRows || len(counts) == 2 && (rows-commonest >= fewRows || length >= longEnough/2)
+}
+
+// isCutFromText reports whether a regex takes the value out of text that differs from row to row, which a label does not.
+func (r *reading) isCutFromText(name string, f config.Field) bool {
+	const longestLabel = 40
+	pattern, err := regexp.Compile(f.Regex)
+	if err != nil {
+		return true
+	}
+	uncut := config.Field{Selector: f.Selector, XPath: f.XPath, Label: f.Label, Attribute: f.Attribute}
+	rests := map[string]bool{}
+	for _, it := range spread(r.pairs, maxDetails) {
+		text, _ := it.page.doc.Values(uncut, r.scope(name, it))[0].(string)
+		if match := pattern.FindStringSubmatch(text); match != nil {
+			rest := squeeze(strings.Replace(text, match[min(1, len(match)-1)], "", 1))
+			if rests[rest] = true; len(rest) > longestLabel {
+				return true
+			}
+		}
+	}
+	return len(rests) > 2
+}
+
+// standsBesideRival reports whether a value's neighbour is another of its kind, as a list price's is.
+func (r *reading) standsBesideRival(name string, f config.Field) bool {
+	return slices.ContainsFunc(r.pairs, func(it *item) bool {
+		node := r.nodeOf(name, f, it)
+		if node == nil || node.Parent == nil {
+			return false
+		}
+		for other := range node.Parent.ChildNodes() {
+			if other != node && other.Type == html.ElementNode {
+				got := it.page.doc.Values(moved(f, config.Field{XPath: "."}), field.Match{Node: other})[0]
+				if mark(got) != "" && r.mem.forms[name][formOf(got)] && !slices.ContainsFunc(r.mem.names, func(n string) bool { return it.was.marks[n] == mark(got) }) {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// undoBorrowed takes back a new field that reads another field's place, unless the two always shared one.
+func (r *reading) undoBorrowed() {
+	old, now := fieldsOf(&r.old), fieldsOf(&r.step)
+	var borrowed []string
+	for _, name := range r.with(relearned) {
+		if old[name].Regex == "" && slices.ContainsFunc(r.mem.names, func(other string) bool {
+			return other != name && r.verdicts[other] != broken && locatorOf(old[other]) != locatorOf(old[name]) &&
+				now[other].Attribute == now[name].Attribute && r.sharePlace(name, other) && !r.hasBetterClaim(name, other)
+		}) {
+			borrowed = append(borrowed, name)
+		}
+	}
+	for _, name := range borrowed {
+		r.verdicts[name] = broken
+		r.adopt(name, old[name], r.trying(name, old[name]))
+	}
+}
+
+// hasBetterClaim reports whether a field's value is all of a place's text, of which the other's is a part.
+func (r *reading) hasBetterClaim(name, other string) bool {
+	return !slices.ContainsFunc(r.pairs, func(it *item) bool {
+		return it.was.marks[name] != "" && len(it.was.marks[name]) <= len(it.was.marks[other])
+	})
+}
+
+func (r *reading) sharePlace(name, other string) bool {
+	fields := fieldsOf(&r.step)
+	a, b := fields[name], fields[other]
+	if a.IsComputed() || b.IsComputed() || a.Fields != nil || b.Fields != nil {
+		return false
+	} else if r.step.ItemSyntax() != config.InHTML {
+		return a.Selector == b.Selector
+	}
+	some, shared := spread(r.pairs, maxDetails), 0
+	for _, it := range some {
+		if node := r.nodeOf(name, a, it); node != nil && node == r.nodeOf(other, b, it) {
+			shared++
+		}
+	}
+	return most(shared, len(some))
+}
+
+// nodeOf returns the first element with anything in it that a field finds for an item, or nil.
+func (r *reading) nodeOf(name string, f config.Field, it *item) *html.Node {
+	scope := r.scope(name, it)
+	if scope.Node == nil || locatorOf(f) == "" {
+		return scope.Node
+	}
+	for _, m := range it.page.doc.Find(r.filled(f), scope) {
+		if m.Node != nil && (f.Attribute != "" || m.Node.FirstChild != nil) {
+			return m.Node
+		}
+	}
+	return nil
+}
+
+func isStruck(n *html.Node) bool {
+	for depth := 0; n != nil && depth < fewRows; n, depth = n.Parent, depth+1 {
+		if n.Data == "del" || n.Data == "s" || n.Data == "strike" {
+			return true
+		}
+	}
+	return false
+}
+
+func namesOf(n *html.Node) (names []string) {
+	for _, a := range n.Attr {
+		if slices.Contains([]string{"class", "id", "itemprop", "property", "name", "data-label"}, a.Key) {
+			names = append(names, a.Val)
+		}
+	}
+	return names
+}
+
+func wordsOf(texts ...string) []string {
+	return slices.DeleteFunc(locate.Words(strings.Join(texts, " ")), func(word string) bool { return len(word) < 3 || slices.Contains(markupWords, word) })
+}
