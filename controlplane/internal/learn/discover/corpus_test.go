@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/learntest"
 	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/number"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -121,4 +122,41 @@ func TestListsAreToldFromOtherPages(t *testing.T) {
 	t.Logf("TOTAL lists %v of %v", listed, seen)
 	assert.LessOrEqual(t, listed["article"]+listed["product"], 7)
 	assert.GreaterOrEqual(t, listed["collection"]+listed["listing"], 42)
+}
+
+func TestAProductPageGivesItsPrice(t *testing.T) {
+	if os.Getenv("TRAWL_SWEEP") == "" {
+		t.Skip("set TRAWL_SWEEP to read some dozens of pages")
+	}
+	truth := learntest.Truth[struct {
+		URL   string
+		Price []string
+	}](t, "products")
+	var priced, right, wrong, listed int
+	for _, name := range sites(truth) {
+		doc := learntest.Open(t, truth[name].URL, learntest.Saved(t, "products", name))
+		if list, ok := discover.List(doc); ok {
+			listed++
+			show(t, name, "LIST "+list.Items.Selector, doc, nil, nil)
+		}
+		if len(truth[name].Price) == 0 {
+			continue
+		}
+		priced++
+		for _, c := range discover.Details([]*workflow.Document{doc}, nil) {
+			if c.Name != "price" {
+				continue
+			}
+			got := number.Float(fmt.Sprint(doc.Values(c.Field, doc.Whole())[0]))
+			if slices.ContainsFunc(truth[name].Price, func(want string) bool { return number.Float(want) == got }) {
+				right++
+			} else {
+				wrong++
+				show(t, name, fmt.Sprint(truth[name].Price), doc, []draft.Column{c}, []field.Match{doc.Whole()})
+			}
+		}
+	}
+	t.Logf("TOTAL of %d prices %d right and %d wrong; %d of %d pages taken for lists", priced, right, wrong, listed, len(sites(truth)))
+	assert.GreaterOrEqual(t, 10*right, 7*priced)
+	assert.LessOrEqual(t, 10*listed, len(sites(truth)))
 }

@@ -47,7 +47,7 @@ func Details(docs []*workflow.Document, known []draft.Column) (found []draft.Col
 		taken[c.Name] = true
 	}
 	var kept []*column
-	for _, c := range slices.Concat(all.title(), all.labelled(), all.facts(), all.metadata(), all.content(), all.documents()) {
+	for _, c := range all.settlePrice(slices.Concat(all.title(), all.labelled(), all.facts(), all.metadata(), all.content(), all.documents())) {
 		name := c.names[0]
 		if c.texts = reader(all.read).texts(c.field); c.filled() == 0 || name == "" || all.isFurniture(c) {
 			continue
@@ -296,12 +296,13 @@ func isCurrencySign(r rune) bool { return unicode.Is(unicode.Sc, r) }
 // metadata returns what the page tells machines, for what it has not been seen to tell readers.
 func (all pages) metadata() (columns []*column) {
 	for _, m := range [][2]string{
-		{"title", `meta[property="og:title"]`}, {"price", `meta[property$="price:amount"]`}, {"price", "meta[itemprop=price]"},
+		{"title", `meta[property="og:title"]`}, {"price", "[itemprop=price][content]"}, {"price", `meta[property$="price:amount"]`},
 		{"sku", "meta[itemprop=sku]"}, {"date", `meta[property="article:published_time"]`}, {"image", `meta[property="og:image"]`},
 	} {
 		columns = append(columns, &column{names: []string{m[0]}, field: config.Field{Selector: m[1], Attribute: "content"}})
 	}
-	for _, m := range [][2]string{{"price", "float(value.offers.price)"}, {"sku", "value.sku"}, {"brand", "value.brand.name"}, {"author", "value.author.name"}} {
+	for _, m := range [][2]string{{"price", "float(value.offers.price)"}, {"price", "float(value.offers[0].price)"},
+		{"sku", "value.sku"}, {"brand", "value.brand.name"}, {"author", "value.author.name"}} {
 		f := config.Field{Selector: `script[type="application/ld+json"]`, As: config.AsJSON, Expr: m[1]}
 		columns = append(columns, &column{names: []string{m[0]}, field: f})
 	}

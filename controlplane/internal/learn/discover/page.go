@@ -21,6 +21,8 @@ var (
 	furnitureWords = setOf(`nav navbar navigation navbox menu submenu megamenu mainmenu dropdown footer masthead sidebar breadcrumb breadcrumbs
 		pager pagination paginator facet facets filter filters refinements cookie cookies consent modal popup drawer offcanvas minicart
 		tagcloud cloud share sharing social newsletter toc catlinks related recommended recommendations upsell upsells similar comments`)
+	// noticeWords name what may have more text than the page that it covers.
+	noticeWords = setOf("consent dialog gdpr")
 	// remark matches a class that tells of what an element has or is filed under, and not what it is.
 	remark = regexp.MustCompile(`^(?:has|with|no|is|tag|category|product_cat|product_tag)[-_]|[-_](?:has|with|no)[-_]|[:\[]`)
 )
@@ -99,6 +101,8 @@ func (p *page) isFurniture(n *html.Node, inContent bool) bool {
 	switch {
 	case n.Data == "html" || n.Data == "body" || e.central && n.Data != "nav" && !isHidden(n):
 		return false
+	case n.Data == "dialog" || attr(n, "role") == "dialog" || hasAny(naming.Words(attr(n, "id")), noticeWords):
+		return true
 	case furnitureTags[n.Data] || furnitureRoles[attr(n, "role")] || !inContent && (n.Data == "header" || n.Data == "footer"):
 		return !most || !e.central && 5*e.letters < 4*whole.letters && n.Data != "header"
 	case most || n.Data == "tr" || n.Data == "table" && e.linked*2 < e.letters:

@@ -1,6 +1,6 @@
 package discover
 
-// This file deals with the ways in which a list shows prices.
+// This file deals with the ways in which pages show prices.
 
 import (
 	"cmp"
@@ -74,3 +74,27 @@ func isNoSinglePrice(text string) bool {
 	}
 	return text != ""
 }
+
+// settlePrice keeps one of the columns that may be the price: one that a reader sees, if it is what
+// the page declares to machines, or else the declared one. A page shows many other amounts.
+func (all pages) settlePrice(columns []*column) []*column {
+	var shown, declared []*column
+	for _, c := range columns {
+		if c.names[0] != "price" {
+			continue
+		} else if c.texts = reader(all.read).texts(c.field); c.node == nil && c.label == "" {
+			if c.filled() == len(all) && amountOf(c.texts[0]) > 0 && len(strings.Fields(c.texts[0])) <= 2 {
+				declared = append(declared, c)
+			}
+		} else if c.filled() > 0 && c.isPrice() {
+			shown = append(shown, c)
+		}
+	}
+	agreed := slices.DeleteFunc(slices.Clone(shown), func(c *column) bool {
+		return !slices.ContainsFunc(declared, func(other *column) bool { return amountOf(c.texts[0]) == amountOf(other.texts[0]) })
+	})
+	best := cmp.Or(slices.Concat(agreed, declared, shown)...)
+	return slices.DeleteFunc(columns, func(c *column) bool { return best != nil && c.names[0] == "price" && c != best })
+}
+
+func amountOf(text string) float64 { return number.Float(number.FirstAmount(text).Decimal("")) }

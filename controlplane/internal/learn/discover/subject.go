@@ -28,6 +28,8 @@ type setting struct {
 	// heading is the last before it, and main is set if that is the page's own.
 	heading string
 	main    bool
+	// early is set if the page's own heading comes only after it.
+	early bool
 }
 
 // isSubject reports whether a group is what the page is for.
@@ -38,7 +40,9 @@ func (p *page) isSubject(g group) bool {
 	switch {
 	case asideHeading.MatchString(s.heading) && share < 0.8 && !s.main, p.arePairs(g), g.alike < 0.5:
 		return false
-	case product && (count < 6 || g.linked < 0.5): // its pictures, or its reviews
+	case product && (count < 6 || g.linked < 0.5 || s.priced || !p.arePriced(g)): // its pictures, its reviews or a menu
+		return false
+	case g.parts < 2 && s.early: // a menu
 		return false
 	case (product && (count < 20 || share < 0.5) || s.priced && count <= 12) && share < 0.75:
 		return false
@@ -85,6 +89,8 @@ func (p *page) settingOf(g group) (s setting) {
 		case e.start < skipTo:
 		case inside[n]:
 			skipTo = e.end
+		case n.Data == "h1" && e.start > start:
+			s.early = !titled
 		case isHeading(n) && e.start < start:
 			s.heading, s.main, titled = p.brief(n), n.Data == "h1", titled || n.Data == "h1"
 		case p.ownLetters(n) > 80 && e.start < start:
@@ -118,17 +124,19 @@ func (p *page) isUnder(n *html.Node, tags ...string) bool {
 
 // declared reports whether the page's metadata says that it is about one product or the like, or is an article.
 func (p *page) declared() (product, article bool) {
-	products, many := 0, false
+	products, many, headed := 0, false, false
 	for n := range p.Root.Descendants() {
 		if n.Data == "script" && n.FirstChild != nil && attr(n, "type") == "application/ld+json" {
 			text := n.FirstChild.Data
 			products += len(oneProduct.FindAllStringIndex(text, 3))
 			article, many = article || oneArticle.MatchString(text), many || manyThings.MatchString(text)
+		} else if e := p.extents[n]; e != nil && e.central && strings.HasSuffix(attr(n, "itemtype"), "schema.org/Product") {
+			headed = true
 		} else if n.Data == "meta" && attr(n, "property") == "og:type" {
 			product = slices.Contains([]string{"product", "og:product", "product.item"}, attr(n, "content"))
 		}
 	}
-	return (product || products == 1) && !many, article && !many
+	return (product || headed || products == 1) && !many, article && !many
 }
 
 // arePairs reports whether the items are labels with their values: the facts of one thing.
