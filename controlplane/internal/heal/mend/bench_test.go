@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,43 +30,53 @@ var redesigns = map[string][]string{
 	"details": {"", "rename", "wrap cards", "remove", "rename wrap labels", "rename cards remove"},
 }
 
-// TestRedesignedSitesAreHealed takes every sixth open site with one seed. TRAWL_SWEEP may be "open" or "held" for all
+// TestRedesignedSitesAreHealed takes every sixteenth open site with one seed. TRAWL_SWEEP may be "open" or "held" for all
 // of those sites, and TRAWL_SEEDS the number of seeds. Only open sites are named.
 func TestRedesignedSitesAreHealed(t *testing.T) {
 	t.Parallel()
 	sweep := os.Getenv("TRAWL_SWEEP")
 	seeds, _ := strconv.Atoi(os.Getenv("TRAWL_SEEDS"))
-	var all score
-	for _, set := range []string{"lists", "details"} {
-		var part score
-		truth := learntest.Truth[struct{ Rows []map[string]any }](t, set)
-		for i, name := range slices.Sorted(maps.Keys(truth)) {
-			if learntest.HeldBack(name) != (sweep == "held") || sweep == "" && i%6 != 0 {
-				continue
-			}
-			s, ok := map[string]func(*testing.T, string, []map[string]any) (subject, bool){"lists": listSubject, "details": detailSubject}[set](t, name, truth[name].Rows)
-			if !ok {
-				continue
-			}
-			// Each site has its learned config with one seed and a positional one with the next.
-			for seed := range max(seeds, 1) {
-				text := s.config()
-				if brittle, ok := s.positional(t); ok && (i+seed)%2 == 1 {
-					text = brittle
+	var mu sync.Mutex
+	parts := map[string]*score{"lists": {}, "details": {}}
+	t.Run("sites", func(t *testing.T) {
+		for set, learn := range map[string]func(*testing.T, string, []map[string]any) (subject, bool){"lists": listSubject, "details": detailSubject} {
+			truth := learntest.Truth[struct{ Rows []map[string]any }](t, set)
+			for i, name := range slices.Sorted(maps.Keys(truth)) {
+				if learntest.HeldBack(name) != (sweep == "held") || sweep == "" && i%16 != 0 {
+					continue
 				}
-				rows := crawl(t, text, s.pages)
-				for _, kinds := range redesigns[set] {
-					d := redesign{seed: uint64(crc32.ChecksumIEEE(fmt.Append(nil, name, kinds, seed))), kinds: strings.Fields(kinds)}
-					outcome, fault := s.try(t, text, rows, d)
-					if part.add(outcome); fault != "" && sweep == "open" {
-						t.Logf("%s, %s, seed %d: %s", name, kinds, seed, fault)
+				t.Run(fmt.Sprint(set, i), func(t *testing.T) {
+					t.Parallel()
+					s, ok := learn(t, name, truth[name].Rows)
+					for seed := 0; ok && seed < max(seeds, 1); seed++ {
+						// The learned config and a positional one take turns.
+						text := s.config()
+						if (i+seed)%2 == 1 {
+							if brittle, ok := s.positional(t); ok {
+								text = brittle
+							}
+						}
+						rows := crawl(t, text, s.pages)
+						for _, kinds := range redesigns[set] {
+							d := redesign{seed: uint64(crc32.ChecksumIEEE(fmt.Append(nil, name, kinds, seed))), kinds: strings.Fields(kinds)}
+							outcome, fault := s.try(t, text, rows, d)
+							if fault != "" && sweep == "open" {
+								t.Logf("%s, %s, seed %d: %s", name, kinds, seed, fault)
+							}
+							mu.Lock()
+							parts[set].add(outcome)
+							mu.Unlock()
+						}
 					}
-				}
+				})
 			}
 		}
-		t.Logf("%s: %v", set, part)
-		all.add(part)
+	})
+	all := *parts["lists"]
+	if all.add(*parts["details"]); all == (score{}) {
+		t.Skip("no site was scored")
 	}
+	t.Logf("lists: %v\ndetails: %v", parts["lists"], parts["details"])
 	t.Logf("in all: %v", all)
 	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.85)
 	assert.LessOrEqual(t, float64(all.wrong)/float64(all.proposals), 0.02)

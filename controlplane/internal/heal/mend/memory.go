@@ -2,6 +2,7 @@ package mend
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -120,7 +121,7 @@ func (m *memory) findTelling(key string) {
 		}
 		switch forms := m.forms[name]; {
 		case !most(len(distinct), len(m.rows)):
-		case name == key || forms[formWords] || forms[formLink] || forms[formProse]:
+		case name == key || forms[formWords] || forms[formLink] || forms[formProse] || m.isCode(name, len(distinct)):
 			strong = append(strong, name)
 		default:
 			weak = append(weak, name)
@@ -144,6 +145,22 @@ func (m *memory) findTelling(key string) {
 	for _, row := range m.rows {
 		row.telling = slices.DeleteFunc(row.telling, func(value string) bool { return shared[value] })
 	}
+}
+
+var (
+	code        = regexp.MustCompile(`\d[-/]\d|\pL-?\d{3}|^\d{6,}$`)
+	writtenDate = regexp.MustCompile(`^\d\d?[-/]\d\d?[-/]\d\d`)
+)
+
+// isCode reports whether a column holds reference numbers, which stay with their rows.
+func (m *memory) isCode(name string, distinct int) bool {
+	codes := 0
+	for _, row := range m.rows {
+		if value, ok := row.values[name].(string); ok && formOf(value) == formFigure && code.MatchString(value) && !writtenDate.MatchString(value) {
+			codes++
+		}
+	}
+	return most(codes, len(m.rows)) && 4*distinct >= 3*len(m.rows)
 }
 
 // isUsual reports whether nearly every row had a value for a field.

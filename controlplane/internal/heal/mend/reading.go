@@ -97,7 +97,11 @@ func (b *bench) rows(step config.Step) [][]map[string]any {
 		f.Required = false
 		probe = withField(probe, name, f)
 	}
-	probe = withField(probe, keeper, config.Field{Default: true})
+	if step.ItemSyntax() == config.InHTML {
+		probe = withField(probe, keeper, config.Field{XPath: "count(.)"})
+	} else {
+		probe = withField(probe, keeper, config.Field{Selector: "$"})
+	}
 	job := config.NewList()
 	job.Steps, job.BaseURL = []config.Step{probe}, b.pages[0].task.URL.Origin()
 	job.Variables, job.JobVariables, job.Metadata = b.job.Variables, b.job.JobVariables, b.job.Metadata

@@ -113,8 +113,18 @@ func (d redesign) reorder(l layout) {
 	}
 }
 
+// remove takes a table's column away with its header.
 func (d redesign) remove(l layout) {
-	for _, n := range l.fields[d.removed] {
+	nodes := l.fields[d.removed]
+	if len(nodes) > 0 && len(l.items) > 0 && is(nodes[0], "td") {
+		cells := children(nodes[0].Parent)
+		for _, row := range elements(l.root) {
+			if others := children(row); is(row, "tr") && len(others) == len(cells) && !l.holdsData(row) {
+				row.RemoveChild(others[slices.Index(cells, nodes[0])])
+			}
+		}
+	}
+	for _, n := range nodes {
 		if n.Parent != nil {
 			n.Parent.RemoveChild(n)
 		}
