@@ -108,11 +108,15 @@ func readCSV(text string) (rows []string, _ error) {
 		return nil, fmt.Errorf("line %d does not have the header's %d cells; put a value that holds %q in quotes", table.Ragged[0], len(table.Columns), table.Delimiter)
 	}
 	for _, cells := range table.Rows {
+		var names []string
 		values := map[string][]string{}
 		for i, cell := range cells {
-			values[table.Columns[i]] = []string{cell}
+			// A spreadsheet saves columns that have neither a name nor a value.
+			if name := table.Columns[i]; cell != "" || name != fmt.Sprint("column_", i+1) {
+				names, values[name] = append(names, name), []string{cell}
+			}
 		}
-		rows = append(rows, object(table.Columns[:len(cells)], values))
+		rows = append(rows, object(names, values))
 	}
 	return rows, nil
 }

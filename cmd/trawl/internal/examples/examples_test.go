@@ -18,6 +18,7 @@ func TestRowsKeepTheirColumnsInOrderHoweverTheyWereSaved(t *testing.T) {
 		"\ufeff[\n {\"z\":1.50,\"a\":\"é\"},\n {\"z\":2}\n]": typed,
 		"z,a\n\"1,5\",é\n":            text,
 		"\ufeffz;a\r\n1,5;é\r\n;\r\n": text,
+		"z;;a\n1,5;;é":                text,
 		"z\ta\n1,5\té":                text,
 	} {
 		got, err := examples.Read(strings.NewReader(file))
