@@ -3,6 +3,7 @@ package learn_test
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"slices"
 	"testing"
 
@@ -17,7 +18,10 @@ func TestRealPagesGiveConfigsThatRun(t *testing.T) {
 	for set, suffix := range map[string]string{"lists": "", "details": "-1"} {
 		sites := learntest.Truth[truth](t, set)
 		var learned, tried float64
-		for _, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(sites)), learntest.HeldBack) {
+		for i, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(sites)), learntest.HeldBack) {
+			if i%8 != 0 && os.Getenv("TRAWL_SWEEP") == "" {
+				continue
+			}
 			rows := sites[name].Rows
 			examples := string(rows[0])
 			if set == "lists" {

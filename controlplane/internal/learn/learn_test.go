@@ -91,14 +91,16 @@ func columnsOf(t require.TestingT, text string) (names []string) {
 
 func TestExamplesGiveExactlyTheirColumnsForEveryItem(t *testing.T) {
 	for name, c := range map[string]struct{ examples, last string }{
-		"the list alone":        {`{"name": "Chervil", "price": 3.5}`, `{"name": "Orach", "price": 9.5}`},
-		"with its pages":        {`{"sown": "2024-03-12", "name": "Chervil", "seeds": 1200, "price": 3.5}`, `{"sown": "2024-03-18", "name": "Orach", "seeds": 1800, "price": 9.5}`},
-		"a list of values":      {`{"name": "Dill", "uses": ["soup 13", "tea 13"]}`, `{"name": "Orach", "uses": ["soup 18", "tea 18"]}`},
-		"the link as url":       {`{"url": "` + home + `/plant/1", "seeds": 1200}`, `{"url": "` + home + `/plant/7", "seeds": 1800}`},
-		"url for a text":        {`{"title": "Chervil", "url": "farm3.example"}`, `{"title": "Orach", "url": "farm9.example"}`},
-		"detail_url for a text": {`{"content": "Chervil", "detail_url": "farm3.example", "seeds": 1200}`, `{"content": "Orach", "detail_url": "farm9.example", "seeds": 1800}`},
-		"on the second page":    {`{"name": "Lovage", "price": 7.5, "seeds": 1600}`, `{"name": "Orach", "price": 9.5, "seeds": 1800}`},
-		"on both pages":         {`[{"name": "Dill", "price": 4.5}, {"name": "Lovage", "price": 7.5}]`, `{"name": "Orach", "price": 9.5}`},
+		"the list alone":         {`{"name": "Chervil", "price": 3.5}`, `{"name": "Orach", "price": 9.5}`},
+		"with its pages":         {`{"sown": "2024-03-12", "name": "Chervil", "seeds": 1200, "price": 3.5}`, `{"sown": "2024-03-18", "name": "Orach", "seeds": 1800, "price": 9.5}`},
+		"a list of values":       {`{"name": "Dill", "uses": ["soup 13", "tea 13"]}`, `{"name": "Orach", "uses": ["soup 18", "tea 18"]}`},
+		"the link as url":        {`{"url": "` + home + `/plant/1", "seeds": 1200}`, `{"url": "` + home + `/plant/7", "seeds": 1800}`},
+		"url for a text":         {`{"title": "Chervil", "url": "farm3.example"}`, `{"title": "Orach", "url": "farm9.example"}`},
+		"detail_url for a text":  {`{"content": "Chervil", "detail_url": "farm3.example", "seeds": 1200}`, `{"content": "Orach", "detail_url": "farm9.example", "seeds": 1800}`},
+		"on the second page":     {`{"name": "Lovage", "price": 7.5, "seeds": 1600}`, `{"name": "Orach", "price": 9.5, "seeds": 1800}`},
+		"a cell left blank":      {`[{"name": "Dill", "price": null}, {"name": "Fennel", "price": 5.5}]`, `{"name": "Orach", "price": 9.5}`},
+		"the page's heading too": {`{"kind": "Herbs", "name": "Dill", "price": 4.5}`, `{"kind": "Herbs", "name": "Orach", "price": 9.5}`},
+		"on both pages":          {`[{"name": "Dill", "price": 4.5}, {"name": "Lovage", "price": 7.5}]`, `{"name": "Orach", "price": 9.5}`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := nursery()
@@ -128,10 +130,18 @@ func TestOneRowOfAPageThatIsNoListReadsPagesLikeItOnAnyHost(t *testing.T) {
 	assert.Equal(t, []string{`{"name":"Lovage","sown":"2024-03-16"}`}, crawl(t, site, result.Config, "https://other.example/p"))
 }
 
+func TestAnArticleIsOneRowThoughItsParagraphsAreAList(t *testing.T) {
+	site := &learntest.Site{Pages: map[string]string{home + "/a": `<h1>Sowing dill</h1><b class="by">Ines</b>
+		<div class="text"><p>Sow it in spring.<p>Thin the seedlings.<p>Water them well.<p>Cut before it flowers.</div>`}}
+	result, err := teach(t, site, home+"/a", `{"title": "Sowing dill", "author": "Ines", "lead": "Sow it in spring."}`)
+	require.NoError(t, err)
+	assert.Len(t, crawl(t, site, result.Config, ""), 1, result.Config)
+}
+
 func TestAnExampleThatIsNotFoundIsNamedWithTheNearestText(t *testing.T) {
 	for examples, want := range map[string][]string{
-		`{"name": "Chervill"}`:                     {"examples.name", `"Chervill"`, `"Chervil"`},
-		`{"name": "Dill", "use": "soop 13"}`:       {"examples.use", `"soop 13"`, "/plant/2", `"soup 13"`},
+		`{"name": "Chervill"}`:                      {"examples.name", `"Chervill"`, `"Chervil"`},
+		`{"name": "Dill", "use": "soop 13"}`:        {"examples.use", `"soop 13"`, "/plant/2", `"soup 13"`},
 		`{"name": "Dill", "price": 4.5, "x": null}`: {`"x" has no value`},
 	} {
 		_, err := teach(t, nursery(), home+"/herbs", examples)

@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/fit"
 	"github.com/trawl/trawl/controlplane/internal/learn/list"
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	"github.com/trawl/trawl/shared/weburl"
@@ -121,10 +122,64 @@ func (t teacher) asList(pg *page, examples []draft.Example) (*lesson, []string) 
 	if !ok {
 		return nil, nil
 	}
+	if len(missing) == 0 && len(t.examples) == 1 && isMoreLikeAPage(pg, found) {
+		if l, _ := t.asPage(pg, examples); l != nil {
+			return l, nil
+		}
+	}
+	// A blank cell may mean that the item has no value, or only that none was typed.
+	complete := slices.DeleteFunc(slices.Clone(examples), func(e draft.Example) bool { return len(filled(e)) < len(t.names) })
+	if 0 < len(complete) && len(complete) < len(examples) && fitsOnlyExamples(pg, found, examples) {
+		if wider, lacking, ok := list.FromExamples(pg.doc, complete); ok && slices.Equal(lacking, missing) && !fitsOnlyExamples(pg, wider, examples) {
+			found = wider
+			found.Doubts = append(found.Doubts, "The examples' blank cells were taken as not filled in, since their items seem to have values there.")
+		}
+	}
 	if pg.isHTML() {
 		keepAsText(found.Columns)
 	}
 	return listLesson(t.seed, t.first, found), missing
+}
+
+// valuesOf returns a column's values that are not blank, as JSON, and how many items there are.
+func valuesOf(pg *page, l draft.List, c draft.Column) (values []string, items int) {
+	all := pg.doc.Values(c.Field, pg.doc.Find(l.Items, pg.doc.Whole())...)
+	for _, value := range all {
+		if !spot.IsBlank(value) {
+			values = append(values, jsonOf(value))
+		}
+	}
+	return values, len(all)
+}
+
+// isMoreLikeAPage reports whether a list only happens to hold some of a page's own values: most of the
+// columns stand outside its items, or some do and the others do not tell the items apart.
+func isMoreLikeAPage(pg *page, l draft.List) bool {
+	own := slices.DeleteFunc(slices.Clone(l.Columns), func(c draft.Column) bool { return c.Shared })
+	if shared := len(l.Columns) - len(own); shared == 0 || shared > len(own) {
+		return shared > 0
+	}
+	distinct := false
+	for _, c := range own {
+		values, items := valuesOf(pg, l, c)
+		if 4*len(values) < 3*items {
+			return true
+		}
+		distinct = distinct || 4*len(slices.Compact(slices.Sorted(slices.Values(values)))) >= 3*items
+	}
+	return !distinct
+}
+
+// fitsOnlyExamples reports whether a column that some example leaves blank has no values but the examples'.
+func fitsOnlyExamples(pg *page, l draft.List, examples []draft.Example) bool {
+	return slices.ContainsFunc(l.Columns, func(c draft.Column) bool {
+		given := len(slices.DeleteFunc(slices.Clone(examples), func(e draft.Example) bool { return e.Get(c.Name).Value == nil }))
+		if c.Shared || given == len(examples) {
+			return false
+		}
+		values, _ := valuesOf(pg, l, c)
+		return len(values) <= given
+	})
 }
 
 func (t teacher) asData(pg *page, examples []draft.Example) (*lesson, []string) {
@@ -148,7 +203,9 @@ func (t teacher) asPage(pg *page, examples []draft.Example) (*lesson, []string) 
 	if len(missing) > 0 {
 		return nil, nil
 	}
-	return pageLesson(t.seed, pg, s), nil
+	l := pageLesson(t.seed, pg, s)
+	l.doubt("The example was taken for the whole page's one row. If it is one item of a list, give a second example.")
+	return l, nil
 }
 
 // exampled is a page that is one example's own.
