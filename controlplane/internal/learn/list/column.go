@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
@@ -20,6 +21,8 @@ import (
 const (
 	// maxJudged is how many items a field is tried on.
 	maxJudged = 64
+	// maxGroup is the most elements of a group, from each of whose rows a heading is sought anew.
+	maxGroup = 4000
 	// better is how much more fitness a field needs to replace one that was preferred to it.
 	better = 0.004
 	// changedShare is how many of remembered rows may have another value by now.
@@ -32,13 +35,20 @@ type column struct {
 	known []form
 	// beside is set if the value stands outside the item, and grouped if several items have that one.
 	beside, grouped bool
-	fitness         float64
+	// fitness is the mean, and distinct the number, of its values in some of the items.
+	fitness  float64
+	distinct int
 }
 
 // isOwn reports whether the value is an item's alone.
 func (c *column) isOwn() bool { return !c.Shared && !c.grouped }
 
 func (c *column) isShared() bool { return c.Shared }
+
+// isDistinctive reports whether its values can be told from any other text.
+func (c *column) isDistinctive() bool {
+	return len(c.known) > 0 && c.known[0].kind != isWords && c.known[0].kind != isAddress
+}
 
 // isInPart reports whether the value is an item's alone, but stands in another part of it.
 func (c *column) isInPart() bool { return c.beside && c.isOwn() }
@@ -86,6 +96,10 @@ func (p *page) column(g *guess, name string) *column {
 			ch.tryLocator(f, false)
 		}
 	}
+	if ch.best == nil {
+		ch.tryEither(cases)
+	}
+	ch.mindSpans()
 	ch.preferFirstCell()
 	if ch.best == nil || ch.best.fitness < 0.9 || ch.best.Field.Attribute != "" && ch.best.Field.Regex != "" {
 		for _, f := range ch.besideItem() {
@@ -101,6 +115,50 @@ func (p *page) column(g *guess, name string) *column {
 // isSettled reports whether the best field suits every item, with no regex that may cut some wrongly.
 func (ch *choice) isSettled() bool {
 	return ch.best != nil && ch.best.fitness >= 1-better && ch.best.Field.Regex == ""
+}
+
+// tryEither joins the selectors of examples whose items are built in different ways.
+func (ch *choice) tryEither(cases []fit.Case) {
+	var selectors []string
+	for _, c := range spread(cases, fewExamples) {
+		if spots := ch.index.FindIn(c.Scope, c.Want); len(spots) > 0 {
+			found := locate.Field(ch.doc, c.Scope, spots[0].Node)
+			i := slices.IndexFunc(found, func(c locate.Candidate) bool { return c.Field.Selector != "" })
+			if i >= 0 && !slices.Contains(selectors, found[i].Field.Selector) {
+				selectors = append(selectors, found[i].Field.Selector)
+			}
+		}
+	}
+	if len(selectors) > 1 {
+		ch.tryLocator(config.Field{Selector: strings.Join(selectors, ", ")}, false)
+	}
+}
+
+// mindSpans replaces a field that counts cells from the left, in a table where some rows lack the first ones.
+func (ch *choice) mindSpans() {
+	if ch.best == nil || ch.best.Field.Label != "" || !strings.Contains(ch.best.Field.Selector, "td") {
+		return
+	}
+	cells := 0
+	for _, n := range ch.others {
+		if first := children(n); len(first) > 0 && attribute(first[0], "rowspan") != "" {
+			cells = max(cells, len(first))
+		}
+	}
+	c := ch.filled[0]
+	spots := ch.index.FindIn(c.item, scalar(c.row.Get(ch.name)))
+	if cells == 0 || len(spots) == 0 || spots[0].Node == c.item {
+		return
+	}
+	chosen, cell, all := ch.best, branch(c.item, spots[0].Node), children(c.item)
+	if ch.best = nil; attribute(cell, "rowspan") != "" {
+		ch.tryLocator(config.Field{XPath: spanningRow(cells) + pathDown(c.item, spots[0].Node)}, true)
+	} else {
+		ch.tryLocator(config.Field{XPath: fmt.Sprintf("*[last()-%d]%s", len(all)-1-slices.Index(all, cell), pathDown(cell, spots[0].Node))}, false)
+	}
+	if ch.best == nil || ch.best.fitness < chosen.fitness-0.1 {
+		ch.best = chosen
+	}
 }
 
 // preferFirstCell settles it where the examples have one value in two columns of a table, and the column's
@@ -137,6 +195,9 @@ func (p *page) values(f config.Field, items []*html.Node) []any {
 
 // consider keeps a field if it gives the examples their values, and suits the other items better than the best so far.
 func (ch *choice) consider(f config.Field, beside bool) {
+	if f.Label != "" && ch.isValueOfFirstRow(f.Label) {
+		return
+	}
 	items := make([]*html.Node, len(ch.filled))
 	for i, c := range ch.filled {
 		items[i] = c.item
@@ -156,10 +217,25 @@ func (ch *choice) consider(f config.Field, beside bool) {
 	for i, value := range values[len(items):] {
 		c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others))
 	}
+	c.distinct = countDistinct(values)
 	c.fitness -= float64(missed) / float64(len(ch.filled))
 	if ch.best == nil || c.fitness > ch.best.fitness+ch.lead(c) {
 		ch.best = c
 	}
+}
+
+// isValueOfFirstRow reports whether a label is no header, but what stands atop a table that has none.
+func (ch *choice) isValueOfFirstRow(label string) bool {
+	return slices.ContainsFunc(ch.filled, func(c placed) bool {
+		top := c.item.Parent.FirstChild
+		for top.Type != html.ElementNode {
+			top = top.NextSibling
+		}
+		return top.Data == "tr" && !allStressed(top) && (firstLink(top) != nil || formOf(ch.index.Text(top)).digits) &&
+			slices.ContainsFunc(children(top), func(cell *html.Node) bool {
+				return cell.Data == "td" && ch.index.Text(cell) == spot.Fold(label)
+			})
+	})
 }
 
 // cleanCuts returns 1 for each of the other items, or less if a regex cuts its text where it cut no example's.
@@ -189,6 +265,8 @@ func (ch *choice) lead(c *column) float64 {
 		return -better
 	case c.beside && !ch.best.beside:
 		return 0.3
+	case c.beside && c.distinct < ch.best.distinct: // it may give one group's heading to the others
+		return 0.2
 	case was.Regex != "" && now.Regex == "":
 		return -0.1
 	case !c.beside && was.Selector+was.XPath+was.Label != now.Selector+now.XPath+now.Label, was.Regex == "" && now.Regex != "":
@@ -256,20 +334,18 @@ func elementOf(m field.Match) *html.Node {
 // settleSharing tells a group's value from an item's, and takes one that stands once on the page from there.
 func (ch *choice) settleSharing(g *guess) {
 	if ch.best != nil {
-		holders := map[any]bool{}
-		near := g.peers[:min(len(g.peers), maxJudged)]
-		for i, n := range slices.Concat(near, ch.others) {
-			if found := ch.doc.Find(ch.best.Field, field.Match{Node: n}); len(found) > 0 {
-				var holder any = found[0].Node
-				if found[0].Node == nil {
-					holder = found[0].Value
-				}
-				ch.best.grouped = ch.best.grouped || holders[holder] && i < len(near) && found[0].Node != nil
-				holders[holder] = true
-			}
-		}
-		if len(holders) > 1 {
+		ch.best.grouped = ch.isGrouped(ch.best.Field, g.peers[:min(len(g.peers), maxJudged)])
+		values := ch.values(ch.best.Field, ch.others)
+		if countDistinct(values) > 1 {
 			return
+		}
+		// Several groups may have one value. With gaps among them, it is more likely the page's.
+		if !ch.findsSame(ch.best.Field, g.peers[0], g.peers[len(g.peers)-1]) {
+			if !slices.ContainsFunc(values, spot.IsBlank) {
+				return
+			}
+			beside := ch.best
+			defer func() { ch.best = cmp.Or(ch.best, beside) }()
 		}
 	}
 	first := ch.filled[0]
@@ -290,10 +366,28 @@ func (ch *choice) settleSharing(g *guess) {
 	}
 }
 
+// isGrouped reports whether a field gives two neighbours their value from one element.
+func (ch *choice) isGrouped(f config.Field, items []*html.Node) bool {
+	values, tries := ch.values(f, items), 0
+	for i := 1; i < len(items) && tries < maxStarts; i++ {
+		if !spot.IsBlank(values[i]) && fmt.Sprint(values[i]) == fmt.Sprint(values[i-1]) {
+			if tries++; ch.findsSame(f, items[i-1], items[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (ch *choice) findsSame(f config.Field, a, b *html.Node) bool {
+	x, y := ch.doc.Find(f, field.Match{Node: a}), ch.doc.Find(f, field.Match{Node: b})
+	return len(x) > 0 && len(y) > 0 && x[0].Node != nil && x[0].Node == y[0].Node
+}
+
 // isGroupHeading reports whether a field finds what another page may have several of, though this one has one group.
 func (ch *choice) isGroupHeading(f config.Field, item *html.Node) bool {
 	found := ch.doc.Find(f, field.Match{Node: item})
-	return len(found) > 0 && found[0].Node != nil && ch.size(item.Parent) < 50*maxJudged &&
+	return len(found) > 0 && found[0].Node != nil && ch.size(item.Parent) < maxGroup &&
 		hasAncestor(found[0].Node, func(n *html.Node) bool { return n.Data == "caption" || n.Data == "tr" && n.Parent == item.Parent })
 }
 

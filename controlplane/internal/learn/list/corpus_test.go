@@ -24,6 +24,8 @@ func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 	picks := map[string]func(count int) []int{"first and middle": func(n int) []int { return []int{0, n / 2} }}
 	if os.Getenv("TRAWL_LEARN_SWEEP") != "" {
 		picks["second and last"] = func(n int) []int { return []int{1, n - 1} }
+		picks["thirds"] = func(n int) []int { return []int{n / 3, 2 * n / 3} }
+		picks["fifths"] = func(n int) []int { return []int{n / 5, 4 * n / 5} }
 		picks["one"] = func(n int) []int { return []int{n / 3} }
 		picks["all"] = func(n int) (all []int) {
 			for i := range n {

@@ -3,6 +3,7 @@ package list
 // This file finds the examples on the page.
 
 import (
+	"fmt"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -28,6 +29,16 @@ type example struct {
 	telling []string
 }
 
+func withoutRepeats(rows []draft.Example) []draft.Example {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(rows), func(row draft.Example) bool {
+		key := fmt.Sprint(row)
+		again := seen[key]
+		seen[key] = true
+		return again
+	})
+}
+
 func (p *page) locate(rows []draft.Example) (found []*example) {
 	rows = spread(rows, maxSought)
 	telling := p.tellingColumns(rows)
@@ -51,6 +62,10 @@ func (p *page) locate(rows []draft.Example) (found []*example) {
 				found = append(found, e)
 			}
 		}
+	}
+	// An example of which only a date or a status is here is from another page.
+	if isHere := func(e *example) bool { return len(e.rarest(telling)) > 0 }; slices.ContainsFunc(found, isHere) {
+		found = slices.DeleteFunc(found, func(e *example) bool { return !isHere(e) })
 	}
 	slices.SortStableFunc(found, func(a, b *example) int { return len(b.spots) - len(a.spots) })
 	return found

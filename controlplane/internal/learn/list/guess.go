@@ -25,8 +25,9 @@ const (
 )
 
 var (
-	rowTags    = []string{"tr", "li", "article", "dt", "item", "entry"}
-	inlineTags = []string{"a", "span", "b", "strong", "i", "em", "font", "small", "u", "time", "img", "label", "option", "code"}
+	rowTags     = []string{"tr", "li", "article", "dt", "item", "entry"}
+	headingTags = []string{"h2", "h3", "h4", "h5", "h6"}
+	inlineTags  = []string{"a", "span", "b", "strong", "i", "em", "font", "small", "u", "time", "img", "label", "option", "code"}
 )
 
 // guess is a kind of element that may be the item.
@@ -82,6 +83,11 @@ func (p *page) guess(e *example, n *html.Node) *guess {
 	if isCell && (len(held) < 2 || len(p.inside(e, n.Parent)) > len(held)) || len(p.byTag[n.Data]) < 2 {
 		return nil
 	}
+	// A date or a status alone is in other rows too, and would seem to place an example that is not on the page.
+	isTelling := func(name string) bool { _, ok := held[name]; return ok }
+	if len(held) < 2 && len(e.rarest(e.telling)) > 0 && !slices.ContainsFunc(e.telling, isTelling) {
+		return nil
+	}
 	g := &guess{cases: []placed{{e, n}}}
 	for _, other := range p.examples {
 		if other == e {
@@ -109,6 +115,9 @@ func (p *page) guess(e *example, n *html.Node) *guess {
 	switch {
 	case slices.Contains(rowTags, n.Data):
 		g.worth += 0.02
+	case slices.Contains(headingTags, n.Data) && firstLink(n) != nil:
+	case g.strong && !isCell && len(nodes) < 2 && texts < 2 && len(p.outline(n).classes) == 0:
+		g.worth -= costUnlikely / 2
 	case (len(nodes) < 2 && texts < 2 || isCell) && len(p.outline(n).classes) == 0 && !p.doc.IsXML:
 		g.worth -= costUnlikely
 	case inline:
@@ -178,7 +187,7 @@ func (p *page) peers(g *guess) (peers []*html.Node) {
 	models = spread(models, 4)
 	first, parts := models[0], p.otherParts(g.cases[0])
 	for _, part := range parts {
-		if steps := position(part) - position(first); p.likeness(first, part) == 1 && steps > 0 {
+		if steps := position(part) - position(first); p.likeness(first, part) == 1 && steps > 0 && part.Parent == first.Parent {
 			g.period = max(g.period, steps+1)
 		}
 	}
@@ -205,21 +214,23 @@ func (p *page) peers(g *guess) (peers []*html.Node) {
 	return peers
 }
 
-// otherParts returns the siblings of an item that have its tag, and have the values that it lacks.
+// otherParts returns the elements near an item that have its tag, and the values that it lacks.
 func (p *page) otherParts(c placed) (parts []*html.Node) {
 	held := p.inside(c.example, c.item)
 	for _, name := range p.names {
 		if _, ok := held[name]; ok {
 			continue
 		}
-		for _, s := range c.spots[name][:min(len(c.spots[name]), maxStarts)] {
+		for _, s := range p.nearest(c, name) {
 			n, spans := s.Node, false
-			for ; n != nil && n.Parent != c.item.Parent; n = n.Parent {
+			for ; n != nil && n.Data != c.item.Data; n = n.Parent {
 				spans = spans || attribute(n, "rowspan") != ""
 			}
-			if n == nil || n.Data != c.item.Data || spans || s.Cost >= 2*plainCost {
+			if n == nil || spans || s.Cost >= 2*plainCost || p.holds(n, c.item) {
 				continue
-			} else if steps := position(n) - position(c.item); steps < 0 && p.likeness(n, c.item) < 1 || steps > 0 && steps <= maxParts/2 {
+			}
+			steps := position(n) - position(c.item)
+			if isNext := n.Parent == c.item.Parent && steps > 0 && steps <= maxParts/2; isNext || p.place(n) < p.place(c.item) && p.likeness(n, c.item) < 0.8 {
 				parts = append(parts, n)
 			}
 		}

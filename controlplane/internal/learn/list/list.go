@@ -16,9 +16,6 @@ import (
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// maxGuesses is how many kinds of element are tried as the item.
-const maxGuesses = 5
-
 // page is a document, and where the examples' values are in it.
 type page struct {
 	doc   *workflow.Document
@@ -36,6 +33,7 @@ type page struct {
 // Missing names the columns that the list does not give. If the examples are no rows of a list, ok is false, and
 // missing names the columns that are nowhere on the page.
 func FromExamples(doc *workflow.Document, examples []draft.Example) (l draft.List, missing []string, ok bool) {
+	examples = withoutRepeats(examples)
 	p := &page{doc: doc, index: spot.NewIndex(doc), given: len(examples), byTag: map[string][]*html.Node{}, outlines: map[*html.Node]outline{}}
 	for _, e := range examples {
 		for _, cell := range e {
@@ -68,62 +66,6 @@ func FromExamples(doc *workflow.Document, examples []draft.Example) (l draft.Lis
 		l.Columns, missing = append(l.Columns, c.Column), slices.DeleteFunc(missing, func(name string) bool { return name == c.Name })
 	}
 	return l, missing, true
-}
-
-// plan is a guess that gives rows.
-type plan struct {
-	*guess
-	columns []*column
-	rows    []*html.Node
-	// complete counts the rows that have every value of their own.
-	complete int
-}
-
-// bestPlan returns the likeliest that has the most columns, or nil.
-func (p *page) bestPlan() (best *plan) {
-	guesses := p.guesses()
-	for _, g := range guesses[:min(len(guesses), maxGuesses)] {
-		next := p.plan(g)
-		if next != nil && (best == nil || len(next.columns) > len(best.columns) && !slices.ContainsFunc(next.columns, (*column).isShared)) {
-			best = next
-		}
-		if best != nil && len(best.columns) >= len(p.names)-len(p.nowhere()) {
-			break
-		}
-	}
-	if best == nil || best.complete == len(best.rows) && !slices.ContainsFunc(best.columns, (*column).isInPart) {
-		return best
-	}
-	// What seemed to be more items may be parts of fewer, and their lookalikes.
-	inner, tries := best.cases[0], 0
-	for _, g := range guesses {
-		if outer := g.cases[0]; tries == 2 || outer.item == inner.item || !p.holds(outer.item, inner.item) || len(g.peers) < best.complete || len(g.cases) < len(best.cases) {
-			continue
-		}
-		tries++
-		if next := p.plan(g); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
-			return next
-		}
-	}
-	return best
-}
-
-// plan returns nil unless a guess's elements read as rows.
-func (p *page) plan(g *guess) *plan {
-	pl := &plan{guess: g}
-	for _, name := range p.names {
-		if c := p.column(g, name); c != nil {
-			pl.columns = append(pl.columns, c)
-		}
-	}
-	if !slices.ContainsFunc(pl.columns, (*column).isOwn) {
-		return nil
-	}
-	pl.rows, pl.complete = p.rows(g, pl.columns)
-	if len(pl.rows) < 2 || len(g.cases) == 1 && p.isOwnPage(pl) {
-		return nil
-	}
-	return pl
 }
 
 func (p *page) stopped() bool {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -22,8 +23,14 @@ const maxParts = 8
 var (
 	// plainName matches the tags and classes that need no escape, in CSS or in XPath.
 	plainName    = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+	labelWord    = regexp.MustCompile(`(\pL+:)`)
+	plainValue   = regexp.MustCompile(`^[\w#%+:;,. -]{1,60}$`)
+	dateEnd      = regexp.MustCompile(`\d, ?\d{4}|\d[/.-]\d{4}|\d{4}-\d\d-| \d{4}\b`)
 	leadingWords = regexp.MustCompile(`^\pL+(?: \pL+)?`)
 )
+
+// lookAttributes set a heading apart on pages that have no classes.
+var lookAttributes = []string{"colspan", "size", "color", "bgcolor", "align", "style"}
 
 func tagOf(n *html.Node) string {
 	if plainName.MatchString(n.Data) {
@@ -59,8 +66,10 @@ func (ch *choice) withinItem() (all []config.Field) {
 	for _, s := range spots[:min(len(spots), 2)] {
 		for up, n := 0, s.Node; up < 3 && n != c.item; up, n = up+1, n.Parent {
 			found := locate.Field(ch.doc, c.item, n)
-			for _, candidate := range found[:min(len(found), 3)] {
-				all = append(all, candidate.Field)
+			for i, candidate := range found {
+				if i < 3 || i == len(found)-1 { // the last is by position, which a wrong label does not upset
+					all = append(all, candidate.Field)
+				}
 			}
 		}
 		if cell := branch(c.item, s.Node); cell != nil && cell.Data == "td" {
@@ -77,6 +86,9 @@ func (ch *choice) withinItem() (all []config.Field) {
 				paths = append(paths, fmt.Sprintf("(.%s//text()[normalize-space()])[%d]", pathDown(c.item, cell), i+1))
 			}
 		}
+	}
+	if ch.best == nil && len(spots) > 0 {
+		all = append(all, config.Field{})
 	}
 	return append(all, xpaths(paths)...)
 }
@@ -105,7 +117,7 @@ func pathDown(outer, inner *html.Node) (path string) {
 func (ch *choice) besideItem() []config.Field {
 	var paths []string
 	for _, c := range spread(ch.filled, 2) {
-		for _, s := range ch.nearest(c) {
+		for _, s := range ch.nearest(c, ch.name) {
 			paths = append(paths, ch.pathsTo(c.item, s.Node)...)
 		}
 	}
@@ -113,21 +125,26 @@ func (ch *choice) besideItem() []config.Field {
 		for i := 1; i <= maxParts/2; i++ {
 			paths = append(paths, fmt.Sprintf("following-sibling::text()[normalize-space()][%d]", i))
 		}
-		paths = append(paths, "preceding-sibling::text()[normalize-space()][1]")
+		paths = append(paths, "preceding-sibling::text()[normalize-space()][1]", "preceding-sibling::text()[normalize-space()][2]")
 	}
 	if item := ch.filled[0].item; item.Data == "li" || item.Data == "tr" {
 		paths = append(paths, fmt.Sprintf("ancestor::%s[1]/preceding-sibling::text()[normalize-space()][1]", map[string]string{"li": "*", "tr": "table"}[item.Data]))
+	}
+	if formOf(ch.filled[0].row.Get(ch.name).Value).kind == isDate { // a heading that is no element of its own
+		for _, end := range []string{"0, 0000", "0/0000", "0.0000", "0000-00-", " 0000"} {
+			paths = append(paths, "preceding::text()"+yearTest(end)+"[1]")
+		}
 	}
 	return xpaths(paths)
 }
 
 // nearest returns the last places of the value before an item, and the first after it.
-func (ch *choice) nearest(c placed) []spot.Spot {
-	spots := slices.DeleteFunc(slices.Clone(c.spots[ch.name]), func(s spot.Spot) bool {
-		return ch.holds(c.item, s.Node) || ch.holds(s.Node, c.item) && s.Shape.Attribute == ""
+func (p *page) nearest(c placed, name string) []spot.Spot {
+	spots := slices.DeleteFunc(slices.Clone(c.spots[name]), func(s spot.Spot) bool {
+		return p.holds(c.item, s.Node) || p.holds(s.Node, c.item) && s.Shape.Attribute == ""
 	})
-	slices.SortFunc(spots, func(a, b spot.Spot) int { return ch.place(a.Node) - ch.place(b.Node) })
-	after, _ := slices.BinarySearchFunc(spots, ch.place(c.item), func(s spot.Spot, at int) int { return ch.place(s.Node) - at })
+	slices.SortFunc(spots, func(a, b spot.Spot) int { return p.place(a.Node) - p.place(b.Node) })
+	after, _ := slices.BinarySearchFunc(spots, p.place(c.item), func(s spot.Spot, at int) int { return p.place(s.Node) - at })
 	near := spots[max(after-3, 0):min(after+1, len(spots))]
 	slices.Reverse(near)
 	slices.SortStableFunc(near, func(a, b spot.Spot) int { return int(a.Cost) - int(b.Cost) })
@@ -148,7 +165,7 @@ func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
 		return following(item, own, part, down)
 	}
 	if cell := branch(part, target); item == own && item.Data == "tr" && part.Data == "tr" && cell != nil && attribute(cell, "rowspan") != "" {
-		return []string{fmt.Sprintf("(preceding-sibling::tr | .)[*[%d]][last()]%s", len(children(part)), down)}
+		return []string{spanningRow(len(children(part))) + down}
 	}
 	// The heading's own tag or class is the plainest way, and holds wherever the groups stand.
 	for up, n := 0, target; up < 3 && n != common; up, n = up+1, n.Parent {
@@ -182,7 +199,41 @@ func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
 		paths = append(paths, fmt.Sprintf("preceding::%s[starts-with(normalize-space(), '%s')][1]", tagOf(target), words),
 			fmt.Sprintf("preceding::text()[starts-with(normalize-space(), '%s')][1]", words))
 	}
+	for up, n := 0, target; up < 3 && n != common; up, n = up+1, n.Parent {
+		for _, a := range n.Attr {
+			if slices.Contains(lookAttributes, a.Key) && plainValue.MatchString(a.Val) {
+				paths = append(paths, fmt.Sprintf("preceding::%s[@%s='%s'][1]%s", tagOf(n), a.Key, a.Val, pathDown(n, target)))
+			}
+		}
+	}
+	paths = append(paths, fmt.Sprintf("preceding::%s[not(ancestor::%s)][normalize-space()][1]", tagOf(target), tagOf(item)))
+	if test := yearTest(field.VisibleText(target, false)); test != "" {
+		paths = append(paths, fmt.Sprintf("preceding::%s%s[1]", tagOf(target), test), "preceding::text()"+test+"[1]")
+	}
+	if m := labelWord.FindStringSubmatch(field.VisibleText(target, false)); m != nil {
+		paths = append(paths, fmt.Sprintf("preceding::%s[contains(., '%s')][1]", tagOf(target), m[1]))
+	}
 	return paths
+}
+
+// yearTest returns a predicate for texts that end a date as one does, or "".
+func yearTest(text string) string {
+	end := dateEnd.FindString(text)
+	if end == "" {
+		return ""
+	}
+	zeros := strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '0'
+		}
+		return r
+	}, end)
+	return fmt.Sprintf("[contains(translate(normalize-space(), '123456789', '000000000'), '%s')]", zeros)
+}
+
+// spanningRow returns the path to the nearest row that has all of some cells, which may be the item.
+func spanningRow(cells int) string {
+	return fmt.Sprintf("(preceding-sibling::tr[*[%[1]d]][1] | self::tr[*[%[1]d]])[last()]", cells)
 }
 
 // following counts siblings of any tag first, so that an item that lacks a part does not take the next item's.

@@ -3,6 +3,7 @@ package list
 // This file decides which elements are rows, and not headers, separators or menus.
 
 import (
+	"maps"
 	"slices"
 
 	"golang.org/x/net/html"
@@ -30,7 +31,7 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 	}
 	model := g.cases[0].item
 	// Only a row with a date, a number or a code can be known wherever it stands.
-	distinct := len(own) >= 2 && g.period == 0 && slices.ContainsFunc(own, func(c *column) bool { return c.known[0].kind != isWords && c.known[0].kind != isAddress })
+	distinct := len(own) >= 2 && g.period == 0 && slices.ContainsFunc(own, (*column).isDistinctive)
 	pool := slices.DeleteFunc(slices.Clone(p.byTag[model.Data]), func(n *html.Node) bool {
 		switch {
 		case isPeer[n]:
@@ -41,6 +42,7 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		sameClass := len(p.outline(n).classes) > 0 && p.likeness(model, n) > 0.8 && agree(p.outline(model).classes, p.outline(n).classes)
 		return !distinct && !sameClass || hasAncestor(n, isMargin)
 	})
+	headings := headingsOf(g, columns)
 	for i, r := range p.read(own, pool) {
 		n := pool[i]
 		switch complete := r.good == len(own); {
@@ -48,6 +50,8 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		case !isPeer[n] && (!complete || r.strayLink && n.Parent != model.Parent && p.likeness(model, n) < 0.8), p.isHeader(n, model, r):
 			continue
 		case complete:
+		case slices.ContainsFunc(headings, func(heading *html.Node) bool { return p.holds(n, heading) }):
+			continue
 		case r.strayLink && 2*(r.good-1) < len(own), r.good == 0, r.good < r.odd:
 			continue
 		case 2*r.good <= len(own) && p.likeness(model, n) < 0.55:
@@ -61,6 +65,18 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		}
 	}
 	return rows, min(whole, len(rows))
+}
+
+// headingsOf returns some of the places of the values that are a group's or the page's.
+func headingsOf(g *guess, columns []*column) (nodes []*html.Node) {
+	for _, c := range columns {
+		for _, s := range g.cases[0].spots[c.Name] {
+			if !c.isOwn() && len(nodes) < maxJudged && s.Shape.Attribute == "" && attribute(s.Node, "rowspan") == "" {
+				nodes = append(nodes, s.Node)
+			}
+		}
+	}
+	return nodes
 }
 
 // overlaps reports whether an element holds one of some others, which are in order, or is in one.
@@ -95,7 +111,9 @@ func (p *page) isHeader(n, model *html.Node, r reading) bool {
 			return n.Data == "tr" && allStressed(n) && !allStressed(model)
 		}
 	}
-	return r.odd > 0 && r.odd >= r.good && !formOf(p.index.Text(n)).digits && firstLink(n) == nil || allStressed(n) && !allStressed(model)
+	onlyWords := !formOf(p.index.Text(n)).digits && firstLink(n) == nil
+	return onlyWords && (r.odd > 0 && r.odd >= r.good || firstLink(model) != nil && (r.odd > 0 || n.Data == "tr" && formOf(p.index.Text(model)).digits)) ||
+		allStressed(n) && !allStressed(model)
 }
 
 // allStressed reports whether all of an element's text is in headers or in bold.
@@ -133,20 +151,25 @@ func (p *page) isOwnPage(pl *plan) bool {
 				own++
 			}
 		case i >= 0 && !columns[i].Shared:
-		case !isHeld && len(c.spots[name]) > 0 && c.spots[name][0].Cost < plainCost:
+		case i >= 0, !isHeld && len(c.spots[name]) > 0 && c.spots[name][0].Cost < plainCost:
 			elsewhere++
 		}
 	}
-	linked := firstLink(c.item) != nil
+	hasGaps := func(c *column) bool { return c.fitness < 0.8 }
+	linked := slices.ContainsFunc(columns, isPageLink) || slices.ContainsFunc(slices.Collect(maps.Values(held)), func(s spot.Spot) bool {
+		return hasAncestor(s.Node, isLink) || s.Cost < plainCost && firstLink(s.Node) != nil && p.index.Text(firstLink(s.Node)) == p.index.Text(s.Node)
+	})
 	switch {
 	case own == 0, pl.complete < 2, 3*pl.complete < len(rows), hasAncestor(c.item, isMargin):
 		return true
+	case elsewhere >= max(own, 2) && titled:
+		return true
 	case g.strong:
 		return elsewhere > own || titled && (len(rows) < 3 || 2*pl.complete <= len(rows))
-	case len(columns) < len(p.names) && own == 1 && !linked:
+	case !linked && (len(columns) < len(p.names) && firstLink(c.item) == nil || elsewhere > 0 || slices.ContainsFunc(columns, hasGaps)):
 		return true
 	}
-	return titled || elsewhere > own || elsewhere > 0 && !linked && own == 1 || len(rows) < 3 && len(p.names) > own ||
+	return titled || elsewhere > own || len(rows) < 3 && len(p.names) > own ||
 		g.period > 0 && len(rows) < 4 || field.VisibleText(c.item, false) == "" && !linked
 }
 

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/trawl/trawl/shared/field"
@@ -155,7 +156,16 @@ func (x *Index) withLink(scope int, w want) []int {
 			}
 		}
 	}
-	return x.within(scope, x.links[linkKey(w.text)])
+	found := x.within(scope, x.links[linkKey(w.text)])
+	if path, _, _ := strings.Cut(foldLink(w.text), "?"); len(found) > maxTried { // as where all end in "/download"
+		folder := path[:max(strings.LastIndexByte(strings.TrimRight(path, "/"), '/'), 0)]
+		found = slices.DeleteFunc(slices.Clone(found), func(place int) bool {
+			return !slices.ContainsFunc(x.elements[place].node.Attr, func(a html.Attribute) bool {
+				return strings.Contains(foldLink(a.Val), path[strings.LastIndexByte(folder, '/')+1:])
+			})
+		})
+	}
+	return found
 }
 
 // withFewWords returns the elements that say as little as a yes, a no or a price does.

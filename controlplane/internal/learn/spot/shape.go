@@ -65,6 +65,11 @@ func Shapes(cases []Case) (shapes []config.Field) {
 			}
 		}
 	}
+	if len(cases) > 1 && len(shapes) == 0 {
+		if either, ok := eitherOf(cases, wants); ok && givesAll(either, cases, wants) {
+			shapes = append(shapes, either)
+		}
+	}
 	return shapes
 }
 

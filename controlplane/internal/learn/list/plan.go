@@ -1,0 +1,108 @@
+package list
+
+// This file tries the guesses, and keeps the one that gives the best rows.
+
+import (
+	"slices"
+
+	"golang.org/x/net/html"
+)
+
+// maxGuesses is how many kinds of element are tried as the item.
+const maxGuesses = 10
+
+// plan is a guess that gives rows.
+type plan struct {
+	*guess
+	columns []*column
+	rows    []*html.Node
+	// complete counts the rows that have every value of their own.
+	complete int
+}
+
+// bestPlan returns the likeliest that has the most columns, or nil.
+func (p *page) bestPlan() (best *plan) {
+	guesses := p.guesses()
+	for _, g := range guesses[:min(len(guesses), maxGuesses)] {
+		next := p.plan(g)
+		if next != nil && (best == nil || len(next.columns) > len(best.columns) && !slices.ContainsFunc(next.columns, (*column).isShared)) {
+			best = next
+		}
+		if best != nil && len(best.columns) >= len(p.names)-len(p.nowhere()) {
+			break
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	return p.finer(p.coarser(best, guesses), guesses)
+}
+
+// finer returns a plan for elements within the best's items, if those hold several rows each.
+// Only a code, a date or a number shows that, since any text looks like a name.
+func (p *page) finer(best *plan, guesses []*guess) *plan {
+	outer, tries := best.cases[0], 0
+	for _, g := range guesses {
+		inner := g.cases[0]
+		if tries == 2 || inner.item == outer.item || !p.holds(outer.item, inner.item) || 4*len(g.peers) < 5*len(best.rows) ||
+			len(g.cases) < len(best.cases) || !p.holdsRecord(g) {
+			continue
+		}
+		tries++
+		next := p.plan(g)
+		if next != nil && len(next.columns) >= len(best.columns) && 4*next.complete >= 5*len(best.rows) &&
+			!slices.ContainsFunc(next.columns, func(c *column) bool { return c.isShared() || c.beside && c.fitness < 0.9 }) &&
+			slices.ContainsFunc(next.columns, func(c *column) bool {
+				return !c.beside && c.isDistinctive() && 4*countDistinct(p.values(c.Field, next.rows)) >= 5*len(best.rows)
+			}) {
+			return next
+		}
+	}
+	return best
+}
+
+// holdsRecord reports whether a guess's item has several values, or a code that tells two examples apart.
+func (p *page) holdsRecord(g *guess) bool {
+	c := g.cases[0]
+	held := p.inside(c.example, c.item)
+	return len(held) > 1 || len(g.cases) > 1 && slices.ContainsFunc(c.telling, func(name string) bool {
+		_, ok := held[name]
+		return ok && formOf(c.row.Get(name).Value).kind == isCode
+	})
+}
+
+// coarser returns a plan for elements around the best's items, if those were only parts of rows and their lookalikes.
+func (p *page) coarser(best *plan, guesses []*guess) *plan {
+	if best.complete == len(best.rows) && !slices.ContainsFunc(best.columns, (*column).isInPart) {
+		return best
+	}
+	inner, tries := best.cases[0], 0
+	for _, g := range guesses {
+		if outer := g.cases[0]; tries == 2 || outer.item == inner.item || !p.holds(outer.item, inner.item) || len(g.peers) < best.complete || len(g.cases) < len(best.cases) {
+			continue
+		}
+		tries++
+		if next := p.plan(g); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
+			return next
+		}
+	}
+	return best
+}
+
+// plan returns nil unless a guess's elements read as rows.
+func (p *page) plan(g *guess) *plan {
+	pl := &plan{guess: g}
+	for _, name := range p.names {
+		if c := p.column(g, name); c != nil {
+			pl.columns = append(pl.columns, c)
+		}
+	}
+	if !slices.ContainsFunc(pl.columns, (*column).isOwn) {
+		return nil
+	}
+	pl.rows, pl.complete = p.rows(g, pl.columns)
+	if len(pl.rows) < 2 || len(g.cases) == 1 && p.isOwnPage(pl) {
+		return nil
+	}
+	return pl
+}
