@@ -35,7 +35,21 @@ func (p *page) bestPlan() (best *plan) {
 	if best == nil {
 		return nil
 	}
-	return p.finer(p.coarser(best, guesses), guesses)
+	return p.widened(p.finer(p.coarser(best, guesses), guesses))
+}
+
+// widened fits the columns again if rows were found beyond the peers, on which alone they were judged.
+func (p *page) widened(best *plan) *plan {
+	isPeer := setOf(best.peers)
+	if !slices.ContainsFunc(best.rows, func(n *html.Node) bool { return !isPeer[n] }) {
+		return best
+	}
+	wider := *best.guess
+	wider.peers = best.rows
+	if next := p.plan(&wider); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
+		return next
+	}
+	return best
 }
 
 // finer returns a plan for elements within the best's items, if those hold several rows each.
@@ -45,13 +59,15 @@ func (p *page) finer(best *plan, guesses []*guess) *plan {
 	for _, g := range guesses {
 		inner := g.cases[0]
 		if tries == 2 || inner.item == outer.item || !p.holds(outer.item, inner.item) || 4*len(g.peers) < 5*len(best.rows) ||
-			len(g.cases) < len(best.cases) || !p.holdsRecord(g) {
+			len(g.cases) < len(best.cases) || len(p.inside(inner.example, inner.item)) < 2 {
 			continue
 		}
 		tries++
 		next := p.plan(g)
 		if next != nil && len(next.columns) >= len(best.columns) && 4*next.complete >= 5*len(best.rows) &&
-			!slices.ContainsFunc(next.columns, func(c *column) bool { return c.isShared() || c.beside && c.fitness < 0.9 }) &&
+			!slices.ContainsFunc(next.columns, func(c *column) bool {
+				return c.isShared() || c.beside && (c.fitness < 0.9 || c.known[0].kind == isAddress)
+			}) &&
 			slices.ContainsFunc(next.columns, func(c *column) bool {
 				return !c.beside && c.isDistinctive() && 4*countDistinct(p.values(c.Field, next.rows)) >= 5*len(best.rows)
 			}) {
@@ -59,16 +75,6 @@ func (p *page) finer(best *plan, guesses []*guess) *plan {
 		}
 	}
 	return best
-}
-
-// holdsRecord reports whether a guess's item has several values, or a code that tells two examples apart.
-func (p *page) holdsRecord(g *guess) bool {
-	c := g.cases[0]
-	held := p.inside(c.example, c.item)
-	return len(held) > 1 || len(g.cases) > 1 && slices.ContainsFunc(c.telling, func(name string) bool {
-		_, ok := held[name]
-		return ok && formOf(c.row.Get(name).Value).kind == isCode
-	})
 }
 
 // coarser returns a plan for elements around the best's items, if those were only parts of rows and their lookalikes.
