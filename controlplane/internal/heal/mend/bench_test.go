@@ -125,6 +125,14 @@ func listSubject(t *testing.T, name string, rows []map[string]any) (subject, boo
 	}
 	for page, url := range []string{listURL, listURL + "?page=2"} {
 		at := s.layout(t, text)
+		at.items = slices.DeleteFunc(at.items, func(item *html.Node) bool { // a row of headers stays on both
+			return is(item, "tr") && !slices.ContainsFunc(children(item), func(cell *html.Node) bool { return is(cell, "td") })
+		})
+		for _, n := range elements(at.root) { // its own pager leads to pages that were not saved
+			if is(n, "a", "link") && (attribute(n, "rel") == "next" || strings.Contains(attribute(n, "href"), "page=")) && !at.holdsData(n) {
+				n.Parent.RemoveChild(n)
+			}
+		}
 		size := min((len(at.items)+1)/2, 20)
 		if size < 4 {
 			s.pages[url] = render(at.root)

@@ -4,6 +4,9 @@ package mend
 
 import (
 	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/shared/config"
 )
@@ -137,22 +140,41 @@ func (r *reading) isBlank(it *item) bool {
 // strays counts the items that are not remembered and do not look like rows, as a menu's entries do not.
 func (r *reading) strays() (n int) {
 	for _, it := range r.items {
-		if it.was != nil || r.isBlank(it) {
-			continue
-		}
-		usual, odd := 0, 0
-		for _, name := range r.mem.names {
-			if value := it.values[name]; r.mem.isUsual(name) && r.verdicts[name] != gone && !isShared(&r.step, name) {
-				if usual++; mark(value) == "" || !r.mem.forms[name][formOf(value)] {
-					odd++
-				}
-			}
-		}
-		if odd > 0 && 2*odd >= usual {
+		if r.isStray(it) {
 			n++
 		}
 	}
 	return n
+}
+
+func (r *reading) isStray(it *item) bool {
+	const manyRows = 10
+	if it.was != nil || r.isBlank(it) {
+		return false
+	}
+	if len(r.pairs) >= fewRows && it.match.Node != nil && !r.lineages[lineage(it.match.Node)] && r.hasNewItems() {
+		return true
+	}
+	usual, odd := 0, 0
+	for _, name := range r.mem.names {
+		if value := it.values[name]; r.mem.isUsual(name) && r.verdicts[name] != gone && !isShared(&r.step, name) {
+			if usual++; mark(value) == "" && r.mem.filled[name] >= max(len(r.mem.rows), manyRows) {
+				return true
+			} else if mark(value) == "" || !r.mem.forms[name][formOf(value)] {
+				odd++
+			}
+		}
+	}
+	return odd > 0 && 2*odd >= usual
+}
+
+// lineage is the tags from an element up to the root, which the rows of one list have in common.
+func lineage(n *html.Node) string {
+	var tags strings.Builder
+	for ; n != nil; n = n.Parent {
+		tags.WriteString(n.Data + " ")
+	}
+	return tags.String()
 }
 
 // with returns the fields that have a verdict.

@@ -21,7 +21,7 @@ var (
 )
 
 // isLookalike reports whether a field that gives the remembered values may still be something else.
-func (r *reading) isLookalike(name string, old, f config.Field) bool {
+func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
 	own, found := wordsOf(name, old.Selector, old.XPath, old.Label), wordsOf(f.Selector, f.XPath, f.Label)
 	var node *html.Node
 	if i := slices.IndexFunc(r.pairs, func(it *item) bool { return r.nodeOf(name, f, it) != nil }); i >= 0 {
@@ -40,7 +40,9 @@ func (r *reading) isLookalike(name string, old, f config.Field) bool {
 		r.standsBesideRival(name, f):
 		return true
 	}
-	return !r.isDistinctive(name) && !slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) })
+	// Under another label, a column that only mostly agrees is a neighbour, as the day of posting is to that of deciding.
+	doubtful := !r.isDistinctive(name) || t.changed > 0 && f.Label != ""
+	return doubtful && !slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) })
 }
 
 // isDistinctive reports whether the remembered values are too varied for another column to have them by chance.

@@ -40,6 +40,9 @@ func (w *walk) turnPage(ctx context.Context, index int, r *reading) (*config.Pag
 		} else if fresh == 0 && others > 0 {
 			return nil, nil, refuse("The pager of step %q no longer leads on from %s. The list seems to go on at %s, but none of the remembered rows is there to prove it.",
 				r.step.Name, r.pages[0].task.URL, other.task.URL)
+		} else if second == nil && other == nil && len(r.pages) == 1 && 4*len(r.pairs) < 3*len(r.mem.rows) {
+			return nil, nil, refuse("Step %q no longer gets past %s, which lacks many of the remembered rows. The page has a pager, and it led to no page that could be read.",
+				r.step.Name, r.pages[0].task.URL)
 		}
 	}
 	if fresh > 0 {
@@ -88,6 +91,13 @@ func (r *reading) gain(pg *page) (fresh, remembered int) {
 		} else if it.was == nil && !seen[mark(it.values)] && !next.isBlank(it) {
 			fresh++
 		}
+	}
+	// The step may not yet read this page, which shows remembered rows all the same.
+	for _, row := range r.shown() {
+		met[row] = true
+	}
+	if unmet := len(slices.DeleteFunc(next.shown(), func(row *known) bool { return met[row] })); unmet >= fewRows {
+		remembered = max(remembered, unmet)
 	}
 	return fresh, remembered
 }

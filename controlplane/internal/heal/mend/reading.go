@@ -46,10 +46,12 @@ type reading struct {
 	// pairs are the items that are remembered.
 	pairs    []*item
 	verdicts map[string]verdict
+	// lineages are those of the pairs.
+	lineages map[string]bool
 }
 
 func (b *bench) read(old, step config.Step) *reading {
-	r := &reading{bench: b, old: old, step: step, verdicts: map[string]verdict{}}
+	r := &reading{bench: b, old: old, step: step, verdicts: map[string]verdict{}, lineages: map[string]bool{}}
 	best, votes := map[*known]*item{}, map[*known]int{}
 	for i, rows := range b.rows(step) {
 		pg := b.pages[i]
@@ -67,7 +69,7 @@ func (b *bench) read(old, step config.Step) *reading {
 		}
 	}
 	for was, it := range best {
-		it.was = was
+		it.was, r.lineages[lineage(it.match.Node)] = was, true
 	}
 	r.pairs = slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.was == nil })
 	return r

@@ -44,7 +44,7 @@ func (r *reading) relearn(name string, hints []draft.Column) bool {
 		}
 		values := r.trying(name, f)
 		t := r.tally(name, func(it *item) map[string]any { return values[it] })
-		if t.isExact() && t.misses() < fewest && !r.isLookalike(name, old, f) {
+		if t.isExact() && t.misses() < fewest && !r.isLookalike(name, old, f, t) {
 			if best, bestValues, fewest = f, values, t.misses(); fewest == 0 {
 				break
 			}

@@ -7,9 +7,12 @@ import (
 	"reflect"
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"github.com/trawl/trawl/controlplane/internal/learn/data"
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/list"
+	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
 )
 
@@ -23,21 +26,60 @@ func (b *bench) repaired(old config.Step) *reading {
 	if len(b.mem.names) == 0 || !best.mayHaveOtherItems() {
 		return best
 	}
-	step, hints, ok := b.relearnItems(old)
-	if !ok {
-		return best
-	}
-	// What has stopped working is weighed against what is new, and the config as written has the benefit of the doubt.
-	other := b.read(old, step)
-	other.mendFields(hints)
-	margin := 0
+	margin := 0 // a step that works as it is written has the benefit of the doubt
 	if !best.isChanged() && len(best.with(gone)) == 0 {
 		margin = best.score() / 10
 	}
-	if other.score() > best.score()+margin {
-		return other
+	for _, pg := range b.pages[:min(len(b.pages), maxLists)] {
+		step, hints, ok := b.relearnItems(old, pg)
+		if !ok {
+			continue
+		}
+		other := b.read(old, step)
+		other.mendFields(hints)
+		if other = other.narrowed(hints); other.score() > best.score()+margin {
+			best = other
+		}
+		if best.check() == nil {
+			break
+		}
 	}
 	return best
+}
+
+// narrowed returns the reading with a selector for its items that leaves out the strays, if there is one.
+func (r *reading) narrowed(hints []draft.Column) *reading {
+	if r.strays() == 0 || len(r.pairs) == 0 || r.pairs[0].match.Node == nil {
+		return r
+	}
+	pg, stray := r.pairs[0].page, map[*html.Node]bool{}
+	var rows []*html.Node
+	for _, it := range r.items {
+		if stray[it.match.Node] = r.isStray(it); it.page == pg && it.was != nil {
+			rows = append(rows, it.match.Node)
+		}
+	}
+	var choices []config.Field
+	for _, c := range locate.Items(pg.doc, rows) {
+		if len(choices) < fewRows && !slices.ContainsFunc(c.Others, func(n *html.Node) bool { return stray[n] }) {
+			choices = append(choices, c.Field)
+		}
+	}
+	// A selector that also leaves out a new row is no better.
+	best, kept := r, len(r.items)-r.strays()-r.blanks()
+	for _, items := range choices {
+		other := r.read(r.old, withItems(r.old, items))
+		if other.mendFields(hints); other.score() > best.score() && nearlyAll(len(other.items), kept) {
+			if best = other; best.strays() == 0 {
+				break
+			}
+		}
+	}
+	return best
+}
+
+func (r *reading) blanks() int {
+	return len(r.items) - len(slices.DeleteFunc(slices.Clone(r.items), r.isBlank))
 }
 
 func (r *reading) mayHaveOtherItems() bool {
@@ -71,37 +113,35 @@ func (r *reading) score() (n int) {
 }
 
 // relearnItems returns the step with the items of which the remembered rows are examples, and fields that may read them.
-func (b *bench) relearnItems(old config.Step) (step config.Step, hints []draft.Column, ok bool) {
+func (b *bench) relearnItems(old config.Step, pg *page) (step config.Step, hints []draft.Column, ok bool) {
 	fields := fieldsOf(&old)
 	names := slices.DeleteFunc(slices.Clone(b.mem.names), func(name string) bool {
 		f := fields[name]
 		return f.Expr != "" || f.Fields != nil || f.IsComputed() || isShared(&old, name)
 	})
-	for _, pg := range b.pages {
-		rows := b.mem.shownIn(contentOf(pg.doc, pg.doc.Whole()))
-		if own := b.mem.byURL[pg.task.URL.Canonical()]; !old.ListsItems() && len(own) > 0 {
-			rows = own
-		} else if len(rows) == 0 {
-			rows = b.mem.rows
+	rows := b.mem.shownIn(contentOf(pg.doc, pg.doc.Whole()))
+	if own := b.mem.byURL[pg.task.URL.Canonical()]; !old.ListsItems() && len(own) > 0 {
+		rows = own
+	} else if len(rows) == 0 {
+		rows = b.mem.rows
+	}
+	examples := make([]draft.Example, len(rows))
+	for i, row := range rows {
+		examples[i] = row.example(names)
+	}
+	if old.ItemSyntax() == config.InHTML {
+		if found, _, ok := list.FromExamples(pg.doc, examples); ok {
+			return withItems(old, found.Items), found.Columns, true
 		}
-		examples := make([]draft.Example, len(rows))
-		for i, row := range rows {
-			examples[i] = row.example(names)
+	} else if found, _, ok := data.Relearn(pg.doc, examples); ok && found.Response != nil {
+		if len(b.matches(&old, pg)) > 0 && b.isSameList(old, found.Items) {
+			return old, found.Columns, true
 		}
-		if old.ItemSyntax() == config.InHTML {
-			if found, _, ok := list.FromExamples(pg.doc, examples); ok {
-				return withItems(old, found.Items), found.Columns, true
-			}
-		} else if found, _, ok := data.Relearn(pg.doc, examples); ok && found.Response != nil {
-			if len(b.matches(&old, pg)) > 0 && b.isSameList(old, found.Items) {
-				return old, found.Columns, true
-			}
-			step = withItems(old, found.Items)
-			if from := step.Config.Response.From; from != nil && len(b.matches(&step, pg)) == 0 {
-				step.Config.Response.From = found.Response.From
-			}
-			return step, found.Columns, true
+		step = withItems(old, found.Items)
+		if from := step.Config.Response.From; from != nil && len(b.matches(&step, pg)) == 0 {
+			step.Config.Response.From = found.Response.From
 		}
+		return step, found.Columns, true
 	}
 	return old, nil, false
 }
@@ -189,9 +229,9 @@ func (r *reading) check() error {
 	case !r.isChanged() || !r.step.ListsItems():
 	case len(r.pairs) < min(fewRows, len(r.mem.rows)):
 		return refuse("Step %q is broken, and only %d of the remembered rows are still at %s, which is too few to learn from.", name, len(r.pairs), at)
-	case !nearlyAll(len(r.items)-r.strays(), len(r.items)):
+	case r.hasNewItems() && r.strays() > 0, !nearlyAll(len(r.items)-r.strays(), len(r.items)):
 		return refuse("Step %q is broken, and the only selector found for its items at %s also matches what is no row.", name, at)
-	case !most(len(r.pairs), len(r.shown())):
+	case 4*len(r.pairs) < 3*len(r.shown()):
 		return refuse("Step %q is broken, and no selector was found for all of the remembered rows at %s.", name, at)
 	}
 	return nil
