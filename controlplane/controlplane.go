@@ -116,7 +116,7 @@ func New(config Config) *Server {
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
-// schedules ask for, delivers webhooks, builds the catalog, and clears away deleted websites and
+// schedules ask for, delivers webhooks, looks for repairs, builds the catalog, and clears away deleted websites and
 // what has expired. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	c := s.config
@@ -128,6 +128,7 @@ func (s *Server) Run(ctx context.Context) {
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
 	duties.Go(func() { s.webhooks.Run(ctx) })
 	duties.Go(func() { s.discovery.Run(ctx) })
+	duties.Go(func() { s.healer(ctx).Run(ctx) })
 	duties.Go(func() { housekeeper.Run(ctx) })
 	duties.Wait()
 }

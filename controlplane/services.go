@@ -9,6 +9,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/costs"
 	"github.com/trawl/trawl/controlplane/internal/errorreport"
+	"github.com/trawl/trawl/controlplane/internal/heal"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/controlplane/internal/overview"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -30,6 +31,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
 		Learn:    api.LearnService{Site: site, Turns: sample.NewTurns(max(runtime.GOMAXPROCS(0)-1, 1)), Limiter: s.limiter},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
+		Repair:   api.RepairService{Jobs: jobs, Websites: websites, Healer: s.healer(ctx), Limiter: s.limiter},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
 		Webhook:  api.WebhookService{Webhooks: s.webhooks, Websites: websites, Limiter: s.limiter},
 		Cost:     api.CostService{Jobs: jobs, Costs: costs.Book{DB: db}, Spend: s.config.Spend},
@@ -50,4 +52,9 @@ func (s *Server) services(ctx context.Context) *api.Services {
 func (s *Server) liveSite(ctx context.Context) sample.Live {
 	runner := unlisted.Runner{Frontier: s.config.Frontier, Log: s.config.Log, Stopping: ctx.Done()}
 	return sample.Live{Runner: runner, Launcher: s.launcher, Store: store.New(s.config.DB, s.config.Archive)}
+}
+
+// healer returns what finds and applies repairs. Its waits end with ctx.
+func (s *Server) healer(ctx context.Context) *heal.Service {
+	return &heal.Service{DB: s.config.DB, Frontier: s.config.Frontier, Launcher: s.launcher, Site: s.liveSite(ctx), Log: s.config.Log}
 }

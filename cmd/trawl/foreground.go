@@ -23,6 +23,8 @@ type foreground struct {
 	columns  columnFlags
 	markdown bool
 	quiet    bool
+	// after, if set, is called once the job has been seen through.
+	after func(context.Context, *api.Client, *trawlv1.Job)
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
@@ -69,7 +71,11 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 		if err := out.Begin(); err != nil {
 			return err
 		}
-		return f.crawl(client, out).Attend(ctx, job, list)
+		err = f.crawl(client, out).Attend(ctx, job, list)
+		if f.after != nil && ctx.Err() == nil && !errors.Is(err, exit.ErrReaderGone) {
+			f.after(ctx, client, job)
+		}
+		return err
 	})
 }
 

@@ -27,7 +27,7 @@ WEBSITE is a website's name, its id, or the start of its id.`,
 		Example: `  trawl websites create shop.yaml --name shop
   trawl websites trigger shop -o products.jsonl
   trawl jobs list --website shop`,
-	}, c.create(), c.list(), c.show(), c.update(), pause, resume, c.delete(), c.history(), c.stats(), c.export(), c.trigger())
+	}, c.create(), c.list(), c.show(), c.update(), pause, resume, c.delete(), c.history(), c.stats(), c.export(), c.trigger(), c.heal())
 }
 
 // onWebsite makes a RunE that acts on the id of the website that the first argument names.
@@ -48,6 +48,9 @@ func (c *websitesCommand) trigger() *cobra.Command {
 			var faults fault.List
 			if request.Variables = variablesJSON(vars.parse(&faults)); len(faults) > 0 {
 				return exit.Usage(faults)
+			}
+			attended.after = func(ctx context.Context, client *api.Client, job *trawlv1.Job) {
+				c.tellOfRepair(ctx, client, args[0], job, attended.quiet)
 			}
 			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (_ *trawlv1.Job, err error) {
 				if request.WebsiteId, err = client.FindWebsite(ctx, args[0]); err != nil {

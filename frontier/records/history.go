@@ -98,7 +98,7 @@ func (w *Writer) loadHistory(ctx context.Context, tx pgx.Tx, pages []*Page) erro
 	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return err
 	}
-	return h.findUnchanged(ctx, tx, sightings)
+	return h.findUnchanged(ctx, tx, sightings, w.job.Recovery)
 }
 
 // compare settles whether a record is new, changed or a duplicate, and which version it points at.
@@ -209,11 +209,16 @@ func band(n int) func(*lastRecord) *int64 {
 // RestoreLast takes a job's new and changed records out of its history, and puts back those
 // that they replaced. Their responses are forgotten too, so that the next run asks the site again.
 func RestoreLast(batch *pgx.Batch, job int32, history uuid.UUID) {
+	restoreLast(batch, job, history, `r.change IN ('new', 'changed')`)
+}
+
+// restoreLast does so for the records r of which the condition holds.
+func restoreLast(batch *pgx.Batch, job int32, history uuid.UUID, condition string) {
 	batch.Queue(`
 		WITH ours AS (
 			SELECT l.ctid AS place, r.key, r.previous FROM records r, LATERAL (
 				SELECT ctid FROM last_records WHERE memory = $2 AND key = r.key AND record = coalesce(r.original, r.id) FOR UPDATE SKIP LOCKED) l
-			WHERE r.job = $1 AND r.change IN ('new', 'changed')),
+			WHERE r.job = $1 AND `+condition+`),
 		unasked AS (
 			DELETE FROM last_responses WHERE ctid = ANY(ARRAY(
 				SELECT l.ctid FROM ours, LATERAL (SELECT ctid FROM last_responses WHERE memory = $2 AND key = ours.key FOR UPDATE SKIP LOCKED) l))),

@@ -13,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fingerprint"
 	"github.com/trawl/trawl/shared/insight"
@@ -36,7 +37,7 @@ func sightingOf(p *Page, item *Item) Sighting {
 
 // findUnchanged reads the last record of each item that may have changed, and notes those that
 // differ from it only in what tells when they were served, or in how they were read.
-func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]Sighting) error {
+func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Key]Sighting, recovery *config.Recovery) error {
 	differing := map[Key]Sighting{} // by the id of the last record
 	for k, now := range sightings {
 		if last := h.last[k]; last != nil && (last.Print != now.Print.Change || now.mayHaveNewHeadline(last) || now.mayBeAnOldReading(last)) {
@@ -62,7 +63,8 @@ func (h *history) findUnchanged(ctx context.Context, tx pgx.Tx, sightings map[Ke
 	_, err := pgx.ForEachRow(rows, []any{&id, &response, &last.Title, &last.Content, &last.Metadata, &last.Documents, &last.Insight, &last.FetchedAt}, func() error {
 		now := differing[id]
 		last.Metadata = withoutColumns(last.Metadata, now.Metadata, now.columns)
-		h.unchanged[now.Item] = now.SameAs(last) || now.Reread != nil && now.Reread.Response == response.UUID && now.sameOffPage(last)
+		h.unchanged[now.Item] = now.SameAs(last) || recovery != nil && now.sameFields(last, recovery.Dropped) ||
+			now.Reread != nil && now.Reread.Response == response.UUID && now.sameOffPage(last)
 		return nil
 	})
 	return err

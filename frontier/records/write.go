@@ -25,6 +25,8 @@ type Job struct {
 	// HasWebsite lets pages of different hosts be duplicates of each other.
 	HasWebsite          bool
 	StoreNearDuplicates bool
+	// Recovery is set for the run after a repair, whose last records are of the site's old design.
+	Recovery *config.Recovery
 	// Now is the database's time.
 	CreatedAt, Now time.Time
 }

@@ -13,4 +13,16 @@ type Recovery struct {
 	Good string `json:"good"`
 	// Family, if set, is the id of a job whose archive, and that of its retries, is tried before the site.
 	Family string `json:"family,omitempty"`
+	// Session is set if the site gave that job cookies, which its archive does not hold.
+	Session bool `json:"session,omitempty"`
+	// Dropped names the fields that the site no longer has. That they are empty is neither drift nor a change.
+	Dropped []string `json:"dropped,omitempty"`
+}
+
+// DroppedFields returns the fields that a repair has just found the site to lack.
+func (j *Job) DroppedFields() []string {
+	if j.Recovery == nil {
+		return nil
+	}
+	return j.Recovery.Dropped
 }

@@ -28,6 +28,8 @@ type Job struct {
 	ErrorMessage string          `json:"error_message,omitempty"`
 	StartedAt    *time.Time      `json:"started_at"`
 	CompletedAt  *time.Time      `json:"completed_at"`
+	// AwaitsRepair holds back the event of its drift, so that it can tell of the repair too.
+	AwaitsRepair bool `json:"-"`
 }
 
 var endings = map[outcome.Status]Type{
@@ -46,6 +48,9 @@ func RaiseJobEnd[Drift any](ctx context.Context, tx pgx.Tx, tenant uuid.UUID, jo
 			Job
 			Drift []Drift `json:"drift"`
 		}{job, drift}
+		if job.AwaitsRepair {
+			event.HeldFor = &job.ID
+		}
 		if err := Raise(ctx, tx, event); err != nil {
 			return err
 		}

@@ -32,12 +32,14 @@ const (
 	DailyReport  Type = "report.daily"
 	// WebsiteFailing is an alert of the error log.
 	WebsiteFailing Type = "website.failing"
+	RepairProposed Type = "repair.proposed"
+	RepairApplied  Type = "repair.applied"
 	// Test is sent only when it is asked for.
 	Test Type = "webhook.test"
 )
 
 // Types lists what a webhook may subscribe to.
-var Types = []Type{JobCompleted, JobFailed, JobCancelled, JobDrifted, JobChanged, DailyReport, WebsiteFailing}
+var Types = []Type{JobCompleted, JobFailed, JobCancelled, JobDrifted, JobChanged, DailyReport, WebsiteFailing, RepairProposed, RepairApplied}
 
 // Event is something that happened to a tenant.
 type Event struct {
@@ -47,6 +49,8 @@ type Event struct {
 	Website *uuid.UUID
 	// Webhook, if set, is the only one that may get the event.
 	Webhook *uuid.UUID
+	// HeldFor, if set, is the job whose repair the event waits for: see Release.
+	HeldFor *uuid.UUID
 	// Data is marshalled as JSON. It should stay small, and name what the API can tell more of.
 	Data any
 }
@@ -73,10 +77,10 @@ func Raise(ctx context.Context, tx pgx.Tx, event Event) error {
 	// The lock passes over a webhook that is being deleted, whose foreign key would fail tx.
 	_, err = tx.Exec(ctx, `
 		WITH raised AS (
-			INSERT INTO deliveries (webhook_id, event, payload)
-			SELECT id, $2, $5 FROM webhooks w
+			INSERT INTO deliveries (webhook_id, event, payload, held_for, next_attempt_at)
+			SELECT id, $2, $5, $7::uuid, now() + CASE WHEN $7 IS NULL THEN interval '0' ELSE $8::interval END FROM webhooks w
 			WHERE tenant_id = $1 AND webhook_wants(w, $2, $3) AND id = coalesce($4, id) FOR KEY SHARE
 			RETURNING 1)
-		SELECT pg_notify($6, '') FROM raised LIMIT 1`, event.Tenant, event.Type, event.Website, event.Webhook, payload, Channel)
+		SELECT pg_notify($6, '') FROM raised LIMIT 1`, event.Tenant, event.Type, event.Website, event.Webhook, payload, Channel, event.HeldFor, longestHold)
 	return err
 }

@@ -25,6 +25,7 @@ type Services struct {
 	Preview  PreviewService
 	Learn    LearnService
 	Website  WebsiteService
+	Repair   RepairService
 	Schedule ScheduleService
 	Webhook  WebhookService
 	Cost     CostService
@@ -59,6 +60,7 @@ func (s *Services) Mount(mux *http.ServeMux) {
 	mux.Handle(trawlv1connect.NewPreviewServiceHandler(&s.Preview, options))
 	mux.Handle(trawlv1connect.NewLearnServiceHandler(&s.Learn, options))
 	mux.Handle(trawlv1connect.NewWebsiteServiceHandler(&s.Website, options))
+	mux.Handle(trawlv1connect.NewRepairServiceHandler(&s.Repair, options))
 	mux.Handle(trawlv1connect.NewWebhookServiceHandler(&s.Webhook, options))
 	mux.Handle(trawlv1connect.NewCostServiceHandler(&s.Cost, options))
 	mux.Handle(trawlv1connect.NewErrorLogServiceHandler(&s.ErrorLog, options))

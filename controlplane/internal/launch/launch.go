@@ -78,17 +78,23 @@ func (l *Launcher) Create(ctx context.Context, job frontier.NewJob) (frontier.Jo
 	if err != nil {
 		return frontier.Job{}, err
 	}
-	if job.Website != nil {
-		// A deletion since Prepare may have looked for the website's jobs too early to find this one.
-		if _, err := l.Websites.Get(ctx, job.Tenant, *job.Website); errors.Is(err, website.ErrNotFound) {
-			return frontier.Job{}, errors.Join(err, l.Clearer.Reopen(ctx, *job.Website))
-		}
+	if err := l.CheckNotDeleted(ctx, created); err != nil {
+		return frontier.Job{}, err
 	}
 	if warning := offSite(&job.Config); warning != "" && !created.Existed {
 		// The job exists, and a caller who was told of an error would make it again.
 		_ = l.Frontier.Warn(ctx, created.Num, warning)
 	}
 	return created, nil
+}
+
+// CheckNotDeleted is for a job that has just been made. A deletion since Prepare may have looked for
+// the website's jobs too early to find it.
+func (l *Launcher) CheckNotDeleted(ctx context.Context, job frontier.Job) error {
+	if err := l.checkWebsite(ctx, job); errors.Is(err, website.ErrNotFound) {
+		return errors.Join(err, l.Clearer.Reopen(ctx, *job.WebsiteID))
+	}
+	return nil
 }
 
 // offSite returns the warning for a seed that is not on its website's host.

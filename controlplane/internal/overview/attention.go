@@ -45,12 +45,20 @@ type standing struct {
 	Mended map[outcome.Reason]int64
 }
 
-// Attention returns the schedules that start no run, the jobs that wait, and what went wrong in each active
-// website's last crawl. So a concern goes away when its cause does, and nobody has to dismiss it.
+// Attention returns the schedules that start no run, the repairs that stand, the jobs that wait, and what went wrong in
+// each active website's last crawl. So a concern goes away when its cause does, and nobody has to dismiss it.
 func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Concern, err error) {
 	if concerns, err = b.stalledSchedules(ctx, tenant); err != nil {
 		return nil, err
 	}
+	repairs, err := database.All[Concern](ctx, b.DB, `
+		SELECT 'repair', 'A repair is ready. ' || r.summary, w.name, coalesce(r.broken_job, r.good_job), w.id, r.created_at
+		FROM repairs r JOIN websites w ON w.id = r.website_id AND w.version = r.version AND w.status = 'active'
+		WHERE r.tenant_id = $1 AND r.applied_at IS NULL ORDER BY r.created_at DESC LIMIT $2`, tenant, mostOfAKind)
+	if err != nil {
+		return nil, err
+	}
+	concerns = append(concerns, repairs...)
 	jobs, err := database.All[standing](ctx, b.DB, `
 		WITH chosen AS (
 			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason NOT IN ('', 'rate', 'retry')

@@ -97,6 +97,12 @@ func (w Website) Scheduled() bool {
 // Columns returns the fields that the website's config gives its records.
 func (w Website) Columns() config.Columns { return w.workflow().Columns() }
 
+// HasSteps reports whether the website's config has any.
+func (w Website) HasSteps() bool { return len(w.workflow().Steps) > 0 }
+
+// Heal returns that key of the website's config.
+func (w Website) Heal() string { return w.workflow().Heal }
+
 // workflow reads the stored config, which was valid when it was stored.
 func (w Website) workflow() *config.Workflow {
 	return cmp.Or(config.ParseWorkflow([]byte(w.Config), "", new(fault.List)), &config.Workflow{})

@@ -28,18 +28,23 @@ func (s *Store) Create(ctx context.Context, tenant uuid.UUID, edit Edit) (site W
 // Update changes a website, and returns it as it was and as it is. It refuses what Create does.
 func (s *Store) Update(ctx context.Context, tenant, id uuid.UUID, edit Edit) (before, after Website, err error) {
 	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		before, err = database.One[Website](ctx, tx, ErrNotFound, `SELECT `+columns+` FROM websites
-			WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted' FOR NO KEY UPDATE`, id, tenant)
-		if err != nil {
-			return err
-		}
-		after, err = s.save(ctx, tx, before, edit)
+		before, after, err = s.UpdateIn(ctx, tx, tenant, id, edit)
 		return err
 	})
 	return before, after, err
 }
 
-// Delete marks a website as deleted and as due for the Clearer, and removes its schedules and gate
+// UpdateIn is Update as part of tx.
+func (s *Store) UpdateIn(ctx context.Context, tx pgx.Tx, tenant, id uuid.UUID, edit Edit) (before, after Website, err error) {
+	before, err = database.One[Website](ctx, tx, ErrNotFound, `SELECT `+columns+` FROM websites
+		WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted' FOR NO KEY UPDATE`, id, tenant)
+	if err == nil {
+		after, err = s.save(ctx, tx, before, edit)
+	}
+	return before, after, err
+}
+
+// Delete marks a website as deleted and as due for the Clearer, and removes its schedules, repair and gate
 // cookies. A website that is already deleted is found only to delete its data.
 func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData bool) error {
 	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
@@ -51,7 +56,7 @@ func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData boo
 		} else if tag.RowsAffected() == 0 {
 			return ErrNotFound
 		}
-		if _, err := tx.Exec(ctx, `DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
+		if _, err := tx.Exec(ctx, `WITH repair AS (DELETE FROM repairs WHERE website_id = $1) DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
 			return err
 		}
 		return s.schedules.Remove(ctx, tx, id)

@@ -44,6 +44,9 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		return Job{}, &StatusError{"retry", parent.Status}
 	}
 	cfg.Mode, cfg.ReuseWithin, cfg.Bulk, cfg.Markdown = config.ModeRetry, 0, "", cfg.Markdown || options.Markdown
+	if cfg.Recovery != nil { // a retry asks the site
+		cfg.Recovery = &config.Recovery{Good: cfg.Recovery.Good, Dropped: cfg.Recovery.Dropped}
+	}
 	wanted := func(reason outcome.Reason) bool {
 		return len(options.Reasons) == 0 || slices.Contains(options.Reasons, reason)
 	}

@@ -178,5 +178,12 @@ func readPriors(ctx context.Context, q pg.Querier, plan *Plan, tasks []*task) (m
 		}
 		return records.FamilyResponses(ctx, q, family, keys)
 	}
+	if recovery := plan.Config.Recovery; recovery != nil && recovery.Family != "" {
+		family, err := uuid.Parse(recovery.Family)
+		if err != nil {
+			return nil, err
+		}
+		return records.RecoveredResponses(ctx, q, family, keys)
+	}
 	return records.LastResponses(ctx, q, plan.History, keys)
 }

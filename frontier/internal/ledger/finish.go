@@ -66,13 +66,16 @@ func (f *finisher) finish(ctx context.Context) error {
 	}
 
 	f.lanes.dropLanes()
+	if err := f.noteCookies(ctx); err != nil {
+		return err
+	}
 	if err := hosts.DropCookies(ctx, f.tx, &f.statements, j.Num, failed > 0); err != nil {
 		return err
 	}
 	hosts.Tidy(&f.statements, j.Num, f.now())
 	// A visit commits without waiting for the disk, but a job that has ended must stay so.
 	f.statements.Queue(`SET LOCAL synchronous_commit TO DEFAULT`)
-	return inOrder(ctx, f.reportNoRecords, f.raiseEnd, f.mergeRetry)
+	return inOrder(ctx, f.reportNoRecords, f.raiseEnd, f.settleRepair, f.mergeRetry)
 }
 
 // raiseEnd tells the tenant's webhooks of the job's end, unless its caller is waiting for the answer.
@@ -85,6 +88,7 @@ func (f *finisher) raiseEnd(ctx context.Context) error {
 		ID: j.ID, WebsiteID: j.WebsiteID, JobType: j.JobType, Status: j.Status, SeedURL: j.SeedURL, Metadata: []byte(j.Metadata),
 		Records: j.LastRecord, FailedURLs: j.Tally.In(outcome.Failed), StopReason: j.StopReason, Incomplete: j.Incomplete,
 		Reused: j.Tally.For(outcome.Reused), Fault: j.Fault, ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
+		AwaitsRepair: f.wantsRepair(),
 	}, j.Drift)
 }
 

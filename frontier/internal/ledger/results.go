@@ -97,7 +97,7 @@ func (c *commit) openRecords(ctx context.Context, results []*Result) (err error)
 	j := &c.job
 	c.saved = make(map[*task]*records.Page, len(results))
 	c.records, err = records.NewWriter(ctx, c.tx, records.Job{
-		Num: j.Num, Tenant: j.TenantID, History: j.History, Series: j.Series, Mode: j.Mode, HasWebsite: j.WebsiteID != nil,
+		Num: j.Num, Tenant: j.TenantID, History: j.History, Series: j.Series, Mode: j.Mode, HasWebsite: j.WebsiteID != nil, Recovery: c.plan.Config.Recovery,
 		StoreNearDuplicates: c.plan.Config.Dedup.StoreNearDuplicates, CreatedAt: j.CreatedAt, Now: j.Now,
 	}, pages)
 	return err

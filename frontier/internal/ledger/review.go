@@ -46,6 +46,7 @@ func (rv *review) compareRuns(ctx context.Context) error {
 	// A job that a limit cut short has few items for that reason.
 	cut := j.StopReason != outcome.StopExhausted
 	j.Drift = drift(j.Steps, slices.Concat(pg.Column(with.earlier.usual(), func(r run) []Step { return r.Steps })...), cut)
+	j.Drift = slices.DeleteFunc(j.Drift, func(d Drift) bool { return slices.Contains(rv.plan.Config.DroppedFields(), d.Field) })
 	for _, d := range j.Drift {
 		rv.log.warnf("Drift: %s", d.Message)
 	}

@@ -58,7 +58,9 @@ func (l *core) earlierRuns(ctx context.Context, q pg.Querier, job Job) (runs, er
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, run{j, &plan.Config, plan.Config.Scope() == scope})
+		// A repair may change how a list is paged, and still sets out to find the same pages.
+		repaired := own.Config.Recovery != nil && own.Config.Recovery.Good == j.ID.String()
+		all = append(all, run{j, &plan.Config, repaired || plan.Config.Scope() == scope})
 	}
 	return all, nil
 }
@@ -84,7 +86,7 @@ func (rs runs) through(wanted func(run) bool) runs {
 func (rs runs) usual() runs {
 	alike := rs.alike()
 	if whole := alike.whole(); len(whole) > 0 {
-		return whole.through(func(r run) bool { return r.Coverage.Collapse.Cause != "" })
+		return whole.through(func(r run) bool { return r.Coverage.Collapse.Cause != "" || len(r.config.DroppedFields()) > 0 })
 	}
 	return alike[:min(len(alike), usualRuns)]
 }

@@ -28,6 +28,8 @@ func (a archiveSource) get(ctx context.Context) (*read.Body, error) {
 		return body, err
 	} else if a.Plan.Config.Sample != nil && prior != nil {
 		return a.replay(ctx, outcome.Reextracted)
+	} else if recovery := a.Plan.Config.Recovery; recovery != nil && recovery.Family != "" {
+		return a.recover(ctx)
 	} else if prior == nil || a.Plan.Config.Force {
 		return nil, nil
 	}
@@ -41,6 +43,17 @@ func (a archiveSource) get(ctx context.Context) (*read.Body, error) {
 		return nil, err
 	}
 	return a.replay(ctx, outcome.Reused)
+}
+
+// recover gives what the broken run archived. A page that may sign in or open a session is asked for
+// again, for the sake of the pages after it that the archive lacks.
+func (a archiveSource) recover(ctx context.Context) (*read.Body, error) {
+	job, step := &a.Plan.Config, a.Task.Step
+	prepares := job.IsWorkflow() && !job.Final(step) && !job.Steps[step].ListsItems()
+	if a.Task.Prior == nil || prepares || job.Recovery.Session && job.Leads(step) {
+		return nil, nil
+	}
+	return a.replay(ctx, outcome.Reextracted)
 }
 
 // mayReuse reports whether an earlier response is recent enough, and was read in the same way.
@@ -64,7 +77,7 @@ func (a archiveSource) replay(ctx context.Context, source outcome.Reason) (*read
 	}
 	body.Parsed = a.Parse(ctx, body)
 	switch stop := a.chain.AtLogin(body); {
-	case source == outcome.Reused && (stop != nil || body.Parsed.IsBlank()):
+	case a.Plan.Config.Mode == "" && (stop != nil || body.Parsed.IsBlank()):
 		body.Release()
 		return nil, body.Parsed.Err
 	case stop != nil:

@@ -87,6 +87,10 @@ var attempts = map[string][]attempt{
 	"ExportWebsite":      {{unknown, `{"id": "$WEBSITE"}`}},
 	"ValidateConfig":     {{itsOwn, `{"config": ` + readElsewhere + `}`}},
 
+	"HealWebsite": {{unknown, `{"id": "$REDESIGNED"}`}, {unknown, `{"id": "$WEBSITE", "job_id": "$JOB"}`}},
+	"GetRepair":   {{unknown, `{"id": "$REDESIGNED"}`}},
+	"ApplyRepair": {{unknown, `{"id": "$REPAIR"}`}},
+
 	"ListSchedules":  {{itsOwn, ``}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
 	"GetSchedule":    {{unknown, `{"id": "$SCHEDULE"}`}},
 	"PauseSchedule":  {{unknown, `{"id": "$SCHEDULE"}`}},
@@ -160,6 +164,11 @@ func newEstate(t *testing.T, owner tenant) estate {
 		serve(t, site{"/": page(mark)}).url, noRateLimit).createdID(t))
 	owner.discovered(t, e["$DISCOVERY"])
 	e["$PRODUCT"] = owner.get(t, "/api/v1/products").column("data.items", "id")[0].(string)
+	plants := serveNursery(t)
+	e["$REDESIGNED"] = plants.register(t, owner.api, keyedPlants, "off")
+	owner.runToEnd(t, e["$REDESIGNED"])
+	plants.redesign(look{cards: true})
+	e["$REPAIR"] = owner.heal(t, e["$REDESIGNED"]).text("data.repair.id")
 	e["$OPEN"] = owner.post(t, "/api/v1/jobs", `{"input_open": true}`).createdID(t)
 	owner.post(t, "/api/v1/jobs/"+e["$OPEN"]+"/pause", "").is(t, 200, nil)
 	e["$SCHEDULE"] = owner.get(t, "/api/v1/schedules").column("data.items", "id")[0].(string)

@@ -65,7 +65,11 @@ func TestAWebhookHearsOfEndsChangesAndDrift(t *testing.T) {
 		r.change(func() { r.class = "state" })
 		third, _ := s.runWebsite(t, website)
 		hook.expect(t, map[string]any{"type": "job.completed", "data.job_id": third.Id})
-		assert.Equal(t, []any{"status"}, hook.expect(t, map[string]any{"type": "job.drifted"}).column("data.drift", "field"))
+		drifted := hook.expect(t, nil)
+		if drifted.at("type") == "job.changed" { // which does not wait for a repair
+			drifted = hook.expect(t, nil)
+		}
+		assert.Equal(t, []any{"status"}, drifted.column("data.drift", "field"))
 	})
 }
 

@@ -22,6 +22,7 @@ type Client struct {
 	trawlv1connect.PreviewServiceClient
 	trawlv1connect.LearnServiceClient
 	trawlv1connect.WebsiteServiceClient
+	trawlv1connect.RepairServiceClient
 	trawlv1connect.ScheduleServiceClient
 	trawlv1connect.EnvServiceClient
 	trawlv1connect.HostRestServiceClient
@@ -70,6 +71,7 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		PreviewServiceClient:  trawlv1connect.NewPreviewServiceClient(client, base, options...),
 		LearnServiceClient:    trawlv1connect.NewLearnServiceClient(client, base, options...),
 		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
+		RepairServiceClient:   trawlv1connect.NewRepairServiceClient(client, base, options...),
 		ScheduleServiceClient: trawlv1connect.NewScheduleServiceClient(client, base, options...),
 		HostRestServiceClient: trawlv1connect.NewHostRestServiceClient(client, base, options...),
 		EnvServiceClient:      trawlv1connect.NewEnvServiceClient(client, base, options...),

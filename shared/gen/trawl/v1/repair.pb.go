@@ -412,9 +412,8 @@ func (x *GetRepairRequest) GetId() string {
 }
 
 type GetRepairResponse struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	// Unset if none stands.
-	Repair        *Repair `protobuf:"bytes,1,opt,name=repair,proto3" json:"repair,omitempty"`
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Repair        *Repair                `protobuf:"bytes,1,opt,name=repair,proto3" json:"repair,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

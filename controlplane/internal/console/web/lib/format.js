@@ -61,7 +61,7 @@ export function outLink(url, label = url) {
 const tones = Object.fromEntries(Object.entries({
   good: 'completed active healthy stored new enriched',
   busy: 'running open changed',
-  warn: 'paused cancelling waiting drift gate budget quota outage host fleet source skeleton incomplete skipped refused',
+  warn: 'paused cancelling waiting drift repair gate budget quota outage host fleet source skeleton incomplete skipped refused',
   bad: 'failed failing empty schedule unhealthy gone revoked',
 }).flatMap(([tone, words]) => words.split(' ').map((word) => [word, tone])));
 

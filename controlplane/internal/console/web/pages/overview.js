@@ -68,7 +68,8 @@ function attention(concerns) {
     const place = job_id ? `jobs/${job_id}` : website_id && `websites/${website_id}`;
     return h('li', {}, badge(kind),
       h('div', {}, place ? link(shortURL(subject), place, { tab: ['failing', 'gate'].includes(kind) ? 'failures' : '' }) : shortURL(subject),
-        h('div', { class: 'muted' }, message.charAt(0).toUpperCase(), message.slice(1), '. ', mend && website_id && link(mend, `websites/${website_id}`))),
+        h('div', { class: 'muted' }, message.charAt(0).toUpperCase(), message.slice(1), '. ', mend && website_id && link(mend, `websites/${website_id}`),
+          kind === 'repair' && h('code', {}, `trawl websites heal ${website_id} --apply`))),
       muted(when(updated_at)));
   });
   return card('Needs attention', items.length > 0

@@ -48,7 +48,7 @@ type RepairServiceClient interface {
 	// HealWebsite looks for the rows of the last good run in the latest run's archive, or else on the site.
 	// What it proposes becomes the website's standing repair.
 	HealWebsite(context.Context, *v1.HealWebsiteRequest) (*v1.HealWebsiteResponse, error)
-	// GetRepair gives a website's standing repair, if it has one.
+	// GetRepair gives a website's standing repair. It fails with REPAIR_NOT_FOUND if none stands.
 	GetRepair(context.Context, *v1.GetRepairRequest) (*v1.GetRepairResponse, error)
 	// ApplyRepair saves a repair's config as a new version, and starts the job that recovers the broken run.
 	// A repeat gives the same job.
@@ -127,7 +127,7 @@ type RepairServiceHandler interface {
 	// HealWebsite looks for the rows of the last good run in the latest run's archive, or else on the site.
 	// What it proposes becomes the website's standing repair.
 	HealWebsite(context.Context, *v1.HealWebsiteRequest) (*v1.HealWebsiteResponse, error)
-	// GetRepair gives a website's standing repair, if it has one.
+	// GetRepair gives a website's standing repair. It fails with REPAIR_NOT_FOUND if none stands.
 	GetRepair(context.Context, *v1.GetRepairRequest) (*v1.GetRepairResponse, error)
 	// ApplyRepair saves a repair's config as a new version, and starts the job that recovers the broken run.
 	// A repeat gives the same job.
