@@ -45,6 +45,16 @@ func (c *column) isOwn() bool { return !c.Shared && !c.grouped }
 
 func (c *column) isShared() bool { return c.Shared }
 
+// countWithin counts the columns whose values stand in the item itself.
+func countWithin(columns []*column) (count int) {
+	for _, c := range columns {
+		if c.isOwn() && !c.beside {
+			count++
+		}
+	}
+	return count
+}
+
 // isDistinctive reports whether its values can be told from any other text.
 func (c *column) isDistinctive() bool {
 	return len(c.known) > 0 && c.known[0].kind != isWords && c.known[0].kind != isAddress

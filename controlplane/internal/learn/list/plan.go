@@ -103,7 +103,7 @@ func (p *page) plan(g *guess) *plan {
 			pl.columns = append(pl.columns, c)
 		}
 	}
-	if !slices.ContainsFunc(pl.columns, (*column).isOwn) {
+	if countWithin(pl.columns) == 0 {
 		return nil
 	}
 	pl.rows, pl.complete = p.rows(g, pl.columns)

@@ -164,7 +164,7 @@ func (p *page) isOwnPage(pl *plan) bool {
 		return true
 	case elsewhere >= max(own, 2) && titled:
 		return true
-	case g.strong:
+	case g.strong && countWithin(columns) >= 2:
 		return elsewhere > own || titled && (len(rows) < 3 || 2*pl.complete <= len(rows))
 	case !linked && (len(columns) < len(p.names) && firstLink(c.item) == nil || elsewhere > 0 || slices.ContainsFunc(columns, hasGaps)):
 		return true
