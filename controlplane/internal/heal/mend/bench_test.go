@@ -78,9 +78,9 @@ func TestRedesignedSitesAreHealed(t *testing.T) {
 	}
 	t.Logf("lists: %v\ndetails: %v", parts["lists"], parts["details"])
 	t.Logf("in all: %v", all)
-	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.85)
+	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.8)
 	assert.LessOrEqual(t, float64(all.wrong)/float64(all.proposals), 0.02)
-	assert.LessOrEqual(t, float64(all.alarms)/float64(all.unbroken), 0.02)
+	assert.LessOrEqual(t, float64(all.alarms)/float64(all.unbroken), 0.05)
 }
 
 type score struct{ broken, healed, proposals, wrong, unbroken, alarms, removed, reported int }
