@@ -240,7 +240,6 @@ func TestTheHealCommandShowsAndAppliesARepairWithNoServer(t *testing.T) {
 	n.redesign(look{cards: true})
 	assert.Contains(t, run(3, "trigger").stderr.String(), "A repair is ready")
 	shown := run(0, "heal").stdout.String()
-	t.Log(shown)
 	assert.Contains(t, shown, `- ".stock tr"`)
 	assert.Contains(t, shown, growerOf("Aster"))
 	applied := run(0, "heal", "--apply", "--json")

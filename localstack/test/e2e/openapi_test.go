@@ -90,6 +90,13 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	schedule := c.call("POST /api/v1/jobs/submit-seed", nil,
 		fmt.Sprintf(`{"website_id": %q, "seed_url": %q, "schedule": {"every": "14d"}}`, website, home)).at("data.schedule_id")
 
+	plants := serveNursery(t)
+	redesigned := plants.register(t, s.api, keyedPlants, "off")
+	s.runToEnd(t, redesigned)
+	plants.redesign(look{cards: true})
+	c.call("POST /api/v1/websites/{id}/heal", redesigned, "")
+	c.call("POST /api/v1/repairs/{id}/apply", c.call("GET /api/v1/websites/{id}/repair", redesigned, "").at("data.id"), "")
+
 	crawled := s.finish(t, c.call("POST /spider/crawl", nil, fmt.Sprintf(`{"seed_urls": [%q], %s}`, home, noRateLimit)).at("job_id").(string))
 	c.call("POST /api/v1/crawl", nil, fmt.Sprintf(`{"url": %q, "markdown": true}`, home))
 	c.call("POST /api/v1/crawl", nil, fmt.Sprintf(`{"url": "%s/dead"}`, home))

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -30,7 +31,7 @@ func TestTheOverviewCountsATenantsWorkAndDropsAConcernOnceItIsMended(t *testing.
 		return sum
 	}
 
-	website := who.storeWebsite(t, url, pricedFlow(url, ".price"))
+	website := who.storeWebsite(t, url, strings.Replace(pricedFlow(url, ".price"), `"steps"`, `"heal": "off", "steps"`, 1))
 	first := who.triggerWebsite(t, website)
 	until(t, "only the held page is left", func() bool { return total(overview(who), "pages") == 12 })
 	overview(who).is(t, http.StatusOK, map[string]any{"data.running_jobs": 1.0, "data.queued_urls": 0.0, "data.active_urls": 1.0})

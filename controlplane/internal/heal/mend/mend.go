@@ -117,8 +117,8 @@ func droppedAdvice(names []string) string {
 	if len(names) > 1 {
 		them = "them"
 	}
-	return fmt.Sprintf("The remembered values of %s can no longer be found with certainty. If the site has dropped %s, remove %[2]s from the config, "+
-		"since a run in which a usual field is empty counts as broken. If not, correct %[2]s by hand.", inWords(quoted(names)), them)
+	return fmt.Sprintf("The remembered values of %s can no longer be found with certainty. If the site has dropped %s, "+
+		"remove %[2]s from the config. If not, correct %[2]s by hand.", inWords(quoted(names)), them)
 }
 
 func quoted(names []string) []string {
