@@ -18,7 +18,7 @@ func TestRealPagesGiveConfigsThatRun(t *testing.T) {
 	for set, suffix := range map[string]string{"lists": "", "details": "-1"} {
 		sites := learntest.Truth[truth](t, set)
 		var learned, tried float64
-		for i, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(sites)), learntest.HeldBack) {
+		for i, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(sites)), func(site string) bool { return learntest.HeldBack(set, site) }) {
 			if i%8 != 0 && os.Getenv("TRAWL_SWEEP") == "" {
 				continue
 			}

@@ -42,7 +42,7 @@ func TestRedesignedSitesAreHealed(t *testing.T) {
 		for set, learn := range map[string]func(*testing.T, string, []map[string]any) (subject, bool){"lists": listSubject, "details": detailSubject} {
 			truth := learntest.Truth[struct{ Rows []map[string]any }](t, set)
 			for i, name := range slices.Sorted(maps.Keys(truth)) {
-				if learntest.HeldBack(name) != (sweep == "held") || sweep == "" && i%16 != 0 {
+				if learntest.HeldBack(set, name) != (sweep == "held") || sweep == "" && i%16 != 0 {
 					continue
 				}
 				t.Run(fmt.Sprint(set, i), func(t *testing.T) {

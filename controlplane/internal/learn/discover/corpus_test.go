@@ -20,14 +20,14 @@ import (
 )
 
 // sites returns a set's open sites, or with TRAWL_HELD_BACK set the others.
-func sites[T any](truth map[string]T) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(name string) bool { return learntest.HeldBack(name) != (os.Getenv("TRAWL_HELD_BACK") != "") })
+func sites[T any](set string, truth map[string]T) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(name string) bool { return learntest.HeldBack(set, name) != (os.Getenv("TRAWL_HELD_BACK") != "") })
 }
 
 // show logs what was found, for a person to read. Of the sites that are held back it says nothing.
 func show(t *testing.T, name, summary string, doc *workflow.Document, columns []draft.Column, items []field.Match) {
 	t.Helper()
-	if learntest.HeldBack(name) {
+	if os.Getenv("TRAWL_HELD_BACK") != "" {
 		return
 	}
 	text := name + " " + summary
@@ -53,7 +53,7 @@ func plain(value any) string {
 func TestTheListsOfRealPagesAreFound(t *testing.T) {
 	truth := learntest.Truth[struct{ Rows []map[string]string }](t, "lists")
 	var right, columns, wanted float64
-	for _, name := range sites(truth) {
+	for _, name := range sites("lists", truth) {
 		rows, doc := truth[name].Rows, learntest.Open(t, "http://site.test/list/", learntest.Saved(t, "lists", name))
 		list, ok := discover.List(doc)
 		var items []field.Match
@@ -88,8 +88,8 @@ func TestTheListsOfRealPagesAreFound(t *testing.T) {
 		}
 		show(t, name, fmt.Sprintf("right=%v rows %d/%d columns %d/%d %s%s key=%s", same, len(items), len(rows), found, len(rows[0]), list.Items.Selector, list.Items.XPath, list.Key), doc, list.Columns, items)
 	}
-	t.Logf("TOTAL %v of %d lists, %v of %v columns", right, len(sites(truth)), columns, wanted)
-	assert.GreaterOrEqual(t, right/float64(len(sites(truth))), 0.8)
+	t.Logf("TOTAL %v of %d lists, %v of %v columns", right, len(sites("lists", truth)), columns, wanted)
+	assert.GreaterOrEqual(t, right/float64(len(sites("lists", truth))), 0.8)
 	assert.GreaterOrEqual(t, columns/wanted, 0.7)
 }
 
@@ -102,7 +102,7 @@ func TestListsAreToldFromOtherPages(t *testing.T) {
 		Type string `json:"page_type"`
 	}](t, "pagetypes")
 	seen, listed := map[string]int{}, map[string]int{}
-	for _, name := range sites(truth) {
+	for _, name := range sites("pagetypes", truth) {
 		kind := truth[name].Type
 		if seen[kind] == 25 {
 			continue
@@ -133,7 +133,7 @@ func TestAProductPageGivesItsPrice(t *testing.T) {
 		Price []string
 	}](t, "products")
 	var priced, right, wrong, listed int
-	for _, name := range sites(truth) {
+	for _, name := range sites("products", truth) {
 		doc := learntest.Open(t, truth[name].URL, learntest.Saved(t, "products", name))
 		if list, ok := discover.List(doc); ok {
 			listed++
@@ -156,7 +156,7 @@ func TestAProductPageGivesItsPrice(t *testing.T) {
 			}
 		}
 	}
-	t.Logf("TOTAL of %d prices %d right and %d wrong; %d of %d pages taken for lists", priced, right, wrong, listed, len(sites(truth)))
+	t.Logf("TOTAL of %d prices %d right and %d wrong; %d of %d pages taken for lists", priced, right, wrong, listed, len(sites("products", truth)))
 	assert.GreaterOrEqual(t, 10*right, 7*priced)
-	assert.LessOrEqual(t, 10*listed, len(sites(truth)))
+	assert.LessOrEqual(t, 10*listed, len(sites("products", truth)))
 }

@@ -58,7 +58,46 @@ func TestOnePageTeachesTheNext(t *testing.T) {
 		"paragraphs, then entries": {
 			"legs", `<p>Hello<div class=route><p>North<p>East</div>`, `<p>Hello<div class=route><ol><li><p>South<li>West</ol></div>`, []any{"North", "East"}, []any{"South", "West"},
 		},
-		"a list in one text": {"flags", `<p class=flags>red, blue`, `<p class=flags>green, gold, grey`, []any{"red", "blue"}, []any{"green", "gold", "grey"}},
+		"entries, then paragraphs": {
+			"legs", `<ul><li>Home</ul><div class=legs><ol><li>North<li>East</ol></div>`, `<p>Hello<div class=legs><p>South<p>West</div>`, []any{"North", "East"}, []any{"South", "West"},
+		},
+		"a note beside entries": {
+			"legs", `<ul><li>Home</ul><div class=legs><ol><li>North<li>East</ol></div>`, `<div class=legs><ol><li>South</ol><p>Tides vary</div>`, []any{"North", "East"}, []any{"South"},
+		},
+		"sentences keep the heading of their group": {
+			"drill", `<div class=drill-group><ul><li class=order>Cast off.<li class=order>Row.</ul></div>`,
+			`<div class=drill-group><h5>At night</h5><ul><li class=order>Light up.</ul></div>`, []any{"Cast off.", "Row."}, []any{"At night", "Light up."},
+		},
+		"unless the example leaves it out": {
+			"drill", `<div class=drill-group><h5>By day</h5><ul><li class=order>Cast off.<li class=order>Row.</ul></div>`,
+			`<div class=drill-group><h5>At night</h5><ul><li class=order>Light up.</ul></div>`, []any{"Cast off.", "Row."}, []any{"Light up."},
+		},
+		"things do not": {
+			"gear", `<div class=gear-group><ul><li class=piece>Rope<li class=piece>Oar</ul></div>`,
+			`<div class=gear-group><h5>Deck</h5><ul><li class=piece>Net</ul></div>`, []any{"Rope", "Oar"}, []any{"Net"},
+		},
+		"between two bold lines": {
+			"gear", `<p>Hello<p><b>Gear</b><p>Rope<p>Oar<p><b>Crew</b><p>Ann`, `<p><b>Gear</b><p>Net<p>A <b>red</b> lamp<p>Map<p><b>Crew</b><p>Bo`,
+			[]any{"Rope", "Oar"}, []any{"Net", "A red lamp", "Map"},
+		},
+		"between two lines with colons": {
+			"gear", `<p>Hello<p>Gear:<p>Rope<p>Oar<p>Crew:<p>Ann`, `<p><u>Gear:</u><p>Net<p>Crew:<p>Bo`, []any{"Rope", "Oar"}, []any{"Net"},
+		},
+		"one styled paragraph, then several": {
+			"legs", `<p>Hello<p>Legs:<p><span>North</span>`, `<p>Hello<p><b>Legs</b><p>South<p>West`, []any{"North"}, []any{"South", "West"},
+		},
+		"a heading of two lines": {
+			"gear", `<h2>Gear<br>aboard</h2><ul><li>Rope<li>Oar</ul><h2>Crew</h2><ul><li>Ann</ul>`,
+			`<h2>Crew</h2><ul><li>Bo</ul><h2>Gear<br>aboard</h2><ul><li>Net</ul>`, []any{"Rope", "Oar"}, []any{"Net"},
+		},
+		"a label of two lines": {
+			"due", `<table><tr><th>Berth<td>B4<tr><th>Home<br>port<td>Hull</table>`, `<table><tr><th>Home<br>port<td>Wick<tr><th>Berth<td>C1</table>`, "Hull", "Wick",
+		},
+		"an anchor's words make no margin": {
+			"title", `<h1>Tern</h1><p>a<p>b<h2 id=toc-tern itemprop=name>Tern</h2>`, `<h1>Meet Gull</h1><h2 id=toc-gull itemprop=name>Gull</h2>`, "Tern", "Gull",
+		},
+		"the main heading, by any name": {"title", `<h1 class=boat-title>Tern</h1>`, `<h1 class=hero>Gull</h1>`, "Tern", "Gull"},
+		"a list in one text":            {"flags", `<p class=flags>red, blue`, `<p class=flags>green, gold, grey`, []any{"red", "blue"}, []any{"green", "gold", "grey"}},
 		"a page without the box": {
 			"author", `<p class=byline>Ann Lee</p><div><p itemprop=author>Ann Lee</p></div>`, `<p class=byline>Bo Yin</p>`, "Ann Lee", "Bo Yin",
 		},

@@ -19,7 +19,7 @@ import (
 const (
 	maxElements = 48
 	maxRuns     = 4
-	// costNoEntry is for a paragraph within a list's entry. Elsewhere an entry may have several, or none.
+	// costNoEntry is for markup within a list's entry. Elsewhere an entry may have several such elements, or none.
 	costNoEntry = 2.0
 	// costSplit is for cutting one text into a list, which elements of their own would do better.
 	costSplit = 1.5
@@ -56,7 +56,7 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 		shape.Type = "array"
 		for _, targets := range s.levels(runs[i]) {
 			cost := cost
-			if inner := targets[0]; inner.Data == "p" && inner != s.Scope && inner.Parent.Data == "li" {
+			if targets[0] != s.Scope && isWithinEntry(targets[0]) {
 				cost += costNoEntry
 			}
 			for _, c := range locate.ListProposals(s.Doc, s.Scope, targets...) {
@@ -65,6 +65,15 @@ func (s *survey) listOptions(want draft.Cell) (all []option) {
 		}
 	}
 	return append(all, s.splitOptions(want, wanted)...)
+}
+
+// isWithinEntry reports whether n is a paragraph in a list's entry, or nameless styling around all of an entry's text.
+func isWithinEntry(n *html.Node) bool {
+	if n.Data == "p" {
+		return n.Parent.Data == "li"
+	}
+	class, _ := field.Attribute(n, "class")
+	return class == "" && slices.Contains([]string{"span", "font"}, n.Data) && (n.Parent.Data == "li" || n.Parent.Data == "p") && soleChild(n.Parent) == n
 }
 
 // runs returns the stretches of the page that have a spot for each value in turn. Each is as short as it can be.
@@ -113,6 +122,9 @@ func (s *survey) levels(run []spot.Spot) (levels [][]*html.Node) {
 	}
 	if len(run) == 1 { // what is around a list's only entry may be the list itself
 		entry := slices.IndexFunc(layers[0], func(n *html.Node) bool { return n.Data == "li" })
+		if entry < 0 {
+			entry = slices.IndexFunc(layers[0], func(n *html.Node) bool { return n.Data == "p" })
+		}
 		return [][]*html.Node{{layers[0][max(entry, 0)]}}
 	}
 	for _, model := range slices.Concat(layers[len(run)/2], layers[len(run)-1]) {

@@ -43,7 +43,7 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		if at.Shape.Regex != "" && at.Shape.As == "" && spots[0].Shape.Regex == "" {
 			cost += costCut
 		}
-		lowly := s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && !inMainHeading(at.Node)
+		lowly := s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && closest(at.Node, "h1", "h2") == nil
 		for _, n := range layers {
 			for _, c := range locate.Proposals(s.Doc, s.Scope, n) {
 				if c.Field.Label != "" && slices.Equal(locate.Words(c.Field.Label), locate.Words(want.Name)) {
@@ -65,13 +65,4 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		}
 	}
 	return all
-}
-
-func inMainHeading(n *html.Node) bool {
-	for ; n != nil; n = n.Parent {
-		if n.Data == "h1" || n.Data == "h2" {
-			return true
-		}
-	}
-	return false
 }

@@ -160,10 +160,16 @@ func (s *survey) placeCosts(places []*html.Node) []float64 {
 
 func (s *survey) inMargin(n *html.Node) bool {
 	whole := s.extents[s.Scope].last
+	if closest(n, "h1") != nil {
+		return false
+	}
 	// What holds half of the page is no margin, though it be called "has-sidebar".
 	for ; n != s.Scope && 2*(s.extents[n].last-s.extents[n].first) < whole; n = n.Parent {
 		class, _ := field.Attribute(n, "class")
 		id, _ := field.Attribute(n, "id")
+		if slices.Contains([]string{"h2", "h3", "h4"}, n.Data) { // a heading's id is made from its words, for links to it
+			id = ""
+		}
 		if slices.Contains(marginTags, n.Data) || slices.ContainsFunc(locate.Words(class+" "+id), func(word string) bool { return slices.Contains(marginWords, word) }) {
 			return s.Scope == s.Doc.Root
 		}
@@ -235,6 +241,14 @@ func soleChild(parent *html.Node) (sole *html.Node) {
 		sole = n
 	}
 	return sole
+}
+
+// closest returns n or its nearest ancestor that has one of some tags, or nil.
+func closest(n *html.Node, tags ...string) *html.Node {
+	for n != nil && !slices.Contains(tags, n.Data) {
+		n = n.Parent
+	}
+	return n
 }
 
 func hasText(n *html.Node) bool {

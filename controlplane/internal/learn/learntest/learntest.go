@@ -58,8 +58,15 @@ func Truth[T any](t testing.TB, set string) (truth map[string]T) {
 	return truth
 }
 
-// HeldBack reports whether a site is in the quarter that no rule is written for, which is only scored as a whole.
-func HeldBack(site string) bool { return sha256.Sum256([]byte(site))[0]%4 == 0 }
+// HeldBack reports whether a site of a set is one that no rule is written for. Those are only scored as a whole.
+// They are an eighth of "details", and a quarter of the others.
+func HeldBack(set, site string) bool {
+	oneIn := byte(4)
+	if set == "details" {
+		oneIn = 8
+	}
+	return sha256.Sum256([]byte(site))[0]%oneIn == 0
+}
 
 func unzip(t testing.TB, set, name string) io.Reader {
 	t.Helper()

@@ -37,7 +37,7 @@ func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 	for _, pick := range slices.Sorted(maps.Keys(picks)) {
 		sum, sites := 0.0, 0
 		for _, site := range slices.Sorted(maps.Keys(truth)) {
-			if learntest.HeldBack(site) != heldBack {
+			if learntest.HeldBack("lists", site) != heldBack {
 				continue
 			}
 			want, page := truth[site].Rows, learntest.Saved(t, "lists", site)
@@ -99,7 +99,7 @@ func rowF1(names []string, want, got []row) (score float64, wrong []string) {
 
 func TestRealPagesAboutOneThingAreNoLists(t *testing.T) {
 	truth := learntest.Truth[struct{ Rows []row }](t, "details")
-	sites := slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), learntest.HeldBack)
+	sites := slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(site string) bool { return learntest.HeldBack("details", site) })
 	if os.Getenv("TRAWL_LEARN_SWEEP") == "" {
 		sites = sites[:min(len(sites), 12)]
 	}

@@ -50,7 +50,8 @@ func (w *writer) headed() (all []Candidate) {
 }
 
 func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
-	text := strings.TrimRight(briefText(s.heading), ":： ")
+	// XPath reads a line break as nothing, and a hard space as no white space, so only the words before either are used.
+	text := strings.TrimRight(firstLine(s.heading), ":： ")
 	if text == "" {
 		return nil
 	}
@@ -79,6 +80,13 @@ func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
 	groups := func(cost float64, heading, body string) {
 		all = append(all, xpath(cost, fmt.Sprintf(".//%s%s/following-sibling::%s[preceding-sibling::%[1]s[1]%[2]s]%[4]s", heading, says, body, inner)))
 	}
+	if s.heading.Data == "p" {
+		// Nothing tells a typed heading of a section from one of a group, so all that follows is tried first.
+		all = append(all, xpath(cost+0.1, after+inner))
+		like := typedHeading(s.heading)
+		groups(cost+0.2, "p["+like+"]", s.body.Data+"[not("+like+")]")
+		return all
+	}
 	body := s.body.Data
 	if inner != "" {
 		body = "*"
@@ -91,6 +99,38 @@ func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
 	}
 	groups(cost+0.1, s.heading.Data, s.body.Data)
 	return all
+}
+
+// typedHeading returns an XPath test for paragraphs like n, if n is all bold or ends in a colon, or else "".
+func typedHeading(n *html.Node) string {
+	if n.Data != "p" {
+		return ""
+	}
+	text := briefText(n)
+	if strings.HasSuffix(text, ":") {
+		return "ends-with(normalize-space(), ':')"
+	} else if inner := filled(n.FirstChild, nextOf); inner != nil && isBoldLine(inner) {
+		return inner.Data + " = ."
+	}
+	return ""
+}
+
+func isBoldLine(n *html.Node) bool {
+	return (n.Data == "strong" || n.Data == "b") && briefText(n) == briefText(n.Parent)
+}
+
+// firstLine returns a brief heading's text up to its first line break or hard space.
+func firstLine(heading *html.Node) string {
+	var text strings.Builder
+	for n := range heading.Descendants() {
+		if n.Type == html.TextNode {
+			text.WriteString(n.Data)
+		} else if n.Data == "br" && strings.TrimSpace(text.String()) != "" {
+			break
+		}
+	}
+	line, _, _ := strings.Cut(text.String(), "\u00a0")
+	return strings.Join(strings.Fields(line), " ")
 }
 
 func hasMoreChildren(parent *html.Node, count int) bool {
@@ -108,10 +148,10 @@ func xpath(cost float64, path string) Candidate {
 
 // headingIn returns the heading that n is or begins with, and the way back up to n. An h1 is one page's own.
 func headingIn(n *html.Node) (heading *html.Node, path string) {
+	whole := n
 	for depth := 0; depth < 4 && n != nil && n.Type == html.ElementNode; depth++ {
 		isHeading := slices.Contains([]string{"h2", "h3", "h4", "h5", "h6", "legend", "summary"}, n.Data)
-		isBoldLine := depth > 0 && (n.Data == "strong" || n.Data == "b") && briefText(n) == briefText(n.Parent)
-		if isHeading || isBoldLine {
+		if isHeading || typedHeading(n) != "" && briefText(n) == briefText(whole) || depth > 0 && isBoldLine(n) {
 			if words := len(strings.Fields(briefText(n))); words == 0 || words > maxLabelWords {
 				break
 			}

@@ -133,6 +133,15 @@ func isCell(n *html.Node) bool {
 	return n.Type == html.ElementNode && (n.Data == "td" || n.Data == "th")
 }
 
+func inCellOrDefinition(n *html.Node) bool {
+	for up := 0; up < 4 && n != nil; up, n = up+1, n.Parent {
+		if isCell(n) || n.Data == "dd" {
+			return true
+		}
+	}
+	return false
+}
+
 func isPair(n *html.Node) bool { return isCell(n) && len(firstElements(n.Parent)) == 2 }
 
 func nextOf(n *html.Node) *html.Node     { return n.NextSibling }
@@ -204,7 +213,9 @@ func (w *writer) labelled() (all []Candidate) {
 			cost = costLikelyLabel
 		}
 		if w.many { // a label gives a list only as several cells or definitions
-			cost++
+			if cost++; !inCellOrDefinition(w.targets[0]) {
+				cost += costLikelyLabel
+			}
 		}
 		all = append(all, Candidate{Field: config.Field{Label: l.text}, Cost: cost + 0.05*float64(i)})
 	}

@@ -191,6 +191,8 @@ func briefText(n *html.Node) string {
 			return ""
 		} else if inner.Type == html.TextNode {
 			text.WriteString(inner.Data)
+		} else if inner.Type == html.ElementNode && inner.Data == "br" {
+			text.WriteByte(' ')
 		}
 	}
 	if text.Len() > 20*maxBytes {

@@ -63,7 +63,15 @@ func (w *writer) steps(n *html.Node) []step {
 			all = append(all, step{classes[0].css + class.css, class.cost + 0.5})
 		}
 	}
-	w.known[n] = cheapest(append(all, classes...), 2*maxClasses)
+	all = append(all, classes...)
+	if tag.css == "h1" && w.scope == w.doc.Root { // every template has one, whatever it calls it
+		for i := range all {
+			if all[i] != tag {
+				all[i].cost = max(all[i].cost, tag.cost+0.05)
+			}
+		}
+	}
+	w.known[n] = cheapest(all, 2*maxClasses)
 	return w.known[n]
 }
 

@@ -28,7 +28,7 @@ func TestRealPagesGiveTheirNextPage(t *testing.T) {
 	heldBack := os.Getenv("TRAWL_HELD_BACK") != ""
 	var right, given, there float64
 	for name, want := range learntest.Truth[about](t, "pagers") {
-		if learntest.HeldBack(name) != heldBack {
+		if learntest.HeldBack("pagers", name) != heldBack {
 			continue
 		}
 		doc := learntest.Open(t, origin+want.Target, learntest.Saved(t, "pagers", name))
@@ -61,7 +61,7 @@ func TestPagesOfOneThingSeldomSurelyHaveANextPage(t *testing.T) {
 		var pages, given, sure int
 		for _, file := range files {
 			name := strings.TrimSuffix(file.Name(), ".html.gz")
-			if site := name[:len(name)-len("-1")]; set == "details" && learntest.HeldBack(site) {
+			if site := name[:len(name)-len("-1")]; set == "details" && learntest.HeldBack(set, site) {
 				continue
 			}
 			pages++
