@@ -96,6 +96,10 @@ func TestOnePageTeachesTheNext(t *testing.T) {
 		"an anchor's words make no margin": {
 			"title", `<h1>Tern</h1><p>a<p>b<h2 id=toc-tern itemprop=name>Tern</h2>`, `<h1>Meet Gull</h1><h2 id=toc-gull itemprop=name>Gull</h2>`, "Tern", "Gull",
 		},
+		"not by an entry that heads a group": {
+			"gear", `<div class=gear><p>Deck:</div><div class=gear><i>Rope</i></div><div class=gear><i>Oar</i></div>`,
+			`<div class=gear><i>Net</i></div>`, []any{"Rope", "Oar"}, []any{"Net"},
+		},
 		"the main heading, by any name": {"title", `<h1 class=boat-title>Tern</h1>`, `<h1 class=hero>Gull</h1>`, "Tern", "Gull"},
 		"a list in one text":            {"flags", `<p class=flags>red, blue`, `<p class=flags>green, gold, grey`, []any{"red", "blue"}, []any{"green", "gold", "grey"}},
 		"a page without the box": {

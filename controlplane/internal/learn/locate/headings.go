@@ -37,7 +37,7 @@ func (w *writer) headed() (all []Candidate) {
 		rank := "" // of the last heading, which the next must outrank
 		for i, before := 0, n.PrevSibling; before != nil && i < maxSiblings; i, before = i+1, before.PrevSibling {
 			heading, back := headingIn(before)
-			if heading == nil || before.Data == "li" || rank != "" && heading.Data >= rank {
+			if heading == nil || isEntry(before, heading, n) || rank != "" && heading.Data >= rank {
 				continue
 			}
 			all = append(all, w.sectionPaths(section{heading, n, back}, costHeading+0.1*float64(up+found))...)
@@ -47,6 +47,12 @@ func (w *writer) headed() (all []Candidate) {
 		}
 	}
 	return all
+}
+
+// isEntry reports whether what holds a heading is an entry of body's own list. It then names a group that is this page's own.
+func isEntry(holder, heading, body *html.Node) bool {
+	class := attribute(holder, "class")
+	return holder.Data == "li" || heading.Data == "p" && holder != heading && class != "" && class == attribute(body, "class")
 }
 
 func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
