@@ -3,8 +3,7 @@ package tree
 
 import (
 	"bytes"
-	"io"
-	"strings"
+	"slices"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -13,11 +12,10 @@ import (
 // HTML builds the standard's tree of UTF-8 text, as a browser with or without scripts would.
 // A fragment's bare rows and cells, whose tags the standard drops, are put in a table.
 func HTML(text []byte, scripted bool) (*html.Node, error) {
-	var source io.Reader = bytes.NewReader(text)
 	if at, ok := firstBareRow(text); ok {
-		source = io.MultiReader(bytes.NewReader(text[:at]), strings.NewReader("<table>"), bytes.NewReader(text[at:]))
+		text = slices.Concat(text[:at], []byte("<table>"), text[at:])
 	}
-	return html.ParseWithOptions(source, html.ParseOptionEnableScripting(scripted))
+	return StandardHTML(text, scripted)
 }
 
 // firstBareRow returns where a fragment has a part of a table before any table.

@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/html/dom"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/selector"
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // ErrNoMain says that a page has no text where main_selector points.
@@ -26,7 +27,7 @@ var ErrAllExcluded = errors.New("exclude_selectors left no text")
 // Choose corrects the main text and Markdown. With ErrAllExcluded there is no text. After another error
 // they are Trawl's own choice: with ErrNoMain from what is not excluded, and otherwise from the whole page.
 func (r *Reading) Choose(choice config.ContentChoice, options dom.Options) error {
-	root, err := html.ParseWithOptions(strings.NewReader(r.page.Tree.Source()), html.ParseOptionEnableScripting(options.Scripted))
+	root, err := tree.StandardHTML([]byte(r.page.Tree.Source()), options.Scripted)
 	if err != nil {
 		return fmt.Errorf("main_selector and exclude_selectors were not applied: %w", err)
 	}

@@ -1,14 +1,12 @@
 package login
 
 import (
-	"bytes"
 	"net/http"
 	"net/url"
 
-	"golang.org/x/net/html"
-
 	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/shared/htmlform"
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // Form is a login form.
@@ -20,7 +18,7 @@ type Form struct {
 // FindForm returns the form that the given fields are for: the one that asks for the most of them,
 // and of those the one that asks for least else, as a sign-up form beside it does not.
 func FindForm(p *page.Page, given url.Values) (best *Form, found bool) {
-	root, err := html.ParseWithOptions(bytes.NewReader(p.Source), html.ParseOptionEnableScripting(false))
+	root, err := tree.StandardHTML(p.Source, false)
 	if err != nil {
 		return nil, false
 	}
