@@ -10,16 +10,18 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // Fill returns what a browser sends if it is given these values, and the button is pressed, which may be
 // nil. A name that no control has is sent last. charset is the page's, or "" for UTF-8.
 func (f *Form) Fill(given url.Values, pressed *Control, charset string) Submission {
 	setting := func(name string) string {
-		if pressed != nil && has(pressed.Node, "form"+name) {
-			return strings.TrimSpace(attr(pressed.Node, "form"+name))
+		if pressed != nil && tree.HasAttr(pressed.Node, "form"+name) {
+			return strings.TrimSpace(tree.Attr(pressed.Node, "form"+name))
 		}
-		return strings.TrimSpace(attr(f.Node, name))
+		return strings.TrimSpace(tree.Attr(f.Node, name))
 	}
 	s := Submission{Method: http.MethodGet, Action: setting("action"), Enctype: strings.ToLower(setting("enctype")), Charset: f.charset(charset)}
 	if strings.EqualFold(setting("method"), http.MethodPost) {
@@ -41,7 +43,7 @@ func (f *Form) Fill(given url.Values, pressed *Control, charset string) Submissi
 }
 
 func (f *Form) charset(page string) string {
-	for _, label := range append(strings.Fields(strings.ReplaceAll(attr(f.Node, "accept-charset"), ",", " ")), page) {
+	for _, label := range append(strings.Fields(strings.ReplaceAll(tree.Attr(f.Node, "accept-charset"), ",", " ")), page) {
 		if enc, err := htmlindex.Get(label); err == nil {
 			if name, _ := htmlindex.Name(enc); !strings.HasPrefix(name, "utf-16") && name != "replacement" { // what Get gives has a name
 				return name
@@ -65,7 +67,7 @@ func (s *Submission) addOwn(c *Control, pressed bool) {
 	case c.Type == "image":
 		s.add(strings.TrimPrefix(c.Name+".x", "."), "1")
 		s.add(strings.TrimPrefix(c.Name+".y", "."), "1")
-	case c.Name == "", c.isBox() && !has(c.Node, "checked"):
+	case c.Name == "", c.isBox() && !tree.HasAttr(c.Node, "checked"):
 	case c.Type == "file":
 		s.Fields = append(s.Fields, Field{Name: c.Name, File: true})
 	case c.Type == "select":

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // Form is a form element and the controls that it owns, in the page's order.
@@ -32,7 +34,7 @@ func Read(root *html.Node) []*Form {
 	r := reader{byID: map[string]*Form{}}
 	r.visit(root, false)
 	for _, c := range r.controls {
-		if owner := cmp.Or(r.byID[attr(c.Node, "form")], c.around); owner != nil {
+		if owner := cmp.Or(r.byID[tree.Attr(c.Node, "form")], c.around); owner != nil {
 			owner.Controls = append(owner.Controls, c.Control)
 		}
 	}
@@ -62,14 +64,14 @@ func (r *reader) visit(n *html.Node, disabled bool) {
 		for n.FirstChild == nil && slices.Contains([]atom.Atom{atom.Table, atom.Tbody, atom.Thead, atom.Tfoot, atom.Tr}, r.openUntil.Parent.DataAtom) {
 			r.openUntil = r.openUntil.Parent
 		}
-		if id := attr(n, "id"); id != "" && r.byID[id] == nil {
+		if id := tree.Attr(n, "id"); id != "" && r.byID[id] == nil {
 			r.byID[id] = r.open
 		}
 		r.forms = append(r.forms, r.open)
 	case atom.Fieldset:
-		disabled = disabled || has(n, "disabled")
+		disabled = disabled || tree.HasAttr(n, "disabled")
 	case atom.Input, atom.Button, atom.Select, atom.Textarea:
-		r.controls = append(r.controls, placedControl{&Control{n, attr(n, "name"), typeOf(n), disabled || has(n, "disabled")}, r.open})
+		r.controls = append(r.controls, placedControl{&Control{n, tree.Attr(n, "name"), typeOf(n), disabled || tree.HasAttr(n, "disabled")}, r.open})
 	}
 	for child := range n.ChildNodes() {
 		r.visit(child, disabled)
@@ -80,7 +82,7 @@ func (r *reader) visit(n *html.Node, disabled bool) {
 }
 
 func typeOf(n *html.Node) string {
-	switch kind := strings.ToLower(attr(n, "type")); {
+	switch kind := strings.ToLower(tree.Attr(n, "type")); {
 	case n.DataAtom == atom.Input:
 		return cmp.Or(kind, "text")
 	case n.DataAtom != atom.Button:
@@ -117,12 +119,12 @@ func (c *Control) value() string {
 	switch {
 	case c.Type == "textarea":
 		return textIn(c.Node)
-	case c.isBox() && !has(c.Node, "value"):
+	case c.isBox() && !tree.HasAttr(c.Node, "value"):
 		return "on"
-	case c.Type == "submit" && c.Node.DataAtom == atom.Input && !has(c.Node, "value"):
+	case c.Type == "submit" && c.Node.DataAtom == atom.Input && !tree.HasAttr(c.Node, "value"):
 		return "Submit"
 	}
-	return attr(c.Node, "value")
+	return tree.Attr(c.Node, "value")
 }
 
 type option struct {
@@ -135,8 +137,8 @@ func (c *Control) options() (all []option) {
 		if n.DataAtom != atom.Option {
 			continue
 		}
-		o := option{attr(n, "value"), strings.Join(strings.Fields(textIn(n)), " "), has(n, "selected"), has(n, "disabled") || n.Parent.DataAtom == atom.Optgroup && has(n.Parent, "disabled")}
-		if !has(n, "value") {
+		o := option{tree.Attr(n, "value"), strings.Join(strings.Fields(textIn(n)), " "), tree.HasAttr(n, "selected"), tree.HasAttr(n, "disabled") || n.Parent.DataAtom == atom.Optgroup && tree.HasAttr(n.Parent, "disabled")}
+		if !tree.HasAttr(n, "value") {
 			o.value = o.label
 		}
 		all = append(all, o)
@@ -149,8 +151,8 @@ func (c *Control) chosen() (values []string) {
 	all := c.options()
 	selected := slices.DeleteFunc(slices.Clone(all), func(o option) bool { return !o.selected })
 	first := slices.IndexFunc(all, func(o option) bool { return !o.disabled })
-	switch size := attr(c.Node, "size"); {
-	case has(c.Node, "multiple"):
+	switch size := tree.Attr(c.Node, "size"); {
+	case tree.HasAttr(c.Node, "multiple"):
 	case len(selected) > 0:
 		selected = selected[len(selected)-1:]
 	case first >= 0 && (size == "" || size == "0" || size == "1"):
@@ -172,17 +174,4 @@ func textIn(element *html.Node) string {
 		}
 	}
 	return text.String()
-}
-
-func attr(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
-}
-
-func has(n *html.Node, name string) bool {
-	return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == name })
 }

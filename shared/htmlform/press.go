@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // Press is what pressing an element does to a form.
@@ -43,8 +45,8 @@ func Pressing(forms []*Form, element *html.Node) (Press, bool) {
 }
 
 func pressOn(forms []*Form, n *html.Node) (p Press, ok bool) {
-	script := attr(n, "onclick")
-	if href := strings.TrimSpace(attr(n, "href")); strings.HasPrefix(strings.ToLower(href), "javascript:") {
+	script := tree.Attr(n, "onclick")
+	if href := strings.TrimSpace(tree.Attr(n, "href")); strings.HasPrefix(strings.ToLower(href), "javascript:") {
 		plain, _ := url.PathUnescape(href) // a stray % leaves it as it is
 		script += ";" + cmp.Or(plain, href)
 	}
@@ -106,9 +108,9 @@ func (p Press) IsPlain() bool {
 	switch b := p.Button; {
 	case b == nil, p.Form.Has("__VIEWSTATE") && b.Name != "":
 		return true
-	case has(b.Node, "onclick"), has(p.Form.Node, "onsubmit"):
+	case tree.HasAttr(b.Node, "onclick"), tree.HasAttr(p.Form.Node, "onsubmit"):
 		return false
-	case b.Name != "", has(b.Node, "formaction"):
+	case b.Name != "", tree.HasAttr(b.Node, "formaction"):
 		return true
 	}
 	return len(p.Form.Buttons()) == 1 && slices.ContainsFunc(p.Form.Controls, func(c *Control) bool { return c.Type == "hidden" })

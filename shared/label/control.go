@@ -6,15 +6,17 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 func isControl(n *html.Node) bool {
-	return n.DataAtom == atom.Select || n.DataAtom == atom.Textarea || n.DataAtom == atom.Input && !strings.EqualFold(attribute(n, "type"), "hidden")
+	return n.DataAtom == atom.Select || n.DataAtom == atom.Textarea || n.DataAtom == atom.Input && !strings.EqualFold(tree.Attr(n, "type"), "hidden")
 }
 
 // control returns the element that a label element is for, or nil.
 func (f *Finder) control(label *html.Node) *html.Node {
-	id := attribute(label, "for")
+	id := tree.Attr(label, "for")
 	if id == "" {
 		return soleControl(label)
 	}
@@ -25,7 +27,7 @@ func (f *Finder) control(label *html.Node) *html.Node {
 			root = root.Parent
 		}
 		for n := range root.Descendants() {
-			if id := attribute(n, "id"); id != "" {
+			if id := tree.Attr(n, "id"); id != "" {
 				_, repeated := f.ids[id]
 				if f.ids[id] = n; repeated { // it says nothing about which is meant
 					f.ids[id] = nil
@@ -55,9 +57,9 @@ func controlValues(control *html.Node) []*html.Node {
 	case atom.Select:
 		return chosen(control)
 	case atom.Input, atom.Textarea:
-		text := attribute(control, "value")
-		if kind := strings.ToLower(attribute(control, "type")); kind == "checkbox" || kind == "radio" {
-			_, checked := lookup(control, "checked")
+		text := tree.Attr(control, "value")
+		if kind := strings.ToLower(tree.Attr(control, "type")); kind == "checkbox" || kind == "radio" {
+			_, checked := tree.LookupAttr(control, "checked")
 			text = strconv.FormatBool(checked)
 		} else if control.FirstChild != nil {
 			text = control.FirstChild.Data
@@ -78,11 +80,11 @@ func chosen(list *html.Node) (options []*html.Node) {
 		if first == nil {
 			first = n
 		}
-		if _, selected := lookup(n, "selected"); selected {
+		if _, selected := tree.LookupAttr(n, "selected"); selected {
 			options = append(options, n)
 		}
 	}
-	if _, multiple := lookup(list, "multiple"); len(options) == 0 && first != nil && !multiple {
+	if _, multiple := tree.LookupAttr(list, "multiple"); len(options) == 0 && first != nil && !multiple {
 		return []*html.Node{first}
 	}
 	return options

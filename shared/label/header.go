@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // maxHeaderRows is how many rows of one header are read.
@@ -48,7 +50,7 @@ func (r *row) isAllTh(atTop bool) bool {
 	adjacent, blankAfter := false, false
 	for i, c := range r.cells {
 		switch {
-		case isTh(c) && attribute(c.node, "scope") == "row":
+		case isTh(c) && tree.Attr(c.node, "scope") == "row":
 			return false
 		case isTh(c):
 			adjacent = adjacent || i > 0 && isTh(r.cells[i-1])

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // maxLineNodes bounds how far a value is looked for among a label's siblings.
@@ -134,7 +136,7 @@ func startsWithLabel(n *html.Node) bool {
 		return false
 	}
 	words, _, found := strings.Cut(n.Data, ": ")
-	return found && len(strings.Fields(words)) <= 2 && !hasDigit(words) && attribute(n.Parent, "class") == ""
+	return found && len(strings.Fields(words)) <= 2 && !hasDigit(words) && tree.Attr(n.Parent, "class") == ""
 }
 
 // isTwin reports whether n is marked up just as the label is, in a way that a value would not be.
@@ -144,7 +146,7 @@ func isTwin(label, n *html.Node) bool {
 	}
 	switch label.DataAtom {
 	case atom.B, atom.Strong, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
-		return attribute(label, "class") == attribute(n, "class")
+		return tree.Attr(label, "class") == tree.Attr(n, "class")
 	}
 	return false
 }

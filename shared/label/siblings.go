@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 // maxSiblings is how many nodes on each side of a label are looked at.
@@ -101,7 +103,7 @@ func isWithinValue(n *html.Node) (within bool) {
 
 // isAlike reports whether the element a has the name and the class of b, which may be nil.
 func isAlike(a, b *html.Node) bool {
-	return b != nil && a.Type == html.ElementNode && b.Type == a.Type && a.Data == b.Data && attribute(a, "class") == attribute(b, "class")
+	return b != nil && a.Type == html.ElementNode && b.Type == a.Type && a.Data == b.Data && tree.Attr(a, "class") == tree.Attr(b, "class")
 }
 
 func filledBefore(n *html.Node) *html.Node {

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 const (
@@ -115,7 +117,7 @@ func (t *table) place(r *row, busy []int) []int {
 }
 
 func spanOf(n *html.Node, name string, limit int) int {
-	text, ok := lookup(n, name)
+	text, ok := tree.LookupAttr(n, name)
 	if !ok {
 		return 1
 	}

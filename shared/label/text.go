@@ -9,6 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 const (
@@ -114,22 +116,8 @@ func isMark(n *html.Node) bool {
 	if n.Type != html.ElementNode || len(n.Attr) == 0 {
 		return false
 	}
-	class := attribute(n, "class")
-	return attribute(n, "aria-hidden") == "true" || slices.ContainsFunc(markClasses, func(c string) bool { return strings.Contains(class, c) })
+	class := tree.Attr(n, "class")
+	return tree.Attr(n, "aria-hidden") == "true" || slices.ContainsFunc(markClasses, func(c string) bool { return strings.Contains(class, c) })
 }
 
 var markClasses = []string{"sortoptions", "sort-icon", "sort-indicator", "material-icons", "material-symbols"}
-
-func attribute(n *html.Node, name string) string {
-	value, _ := lookup(n, name)
-	return value
-}
-
-func lookup(n *html.Node, name string) (string, bool) {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val, true
-		}
-	}
-	return "", false
-}

@@ -1,7 +1,6 @@
 package nextpage
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -120,26 +120,26 @@ func isControl(n *html.Node) bool {
 	case atom.Link:
 		return hasRel(n, "next")
 	case atom.Input:
-		return slices.Contains([]string{"submit", "button", "image"}, strings.ToLower(attr(n, "type")))
+		return slices.Contains([]string{"submit", "button", "image"}, strings.ToLower(tree.Attr(n, "type")))
 	}
-	return attr(n, "role") == "button"
+	return tree.Attr(n, "role") == "button"
 }
 
 // read notes a control's clues. It returns nil for one that cannot be used.
 func (w *walker) read(n *html.Node, s setting) *control {
-	ref := strings.TrimSpace(attr(n, "href"))
-	if s.disabled > 0 || s.foreign > 0 || attr(n, "data-slide")+attr(n, "data-bs-slide") != "" {
+	ref := strings.TrimSpace(tree.Attr(n, "href"))
+	if s.disabled > 0 || s.foreign > 0 || tree.Attr(n, "data-slide")+tree.Attr(n, "data-bs-slide") != "" {
 		return nil
 	}
 	c := &control{Way: Way{Node: n}}
-	for _, ref := range []string{ref, attr(n, "data-href"), attr(n, "data-url")} {
+	for _, ref := range []string{ref, tree.Attr(n, "data-href"), tree.Attr(n, "data-url")} {
 		if ref != "" && c.url.IsZero() {
 			c.url, _ = w.Link(ref)
 		}
 	}
 	clues, other := w.cluesOf(n)
 	// A link to nowhere is how some pagers show that there is no next page.
-	idle := c.url.IsZero() && n.DataAtom == atom.A && !strings.HasPrefix(strings.ToLower(ref), "javascript:") && attr(n, "onclick") == "" &&
+	idle := c.url.IsZero() && n.DataAtom == atom.A && !strings.HasPrefix(strings.ToLower(ref), "javascript:") && tree.Attr(n, "onclick") == "" &&
 		(ref == "" || !clues.Has(saysMore))
 	if other || idle {
 		return c
@@ -164,16 +164,16 @@ func (w *walker) cluesOf(n *html.Node) (clues Clue, other bool) {
 		clues, other = clues|said, other || isOther
 	}
 	var text strings.Builder
-	text.WriteString(attr(n, "value"))
-	names := []string{namesOf(n), attr(n, "data-testid"), attr(n, "name")}
+	text.WriteString(tree.Attr(n, "value"))
+	names := []string{namesOf(n), tree.Attr(n, "data-testid"), tree.Attr(n, "name")}
 	if parent := n.Parent; parent != nil && isOnlyElement(n) {
 		names = append(names, namesOf(parent))
 	}
 	describe := func(e *html.Node) {
 		for _, key := range []string{"aria-label", "title", "alt"} {
-			say(attr(e, key), Described)
+			say(tree.Attr(e, key), Described)
 		}
-		if src := attr(e, "src"); src != "" && len(src) < 4*maxLabel {
+		if src := tree.Attr(e, "src"); src != "" && len(src) < 4*maxLabel {
 			names = append(names, path.Base(src))
 		}
 	}
@@ -188,7 +188,7 @@ func (w *walker) cluesOf(n *html.Node) (clues Clue, other bool) {
 			continue
 		}
 		describe(inner)
-		if names = append(names, namesOf(inner)); strings.Contains(attr(inner, "class"), "-right") {
+		if names = append(names, namesOf(inner)); strings.Contains(tree.Attr(inner, "class"), "-right") {
 			clues |= Arrow
 		}
 	}
@@ -208,16 +208,7 @@ func isOnlyElement(n *html.Node) bool {
 }
 
 func hasRel(n *html.Node, rel string) bool {
-	return slices.Contains(strings.Fields(strings.ToLower(attr(n, "rel"))), rel)
+	return slices.Contains(strings.Fields(strings.ToLower(tree.Attr(n, "rel"))), rel)
 }
 
-func namesOf(n *html.Node) string { return attr(n, "class") + " " + attr(n, "id") }
-
-func attr(n *html.Node, key string) (value string) {
-	for _, a := range n.Attr {
-		if a.Key == key {
-			value = cmp.Or(value, a.Val)
-		}
-	}
-	return value
-}
+func namesOf(n *html.Node) string { return tree.Attr(n, "class") + " " + tree.Attr(n, "id") }

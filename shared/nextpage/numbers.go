@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -57,7 +58,7 @@ func (r *run) end(page weburl.URL) {
 	}
 	var current []int
 	for i, n := range all {
-		if c := n.control; c == nil || n.current > 0 || c.url == page || c.Node.Data == "a" && attr(c.Node, "href") == "#" && c.Clues == 0 {
+		if c := n.control; c == nil || n.current > 0 || c.url == page || c.Node.Data == "a" && tree.Attr(c.Node, "href") == "#" && c.Clues == 0 {
 			current = append(current, i)
 		}
 	}

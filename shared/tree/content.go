@@ -2,7 +2,6 @@ package tree
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,7 +19,7 @@ func HoldsHTML(n *html.Node) bool {
 	if !InXML(n) {
 		return false
 	}
-	switch attribute(n, "type") {
+	switch Attr(n, "type") {
 	case "html", "xhtml", "text/html":
 		return true
 	case "text":
@@ -33,17 +32,10 @@ func isLeaf(n *html.Node) bool {
 	return n.FirstChild == nil || n.FirstChild == n.LastChild && n.FirstChild.Type == html.TextNode
 }
 
-func attribute(n *html.Node, key string) string {
-	if i := slices.IndexFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return n.Attr[i].Val
-	}
-	return ""
-}
-
 // InnerHTML returns an XML element's content as markup: the HTML that its text is, or else its nodes written out.
 // html.Render cannot write XML, in which a link or a source has content.
 func InnerHTML(n *html.Node) string {
-	if n.FirstChild != nil && isLeaf(n) && HoldsHTML(n) && attribute(n, "type") != "xhtml" {
+	if n.FirstChild != nil && isLeaf(n) && HoldsHTML(n) && Attr(n, "type") != "xhtml" {
 		return n.FirstChild.Data
 	}
 	var out strings.Builder
