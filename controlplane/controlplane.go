@@ -5,6 +5,7 @@ package controlplane
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -18,6 +19,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/housekeeping"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
+	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -75,6 +77,7 @@ type Server struct {
 	warehouse *warehouse.Feeder
 	discovery *discovery.Service
 	monitor   *monitor.Monitor
+	pagework  *pagework.Pool
 }
 
 // New returns a server that is not yet serving.
@@ -111,7 +114,7 @@ func New(config Config) *Server {
 	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Redis, config.Log)
 	return &Server{
 		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder,
-		discovery: discoverer, monitor: newMonitor(config, feeder),
+		discovery: discoverer, monitor: newMonitor(config, feeder), pagework: pagework.NewPool(max(runtime.GOMAXPROCS(0)-1, 1)),
 	}
 }
 

@@ -2,7 +2,6 @@ package controlplane
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/trawl/trawl/controlplane/internal/access/tenant"
 	"github.com/trawl/trawl/controlplane/internal/api"
@@ -29,7 +28,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Spider:   api.SpiderService{Jobs: jobs},
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
 		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
-		Learn:    api.LearnService{Site: site, Turns: sample.NewTurns(max(runtime.GOMAXPROCS(0)-1, 1)), Limiter: s.limiter},
+		Learn:    api.LearnService{Site: site, Pool: s.pagework, Limiter: s.limiter},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
 		Repair:   api.RepairService{Jobs: jobs, Websites: websites, Healer: s.healer(ctx), Limiter: s.limiter},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},
@@ -56,5 +55,5 @@ func (s *Server) liveSite(ctx context.Context) sample.Live {
 
 // healer returns what finds and applies repairs. Its waits end with ctx.
 func (s *Server) healer(ctx context.Context) *heal.Service {
-	return &heal.Service{DB: s.config.DB, Frontier: s.config.Frontier, Launcher: s.launcher, Site: s.liveSite(ctx), Log: s.config.Log}
+	return &heal.Service{DB: s.config.DB, Frontier: s.config.Frontier, Launcher: s.launcher, Site: s.liveSite(ctx), Pool: s.pagework, Log: s.config.Log}
 }

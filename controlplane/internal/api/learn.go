@@ -3,25 +3,21 @@ package api
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
 
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/learn"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
+	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// learnTime bounds a learning, with all its waits for the site and for its turn.
-const learnTime = 3 * time.Minute
-
 // LearnService writes configs.
 type LearnService struct {
 	// Site is yet to be given the caller's tenant.
 	Site    sample.Live
-	Turns   sample.Turns
+	Pool    *pagework.Pool
 	Limiter *limit.Limiter
 }
 
@@ -41,17 +37,15 @@ func (s *LearnService) Learn(ctx context.Context, req *trawlv1.LearnRequest) (*t
 	site := s.Site
 	site.Tenant, site.Local, site.Priority = callerOf(ctx).Tenant, callerOf(ctx).Local, manualPriority
 
-	limited, cancel := context.WithTimeout(ctx, learnTime)
-	defer cancel()
 	var result learn.Result
-	err := s.Turns.Run(limited, site, func(site sample.Site) (err error) {
-		result, err = learn.Learn(limited, site, request)
+	err := s.Pool.Run(ctx, site, func(ctx context.Context, site sample.Site) (err error) {
+		result, err = learn.Learn(ctx, site, request)
 		return err
 	})
 	if failure, ok := errors.AsType[*learn.FetchError](err); ok {
 		return nil, fetchFailure(failure.Reason, failure.Error())
-	} else if limited.Err() != nil && ctx.Err() == nil {
-		return nil, fetchFailure(outcome.Timeout, fmt.Sprintf("learning was given up after %s", learnTime))
+	} else if errors.Is(err, pagework.ErrTooSlow) {
+		return nil, fetchFailure(outcome.Timeout, "nothing was learned: "+err.Error())
 	} else if err != nil {
 		return nil, err
 	}

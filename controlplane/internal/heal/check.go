@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
@@ -70,12 +71,20 @@ func (s *Service) check(ctx context.Context, job frontier.Job) error {
 	if len(claims) == 0 {
 		return err
 	}
+	// What comes of a check must not depend on the scope of whoever waits for it.
+	if err := s.carryOut(auth.WithoutCaller(ctx), job, claims[0].Attempts); err != nil {
+		return errors.Join(err, s.giveBack(ctx, job))
+	}
+	return nil
+}
+
+func (s *Service) carryOut(ctx context.Context, job frontier.Job, attempt int) (err error) {
 	warning := fmt.Sprintf("The search for a repair failed %d times, and was given up", maxAttempts)
-	if claims[0].Attempts <= maxAttempts {
+	if attempt <= maxAttempts {
 		limited, cancel := context.WithTimeout(ctx, checkTime-retryPause)
 		defer cancel()
 		if warning, err = s.seek(limited, job); err != nil {
-			return errors.Join(err, s.giveBack(ctx, job))
+			return err
 		}
 	}
 	r, err := s.repairAfter(ctx, job)
@@ -148,16 +157,16 @@ func (s *Service) findAfter(ctx context.Context, site website.Website, job front
 	if err != nil || exam.latest.ID != job.ID || !sameSteps(&ran, &exam.job) {
 		return Finding{}, err
 	}
-	r, err := s.Standing(ctx, site)
+	// A repair that stands is worked out again, since the site may have changed once more.
+	found, err := exam.inArchive(ctx)
+	if err == nil {
+		err = s.keep(ctx, site, found)
+	}
+	r := found.Repair
 	if err != nil {
 		return Finding{}, err
 	} else if r == nil {
-		found, err := exam.inArchive(ctx)
-		if r = found.Repair; r == nil {
-			return found, err
-		} else if err := s.propose(ctx, r); err != nil {
-			return Finding{}, err
-		}
+		return found, nil
 	}
 	// Steps that never had a good run are a person's new edit, or a repair that did not help. Neither is overwritten
 	// unasked, and no field is given up so.

@@ -3,11 +3,13 @@ package heal
 import (
 	"context"
 	"errors"
+	"log/slog"
 
 	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
+	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
@@ -23,6 +25,8 @@ type exam struct {
 	latest frontier.Job
 	good   []run
 	pages  sample.Live
+	pool   *pagework.Pool
+	log    *slog.Logger
 }
 
 func (s *Service) examine(ctx context.Context, site website.Website, series *uuid.UUID) (*exam, error) {
@@ -37,12 +41,13 @@ func (s *Service) examine(ctx context.Context, site website.Website, series *uui
 		return nil, errNoGoodRun
 	}
 	job, err := s.prepareLike(ctx, jobs[0], site.Config)
-	e := &exam{site: site, job: job.Config, latest: jobs[0], good: good, pages: s.Site}
+	e := &exam{site: site, job: job.Config, latest: jobs[0], good: good, pages: s.Site, pool: s.Pool, log: s.Log}
 	e.pages.Tenant, e.pages.Priority = site.Tenant, e.latest.Priority
 	return e, err
 }
 
 // prepareLike returns a job of the same series as an earlier one, with the config in text.
+// It is no less polite than that one, which may have been told to go slowly or to obey robots.txt.
 func (s *Service) prepareLike(ctx context.Context, earlier frontier.Job, text string) (frontier.NewJob, error) {
 	old, err := s.Frontier.Config(ctx, earlier)
 	if err != nil {
@@ -56,7 +61,15 @@ func (s *Service) prepareLike(ctx context.Context, earlier frontier.Job, text st
 	if old.MaxPages > 0 {
 		req.MaxPages = &old.MaxPages
 	}
-	return s.Launcher.Prepare(ctx, req)
+	req.ObeyRobots = old.Global.RespectRobots
+	job, err := s.Launcher.Prepare(ctx, req)
+	if limit, was := &job.Config.Global.RateLimit, old.Global.RateLimit; earlier.Mode == "" {
+		if was.Interval() > limit.Interval() {
+			limit.RequestsPerSecond, limit.Burst = was.RequestsPerSecond, was.Burst
+		}
+		limit.ConcurrentPages = min(limit.ConcurrentPages, was.ConcurrentPages)
+	}
+	return job, err
 }
 
 // inArchive reads the latest run's pages. If no good run gives a repair, the finding is the first one's.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
+	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 )
@@ -23,6 +24,7 @@ type Service struct {
 	Launcher *launch.Launcher
 	// Site is yet to be given a tenant.
 	Site sample.Live
+	Pool *pagework.Pool
 	Log  *slog.Logger
 }
 
@@ -67,13 +69,8 @@ func (s *Service) Heal(ctx context.Context, site website.Website) (Finding, erro
 		// The site may have changed since its latest run, for the worse or for the better.
 		found, err = exam.onSite(ctx)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return Finding{}, err
-	case found.Repair != nil:
-		err = s.propose(ctx, found.Repair)
-	case found.State == Healthy:
-		err = s.withdraw(ctx, site.ID)
 	}
-	return found, err
+	return found, s.keep(ctx, site, found)
 }

@@ -3,19 +3,31 @@ package heal
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/trawl/trawl/controlplane/internal/heal/mend"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
+	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/shared/jsonvalue"
 )
 
 // mend looks for a good run's rows on the pages.
 func (e *exam) mend(ctx context.Context, pages sample.Live, good run) (Finding, error) {
-	result, err := mend.Mend(ctx, pages, mend.Request{Config: e.site.Config, Job: &e.job, Rows: good.remembered()})
+	var result mend.Result
+	err := e.pool.Run(ctx, pages, func(ctx context.Context, site sample.Site) (err error) {
+		result, err = mend.Mend(ctx, site, mend.Request{Config: e.site.Config, Job: &e.job, Rows: good.remembered()})
+		return err
+	})
+	_, bug := errors.AsType[*pagework.PanicError](err)
 	switch {
+	case bug: // another attempt would meet it again
+		e.log.ErrorContext(ctx, "the search for a repair panicked", "website_id", e.site.ID, "error", err)
+		return Finding{State: NoRepair, Message: "The search met a bug in Trawl; the server's log has the cause"}, nil
+	case errors.Is(err, pagework.ErrTooSlow):
+		return Finding{State: NoRepair, Message: "The search took too long: " + err.Error()}, nil
 	case err != nil:
 		return Finding{}, err
 	case result.State == mend.Healthy:

@@ -131,7 +131,11 @@ func lockWebsite(ctx context.Context, tx pgx.Tx, r *Repair) error {
 	return err
 }
 
-func (s *Service) withdraw(ctx context.Context, site uuid.UUID) error {
-	_, err := s.DB.Exec(ctx, `DELETE FROM repairs WHERE website_id = $1 AND applied_at IS NULL`, site)
+// keep makes a finding's repair the standing one. If it has none, the one that stood no longer fits the site.
+func (s *Service) keep(ctx context.Context, site website.Website, found Finding) error {
+	if found.Repair != nil {
+		return s.propose(ctx, found.Repair)
+	}
+	_, err := s.DB.Exec(ctx, `DELETE FROM repairs WHERE website_id = $1 AND version <= $2 AND applied_at IS NULL`, site.ID, site.Version)
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/shared/database"
@@ -27,10 +26,15 @@ const (
 func (s *Service) Run(ctx context.Context) {
 	var duties sync.WaitGroup
 	defer duties.Wait()
-	checks, recoveries := database.NewBell(), database.NewBell()
-	duties.Go(func() { database.Listen(ctx, s.DB, outbox.RepairChannel, checks, recoveries) })
+	recoveries := database.NewBell()
 	duties.Go(func() { background.Repeat(ctx, s.Log, "start a repair's recovery", recoveries, s.adoptRecoveries) })
-	background.Repeat(ctx, s.Log, "look for a repair", checks, s.checkDue)
+	bells := []database.Bell{recoveries}
+	for range checksAtOnce {
+		checks := database.NewBell()
+		bells = append(bells, checks)
+		duties.Go(func() { background.Repeat(ctx, s.Log, "look for a repair", checks, s.checkDue) })
+	}
+	database.Listen(ctx, s.DB, outbox.RepairChannel, bells...)
 }
 
 // owed is work that some control plane must do, after Wait.
@@ -41,18 +45,16 @@ type owed struct {
 
 // doDue does the work that is due, and returns how long the next must wait, or 0 if there is none.
 func doDue(work []owed, do func(owed) error) (sleep time.Duration, err error) {
-	var group errgroup.Group
-	group.SetLimit(checksAtOnce)
 	for _, w := range work {
 		if w.Wait <= 0 {
-			group.Go(func() error { return do(w) })
+			err = errors.Join(err, do(w))
 		}
 		// What was due is looked at again, since another process may have taken it and then die.
 		if wait := max(w.Wait, time.Second); sleep == 0 || wait < sleep {
 			sleep = wait
 		}
 	}
-	return sleep, group.Wait()
+	return sleep, err
 }
 
 func (s *Service) checkDue(ctx context.Context) (time.Duration, error) {
