@@ -104,5 +104,6 @@ var (
 	ErrInputSealed    = ledger.ErrInputSealed
 	ErrInputMoved     = ledger.ErrInputMoved
 	ErrNothingToRetry = ledger.ErrNothingToRetry
+	ErrMisread        = ledger.ErrMisread
 	ErrLeaseLost      = ledger.ErrLeaseLost
 )

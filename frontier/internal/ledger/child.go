@@ -42,6 +42,8 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		return Job{}, err
 	} else if !parent.Status.Final() {
 		return Job{}, &StatusError{"retry", parent.Status}
+	} else if parent.Coverage.Misread {
+		return Job{}, ErrMisread
 	}
 	cfg.Mode, cfg.ReuseWithin, cfg.Bulk, cfg.Markdown = config.ModeRetry, 0, "", cfg.Markdown || options.Markdown
 	if cfg.Recovery != nil { // a retry asks the site

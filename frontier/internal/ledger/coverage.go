@@ -22,6 +22,8 @@ type Coverage struct {
 	Collapse Collapse `json:"collapse,omitzero"`
 	// GoneKnown is set if gone_records has all that is gone since the runs before.
 	GoneKnown bool `json:"gone_known,omitempty"`
+	// Misread is set on a run whose place a recovery has taken.
+	Misread bool `json:"misread,omitempty"`
 	// HadCookies is set on a website's run that the site gave cookies.
 	HadCookies bool `json:"had_cookies,omitempty"`
 }

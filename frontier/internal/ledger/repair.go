@@ -22,6 +22,9 @@ import (
 // misreadFault is the fault of a run whose place a recovery has taken.
 const misreadFault = "its config misread the site, and has since been repaired"
 
+// ErrMisread refuses to retry such a run, whose config would put its misreadings back in the history.
+var ErrMisread = errors.New("the job's config misread the site, and has since been repaired; retry the job that recovered it, or run the website again")
+
 // LooksBroken reports whether a job that has ended shows signs of a config that no longer fits its site.
 func (j *Job) LooksBroken() bool {
 	if j.Status == outcome.StatusFailed {
@@ -82,7 +85,7 @@ func (l Control) Runs(ctx context.Context, series *uuid.UUID) ([]Job, error) {
 func (l Control) Recover(ctx context.Context, job NewJob, good Job) (Job, error) {
 	return l.createOnce(ctx, job.Tenant, job.OnceKey, func(c *change) error {
 		misread, err := pg.Collect(ctx, c.tx, pgx.RowTo[int32], `
-			UPDATE jobs SET series = NULL, incomplete = true, fault = coalesce(nullif(fault, ''), $3)
+			UPDATE jobs SET series = NULL, incomplete = true, fault = coalesce(nullif(fault, ''), $3), coverage = coverage || '{"misread": true}'
 			WHERE completed_at IS NOT NULL AND family = ANY(ARRAY(
 				SELECT id FROM jobs WHERE series = $1 AND mode = '' AND num > (SELECT num FROM jobs WHERE id = $2)))
 			RETURNING num`, good.Series, good.Family, misreadFault)

@@ -16,6 +16,8 @@ type nursery struct {
 	mu     sync.Mutex
 	prices map[string]int
 	look   look
+	// held, if set, stands before the second list page.
+	held *gate
 }
 
 // look is how a nursery's pages differ from its first design.
@@ -28,6 +30,8 @@ type look struct {
 	guarded bool
 	// closed leaves nothing of the old content.
 	closed bool
+	// echoes shows the X-Key that was sent beside each grower, and refuses a request without one.
+	echoes bool
 }
 
 const plantsPerPage = 6
@@ -85,7 +89,25 @@ func (n *nursery) reply(req *http.Request) http.HandlerFunc {
 	} else if _, err := req.Cookie("visit"); n.look.guarded && err != nil {
 		return status(http.StatusForbidden)
 	}
-	return html(n.list(number))
+	list := n.list(number)
+	if key := req.Header.Get("X-Key"); n.look.echoes && key == "" {
+		return status(http.StatusForbidden)
+	} else if n.look.echoes {
+		list = strings.ReplaceAll(list, " Farm", " Farm for "+key)
+	}
+	if n.held != nil && number == 2 {
+		return n.held.before(html(list))
+	}
+	return html(list)
+}
+
+// hold keeps the second list page waiting until the gate is opened.
+func (n *nursery) hold(t testing.TB) *gate {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.held = newGate()
+	t.Cleanup(n.held.open)
+	return n.held
 }
 
 func (n *nursery) plant(name string) string {
