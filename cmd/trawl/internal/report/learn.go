@@ -25,7 +25,7 @@ func Learned(learned *trawlv1.LearnResponse) (lines []string) {
 		for _, row := range rows[:min(len(rows), learnedRows)] {
 			values, cells := row.Map(), []string{}
 			for _, column := range learned.GetColumns() {
-				cells = append(cells, learnedValue(values[column.GetName()].String()))
+				cells = append(cells, learnedValue(asWritten(values[column.GetName()])))
 			}
 			table = append(table, cells)
 		}
@@ -51,4 +51,12 @@ func learnedValue(text string) string {
 		return "…" + string(runes[len(runes)-learnedCell+1:])
 	}
 	return terminal.Excerpt(text, learnedCell)
+}
+
+// asWritten returns a value's text. A number keeps its digits, which gjson would round.
+func asWritten(value gjson.Result) string {
+	if value.Type == gjson.Number {
+		return value.Raw
+	}
+	return value.String()
 }

@@ -27,8 +27,8 @@ func Repair(r *trawlv1.Repair) []string {
 		}
 	}
 	lines = slices.Concat(lines, section("Rows before:", rowTable(r.GetRowsBefore())), section("Rows after:", rowTable(r.GetRowsAfter())))
-	lines = append(lines, fmt.Sprintf("It gives again %s of the %s of job %s that were found on the pages that it read.",
-		number(int64(r.GetReproduced())), plural(int64(r.GetRemembered()), "row"), shortID(r.GetGoodJobId())))
+	lines = append(lines, fmt.Sprintf("Checked against %s of the last good run (job %s): %s came out the same.",
+		plural(int64(r.GetRemembered()), "row"), shortID(r.GetGoodJobId()), number(int64(r.GetReproduced()))))
 	if dropped := r.GetDroppedFields(); len(dropped) > 0 {
 		lines = append(lines, "These fields were not found, and will be empty: "+strings.Join(dropped, ", "))
 	}
@@ -54,7 +54,7 @@ func rowTable(list string) []string {
 		values := row.Map()
 		cells := make([]string, len(names))
 		for i, name := range names {
-			cells[i] = terminal.Excerpt(values[name].String(), repairCell)
+			cells[i] = terminal.Excerpt(asWritten(values[name]), repairCell)
 		}
 		table = append(table, cells)
 	}
