@@ -80,7 +80,17 @@ func TestAListGivesEachOfItsFieldsOnce(t *testing.T) {
 		},
 		"a directory's index": {
 			page: `<h1>Index</h1><pre><a href="?C=N">Name</a> <a href="../">../</a>` + repeat(1, 6, "\n"+`<a href="data-@.csv">data-@.csv</a>  01-Jan-2024 10:00  1@K`) + "</pre>",
-			rows: 6, key: "file_url", last: "title=data-6.csv | file_url=/things/data-6.csv",
+			rows: 6, key: "file_url", last: "title=data-6.csv | last_modified:datetime=2024-01-01T10:00:00 | size=16K | file_url=/things/data-6.csv",
+		},
+		"an index with sizes in bytes": {
+			page: `<h1>Index</h1><pre><a href="old/">old/</a>  2024-02-01 09:00  -` + repeat(1, 6, "\n"+`<a href="v@.zip">v@.zip</a>  2024-03-0@ 10:00:3@  @000`) + "</pre>",
+			rows: 7, key: "file_url", last: "title=v6.zip | last_modified:datetime=2024-03-06T10:00:36 | size:integer=6000 | file_url=/things/v6.zip",
+		},
+		"icons for yes and no": {
+			page: `<table><tr><th>Town</th><th>People</th><th>Port</th><th>Arms</th></tr>` +
+				repeat(1, 3, `<tr><td>Town @</td><td>@00</td><td><img src="/y.svg" alt="True"></td><td><img src="/a.png" alt="Shield"></td></tr>`) +
+				repeat(4, 6, `<tr><td>Town @</td><td>@00</td><td><img src="/n.svg" alt="False"></td><td><img src="/a.png" alt="Shield"></td></tr>`) + "</table>",
+			rows: 6, last: "town=Town 6 | people:integer=600 | port:boolean=false",
 		},
 		"quotations with no page of their own": {
 			page: repeat(1, 6, `<div class="quote"><span class="text">Saying @ is long enough to be worth quoting.</span><span>by <small class="author">Sage @</small> <a href="/author/sage">(about)</a></span></div>`),
@@ -140,4 +150,16 @@ func TestDetailsAreWhatEachPageSaysOfItsSubject(t *testing.T) {
 	const rest = "content=Lot 2 is a field with a fine view of the river. | documents=[/plan-2.pdf]"
 	assert.Equal(t, "title=Lot 2 | postcode=2002 | state=Open | closes:date=2024-05-02 | price:price=12.00 | "+rest, read())
 	assert.Equal(t, "postcode=2002 | state=Open | "+rest, read(draft.Column{Name: "name"}, draft.Column{Name: "closes"}, draft.Column{Name: "price"}))
+}
+
+func BenchmarkALongTable(b *testing.B) {
+	for _, rows := range []int{5000, 50000} {
+		page := "<table><tr><th>Id</th><th>Town</th><th>Price</th></tr>" + repeat(1, rows, `<tr><td>@</td><td><a href="/t/@">Town @</a></td><td>$@.50</td></tr>`) + "</table>"
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				_, ok := discover.List(learntest.Open(b, site, page))
+				require.True(b, ok)
+			}
+		})
+	}
 }

@@ -67,7 +67,7 @@ func (p *page) columns(g group) (all []*column, link *column) {
 	if i := slices.Index(all, title); i > 0 && (!g.isTable() || all[0].node == nil) {
 		all = slices.Insert(slices.Delete(all, i, i+1), 0, title)
 	}
-	all = append(all, p.keptLinks(byKind[kindLink], link)...)
+	all = slices.Concat(all, p.indexColumns(samples), p.iconColumns(samples), p.keptLinks(byKind[kindLink], link))
 	for _, c := range byKind[kindImage] {
 		if 2*c.distinct() > c.filled() && 3*c.filled() > len(samples) {
 			c.names = []string{"image"}
