@@ -157,6 +157,7 @@ func overlaid(base, more string) string {
 func (c *learnCommand) show(learned *trawlv1.LearnResponse, out *output.Whole) error {
 	lines, toFile := report.Learned(learned), out.Path() != ""
 	if learned.Config != nil && (toFile || !c.json) {
+		learned.Config = new(configfile.NamedAfter(out.Path(), learned.GetConfig()))
 		err := out.Begin()
 		if err == nil {
 			err = out.Fill(func(w io.Writer) error {

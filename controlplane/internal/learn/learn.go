@@ -9,8 +9,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
@@ -19,6 +21,7 @@ import (
 	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
+	"github.com/trawl/trawl/shared/workflow"
 )
 
 // maxRows is how many rows a Result shows.
@@ -100,11 +103,11 @@ func Learn(ctx context.Context, site sample.Site, req Request) (Result, error) {
 	if first.doc == nil {
 		return Result{}, &FetchError{pages.seed, first.Reason, first.Failure}
 	}
-	var l *lesson
-	if len(req.Examples) > 0 {
-		l, err = teach(ctx, pages, first, req.Examples)
-	} else {
-		l, err = explore(ctx, pages, first)
+	l, err := study(ctx, pages, first, req.Examples)
+	if _, missed := errors.AsType[fault.List](err); missed || err == nil && !l.hasList() {
+		if api := studyAsJSON(ctx, pages, first, req.Examples); api != nil {
+			l, err = api, nil
+		}
 	}
 	if ctx.Err() != nil { // the search was cut short, so its outcome means nothing
 		return Result{}, ctx.Err()
@@ -116,6 +119,38 @@ func Learn(ctx context.Context, site sample.Site, req Request) (Result, error) {
 	}
 	return l.result(req)
 }
+
+func study(ctx context.Context, pages *pages, first *page, examples []draft.Example) (*lesson, error) {
+	if len(examples) > 0 {
+		return teach(ctx, pages, first, examples)
+	}
+	return explore(ctx, pages, first)
+}
+
+// studyAsJSON is for an API that shows a page of HTML to whoever accepts one. It returns nil unless
+// the page says that it has other forms, and its JSON is a list.
+func studyAsJSON(ctx context.Context, asHTML *pages, first *page, examples []draft.Example) *lesson {
+	varies := strings.FieldsFunc(strings.ToLower(strings.Join(first.Answer.Header.Values("Vary"), ",")), func(r rune) bool { return r == ',' || r == ' ' })
+	if !first.isHTML() || asHTML.method == config.MethodBrowser || !slices.Contains(varies, "accept") {
+		return nil
+	}
+	asJSON := &pages{site: asHTML.site, seed: asHTML.seed, method: config.MethodHTTP, access: asHTML.access, got: map[string]*page{}}
+	asks := bareStep(config.MethodHTTP)
+	asks.response, asks.columns = &config.Response{}, []draft.Column{column("whole", config.Field{Selector: "$"})}
+	if asJSON.fetch(ctx, asks, []workflow.Task{{URL: asJSON.seed}}) != nil {
+		return nil
+	}
+	answer := asJSON.at(asJSON.seed)
+	if answer.doc == nil || answer.doc.Root != nil {
+		return nil
+	}
+	if l, err := study(ctx, asJSON, answer, examples); err == nil && l.hasList() {
+		return l
+	}
+	return nil
+}
+
+func (l *lesson) hasList() bool { return len(l.steps) > 0 && l.steps[0].kind == config.StepCrawl }
 
 const shellAdvice = "The page seems to be filled by scripts, and no browser showed it: use the method auto, after `trawl install-browser`."
 
@@ -140,6 +175,7 @@ func (l *lesson) result(req Request) (Result, error) {
 	if names == nil {
 		names = l.columnNames()
 	}
+	l.unmark(l.seen.rows)
 	l.global, l.gates, l.samples = lasting(req.Global), req.Gates, map[string]any{}
 	result := Result{ItemCount: l.seen.itemCount, Next: l.next, Doubts: l.doubts}
 	for _, name := range names {

@@ -249,3 +249,26 @@ func TestNoNameAndNoTextOfASiteCanChangeTheFile(t *testing.T) {
 		assert.False(rt, strings.ContainsAny(result.Config, "\r\u0085\u2028\x1b\u202e"), "%q", result.Config)
 	})
 }
+
+func TestTheNameIsPlainWordsOfTheHostAndPath(t *testing.T) {
+	const url = "https://www.seeds.example:8443/Herbs/sweet%20ones.json?page=1"
+	result, err := teach(t, &learntest.Site{Pages: map[string]string{url: `[{"id": 1}, {"id": 2}]`}}, url, "")
+	require.NoError(t, err)
+	assert.Contains(t, result.Config, "\nname: seeds-example-herbs-sweet-ones-json\n")
+}
+
+func TestATextIsGivenOnceAndShownWithoutItsMarkup(t *testing.T) {
+	for opening, kept := range map[string]bool{"%s likes a sunny bed and light soil.": false, "Nobody knows who first grew %s here.": true} {
+		site, cards := &learntest.Site{Pages: map[string]string{}}, ""
+		for _, plant := range plants {
+			cards += fmt.Sprintf(`<li><h2><a href="/%s">%[1]s</a></h2><p>%[1]s likes a sunny bed and light soil.</p></li>`, plant)
+			site.Pages[home+"/"+plant] = fmt.Sprintf(`<h1>%s</h1><div class="text"><p>%s</p><p>Water %[1]s every <b>day</b> until it flowers.</p></div>`, plant, fmt.Sprintf(opening, plant))
+		}
+		site.Pages[home+"/"] = "<h1>Herbs</h1><ul>" + cards + "</ul>"
+		result, err := teach(t, site, home, "")
+		require.NoError(t, err)
+		assert.Equal(t, kept, gjson.Get(result.Rows, "0.description").Exists(), result.Config)
+		assert.Contains(t, result.Config, "as: markdown")
+		assert.Contains(t, gjson.Get(result.Rows, "0.content").Str, "every day until")
+	}
+}

@@ -43,6 +43,7 @@ func dataLesson(seed weburl.URL, pg *page, found data.Step) *lesson {
 
 func dataStep(found data.Step, method string) step {
 	s := listStep(found.List, method)
+	s.guesses, s.unnumbered = found.Guesses, found.Unnumbered
 	if s.response, s.pagination = found.Response, found.Pagination; s.response != nil {
 		s.items = config.Field{}
 	}

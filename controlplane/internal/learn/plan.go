@@ -26,6 +26,9 @@ type step struct {
 	items      config.Field
 	response   *config.Response
 	pagination *config.Pagination
+	// guesses and unnumbered are as in data.Step.
+	guesses    []config.Pagination
+	unnumbered bool
 	columns    []draft.Column
 	key        string
 	// link finds each item's own page, or is nil.

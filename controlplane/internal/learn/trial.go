@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
+
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/jsonvalue"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -123,7 +126,9 @@ func itemsOf(pages *pages, s step, pg *page) ([]item, error) {
 func (l *lesson) settle(ctx context.Context, pages *pages, first *page) (second *page, err error) {
 	list := &l.steps[0]
 	if list.kind == config.StepCrawl {
-		if second, err = l.checkPager(ctx, pages, first); err != nil {
+		if err = l.tryGuesses(ctx, pages, first); err != nil {
+			return nil, err
+		} else if second, err = l.checkPager(ctx, pages, first); err != nil {
 			return nil, err
 		}
 		l.checkKey(pages, first, second)
@@ -199,6 +204,27 @@ func (l *lesson) checkKey(pages *pages, fetched ...*page) {
 				return
 			}
 			rows[key] = whole
+		}
+	}
+}
+
+// unmark puts plain text in the columns of Markdown. Only a function can write that, so a trial leaves their HTML there.
+func (p *plan) unmark(rows []row) {
+	plain := func(value any) any {
+		if markup, ok := value.(string); ok {
+			if root, err := html.Parse(strings.NewReader(markup)); err == nil {
+				return field.VisibleText(root, false)
+			}
+		}
+		return value
+	}
+	for _, s := range p.steps {
+		for _, c := range s.columns {
+			for _, r := range rows[:min(len(rows), maxRows)] {
+				if c.Field.As == config.AsMarkdown {
+					r[c.Name] = jsonvalue.MapLeaves(r[c.Name], plain)
+				}
+			}
 		}
 	}
 }

@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/data"
@@ -115,8 +116,23 @@ func (l *lesson) exploreDetails(ctx context.Context, pages *pages, first *page) 
 	})
 	if len(s.columns) > 0 {
 		l.addDetails(s, items)
+		l.dropTeasers(pages, first)
 	}
 	return nil
+}
+
+// dropTeasers leaves out a list's text if the content of each item's own page starts with it.
+func (l *lesson) dropTeasers(pages *pages, first *page) {
+	seen, _ := l.try(pages, first, nil) // the run that follows reports it
+	l.unmark(seen.rows)
+	list := &l.steps[0]
+	list.columns = slices.DeleteFunc(list.columns, func(c draft.Column) bool {
+		return len(seen.rows) > 1 && slices.Contains([]string{"description", "summary", "text"}, c.Name) && !slices.ContainsFunc(seen.rows, func(r row) bool {
+			teaser, _ := r[c.Name].(string)
+			content, _ := r["content"].(string)
+			return teaser == "" || !strings.HasPrefix(content, teaser)
+		})
+	})
 }
 
 func (p *page) endsAs(other *page) bool {

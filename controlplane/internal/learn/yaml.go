@@ -12,11 +12,13 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 )
 
 const (
+	nameLength   = 60
 	sampleLength = 50
 	doubtLength  = 400
 )
@@ -28,7 +30,7 @@ func (p *plan) text() (string, error) {
 	for _, doubt := range p.doubts {
 		head = append(head, "Check: "+doubt)
 	}
-	set(root, "name", scalar(strings.TrimSuffix(p.seed.Host()+excerpt(p.seed.Path(), 60), "/"))).HeadComment = comment(head...)
+	set(root, "name", scalar(p.name())).HeadComment = comment(head...)
 	set(root, "base_url", remarked(scalar(literal(p.seed.String())), "where a run starts, unless it is given another URL"))
 	if p.gates != "" {
 		set(root, "gates", fromJSON(gjson.Parse(p.gates), 0))
@@ -49,6 +51,13 @@ func (p *plan) text() (string, error) {
 	}
 	err := encoder.Close()
 	return unseen.ReplaceAllStringFunc(text.String(), func(char string) string { return strings.Trim(strconv.QuoteToASCII(char), `"`) }), err
+}
+
+// name returns one that needs no quoting in a command or a URL, such as shop-example-teapots.
+func (p *plan) name() string {
+	words := naming.Words(strings.ToLower(strings.TrimPrefix(p.seed.Hostname(), "www.") + " " + p.seed.NetURL().Path))
+	name := []rune(strings.Join(words, "-"))
+	return strings.TrimSuffix(string(name[:min(len(name), nameLength)]), "-")
 }
 
 // unseen matches what the encoder leaves as it is, and a reader would not see. scalar has put it in double quotes.

@@ -22,6 +22,10 @@ type Step struct {
 	// Pagination is nil if the answer shows no way to page. Next is zero also on a last page.
 	Pagination *config.Pagination
 	Next       weburl.URL
+	// Guesses is set if the parameter of Pagination is a guess. It has that and the others that are worth a request.
+	Guesses []config.Pagination
+	// Unnumbered is set if nothing says whether the first page is 0 or 1.
+	Unnumbered bool
 }
 
 // Learn finds the rows of JSON, CSV or XML, or of the JSON within HTML. With examples, the step has
@@ -108,7 +112,7 @@ func (src *source) step(c *collection) (s Step, ok bool) {
 		s.Response.DataPath = s.Items.Selector
 	}
 	found := findPager(src, c)
-	s.Pagination, s.Next = found.pagination, found.next
+	s.Pagination, s.Next, s.Guesses, s.Unnumbered = found.pagination, found.next, found.guesses(), found.unnumbered
 	if found.doubt != "" {
 		s.Doubts = append(s.Doubts, found.doubt)
 	}

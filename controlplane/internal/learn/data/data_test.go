@@ -163,6 +163,9 @@ func TestThePagerLeadsWhereTheEngineGoes(t *testing.T) {
 		{target: "/list?q=a&after=1", text: `{"meta":{"next_cursor":"k"},"items":ITEMS}`, kind: "cursor_based", next: "/list?q=a&after=k"},
 		{text: `{"data":{"boats":{"nodes":ITEMS,"pageInfo":{"endCursor":"k","hasNextPage":true}}}}`, kind: "cursor_based", next: "/list?after=k"},
 		{text: `{"data":{"boats":{"nodes":ITEMS,"pageInfo":{"endCursor":"k","hasNextPage":false}}}}`, kind: "cursor_based"},
+		{text: `{"continue":{"btcontinue":"c|7","continue":"-||"},"query":{"boats":ITEMS}}`, kind: "cursor_based", next: "/list?btcontinue=c%7C7"},
+		{text: `{"continue":{"btcontinue":"c","imcontinue":"4"},"query":{"boats":ITEMS}}`},
+		{text: `{"next_page_params":{"before":"b","limit":2},"items":ITEMS}`, kind: "cursor_based", next: "/list?before=b"},
 		{text: `{"object":"list","has_more":true,"data":ITEMS}`, kind: "cursor_based", next: "/list?starting_after=b"},
 		{text: `{"has_more":true,"items":ITEMS}`, kind: "page_based", next: "/list?page=2"},
 		{text: `{"next_page":2,"items":ITEMS}`, kind: "page_based", next: "/list?page=2"},
@@ -204,8 +207,9 @@ func TestAFewNamesOfALongListAreNoKey(t *testing.T) {
 
 func TestWhatIsLeftOutIsADoubt(t *testing.T) {
 	t.Parallel()
-	s, _, _ := data.Learn(page{text: `{"afloat":[{"id":1,"sold":null},{"id":2,"sold":null}],"ashore":[{"id":3},{"id":4}]}`}.open(t), nil)
-	assert.Regexp(t, "a value for sold.* another list, at ashore", strings.Join(s.Doubts, " "))
+	s, _, _ := data.Learn(page{text: `{"afloat":[{"id":1,"sold":null,"new":""},{"id":2,"sold":null,"new":""}],"ashore":[{"id":3},{"id":4}]}`}.open(t), nil)
+	assert.Regexp(t, "a value for new, sold.* another list, at ashore", strings.Join(s.Doubts, " "))
+	assert.Len(t, s.Columns, 1)
 }
 
 func TestATotalWithNoWayToTheRestIsADoubt(t *testing.T) {

@@ -124,7 +124,7 @@ func Details(docs []*workflow.Document, known []draft.Column) []draft.Column {
 // columnsOf returns a column for each leaf of a list's items.
 func columnsOf(doc *workflow.Document, list *collection) (columns []draft.Column, doubts []string) {
 	items := spread(list.items, sampleSize)
-	leaves := slices.DeleteFunc(leavesOf(items, false), func(l leaf) bool { return isPlumbing(l, list) })
+	leaves := slices.DeleteFunc(leavesOf(items, false), func(l leaf) bool { return isPlumbing(l, list) || doc.Table == nil && allAre(l.values, isBlank) })
 	sortAsWritten(doc, list, leaves[:min(len(leaves), 10*maxColumns)])
 	most := maxColumns
 	if doc.Table != nil {
@@ -144,13 +144,15 @@ func columnsOf(doc *workflow.Document, list *collection) (columns []draft.Column
 	return columns, doubts
 }
 
-// emptyKeys returns those that are null or an empty list in all the items.
+func isBlank(value any) bool { return value == "" }
+
+// emptyKeys returns those that are null, blank or an empty list in all the items.
 func emptyKeys(items []any) []string {
 	_, objects, _ := kinds(items)
 	keys, byKey := members(objects)
 	return slices.DeleteFunc(keys, func(key string) bool {
 		scalars, objects, lists := kinds(byKey[key])
-		return len(scalars)+len(objects)+len(slices.Concat(lists...)) > 0 || plumbing.MatchString(key)
+		return !allAre(scalars, isBlank) || len(objects)+len(slices.Concat(lists...)) > 0 || plumbing.MatchString(key)
 	})
 }
 

@@ -25,12 +25,14 @@ var (
 	nextOffsetKey = oneOf(`next(offset|start|startindex|skip)`)
 	nextCursorKey = oneOf(`next(page)?(cursor|token|key|marker|id)(mark)? endcursor continuation(token)?`)
 	cursorKey     = oneOf(`cursor after pagetoken cursormark bookmark marker startingafter pagecursor pageafter startcursor paginationtoken nexttoken`)
-	moreKey       = oneOf(`has(more|next)(pages?|results|items|data)? more(results|available)? isnextpage`)
-	pageKey       = oneOf(`(current)?page(number|num|no|index)? paged`)
-	offsetKey     = oneOf(`(page|result)?offset skip start(at|index)? from`)
-	pagesKey      = oneOf(`totalpages? pagecount lastpage n(um|b)pages numberofpages pagestotal pages maxnumpages`)
-	totalKey      = oneOf(`total(count|results|items|records|elements|hits|entries|rows|size)? (odata)?count numfound nbhits numbermatched recordstotal xtotal(count)? xwptotal`)
-	sizeKey       = oneOf(`limit (hits|items)?perpage pagesize size maxresults`)
+	// resumeKey matches an object of the parameters that ask for the rest.
+	resumeKey = oneOf(`continue next(page)?param(eter)?s`)
+	moreKey   = oneOf(`has(more|next)(pages?|results|items|data)? more(results|available)? isnextpage`)
+	pageKey   = oneOf(`(current)?page(number|num|no|index)? paged`)
+	offsetKey = oneOf(`(page|result)?offset skip start(at|index)? from`)
+	pagesKey  = oneOf(`totalpages? pagecount lastpage n(um|b)pages numberofpages pagestotal pages maxnumpages`)
+	totalKey  = oneOf(`total(count|results|items|records|elements|hits|entries|rows|size)? (odata)?count numfound nbhits numbermatched recordstotal xtotal(count)? xwptotal`)
+	sizeKey   = oneOf(`limit (hits|items)?perpage pagesize size maxresults`)
 )
 
 func isPagingKey(word string) bool {
@@ -43,6 +45,10 @@ type foundPager struct {
 	pagination *config.Pagination
 	next       weburl.URL
 	doubt      string
+	// guessed is set if neither the answer nor its URL names the parameter.
+	guessed bool
+	// unnumbered is set if nothing says whether the first page is 0 or 1.
+	unnumbered bool
 }
 
 // fact is a scalar or a null that an answer has outside its items.
@@ -89,7 +95,7 @@ func findPager(src *source, list *collection) foundPager {
 	if e.more = e.find(moreKey); e.more != nil && e.more.value == nil {
 		e.more = nil
 	}
-	for _, way := range []func() foundPager{e.byHeader, e.byPage, e.byLink, e.byPointer, e.byLastID, e.byCounting} {
+	for _, way := range []func() foundPager{e.byHeader, e.byPage, e.byLink, e.byParameters, e.byPointer, e.byLastID, e.byCounting} {
 		if found := way(); found.pagination != nil || found.doubt != "" {
 			if e.more != nil && found.pagination != nil {
 				if found.pagination.HasNextIndicator = e.more.String(); !e.more.isSet() {
@@ -230,7 +236,7 @@ func (e *envelope) byPage() foundPager {
 	}
 	found, ok := pager.Find(e.doc, nil)
 	if p, counts := found.WithoutSelector(); counts {
-		return foundPager{&p, found.Next, found.Doubt}
+		return foundPager{pagination: &p, next: found.Next, doubt: found.Doubt}
 	} else if ok && !found.Next.IsZero() {
 		return foundPager{doubt: fmt.Sprintf("The page links on to %s, which a step that reads its JSON cannot follow.", found.Next)}
 	}
@@ -261,6 +267,24 @@ func (e *envelope) byLink() foundPager {
 	return foundPager{pagination: &config.Pagination{Type: "cursor_based", CursorPath: f.String()}, next: next}
 }
 
+// byParameters follows an answer that gives the next request's parameters by name. A pager sets one, so
+// it can do so if just one is a position. One that has its object's name only marks the request as a later one.
+func (e *envelope) byParameters() foundPager {
+	var given []fact
+	for _, f := range e.facts {
+		if resumeKey.MatchString(f.path.word(1)) && f.path.word(0) != f.path.word(1) && f.isSet() && !sizeKey.MatchString(f.path.word(0)) {
+			given = append(given, f)
+		}
+	}
+	if len(given) == 0 || e.from != nil {
+		return foundPager{}
+	} else if len(given) > 1 {
+		return foundPager{doubt: fmt.Sprintf("The answer goes on by several parameters at once, such as %s and %s, which a pager cannot set. Only this page is read.", given[0].path, given[1].path)}
+	}
+	name := given[0].path[len(given[0].path)-1].key
+	return e.pointed(&given[0], name, false, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: given[0].String()})
+}
+
 // byPointer follows the number, offset or cursor that the answer gives for the next page.
 func (e *envelope) byPointer() foundPager {
 	bare := e.findBy(func(f *fact) bool {
@@ -278,18 +302,18 @@ func (e *envelope) byPointer() foundPager {
 	_, isNumber := number.number()
 	switch cursor := cmp.Or(e.find(nextCursorKey), e.findBy(e.isOnwardCursor)); {
 	case number != nil && (isNumber || !number.isSet()):
-		name, doubt := e.nameOf(pageKey, true, "page")
-		return e.pointed(number, name, doubt, &config.Pagination{Type: "page_based", PageParam: name, NextPageIndicator: number.String()})
+		name, guessed := e.nameOf(pageKey, true, "page")
+		return e.pointed(number, name, guessed, &config.Pagination{Type: "page_based", PageParam: name, NextPageIndicator: number.String()})
 	case e.from != nil: // a page's URL does not take its API's cursor
 	case offset != nil:
-		name, doubt := e.nameOf(offsetKey, true, "offset")
-		return e.pointed(offset, name, doubt, &config.Pagination{Type: "offset_based", OffsetParam: name, NextPageIndicator: offset.String()})
+		name, guessed := e.nameOf(offsetKey, true, "offset")
+		return e.pointed(offset, name, guessed, &config.Pagination{Type: "offset_based", OffsetParam: name, NextPageIndicator: offset.String()})
 	case cursor == nil && bare != nil && !bare.isSet():
 		return foundPager{pagination: &config.Pagination{Type: "cursor_based", CursorPath: bare.String()}}
 	case cursor != nil || bare != nil:
 		cursor = cmp.Or(cursor, bare)
-		name, doubt := e.nameOf(cursorKey, false, cursorParam(cursor.path[len(cursor.path)-1].key))
-		return e.pointed(cursor, name, doubt, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: cursor.String()})
+		name, guessed := e.nameOf(cursorKey, false, cursorParam(cursor.path[len(cursor.path)-1].key))
+		return e.pointed(cursor, name, guessed, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: cursor.String()})
 	}
 	return foundPager{}
 }
@@ -313,19 +337,18 @@ func cursorParam(key string) string {
 	return strings.ToLower(rest[:1]) + rest[1:]
 }
 
-// nameOf returns the parameter that the URL has for something, or else a guess and the doubt of it.
-func (e *envelope) nameOf(key *regexp.Regexp, numeric bool, guess string) (name, doubt string) {
-	if name = e.param(key, numeric); name != "" {
-		return name, ""
-	}
-	return guess, fmt.Sprintf("The answer does not say which parameter asks for its next page; %q is a guess.", guess)
+// nameOf returns the parameter that the URL has for something, or else a guess.
+func (e *envelope) nameOf(key *regexp.Regexp, numeric bool, guess string) (name string, guessed bool) {
+	name = e.param(key, numeric)
+	return cmp.Or(name, guess), name == ""
 }
 
-func (e *envelope) pointed(pointer *fact, param, doubt string, p *config.Pagination) foundPager {
-	if !pointer.isSet() {
-		return foundPager{pagination: p, doubt: doubt}
+func (e *envelope) pointed(pointer *fact, param string, guessed bool, p *config.Pagination) foundPager {
+	found := foundPager{pagination: p, guessed: guessed}
+	if pointer.isSet() {
+		found.next = e.with(param, textOf(pointer.value))
 	}
-	return foundPager{p, e.with(param, textOf(pointer.value)), doubt}
+	return found
 }
 
 // byLastID is for a list that says only that it has more, and goes on after its last item.
@@ -338,8 +361,8 @@ func (e *envelope) byLastID() foundPager {
 		return foundPager{}
 	}
 	id := &fact{e.list.path.at(-1).key("id"), last["id"]}
-	name, doubt := e.nameOf(cursorKey, false, "starting_after")
-	return e.pointed(id, name, doubt, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: id.String()})
+	name, guessed := e.nameOf(cursorKey, false, "starting_after")
+	return e.pointed(id, name, guessed, &config.Pagination{Type: "cursor_based", CursorParam: name, CursorPath: id.String()})
 }
 
 // position returns the page or offset that the answer is at, and the name that its URL or it has for that.
@@ -378,8 +401,8 @@ func (e *envelope) byCounting() foundPager {
 	hasMore := e.more.isSet() || hasPages && pages > 1 || hasTotal && total > size
 	switch {
 	case hasOffset && !asksPage && (asksOffset || !paged), !paged && !hasPages && hasMore && e.from == nil && e.param(sizeKey, true) == "limit":
-		name, doubt := e.nameOf(offsetKey, true, cmp.Or(offsetName, "offset"))
-		found := foundPager{pagination: &config.Pagination{Type: "offset_based", OffsetParam: name}, doubt: doubt}
+		name, guessed := e.nameOf(offsetKey, true, cmp.Or(offsetName, "offset"))
+		found := foundPager{pagination: &config.Pagination{Type: "offset_based", OffsetParam: name}, guessed: guessed}
 		if !asksOffset {
 			found.pagination.StartOffset = offset
 		}
@@ -394,9 +417,9 @@ func (e *envelope) byCounting() foundPager {
 	case !paged:
 		page = 1
 	}
-	name, doubt := e.nameOf(pageKey, true, cmp.Or(pageName, "page"))
-	found := foundPager{pagination: &config.Pagination{Type: "page_based", PageParam: name}, doubt: doubt}
-	if page == 0 {
+	name, guessed := e.nameOf(pageKey, true, cmp.Or(pageName, "page"))
+	found := foundPager{pagination: &config.Pagination{Type: "page_based", PageParam: name}, guessed: guessed}
+	if found.unnumbered = !paged; page == 0 {
 		found.pagination.StartPage = new(0)
 	}
 	if isLast := hasPages && max(page, 1) >= pages || hasTotal && total <= size; !isLast {
