@@ -1,7 +1,6 @@
 package learn_test
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -25,6 +24,7 @@ type listRow = map[string]string
 // TestRealListsAreLearnedFromTwoRows holds the mean F1 over whole rows. TRAWL_LEARN_SWEEP=1 tries other
 // examples too, and TRAWL_LEARN_HELD_BACK=1 scores the held-back sites in place of the others.
 func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
+	t.Parallel()
 	truth := learntest.Truth[struct{ Rows []json.RawMessage }](t, "lists")
 	heldBack := os.Getenv("TRAWL_LEARN_HELD_BACK") != ""
 	// Each pick says how far down the list its examples are.
@@ -34,9 +34,10 @@ func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 	}
 	for _, pick := range slices.Sorted(maps.Keys(picks)) {
 		t.Run(pick, func(t *testing.T) {
+			t.Parallel()
 			sum, sites := 0.0, 0.0
 			for _, name := range slices.Sorted(maps.Keys(truth)) {
-				if (sha256.Sum256([]byte(name))[0]%8 == 0) != heldBack {
+				if learntest.HeldBack("lists", name) != heldBack {
 					continue
 				}
 				score, report := scoreList(t, learntest.Saved(t, "lists", name), truth[name].Rows, picks[pick])
@@ -46,7 +47,7 @@ func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 			}
 			t.Logf("%.3f over %.0f sites", sum/sites, sites)
 			if !heldBack {
-				assert.GreaterOrEqual(t, sum/sites, 0.88)
+				assert.GreaterOrEqual(t, sum/sites, 0.9)
 			}
 		})
 	}

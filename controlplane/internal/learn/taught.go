@@ -24,12 +24,21 @@ type teacher struct {
 	names    []string
 }
 
-// teach looks for the examples on the page, then also on the next, and then as a browser shows it.
+// teach looks for the examples on the page, then in another spelling, then also on the next page, and then as a browser shows it.
 func teach(ctx context.Context, pages *pages, first *page, examples []draft.Example) (*lesson, error) {
 	t := teacher{pages, first, examples, columnNames(examples)}
 	l, failure := t.from(ctx, first, examples)
 	if !isFault(failure) {
 		return l, failure
+	}
+	if plain, names := respelled(first, examples); len(names) > 0 {
+		l, err := teacher{pages, first, plain, t.names}.from(ctx, first, plain)
+		if err == nil {
+			l.doubt("The page spells the values of %s otherwise than the examples do. They were read as numbers or dates.", strings.Join(names, ", "))
+		}
+		if !isFault(err) {
+			return l, err
+		}
 	}
 	if l, err := t.withNextPage(ctx); l != nil || err != nil && !isFault(err) {
 		return l, err

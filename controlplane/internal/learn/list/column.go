@@ -5,6 +5,7 @@ package list
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ const (
 	maxGroup = 4000
 	// better is how much more fitness a field needs to replace one that was preferred to it.
 	better = 0.004
+	// leadBeside is how much more it needs if it looks outside the item, and the other does not.
+	leadBeside = 0.3
 	// changedShare is how many of remembered rows may have another value by now.
 	changedShare = 0.34
 )
@@ -35,9 +38,9 @@ type column struct {
 	known []form
 	// beside is set if the value stands outside the item, and grouped if several items have that one.
 	beside, grouped bool
-	// fitness is the mean, and distinct the number, of its values in some of the items.
-	fitness  float64
-	distinct int
+	// fitness is the mean, and distinct the number, of its values in some of the items, and blanks counts those with none.
+	fitness          float64
+	distinct, blanks int
 }
 
 // isOwn reports whether the value is an item's alone.
@@ -111,9 +114,14 @@ func (p *page) column(g *guess, name string) *column {
 	}
 	ch.mindSpans()
 	ch.preferFirstCell()
-	if ch.best == nil || ch.best.fitness < 0.9 || ch.best.Field.Attribute != "" && ch.best.Field.Regex != "" {
+	ch.tryVariants()
+	ch.tryDitto()
+	if ch.best == nil || ch.best.fitness < 1-leadBeside || ch.best.Field.Attribute != "" && ch.best.Field.Regex != "" {
 		for _, f := range ch.besideItem() {
-			ch.tryLocator(f, true)
+			// Looking back reads the whole page.
+			if !ch.isSettled() || !looksAhead(ch.best.Field) || !strings.HasPrefix(f.XPath, "preceding::") {
+				ch.tryLocator(f, true)
+			}
 		}
 	}
 	if ch.best == nil || ch.best.beside {
@@ -205,8 +213,26 @@ func (p *page) values(f config.Field, items []*html.Node) []any {
 
 // consider keeps a field if it gives the examples their values, and suits the other items better than the best so far.
 func (ch *choice) consider(f config.Field, beside bool) {
-	if f.Label != "" && ch.isValueOfFirstRow(f.Label) {
+	c := ch.judge(f, beside)
+	if c == nil || ch.best != nil && ch.best.beside && c.fitness < ch.best.fitness-0.2 {
 		return
+	}
+	needed := math.Inf(-1)
+	if ch.best != nil {
+		needed = ch.best.fitness + ch.lead(c)
+	}
+	if c.fitness > needed && c.isDateHeading() && ch.readsOtherItems(f) {
+		c.fitness -= 0.1
+	}
+	if c.fitness > needed {
+		ch.best = c
+	}
+}
+
+// judge returns nil unless a field gives the examples their values.
+func (ch *choice) judge(f config.Field, beside bool) *column {
+	if f.Label != "" && ch.isValueOfFirstRow(f.Label) {
+		return nil
 	}
 	items := make([]*html.Node, len(ch.filled))
 	for i, c := range ch.filled {
@@ -221,17 +247,17 @@ func (ch *choice) consider(f config.Field, beside bool) {
 	}
 	missed := len(ch.filled) - len(c.known)
 	if len(c.known) == 0 || missed > int(ch.misses*float64(len(ch.cases))) || ch.best != nil && ch.fillsBlanks(f) {
-		return
+		return nil
 	}
 	clean := ch.cleanCuts(f, items, values)
 	for i, value := range values[len(items):] {
-		c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others))
+		if c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others)); spot.IsBlank(value) {
+			c.blanks++
+		}
 	}
 	c.distinct = countDistinct(values)
 	c.fitness -= float64(missed) / float64(len(ch.filled))
-	if ch.best == nil || c.fitness > ch.best.fitness+ch.lead(c) {
-		ch.best = c
-	}
+	return c
 }
 
 // isValueOfFirstRow reports whether a label is no header, but what stands atop a table that has none.
@@ -274,7 +300,14 @@ func (ch *choice) lead(c *column) float64 {
 	case c.beside && !ch.best.beside && was.Attribute != "" && was.Regex != "":
 		return -better
 	case c.beside && !ch.best.beside:
-		return 0.3
+		return leadBeside
+	case c.beside && looksAhead(was) != looksAhead(now): // one of them reads a neighbour that happens to have the same value
+		if gain := ch.linesTo(was) - ch.linesTo(now); gain != 0 {
+			return math.Copysign(0.2, float64(-gain))
+		}
+		return better
+	case c.isDateHeading() && ch.best.isDateHeading() && c.distinct > ch.best.distinct: // the best passes over some headings
+		return -0.05
 	case c.beside && c.distinct < ch.best.distinct: // it may give one group's heading to the others
 		return 0.2
 	case was.Regex != "" && now.Regex == "":
@@ -295,7 +328,14 @@ func (ch *choice) fillsBlanks(f config.Field) bool {
 
 // tryLocator considers each shape that gives the examples their values from what a locator finds.
 func (ch *choice) tryLocator(locator config.Field, beside bool) {
-	if ch.isSettled() && (!beside || ch.best.beside) || ch.stopped() {
+	if ch.isSettled() && (!beside || ch.best.beside && !ch.isDate()) || ch.stopped() {
+		return
+	}
+	if beside && ch.best != nil && ch.best.beside && ch.isSettled() { // only the place is in question, and not the shape
+		f, first := ch.best.Field, ch.filled[0]
+		if f.XPath = locator.XPath; spot.Same(first.row.Get(ch.name), ch.values(f, []*html.Node{first.item})[0]) {
+			ch.consider(f, true)
+		}
 		return
 	}
 	var cases []spot.Case
@@ -381,12 +421,17 @@ func (ch *choice) isGrouped(f config.Field, items []*html.Node) bool {
 	values, tries := ch.values(f, items), 0
 	for i := 1; i < len(items) && tries < maxStarts; i++ {
 		if !spot.IsBlank(values[i]) && fmt.Sprint(values[i]) == fmt.Sprint(values[i-1]) {
-			if tries++; ch.findsSame(f, items[i-1], items[i]) {
+			if tries++; ch.findsSame(f, items[i-1], items[i]) || isFarText(f) && ch.sourceOf(f, items[i-1]) == ch.sourceOf(f, items[i]) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isFarText reports whether a field reads a text that stands before the item, and not as its sibling.
+func isFarText(f config.Field) bool {
+	return strings.HasPrefix(f.XPath, "preceding::text()") || strings.HasPrefix(f.XPath, "ancestor::") && strings.Contains(f.XPath, "/preceding-sibling::text()")
 }
 
 func (ch *choice) findsSame(f config.Field, a, b *html.Node) bool {

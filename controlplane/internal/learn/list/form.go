@@ -32,6 +32,10 @@ type form struct {
 	// pattern is the text with one mark for each run of digits or letters.
 	pattern string
 	digits  bool
+	// file is the type of the file that an address leads to, or "".
+	file string
+	// ancient is set for a year that other figures were likelier taken for, and loose for a text with a separator at an end.
+	ancient, loose bool
 }
 
 var isoDay = regexp.MustCompile(`^\d{4}-\d\d-\d\d(?:$|T)`)
@@ -45,12 +49,16 @@ func formOf(value any) form {
 	case !ok:
 		return form{kind: isTyped}
 	case isoDay.MatchString(text):
-		return form{kind: isDate}
+		return form{kind: isDate, ancient: text < "1500"}
 	case strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
 		parts := strings.FieldsFunc(text, func(r rune) bool { return r == '/' || r == '?' })
-		return form{kind: isAddress, pattern: fmt.Sprint(parts[1:max(1, min(3, len(parts)-1))])}
+		f := form{kind: isAddress, pattern: fmt.Sprint(parts[1:max(1, min(3, len(parts)-1))])}
+		if path, _, _ := strings.Cut(text, "?"); len(parts) > 2 {
+			f.file = strings.ToLower(linkEnd.FindString(path))
+		}
+		return f
 	}
-	f := form{size: len(text)}
+	f := form{size: len(text), loose: strings.Trim(text, ",;") != text}
 	var pattern []rune
 	digits, letters := 0, 0
 	for _, r := range text {
@@ -81,11 +89,22 @@ func fitness(known []form, value any) (best float64) {
 	return best
 }
 
-const fits = 0.6
+const (
+	fits = 0.6
+	// foreign is the fitness of a link to another type of file in another folder.
+	foreign = 0.7
+)
 
 func (k form) fitness(f form) float64 {
 	const ratio, slack, unlike = 4, 40, 0.2
 	switch {
+	case f.ancient && !k.ancient:
+		return fits
+	case k.kind == isAddress && f.kind == isAddress && k.file != f.file && k.file != "":
+		if k.pattern == f.pattern {
+			return 0.92
+		}
+		return foreign
 	case k.kind == f.kind && k.pattern == f.pattern:
 		return 1
 	case k.kind == isAddress && f.kind == isAddress:
@@ -94,6 +113,10 @@ func (k form) fitness(f form) float64 {
 		return unlike
 	case k.kind != f.kind, f.size > ratio*k.size+slack, k.size > ratio*f.size+slack:
 		return fits
+	case f.pattern == "0/0/0": // another column's date
+		return fits
+	case f.loose && !k.loose:
+		return 0.8
 	case k.kind == isCode:
 		return 0.94
 	case slices.ContainsFunc([]string{"()", "[]"}, func(pair string) bool { // a cut through brackets
@@ -117,7 +140,7 @@ func edges(whole, part any) (before, after rune) {
 	edge := func(rest string, next func(string) (rune, int)) rune {
 		touching, _ := next(rest)
 		switch r, _ := next(strings.TrimSpace(rest)); {
-		case rest == "":
+		case strings.Trim(rest, " ,;:-–—") == "":
 			return 0
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r) && touching != r:
 			return -r // set apart, a dash is not a hyphen

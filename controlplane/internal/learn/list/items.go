@@ -4,7 +4,6 @@ package list
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -130,8 +129,6 @@ func (p *page) matches(css string) map[*html.Node]bool {
 	return found
 }
 
-var linkStart = regexp.MustCompile(`^(?:https?://[\w.-]+)?/?[\w.-]+[/?]`)
-
 // filters returns the tests that all rows pass, the likeliest to hold on other pages first.
 func (p *page) filters(g *guess, rows []*html.Node, columns []*column) []filter {
 	model := g.cases[0].item
@@ -181,8 +178,14 @@ func (p *page) filters(g *guess, rows []*html.Node, columns []*column) []filter 
 			add(1.8, `:has(%s:matches(\d))`, css)
 		}
 	}
-	if link := firstLink(model); link != nil && linkStart.MatchString(attribute(link, "href")) {
-		add(2, `:has(a[href^="%s"])`, linkStart.FindString(attribute(link, "href")))
+	if link := firstLink(model); link != nil {
+		for _, test := range linkTests(link) {
+			if link == model {
+				add(1, "%s", test)
+			} else {
+				add(2, ":has(a%s)", test)
+			}
+		}
 	}
 	add(2, ":not(:first-child)")
 	add(2.2, ":not(:last-child)")

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 )
 
 // maxGuesses is how many kinds of element are tried as the item.
@@ -46,10 +48,24 @@ func (p *page) widened(best *plan) *plan {
 	}
 	wider := *best.guess
 	wider.peers = best.rows
-	if next := p.plan(&wider); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
+	if next := p.plan(&wider); next != nil && len(next.columns) >= len(best.columns) && next.complete >= p.sure(best) {
 		return next
 	}
 	return best
+}
+
+// sure is the most rows of a plan that can be right: each has all its values, its group's too, and a link of its own.
+func (p *page) sure(pl *plan) int {
+	count := pl.complete
+	for _, c := range pl.columns {
+		if c.beside && c.known[0].kind == isAddress {
+			count = min(count, countDistinct(p.values(c.Field, pl.rows)))
+		} else if c.grouped {
+			some := spread(pl.rows, maxJudged)
+			count = min(count, len(pl.rows)*len(slices.DeleteFunc(p.values(c.Field, some), spot.IsBlank))/len(some))
+		}
+	}
+	return count
 }
 
 // finer returns a plan for elements within the best's items, if those hold several rows each.
@@ -82,13 +98,13 @@ func (p *page) coarser(best *plan, guesses []*guess) *plan {
 	if best.complete == len(best.rows) && !slices.ContainsFunc(best.columns, (*column).isInPart) {
 		return best
 	}
-	inner, tries := best.cases[0], 0
+	inner, tries, sure := best.cases[0], 0, p.sure(best)
 	for _, g := range guesses {
-		if outer := g.cases[0]; tries == 2 || outer.item == inner.item || !p.holds(outer.item, inner.item) || len(g.peers) < best.complete || len(g.cases) < len(best.cases) {
+		if outer := g.cases[0]; tries == 2 || outer.item == inner.item || !p.holds(outer.item, inner.item) || len(g.peers) < sure || len(g.cases) < len(best.cases) {
 			continue
 		}
 		tries++
-		if next := p.plan(g); next != nil && len(next.columns) >= len(best.columns) && next.complete >= best.complete {
+		if next := p.plan(g); next != nil && len(next.columns) >= len(best.columns) && next.complete >= sure {
 			return next
 		}
 	}

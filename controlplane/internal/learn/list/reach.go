@@ -14,6 +14,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/date"
 	"github.com/trawl/trawl/shared/field"
 )
 
@@ -72,6 +73,11 @@ func (ch *choice) withinItem() (all []config.Field) {
 				}
 			}
 		}
+		if s.Node != c.item && isLink(s.Node) {
+			for _, test := range linkTests(s.Node) {
+				all = append(all, config.Field{Selector: "a" + test})
+			}
+		}
 		if cell := branch(c.item, s.Node); cell != nil && cell.Data == "td" {
 			cells := children(c.item)
 			last := fmt.Sprintf("> td:nth-last-child(%d)", len(cells)-slices.Index(cells, cell))
@@ -87,7 +93,7 @@ func (ch *choice) withinItem() (all []config.Field) {
 			}
 		}
 	}
-	if ch.best == nil && len(spots) > 0 {
+	if len(spots) > 0 && (ch.best == nil || ch.best.isDistinctive()) {
 		all = append(all, config.Field{})
 	}
 	return append(all, xpaths(paths)...)
@@ -125,17 +131,84 @@ func (ch *choice) besideItem() []config.Field {
 		for i := 1; i <= maxParts/2; i++ {
 			paths = append(paths, fmt.Sprintf("following-sibling::text()[normalize-space()][%d]", i))
 		}
-		paths = append(paths, "preceding-sibling::text()[normalize-space()][1]", "preceding-sibling::text()[normalize-space()][2]")
+		for i := 1; i <= maxParts/2; i++ {
+			paths = append(paths, fmt.Sprintf("preceding-sibling::text()[normalize-space()][%d]", i))
+		}
+		if slices.Contains(inlineTags, item.Data) { // some may be in a wrapper, without the text after them
+			paths = append(paths, "following::text()[normalize-space()][1]", "following::text()[normalize-space()][2]")
+		}
 	}
 	if item := ch.filled[0].item; item.Data == "li" || item.Data == "tr" {
 		paths = append(paths, fmt.Sprintf("ancestor::%s[1]/preceding-sibling::text()[normalize-space()][1]", map[string]string{"li": "*", "tr": "table"}[item.Data]))
 	}
-	if formOf(ch.filled[0].row.Get(ch.name).Value).kind == isDate { // a heading that is no element of its own
-		for _, end := range []string{"0, 0000", "0/0000", "0.0000", "0000-00-", " 0000"} {
-			paths = append(paths, "preceding::text()"+yearTest(end)+"[1]")
-		}
+	if ch.isDate() {
+		paths = append(paths, dateHeadings(ch.filled[0].item)...)
 	}
 	return xpaths(paths)
+}
+
+// dateHeadings returns paths to the last date before an item, whatever element it is in and however it is written.
+func dateHeadings(item *html.Node) (paths []string) {
+	outside := fmt.Sprintf("[not(ancestor::%s[1]//a[@href])]", tagOf(item))
+	if firstLink(item) == nil {
+		outside = fmt.Sprintf("[not(ancestor::%s)]", tagOf(item))
+	}
+	var tests []string
+	for _, end := range []string{"0, 0000", "0/0000", "0.0000", "0000-00-", " 0000"} {
+		tests = append(tests, yearTest(end))
+	}
+	for _, test := range append(tests, "[contains(translate(translate(., '123456789/', '000000000,'), ' \u00a0', ''), '0,0000')]") {
+		paths = append(paths, "preceding::text()"+test+"[1]", "preceding::text()"+test+outside+"[1]")
+	}
+	return paths
+}
+
+// startsWithMonth reports whether some words are part of a date, and so are not those of the next heading.
+func startsWithMonth(words string) bool {
+	_, err := date.NewReader(date.Settings{}, nil, nil).Date(words + " 20, 2020")
+	return err == nil
+}
+
+func looksAhead(f config.Field) bool { return strings.Contains(f.XPath, "following") }
+
+// linesTo counts the line breaks between the examples' items and what a field finds beside them. A rule or a block counts
+// as several, and another row as more than any.
+func (ch *choice) linesTo(f config.Field) (lines int) {
+	const maxSteps, block = 100, 3
+	for _, c := range spread(ch.filled, fewExamples) {
+		found := ch.doc.Find(f, field.Match{Node: c.item})
+		n, ahead := c.item, looksAhead(f)
+		for steps := 0; len(found) > 0 && n != nil && n != found[0].Node && steps < maxSteps; steps++ {
+			if text, ok := found[0].Value.(string); ok && n.Type == html.TextNode && n.Data == text {
+				break
+			} else if n.Type == html.ElementNode && n.Data == "br" {
+				lines++
+			} else if n.Type == html.ElementNode && n != c.item && slices.Contains(rowTags, n.Data) {
+				lines += maxSteps * block
+			} else if n.Type == html.ElementNode && n != c.item && !slices.Contains(inlineTags, n.Data) {
+				lines += block
+			}
+			n = neighbour(n, ahead, n != c.item)
+		}
+	}
+	return lines
+}
+
+// neighbour returns the next node of a walk through the page in either direction, or nil.
+func neighbour(n *html.Node, ahead, enter bool) *html.Node {
+	inner, beside := n.LastChild, func(n *html.Node) *html.Node { return n.PrevSibling }
+	if ahead {
+		inner, beside = n.FirstChild, func(n *html.Node) *html.Node { return n.NextSibling }
+	}
+	if enter && inner != nil {
+		return inner
+	}
+	for ; n != nil; n = n.Parent {
+		if next := beside(n); next != nil {
+			return next
+		}
+	}
+	return nil
 }
 
 // nearest returns the last places of the value before an item, and the first after it.
@@ -195,7 +268,7 @@ func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
 	if target.Data == "b" || target.Data == "strong" {
 		paths = append(paths, "preceding::*[self::b or self::strong][1]")
 	}
-	if words := leadingWords.FindString(field.VisibleText(target, false)); words != "" {
+	if words := leadingWords.FindString(field.VisibleText(target, false)); words != "" && !startsWithMonth(words) {
 		paths = append(paths, fmt.Sprintf("preceding::%s[starts-with(normalize-space(), '%s')][1]", tagOf(target), words),
 			fmt.Sprintf("preceding::text()[starts-with(normalize-space(), '%s')][1]", words))
 	}

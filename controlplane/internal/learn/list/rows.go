@@ -16,8 +16,12 @@ import (
 type reading struct {
 	// good counts the values that are like the examples', and odd those that are there but are not.
 	good, odd int
+	// weak counts those of the good that are barely so.
+	weak int
 	// strayLink is set if a link leads to another part of the web than the examples' do.
 	strayLink bool
+	// foreignLink is set if it is to another type of file too.
+	foreignLink bool
 }
 
 // rows returns the guess's peers that read as rows, and any elements elsewhere that plainly do, in the page's order.
@@ -49,7 +53,11 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		case isCase[n]:
 		case !isPeer[n] && (!complete || r.strayLink && n.Parent != model.Parent && p.likeness(model, n) < 0.8), p.isHeader(n, model, r):
 			continue
+		case r.foreignLink && (r.odd+r.weak > 0 || !complete && n.Parent != model.Parent && p.likeness(model.Parent, n.Parent) < 1):
+			continue
 		case complete:
+		case p.isNote(n, model, r, len(own)):
+			continue
 		case slices.ContainsFunc(headings, func(heading *html.Node) bool { return p.holds(n, heading) }):
 			continue
 		case r.strayLink && 2*(r.good-1) < len(own), r.good == 0, r.good < r.odd:
@@ -65,6 +73,19 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		}
 	}
 	return rows, min(whole, len(rows))
+}
+
+// isNote reports whether an element that lacks some of an item's values is a remark among the items: it has no link
+// though they have, and it spans columns, or what else it has is not enough.
+func (p *page) isNote(n, model *html.Node, r reading, own int) bool {
+	spans := func(row *html.Node) bool {
+		return slices.ContainsFunc(children(row), func(cell *html.Node) bool { return !slices.Contains([]string{"", "1"}, attribute(cell, "colspan")) })
+	}
+	if firstLink(n) != nil || firstLink(model) == nil || len(p.outline(n).classes) > 0 && n.Data != "tr" && agree(p.outline(n).classes, p.outline(model).classes) {
+		return false
+	}
+	sure := r.good - r.weak
+	return spans(n) && !spans(model) && len(children(n)) < len(children(model)) || 2*sure < own || 2*sure == own && r.odd > 0
 }
 
 // headingsOf returns some of the places of the values that are a group's or the page's.
@@ -92,7 +113,11 @@ func (p *page) read(columns []*column, items []*html.Node) []reading {
 			switch f := fitness(c.known, value); {
 			case f >= fits:
 				readings[i].good++
-				readings[i].strayLink = readings[i].strayLink || c.known[0].kind == isAddress && f < 1
+				readings[i].strayLink = readings[i].strayLink || c.known[0].kind == isAddress && f <= 0.9
+				readings[i].foreignLink = readings[i].foreignLink || c.known[0].kind == isAddress && f == foreign
+				if f == fits {
+					readings[i].weak++
+				}
 			case f > 0, c.Field.As != "" && c.Field.Regex == "" && !spot.IsBlank(p.values(locatorOf(c.Field), items[i:i+1])[0]):
 				readings[i].odd++
 			}
@@ -162,6 +187,8 @@ func (p *page) isOwnPage(pl *plan) bool {
 	switch {
 	case own == 0, pl.complete < 2, 3*pl.complete < len(rows), hasAncestor(c.item, isMargin):
 		return true
+	case titled && elsewhere == 1 && len(columns) == len(p.names) && p.fillsPage(pl):
+		return false
 	case elsewhere >= max(own, 2) && titled:
 		return true
 	case g.strong && countWithin(columns) >= 2:
@@ -171,6 +198,32 @@ func (p *page) isOwnPage(pl *plan) bool {
 	}
 	return titled || elsewhere > own || len(rows) < 3 && len(p.names) > own ||
 		g.period > 0 && len(rows) < 4 || field.VisibleText(c.item, false) == "" && !linked
+}
+
+// fillsPage reports whether a list of whole, linked rows is most of what its page says, so that the page's title is the list's.
+func (p *page) fillsPage(pl *plan) bool {
+	if len(pl.rows) < 3 || pl.complete < len(pl.rows) || slices.ContainsFunc(spread(pl.rows, maxJudged), func(n *html.Node) bool { return firstLink(n) == nil }) {
+		return false
+	}
+	listed, content := 0, pl.rows[0]
+	for _, n := range pl.rows {
+		listed += len(p.index.Text(n))
+	}
+	for content.Parent != nil && content.Data != "main" && content.Data != "body" {
+		content = content.Parent
+	}
+	return 2*listed > p.textOutsideMargins(content)
+}
+
+func (p *page) textOutsideMargins(n *html.Node) int {
+	if isMargin(n) {
+		return 0
+	}
+	size := len(p.index.Text(n))
+	for _, child := range children(n) {
+		size -= len(p.index.Text(child)) - p.textOutsideMargins(child)
+	}
+	return size
 }
 
 func isConstant(values []any) bool {

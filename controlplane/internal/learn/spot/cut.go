@@ -108,12 +108,21 @@ func numberCuts(text string, w want) (cuts []cut) {
 	return cuts
 }
 
+// packedDates are the ways to write a date with no separators, as in a file's name.
+var packedDates = []struct{ layout, format string }{
+	{"20060102", "%Y%m%d"}, {"01022006", "%m%d%Y"}, {"02012006", "%d%m%Y"}, {"010206", "%m%d%y"}, {"060102", "%y%m%d"}, {"020106", "%d%m%y"},
+}
+
 // dateCuts tries a few words around each number that may be the year, and keeps the fewest that are the date.
 func dateCuts(text string, w want) (cuts []cut) {
 	const reach = 4
 	day, year := w.moment.Format("2006-01-02"), w.moment.Format("2006")
-	if at := strings.Index(text, w.moment.Format("20060102")); at >= 0 {
-		cuts = append(cuts, cut{from: at, to: at + 8, types: dateTypes(w, text[at:at+8]), cost: 1})
+	for _, packed := range packedDates {
+		if at := strings.Index(text, w.moment.Format(packed.layout)); at >= 0 {
+			to := at + len(packed.layout)
+			cuts = append(cuts, cut{from: at, to: to, types: dateTypes(w, text[at:to]), cost: 1})
+			break
+		}
 	}
 	if !strings.Contains(text, year[2:]) {
 		return cuts

@@ -109,7 +109,9 @@ func (x *Index) withDate(scope int, w want) (found []int) {
 			}
 		}
 	}
-	found = append(found, x.withFigure(scope, figureKey(w.moment.Format("20060102")))...)
+	for _, packed := range packedDates {
+		found = append(found, x.withFigure(scope, figureKey(w.moment.Format(packed.layout)))...)
+	}
 	stamps := x.withFigure(scope, stampKey)
 	return append(found, stamps[:min(len(stamps), maxTried/4)]...)
 }

@@ -106,6 +106,17 @@ func mark(text string) string {
 	return regexp.QuoteMeta(text)
 }
 
+// separator matches any of the marks that an editor may put between two values.
+const separator = `[ ,;:\p{Pd}]`
+
+func isSeparator(r rune) bool { return strings.ContainsRune(" ,;:", r) || unicode.Is(unicode.Pd, r) }
+
+// areSeparators reports whether a text has separators and nothing else.
+func areSeparators(text string) bool { return text != "" && strings.TrimFunc(text, isSeparator) == "" }
+
+// nextDate matches a date at the start of a text.
+var nextDate = regexp.MustCompile(`^(?:\d+[/.-]\d+[/.-]\d+|\pL+\.? \d+, \d{4})`)
+
 // anyOf matches one of some marks, and any dash if they have one.
 func anyOf(marks string) string {
 	var parts []string
@@ -130,8 +141,11 @@ func leftOf(before string) (all []pattern) {
 		return []pattern{{"^", 0}}
 	}
 	words := wordsOf(before)
+	if areSeparators(before) {
+		all = append(all, pattern{"^" + separator + "*", -0.1})
+	}
 	if len(words) == 0 {
-		return []pattern{{"^" + anyOf(before) + "*", 0}, {mark(before) + ` ?`, 0.05}}
+		return append(all, pattern{"^" + anyOf(before) + "*", 0}, pattern{mark(before) + ` ?`, 0.05})
 	}
 	last := words[len(words)-1]
 	gap := before[last[1]:]
@@ -154,6 +168,9 @@ func leftOf(before string) (all []pattern) {
 	if len(words) > 1 {
 		all = append(all, pattern{literal(before[words[len(words)-2][0]:last[1]]) + spaced, 0.65})
 	}
+	if code := before[:last[1]]; areSeparators(gap) && hasDigit(code) && !strings.Contains(code, " ") && strings.Contains(gap, " ") {
+		all = append(all, pattern{`^\S+` + separator + "+", 0.22})
+	}
 	if n := len(strings.Fields(before)); n == 1 && strings.HasSuffix(gap, " ") {
 		all = append(all, pattern{`^\S+ `, 0.5})
 	} else if len(words) <= 6 {
@@ -168,10 +185,23 @@ func rightOf(after string) (all []pattern) {
 		return []pattern{{"$", 0.1}}
 	}
 	words := wordsOf(after)
+	if areSeparators(after) {
+		all = append(all, pattern{separator + "*$", -0.1})
+	}
 	if len(words) == 0 {
-		return []pattern{{mark(after) + "$", 0.05}, {mark(after), 0.1}, {anyOf(after) + "*$", 0.02}}
+		return append(all, pattern{mark(after) + "$", 0.05}, pattern{mark(after), 0.1}, pattern{anyOf(after) + "*$", 0.02})
 	}
 	gap, word := after[:words[0][0]], after[words[0][0]:words[0][1]]
+	if day := nextDate.FindString(after[len(gap):]); day != "" && areSeparators(strings.TrimSuffix(gap, "(")) {
+		form := `\pL+\.? \d+, \d{4}`
+		if hasDigit(word) {
+			form = literal(day)
+		}
+		if strings.HasSuffix(gap, "(") {
+			form = `\(?` + form
+		}
+		all = append(all, pattern{separator + "+" + form, 0})
+	}
 	either := func(regex string, cost float64) {
 		all = append(all, pattern{regex, cost}, pattern{"(?:" + regex + "|$)", cost + 0.1})
 	}

@@ -262,8 +262,10 @@ func dateTypes(w want, text string) (types []config.Field) {
 		}
 	}
 	types = append(types, config.Field{As: as})
-	if as == config.AsDate && strings.Contains(text, w.moment.Format("20060102")) {
-		types = append(types, config.Field{As: as, Format: "%Y%m%d"})
+	for _, packed := range packedDates {
+		if as == config.AsDate && strings.Contains(text, w.moment.Format(packed.layout)) {
+			return append(types, config.Field{As: as, Format: packed.format})
+		}
 	}
 	return types
 }
