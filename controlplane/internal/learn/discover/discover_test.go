@@ -86,6 +86,14 @@ func TestAListGivesEachOfItsFieldsOnce(t *testing.T) {
 			page: `<h1>Index</h1><pre><a href="old/">old/</a>  2024-02-01 09:00  -` + repeat(1, 6, "\n"+`<a href="v@.zip">v@.zip</a>  2024-03-0@ 10:00:3@  @000`) + "</pre>",
 			rows: 7, key: "file_url", last: "title=v6.zip | last_modified:datetime=2024-03-06T10:00:36 | size:integer=6000 | file_url=/things/v6.zip",
 		},
+		"an index that cuts names short": {
+			page: `<h1>Index</h1><pre>` + repeat(1, 6, "\n"+`<a href="@-yearly-report.zip">@-yearly-r..&gt;</a>  2024-03-0@ 10:00  @K`) + "</pre>",
+			rows: 6, key: "file_url", last: "title=6-yearly-report.zip | last_modified:datetime=2024-03-06T10:00:00 | size=6K | file_url=/things/6-yearly-report.zip",
+		},
+		"tags in a sentence": {
+			page: repeat(1, 6, `<article><h2><a href="/post/@">Post @</a></h2><span class="tag-line">Filed under <a rel="tag" href="/tag/a">a@</a>, <a rel="tag" href="/tag/b">b@</a></span></article>`),
+			rows: 6, link: true, key: "url", last: "title=Post 6 | tags=[a6 b6] | url=/post/6",
+		},
 		"icons for yes and no": {
 			page: `<table><tr><th>Town</th><th>People</th><th>Port</th><th>Arms</th></tr>` +
 				repeat(1, 3, `<tr><td>Town @</td><td>@00</td><td><img src="/y.svg" alt="True"></td><td><img src="/a.png" alt="Shield"></td></tr>`) +
@@ -120,6 +128,13 @@ func TestAListGivesEachOfItsFieldsOnce(t *testing.T) {
 			assert.Equal(t, c.link, list.Link != nil)
 		})
 	}
+}
+
+func TestATablesHeadIsNoItem(t *testing.T) {
+	doc := framed(t, `<table class="towns"><thead><tr><th>Id</th><th>Town</th></tr></thead>`+repeat(1, 9, `<tr><td>@</td><td>Town @</td></tr>`)+"</table>")
+	list, ok := discover.List(doc)
+	require.True(t, ok)
+	assert.Len(t, doc.Find(list.Items, doc.Whole()), 9)
 }
 
 func TestAPageAboutOneThingIsNoList(t *testing.T) {

@@ -19,6 +19,8 @@ import (
 
 var callToAction = regexp.MustCompile(`(?i)^\W*(?:(?:read|learn|see|view|show) (?:more|details|all|product)|continue reading|add to |buy now|shop now|(?:choose|select) options|quick (?:view|shop))`)
 
+var cutShort = regexp.MustCompile(`[. ]*(?:\.\.[.>]|…)$`)
+
 func matchOf(n *html.Node) field.Match { return field.Match{Node: n} }
 
 func (p *page) readerOf(items []*html.Node) reader {
@@ -170,7 +172,11 @@ func (c *column) isOnly(parts []*column) bool {
 	rests := map[string]bool{}
 	for i, text := range c.texts {
 		for _, part := range parts {
-			text = strings.Replace(text, part.texts[i], "", 1)
+			if part.field.IsArray() {
+				text = strings.Replace(withoutCommas(text), withoutCommas(part.texts[i]), "", 1)
+			} else {
+				text = strings.Replace(text, part.texts[i], "", 1)
+			}
 		}
 		if rest := strings.Join(naming.Words(text), " "); rest != "" {
 			rests[rest] = true
@@ -228,16 +234,21 @@ func (p *page) titleAmong(texts []*column, link *column, links []*column) (title
 }
 
 // untruncate reads a title that the page cuts short from its link's title attribute, if that has it whole.
+// In a directory's index, it is the end of the link.
 func (p *page) untruncate(c *column, read reader) {
-	if !slices.ContainsFunc(c.texts, func(text string) bool { return strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") }) {
+	if !slices.ContainsFunc(c.texts, cutShort.MatchString) {
 		return
 	}
-	for _, inner := range []string{"", " a"} {
-		f := c.field
-		f.Selector, f.Attribute = f.Selector+inner, "title"
-		if whole := read.texts(f); slices.EqualFunc(whole, c.texts, func(long, short string) bool { return strings.HasPrefix(long, strings.TrimRight(short, ".… ")) }) {
-			c.field, c.texts = f, whole
-			return
+	for _, shape := range []config.Field{{Attribute: "title"}, {Attribute: "href", Regex: `[^/]+/?$`}} {
+		for _, inner := range []string{"", " a"} {
+			f := located(c.field, shape)
+			if f.Selector += inner; inner != "" && f.Label+f.XPath != "" {
+				continue
+			}
+			if whole := read.texts(f); slices.EqualFunc(whole, c.texts, func(long, short string) bool { return strings.HasPrefix(long, cutShort.ReplaceAllString(short, "")) }) {
+				c.field, c.texts = f, whole
+				return
+			}
 		}
 	}
 }

@@ -96,6 +96,9 @@ func (p *page) itemLocator(g group, columns []*column) (best config.Field, stray
 			continue
 		}
 		for _, filter := range filters(g, columns) {
+			if !p.separates(filter, g.items, c.Others) {
+				continue
+			}
 			narrow := locate.Candidate{Field: config.Field{Selector: c.Field.Selector + filter}, Cost: c.Cost + 1}
 			if others, all := p.othersOf(narrow.Field, g.items); all {
 				narrow.Others = others
@@ -112,11 +115,24 @@ func (p *page) itemLocator(g group, columns []*column) (best config.Field, stray
 		if len(c.Others) > 0 {
 			cost += 0.5
 		}
+		// A header gives no row, but would be counted as an item.
+		if g.isTable() && len(c.Others) > 0 && !slices.ContainsFunc(c.Others, func(n *html.Node) bool { return n.Parent.Data != "thead" }) {
+			cost++
+		}
 		if !ok || cost < lowest {
 			best, strays, lowest, ok = c.Field, count, cost, true
 		}
 	}
 	return best, strays, ok
+}
+
+// separates reports whether a filter keeps a few of the items and drops some of the others, which
+// spares a long list a search for each filter that does not.
+func (p *page) separates(filter string, items, others []*html.Node) bool {
+	drops := func(n *html.Node) bool {
+		return len(p.Find(config.Field{Selector: ":scope" + filter}, matchOf(n))) == 0
+	}
+	return !slices.ContainsFunc(spread(items, 5), drops) && slices.ContainsFunc(spread(others, maxStudied), drops)
 }
 
 func filters(g group, columns []*column) []string {
