@@ -87,8 +87,8 @@ func TestAListGivesEachOfItsFieldsOnce(t *testing.T) {
 			rows: 7, key: "file_url", last: "title=v6.zip | last_modified:datetime=2024-03-06T10:00:36 | size:integer=6000 | file_url=/things/v6.zip",
 		},
 		"an index that cuts names short": {
-			page: `<h1>Index</h1><pre>` + repeat(1, 6, "\n"+`<a href="@-yearly-report.zip">@-yearly-r..&gt;</a>  2024-03-0@ 10:00  @K`) + "</pre>",
-			rows: 6, key: "file_url", last: "title=6-yearly-report.zip | last_modified:datetime=2024-03-06T10:00:00 | size=6K | file_url=/things/6-yearly-report.zip",
+			page: `<h1>Index</h1><pre><a href="old/">old/</a>  2024-02-01 09:00  -` + repeat(1, 6, "\n"+`<a href="@-yearly-report.zip">@-yearly-r..&gt;</a>  2024-03-0@ 10:00  @K`) + "</pre>",
+			rows: 7, key: "file_url", last: "title=6-yearly-report.zip | last_modified:datetime=2024-03-06T10:00:00 | size=6K | file_url=/things/6-yearly-report.zip",
 		},
 		"tags in a sentence": {
 			page: repeat(1, 6, `<article><h2><a href="/post/@">Post @</a></h2><span class="tag-line">Filed under <a rel="tag" href="/tag/a">a@</a>, <a rel="tag" href="/tag/b">b@</a></span></article>`),

@@ -239,13 +239,15 @@ func (p *page) untruncate(c *column, read reader) {
 	if !slices.ContainsFunc(c.texts, cutShort.MatchString) {
 		return
 	}
-	for _, shape := range []config.Field{{Attribute: "title"}, {Attribute: "href", Regex: `[^/]+/?$`}} {
+	for _, shape := range []config.Field{{Attribute: "title"}, {Attribute: "href", Regex: `([^/]+)/?$`}} {
 		for _, inner := range []string{"", " a"} {
 			f := located(c.field, shape)
 			if f.Selector += inner; inner != "" && f.Label+f.XPath != "" {
 				continue
 			}
-			if whole := read.texts(f); slices.EqualFunc(whole, c.texts, func(long, short string) bool { return strings.HasPrefix(long, cutShort.ReplaceAllString(short, "")) }) {
+			if whole := read.texts(f); slices.EqualFunc(whole, c.texts, func(long, short string) bool {
+				return strings.HasPrefix(long, strings.TrimSuffix(cutShort.ReplaceAllString(short, ""), "/"))
+			}) {
 				c.field, c.texts = f, whole
 				return
 			}
