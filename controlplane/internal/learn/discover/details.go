@@ -190,17 +190,33 @@ func (all pages) labelled() (columns []*column) {
 				return p.holds(body, n) && p.isUnder(n, "p", "li", "h4") && !p.isUnder(n, "td", "th")
 			})
 		}
+		options := p.labelsAmong(p.inQueryForms(own))
 		for _, label := range p.labelsAmong(own) {
 			if uses[label]++; uses[label] != min(len(all), 2) || p.stopped() {
 				continue
 			}
 			c := &column{field: config.Field{Label: label}, label: label, names: []string{labelName(label)}}
-			if c.texts = reader(all.read).texts(c.field); (c.meanLetters() < 100 || c.meanLetters() < 300 && c.filled() > 1) && !noFact.MatchString(label) && !c.mostly(func(text string) bool { return strings.HasSuffix(text, ":") }) {
+			if c.texts = reader(all.read).texts(c.field); c.filled() > 1 && c.distinct() == 1 && slices.Contains(options, label) {
+				continue
+			} else if (c.meanLetters() < 100 || c.meanLetters() < 300 && c.filled() > 1) && !noFact.MatchString(label) && !c.mostly(func(text string) bool { return strings.HasSuffix(text, ":") }) {
 				columns = append(columns, c)
 			}
 		}
 	}
 	return columns
+}
+
+// inQueryForms returns those of some elements that are in a form which only chooses how the page is shown.
+func (p *page) inQueryForms(nodes []*html.Node) (inside []*html.Node) {
+	var form *html.Node
+	for _, n := range nodes {
+		if n.Data == "form" && strings.EqualFold(attr(n, "method"), "get") && !p.extents[n].central {
+			form = n
+		} else if p.holds(form, n) {
+			inside = append(inside, n)
+		}
+	}
+	return inside
 }
 
 // own returns the elements that are about the page's subject: no furniture, and no cards of other things.

@@ -157,6 +157,7 @@ func TestDetailsAreWhatEachPageSaysOfItsSubject(t *testing.T) {
 	for n := 1; n <= 3; n++ {
 		docs = append(docs, framed(t, repeat(n, n, `<h1>Lot @</h1><p class="notice">We are closed on public holidays, and on the day after each of them too.</p>
 			<p class="price">€1@.00</p><dl><dt>Postcode</dt><dd>200@</dd><dt>State</dt><dd>Open</dd></dl><p>Closes: @ May 2024</p>
+			<form method="get"><table><tr><td>Units:</td><td><select name="u"><option selected>acres<option>hectares</select></td></tr></table></form>
 			<p class="story">Lot @ is a field with a fine view of the river.</p><a href="/plan-@.pdf">Plan</a>`)))
 	}
 	read := func(known ...draft.Column) string {
