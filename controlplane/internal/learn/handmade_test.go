@@ -90,6 +90,12 @@ var handmadeLists = map[string]handmade{
 	"link twice":          {before: `<div>`, item: `{a}<img src=/pdf.gif></a> {a}{no}</a> {name} ({long})<br>`, after: `</div>`},
 	"table of a group":    {before: `<table>`, open: `<tr><td>{us}<td><table>`, item: `<tr><td>{a}{no}</a><td>{name}`, shut: `</table>`, after: `</table>`},
 	"spanning date last":  {before: `<table><tr><th>No.<th>Title<th>Date`, byGroup: true, item: `<tr><td>{no}<td>{a}{name}</a><td>{us}¦<tr><td colspan=2>{no}<td>{a}{name}</a><td><td>{us}`, after: `</table>`},
+	"names bold or bare":  {before: `<div>`, open: `<h3>{long}</h3>`, item: `{a}{no}</a> - <b>{name}</b><br>Upheld.<br><br>¦{a}{no}</a> {name}<br><br>`, after: `</div>`},
+	"bold links":          {open: `<h3>{long}</h3>`, item: `<p><b>{a}{no}</a></b></p><p>{name}</p>¦<p>{a}<b>{no}</b></a><br>{name}</p>`},
+	"runs in a cell":      {before: `<table>`, open: `<tr><td>{long}<td>`, item: `<b>{no}</b><br><span>{name}</span><br>{a}Ruling</a><br>`, after: `</table>`},
+	"parts that vary":     {open: `<h2>{long}</h2>`, item: `<h4>{no}</h4><p>{name}</p><p>Upheld.</p><ul><li>{a}Ruling</a></ul>¦<h4>{no}</h4><p>{name}</p><ul><li>{a}Ruling</a></ul>`},
+	"corrected dates":     {before: `<table>`, item: `<tr><td>{a}{no}</a><td>{name}<td>{us}¦<tr><td>{a}{no}</a><td>{name}<td>Corrected 01/05/2022 (filed {us})`, after: `</table>`},
+	"two kinds of file":   {open: `<p>`, item: `{name}, {no}, {long} {a}(PDF)</a> <a href="/w/{no}.doc">(Word)</a><br>`, shut: `</p>`},
 	"classes drift":       {item: `<p class="MsoNormal"><span class="s1">{no}</span> {a}{name}</a> <span class="s2">{us}</span></p>¦<p class="body"><span class="style4">{no}</span> {a}{name}</a> <span class="style4">{us}</span></p>¦<p>{no} {a}{name}</a> {us}</p>`},
 }
 

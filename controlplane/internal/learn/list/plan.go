@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
+	"github.com/trawl/trawl/shared/config"
 )
 
 // maxGuesses is how many kinds of element are tried as the item.
@@ -29,8 +30,10 @@ func (p *page) bestPlan() (best *plan) {
 		next := p.plan(g)
 		if next != nil && (best == nil || len(next.columns) > len(best.columns) && !slices.ContainsFunc(next.columns, (*column).isShared)) {
 			best = next
+		} else if next != nil && len(next.columns) == len(best.columns) && p.sharesLinks(best) && !p.sharesLinks(next) && next.complete >= p.sure(best) {
+			best = next
 		}
-		if best != nil && len(best.columns) >= len(p.names)-len(p.nowhere()) {
+		if best != nil && len(best.columns) >= len(p.names)-len(p.nowhere()) && !p.sharesLinks(best) {
 			break
 		}
 	}
@@ -38,6 +41,24 @@ func (p *page) bestPlan() (best *plan) {
 		return nil
 	}
 	return p.widened(p.finer(p.coarser(best, guesses), guesses))
+}
+
+// sharesLinks reports whether many rows take their link from one place, as the parts of one item would.
+func (p *page) sharesLinks(pl *plan) bool {
+	return slices.ContainsFunc(pl.columns, func(c *column) bool {
+		return c.beside && c.grouped && c.known[0].kind == isAddress && 5*countDistinct(p.values(c.Field, pl.rows)) < 4*len(pl.rows)
+	})
+}
+
+// hasMoreLinks reports whether a guess's elements are links like the example's, and outnumber a plan's rows.
+func (p *page) hasMoreLinks(g *guess, pl *plan) bool {
+	item := g.cases[0].item
+	if !isLink(item) {
+		return false
+	}
+	href := config.Field{Attribute: "href"}
+	known := []form{formOf(p.values(href, []*html.Node{item})[0])}
+	return 4*countDistinct(slices.DeleteFunc(p.values(href, g.peers), func(link any) bool { return fitness(known, link) < 1 })) >= 5*len(pl.rows)
 }
 
 // widened fits the columns again if rows were found beyond the peers, on which alone they were judged.
@@ -75,7 +96,7 @@ func (p *page) finer(best *plan, guesses []*guess) *plan {
 	for _, g := range guesses {
 		inner := g.cases[0]
 		if tries == 2 || inner.item == outer.item || !p.holds(outer.item, inner.item) || 4*len(g.peers) < 5*len(best.rows) ||
-			len(g.cases) < len(best.cases) || len(p.inside(inner.example, inner.item)) < 2 {
+			len(g.cases) < len(best.cases) || len(p.inside(inner.example, inner.item)) < 2 && !p.hasMoreLinks(g, best) {
 			continue
 		}
 		tries++
@@ -85,7 +106,7 @@ func (p *page) finer(best *plan, guesses []*guess) *plan {
 				return c.isShared() || c.beside && (c.fitness < 0.9 || c.known[0].kind == isAddress)
 			}) &&
 			slices.ContainsFunc(next.columns, func(c *column) bool {
-				return !c.beside && c.isDistinctive() && 4*countDistinct(p.values(c.Field, next.rows)) >= 5*len(best.rows)
+				return (!c.beside || isLink(inner.item)) && c.isDistinctive() && 4*countDistinct(p.values(c.Field, next.rows)) >= 5*len(best.rows)
 			}) {
 			return next
 		}

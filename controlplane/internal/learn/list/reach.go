@@ -135,7 +135,8 @@ func (ch *choice) besideItem() []config.Field {
 			paths = append(paths, fmt.Sprintf("preceding-sibling::text()[normalize-space()][%d]", i))
 		}
 		if slices.Contains(inlineTags, item.Data) { // some may be in a wrapper, without the text after them
-			paths = append(paths, "following::text()[normalize-space()][1]", "following::text()[normalize-space()][2]")
+			paths = append(paths, "following::text()[normalize-space()][1]", "following::text()[normalize-space()][2]",
+				"following::text()[string-length(normalize-space()) > 2][1]")
 		}
 	}
 	if item := ch.filled[0].item; item.Data == "li" || item.Data == "tr" {

@@ -51,7 +51,9 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 		n := pool[i]
 		switch complete := r.good == len(own); {
 		case isCase[n]:
-		case !isPeer[n] && (!complete || r.strayLink && n.Parent != model.Parent && p.likeness(model, n) < 0.8), p.isHeader(n, model, r):
+		case !isPeer[n] && (!complete || r.strayLink && n.Parent != model.Parent && p.likeness(model, n) < 0.8), r.foreignLink && isLink(n):
+			continue
+		case (!complete || !distinct || firstLink(n) == nil) && p.isHeader(n, model, r):
 			continue
 		case r.foreignLink && (r.odd+r.weak > 0 || !complete && n.Parent != model.Parent && p.likeness(model.Parent, n.Parent) < 1):
 			continue

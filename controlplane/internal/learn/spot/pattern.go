@@ -76,6 +76,9 @@ func patternsFor(text string, c cut) (all []pattern) {
 	}
 	for _, form := range forms {
 		add(pattern{}, form, pattern{cost: 0.45})
+		if c.kind == ofDate && hasDigit(before) { // the last of however many
+			add(pattern{`.*\b`, 0.5}, form, pattern{})
+		}
 		for _, left := range lefts[:min(len(lefts), 3)] {
 			add(left, form, pattern{})
 		}
