@@ -15,7 +15,7 @@ func TestRealPagesAboutOneThingAreNoLists(t *testing.T) {
 	truth := learntest.Truth[struct{ Rows []row }](t, "details")
 	sites := slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(site string) bool { return learntest.HeldBack("details", site) })
 	if os.Getenv("TRAWL_LEARN_SWEEP") == "" {
-		sites = sites[:min(len(sites), 12)]
+		sites = sites[:min(len(sites), 4)]
 	}
 	for _, site := range sites {
 		r := truth[site].Rows[0]

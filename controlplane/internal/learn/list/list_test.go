@@ -95,7 +95,7 @@ func lots(start int, sizes ...int) (groups [][]lot, rows []row) {
 
 func TestTheConfigGivesExactlyTheRowsOfAListOfAnyLayout(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(layouts)) {
-		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
+		check := rapid.MakeCheck(func(t *rapid.T) {
 			sizes := rapid.SliceOfN(rapid.IntRange(2, 5), 2, 4).Draw(t, "sizes")
 			groups, want := lots(rapid.IntRange(0, 30).Draw(t, "start"), sizes...)
 			var examples []draft.Example
@@ -109,7 +109,11 @@ func TestTheConfigGivesExactlyTheRowsOfAListOfAnyLayout(t *testing.T) {
 			require.Empty(t, missing, text)
 			require.Equal(t, want, got, text)
 			require.Equal(t, "page", l.Key)
-		}))
+		})
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			check(t)
+		})
 	}
 }
 

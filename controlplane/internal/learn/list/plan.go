@@ -134,6 +134,9 @@ func (p *page) coarser(best *plan, guesses []*guess) *plan {
 
 // plan returns nil unless a guess's elements read as rows.
 func (p *page) plan(g *guess) *plan {
+	if len(g.cases) == 1 && hasAncestor(g.cases[0].item, isMargin) {
+		return nil
+	}
 	pl := &plan{guess: g}
 	for _, name := range p.names {
 		if c := p.column(g, name); c != nil {

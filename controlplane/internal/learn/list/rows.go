@@ -187,7 +187,7 @@ func (p *page) isOwnPage(pl *plan) bool {
 		return hasAncestor(s.Node, isLink) || s.Cost < plainCost && firstLink(s.Node) != nil && p.index.Text(firstLink(s.Node)) == p.index.Text(s.Node)
 	})
 	switch {
-	case own == 0, pl.complete < 2, 3*pl.complete < len(rows), hasAncestor(c.item, isMargin):
+	case own == 0, pl.complete < 2, 3*pl.complete < len(rows):
 		return true
 	case titled && elsewhere == 1 && len(columns) == len(p.names) && p.fillsPage(pl):
 		return false
