@@ -58,6 +58,15 @@ func Open(a Answer) (*Document, error) {
 	return d, nil
 }
 
+// Parsed returns the answer for Program.Read, which then does not parse its HTML again.
+func (d *Document) Parsed() Answer {
+	a := d.Answer
+	if d.Root != nil && !d.IsXML {
+		a.parsed = &d.page
+	}
+	return a
+}
+
 // tableIn returns the answer as CSV if it is called so, or if it is text that is plainly a table, or else nil.
 func tableIn(a Answer) *csvtable.Table {
 	named, start := csvtable.Named(a.URL.Path(), a.Header), a.Text[:min(len(a.Text), 512)]

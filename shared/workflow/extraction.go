@@ -48,7 +48,13 @@ func (e *extraction) extract() *Error {
 	case x.from == nil && e.isXML():
 		err = e.extractXML()
 	case !x.json:
-		if err = pg.parseHTML(e.answer.Text); err == nil {
+		// A base with secrets in it, or a page whose scripts did not run, is read anew.
+		if p := e.answer.parsed; p != nil && p.scripted == pg.scripted && pg.base.String() == e.answer.URL.String() {
+			pg.tree, pg.base = p.tree, p.base
+		} else {
+			err = pg.parseHTML(e.answer.Text)
+		}
+		if err == nil {
 			e.readRows(x.htmlItems(pg, pg.root()), false)
 		}
 	default:

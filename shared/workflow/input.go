@@ -22,6 +22,8 @@ type input struct {
 	Tokens map[string]string `json:"tokens,omitempty"`
 	// Sole is set if the step has no other task, so that it may get more of them.
 	Sole bool `json:"sole,omitempty"`
+	// Then, in a sample, is the task for which this one only opens the way.
+	Then *laterTask `json:"then,omitempty"`
 }
 
 // withPosition returns the input of another page of the same list.

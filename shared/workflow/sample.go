@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"bytes"
+	"encoding/json"
 	"net/http"
 
 	"golang.org/x/text/encoding/htmlindex"
@@ -27,8 +28,36 @@ type Sampled struct {
 	Trouble  bool   `json:"trouble"`
 }
 
+type laterTask struct {
+	Step     int    `json:"step"`
+	URL      string `json:"url"`
+	Identity string `json:"identity"`
+	Input    []byte `json:"input"`
+}
+
+// Opening returns the task with which a sample starts in order to get to this one: itself, or its After.
+func (t Task) Opening() (Task, error) {
+	if t.After == nil {
+		return t, nil
+	}
+	first, in := *t.After, map[string]json.RawMessage{}
+	if len(first.Input) > 0 {
+		if err := json.Unmarshal(first.Input, &in); err != nil {
+			return t, err
+		}
+	}
+	in["then"] = json.RawMessage(jsonOf(laterTask{t.Step, t.URL.String(), t.Identity, t.Input}))
+	first.Input = []byte(jsonOf(in))
+	return first, nil
+}
+
 // sample yields the answer itself. The selectors run only to be counted, which is what turns auto to a browser.
 func (r *reading) sample() {
+	if then := r.in.Then; then != nil {
+		if u, err := weburl.Parse(then.URL); err == nil {
+			r.yield.Tasks = []Task{{Step: then.Step, URL: u, Identity: then.Identity, Input: then.Input}}
+		}
+	}
 	if len(r.step.extractor.fields) > 0 && r.extract() == nil {
 		r.count()
 	}

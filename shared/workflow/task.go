@@ -24,6 +24,8 @@ type Task struct {
 	Next bool
 	// Click is set if that page is reached by a click in the browser that shows this one.
 	Click bool
+	// After, in a sample, is a page to get first, whose cookies the task may need.
+	After *Task
 }
 
 // Request says how to fetch a task's URL.
@@ -109,6 +111,9 @@ type Answer struct {
 	Stop <-chan struct{}
 	// WhyEmpty reads what an HTML page with no items says of that. It may be nil.
 	WhyEmpty func() (noItems, trouble bool)
+
+	// parsed, if set, has Text as a tree of HTML, which no reading changes.
+	parsed *page
 }
 
 // Yield is what a page gave.

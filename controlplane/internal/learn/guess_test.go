@@ -94,3 +94,13 @@ func TestAnAPIThatShowsBrowsersAPageIsAskedForJSON(t *testing.T) {
 		assert.Equal(t, rows, result.ItemCount, result.Config)
 	}
 }
+
+func TestASecondPageIsAskedForWithTheFirstOnesCookies(t *testing.T) {
+	site, second := api("cursor", func(n int) int { return n }, `"next": "/api?cursor=3"`), home+"/api?cursor=3"
+	site.Guarded = map[string]string{second: site.Pages[second]}
+	delete(site.Pages, second)
+	result, err := teach(t, site, home+"/api", "")
+	require.NoError(t, err)
+	assert.Equal(t, []string{second, second}, site.Asked[len(site.Asked)-2:])
+	assert.NotContains(t, strings.Join(result.Doubts, " "), "could not be checked")
+}

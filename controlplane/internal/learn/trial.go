@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"encoding/json"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/jsonvalue"
+	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -172,6 +174,13 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 		}
 	}
 	second := pages.got[keyOf(*seen.next)]
+	if second.Reason == outcome.HTTPStatus(http.StatusForbidden) { // it may need the first page's cookies
+		again := *seen.next
+		again.After = &first.Task
+		if err := pages.fetch(ctx, *list, []workflow.Task{again}); err != nil {
+			return nil, err
+		}
+	}
 	if second.doc == nil {
 		l.doubt("The pager could not be checked, since %s failed: %s", seen.next.URL, second.Failure)
 		return nil, nil

@@ -16,6 +16,8 @@ type Site struct {
 	Headers map[string]http.Header
 	// Rendered holds the pages that a browser shows otherwise, for a step whose method is not http.
 	Rendered map[string]string
+	// Guarded holds the pages that are shown only to a task with After, as those that need a cookie are.
+	Guarded map[string]string
 	// Asked lists the URLs that were asked for, in order.
 	Asked []string
 }
@@ -30,6 +32,10 @@ func (s *Site) Answers(_ context.Context, job *config.Job, tasks []workflow.Task
 			result.Answer, result.Reason = Answer(url, text), outcome.Rendered
 			result.Answer.Rendered = true
 		} else if text, ok := s.Pages[url]; ok {
+			result.Answer, result.Reason = Answer(url, text), outcome.Fetched
+		} else if text, ok := s.Guarded[url]; ok && task.After == nil {
+			result.Failure, result.Reason = "the site answered 403 Forbidden", outcome.HTTPStatus(http.StatusForbidden)
+		} else if ok {
 			result.Answer, result.Reason = Answer(url, text), outcome.Fetched
 		} else {
 			result.Failure, result.Reason = "the site answered 404 Not Found", outcome.HTTPStatus(http.StatusNotFound)

@@ -58,7 +58,8 @@ func (l Live) Answers(ctx context.Context, cfg *config.Job, tasks []workflow.Tas
 
 func (l Live) launch(ctx context.Context, cfg config.Job, tasks []workflow.Task) (frontier.Job, error) {
 	cfg.Mode, cfg.Sample, cfg.MaxPages, cfg.ReuseWithin, cfg.Source = config.ModePreview, &config.Sample{}, 0, 0, nil
-	if l.Archived != nil {
+	// An archived page sets no cookie.
+	if l.Archived != nil && !slices.ContainsFunc(tasks, func(t workflow.Task) bool { return t.After != nil }) {
 		cfg.Sample.Family = l.Archived.Family.String()
 	}
 	job := frontier.NewJob{Tenant: l.Tenant, Priority: l.Priority, Config: cfg, Input: frontier.Input{Named: l.Local, End: frontier.InputComplete}}
@@ -66,7 +67,11 @@ func (l Live) launch(ctx context.Context, cfg config.Job, tasks []workflow.Task)
 		return frontier.Job{}, err
 	}
 	job.Start = nil
-	for _, t := range tasks {
+	for _, task := range tasks {
+		t, err := task.Opening()
+		if err != nil {
+			return frontier.Job{}, err
+		}
 		job.Start = append(job.Start, frontier.Link{Step: t.Step, URL: t.URL, Identity: t.Identity, Input: t.Input})
 	}
 	return l.Launcher.Create(ctx, job)
@@ -101,7 +106,7 @@ func (l Live) addAnswers(ctx context.Context, job frontier.Job, results []Result
 }
 
 func (l Live) addOutcomes(ctx context.Context, job frontier.Job, results []Result) error {
-	outcomes, err := l.Runner.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{Limit: 2 * len(results)}) // a spider's redirect adds one
+	outcomes, err := l.Runner.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{Limit: 4 * len(results)}) // a spider's redirect adds one, and so does After
 	for i := range results {
 		r := &results[i]
 		answered, found := !r.Answer.URL.IsZero(), frontier.Outcome{State: outcome.Open}
