@@ -64,6 +64,7 @@ func TestARepairRecoversTheRowsAndLeavesNoTraceOfTheBrokenRuns(t *testing.T) {
 		"the details lose their selectors":     {plantPages, look{details: true}, 1, nil},
 		"list and details are rebuilt":         {plantPages, look{cards: true, pager: true, details: true}, 1, nil},
 		"later pages need a cookie":            {keyedPlants, look{swapped: true, guarded: true}, 1, []string{"/plants/1", "/plants/2", "/plants/3"}},
+		"a dead pager needs a cookie":          {keyedPlants, look{swapped: true, pager: true, guarded: true}, 1, nil},
 		"no run has met the redesign":          {plantPages, look{cards: true}, 0, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

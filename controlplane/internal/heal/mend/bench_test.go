@@ -78,9 +78,9 @@ func TestRedesignedSitesAreHealed(t *testing.T) {
 	}
 	t.Logf("lists: %v\ndetails: %v", parts["lists"], parts["details"])
 	t.Logf("in all: %v", all)
-	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.8)
-	assert.LessOrEqual(t, float64(all.wrong)/float64(all.proposals), 0.02)
-	assert.LessOrEqual(t, float64(all.alarms)/float64(all.unbroken), 0.05)
+	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.9)
+	assert.LessOrEqual(t, float64(all.wrong)/float64(all.proposals), 0.01)
+	assert.Zero(t, all.alarms)
 }
 
 type score struct{ broken, healed, proposals, wrong, unbroken, alarms, removed, reported int }
@@ -246,6 +246,10 @@ func (s subject) layout(t *testing.T, text string) layout {
 
 // try redesigns the site, heals the config, and crawls with what comes of it. The right rows are those from before.
 func (s subject) try(t *testing.T, text string, right []mend.Row, d redesign) (o score, fault string) {
+	remembered := right
+	if d.has("rows") {
+		s, remembered, right = s.aged(t, text, right, d)
+	}
 	layouts, now := map[string]layout{}, pages{}
 	for url, page := range s.pages {
 		layouts[url] = s.layout(t, page)
@@ -260,10 +264,6 @@ func (s subject) try(t *testing.T, text string, right []mend.Row, d redesign) (o
 	}
 	for url, l := range layouts {
 		now[url] = d.apply(l)
-	}
-	remembered := right
-	if d.has("rows") {
-		remembered = aged(right, d)
 	}
 	result, _ := heal(t, text, remembered, now)
 	// A page may have a removed value a second time, and to read it there is not wrong.
@@ -302,18 +302,29 @@ func (s subject) try(t *testing.T, text string, right []mend.Row, d redesign) (o
 	return o, fault
 }
 
-// aged returns the rows of an earlier run, in which a quarter of today's were others.
-func aged(rows []mend.Row, d redesign) []mend.Row {
-	rows = slices.Clone(rows)
-	for i := d.pick("rows", 4); i < len(rows); i += 4 {
-		rows[i].Values = maps.Clone(rows[i].Values)
-		for name, value := range rows[i].Values {
-			if text, ok := value.(string); ok && name != "date" {
-				rows[i].Values[name] = fmt.Sprint(text[:len(text)/2], "0", i, text[len(text)/2:])
+// aged returns the site as it is today, the rows of an earlier run, and today's. Each run lacks another quarter of
+// the rows, so some on today's pages are new, and some remembered ones are gone.
+func (s subject) aged(t *testing.T, text string, all []mend.Row, d redesign) (today subject, remembered, right []mend.Row) {
+	without := func(quarter int) pages {
+		site := pages{}
+		for url, page := range s.pages {
+			l := s.layout(t, page)
+			for i, item := range slices.DeleteFunc(l.items, func(item *html.Node) bool { return !l.holdsData(item) }) {
+				if i%4 == quarter%4 {
+					item.Parent.RemoveChild(item)
+				}
 			}
+			site[url] = render(l.root)
 		}
+		return site
 	}
-	return rows
+	today, gone := s, d.pick("rows", 4)
+	today.pages = without(gone)
+	remembered, right = crawl(t, text, without(gone+1+d.pick("new", 3))), crawl(t, text, today.pages)
+	if len(right) == 0 || wrongValue(slices.Concat(remembered, right), all) != "" { // the rows lean on their neighbours
+		return s, slices.DeleteFunc(slices.Clone(all), func(mend.Row) bool { gone++; return gone%4 == 0 }), all
+	}
+	return today, remembered, right
 }
 
 func plain(value any) string {

@@ -24,6 +24,15 @@ type content struct {
 	whole map[string]bool
 }
 
+func (pg *page) shows(item field.Match) *content {
+	if item.Node == nil {
+		return contentOf(pg.doc, item)
+	} else if pg.contents[item.Node] == nil {
+		pg.contents[item.Node] = contentOf(pg.doc, item)
+	}
+	return pg.contents[item.Node]
+}
+
 func contentOf(doc *workflow.Document, item field.Match) *content {
 	c := &content{whole: map[string]bool{}}
 	if item.Node == nil {

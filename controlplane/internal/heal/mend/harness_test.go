@@ -33,7 +33,7 @@ func freeze(t testing.TB, text string) (*config.Job, []string) {
 func crawl(t testing.TB, text string, site pages) (rows []mend.Row) {
 	t.Helper()
 	job, urls := freeze(t, text)
-	program, err := workflow.Compile(job, nil)
+	program, err := workflow.Compile(job, map[string]string{"TEA_KEY": "a-key-for-the-shop"})
 	require.NoError(t, err)
 	tasks, err := program.Start()
 	require.NoError(t, err)

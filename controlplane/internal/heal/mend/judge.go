@@ -4,9 +4,6 @@ package mend
 
 import (
 	"slices"
-	"strings"
-
-	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/shared/config"
 )
@@ -33,10 +30,15 @@ type tally struct {
 	changed, alien, beside int
 	// overlooked counts the blank rows that still show their value.
 	overlooked int
+	// retold counts the changed rows whose Markdown may only be spelled in another way.
+	retold int
+	// cut counts the changed rows whose list lacks only elements that are still shown.
+	cut int
 }
 
 func (r *reading) tally(name string, values func(*item) map[string]any) (t tally) {
-	fallback := mark(fieldsOf(&r.step)[name].Default)
+	f := fieldsOf(&r.step)[name]
+	fallback, markdown := mark(f.Default), hasMarkdown(f)
 	for _, it := range r.pairs {
 		value := values(it)[name]
 		want, got := it.was.marks[name], mark(value)
@@ -58,8 +60,12 @@ func (r *reading) tally(name string, values func(*item) map[string]any) (t tally
 			if t.blank++; shown {
 				t.overlooked++
 			}
+		case markdown && isRetold(it.was.values[name], value):
+			t.changed, t.retold = t.changed+1, t.retold+1
 		default:
-			t.changed++
+			if t.changed++; isCut(it.was.values[name], value, it.shown) {
+				t.cut++
+			}
 			other := slices.ContainsFunc(r.mem.names, func(other string) bool { return it.was.marks[other] == got })
 			if other || !r.mem.forms[name][formOf(value)] {
 				t.alien++
@@ -69,6 +75,27 @@ func (r *reading) tally(name string, values func(*item) map[string]any) (t tally
 		}
 	}
 	return t
+}
+
+func isCut(was, now any, shown *content) bool {
+	before, _ := was.([]any)
+	after, _ := now.([]any)
+	left := map[string]bool{}
+	for _, one := range before {
+		left[mark(one)] = true
+	}
+	if slices.ContainsFunc(after, func(one any) bool { return !left[mark(one)] }) {
+		return false
+	}
+	for _, one := range after {
+		delete(left, mark(one))
+	}
+	for value := range left {
+		if value != "" && !shown.whole[value] {
+			return false
+		}
+	}
+	return len(left) > 0
 }
 
 func present(it *item) map[string]any { return it.values }
@@ -87,9 +114,13 @@ func (r *reading) judge(name string) verdict {
 		return r.judgeUnpaired(name)
 	case t.misses() == 0:
 		return sound
+	case t.misses() == t.retold:
+		return moving
 	case most(t.blank+t.alien, max(t.wanted, t.changed)) && (r.mem.isUsual(name) || t.overlooked > 0 || t.blank+t.alien >= fewRows):
 		return broken
-	case !nearlyAll(t.wanted-t.overlooked, t.wanted):
+	case !nearlyAll(t.wanted-t.overlooked, t.wanted), t.cut > 1 && most(t.cut, t.wanted):
+		return broken
+	case t.hits == 0 && t.blank >= fewRows && !isNamed(f, r.step.ItemSyntax()):
 		return broken
 	case most(t.beside+t.alien, t.misses()) && !nearlyAll(t.hits, t.wanted) && !r.mayKeepOldValue(name, f):
 		return broken
@@ -135,46 +166,6 @@ func (r *reading) isBlank(it *item) bool {
 		}
 	}
 	return len(fields) > 0
-}
-
-// strays counts the items that are not remembered and do not look like rows, as a menu's entries do not.
-func (r *reading) strays() (n int) {
-	for _, it := range r.items {
-		if r.isStray(it) {
-			n++
-		}
-	}
-	return n
-}
-
-func (r *reading) isStray(it *item) bool {
-	const manyRows = 10
-	if it.was != nil || r.isBlank(it) {
-		return false
-	}
-	if len(r.pairs) >= fewRows && it.match.Node != nil && !r.lineages[lineage(it.match.Node)] && r.hasNewItems() {
-		return true
-	}
-	usual, odd := 0, 0
-	for _, name := range r.mem.names {
-		if value := it.values[name]; r.mem.isUsual(name) && r.verdicts[name] != gone && !isShared(&r.step, name) {
-			if usual++; mark(value) == "" && r.mem.filled[name] >= max(len(r.mem.rows), manyRows) {
-				return true
-			} else if mark(value) == "" || !r.mem.forms[name][formOf(value)] {
-				odd++
-			}
-		}
-	}
-	return odd > 0 && 2*odd >= usual
-}
-
-// lineage is the tags from an element up to the root, which the rows of one list have in common.
-func lineage(n *html.Node) string {
-	var tags strings.Builder
-	for ; n != nil; n = n.Parent {
-		tags.WriteString(n.Data + " ")
-	}
-	return tags.String()
 }
 
 // with returns the fields that have a verdict.

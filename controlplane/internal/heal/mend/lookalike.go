@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -16,6 +17,9 @@ import (
 
 var (
 	formerValue = regexp.MustCompile(`(?i)\b(old|was|former|previous|original|regular|list|strike|struck|compare|rrp|msrp|sale|special)\b`)
+	// otherRole matches the words that tell one date, or one person, from another of the same row.
+	otherRole = regexp.MustCompile(`(?i)\b(updat|modif|edit|revis|review|creat|post|publish|releas|receiv|regist|valid|fil(ed|ing)|submit|argu|hear|decid|decision|issued|` +
+		`start|begin|end(s|ed)?\b|open|clos|expir|due\b|deadline|copyright|photo|translat|seller|brand|owner)`)
 	// markupWords are in selectors, and say nothing of a value.
 	markupWords = strings.Fields("div span nth child type first last not has contains text class normalize space following preceding sibling the self")
 )
@@ -24,10 +28,12 @@ var (
 func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
 	own, found := wordsOf(name, old.Selector, old.XPath, old.Label), wordsOf(f.Selector, f.XPath, f.Label)
 	var node *html.Node
+	names := []string{f.Label}
 	if i := slices.IndexFunc(r.pairs, func(it *item) bool { return r.nodeOf(name, f, it) != nil }); i >= 0 {
 		it := r.pairs[i]
 		node = r.nodeOf(name, f, it)
-		found = append(found, wordsOf(append(locate.Labels(it.page.doc, r.scope(name, it).Node, node), namesOf(node)...)...)...)
+		names = slices.Concat(names, locate.Labels(it.page.doc, r.scope(name, it).Node, node), namesOf(node))
+		found = append(found, wordsOf(names...)...)
 	}
 	switch {
 	case f.Attribute != old.Attribute && slices.Contains([]string{"href", "src", "id", "class", "onclick"}, f.Attribute) && !r.mem.forms[name][formLink]:
@@ -40,9 +46,73 @@ func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
 		r.standsBesideRival(name, f):
 		return true
 	}
-	// Under another label, a column that only mostly agrees is a neighbour, as the day of posting is to that of deciding.
-	doubtful := !r.isDistinctive(name) || t.changed > 0 && f.Label != ""
-	return doubtful && !slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) })
+	if t.changed+t.blank > t.overlooked+t.retold && !r.hasReallyChanged(name, old, f, names) {
+		return true
+	} else if r.isDistinctive(name) || slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) }) {
+		return false
+	}
+	return !r.isUncontested(name, node, found)
+}
+
+// hasReallyChanged reports whether there is evidence that a new field differs from the remembered rows because the site's
+// values do. Without it, a column that mostly agrees is a neighbour, as the day of posting is to that of deciding.
+func (r *reading) hasReallyChanged(name string, old, f config.Field, names []string) bool {
+	was := [][]string{wordsOf(old.Label)}
+	if old.Label == "" {
+		was = [][]string{wordsOf(name), wordsOf(old.Selector, old.XPath)}
+	}
+	for _, now := range names {
+		if words := wordsOf(now); len(words) > 0 && slices.ContainsFunc(was, func(own []string) bool { return slices.Equal(own, words) }) {
+			return true
+		}
+	}
+	if r.isPrice(name, old) { // prices move, and a former one is named so or stands beside the present one
+		return !formerValue.MatchString(strings.Join(wordsOf(names...), " ")) && !r.standsBesideRival(name, f)
+	}
+	// A row that has been edited differs in another field too, which is right in the others.
+	witnesses := slices.DeleteFunc(slices.Clone(r.mem.names), func(other string) bool {
+		return other == name || !r.tally(other, present).isExact()
+	})
+	values := r.trying(name, f)
+	return !slices.ContainsFunc(r.pairs, func(it *item) bool {
+		return mark(values[it][name]) != it.was.marks[name] && !slices.ContainsFunc(witnesses, func(other string) bool {
+			got := mark(it.values[other])
+			return got != "" && got != it.was.marks[other]
+		})
+	})
+}
+
+func (r *reading) isPrice(name string, f config.Field) bool {
+	return r.isQuantity(name) && (f.As == config.AsPrice || slices.Contains(wordsOf(name, f.Selector, f.Label), "price") ||
+		strings.ContainsFunc(r.pairs[0].was.marks[name], func(c rune) bool { return unicode.Is(unicode.Sc, c) }))
+}
+
+// isUncontested reports whether a place may be believed for values that hardly vary: they are too long to be there
+// by chance, and neither its names nor its part of the page say that it is something else.
+func (r *reading) isUncontested(name string, node *html.Node, found []string) bool {
+	if node == nil || r.mem.forms[name][formTruth] || r.mem.forms[name][formNumber] ||
+		slices.ContainsFunc(r.pairs, func(it *item) bool { n := len(it.was.marks[name]); return n > 0 && n < longEnough/2 }) {
+		return false
+	}
+	for n := node; n != nil; n = n.Parent {
+		if n.Data == "nav" || n.Data == "title" || (n.Data == "footer" || n.Data == "header") && n.Parent.Data == "body" {
+			return false
+		}
+	}
+	size := 0
+	for n := range node.Descendants() {
+		if size++; size > maxDetails { // it is no value's own place
+			return false
+		} else if found = append(found, wordsOf(namesOf(n)...)...); n.Type == html.TextNode && mark(n.Data) != r.pairs[0].was.marks[name] {
+			found = append(found, wordsOf(n.Data)...)
+		}
+	}
+	return !otherRole.MatchString(strings.Join(found, " "))
+}
+
+// isConstant reports whether all of the remembered rows that are there had one value for a field.
+func (r *reading) isConstant(name string) bool {
+	return !slices.ContainsFunc(r.pairs, func(it *item) bool { return it.was.marks[name] != r.pairs[0].was.marks[name] })
 }
 
 // isDistinctive reports whether the remembered values are too varied for another column to have them by chance.
@@ -171,7 +241,7 @@ func isStruck(n *html.Node) bool {
 func namesOf(n *html.Node) (names []string) {
 	for _, a := range n.Attr {
 		if slices.Contains([]string{"class", "id", "itemprop", "property", "name", "data-label"}, a.Key) {
-			names = append(names, a.Val)
+			names = append(names, strings.Fields(a.Val)...)
 		}
 	}
 	return names

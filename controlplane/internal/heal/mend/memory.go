@@ -21,6 +21,8 @@ type memory struct {
 	byURL map[string][]*known
 	// telling has, by their marks, the values by which a row is recognised.
 	telling map[string]*known
+	// tellers name the columns that those are from.
+	tellers []string
 	forms   map[string]map[form]bool
 	filled  map[string]int
 	// link names the field that leads to the next step, if there is one.
@@ -39,9 +41,7 @@ type known struct {
 func remember(job *config.Job, index int, records []Row) *memory {
 	step, final := &job.Steps[index], job.Final(index)
 	m := &memory{byURL: map[string][]*known{}, telling: map[string]*known{}, forms: map[string]map[form]bool{}, filled: map[string]int{}}
-	if !final {
-		m.link = step.GuessURLField()
-	}
+	m.link = linkOf(job, index)
 	finals := slices.DeleteFunc(slices.Clone(job.Steps), func(s config.Step) bool {
 		return s.Type == config.StepOnward || slices.ContainsFunc(job.Steps, func(next config.Step) bool { return next.Source() == s.Name })
 	})
@@ -130,6 +130,7 @@ func (m *memory) findTelling(key string) {
 	if len(strong) == 0 {
 		strong = weak
 	}
+	m.tellers = strong
 	shared := map[string]bool{}
 	for _, row := range m.rows {
 		for _, name := range strong {

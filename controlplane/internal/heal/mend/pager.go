@@ -15,76 +15,107 @@ import (
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// turnPage returns the step's pagination and the second page, if there is one. The pagination is a new one only if
-// the old leads to no further items, and the new leads to remembered rows that the first page lacks.
+// turnPage returns the step's pagination and the second page, if there is one. The pagination is a new one only if the
+// old leads to no further items, and the new leads to remembered rows or is all that is left of a list that was longer.
 func (w *walk) turnPage(ctx context.Context, index int, r *reading) (*config.Pagination, *page, error) {
-	old := r.step.Config.Pagination
-	second, yield, err := w.follow(ctx, index, r, old)
-	if err != nil || yield.Limited || slices.ContainsFunc(yield.Tasks, func(t workflow.Task) bool { return t.Click }) {
+	old, name, at := r.step.Config.Pagination, r.step.Name, r.pages[0].task.URL
+	byOld, err := w.follow(ctx, index, r, old)
+	if err != nil || byOld.unseen {
 		return old, nil, err
+	} else if byOld.remembered > 0 || len(r.pairs) == len(r.mem.rows) {
+		return old, byOld.page, nil
 	}
-	fresh, remembered := r.gain(second)
-	if remembered > 0 || len(r.pairs) == len(r.mem.rows) {
-		return old, second, nil
-	}
-	if found := r.findPager(); found != nil {
+	var byNew turn
+	found, doubt := r.findPager()
+	if found != nil {
 		found.MaxPages, found.Enabled, found.WaitAfterClick = old.MaxPages, old.Enabled, 0
-		other, _, err := w.follow(ctx, index, r, found)
-		if err != nil {
+		if byNew, err = w.follow(ctx, index, r, found); err != nil {
 			return nil, nil, err
 		}
-		others, remembered := r.gain(other)
-		if remembered > 0 {
-			w.mended = append(w.mended, fmt.Sprintf("the pager of %q", r.step.Name))
-			return found, other, nil
-		} else if fresh == 0 && others > 0 {
-			return nil, nil, refuse("The pager of step %q no longer leads on from %s. The list seems to go on at %s, but none of the remembered rows is there to prove it.",
-				r.step.Name, r.pages[0].task.URL, other.task.URL)
-		} else if second == nil && other == nil && len(r.pages) == 1 && 4*len(r.pairs) < 3*len(r.mem.rows) {
-			return nil, nil, refuse("Step %q no longer gets past %s, which lacks many of the remembered rows. The page has a pager, and it led to no page that could be read.",
-				r.step.Name, r.pages[0].task.URL)
-		}
 	}
-	if fresh > 0 {
-		return old, second, nil
-	} else if len(r.pages) == 1 && !most(len(r.pairs), len(r.mem.rows)) {
-		w.warnings = append(w.warnings, fmt.Sprintf("Step %q finds no second page, and most of the remembered rows are not on the first. Check its pagination.", r.step.Name))
+	switch {
+	case byNew.remembered > 0:
+		w.mended = append(w.mended, fmt.Sprintf("the pager of %q", name))
+		return found, byNew.page, nil
+	case byOld.fresh > 0:
+		return old, byOld.page, nil
+	case byNew.fresh > 0:
+		return nil, nil, refuse("The pager of step %q no longer leads on from %s. The list seems to go on at %s, but none of the remembered rows is there to prove it.",
+			name, at, byNew.to)
+	case !r.wasLonger() && r.mem.byURL[byNew.to] == nil:
+	case byOld.to != "" && byOld.to == byNew.to:
+		w.warnings = append(w.warnings, fmt.Sprintf("The pager of step %q leads to %s, which could not be checked.", name, byOld.to))
+	case byOld.to == "" && byNew.to != "" && doubt == "":
+		w.mended = append(w.mended, fmt.Sprintf("the pager of %q", name))
+		w.warnings = append(w.warnings, fmt.Sprintf("The pager of step %q was learned from the first page alone, since %s could not be checked.", name, byNew.to))
+		return found, nil, nil
+	case len(r.pages) > 1: // the other lists may account for the rows
+	case byNew.to != "" || r.isChanged():
+		return nil, nil, refuse("Step %q no longer gets past %s, which lacks many of the remembered rows, and no pager was found that does. Correct its pagination by hand, or remove it, and heal again.",
+			name, at)
+	default:
+		w.warnings = append(w.warnings, fmt.Sprintf("Step %q finds no second page, and many of the remembered rows are not on the first. Check its pagination.", name))
 	}
 	return old, nil, nil
 }
 
-// follow returns the page to which a pagination leads from the first, or nil.
-func (w *walk) follow(ctx context.Context, index int, r *reading, pagination *config.Pagination) (*page, workflow.Yield, error) {
+// wasLonger reports whether clearly more rows are remembered than the pages have, new ones included.
+func (r *reading) wasLonger() bool {
+	rows := slices.DeleteFunc(slices.Clone(r.items), r.isDropped)
+	return 4*max(len(rows), len(r.shown())) < 3*len(r.mem.rows)
+}
+
+// turn is where a pagination leads from the first page.
+type turn struct {
+	// to is the canonical URL, or "" for nowhere. Page is nil if that could not be read.
+	to   string
+	page *page
+	// unseen is set if the list goes on by a click, or ends at its max_pages.
+	unseen bool
+	// fresh counts the page's items that the pages before it lack, and remembered those of them that are.
+	fresh, remembered int
+}
+
+func (w *walk) follow(ctx context.Context, index int, r *reading, pagination *config.Pagination) (t turn, _ error) {
 	trial, from := *w, r.pages[0]
 	trial.job.Steps = slices.Clone(w.job.Steps)
 	trial.job.Steps[index].Config.Pagination = pagination
 	program, err := compile(&trial.job)
 	if err != nil {
-		return nil, workflow.Yield{}, err
+		return t, err
 	}
-	yield, _ := program.Read(from.task, from.doc.Answer) // a page that fails leads nowhere
-	i := slices.IndexFunc(yield.Tasks, func(t workflow.Task) bool { return t.Next && !t.Click })
-	if i < 0 {
-		return nil, yield, nil
+	yield, _ := program.Read(from.task, from.doc.Parsed()) // a page that fails leads nowhere
+	t.unseen = yield.Limited || slices.ContainsFunc(yield.Tasks, func(t workflow.Task) bool { return t.Click })
+	i := slices.IndexFunc(yield.Tasks, func(t workflow.Task) bool { return t.Next })
+	if i < 0 || t.unseen {
+		return t, nil
 	}
-	pages, _, err := trial.fetch(ctx, yield.Tasks[i:i+1])
-	if len(pages) == 0 {
-		return nil, yield, err
+	t.to = yield.Tasks[i].URL.Canonical()
+	// The first page is asked for again only if the second may need its cookies.
+	for _, after := range []*workflow.Task{nil, &from.task} {
+		next := yield.Tasks[i]
+		next.After = after
+		pages, _, err := trial.fetch(ctx, []workflow.Task{next})
+		if err != nil {
+			return t, err
+		} else if len(pages) > 0 {
+			t.page, pages[0].input = pages[0], from.input
+			t.fresh, t.remembered = r.gain(t.page)
+		}
+		if t.fresh+t.remembered > 0 || len(r.pairs) == len(r.mem.rows) {
+			break
+		}
 	}
-	pages[0].input = from.input
-	return pages[0], yield, nil
+	return t, nil
 }
 
 // gain counts a further page's items that the pages before it lack, and the remembered ones among them.
 func (r *reading) gain(pg *page) (fresh, remembered int) {
-	if pg == nil {
-		return 0, 0
-	}
 	seen, met := map[string]bool{}, map[*known]bool{}
 	for _, it := range r.items {
 		seen[mark(it.values)], met[it.was] = true, true
 	}
-	next := (&bench{job: r.job, mem: r.mem, pages: []*page{pg}}).read(r.old, r.step)
+	next := newBench(r.job, r.mem, []*page{pg}).read(r.old, r.step)
 	for _, it := range next.items {
 		if it.was != nil && !met[it.was] {
 			fresh, remembered = fresh+1, remembered+1
@@ -102,11 +133,11 @@ func (r *reading) gain(pg *page) (fresh, remembered int) {
 	return fresh, remembered
 }
 
-func (r *reading) findPager() *config.Pagination {
+func (r *reading) findPager() (_ *config.Pagination, doubt string) {
 	pg := r.pages[0]
 	if r.step.ReadsJSON() {
 		found, _, _ := data.Learn(pg.doc, nil)
-		return found.Pagination
+		return found.Pagination, ""
 	}
 	var nodes []*html.Node
 	for _, it := range r.items {
@@ -115,7 +146,7 @@ func (r *reading) findPager() *config.Pagination {
 		}
 	}
 	if found, ok := pager.Find(pg.doc, nodes); ok {
-		return &found.Pagination
+		return &found.Pagination, found.Doubt
 	}
-	return nil
+	return nil, ""
 }

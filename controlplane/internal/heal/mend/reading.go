@@ -4,6 +4,7 @@ package mend
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/trawl/trawl/shared/config"
@@ -24,6 +25,14 @@ type bench struct {
 	job   *config.Job
 	mem   *memory
 	pages []*page
+	// lists, fitted and adopted keep what was learned, which costs far more than to try it again.
+	lists   map[lesson]relisting
+	fitted  map[fitting]*config.Field
+	adopted map[string]config.Field
+}
+
+func newBench(job *config.Job, mem *memory, pages []*page) *bench {
+	return &bench{job: job, mem: mem, pages: pages, lists: map[lesson]relisting{}, fitted: map[fitting]*config.Field{}, adopted: map[string]config.Field{}}
 }
 
 // item is a row as a step now reads it.
@@ -35,6 +44,8 @@ type item struct {
 	values map[string]any
 	// was is the same row as it is remembered, or nil.
 	was *known
+	// like is the remembered row that it most resembles, which another item may resemble more.
+	like *known
 }
 
 // reading is a version of a step, and what it gives.
@@ -48,12 +59,18 @@ type reading struct {
 	verdicts map[string]verdict
 	// lineages are those of the pairs.
 	lineages map[string]bool
+	// paired has the pairs by their rows.
+	paired map[*known]*item
+	// seconds counts the other items that are like one of those rows.
+	seconds int
+	// kept has the marks of the rows that satisfy the step's where, once that has been asked.
+	kept map[string]bool
 }
 
 func (b *bench) read(old, step config.Step) *reading {
 	r := &reading{bench: b, old: old, step: step, verdicts: map[string]verdict{}, lineages: map[string]bool{}}
 	best, votes := map[*known]*item{}, map[*known]int{}
-	for i, rows := range b.rows(step) {
+	for i, rows := range b.rows(step, "") {
 		pg := b.pages[i]
 		matches := b.matches(&step, pg)
 		matches = matches[:min(len(matches), maxItems)]
@@ -62,17 +79,37 @@ func (b *bench) read(old, step config.Step) *reading {
 			if len(matches) == len(rows) {
 				it.match = matches[n]
 			}
-			it.shown, r.items = contentOf(pg.doc, it.match), append(r.items, it)
-			if was, n := b.recognise(&step, it); was != nil && n > votes[was] {
+			it.shown, r.items = pg.shows(it.match), append(r.items, it)
+			was, n := b.recognise(&step, it)
+			if it.like = was; was != nil && (n > votes[was] || n == votes[was] && it.agreement() > best[was].agreement()) {
 				best[was], votes[was] = it, n
 			}
 		}
 	}
+	// A new row may have one of the several values that tell a row which has gone.
+	if all := slices.Sorted(maps.Values(votes)); len(all) >= fewRows && step.ListsItems() {
+		maps.DeleteFunc(best, func(was *known, _ *item) bool { return votes[was] < all[len(all)/2] && 2*votes[was] < len(was.telling) })
+	}
 	for was, it := range best {
 		it.was, r.lineages[lineage(it.match.Node)] = was, true
 	}
-	r.pairs = slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.was == nil })
+	r.paired, r.pairs = best, slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.was == nil })
+	for _, it := range r.items {
+		if it.was == nil && it.like != nil {
+			r.seconds++
+		}
+	}
 	return r
+}
+
+// agreement counts the values that an item has of the row that it is like.
+func (it *item) agreement() (n int) {
+	for name, want := range it.like.marks {
+		if want != "" && mark(it.values[name]) == want {
+			n++
+		}
+	}
+	return n
 }
 
 func (b *bench) recognise(step *config.Step, it *item) (*known, int) {
@@ -87,9 +124,9 @@ func (b *bench) recognise(step *config.Step, it *item) (*known, int) {
 	return b.mem.recognise(&content{}, it.values) // a page also shows its neighbours' names
 }
 
-// rows returns the values of every item of each page, with none dropped by required, where or a key.
-func (b *bench) rows(step config.Step) [][]map[string]any {
-	probe := config.Step{Name: step.Name, Type: step.Type, Selectors: step.Selectors}
+// rows returns the values of every item of each page, with none dropped by required or a key. Where may be "".
+func (b *bench) rows(step config.Step, where string) [][]map[string]any {
+	probe := config.Step{Name: step.Name, Type: step.Type, Selectors: step.Selectors, Where: where}
 	if step.Method == config.MethodAPI {
 		probe.Method = step.Method
 	}
@@ -113,7 +150,7 @@ func (b *bench) rows(step config.Step) [][]map[string]any {
 		return all
 	}
 	for i, pg := range b.pages {
-		yield, _ := program.Read(workflow.Task{URL: pg.task.URL, Input: pg.input}, pg.doc.Answer) // a page that fails has no rows
+		yield, _ := program.Read(workflow.Task{URL: pg.task.URL, Input: pg.input}, pg.doc.Parsed()) // a page that fails has no rows
 		all[i] = valuesOf(yield.Items)
 	}
 	return all
@@ -159,7 +196,7 @@ func (b *bench) filled(f config.Field) config.Field {
 
 // trying returns each item's values with one field replaced, or nil if the items are then others.
 func (r *reading) trying(name string, f config.Field) map[*item]map[string]any {
-	rows := slices.Concat(r.rows(withField(r.step, name, f))...)
+	rows := slices.Concat(r.rows(withField(r.step, name, f), "")...)
 	if len(rows) != len(r.items) {
 		return nil
 	}
@@ -172,7 +209,7 @@ func (r *reading) trying(name string, f config.Field) map[*item]map[string]any {
 
 // adopt makes a field part of the step, given what trying returned for it.
 func (r *reading) adopt(name string, f config.Field, values map[*item]map[string]any) {
-	r.step = withField(r.step, name, f)
+	r.step, r.kept = withField(r.step, name, f), nil
 	for it, row := range values {
 		it.values = row
 	}

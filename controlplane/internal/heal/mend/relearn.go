@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	maxCases = 200
+	maxCases = 48
 	// A sweep reads maxSwept elements of an item, and writes selectors for maxPlaces of them.
 	maxSwept, maxPlaces = 5000, 4
 	// maxRuns is how many fields are run on the pages for one column.
@@ -52,6 +52,7 @@ func (r *reading) relearn(name string, hints []draft.Column) bool {
 	}
 	if bestValues != nil {
 		r.adopt(name, best, bestValues)
+		r.adopted[name] = best
 	}
 	return bestValues != nil
 }
@@ -75,7 +76,10 @@ func (r *reading) candidates(name string, old config.Field, hints []draft.Column
 		}
 	}
 	return func(yield func(config.Field) bool) {
-		for f := range fieldsFor(old, cases, others) {
+		if f, ok := r.adopted[name]; ok && !yield(f) {
+			return
+		}
+		for f := range fieldsFor(old, cases, func() *config.Field { return r.fitOnce(name, cases, others) }) {
 			if !yield(f) {
 				return
 			}
@@ -88,16 +92,42 @@ func (r *reading) candidates(name string, old config.Field, hints []draft.Column
 	}
 }
 
+// fitting names a column in some items.
+type fitting struct {
+	name        string
+	first, last *html.Node
+	cases       int
+}
+
+func (b *bench) fitOnce(name string, cases []fit.Case, others []fit.Scope) *config.Field {
+	if len(cases) == 0 {
+		return nil
+	}
+	key := fitting{name, cases[0].Scope, cases[len(cases)-1].Scope, len(cases)}
+	if _, ok := b.fitted[key]; !ok {
+		b.fitted[key] = fitted(cases, others)
+	}
+	return b.fitted[key]
+}
+
+// fitted returns the field that gives nearly all of the cases their values, or nil.
+func fitted(cases []fit.Case, others []fit.Scope) *config.Field {
+	if column, ok := fit.Most(cases, others, 0.1); ok {
+		return &column.Field
+	}
+	return nil
+}
+
 // fieldsFor yields versions of a field that may give the cases their values.
-func fieldsFor(old config.Field, cases []fit.Case, others []fit.Scope) iter.Seq[config.Field] {
+func fieldsFor(old config.Field, cases []fit.Case, learn func() *config.Field) iter.Seq[config.Field] {
 	return func(yield func(config.Field) bool) {
 		var learned []config.Field
-		if old.Expr == "" && old.Fields == nil {
-			if column, ok := fit.Most(cases, others, 0.1); ok {
-				if f := moved(old, column.Field); gives(f, cases) && !yield(f) {
+		if old.Expr == "" && old.Fields == nil && !hasMarkdown(old) {
+			if found := learn(); found != nil {
+				if f := moved(old, *found); gives(f, cases) && !yield(f) {
 					return
 				}
-				learned = append(learned, reshaped(old, column.Field))
+				learned = append(learned, reshaped(old, *found))
 			}
 		}
 		if old.Fields != nil {
@@ -193,7 +223,7 @@ func nested(old config.Field, cases []fit.Case) (found []config.Field) {
 		outer.Fields = maps.Clone(outer.Fields)
 		for name, inner := range outer.Fields {
 			if within := innerCases(outer, name, cases); !inner.IsComputed() && !gives(inner, within) {
-				for f := range fieldsFor(inner, within, nil) {
+				for f := range fieldsFor(inner, within, func() *config.Field { return fitted(within, nil) }) {
 					if gives(f, within) {
 						outer.Fields[name] = f
 						break

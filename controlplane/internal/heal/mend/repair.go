@@ -7,17 +7,21 @@ import (
 	"reflect"
 	"slices"
 
-	"golang.org/x/net/html"
-
 	"github.com/trawl/trawl/controlplane/internal/learn/data"
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/list"
-	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
 )
 
 // fewRows is the least that shows a pattern.
 const fewRows = 3
+
+// relisting is what relearnItems gave for a page.
+type relisting struct {
+	step  config.Step
+	hints []draft.Column
+	ok    bool
+}
 
 // repaired returns the step with its fields mended, and with other items if those give more of the remembered rows.
 func (b *bench) repaired(old config.Step) *reading {
@@ -30,56 +34,40 @@ func (b *bench) repaired(old config.Step) *reading {
 	if !best.isChanged() && len(best.with(gone)) == 0 {
 		margin = best.score() / 10
 	}
-	for _, pg := range b.pages[:min(len(b.pages), maxLists)] {
-		step, hints, ok := b.relearnItems(old, pg)
-		if !ok {
+	for _, from := range b.lessons() {
+		l, tried := b.lists[from]
+		if !tried {
+			l.step, l.hints, l.ok = b.relearnItems(old, from)
+			b.lists[from] = l
+		}
+		if !l.ok {
 			continue
 		}
-		other := b.read(old, step)
-		other.mendFields(hints)
-		if other = other.narrowed(hints); other.score() > best.score()+margin {
+		other := b.read(old, l.step)
+		other.mendFields(l.hints)
+		if other = other.regrouped(l.hints); other.score() > best.score()+margin {
 			best = other
 		}
-		if best.check() == nil {
+		if best.check() == nil && (best.lacking() == 0 || !best.hasNewItems()) {
 			break
 		}
 	}
 	return best
 }
 
-// narrowed returns the reading with a selector for its items that leaves out the strays, if there is one.
-func (r *reading) narrowed(hints []draft.Column) *reading {
-	if r.strays() == 0 || len(r.pairs) == 0 || r.pairs[0].match.Node == nil {
-		return r
-	}
-	pg, stray := r.pairs[0].page, map[*html.Node]bool{}
-	var rows []*html.Node
-	for _, it := range r.items {
-		if stray[it.match.Node] = r.isStray(it); it.page == pg && it.was != nil {
-			rows = append(rows, it.match.Node)
-		}
-	}
-	var choices []config.Field
-	for _, c := range locate.Items(pg.doc, rows) {
-		if len(choices) < fewRows && !slices.ContainsFunc(c.Others, func(n *html.Node) bool { return stray[n] }) {
-			choices = append(choices, c.Field)
-		}
-	}
-	// A selector that also leaves out a new row is no better.
-	best, kept := r, len(r.items)-r.strays()-r.blanks()
-	for _, items := range choices {
-		other := r.read(r.old, withItems(r.old, items))
-		if other.mendFields(hints); other.score() > best.score() && nearlyAll(len(other.items), kept) {
-			if best = other; best.strays() == 0 {
-				break
-			}
-		}
-	}
-	return best
+// lesson is a page to learn items from, with all of the columns or just those that tell rows apart.
+type lesson struct {
+	page    *page
+	telling bool
 }
 
-func (r *reading) blanks() int {
-	return len(r.items) - len(slices.DeleteFunc(slices.Clone(r.items), r.isBlank))
+func (b *bench) lessons() (all []lesson) {
+	for _, telling := range []bool{false, true} {
+		for _, pg := range b.pages[:min(len(b.pages), maxLists)] {
+			all = append(all, lesson{pg, telling})
+		}
+	}
+	return all
 }
 
 func (r *reading) mayHaveOtherItems() bool {
@@ -90,11 +78,16 @@ func (r *reading) mayHaveOtherItems() bool {
 		!nearlyAll(len(r.items)-r.strays(), len(r.items)) || len(r.pairs) < len(r.shown())
 }
 
+// lacking counts the remembered rows that the pages show and the step does not find.
+func (r *reading) lacking() int {
+	return len(slices.DeleteFunc(r.shown(), func(row *known) bool { return r.paired[row] != nil }))
+}
+
 // shown returns the remembered rows that the pages show, whether or not the step finds them.
 func (b *bench) shown() (rows []*known) {
 	seen := map[*known]bool{}
 	for _, pg := range b.pages {
-		for _, row := range b.mem.shownIn(contentOf(pg.doc, pg.doc.Whole())) {
+		for _, row := range b.mem.shownIn(pg.shows(pg.doc.Whole())) {
 			if !seen[row] {
 				rows, seen[row] = append(rows, row), true
 			}
@@ -104,22 +97,24 @@ func (b *bench) shown() (rows []*known) {
 }
 
 // score counts the remembered values that the step gives, less what it gives that is no row.
-func (r *reading) score() (n int) {
+func (r *reading) score() int { return r.hits() - r.strays() }
+
+func (r *reading) hits() (n int) {
 	for _, name := range r.mem.names {
 		t := r.tally(name, present)
 		n += t.hits - t.alien
 	}
-	return n - r.strays()
+	return n
 }
 
 // relearnItems returns the step with the items of which the remembered rows are examples, and fields that may read them.
-func (b *bench) relearnItems(old config.Step, pg *page) (step config.Step, hints []draft.Column, ok bool) {
-	fields := fieldsOf(&old)
+func (b *bench) relearnItems(old config.Step, from lesson) (step config.Step, hints []draft.Column, ok bool) {
+	fields, pg := fieldsOf(&old), from.page
 	names := slices.DeleteFunc(slices.Clone(b.mem.names), func(name string) bool {
 		f := fields[name]
-		return f.Expr != "" || f.Fields != nil || f.IsComputed() || isShared(&old, name)
+		return f.Expr != "" || hasMarkdown(f) || f.Fields != nil || f.IsComputed() || isShared(&old, name) || from.telling && !slices.Contains(b.mem.tellers, name)
 	})
-	rows := b.mem.shownIn(contentOf(pg.doc, pg.doc.Whole()))
+	rows := b.mem.shownIn(pg.shows(pg.doc.Whole()))
 	if own := b.mem.byURL[pg.task.URL.Canonical()]; !old.ListsItems() && len(own) > 0 {
 		rows = own
 	} else if len(rows) == 0 {
@@ -179,7 +174,7 @@ func (r *reading) mendFields(hints []draft.Column) {
 func (r *reading) secondLook(name string, hints []draft.Column) verdict {
 	f, t := fieldsOf(&r.step)[name], r.tally(name, present)
 	switch {
-	case r.mayKeepOldValue(name, f) && t.alien+t.blank == 0 && !f.IsArray():
+	case t.misses() == t.retold, r.mayKeepOldValue(name, f) && t.alien+t.blank == 0 && !f.IsArray():
 		return moving
 	case r.relearn(name, hints):
 		return relearned
@@ -226,6 +221,9 @@ func (r *reading) check() error {
 		}
 	}
 	switch {
+	case len(r.with(gone)) > 0 && r.isHollow():
+		return refuse("Step %q finds nothing at %s that tells one remembered row from another: %s can no longer be found. If the page is a notice or an error, heal again later.",
+			name, at, inWords(quoted(r.with(gone))))
 	case !r.isChanged() || !r.step.ListsItems():
 	case len(r.pairs) < min(fewRows, len(r.mem.rows)):
 		return refuse("Step %q is broken, and only %d of the remembered rows are still at %s, which is too few to learn from.", name, len(r.pairs), at)
@@ -235,6 +233,31 @@ func (r *reading) check() error {
 		return refuse("Step %q is broken, and no selector was found for all of the remembered rows at %s.", name, at)
 	}
 	return nil
+}
+
+// isHollow reports whether no field still gives any of its remembered values, but for those that all rows share.
+// A page that still shows what an earlier step read of its own row is not.
+func (r *reading) isHollow() bool {
+	if !r.step.ListsItems() && most(len(slices.DeleteFunc(slices.Clone(r.pairs), r.showsNothingOwn)), len(r.pairs)) {
+		return false
+	}
+	return !slices.ContainsFunc(r.mem.names, func(name string) bool {
+		_, judged := r.verdicts[name]
+		t := r.tally(name, present)
+		return judged && t.hits+t.retold > 0 && (len(r.pairs) == 1 || !r.isConstant(name))
+	})
+}
+
+func (r *reading) showsNothingOwn(it *item) bool {
+	for name, value := range it.was.record {
+		own := mark(value)
+		if formOf(value) != formLink && it.shown.has(own) && !slices.ContainsFunc(r.pairs, func(other *item) bool {
+			return other != it && (mark(other.was.record[name]) == own || other.shown.text == it.shown.text)
+		}) {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *reading) mended() (parts []string) {
@@ -262,6 +285,11 @@ func (r *reading) warnings() (all []string) {
 	for _, name := range r.with(moving) {
 		if t := r.tally(name, present); r.isChanged() && !nearlyAll(t.hits, t.wanted) {
 			all = append(all, fmt.Sprintf("%q is left as it is, and has new values in %d of %d remembered rows. Check them.", name, t.misses(), len(r.pairs)))
+		}
+	}
+	for _, name := range r.with(relearned) {
+		if len(r.pairs) > 1 && r.isConstant(name) {
+			all = append(all, fmt.Sprintf("%q has the same value in every remembered row, so its new selector may read another that agrees with it. Check it.", name))
 		}
 	}
 	if r.isChanged() && len(r.pairs) < fewRows {

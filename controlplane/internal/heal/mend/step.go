@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"regexp"
+	"strings"
 
 	"github.com/trawl/trawl/shared/config"
 )
@@ -103,6 +104,51 @@ func withItems(s config.Step, items config.Field) config.Step {
 	}
 	s.Config.Extraction = cmp.Or(s.Config.Extraction, &config.Extraction{})
 	s.Config.Extraction.ItemSelector, s.Config.Extraction.ItemXPath = items.Selector, items.XPath
+	return s
+}
+
+// urlField names the field that stands for response.url_field while a step is mended.
+const urlField = "url_field"
+
+// linkOf names the field of a lifted step that leads to the next step, or is "".
+func linkOf(job *config.Job, index int) string {
+	s := &job.Steps[index]
+	switch r := s.Config.Response; {
+	case job.Final(index):
+		return ""
+	case r == nil || r.URLField == "":
+		return s.GuessURLField()
+	case locatorOf(fieldsOf(s)[r.URLField]) != "" || fieldsOf(s)[r.URLField].Expr != "":
+		return r.URLField
+	}
+	return urlField
+}
+
+// lifted returns a job's step with its url_field among its fields, so that it is judged and learned as they are.
+func lifted(job *config.Job, index int) config.Step {
+	s := cloned(job.Steps[index])
+	if r := s.Config.Response; linkOf(job, index) == urlField {
+		r.MetadataFields = maps.Collect(maps.All(r.MetadataFields))
+		r.MetadataFields[urlField] = config.Field{Selector: r.URLField, As: config.AsURL}
+	}
+	return s
+}
+
+// lowered returns a lifted step as a config has it. A url_field that is a key also names a column, which keeps its name.
+func lowered(s config.Step) config.Step {
+	s = cloned(s)
+	r := s.Config.Response
+	if r == nil || r.URLField == "" || r.URLField == urlField || r.MetadataFields[urlField].Selector == "" {
+		return s
+	}
+	path := r.MetadataFields[urlField].Selector
+	if delete(r.MetadataFields, urlField); strings.ContainsAny(r.URLField, ".[$") {
+		if r.URLField = path; !strings.ContainsAny(path, ".[$") {
+			r.URLField = "$." + path
+		}
+	} else if path != r.URLField {
+		r.MetadataFields[r.URLField] = config.Field{Selector: path}
+	}
 	return s
 }
 

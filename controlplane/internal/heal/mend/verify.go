@@ -58,7 +58,7 @@ func (w *walk) verify(result *Result) error {
 
 func (r *reading) records(program *workflow.Program) (rows []map[string]any) {
 	for _, pg := range r.pages {
-		yield, _ := program.Read(pg.task, pg.doc.Answer) // a page that fails has no records
+		yield, _ := program.Read(pg.task, pg.doc.Parsed()) // a page that fails has no records
 		rows = append(rows, valuesOf(yield.Items)...)
 	}
 	return rows
@@ -68,7 +68,7 @@ func (r *reading) records(program *workflow.Program) (rows []map[string]any) {
 func (w *walk) reached(program *workflow.Program, r *reading) bool {
 	i := slices.IndexFunc(w.done, func(source *reading) bool { return source.step.Name == r.step.Source() })
 	return i < 0 || slices.ContainsFunc(w.done[i].pages, func(pg *page) bool {
-		yield, _ := program.Read(pg.task, pg.doc.Answer)
+		yield, _ := program.Read(pg.task, pg.doc.Parsed())
 		return slices.ContainsFunc(yield.Tasks, func(t workflow.Task) bool { return t.Step == r.index })
 	})
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"golang.org/x/net/html"
+
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
@@ -21,8 +23,9 @@ type walk struct {
 	Request
 	site sample.Site
 	// job has the repairs so far.
-	job  config.Job
-	done []*reading
+	job      config.Job
+	done     []*reading
+	markdown markdowns
 	// mended names what was changed, for the user.
 	mended, dropped, warnings []string
 }
@@ -33,10 +36,12 @@ type page struct {
 	doc  *workflow.Document
 	// input is that of the first page of its list, which says nothing of paging.
 	input []byte
+	// contents has what each element shows, once that has been asked.
+	contents map[*html.Node]*content
 }
 
 func newWalk(site sample.Site, req Request) *walk {
-	w := &walk{Request: req, site: site, job: *req.Job}
+	w := &walk{Request: req, site: site, job: *req.Job, markdown: rememberMarkdown(req.Job, req.Rows)}
 	w.job.Steps, w.job.Mode, w.job.Sample = slices.Clone(w.job.Steps), "", nil
 	return w
 }
@@ -82,7 +87,7 @@ func (w *walk) step(ctx context.Context, index int, offered []workflow.Task) err
 	}
 	var onward []workflow.Task
 	if len(pages) > 0 {
-		if onward, err = w.repair(ctx, index, &bench{job: &w.job, mem: mem, pages: pages}); err != nil {
+		if onward, err = w.repair(ctx, index, newBench(&w.job, mem, pages)); err != nil {
 			return err
 		}
 	}
@@ -102,10 +107,10 @@ func (w *walk) step(ctx context.Context, index int, offered []workflow.Task) err
 
 // repair mends one step, and returns the tasks that it then gives to others.
 func (w *walk) repair(ctx context.Context, index int, b *bench) (onward []workflow.Task, err error) {
-	old := w.job.Steps[index]
+	old := lifted(&w.job, index)
 	r := b.repaired(old)
-	if old.Pages() && r.check() == nil {
-		w.job.Steps[index] = r.step
+	if old.Pages() && (r.check() == nil || len(r.pairs) > 0 && len(r.pairs) < fewRows) { // the second page may have enough
+		w.job.Steps[index] = lowered(r.step)
 		pagination, second, err := w.turnPage(ctx, index, r)
 		if err != nil {
 			return nil, err
@@ -120,14 +125,14 @@ func (w *walk) repair(ctx context.Context, index int, b *bench) (onward []workfl
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	w.job.Steps[index], w.done, r.index = r.step, append(w.done, r), index
+	w.job.Steps[index], w.done, r.index = lowered(r.step), append(w.done, r), index
 	w.mended, w.warnings = addNew(w.mended, r.mended()...), addNew(w.warnings, r.warnings()...)
 	program, err := compile(&w.job)
 	if err != nil {
 		return nil, err
 	}
 	for _, pg := range b.pages {
-		yield, _ := program.Read(pg.task, pg.doc.Answer) // a page that fails leads nowhere
+		yield, _ := program.Read(pg.task, pg.doc.Parsed()) // a page that fails leads nowhere
 		onward = append(onward, slices.DeleteFunc(yield.Tasks, func(t workflow.Task) bool { return t.Next })...)
 	}
 	return onward, nil
@@ -179,10 +184,10 @@ func (w *walk) fetch(ctx context.Context, tasks []workflow.Task) (pages []*page,
 	}
 	for _, r := range results {
 		if r.Failure == "" {
-			r.Answer.Stop = ctx.Done()
+			r.Answer.Stop, r.Answer.Markdown = ctx.Done(), w.markdown.convert
 			doc, err := workflow.Open(r.Answer)
 			if err == nil {
-				pages = append(pages, &page{task: r.Task, doc: doc, input: r.Task.Input})
+				pages = append(pages, &page{task: r.Task, doc: doc, input: r.Task.Input, contents: map[*html.Node]*content{}})
 				continue
 			}
 			r.Failure = err.Error()
