@@ -23,7 +23,7 @@ func (r *reading) isStray(it *item) bool {
 	const manyRows = 10
 	if it.was != nil || r.isDropped(it) {
 		return false
-	} else if r.hasNewItems() && r.isEcho(it) {
+	} else if r.hasNewItems() && (r.isEcho(it) || r.isMiscut(it)) {
 		return true
 	}
 	if len(r.pairs) >= fewRows && it.match.Node != nil && !r.lineages[lineage(it.match.Node)] && r.hasNewItems() {
@@ -75,6 +75,17 @@ func (r *reading) isEcho(it *item) bool {
 		return false
 	}
 	return holds(row.match.Node, it.match.Node) || holds(it.match.Node, row.match.Node) || r.seconds > 1 && 4*r.seconds >= len(r.pairs)
+}
+
+// isMiscut reports whether a regex has cut an item's value within brackets, as it did in no remembered row.
+func (r *reading) isMiscut(it *item) bool {
+	uneven := func(value string) bool { return strings.Count(value, "(") != strings.Count(value, ")") }
+	for name, f := range fieldsOf(&r.step) {
+		if f.Regex != "" && uneven(mark(it.values[name])) && !slices.ContainsFunc(r.mem.rows, func(row *known) bool { return uneven(row.marks[name]) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func holds(outer, inner *html.Node) bool {
