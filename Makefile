@@ -120,6 +120,10 @@ bench-understanding: ## Time page understanding against html.Parse, and on pages
 	@infra/setup.sh bench
 	TRAWL_DOCSITES=$(DOCSITES) go test -run '^$$' -bench . -benchtime 1x ./functions/internal/understand
 
+.PHONY: bench-learn
+bench-learn: ## Measure the CPU time of learning the saved pages in TRAWL_TESTDATA, and lists of 1 MB and 10 MB
+	go test -run '^$$' -bench 'SavedPages|LongLists' -benchtime 1x -timeout 0 ./controlplane/internal/learn
+
 .PHONY: bench-heal
 bench-heal: ## Redesign the saved pages in TRAWL_TESTDATA, and score the repairs of their configs (TRAWL_SEEDS=N)
 	for sites in open held; do TRAWL_SWEEP=$$sites go test -count 1 -timeout 0 -v -run RedesignedSites ./controlplane/internal/heal/mend || exit; done

@@ -3,7 +3,6 @@ package learn_test
 import (
 	"encoding/json"
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
@@ -19,7 +18,7 @@ func TestRealPagesGiveConfigsThatRun(t *testing.T) {
 		sites := learntest.Truth[truth](t, set)
 		var learned, tried float64
 		for i, name := range slices.DeleteFunc(slices.Sorted(maps.Keys(sites)), func(site string) bool { return learntest.HeldBack(set, site) }) {
-			if i%8 != 0 && os.Getenv("TRAWL_SWEEP") == "" {
+			if i%8 != 0 && !learntest.Sweeps() {
 				continue
 			}
 			rows := sites[name].Rows

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/learntest"
 )
 
 // handmade is a list as years of editing leave it. Its groups take the ways to open in turn, and its items
@@ -132,7 +133,7 @@ func (h handmade) write(t *testing.T, times int) (page string, rows []json.RawMe
 func TestListsThatWereEditedByHandAreLearned(t *testing.T) {
 	t.Parallel()
 	picks, times := [][]float64{{0, 0.5}}, 1
-	if os.Getenv("TRAWL_LEARN_SWEEP") != "" {
+	if learntest.SweepHas("varied") {
 		picks, times = [][]float64{{0, 0.5}, {0.07, 0.7}, {0.21, 1}}, 8
 	}
 	sum := 0.0

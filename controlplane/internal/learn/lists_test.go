@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -21,15 +20,14 @@ const listURL = home + "/list/"
 
 type listRow = map[string]string
 
-// TestRealListsAreLearnedFromTwoRows holds the mean F1 over whole rows. TRAWL_LEARN_SWEEP=1 tries other
-// examples too, and TRAWL_LEARN_HELD_BACK=1 scores the held-back sites in place of the others.
+// TestRealListsAreLearnedFromTwoRows holds the mean F1 over whole rows. A sweep that is "varied" tries other examples too.
 func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 	t.Parallel()
 	truth := learntest.Truth[struct{ Rows []json.RawMessage }](t, "lists")
-	heldBack := os.Getenv("TRAWL_LEARN_HELD_BACK") != ""
+	heldBack := learntest.SweepsHeld()
 	// Each pick says how far down the list its examples are.
 	picks := map[string][]float64{"first and middle": {0, 0.5}}
-	if os.Getenv("TRAWL_LEARN_SWEEP") != "" {
+	if learntest.SweepHas("varied") {
 		maps.Copy(picks, map[string][]float64{"ends": {0.05, 1}, "thirds": {0.33, 0.67}, "fifths": {0.2, 0.8}, "one": {0.4}})
 	}
 	for _, pick := range slices.Sorted(maps.Keys(picks)) {
@@ -53,9 +51,9 @@ func TestRealListsAreLearnedFromTwoRows(t *testing.T) {
 	}
 }
 
-// scoreList also reports the config, a few of the rows that are missed, and a few that are false.
-func scoreList(t *testing.T, page string, rows []json.RawMessage, pick []float64) (score float64, report string) {
-	var examples, wanted, found []string
+// examplesOf returns the picked rows as a JSON array.
+func examplesOf(t testing.TB, rows []json.RawMessage, pick []float64) string {
+	var examples []string
 	for _, share := range pick {
 		raw := string(rows[min(int(share*float64(len(rows))), len(rows)-1)])
 		var cells []string
@@ -68,8 +66,14 @@ func scoreList(t *testing.T, page string, rows []json.RawMessage, pick []float64
 		}
 		examples = append(examples, "{"+strings.Join(cells, ",")+"}")
 	}
+	return "[" + strings.Join(examples, ",") + "]"
+}
+
+// scoreList also reports the config, a few of the rows that are missed, and a few that are false.
+func scoreList(t *testing.T, page string, rows []json.RawMessage, pick []float64) (score float64, report string) {
+	var wanted, found []string
 	site := &learntest.Site{Pages: map[string]string{listURL: page}}
-	result, err := teach(t, site, listURL, "["+strings.Join(examples, ",")+"]")
+	result, err := teach(t, site, listURL, examplesOf(t, rows, pick))
 	if err != nil {
 		return 0, err.Error()
 	}
@@ -97,7 +101,7 @@ func scoreList(t *testing.T, page string, rows []json.RawMessage, pick []float64
 }
 
 // rowOf makes a row's link absolute.
-func rowOf(t *testing.T, raw string) (r listRow) {
+func rowOf(t testing.TB, raw string) (r listRow) {
 	require.NoError(t, json.Unmarshal([]byte(raw), &r))
 	if to, err := weburl.MustParse(listURL).Resolve(r["link"]); r["link"] != "" && err == nil {
 		r["link"] = to.String()

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/crc32"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,16 +20,14 @@ import (
 )
 
 // TestRealPagesTeachTheirNeighbours learns from one page of a site and reads another. The score is the mean F1 over values.
-// It takes every fourth site, unless TRAWL_SWEEP is "open" or "held", for all of the open or the held-back ones.
-// With TRAWL_VARY it also reads each of that page's variations.
+// It takes every fourth site, except in a sweep. One that is "varied" also reads each of that page's variations.
 func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 	t.Parallel()
 	truth := learntest.Truth[struct{ Rows []map[string]any }](t, "details")
-	sweep := os.Getenv("TRAWL_SWEEP")
 	sums := map[string][2]float64{}
 	var sites float64
 	for i, site := range slices.Sorted(maps.Keys(truth)) {
-		if learntest.HeldBack("details", site) != (sweep == "held") || sweep == "" && i%4 != 0 {
+		if learntest.HeldBack("details", site) != learntest.SweepsHeld() || !learntest.Sweeps() && i%4 != 0 {
 			continue
 		}
 		sites++
@@ -39,7 +36,7 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 			fields, want := learned(open(t, page(from)), row), truth[site].Rows[1-from]
 			others := map[string]string{asSaved: page(1 - from)}
 			for name, change := range variations {
-				if os.Getenv("TRAWL_VARY") != "" {
+				if learntest.SweepHas("varied") {
 					others[name] = varied(t, others[asSaved], want, change)
 				}
 			}
@@ -48,7 +45,7 @@ func TestRealPagesTeachTheirNeighbours(t *testing.T) {
 				for name, f := range fields {
 					got := other.Values(f, other.Whole())[0]
 					score := f1(want[name], got)
-					if sum[from] += score / float64(len(row)); sweep == "open" && score < 1 {
+					if sum[from] += score / float64(len(row)); learntest.Sweeps() && !learntest.SweepsHeld() && score < 1 {
 						t.Logf("%.2f %s from %d, %s, %s: %s %s %s: want %.70q, got %.70q", score, site, from+1, variation, name,
 							cmp.Or(f.Selector, f.XPath, f.Label), f.Attribute, f.Regex, fmt.Sprint(want[name]), fmt.Sprint(got))
 					}
@@ -85,14 +82,14 @@ var (
 	ownID   = regexp.MustCompile(`\d{3}`)
 )
 
-// restyled makes a page harder if TRAWL_CLASSES is "hashed" or "none".
+// restyled makes a page harder in a sweep that is "hashed" or "classless".
 func restyled(page string) string {
-	style := os.Getenv("TRAWL_CLASSES")
-	if style == "" {
+	classless := learntest.SweepHas("classless")
+	if !classless && !learntest.SweepHas("hashed") {
 		return page
 	}
 	return classes.ReplaceAllStringFunc(page, func(attribute string) string {
-		if style == "none" {
+		if classless {
 			return ""
 		}
 		names := strings.Fields(attribute[len(` class="`) : len(attribute)-1])

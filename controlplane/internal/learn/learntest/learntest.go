@@ -59,10 +59,13 @@ func Truth[T any](t testing.TB, set string) (truth map[string]T) {
 }
 
 // HeldBack reports whether a site of a set is one that no rule is written for. Those are only scored as a whole.
-// They are an eighth of "details" and "lists", and a quarter of the others.
+// They are a sixteenth of "lists", an eighth of "details", and a quarter of the others.
 func HeldBack(set, site string) bool {
 	oneIn := byte(4)
-	if set == "details" || set == "lists" {
+	switch set {
+	case "lists":
+		oneIn = 16
+	case "details":
 		oneIn = 8
 	}
 	return sha256.Sum256([]byte(site))[0]%oneIn == 0

@@ -2,7 +2,6 @@ package list_test
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"testing"
 
@@ -14,7 +13,7 @@ import (
 func TestRealPagesAboutOneThingAreNoLists(t *testing.T) {
 	truth := learntest.Truth[struct{ Rows []row }](t, "details")
 	sites := slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(site string) bool { return learntest.HeldBack("details", site) })
-	if os.Getenv("TRAWL_LEARN_SWEEP") == "" {
+	if !learntest.Sweeps() {
 		sites = sites[:min(len(sites), 4)]
 	}
 	for _, site := range sites {
