@@ -44,6 +44,16 @@ func NewSearch(stop <-chan struct{}) *Search {
 	return &Search{stop: stop, deadline: time.Now().Add(timeLimit)}
 }
 
+// Again returns a new search of trees that have not changed since s read them, which need not number their nodes anew.
+// S may be nil.
+func (s *Search) Again(stop <-chan struct{}) *Search {
+	next := NewSearch(stop)
+	if s != nil {
+		next.order = s.order
+	}
+	return next
+}
+
 // Err says why the search gave up, and at which selector, or is nil.
 func (s *Search) Err() error { return s.err }
 

@@ -149,10 +149,10 @@ func compileTrial(f config.Field, in config.Syntax) (*field.Field, bool) {
 	return compiled, len(faults) == 0
 }
 
-// trial returns the page for one more try, with no trace of those before but the tables laid out.
+// trial returns the page for one more try, with no trace of those before but the tables laid out and the nodes numbered.
 func (d *Document) trial() *field.Page {
 	fields := &d.page.fields
-	fields.Search, fields.Filled, fields.Failures = selector.NewSearch(d.Stop), nil, nil
+	fields.Search, fields.Filled, fields.Failures = fields.Search.Again(d.Stop), nil, nil
 	return fields
 }
 
