@@ -28,6 +28,8 @@ const (
 	better = 0.004
 	// leadBeside is how much more it needs if it looks outside the item, and the other does not.
 	leadBeside = 0.3
+	// costRagged is what it costs, between two regexes for one text, to cut every item raggedly.
+	costRagged = 0.3
 	// changedShare is how many of remembered rows may have another value by now.
 	changedShare = 0.34
 )
@@ -41,6 +43,8 @@ type column struct {
 	// fitness is the mean, and distinct the number, of its values in some of the items, and blanks counts those with none.
 	fitness          float64
 	distinct, blanks int
+	// ragged is the share of those items in which its regex leaves something unlike what it leaves in the examples.
+	ragged float64
 }
 
 // isOwn reports whether the value is an item's alone.
@@ -109,7 +113,7 @@ func (p *page) column(g *guess, name string) *column {
 			ch.tryLocator(f, false)
 		}
 	}
-	if ch.best == nil {
+	if ch.best == nil || ch.best.Field.Regex != "" {
 		ch.tryEither(cases)
 	}
 	ch.mindSpans()
@@ -249,7 +253,8 @@ func (ch *choice) judge(f config.Field, beside bool) *column {
 	if len(c.known) == 0 || missed > int(ch.misses*float64(len(ch.cases))) || ch.best != nil && ch.fillsBlanks(f) {
 		return nil
 	}
-	clean := ch.cleanCuts(f, items, values)
+	clean, ragged := ch.cleanCuts(f, items, values)
+	c.ragged = ragged
 	for i, value := range values[len(items):] {
 		if c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others)); spot.IsBlank(value) {
 			c.blanks++
@@ -275,21 +280,28 @@ func (ch *choice) isValueOfFirstRow(label string) bool {
 }
 
 // cleanCuts returns 1 for each of the other items, or less if a regex cuts its text where it cut no example's.
-func (ch *choice) cleanCuts(f config.Field, items []*html.Node, values []any) []float64 {
-	clean := slices.Repeat([]float64{1}, len(ch.others))
+// Ragged is the share in which something else follows the cut, as when a name has the separator in it.
+func (ch *choice) cleanCuts(f config.Field, items []*html.Node, values []any) (clean []float64, ragged float64) {
+	clean = slices.Repeat([]float64{1}, len(ch.others))
 	if f.Regex == "" || f.As != "" {
-		return clean
+		return clean, 0
 	}
 	f.Regex = ""
+	var sequels []string
 	befores, afters := []rune{0}, []rune{0}
 	for i, whole := range ch.values(f, slices.Concat(items, ch.others)) {
+		if next := sequel(whole, values[i]); i < len(items) {
+			sequels = append(sequels, next)
+		} else if !slices.Contains(sequels, next) {
+			ragged += 1 / float64(len(ch.others))
+		}
 		if before, after := edges(whole, values[i]); i < len(items) {
 			befores, afters = append(befores, before), append(afters, after)
 		} else if !slices.Contains(befores, before) || !slices.Contains(afters, after) {
 			clean[i-len(items)] = 0.85
 		}
 	}
-	return clean
+	return clean, ragged
 }
 
 // lead is by how much a field must beat the best. One that looks elsewhere needs more, since where an item has
@@ -301,6 +313,9 @@ func (ch *choice) lead(c *column) float64 {
 		return -better
 	case c.beside && !ch.best.beside:
 		return leadBeside
+	case was.Regex != "" && now.Regex != "" && was.Selector+was.XPath+was.Label == now.Selector+now.XPath+now.Label &&
+		c.ragged != ch.best.ragged && c.blanks == ch.best.blanks:
+		return better + costRagged*(c.ragged-ch.best.ragged)
 	case c.beside && looksAhead(was) != looksAhead(now): // one of them reads a neighbour that happens to have the same value
 		if gain := ch.linesTo(was) - ch.linesTo(now); gain != 0 {
 			return math.Copysign(0.2, float64(-gain))
@@ -365,7 +380,7 @@ func (ch *choice) tryLocator(locator config.Field, beside bool) {
 		// A value keeps the type that was chosen for it, though its text would suit more items.
 		if ch.best != nil && ch.best.Field.As != "" && shape.As == "" {
 			continue
-		} else if ch.consider(shape, beside); ch.best != nil && ch.best.fitness >= 1-better {
+		} else if ch.consider(shape, beside); ch.best != nil && ch.best.fitness >= 1-better && ch.best.ragged == 0 {
 			return
 		}
 	}
@@ -409,11 +424,23 @@ func (ch *choice) settleSharing(g *guess) {
 	} else if ch.best != nil && ch.best.Field.XPath != "" && ch.isGroupHeading(ch.best.Field, first.item) {
 		return
 	}
-	if fitted, ok := fit.Column([]fit.Case{{Doc: ch.doc, Want: want}}, nil); ok {
+	ch.best = cmp.Or(ch.sharedColumn(want), ch.best)
+}
+
+// sharedColumn returns the column that reads a value from the whole page, or nil. That is the same for every guess.
+func (p *page) sharedColumn(want draft.Cell) *column {
+	key := fmt.Sprint(want)
+	c, known := p.shared[key]
+	if known {
+		return c
+	}
+	if fitted, ok := fit.Column([]fit.Case{{Doc: p.doc, Want: want}}, nil); ok {
 		fitted.Shared = true
 		fitted.Doubt = cmp.Or(fitted.Doubt, "It stands once on the page, so every row has the same value. If rows differ in it, give a second example.")
-		ch.best = &column{Column: fitted}
+		c = &column{Column: fitted}
 	}
+	p.shared[key] = c
+	return c
 }
 
 // isGrouped reports whether a field gives two neighbours their value from one element.

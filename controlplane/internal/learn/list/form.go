@@ -153,3 +153,14 @@ func edges(whole, part any) (before, after rune) {
 	}
 	return edge(left, utf8.DecodeLastRuneInString), edge(right, utf8.DecodeRuneInString)
 }
+
+// sequel returns the pattern of what follows a part of a text, from its first word to its third.
+func sequel(whole, part any) string {
+	const marks = 5
+	text, _ := whole.(string)
+	cut, _ := part.(string)
+	_, rest, _ := strings.Cut(text, cut)
+	rest = strings.TrimLeft(rest, " ,;:-–—")
+	pattern := []rune(formOf(" " + strings.ReplaceAll(rest[:min(len(rest), 60)], ". ", ".")).pattern)[1:]
+	return string(pattern[:min(len(pattern), marks)])
+}

@@ -41,6 +41,8 @@ type guess struct {
 	// period, if set, is how many siblings that look the same make one row.
 	period int
 	worth  float64
+	// needsCSS is set if its selector is to be joined to another.
+	needsCSS bool
 }
 
 // placed is an example and its item.

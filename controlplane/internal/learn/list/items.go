@@ -56,7 +56,7 @@ func (p *page) itemSelector(g *guess, rows []*html.Node, columns []*column) (bes
 	var filters []filter
 	var least float64
 	for i, c := range candidates {
-		if ok && c.Cost >= least || p.stopped() {
+		if ok && c.Cost >= least || g.needsCSS && c.Field.Selector == "" || p.stopped() {
 			continue
 		}
 		for round := 0; ; round++ {

@@ -27,6 +27,8 @@ type page struct {
 	given    int
 	byTag    map[string][]*html.Node
 	outlines map[*html.Node]outline
+	// shared holds the column of each value that was sought on the whole page.
+	shared map[string]*column
 }
 
 // FromExamples returns the list of which the examples are rows. Some of many examples may be gone from the page.
@@ -34,7 +36,7 @@ type page struct {
 // missing names the columns that are nowhere on the page.
 func FromExamples(doc *workflow.Document, examples []draft.Example) (l draft.List, missing []string, ok bool) {
 	examples = withoutRepeats(examples)
-	p := &page{doc: doc, index: spot.NewIndex(doc), given: len(examples), byTag: map[string][]*html.Node{}, outlines: map[*html.Node]outline{}}
+	p := &page{doc: doc, index: spot.NewIndex(doc), given: len(examples), byTag: map[string][]*html.Node{}, outlines: map[*html.Node]outline{}, shared: map[string]*column{}}
 	for _, e := range examples {
 		for _, cell := range e {
 			if !slices.Contains(p.names, cell.Name) {
@@ -59,10 +61,12 @@ func FromExamples(doc *workflow.Document, examples []draft.Example) (l draft.Lis
 	if !ok {
 		return l, p.nowhere(), false
 	}
+	best, items = p.withOtherTags(best, items)
 	l.Items, l.Doubts = items.Field, p.doubts(best.guess, best.columns, best.rows, items, extra)
 	l.Key, l.Link = p.key(best.columns, best.rows), p.link(best.guess, best.columns, best.rows)
 	missing = slices.Clone(p.names)
 	for _, c := range best.columns {
+		p.joinPieces(best, c)
 		l.Columns, missing = append(l.Columns, c.Column), slices.DeleteFunc(missing, func(name string) bool { return name == c.Name })
 	}
 	return l, missing, true

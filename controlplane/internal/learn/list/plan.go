@@ -134,7 +134,7 @@ func (p *page) coarser(best *plan, guesses []*guess) *plan {
 
 // plan returns nil unless a guess's elements read as rows.
 func (p *page) plan(g *guess) *plan {
-	if len(g.cases) == 1 && hasAncestor(g.cases[0].item, isMargin) {
+	if len(g.cases) == 1 && (hasAncestor(g.cases[0].item, isMargin) || p.isPartOfOwnPage(g)) {
 		return nil
 	}
 	pl := &plan{guess: g}

@@ -63,6 +63,14 @@ func xpaths(paths []string) (fields []config.Field) {
 func (ch *choice) withinItem() (all []config.Field) {
 	c := ch.filled[0]
 	spots := ch.index.FindIn(c.item, scalar(c.row.Get(ch.name)))
+	// Only an example with more around its value shows which line of the text that is.
+	for _, other := range ch.filled[1:min(len(ch.filled), fewExamples)] {
+		if len(spots) == 0 || spots[0].Shape.Regex != "" || ch.best != nil && ch.best.Field.Regex == "" {
+			break
+		} else if found := ch.index.FindIn(other.item, scalar(other.row.Get(ch.name))); len(found) > 0 && found[0].Shape.Regex != "" {
+			c, spots = other, found
+		}
+	}
 	var paths []string
 	for _, s := range spots[:min(len(spots), 2)] {
 		for up, n := 0, s.Node; up < 3 && n != c.item; up, n = up+1, n.Parent {

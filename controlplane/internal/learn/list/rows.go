@@ -166,10 +166,7 @@ func (p *page) isOwnPage(pl *plan) bool {
 	for _, name := range p.names {
 		i := slices.IndexFunc(columns, func(c *column) bool { return c.Name == name })
 		_, isHeld := held[name]
-		inTitle := slices.ContainsFunc(c.spots[name], func(s spot.Spot) bool {
-			return s.Cost < plainCost && hasAncestor(s.Node, func(n *html.Node) bool { return n.Data == "h1" }) &&
-				!hasAncestor(s.Node, func(n *html.Node) bool { return isRow[n] })
-		})
+		inTitle := isTitle(c.spots[name], isRow)
 		switch titled = titled || inTitle; {
 		case i >= 0 && columns[i].isOwn() && inTitle && !isConstant(p.values(columns[i].Field, spread(rows, maxJudged))):
 			return true
@@ -200,6 +197,27 @@ func (p *page) isOwnPage(pl *plan) bool {
 	}
 	return titled || elsewhere > own || len(rows) < 3 && len(p.names) > own ||
 		g.period > 0 && len(rows) < 4 || field.VisibleText(c.item, false) == "" && !linked
+}
+
+// isPartOfOwnPage foresees the plainest cases of isOwnPage, and saves fitting columns to them: the item has only
+// an entry of a list of values, or it is no record and has no link while the example has the page's title.
+func (p *page) isPartOfOwnPage(g *guess) bool {
+	c := g.cases[0]
+	if !slices.ContainsFunc(slices.Collect(maps.Keys(p.inside(c.example, c.item))), func(name string) bool { return !isList(c.row.Get(name)) }) {
+		return true
+	} else if g.strong || firstLink(c.item) != nil {
+		return false
+	}
+	isPeer := setOf(g.peers)
+	return slices.ContainsFunc(p.names, func(name string) bool { return isTitle(c.spots[name], isPeer) })
+}
+
+// isTitle reports whether a value is the page's main heading, outside the rows.
+func isTitle(spots []spot.Spot, isRow map[*html.Node]bool) bool {
+	return slices.ContainsFunc(spots, func(s spot.Spot) bool {
+		return s.Cost < plainCost && hasAncestor(s.Node, func(n *html.Node) bool { return n.Data == "h1" }) &&
+			!hasAncestor(s.Node, func(n *html.Node) bool { return isRow[n] })
+	})
 }
 
 // fillsPage reports whether a list of whole, linked rows is most of what its page says, so that the page's title is the list's.

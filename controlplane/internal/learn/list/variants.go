@@ -93,11 +93,14 @@ func (ch *choice) withLabel(f config.Field) (all []config.Field) {
 	return all
 }
 
+// lastComma cuts a comma from the end of a text.
+const lastComma = `^(.+?)[ ,;]*$`
+
 func withoutLastComma(f config.Field) []config.Field {
 	if f.Regex != "" || f.As != "" || f.Attribute != "" {
 		return nil
 	}
-	f.Regex = `^(.+?)[ ,;]*$`
+	f.Regex = lastComma
 	return []config.Field{f}
 }
 

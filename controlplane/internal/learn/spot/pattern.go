@@ -232,6 +232,9 @@ func rightOf(after string) (all []pattern) {
 	}
 	if next := after[:words[min(len(words), 3)-1][1]]; len(words) > 1 && hasDigit(next) { // any words at all would be no mark
 		all = append(all, pattern{formOf(next, false), 0.7})
+		if areSeparators(gap) { // for a value that has the separator in it
+			all = append(all, pattern{separator + "+" + formOf(next[len(gap):], false), 0.4})
+		}
 	}
 	if len(strings.Fields(after)) == 1 && strings.HasPrefix(gap, " ") {
 		all = append(all, pattern{` \S+$`, 0.5})

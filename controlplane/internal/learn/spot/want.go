@@ -36,7 +36,7 @@ func wantOf(cell draft.Cell) (w want) {
 		w.text, w.truth = strconv.FormatBool(value), &value
 	case string:
 		w.text, w.isText = strings.TrimSpace(value), true
-		w.isLink = linkLike.MatchString(w.text)
+		w.isLink = strings.ContainsAny(w.text, "/?.") && linkLike.MatchString(w.text)
 		w.moment, w.layout = momentOf(w.text)
 		if !cell.Typed && !strings.ContainsAny(w.text, "eE") {
 			w.number = numberOf(w.text)
@@ -107,6 +107,9 @@ func Same(want draft.Cell, got any) bool {
 	}
 	if IsBlank(want.Value) {
 		return IsBlank(got)
+	}
+	if text, ok := want.Value.(string); ok && got == text {
+		return true
 	}
 	return wantOf(want).is(got)
 }
