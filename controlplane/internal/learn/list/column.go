@@ -256,6 +256,9 @@ func (ch *choice) judge(f config.Field, beside bool) *column {
 	clean, ragged := ch.cleanCuts(f, items, values)
 	c.ragged = ragged
 	for i, value := range values[len(items):] {
+		if c.known[0].kind == isDate && !c.known[0].ancient && formOf(value).ancient { // a code was read as a date
+			clean[i] = 0
+		}
 		if c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others)); spot.IsBlank(value) {
 			c.blanks++
 		}
@@ -313,8 +316,7 @@ func (ch *choice) lead(c *column) float64 {
 		return -better
 	case c.beside && !ch.best.beside:
 		return leadBeside
-	case was.Regex != "" && now.Regex != "" && was.Selector+was.XPath+was.Label == now.Selector+now.XPath+now.Label &&
-		c.ragged != ch.best.ragged && c.blanks == ch.best.blanks:
+	case was.Regex != "" && now.Regex != "" && was.Selector+was.XPath+was.Label == now.Selector+now.XPath+now.Label && c.ragged != ch.best.ragged:
 		return better + costRagged*(c.ragged-ch.best.ragged)
 	case c.beside && looksAhead(was) != looksAhead(now): // one of them reads a neighbour that happens to have the same value
 		if gain := ch.linesTo(was) - ch.linesTo(now); gain != 0 {

@@ -199,17 +199,28 @@ func (p *page) isOwnPage(pl *plan) bool {
 		g.period > 0 && len(rows) < 4 || field.VisibleText(c.item, false) == "" && !linked
 }
 
-// isPartOfOwnPage foresees the plainest cases of isOwnPage, and saves fitting columns to them: the item has only
-// an entry of a list of values, or it is no record and has no link while the example has the page's title.
+// isPartOfOwnPage foresees the plainest cases of isOwnPage, and saves fitting columns to them.
 func (p *page) isPartOfOwnPage(g *guess) bool {
 	c := g.cases[0]
-	if !slices.ContainsFunc(slices.Collect(maps.Keys(p.inside(c.example, c.item))), func(name string) bool { return !isList(c.row.Get(name)) }) {
+	held, isPeer := p.inside(c.example, c.item), setOf(g.peers)
+	// Own counts the single values in the item, and far the values that are not even among its siblings.
+	own, far, farList, titled := 0, 0, false, false
+	for name, spots := range c.spots {
+		titled = titled || isTitle(spots, isPeer)
+		if _, ok := held[name]; ok && !isList(c.row.Get(name)) {
+			own++
+		} else if !slices.ContainsFunc(spots, func(s spot.Spot) bool { return p.holds(c.item.Parent, s.Node) }) {
+			far, farList = far+1, farList || isList(c.row.Get(name))
+		}
+	}
+	switch {
+	case own == 0, (titled || farList) && 2*far > len(c.spots):
 		return true
-	} else if g.strong || firstLink(c.item) != nil {
+	case !titled || g.strong:
 		return false
 	}
-	isPeer := setOf(g.peers)
-	return slices.ContainsFunc(p.names, func(name string) bool { return isTitle(c.spots[name], isPeer) })
+	listed, content := p.shareOfText(g.peers)
+	return firstLink(c.item) == nil || 4*listed < content
 }
 
 // isTitle reports whether a value is the page's main heading, outside the rows.
@@ -225,14 +236,20 @@ func (p *page) fillsPage(pl *plan) bool {
 	if len(pl.rows) < 3 || pl.complete < len(pl.rows) || slices.ContainsFunc(spread(pl.rows, maxJudged), func(n *html.Node) bool { return firstLink(n) == nil }) {
 		return false
 	}
-	listed, content := 0, pl.rows[0]
-	for _, n := range pl.rows {
+	listed, content := p.shareOfText(pl.rows)
+	return 2*listed > content
+}
+
+// shareOfText returns the size of the text of some items, and that of the page's content.
+func (p *page) shareOfText(items []*html.Node) (listed, all int) {
+	content := items[0]
+	for _, n := range items {
 		listed += len(p.index.Text(n))
 	}
 	for content.Parent != nil && content.Data != "main" && content.Data != "body" {
 		content = content.Parent
 	}
-	return 2*listed > p.textOutsideMargins(content)
+	return listed, p.textOutsideMargins(content)
 }
 
 func (p *page) textOutsideMargins(n *html.Node) int {
