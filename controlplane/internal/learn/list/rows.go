@@ -214,13 +214,28 @@ func (p *page) isPartOfOwnPage(g *guess) bool {
 		}
 	}
 	switch {
-	case own == 0, (titled || farList) && 2*far > len(c.spots):
+	case own == 0, p.isMainBlock(g), (titled || farList) && 2*far > len(c.spots):
 		return true
 	case !titled || g.strong:
 		return false
 	}
 	listed, content := p.shareOfText(g.peers)
 	return firstLink(c.item) == nil || 4*listed < content
+}
+
+// isMainBlock reports whether a lone example's item is a block of the page's layout: a large one that
+// alone has a main heading, or that says far more than all of its peers together.
+func (p *page) isMainBlock(g *guess) bool {
+	const large, ratio = 40, 3
+	item, rest := g.cases[0].item, 0
+	hasTitle := func(n *html.Node) bool { return p.overlaps(p.byTag["h1"], n) }
+	alone := hasTitle(item)
+	for _, n := range g.peers {
+		if n != item {
+			rest, alone = rest+len(p.index.Text(n)), alone && !hasTitle(n)
+		}
+	}
+	return p.size(item) > large && (alone || len(p.index.Text(item)) > ratio*rest)
 }
 
 // isTitle reports whether a value is the page's main heading, outside the rows.
