@@ -38,11 +38,12 @@ type RetryOptions struct {
 // documents did. It follows what they lead to, unless the parent dealt with that.
 func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (Job, error) {
 	cfg, err := l.Config(ctx, parent)
-	if err != nil {
+	switch {
+	case err != nil:
 		return Job{}, err
-	} else if !parent.Status.Final() {
+	case !parent.Status.Final():
 		return Job{}, &StatusError{"retry", parent.Status}
-	} else if parent.Coverage.Misread {
+	case parent.Coverage.Misread:
 		return Job{}, ErrMisread
 	}
 	cfg.Mode, cfg.ReuseWithin, cfg.Bulk, cfg.Markdown = config.ModeRetry, 0, "", cfg.Markdown || options.Markdown

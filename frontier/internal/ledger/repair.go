@@ -55,15 +55,35 @@ func (f *finisher) settleRepair(ctx context.Context) error {
 	} else if j.WebsiteID == nil || j.Series == nil || j.Status != outcome.StatusCompleted || j.LooksBroken() || j.Coverage.LastingFault != "" {
 		return nil
 	}
-	// Enough broken runs in a row become what is usual, so the repair's own good run is the measure.
-	good, err := database.One[struct{ Steps []Step }](ctx, f.tx, pgx.ErrNoRows, `
-		SELECT steps FROM repairs JOIN jobs ON jobs.id = good_job WHERE repairs.website_id = $1 AND series = $2`, j.WebsiteID, j.Series)
+	// Enough broken runs in a row become what is usual, so the repair's own runs are the measure.
+	runs, err := database.One[repairRuns](ctx, f.tx, pgx.ErrNoRows, `
+		WITH latest AS (SELECT md5(metadata::text) FROM records WHERE job = $3 AND seq <= $4)
+		SELECT good.steps, coalesce(broken.steps, good.steps),
+			(SELECT count(*) FROM records WHERE job = good.num AND seq <= $4 AND md5(metadata::text) IN (TABLE latest)),
+			(SELECT count(*) FROM records WHERE job = broken.num AND seq <= $4 AND md5(metadata::text) IN (TABLE latest))
+		FROM repairs JOIN jobs good ON good.id = good_job LEFT JOIN jobs broken ON broken.id = broken_job
+		WHERE repairs.website_id = $1 AND good.series = $2`, j.WebsiteID, j.Series, j.Num, rowsCompared)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
-	} else if err == nil && len(drift(j.Steps, good.Steps, false)) == 0 {
+	} else if err == nil && runs.isGood(j.Steps) {
 		f.statements.Queue(`DELETE FROM repairs WHERE website_id = $1 AND applied_at IS NULL`, j.WebsiteID)
 	}
 	return err
+}
+
+// rowsCompared is how many of a run's first rows tell whether it reads as an earlier one did.
+const rowsCompared = 2000
+
+// repairRuns has the steps of a repair's good run and of its broken one, and how many rows of each a later run gave again.
+type repairRuns struct {
+	Good, Broken         []Step
+	LikeGood, LikeBroken int
+}
+
+// isGood reports whether the later run needs no repair. Swapped columns cause no drift, so its rows decide.
+// If they are all new, the end of a drift is evidence enough.
+func (r repairRuns) isGood(steps []Step) bool {
+	return len(drift(steps, r.Good, false)) == 0 && (r.LikeGood > r.LikeBroken || r.LikeBroken == 0 && len(drift(r.Broken, r.Good, false)) > 0)
 }
 
 // LatestSeries returns the series of a website's last crawl that completed or failed, or nil if none has.
