@@ -175,12 +175,13 @@ func (c *learnCommand) show(learned *trawlv1.LearnResponse, out *output.Whole) e
 			lines = append(lines, "Wrote "+out.Path()+". Run it with: trawl crawl --config "+terminal.ShellQuote(out.Path()))
 		}
 	}
-	if c.json {
+	switch {
+	case c.json:
 		return c.print(learned)
-	} else if learned.Config == nil {
+	case learned.Config == nil:
 		c.console.Lines(lines...)
 		return errors.New("no config was written")
-	} else if toFile {
+	case toFile:
 		return c.stdout.Lines(lines...)
 	}
 	c.console.Lines(lines...)

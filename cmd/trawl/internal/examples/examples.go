@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -133,6 +135,9 @@ func FromFields(pairs []string) (row string, _ error) {
 			names = append(names, name)
 		}
 		values[name] = append(values[name], value)
+	}
+	if strings.TrimSpace(strings.Join(slices.Concat(slices.Collect(maps.Values(values))...), "")) == "" {
+		return "", fmt.Errorf("%q has no value to look for; write it after the =, like price=12.50", pairs[0])
 	}
 	return object(names, values), nil
 }

@@ -29,7 +29,7 @@ func TestRowsKeepTheirColumnsInOrderHoweverTheyWereSaved(t *testing.T) {
 
 func TestAFaultyFileIsRefusedByItsCause(t *testing.T) {
 	for file, want := range map[string]string{
-		" \n":                      "empty",
+		"\t\n":                     "empty",
 		"name,price\n":             "no rows",
 		"[]":                       "no rows",
 		"{\"a\":1}\n{\"a\":}":      "line 2",
@@ -51,4 +51,6 @@ func TestARepeatedFieldIsAList(t *testing.T) {
 	assert.Equal(t, `{"tag":["a","b"],"link":"/p?id=1"}`, row)
 	_, err = examples.FromFields([]string{"price"})
 	assert.ErrorContains(t, err, "NAME=VALUE")
+	_, err = examples.FromFields([]string{"name=", "price= "})
+	assert.ErrorContains(t, err, `"name=" has no value`)
 }
