@@ -26,11 +26,12 @@ func (e *BusyError) Error() string {
 // broken run. A repeat returns the same job.
 func (s *Service) Apply(ctx context.Context, tenant, id uuid.UUID) (*Repair, frontier.Job, error) {
 	r, err := findRepair(ctx, s.DB, `id = $1 AND tenant_id = $2`, id, tenant)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, frontier.Job{}, err
-	} else if r == nil {
+	case r == nil:
 		return nil, frontier.Job{}, ErrNotFound
-	} else if r.RecoveryJob != nil {
+	case r.RecoveryJob != nil:
 		job, err := s.Frontier.Job(ctx, tenant, *r.RecoveryJob)
 		return r, job, err
 	}

@@ -169,8 +169,8 @@ func (s *Service) findAfter(ctx context.Context, site website.Website, job front
 		return found, nil
 	}
 	// Steps that never had a good run are a person's new edit, or a repair that did not help. Neither is overwritten
-	// unasked, and no field is given up so.
-	if site.Heal() == config.HealApply && len(r.Proposal.Dropped) == 0 && sameSteps(&exam.good[0].config, &exam.job) {
+	// unasked, and no field is given up or guessed so.
+	if site.Heal() == config.HealApply && len(r.Proposal.Dropped) == 0 && !found.doubtful && sameSteps(&exam.good[0].config, &exam.job) {
 		applied, _, err := s.Apply(ctx, r.Tenant, r.ID)
 		if err == nil {
 			r = applied

@@ -45,6 +45,8 @@ type Finding struct {
 	Message string
 	// Repair is set if one is Proposed or Applied.
 	Repair *Repair
+	// doubtful says that the repair, just found, may read wrong values.
+	doubtful bool
 }
 
 var healthy = Finding{State: Healthy, Message: "Nothing is broken: the config still gives the rows of the last good run"}

@@ -42,7 +42,9 @@ func (e *exam) mend(ctx context.Context, pages sample.Live, good run) (Finding, 
 	if good.ID != e.latest.ID {
 		r.BrokenJob = &e.latest.ID
 	}
-	return r.finding(), nil
+	found := r.finding()
+	found.doubtful = result.Doubtful
+	return found, nil
 }
 
 func (r run) remembered() (rows []mend.Row) {

@@ -186,6 +186,38 @@ func TestOnlyHealApplyChangesAConfigUnasked(t *testing.T) {
 	assert.Len(t, n.got("/plants/2"), 1)
 }
 
+func TestARepairInDoubtIsOnlyProposed(t *testing.T) {
+	t.Parallel()
+	s, n := sharedEmbedded(t), serveNursery(t)
+	website := n.register(t, s.api, keyedPlants, "apply")
+	n.redesign(look{oneGrower: true})
+	s.runToEnd(t, website)
+	n.redesign(look{oneGrower: true, cards: true})
+	found := s.checked(t, s.runToEnd(t, website))
+	require.Equal(t, "proposed", found.at("data.state"), found.body)
+	assert.Empty(t, found.at("data.repair.dropped_fields"))
+	assert.Contains(t, found.body, "has the same value")
+}
+
+func TestARepairStandsWhileTheColumnsAreSwapped(t *testing.T) {
+	t.Parallel()
+	for _, runsBefore := range []int{0, 1} {
+		s, n := sharedEmbedded(t), serveNursery(t)
+		website := n.register(t, s.api, keyedPlants, "off")
+		s.runToEnd(t, website)
+		n.redesign(look{swapped: true})
+		for range runsBefore {
+			s.runToEnd(t, website)
+		}
+		id := s.heal(t, website).text("data.repair.id")
+		require.Empty(t, s.runToEnd(t, website).Drift)
+		assert.Equal(t, id, s.standingRepair(t, website))
+		n.redesign(look{})
+		s.runToEnd(t, website)
+		assert.Nil(t, s.standingRepair(t, website))
+	}
+}
+
 func TestADroppedFieldIsGivenUpOnlyByAPerson(t *testing.T) {
 	t.Parallel()
 	s, n := sharedEmbedded(t), serveNursery(t)

@@ -32,6 +32,8 @@ type look struct {
 	closed bool
 	// echoes shows the X-Key that was sent beside each grower, and refuses a request without one.
 	echoes bool
+	// oneGrower gives all plants the same grower, whom the cards do not name as one.
+	oneGrower bool
 }
 
 const plantsPerPage = 6
@@ -137,7 +139,11 @@ func (n *nursery) list(number int) string {
 		} else if n.look.swapped {
 			row = `<tr><td><a href="/plant/%[1]s">%[1]s</a><td>%[3]s<td>%[2]d`
 		}
-		fmt.Fprintf(&page, row, name, n.prices[name], growerOf(name))
+		grower := growerOf(name)
+		if n.look.oneGrower {
+			row, grower = strings.Replace(row, ` class="grower"`, "", 1), "Long Acre Farm"
+		}
+		fmt.Fprintf(&page, row, name, n.prices[name], grower)
 	}
 	page.WriteString(end)
 	if class := "next"; number*plantsPerPage < len(names) {

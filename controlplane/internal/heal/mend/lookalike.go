@@ -26,15 +26,8 @@ var (
 
 // isLookalike reports whether a field that gives the remembered values may still be something else.
 func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
-	own, found := wordsOf(name, old.Selector, old.XPath, old.Label), wordsOf(f.Selector, f.XPath, f.Label)
-	var node *html.Node
-	names := []string{f.Label}
-	if i := slices.IndexFunc(r.pairs, func(it *item) bool { return r.nodeOf(name, f, it) != nil }); i >= 0 {
-		it := r.pairs[i]
-		node = r.nodeOf(name, f, it)
-		names = slices.Concat(names, locate.Labels(it.page.doc, r.scope(name, it).Node, node), namesOf(node))
-		found = append(found, wordsOf(names...)...)
-	}
+	node, names := r.placeOf(name, f)
+	own, found := wordsOf(name, old.Selector, old.XPath, old.Label), slices.Concat(wordsOf(f.Selector, f.XPath), wordsOf(names...))
 	switch {
 	case f.Attribute != old.Attribute && slices.Contains([]string{"href", "src", "id", "class", "onclick"}, f.Attribute) && !r.mem.forms[name][formLink]:
 		return true
@@ -48,10 +41,31 @@ func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
 	}
 	if t.changed+t.blank > t.overlooked+t.retold && !r.hasReallyChanged(name, old, f, names) {
 		return true
-	} else if r.isDistinctive(name) || slices.ContainsFunc(found, func(word string) bool { return slices.Contains(own, word) }) {
+	} else if r.isDistinctive(name) || overlap(own, found) {
 		return false
 	}
 	return !r.isUncontested(name, node, found)
+}
+
+// placeOf returns the first element that a field finds in a remembered row, if any, and the labels and classes that name it.
+func (r *reading) placeOf(name string, f config.Field) (node *html.Node, names []string) {
+	for _, it := range r.pairs {
+		if node = r.nodeOf(name, f, it); node != nil {
+			return node, slices.Concat([]string{f.Label}, locate.Labels(it.page.doc, r.scope(name, it).Node, node), namesOf(node))
+		}
+	}
+	return nil, []string{f.Label}
+}
+
+// keepsItsName reports whether a relearned field's place is named by a word of its name or of its old selector.
+func (r *reading) keepsItsName(name string) bool {
+	old, f := fieldsOf(&r.old)[name], fieldsOf(&r.step)[name]
+	_, names := r.placeOf(name, f)
+	return overlap(wordsOf(name, old.Selector, old.XPath, old.Label), wordsOf(append(names, f.Selector, f.XPath)...))
+}
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(word string) bool { return slices.Contains(b, word) })
 }
 
 // hasReallyChanged reports whether there is evidence that a new field differs from the remembered rows because the site's

@@ -4,6 +4,7 @@ package mend
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -17,7 +18,10 @@ import (
 // unseen matches the letters in Markdown that are no text of the page: images, links' targets, code's language, tags and entities.
 var unseen = regexp.MustCompile(`!\[[^\]]*\]\((\([^)]*\)|[^)])*\)|\]\((\([^)]*\)|[^)])*\)|` + "```" + `\S+|</?\w+>|&#?\w+;`)
 
-// markdowns has the remembered values of the Markdown fields, by their letters.
+// itemNumber matches the number of a list's item, which is in Markdown and not in the page's text.
+var itemNumber = regexp.MustCompile(`(?m)^[ \t>*+-]*(\d+[.)]\s+)+`)
+
+// markdowns has the remembered values of the Markdown fields, by their gist.
 type markdowns map[string]string
 
 func rememberMarkdown(job *config.Job, rows []Row) markdowns {
@@ -30,7 +34,7 @@ func rememberMarkdown(job *config.Job, rows []Row) markdowns {
 			for _, row := range rows {
 				jsonvalue.MapLeaves(row.Values[name], func(leaf any) any {
 					if text, ok := leaf.(string); ok {
-						m[strings.Join(seenWords(text), "")] = text
+						m[gist(itemNumber.ReplaceAllString(text, " "))] = text
 					}
 					return leaf
 				})
@@ -50,7 +54,7 @@ func hasMarkdown(f config.Field) bool {
 	return f.As == config.AsMarkdown
 }
 
-// convert returns the remembered Markdown that has the letters of a piece of HTML, or else the piece's text.
+// convert returns the remembered Markdown that has the gist of a piece of HTML, or else the piece's text.
 func (m markdowns) convert(fragment string, _ weburl.URL) string {
 	var text strings.Builder
 	tokens, hidden := html.NewTokenizer(strings.NewReader(fragment)), false
@@ -61,30 +65,39 @@ func (m markdowns) convert(fragment string, _ weburl.URL) string {
 		}
 		tag, _ := tokens.TagName()
 		hidden = kind == html.StartTagToken && (string(tag) == "script" || string(tag) == "style")
-		text.WriteByte(' ')
+		if string(tag) != "span" { // it leaves no mark, even within a number
+			text.WriteByte(' ')
+		}
 	}
-	if known, ok := m[strings.Join(seenWords(text.String()), "")]; ok {
+	if known, ok := m[gist(text.String())]; ok {
 		return known
 	}
 	return strings.Join(strings.Fields(text.String()), " ")
 }
 
-func seenWords(markdown string) []string {
-	return strings.FieldsFunc(unseen.ReplaceAllString(markdown, " "), func(r rune) bool { return !unicode.IsLetter(r) })
+// gist is a text's letters and then its numbers, which are the same in Markdown as on the page.
+func gist(text string) string {
+	return strings.Join(visible(text, unicode.IsLetter), "") + strings.Join(visible(text, unicode.IsNumber), " ")
 }
 
-// isRetold reports whether two values have most of their words in common, as Markdown and its text do.
+// visible returns the runs of one kind of character that a reader sees.
+func visible(markdown string, is func(rune) bool) []string {
+	return strings.FieldsFunc(unseen.ReplaceAllString(markdown, " "), func(r rune) bool { return !is(r) })
+}
+
+// isRetold reports whether two values have the same numbers and most of their words in common, as Markdown and its text do.
 func isRetold(a, b any) bool {
-	var words [2]map[string]bool
+	words, numbers := [2]map[string]bool{{}, {}}, [2][]string{}
 	for i, value := range []any{a, b} {
-		words[i] = map[string]bool{}
 		jsonvalue.MapLeaves(value, func(leaf any) any {
 			text, _ := leaf.(string)
-			for _, word := range seenWords(text) {
+			for _, word := range visible(text, unicode.IsLetter) {
 				words[i][word] = true
 			}
+			numbers[i] = append(numbers[i], visible(itemNumber.ReplaceAllString(text, " "), unicode.IsNumber)...)
 			return leaf
 		})
+		slices.Sort(numbers[i])
 	}
 	common := 0
 	for word := range words[0] {
@@ -92,5 +105,5 @@ func isRetold(a, b any) bool {
 			common++
 		}
 	}
-	return 2*common >= max(len(words[0]), len(words[1]))
+	return slices.Equal(numbers[0], numbers[1]) && 2*common >= max(len(words[0]), len(words[1]))
 }

@@ -60,6 +60,8 @@ type Result struct {
 	// Dropped names the fields that the site no longer shows. They stay in the config, and give no value.
 	Dropped  []string
 	Warnings []string
+	// Doubtful says that a warning is about values that may be wrong, which only a person can settle.
+	Doubtful bool
 }
 
 // Change is one value of a config. Old and New are JSON, or empty where the key is absent.
@@ -100,7 +102,7 @@ func (w *walk) result(ctx context.Context) (Result, error) {
 	case len(changes) == 0:
 		return Result{}, refusal(droppedAdvice(w.dropped))
 	}
-	r := Result{State: Proposed, Config: text, Changes: changes, Dropped: w.dropped, Warnings: w.warnings}
+	r := Result{State: Proposed, Config: text, Changes: changes, Dropped: w.dropped, Warnings: w.warnings, Doubtful: w.doubtful}
 	if err := w.verify(&r); err != nil {
 		return Result{}, err
 	}

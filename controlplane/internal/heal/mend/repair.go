@@ -275,7 +275,8 @@ func fromOf(s *config.Step) *config.Field {
 	return s.Config.Response.From
 }
 
-func (r *reading) warnings() (all []string) {
+// warnings are doubtful unless a name on the page vouches for each value that they are about.
+func (r *reading) warnings() (all []string, doubtful bool) {
 	fields := fieldsOf(&r.step)
 	for _, name := range r.with(gone) {
 		if fields[name].Selector == nothing {
@@ -285,15 +286,18 @@ func (r *reading) warnings() (all []string) {
 	for _, name := range r.with(moving) {
 		if t := r.tally(name, present); r.isChanged() && !nearlyAll(t.hits, t.wanted) {
 			all = append(all, fmt.Sprintf("%q is left as it is, and has new values in %d of %d remembered rows. Check them.", name, t.misses(), len(r.pairs)))
+			doubtful = doubtful || !isNamed(fields[name], r.step.ItemSyntax())
 		}
 	}
 	for _, name := range r.with(relearned) {
 		if len(r.pairs) > 1 && r.isConstant(name) {
 			all = append(all, fmt.Sprintf("%q has the same value in every remembered row, so its new selector may read another that agrees with it. Check it.", name))
+			doubtful = doubtful || !r.keepsItsName(name)
 		}
 	}
 	if r.isChanged() && len(r.pairs) < fewRows {
 		all = append(all, fmt.Sprintf("Step %q was learned again from fewer than %d rows. Check its values.", r.step.Name, fewRows))
+		doubtful = true
 	}
-	return all
+	return all, doubtful
 }

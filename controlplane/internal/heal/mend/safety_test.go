@@ -47,6 +47,11 @@ func TestAValueThatAllRowsShareIsFoundWithoutAName(t *testing.T) {
 	require.Equal(t, mend.Proposed, result.State, result.Message)
 	assert.Equal(t, rows, crawl(t, result.Config, now))
 	assert.Contains(t, strings.Join(result.Warnings, " "), `"day" has the same value`)
+	assert.True(t, result.Doubtful)
+
+	result, _ = heal(t, named, rows, shop{around: cards, row: strings.Replace(cardRow, "class=day", "class=picking-day", 1)}.pages())
+	require.Equal(t, mend.Proposed, result.State, result.Message)
+	assert.False(t, result.Doubtful, "its class names it")
 }
 
 func TestPagesThatHaveAllTurnedBareAreNoRedesign(t *testing.T) {
@@ -135,4 +140,36 @@ func TestAListThatLosesWhatThePageStillShowsIsBroken(t *testing.T) {
 	result, _ := heal(t, text, rows, now)
 	require.Equal(t, mend.Proposed, result.State, result.Message)
 	assert.Equal(t, rows, crawl(t, result.Config, now))
+}
+
+func TestMarkdownIsToldApartByItsNumbers(t *testing.T) {
+	t.Parallel()
+	text := strings.Replace(listed, `"garden":".garden"`, `"batch":{"selector":".batch","as":"markdown"}`, 1)
+	rows := crawl(t, text, shop{detail: `<h1>NAME</h1><p class=batch>Batch <b>YEAR</b>`}.pages())
+	var want, shown []any
+	for i, year := range []string{"1900", "1904", "1914"} {
+		rows[i].Values["batch"] = "Batch **" + year + "**"
+		want = append(want, rows[i].Values["batch"])
+	}
+	result, _ := heal(t, text, rows, shop{detail: `<h1>NAME</h1><p class=batch-size>Batch <b>PRICE</b><p class=lot>Batch <b>YEAR</b>`}.pages())
+	require.Equal(t, mend.Proposed, result.State, result.Message)
+	for _, row := range result.After {
+		shown = append(shown, row["batch"])
+	}
+	assert.ElementsMatch(t, want, shown)
+	assert.Contains(t, result.Config, ".lot")
+
+	result, _ = heal(t, text, rows, shop{detail: `<h1>NAME</h1><p class=batch-size>Batch <b>PRICE</b>`}.pages())
+	assert.Equal(t, mend.Refused, result.State, result.Config)
+}
+
+func TestThePagerIsRunAsItIsWritten(t *testing.T) {
+	t.Parallel()
+	rows, now := crawl(t, named, shop{}.pages()), shop{pager: `<a class=onward href="/?page=2">Next</a>`}.pages()
+	result, _ := heal(t, named, rows, now)
+	require.Equal(t, mend.Proposed, result.State, result.Message)
+	job, _ := freeze(t, named)
+	req := mend.Request{Config: named, Job: job, Rows: rows}
+	require.NoError(t, mend.Verify(t.Context(), &learntest.Site{Pages: now}, req, result.Config))
+	assert.ErrorContains(t, mend.Verify(t.Context(), &learntest.Site{Pages: now}, req, named), "pager")
 }

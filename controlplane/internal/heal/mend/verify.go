@@ -24,6 +24,7 @@ func (w *walk) verify(result *Result) error {
 	job.Steps = slices.Clone(job.Steps)
 	for i, step := range parsed.Steps {
 		job.Steps[i].Selectors, job.Steps[i].Config.Extraction, job.Steps[i].Config.Response = step.Selectors, step.Config.Extraction, step.Config.Response
+		job.Steps[i].Config.Pagination = step.Config.Pagination
 	}
 	now, err := compile(&job)
 	if err != nil {
@@ -35,7 +36,14 @@ func (w *walk) verify(result *Result) error {
 	if err != nil {
 		return err
 	}
+	meant, err := compile(&w.job)
+	if err != nil {
+		return err
+	}
 	for _, r := range w.done {
+		if !slices.Equal(r.nextPages(now), r.nextPages(meant)) {
+			return refuse("The site has changed, and the pager of step %q does not lead on as it should in the repair that was found.", r.step.Name)
+		}
 		if !w.job.Final(r.index) {
 			continue
 		}
@@ -62,6 +70,19 @@ func (r *reading) records(program *workflow.Program) (rows []map[string]any) {
 		rows = append(rows, valuesOf(yield.Items)...)
 	}
 	return rows
+}
+
+// nextPages returns where a program's pager leads from the step's first page.
+func (r *reading) nextPages(program *workflow.Program) (urls []string) {
+	for _, pg := range r.pages[:min(len(r.pages), 1)] {
+		yield, _ := program.Read(pg.task, pg.doc.Parsed())
+		for _, task := range yield.Tasks {
+			if task.Step == r.index {
+				urls = append(urls, task.URL.String())
+			}
+		}
+	}
+	return urls
 }
 
 // reached reports whether a program gives a step any task, from the pages of the step before.

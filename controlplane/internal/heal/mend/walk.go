@@ -28,6 +28,7 @@ type walk struct {
 	markdown markdowns
 	// mended names what was changed, for the user.
 	mended, dropped, warnings []string
+	doubtful                  bool
 }
 
 // page is a task's answer.
@@ -126,7 +127,8 @@ func (w *walk) repair(ctx context.Context, index int, b *bench) (onward []workfl
 		return nil, err
 	}
 	w.job.Steps[index], w.done, r.index = lowered(r.step), append(w.done, r), index
-	w.mended, w.warnings = addNew(w.mended, r.mended()...), addNew(w.warnings, r.warnings()...)
+	warnings, doubtful := r.warnings()
+	w.mended, w.warnings, w.doubtful = addNew(w.mended, r.mended()...), addNew(w.warnings, warnings...), w.doubtful || doubtful
 	program, err := compile(&w.job)
 	if err != nil {
 		return nil, err
