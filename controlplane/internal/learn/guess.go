@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -60,7 +61,7 @@ type turn struct {
 
 func (l *lesson) turnPage(ctx context.Context, pages *pages, first *page) (turn, error) {
 	list := l.steps[0]
-	seen, _ := l.try(pages, first, nil) // a pager that does not run leads nowhere
+	seen, _ := l.try(pages, first) // a pager that does not run leads nowhere
 	if seen.next == nil {
 		return turn{}, nil
 	}
@@ -77,9 +78,9 @@ func (l *lesson) turnPage(ctx context.Context, pages *pages, first *page) (turn,
 	after, _ := itemsOf(pages, list, second) // a page that the step cannot read has none
 	identity := func(it item) string {
 		if list.key != "" {
-			return jsonOf(it.row[list.key])
+			return draft.JSON(it.row[list.key])
 		}
-		return jsonOf(it.row)
+		return draft.JSON(it.row)
 	}
 	known, repeated := map[string]bool{}, 0
 	for _, it := range before {

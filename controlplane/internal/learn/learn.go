@@ -184,7 +184,7 @@ func (l *lesson) result(req Request) (Result, error) {
 		}
 		for _, s := range l.steps {
 			if i := slices.Index(namesOf(s.columns), name); i >= 0 {
-				result.Columns = append(result.Columns, Column{name, s.name, jsonOf(s.columns[i].Field), excerpt(s.columns[i].Doubt, doubtLength)})
+				result.Columns = append(result.Columns, Column{name, s.name, draft.JSON(s.columns[i].Field), excerpt(s.columns[i].Doubt, doubtLength)})
 			}
 		}
 	}
@@ -192,7 +192,7 @@ func (l *lesson) result(req Request) (Result, error) {
 	for _, r := range l.seen.rows[:min(len(l.seen.rows), maxRows)] {
 		rows = append(rows, r.inOrder(names))
 	}
-	result.Rows = jsonOf(rows)
+	result.Rows = draft.JSON(rows)
 	if _, err := l.job(config.Options{}); err != nil {
 		return Result{}, err
 	}
@@ -218,5 +218,5 @@ func lasting(global string) string {
 	if len(block) == 0 {
 		return ""
 	}
-	return jsonOf(block)
+	return draft.JSON(block)
 }

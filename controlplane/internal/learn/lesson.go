@@ -90,8 +90,8 @@ func lostByLinks(items []item) (linkless, repeated int) {
 	return linkless, repeated
 }
 
-// spread adds to links, up to linkedPages, those of items from all over a list that are on a site.
-func spread(links []weburl.URL, items []item, site string) []weburl.URL {
+// addSampleLinks adds to links, up to linkedPages, those of items from all over a list that are on a site.
+func addSampleLinks(links []weburl.URL, items []item, site string) []weburl.URL {
 	items = slices.DeleteFunc(slices.Clone(items), func(it item) bool { return it.link.IsZero() || it.link.Site() != site })
 	for _, i := range []int{0, len(items) - 1, len(items) / 2, 1} {
 		if 0 <= i && i < len(items) && len(links) < linkedPages && !slices.Contains(links, items[i].link) {

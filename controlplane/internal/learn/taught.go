@@ -155,7 +155,7 @@ func valuesOf(pg *page, l draft.List, c draft.Column) (values []string, items in
 	all := pg.doc.Values(c.Field, pg.doc.Find(l.Items, pg.doc.Whole())...)
 	for _, value := range all {
 		if !spot.IsBlank(value) {
-			values = append(values, jsonOf(value))
+			values = append(values, draft.JSON(value))
 		}
 	}
 	return values, len(all)
@@ -279,7 +279,7 @@ func (t teacher) completeFrom(ctx context.Context, l *lesson, pg *page, examples
 	if len(links) == 0 {
 		return notFound(pg, examples, missing)
 	}
-	got, err := t.get(ctx, spread(links, items, links[0].Site())...)
+	got, err := t.get(ctx, addSampleLinks(links, items, links[0].Site())...)
 	if err != nil {
 		return err
 	}

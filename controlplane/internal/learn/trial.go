@@ -25,7 +25,7 @@ type row map[string]any
 func (r row) inOrder(names []string) json.RawMessage {
 	members := make([]string, len(names))
 	for i, name := range names {
-		members[i] = jsonOf(name) + ":" + jsonOf(r[name])
+		members[i] = draft.JSON(name) + ":" + draft.JSON(r[name])
 	}
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
@@ -46,8 +46,8 @@ type trial struct {
 	needsClick bool
 }
 
-// try runs the plan with the code that a job runs. from is nil for the seed's task.
-func (p *plan) try(pages *pages, pg *page, from *workflow.Task) (t trial, _ error) {
+// try runs the plan with the code that a job runs.
+func (p *plan) try(pages *pages, pg *page) (t trial, _ error) {
 	job, err := p.job(config.Options{})
 	if err != nil {
 		return t, err
@@ -56,14 +56,11 @@ func (p *plan) try(pages *pages, pg *page, from *workflow.Task) (t trial, _ erro
 	if err != nil {
 		return t, err
 	}
-	if from == nil {
-		start, err := program.Start()
-		if err != nil {
-			return t, err
-		}
-		from = &start[0]
+	start, err := program.Start()
+	if err != nil {
+		return t, err
 	}
-	yield, err := program.Read(*from, pg.Answer)
+	yield, err := program.Read(start[0], pg.Answer)
 	if err != nil {
 		return t, err
 	}
@@ -112,7 +109,7 @@ func itemsOf(pages *pages, s step, pg *page) ([]item, error) {
 	if s.key, s.pagination = "", nil; s.link != nil {
 		s.columns = append(slices.Clip(s.columns), column(link, *s.link))
 	}
-	seen, err := (&plan{seed: pages.seed, steps: []step{s}}).try(pages, pg, nil)
+	seen, err := (&plan{seed: pages.seed, steps: []step{s}}).try(pages, pg)
 	items := make([]item, len(seen.rows))
 	for i, r := range seen.rows {
 		if ref, ok := r[link].(string); ok {
@@ -135,7 +132,7 @@ func (l *lesson) settle(ctx context.Context, pages *pages, first *page) (second 
 		}
 		l.checkKey(pages, first, second)
 	}
-	if l.seen, err = l.try(pages, first, nil); err != nil {
+	if l.seen, err = l.try(pages, first); err != nil {
 		return nil, doesNotRun(err)
 	}
 	return second, nil
@@ -146,7 +143,7 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 	if list.pagination == nil {
 		return nil, nil
 	}
-	seen, err := l.try(pages, first, nil)
+	seen, err := l.try(pages, first)
 	switch {
 	case err != nil:
 		list.pagination = nil
@@ -191,7 +188,7 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 	case len(after) == 0:
 		l.doubt("The next page, %s, has none of the list's items: the list may end there, or the pager may be another's.", seen.next.URL)
 		return nil, nil
-	case slices.EqualFunc(before, after, func(a, b item) bool { return jsonOf(a.row) == jsonOf(b.row) }):
+	case slices.EqualFunc(before, after, func(a, b item) bool { return draft.JSON(a.row) == draft.JSON(b.row) }):
 		l.doubt("The next page, %s, has the same items as the first, so the list will end there.", seen.next.URL)
 	}
 	return second, nil
@@ -206,7 +203,7 @@ func (l *lesson) checkKey(pages *pages, fetched ...*page) {
 		}
 		items, _ := itemsOf(pages, *list, pg) // the run that follows reports it
 		for _, it := range items {
-			key, whole := jsonOf(it.row[list.key]), jsonOf(it.row)
+			key, whole := draft.JSON(it.row[list.key]), draft.JSON(it.row)
 			if other, taken := rows[key]; taken && other != whole && it.row[list.key] != nil {
 				l.doubt("There is no key_field, since %q repeats; so an item that changes will look like a new one.", list.key)
 				list.key = ""

@@ -69,7 +69,7 @@ func explorePage(pages *pages, pg *page) *lesson {
 	}
 	l := pageLesson(pages.seed, pg, s)
 	var err error
-	if l.seen, err = l.try(pages, pg, nil); err != nil || len(s.columns) == 0 || len(l.seen.rows) == 0 {
+	if l.seen, err = l.try(pages, pg); err != nil || len(s.columns) == 0 || len(l.seen.rows) == 0 {
 		l.steps = nil
 		l.doubt("No list and no fields were found on the page. Give a row of it as an example, or learn from a page that lists items.")
 		return l
@@ -95,7 +95,7 @@ func (l *lesson) exploreDetails(ctx context.Context, pages *pages, first *page) 
 		l.doubt("The items' own pages are not read, since not every item has one of its own on this site. To read them, give an example with a value from one.")
 		return nil
 	}
-	linked, err := pages.get(ctx, spread(nil, items, site)...)
+	linked, err := pages.get(ctx, addSampleLinks(nil, items, site)...)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (l *lesson) exploreDetails(ctx context.Context, pages *pages, first *page) 
 
 // dropTeasers leaves out a list's text if the content of each item's own page starts with it.
 func (l *lesson) dropTeasers(pages *pages, first *page) {
-	seen, _ := l.try(pages, first, nil) // the run that follows reports it
+	seen, _ := l.try(pages, first) // the run that follows reports it
 	l.unmark(seen.rows)
 	list := &l.steps[0]
 	list.columns = slices.DeleteFunc(list.columns, func(c draft.Column) bool {

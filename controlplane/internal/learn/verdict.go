@@ -26,7 +26,7 @@ func (l *lesson) reproduces(pages *pages, examples []draft.Example, listPages ..
 		}
 		items, _ := itemsOf(pages, l.steps[0], pg) // a page that cannot be read has none
 		if listed = append(listed, items...); len(l.steps) > 1 {
-			seen, _ := l.try(pages, pg, nil)
+			seen, _ := l.try(pages, pg)
 			whole = append(whole, seen.rows...)
 		}
 	}

@@ -1,7 +1,6 @@
 package learn
 
 import (
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
-	"github.com/trawl/trawl/shared/apijson"
 	"github.com/trawl/trawl/shared/config"
 )
 
@@ -161,7 +159,7 @@ func setUnlessEmpty(to *yaml.Node, key string, value *yaml.Node) {
 }
 
 // flow returns a part of a config on one line, with its keys in the order of its JSON.
-func flow(value any) *yaml.Node { return fromJSON(gjson.Parse(jsonOf(value)), yaml.FlowStyle) }
+func flow(value any) *yaml.Node { return fromJSON(gjson.Parse(draft.JSON(value)), yaml.FlowStyle) }
 
 func fromJSON(value gjson.Result, style yaml.Style) *yaml.Node {
 	switch {
@@ -211,17 +209,8 @@ func shown(value any) string {
 	if text, ok := value.(string); ok {
 		return `"` + excerpt(text, sampleLength) + `"`
 	}
-	return excerpt(jsonOf(value), sampleLength)
+	return excerpt(draft.JSON(value), sampleLength)
 }
 
 // literal keeps a config from reading a text as a reference.
 func literal(text string) string { return strings.ReplaceAll(text, "${", `\${`) }
-
-// jsonOf is for values that cannot fail to encode.
-func jsonOf(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return string(apijson.AppendText(nil, strings.TrimSuffix(text.String(), "\n")))
-}

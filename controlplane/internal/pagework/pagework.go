@@ -38,12 +38,12 @@ func (e *PanicError) Error() string { return fmt.Sprintf("panic: %v\n%s", e.Caus
 // Pool is shared by all such work of a process.
 type Pool struct {
 	underWay chan struct{}
-	turns    sample.Turns
+	turns    turns
 }
 
 // NewPool returns a pool that uses so many processors.
 func NewPool(processors int) *Pool {
-	return &Pool{underWay: make(chan struct{}, mostUnderWay), turns: sample.NewTurns(processors)}
+	return &Pool{underWay: make(chan struct{}, mostUnderWay), turns: make(turns, processors)}
 }
 
 // Run calls work once there is room. It fails with ErrTooSlow, a *PanicError, or work's error.
@@ -63,7 +63,7 @@ func (p *Pool) Run(ctx context.Context, site sample.Site, work func(context.Cont
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	return p.turns.Run(ctx, &rationed{site: site, left: mostText}, func(site sample.Site) error { return work(ctx, site) })
+	return p.turns.run(ctx, &rationed{site: site, left: mostText}, func(site sample.Site) error { return work(ctx, site) })
 }
 
 // rationed is a site whose pages fail once they no longer fit in what is left.

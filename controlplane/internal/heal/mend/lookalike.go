@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -156,7 +157,7 @@ func (r *reading) isCutFromText(name string, f config.Field) bool {
 	}
 	uncut := config.Field{Selector: f.Selector, XPath: f.XPath, Label: f.Label, Attribute: f.Attribute}
 	rests := map[string]bool{}
-	for _, it := range spread(r.pairs, maxDetails) {
+	for _, it := range few.Spread(r.pairs, maxDetails) {
 		text, _ := it.page.doc.Values(uncut, r.scope(name, it))[0].(string)
 		if match := pattern.FindStringSubmatch(text); match != nil {
 			rest := squeeze(strings.Replace(text, match[min(1, len(match)-1)], "", 1))
@@ -220,7 +221,7 @@ func (r *reading) sharePlace(name, other string) bool {
 	} else if r.step.ItemSyntax() != config.InHTML {
 		return a.Selector == b.Selector
 	}
-	some, shared := spread(r.pairs, maxDetails), 0
+	some, shared := few.Spread(r.pairs, maxDetails), 0
 	for _, it := range some {
 		if node := r.nodeOf(name, a, it); node != nil && node == r.nodeOf(other, b, it) {
 			shared++

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/fit"
 	"github.com/trawl/trawl/controlplane/internal/learn/list"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
@@ -37,7 +38,7 @@ func (r *reading) relearn(name string, hints []draft.Column) bool {
 	var tried []string
 	fewest := r.tally(name, present).misses()
 	for f := range r.candidates(name, old, hints) {
-		if key := jsonOf(f); slices.Contains(tried, key) {
+		if key := draft.JSON(f); slices.Contains(tried, key) {
 			continue
 		} else if tried = append(tried, key); len(tried) > maxRuns {
 			break
@@ -61,7 +62,7 @@ func (r *reading) relearn(name string, hints []draft.Column) bool {
 func (r *reading) candidates(name string, old config.Field, hints []draft.Column) iter.Seq[config.Field] {
 	var cases []fit.Case
 	var others []fit.Scope
-	for _, it := range spread(r.pairs, maxCases) {
+	for _, it := range few.Spread(r.pairs, maxCases) {
 		if scope := r.scope(name, it).Node; scope != nil {
 			c := fit.Case{Doc: it.page.doc, Scope: scope, Want: it.was.cell(name), Row: it.was.example(r.mem.names)}
 			if old.Default != nil && it.was.marks[name] == mark(old.Default) {

@@ -3,13 +3,12 @@ package mend
 // This file writes the repairs into the config's own text.
 
 import (
-	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 )
@@ -24,7 +23,7 @@ func rewrite(text string, old, now []config.Step) (string, []Change) {
 		}
 		var steps []string
 		for n, step := range gjson.Parse(m.raw).Array() {
-			steps = append(steps, e.merge(fault.Index("steps", n), step, gjson.Parse(jsonOf(old[n])), gjson.Parse(jsonOf(now[n]))))
+			steps = append(steps, e.merge(fault.Index("steps", n), step, gjson.Parse(draft.JSON(old[n])), gjson.Parse(draft.JSON(now[n]))))
 		}
 		root[i].raw = "[" + strings.Join(steps, ",") + "]"
 	}
@@ -82,15 +81,7 @@ func valueOf(members []member, key string) gjson.Result {
 func objectOf(members []member) string {
 	parts := make([]string, len(members))
 	for i, m := range members {
-		parts[i] = jsonOf(m.key) + ":" + m.raw
+		parts[i] = draft.JSON(m.key) + ":" + m.raw
 	}
 	return "{" + strings.Join(parts, ",") + "}"
-}
-
-func jsonOf(value any) string {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it is given only what was read from JSON
-	return strings.TrimSpace(out.String())
 }

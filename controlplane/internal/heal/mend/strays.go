@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 )
 
 // strays counts the items that are not remembered and do not look like rows, as a menu's entries do not.
@@ -74,7 +76,7 @@ func (r *reading) isEcho(it *item) bool {
 	if row == nil || row.page != it.page {
 		return false
 	}
-	return holds(row.match.Node, it.match.Node) || holds(it.match.Node, row.match.Node) || r.seconds > 1 && 4*r.seconds >= len(r.pairs)
+	return elem.Holds(row.match.Node, it.match.Node) || elem.Holds(it.match.Node, row.match.Node) || r.seconds > 1 && 4*r.seconds >= len(r.pairs)
 }
 
 // isMiscut reports whether a regex has cut an item's value within brackets, as it did in no remembered row.
@@ -82,15 +84,6 @@ func (r *reading) isMiscut(it *item) bool {
 	uneven := func(value string) bool { return strings.Count(value, "(") != strings.Count(value, ")") }
 	for name, f := range fieldsOf(&r.step) {
 		if f.Regex != "" && uneven(mark(it.values[name])) && !slices.ContainsFunc(r.mem.rows, func(row *known) bool { return uneven(row.marks[name]) }) {
-			return true
-		}
-	}
-	return false
-}
-
-func holds(outer, inner *html.Node) bool {
-	for ; inner != nil; inner = inner.Parent {
-		if inner == outer {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
@@ -161,12 +162,12 @@ func (w *walk) pagesOf(ctx context.Context, index int, mem *memory, offered []wo
 			}
 		}
 	}
-	tasks := spread(known, maxDetails)
+	tasks := few.Spread(known, maxDetails)
 	if step.ListsItems() {
 		tasks = slices.Concat(known, unknown)
 		tasks = tasks[:min(len(tasks), maxLists)]
 	} else if len(known) < maxUnknown {
-		tasks = append(tasks, spread(unknown, maxUnknown)...)
+		tasks = append(tasks, few.Spread(unknown, maxUnknown)...)
 	}
 	pages, failure, err := w.fetch(ctx, tasks)
 	if err == nil && len(pages) == 0 && failure != "" && !step.Optional {
@@ -197,16 +198,4 @@ func (w *walk) fetch(ctx context.Context, tasks []workflow.Task) (pages []*page,
 		failure = cmp.Or(failure, fmt.Sprintf("at %s, %s", r.Task.URL, r.Failure))
 	}
 	return pages, failure, nil
-}
-
-// spread returns at most count of some things, evenly from the first to the last.
-func spread[T any](all []T, count int) []T {
-	if len(all) <= count {
-		return all
-	}
-	some := make([]T, count)
-	for i := range some {
-		some[i] = all[i*(len(all)-1)/(count-1)]
-	}
-	return some
 }

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 )
 
 const (
@@ -164,7 +166,7 @@ func (c *collection) isAside() bool {
 
 // richness counts the places, outside their own lists, in which items have something to say.
 func richness(items []any) (n int) {
-	for _, l := range leavesOf(spread(items, 8), false) {
+	for _, l := range leavesOf(few.Spread(items, 8), false) {
 		varies := len(l.values) == 1 || slices.ContainsFunc(l.values, func(v any) bool { return textOf(v) != textOf(l.values[0]) })
 		if !l.many && varies && !isPagingKey(l.path.word(0)) {
 			n++
@@ -250,7 +252,7 @@ func headerRow(rows [][]any) (headers []string) {
 		}
 		headers = append(headers, text)
 		aboveFigures = aboveFigures || !hasDigit(text) &&
-			!slices.ContainsFunc(spread(rows[1:], 20), func(row []any) bool { return i >= len(row) || !hasDigit(row[i]) })
+			!slices.ContainsFunc(few.Spread(rows[1:], 20), func(row []any) bool { return i >= len(row) || !hasDigit(row[i]) })
 	}
 	if !aboveFigures {
 		return nil

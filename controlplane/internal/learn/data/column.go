@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -74,7 +75,7 @@ func bestFit(cases []Case, others []any, misses int) (*candidate, bool) {
 		return byName(cases[0], others)
 	}
 	var all, fitting []*candidate
-	for _, c := range spread(filled, 3) {
+	for _, c := range few.Spread(filled, 3) {
 		for _, found := range c.candidates(leavesOf([]any{c.Item}, true), true) {
 			if !slices.ContainsFunc(all, func(known *candidate) bool { return reflect.DeepEqual(known.field, found.field) }) {
 				all = append(all, found)

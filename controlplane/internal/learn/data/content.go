@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/field"
 )
@@ -35,7 +36,7 @@ func (src *source) isContent(list *collection) bool {
 	} else if list.path.word(0) == "itemlistelement" {
 		return true
 	}
-	items := spread(list.items, 20)
+	items := few.Spread(list.items, 20)
 	var titled, telling bool
 	for _, l := range leavesOf(items, false) {
 		words := unwrapped(l.path.words())

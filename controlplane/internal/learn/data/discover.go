@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -123,7 +124,7 @@ func Details(docs []*workflow.Document, known []draft.Column) []draft.Column {
 
 // columnsOf returns a column for each leaf of a list's items.
 func columnsOf(doc *workflow.Document, list *collection) (columns []draft.Column, doubts []string) {
-	items := spread(list.items, sampleSize)
+	items := few.Spread(list.items, sampleSize)
 	leaves := slices.DeleteFunc(leavesOf(items, false), func(l leaf) bool { return isPlumbing(l, list) || doc.Table == nil && allAre(l.values, isBlank) })
 	sortAsWritten(doc, list, leaves[:min(len(leaves), 10*maxColumns)])
 	most := maxColumns

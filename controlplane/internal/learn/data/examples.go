@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 )
 
 const (
@@ -51,7 +52,7 @@ type attempt struct {
 }
 
 func fromExamples(sources []*source, w wanted) (s Step, missing []string, ok bool) {
-	w.rows = spread(w.rows, maxExamples)
+	w.rows = few.Spread(w.rows, maxExamples)
 	var lists, fitted []*attempt
 	for _, src := range sources {
 		for _, c := range collect(src.value).found {
@@ -240,7 +241,7 @@ func (a *attempt) fit(w wanted) {
 		for i, row := range rows {
 			cases[i], whole[i] = Case{a.src.doc, items[i], row.Get(name)}, Case{a.src.doc, a.src.value, row.Get(name)}
 		}
-		if best, ok := bestFit(cases, spread(a.list.items, 50), misses); ok {
+		if best, ok := bestFit(cases, few.Spread(a.list.items, 50), misses); ok {
 			a.columns, own = append(a.columns, best.column(name)), own+best.worth()
 		} else if best, ok = bestFit(whole, nil, 0); ok && best.isNamed() && a.src.doc.Table == nil {
 			column := best.column(name)

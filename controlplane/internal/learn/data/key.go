@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
@@ -23,7 +24,7 @@ var linkNames = []*regexp.Regexp{
 
 // linkAndKey finds each item's own page, and the column that tells it from the others.
 func (s *Step) linkAndKey(src *source, list *collection) {
-	items, rank := spread(list.items, sampleSize), len(linkNames)
+	items, rank := few.Spread(list.items, sampleSize), len(linkNames)
 	for _, l := range leavesOf(items, false) {
 		name := plain(strings.Join(unwrapped(l.path.words()), ""))
 		if len(l.path) == 0 {
@@ -62,7 +63,7 @@ func (s *Step) chooseKey(doc *workflow.Document, items []field.Match) {
 			for _, c := range s.Columns {
 				isOwnLink := s.Link != nil && sameLocator(c.Field, *s.Link) && names == linkColumn
 				if (isOwnLink || names.MatchString(plain(c.Name)) || names.MatchString(c.Name)) && !c.Shared && !c.Field.IsArray() &&
-					distinctShare(doc.Values(c.Field, spread(items, sampleSize)...)) == 1 && distinctShare(doc.Values(c.Field, items...)) == 1 {
+					distinctShare(doc.Values(c.Field, few.Spread(items, sampleSize)...)) == 1 && distinctShare(doc.Values(c.Field, items...)) == 1 {
 					return c.Name
 				}
 			}

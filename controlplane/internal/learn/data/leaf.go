@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
@@ -74,7 +75,7 @@ func (f *flattener) open(l leaf) {
 
 // list opens lists within items. Some items may have a scalar in place of a list of one.
 func (f *flattener) list(l leaf, lists [][]any, lone []any) {
-	elements := spread(slices.Concat(lists...), 5*sampleSize)
+	elements := few.Spread(slices.Concat(lists...), 5*sampleSize)
 	scalars, objects, _ := kinds(elements)
 	if at := l.path; len(scalars)+len(lone) > 0 {
 		if l.many {

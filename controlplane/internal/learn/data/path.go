@@ -176,15 +176,3 @@ func textOf(value any) string {
 	}
 	return ""
 }
-
-// spread returns up to n of a list's values, from all over it.
-func spread[T any](all []T, n int) []T {
-	if len(all) <= n {
-		return all
-	}
-	some := make([]T, n)
-	for i := range some {
-		some[i] = all[i*len(all)/n]
-	}
-	return some
-}

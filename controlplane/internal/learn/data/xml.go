@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/list"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/config"
@@ -78,7 +79,7 @@ func feed(doc *workflow.Document) (s Step, ok bool) {
 	default:
 		return Step{}, false
 	}
-	items := spread(doc.Find(s.Items, doc.Whole()), sampleSize)
+	items := few.Spread(doc.Find(s.Items, doc.Whole()), sampleSize)
 	taken, used := newNames(), map[string]bool{"category": true}
 	add := func(name string, fields ...config.Field) {
 		for _, f := range fields {
@@ -140,7 +141,7 @@ func xmlList(doc *workflow.Document) (s Step, ok bool) {
 	if simple := (config.Field{Selector: cssOf(best[0])}); len(doc.Find(simple, doc.Whole())) == len(best) {
 		s.Items = simple
 	}
-	s.Columns = xmlColumns(doc, field.Elements(spread(best, sampleSize)), newNames(), nil)
+	s.Columns = xmlColumns(doc, field.Elements(few.Spread(best, sampleSize)), newNames(), nil)
 	for i, c := range s.Columns {
 		if s.Link == nil && c.Field.As == config.AsURL && !c.Field.IsArray() && linkColumn.MatchString(c.Name) {
 			if s.Link = &c.Field; !s.hasColumn("url") {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -106,7 +107,7 @@ func (read reader) typeOf(c *column, name, language string) string {
 	f, texts := c.field, read.texts(c.field)
 	as := typing.Guess(name, language, texts)
 	if c.node != nil && as == "" {
-		if stamp := attr(c.node, "datetime"); stamp != "" {
+		if stamp := elem.Attr(c.node, "datetime"); stamp != "" {
 			as = typing.Guess("date", language, []string{stamp})
 		} else if strings.Contains(name, "price") && !slices.ContainsFunc(texts, isNoSinglePrice) {
 			as = config.AsPrice
@@ -139,7 +140,7 @@ func (p *page) firstFilled(f config.Field, scope *html.Node) *html.Node {
 	for _, m := range p.Find(f, field.Match{Node: scope}) {
 		if m.Node == nil {
 			continue
-		} else if f.Attribute == "" && textOf(m.Node) != "" || f.Attribute != "" && cmp.Or(attr(m.Node, f.Attribute), f.Label) != "" {
+		} else if f.Attribute == "" && elem.Text(m.Node) != "" || f.Attribute != "" && cmp.Or(elem.Attr(m.Node, f.Attribute), f.Label) != "" {
 			return m.Node
 		}
 	}

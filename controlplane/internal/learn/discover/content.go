@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/config"
@@ -16,7 +17,7 @@ import (
 // minSentence is the fewest letters that count as running text.
 const minSentence = 25
 
-var bodyWords = setOf("description body content story abstract summary text")
+var bodyWords = wordSet("description body content story abstract summary text")
 
 func (all pages) content() []*column {
 	uses := map[string]int{}
@@ -90,7 +91,7 @@ func (p *page) bodyOf(own func(*html.Node) bool) *html.Node {
 		}
 		// A text's paragraphs stay together, but the page's frame is no text.
 		frame := p.extents[body].central && p.ownLetters(body) < minSentence && (best.Data != "p" || prose[best] == prose[body])
-		named := hasAny(naming.Words(attr(body, "class")+" "+attr(body, "itemprop")), bodyWords) && !p.extents[body].central
+		named := hasAny(naming.Words(elem.Attr(body, "class")+" "+elem.Attr(body, "itemprop")), bodyWords) && !p.extents[body].central
 		inText := slices.Contains([]string{"p", "ul", "ol", "li", "blockquote", "table"}, best.Data)
 		if !frame && (4*prose[best] < 3*prose[body] || inText && (named || prose[best] < prose[body])) {
 			return body
@@ -103,8 +104,8 @@ func (p *page) bodyOf(own func(*html.Node) bool) *html.Node {
 func (p *page) namedBody(prose map[*html.Node]int) (best *html.Node) {
 	product, _ := p.declared()
 	for _, n := range p.elements {
-		words := naming.Words(attr(n, "class") + " " + attr(n, "id") + " " + attr(n, "itemprop"))
-		named := attr(n, "itemprop") == "articleBody" || slices.Contains(words, "description") && (product || 3*prose[n] > prose[p.Root])
+		words := naming.Words(elem.Attr(n, "class") + " " + elem.Attr(n, "id") + " " + elem.Attr(n, "itemprop"))
+		named := elem.Attr(n, "itemprop") == "articleBody" || slices.Contains(words, "description") && (product || 3*prose[n] > prose[p.Root])
 		if named && !p.extents[n].central && (prose[n] > prose[best] || best != nil && prose[n] == prose[best] && p.holds(best, n)) {
 			best = n
 		}
@@ -119,12 +120,12 @@ func (all pages) documents() []*column {
 	var links []*html.Node
 	for _, p := range all {
 		for _, n := range p.elements {
-			match := documentEnding.FindStringSubmatch(attr(n, "href"))
+			match := documentEnding.FindStringSubmatch(elem.Attr(n, "href"))
 			if !isLink(n) || match == nil {
 				continue
 			}
 			test := `a[href$=".` + match[1] + `"]`
-			if !strings.HasSuffix(attr(n, "href"), match[1]) {
+			if !strings.HasSuffix(elem.Attr(n, "href"), match[1]) {
 				test = `a[href*=".` + match[1] + `"]`
 			}
 			if !slices.Contains(endings, test) {
@@ -150,7 +151,7 @@ func (all pages) documents() []*column {
 // scopesOf returns the starts of selectors that keep to the nearest elements that hold all of some others.
 func (p *page) scopesOf(nodes []*html.Node) (scopes []string) {
 	for n := nodes[0].Parent; n != p.Root && len(scopes) < 3; n = n.Parent {
-		if !p.holds(n, nodes[len(nodes)-1]) || stableClass(n)+attr(n, "id") == "" {
+		if !p.holds(n, nodes[len(nodes)-1]) || stableClass(n)+elem.Attr(n, "id") == "" {
 			continue
 		}
 		scopes = append(scopes, "")

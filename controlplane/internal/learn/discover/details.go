@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
@@ -20,10 +21,10 @@ import (
 const maxFacts = 12
 
 // factNames are the names in markup that say what a value is on a page about one thing.
-var factNames = setOf(`author brand sku availability location address company salary status phone email
+var factNames = wordSet(`author brand sku availability location address company salary status phone email
 	gtin gtin13 isbn mpn date_published date_modified start_date end_date rating_value review_count telephone`)
 
-var remarkWords = setOf("review reviews comment testimonial testimonials faq shipping returns legal disclaimer privacy")
+var remarkWords = wordSet("review reviews comment testimonial testimonials faq shipping returns legal disclaimer privacy")
 
 // noFact matches the labels of a text's numbered parts, and of a site's own buttons.
 var noFact = regexp.MustCompile(`(?i)^(?:\d+ |(?:step|chapter|part|share|follow|subscribe|sort by)\b(?: \d| one| two| three| four| five| six| on| this| us|$))`)
@@ -121,7 +122,7 @@ func (all pages) fit(name string, shape config.Field, pick func(*page) *html.Nod
 			}
 			f, score := located(c.Field, shape), 0
 			for j, other := range all {
-				if got := other.firstFilled(f, other.Root); got != nil && targets[j] != nil && (got == targets[j] || textOf(got) == textOf(targets[j])) {
+				if got := other.firstFilled(f, other.Root); got != nil && targets[j] != nil && (got == targets[j] || elem.Text(got) == elem.Text(targets[j])) {
 					score += 2
 				} else if got != nil && other.extents[got] != nil && !other.extents[got].furniture {
 					score++
@@ -174,7 +175,7 @@ func (p *page) heading(own func(*html.Node) bool) (best *html.Node) {
 // leadsHome reports whether an element is a link to the site's front page, as a logo is.
 func (p *page) leadsHome(n *html.Node) bool {
 	return slices.ContainsFunc(append(p.within(n, 4), n.Parent), func(a *html.Node) bool {
-		to, ok := p.Link(attr(a, "href"))
+		to, ok := p.Link(elem.Attr(a, "href"))
 		return isLink(a) && ok && to.Target() == "/" && to != p.URL
 	})
 }
@@ -210,7 +211,7 @@ func (all pages) labelled() (columns []*column) {
 func (p *page) inQueryForms(nodes []*html.Node) (inside []*html.Node) {
 	var form *html.Node
 	for _, n := range nodes {
-		if n.Data == "form" && strings.EqualFold(attr(n, "method"), "get") && !p.extents[n].central {
+		if n.Data == "form" && strings.EqualFold(elem.Attr(n, "method"), "get") && !p.extents[n].central {
 			form = n
 		} else if p.holds(form, n) {
 			inside = append(inside, n)
@@ -245,8 +246,8 @@ func (p *page) own() []*html.Node {
 
 // isRemark reports whether an element holds what customers say, or what a site says on every page.
 func (p *page) isRemark(n *html.Node) bool {
-	names := attr(n, "class") + " " + attr(n, "id")
-	return n != p.Root && (attr(n, "itemprop") == "review" || hasAny(naming.Words(names), remarkWords) && 2*p.extents[n].content < p.extents[p.Root].content ||
+	names := elem.Attr(n, "class") + " " + elem.Attr(n, "id")
+	return n != p.Root && (elem.Attr(n, "itemprop") == "review" || hasAny(naming.Words(names), remarkWords) && 2*p.extents[n].content < p.extents[p.Root].content ||
 		unread.MatchString(names) && p.extents[n].letters < fullItem)
 }
 
@@ -263,7 +264,7 @@ func (all pages) facts() (columns []*column) {
 		for _, n := range p.own() {
 			// What is said of the subject stands near its heading.
 			const before, after = 30, 600
-			if at := p.extents[n].start - start; attr(n, "itemprop") == "" && (at < -before || at > after) {
+			if at := p.extents[n].start - start; elem.Attr(n, "itemprop") == "" && (at < -before || at > after) {
 				continue
 			}
 			if name := p.factName(n); name != "" && found[p][name] == nil {
@@ -301,7 +302,7 @@ func (p *page) factName(n *html.Node) string {
 	case len(known) == 0 || len(text) < 3:
 	case known[0] == "date" && typing.Guess("date", p.Language(), []string{text}) != "":
 		return "date"
-	case factNames[known[0]] && (attr(n, "itemprop") != "" || p.extents[n].texts == 1 && p.isNamed(n) || isLink(n)):
+	case factNames[known[0]] && (elem.Attr(n, "itemprop") != "" || p.extents[n].texts == 1 && p.isNamed(n) || isLink(n)):
 		return known[0]
 	}
 	return ""

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
@@ -30,7 +32,7 @@ func (p *page) readerOf(items []*html.Node) reader {
 
 // columns returns the columns of a group's items, and the one of them that is their own link, if any.
 func (p *page) columns(g group) (all []*column, link *column) {
-	samples := spread(g.items, maxStudied)
+	samples := few.Spread(g.items, maxStudied)
 	read, s := p.readerOf(samples), p.survey(g, samples)
 	byKind := map[kind][]*column{kindText: p.labelledColumns(samples)}
 	for _, one := range s.slots {
@@ -53,7 +55,7 @@ func (p *page) columns(g group) (all []*column, link *column) {
 		if c.node != nil {
 			c.names = p.textNames(c, prefixes)
 			// With no name and few values, it is a stray remark.
-			if c.label == "" && c != title && cmp.Or(c.names...) == "text" && !isCell(c.node) && (2*c.filled() < len(samples) || 4*c.distinct() < c.filled() && len(all) > 3) {
+			if c.label == "" && c != title && cmp.Or(c.names...) == "text" && !elem.IsCell(c.node) && (2*c.filled() < len(samples) || 4*c.distinct() < c.filled() && len(all) > 3) {
 				continue
 			}
 		}
@@ -61,7 +63,7 @@ func (p *page) columns(g group) (all []*column, link *column) {
 			c.names = []string{"title"}
 			p.untruncate(c, read)
 		}
-		if c.label != "" && (c.node == nil || isCell(c.node) || !slices.ContainsFunc(all, func(other *column) bool { return other.label == c.label })) {
+		if c.label != "" && (c.node == nil || elem.IsCell(c.node) || !slices.ContainsFunc(all, func(other *column) bool { return other.label == c.label })) {
 			c.names = []string{labelName(c.label), c.fallback()}
 		}
 		all = append(all, c)
@@ -145,7 +147,7 @@ func (p *page) distinctTexts(all []*column) []*column {
 		if dropped[c] || p.isConstant(c) {
 			continue
 		}
-		headed := c.label != "" && (c.node == nil || isCell(c.node))
+		headed := c.label != "" && (c.node == nil || elem.IsCell(c.node))
 		if i := slices.IndexFunc(kept, c.repeats); i >= 0 && (!headed || kept[i].label == c.label) {
 			continue
 		}
@@ -187,14 +189,15 @@ func (c *column) isOnly(parts []*column) bool {
 
 // isConstant reports whether a column is the same words in every item, and nothing shows that they are a value.
 func (p *page) isConstant(c *column) bool {
-	if c.node == nil {
+	switch {
+	case c.node == nil:
 		return false
-	} else if c.field.IsArray() && c.label == "" { // the same word, once or twice
+	case c.field.IsArray() && c.label == "": // the same word, once or twice
 		words := slices.Sorted(strings.FieldsSeq(strings.Join(c.texts, " ")))
 		return c.distinct() == 1 || len(slices.Compact(words)) == 1
-	} else if c.distinct() > 1 {
+	case c.distinct() > 1:
 		return false
-	} else if c.label != "" {
+	case c.label != "":
 		return p.extents[c.node].links > 0 || isLink(c.node)
 	}
 	known, _ := p.markupNames(c.node, c.scope)

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 )
 
@@ -26,8 +28,8 @@ var (
 	passing = regexp.MustCompile(`(?i)(?:^|[-_])(?:odd|even|alt|alternate|active|current|selected|first|last|featured|sticky|new|hidden|loaded|lazy\w*)(?:$|[-_]|row)`)
 	wayUp   = regexp.MustCompile(`(?i)^(?:\.\./?|parent directory/?)[ -]*$`)
 	// rowTags are items whatever their classes.
-	rowTags  = setOf("tr li dt tbody")
-	itemTags = setOf("tr li dt div article section a p td table tbody dl ul figure details blockquote span form h2 h3 h4 h5")
+	rowTags  = wordSet("tr li dt tbody")
+	itemTags = wordSet("tr li dt div article section a p td table tbody dl ul figure details blockquote span form h2 h3 h4 h5")
 )
 
 // group is elements that stand in like places and are built alike.
@@ -155,7 +157,7 @@ func (p *page) weight(item *html.Node) float64 {
 func (p *page) judge(nodes []*html.Node) (g group) {
 	nodes = slices.DeleteFunc(slices.Clone(nodes), p.isNoItem)
 	nodes = p.leaders(p.ofLikeTables(nodes))
-	studied, uses := spread(nodes, maxStudied), map[string]int{}
+	studied, uses := few.Spread(nodes, maxStudied), map[string]int{}
 	for _, n := range studied {
 		for part := range p.build(n) {
 			uses[part]++
@@ -183,7 +185,7 @@ func (p *page) judge(nodes []*html.Node) (g group) {
 		return group{}
 	}
 	g.alike /= float64(len(g.items))
-	g.tail, g.linked = p.haveTails(g.items), p.linkedShare(spread(g.items, maxStudied))
+	g.tail, g.linked = p.haveTails(g.items), p.linkedShare(few.Spread(g.items, maxStudied))
 	parts := make([]int, len(g.items))
 	for i, item := range g.items {
 		for _, n := range g.scopes(item) {
@@ -219,7 +221,7 @@ func (p *page) isNoItem(n *html.Node) bool {
 	}
 	switch n.Data {
 	case "a": // one that sorts a directory's index
-		return n.Parent.Data == "pre" && strings.HasPrefix(attr(n, "href"), "?")
+		return n.Parent.Data == "pre" && strings.HasPrefix(elem.Attr(n, "href"), "?")
 	case "td":
 		return e.images == 0 || e.links == 0 || e.texts < 2
 	case "tr":
@@ -238,10 +240,10 @@ func (p *page) isHeaderRow(row *html.Node) bool {
 		}
 	}
 	next := nextElement(row)
-	if p.extents[next] == nil || p.extents[row].letters > 200 || len(p.children(row)) < 2 || strings.ContainsAny(textOf(row), "0123456789") {
+	if p.extents[next] == nil || p.extents[row].letters > 200 || len(p.children(row)) < 2 || strings.ContainsAny(elem.Text(row), "0123456789") {
 		return false
 	}
-	return p.extents[row].links == 0 && (p.extents[next].links > 0 || strings.ContainsAny(textOf(next), "0123456789"))
+	return p.extents[row].links == 0 && (p.extents[next].links > 0 || strings.ContainsAny(elem.Text(next), "0123456789"))
 }
 
 // ofLikeTables drops the rows of tables that have none of the commonest width.
@@ -337,7 +339,7 @@ func (p *page) linkedShare(items []*html.Node) float64 {
 	owners := map[string]*html.Node{}
 	for _, item := range items {
 		for _, n := range p.within(item, maxItemNodes) {
-			if href := attr(n, "href"); isLink(n) && p.leadsAway(href) && !p.isInSentence(n) {
+			if href := elem.Attr(n, "href"); isLink(n) && p.leadsAway(href) && !p.isInSentence(n) {
 				if owner, seen := owners[href]; !seen {
 					owners[href] = item
 				} else if owner != item {
@@ -363,7 +365,7 @@ func (p *page) leadsAway(href string) bool {
 func (p *page) isInSentence(a *html.Node) bool {
 	for up, n := 0, a; up < 2 && n.Parent != nil; up, n = up+1, n.Parent {
 		if before := n.PrevSibling; before != nil && before.Type == html.TextNode && letters(before.Data) > 15 && n.Parent.Data != "pre" {
-			return p.extents[n.Parent].letters-p.extents[n.Parent].linked > 50 && !isFileURL(attr(a, "href"))
+			return p.extents[n.Parent].letters-p.extents[n.Parent].linked > 50 && !isFileURL(elem.Attr(a, "href"))
 		}
 	}
 	return false

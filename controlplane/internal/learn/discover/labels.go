@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 )
 
@@ -56,12 +57,12 @@ func (p *page) isLabel(n *html.Node) bool {
 	switch {
 	case p.extents[n].links > 0 && n.Data != "th" || p.extents[n].letters > 50:
 		return false
-	case isCell(n):
+	case elem.IsCell(n):
 		return next != nil && next.Data == "td" && nextElement(next) == nil && len(p.children(n.Parent)) == 2 && !p.hasHeader(n.Parent)
 	case n.Data == "b" || n.Data == "strong":
 		return n.NextSibling != nil && n.NextSibling.Type == html.TextNode && strings.HasPrefix(strings.TrimSpace(n.NextSibling.Data), ":")
 	case next == nil:
 		return false
 	}
-	return n.Data == "dt" || slices.Contains(naming.Words(attr(n, "class")), "label") && slices.Contains(naming.Words(attr(next, "class")), "value")
+	return n.Data == "dt" || slices.Contains(naming.Words(elem.Attr(n, "class")), "label") && slices.Contains(naming.Words(elem.Attr(next, "class")), "value")
 }

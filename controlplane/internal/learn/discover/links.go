@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 )
 
@@ -23,7 +24,7 @@ func isFileURL(link string) bool {
 }
 
 func (p *page) leadsToFiles(c *column) bool {
-	return c.mostly(isFileURL) || fileWords.MatchString(p.brief(c.node)) || strings.HasPrefix(attr(c.node, "type"), "application/")
+	return c.mostly(isFileURL) || fileWords.MatchString(p.brief(c.node)) || strings.HasPrefix(elem.Attr(c.node, "type"), "application/")
 }
 
 // leadsToPages reports whether a column's links are mostly to pages of this site.
@@ -48,10 +49,10 @@ func (p *page) ownLink(links []*column) (best *column) {
 				score += 0.5
 			}
 		}
-		titled := p.isUnder(c.node, "h1", "h2", "h3", "h4", "h5") || meaningOf(naming.Words(attr(c.node, "class")+" "+attr(c.node.Parent, "class"))) == "title"
+		titled := p.isUnder(c.node, "h1", "h2", "h3", "h4", "h5") || meaningOf(naming.Words(elem.Attr(c.node, "class")+" "+elem.Attr(c.node.Parent, "class"))) == "title"
 		if titled {
 			score += 2
-		} else if c.mostly(asideLink.MatchString) || asideLink.MatchString(attr(c.node, "class")+" "+attr(c.node, "rel")) {
+		} else if c.mostly(asideLink.MatchString) || asideLink.MatchString(elem.Attr(c.node, "class")+" "+elem.Attr(c.node, "rel")) {
 			// In a list of people or of categories, that is all that an item says.
 			if score -= 3; c.distinct() < c.filled() || 4*p.extents[c.node].letters < p.extents[c.scope].letters && p.extents[c.scope].letters > 60 {
 				continue

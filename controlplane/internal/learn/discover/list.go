@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
@@ -52,7 +53,7 @@ func (p *page) list(g group) (list draft.List, ok bool) {
 	} else if strays > 0 {
 		list.Doubts = append(list.Doubts, fmt.Sprintf("The items' selector also matches %d elements that may be no items.", strays))
 	}
-	read, taken := p.readerOf(spread(g.items, maxChecked)), naming.Taken{}
+	read, taken := p.readerOf(few.Spread(g.items, maxChecked)), naming.Taken{}
 	keyRank := 0
 	for _, c := range columns {
 		name := taken.Claim(c.names...)
@@ -132,7 +133,7 @@ func (p *page) separates(filter string, items, others []*html.Node) bool {
 	drops := func(n *html.Node) bool {
 		return len(p.Find(config.Field{Selector: ":scope" + filter}, matchOf(n))) == 0
 	}
-	return !slices.ContainsFunc(spread(items, 5), drops) && slices.ContainsFunc(spread(others, maxStudied), drops)
+	return !slices.ContainsFunc(few.Spread(items, 5), drops) && slices.ContainsFunc(few.Spread(others, maxStudied), drops)
 }
 
 func filters(g group, columns []*column) []string {
@@ -167,7 +168,7 @@ func (p *page) othersOf(f config.Field, items []*html.Node) (others []*html.Node
 
 // strays counts the elements that would give rows, but are not more items of the same list.
 func (p *page) strays(g group, others []*html.Node, columns []*column) (count int) {
-	some := spread(others, maxStudied)
+	some := few.Spread(others, maxStudied)
 	if len(some) == 0 {
 		return 0
 	}
@@ -186,7 +187,7 @@ func (p *page) strays(g group, others []*html.Node, columns []*column) (count in
 	}
 	for i, n := range some {
 		e := p.extents[n]
-		nested := slices.ContainsFunc(spread(g.items, 5*maxStudied), func(item *html.Node) bool { return p.holds(item, n) || p.holds(n, item) })
+		nested := slices.ContainsFunc(few.Spread(g.items, 5*maxStudied), func(item *html.Node) bool { return p.holds(item, n) || p.holds(n, item) })
 		if (matched[i] || filled[i] > 0) && (e == nil || e.furniture || nested || usual < 3 || 4*filled[i] < 3*usual || p.isNoItem(n)) {
 			count++
 		}

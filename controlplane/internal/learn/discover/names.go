@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
@@ -27,7 +28,7 @@ var (
 		"phone": "phone", "email": "email", "badge": "badge", "discount": "discount", "comments": "comments", "replies": "replies", "views": "views",
 	}
 	// fillers say how an element is laid out, or that it is part of an item.
-	fillers = setOf(`views field fields item items card product post entry list listing result results wrapper wrap container inner outer content text
+	fillers = wordSet(`views field fields item items card product post entry list listing result results wrapper wrap container inner outer content text
 		value link links box block row col cell column info details detail meta body header footer main grid js wp is has el elem element data
 		label span div left right top bottom small large primary secondary default btn button icon inline flex module component styles style root
 		typography mui heading paragraph section tile node type hidden visible mobile desktop the and wrapped base regular bold txt td hover
@@ -35,13 +36,13 @@ var (
 	footnote    = regexp.MustCompile(`\[\w{1,3}\]`)
 	rank        = regexp.MustCompile(`^(?:#\d{1,4}|\d{1,4}\.)$`)
 	rating      = regexp.MustCompile(`(?i)\d (?:out of (?:5|10)|stars?)\b`)
-	struckWords = setOf("old was compare strike strikethrough through original before rrp msrp crossed previous")
+	struckWords = wordSet("old was compare strike strikethrough through original before rrp msrp crossed previous")
 )
 
 // markupNames returns what an element's attributes call it, and then those of the wrappers that hold only it.
 // The first are words of known meaning.
 func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
-	if inner := p.children(n); isCell(n) && len(inner) == 1 && !hasOwnText(n) && p.isNamed(inner[0]) {
+	if inner := p.children(n); elem.IsCell(n) && len(inner) == 1 && !hasOwnText(n) && p.isNamed(inner[0]) {
 		n = inner[0]
 	}
 	for up, start := 0, n; up < 4 && n != nil && (n != scope || up == 0); up, n = up+1, n.Parent {
@@ -49,13 +50,13 @@ func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
 		if !alone && up > 1 {
 			break
 		}
-		if property := naming.Name(attr(n, "itemprop")); property != "" && alone {
+		if property := naming.Name(elem.Attr(n, "itemprop")); property != "" && alone {
 			if owner := ownerOf(n); property == "name" && factNames[owner] {
 				property = owner
 			}
 			known = append(known, property)
 		}
-		for _, name := range append([]string{attr(n, "data-label"), attr(n, "data-testid"), attr(n, "data-test"), attr(n, "data-test-id"), attr(n, "rel")}, classes(n)...) {
+		for _, name := range append([]string{elem.Attr(n, "data-label"), elem.Attr(n, "data-testid"), elem.Attr(n, "data-test"), elem.Attr(n, "data-test-id"), elem.Attr(n, "rel")}, classes(n)...) {
 			if remark.MatchString(name) {
 				continue
 			}
@@ -69,7 +70,7 @@ func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
 			if meaning := meaningOf(words); meaning != "" && (alone || meaning != "title" && meaning != "name") {
 				known = append(known, meaning)
 			}
-			if alone && !hashed && len(words) > 0 && len(words) <= 3 && len(words[0]) > 2 && name != attr(n, "rel") && locate.Meaningful(name) {
+			if alone && !hashed && len(words) > 0 && len(words) <= 3 && len(words[0]) > 2 && name != elem.Attr(n, "rel") && locate.Meaningful(name) {
 				others = append(others, naming.Name(strings.Join(words, " ")))
 			}
 		}
@@ -80,8 +81,8 @@ func (p *page) markupNames(n, scope *html.Node) (known, others []string) {
 // ownerOf returns the property whose part an element of microdata is, as a name may be an author's.
 func ownerOf(n *html.Node) string {
 	for up := 0; up < 4 && n.Parent != nil; up++ {
-		if n = n.Parent; attr(n, "itemprop") != "" {
-			return naming.Name(attr(n, "itemprop"))
+		if n = n.Parent; elem.Attr(n, "itemprop") != "" {
+			return naming.Name(elem.Attr(n, "itemprop"))
 		}
 	}
 	return ""
@@ -111,7 +112,7 @@ func meaningOf(words []string) (meaning string) {
 // isStruck reports whether an element shows a price that no longer holds.
 func isStruck(n *html.Node) bool {
 	for up := 0; up < 3 && n != nil; up, n = up+1, n.Parent {
-		if n.Data == "del" || n.Data == "s" || n.Data == "strike" || up < 2 && hasAny(naming.Words(attr(n, "class")), struckWords) {
+		if n.Data == "del" || n.Data == "s" || n.Data == "strike" || up < 2 && hasAny(naming.Words(elem.Attr(n, "class")), struckWords) {
 			return true
 		}
 	}
@@ -157,9 +158,10 @@ func (p *page) textNames(c *column, prefixes map[string]bool) []string {
 	case c.field.IsArray():
 		names := slices.Concat(known, others, []string{"tags"})
 		for i, name := range names {
-			if name == "category" {
+			switch name {
+			case "category":
 				names[i] = "categories"
-			} else if name == "tag" || name == "author" || name == "badge" {
+			case "tag", "author", "badge":
 				names[i] = name + "s"
 			}
 		}

@@ -10,19 +10,20 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
 var (
-	furnitureTags  = setOf("nav aside dialog select textarea button svg")
-	furnitureRoles = setOf("navigation banner contentinfo complementary menu menubar dialog tablist")
-	furnitureWords = setOf(`nav navbar navigation navbox menu submenu megamenu mainmenu dropdown footer masthead sidebar breadcrumb breadcrumbs
+	furnitureTags  = wordSet("nav aside dialog select textarea button svg")
+	furnitureRoles = wordSet("navigation banner contentinfo complementary menu menubar dialog tablist")
+	furnitureWords = wordSet(`nav navbar navigation navbox menu submenu megamenu mainmenu dropdown footer masthead sidebar breadcrumb breadcrumbs
 		pager pagination paginator facet facets filter filters refinements cookie cookies consent modal popup drawer offcanvas minicart
 		tagcloud cloud share sharing social newsletter toc catlinks related recommended recommendations upsell upsells similar comments`)
 	// noticeWords name what may have more text than the page that it covers.
-	noticeWords = setOf("consent dialog gdpr")
+	noticeWords = wordSet("consent dialog gdpr")
 	// remark matches a class that tells of what an element has or is filed under, and not what it is.
 	remark = regexp.MustCompile(`^(?:has|with|no|is|tag|category|product_cat|product_tag)[-_]|[-_](?:has|with|no)[-_]|[:\[]`)
 )
@@ -57,7 +58,7 @@ func measure(doc *workflow.Document) *page {
 }
 
 func (p *page) count(n *html.Node) *extent {
-	e := &extent{start: len(p.extents), central: n.Data == "h1" || n.Data == "main" || attr(n, "role") == "main", furniture: true}
+	e := &extent{start: len(p.extents), central: n.Data == "h1" || n.Data == "main" || elem.Attr(n, "role") == "main", furniture: true}
 	p.extents[n] = e
 	for child := range n.ChildNodes() {
 		if child.Type == html.TextNode {
@@ -101,16 +102,16 @@ func (p *page) isFurniture(n *html.Node, inContent bool) bool {
 	switch {
 	case n.Data == "html" || n.Data == "body" || e.central && n.Data != "nav" && !isHidden(n):
 		return false
-	case n.Data == "dialog" || attr(n, "role") == "dialog" || hasAny(naming.Words(attr(n, "id")), noticeWords):
+	case n.Data == "dialog" || elem.Attr(n, "role") == "dialog" || hasAny(naming.Words(elem.Attr(n, "id")), noticeWords):
 		return true
-	case furnitureTags[n.Data] || furnitureRoles[attr(n, "role")] || !inContent && (n.Data == "header" || n.Data == "footer"):
+	case furnitureTags[n.Data] || furnitureRoles[elem.Attr(n, "role")] || !inContent && (n.Data == "header" || n.Data == "footer"):
 		return !most || !e.central && 5*e.letters < 4*whole.letters && n.Data != "header"
 	case most || n.Data == "tr" || n.Data == "table" && e.linked*2 < e.letters:
 		return false
 	case isHidden(n) && 2*e.linked > e.letters:
 		return true
 	}
-	for _, name := range append(classes(n), attr(n, "id")) {
+	for _, name := range append(classes(n), elem.Attr(n, "id")) {
 		words := naming.Words(name)
 		if slices.Contains(words, "content") && 4*(e.letters-e.linked) > whole.letters {
 			continue
@@ -154,7 +155,7 @@ func (p *page) brief(n *html.Node) string {
 	if e := p.extents[n]; e == nil || e.letters > 80 || e.end-e.start > 30 {
 		return ""
 	}
-	return textOf(n)
+	return elem.Text(n)
 }
 
 func (p *page) stopped() bool {
@@ -175,22 +176,13 @@ func letters(text string) (count int) {
 	return count
 }
 
-func attr(n *html.Node, name string) string {
-	value, _ := field.Attribute(n, name)
-	return strings.TrimSpace(value)
-}
-
 func classes(n *html.Node) []string {
 	const maxClasses = 16
-	all := strings.Fields(attr(n, "class"))
+	all := strings.Fields(elem.Attr(n, "class"))
 	return all[:min(len(all), maxClasses)]
 }
 
-func textOf(n *html.Node) string { return field.VisibleText(n, false) }
-
-func isLink(n *html.Node) bool { return n.Data == "a" && attr(n, "href") != "" }
-
-func isCell(n *html.Node) bool { return n.Data == "td" || n.Data == "th" }
+func isLink(n *html.Node) bool { return n.Data == "a" && elem.Attr(n, "href") != "" }
 
 func isHeading(n *html.Node) bool {
 	return len(n.Data) == 2 && n.Data[0] == 'h' && n.Data[1] >= '1' && n.Data[1] <= '6'
@@ -198,7 +190,7 @@ func isHeading(n *html.Node) bool {
 
 func isHidden(n *html.Node) bool {
 	_, hidden := field.Attribute(n, "hidden")
-	return hidden || strings.Contains(strings.ReplaceAll(attr(n, "style"), " ", ""), "display:none")
+	return hidden || strings.Contains(strings.ReplaceAll(elem.Attr(n, "style"), " ", ""), "display:none")
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -220,7 +212,7 @@ func nextElement(n *html.Node) *html.Node {
 	return n
 }
 
-func setOf(words string) map[string]bool {
+func wordSet(words string) map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
 		set[word] = true
@@ -239,16 +231,4 @@ func countOf[T any](all []T, holds func(T) bool) (count int) {
 		}
 	}
 	return count
-}
-
-// spread returns at most limit of some things, taken evenly from the first to the last.
-func spread[T any](all []T, limit int) []T {
-	if len(all) <= limit {
-		return all
-	}
-	some := make([]T, limit)
-	for i := range some {
-		some[i] = all[i*(len(all)-1)/(limit-1)]
-	}
-	return some
 }

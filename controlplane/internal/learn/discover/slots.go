@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
@@ -22,7 +24,7 @@ const (
 )
 
 var (
-	controlTags = setOf("button select textarea svg input label dialog")
+	controlTags = wordSet("button select textarea svg input label dialog")
 	// unread matches the classes of controls, and of words for screen readers.
 	unread       = regexp.MustCompile(`(?i)sr-only|sr-text|swatch|visually-?hidden|screen-?reader|tooltip|wishlist|quick-?(?:view|shop|add)|add[-_]?to[-_]?(?:cart|basket)|material-icons|dropdown|modal`)
 	imageSources = []string{"data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset"}
@@ -81,12 +83,12 @@ func (p *page) survey(g group, samples []*html.Node) *survey {
 func (s *survey) walk(n *html.Node, path string, sample, end int, texts bool) {
 	if n.Data == "img" {
 		s.note(kindImage, n, path, sample)
-	} else if isLink(n) && s.leadsAway(attr(n, "href")) {
+	} else if isLink(n) && s.leadsAway(elem.Attr(n, "href")) {
 		s.note(kindLink, n, path, sample)
 	}
 	if e := s.extents[n]; texts && e.letters > 0 {
-		whole := isHeading(n) && e.texts <= 2 || isCell(n) && e.texts == 1 || typing.IsPrice(s.brief(n)) && (e.texts > 1 || hasOwnText(n)) || s.isText(n)
-		if whole || hasOwnText(n) || isCell(n) {
+		whole := isHeading(n) && e.texts <= 2 || elem.IsCell(n) && e.texts == 1 || typing.IsPrice(s.brief(n)) && (e.texts > 1 || hasOwnText(n)) || s.isText(n)
+		if whole || hasOwnText(n) || elem.IsCell(n) {
 			s.note(kindText, n, path, sample)
 		}
 		texts = !whole
@@ -94,11 +96,11 @@ func (s *survey) walk(n *html.Node, path string, sample, end int, texts bool) {
 	for i, child := range s.children(n) {
 		if s.extents[child].start > end {
 			break
-		} else if controlTags[child.Data] || unread.MatchString(attr(child, "class")) && s.extents[child].letters < 60 && s.extents[child].images == 0 {
+		} else if controlTags[child.Data] || unread.MatchString(elem.Attr(child, "class")) && s.extents[child].letters < 60 && s.extents[child].images == 0 {
 			continue
 		}
 		step := child.Data + "." + stableClass(child)
-		if isCell(child) {
+		if elem.IsCell(child) {
 			step = strconv.Itoa(i)
 		}
 		s.walk(child, path+"/"+step, sample, end, texts && !isHidden(child))
@@ -111,12 +113,12 @@ func (s *survey) isText(n *html.Node) bool {
 		return false
 	}
 	children := s.children(n)
-	plain := countOf(children, func(child *html.Node) bool { return child.Data == "p" && attr(child, "class") == "" })
+	plain := countOf(children, func(child *html.Node) bool { return child.Data == "p" && elem.Attr(child, "class") == "" })
 	return s.ownLetters(n) > 120 || plain > 1 && plain == len(children)
 }
 
 func stableClass(n *html.Node) string {
-	if property := attr(n, "itemprop"); property != "" {
+	if property := elem.Attr(n, "itemprop"); property != "" {
 		return property
 	}
 	for _, class := range classes(n) {
@@ -146,9 +148,9 @@ func (s *slot) split() (all []*slot) {
 			most, least, first = max(most, len(nodes)), min(least, len(nodes)), nodes[0]
 		}
 	}
-	tagged := hasAny(naming.Words(attr(first, "class")+" "+attr(first, "rel")+" "+attr(first.Parent, "class")), setOf("tag tags categories authors"))
+	tagged := hasAny(naming.Words(elem.Attr(first, "class")+" "+elem.Attr(first, "rel")+" "+elem.Attr(first.Parent, "class")), wordSet("tag tags categories authors"))
 	listed := first.Data == "a" || first.Data == "li" || first.Parent.Data == "li" || stableClass(first) != ""
-	if s.array = s.kind == kindText && most > 1 && !typing.IsPrice(textOf(first)) && (tagged || listed && most != least); s.array {
+	if s.array = s.kind == kindText && most > 1 && !typing.IsPrice(elem.Text(first)) && (tagged || listed && most != least); s.array {
 		return []*slot{s}
 	}
 	for i := range min(most, 8) {
@@ -173,7 +175,7 @@ func (s *survey) column(one *slot) *column {
 	}
 	var best *column
 	fewest := float64(len(filled)) / 3
-	for _, i := range spread(filled, 3) {
+	for _, i := range few.Spread(filled, 3) {
 		scope, targets := s.samples[i], one.nodes[i]
 		shape := one.shape(targets[0])
 		for _, locator := range s.locators(one, scope, targets) {
@@ -197,7 +199,9 @@ func (s *slot) shape(n *html.Node) (f config.Field) {
 		f.Attribute = "href"
 	case s.kind == kindImage:
 		f.Attribute = "src"
-		if i := slices.IndexFunc(imageSources, func(name string) bool { return attr(n, name) != "" && !strings.HasPrefix(attr(n, name), "data:") }); i >= 0 && imageSources[i] != "src" {
+		if i := slices.IndexFunc(imageSources, func(name string) bool {
+			return elem.Attr(n, name) != "" && !strings.HasPrefix(elem.Attr(n, name), "data:")
+		}); i >= 0 && imageSources[i] != "src" {
 			f.Attribute, f.As = imageSources[i], config.AsURL
 		}
 	}
@@ -233,7 +237,7 @@ func (s *survey) locators(one *slot, item *html.Node, targets []*html.Node) (all
 
 func cellOf(n, row *html.Node) *html.Node {
 	for ; n != nil && n != row; n = n.Parent {
-		if n.Parent == row && isCell(n) {
+		if n.Parent == row && elem.IsCell(n) {
 			return n
 		}
 	}
@@ -256,7 +260,7 @@ func (s *survey) faults(one *slot, f config.Field) (count int) {
 		case got == nil:
 			count++
 		case one.kind == kindText:
-			if got != want[0] && textOf(got) != textOf(want[0]) {
+			if got != want[0] && elem.Text(got) != elem.Text(want[0]) {
 				count++
 			}
 		case asText(s.Values(f, matchOf(item))[0]) != asText(s.Values(located(config.Field{}, f), matchOf(want[0]))[0]):

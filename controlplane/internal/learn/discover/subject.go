@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
 )
 
@@ -69,7 +71,7 @@ func (p *page) isSubject(g group) bool {
 }
 
 func (p *page) arePriced(g group) bool {
-	items := spread(g.items, maxStudied)
+	items := few.Spread(g.items, maxStudied)
 	return 2*countOf(items, func(item *html.Node) bool {
 		return slices.ContainsFunc(p.within(item, maxItemNodes), func(n *html.Node) bool { return typing.IsPrice(p.brief(n)) })
 	}) > len(items)
@@ -126,14 +128,14 @@ func (p *page) isUnder(n *html.Node, tags ...string) bool {
 func (p *page) declared() (product, article bool) {
 	products, many, headed := 0, false, false
 	for n := range p.Root.Descendants() {
-		if n.Data == "script" && n.FirstChild != nil && attr(n, "type") == "application/ld+json" {
+		if n.Data == "script" && n.FirstChild != nil && elem.Attr(n, "type") == "application/ld+json" {
 			text := n.FirstChild.Data
 			products += len(oneProduct.FindAllStringIndex(text, 3))
 			article, many = article || oneArticle.MatchString(text), many || manyThings.MatchString(text)
-		} else if e := p.extents[n]; e != nil && e.central && strings.HasSuffix(attr(n, "itemtype"), "schema.org/Product") {
+		} else if e := p.extents[n]; e != nil && e.central && strings.HasSuffix(elem.Attr(n, "itemtype"), "schema.org/Product") {
 			headed = true
-		} else if n.Data == "meta" && attr(n, "property") == "og:type" {
-			product = slices.Contains([]string{"product", "og:product", "product.item"}, attr(n, "content"))
+		} else if n.Data == "meta" && elem.Attr(n, "property") == "og:type" {
+			product = slices.Contains([]string{"product", "og:product", "product.item"}, elem.Attr(n, "content"))
 		}
 	}
 	return (product || headed || products == 1) && !many, article && !many
@@ -141,13 +143,13 @@ func (p *page) declared() (product, article bool) {
 
 // arePairs reports whether the items are labels with their values: the facts of one thing.
 func (p *page) arePairs(g group) bool {
-	items := spread(g.items, maxStudied)
+	items := few.Spread(g.items, maxStudied)
 	pairs := countOf(items, func(item *html.Node) bool {
 		parts := p.children(item)
-		switch {
-		case item.Data == "dt":
+		switch item.Data {
+		case "dt":
 			return p.extents[item].links == 0 && len(g.items) < 20
-		case item.Data == "tr":
+		case "tr":
 			return len(parts) == 2 && p.extents[parts[0]].links == 0 && (parts[0].Data == "th" || strings.HasSuffix(p.brief(parts[0]), ":") || g.parts < 4 && g.linked < 0.8 && len(g.items) < 20)
 		}
 		return p.extents[item].texts <= 2 && g.linked < 0.5 && labelled.MatchString(p.brief(item))
@@ -167,7 +169,7 @@ func (p *page) hasHeader(row *html.Node) bool {
 
 // isProse reports whether the items are the paragraphs or sections of one text.
 func (p *page) isProse(g group) bool {
-	items := spread(g.items, maxStudied)
+	items := few.Spread(g.items, maxStudied)
 	return 2*countOf(items, func(item *html.Node) bool {
 		e := p.extents[item]
 		if item.Data == "p" || item.Data == "li" && hasOwnText(item) {

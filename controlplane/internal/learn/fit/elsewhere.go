@@ -3,10 +3,16 @@ package fit
 // This file judges an option by what it gives where the value is not known.
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
+	"github.com/trawl/trawl/shared/config"
 )
 
 const (
@@ -15,6 +21,9 @@ const (
 	costAbsent   = 3.0
 	costUnlike   = 4.0
 	costConstant = 1.5
+	// costDecorated is the cost if even one of maxSearched items has a decoration.
+	costDecorated = 2.0
+	maxSearched   = 100
 )
 
 // strangeness is the cost of values that are absent, unlike the wanted ones, or all just the same as them.
@@ -22,7 +31,7 @@ func strangeness(filled []Case, values []any) (cost float64) {
 	if len(values) == 0 {
 		return 0
 	}
-	known := sample(filled, maxOthers)
+	known := few.Spread(filled, maxOthers)
 	constant := true
 	for _, value := range values {
 		if isEmpty(value) {
@@ -38,6 +47,40 @@ func strangeness(filled []Case, values []any) (cost float64) {
 		cost += costConstant
 	}
 	return cost
+}
+
+// takesDecoration reports whether a field reads a wrapper whose one child has all of the value in the examples,
+// and which in another item has an element of another kind after that child, such as a badge.
+func (t *trial) takesDecoration(f config.Field) bool {
+	if c := t.filled[0]; c.Scope == c.Doc.Root || f.Attribute != "" || f.Regex != "" || f.IsArray() {
+		return false
+	}
+	var child *html.Node
+	for _, c := range few.Spread(t.filled, maxOthers) {
+		found := matches(c, f)
+		if len(found) == 0 {
+			return false
+		} else if child = soleChild(found[0]); child == nil {
+			return false
+		}
+	}
+	return slices.ContainsFunc(few.Spread(t.everyOther, maxSearched), func(s Scope) bool {
+		found := matches(Case{Doc: s.Doc, Scope: cmp.Or(s.Node, s.Doc.Root)}, f)
+		return len(found) > 0 && isDecorated(found[0], child.Data)
+	})
+}
+
+// isDecorated reports whether a wrapper's text is in one element with a tag, and then in others with other tags.
+func isDecorated(wrapper *html.Node, tag string) bool {
+	parts := 0
+	for n := range wrapper.ChildNodes() {
+		if !hasText(n) {
+			continue
+		} else if parts++; n.Type != html.ElementNode || (n.Data == tag) != (parts == 1) {
+			return false
+		}
+	}
+	return parts > 1
 }
 
 // alike reports whether two values could be of one column: both figures or both words, and of about one length.

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -76,7 +77,7 @@ func Most(cases []Case, others []Scope, misses float64) (draft.Column, bool) {
 	if len(filled) == 0 {
 		return draft.Column{}, false
 	}
-	t := trial{cases: cases, filled: filled, others: sample(others, maxOthers), allowed: int(misses * float64(len(cases)))}
+	t := trial{cases: cases, filled: filled, others: few.Spread(others, maxOthers), everyOther: others, allowed: int(misses * float64(len(cases)))}
 	all := options(filled)
 	finalists := t.finalists(all)
 	if len(finalists) == 0 || stopped(filled[0].Doc) {
@@ -92,7 +93,7 @@ func Most(cases []Case, others []Scope, misses float64) (draft.Column, bool) {
 // options returns the fields that a few of the cases suggest, the cheapest first.
 func options(filled []Case) (all []option) {
 	seeds := 0
-	for _, c := range sample(filled, maxSought) {
+	for _, c := range few.Spread(filled, maxSought) {
 		if seeds == maxSeeds || stopped(c.Doc) {
 			break
 		}
@@ -130,18 +131,6 @@ func doubt(finalists []option) string {
 		}
 	}
 	return ""
-}
-
-// sample returns at most count of some things, evenly spread from the first to the last.
-func sample[T any](all []T, count int) []T {
-	if len(all) <= count {
-		return all
-	}
-	some := make([]T, count)
-	for i := range some {
-		some[i] = all[i*(len(all)-1)/(count-1)]
-	}
-	return some
 }
 
 func stopped(doc *workflow.Document) bool {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/field"
@@ -31,7 +32,7 @@ var separators = []string{",", ";", "|", "/", "·", "•"}
 func (s *survey) listOptions(want draft.Cell) (all []option) {
 	wanted := withoutBlanks(want.Value.([]any))
 	var spots [][]spot.Spot
-	for _, value := range sample(wanted, maxElements) {
+	for _, value := range few.Spread(wanted, maxElements) {
 		found := nearBest(s.spots(element(want, value)))
 		if len(found) == 0 {
 			return s.splitOptions(want, wanted)

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 )
 
@@ -43,7 +44,7 @@ func (s *survey) scalarOptions(want draft.Cell) (all []option) {
 		if at.Shape.Regex != "" && at.Shape.As == "" && spots[0].Shape.Regex == "" {
 			cost += costCut
 		}
-		lowly := s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && closest(at.Node, "h1", "h2") == nil
+		lowly := s.Scope == s.Doc.Root && !s.Doc.IsXML && slices.Contains(synonyms[0], strings.ToLower(want.Name)) && elem.Closest(at.Node, "h1", "h2") == nil
 		for _, n := range layers {
 			for _, c := range locate.Proposals(s.Doc, s.Scope, n) {
 				if c.Field.Label != "" && slices.Equal(locate.Words(c.Field.Label), locate.Words(want.Name)) {

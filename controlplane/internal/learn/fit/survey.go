@@ -12,6 +12,8 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/field"
@@ -72,7 +74,7 @@ func newSurvey(c Case) *survey {
 	part.Root = c.Scope
 	s := &survey{Case: c, index: spot.NewIndex(&part), extents: map[*html.Node]extent{}}
 	s.number(c.Scope, 0)
-	for _, cell := range sample(c.Row, maxRowCells) {
+	for _, cell := range few.Spread(c.Row, maxRowCells) {
 		if cell.Name != c.Want.Name && !isEmpty(cell.Value) && c.Scope == c.Doc.Root {
 			s.addNeighbour(cell)
 		}
@@ -160,7 +162,7 @@ func (s *survey) placeCosts(places []*html.Node) []float64 {
 
 func (s *survey) inMargin(n *html.Node) bool {
 	whole := s.extents[s.Scope].last
-	if closest(n, "h1") != nil {
+	if elem.Closest(n, "h1") != nil {
 		return false
 	}
 	// What holds half of the page is no margin, though it be called "has-sidebar".
@@ -182,7 +184,7 @@ func (s *survey) wordingCost(c locate.Candidate) float64 {
 	cost := c.Cost + unnamed(s.Want.Name, c)
 	// A label or a heading that repeats one of the row's values is this page's own.
 	said := pairsOf(c.Field.Label + " " + c.Field.XPath)
-	for _, cell := range sample(s.Row, maxRowCells) {
+	for _, cell := range few.Spread(s.Row, maxRowCells) {
 		if text, ok := cell.Value.(string); ok && len(said) > 0 && len(text) <= maxNameBytes &&
 			slices.ContainsFunc(pairsOf(text), func(pair string) bool { return slices.Contains(said, pair) }) {
 			return cost + costOwnWords
@@ -241,14 +243,6 @@ func soleChild(parent *html.Node) (sole *html.Node) {
 		sole = n
 	}
 	return sole
-}
-
-// closest returns n or its nearest ancestor that has one of some tags, or nil.
-func closest(n *html.Node, tags ...string) *html.Node {
-	for n != nil && !slices.Contains(tags, n.Data) {
-		n = n.Parent
-	}
-	return n
 }
 
 func hasText(n *html.Node) bool {

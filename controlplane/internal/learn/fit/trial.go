@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
@@ -32,7 +33,8 @@ const (
 type trial struct {
 	// filled is those of the cases that want a value.
 	cases, filled []Case
-	others        []Scope
+	// others is a few of everyOther.
+	others, everyOther []Scope
 	// allowed is how many cases a field may miss.
 	allowed  int
 	reshapes int
@@ -66,6 +68,9 @@ func (t *trial) finalists(options []option) (passed []option) {
 		}
 		o.elsewhere = values(o.field, t.others)
 		strange := strangeness(t.filled, o.elsewhere)
+		if t.takesDecoration(o.field) {
+			strange += costDecorated
+		}
 		o.cost += strange
 		// One that fails elsewhere must not keep a better one from its turn.
 		if passed = append(passed, o); o.extra == 0 && strange <= costConstant {
@@ -115,7 +120,7 @@ func (t *trial) reshape(o *option) bool {
 		return false
 	}
 	var nodes []spot.Case
-	for _, c := range sample(t.filled, 6) {
+	for _, c := range few.Spread(t.filled, 6) {
 		if found := matches(c, o.field); len(found) > 0 {
 			nodes = append(nodes, spot.Case{Doc: c.Doc, Node: found[0], Want: c.Want})
 		} else if t.allowed == 0 {

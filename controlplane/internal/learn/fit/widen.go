@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -64,7 +65,7 @@ func (t *trial) eitherMarkup(best option) string {
 // It is for a list that stands alone in what the site calls a group, so that the example cannot show the choice.
 func (t *trial) withSubheadings(best option) string {
 	wanted, _ := t.filled[0].Want.Value.([]any)
-	list := closest(best.place, "ul", "ol")
+	list := elem.Closest(best.place, "ul", "ol")
 	if list == nil || soleChild(list.Parent) != list || !areSentences(wanted) {
 		return ""
 	}

@@ -3,15 +3,15 @@ package list
 // This file chooses each column's field, by what it gives the examples and the other items.
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/fit"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
@@ -83,7 +83,7 @@ type choice struct {
 
 // column returns nil if no field gives the examples' values.
 func (p *page) column(g *guess, name string) *column {
-	ch := &choice{page: p, name: name, cases: g.cases, others: spread(g.peers, maxJudged)}
+	ch := &choice{page: p, name: name, cases: g.cases, others: few.Spread(g.peers, maxJudged)}
 	if p.given > fewExamples {
 		ch.misses = changedShare
 	}
@@ -142,7 +142,7 @@ func (ch *choice) isSettled() bool {
 // tryEither joins the selectors of examples whose items are built in different ways.
 func (ch *choice) tryEither(cases []fit.Case) {
 	var selectors []string
-	for _, c := range spread(cases, fewExamples) {
+	for _, c := range few.Spread(cases, fewExamples) {
 		if spots := ch.index.FindIn(c.Scope, c.Want); len(spots) > 0 {
 			found := locate.Field(ch.doc, c.Scope, spots[0].Node)
 			i := slices.IndexFunc(found, func(c locate.Candidate) bool { return c.Field.Selector != "" })
@@ -163,7 +163,7 @@ func (ch *choice) mindSpans() {
 	}
 	cells := 0
 	for _, n := range ch.others {
-		if first := children(n); len(first) > 0 && attribute(first[0], "rowspan") != "" {
+		if first := children(n); len(first) > 0 && elem.Attr(first[0], "rowspan") != "" {
 			cells = max(cells, len(first))
 		}
 	}
@@ -173,7 +173,7 @@ func (ch *choice) mindSpans() {
 		return
 	}
 	chosen, cell, all := ch.best, branch(c.item, spots[0].Node), children(c.item)
-	if ch.best = nil; attribute(cell, "rowspan") != "" {
+	if ch.best = nil; elem.Attr(cell, "rowspan") != "" {
 		ch.tryLocator(config.Field{XPath: spanningRow(cells) + pathDown(c.item, spots[0].Node)}, true)
 	} else {
 		ch.tryLocator(config.Field{XPath: fmt.Sprintf("*[last()-%d]%s", len(all)-1-slices.Index(all, cell), pathDown(cell, spots[0].Node))}, false)
@@ -215,134 +215,6 @@ func (p *page) values(f config.Field, items []*html.Node) []any {
 	return p.doc.Values(f, field.Elements(items)...)
 }
 
-// consider keeps a field if it gives the examples their values, and suits the other items better than the best so far.
-func (ch *choice) consider(f config.Field, beside bool) {
-	c := ch.judge(f, beside)
-	if c == nil || ch.best != nil && ch.best.beside && c.fitness < ch.best.fitness-0.2 {
-		return
-	}
-	needed := math.Inf(-1)
-	if ch.best != nil {
-		needed = ch.best.fitness + ch.lead(c)
-	}
-	if c.fitness > needed && c.isDateHeading() && ch.readsOtherItems(f) {
-		c.fitness -= 0.1
-	}
-	if c.fitness > needed {
-		ch.best = c
-	}
-}
-
-// judge returns nil unless a field gives the examples their values.
-func (ch *choice) judge(f config.Field, beside bool) *column {
-	if f.Label != "" && ch.isValueOfFirstRow(f.Label) {
-		return nil
-	}
-	items := make([]*html.Node, len(ch.filled))
-	for i, c := range ch.filled {
-		items[i] = c.item
-	}
-	values := ch.values(f, slices.Concat(items, ch.others))
-	c := &column{Column: draft.Column{Name: ch.name, Field: f}, beside: beside}
-	for i, e := range ch.filled {
-		if spot.Same(e.row.Get(ch.name), values[i]) || f.IsArray() && !beside && !spot.IsBlank(values[i]) {
-			c.known = append(c.known, formOf(values[i]))
-		}
-	}
-	missed := len(ch.filled) - len(c.known)
-	if len(c.known) == 0 || missed > int(ch.misses*float64(len(ch.cases))) || ch.best != nil && ch.fillsBlanks(f) {
-		return nil
-	}
-	clean, ragged := ch.cleanCuts(f, items, values)
-	c.ragged = ragged
-	for i, value := range values[len(items):] {
-		if c.known[0].kind == isDate && !c.known[0].ancient && formOf(value).ancient { // a code was read as a date
-			clean[i] = 0
-		}
-		if c.fitness += clean[i] * fitness(c.known, value) / float64(len(ch.others)); spot.IsBlank(value) {
-			c.blanks++
-		}
-	}
-	c.distinct = countDistinct(values)
-	c.fitness -= float64(missed) / float64(len(ch.filled))
-	return c
-}
-
-// isValueOfFirstRow reports whether a label is no header, but what stands atop a table that has none.
-func (ch *choice) isValueOfFirstRow(label string) bool {
-	return slices.ContainsFunc(ch.filled, func(c placed) bool {
-		top := c.item.Parent.FirstChild
-		for top.Type != html.ElementNode {
-			top = top.NextSibling
-		}
-		return top.Data == "tr" && !allStressed(top) && (firstLink(top) != nil || formOf(ch.index.Text(top)).digits) &&
-			slices.ContainsFunc(children(top), func(cell *html.Node) bool {
-				return cell.Data == "td" && ch.index.Text(cell) == spot.Fold(label)
-			})
-	})
-}
-
-// cleanCuts returns 1 for each of the other items, or less if a regex cuts its text where it cut no example's.
-// Ragged is the share in which something else follows the cut, as when a name has the separator in it.
-func (ch *choice) cleanCuts(f config.Field, items []*html.Node, values []any) (clean []float64, ragged float64) {
-	clean = slices.Repeat([]float64{1}, len(ch.others))
-	if f.Regex == "" || f.As != "" {
-		return clean, 0
-	}
-	f.Regex = ""
-	var sequels []string
-	befores, afters := []rune{0}, []rune{0}
-	for i, whole := range ch.values(f, slices.Concat(items, ch.others)) {
-		if next := sequel(whole, values[i]); i < len(items) {
-			sequels = append(sequels, next)
-		} else if !slices.Contains(sequels, next) {
-			ragged += 1 / float64(len(ch.others))
-		}
-		if before, after := edges(whole, values[i]); i < len(items) {
-			befores, afters = append(befores, before), append(afters, after)
-		} else if !slices.Contains(befores, before) || !slices.Contains(afters, after) {
-			clean[i-len(items)] = 0.85
-		}
-	}
-	return clean, ragged
-}
-
-// lead is by how much a field must beat the best. One that looks elsewhere needs more, since where an item has
-// no value it may find another column's or another item's.
-func (ch *choice) lead(c *column) float64 {
-	was, now := ch.best.Field, c.Field
-	switch {
-	case c.beside && !ch.best.beside && was.Attribute != "" && was.Regex != "":
-		return -better
-	case c.beside && !ch.best.beside:
-		return leadBeside
-	case was.Regex != "" && now.Regex != "" && was.Selector+was.XPath+was.Label == now.Selector+now.XPath+now.Label && c.ragged != ch.best.ragged:
-		return better + costRagged*(c.ragged-ch.best.ragged)
-	case c.beside && looksAhead(was) != looksAhead(now): // one of them reads a neighbour that happens to have the same value
-		if gain := ch.linesTo(was) - ch.linesTo(now); gain != 0 {
-			return math.Copysign(0.2, float64(-gain))
-		}
-		return better
-	case c.isDateHeading() && ch.best.isDateHeading() && c.distinct > ch.best.distinct: // the best passes over some headings
-		return -0.05
-	case c.beside && c.distinct < ch.best.distinct: // it may give one group's heading to the others
-		return 0.2
-	case was.Regex != "" && now.Regex == "":
-		return -0.1
-	case !c.beside && was.Selector+was.XPath+was.Label != now.Selector+now.XPath+now.Label, was.Regex == "" && now.Regex != "":
-		return 0.08
-	}
-	return better
-}
-
-// fillsBlanks reports whether a field gives a value to an example that says it has none.
-func (ch *choice) fillsBlanks(f config.Field) bool {
-	return slices.ContainsFunc(ch.cases, func(c placed) bool {
-		return slices.ContainsFunc(c.row, func(cell draft.Cell) bool { return cell.Name == ch.name && spot.IsBlank(cell.Value) }) &&
-			!spot.IsBlank(ch.values(f, []*html.Node{c.item})[0])
-	})
-}
-
 // tryLocator considers each shape that gives the examples their values from what a locator finds.
 func (ch *choice) tryLocator(locator config.Field, beside bool) {
 	if ch.isSettled() && (!beside || ch.best.beside && !ch.isDate()) || ch.stopped() {
@@ -356,7 +228,7 @@ func (ch *choice) tryLocator(locator config.Field, beside bool) {
 		return
 	}
 	var cases []spot.Case
-	for _, c := range spread(ch.filled, 6) {
+	for _, c := range few.Spread(ch.filled, 6) {
 		want := c.row.Get(ch.name)
 		if found := ch.doc.Find(locator, field.Match{Node: c.item}); len(found) > 0 && !locator.IsArray() {
 			if isList(want) && !beside {
@@ -396,99 +268,4 @@ func elementOf(m field.Match) *html.Node {
 	holder := &html.Node{Type: html.ElementNode, Data: "span"}
 	holder.AppendChild(&html.Node{Type: html.TextNode, Data: fmt.Sprint(m.Value)})
 	return holder
-}
-
-// settleSharing tells a group's value from an item's, and takes one that stands once on the page from there.
-func (ch *choice) settleSharing(g *guess) {
-	if ch.best != nil {
-		ch.best.grouped = ch.isGrouped(ch.best.Field, g.peers[:min(len(g.peers), maxJudged)])
-		values := ch.values(ch.best.Field, ch.others)
-		if countDistinct(values) > 1 {
-			return
-		}
-		// Several groups may have one value. With gaps among them, it is more likely the page's.
-		if !ch.findsSame(ch.best.Field, g.peers[0], g.peers[len(g.peers)-1]) {
-			if !slices.ContainsFunc(values, spot.IsBlank) {
-				return
-			}
-			beside := ch.best
-			defer func() { ch.best = cmp.Or(ch.best, beside) }()
-		}
-	}
-	first := ch.filled[0]
-	want, items := first.row.Get(ch.name), setOf(g.peers)
-	once := slices.ContainsFunc(first.spots[ch.name], func(s spot.Spot) bool {
-		return !hasAncestor(s.Node, func(n *html.Node) bool { return items[n] || isMargin(n) }) && (s.Cost < 2*plainCost || len(fmt.Sprint(want.Value)) > 3)
-	})
-	if !once || slices.ContainsFunc(ch.filled, func(c placed) bool { return fmt.Sprint(c.row.Get(ch.name).Value) != fmt.Sprint(want.Value) }) {
-		ch.best = nil
-		return
-	} else if ch.best != nil && ch.best.Field.XPath != "" && ch.isGroupHeading(ch.best.Field, first.item) {
-		return
-	}
-	ch.best = cmp.Or(ch.sharedColumn(want), ch.best)
-}
-
-// sharedColumn returns the column that reads a value from the whole page, or nil. That is the same for every guess.
-func (p *page) sharedColumn(want draft.Cell) *column {
-	key := fmt.Sprint(want)
-	c, known := p.shared[key]
-	if known {
-		return c
-	}
-	if fitted, ok := fit.Column([]fit.Case{{Doc: p.doc, Want: want}}, nil); ok {
-		fitted.Shared = true
-		fitted.Doubt = cmp.Or(fitted.Doubt, "It stands once on the page, so every row has the same value. If rows differ in it, give a second example.")
-		c = &column{Column: fitted}
-	}
-	p.shared[key] = c
-	return c
-}
-
-// isGrouped reports whether a field gives two neighbours their value from one element.
-func (ch *choice) isGrouped(f config.Field, items []*html.Node) bool {
-	values, tries := ch.values(f, items), 0
-	for i := 1; i < len(items) && tries < maxStarts; i++ {
-		if !spot.IsBlank(values[i]) && fmt.Sprint(values[i]) == fmt.Sprint(values[i-1]) {
-			if tries++; ch.findsSame(f, items[i-1], items[i]) || isFarText(f) && ch.sourceOf(f, items[i-1]) == ch.sourceOf(f, items[i]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isFarText reports whether a field reads a text that stands before the item, and not as its sibling.
-func isFarText(f config.Field) bool {
-	return strings.HasPrefix(f.XPath, "preceding::text()") || strings.HasPrefix(f.XPath, "ancestor::") && strings.Contains(f.XPath, "/preceding-sibling::text()")
-}
-
-func (ch *choice) findsSame(f config.Field, a, b *html.Node) bool {
-	x, y := ch.doc.Find(f, field.Match{Node: a}), ch.doc.Find(f, field.Match{Node: b})
-	return len(x) > 0 && len(y) > 0 && x[0].Node != nil && x[0].Node == y[0].Node
-}
-
-// isGroupHeading reports whether a field finds what another page may have several of, though this one has one group.
-func (ch *choice) isGroupHeading(f config.Field, item *html.Node) bool {
-	found := ch.doc.Find(f, field.Match{Node: item})
-	return len(found) > 0 && found[0].Node != nil && ch.size(item.Parent) < maxGroup &&
-		hasAncestor(found[0].Node, func(n *html.Node) bool { return n.Data == "caption" || n.Data == "tr" && n.Parent == item.Parent })
-}
-
-// hasAncestor counts an element among its own ancestors.
-func hasAncestor(n *html.Node, is func(*html.Node) bool) bool {
-	for ; n != nil; n = n.Parent {
-		if is(n) {
-			return true
-		}
-	}
-	return false
-}
-
-// isMargin reports whether an element is for getting about the site.
-func isMargin(n *html.Node) bool {
-	return slices.Contains([]string{"nav", "aside", "select"}, n.Data) || n.Data == "footer" && !hasAncestor(n, func(n *html.Node) bool { return n.Data == "article" }) ||
-		attribute(n, "role") == "navigation" || slices.ContainsFunc(classesOf(n), func(name string) bool {
-		return slices.Contains([]string{"breadcrumb", "breadcrumbs", "menu", "nav", "sidebar", "pagination"}, name)
-	})
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 )
 
@@ -40,7 +41,7 @@ func withoutRepeats(rows []draft.Example) []draft.Example {
 }
 
 func (p *page) locate(rows []draft.Example) (found []*example) {
-	rows = spread(rows, maxSought)
+	rows = few.Spread(rows, maxSought)
 	telling := p.tellingColumns(rows)
 	// In strides, so that the first few are from all over the list.
 	stride := max(1, len(rows)/maxExamples)

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 )
 
@@ -185,8 +187,8 @@ func (p *page) peers(g *guess) (peers []*html.Node) {
 	for _, c := range g.cases {
 		models = append(models, c.item)
 	}
-	isModel, known := setOf(models), map[[2]*html.Node]bool{}
-	models = spread(models, 4)
+	isModel, known := elem.Set(models), map[[2]*html.Node]bool{}
+	models = few.Spread(models, 4)
 	first, parts := models[0], p.otherParts(g.cases[0])
 	for _, part := range parts {
 		if steps := position(part) - position(first); p.likeness(first, part) == 1 && steps > 0 && part.Parent == first.Parent {
@@ -226,7 +228,7 @@ func (p *page) otherParts(c placed) (parts []*html.Node) {
 		for _, s := range p.nearest(c, name) {
 			n, spans := s.Node, false
 			for ; n != nil && n.Data != c.item.Data; n = n.Parent {
-				spans = spans || attribute(n, "rowspan") != ""
+				spans = spans || elem.Attr(n, "rowspan") != ""
 			}
 			if n == nil || spans || s.Cost >= 2*plainCost || p.holds(n, c.item) {
 				continue

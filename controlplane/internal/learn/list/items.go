@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
@@ -33,7 +35,7 @@ func (p *page) itemSelector(g *guess, rows []*html.Node, columns []*column) (bes
 	candidates := locate.Items(p.doc, rows)
 	if tag := (config.Field{Selector: tagOf(rows[0])}); !slices.ContainsFunc(candidates, func(c locate.Candidate) bool { return c.Field.Selector == tag.Selector }) {
 		if all := p.matches(tag.Selector); !slices.ContainsFunc(rows, func(n *html.Node) bool { return !all[n] }) {
-			isRow := setOf(rows)
+			isRow := elem.Set(rows)
 			others := slices.DeleteFunc(slices.Clone(p.byTag[rows[0].Data]), func(n *html.Node) bool { return isRow[n] })
 			candidates = append(candidates, locate.Candidate{Field: tag, Cost: locate.Weak, Others: others})
 		}
@@ -155,12 +157,12 @@ func (p *page) filters(g *guess, rows []*html.Node, columns []*column) []filter 
 	for _, class := range lastingClasses(model) {
 		add(0.9, ".%s", class)
 	}
-	isRow := setOf(rows)
-	for _, n := range spread(slices.DeleteFunc(children(model.Parent), func(n *html.Node) bool { return isRow[n] || n.Data != model.Data }), 4) {
+	isRow := elem.Set(rows)
+	for _, n := range few.Spread(slices.DeleteFunc(children(model.Parent), func(n *html.Node) bool { return isRow[n] || n.Data != model.Data }), 4) {
 		for _, class := range lastingClasses(n) {
 			add(0.9, ":not(.%s)", class)
 		}
-		for _, inner := range spread(children(n), 2) {
+		for _, inner := range few.Spread(children(n), 2) {
 			add(1.6, ":not(:has(> %s))", tagOf(inner))
 		}
 	}

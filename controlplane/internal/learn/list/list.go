@@ -12,7 +12,6 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
-	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -97,29 +96,4 @@ func (p *page) place(n *html.Node) int {
 func (p *page) size(n *html.Node) int {
 	first, end := p.index.Place(n)
 	return end - first
-}
-
-// spread returns at most count of some things, evenly from the first to the last.
-func spread[T any](all []T, count int) []T {
-	if len(all) <= count {
-		return all
-	}
-	some := make([]T, count)
-	for i := range some {
-		some[i] = all[i*(len(all)-1)/(count-1)]
-	}
-	return some
-}
-
-func setOf(nodes []*html.Node) map[*html.Node]bool {
-	set := make(map[*html.Node]bool, len(nodes))
-	for _, n := range nodes {
-		set[n] = true
-	}
-	return set
-}
-
-func attribute(n *html.Node, name string) string {
-	value, _ := field.Attribute(n, name)
-	return value
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 )
 
 const (
@@ -43,7 +45,7 @@ func (p *page) outline(n *html.Node) outline {
 			step := path*31 + hash(child.Data)
 			if child.Data == "td" || child.Data == "th" {
 				cell++
-				if span := attribute(child, "colspan"); span != "" && span != "1" {
+				if span := elem.Attr(child, "colspan"); span != "" && span != "1" {
 					step++
 				}
 				step += cell * 7
@@ -87,7 +89,7 @@ func (p *page) likeness(a, b *html.Node) float64 {
 
 // classesOf leaves out digits, and the classes that only say where in a list an element is.
 func classesOf(n *html.Node) (classes []string) {
-	for name := range strings.FieldsSeq(attribute(n, "class")) {
+	for name := range strings.FieldsSeq(elem.Attr(n, "class")) {
 		name = strings.TrimRight(name, "0123456789")
 		if lower := strings.ToLower(name); len(classes) < 16 && !slices.ContainsFunc([]string{"odd", "even", "first", "last", "alt", "active"}, func(word string) bool {
 			return strings.HasSuffix(lower, word) || strings.TrimSuffix(lower, "row") == word
@@ -124,7 +126,7 @@ func sameContext(a, b *html.Node, known map[[2]*html.Node]bool) bool {
 }
 
 func isLink(n *html.Node) bool {
-	href := attribute(n, "href")
+	href := elem.Attr(n, "href")
 	return n.Data == "a" && href != "" && href[0] != '#' && !strings.HasPrefix(href, "javascript:") && !strings.HasPrefix(href, "mailto:")
 }
 

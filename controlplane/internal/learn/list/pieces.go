@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/field"
 )
@@ -20,7 +22,7 @@ func (p *page) joinPieces(pl *plan, c *column) {
 		return
 	}
 	f.Regex, f.Type, f.Expr = "", "array", `join(value, " ")`
-	split, rows := 0, spread(pl.rows, 8*maxJudged)
+	split, rows := 0, few.Spread(pl.rows, 8*maxJudged)
 	for _, row := range rows {
 		found := p.doc.Find(f, field.Match{Node: row})
 		for i := 1; i < len(found); i++ {
@@ -48,6 +50,6 @@ func continues(first, second *html.Node) bool {
 	}
 	looks := twinTags[first.Data] != "" || first.Data == "font"
 	return next == second && first.Data == second.Data && slices.Equal(first.Attr, second.Attr) &&
-		(isLink(first) || looks && attribute(first, "class") == "") &&
+		(isLink(first) || looks && elem.Attr(first, "class") == "") &&
 		(first.LastChild == nil || first.LastChild.Data != "br") && (second.FirstChild == nil || second.FirstChild.Data != "br")
 }

@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
 )
@@ -63,7 +65,7 @@ func (p *page) hasMoreLinks(g *guess, pl *plan) bool {
 
 // widened fits the columns again if rows were found beyond the peers, on which alone they were judged.
 func (p *page) widened(best *plan) *plan {
-	isPeer := setOf(best.peers)
+	isPeer := elem.Set(best.peers)
 	if !slices.ContainsFunc(best.rows, func(n *html.Node) bool { return !isPeer[n] }) {
 		return best
 	}
@@ -82,7 +84,7 @@ func (p *page) sure(pl *plan) int {
 		if c.beside && c.known[0].kind == isAddress {
 			count = min(count, countDistinct(p.values(c.Field, pl.rows)))
 		} else if c.grouped {
-			some := spread(pl.rows, maxJudged)
+			some := few.Spread(pl.rows, maxJudged)
 			count = min(count, len(pl.rows)*len(slices.DeleteFunc(p.values(c.Field, some), spot.IsBlank))/len(some))
 		}
 	}
@@ -134,7 +136,7 @@ func (p *page) coarser(best *plan, guesses []*guess) *plan {
 
 // plan returns nil unless a guess's elements read as rows.
 func (p *page) plan(g *guess) *plan {
-	if len(g.cases) == 1 && (hasAncestor(g.cases[0].item, isMargin) || p.isPartOfOwnPage(g)) {
+	if len(g.cases) == 1 && (elem.Within(g.cases[0].item, isMargin) || p.isPartOfOwnPage(g)) {
 		return nil
 	}
 	pl := &plan{guess: g}

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
@@ -42,7 +44,7 @@ func tagOf(n *html.Node) string {
 
 // lastingClasses returns a few of an element's classes that its like are likely to have too.
 func lastingClasses(n *html.Node) []string {
-	own := strings.Fields(attribute(n, "class"))
+	own := strings.Fields(elem.Attr(n, "class"))
 	names := slices.DeleteFunc(classesOf(n), func(name string) bool {
 		return !plainName.MatchString(name) || locate.Generated(name) || !slices.Contains(own, name)
 	})
@@ -130,7 +132,7 @@ func pathDown(outer, inner *html.Node) (path string) {
 // besideItem returns XPaths to the value in the item's other parts, or in the heading of its group.
 func (ch *choice) besideItem() []config.Field {
 	var paths []string
-	for _, c := range spread(ch.filled, 2) {
+	for _, c := range few.Spread(ch.filled, 2) {
 		for _, s := range ch.nearest(c, ch.name) {
 			paths = append(paths, ch.pathsTo(c.item, s.Node)...)
 		}
@@ -184,17 +186,20 @@ func looksAhead(f config.Field) bool { return strings.Contains(f.XPath, "followi
 // as several, and another row as more than any.
 func (ch *choice) linesTo(f config.Field) (lines int) {
 	const maxSteps, block = 100, 3
-	for _, c := range spread(ch.filled, fewExamples) {
+	for _, c := range few.Spread(ch.filled, fewExamples) {
 		found := ch.doc.Find(f, field.Match{Node: c.item})
 		n, ahead := c.item, looksAhead(f)
 		for steps := 0; len(found) > 0 && n != nil && n != found[0].Node && steps < maxSteps; steps++ {
 			if text, ok := found[0].Value.(string); ok && n.Type == html.TextNode && n.Data == text {
 				break
-			} else if n.Type == html.ElementNode && n.Data == "br" {
+			}
+			switch {
+			case n.Type != html.ElementNode:
+			case n.Data == "br":
 				lines++
-			} else if n.Type == html.ElementNode && n != c.item && slices.Contains(rowTags, n.Data) {
+			case n != c.item && slices.Contains(rowTags, n.Data):
 				lines += maxSteps * block
-			} else if n.Type == html.ElementNode && n != c.item && !slices.Contains(inlineTags, n.Data) {
+			case n != c.item && !slices.Contains(inlineTags, n.Data):
 				lines += block
 			}
 			n = neighbour(n, ahead, n != c.item)
@@ -246,7 +251,7 @@ func (ch *choice) pathsTo(item, target *html.Node) (paths []string) {
 	if ch.place(part) > ch.place(own) {
 		return following(item, own, part, down)
 	}
-	if cell := branch(part, target); item == own && item.Data == "tr" && part.Data == "tr" && cell != nil && attribute(cell, "rowspan") != "" {
+	if cell := branch(part, target); item == own && item.Data == "tr" && part.Data == "tr" && cell != nil && elem.Attr(cell, "rowspan") != "" {
 		return []string{spanningRow(len(children(part))) + down}
 	}
 	// The heading's own tag or class is the plainest way, and holds wherever the groups stand.

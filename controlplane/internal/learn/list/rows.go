@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/field"
 )
@@ -28,7 +30,7 @@ type reading struct {
 // It counts those that have every value.
 func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) {
 	own := slices.DeleteFunc(slices.Clone(columns), func(c *column) bool { return !c.isOwn() })
-	isPeer, isCase := setOf(g.peers), map[*html.Node]bool{}
+	isPeer, isCase := elem.Set(g.peers), map[*html.Node]bool{}
 	largest := 0
 	for _, c := range g.cases {
 		isCase[c.item], largest = true, max(largest, p.size(c.item))
@@ -44,7 +46,7 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 			return true
 		}
 		sameClass := len(p.outline(n).classes) > 0 && p.likeness(model, n) > 0.8 && agree(p.outline(model).classes, p.outline(n).classes)
-		return !distinct && !sameClass || hasAncestor(n, isMargin)
+		return !distinct && !sameClass || elem.Within(n, isMargin)
 	})
 	headings := headingsOf(g, columns)
 	for i, r := range p.read(own, pool) {
@@ -81,7 +83,7 @@ func (p *page) rows(g *guess, columns []*column) (rows []*html.Node, whole int) 
 // though they have, and it spans columns, or what else it has is not enough.
 func (p *page) isNote(n, model *html.Node, r reading, own int) bool {
 	spans := func(row *html.Node) bool {
-		return slices.ContainsFunc(children(row), func(cell *html.Node) bool { return !slices.Contains([]string{"", "1"}, attribute(cell, "colspan")) })
+		return slices.ContainsFunc(children(row), func(cell *html.Node) bool { return !slices.Contains([]string{"", "1"}, elem.Attr(cell, "colspan")) })
 	}
 	if firstLink(n) != nil || firstLink(model) == nil || len(p.outline(n).classes) > 0 && n.Data != "tr" && agree(p.outline(n).classes, p.outline(model).classes) {
 		return false
@@ -94,7 +96,7 @@ func (p *page) isNote(n, model *html.Node, r reading, own int) bool {
 func headingsOf(g *guess, columns []*column) (nodes []*html.Node) {
 	for _, c := range columns {
 		for _, s := range g.cases[0].spots[c.Name] {
-			if !c.isOwn() && len(nodes) < maxJudged && s.Shape.Attribute == "" && attribute(s.Node, "rowspan") == "" {
+			if !c.isOwn() && len(nodes) < maxJudged && s.Shape.Attribute == "" && elem.Attr(s.Node, "rowspan") == "" {
 				nodes = append(nodes, s.Node)
 			}
 		}
@@ -161,14 +163,14 @@ func allStressed(n *html.Node) bool {
 func (p *page) isOwnPage(pl *plan) bool {
 	g, columns, rows := pl.guess, pl.columns, pl.rows
 	c := g.cases[0]
-	held, isRow := p.inside(c.example, c.item), setOf(rows)
+	held, isRow := p.inside(c.example, c.item), elem.Set(rows)
 	own, elsewhere, titled := 0, 0, false
 	for _, name := range p.names {
 		i := slices.IndexFunc(columns, func(c *column) bool { return c.Name == name })
 		_, isHeld := held[name]
 		inTitle := isTitle(c.spots[name], isRow)
 		switch titled = titled || inTitle; {
-		case i >= 0 && columns[i].isOwn() && inTitle && !isConstant(p.values(columns[i].Field, spread(rows, maxJudged))):
+		case i >= 0 && columns[i].isOwn() && inTitle && !isConstant(p.values(columns[i].Field, few.Spread(rows, maxJudged))):
 			return true
 		case i >= 0 && columns[i].isOwn():
 			if !isList(c.row.Get(name)) {
@@ -181,7 +183,7 @@ func (p *page) isOwnPage(pl *plan) bool {
 	}
 	hasGaps := func(c *column) bool { return c.fitness < 0.8 }
 	linked := slices.ContainsFunc(columns, isPageLink) || slices.ContainsFunc(slices.Collect(maps.Values(held)), func(s spot.Spot) bool {
-		return hasAncestor(s.Node, isLink) || s.Cost < plainCost && firstLink(s.Node) != nil && p.index.Text(firstLink(s.Node)) == p.index.Text(s.Node)
+		return elem.Within(s.Node, isLink) || s.Cost < plainCost && firstLink(s.Node) != nil && p.index.Text(firstLink(s.Node)) == p.index.Text(s.Node)
 	})
 	switch {
 	case own == 0, pl.complete < 2, 3*pl.complete < len(rows):
@@ -202,7 +204,7 @@ func (p *page) isOwnPage(pl *plan) bool {
 // isPartOfOwnPage foresees the plainest cases of isOwnPage, and saves fitting columns to them.
 func (p *page) isPartOfOwnPage(g *guess) bool {
 	c := g.cases[0]
-	held, isPeer := p.inside(c.example, c.item), setOf(g.peers)
+	held, isPeer := p.inside(c.example, c.item), elem.Set(g.peers)
 	// Own counts the single values in the item, and far the values that are not even among its siblings.
 	own, far, farList, titled := 0, 0, false, false
 	for name, spots := range c.spots {
@@ -241,14 +243,14 @@ func (p *page) isMainBlock(g *guess) bool {
 // isTitle reports whether a value is the page's main heading, outside the rows.
 func isTitle(spots []spot.Spot, isRow map[*html.Node]bool) bool {
 	return slices.ContainsFunc(spots, func(s spot.Spot) bool {
-		return s.Cost < plainCost && hasAncestor(s.Node, func(n *html.Node) bool { return n.Data == "h1" }) &&
-			!hasAncestor(s.Node, func(n *html.Node) bool { return isRow[n] })
+		return s.Cost < plainCost && elem.Within(s.Node, func(n *html.Node) bool { return n.Data == "h1" }) &&
+			!elem.Within(s.Node, func(n *html.Node) bool { return isRow[n] })
 	})
 }
 
 // fillsPage reports whether a list of whole, linked rows is most of what its page says, so that the page's title is the list's.
 func (p *page) fillsPage(pl *plan) bool {
-	if len(pl.rows) < 3 || pl.complete < len(pl.rows) || slices.ContainsFunc(spread(pl.rows, maxJudged), func(n *html.Node) bool { return firstLink(n) == nil }) {
+	if len(pl.rows) < 3 || pl.complete < len(pl.rows) || slices.ContainsFunc(few.Spread(pl.rows, maxJudged), func(n *html.Node) bool { return firstLink(n) == nil }) {
 		return false
 	}
 	listed, content := p.shareOfText(pl.rows)

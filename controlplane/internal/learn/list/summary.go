@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/draft"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/fit"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
@@ -49,7 +50,7 @@ func isPageLink(c *column) bool {
 
 // link returns the field for each item's own page: a column, the link on one of its values, or its first that is no other's.
 func (p *page) link(g *guess, columns []*column, rows []*html.Node) *config.Field {
-	rows = spread(rows, maxJudged)
+	rows = few.Spread(rows, maxJudged)
 	differs := func(f config.Field) bool { return 2*countDistinct(p.values(f, rows)) > len(rows) }
 	item := g.cases[0].item
 	var links []*html.Node

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 )
 
@@ -63,7 +64,7 @@ func (p *page) rowsWithTag(tag string, pl *plan, own []*column, rows []*html.Nod
 	}
 	more = slices.DeleteFunc(slices.Clone(p.byTag[tag]), func(n *html.Node) bool {
 		size := len(p.index.Text(n))
-		return size == 0 || size > 2*longest || p.overlaps(rows, n) || (firstLink(n) == nil) != (firstLink(model) == nil) || hasAncestor(n, isMargin)
+		return size == 0 || size > 2*longest || p.overlaps(rows, n) || (firstLink(n) == nil) != (firstLink(model) == nil) || elem.Within(n, isMargin)
 	})
 	for _, c := range own {
 		values, known := p.values(c.Field, more), c.known

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
+	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/spot"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
@@ -70,7 +72,7 @@ func (ch *choice) withLikeLinks(f config.Field) (all []config.Field) {
 
 // linkTests returns CSS for what a link may have in common with its like.
 func linkTests(link *html.Node) (tests []string) {
-	href := attribute(link, "href")
+	href := elem.Attr(link, "href")
 	if end := linkEnd.FindString(href); end != "" {
 		tests = append(tests, fmt.Sprintf(`[href$="%s"]`, end))
 	}
@@ -145,8 +147,8 @@ func (p *page) sourceOf(f config.Field, item *html.Node) *html.Node {
 // readsOtherItems reports whether a field takes some item's value out of another that is built like the examples'.
 func (ch *choice) readsOtherItems(f config.Field) bool {
 	model := ch.filled[0].item
-	return slices.ContainsFunc(spread(ch.others, 12), func(item *html.Node) bool {
-		return hasAncestor(ch.sourceOf(f, item), func(n *html.Node) bool {
+	return slices.ContainsFunc(few.Spread(ch.others, 12), func(item *html.Node) bool {
+		return elem.Within(ch.sourceOf(f, item), func(n *html.Node) bool {
 			return n.Data == model.Data && !ch.holds(n, item) && ch.likeness(model, n) > 0.6 && (firstLink(n) == nil) == (firstLink(model) == nil) && !spot.IsBlank(ch.index.Text(n))
 		})
 	})

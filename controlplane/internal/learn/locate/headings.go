@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/tree"
 )
 
 const (
@@ -51,8 +52,8 @@ func (w *writer) headed() (all []Candidate) {
 
 // isEntry reports whether what holds a heading is an entry of body's own list. It then names a group that is this page's own.
 func isEntry(holder, heading, body *html.Node) bool {
-	class := attribute(holder, "class")
-	return holder.Data == "li" || heading.Data == "p" && holder != heading && class != "" && class == attribute(body, "class")
+	class := tree.Attr(holder, "class")
+	return holder.Data == "li" || heading.Data == "p" && holder != heading && class != "" && class == tree.Attr(body, "class")
 }
 
 func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
@@ -75,11 +76,12 @@ func (w *writer) sectionPaths(s section, cost float64) (all []Candidate) {
 	says := "[starts-with(normalize-space(), " + xpathString(text) + ")]"
 	after := ".//" + s.heading.Data + says + s.back + "/following-sibling::" + s.body.Data
 	all = append(all, xpath(cost+0.4, after+"[1]"+inner))
-	if !w.many {
+	switch {
+	case !w.many:
 		return all
-	} else if s.back != "" {
+	case s.back != "":
 		return append(all, xpath(cost+0.1, after+inner))
-	} else if hasMoreChildren(s.body.Parent, maxSection) {
+	case hasMoreChildren(s.body.Parent, maxSection):
 		return all
 	}
 	// Every group, up to the next heading of a section. Both h2 and h3 head sections, unless an h3 may be under this h2.

@@ -11,7 +11,9 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/tree"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -72,9 +74,9 @@ func labelsOf(doc *workflow.Document, scope, node *html.Node) []wording {
 // isValue reports whether what a label found is the node, or near enough. A value that is no element of its own is a copy.
 func isValue(value, node *html.Node) bool {
 	if value.Parent != nil {
-		return holds(value, node) || holds(node, value)
+		return elem.Holds(value, node) || elem.Holds(node, value)
 	}
-	found, own := textOf(value), textOf(node)
+	found, own := elem.Text(value), elem.Text(node)
 	return found != "" && own != "" && (strings.Contains(own, found) || strings.Contains(found, own))
 }
 
@@ -98,7 +100,7 @@ func wordsAround(scope, node *html.Node) (all []wording) {
 				all = append(all, wording{text, cost})
 			}
 		}
-		if isCell(n) {
+		if elem.IsCell(n) {
 			return append(headersOf(n), all...)
 		}
 	}
@@ -111,7 +113,7 @@ func labelCost(scope, before, value *html.Node) float64 {
 	switch {
 	case strings.HasSuffix(text, ":"), strings.HasSuffix(text, "："):
 		return costLabel
-	case isCell(value) && value.Parent == scope: // the cell before is another of the item's values
+	case elem.IsCell(value) && value.Parent == scope: // the cell before is another of the item's values
 		return BareLabel
 	case isPair(value), before.Type == html.ElementNode && slices.Contains([]string{"dt", "th", "label"}, before.Data):
 		return costLabel
@@ -126,23 +128,19 @@ func isLabelElement(n *html.Node) bool {
 		return false
 	}
 	return slices.Contains([]string{"dt", "th", "label", "b", "strong"}, n.Data) ||
-		slices.ContainsFunc(Words(attribute(n, "class")), func(word string) bool { return word == "label" || word == "key" || word == "term" })
-}
-
-func isCell(n *html.Node) bool {
-	return n.Type == html.ElementNode && (n.Data == "td" || n.Data == "th")
+		slices.ContainsFunc(Words(tree.Attr(n, "class")), func(word string) bool { return word == "label" || word == "key" || word == "term" })
 }
 
 func inCellOrDefinition(n *html.Node) bool {
 	for up := 0; up < 4 && n != nil; up, n = up+1, n.Parent {
-		if isCell(n) || n.Data == "dd" {
+		if elem.IsCell(n) || n.Data == "dd" {
 			return true
 		}
 	}
 	return false
 }
 
-func isPair(n *html.Node) bool { return isCell(n) && len(firstElements(n.Parent)) == 2 }
+func isPair(n *html.Node) bool { return elem.IsCell(n) && len(firstElements(n.Parent)) == 2 }
 
 func nextOf(n *html.Node) *html.Node     { return n.NextSibling }
 func previousOf(n *html.Node) *html.Node { return n.PrevSibling }
@@ -201,7 +199,7 @@ func headersOf(cell *html.Node) (all []wording) {
 }
 
 func span(cell *html.Node) int {
-	count, _ := strconv.Atoi(attribute(cell, "colspan"))
+	count, _ := strconv.Atoi(tree.Attr(cell, "colspan"))
 	return min(max(count, 1), 1000)
 }
 
@@ -228,7 +226,7 @@ func (w *writer) isPaired(n *html.Node, label string) bool {
 		line := n.Parent
 		if pair := firstElements(line); len(pair) == 2 && briefText(pair[0]) == label {
 			return slices.ContainsFunc(firstElements(line.Parent), func(other *html.Node) bool {
-				return other != line && other.Data == line.Data && attribute(other, "class") == attribute(line, "class") && len(firstElements(other)) == 2
+				return other != line && other.Data == line.Data && tree.Attr(other, "class") == tree.Attr(line, "class") && len(firstElements(other)) == 2
 			})
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/workflow"
@@ -44,7 +45,7 @@ type Candidate struct {
 // A nil scope is the page.
 func Field(doc *workflow.Document, scope *html.Node, targets ...*html.Node) (found []Candidate) {
 	scope = cmp.Or(scope, doc.Root)
-	wanted := setOf(targets)
+	wanted := elem.Set(targets)
 	for _, c := range Proposals(doc, scope, targets...) {
 		if len(found) == maxCandidates {
 			break
@@ -66,7 +67,7 @@ func Items(doc *workflow.Document, items []*html.Node) (found []Candidate) {
 	if len(items) == 0 {
 		return nil
 	}
-	wanted := setOf(items)
+	wanted := elem.Set(items)
 	w := newWriter(doc, doc.Root, items, true)
 	proposed := ranked(w.named(w.common(w.targets)))
 	for _, c := range slices.Concat(proposed[:min(len(proposed), maxItemRules)], w.headed(), w.placed()) {
@@ -108,9 +109,9 @@ func Ambiguity(matches []*html.Node) float64 {
 	if len(matches) < 2 {
 		return 0
 	}
-	first := textOf(matches[0])
+	first := elem.Text(matches[0])
 	for _, n := range matches[1:min(len(matches), 4)] {
-		if first == "" || textOf(n) != first {
+		if first == "" || elem.Text(n) != first {
 			return firstOfSeveral + 0.1*float64(min(len(matches), 8))
 		}
 	}
@@ -119,12 +120,12 @@ func Ambiguity(matches []*html.Node) float64 {
 
 // leads reports whether a field with these matches would take its value from the target.
 func leads(matches []*html.Node, target *html.Node, byLabel bool) bool {
-	want := textOf(target)
+	want := elem.Text(target)
 	for _, n := range matches {
 		if n == target {
 			return true
-		} else if text := textOf(n); text != "" || want == "" { // a target with no text is wanted for an attribute
-			return byLabel && text == want && (holds(n, target) || holds(target, n) || n.Parent == nil)
+		} else if text := elem.Text(n); text != "" || want == "" { // a target with no text is wanted for an attribute
+			return byLabel && text == want && (elem.Holds(n, target) || elem.Holds(target, n) || n.Parent == nil)
 		}
 	}
 	return false
@@ -156,27 +157,9 @@ func ranked(all []Candidate) []Candidate {
 	})
 }
 
-func setOf(nodes []*html.Node) map[*html.Node]bool {
-	set := make(map[*html.Node]bool, len(nodes))
-	for _, n := range nodes {
-		set[n] = true
-	}
-	return set
-}
-
 func without(nodes []*html.Node, set map[*html.Node]bool) []*html.Node {
 	return slices.DeleteFunc(slices.Clone(nodes), func(n *html.Node) bool { return set[n] })
 }
-
-// holds reports whether inner is outer, or is within it.
-func holds(outer, inner *html.Node) bool {
-	for inner != nil && inner != outer {
-		inner = inner.Parent
-	}
-	return inner != nil
-}
-
-func textOf(n *html.Node) string { return field.VisibleText(n, false) }
 
 // briefText returns a node's text if it is short enough to be a name, in bounded time, or else "".
 func briefText(n *html.Node) string {
@@ -199,16 +182,6 @@ func briefText(n *html.Node) string {
 		return ""
 	} else if brief := strings.Join(strings.Fields(text.String()), " "); len(brief) <= maxBytes {
 		return brief
-	}
-	return ""
-}
-
-// attribute does not trim a value, since a selector must match it as it is written.
-func attribute(n *html.Node, name string) string {
-	for _, a := range n.Attr {
-		if a.Key == name {
-			return a.Val
-		}
 	}
 	return ""
 }

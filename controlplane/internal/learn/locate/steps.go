@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/trawl/trawl/shared/tree"
 )
 
 const (
@@ -46,7 +48,7 @@ func (w *writer) steps(n *html.Node) []step {
 	tag := w.tag(n)
 	all := append(w.attributeSteps(n), tag)
 	text := briefText(n)
-	if id := attribute(n, "id"); id != "" && len(id) <= maxNameBytes && !Generated(id) && !isSlugOf(id, text) {
+	if id := tree.Attr(n, "id"); id != "" && len(id) <= maxNameBytes && !Generated(id) && !isSlugOf(id, text) {
 		cost := w.nameCost(id) + 0.1
 		if strings.Count(id, "-") >= maxIDWords { // a slug
 			cost = costPassing
@@ -76,15 +78,16 @@ func (w *writer) steps(n *html.Node) []step {
 }
 
 func (w *writer) tag(n *html.Node) step {
-	if w.doc.IsXML {
+	switch {
+	case w.doc.IsXML:
 		prefix, name, ok := strings.Cut(n.Data, ":")
 		if ok {
 			return step{identifier(prefix) + "|" + identifier(name), costName}
 		}
 		return step{identifier(n.Data), costName}
-	} else if n.Data != strings.ToLower(n.Data) { // as in SVG
+	case n.Data != strings.ToLower(n.Data): // as in SVG
 		return step{"*", costPassing}
-	} else if strings.Contains(n.Data, "-") { // a custom element
+	case strings.Contains(n.Data, "-"): // a custom element
 		return step{identifier(n.Data), costStem}
 	}
 	return step{identifier(n.Data), cmp.Or(tagCosts[n.Data], costPlainTag)}
@@ -148,7 +151,7 @@ func (w *writer) nameCost(name string) float64 {
 }
 
 func classesOf(n *html.Node) []string {
-	names := strings.FieldsFunc(attribute(n, "class"), func(c rune) bool { return strings.ContainsRune(" \t\r\n\f", c) })
+	names := strings.FieldsFunc(tree.Attr(n, "class"), func(c rune) bool { return strings.ContainsRune(" \t\r\n\f", c) })
 	return slices.DeleteFunc(names[:min(len(names), 2*maxClasses)], func(name string) bool { return len(name) > maxNameBytes })
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/workflow"
 )
@@ -39,7 +40,7 @@ type writer struct {
 }
 
 func newWriter(doc *workflow.Document, scope *html.Node, targets []*html.Node, many bool) *writer {
-	w := &writer{doc: doc, scope: scope, wanted: setOf(targets), many: many, known: map[*html.Node][]step{}, names: map[string]float64{}}
+	w := &writer{doc: doc, scope: scope, wanted: elem.Set(targets), many: many, known: map[*html.Node][]step{}, names: map[string]float64{}}
 	count := min(len(targets), maxStudied)
 	for i := range count {
 		w.targets = append(w.targets, targets[i*(len(targets)-1)/max(count-1, 1)])

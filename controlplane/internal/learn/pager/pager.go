@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/shared/config"
-	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/nextpage"
 	"github.com/trawl/trawl/shared/weburl"
 	"github.com/trawl/trawl/shared/workflow"
@@ -124,14 +124,9 @@ func matches(doc *workflow.Document, css string) (nodes []*html.Node) {
 // linkOf returns the canonical URL that an element leads to, or "".
 func linkOf(doc *workflow.Document, n *html.Node) string {
 	for _, key := range []string{"href", "data-href", "data-url"} {
-		if u, ok := doc.Link(attribute(n, key)); ok {
+		if u, ok := doc.Link(elem.Attr(n, key)); ok {
 			return u.Canonical()
 		}
 	}
 	return ""
-}
-
-func attribute(n *html.Node, key string) string {
-	value, _ := field.Attribute(n, key)
-	return value
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/elem"
 	"github.com/trawl/trawl/controlplane/internal/learn/locate"
 	"github.com/trawl/trawl/shared/field"
 	"github.com/trawl/trawl/shared/nextpage"
@@ -75,7 +76,7 @@ func byName(w nextpage.Way) (all []string) {
 		all = append(all, name+" > "+tag(n))
 	}
 	for _, key := range []string{"data-testid", "name"} {
-		if value := attribute(n, key); nextpage.IsNextName(value) {
+		if value := elem.Attr(n, key); nextpage.IsNextName(value) {
 			all = append(all, tag(n)+"["+key+"="+locate.CSSValue(value)+"]")
 		}
 	}
@@ -83,7 +84,7 @@ func byName(w nextpage.Way) (all []string) {
 		for _, name := range names(inner, nextpage.IsNextName) {
 			all = append(all, tag(n)+":has("+name+")")
 		}
-		if file, _, _ := strings.Cut(path.Base(attribute(inner, "src")), "?"); nextpage.IsNextName(file) {
+		if file, _, _ := strings.Cut(path.Base(elem.Attr(inner, "src")), "?"); nextpage.IsNextName(file) {
 			all = append(all, tag(n)+":has([src*="+locate.CSSValue(file)+"])")
 		}
 	}
@@ -93,7 +94,7 @@ func byName(w nextpage.Way) (all []string) {
 func byDescription(w nextpage.Way) (all []string) {
 	for _, n := range append([]*html.Node{w.Node}, within(w.Node)...) {
 		for _, key := range []string{"aria-label", "title", "alt", "value"} {
-			value := attribute(n, key)
+			value := elem.Attr(n, key)
 			if !nextpage.SaysNext(value) {
 				continue
 			}
@@ -145,7 +146,7 @@ func byNumber(w nextpage.Way) (all []string) {
 	if current == nil {
 		return nil
 	}
-	link, inGrid := tag(w.Node)+numbered, strings.Contains(attribute(w.Node, "href"), gridPage)
+	link, inGrid := tag(w.Node)+numbered, strings.Contains(elem.Attr(w.Node, "href"), gridPage)
 	if inGrid {
 		link = tag(w.Node) + "[href*=" + locate.CSSValue(gridPage) + "]" + numbered
 	}
@@ -154,8 +155,8 @@ func byNumber(w nextpage.Way) (all []string) {
 	}
 	for _, n := range append([]*html.Node{current}, within(current)...) {
 		marks := names(n, nextpage.IsCurrentName)
-		if attribute(n, "aria-current") != "" {
-			marks = append(marks, "[aria-current="+locate.CSSValue(attribute(n, "aria-current"))+"]")
+		if elem.Attr(n, "aria-current") != "" {
+			marks = append(marks, "[aria-current="+locate.CSSValue(elem.Attr(n, "aria-current"))+"]")
 		}
 		for _, mark := range marks {
 			if n != current {
@@ -214,12 +215,12 @@ func isLastingPagerName(name string) bool {
 
 // names returns selectors for those of an element's classes and its id that pass a test and will last.
 func names(n *html.Node, test func(string) bool) (all []string) {
-	for _, name := range strings.Fields(attribute(n, "class")) {
+	for _, name := range strings.Fields(elem.Attr(n, "class")) {
 		if test(name) && !locate.Generated(name) {
 			all = append(all, "."+locate.Identifier(name))
 		}
 	}
-	if id := attribute(n, "id"); id != "" && test(id) && !locate.Generated(id) {
+	if id := elem.Attr(n, "id"); id != "" && test(id) && !locate.Generated(id) {
 		all = append(all, "#"+locate.Identifier(id))
 	}
 	return all[:min(len(all), 3)]

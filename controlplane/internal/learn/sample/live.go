@@ -78,7 +78,7 @@ func (l Live) launch(ctx context.Context, cfg config.Job, tasks []workflow.Task)
 }
 
 func (l Live) addAnswers(ctx context.Context, job frontier.Job, results []Result) error {
-	for after := int64(0); after < job.LastRecord; after++ { // one at a time, since each holds a whole page
+	for after := range job.LastRecord { // one at a time, since each holds a whole page
 		records, err := l.Store.Records(ctx, job.Num, after, after+1)
 		if err != nil {
 			return err

@@ -15,7 +15,8 @@ func Fold(text string) string { return string(appendFolded(nil, text, nil)) }
 
 // appendFolded tells each, if set, where in text every character is, and where in out it begins.
 func appendFolded(out []byte, text string, each func(from, to, at int)) []byte {
-	for i, size := 0, 0; i < len(text); i += size {
+	var size int
+	for i := 0; i < len(text); i += size {
 		var r rune
 		r, size = utf8.DecodeRuneInString(text[i:])
 		if unicode.IsSpace(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r) {

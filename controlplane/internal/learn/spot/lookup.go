@@ -53,7 +53,7 @@ func eachFigure(text string, yield func(digits string, from, to int)) {
 		digits := ""
 		for j := i; j < min(len(runs), i+maxGroups); j++ {
 			if j > i {
-				if gap := text[runs[j-1][1]:runs[j][0]]; len(gap) > 3 || !strings.Contains(".,' ’\u00a0\u202f", gap) {
+				if gap := text[runs[j-1][1]:runs[j][0]]; len(gap) > 3 || !strings.Contains(digitSeparators, gap) {
 					break
 				}
 			}
@@ -182,3 +182,6 @@ func (x *Index) withFewWords(scope int, may func(text string) bool) (found []int
 	}
 	return found
 }
+
+// digitSeparators may stand between the groups of one number.
+const digitSeparators = ".,' ’\u00a0\u202f"

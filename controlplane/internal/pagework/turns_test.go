@@ -1,4 +1,4 @@
-package sample_test
+package pagework
 
 import (
 	"context"
@@ -19,14 +19,14 @@ func (w waiting) Answers(context.Context, *config.Job, []workflow.Task) ([]sampl
 }
 
 func TestATurnIsHeldWhileComputingAndNotWhileWaitingForTheSite(t *testing.T) {
-	turns := sample.NewTurns(1)
+	turns := make(turns, 1)
 	var taken []int
 	note := func() { taken = append(taken, len(turns)) }
-	assert.NoError(t, turns.Run(t.Context(), waiting(note), func(site sample.Site) error {
+	assert.NoError(t, turns.run(t.Context(), waiting(note), func(site sample.Site) error {
 		note()
 		left, cancel := context.WithCancel(t.Context())
 		cancel()
-		assert.ErrorIs(t, turns.Run(left, site, func(sample.Site) error { return nil }), context.Canceled)
+		assert.ErrorIs(t, turns.run(left, site, func(sample.Site) error { return nil }), context.Canceled)
 		_, err := site.Answers(t.Context(), nil, nil)
 		note()
 		return err

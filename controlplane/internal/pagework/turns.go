@@ -1,20 +1,18 @@
-package sample
+package pagework
 
 import (
 	"context"
 
+	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// Turns bounds how many callers compute on pages at once, so that the API keeps a processor.
-type Turns chan struct{}
+// turns bounds how many callers compute on pages at once, so that the API keeps a processor.
+type turns chan struct{}
 
-// NewTurns returns n turns.
-func NewTurns(n int) Turns { return make(Turns, n) }
-
-// Run calls work once it has a turn. While work waits for the site that it is given, another may have that turn.
-func (t Turns) Run(ctx context.Context, site Site, work func(Site) error) error {
+// run calls work once it has a turn. While work waits for the site that it is given, another may have that turn.
+func (t turns) run(ctx context.Context, site sample.Site, work func(sample.Site) error) error {
 	own := &turn{turns: t, site: site}
 	defer own.leave()
 	if err := own.take(ctx); err != nil {
@@ -24,12 +22,12 @@ func (t Turns) Run(ctx context.Context, site Site, work func(Site) error) error 
 }
 
 type turn struct {
-	turns Turns
-	site  Site
+	turns turns
+	site  sample.Site
 	held  bool
 }
 
-func (t *turn) Answers(ctx context.Context, job *config.Job, tasks []workflow.Task) ([]Result, error) {
+func (t *turn) Answers(ctx context.Context, job *config.Job, tasks []workflow.Task) ([]sample.Result, error) {
 	t.leave()
 	results, err := t.site.Answers(ctx, job, tasks)
 	if err != nil {
