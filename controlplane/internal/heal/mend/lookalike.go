@@ -32,7 +32,7 @@ func (r *reading) isLookalike(name string, old, f config.Field, t tally) bool {
 	switch {
 	case f.Attribute != old.Attribute && slices.Contains([]string{"href", "src", "id", "class", "onclick"}, f.Attribute) && !r.mem.forms[name][formLink]:
 		return true
-	case f.Regex != "" && old.Regex == "" && r.isCutFromText(name, f):
+	case f.Regex != "" && old.Regex == "" && r.isCutFromText(name, f), r.choosesAmongDates(name, f):
 		return true
 	case r.isQuantity(name) && isStruck(node) && !formerValue.MatchString(strings.Join(own, " ")):
 		return true
@@ -167,6 +167,35 @@ func (r *reading) isCutFromText(name string, f config.Field) bool {
 		}
 	}
 	return len(rests) > 2
+}
+
+// choosesAmongDates reports whether a field takes its date from an element that holds several in a new row and in
+// no remembered one, so that nothing shows which is meant.
+func (r *reading) choosesAmongDates(name string, f config.Field) bool {
+	if !strings.HasPrefix(f.As, config.AsDate) || f.Regex != "" || f.Attribute != "" || f.IsArray() {
+		return false
+	}
+	hasSeveral := func(it *item) bool {
+		node := r.nodeOf(name, f, it)
+		if node == nil {
+			return false
+		}
+		var parts []field.Match
+		for n := range node.Descendants() {
+			if n.Type == html.ElementNode && len(parts) < maxCases {
+				parts = append(parts, field.Match{Node: n})
+			}
+		}
+		dates := map[string]bool{}
+		for _, got := range it.page.doc.Values(moved(f, config.Field{XPath: "."}), parts...) {
+			dates[mark(got)] = true
+		}
+		delete(dates, "")
+		delete(dates, mark(f.Default))
+		return len(dates) > 1
+	}
+	fresh := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool { return it.was != nil })
+	return slices.ContainsFunc(few.Spread(fresh, maxCases), hasSeveral) && !slices.ContainsFunc(few.Spread(r.pairs, maxCases), hasSeveral)
 }
 
 // standsBesideRival reports whether a value's neighbour is another of its kind, as a list price's is.

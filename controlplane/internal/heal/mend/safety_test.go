@@ -2,6 +2,7 @@ package mend_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,4 +173,36 @@ func TestThePagerIsRunAsItIsWritten(t *testing.T) {
 	req := mend.Request{Config: named, Job: job, Rows: rows}
 	require.NoError(t, mend.Verify(t.Context(), &learntest.Site{Pages: now}, req, result.Config))
 	assert.ErrorContains(t, mend.Verify(t.Context(), &learntest.Site{Pages: now}, req, named), "pager")
+}
+
+func TestADateIsNotReadFromABlockThatHasTwoInANewRow(t *testing.T) {
+	t.Parallel()
+	text := listOf(`"day":{"selector":".day","as":"date"}`)
+	rows := crawl(t, text, shop{row: `<tr><td><a>NAME</a><td class=day>YEAR-03-04`}.pages())
+	now := shop{around: cards, row: `<article><h2><a>NAME</a></h2><div class=picking-day><p>Loose</p> <h5>YEAR-03-04</h5> <p>Dry</p></div></article>`}.pages()
+	for _, day := range []string{"1901-03-04", "1905-03-04", "1908-03-04", "1911-03-04", "1912-03-04", "1915-03-04"} { // so that only the block is in every row
+		now = now.replacing("<p>Loose</p> <h5>"+day+"</h5>", "<h6>"+day+"</h6> <p>Fine</p> <p>Whole</p>")
+	}
+	remembered := slices.Delete(slices.Clone(rows), 2, 3)
+	result, _ := heal(t, text, remembered, now)
+	require.Equal(t, mend.Proposed, result.State, result.Message)
+	assert.Equal(t, rows, crawl(t, result.Config, now), result.Config)
+
+	now = now.replacing("<p>Loose</p> <h5>1902", "<p>Sown 1899-01-02</p> <h5>1902")
+	if result, _ = heal(t, text, remembered, now); result.State == mend.Proposed {
+		assert.NotContains(t, fmt.Sprint(crawl(t, result.Config, now)), "1899", result.Config)
+	}
+}
+
+func TestAnItemThatARegexCutsWithinBracketsIsNoRow(t *testing.T) {
+	t.Parallel()
+	text := strings.Replace(listOf(`"code":".code"`), `"name":"a"`, `"name":{"selector":"a","regex":"^(.*?) - "}`, 1)
+	rows := crawl(t, text, shop{row: `<tr><td><a>NAME - loose</a><td class=code>CODE`}.pages())
+	for name, wanted := range map[string]bool{"Sencha (new) - loose": true, "Gifts (tins - boxes)": false} {
+		const row = `<p><a>%s</a> <b class=code>%s</b></p>`
+		now := shop{around: "<main>%s" + fmt.Sprintf(row, name, "T-9000") + "</main>", row: fmt.Sprintf(row, "NAME - loose", "CODE")}.pages()
+		result, _ := heal(t, text, rows, now)
+		given := result.State == mend.Proposed && strings.Contains(fmt.Sprint(crawl(t, result.Config, now)), "T-9000")
+		assert.Equal(t, wanted, given, "%s: %s", name, result.Message)
+	}
 }
