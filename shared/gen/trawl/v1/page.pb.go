@@ -42,7 +42,7 @@ type Page struct {
 	ParentUrl        *string `protobuf:"bytes,11,opt,name=parent_url,json=parentUrl,proto3,oneof" json:"parent_url,omitempty"`
 	Title            string  `protobuf:"bytes,12,opt,name=title,proto3" json:"title,omitempty"`
 	ExtractedContent string  `protobuf:"bytes,13,opt,name=extracted_content,json=extractedContent,proto3" json:"extracted_content,omitempty"`
-	// The main content, if the job asked for it and the page is HTML.
+	// The main content, if the job asked for it and the page is HTML or a document.
 	Markdown *string `protobuf:"bytes,22,opt,name=markdown,proto3,oneof" json:"markdown,omitempty"`
 	// Every selected field, and those carried from the list page.
 	Metadata  string      `protobuf:"bytes,14,opt,name=metadata,proto3" json:"metadata,omitempty"`
@@ -713,8 +713,13 @@ type Document struct {
 	Sha256      string  `protobuf:"bytes,6,opt,name=sha256,proto3" json:"sha256,omitempty"`
 	StorageUri  string  `protobuf:"bytes,7,opt,name=storage_uri,json=storageUri,proto3" json:"storage_uri,omitempty"`
 	// Why it could not be stored: a reason code, and the cause in words.
-	Reason        *string `protobuf:"bytes,8,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
-	Error         *string `protobuf:"bytes,9,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	Reason *string `protobuf:"bytes,8,opt,name=reason,proto3,oneof" json:"reason,omitempty"`
+	Error  *string `protobuf:"bytes,9,opt,name=error,proto3,oneof" json:"error,omitempty"`
+	// The text of a PDF, Office or OpenDocument file.
+	Text *string `protobuf:"bytes,10,opt,name=text,proto3,oneof" json:"text,omitempty"`
+	// Why it has no text: a reason code, and the cause in words. A screenshot has neither.
+	TextReason    *string `protobuf:"bytes,11,opt,name=text_reason,json=textReason,proto3,oneof" json:"text_reason,omitempty"`
+	TextError     *string `protobuf:"bytes,12,opt,name=text_error,json=textError,proto3,oneof" json:"text_error,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -812,6 +817,27 @@ func (x *Document) GetError() string {
 	return ""
 }
 
+func (x *Document) GetText() string {
+	if x != nil && x.Text != nil {
+		return *x.Text
+	}
+	return ""
+}
+
+func (x *Document) GetTextReason() string {
+	if x != nil && x.TextReason != nil {
+		return *x.TextReason
+	}
+	return ""
+}
+
+func (x *Document) GetTextError() string {
+	if x != nil && x.TextError != nil {
+		return *x.TextError
+	}
+	return ""
+}
+
 type StoredFile struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Filename      string                 `protobuf:"bytes,1,opt,name=filename,proto3" json:"filename,omitempty"`
@@ -873,8 +899,10 @@ func (x *StoredFile) GetSizeBytes() int64 {
 }
 
 type GetDocumentRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Send the document's text, in UTF-8, in place of its bytes.
+	Text          bool `protobuf:"varint,2,opt,name=text,proto3" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -914,6 +942,13 @@ func (x *GetDocumentRequest) GetId() string {
 		return x.Id
 	}
 	return ""
+}
+
+func (x *GetDocumentRequest) GetText() bool {
+	if x != nil {
+		return x.Text
+	}
+	return false
 }
 
 type GetDocumentResponse struct {
@@ -1233,7 +1268,9 @@ type Change struct {
 	PreviousPageId *string        `protobuf:"bytes,5,opt,name=previous_page_id,json=previousPageId,proto3,oneof" json:"previous_page_id,omitempty"`
 	Fields         []*FieldChange `protobuf:"bytes,6,rep,name=fields,proto3" json:"fields,omitempty"`
 	// The value of the step's key_field, which tells a listed item from the others at its URL.
-	Key           *string `protobuf:"bytes,7,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	Key *string `protobuf:"bytes,7,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	// The replaced files that have a text on both sides.
+	Documents     []*DocumentChange `protobuf:"bytes,8,rep,name=documents,proto3" json:"documents,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1317,6 +1354,146 @@ func (x *Change) GetKey() string {
 	return ""
 }
 
+func (x *Change) GetDocuments() []*DocumentChange {
+	if x != nil {
+		return x.Documents
+	}
+	return nil
+}
+
+// DocumentChange tells how the text of a replaced file differs.
+type DocumentChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Url   string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	// In the order of the text. It is empty if only the file's bytes differ.
+	Lines []*LineChange `protobuf:"bytes,3,rep,name=lines,proto3" json:"lines,omitempty"`
+	// How many more lines differ than are listed.
+	MoreLines     int32 `protobuf:"varint,4,opt,name=more_lines,json=moreLines,proto3" json:"more_lines,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DocumentChange) Reset() {
+	*x = DocumentChange{}
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DocumentChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DocumentChange) ProtoMessage() {}
+
+func (x *DocumentChange) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DocumentChange.ProtoReflect.Descriptor instead.
+func (*DocumentChange) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *DocumentChange) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *DocumentChange) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *DocumentChange) GetLines() []*LineChange {
+	if x != nil {
+		return x.Lines
+	}
+	return nil
+}
+
+func (x *DocumentChange) GetMoreLines() int32 {
+	if x != nil {
+		return x.MoreLines
+	}
+	return 0
+}
+
+type LineChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "removed" or "added".
+	Change string `protobuf:"bytes,1,opt,name=change,proto3" json:"change,omitempty"`
+	// Counted from 1: in the earlier text for a removed line, and in the later for an added one.
+	Number        int32  `protobuf:"varint,2,opt,name=number,proto3" json:"number,omitempty"`
+	Text          string `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LineChange) Reset() {
+	*x = LineChange{}
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LineChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LineChange) ProtoMessage() {}
+
+func (x *LineChange) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LineChange.ProtoReflect.Descriptor instead.
+func (*LineChange) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *LineChange) GetChange() string {
+	if x != nil {
+		return x.Change
+	}
+	return ""
+}
+
+func (x *LineChange) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *LineChange) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
 type FieldChange struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "title", "extracted_content", "documents", "product.price" and the like, or the name of
@@ -1330,7 +1507,7 @@ type FieldChange struct {
 
 func (x *FieldChange) Reset() {
 	*x = FieldChange{}
-	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1342,7 +1519,7 @@ func (x *FieldChange) String() string {
 func (*FieldChange) ProtoMessage() {}
 
 func (x *FieldChange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[13]
+	mi := &file_trawl_v1_page_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1355,7 +1532,7 @@ func (x *FieldChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldChange.ProtoReflect.Descriptor instead.
 func (*FieldChange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *FieldChange) GetField() string {
@@ -1391,7 +1568,7 @@ type ListPagesRequest struct {
 
 func (x *ListPagesRequest) Reset() {
 	*x = ListPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1403,7 +1580,7 @@ func (x *ListPagesRequest) String() string {
 func (*ListPagesRequest) ProtoMessage() {}
 
 func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[14]
+	mi := &file_trawl_v1_page_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1416,7 +1593,7 @@ func (x *ListPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesRequest.ProtoReflect.Descriptor instead.
 func (*ListPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListPagesRequest) GetJobId() string {
@@ -1451,7 +1628,7 @@ type ListPagesResponse struct {
 
 func (x *ListPagesResponse) Reset() {
 	*x = ListPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[15]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1463,7 +1640,7 @@ func (x *ListPagesResponse) String() string {
 func (*ListPagesResponse) ProtoMessage() {}
 
 func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[15]
+	mi := &file_trawl_v1_page_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1476,7 +1653,7 @@ func (x *ListPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListPagesResponse.ProtoReflect.Descriptor instead.
 func (*ListPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListPagesResponse) GetItems() []*Page {
@@ -1517,7 +1694,7 @@ type ListLatestPagesRequest struct {
 
 func (x *ListLatestPagesRequest) Reset() {
 	*x = ListLatestPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1529,7 +1706,7 @@ func (x *ListLatestPagesRequest) String() string {
 func (*ListLatestPagesRequest) ProtoMessage() {}
 
 func (x *ListLatestPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[16]
+	mi := &file_trawl_v1_page_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1542,7 +1719,7 @@ func (x *ListLatestPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLatestPagesRequest.ProtoReflect.Descriptor instead.
 func (*ListLatestPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ListLatestPagesRequest) GetUrl() string {
@@ -1619,7 +1796,7 @@ type ListLatestPagesResponse struct {
 
 func (x *ListLatestPagesResponse) Reset() {
 	*x = ListLatestPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1631,7 +1808,7 @@ func (x *ListLatestPagesResponse) String() string {
 func (*ListLatestPagesResponse) ProtoMessage() {}
 
 func (x *ListLatestPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[17]
+	mi := &file_trawl_v1_page_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1644,7 +1821,7 @@ func (x *ListLatestPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLatestPagesResponse.ProtoReflect.Descriptor instead.
 func (*ListLatestPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListLatestPagesResponse) GetItems() []*LatestPage {
@@ -1692,7 +1869,7 @@ type LatestPage struct {
 
 func (x *LatestPage) Reset() {
 	*x = LatestPage{}
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1704,7 +1881,7 @@ func (x *LatestPage) String() string {
 func (*LatestPage) ProtoMessage() {}
 
 func (x *LatestPage) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[18]
+	mi := &file_trawl_v1_page_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1717,7 +1894,7 @@ func (x *LatestPage) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LatestPage.ProtoReflect.Descriptor instead.
 func (*LatestPage) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *LatestPage) GetId() string {
@@ -1855,7 +2032,7 @@ type GetPageRequest struct {
 
 func (x *GetPageRequest) Reset() {
 	*x = GetPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[19]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1867,7 +2044,7 @@ func (x *GetPageRequest) String() string {
 func (*GetPageRequest) ProtoMessage() {}
 
 func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[19]
+	mi := &file_trawl_v1_page_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1880,7 +2057,7 @@ func (x *GetPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageRequest.ProtoReflect.Descriptor instead.
 func (*GetPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *GetPageRequest) GetId() string {
@@ -1899,7 +2076,7 @@ type GetPageResponse struct {
 
 func (x *GetPageResponse) Reset() {
 	*x = GetPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[20]
+	mi := &file_trawl_v1_page_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1911,7 +2088,7 @@ func (x *GetPageResponse) String() string {
 func (*GetPageResponse) ProtoMessage() {}
 
 func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[20]
+	mi := &file_trawl_v1_page_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1924,7 +2101,7 @@ func (x *GetPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPageResponse.ProtoReflect.Descriptor instead.
 func (*GetPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetPageResponse) GetPage() *Page {
@@ -1943,7 +2120,7 @@ type GetRawPageRequest struct {
 
 func (x *GetRawPageRequest) Reset() {
 	*x = GetRawPageRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[21]
+	mi := &file_trawl_v1_page_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1955,7 +2132,7 @@ func (x *GetRawPageRequest) String() string {
 func (*GetRawPageRequest) ProtoMessage() {}
 
 func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[21]
+	mi := &file_trawl_v1_page_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1968,7 +2145,7 @@ func (x *GetRawPageRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageRequest.ProtoReflect.Descriptor instead.
 func (*GetRawPageRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetRawPageRequest) GetId() string {
@@ -1988,7 +2165,7 @@ type GetRawPageResponse struct {
 
 func (x *GetRawPageResponse) Reset() {
 	*x = GetRawPageResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[22]
+	mi := &file_trawl_v1_page_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2000,7 +2177,7 @@ func (x *GetRawPageResponse) String() string {
 func (*GetRawPageResponse) ProtoMessage() {}
 
 func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[22]
+	mi := &file_trawl_v1_page_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2013,7 +2190,7 @@ func (x *GetRawPageResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRawPageResponse.ProtoReflect.Descriptor instead.
 func (*GetRawPageResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetRawPageResponse) GetBody() []byte {
@@ -2049,7 +2226,7 @@ type ExportPagesRequest struct {
 
 func (x *ExportPagesRequest) Reset() {
 	*x = ExportPagesRequest{}
-	mi := &file_trawl_v1_page_proto_msgTypes[23]
+	mi := &file_trawl_v1_page_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2061,7 +2238,7 @@ func (x *ExportPagesRequest) String() string {
 func (*ExportPagesRequest) ProtoMessage() {}
 
 func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[23]
+	mi := &file_trawl_v1_page_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2074,7 +2251,7 @@ func (x *ExportPagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesRequest.ProtoReflect.Descriptor instead.
 func (*ExportPagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ExportPagesRequest) GetJobId() string {
@@ -2133,7 +2310,7 @@ type ExportPagesResponse struct {
 
 func (x *ExportPagesResponse) Reset() {
 	*x = ExportPagesResponse{}
-	mi := &file_trawl_v1_page_proto_msgTypes[24]
+	mi := &file_trawl_v1_page_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2145,7 +2322,7 @@ func (x *ExportPagesResponse) String() string {
 func (*ExportPagesResponse) ProtoMessage() {}
 
 func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_page_proto_msgTypes[24]
+	mi := &file_trawl_v1_page_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2158,7 +2335,7 @@ func (x *ExportPagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportPagesResponse.ProtoReflect.Descriptor instead.
 func (*ExportPagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_page_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_page_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ExportPagesResponse) GetChunk() []byte {
@@ -2272,7 +2449,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x11exclude_selectors\x18) \x03(\tR\x10excludeSelectorsB\x13\n" +
 	"\x11_follow_redirects\"7\n" +
 	"\x11FetchPageResponse\x12\"\n" +
-	"\x04page\x18\x01 \x01(\v2\x0e.trawl.v1.PageR\x04page\"\x94\x02\n" +
+	"\x04page\x18\x01 \x01(\v2\x0e.trawl.v1.PageR\x04page\"\x9f\x03\n" +
 	"\bDocument\x12\x13\n" +
 	"\x02id\x18\x01 \x01(\tH\x00R\x02id\x88\x01\x01\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x12\n" +
@@ -2284,18 +2461,28 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\vstorage_uri\x18\a \x01(\tR\n" +
 	"storageUri\x12\x1b\n" +
 	"\x06reason\x18\b \x01(\tH\x01R\x06reason\x88\x01\x01\x12\x19\n" +
-	"\x05error\x18\t \x01(\tH\x02R\x05error\x88\x01\x01B\x05\n" +
+	"\x05error\x18\t \x01(\tH\x02R\x05error\x88\x01\x01\x12\x17\n" +
+	"\x04text\x18\n" +
+	" \x01(\tH\x03R\x04text\x88\x01\x01\x12$\n" +
+	"\vtext_reason\x18\v \x01(\tH\x04R\n" +
+	"textReason\x88\x01\x01\x12\"\n" +
+	"\n" +
+	"text_error\x18\f \x01(\tH\x05R\ttextError\x88\x01\x01B\x05\n" +
 	"\x03_idB\t\n" +
 	"\a_reasonB\b\n" +
-	"\x06_error\"[\n" +
+	"\x06_errorB\a\n" +
+	"\x05_textB\x0e\n" +
+	"\f_text_reasonB\r\n" +
+	"\v_text_error\"[\n" +
 	"\n" +
 	"StoredFile\x12\x1a\n" +
 	"\bfilename\x18\x01 \x01(\tR\bfilename\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x1d\n" +
 	"\n" +
-	"size_bytes\x18\x03 \x01(\x03R\tsizeBytes\"$\n" +
+	"size_bytes\x18\x03 \x01(\x03R\tsizeBytes\"8\n" +
 	"\x12GetDocumentRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"[\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\bR\x04text\"[\n" +
 	"\x13GetDocumentResponse\x12.\n" +
 	"\bdocument\x18\x01 \x01(\v2\x12.trawl.v1.DocumentR\bdocument\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\fR\x05chunk\"W\n" +
@@ -2321,7 +2508,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
 	"gone_known\x18\x04 \x01(\bR\tgoneKnownB\x0e\n" +
 	"\f_next_cursorB\x12\n" +
-	"\x10_previous_job_id\"\x84\x02\n" +
+	"\x10_previous_job_id\"\xbc\x02\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06change\x18\x01 \x01(\tR\x06change\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
@@ -2329,11 +2516,23 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\apage_id\x18\x04 \x01(\tH\x00R\x06pageId\x88\x01\x01\x12-\n" +
 	"\x10previous_page_id\x18\x05 \x01(\tH\x01R\x0epreviousPageId\x88\x01\x01\x12-\n" +
 	"\x06fields\x18\x06 \x03(\v2\x15.trawl.v1.FieldChangeR\x06fields\x12\x15\n" +
-	"\x03key\x18\a \x01(\tH\x02R\x03key\x88\x01\x01B\n" +
+	"\x03key\x18\a \x01(\tH\x02R\x03key\x88\x01\x01\x126\n" +
+	"\tdocuments\x18\b \x03(\v2\x18.trawl.v1.DocumentChangeR\tdocumentsB\n" +
 	"\n" +
 	"\b_page_idB\x13\n" +
 	"\x11_previous_page_idB\x06\n" +
-	"\x04_key\"]\n" +
+	"\x04_key\"\x81\x01\n" +
+	"\x0eDocumentChange\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12*\n" +
+	"\x05lines\x18\x03 \x03(\v2\x14.trawl.v1.LineChangeR\x05lines\x12\x1d\n" +
+	"\n" +
+	"more_lines\x18\x04 \x01(\x05R\tmoreLines\"P\n" +
+	"\n" +
+	"LineChange\x12\x16\n" +
+	"\x06change\x18\x01 \x01(\tR\x06change\x12\x16\n" +
+	"\x06number\x18\x02 \x01(\x05R\x06number\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\"]\n" +
 	"\vFieldChange\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1c\n" +
 	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
@@ -2435,7 +2634,7 @@ func file_trawl_v1_page_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_page_proto_rawDescData
 }
 
-var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
+var file_trawl_v1_page_proto_msgTypes = make([]protoimpl.MessageInfo, 27)
 var file_trawl_v1_page_proto_goTypes = []any{
 	(*Page)(nil),                     // 0: trawl.v1.Page
 	(*Product)(nil),                  // 1: trawl.v1.Product
@@ -2450,63 +2649,67 @@ var file_trawl_v1_page_proto_goTypes = []any{
 	(*ListChangesRequest)(nil),       // 10: trawl.v1.ListChangesRequest
 	(*ListChangesResponse)(nil),      // 11: trawl.v1.ListChangesResponse
 	(*Change)(nil),                   // 12: trawl.v1.Change
-	(*FieldChange)(nil),              // 13: trawl.v1.FieldChange
-	(*ListPagesRequest)(nil),         // 14: trawl.v1.ListPagesRequest
-	(*ListPagesResponse)(nil),        // 15: trawl.v1.ListPagesResponse
-	(*ListLatestPagesRequest)(nil),   // 16: trawl.v1.ListLatestPagesRequest
-	(*ListLatestPagesResponse)(nil),  // 17: trawl.v1.ListLatestPagesResponse
-	(*LatestPage)(nil),               // 18: trawl.v1.LatestPage
-	(*GetPageRequest)(nil),           // 19: trawl.v1.GetPageRequest
-	(*GetPageResponse)(nil),          // 20: trawl.v1.GetPageResponse
-	(*GetRawPageRequest)(nil),        // 21: trawl.v1.GetRawPageRequest
-	(*GetRawPageResponse)(nil),       // 22: trawl.v1.GetRawPageResponse
-	(*ExportPagesRequest)(nil),       // 23: trawl.v1.ExportPagesRequest
-	(*ExportPagesResponse)(nil),      // 24: trawl.v1.ExportPagesResponse
-	(*timestamppb.Timestamp)(nil),    // 25: google.protobuf.Timestamp
+	(*DocumentChange)(nil),           // 13: trawl.v1.DocumentChange
+	(*LineChange)(nil),               // 14: trawl.v1.LineChange
+	(*FieldChange)(nil),              // 15: trawl.v1.FieldChange
+	(*ListPagesRequest)(nil),         // 16: trawl.v1.ListPagesRequest
+	(*ListPagesResponse)(nil),        // 17: trawl.v1.ListPagesResponse
+	(*ListLatestPagesRequest)(nil),   // 18: trawl.v1.ListLatestPagesRequest
+	(*ListLatestPagesResponse)(nil),  // 19: trawl.v1.ListLatestPagesResponse
+	(*LatestPage)(nil),               // 20: trawl.v1.LatestPage
+	(*GetPageRequest)(nil),           // 21: trawl.v1.GetPageRequest
+	(*GetPageResponse)(nil),          // 22: trawl.v1.GetPageResponse
+	(*GetRawPageRequest)(nil),        // 23: trawl.v1.GetRawPageRequest
+	(*GetRawPageResponse)(nil),       // 24: trawl.v1.GetRawPageResponse
+	(*ExportPagesRequest)(nil),       // 25: trawl.v1.ExportPagesRequest
+	(*ExportPagesResponse)(nil),      // 26: trawl.v1.ExportPagesResponse
+	(*timestamppb.Timestamp)(nil),    // 27: google.protobuf.Timestamp
 }
 var file_trawl_v1_page_proto_depIdxs = []int32{
-	25, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
+	27, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
 	4,  // 1: trawl.v1.Page.documents:type_name -> trawl.v1.Document
 	1,  // 2: trawl.v1.Page.product:type_name -> trawl.v1.Product
 	4,  // 3: trawl.v1.Page.screenshot:type_name -> trawl.v1.Document
-	25, // 4: trawl.v1.Page.gone_at:type_name -> google.protobuf.Timestamp
+	27, // 4: trawl.v1.Page.gone_at:type_name -> google.protobuf.Timestamp
 	5,  // 5: trawl.v1.Page.gcs_documents:type_name -> trawl.v1.StoredFile
-	25, // 6: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
+	27, // 6: trawl.v1.Page.created_at:type_name -> google.protobuf.Timestamp
 	0,  // 7: trawl.v1.FetchPageResponse.page:type_name -> trawl.v1.Page
 	4,  // 8: trawl.v1.GetDocumentResponse.document:type_name -> trawl.v1.Document
 	0,  // 9: trawl.v1.ListPageVersionsResponse.items:type_name -> trawl.v1.Page
 	12, // 10: trawl.v1.ListChangesResponse.items:type_name -> trawl.v1.Change
-	13, // 11: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
-	0,  // 12: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	25, // 13: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
-	25, // 14: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
-	18, // 15: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
-	25, // 16: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
-	25, // 17: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
-	0,  // 18: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	2,  // 19: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
-	14, // 20: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	16, // 21: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
-	19, // 22: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	21, // 23: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	8,  // 24: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	10, // 25: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	6,  // 26: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	23, // 27: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	3,  // 28: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
-	15, // 29: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	17, // 30: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
-	20, // 31: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	22, // 32: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	9,  // 33: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	11, // 34: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	7,  // 35: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	24, // 36: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	28, // [28:37] is the sub-list for method output_type
-	19, // [19:28] is the sub-list for method input_type
-	19, // [19:19] is the sub-list for extension type_name
-	19, // [19:19] is the sub-list for extension extendee
-	0,  // [0:19] is the sub-list for field type_name
+	15, // 11: trawl.v1.Change.fields:type_name -> trawl.v1.FieldChange
+	13, // 12: trawl.v1.Change.documents:type_name -> trawl.v1.DocumentChange
+	14, // 13: trawl.v1.DocumentChange.lines:type_name -> trawl.v1.LineChange
+	0,  // 14: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
+	27, // 15: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
+	27, // 16: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
+	20, // 17: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
+	27, // 18: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
+	27, // 19: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
+	0,  // 20: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	2,  // 21: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
+	16, // 22: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	18, // 23: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
+	21, // 24: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	23, // 25: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	8,  // 26: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	10, // 27: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	6,  // 28: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	25, // 29: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	3,  // 30: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
+	17, // 31: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	19, // 32: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
+	22, // 33: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	24, // 34: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	9,  // 35: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	11, // 36: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	7,  // 37: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	26, // 38: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	30, // [30:39] is the sub-list for method output_type
+	21, // [21:30] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }
@@ -2521,16 +2724,16 @@ func file_trawl_v1_page_proto_init() {
 	file_trawl_v1_page_proto_msgTypes[9].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[11].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[12].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[15].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[17].OneofWrappers = []any{}
-	file_trawl_v1_page_proto_msgTypes[18].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[19].OneofWrappers = []any{}
+	file_trawl_v1_page_proto_msgTypes[20].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_page_proto_rawDesc), len(file_trawl_v1_page_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   25,
+			NumMessages:   27,
 			NumExtensions: 0,
 			NumServices:   1,
 		},
