@@ -1560,8 +1560,13 @@ type ListPagesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	JobId string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
 	// The default is 100, and the most is 1,000. A page of very large records holds fewer.
-	Limit         int32  `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
-	Cursor        string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	Limit int32 `protobuf:"varint,2,opt,name=limit,proto3" json:"limit,omitempty"`
+	// It goes with the sort that it was given for.
+	Cursor string `protobuf:"bytes,3,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Conditions that must all hold, such as "price>=10", "name~kettle" or "sku!=null".
+	Where []string `protobuf:"bytes,4,rep,name=where,proto3" json:"where,omitempty"`
+	// Fields to sort by, such as "-price,name". A minus puts the greatest first.
+	Sort          string `protobuf:"bytes,5,opt,name=sort,proto3" json:"sort,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1613,6 +1618,20 @@ func (x *ListPagesRequest) GetLimit() int32 {
 func (x *ListPagesRequest) GetCursor() string {
 	if x != nil {
 		return x.Cursor
+	}
+	return ""
+}
+
+func (x *ListPagesRequest) GetWhere() []string {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *ListPagesRequest) GetSort() string {
+	if x != nil {
+		return x.Sort
 	}
 	return ""
 }
@@ -2219,7 +2238,11 @@ type ExportPagesRequest struct {
 	// Write "url" and then only the config's fields, flat and in its order. Not for WARC.
 	Rows bool `protobuf:"varint,5,opt,name=rows,proto3" json:"rows,omitempty"`
 	// Write only these fields of a record or of the config, in this order. Not for WARC.
-	Columns       []string `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
+	Columns []string `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
+	// These are as in ListPagesRequest. A sorted export has no cursor, and with follow it starts
+	// when the job ends. WARC cannot be sorted.
+	Where         []string `protobuf:"bytes,7,rep,name=where,proto3" json:"where,omitempty"`
+	Sort          string   `protobuf:"bytes,8,opt,name=sort,proto3" json:"sort,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2294,6 +2317,20 @@ func (x *ExportPagesRequest) GetColumns() []string {
 		return x.Columns
 	}
 	return nil
+}
+
+func (x *ExportPagesRequest) GetWhere() []string {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *ExportPagesRequest) GetSort() string {
+	if x != nil {
+		return x.Sort
+	}
+	return ""
 }
 
 type ExportPagesResponse struct {
@@ -2536,11 +2573,13 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\vFieldChange\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1c\n" +
 	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
-	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"W\n" +
+	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"\x81\x01\n" +
 	"\x10ListPagesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"o\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x14\n" +
+	"\x05where\x18\x04 \x03(\tR\x05where\x12\x12\n" +
+	"\x04sort\x18\x05 \x01(\tR\x04sort\"o\n" +
 	"\x11ListPagesResponse\x12$\n" +
 	"\x05items\x18\x01 \x03(\v2\x0e.trawl.v1.PageR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
@@ -2598,14 +2637,16 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"K\n" +
 	"\x12GetRawPageResponse\x12\x12\n" +
 	"\x04body\x18\x01 \x01(\fR\x04body\x12!\n" +
-	"\fcontent_type\x18\x02 \x01(\tR\vcontentType\"\xa1\x01\n" +
+	"\fcontent_type\x18\x02 \x01(\tR\vcontentType\"\xcb\x01\n" +
 	"\x12ExportPagesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12\x16\n" +
 	"\x06follow\x18\x03 \x01(\bR\x06follow\x12\x16\n" +
 	"\x06cursor\x18\x04 \x01(\tR\x06cursor\x12\x12\n" +
 	"\x04rows\x18\x05 \x01(\bR\x04rows\x12\x18\n" +
-	"\acolumns\x18\x06 \x03(\tR\acolumns\"]\n" +
+	"\acolumns\x18\x06 \x03(\tR\acolumns\x12\x14\n" +
+	"\x05where\x18\a \x03(\tR\x05where\x12\x12\n" +
+	"\x04sort\x18\b \x01(\tR\x04sort\"]\n" +
 	"\x13ExportPagesResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\x12\x16\n" +
 	"\x06cursor\x18\x02 \x01(\tR\x06cursor\x12\x18\n" +

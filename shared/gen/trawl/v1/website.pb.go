@@ -1370,9 +1370,16 @@ type ListWebsitePagesRequest struct {
 	Page int32 `protobuf:"varint,2,opt,name=page,proto3" json:"page,omitempty"`
 	// The default is 50, and the most is 1,000.
 	Limit int32 `protobuf:"varint,3,opt,name=limit,proto3" json:"limit,omitempty"`
-	// "crawled_at:desc" (the default) or "crawled_at:asc".
-	Sort          string `protobuf:"bytes,4,opt,name=sort,proto3" json:"sort,omitempty"`
-	IsDuplicate   *bool  `protobuf:"varint,5,opt,name=is_duplicate,json=isDuplicate,proto3,oneof" json:"is_duplicate,omitempty"`
+	// As in ListPagesRequest, or "crawled_at:desc" (the default) or "crawled_at:asc".
+	Sort        string `protobuf:"bytes,4,opt,name=sort,proto3" json:"sort,omitempty"`
+	IsDuplicate *bool  `protobuf:"varint,5,opt,name=is_duplicate,json=isDuplicate,proto3,oneof" json:"is_duplicate,omitempty"`
+	// As in ListPagesRequest.
+	Where []string `protobuf:"bytes,6,rep,name=where,proto3" json:"where,omitempty"`
+	// In place of page.
+	Cursor string `protobuf:"bytes,7,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Either gives each item its fields, chosen as in ExportWebsiteRequest.
+	Rows          bool     `protobuf:"varint,8,opt,name=rows,proto3" json:"rows,omitempty"`
+	Columns       []string `protobuf:"bytes,9,rep,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1442,12 +1449,42 @@ func (x *ListWebsitePagesRequest) GetIsDuplicate() bool {
 	return false
 }
 
+func (x *ListWebsitePagesRequest) GetWhere() []string {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *ListWebsitePagesRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *ListWebsitePagesRequest) GetRows() bool {
+	if x != nil {
+		return x.Rows
+	}
+	return false
+}
+
+func (x *ListWebsitePagesRequest) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
 type ListWebsitePagesResponse struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Items         []*PageSummary         `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
-	Total         int64                  `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
-	Page          int32                  `protobuf:"varint,3,opt,name=page,proto3" json:"page,omitempty"`
-	Limit         int32                  `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Items []*PageSummary         `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
+	Total int64                  `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	Page  int32                  `protobuf:"varint,3,opt,name=page,proto3" json:"page,omitempty"`
+	Limit int32                  `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
+	// Set if there are more, and the request has where, rows, columns, a cursor or a sort by fields.
+	NextCursor    *string `protobuf:"bytes,5,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1510,6 +1547,13 @@ func (x *ListWebsitePagesResponse) GetLimit() int32 {
 	return 0
 }
 
+func (x *ListWebsitePagesResponse) GetNextCursor() string {
+	if x != nil && x.NextCursor != nil {
+		return *x.NextCursor
+	}
+	return ""
+}
+
 // PageSummary is part of a Page. GetPage gives the rest.
 type PageSummary struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
@@ -1519,8 +1563,10 @@ type PageSummary struct {
 	IsDuplicate     bool                   `protobuf:"varint,4,opt,name=is_duplicate,json=isDuplicate,proto3" json:"is_duplicate,omitempty"`
 	SimilarityScore *float64               `protobuf:"fixed64,5,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
 	CrawledAt       *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=crawled_at,json=crawledAt,proto3" json:"crawled_at,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The object that an export would write, if the request has rows or columns.
+	Fields        *string `protobuf:"bytes,7,opt,name=fields,proto3,oneof" json:"fields,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PageSummary) Reset() {
@@ -1595,6 +1641,13 @@ func (x *PageSummary) GetCrawledAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *PageSummary) GetFields() string {
+	if x != nil && x.Fields != nil {
+		return *x.Fields
+	}
+	return ""
+}
+
 type ExportWebsiteRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1605,6 +1658,8 @@ type ExportWebsiteRequest struct {
 	// These are as in ExportPagesRequest, by the website's present config.
 	Rows          bool     `protobuf:"varint,4,opt,name=rows,proto3" json:"rows,omitempty"`
 	Columns       []string `protobuf:"bytes,5,rep,name=columns,proto3" json:"columns,omitempty"`
+	Where         []string `protobuf:"bytes,6,rep,name=where,proto3" json:"where,omitempty"`
+	Sort          string   `protobuf:"bytes,7,opt,name=sort,proto3" json:"sort,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1672,6 +1727,20 @@ func (x *ExportWebsiteRequest) GetColumns() []string {
 		return x.Columns
 	}
 	return nil
+}
+
+func (x *ExportWebsiteRequest) GetWhere() []string {
+	if x != nil {
+		return x.Where
+	}
+	return nil
+}
+
+func (x *ExportWebsiteRequest) GetSort() string {
+	if x != nil {
+		return x.Sort
+	}
+	return ""
 }
 
 type ExportWebsiteResponse struct {
@@ -1956,19 +2025,26 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x04date\x18\x01 \x01(\tR\x04date\x12\x16\n" +
 	"\x06crawls\x18\x02 \x01(\x03R\x06crawls\x12\x14\n" +
 	"\x05pages\x18\x03 \x01(\x03R\x05pages\x12!\n" +
-	"\fsuccess_rate\x18\x04 \x01(\x01R\vsuccessRate\"\xa0\x01\n" +
+	"\fsuccess_rate\x18\x04 \x01(\x01R\vsuccessRate\"\xfc\x01\n" +
 	"\x17ListWebsitePagesRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04page\x18\x02 \x01(\x05R\x04page\x12\x14\n" +
 	"\x05limit\x18\x03 \x01(\x05R\x05limit\x12\x12\n" +
 	"\x04sort\x18\x04 \x01(\tR\x04sort\x12&\n" +
-	"\fis_duplicate\x18\x05 \x01(\bH\x00R\visDuplicate\x88\x01\x01B\x0f\n" +
-	"\r_is_duplicate\"\x87\x01\n" +
+	"\fis_duplicate\x18\x05 \x01(\bH\x00R\visDuplicate\x88\x01\x01\x12\x14\n" +
+	"\x05where\x18\x06 \x03(\tR\x05where\x12\x16\n" +
+	"\x06cursor\x18\a \x01(\tR\x06cursor\x12\x12\n" +
+	"\x04rows\x18\b \x01(\bR\x04rows\x12\x18\n" +
+	"\acolumns\x18\t \x03(\tR\acolumnsB\x0f\n" +
+	"\r_is_duplicate\"\xbd\x01\n" +
 	"\x18ListWebsitePagesResponse\x12+\n" +
 	"\x05items\x18\x01 \x03(\v2\x15.trawl.v1.PageSummaryR\x05items\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\x05R\x04page\x12\x14\n" +
-	"\x05limit\x18\x04 \x01(\x05R\x05limit\"\xe8\x01\n" +
+	"\x05limit\x18\x04 \x01(\x05R\x05limit\x12$\n" +
+	"\vnext_cursor\x18\x05 \x01(\tH\x00R\n" +
+	"nextCursor\x88\x01\x01B\x0e\n" +
+	"\f_next_cursor\"\x96\x02\n" +
 	"\vPageSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
@@ -1976,14 +2052,18 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\fis_duplicate\x18\x04 \x01(\bR\visDuplicate\x12.\n" +
 	"\x10similarity_score\x18\x05 \x01(\x01H\x00R\x0fsimilarityScore\x88\x01\x01\x129\n" +
 	"\n" +
-	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAtB\x13\n" +
-	"\x11_similarity_score\"\x8f\x01\n" +
+	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAt\x12!\n" +
+	"\x06fields\x18\a \x01(\tB\x04\xc0\xf3\x18\x01H\x01R\x06fields\x88\x01\x01B\x13\n" +
+	"\x11_similarity_scoreB\t\n" +
+	"\a_fields\"\xb9\x01\n" +
 	"\x14ExportWebsiteRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12!\n" +
 	"\finclude_gone\x18\x03 \x01(\bR\vincludeGone\x12\x12\n" +
 	"\x04rows\x18\x04 \x01(\bR\x04rows\x12\x18\n" +
-	"\acolumns\x18\x05 \x03(\tR\acolumns\"-\n" +
+	"\acolumns\x18\x05 \x03(\tR\acolumns\x12\x14\n" +
+	"\x05where\x18\x06 \x03(\tR\x05where\x12\x12\n" +
+	"\x04sort\x18\a \x01(\tR\x04sort\"-\n" +
 	"\x15ExportWebsiteResponse\x12\x14\n" +
 	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"5\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +
@@ -2121,6 +2201,7 @@ func file_trawl_v1_website_proto_init() {
 	file_trawl_v1_website_proto_msgTypes[8].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[13].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[19].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[20].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[21].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{

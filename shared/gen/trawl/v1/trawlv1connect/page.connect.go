@@ -60,7 +60,7 @@ type PageServiceClient interface {
 	// FetchPage runs a job of one page at top priority, and answers with its record. The job is
 	// cancelled if the caller leaves, or after two minutes.
 	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
-	// ListPages lists a job's records in the order that they were stored.
+	// ListPages lists a job's records in the order that they were stored, or by their fields.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
 	// ListLatestPages lists the newest record of each URL that the tenant has fetched, newest first.
 	ListLatestPages(context.Context, *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error)
@@ -242,7 +242,7 @@ type PageServiceHandler interface {
 	// FetchPage runs a job of one page at top priority, and answers with its record. The job is
 	// cancelled if the caller leaves, or after two minutes.
 	FetchPage(context.Context, *v1.FetchPageRequest) (*v1.FetchPageResponse, error)
-	// ListPages lists a job's records in the order that they were stored.
+	// ListPages lists a job's records in the order that they were stored, or by their fields.
 	ListPages(context.Context, *v1.ListPagesRequest) (*v1.ListPagesResponse, error)
 	// ListLatestPages lists the newest record of each URL that the tenant has fetched, newest first.
 	ListLatestPages(context.Context, *v1.ListLatestPagesRequest) (*v1.ListLatestPagesResponse, error)
