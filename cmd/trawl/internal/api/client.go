@@ -19,6 +19,7 @@ import (
 type Client struct {
 	trawlv1connect.JobServiceClient
 	trawlv1connect.PageServiceClient
+	trawlv1connect.SearchServiceClient
 	trawlv1connect.PreviewServiceClient
 	trawlv1connect.LearnServiceClient
 	trawlv1connect.WebsiteServiceClient
@@ -68,6 +69,7 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 	return &Client{
 		JobServiceClient:      trawlv1connect.NewJobServiceClient(client, base, options...),
 		PageServiceClient:     trawlv1connect.NewPageServiceClient(client, base, options...),
+		SearchServiceClient:   trawlv1connect.NewSearchServiceClient(client, base, options...),
 		PreviewServiceClient:  trawlv1connect.NewPreviewServiceClient(client, base, options...),
 		LearnServiceClient:    trawlv1connect.NewLearnServiceClient(client, base, options...),
 		WebsiteServiceClient:  trawlv1connect.NewWebsiteServiceClient(client, base, options...),
