@@ -158,7 +158,9 @@ const shellAdvice = "The page seems to be filled by scripts, and no browser show
 type lesson struct {
 	plan
 	next weburl.URL
-	seen trial
+	// unsureOfNext is set if little but the page at next can show that it belongs to the list.
+	unsureOfNext bool
+	seen         trial
 }
 
 func (l *lesson) doubt(format string, args ...any) {

@@ -272,3 +272,32 @@ func TestATextIsGivenOnceAndShownWithoutItsMarkup(t *testing.T) {
 		assert.Contains(t, gjson.Get(result.Rows, "0.content").Str, "every day until")
 	}
 }
+
+func TestALinkThatOnlyMayBeAPagerIsSettledByItsPage(t *testing.T) {
+	t.Parallel()
+	plants := func(head, a, b string) string {
+		return `<head>` + head + `</head><ul><li class=plant><b>` + a + `</b> <i>£4</i><li class=plant><b>` + b + `</b> <i>£5</i></ul>`
+	}
+	const first, second = "https://nursery.test/herbs", "https://nursery.test/herbs?paged=2"
+	for text, next := range map[string]string{plants("", "Sage", "Rue"): second, "<p>All about herbs": "", "": ""} {
+		site := &learntest.Site{Pages: map[string]string{first: plants(`<link rel=next href="?paged=2">`, "Dill", "Mint")}}
+		if text != "" {
+			site.Pages[second] = text
+		}
+		result, err := teach(t, site, first, `[{"name": "Dill", "price": 4}, {"name": "Mint", "price": 5}]`)
+		require.NoError(t, err)
+		assert.Equal(t, next, result.Next.String(), text)
+		assert.Equal(t, next != "", strings.Contains(result.Config, "pagination"), text)
+	}
+}
+
+func TestOneExampleIsNoRowOfAListThatHasNoOtherWholeRow(t *testing.T) {
+	t.Parallel()
+	card := `<div class=card><h2>Dill</h2><p class=soil>Light and warm</p><p class=height>90 cm</p></div>`
+	for _, other := range []string{card, `<div class=card><h2>Delivery</h2><p class=soil>We send no soil</p></div>`} {
+		site := &learntest.Site{Pages: map[string]string{"https://nursery.test/dill": "<main>" + card + other + "</main>"}}
+		result, err := teach(t, site, "https://nursery.test/dill", `[{"name": "Dill", "soil": "Light and warm", "height": 90}]`)
+		require.NoError(t, err)
+		assert.JSONEq(t, `[{"name": "Dill", "soil": "Light and warm", "height": 90}]`, result.Rows)
+	}
+}

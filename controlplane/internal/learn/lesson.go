@@ -26,8 +26,10 @@ func listLesson(seed weburl.URL, pg *page, list draft.List) *lesson {
 		items = append(items, m.Node)
 	}
 	if found, ok := pager.Find(pg.doc, items); ok {
-		l.steps[0].pagination, l.next = &found.Pagination, found.Next
-		l.doubt("%s", found.Doubt)
+		l.steps[0].pagination, l.next, l.unsureOfNext = &found.Pagination, found.Next, found.Unsure
+		if !found.Unsure { // which its second page will settle
+			l.doubt("%s", found.Doubt)
+		}
 	}
 	return l
 }

@@ -161,12 +161,15 @@ func valuesOf(pg *page, l draft.List, c draft.Column) (values []string, items in
 	return values, len(all)
 }
 
-// isMoreLikeAPage reports whether a list only happens to hold some of a page's own values: most of the
-// columns stand outside its items, or some do and the others do not tell the items apart.
+// isMoreLikeAPage reports whether a list only happens to hold some of a page's own values: it has no
+// second whole row, most of the columns stand outside its items, or some do and the others do not tell the items apart.
 func isMoreLikeAPage(pg *page, l draft.List) bool {
 	own := slices.DeleteFunc(slices.Clone(l.Columns), func(c draft.Column) bool { return c.Shared })
-	if shared := len(l.Columns) - len(own); shared == 0 || shared > len(own) {
-		return shared > 0
+	shared := len(l.Columns) - len(own)
+	if shared > len(own) || wholeRows(pg, l.Items, own) < 2 {
+		return true
+	} else if shared == 0 {
+		return false
 	}
 	distinct := false
 	for _, c := range own {
@@ -177,6 +180,24 @@ func isMoreLikeAPage(pg *page, l draft.List) bool {
 		distinct = distinct || 4*len(slices.Compact(slices.Sorted(slices.Values(values)))) >= 3*items
 	}
 	return !distinct
+}
+
+// wholeRows counts the different rows that have a value in every column.
+func wholeRows(pg *page, by config.Field, columns []draft.Column) int {
+	items := pg.doc.Find(by, pg.doc.Whole())
+	rows := make([][]any, len(items))
+	for _, c := range columns {
+		for i, value := range pg.doc.Values(c.Field, items...) {
+			rows[i] = append(rows[i], value)
+		}
+	}
+	whole := map[string]bool{}
+	for _, r := range rows {
+		if !slices.ContainsFunc(r, spot.IsBlank) {
+			whole[draft.JSON(r)] = true
+		}
+	}
+	return len(whole)
 }
 
 // fitsOnlyExamples reports whether a column that some example leaves blank has no values but the examples'.

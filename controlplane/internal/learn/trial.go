@@ -162,7 +162,7 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 		l.doubt("The pager is left out, since it leads to another site: %s", seen.next.URL)
 		return nil, nil
 	}
-	if l.next.IsZero() {
+	if l.next.IsZero() && seen.next.URL != first.Answer.URL { // a form may be sent to the page itself
 		l.next = seen.next.URL
 	}
 	if pages.got[keyOf(*seen.next)] == nil {
@@ -178,13 +178,20 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 			return nil, err
 		}
 	}
-	if second.doc == nil {
+	if second.doc == nil && (!l.unsureOfNext || !second.Reason.Gone()) {
 		l.doubt("The pager could not be checked, since %s failed: %s", seen.next.URL, second.Failure)
 		return nil, nil
 	}
+	var after []item
 	before, _ := itemsOf(pages, *list, first)
-	after, _ := itemsOf(pages, *list, second) // a page that the step cannot read has none
+	if second.doc != nil {
+		after, _ = itemsOf(pages, *list, second) // a page that the step cannot read has none
+	}
 	switch {
+	case len(after) == 0 && l.unsureOfNext:
+		list.pagination, l.next = nil, weburl.URL{}
+		l.doubt("The link to %s is not taken for a pager, since it leads to none of the list's items.", seen.next.URL)
+		return nil, nil
 	case len(after) == 0:
 		l.doubt("The next page, %s, has none of the list's items: the list may end there, or the pager may be another's.", seen.next.URL)
 		return nil, nil

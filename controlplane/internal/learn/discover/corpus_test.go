@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -19,15 +18,15 @@ import (
 	"github.com/trawl/trawl/shared/workflow"
 )
 
-// sites returns a set's open sites, or with TRAWL_HELD_BACK set the others.
+// sites returns a set's open sites, or with TRAWL_SWEEP=held the others.
 func sites[T any](set string, truth map[string]T) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(name string) bool { return learntest.HeldBack(set, name) != (os.Getenv("TRAWL_HELD_BACK") != "") })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(truth)), func(name string) bool { return learntest.HeldBack(set, name) != learntest.SweepsHeld() })
 }
 
 // show logs what was found, for a person to read. Of the sites that are held back it says nothing.
 func show(t *testing.T, name, summary string, doc *workflow.Document, columns []draft.Column, items []field.Match) {
 	t.Helper()
-	if os.Getenv("TRAWL_HELD_BACK") != "" {
+	if learntest.SweepsHeld() {
 		return
 	}
 	text := name + " " + summary
@@ -94,7 +93,7 @@ func TestTheListsOfRealPagesAreFound(t *testing.T) {
 }
 
 func TestListsAreToldFromOtherPages(t *testing.T) {
-	if os.Getenv("TRAWL_SWEEP") == "" {
+	if !learntest.Sweeps() {
 		t.Skip("set TRAWL_SWEEP to read some hundreds of pages")
 	}
 	truth := learntest.Truth[struct {
@@ -125,7 +124,7 @@ func TestListsAreToldFromOtherPages(t *testing.T) {
 }
 
 func TestAProductPageGivesItsPrice(t *testing.T) {
-	if os.Getenv("TRAWL_SWEEP") == "" {
+	if !learntest.Sweeps() {
 		t.Skip("set TRAWL_SWEEP to read some dozens of pages")
 	}
 	truth := learntest.Truth[struct {

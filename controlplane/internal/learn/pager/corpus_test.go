@@ -25,7 +25,7 @@ func TestRealPagesGiveTheirNextPage(t *testing.T) {
 		text, _ := url.PathUnescape(u.String())
 		return text
 	}
-	heldBack := os.Getenv("TRAWL_HELD_BACK") != ""
+	heldBack := learntest.SweepsHeld()
 	var right, given, there float64
 	for name, want := range learntest.Truth[about](t, "pagers") {
 		if learntest.HeldBack("pagers", name) != heldBack {
@@ -52,7 +52,7 @@ func TestRealPagesGiveTheirNextPage(t *testing.T) {
 }
 
 func TestPagesOfOneThingSeldomSurelyHaveANextPage(t *testing.T) {
-	if os.Getenv("TRAWL_SWEEP") == "" {
+	if !learntest.Sweeps() {
 		t.Skip("set TRAWL_SWEEP to read some hundreds of pages")
 	}
 	for _, set := range []string{"articles", "products", "details"} {

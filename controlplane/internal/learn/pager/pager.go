@@ -23,6 +23,8 @@ type Found struct {
 	Next weburl.URL
 	// Doubt says what the user should check, if anything.
 	Doubt string
+	// Unsure is set if little shows that Next is a page of this list.
+	Unsure bool
 
 	// choices holds all that work on the first page, the best first.
 	choices []config.Pagination
@@ -62,7 +64,7 @@ func Find(doc *workflow.Document, items []*html.Node) (Found, bool) {
 	case next.URL.IsZero():
 		found.Doubt = doubtButton
 	case !next.Sure:
-		found.Doubt = doubtUnsure
+		found.Doubt, found.Unsure = doubtUnsure, true
 	case found.Pagination.Type == "url_pattern":
 		found.Doubt = doubtAddress
 	}
