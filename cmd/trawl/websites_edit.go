@@ -24,7 +24,7 @@ func (c *websitesCommand) create() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			request.Config = file.Text
+			request.ConfigText = file.Text
 			return c.use(cmd.Context(), localstack.Registrar, func(ctx context.Context, client *api.Client) error {
 				response, err := client.CreateWebsite(ctx, request)
 				if err != nil {
@@ -68,7 +68,7 @@ func (c *websitesCommand) update() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				request.Config = file.Text
+				request.ConfigText = file.Text
 			} else if request.Name == nil && request.BaseUrl == nil {
 				return exit.Usagef("nothing to change; give a FILE, --name or --base-url")
 			}
@@ -106,7 +106,7 @@ func (c *websitesCommand) delete() *cobra.Command {
 		Use:   "delete WEBSITE",
 		Short: "Delete a website, and cancel its jobs",
 		Long: `Delete a website and its schedules, and cancel its jobs. Its records are kept unless
---delete-data is given, which may also be done later, by its whole id.`,
+--delete-data is given, which may also be done later.`,
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			request.Id = id
 			response, err := client.DeleteWebsite(ctx, request)

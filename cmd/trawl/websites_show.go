@@ -26,22 +26,37 @@ func (c *websitesCommand) list() *cobra.Command {
 }
 
 func (c *websitesCommand) show() *cobra.Command {
-	return &cobra.Command{
+	var onlyConfig bool
+	cmd := &cobra.Command{
 		Use:     "show WEBSITE",
 		Short:   "Show a website and its config",
-		Example: "  trawl websites show shop --json | jq .config > shop.json",
+		Example: "  trawl websites show shop --config > shop.yaml",
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			response, err := client.GetWebsite(ctx, &trawlv1.GetWebsiteRequest{Id: id})
+			if err == nil && onlyConfig {
+				return c.printConfig(response.GetWebsite())
+			}
 			return c.answer(err, response.GetWebsite(), report.Website(response.GetWebsite())...)
 		}),
 	}
+	cmd.Flags().BoolVar(&onlyConfig, "config", false, "print only the config, as it was written")
+	return cmd
+}
+
+func (c *websitesCommand) printConfig(website *trawlv1.Website) error {
+	text := website.GetConfigText()
+	if c.json {
+		text = website.GetConfig() + "\n"
+	}
+	_, err := c.stdout.Write([]byte(text))
+	return err
 }
 
 func (c *websitesCommand) history() *cobra.Command {
 	return &cobra.Command{
 		Use:     "history WEBSITE",
 		Short:   "List the versions of a website's config, newest first",
-		Example: "  trawl websites history shop --json | jq '.items[1].config' > previous.json",
+		Example: "  trawl websites history shop --json | jq -j '.items[1].config_text' > previous.yaml",
 		RunE: c.onWebsite(func(ctx context.Context, client *api.Client, id string) error {
 			versions, err := client.History(ctx, id)
 			return c.answer(err, &trawlv1.ListWebsiteHistoryResponse{Items: versions}, report.History(versions)...)

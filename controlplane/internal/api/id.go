@@ -18,7 +18,9 @@ func readID(path, text string, faults *fault.List) *uuid.UUID {
 		return nil
 	}
 	id, err := uuid.Parse(text)
-	if err != nil {
+	if err != nil && path == "website_id" {
+		faults.Add(path, "%s", noWebsite(text))
+	} else if err != nil {
 		faults.Add(path, "%.60q is not an id", text)
 	}
 	return &id

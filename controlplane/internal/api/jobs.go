@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"connectrpc.com/connect"
-	"github.com/google/uuid"
 
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -50,7 +49,7 @@ func (s *JobService) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest)
 			config.TypeScheduled, config.TypeSeedTemplate, config.TypeSeedAdhoc, config.TypeDiscovery)
 	}
 	faults.OneOf("sort", cmp.Or(req.Sort, "created_at:desc"), "created_at:desc", "created_at:asc")
-	website := readOptionalID("website_id", req.WebsiteId, &faults)
+	website := readID("website_id", req.WebsiteId, &faults)
 	if len(faults) > 0 {
 		return nil, faults
 	}
@@ -69,16 +68,6 @@ func (s *JobService) ListJobs(ctx context.Context, req *trawlv1.ListJobsRequest)
 	res.Total = total
 	res.Items, err = s.jobMessages(ctx, jobs...)
 	return res, err
-}
-
-func readOptionalID(path, text string, faults *fault.List) *uuid.UUID {
-	id, err := uuid.Parse(text)
-	if text == "" {
-		return nil
-	} else if err != nil {
-		faults.Add(path, "%.60q is no id", text)
-	}
-	return &id
 }
 
 // WatchJob implements JobService.

@@ -32,7 +32,7 @@ func (s *PreviewService) Preview(ctx context.Context, req *trawlv1.PreviewReques
 	run := readRequest(ctx, req, manualPriority)
 	run.Config, run.SeedURL, run.MaxPages, run.Mode = req.Config, req.SeedUrl, new(int64(previewPages)), config.ModePreview
 	var faults fault.List
-	if run.Website = readOptionalID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
+	if run.Website = readID("website_id", req.WebsiteId, &faults); req.WebsiteId == "" && req.Config == "" {
 		faults.Add("config", "give a config, or the website_id of one")
 	}
 	if len(faults) > 0 {

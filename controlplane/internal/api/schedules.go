@@ -35,13 +35,7 @@ func (s *ScheduleService) ListSchedules(ctx context.Context, req *trawlv1.ListSc
 	filter := schedule.Filter{
 		Tenant: callerOf(ctx).Tenant, Status: schedule.Status(apijson.Word(req.Status)), After: readCursor(req.Cursor, &faults), Limit: limit + 1,
 	}
-	if req.WebsiteId != "" {
-		website, err := uuid.Parse(req.WebsiteId)
-		if filter.Website = &website; err != nil {
-			faults.Add("website_id", "must be a UUID, not %.60q", req.WebsiteId)
-		}
-	}
-	if len(faults) > 0 {
+	if filter.Website = readID("website_id", req.WebsiteId, &faults); len(faults) > 0 {
 		return nil, faults
 	}
 	found, err := s.Scheduler.List(ctx, filter)

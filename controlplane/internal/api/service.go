@@ -46,7 +46,7 @@ type Services struct {
 func (s *Services) Mount(mux *http.ServeMux) {
 	options := connect.WithHandlerOptions(
 		connect.WithReadMaxBytes(MaxRequest),
-		connect.WithInterceptors(errorInterceptor{s.Log}),
+		connect.WithInterceptors(errorInterceptor{s.Log}, nameInterceptor{s}),
 		connect.WithCodec(jsonCodec("json")),
 		connect.WithCodec(jsonCodec("json; charset=utf-8")),
 		connect.WithCompressMinBytes(1024),

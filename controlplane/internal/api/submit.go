@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"connectrpc.com/connect"
@@ -135,7 +134,7 @@ func (s *JobService) TriggerWebsite(ctx context.Context, req *trawlv1.TriggerWeb
 // the path, is a fault of the request rather than a missing resource.
 func refusedSubmission(err error, websiteID string) error {
 	if errors.Is(err, website.ErrNotFound) {
-		return &Error{Kind: connect.CodeInvalidArgument, Code: "WEBSITE_NOT_FOUND", Message: fmt.Sprintf("there is no website with the id %.60q", websiteID)}
+		return &Error{Kind: connect.CodeInvalidArgument, Code: "WEBSITE_NOT_FOUND", Message: noWebsite(websiteID)}
 	}
 	return blameConfig(err)
 }

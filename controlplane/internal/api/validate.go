@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
@@ -15,7 +16,10 @@ import (
 
 // ValidateConfig implements WebsiteService.
 func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.ValidateConfigRequest) (*trawlv1.ValidateConfigResponse, error) {
-	if req.Config == "" {
+	text, err := givenConfig(req)
+	if err != nil {
+		return nil, err
+	} else if text == "" {
 		return nil, fault.At("config", "give the config to validate")
 	}
 	env, err := envIsSet(ctx, s.Secrets)
@@ -23,11 +27,12 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 		return nil, err
 	}
 	var faults, warnings fault.List
-	flow := config.ParseWorkflow([]byte(req.Config), "config", &faults)
+	flow := config.ParseWorkflow([]byte(text), "config", &faults)
 	res := &trawlv1.ValidateConfigResponse{Valid: len(faults) == 0, Faults: faultMessages(faults)}
 	if flow != nil {
 		warnings.Nest("config", flow.Warnings(env))
-		res.Warnings, res.Config = faultMessages(warnings), config.ToJSON([]byte(req.Config))
+		res.ConfigText = website.TextAfter(req.PreviousText, text)
+		res.Warnings, res.Config = faultMessages(warnings), config.ToJSON([]byte(res.ConfigText))
 	}
 	if !res.Valid {
 		return res, nil
@@ -35,6 +40,18 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 	runs, err := schedule.Foresee(flow.Schedule, time.Now(), shownRuns)
 	res.NextRuns = mapped(runs, timestamppb.New)
 	return res, err
+}
+
+// givenConfig returns a request's config, in whichever way it was given.
+func givenConfig(req interface {
+	GetConfig() string
+	GetConfigText() string
+},
+) (string, error) {
+	if req.GetConfig() != "" && req.GetConfigText() != "" {
+		return "", fault.At("config_text", "give config or config_text, not both")
+	}
+	return req.GetConfig() + req.GetConfigText(), nil
 }
 
 // blameConfig gives a list of faults the code INVALID_CONFIG, and leaves any other error as it is.

@@ -23,10 +23,10 @@ func (s *WebsiteService) ListWebsiteHistory(ctx context.Context, req *trawlv1.Li
 		return nil, faults
 	}
 	versions, err := s.Websites.History(ctx, callerOf(ctx).Tenant, parseID(req.Id), olderThan, limit)
-	res := &trawlv1.ListWebsiteHistoryResponse{}
+	res := &trawlv1.ListWebsiteHistoryResponse{WebsiteId: req.Id}
 	for _, v := range versions {
 		res.Items = append(res.Items, &trawlv1.WebsiteVersion{
-			Version: v.Version, Name: v.Name, BaseUrl: v.BaseURL, Config: v.Config, CreatedAt: timestamppb.New(v.CreatedAt),
+			Version: v.Version, Name: v.Name, BaseUrl: v.BaseURL, Config: v.Config, ConfigText: v.Text(), CreatedAt: timestamppb.New(v.CreatedAt),
 		})
 	}
 	if n := len(versions); n > 0 && versions[n-1].Version > 1 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"connectrpc.com/connect"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
@@ -32,7 +33,13 @@ const clearWait = 10 * time.Second
 
 // CreateWebsite implements WebsiteService.
 func (s *WebsiteService) CreateWebsite(ctx context.Context, req *trawlv1.CreateWebsiteRequest) (*trawlv1.CreateWebsiteResponse, error) {
-	site, err := s.Websites.Create(ctx, callerOf(ctx).Tenant, website.Edit{Name: optional(req.Name), BaseURL: optional(req.BaseUrl), Config: req.Config})
+	text, err := givenConfig(req)
+	if err != nil {
+		return nil, err
+	}
+	site, err := s.Websites.Create(ctx, callerOf(ctx).Tenant, website.Edit{
+		Name: optional(req.Name), BaseURL: optional(req.BaseUrl), Config: text, Verbatim: req.ConfigText != "",
+	})
 	if err != nil {
 		return nil, blameConfig(err)
 	}
@@ -72,17 +79,20 @@ func (s *WebsiteService) ListWebsites(ctx context.Context, req *trawlv1.ListWebs
 
 // UpdateWebsite implements WebsiteService.
 func (s *WebsiteService) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateWebsiteRequest) (*trawlv1.UpdateWebsiteResponse, error) {
+	text, err := givenConfig(req)
+	if err != nil {
+		return nil, err
+	}
 	edit := website.Edit{
-		Name: req.Name, BaseURL: req.BaseUrl, Config: req.Config, Status: website.Status(apijson.Word(req.Status)), ExpectedVersion: req.ExpectedVersion,
+		Name: req.Name, BaseURL: req.BaseUrl, Config: text, Verbatim: req.ConfigText != "",
+		Status: website.Status(apijson.Word(req.Status)), ExpectedVersion: req.ExpectedVersion,
 	}
 	before, site, err := s.Websites.Update(ctx, callerOf(ctx).Tenant, parseID(req.Id), edit)
 	if err != nil {
 		return nil, blameConfig(missingWebsite(err, req.Id))
 	}
-	if site.Config != before.Config || site.BaseURL != before.BaseURL {
-		if err := s.warnOfChange(ctx, site); err != nil {
-			return nil, err
-		}
+	if err := s.warnOfChange(ctx, before, site); err != nil {
+		return nil, err
 	}
 	message, err := s.savedMessage(ctx, site)
 	if err == nil && req.Recrawl {
@@ -91,7 +101,10 @@ func (s *WebsiteService) UpdateWebsite(ctx context.Context, req *trawlv1.UpdateW
 	return &trawlv1.UpdateWebsiteResponse{Website: message}, err
 }
 
-func (s *WebsiteService) warnOfChange(ctx context.Context, site website.Website) error {
+func (s *WebsiteService) warnOfChange(ctx context.Context, before, site website.Website) error {
+	if site.Config == before.Config && site.BaseURL == before.BaseURL {
+		return nil
+	}
 	jobs, err := s.Launcher.Clearer.UnfinishedJobs(ctx, site.ID)
 	for _, job := range jobs {
 		err = errors.Join(err, s.Frontier.Warn(ctx, job, "The website's configuration changed; this job goes on with the one that it was made with"))
@@ -131,27 +144,37 @@ func findWebsite(ctx context.Context, websites *website.Store, id string) (websi
 
 // missingWebsite names the id in an error that says that its website is not there.
 func missingWebsite(err error, id string) error {
-	return missing(err, website.ErrNotFound, "website", id)
+	if errors.Is(err, website.ErrNotFound) {
+		return &Error{Kind: connect.CodeNotFound, Code: "WEBSITE_NOT_FOUND", Message: noWebsite(id)}
+	}
+	return err
 }
 
-// savedMessage is websiteMessage with a trial of the website's schedule, which nobody will be there to see fail.
+// savedMessage is websiteMessage with scheduleWarnings.
 func (s *WebsiteService) savedMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
 	message, err := s.websiteMessage(ctx, site)
-	if err != nil || !site.Scheduled() {
-		return message, err
+	if err == nil {
+		message.Warnings = append(message.Warnings, s.scheduleWarnings(ctx, site)...)
+	}
+	return message, err
+}
+
+// scheduleWarnings tries a saved website's schedule, which nobody will be there to see fail.
+func (s *WebsiteService) scheduleWarnings(ctx context.Context, site website.Website) []*trawlv1.Fault {
+	if !site.Scheduled() {
+		return nil
 	}
 	if deleted, _ := s.Scheduler.DeletedFrom(ctx, site.ID); deleted {
-		message.Warnings = append(message.Warnings, &trawlv1.Fault{
+		return []*trawlv1.Fault{{
 			Path: "config.schedule", Message: "it was deleted, and makes no runs; to bring it back, change it, or save the config without it and then with it",
-		})
-		return message, nil
+		}}
 	}
-	_, err = s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID})
+	_, err := s.Launcher.Prepare(ctx, launch.Request{Tenant: site.Tenant, Website: &site.ID})
 	// Any other error says nothing of the website, which is saved.
 	if faults, ok := errors.AsType[fault.List](err); ok {
-		message.Warnings = append(message.Warnings, &trawlv1.Fault{Path: "config.schedule", Message: "its runs cannot start: " + faults.Error()})
+		return []*trawlv1.Fault{{Path: "config.schedule", Message: "its runs cannot start: " + faults.Error()}}
 	}
-	return message, nil
+	return nil
 }
 
 func (s *WebsiteService) websiteMessage(ctx context.Context, site website.Website) (*trawlv1.Website, error) {
@@ -178,6 +201,7 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 			Name:            site.Name,
 			BaseUrl:         site.BaseURL,
 			Config:          site.Config,
+			ConfigText:      site.Text(),
 			Status:          apijson.FromWord[trawlv1.WebsiteStatus](string(site.Status)),
 			Version:         site.Version,
 			DiscoveryMethod: site.DiscoveryMethod,

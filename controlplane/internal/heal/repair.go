@@ -121,14 +121,23 @@ func (s *Service) propose(ctx context.Context, r *Repair) error {
 	})
 }
 
-// lockWebsite holds a website at the version that r changes, until tx ends.
+// lockWebsite holds a website at the version that r changes, until tx ends. If only comments or layout
+// have changed since, r moves on to that version.
 func lockWebsite(ctx context.Context, tx pgx.Tx, r *Repair) error {
 	site, err := database.One[struct{ Version int32 }](ctx, tx, website.ErrNotFound,
 		`SELECT version FROM websites WHERE id = $1 AND status <> 'deleted' FOR NO KEY UPDATE`, r.Website)
-	if err == nil && site.Version != r.Version {
+	if err != nil || site.Version == r.Version {
+		return err
+	}
+	var meanings int
+	if err := tx.QueryRow(ctx, `SELECT count(DISTINCT (name, base_url, config::text)) FROM website_versions WHERE website_id = $1 AND version >= $2`,
+		r.Website, r.Version).Scan(&meanings); err != nil {
+		return err
+	} else if meanings != 1 {
 		return ErrEdited
 	}
-	return err
+	r.Version = site.Version
+	return nil
 }
 
 // keep makes a finding's repair the standing one. If it has none, the one that stood no longer fits the site.

@@ -29,9 +29,13 @@ type request[T any] interface {
 func handle[T any, Req request[T]](s *api.Services, serve func(context.Context, *api.Services, Req, http.ResponseWriter) error) route {
 	handler := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		req := Req(new(T))
+		var resolved api.Resolved
 		err := read(w, r, req)
 		if err == nil {
-			err = serve(r.Context(), s, req, w)
+			resolved, err = s.ResolveNames(r.Context(), req)
+		}
+		if err == nil {
+			err = resolved.Explain(serve(r.Context(), s, req, w))
 		}
 		if err != nil {
 			fail(w, r, s, err)

@@ -15,6 +15,8 @@ import (
 // orders /jobs/trigger/{website_id} and /jobs/{id}/cancel: a pair that http.ServeMux refuses.
 type router []pattern
 
+const websiteShape = "/api/v1/websites/~/"
+
 type pattern struct {
 	method   string
 	segments []string
@@ -51,8 +53,9 @@ func (patterns router) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	var allowed []string
 	for _, p := range patterns[first:] {
-		if p.shape != patterns[first].shape {
-			break
+		// A website may be called "validate", and has the methods that the route of that name leaves.
+		if p.shape != patterns[first].shape && (p.shape != websiteShape || !p.matches(segments)) {
+			continue
 		}
 		if r.Method == p.method || r.Method == http.MethodHead && p.method == http.MethodGet {
 			p.serve(w, r, segments)

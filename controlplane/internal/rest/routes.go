@@ -44,6 +44,7 @@ func routes(s *api.Services) map[string]route {
 		"POST /api/v1/jobs/trigger/{website_id}": call(s, s.Job.TriggerWebsite, reply{status: http.StatusCreated}),
 		"POST /api/v1/websites":                  call(s, s.Website.CreateWebsite, reply{status: http.StatusCreated}),
 		"GET /api/v1/websites":                   call(s, s.Website.ListWebsites, reply{}),
+		"POST /api/v1/websites/apply":            call(s, s.Website.ApplyWebsites, reply{}),
 		"POST /api/v1/websites/validate":         call(s, s.Website.ValidateConfig, reply{}),
 		"GET /api/v1/websites/{id}":              call(s, s.Website.GetWebsite, reply{}),
 		"PUT /api/v1/websites/{id}":              call(s, s.Website.UpdateWebsite, reply{}),

@@ -18,7 +18,9 @@ type Edit struct {
 	Name, BaseURL *string
 	// Config is JSON or YAML.
 	Config string
-	Status Status
+	// Verbatim has Config replace the website's text even if it is JSON; see TextAfter.
+	Verbatim bool
+	Status   Status
 	// ExpectedVersion is the version that the edit was made from, if its author cares.
 	ExpectedVersion *int32
 	// DiscoveryMethod is not a user's to give, and counts only for a new website.
@@ -35,12 +37,12 @@ func (e Edit) apply(site Website) (Website, *config.Schedule, error) {
 		faults.Add("expected_version", "the website was changed meanwhile, and is at version %d, not %d; read it again, and redo your change", site.Version, *e.ExpectedVersion)
 		return site, nil, faults
 	}
-	before, flow := site.workflow(), site.workflow()
+	old, before, flow := site, site.workflow(), site.workflow()
 	if e.Config != "" {
 		if flow = config.ParseWorkflow([]byte(e.Config), "config", &faults); flow == nil {
 			return site, nil, faults
 		}
-		site.Config = config.ToJSON([]byte(e.Config))
+		site = e.withConfig(site)
 	}
 	if flow.ID != "" && !strings.EqualFold(flow.ID, site.ID.String()) {
 		faults.Add("config.id", "%.60q is not this website's id, which the server gives; leave it out", flow.ID)
@@ -70,6 +72,9 @@ func (e Edit) apply(site Website) (Website, *config.Schedule, error) {
 
 	if site.Status = cmp.Or(e.Status, site.Status); site.Status == Deleted {
 		faults.Add("status", "must be %q or %q; a website is deleted by its own call", Active, Paused)
+	}
+	if !site.runsAs(old) || site.ConfigText != old.ConfigText {
+		site.Version++
 	}
 	return site, flow.Schedule, faults.Err()
 }

@@ -11,11 +11,13 @@ import (
 
 // Version is a website as one change left it.
 type Version struct {
-	Version   int32
-	Name      string
-	BaseURL   string
-	Config    string
-	CreatedAt time.Time
+	Version int32
+	Name    string
+	BaseURL string
+	Config  string
+	// ConfigText may be empty; see Text.
+	ConfigText string
+	CreatedAt  time.Time
 }
 
 // History returns, newest first, up to limit of a website's versions that are older than the given
@@ -28,6 +30,6 @@ func (s *Store) History(ctx context.Context, tenant, id uuid.UUID, olderThan int
 		return nil, ErrNotFound
 	}
 	return database.All[Version](ctx, s.db, `
-		SELECT version, name, base_url, config::text, created_at FROM website_versions
+		SELECT version, name, base_url, config::text, config_text, created_at FROM website_versions
 		WHERE website_id = $1 AND ($2::bigint = 0 OR version < $2) ORDER BY version DESC LIMIT $3`, id, olderThan, limit)
 }

@@ -36,11 +36,13 @@ type Website struct {
 	Name    string
 	BaseURL string
 	// Config is the user's own JSON, on one line.
-	Config    string
-	Status    Status
-	Version   int32
-	CreatedAt time.Time
-	UpdatedAt time.Time
+	Config string
+	// ConfigText may be empty; see Text.
+	ConfigText string
+	Status     Status
+	Version    int32
+	CreatedAt  time.Time
+	UpdatedAt  time.Time
 	// DiscoveryMethod is Manual or FromHub.
 	DiscoveryMethod string
 }
@@ -51,7 +53,7 @@ const (
 	FromHub = "hub"
 )
 
-const columns = `id, tenant_id, name, base_url, config::text, status, version, created_at, updated_at, discovery_method`
+const columns = `id, tenant_id, name, base_url, config::text, config_text, status, version, created_at, updated_at, discovery_method`
 
 // Schedules is how a change to a website reaches its schedules, inside the change's transaction.
 type Schedules struct {

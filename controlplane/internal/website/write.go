@@ -19,10 +19,14 @@ import (
 // Create stores a new website. What is wrong with the edit, or already another website's, is a fault.List.
 func (s *Store) Create(ctx context.Context, tenant uuid.UUID, edit Edit) (site Website, err error) {
 	err = pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		site, err = s.save(ctx, tx, Website{ID: uuid.New(), Tenant: tenant, Config: "{}", Status: Active, DiscoveryMethod: cmp.Or(edit.DiscoveryMethod, Manual)}, edit)
+		site, err = s.save(ctx, tx, newWebsite(tenant, cmp.Or(edit.DiscoveryMethod, Manual)), edit)
 		return err
 	})
 	return site, err
+}
+
+func newWebsite(tenant uuid.UUID, discoveryMethod string) Website {
+	return Website{ID: uuid.New(), Tenant: tenant, Config: "{}", Status: Active, DiscoveryMethod: discoveryMethod}
 }
 
 // Update changes a website, and returns it as it was and as it is. It refuses what Create does.
@@ -47,20 +51,22 @@ func (s *Store) UpdateIn(ctx context.Context, tx pgx.Tx, tenant, id uuid.UUID, e
 // Delete marks a website as deleted and as due for the Clearer, and removes its schedules, repair and gate
 // cookies. A website that is already deleted is found only to delete its data.
 func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData bool) error {
-	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error {
-		tag, err := tx.Exec(ctx, `
-			UPDATE websites SET status = 'deleted', delete_data = $3, clearing = true, updated_at = now()
-			WHERE id = $1 AND tenant_id = $2 AND (status <> 'deleted' OR $3 AND NOT delete_data)`, id, tenant, deleteData)
-		if err != nil {
-			return err
-		} else if tag.RowsAffected() == 0 {
-			return ErrNotFound
-		}
-		if _, err := tx.Exec(ctx, `WITH repair AS (DELETE FROM repairs WHERE website_id = $1) DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
-			return err
-		}
-		return s.schedules.Remove(ctx, tx, id)
-	})
+	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error { return s.deleteIn(ctx, tx, tenant, id, deleteData) })
+}
+
+func (s *Store) deleteIn(ctx context.Context, tx pgx.Tx, tenant, id uuid.UUID, deleteData bool) error {
+	tag, err := tx.Exec(ctx, `
+		UPDATE websites SET status = 'deleted', delete_data = $3, clearing = true, updated_at = now()
+		WHERE id = $1 AND tenant_id = $2 AND (status <> 'deleted' OR $3 AND NOT delete_data)`, id, tenant, deleteData)
+	if err != nil {
+		return err
+	} else if tag.RowsAffected() == 0 {
+		return ErrNotFound
+	}
+	if _, err := tx.Exec(ctx, `WITH repair AS (DELETE FROM repairs WHERE website_id = $1) DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
+		return err
+	}
+	return s.schedules.Remove(ctx, tx, id)
 }
 
 func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) (Website, error) {
@@ -68,8 +74,7 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 	if err != nil {
 		return Website{}, err
 	}
-	if site.Name != before.Name || site.BaseURL != before.BaseURL || site.Config != before.Config {
-		site.Version++
+	if site.Version != before.Version {
 		if err := auth.CheckRobots(ctx, site.workflow().Global); err != nil {
 			return Website{}, err
 		}
@@ -78,25 +83,36 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 		return Website{}, err
 	}
 	site, err = database.One[Website](ctx, tx, ErrNotFound, `
-		INSERT INTO websites (id, tenant_id, name, base_url, config, status, version, discovery_method) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, config = $5, status = $6, version = $7, updated_at = now()
-		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, site.Config, site.Status, site.Version, site.DiscoveryMethod)
+		INSERT INTO websites (id, tenant_id, name, base_url, config, status, version, discovery_method, config_text)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (id) DO UPDATE SET name = $3, base_url = $4, config = $5, status = $6, version = $7, config_text = $9, updated_at = now()
+		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, site.Config, site.Status, site.Version, site.DiscoveryMethod, site.ConfigText)
 	if err != nil {
 		return Website{}, explainRace(err)
 	}
 	// Its keywords have a schedule of their own, which its status stops and starts too.
-	if err := frontier.AnnounceSchedules(ctx, tx); err != nil || site.Version == before.Version {
-		return site, err
-	}
-	if _, err := tx.Exec(ctx, `INSERT INTO website_versions (website_id, version, name, base_url, config) VALUES ($1, $2, $3, $4, $5)`,
-		site.ID, site.Version, site.Name, site.BaseURL, site.Config); err != nil {
+	if err := frontier.AnnounceSchedules(ctx, tx); err != nil {
 		return Website{}, err
 	}
+	if site.Version != before.Version {
+		if err := addVersion(ctx, tx, before, site); err != nil {
+			return Website{}, err
+		}
+	}
 	// A schedule that was deleted by its own call stays so until the config says something new of it.
-	if before.Version > 0 && reflect.DeepEqual(schedule, before.workflow().Schedule) {
+	if before.Version > 0 && before.Status != Deleted && reflect.DeepEqual(schedule, before.workflow().Schedule) {
 		return site, nil
 	}
 	return site, s.schedules.Set(ctx, tx, site.Tenant, site.ID, schedule)
+}
+
+func addVersion(ctx context.Context, tx pgx.Tx, before, site Website) error {
+	_, err := tx.Exec(ctx, `INSERT INTO website_versions (website_id, version, name, base_url, config, config_text) VALUES ($1, $2, $3, $4, $5, $6)`,
+		site.ID, site.Version, site.Name, site.BaseURL, site.Config, site.ConfigText)
+	if err == nil && site.runsAs(before) { // a standing repair still fits
+		_, err = tx.Exec(ctx, `UPDATE repairs SET version = $3 WHERE website_id = $1 AND version = $2 AND applied_at IS NULL`, site.ID, before.Version, site.Version)
+	}
+	return err
 }
 
 // checkFree names the other website that has this one's name.

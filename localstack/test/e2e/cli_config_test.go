@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -107,7 +108,8 @@ func TestAWebsiteIsKeptRunComparedAndDeletedByName(t *testing.T) {
 	scheduled := c.write("prices.yaml", config+"schedule: {type: recurring, cron: '0 3 29 2 *'}\n")
 	assert.Contains(t, says("websites", "update", "Prices", scheduled, "--name", "Shop"), "version 2")
 	assert.Regexp(t, `2 .* changed +Shop`, says("websites", "history", "Shop"))
-	assert.Contains(t, says("websites", "show", "Shop"), `"item_selector": "li"`)
+	assert.Contains(t, says("websites", "show", "Shop"), "item_selector")
+	assert.Equal(t, string(must(os.ReadFile(scheduled))), says("websites", "show", "Shop", "--config"))
 	assert.Contains(t, says("websites", "pause", "Shop"), "is paused")
 	assert.Regexp(t, "Shop +paused", says("websites", "list"))
 	assert.Contains(t, says("websites", "resume", "Shop"), "is active")

@@ -20,6 +20,8 @@ type due int
 const (
 	// unknown is the very error that it would get if the thing did not exist.
 	unknown due = iota
+	// unknownName is unknown for a name, whose owner may have no use for the same request.
+	unknownName
 	// itsOwn is a success that holds nothing of the other's.
 	itsOwn
 	// forbidden is for what only the operator may do.
@@ -77,7 +79,7 @@ var attempts = map[string][]attempt{
 	"ExportPages":      {{unknown, `{"job_id": "$JOB"}`}, {unknown, `{"job_id": "$JOB", "format": "warc"}`}},
 
 	"CreateWebsite":      {{itsOwn, `{"name": "$FRESH", "base_url": "$ELSEWHERE", "config": ` + readElsewhere + `}`}},
-	"ListWebsites":       {{itsOwn, ``}, {itsOwn, `{"search": "$MARK"}`}},
+	"ListWebsites":       {{itsOwn, ``}, {itsOwn, `{"search": "$SITENAME"}`}},
 	"GetWebsite":         {{unknown, `{"id": "$WEBSITE"}`}},
 	"UpdateWebsite":      {{unknown, `{"id": "$WEBSITE", "name": "renamed"}`}},
 	"DeleteWebsite":      {{unknown, `{"id": "$WEBSITE", "delete_data": true}`}},
@@ -85,6 +87,7 @@ var attempts = map[string][]attempt{
 	"GetWebsiteStats":    {{unknown, `{"id": "$WEBSITE", "from": "2020-01-01T00:00:00Z", "to": "2100-01-01T00:00:00Z"}`}},
 	"ListWebsitePages":   {{unknown, `{"id": "$WEBSITE"}`}},
 	"ExportWebsite":      {{unknown, `{"id": "$WEBSITE"}`}},
+	"ApplyWebsites":      {{itsOwn, `{"files": [{"path": "$FRESH.yaml", "text": "base_url: $ELSEWHERE"}], "prune": true, "dry_run": true}`}},
 	"ValidateConfig":     {{itsOwn, `{"config": ` + readElsewhere + `}`}},
 
 	"HealWebsite": {{unknown, `{"id": "$REDESIGNED"}`}, {unknown, `{"id": "$WEBSITE", "job_id": "$JOB"}`}},
@@ -143,6 +146,18 @@ var attempts = map[string][]attempt{
 	"GetWorkflowSchema": {{itsOwn, ``}},
 }
 
+// A website's name stands wherever its id does, so each attempt by id is made by name too.
+func init() {
+	for rpc, tries := range attempts {
+		for _, try := range tries {
+			byName := strings.NewReplacer("$WEBSITE", "$SITENAME", "$REDESIGNED", "$SITENAME").Replace(try.request)
+			if byName != try.request {
+				attempts[rpc] = append(attempts[rpc], attempt{unknownName, byName})
+			}
+		}
+	}
+}
+
 // estate maps each $NAME to one of a tenant's things.
 type estate map[string]string
 
@@ -156,6 +171,8 @@ func newEstate(t *testing.T, owner tenant) estate {
 	}
 	e["$WEBSITE"] = owner.post(t, "/api/v1/websites", `{"name": %q, "base_url": %q, "config": {"documents": true, "schedule": {"cron": "0 0 29 2 *"}, %s}}`,
 		mark, o.url, noRateLimit).createdID(t)
+	e["$SITENAME"] = "site" + rand.Text()
+	owner.send(t, "PUT", "/api/v1/websites/"+mark, fmt.Sprintf(`{"name": "%s"}`, e["$SITENAME"])).is(t, 200, nil)
 	e["$JOB"] = owner.triggerWebsite(t, e["$WEBSITE"])
 	home := owner.left(t, e["$JOB"]).titled(t, mark)
 	e["$PAGE"], e["$DOCUMENT"], e["$OBJECT"] = home.Id, home.Documents[0].GetId(), strings.TrimPrefix(home.GetStorageUri(), "archive://")
@@ -186,6 +203,7 @@ func (e estate) imagined() estate {
 		}
 	}
 	other["$VARIABLE"], other["$OBJECT"] = "KEY_"+rand.Text(), uuid.NewString()+e["$OBJECT"][len(uuid.Nil.String()):]
+	other["$SITENAME"] = "site" + rand.Text()
 	return other
 }
 
@@ -217,7 +235,7 @@ func (e estate) view(t *testing.T, owner tenant, entrances []entrance) map[strin
 		for _, try := range attempts[door.name] {
 			// Health, the overview, a socket's greeting and a WARC file's head have the time in them.
 			timed := door.name == "GetHealth" || door.name == "GetOverview" || door.socket || strings.Contains(try.request, "warc")
-			if door.method == "GET" && try.due != forbidden && !timed {
+			if door.method == "GET" && try.due != forbidden && try.due != unknownName && !timed {
 				reply := owner.enter(t, door, e.fill(try.request, ""))
 				assert.Equal(t, 200, reply.status, "%s: %s", door, reply.body)
 				seen[door.String()+try.request] = reply.body
@@ -251,7 +269,7 @@ func TestATenantSeesAndChangesNothingOfAnother(t *testing.T) {
 				reply := caller.enter(t, door, things.fill(try.request, elsewhere))
 				what := fmt.Sprintf("%s: %s %s: %.300s", who, door, try.request, reply.body)
 				switch try.due {
-				case unknown:
+				case unknown, unknownName:
 					usual := caller.enter(t, door, nothing.fill(try.request, elsewhere))
 					assert.Contains(t, []int{400, 403, 404}, reply.status, what)
 					assert.Equal(t, usual.status, reply.status, what)

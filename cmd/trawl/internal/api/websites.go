@@ -2,8 +2,9 @@ package api
 
 import (
 	"context"
+	"strings"
 
-	"github.com/google/uuid"
+	"connectrpc.com/connect"
 
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
@@ -22,11 +23,13 @@ func (c *Client) Websites(ctx context.Context, search string) ([]*trawlv1.Websit
 	}
 }
 
-// FindWebsite returns the id of the website that a user named by its name, its id or the start of
-// that. Only a whole id reaches a website that is deleted.
+// FindWebsite returns the id of the website that a user named as the API would take it, or else
+// loosely: by its name in another case, or by the start of its id.
 func (c *Client) FindWebsite(ctx context.Context, name string) (string, error) {
-	if id, err := uuid.Parse(name); err == nil {
-		return id.String(), nil
+	// A history is there for a deleted website too.
+	history, err := c.ListWebsiteHistory(ctx, &trawlv1.ListWebsiteHistoryRequest{Id: strings.ToValidUTF8(name, "\uFFFD"), Limit: 1})
+	if connect.CodeOf(err) != connect.CodeNotFound {
+		return history.GetWebsiteId(), err
 	}
 	all, err := c.Websites(ctx, "")
 	if err != nil {

@@ -1,12 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
@@ -27,8 +24,6 @@ func Websites(websites []*trawlv1.Website) []string {
 
 // Website returns a website with its config.
 func Website(w *trawlv1.Website) []string {
-	var config bytes.Buffer
-	_ = json.Indent(&config, []byte(w.GetConfig()), "", "  ") // The API stores only JSON.
 	return slices.Concat(facts([][]string{
 		{"Website", w.GetId()},
 		{"Name", w.GetName()},
@@ -38,7 +33,7 @@ func Website(w *trawlv1.Website) []string {
 		{"Updated", localTime(w.GetUpdatedAt())},
 		{"Crawls", number(w.GetStatistics().GetTotalCrawls())},
 		{"Last crawl", localTime(w.GetStatistics().GetLastCrawlAt())},
-	}), section("Config:", strings.Split(strings.TrimSpace(config.String()), "\n")), WebsiteWarnings(w))
+	}), section("Config:", textLines(w.GetConfigText())), WebsiteWarnings(w))
 }
 
 // WebsiteState says in a line how a website stands.
@@ -61,8 +56,10 @@ func History(versions []*trawlv1.WebsiteVersion) []string {
 	for i, v := range versions {
 		config := "first"
 		if i+1 < len(versions) {
-			if config = "changed"; v.GetConfig() == versions[i+1].GetConfig() {
+			if config = "changed"; v.GetConfigText() == versions[i+1].GetConfigText() {
 				config = "same"
+			} else if v.GetConfig() == versions[i+1].GetConfig() {
+				config = "comments"
 			}
 		}
 		rows = append(rows, []string{fmt.Sprint(v.GetVersion()), localTime(v.GetCreatedAt()), config, v.GetName(), v.GetBaseUrl()})

@@ -89,6 +89,14 @@ var file_trawl_v1_options_proto_extTypes = []protoimpl.ExtensionInfo{
 		Filename:      "trawl/v1/options.proto",
 	},
 	{
+		ExtendedType:  (*descriptorpb.FieldOptions)(nil),
+		ExtensionType: (*bool)(nil),
+		Field:         51002,
+		Name:          "trawl.v1.names_website",
+		Tag:           "varint,51002,opt,name=names_website",
+		Filename:      "trawl/v1/options.proto",
+	},
+	{
 		ExtendedType:  (*descriptorpb.MethodOptions)(nil),
 		ExtensionType: (*Scope)(nil),
 		Field:         51001,
@@ -105,6 +113,11 @@ var (
 	//
 	// optional bool json_text = 51000;
 	E_JsonText = &file_trawl_v1_options_proto_extTypes[0]
+	// Marks a request's field that takes a website's id or its name. One that is called website_id or
+	// website_ids does so with no mark.
+	//
+	// optional bool names_website = 51002;
+	E_NamesWebsite = &file_trawl_v1_options_proto_extTypes[1]
 )
 
 // Extension fields to descriptorpb.MethodOptions.
@@ -113,7 +126,7 @@ var (
 	// other needs write.
 	//
 	// optional trawl.v1.Scope scope = 51001;
-	E_Scope = &file_trawl_v1_options_proto_extTypes[1]
+	E_Scope = &file_trawl_v1_options_proto_extTypes[2]
 )
 
 var File_trawl_v1_options_proto protoreflect.FileDescriptor
@@ -128,7 +141,8 @@ const file_trawl_v1_options_proto_rawDesc = "" +
 	"SCOPE_READ\x10\x02\x12\x0f\n" +
 	"\vSCOPE_WRITE\x10\x03\x12\x0f\n" +
 	"\vSCOPE_ADMIN\x10\x04:<\n" +
-	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonText:G\n" +
+	"\tjson_text\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\bR\bjsonText:D\n" +
+	"\rnames_website\x12\x1d.google.protobuf.FieldOptions\x18\xba\x8e\x03 \x01(\bR\fnamesWebsite:G\n" +
 	"\x05scope\x12\x1e.google.protobuf.MethodOptions\x18\xb9\x8e\x03 \x01(\x0e2\x0f.trawl.v1.ScopeR\x05scopeB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
@@ -151,12 +165,13 @@ var file_trawl_v1_options_proto_goTypes = []any{
 }
 var file_trawl_v1_options_proto_depIdxs = []int32{
 	1, // 0: trawl.v1.json_text:extendee -> google.protobuf.FieldOptions
-	2, // 1: trawl.v1.scope:extendee -> google.protobuf.MethodOptions
-	0, // 2: trawl.v1.scope:type_name -> trawl.v1.Scope
-	3, // [3:3] is the sub-list for method output_type
-	3, // [3:3] is the sub-list for method input_type
-	2, // [2:3] is the sub-list for extension type_name
-	0, // [0:2] is the sub-list for extension extendee
+	1, // 1: trawl.v1.names_website:extendee -> google.protobuf.FieldOptions
+	2, // 2: trawl.v1.scope:extendee -> google.protobuf.MethodOptions
+	0, // 3: trawl.v1.scope:type_name -> trawl.v1.Scope
+	4, // [4:4] is the sub-list for method output_type
+	4, // [4:4] is the sub-list for method input_type
+	3, // [3:4] is the sub-list for extension type_name
+	0, // [0:3] is the sub-list for extension extendee
 	0, // [0:0] is the sub-list for field type_name
 }
 
@@ -172,7 +187,7 @@ func file_trawl_v1_options_proto_init() {
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_options_proto_rawDesc), len(file_trawl_v1_options_proto_rawDesc)),
 			NumEnums:      1,
 			NumMessages:   0,
-			NumExtensions: 2,
+			NumExtensions: 3,
 			NumServices:   0,
 		},
 		GoTypes:           file_trawl_v1_options_proto_goTypes,

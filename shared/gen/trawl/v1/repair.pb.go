@@ -557,9 +557,9 @@ var File_trawl_v1_repair_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_repair_proto_rawDesc = "" +
 	"\n" +
-	"\x15trawl/v1/repair.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\";\n" +
-	"\x12HealWebsiteRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
+	"\x15trawl/v1/repair.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\"A\n" +
+	"\x12HealWebsiteRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\"o\n" +
 	"\x13HealWebsiteResponse\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x18\n" +
@@ -595,9 +595,9 @@ const file_trawl_v1_repair_proto_rawDesc = "" +
 	"\fConfigChange\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x1c\n" +
 	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
-	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"\"\n" +
-	"\x10GetRepairRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"=\n" +
+	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"(\n" +
+	"\x10GetRepairRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\"=\n" +
 	"\x11GetRepairResponse\x12(\n" +
 	"\x06repair\x18\x01 \x01(\v2\x10.trawl.v1.RepairR\x06repair\"$\n" +
 	"\x12ApplyRepairRequest\x12\x0e\n" +

@@ -83,7 +83,7 @@ type Website struct {
 	// As it was given, with its digits and the order of its keys.
 	Config string        `protobuf:"bytes,4,opt,name=config,proto3" json:"config,omitempty"`
 	Status WebsiteStatus `protobuf:"varint,5,opt,name=status,proto3,enum=trawl.v1.WebsiteStatus" json:"status,omitempty"`
-	// Counts from 1, and goes up when the name, base_url or config changes.
+	// Counts from 1, and goes up when the name, base_url, config or its text changes.
 	Version    int32              `protobuf:"varint,6,opt,name=version,proto3" json:"version,omitempty"`
 	Statistics *WebsiteStatistics `protobuf:"bytes,7,opt,name=statistics,proto3" json:"statistics,omitempty"`
 	// What may keep the config from running as meant, such as a variable that is not set.
@@ -94,8 +94,10 @@ type Website struct {
 	RecrawlJobId *string `protobuf:"bytes,11,opt,name=recrawl_job_id,json=recrawlJobId,proto3,oneof" json:"recrawl_job_id,omitempty"`
 	// "manual", or "hub" for a site that a hub led to.
 	DiscoveryMethod string `protobuf:"bytes,12,opt,name=discovery_method,json=discoveryMethod,proto3" json:"discovery_method,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// The config as it was written, in YAML or JSON, with its comments.
+	ConfigText    string `protobuf:"bytes,13,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Website) Reset() {
@@ -212,6 +214,13 @@ func (x *Website) GetDiscoveryMethod() string {
 	return ""
 }
 
+func (x *Website) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
 // WebsiteStatistics covers all of a website's crawls. GetWebsiteStatsResponse describes the fields.
 type WebsiteStatistics struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -296,7 +305,9 @@ type CreateWebsiteRequest struct {
 	Name    string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	BaseUrl string `protobuf:"bytes,2,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	// Over Connect it may also be YAML. With none, the website is a spider from base_url.
-	Config        string `protobuf:"bytes,3,opt,name=config,proto3" json:"config,omitempty"`
+	Config string `protobuf:"bytes,3,opt,name=config,proto3" json:"config,omitempty"`
+	// In place of config: the text of a YAML or JSON file.
+	ConfigText    string `protobuf:"bytes,4,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -348,6 +359,13 @@ func (x *CreateWebsiteRequest) GetBaseUrl() string {
 func (x *CreateWebsiteRequest) GetConfig() string {
 	if x != nil {
 		return x.Config
+	}
+	return ""
+}
+
+func (x *CreateWebsiteRequest) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
 	}
 	return ""
 }
@@ -637,7 +655,7 @@ type UpdateWebsiteRequest struct {
 	Id      string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	Name    *string                `protobuf:"bytes,2,opt,name=name,proto3,oneof" json:"name,omitempty"`
 	BaseUrl *string                `protobuf:"bytes,3,opt,name=base_url,json=baseUrl,proto3,oneof" json:"base_url,omitempty"`
-	// Replaces the whole config.
+	// Replaces the whole config. If this is JSON and the website's text is YAML, that is edited to say the same.
 	Config string `protobuf:"bytes,4,opt,name=config,proto3" json:"config,omitempty"`
 	// Active or paused.
 	Status WebsiteStatus `protobuf:"varint,5,opt,name=status,proto3,enum=trawl.v1.WebsiteStatus" json:"status,omitempty"`
@@ -645,8 +663,10 @@ type UpdateWebsiteRequest struct {
 	Recrawl bool `protobuf:"varint,6,opt,name=recrawl,proto3" json:"recrawl,omitempty"`
 	// If given, the change is refused unless the website is still at this version.
 	ExpectedVersion *int32 `protobuf:"varint,7,opt,name=expected_version,json=expectedVersion,proto3,oneof" json:"expected_version,omitempty"`
-	unknownFields   protoimpl.UnknownFields
-	sizeCache       protoimpl.SizeCache
+	// In place of config: the text of a YAML or JSON file, which replaces the website's.
+	ConfigText    string `protobuf:"bytes,8,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *UpdateWebsiteRequest) Reset() {
@@ -726,6 +746,13 @@ func (x *UpdateWebsiteRequest) GetExpectedVersion() int32 {
 		return *x.ExpectedVersion
 	}
 	return 0
+}
+
+func (x *UpdateWebsiteRequest) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
 }
 
 type UpdateWebsiteResponse struct {
@@ -861,6 +888,316 @@ func (*DeleteWebsiteResponse) Descriptor() ([]byte, []int) {
 	return file_trawl_v1_website_proto_rawDescGZIP(), []int{11}
 }
 
+type ApplyWebsitesRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Files []*ConfigFile          `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	// Delete the websites that no file names, and keep their data. Those that discovery made are left.
+	Prune bool `protobuf:"varint,2,opt,name=prune,proto3" json:"prune,omitempty"`
+	// Only say what would be done.
+	DryRun bool `protobuf:"varint,3,opt,name=dry_run,json=dryRun,proto3" json:"dry_run,omitempty"`
+	// A dry run's plan. If given, the call fails with WEBSITE_EDITED unless it would still do the same.
+	Plan          string `protobuf:"bytes,4,opt,name=plan,proto3" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApplyWebsitesRequest) Reset() {
+	*x = ApplyWebsitesRequest{}
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApplyWebsitesRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApplyWebsitesRequest) ProtoMessage() {}
+
+func (x *ApplyWebsitesRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApplyWebsitesRequest.ProtoReflect.Descriptor instead.
+func (*ApplyWebsitesRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ApplyWebsitesRequest) GetFiles() []*ConfigFile {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *ApplyWebsitesRequest) GetPrune() bool {
+	if x != nil {
+		return x.Prune
+	}
+	return false
+}
+
+func (x *ApplyWebsitesRequest) GetDryRun() bool {
+	if x != nil {
+		return x.DryRun
+	}
+	return false
+}
+
+func (x *ApplyWebsitesRequest) GetPlan() string {
+	if x != nil {
+		return x.Plan
+	}
+	return ""
+}
+
+type ConfigFile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its stem is the website's name, unless the config has one.
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// YAML or JSON.
+	Text          string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ConfigFile) Reset() {
+	*x = ConfigFile{}
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ConfigFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ConfigFile) ProtoMessage() {}
+
+func (x *ConfigFile) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ConfigFile.ProtoReflect.Descriptor instead.
+func (*ConfigFile) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *ConfigFile) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *ConfigFile) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+type ApplyWebsitesResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One for each file, in their order, and then one for each website that is pruned.
+	Changes       []*WebsiteChange `protobuf:"bytes,1,rep,name=changes,proto3" json:"changes,omitempty"`
+	Plan          string           `protobuf:"bytes,2,opt,name=plan,proto3" json:"plan,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ApplyWebsitesResponse) Reset() {
+	*x = ApplyWebsitesResponse{}
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ApplyWebsitesResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ApplyWebsitesResponse) ProtoMessage() {}
+
+func (x *ApplyWebsitesResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ApplyWebsitesResponse.ProtoReflect.Descriptor instead.
+func (*ApplyWebsitesResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *ApplyWebsitesResponse) GetChanges() []*WebsiteChange {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
+func (x *ApplyWebsitesResponse) GetPlan() string {
+	if x != nil {
+		return x.Plan
+	}
+	return ""
+}
+
+type WebsiteChange struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// "create", "update", "restore" (of a website that was pruned), "prune" or "none".
+	Action string `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	Name   string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// The file's, unless the website is pruned.
+	Path string `protobuf:"bytes,3,opt,name=path,proto3" json:"path,omitempty"`
+	// Unset for a website that a dry run would create.
+	WebsiteId *string `protobuf:"bytes,4,opt,name=website_id,json=websiteId,proto3,oneof" json:"website_id,omitempty"`
+	// The version and status that the change leaves.
+	Version int32         `protobuf:"varint,5,opt,name=version,proto3" json:"version,omitempty"`
+	Status  WebsiteStatus `protobuf:"varint,6,opt,name=status,proto3,enum=trawl.v1.WebsiteStatus" json:"status,omitempty"`
+	// What the file replaces.
+	PreviousText string `protobuf:"bytes,7,opt,name=previous_text,json=previousText,proto3" json:"previous_text,omitempty"`
+	// Set if the change gives the website another base URL.
+	PreviousBaseUrl *string `protobuf:"bytes,8,opt,name=previous_base_url,json=previousBaseUrl,proto3,oneof" json:"previous_base_url,omitempty"`
+	// Set if the file differs only in comments or layout.
+	TextOnly bool `protobuf:"varint,9,opt,name=text_only,json=textOnly,proto3" json:"text_only,omitempty"`
+	// Set if the change undoes one that was made on the server: the version that was last applied.
+	EditedSinceVersion *int32   `protobuf:"varint,10,opt,name=edited_since_version,json=editedSinceVersion,proto3,oneof" json:"edited_since_version,omitempty"`
+	Warnings           []*Fault `protobuf:"bytes,11,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields      protoimpl.UnknownFields
+	sizeCache          protoimpl.SizeCache
+}
+
+func (x *WebsiteChange) Reset() {
+	*x = WebsiteChange{}
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WebsiteChange) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WebsiteChange) ProtoMessage() {}
+
+func (x *WebsiteChange) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WebsiteChange.ProtoReflect.Descriptor instead.
+func (*WebsiteChange) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *WebsiteChange) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetWebsiteId() string {
+	if x != nil && x.WebsiteId != nil {
+		return *x.WebsiteId
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *WebsiteChange) GetStatus() WebsiteStatus {
+	if x != nil {
+		return x.Status
+	}
+	return WebsiteStatus_WEBSITE_STATUS_UNSPECIFIED
+}
+
+func (x *WebsiteChange) GetPreviousText() string {
+	if x != nil {
+		return x.PreviousText
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetPreviousBaseUrl() string {
+	if x != nil && x.PreviousBaseUrl != nil {
+		return *x.PreviousBaseUrl
+	}
+	return ""
+}
+
+func (x *WebsiteChange) GetTextOnly() bool {
+	if x != nil {
+		return x.TextOnly
+	}
+	return false
+}
+
+func (x *WebsiteChange) GetEditedSinceVersion() int32 {
+	if x != nil && x.EditedSinceVersion != nil {
+		return *x.EditedSinceVersion
+	}
+	return 0
+}
+
+func (x *WebsiteChange) GetWarnings() []*Fault {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
 type ListWebsiteHistoryRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -873,7 +1210,7 @@ type ListWebsiteHistoryRequest struct {
 
 func (x *ListWebsiteHistoryRequest) Reset() {
 	*x = ListWebsiteHistoryRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -885,7 +1222,7 @@ func (x *ListWebsiteHistoryRequest) String() string {
 func (*ListWebsiteHistoryRequest) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -898,7 +1235,7 @@ func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ListWebsiteHistoryRequest) GetId() string {
@@ -927,13 +1264,14 @@ type ListWebsiteHistoryResponse struct {
 	Items []*WebsiteVersion      `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	// Unset on the last page.
 	NextCursor    *string `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	WebsiteId     string  `protobuf:"bytes,3,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListWebsiteHistoryResponse) Reset() {
 	*x = ListWebsiteHistoryResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -945,7 +1283,7 @@ func (x *ListWebsiteHistoryResponse) String() string {
 func (*ListWebsiteHistoryResponse) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -958,7 +1296,7 @@ func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ListWebsiteHistoryResponse) GetItems() []*WebsiteVersion {
@@ -975,6 +1313,13 @@ func (x *ListWebsiteHistoryResponse) GetNextCursor() string {
 	return ""
 }
 
+func (x *ListWebsiteHistoryResponse) GetWebsiteId() string {
+	if x != nil {
+		return x.WebsiteId
+	}
+	return ""
+}
+
 type WebsiteVersion struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Version       int32                  `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
@@ -982,13 +1327,14 @@ type WebsiteVersion struct {
 	BaseUrl       string                 `protobuf:"bytes,3,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
 	Config        string                 `protobuf:"bytes,4,opt,name=config,proto3" json:"config,omitempty"`
 	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,5,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	ConfigText    string                 `protobuf:"bytes,6,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *WebsiteVersion) Reset() {
 	*x = WebsiteVersion{}
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1000,7 +1346,7 @@ func (x *WebsiteVersion) String() string {
 func (*WebsiteVersion) ProtoMessage() {}
 
 func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1013,7 +1359,7 @@ func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteVersion.ProtoReflect.Descriptor instead.
 func (*WebsiteVersion) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *WebsiteVersion) GetVersion() int32 {
@@ -1051,6 +1397,13 @@ func (x *WebsiteVersion) GetCreatedAt() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *WebsiteVersion) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
 type GetWebsiteStatsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -1063,7 +1416,7 @@ type GetWebsiteStatsRequest struct {
 
 func (x *GetWebsiteStatsRequest) Reset() {
 	*x = GetWebsiteStatsRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1075,7 +1428,7 @@ func (x *GetWebsiteStatsRequest) String() string {
 func (*GetWebsiteStatsRequest) ProtoMessage() {}
 
 func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1088,7 +1441,7 @@ func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsRequest.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *GetWebsiteStatsRequest) GetId() string {
@@ -1137,7 +1490,7 @@ type GetWebsiteStatsResponse struct {
 
 func (x *GetWebsiteStatsResponse) Reset() {
 	*x = GetWebsiteStatsResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1149,7 +1502,7 @@ func (x *GetWebsiteStatsResponse) String() string {
 func (*GetWebsiteStatsResponse) ProtoMessage() {}
 
 func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1162,7 +1515,7 @@ func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsResponse.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *GetWebsiteStatsResponse) GetWebsiteId() string {
@@ -1252,7 +1605,7 @@ type TimeRange struct {
 
 func (x *TimeRange) Reset() {
 	*x = TimeRange{}
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1264,7 +1617,7 @@ func (x *TimeRange) String() string {
 func (*TimeRange) ProtoMessage() {}
 
 func (x *TimeRange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1277,7 +1630,7 @@ func (x *TimeRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimeRange.ProtoReflect.Descriptor instead.
 func (*TimeRange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *TimeRange) GetFrom() *timestamppb.Timestamp {
@@ -1307,7 +1660,7 @@ type CrawlDay struct {
 
 func (x *CrawlDay) Reset() {
 	*x = CrawlDay{}
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1319,7 +1672,7 @@ func (x *CrawlDay) String() string {
 func (*CrawlDay) ProtoMessage() {}
 
 func (x *CrawlDay) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1332,7 +1685,7 @@ func (x *CrawlDay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CrawlDay.ProtoReflect.Descriptor instead.
 func (*CrawlDay) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *CrawlDay) GetDate() string {
@@ -1386,7 +1739,7 @@ type ListWebsitePagesRequest struct {
 
 func (x *ListWebsitePagesRequest) Reset() {
 	*x = ListWebsitePagesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1398,7 +1751,7 @@ func (x *ListWebsitePagesRequest) String() string {
 func (*ListWebsitePagesRequest) ProtoMessage() {}
 
 func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1411,7 +1764,7 @@ func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ListWebsitePagesRequest) GetId() string {
@@ -1491,7 +1844,7 @@ type ListWebsitePagesResponse struct {
 
 func (x *ListWebsitePagesResponse) Reset() {
 	*x = ListWebsitePagesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1503,7 +1856,7 @@ func (x *ListWebsitePagesResponse) String() string {
 func (*ListWebsitePagesResponse) ProtoMessage() {}
 
 func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1516,7 +1869,7 @@ func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListWebsitePagesResponse) GetItems() []*PageSummary {
@@ -1571,7 +1924,7 @@ type PageSummary struct {
 
 func (x *PageSummary) Reset() {
 	*x = PageSummary{}
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1583,7 +1936,7 @@ func (x *PageSummary) String() string {
 func (*PageSummary) ProtoMessage() {}
 
 func (x *PageSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1596,7 +1949,7 @@ func (x *PageSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageSummary.ProtoReflect.Descriptor instead.
 func (*PageSummary) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *PageSummary) GetId() string {
@@ -1666,7 +2019,7 @@ type ExportWebsiteRequest struct {
 
 func (x *ExportWebsiteRequest) Reset() {
 	*x = ExportWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1678,7 +2031,7 @@ func (x *ExportWebsiteRequest) String() string {
 func (*ExportWebsiteRequest) ProtoMessage() {}
 
 func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1691,7 +2044,7 @@ func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ExportWebsiteRequest) GetId() string {
@@ -1753,7 +2106,7 @@ type ExportWebsiteResponse struct {
 
 func (x *ExportWebsiteResponse) Reset() {
 	*x = ExportWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1765,7 +2118,7 @@ func (x *ExportWebsiteResponse) String() string {
 func (*ExportWebsiteResponse) ProtoMessage() {}
 
 func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1778,7 +2131,7 @@ func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ExportWebsiteResponse) GetChunk() []byte {
@@ -1791,14 +2144,18 @@ func (x *ExportWebsiteResponse) GetChunk() []byte {
 type ValidateConfigRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Over Connect it may also be YAML.
-	Config        string `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	Config string `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	// In place of config: the text of a YAML or JSON file.
+	ConfigText string `protobuf:"bytes,2,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	// An earlier text, for config to be written into as an update does it.
+	PreviousText  string `protobuf:"bytes,3,opt,name=previous_text,json=previousText,proto3" json:"previous_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ValidateConfigRequest) Reset() {
 	*x = ValidateConfigRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1810,7 +2167,7 @@ func (x *ValidateConfigRequest) String() string {
 func (*ValidateConfigRequest) ProtoMessage() {}
 
 func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1823,12 +2180,26 @@ func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigRequest.ProtoReflect.Descriptor instead.
 func (*ValidateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ValidateConfigRequest) GetConfig() string {
 	if x != nil {
 		return x.Config
+	}
+	return ""
+}
+
+func (x *ValidateConfigRequest) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
+func (x *ValidateConfigRequest) GetPreviousText() string {
+	if x != nil {
+		return x.PreviousText
 	}
 	return ""
 }
@@ -1843,13 +2214,14 @@ type ValidateConfigResponse struct {
 	NextRuns []*timestamppb.Timestamp `protobuf:"bytes,4,rep,name=next_runs,json=nextRuns,proto3" json:"next_runs,omitempty"`
 	// The config as it would be stored, if it could be read.
 	Config        string `protobuf:"bytes,5,opt,name=config,proto3" json:"config,omitempty"`
+	ConfigText    string `protobuf:"bytes,6,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ValidateConfigResponse) Reset() {
 	*x = ValidateConfigResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1861,7 +2233,7 @@ func (x *ValidateConfigResponse) String() string {
 func (*ValidateConfigResponse) ProtoMessage() {}
 
 func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1874,7 +2246,7 @@ func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigResponse.ProtoReflect.Descriptor instead.
 func (*ValidateConfigResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ValidateConfigResponse) GetValid() bool {
@@ -1912,11 +2284,18 @@ func (x *ValidateConfigResponse) GetConfig() string {
 	return ""
 }
 
+func (x *ValidateConfigResponse) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
 var File_trawl_v1_website_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xfa\x03\n" +
+	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\x9b\x04\n" +
 	"\aWebsite\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
@@ -1934,7 +2313,9 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"updated_at\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\tupdatedAt\x12)\n" +
 	"\x0erecrawl_job_id\x18\v \x01(\tH\x00R\frecrawlJobId\x88\x01\x01\x12)\n" +
-	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethodB\x11\n" +
+	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethod\x12\x1f\n" +
+	"\vconfig_text\x18\r \x01(\tR\n" +
+	"configTextB\x11\n" +
 	"\x0f_recrawl_job_id\"\xec\x01\n" +
 	"\x11WebsiteStatistics\x12!\n" +
 	"\ftotal_crawls\x18\x01 \x01(\x03R\vtotalCrawls\x12>\n" +
@@ -1942,11 +2323,13 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\fsuccess_rate\x18\x03 \x01(\x01R\vsuccessRate\x12\x1f\n" +
 	"\vtotal_pages\x18\x04 \x01(\x03R\n" +
 	"totalPages\x120\n" +
-	"\x14avg_duration_seconds\x18\x05 \x01(\x01R\x12avgDurationSeconds\"c\n" +
+	"\x14avg_duration_seconds\x18\x05 \x01(\x01R\x12avgDurationSeconds\"\x84\x01\n" +
 	"\x14CreateWebsiteRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
 	"\bbase_url\x18\x02 \x01(\tR\abaseUrl\x12\x1c\n" +
-	"\x06config\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\"D\n" +
+	"\x06config\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1f\n" +
+	"\vconfig_text\x18\x04 \x01(\tR\n" +
+	"configText\"D\n" +
 	"\x15CreateWebsiteResponse\x12+\n" +
 	"\awebsite\x18\x01 \x01(\v2\x11.trawl.v1.WebsiteR\awebsite\"\x88\x01\n" +
 	"\x13ListWebsitesRequest\x12\x12\n" +
@@ -1959,47 +2342,82 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\x05R\x04page\x12\x14\n" +
 	"\x05limit\x18\x04 \x01(\x05R\x05limit\x12\x14\n" +
-	"\x05pages\x18\x05 \x01(\x03R\x05pages\"#\n" +
-	"\x11GetWebsiteRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\"A\n" +
+	"\x05pages\x18\x05 \x01(\x03R\x05pages\")\n" +
+	"\x11GetWebsiteRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\"A\n" +
 	"\x12GetWebsiteResponse\x12+\n" +
-	"\awebsite\x18\x01 \x01(\v2\x11.trawl.v1.WebsiteR\awebsite\"\xa3\x02\n" +
-	"\x14UpdateWebsiteRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x17\n" +
+	"\awebsite\x18\x01 \x01(\v2\x11.trawl.v1.WebsiteR\awebsite\"\xca\x02\n" +
+	"\x14UpdateWebsiteRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x17\n" +
 	"\x04name\x18\x02 \x01(\tH\x00R\x04name\x88\x01\x01\x12\x1e\n" +
 	"\bbase_url\x18\x03 \x01(\tH\x01R\abaseUrl\x88\x01\x01\x12\x1c\n" +
 	"\x06config\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12/\n" +
 	"\x06status\x18\x05 \x01(\x0e2\x17.trawl.v1.WebsiteStatusR\x06status\x12\x18\n" +
 	"\arecrawl\x18\x06 \x01(\bR\arecrawl\x12.\n" +
-	"\x10expected_version\x18\a \x01(\x05H\x02R\x0fexpectedVersion\x88\x01\x01B\a\n" +
+	"\x10expected_version\x18\a \x01(\x05H\x02R\x0fexpectedVersion\x88\x01\x01\x12\x1f\n" +
+	"\vconfig_text\x18\b \x01(\tR\n" +
+	"configTextB\a\n" +
 	"\x05_nameB\v\n" +
 	"\t_base_urlB\x13\n" +
 	"\x11_expected_version\"D\n" +
 	"\x15UpdateWebsiteResponse\x12+\n" +
-	"\awebsite\x18\x01 \x01(\v2\x11.trawl.v1.WebsiteR\awebsite\"G\n" +
-	"\x14DeleteWebsiteRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1f\n" +
+	"\awebsite\x18\x01 \x01(\v2\x11.trawl.v1.WebsiteR\awebsite\"M\n" +
+	"\x14DeleteWebsiteRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x1f\n" +
 	"\vdelete_data\x18\x02 \x01(\bR\n" +
 	"deleteData\"\x17\n" +
-	"\x15DeleteWebsiteResponse\"Y\n" +
-	"\x19ListWebsiteHistoryRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x15DeleteWebsiteResponse\"\x85\x01\n" +
+	"\x14ApplyWebsitesRequest\x12*\n" +
+	"\x05files\x18\x01 \x03(\v2\x14.trawl.v1.ConfigFileR\x05files\x12\x14\n" +
+	"\x05prune\x18\x02 \x01(\bR\x05prune\x12\x17\n" +
+	"\adry_run\x18\x03 \x01(\bR\x06dryRun\x12\x12\n" +
+	"\x04plan\x18\x04 \x01(\tR\x04plan\"4\n" +
+	"\n" +
+	"ConfigFile\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\"^\n" +
+	"\x15ApplyWebsitesResponse\x121\n" +
+	"\achanges\x18\x01 \x03(\v2\x17.trawl.v1.WebsiteChangeR\achanges\x12\x12\n" +
+	"\x04plan\x18\x02 \x01(\tR\x04plan\"\xd3\x03\n" +
+	"\rWebsiteChange\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x12\n" +
+	"\x04path\x18\x03 \x01(\tR\x04path\x12\"\n" +
+	"\n" +
+	"website_id\x18\x04 \x01(\tH\x00R\twebsiteId\x88\x01\x01\x12\x18\n" +
+	"\aversion\x18\x05 \x01(\x05R\aversion\x12/\n" +
+	"\x06status\x18\x06 \x01(\x0e2\x17.trawl.v1.WebsiteStatusR\x06status\x12#\n" +
+	"\rprevious_text\x18\a \x01(\tR\fpreviousText\x12/\n" +
+	"\x11previous_base_url\x18\b \x01(\tH\x01R\x0fpreviousBaseUrl\x88\x01\x01\x12\x1b\n" +
+	"\ttext_only\x18\t \x01(\bR\btextOnly\x125\n" +
+	"\x14edited_since_version\x18\n" +
+	" \x01(\x05H\x02R\x12editedSinceVersion\x88\x01\x01\x12+\n" +
+	"\bwarnings\x18\v \x03(\v2\x0f.trawl.v1.FaultR\bwarningsB\r\n" +
+	"\v_website_idB\x14\n" +
+	"\x12_previous_base_urlB\x17\n" +
+	"\x15_edited_since_version\"_\n" +
+	"\x19ListWebsiteHistoryRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
-	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\x82\x01\n" +
+	"\x06cursor\x18\x03 \x01(\tR\x06cursor\"\xa1\x01\n" +
 	"\x1aListWebsiteHistoryResponse\x12.\n" +
 	"\x05items\x18\x01 \x03(\v2\x18.trawl.v1.WebsiteVersionR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
-	"nextCursor\x88\x01\x01B\x0e\n" +
-	"\f_next_cursor\"\xb2\x01\n" +
+	"nextCursor\x88\x01\x01\x12\x1d\n" +
+	"\n" +
+	"website_id\x18\x03 \x01(\tR\twebsiteIdB\x0e\n" +
+	"\f_next_cursor\"\xd3\x01\n" +
 	"\x0eWebsiteVersion\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
 	"\bbase_url\x18\x03 \x01(\tR\abaseUrl\x12\x1c\n" +
 	"\x06config\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x129\n" +
 	"\n" +
-	"created_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\"\x84\x01\n" +
-	"\x16GetWebsiteStatsRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12.\n" +
+	"created_at\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12\x1f\n" +
+	"\vconfig_text\x18\x06 \x01(\tR\n" +
+	"configText\"\x8a\x01\n" +
+	"\x16GetWebsiteStatsRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12.\n" +
 	"\x04from\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04from\x12*\n" +
 	"\x02to\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x02to\"\xe6\x03\n" +
 	"\x17GetWebsiteStatsResponse\x12\x1d\n" +
@@ -2025,9 +2443,9 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x04date\x18\x01 \x01(\tR\x04date\x12\x16\n" +
 	"\x06crawls\x18\x02 \x01(\x03R\x06crawls\x12\x14\n" +
 	"\x05pages\x18\x03 \x01(\x03R\x05pages\x12!\n" +
-	"\fsuccess_rate\x18\x04 \x01(\x01R\vsuccessRate\"\xfc\x01\n" +
-	"\x17ListWebsitePagesRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\fsuccess_rate\x18\x04 \x01(\x01R\vsuccessRate\"\x82\x02\n" +
+	"\x17ListWebsitePagesRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x12\n" +
 	"\x04page\x18\x02 \x01(\x05R\x04page\x12\x14\n" +
 	"\x05limit\x18\x03 \x01(\x05R\x05limit\x12\x12\n" +
 	"\x04sort\x18\x04 \x01(\tR\x04sort\x12&\n" +
@@ -2055,9 +2473,9 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAt\x12!\n" +
 	"\x06fields\x18\a \x01(\tB\x04\xc0\xf3\x18\x01H\x01R\x06fields\x88\x01\x01B\x13\n" +
 	"\x11_similarity_scoreB\t\n" +
-	"\a_fields\"\xb9\x01\n" +
-	"\x14ExportWebsiteRequest\x12\x0e\n" +
-	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
+	"\a_fields\"\xbf\x01\n" +
+	"\x14ExportWebsiteRequest\x12\x14\n" +
+	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12!\n" +
 	"\finclude_gone\x18\x03 \x01(\bR\vincludeGone\x12\x12\n" +
 	"\x04rows\x18\x04 \x01(\bR\x04rows\x12\x18\n" +
@@ -2065,27 +2483,33 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x05where\x18\x06 \x03(\tR\x05where\x12\x12\n" +
 	"\x04sort\x18\a \x01(\tR\x04sort\"-\n" +
 	"\x15ExportWebsiteResponse\x12\x14\n" +
-	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"5\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"{\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +
-	"\x06config\x18\x01 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\"\xdb\x01\n" +
+	"\x06config\x18\x01 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1f\n" +
+	"\vconfig_text\x18\x02 \x01(\tR\n" +
+	"configText\x12#\n" +
+	"\rprevious_text\x18\x03 \x01(\tR\fpreviousText\"\xfc\x01\n" +
 	"\x16ValidateConfigResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x12'\n" +
 	"\x06faults\x18\x02 \x03(\v2\x0f.trawl.v1.FaultR\x06faults\x12+\n" +
 	"\bwarnings\x18\x03 \x03(\v2\x0f.trawl.v1.FaultR\bwarnings\x127\n" +
 	"\tnext_runs\x18\x04 \x03(\v2\x1a.google.protobuf.TimestampR\bnextRuns\x12\x1c\n" +
-	"\x06config\x18\x05 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config*\x81\x01\n" +
+	"\x06config\x18\x05 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1f\n" +
+	"\vconfig_text\x18\x06 \x01(\tR\n" +
+	"configText*\x81\x01\n" +
 	"\rWebsiteStatus\x12\x1e\n" +
 	"\x1aWEBSITE_STATUS_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15WEBSITE_STATUS_ACTIVE\x10\x01\x12\x19\n" +
 	"\x15WEBSITE_STATUS_PAUSED\x10\x02\x12\x1a\n" +
-	"\x16WEBSITE_STATUS_DELETED\x10\x032\xff\x06\n" +
+	"\x16WEBSITE_STATUS_DELETED\x10\x032\xd1\a\n" +
 	"\x0eWebsiteService\x12P\n" +
 	"\rCreateWebsite\x12\x1e.trawl.v1.CreateWebsiteRequest\x1a\x1f.trawl.v1.CreateWebsiteResponse\x12R\n" +
 	"\fListWebsites\x12\x1d.trawl.v1.ListWebsitesRequest\x1a\x1e.trawl.v1.ListWebsitesResponse\"\x03\x90\x02\x01\x12L\n" +
 	"\n" +
 	"GetWebsite\x12\x1b.trawl.v1.GetWebsiteRequest\x1a\x1c.trawl.v1.GetWebsiteResponse\"\x03\x90\x02\x01\x12P\n" +
 	"\rUpdateWebsite\x12\x1e.trawl.v1.UpdateWebsiteRequest\x1a\x1f.trawl.v1.UpdateWebsiteResponse\x12P\n" +
-	"\rDeleteWebsite\x12\x1e.trawl.v1.DeleteWebsiteRequest\x1a\x1f.trawl.v1.DeleteWebsiteResponse\x12d\n" +
+	"\rDeleteWebsite\x12\x1e.trawl.v1.DeleteWebsiteRequest\x1a\x1f.trawl.v1.DeleteWebsiteResponse\x12P\n" +
+	"\rApplyWebsites\x12\x1e.trawl.v1.ApplyWebsitesRequest\x1a\x1f.trawl.v1.ApplyWebsitesResponse\x12d\n" +
 	"\x12ListWebsiteHistory\x12#.trawl.v1.ListWebsiteHistoryRequest\x1a$.trawl.v1.ListWebsiteHistoryResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x0fGetWebsiteStats\x12 .trawl.v1.GetWebsiteStatsRequest\x1a!.trawl.v1.GetWebsiteStatsResponse\"\x03\x90\x02\x01\x12^\n" +
 	"\x10ListWebsitePages\x12!.trawl.v1.ListWebsitePagesRequest\x1a\".trawl.v1.ListWebsitePagesResponse\"\x03\x90\x02\x01\x12X\n" +
@@ -2105,7 +2529,7 @@ func file_trawl_v1_website_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_website_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_trawl_v1_website_proto_goTypes = []any{
 	(WebsiteStatus)(0),                 // 0: trawl.v1.WebsiteStatus
 	(*Website)(nil),                    // 1: trawl.v1.Website
@@ -2120,74 +2544,84 @@ var file_trawl_v1_website_proto_goTypes = []any{
 	(*UpdateWebsiteResponse)(nil),      // 10: trawl.v1.UpdateWebsiteResponse
 	(*DeleteWebsiteRequest)(nil),       // 11: trawl.v1.DeleteWebsiteRequest
 	(*DeleteWebsiteResponse)(nil),      // 12: trawl.v1.DeleteWebsiteResponse
-	(*ListWebsiteHistoryRequest)(nil),  // 13: trawl.v1.ListWebsiteHistoryRequest
-	(*ListWebsiteHistoryResponse)(nil), // 14: trawl.v1.ListWebsiteHistoryResponse
-	(*WebsiteVersion)(nil),             // 15: trawl.v1.WebsiteVersion
-	(*GetWebsiteStatsRequest)(nil),     // 16: trawl.v1.GetWebsiteStatsRequest
-	(*GetWebsiteStatsResponse)(nil),    // 17: trawl.v1.GetWebsiteStatsResponse
-	(*TimeRange)(nil),                  // 18: trawl.v1.TimeRange
-	(*CrawlDay)(nil),                   // 19: trawl.v1.CrawlDay
-	(*ListWebsitePagesRequest)(nil),    // 20: trawl.v1.ListWebsitePagesRequest
-	(*ListWebsitePagesResponse)(nil),   // 21: trawl.v1.ListWebsitePagesResponse
-	(*PageSummary)(nil),                // 22: trawl.v1.PageSummary
-	(*ExportWebsiteRequest)(nil),       // 23: trawl.v1.ExportWebsiteRequest
-	(*ExportWebsiteResponse)(nil),      // 24: trawl.v1.ExportWebsiteResponse
-	(*ValidateConfigRequest)(nil),      // 25: trawl.v1.ValidateConfigRequest
-	(*ValidateConfigResponse)(nil),     // 26: trawl.v1.ValidateConfigResponse
-	(*Fault)(nil),                      // 27: trawl.v1.Fault
-	(*timestamppb.Timestamp)(nil),      // 28: google.protobuf.Timestamp
+	(*ApplyWebsitesRequest)(nil),       // 13: trawl.v1.ApplyWebsitesRequest
+	(*ConfigFile)(nil),                 // 14: trawl.v1.ConfigFile
+	(*ApplyWebsitesResponse)(nil),      // 15: trawl.v1.ApplyWebsitesResponse
+	(*WebsiteChange)(nil),              // 16: trawl.v1.WebsiteChange
+	(*ListWebsiteHistoryRequest)(nil),  // 17: trawl.v1.ListWebsiteHistoryRequest
+	(*ListWebsiteHistoryResponse)(nil), // 18: trawl.v1.ListWebsiteHistoryResponse
+	(*WebsiteVersion)(nil),             // 19: trawl.v1.WebsiteVersion
+	(*GetWebsiteStatsRequest)(nil),     // 20: trawl.v1.GetWebsiteStatsRequest
+	(*GetWebsiteStatsResponse)(nil),    // 21: trawl.v1.GetWebsiteStatsResponse
+	(*TimeRange)(nil),                  // 22: trawl.v1.TimeRange
+	(*CrawlDay)(nil),                   // 23: trawl.v1.CrawlDay
+	(*ListWebsitePagesRequest)(nil),    // 24: trawl.v1.ListWebsitePagesRequest
+	(*ListWebsitePagesResponse)(nil),   // 25: trawl.v1.ListWebsitePagesResponse
+	(*PageSummary)(nil),                // 26: trawl.v1.PageSummary
+	(*ExportWebsiteRequest)(nil),       // 27: trawl.v1.ExportWebsiteRequest
+	(*ExportWebsiteResponse)(nil),      // 28: trawl.v1.ExportWebsiteResponse
+	(*ValidateConfigRequest)(nil),      // 29: trawl.v1.ValidateConfigRequest
+	(*ValidateConfigResponse)(nil),     // 30: trawl.v1.ValidateConfigResponse
+	(*Fault)(nil),                      // 31: trawl.v1.Fault
+	(*timestamppb.Timestamp)(nil),      // 32: google.protobuf.Timestamp
 }
 var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Website.status:type_name -> trawl.v1.WebsiteStatus
 	2,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
-	27, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
-	28, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
-	28, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
-	28, // 5: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
+	31, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
+	32, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
+	32, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
+	32, // 5: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
 	1,  // 6: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
 	0,  // 7: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
 	1,  // 8: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
 	1,  // 9: trawl.v1.GetWebsiteResponse.website:type_name -> trawl.v1.Website
 	0,  // 10: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
 	1,  // 11: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
-	15, // 12: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
-	28, // 13: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
-	28, // 14: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
-	28, // 15: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
-	18, // 16: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
-	19, // 17: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
-	28, // 18: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
-	28, // 19: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
-	22, // 20: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
-	28, // 21: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
-	27, // 22: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
-	27, // 23: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
-	28, // 24: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
-	3,  // 25: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
-	5,  // 26: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
-	7,  // 27: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
-	9,  // 28: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
-	11, // 29: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
-	13, // 30: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
-	16, // 31: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
-	20, // 32: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
-	23, // 33: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
-	25, // 34: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
-	4,  // 35: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
-	6,  // 36: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
-	8,  // 37: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
-	10, // 38: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
-	12, // 39: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
-	14, // 40: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
-	17, // 41: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
-	21, // 42: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
-	24, // 43: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
-	26, // 44: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
-	35, // [35:45] is the sub-list for method output_type
-	25, // [25:35] is the sub-list for method input_type
-	25, // [25:25] is the sub-list for extension type_name
-	25, // [25:25] is the sub-list for extension extendee
-	0,  // [0:25] is the sub-list for field type_name
+	14, // 12: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
+	16, // 13: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
+	0,  // 14: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
+	31, // 15: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
+	19, // 16: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
+	32, // 17: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
+	32, // 18: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
+	32, // 19: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
+	22, // 20: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
+	23, // 21: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
+	32, // 22: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
+	32, // 23: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
+	26, // 24: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
+	32, // 25: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
+	31, // 26: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
+	31, // 27: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
+	32, // 28: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
+	3,  // 29: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
+	5,  // 30: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
+	7,  // 31: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
+	9,  // 32: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
+	11, // 33: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
+	13, // 34: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
+	17, // 35: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
+	20, // 36: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
+	24, // 37: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
+	27, // 38: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
+	29, // 39: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
+	4,  // 40: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
+	6,  // 41: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
+	8,  // 42: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
+	10, // 43: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
+	12, // 44: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
+	15, // 45: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
+	18, // 46: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
+	21, // 47: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
+	25, // 48: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
+	28, // 49: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
+	30, // 50: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
+	40, // [40:51] is the sub-list for method output_type
+	29, // [29:40] is the sub-list for method input_type
+	29, // [29:29] is the sub-list for extension type_name
+	29, // [29:29] is the sub-list for extension extendee
+	0,  // [0:29] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_website_proto_init() }
@@ -2199,17 +2633,18 @@ func file_trawl_v1_website_proto_init() {
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_website_proto_msgTypes[0].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[8].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[13].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[19].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[20].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[21].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[15].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[17].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[23].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[24].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[25].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_website_proto_rawDesc), len(file_trawl_v1_website_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   26,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -103,11 +103,11 @@ export async function getHealth() {
 
 /**
  * Checks a config as it was typed. Connect takes it as text, so the server judges its syntax too.
- * @param {string} config
- * @returns {Promise<{faults?: Fault[], warnings?: Fault[], next_runs?: string[], config?: string}>}
+ * @param {string} config @param {string} [previous_text] YAML for the config to be written into
+ * @returns {Promise<{faults?: Fault[], warnings?: Fault[], next_runs?: string[], config?: string, config_text?: string}>}
  */
-export async function validateConfig(config) {
-  return (await request('/trawl.v1.WebsiteService/ValidateConfig', withBody('POST', { config }))).json();
+export async function validateConfig(config, previous_text) {
+  return (await request('/trawl.v1.WebsiteService/ValidateConfig', withBody('POST', { config, previous_text }))).json();
 }
 
 /** Returns a stored screenshot, typed so that it can only ever be shown as an image. @param {string} path */

@@ -12,7 +12,7 @@ import { configEditor } from './website-editor.js';
 import { previewPane } from './website-preview.js';
 import { configSections } from './website-sections.js';
 
-/** @typedef {{name: string, base_url: string, config: unknown}} Draft */
+/** @typedef {{name: string, base_url: string, config_text: string}} Draft */
 
 /** @type {Record<string, (url: string) => object>} */
 const starters = {
@@ -44,7 +44,7 @@ export function websiteForm(website, save) {
   const starter = () => pretty(starters[kind.value]?.(address()));
   const runs = h('div', { class: 'runs' }), trouble = h('div');
 
-  const editor = configEditor(website ? pretty(website.config) : starter(), debounce(() => check().catch((error) => fill(trouble, failure(error)))));
+  const editor = configEditor(website ? website.config_text : starter(), debounce(() => check().catch((error) => fill(trouble, failure(error)))));
   // Reading YAML takes a call, so the fields' changes are made in turn.
   let changing = Promise.resolve();
   const sections = configSections(runs, (path, value) => (changing = changing.catch(() => {}).then(() => change(path, value))));
@@ -52,10 +52,12 @@ export function websiteForm(website, save) {
   /** Rewrites the text with one value changed. @param {string} path @param {unknown} value @returns {Promise<void>} */
   async function change(path, value) {
     const text = editor.text(), config = await readConfig(text);
-    if (text !== editor.text()) return change(path, value);
     if (!(config instanceof Object)) return;
     setAt(config, path, value);
-    editor.write(pretty(config));
+    // The server edits YAML in place, which keeps its comments.
+    const changed = /^\s*(\{|$)/.test(text) ? pretty(config) : (await validateConfig(pretty(config), text)).config_text;
+    if (text !== editor.text()) return change(path, value);
+    editor.write(changed || text);
   }
 
   /** Shows what the server makes of the text, and returns the config if it has no fault. */
@@ -110,7 +112,8 @@ export function websiteForm(website, save) {
   editor.write(editor.text());
 
   const send = async () => {
-    const draft = { name: name.value, base_url: base.value, config: await validConfig() };
+    await validConfig();
+    const text = editor.text(), draft = { name: name.value, base_url: base.value, config_text: text.trim() ? text : '{}' };
     saving = true;
     await save(draft).finally(() => { saving = false; });
   };

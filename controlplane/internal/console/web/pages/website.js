@@ -3,7 +3,6 @@ import { difference } from '../lib/diff.js';
 import { h } from '../lib/dom.js';
 import { ask, button, field, input } from '../lib/form.js';
 import { badge, dateTime, outLink } from '../lib/format.js';
-import { pretty } from '../lib/json.js';
 import { card, heading, link, muted, tabs } from '../lib/layout.js';
 import { go, href, mayLeave, reload } from '../lib/router.js';
 import { empty, notify } from '../lib/states.js';
@@ -71,13 +70,15 @@ function versions(website, save) {
     return { ...reply, older: reply.next_cursor ? (await read(reply.next_cursor, 1)).items[0] : undefined };
   };
   /** @param {Schemas['WebsiteVersion'] | Website} version */
-  const draftOf = ({ name, base_url, config }) => ({ name, base_url, config });
+  const draftOf = ({ name, base_url, config_text }) => ({ name, base_url, config_text });
+  /** @param {Schemas['WebsiteVersion'] | Website} version */
+  const textOf = ({ name, base_url, config_text }) => `Name: ${name}\nBase URL: ${base_url}\n\n${config_text.replaceAll('\r\n', '\n').trimEnd()}`;
   return paged('versions', load, ({ items, older }) => h('div', { class: 'stack' }, items.map((version, i) => {
-    const before = items[i + 1] ?? older, n = version.version, text = pretty(draftOf(version));
+    const before = items[i + 1] ?? older, n = version.version, text = textOf(version);
     const restore = () => ask(`Restore version ${n}?`, 'Restore', () => save(draftOf(version)),
-      h('p', {}, 'It is saved as a new version, so nothing is lost. This is what will change:'), difference(pretty(draftOf(website)), text));
+      h('p', {}, 'It is saved as a new version, so nothing is lost. This is what will change:'), difference(textOf(website), text));
     return card(
       h('span', { class: 'row' }, `Version ${n}`, muted(dateTime(version.created_at ?? '')), n === website.version ? badge('active', 'current') : button(`Restore version ${n}`, restore)),
-      before ? difference(pretty(draftOf(before)), text) : h('details', {}, h('summary', {}, 'The first version'), h('pre', {}, text)));
+      before ? difference(textOf(before), text) : h('details', {}, h('summary', {}, 'The first version'), h('pre', {}, text)));
   })));
 }

@@ -48,6 +48,9 @@ const (
 	// WebsiteServiceDeleteWebsiteProcedure is the fully-qualified name of the WebsiteService's
 	// DeleteWebsite RPC.
 	WebsiteServiceDeleteWebsiteProcedure = "/trawl.v1.WebsiteService/DeleteWebsite"
+	// WebsiteServiceApplyWebsitesProcedure is the fully-qualified name of the WebsiteService's
+	// ApplyWebsites RPC.
+	WebsiteServiceApplyWebsitesProcedure = "/trawl.v1.WebsiteService/ApplyWebsites"
 	// WebsiteServiceListWebsiteHistoryProcedure is the fully-qualified name of the WebsiteService's
 	// ListWebsiteHistory RPC.
 	WebsiteServiceListWebsiteHistoryProcedure = "/trawl.v1.WebsiteService/ListWebsiteHistory"
@@ -75,6 +78,8 @@ type WebsiteServiceClient interface {
 	UpdateWebsite(context.Context, *v1.UpdateWebsiteRequest) (*v1.UpdateWebsiteResponse, error)
 	// DeleteWebsite cancels a website's jobs, removes its schedules and frees its name.
 	DeleteWebsite(context.Context, *v1.DeleteWebsiteRequest) (*v1.DeleteWebsiteResponse, error)
+	// ApplyWebsites makes websites equal to a set of files, all or none of them.
+	ApplyWebsites(context.Context, *v1.ApplyWebsitesRequest) (*v1.ApplyWebsitesResponse, error)
 	// ListWebsiteHistory lists each config that a website has had, newest first, even once it is deleted.
 	ListWebsiteHistory(context.Context, *v1.ListWebsiteHistoryRequest) (*v1.ListWebsiteHistoryResponse, error)
 	GetWebsiteStats(context.Context, *v1.GetWebsiteStatsRequest) (*v1.GetWebsiteStatsResponse, error)
@@ -129,6 +134,12 @@ func NewWebsiteServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithSchema(websiteServiceMethods.ByName("DeleteWebsite")),
 			connect.WithClientOptions(opts...),
 		),
+		applyWebsites: connect.NewClient[v1.ApplyWebsitesRequest, v1.ApplyWebsitesResponse](
+			httpClient,
+			baseURL+WebsiteServiceApplyWebsitesProcedure,
+			connect.WithSchema(websiteServiceMethods.ByName("ApplyWebsites")),
+			connect.WithClientOptions(opts...),
+		),
 		listWebsiteHistory: connect.NewClient[v1.ListWebsiteHistoryRequest, v1.ListWebsiteHistoryResponse](
 			httpClient,
 			baseURL+WebsiteServiceListWebsiteHistoryProcedure,
@@ -173,6 +184,7 @@ type websiteServiceClient struct {
 	getWebsite         *connect.Client[v1.GetWebsiteRequest, v1.GetWebsiteResponse]
 	updateWebsite      *connect.Client[v1.UpdateWebsiteRequest, v1.UpdateWebsiteResponse]
 	deleteWebsite      *connect.Client[v1.DeleteWebsiteRequest, v1.DeleteWebsiteResponse]
+	applyWebsites      *connect.Client[v1.ApplyWebsitesRequest, v1.ApplyWebsitesResponse]
 	listWebsiteHistory *connect.Client[v1.ListWebsiteHistoryRequest, v1.ListWebsiteHistoryResponse]
 	getWebsiteStats    *connect.Client[v1.GetWebsiteStatsRequest, v1.GetWebsiteStatsResponse]
 	listWebsitePages   *connect.Client[v1.ListWebsitePagesRequest, v1.ListWebsitePagesResponse]
@@ -219,6 +231,15 @@ func (c *websiteServiceClient) UpdateWebsite(ctx context.Context, req *v1.Update
 // DeleteWebsite calls trawl.v1.WebsiteService.DeleteWebsite.
 func (c *websiteServiceClient) DeleteWebsite(ctx context.Context, req *v1.DeleteWebsiteRequest) (*v1.DeleteWebsiteResponse, error) {
 	response, err := c.deleteWebsite.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
+// ApplyWebsites calls trawl.v1.WebsiteService.ApplyWebsites.
+func (c *websiteServiceClient) ApplyWebsites(ctx context.Context, req *v1.ApplyWebsitesRequest) (*v1.ApplyWebsitesResponse, error) {
+	response, err := c.applyWebsites.CallUnary(ctx, connect.NewRequest(req))
 	if response != nil {
 		return response.Msg, err
 	}
@@ -276,6 +297,8 @@ type WebsiteServiceHandler interface {
 	UpdateWebsite(context.Context, *v1.UpdateWebsiteRequest) (*v1.UpdateWebsiteResponse, error)
 	// DeleteWebsite cancels a website's jobs, removes its schedules and frees its name.
 	DeleteWebsite(context.Context, *v1.DeleteWebsiteRequest) (*v1.DeleteWebsiteResponse, error)
+	// ApplyWebsites makes websites equal to a set of files, all or none of them.
+	ApplyWebsites(context.Context, *v1.ApplyWebsitesRequest) (*v1.ApplyWebsitesResponse, error)
 	// ListWebsiteHistory lists each config that a website has had, newest first, even once it is deleted.
 	ListWebsiteHistory(context.Context, *v1.ListWebsiteHistoryRequest) (*v1.ListWebsiteHistoryResponse, error)
 	GetWebsiteStats(context.Context, *v1.GetWebsiteStatsRequest) (*v1.GetWebsiteStatsResponse, error)
@@ -326,6 +349,12 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 		connect.WithSchema(websiteServiceMethods.ByName("DeleteWebsite")),
 		connect.WithHandlerOptions(opts...),
 	)
+	websiteServiceApplyWebsitesHandler := connect.NewUnaryHandlerSimple(
+		WebsiteServiceApplyWebsitesProcedure,
+		svc.ApplyWebsites,
+		connect.WithSchema(websiteServiceMethods.ByName("ApplyWebsites")),
+		connect.WithHandlerOptions(opts...),
+	)
 	websiteServiceListWebsiteHistoryHandler := connect.NewUnaryHandlerSimple(
 		WebsiteServiceListWebsiteHistoryProcedure,
 		svc.ListWebsiteHistory,
@@ -372,6 +401,8 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 			websiteServiceUpdateWebsiteHandler.ServeHTTP(w, r)
 		case WebsiteServiceDeleteWebsiteProcedure:
 			websiteServiceDeleteWebsiteHandler.ServeHTTP(w, r)
+		case WebsiteServiceApplyWebsitesProcedure:
+			websiteServiceApplyWebsitesHandler.ServeHTTP(w, r)
 		case WebsiteServiceListWebsiteHistoryProcedure:
 			websiteServiceListWebsiteHistoryHandler.ServeHTTP(w, r)
 		case WebsiteServiceGetWebsiteStatsProcedure:
@@ -409,6 +440,10 @@ func (UnimplementedWebsiteServiceHandler) UpdateWebsite(context.Context, *v1.Upd
 
 func (UnimplementedWebsiteServiceHandler) DeleteWebsite(context.Context, *v1.DeleteWebsiteRequest) (*v1.DeleteWebsiteResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.DeleteWebsite is not implemented"))
+}
+
+func (UnimplementedWebsiteServiceHandler) ApplyWebsites(context.Context, *v1.ApplyWebsitesRequest) (*v1.ApplyWebsitesResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.ApplyWebsites is not implemented"))
 }
 
 func (UnimplementedWebsiteServiceHandler) ListWebsiteHistory(context.Context, *v1.ListWebsiteHistoryRequest) (*v1.ListWebsiteHistoryResponse, error) {
