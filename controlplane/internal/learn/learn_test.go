@@ -278,7 +278,7 @@ func TestALinkThatOnlyMayBeAPagerIsSettledByItsPage(t *testing.T) {
 	plants := func(head, a, b string) string {
 		return `<head>` + head + `</head><ul><li class=plant><b>` + a + `</b> <i>£4</i><li class=plant><b>` + b + `</b> <i>£5</i></ul>`
 	}
-	const first, second = "https://nursery.test/herbs", "https://nursery.test/herbs?paged=2"
+	const first, second = "https://seeds.example/herbs", "https://seeds.example/herbs?paged=2"
 	for text, next := range map[string]string{plants("", "Sage", "Rue"): second, "<p>All about herbs": "", "": ""} {
 		site := &learntest.Site{Pages: map[string]string{first: plants(`<link rel=next href="?paged=2">`, "Dill", "Mint")}}
 		if text != "" {
@@ -295,9 +295,20 @@ func TestOneExampleIsNoRowOfAListThatHasNoOtherWholeRow(t *testing.T) {
 	t.Parallel()
 	card := `<div class=card><h2>Dill</h2><p class=soil>Light and warm</p><p class=height>90 cm</p></div>`
 	for _, other := range []string{card, `<div class=card><h2>Delivery</h2><p class=soil>We send no soil</p></div>`} {
-		site := &learntest.Site{Pages: map[string]string{"https://nursery.test/dill": "<main>" + card + other + "</main>"}}
-		result, err := teach(t, site, "https://nursery.test/dill", `[{"name": "Dill", "soil": "Light and warm", "height": 90}]`)
+		site := &learntest.Site{Pages: map[string]string{"https://seeds.example/dill": "<main>" + card + other + "</main>"}}
+		result, err := teach(t, site, "https://seeds.example/dill", `[{"name": "Dill", "soil": "Light and warm", "height": 90}]`)
 		require.NoError(t, err)
 		assert.JSONEq(t, `[{"name": "Dill", "soil": "Light and warm", "height": 90}]`, result.Rows)
 	}
+}
+
+func TestOneExampleWithAListIsNoRowOfTwoLikeBlocks(t *testing.T) {
+	t.Parallel()
+	site := &learntest.Site{Pages: map[string]string{home + "/dill": `<main>
+		<div class=card><h2>Dill</h2><ul><li>Sow it in spring<li>Thin the seedlings</ul></div>
+		<div class=card><h2>Dill under glass</h2><ul><li>Sow it in autumn<li>Keep it from frost</ul></div></main>`}}
+	const example = `[{"name": "Dill", "steps": ["Sow it in spring", "Thin the seedlings"]}]`
+	result, err := teach(t, site, home+"/dill", example)
+	require.NoError(t, err)
+	assert.JSONEq(t, example, result.Rows)
 }

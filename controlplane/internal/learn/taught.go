@@ -162,11 +162,12 @@ func valuesOf(pg *page, l draft.List, c draft.Column) (values []string, items in
 }
 
 // isMoreLikeAPage reports whether a list only happens to hold some of a page's own values: it has no
-// second whole row, most of the columns stand outside its items, or some do and the others do not tell the items apart.
+// second whole row, or only a second block with lists of its own; most of the columns stand outside its
+// items; or some do, and the others do not tell the items apart.
 func isMoreLikeAPage(pg *page, l draft.List) bool {
 	own := slices.DeleteFunc(slices.Clone(l.Columns), func(c draft.Column) bool { return c.Shared })
 	shared := len(l.Columns) - len(own)
-	if shared > len(own) || wholeRows(pg, l.Items, own) < 2 {
+	if whole := wholeRows(pg, l.Items, own); shared > len(own) || whole < 2 || whole == 2 && hasLists(own) {
 		return true
 	} else if shared == 0 {
 		return false
@@ -180,6 +181,10 @@ func isMoreLikeAPage(pg *page, l draft.List) bool {
 		distinct = distinct || 4*len(slices.Compact(slices.Sorted(slices.Values(values)))) >= 3*items
 	}
 	return !distinct
+}
+
+func hasLists(columns []draft.Column) bool {
+	return slices.ContainsFunc(columns, func(c draft.Column) bool { return c.Field.IsArray() })
 }
 
 // wholeRows counts the different rows that have a value in every column.

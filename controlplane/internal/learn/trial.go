@@ -178,7 +178,8 @@ func (l *lesson) checkPager(ctx context.Context, pages *pages, first *page) (*pa
 			return nil, err
 		}
 	}
-	if second.doc == nil && (!l.unsureOfNext || !second.Reason.Gone()) {
+	absent := second.Reason == outcome.EndOfList || second.Reason.Gone()
+	if second.doc == nil && (!l.unsureOfNext || !absent) {
 		l.doubt("The pager could not be checked, since %s failed: %s", seen.next.URL, second.Failure)
 		return nil, nil
 	}
