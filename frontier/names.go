@@ -46,6 +46,7 @@ type (
 	Host         = ledger.Host
 	Robots       = hosts.Robots
 	Document     = ledger.Document
+	DocumentText = ledger.DocumentText
 	Cookie       = hosts.Cookie
 	GateCookie   = hosts.GateCookie
 	Report       = ledger.Report

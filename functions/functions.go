@@ -11,6 +11,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/crawl"
+	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/extract"
 	"github.com/trawl/trawl/functions/internal/obtain"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
@@ -19,6 +20,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/doctext"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
 	"github.com/trawl/trawl/shared/secrets"
@@ -67,6 +69,7 @@ type Function struct {
 	http      *fetch.Client
 	provider  *provider.Client
 	extractor *extract.Extractor
+	reader    doctext.Reader
 	runner    *runner.Runner
 	topic     queue.Topic
 	batches   int
@@ -89,7 +92,8 @@ func New(config Config) *Function {
 		options.Room, options.Admit = config.Tabs+spareTasks, config.Browser.Admit
 		f.topic, f.batches = queue.Fleet, options.Room
 	}
-	f.runner = runner.New(config.Frontier, config.Telemetry, config.Archive, crawl.New(obtain.New(sources), config.Secrets, f.extractor).Begin, options, config.Log)
+	crawler := crawl.New(obtain.New(sources), document.NewTexts(config.Frontier, config.Archive, &f.reader), config.Secrets, f.extractor)
+	f.runner = runner.New(config.Frontier, config.Telemetry, config.Archive, crawler.Begin, options, config.Log)
 	return f
 }
 
@@ -100,10 +104,11 @@ func (f *Function) Pull(ctx context.Context, q queue.Queue) error {
 	return q.Receive(ctx, f.topic, f.batches, f.runner.Handle)
 }
 
-// Close drops the function's connections to sites and providers.
+// Close drops the function's connections to sites and providers, and its PDF engine.
 func (f *Function) Close() {
 	f.http.Close()
 	f.extractor.Close()
+	f.reader.Close()
 	if f.provider != nil {
 		f.provider.Close()
 	}

@@ -76,6 +76,9 @@ func (c *crawlCommand) run(ctx context.Context, args []string) error {
 		return c.runConfig(ctx, args)
 	}
 	request, err := c.job.request(args)
+	if err == nil && c.files.wanted() {
+		request.Documents = true
+	}
 	if err == nil && c.serverURL() == "" { // A server may be a later version, which accepts more.
 		err = precheck(request)
 	}

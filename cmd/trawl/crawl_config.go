@@ -29,6 +29,7 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 		if err := c.checkColumns(file); err != nil {
 			return err
 		}
+		request.Documents = c.files.needsDocuments(file.Workflow)
 		return c.runRequest(ctx, request)
 	}
 	file, request, err := c.job.seedRequest(args)
@@ -38,7 +39,7 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 	if err := c.checkColumns(file); err != nil {
 		return err
 	}
-	request.Markdown = c.wantsMarkdown()
+	request.Markdown, request.Documents = c.wantsMarkdown(), c.files.needsDocuments(file.Workflow)
 	if file.Workflow.Schedule != nil {
 		c.console.Printf("This runs %s once, and does not set up its schedule; `trawl websites create` does.", file.Name)
 	}

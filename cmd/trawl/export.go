@@ -27,13 +27,14 @@ func (c *jobsCommand) export() *cobra.Command {
 	var (
 		path, format string
 		columns      columnFlags
+		files        filesFlag
 	)
 	cmd := &cobra.Command{
 		Use:     "export JOB",
 		Short:   "Write the records that a job has stored, as JSON lines, CSV, Parquet, WARC or Markdown",
 		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --rows --format csv\n  trawl jobs export last -o pages/",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := columns.checkOutput(path, format); err != nil {
+			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
 				return err
 			}
 			out, err := output.OpenExport(path, format, c.console)
@@ -50,12 +51,16 @@ func (c *jobsCommand) export() *cobra.Command {
 				if err := dropGone(ctx, client, job, out); err != nil {
 					return err
 				}
-				return writeExport(ctx, out, job.GetId(), columns.jobDownloader(client))
+				if err := writeExport(ctx, out, job.GetId(), columns.jobDownloader(client)); err != nil {
+					return err
+				}
+				return files.save(ctx, client, c.console, false, recordsOfJob(ctx, client, job.GetId()))
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
 	addOutputFlags(cmd, &path, &format, &columns)
+	files.addFlag(cmd.Flags())
 	return cmd
 }
 
@@ -64,13 +69,14 @@ func (c *websitesCommand) export() *cobra.Command {
 		path, format string
 		includeGone  bool
 		columns      columnFlags
+		files        filesFlag
 	)
 	cmd := &cobra.Command{
 		Use:     "export WEBSITE",
 		Short:   "Write the latest record of each page that a website has now",
 		Example: "  trawl websites export shop -o products.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := columns.checkOutput(path, format); err != nil {
+			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
 				return err
 			}
 			out, err := output.OpenExport(path, format, c.console)
@@ -82,17 +88,24 @@ func (c *websitesCommand) export() *cobra.Command {
 				if isFolder {
 					folder.Mirror(includeGone)
 				}
-				return writeExport(ctx, out, id, func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
+				err := writeExport(ctx, out, id, func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
 					// A folder is told of gone pages in any case, to remove their files.
 					return inFlagTerms(client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{
 						Id: id, Format: string(format), IncludeGone: includeGone || isFolder, Rows: columns.Rows, Columns: columns.Columns,
 					}, w))
+				})
+				if err != nil {
+					return err
+				}
+				return files.save(ctx, client, c.console, false, func(w io.Writer) error {
+					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, IncludeGone: includeGone}, w)
 				})
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
 	addOutputFlags(cmd, &path, &format, &columns)
+	files.addFlag(cmd.Flags())
 	cmd.Flags().BoolVar(&includeGone, "include-gone", false, `add the pages that have gone, with "change": "gone" and when in gone_at`)
 	return cmd
 }

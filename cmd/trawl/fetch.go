@@ -22,6 +22,7 @@ type fetchCommand struct {
 	job      *jobFlags
 	output   string
 	columns  columnFlags
+	files    filesFlag
 	markdown bool
 }
 
@@ -34,6 +35,7 @@ func newFetchCommand(console *terminal.Console) *cobra.Command {
 robots.txt and makes one attempt. It exits with 1, and says why, if the page gives no record.`,
 		Example: `  trawl fetch example.com/kettle | jq .product
   trawl fetch example.com/blog/post --markdown | jq -r .markdown
+  trawl fetch example.com/report.pdf | jq -r .extracted_content
   trawl fetch app.example.com --method auto -o page.md`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
@@ -45,6 +47,8 @@ robots.txt and makes one attempt. It exits with 1, and says why, if the page giv
 	flags.AddFlag(c.job.set.Lookup("gates"))
 	flags.StringVarP(&c.output, "output", "o", "", "write to `PATH`: a .json file, any that a crawl writes, or as Markdown a .md file or a DIR/ (default stdout)")
 	c.columns.addFlags(flags)
+	flags.AddFlag(c.job.set.Lookup("documents"))
+	c.files.addFlag(flags)
 	c.addAllowNetFlag(flags)
 	c.addDataFlag(flags)
 	c.addServerFlag(flags)
@@ -59,12 +63,13 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 	request := apijson.Copy(&trawlv1.FetchPageRequest{
 		Url: u.String(), Markdown: c.markdown || output.IsFolder(c.output) || output.IsMarkdown(c.output),
 	}, c.job.options())
+	request.Documents = request.GetDocuments() || c.files.wanted()
 	if c.serverURL() == "" { // A server may be a later version, which accepts more.
 		if err := precheck(c.job.options()); err != nil {
 			return err
 		}
 	}
-	if err := cmp.Or(c.columns.checkOutput(c.output, ""), c.columns.check(config.Columns{})); err != nil {
+	if err := cmp.Or(c.columns.checkOutput(c.output, ""), c.columns.check(config.Columns{}), c.files.check()); err != nil {
 		return err
 	}
 	out, err := output.OpenOne(c.output, c.console)
@@ -81,18 +86,25 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 				return err
 			}
 		}
-		if _, whole := out.(*output.Whole); whole || !c.columns.IsAll() {
-			return writeExport(ctx, out, response.GetPage().GetJobId(), c.columns.jobDownloader(client))
-		}
-		if err := out.Begin(); err != nil {
+		if err := c.write(ctx, client, response.GetPage(), out); err != nil {
 			return err
 		}
-		if _, err := out.Write(apijson.AppendRecord(nil, response.GetPage(), nil)); err != nil {
-			return err
-		}
-		return out.Commit()
+		return c.files.save(ctx, client, c.console, false, recordsOfJob(ctx, client, response.GetPage().GetJobId()))
 	})
 	return cmp.Or(err, out.Close())
+}
+
+func (c *fetchCommand) write(ctx context.Context, client *api.Client, page *trawlv1.Page, out output.Records) error {
+	if _, whole := out.(*output.Whole); whole || !c.columns.IsAll() {
+		return writeExport(ctx, out, page.GetJobId(), c.columns.jobDownloader(client))
+	}
+	if err := out.Begin(); err != nil {
+		return err
+	}
+	if _, err := out.Write(apijson.AppendRecord(nil, page, nil)); err != nil {
+		return err
+	}
+	return out.Commit()
 }
 
 func (c *fetchCommand) warn(entry *trawlv1.LogEntry) error {

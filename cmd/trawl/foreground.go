@@ -21,6 +21,7 @@ type foreground struct {
 	output   string
 	format   string
 	columns  columnFlags
+	files    filesFlag
 	markdown bool
 	quiet    bool
 	// after, if set, is called once the job has been seen through.
@@ -30,6 +31,7 @@ type foreground struct {
 func (f *foreground) addFlags(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.markdown, "markdown", false, markdownUsage)
 	addOutputFlags(cmd, &f.output, &f.format, &f.columns)
+	f.files.addFlag(cmd.Flags())
 	cmd.Flags().BoolVarP(&f.quiet, "quiet", "q", false, "show warnings and errors, but no progress or summary")
 	f.addAllowNetFlag(cmd.Flags())
 }
@@ -48,7 +50,7 @@ func (f *foreground) run(ctx context.Context, start jobStarter) error {
 }
 
 func (f *foreground) withOutput(work func(output.Records) error) error {
-	if err := f.columns.checkOutput(f.output, f.format); err != nil {
+	if err := cmp.Or(f.columns.checkOutput(f.output, f.format), f.files.check()); err != nil {
 		return err
 	}
 	out, err := output.Open(f.output, f.format, f.console)
@@ -83,6 +85,9 @@ func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
 	return crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
 		Format: f.format, Choice: f.columns.Choice, Check: f.columns.checkJob,
+		Files: f.files.dir, SaveFiles: func(ctx context.Context, job *trawlv1.Job) error {
+			return f.files.save(ctx, client, f.console, f.quiet, recordsOfJob(ctx, client, job.GetId()))
+		},
 		Finish: func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error) {
 			if whole, ok := out.(*output.Whole); ok {
 				if err := fill(ctx, whole, job.GetId(), f.columns.jobDownloader(client)); err != nil {

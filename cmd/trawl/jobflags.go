@@ -61,7 +61,7 @@ func newJobFlags() *jobFlags {
 	v.MaxPages = f.set.Int64("max-pages", 0, "store at most `N` pages (default 100,000, or a whole list)")
 	f.set.AddFlagSet(f.spider)
 	v.FollowRedirects = f.set.Bool("follow-redirects", defaults.FollowRedirects, "follow redirects; off with --follow-redirects=false")
-	f.set.BoolVar(&v.Documents, "documents", false, "archive the files that pages link to, such as PDFs")
+	f.set.BoolVar(&v.Documents, "documents", false, "archive the files that pages link to, such as PDFs, and read their text")
 	f.set.StringVar(&v.MainSelector, "main-selector", "", "take the main text and Markdown from the elements that match `CSS`")
 	f.set.StringArrayVar(&v.ExcludeSelectors, "exclude-selector", nil, "leave the elements that match `CSS` out of the main text and Markdown (repeatable)")
 	f.set.BoolVar(&v.Force, "force", false, "fetch every page in full, whatever an earlier run stored")

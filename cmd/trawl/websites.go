@@ -59,6 +59,9 @@ func (c *websitesCommand) trigger() *cobra.Command {
 				if err := attended.columns.checkWebsite(ctx, client, request.GetWebsiteId()); err != nil {
 					return nil, err
 				}
+				if request.Documents, err = attended.files.websiteNeedsDocuments(ctx, client, request.GetWebsiteId()); err != nil {
+					return nil, err
+				}
 				response, err := client.TriggerWebsite(ctx, request)
 				return response.GetJob(), err
 			})

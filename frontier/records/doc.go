@@ -1,5 +1,5 @@
 // Package records owns what jobs store of pages. It has all the SQL on the tables records, versions,
-// annexes, responses, last_records, last_responses and gone_records.
+// annexes, responses, last_records, last_responses and gone_records, and reads document_texts for them.
 //
 // A record's life:
 //

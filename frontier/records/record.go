@@ -24,6 +24,10 @@ type Item struct {
 	Title, Content string
 	// Metadata and Documents are the text of a JSON object and a JSON list, on one line, or empty.
 	Metadata, Documents string
+	// TextsSize is that of the documents' texts, which are stored apart.
+	TextsSize int
+	// IsFile is set if the page is its first document. Its title and text then follow from that file's bytes.
+	IsFile bool
 	// Screenshot is the JSON of one Document, or empty. It is no part of Print.
 	Screenshot string
 	// Insight is an insight.Page as one line of JSON, or empty. Markdown is empty unless the job asks
@@ -86,7 +90,7 @@ var insertRecords = pg.NewInsert("records", []string{"job"},
 	}),
 	pg.Col("insight", "uuid", func(r *record) *Key { return r.insight }),
 	pg.Col("markdown", "uuid", func(r *record) *Key { return r.markdown }),
-	pg.Col("size", "integer", func(r *record) int { return r.item.Size() + len(r.page.Metadata) }),
+	pg.Col("size", "integer", func(r *record) int { return r.item.Size() + r.item.TextsSize + len(r.page.Metadata) }),
 )
 
 // readingColumns are those of records that say what was read, which a retry replaces.
@@ -126,6 +130,8 @@ type Record struct {
 	// Insight is the JSON of an insight.Page, or empty.
 	Insight  string
 	Markdown *string
+	// Texts holds those of its documents, by their text_of.
+	Texts map[string]string
 
 	StorageURI           string
 	RawOffset, RawLength int64
@@ -140,7 +146,7 @@ const (
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
 		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
-		coalesce((SELECT body FROM annexes WHERE id = r.insight), ''), (SELECT body FROM annexes WHERE id = r.markdown),
+		coalesce((SELECT body FROM annexes WHERE id = r.insight), ''), (SELECT body FROM annexes WHERE id = r.markdown), ` + documentTexts + `,
 		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`
 	// LIMIT keeps this a look-up for each record, whatever the planner thinks of the table's size.
 	fromRecords = ` FROM records r JOIN jobs j ON j.num = r.job

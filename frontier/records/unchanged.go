@@ -96,6 +96,9 @@ func (h *history) printOf(item *Item, last *lastRecord) Key {
 // SameAs compares all that a print covers, and the headline.
 func (s Sighting) SameAs(last Sighting) bool {
 	same := s.comparer(last)
+	if s.IsFile { // the same bytes are no change, even if they could not be read before
+		return filesOf(last) == filesOf(s) && (s.Metadata == "" || same(last.Metadata, s.Metadata))
+	}
 	if headline := insight.Headline(last.Insight); s.Metadata == "" && headline != "" && !same(headline, insight.Headline(s.Insight)) {
 		return false
 	}

@@ -34,6 +34,7 @@ func Handler() http.Handler {
 	addCatalogue(mux)
 	addGuides(mux)
 	addAPI(mux)
+	addDownloads(mux, look)
 	mux.Handle("GET /tastings", page("tastings", tastings))
 	return mux
 }

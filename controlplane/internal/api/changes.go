@@ -22,6 +22,8 @@ const (
 	goneFrom = 1 << 40
 	// changesBudget is the text after which a reply stops short of its limit.
 	changesBudget = 2 << 20
+	// versionsBudget is the same for a page's versions.
+	versionsBudget = 16 << 20
 )
 
 // ListChanges implements PageService.
@@ -107,8 +109,15 @@ func (s *PageService) changeMessage(ctx context.Context, d records.Difference, s
 		for _, f := range diff.Fields(before, record) {
 			change.Fields = append(change.Fields, &trawlv1.FieldChange{Field: f.Name, Before: f.Before, After: f.After})
 		}
+		change.Documents = mapped(diff.Documents(before, record), documentChangeMessage)
 	}
 	return change, err
+}
+
+func documentChangeMessage(d diff.Document) *trawlv1.DocumentChange {
+	return &trawlv1.DocumentChange{Name: d.Name, Url: d.URL, MoreLines: int32(d.More), Lines: mapped(d.Lines, func(l diff.Line) *trawlv1.LineChange {
+		return &trawlv1.LineChange{Change: l.Change, Number: int32(l.Number), Text: l.Text}
+	})}
 }
 
 // ListPageVersions implements PageService.
@@ -126,12 +135,18 @@ func (s *PageService) ListPageVersions(ctx context.Context, req *trawlv1.ListPag
 		return nil, err
 	}
 	res := &trawlv1.ListPageVersionsResponse{NextCursor: optionalID(more)}
-	for _, id := range ids {
+	size := 0
+	for i, id := range ids {
+		if i > 1 && size > versionsBudget { // two are needed to compare
+			res.NextCursor = optionalID(&id)
+			break
+		}
 		record, err := s.Store.Record(ctx, callerOf(ctx).Tenant, id)
 		if err != nil {
 			return nil, err
 		}
-		res.Items = append(res.Items, pageMessage(record))
+		page := pageMessage(record)
+		res.Items, size = append(res.Items, page), size+proto.Size(page)
 	}
 	return res, nil
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"io"
+	"strings"
 
 	"connectrpc.com/connect"
 
@@ -21,9 +22,9 @@ func (s *PageService) SendDocument(ctx context.Context, req *trawlv1.GetDocument
 	if err != nil {
 		return missing(err, store.ErrNoDocument, "document", req.Id)
 	}
-	file, err := s.Store.OpenDocument(ctx, d)
+	file, err := s.openDocument(ctx, &d, req.Text)
 	if err != nil {
-		return archiveError(err, d.StorageURI)
+		return err
 	}
 	defer file.Close()
 
@@ -42,4 +43,23 @@ func (s *PageService) SendDocument(ctx context.Context, req *trawlv1.GetDocument
 		res.Document = nil
 	}
 	return nil
+}
+
+// openDocument opens a document's bytes, or its text. It then makes d describe the text.
+func (s *PageService) openDocument(ctx context.Context, d *store.Document, asText bool) (io.ReadCloser, error) {
+	if !asText {
+		file, err := s.Store.OpenDocument(ctx, *d)
+		if err != nil {
+			return nil, archiveError(err, d.StorageURI)
+		}
+		return file, nil
+	}
+	text, whyNone, err := s.Store.DocumentText(ctx, callerOf(ctx).Tenant, d.SHA256)
+	if err != nil {
+		return nil, err
+	} else if whyNone != "" {
+		return nil, &Error{Kind: connect.CodeNotFound, Code: "TEXT_NOT_FOUND", Message: "the document has no text: " + whyNone}
+	}
+	d.Name, d.ContentType, d.Size = d.Name+".txt", "text/plain; charset=utf-8", int64(len(text))
+	return io.NopCloser(strings.NewReader(text)), nil
 }

@@ -70,7 +70,7 @@ func barePage(r records.Record) *trawlv1.Page {
 		GcsHtmlPath:      r.StorageURI,
 		CreatedAt:        timestamppb.New(r.CrawledAt),
 	}
-	_ = json.Unmarshal([]byte(r.Documents), &page.Documents) // the column holds only such lists
+	page.Documents = mapped(r.Files(), documentMessage)
 	if r.Screenshot != nil {
 		_ = json.Unmarshal([]byte(*r.Screenshot), &page.Screenshot) // and this one only a document
 	}
@@ -80,6 +80,13 @@ func barePage(r records.Record) *trawlv1.Page {
 		}
 	}
 	return page
+}
+
+func documentMessage(f records.File) *trawlv1.Document {
+	return &trawlv1.Document{
+		Id: optional(f.ID), Url: f.URL, Name: f.Name, ContentType: f.ContentType, SizeBytes: f.Size, Sha256: f.SHA256, StorageUri: f.StorageURI,
+		Reason: optional(f.Reason), Error: optional(f.Error), Text: f.Text, TextReason: optional(f.TextReason), TextError: optional(f.TextError),
+	}
 }
 
 func jsonText(value json.RawMessage) string { return string(value) }

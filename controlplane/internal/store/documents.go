@@ -6,7 +6,9 @@ import (
 	"io"
 
 	"github.com/google/uuid"
+	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/database"
 )
 
@@ -34,4 +36,13 @@ func (s *Store) Document(ctx context.Context, tenant, id uuid.UUID) (Document, e
 // OpenDocument opens a document's bytes in the archive.
 func (s *Store) OpenDocument(ctx context.Context, d Document) (io.ReadCloser, error) {
 	return s.archive.ReadRange(ctx, d.StorageURI, 0, d.Size)
+}
+
+// DocumentText returns a tenant's text of a content, or else a sentence on why there is none.
+func (s *Store) DocumentText(ctx context.Context, tenant uuid.UUID, sha256 string) (text, whyNone string, err error) {
+	err = s.db.QueryRow(ctx, `SELECT plain, detail FROM document_texts WHERE sha256 = $1 AND tenant_id = $2`, sha256, tenant).Scan(&text, &whyNone)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return "", records.NotRead, nil
+	}
+	return text, whyNone, err
 }

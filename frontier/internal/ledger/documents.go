@@ -25,6 +25,10 @@ type Document struct {
 	// Reason and Detail say why it is not stored.
 	Reason outcome.Reason `json:"reason,omitempty"`
 	Detail string         `json:"error,omitempty"`
+	// TextOf is SHA256 again if the record has the file's text. Otherwise TextReason and TextError say why a stored file has none.
+	TextOf     string `json:"text_of,omitempty" db:"-"`
+	TextReason string `json:"text_reason,omitempty" db:"-"`
+	TextError  string `json:"text_error,omitempty" db:"-"`
 
 	FinalURL     string `json:"-"`
 	ETag         string `json:"-"`

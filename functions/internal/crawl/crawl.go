@@ -14,6 +14,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/bodymem"
+	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/extract"
 	"github.com/trawl/trawl/functions/internal/obtain"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
@@ -36,20 +37,21 @@ const faultRest = 2 * time.Second
 // Crawler makes the workers of batches.
 type Crawler struct {
 	sources   *obtain.Sources
+	texts     *document.Texts
 	extractor *extract.Extractor
 	secrets   *secrets.Store
 	programs  *lru.Cache[int32, program]
 }
 
 // New returns a crawler.
-func New(sources *obtain.Sources, secrets *secrets.Store, extractor *extract.Extractor) *Crawler {
+func New(sources *obtain.Sources, texts *document.Texts, secrets *secrets.Store, extractor *extract.Extractor) *Crawler {
 	programs, _ := lru.New[int32, program](programsCached) // fails only on a size under 1
-	return &Crawler{sources: sources, extractor: extractor, secrets: secrets, programs: programs}
+	return &Crawler{sources: sources, texts: texts, extractor: extractor, secrets: secrets, programs: programs}
 }
 
 // Begin is a runner.Begin.
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
-	w := &worker{extractor: c.extractor, plan: batch.Plan}
+	w := &worker{texts: c.texts, extractor: c.extractor, plan: batch.Plan}
 	w.program, w.fault = c.compile(ctx, batch.Plan)
 	w.Batch = c.sources.Begin(ctx, batch, w.program.Program)
 	return w
@@ -58,6 +60,7 @@ func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worke
 // worker does the tasks of one batch.
 type worker struct {
 	*obtain.Batch
+	texts     *document.Texts
 	extractor *extract.Extractor
 	plan      *frontier.Plan
 	program   program
@@ -117,7 +120,7 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	source := w.Task(reader, started, memory)
 	defer source.Close()
 	recorder := &record.Recorder{
-		Reader: reader, Chain: source.Chain, Documents: w.Documents,
+		Reader: reader, Chain: source.Chain, Documents: w.Documents, Texts: w.texts,
 		Recipe: w.program.recipes[task.Step], Extractor: w.extractor, Warned: w.program.warned,
 	}
 	if err == nil {

@@ -1,5 +1,6 @@
 // Package document stores the files that pages link to. A file is streamed to the archive, is
 // fetched once in a job however many pages link to it, and is not sent again if it has not changed.
+// Its text is read from the archive afterwards, when its host is no longer held.
 package document
 
 import (

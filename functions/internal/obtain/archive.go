@@ -112,7 +112,7 @@ func (a archiveSource) load(ctx context.Context, source outcome.Reason) (*read.B
 	}
 	body, err := replay.Read(ctx, a.batch.Archive, a.Reader, source, a.memory)
 	switch {
-	case errors.Is(err, replay.ErrGone), err == nil && body.Kind.IsFile && !a.Plan.Config.Documents && a.Request.Render == nil:
+	case errors.Is(err, replay.ErrGone), err == nil && body.Kind.IsFile && !a.WantsStoredFile(body):
 		return nil, nil
 	case err == nil && source == outcome.NotModified:
 		body.At = time.Now()

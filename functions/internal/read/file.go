@@ -12,7 +12,8 @@ import (
 // FileMark is set in the archived headers of a response whose body is stored as a document.
 const FileMark = "X-Crawler-Document"
 
-// isFile claims a download that the job wants, by "documents" or by having a browser ask for it.
+// isFile claims a download that the job wants: by "documents", by having a browser ask for it, or
+// because it has a text and was asked for as a page.
 func isFile(r *Reader, b *Body, media page.Kind) bool {
 	if b.Source != outcome.Fetched {
 		return b.Header.Get(FileMark) != ""
@@ -26,7 +27,26 @@ func isFile(r *Reader, b *Body, media page.Kind) bool {
 	} else if r.ReadByStep() {
 		wanted = r.Request.Render != nil && !r.Request.JSON && job.Final(r.Task.Step)
 	}
-	return wanted && filetype.Offered(b.URL, b.Header)
+	return wanted && filetype.Offered(b.URL, b.Header) || r.wantsFileText() && filetype.HasText(b.URL, b.Header, b.Bytes, media == page.Text)
+}
+
+// wantsFileText reports whether the task's URL is to be one record, whatever it turns out to be. A link
+// that a spider came upon is so only with "documents".
+func (r *Reader) wantsFileText() bool {
+	job, step := &r.Plan.Config, r.Task.Step
+	if r.Task.Kind != frontier.KindPage {
+		return false
+	} else if r.ReadByStep() {
+		return !r.Request.JSON && job.Final(step) && !job.Steps[step].ListsItems()
+	}
+	return job.Documents || job.Spider == nil || r.Task.Submitted
+}
+
+// WantsStoredFile reports whether a file from the archive would be kept if the site sent it now. Its
+// first bytes are not at hand, so one that only they could tell is taken to have a text.
+func (r *Reader) WantsStoredFile(b *Body) bool {
+	hasText := page.NeedsSniff(b.Header.Get("Content-Type")) || filetype.HasText(b.URL, b.Header, nil, false)
+	return r.Plan.Config.Documents || r.Request.Render != nil || hasText && r.For(b).wantsFileText()
 }
 
 func readFile(_ *Reader, b *Body) (Reading, error) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/read/filetype"
 	"github.com/trawl/trawl/functions/internal/read/sitemap"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/outcome"
@@ -74,6 +75,8 @@ func (r *Reader) Refuse(b *Body) error {
 		return taskerr.Skip(outcome.NotAPage, "the site answered 204 No Content")
 	case b.Kind.wanted == nil || b.Kind.wanted(r):
 		return nil
+	case r.ReadByStep() && r.IsPreview() && r.wantsFileText() && filetype.HasText(b.URL, b.Header, b.Bytes, false):
+		return taskerr.Skip(outcome.NotAPage, "it is a document, which a run reads and a preview does not")
 	case r.ReadByStep():
 		return taskerr.Fail(outcome.BadContent, notAPage(contentType).Error()+"; to store a file, select its link in a field named documents")
 	default:

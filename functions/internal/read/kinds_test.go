@@ -34,6 +34,9 @@ func TestEachKindOfContentGoesToItsReader(t *testing.T) {
 		"a sitemap as seed":    {contentType: "application/xml", body: urlset, seed: true, reason: outcome.ReadAsSitemap, links: 1},
 		"a file that's wanted": {contentType: "application/pdf", documents: true, reason: outcome.Fetched, file: true},
 		"any other file":       {contentType: "application/pdf", reason: outcome.NotAPage},
+		"a file as the seed":   {contentType: "application/pdf", seed: true, reason: outcome.Fetched, file: true},
+		"a PDF with no type":   {contentType: "application/octet-stream", body: "%PDF-1.7\n", seed: true, reason: outcome.Fetched, file: true},
+		"a seed with no text":  {contentType: "application/zip", seed: true, reason: outcome.NotAPage},
 		"a file sent as HTML":  {contentType: "text/html", body: "%PDF-1.7", reason: outcome.NotAPage},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -24,30 +24,35 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 	if err != nil {
 		return nil, err
 	}
-	records := make([]frontier.Item, len(items))
+	records, listed := make([]frontier.Item, len(items)), make([][]frontier.Document, len(items))
 	r.files = map[string]bool{}
 	for i, item := range items {
 		if r.IsPreview() {
 			item.Documents = nil
 		}
-		var documents []frontier.Document
 		for _, u := range item.Documents {
 			d, err := r.Documents.Get(ctx, from, u)
 			if err != nil {
 				return nil, err
 			}
-			documents = append(documents, *d)
+			listed[i] = append(listed[i], *d)
 			if d.StorageURI != "" && r.ReadByStep() && r.Plan.Config.Spiders(r.Task.Step) && r.OnlyDocument(u, d.ContentType) {
 				r.files[u.Canonical()] = true
 			}
 		}
-		if body.Kind.IsFile && item.Title == "" && len(documents) > 0 {
-			item.Title = documents[0].Name
-		}
-		if records[i], err = r.item(ctx, body, item, documents); err != nil {
+	}
+	// Texts come after all the downloads, so that they take only such time as a step has left.
+	for i, item := range items {
+		size, own, err := r.readTexts(ctx, body, listed[i])
+		if err != nil {
 			return nil, err
 		}
-		records[i].Screenshot = screenshot
+		if body.Kind.IsFile && len(listed[i]) > 0 {
+			records[i] = r.fileItem(body, item, listed[i], own)
+		} else if records[i], err = r.item(ctx, body, item, listed[i]); err != nil {
+			return nil, err
+		}
+		records[i].Screenshot, records[i].TextsSize = screenshot, size
 	}
 	return records, nil
 }

@@ -29,6 +29,7 @@ type Recorder struct {
 	// Chain got the page. Documents are fetched on its behalf.
 	Chain     *polite.Chain
 	Documents *document.Store
+	Texts     *document.Texts
 	// Recipe is nil unless the task's step has an extractor.
 	Recipe    *extract.Recipe
 	Extractor *extract.Extractor

@@ -71,3 +71,8 @@ func download[Request, Message any](
 	}
 	return stream.Err()
 }
+
+// DownloadDocument writes a stored file to w.
+func (c *Client) DownloadDocument(ctx context.Context, id string, w io.Writer) error {
+	return download(ctx, c.GetDocument, &trawlv1.GetDocumentRequest{Id: id}, (*trawlv1.GetDocumentResponse).GetChunk, w)
+}

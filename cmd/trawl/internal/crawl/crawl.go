@@ -36,9 +36,11 @@ type Crawl struct {
 	// Finish, if set, settles the output once the job has ended or paused. complete says that nothing is
 	// missing but what the user's own limits left out.
 	Finish func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error)
-	// Output and Format are the values of those flags.
-	Output, Format string
-	Choice         exportformat.Choice
+	// SaveFiles, if set, saves the documents of a job that has ended.
+	SaveFiles func(ctx context.Context, job *trawlv1.Job) error
+	// Output, Format and Files are the values of those flags.
+	Output, Format, Files string
+	Choice                exportformat.Choice
 	// Check, if set, may refuse a job before it is resumed.
 	Check func(ctx context.Context, client *api.Client, id string) error
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.
@@ -82,6 +84,12 @@ func (c Crawl) Attend(ctx context.Context, job *trawlv1.Job, list *List) error {
 	}
 	a.summarise(ctx)
 	a.explainOutput()
+	if a.SaveFiles != nil {
+		if err := a.SaveFiles(ctx, a.job.Load()); err != nil {
+			a.Console.Lines("To save the job's files:", "  "+a.exportCommand())
+			return err
+		}
+	}
 	return verdict
 }
 

@@ -58,6 +58,9 @@ func (c Crawl) outputFlags() (flags string) {
 	if c.Format != "" {
 		flags += " --format " + c.Format
 	}
+	if c.Files != "" {
+		flags += " --files " + terminal.ShellQuote(c.Files)
+	}
 	if c.Choice.Rows {
 		flags += " --rows"
 	}

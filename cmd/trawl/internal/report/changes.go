@@ -63,7 +63,7 @@ func Change(change *trawlv1.Change) []string {
 			rows = append(rows, []string{field.GetField(), line})
 		}
 	}
-	return append([]string{head}, indent(terminal.Table(rows))...)
+	return append([]string{head}, indent(append(terminal.Table(rows), textChanges(change.GetDocuments())...))...)
 }
 
 // difference shows two JSON values. Long ones are shown from just before where they part.

@@ -2,8 +2,10 @@ package report
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 
+	"github.com/trawl/trawl/cmd/trawl/internal/terminal"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -44,6 +46,30 @@ func documentChanges(field *trawlv1.FieldChange) (lines []string) {
 	return lines
 }
 
+// textChanges returns the lines that differ in each replaced file, marked as diff marks them.
+func textChanges(documents []*trawlv1.DocumentChange) (lines []string) {
+	const shown, width = 40, 2000
+	for _, d := range documents {
+		name, all := terminal.Excerpt(d.GetName(), 60), d.GetLines()
+		if len(all) == 0 && d.GetMoreLines() == 0 {
+			lines = append(lines, name+" has the same text")
+			continue
+		}
+		lines = append(lines, name+":")
+		for _, line := range all[:min(len(all), shown)] {
+			mark := "+"
+			if line.GetChange() == "removed" {
+				mark = "-"
+			}
+			lines = append(lines, fmt.Sprintf("  %s %s", mark, terminal.Excerpt(line.GetText(), width)))
+		}
+		if more := int64(max(len(all)-shown, 0)) + int64(d.GetMoreLines()); more > 0 {
+			lines = append(lines, "  and "+plural(more, "more line"))
+		}
+	}
+	return lines
+}
+
 // readDocuments refuses the value of a selected field that happens to be called "documents".
 func readDocuments(text string) (list []document, ok bool) {
 	var objects []map[string]json.RawMessage
@@ -62,4 +88,12 @@ func without(list, others []document) []document {
 		}
 	}
 	return list
+}
+
+// SavedFiles says how many documents a folder has been given.
+func SavedFiles(n int64, dir string) string {
+	if n == 0 {
+		return "The records have no stored documents, so nothing was saved in " + dir + "."
+	}
+	return "Saved " + plural(n, "file") + " in " + dir + "."
 }

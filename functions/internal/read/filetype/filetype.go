@@ -2,12 +2,14 @@
 package filetype
 
 import (
+	"bytes"
 	"cmp"
 	"mime"
 	"net/http"
 	"net/url"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,6 +27,14 @@ var (
 	looseFilename = regexp.MustCompile(`(?i)filename\s*=\s*"?([^";]+)`)
 )
 
+// These tell the files that have a text.
+var (
+	textTypes      = []string{"application/pdf", "application/x-pdf", "application/vnd.openxmlformats-officedocument.", "application/vnd.oasis.opendocument."}
+	textExtensions = []string{".pdf", ".docx", ".xlsx", ".xlsm", ".pptx", ".odt", ".ods", ".odp"}
+	// packageParts are what an Office or OpenDocument file's first entry is called.
+	packageParts = []string{"[Content_Types].xml", "_rels/.rels", "docProps/", "application/vnd.oasis.opendocument."}
+)
+
 // Linked reports whether a link is to a document, going by its extension.
 func Linked(u weburl.URL) bool {
 	return extensions.MatchString(u.Path())
@@ -34,6 +44,21 @@ func Linked(u weburl.URL) bool {
 func Offered(u weburl.URL, header http.Header) bool {
 	return strings.HasPrefix(strings.ToLower(header.Get("Content-Disposition")), "attachment") ||
 		mediaTypes.MatchString(header.Get("Content-Type")) || extensions.MatchString(Name(header, u))
+}
+
+// HasText reports whether a response is of a kind that Trawl reads a text from. head is the start of its
+// body, if that is known. A name counts for nothing if the body is plain text, as an error message may be.
+func HasText(u weburl.URL, header http.Header, head []byte, isPlainText bool) bool {
+	mediaType := strings.ToLower(strings.TrimSpace(header.Get("Content-Type")))
+	typed := slices.ContainsFunc(textTypes, func(prefix string) bool { return strings.HasPrefix(mediaType, prefix) })
+	if typed || bytes.HasPrefix(head, []byte("%PDF-")) {
+		return true
+	} else if isPlainText {
+		return false
+	}
+	isPackage := bytes.HasPrefix(head, []byte("PK\x03\x04")) &&
+		slices.ContainsFunc(packageParts, func(part string) bool { return bytes.Contains(head, []byte(part)) })
+	return isPackage || slices.Contains(textExtensions, strings.ToLower(path.Ext(Name(header, u))))
 }
 
 // Name returns a name that is safe to save a file under: the one in Content-Disposition, or else

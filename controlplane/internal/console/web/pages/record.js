@@ -53,6 +53,7 @@ function documentTable(documents) {
   return table(documents, [
     ['File', ({ url, name }) => outLink(url, name || url), 'wide'],
     ['Size', ({ size_bytes }) => size_bytes ? bytes(size_bytes) : '', 'number'],
+    ['Text', ({ id, text_reason, text_error }) => (text_reason && text_reason !== 'record_full' ? muted(text_error ?? text_reason) : button('Download', () => download(`/documents/${id}?text=true`))), 'wrap'],
     ['Copy', ({ id, reason, error }) => (id && !reason ? button('Download', () => download(`/documents/${id}`)) : muted(error ?? reason)), 'wrap'],
   ]);
 }
@@ -76,10 +77,21 @@ async function versions(page) {
     const before = items[from.selectedIndex], after = items[to.selectedIndex];
     fill(shown,
       card('Fields', difference(fieldLines(before), fieldLines(after))),
-      card('Main text', difference(before?.extracted_content ?? '', after?.extracted_content ?? '')));
+      card('Main text', difference(before?.extracted_content ?? '', after?.extracted_content ?? '')),
+      ...replacedFiles(before, after));
   };
   compare();
   return [h('div', { class: 'row filters', onchange: compare }, field('From', from), field('To', to)), shown];
+}
+
+/** Shows how the text of each replaced file differs, unless that is the main text. @param {Page | undefined} before @param {Page | undefined} after */
+function replacedFiles(before, after) {
+  const earlier = before?.documents ?? [];
+  return (after?.documents ?? []).flatMap((now) => {
+    if (now.text == null || now.text === after?.extracted_content || earlier.some(({ sha256 }) => sha256 === now.sha256)) return [];
+    const old = earlier.find(({ url }) => url === now.url) ?? earlier.find(({ name }) => name === now.name);
+    return old?.text == null ? [] : [card(now.name || now.url, difference(old.text, now.text))];
+  });
 }
 
 /** @param {Page | undefined} page */
