@@ -25,6 +25,7 @@ export RAPID_SEED ?= 1
 FUZZTIME ?= 10s
 DOCS := /usr/share/doc
 DOCSITES := $(DOCS)/python3.11/html:$(DOCS)/postgresql-doc-15/html:$(DOCS)/debian-handbook/html:$(DOCS)/openjdk-17-jre-headless/api
+PDF_PACKAGES := asymptote-doc bash-doc debian-policy debian-reference-de debian-reference-ja developers-reference gnuplot-doc libtasn1-doc r-doc-pdf
 DATA_FLAG := $${DATA:+--data "$$DATA"}
 
 include $(wildcard infra/*.mk)
@@ -82,6 +83,11 @@ test-duplicates: ## Test near-duplicate detection on real documentation sites
 .PHONY: test-exports
 test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV exports back with DuckDB
 	TRAWL_DUCKDB="$(CURDIR)/.tools/bin/duckdb" go test -count 1 -v -run DuckDB ./controlplane/internal/export
+
+.PHONY: test-documents
+test-documents: ## Score PDFs' text against pdftotext, read LibreOffice's files, and hold hostile files under a memory cap
+	@PDF_PACKAGES="$(PDF_PACKAGES)" infra/setup.sh documents
+	TRAWL_PDF_PACKAGES="$(PDF_PACKAGES)" go test -count 1 -v -run 'Pdftotext|InstalledLibreOffice|MemoryCap' ./shared/doctext
 
 .PHONY: test-warehouse
 test-warehouse: .tools/chdb-$(CHDB_VERSION).stamp ## Feed the warehouse on the real ClickHouse engine, which needs Node.js

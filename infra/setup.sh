@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what Trawl needs and this machine lacks, or prints the command that would.
 #
-#   infra/setup.sh [postgres] [redis] [mariadb] [cc] [browser] [bench]      (with no argument: postgres redis)
+#   infra/setup.sh [postgres] [redis] [mariadb] [cc] [browser] [bench] [documents]      (with no argument: postgres redis)
 #
 # It uses the system's package manager where it can become root, and otherwise micromamba, which
 # installs from conda-forge into the user's data folder.
@@ -11,6 +11,7 @@ oldest_postgres=14
 oldest_node=20
 user_servers=${XDG_DATA_HOME:-${HOME:-}/.local/share}/trawl-servers
 bench_packages=(nginx-light python3.11-doc postgresql-doc-15 debian-handbook openjdk-17-doc)
+document_packages=(poppler-utils libreoffice-writer libreoffice-calc libreoffice-impress)
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
@@ -130,13 +131,14 @@ ensure_browser() {
 	have_node || echo "This system has no Node.js $oldest_node with npm; 'trawl install-browser' will download one." >&2
 }
 
-ensure_bench() {
+# ensure_debian PACKAGE...: for measurements, whose figures hold for these very packages.
+ensure_debian() {
 	local package missing=()
 	if ! have dpkg-query; then
-		echo "The benchmark crawls sites from Debian 12's packages: ${bench_packages[*]}" >&2
+		echo "This needs Debian 12's packages: $*" >&2
 		return 1
 	fi
-	for package in "${bench_packages[@]}"; do
+	for package in "$@"; do
 		if [ "$package" = nginx-light ] && { have nginx || [ -x /usr/sbin/nginx ]; }; then
 			continue
 		fi
@@ -145,7 +147,7 @@ ensure_bench() {
 	[ ${#missing[@]} = 0 ] && return 0
 	echo "Installing ${missing[*]}." >&2
 	apt_install "${missing[@]}" && return 0
-	printf 'Could not install the benchmark sites. On Debian 12, install them with\n  sudo apt-get install %s\n' "${missing[*]}" >&2
+	printf 'Could not install the packages. On Debian 12, install them with\n  sudo apt-get install %s\n' "${missing[*]}" >&2
 	return 1
 }
 
@@ -157,9 +159,13 @@ for wanted in "$@"; do
 	mariadb) ensure mariadb mariadb-server-core mariadb-server mariadb "" ;;
 	cc) ensure cc build-essential gcc gcc "" ;;
 	browser) ensure_browser ;;
-	bench) ensure_bench ;;
+	bench) ensure_debian "${bench_packages[@]}" ;;
+	documents)
+		read -ra manuals <<<"${PDF_PACKAGES:-}"
+		ensure_debian "${document_packages[@]}" "${manuals[@]}"
+		;;
 	*)
-		echo "usage: $0 [postgres] [redis] [mariadb] [cc] [browser] [bench]" >&2
+		echo "usage: $0 [postgres] [redis] [mariadb] [cc] [browser] [bench] [documents]" >&2
 		exit 2
 		;;
 	esac

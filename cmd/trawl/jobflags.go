@@ -54,7 +54,7 @@ func newJobFlags() *jobFlags {
 	v.Sitemaps = f.spider.Bool("sitemaps", defaults.Spider.Sitemaps, "read sitemaps; off with --max-depth or --sitemaps=false")
 	f.spider.BoolVar(&v.FollowTraps, "follow-traps", false, "also follow links that act, and shapes of URL that give nothing new")
 
-	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`: text, CSV, TSV or JSON, gzipped or not; - is stdin")
+	f.set.StringVar(&f.list, "urls", "", "fetch exactly the URLs in `FILE`: text, CSV, TSV, JSON, XLSX or ODS, gzipped or not; - is stdin")
 	f.set.StringVar(&f.column, "column", "", "take a list's URLs from the column with this `NAME` or number")
 	f.set.StringVar(&f.config, "config", "", "run the workflow config in `FILE`, which is JSON or YAML; - is stdin")
 	f.vars.addFlag(f.set)

@@ -16,11 +16,12 @@ import (
 
 // The limits of one file. atOnce times MaxMemory has to fit a function of 512 MiB beside its crawling.
 const (
-	MaxPages  = 2000
-	MaxText   = 8 << 20
-	MaxMemory = 128 << 20
-	MaxTime   = time.Minute
-	atOnce    = 2
+	MaxPages    = 2000
+	MaxText     = 8 << 20
+	MaxUnpacked = 128 << 20
+	MaxMemory   = 128 << 20
+	MaxTime     = time.Minute
+	atOnce      = 2
 )
 
 // Text is what a document says.

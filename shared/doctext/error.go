@@ -34,6 +34,7 @@ var (
 	errUnsupported   = &Error{Unsupported, "the file is not a PDF, DOCX, XLSX, PPTX, ODT, ODS or ODP"}
 	errTooManyPages  = &Error{TooManyPages, fmt.Sprintf("the file has more than %d pages, slides or sheets", MaxPages)}
 	errTooMuchText   = &Error{TooMuchText, fmt.Sprintf("the file has more than %d MiB of text", MaxText>>20)}
+	errTooLarge      = &Error{TooLarge, fmt.Sprintf("the file unpacks to more than %d MiB", MaxUnpacked>>20)}
 	errTooSlow       = &Error{TooSlow, fmt.Sprintf("the file takes more than %.0f seconds to read", MaxTime.Seconds())}
 	errTooMuchMemory = &Error{TooMuchMemory, fmt.Sprintf("the file takes more memory to read than the %d MiB that one may have", MaxMemory>>20)}
 )

@@ -9,6 +9,8 @@ import (
 // lineEndHyphens are what PDFium puts for a hyphen and the end of its line.
 const lineEndHyphens = "\x02\uFFFE"
 
+const maxSpellings = 100_000
+
 // hyphens mends the words that a PDF breaks over two lines. It counts how the document spells words
 // within its lines, which tells "well-known" from "docu-ment" in any language.
 type hyphens map[string]int
@@ -21,7 +23,7 @@ func endsWord(r rune) bool { return !isWordPart(r) }
 func newHyphens(pages []string) hyphens {
 	h := hyphens{}
 	for _, page := range pages {
-		for before, after, found := cutAtHyphen(page); found; before, after, found = cutAtHyphen(after) {
+		for before, after, found := cutAtHyphen(page); found && len(h) < maxSpellings; before, after, found = cutAtHyphen(after) {
 			head, tail := halves(before, after)
 			h[head+tail], h[head+"-"+tail] = 0, 0
 		}

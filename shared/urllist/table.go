@@ -23,7 +23,7 @@ type table struct {
 	buf   []byte
 }
 
-func newTable(lines *lines, delimiter string, header, sample []string, asked string) (format, error) {
+func newTable(lines *lines, delimiter string, header, sample []string, asked string) (*table, error) {
 	t := &table{names: header, taken: map[string]int{}}
 	width := max(len(header), len(sample))
 	t.splitter = splitter{lines, delimiter, func(cells []string) bool {
@@ -61,7 +61,7 @@ func (t *table) next() (Row, error) {
 		case text == "":
 			return badRow(r.number, r.text, fmt.Errorf("%w in the column %.60q", ErrNoURL, t.keys[t.column])), nil
 		default:
-			return rowOf(r.number, text, t.metadata(r.cells)), nil
+			return rowOf(r.number, text, t.metadata(r.cells, t.column)), nil
 		}
 	}
 }
@@ -72,11 +72,11 @@ func (t *table) isNumbered(l line) bool {
 }
 
 // metadata has every named column, and the others where they hold something.
-func (t *table) metadata(cells []string) string {
+func (t *table) metadata(cells []string, except int) string {
 	t.nameColumns(len(cells))
 	t.buf = t.buf[:0]
 	for i := range max(len(cells), len(t.names)) {
-		if cell := cellAt(cells, i); i != t.column && (cell != "" || cellAt(t.names, i) != "") {
+		if cell := cellAt(cells, i); i != except && (cell != "" || cellAt(t.names, i) != "") {
 			t.buf = append(apijson.AppendString(append(t.buf, ','), t.keys[i]), ':')
 			t.buf = apijson.AppendString(t.buf, cell)
 		}

@@ -17,13 +17,12 @@ import (
 
 const bufferSize = 64 << 10
 
-// ErrNotText is returned, with the file's kind, for a workbook, an archive and the like.
+// ErrNotText is returned, with the file's kind, for an archive, a workbook that cannot be read and the like.
 var ErrNotText = errors.New("save the list as CSV, or as text with one URL to a line")
 
 // otherKinds names files by their first bytes.
 var otherKinds = [][2]string{
-	{"PK\x03\x04", "a workbook (.xlsx, .ods, .numbers) or a ZIP archive"},
-	{"\xD0\xCF\x11\xE0", "an Excel workbook (.xls)"},
+	{"\xD0\xCF\x11\xE0", "an old Excel workbook (.xls), or one that is locked with a password"},
 	{"%PDF", "a PDF"},
 	{`{\rt`, "rich text (.rtf)"},
 	{"<?xm", "XML"},
@@ -36,8 +35,8 @@ var otherKinds = [][2]string{
 	{"\x00\x00\xFE\xFF", "in UTF-32"},
 }
 
-// openText undoes gzip, UTF-16 and a byte-order mark.
-func openText(source io.Reader) (*bufio.Reader, error) {
+// openText undoes gzip, UTF-16 and a byte-order mark. If the file is a ZIP archive, as a workbook is, it gives its bytes.
+func openText(source io.Reader) (_ *bufio.Reader, isZIP bool, _ error) {
 	text := buffer(source)
 	head, err := peek(text)
 	if strings.HasPrefix(head, "\x1F\x8B") {
@@ -48,14 +47,16 @@ func openText(source io.Reader) (*bufio.Reader, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("read the list: %w", err)
+		return nil, false, fmt.Errorf("read the list: %w", err)
+	} else if head == "PK\x03\x04" {
+		return text, true, nil
 	}
 	for _, kind := range otherKinds {
 		if head == kind[0] {
-			return nil, fmt.Errorf("the file is %s; %w", kind[1], ErrNotText)
+			return nil, false, fmt.Errorf("the file is %s; %w", kind[1], ErrNotText)
 		}
 	}
-	return buffer(utf8text.NewReader(text)), nil
+	return buffer(utf8text.NewReader(text)), false, nil
 }
 
 func buffer(r io.Reader) *bufio.Reader { return bufio.NewReaderSize(&sticky{r: r}, bufferSize) }
