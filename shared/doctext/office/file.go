@@ -87,6 +87,7 @@ func Open(ctx context.Context, file io.ReaderAt, size int64, limits Limits) (*Fi
 	if f.identify(); f.kind == 0 {
 		f.fail(ErrOtherKind)
 	}
+	f.left.Unpacked = limits.Unpacked // the main part was only begun, and counts when it is read
 	return f, f.err
 }
 
