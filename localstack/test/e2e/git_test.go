@@ -50,7 +50,7 @@ func TestCommentsOutlastARepairAndARepairOutlastsAComment(t *testing.T) {
 
 	text += "# The end\n"
 	user.post(t, "/trawl.v1.WebsiteService/UpdateWebsite", `{"id": %q, "config": %q}`, id, text).
-		is(t, 200, map[string]any{"website.version": 2, "website.config_text": text})
+		is(t, 200, map[string]any{"website.version": 2.0, "website.config_text": text})
 	user.get(t, "/api/v1/websites/"+id+"/repair").is(t, 200, map[string]any{"data.id": repair})
 	user.post(t, "/api/v1/repairs/"+repair+"/apply", "").is(t, 201, nil)
 

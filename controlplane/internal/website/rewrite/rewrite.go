@@ -50,13 +50,14 @@ func Into(text, value string) string {
 }
 
 func spliced(text string, want gjson.Result) (string, bool) {
-	for range min(maxSplices, maxReread/(len(text)+1)+2) {
+	reread := 0
+	for range maxSplices {
 		have := gjson.Parse(config.ToJSON([]byte(text)))
 		if same(have, want) {
 			return text, true
 		}
 		source, root := read(text)
-		if root == nil || !have.IsObject() {
+		if reread += max(len(text), len(have.Raw)); reread > maxReread || root == nil || !have.IsObject() {
 			break
 		}
 		s := source.change(place{node: root}, have, want)

@@ -32,6 +32,7 @@ func TestOnlyWhatDiffersIsRewritten(t *testing.T) {
 		{"an anchor alone", "a: &s h1\nb: *s\n", `{"a":"h2","b":"h1"}`, "a: &s h2\nb: h1\n"},
 		{"a merged key", "a: &m {x: 1}\nb:\n  <<: *m\n", `{"a":{"x":1},"b":{"x":2}}`, "a: &m {x: 1}\nb:\n  <<: *m\n  x: 2\n"},
 		{"a lost anchor", "# top\na: &s h1 # gone\nb: *s\n", `{"b":"h1"}`, "# top\n# gone\nb: h1\n"},
+		{"a key given twice", "a: [1] # one\na: [1, 2]\n", `{"a":[1,3]}`, "# one\na:\n  - 1\n  - 3\n"},
 		{"JSON", "{\n\t\"a\": 1\n}\n", `{"a":2}`, "{\n\t\"a\": 2\n}\n"},
 	} {
 		assert.Equal(t, c.want, Into(c.text, c.value), c.name)

@@ -42,7 +42,7 @@ func (s source) change(p place, have, want gjson.Result) splice {
 	case len(p.node.Content) == 0:
 	case p.node.Kind == yaml.MappingNode && want.IsObject() && len(want.Map()) > 0:
 		return s.changeObject(p, have.Map(), want)
-	case p.node.Kind == yaml.SequenceNode && want.IsArray() && len(want.Array()) > 0:
+	case p.node.Kind == yaml.SequenceNode && want.IsArray() && len(want.Array()) > 0 && len(have.Array()) == len(p.node.Content):
 		return s.changeList(p.node, have.Array(), want.Array())
 	}
 	return s.replace(p, want)
