@@ -77,6 +77,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		"steps": [{"name": "read", "type": "scrape", "method": "http", "config": {"url": "` + home + `"}, "selectors": {"name": "title"}}]}`
 
 	c.call("POST /api/v1/websites/validate", nil, `{"config": {"stps": []}}`)
+	c.call("POST /api/v1/websites/apply", nil, fmt.Sprintf(`{"files": [{"path": "applied.yaml", "text": "base_url: %s"}], "dry_run": true}`, home))
 	website := c.call("POST /api/v1/websites", nil, fmt.Sprintf(`{"name": %q, "base_url": %[1]q, "config": %s}`, home, config)).at("data.id")
 	c.call("PUT /api/v1/websites/{id}", website, fmt.Sprintf(`{"name": "renamed %s"}`, home))
 	c.call("POST /api/v1/preview", nil, fmt.Sprintf(`{"website_id": %q}`, website))
