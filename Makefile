@@ -81,8 +81,9 @@ test-duplicates: ## Test near-duplicate detection on real documentation sites
 	TRAWL_DOCSITES=$(DOCSITES) go test -count 1 -v -run 'RealPages' ./functions
 
 .PHONY: test-exports
-test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV exports back with DuckDB
-	TRAWL_DUCKDB="$(CURDIR)/.tools/bin/duckdb" go test -count 1 -v -run DuckDB ./controlplane/internal/export
+test-exports: .tools/duckdb-$(DUCKDB_VERSION).stamp ## Read the Parquet and CSV exports back with DuckDB, and rows with Python 3
+	@infra/setup.sh postgres redis
+	TRAWL_DUCKDB="$(CURDIR)/.tools/bin/duckdb" go test -count 1 -v -run DuckDB ./controlplane/internal/export ./localstack/test/e2e
 
 .PHONY: test-documents
 test-documents: ## Score PDFs' text against pdftotext, read LibreOffice's files, and hold hostile files under a memory cap
@@ -148,6 +149,11 @@ bench-lists: ## Admit a million URLs, and time dispatch, priorities and a cancel
 bench-exports: ## Export a million records in each format, and time reads of them (TRAWL_BENCH_RECORDS=N)
 	@infra/setup.sh postgres redis
 	go test -run '^$$' -bench '^BenchmarkExports$$' -benchtime 1x -timeout 0 ./localstack/test/e2e
+
+.PHONY: bench-filters
+bench-filters: ## Time filtered and sorted lists of a million records (TRAWL_BENCH_RECORDS=N)
+	@infra/setup.sh postgres redis
+	go test -run '^$$' -bench '^BenchmarkFilters$$' -benchtime 1x -timeout 0 ./localstack/test/e2e
 
 .PHONY: bench-console
 bench-console: browser ## Time the console's job page, at 1,000 and at 100,000 records and log lines

@@ -8,6 +8,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/catalog/product"
 	"github.com/trawl/trawl/controlplane/internal/costs"
 	"github.com/trawl/trawl/controlplane/internal/errorreport"
+	"github.com/trawl/trawl/controlplane/internal/filter"
 	"github.com/trawl/trawl/controlplane/internal/heal"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/controlplane/internal/overview"
@@ -20,7 +21,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 	db, websites := s.config.DB, s.launcher.Websites
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
 	jobs := api.Jobs{Frontier: s.config.Frontier, Launcher: s.launcher, Store: records, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
-	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter}
+	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter, Fields: filter.NewIndex(db)}
 	site := s.liveSite(ctx)
 	return &api.Services{
 		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler},

@@ -76,8 +76,14 @@ func (c *columnFlags) checkJob(ctx context.Context, client *api.Client, id strin
 
 // jobDownloader writes the chosen columns of a job.
 func (c *columnFlags) jobDownloader(client *api.Client) downloader {
+	return c.filteredDownloader(client, filterFlags{})
+}
+
+func (c *columnFlags) filteredDownloader(client *api.Client, filter filterFlags) downloader {
 	return func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
-		return inFlagTerms(client.DownloadJob(ctx, id, format, c.Choice, w))
+		return inFlagTerms(client.DownloadJob(ctx, &trawlv1.ExportPagesRequest{
+			JobId: id, Format: string(format), Rows: c.Rows, Columns: c.Columns, Where: filter.where, Sort: filter.sort,
+		}, w))
 	}
 }
 

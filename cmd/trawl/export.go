@@ -28,6 +28,7 @@ func (c *jobsCommand) export() *cobra.Command {
 		path, format string
 		columns      columnFlags
 		files        filesFlag
+		filter       filterFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "export JOB",
@@ -35,6 +36,9 @@ func (c *jobsCommand) export() *cobra.Command {
 		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --rows --format csv\n  trawl jobs export last -o pages/",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
+				return err
+			}
+			if err := filter.checkFiles(files, columns); err != nil {
 				return err
 			}
 			out, err := output.OpenExport(path, format, c.console)
@@ -48,19 +52,23 @@ func (c *jobsCommand) export() *cobra.Command {
 				if !api.Ended(job) {
 					c.console.Printf("The job is %s, so these are its records so far.", report.Status(job.GetStatus()))
 				}
-				if err := dropGone(ctx, client, job, out); err != nil {
+				if filter.isWhole() {
+					if err := dropGone(ctx, client, job, out); err != nil {
+						return err
+					}
+				}
+				filter.tell(out)
+				if err := writeExport(ctx, out, job.GetId(), columns.filteredDownloader(client, filter)); err != nil {
 					return err
 				}
-				if err := writeExport(ctx, out, job.GetId(), columns.jobDownloader(client)); err != nil {
-					return err
-				}
-				return files.save(ctx, client, c.console, false, recordsOfJob(ctx, client, job.GetId()))
+				return files.save(ctx, client, c.console, false, recordsOfJob(ctx, client, job.GetId(), filter.where...))
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
 		},
 	}
 	addOutputFlags(cmd, &path, &format, &columns)
 	files.addFlag(cmd.Flags())
+	filter.addFlags(cmd.Flags())
 	return cmd
 }
 
@@ -70,6 +78,7 @@ func (c *websitesCommand) export() *cobra.Command {
 		includeGone  bool
 		columns      columnFlags
 		files        filesFlag
+		filter       filterFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "export WEBSITE",
@@ -77,6 +86,9 @@ func (c *websitesCommand) export() *cobra.Command {
 		Example: "  trawl websites export shop -o products.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
+				return err
+			}
+			if err := filter.checkFiles(files, columns); err != nil {
 				return err
 			}
 			out, err := output.OpenExport(path, format, c.console)
@@ -88,17 +100,19 @@ func (c *websitesCommand) export() *cobra.Command {
 				if isFolder {
 					folder.Mirror(includeGone)
 				}
+				filter.tell(out)
 				err := writeExport(ctx, out, id, func(ctx context.Context, id string, format exportformat.Format, w io.Writer) error {
-					// A folder is told of gone pages in any case, to remove their files.
+					// A folder is told of gone pages in any case, to remove their files, unless it gets only some records.
 					return inFlagTerms(client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{
-						Id: id, Format: string(format), IncludeGone: includeGone || isFolder, Rows: columns.Rows, Columns: columns.Columns,
+						Id: id, Format: string(format), IncludeGone: includeGone || isFolder && filter.isWhole(),
+						Rows: columns.Rows, Columns: columns.Columns, Where: filter.where, Sort: filter.sort,
 					}, w))
 				})
 				if err != nil {
 					return err
 				}
 				return files.save(ctx, client, c.console, false, func(w io.Writer) error {
-					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, IncludeGone: includeGone}, w)
+					return client.DownloadWebsite(ctx, &trawlv1.ExportWebsiteRequest{Id: id, IncludeGone: includeGone, Where: filter.where}, w)
 				})
 			})(cmd, args)
 			return cmp.Or(err, out.Close())
@@ -106,6 +120,7 @@ func (c *websitesCommand) export() *cobra.Command {
 	}
 	addOutputFlags(cmd, &path, &format, &columns)
 	files.addFlag(cmd.Flags())
+	filter.addFlags(cmd.Flags())
 	cmd.Flags().BoolVar(&includeGone, "include-gone", false, `add the pages that have gone, with "change": "gone" and when in gone_at`)
 	return cmd
 }

@@ -55,6 +55,8 @@ func flagFaults(faults fault.List) error {
 		"url":           "URL",
 		"columns":       "--columns",
 		"rows":          "--rows",
+		"where":         "--where",
+		"sort":          "--sort",
 		"reasons":       "--reason",
 		"source.object": "--urls",
 		"source.column": "--column",

@@ -63,9 +63,9 @@ func (f *filesFlag) websiteNeedsDocuments(ctx context.Context, client *api.Clien
 }
 
 // recordsOfJob writes whole records as JSON lines, whichever columns the user's own output has.
-func recordsOfJob(ctx context.Context, client *api.Client, id string) func(io.Writer) error {
+func recordsOfJob(ctx context.Context, client *api.Client, id string, where ...string) func(io.Writer) error {
 	return func(w io.Writer) error {
-		return client.DownloadJob(ctx, id, exportformat.JSONL, exportformat.Choice{}, w)
+		return client.DownloadJob(ctx, &trawlv1.ExportPagesRequest{JobId: id, Format: string(exportformat.JSONL), Where: where}, w)
 	}
 }
 

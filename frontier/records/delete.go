@@ -22,6 +22,7 @@ func Forget(ctx context.Context, db *pgxpool.Pool, history uuid.UUID) error {
 	var batch pgx.Batch
 	batch.Queue(`DELETE FROM last_responses WHERE memory = $1`, history)
 	batch.Queue(`DELETE FROM last_records WHERE memory = $1`, history)
+	batch.Queue(`DELETE FROM latest_blocks WHERE website = $1`, history)
 	return db.SendBatch(ctx, &batch).Close()
 }
 

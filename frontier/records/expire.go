@@ -38,7 +38,7 @@ func Expire(ctx context.Context, d *pg.Deleter, job int32, history uuid.UUID, la
 		return err
 	}
 	_, err = d.Conn.Exec(ctx, `
-		WITH unlisted AS (DELETE FROM gone_records WHERE job = $1)
+		WITH unlisted AS (DELETE FROM gone_records WHERE job = $1), unindexed AS (DELETE FROM field_blocks WHERE job = $1)
 		INSERT INTO loose_ends (memory, id) SELECT memory, id FROM documents WHERE job = $1 ON CONFLICT DO NOTHING`, job)
 	return err
 }

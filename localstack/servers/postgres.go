@@ -14,6 +14,9 @@ const (
 	postgresPort = "5432" // It only names the socket.
 )
 
+// ReaderRole may log in wherever the owner's role may, once it has been made.
+const ReaderRole = "trawl_reader"
+
 // Postgres is a running server that listens on a private unix socket.
 type Postgres struct {
 	process    *child.Process

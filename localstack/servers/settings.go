@@ -61,7 +61,7 @@ func (c *cluster) writeAccessRules() ([]string, error) {
 		if err != nil {
 			return nil, fmt.Errorf("look up root's name: %w", err)
 		}
-		hba, ident = "local all all peer map=owner\n", fmt.Sprintf("owner %q %s\n", root.Username, postgresRole)
+		hba, ident = "local all all peer map=owner\n", fmt.Sprintf("owner %q %s\nowner %[1]q %[3]s\n", root.Username, postgresRole, ReaderRole)
 	}
 	var settings []string
 	for kind, rules := range map[string]string{"hba": hba, "ident": ident} {

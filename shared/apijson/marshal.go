@@ -93,7 +93,7 @@ func (e encoder) value(b []byte, field protoreflect.FieldDescriptor, v protorefl
 	case protoreflect.DoubleKind:
 		return strconv.AppendFloat(b, v.Float(), 'f', -1, 64)
 	case protoreflect.StringKind:
-		if !isJSONText(field) {
+		if !IsJSONText(field) {
 			return AppendString(b, v.String())
 		} else if v.String() == "" {
 			return append(b, "null"...)
@@ -103,7 +103,8 @@ func (e encoder) value(b []byte, field protoreflect.FieldDescriptor, v protorefl
 	return append(b, v.String()...) // a whole number or a boolean
 }
 
-func isJSONText(field protoreflect.FieldDescriptor) bool {
+// IsJSONText reports whether a field of text holds JSON, which is written as the value that it is.
+func IsJSONText(field protoreflect.FieldDescriptor) bool {
 	return proto.GetExtension(field.Options(), trawlv1.E_JsonText) == true
 }
 

@@ -28,7 +28,7 @@ func FieldSchema(field protoreflect.FieldDescriptor, message func(protoreflect.M
 
 func valueSchema(field protoreflect.FieldDescriptor, message func(protoreflect.MessageDescriptor) *Schema) *Schema {
 	switch kind := field.Kind(); {
-	case isJSONText(field):
+	case IsJSONText(field):
 		return &Schema{}
 	case kind == protoreflect.MessageKind && field.Message().FullName() == "google.protobuf.Timestamp":
 		return &Schema{Type: "string", Format: "date-time"}

@@ -50,7 +50,7 @@ func unmarshal(text []byte, m proto.Message, faults *fault.List) {
 func keepText(text []byte, fields protoreflect.FieldDescriptors, object map[string]any) {
 	var members map[string]json.RawMessage
 	for name, value := range object {
-		if field := fields.ByName(protoreflect.Name(name)); field == nil || value == nil || !isJSONText(field) {
+		if field := fields.ByName(protoreflect.Name(name)); field == nil || value == nil || !IsJSONText(field) {
 			continue
 		}
 		if members == nil {
@@ -61,12 +61,20 @@ func keepText(text []byte, fields protoreflect.FieldDescriptors, object map[stri
 }
 
 // UnmarshalQuery is Unmarshal for a URL's parameters. A list is given by repeating its parameter,
-// or with commas. An empty parameter is not set.
+// or with commas, but for conditions, whose values may have them. An empty parameter is not set.
 func UnmarshalQuery(query url.Values, m proto.Message, faults *fault.List) {
 	object := map[string]any{}
 	for name, values := range query {
 		field := m.ProtoReflect().Descriptor().Fields().ByName(protoreflect.Name(name))
 		switch {
+		case field != nil && field.IsList() && name == "where":
+			var items []any
+			for _, item := range values {
+				if item != "" {
+					items = append(items, strings.ToValidUTF8(item, "\uFFFD"))
+				}
+			}
+			object[name] = items
 		case field != nil && field.IsList():
 			var items []any
 			for item := range strings.FieldsFuncSeq(strings.Join(values, ","), func(r rune) bool { return r == ',' }) {
@@ -75,7 +83,7 @@ func UnmarshalQuery(query url.Values, m proto.Message, faults *fault.List) {
 			object[name] = items
 		case len(values) > 1:
 			faults.Add(name, "is given more than once")
-		case field != nil && isJSONText(field) && json.Valid([]byte(values[0])):
+		case field != nil && IsJSONText(field) && json.Valid([]byte(values[0])):
 			object[name] = json.RawMessage(strings.ToValidUTF8(values[0], "\uFFFD"))
 		case values[0] != "" || field == nil:
 			object[name] = strings.ToValidUTF8(values[0], "\uFFFD")
@@ -152,7 +160,7 @@ func nested(message protoreflect.MessageDescriptor, value any, path string, faul
 // scalar converts a value of any kind that a request has. An enum is left as its word.
 func scalar(field protoreflect.FieldDescriptor, value any) (protoreflect.Value, error) {
 	switch kind := field.Kind(); {
-	case isJSONText(field):
+	case IsJSONText(field):
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)

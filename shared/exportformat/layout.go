@@ -98,14 +98,14 @@ func (c Choice) Layout(declared config.Columns, path string, faults *fault.List)
 		layout.Columns = rowColumns(declared)
 	}
 	for i, name := range c.Columns {
-		column, ok := c.find(name, declared)
+		column, ok := c.Find(name, declared)
 		switch {
 		case name == "":
 			faults.Add(path, "a name is empty")
 		case slices.Contains(c.Columns[:i], name):
 			faults.Add(path, "%q is given twice; keep one", name)
 		case !ok:
-			faults.Unknown(path, "column", name, columnNames(declared))
+			faults.Unknown(path, "column", name, ColumnNames(declared))
 			if declared.Listed {
 				faults.Add(path, "if %q is a column of the URL list, write %s", name, fieldPrefix+name)
 			}
@@ -134,8 +134,8 @@ func rowColumns(declared config.Columns) (columns []Column) {
 	return columns
 }
 
-// find gives a name that both the config and a record have to the config's field only in rows.
-func (c Choice) find(name string, declared config.Columns) (Column, bool) {
+// Find returns the column of a name. It gives one that both the config and a record have to the config's field only in rows.
+func (c Choice) Find(name string, declared config.Columns) (Column, bool) {
 	field := func(of string) (Column, bool) {
 		if i := slices.IndexFunc(declared.Fields, func(f config.Column) bool { return f.Name == of }); i >= 0 {
 			return Column{Name: name, Field: declared.Fields[i]}, true
@@ -160,7 +160,8 @@ func (c Choice) find(name string, declared config.Columns) (Column, bool) {
 	return own, declared.Open
 }
 
-func columnNames(declared config.Columns) (names []string) {
+// ColumnNames returns every name that Find knows.
+func ColumnNames(declared config.Columns) (names []string) {
 	for _, field := range declared.Fields {
 		names = append(names, field.Name)
 	}

@@ -7,6 +7,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/controlplane/internal/export"
+	"github.com/trawl/trawl/controlplane/internal/filter"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/exportformat"
@@ -28,7 +29,10 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	format, after := exportformat.Parse("format", req.Format, &faults), readCursor(req.Cursor, &faults)
 	if req.Cursor != "" && format != exportformat.JSONL {
 		faults.Add("cursor", "only an export as jsonl can be continued; ask for the whole file again")
+	} else if req.Cursor != "" && req.Sort != "" {
+		faults.Add("cursor", "a sorted export cannot be continued; ask for the whole file again")
 	}
+	checkSortable(req, format, &faults)
 	choice := exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
 	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
@@ -38,26 +42,38 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	if err == nil {
 		source.Layout, err = s.layoutOf(ctx, job, choice)
 	}
+	var query *filter.Query
+	if err == nil {
+		query, err = s.jobQuery(ctx, job, req, req.Rows)
+	}
 	if err == nil && req.Follow {
 		err = send(nil)
 	}
 	if err != nil {
 		return err
 	}
-	if format == exportformat.JSONL {
-		return s.exportLines(ctx, job, after, req.Follow, source.Lines(), send)
-	}
-	// A table's columns are not known until the last record is.
-	if req.Follow {
+	// A table's columns, and the first of a sort, are not known until the last record is.
+	follow := req.Follow && format == exportformat.JSONL && req.Sort == ""
+	if req.Follow && !follow {
 		if job, err = s.awaitEnd(ctx, job); err != nil {
 			return err
 		}
 	}
+	if format == exportformat.JSONL {
+		return s.exportLines(ctx, job, query, after, follow, source.Lines(), send)
+	}
 	source.Metadata = func(ctx context.Context, each func(string)) error {
-		return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
+		if query == nil {
+			return s.Store.EachMetadata(ctx, job.Num, job.LastRecord, each)
+		}
+		scope, err := s.Fields.OfJob(ctx, job.Num, job.LastRecord)
+		if err != nil {
+			return err
+		}
+		return scope.EachMetadata(ctx, query, each)
 	}
 	return s.exportFile(ctx, format, func(chunk []byte) error { return send(&trawlv1.ExportPagesResponse{Chunk: chunk}) }, source,
-		func(each func(records.Record) error) error { return s.eachRecord(ctx, job, 0, each) })
+		func(each func(records.Record) error) error { return s.eachSelected(ctx, job, query, 0, each) })
 }
 
 // layoutOf returns nil for whole records.
@@ -74,30 +90,51 @@ func (s *PageService) layoutOf(ctx context.Context, job frontier.Job, choice exp
 	return &layout, faults.Err()
 }
 
-// exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it.
+// exportLines sends JSON lines in chunks of whole records, each with the cursor that follows it unless they are sorted.
 func (s *PageService) exportLines(
-	ctx context.Context, job frontier.Job, after int64, follow bool,
+	ctx context.Context, job frontier.Job, query *filter.Query, after int64, follow bool,
 	appendLine func([]byte, records.Record) []byte, send func(*trawlv1.ExportPagesResponse) error,
 ) error {
 	var (
 		chunk   []byte
 		changes []string
 	)
+	flush := func() error {
+		res := &trawlv1.ExportPagesResponse{Chunk: chunk, Changes: changes}
+		if query == nil || !query.IsSorted() {
+			res.Cursor = cursorAt(after)
+		}
+		chunk, changes = chunk[:0], changes[:0]
+		return send(res)
+	}
 	catchUp := func(job frontier.Job) error {
-		return s.eachRecord(ctx, job, after, func(record records.Record) error {
-			chunk, changes, after = appendLine(chunk, record), append(changes, record.Change), record.Seq
-			if len(chunk) < exportChunk && after < job.LastRecord {
+		err := s.eachSelected(ctx, job, query, after, func(record records.Record) error {
+			if chunk, changes, after = appendLine(chunk, record), append(changes, record.Change), record.Seq; len(chunk) < exportChunk {
 				return nil
 			}
-			err := send(&trawlv1.ExportPagesResponse{Chunk: chunk, Cursor: cursorAt(after), Changes: changes})
-			chunk, changes = chunk[:0], changes[:0]
-			return err
+			return flush()
 		})
+		if after = max(after, job.LastRecord); err != nil || len(chunk) == 0 {
+			return err
+		}
+		return flush()
 	}
 	if follow {
 		return s.follow(ctx, job.ID.String(), streamPause, catchUp)
 	}
 	return catchUp(job)
+}
+
+// eachSelected is eachRecord for those that a query selects, if there is one.
+func (s *PageService) eachSelected(ctx context.Context, job frontier.Job, query *filter.Query, after int64, each func(records.Record) error) error {
+	if query == nil {
+		return s.eachRecord(ctx, job, after, each)
+	}
+	scope, err := s.Fields.OfJob(ctx, job.Num, job.LastRecord)
+	if err != nil {
+		return err
+	}
+	return scope.Each(ctx, query, after, each)
 }
 
 // eachRecord calls each with the records that job counts, after a seq.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/export"
+	"github.com/trawl/trawl/controlplane/internal/filter"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
@@ -28,6 +29,7 @@ func (s *WebsiteService) ExportWebsite(ctx context.Context, req *trawlv1.ExportW
 func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
 	var faults fault.List
 	format, choice := exportformat.Parse("format", req.Format, &faults), exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
+	checkSortable(req, format, &faults)
 	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
 	}
@@ -39,18 +41,23 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 	source := export.Source{Line: appendRecord, Archive: s.Archive, Metadata: func(ctx context.Context, each func(string)) error {
 		return s.Store.EachMetadataOfWebsite(ctx, rows, each)
 	}}
-	if !choice.IsAll() {
-		declared := site.Columns()
-		declared.Listed = false // a config's own urls have no other columns
-		if source.Layout = new(choice.Layout(declared, "columns", &faults)); len(faults) > 0 {
-			return faults
+	declared := websiteColumns(site)
+	query := filter.Parse(schemaOf(declared, req.Rows), req.Where, req.Sort, &faults)
+	if source.Layout = websiteLayout(declared, choice, &faults); len(faults) > 0 {
+		return faults
+	}
+	eachRecord := func(each func(records.Record) error) error { return s.Store.EachOfWebsite(ctx, rows, each) }
+	if isFiltered(req) {
+		scope, err := s.Fields.OfWebsite(ctx, rows)
+		if err != nil {
+			return err
 		}
-		// Older records may have fields that the config has lost since.
-		source.Layout.Rest = source.Layout.Rest && declared.Open
+		source.Metadata = func(ctx context.Context, each func(string)) error { return scope.EachMetadata(ctx, query, each) }
+		eachRecord = func(each func(records.Record) error) error { return scope.Each(ctx, query, 0, each) }
 	}
 	return s.exportFile(ctx, format, send, source,
 		func(each func(records.Record) error) error {
-			if err := s.Store.EachOfWebsite(ctx, rows, each); err != nil {
+			if err := eachRecord(each); err != nil {
 				return err
 			}
 			// The records also run out if the website is deleted meanwhile.
@@ -63,6 +70,7 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 type Exporter struct {
 	Archive archive.Archive
 	Limiter *limit.Limiter
+	Fields  *filter.Index
 }
 
 // exportFile encodes the records that records yields, and sends the file in chunks.

@@ -21,6 +21,9 @@ type PageService struct {
 
 // ListPages implements PageService.
 func (s *PageService) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) (*trawlv1.ListPagesResponse, error) {
+	if isFiltered(req) {
+		return s.listFiltered(ctx, req)
+	}
 	var faults fault.List
 	limit, after := readLimit(req.Limit, 100, &faults), readCursor(req.Cursor, &faults)
 	if len(faults) > 0 {

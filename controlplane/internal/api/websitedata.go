@@ -72,13 +72,14 @@ func (s *WebsiteService) GetWebsiteStats(ctx context.Context, req *trawlv1.GetWe
 func (s *WebsiteService) ListWebsitePages(ctx context.Context, req *trawlv1.ListWebsitePagesRequest) (*trawlv1.ListWebsitePagesResponse, error) {
 	var faults fault.List
 	res := &trawlv1.ListWebsitePagesResponse{Page: readPage(req.Page, &faults), Limit: readLimit(req.Limit, 50, &faults)}
-	faults.OneOf("sort", cmp.Or(req.Sort, "crawled_at:desc"), "crawled_at:desc", "crawled_at:asc")
 	if len(faults) > 0 {
 		return nil, faults
 	}
 	site, err := findWebsite(ctx, s.Websites, req.Id)
 	if err != nil {
 		return nil, err
+	} else if needsFields(req) {
+		return res, s.listByFields(ctx, site, req, res)
 	}
 	pages, total, err := s.Store.Summaries(ctx, site.ID, records.PageFilter{
 		Duplicate: req.IsDuplicate, OldestFirst: req.Sort == "crawled_at:asc",

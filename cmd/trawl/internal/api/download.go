@@ -10,10 +10,9 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// DownloadJob writes the records that a job has stored to w, as a file. Only JSON lines outlast an outage.
-func (c *Client) DownloadJob(ctx context.Context, id string, format exportformat.Format, choice exportformat.Choice, w io.Writer) error {
-	request := &trawlv1.ExportPagesRequest{JobId: id, Format: string(format), Rows: choice.Rows, Columns: choice.Columns}
-	if format == exportformat.JSONL {
+// DownloadJob writes the records that a job has stored to w, as a file. Only unsorted JSON lines outlast an outage.
+func (c *Client) DownloadJob(ctx context.Context, request *trawlv1.ExportPagesRequest, w io.Writer) error {
+	if request.GetFormat() == string(exportformat.JSONL) && request.GetSort() == "" {
 		return c.Export(ctx, request, w)
 	}
 	return download(ctx, c.ExportPages, request, (*trawlv1.ExportPagesResponse).GetChunk, w)

@@ -33,6 +33,8 @@ type Folder struct {
 	unused, keep bool
 	// mirror is set by Mirror, and listsGone by its argument.
 	mirror, listsGone bool
+	// filtered is set by Filtered.
+	filtered bool
 	// gone holds the pages whose files Commit removes.
 	gone []*page
 	// numbers holds the last one used for recent names, so that a page's items are not each tried from 1.
@@ -146,11 +148,23 @@ func (f *Folder) write(p *page) error {
 		case holder == nobody && !f.mirror:
 			f.numbers.Add(name, number)
 			return f.root.WriteFile(file, p.file(), 0o666)
-		case holder == nobody, holder == earlierJob && !f.keep:
+		case holder == nobody, holder == earlierJob && !f.keep && !f.mayHoldOthers(name):
 			f.numbers.Add(name, number)
 			return f.staged.add(file, p.file())
 		}
 	}
+}
+
+// Filtered says that the records to come are only some of a job's or a website's.
+func (f *Folder) Filtered() { f.filtered = true }
+
+// mayHoldOthers reports whether a name's files may be those of items that a filter has left out.
+func (f *Folder) mayHoldOthers(name string) bool {
+	if !f.filtered {
+		return false
+	}
+	_, err := f.root.Lstat(filepath.FromSlash(name) + "~~2" + markdownExtension)
+	return err == nil
 }
 
 // holder says whose a file is, as a record that wants its name sees it.
