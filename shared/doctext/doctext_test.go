@@ -203,3 +203,14 @@ func TestOnlyAPDFStartsTheEngine(t *testing.T) {
 	assert.Nil(t, fresh.pdf.started)
 	assert.NoError(t, fresh.Close())
 }
+
+func TestOnlyAHeadingAtTheTopIsTheTitle(t *testing.T) {
+	for body, want := range map[string]string{
+		"<p>Draft</p><h>Rules</h>": "Rules",
+		"<p>Rules</p><p>Scope " + strings.Repeat(". ", maxTitle) + "</p><h>Scope</h>": "Rules",
+	} {
+		text, err := read(t, openDocument("text", body))
+		require.NoError(t, err)
+		assert.Equal(t, want, text.Title)
+	}
+}

@@ -22,8 +22,8 @@ type writer struct {
 	plain, markdown strings.Builder
 	open            block
 	// depth is that of the last list item.
-	depth                   int
-	firstHeading, firstLine string
+	depth                 int
+	topHeading, firstLine string
 }
 
 var (
@@ -63,7 +63,9 @@ func (w *writer) endBlock() { w.open = single }
 // Heading adds a heading of a level from 1.
 func (w *writer) Heading(level int, text string) {
 	if text = clean(text); text != "" {
-		w.firstHeading = cmp.Or(w.firstHeading, text)
+		if w.plain.Len() < maxTitle {
+			w.topHeading = cmp.Or(w.topHeading, text)
+		}
 		w.add(single, text, strings.Repeat("#", min(max(level, 1), 6))+" "+strings.ReplaceAll(inlineMarks.Replace(text), "#", `\#`))
 	}
 }
@@ -141,10 +143,7 @@ func (w *writer) text(title string, pages int) (Text, error) {
 		return Text{}, errNoText
 	}
 	if title = clean(title); title == "" || fileName.MatchString(title) {
-		title, _, _ = strings.Cut(w.firstLine, "\n")
-		if w.firstHeading != "" && strings.Index(w.plain.String(), w.firstHeading) < maxTitle {
-			title = w.firstHeading
-		}
+		title, _, _ = strings.Cut(cmp.Or(w.topHeading, w.firstLine), "\n")
 	}
 	title = clean(title[:min(len(title), maxTitle)])
 	return Text{title, strings.TrimSuffix(w.plain.String(), "\n"), strings.TrimSuffix(w.markdown.String(), "\n"), pages}, nil
