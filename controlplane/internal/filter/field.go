@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -196,10 +197,27 @@ func (r *reading) cell(c cell, f field) cell {
 	if f.own == "" || len(c) > 0 {
 		return c
 	}
-	if len(r.line) == 0 {
+	if s, ok := r.plain(f.own); ok {
+		return r.gather(c, gjson.Result{Type: gjson.String, Str: s}, "", f.kind)
+	} else if len(r.line) == 0 {
 		r.line = r.writeLine(r.line, r.record.Record)
 	}
 	return r.gather(c, gjson.ParseBytes(r.line), f.own, f.kind)
+}
+
+// plain returns one of the fields that are most asked for, at a fraction of the cost of writing a record's line.
+func (r *reading) plain(own string) (string, bool) {
+	switch own {
+	case "crawled_at":
+		return r.record.CrawledAt.UTC().Format(time.RFC3339Nano), true
+	case "url":
+		return r.record.URL, true
+	case "title":
+		return r.record.Title, true
+	case "extracted_content":
+		return r.record.Content, true
+	}
+	return "", false
 }
 
 // maxDepth bounds the work on a site's JSON, where each level of lists is read once more.
