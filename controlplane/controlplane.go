@@ -13,6 +13,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
+	"github.com/trawl/trawl/controlplane/internal/api"
 	"github.com/trawl/trawl/controlplane/internal/catalog/discovery"
 	"github.com/trawl/trawl/controlplane/internal/catalog/serpapi"
 	"github.com/trawl/trawl/controlplane/internal/errorreport"
@@ -21,6 +22,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/sink"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
@@ -52,7 +54,7 @@ type Config struct {
 	SecretKey string
 	// Environ is the environment, as os.Environ gives it, whose TRAWL_MYSQL_<NAME> variables name connections.
 	Environ []string
-	// Policy is the address guard's, for webhooks.
+	// Policy is the address guard's, for webhooks and sinks.
 	Policy netguard.Policy
 	// ClickHouse is nil if there is no warehouse.
 	ClickHouse *ClickHouse
@@ -74,6 +76,7 @@ type Server struct {
 	scheduler *schedule.Scheduler
 	launcher  *launch.Launcher
 	webhooks  *webhook.Service
+	sinks     *sink.Service
 	warehouse *warehouse.Feeder
 	discovery *discovery.Service
 	monitor   *monitor.Monitor
@@ -103,6 +106,10 @@ func New(config Config) *Server {
 	webhooks := webhook.New(webhook.Config{
 		DB: config.DB, Frontier: config.Frontier, Records: records, Secrets: config.Secrets, Policy: config.Policy, Log: config.Log,
 	})
+	sinks := &sink.Service{
+		DB: config.DB, Websites: launcher.Websites, Records: records.Reader, Secrets: config.Secrets,
+		Dialer: netguard.NewDialer(config.Policy, nil), Line: api.AppendRecord, Log: config.Log,
+	}
 	var feeder *warehouse.Feeder
 	if config.ClickHouse != nil {
 		feeder = warehouse.New(config.DB, config.ClickHouse, config.Log)
@@ -114,12 +121,12 @@ func New(config Config) *Server {
 	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Redis, config.Log)
 	return &Server{
 		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder,
-		discovery: discoverer, monitor: newMonitor(config, feeder), pagework: pagework.NewPool(max(runtime.GOMAXPROCS(0)-1, 1)),
+		sinks: sinks, discovery: discoverer, monitor: newMonitor(config, feeder), pagework: pagework.NewPool(max(runtime.GOMAXPROCS(0)-1, 1)),
 	}
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
-// schedules ask for, delivers webhooks, looks for repairs, builds the catalog, and clears away deleted websites and
+// schedules ask for, delivers webhooks, feeds sinks, looks for repairs, builds the catalog, and clears away deleted websites and
 // what has expired. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	c := s.config
@@ -130,6 +137,7 @@ func (s *Server) Run(ctx context.Context) {
 	duties.Go(func() { s.scheduler.Run(ctx) })
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
 	duties.Go(func() { s.webhooks.Run(ctx) })
+	duties.Go(func() { s.sinks.Run(ctx) })
 	duties.Go(func() { s.discovery.Run(ctx) })
 	duties.Go(func() { s.healer(ctx).Run(ctx) })
 	duties.Go(func() { housekeeper.Run(ctx) })

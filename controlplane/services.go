@@ -21,7 +21,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 	db, websites := s.config.DB, s.launcher.Websites
 	tenants, records := tenant.NewStore(db), store.New(db, s.config.Archive)
 	jobs := api.Jobs{Frontier: s.config.Frontier, Launcher: s.launcher, Store: records, Telemetry: s.config.Telemetry, Log: s.config.Log, Stopping: ctx.Done()}
-	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter, Fields: filter.NewIndex(db)}
+	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter, Fields: filter.NewIndex(db), Sinks: s.sinks}
 	site := s.liveSite(ctx)
 	return &api.Services{
 		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler},

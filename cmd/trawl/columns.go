@@ -16,11 +16,20 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// columnFlags holds --rows and --columns. Their checks come before a job is made.
-type columnFlags struct{ exportformat.Choice }
+// columnFlags holds --rows, --columns and --table. Their checks come before a job is made.
+type columnFlags struct {
+	exportformat.Choice
+	tableName string
+	// table is set once -o has opened one.
+	table *output.Table
+}
 
 func (c *columnFlags) addFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.Rows, "rows", false, "write url and then only the config's fields, in its order; with no fields, the page's main ones")
+	flags.Func("table", "keep the table `NAME` of -o postgres://… equal to the rows; implies --rows", func(name string) error {
+		c.tableName, c.Rows = name, true
+		return nil
+	})
 	flags.Func("columns", "write only the fields `A,B` of a record or the config, in that order", func(names string) error {
 		for name := range strings.SplitSeq(names, ",") {
 			c.Columns = append(c.Columns, strings.TrimSpace(name))
@@ -52,8 +61,8 @@ func (c *columnFlags) check(declared config.Columns) error {
 }
 
 func (c *columnFlags) checkWebsite(ctx context.Context, client *api.Client, id string) error {
-	if len(c.Columns) == 0 {
-		return nil
+	if err := c.checkTable(ctx, id); err != nil || len(c.Columns) == 0 {
+		return err
 	}
 	response, err := client.GetWebsite(ctx, &trawlv1.GetWebsiteRequest{Id: id})
 	if err != nil {
@@ -68,6 +77,14 @@ func (c *columnFlags) checkWebsite(ctx context.Context, client *api.Client, id s
 }
 
 func (c *columnFlags) checkJob(ctx context.Context, client *api.Client, id string) error {
+	if c.table != nil {
+		job, err := client.Find(ctx, id)
+		if err != nil {
+			return err
+		} else if err := c.checkTable(ctx, job.GetWebsiteId()); err != nil {
+			return err
+		}
+	}
 	if len(c.Columns) == 0 {
 		return nil
 	}

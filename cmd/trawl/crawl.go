@@ -26,7 +26,7 @@ type crawlCommand struct {
 }
 
 func newCrawlCommand(console *terminal.Console) *cobra.Command {
-	c := &crawlCommand{foreground: foreground{target: &target{console: console}}, job: newJobFlags()}
+	c := &crawlCommand{foreground: foreground{target: &target{console: console}, noWebsite: true}, job: newJobFlags()}
 	cmd := &cobra.Command{
 		Use:   "crawl {URL... | --urls FILE | --config FILE [URL... | --urls FILE] | --resume [JOB]}",
 		Short: "Crawl sites, fetch a list of URLs, or run a config",
@@ -99,7 +99,7 @@ func (c *crawlCommand) runRequest(ctx context.Context, request *trawlv1.CreateJo
 	} else if isSource(c.job.list) {
 		return c.runSource(ctx, request)
 	}
-	return c.withOutput(func(out output.Records) error {
+	return c.withOutput(ctx, func(out output.Records) error {
 		file, name, err := openList(c.job.list, out)
 		if err != nil {
 			return err
@@ -120,8 +120,9 @@ func (c *crawlCommand) runResume(ctx context.Context, args []string) error {
 	} else if c.markdown {
 		return exit.Usagef("--markdown: cannot be used with --resume; once the job has ended, `trawl jobs reextract JOB --markdown` adds it")
 	}
-	return c.withOutput(func(out output.Records) error {
+	return c.withOutput(ctx, func(out output.Records) error {
 		return c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
+			defer func() { c.feedSink(ctx, client, c.finished, c.quiet) }()
 			return c.crawl(client, out).Resume(ctx, cmp.Or(args...), out.Begin)
 		})
 	})

@@ -26,7 +26,7 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 		if err != nil {
 			return err
 		}
-		if err := c.checkColumns(file); err != nil {
+		if err := c.checkFile(file); err != nil {
 			return err
 		}
 		request.Documents = c.files.needsDocuments(file.Workflow)
@@ -36,7 +36,7 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkColumns(file); err != nil {
+	if err := c.checkFile(file); err != nil {
 		return err
 	}
 	request.Markdown, request.Documents = c.wantsMarkdown(), c.files.needsDocuments(file.Workflow)
@@ -49,7 +49,10 @@ func (c *crawlCommand) runConfig(ctx context.Context, args []string) error {
 	})
 }
 
-func (c *crawlCommand) checkColumns(file *configfile.File) error {
+func (c *crawlCommand) checkFile(file *configfile.File) error {
+	if file.Workflow.Sink != nil && c.columns.tableName == "" {
+		c.console.Printf("This does not feed the sink of %s, which is for a stored website; -o postgres://… with --table writes a table.", file.Name)
+	}
 	declared := file.Workflow.Columns()
 	declared.Listed = c.job.list != ""
 	return c.columns.check(declared)

@@ -18,7 +18,7 @@ import (
 
 func addOutputFlags(cmd *cobra.Command, path, format *string, columns *columnFlags) {
 	cmd.Flags().StringVarP(path, "output", "o", "",
-		"write the records to `PATH`: a .jsonl, .csv, .parquet, .warc or .warc.gz file, or a DIR/ of Markdown files (default stdout)")
+		"write the records to `PATH`: a .jsonl, .csv, .parquet, .warc or .warc.gz file, a DIR/ of Markdown files, or postgres://… (default stdout)")
 	cmd.Flags().StringVar(format, "format", "", "write `FORMAT` where no extension says: jsonl (the default), csv, parquet, warc or warc.gz")
 	columns.addFlags(cmd.Flags())
 }
@@ -35,13 +35,13 @@ func (c *jobsCommand) export() *cobra.Command {
 		Short:   "Write the records that a job has stored, as JSON lines, CSV, Parquet, WARC or Markdown",
 		Example: "  trawl jobs export last -o pages.parquet\n  trawl jobs export last --rows --format csv\n  trawl jobs export last -o pages/",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
+			if err := files.check(); err != nil {
 				return err
 			}
 			if err := filter.checkFiles(files, columns); err != nil {
 				return err
 			}
-			out, err := output.OpenExport(path, format, c.console)
+			out, err := columns.open(cmd.Context(), path, format, c.console, output.OpenExport)
 			if err != nil {
 				return err
 			}
@@ -85,13 +85,13 @@ func (c *websitesCommand) export() *cobra.Command {
 		Short:   "Write the latest record of each page that a website has now",
 		Example: "  trawl websites export shop -o products.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := cmp.Or(columns.checkOutput(path, format), files.check()); err != nil {
+			if err := files.check(); err != nil {
 				return err
 			}
 			if err := filter.checkFiles(files, columns); err != nil {
 				return err
 			}
-			out, err := output.OpenExport(path, format, c.console)
+			out, err := columns.open(cmd.Context(), path, format, c.console, output.OpenExport)
 			if err != nil {
 				return err
 			}
@@ -149,6 +149,8 @@ func writeExport(ctx context.Context, out output.Records, id string, download do
 	}
 	if whole, ok := out.(*output.Whole); ok {
 		err = fill(ctx, whole, id, download)
+	} else if table, ok := out.(*output.Table); ok {
+		err = table.Fill(ctx, func(ctx context.Context, w io.Writer) error { return download(ctx, id, exportformat.Keyed, w) })
 	} else {
 		err = download(ctx, id, exportformat.JSONL, out)
 	}

@@ -69,11 +69,15 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 			return err
 		}
 	}
-	if err := cmp.Or(c.columns.checkOutput(c.output, ""), c.columns.check(config.Columns{}), c.files.check()); err != nil {
+	if err := cmp.Or(c.columns.check(config.Columns{}), c.files.check()); err != nil {
 		return err
 	}
-	out, err := output.OpenOne(c.output, c.console)
+	out, err := c.columns.open(ctx, c.output, "", c.console, func(path, _ string, console *terminal.Console) (output.Records, error) {
+		return output.OpenOne(path, console)
+	})
 	if err != nil {
+		return err
+	} else if err := c.columns.checkTable(ctx, ""); err != nil {
 		return err
 	}
 	err = c.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {

@@ -26,6 +26,10 @@ type foreground struct {
 	quiet    bool
 	// after, if set, is called once the job has been seen through.
 	after func(context.Context, *api.Client, *trawlv1.Job)
+	// noWebsite is set if the job to be made is of none.
+	noWebsite bool
+	// finished is the job, once its output has been settled.
+	finished *trawlv1.Job
 }
 
 func (f *foreground) addFlags(cmd *cobra.Command) {
@@ -46,14 +50,14 @@ type jobStarter func(context.Context, *api.Client) (*trawlv1.Job, error)
 
 // run attends the job that start makes.
 func (f *foreground) run(ctx context.Context, start jobStarter) error {
-	return f.withOutput(func(out output.Records) error { return f.attend(ctx, out, start, nil) })
+	return f.withOutput(ctx, func(out output.Records) error { return f.attend(ctx, out, start, nil) })
 }
 
-func (f *foreground) withOutput(work func(output.Records) error) error {
-	if err := cmp.Or(f.columns.checkOutput(f.output, f.format), f.files.check()); err != nil {
+func (f *foreground) withOutput(ctx context.Context, work func(output.Records) error) error {
+	if err := f.files.check(); err != nil {
 		return err
 	}
-	out, err := output.Open(f.output, f.format, f.console)
+	out, err := f.columns.open(ctx, f.output, f.format, f.console, output.Open)
 	if err != nil {
 		return err
 	}
@@ -64,6 +68,11 @@ func (f *foreground) withOutput(work func(output.Records) error) error {
 }
 
 func (f *foreground) attend(ctx context.Context, out output.Records, start jobStarter, list *crawl.List) error {
+	if f.noWebsite {
+		if err := f.columns.checkTable(ctx, ""); err != nil {
+			return err
+		}
+	}
 	return f.use(ctx, localstack.Crawler, func(ctx context.Context, client *api.Client) error {
 		// Cut off by Ctrl-C, the call could leave a job running that nobody knows of.
 		job, err := start(context.WithoutCancel(ctx), client)
@@ -74,6 +83,7 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 			return err
 		}
 		err = f.crawl(client, out).Attend(ctx, job, list)
+		f.feedSink(ctx, client, f.finished, f.quiet)
 		if f.after != nil && ctx.Err() == nil && !errors.Is(err, exit.ErrReaderGone) {
 			f.after(ctx, client, job)
 		}
@@ -84,11 +94,14 @@ func (f *foreground) attend(ctx context.Context, out output.Records, start jobSt
 func (f *foreground) crawl(client *api.Client, out output.Records) crawl.Crawl {
 	return crawl.Crawl{
 		Client: client, Console: f.console, Records: out, Output: out.Path(), Target: f.flags(), Networks: f.netFlags(), Quiet: f.quiet,
-		Format: f.format, Choice: f.columns.Choice, Check: f.columns.checkJob,
+		Format: f.format, Table: f.columns.tableName, Choice: f.columns.Choice, Check: f.columns.checkJob,
 		Files: f.files.dir, SaveFiles: func(ctx context.Context, job *trawlv1.Job) error {
 			return f.files.save(ctx, client, f.console, f.quiet, recordsOfJob(ctx, client, job.GetId()))
 		},
 		Finish: func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error) {
+			if f.finished = job; f.columns.table != nil && complete {
+				return output.Placed{Path: out.Path()}, f.columns.fillTable(ctx, client, job)
+			}
 			if whole, ok := out.(*output.Whole); ok {
 				if err := fill(ctx, whole, job.GetId(), f.columns.jobDownloader(client)); err != nil {
 					return output.Placed{}, err

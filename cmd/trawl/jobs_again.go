@@ -36,7 +36,7 @@ so "trawl jobs export JOB" then writes the whole crawl.`,
 				response, err := client.RetryJob(ctx, &trawlv1.RetryJobRequest{Id: parent.GetId(), Reasons: reasons, Markdown: attended.wantsMarkdown()})
 				return response.GetJob(), inFlagTerms(err)
 			}
-			return attended.withOutput(func(out output.Records) error {
+			return attended.withOutput(cmd.Context(), func(out output.Records) error {
 				if _, whole := out.(*output.Whole); whole && !out.Keep() {
 					return exit.Usagef("--output %s: it is not empty, and a retry would replace it with only the retried records; name a new file", out.Path())
 				} else if !out.Keep() {
@@ -81,6 +81,8 @@ site gets no request. The config is --config, else the website's present one, el
 					err = attended.columns.checkWebsite(ctx, client, parent.GetWebsiteId())
 				} else if err == nil && path == "" {
 					err = attended.columns.checkJob(ctx, client, parent.GetId())
+				} else if err == nil {
+					err = attended.columns.checkTable(ctx, parent.GetWebsiteId())
 				}
 				if err != nil {
 					return nil, err

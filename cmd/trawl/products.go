@@ -52,6 +52,9 @@ func exportProducts(c *adminCommand) *cobra.Command {
 	format := cmd.Flags().String("format", "", "write `FORMAT` where no extension says: jsonl (the default), csv or parquet")
 	query := addQuery(cmd, productFlags)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if output.IsAddress(*path) {
+			return exit.Usagef("--output: products go in one file; name a .jsonl, .csv or .parquet")
+		}
 		if unknown := *format == "" && filepath.Ext(*path) != "" && exportformat.OfFile(*path) == ""; unknown || output.IsFolder(*path) {
 			return exit.Usagef("--output %s: products go in one file; name a .jsonl, .csv or .parquet", *path)
 		}

@@ -27,7 +27,7 @@ WEBSITE is a website's name, its id, or the start of its id.`,
 		Example: `  trawl websites create shop.yaml --name shop
   trawl websites trigger shop -o products.jsonl
   trawl jobs list --website shop`,
-	}, c.create(), c.apply(), c.list(), c.show(), c.update(), pause, resume, c.delete(), c.history(), c.stats(), c.export(), c.trigger(), c.heal())
+	}, c.create(), c.apply(), c.list(), c.show(), c.update(), pause, resume, c.delete(), c.history(), c.stats(), c.export(), c.trigger(), c.feed(), c.heal())
 }
 
 // onWebsite makes a RunE that acts on the id of the website that the first argument names.

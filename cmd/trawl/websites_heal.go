@@ -73,6 +73,7 @@ func (c *websitesCommand) healCommand(name string) string {
 }
 
 func (c *websitesCommand) attendRecovery(ctx context.Context, client *api.Client, repair *trawlv1.Repair, job *trawlv1.Job, quiet bool) error {
+	defer c.feedSink(ctx, client, job, quiet)
 	c.console.Printf("Saved the repair as version %d of the website. Recovering its rows.", repair.GetWebsiteVersion()+1)
 	return crawl.Crawl{Client: client, Console: c.console, Records: io.Discard, Target: c.flags(), Networks: c.netFlags(), Quiet: quiet}.Attend(ctx, job, nil)
 }

@@ -176,3 +176,25 @@ func FirstLostPage(ctx context.Context, tx pgx.Tx, from, to int64, runs []int32,
 		LIMIT 1`, from, to, runs)
 	return page.URL, page.Detail, err
 }
+
+// EachGoneKey calls each with the key of every page and item that a job has found gone.
+func (s *Reader) EachGoneKey(ctx context.Context, job int32, each func(uuid.UUID) error) error {
+	type gone struct {
+		Seq int64
+		Key uuid.UUID
+	}
+	for after := int64(0); ; {
+		batch, err := pg.Collect(ctx, s.db, pgx.RowToStructByPos[gone], `
+			SELECT g.seq, r.key FROM gone_records g, LATERAL (SELECT key FROM records WHERE id = g.record LIMIT 1) r
+			WHERE g.job = $1 AND g.seq > $2 ORDER BY g.seq LIMIT $3`, job, after, metadataBatch)
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		for _, g := range batch {
+			if err := each(g.Key); err != nil {
+				return err
+			}
+			after = g.Seq
+		}
+	}
+}

@@ -115,6 +115,8 @@ type Record struct {
 	WebsiteID   *uuid.UUID
 	WebsiteName *string
 	Step        int
+	// Identity is what the page or item is known by across runs.
+	Identity    uuid.UUID
 	Change      string
 	Reused      bool
 	DuplicateOf *uuid.UUID
@@ -144,7 +146,7 @@ type Record struct {
 const (
 	visitColumns  = `r.seq, coalesce(r.original, r.id), r.url, coalesce(p.final_url, r.url), r.parent_url, r.depth, r.crawled_at`
 	recordColumns = visitColumns + `, j.id AS job_id, j.website_id, (SELECT name FROM websites WHERE id = j.website_id),
-		r.step, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
+		r.step, r.key AS identity, r.change, r.reused, r.duplicate_of, r.similarity, r.metadata::text, r.documents::text, r.screenshot::text,
 		coalesce(p.http_status, 0), coalesce(p.content_type, ''), v.title, v.content,
 		coalesce((SELECT body FROM annexes WHERE id = r.insight), ''), (SELECT body FROM annexes WHERE id = r.markdown), ` + documentTexts + `,
 		coalesce(p.storage_uri, ''), coalesce(p.raw_offset, 0), coalesce(p.raw_length, 0)`

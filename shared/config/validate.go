@@ -16,6 +16,9 @@ func (w *Workflow) validate(faults *fault.List) {
 		under(faults, "schedule", w.Schedule.validateKeys)
 	}
 	under(faults, "global_config", w.Global.validate)
+	if w.Sink != nil {
+		under(faults, "sink", w.Sink.validate)
+	}
 	validateVariables(w.Variables, faults)
 	job.validateMethod(len(w.Steps) > 0 && !w.matches(), faults)
 	w.validateExtractors(faults)

@@ -37,6 +37,8 @@ type Workflow struct {
 	// Heal is HealPropose if it is empty.
 	Heal string `json:"heal,omitempty" oneof:"propose apply off"`
 
+	Sink *Sink `json:"sink,omitempty"`
+
 	// Extractor reads the pages of a spider or a list, and those that Discovery finds. A step has its own.
 	Extractor *Extractor `json:"extractor,omitempty"`
 	Discovery *Discovery `json:"discovery,omitempty"`

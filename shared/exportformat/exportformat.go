@@ -18,6 +18,8 @@ const (
 	Parquet Format = "parquet"
 	WARC    Format = "warc"
 	WARCGz  Format = "warc.gz"
+	// Keyed is JSON lines for a program that keeps a table: the columns, and then each row with its key. No file has it as its extension.
+	Keyed Format = "keyed"
 )
 
 var names = []string{string(JSONL), "ndjson", string(CSV), string(Parquet), string(WARC), string(WARCGz)}
@@ -27,6 +29,8 @@ func Parse(path, name string, faults *fault.List) Format {
 	name = strings.ToLower(name)
 	if name == "" || name == "ndjson" {
 		return JSONL
+	} else if name == string(Keyed) {
+		return Keyed
 	}
 	faults.OneOf(path, name, names...)
 	return Format(name)
@@ -59,4 +63,4 @@ func (f Format) MediaType() string {
 }
 
 // IsText reports whether a person could read the format on a terminal.
-func (f Format) IsText() bool { return f == JSONL || f == CSV }
+func (f Format) IsText() bool { return f == JSONL || f == CSV || f == Keyed }

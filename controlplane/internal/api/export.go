@@ -33,7 +33,7 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 		faults.Add("cursor", "a sorted export cannot be continued; ask for the whole file again")
 	}
 	checkSortable(req, format, &faults)
-	choice := exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
+	choice := exportformat.Choice{Rows: req.Rows || format == exportformat.Keyed, Columns: req.Columns}
 	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
 	}
@@ -44,7 +44,7 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	}
 	var query *filter.Query
 	if err == nil {
-		query, err = s.jobQuery(ctx, job, req, req.Rows)
+		query, err = s.jobQuery(ctx, job, req, choice.Rows)
 	}
 	if err == nil && req.Follow {
 		err = send(nil)
@@ -61,6 +61,13 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	}
 	if format == exportformat.JSONL {
 		return s.exportLines(ctx, job, query, after, follow, source.Lines(), send)
+	} else if format == exportformat.Keyed {
+		frozen, err := s.Frontier.Config(ctx, job)
+		if err != nil {
+			return err
+		}
+		source.Keyed = s.Sinks.OfJob(job, &frozen, source.Layout)
+		source.Keyed.Head.Whole = source.Keyed.Head.Whole && len(req.Where) == 0
 	}
 	source.Metadata = func(ctx context.Context, each func(string)) error {
 		if query == nil {

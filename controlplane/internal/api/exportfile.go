@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
 	"github.com/trawl/trawl/controlplane/internal/export"
 	"github.com/trawl/trawl/controlplane/internal/filter"
+	"github.com/trawl/trawl/controlplane/internal/sink"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/exportformat"
@@ -28,7 +29,8 @@ func (s *WebsiteService) ExportWebsite(ctx context.Context, req *trawlv1.ExportW
 // SendWebsite is ExportWebsite for any transport. send must not keep a chunk.
 func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWebsiteRequest, send func([]byte) error) error {
 	var faults fault.List
-	format, choice := exportformat.Parse("format", req.Format, &faults), exportformat.Choice{Rows: req.Rows, Columns: req.Columns}
+	format := exportformat.Parse("format", req.Format, &faults)
+	choice := exportformat.Choice{Rows: req.Rows || format == exportformat.Keyed, Columns: req.Columns}
 	checkSortable(req, format, &faults)
 	if choice.Check(format, choice.Key(), &faults); len(faults) > 0 {
 		return faults
@@ -37,12 +39,12 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 	if err != nil {
 		return err
 	}
-	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone}
+	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone || format == exportformat.Keyed}
 	source := export.Source{Line: appendRecord, Archive: s.Archive, Metadata: func(ctx context.Context, each func(string)) error {
 		return s.Store.EachMetadataOfWebsite(ctx, rows, each)
 	}}
 	declared := websiteColumns(site)
-	query := filter.Parse(schemaOf(declared, req.Rows), req.Where, req.Sort, &faults)
+	query := filter.Parse(schemaOf(declared, choice.Rows), req.Where, req.Sort, &faults)
 	if source.Layout = websiteLayout(declared, choice, &faults); len(faults) > 0 {
 		return faults
 	}
@@ -54,6 +56,12 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 		}
 		source.Metadata = func(ctx context.Context, each func(string)) error { return scope.EachMetadata(ctx, query, each) }
 		eachRecord = func(each func(records.Record) error) error { return scope.Each(ctx, query, 0, each) }
+	}
+	if format == exportformat.Keyed {
+		if source.Keyed, err = s.Sinks.OfWebsite(ctx, site, source.Layout); err != nil {
+			return err
+		}
+		source.Keyed.Head.Whole = len(req.Where) == 0
 	}
 	return s.exportFile(ctx, format, send, source,
 		func(each func(records.Record) error) error {
@@ -71,6 +79,7 @@ type Exporter struct {
 	Archive archive.Archive
 	Limiter *limit.Limiter
 	Fields  *filter.Index
+	Sinks   *sink.Service
 }
 
 // exportFile encodes the records that records yields, and sends the file in chunks.

@@ -77,6 +77,8 @@ func (s *ProductService) SendProducts(ctx context.Context, req *trawlv1.ExportPr
 	filter, format := readProductFilter(ctx, req, &faults), exportformat.Parse("format", req.Format, &faults)
 	if format == exportformat.WARC || format == exportformat.WARCGz {
 		faults.Add("format", "%s holds responses, not products; use jsonl, csv or parquet", format)
+	} else if format == exportformat.Keyed {
+		faults.Add("format", "%s is for records; use jsonl, csv or parquet", format)
 	}
 	if len(faults) > 0 {
 		return faults

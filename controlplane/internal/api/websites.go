@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"connectrpc.com/connect"
+	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
 	"github.com/trawl/trawl/controlplane/internal/launch"
@@ -194,6 +195,14 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 	if err != nil {
 		return nil, err
 	}
+	ids := make([]uuid.UUID, len(sites))
+	for i, site := range sites {
+		ids[i] = site.ID
+	}
+	sinks, err := s.Sinks.States(ctx, callerOf(ctx).Tenant, ids...)
+	if err != nil {
+		return nil, err
+	}
 	messages := make([]*trawlv1.Website, len(sites))
 	for i, site := range sites {
 		messages[i] = &trawlv1.Website{
@@ -206,6 +215,7 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 			Version:         site.Version,
 			DiscoveryMethod: site.DiscoveryMethod,
 			Statistics:      statisticsMessage(totals[site.ID]),
+			Sink:            sinkMessage(sinks[site.ID]),
 			Warnings:        faultMessages(site.Warnings(env)),
 			CreatedAt:       timestamppb.New(site.CreatedAt),
 			UpdatedAt:       timestamppb.New(site.UpdatedAt),

@@ -139,16 +139,16 @@ func appendValue(b []byte, value gjson.Result, fields []config.Column) []byte {
 	return append(b, '}')
 }
 
-// newChosenTable starts a table of a layout's columns, each of a type that all its values fit.
-func newChosenTable(ctx context.Context, format exportformat.Format, w io.Writer, source Source) (Encoder, error) {
-	c, found := newChosen(source), newProfile(config.Column{})
+// surveyChosen profiles the fields of a layout, which are the first declared members of found, and any others that get columns.
+func surveyChosen(ctx context.Context, source Source) (c *chosen, found *profile, declared int, err error) {
+	c, found = newChosen(source), newProfile(config.Column{})
 	for _, column := range c.Columns {
 		if (column.Record == nil || column.Field.Name != "") && found.byName[column.Field.Name] == nil {
 			found.declare(column.Field)
 		}
 	}
 	declared, room := len(found.members), maxMembers
-	err := source.Metadata(ctx, func(object string) {
+	err = source.Metadata(ctx, func(object string) {
 		if parsed := gjson.Parse(object); parsed.IsObject() {
 			for name, value := range parsed.ForEach {
 				if c.Rest && found.byName[name.Str] == nil && len(found.members) <= declared+maxFields {
@@ -160,10 +160,17 @@ func newChosenTable(ctx context.Context, format exportformat.Format, w io.Writer
 			}
 		}
 	})
+	if err == nil && len(found.members) > declared+maxFields {
+		err = fault.At("rows", "the records have more than %d different fields; choose some with columns, or write JSON lines", maxFields)
+	}
+	return c, found, declared, err
+}
+
+// newChosenTable starts a table of a layout's columns, each of a type that all its values fit.
+func newChosenTable(ctx context.Context, format exportformat.Format, w io.Writer, source Source) (Encoder, error) {
+	c, found, declared, err := surveyChosen(ctx, source)
 	if err != nil {
 		return nil, err
-	} else if len(found.members) > declared+maxFields {
-		return nil, fault.At("rows", "the records have more than %d different fields; choose some with columns, or write JSON lines", maxFields)
 	}
 	t := newEmptyTable(Rows[records.Record]{Line: c.appendLine})
 	for _, chosen := range c.Columns {

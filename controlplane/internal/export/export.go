@@ -37,12 +37,17 @@ type Source struct {
 	Archive  archive.Archive
 	// Layout is nil for whole records.
 	Layout *exportformat.Layout
+	// Keyed is for that format, which needs a Layout too.
+	Keyed Keyed
 }
 
 // New starts a file on w.
 func New(ctx context.Context, format exportformat.Format, w io.Writer, source Source) (Encoder, error) {
 	if format == exportformat.WARC || format == exportformat.WARCGz {
 		return newWARC(w, source.Archive, format == exportformat.WARCGz)
+	}
+	if format == exportformat.Keyed {
+		return newKeyed(ctx, w, source)
 	}
 	if source.Layout != nil && format != exportformat.JSONL {
 		return newChosenTable(ctx, format, w, source)

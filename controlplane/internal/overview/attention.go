@@ -45,7 +45,7 @@ type standing struct {
 	Mended map[outcome.Reason]int64
 }
 
-// Attention returns the schedules that start no run, the repairs that stand, the jobs that wait, and what went wrong in
+// Attention returns the schedules that start no run, the repairs that stand, the sinks in trouble, the jobs that wait, and what went wrong in
 // each active website's last crawl. So a concern goes away when its cause does, and nobody has to dismiss it.
 func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Concern, err error) {
 	if concerns, err = b.stalledSchedules(ctx, tenant); err != nil {
@@ -58,7 +58,11 @@ func (b Board) Attention(ctx context.Context, tenant uuid.UUID) (concerns []Conc
 	if err != nil {
 		return nil, err
 	}
-	concerns = append(concerns, repairs...)
+	sinks, err := b.troubledSinks(ctx, tenant)
+	if err != nil {
+		return nil, err
+	}
+	concerns = append(append(concerns, repairs...), sinks...)
 	jobs, err := database.All[standing](ctx, b.DB, `
 		WITH chosen AS (
 			SELECT num FROM jobs WHERE completed_at IS NULL AND tenant_id = $1 AND waiting_reason NOT IN ('', 'rate', 'retry')

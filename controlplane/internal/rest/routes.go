@@ -52,6 +52,7 @@ func routes(s *api.Services) map[string]route {
 		"GET /api/v1/websites/{id}/history":      call(s, s.Website.ListWebsiteHistory, reply{}),
 		"GET /api/v1/websites/{id}/stats":        call(s, s.Website.GetWebsiteStats, reply{}),
 		"GET /api/v1/websites/{id}/pages":        call(s, s.Website.ListWebsitePages, reply{}),
+		"POST /api/v1/websites/{id}/feed":        call(s, s.Website.FeedSink, reply{}),
 		"POST /api/v1/websites/{id}/heal":        call(s, s.Repair.HealWebsite, reply{}),
 		"GET /api/v1/websites/{id}/repair":       call(s, s.Repair.GetRepair, reply{}),
 		"POST /api/v1/repairs/{id}/apply":        call(s, s.Repair.ApplyRepair, reply{status: http.StatusCreated}),

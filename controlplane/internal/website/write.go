@@ -48,7 +48,7 @@ func (s *Store) UpdateIn(ctx context.Context, tx pgx.Tx, tenant, id uuid.UUID, e
 	return before, after, err
 }
 
-// Delete marks a website as deleted and as due for the Clearer, and removes its schedules, repair and gate
+// Delete marks a website as deleted and as due for the Clearer, and removes its schedules, repair, sink and gate
 // cookies. A website that is already deleted is found only to delete its data.
 func (s *Store) Delete(ctx context.Context, tenant, id uuid.UUID, deleteData bool) error {
 	return pgx.BeginFunc(ctx, s.db, func(tx pgx.Tx) error { return s.deleteIn(ctx, tx, tenant, id, deleteData) })
@@ -63,7 +63,9 @@ func (s *Store) deleteIn(ctx context.Context, tx pgx.Tx, tenant, id uuid.UUID, d
 	} else if tag.RowsAffected() == 0 {
 		return ErrNotFound
 	}
-	if _, err := tx.Exec(ctx, `WITH repair AS (DELETE FROM repairs WHERE website_id = $1) DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
+	if _, err := tx.Exec(ctx, `
+			WITH repair AS (DELETE FROM repairs WHERE website_id = $1), sink AS (DELETE FROM sinks WHERE website_id = $1)
+			DELETE FROM gate_cookies WHERE website_id = $1`, id); err != nil {
 		return err
 	}
 	return s.schedules.Remove(ctx, tx, id)
@@ -89,6 +91,9 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 		RETURNING `+columns, site.ID, site.Tenant, site.Name, site.BaseURL, site.Config, site.Status, site.Version, site.DiscoveryMethod, site.ConfigText)
 	if err != nil {
 		return Website{}, explainRace(err)
+	}
+	if err := saveSink(ctx, tx, site); err != nil {
+		return Website{}, err
 	}
 	// Its keywords have a schedule of their own, which its status stops and starts too.
 	if err := frontier.AnnounceSchedules(ctx, tx); err != nil {

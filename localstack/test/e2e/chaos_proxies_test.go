@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -77,7 +78,11 @@ func (c *cable) address() string { return c.listener.Addr().String() }
 func (c *cable) lead(far string) { c.far.Store(far) }
 
 func (c *cable) dial() (net.Conn, error) {
-	return net.Dial(c.listener.Addr().Network(), c.far.Load().(string))
+	far := c.far.Load().(string)
+	if strings.HasPrefix(far, "/") {
+		return net.Dial("unix", far)
+	}
+	return net.Dial("tcp", far)
 }
 
 func (c *cable) refusals() int { return int(c.refused.Load()) }

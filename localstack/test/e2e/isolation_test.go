@@ -80,13 +80,14 @@ var attempts = map[string][]attempt{
 
 	"CreateWebsite":      {{itsOwn, `{"name": "$FRESH", "base_url": "$ELSEWHERE", "config": ` + readElsewhere + `}`}},
 	"ListWebsites":       {{itsOwn, ``}, {itsOwn, `{"search": "$SITENAME"}`}},
-	"GetWebsite":         {{unknown, `{"id": "$WEBSITE"}`}},
+	"GetWebsite":         {{unknown, `{"id": "$SINK"}`}, {unknown, `{"id": "$WEBSITE"}`}},
 	"UpdateWebsite":      {{unknown, `{"id": "$WEBSITE", "name": "renamed"}`}},
 	"DeleteWebsite":      {{unknown, `{"id": "$WEBSITE", "delete_data": true}`}},
 	"ListWebsiteHistory": {{unknown, `{"id": "$WEBSITE"}`}},
 	"GetWebsiteStats":    {{unknown, `{"id": "$WEBSITE", "from": "2020-01-01T00:00:00Z", "to": "2100-01-01T00:00:00Z"}`}},
 	"ListWebsitePages":   {{unknown, `{"id": "$WEBSITE"}`}},
 	"ExportWebsite":      {{unknown, `{"id": "$WEBSITE"}`}},
+	"FeedSink":           {{unknown, `{"id": "$SINK"}`}},
 	"ApplyWebsites":      {{itsOwn, `{"files": [{"path": "$FRESH.yaml", "text": "base_url: $ELSEWHERE"}], "prune": true, "dry_run": true}`}},
 	"ValidateConfig":     {{itsOwn, `{"config": ` + readElsewhere + `}`}},
 
@@ -181,6 +182,9 @@ func newEstate(t *testing.T, owner tenant) estate {
 		serve(t, site{"/": page(mark)}).url, noRateLimit).createdID(t))
 	owner.discovered(t, e["$DISCOVERY"])
 	e["$PRODUCT"] = owner.get(t, "/api/v1/products").column("data.items", "id")[0].(string)
+	newUsersDatabase(t).giveTo(owner.api)
+	e["$SINK"] = owner.post(t, "/api/v1/websites", `{"name": "fed", "base_url": %q, "config": {"sink": {"url": "${ENV.DB}", "table": %q}}}`, o.url, mark).createdID(t)
+	owner.awaitFed(t, e["$SINK"])
 	plants := serveNursery(t)
 	e["$REDESIGNED"] = plants.register(t, owner.api, keyedPlants, "off")
 	owner.runToEnd(t, e["$REDESIGNED"])

@@ -91,6 +91,10 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	schedule := c.call("POST /api/v1/jobs/submit-seed", nil,
 		fmt.Sprintf(`{"website_id": %q, "seed_url": %q, "schedule": {"every": "14d"}}`, website, home)).at("data.schedule_id")
 
+	fed := s.post(t, "/api/v1/websites", `{"name": "fed %s", "base_url": %[1]q, "config": {"sink": {"url": "${ENV.UNSET}", "table": "t"}}}`, home).createdID(t)
+	c.call("POST /api/v1/websites/{id}/feed", fed, "")
+	c.call("DELETE /api/v1/websites/{id}", fed, "")
+
 	plants := serveNursery(t)
 	redesigned := plants.register(t, s.api, keyedPlants, "off")
 	s.runToEnd(t, redesigned)

@@ -20,11 +20,16 @@ Workflow:
   dedup_ttl: How long a stored website's scraped page is reused with no request; 0 is never. Only with `steps`, and no spider or list. Default 14 days, or half the schedule's shortest gap if that is less.
   dedup: What to keep of pages that nearly repeat another.
   heal: What follows when a stored website's run drifts or collapses. `propose` looks for [a repair](guides/repairs.md#heal), `apply` also applies it, and `off` does neither. Only with `steps`. Default `propose`.
+  sink: Keeps [a Postgres table](guides/sinks.md) equal to a stored website's rows.
   extractor: Has a provider [read fields](guides/extractors.md) from each page of a spider or a list, and from those that `discovery` finds.
   discovery: Feeds the job's records to [the catalog](guides/catalog.md).
   budget: Bounds [what providers are paid](guides/costs.md#budgets).
   global_config: How every request of a job is made.
   variables: Values for `${variables.NAME}`. They may refer to `ENV` and to each other. A job's own variables override them.
+
+Sink:
+  url: The ENV value that has the database's address, such as `${ENV.SHOP_DB}`.
+  table: The table's name, as `TABLE` or `SCHEMA.TABLE`. Trawl makes it.
 
 Budget:
   per_job_usd: The most that a job may spend, with the searches and jobs that it starts. Default none.

@@ -38,9 +38,9 @@ type Crawl struct {
 	Finish func(ctx context.Context, job *trawlv1.Job, complete bool) (output.Placed, error)
 	// SaveFiles, if set, saves the documents of a job that has ended.
 	SaveFiles func(ctx context.Context, job *trawlv1.Job) error
-	// Output, Format and Files are the values of those flags.
-	Output, Format, Files string
-	Choice                exportformat.Choice
+	// Output names the output, and Format, Files and Table are the values of those flags.
+	Output, Format, Files, Table string
+	Choice                       exportformat.Choice
 	// Check, if set, may refuse a job before it is resumed.
 	Check func(ctx context.Context, client *api.Client, id string) error
 	// Target holds the flags, each after a space, by which another command reaches the same jobs.

@@ -37,7 +37,9 @@ func (a *attendance) explainOutput() {
 		return
 	}
 	job, news := a.job.Load(), a.Output+" keeps its earlier records, since only a complete run replaces them."
-	if a.placed.Path != "" {
+	if a.Table != "" {
+		news = "The table " + a.Table + " is as it was, since only a complete run is written to it."
+	} else if a.placed.Path != "" {
 		news += " This run's are in " + a.placed.Path + "."
 	}
 	a.Console.Lines(news)
@@ -52,7 +54,9 @@ func (a *attendance) exportCommand() string {
 
 // outputFlags returns the flags, each after a space, by which another command writes the same file.
 func (c Crawl) outputFlags() (flags string) {
-	if c.Output != "" {
+	if c.Table != "" { // The address may hold a password.
+		flags += " -o ADDRESS --table " + terminal.ShellQuote(c.Table)
+	} else if c.Output != "" {
 		flags += " -o " + terminal.ShellQuote(c.Output)
 	}
 	if c.Format != "" {

@@ -101,6 +101,9 @@ func OpenOne(path string, console *terminal.Console) (Records, error) {
 
 // OpenText is Open for a text of any kind, which takes the place of a file's at Commit. On a terminal it is escaped.
 func OpenText(path string, console *terminal.Console) (*Whole, error) {
+	if IsAddress(path) {
+		return nil, exit.Usagef("--output: name a file, and not a URL")
+	}
 	file, err := openFile(path, false, console)
 	return &Whole{Records: file}, err
 }
@@ -108,7 +111,7 @@ func OpenText(path string, console *terminal.Console) (*Whole, error) {
 // IsFolder reports whether path ends in a slash, or is a folder that exists.
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
-	return path != "" && path != "-" && (os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir())
+	return path != "" && path != "-" && !IsAddress(path) && (os.IsPathSeparator(path[len(path)-1]) || err == nil && info.IsDir())
 }
 
 // IsMarkdown reports whether path is that of a Markdown file.

@@ -33,6 +33,7 @@ func Website(w *trawlv1.Website) []string {
 		{"Updated", localTime(w.GetUpdatedAt())},
 		{"Crawls", number(w.GetStatistics().GetTotalCrawls())},
 		{"Last crawl", localTime(w.GetStatistics().GetLastCrawlAt())},
+		{"Sink", Sink(w.GetSink())},
 	}), section("Config:", textLines(w.GetConfigText())), WebsiteWarnings(w))
 }
 

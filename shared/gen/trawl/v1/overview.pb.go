@@ -230,7 +230,7 @@ func (x *ActivityStep) GetPagesPerSecond() float64 {
 type Concern struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// "budget", "quota", "fleet", "source", "outage" or "host", for what a job waits for; "failing", "empty", "incomplete", "gate",
-	// "drift" or "repair", for a website; "schedule", for a run that did not start, which has no job_id.
+	// "drift" or "repair", for a website; "schedule", for a run that did not start, and "sink", which have no job_id.
 	Kind      string  `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
 	Message   string  `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
 	JobId     string  `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`

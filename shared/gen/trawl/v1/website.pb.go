@@ -95,7 +95,9 @@ type Website struct {
 	// "manual", or "hub" for a site that a hub led to.
 	DiscoveryMethod string `protobuf:"bytes,12,opt,name=discovery_method,json=discoveryMethod,proto3" json:"discovery_method,omitempty"`
 	// The config as it was written, in YAML or JSON, with its comments.
-	ConfigText    string `protobuf:"bytes,13,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	ConfigText string `protobuf:"bytes,13,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	// Unset if the config has no sink.
+	Sink          *Sink `protobuf:"bytes,15,opt,name=sink,proto3" json:"sink,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -221,6 +223,207 @@ func (x *Website) GetConfigText() string {
 	return ""
 }
 
+func (x *Website) GetSink() *Sink {
+	if x != nil {
+		return x.Sink
+	}
+	return nil
+}
+
+// Sink says how a website's table stands.
+type Sink struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Table string                 `protobuf:"bytes,1,opt,name=table,proto3" json:"table,omitempty"`
+	// Set while a run or a change has yet to reach the table.
+	Behind bool `protobuf:"varint,2,opt,name=behind,proto3" json:"behind,omitempty"`
+	// When the table was last made equal to the website's rows.
+	FedAt *timestamppb.Timestamp `protobuf:"bytes,3,opt,name=fed_at,json=fedAt,proto3" json:"fed_at,omitempty"`
+	// Its rows then that were not gone, and those of them with a value in _unfit.
+	Rows      int64 `protobuf:"varint,4,opt,name=rows,proto3" json:"rows,omitempty"`
+	UnfitRows int64 `protobuf:"varint,5,opt,name=unfit_rows,json=unfitRows,proto3" json:"unfit_rows,omitempty"`
+	// Why the last attempt failed, or empty. It has no part of the address.
+	Error         string                 `protobuf:"bytes,6,opt,name=error,proto3" json:"error,omitempty"`
+	FailingSince  *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=failing_since,json=failingSince,proto3" json:"failing_since,omitempty"`
+	NextAttemptAt *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=next_attempt_at,json=nextAttemptAt,proto3" json:"next_attempt_at,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sink) Reset() {
+	*x = Sink{}
+	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sink) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sink) ProtoMessage() {}
+
+func (x *Sink) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sink.ProtoReflect.Descriptor instead.
+func (*Sink) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Sink) GetTable() string {
+	if x != nil {
+		return x.Table
+	}
+	return ""
+}
+
+func (x *Sink) GetBehind() bool {
+	if x != nil {
+		return x.Behind
+	}
+	return false
+}
+
+func (x *Sink) GetFedAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FedAt
+	}
+	return nil
+}
+
+func (x *Sink) GetRows() int64 {
+	if x != nil {
+		return x.Rows
+	}
+	return 0
+}
+
+func (x *Sink) GetUnfitRows() int64 {
+	if x != nil {
+		return x.UnfitRows
+	}
+	return 0
+}
+
+func (x *Sink) GetError() string {
+	if x != nil {
+		return x.Error
+	}
+	return ""
+}
+
+func (x *Sink) GetFailingSince() *timestamppb.Timestamp {
+	if x != nil {
+		return x.FailingSince
+	}
+	return nil
+}
+
+func (x *Sink) GetNextAttemptAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.NextAttemptAt
+	}
+	return nil
+}
+
+type FeedSinkRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The website's.
+	Id            string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FeedSinkRequest) Reset() {
+	*x = FeedSinkRequest{}
+	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FeedSinkRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FeedSinkRequest) ProtoMessage() {}
+
+func (x *FeedSinkRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FeedSinkRequest.ProtoReflect.Descriptor instead.
+func (*FeedSinkRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *FeedSinkRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+type FeedSinkResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Sink          *Sink                  `protobuf:"bytes,1,opt,name=sink,proto3" json:"sink,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FeedSinkResponse) Reset() {
+	*x = FeedSinkResponse{}
+	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FeedSinkResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FeedSinkResponse) ProtoMessage() {}
+
+func (x *FeedSinkResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FeedSinkResponse.ProtoReflect.Descriptor instead.
+func (*FeedSinkResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *FeedSinkResponse) GetSink() *Sink {
+	if x != nil {
+		return x.Sink
+	}
+	return nil
+}
+
 // WebsiteStatistics covers all of a website's crawls. GetWebsiteStatsResponse describes the fields.
 type WebsiteStatistics struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -236,7 +439,7 @@ type WebsiteStatistics struct {
 
 func (x *WebsiteStatistics) Reset() {
 	*x = WebsiteStatistics{}
-	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	mi := &file_trawl_v1_website_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -248,7 +451,7 @@ func (x *WebsiteStatistics) String() string {
 func (*WebsiteStatistics) ProtoMessage() {}
 
 func (x *WebsiteStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	mi := &file_trawl_v1_website_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -261,7 +464,7 @@ func (x *WebsiteStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteStatistics.ProtoReflect.Descriptor instead.
 func (*WebsiteStatistics) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *WebsiteStatistics) GetTotalCrawls() int64 {
@@ -314,7 +517,7 @@ type CreateWebsiteRequest struct {
 
 func (x *CreateWebsiteRequest) Reset() {
 	*x = CreateWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	mi := &file_trawl_v1_website_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -326,7 +529,7 @@ func (x *CreateWebsiteRequest) String() string {
 func (*CreateWebsiteRequest) ProtoMessage() {}
 
 func (x *CreateWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	mi := &file_trawl_v1_website_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -339,7 +542,7 @@ func (x *CreateWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*CreateWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *CreateWebsiteRequest) GetName() string {
@@ -379,7 +582,7 @@ type CreateWebsiteResponse struct {
 
 func (x *CreateWebsiteResponse) Reset() {
 	*x = CreateWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	mi := &file_trawl_v1_website_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -391,7 +594,7 @@ func (x *CreateWebsiteResponse) String() string {
 func (*CreateWebsiteResponse) ProtoMessage() {}
 
 func (x *CreateWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	mi := &file_trawl_v1_website_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -404,7 +607,7 @@ func (x *CreateWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*CreateWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CreateWebsiteResponse) GetWebsite() *Website {
@@ -430,7 +633,7 @@ type ListWebsitesRequest struct {
 
 func (x *ListWebsitesRequest) Reset() {
 	*x = ListWebsitesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[4]
+	mi := &file_trawl_v1_website_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -442,7 +645,7 @@ func (x *ListWebsitesRequest) String() string {
 func (*ListWebsitesRequest) ProtoMessage() {}
 
 func (x *ListWebsitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[4]
+	mi := &file_trawl_v1_website_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -455,7 +658,7 @@ func (x *ListWebsitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitesRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsitesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *ListWebsitesRequest) GetPage() int32 {
@@ -499,7 +702,7 @@ type ListWebsitesResponse struct {
 
 func (x *ListWebsitesResponse) Reset() {
 	*x = ListWebsitesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[5]
+	mi := &file_trawl_v1_website_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -511,7 +714,7 @@ func (x *ListWebsitesResponse) String() string {
 func (*ListWebsitesResponse) ProtoMessage() {}
 
 func (x *ListWebsitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[5]
+	mi := &file_trawl_v1_website_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -524,7 +727,7 @@ func (x *ListWebsitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitesResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsitesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListWebsitesResponse) GetItems() []*Website {
@@ -571,7 +774,7 @@ type GetWebsiteRequest struct {
 
 func (x *GetWebsiteRequest) Reset() {
 	*x = GetWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[6]
+	mi := &file_trawl_v1_website_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -583,7 +786,7 @@ func (x *GetWebsiteRequest) String() string {
 func (*GetWebsiteRequest) ProtoMessage() {}
 
 func (x *GetWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[6]
+	mi := &file_trawl_v1_website_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -596,7 +799,7 @@ func (x *GetWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*GetWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *GetWebsiteRequest) GetId() string {
@@ -615,7 +818,7 @@ type GetWebsiteResponse struct {
 
 func (x *GetWebsiteResponse) Reset() {
 	*x = GetWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[7]
+	mi := &file_trawl_v1_website_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -627,7 +830,7 @@ func (x *GetWebsiteResponse) String() string {
 func (*GetWebsiteResponse) ProtoMessage() {}
 
 func (x *GetWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[7]
+	mi := &file_trawl_v1_website_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -640,7 +843,7 @@ func (x *GetWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*GetWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetWebsiteResponse) GetWebsite() *Website {
@@ -671,7 +874,7 @@ type UpdateWebsiteRequest struct {
 
 func (x *UpdateWebsiteRequest) Reset() {
 	*x = UpdateWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[8]
+	mi := &file_trawl_v1_website_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -683,7 +886,7 @@ func (x *UpdateWebsiteRequest) String() string {
 func (*UpdateWebsiteRequest) ProtoMessage() {}
 
 func (x *UpdateWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[8]
+	mi := &file_trawl_v1_website_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -696,7 +899,7 @@ func (x *UpdateWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*UpdateWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *UpdateWebsiteRequest) GetId() string {
@@ -764,7 +967,7 @@ type UpdateWebsiteResponse struct {
 
 func (x *UpdateWebsiteResponse) Reset() {
 	*x = UpdateWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[9]
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -776,7 +979,7 @@ func (x *UpdateWebsiteResponse) String() string {
 func (*UpdateWebsiteResponse) ProtoMessage() {}
 
 func (x *UpdateWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[9]
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -789,7 +992,7 @@ func (x *UpdateWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*UpdateWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *UpdateWebsiteResponse) GetWebsite() *Website {
@@ -810,7 +1013,7 @@ type DeleteWebsiteRequest struct {
 
 func (x *DeleteWebsiteRequest) Reset() {
 	*x = DeleteWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[10]
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -822,7 +1025,7 @@ func (x *DeleteWebsiteRequest) String() string {
 func (*DeleteWebsiteRequest) ProtoMessage() {}
 
 func (x *DeleteWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[10]
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -835,7 +1038,7 @@ func (x *DeleteWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*DeleteWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *DeleteWebsiteRequest) GetId() string {
@@ -860,7 +1063,7 @@ type DeleteWebsiteResponse struct {
 
 func (x *DeleteWebsiteResponse) Reset() {
 	*x = DeleteWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[11]
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -872,7 +1075,7 @@ func (x *DeleteWebsiteResponse) String() string {
 func (*DeleteWebsiteResponse) ProtoMessage() {}
 
 func (x *DeleteWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[11]
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -885,7 +1088,7 @@ func (x *DeleteWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*DeleteWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
 }
 
 type ApplyWebsitesRequest struct {
@@ -903,7 +1106,7 @@ type ApplyWebsitesRequest struct {
 
 func (x *ApplyWebsitesRequest) Reset() {
 	*x = ApplyWebsitesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -915,7 +1118,7 @@ func (x *ApplyWebsitesRequest) String() string {
 func (*ApplyWebsitesRequest) ProtoMessage() {}
 
 func (x *ApplyWebsitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -928,7 +1131,7 @@ func (x *ApplyWebsitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyWebsitesRequest.ProtoReflect.Descriptor instead.
 func (*ApplyWebsitesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *ApplyWebsitesRequest) GetFiles() []*ConfigFile {
@@ -971,7 +1174,7 @@ type ConfigFile struct {
 
 func (x *ConfigFile) Reset() {
 	*x = ConfigFile{}
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -983,7 +1186,7 @@ func (x *ConfigFile) String() string {
 func (*ConfigFile) ProtoMessage() {}
 
 func (x *ConfigFile) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -996,7 +1199,7 @@ func (x *ConfigFile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigFile.ProtoReflect.Descriptor instead.
 func (*ConfigFile) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ConfigFile) GetPath() string {
@@ -1024,7 +1227,7 @@ type ApplyWebsitesResponse struct {
 
 func (x *ApplyWebsitesResponse) Reset() {
 	*x = ApplyWebsitesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1036,7 +1239,7 @@ func (x *ApplyWebsitesResponse) String() string {
 func (*ApplyWebsitesResponse) ProtoMessage() {}
 
 func (x *ApplyWebsitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1049,7 +1252,7 @@ func (x *ApplyWebsitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyWebsitesResponse.ProtoReflect.Descriptor instead.
 func (*ApplyWebsitesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ApplyWebsitesResponse) GetChanges() []*WebsiteChange {
@@ -1093,7 +1296,7 @@ type WebsiteChange struct {
 
 func (x *WebsiteChange) Reset() {
 	*x = WebsiteChange{}
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1308,7 @@ func (x *WebsiteChange) String() string {
 func (*WebsiteChange) ProtoMessage() {}
 
 func (x *WebsiteChange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1321,7 @@ func (x *WebsiteChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteChange.ProtoReflect.Descriptor instead.
 func (*WebsiteChange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *WebsiteChange) GetAction() string {
@@ -1210,7 +1413,7 @@ type ListWebsiteHistoryRequest struct {
 
 func (x *ListWebsiteHistoryRequest) Reset() {
 	*x = ListWebsiteHistoryRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1222,7 +1425,7 @@ func (x *ListWebsiteHistoryRequest) String() string {
 func (*ListWebsiteHistoryRequest) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1235,7 +1438,7 @@ func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *ListWebsiteHistoryRequest) GetId() string {
@@ -1271,7 +1474,7 @@ type ListWebsiteHistoryResponse struct {
 
 func (x *ListWebsiteHistoryResponse) Reset() {
 	*x = ListWebsiteHistoryResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1283,7 +1486,7 @@ func (x *ListWebsiteHistoryResponse) String() string {
 func (*ListWebsiteHistoryResponse) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1296,7 +1499,7 @@ func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListWebsiteHistoryResponse) GetItems() []*WebsiteVersion {
@@ -1334,7 +1537,7 @@ type WebsiteVersion struct {
 
 func (x *WebsiteVersion) Reset() {
 	*x = WebsiteVersion{}
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1346,7 +1549,7 @@ func (x *WebsiteVersion) String() string {
 func (*WebsiteVersion) ProtoMessage() {}
 
 func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1359,7 +1562,7 @@ func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteVersion.ProtoReflect.Descriptor instead.
 func (*WebsiteVersion) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *WebsiteVersion) GetVersion() int32 {
@@ -1416,7 +1619,7 @@ type GetWebsiteStatsRequest struct {
 
 func (x *GetWebsiteStatsRequest) Reset() {
 	*x = GetWebsiteStatsRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1428,7 +1631,7 @@ func (x *GetWebsiteStatsRequest) String() string {
 func (*GetWebsiteStatsRequest) ProtoMessage() {}
 
 func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1441,7 +1644,7 @@ func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsRequest.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *GetWebsiteStatsRequest) GetId() string {
@@ -1490,7 +1693,7 @@ type GetWebsiteStatsResponse struct {
 
 func (x *GetWebsiteStatsResponse) Reset() {
 	*x = GetWebsiteStatsResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1502,7 +1705,7 @@ func (x *GetWebsiteStatsResponse) String() string {
 func (*GetWebsiteStatsResponse) ProtoMessage() {}
 
 func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1515,7 +1718,7 @@ func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsResponse.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetWebsiteStatsResponse) GetWebsiteId() string {
@@ -1605,7 +1808,7 @@ type TimeRange struct {
 
 func (x *TimeRange) Reset() {
 	*x = TimeRange{}
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1617,7 +1820,7 @@ func (x *TimeRange) String() string {
 func (*TimeRange) ProtoMessage() {}
 
 func (x *TimeRange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1630,7 +1833,7 @@ func (x *TimeRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimeRange.ProtoReflect.Descriptor instead.
 func (*TimeRange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *TimeRange) GetFrom() *timestamppb.Timestamp {
@@ -1660,7 +1863,7 @@ type CrawlDay struct {
 
 func (x *CrawlDay) Reset() {
 	*x = CrawlDay{}
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1672,7 +1875,7 @@ func (x *CrawlDay) String() string {
 func (*CrawlDay) ProtoMessage() {}
 
 func (x *CrawlDay) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1685,7 +1888,7 @@ func (x *CrawlDay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CrawlDay.ProtoReflect.Descriptor instead.
 func (*CrawlDay) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *CrawlDay) GetDate() string {
@@ -1739,7 +1942,7 @@ type ListWebsitePagesRequest struct {
 
 func (x *ListWebsitePagesRequest) Reset() {
 	*x = ListWebsitePagesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1751,7 +1954,7 @@ func (x *ListWebsitePagesRequest) String() string {
 func (*ListWebsitePagesRequest) ProtoMessage() {}
 
 func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1764,7 +1967,7 @@ func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListWebsitePagesRequest) GetId() string {
@@ -1844,7 +2047,7 @@ type ListWebsitePagesResponse struct {
 
 func (x *ListWebsitePagesResponse) Reset() {
 	*x = ListWebsitePagesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1856,7 +2059,7 @@ func (x *ListWebsitePagesResponse) String() string {
 func (*ListWebsitePagesResponse) ProtoMessage() {}
 
 func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1869,7 +2072,7 @@ func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListWebsitePagesResponse) GetItems() []*PageSummary {
@@ -1924,7 +2127,7 @@ type PageSummary struct {
 
 func (x *PageSummary) Reset() {
 	*x = PageSummary{}
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1936,7 +2139,7 @@ func (x *PageSummary) String() string {
 func (*PageSummary) ProtoMessage() {}
 
 func (x *PageSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1949,7 +2152,7 @@ func (x *PageSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageSummary.ProtoReflect.Descriptor instead.
 func (*PageSummary) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *PageSummary) GetId() string {
@@ -2019,7 +2222,7 @@ type ExportWebsiteRequest struct {
 
 func (x *ExportWebsiteRequest) Reset() {
 	*x = ExportWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[26]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2031,7 +2234,7 @@ func (x *ExportWebsiteRequest) String() string {
 func (*ExportWebsiteRequest) ProtoMessage() {}
 
 func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[26]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2044,7 +2247,7 @@ func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *ExportWebsiteRequest) GetId() string {
@@ -2106,7 +2309,7 @@ type ExportWebsiteResponse struct {
 
 func (x *ExportWebsiteResponse) Reset() {
 	*x = ExportWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[27]
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2118,7 +2321,7 @@ func (x *ExportWebsiteResponse) String() string {
 func (*ExportWebsiteResponse) ProtoMessage() {}
 
 func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[27]
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2131,7 +2334,7 @@ func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ExportWebsiteResponse) GetChunk() []byte {
@@ -2155,7 +2358,7 @@ type ValidateConfigRequest struct {
 
 func (x *ValidateConfigRequest) Reset() {
 	*x = ValidateConfigRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[28]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2167,7 +2370,7 @@ func (x *ValidateConfigRequest) String() string {
 func (*ValidateConfigRequest) ProtoMessage() {}
 
 func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[28]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2180,7 +2383,7 @@ func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigRequest.ProtoReflect.Descriptor instead.
 func (*ValidateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ValidateConfigRequest) GetConfig() string {
@@ -2221,7 +2424,7 @@ type ValidateConfigResponse struct {
 
 func (x *ValidateConfigResponse) Reset() {
 	*x = ValidateConfigResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[29]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2233,7 +2436,7 @@ func (x *ValidateConfigResponse) String() string {
 func (*ValidateConfigResponse) ProtoMessage() {}
 
 func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[29]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2246,7 +2449,7 @@ func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigResponse.ProtoReflect.Descriptor instead.
 func (*ValidateConfigResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ValidateConfigResponse) GetValid() bool {
@@ -2295,7 +2498,7 @@ var File_trawl_v1_website_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\x9b\x04\n" +
+	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xbf\x04\n" +
 	"\aWebsite\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
@@ -2315,8 +2518,23 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x0erecrawl_job_id\x18\v \x01(\tH\x00R\frecrawlJobId\x88\x01\x01\x12)\n" +
 	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethod\x12\x1f\n" +
 	"\vconfig_text\x18\r \x01(\tR\n" +
-	"configTextB\x11\n" +
-	"\x0f_recrawl_job_id\"\xec\x01\n" +
+	"configText\x12\"\n" +
+	"\x04sink\x18\x0f \x01(\v2\x0e.trawl.v1.SinkR\x04sinkB\x11\n" +
+	"\x0f_recrawl_job_id\"\xb5\x02\n" +
+	"\x04Sink\x12\x14\n" +
+	"\x05table\x18\x01 \x01(\tR\x05table\x12\x16\n" +
+	"\x06behind\x18\x02 \x01(\bR\x06behind\x121\n" +
+	"\x06fed_at\x18\x03 \x01(\v2\x1a.google.protobuf.TimestampR\x05fedAt\x12\x12\n" +
+	"\x04rows\x18\x04 \x01(\x03R\x04rows\x12\x1d\n" +
+	"\n" +
+	"unfit_rows\x18\x05 \x01(\x03R\tunfitRows\x12\x14\n" +
+	"\x05error\x18\x06 \x01(\tR\x05error\x12?\n" +
+	"\rfailing_since\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\ffailingSince\x12B\n" +
+	"\x0fnext_attempt_at\x18\b \x01(\v2\x1a.google.protobuf.TimestampR\rnextAttemptAt\"!\n" +
+	"\x0fFeedSinkRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\"6\n" +
+	"\x10FeedSinkResponse\x12\"\n" +
+	"\x04sink\x18\x01 \x01(\v2\x0e.trawl.v1.SinkR\x04sink\"\xec\x01\n" +
 	"\x11WebsiteStatistics\x12!\n" +
 	"\ftotal_crawls\x18\x01 \x01(\x03R\vtotalCrawls\x12>\n" +
 	"\rlast_crawl_at\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\vlastCrawlAt\x12!\n" +
@@ -2501,7 +2719,7 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x1aWEBSITE_STATUS_UNSPECIFIED\x10\x00\x12\x19\n" +
 	"\x15WEBSITE_STATUS_ACTIVE\x10\x01\x12\x19\n" +
 	"\x15WEBSITE_STATUS_PAUSED\x10\x02\x12\x1a\n" +
-	"\x16WEBSITE_STATUS_DELETED\x10\x032\xd1\a\n" +
+	"\x16WEBSITE_STATUS_DELETED\x10\x032\x94\b\n" +
 	"\x0eWebsiteService\x12P\n" +
 	"\rCreateWebsite\x12\x1e.trawl.v1.CreateWebsiteRequest\x1a\x1f.trawl.v1.CreateWebsiteResponse\x12R\n" +
 	"\fListWebsites\x12\x1d.trawl.v1.ListWebsitesRequest\x1a\x1e.trawl.v1.ListWebsitesResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -2513,7 +2731,8 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x12ListWebsiteHistory\x12#.trawl.v1.ListWebsiteHistoryRequest\x1a$.trawl.v1.ListWebsiteHistoryResponse\"\x03\x90\x02\x01\x12[\n" +
 	"\x0fGetWebsiteStats\x12 .trawl.v1.GetWebsiteStatsRequest\x1a!.trawl.v1.GetWebsiteStatsResponse\"\x03\x90\x02\x01\x12^\n" +
 	"\x10ListWebsitePages\x12!.trawl.v1.ListWebsitePagesRequest\x1a\".trawl.v1.ListWebsitePagesResponse\"\x03\x90\x02\x01\x12X\n" +
-	"\rExportWebsite\x12\x1e.trawl.v1.ExportWebsiteRequest\x1a\x1f.trawl.v1.ExportWebsiteResponse\"\x04\xc8\xf3\x18\x020\x01\x12X\n" +
+	"\rExportWebsite\x12\x1e.trawl.v1.ExportWebsiteRequest\x1a\x1f.trawl.v1.ExportWebsiteResponse\"\x04\xc8\xf3\x18\x020\x01\x12A\n" +
+	"\bFeedSink\x12\x19.trawl.v1.FeedSinkRequest\x1a\x1a.trawl.v1.FeedSinkResponse\x12X\n" +
 	"\x0eValidateConfig\x12\x1f.trawl.v1.ValidateConfigRequest\x1a .trawl.v1.ValidateConfigResponse\"\x03\x90\x02\x01B<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
@@ -2529,99 +2748,109 @@ func file_trawl_v1_website_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_website_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
 var file_trawl_v1_website_proto_goTypes = []any{
 	(WebsiteStatus)(0),                 // 0: trawl.v1.WebsiteStatus
 	(*Website)(nil),                    // 1: trawl.v1.Website
-	(*WebsiteStatistics)(nil),          // 2: trawl.v1.WebsiteStatistics
-	(*CreateWebsiteRequest)(nil),       // 3: trawl.v1.CreateWebsiteRequest
-	(*CreateWebsiteResponse)(nil),      // 4: trawl.v1.CreateWebsiteResponse
-	(*ListWebsitesRequest)(nil),        // 5: trawl.v1.ListWebsitesRequest
-	(*ListWebsitesResponse)(nil),       // 6: trawl.v1.ListWebsitesResponse
-	(*GetWebsiteRequest)(nil),          // 7: trawl.v1.GetWebsiteRequest
-	(*GetWebsiteResponse)(nil),         // 8: trawl.v1.GetWebsiteResponse
-	(*UpdateWebsiteRequest)(nil),       // 9: trawl.v1.UpdateWebsiteRequest
-	(*UpdateWebsiteResponse)(nil),      // 10: trawl.v1.UpdateWebsiteResponse
-	(*DeleteWebsiteRequest)(nil),       // 11: trawl.v1.DeleteWebsiteRequest
-	(*DeleteWebsiteResponse)(nil),      // 12: trawl.v1.DeleteWebsiteResponse
-	(*ApplyWebsitesRequest)(nil),       // 13: trawl.v1.ApplyWebsitesRequest
-	(*ConfigFile)(nil),                 // 14: trawl.v1.ConfigFile
-	(*ApplyWebsitesResponse)(nil),      // 15: trawl.v1.ApplyWebsitesResponse
-	(*WebsiteChange)(nil),              // 16: trawl.v1.WebsiteChange
-	(*ListWebsiteHistoryRequest)(nil),  // 17: trawl.v1.ListWebsiteHistoryRequest
-	(*ListWebsiteHistoryResponse)(nil), // 18: trawl.v1.ListWebsiteHistoryResponse
-	(*WebsiteVersion)(nil),             // 19: trawl.v1.WebsiteVersion
-	(*GetWebsiteStatsRequest)(nil),     // 20: trawl.v1.GetWebsiteStatsRequest
-	(*GetWebsiteStatsResponse)(nil),    // 21: trawl.v1.GetWebsiteStatsResponse
-	(*TimeRange)(nil),                  // 22: trawl.v1.TimeRange
-	(*CrawlDay)(nil),                   // 23: trawl.v1.CrawlDay
-	(*ListWebsitePagesRequest)(nil),    // 24: trawl.v1.ListWebsitePagesRequest
-	(*ListWebsitePagesResponse)(nil),   // 25: trawl.v1.ListWebsitePagesResponse
-	(*PageSummary)(nil),                // 26: trawl.v1.PageSummary
-	(*ExportWebsiteRequest)(nil),       // 27: trawl.v1.ExportWebsiteRequest
-	(*ExportWebsiteResponse)(nil),      // 28: trawl.v1.ExportWebsiteResponse
-	(*ValidateConfigRequest)(nil),      // 29: trawl.v1.ValidateConfigRequest
-	(*ValidateConfigResponse)(nil),     // 30: trawl.v1.ValidateConfigResponse
-	(*Fault)(nil),                      // 31: trawl.v1.Fault
-	(*timestamppb.Timestamp)(nil),      // 32: google.protobuf.Timestamp
+	(*Sink)(nil),                       // 2: trawl.v1.Sink
+	(*FeedSinkRequest)(nil),            // 3: trawl.v1.FeedSinkRequest
+	(*FeedSinkResponse)(nil),           // 4: trawl.v1.FeedSinkResponse
+	(*WebsiteStatistics)(nil),          // 5: trawl.v1.WebsiteStatistics
+	(*CreateWebsiteRequest)(nil),       // 6: trawl.v1.CreateWebsiteRequest
+	(*CreateWebsiteResponse)(nil),      // 7: trawl.v1.CreateWebsiteResponse
+	(*ListWebsitesRequest)(nil),        // 8: trawl.v1.ListWebsitesRequest
+	(*ListWebsitesResponse)(nil),       // 9: trawl.v1.ListWebsitesResponse
+	(*GetWebsiteRequest)(nil),          // 10: trawl.v1.GetWebsiteRequest
+	(*GetWebsiteResponse)(nil),         // 11: trawl.v1.GetWebsiteResponse
+	(*UpdateWebsiteRequest)(nil),       // 12: trawl.v1.UpdateWebsiteRequest
+	(*UpdateWebsiteResponse)(nil),      // 13: trawl.v1.UpdateWebsiteResponse
+	(*DeleteWebsiteRequest)(nil),       // 14: trawl.v1.DeleteWebsiteRequest
+	(*DeleteWebsiteResponse)(nil),      // 15: trawl.v1.DeleteWebsiteResponse
+	(*ApplyWebsitesRequest)(nil),       // 16: trawl.v1.ApplyWebsitesRequest
+	(*ConfigFile)(nil),                 // 17: trawl.v1.ConfigFile
+	(*ApplyWebsitesResponse)(nil),      // 18: trawl.v1.ApplyWebsitesResponse
+	(*WebsiteChange)(nil),              // 19: trawl.v1.WebsiteChange
+	(*ListWebsiteHistoryRequest)(nil),  // 20: trawl.v1.ListWebsiteHistoryRequest
+	(*ListWebsiteHistoryResponse)(nil), // 21: trawl.v1.ListWebsiteHistoryResponse
+	(*WebsiteVersion)(nil),             // 22: trawl.v1.WebsiteVersion
+	(*GetWebsiteStatsRequest)(nil),     // 23: trawl.v1.GetWebsiteStatsRequest
+	(*GetWebsiteStatsResponse)(nil),    // 24: trawl.v1.GetWebsiteStatsResponse
+	(*TimeRange)(nil),                  // 25: trawl.v1.TimeRange
+	(*CrawlDay)(nil),                   // 26: trawl.v1.CrawlDay
+	(*ListWebsitePagesRequest)(nil),    // 27: trawl.v1.ListWebsitePagesRequest
+	(*ListWebsitePagesResponse)(nil),   // 28: trawl.v1.ListWebsitePagesResponse
+	(*PageSummary)(nil),                // 29: trawl.v1.PageSummary
+	(*ExportWebsiteRequest)(nil),       // 30: trawl.v1.ExportWebsiteRequest
+	(*ExportWebsiteResponse)(nil),      // 31: trawl.v1.ExportWebsiteResponse
+	(*ValidateConfigRequest)(nil),      // 32: trawl.v1.ValidateConfigRequest
+	(*ValidateConfigResponse)(nil),     // 33: trawl.v1.ValidateConfigResponse
+	(*Fault)(nil),                      // 34: trawl.v1.Fault
+	(*timestamppb.Timestamp)(nil),      // 35: google.protobuf.Timestamp
 }
 var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Website.status:type_name -> trawl.v1.WebsiteStatus
-	2,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
-	31, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
-	32, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
-	32, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
-	32, // 5: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
-	1,  // 6: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
-	0,  // 7: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
-	1,  // 8: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
-	1,  // 9: trawl.v1.GetWebsiteResponse.website:type_name -> trawl.v1.Website
-	0,  // 10: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
-	1,  // 11: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
-	14, // 12: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
-	16, // 13: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
-	0,  // 14: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
-	31, // 15: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
-	19, // 16: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
-	32, // 17: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
-	32, // 18: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
-	32, // 19: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
-	22, // 20: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
-	23, // 21: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
-	32, // 22: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
-	32, // 23: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
-	26, // 24: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
-	32, // 25: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
-	31, // 26: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
-	31, // 27: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
-	32, // 28: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
-	3,  // 29: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
-	5,  // 30: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
-	7,  // 31: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
-	9,  // 32: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
-	11, // 33: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
-	13, // 34: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
-	17, // 35: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
-	20, // 36: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
-	24, // 37: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
-	27, // 38: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
-	29, // 39: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
-	4,  // 40: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
-	6,  // 41: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
-	8,  // 42: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
-	10, // 43: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
-	12, // 44: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
-	15, // 45: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
-	18, // 46: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
-	21, // 47: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
-	25, // 48: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
-	28, // 49: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
-	30, // 50: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
-	40, // [40:51] is the sub-list for method output_type
-	29, // [29:40] is the sub-list for method input_type
-	29, // [29:29] is the sub-list for extension type_name
-	29, // [29:29] is the sub-list for extension extendee
-	0,  // [0:29] is the sub-list for field type_name
+	5,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
+	34, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
+	35, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
+	35, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
+	2,  // 5: trawl.v1.Website.sink:type_name -> trawl.v1.Sink
+	35, // 6: trawl.v1.Sink.fed_at:type_name -> google.protobuf.Timestamp
+	35, // 7: trawl.v1.Sink.failing_since:type_name -> google.protobuf.Timestamp
+	35, // 8: trawl.v1.Sink.next_attempt_at:type_name -> google.protobuf.Timestamp
+	2,  // 9: trawl.v1.FeedSinkResponse.sink:type_name -> trawl.v1.Sink
+	35, // 10: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
+	1,  // 11: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
+	0,  // 12: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
+	1,  // 13: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
+	1,  // 14: trawl.v1.GetWebsiteResponse.website:type_name -> trawl.v1.Website
+	0,  // 15: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
+	1,  // 16: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
+	17, // 17: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
+	19, // 18: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
+	0,  // 19: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
+	34, // 20: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
+	22, // 21: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
+	35, // 22: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
+	35, // 23: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
+	35, // 24: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
+	25, // 25: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
+	26, // 26: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
+	35, // 27: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
+	35, // 28: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
+	29, // 29: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
+	35, // 30: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
+	34, // 31: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
+	34, // 32: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
+	35, // 33: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
+	6,  // 34: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
+	8,  // 35: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
+	10, // 36: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
+	12, // 37: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
+	14, // 38: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
+	16, // 39: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
+	20, // 40: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
+	23, // 41: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
+	27, // 42: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
+	30, // 43: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
+	3,  // 44: trawl.v1.WebsiteService.FeedSink:input_type -> trawl.v1.FeedSinkRequest
+	32, // 45: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
+	7,  // 46: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
+	9,  // 47: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
+	11, // 48: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
+	13, // 49: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
+	15, // 50: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
+	18, // 51: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
+	21, // 52: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
+	24, // 53: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
+	28, // 54: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
+	31, // 55: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
+	4,  // 56: trawl.v1.WebsiteService.FeedSink:output_type -> trawl.v1.FeedSinkResponse
+	33, // 57: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
+	46, // [46:58] is the sub-list for method output_type
+	34, // [34:46] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_website_proto_init() }
@@ -2632,19 +2861,19 @@ func file_trawl_v1_website_proto_init() {
 	file_trawl_v1_error_proto_init()
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_website_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[8].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[15].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[17].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[23].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[24].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[25].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[11].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[18].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[20].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[26].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[27].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[28].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_website_proto_rawDesc), len(file_trawl_v1_website_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   30,
+			NumMessages:   33,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

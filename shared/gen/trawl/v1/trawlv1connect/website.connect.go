@@ -63,6 +63,8 @@ const (
 	// WebsiteServiceExportWebsiteProcedure is the fully-qualified name of the WebsiteService's
 	// ExportWebsite RPC.
 	WebsiteServiceExportWebsiteProcedure = "/trawl.v1.WebsiteService/ExportWebsite"
+	// WebsiteServiceFeedSinkProcedure is the fully-qualified name of the WebsiteService's FeedSink RPC.
+	WebsiteServiceFeedSinkProcedure = "/trawl.v1.WebsiteService/FeedSink"
 	// WebsiteServiceValidateConfigProcedure is the fully-qualified name of the WebsiteService's
 	// ValidateConfig RPC.
 	WebsiteServiceValidateConfigProcedure = "/trawl.v1.WebsiteService/ValidateConfig"
@@ -87,6 +89,8 @@ type WebsiteServiceClient interface {
 	ListWebsitePages(context.Context, *v1.ListWebsitePagesRequest) (*v1.ListWebsitePagesResponse, error)
 	// ExportWebsite streams the latest record of each of a website's pages and items, as a file.
 	ExportWebsite(context.Context, *v1.ExportWebsiteRequest) (*connect.ServerStreamForClient[v1.ExportWebsiteResponse], error)
+	// FeedSink brings a website's table up to date now, and says how that went.
+	FeedSink(context.Context, *v1.FeedSinkRequest) (*v1.FeedSinkResponse, error)
 	// ValidateConfig tells all that is wrong with a config, and stores nothing.
 	ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error)
 }
@@ -167,6 +171,12 @@ func NewWebsiteServiceClient(httpClient connect.HTTPClient, baseURL string, opts
 			connect.WithSchema(websiteServiceMethods.ByName("ExportWebsite")),
 			connect.WithClientOptions(opts...),
 		),
+		feedSink: connect.NewClient[v1.FeedSinkRequest, v1.FeedSinkResponse](
+			httpClient,
+			baseURL+WebsiteServiceFeedSinkProcedure,
+			connect.WithSchema(websiteServiceMethods.ByName("FeedSink")),
+			connect.WithClientOptions(opts...),
+		),
 		validateConfig: connect.NewClient[v1.ValidateConfigRequest, v1.ValidateConfigResponse](
 			httpClient,
 			baseURL+WebsiteServiceValidateConfigProcedure,
@@ -189,6 +199,7 @@ type websiteServiceClient struct {
 	getWebsiteStats    *connect.Client[v1.GetWebsiteStatsRequest, v1.GetWebsiteStatsResponse]
 	listWebsitePages   *connect.Client[v1.ListWebsitePagesRequest, v1.ListWebsitePagesResponse]
 	exportWebsite      *connect.Client[v1.ExportWebsiteRequest, v1.ExportWebsiteResponse]
+	feedSink           *connect.Client[v1.FeedSinkRequest, v1.FeedSinkResponse]
 	validateConfig     *connect.Client[v1.ValidateConfigRequest, v1.ValidateConfigResponse]
 }
 
@@ -278,6 +289,15 @@ func (c *websiteServiceClient) ExportWebsite(ctx context.Context, req *v1.Export
 	return c.exportWebsite.CallServerStream(ctx, connect.NewRequest(req))
 }
 
+// FeedSink calls trawl.v1.WebsiteService.FeedSink.
+func (c *websiteServiceClient) FeedSink(ctx context.Context, req *v1.FeedSinkRequest) (*v1.FeedSinkResponse, error) {
+	response, err := c.feedSink.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // ValidateConfig calls trawl.v1.WebsiteService.ValidateConfig.
 func (c *websiteServiceClient) ValidateConfig(ctx context.Context, req *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error) {
 	response, err := c.validateConfig.CallUnary(ctx, connect.NewRequest(req))
@@ -306,6 +326,8 @@ type WebsiteServiceHandler interface {
 	ListWebsitePages(context.Context, *v1.ListWebsitePagesRequest) (*v1.ListWebsitePagesResponse, error)
 	// ExportWebsite streams the latest record of each of a website's pages and items, as a file.
 	ExportWebsite(context.Context, *v1.ExportWebsiteRequest, *connect.ServerStream[v1.ExportWebsiteResponse]) error
+	// FeedSink brings a website's table up to date now, and says how that went.
+	FeedSink(context.Context, *v1.FeedSinkRequest) (*v1.FeedSinkResponse, error)
 	// ValidateConfig tells all that is wrong with a config, and stores nothing.
 	ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error)
 }
@@ -382,6 +404,12 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 		connect.WithSchema(websiteServiceMethods.ByName("ExportWebsite")),
 		connect.WithHandlerOptions(opts...),
 	)
+	websiteServiceFeedSinkHandler := connect.NewUnaryHandlerSimple(
+		WebsiteServiceFeedSinkProcedure,
+		svc.FeedSink,
+		connect.WithSchema(websiteServiceMethods.ByName("FeedSink")),
+		connect.WithHandlerOptions(opts...),
+	)
 	websiteServiceValidateConfigHandler := connect.NewUnaryHandlerSimple(
 		WebsiteServiceValidateConfigProcedure,
 		svc.ValidateConfig,
@@ -411,6 +439,8 @@ func NewWebsiteServiceHandler(svc WebsiteServiceHandler, opts ...connect.Handler
 			websiteServiceListWebsitePagesHandler.ServeHTTP(w, r)
 		case WebsiteServiceExportWebsiteProcedure:
 			websiteServiceExportWebsiteHandler.ServeHTTP(w, r)
+		case WebsiteServiceFeedSinkProcedure:
+			websiteServiceFeedSinkHandler.ServeHTTP(w, r)
 		case WebsiteServiceValidateConfigProcedure:
 			websiteServiceValidateConfigHandler.ServeHTTP(w, r)
 		default:
@@ -460,6 +490,10 @@ func (UnimplementedWebsiteServiceHandler) ListWebsitePages(context.Context, *v1.
 
 func (UnimplementedWebsiteServiceHandler) ExportWebsite(context.Context, *v1.ExportWebsiteRequest, *connect.ServerStream[v1.ExportWebsiteResponse]) error {
 	return connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.ExportWebsite is not implemented"))
+}
+
+func (UnimplementedWebsiteServiceHandler) FeedSink(context.Context, *v1.FeedSinkRequest) (*v1.FeedSinkResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.WebsiteService.FeedSink is not implemented"))
 }
 
 func (UnimplementedWebsiteServiceHandler) ValidateConfig(context.Context, *v1.ValidateConfigRequest) (*v1.ValidateConfigResponse, error) {
