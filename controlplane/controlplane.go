@@ -22,6 +22,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/pagework"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
+	"github.com/trawl/trawl/controlplane/internal/search"
 	"github.com/trawl/trawl/controlplane/internal/sink"
 	"github.com/trawl/trawl/controlplane/internal/source"
 	"github.com/trawl/trawl/controlplane/internal/store"
@@ -126,7 +127,7 @@ func New(config Config) *Server {
 }
 
 // Run does the duties of a control plane that serves, until ctx ends: it makes the jobs that
-// schedules ask for, delivers webhooks, feeds sinks, looks for repairs, builds the catalog, and clears away deleted websites and
+// schedules ask for, delivers webhooks, feeds sinks, looks for repairs, builds the catalog and the search index, and clears away deleted websites and
 // what has expired. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	c := s.config
@@ -140,6 +141,7 @@ func (s *Server) Run(ctx context.Context) {
 	duties.Go(func() { s.sinks.Run(ctx) })
 	duties.Go(func() { s.discovery.Run(ctx) })
 	duties.Go(func() { s.healer(ctx).Run(ctx) })
+	duties.Go(func() { search.Index{DB: c.DB, Log: c.Log}.Run(ctx) })
 	duties.Go(func() { housekeeper.Run(ctx) })
 	duties.Wait()
 }

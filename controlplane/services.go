@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/heal"
 	"github.com/trawl/trawl/controlplane/internal/learn/sample"
 	"github.com/trawl/trawl/controlplane/internal/overview"
+	"github.com/trawl/trawl/controlplane/internal/search"
 	"github.com/trawl/trawl/controlplane/internal/store"
 	"github.com/trawl/trawl/controlplane/internal/unlisted"
 )
@@ -28,6 +29,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		List:     api.ListService{Jobs: jobs},
 		Spider:   api.SpiderService{Jobs: jobs},
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
+		Search:   api.SearchService{Jobs: jobs, Websites: websites, Index: search.Index{DB: db, Log: s.config.Log}},
 		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
 		Learn:    api.LearnService{Site: site, Pool: s.pagework, Limiter: s.limiter},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},

@@ -77,7 +77,7 @@ usage or settings, 3 for a job that a fault left incomplete, and 130 after Ctrl-
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("trawl {{.Version}}\n")
-	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newSQLCommand(console), newDemoCommand(console))
+	addGroup(root, "Crawling:", newCrawlCommand(console), newFetchCommand(console), newJobsCommand(console), newPagesCommand(console), newSearchCommand(console), newSQLCommand(console), newDemoCommand(console))
 	addGroup(root, "Describing sites:", newLearnCommand(console), newValidateCommand(console), newPreviewCommand(console),
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console), newWebhooksCommand(console))
 	addGroup(root, "Keeping track:", newProductsCommand(console), newCostsCommand(console), newErrorsCommand(console), newRestsCommand(console))

@@ -212,7 +212,7 @@ func RestoreLast(batch *pgx.Batch, job int32, history uuid.UUID) {
 	restoreLast(batch, job, history, `r.change IN ('new', 'changed')`)
 }
 
-// restoreLast does so for the records r of which the condition holds.
+// restoreLast does so for the records r of which the condition holds. The search index then looks at the job's pages again.
 func restoreLast(batch *pgx.Batch, job int32, history uuid.UUID, condition string) {
 	batch.Queue(`
 		WITH ours AS (
@@ -222,6 +222,7 @@ func restoreLast(batch *pgx.Batch, job int32, history uuid.UUID, condition strin
 		unasked AS (
 			DELETE FROM last_responses WHERE ctid = ANY(ARRAY(
 				SELECT l.ctid FROM ours, LATERAL (SELECT ctid FROM last_responses WHERE memory = $2 AND key = ours.key FOR UPDATE SKIP LOCKED) l))),
+		reindexed AS (INSERT INTO search_cursors (job) SELECT $1 WHERE EXISTS (SELECT FROM ours)),
 		dropped AS (DELETE FROM last_records WHERE ctid = ANY(ARRAY(SELECT place FROM ours WHERE previous IS NULL)))
 		UPDATE last_records l SET record = r.id, print = r.print, version = r.version, seen_at = r.crawled_at,
 			insight = r.insight, insight_hash = 0, markdown = r.markdown, markdown_hash = 0,

@@ -70,11 +70,7 @@ func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (records.LatestFilter
 	if req.Class != "" && !strings.EqualFold(req.Class, f.Class) {
 		faults.Add("class", "is another name for class_label; give only one")
 	}
-	if tag := languageTag.FindStringSubmatch(strings.ToLower(req.Lang)); tag != nil {
-		f.Lang = tag[1]
-	} else if req.Lang != "" {
-		faults.Add("lang", "%.40q is not a language code like en or de", req.Lang)
-	}
+	f.Lang = readLang(req.Lang, &faults)
 	f.Since, f.Until = readPeriod(req.Since, req.Until, &faults)
 	if parts := latestCursor.FindStringSubmatch(req.Cursor); parts != nil {
 		micros, _ := strconv.ParseInt(parts[1], 10, 64) // the pattern bounds it
@@ -83,6 +79,16 @@ func readLatestFilter(req *trawlv1.ListLatestPagesRequest) (records.LatestFilter
 		badCursor(req.Cursor, &faults)
 	}
 	return f, faults.Err()
+}
+
+// readLang returns a language without its region.
+func readLang(typed string, faults *fault.List) string {
+	if tag := languageTag.FindStringSubmatch(strings.ToLower(typed)); tag != nil {
+		return tag[1]
+	} else if typed != "" {
+		faults.Add("lang", "%.40q is not a language code like en or de", typed)
+	}
+	return ""
 }
 
 // readHost returns a host as URLs have it, or only its name if it has no port.

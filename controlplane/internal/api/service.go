@@ -22,6 +22,7 @@ type Services struct {
 	List     ListService
 	Spider   SpiderService
 	Page     PageService
+	Search   SearchService
 	Preview  PreviewService
 	Learn    LearnService
 	Website  WebsiteService
@@ -55,6 +56,7 @@ func (s *Services) Mount(mux *http.ServeMux) {
 	listPath, lists := trawlv1connect.NewListServiceHandler(&s.List, options)
 	mux.Handle(listPath, s.List.WatchBody(lists))
 	mux.Handle(trawlv1connect.NewPageServiceHandler(&s.Page, options))
+	mux.Handle(trawlv1connect.NewSearchServiceHandler(&s.Search, options))
 	mux.Handle(trawlv1connect.NewSpiderServiceHandler(&s.Spider, options))
 	mux.Handle(trawlv1connect.NewScheduleServiceHandler(&s.Schedule, options))
 	mux.Handle(trawlv1connect.NewPreviewServiceHandler(&s.Preview, options))

@@ -27,6 +27,7 @@ func routes(s *api.Services) map[string]route {
 		"GET /api/v1/jobs/{job_id}/export":       handle(s, exportJob),
 		"GET /api/v1/websites/{id}/export":       handle(s, exportWebsite),
 		"GET /api/v1/pages":                      call(s, s.Page.ListLatestPages, reply{}),
+		"GET /api/v1/search":                     call(s, s.Search.Search, reply{}),
 		"GET /api/v1/pages/{id}":                 call(s, s.Page.GetPage, reply{}),
 		"POST /api/v1/jobs/{id}/retry":           call(s, s.Job.RetryJob, reply{status: http.StatusCreated}),
 		"POST /api/v1/jobs/{id}/reextract":       call(s, s.Job.ReextractJob, reply{status: http.StatusCreated}),

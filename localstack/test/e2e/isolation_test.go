@@ -71,6 +71,7 @@ var attempts = map[string][]attempt{
 	"FetchPage":        {{itsOwn, `{"url": "$ELSEWHERE"}`}},
 	"ListPages":        {{unknown, `{"job_id": "$JOB"}`}},
 	"ListLatestPages":  {{itsOwn, ``}, {itsOwn, `{"url": "$HOME"}`}},
+	"Search":           {{itsOwn, `{"q": "$MARK"}`}, {unknown, `{"q": "$MARK", "website": "$WEBSITE"}`}, {unknown, `{"q": "$MARK", "job_id": "$JOB"}`}},
 	"GetPage":          {{unknown, `{"id": "$PAGE"}`}},
 	"GetRawPage":       {{unknown, `{"id": "$PAGE"}`}},
 	"ListPageVersions": {{unknown, `{"id": "$PAGE"}`}},
