@@ -155,6 +155,11 @@ bench-filters: ## Time filtered and sorted lists of a million records (TRAWL_BEN
 	@infra/setup.sh postgres redis
 	go test -run '^$$' -bench '^BenchmarkFilters$$' -benchtime 1x -timeout 0 ./localstack/test/e2e
 
+.PHONY: bench-search
+bench-search: ## Time searches of a million records (TRAWL_BENCH_RECORDS=N)
+	@infra/setup.sh postgres
+	go test -run '^$$' -bench '^BenchmarkSearch$$' -benchtime 1x -timeout 0 ./controlplane/internal/search
+
 .PHONY: bench-console
 bench-console: browser ## Time the console's job page, at 1,000 and at 100,000 records and log lines
 	@infra/setup.sh postgres redis

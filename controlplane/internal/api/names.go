@@ -48,7 +48,8 @@ func replaceWebsites(m protoreflect.Message, replace func(string) string) {
 			for list, i := value.List(), 0; i < list.Len(); i++ {
 				list.Set(i, protoreflect.ValueOfString(replace(list.Get(i).String())))
 			}
-		case name == "website_id", name == "id" && proto.GetExtension(field.Options(), trawlv1.E_NamesWebsite) == true:
+		case name == "website_id", name == "website" && field.Kind() == protoreflect.StringKind,
+			name == "id" && proto.GetExtension(field.Options(), trawlv1.E_NamesWebsite) == true:
 			m.Set(field, protoreflect.ValueOfString(replace(value.String())))
 		}
 	}

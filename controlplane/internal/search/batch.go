@@ -116,7 +116,7 @@ func (w walk) queueEntries(ctx context.Context, tx pgx.Tx, batch *pgx.Batch, pag
 		if texts[i], err = r.sections(ctx, tx); err != nil {
 			return err
 		}
-		if lang := r.lang(); stemmers[lang] != "" {
+		if lang := r.stemLang(); stemmers[lang] != "" {
 			for _, s := range texts[i] {
 				for word := range words.Split(s.text) {
 					lex.ask(lang, word)
@@ -150,8 +150,8 @@ type entries struct {
 
 func (e *entries) add(lex *lexicon, memory uuid.UUID, page outdated, r storedRecord, sections []section) {
 	u, _ := weburl.Parse(r.URL) // one that cannot be read is on no host
-	lang := r.lang()
-	marks := quote(lex.lexeme(memorySign, memory.String())) + " " + quote(lex.lexeme(hostSign, u.Hostname())) + " " + quote(lex.lexeme(langSign, lang))
+	lang := r.stemLang()
+	marks := quote(lex.lexeme(memorySign, memory.String())) + " " + quote(lex.lexeme(hostSign, u.Hostname())) + " " + quote(lex.lexeme(langSign, r.lang()))
 	if page.IsItem {
 		marks += " " + quote(lex.lexeme(itemSign, ""))
 	}

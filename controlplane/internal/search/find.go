@@ -116,7 +116,7 @@ func readHits(ctx context.Context, tx pgx.Tx, q query, found []candidate) (hits 
 			if err != nil {
 				return nil, err
 			}
-			if hit.Snippet, err = q.snippet(ctx, tx, hit.Lang, sections); err != nil {
+			if hit.Snippet, err = q.snippet(ctx, tx, r.stemLang(), sections); err != nil {
 				return nil, err
 			}
 			hits = append(hits, hit)

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -68,6 +69,9 @@ func readRecords(ctx context.Context, db database.Querier, ids ...uuid.UUID) ([]
 }
 
 func (r storedRecord) lang() string { return database.Text(gjson.Get(r.Insight, "lang").Str) }
+
+// stemLang is the language whose word forms the record is searched by. Listed items and files have none of their own.
+func (r storedRecord) stemLang() string { return cmp.Or(r.lang(), "en") }
 
 // sections returns the record's texts, weightiest first.
 func (r storedRecord) sections(ctx context.Context, db database.Querier) ([]section, error) {
