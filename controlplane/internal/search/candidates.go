@@ -25,9 +25,8 @@ const (
 const (
 	byWords = `(SELECT * FROM search_entries WHERE words @@ @loose::text::tsquery OFFSET 0) e`
 	byTitle = `(SELECT * FROM search_entries WHERE title @@ @titled::text::tsquery OFFSET 0) e`
-	// byFirstWords is the start of byWords.
-	byFirstWords = `(SELECT * FROM search_entries WHERE words @@ @loose::text::tsquery LIMIT @few) e`
-	byJob        = `(SELECT found.* FROM records r, LATERAL (SELECT * FROM search_entries WHERE memory = @memory AND key = r.key LIMIT 1) found
+	byPlace = `(SELECT * FROM search_entries WHERE ctid = ANY(@places::text::tid[]) OFFSET 0) e`
+	byJob   = `(SELECT found.* FROM records r, LATERAL (SELECT * FROM search_entries WHERE memory = @memory AND key = r.key LIMIT 1) found
 		WHERE r.job = @job AND words @@ @loose::text::tsquery OFFSET 0) e`
 	// Only whole pages are indexed by time.
 	byTime = `(SELECT found.* FROM (
@@ -125,12 +124,17 @@ func (f finder) candidates(ctx context.Context) (found []candidate, capped bool,
 
 // ofPeriod goes by the words, unless they are common and most of their pages are outside the period.
 func (f finder) ofPeriod(ctx context.Context) ([]candidate, error) {
-	found, err := f.from(ctx, byFirstWords, "true", maxCandidates+1)
-	if err != nil || len(found) > maxCandidates {
-		return found, err
+	var (
+		places string
+		common bool
+	)
+	if err := f.tx.QueryRow(ctx, `
+		SELECT coalesce(array_agg(ctid), '{}')::text, count(*) = @few
+		FROM (SELECT ctid FROM search_entries WHERE words @@ @loose::text::tsquery LIMIT @few) first`, f.args).Scan(&places, &common); err != nil {
+		return nil, err
 	}
-	var common bool
-	if err := f.tx.QueryRow(ctx, `SELECT count(*) = @few FROM `+byFirstWords, f.args).Scan(&common); err != nil || !common {
+	f.args["places"] = places
+	if found, err := f.from(ctx, byPlace, "true", maxCandidates+1); err != nil || !common || len(found) > maxCandidates {
 		return found, err
 	}
 	return f.from(ctx, byTime, "true", maxCandidates+1)
