@@ -122,7 +122,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		id     any
 		calls  string
 	}{
-		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts GET:overview GET:rests"},
+		{"", nil, "GET:jobs GET:pages GET:websites GET:schedules GET:env GET:health GET:costs GET:costs/calls GET:costs/estimate GET:errors GET:alerts GET:overview GET:rests GET:search?q=home"},
 		{"rests/{host}", resting.host(), "DELETE:"},
 		{"jobs/{id}", list, "POST:/pause POST:/resume POST:/cancel"},
 		{"jobs/{id}", crawled.Id, "GET: GET:/budget GET:/urls GET:/logs GET:/why?url=" + url.QueryEscape(home)},

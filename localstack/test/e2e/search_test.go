@@ -62,3 +62,15 @@ func TestSearchFindsEachListedItemOnce(t *testing.T) {
 	assert.Equal(t, []any{"T-1"}, s.found(t, "t-1", "job_id="+job, "snippet"))
 	assert.Equal(t, []any{"Painting bridges"}, s.found(t, "bridge", "host="+o.host(), "snippet"))
 }
+
+func TestSearchNamesTheDocumentThatMatches(t *testing.T) {
+	t.Parallel()
+	s := sharedEmbedded(t)
+	o := serve(t, site{"/": page("Notices", "/fees.pdf", "/rules.pdf"),
+		"/fees.pdf": realPDF("Fees", "Mooring costs ten a night."), "/rules.pdf": realPDF("Rules", "No anchoring in the fairway.")})
+	s.watch(t, s.post(t, "/api/v1/jobs", `{"urls": [%q], "documents": true, %s}`, o.url, noRateLimit).text("data.job_id"), ended)
+	documents := s.found(t, `notices "in the fairway"`, "host="+o.host(), "document")
+	if assert.Len(t, documents, 1) {
+		assert.Subset(t, documents[0], map[string]any{"url": o.url + "/rules.pdf", "name": "rules.pdf"})
+	}
+}
