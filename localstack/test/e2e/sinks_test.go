@@ -246,6 +246,36 @@ func TestACommandWritesATable(t *testing.T) {
 	assert.Equal(t, before, db.versions())
 }
 
+func TestEachCommandThatWritesRecordsTakesATable(t *testing.T) {
+	c := newCLI(t)
+	db, plants := newUsersDatabase(t), serveNursery(t)
+	into := func(status int, table string, args ...string) string {
+		return c.run(status, append(args, "-o", db.url, "--table", table)...).stderr.String()
+	}
+	into(0, "pages", "fetch", serve(t, site{"/": page("Alone")}).url)
+	into(0, "pages", "crawl", serve(t, site{"/": page("Home", "/a"), "/a": page("A")}).url, "--rps", "0")
+	assert.ElementsMatch(t, []string{"Alone", "Home", "A"}, db.texts(`SELECT title FROM pages WHERE gone_at IS NULL AND _unfit IS NULL`))
+	into(0, "few", "jobs", "export", "last", "--columns", "title,crawled_at", "--where", "title=A")
+	assert.Equal(t, []string{"A timestamp with time zone"}, db.texts(`SELECT title || ' ' || pg_typeof(crawled_at) FROM few`))
+
+	file := filepath.Join(c.dir, "plants.json")
+	require.NoError(t, os.WriteFile(file, []byte(withSink(plants.config(keyedPlants, "off"), "plants")), 0o600))
+	c.run(0, "env", "set", "DB", db.url)
+	c.run(0, "websites", "create", file, "--name", "plants")
+	assert.Contains(t, into(2, "pages", "websites", "trigger", "plants"), "crawls that have no website")
+	into(0, "copy", "websites", "trigger", "plants", "--allow-net", allowedNet)
+	require.ElementsMatch(t, plants.stock(), db.plants())
+
+	require.NoError(t, os.WriteFile(file, []byte(withSink(strings.Replace(plants.config(keyedPlants, "off"), `"name": "td a"`, `"name": "td a", "again": "td a"`, 1), "plants")), 0o600))
+	c.run(0, "websites", "update", "plants", file)
+	assert.Contains(t, into(0, "copy", "jobs", "reextract", "last"), "--allow-net", "the guard refuses the sink, which is no fault of the job")
+	c.run(0, "websites", "feed", "plants", "--allow-net", allowedNet)
+	into(0, "third", "websites", "export", "plants")
+	for _, table := range []string{"plants", "copy", "third"} {
+		assert.ElementsMatch(t, plantNames, db.texts(`SELECT again FROM "`+table+`" WHERE gone_at IS NULL`), table)
+	}
+}
+
 func TestTheGuideToSinksGoesAsItSays(t *testing.T) {
 	c := newCLI(t)
 	db := newUsersDatabase(t)
