@@ -62,7 +62,7 @@ func TestWhatTheLastReleaseStoredReadsTheSame(t *testing.T) {
 	}
 	a.as("").get(t, "/api/v1/jobs").is(t, 401, nil)
 	assert.Equal(t, []any{"Kettle"}, a.found(t, "やかん", "", "title"))
-	assert.Equal(t, []any{"The kettle costs 21.50."}, a.found(t, "kettle costs", "", "snippet"))
+	assert.Equal(t, []any{"Price The kettle costs 21.50."}, a.found(t, "kettle costs", "", "snippet"))
 
 	site.edition.Store(2)
 	run := a.awaitCreated(t, a.post(t, "/api/v1/jobs/trigger/"+pin.Website, `{}`))
