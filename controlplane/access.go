@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/console"
 	"github.com/trawl/trawl/controlplane/internal/monitor"
 	"github.com/trawl/trawl/controlplane/internal/rest"
+	"github.com/trawl/trawl/shared/agent"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 	"github.com/trawl/trawl/shared/probe"
 )
@@ -90,6 +92,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	g := &guard.Guard{Auth: s.auth, Limiter: s.limiter, Settings: settings, Exposed: settings.Exposes(listener.Addr()), Recheck: recheck}
 	mux := guarded(service, g.Protect)
 	console.Mount(mux)
+	mountTools(mux, service, g.Protect)
 	handler := monitor.Requests(s.config.Telemetry, g.Origins(api.KeepIdempotencyKey(mux), rest.Refuse(service)))
 	// Without Redis nothing is fetched, but the API still serves.
 	return s.serve(ctx, listener, probe.Before(api.DropStalledReaders(handler), probe.Need{Name: "Postgres", Check: s.config.DB.Ping}))
@@ -110,7 +113,11 @@ func guarded(service *api.Services, protect guard.Protect) *http.ServeMux {
 			for methods, j := file.Services().Get(i).Methods(), 0; j < methods.Len(); j++ {
 				rpc := methods.Get(j)
 				path := fmt.Sprintf("/%s/%s", rpc.Parent().FullName(), rpc.Name())
-				mux.Handle(path, protect(auth.Need{Scope: auth.ScopeOf(rpc)}, rpcs, service.RefuseRPC))
+				need := auth.Need{Scope: auth.ScopeOf(rpc)}
+				mux.Handle(path, protect(need, rpcs, service.RefuseRPC))
+				if slices.Contains(agent.Procedures(), path) {
+					mux.Handle(agent.Path+path, protect(need, forAgents(rpcs), service.RefuseRPC))
+				}
 			}
 		}
 		return true

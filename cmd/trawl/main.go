@@ -82,7 +82,7 @@ usage or settings, 3 for a job that a fault left incomplete, and 130 after Ctrl-
 		newWebsitesCommand(console), newSchedulesCommand(console), newEnvCommand(console), newWebhooksCommand(console))
 	addGroup(root, "Keeping track:", newProductsCommand(console), newCostsCommand(console), newErrorsCommand(console), newRestsCommand(console))
 	addGroup(root, "Access:", newKeysCommand(console), newTenantsCommand(console))
-	addGroup(root, "Serving:", newUpCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
+	addGroup(root, "Serving:", newUpCommand(console), newMCPCommand(console), newControlPlaneCommand(console), newFunctionCommand(), newFleetCommand(),
 		newInstallBrowserCommand(), newMigrateCommand(console), newProbeCommand())
 	addGroup(root, "Housekeeping:", newDoctorCommand(console), newBackupCommand(console), newRestoreCommand(console))
 	root.AddCommand(&cobra.Command{

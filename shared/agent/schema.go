@@ -13,7 +13,9 @@ type object = json.RawMessage
 
 // schemaOf panics on a type that JSON Schema cannot describe, as any test would show.
 func schemaOf[T any]() *jsonschema.Schema {
-	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{reflect.TypeFor[object](): {Type: "object"}}})
+	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[object](): {Type: "object"}, reflect.TypeFor[entry](): {Type: "object"},
+	}})
 	if err != nil {
 		panic(err)
 	}

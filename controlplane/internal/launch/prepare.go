@@ -68,7 +68,13 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 			return err
 		}
 	}
-	env, err := l.Secrets.Values(ctx, job.Tenant, workflow.EnvNames(&job.Config))
+	names := workflow.EnvNames(&job.Config)
+	if job.Website == nil {
+		if err := auth.CheckOwnEnv(ctx, names); err != nil {
+			return err
+		}
+	}
+	env, err := l.Secrets.Values(ctx, job.Tenant, names)
 	if err != nil {
 		return err
 	}

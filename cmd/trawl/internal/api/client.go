@@ -11,6 +11,7 @@ import (
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/cmd/trawl/internal/exit"
+	"github.com/trawl/trawl/shared/agent"
 	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -38,6 +39,7 @@ type Client struct {
 	OnOutage func()
 
 	transport *http.Transport
+	agent     *agent.Client
 }
 
 // Local returns a client of the control plane in this process, which dial reaches.
@@ -83,9 +85,13 @@ func newClient(transport *http.Transport, through http.RoundTripper, base string
 		ProductServiceClient:  trawlv1connect.NewProductServiceClient(client, base, options...),
 		KeyServiceClient:      trawlv1connect.NewKeyServiceClient(client, base, options...),
 		TenantServiceClient:   trawlv1connect.NewTenantServiceClient(client, base, options...),
+		agent:                 agent.NewClient(client, base, options...),
 		transport:             transport,
 	}
 }
+
+// ForAgent returns a client of the same server that has only an agent's rights.
+func (c *Client) ForAgent() *agent.Client { return c.agent }
 
 // Close drops the client's connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }

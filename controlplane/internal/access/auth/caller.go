@@ -22,12 +22,20 @@ type Caller struct {
 	Key, Session uuid.UUID
 	// Local is set for the command that owns this process, which no request can claim to be.
 	Local bool
+	// Agent is set for a model, which a page may have misled.
+	Agent bool
 	// Address is where the request came from.
 	Address netip.Addr
 }
 
 // Local is the command that owns this process. It can read the database, so a key would stop nothing.
 var Local = Caller{Tenant: database.DefaultTenant, Scope: Admin, Local: true}
+
+// AsAgent returns the caller with an agent's rights: the hosts that it names do not pass the address guard, and it is no admin.
+func (c Caller) AsAgent() Caller {
+	c.Agent, c.Local, c.Scope = true, false, min(c.Scope, Write)
+	return c
+}
 
 // IsOperator reports whether the caller may manage all tenants.
 func (c Caller) IsOperator() bool { return c.Tenant == database.DefaultTenant && c.Scope == Admin }
@@ -55,7 +63,18 @@ func CheckRobots(ctx context.Context, global config.Global) error {
 	if !called || global.RespectRobots {
 		return nil
 	}
+	if caller.Agent {
+		return &ForbiddenError{"an agent cannot run a config that ignores robots.txt (respect_robots: false)"}
+	}
 	return caller.Require(Admin, "ignoring robots.txt (respect_robots: false)")
+}
+
+// CheckOwnEnv refuses an agent's own config if it uses the named ENV values, which it could send to any host.
+func CheckOwnEnv(ctx context.Context, names []string) error {
+	if len(names) == 0 || !CallerOf(ctx).Agent {
+		return nil
+	}
+	return &ForbiddenError{fmt.Sprintf("an agent's config cannot use ${ENV.%s}; a person can store the config as a website, which an agent may run", names[0])}
 }
 
 type callerKey struct{}

@@ -43,6 +43,18 @@ func Local(_ auth.Need, next http.Handler, _ Refuse) http.Handler {
 	})
 }
 
+// Admitted is the Protect of calls that this process makes for a request that has passed [Guard.Protect], in
+// that request's context. They have been counted, so only their scope is left to check.
+func Admitted(need auth.Need, next http.Handler, refuse Refuse) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if err := auth.CallerOf(r.Context()).Require(need.Scope, "this call"); err != nil {
+			refuse(w, r, err)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
 // Protect implements [Protect].
 func (g *Guard) Protect(need auth.Need, next http.Handler, refuse Refuse) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
