@@ -9,7 +9,8 @@ BUF_VERSION := 1.75.0
 CHDB_VERSION := 3.4.0
 DUCKDB_VERSION := 1.5.1
 GOLANGCI_LINT_VERSION := 2.12.2
-TYPESCRIPT_PACKAGES := @bufbuild/protobuf@2.10.2 @bufbuild/protoc-gen-es@2.10.2 @connectrpc/connect@2.3.2 @connectrpc/connect-web@2.3.2 typescript@5.9.3
+TYPESCRIPT_PACKAGES := @bufbuild/protobuf@2.10.2 @bufbuild/protoc-gen-es@2.10.2 @connectrpc/connect@2.3.2 @connectrpc/connect-web@2.3.2 typescript@5.9.3 \
+	@modelcontextprotocol/sdk@1.32.3 @types/node@20.19.43
 CONSOLE_PACKAGES := typescript@5.9.3 openapi-typescript@7.10.1
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
@@ -96,7 +97,7 @@ test-warehouse: .tools/chdb-$(CHDB_VERSION).stamp ## Feed the warehouse on the r
 	TRAWL_CHDB="$(CURDIR)/.tools/chdb/node_modules/chdb" go test -count 1 -v -run Warehouse ./localstack/test/e2e
 
 .PHONY: test-typescript
-test-typescript: .tools/buf-$(BUF_VERSION).stamp ## Generate a TypeScript Connect client, and drive the API with it (needs Node.js 20)
+test-typescript: .tools/buf-$(BUF_VERSION).stamp ## Drive the API with a generated TypeScript client, and the MCP tools with the TypeScript SDK (needs Node.js 20)
 	@infra/setup.sh postgres redis
 	npm install --silent --no-package-lock --save-exact --prefix .tools/typescript $(TYPESCRIPT_PACKAGES)
 	TRAWL_NODE_MODULES="$(CURDIR)/.tools/typescript/node_modules" go test -count 1 -v -run TypeScript ./localstack/test/e2e

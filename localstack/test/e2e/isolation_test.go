@@ -264,6 +264,7 @@ func TestATenantSeesAndChangesNothingOfAnother(t *testing.T) {
 
 	// The operator is tried too, since its tenant is the one that a careless query would fall back on.
 	for who, caller := range map[string]api{"a stranger": stranger.api, "the operator": s.operator} {
+		walkTools(t, caller, things, nothing)
 		for _, door := range entrances {
 			for _, try := range attempts[door.name] {
 				// The operator's metrics are the whole installation's.
