@@ -20,7 +20,7 @@ import (
 
 func rowsTool() *mcp.Tool {
 	return &mcp.Tool{Name: "rows", Annotations: reads("List rows"), Description: "List a job's records, or a website's current ones, as rows: the url and the config's fields, " +
-		"or with no config each page's title and text. Long values are cut; read gives them whole."}
+		"or with no config each page's title and text. Empty fields are left out unless they are named. Long values are cut; read gives them whole."}
 }
 
 type rowsArguments struct {
@@ -42,11 +42,18 @@ func listRows(ctx context.Context, c call, in rowsArguments) (listing[row], erro
 	if err := in.check(); err != nil {
 		return listing[row]{}, err
 	}
+	get := c.jobRows
+	if in.Website != "" {
+		get = c.websiteRows
+	}
 	return list(in.paging, func(limit int32) ([]row, string, error) {
-		if in.Website != "" {
-			return c.websiteRows(ctx, in, limit)
+		rows, next, err := get(ctx, in, limit)
+		if len(in.Fields) == 0 {
+			for i := range rows {
+				rows[i].Fields = object(entryOf(rows[i].Fields))
+			}
 		}
-		return c.jobRows(ctx, in, limit)
+		return rows, next, err
 	})
 }
 

@@ -79,6 +79,11 @@ func decodeArguments(text json.RawMessage, rules *jsonschema.Resolved, into any)
 		return fmt.Errorf("the arguments must be a JSON object: %w", err)
 	}
 	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil })
+	for name, property := range rules.Schema().Properties { // The validator words these as fractions.
+		if n, ok := given[name].(float64); ok && property.Maximum != nil && (n < *property.Minimum || n > *property.Maximum) {
+			return fmt.Errorf("%s: must be from %.0f to %.0f", name, *property.Minimum, *property.Maximum)
+		}
+	}
 	if err := rules.Validate(given); err != nil {
 		return err
 	}

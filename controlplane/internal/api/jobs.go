@@ -97,6 +97,15 @@ func (s *JobService) PauseJob(ctx context.Context, req *trawlv1.PauseJobRequest)
 
 // ResumeJob implements JobService.
 func (s *JobService) ResumeJob(ctx context.Context, req *trawlv1.ResumeJobRequest) (*trawlv1.ResumeJobResponse, error) {
+	if callerOf(ctx).Agent {
+		paused, err := s.job(ctx, req.Id)
+		if err == nil {
+			err = s.Launcher.CheckRobots(ctx, paused)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
 	job, err := s.steer(ctx, req.Id, s.Frontier.Resume)
 	return &trawlv1.ResumeJobResponse{Job: job}, err
 }

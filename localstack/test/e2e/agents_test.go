@@ -156,6 +156,20 @@ func TestAReadKeyCanUseOnlyTheToolsThatRead(t *testing.T) {
 	stdioAgent(t, nil, "--server", s.url).refused(t, "UNAUTHORIZED", "websites", "{}")
 }
 
+func TestAnAgentWithAnAdminsKeyRunsNothingThatIgnoresRobots(t *testing.T) {
+	t.Parallel()
+	admin, o := sharedKeyed(t).newTenant(t), serve(t, hub(0))
+	const heedless = `"global_config": {"respect_robots": false}`
+	admin.post(t, "/api/v1/websites", `{"name": "own", "base_url": %q, "config": {%s}}`, o.url, heedless).is(t, 201, nil)
+	job := admin.post(t, "/api/v1/jobs", `{"input_open": true, %s}`, heedless).createdID(t)
+	admin.post(t, "/api/v1/jobs/"+job+"/pause", "").is(t, 200, nil)
+	c := admin.agent(t)
+	c.refused(t, "an agent cannot", "crawl", `{"website": "own"}`)
+	c.refused(t, "an agent cannot", "crawl", `{"resume": %q}`, job)
+	assert.Empty(t, o.got("/"))
+	admin.cancel(t, job)
+}
+
 func TestTheToolsStandBehindTheAPIsGuard(t *testing.T) {
 	t.Parallel()
 	s := sharedKeyed(t)
@@ -245,6 +259,7 @@ func TestAnAgentOnAFolderHasNoneOfItsUsersLeave(t *testing.T) {
 		c.refused(t, "an agent cannot", "crawl", `{`+start+`, "config": "global_config: {respect_robots: false}"}`, o.url)
 	}
 	assert.Empty(t, o.got("/private"))
+	c.refused(t, "limit: must be from 1 to 100", "websites", `{"limit": 101}`)
 
 	const secret = `{"global_config": {"headers": {"X-Key": "${ENV.TOKEN}"}}}`
 	for _, config := range []string{secret, strings.ReplaceAll(secret, "ENV", `\u0045NV`),
