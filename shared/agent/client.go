@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"strings"
+
 	"connectrpc.com/connect"
 
 	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
@@ -38,7 +40,7 @@ type Client struct {
 
 // NewClient returns a client of the control plane at base.
 func NewClient(client connect.HTTPClient, base string, options ...connect.ClientOption) *Client {
-	base += Path
+	base = strings.TrimRight(base, "/") + Path
 	return &Client{
 		jobs:     trawlv1connect.NewJobServiceClient(client, base, options...),
 		pages:    trawlv1connect.NewPageServiceClient(client, base, options...),

@@ -128,8 +128,11 @@ func (c call) await(ctx context.Context, job *trawlv1.Job, w waiting) *trawlv1.J
 	}
 	defer func() { cancel(); stream.Close() }()
 	told, toldAt := int64(-1), time.Time{}
-	for !hasEnded(job) && !isPaused(job) && stream.Receive() {
-		job = stream.Msg().GetJob()
+	for stream.Receive() {
+		// The end gets no notice: a client may take one that comes along with the reply for a stray.
+		if job = stream.Msg().GetJob(); hasEnded(job) || isPaused(job) {
+			break
+		}
 		counts := job.GetCounts()
 		if done := counts.GetAdmitted() - counts.GetOpen(); done > told && time.Since(toldAt) >= progressPause {
 			c.progress(ctx, done, counts.GetAdmitted(), fmt.Sprintf("%d of %d URLs, %d records", done, counts.GetAdmitted(), counts.GetRecords()))
