@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/trawl/trawl/frontier/records"
 )
 
@@ -14,11 +16,7 @@ const recordBatch = 256
 
 // scan calls match with each record of a block that the query selects, in no order. The row has a cell for
 // each of fields, which start with the query's own, and lasts only as long as the call.
-func (s *Scope) scan(ctx context.Context, q *Query, fields []field, b block, match func(seq int64, row []cell)) error {
-	columns, err := s.index.columns(ctx, q, fields, b)
-	if err != nil {
-		return err
-	}
+func (s *Scope) scan(ctx context.Context, q *Query, fields []field, b block, columns []column, match func(seq int64, row []cell)) error {
 	var (
 		row, held = make([]cell, len(fields)), make([]bool, len(fields))
 		tellsGone = slices.ContainsFunc(fields, field.tellsGone)
@@ -78,8 +76,8 @@ func (s *Scope) Top(ctx context.Context, q *Query, after Hit, limit int) (hits [
 	}
 	var rank []byte
 	first := leaders{limit: limit}
-	for _, b := range blocks {
-		err := s.scan(ctx, q, fields, b, func(seq int64, row []cell) {
+	err = s.eachBlock(ctx, q, fields, blocks, func(b block, columns []column) error {
+		return s.scan(ctx, q, fields, b, columns, func(seq int64, row []cell) {
 			total, rank = total+1, rank[:0]
 			for _, o := range q.order {
 				rank = o.appendRank(rank, row[o.field])
@@ -93,11 +91,40 @@ func (s *Scope) Top(ctx context.Context, q *Query, after Hit, limit int) (hits [
 				first.offer(records.Place{Job: b.job, Seq: seq}, rank)
 			}
 		})
-		if err != nil {
-			return nil, 0, err
+	})
+	return first.sorted(), total, err
+}
+
+// eachBlock calls each with the columns of one block while it reads those of the next.
+func (s *Scope) eachBlock(ctx context.Context, q *Query, fields []field, blocks []block, each func(block, []column) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	read := make(chan []column, 2)
+	group.Go(func() error {
+		defer close(read)
+		for _, b := range blocks {
+			columns, err := s.index.columns(ctx, q, fields, b)
+			if err != nil {
+				return err
+			}
+			select {
+			case read <- columns:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
 		}
-	}
-	return first.sorted(), total, nil
+		return nil
+	})
+	group.Go(func() error {
+		i := 0
+		for columns := range read {
+			if err := each(blocks[i], columns); err != nil {
+				return err
+			}
+			i++
+		}
+		return nil
+	})
+	return group.Wait()
 }
 
 // Next returns the first of a job's records that a query selects after a seq, in the order that they were stored.
@@ -119,7 +146,11 @@ func (s *Scope) selected(ctx context.Context, q *Query, b block, after int64) (s
 	if b.first+b.size-1 <= after {
 		return nil, nil
 	}
-	err = s.scan(ctx, q, q.fields, b, func(seq int64, _ []cell) {
+	columns, err := s.index.columns(ctx, q, q.fields, b)
+	if err != nil {
+		return nil, err
+	}
+	err = s.scan(ctx, q, q.fields, b, columns, func(seq int64, _ []cell) {
 		if seq > after {
 			seqs = append(seqs, seq)
 		}
