@@ -77,11 +77,13 @@ site gets no request. The config is --config, else the website's present one, el
 			}
 			return attended.run(cmd.Context(), func(ctx context.Context, client *api.Client) (*trawlv1.Job, error) {
 				parent, err := client.Find(ctx, args[0])
-				if err == nil && path == "" && parent.WebsiteId != nil {
+				switch {
+				case err != nil:
+				case path == "" && parent.WebsiteId != nil:
 					err = attended.columns.checkWebsite(ctx, client, parent.GetWebsiteId())
-				} else if err == nil && path == "" {
+				case path == "":
 					err = attended.columns.checkJob(ctx, client, parent.GetId())
-				} else if err == nil {
+				default:
 					err = attended.columns.checkTable(ctx, parent.GetWebsiteId())
 				}
 				if err != nil {

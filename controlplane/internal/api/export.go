@@ -61,7 +61,8 @@ func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesReques
 	}
 	if format == exportformat.JSONL {
 		return s.exportLines(ctx, job, query, after, follow, source.Lines(), send)
-	} else if format == exportformat.Keyed {
+	}
+	if format == exportformat.Keyed {
 		frozen, err := s.Frontier.Config(ctx, job)
 		if err != nil {
 			return err

@@ -75,9 +75,10 @@ func (s *ProductService) ExportProducts(ctx context.Context, req *trawlv1.Export
 func (s *ProductService) SendProducts(ctx context.Context, req *trawlv1.ExportProductsRequest, send func([]byte) error) error {
 	var faults fault.List
 	filter, format := readProductFilter(ctx, req, &faults), exportformat.Parse("format", req.Format, &faults)
-	if format == exportformat.WARC || format == exportformat.WARCGz {
+	switch format {
+	case exportformat.WARC, exportformat.WARCGz:
 		faults.Add("format", "%s holds responses, not products; use jsonl, csv or parquet", format)
-	} else if format == exportformat.Keyed {
+	case exportformat.Keyed:
 		faults.Add("format", "%s is for records; use jsonl, csv or parquet", format)
 	}
 	if len(faults) > 0 {

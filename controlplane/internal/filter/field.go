@@ -45,7 +45,7 @@ func (s Schema) find(name, path string, faults *fault.List) (field, bool) {
 	choice := exportformat.Choice{Rows: s.Rows}
 	head, members, nested := strings.Cut(name, ".")
 	if slices.ContainsFunc(s.Declared.Fields, func(c config.Column) bool { return c.Name == strings.TrimPrefix(name, "metadata_") }) {
-		head, members, nested = name, "", false
+		head, members = name, ""
 	} else if head == "metadata" && nested {
 		return s.find("metadata_"+members, path, faults)
 	}

@@ -72,11 +72,12 @@ func (s *Service) Feed(ctx context.Context, tenant, site uuid.UUID) (*State, err
 	}
 	for attempted := false; ; {
 		states, err := s.States(ctx, tenant, site)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		} else if states[site] == nil {
+		case states[site] == nil:
 			return nil, ErrNoSink
-		} else if attempted || !states[site].Behind {
+		case attempted || !states[site].Behind:
 			return states[site], nil
 		}
 		t, err := s.claim(ctx, `website_id = $2`, site)

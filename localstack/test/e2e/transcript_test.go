@@ -41,8 +41,8 @@ func (c cli) follow(page string) {
 	blocks := consoleBlock.FindAllStringSubmatch(string(must(os.ReadFile(filepath.Join(moduleRoot, page)))), -1)
 	require.NotEmpty(t, blocks)
 	for _, block := range blocks {
-		for _, exchange := range strings.Split("\n"+strings.ReplaceAll(block[1], demo.ExampleAddress, address), "\n$ ")[1:] {
-			line, shown, _ := strings.Cut(exchange, "\n")
+		for _, exchange := range strings.Split("\n"+block[1], "\n$ ")[1:] {
+			line, shown, _ := strings.Cut(strings.ReplaceAll(exchange, demo.ExampleAddress, address), "\n")
 			if server, ok := strings.CutSuffix(line, " &"); ok {
 				url, err := shell("exec " + server + " --listen 127.0.0.1:0").listening()
 				require.NoError(t, err)

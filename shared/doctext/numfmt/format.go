@@ -89,7 +89,7 @@ func (s *section) add(text string) {
 			s.comparison = found[1]
 			s.bound, _ = strconv.ParseFloat(found[2], 64)
 		}
-	case lower == "general", lower == "e+", lower == "e-", strings.Contains("0#?.,%/@", text):
+	case lower == "general", lower == "e+", lower == "e-", len(text) == 1 && strings.ContainsAny(text, "0#?.,%/@"):
 		s.tokens = append(s.tokens, token{text: lower})
 	default:
 		literal(text)

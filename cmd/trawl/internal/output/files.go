@@ -68,7 +68,7 @@ func (f *Files) Save(d Document, download func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	defer f.root.Remove(partial)
+	defer func() { _ = f.root.Remove(partial) }() // it is gone once it has been renamed
 	sum := sha256.New()
 	if err := cmp.Or(download(io.MultiWriter(file, sum)), file.Close()); err != nil {
 		return err

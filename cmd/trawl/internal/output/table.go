@@ -59,11 +59,12 @@ func (t *Table) check(ctx context.Context, website *string) error {
 // Fill makes the table equal to the keyed export that download writes.
 func (t *Table) Fill(ctx context.Context, download func(context.Context, io.Writer) error) error {
 	result, err := t.table.Write(ctx, download)
-	if err != nil && ctx.Err() != nil {
+	switch {
+	case err != nil && ctx.Err() != nil:
 		return context.Cause(ctx)
-	} else if err != nil {
+	case err != nil:
 		return fmt.Errorf("cannot write %s: %w", t.Path(), err)
-	} else if result.Unfit > 0 {
+	case result.Unfit > 0:
 		t.console.Printf("Warning: in %s, %d of %d rows have a value in _unfit, since no column can hold it.", t.Path(), result.Unfit, result.Rows)
 	}
 	return nil
