@@ -22,7 +22,7 @@ func crawlTool() *mcp.Tool {
 type crawlArguments struct {
 	URL      string   `json:"url,omitempty" jsonschema:"Where to start. The crawl stays on its host."`
 	URLs     []string `json:"urls,omitempty" jsonschema:"Pages to fetch, following no link."`
-	Config   string   `json:"config,omitempty" jsonschema:"A config as YAML or JSON text. It may not use ENV values."`
+	Config   string   `json:"config,omitempty" jsonschema:"A config as YAML or JSON text. It may not use ENV values or discovery, and cannot raise the request rate."`
 	Website  string   `json:"website,omitempty" jsonschema:"The name or id of a stored website."`
 	Resume   string   `json:"resume,omitempty" jsonschema:"The id of a paused or interrupted job to go on with."`
 	MaxPages *int64   `json:"max_pages,omitempty" jsonschema:"The most pages to store. Default 50, or all of urls, or a website's own limit."`

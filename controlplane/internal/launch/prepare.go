@@ -19,6 +19,9 @@ import (
 
 // Prepare returns the job that a request asks for, and stores nothing. A request with no Target must have passed Check.
 func (l *Launcher) Prepare(ctx context.Context, req Request) (frontier.NewJob, error) {
+	if err := req.checkAgent(ctx); err != nil {
+		return frontier.NewJob{}, err
+	}
 	if req.Target != nil {
 		return l.prepareTarget(ctx, req)
 	}
@@ -68,13 +71,12 @@ func (l *Launcher) Compile(ctx context.Context, job *frontier.NewJob) error {
 			return err
 		}
 	}
-	names := workflow.EnvNames(&job.Config)
 	if job.Website == nil {
-		if err := auth.CheckOwnEnv(ctx, names); err != nil {
+		if err := confine(ctx, &job.Config); err != nil {
 			return err
 		}
 	}
-	env, err := l.Secrets.Values(ctx, job.Tenant, names)
+	env, err := l.Secrets.Values(ctx, job.Tenant, workflow.EnvNames(&job.Config))
 	if err != nil {
 		return err
 	}

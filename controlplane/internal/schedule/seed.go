@@ -7,6 +7,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
+	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/config"
@@ -28,6 +29,9 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 		return first, id, err
 	} else if s.timeless() {
 		first, err = r.Launcher.Launch(ctx, req)
+		return first, id, err
+	}
+	if err := auth.RefuseAgent(ctx, "an agent cannot store a schedule"); err != nil {
 		return first, id, err
 	}
 	now, err := clock(ctx, r.DB)

@@ -69,12 +69,12 @@ func CheckRobots(ctx context.Context, global config.Global) error {
 	return caller.Require(Admin, "ignoring robots.txt (respect_robots: false)")
 }
 
-// CheckOwnEnv refuses an agent's own config if it uses the named ENV values, which it could send to any host.
-func CheckOwnEnv(ctx context.Context, names []string) error {
-	if len(names) == 0 || !CallerOf(ctx).Agent {
-		return nil
+// RefuseAgent returns an error that says why if the caller is an agent, and otherwise nil.
+func RefuseAgent(ctx context.Context, why string) error {
+	if CallerOf(ctx).Agent {
+		return &ForbiddenError{why}
 	}
-	return &ForbiddenError{fmt.Sprintf("an agent's config cannot use ${ENV.%s}; a person can store the config as a website, which an agent may run", names[0])}
+	return nil
 }
 
 type callerKey struct{}
