@@ -80,7 +80,7 @@ func read(ctx context.Context, c call, in readArguments) (out passage, _ error) 
 	page := response.GetPage()
 	text := mainText(page)
 	if in.Field != "" {
-		fields, err := fieldsOf([]*trawlv1.Page{page}, []string{in.Field})
+		fields, err := c.fieldsOf(ctx, []*trawlv1.Page{page}, []string{in.Field})
 		if err != nil {
 			return out, err
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"connectrpc.com/connect"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -72,15 +73,15 @@ func (c call) jobRows(ctx context.Context, in rowsArguments, limit int32) (rows 
 	if err != nil {
 		return nil, "", err
 	}
-	fields, err := fieldsOf(response.GetItems(), in.Fields)
+	fields, err := c.fieldsOf(ctx, response.GetItems(), in.Fields)
 	for i := range fields {
 		rows = append(rows, row{response.GetItems()[i].GetId(), fields[i]})
 	}
 	return rows, response.GetNextCursor(), err
 }
 
-// fieldsOf returns the named fields of each page, by the names that an export of rows has. With no names it gives a whole row.
-func fieldsOf(pages []*trawlv1.Page, names []string) (all []object, _ error) {
+// fieldsOf returns the named fields of each of a job's pages, by the names that an export of rows has. With no names it gives a whole row.
+func (c call) fieldsOf(ctx context.Context, pages []*trawlv1.Page, names []string) (all []object, _ error) {
 	// A record does not come with its config, so any name may be a field of that.
 	var faults fault.List
 	chosen := exportformat.Choice{Rows: true, Columns: names}.Layout(config.Columns{Open: len(names) > 0}, "fields", &faults)
@@ -99,7 +100,7 @@ func fieldsOf(pages []*trawlv1.Page, names []string) (all []object, _ error) {
 		}
 		all = append(all, project(page, own, columns))
 	}
-	return all, checkKnown(pages, chosen.Columns)
+	return all, c.checkKnown(ctx, pages, chosen.Columns)
 }
 
 func project(page *trawlv1.Page, own map[string]string, columns []exportformat.Column) object {
@@ -115,16 +116,24 @@ func project(page *trawlv1.Page, own map[string]string, columns []exportformat.C
 	return object(braces(members))
 }
 
-// checkKnown refuses a name that none of the pages has, since a column of nulls would pass for an answer.
-func checkKnown(pages []*trawlv1.Page, columns []exportformat.Column) error {
+// checkKnown refuses a name that the job does not have, since a column of nulls would pass for an answer. Another
+// step's records may have one that these pages lack, so the API is asked, which refuses a condition on an unknown field.
+func (c call) checkKnown(ctx context.Context, pages []*trawlv1.Page, columns []exportformat.Column) error {
 	known := map[string]string{}
 	for _, page := range pages {
 		maps.Copy(known, apijson.Members(page.GetMetadata()))
 	}
 	for _, column := range columns {
-		if _, has := known[column.Field.Name]; !has && column.Record == nil && len(pages) > 0 {
+		if _, has := known[column.Field.Name]; has || column.Record != nil || len(pages) == 0 {
+			continue
+		}
+		_, err := c.pages.ListPages(ctx, &trawlv1.ListPagesRequest{JobId: pages[0].GetJobId(), Where: []string{column.Name + "=null"}, Limit: 1})
+		// A condition can name a field's member, and a column cannot.
+		if connect.CodeOf(err) == connect.CodeInvalidArgument || err == nil && strings.Contains(column.Name, ".") {
 			return connect.NewError(connect.CodeInvalidArgument,
 				fmt.Errorf("these records have no field %q; besides those of any record they have %q", column.Name, slices.Sorted(maps.Keys(known))))
+		} else if err != nil {
+			return err
 		}
 	}
 	return nil

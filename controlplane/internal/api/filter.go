@@ -76,7 +76,8 @@ func (s *PageService) listFiltered(ctx context.Context, req *trawlv1.ListPagesRe
 	if err != nil {
 		return nil, err
 	}
-	query, err := s.jobQuery(ctx, job, req, false)
+	// An agent is shown records as rows, so "title" must be the config's field here too.
+	query, err := s.jobQuery(ctx, job, req, callerOf(ctx).Agent)
 	if err != nil {
 		return nil, err
 	}

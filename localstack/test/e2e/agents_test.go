@@ -235,6 +235,22 @@ func TestAnAgentReadsAPageInPartsAndRowsWithEveryDigit(t *testing.T) {
 	assert.Contains(t, wire.body, `"code":9007199254740993`, "in the structured content")
 }
 
+func TestAJobsRowsHaveTheFieldsOfAllItsStepsByTheConfigsNames(t *testing.T) {
+	t.Parallel()
+	who := sharedKeyed(t).newTenant(t)
+	o := serve(t, site{"/a": html("<title>Shop</title><h2>Kettle</h2>"), "/b": html("<title>About</title><b>Leeds</b>")})
+	c := who.agent(t)
+	config := fmt.Sprintf(`steps: [{name: a, type: scrape, config: {url: "%s/a"}, selectors: {lang: h2, kind: h2}},
+  {name: b, type: scrape, config: {url: "%[1]s/b"}, selectors: {town: b}}]`, o.url)
+	job := c.crawl(t, `{"config": %q}`, config).text("job_id")
+	rows := c.use(t, "rows", `{"job_id": %q, "fields": ["lang", "town"], "where": ["lang=Kettle"]}`, job)
+	assert.Contains(t, rows.shown, `{"lang":"Kettle","town":null}`)
+	c.refused(t, "no field", "rows", `{"job_id": %q, "fields": ["twon"]}`, job)
+
+	hourly := who.post(t, agent.Path+"/trawl.v1.JobService/SubmitSeed", `{"config": %q, "schedule": %q}`, config, `{"cron": "0 * * * *"}`)
+	assert.Contains(t, hourly.body, "an agent cannot store a schedule")
+}
+
 func TestAnAgentOnAFolderHasNoneOfItsUsersLeave(t *testing.T) {
 	user := newCLI(t)
 	inside := serveForbidden(t, site{"*": page("Inside")})

@@ -27,7 +27,9 @@ interface Hit {
 const [shop, kind, target, ...rest] = process.argv.slice(2);
 const client = new Client({ name: "typescript", version: "1" });
 const faults: string[] = [];
-client.onerror = (error) => faults.push(error.message);
+let notices = 0;
+// The SDK handles a reply before a notice that it read along with it, and then no longer knows the notice's call.
+client.onerror = (error) => (error.message.includes("progress notification for an unknown token") ? notices++ : faults.push(error.message));
 await client.connect(
   kind === "stdio"
     ? new StdioClientTransport({ command: target, args: rest })
@@ -36,7 +38,6 @@ await client.connect(
 // From here on the SDK holds each reply to its tool's output schema.
 await client.listTools();
 
-let notices = 0;
 async function use<T>(name: string, args: Record<string, unknown>): Promise<T> {
   const result = await client.callTool({ name, arguments: args }, undefined, { onprogress: () => notices++, resetTimeoutOnProgress: true });
   if (result.isError) throw new Error(`${name}: ${JSON.stringify(result.content)}`);
