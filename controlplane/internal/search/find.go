@@ -90,10 +90,7 @@ func (x Index) Find(ctx context.Context, req Request) (res Result, err error) {
 		if res.Total = len(found); req.After != nil {
 			found = slices.DeleteFunc(found, func(c candidate) bool { return c.compare(*req.After) <= 0 })
 		}
-		if len(found) > req.Limit {
-			found, res.Next = found[:req.Limit], &found[req.Limit-1].Position
-		}
-		res.Hits, err = readHits(ctx, tx, q, found)
+		res.Hits, res.Next, err = readHits(ctx, tx, q, found, req.Limit)
 		return err
 	})
 	const cancelled = "57014"
@@ -103,24 +100,27 @@ func (x Index) Find(ctx context.Context, req Request) (res Result, err error) {
 	return res, err
 }
 
-// readHits reads one record at a time, since each may be large.
-func readHits(ctx context.Context, tx pgx.Tx, q query, found []candidate) (hits []Hit, err error) {
-	for _, c := range found {
+// readHits reads one record at a time, since each may be large. It goes on past those that have expired and are yet to be deleted.
+func readHits(ctx context.Context, tx pgx.Tx, q query, found []candidate, limit int) (hits []Hit, next *Position, err error) {
+	for i, c := range found {
+		if len(hits) == limit {
+			return hits, &found[i-1].Position, nil
+		}
 		records, err := readRecords(ctx, tx, c.Record)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, r := range records {
 			hit := Hit{Record: r.Record, Lang: r.lang(), Score: c.Score}
 			sections, err := r.sections(ctx, tx)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			if hit.Snippet, err = q.snippet(ctx, tx, r.stemLang(), sections); err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			hits = append(hits, hit)
 		}
 	}
-	return hits, nil
+	return hits, nil, nil
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/search/words"
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/database"
 )
 
 func TestWordsAreFoundInEveryScriptAndMarked(t *testing.T) {
@@ -172,6 +173,47 @@ func TestOnlyWhatIsCurrentIsFound(t *testing.T) {
 	assert.Equal(t, []string{"edited"}, s.names("assam", Scope{}))
 	assert.Equal(t, 2, s.count(`search_entries`))
 	assert.Zero(t, s.count(`search_cursors`))
+}
+
+func TestABatchThatIsCutOffIsIndexedByTheNext(t *testing.T) {
+	t.Parallel()
+	s, memory := newStore(t), uuid.New()
+	s.crawl(memory, page{name: "one", text: "tea"}, page{name: "two", text: "tea"})
+	// This lock stops the batch after it has moved its cursor, and before it has written its entries.
+	holder, err := s.DB.Begin(t.Context())
+	require.NoError(t, err)
+	_, err = holder.Exec(t.Context(), `SELECT pg_advisory_xact_lock($1, hashtext($2))`, memoryLock, memory.String())
+	require.NoError(t, err)
+	failed := make(chan error)
+	go func() {
+		_, err := s.catchUp(t.Context(), database.DefaultTenant, nil)
+		failed <- err
+	}()
+	const waiting = `pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'`
+	for s.count(waiting) == 0 {
+		time.Sleep(10 * time.Millisecond)
+	}
+	s.exec(`SELECT pg_terminate_backend(pid) FROM ` + waiting)
+	require.Error(t, <-failed)
+	require.NoError(t, holder.Rollback(t.Context()))
+
+	assert.Zero(t, s.count(`search_entries`))
+	assert.ElementsMatch(t, []string{"one", "two"}, s.names("tea", Scope{}))
+}
+
+func TestAnExpiredMatchGivesWayToTheNext(t *testing.T) {
+	t.Parallel()
+	s := newStore(t)
+	old := s.crawl(uuid.New(), page{name: "old", title: "Tea"})
+	s.crawl(uuid.New(), page{name: "new", text: "tea"})
+	require.Equal(t, []string{"old", "new"}, s.names("tea", Scope{}))
+
+	// A job is marked at once, and its records are deleted in slices afterwards.
+	s.exec(`UPDATE jobs SET tasks_expired = true, records_expired = true WHERE num = $1`, old.Num)
+	res := s.find("tea", Request{Limit: 1})
+	require.Len(t, res.Hits, 1)
+	assert.Equal(t, "http://a.test/new", res.Hits[0].URL)
+	assert.Nil(t, res.Next)
 }
 
 func TestACommonWordIsCappedButItsTitlesAndPeriodsAreFound(t *testing.T) {
