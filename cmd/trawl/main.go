@@ -27,7 +27,9 @@ func main() {
 	servers.KeepIfAsked()
 	resources.TuneCollector()
 	console := terminal.NewConsole(os.Stderr)
-	err := execute(interruptible(), newRootCommand(console))
+	root := newRootCommand(console)
+	root.SetArgs(shieldExclusions(root, os.Args[1:]))
+	err := execute(interruptible(), root)
 	status, show := exit.Status(err)
 	if show {
 		console.Lines(errorLines("trawl: " + err.Error())...)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,8 +22,8 @@ func newSearchCommand(console *terminal.Console) *cobra.Command {
 		Long: `Find crawled pages by their title, fields, text and documents, best first.
 
 Every word must be there. Write "a phrase" in double quotes, -word to exclude, and this or that
-for a choice. Put the whole query in single quotes to keep those from the shell.`,
-		Example: `  trawl search gooseneck kettle
+for a choice. Put a query that has quotes in single quotes, to keep them from the shell.`,
+		Example: `  trawl search gooseneck kettle -steel
   trawl search '"green tea" or matcha -teapot' --website shop --json`,
 	})
 	cmd.Args = cobra.ArbitraryArgs
@@ -45,6 +46,30 @@ for a choice. Put the whole query in single quotes to keep those from the shell.
 		})
 	}
 	return cmd
+}
+
+// shieldExclusions puts a space before each -word of a search, which would be taken for flags. Two are left to be
+// refused: a flag that lacks a dash, and -"green tea" once the shell has taken its quotes.
+func shieldExclusions(root *cobra.Command, args []string) []string {
+	cmd, _, err := root.Find(args)
+	if err != nil || cmd.Name() != "search" || cmd.Parent() != root {
+		return args
+	}
+	cmd.InitDefaultHelpFlag()
+	shielded := slices.Clone(args)
+	for i := 0; i < len(args); i++ {
+		word, hasMinus := strings.CutPrefix(args[i], "-")
+		name, isLong := strings.CutPrefix(word, "-")
+		flag := cmd.Flags().Lookup(name)
+		switch {
+		case isLong && flag != nil && flag.NoOptDefVal == "":
+			i++ // its value
+		case !hasMinus, isLong, flag != nil, len(word) == 1 && cmd.Flags().ShorthandLookup(word) != nil:
+		case !strings.Contains(word, " ") || strings.HasPrefix(word, `"`):
+			shielded[i] = " " + args[i]
+		}
+	}
+	return shielded
 }
 
 // searchAll repeats a search until the index has caught up, and shows how that goes.
