@@ -78,11 +78,7 @@ func TestRedesignedSitesAreHealed(t *testing.T) {
 	}
 	t.Logf("lists: %v\ndetails: %v", parts["lists"], parts["details"])
 	t.Logf("in all: %v", all)
-	floor := 0.9
-	if sweep == "held" { // they are short of the aim
-		floor = 0.84
-	}
-	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), floor)
+	assert.GreaterOrEqual(t, float64(all.healed)/float64(all.broken), 0.9)
 	assert.LessOrEqual(t, float64(all.wrong)/float64(all.proposals), 0.01)
 	assert.Zero(t, all.alarms)
 }
