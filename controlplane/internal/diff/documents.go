@@ -2,19 +2,15 @@ package diff
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/linediff"
 )
 
 const (
 	// A file's differing lines are listed until there are maxLines, or they have maxBytes.
 	maxLines = 1000
 	maxBytes = 256 << 10
-	// maxCompared is about the most lines that diffmatchpatch can tell apart. Longer texts count as replaced whole.
-	maxCompared = 1_000_000
 )
 
 // Document is how the text of a replaced file differs.
@@ -67,34 +63,18 @@ func missingFrom(others, files []records.File) []records.File {
 	return slices.DeleteFunc(slices.Clone(files), func(f records.File) bool { return known[[2]string{f.URL, f.SHA256}] })
 }
 
-// differingLines leaves out blank lines. The search for the fewest ends after a second, with a longer answer that is as true.
+var changeWords = map[linediff.Change]string{linediff.Removed: "removed", linediff.Added: "added"}
+
+// differingLines leaves out blank lines.
 func differingLines(before, after string) (lines []Line, more int) {
-	before, after = before+"\n", after+"\n"
-	edits := []diffmatchpatch.Diff{{Type: diffmatchpatch.DiffDelete, Text: before}, {Type: diffmatchpatch.DiffInsert, Text: after}}
-	if strings.Count(before, "\n")+strings.Count(after, "\n") <= maxCompared {
-		differ := diffmatchpatch.New()
-		a, b, known := differ.DiffLinesToRunes(before, after)
-		edits = differ.DiffCharsToLines(differ.DiffMainRunes(a, b, false), known)
-	}
-	var inBefore, inAfter, size int
-	for _, edit := range edits {
-		for text := range strings.Lines(edit.Text) {
-			line := Line{Text: strings.TrimSuffix(text, "\n")}
-			if edit.Type != diffmatchpatch.DiffInsert {
-				inBefore++
-				line.Change, line.Number = "removed", inBefore
-			}
-			if edit.Type != diffmatchpatch.DiffDelete {
-				inAfter++
-				line.Change, line.Number = "added", inAfter
-			}
-			switch {
-			case edit.Type == diffmatchpatch.DiffEqual || line.Text == "":
-			case len(lines) == maxLines || size > maxBytes:
-				more++
-			default:
-				lines, size = append(lines, line), size+len(text)
-			}
+	var size int
+	for line := range linediff.Compare(before, after) {
+		switch {
+		case line.Change == linediff.Kept || line.Text == "":
+		case len(lines) == maxLines || size > maxBytes:
+			more++
+		default:
+			lines, size = append(lines, Line{changeWords[line.Change], line.Number, line.Text}), size+len(line.Text)+1
 		}
 	}
 	return lines, more

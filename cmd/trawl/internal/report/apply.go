@@ -2,13 +2,16 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/linediff"
 )
+
+// contextLines are shown on either side of a change.
+const contextLines = 3
 
 // Differences returns what each change does. The first changes are those of files, in their order.
 func Differences(changes []*trawlv1.WebsiteChange, files []*trawlv1.ConfigFile) (lines []string) {
@@ -35,19 +38,27 @@ func Differences(changes []*trawlv1.WebsiteChange, files []*trawlv1.ConfigFile) 
 		if c.PreviousBaseUrl != nil {
 			lines = append(lines, "  Its base URL is no longer "+c.GetPreviousBaseUrl())
 		}
-		if c.GetAction() != "create" {
+		if c.GetPreviousText() != "" {
 			lines = append(lines, textDifference(c.GetPreviousText(), files[i].GetText())...)
 		}
 	}
 	return lines
 }
 
+// textDifference shows the lines that differ, among their neighbours.
 func textDifference(before, after string) (lines []string) {
-	plain := func(text string) string { return strings.Join(textLines(text), "\n") + "\n" }
-	for _, line := range textLines(udiff.Unified("", "", plain(before), plain(after))) {
-		if lines != nil || strings.HasPrefix(line, "@@") {
-			lines = append(lines, "  "+line)
+	plain := func(text string) string { return strings.Join(textLines(text), "\n") }
+	all := slices.Collect(linediff.Compare(plain(before), plain(after)))
+	shown := false
+	for i, line := range all {
+		near := all[max(i-contextLines, 0):min(i+contextLines+1, len(all))]
+		follows := shown
+		if shown = slices.ContainsFunc(near, func(l linediff.Line) bool { return l.Change != linediff.Kept }); !shown {
+			continue
+		} else if !follows {
+			lines = append(lines, fmt.Sprintf("  @@ line %d @@", line.Number))
 		}
+		lines = append(lines, "  "+string(line.Change)+line.Text)
 	}
 	return lines
 }
