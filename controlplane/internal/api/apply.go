@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/apijson"
+	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
@@ -57,10 +58,18 @@ func websiteChangeMessage(c website.Change, env func(string) bool) *trawlv1.Webs
 	if c.Action != website.Prune {
 		message.Warnings = faultMessages(c.After.Warnings(env))
 	}
-	if c.Action == website.Update || c.Action == website.Restore {
+	if c.KeepsRepair {
+		message.Warnings = append(message.Warnings, faultMessages(repairKept(c.After.Name))...)
+	} else if c.Action == website.Update || c.Action == website.Restore {
 		if message.PreviousText = c.Before.Text(); c.Before.BaseURL != c.After.BaseURL {
 			message.PreviousBaseUrl = &c.Before.BaseURL
 		}
 	}
 	return message
+}
+
+func repairKept(name string) (warnings fault.List) {
+	warnings.Add("", "the website was repaired on the server and this file has not changed since, so the repair stays; "+
+		"write it to the file with `trawl websites show %q --config`, or a later change of the file will undo it", name)
+	return warnings
 }

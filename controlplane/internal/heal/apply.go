@@ -84,7 +84,7 @@ func (s *Service) save(ctx context.Context, tx pgx.Tx, r *Repair) error {
 	} else if len(busy) > 0 {
 		return &busy[0]
 	}
-	if _, _, err := s.Launcher.Websites.UpdateIn(ctx, tx, r.Tenant, r.Website, website.Edit{Config: r.Proposal.Config}); err != nil {
+	if _, _, err := s.Launcher.Websites.UpdateIn(ctx, tx, r.Tenant, r.Website, website.Edit{Config: r.Proposal.Config, Repair: true}); err != nil {
 		return err
 	}
 	return tx.QueryRow(ctx, `UPDATE repairs SET applied_at = now() WHERE id = $1 RETURNING applied_at, pg_notify($2, '')`,

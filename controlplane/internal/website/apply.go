@@ -75,7 +75,9 @@ func lockAll(ctx context.Context, tx pgx.Tx, tenant uuid.UUID) ([]stored, error)
 		SELECT DISTINCT ON (name) `+columns+`,
 			(SELECT v.version FROM website_versions v WHERE v.website_id = w.id AND v.version = w.applied_version
 				AND (v.base_url, v.config::text, v.config_text) <> (w.base_url, w.config::text, w.config_text)),
-			CASE WHEN NOT delete_data THEN pruned_from END
+			CASE WHEN NOT delete_data THEN pruned_from END,
+			(SELECT json_build_object('ConfigText', v.config_text, 'Config', v.config::text)
+				FROM website_versions v WHERE v.website_id = w.id AND v.version = w.applied_version AND v.version < w.repaired_version)
 		FROM websites w WHERE tenant_id = $1 ORDER BY name, status = 'deleted', updated_at DESC`, tenant)
 }
 
@@ -113,6 +115,9 @@ func (s *Store) carryOut(ctx context.Context, tx pgx.Tx, c *Change) (err error) 
 		if c.After, err = s.save(ctx, tx, c.Before, c.edit); err != nil {
 			return err
 		}
+	}
+	if c.KeepsRepair { // the file is still that of the version last applied
+		return nil
 	}
 	_, err = tx.Exec(ctx, `UPDATE websites SET applied_version = version WHERE id = $1 AND applied_version IS DISTINCT FROM version`, id)
 	return err

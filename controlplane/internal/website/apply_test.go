@@ -48,6 +48,46 @@ func TestApplyingChangesOnlyWhatDiffersAndTellsOfWhatItUndoes(t *testing.T) {
 	assert.EqualValues(t, 4, plan[0].After.Version)
 }
 
+func TestARepairStaysUntilItsFileChanges(t *testing.T) {
+	w := newWorld(t)
+	_, plan := w.apply(shopFile)
+	repaired := w.update(plan[0].After, website.Edit{Config: `{"markdown": false, "base_url": "https://shop.example"}`, Repair: true})
+	for range 2 {
+		said, plan := w.apply(shopFile)
+		assert.Equal(t, []string{"none shop"}, said)
+		assert.True(t, plan[0].KeepsRepair)
+	}
+
+	w.apply(newsFile)
+	_, err := w.db.Exec(t.Context(), `UPDATE websites SET clearing = false`)
+	require.NoError(t, err)
+	_, plan = w.apply(shopFile, newsFile)
+	assert.Equal(t, website.Restore, plan[0].Action)
+	assert.Equal(t, repaired.Text(), plan[0].After.Text())
+
+	changed := website.File{Path: shopFile.Path, Text: shopFile.Text + "documents: true\n"}
+	_, plan = w.apply(changed, newsFile)
+	assert.Equal(t, changed.Text, plan[0].After.Text())
+	assert.Equal(t, new(int32(1)), plan[0].EditedSince)
+
+	w.update(plan[0].After, website.Edit{Config: "base_url: https://shop.example"})
+	said, _ := w.apply(changed, newsFile)
+	assert.Equal(t, []string{"update shop", "none news"}, said, "a repair that was undone shields no later edit")
+}
+
+func TestARepairStaysOnAWebsiteThatWasStoredWithNoText(t *testing.T) {
+	w := newWorld(t)
+	shop := w.create(website.Edit{Config: newsFile.Text})
+	_, err := w.db.Exec(t.Context(), `UPDATE websites SET config_text = ''; UPDATE website_versions SET config_text = ''`)
+	require.NoError(t, err)
+	shop.ConfigText = ""
+	file := website.File{Path: "news.json", Text: shop.Text()}
+	w.apply(file)
+	w.update(shop, website.Edit{Config: `{"name": "news", "base_url": "https://news.example", "markdown": true}`, Repair: true})
+	_, plan := w.apply(file)
+	assert.True(t, plan[0].KeepsRepair)
+}
+
 func TestAFaultOrAnEditMeanwhileAppliesNothing(t *testing.T) {
 	w := newWorld(t)
 	shop := w.create(named("shop"))

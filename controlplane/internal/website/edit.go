@@ -21,6 +21,8 @@ type Edit struct {
 	// Verbatim has Config replace the website's text even if it is JSON; see TextAfter.
 	Verbatim bool
 	Status   Status
+	// Repair says that Config mends what a redesign broke.
+	Repair bool
 	// ExpectedVersion is the version that the edit was made from, if its author cares.
 	ExpectedVersion *int32
 	// DiscoveryMethod is not a user's to give, and counts only for a new website.

@@ -39,6 +39,8 @@ type Change struct {
 	Before, After Website
 	// EditedSince is the version that was last applied, if the change undoes a later one.
 	EditedSince *int32
+	// KeepsRepair is set if the config stays unlike its file, which has not changed since before a repair.
+	KeepsRepair bool
 
 	edit Edit
 }
@@ -68,6 +70,8 @@ type stored struct {
 	EditedSince *int32
 	// PrunedFrom is set if it can be restored.
 	PrunedFrom *Status
+	// BeforeRepair has the config that was last applied, if a repair has been saved since.
+	BeforeRepair *Version
 }
 
 // plan is given the tenant's websites with, for each name, the one that has it or last had it.
@@ -112,9 +116,13 @@ func planFile(tenant uuid.UUID, edit Edit, site stored) (c Change, err error) {
 	} else if site.ID == uuid.Nil || site.Status == Deleted {
 		c = Change{Action: Create, Before: newWebsite(tenant, Manual)}
 	}
-	// A checkout on Windows has other line ends, and is the same file.
-	if c.Action != Create && strings.ReplaceAll(edit.Config, "\r\n", "\n") == strings.ReplaceAll(site.Text(), "\r\n", "\n") {
+	switch {
+	case c.Action == Create:
+	case sameFile(edit.Config, site.Text()):
 		edit.Config = site.Text()
+	case site.BeforeRepair != nil && sameFile(edit.Config, site.BeforeRepair.Text()):
+		// Otherwise a scheduled apply and "heal: apply" would undo each other for ever.
+		edit.Config, edit.BaseURL, c.KeepsRepair = site.Text(), nil, true
 	}
 	c.edit = edit
 	if c.After, _, err = edit.apply(c.Before); c.After.Version == c.Before.Version {
@@ -123,6 +131,11 @@ func planFile(tenant uuid.UUID, edit Edit, site stored) (c Change, err error) {
 		}
 	}
 	return c, err
+}
+
+// sameFile allows for a checkout on Windows, which has other line ends.
+func sameFile(a, b string) bool {
+	return strings.ReplaceAll(a, "\r\n", "\n") == strings.ReplaceAll(b, "\r\n", "\n")
 }
 
 // stem takes a path from any system.

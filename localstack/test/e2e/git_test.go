@@ -44,6 +44,9 @@ func TestCommentsOutlastARepairAndARepairOutlastsAComment(t *testing.T) {
 	require.NoError(t, yaml.Unmarshal([]byte(plants.config(keyedPlants, "off")), &config))
 	text := "# Plants\n\n" + strings.Replace(string(must(yaml.Marshal(config))), "steps:\n", "steps: # in order\n", 1)
 	id := user.post(t, "/api/v1/websites", `{"config_text": %q}`, text).createdID(t)
+	apply := func() answer {
+		return user.post(t, "/api/v1/websites/apply", `{"files": [{"path": "plants.yaml", "text": %q}]}`, text)
+	}
 	user.runToEnd(t, id)
 	plants.redesign(look{cards: true})
 	repair := user.heal(t, id).text("data.repair.id")
@@ -52,7 +55,9 @@ func TestCommentsOutlastARepairAndARepairOutlastsAComment(t *testing.T) {
 	user.post(t, "/trawl.v1.WebsiteService/UpdateWebsite", `{"id": %q, "config": %q}`, id, text).
 		is(t, 200, map[string]any{"website.version": 2.0, "website.config_text": text})
 	user.get(t, "/api/v1/websites/"+id+"/repair").is(t, 200, map[string]any{"data.id": repair})
+	assert.Equal(t, []any{"none"}, apply().column("data.changes", "action"))
 	user.post(t, "/api/v1/repairs/"+repair+"/apply", "").is(t, 201, nil)
+	assert.Contains(t, apply().body, "the repair stays")
 
 	versions := user.get(t, "/api/v1/websites/"+id+"/history").column("data.items", "config_text")
 	assert.Equal(t, text, versions[1])
