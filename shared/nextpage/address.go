@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/trawl/trawl/shared/lazyregexp"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -38,13 +39,13 @@ type Counter struct {
 const pageNames = `page|paged|pg|pagina|seite|strona|sayfa|sida|side|sivu|strana|oldal|halaman|trang`
 
 var (
-	pageParam   = regexp.MustCompile(`(?i)^(?:p|pn|pno|pag|pagen_\d+|(?:.*[_.\[-]|cur|current)?(?:` + pageNames + `)[_-]?(?:no|nr|num|number|index|idx)?\]?)$`)
+	pageParam   = lazyregexp.New(`(?i)^(?:p|pn|pno|pag|pagen_\d+|(?:.*[_.\[-]|cur|current)?(?:` + pageNames + `)[_-]?(?:no|nr|num|number|index|idx)?\]?)$`)
 	sizeParam   = regexp.MustCompile(`(?i)per[_-]?page`)
 	offsetParam = regexp.MustCompile(`(?i)^(?:.*offset|start|limitstart|start[_-]?(?:index|row|at)|skip|from|first)$`)
 	pageInPath  = regexp.MustCompile(`(?i)[/_.,-](?:(?:` + pageNames + `)[/_=:-]?|p)(\d{1,6})(?:/|\.[a-z]+)?$`)
 	pathEnd     = regexp.MustCompile(`(?i)(?:/(?:index|default))?(?:\.[a-z]{3,5}|/)?$`)
 	digits      = regexp.MustCompile(`\d+`)
-	addedNumber = regexp.MustCompile(`^(?:/(?:index|list)[\d_-]*?)?[/_,-]?(?:\pL{1,8}[/_-]?)?\d{1,4}$`)
+	addedNumber = lazyregexp.New(`^(?:/(?:index|list)[\d_-]*?)?[/_,-]?(?:\pL{1,8}[/_-]?)?\d{1,4}$`)
 )
 
 // address is a URL taken apart: the list that it is of, and its place there.

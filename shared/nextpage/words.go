@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"github.com/trawl/trawl/shared/lazyregexp"
 )
 
 // Labels are matched whole, so "next article" and "Next Generation" are not "next".
@@ -25,13 +27,13 @@ const (
 )
 
 var (
-	nextLabel = regexp.MustCompile(`^(?:` + nextWords + `|` + olderWords + `)$`)
-	pageLabel = regexp.MustCompile(`^` + filler + `(?:(?:` + nextWords + `|` + olderWords + `) ?(?:` + pageWords + `|` + entryWords + `)|(?:` +
+	nextLabel = lazyregexp.New(`^(?:` + nextWords + `|` + olderWords + `)$`)
+	pageLabel = lazyregexp.New(`^` + filler + `(?:(?:` + nextWords + `|` + olderWords + `) ?(?:` + pageWords + `|` + entryWords + `)|(?:` +
 		pageWords + `|` + entryWords + `) ?(?:` + nextWords + `|` + olderWords + `)|下一?[页頁]|[后後]一?[页頁])$`)
-	moreLabel  = regexp.MustCompile(`^(?:` + moreWords + `)$`)
+	moreLabel  = lazyregexp.New(`^(?:` + moreWords + `)$`)
 	rangeLabel = regexp.MustCompile(`\d\s*[-–]\s*\d`)
 	// otherLabel matches the label of a link to something else that comes next, or of a pager's other ends.
-	otherLabel = regexp.MustCompile(`^(?:(?:next|older|newer) (?:\pL+ )?(?:post|article|story|product|item|topic|thread|month|week|day|year|slide|image|photo|picture|video|chapter|episode|lesson|step|entry|project)\b|` +
+	otherLabel = lazyregexp.New(`^(?:(?:next|older|newer) (?:\pL+ )?(?:post|article|story|product|item|topic|thread|month|week|day|year|slide|image|photo|picture|video|chapter|episode|lesson|step|entry|project)\b|` +
 		`(?:last|first|letzte|erste|dernière|última|ultima|laatste|последняя)(?: |$)|[末尾首][页頁]|次の記事|下一篇)`)
 
 	nextName     = regexp.MustCompile(`next|older|forward|suivant|weiter|siguiente|load-?_?more`)

@@ -3,7 +3,6 @@ package data
 // A page's JSON also has its settings, menus and texts. This file tells its content from those.
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/controlplane/internal/learn/naming"
 	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/lazyregexp"
 )
 
 // maxShellText is more than a page has that is only drawn by its scripts.
@@ -25,7 +25,7 @@ var (
 	contentWord = oneOf(`prices? salary dates? published posted created image images thumbnail photo rating author excerpt summary sku`)
 )
 
-func hasWord(texts []string, word *regexp.Regexp) bool {
+func hasWord(texts []string, word *lazyregexp.Regexp) bool {
 	return slices.ContainsFunc(naming.Words(strings.Join(texts, " ")), word.MatchString)
 }
 

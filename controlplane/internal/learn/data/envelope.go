@@ -5,11 +5,11 @@ package data
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/trawl/trawl/shared/lazyregexp"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -116,12 +116,12 @@ func (e *envelope) findBy(fits func(f *fact) bool) *fact {
 	return nil
 }
 
-func (e *envelope) find(key *regexp.Regexp) *fact {
+func (e *envelope) find(key *lazyregexp.Regexp) *fact {
 	return e.findBy(func(f *fact) bool { return key.MatchString(f.path.word(0)) })
 }
 
 // count returns the number under such a key, also as in {"total": {"value": 9}}, or in such a header.
-func (e *envelope) count(key *regexp.Regexp) (n int, ok bool) {
+func (e *envelope) count(key *lazyregexp.Regexp) (n int, ok bool) {
 	for _, f := range e.facts {
 		if value, is := f.number(); is && (key.MatchString(f.path.word(0)) || f.path.word(0) == "value" && key.MatchString(f.path.word(1))) {
 			n, ok = max(n, value), true // "count" may be only that of the page
@@ -137,7 +137,7 @@ func (e *envelope) count(key *regexp.Regexp) (n int, ok bool) {
 }
 
 // param returns the name of such a parameter in the URL, or "".
-func (e *envelope) param(key *regexp.Regexp, numeric bool) string {
+func (e *envelope) param(key *lazyregexp.Regexp, numeric bool) string {
 	for _, name := range slices.Sorted(maps.Keys(e.query)) {
 		if _, err := strconv.Atoi(e.query.Get(name)); key.MatchString(plain(name)) && (err == nil || !numeric) {
 			return name

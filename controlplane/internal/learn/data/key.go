@@ -4,18 +4,18 @@ package data
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/controlplane/internal/learn/few"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/lazyregexp"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
 // A link is likelier to be its item's own, the earlier the pattern that its words match.
-var linkNames = []*regexp.Regexp{
+var linkNames = []*lazyregexp.Regexp{
 	oneOf(`(html|web|canonical|detail|details|page|public|absolute)(url|link|uri) permalink`),
 	oneOf(`url link href uri`),
 	oneOf(`(links)?self(href|link|url)? (links)?(html|alternate)(href)? id loc path`),
@@ -30,7 +30,7 @@ func (s *Step) linkAndKey(src *source, list *collection) {
 		if len(l.path) == 0 {
 			name = "url"
 		}
-		i := slices.IndexFunc(linkNames, func(re *regexp.Regexp) bool { return re.MatchString(name) })
+		i := slices.IndexFunc(linkNames, func(re *lazyregexp.Regexp) bool { return re.MatchString(name) })
 		if i < 0 || i >= rank || l.many || !allAre(l.values, isLink) {
 			continue
 		}
@@ -51,14 +51,14 @@ func (s *Step) linkAndKey(src *source, list *collection) {
 var (
 	linkColumn = oneOf(`url link href uri permalink loc`)
 	// A column is a better key, the earlier the pattern that its name matches.
-	sureKeys = []*regexp.Regexp{oneOf(`id uuid guid uid pk objectid`), oneOf(`sku isbn\d* slug handle`), linkColumn}
-	weakKeys = []*regexp.Regexp{oneOf(`code key ref(erence)? number`), regexp.MustCompile(`_(?:id|code|number)$`), oneOf(`name title username login`)}
+	sureKeys = []*lazyregexp.Regexp{oneOf(`id uuid guid uid pk objectid`), oneOf(`sku isbn\d* slug handle`), linkColumn}
+	weakKeys = []*lazyregexp.Regexp{oneOf(`code key ref(erence)? number`), lazyregexp.New(`_(?:id|code|number)$`), oneOf(`name title username login`)}
 )
 
 // chooseKey takes a column that no two items share. Two that did would be one record, so a name that
 // does not promise that will do only where the items are all that there are, or many.
 func (s *Step) chooseKey(doc *workflow.Document, items []field.Match) {
-	find := func(patterns []*regexp.Regexp) string {
+	find := func(patterns []*lazyregexp.Regexp) string {
 		for _, names := range patterns {
 			for _, c := range s.Columns {
 				isOwnLink := s.Link != nil && sameLocator(c.Field, *s.Link) && names == linkColumn

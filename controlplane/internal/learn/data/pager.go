@@ -12,6 +12,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/learn/pager"
 	"github.com/trawl/trawl/shared/config"
+	"github.com/trawl/trawl/shared/lazyregexp"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
@@ -34,8 +35,8 @@ var (
 )
 
 func isPagingKey(word string) bool {
-	return slices.ContainsFunc([]*regexp.Regexp{nextKey, nextCursorKey, moreKey, pageKey, offsetKey, pagesKey, totalKey, sizeKey},
-		func(kind *regexp.Regexp) bool { return kind.MatchString(word) })
+	return slices.ContainsFunc([]*lazyregexp.Regexp{nextKey, nextCursorKey, moreKey, pageKey, offsetKey, pagesKey, totalKey, sizeKey},
+		func(kind *lazyregexp.Regexp) bool { return kind.MatchString(word) })
 }
 
 // foundPager has no pagination if there is none, and no next on a last page.
@@ -188,7 +189,7 @@ func cursorParam(key string) string {
 }
 
 // nameOf returns the parameter that the URL has for something, or else a guess.
-func (e *envelope) nameOf(key *regexp.Regexp, numeric bool, guess string) (name string, guessed bool) {
+func (e *envelope) nameOf(key *lazyregexp.Regexp, numeric bool, guess string) (name string, guessed bool) {
 	name = e.param(key, numeric)
 	return cmp.Or(name, guess), name == ""
 }
@@ -216,7 +217,7 @@ func (e *envelope) byLastID() foundPager {
 }
 
 // position returns the page or offset that the answer is at, and the name that its URL or it has for that.
-func (e *envelope) position(key *regexp.Regexp) (n int, name string, ok bool) {
+func (e *envelope) position(key *lazyregexp.Regexp) (n int, name string, ok bool) {
 	if name = e.param(key, true); name != "" {
 		n, _ = strconv.Atoi(e.query.Get(name))
 		return n, name, true

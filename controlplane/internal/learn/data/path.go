@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/trawl/trawl/shared/lazyregexp"
 )
 
 // path leads from a JSON value to values within it.
@@ -131,8 +133,8 @@ func plain(key string) string {
 }
 
 // oneOf matches the whole of a word, as plain gives it, by any of the patterns that white space parts.
-func oneOf(patterns string) *regexp.Regexp {
-	return regexp.MustCompile(`^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
+func oneOf(patterns string) *lazyregexp.Regexp {
+	return lazyregexp.New(`^(?:` + strings.Join(strings.Fields(patterns), "|") + `)$`)
 }
 
 type object = map[string]any

@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/learn/typing"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/field"
+	"github.com/trawl/trawl/shared/lazyregexp"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -54,7 +55,7 @@ func typeOf(doc *workflow.Document, name string, values []any) (as, attribute st
 	for i, value := range values {
 		texts[i] = textOf(value)
 	}
-	called := func(word *regexp.Regexp) bool { return slices.ContainsFunc(words, word.MatchString) }
+	called := func(word *lazyregexp.Regexp) bool { return slices.ContainsFunc(words, word.MatchString) }
 	isNumber := func(value any) bool { _, ok := value.(json.Number); return ok }
 	switch {
 	case called(timeWord) && !typing.IsCode(name) && allAre(values, func(value any) bool { return epoch.MatchString(textOf(value)) }):
