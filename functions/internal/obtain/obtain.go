@@ -12,7 +12,6 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/bodymem"
 	"github.com/trawl/trawl/functions/internal/document"
-	"github.com/trawl/trawl/functions/internal/html/page"
 	"github.com/trawl/trawl/functions/internal/keylock"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
@@ -121,8 +120,8 @@ func (t *Task) Body(ctx context.Context) (*read.Body, error) {
 // load is the chain's polite.Loader. It drops at its headers what the task has no use for, and
 // streams a file to the archive.
 func (t *Task) load(ctx context.Context, body *read.Body, response *fetch.Response) (err error) {
-	if page.NeedsSniff(body.Header.Get("Content-Type")) {
-		if body.Bytes, err = response.ReadPrefix(read.SniffSize); err != nil {
+	if size := read.HeadSize(body.Header); size > 0 {
+		if body.Bytes, err = response.ReadPrefix(size); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ const FileMark = "X-Crawler-Document"
 func isFile(r *Reader, b *Body, media page.Kind) bool {
 	if b.Source != outcome.Fetched {
 		return b.Header.Get(FileMark) != ""
-	} else if media == page.HTML || r.IsPreview() {
+	} else if media == page.HTML && !filetype.IsPDF(b.Bytes) || r.IsPreview() {
 		return false
 	}
 	job := &r.Plan.Config
@@ -45,7 +45,7 @@ func (r *Reader) wantsFileText() bool {
 // WantsStoredFile reports whether a file from the archive would be kept if the site sent it now. Its
 // first bytes are not at hand, so one that only they could tell is taken to have a text.
 func (r *Reader) WantsStoredFile(b *Body) bool {
-	hasText := page.NeedsSniff(b.Header.Get("Content-Type")) || filetype.HasText(b.URL, b.Header, nil, false)
+	hasText := HeadSize(b.Header) > 0 || filetype.HasText(b.URL, b.Header, nil, false)
 	return r.Plan.Config.Documents || r.Request.Render != nil || hasText && r.For(b).wantsFileText()
 }
 

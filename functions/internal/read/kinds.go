@@ -55,8 +55,18 @@ var unknown = &Kind{
 	read:   func(_ *Reader, b *Body) (Reading, error) { return Reading{}, notAPage(b.Header.Get("Content-Type")) },
 }
 
-// KindOf returns a body's kind. Of its Bytes it needs only the first SniffSize, and those only if
-// page.NeedsSniff.
+// HeadSize returns how much of a body it takes to tell its kind. A script that sends a PDF and states
+// no type has it served as HTML.
+func HeadSize(header http.Header) int64 {
+	if contentType := header.Get("Content-Type"); page.NeedsSniff(contentType) {
+		return SniffSize
+	} else if page.Sniff(contentType, nil) == page.HTML {
+		return int64(len(filetype.PDFStart))
+	}
+	return 0
+}
+
+// KindOf returns a body's kind. Of its Bytes it needs only the first HeadSize.
 func (r *Reader) KindOf(b *Body) *Kind {
 	r, media := r.For(b), b.Media()
 	for _, kind := range kinds {

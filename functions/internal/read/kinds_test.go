@@ -37,6 +37,7 @@ func TestEachKindOfContentGoesToItsReader(t *testing.T) {
 		"a file as the seed":   {contentType: "application/pdf", seed: true, reason: outcome.Fetched, file: true},
 		"a PDF with no type":   {contentType: "application/octet-stream", body: "%PDF-1.7\n", seed: true, reason: outcome.Fetched, file: true},
 		"a seed with no text":  {contentType: "application/zip", seed: true, reason: outcome.NotAPage},
+		"a PDF seed as HTML":   {contentType: "text/html", body: "%PDF-1.7", seed: true, reason: outcome.Fetched, file: true},
 		"a file sent as HTML":  {contentType: "text/html", body: "%PDF-1.7", reason: outcome.NotAPage},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -95,7 +95,7 @@ func TestADetailLinkThatIsAFileGivesItsTextWithoutSecrets(t *testing.T) {
 
 func TestAListReadsItsFilesAndAServerSavesThem(t *testing.T) {
 	c := newCLI(t)
-	o := serve(t, site{"/a/x.pdf": realPDF("One", "first"), "/b/x.pdf": realPDF("Two", "second")})
+	o := serve(t, site{"/a/x.pdf": realPDF("One", "first"), "/b/x.pdf": body("text/html", string(demo.PDF("Two", "second")))})
 	s, dir := sharedEmbedded(t), filepath.Join(c.dir, "files")
 	r := s.left(t, s.start(t, &newJob{Urls: []string{o.url + "/a/x.pdf", o.url + "/b/x.pdf"}, Markdown: true}))
 	assert.Contains(t, r.titled(t, "Two").GetMarkdown(), "second")

@@ -46,12 +46,18 @@ func Offered(u weburl.URL, header http.Header) bool {
 		mediaTypes.MatchString(header.Get("Content-Type")) || extensions.MatchString(Name(header, u))
 }
 
+// PDFStart is how a PDF begins.
+const PDFStart = "%PDF-"
+
+// IsPDF reports whether a body's first bytes are those of a PDF.
+func IsPDF(head []byte) bool { return bytes.HasPrefix(head, []byte(PDFStart)) }
+
 // HasText reports whether a response is of a kind that Trawl reads a text from. head is the start of its
 // body, if that is known. A name counts for nothing if the body is plain text, as an error message may be.
 func HasText(u weburl.URL, header http.Header, head []byte, isPlainText bool) bool {
 	mediaType := strings.ToLower(strings.TrimSpace(header.Get("Content-Type")))
 	typed := slices.ContainsFunc(textTypes, func(prefix string) bool { return strings.HasPrefix(mediaType, prefix) })
-	if typed || bytes.HasPrefix(head, []byte("%PDF-")) {
+	if typed || IsPDF(head) {
 		return true
 	} else if isPlainText {
 		return false
