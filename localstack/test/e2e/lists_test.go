@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"archive/zip"
 	"compress/gzip"
 	"fmt"
 	"io"
@@ -81,6 +82,23 @@ func TestAnUploadIsReadHoweverItIsSent(t *testing.T) {
 		})
 	}
 	assert.Len(t, o.got("/p"), 1)
+}
+
+func TestAWorkbookIsUploadedAsAList(t *testing.T) {
+	t.Parallel()
+	s, o := sharedEmbedded(t), serve(t, tree(9))
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	const row = `<table-row><table-cell><p>%s</p></table-cell><table-cell><p>%s</p></table-cell></table-row>`
+	fmt.Fprintf(must(archive.Create("content.xml")), `<document><body><spreadsheet><table name="Sites">`+row+row+row+`</table></spreadsheet></body></document>`,
+		"url", "town", o.url+"/p0", "Leeds", "words", "York")
+	require.NoError(t, archive.Close())
+
+	reply := s.send(t, http.MethodPost, fastUpload, formPart("file", file.String())+formEnd, "Content-Type", formType)
+	reply.is(t, 201, rowCounts(2, 1, 0, 1))
+	r := s.finish(t, reply.text("data.id"))
+	require.Len(t, r.records, 1)
+	assert.JSONEq(t, `{"town": "Leeds"}`, r.records[0].Metadata)
 }
 
 func TestAFileThatIsNoListMakesNoJob(t *testing.T) {

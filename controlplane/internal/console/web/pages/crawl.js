@@ -18,8 +18,8 @@ export function newCrawlPage(view) {
       field('Most pages', input('max_pages', { type: 'number', min: 1, placeholder: '100,000' })),
     ]), field('Stay under this folder', input('subtree', { type: 'checkbox' })), submit('Start crawl'))],
     file: ['A file of URLs', () => form(upload,
-      field('File', input('file', { type: 'file', required: true }), 'Text, CSV or NDJSON. Trawl fetches exactly these URLs, and follows no link.'),
-      options([field('Column of a CSV file', input('column', { placeholder: 'url' }))]), submit('Start crawl'))],
+      field('File', input('file', { type: 'file', required: true }), 'Text, CSV, NDJSON, or an XLSX or ODS workbook. Trawl fetches exactly these URLs, and follows no link.'),
+      options([field('Column of a CSV file or workbook', input('column', { placeholder: 'url' }))]), submit('Start crawl'))],
     website: ['A website', () => later(websiteForm)],
   }))];
 }

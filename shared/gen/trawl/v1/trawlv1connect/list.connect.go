@@ -43,8 +43,8 @@ const (
 type ListServiceClient interface {
 	// CrawlBatch takes a list that fits in one request.
 	CrawlBatch(context.Context, *v1.CrawlBatchRequest) (*v1.CrawlBatchResponse, error)
-	// UploadUrls takes a file of any size: text, CSV, TSV or JSON, gzipped or not. Crawling starts at
-	// its first URL, and the reply comes at its end.
+	// UploadUrls takes a file of any size: text, CSV, TSV or JSON, gzipped or not. Crawling starts at its first
+	// URL, and the reply comes at its end. It also takes an XLSX or ODS workbook of up to 128 MiB, once all of that has come.
 	UploadUrls(context.Context) (*connect.ClientStreamForClientSimple[v1.UploadUrlsRequest, v1.UploadUrlsResponse], error)
 }
 
@@ -98,8 +98,8 @@ func (c *listServiceClient) UploadUrls(ctx context.Context) (*connect.ClientStre
 type ListServiceHandler interface {
 	// CrawlBatch takes a list that fits in one request.
 	CrawlBatch(context.Context, *v1.CrawlBatchRequest) (*v1.CrawlBatchResponse, error)
-	// UploadUrls takes a file of any size: text, CSV, TSV or JSON, gzipped or not. Crawling starts at
-	// its first URL, and the reply comes at its end.
+	// UploadUrls takes a file of any size: text, CSV, TSV or JSON, gzipped or not. Crawling starts at its first
+	// URL, and the reply comes at its end. It also takes an XLSX or ODS workbook of up to 128 MiB, once all of that has come.
 	UploadUrls(context.Context, *connect.ClientStream[v1.UploadUrlsRequest]) (*v1.UploadUrlsResponse, error)
 }
 
