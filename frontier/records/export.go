@@ -20,7 +20,21 @@ const (
 type WebsiteRows struct {
 	Website     uuid.UUID
 	IncludeGone bool
+	// WithPast has EachOfWebsite set each record's Past, at the cost of reading its earlier records.
+	WithPast bool
 }
+
+// Past is what the records that are still kept say of a page or an item.
+type Past struct{ FirstSeen, LastChanged time.Time }
+
+// past gives the two times of a Past for the record l.record, if $6 is set. It last changed with the
+// earliest record that only ones with its print have followed.
+const past = `
+	WITH kept AS (
+		SELECT e.crawled_at, e.job, e.print <> latest.print AS differs
+		FROM (SELECT job, print FROM records WHERE id = l.record LIMIT 1) latest, records e
+		WHERE $6 AND e.key = l.key AND e.job <= latest.job AND (SELECT website_id = $1 AND mode <> 'preview' FROM jobs WHERE num = e.job))
+	SELECT min(crawled_at) AS first_seen, min(crawled_at) FILTER (WHERE job > (SELECT coalesce(max(job), 0) FROM kept WHERE differs)) AS last_changed FROM kept`
 
 // selected is true of the rows of last_records that the WebsiteRows in $1 and $2 selects.
 const selected = `memory = $1 AND ($2 OR NOT coalesce(gone_at > seen_at, false))`
@@ -33,22 +47,28 @@ func (s *Reader) EachOfWebsite(ctx context.Context, of WebsiteRows, each func(Re
 		Key    uuid.UUID
 		Gone   *time.Time
 		Shares bool
+
+		FirstSeen, LastChanged *time.Time
 	}
 	for after := uuid.Nil; ; {
 		batch, err := pg.Collect(ctx, s.db, pgx.RowToStructByPos[keyed], `
-			SELECT whole.*, l.key, l.gone, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND `+selected+` OFFSET 0)
+			SELECT whole.*, l.key, l.gone, EXISTS (SELECT FROM last_records WHERE listing = l.listing AND key < l.key AND `+selected+` OFFSET 0), past.*
 			FROM (
 				SELECT key, record, listing, CASE WHEN gone_at > seen_at THEN gone_at END AS gone, sum(size) OVER (ORDER BY key) - size AS before
 				FROM last_records CROSS JOIN LATERAL (SELECT size FROM records WHERE id = record LIMIT 1) r
 				WHERE `+selected+` AND key > $3 ORDER BY key LIMIT $4) l
 			CROSS JOIN LATERAL (SELECT `+recordColumns+fromRecords+`WHERE r.id = l.record LIMIT 1) whole
-			WHERE before < $5 ORDER BY l.key`, of.Website, of.IncludeGone, after, websiteBatch, textBudget)
+			CROSS JOIN LATERAL (`+past+`) past
+			WHERE before < $5 ORDER BY l.key`, of.Website, of.IncludeGone, after, websiteBatch, textBudget, of.WithPast)
 		if err != nil || len(batch) == 0 {
 			return err
 		}
 		for _, r := range batch {
 			if after, r.SharesResponse, r.GoneAt = r.Key, r.Shares, r.Gone; r.Gone != nil {
 				r.Change = string(outcome.ChangeGone)
+			}
+			if r.FirstSeen != nil && r.LastChanged != nil {
+				r.Past = Past{*r.FirstSeen, *r.LastChanged}
 			}
 			if err := each(r.Record); err != nil {
 				return err

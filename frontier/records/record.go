@@ -141,6 +141,8 @@ type Record struct {
 	GoneAt *time.Time `db:"-"`
 	// SharesResponse is set in a website's export if an earlier record of it has the same response.
 	SharesResponse bool `db:"-"`
+	// Past is set in a website's export that asks for it.
+	Past Past `db:"-"`
 }
 
 const (

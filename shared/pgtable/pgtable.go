@@ -38,6 +38,9 @@ type Row struct {
 	Key       uuid.UUID  `json:"key"`
 	CrawledAt time.Time  `json:"crawled_at,omitzero"`
 	GoneAt    *time.Time `json:"gone_at,omitempty"`
+	// FirstSeen and LastChanged are for a row that is new to its table. CrawledAt stands in for them.
+	FirstSeen   time.Time `json:"first_seen,omitzero"`
+	LastChanged time.Time `json:"last_changed,omitzero"`
 	// Values is nil for a row that keeps those it has.
 	Values map[string]json.RawMessage `json:"row,omitempty"`
 }

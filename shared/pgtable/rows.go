@@ -1,6 +1,7 @@
 package pgtable
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -46,7 +47,10 @@ func (t *Table) begin(ctx context.Context, conn *pgx.Conn, head Head) (*writer, 
 
 // add moves a value that has no column, or does not fit its own, to _unfit. That is json, which unlike jsonb takes any.
 func (w *writer) add(ctx context.Context, row Row) error {
-	cells := map[string]any{"k": row.Key, "at": row.CrawledAt, "gone": row.GoneAt, "bare": row.Values == nil}
+	cells := map[string]any{
+		"k": row.Key, "at": row.CrawledAt, "gone": row.GoneAt, "bare": row.Values == nil,
+		"seen": cmp.Or(row.FirstSeen, row.CrawledAt), "changed": cmp.Or(row.LastChanged, row.CrawledAt),
+	}
 	for i, c := range w.columns {
 		if c.field != nil {
 			cell, fits := c.kind.cell(row.Values[*c.field])
@@ -102,13 +106,13 @@ func (w *writer) upsert() string {
 	differs := fmt.Sprintf(`ARRAY[t._unfit::text%s] <> ARRAY[g.unfit%s]`, &stored, &offered)
 	return fmt.Sprintf(`
 		WITH batch AS (
-			SELECT DISTINCT ON (k) * FROM jsonb_to_recordset($1::jsonb) AS b(k uuid, at timestamptz, gone timestamptz, bare boolean, unfit text%[2]s)
+			SELECT DISTINCT ON (k) * FROM jsonb_to_recordset($1::jsonb) AS b(k uuid, at timestamptz, seen timestamptz, changed timestamptz, gone timestamptz, bare boolean, unfit text%[2]s)
 			ORDER BY k, bare),
 		fresh AS (INSERT INTO pg_temp.trawl_seen SELECT k FROM batch ON CONFLICT DO NOTHING RETURNING key),
 		g AS (SELECT *, nullif($2::text, '') AS source FROM batch WHERE k IN (TABLE fresh)),
 		added AS (
 			INSERT INTO %[1]s (_key, first_seen, last_changed, gone_at, _source, _unfit%[3]s)
-			SELECT k, at, at, gone, source, unfit::json%[4]s FROM g WHERE NOT bare AND NOT EXISTS (SELECT FROM %[1]s t WHERE t._key = g.k OFFSET 0)),
+			SELECT k, seen, changed, gone, source, unfit::json%[4]s FROM g WHERE NOT bare AND NOT EXISTS (SELECT FROM %[1]s t WHERE t._key = g.k OFFSET 0)),
 		went AS (UPDATE %[1]s t SET gone_at = g.gone FROM g WHERE t._key = g.k AND g.bare AND g.gone IS NOT NULL AND t.gone_at IS NULL)
 		UPDATE %[1]s t SET (gone_at, _source, _unfit%[3]s) = ROW(g.gone, coalesce(g.source, t._source), g.unfit::json%[4]s),
 			last_changed = CASE WHEN NOT %[5]s THEN t.last_changed WHEN g.at > t.last_changed THEN g.at ELSE greatest(now(), t.last_changed) END

@@ -36,21 +36,39 @@ func New(address Address, name string) (*Table, error) {
 // Check changes nothing, and returns the error that writing would meet at its start. website is
 // that of the Head to come, or nil if it is not known yet.
 func (t *Table) Check(ctx context.Context, website *string) error {
+	return t.inspect(ctx, func(ctx context.Context, s *schema) (err error) {
+		if website != nil {
+			err = s.claim(*website)
+		}
+		if err == nil {
+			_, err = s.tx.Exec(ctx, createSeen+`; UPDATE `+s.name+` SET gone_at = NULL WHERE false; INSERT INTO `+s.name+` (_key) SELECT NULL::uuid WHERE false`)
+		}
+		return err
+	})
+}
+
+// IsEmpty reports whether the table has no rows, or is yet to be made.
+func (t *Table) IsEmpty(ctx context.Context) (empty bool, err error) {
+	err = t.inspect(ctx, func(ctx context.Context, s *schema) error {
+		return s.tx.QueryRow(ctx, `SELECT NOT EXISTS (SELECT FROM `+s.name+`)`).Scan(&empty)
+	})
+	return empty, err
+}
+
+// inspect calls look in a transaction that is never committed.
+func (t *Table) inspect(ctx context.Context, look func(context.Context, *schema) error) error {
 	return t.connected(ctx, func(conn *pgx.Conn) error {
 		ctx, cancel := context.WithTimeout(ctx, stepTime)
 		defer cancel()
-		tx, err := conn.Begin(ctx) // which ends with the connection
+		tx, err := conn.Begin(ctx)
 		if err != nil {
 			return err
 		}
 		s, err := t.lock(ctx, tx)
-		if err == nil && website != nil {
-			err = s.claim(*website)
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			_, err = tx.Exec(ctx, createSeen+`; UPDATE `+s.name+` SET gone_at = NULL WHERE false; INSERT INTO `+s.name+` (_key) SELECT NULL::uuid WHERE false`)
-		}
-		return err
+		return look(ctx, s)
 	})
 }
 

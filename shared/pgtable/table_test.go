@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -36,13 +37,13 @@ type world struct {
 
 func newWorld(t *testing.T, name string) world {
 	t.Parallel()
-	url := servertest.Database(t)
-	address, err := OwnAddress(url)
+	database := servertest.Database(t)
+	address, err := OwnAddress(database)
 	require.NoError(t, err)
 	w := world{T: t}
 	w.Table, err = New(address, name)
 	require.NoError(t, err)
-	w.conn, err = pgx.Connect(t.Context(), url)
+	w.conn, err = pgx.Connect(t.Context(), database)
 	require.NoError(t, err)
 	t.Cleanup(func() { w.conn.Close(context.Background()) })
 	return w
@@ -238,7 +239,10 @@ func TestAnExportArrivesWholeAndOnce(t *testing.T) {
 func TestAGuardedAddressBorrowsNothingOfThisProcess(t *testing.T) {
 	passfile := filepath.Join(t.TempDir(), "pgpass")
 	require.NoError(t, os.WriteFile(passfile, []byte("*:*:*:*:operator\n"), 0o600))
+	services := filepath.Join(t.TempDir(), "services")
+	require.NoError(t, os.WriteFile(services, []byte("[own]\nhost=operator.test\nuser=operator\npassword=operator\ndbname=operator\nsslmode=disable\nrole=operator\n"), 0o600))
 	for name, value := range map[string]string{
+		"PGSERVICE": "own", "PGSERVICEFILE": services,
 		"PGPASSWORD": "operator", "PGPASSFILE": passfile, "PGPORT": "1", "PGDATABASE": "operator", "PGOPTIONS": "-c role=operator", "PGTZ": "UTC",
 		"PGSSLMODE": "disable", "PGSSLROOTCERT": passfile, "PGSSLCERT": passfile, "PGSSLKEY": passfile,
 	} {
@@ -248,6 +252,7 @@ func TestAGuardedAddressBorrowsNothingOfThisProcess(t *testing.T) {
 	require.NoError(t, err)
 	c := address.config
 	assert.Equal(t, []any{"it's", "", "it's", uint16(5432), map[string]string{"search_path": "x"}}, []any{c.User, c.Password, c.Database, c.Port, c.RuntimeParams})
+	assert.Equal(t, "db.test", c.Host)
 	assert.NotNil(t, c.TLSConfig)
 
 	for _, text := range []string{
@@ -281,4 +286,32 @@ func TestEveryHostOfAGuardedAddressIsChecked(t *testing.T) {
 	defer cancel()
 	assert.EqualError(t, table.Check(ctx, nil), "the database's host is not a public address (loopback); to reach it, list it in --allow-net")
 	assert.Equal(t, []string{"127.0.0.2:2"}, dialled)
+}
+
+func TestAGuardedAddressLogsInWithItsPassword(t *testing.T) {
+	w := newWorld(t, "t")
+	const password = `p@ss/w'o\rd %#?é`
+	w.exec(`CREATE ROLE keeper LOGIN PASSWORD $$` + password + `$$; GRANT CREATE ON SCHEMA public TO keeper`)
+	rulesFile := w.texts(`SHOW hba_file`)[0]
+	rules, err := os.ReadFile(rulesFile)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(rulesFile, append([]byte("local all keeper scram-sha-256\n"), rules...), 0o600))
+	w.exec(`SELECT pg_reload_conf()`)
+
+	policy, err := netguard.ParsePolicy([]string{"127.0.0.2"})
+	require.NoError(t, err)
+	own, dialer := w.address.config, netguard.NewDialer(policy, nil)
+	dialer.Dial = func(ctx context.Context, _, _ string) (net.Conn, error) { // the test's server has only a socket
+		return new(net.Dialer).DialContext(ctx, "unix", fmt.Sprintf("%s/.s.PGSQL.%d", own.Host, own.Port))
+	}
+	write := func(password string) error {
+		address, err := GuardedAddress(fmt.Sprintf("postgres://%s@127.0.0.2/%s", url.UserPassword("keeper", password), own.Database), dialer)
+		if err == nil {
+			_, err = (&Table{address, w.name}).Write(t.Context(), exportOf(shop(price), `{"price": 1}`))
+		}
+		return err
+	}
+	require.Eventually(t, func() bool { return write(password) == nil }, time.Minute, 20*time.Millisecond, "the server reloads its rules in its own time")
+	assert.Equal(t, []string{"1"}, w.texts(`SELECT price::text FROM t`))
+	require.Eventually(t, func() bool { return strings.Contains(fmt.Sprint(write("wrong")), "refused the login") }, time.Minute, 20*time.Millisecond)
 }

@@ -39,7 +39,7 @@ func (s *WebsiteService) SendWebsite(ctx context.Context, req *trawlv1.ExportWeb
 	if err != nil {
 		return err
 	}
-	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone || format == exportformat.Keyed}
+	rows := records.WebsiteRows{Website: site.ID, IncludeGone: req.IncludeGone || format == exportformat.Keyed, WithPast: format == exportformat.Keyed}
 	source := export.Source{Line: appendRecord, Archive: s.Archive, Metadata: func(ctx context.Context, each func(string)) error {
 		return s.Store.EachMetadataOfWebsite(ctx, rows, each)
 	}}

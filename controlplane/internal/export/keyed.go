@@ -64,7 +64,7 @@ func (e *keyedEncoder) Encode(_ context.Context, record records.Record) error {
 	return e.lines.Encode(struct {
 		pgtable.Row
 		Values json.RawMessage `json:"row"`
-	}{pgtable.Row{Key: record.Identity, CrawledAt: record.CrawledAt, GoneAt: record.GoneAt}, e.row(nil, record)})
+	}{pgtable.Row{Key: record.Identity, CrawledAt: record.CrawledAt, GoneAt: record.GoneAt, FirstSeen: record.Past.FirstSeen, LastChanged: record.Past.LastChanged}, e.row(nil, record)})
 }
 
 func (e *keyedEncoder) Finish(ctx context.Context) error {

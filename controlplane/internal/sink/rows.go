@@ -80,8 +80,9 @@ func sourceOf(job frontier.Job, frozen *config.Job) string {
 	return uuid.NewSHA1(job.TenantID, from).String()
 }
 
-// export writes the keyed export of a website's rows, with those that have gone.
-func (s *Service) export(ctx context.Context, tenant, id uuid.UUID, w io.Writer) error {
+// export writes the keyed export of a website's rows, with those that have gone. Their past is
+// slow to read, and only a table that is being filled needs it.
+func (s *Service) export(ctx context.Context, tenant, id uuid.UUID, withPast bool, w io.Writer) error {
 	site, err := s.Websites.Get(ctx, tenant, id)
 	if err != nil {
 		return err
@@ -104,6 +105,7 @@ func (s *Service) export(ctx context.Context, tenant, id uuid.UUID, w io.Writer)
 	}
 	encoder, err := export.New(ctx, exportformat.Keyed, w, source)
 	if err == nil {
+		rows.WithPast = withPast
 		err = s.Records.EachOfWebsite(ctx, rows, func(r records.Record) error { return encoder.Encode(ctx, r) })
 	}
 	if err == nil { // The records also run out if the website is deleted meanwhile.

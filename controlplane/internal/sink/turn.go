@@ -104,8 +104,12 @@ func (s *Service) feed(ctx context.Context, t *turn) (result pgtable.Result, err
 	if err != nil {
 		return result, err
 	}
+	empty, err := table.IsEmpty(ctx)
+	if err != nil {
+		return result, err
+	}
 	return table.Write(ctx, func(ctx context.Context, w io.Writer) error {
-		return s.ownFailure(ctx, t, s.export(ctx, t.Tenant, t.Website, w))
+		return s.ownFailure(ctx, t, s.export(ctx, t.Tenant, t.Website, empty, w))
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -133,6 +134,14 @@ func TestASinkFollowsItsWebsite(t *testing.T) {
 	assert.ElementsMatch(t, plants.stock(), db.plants())
 	assert.Equal(t, []string{"Orchid"}, db.texts(`SELECT name FROM plants WHERE gone_at IS NOT NULL`))
 	assert.Equal(t, []string{"Campion"}, db.texts(`SELECT name FROM plants WHERE last_changed > first_seen`))
+
+	const times = `SELECT concat_ws(' ', name, first_seen, last_changed) FROM plants ORDER BY _key`
+	followed := db.texts(times)
+	who.runToEnd(t, website)
+	who.awaitFed(t, website)
+	db.texts(`DROP TABLE plants`)
+	feed().is(t, 200, map[string]any{"data.error": ""})
+	assert.Equal(t, followed, db.texts(times), "a table that is filled late has the times of one that followed each run")
 
 	before = db.versions()
 	plants.redesign(look{cards: true})
@@ -274,6 +283,33 @@ func TestEachCommandThatWritesRecordsTakesATable(t *testing.T) {
 	for _, table := range []string{"plants", "copy", "third"} {
 		assert.ElementsMatch(t, plantNames, db.texts(`SELECT again FROM "`+table+`" WHERE gone_at IS NULL`), table)
 	}
+}
+
+func TestARetryAndARepairFeedTheSinkWithNoServer(t *testing.T) {
+	c := newCLI(t)
+	db, plants := newUsersDatabase(t), serveNursery(t)
+	c.run(0, "env", "set", "DB", db.url)
+	register := func(name, config string) {
+		file := filepath.Join(c.dir, name+".json")
+		require.NoError(t, os.WriteFile(file, []byte(withSink(config, name)), 0o600))
+		c.run(0, "websites", "create", file, "--name", name)
+	}
+	run := func(status int, args ...string) { c.run(status, append(args, "--allow-net", allowedNet)...) }
+
+	o := serve(t, site{"/": page("Home", "/a"), "/a": inTurn(status(http.StatusForbidden), page("A"))})
+	register("pages", fmt.Sprintf(`{"base_url": %q, %s}`, o.url, noRateLimit))
+	run(0, "websites", "trigger", "pages")
+	assert.Equal(t, []string{"Home"}, db.texts(`SELECT title FROM pages`))
+	run(0, "jobs", "retry", "last")
+	assert.ElementsMatch(t, []string{"Home", "A"}, db.texts(`SELECT title FROM pages WHERE gone_at IS NULL`))
+
+	register("plants", plants.config(keyedPlants, "off"))
+	run(0, "websites", "trigger", "plants")
+	plants.redesign(look{cards: true})
+	plants.restock()
+	run(3, "websites", "trigger", "plants")
+	run(0, "websites", "heal", "plants", "--apply")
+	assert.ElementsMatch(t, plants.stock(), db.plants())
 }
 
 func TestTheGuideToSinksGoesAsItSays(t *testing.T) {
