@@ -28,6 +28,8 @@ const redirectDelay = 2 * time.Second
 type HTML struct {
 	page.Page
 	understood *understand.Reading
+	// lang is nil until a listed item asks for it.
+	lang *string
 	// choiceErr is why the job's main_selector or exclude_selectors did not settle its content.
 	choiceErr error
 }
@@ -132,10 +134,10 @@ func noteChoice(html *HTML, reading *Reading) {
 }
 
 // Insight returns what is understood of one of a body's items, and its Markdown if the job asks for
-// that. Only a whole HTML page has more than a count of its words.
+// that. Only a whole HTML page has more than a count of its words and a language.
 func (r *Reader) Insight(b *Body, item workflow.Item) (_ insight.Page, markdown string) {
 	if b.Parsed.HTML == nil || item.Key != "" {
-		return insight.Page{WordCount: topics.WordCount(item.Content), NoIndex: isNoIndex(b)}, ""
+		return insight.Page{Lang: listLanguage(b), WordCount: topics.WordCount(item.Content), NoIndex: isNoIndex(b)}, ""
 	}
 	understood := r.understand(b, b.Parsed.HTML)
 	switch {
@@ -148,6 +150,19 @@ func (r *Reader) Insight(b *Body, item workflow.Item) (_ insight.Page, markdown 
 	facts := understood.Insight(item.Content, b.Header.Get("Content-Language"))
 	facts.NoIndex = isNoIndex(b)
 	return facts, markdown
+}
+
+// listLanguage returns the language of the page that items are listed on, since each has too little text to tell its own.
+func listLanguage(b *Body) string {
+	html := b.Parsed.HTML
+	if html == nil {
+		return ""
+	}
+	if html.lang == nil {
+		code, _, _ := strings.Cut(understand.LanguageTag(&html.Page, b.Header.Get("Content-Language")), "-")
+		html.lang = &code
+	}
+	return *html.lang
 }
 
 // Headings returns those that go in an item's fingerprint.

@@ -63,6 +63,15 @@ func TestSearchFindsEachListedItemOnce(t *testing.T) {
 	assert.Equal(t, []any{"Painting bridges"}, s.found(t, "bridge", "host="+o.host(), "snippet"))
 }
 
+func TestAListedItemIsSearchedInItsPagesLanguage(t *testing.T) {
+	t.Parallel()
+	s := sharedEmbedded(t)
+	o := serve(t, site{"/": html(`<html lang="de-AT"><meta charset="utf-8"><ul><li><b>A-1</b> <i>Alte Häuser</i><li><b>A-2</b> <i>Streusalz</i></ul>`)})
+	const steps = `{"name": "list", "type": "crawl", "config": {"url": "BASE/", "extraction": {"item_selector": "li", "fields": {"ref": "b", "subject": "i"}}}}`
+	s.triggerToEnd(t, s.websiteWithSteps(t, o, steps))
+	assert.Equal(t, []any{"de"}, s.found(t, "haus", "lang=de&host="+o.host(), "lang"))
+}
+
 func TestSearchNamesTheDocumentThatMatches(t *testing.T) {
 	t.Parallel()
 	s := sharedEmbedded(t)
