@@ -49,7 +49,7 @@ func TestEveryRPCAndRouteNeedsItsScope(t *testing.T) {
 		public = strings.Fields("GetHealth GetOpenApi GetWorkflowSchema")
 		signIn = strings.Fields("Login Refresh Logout")
 		admin  = strings.Fields("CreateKey ListKeys RevokeKey CreateTenant ListTenants UpdateTenant GetMetrics")
-		reads  = strings.Fields("Get List Watch Stream Export Explain Sum Estimate ValidateConfig CreateTicket")
+		reads  = strings.Fields("Get List Search Watch Stream Export Explain Sum Estimate ValidateConfig CreateTicket")
 	)
 	for _, door := range s.entrances(t) {
 		if slices.Contains(public, door.name) {
