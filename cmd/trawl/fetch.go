@@ -85,7 +85,8 @@ func (c *fetchCommand) run(ctx context.Context, typed string) error {
 		if err != nil {
 			return inFlagTerms(err)
 		}
-		if request.GetMainSelector() != "" || len(request.GetExcludeSelectors()) > 0 { // The record does not say that they gave no text.
+		// The columns that are written may not say that these gave no text.
+		if request.GetMainSelector() != "" || len(request.GetExcludeSelectors()) > 0 || len(response.GetPage().GetDocuments()) > 0 {
 			if err := client.FollowLog(ctx, response.GetPage().GetJobId(), []string{"WARNING"}, c.warn); err != nil {
 				return err
 			}

@@ -97,6 +97,24 @@ func (s *Store) Get(ctx context.Context, from Referrer, u weburl.URL) (*frontier
 	return s.Frontier.SaveDocument(ctx, from.Plan, document)
 }
 
+// LastEdition returns how a record is to list a document. During an outage that is the copy which was last
+// stored, with the reason why it could not be checked, so that the file's text and history are not lost.
+func (s *Store) LastEdition(ctx context.Context, from Referrer, u weburl.URL, d frontier.Document) (frontier.Document, error) {
+	if d.StorageURI != "" || d.SHA256 == "" {
+		return d, nil
+	}
+	prior, err := s.prior(ctx, from.Plan, u)
+	if err != nil {
+		return d, err
+	}
+	from.Vouched = true
+	if same, err := from.vouchesFor(ctx, u, prior); !same || err != nil {
+		return d, err
+	}
+	prior.Reason, prior.Detail = d.Reason, d.Detail
+	return *prior, nil
+}
+
 // Keep stores a response that was requested as a page, and has turned out to be a document. It
 // waits for no other task, since it holds a permit that the other may need.
 func (s *Store) Keep(ctx context.Context, plan *frontier.Plan, chain *polite.Chain, u weburl.URL, response *fetch.Response) error {

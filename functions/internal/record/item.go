@@ -35,7 +35,11 @@ func (r *Recorder) items(ctx context.Context, body *read.Body, items []workflow.
 			if err != nil {
 				return nil, err
 			}
-			listed[i] = append(listed[i], *d)
+			edition, err := r.Documents.LastEdition(ctx, from, u, *d)
+			if err != nil {
+				return nil, err
+			}
+			listed[i] = append(listed[i], edition)
 			if d.StorageURI != "" && r.ReadByStep() && r.Plan.Config.Spiders(r.Task.Step) && r.OnlyDocument(u, d.ContentType) {
 				r.files[u.Canonical()] = true
 			}

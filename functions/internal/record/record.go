@@ -36,6 +36,8 @@ type Recorder struct {
 	// Warned holds the warnings that the job has been given lately.
 	Warned *lru.Cache[string, struct{}]
 
+	// textless is the reason why one of the page's documents has no text, or "".
+	textless string
 	// files holds the canonical URLs of the page's documents that a spider need not ask for again as links.
 	files map[string]bool
 	// truncated is set once the extractor has been given only the start of an item.
@@ -172,6 +174,9 @@ func (r *Recorder) addTabWarnings(result *frontier.Result, body *read.Body, read
 func (r *Recorder) AddNotes(result *frontier.Result) {
 	if r.truncated && result.Warning == "" {
 		result.Warning = r.once(fmt.Sprintf("The extractor was given only the first %d kB of a longer page; select the part that it should read", extract.MaxContent/1000))
+	}
+	if r.textless != "" && result.Warning == "" {
+		result.Warning = r.once("Some files have no text (" + r.textless + "); text_error in their records' documents says why")
 	}
 	if tab := r.Request.Render; tab != nil && tab.Clicks > 0 { // the pages of a click-through share their URL
 		result.Detail = strings.TrimSuffix(fmt.Sprintf("page %d of the list: %s", tab.Clicks+1, result.Detail), ": ")

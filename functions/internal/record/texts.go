@@ -8,6 +8,7 @@ import (
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/understand/language"
+	"github.com/trawl/trawl/shared/doctext"
 	"github.com/trawl/trawl/shared/workflow"
 )
 
@@ -28,6 +29,9 @@ func (r *Recorder) readTexts(ctx context.Context, body *read.Body, documents []f
 			return 0, nil, err
 		case text.Reason != "":
 			d.TextReason, d.TextError = text.Reason, text.Detail
+			if text.Reason != string(doctext.Unsupported) { // which is usual
+				r.textless = text.Reason
+			}
 		case size+text.Size > maxTexts:
 			d.TextReason = "record_full"
 			d.TextError = fmt.Sprintf("the record's documents have more than %d MiB of text; get this one's from /api/v1/documents/%s?text=true", maxTexts>>20, d.ID)

@@ -13,6 +13,12 @@ type document struct {
 	Name   string `json:"name"`
 	Size   int64  `json:"size_bytes"`
 	SHA256 string `json:"sha256"`
+	Reason string `json:"reason"`
+}
+
+// isSame leaves out the reason, which a stored edition has while its site is down.
+func (d document) isSame(other document) bool {
+	return d.Name == other.Name && d.SHA256 == other.SHA256
 }
 
 // documentChanges returns a line for each file that was replaced, added or removed, or nothing if
@@ -30,12 +36,19 @@ func documentChanges(field *trawlv1.FieldChange) (lines []string) {
 	gone, come := without(before, after), without(after, before)
 	for _, now := range come {
 		i := slices.IndexFunc(gone, func(old document) bool { return old.Name == now.Name })
-		if i < 0 {
+		switch {
+		case now.SHA256 == "":
+			lines = append(lines, now.Name+" could not be fetched ("+now.Reason+")")
+		case i < 0:
 			lines = append(lines, now.Name+" added, "+plural(now.Size, "byte"))
-			continue
+		case gone[i].SHA256 == "":
+			lines = append(lines, now.Name+" could be fetched again, "+plural(now.Size, "byte"))
+		default:
+			lines = append(lines, now.Name+" replaced, "+number(gone[i].Size)+" → "+plural(now.Size, "byte"))
 		}
-		lines = append(lines, now.Name+" replaced, "+number(gone[i].Size)+" → "+plural(now.Size, "byte"))
-		gone = slices.Delete(gone, i, i+1)
+		if i >= 0 {
+			gone = slices.Delete(gone, i, i+1)
+		}
 	}
 	for _, old := range gone {
 		lines = append(lines, old.Name+" removed")
@@ -83,7 +96,7 @@ func readDocuments(text string) (list []document, ok bool) {
 func without(list, others []document) []document {
 	list = slices.Clone(list)
 	for _, other := range others {
-		if i := slices.Index(list, other); i >= 0 {
+		if i := slices.IndexFunc(list, other.isSame); i >= 0 {
 			list = slices.Delete(list, i, i+1)
 		}
 	}
@@ -93,7 +106,7 @@ func without(list, others []document) []document {
 // SavedFiles says how many documents a folder has been given.
 func SavedFiles(n int64, dir string) string {
 	if n == 0 {
-		return "The records have no stored documents, so nothing was saved in " + dir + "."
+		return "The records have no stored documents, so nothing was saved in " + dir + ". A workflow stores the links in a field named documents."
 	}
 	return "Saved " + plural(n, "file") + " in " + dir + "."
 }

@@ -97,6 +97,15 @@ func TestChangedDocumentsAreShownByName(t *testing.T) {
 	}, {Field: "documents", Before: `[]`, After: `[{"name": "selected"}]`}}})[1:])
 }
 
+func TestAFileThatCannotBeFetchedIsNotCalledReplaced(t *testing.T) {
+	t.Parallel()
+	const stored, refused = `[{"name": "8.pdf", "size_bytes": 19, "sha256": "b"}]`, `[{"name": "8.pdf", "sha256": "", "reason": "http_403"}]`
+	assert.Equal(t, []string{"  documents  8.pdf could not be fetched (http_403)", "  documents  8.pdf could be fetched again, 19 bytes"},
+		report.Change(&trawlv1.Change{Fields: []*trawlv1.FieldChange{
+			{Field: "documents", Before: stored, After: refused}, {Field: "documents", Before: refused, After: stored},
+		}})[1:])
+}
+
 func TestAPreviewFailsOnAStepWithNoItemsOrAFailedURL(t *testing.T) {
 	t.Parallel()
 	full := []*trawlv1.PreviewPage{{Step: "list", Items: []*trawlv1.PreviewItem{{}}}}
