@@ -24,7 +24,10 @@ const (
 var operators = []struct {
 	spelled string
 	operator
-}{{"!=", unequal}, {"<=", less | equal}, {">=", greater | equal}, {"==", equal}, {"=", equal}, {"<", less}, {">", greater}, {"~", contains}}
+}{
+	{"!=", unequal}, {"<>", unequal}, {"=~", contains}, {"~=", contains}, {"=>", greater | equal}, {"=<", less | equal},
+	{"<=", less | equal}, {">=", greater | equal}, {"==", equal}, {"=", equal}, {"<", less}, {">", greater}, {"~", contains},
+}
 
 func cutOperator(spelled string) (name string, op operator, literal string, ok bool) {
 	if i := strings.IndexAny(spelled, "!<>=~"); i >= 0 {
@@ -61,7 +64,7 @@ func newCondition(of kind, op operator, literal string) (condition, error) {
 	if of == anyKind {
 		kinds = []kind{boolean, number, text}
 	}
-	if n := len(literal); n >= 2 && literal[0] == '"' && literal[n-1] == '"' {
+	if n := len(literal); n >= 2 && (literal[0] == '"' || literal[0] == '\'') && literal[n-1] == literal[0] {
 		if literal = literal[1 : n-1]; of == anyKind {
 			kinds = []kind{text}
 		}

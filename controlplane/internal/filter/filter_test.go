@@ -270,6 +270,13 @@ func TestKeptValuesFollowRunsRetriesAndGonePages(t *testing.T) {
 	assert.Zero(t, left)
 }
 
+func TestTheSpellingsOfSQLMeanTheSame(t *testing.T) {
+	for usual, other := range map[string]string{"name!=Iron pot": "name<>'Iron pot'", "name~pot": "name=~pot", "price>=1": "price=>1"} {
+		assert.Equal(t, parse(t, "", usual).conditions, parse(t, "", other).conditions, other)
+	}
+	assert.Equal(t, parse(t, "-price,name").order, parse(t, "price DESC, name asc").order)
+}
+
 func TestWhatIsWrongIsRefusedByName(t *testing.T) {
 	for spelled, want := range map[string]string{
 		"prise>1":           `"price"`,

@@ -71,6 +71,9 @@ func (q *Query) addCondition(schema Schema, spelled string, faults *fault.List) 
 
 func (q *Query) addOrder(schema Schema, spelled string, faults *fault.List) {
 	name, descending := strings.CutPrefix(spelled, "-")
+	if at := strings.LastIndexByte(name, ' '); at > 0 && slices.Contains([]string{" asc", " desc"}, strings.ToLower(name[at:])) {
+		name, descending = strings.TrimSpace(name[:at]), strings.EqualFold(name[at:], " desc")
+	}
 	if f, ok := q.use(schema, name, "sort", faults); ok {
 		if q.fields[f].kind == object {
 			faults.Add("sort", "%s is an object; sort by one of its members, as in %[1]s.NAME", name)

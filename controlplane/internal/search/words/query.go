@@ -3,6 +3,7 @@ package words
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -18,6 +19,8 @@ const (
 	quotes = `"“”„«»＂「」`
 )
 
+var wildcard = regexp.MustCompile(`^\pL{2,}\*$`)
+
 // Phrase is one word, or several that must stand together.
 type Phrase []Word
 
@@ -27,7 +30,7 @@ type Query struct {
 	Excluded []Phrase
 }
 
-// Parse reads words, "phrases", -exclusions and or. All other signs only part words, so no text is a syntax error.
+// Parse reads words, "phrases", -exclusions and or. A wildcard is refused, and all other signs only part words.
 // Its errors continue a sentence that starts with the query's name.
 func Parse(text string) (Query, error) {
 	if length := utf8.RuneCountInString(text); length > MaxQuery {
@@ -46,6 +49,9 @@ func Parse(text string) (Query, error) {
 		count += len(phrase)
 		switch {
 		case len(phrase) == 0:
+		case t.text == "AND" && !t.quoted && !t.excluded && rest != "" && len(q.Wanted) > 0: // which all words are anyway
+		case !t.quoted && wildcard.MatchString(t.text):
+			return Query{}, fmt.Errorf("has %.40q, but a star is no wildcard; write the whole word, and its other forms are found too", t.text)
 		case t.excluded:
 			q.Excluded, mayOr, or = append(q.Excluded, phrase.spellings()...), false, false
 		case mayOr && !t.quoted && rest != "" && strings.EqualFold(t.text, "or"):

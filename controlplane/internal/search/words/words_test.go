@@ -31,6 +31,11 @@ func TestWordsHaveOneSpelling(t *testing.T) {
 	}
 }
 
+func TestAWildcardIsRefusedByName(t *testing.T) {
+	_, err := words.Parse("green kett*")
+	assert.ErrorContains(t, err, `"kett*"`)
+}
+
 func TestAQueryIsReadAsOnTheWeb(t *testing.T) {
 	show := func(phrases []words.Phrase) string {
 		var texts []string
@@ -47,6 +52,7 @@ func TestAQueryIsReadAsOnTheWeb(t *testing.T) {
 		`green tea`:                   "green tea -",
 		`“green tea” OR matcha -cup`:  "green_tea|matcha -cup",
 		`tea -"tea cup" - pot`:        "tea pot -tea_cup",
+		`tea AND milk and`:            "tea milk and -",
 		`or tea or`:                   "or tea or -",
 		`tea "or" milk`:               "tea or milk -",
 		`KT-100 "left open`:           "kt_100|kt100 left_open -",
