@@ -17,7 +17,7 @@ import (
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
 )
 
-// leaveTime bounds the pausing of jobs when the agent has left.
+// leaveTime bounds the pausing of jobs, and the feeding of sinks, when the agent has left.
 const leaveTime = 10 * time.Second
 
 type mcpCommand struct {
@@ -77,6 +77,7 @@ func (c *mcpCommand) run(ctx context.Context) error {
 		defer context.AfterFunc(ctx, end)()
 		serving.Wait()
 		c.pauseJobs(ctx, client)
+		c.feedSinks(ctx, client)
 		return nil
 	})
 	end()
@@ -101,6 +102,17 @@ func (c *mcpCommand) pauseJobs(ctx context.Context, client *api.Client) {
 		// It is refused for a job that has ended.
 		if _, err := client.PauseJob(ctx, &trawlv1.PauseJobRequest{Id: id}); err == nil {
 			c.console.Printf("Paused job %s; `trawl crawl --resume %[1]s%s%s` finishes it", id, c.flags(), c.netFlags())
+		}
+	}
+}
+
+// feedSinks does for the agent's jobs what a command that ran them would.
+func (c *mcpCommand) feedSinks(ctx context.Context, client *api.Client) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveTime)
+	defer cancel()
+	for _, id := range c.jobs {
+		if job, err := client.Find(ctx, id); err == nil {
+			c.feedSink(ctx, client, job, true)
 		}
 	}
 }

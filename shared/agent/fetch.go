@@ -3,6 +3,9 @@ package agent
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -37,6 +40,7 @@ type fetched struct {
 		URL      string `json:"url" jsonschema:"Where redirects ended."`
 		Title    string `json:"title"`
 		Markdown string `json:"markdown"`
+		NoText   string `json:"no_text,omitempty" jsonschema:"Why a file has no text."`
 	} `json:"untrusted_content"`
 }
 
@@ -49,6 +53,9 @@ func fetch(ctx context.Context, c call, in fetchArguments) (out fetched, _ error
 	page := response.GetPage()
 	out.HTTPStatus = page.GetHttpStatus()
 	out.Page.URL, out.Page.Title = shorten(cmp.Or(page.GetFinalUrl(), page.GetUrl()), in.chars()/2), shorten(page.GetTitle(), valueChars)
+	if files := page.GetDocuments(); len(files) > 0 {
+		out.Page.NoText = shorten(files[0].GetTextError(), valueChars)
+	}
 	out.Page.Markdown, out.position = partOf(page, mainText(page), 0, in.chars()-utf8.RuneCountInString(out.Page.URL+out.Page.Title))
 	return out, nil
 }
@@ -61,6 +68,7 @@ func readTool() *mcp.Tool {
 type readArguments struct {
 	RecordID string `json:"record_id"`
 	Field    string `json:"field,omitempty" jsonschema:"A field of the config, or of the record, such as documents, product, headings or json_ld. Default: the main text."`
+	Document string `json:"document_url,omitempty" jsonschema:"In place of field: the URL of one of the record's documents, as a search gave it, for its text."`
 	Offset   int    `json:"offset,omitempty" jsonschema:"The character to start at: the next_offset of the last reply."`
 	budget
 }
@@ -79,7 +87,11 @@ func read(ctx context.Context, c call, in readArguments) (out passage, _ error) 
 	}
 	page := response.GetPage()
 	text := mainText(page)
-	if in.Field != "" {
+	if in.Document != "" {
+		if text, err = documentText(page, in.Document); err != nil {
+			return out, err
+		}
+	} else if in.Field != "" {
 		fields, err := c.fieldsOf(ctx, []*trawlv1.Page{page}, []string{in.Field})
 		if err != nil {
 			return out, err
@@ -92,6 +104,17 @@ func read(ctx context.Context, c call, in readArguments) (out passage, _ error) 
 	}
 	out.Content.Text, out.position = partOf(page, text, in.Offset, in.chars())
 	return out, nil
+}
+
+func documentText(page *trawlv1.Page, url string) (string, error) {
+	i := slices.IndexFunc(page.GetDocuments(), func(d *trawlv1.Document) bool { return d.GetUrl() == url })
+	if i < 0 {
+		return "", errors.New("document_url: the record has no such document")
+	}
+	if d := page.GetDocuments()[i]; d.Text == nil {
+		return "", fmt.Errorf("document_url: the document has no text (%s)", d.GetTextReason())
+	}
+	return page.GetDocuments()[i].GetText(), nil
 }
 
 // mainText falls back on the fields, which are all that an item of a list or of JSON has.

@@ -30,7 +30,7 @@ type hit struct {
 	URL         string `json:"url"`
 	Title       string `json:"title"`
 	Snippet     string `json:"snippet"`
-	DocumentURL string `json:"document_url,omitempty" jsonschema:"Set if the snippet is from one of the record's documents."`
+	DocumentURL string `json:"document_url,omitempty" jsonschema:"Set if the snippet is from one of the record's documents. Give it to read for that one's text."`
 }
 
 func (h hit) cutTo(n int) hit {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
@@ -103,4 +104,36 @@ func TestAListReadsItsFilesAndAServerSavesThem(t *testing.T) {
 	run(t, 0, "jobs", "export", r.Id, "--server", s.url, "--columns", "url", "--format", "csv", "--files", dir)
 	saved := each(must(filepath.Glob(dir+"/*/x~*.pdf")), func(name string) string { return string(must(os.ReadFile(name))) })
 	assert.ElementsMatch(t, []string{string(demo.PDF("One", "first")), string(demo.PDF("Two", "second"))}, saved)
+}
+
+func TestAFilesOutageKeepsItsLastEdition(t *testing.T) {
+	t.Parallel()
+	var file atomic.Value
+	s := sharedEmbedded(t)
+	o := serve(t, site{"/": page("Home", "/a.pdf"), "/a.pdf": func(w http.ResponseWriter, r *http.Request) { file.Load().(http.HandlerFunc)(w, r) }})
+	website := s.addWebsite(t, o, `{"dedup_ttl": 0, "global_config": {"rate_limit": {"requests_per_second": 0}, "retry": {"max_attempts": 1}}, "steps": [
+		{"name": "home", "type": "scrape", "config": {"url": "`+o.url+`/"},
+			"selectors": {"title": "title", "documents": {"selector": "a", "attribute": "href", "type": "array"}}}]}`)
+	with := func(answer http.HandlerFunc) result {
+		file.Store(answer)
+		return s.recrawl(t, website)
+	}
+	with(realPDF("Fees", "A stall costs 12 a day."))
+
+	down := with(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }).titled(t, "Home")
+	assert.Equal(t, []string{"unchanged", "http_500"}, []string{down.Change, down.Documents[0].GetReason()})
+	assert.Contains(t, down.Documents[0].GetText(), "costs 12")
+	s.get(t, "/api/v1/documents/"+down.Documents[0].GetId()).is(t, 200, nil)
+
+	replaced := with(realPDF("Fees", "A stall costs 15 a day."))
+	changes := s.get(t, "/api/v1/jobs/"+replaced.Id+"/changes").body
+	assert.Regexp(t, `"removed"[^}]*costs 12`, changes)
+	assert.Regexp(t, `"added"[^}]*costs 15`, changes)
+
+	agent := s.agent(t)
+	assert.Contains(t, agent.use(t, "read", `{"record_id": %q, "document_url": "%s/a.pdf"}`, replaced.titled(t, "Home").Id, o.url).shown, "costs 15")
+
+	cut := with(pdf("%PDF-1.4 cut short"))
+	assert.Contains(t, s.get(t, "/api/v1/jobs/"+cut.Id+"/logs").body, "no text (damaged)")
+	assert.Contains(t, agent.use(t, "fetch", `{"url": "%s/a.pdf"}`, o.url).shown, "no_text")
 }

@@ -285,7 +285,7 @@ func TestEachCommandThatWritesRecordsTakesATable(t *testing.T) {
 	}
 }
 
-func TestARetryAndARepairFeedTheSinkWithNoServer(t *testing.T) {
+func TestARetryARepairAndAnAgentFeedTheSinkWithNoServer(t *testing.T) {
 	c := newCLI(t)
 	db, plants := newUsersDatabase(t), serveNursery(t)
 	c.run(0, "env", "set", "DB", db.url)
@@ -309,6 +309,12 @@ func TestARetryAndARepairFeedTheSinkWithNoServer(t *testing.T) {
 	plants.restock()
 	run(3, "websites", "trigger", "plants")
 	run(0, "websites", "heal", "plants", "--apply")
+	assert.ElementsMatch(t, plants.stock(), db.plants())
+
+	must(db.pool.Exec(t.Context(), `DELETE FROM plants`))
+	agent := stdioAgent(t, nil, "--data", c.data, "--allow-net", allowedNet)
+	agent.crawl(t, `{"website": "plants"}`)
+	require.NoError(t, agent.Close())
 	assert.ElementsMatch(t, plants.stock(), db.plants())
 }
 
