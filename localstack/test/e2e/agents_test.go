@@ -245,7 +245,7 @@ func TestAJobsRowsHaveTheFieldsOfAllItsStepsByTheConfigsNames(t *testing.T) {
 	job := c.crawl(t, `{"config": %q}`, config).text("job_id")
 	rows := c.use(t, "rows", `{"job_id": %q, "fields": ["lang", "town"], "where": ["lang=Kettle"]}`, job)
 	assert.Contains(t, rows.shown, `{"lang":"Kettle","town":null}`)
-	c.refused(t, "no field", "rows", `{"job_id": %q, "fields": ["twon"]}`, job)
+	c.refused(t, "no field", "rows", `{"job_id": %q, "fields": ["harbour"]}`, job)
 
 	hourly := who.post(t, agent.Path+"/trawl.v1.JobService/SubmitSeed", `{"config": %q, "schedule": %q}`, config, `{"cron": "0 * * * *"}`)
 	assert.Contains(t, hourly.body, "an agent cannot store a schedule")
