@@ -10,7 +10,8 @@ import { productPage, productsPage } from './pages/products.js';
 import { recordPage } from './pages/record.js';
 import { settingsPage } from './pages/settings.js';
 import { signInPage } from './pages/signin.js';
-import { newWebsitePage, websitePage } from './pages/website.js';
+import { newWebsitePage } from './pages/website-new.js';
+import { websitePage } from './pages/website.js';
 import { websitesPage } from './pages/websites.js';
 
 applyTheme();

@@ -24,6 +24,11 @@ export const hasEnded = (error) => error instanceof ApiError && error.status ===
 /** @returns {Tokens | null} */
 export const session = () => JSON.parse(localStorage.getItem(sessionKey) ?? 'null');
 
+const scopes = ['read', 'write', 'admin'];
+
+/** Says whether the user's key allows what needs a scope. With no key, all is allowed. @param {'write' | 'admin'} scope */
+export const may = (scope) => scopes.indexOf(session()?.scope ?? 'admin') >= scopes.indexOf(scope);
+
 /** Trades a key for a session. The key itself is not kept. @param {string} key */
 export async function signIn(key) {
   localStorage.removeItem(sessionKey);

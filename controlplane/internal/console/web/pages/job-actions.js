@@ -1,17 +1,10 @@
-import { download, get, send, withQuery } from '../lib/api.js';
+import { get, send } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { ask, button, field, input, select } from '../lib/form.js';
+import { ask, button, field, input } from '../lib/form.js';
 import { money } from '../lib/format.js';
 import { reload } from '../lib/router.js';
 import { openJob } from './crawl.js';
-
-/** @type {[string, string][]} */
-export const rowFormats = [['csv', 'CSV'], ['jsonl', 'JSON lines']];
-
-/** Returns a button that asks for a format, then saves an export. @param {string} path @param {[string, string][]} formats @param {import('../lib/api.js').Query} [query] */
-export function exportButton(path, formats = [...rowFormats, ['parquet', 'Parquet'], ['warc.gz', 'WARC, the pages as they were served']], query = {}) {
-  return button('Export', () => ask('Export', 'Download', ({ format }) => download(withQuery(path, { ...query, format })), field('Format', select('format', formats))));
-}
+import { exportButton } from './export.js';
 
 /** Returns the buttons that apply to a job as it stands. @param {Job} job */
 export function jobActions({ id, status, completed_at, counts, waiting_reason, website_id }) {

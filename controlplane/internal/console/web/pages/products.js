@@ -6,7 +6,7 @@ import { members } from '../lib/json.js';
 import { card, heading, link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { paged, table } from '../lib/table.js';
-import { exportButton, rowFormats } from './job-actions.js';
+import { exportButton, rowFormats } from './export.js';
 
 /** @typedef {Schemas['CatalogProduct']} Product */
 

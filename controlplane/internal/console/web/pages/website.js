@@ -8,22 +8,10 @@ import { go, href, mayLeave, reload } from '../lib/router.js';
 import { empty, notify } from '../lib/states.js';
 import { paged } from '../lib/table.js';
 import { openJob } from './crawl.js';
-import { exportButton } from './job-actions.js';
+import { exportButton } from './export.js';
 import { jobList } from './jobs.js';
 import { websiteForm } from './website-form.js';
 import { setStatus } from './websites.js';
-
-export function newWebsitePage() {
-  return [
-    heading('New website', { above: link('Websites', 'websites') }),
-    websiteForm(undefined, async (draft) => {
-      /** @type {Website} */
-      const { id } = await send('POST', '/websites', draft);
-      notify('Website created.');
-      await go(href(`websites/${id}`));
-    }),
-  ];
-}
 
 /** @param {View} view */
 export async function websitePage(view) {
