@@ -8,7 +8,8 @@ import { changesTab } from './job-changes.js';
 import { logTab } from './job-log.js';
 import { failuresTab, whyTab } from './job-outcomes.js';
 import { recordsTab } from './job-records.js';
-import { elapsed, jobKind, jobName, jobStatus } from './jobs.js';
+import { jobStatus } from './job-result.js';
+import { elapsed, jobKind, jobName } from './jobs.js';
 
 /**
  * A job as it stands now. It sends a "change" event after each refresh.

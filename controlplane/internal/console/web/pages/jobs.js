@@ -1,9 +1,10 @@
 import { get } from '../lib/api.js';
 import { field, filters, select } from '../lib/form.js';
-import { badge, count, duration, shortURL, when } from '../lib/format.js';
+import { count, duration, shortURL, when } from '../lib/format.js';
 import { heading, link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { byNumber, paged, table } from '../lib/table.js';
+import { jobStatus } from './job-result.js';
 
 const statuses = ['pending', 'running', 'paused', 'cancelling', 'completed', 'failed', 'cancelled'];
 
@@ -33,11 +34,6 @@ export function jobName({ website_name, seed_url, job_type }) {
 /** @param {Job} job */
 export function jobKind({ mode, job_type, schedule_id }) {
   return mode ?? (job_type === 'scheduled' && !schedule_id ? 'on demand' : job_type.replaceAll('_', ' '));
-}
-
-/** @param {Job} job */
-export function jobStatus(job) {
-  return [badge(job.status === 'running' && job.waiting ? 'waiting' : job.status), job.status === 'completed' && job.incomplete && [' ', badge('incomplete')]];
 }
 
 /** @param {Job} job */
