@@ -52,10 +52,10 @@ function cookies(path) {
 }
 
 /**
- * @param {Child} runs the schedule's next runs
+ * @param {Child} schedule the schedule's section
  * @param {(path: string, value: unknown) => Promise<void>} change
  */
-export function configSections(runs, change) {
+export function configSections(schedule, change) {
   /** @type {(Setting & {fault: HTMLElement})[]} */
   const settings = [];
   /** @param {string} label @param {Setting} setting @param {string} [hint] */
@@ -70,9 +70,7 @@ export function configSections(runs, change) {
   const grid = (...fields) => h('div', { class: 'fields' }, fields);
 
   const element = h('fieldset', { class: 'columns' },
-    card('Schedule', grid(
-      add('Every', words('schedule.every', '6h, or 1d')), add('Or a cron expression', words('schedule.cron', '0 6 * * 1-5')),
-      add('Time zone of the cron', words('schedule.timezone', 'UTC'))), add('The schedule is on', tick('schedule.enabled', true)), runs),
+    schedule,
     card('Limits', grid(
       add('Requests a second', number('global_config.rate_limit.requests_per_second', '2')),
       add('Pages at once', number('global_config.rate_limit.concurrent_pages', '5')),
