@@ -113,7 +113,7 @@ func TestAWebsiteIsMendedInThePreviewThenRunWatchedAndCancelled(t *testing.T) {
 	v.write("Attempts at a URL", "2")
 	v.write("Base URL", o.url)
 	v.write("Name", "Kitchen")
-	v.sees(".lines", `"url": "`+o.url+`"`, `"max_attempts": 2`)
+	v.sees(".lines", "# With no steps", "max_attempts: 2")
 	v.write(configBox, "steps:\n- name: a\n  type: crawl\n\n# next\n- name: b\n  config:\n    urll: x\n")
 	v.sees(".lines > .bad:nth-child(8)", `did you mean "url"`)
 

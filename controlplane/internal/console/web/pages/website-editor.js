@@ -3,7 +3,11 @@
 import { fill, h } from '../lib/dom.js';
 import { lineOf } from '../lib/locate.js';
 
-/** @param {string} initial @param {() => void} changed */
+/**
+ * Is the editor of a config. Call write to put a text in it, and mark with what validateConfig says of the text.
+ * @param {string} initial
+ * @param {() => void} changed is called after each edit and each write
+ */
 export function configEditor(initial, changed) {
   /** @type {HTMLTextAreaElement} */
   const box = h('textarea', { name: 'config', spellcheck: 'false', autocapitalize: 'off', 'aria-label': 'Config, as JSON or YAML', oninput: () => write(box.value) }, initial);
@@ -29,13 +33,15 @@ export function configEditor(initial, changed) {
   function place({ path, message }, tone) {
     const inner = path.replace(/^config\.?/, ''), named = inner ? undefined : message.match(/\bline (\d+)/)?.[1];
     const line = Math.min(named ? Number(named) - 1 : lineOf(box.value, inner), lines.childElementCount - 1), row = lines.children[line];
+    const key = inner.replace(/\[\d+\]/g, '').split('.').at(-1);
     if (row && !row.className) {
       row.className = tone;
       row.append(h('span', {}, message));
     }
-    return h('li', { class: tone }, h('button', { type: 'button', onclick: () => goTo(line) }, `Line ${line + 1}`), ' ', inner && h('code', {}, inner), ' ', message);
+    return h('li', { class: tone }, h('button', { type: 'button', onclick: () => goTo(line) }, `Line ${line + 1}`), ' ', key && h('code', {}, key), ' ', message);
   }
 
+  copyLines();
   return {
     element: h('div', {}, h('div', { class: 'editor' }, h('div', {}, lines, box)), list),
     text: () => box.value,

@@ -2,28 +2,25 @@
 
 import { ApiError, validateConfig } from '../lib/api.js';
 import { debounce, fill, h } from '../lib/dom.js';
-import { button, field, form, input, select, submit } from '../lib/form.js';
-import { dateTime } from '../lib/format.js';
+import { followBase } from '../lib/follow.js';
+import { button, field, form, input, submit } from '../lib/form.js';
 import { members, parseJSON, pretty, setAt } from '../lib/json.js';
-import { card, muted } from '../lib/layout.js';
+import { card } from '../lib/layout.js';
 import { guardUnsaved } from '../lib/router.js';
 import { failure } from '../lib/states.js';
 import { configEditor } from './website-editor.js';
 import { previewPane } from './website-preview.js';
+import { scheduleSection } from './website-schedule.js';
 import { configSections } from './website-sections.js';
 
 /** @typedef {{name: string, base_url: string, config_text: string}} Draft */
 
-/** @type {Record<string, (url: string) => object>} */
-const starters = {
-  list: (url) => ({
-    steps: [
-      { name: 'list', type: 'crawl', method: 'http', config: { url, extraction: { item_selector: 'article', fields: { url: { selector: 'a', attribute: 'href' } } } } },
-      { name: 'detail', type: 'scrape', method: 'http', input_from: 'list.detail_urls', selectors: { title: 'h1' } },
-    ],
-  }),
-  spider: (url) => ({ spider: { seed_urls: [url], max_pages: 1000 } }),
-};
+// It guesses no selector and no pager, so it cannot give wrong rows.
+const starter = `# With no steps, Trawl keeps every page of the site, from the base URL on.
+# For rows with columns of your own, write steps in place of the spider.
+spider:
+  max_pages: 100000
+`;
 
 /** Leaves YAML to the server. @param {string} text @returns {Promise<any>} undefined if the text cannot be read */
 async function readConfig(text) {
@@ -35,19 +32,28 @@ async function readConfig(text) {
   }
 }
 
-/** @param {Website | undefined} website @param {(draft: Draft) => Promise<void>} save */
-export function websiteForm(website, save) {
-  const name = input('name', { required: true, value: website?.name, autofocus: !website });
-  const base = input('base_url', { type: 'url', required: true, value: website?.base_url, placeholder: 'https://example.com' });
-  const kind = select('kind', [['list', 'A list and its detail pages'], ['spider', 'Every page of the site']]);
-  const address = () => (base.value || base.placeholder).replace(/\/$/, '');
-  const starter = () => pretty(starters[kind.value]?.(address()));
-  const runs = h('div', { class: 'runs' }), trouble = h('div');
+/**
+ * @param {Website | undefined} website
+ * @param {(draft: Draft) => Promise<void>} save
+ * @param {Partial<Draft>} [start] what the form opens with, in place of the website's own. It counts as unsaved.
+ */
+export function websiteForm(website, save, start) {
+  const stored = { name: website?.name ?? '', base_url: website?.base_url ?? '', config_text: website?.config_text ?? starter };
+  const first = { ...stored, ...start };
+  const name = input('name', { required: true, value: first.name, autofocus: !website });
+  const base = input('base_url', { type: 'url', required: true, value: first.base_url, placeholder: 'https://example.com' });
+  const trouble = h('div');
 
-  const editor = configEditor(website ? website.config_text : starter(), debounce(() => check().catch((error) => fill(trouble, failure(error)))));
+  const editor = configEditor(first.config_text, () => {
+    preview.compare();
+    checkSoon();
+  });
+  const checkSoon = debounce(() => check().catch((error) => fill(trouble, failure(error))));
   // Reading YAML takes a call, so the fields' changes are made in turn.
   let changing = Promise.resolve();
-  const sections = configSections(runs, (path, value) => (changing = changing.catch(() => {}).then(() => change(path, value))));
+  /** @param {string} path @param {unknown} value */
+  const changeInTurn = (path, value) => (changing = changing.catch(() => {}).then(() => change(path, value)));
+  const schedule = scheduleSection(website, changeInTurn), sections = configSections(schedule.element, changeInTurn);
 
   /** Rewrites the text with one value changed. @param {string} path @param {unknown} value @returns {Promise<void>} */
   async function change(path, value) {
@@ -71,9 +77,7 @@ export function websiteForm(website, save) {
       adopt(members(checked));
       editor.mark(faults, warnings);
       sections.show(checked, faults);
-      fill(runs, next_runs.length > 0
-        ? [h('strong', {}, 'Next runs'), h('ol', {}, next_runs.map((run) => h('li', {}, dateTime(run))))]
-        : muted(faults.length > 0 ? 'The next runs show once the config has no fault.' : 'No run is planned. It runs when you start it.'));
+      schedule.show(checked, faults, next_runs);
     }
     return faults.length === 0 ? checked : undefined;
   }
@@ -83,7 +87,7 @@ export function websiteForm(website, save) {
     if (!name.value && name !== document.activeElement && typeof config.name === 'string') name.value = config.name;
     if (base.value || base === document.activeElement || typeof config.base_url !== 'string') return;
     base.value = config.base_url;
-    followed = address();
+    followed = base.value;
   }
 
   async function validConfig() {
@@ -92,22 +96,19 @@ export function websiteForm(website, save) {
     return valid;
   }
 
-  // The config's own addresses follow the base URL, or the site that is shown would not be the one that is crawled.
-  let followed = address();
+  let followed = base.value;
   base.addEventListener('change', () => {
     if (!base.validity.valid) return;
-    const [head = '', ...tails] = editor.text().split(followed);
-    editor.write(head + tails.map((tail) => (/^($|[/?"'\s,\]])/.test(tail) ? address() : followed) + tail).join(''));
-    followed = address();
-  });
-  kind.addEventListener('change', () => {
-    const untouched = Object.values(starters).some((start) => pretty(start(followed)) === editor.text());
-    if (untouched || confirm('Replace the config that you have written?')) editor.write(starter());
+    editor.write(followBase(editor.text(), followed, base.value));
+    followed = base.value;
   });
 
-  const state = () => JSON.stringify([name.value, base.value, editor.text()]), saved = state();
+  const state = () => JSON.stringify([name.value, base.value, editor.text()]);
+  // A text box has only one kind of line end.
+  const saved = JSON.stringify([stored.name, stored.base_url, stored.config_text.replace(/\r\n?/g, '\n')]);
   let saving = false;
-  const preview = previewPane(async () => ({ ...await validConfig(), ...base.value && { base_url: base.value } }));
+  const preview = previewPane(async () => ({ ...await validConfig(), ...base.value && { base_url: base.value } }), () => `${base.value}\n${editor.text()}`);
+  base.addEventListener('input', preview.compare);
   editor.element.addEventListener('keydown', (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && preview.run());
   editor.write(editor.text());
 
@@ -118,7 +119,7 @@ export function websiteForm(website, save) {
     await save(draft).finally(() => { saving = false; });
   };
   const element = form(send,
-    card('Identity', h('div', { class: 'fields' }, field('Name', name), field('Base URL', base), !website && field('Start from', kind))),
+    card('Identity', h('div', { class: 'fields' }, field('Name', name), field('Base URL', base))),
     card(h('span', { class: 'row' }, 'Workflow', button('Preview', preview.run)), h('div', { class: 'columns' }, h('div', {}, editor.element, trouble), preview.element)),
     sections.element,
     h('div', { class: 'save' }, submit(website ? 'Save changes' : 'Create website')));
