@@ -60,10 +60,14 @@ func (s *RepairService) GetRepair(ctx context.Context, req *trawlv1.GetRepairReq
 		return nil, err
 	}
 	repair, err := s.Healer.Standing(ctx, site)
-	if repair == nil && err == nil {
+	if err != nil {
+		return nil, err
+	} else if repair == nil {
 		return nil, &Error{Kind: connect.CodeNotFound, Code: "REPAIR_NOT_FOUND", Message: "the website has no repair that stands; heal it to look for one"}
 	}
-	return &trawlv1.GetRepairResponse{Repair: repairMessage(repair)}, err
+	message := repairMessage(repair)
+	message.ConfigText = website.TextAfter(site.Text(), repair.Proposal.Config)
+	return &trawlv1.GetRepairResponse{Repair: message}, nil
 }
 
 // ApplyRepair implements RepairService.

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"connectrpc.com/connect"
@@ -203,6 +204,10 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 	if err != nil {
 		return nil, err
 	}
+	repairable, err := s.Websites.WithRepair(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
 	messages := make([]*trawlv1.Website, len(sites))
 	for i, site := range sites {
 		messages[i] = &trawlv1.Website{
@@ -216,6 +221,7 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 			DiscoveryMethod: site.DiscoveryMethod,
 			Statistics:      statisticsMessage(totals[site.ID]),
 			Sink:            sinkMessage(sinks[site.ID]),
+			HasRepair:       slices.Contains(repairable, site.ID),
 			Warnings:        faultMessages(site.Warnings(env)),
 			CreatedAt:       timestamppb.New(site.CreatedAt),
 			UpdatedAt:       timestamppb.New(site.UpdatedAt),

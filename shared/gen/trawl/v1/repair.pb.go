@@ -166,6 +166,8 @@ type Repair struct {
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,14,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	// Set once it has been applied.
 	RecoveryJobId *string `protobuf:"bytes,15,opt,name=recovery_job_id,json=recoveryJobId,proto3,oneof" json:"recovery_job_id,omitempty"`
+	// The website's text as the repair would leave it, with its comments. Only GetRepair's reply has it.
+	ConfigText    string `protobuf:"bytes,16,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -301,6 +303,13 @@ func (x *Repair) GetCreatedAt() *timestamppb.Timestamp {
 func (x *Repair) GetRecoveryJobId() string {
 	if x != nil && x.RecoveryJobId != nil {
 		return *x.RecoveryJobId
+	}
+	return ""
+}
+
+func (x *Repair) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
 	}
 	return ""
 }
@@ -564,7 +573,7 @@ const file_trawl_v1_repair_proto_rawDesc = "" +
 	"\x13HealWebsiteResponse\x12\x14\n" +
 	"\x05state\x18\x01 \x01(\tR\x05state\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12(\n" +
-	"\x06repair\x18\x03 \x01(\v2\x10.trawl.v1.RepairR\x06repair\"\xd6\x04\n" +
+	"\x06repair\x18\x03 \x01(\v2\x10.trawl.v1.RepairR\x06repair\"\xf7\x04\n" +
 	"\x06Repair\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1d\n" +
 	"\n" +
@@ -589,7 +598,9 @@ const file_trawl_v1_repair_proto_rawDesc = "" +
 	"\bwarnings\x18\r \x03(\tR\bwarnings\x129\n" +
 	"\n" +
 	"created_at\x18\x0e \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x12+\n" +
-	"\x0frecovery_job_id\x18\x0f \x01(\tH\x01R\rrecoveryJobId\x88\x01\x01B\x10\n" +
+	"\x0frecovery_job_id\x18\x0f \x01(\tH\x01R\rrecoveryJobId\x88\x01\x01\x12\x1f\n" +
+	"\vconfig_text\x18\x10 \x01(\tR\n" +
+	"configTextB\x10\n" +
 	"\x0e_broken_job_idB\x12\n" +
 	"\x10_recovery_job_id\"\\\n" +
 	"\fConfigChange\x12\x12\n" +

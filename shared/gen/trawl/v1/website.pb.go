@@ -97,7 +97,9 @@ type Website struct {
 	// The config as it was written, in YAML or JSON, with its comments.
 	ConfigText string `protobuf:"bytes,13,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	// Unset if the config has no sink.
-	Sink          *Sink `protobuf:"bytes,15,opt,name=sink,proto3" json:"sink,omitempty"`
+	Sink *Sink `protobuf:"bytes,15,opt,name=sink,proto3" json:"sink,omitempty"`
+	// Set while a repair stands, which GetRepair gives.
+	HasRepair     bool `protobuf:"varint,30,opt,name=has_repair,json=hasRepair,proto3" json:"has_repair,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -228,6 +230,13 @@ func (x *Website) GetSink() *Sink {
 		return x.Sink
 	}
 	return nil
+}
+
+func (x *Website) GetHasRepair() bool {
+	if x != nil {
+		return x.HasRepair
+	}
+	return false
 }
 
 // Sink says how a website's table stands.
@@ -2498,7 +2507,7 @@ var File_trawl_v1_website_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xbf\x04\n" +
+	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xde\x04\n" +
 	"\aWebsite\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
@@ -2519,7 +2528,9 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethod\x12\x1f\n" +
 	"\vconfig_text\x18\r \x01(\tR\n" +
 	"configText\x12\"\n" +
-	"\x04sink\x18\x0f \x01(\v2\x0e.trawl.v1.SinkR\x04sinkB\x11\n" +
+	"\x04sink\x18\x0f \x01(\v2\x0e.trawl.v1.SinkR\x04sink\x12\x1d\n" +
+	"\n" +
+	"has_repair\x18\x1e \x01(\bR\thasRepairB\x11\n" +
 	"\x0f_recrawl_job_id\"\xb5\x02\n" +
 	"\x04Sink\x12\x14\n" +
 	"\x05table\x18\x01 \x01(\tR\x05table\x12\x16\n" +

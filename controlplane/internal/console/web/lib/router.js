@@ -34,12 +34,26 @@ export function guardUnsaved(form, check) {
   guards.set(form, check);
 }
 
+/** Lets the page be left with no question, since the user has saved the work or given it up. */
+export function forgetUnsaved() {
+  for (const form of unsaved()) guards.delete(form);
+}
+
 /** Asks, once, if work would be lost. */
 export function mayLeave() {
-  const forms = unsaved();
-  if (forms.length > 0 && !confirm('Your changes are not saved. Go on without them?')) return false;
-  for (const form of forms) guards.delete(form);
+  if (unsaved().length > 0 && !confirm('Your changes are not saved. Go on without them?')) return false;
+  forgetUnsaved();
   return true;
+}
+
+/** Asks before an action that ends in another page. If the action fails, the work is guarded again. @param {() => Promise<unknown>} action */
+export async function leaveBy(action) {
+  const held = unsaved().map((form) => ({ form, check: guards.get(form) }));
+  if (!mayLeave()) return;
+  await action().catch((error) => {
+    for (const { form, check } of held) if (check) guards.set(form, check);
+    throw error;
+  });
 }
 
 /** @param {Record<string, Draw>} screens by path, where * is an id @param {Draw} signIn */

@@ -69,7 +69,7 @@ function attention(concerns) {
     return h('li', {}, badge(kind),
       h('div', {}, place ? link(shortURL(subject), place, { tab: ['failing', 'gate'].includes(kind) ? 'failures' : '' }) : shortURL(subject),
         h('div', { class: 'muted' }, message.charAt(0).toUpperCase(), message.slice(1), '. ', mend && website_id && link(mend, `websites/${website_id}`),
-          kind === 'repair' && h('code', {}, `trawl websites heal ${website_id} --apply`))),
+          kind === 'repair' && link('See the repair', `websites/${website_id}`, { tab: 'repair' }))),
       muted(when(updated_at)));
   });
   return card('Needs attention', items.length > 0
