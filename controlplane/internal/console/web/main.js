@@ -1,4 +1,4 @@
-import { startRouter } from './lib/router.js';
+import { forWriters, startRouter } from './lib/router.js';
 import { applyTheme } from './lib/theme.js';
 import { costsPage } from './pages/costs.js';
 import { newCrawlPage } from './pages/crawl.js';
@@ -17,12 +17,12 @@ import { websitesPage } from './pages/websites.js';
 applyTheme();
 startRouter({
   '': overviewPage,
-  'new': newCrawlPage,
+  'new': forWriters(newCrawlPage),
   'jobs': jobsPage,
   'jobs/*': jobPage,
   'records/*': recordPage,
   'websites': websitesPage,
-  'websites/new': newWebsitePage,
+  'websites/new': forWriters(newWebsitePage),
   'websites/*': websitePage,
   'products': productsPage,
   'products/*': productPage,

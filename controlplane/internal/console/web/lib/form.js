@@ -1,7 +1,7 @@
 // Controls, forms and dialogs. Each shows that it is at work, and says why if it fails.
 
 import { fill, h } from './dom.js';
-import { reload } from './router.js';
+import { reload, remember } from './router.js';
 import { failure, messageOf, notify } from './states.js';
 
 /** @typedef {import('./dom.js').Attributes} Attributes */
@@ -29,6 +29,9 @@ export function button(label, work, attributes) {
 /** @param {string} label */
 export const submit = (label) => h('button', { class: 'primary' }, label);
 
+/** @param {FormData} data @returns {Values} */
+const valuesOf = (data) => Object.fromEntries([...data].map(([name, value]) => [name, String(value)]));
+
 /** @param {(values: Values, data: FormData) => unknown} work @param {...Child} content @returns {HTMLFormElement} */
 export function form(work, ...content) {
   const problem = h('div', { class: 'problem' });
@@ -36,9 +39,8 @@ export function form(work, ...content) {
   const onsubmit = (event) => {
     event.preventDefault();
     const data = new FormData(element);
-    const values = Object.fromEntries([...data].map(([name, value]) => [name, String(value)]));
     fill(problem);
-    once(element, () => work(values, data)).catch((error) => fill(problem, failure(error)));
+    once(element, () => work(valuesOf(data), data)).catch((error) => fill(problem, failure(error)));
   };
   const element = h('form', { onsubmit }, content, problem);
   return element;
@@ -67,13 +69,31 @@ export function select(name, choices, chosen) {
 
 /** Holds fields whose values are kept in the address, so that a filtered page can be shared. @param {...Child} fields */
 export function filters(...fields) {
-  const bar = form((values) => reload(/** @type {Record<string, string>} */ (values)), fields, h('button', { hidden: true }));
+  return filterBar((values) => reload(/** @type {Record<string, string>} */ (values)), fields);
+}
+
+/**
+ * Is filters above what draw makes of their values. Only that is drawn again, so a date can be typed digit by digit.
+ * @param {(values: Values) => Child} draw @param {...Child} fields
+ */
+export function filtered(draw, ...fields) {
+  const bar = filterBar((values) => {
+    remember(values);
+    fill(place, draw(values));
+  }, fields);
+  const place = h('div', {}, draw(valuesOf(new FormData(bar))));
+  return [bar, place];
+}
+
+/** @param {(values: Values) => unknown} apply @param {Child} fields */
+function filterBar(apply, fields) {
+  const bar = form(apply, fields, h('button', { hidden: true }));
   bar.className = 'row filters';
-  // What is being typed waits for Enter: a date changes with each digit.
-  let typing = false;
-  bar.addEventListener('keydown', (event) => { typing = event.target instanceof HTMLInputElement; });
-  bar.addEventListener('pointerdown', () => { typing = false; });
-  bar.addEventListener('change', (event) => typing || (event.target instanceof HTMLInputElement && event.target.type === 'search') || bar.requestSubmit());
+  // Text waits for Enter, unless a search has been cleared. Anything else counts as soon as it is whole.
+  bar.addEventListener('input', ({ target }) => {
+    const waits = target instanceof HTMLInputElement && (target.type === 'search' ? target.value !== '' : !['checkbox', 'radio', 'date'].includes(target.type));
+    if (!waits && bar.checkValidity()) bar.requestSubmit();
+  });
   return bar;
 }
 

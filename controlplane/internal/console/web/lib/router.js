@@ -1,6 +1,6 @@
 // Shows the page that the address names.
 
-import { get, hasEnded, withQuery } from './api.js';
+import { get, hasEnded, may, withQuery } from './api.js';
 import { fill, h } from './dom.js';
 import { empty, failure, loading } from './states.js';
 
@@ -8,6 +8,7 @@ const root = '/console/';
 
 /** @type {(arrived: boolean) => Promise<void>} */
 let show;
+let shown = location.href;
 /** @type {WeakMap<Element, () => boolean>} */
 const guards = new WeakMap();
 const unsaved = () => [...document.forms].filter((form) => guards.get(form)?.());
@@ -22,10 +23,16 @@ export async function go(address) {
   await show(true);
 }
 
+/** Changes these parameters in the address, and draws nothing. @param {Partial<Record<string, string>>} changes */
+export function remember(changes) {
+  history.replaceState(null, '', withQuery(location.pathname, { ...Object.fromEntries(new URLSearchParams(location.search)), ...changes }));
+  shown = location.href;
+}
+
 /** Draws the page again, with these parameters changed. @param {Record<string, string>} [changes] */
 export async function reload(changes = {}) {
   if (!mayLeave()) return;
-  history.replaceState(null, '', withQuery(location.pathname, { ...Object.fromEntries(new URLSearchParams(location.search)), ...changes }));
+  remember(changes);
   await show(false);
 }
 
@@ -59,7 +66,7 @@ export async function leaveBy(action) {
 /** @param {Record<string, Draw>} screens by path, where * is an id @param {Draw} signIn */
 export function startRouter(screens, signIn) {
   const main = /** @type {HTMLElement} */ (document.querySelector('main'));
-  let visit = new AbortController(), shown = location.href;
+  let visit = new AbortController();
 
   show = async (arrived) => {
     visit.abort();
@@ -74,11 +81,15 @@ export function startRouter(screens, signIn) {
 
     const slow = arrived ? setTimeout(() => signal.aborted || fill(main, loading()), 200) : 0;
     // The first call, which every scope may make, finds out whether to ask for a key.
-    const content = await get('/usage').then(() => (screen ?? notFound)(view)).catch((error) =>
-      hasEnded(error) ? signIn(view) : [h('h1', {}, 'This page did not load'), failure(error, () => reload())]);
+    let admitted = true;
+    const content = await get('/usage').then(() => (screen ?? notFound)(view)).catch((error) => {
+      admitted = !hasEnded(error);
+      return admitted ? [h('h1', {}, 'This page did not load'), failure(error, () => reload())] : signIn(view);
+    });
     clearTimeout(slow);
     if (signal.aborted) return;
     fill(main, content);
+    for (const action of document.querySelectorAll('.side .button')) action.toggleAttribute('hidden', !admitted || !may('write'));
     document.title = `${main.querySelector('h1')?.textContent} · Trawl`;
     if (arrived) scrollTo(0, 0);
     const focus = main.querySelector(!arrived && focused ? `[name="${CSS.escape(focused)}"]` : '[autofocus]');
@@ -106,6 +117,11 @@ export function startRouter(screens, signIn) {
 function markSection(section) {
   for (const link of document.querySelectorAll('.side nav a')) link.ariaCurrent = link.getAttribute('href') === root + section ? 'page' : null;
 }
+
+/** Keeps a page that is only for making things from a key that cannot. @param {Draw} screen @returns {Draw} */
+export const forWriters = (screen) => (view) => (may('write') ? screen(view) : [
+  h('h1', {}, 'Your key can only read'), empty('This page needs a key with write scope.', 'Ask an admin for one, then sign out in ', h('a', { href: href('settings') }, 'Settings'), ' and sign in with it.'),
+]);
 
 function notFound() {
   return [h('h1', {}, 'No such page'), empty('The console has no page at this address.', h('a', { href: root }, 'Go to the overview'))];

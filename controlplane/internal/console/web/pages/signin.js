@@ -8,5 +8,5 @@ import { reload } from '../lib/router.js';
 export function signInPage() {
   const key = input('key', { type: 'password', required: true, autofocus: true, autocomplete: 'current-password' });
   return h('div', { class: 'narrow' }, heading('Sign in'), form(() => signIn(key.value.trim()).then(() => reload()),
-    field('API key', key, ['Have none? Ask an admin, or run ', h('code', {}, 'trawl keys create NAME'), ' where Trawl runs.']), submit('Sign in')));
+    field('API key', key, ['Have none? Ask an admin, or run ', h('code', {}, 'trawl keys create NAME --scope admin'), ' where Trawl runs.']), submit('Sign in')));
 }
