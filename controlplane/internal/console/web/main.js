@@ -8,6 +8,7 @@ import { jobsPage } from './pages/jobs.js';
 import { overviewPage } from './pages/overview.js';
 import { productPage, productsPage } from './pages/products.js';
 import { recordPage } from './pages/record.js';
+import { searchBox, searchPage } from './pages/search.js';
 import { settingsPage } from './pages/settings.js';
 import { signInPage } from './pages/signin.js';
 import { newWebsitePage } from './pages/website-new.js';
@@ -15,12 +16,14 @@ import { websitePage } from './pages/website.js';
 import { websitesPage } from './pages/websites.js';
 
 applyTheme();
+document.querySelector('.side nav')?.before(searchBox());
 startRouter({
   '': overviewPage,
   'new': forWriters(newCrawlPage),
   'jobs': jobsPage,
   'jobs/*': jobPage,
   'records/*': recordPage,
+  'search': searchPage,
   'websites': websitesPage,
   'websites/new': forWriters(newWebsitePage),
   'websites/*': websitePage,

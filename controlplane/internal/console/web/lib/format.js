@@ -32,6 +32,12 @@ export function duration(seconds) {
 /** @param {string} time */
 export const dateTime = (time) => new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
+/** Returns the start of a local day, some days on. @param {string | undefined} date @param {number} days */
+export function midnight(date, days) {
+  const time = new Date(`${date}T00:00:00`);
+  return Number.isNaN(time.setDate(time.getDate() + days)) ? undefined : time.toISOString();
+}
+
 /** Says how long ago, or how soon, with the full time on hover. @param {string | null | undefined} time */
 export function when(time) {
   if (!time) return dash;

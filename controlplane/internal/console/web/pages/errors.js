@@ -1,16 +1,10 @@
 import { get } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { field, filtered, input, select } from '../lib/form.js';
-import { dateTime, outLink, shortURL, text, when } from '../lib/format.js';
+import { dateTime, midnight, outLink, shortURL, text, when } from '../lib/format.js';
 import { facts, heading, link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { paged, table } from '../lib/table.js';
-
-/** Returns the start of a local day, some days on. @param {string | undefined} date @param {number} days */
-function midnight(date, days) {
-  const time = new Date(`${date}T00:00:00`);
-  return Number.isNaN(time.setDate(time.getDate() + days)) ? undefined : time.toISOString();
-}
 
 /** @param {View} view */
 export async function errorsPage({ query: { website_id, type, tier, final, from, to } }) {

@@ -1,12 +1,12 @@
-import { get } from '../lib/api.js';
+import { download, get, withQuery } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { field, filters, input, select } from '../lib/form.js';
+import { ask, button, field, filters, input, select } from '../lib/form.js';
 import { badge, count, outLink, shortURL, text, when } from '../lib/format.js';
 import { members } from '../lib/json.js';
 import { card, heading, link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { paged, table } from '../lib/table.js';
-import { exportButton, rowFormats } from './export.js';
+import { rowFormats } from './export.js';
 
 /** @typedef {Schemas['CatalogProduct']} Product */
 
@@ -19,7 +19,7 @@ export function productsPage({ query: { search, status, discovery_source } }) {
     ? empty('No product matches', link('Show all products', 'products'))
     : empty('The catalog is empty', 'Give ', link('a website', 'websites'), ' a ', h('code', {}, 'discovery'), ' section, and what it finds is gathered here.');
   return [
-    heading('Products', { actions: exportButton('/products/export', rowFormats, filter) }),
+    heading('Products', { actions: button('Export', () => askForExport(filter)) }),
     filters(field('Search', input('search', { type: 'search', value: search, placeholder: 'Name, then Enter' })),
       field('Status', select('status', [['', 'Any'], 'skeleton', 'enriched'], status)),
       field('Found by', select('discovery_source', [['', 'Any'], 'competition', 'hub', 'search', 'crawl'], discovery_source))),
@@ -54,4 +54,9 @@ export async function productPage({ id }) {
       section('Sources', sources, pages),
       section('Pages that may be of this product', candidates, [...pages, ['Doubt', (page) => page.doubt, 'wrap']])),
   ];
+}
+
+/** @param {import('../lib/api.js').Query} filter */
+function askForExport(filter) {
+  ask('Export', 'Download', ({ format }) => download(withQuery('/products/export', { ...filter, format })), field('Format', select('format', rowFormats)));
 }

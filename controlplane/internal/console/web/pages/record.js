@@ -1,12 +1,13 @@
 import { download, get, getImage } from '../lib/api.js';
-import { difference } from '../lib/diff.js';
-import { fill, h } from '../lib/dom.js';
-import { button, field, select } from '../lib/form.js';
+import { h } from '../lib/dom.js';
+import { button } from '../lib/form.js';
 import { badge, bytes, count, dateTime, outLink, shortURL, text } from '../lib/format.js';
 import { members } from '../lib/json.js';
 import { card, facts, heading, link, muted, tabs } from '../lib/layout.js';
-import { empty, later } from '../lib/states.js';
-import { table } from '../lib/table.js';
+import { empty, later, notify } from '../lib/states.js';
+import { versions } from './record-versions.js';
+
+const textAtOnce = 100_000;
 
 /** @param {View} view */
 export async function recordPage(view) {
@@ -15,10 +16,15 @@ export async function recordPage(view) {
   return [
     heading(page.title || shortURL(page.url), {
       above: [link('Jobs', 'jobs'), ' / ', link(page.website_name ?? 'Its job', `jobs/${page.job_id}`)],
-      below: [page.change && badge(page.change), outLink(page.url)],
+      below: [page.gone_at ? badge('gone') : page.change && badge(page.change), outLink(page.url)],
       actions: page.storage_uri && button('Download the raw page', () => download(`/pages/${page.id}/raw`)),
     }),
-    tabs(`records/${page.id}`, view, { record: ['Record', () => content(page, view.signal)], versions: ['Versions', () => later(() => versions(page))] }),
+    page.gone_at && h('div', { class: 'note warn' }, `A crawl found this gone on ${dateTime(page.gone_at)}. This is how it was last seen before then.`),
+    tabs(`records/${page.id}`, view, {
+      record: ['Record', () => content(page, view.signal)],
+      markdown: ['Markdown', () => markdown(page)],
+      versions: ['Versions', () => later(() => versions(page))],
+    }),
   ];
 }
 
@@ -28,11 +34,18 @@ function content(page, signal) {
   return h('div', { class: 'columns lopsided' },
     h('div', { class: 'stack' },
       fields.length > 0 && card('Fields', facts(fields.map(([name, value]) => [name, text(value) || muted('empty')]))),
-      card('Main text', page.extracted_content ? h('div', { class: 'prose' }, page.extracted_content) : muted('The page has no main text.')),
-      documents.length > 0 && card('Documents', documentTable(documents))),
+      card('Main text', page.extracted_content ? prose(page.extracted_content) : muted('The page has no main text.')),
+      documents.length > 0 && card('Documents', documents.map((file) => documentPart(file, documents.length === 1 && file.text !== page.extracted_content)))),
     h('div', { class: 'stack' },
       card('About the page', about(page)),
       screenshot?.id && card('Screenshot', later(() => image(`/documents/${screenshot.id}`, signal)))));
+}
+
+/** Shows the source, since a site's Markdown is no more to be trusted than its markup. @param {Page} page */
+function markdown({ markdown: source }) {
+  if (!source) return empty('This record has no Markdown', 'A crawl makes it of each page and document if its config has ', h('code', {}, 'markdown: true'), '.');
+  const copy = () => navigator.clipboard.writeText(source).then(() => notify('Copied.'));
+  return card(h('span', { class: 'row' }, 'Markdown', isSecureContext && button('Copy', copy)), prose(source, 'pre'));
 }
 
 /** @param {Page} page */
@@ -48,14 +61,30 @@ function about(page) {
   ]);
 }
 
-/** @param {Page['documents']} documents */
-function documentTable(documents) {
-  return table(documents, [
-    ['File', ({ url, name }) => outLink(url, name || url), 'wide'],
-    ['Size', ({ size_bytes }) => size_bytes ? bytes(size_bytes) : '', 'number'],
-    ['Text', ({ id, text_reason, text_error }) => (text_reason && text_reason !== 'record_full' ? muted(text_error ?? text_reason) : button('Download', () => download(`/documents/${id}?text=true`))), 'wrap'],
-    ['Copy', ({ id, reason, error }) => (id && !reason ? button('Download', () => download(`/documents/${id}`)) : muted(error ?? reason)), 'wrap'],
-  ]);
+/** Shows a file's text, or why it has none. @param {Page['documents'][number]} file @param {boolean} open */
+function documentPart({ id, url, name, size_bytes, reason, error, text: words, text_reason, text_error }, open) {
+  const stored = id && !reason;
+  return h('div', { class: 'document' },
+    h('div', { class: 'row' },
+      h('span', {}, outLink(url, name || url), size_bytes > 0 && muted(' ', bytes(size_bytes))),
+      stored && button('Download', () => download(`/documents/${id}`)),
+      stored && (!text_reason || text_reason === 'record_full') && button('Download the text', () => download(`/documents/${id}?text=true`))),
+    words == null
+      ? muted(stored ? `No text is shown: ${text_reason === 'record_full' ? 'the record holds too much of it' : text_error ?? text_reason}` : `Not stored: ${error ?? reason}`)
+      : h('details', { open }, h('summary', {}, 'Text'), prose(words)));
+}
+
+/** Shows a long text a part at a time, since laying out megabytes would hold up the page. @param {string} all @param {'div' | 'pre'} [tag] */
+function prose(all, tag = 'div') {
+  const body = h(tag, { class: 'prose', tabindex: 0 });
+  let shown = 0;
+  const show = () => {
+    body.append(all.slice(shown, (shown += textAtOnce)));
+    more.hidden = shown >= all.length;
+  };
+  const more = button('Show more', show);
+  show();
+  return [body, more];
 }
 
 /** @param {string} path @param {AbortSignal} signal */
@@ -63,38 +92,4 @@ async function image(path, signal) {
   const src = URL.createObjectURL(await getImage(path));
   signal.addEventListener('abort', () => URL.revokeObjectURL(src));
   return h('a', { href: src, target: '_blank' }, h('img', { src, class: 'screenshot', alt: 'The page as the browser drew it' }));
-}
-
-/** Compares any two of a record's last 100 versions, starting with the last two. @param {Page} page */
-async function versions(page) {
-  /** @type {Schemas['ListPageVersionsResponse']} */
-  const { items } = await get(`/pages/${page.id}/versions`, { limit: 100 });
-  if (items.length < 2) return empty('This record has one version', 'When a later crawl finds it changed, the difference shows here.');
-  /** @type {[string, string][]} */
-  const choices = items.map(({ crawled_at }, i) => [String(i), dateTime(crawled_at ?? '')]);
-  const from = select('from', choices, '1'), to = select('to', choices, '0'), shown = h('div', { class: 'stack' });
-  const compare = () => {
-    const before = items[from.selectedIndex], after = items[to.selectedIndex];
-    fill(shown,
-      card('Fields', difference(fieldLines(before), fieldLines(after))),
-      card('Main text', difference(before?.extracted_content ?? '', after?.extracted_content ?? '')),
-      ...replacedFiles(before, after));
-  };
-  compare();
-  return [h('div', { class: 'row filters', onchange: compare }, field('From', from), field('To', to)), shown];
-}
-
-/** Shows how the text of each replaced file differs, unless that is the main text. @param {Page | undefined} before @param {Page | undefined} after */
-function replacedFiles(before, after) {
-  const earlier = before?.documents ?? [];
-  return (after?.documents ?? []).flatMap((now) => {
-    if (now.text == null || now.text === after?.extracted_content || earlier.some(({ sha256 }) => sha256 === now.sha256)) return [];
-    const old = earlier.find(({ url }) => url === now.url) ?? earlier.find(({ name }) => name === now.name);
-    return old?.text == null ? [] : [card(now.name || now.url, difference(old.text, now.text))];
-  });
-}
-
-/** @param {Page | undefined} page */
-function fieldLines(page) {
-  return Object.entries({ title: page?.title, ...members(page?.metadata) }).map(([name, value]) => `${name}: ${text(value)}`).join('\n');
 }
