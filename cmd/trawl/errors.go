@@ -20,7 +20,7 @@ func newErrorsCommand(console *terminal.Console) *cobra.Command {
   trawl errors alerts`,
 	}, alerts)
 	return onQuery(&c, cmd, (*api.Client).ListErrors, report.Errors, jobFlag, websiteFlag,
-		queryFlag{"type", "only those with this `REASON`, such as timeout"},
+		queryFlag{"type", "only those with this `REASON`, such as timeout or 403"},
 		queryFlag{"tier", "only those of this `TIER`: http, browser or provider"},
 		queryFlag{"http-status", "only those with this `STATUS`"},
 		queryFlag{"final", "`true` for last attempts alone, or false for those that were tried again"},

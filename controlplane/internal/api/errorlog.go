@@ -3,6 +3,8 @@ package api
 import (
 	"cmp"
 	"context"
+	"strconv"
+	"strings"
 
 	"github.com/google/uuid"
 	"google.golang.org/protobuf/types/known/timestamppb"
@@ -12,6 +14,7 @@ import (
 	"github.com/trawl/trawl/shared/database"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // ErrorLogService lists errors and alerts.
@@ -25,7 +28,7 @@ func (s *ErrorLogService) ListErrors(ctx context.Context, req *trawlv1.ListError
 	limit := int(readLimit(req.Limit, 100, &faults))
 	filter := errorreport.Filter{
 		Tenant: callerOf(ctx).Tenant, Job: readID("job_id", req.JobId, &faults), Website: readID("website_id", req.WebsiteId, &faults),
-		Type: database.Text(req.Type), Tier: req.Tier, HTTPStatus: req.HttpStatus, Final: req.Final,
+		Type: readErrorType(req.Type), Tier: req.Tier, HTTPStatus: req.HttpStatus, Final: req.Final,
 		Before: readCursor(req.Cursor, &faults), Limit: limit + 1,
 	}
 	if filter.Since, filter.Until = readPeriod(req.Since, req.Until, &faults); req.Tier != "" {
@@ -68,6 +71,15 @@ func (s *ErrorLogService) ListAlerts(ctx context.Context, req *trawlv1.ListAlert
 		})
 	}
 	return res, err
+}
+
+// readErrorType lets a status alone stand for its reason code.
+func readErrorType(given string) string {
+	given = strings.ToLower(strings.TrimSpace(database.Text(given)))
+	if status, err := strconv.Atoi(given); err == nil {
+		return string(outcome.HTTPStatus(status))
+	}
+	return given
 }
 
 // idOrEmpty is for the job or website that a run which did not start may lack.

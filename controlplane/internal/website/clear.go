@@ -144,6 +144,10 @@ func (c *Clearer) deleteData(ctx context.Context, tenant, id uuid.UUID) error {
 	if err := c.frontier.Forget(ctx, id); err != nil {
 		return err
 	}
+	// A run that did not start has no job, to take its error along.
+	if _, err := c.db.Exec(ctx, `WITH raised AS (DELETE FROM alerts WHERE website_id = $1) DELETE FROM errors WHERE website_id = $1`, id); err != nil {
+		return err
+	}
 	folder := fmt.Sprintf("%s/%s/", tenant, id)
 	if err := c.deleteFolders(ctx, folder); err != nil {
 		return err

@@ -46,4 +46,11 @@ func TestFailuresAreLoggedAlertedAndSentToSentry(t *testing.T) {
 	assert.Contains(t, c.run(0, "errors", "--job", "last", "--http-status", "500").stdout.String(), o.url+"/flaky")
 	assert.Contains(t, c.run(0, "errors", "alerts").stdout.String(), "6 of today's 7 URLs have failed")
 	a.get(t, "/api/v1/costs/estimate?thousand_writes_usd=7&job_id="+job).is(t, 200, map[string]any{"data.urls": 7.0, "data.objects": 1.0, "data.writes_usd": "1000.00"})
+
+	a.send(t, "DELETE", "/api/v1/websites/"+website, "").is(t, 200, nil)
+	assert.Equal(t, 6, strings.Count(c.run(0, "errors", "--website", website, "--type", "403").stdout.String(), "http_403"))
+	a.send(t, "DELETE", "/api/v1/websites/"+website+"?delete_data=true", "").is(t, 200, nil)
+	until(t, "its errors and alerts go with its data", func() bool {
+		return len(a.get(t, "/api/v1/errors").column("data.items", "type"))+len(a.get(t, "/api/v1/alerts").column("data.items", "rule")) == 0
+	})
 }

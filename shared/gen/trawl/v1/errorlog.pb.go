@@ -170,13 +170,14 @@ func (x *LoggedError) GetCreatedAt() *timestamppb.Timestamp {
 }
 
 type ListErrorsRequest struct {
-	state      protoimpl.MessageState `protogen:"open.v1"`
-	JobId      string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
-	WebsiteId  string                 `protobuf:"bytes,2,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
-	Type       string                 `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
-	Tier       string                 `protobuf:"bytes,4,opt,name=tier,proto3" json:"tier,omitempty"`
-	HttpStatus int32                  `protobuf:"varint,5,opt,name=http_status,json=httpStatus,proto3" json:"http_status,omitempty"`
-	Final      *bool                  `protobuf:"varint,6,opt,name=final,proto3,oneof" json:"final,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	JobId     string                 `protobuf:"bytes,1,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	WebsiteId string                 `protobuf:"bytes,2,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
+	// A type, in any case. A status alone, such as "403", stands for "http_403".
+	Type       string `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	Tier       string `protobuf:"bytes,4,opt,name=tier,proto3" json:"tier,omitempty"`
+	HttpStatus int32  `protobuf:"varint,5,opt,name=http_status,json=httpStatus,proto3" json:"http_status,omitempty"`
+	Final      *bool  `protobuf:"varint,6,opt,name=final,proto3,oneof" json:"final,omitempty"`
 	// At since or later, and before until.
 	Since *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=since,proto3" json:"since,omitempty"`
 	Until *timestamppb.Timestamp `protobuf:"bytes,8,opt,name=until,proto3" json:"until,omitempty"`
