@@ -25,20 +25,12 @@ func newKeysCommand(console *terminal.Console) *cobra.Command {
 		response, err := client.ListKeys(ctx, &trawlv1.ListKeysRequest{Tenant: c.tenant})
 		return c.answer(err, response, report.Keys(response.GetItems())...)
 	})
-	revoke := &cobra.Command{
-		Use:   "revoke KEY",
-		Short: "End a key, given its name, prefix or id, with its tokens and streams",
-		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
-			response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant})
-			return c.answer(err, response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
-		}),
-	}
 	cmd := c.group(&cobra.Command{
 		Use:   "keys",
 		Short: "Make and revoke API keys",
 		Long: `Make and revoke API keys. Once one has been made, every call to the server needs one.
 A command on the data folder itself never does.`,
-	}, c.create(), list, revoke)
+	}, c.create(), list, c.revoke())
 	cmd.PersistentFlags().StringVar(&c.tenant, "tenant", "", "the keys of the tenant `NAME` (default: your own)")
 	return cmd
 }
@@ -66,5 +58,19 @@ func (c *keysCommand) create() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&word, "scope", "", "read, write or admin (default: admin for a tenant's first key, and then write)")
+	return cmd
+}
+
+func (c *keysCommand) revoke() *cobra.Command {
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "revoke KEY",
+		Short: "End a key, given its name, prefix or id, with its tokens and streams",
+		RunE: c.as(localstack.Admin, func(ctx context.Context, client *api.Client, args []string) error {
+			response, err := client.RevokeKey(ctx, &trawlv1.RevokeKeyRequest{Id: args[0], Tenant: c.tenant, Force: force})
+			return c.answer(err, response.GetKey(), "The key "+response.GetKey().GetPrefix()+" is revoked.")
+		}),
+	}
+	cmd.Flags().BoolVar(&force, "force", false, "revoke it even if it is your tenant's last admin key")
 	return cmd
 }

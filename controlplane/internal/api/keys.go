@@ -36,7 +36,11 @@ func (s *KeyService) ListKeys(ctx context.Context, req *trawlv1.ListKeysRequest)
 		return nil, err
 	}
 	keys, err := s.Auth.Keys(ctx, owner.ID)
-	return &trawlv1.ListKeysResponse{Items: mapped(keys, func(key auth.Key) *trawlv1.ApiKey { return keyMessage(owner, key) })}, err
+	return &trawlv1.ListKeysResponse{Items: mapped(keys, func(key auth.Key) *trawlv1.ApiKey {
+		message := keyMessage(owner, key)
+		message.Current, message.LastAdmin = key.ID == callerOf(ctx).Key, key.IsLastAdminOf(keys)
+		return message
+	})}, err
 }
 
 // RevokeKey implements KeyService.
@@ -45,10 +49,14 @@ func (s *KeyService) RevokeKey(ctx context.Context, req *trawlv1.RevokeKeyReques
 	if err != nil {
 		return nil, err
 	}
-	key, err := s.Auth.RevokeKey(ctx, owner.ID, req.Id)
+	// The operator can give another tenant a new admin key, so that one's last shuts nobody out for good.
+	key, err := s.Auth.RevokeKey(ctx, owner.ID, req.Id, req.Force || owner.ID != callerOf(ctx).Tenant)
 	if errors.Is(err, auth.ErrNoSuchKey) {
 		// What was given is not quoted, since it may be a key.
 		err = &Error{Kind: connect.CodeNotFound, Code: "KEY_NOT_FOUND", Message: fmt.Sprintf("the tenant %q has no key with that id, prefix or name", owner.Name)}
+	} else if errors.Is(err, auth.ErrLastAdminKey) {
+		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "LAST_ADMIN_KEY", Message: fmt.Sprintf(
+			"that is the last admin key of the tenant %q, and no key could manage keys after it; make another admin key first, or force it", owner.Name)}
 	}
 	return &trawlv1.RevokeKeyResponse{Key: keyMessage(owner, key)}, err
 }

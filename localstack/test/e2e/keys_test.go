@@ -35,9 +35,15 @@ func TestALoopbackServerIsOpenUntilAKeyIsMade(t *testing.T) {
 	assert.Contains(t, listed, "laptop")
 	assert.NotContains(t, listed, key)
 
-	remote(0, "keys", "revoke", "laptop")
+	assert.Contains(t, remote(1, "keys", "revoke", "laptop").stderr.String(), "the last admin key")
+	remote(0, "keys", "revoke", "laptop", "--force")
 	open.as(key).get(t, "/api/v1/jobs").is(t, 401, nil)
-	open.get(t, "/api/v1/jobs").is(t, 401, nil)
+	refused = open.get(t, "/api/v1/jobs")
+	refused.is(t, 401, nil)
+
+	assert.Contains(t, refused.body, "--scope admin")
+	key = strings.TrimSpace(c.run(0, "keys", "create", "spare", "--scope", "admin").stdout.String())
+	open.as(key).get(t, "/api/v1/keys").is(t, 200, map[string]any{"data.items.1.current": true, "data.items.1.last_admin": true})
 }
 
 func TestEveryRPCAndRouteNeedsItsScope(t *testing.T) {

@@ -72,7 +72,7 @@ func TestARevocationEndsAllThatCameFromTheKeyOnEveryServer(t *testing.T) {
 	other, ctx := New(a.db, a.config), t.Context()
 	require.NoError(t, errOf(other.Identify(ctx, tokens.Access)))
 
-	_, err := a.RevokeKey(ctx, database.DefaultTenant, key.Prefix)
+	_, err := a.RevokeKey(ctx, database.DefaultTenant, key.Prefix, false)
 	require.NoError(t, err)
 	assert.ErrorIs(t, errOf(other.Identify(ctx, key.Secret)), ErrBadKey)
 	assert.ErrorIs(t, errOf(other.Identify(ctx, tokens.Access)), errEnded)
@@ -80,6 +80,22 @@ func TestARevocationEndsAllThatCameFromTheKeyOnEveryServer(t *testing.T) {
 	assert.ErrorIs(t, errOf(other.Keyless(ctx)), ErrNoCredential)
 	_, _, err = other.Refresh(ctx, Caller{}, tokens.Refresh)
 	assert.ErrorIs(t, err, errEnded)
+}
+
+func TestOfAdminKeysThatAreRevokedTogetherOneStays(t *testing.T) {
+	a := newAuthority(t)
+	names := []string{"a", "b", "c", "d"}
+	for _, name := range names {
+		_, err := a.CreateKey(t.Context(), database.DefaultTenant, name, Admin)
+		require.NoError(t, err)
+	}
+	refusals := make([]error, len(names))
+	var revoking sync.WaitGroup
+	for i, name := range names {
+		revoking.Go(func() { _, refusals[i] = a.RevokeKey(t.Context(), database.DefaultTenant, name, false) })
+	}
+	revoking.Wait()
+	assert.ElementsMatch(t, []error{nil, nil, nil, ErrLastAdminKey}, refusals)
 }
 
 func TestTicketsTokensAndSessionsExpireInTurn(t *testing.T) {

@@ -10,10 +10,12 @@ type ForbiddenError struct{ Message string }
 
 func (e *ForbiddenError) Error() string { return e.Message }
 
+const makeKey = "`trawl keys create NAME` makes one, and with `--scope admin` one that manages keys"
+
 // The ways in which a credential fails.
 var (
-	ErrNoCredential = &CredentialError{"this server needs an API key, as `Authorization: Bearer KEY` or `X-API-Key: KEY`; `trawl keys create NAME` makes one"}
-	ErrBadKey       = &CredentialError{"the API key is unknown or revoked; `trawl keys create NAME` makes a new one"}
+	ErrNoCredential = &CredentialError{"this server needs an API key, as `Authorization: Bearer KEY` or `X-API-Key: KEY`; " + makeKey}
+	ErrBadKey       = &CredentialError{"the API key is unknown or revoked; " + makeKey}
 	ErrNoSession    = &CredentialError{"send a session's refresh_token in the body, or its access token as `Authorization: Bearer TOKEN`"}
 	ErrTicketRoute  = &CredentialError{"a ticket opens only a WebSocket or a download; send a key or a token in a header"}
 

@@ -25,10 +25,15 @@ const (
 	shownOfKey = len(keyPrefix) + 8
 	maxKeyName = 100
 	keyColumns = `id, name, scope, prefix, created_at, revoked_at`
+
+	tenantsKeys = `SELECT ` + keyColumns + ` FROM api_keys WHERE tenant_id = $1 ORDER BY created_at, id`
 )
 
 // ErrNoSuchKey says that the tenant has no key by the given id, prefix or name.
 var ErrNoSuchKey = errors.New("no such key")
+
+// ErrLastAdminKey says that a revocation would leave no key that can manage the tenant's keys.
+var ErrLastAdminKey = errors.New("the last admin key")
 
 // Key is an API key.
 type Key struct {
@@ -41,6 +46,13 @@ type Key struct {
 	// Secret is the key itself, and is known only as it is made.
 	Secret string `db:"-"`
 }
+
+// IsLastAdminOf reports whether k is the only admin key in use among its tenant's keys.
+func (k Key) IsLastAdminOf(keys []Key) bool {
+	return k.administers() && !slices.ContainsFunc(keys, func(other Key) bool { return other.ID != k.ID && other.administers() })
+}
+
+func (k Key) administers() bool { return k.Scope == Admin && k.RevokedAt == nil }
 
 // CreateKey makes a key. With no scope, a tenant's first is an admin's, which can make the others, and
 // the rest may write. A bad name or scope is a fault.List.
@@ -76,7 +88,7 @@ func (a *Authority) FirstKey(ctx context.Context) (string, error) {
 	return key.Secret, err
 }
 
-// changeKeys lets one change at a time decide that its key is the first.
+// changeKeys lets one change at a time decide that its key is the first, or the last.
 func (a *Authority) changeKeys(ctx context.Context, change func(pgx.Tx) error) error {
 	return pgx.BeginFunc(ctx, a.db, func(tx pgx.Tx) error {
 		if _, err := tx.Exec(ctx, `LOCK api_keys IN SHARE ROW EXCLUSIVE MODE`); err != nil {
@@ -100,17 +112,32 @@ func insertKey(ctx context.Context, tx pgx.Tx, tenant uuid.UUID, name string, sc
 
 // Keys returns all of a tenant's keys, oldest first.
 func (a *Authority) Keys(ctx context.Context, tenant uuid.UUID) ([]Key, error) {
-	return database.All[Key](ctx, a.db, `SELECT `+keyColumns+` FROM api_keys WHERE tenant_id = $1 ORDER BY created_at, id`, tenant)
+	return database.All[Key](ctx, a.db, tenantsKeys, tenant)
 }
 
 // RevokeKey ends the tenant's key that has the given id, prefix or name. A name that several keys in use
-// share is a fault.List.
-func (a *Authority) RevokeKey(ctx context.Context, tenant uuid.UUID, which string) (Key, error) {
-	keys, err := a.Keys(ctx, tenant)
-	if err != nil {
-		return Key{}, err
-	}
-	keys = slices.DeleteFunc(keys, func(k Key) bool { return which != k.ID.String() && which != k.Prefix && which != k.Name })
+// share is a fault.List. The last admin key is ErrLastAdminKey, unless force is set.
+func (a *Authority) RevokeKey(ctx context.Context, tenant uuid.UUID, which string, force bool) (key Key, err error) {
+	err = a.changeKeys(ctx, func(tx pgx.Tx) error {
+		keys, err := database.All[Key](ctx, tx, tenantsKeys, tenant)
+		if err != nil {
+			return err
+		}
+		if key, err = findKey(keys, which); err != nil {
+			return err
+		}
+		if !force && key.IsLastAdminOf(keys) {
+			return ErrLastAdminKey
+		}
+		key, err = database.One[Key](ctx, tx, pgx.ErrNoRows, `UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING `+keyColumns, key.ID)
+		return err
+	})
+	return key, err
+}
+
+// findKey prefers a key in use to the newest revoked one.
+func findKey(all []Key, which string) (Key, error) {
+	keys := slices.DeleteFunc(slices.Clone(all), func(k Key) bool { return which != k.ID.String() && which != k.Prefix && which != k.Name })
 	if len(keys) == 0 {
 		return Key{}, ErrNoSuchKey
 	}
@@ -120,7 +147,7 @@ func (a *Authority) RevokeKey(ctx context.Context, tenant uuid.UUID, which strin
 	} else if len(inUse) > 1 {
 		return Key{}, fault.At("id", "%d keys are named %q; give the id or the prefix of one", len(inUse), which)
 	}
-	return database.One[Key](ctx, a.db, pgx.ErrNoRows, `UPDATE api_keys SET revoked_at = coalesce(revoked_at, now()) WHERE id = $1 RETURNING `+keyColumns, inUse[0].ID)
+	return inUse[0], nil
 }
 
 func hash(secret string) []byte {

@@ -33,7 +33,11 @@ type ApiKey struct {
 	CreatedAt *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
 	RevokedAt *timestamppb.Timestamp `protobuf:"bytes,7,opt,name=revoked_at,json=revokedAt,proto3" json:"revoked_at,omitempty"`
 	// The key itself, in CreateKey's reply alone.
-	Key           *string `protobuf:"bytes,8,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	Key *string `protobuf:"bytes,8,opt,name=key,proto3,oneof" json:"key,omitempty"`
+	// In a list: the call was made with this key, or with a session of it.
+	Current bool `protobuf:"varint,9,opt,name=current,proto3" json:"current,omitempty"`
+	// In a list: no other admin key of the tenant is in use.
+	LastAdmin     bool `protobuf:"varint,10,opt,name=last_admin,json=lastAdmin,proto3" json:"last_admin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -122,6 +126,20 @@ func (x *ApiKey) GetKey() string {
 		return *x.Key
 	}
 	return ""
+}
+
+func (x *ApiKey) GetCurrent() bool {
+	if x != nil {
+		return x.Current
+	}
+	return false
+}
+
+func (x *ApiKey) GetLastAdmin() bool {
+	if x != nil {
+		return x.LastAdmin
+	}
+	return false
 }
 
 type CreateKeyRequest struct {
@@ -325,7 +343,9 @@ type RevokeKeyRequest struct {
 	// The key's id, its prefix, or a name that only one key in use has.
 	Id string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
 	// A tenant's name. The default is the caller's.
-	Tenant        string `protobuf:"bytes,2,opt,name=tenant,proto3" json:"tenant,omitempty"`
+	Tenant string `protobuf:"bytes,2,opt,name=tenant,proto3" json:"tenant,omitempty"`
+	// Revoke it even if it is the last admin key of the caller's own tenant, which is otherwise LAST_ADMIN_KEY.
+	Force         bool `protobuf:"varint,3,opt,name=force,proto3" json:"force,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -372,6 +392,13 @@ func (x *RevokeKeyRequest) GetTenant() string {
 		return x.Tenant
 	}
 	return ""
+}
+
+func (x *RevokeKeyRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
 }
 
 type RevokeKeyResponse struct {
@@ -422,7 +449,7 @@ var File_trawl_v1_key_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_key_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/key.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x9d\x02\n" +
+	"\x12trawl/v1/key.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\xd6\x02\n" +
 	"\x06ApiKey\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
@@ -433,7 +460,11 @@ const file_trawl_v1_key_proto_rawDesc = "" +
 	"created_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x129\n" +
 	"\n" +
 	"revoked_at\x18\a \x01(\v2\x1a.google.protobuf.TimestampR\trevokedAt\x12\x1a\n" +
-	"\x03key\x18\b \x01(\tB\x03\x80\x01\x01H\x00R\x03key\x88\x01\x01B\x06\n" +
+	"\x03key\x18\b \x01(\tB\x03\x80\x01\x01H\x00R\x03key\x88\x01\x01\x12\x18\n" +
+	"\acurrent\x18\t \x01(\bR\acurrent\x12\x1d\n" +
+	"\n" +
+	"last_admin\x18\n" +
+	" \x01(\bR\tlastAdminB\x06\n" +
 	"\x04_key\"e\n" +
 	"\x10CreateKeyRequest\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12%\n" +
@@ -444,10 +475,11 @@ const file_trawl_v1_key_proto_rawDesc = "" +
 	"\x0fListKeysRequest\x12\x16\n" +
 	"\x06tenant\x18\x01 \x01(\tR\x06tenant\":\n" +
 	"\x10ListKeysResponse\x12&\n" +
-	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ApiKeyR\x05items\":\n" +
+	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ApiKeyR\x05items\"P\n" +
 	"\x10RevokeKeyRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
-	"\x06tenant\x18\x02 \x01(\tR\x06tenant\"7\n" +
+	"\x06tenant\x18\x02 \x01(\tR\x06tenant\x12\x14\n" +
+	"\x05force\x18\x03 \x01(\bR\x05force\"7\n" +
 	"\x11RevokeKeyResponse\x12\"\n" +
 	"\x03key\x18\x01 \x01(\v2\x10.trawl.v1.ApiKeyR\x03key2\xf3\x01\n" +
 	"\n" +
