@@ -24,7 +24,9 @@ since the previous run from the same start. Only a complete run can tell that on
 func (c *jobsCommand) printChanges(ctx context.Context, client *api.Client, job *trawlv1.Job) error {
 	request := &trawlv1.ListChangesRequest{JobId: job.GetId(), Limit: api.MaxLimit}
 	counts := report.Changes{}
+	var unchecked int64
 	return api.EachPage(ctx, client.ListChanges, request, &request.Cursor, func(response *trawlv1.ListChangesResponse) error {
+		unchecked += response.GetUnchecked()
 		for _, change := range response.GetItems() {
 			counts[change.GetChange()]++
 			if err := c.print(change, report.Change(change)...); err != nil {
@@ -33,6 +35,7 @@ func (c *jobsCommand) printChanges(ctx context.Context, client *api.Client, job 
 		}
 		if response.GetNextCursor() == "" {
 			c.console.Lines(counts.Since(response.GetPreviousJobId(), response.GetGoneKnown())...)
+			c.console.Lines(report.Unchecked(unchecked)...)
 			c.console.Lines(report.Reused(job)...)
 		}
 		return nil

@@ -47,6 +47,16 @@ func (s *Reader) Gone(ctx context.Context, job, earlier int32, after int64, limi
 		ORDER BY old.seq LIMIT $4)`, job, earlier, after, limit)
 }
 
+// Unchecked counts an earlier job's records of which a job cannot tell whether they have changed: it
+// neither read their pages nor found them gone.
+func (s *Reader) Unchecked(ctx context.Context, job, earlier int32) (int64, error) {
+	return pg.Value[int64](ctx, s.db, `
+		SELECT count(*) FROM (
+			SELECT key FROM records WHERE job = $2
+			EXCEPT SELECT key FROM records WHERE job = $1 AND change <> 'unchecked'
+			EXCEPT SELECT (SELECT key FROM records WHERE id = g.record LIMIT 1) FROM gone_records g WHERE job = $1) unchecked`, job, earlier)
+}
+
 // Versions returns the ids of the records in which a page was new or changed, from the given record
 // back in time, and the record from which there may be more. Where earlier ones have expired, the oldest left stands for them.
 func (s *Reader) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []uuid.UUID, more *uuid.UUID, err error) {

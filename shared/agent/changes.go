@@ -23,6 +23,7 @@ type changes struct {
 	JobID         string `json:"job_id"`
 	PreviousJobID string `json:"previous_job_id,omitempty" jsonschema:"With none, everything is new."`
 	GoneKnown     bool   `json:"gone_known" jsonschema:"Only a complete run can tell that a page is gone."`
+	Unchecked     int64  `json:"unchecked,omitempty" jsonschema:"Earlier records that this run did not check. They may have changed."`
 	listing[entry]
 }
 
@@ -33,6 +34,7 @@ func listChanges(ctx context.Context, c call, in changesArguments) (out changes,
 	out.listing, err = list(in.paging, func(limit int32) (items []entry, _ string, _ error) {
 		response, err := c.pages.ListChanges(ctx, &trawlv1.ListChangesRequest{JobId: out.JobID, Limit: limit, Cursor: in.Cursor})
 		out.PreviousJobID, out.GoneKnown = response.GetPreviousJobId(), response.GetGoneKnown()
+		out.Unchecked = max(out.Unchecked, response.GetUnchecked())
 		for _, change := range response.GetItems() {
 			items = append(items, entryOf(apijson.Marshal(change)))
 		}

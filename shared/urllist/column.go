@@ -32,9 +32,9 @@ func (e *ColumnError) Error() string {
 	case e.Asked != "":
 		return fmt.Sprintf("the list has no column %.60q; give a number from 1, or one of %s", e.Asked, list)
 	case e.doubt != "":
-		return e.doubt + `; if it is part of the URL, put the line "url" above the list, and otherwise give --column 1 (column=1 in the API)`
+		return e.doubt + `; if it is part of the URL, put the line "url" above the list, and otherwise choose column 1`
 	}
-	return "more than one column could be the URL: " + list + "; choose one by name or number with --column (column in the API)"
+	return "more than one column could be the URL: " + list + "; choose one by name or number"
 }
 
 // rank is how surely a name stands for the URL column.

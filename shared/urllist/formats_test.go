@@ -134,7 +134,7 @@ func TestTwoColumnsThatCouldBeTheURLNeedAChoice(t *testing.T) {
 		var unclear *urllist.ColumnError
 		require.ErrorAs(t, err, &unclear, file)
 		assert.Equal(t, names, unclear.Columns)
-		assert.ErrorContains(t, err, "--column")
+		assert.ErrorContains(t, err, "choose")
 		assert.Empty(t, rows)
 	}
 	for _, column := range []string{"2", " TO "} {

@@ -51,6 +51,11 @@ func (s *PageService) ListChanges(ctx context.Context, req *trawlv1.ListChangesR
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return nil, err
 	}
+	if res.PreviousJobId != nil && req.Cursor == "" {
+		if res.Unchecked, err = s.Store.Unchecked(ctx, job.Num, previous.Num); err != nil {
+			return nil, err
+		}
+	}
 
 	differences, err := s.differences(ctx, job, previous, res.GoneKnown, after, limit+1)
 	if err != nil {

@@ -32,6 +32,8 @@ type Error struct {
 	// JobID and Reason are set for a page that could not be fetched.
 	JobID  string
 	Reason outcome.Reason
+	// Columns are those that could be an upload's URL column.
+	Columns []string
 	// RetryAfter is set for a call that was over a limit.
 	RetryAfter time.Duration
 }
@@ -139,7 +141,7 @@ func (i errorInterceptor) convert(ctx context.Context, err error) error {
 }
 
 func (e *Error) connectError() *connect.Error {
-	info := &trawlv1.ErrorInfo{Code: e.Code, Faults: faultMessages(e.Faults), JobId: e.JobID, Reason: string(e.Reason)}
+	info := &trawlv1.ErrorInfo{Code: e.Code, Faults: faultMessages(e.Faults), JobId: e.JobID, Reason: string(e.Reason), Columns: e.Columns}
 	converted := connect.NewError(e.Kind, e)
 	if detail, err := connect.NewErrorDetail(info); err == nil {
 		converted.AddDetail(detail)

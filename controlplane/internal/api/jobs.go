@@ -28,6 +28,9 @@ type JobService struct {
 func (s *JobService) GetJob(ctx context.Context, req *trawlv1.GetJobRequest) (*trawlv1.GetJobResponse, error) {
 	job, err := s.job(ctx, req.Id)
 	message, err := s.namedJob(ctx, job, err)
+	if err == nil {
+		err = s.addBadRows(ctx, job, message)
+	}
 	return &trawlv1.GetJobResponse{Job: message}, err
 }
 

@@ -9,14 +9,13 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
 	trawlv1 "github.com/trawl/trawl/shared/gen/trawl/v1"
-	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
 
 // ListService makes jobs of URL lists in bulk.
 type ListService struct{ Jobs }
 
-// shownBadRows is enough to recognise a pattern. ListUrls gives them all.
+// shownBadRows is enough to recognise a pattern.
 const shownBadRows = 20
 
 // CrawlBatch implements ListService.
@@ -70,14 +69,16 @@ func (s *ListService) createBulk(ctx context.Context, req proto.Message, job fro
 // bulkMessage returns a job with its first bad rows.
 func (s *ListService) bulkMessage(ctx context.Context, job frontier.Job) (*trawlv1.Job, error) {
 	message := jobMessage(job)
-	if job.Rows.Rejected == 0 {
-		return message, nil
+	return message, s.addBadRows(ctx, job, message)
+}
+
+func (s *Jobs) addBadRows(ctx context.Context, job frontier.Job, message *trawlv1.Job) error {
+	if message.Input == nil {
+		return nil
 	}
-	rejected, err := s.Frontier.Outcomes(ctx, job, frontier.OutcomeFilter{
-		State: outcome.Failed, Reason: outcome.InvalidURL, Limit: int(min(job.Rows.Rejected, shownBadRows)),
+	rejected, err := s.Frontier.BadRows(ctx, job)
+	message.Input.BadRows = mapped(rejected, func(o frontier.Outcome) *trawlv1.BadRow {
+		return &trawlv1.BadRow{Line: o.Line, Text: o.URL, Error: o.Detail}
 	})
-	for _, o := range rejected {
-		message.Input.BadRows = append(message.Input.BadRows, &trawlv1.BadRow{Line: o.Line, Text: o.URL, Error: o.Detail})
-	}
-	return message, err
+	return err
 }

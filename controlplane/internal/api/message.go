@@ -15,7 +15,7 @@ import (
 	"github.com/trawl/trawl/shared/outcome"
 )
 
-// jobMessages is jobMessage with the names of the jobs' websites.
+// jobMessages is jobMessage with the names of the jobs' websites, and their retries.
 func (s *JobService) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
 	var websites []uuid.UUID
 	for _, j := range jobs {
@@ -24,13 +24,19 @@ func (s *JobService) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*
 		}
 	}
 	names, err := s.Websites.Names(ctx, callerOf(ctx).Tenant, websites)
+	retries, retriesErr := s.Frontier.Retries(ctx, jobs)
 	messages := make([]*trawlv1.Job, len(jobs))
 	for i, j := range jobs {
 		if messages[i] = jobMessage(j); j.WebsiteID != nil {
 			messages[i].WebsiteName = optional(names[*j.WebsiteID])
 		}
+		for _, r := range retries {
+			if r.Job == j.ID {
+				messages[i].Retries = append(messages[i].Retries, &trawlv1.Retry{Id: r.ID.String(), Status: apijson.FromWord[trawlv1.JobStatus](string(r.Status))})
+			}
+		}
 	}
-	return messages, err
+	return messages, cmp.Or(err, retriesErr)
 }
 
 // namedJob is jobMessages for the one job that a step gave, unless it failed with err.
@@ -51,6 +57,8 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		JobType:            j.JobType,
 		Status:             apijson.FromWord[trawlv1.JobStatus](string(j.Status)),
 		Priority:           int32(j.Priority),
+		Name:               optional(j.Name),
+		RetryableReasons:   mapped(j.RetryableReasons(), func(r outcome.Reason) string { return string(r) }),
 		SeedUrl:            j.SeedURL,
 		Progress:           progressMessage(j, steps),
 		Counts:             countsMessage(j),
@@ -76,7 +84,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		CompletedAt:        optionalTime(j.CompletedAt),
 		CancelledAt:        optionalTime(j.CancelledAt),
 		CancellationReason: optional(j.CancellationReason),
-		DurationSeconds:    float64(elapsed(j).Milliseconds()) / 1000,
+		DurationSeconds:    float64(j.Elapsed().Milliseconds()) / 1000,
 	}
 	if j.JobType == config.TypeURLList && j.Mode == "" {
 		job.Input = &trawlv1.InputCounts{
@@ -87,17 +95,6 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		job.StopReason = optional(string(j.StopReason))
 	}
 	return job
-}
-
-// elapsed is the time from a job's start to its end, or to now, or to when it was paused.
-func elapsed(j frontier.Job) time.Duration {
-	if j.StartedAt == nil {
-		return 0
-	}
-	if j.Status == outcome.StatusPaused {
-		return j.UpdatedAt.Sub(*j.StartedAt)
-	}
-	return cmp.Or(j.CompletedAt, &j.Now).Sub(*j.StartedAt)
 }
 
 func stateOf(state outcome.State) trawlv1.UrlState {

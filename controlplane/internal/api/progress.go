@@ -88,7 +88,7 @@ func progressMessage(j frontier.Job, steps []*trawlv1.StepReport) *trawlv1.Progr
 	if j.Status.Final() && j.Status != outcome.StatusCancelled {
 		progress.Percentage = 100
 	} else if j.Status == outcome.StatusRunning && all.ProcessedUrls > 0 {
-		each := elapsed(j) / time.Duration(all.ProcessedUrls)
+		each := j.Elapsed() / time.Duration(all.ProcessedUrls)
 		progress.EstimatedCompletion = timestamppb.New(j.Now.Add(each * time.Duration(all.TotalUrls-all.ProcessedUrls)))
 	}
 	return progress

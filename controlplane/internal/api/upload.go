@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"connectrpc.com/connect"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/trawl/trawl/controlplane/internal/intake"
 	"github.com/trawl/trawl/controlplane/internal/launch"
@@ -29,7 +30,11 @@ func (s *ListService) Upload(ctx context.Context, options *trawlv1.UploadOptions
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	// The first URL stands for the file under an Idempotency-Key, as the rest is yet to come.
+	prepared.Name = options.GetName()
+	// The first URL stands for the file under an Idempotency-Key, as the rest is yet to come. Its name has no say.
+	if options = proto.CloneOf(options); options != nil {
+		options.Name = ""
+	}
 	job, err := s.createBulk(ctx, &trawlv1.UploadUrlsRequest{Options: options, Chunk: []byte(first.URL)}, prepared)
 	if err != nil {
 		return nil, err
@@ -130,8 +135,10 @@ func unreadable(err error) error {
 	if errors.Is(err, errServerStopping) {
 		return &Error{Kind: connect.CodeUnavailable, Code: "UNAVAILABLE", Message: "the server is stopping, and made no job; send the file again"}
 	}
-	if _, ok := errors.AsType[*urllist.ColumnError](err); ok {
-		return fault.At("column", "%v", err)
+	if unclear, ok := errors.AsType[*urllist.ColumnError](err); ok {
+		failure := invalid("INVALID_REQUEST", fault.At("column", "%v", err))
+		failure.Columns = unclear.Columns[:min(len(unclear.Columns), maxFaults)]
+		return failure
 	}
 	return fault.At("file", "%v", err)
 }

@@ -59,7 +59,7 @@ func envelope(data *apijson.Schema) *apijson.Schema {
 func errorSchema() *apijson.Schema {
 	text := &apijson.Schema{Type: "string"}
 	faults := &apijson.Schema{Type: "array", Items: record(schemas{"path": text, "message": text})}
-	details := &apijson.Schema{Type: "object", Properties: schemas{"faults": faults, "job_id": text, "reason": text}}
+	details := &apijson.Schema{Type: "object", Properties: schemas{"faults": faults, "job_id": text, "reason": text, "columns": {Type: "array", Items: text}}}
 	return record(schemas{
 		"success": {Type: "boolean"},
 		"error":   record(schemas{"code": text, "message": text, "details": details}),

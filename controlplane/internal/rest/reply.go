@@ -24,9 +24,10 @@ type errorBody struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
 	Details struct {
-		Faults []faultBody `json:"faults,omitempty"`
-		JobID  string      `json:"job_id,omitempty"`
-		Reason string      `json:"reason,omitempty"`
+		Faults  []faultBody `json:"faults,omitempty"`
+		JobID   string      `json:"job_id,omitempty"`
+		Reason  string      `json:"reason,omitempty"`
+		Columns []string    `json:"columns,omitempty"`
 	} `json:"details"`
 }
 
@@ -71,7 +72,7 @@ func fail(w http.ResponseWriter, r *http.Request, s *api.Services, err error) {
 
 func writeError(w http.ResponseWriter, status int, err *api.Error) {
 	body := &errorBody{Code: err.Code, Message: err.Message}
-	body.Details.JobID, body.Details.Reason = err.JobID, string(err.Reason)
+	body.Details.JobID, body.Details.Reason, body.Details.Columns = err.JobID, string(err.Reason), err.Columns
 	for _, f := range err.Faults {
 		body.Details.Faults = append(body.Details.Faults, faultBody(f))
 	}

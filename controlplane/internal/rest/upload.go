@@ -78,7 +78,7 @@ func readUpload(r *http.Request) (*trawlv1.UploadOptions, io.Reader, error) {
 	return options, file, faults.Err()
 }
 
-// openForm adds to values the fields that come before the form's file, and returns that.
+// openForm adds to values the fields that come before the form's file, and its name, and returns the file.
 func openForm(form *multipart.Reader, values url.Values) (io.Reader, error) {
 	const maxFields = 100
 	room := int64(api.MaxRequest)
@@ -90,6 +90,9 @@ func openForm(form *multipart.Reader, values url.Values) (io.Reader, error) {
 			return nil, fmt.Errorf("the form cannot be read: %w", err)
 		}
 		if part.FormName() == "file" || part.FileName() != "" {
+			if !values.Has("name") {
+				values.Set("name", strings.ToValidUTF8(part.FileName(), "\uFFFD"))
+			}
 			return &formFile{part: part, form: form}, nil
 		}
 		value, err := io.ReadAll(io.LimitReader(part, room))

@@ -28,7 +28,7 @@ type Day struct {
 const (
 	totalsColumns = `count(*), count(*) FILTER (WHERE status = 'completed'), count(*) FILTER (WHERE status = 'failed'),
 		coalesce(sum(last_record), 0)::bigint, coalesce(sum(duplicates), 0)::bigint, coalesce(sum(bytes), 0)::bigint,
-		coalesce(extract(epoch FROM sum(completed_at - started_at) FILTER (WHERE status = 'completed')), 0)::float8, max(started_at)`
+		coalesce(extract(epoch FROM sum(completed_at - started_at - paused_for) FILTER (WHERE status = 'completed')), 0)::float8, max(started_at)`
 	// A job with a mode is a preview, a retry or a re-extraction.
 	fromCrawls = ` FROM jobs WHERE mode = '' AND started_at IS NOT NULL `
 )

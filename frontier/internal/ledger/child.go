@@ -142,7 +142,7 @@ func (c *change) insertChild(ctx context.Context, parent Job, cfg config.Job, on
 	line.parent, line.family, line.history = &parent.ID, &parent.Family, parent.History
 	job := NewJob{
 		Tenant: parent.TenantID, Website: parent.WebsiteID, Type: parent.JobType, Priority: parent.Priority, Config: cfg, Metadata: parent.Metadata,
-		OnceKey: onceKey, ForWebsite: parent.ForWebsite,
+		OnceKey: onceKey, ForWebsite: parent.ForWebsite, Name: parent.Name,
 	}
 	if err := c.insert(ctx, job, line); err != nil {
 		return err

@@ -27,6 +27,8 @@ type NewJob struct {
 	Type     string
 	Priority int
 	Config   config.Job
+	// Name is what people call it, if it has no website or seed to go by.
+	Name string
 	// Metadata is the text of a JSON object.
 	Metadata string
 	// ScheduledAt holds the job back until then.
@@ -130,6 +132,10 @@ func (c *change) insert(ctx context.Context, job NewJob, line lineage) error {
 	}
 	if err := c.lock(ctx, num); err != nil {
 		return err
+	}
+	if job.Name != "" {
+		c.job.Name = pg.Clip(job.Name)
+		c.statements.Queue(`UPDATE jobs SET upload_name = $2 WHERE num = $1`, num, c.job.Name)
 	}
 	c.metrics.created = true
 	c.attend()

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -25,6 +26,7 @@ type Job struct {
 	Status    outcome.Status
 	Priority  int
 	SeedURL   *string
+	Name      string
 	Metadata  string
 	Variables string
 	Mode      config.Mode
@@ -81,18 +83,20 @@ type Job struct {
 	StartedAt   *time.Time
 	CancelledAt *time.Time
 	CompletedAt *time.Time
+	PausedAt    *time.Time
+	PausedFor   time.Duration
 	// Now is the database's time when the row was read.
 	Now time.Time
 	// Existed is set by a creation that found the job under its OnceKey, and so made nothing.
 	Existed bool `db:"-"`
 }
 
-const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, metadata::text, variables::text,
+const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, upload_name, metadata::text, variables::text,
 	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
 	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage, traps,
-	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, clock_timestamp()`
+	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, paused_at, paused_for, clock_timestamp()`
 
 func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {
 	return database.One[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
@@ -147,6 +151,22 @@ func (l Leasing) Unfinished(ctx context.Context) (map[int32]signal.Standing, err
 // ActiveJobs counts the pending and running jobs of all tenants.
 func (l Control) ActiveJobs(ctx context.Context) (n int64, err error) {
 	return pg.Value[int64](ctx, l.db, `SELECT count(*) FROM jobs WHERE completed_at IS NULL AND status IN ('pending', 'running')`)
+}
+
+// Elapsed is how long the job has run, which leaves out its pauses.
+func (j *Job) Elapsed() time.Duration {
+	if j.StartedAt == nil {
+		return 0
+	}
+	return cmp.Or(j.CompletedAt, &j.Now).Sub(*j.StartedAt) - j.PausedFor - j.pause()
+}
+
+// pause is how long a job that has started has now been paused.
+func (j *Job) pause() time.Duration {
+	if j.Status != outcome.StatusPaused || j.PausedAt == nil || j.StartedAt == nil {
+		return 0
+	}
+	return j.Now.Sub(*j.PausedAt)
 }
 
 // full reports whether the job has all the pages that max_pages allows.

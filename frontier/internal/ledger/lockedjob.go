@@ -34,6 +34,10 @@ func (lj *lockedJob) at(local time.Time) time.Time {
 }
 
 func (lj *lockedJob) setStatus(status outcome.Status) {
+	lj.job.PausedFor, lj.job.PausedAt = lj.job.PausedFor+lj.job.pause(), nil
+	if status == outcome.StatusPaused {
+		lj.job.PausedAt = new(lj.now())
+	}
 	lj.job.Status, lj.job.WaitingReason, lj.job.WaitingFor, lj.announce = status, "", "", true
 	lj.announceSource()
 }

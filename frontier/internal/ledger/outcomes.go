@@ -63,6 +63,15 @@ func (l Control) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 		ORDER BY tasks.id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
 }
 
+// BadRows returns the first rows that a job's list had rejected, until its URLs expire.
+func (l Control) BadRows(ctx context.Context, job Job) ([]Outcome, error) {
+	if job.Rows.Rejected == 0 {
+		return nil, nil
+	}
+	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
+		selectOutcomes+`WHERE id = ANY(ARRAY(SELECT unnest(bad_rows) FROM jobs WHERE num = $1)) ORDER BY tasks.id`, job.Num)
+}
+
 // Explain tells what happened to a URL. For one that the job has not met, it names the rule that
 // would keep it out, if there is one. Where a URL has several tasks, as the pages of a
 // click-through do, one that failed speaks for it, or else one that is still open. For a URL that

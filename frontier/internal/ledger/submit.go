@@ -22,6 +22,9 @@ import (
 // loggedRejections is how many of a list's bad rows get a log line. All of them get an outcome.
 const loggedRejections = 100
 
+// shownBadRows is how many BadRows gives, which is enough to recognise a pattern.
+const shownBadRows = 20
+
 // entry is a row that has been read: it has a URL and a key, or an error.
 type entry struct {
 	Row
@@ -93,6 +96,9 @@ func (ir *inputReader) enter(e *entry, reusable bool) {
 		rows.Rejected++
 		t := ir.addRow(pg.Clip(weburl.Redact(e.URL)), e.Line)
 		ir.tasks.setState(t, outcome.Failed, outcome.InvalidURL, e.err.Error())
+		if rows.Rejected <= shownBadRows {
+			ir.statements.Queue(`UPDATE jobs SET bad_rows = bad_rows || $2::bigint WHERE num = $1`, ir.job.Num, t.ID)
+		}
 		if rows.Rejected <= loggedRejections {
 			ir.log.taskf(t, levelError, "Failed %s%s: %s", t.URL, onLine(t), t.Detail)
 		} else if rows.Rejected == loggedRejections+1 {

@@ -107,7 +107,7 @@ func TestAFileThatIsNoListMakesNoJob(t *testing.T) {
 	for want, sent := range map[string][]string{
 		"no valid URL": {"", "name\nAda\n"},
 		".xlsx":        {"", "PK\x03\x04"},
-		"--column":     {"", "url,link\na.test,b.test\n"},
+		"choose one":   {"", "url,link\na.test,b.test\n"},
 		"did you mean": {"?colum=1", "a.test"},
 		"has no file":  {"", formPart("column", "1") + formEnd, "Content-Type", formType},
 	} {

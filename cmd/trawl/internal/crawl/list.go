@@ -40,7 +40,9 @@ func OpenList(ctx context.Context, name string, reader *urllist.Reader, console 
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	case err := <-opened:
-		if err != nil {
+		if _, ok := errors.AsType[*urllist.ColumnError](err); ok {
+			return nil, exit.Usagef("%s: --column: %w", name, err)
+		} else if err != nil {
 			return nil, exit.Usagef("%s: %w", name, err)
 		}
 		return l, nil

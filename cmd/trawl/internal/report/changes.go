@@ -29,6 +29,14 @@ func Reused(job *trawlv1.Job) []string {
 	return []string{"Not requested: " + plural(n, "page") + ", reused from an earlier run and unchecked for changes"}
 }
 
+// Unchecked says of how many of the previous run's records a job cannot tell whether they changed.
+func Unchecked(n int64) []string {
+	if n == 0 {
+		return nil
+	}
+	return []string{"Not checked: " + plural(n, "record") + " of that job, which may have changed."}
+}
+
 // Since sums up a list of changes against the job with the id previous, which is "" if there is none.
 func (c Changes) Since(previous string, goneKnown bool) []string {
 	if previous == "" {

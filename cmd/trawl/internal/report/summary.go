@@ -65,7 +65,7 @@ func (s Summary) nextCommands() []string {
 	learn, retry := []string{command("urls", ""), command("why", " URL")}, []string(nil)
 	if s.Job.GetCounts().GetFailed() > 0 {
 		learn[0] = command("urls", " --state failed")
-		if s.Job.GetCounts().GetOpen() == 0 {
+		if c := s.Job.GetCounts(); c.GetOpen() == 0 && c.GetFailed() > s.Job.GetInput().GetRejected() { // a bad row is no URL
 			retry = []string{command("retry", "") + s.Networks}
 		}
 	}

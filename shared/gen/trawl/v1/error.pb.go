@@ -29,8 +29,10 @@ type ErrorInfo struct {
 	// Everything that was wrong with the request, if it was at fault.
 	Faults []*Fault `protobuf:"bytes,2,rep,name=faults,proto3" json:"faults,omitempty"`
 	// For a page that could not be fetched: its job, and a code such as "http_404".
-	JobId         string `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
-	Reason        string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	JobId  string `protobuf:"bytes,3,opt,name=job_id,json=jobId,proto3" json:"job_id,omitempty"`
+	Reason string `protobuf:"bytes,4,opt,name=reason,proto3" json:"reason,omitempty"`
+	// For an upload whose URL column has to be named: those to choose from.
+	Columns       []string `protobuf:"bytes,5,rep,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -93,6 +95,13 @@ func (x *ErrorInfo) GetReason() string {
 	return ""
 }
 
+func (x *ErrorInfo) GetColumns() []string {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
 // Fault is one thing wrong with a request.
 type Fault struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -151,12 +160,13 @@ var File_trawl_v1_error_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_error_proto_rawDesc = "" +
 	"\n" +
-	"\x14trawl/v1/error.proto\x12\btrawl.v1\"w\n" +
+	"\x14trawl/v1/error.proto\x12\btrawl.v1\"\x91\x01\n" +
 	"\tErrorInfo\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12'\n" +
 	"\x06faults\x18\x02 \x03(\v2\x0f.trawl.v1.FaultR\x06faults\x12\x15\n" +
 	"\x06job_id\x18\x03 \x01(\tR\x05jobId\x12\x16\n" +
-	"\x06reason\x18\x04 \x01(\tR\x06reason\"5\n" +
+	"\x06reason\x18\x04 \x01(\tR\x06reason\x12\x18\n" +
+	"\acolumns\x18\x05 \x03(\tR\acolumns\"5\n" +
 	"\x05Fault\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessageB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"

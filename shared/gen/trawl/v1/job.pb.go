@@ -241,10 +241,11 @@ type Job struct {
 	CompletedAt        *timestamppb.Timestamp `protobuf:"bytes,18,opt,name=completed_at,json=completedAt,proto3" json:"completed_at,omitempty"`
 	CancelledAt        *timestamppb.Timestamp `protobuf:"bytes,19,opt,name=cancelled_at,json=cancelledAt,proto3" json:"cancelled_at,omitempty"`
 	CancellationReason *string                `protobuf:"bytes,20,opt,name=cancellation_reason,json=cancellationReason,proto3,oneof" json:"cancellation_reason,omitempty"`
-	DurationSeconds    float64                `protobuf:"fixed64,21,opt,name=duration_seconds,json=durationSeconds,proto3" json:"duration_seconds,omitempty"`
-	WebsiteName        *string                `protobuf:"bytes,22,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
-	Variables          string                 `protobuf:"bytes,23,opt,name=variables,proto3" json:"variables,omitempty"`
-	ScheduledAt        *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=scheduled_at,json=scheduledAt,proto3" json:"scheduled_at,omitempty"`
+	// How long it has run, without its pauses.
+	DurationSeconds float64                `protobuf:"fixed64,21,opt,name=duration_seconds,json=durationSeconds,proto3" json:"duration_seconds,omitempty"`
+	WebsiteName     *string                `protobuf:"bytes,22,opt,name=website_name,json=websiteName,proto3,oneof" json:"website_name,omitempty"`
+	Variables       string                 `protobuf:"bytes,23,opt,name=variables,proto3" json:"variables,omitempty"`
+	ScheduledAt     *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=scheduled_at,json=scheduledAt,proto3" json:"scheduled_at,omitempty"`
 	// The job that this one retries or re-extracts, and which: "retry" or "reextract".
 	ParentJobId *string `protobuf:"bytes,25,opt,name=parent_job_id,json=parentJobId,proto3,oneof" json:"parent_job_id,omitempty"`
 	Mode        *string `protobuf:"bytes,26,opt,name=mode,proto3,oneof" json:"mode,omitempty"`
@@ -265,7 +266,13 @@ type Job struct {
 	// Set for a URL list, but not for its retries and re-extractions.
 	Input *InputCounts `protobuf:"bytes,32,opt,name=input,proto3" json:"input,omitempty"`
 	// The shapes of URL that gave a spider nothing new, those with the most refused links first.
-	BarrenShapes  []*BarrenShape `protobuf:"bytes,50,rep,name=barren_shapes,json=barrenShapes,proto3" json:"barren_shapes,omitempty"`
+	BarrenShapes []*BarrenShape `protobuf:"bytes,50,rep,name=barren_shapes,json=barrenShapes,proto3" json:"barren_shapes,omitempty"`
+	// An upload's name, which its retries and re-extractions keep.
+	Name *string `protobuf:"bytes,70,opt,name=name,proto3,oneof" json:"name,omitempty"`
+	// The reasons of the failed URLs that RetryJob would now request.
+	RetryableReasons []string `protobuf:"bytes,71,rep,name=retryable_reasons,json=retryableReasons,proto3" json:"retryable_reasons,omitempty"`
+	// Its retries and theirs, oldest first. What one recovers joins this job when it ends.
+	Retries       []*Retry `protobuf:"bytes,72,rep,name=retries,proto3" json:"retries,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -552,6 +559,79 @@ func (x *Job) GetBarrenShapes() []*BarrenShape {
 	return nil
 }
 
+func (x *Job) GetName() string {
+	if x != nil && x.Name != nil {
+		return *x.Name
+	}
+	return ""
+}
+
+func (x *Job) GetRetryableReasons() []string {
+	if x != nil {
+		return x.RetryableReasons
+	}
+	return nil
+}
+
+func (x *Job) GetRetries() []*Retry {
+	if x != nil {
+		return x.Retries
+	}
+	return nil
+}
+
+type Retry struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	Status        JobStatus              `protobuf:"varint,2,opt,name=status,proto3,enum=trawl.v1.JobStatus" json:"status,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Retry) Reset() {
+	*x = Retry{}
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Retry) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Retry) ProtoMessage() {}
+
+func (x *Retry) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Retry.ProtoReflect.Descriptor instead.
+func (*Retry) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *Retry) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Retry) GetStatus() JobStatus {
+	if x != nil {
+		return x.Status
+	}
+	return JobStatus_JOB_STATUS_UNSPECIFIED
+}
+
 type BarrenShape struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Such as "example.com/events/*/*" or "example.com/shop?colour&size".
@@ -566,7 +646,7 @@ type BarrenShape struct {
 
 func (x *BarrenShape) Reset() {
 	*x = BarrenShape{}
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -578,7 +658,7 @@ func (x *BarrenShape) String() string {
 func (*BarrenShape) ProtoMessage() {}
 
 func (x *BarrenShape) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[1]
+	mi := &file_trawl_v1_job_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -591,7 +671,7 @@ func (x *BarrenShape) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BarrenShape.ProtoReflect.Descriptor instead.
 func (*BarrenShape) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *BarrenShape) GetShape() string {
@@ -626,7 +706,7 @@ type InputCounts struct {
 	Rejected int64 `protobuf:"varint,4,opt,name=rejected,proto3" json:"rejected,omitempty"`
 	// Why the list broke off, if it did.
 	Error *string `protobuf:"bytes,5,opt,name=error,proto3,oneof" json:"error,omitempty"`
-	// The first 20 rows that were rejected. Only the replies of CrawlBatch and UploadUrls have them.
+	// The first 20 rows that were rejected. GetJob, CrawlBatch and UploadUrls give them.
 	BadRows       []*BadRow `protobuf:"bytes,6,rep,name=bad_rows,json=badRows,proto3" json:"bad_rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -634,7 +714,7 @@ type InputCounts struct {
 
 func (x *InputCounts) Reset() {
 	*x = InputCounts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -646,7 +726,7 @@ func (x *InputCounts) String() string {
 func (*InputCounts) ProtoMessage() {}
 
 func (x *InputCounts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[2]
+	mi := &file_trawl_v1_job_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -659,7 +739,7 @@ func (x *InputCounts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use InputCounts.ProtoReflect.Descriptor instead.
 func (*InputCounts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *InputCounts) GetRows() int64 {
@@ -716,7 +796,7 @@ type BadRow struct {
 
 func (x *BadRow) Reset() {
 	*x = BadRow{}
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -728,7 +808,7 @@ func (x *BadRow) String() string {
 func (*BadRow) ProtoMessage() {}
 
 func (x *BadRow) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[3]
+	mi := &file_trawl_v1_job_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -741,7 +821,7 @@ func (x *BadRow) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BadRow.ProtoReflect.Descriptor instead.
 func (*BadRow) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *BadRow) GetLine() int64 {
@@ -779,7 +859,7 @@ type StepReport struct {
 
 func (x *StepReport) Reset() {
 	*x = StepReport{}
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -791,7 +871,7 @@ func (x *StepReport) String() string {
 func (*StepReport) ProtoMessage() {}
 
 func (x *StepReport) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[4]
+	mi := &file_trawl_v1_job_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -804,7 +884,7 @@ func (x *StepReport) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepReport.ProtoReflect.Descriptor instead.
 func (*StepReport) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *StepReport) GetName() string {
@@ -857,7 +937,7 @@ type Unconverted struct {
 
 func (x *Unconverted) Reset() {
 	*x = Unconverted{}
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -869,7 +949,7 @@ func (x *Unconverted) String() string {
 func (*Unconverted) ProtoMessage() {}
 
 func (x *Unconverted) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[5]
+	mi := &file_trawl_v1_job_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -882,7 +962,7 @@ func (x *Unconverted) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Unconverted.ProtoReflect.Descriptor instead.
 func (*Unconverted) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Unconverted) GetField() string {
@@ -925,7 +1005,7 @@ type FieldFill struct {
 
 func (x *FieldFill) Reset() {
 	*x = FieldFill{}
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -937,7 +1017,7 @@ func (x *FieldFill) String() string {
 func (*FieldFill) ProtoMessage() {}
 
 func (x *FieldFill) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[6]
+	mi := &file_trawl_v1_job_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -950,7 +1030,7 @@ func (x *FieldFill) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FieldFill.ProtoReflect.Descriptor instead.
 func (*FieldFill) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *FieldFill) GetName() string {
@@ -989,7 +1069,7 @@ type Drift struct {
 
 func (x *Drift) Reset() {
 	*x = Drift{}
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1001,7 +1081,7 @@ func (x *Drift) String() string {
 func (*Drift) ProtoMessage() {}
 
 func (x *Drift) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[7]
+	mi := &file_trawl_v1_job_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1014,7 +1094,7 @@ func (x *Drift) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Drift.ProtoReflect.Descriptor instead.
 func (*Drift) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Drift) GetStep() string {
@@ -1067,7 +1147,7 @@ type Progress struct {
 
 func (x *Progress) Reset() {
 	*x = Progress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1079,7 +1159,7 @@ func (x *Progress) String() string {
 func (*Progress) ProtoMessage() {}
 
 func (x *Progress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[8]
+	mi := &file_trawl_v1_job_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1092,7 +1172,7 @@ func (x *Progress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Progress.ProtoReflect.Descriptor instead.
 func (*Progress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Progress) GetCurrentStep() string {
@@ -1138,7 +1218,7 @@ type StepProgress struct {
 
 func (x *StepProgress) Reset() {
 	*x = StepProgress{}
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1150,7 +1230,7 @@ func (x *StepProgress) String() string {
 func (*StepProgress) ProtoMessage() {}
 
 func (x *StepProgress) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[9]
+	mi := &file_trawl_v1_job_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1163,7 +1243,7 @@ func (x *StepProgress) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StepProgress.ProtoReflect.Descriptor instead.
 func (*StepProgress) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *StepProgress) GetTotalUrls() int64 {
@@ -1226,7 +1306,7 @@ type Counts struct {
 
 func (x *Counts) Reset() {
 	*x = Counts{}
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1238,7 +1318,7 @@ func (x *Counts) String() string {
 func (*Counts) ProtoMessage() {}
 
 func (x *Counts) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[10]
+	mi := &file_trawl_v1_job_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1251,7 +1331,7 @@ func (x *Counts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Counts.ProtoReflect.Descriptor instead.
 func (*Counts) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Counts) GetAdmitted() int64 {
@@ -1349,7 +1429,7 @@ type ReasonCount struct {
 
 func (x *ReasonCount) Reset() {
 	*x = ReasonCount{}
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1361,7 +1441,7 @@ func (x *ReasonCount) String() string {
 func (*ReasonCount) ProtoMessage() {}
 
 func (x *ReasonCount) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[11]
+	mi := &file_trawl_v1_job_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1374,7 +1454,7 @@ func (x *ReasonCount) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReasonCount.ProtoReflect.Descriptor instead.
 func (*ReasonCount) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReasonCount) GetState() UrlState {
@@ -1465,7 +1545,7 @@ type CreateJobRequest struct {
 
 func (x *CreateJobRequest) Reset() {
 	*x = CreateJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1477,7 +1557,7 @@ func (x *CreateJobRequest) String() string {
 func (*CreateJobRequest) ProtoMessage() {}
 
 func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[12]
+	mi := &file_trawl_v1_job_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1490,7 +1570,7 @@ func (x *CreateJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobRequest.ProtoReflect.Descriptor instead.
 func (*CreateJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *CreateJobRequest) GetSeedUrls() []string {
@@ -1705,7 +1785,7 @@ type CreateJobResponse struct {
 
 func (x *CreateJobResponse) Reset() {
 	*x = CreateJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1717,7 +1797,7 @@ func (x *CreateJobResponse) String() string {
 func (*CreateJobResponse) ProtoMessage() {}
 
 func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[13]
+	mi := &file_trawl_v1_job_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1730,7 +1810,7 @@ func (x *CreateJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateJobResponse.ProtoReflect.Descriptor instead.
 func (*CreateJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *CreateJobResponse) GetJob() *Job {
@@ -1771,7 +1851,7 @@ type SubmitJobsRequest struct {
 
 func (x *SubmitJobsRequest) Reset() {
 	*x = SubmitJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1783,7 +1863,7 @@ func (x *SubmitJobsRequest) String() string {
 func (*SubmitJobsRequest) ProtoMessage() {}
 
 func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[14]
+	mi := &file_trawl_v1_job_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1796,7 +1876,7 @@ func (x *SubmitJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsRequest.ProtoReflect.Descriptor instead.
 func (*SubmitJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *SubmitJobsRequest) GetWebsiteIds() []string {
@@ -1927,7 +2007,7 @@ type SubmitJobsResponse struct {
 
 func (x *SubmitJobsResponse) Reset() {
 	*x = SubmitJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1939,7 +2019,7 @@ func (x *SubmitJobsResponse) String() string {
 func (*SubmitJobsResponse) ProtoMessage() {}
 
 func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[15]
+	mi := &file_trawl_v1_job_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1952,7 +2032,7 @@ func (x *SubmitJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitJobsResponse.ProtoReflect.Descriptor instead.
 func (*SubmitJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *SubmitJobsResponse) GetJobs() []*Job {
@@ -2002,7 +2082,7 @@ type SubmitSeedRequest struct {
 
 func (x *SubmitSeedRequest) Reset() {
 	*x = SubmitSeedRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2014,7 +2094,7 @@ func (x *SubmitSeedRequest) String() string {
 func (*SubmitSeedRequest) ProtoMessage() {}
 
 func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[16]
+	mi := &file_trawl_v1_job_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2027,7 +2107,7 @@ func (x *SubmitSeedRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedRequest.ProtoReflect.Descriptor instead.
 func (*SubmitSeedRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *SubmitSeedRequest) GetWebsiteId() string {
@@ -2172,7 +2252,7 @@ type SubmitSeedResponse struct {
 
 func (x *SubmitSeedResponse) Reset() {
 	*x = SubmitSeedResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2184,7 +2264,7 @@ func (x *SubmitSeedResponse) String() string {
 func (*SubmitSeedResponse) ProtoMessage() {}
 
 func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[17]
+	mi := &file_trawl_v1_job_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2197,7 +2277,7 @@ func (x *SubmitSeedResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubmitSeedResponse.ProtoReflect.Descriptor instead.
 func (*SubmitSeedResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *SubmitSeedResponse) GetJob() *Job {
@@ -2236,7 +2316,7 @@ type TriggerWebsiteRequest struct {
 
 func (x *TriggerWebsiteRequest) Reset() {
 	*x = TriggerWebsiteRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2248,7 +2328,7 @@ func (x *TriggerWebsiteRequest) String() string {
 func (*TriggerWebsiteRequest) ProtoMessage() {}
 
 func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[18]
+	mi := &file_trawl_v1_job_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2261,7 +2341,7 @@ func (x *TriggerWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *TriggerWebsiteRequest) GetWebsiteId() string {
@@ -2385,7 +2465,7 @@ type TriggerWebsiteResponse struct {
 
 func (x *TriggerWebsiteResponse) Reset() {
 	*x = TriggerWebsiteResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2397,7 +2477,7 @@ func (x *TriggerWebsiteResponse) String() string {
 func (*TriggerWebsiteResponse) ProtoMessage() {}
 
 func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[19]
+	mi := &file_trawl_v1_job_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2410,7 +2490,7 @@ func (x *TriggerWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TriggerWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*TriggerWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *TriggerWebsiteResponse) GetJob() *Job {
@@ -2433,7 +2513,7 @@ type RetryJobRequest struct {
 
 func (x *RetryJobRequest) Reset() {
 	*x = RetryJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2445,7 +2525,7 @@ func (x *RetryJobRequest) String() string {
 func (*RetryJobRequest) ProtoMessage() {}
 
 func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[20]
+	mi := &file_trawl_v1_job_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2458,7 +2538,7 @@ func (x *RetryJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobRequest.ProtoReflect.Descriptor instead.
 func (*RetryJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *RetryJobRequest) GetId() string {
@@ -2491,7 +2571,7 @@ type RetryJobResponse struct {
 
 func (x *RetryJobResponse) Reset() {
 	*x = RetryJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2503,7 +2583,7 @@ func (x *RetryJobResponse) String() string {
 func (*RetryJobResponse) ProtoMessage() {}
 
 func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[21]
+	mi := &file_trawl_v1_job_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2516,7 +2596,7 @@ func (x *RetryJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RetryJobResponse.ProtoReflect.Descriptor instead.
 func (*RetryJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *RetryJobResponse) GetJob() *Job {
@@ -2542,7 +2622,7 @@ type ReextractJobRequest struct {
 
 func (x *ReextractJobRequest) Reset() {
 	*x = ReextractJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2554,7 +2634,7 @@ func (x *ReextractJobRequest) String() string {
 func (*ReextractJobRequest) ProtoMessage() {}
 
 func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[22]
+	mi := &file_trawl_v1_job_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2567,7 +2647,7 @@ func (x *ReextractJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobRequest.ProtoReflect.Descriptor instead.
 func (*ReextractJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *ReextractJobRequest) GetId() string {
@@ -2614,7 +2694,7 @@ type ReextractJobResponse struct {
 
 func (x *ReextractJobResponse) Reset() {
 	*x = ReextractJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2626,7 +2706,7 @@ func (x *ReextractJobResponse) String() string {
 func (*ReextractJobResponse) ProtoMessage() {}
 
 func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[23]
+	mi := &file_trawl_v1_job_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2639,7 +2719,7 @@ func (x *ReextractJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReextractJobResponse.ProtoReflect.Descriptor instead.
 func (*ReextractJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ReextractJobResponse) GetJob() *Job {
@@ -2665,7 +2745,7 @@ type AddUrlsRequest struct {
 
 func (x *AddUrlsRequest) Reset() {
 	*x = AddUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2677,7 +2757,7 @@ func (x *AddUrlsRequest) String() string {
 func (*AddUrlsRequest) ProtoMessage() {}
 
 func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[24]
+	mi := &file_trawl_v1_job_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2690,7 +2770,7 @@ func (x *AddUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsRequest.ProtoReflect.Descriptor instead.
 func (*AddUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *AddUrlsRequest) GetId() string {
@@ -2744,7 +2824,7 @@ type Row struct {
 
 func (x *Row) Reset() {
 	*x = Row{}
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2756,7 +2836,7 @@ func (x *Row) String() string {
 func (*Row) ProtoMessage() {}
 
 func (x *Row) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[25]
+	mi := &file_trawl_v1_job_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2769,7 +2849,7 @@ func (x *Row) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Row.ProtoReflect.Descriptor instead.
 func (*Row) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Row) GetUrl() string {
@@ -2809,7 +2889,7 @@ type AddUrlsResponse struct {
 
 func (x *AddUrlsResponse) Reset() {
 	*x = AddUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2821,7 +2901,7 @@ func (x *AddUrlsResponse) String() string {
 func (*AddUrlsResponse) ProtoMessage() {}
 
 func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[26]
+	mi := &file_trawl_v1_job_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2834,7 +2914,7 @@ func (x *AddUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AddUrlsResponse.ProtoReflect.Descriptor instead.
 func (*AddUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *AddUrlsResponse) GetJob() *Job {
@@ -2853,7 +2933,7 @@ type GetJobRequest struct {
 
 func (x *GetJobRequest) Reset() {
 	*x = GetJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2865,7 +2945,7 @@ func (x *GetJobRequest) String() string {
 func (*GetJobRequest) ProtoMessage() {}
 
 func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[27]
+	mi := &file_trawl_v1_job_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2878,7 +2958,7 @@ func (x *GetJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobRequest.ProtoReflect.Descriptor instead.
 func (*GetJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GetJobRequest) GetId() string {
@@ -2897,7 +2977,7 @@ type GetJobResponse struct {
 
 func (x *GetJobResponse) Reset() {
 	*x = GetJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2909,7 +2989,7 @@ func (x *GetJobResponse) String() string {
 func (*GetJobResponse) ProtoMessage() {}
 
 func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[28]
+	mi := &file_trawl_v1_job_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2922,7 +3002,7 @@ func (x *GetJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobResponse.ProtoReflect.Descriptor instead.
 func (*GetJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetJobResponse) GetJob() *Job {
@@ -2941,7 +3021,7 @@ type GetJobStatusRequest struct {
 
 func (x *GetJobStatusRequest) Reset() {
 	*x = GetJobStatusRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2953,7 +3033,7 @@ func (x *GetJobStatusRequest) String() string {
 func (*GetJobStatusRequest) ProtoMessage() {}
 
 func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[29]
+	mi := &file_trawl_v1_job_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2966,7 +3046,7 @@ func (x *GetJobStatusRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusRequest.ProtoReflect.Descriptor instead.
 func (*GetJobStatusRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *GetJobStatusRequest) GetJobId() string {
@@ -2985,7 +3065,7 @@ type GetJobStatusResponse struct {
 
 func (x *GetJobStatusResponse) Reset() {
 	*x = GetJobStatusResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2997,7 +3077,7 @@ func (x *GetJobStatusResponse) String() string {
 func (*GetJobStatusResponse) ProtoMessage() {}
 
 func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[30]
+	mi := &file_trawl_v1_job_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3010,7 +3090,7 @@ func (x *GetJobStatusResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetJobStatusResponse.ProtoReflect.Descriptor instead.
 func (*GetJobStatusResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetJobStatusResponse) GetJob() *Job {
@@ -3037,7 +3117,7 @@ type ListJobsRequest struct {
 
 func (x *ListJobsRequest) Reset() {
 	*x = ListJobsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3049,7 +3129,7 @@ func (x *ListJobsRequest) String() string {
 func (*ListJobsRequest) ProtoMessage() {}
 
 func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[31]
+	mi := &file_trawl_v1_job_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3062,7 +3142,7 @@ func (x *ListJobsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsRequest.ProtoReflect.Descriptor instead.
 func (*ListJobsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ListJobsRequest) GetStatus() JobStatus {
@@ -3119,7 +3199,7 @@ type ListJobsResponse struct {
 
 func (x *ListJobsResponse) Reset() {
 	*x = ListJobsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3131,7 +3211,7 @@ func (x *ListJobsResponse) String() string {
 func (*ListJobsResponse) ProtoMessage() {}
 
 func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[32]
+	mi := &file_trawl_v1_job_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3144,7 +3224,7 @@ func (x *ListJobsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListJobsResponse.ProtoReflect.Descriptor instead.
 func (*ListJobsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ListJobsResponse) GetItems() []*Job {
@@ -3184,7 +3264,7 @@ type WatchJobRequest struct {
 
 func (x *WatchJobRequest) Reset() {
 	*x = WatchJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3196,7 +3276,7 @@ func (x *WatchJobRequest) String() string {
 func (*WatchJobRequest) ProtoMessage() {}
 
 func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[33]
+	mi := &file_trawl_v1_job_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3209,7 +3289,7 @@ func (x *WatchJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobRequest.ProtoReflect.Descriptor instead.
 func (*WatchJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *WatchJobRequest) GetId() string {
@@ -3228,7 +3308,7 @@ type WatchJobResponse struct {
 
 func (x *WatchJobResponse) Reset() {
 	*x = WatchJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3240,7 +3320,7 @@ func (x *WatchJobResponse) String() string {
 func (*WatchJobResponse) ProtoMessage() {}
 
 func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[34]
+	mi := &file_trawl_v1_job_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3253,7 +3333,7 @@ func (x *WatchJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchJobResponse.ProtoReflect.Descriptor instead.
 func (*WatchJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{34}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *WatchJobResponse) GetJob() *Job {
@@ -3273,7 +3353,7 @@ type CancelJobRequest struct {
 
 func (x *CancelJobRequest) Reset() {
 	*x = CancelJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3285,7 +3365,7 @@ func (x *CancelJobRequest) String() string {
 func (*CancelJobRequest) ProtoMessage() {}
 
 func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[35]
+	mi := &file_trawl_v1_job_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3298,7 +3378,7 @@ func (x *CancelJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobRequest.ProtoReflect.Descriptor instead.
 func (*CancelJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{35}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *CancelJobRequest) GetId() string {
@@ -3324,7 +3404,7 @@ type CancelJobResponse struct {
 
 func (x *CancelJobResponse) Reset() {
 	*x = CancelJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3336,7 +3416,7 @@ func (x *CancelJobResponse) String() string {
 func (*CancelJobResponse) ProtoMessage() {}
 
 func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[36]
+	mi := &file_trawl_v1_job_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3349,7 +3429,7 @@ func (x *CancelJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CancelJobResponse.ProtoReflect.Descriptor instead.
 func (*CancelJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{36}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *CancelJobResponse) GetJob() *Job {
@@ -3368,7 +3448,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3380,7 +3460,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[37]
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3393,7 +3473,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{37}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -3412,7 +3492,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3424,7 +3504,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3437,7 +3517,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -3456,7 +3536,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3468,7 +3548,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3481,7 +3561,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -3500,7 +3580,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3512,7 +3592,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3525,7 +3605,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -3560,7 +3640,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3572,7 +3652,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3585,7 +3665,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -3680,7 +3760,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3692,7 +3772,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3705,7 +3785,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -3754,7 +3834,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3766,7 +3846,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3779,7 +3859,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -3806,7 +3886,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3818,7 +3898,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3831,7 +3911,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3857,7 +3937,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3869,7 +3949,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3882,7 +3962,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3909,7 +3989,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3921,7 +4001,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3934,7 +4014,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -4003,7 +4083,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4015,7 +4095,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4028,7 +4108,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -4085,7 +4165,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4097,7 +4177,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4110,7 +4190,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -4155,7 +4235,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4167,7 +4247,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4180,7 +4260,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -4220,7 +4300,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[50]
+	mi := &file_trawl_v1_job_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4232,7 +4312,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[50]
+	mi := &file_trawl_v1_job_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4245,7 +4325,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{50}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -4259,7 +4339,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\x88\r\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\x82\x0e\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -4308,7 +4388,10 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x0ewaiting_reason\x18) \x01(\tH\vR\rwaitingReason\x88\x01\x01\x12\x1b\n" +
 	"\x06source\x18( \x01(\tH\fR\x06source\x88\x01\x01\x12+\n" +
 	"\x05input\x18  \x01(\v2\x15.trawl.v1.InputCountsR\x05input\x12:\n" +
-	"\rbarren_shapes\x182 \x03(\v2\x15.trawl.v1.BarrenShapeR\fbarrenShapesB\r\n" +
+	"\rbarren_shapes\x182 \x03(\v2\x15.trawl.v1.BarrenShapeR\fbarrenShapes\x12\x17\n" +
+	"\x04name\x18F \x01(\tH\rR\x04name\x88\x01\x01\x12+\n" +
+	"\x11retryable_reasons\x18G \x03(\tR\x10retryableReasons\x12)\n" +
+	"\aretries\x18H \x03(\v2\x0f.trawl.v1.RetryR\aretriesB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\b\n" +
@@ -4322,7 +4405,11 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
 	"\b_waitingB\x11\n" +
 	"\x0f_waiting_reasonB\t\n" +
-	"\a_source\"S\n" +
+	"\a_sourceB\a\n" +
+	"\x05_name\"D\n" +
+	"\x05Retry\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12+\n" +
+	"\x06status\x18\x02 \x01(\x0e2\x13.trawl.v1.JobStatusR\x06status\"S\n" +
 	"\vBarrenShape\x12\x14\n" +
 	"\x05shape\x18\x01 \x01(\tR\x05shape\x12\x14\n" +
 	"\x05cause\x18\x02 \x01(\tR\x05cause\x12\x18\n" +
@@ -4710,156 +4797,159 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 51)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
 	(UrlState)(0),                  // 2: trawl.v1.UrlState
 	(*Job)(nil),                    // 3: trawl.v1.Job
-	(*BarrenShape)(nil),            // 4: trawl.v1.BarrenShape
-	(*InputCounts)(nil),            // 5: trawl.v1.InputCounts
-	(*BadRow)(nil),                 // 6: trawl.v1.BadRow
-	(*StepReport)(nil),             // 7: trawl.v1.StepReport
-	(*Unconverted)(nil),            // 8: trawl.v1.Unconverted
-	(*FieldFill)(nil),              // 9: trawl.v1.FieldFill
-	(*Drift)(nil),                  // 10: trawl.v1.Drift
-	(*Progress)(nil),               // 11: trawl.v1.Progress
-	(*StepProgress)(nil),           // 12: trawl.v1.StepProgress
-	(*Counts)(nil),                 // 13: trawl.v1.Counts
-	(*ReasonCount)(nil),            // 14: trawl.v1.ReasonCount
-	(*CreateJobRequest)(nil),       // 15: trawl.v1.CreateJobRequest
-	(*CreateJobResponse)(nil),      // 16: trawl.v1.CreateJobResponse
-	(*SubmitJobsRequest)(nil),      // 17: trawl.v1.SubmitJobsRequest
-	(*SubmitJobsResponse)(nil),     // 18: trawl.v1.SubmitJobsResponse
-	(*SubmitSeedRequest)(nil),      // 19: trawl.v1.SubmitSeedRequest
-	(*SubmitSeedResponse)(nil),     // 20: trawl.v1.SubmitSeedResponse
-	(*TriggerWebsiteRequest)(nil),  // 21: trawl.v1.TriggerWebsiteRequest
-	(*TriggerWebsiteResponse)(nil), // 22: trawl.v1.TriggerWebsiteResponse
-	(*RetryJobRequest)(nil),        // 23: trawl.v1.RetryJobRequest
-	(*RetryJobResponse)(nil),       // 24: trawl.v1.RetryJobResponse
-	(*ReextractJobRequest)(nil),    // 25: trawl.v1.ReextractJobRequest
-	(*ReextractJobResponse)(nil),   // 26: trawl.v1.ReextractJobResponse
-	(*AddUrlsRequest)(nil),         // 27: trawl.v1.AddUrlsRequest
-	(*Row)(nil),                    // 28: trawl.v1.Row
-	(*AddUrlsResponse)(nil),        // 29: trawl.v1.AddUrlsResponse
-	(*GetJobRequest)(nil),          // 30: trawl.v1.GetJobRequest
-	(*GetJobResponse)(nil),         // 31: trawl.v1.GetJobResponse
-	(*GetJobStatusRequest)(nil),    // 32: trawl.v1.GetJobStatusRequest
-	(*GetJobStatusResponse)(nil),   // 33: trawl.v1.GetJobStatusResponse
-	(*ListJobsRequest)(nil),        // 34: trawl.v1.ListJobsRequest
-	(*ListJobsResponse)(nil),       // 35: trawl.v1.ListJobsResponse
-	(*WatchJobRequest)(nil),        // 36: trawl.v1.WatchJobRequest
-	(*WatchJobResponse)(nil),       // 37: trawl.v1.WatchJobResponse
-	(*CancelJobRequest)(nil),       // 38: trawl.v1.CancelJobRequest
-	(*CancelJobResponse)(nil),      // 39: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 40: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 41: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 42: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 43: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 44: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 45: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 46: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 47: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 48: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 49: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 50: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 51: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 52: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 53: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 54: google.protobuf.Timestamp
-	(*Source)(nil),                 // 55: trawl.v1.Source
+	(*Retry)(nil),                  // 4: trawl.v1.Retry
+	(*BarrenShape)(nil),            // 5: trawl.v1.BarrenShape
+	(*InputCounts)(nil),            // 6: trawl.v1.InputCounts
+	(*BadRow)(nil),                 // 7: trawl.v1.BadRow
+	(*StepReport)(nil),             // 8: trawl.v1.StepReport
+	(*Unconverted)(nil),            // 9: trawl.v1.Unconverted
+	(*FieldFill)(nil),              // 10: trawl.v1.FieldFill
+	(*Drift)(nil),                  // 11: trawl.v1.Drift
+	(*Progress)(nil),               // 12: trawl.v1.Progress
+	(*StepProgress)(nil),           // 13: trawl.v1.StepProgress
+	(*Counts)(nil),                 // 14: trawl.v1.Counts
+	(*ReasonCount)(nil),            // 15: trawl.v1.ReasonCount
+	(*CreateJobRequest)(nil),       // 16: trawl.v1.CreateJobRequest
+	(*CreateJobResponse)(nil),      // 17: trawl.v1.CreateJobResponse
+	(*SubmitJobsRequest)(nil),      // 18: trawl.v1.SubmitJobsRequest
+	(*SubmitJobsResponse)(nil),     // 19: trawl.v1.SubmitJobsResponse
+	(*SubmitSeedRequest)(nil),      // 20: trawl.v1.SubmitSeedRequest
+	(*SubmitSeedResponse)(nil),     // 21: trawl.v1.SubmitSeedResponse
+	(*TriggerWebsiteRequest)(nil),  // 22: trawl.v1.TriggerWebsiteRequest
+	(*TriggerWebsiteResponse)(nil), // 23: trawl.v1.TriggerWebsiteResponse
+	(*RetryJobRequest)(nil),        // 24: trawl.v1.RetryJobRequest
+	(*RetryJobResponse)(nil),       // 25: trawl.v1.RetryJobResponse
+	(*ReextractJobRequest)(nil),    // 26: trawl.v1.ReextractJobRequest
+	(*ReextractJobResponse)(nil),   // 27: trawl.v1.ReextractJobResponse
+	(*AddUrlsRequest)(nil),         // 28: trawl.v1.AddUrlsRequest
+	(*Row)(nil),                    // 29: trawl.v1.Row
+	(*AddUrlsResponse)(nil),        // 30: trawl.v1.AddUrlsResponse
+	(*GetJobRequest)(nil),          // 31: trawl.v1.GetJobRequest
+	(*GetJobResponse)(nil),         // 32: trawl.v1.GetJobResponse
+	(*GetJobStatusRequest)(nil),    // 33: trawl.v1.GetJobStatusRequest
+	(*GetJobStatusResponse)(nil),   // 34: trawl.v1.GetJobStatusResponse
+	(*ListJobsRequest)(nil),        // 35: trawl.v1.ListJobsRequest
+	(*ListJobsResponse)(nil),       // 36: trawl.v1.ListJobsResponse
+	(*WatchJobRequest)(nil),        // 37: trawl.v1.WatchJobRequest
+	(*WatchJobResponse)(nil),       // 38: trawl.v1.WatchJobResponse
+	(*CancelJobRequest)(nil),       // 39: trawl.v1.CancelJobRequest
+	(*CancelJobResponse)(nil),      // 40: trawl.v1.CancelJobResponse
+	(*PauseJobRequest)(nil),        // 41: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 42: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 43: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 44: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 45: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 46: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 47: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 48: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 49: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 50: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 51: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 52: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 53: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 54: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 55: google.protobuf.Timestamp
+	(*Source)(nil),                 // 56: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
-	11, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
-	13, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	54, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	54, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	54, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	54, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	54, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	54, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
-	7,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
-	10, // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
-	5,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
-	4,  // 12: trawl.v1.Job.barren_shapes:type_name -> trawl.v1.BarrenShape
-	6,  // 13: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
-	12, // 14: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
-	9,  // 15: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
-	8,  // 16: trawl.v1.StepReport.unconverted:type_name -> trawl.v1.Unconverted
-	12, // 17: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	54, // 18: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
-	14, // 19: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
-	2,  // 20: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	55, // 21: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
-	3,  // 22: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	54, // 23: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
-	3,  // 24: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
-	3,  // 25: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
-	3,  // 26: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
-	3,  // 27: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 28: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
-	1,  // 29: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
-	28, // 30: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
-	3,  // 31: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
-	3,  // 32: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 33: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
-	0,  // 34: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
-	3,  // 35: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
-	3,  // 36: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 37: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 38: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
-	3,  // 39: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
-	2,  // 40: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
-	2,  // 41: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	44, // 42: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	44, // 43: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	54, // 44: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	54, // 45: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	49, // 46: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	54, // 47: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	49, // 48: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
-	15, // 49: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
-	27, // 50: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
-	17, // 51: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
-	19, // 52: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
-	21, // 53: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
-	23, // 54: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
-	25, // 55: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
-	30, // 56: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
-	32, // 57: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
-	34, // 58: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
-	36, // 59: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
-	38, // 60: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	40, // 61: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	42, // 62: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	45, // 63: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	47, // 64: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	50, // 65: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	52, // 66: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	16, // 67: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	29, // 68: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	18, // 69: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	20, // 70: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	22, // 71: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	24, // 72: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	26, // 73: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	31, // 74: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	33, // 75: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
-	35, // 76: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	37, // 77: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	39, // 78: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	41, // 79: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	43, // 80: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	46, // 81: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	48, // 82: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	51, // 83: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	53, // 84: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	67, // [67:85] is the sub-list for method output_type
-	49, // [49:67] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	12, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
+	14, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
+	55, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	55, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	55, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	55, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	55, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	55, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	8,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
+	11, // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
+	6,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
+	5,  // 12: trawl.v1.Job.barren_shapes:type_name -> trawl.v1.BarrenShape
+	4,  // 13: trawl.v1.Job.retries:type_name -> trawl.v1.Retry
+	0,  // 14: trawl.v1.Retry.status:type_name -> trawl.v1.JobStatus
+	7,  // 15: trawl.v1.InputCounts.bad_rows:type_name -> trawl.v1.BadRow
+	13, // 16: trawl.v1.StepReport.progress:type_name -> trawl.v1.StepProgress
+	10, // 17: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
+	9,  // 18: trawl.v1.StepReport.unconverted:type_name -> trawl.v1.Unconverted
+	13, // 19: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
+	55, // 20: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	15, // 21: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
+	2,  // 22: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
+	56, // 23: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	3,  // 24: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
+	55, // 25: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	3,  // 26: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
+	3,  // 27: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
+	3,  // 28: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
+	3,  // 29: trawl.v1.RetryJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 30: trawl.v1.ReextractJobResponse.job:type_name -> trawl.v1.Job
+	1,  // 31: trawl.v1.AddUrlsRequest.end:type_name -> trawl.v1.InputEnd
+	29, // 32: trawl.v1.AddUrlsRequest.rows:type_name -> trawl.v1.Row
+	3,  // 33: trawl.v1.AddUrlsResponse.job:type_name -> trawl.v1.Job
+	3,  // 34: trawl.v1.GetJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 35: trawl.v1.GetJobStatusResponse.job:type_name -> trawl.v1.Job
+	0,  // 36: trawl.v1.ListJobsRequest.status:type_name -> trawl.v1.JobStatus
+	3,  // 37: trawl.v1.ListJobsResponse.items:type_name -> trawl.v1.Job
+	3,  // 38: trawl.v1.WatchJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 39: trawl.v1.CancelJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 40: trawl.v1.PauseJobResponse.job:type_name -> trawl.v1.Job
+	3,  // 41: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
+	2,  // 42: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
+	2,  // 43: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
+	45, // 44: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	45, // 45: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	55, // 46: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	55, // 47: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	50, // 48: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	55, // 49: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	50, // 50: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	16, // 51: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
+	28, // 52: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
+	18, // 53: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
+	20, // 54: trawl.v1.JobService.SubmitSeed:input_type -> trawl.v1.SubmitSeedRequest
+	22, // 55: trawl.v1.JobService.TriggerWebsite:input_type -> trawl.v1.TriggerWebsiteRequest
+	24, // 56: trawl.v1.JobService.RetryJob:input_type -> trawl.v1.RetryJobRequest
+	26, // 57: trawl.v1.JobService.ReextractJob:input_type -> trawl.v1.ReextractJobRequest
+	31, // 58: trawl.v1.JobService.GetJob:input_type -> trawl.v1.GetJobRequest
+	33, // 59: trawl.v1.JobService.GetJobStatus:input_type -> trawl.v1.GetJobStatusRequest
+	35, // 60: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
+	37, // 61: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
+	39, // 62: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
+	41, // 63: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	43, // 64: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	46, // 65: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	48, // 66: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	51, // 67: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	53, // 68: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	17, // 69: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	30, // 70: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	19, // 71: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	21, // 72: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	23, // 73: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	25, // 74: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	27, // 75: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	32, // 76: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	34, // 77: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	36, // 78: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	38, // 79: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	40, // 80: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	42, // 81: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	44, // 82: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	47, // 83: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	49, // 84: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	52, // 85: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	54, // 86: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	69, // [69:87] is the sub-list for method output_type
+	51, // [51:69] is the sub-list for method input_type
+	51, // [51:51] is the sub-list for extension type_name
+	51, // [51:51] is the sub-list for extension extendee
+	0,  // [0:51] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_job_proto_init() }
@@ -4870,22 +4960,22 @@ func file_trawl_v1_job_proto_init() {
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_source_proto_init()
 	file_trawl_v1_job_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[2].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[7].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[12].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[14].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[16].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[18].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[41].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[43].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[46].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[3].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[8].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[13].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[17].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[19].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[42].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[44].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[47].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   51,
+			NumMessages:   52,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -304,11 +304,13 @@ func (x *UploadUrlsRequest) GetComplete() bool {
 	return false
 }
 
-// The fields besides column are as in CrawlBatchRequest.
+// The fields besides column and name are as in CrawlBatchRequest.
 type UploadOptions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The URL column's name, or its number from 1. It is needed where several could be it.
-	Column           string   `protobuf:"bytes,1,opt,name=column,proto3" json:"column,omitempty"`
+	Column string `protobuf:"bytes,1,opt,name=column,proto3" json:"column,omitempty"`
+	// What to call the job. The default for a form is its file's name.
+	Name             string   `protobuf:"bytes,70,opt,name=name,proto3" json:"name,omitempty"`
 	Priority         *int32   `protobuf:"varint,2,opt,name=priority,proto3,oneof" json:"priority,omitempty"`
 	Method           string   `protobuf:"bytes,3,opt,name=method,proto3" json:"method,omitempty"`
 	GlobalConfig     string   `protobuf:"bytes,4,opt,name=global_config,json=globalConfig,proto3" json:"global_config,omitempty"`
@@ -363,6 +365,13 @@ func (*UploadOptions) Descriptor() ([]byte, []int) {
 func (x *UploadOptions) GetColumn() string {
 	if x != nil {
 		return x.Column
+	}
+	return ""
+}
+
+func (x *UploadOptions) GetName() string {
+	if x != nil {
+		return x.Name
 	}
 	return ""
 }
@@ -556,9 +565,10 @@ const file_trawl_v1_list_proto_rawDesc = "" +
 	"\x11UploadUrlsRequest\x121\n" +
 	"\aoptions\x18\x01 \x01(\v2\x17.trawl.v1.UploadOptionsR\aoptions\x12\x14\n" +
 	"\x05chunk\x18\x02 \x01(\fR\x05chunk\x12\x1a\n" +
-	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\xf6\x04\n" +
+	"\bcomplete\x18\x03 \x01(\bR\bcomplete\"\x8a\x05\n" +
 	"\rUploadOptions\x12\x16\n" +
-	"\x06column\x18\x01 \x01(\tR\x06column\x12\x1f\n" +
+	"\x06column\x18\x01 \x01(\tR\x06column\x12\x12\n" +
+	"\x04name\x18F \x01(\tR\x04name\x12\x1f\n" +
 	"\bpriority\x18\x02 \x01(\x05H\x00R\bpriority\x88\x01\x01\x12\x16\n" +
 	"\x06method\x18\x03 \x01(\tR\x06method\x12)\n" +
 	"\rglobal_config\x18\x04 \x01(\tB\x04\xc0\xf3\x18\x01R\fglobalConfig\x12 \n" +

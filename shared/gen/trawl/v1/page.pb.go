@@ -1194,7 +1194,10 @@ type ListChangesResponse struct {
 	// The last complete run from the same start and scope, or else the last that completed. With none, all is new.
 	PreviousJobId *string `protobuf:"bytes,3,opt,name=previous_job_id,json=previousJobId,proto3,oneof" json:"previous_job_id,omitempty"`
 	// Only a complete run can tell that a page is gone.
-	GoneKnown     bool `protobuf:"varint,4,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	GoneKnown bool `protobuf:"varint,4,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	// The previous run's records whose pages this one neither read nor found gone, so that they may have
+	// changed. Only the reply to a request with no cursor has it.
+	Unchecked     int64 `protobuf:"varint,5,opt,name=unchecked,proto3" json:"unchecked,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1255,6 +1258,13 @@ func (x *ListChangesResponse) GetGoneKnown() bool {
 		return x.GoneKnown
 	}
 	return false
+}
+
+func (x *ListChangesResponse) GetUnchecked() int64 {
+	if x != nil {
+		return x.Unchecked
+	}
+	return 0
 }
 
 type Change struct {
@@ -2536,14 +2546,15 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x1b\n" +
-	"\tgone_only\x18\x04 \x01(\bR\bgoneOnly\"\xd3\x01\n" +
+	"\tgone_only\x18\x04 \x01(\bR\bgoneOnly\"\xf1\x01\n" +
 	"\x13ListChangesResponse\x12&\n" +
 	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ChangeR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
 	"nextCursor\x88\x01\x01\x12+\n" +
 	"\x0fprevious_job_id\x18\x03 \x01(\tH\x01R\rpreviousJobId\x88\x01\x01\x12\x1d\n" +
 	"\n" +
-	"gone_known\x18\x04 \x01(\bR\tgoneKnownB\x0e\n" +
+	"gone_known\x18\x04 \x01(\bR\tgoneKnown\x12\x1c\n" +
+	"\tunchecked\x18\x05 \x01(\x03R\tuncheckedB\x0e\n" +
 	"\f_next_cursorB\x12\n" +
 	"\x10_previous_job_id\"\xbc\x02\n" +
 	"\x06Change\x12\x16\n" +
