@@ -230,7 +230,7 @@ func TestWebsitesAreRestoredAndActedOnTogetherInTheConsole(t *testing.T) {
 	v.sees(".faults", "The config is valid")
 	who.send(t, http.MethodPut, "/api/v1/websites/"+websites[0], `{"name": "A colleague's"}`).is(t, http.StatusOK, nil)
 	v.press("Save changes")
-	v.sees("[role=alert]", "is at version 4, not 3")
+	v.sees("dialog .diff ins", "A colleague's")
 	v.expectComplaints("400")
 
 	v.open("websites")

@@ -2,10 +2,22 @@
 
 /** @typedef {Generator<[trail: (string | number)[], line: number]>} Places */
 
+/** @param {string} text */
+export const isJSON = (text) => /^\s*\{/.test(text);
+
+/** @param {string} text */
+const placesIn = (text) => (isJSON(text) ? placesInJSON(text) : placesInYAML(text));
+
+/** Returns the trail of the first key on a line, or none. @param {string} text @param {number} line */
+export function trailOn(text, line) {
+  for (const [trail, at] of placesIn(text)) if (at === line && typeof trail.at(-1) === 'string') return [...trail];
+  return [];
+}
+
 /** Returns the line, from 0, of the path, or of the nearest value around it. @param {string} text @param {string} path */
 export function lineOf(text, path) {
   let best = { length: 0, line: 0 };
-  for (const [trail, line] of /^\s*\{/.test(text) ? placesInJSON(text) : placesInYAML(text)) {
+  for (const [trail, line] of placesIn(text)) {
     const here = trail.map((part) => (typeof part === 'number' ? `[${part}]` : `.${part}`)).join('').replace(/^\./, '');
     if (here.length > best.length && path.startsWith(here) && /^$|^[.[]/.test(path.slice(here.length))) best = { length: here.length, line };
   }
@@ -32,7 +44,7 @@ function* placesInJSON(text) {
 }
 
 /** Goes by indentation, so a value in brackets is placed on the line of its key. @param {string} text @returns {Places} */
-function* placesInYAML(text) {
+export function* placesInYAML(text) {
   /** @type {{indent: number, part: string | number}[]} */
   let open = [];
   for (const [line, row] of text.split('\n').entries()) {

@@ -1,14 +1,17 @@
 // The form of a website. The editor's text is the one copy of the config: the sections' fields read and write it.
 
-import { ApiError, validateConfig } from '../lib/api.js';
+import { ApiError, may, validateConfig } from '../lib/api.js';
 import { debounce, fill, h } from '../lib/dom.js';
 import { followBase } from '../lib/follow.js';
 import { button, field, form, input, submit } from '../lib/form.js';
 import { members, parseJSON, pretty, setAt } from '../lib/json.js';
-import { card } from '../lib/layout.js';
+import { card, muted } from '../lib/layout.js';
+import { isJSON } from '../lib/locate.js';
 import { guardUnsaved } from '../lib/router.js';
 import { failure } from '../lib/states.js';
 import { configEditor } from './website-editor.js';
+import { reworded } from './website-faults.js';
+import { emptyYAML } from './website-help.js';
 import { previewPane } from './website-preview.js';
 import { scheduleSection } from './website-schedule.js';
 import { configSections } from './website-sections.js';
@@ -61,7 +64,7 @@ export function websiteForm(website, save, start) {
     if (!(config instanceof Object)) return;
     setAt(config, path, value);
     // The server edits YAML in place, which keeps its comments.
-    const changed = /^\s*(\{|$)/.test(text) ? pretty(config) : (await validateConfig(pretty(config), text)).config_text;
+    const changed = isJSON(text) ? pretty(config) : (await validateConfig(pretty(config), text.trim() ? text : emptyYAML)).config_text;
     if (text !== editor.text()) return change(path, value);
     editor.write(changed || text);
   }
@@ -109,20 +112,20 @@ export function websiteForm(website, save, start) {
   let saving = false;
   const preview = previewPane(async () => ({ ...await validConfig(), ...base.value && { base_url: base.value } }), () => `${base.value}\n${editor.text()}`);
   base.addEventListener('input', preview.compare);
-  editor.element.addEventListener('keydown', (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && preview.run());
+  editor.element.addEventListener('keydown', (event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && may('write') && preview.run());
   editor.write(editor.text());
 
   const send = async () => {
     await validConfig();
     const text = editor.text(), draft = { name: name.value, base_url: base.value, config_text: text.trim() ? text : '{}' };
     saving = true;
-    await save(draft).finally(() => { saving = false; });
+    await save(draft).catch(reworded).finally(() => { saving = false; });
   };
   const element = form(send,
     card('Identity', h('div', { class: 'fields' }, field('Name', name), field('Base URL', base))),
-    card(h('span', { class: 'row' }, 'Workflow', button('Preview', preview.run)), h('div', { class: 'columns' }, h('div', {}, editor.element, trouble), preview.element)),
+    card(h('span', { class: 'row' }, 'Workflow', may('write') && button('Preview', preview.run)), h('div', { class: 'columns' }, h('div', {}, editor.element, trouble), may('write') && preview.element)),
     sections.element,
-    h('div', { class: 'save' }, submit(website ? 'Save changes' : 'Create website')));
+    h('div', { class: 'save' }, may('write') ? submit(website ? 'Save changes' : 'Create website') : muted('Your key can only read, so nothing here can be saved.')));
   guardUnsaved(element, () => !saving && state() !== saved);
   return element;
 }

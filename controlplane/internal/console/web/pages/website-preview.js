@@ -4,6 +4,7 @@ import { button } from '../lib/form.js';
 import { badge, outLink, plural, shortURL, text } from '../lib/format.js';
 import { facts, muted } from '../lib/layout.js';
 import { empty, later } from '../lib/states.js';
+import { reworded } from './website-faults.js';
 
 /**
  * Shows each field's value on a few live pages. It fetches only when asked.
@@ -20,7 +21,7 @@ export function previewPane(config, state) {
     previewed = state();
     compare();
     /** @type {Schemas['PreviewResponse']} */
-    const { pages, failures, warnings } = await send('POST', '/preview', { config: await config() });
+    const { pages, failures, warnings } = await send('POST', '/preview', { config: await config() }).catch(reworded);
     return h('div', { class: 'stack' },
       failures.map(({ url, reason, detail }) => h('div', { class: 'note bad' }, `${url}: ${detail || reason}`)),
       warnings.map((warning) => h('div', { class: 'note warn' }, warning)),

@@ -1,16 +1,19 @@
-import { get, send } from '../lib/api.js';
+import { get, may, send } from '../lib/api.js';
 import { difference } from '../lib/diff.js';
 import { h } from '../lib/dom.js';
 import { ask, button, field, input } from '../lib/form.js';
 import { badge, dateTime, outLink } from '../lib/format.js';
 import { card, heading, link, muted, tabs } from '../lib/layout.js';
-import { go, href, mayLeave, reload } from '../lib/router.js';
-import { empty, notify } from '../lib/states.js';
+import { go, href, leaveBy, reload } from '../lib/router.js';
+import { empty } from '../lib/states.js';
 import { paged } from '../lib/table.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
 import { jobList } from './jobs.js';
+import { reworded } from './website-faults.js';
 import { websiteForm } from './website-form.js';
+import { repairNotice, repairTab } from './website-repair.js';
+import { saveWebsite, textOf } from './website-save.js';
 import { setStatus } from './websites.js';
 
 /** @param {View} view */
@@ -18,19 +21,14 @@ export async function websitePage(view) {
   const path = `websites/${view.id}`;
   /** @type {Website} */
   const website = await get(`/${path}`);
-  /** @param {import('./website-form.js').Draft} draft */
-  const save = async (draft) => {
-    /** @type {Website} */
-    const { version } = await send('PUT', `/${path}`, { ...draft, expected_version: website.version });
-    notify(`Saved as version ${version}.`);
-    await reload();
-  };
   return [
     heading(website.name, { above: link('Websites', 'websites'), below: [badge(website.status), muted(`version ${website.version}`), outLink(website.base_url)], actions: actions(website) }),
+    view.query.tab !== 'repair' && repairNotice(website),
     tabs(path, view, {
-      settings: ['Settings', () => websiteForm(website, save)],
+      settings: ['Settings', () => websiteForm(website, (draft) => saveWebsite(website, draft))],
       jobs: ['Jobs', () => jobList({ website_id: website.id }, view.signal, empty('It has not been crawled yet', 'Press "Crawl now", or give it a schedule.'))],
-      history: ['History', () => versions(website, save)],
+      repair: ['Repair', () => repairTab(website)],
+      history: ['History', () => versions(website)],
     }),
   ];
 }
@@ -38,18 +36,18 @@ export async function websitePage(view) {
 /** @param {Website} website */
 function actions(website) {
   const { id, name, status } = website, paused = status === 'paused';
-  const remove = () => ask(`Delete ${name}?`, 'Delete', ({ data }) => send('DELETE', `/websites/${id}?delete_data=${!!data}`).then(() => go(href('websites'))),
+  const remove = () => ask(`Delete ${name}?`, 'Delete', ({ data }) => leaveBy(() => send('DELETE', `/websites/${id}?delete_data=${!!data}`).then(() => go(href('websites')))),
     h('p', {}, 'It will not be crawled again.'), field('Delete its jobs and records too, for good', input('data', { type: 'checkbox' })));
   return [
-    !paused && button('Crawl now', () => mayLeave() && openJob(send('POST', `/jobs/trigger/${id}`, {})), { class: 'primary' }),
-    button(paused ? 'Enable' : 'Pause', () => setStatus(website, paused ? 'active' : 'paused').then(() => reload())),
+    may('write') && !paused && button('Crawl now', () => leaveBy(() => openJob(send('POST', `/jobs/trigger/${id}`, {}).catch(reworded))), { class: 'primary' }),
+    may('write') && button(paused ? 'Enable' : 'Pause', () => leaveBy(() => setStatus(website, paused ? 'active' : 'paused').then(() => reload()))),
     exportButton(`/websites/${id}/export`),
-    button('Delete', remove),
+    may('write') && button('Delete', remove),
   ];
 }
 
-/** Shows what each version changed. @param {Website} website @param {(draft: import('./website-form.js').Draft) => Promise<void>} save */
-function versions(website, save) {
+/** Shows what each version changed. @param {Website} website */
+function versions(website) {
   /** @type {(cursor: string | null | undefined, limit: number) => Promise<Schemas['ListWebsiteHistoryResponse']>} */
   const read = (cursor, limit) => get(`/websites/${website.id}/history`, { cursor, limit });
   /** @param {string | undefined} cursor */
@@ -57,16 +55,12 @@ function versions(website, save) {
     const reply = await read(cursor, 10);
     return { ...reply, older: reply.next_cursor ? (await read(reply.next_cursor, 1)).items[0] : undefined };
   };
-  /** @param {Schemas['WebsiteVersion'] | Website} version */
-  const draftOf = ({ name, base_url, config_text }) => ({ name, base_url, config_text });
-  /** @param {Schemas['WebsiteVersion'] | Website} version */
-  const textOf = ({ name, base_url, config_text }) => `Name: ${name}\nBase URL: ${base_url}\n\n${config_text.replaceAll('\r\n', '\n').trimEnd()}`;
   return paged('versions', load, ({ items, older }) => h('div', { class: 'stack' }, items.map((version, i) => {
     const before = items[i + 1] ?? older, n = version.version, text = textOf(version);
-    const restore = () => ask(`Restore version ${n}?`, 'Restore', () => save(draftOf(version)),
+    const restore = () => ask(`Restore version ${n}?`, 'Restore', () => saveWebsite(website, version).catch(reworded),
       h('p', {}, 'It is saved as a new version, so nothing is lost. This is what will change:'), difference(textOf(website), text));
     return card(
-      h('span', { class: 'row' }, `Version ${n}`, muted(dateTime(version.created_at ?? '')), n === website.version ? badge('active', 'current') : button(`Restore version ${n}`, restore)),
+      h('span', { class: 'row' }, `Version ${n}`, muted(dateTime(version.created_at ?? '')), n === website.version ? badge('active', 'current') : may('write') && button(`Restore version ${n}`, restore)),
       before ? difference(textOf(before), text) : h('details', {}, h('summary', {}, 'The first version'), h('pre', {}, text)));
   })));
 }
