@@ -10,11 +10,12 @@ const sessionKey = 'trawl.session';
 
 /** A call that failed. Its status is 0 if Trawl did not answer. */
 export class ApiError extends Error {
-  /** @param {number} status @param {string} message @param {Fault[]} [faults] */
-  constructor(status, message, faults = []) {
+  /** @param {number} status @param {string} message @param {Fault[]} [faults] @param {string[]} [columns] those that could hold an upload's URLs */
+  constructor(status, message, faults = [], columns = []) {
     super(message);
     this.status = status;
     this.faults = faults;
+    this.columns = columns;
   }
 }
 
@@ -69,7 +70,7 @@ function attempt(url, init, tokens) {
 async function checked(response) {
   if (response.ok) return response;
   const body = await response.json().catch(() => ({})), error = body.error ?? body;
-  throw new ApiError(response.status, error.message ?? `The server answered ${response.status}.`, error.details?.faults);
+  throw new ApiError(response.status, error.message ?? `The server answered ${response.status}.`, error.details?.faults, error.details?.columns);
 }
 
 /** @param {string} url @param {RequestInit} [init] */

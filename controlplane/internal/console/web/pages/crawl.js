@@ -1,5 +1,5 @@
-import { get, send, withQuery } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { ApiError, get, send, withQuery } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
 import { field, form, input, select, submit } from '../lib/form.js';
 import { heading, link, tabs } from '../lib/layout.js';
 import { go, href } from '../lib/router.js';
@@ -14,12 +14,10 @@ export const openJob = async (call) => go(href(`jobs/${(await call).id}`));
 /** @param {View} view */
 export function newCrawlPage(view) {
   return [heading('New crawl'), h('div', { class: 'narrow' }, tabs('new', view, {
-    url: ['A URL', () => form(spider, field('Address', addressBox(), 'Trawl starts here, and follows links on the same site.'), options([
+    url: ['A URL', () => form(spider, addressField(), options([
       field('Most pages', input('max_pages', { type: 'number', min: 1, placeholder: '100,000' })),
     ]), field('Stay under this folder', input('subtree', { type: 'checkbox' })), submit('Start crawl'))],
-    file: ['A file of URLs', () => form(upload,
-      field('File', input('file', { type: 'file', required: true }), 'Text, CSV, NDJSON, or an XLSX or ODS workbook. Trawl fetches exactly these URLs, and follows no link.'),
-      options([field('Column of a CSV file or workbook', input('column', { placeholder: 'url' }))]), submit('Start crawl'))],
+    file: ['A file of URLs', fileForm],
     website: ['A website', () => later(websiteForm)],
   }))];
 }
@@ -28,6 +26,16 @@ export function newCrawlPage(view) {
 export const quickCrawl = () => form(spider, h('div', { class: 'row lead' }, addressBox(), submit('Start crawl')));
 
 const addressBox = () => input('url', { inputmode: 'url', required: true, autofocus: true, placeholder: 'https://example.com', 'aria-label': 'Address' });
+
+/** Has a way to the picker, which takes along what has been typed. */
+function addressField() {
+  const box = addressBox(), picker = link('pick their columns on the page', 'websites/new');
+  box.addEventListener('input', () => { picker.href = href('websites/new', { url: box.value.trim() && withScheme(box.value) }); });
+  return field('Address', box, ['Trawl starts here, follows links on the same site, and keeps each page\'s text. For rows, such as products or listings, ', picker, '.']);
+}
+
+/** @param {string} url */
+const withScheme = (url) => (url.includes('://') ? url.trim() : `https://${url.trim()}`);
 
 /** @param {Child} own */
 function options(own) {
@@ -40,17 +48,41 @@ function options(own) {
 
 /** @param {import('../lib/form.js').Values} values */
 function spider({ url = '', max_pages, method, subtree, documents, markdown }) {
-  const seed = url.includes('://') ? url.trim() : `https://${url.trim()}`;
   return openJob(send('POST', '/jobs', {
-    seed_urls: [seed], max_pages: max_pages ? Number(max_pages) : undefined, method, subtree: !!subtree, documents: !!documents, markdown: !!markdown,
-  }));
+    seed_urls: [withScheme(url)], max_pages: max_pages ? Number(max_pages) : undefined, method, subtree: !!subtree, documents: !!documents, markdown: !!markdown,
+  }).catch((error) => { throw inFormTerms(error); }));
 }
 
-/** @param {import('../lib/form.js').Values} values @param {FormData} data */
-function upload({ column, method, documents, markdown }, data) {
-  const body = new FormData();
-  body.set('file', data.get('file') ?? '');
-  return openJob(send('POST', withQuery('/crawl/upload', { column, method, documents: !!documents, markdown: !!markdown }), body));
+function fileForm() {
+  const choice = h('div');
+  /** @param {string[]} columns those that the server could not choose between */
+  const offer = (columns) => fill(choice,
+    field('Column with the URLs', columns.length > 0 ? select('column', columns) : input('column', { placeholder: 'Trawl finds it' })));
+  offer([]);
+  /** @param {import('../lib/form.js').Values} values @param {FormData} data */
+  const upload = ({ column, method, documents, markdown, reuse }, data) => {
+    const body = new FormData();
+    body.set('file', data.get('file') ?? '');
+    const path = withQuery('/crawl/upload', { column, method, documents: !!documents, markdown: !!markdown, force: !reuse });
+    return openJob(send('POST', path, body).catch((error) => {
+      if (error instanceof ApiError && error.columns.length > 0) offer(error.columns);
+      throw inFormTerms(error);
+    }));
+  };
+  return form(upload,
+    field('File', input('file', { type: 'file', required: true, onchange: () => choice.querySelector('select') && offer([]) }),
+      'Text, CSV, NDJSON, or an XLSX or ODS workbook. Trawl fetches exactly these URLs, and follows no link.'),
+    options(choice), field('Reuse pages fetched this month, without checking them', input('reuse', { type: 'checkbox' })), submit('Start crawl'));
+}
+
+/** The form's names for the API's fields. @type {Record<string, string>} */
+const labels = { seed_urls: 'Address', max_pages: 'Most pages', method: 'Fetch with', file: 'File', column: 'File' };
+
+/** @param {unknown} error */
+function inFormTerms(error) {
+  if (!(error instanceof ApiError) || error.faults.length === 0) return error;
+  const lines = error.faults.map(({ path, message }) => [labels[path.replace(/\[.*/, '')], message].filter(Boolean).join(': '));
+  return new ApiError(error.status, lines.join('\n'));
 }
 
 async function websiteForm() {

@@ -1,28 +1,44 @@
-import { get, send } from '../lib/api.js';
+import { get, may, send } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { ask, button, field, input } from '../lib/form.js';
 import { money } from '../lib/format.js';
 import { reload } from '../lib/router.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
+import { retryUnderWay } from './job-result.js';
 
 /** Returns the buttons that apply to a job as it stands. @param {Job} job */
-export function jobActions({ id, status, completed_at, counts, waiting_reason, website_id }) {
+export function jobActions(job) {
+  return [may('write') && steering(job), (job.counts?.records ?? 0) > 0 && exportButton(`/jobs/${job.id}/export`)];
+}
+
+/**
+ * Offers a retry where it has something to do, and stays with the job, which takes in the results. A retry's own
+ * failures are its crawl's, and are retried there.
+ * @param {Job} job @param {string} [reason] the default is all
+ */
+export function retryButton(job, reason) {
+  const hasWork = job.retryable_reasons.some((retryable) => !reason || retryable === reason);
+  return may('write') && hasWork && job.mode !== 'retry' && !retryUnderWay(job)
+    && button(`Retry ${reason ?? 'failures'}`, () => send('POST', `/jobs/${job.id}/retry`, { reasons: reason ? [reason] : [] }).then(() => reload()));
+}
+
+/** @param {Job} job */
+function steering(job) {
+  const { id, status, completed_at, counts, waiting_reason, website_id } = job;
   /** @param {string} verb @param {object} [body] */
   const act = (verb, body = {}) => send('POST', `/jobs/${id}/${verb}`, body);
   const cancel = () => ask('Cancel this job?', 'Cancel the job', ({ reason }) => act('cancel', { reason }).then(() => reload()),
     h('p', {}, 'Its records so far are kept. A cancelled job cannot be resumed.'), field('Reason (optional)', input('reason')));
   const reextract = () => ask('Extract again?', 'Re-extract', () => openJob(act('reextract')),
     h('p', {}, `A new job reads the archived pages${website_id ? ' with the website\'s current selectors' : ' again'}, and fetches nothing.`));
-  const hasRecords = (counts?.records ?? 0) > 0;
   return [
     waiting_reason === 'budget' && button('Raise the budget', () => raiseBudget(id), { class: 'primary' }),
     ['pending', 'running'].includes(status) && button('Pause', () => act('pause').then(() => reload())),
     status === 'paused' && button('Resume', () => act('resume').then(() => reload()), { class: 'primary' }),
     !completed_at && status !== 'cancelling' && button('Cancel', cancel),
-    completed_at && (counts?.failed ?? 0) > 0 && button('Retry failures', () => openJob(act('retry'))),
+    retryButton(job),
     completed_at && (counts?.stored ?? 0) > 0 && button('Re-extract', reextract),
-    hasRecords && exportButton(`/jobs/${id}/export`),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { get } from '../lib/api.js';
+import { markWords } from '../lib/diff.js';
 import { fill, h } from '../lib/dom.js';
-import { badge, shortURL, text } from '../lib/format.js';
+import { badge, plural, shortURL, text } from '../lib/format.js';
 import { link } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { paged, table } from '../lib/table.js';
@@ -9,22 +10,32 @@ const excerptLength = 60;
 
 /** @param {import('./job.js').LiveJob} live */
 export function changesTab(live) {
-  const place = h('div');
+  const { id, mode, parent_job_id } = live.job, place = h('div');
+  if (mode === 'retry') return empty('A retry is part of a crawl', link('See the crawl\'s changes', `jobs/${parent_job_id}`, { tab: 'changes' }));
   /** @type {(cursor?: string) => Promise<Schemas['ListChangesResponse']>} */
-  const load = (cursor) => get(`/jobs/${live.job.id}/changes`, { cursor, limit: 50 });
-  const draw = () => fill(place, live.job.completed_at ? paged('changes', load, changes) : empty('The job is not over', 'Its changes show here when it ends.'));
-  draw();
+  const load = (cursor) => get(`/jobs/${id}/changes`, { cursor, limit: 50 });
+  const draw = () => {
+    if (!live.job.completed_at) return fill(place, empty('The job is not over', 'Its changes show here when it ends.'));
+    live.removeEventListener('change', draw);
+    fill(place, paged('changes', load, (reply) => changes(live.job, reply)));
+  };
   live.addEventListener('change', draw);
+  draw();
   return place;
 }
 
-/** @param {Schemas['ListChangesResponse']} reply */
-function changes({ items, previous_job_id, gone_known }) {
-  if (!previous_job_id) return empty('There is no earlier run to compare with', 'Crawl the same site again, and what is new, changed or gone shows here.');
-  const previous = link('the last run', `jobs/${previous_job_id}`);
-  if (items.length === 0) return empty('Nothing changed', 'Every record is as it was in ', previous, '.');
+/** @param {Job} job @param {Schemas['ListChangesResponse']} reply */
+function changes(job, reply) {
+  const { items, previous_job_id } = reply, previous = link('the last run', `jobs/${previous_job_id}`), doubts = doubtsOf(job, reply);
+  if (items.length === 0) {
+    const missed = job.counts?.stored !== job.counts?.admitted && link('See which URLs it missed', `jobs/${job.id}`, { tab: 'failures' });
+    if (doubts.length > 0) return empty('This run cannot tell whether anything changed', doubts, missed);
+    return previous_job_id
+      ? empty('Nothing changed', 'Every record is as it was in ', previous, '.')
+      : empty('There is no earlier run to compare with', 'Crawl the same pages again, and what is new, changed or gone shows here.');
+  }
   return [
-    h('p', { class: 'muted' }, 'Compared with ', previous, '.', !gone_known && ' This run did not see the whole site, so it cannot tell what is gone.'),
+    h('p', { class: 'muted' }, previous_job_id ? ['Compared with ', previous, '. '] : 'No earlier run had the same start, so each page is compared with its last record. ', doubts),
     table(items, [
       ['Change', ({ change }) => badge(change)],
       ['Record', ({ title, url, page_id, previous_page_id }) => link(title || shortURL(url), `records/${page_id ?? previous_page_id}`), 'wrap'],
@@ -33,13 +44,24 @@ function changes({ items, previous_job_id, gone_known }) {
   ];
 }
 
+/** Says, in sentences, why there may be more changes than are listed. @param {Job} job @param {Schemas['ListChangesResponse']} reply */
+function doubtsOf({ status, incomplete }, { previous_job_id, gone_known, unchecked }) {
+  return [
+    status === 'failed' && 'The run failed. ',
+    status === 'cancelled' && 'The run was cancelled. ',
+    unchecked > 0 && `It did not check ${plural(unchecked, 'record')} of the last run. `,
+    (previous_job_id ? !gone_known : incomplete) && 'Only a complete run can tell what is gone. ',
+  ].filter(Boolean);
+}
+
 /** Shows a long value from just before the place where it changed. @param {Schemas['FieldChange']} change */
 function fieldChange({ field, before, after }) {
   const was = text(before), is = text(after);
   let same = 0;
   while (same < was.length && was[same] === is[same]) same++;
   const from = Math.max(was.length, is.length) > excerptLength ? Math.max(0, same - 20) : 0, to = from + excerptLength;
-  /** @param {'del' | 'ins'} tag @param {string} value */
-  const excerpt = (tag, value) => value && [' ', h(tag, {}, from > 0 && '…', value.slice(from, to), value.length > to && '…')];
-  return h('div', {}, h('code', {}, field), excerpt('del', was), excerpt('ins', is));
+  const [old, fresh] = markWords(was.slice(from, to), is.slice(from, to));
+  /** @param {'del' | 'ins'} tag @param {string} value @param {Child} shown */
+  const excerpt = (tag, value, shown) => value && [' ', h(tag, {}, from > 0 && '…', shown, value.length > to && '…')];
+  return h('div', {}, h('code', {}, field), excerpt('del', was, old), excerpt('ins', is, fresh));
 }

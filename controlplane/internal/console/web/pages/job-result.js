@@ -2,19 +2,33 @@
 
 import { badge } from '../lib/format.js';
 
-/** @typedef {Pick<Job, 'status' | 'waiting' | 'incomplete' | 'fault' | 'stop_reason' | 'counts'>} Standing */
+// These failures cost a job nothing: there is no such page, or the row named none.
+const harmless = ['http_404', 'http_410', 'soft_404', 'invalid_url'];
+
+/** Each of these results has the colour of another word. @type {Record<string, string>} */
+const colours = { retrying: 'running', drifted: 'drift', partial: 'incomplete' };
+
+/** @param {Job} job */
+export const retryUnderWay = (job) => job.retries.find(({ status }) => !['completed', 'failed', 'cancelled'].includes(status));
 
 /**
- * Is the job's status, unless that would mislead. A job that ran to its end is "limited" if a limit of its own
- * stopped it, "incomplete" if anything else may have cost it pages, and "empty" if it has no record.
- * @param {Standing} job
+ * Is the job's status, unless that would mislead. Only a job that has all that it set out for is "completed".
+ * @param {Job} job
  */
-export function jobResult({ status, waiting, incomplete, fault, stop_reason, counts }) {
-  if (status === 'running' && waiting) return 'waiting';
+export function jobResult(job) {
+  const { status, incomplete, counts } = job;
+  if (retryUnderWay(job)) return 'retrying';
+  if (status === 'running' && job.waiting) return 'waiting';
   if (status !== 'completed') return status;
-  if (incomplete) return !fault && (stop_reason === 'max_pages' || stop_reason === 'max_depth') ? 'limited' : 'incomplete';
-  return counts?.records === 0 ? 'empty' : 'completed';
+  if (incomplete && (job.fault || !['max_pages', 'max_depth'].includes(job.stop_reason ?? ''))) return 'incomplete';
+  if (counts?.records === 0) return 'empty';
+  if (job.drift.length > 0) return 'drifted';
+  if (counts?.reasons.some(({ state, reason }) => state === 'failed' && !harmless.includes(reason))) return 'partial';
+  return incomplete ? 'limited' : 'completed';
 }
 
-/** @param {Standing} job */
-export const jobStatus = (job) => badge(jobResult(job));
+/** @param {Job} job */
+export function jobStatus(job) {
+  const word = jobResult(job);
+  return badge(colours[word] ?? word, word);
+}

@@ -1,9 +1,10 @@
-import { get } from '../lib/api.js';
+import { get, may } from '../lib/api.js';
 import { field, filters, select } from '../lib/form.js';
-import { count, duration, shortURL, when } from '../lib/format.js';
+import { count, shortURL, when } from '../lib/format.js';
 import { heading, link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { byNumber, paged, table } from '../lib/table.js';
+import { elapsed, left } from './job-figures.js';
 import { jobStatus } from './job-result.js';
 
 const statuses = ['pending', 'running', 'paused', 'cancelling', 'completed', 'failed', 'cancelled'];
@@ -15,7 +16,7 @@ export function jobsPage({ query: { status }, signal }) {
     filters(field('Status', select('status', [['', 'Any'], ...statuses], status))),
     jobList({ status }, signal, status
       ? empty(`No job is ${status}`, link('Show all jobs', 'jobs'))
-      : empty('No job has run yet', link('Start a crawl', 'new'), ' from a URL, a file or a website.')),
+      : empty('No job has run yet', may('write') && [link('Start a crawl', 'new'), ' from a URL, a file or a website.'])),
   ];
 }
 
@@ -27,18 +28,17 @@ export function jobList(filter, signal, none) {
 }
 
 /** @param {Job} job */
-export function jobName({ website_name, seed_url, job_type }) {
-  return website_name ?? (seed_url ? shortURL(seed_url) : job_type === 'discovery' ? 'Pages for the catalog' : 'List of URLs');
+export function jobName({ name, website_name, seed_url, source, job_type }) {
+  return name ?? website_name ?? source ?? (seed_url ? shortURL(seed_url) : job_type === 'discovery' ? 'Pages for the catalog' : 'List of URLs');
 }
+
+/** @type {Record<string, string>} */
+const kinds = { scheduled: 'on demand', seed_template: 'on demand', seed_adhoc: 'on demand', url_list: 'list', reextract: 're-extraction' };
 
 /** @param {Job} job */
 export function jobKind({ mode, job_type, schedule_id }) {
-  return mode ?? (job_type === 'scheduled' && !schedule_id ? 'on demand' : job_type.replaceAll('_', ' '));
-}
-
-/** @param {Job} job */
-export function elapsed({ duration_seconds, started_at }) {
-  return duration(duration_seconds ?? (started_at ? (Date.now() - Date.parse(started_at)) / 1000 : null));
+  const kind = mode ?? job_type;
+  return schedule_id && !mode ? 'scheduled' : kinds[kind] ?? kind;
 }
 
 /** @param {Job[]} jobs */
@@ -49,7 +49,7 @@ export function jobTable(jobs) {
     ['Kind', (job) => muted(jobKind(job)), 'minor'],
     ['Records', (job) => count(job.counts?.records), 'number'],
     ['Failed', (job) => count(job.counts?.failed), 'number minor'],
-    ['Left', (job) => count(job.counts?.open), 'number minor'],
+    ['Left', left, 'number minor'],
     ['Duration', elapsed, 'number minor'],
     ['Created', (job) => when(job.created_at), 'minor'],
   ]);
