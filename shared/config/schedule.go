@@ -1,10 +1,12 @@
 package config
 
 import (
+	"slices"
 	"time"
 
 	"github.com/trawl/trawl/shared/cadence"
 	"github.com/trawl/trawl/shared/fault"
+	"github.com/trawl/trawl/shared/jsonvalue"
 )
 
 // Schedule says when a website or a seed job runs.
@@ -18,6 +20,9 @@ type Schedule struct {
 	// At is the RFC 3339 time of a schedule that runs once.
 	At      string `json:"at,omitempty"`
 	Enabled *bool  `json:"enabled,omitempty"`
+
+	// unitless is set if Every was written as a bare number, below leastBareSeconds.
+	unitless bool
 }
 
 // The types of Schedule.
@@ -28,6 +33,44 @@ const (
 
 // Span is a length of time in seconds. A config may also write it like "90m", "12h" or "14d".
 type Span Seconds
+
+// leastBareSeconds is the least interval that needs no unit. Whoever writes 24 or 90 means hours or minutes.
+const leastBareSeconds = 300
+
+// expand changes nothing, and notes how "every" was written.
+func (s *Schedule) expand(value any, _ string, _ *fault.List) any {
+	object, _ := value.(map[string]any)
+	seconds, err := jsonvalue.Float(object["every"])
+	s.unitless = err == nil && seconds >= 1 && seconds < leastBareSeconds
+	return value
+}
+
+// MissingUnit returns the fault of an interval whose unit cannot be guessed. Parsing lets it pass as
+// seconds, so that a config which is already stored goes on running.
+func (s *Schedule) MissingUnit() (faults fault.List) {
+	if s != nil && s.unitless {
+		faults.Add("every", "%[1]v has no unit, and would be seconds; write %[1]vh for hours, %[1]vm for minutes, %[1]vd for days or %[1]vs for seconds", float64(s.Every))
+	}
+	return faults
+}
+
+// MissingUnits is MissingUnit for each of w's schedules, but for those that stored, if any, has too.
+func (w *Workflow) MissingUnits(stored *Workflow) (faults fault.List) {
+	faults = w.missingUnits()
+	if stored == nil {
+		return faults
+	}
+	old := stored.missingUnits()
+	return slices.DeleteFunc(faults, func(f fault.Fault) bool { return slices.Contains(old, f) })
+}
+
+func (w *Workflow) missingUnits() (faults fault.List) {
+	faults.Nest("schedule", w.Schedule.MissingUnit())
+	if w.Discovery != nil {
+		faults.Nest("discovery.site_schedule", w.Discovery.SiteSchedule.MissingUnit())
+	}
+	return faults
+}
 
 // Recurring reports whether s runs more than once. A nil schedule does not.
 func (s *Schedule) Recurring() bool {

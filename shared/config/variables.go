@@ -12,7 +12,7 @@ import (
 // Warnings returns what a valid config still needs before a job can be made from it: variables
 // that it does not set, and ENV names that env denies. A nil env denies none.
 func (w *Workflow) Warnings(env func(name string) bool) fault.List {
-	var warnings fault.List
+	warnings := w.missingUnits()
 	seen := map[template.Ref]bool{}
 	for _, u := range append(usesIn(w), w.numberUses()...) {
 		if seen[u.Ref] {

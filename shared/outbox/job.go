@@ -15,6 +15,7 @@ import (
 type Job struct {
 	ID           uuid.UUID       `json:"job_id"`
 	WebsiteID    *uuid.UUID      `json:"website_id"`
+	ScheduleID   *uuid.UUID      `json:"schedule_id,omitempty"`
 	JobType      string          `json:"job_type"`
 	Status       outcome.Status  `json:"status"`
 	SeedURL      *string         `json:"seed_url"`
@@ -37,7 +38,8 @@ var endings = map[outcome.Status]Type{
 }
 
 // RaiseJobEnd raises the event of a job's end, and that of its drift if it has any. A completed job
-// is also left to be compared with the run before it, if a webhook wants to hear of changes.
+// is also left to be compared with the run before it, if it is a website's crawl or a webhook wants
+// to hear of changes.
 func RaiseJobEnd[Drift any](ctx context.Context, tx pgx.Tx, tenant uuid.UUID, job Job, drift []Drift) error {
 	event := Event{Type: endings[job.Status], Tenant: tenant, Website: job.WebsiteID, Data: job}
 	if err := Raise(ctx, tx, event); err != nil || job.Status != outcome.StatusCompleted {
@@ -57,9 +59,20 @@ func RaiseJobEnd[Drift any](ctx context.Context, tx pgx.Tx, tenant uuid.UUID, jo
 	}
 	_, err := tx.Exec(ctx, `
 		WITH wanted AS (
-			INSERT INTO comparisons (job) SELECT num FROM jobs
-			WHERE id = $1 AND EXISTS (SELECT FROM webhooks w WHERE tenant_id = $2 AND webhook_wants(w, $3, $4))
+			INSERT INTO comparisons (job, announce) SELECT num, announce
+			FROM jobs, LATERAL (SELECT EXISTS (SELECT FROM webhooks w WHERE tenant_id = $2 AND webhook_wants(w, $3, $4)) AS announce) hooks
+			WHERE id = $1 AND (announce OR website_id IS NOT NULL AND mode = '')
 			RETURNING 1)
 		SELECT pg_notify($5, '') FROM wanted`, job.ID, tenant, JobChanged, job.WebsiteID, Channel)
 	return err
+}
+
+// Recount has the changes of a website's crawl counted again, once a retry has added to its records.
+func Recount(statements *pgx.Batch, job int32) {
+	statements.Queue(`
+		WITH wanted AS (
+			INSERT INTO comparisons (job, announce) SELECT num, false FROM jobs WHERE num = $1 AND website_id IS NOT NULL AND mode = ''
+			ON CONFLICT (job) DO UPDATE SET round = comparisons.round + 1
+			RETURNING 1)
+		SELECT pg_notify($2, '') FROM wanted`, job, Channel)
 }

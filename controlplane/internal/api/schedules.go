@@ -113,18 +113,19 @@ func (s *ScheduleService) scheduleMessages(ctx context.Context, maxTicks int, sc
 
 func scheduleMessage(s schedule.Schedule, names map[uuid.UUID]string, ticks []schedule.Tick) *trawlv1.Schedule {
 	m := &trawlv1.Schedule{
-		Id:           s.ID.String(),
-		Kind:         string(s.Kind),
-		WebsiteId:    optionalID(s.Request.Website),
-		SeedUrl:      optional(s.Request.SeedURL),
-		Status:       apijson.FromWord[trawlv1.ScheduleStatus](string(s.Status)),
-		Type:         config.ScheduleOnce,
-		Cron:         optional(s.Cron),
-		Timezone:     optional(s.Timezone),
-		EverySeconds: optional(s.Every.Seconds()),
-		At:           optionalTime(s.At),
-		CreatedAt:    timestamppb.New(s.CreatedAt),
-		UpdatedAt:    timestamppb.New(s.UpdatedAt),
+		Id:            s.ID.String(),
+		Kind:          string(s.Kind),
+		WebsiteId:     optionalID(s.Request.Website),
+		SeedUrl:       optional(s.Request.SeedURL),
+		Status:        apijson.FromWord[trawlv1.ScheduleStatus](string(s.Status)),
+		WebsitePaused: s.WebsitePaused,
+		Type:          config.ScheduleOnce,
+		Cron:          optional(s.Cron),
+		Timezone:      optional(s.Timezone),
+		EverySeconds:  optional(s.Every.Seconds()),
+		At:            optionalTime(s.At),
+		CreatedAt:     timestamppb.New(s.CreatedAt),
+		UpdatedAt:     timestamppb.New(s.UpdatedAt),
 	}
 	if s.Recurring() {
 		m.Type = config.ScheduleRecurring

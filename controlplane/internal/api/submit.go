@@ -21,7 +21,7 @@ import (
 
 // SubmitJobs implements JobService.
 func (s *JobService) SubmitJobs(ctx context.Context, req *trawlv1.SubmitJobsRequest) (*trawlv1.SubmitJobsResponse, error) {
-	jobs, _, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call *launch.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, *call) })
+	jobs, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call launch.Call) ([]frontier.Job, error) { return s.submitJobs(ctx, req, call) })
 	if err != nil {
 		return nil, err
 	}
@@ -63,27 +63,25 @@ func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequ
 	run, schedule := readSeed(ctx, req, &faults), &config.Schedule{}
 	if req.Schedule != "" {
 		schedule = config.ParseSchedule(req.Schedule, "schedule", &faults)
+		faults.Nest("schedule", schedule.MissingUnit())
 	} else if req.Config != "" {
 		if flow := config.ParseWorkflow([]byte(req.Config), "config", &faults); len(faults) == 0 && flow.Schedule != nil && flow.Schedule.IsEnabled() {
 			schedule = flow.Schedule
+			faults.Nest("config", flow.MissingUnits(nil))
 		}
 	}
 	if len(faults) > 0 {
 		return nil, blameConfig(faults)
 	}
-	jobs, call, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call *launch.Call) ([]frontier.Job, error) {
+	jobs, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call launch.Call) ([]frontier.Job, error) {
 		run.OnceKey, run.AskedAt = call.OnceKey(0), call.At
-		job, scheduleID, err := s.Scheduler.AddSeed(ctx, run, schedule)
-		if scheduleID != uuid.Nil {
-			call.Schedule = &scheduleID
-		}
+		job, _, err := s.Scheduler.AddSeed(ctx, run, schedule)
 		return []frontier.Job{job}, err
 	})
 	if err != nil {
 		return nil, refusedSubmission(err, req.WebsiteId)
 	}
 	messages, err := s.jobMessages(ctx, jobs...)
-	messages[0].ScheduleId = optionalID(call.Schedule)
 	return &trawlv1.SubmitSeedResponse{Job: messages[0]}, err
 }
 

@@ -3,11 +3,10 @@ package api
 import (
 	"context"
 	"errors"
-	"time"
+	"slices"
 
 	"google.golang.org/protobuf/types/known/timestamppb"
 
-	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/fault"
@@ -26,18 +25,28 @@ func (s *WebsiteService) ValidateConfig(ctx context.Context, req *trawlv1.Valida
 	if err != nil {
 		return nil, err
 	}
+	var site website.Website
+	if req.WebsiteId != "" {
+		if site, err = findWebsite(ctx, s.Websites, req.WebsiteId); err != nil {
+			return nil, err
+		}
+	}
 	var faults, warnings fault.List
 	flow := config.ParseWorkflow([]byte(text), "config", &faults)
+	if flow != nil {
+		faults.Nest("config", site.MissingUnits(flow))
+	}
 	res := &trawlv1.ValidateConfigResponse{Valid: len(faults) == 0, Faults: faultMessages(faults)}
 	if flow != nil {
 		warnings.Nest("config", flow.Warnings(env))
+		warnings = slices.DeleteFunc(warnings, func(f fault.Fault) bool { return slices.Contains(faults, f) })
 		res.ConfigText = website.TextAfter(req.PreviousText, text)
 		res.Warnings, res.Config = faultMessages(warnings), config.ToJSON([]byte(res.ConfigText))
 	}
 	if !res.Valid {
 		return res, nil
 	}
-	runs, err := schedule.Foresee(flow.Schedule, time.Now(), shownRuns)
+	runs, err := s.Scheduler.Foresee(ctx, site, flow.Schedule, shownRuns)
 	res.NextRuns = mapped(runs, timestamppb.New)
 	return res, err
 }

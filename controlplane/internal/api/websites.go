@@ -227,5 +227,5 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 			UpdatedAt:       timestamppb.New(site.UpdatedAt),
 		}
 	}
-	return messages, nil
+	return messages, s.addHealth(ctx, ids, messages)
 }

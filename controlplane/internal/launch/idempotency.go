@@ -46,7 +46,6 @@ type Call struct {
 	Key, Digest string
 	At          time.Time
 	Jobs        []uuid.UUID
-	Schedule    *uuid.UUID
 }
 
 // OnceKey returns the once_key of the call's nth job, or "" if the call has no key. The caller's own
@@ -60,7 +59,7 @@ func (c Call) OnceKey(n int) string {
 
 // OneJob is Once for a call that makes one job, which create must give the onceKey.
 func (l *Launcher) OneJob(ctx context.Context, key Key, create func(onceKey string) (frontier.Job, error)) (frontier.Job, error) {
-	jobs, _, err := l.Once(ctx, key, func(call *Call) ([]frontier.Job, error) {
+	jobs, err := l.Once(ctx, key, func(call Call) ([]frontier.Job, error) {
 		job, err := create(call.OnceKey(0))
 		return []frontier.Job{job}, err
 	})
@@ -70,21 +69,21 @@ func (l *Launcher) OneJob(ctx context.Context, key Key, create func(onceKey stri
 	return jobs[0], nil
 }
 
-// Once returns the jobs that have been made under key, or else those that create makes, with the
-// schedule that create has noted in its call. A repeat that comes too soon to find the answer,
-// or after a crash, runs create too, and the jobs' OnceKeys give it the same ones.
-func (l *Launcher) Once(ctx context.Context, key Key, create func(*Call) ([]frontier.Job, error)) (jobs []frontier.Job, call Call, err error) {
+// Once returns the jobs that have been made under key, or else those that create makes. A repeat that
+// comes too soon to find the answer, or after a crash, runs create too, and the jobs' OnceKeys give it
+// the same ones.
+func (l *Launcher) Once(ctx context.Context, key Key, create func(Call) ([]frontier.Job, error)) ([]frontier.Job, error) {
 	if key.Text == "" {
-		jobs, err = create(&call)
-		return jobs, call, err
+		return create(Call{})
 	}
-	if call, err = l.begin(ctx, key); err != nil {
-		return nil, call, err
+	call, err := l.begin(ctx, key)
+	if err != nil {
+		return nil, err
 	} else if call.Jobs != nil {
-		jobs, err = l.madeBy(ctx, call)
-		return jobs, call, err
+		return l.madeBy(ctx, call)
 	}
-	if jobs, err = create(&call); err != nil {
+	jobs, err := create(call)
+	if err != nil {
 		// A refusal frees the key, unless a commit has landed or yet may. If this fails too, err is the one to report.
 		if ctx.Err() == nil && !IsOutage(err) {
 			_, _ = l.DB.Exec(ctx, `
@@ -92,15 +91,15 @@ func (l *Launcher) Once(ctx context.Context, key Key, create func(*Call) ([]fron
 					AND NOT EXISTS (SELECT FROM jobs WHERE tenant_id = $1 AND once_key = $4)`,
 				call.Tenant, call.Key, call.Digest, call.OnceKey(0))
 		}
-		return nil, call, err
+		return nil, err
 	}
 	for _, job := range jobs {
 		call.Jobs = append(call.Jobs, job.ID)
 	}
 	// If this fails, a repeat finds the jobs by their OnceKeys.
-	_, _ = l.DB.Exec(ctx, `UPDATE keyed_calls SET job_ids = $4, schedule_id = $5 WHERE tenant_id = $1 AND key = $2 AND digest = $3`,
-		call.Tenant, call.Key, call.Digest, call.Jobs, call.Schedule)
-	return jobs, call, nil
+	_, _ = l.DB.Exec(ctx, `UPDATE keyed_calls SET job_ids = $4 WHERE tenant_id = $1 AND key = $2 AND digest = $3`,
+		call.Tenant, call.Key, call.Digest, call.Jobs)
+	return jobs, nil
 }
 
 // begin binds a key to its request, or returns the call that did so first.
@@ -117,7 +116,7 @@ func (l *Launcher) begin(ctx context.Context, key Key) (Call, error) {
 	err = l.DB.QueryRow(ctx, `
 		INSERT INTO keyed_calls (tenant_id, key, digest) VALUES ($1, $2, $3)
 		ON CONFLICT (tenant_id, key) DO UPDATE SET digest = keyed_calls.digest
-		RETURNING digest, called_at, job_ids, schedule_id`, call.Tenant, call.Key, digest).Scan(&call.Digest, &call.At, &call.Jobs, &call.Schedule)
+		RETURNING digest, called_at, job_ids`, call.Tenant, call.Key, digest).Scan(&call.Digest, &call.At, &call.Jobs)
 	if err == nil && call.Digest != digest {
 		err = ErrKeyReused
 	}

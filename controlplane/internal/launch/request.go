@@ -41,6 +41,8 @@ type Request struct {
 	Mode        config.Mode `json:"mode,omitempty"`
 	ScheduledAt *time.Time  `json:"scheduled_at,omitempty"`
 	OnceKey     string      `json:"once_key,omitempty"`
+	// Schedule is the schedule that asks, if one does.
+	Schedule *uuid.UUID `json:"-"`
 	// Reread is the config of the job whose archive a re-extraction reads.
 	Reread *config.Job `json:"-"`
 	// AskedAt is when a request with a OnceKey was first made, so that its repeats plan the same schedule.

@@ -31,6 +31,12 @@ func (r *Scheduler) List(ctx context.Context, f Filter) ([]Schedule, error) {
 		ORDER BY num LIMIT $5`, f.Tenant, f.Website, f.Status, f.After, f.Limit)
 }
 
+// OfWebsites returns each website's own schedule, and of its seeds' schedules the one that is due first.
+func (r *Scheduler) OfWebsites(ctx context.Context, tenant uuid.UUID, websites ...uuid.UUID) ([]Schedule, error) {
+	return database.All[Schedule](ctx, r.DB, `SELECT DISTINCT ON (website_id, kind) `+columns+` FROM schedules
+		WHERE tenant_id = $1 AND website_id = ANY($2) ORDER BY website_id, kind, paused, next_run_at`, tenant, websites)
+}
+
 // Ticks returns up to n of the latest ticks of each schedule, newest first.
 func (r *Scheduler) Ticks(ctx context.Context, schedules []uuid.UUID, n int) (map[uuid.UUID][]Tick, error) {
 	var (

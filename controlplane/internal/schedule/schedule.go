@@ -50,6 +50,8 @@ type Schedule struct {
 	Timing
 	Enabled, Paused bool
 	Status          Status
+	// WebsitePaused is set while its ticks are skipped for that reason.
+	WebsitePaused bool
 
 	NextRunAt *time.Time
 	Plan      uuid.UUID
@@ -61,7 +63,7 @@ type Schedule struct {
 const (
 	status  = `CASE WHEN next_run_at IS NULL THEN 'completed' WHEN paused THEN 'paused' ELSE 'active' END`
 	columns = `id, num, kind, request, cron, timezone, every, run_at, enabled, paused, ` + status +
-		`, next_run_at, plan, last_job, created_at, updated_at`
+		`, EXISTS (SELECT FROM websites w WHERE w.id = schedules.website_id AND w.status = 'paused'), next_run_at, plan, last_job, created_at, updated_at`
 )
 
 func read(ctx context.Context, q database.Querier, where string, args ...any) (Schedule, error) {
@@ -103,14 +105,14 @@ func (s *Schedule) key(due time.Time) string {
 // requestAt returns what to launch for the tick at due.
 func (s *Schedule) requestAt(due time.Time) launch.Request {
 	req := s.Request
-	req.ScheduledAt, req.OnceKey = &due, s.key(due)
+	req.Schedule, req.ScheduledAt, req.OnceKey = &s.ID, &due, s.key(due)
 	return req
 }
 
-// NextRuns returns up to n of the times at which the schedule is next due.
+// NextRuns returns up to n of the times at which the schedule will next run.
 func (s *Schedule) NextRuns(n int) (runs []time.Time) {
 	rule, err := s.cadence()
-	if s.Status != Active || err != nil {
+	if s.Status != Active || s.WebsitePaused || err != nil {
 		return nil
 	}
 	for run := *s.NextRunAt; !run.IsZero() && len(runs) < n; run = rule.Next(run) {

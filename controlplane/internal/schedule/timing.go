@@ -60,20 +60,3 @@ func (t Timing) first(now time.Time) (time.Time, error) {
 	rule, err := t.cadence()
 	return rule.Next(now), err
 }
-
-// Foresee returns the first n runs of a website's schedule, were it saved at now.
-func Foresee(c *config.Schedule, now time.Time, n int) ([]time.Time, error) {
-	if c == nil || !c.IsEnabled() {
-		return nil, nil
-	}
-	timing, err := timingOf(c)
-	if err != nil || timing.timeless() {
-		return nil, err
-	}
-	first, err := timing.first(now)
-	if err != nil {
-		return nil, err
-	}
-	s := Schedule{Timing: timing, Status: Active, NextRunAt: &first}
-	return s.NextRuns(n), nil
-}

@@ -30,19 +30,29 @@ func (c changes) newsworthy() bool {
 	return c.Changed > 0 || c.PreviousJobID != nil && c.New+c.Gone > 0
 }
 
-// compare raises job.changed for each job that waits to be compared and differs from its last run.
+// comparison is a job that waits to be compared. The schema describes Round and Announce.
+type comparison struct {
+	Tenant, Job uuid.UUID
+	Round       int32
+	Announce    bool
+}
+
+// compare keeps the counts of each job that waits to be compared, and raises job.changed if it differs from its last run.
 func (s *Service) compare(ctx context.Context) (time.Duration, error) {
-	waiting, err := database.All[struct{ Tenant, ID uuid.UUID }](ctx, s.DB, `SELECT tenant_id, id FROM comparisons JOIN jobs ON num = job ORDER BY last_record, job`)
-	for _, job := range waiting {
-		err = errors.Join(err, s.compareJob(ctx, job.Tenant, job.ID))
+	waiting, err := database.All[comparison](ctx, s.DB, `
+		SELECT tenant_id, id, round, announce FROM comparisons JOIN jobs ON num = job ORDER BY announce DESC, last_record, job`)
+	for _, c := range waiting {
+		err = errors.Join(err, s.compareJob(ctx, c))
 	}
 	return 0, err
 }
 
 // compareJob counts outside any transaction. Of the processes that do, the one that deletes the row raises the event.
-func (s *Service) compareJob(ctx context.Context, tenant, id uuid.UUID) error {
-	job, err := s.Frontier.Job(ctx, tenant, id)
-	if err != nil {
+func (s *Service) compareJob(ctx context.Context, c comparison) error {
+	job, err := s.Frontier.Job(ctx, c.Tenant, c.Job)
+	if errors.Is(err, frontier.ErrNoJob) { // it was deleted meanwhile
+		return nil
+	} else if err != nil {
 		return err
 	}
 	found, err := s.countChanges(ctx, job)
@@ -50,11 +60,18 @@ func (s *Service) compareJob(ctx context.Context, tenant, id uuid.UUID) error {
 		return err
 	}
 	return pgx.BeginFunc(ctx, s.DB, func(tx pgx.Tx) error {
-		deleted, err := tx.Exec(ctx, `DELETE FROM comparisons WHERE job = $1`, job.Num)
-		if err != nil || deleted.RowsAffected() == 0 || !found.newsworthy() {
+		deleted, err := tx.Exec(ctx, `DELETE FROM comparisons WHERE job = $1 AND round = $2`, job.Num, c.Round)
+		if err != nil || deleted.RowsAffected() == 0 || job.RecordsExpired {
 			return err
 		}
-		return outbox.Raise(ctx, tx, outbox.Event{Type: outbox.JobChanged, Tenant: tenant, Website: job.WebsiteID, Data: found})
+		_, err = tx.Exec(ctx, `
+			INSERT INTO change_counts (job, previous, new, changed, gone, gone_known) VALUES ($1, $2, $3, $4, $5, $6)
+			ON CONFLICT (job) DO UPDATE SET previous = $2, new = $3, changed = $4, gone = $5, gone_known = $6`,
+			job.Num, found.PreviousJobID, found.New, found.Changed, found.Gone, found.GoneKnown)
+		if err != nil || !c.Announce || !found.newsworthy() {
+			return err
+		}
+		return outbox.Raise(ctx, tx, outbox.Event{Type: outbox.JobChanged, Tenant: c.Tenant, Website: job.WebsiteID, Data: found})
 	})
 }
 

@@ -2,6 +2,7 @@ package website
 
 import (
 	"cmp"
+	"reflect"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,6 +44,9 @@ func (e Edit) apply(site Website) (Website, *config.Schedule, error) {
 	if e.Config != "" {
 		if flow = config.ParseWorkflow([]byte(e.Config), "config", &faults); flow == nil {
 			return site, nil, faults
+		}
+		if e.DiscoveryMethod != FromHub { // whose config no person wrote
+			faults.Nest("config", flow.MissingUnits(before))
 		}
 		site = e.withConfig(site)
 	}
@@ -99,6 +103,16 @@ func (w Website) Warnings(env func(name string) bool) (warnings fault.List) {
 func (w Website) Scheduled() bool {
 	schedule := w.workflow().Schedule
 	return schedule != nil && schedule.IsEnabled()
+}
+
+// HasSchedule reports whether the website's config has exactly this schedule.
+func (w Website) HasSchedule(s *config.Schedule) bool {
+	return reflect.DeepEqual(s, w.workflow().Schedule)
+}
+
+// MissingUnits returns the intervals that would be refused, were flow saved as the website's config.
+func (w Website) MissingUnits(flow *config.Workflow) fault.List {
+	return flow.MissingUnits(w.workflow())
 }
 
 // Columns returns the fields that the website's config gives its records.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"reflect"
 
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
@@ -106,7 +105,7 @@ func (s *Store) save(ctx context.Context, tx pgx.Tx, before Website, edit Edit) 
 		}
 	}
 	// A schedule that was deleted by its own call stays so until the config says something new of it.
-	if before.Version > 0 && before.Status != Deleted && reflect.DeepEqual(schedule, before.workflow().Schedule) {
+	if before.Version > 0 && before.Status != Deleted && before.HasSchedule(schedule) {
 		return site, nil
 	}
 	return site, s.schedules.Set(ctx, tx, site.Tenant, site.ID, schedule)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
@@ -89,6 +90,18 @@ func (rs runs) usual() runs {
 		return whole.through(func(r run) bool { return r.Coverage.Collapse.Cause != "" || len(r.config.DroppedFields()) > 0 })
 	}
 	return alike[:min(len(alike), usualRuns)]
+}
+
+// LatestCrawls returns, for each of a tenant's websites, the last crawl that ended and the last that is
+// under way. One that was cancelled before it started is neither.
+func (l Control) LatestCrawls(ctx context.Context, tenant uuid.UUID, websites []uuid.UUID) ([]Job, error) {
+	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+` FROM jobs WHERE tenant_id = $1 AND num = ANY(ARRAY(
+		SELECT last.num FROM unnest($2::uuid[]) AS website, LATERAL (
+			SELECT num FROM jobs WHERE website_id = website AND mode = '' AND completed_at IS NOT NULL
+				AND (started_at IS NOT NULL OR status <> 'cancelled') ORDER BY num DESC LIMIT 1) last
+		UNION ALL
+		SELECT max(num) FROM jobs WHERE completed_at IS NULL AND website_id = ANY($2) AND mode = ''
+			AND coalesce(scheduled_at <= now(), true) GROUP BY website_id))`, tenant, websites)
 }
 
 // PreviousRun returns the run to compare a job with: the last complete one of its series and scope,

@@ -47,7 +47,7 @@ Schedule:
   type: Default `recurring` if there is `cron` or `every`, else `once`.
   cron: Minute, hour, day, month and weekday, like `0 2 * * 1`. A schedule of the type `once` may keep one, which is checked and does not run.
   timezone: The zone that `cron` is read in, like `Asia/Jakarta`. Default UTC.
-  every: The time between runs, in place of `cron`. `14d` is a true fortnight; the cron `0 0 */14 * *` means days 1, 15 and 29.
+  every: The time between runs, in place of `cron`. A number below 300 needs its unit. `14d` is a true fortnight; the cron `0 0 */14 * *` means days 1, 15 and 29.
   at: When a schedule of the type `once` runs, like `2026-01-31T09:00:00+07:00`.
   enabled: Default `true`.
 

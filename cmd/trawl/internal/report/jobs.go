@@ -33,6 +33,7 @@ func Job(job *trawlv1.Job) []string {
 		{"Seed", job.GetSeedUrl()},
 		{"Priority", fmt.Sprint(job.GetPriority())},
 		{"Created", localTime(job.GetCreatedAt())},
+		{"Schedule", job.GetScheduleId()},
 		{"Scheduled for", localTime(job.GetScheduledAt())},
 		{"Duration", jobDuration(job)},
 		{"Stopped because", stopped(job)},

@@ -15,7 +15,7 @@ import (
 func Schedules(schedules []*trawlv1.Schedule) []string {
 	return table(schedules, func(s *trawlv1.Schedule) []string {
 		return []string{
-			shortID(s.GetId()), apijson.Word(s.GetStatus()), when(s), cmp.Or(localTime(s.GetNextRunAt()), "-"),
+			shortID(s.GetId()), scheduleStatus(s), when(s), cmp.Or(localTime(s.GetNextRunAt()), "-"),
 			terminal.Excerpt(strings.TrimSpace(s.GetWebsiteName()+" "+s.GetSeedUrl()), 80),
 		}
 	}, "SCHEDULE", "STATUS", "WHEN", "NEXT RUN", "RUNS")
@@ -25,7 +25,7 @@ func Schedules(schedules []*trawlv1.Schedule) []string {
 func Schedule(s *trawlv1.Schedule) []string {
 	lines := facts([][]string{
 		{"Schedule", s.GetId()},
-		{"Status", apijson.Word(s.GetStatus())},
+		{"Status", scheduleStatus(s)},
 		{"Website", s.GetWebsiteName()},
 		{"Seed", s.GetSeedUrl()},
 		{"When", when(s)},
@@ -47,7 +47,7 @@ func Schedule(s *trawlv1.Schedule) []string {
 
 // ScheduleState says in a line whether a schedule will run.
 func ScheduleState(s *trawlv1.Schedule) string {
-	line := "Schedule " + s.GetId() + " is " + apijson.Word(s.GetStatus())
+	line := "Schedule " + s.GetId() + " is " + scheduleStatus(s)
 	if s.GetNextRunAt() != nil {
 		line += ", and next runs at " + localTime(s.GetNextRunAt())
 	}
@@ -66,6 +66,13 @@ func WebsiteRuns(w *trawlv1.Website, schedules []*trawlv1.Schedule, target strin
 		}
 	}
 	return []string{"It has no schedule that will run. To run it now:", "  trawl websites trigger " + shortID(w.GetId()) + target}
+}
+
+func scheduleStatus(s *trawlv1.Schedule) string {
+	if s.GetWebsitePaused() && s.GetStatus() == trawlv1.ScheduleStatus_SCHEDULE_STATUS_ACTIVE {
+		return "paused with its website"
+	}
+	return apijson.Word(s.GetStatus())
 }
 
 func when(s *trawlv1.Schedule) string {

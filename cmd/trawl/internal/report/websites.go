@@ -17,9 +17,29 @@ func Websites(websites []*trawlv1.Website) []string {
 	return table(websites, func(w *trawlv1.Website) []string {
 		return []string{
 			shortID(w.GetId()), terminal.Excerpt(w.GetName(), 40), apijson.Word(w.GetStatus()), number(w.GetStatistics().GetTotalCrawls()),
-			cmp.Or(localTime(w.GetStatistics().GetLastCrawlAt()), "-"), terminal.Excerpt(w.GetBaseUrl(), 80),
+			cmp.Or(localTime(w.GetStatistics().GetLastCrawlAt()), "-"), lastRows(w), cmp.Or(localTime(w.GetNextRunAt()), "-"),
+			terminal.Excerpt(w.GetBaseUrl(), 80),
 		}
-	}, "WEBSITE", "NAME", "STATUS", "CRAWLS", "LAST CRAWL", "URL")
+	}, "WEBSITE", "NAME", "STATUS", "CRAWLS", "LAST CRAWL", "ROWS", "NEXT RUN", "URL")
+}
+
+// lastRows counts the records of a website's last crawl, and says if it may have missed some.
+func lastRows(w *trawlv1.Website) string {
+	job := w.GetLastJob()
+	rows := number(job.GetCounts().GetRecords())
+	switch {
+	case job == nil:
+		return "-"
+	case job.GetStatus() != trawlv1.JobStatus_JOB_STATUS_COMPLETED:
+		return rows + " (" + Status(job.GetStatus()) + ")"
+	case job.GetIncomplete():
+		return rows + " (incomplete)"
+	case len(job.GetDrift()) > 0:
+		return rows + " (drifted)"
+	case job.GetCounts().GetFailed() > 0:
+		return rows + " (" + number(job.GetCounts().GetFailed()) + " failed)"
+	}
+	return rows
 }
 
 // Website returns a website with its config.
@@ -33,6 +53,8 @@ func Website(w *trawlv1.Website) []string {
 		{"Updated", localTime(w.GetUpdatedAt())},
 		{"Crawls", number(w.GetStatistics().GetTotalCrawls())},
 		{"Last crawl", localTime(w.GetStatistics().GetLastCrawlAt())},
+		{"Rows", lastRows(w)},
+		{"Next run", localTime(w.GetNextRunAt())},
 		{"Sink", Sink(w.GetSink())},
 	}), section("Config:", textLines(w.GetConfigText())), WebsiteWarnings(w))
 }

@@ -90,14 +90,16 @@ type Schedule struct {
 	Timezone     *string                `protobuf:"bytes,9,opt,name=timezone,proto3,oneof" json:"timezone,omitempty"`
 	EverySeconds *float64               `protobuf:"fixed64,10,opt,name=every_seconds,json=everySeconds,proto3,oneof" json:"every_seconds,omitempty"`
 	At           *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=at,proto3" json:"at,omitempty"`
-	// Unset unless the schedule is active.
+	// Unset unless the schedule is active, and its website is not paused.
 	NextRunAt *timestamppb.Timestamp `protobuf:"bytes,12,opt,name=next_run_at,json=nextRunAt,proto3" json:"next_run_at,omitempty"`
 	// Up to five, starting with next_run_at.
 	NextRuns []*timestamppb.Timestamp `protobuf:"bytes,13,rep,name=next_runs,json=nextRuns,proto3" json:"next_runs,omitempty"`
 	// Newest first: up to 5 in a list, and up to 100 otherwise.
-	RecentTicks   []*Tick                `protobuf:"bytes,14,rep,name=recent_ticks,json=recentTicks,proto3" json:"recent_ticks,omitempty"`
-	CreatedAt     *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
-	UpdatedAt     *timestamppb.Timestamp `protobuf:"bytes,16,opt,name=updated_at,json=updatedAt,proto3" json:"updated_at,omitempty"`
+	RecentTicks []*Tick                `protobuf:"bytes,14,rep,name=recent_ticks,json=recentTicks,proto3" json:"recent_ticks,omitempty"`
+	CreatedAt   *timestamppb.Timestamp `protobuf:"bytes,15,opt,name=created_at,json=createdAt,proto3" json:"created_at,omitempty"`
+	UpdatedAt   *timestamppb.Timestamp `protobuf:"bytes,16,opt,name=updated_at,json=updatedAt,proto3" json:"updated_at,omitempty"`
+	// Set while its website is paused, so that it makes no job whatever its status.
+	WebsitePaused bool `protobuf:"varint,17,opt,name=website_paused,json=websitePaused,proto3" json:"website_paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -242,6 +244,13 @@ func (x *Schedule) GetUpdatedAt() *timestamppb.Timestamp {
 		return x.UpdatedAt
 	}
 	return nil
+}
+
+func (x *Schedule) GetWebsitePaused() bool {
+	if x != nil {
+		return x.WebsitePaused
+	}
+	return false
 }
 
 // Tick is a time at which a schedule was due. It has a job or a skip_reason.
@@ -785,7 +794,7 @@ var File_trawl_v1_schedule_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_schedule_proto_rawDesc = "" +
 	"\n" +
-	"\x17trawl/v1/schedule.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe3\x05\n" +
+	"\x17trawl/v1/schedule.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\x8a\x06\n" +
 	"\bSchedule\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\"\n" +
@@ -806,7 +815,8 @@ const file_trawl_v1_schedule_proto_rawDesc = "" +
 	"\n" +
 	"created_at\x18\x0f \x01(\v2\x1a.google.protobuf.TimestampR\tcreatedAt\x129\n" +
 	"\n" +
-	"updated_at\x18\x10 \x01(\v2\x1a.google.protobuf.TimestampR\tupdatedAtB\r\n" +
+	"updated_at\x18\x10 \x01(\v2\x1a.google.protobuf.TimestampR\tupdatedAt\x12%\n" +
+	"\x0ewebsite_paused\x18\x11 \x01(\bR\rwebsitePausedB\r\n" +
 	"\v_website_idB\x0f\n" +
 	"\r_website_nameB\v\n" +
 	"\t_seed_urlB\a\n" +

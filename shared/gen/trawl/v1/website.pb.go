@@ -98,6 +98,15 @@ type Website struct {
 	ConfigText string `protobuf:"bytes,13,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	// Unset if the config has no sink.
 	Sink *Sink `protobuf:"bytes,15,opt,name=sink,proto3" json:"sink,omitempty"`
+	// The last crawl that ended, and the one that is under way.
+	LastJob    *Job `protobuf:"bytes,20,opt,name=last_job,json=lastJob,proto3" json:"last_job,omitempty"`
+	CurrentJob *Job `protobuf:"bytes,21,opt,name=current_job,json=currentJob,proto3" json:"current_job,omitempty"`
+	// What last_job found. It is set a moment after that has completed, and never if it failed or was cancelled.
+	LastChanges *ChangeCounts `protobuf:"bytes,22,opt,name=last_changes,json=lastChanges,proto3" json:"last_changes,omitempty"`
+	// The config's schedule as it stands, with its last tick. Unset if there is none, or it was deleted.
+	Schedule *Schedule `protobuf:"bytes,23,opt,name=schedule,proto3" json:"schedule,omitempty"`
+	// The first run to come, by that schedule or by one of a seed.
+	NextRunAt *timestamppb.Timestamp `protobuf:"bytes,24,opt,name=next_run_at,json=nextRunAt,proto3" json:"next_run_at,omitempty"`
 	// Set while a repair stands, which GetRepair gives.
 	HasRepair     bool `protobuf:"varint,30,opt,name=has_repair,json=hasRepair,proto3" json:"has_repair,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -232,9 +241,123 @@ func (x *Website) GetSink() *Sink {
 	return nil
 }
 
+func (x *Website) GetLastJob() *Job {
+	if x != nil {
+		return x.LastJob
+	}
+	return nil
+}
+
+func (x *Website) GetCurrentJob() *Job {
+	if x != nil {
+		return x.CurrentJob
+	}
+	return nil
+}
+
+func (x *Website) GetLastChanges() *ChangeCounts {
+	if x != nil {
+		return x.LastChanges
+	}
+	return nil
+}
+
+func (x *Website) GetSchedule() *Schedule {
+	if x != nil {
+		return x.Schedule
+	}
+	return nil
+}
+
+func (x *Website) GetNextRunAt() *timestamppb.Timestamp {
+	if x != nil {
+		return x.NextRunAt
+	}
+	return nil
+}
+
 func (x *Website) GetHasRepair() bool {
 	if x != nil {
 		return x.HasRepair
+	}
+	return false
+}
+
+// ChangeCounts counts what ListChanges lists for a job.
+type ChangeCounts struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unset if there was no run to compare with.
+	PreviousJobId *string `protobuf:"bytes,1,opt,name=previous_job_id,json=previousJobId,proto3,oneof" json:"previous_job_id,omitempty"`
+	New           int64   `protobuf:"varint,2,opt,name=new,proto3" json:"new,omitempty"`
+	Changed       int64   `protobuf:"varint,3,opt,name=changed,proto3" json:"changed,omitempty"`
+	Gone          int64   `protobuf:"varint,4,opt,name=gone,proto3" json:"gone,omitempty"`
+	// Unset if the job cannot tell what is gone.
+	GoneKnown     bool `protobuf:"varint,5,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ChangeCounts) Reset() {
+	*x = ChangeCounts{}
+	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ChangeCounts) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ChangeCounts) ProtoMessage() {}
+
+func (x *ChangeCounts) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ChangeCounts.ProtoReflect.Descriptor instead.
+func (*ChangeCounts) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *ChangeCounts) GetPreviousJobId() string {
+	if x != nil && x.PreviousJobId != nil {
+		return *x.PreviousJobId
+	}
+	return ""
+}
+
+func (x *ChangeCounts) GetNew() int64 {
+	if x != nil {
+		return x.New
+	}
+	return 0
+}
+
+func (x *ChangeCounts) GetChanged() int64 {
+	if x != nil {
+		return x.Changed
+	}
+	return 0
+}
+
+func (x *ChangeCounts) GetGone() int64 {
+	if x != nil {
+		return x.Gone
+	}
+	return 0
+}
+
+func (x *ChangeCounts) GetGoneKnown() bool {
+	if x != nil {
+		return x.GoneKnown
 	}
 	return false
 }
@@ -260,7 +383,7 @@ type Sink struct {
 
 func (x *Sink) Reset() {
 	*x = Sink{}
-	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	mi := &file_trawl_v1_website_proto_msgTypes[2]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -272,7 +395,7 @@ func (x *Sink) String() string {
 func (*Sink) ProtoMessage() {}
 
 func (x *Sink) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[1]
+	mi := &file_trawl_v1_website_proto_msgTypes[2]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -285,7 +408,7 @@ func (x *Sink) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Sink.ProtoReflect.Descriptor instead.
 func (*Sink) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{1}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{2}
 }
 
 func (x *Sink) GetTable() string {
@@ -354,7 +477,7 @@ type FeedSinkRequest struct {
 
 func (x *FeedSinkRequest) Reset() {
 	*x = FeedSinkRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	mi := &file_trawl_v1_website_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -366,7 +489,7 @@ func (x *FeedSinkRequest) String() string {
 func (*FeedSinkRequest) ProtoMessage() {}
 
 func (x *FeedSinkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[2]
+	mi := &file_trawl_v1_website_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -379,7 +502,7 @@ func (x *FeedSinkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FeedSinkRequest.ProtoReflect.Descriptor instead.
 func (*FeedSinkRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{2}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *FeedSinkRequest) GetId() string {
@@ -398,7 +521,7 @@ type FeedSinkResponse struct {
 
 func (x *FeedSinkResponse) Reset() {
 	*x = FeedSinkResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	mi := &file_trawl_v1_website_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -410,7 +533,7 @@ func (x *FeedSinkResponse) String() string {
 func (*FeedSinkResponse) ProtoMessage() {}
 
 func (x *FeedSinkResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[3]
+	mi := &file_trawl_v1_website_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -423,7 +546,7 @@ func (x *FeedSinkResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use FeedSinkResponse.ProtoReflect.Descriptor instead.
 func (*FeedSinkResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{3}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *FeedSinkResponse) GetSink() *Sink {
@@ -448,7 +571,7 @@ type WebsiteStatistics struct {
 
 func (x *WebsiteStatistics) Reset() {
 	*x = WebsiteStatistics{}
-	mi := &file_trawl_v1_website_proto_msgTypes[4]
+	mi := &file_trawl_v1_website_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -460,7 +583,7 @@ func (x *WebsiteStatistics) String() string {
 func (*WebsiteStatistics) ProtoMessage() {}
 
 func (x *WebsiteStatistics) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[4]
+	mi := &file_trawl_v1_website_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -473,7 +596,7 @@ func (x *WebsiteStatistics) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteStatistics.ProtoReflect.Descriptor instead.
 func (*WebsiteStatistics) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{4}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *WebsiteStatistics) GetTotalCrawls() int64 {
@@ -526,7 +649,7 @@ type CreateWebsiteRequest struct {
 
 func (x *CreateWebsiteRequest) Reset() {
 	*x = CreateWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[5]
+	mi := &file_trawl_v1_website_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -538,7 +661,7 @@ func (x *CreateWebsiteRequest) String() string {
 func (*CreateWebsiteRequest) ProtoMessage() {}
 
 func (x *CreateWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[5]
+	mi := &file_trawl_v1_website_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -551,7 +674,7 @@ func (x *CreateWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*CreateWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{5}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *CreateWebsiteRequest) GetName() string {
@@ -591,7 +714,7 @@ type CreateWebsiteResponse struct {
 
 func (x *CreateWebsiteResponse) Reset() {
 	*x = CreateWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[6]
+	mi := &file_trawl_v1_website_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -603,7 +726,7 @@ func (x *CreateWebsiteResponse) String() string {
 func (*CreateWebsiteResponse) ProtoMessage() {}
 
 func (x *CreateWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[6]
+	mi := &file_trawl_v1_website_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -616,7 +739,7 @@ func (x *CreateWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CreateWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*CreateWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{6}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *CreateWebsiteResponse) GetWebsite() *Website {
@@ -642,7 +765,7 @@ type ListWebsitesRequest struct {
 
 func (x *ListWebsitesRequest) Reset() {
 	*x = ListWebsitesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[7]
+	mi := &file_trawl_v1_website_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -654,7 +777,7 @@ func (x *ListWebsitesRequest) String() string {
 func (*ListWebsitesRequest) ProtoMessage() {}
 
 func (x *ListWebsitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[7]
+	mi := &file_trawl_v1_website_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -667,7 +790,7 @@ func (x *ListWebsitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitesRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsitesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{7}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *ListWebsitesRequest) GetPage() int32 {
@@ -711,7 +834,7 @@ type ListWebsitesResponse struct {
 
 func (x *ListWebsitesResponse) Reset() {
 	*x = ListWebsitesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[8]
+	mi := &file_trawl_v1_website_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -723,7 +846,7 @@ func (x *ListWebsitesResponse) String() string {
 func (*ListWebsitesResponse) ProtoMessage() {}
 
 func (x *ListWebsitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[8]
+	mi := &file_trawl_v1_website_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -736,7 +859,7 @@ func (x *ListWebsitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitesResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsitesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{8}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ListWebsitesResponse) GetItems() []*Website {
@@ -783,7 +906,7 @@ type GetWebsiteRequest struct {
 
 func (x *GetWebsiteRequest) Reset() {
 	*x = GetWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[9]
+	mi := &file_trawl_v1_website_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -795,7 +918,7 @@ func (x *GetWebsiteRequest) String() string {
 func (*GetWebsiteRequest) ProtoMessage() {}
 
 func (x *GetWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[9]
+	mi := &file_trawl_v1_website_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -808,7 +931,7 @@ func (x *GetWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*GetWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{9}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *GetWebsiteRequest) GetId() string {
@@ -827,7 +950,7 @@ type GetWebsiteResponse struct {
 
 func (x *GetWebsiteResponse) Reset() {
 	*x = GetWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[10]
+	mi := &file_trawl_v1_website_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -839,7 +962,7 @@ func (x *GetWebsiteResponse) String() string {
 func (*GetWebsiteResponse) ProtoMessage() {}
 
 func (x *GetWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[10]
+	mi := &file_trawl_v1_website_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -852,7 +975,7 @@ func (x *GetWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*GetWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{10}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *GetWebsiteResponse) GetWebsite() *Website {
@@ -883,7 +1006,7 @@ type UpdateWebsiteRequest struct {
 
 func (x *UpdateWebsiteRequest) Reset() {
 	*x = UpdateWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[11]
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -895,7 +1018,7 @@ func (x *UpdateWebsiteRequest) String() string {
 func (*UpdateWebsiteRequest) ProtoMessage() {}
 
 func (x *UpdateWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[11]
+	mi := &file_trawl_v1_website_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -908,7 +1031,7 @@ func (x *UpdateWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*UpdateWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{11}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *UpdateWebsiteRequest) GetId() string {
@@ -976,7 +1099,7 @@ type UpdateWebsiteResponse struct {
 
 func (x *UpdateWebsiteResponse) Reset() {
 	*x = UpdateWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -988,7 +1111,7 @@ func (x *UpdateWebsiteResponse) String() string {
 func (*UpdateWebsiteResponse) ProtoMessage() {}
 
 func (x *UpdateWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[12]
+	mi := &file_trawl_v1_website_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1001,7 +1124,7 @@ func (x *UpdateWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UpdateWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*UpdateWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{12}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *UpdateWebsiteResponse) GetWebsite() *Website {
@@ -1022,7 +1145,7 @@ type DeleteWebsiteRequest struct {
 
 func (x *DeleteWebsiteRequest) Reset() {
 	*x = DeleteWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1034,7 +1157,7 @@ func (x *DeleteWebsiteRequest) String() string {
 func (*DeleteWebsiteRequest) ProtoMessage() {}
 
 func (x *DeleteWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[13]
+	mi := &file_trawl_v1_website_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1047,7 +1170,7 @@ func (x *DeleteWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*DeleteWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{13}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *DeleteWebsiteRequest) GetId() string {
@@ -1072,7 +1195,7 @@ type DeleteWebsiteResponse struct {
 
 func (x *DeleteWebsiteResponse) Reset() {
 	*x = DeleteWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1084,7 +1207,7 @@ func (x *DeleteWebsiteResponse) String() string {
 func (*DeleteWebsiteResponse) ProtoMessage() {}
 
 func (x *DeleteWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[14]
+	mi := &file_trawl_v1_website_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1097,7 +1220,7 @@ func (x *DeleteWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*DeleteWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{14}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
 }
 
 type ApplyWebsitesRequest struct {
@@ -1115,7 +1238,7 @@ type ApplyWebsitesRequest struct {
 
 func (x *ApplyWebsitesRequest) Reset() {
 	*x = ApplyWebsitesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1127,7 +1250,7 @@ func (x *ApplyWebsitesRequest) String() string {
 func (*ApplyWebsitesRequest) ProtoMessage() {}
 
 func (x *ApplyWebsitesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[15]
+	mi := &file_trawl_v1_website_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1140,7 +1263,7 @@ func (x *ApplyWebsitesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyWebsitesRequest.ProtoReflect.Descriptor instead.
 func (*ApplyWebsitesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{15}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *ApplyWebsitesRequest) GetFiles() []*ConfigFile {
@@ -1183,7 +1306,7 @@ type ConfigFile struct {
 
 func (x *ConfigFile) Reset() {
 	*x = ConfigFile{}
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1195,7 +1318,7 @@ func (x *ConfigFile) String() string {
 func (*ConfigFile) ProtoMessage() {}
 
 func (x *ConfigFile) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[16]
+	mi := &file_trawl_v1_website_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1208,7 +1331,7 @@ func (x *ConfigFile) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigFile.ProtoReflect.Descriptor instead.
 func (*ConfigFile) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{16}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *ConfigFile) GetPath() string {
@@ -1236,7 +1359,7 @@ type ApplyWebsitesResponse struct {
 
 func (x *ApplyWebsitesResponse) Reset() {
 	*x = ApplyWebsitesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1248,7 +1371,7 @@ func (x *ApplyWebsitesResponse) String() string {
 func (*ApplyWebsitesResponse) ProtoMessage() {}
 
 func (x *ApplyWebsitesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[17]
+	mi := &file_trawl_v1_website_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1261,7 +1384,7 @@ func (x *ApplyWebsitesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyWebsitesResponse.ProtoReflect.Descriptor instead.
 func (*ApplyWebsitesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{17}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *ApplyWebsitesResponse) GetChanges() []*WebsiteChange {
@@ -1305,7 +1428,7 @@ type WebsiteChange struct {
 
 func (x *WebsiteChange) Reset() {
 	*x = WebsiteChange{}
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1317,7 +1440,7 @@ func (x *WebsiteChange) String() string {
 func (*WebsiteChange) ProtoMessage() {}
 
 func (x *WebsiteChange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[18]
+	mi := &file_trawl_v1_website_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1330,7 +1453,7 @@ func (x *WebsiteChange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteChange.ProtoReflect.Descriptor instead.
 func (*WebsiteChange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{18}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *WebsiteChange) GetAction() string {
@@ -1422,7 +1545,7 @@ type ListWebsiteHistoryRequest struct {
 
 func (x *ListWebsiteHistoryRequest) Reset() {
 	*x = ListWebsiteHistoryRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1434,7 +1557,7 @@ func (x *ListWebsiteHistoryRequest) String() string {
 func (*ListWebsiteHistoryRequest) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[19]
+	mi := &file_trawl_v1_website_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1447,7 +1570,7 @@ func (x *ListWebsiteHistoryRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{19}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ListWebsiteHistoryRequest) GetId() string {
@@ -1483,7 +1606,7 @@ type ListWebsiteHistoryResponse struct {
 
 func (x *ListWebsiteHistoryResponse) Reset() {
 	*x = ListWebsiteHistoryResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1495,7 +1618,7 @@ func (x *ListWebsiteHistoryResponse) String() string {
 func (*ListWebsiteHistoryResponse) ProtoMessage() {}
 
 func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[20]
+	mi := &file_trawl_v1_website_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1508,7 +1631,7 @@ func (x *ListWebsiteHistoryResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsiteHistoryResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsiteHistoryResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{20}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ListWebsiteHistoryResponse) GetItems() []*WebsiteVersion {
@@ -1546,7 +1669,7 @@ type WebsiteVersion struct {
 
 func (x *WebsiteVersion) Reset() {
 	*x = WebsiteVersion{}
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1558,7 +1681,7 @@ func (x *WebsiteVersion) String() string {
 func (*WebsiteVersion) ProtoMessage() {}
 
 func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[21]
+	mi := &file_trawl_v1_website_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1571,7 +1694,7 @@ func (x *WebsiteVersion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WebsiteVersion.ProtoReflect.Descriptor instead.
 func (*WebsiteVersion) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{21}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *WebsiteVersion) GetVersion() int32 {
@@ -1628,7 +1751,7 @@ type GetWebsiteStatsRequest struct {
 
 func (x *GetWebsiteStatsRequest) Reset() {
 	*x = GetWebsiteStatsRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1640,7 +1763,7 @@ func (x *GetWebsiteStatsRequest) String() string {
 func (*GetWebsiteStatsRequest) ProtoMessage() {}
 
 func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[22]
+	mi := &file_trawl_v1_website_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1653,7 +1776,7 @@ func (x *GetWebsiteStatsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsRequest.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{22}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *GetWebsiteStatsRequest) GetId() string {
@@ -1702,7 +1825,7 @@ type GetWebsiteStatsResponse struct {
 
 func (x *GetWebsiteStatsResponse) Reset() {
 	*x = GetWebsiteStatsResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1714,7 +1837,7 @@ func (x *GetWebsiteStatsResponse) String() string {
 func (*GetWebsiteStatsResponse) ProtoMessage() {}
 
 func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[23]
+	mi := &file_trawl_v1_website_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1727,7 +1850,7 @@ func (x *GetWebsiteStatsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetWebsiteStatsResponse.ProtoReflect.Descriptor instead.
 func (*GetWebsiteStatsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{23}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *GetWebsiteStatsResponse) GetWebsiteId() string {
@@ -1817,7 +1940,7 @@ type TimeRange struct {
 
 func (x *TimeRange) Reset() {
 	*x = TimeRange{}
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1829,7 +1952,7 @@ func (x *TimeRange) String() string {
 func (*TimeRange) ProtoMessage() {}
 
 func (x *TimeRange) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[24]
+	mi := &file_trawl_v1_website_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1842,7 +1965,7 @@ func (x *TimeRange) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TimeRange.ProtoReflect.Descriptor instead.
 func (*TimeRange) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{24}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *TimeRange) GetFrom() *timestamppb.Timestamp {
@@ -1872,7 +1995,7 @@ type CrawlDay struct {
 
 func (x *CrawlDay) Reset() {
 	*x = CrawlDay{}
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1884,7 +2007,7 @@ func (x *CrawlDay) String() string {
 func (*CrawlDay) ProtoMessage() {}
 
 func (x *CrawlDay) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[25]
+	mi := &file_trawl_v1_website_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1897,7 +2020,7 @@ func (x *CrawlDay) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CrawlDay.ProtoReflect.Descriptor instead.
 func (*CrawlDay) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{25}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *CrawlDay) GetDate() string {
@@ -1951,7 +2074,7 @@ type ListWebsitePagesRequest struct {
 
 func (x *ListWebsitePagesRequest) Reset() {
 	*x = ListWebsitePagesRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[26]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1963,7 +2086,7 @@ func (x *ListWebsitePagesRequest) String() string {
 func (*ListWebsitePagesRequest) ProtoMessage() {}
 
 func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[26]
+	mi := &file_trawl_v1_website_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1976,7 +2099,7 @@ func (x *ListWebsitePagesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesRequest.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{26}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListWebsitePagesRequest) GetId() string {
@@ -2056,7 +2179,7 @@ type ListWebsitePagesResponse struct {
 
 func (x *ListWebsitePagesResponse) Reset() {
 	*x = ListWebsitePagesResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[27]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2068,7 +2191,7 @@ func (x *ListWebsitePagesResponse) String() string {
 func (*ListWebsitePagesResponse) ProtoMessage() {}
 
 func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[27]
+	mi := &file_trawl_v1_website_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2081,7 +2204,7 @@ func (x *ListWebsitePagesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListWebsitePagesResponse.ProtoReflect.Descriptor instead.
 func (*ListWebsitePagesResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{27}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *ListWebsitePagesResponse) GetItems() []*PageSummary {
@@ -2136,7 +2259,7 @@ type PageSummary struct {
 
 func (x *PageSummary) Reset() {
 	*x = PageSummary{}
-	mi := &file_trawl_v1_website_proto_msgTypes[28]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2148,7 +2271,7 @@ func (x *PageSummary) String() string {
 func (*PageSummary) ProtoMessage() {}
 
 func (x *PageSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[28]
+	mi := &file_trawl_v1_website_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2161,7 +2284,7 @@ func (x *PageSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PageSummary.ProtoReflect.Descriptor instead.
 func (*PageSummary) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{28}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *PageSummary) GetId() string {
@@ -2231,7 +2354,7 @@ type ExportWebsiteRequest struct {
 
 func (x *ExportWebsiteRequest) Reset() {
 	*x = ExportWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[29]
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2243,7 +2366,7 @@ func (x *ExportWebsiteRequest) String() string {
 func (*ExportWebsiteRequest) ProtoMessage() {}
 
 func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[29]
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2256,7 +2379,7 @@ func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{29}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *ExportWebsiteRequest) GetId() string {
@@ -2318,7 +2441,7 @@ type ExportWebsiteResponse struct {
 
 func (x *ExportWebsiteResponse) Reset() {
 	*x = ExportWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2330,7 +2453,7 @@ func (x *ExportWebsiteResponse) String() string {
 func (*ExportWebsiteResponse) ProtoMessage() {}
 
 func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2343,7 +2466,7 @@ func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ExportWebsiteResponse) GetChunk() []byte {
@@ -2360,14 +2483,16 @@ type ValidateConfigRequest struct {
 	// In place of config: the text of a YAML or JSON file.
 	ConfigText string `protobuf:"bytes,2,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
 	// An earlier text, for config to be written into as an update does it.
-	PreviousText  string `protobuf:"bytes,3,opt,name=previous_text,json=previousText,proto3" json:"previous_text,omitempty"`
+	PreviousText string `protobuf:"bytes,3,opt,name=previous_text,json=previousText,proto3" json:"previous_text,omitempty"`
+	// The website whose config it would be. Its pauses, and the runs that it has planned, then count in next_runs.
+	WebsiteId     string `protobuf:"bytes,4,opt,name=website_id,json=websiteId,proto3" json:"website_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ValidateConfigRequest) Reset() {
 	*x = ValidateConfigRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[31]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2379,7 +2504,7 @@ func (x *ValidateConfigRequest) String() string {
 func (*ValidateConfigRequest) ProtoMessage() {}
 
 func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[31]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2392,7 +2517,7 @@ func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigRequest.ProtoReflect.Descriptor instead.
 func (*ValidateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ValidateConfigRequest) GetConfig() string {
@@ -2416,6 +2541,13 @@ func (x *ValidateConfigRequest) GetPreviousText() string {
 	return ""
 }
 
+func (x *ValidateConfigRequest) GetWebsiteId() string {
+	if x != nil {
+		return x.WebsiteId
+	}
+	return ""
+}
+
 type ValidateConfigResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Set if there is no fault.
@@ -2433,7 +2565,7 @@ type ValidateConfigResponse struct {
 
 func (x *ValidateConfigResponse) Reset() {
 	*x = ValidateConfigResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[32]
+	mi := &file_trawl_v1_website_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2445,7 +2577,7 @@ func (x *ValidateConfigResponse) String() string {
 func (*ValidateConfigResponse) ProtoMessage() {}
 
 func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[32]
+	mi := &file_trawl_v1_website_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2458,7 +2590,7 @@ func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigResponse.ProtoReflect.Descriptor instead.
 func (*ValidateConfigResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ValidateConfigResponse) GetValid() bool {
@@ -2507,7 +2639,7 @@ var File_trawl_v1_website_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_website_proto_rawDesc = "" +
 	"\n" +
-	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x16trawl/v1/options.proto\"\xde\x04\n" +
+	"\x16trawl/v1/website.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14trawl/v1/error.proto\x1a\x12trawl/v1/job.proto\x1a\x16trawl/v1/options.proto\x1a\x17trawl/v1/schedule.proto\"\xdf\x06\n" +
 	"\aWebsite\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
@@ -2528,10 +2660,24 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10discovery_method\x18\f \x01(\tR\x0fdiscoveryMethod\x12\x1f\n" +
 	"\vconfig_text\x18\r \x01(\tR\n" +
 	"configText\x12\"\n" +
-	"\x04sink\x18\x0f \x01(\v2\x0e.trawl.v1.SinkR\x04sink\x12\x1d\n" +
+	"\x04sink\x18\x0f \x01(\v2\x0e.trawl.v1.SinkR\x04sink\x12(\n" +
+	"\blast_job\x18\x14 \x01(\v2\r.trawl.v1.JobR\alastJob\x12.\n" +
+	"\vcurrent_job\x18\x15 \x01(\v2\r.trawl.v1.JobR\n" +
+	"currentJob\x129\n" +
+	"\flast_changes\x18\x16 \x01(\v2\x16.trawl.v1.ChangeCountsR\vlastChanges\x12.\n" +
+	"\bschedule\x18\x17 \x01(\v2\x12.trawl.v1.ScheduleR\bschedule\x12:\n" +
+	"\vnext_run_at\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\tnextRunAt\x12\x1d\n" +
 	"\n" +
 	"has_repair\x18\x1e \x01(\bR\thasRepairB\x11\n" +
-	"\x0f_recrawl_job_id\"\xb5\x02\n" +
+	"\x0f_recrawl_job_id\"\xae\x01\n" +
+	"\fChangeCounts\x12+\n" +
+	"\x0fprevious_job_id\x18\x01 \x01(\tH\x00R\rpreviousJobId\x88\x01\x01\x12\x10\n" +
+	"\x03new\x18\x02 \x01(\x03R\x03new\x12\x18\n" +
+	"\achanged\x18\x03 \x01(\x03R\achanged\x12\x12\n" +
+	"\x04gone\x18\x04 \x01(\x03R\x04gone\x12\x1d\n" +
+	"\n" +
+	"gone_known\x18\x05 \x01(\bR\tgoneKnownB\x12\n" +
+	"\x10_previous_job_id\"\xb5\x02\n" +
 	"\x04Sink\x12\x14\n" +
 	"\x05table\x18\x01 \x01(\tR\x05table\x12\x16\n" +
 	"\x06behind\x18\x02 \x01(\bR\x06behind\x121\n" +
@@ -2712,12 +2858,14 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x05where\x18\x06 \x03(\tR\x05where\x12\x12\n" +
 	"\x04sort\x18\a \x01(\tR\x04sort\"-\n" +
 	"\x15ExportWebsiteResponse\x12\x14\n" +
-	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"{\n" +
+	"\x05chunk\x18\x01 \x01(\fR\x05chunk\"\xa0\x01\n" +
 	"\x15ValidateConfigRequest\x12\x1c\n" +
 	"\x06config\x18\x01 \x01(\tB\x04\xc0\xf3\x18\x01R\x06config\x12\x1f\n" +
 	"\vconfig_text\x18\x02 \x01(\tR\n" +
 	"configText\x12#\n" +
-	"\rprevious_text\x18\x03 \x01(\tR\fpreviousText\"\xfc\x01\n" +
+	"\rprevious_text\x18\x03 \x01(\tR\fpreviousText\x12#\n" +
+	"\n" +
+	"website_id\x18\x04 \x01(\tB\x04\xd0\xf3\x18\x01R\twebsiteId\"\xfc\x01\n" +
 	"\x16ValidateConfigResponse\x12\x14\n" +
 	"\x05valid\x18\x01 \x01(\bR\x05valid\x12'\n" +
 	"\x06faults\x18\x02 \x03(\v2\x0f.trawl.v1.FaultR\x06faults\x12+\n" +
@@ -2759,109 +2907,117 @@ func file_trawl_v1_website_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_website_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 33)
+var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
 var file_trawl_v1_website_proto_goTypes = []any{
 	(WebsiteStatus)(0),                 // 0: trawl.v1.WebsiteStatus
 	(*Website)(nil),                    // 1: trawl.v1.Website
-	(*Sink)(nil),                       // 2: trawl.v1.Sink
-	(*FeedSinkRequest)(nil),            // 3: trawl.v1.FeedSinkRequest
-	(*FeedSinkResponse)(nil),           // 4: trawl.v1.FeedSinkResponse
-	(*WebsiteStatistics)(nil),          // 5: trawl.v1.WebsiteStatistics
-	(*CreateWebsiteRequest)(nil),       // 6: trawl.v1.CreateWebsiteRequest
-	(*CreateWebsiteResponse)(nil),      // 7: trawl.v1.CreateWebsiteResponse
-	(*ListWebsitesRequest)(nil),        // 8: trawl.v1.ListWebsitesRequest
-	(*ListWebsitesResponse)(nil),       // 9: trawl.v1.ListWebsitesResponse
-	(*GetWebsiteRequest)(nil),          // 10: trawl.v1.GetWebsiteRequest
-	(*GetWebsiteResponse)(nil),         // 11: trawl.v1.GetWebsiteResponse
-	(*UpdateWebsiteRequest)(nil),       // 12: trawl.v1.UpdateWebsiteRequest
-	(*UpdateWebsiteResponse)(nil),      // 13: trawl.v1.UpdateWebsiteResponse
-	(*DeleteWebsiteRequest)(nil),       // 14: trawl.v1.DeleteWebsiteRequest
-	(*DeleteWebsiteResponse)(nil),      // 15: trawl.v1.DeleteWebsiteResponse
-	(*ApplyWebsitesRequest)(nil),       // 16: trawl.v1.ApplyWebsitesRequest
-	(*ConfigFile)(nil),                 // 17: trawl.v1.ConfigFile
-	(*ApplyWebsitesResponse)(nil),      // 18: trawl.v1.ApplyWebsitesResponse
-	(*WebsiteChange)(nil),              // 19: trawl.v1.WebsiteChange
-	(*ListWebsiteHistoryRequest)(nil),  // 20: trawl.v1.ListWebsiteHistoryRequest
-	(*ListWebsiteHistoryResponse)(nil), // 21: trawl.v1.ListWebsiteHistoryResponse
-	(*WebsiteVersion)(nil),             // 22: trawl.v1.WebsiteVersion
-	(*GetWebsiteStatsRequest)(nil),     // 23: trawl.v1.GetWebsiteStatsRequest
-	(*GetWebsiteStatsResponse)(nil),    // 24: trawl.v1.GetWebsiteStatsResponse
-	(*TimeRange)(nil),                  // 25: trawl.v1.TimeRange
-	(*CrawlDay)(nil),                   // 26: trawl.v1.CrawlDay
-	(*ListWebsitePagesRequest)(nil),    // 27: trawl.v1.ListWebsitePagesRequest
-	(*ListWebsitePagesResponse)(nil),   // 28: trawl.v1.ListWebsitePagesResponse
-	(*PageSummary)(nil),                // 29: trawl.v1.PageSummary
-	(*ExportWebsiteRequest)(nil),       // 30: trawl.v1.ExportWebsiteRequest
-	(*ExportWebsiteResponse)(nil),      // 31: trawl.v1.ExportWebsiteResponse
-	(*ValidateConfigRequest)(nil),      // 32: trawl.v1.ValidateConfigRequest
-	(*ValidateConfigResponse)(nil),     // 33: trawl.v1.ValidateConfigResponse
-	(*Fault)(nil),                      // 34: trawl.v1.Fault
-	(*timestamppb.Timestamp)(nil),      // 35: google.protobuf.Timestamp
+	(*ChangeCounts)(nil),               // 2: trawl.v1.ChangeCounts
+	(*Sink)(nil),                       // 3: trawl.v1.Sink
+	(*FeedSinkRequest)(nil),            // 4: trawl.v1.FeedSinkRequest
+	(*FeedSinkResponse)(nil),           // 5: trawl.v1.FeedSinkResponse
+	(*WebsiteStatistics)(nil),          // 6: trawl.v1.WebsiteStatistics
+	(*CreateWebsiteRequest)(nil),       // 7: trawl.v1.CreateWebsiteRequest
+	(*CreateWebsiteResponse)(nil),      // 8: trawl.v1.CreateWebsiteResponse
+	(*ListWebsitesRequest)(nil),        // 9: trawl.v1.ListWebsitesRequest
+	(*ListWebsitesResponse)(nil),       // 10: trawl.v1.ListWebsitesResponse
+	(*GetWebsiteRequest)(nil),          // 11: trawl.v1.GetWebsiteRequest
+	(*GetWebsiteResponse)(nil),         // 12: trawl.v1.GetWebsiteResponse
+	(*UpdateWebsiteRequest)(nil),       // 13: trawl.v1.UpdateWebsiteRequest
+	(*UpdateWebsiteResponse)(nil),      // 14: trawl.v1.UpdateWebsiteResponse
+	(*DeleteWebsiteRequest)(nil),       // 15: trawl.v1.DeleteWebsiteRequest
+	(*DeleteWebsiteResponse)(nil),      // 16: trawl.v1.DeleteWebsiteResponse
+	(*ApplyWebsitesRequest)(nil),       // 17: trawl.v1.ApplyWebsitesRequest
+	(*ConfigFile)(nil),                 // 18: trawl.v1.ConfigFile
+	(*ApplyWebsitesResponse)(nil),      // 19: trawl.v1.ApplyWebsitesResponse
+	(*WebsiteChange)(nil),              // 20: trawl.v1.WebsiteChange
+	(*ListWebsiteHistoryRequest)(nil),  // 21: trawl.v1.ListWebsiteHistoryRequest
+	(*ListWebsiteHistoryResponse)(nil), // 22: trawl.v1.ListWebsiteHistoryResponse
+	(*WebsiteVersion)(nil),             // 23: trawl.v1.WebsiteVersion
+	(*GetWebsiteStatsRequest)(nil),     // 24: trawl.v1.GetWebsiteStatsRequest
+	(*GetWebsiteStatsResponse)(nil),    // 25: trawl.v1.GetWebsiteStatsResponse
+	(*TimeRange)(nil),                  // 26: trawl.v1.TimeRange
+	(*CrawlDay)(nil),                   // 27: trawl.v1.CrawlDay
+	(*ListWebsitePagesRequest)(nil),    // 28: trawl.v1.ListWebsitePagesRequest
+	(*ListWebsitePagesResponse)(nil),   // 29: trawl.v1.ListWebsitePagesResponse
+	(*PageSummary)(nil),                // 30: trawl.v1.PageSummary
+	(*ExportWebsiteRequest)(nil),       // 31: trawl.v1.ExportWebsiteRequest
+	(*ExportWebsiteResponse)(nil),      // 32: trawl.v1.ExportWebsiteResponse
+	(*ValidateConfigRequest)(nil),      // 33: trawl.v1.ValidateConfigRequest
+	(*ValidateConfigResponse)(nil),     // 34: trawl.v1.ValidateConfigResponse
+	(*Fault)(nil),                      // 35: trawl.v1.Fault
+	(*timestamppb.Timestamp)(nil),      // 36: google.protobuf.Timestamp
+	(*Job)(nil),                        // 37: trawl.v1.Job
+	(*Schedule)(nil),                   // 38: trawl.v1.Schedule
 }
 var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Website.status:type_name -> trawl.v1.WebsiteStatus
-	5,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
-	34, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
-	35, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
-	35, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
-	2,  // 5: trawl.v1.Website.sink:type_name -> trawl.v1.Sink
-	35, // 6: trawl.v1.Sink.fed_at:type_name -> google.protobuf.Timestamp
-	35, // 7: trawl.v1.Sink.failing_since:type_name -> google.protobuf.Timestamp
-	35, // 8: trawl.v1.Sink.next_attempt_at:type_name -> google.protobuf.Timestamp
-	2,  // 9: trawl.v1.FeedSinkResponse.sink:type_name -> trawl.v1.Sink
-	35, // 10: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
-	1,  // 11: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
-	0,  // 12: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
-	1,  // 13: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
-	1,  // 14: trawl.v1.GetWebsiteResponse.website:type_name -> trawl.v1.Website
-	0,  // 15: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
-	1,  // 16: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
-	17, // 17: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
-	19, // 18: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
-	0,  // 19: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
-	34, // 20: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
-	22, // 21: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
-	35, // 22: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
-	35, // 23: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
-	35, // 24: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
-	25, // 25: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
-	26, // 26: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
-	35, // 27: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
-	35, // 28: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
-	29, // 29: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
-	35, // 30: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
-	34, // 31: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
-	34, // 32: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
-	35, // 33: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
-	6,  // 34: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
-	8,  // 35: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
-	10, // 36: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
-	12, // 37: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
-	14, // 38: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
-	16, // 39: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
-	20, // 40: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
-	23, // 41: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
-	27, // 42: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
-	30, // 43: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
-	3,  // 44: trawl.v1.WebsiteService.FeedSink:input_type -> trawl.v1.FeedSinkRequest
-	32, // 45: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
-	7,  // 46: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
-	9,  // 47: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
-	11, // 48: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
-	13, // 49: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
-	15, // 50: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
-	18, // 51: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
-	21, // 52: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
-	24, // 53: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
-	28, // 54: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
-	31, // 55: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
-	4,  // 56: trawl.v1.WebsiteService.FeedSink:output_type -> trawl.v1.FeedSinkResponse
-	33, // 57: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
-	46, // [46:58] is the sub-list for method output_type
-	34, // [34:46] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	6,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
+	35, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
+	36, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
+	36, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
+	3,  // 5: trawl.v1.Website.sink:type_name -> trawl.v1.Sink
+	37, // 6: trawl.v1.Website.last_job:type_name -> trawl.v1.Job
+	37, // 7: trawl.v1.Website.current_job:type_name -> trawl.v1.Job
+	2,  // 8: trawl.v1.Website.last_changes:type_name -> trawl.v1.ChangeCounts
+	38, // 9: trawl.v1.Website.schedule:type_name -> trawl.v1.Schedule
+	36, // 10: trawl.v1.Website.next_run_at:type_name -> google.protobuf.Timestamp
+	36, // 11: trawl.v1.Sink.fed_at:type_name -> google.protobuf.Timestamp
+	36, // 12: trawl.v1.Sink.failing_since:type_name -> google.protobuf.Timestamp
+	36, // 13: trawl.v1.Sink.next_attempt_at:type_name -> google.protobuf.Timestamp
+	3,  // 14: trawl.v1.FeedSinkResponse.sink:type_name -> trawl.v1.Sink
+	36, // 15: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
+	1,  // 16: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
+	0,  // 17: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
+	1,  // 18: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
+	1,  // 19: trawl.v1.GetWebsiteResponse.website:type_name -> trawl.v1.Website
+	0,  // 20: trawl.v1.UpdateWebsiteRequest.status:type_name -> trawl.v1.WebsiteStatus
+	1,  // 21: trawl.v1.UpdateWebsiteResponse.website:type_name -> trawl.v1.Website
+	18, // 22: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
+	20, // 23: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
+	0,  // 24: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
+	35, // 25: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
+	23, // 26: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
+	36, // 27: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
+	36, // 28: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
+	36, // 29: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
+	26, // 30: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
+	27, // 31: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
+	36, // 32: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
+	36, // 33: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
+	30, // 34: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
+	36, // 35: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
+	35, // 36: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
+	35, // 37: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
+	36, // 38: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
+	7,  // 39: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
+	9,  // 40: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
+	11, // 41: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
+	13, // 42: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
+	15, // 43: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
+	17, // 44: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
+	21, // 45: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
+	24, // 46: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
+	28, // 47: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
+	31, // 48: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
+	4,  // 49: trawl.v1.WebsiteService.FeedSink:input_type -> trawl.v1.FeedSinkRequest
+	33, // 50: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
+	8,  // 51: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
+	10, // 52: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
+	12, // 53: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
+	14, // 54: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
+	16, // 55: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
+	19, // 56: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
+	22, // 57: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
+	25, // 58: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
+	29, // 59: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
+	32, // 60: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
+	5,  // 61: trawl.v1.WebsiteService.FeedSink:output_type -> trawl.v1.FeedSinkResponse
+	34, // 62: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
+	51, // [51:63] is the sub-list for method output_type
+	39, // [39:51] is the sub-list for method input_type
+	39, // [39:39] is the sub-list for extension type_name
+	39, // [39:39] is the sub-list for extension extendee
+	0,  // [0:39] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_website_proto_init() }
@@ -2870,21 +3026,24 @@ func file_trawl_v1_website_proto_init() {
 		return
 	}
 	file_trawl_v1_error_proto_init()
+	file_trawl_v1_job_proto_init()
 	file_trawl_v1_options_proto_init()
+	file_trawl_v1_schedule_proto_init()
 	file_trawl_v1_website_proto_msgTypes[0].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[11].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[18].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[20].OneofWrappers = []any{}
-	file_trawl_v1_website_proto_msgTypes[26].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[1].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[12].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[19].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[21].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[27].OneofWrappers = []any{}
 	file_trawl_v1_website_proto_msgTypes[28].OneofWrappers = []any{}
+	file_trawl_v1_website_proto_msgTypes[29].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_website_proto_rawDesc), len(file_trawl_v1_website_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   33,
+			NumMessages:   34,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

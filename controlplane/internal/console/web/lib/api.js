@@ -110,10 +110,11 @@ export async function getHealth() {
 /**
  * Checks a config as it was typed. Connect takes it as text, so the server judges its syntax too.
  * @param {string} config @param {string} [previous_text] YAML for the config to be written into
+ * @param {string} [website_id] the website whose config it would be
  * @returns {Promise<{faults?: Fault[], warnings?: Fault[], next_runs?: string[], config?: string, config_text?: string}>}
  */
-export async function validateConfig(config, previous_text) {
-  return (await request('/trawl.v1.WebsiteService/ValidateConfig', withBody('POST', { config, previous_text }))).json();
+export async function validateConfig(config, previous_text, website_id) {
+  return (await request('/trawl.v1.WebsiteService/ValidateConfig', withBody('POST', { config, previous_text, website_id }))).json();
 }
 
 /** Returns a stored screenshot, typed so that it can only ever be shown as an image. @param {string} path */

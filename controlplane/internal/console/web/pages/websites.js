@@ -1,11 +1,15 @@
-import { get, send } from '../lib/api.js';
+import { get, may, send } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { button, field, filters, input, select } from '../lib/form.js';
-import { badge, count, plural, shortURL, when } from '../lib/format.js';
+import { plural, shortURL } from '../lib/format.js';
 import { heading, link, muted } from '../lib/layout.js';
 import { href, reload } from '../lib/router.js';
 import { empty, messageOf, notify } from '../lib/states.js';
 import { byNumber, paged, table } from '../lib/table.js';
+import { healthColumns, twoLines } from './website-health.js';
+
+/** @type {import('../lib/table.js').Column<Website>[]} */
+const columns = [['Website', ({ id, name, base_url }) => twoLines(link(name, `websites/${id}`), shortURL(base_url)), 'wide'], ...healthColumns];
 
 /** @param {View} view */
 export function websitesPage({ query: { search, status } }) {
@@ -13,12 +17,13 @@ export function websitesPage({ query: { search, status } }) {
   const load = (page) => get('/websites', { search, status, page, limit: 100 });
   const none = search || status
     ? empty('No website matches', link('Show all websites', 'websites'))
-    : empty('No website yet', link('Describe a site', 'websites/new'), ' once, and Trawl crawls it on a schedule.');
+    : empty('No website yet', may('write') && [link('Describe a site', 'websites/new'), ' once, and Trawl crawls it on a schedule.']);
   return [
-    heading('Websites', { actions: h('a', { class: 'button primary', href: href('websites/new') }, 'New website') }),
+    heading('Websites', { actions: may('write') && h('a', { class: 'button primary', href: href('websites/new') }, 'New website') }),
     filters(field('Search', input('search', { type: 'search', value: search, placeholder: 'Name, then Enter' })),
       field('Status', select('status', [['', 'Any'], 'active', 'paused'], status))),
-    paged('websites', (page) => load(page).then(byNumber), ({ items }) => (items.length > 0 ? choosable(items) : none)),
+    paged('websites', (page) => load(page).then(byNumber), ({ items }) => (items.length === 0 ? none
+      : h('div', { class: 'health' }, may('write') ? choosable(items) : table(items, columns)))),
   ];
 }
 
@@ -51,12 +56,5 @@ function choosable(websites) {
     fill(tally, n > 0 ? `${n} selected` : 'Tick websites to act on them');
   };
   update();
-  return h('div', { class: 'stack', onchange: update }, h('div', { class: 'row' }, buttons, tally), table(websites, [
-    [all, (website) => ticks.get(website)],
-    ['Website', ({ id, name, base_url }) => [link(name, `websites/${id}`), ' ', muted(shortURL(base_url))], 'wide'],
-    ['Status', ({ status }) => badge(status)],
-    ['Crawls', ({ statistics }) => count(statistics?.total_crawls), 'number minor'],
-    ['Pages', ({ statistics }) => count(statistics?.total_pages), 'number minor'],
-    ['Last crawl', ({ statistics }) => when(statistics?.last_crawl_at), 'minor'],
-  ]));
+  return h('div', { class: 'stack', onchange: update }, h('div', { class: 'row' }, buttons, tally), table(websites, [[all, (website) => ticks.get(website)], ...columns]));
 }
