@@ -135,6 +135,11 @@ func (s *PageService) ListPageVersions(ctx context.Context, req *trawlv1.ListPag
 	if err != nil {
 		return nil, err
 	}
+	if req.Cursor == "" {
+		if from.ID, err = s.Store.Newest(ctx, from.ID); err != nil {
+			return nil, err
+		}
+	}
 	ids, more, err := s.Store.Versions(ctx, from.ID, int(cmp.Or(req.Limit, 20)))
 	if err != nil {
 		return nil, err

@@ -9,8 +9,6 @@ import (
 	"fmt"
 	"slices"
 
-	"google.golang.org/protobuf/types/known/timestamppb"
-
 	"github.com/trawl/trawl/controlplane/internal/export"
 	"github.com/trawl/trawl/controlplane/internal/filter"
 	"github.com/trawl/trawl/controlplane/internal/website"
@@ -147,7 +145,8 @@ func (s *WebsiteService) listByFields(ctx context.Context, site website.Website,
 	if req.IsDuplicate != nil {
 		where = append(slices.Clip(where), fmt.Sprint("is_duplicate=", *req.IsDuplicate))
 	}
-	query := filter.Parse(schemaOf(declared, req.Rows), where, cmp.Or(timeSorts[req.Sort], req.Sort), &faults)
+	schema := schemaOf(declared, req.Rows)
+	query := filter.Parse(schema, where, cmp.Or(timeSorts[req.Sort], req.Sort), &faults)
 	source := export.Source{Line: appendRecord, Layout: websiteLayout(declared, exportformat.Choice{Rows: req.Rows, Columns: req.Columns}, &faults)}
 	limit, offset := int(res.Limit), int(res.Page-1)*int(res.Limit)
 	if offset > 0 && req.Cursor != "" {
@@ -178,14 +177,15 @@ func (s *WebsiteService) listByFields(ctx context.Context, site website.Website,
 			return err
 		}
 		for _, r := range found {
-			item := &trawlv1.PageSummary{
-				Id: r.ID.String(), Url: r.URL, Title: r.Title, IsDuplicate: r.DuplicateOf != nil, SimilarityScore: r.Similarity, CrawledAt: timestamppb.New(r.CrawledAt),
-			}
+			item := summaryMessage(r)
 			if source.Layout != nil {
 				item.Fields = new(string(bytes.TrimSpace(line(nil, r))))
 			}
 			res.Items, size = append(res.Items, item), size+len(item.GetFields())
 		}
+	}
+	if source.Layout != nil {
+		res.Columns = columnMessages(schema, source.Layout, res.Items)
 	}
 	if len(res.Items) < len(shown) && req.Page != 0 { // the next page would pass over the others
 		return fault.At("limit", "the fields of this page come to more than %d MB; lower it, or follow next_cursor in place of page", maxFieldsSize>>20)

@@ -21,32 +21,30 @@ type PageService struct {
 
 // ListPages implements PageService.
 func (s *PageService) ListPages(ctx context.Context, req *trawlv1.ListPagesRequest) (*trawlv1.ListPagesResponse, error) {
-	if isFiltered(req) {
+	if req.Rows {
+		return s.listRows(ctx, req)
+	} else if isFiltered(req) {
 		return s.listFiltered(ctx, req)
 	}
 	var faults fault.List
-	limit, after := readLimit(req.Limit, 100, &faults), readCursor(req.Cursor, &faults)
-	if len(faults) > 0 {
+	limit := int(readLimit(req.Limit, 100, &faults))
+	if readCursor(req.Cursor, &faults); len(faults) > 0 {
 		return nil, faults
 	}
 	job, err := s.jobWithRecords(ctx, req.JobId)
 	if err != nil {
 		return nil, err
 	}
-	records, err := s.Store.Records(ctx, job.Num, after, after+int64(limit))
-	res := &trawlv1.ListPagesResponse{}
-	for _, record := range records {
-		res.Items, after = append(res.Items, pageMessage(record)), record.Seq
-	}
-	if after < job.LastRecord {
-		res.NextCursor = new(cursorAt(after))
-	}
-	return res, err
+	page, err := s.storedPage(ctx, job, req.Cursor, limit)
+	return &trawlv1.ListPagesResponse{Items: mapped(page.records, pageMessage), NextCursor: page.next}, err
 }
 
 // GetPage implements PageService.
 func (s *PageService) GetPage(ctx context.Context, req *trawlv1.GetPageRequest) (*trawlv1.GetPageResponse, error) {
 	record, err := s.record(ctx, req.Id)
+	if err == nil {
+		record.GoneAt, err = s.Store.GoneAt(ctx, record.ID)
+	}
 	return &trawlv1.GetPageResponse{Page: pageMessage(record)}, err
 }
 

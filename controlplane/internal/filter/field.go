@@ -34,14 +34,25 @@ type field struct {
 	steps []int
 	// key is set for what a page is known by across runs.
 	key bool
+	// anywhere, if set, is the parts of which every value counts.
+	anywhere records.Parts
 }
 
 func (f field) String() string {
+	if f.anywhere != 0 {
+		return fmt.Sprint(anywhereName, f.anywhere)
+	}
 	return fmt.Sprintf("%d %q %q %v %t", f.kind, f.selected, f.own, f.steps, f.key)
 }
 
 // find returns the field of a name, which is a column's and then, after dots, those of its members.
 func (s Schema) find(name, path string, faults *fault.List) (field, bool) {
+	if inRows, ok := strings.CutPrefix(name, "row:"); ok {
+		name, s.Rows = inRows, true
+	}
+	if name == anywhereName {
+		return s.anywhere(), true
+	}
 	choice := exportformat.Choice{Rows: s.Rows}
 	head, members, nested := strings.Cut(name, ".")
 	if slices.ContainsFunc(s.Declared.Fields, func(c config.Column) bool { return c.Name == strings.TrimPrefix(name, "metadata_") }) {
@@ -157,7 +168,7 @@ var ownParts = map[string]records.Parts{
 }
 
 func (f field) parts() (parts records.Parts) {
-	if f.selected != "" {
+	if parts = f.anywhere; f.selected != "" {
 		parts = records.PartMetadata
 	}
 	if f.own == "documents.text" {
@@ -190,6 +201,8 @@ func (r *reading) start(record *records.Keyed) { r.record, r.line = record, r.li
 func (r *reading) cell(c cell, f field) cell {
 	if c = c[:0]; f.key {
 		return append(c, r.record.Key[:]...)
+	} else if f.anywhere != 0 {
+		return r.gatherAnywhere(c, f.anywhere)
 	}
 	if f.selected != "" && (f.steps == nil || slices.Contains(f.steps, r.record.Step)) {
 		c = r.gather(c, gjson.Parse(r.record.Metadata), f.selected, f.kind)

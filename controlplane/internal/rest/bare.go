@@ -3,10 +3,8 @@ package rest
 // This file has the routes whose replies are not simply a response in the envelope.
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"mime"
 	"net/http"
 	"strconv"
 
@@ -46,16 +44,13 @@ func raw(ctx context.Context, s *api.Services, req *trawlv1.GetRawPageRequest, w
 	if err != nil {
 		return err
 	}
-	setDownload(w, res.ContentType, req.Id)
+	stem, err := s.Page.FileStem(ctx, req.Id)
+	if err != nil {
+		return err
+	}
+	setDownload(w, res.ContentType, stem+extensionOf(res.ContentType))
 	_, _ = w.Write(res.Body) // fails only if the caller has left
 	return nil
-}
-
-// setDownload also keeps what was crawled from ever running as a page of this origin.
-func setDownload(w http.ResponseWriter, contentType, name string) {
-	setContentType(w, cmp.Or(contentType, "application/octet-stream"))
-	w.Header().Set("Content-Security-Policy", "sandbox; default-src 'none'")
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
 // health answers 503 when a service is down, for probes that read only the status.

@@ -84,7 +84,7 @@ func TestAJobAndAWebsiteAreExportedInEveryFormat(t *testing.T) {
 		job := "/api/v1/jobs/" + first + "/export?format="
 		table := s.get(t, job+"csv")
 		assert.Equal(t, "text/csv; charset=utf-8", table.header.Get("Content-Type"))
-		assert.Contains(t, table.header.Get("Content-Disposition"), first+".csv")
+		assert.Regexp(t, `^attachment; filename=\w+-\d{4}-\d\d-\d\d-\d{4}\.csv$`, table.header.Get("Content-Disposition"))
 		assert.Equal(t, []string{"'=1+1", "Théière", "Cup"}, csvColumn(t, table.body, "metadata_name"))
 		assert.Equal(t, []string{"-5.5", "1", "2"}, csvColumn(t, table.body, "metadata_change"))
 		assert.Equal(t, table.body, s.get(t, job+"csv&follow=true").body)

@@ -80,8 +80,8 @@ type Page struct {
 	SimilarityScore *float64 `protobuf:"fixed64,20,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
 	// A PNG of the page, if the job asked for one.
 	Screenshot *Document `protobuf:"bytes,21,opt,name=screenshot,proto3" json:"screenshot,omitempty"`
-	// When a complete run found the page gone. Only a website's export with include_gone has such
-	// records, and their change is "gone".
+	// When a complete run found the page gone. GetPage gives it for the page's last record before then.
+	// So does a website's export with include_gone, where the change is "gone".
 	GoneAt *timestamppb.Timestamp `protobuf:"bytes,37,opt,name=gone_at,json=goneAt,proto3" json:"gone_at,omitempty"`
 	// Set if a robots <meta> or X-Robots-Tag asks that the page be left out of search results.
 	Noindex bool `protobuf:"varint,40,opt,name=noindex,proto3" json:"noindex,omitempty"`
@@ -1576,7 +1576,9 @@ type ListPagesRequest struct {
 	// Conditions that must all hold, such as "price>=10", "name~kettle" or "sku!=null".
 	Where []string `protobuf:"bytes,4,rep,name=where,proto3" json:"where,omitempty"`
 	// Fields to sort by, such as "-price,name". A minus puts the greatest first.
-	Sort          string `protobuf:"bytes,5,opt,name=sort,proto3" json:"sort,omitempty"`
+	Sort string `protobuf:"bytes,5,opt,name=sort,proto3" json:"sort,omitempty"`
+	// Gives rows, columns and total in place of items. Names and values are those of an export with rows.
+	Rows          bool `protobuf:"varint,6,opt,name=rows,proto3" json:"rows,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1646,11 +1648,22 @@ func (x *ListPagesRequest) GetSort() string {
 	return ""
 }
 
+func (x *ListPagesRequest) GetRows() bool {
+	if x != nil {
+		return x.Rows
+	}
+	return false
+}
+
 type ListPagesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Items []*Page                `protobuf:"bytes,1,rep,name=items,proto3" json:"items,omitempty"`
 	// Unset on the last page.
-	NextCursor    *string `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	NextCursor *string `protobuf:"bytes,2,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	// These are set if the request has rows. The total counts all records that match.
+	Rows          []*PageSummary `protobuf:"bytes,3,rep,name=rows,proto3" json:"rows,omitempty"`
+	Columns       []*RowColumn   `protobuf:"bytes,4,rep,name=columns,proto3" json:"columns,omitempty"`
+	Total         *int64         `protobuf:"varint,5,opt,name=total,proto3,oneof" json:"total,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1697,6 +1710,27 @@ func (x *ListPagesResponse) GetNextCursor() string {
 		return *x.NextCursor
 	}
 	return ""
+}
+
+func (x *ListPagesResponse) GetRows() []*PageSummary {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *ListPagesResponse) GetColumns() []*RowColumn {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *ListPagesResponse) GetTotal() int64 {
+	if x != nil && x.Total != nil {
+		return *x.Total
+	}
+	return 0
 }
 
 type ListLatestPagesRequest struct {
@@ -2410,7 +2444,7 @@ var File_trawl_v1_page_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_page_proto_rawDesc = "" +
 	"\n" +
-	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\"\x91\f\n" +
+	"\x13trawl/v1/page.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x16trawl/v1/website.proto\"\x91\f\n" +
 	"\x04Page\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -2584,18 +2618,23 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\vFieldChange\x12\x14\n" +
 	"\x05field\x18\x01 \x01(\tR\x05field\x12\x1c\n" +
 	"\x06before\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01R\x06before\x12\x1a\n" +
-	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"\x81\x01\n" +
+	"\x05after\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05after\"\x95\x01\n" +
 	"\x10ListPagesRequest\x12\x15\n" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x14\n" +
 	"\x05where\x18\x04 \x03(\tR\x05where\x12\x12\n" +
-	"\x04sort\x18\x05 \x01(\tR\x04sort\"o\n" +
+	"\x04sort\x18\x05 \x01(\tR\x04sort\x12\x12\n" +
+	"\x04rows\x18\x06 \x01(\bR\x04rows\"\xee\x01\n" +
 	"\x11ListPagesResponse\x12$\n" +
 	"\x05items\x18\x01 \x03(\v2\x0e.trawl.v1.PageR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
-	"nextCursor\x88\x01\x01B\x0e\n" +
-	"\f_next_cursor\"\x9b\x02\n" +
+	"nextCursor\x88\x01\x01\x12)\n" +
+	"\x04rows\x18\x03 \x03(\v2\x15.trawl.v1.PageSummaryR\x04rows\x12-\n" +
+	"\acolumns\x18\x04 \x03(\v2\x13.trawl.v1.RowColumnR\acolumns\x12\x19\n" +
+	"\x05total\x18\x05 \x01(\x03H\x01R\x05total\x88\x01\x01B\x0e\n" +
+	"\f_next_cursorB\b\n" +
+	"\x06_total\"\x9b\x02\n" +
 	"\x16ListLatestPagesRequest\x12\x10\n" +
 	"\x03url\x18\x01 \x01(\tR\x03url\x12\x12\n" +
 	"\x04host\x18\x02 \x01(\tR\x04host\x12\x1f\n" +
@@ -2716,6 +2755,8 @@ var file_trawl_v1_page_proto_goTypes = []any{
 	(*ExportPagesRequest)(nil),       // 25: trawl.v1.ExportPagesRequest
 	(*ExportPagesResponse)(nil),      // 26: trawl.v1.ExportPagesResponse
 	(*timestamppb.Timestamp)(nil),    // 27: google.protobuf.Timestamp
+	(*PageSummary)(nil),              // 28: trawl.v1.PageSummary
+	(*RowColumn)(nil),                // 29: trawl.v1.RowColumn
 }
 var file_trawl_v1_page_proto_depIdxs = []int32{
 	27, // 0: trawl.v1.Page.crawled_at:type_name -> google.protobuf.Timestamp
@@ -2733,35 +2774,37 @@ var file_trawl_v1_page_proto_depIdxs = []int32{
 	13, // 12: trawl.v1.Change.documents:type_name -> trawl.v1.DocumentChange
 	14, // 13: trawl.v1.DocumentChange.lines:type_name -> trawl.v1.LineChange
 	0,  // 14: trawl.v1.ListPagesResponse.items:type_name -> trawl.v1.Page
-	27, // 15: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
-	27, // 16: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
-	20, // 17: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
-	27, // 18: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
-	27, // 19: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
-	0,  // 20: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
-	2,  // 21: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
-	16, // 22: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
-	18, // 23: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
-	21, // 24: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
-	23, // 25: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
-	8,  // 26: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
-	10, // 27: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
-	6,  // 28: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
-	25, // 29: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
-	3,  // 30: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
-	17, // 31: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
-	19, // 32: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
-	22, // 33: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
-	24, // 34: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
-	9,  // 35: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
-	11, // 36: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
-	7,  // 37: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
-	26, // 38: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
-	30, // [30:39] is the sub-list for method output_type
-	21, // [21:30] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	28, // 15: trawl.v1.ListPagesResponse.rows:type_name -> trawl.v1.PageSummary
+	29, // 16: trawl.v1.ListPagesResponse.columns:type_name -> trawl.v1.RowColumn
+	27, // 17: trawl.v1.ListLatestPagesRequest.since:type_name -> google.protobuf.Timestamp
+	27, // 18: trawl.v1.ListLatestPagesRequest.until:type_name -> google.protobuf.Timestamp
+	20, // 19: trawl.v1.ListLatestPagesResponse.items:type_name -> trawl.v1.LatestPage
+	27, // 20: trawl.v1.LatestPage.crawled_at:type_name -> google.protobuf.Timestamp
+	27, // 21: trawl.v1.LatestPage.fetch_ts:type_name -> google.protobuf.Timestamp
+	0,  // 22: trawl.v1.GetPageResponse.page:type_name -> trawl.v1.Page
+	2,  // 23: trawl.v1.PageService.FetchPage:input_type -> trawl.v1.FetchPageRequest
+	16, // 24: trawl.v1.PageService.ListPages:input_type -> trawl.v1.ListPagesRequest
+	18, // 25: trawl.v1.PageService.ListLatestPages:input_type -> trawl.v1.ListLatestPagesRequest
+	21, // 26: trawl.v1.PageService.GetPage:input_type -> trawl.v1.GetPageRequest
+	23, // 27: trawl.v1.PageService.GetRawPage:input_type -> trawl.v1.GetRawPageRequest
+	8,  // 28: trawl.v1.PageService.ListPageVersions:input_type -> trawl.v1.ListPageVersionsRequest
+	10, // 29: trawl.v1.PageService.ListChanges:input_type -> trawl.v1.ListChangesRequest
+	6,  // 30: trawl.v1.PageService.GetDocument:input_type -> trawl.v1.GetDocumentRequest
+	25, // 31: trawl.v1.PageService.ExportPages:input_type -> trawl.v1.ExportPagesRequest
+	3,  // 32: trawl.v1.PageService.FetchPage:output_type -> trawl.v1.FetchPageResponse
+	17, // 33: trawl.v1.PageService.ListPages:output_type -> trawl.v1.ListPagesResponse
+	19, // 34: trawl.v1.PageService.ListLatestPages:output_type -> trawl.v1.ListLatestPagesResponse
+	22, // 35: trawl.v1.PageService.GetPage:output_type -> trawl.v1.GetPageResponse
+	24, // 36: trawl.v1.PageService.GetRawPage:output_type -> trawl.v1.GetRawPageResponse
+	9,  // 37: trawl.v1.PageService.ListPageVersions:output_type -> trawl.v1.ListPageVersionsResponse
+	11, // 38: trawl.v1.PageService.ListChanges:output_type -> trawl.v1.ListChangesResponse
+	7,  // 39: trawl.v1.PageService.GetDocument:output_type -> trawl.v1.GetDocumentResponse
+	26, // 40: trawl.v1.PageService.ExportPages:output_type -> trawl.v1.ExportPagesResponse
+	32, // [32:41] is the sub-list for method output_type
+	23, // [23:32] is the sub-list for method input_type
+	23, // [23:23] is the sub-list for extension type_name
+	23, // [23:23] is the sub-list for extension extendee
+	0,  // [0:23] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_page_proto_init() }
@@ -2770,6 +2813,7 @@ func file_trawl_v1_page_proto_init() {
 		return
 	}
 	file_trawl_v1_options_proto_init()
+	file_trawl_v1_website_proto_init()
 	file_trawl_v1_page_proto_msgTypes[0].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[2].OneofWrappers = []any{}
 	file_trawl_v1_page_proto_msgTypes[4].OneofWrappers = []any{}

@@ -2172,7 +2172,9 @@ type ListWebsitePagesResponse struct {
 	Page  int32                  `protobuf:"varint,3,opt,name=page,proto3" json:"page,omitempty"`
 	Limit int32                  `protobuf:"varint,4,opt,name=limit,proto3" json:"limit,omitempty"`
 	// Set if there are more, and the request has where, rows, columns, a cursor or a sort by fields.
-	NextCursor    *string `protobuf:"bytes,5,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	NextCursor *string `protobuf:"bytes,5,opt,name=next_cursor,json=nextCursor,proto3,oneof" json:"next_cursor,omitempty"`
+	// Those of the items' fields.
+	Columns       []*RowColumn `protobuf:"bytes,6,rep,name=columns,proto3" json:"columns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2242,6 +2244,13 @@ func (x *ListWebsitePagesResponse) GetNextCursor() string {
 	return ""
 }
 
+func (x *ListWebsitePagesResponse) GetColumns() []*RowColumn {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
 // PageSummary is part of a Page. GetPage gives the rest.
 type PageSummary struct {
 	state           protoimpl.MessageState `protogen:"open.v1"`
@@ -2252,7 +2261,9 @@ type PageSummary struct {
 	SimilarityScore *float64               `protobuf:"fixed64,5,opt,name=similarity_score,json=similarityScore,proto3,oneof" json:"similarity_score,omitempty"`
 	CrawledAt       *timestamppb.Timestamp `protobuf:"bytes,6,opt,name=crawled_at,json=crawledAt,proto3" json:"crawled_at,omitempty"`
 	// The object that an export would write, if the request has rows or columns.
-	Fields        *string `protobuf:"bytes,7,opt,name=fields,proto3,oneof" json:"fields,omitempty"`
+	Fields *string `protobuf:"bytes,7,opt,name=fields,proto3,oneof" json:"fields,omitempty"`
+	// As in Page. It is set whenever fields is.
+	Change        *string `protobuf:"bytes,8,opt,name=change,proto3,oneof" json:"change,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2336,6 +2347,86 @@ func (x *PageSummary) GetFields() string {
 	return ""
 }
 
+func (x *PageSummary) GetChange() string {
+	if x != nil && x.Change != nil {
+		return *x.Change
+	}
+	return ""
+}
+
+// RowColumn describes one member of the fields of rows.
+type RowColumn struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its name in where and sort.
+	Field string `protobuf:"bytes,2,opt,name=field,proto3" json:"field,omitempty"`
+	// How its values compare: "text", "number", "time", "boolean", "object", or "any" for whatever each is.
+	// It is empty if where and sort cannot spell its name.
+	Type string `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	// Set if it is a field that every record has, and not the config's.
+	Own           bool `protobuf:"varint,4,opt,name=own,proto3" json:"own,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RowColumn) Reset() {
+	*x = RowColumn{}
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RowColumn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RowColumn) ProtoMessage() {}
+
+func (x *RowColumn) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RowColumn.ProtoReflect.Descriptor instead.
+func (*RowColumn) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{30}
+}
+
+func (x *RowColumn) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *RowColumn) GetField() string {
+	if x != nil {
+		return x.Field
+	}
+	return ""
+}
+
+func (x *RowColumn) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *RowColumn) GetOwn() bool {
+	if x != nil {
+		return x.Own
+	}
+	return false
+}
+
 type ExportWebsiteRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -2354,7 +2445,7 @@ type ExportWebsiteRequest struct {
 
 func (x *ExportWebsiteRequest) Reset() {
 	*x = ExportWebsiteRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2366,7 +2457,7 @@ func (x *ExportWebsiteRequest) String() string {
 func (*ExportWebsiteRequest) ProtoMessage() {}
 
 func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[30]
+	mi := &file_trawl_v1_website_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2379,7 +2470,7 @@ func (x *ExportWebsiteRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteRequest.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{30}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *ExportWebsiteRequest) GetId() string {
@@ -2441,7 +2532,7 @@ type ExportWebsiteResponse struct {
 
 func (x *ExportWebsiteResponse) Reset() {
 	*x = ExportWebsiteResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[31]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2453,7 +2544,7 @@ func (x *ExportWebsiteResponse) String() string {
 func (*ExportWebsiteResponse) ProtoMessage() {}
 
 func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[31]
+	mi := &file_trawl_v1_website_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2466,7 +2557,7 @@ func (x *ExportWebsiteResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExportWebsiteResponse.ProtoReflect.Descriptor instead.
 func (*ExportWebsiteResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{31}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *ExportWebsiteResponse) GetChunk() []byte {
@@ -2492,7 +2583,7 @@ type ValidateConfigRequest struct {
 
 func (x *ValidateConfigRequest) Reset() {
 	*x = ValidateConfigRequest{}
-	mi := &file_trawl_v1_website_proto_msgTypes[32]
+	mi := &file_trawl_v1_website_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2504,7 +2595,7 @@ func (x *ValidateConfigRequest) String() string {
 func (*ValidateConfigRequest) ProtoMessage() {}
 
 func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[32]
+	mi := &file_trawl_v1_website_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2517,7 +2608,7 @@ func (x *ValidateConfigRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigRequest.ProtoReflect.Descriptor instead.
 func (*ValidateConfigRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{32}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ValidateConfigRequest) GetConfig() string {
@@ -2565,7 +2656,7 @@ type ValidateConfigResponse struct {
 
 func (x *ValidateConfigResponse) Reset() {
 	*x = ValidateConfigResponse{}
-	mi := &file_trawl_v1_website_proto_msgTypes[33]
+	mi := &file_trawl_v1_website_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2577,7 +2668,7 @@ func (x *ValidateConfigResponse) String() string {
 func (*ValidateConfigResponse) ProtoMessage() {}
 
 func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_website_proto_msgTypes[33]
+	mi := &file_trawl_v1_website_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2590,7 +2681,7 @@ func (x *ValidateConfigResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ValidateConfigResponse.ProtoReflect.Descriptor instead.
 func (*ValidateConfigResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_website_proto_rawDescGZIP(), []int{33}
+	return file_trawl_v1_website_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ValidateConfigResponse) GetValid() bool {
@@ -2829,15 +2920,16 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x06cursor\x18\a \x01(\tR\x06cursor\x12\x12\n" +
 	"\x04rows\x18\b \x01(\bR\x04rows\x12\x18\n" +
 	"\acolumns\x18\t \x03(\tR\acolumnsB\x0f\n" +
-	"\r_is_duplicate\"\xbd\x01\n" +
+	"\r_is_duplicate\"\xec\x01\n" +
 	"\x18ListWebsitePagesResponse\x12+\n" +
 	"\x05items\x18\x01 \x03(\v2\x15.trawl.v1.PageSummaryR\x05items\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
 	"\x04page\x18\x03 \x01(\x05R\x04page\x12\x14\n" +
 	"\x05limit\x18\x04 \x01(\x05R\x05limit\x12$\n" +
 	"\vnext_cursor\x18\x05 \x01(\tH\x00R\n" +
-	"nextCursor\x88\x01\x01B\x0e\n" +
-	"\f_next_cursor\"\x96\x02\n" +
+	"nextCursor\x88\x01\x01\x12-\n" +
+	"\acolumns\x18\x06 \x03(\v2\x13.trawl.v1.RowColumnR\acolumnsB\x0e\n" +
+	"\f_next_cursor\"\xbe\x02\n" +
 	"\vPageSummary\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
@@ -2846,9 +2938,16 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\x10similarity_score\x18\x05 \x01(\x01H\x00R\x0fsimilarityScore\x88\x01\x01\x129\n" +
 	"\n" +
 	"crawled_at\x18\x06 \x01(\v2\x1a.google.protobuf.TimestampR\tcrawledAt\x12!\n" +
-	"\x06fields\x18\a \x01(\tB\x04\xc0\xf3\x18\x01H\x01R\x06fields\x88\x01\x01B\x13\n" +
+	"\x06fields\x18\a \x01(\tB\x04\xc0\xf3\x18\x01H\x01R\x06fields\x88\x01\x01\x12\x1b\n" +
+	"\x06change\x18\b \x01(\tH\x02R\x06change\x88\x01\x01B\x13\n" +
 	"\x11_similarity_scoreB\t\n" +
-	"\a_fields\"\xbf\x01\n" +
+	"\a_fieldsB\t\n" +
+	"\a_change\"[\n" +
+	"\tRowColumn\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05field\x18\x02 \x01(\tR\x05field\x12\x12\n" +
+	"\x04type\x18\x03 \x01(\tR\x04type\x12\x10\n" +
+	"\x03own\x18\x04 \x01(\bR\x03own\"\xbf\x01\n" +
 	"\x14ExportWebsiteRequest\x12\x14\n" +
 	"\x02id\x18\x01 \x01(\tB\x04\xd0\xf3\x18\x01R\x02id\x12\x16\n" +
 	"\x06format\x18\x02 \x01(\tR\x06format\x12!\n" +
@@ -2907,7 +3006,7 @@ func file_trawl_v1_website_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_website_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 34)
+var file_trawl_v1_website_proto_msgTypes = make([]protoimpl.MessageInfo, 35)
 var file_trawl_v1_website_proto_goTypes = []any{
 	(WebsiteStatus)(0),                 // 0: trawl.v1.WebsiteStatus
 	(*Website)(nil),                    // 1: trawl.v1.Website
@@ -2940,32 +3039,33 @@ var file_trawl_v1_website_proto_goTypes = []any{
 	(*ListWebsitePagesRequest)(nil),    // 28: trawl.v1.ListWebsitePagesRequest
 	(*ListWebsitePagesResponse)(nil),   // 29: trawl.v1.ListWebsitePagesResponse
 	(*PageSummary)(nil),                // 30: trawl.v1.PageSummary
-	(*ExportWebsiteRequest)(nil),       // 31: trawl.v1.ExportWebsiteRequest
-	(*ExportWebsiteResponse)(nil),      // 32: trawl.v1.ExportWebsiteResponse
-	(*ValidateConfigRequest)(nil),      // 33: trawl.v1.ValidateConfigRequest
-	(*ValidateConfigResponse)(nil),     // 34: trawl.v1.ValidateConfigResponse
-	(*Fault)(nil),                      // 35: trawl.v1.Fault
-	(*timestamppb.Timestamp)(nil),      // 36: google.protobuf.Timestamp
-	(*Job)(nil),                        // 37: trawl.v1.Job
-	(*Schedule)(nil),                   // 38: trawl.v1.Schedule
+	(*RowColumn)(nil),                  // 31: trawl.v1.RowColumn
+	(*ExportWebsiteRequest)(nil),       // 32: trawl.v1.ExportWebsiteRequest
+	(*ExportWebsiteResponse)(nil),      // 33: trawl.v1.ExportWebsiteResponse
+	(*ValidateConfigRequest)(nil),      // 34: trawl.v1.ValidateConfigRequest
+	(*ValidateConfigResponse)(nil),     // 35: trawl.v1.ValidateConfigResponse
+	(*Fault)(nil),                      // 36: trawl.v1.Fault
+	(*timestamppb.Timestamp)(nil),      // 37: google.protobuf.Timestamp
+	(*Job)(nil),                        // 38: trawl.v1.Job
+	(*Schedule)(nil),                   // 39: trawl.v1.Schedule
 }
 var file_trawl_v1_website_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Website.status:type_name -> trawl.v1.WebsiteStatus
 	6,  // 1: trawl.v1.Website.statistics:type_name -> trawl.v1.WebsiteStatistics
-	35, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
-	36, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
-	36, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
+	36, // 2: trawl.v1.Website.warnings:type_name -> trawl.v1.Fault
+	37, // 3: trawl.v1.Website.created_at:type_name -> google.protobuf.Timestamp
+	37, // 4: trawl.v1.Website.updated_at:type_name -> google.protobuf.Timestamp
 	3,  // 5: trawl.v1.Website.sink:type_name -> trawl.v1.Sink
-	37, // 6: trawl.v1.Website.last_job:type_name -> trawl.v1.Job
-	37, // 7: trawl.v1.Website.current_job:type_name -> trawl.v1.Job
+	38, // 6: trawl.v1.Website.last_job:type_name -> trawl.v1.Job
+	38, // 7: trawl.v1.Website.current_job:type_name -> trawl.v1.Job
 	2,  // 8: trawl.v1.Website.last_changes:type_name -> trawl.v1.ChangeCounts
-	38, // 9: trawl.v1.Website.schedule:type_name -> trawl.v1.Schedule
-	36, // 10: trawl.v1.Website.next_run_at:type_name -> google.protobuf.Timestamp
-	36, // 11: trawl.v1.Sink.fed_at:type_name -> google.protobuf.Timestamp
-	36, // 12: trawl.v1.Sink.failing_since:type_name -> google.protobuf.Timestamp
-	36, // 13: trawl.v1.Sink.next_attempt_at:type_name -> google.protobuf.Timestamp
+	39, // 9: trawl.v1.Website.schedule:type_name -> trawl.v1.Schedule
+	37, // 10: trawl.v1.Website.next_run_at:type_name -> google.protobuf.Timestamp
+	37, // 11: trawl.v1.Sink.fed_at:type_name -> google.protobuf.Timestamp
+	37, // 12: trawl.v1.Sink.failing_since:type_name -> google.protobuf.Timestamp
+	37, // 13: trawl.v1.Sink.next_attempt_at:type_name -> google.protobuf.Timestamp
 	3,  // 14: trawl.v1.FeedSinkResponse.sink:type_name -> trawl.v1.Sink
-	36, // 15: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
+	37, // 15: trawl.v1.WebsiteStatistics.last_crawl_at:type_name -> google.protobuf.Timestamp
 	1,  // 16: trawl.v1.CreateWebsiteResponse.website:type_name -> trawl.v1.Website
 	0,  // 17: trawl.v1.ListWebsitesRequest.status:type_name -> trawl.v1.WebsiteStatus
 	1,  // 18: trawl.v1.ListWebsitesResponse.items:type_name -> trawl.v1.Website
@@ -2975,49 +3075,50 @@ var file_trawl_v1_website_proto_depIdxs = []int32{
 	18, // 22: trawl.v1.ApplyWebsitesRequest.files:type_name -> trawl.v1.ConfigFile
 	20, // 23: trawl.v1.ApplyWebsitesResponse.changes:type_name -> trawl.v1.WebsiteChange
 	0,  // 24: trawl.v1.WebsiteChange.status:type_name -> trawl.v1.WebsiteStatus
-	35, // 25: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
+	36, // 25: trawl.v1.WebsiteChange.warnings:type_name -> trawl.v1.Fault
 	23, // 26: trawl.v1.ListWebsiteHistoryResponse.items:type_name -> trawl.v1.WebsiteVersion
-	36, // 27: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
-	36, // 28: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
-	36, // 29: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
+	37, // 27: trawl.v1.WebsiteVersion.created_at:type_name -> google.protobuf.Timestamp
+	37, // 28: trawl.v1.GetWebsiteStatsRequest.from:type_name -> google.protobuf.Timestamp
+	37, // 29: trawl.v1.GetWebsiteStatsRequest.to:type_name -> google.protobuf.Timestamp
 	26, // 30: trawl.v1.GetWebsiteStatsResponse.time_range:type_name -> trawl.v1.TimeRange
 	27, // 31: trawl.v1.GetWebsiteStatsResponse.crawl_history:type_name -> trawl.v1.CrawlDay
-	36, // 32: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
-	36, // 33: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
+	37, // 32: trawl.v1.TimeRange.from:type_name -> google.protobuf.Timestamp
+	37, // 33: trawl.v1.TimeRange.to:type_name -> google.protobuf.Timestamp
 	30, // 34: trawl.v1.ListWebsitePagesResponse.items:type_name -> trawl.v1.PageSummary
-	36, // 35: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
-	35, // 36: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
-	35, // 37: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
-	36, // 38: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
-	7,  // 39: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
-	9,  // 40: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
-	11, // 41: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
-	13, // 42: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
-	15, // 43: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
-	17, // 44: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
-	21, // 45: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
-	24, // 46: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
-	28, // 47: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
-	31, // 48: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
-	4,  // 49: trawl.v1.WebsiteService.FeedSink:input_type -> trawl.v1.FeedSinkRequest
-	33, // 50: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
-	8,  // 51: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
-	10, // 52: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
-	12, // 53: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
-	14, // 54: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
-	16, // 55: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
-	19, // 56: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
-	22, // 57: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
-	25, // 58: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
-	29, // 59: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
-	32, // 60: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
-	5,  // 61: trawl.v1.WebsiteService.FeedSink:output_type -> trawl.v1.FeedSinkResponse
-	34, // 62: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
-	51, // [51:63] is the sub-list for method output_type
-	39, // [39:51] is the sub-list for method input_type
-	39, // [39:39] is the sub-list for extension type_name
-	39, // [39:39] is the sub-list for extension extendee
-	0,  // [0:39] is the sub-list for field type_name
+	31, // 35: trawl.v1.ListWebsitePagesResponse.columns:type_name -> trawl.v1.RowColumn
+	37, // 36: trawl.v1.PageSummary.crawled_at:type_name -> google.protobuf.Timestamp
+	36, // 37: trawl.v1.ValidateConfigResponse.faults:type_name -> trawl.v1.Fault
+	36, // 38: trawl.v1.ValidateConfigResponse.warnings:type_name -> trawl.v1.Fault
+	37, // 39: trawl.v1.ValidateConfigResponse.next_runs:type_name -> google.protobuf.Timestamp
+	7,  // 40: trawl.v1.WebsiteService.CreateWebsite:input_type -> trawl.v1.CreateWebsiteRequest
+	9,  // 41: trawl.v1.WebsiteService.ListWebsites:input_type -> trawl.v1.ListWebsitesRequest
+	11, // 42: trawl.v1.WebsiteService.GetWebsite:input_type -> trawl.v1.GetWebsiteRequest
+	13, // 43: trawl.v1.WebsiteService.UpdateWebsite:input_type -> trawl.v1.UpdateWebsiteRequest
+	15, // 44: trawl.v1.WebsiteService.DeleteWebsite:input_type -> trawl.v1.DeleteWebsiteRequest
+	17, // 45: trawl.v1.WebsiteService.ApplyWebsites:input_type -> trawl.v1.ApplyWebsitesRequest
+	21, // 46: trawl.v1.WebsiteService.ListWebsiteHistory:input_type -> trawl.v1.ListWebsiteHistoryRequest
+	24, // 47: trawl.v1.WebsiteService.GetWebsiteStats:input_type -> trawl.v1.GetWebsiteStatsRequest
+	28, // 48: trawl.v1.WebsiteService.ListWebsitePages:input_type -> trawl.v1.ListWebsitePagesRequest
+	32, // 49: trawl.v1.WebsiteService.ExportWebsite:input_type -> trawl.v1.ExportWebsiteRequest
+	4,  // 50: trawl.v1.WebsiteService.FeedSink:input_type -> trawl.v1.FeedSinkRequest
+	34, // 51: trawl.v1.WebsiteService.ValidateConfig:input_type -> trawl.v1.ValidateConfigRequest
+	8,  // 52: trawl.v1.WebsiteService.CreateWebsite:output_type -> trawl.v1.CreateWebsiteResponse
+	10, // 53: trawl.v1.WebsiteService.ListWebsites:output_type -> trawl.v1.ListWebsitesResponse
+	12, // 54: trawl.v1.WebsiteService.GetWebsite:output_type -> trawl.v1.GetWebsiteResponse
+	14, // 55: trawl.v1.WebsiteService.UpdateWebsite:output_type -> trawl.v1.UpdateWebsiteResponse
+	16, // 56: trawl.v1.WebsiteService.DeleteWebsite:output_type -> trawl.v1.DeleteWebsiteResponse
+	19, // 57: trawl.v1.WebsiteService.ApplyWebsites:output_type -> trawl.v1.ApplyWebsitesResponse
+	22, // 58: trawl.v1.WebsiteService.ListWebsiteHistory:output_type -> trawl.v1.ListWebsiteHistoryResponse
+	25, // 59: trawl.v1.WebsiteService.GetWebsiteStats:output_type -> trawl.v1.GetWebsiteStatsResponse
+	29, // 60: trawl.v1.WebsiteService.ListWebsitePages:output_type -> trawl.v1.ListWebsitePagesResponse
+	33, // 61: trawl.v1.WebsiteService.ExportWebsite:output_type -> trawl.v1.ExportWebsiteResponse
+	5,  // 62: trawl.v1.WebsiteService.FeedSink:output_type -> trawl.v1.FeedSinkResponse
+	35, // 63: trawl.v1.WebsiteService.ValidateConfig:output_type -> trawl.v1.ValidateConfigResponse
+	52, // [52:64] is the sub-list for method output_type
+	40, // [40:52] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_website_proto_init() }
@@ -3043,7 +3144,7 @@ func file_trawl_v1_website_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_website_proto_rawDesc), len(file_trawl_v1_website_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   34,
+			NumMessages:   35,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -10,6 +10,7 @@ import { paged } from '../lib/table.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
 import { jobList } from './jobs.js';
+import { websiteRecords } from './records.js';
 import { reworded } from './website-faults.js';
 import { websiteForm } from './website-form.js';
 import { repairNotice, repairTab } from './website-repair.js';
@@ -26,6 +27,7 @@ export async function websitePage(view) {
     view.query.tab !== 'repair' && repairNotice(website),
     tabs(path, view, {
       settings: ['Settings', () => websiteForm(website, (draft) => saveWebsite(website, draft))],
+      records: ['Records', () => websiteRecords(view)],
       jobs: ['Jobs', () => jobList({ website_id: website.id }, view.signal, empty('It has not been crawled yet', 'Press "Crawl now", or give it a schedule.'))],
       repair: ['Repair', () => repairTab(website)],
       history: ['History', () => versions(website)],

@@ -67,7 +67,7 @@ type PageServiceClient interface {
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
-	// ListPageVersions lists, from a record back in time, each record in which its page was new or changed.
+	// ListPageVersions lists each record in which a record's page was new or changed, newest first.
 	ListPageVersions(context.Context, *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error)
 	// ListChanges compares a job that has ended with the previous run.
 	ListChanges(context.Context, *v1.ListChangesRequest) (*v1.ListChangesResponse, error)
@@ -249,7 +249,7 @@ type PageServiceHandler interface {
 	GetPage(context.Context, *v1.GetPageRequest) (*v1.GetPageResponse, error)
 	// GetRawPage returns the body that the site sent, with any Content-Encoding undone.
 	GetRawPage(context.Context, *v1.GetRawPageRequest) (*v1.GetRawPageResponse, error)
-	// ListPageVersions lists, from a record back in time, each record in which its page was new or changed.
+	// ListPageVersions lists each record in which a record's page was new or changed, newest first.
 	ListPageVersions(context.Context, *v1.ListPageVersionsRequest) (*v1.ListPageVersionsResponse, error)
 	// ListChanges compares a job that has ended with the previous run.
 	ListChanges(context.Context, *v1.ListChangesRequest) (*v1.ListChangesResponse, error)
