@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 	"github.com/stretchr/testify/assert"
@@ -108,9 +109,12 @@ func TestUnsavedEditsOfAWebsiteAreLostOnlyByChoice(t *testing.T) {
 			}
 		}()
 		act()
-		require.NoError(t, v.page.Locator("body").WaitFor())
-		require.Eventually(t, func() bool { return len(answered) == 1 }, patience, patience/1000, "nothing was asked")
-		require.NoError(t, <-answered)
+		select {
+		case err := <-answered:
+			require.NoError(t, err)
+		case <-time.After(patience):
+			t.Fatal("nothing was asked")
+		}
 	}
 	const mine = "spider:\n  max_pages: 7\n"
 	v.write(configBox, mine)

@@ -64,6 +64,7 @@ function proposal(repair, present) {
         dropped.length > 0 && h('div', { class: 'note warn' }, `The site no longer shows ${dropped.join(', ')}. ${dropped.length > 1 ? 'These fields' : 'This field'} will be empty.`),
         warnings.map((warning) => h('div', { class: 'note warn' }, warning)),
         difference(present, config_text))),
-    h('div', { class: 'columns' }, card('Rows before, with the present config', sample(before)), card('Rows after the repair', sample(after))),
+    card('Rows before, with the present config', sample(before)),
+    card('Rows after the repair', sample(after)),
     may('write') ? submit('Apply the repair') : muted('Your key can only read, so it cannot apply the repair.'));
 }
