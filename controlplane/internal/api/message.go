@@ -16,14 +16,14 @@ import (
 )
 
 // jobMessages is jobMessage with the names of the jobs' websites, and their retries.
-func (s *JobService) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
+func (s *Jobs) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv1.Job, error) {
 	var websites []uuid.UUID
 	for _, j := range jobs {
 		if j.WebsiteID != nil {
 			websites = append(websites, *j.WebsiteID)
 		}
 	}
-	names, err := s.Websites.Names(ctx, callerOf(ctx).Tenant, websites)
+	names, err := s.Launcher.Websites.Names(ctx, callerOf(ctx).Tenant, websites)
 	retries, retriesErr := s.Frontier.Retries(ctx, jobs)
 	messages := make([]*trawlv1.Job, len(jobs))
 	for i, j := range jobs {
@@ -70,6 +70,7 @@ func jobMessage(j frontier.Job) *trawlv1.Job {
 		RetryCount:         int32(j.RetryCount),
 		Variables:          shownVariables(j),
 		ScheduledAt:        optionalTime(j.ScheduledAt),
+		ScheduleId:         optionalID(j.ScheduleID),
 		Incomplete:         j.Incomplete,
 		Fault:              optional(j.Fault),
 		ErrorMessage:       optional(j.ErrorMessage),

@@ -35,9 +35,13 @@ func (s *WebsiteService) addCrawls(ctx context.Context, ids []uuid.UUID, sites m
 		}
 	}
 	changes, err := s.Websites.Changes(ctx, completed)
-	for _, job := range jobs {
-		site, message := sites[*job.WebsiteID], jobMessage(job)
-		if message.WebsiteName = &site.Name; job.Status.Final() {
+	if err != nil {
+		return err
+	}
+	messages, err := s.jobMessages(ctx, jobs...)
+	for i, job := range jobs {
+		site, message := sites[*job.WebsiteID], messages[i]
+		if job.Status.Final() {
 			site.LastJob = message
 		} else {
 			site.CurrentJob = message

@@ -88,7 +88,7 @@ func (f *finisher) raiseEnd(ctx context.Context) error {
 		ID: j.ID, WebsiteID: j.WebsiteID, JobType: j.JobType, Status: j.Status, SeedURL: j.SeedURL, Metadata: []byte(j.Metadata),
 		Records: j.LastRecord, FailedURLs: j.Tally.In(outcome.Failed), StopReason: j.StopReason, Incomplete: j.Incomplete,
 		Reused: j.Tally.For(outcome.Reused), Fault: j.Fault, ErrorMessage: j.ErrorMessage, StartedAt: j.StartedAt, CompletedAt: j.CompletedAt,
-		AwaitsRepair: f.wantsRepair(),
+		ScheduleID: j.ScheduleID, AwaitsRepair: f.wantsRepair(),
 	}, j.Drift)
 }
 

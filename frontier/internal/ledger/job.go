@@ -39,6 +39,7 @@ type Job struct {
 	Series     *uuid.UUID
 	Payer      uuid.UUID
 	ForWebsite *uuid.UUID
+	ScheduleID *uuid.UUID
 
 	Attendant  int64
 	InputUntil *time.Time
@@ -92,7 +93,7 @@ type Job struct {
 }
 
 const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, seed_url, upload_name, metadata::text, variables::text,
-	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website,
+	mode, max_pages, parent_id, family, retry_count, memory, series, payer, for_website, schedule_id,
 	attendant, input_until, source, input_at, input_rows, input_fault, landed, suspect,
 	open_tasks, leased_tasks, sitemaps, tally, steps, pages, duplicates, bytes, objects, worker_time,
 	last_task, last_record, last_log, waiting_reason, waiting_for, outage, stop_reason, incomplete, fault, error_message, cancellation_reason, drift, coverage, traps,

@@ -175,7 +175,6 @@ func TestTheWebsitesListTellsHowEachLastRunWent(t *testing.T) {
 		})
 		v.open("websites?search=" + o.url + "&status=active")
 	}
-	crawl := func() string { return s.post(t, "/api/v1/jobs/trigger/"+id, `{}`).at("data.id").(string) }
 
 	schedule := s.get(t, website).at("data.schedule.id").(string)
 	first := s.scheduledJobs(t, "/api/v1/schedules/"+schedule, 1)[0]
@@ -185,7 +184,7 @@ func TestTheWebsitesListTellsHowEachLastRunWent(t *testing.T) {
 
 	s.send(t, http.MethodPut, website, `{"config": `+scheduled(`{"cron": "30 6 29 2 *", "timezone": "UTC"}`)+`}`).is(t, http.StatusOK, nil)
 	edition.Store(1)
-	list(crawl())
+	list(s.triggerWebsite(t, id))
 	v.sees("tbody tr", "completed", "1 new, 1 changed", "cron 30 6 29 2 * UTC")
 	v.sees("td.number", "3")
 	v.open("websites/" + id + "?tab=jobs")
@@ -193,7 +192,7 @@ func TestTheWebsitesListTellsHowEachLastRunWent(t *testing.T) {
 	v.counts(`tbody tr:has-text("on demand")`, 1)
 
 	edition.Store(2)
-	failed := crawl()
+	failed := s.triggerWebsite(t, id)
 	list(failed)
 	v.sees("tbody tr", "cannot tell")
 	v.counts(`tbody .badge:text-is("completed")`, 0)

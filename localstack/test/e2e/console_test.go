@@ -126,9 +126,10 @@ func TestAWebsiteIsMendedInThePreviewThenRunWatchedAndCancelled(t *testing.T) {
 	require.NoError(t, v.field(configBox).Press("Control+Enter"))
 	v.sees(`.preview dt:text-is("price") + dd`, "19.90", "24.50")
 
-	v.write("Or a cron expression", "61 6 1 1 *")
+	v.chooseOption("Run", "By a cron expression")
+	v.write("Cron expression", "61 6 1 1 *")
 	v.sees(".field small.bad", "61")
-	v.write("Or a cron expression", "0 6 1 1 *")
+	v.write("Cron expression", "0 6 1 1 *")
 	v.counts(".runs li", 5)
 	v.write("Cookies that pass its gate", "Cookie: seen=a=b; age=21")
 	v.press("Create website")

@@ -254,7 +254,7 @@ type Job struct {
 	Steps      []*StepReport `protobuf:"bytes,28,rep,name=steps,proto3" json:"steps,omitempty"`
 	// What has collapsed against earlier runs. It is set when the job completes.
 	Drift []*Drift `protobuf:"bytes,29,rep,name=drift,proto3" json:"drift,omitempty"`
-	// The recurring schedule that SubmitSeed made along with this job. Only its reply has it.
+	// The schedule that made this job, which may since have been deleted. Unset for a job that was asked for.
 	ScheduleId *string `protobuf:"bytes,30,opt,name=schedule_id,json=scheduleId,proto3,oneof" json:"schedule_id,omitempty"`
 	// What some of a running job's work is waiting for, and the way out.
 	Waiting *string `protobuf:"bytes,31,opt,name=waiting,proto3,oneof" json:"waiting,omitempty"`

@@ -73,7 +73,7 @@ export function websiteForm(website, save, start) {
   async function check() {
     await changing.catch(() => {}); // its field shows the failure
     const text = editor.text();
-    const { faults = [], warnings = [], next_runs = [], config: read } = await validateConfig(text.trim() ? text : '{}');
+    const { faults = [], warnings = [], next_runs = [], config: read } = await validateConfig(text.trim() ? text : '{}', undefined, website?.id);
     const checked = read ? parseJSON(read) : undefined;
     if (text === editor.text()) {
       fill(trouble);
