@@ -9,6 +9,9 @@ import { table } from '../lib/table.js';
 
 const tones = ['first', 'second', 'third', 'fourth'];
 
+/** @param {string | null | undefined} service */
+const nameOf = (service) => service?.replaceAll('_', ' ') ?? '';
+
 /** Returns the first days of the latest periods, in UTC, oldest first. A week starts on Monday. @param {string} unit */
 function periods(unit) {
   const now = new Date(), [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
@@ -18,8 +21,8 @@ function periods(unit) {
 }
 
 /** @param {View} view */
-export async function costsPage({ query: { by: unit = 'day' } }) {
-  const starts = periods(unit);
+export async function costsPage({ query: { by } }) {
+  const unit = by === 'week' || by === 'month' ? by : 'day', starts = periods(unit);
   /** @type {(group_by: string) => Promise<Schemas['SumCostsResponse']>} */
   const sum = (group_by) => get('/costs', { group_by, since: `${starts[0]}T00:00:00Z` });
   const [cells, byPeriod, byService] = await Promise.all([sum(`${unit},service`), sum(unit), sum('service')]);
@@ -34,11 +37,11 @@ export async function costsPage({ query: { by: unit = 'day' } }) {
   const bars = starts.map((label) => ({ label, values: services.map((service) => Number(spent(label, service))) }));
   /** @typedef {import('../lib/table.js').Column<Schemas['CostGroup']>} Column */
   /** @type {Column[]} */
-  const perService = services.map((service) => [service, ({ period }) => money(spent(period, service)), 'number']);
+  const perService = services.map((service) => [nameOf(service), ({ period }) => money(spent(period, service)), 'number minor']);
   return [top, h('div', { class: 'stack' },
     stats([['Total', money(cells.total_usd)], ['Calls', count(cells.calls)],
-      ...byService.items.map(({ service, amount_usd }) => /** @type {[string, Child]} */ ([service?.replaceAll('_', ' '), money(amount_usd)]))]),
-    card(`Spend by ${unit} (UTC)`, barChart('Spend', bars, services.map((name, i) => ({ name, tone: tones[i % tones.length] ?? '' })), money)),
+      ...byService.items.map(({ service, amount_usd }) => /** @type {[string, Child]} */ ([nameOf(service), money(amount_usd)]))]),
+    card(`Spend by ${unit} (UTC)`, barChart('Spend', bars, services.map((service, i) => ({ name: nameOf(service), tone: tones[i % tones.length] ?? '' })), money)),
     table([...byPeriod.items].sort((a, b) => String(b.period).localeCompare(String(a.period))), [
       [unit === 'day' ? 'Day' : `The ${unit} from`, ({ period }) => period?.slice(0, 10)], ...perService,
       ['Calls', ({ calls }) => count(calls), 'number'], ['Total', ({ amount_usd }) => h('strong', {}, money(amount_usd)), 'number'],

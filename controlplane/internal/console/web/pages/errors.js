@@ -19,10 +19,10 @@ export async function errorsPage({ query: { website_id, type, tier, final, from,
   const day = (name, value) => input(name, { type: 'date', value, min: '2000-01-01', max: '9999-12-30' });
   return [heading('Errors'), filtered((values) => list(values, names),
     field('Website', select('website_id', [['', 'Any'], ...names, ...unlisted], website_id)),
-    field('Type', input('type', { type: 'search', value: type, placeholder: '403 or timeout, then Enter' })),
+    field('Type', input('type', { type: 'search', value: type, placeholder: '403, then Enter' })),
     field('Tier', select('tier', [['', 'Any'], 'http', 'browser', 'provider'], tier)),
     field('Attempts', select('final', [['', 'All'], ['true', 'The last'], ['false', 'Tried again']], final)),
-    field('From', day('from', from)), field('To', day('to', to)))];
+    h('span', { class: 'row span' }, field('From', day('from', from)), field('To', day('to', to))))];
 }
 
 /** @param {import('../lib/form.js').Values} values @param {Map<string, string>} names of websites, by id */

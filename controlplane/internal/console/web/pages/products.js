@@ -41,7 +41,9 @@ export async function productPage({ id }) {
   /** @param {{url: string}} row */
   const source = ({ url }) => outLink(url, shortURL(url));
   /** @type {import('../lib/table.js').Column<Schemas['ProductSource']>[]} */
-  const pages = [['Page', source], ['Name there', (page) => (page.page_id ? link(page.name, `records/${page.page_id}`) : page.name)], ['Seen', (page) => when(page.seen_at)]];
+  const pages = [
+    ['Page', source, 'wrap'], ['Name there', (page) => (page.page_id ? link(page.name, `records/${page.page_id}`) : page.name), 'wrap'], ['Seen', (page) => when(page.seen_at), 'minor'],
+  ];
   return [
     heading(name, { above: link('Products', 'products'), below: [badge(status), muted(product_type)] }),
     h('div', { class: 'stack' },
@@ -49,8 +51,12 @@ export async function productPage({ id }) {
         ['Attribute', ([key]) => key], ['Value', ([, value]) => text(value), 'wrap'],
         ['According to', ([key]) => [members(provenance)[key] ?? []].flat().map((url) => h('div', {}, source({ url: text(url) }))), 'minor'],
       ]),
-      section('Awards', awards, [['Award', (won) => won.award], ['Competition', (won) => outLink(won.url, won.competition)], ['Year', (won) => won.year], ['Category', (won) => won.category]]),
-      section('Offers', offers, [['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => offer.availability], ['Shop', source], ['Seen', (offer) => when(offer.seen_at)]]),
+      section('Awards', awards, [
+        ['Award', (won) => won.award], ['Competition', (won) => outLink(won.url, won.competition), 'wrap'], ['Year', (won) => won.year], ['Category', (won) => won.category, 'minor'],
+      ]),
+      section('Offers', offers, [
+        ['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => offer.availability], ['Shop', source, 'wrap'], ['Seen', (offer) => when(offer.seen_at), 'minor'],
+      ]),
       section('Sources', sources, pages),
       section('Pages that may be of this product', candidates, [...pages, ['Doubt', (page) => page.doubt, 'wrap']])),
   ];
