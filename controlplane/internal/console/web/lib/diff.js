@@ -9,7 +9,7 @@ import { count, plural } from './format.js';
 /** @typedef {[mark: Edit[0] | 'fold', content: () => Child]} Line */
 
 const context = 2, linesAtOnce = 1000;
-// Splitting a character into a word costs about this many steps of a budget, so a text of megabytes gets no marks.
+// Splitting a text into words costs about this many steps of a budget for each character, so a text of megabytes gets no marks.
 const stepsToSplit = 20;
 
 // In a script with no spaces each character is a word. A number keeps its separators.
