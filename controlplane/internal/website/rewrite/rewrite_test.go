@@ -24,6 +24,7 @@ func TestOnlyWhatDiffersIsRewritten(t *testing.T) {
 		{"a selector that grows", "a: h2 # name\n", `{"a":{"selector":"a","attribute":"title"}}`, "a: {selector: a, attribute: title} # name\n"},
 		{"a block that shrinks", "a:\n  selector: b\n  as: c\nd: 1\n", `{"a":"i","d":1}`, "a: i\nd: 1\n"},
 		{"a new key", "a:\r\n  b: 1 # one\r\n\r\n# next\r\nc: 2\r\n", `{"a":{"b":1,"n":{"m":2}},"c":2}`, "a:\r\n  b: 1 # one\r\n  n:\r\n    m: 2\r\n\r\n# next\r\nc: 2\r\n"},
+		{"a renamed key", "a: h1 # one\nb: {c: 1, d: 2}\n", `{"x y":"h1","b":{"e":1,"d":2}}`, "x y: h1 # one\nb: {e: 1, d: 2}\n"},
 		{"a lost key", "s:\n- a: 1\n  b: 2 # two\n  c: 3 # three\n", `{"s":[{"c":3}]}`, "s:\n- c: 3 # three\n"},
 		{"braces", "a: {b: 1, c: 2, d: 3} # all\n", `{"a":{"c":2,"e":4}}`, "a: {c: 2, e: 4} # all\n"},
 		{"steps", "s:\n  - name: a # first\n  - name: c # last\n", `{"s":[{"name":"a"},{"name":"b"},{"name":"c","x":1}]}`, "s:\n  - name: a # first\n  - name: b\n  - name: c # last\n    x: 1\n"},

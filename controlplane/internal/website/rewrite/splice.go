@@ -57,13 +57,18 @@ func (s source) changeObject(p place, have map[string]gjson.Result, want gjson.R
 			return s.change(entry, have[key], wanted[key])
 		}
 	}
-	// A key that << brings in is overridden like one that is missing.
-	for key, value := range want.ForEach {
-		if !written[key.Str] && !same(have[key.Str], value) {
-			return s.insert(p.node, len(entries), &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{nodeOf(key), nodeOf(value)}})
-		}
-	}
 	unwanted := func(entry place) bool { return entry.key.Tag != "!!merge" && !wanted[entry.key.Value].Exists() }
+	// A key that << brings in is overridden like one that is missing.
+	at := -1
+	for key, value := range want.ForEach {
+		if at++; written[key.Str] || same(have[key.Str], value) {
+			continue
+		}
+		if at < len(entries) && unwanted(entries[at]) && same(have[entries[at].key.Value], value) { // it is renamed
+			return s.replace(place{node: entries[at].key, inFlow: entries[at].inFlow}, key)
+		}
+		return s.insert(p.node, len(entries), &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{nodeOf(key), nodeOf(value)}})
+	}
 	if i := slices.IndexFunc(entries, unwanted); i >= 0 {
 		return s.remove(p.node, i)
 	}
