@@ -31,7 +31,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},
 		Search:   api.SearchService{Jobs: jobs, Websites: websites, Index: search.Index{DB: db, Log: s.config.Log}},
 		Preview:  api.PreviewService{Jobs: jobs, Runner: site.Runner, Limiter: s.limiter},
-		Learn:    api.LearnService{Site: site, Pool: s.pagework, Limiter: s.limiter},
+		Learn:    api.LearnService{Site: site, Pool: s.pagework, Limiter: s.limiter, Recent: sample.NewRecent()},
 		Website:  api.WebsiteService{Jobs: jobs, Exporter: exporter, Websites: websites, Scheduler: s.scheduler, Secrets: s.config.Secrets},
 		Repair:   api.RepairService{Jobs: jobs, Websites: websites, Healer: s.healer(ctx), Limiter: s.limiter},
 		Schedule: api.ScheduleService{Scheduler: s.scheduler, Websites: websites},

@@ -19,6 +19,8 @@ type LearnService struct {
 	Site    sample.Live
 	Pool    *pagework.Pool
 	Limiter *limit.Limiter
+	// Recent keeps the pages that are being pointed at.
+	Recent *sample.Recent
 }
 
 // Learn implements LearnService.
@@ -34,22 +36,30 @@ func (s *LearnService) Learn(ctx context.Context, req *trawlv1.LearnRequest) (*t
 	if err := admitFetch(ctx, s.Site.Runner.Frontier, s.Limiter); err != nil {
 		return nil, err
 	}
-	site := s.Site
-	site.Tenant, site.Local, site.Priority = callerOf(ctx).Tenant, callerOf(ctx).Local, manualPriority
-
 	var result learn.Result
-	err := s.Pool.Run(ctx, site, func(ctx context.Context, site sample.Site) (err error) {
+	err := s.Pool.Run(ctx, s.callersSite(ctx), func(ctx context.Context, site sample.Site) (err error) {
 		result, err = learn.Learn(ctx, site, request)
 		return err
 	})
-	if failure, ok := errors.AsType[*learn.FetchError](err); ok {
-		return nil, fetchFailure(failure.Reason, failure.Error())
-	} else if errors.Is(err, pagework.ErrTooSlow) {
-		return nil, fetchFailure(outcome.Timeout, "nothing was learned: "+err.Error())
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, learningFailure(err)
 	}
 	return learnedMessage(result), nil
+}
+
+func (s *LearnService) callersSite(ctx context.Context) sample.Live {
+	site := s.Site
+	site.Tenant, site.Local, site.Priority = callerOf(ctx).Tenant, callerOf(ctx).Local, manualPriority
+	return site
+}
+
+func learningFailure(err error) error {
+	if failure, ok := errors.AsType[*learn.FetchError](err); ok {
+		return fetchFailure(failure.Reason, failure.Error())
+	} else if errors.Is(err, pagework.ErrTooSlow) {
+		return fetchFailure(outcome.Timeout, "nothing was learned: "+err.Error())
+	}
+	return err
 }
 
 func learnedMessage(result learn.Result) *trawlv1.LearnResponse {

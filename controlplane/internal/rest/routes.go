@@ -37,6 +37,7 @@ func routes(s *api.Services) map[string]route {
 		"POST /api/v1/crawl/upload":              upload(s),
 		"POST /api/v1/preview":                   call(s, s.Preview.Preview, reply{}),
 		"POST /api/v1/learn":                     call(s, s.Learn.Learn, reply{}),
+		"POST /api/v1/point":                     call(s, s.Learn.Point, reply{}),
 		"GET /api/v1/pages/{id}/versions":        call(s, s.Page.ListPageVersions, reply{}),
 		"GET /api/v1/documents/{id}":             handle(s, document),
 		"GET /api/v1/pages/{id}/raw":             handle(s, raw),

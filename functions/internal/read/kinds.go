@@ -45,6 +45,7 @@ var kinds = []*Kind{
 	{claims: isJSON, MaxSize: MaxPage, parse: parseText, read: readText},
 	{claims: isHTML, MaxSize: MaxPage, parse: parseHTML, read: readHTML},
 	{claims: isTable, MaxSize: MaxPage, parse: parseText, read: readText},
+	{claims: isSampledStyle, MaxSize: MaxPage, parse: parseText, read: readText},
 	{claims: isText, MaxSize: MaxPage, wanted: wantsText, parse: parseText, read: readText},
 }
 

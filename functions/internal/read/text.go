@@ -33,6 +33,12 @@ func (r *Reader) isXML(b *Body) bool {
 }
 
 // wantsText keeps a spider from storing every text that a site links to.
+
+// isSampledStyle claims a stylesheet for a sample, with which a page is shown to be pointed at.
+func isSampledStyle(r *Reader, b *Body, _ page.Kind) bool {
+	return r.Plan.Config.Sample != nil && strings.HasPrefix(strings.ToLower(b.Header.Get("Content-Type")), "text/css")
+}
+
 func wantsText(r *Reader) bool { return r.ReadByStep() || r.Task.Submitted }
 
 func parseText(ctx context.Context, r *Reader, b *Body) (p Parsed) {

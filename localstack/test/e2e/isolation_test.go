@@ -65,6 +65,7 @@ var attempts = map[string][]attempt{
 	"Crawl":          {{itsOwn, `{"seed_urls": ["$ELSEWHERE"], ` + noRateLimit + `}`}},
 	"StreamUrls":     {{unknown, `{"job_id": "$JOB"}`}},
 	"Preview":        {{unknown, `{"website_id": "$WEBSITE"}`}},
+	"Point":          {{itsOwn, `{"url": "$ELSEWHERE"}`}, {unknown, `{"config_text": "global_config: {headers: {X-Key: '${ENV.$VARIABLE}'}}\nsteps: [{name: a, type: scrape, config: {url: '$ELSEWHERE'}}]"}`}},
 	"Learn": {{itsOwn, `{"url": "$ELSEWHERE"}`},
 		{unknown, `{"url": "$ELSEWHERE", "global_config": {"headers": {"X-Key": "${ENV.$VARIABLE}"}}}`}},
 

@@ -94,6 +94,7 @@ func TestOnlyAnAdminIgnoresRobotsTxt(t *testing.T) {
 		{"POST /api/v1/jobs/submit-seed", `{"seed_url": "$URL", "website_id": "` + polite + `", "schedule": {"every": "14d"}, ` + rude + `}`},
 		{"POST /api/v1/preview", `{"website_id": "` + polite + `", ` + rude + `}`},
 		{"POST /api/v1/learn", `{"url": "$URL", ` + rude + `}`},
+		{"POST /api/v1/point", `{"config_text": "global_config: {respect_robots: false}\nsteps: [{name: a, type: scrape, config: {url: '$URL'}}]"}`},
 		{"POST /api/v1/websites", `{"name": "rude", "base_url": "$URL/rude", "config": {` + rude + `}}`},
 		{"PUT /api/v1/websites/" + polite, `{"config": {` + rude + `}}`},
 		{"PUT /api/v1/websites/" + website, `{"base_url": "$URL/other"}`},

@@ -82,6 +82,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 	c.call("PUT /api/v1/websites/{id}", website, fmt.Sprintf(`{"name": "renamed %s"}`, home))
 	c.call("POST /api/v1/preview", nil, fmt.Sprintf(`{"website_id": %q}`, website))
 	c.call("POST /api/v1/learn", nil, fmt.Sprintf(`{"url": %q, "examples": [{"name": "Home"}]}`, home))
+	c.call("POST /api/v1/point", nil, fmt.Sprintf(`{"url": %q}`, home))
 	run := c.call("POST /api/v1/jobs/trigger/{website_id}", website, `{"priority": 9}`).at("data.id").(string)
 	s.watch(t, run, ended)
 	s.discovered(t, run)

@@ -268,6 +268,862 @@ func (x *LearnedColumn) GetDoubt() string {
 	return ""
 }
 
+// PointRequest has a url, whose config is to be learned, or else a config_text.
+type PointRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Url   string                 `protobuf:"bytes,1,opt,name=url,proto3" json:"url,omitempty"`
+	// How to fetch url: auto (the default), http or browser.
+	Method string `protobuf:"bytes,2,opt,name=method,proto3" json:"method,omitempty"`
+	// YAML or JSON with a base_url, and one step or a list and its items' pages.
+	ConfigText string     `protobuf:"bytes,3,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	Edit       *PointEdit `protobuf:"bytes,4,opt,name=edit,proto3" json:"edit,omitempty"`
+	// The page to show: 0 for the first step's, or else the number of an item, from 1.
+	Page int32 `protobuf:"varint,5,opt,name=page,proto3" json:"page,omitempty"`
+	// The digest of a page that the caller has. Its nodes and styles are not sent again.
+	KnownDigest string `protobuf:"bytes,6,opt,name=known_digest,json=knownDigest,proto3" json:"known_digest,omitempty"`
+	// Fetches every page anew.
+	Fresh         bool `protobuf:"varint,7,opt,name=fresh,proto3" json:"fresh,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointRequest) Reset() {
+	*x = PointRequest{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointRequest) ProtoMessage() {}
+
+func (x *PointRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointRequest.ProtoReflect.Descriptor instead.
+func (*PointRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *PointRequest) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *PointRequest) GetMethod() string {
+	if x != nil {
+		return x.Method
+	}
+	return ""
+}
+
+func (x *PointRequest) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
+func (x *PointRequest) GetEdit() *PointEdit {
+	if x != nil {
+		return x.Edit
+	}
+	return nil
+}
+
+func (x *PointRequest) GetPage() int32 {
+	if x != nil {
+		return x.Page
+	}
+	return 0
+}
+
+func (x *PointRequest) GetKnownDigest() string {
+	if x != nil {
+		return x.KnownDigest
+	}
+	return ""
+}
+
+func (x *PointRequest) GetFresh() bool {
+	if x != nil {
+		return x.Fresh
+	}
+	return false
+}
+
+type PointEdit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// One of add, correct, rename, retype, remove, set_rows, one_row, open_items, close_items,
+	// set_pager and drop_pager.
+	Action string `protobuf:"bytes,1,opt,name=action,proto3" json:"action,omitempty"`
+	// What was pointed at, the latest last.
+	Places []*PointedPlace `protobuf:"bytes,2,rep,name=places,proto3" json:"places,omitempty"`
+	// The column to correct, rename, retype or remove.
+	Column string `protobuf:"bytes,3,opt,name=column,proto3" json:"column,omitempty"`
+	// Its new name.
+	Name string `protobuf:"bytes,4,opt,name=name,proto3" json:"name,omitempty"`
+	// Its new type, as a field's "as", and whether it takes every match.
+	Type          string `protobuf:"bytes,5,opt,name=type,proto3" json:"type,omitempty"`
+	Many          bool   `protobuf:"varint,6,opt,name=many,proto3" json:"many,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointEdit) Reset() {
+	*x = PointEdit{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointEdit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointEdit) ProtoMessage() {}
+
+func (x *PointEdit) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointEdit.ProtoReflect.Descriptor instead.
+func (*PointEdit) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *PointEdit) GetAction() string {
+	if x != nil {
+		return x.Action
+	}
+	return ""
+}
+
+func (x *PointEdit) GetPlaces() []*PointedPlace {
+	if x != nil {
+		return x.Places
+	}
+	return nil
+}
+
+func (x *PointEdit) GetColumn() string {
+	if x != nil {
+		return x.Column
+	}
+	return ""
+}
+
+func (x *PointEdit) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PointEdit) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *PointEdit) GetMany() bool {
+	if x != nil {
+		return x.Many
+	}
+	return false
+}
+
+type PointedPlace struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The page's number and digest, as a ShownPage gave them.
+	Page   int32  `protobuf:"varint,1,opt,name=page,proto3" json:"page,omitempty"`
+	Digest string `protobuf:"bytes,2,opt,name=digest,proto3" json:"digest,omitempty"`
+	// An index in its nodes.
+	Node          int32 `protobuf:"varint,3,opt,name=node,proto3" json:"node,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointedPlace) Reset() {
+	*x = PointedPlace{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointedPlace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointedPlace) ProtoMessage() {}
+
+func (x *PointedPlace) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointedPlace.ProtoReflect.Descriptor instead.
+func (*PointedPlace) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PointedPlace) GetPage() int32 {
+	if x != nil {
+		return x.Page
+	}
+	return 0
+}
+
+func (x *PointedPlace) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *PointedPlace) GetNode() int32 {
+	if x != nil {
+		return x.Node
+	}
+	return 0
+}
+
+type PointResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The config after the edit, with its comments, and its name and base_url.
+	ConfigText string           `protobuf:"bytes,1,opt,name=config_text,json=configText,proto3" json:"config_text,omitempty"`
+	Name       string           `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	BaseUrl    string           `protobuf:"bytes,3,opt,name=base_url,json=baseUrl,proto3" json:"base_url,omitempty"`
+	Columns    []*PointedColumn `protobuf:"bytes,4,rep,name=columns,proto3" json:"columns,omitempty"`
+	// What the config gives on its first page, up to 200 rows of row_count.
+	Rows     []*PointedRow `protobuf:"bytes,5,rep,name=rows,proto3" json:"rows,omitempty"`
+	RowCount int32         `protobuf:"varint,6,opt,name=row_count,json=rowCount,proto3" json:"row_count,omitempty"`
+	// Whether the first page is read as a list, whether a column leads to its items' pages, and whether those are read.
+	IsList     bool          `protobuf:"varint,7,opt,name=is_list,json=isList,proto3" json:"is_list,omitempty"`
+	HasLinks   bool          `protobuf:"varint,8,opt,name=has_links,json=hasLinks,proto3" json:"has_links,omitempty"`
+	OpensItems bool          `protobuf:"varint,9,opt,name=opens_items,json=opensItems,proto3" json:"opens_items,omitempty"`
+	Pager      *PointedPager `protobuf:"bytes,10,opt,name=pager,proto3" json:"pager,omitempty"`
+	Page       *ShownPage    `protobuf:"bytes,11,opt,name=page,proto3" json:"page,omitempty"`
+	// The column that the edit made or changed.
+	EditedColumn  string   `protobuf:"bytes,12,opt,name=edited_column,json=editedColumn,proto3" json:"edited_column,omitempty"`
+	Warnings      []string `protobuf:"bytes,13,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointResponse) Reset() {
+	*x = PointResponse{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointResponse) ProtoMessage() {}
+
+func (x *PointResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointResponse.ProtoReflect.Descriptor instead.
+func (*PointResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *PointResponse) GetConfigText() string {
+	if x != nil {
+		return x.ConfigText
+	}
+	return ""
+}
+
+func (x *PointResponse) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PointResponse) GetBaseUrl() string {
+	if x != nil {
+		return x.BaseUrl
+	}
+	return ""
+}
+
+func (x *PointResponse) GetColumns() []*PointedColumn {
+	if x != nil {
+		return x.Columns
+	}
+	return nil
+}
+
+func (x *PointResponse) GetRows() []*PointedRow {
+	if x != nil {
+		return x.Rows
+	}
+	return nil
+}
+
+func (x *PointResponse) GetRowCount() int32 {
+	if x != nil {
+		return x.RowCount
+	}
+	return 0
+}
+
+func (x *PointResponse) GetIsList() bool {
+	if x != nil {
+		return x.IsList
+	}
+	return false
+}
+
+func (x *PointResponse) GetHasLinks() bool {
+	if x != nil {
+		return x.HasLinks
+	}
+	return false
+}
+
+func (x *PointResponse) GetOpensItems() bool {
+	if x != nil {
+		return x.OpensItems
+	}
+	return false
+}
+
+func (x *PointResponse) GetPager() *PointedPager {
+	if x != nil {
+		return x.Pager
+	}
+	return nil
+}
+
+func (x *PointResponse) GetPage() *ShownPage {
+	if x != nil {
+		return x.Page
+	}
+	return nil
+}
+
+func (x *PointResponse) GetEditedColumn() string {
+	if x != nil {
+		return x.EditedColumn
+	}
+	return ""
+}
+
+func (x *PointResponse) GetWarnings() []string {
+	if x != nil {
+		return x.Warnings
+	}
+	return nil
+}
+
+type PointedColumn struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The field as the config has it. It is not set for a value that no field names.
+	Field *string `protobuf:"bytes,2,opt,name=field,proto3,oneof" json:"field,omitempty"`
+	Type  string  `protobuf:"bytes,3,opt,name=type,proto3" json:"type,omitempty"`
+	Many  bool    `protobuf:"varint,4,opt,name=many,proto3" json:"many,omitempty"`
+	// Set if it is read from each item's own page.
+	FromItem bool `protobuf:"varint,5,opt,name=from_item,json=fromItem,proto3" json:"from_item,omitempty"`
+	// What may be wrong with it, or "".
+	Doubt string `protobuf:"bytes,6,opt,name=doubt,proto3" json:"doubt,omitempty"`
+	// Where its values stand on the page that is shown.
+	Nodes         []int32 `protobuf:"varint,7,rep,packed,name=nodes,proto3" json:"nodes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointedColumn) Reset() {
+	*x = PointedColumn{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointedColumn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointedColumn) ProtoMessage() {}
+
+func (x *PointedColumn) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointedColumn.ProtoReflect.Descriptor instead.
+func (*PointedColumn) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *PointedColumn) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *PointedColumn) GetField() string {
+	if x != nil && x.Field != nil {
+		return *x.Field
+	}
+	return ""
+}
+
+func (x *PointedColumn) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *PointedColumn) GetMany() bool {
+	if x != nil {
+		return x.Many
+	}
+	return false
+}
+
+func (x *PointedColumn) GetFromItem() bool {
+	if x != nil {
+		return x.FromItem
+	}
+	return false
+}
+
+func (x *PointedColumn) GetDoubt() string {
+	if x != nil {
+		return x.Doubt
+	}
+	return ""
+}
+
+func (x *PointedColumn) GetNodes() []int32 {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+type PointedRow struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// An object: the record's metadata.
+	Values string `protobuf:"bytes,1,opt,name=values,proto3" json:"values,omitempty"`
+	// The number of its item's page, or 0 if items are not opened.
+	Page int32 `protobuf:"varint,2,opt,name=page,proto3" json:"page,omitempty"`
+	// Set if that page has not been fetched, so that its columns have no values yet.
+	Unopened      bool `protobuf:"varint,3,opt,name=unopened,proto3" json:"unopened,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointedRow) Reset() {
+	*x = PointedRow{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointedRow) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointedRow) ProtoMessage() {}
+
+func (x *PointedRow) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointedRow.ProtoReflect.Descriptor instead.
+func (*PointedRow) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *PointedRow) GetValues() string {
+	if x != nil {
+		return x.Values
+	}
+	return ""
+}
+
+func (x *PointedRow) GetPage() int32 {
+	if x != nil {
+		return x.Page
+	}
+	return 0
+}
+
+func (x *PointedRow) GetUnopened() bool {
+	if x != nil {
+		return x.Unopened
+	}
+	return false
+}
+
+type PointedPager struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As the config's pagination has them.
+	Type     string `protobuf:"bytes,1,opt,name=type,proto3" json:"type,omitempty"`
+	Selector string `protobuf:"bytes,2,opt,name=selector,proto3" json:"selector,omitempty"`
+	// Where it leads from the first page. It is "" if it leads nowhere, or if a browser would click its way on.
+	NextUrl       string  `protobuf:"bytes,3,opt,name=next_url,json=nextUrl,proto3" json:"next_url,omitempty"`
+	NextClick     bool    `protobuf:"varint,4,opt,name=next_click,json=nextClick,proto3" json:"next_click,omitempty"`
+	Nodes         []int32 `protobuf:"varint,5,rep,packed,name=nodes,proto3" json:"nodes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PointedPager) Reset() {
+	*x = PointedPager{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PointedPager) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PointedPager) ProtoMessage() {}
+
+func (x *PointedPager) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PointedPager.ProtoReflect.Descriptor instead.
+func (*PointedPager) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *PointedPager) GetType() string {
+	if x != nil {
+		return x.Type
+	}
+	return ""
+}
+
+func (x *PointedPager) GetSelector() string {
+	if x != nil {
+		return x.Selector
+	}
+	return ""
+}
+
+func (x *PointedPager) GetNextUrl() string {
+	if x != nil {
+		return x.NextUrl
+	}
+	return ""
+}
+
+func (x *PointedPager) GetNextClick() bool {
+	if x != nil {
+		return x.NextClick
+	}
+	return false
+}
+
+func (x *PointedPager) GetNodes() []int32 {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+type ShownPage struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Number int32                  `protobuf:"varint,1,opt,name=number,proto3" json:"number,omitempty"`
+	Url    string                 `protobuf:"bytes,2,opt,name=url,proto3" json:"url,omitempty"`
+	// html, or data if the rows are not read from markup, or failed. Only html has the fields from digest on.
+	Kind    string `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`
+	Failure string `protobuf:"bytes,4,opt,name=failure,proto3" json:"failure,omitempty"`
+	Digest  string `protobuf:"bytes,5,opt,name=digest,proto3" json:"digest,omitempty"`
+	// The page without all that could run or make a request, parents first. The first is its html element.
+	Nodes []*ShownNode `protobuf:"bytes,6,rep,name=nodes,proto3" json:"nodes,omitempty"`
+	// Its stylesheets. Apply them only under a policy that lets them request nothing.
+	Styles []string `protobuf:"bytes,7,rep,name=styles,proto3" json:"styles,omitempty"`
+	// The nodes that are a list's items.
+	Items         []int32 `protobuf:"varint,8,rep,packed,name=items,proto3" json:"items,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ShownPage) Reset() {
+	*x = ShownPage{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ShownPage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ShownPage) ProtoMessage() {}
+
+func (x *ShownPage) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ShownPage.ProtoReflect.Descriptor instead.
+func (*ShownPage) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *ShownPage) GetNumber() int32 {
+	if x != nil {
+		return x.Number
+	}
+	return 0
+}
+
+func (x *ShownPage) GetUrl() string {
+	if x != nil {
+		return x.Url
+	}
+	return ""
+}
+
+func (x *ShownPage) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *ShownPage) GetFailure() string {
+	if x != nil {
+		return x.Failure
+	}
+	return ""
+}
+
+func (x *ShownPage) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *ShownPage) GetNodes() []*ShownNode {
+	if x != nil {
+		return x.Nodes
+	}
+	return nil
+}
+
+func (x *ShownPage) GetStyles() []string {
+	if x != nil {
+		return x.Styles
+	}
+	return nil
+}
+
+func (x *ShownPage) GetItems() []int32 {
+	if x != nil {
+		return x.Items
+	}
+	return nil
+}
+
+// ShownNode is an element, or a text if it has no tag.
+type ShownNode struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Parent        int32                  `protobuf:"varint,1,opt,name=parent,proto3" json:"parent,omitempty"`
+	Tag           string                 `protobuf:"bytes,2,opt,name=tag,proto3" json:"tag,omitempty"`
+	Text          string                 `protobuf:"bytes,3,opt,name=text,proto3" json:"text,omitempty"`
+	Attributes    []*ShownAttribute      `protobuf:"bytes,4,rep,name=attributes,proto3" json:"attributes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ShownNode) Reset() {
+	*x = ShownNode{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ShownNode) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ShownNode) ProtoMessage() {}
+
+func (x *ShownNode) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ShownNode.ProtoReflect.Descriptor instead.
+func (*ShownNode) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *ShownNode) GetParent() int32 {
+	if x != nil {
+		return x.Parent
+	}
+	return 0
+}
+
+func (x *ShownNode) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *ShownNode) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *ShownNode) GetAttributes() []*ShownAttribute {
+	if x != nil {
+		return x.Attributes
+	}
+	return nil
+}
+
+type ShownAttribute struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Value         string                 `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ShownAttribute) Reset() {
+	*x = ShownAttribute{}
+	mi := &file_trawl_v1_learn_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ShownAttribute) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ShownAttribute) ProtoMessage() {}
+
+func (x *ShownAttribute) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_learn_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ShownAttribute.ProtoReflect.Descriptor instead.
+func (*ShownAttribute) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_learn_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *ShownAttribute) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *ShownAttribute) GetValue() string {
+	if x != nil {
+		return x.Value
+	}
+	return ""
+}
+
 var File_trawl_v1_learn_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_learn_proto_rawDesc = "" +
@@ -295,9 +1151,87 @@ const file_trawl_v1_learn_proto_rawDesc = "" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04step\x18\x02 \x01(\tR\x04step\x12\x1a\n" +
 	"\x05field\x18\x03 \x01(\tB\x04\xc0\xf3\x18\x01R\x05field\x12\x14\n" +
-	"\x05doubt\x18\x04 \x01(\tR\x05doubt2H\n" +
+	"\x05doubt\x18\x04 \x01(\tR\x05doubt\"\xcf\x01\n" +
+	"\fPointRequest\x12\x10\n" +
+	"\x03url\x18\x01 \x01(\tR\x03url\x12\x16\n" +
+	"\x06method\x18\x02 \x01(\tR\x06method\x12\x1f\n" +
+	"\vconfig_text\x18\x03 \x01(\tR\n" +
+	"configText\x12'\n" +
+	"\x04edit\x18\x04 \x01(\v2\x13.trawl.v1.PointEditR\x04edit\x12\x12\n" +
+	"\x04page\x18\x05 \x01(\x05R\x04page\x12!\n" +
+	"\fknown_digest\x18\x06 \x01(\tR\vknownDigest\x12\x14\n" +
+	"\x05fresh\x18\a \x01(\bR\x05fresh\"\xa7\x01\n" +
+	"\tPointEdit\x12\x16\n" +
+	"\x06action\x18\x01 \x01(\tR\x06action\x12.\n" +
+	"\x06places\x18\x02 \x03(\v2\x16.trawl.v1.PointedPlaceR\x06places\x12\x16\n" +
+	"\x06column\x18\x03 \x01(\tR\x06column\x12\x12\n" +
+	"\x04name\x18\x04 \x01(\tR\x04name\x12\x12\n" +
+	"\x04type\x18\x05 \x01(\tR\x04type\x12\x12\n" +
+	"\x04many\x18\x06 \x01(\bR\x04many\"N\n" +
+	"\fPointedPlace\x12\x12\n" +
+	"\x04page\x18\x01 \x01(\x05R\x04page\x12\x16\n" +
+	"\x06digest\x18\x02 \x01(\tR\x06digest\x12\x12\n" +
+	"\x04node\x18\x03 \x01(\x05R\x04node\"\xc8\x03\n" +
+	"\rPointResponse\x12\x1f\n" +
+	"\vconfig_text\x18\x01 \x01(\tR\n" +
+	"configText\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x19\n" +
+	"\bbase_url\x18\x03 \x01(\tR\abaseUrl\x121\n" +
+	"\acolumns\x18\x04 \x03(\v2\x17.trawl.v1.PointedColumnR\acolumns\x12(\n" +
+	"\x04rows\x18\x05 \x03(\v2\x14.trawl.v1.PointedRowR\x04rows\x12\x1b\n" +
+	"\trow_count\x18\x06 \x01(\x05R\browCount\x12\x17\n" +
+	"\ais_list\x18\a \x01(\bR\x06isList\x12\x1b\n" +
+	"\thas_links\x18\b \x01(\bR\bhasLinks\x12\x1f\n" +
+	"\vopens_items\x18\t \x01(\bR\n" +
+	"opensItems\x12,\n" +
+	"\x05pager\x18\n" +
+	" \x01(\v2\x16.trawl.v1.PointedPagerR\x05pager\x12'\n" +
+	"\x04page\x18\v \x01(\v2\x13.trawl.v1.ShownPageR\x04page\x12#\n" +
+	"\redited_column\x18\f \x01(\tR\feditedColumn\x12\x1a\n" +
+	"\bwarnings\x18\r \x03(\tR\bwarnings\"\xbf\x01\n" +
+	"\rPointedColumn\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1f\n" +
+	"\x05field\x18\x02 \x01(\tB\x04\xc0\xf3\x18\x01H\x00R\x05field\x88\x01\x01\x12\x12\n" +
+	"\x04type\x18\x03 \x01(\tR\x04type\x12\x12\n" +
+	"\x04many\x18\x04 \x01(\bR\x04many\x12\x1b\n" +
+	"\tfrom_item\x18\x05 \x01(\bR\bfromItem\x12\x14\n" +
+	"\x05doubt\x18\x06 \x01(\tR\x05doubt\x12\x14\n" +
+	"\x05nodes\x18\a \x03(\x05R\x05nodesB\b\n" +
+	"\x06_field\"Z\n" +
+	"\n" +
+	"PointedRow\x12\x1c\n" +
+	"\x06values\x18\x01 \x01(\tB\x04\xc0\xf3\x18\x01R\x06values\x12\x12\n" +
+	"\x04page\x18\x02 \x01(\x05R\x04page\x12\x1a\n" +
+	"\bunopened\x18\x03 \x01(\bR\bunopened\"\x8e\x01\n" +
+	"\fPointedPager\x12\x12\n" +
+	"\x04type\x18\x01 \x01(\tR\x04type\x12\x1a\n" +
+	"\bselector\x18\x02 \x01(\tR\bselector\x12\x19\n" +
+	"\bnext_url\x18\x03 \x01(\tR\anextUrl\x12\x1d\n" +
+	"\n" +
+	"next_click\x18\x04 \x01(\bR\tnextClick\x12\x14\n" +
+	"\x05nodes\x18\x05 \x03(\x05R\x05nodes\"\xd4\x01\n" +
+	"\tShownPage\x12\x16\n" +
+	"\x06number\x18\x01 \x01(\x05R\x06number\x12\x10\n" +
+	"\x03url\x18\x02 \x01(\tR\x03url\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x12\x18\n" +
+	"\afailure\x18\x04 \x01(\tR\afailure\x12\x16\n" +
+	"\x06digest\x18\x05 \x01(\tR\x06digest\x12)\n" +
+	"\x05nodes\x18\x06 \x03(\v2\x13.trawl.v1.ShownNodeR\x05nodes\x12\x16\n" +
+	"\x06styles\x18\a \x03(\tR\x06styles\x12\x14\n" +
+	"\x05items\x18\b \x03(\x05R\x05items\"\x83\x01\n" +
+	"\tShownNode\x12\x16\n" +
+	"\x06parent\x18\x01 \x01(\x05R\x06parent\x12\x10\n" +
+	"\x03tag\x18\x02 \x01(\tR\x03tag\x12\x12\n" +
+	"\x04text\x18\x03 \x01(\tR\x04text\x128\n" +
+	"\n" +
+	"attributes\x18\x04 \x03(\v2\x18.trawl.v1.ShownAttributeR\n" +
+	"attributes\":\n" +
+	"\x0eShownAttribute\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value2\x82\x01\n" +
 	"\fLearnService\x128\n" +
-	"\x05Learn\x12\x16.trawl.v1.LearnRequest\x1a\x17.trawl.v1.LearnResponseB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
+	"\x05Learn\x12\x16.trawl.v1.LearnRequest\x1a\x17.trawl.v1.LearnResponse\x128\n" +
+	"\x05Point\x12\x16.trawl.v1.PointRequest\x1a\x17.trawl.v1.PointResponseB<Z:github.com/trawl/trawl/shared/gen/trawl/v1;trawlv1b\x06proto3"
 
 var (
 	file_trawl_v1_learn_proto_rawDescOnce sync.Once
@@ -311,21 +1245,41 @@ func file_trawl_v1_learn_proto_rawDescGZIP() []byte {
 	return file_trawl_v1_learn_proto_rawDescData
 }
 
-var file_trawl_v1_learn_proto_msgTypes = make([]protoimpl.MessageInfo, 3)
+var file_trawl_v1_learn_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_trawl_v1_learn_proto_goTypes = []any{
-	(*LearnRequest)(nil),  // 0: trawl.v1.LearnRequest
-	(*LearnResponse)(nil), // 1: trawl.v1.LearnResponse
-	(*LearnedColumn)(nil), // 2: trawl.v1.LearnedColumn
+	(*LearnRequest)(nil),   // 0: trawl.v1.LearnRequest
+	(*LearnResponse)(nil),  // 1: trawl.v1.LearnResponse
+	(*LearnedColumn)(nil),  // 2: trawl.v1.LearnedColumn
+	(*PointRequest)(nil),   // 3: trawl.v1.PointRequest
+	(*PointEdit)(nil),      // 4: trawl.v1.PointEdit
+	(*PointedPlace)(nil),   // 5: trawl.v1.PointedPlace
+	(*PointResponse)(nil),  // 6: trawl.v1.PointResponse
+	(*PointedColumn)(nil),  // 7: trawl.v1.PointedColumn
+	(*PointedRow)(nil),     // 8: trawl.v1.PointedRow
+	(*PointedPager)(nil),   // 9: trawl.v1.PointedPager
+	(*ShownPage)(nil),      // 10: trawl.v1.ShownPage
+	(*ShownNode)(nil),      // 11: trawl.v1.ShownNode
+	(*ShownAttribute)(nil), // 12: trawl.v1.ShownAttribute
 }
 var file_trawl_v1_learn_proto_depIdxs = []int32{
-	2, // 0: trawl.v1.LearnResponse.columns:type_name -> trawl.v1.LearnedColumn
-	0, // 1: trawl.v1.LearnService.Learn:input_type -> trawl.v1.LearnRequest
-	1, // 2: trawl.v1.LearnService.Learn:output_type -> trawl.v1.LearnResponse
-	2, // [2:3] is the sub-list for method output_type
-	1, // [1:2] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	2,  // 0: trawl.v1.LearnResponse.columns:type_name -> trawl.v1.LearnedColumn
+	4,  // 1: trawl.v1.PointRequest.edit:type_name -> trawl.v1.PointEdit
+	5,  // 2: trawl.v1.PointEdit.places:type_name -> trawl.v1.PointedPlace
+	7,  // 3: trawl.v1.PointResponse.columns:type_name -> trawl.v1.PointedColumn
+	8,  // 4: trawl.v1.PointResponse.rows:type_name -> trawl.v1.PointedRow
+	9,  // 5: trawl.v1.PointResponse.pager:type_name -> trawl.v1.PointedPager
+	10, // 6: trawl.v1.PointResponse.page:type_name -> trawl.v1.ShownPage
+	11, // 7: trawl.v1.ShownPage.nodes:type_name -> trawl.v1.ShownNode
+	12, // 8: trawl.v1.ShownNode.attributes:type_name -> trawl.v1.ShownAttribute
+	0,  // 9: trawl.v1.LearnService.Learn:input_type -> trawl.v1.LearnRequest
+	3,  // 10: trawl.v1.LearnService.Point:input_type -> trawl.v1.PointRequest
+	1,  // 11: trawl.v1.LearnService.Learn:output_type -> trawl.v1.LearnResponse
+	6,  // 12: trawl.v1.LearnService.Point:output_type -> trawl.v1.PointResponse
+	11, // [11:13] is the sub-list for method output_type
+	9,  // [9:11] is the sub-list for method input_type
+	9,  // [9:9] is the sub-list for extension type_name
+	9,  // [9:9] is the sub-list for extension extendee
+	0,  // [0:9] is the sub-list for field type_name
 }
 
 func init() { file_trawl_v1_learn_proto_init() }
@@ -335,13 +1289,14 @@ func file_trawl_v1_learn_proto_init() {
 	}
 	file_trawl_v1_options_proto_init()
 	file_trawl_v1_learn_proto_msgTypes[1].OneofWrappers = []any{}
+	file_trawl_v1_learn_proto_msgTypes[7].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_learn_proto_rawDesc), len(file_trawl_v1_learn_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   3,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

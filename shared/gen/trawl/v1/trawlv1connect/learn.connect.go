@@ -35,6 +35,8 @@ const (
 const (
 	// LearnServiceLearnProcedure is the fully-qualified name of the LearnService's Learn RPC.
 	LearnServiceLearnProcedure = "/trawl.v1.LearnService/Learn"
+	// LearnServicePointProcedure is the fully-qualified name of the LearnService's Point RPC.
+	LearnServicePointProcedure = "/trawl.v1.LearnService/Point"
 )
 
 // LearnServiceClient is a client for the trawl.v1.LearnService service.
@@ -42,6 +44,9 @@ type LearnServiceClient interface {
 	// Learn writes a config for a page, and checks it by running it. It asks the site for a few
 	// pages, and leaves no job, record or archived response behind.
 	Learn(context.Context, *v1.LearnRequest) (*v1.LearnResponse, error)
+	// Point shows a config's rows beside the page that they are from, after an edit if one is given.
+	// It asks for pages as Learn does, and uses them again for ten minutes.
+	Point(context.Context, *v1.PointRequest) (*v1.PointResponse, error)
 }
 
 // NewLearnServiceClient constructs a client for the trawl.v1.LearnService service. By default, it
@@ -61,12 +66,19 @@ func NewLearnServiceClient(httpClient connect.HTTPClient, baseURL string, opts .
 			connect.WithSchema(learnServiceMethods.ByName("Learn")),
 			connect.WithClientOptions(opts...),
 		),
+		point: connect.NewClient[v1.PointRequest, v1.PointResponse](
+			httpClient,
+			baseURL+LearnServicePointProcedure,
+			connect.WithSchema(learnServiceMethods.ByName("Point")),
+			connect.WithClientOptions(opts...),
+		),
 	}
 }
 
 // learnServiceClient implements LearnServiceClient.
 type learnServiceClient struct {
 	learn *connect.Client[v1.LearnRequest, v1.LearnResponse]
+	point *connect.Client[v1.PointRequest, v1.PointResponse]
 }
 
 // Learn calls trawl.v1.LearnService.Learn.
@@ -78,11 +90,23 @@ func (c *learnServiceClient) Learn(ctx context.Context, req *v1.LearnRequest) (*
 	return nil, err
 }
 
+// Point calls trawl.v1.LearnService.Point.
+func (c *learnServiceClient) Point(ctx context.Context, req *v1.PointRequest) (*v1.PointResponse, error) {
+	response, err := c.point.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // LearnServiceHandler is an implementation of the trawl.v1.LearnService service.
 type LearnServiceHandler interface {
 	// Learn writes a config for a page, and checks it by running it. It asks the site for a few
 	// pages, and leaves no job, record or archived response behind.
 	Learn(context.Context, *v1.LearnRequest) (*v1.LearnResponse, error)
+	// Point shows a config's rows beside the page that they are from, after an edit if one is given.
+	// It asks for pages as Learn does, and uses them again for ten minutes.
+	Point(context.Context, *v1.PointRequest) (*v1.PointResponse, error)
 }
 
 // NewLearnServiceHandler builds an HTTP handler from the service implementation. It returns the
@@ -98,10 +122,18 @@ func NewLearnServiceHandler(svc LearnServiceHandler, opts ...connect.HandlerOpti
 		connect.WithSchema(learnServiceMethods.ByName("Learn")),
 		connect.WithHandlerOptions(opts...),
 	)
+	learnServicePointHandler := connect.NewUnaryHandlerSimple(
+		LearnServicePointProcedure,
+		svc.Point,
+		connect.WithSchema(learnServiceMethods.ByName("Point")),
+		connect.WithHandlerOptions(opts...),
+	)
 	return "/trawl.v1.LearnService/", http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case LearnServiceLearnProcedure:
 			learnServiceLearnHandler.ServeHTTP(w, r)
+		case LearnServicePointProcedure:
+			learnServicePointHandler.ServeHTTP(w, r)
 		default:
 			http.NotFound(w, r)
 		}
@@ -113,4 +145,8 @@ type UnimplementedLearnServiceHandler struct{}
 
 func (UnimplementedLearnServiceHandler) Learn(context.Context, *v1.LearnRequest) (*v1.LearnResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.LearnService.Learn is not implemented"))
+}
+
+func (UnimplementedLearnServiceHandler) Point(context.Context, *v1.PointRequest) (*v1.PointResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.LearnService.Point is not implemented"))
 }
