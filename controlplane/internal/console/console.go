@@ -19,8 +19,13 @@ const (
 	assets = root + "assets/"
 	// policy lets the console load only its own files. With no Trusted Types policy allowed, the browser
 	// refuses every way of turning a string into markup, so crawled text cannot become any.
-	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+	policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; frame-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"
+	// frame shows a crawled page. Its policy gives it an origin of its own, however it is opened, and lets
+	// it load nothing that the page's CSS could name.
+	frame       = "frame/frame.html"
+	framePolicy = "sandbox allow-scripts; default-src 'none'; script-src 'self'; style-src 'self'; " +
+		"base-uri 'none'; form-action 'none'; frame-ancestors 'self'; require-trusted-types-for 'script'; trusted-types 'none'"
 )
 
 //go:embed web
@@ -47,6 +52,9 @@ func serve(w http.ResponseWriter, r *http.Request, name string) {
 	header := w.Header()
 	header.Set("Content-Type", mediaTypes[path.Ext(name)])
 	header.Set("Content-Security-Policy", policy)
+	if name == frame {
+		header.Set("Content-Security-Policy", framePolicy)
+	}
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 	// The browser asks each time, so an upgrade never leaves it with files of two releases.

@@ -23,6 +23,26 @@ declare global {
 
   type Draw = (view: View) => Child | Promise<Child>;
 
+  /** What the picker sends its frame: a page to draw, if it is new, and what to mark on it. */
+  interface FrameMessage {
+    page?: FramePage;
+    marks: FrameMark[];
+    focus?: boolean;
+  }
+
+  interface FramePage {
+    nodes: Schemas['ShownNode'][];
+    styles: string[];
+    /** Leaves out the page's styles, so that nothing is hidden. */
+    plain: boolean;
+  }
+
+  interface FrameMark {
+    kind: string;
+    nodes: number[];
+    description?: string;
+  }
+
   interface JSON {
     /** Only recent browsers have it. */
     rawJSON?(text: string): unknown;

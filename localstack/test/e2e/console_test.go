@@ -110,6 +110,7 @@ func TestAWebsiteIsMendedInThePreviewThenRunWatchedAndCancelled(t *testing.T) {
 	v := visit(t, s.url)
 	v.follow("Websites")
 	v.follow("New website")
+	v.follow("write it by hand")
 	v.write("Attempts at a URL", "2")
 	v.write("Base URL", o.url)
 	v.write("Name", "Kitchen")
