@@ -28,7 +28,7 @@ function changes({ last_job: job, last_changes: found }) {
   if (!found) return muted(job.status === 'completed' ? 'not counted yet' : 'cannot tell');
   if (!found.previous_job_id) return muted('nothing to compare');
   const kinds = /** @type {const} */ (['new', 'changed', 'gone']).filter((kind) => found[kind] > 0);
-  const whole = found.gone_known && !job.counts?.failed;
+  const whole = found.gone_known && !job.counts?.reasons.some(({ state, reason }) => state === 'failed' || reason === 'reused');
   if (kinds.length === 0) return muted(whole ? 'none' : 'cannot tell');
   return twoLines(link(kinds.map((kind) => `${count(found[kind])} ${kind}`).join(', '), `jobs/${job.id}`, { tab: 'changes' }), !whole && 'in what it saw');
 }
