@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -123,6 +124,9 @@ func Point(ctx context.Context, site sample.Site, req Request) (_ Result, err er
 	return result, ctx.Err() // selectors that were cut short have found too little
 }
 
+// headComment is what learning says of a whole config. It speaks of commands, and the first edit may outdate it.
+var headComment = regexp.MustCompile(`^(?:#.*\n)+`)
+
 // start learns a config. For a page on which nothing is found, it writes one with no columns.
 func start(ctx context.Context, site sample.Site, req Request) (text string, doubts []string, _ error) {
 	learned, err := learn.Learn(ctx, site, learn.Request{URL: req.URL, Method: req.Method})
@@ -132,7 +136,7 @@ func start(ctx context.Context, site sample.Site, req Request) (text string, dou
 	// Advice to give examples is for those who cannot point.
 	doubts = slices.DeleteFunc(learned.Doubts, func(doubt string) bool { return strings.Contains(doubt, " an example") })
 	if learned.Config != "" {
-		return learned.Config, doubts, nil
+		return headComment.ReplaceAllString(learned.Config, ""), doubts, nil
 	}
 	seed, err := weburl.ParseTypedRouted(req.URL)
 	text = fmt.Sprintf("name: %s\nbase_url: %s\nsteps:\n  - name: page\n    type: scrape\n    method: %s\n    config:\n      url: ${variables.seed_url}\n",

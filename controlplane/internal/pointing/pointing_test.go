@@ -96,7 +96,7 @@ func (u *user) names() (names []string) {
 func TestAValueIsFoundAsLearningWouldFindIt(t *testing.T) {
 	for name, c := range map[string]struct{ page, items, text, column, field, values string }{
 		"by its name": {
-			`<li><b>A</b><i class="x1 price">$1.50</i><li><b>B</b><i>new</i><i class="price">$2</i>`, "li", "$1.50", "price", `.price`, `1.5 2`},
+			`<li><b>A</b><i class="x1 price">$1.50</i><li><b>B</b><i>new</i><i class="price">$2</i>`, "li", "$1.50", "price", `.price`, `1.50 2`},
 		"by its header": {
 			`<table><tr><th>Name<th>Town<th>Seats<tr class=r><td><b>A</b><td>Ely<td>12<tr class=r><td><b>B</b><td>Rye<td>7</table>`, ".r", "12", "seats", `"label":"Seats"`, `12 7`},
 		"after its label": {
@@ -196,12 +196,20 @@ func TestOnlyALinkToMoreRowsBecomesThePager(t *testing.T) {
 
 func TestRowsAreChosenByTwoOfTheirValues(t *testing.T) {
 	u := open(t, shop(), pointing.Request{URL: home})
+	assert.Regexp(t, "^name: ", u.Config)
 	u.do(pointing.Edit{Action: "one_row"})
 	assert.False(t, u.IsList)
 	assert.Len(t, u.Rows, 1)
 	assert.ErrorContains(t, u.try(pointing.Edit{Action: "set_rows"}, "A", "A"), "not in rows of one list")
 	u.do(pointing.Edit{Action: "set_rows"}, "A", "C")
 	assert.Equal(t, `"A" "B" "C"`, u.column(u.Edited))
+}
+
+func TestAPageOnWhichNothingIsLearnedCanStillBePointedAt(t *testing.T) {
+	u := open(t, map[string]string{home: `<html><nav><span>Open</span></nav>`}, pointing.Request{URL: home})
+	assert.Empty(t, u.Columns)
+	u.do(pointing.Edit{Action: "add"}, "Open")
+	assert.Equal(t, `"Open"`, u.column(u.Edited))
 }
 
 func TestAWrongRequestIsRefusedWithItsCause(t *testing.T) {

@@ -129,7 +129,8 @@ export function picker(first, signal, changed) {
   /** @param {number} node @param {boolean} again */
   function pick(node, again) {
     const action = aim ?? (again && chosen ? 'correct' : 'add'), places = [...held, session.place(node)];
-    const column = session.sheet.columns.find(({ nodes }) => nodes.includes(node));
+    // A link whose address is a column still has its text to give.
+    const { columns, page } = session.sheet, column = columns.find(({ nodes, type }) => nodes.includes(node) && (type !== 'url' || page.nodes[node]?.tag === 'img'));
     if (action === 'add' && column) return choose(column.name);
     held = action === 'set_rows' && held.length === 0 ? places : [];
     if (held.length === 0) return edit({ action, places, column: action === 'correct' ? chosen : '' });
