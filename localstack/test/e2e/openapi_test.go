@@ -162,6 +162,6 @@ func (c contract) tryAccess(s keyed) {
 	session := c.call("POST /api/v1/auth/login", nil, "")
 	session = c.call("POST /api/v1/auth/refresh", nil, fmt.Sprintf(`{"refresh_token": %q}`, session.at("data.refresh_token")))
 	c.call("POST /api/v1/auth/logout", nil, fmt.Sprintf(`{"refresh_token": %q}`, session.at("data.refresh_token")))
-	c.call("DELETE /api/v1/keys/{id}", key.at("data.id"), `{"force": true}`)
+	c.call("DELETE /api/v1/keys/{id}?force=true", key.at("data.id"), "")
 	c.call("GET /api/v1/usage", nil, "")
 }
