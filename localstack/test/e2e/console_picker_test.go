@@ -239,7 +239,7 @@ func TestAHostilePageInThePickerRunsNothingAndRequestsNothing(t *testing.T) {
 	v.complaints = nil
 	v.mu.Unlock()
 
-	must(v.page.Goto(s.url+"/console/assets/frame/frame.html"))
+	must(v.page.Goto(s.url + "/console/assets/frame/frame.html"))
 	assert.Equal(t, "null", must(v.page.Evaluate(`origin`)), "the frame has the console's origin when it is opened alone")
 }
 
