@@ -179,3 +179,20 @@ func TestJSONIsFoundUnderNewKeys(t *testing.T) {
 		assert.Equal(t, rows, crawl(t, result.Config, now))
 	}
 }
+
+func TestAFieldFollowsTheOneWhosePlaceItShared(t *testing.T) {
+	t.Parallel()
+	text := listOf(`"price":{"selector":".price","as":"price"},"currency":{"selector":".price","as":"currency"}`)
+	rows := crawl(t, text, shop{}.pages())
+	require.Equal(t, "EUR", rows[0].Values["currency"])
+
+	now := shop{around: cards, row: cardRow}.pages()
+	result, _ := heal(t, text, rows, now)
+	require.Equal(t, mend.Proposed, result.State, result.Message)
+	assert.Equal(t, rows, crawl(t, result.Config, now))
+	assert.Empty(t, result.Dropped)
+	assert.Empty(t, result.Warnings)
+
+	result, _ = heal(t, text, rows, shop{around: cards, row: strings.Replace(cardRow, "€", "", 1)}.pages())
+	assert.Equal(t, []string{"currency"}, result.Dropped, "the sign is really gone")
+}

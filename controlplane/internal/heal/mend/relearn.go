@@ -58,6 +58,33 @@ func (r *reading) relearn(name string, hints []draft.Column) bool {
 	return bestValues != nil
 }
 
+// partners returns the relearned fields that shared a field's place, as a price does its currency's, and whose values vary.
+func (r *reading) partners(name string) []string {
+	old := fieldsOf(&r.old)
+	return slices.DeleteFunc(r.with(relearned), func(other string) bool {
+		return other == name || locatorOf(old[name]) == "" || locatorOf(old[other]) != locatorOf(old[name]) || r.isConstant(other)
+	})
+}
+
+// follow moves a field to a partner's new place, if it gives all of its remembered values there. The partner
+// vouches for a place that the field's own values are too alike to prove.
+func (r *reading) follow(name string) bool {
+	fields := fieldsOf(&r.step)
+	for _, other := range r.partners(name) {
+		f := moved(fields[name], fields[other])
+		values := r.trying(name, f)
+		if t := r.tally(name, func(it *item) map[string]any { return values[it] }); t.isExact() && t.misses() == 0 {
+			r.adopt(name, f, values)
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reading) staysWithPartner(name string) bool {
+	return slices.ContainsFunc(r.partners(name), func(other string) bool { return r.sharePlace(name, other) })
+}
+
 // candidates yields the fields to try, those that change least first.
 func (r *reading) candidates(name string, old config.Field, hints []draft.Column) iter.Seq[config.Field] {
 	var cases []fit.Case

@@ -166,7 +166,11 @@ func (r *reading) mendFields(hints []draft.Column) {
 	}
 	r.undoBorrowed()
 	for _, name := range r.with(broken) {
-		r.verdicts[name] = r.giveUp(name)
+		if r.follow(name) {
+			r.verdicts[name] = relearned
+		} else {
+			r.verdicts[name] = r.giveUp(name)
+		}
 	}
 }
 
@@ -290,7 +294,7 @@ func (r *reading) warnings() (all []string, doubtful bool) {
 		}
 	}
 	for _, name := range r.with(relearned) {
-		if len(r.pairs) > 1 && r.isConstant(name) {
+		if len(r.pairs) > 1 && r.isConstant(name) && !r.staysWithPartner(name) {
 			all = append(all, fmt.Sprintf("%q has the same value in every remembered row, so its new selector may read another that agrees with it. Check it.", name))
 			doubtful = doubtful || !r.keepsItsName(name)
 		}
