@@ -41,7 +41,7 @@ func (*Sink) expand(value any, path string, faults *fault.List) any {
 // validate never quotes the URL, which may hold a password.
 func (s *Sink) validate(faults *fault.List) {
 	if s.URL != "" && s.Variable() == "" {
-		faults.Add("url", "must be one ENV value, like ${ENV.SHOP_DB}, since a config is no secret; store the address with `trawl env set SHOP_DB`")
+		faults.Add("url", "must be one ENV value, like ${ENV.SHOP_DB}, since a config is no secret; store the address in the console's Settings, or with `trawl env set SHOP_DB`")
 	}
 	if s.Table != "" {
 		_, err := SplitTable(s.Table)

@@ -22,7 +22,7 @@ func (w *Workflow) Warnings(env func(name string) bool) fault.List {
 		switch u.Source {
 		case template.Env:
 			if env != nil && !env(u.Key) {
-				warnings.Add(u.path, "%s is not set; set it with `trawl env set %s`", u.Ref, u.Key)
+				warnings.Add(u.path, "%s is not set; set it in the console's Settings, or with `trawl env set %s`", u.Ref, u.Key)
 			}
 		case template.Variables:
 			if _, _, set := findVariable(w.Variables, u.Key); !set && u.Key != "seed_url" {

@@ -85,5 +85,5 @@ type BlockedError struct {
 }
 
 func (e *BlockedError) Error() string {
-	return fmt.Sprintf("%s is not a public address (%s); to reach it, list it in --allow-net", e.Addr, e.Kind)
+	return fmt.Sprintf("%s is not a public address (%s); whoever runs Trawl can allow it with --allow-net", e.Addr, e.Kind)
 }

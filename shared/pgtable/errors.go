@@ -34,7 +34,7 @@ func (a Address) explain(err error) error {
 	} else if reply, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return a.explainReply(reply)
 	} else if blocked, ok := errors.AsType[*netguard.BlockedError](err); ok {
-		return fmt.Errorf("the database's host is not a public address (%s); to reach it, list it in --allow-net", blocked.Kind)
+		return fmt.Errorf("the database's host is not a public address (%s); whoever runs Trawl can allow it with --allow-net", blocked.Kind)
 	} else if _, ok := errors.AsType[*net.DNSError](err); ok {
 		return errors.New("the database's host name was not found")
 	} else if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {

@@ -284,7 +284,7 @@ func TestEveryHostOfAGuardedAddressIsChecked(t *testing.T) {
 	require.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
-	assert.EqualError(t, table.Check(ctx, nil), "the database's host is not a public address (loopback); to reach it, list it in --allow-net")
+	assert.EqualError(t, table.Check(ctx, nil), "the database's host is not a public address (loopback); whoever runs Trawl can allow it with --allow-net")
 	assert.Equal(t, []string{"127.0.0.2:2"}, dialled)
 }
 

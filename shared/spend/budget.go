@@ -97,7 +97,7 @@ type LimitError struct {
 
 func (e *LimitError) Error() string {
 	if e.Daily {
-		return fmt.Sprintf("the next paid call would pass budget.per_day_usd ($%s); it goes on at 00:00 UTC, or when `trawl jobs budget` raises that", e.Limit)
+		return fmt.Sprintf("the next paid call would pass budget.per_day_usd ($%s); it goes on at 00:00 UTC, or when that is raised, in the console or by `trawl jobs budget`", e.Limit)
 	}
-	return fmt.Sprintf("the next paid call would pass budget.per_job_usd ($%s); it goes on when `trawl jobs budget` raises that", e.Limit)
+	return fmt.Sprintf("the next paid call would pass budget.per_job_usd ($%s); it goes on when that is raised, in the console or by `trawl jobs budget`", e.Limit)
 }

@@ -139,7 +139,7 @@ func (c *compiler) resolve(path string, ref template.Ref) any {
 		return value
 	case template.Env:
 		if _, ok := c.env[ref.Key]; !ok {
-			c.faults.Add(path, "%s is not set; set it with `trawl env set %s`", ref, ref.Key)
+			c.faults.Add(path, "%s is not set; set it in the console's Settings, or with `trawl env set %s`", ref, ref.Key)
 		}
 	}
 	return text{{ref: ref}}

@@ -137,7 +137,7 @@ func (s *Service) seek(ctx context.Context, job frontier.Job) (warning string, e
 	case found.State == NoRepair:
 		return "No repair is proposed: " + found.Message, err
 	case found.State == Proposed:
-		return fmt.Sprintf("%s. To see it, run: trawl websites heal %s", found.Message, site.ID), err
+		return fmt.Sprintf("%s. See it in the website's Repair tab, or run: trawl websites heal %s", found.Message, site.ID), err
 	case found.State == Applied:
 		return fmt.Sprintf("%s. The job %s takes this one's place", found.Message, found.Repair.RecoveryJob), err
 	}

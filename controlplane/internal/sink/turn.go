@@ -94,7 +94,7 @@ func (s *Service) feed(ctx context.Context, t *turn) (result pgtable.Result, err
 	if err != nil {
 		return result, s.ownFailure(ctx, t, err)
 	} else if values[t.Variable] == "" {
-		return result, fmt.Errorf("ENV.%s is not set; set it with `trawl env set %[1]s`", t.Variable)
+		return result, fmt.Errorf("ENV.%s is not set; set it in the console's Settings, or with `trawl env set %[1]s`", t.Variable)
 	}
 	address, err := pgtable.GuardedAddress(values[t.Variable], s.Dialer)
 	if err != nil {

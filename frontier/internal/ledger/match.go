@@ -90,12 +90,12 @@ func (f *finisher) checkMatches() {
 	if !all {
 		return
 	}
-	advice := "a glob covers the whole path, and `trawl jobs reextract --config` tries another on the archived pages"
+	advice := "a glob covers the whole path, and a re-extraction can try another on the archived pages"
 	switch refused := j.refusedLinks(); {
 	case j.full():
 		advice = "the job reached max_pages first, which counts them too"
 	case j.Tally.For(outcome.NoFollow) > 0:
-		advice = refused + "; on your own site, respect_robots: false (--ignore-robots) follows nofollow links"
+		advice = refused + "; on your own site, respect_robots: false follows nofollow links"
 	case refused != "":
 		advice = refused + "; if those are not the pages, " + advice
 	}
@@ -113,5 +113,5 @@ func (j *Job) refusedLinks() string {
 	if slices.Sort(reasons); len(reasons) == 0 {
 		return ""
 	}
-	return "it refused " + strings.Join(slices.Compact(reasons), " and ") + ", which `trawl jobs urls --state refused` lists"
+	return "it refused " + strings.Join(slices.Compact(reasons), " and ")
 }

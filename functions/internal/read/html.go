@@ -129,7 +129,7 @@ func noteChoice(html *HTML, reading *Reading) {
 	if errors.Is(html.choiceErr, understand.ErrAllExcluded) {
 		result = "its main text is empty"
 	}
-	warning := fmt.Sprintf("On at least one page %v, so %s; `trawl jobs why` says so of each such page", html.choiceErr, result)
+	warning := fmt.Sprintf("On at least one page %v, so %s; the outcome of each such page says so", html.choiceErr, result)
 	reading.Warning = strings.TrimPrefix(reading.Warning+". "+warning, ". ")
 }
 
