@@ -234,6 +234,7 @@ func TestAChildFreezesAsItAlwaysHas(t *testing.T) {
 		p.exec(`UPDATE jobs SET status = 'completed', completed_at = now(), open_tasks = 0 WHERE completed_at IS NULL;
 			UPDATE tasks SET state = 'failed', reason = 'timeout'`)
 		p.pinPost("retry-bare-"+name, job+"/retry", "")
+		p.exec(`UPDATE jobs SET status = 'completed', completed_at = now(), open_tasks = 0 WHERE completed_at IS NULL`)
 		p.pinPost("retry-full-"+name, job+"/retry", `{"reasons": ["timeout"], "markdown": true}`)
 		p.pinPost("reextract-bare-"+name, job+"/reextract", "")
 		p.pinPost("reextract-markdown-"+name, job+"/reextract", `{"markdown": true}`)

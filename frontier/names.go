@@ -99,12 +99,16 @@ const (
 	WebsiteDeleted = ledger.WebsiteDeleted
 )
 
+// ShownBadRows is how many of a list's bad rows a reply gives.
+const ShownBadRows = ledger.ShownBadRows
+
 // The errors that callers tell apart.
 var (
 	ErrNoJob          = ledger.ErrNoJob
 	ErrInputSealed    = ledger.ErrInputSealed
 	ErrInputMoved     = ledger.ErrInputMoved
 	ErrNothingToRetry = ledger.ErrNothingToRetry
+	ErrRetryUnderWay  = ledger.ErrRetryUnderWay
 	ErrMisread        = ledger.ErrMisread
 	ErrLeaseLost      = ledger.ErrLeaseLost
 )

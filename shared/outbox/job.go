@@ -59,20 +59,22 @@ func RaiseJobEnd[Drift any](ctx context.Context, tx pgx.Tx, tenant uuid.UUID, jo
 	}
 	_, err := tx.Exec(ctx, `
 		WITH wanted AS (
-			INSERT INTO comparisons (job, announce) SELECT num, announce
-			FROM jobs, LATERAL (SELECT EXISTS (SELECT FROM webhooks w WHERE tenant_id = $2 AND webhook_wants(w, $3, $4)) AS announce) hooks
-			WHERE id = $1 AND (announce OR website_id IS NOT NULL AND mode = '')
+			INSERT INTO comparisons (job) SELECT num FROM jobs
+			WHERE id = $1 AND EXISTS (SELECT FROM webhooks w WHERE tenant_id = $2 AND webhook_wants(w, $3, $4))
+			RETURNING 1),
+		counted AS (
+			INSERT INTO change_counts (job) SELECT num FROM jobs WHERE id = $1 AND website_id IS NOT NULL AND mode = ''
+			ON CONFLICT (job) DO UPDATE SET request = excluded.request
 			RETURNING 1)
-		SELECT pg_notify($5, '') FROM wanted`, job.ID, tenant, JobChanged, job.WebsiteID, Channel)
+		SELECT pg_notify($5, '') FROM (TABLE wanted UNION TABLE counted) work`, job.ID, tenant, JobChanged, job.WebsiteID, Channel)
 	return err
 }
 
-// Recount has the changes of a website's crawl counted again, once a retry has added to its records.
-func Recount(statements *pgx.Batch, job int32) {
-	statements.Queue(`
-		WITH wanted AS (
-			INSERT INTO comparisons (job, announce) SELECT num, false FROM jobs WHERE num = $1 AND website_id IS NOT NULL AND mode = ''
-			ON CONFLICT (job) DO UPDATE SET round = comparisons.round + 1
-			RETURNING 1)
-		SELECT pg_notify($2, '') FROM wanted`, job, Channel)
+// Recount has the changes of a website's crawl counted again, once a retry has added to its records. So are
+// those of the website's latest crawl, which may be compared with it.
+func Recount(statements *pgx.Batch, website uuid.UUID, job int32) {
+	statements.Queue(`INSERT INTO change_counts (job) VALUES ($1) ON CONFLICT (job) DO UPDATE SET request = excluded.request`, job)
+	statements.Queue(`UPDATE change_counts SET request = DEFAULT
+		WHERE job = (SELECT max(num) FROM jobs WHERE website_id = $1 AND mode = '' AND status = 'completed')`, website)
+	statements.Queue(`SELECT pg_notify($1, '')`, Channel)
 }

@@ -55,6 +55,7 @@ func (s *PageService) ListChanges(ctx context.Context, req *trawlv1.ListChangesR
 		if res.Unchecked, err = s.Store.Unchecked(ctx, job.Num, previous.Num); err != nil {
 			return nil, err
 		}
+		res.Conclusive = isConclusive(job, res.GoneKnown, res.Unchecked)
 	}
 
 	differences, err := s.differences(ctx, job, previous, res.GoneKnown, after, limit+1)
@@ -78,6 +79,11 @@ func (s *PageService) ListChanges(ctx context.Context, req *trawlv1.ListChangesR
 		res.Items, size = append(res.Items, change), size+proto.Size(change)
 	}
 	return res, nil
+}
+
+// isConclusive reports whether a job's changes are all that there have been since the previous run.
+func isConclusive(job frontier.Job, goneKnown bool, unchecked int64) bool {
+	return job.Status == outcome.StatusCompleted && goneKnown && unchecked == 0
 }
 
 // differences returns what is new or changed and then what is gone, each with its cursor as Seq.

@@ -22,6 +22,8 @@ func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest)
 	})
 	if errors.Is(err, frontier.ErrNothingToRetry) {
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "NOTHING_TO_RETRY", Message: frontier.ErrNothingToRetry.Error()}
+	} else if errors.Is(err, frontier.ErrRetryUnderWay) {
+		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "RETRY_UNDER_WAY", Message: err.Error()}
 	} else if errors.Is(err, frontier.ErrMisread) {
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrMisread.Error()}
 	}

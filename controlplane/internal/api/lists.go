@@ -15,9 +15,6 @@ import (
 // ListService makes jobs of URL lists in bulk.
 type ListService struct{ Jobs }
 
-// shownBadRows is enough to recognise a pattern.
-const shownBadRows = 20
-
 // CrawlBatch implements ListService.
 func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchRequest) (*trawlv1.CrawlBatchResponse, error) {
 	var bad fault.List
@@ -26,7 +23,7 @@ func (s *ListService) CrawlBatch(ctx context.Context, req *trawlv1.CrawlBatchReq
 		rows[i] = frontier.Row{URL: raw, Line: int64(i + 1)}
 		if _, err := weburl.ParseTypedRouted(raw); err == nil {
 			target.URLs = append(target.URLs, raw)
-		} else if len(bad) < shownBadRows {
+		} else if len(bad) < frontier.ShownBadRows {
 			bad.Add(fault.Index("urls", i), "%v", err)
 		}
 	}

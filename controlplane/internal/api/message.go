@@ -27,14 +27,22 @@ func (s *Jobs) jobMessages(ctx context.Context, jobs ...frontier.Job) ([]*trawlv
 	retries, retriesErr := s.Frontier.Retries(ctx, jobs)
 	messages := make([]*trawlv1.Job, len(jobs))
 	for i, j := range jobs {
-		if messages[i] = jobMessage(j); j.WebsiteID != nil {
-			messages[i].WebsiteName = optional(names[*j.WebsiteID])
+		m := jobMessage(j)
+		if j.WebsiteID != nil {
+			name := names[*j.WebsiteID]
+			m.WebsiteName, m.WebsiteDeleted = optional(name.Text), name.Deleted
 		}
+		retrying := false
 		for _, r := range retries {
 			if r.Job == j.ID {
-				messages[i].Retries = append(messages[i].Retries, &trawlv1.Retry{Id: r.ID.String(), Status: apijson.FromWord[trawlv1.JobStatus](string(r.Status))})
+				m.Retries = append(m.Retries, &trawlv1.Retry{Id: r.ID.String(), Status: apijson.FromWord[trawlv1.JobStatus](string(r.Status))})
+				retrying = retrying || !r.Status.Final()
 			}
 		}
+		if retrying || m.WebsiteDeleted {
+			m.RetryableReasons = nil
+		}
+		messages[i] = m
 	}
 	return messages, cmp.Or(err, retriesErr)
 }

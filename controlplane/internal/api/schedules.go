@@ -111,7 +111,7 @@ func (s *ScheduleService) scheduleMessages(ctx context.Context, maxTicks int, sc
 	return messages, err
 }
 
-func scheduleMessage(s schedule.Schedule, names map[uuid.UUID]string, ticks []schedule.Tick) *trawlv1.Schedule {
+func scheduleMessage(s schedule.Schedule, names map[uuid.UUID]website.Name, ticks []schedule.Tick) *trawlv1.Schedule {
 	m := &trawlv1.Schedule{
 		Id:            s.ID.String(),
 		Kind:          string(s.Kind),
@@ -131,7 +131,7 @@ func scheduleMessage(s schedule.Schedule, names map[uuid.UUID]string, ticks []sc
 		m.Type = config.ScheduleRecurring
 	}
 	if s.Request.Website != nil {
-		m.WebsiteName = optional(names[*s.Request.Website])
+		m.WebsiteName = optional(names[*s.Request.Website].Text)
 	}
 	if m.NextRuns = mapped(s.NextRuns(shownRuns), timestamppb.New); len(m.NextRuns) > 0 {
 		m.NextRunAt = m.NextRuns[0]

@@ -75,7 +75,7 @@ func (s *JobService) SubmitSeed(ctx context.Context, req *trawlv1.SubmitSeedRequ
 	}
 	jobs, err := s.Launcher.Once(ctx, keyFor(ctx, req), func(call launch.Call) ([]frontier.Job, error) {
 		run.OnceKey, run.AskedAt = call.OnceKey(0), call.At
-		job, _, err := s.Scheduler.AddSeed(ctx, run, schedule)
+		job, err := s.Scheduler.AddSeed(ctx, run, schedule)
 		return []frontier.Job{job}, err
 	})
 	if err != nil {

@@ -47,7 +47,10 @@ func (s *WebsiteService) addCrawls(ctx context.Context, ids []uuid.UUID, sites m
 			site.CurrentJob = message
 		}
 		if c, counted := changes[job.Num]; counted {
-			site.LastChanges = &trawlv1.ChangeCounts{PreviousJobId: optionalID(c.Previous), New: c.New, Changed: c.Changed, Gone: c.Gone, GoneKnown: c.GoneKnown}
+			site.LastChanges = &trawlv1.ChangeCounts{
+				PreviousJobId: optionalID(c.Previous), New: c.New, Changed: c.Changed, Gone: c.Gone, GoneKnown: c.GoneKnown,
+				Unchecked: c.Unchecked, Conclusive: isConclusive(job, c.GoneKnown, c.Unchecked),
+			}
 		}
 	}
 	return err

@@ -16,33 +16,32 @@ import (
 
 // AddSeed schedules req, and makes the first tick's job at once so that the caller learns of any
 // fault. That job waits for its tick; with "every" the first tick is now. A single run with no time
-// needs no schedule, and gives uuid.Nil. All requests with one OnceKey and AskedAt give the same job and schedule.
-func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.Schedule) (first frontier.Job, id uuid.UUID, err error) {
+// needs no schedule. All requests with one OnceKey and AskedAt give the same job and schedule.
+func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.Schedule) (first frontier.Job, err error) {
 	if !c.IsEnabled() {
-		return first, id, fault.At("schedule.enabled", "a seed's schedule cannot start disabled; submit it, then pause it")
+		return first, fault.At("schedule.enabled", "a seed's schedule cannot start disabled; submit it, then pause it")
 	}
 	if c.Recurring() {
 		req.Gap = c.Cadence().ShortestGap()
 	}
 	s := Schedule{ID: uuid.New(), Kind: KindSeed, Request: req, Enabled: true}
 	if s.Timing, err = timingOf(c); err != nil {
-		return first, id, err
+		return first, err
 	} else if s.timeless() {
-		first, err = r.Launcher.Launch(ctx, req)
-		return first, id, err
+		return r.Launcher.Launch(ctx, req)
 	}
 	if err := auth.RefuseAgent(ctx, "an agent cannot store a schedule"); err != nil {
-		return first, id, err
+		return first, err
 	}
 	now, err := clock(ctx, r.DB)
 	if err != nil {
-		return first, id, err
+		return first, err
 	}
 	if req.OnceKey != "" {
 		now = req.AskedAt
 	}
 	if err := s.replan(now); err != nil {
-		return first, id, err
+		return first, err
 	}
 	if req.OnceKey != "" {
 		s.ID = uuid.NewSHA1(req.Tenant, []byte(req.OnceKey))
@@ -53,7 +52,7 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 	}
 	// The tick will find this job by its key, as it would one made just before a crash.
 	if first, err = r.Launcher.Launch(ctx, s.requestAt(*s.NextRunAt)); err != nil {
-		return first, id, err
+		return first, err
 	}
 	s.LastJob = &first.ID
 	s.Request.Local = false // a local user's leave to reach private hosts is for one job
@@ -62,7 +61,7 @@ func (r *Scheduler) AddSeed(ctx context.Context, req launch.Request, c *config.S
 	if err != nil && req.OnceKey == "" { // with a key, a repeat stores it
 		err = errors.Join(err, r.withdraw(ctx, s, "its schedule could not be stored"))
 	}
-	return first, s.ID, err
+	return first, err
 }
 
 // add stores a seed's schedule, unless a repeat of its request has. They take turns at their job's row.

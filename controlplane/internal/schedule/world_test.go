@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -102,10 +103,10 @@ func (w world) seed(site *uuid.UUID, schedule string) (frontier.Job, uuid.UUID) 
 	w.Helper()
 	req := launch.Request{Tenant: tenant, Website: site, Config: "{}", SeedURL: "http://site.test/search", Options: launch.Options{Priority: 7}}
 	var faults fault.List
-	job, id, err := w.AddSeed(w.Context(), req, config.ParseSchedule(schedule, "schedule", &faults))
+	job, err := w.AddSeed(w.Context(), req, config.ParseSchedule(schedule, "schedule", &faults))
 	require.Empty(w, faults)
 	require.NoError(w, err)
-	return job, id
+	return job, *cmp.Or(job.ScheduleID, &uuid.Nil)
 }
 
 func (w world) steer(act func(context.Context, uuid.UUID, uuid.UUID) (Schedule, error), id uuid.UUID) Schedule {

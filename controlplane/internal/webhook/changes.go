@@ -23,6 +23,9 @@ type changes struct {
 	Changed       int64      `json:"changed"`
 	Gone          int64      `json:"gone"`
 	GoneKnown     bool       `json:"gone_known"`
+
+	// previous is the number of that job, or 0.
+	previous int32
 }
 
 // newsworthy is false of a first run, in which every page is new.
@@ -30,17 +33,20 @@ func (c changes) newsworthy() bool {
 	return c.Changed > 0 || c.PreviousJobID != nil && c.New+c.Gone > 0
 }
 
-// comparison is a job that waits to be compared. The schema describes Round and Announce.
+// comparison is a job that waits to be compared: for a webhook, for its website's counts, or for both.
 type comparison struct {
 	Tenant, Job uuid.UUID
-	Round       int32
 	Announce    bool
+	// Request is that of its row in change_counts, if that waits.
+	Request *uuid.UUID
 }
 
 // compare keeps the counts of each job that waits to be compared, and raises job.changed if it differs from its last run.
 func (s *Service) compare(ctx context.Context) (time.Duration, error) {
 	waiting, err := database.All[comparison](ctx, s.DB, `
-		SELECT tenant_id, id, round, announce FROM comparisons JOIN jobs ON num = job ORDER BY announce DESC, last_record, job`)
+		SELECT tenant_id, id, c.job IS NOT NULL AS announce, request
+		FROM comparisons c FULL JOIN (SELECT job, request FROM change_counts WHERE request IS NOT NULL) counts ON counts.job = c.job
+		JOIN jobs ON num = coalesce(c.job, counts.job) ORDER BY announce DESC, last_record, num`)
 	for _, c := range waiting {
 		err = errors.Join(err, s.compareJob(ctx, c))
 	}
@@ -56,23 +62,35 @@ func (s *Service) compareJob(ctx context.Context, c comparison) error {
 		return err
 	}
 	found, err := s.countChanges(ctx, job)
-	if err != nil {
+	if err == nil && c.Request != nil {
+		err = s.keepCounts(ctx, job, *c.Request, found)
+	}
+	if err != nil || !c.Announce {
 		return err
 	}
 	return pgx.BeginFunc(ctx, s.DB, func(tx pgx.Tx) error {
-		deleted, err := tx.Exec(ctx, `DELETE FROM comparisons WHERE job = $1 AND round = $2`, job.Num, c.Round)
-		if err != nil || deleted.RowsAffected() == 0 || job.RecordsExpired {
-			return err
-		}
-		_, err = tx.Exec(ctx, `
-			INSERT INTO change_counts (job, previous, new, changed, gone, gone_known) VALUES ($1, $2, $3, $4, $5, $6)
-			ON CONFLICT (job) DO UPDATE SET previous = $2, new = $3, changed = $4, gone = $5, gone_known = $6`,
-			job.Num, found.PreviousJobID, found.New, found.Changed, found.Gone, found.GoneKnown)
-		if err != nil || !c.Announce || !found.newsworthy() {
+		deleted, err := tx.Exec(ctx, `DELETE FROM comparisons WHERE job = $1`, job.Num)
+		if err != nil || deleted.RowsAffected() == 0 || !found.newsworthy() {
 			return err
 		}
 		return outbox.Raise(ctx, tx, outbox.Event{Type: outbox.JobChanged, Tenant: c.Tenant, Website: job.WebsiteID, Data: found})
 	})
+}
+
+// keepCounts does nothing if another count has been requested since.
+func (s *Service) keepCounts(ctx context.Context, job frontier.Job, request uuid.UUID, found changes) error {
+	if job.RecordsExpired {
+		_, err := s.DB.Exec(ctx, `DELETE FROM change_counts WHERE job = $1`, job.Num)
+		return err
+	}
+	unchecked, err := s.Records.Unchecked(ctx, job.Num, found.previous)
+	if err != nil {
+		return err
+	}
+	_, err = s.DB.Exec(ctx, `
+		UPDATE change_counts SET request = NULL, previous = $3, new = $4, changed = $5, gone = $6, gone_known = $7, unchecked = $8
+		WHERE job = $1 AND request = $2`, job.Num, request, found.PreviousJobID, found.New, found.Changed, found.Gone, found.GoneKnown, unchecked)
+	return err
 }
 
 func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, error) {
@@ -82,7 +100,7 @@ func (s *Service) countChanges(ctx context.Context, job frontier.Job) (changes, 
 		previous, err = frontier.Job{}, frontier.ErrNoJob
 	}
 	if err == nil {
-		found.PreviousJobID, found.GoneKnown = &previous.ID, job.KnowsGone()
+		found.PreviousJobID, found.previous, found.GoneKnown = &previous.ID, previous.Num, job.KnowsGone()
 	} else if !errors.Is(err, frontier.ErrNoJob) {
 		return found, err
 	}

@@ -15,12 +15,13 @@ type Changes struct {
 	Previous           *uuid.UUID
 	New, Changed, Gone int64
 	GoneKnown          bool
+	Unchecked          int64
 }
 
 // Changes returns the counts of those of the jobs that have been compared, and do not wait to be again.
 func (s *Store) Changes(ctx context.Context, jobs []int32) (map[int32]Changes, error) {
-	all, err := database.All[Changes](ctx, s.db, `SELECT job, previous, new, changed, gone, gone_known FROM change_counts c
-		WHERE job = ANY($1) AND NOT EXISTS (SELECT FROM comparisons WHERE job = c.job)`, jobs)
+	all, err := database.All[Changes](ctx, s.db, `
+		SELECT job, previous, new, changed, gone, gone_known, unchecked FROM change_counts WHERE job = ANY($1) AND request IS NULL`, jobs)
 	byJob := map[int32]Changes{}
 	for _, c := range all {
 		byJob[c.Job] = c

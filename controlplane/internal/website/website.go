@@ -79,18 +79,24 @@ func (s *Store) Get(ctx context.Context, tenant, id uuid.UUID) (Website, error) 
 	return database.One[Website](ctx, s.db, ErrNotFound, `SELECT `+columns+` FROM websites WHERE id = $1 AND tenant_id = $2 AND status <> 'deleted'`, id, tenant)
 }
 
+// Name is what is still known of a website once it is deleted.
+type Name struct {
+	Text    string
+	Deleted bool
+}
+
 // Names returns the names of a tenant's websites, deleted ones included, since their jobs may remain.
-func (s *Store) Names(ctx context.Context, tenant uuid.UUID, ids []uuid.UUID) (map[uuid.UUID]string, error) {
+func (s *Store) Names(ctx context.Context, tenant uuid.UUID, ids []uuid.UUID) (map[uuid.UUID]Name, error) {
 	var (
 		id    uuid.UUID
-		name  string
-		names = map[uuid.UUID]string{}
+		name  Name
+		names = map[uuid.UUID]Name{}
 	)
 	if len(ids) == 0 {
 		return names, nil
 	}
-	rows, _ := s.db.Query(ctx, `SELECT id, name FROM websites WHERE id = ANY($1) AND tenant_id = $2`, ids, tenant)
-	_, err := pgx.ForEachRow(rows, []any{&id, &name}, func() error {
+	rows, _ := s.db.Query(ctx, `SELECT id, name, status = 'deleted' FROM websites WHERE id = ANY($1) AND tenant_id = $2`, ids, tenant)
+	_, err := pgx.ForEachRow(rows, []any{&id, &name.Text, &name.Deleted}, func() error {
 		names[id] = name
 		return nil
 	})

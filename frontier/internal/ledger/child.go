@@ -57,6 +57,9 @@ func (l Control) Retry(ctx context.Context, parent Job, options RetryOptions) (J
 		if err := c.insertChild(ctx, parent, cfg, options.OnceKey, lineage{retryCount: parent.RetryCount + 1}); err != nil {
 			return err
 		}
+		if err := c.checkOnlyRetry(ctx); err != nil {
+			return err
+		}
 		if options.Local {
 			c.statements.Queue(`INSERT INTO named_hosts SELECT $1, hostname FROM named_hosts WHERE job = $2`, c.job.Num, parent.Num)
 		}

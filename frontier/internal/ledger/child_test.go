@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,6 +32,29 @@ func TestARetryRunsOnlyWhatFailedAndWhatThatLeadsTo(t *testing.T) {
 	require.EqualError(t, err, "Job still pending, cannot retry until it has ended")
 }
 
+func TestACrawlHasOneRetryAtATime(t *testing.T) {
+	p := pages{"/": failed(404)}
+	parent := newWorld(t).crawl(list("/"), p)
+	row, made := parent.row(), make(chan ledger.Job, 4)
+	var callers sync.WaitGroup
+	for range cap(made) {
+		callers.Go(func() {
+			if retry, err := parent.server.Retry(t.Context(), row, ledger.RetryOptions{}); err == nil {
+				made <- retry
+			} else {
+				assert.ErrorIs(t, err, ledger.ErrRetryUnderWay)
+			}
+		})
+	}
+	callers.Wait()
+	require.Len(t, made, 1)
+
+	parent.child(<-made, nil).run(p)
+	again := ledger.RetryOptions{OnceKey: "again"}
+	second := parent.child(parent.server.Retry(t.Context(), parent.row(), again))
+	assert.Equal(t, second.num, parent.child(parent.server.Retry(t.Context(), parent.row(), again)).num, "a repeated call is no second retry")
+}
+
 func TestAValueThatARetryReadsAgainIsCountedOnce(t *testing.T) {
 	read := func(r ledger.Result, filled int64) ledger.Result {
 		r.Response, r.Fill = stored().Response, ledger.Fill{Items: 1, Filled: map[string]int64{"price": filled}}
@@ -51,8 +75,9 @@ func TestAValueThatARetryReadsAgainIsCountedOnce(t *testing.T) {
 func TestOnlyALocalRetryKeepsTheHostsThatItsUserNamed(t *testing.T) {
 	spec := list("/")
 	spec.Input.Named = true
-	parent := newWorld(t).crawl(spec, pages{"/": failed(404)})
+	w := newWorld(t)
 	for _, local := range []bool{true, false} {
+		parent := w.crawl(spec, pages{"/": failed(404)})
 		retry := parent.child(parent.server.Retry(t.Context(), parent.row(), ledger.RetryOptions{Local: local}))
 		assert.Equal(t, []bool{local}, query[bool](parent.world, `SELECT count(*) > 0 FROM named_hosts WHERE job = $1`, retry.num))
 	}

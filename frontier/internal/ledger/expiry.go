@@ -71,7 +71,7 @@ func (e *Expiry) MarkLogs(ctx context.Context, days int) error {
 // nobody still to read them. $3 says whether there is a warehouse.
 const familyIsDone = `j.id = j.family AND j.` + endedDaysAgo + ` AND NOT EXISTS (
 	SELECT FROM jobs m WHERE m.family = j.id AND (m.completed_at IS NULL OR NOT m.` + endedDaysAgo + `
-		OR EXISTS (SELECT FROM comparisons WHERE job = m.num AND announce)
+		OR EXISTS (SELECT FROM comparisons WHERE job = m.num)
 		OR EXISTS (SELECT FROM discoveries WHERE job = m.num AND NOT done)
 		OR $3 AND EXISTS (SELECT FROM warehouse_cursors WHERE job = m.num)) OFFSET 0)`
 

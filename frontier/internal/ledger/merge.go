@@ -30,7 +30,7 @@ func (f *finisher) mergeRetry(ctx context.Context) error {
 			err = m.lock(ctx, row.Num)
 		}
 		if err == nil {
-			err = inOrder(ctx, m.takeTasks, m.takeRecords, m.reconsider, m.save)
+			err = inOrder(ctx, m.takeTasks, m.takeRecords, m.reconsider, m.recount, m.save)
 		}
 		if err != nil {
 			return err
@@ -115,7 +115,6 @@ func (m merge) takeRecords(ctx context.Context) error {
 			detour = t.detour OR tried.detour, abrupt = tried.abrupt
 		FROM tasks tried WHERE tried.id BETWEEN $3 AND $4 AND (tried.record <> 0 OR tried.target <> 0 OR tried.detour OR tried.abrupt) AND t.job = $1 AND t.key = tried.key`,
 		j.Num, m.retry.Num, first, last)
-	outbox.Recount(&m.statements, j.Num)
 	m.log.infof("The retry %s has ended, and this job now has %d stored and %d failed", m.retry.ID, j.LastRecord, j.Tally.In(outcome.Failed))
 	return errors.Join(err, m.write(ctx))
 }
@@ -158,8 +157,15 @@ func (m merge) reconsider(ctx context.Context) error {
 		return err
 	}
 	if !knewGone && j.Coverage.GoneKnown { // a webhook that wants the retry's changes wants these too
-		m.statements.Queue(`INSERT INTO comparisons (job) SELECT $1 FROM comparisons WHERE job = $2 AND announce
-			ON CONFLICT (job) DO UPDATE SET announce = true, round = comparisons.round + 1`, j.Num, m.retry.Num)
+		m.statements.Queue(`INSERT INTO comparisons SELECT $1 FROM comparisons WHERE job = $2 ON CONFLICT DO NOTHING`, j.Num, m.retry.Num)
+	}
+	return nil
+}
+
+// recount comes last, since the merges of a website's crawls all lock the counts of its latest.
+func (m merge) recount(context.Context) error {
+	if j := &m.job; j.WebsiteID != nil && j.Mode == "" {
+		outbox.Recount(&m.statements, *j.WebsiteID, j.Num)
 	}
 	return nil
 }

@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/google/uuid"
@@ -10,6 +12,25 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/shared/outcome"
 )
+
+// retryLock is the first half of the advisory lock under which a family gets a retry.
+const retryLock = 0x72747279
+
+// ErrRetryUnderWay refuses a second retry, which would request the same URLs as the first.
+var ErrRetryUnderWay = errors.New("a retry of this crawl is under way")
+
+// checkOnlyRetry refuses the retry that is being made, if its family has another that has not ended.
+func (c *change) checkOnlyRetry(ctx context.Context) error {
+	if _, err := c.tx.Exec(ctx, `SELECT pg_advisory_xact_lock($1, hashtext($2))`, retryLock, c.job.Family.String()); err != nil {
+		return err
+	}
+	others, err := pg.Collect(ctx, c.tx, pgx.RowTo[uuid.UUID],
+		`SELECT id FROM jobs WHERE family = $1 AND mode = 'retry' AND completed_at IS NULL AND num <> $2`, c.job.Family, c.job.Num)
+	if err == nil && len(others) > 0 {
+		return fmt.Errorf("%w; wait for the job %s to end, or cancel it", ErrRetryUnderWay, others[0])
+	}
+	return err
+}
 
 // RetryOf is a retry whose results join a job's.
 type RetryOf struct {

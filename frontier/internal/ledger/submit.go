@@ -22,8 +22,8 @@ import (
 // loggedRejections is how many of a list's bad rows get a log line. All of them get an outcome.
 const loggedRejections = 100
 
-// shownBadRows is how many BadRows gives, which is enough to recognise a pattern.
-const shownBadRows = 20
+// ShownBadRows is how many BadRows gives, which is enough to recognise a pattern.
+const ShownBadRows = 20
 
 // entry is a row that has been read: it has a URL and a key, or an error.
 type entry struct {
@@ -96,7 +96,7 @@ func (ir *inputReader) enter(e *entry, reusable bool) {
 		rows.Rejected++
 		t := ir.addRow(pg.Clip(weburl.Redact(e.URL)), e.Line)
 		ir.tasks.setState(t, outcome.Failed, outcome.InvalidURL, e.err.Error())
-		if rows.Rejected <= shownBadRows {
+		if rows.Rejected <= ShownBadRows {
 			ir.statements.Queue(`UPDATE jobs SET bad_rows = bad_rows || $2::bigint WHERE num = $1`, ir.job.Num, t.ID)
 		}
 		if rows.Rejected <= loggedRejections {

@@ -196,10 +196,28 @@ func TestTheWebsitesListTellsHowEachLastRunWent(t *testing.T) {
 	list(failed)
 	v.sees("tbody tr", "cannot tell")
 	v.counts(`tbody .badge:text-is("completed")`, 0)
+	tells := func(unchecked float64, conclusive bool) {
+		t.Helper()
+		s.get(t, website).is(t, http.StatusOK, map[string]any{"data.last_changes.unchecked": unchecked, "data.last_changes.conclusive": conclusive})
+		s.get(t, "/api/v1/jobs/"+failed+"/changes").is(t, http.StatusOK, map[string]any{"data.unchecked": unchecked, "data.conclusive": conclusive})
+	}
+	tells(1, false)
 
 	// A retry mends the run, whose changes are then counted again.
 	edition.Store(1)
 	s.finish(t, s.post(t, "/api/v1/jobs/"+failed+"/retry", `{}`).createdID(t))
 	list(failed)
 	v.sees("tbody tr", "completed", "none")
+	tells(0, true)
+
+	// A deleted website's job is offered nothing that would be refused.
+	edition.Store(2)
+	failed = s.triggerWebsite(t, id)
+	v.open("jobs/" + failed)
+	const again = retryButton + `, button:has-text("Re-extract")`
+	v.counts(again, 2)
+	s.send(t, http.MethodDelete, website, "").is(t, http.StatusOK, nil)
+	v.open("jobs/" + failed)
+	v.sees(resultBadge)
+	v.counts(again, 0)
 }

@@ -6,24 +6,24 @@ UPDATE jobs j SET schedule_id = s.id FROM schedules s
 WHERE s.kind = 'website' AND j.website_id = s.website_id AND j.job_type = 'scheduled' AND j.once_key LIKE 'schedule/%';
 UPDATE jobs j SET schedule_id = s.id FROM schedules s WHERE s.kind = 'seed' AND j.id = s.last_job;
 UPDATE jobs j SET schedule_id = t.schedule_id FROM schedule_ticks t WHERE j.id = t.job_id AND j.schedule_id IS NULL;
+-- Only the previous release writes keyed_calls.schedule_id, and it cannot run without the column.
+UPDATE jobs j SET schedule_id = k.schedule_id FROM keyed_calls k WHERE j.id = k.job_ids[1] AND k.schedule_id IS NOT NULL;
 
-ALTER TABLE comparisons
-    -- Whether a webhook wants to hear of the changes. A website's crawl is counted even if none does.
-    ADD COLUMN announce boolean NOT NULL DEFAULT true,
-    -- Goes up when a retry adds to the job, so that a count which was under way is not kept.
-    ADD COLUMN round integer NOT NULL DEFAULT 0;
-
--- What a comparison found, so that a list of websites reads no record.
+-- How a website's crawl differs from the run before it, so that a list of websites reads no record.
+-- It has no part in comparisons, every row of which the previous release would announce to webhooks.
 CREATE TABLE change_counts (
     job        integer PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    -- Set until the job is counted. Each request sets another, so that a count which was under way is not kept.
+    request    uuid DEFAULT gen_random_uuid(),
     -- The run that the job was compared with, if there was one.
     previous   uuid,
-    new        bigint NOT NULL,
-    changed    bigint NOT NULL,
-    gone       bigint NOT NULL,
-    gone_known boolean NOT NULL
+    new        bigint NOT NULL DEFAULT 0,
+    changed    bigint NOT NULL DEFAULT 0,
+    gone       bigint NOT NULL DEFAULT 0,
+    gone_known boolean NOT NULL DEFAULT false,
+    unchecked  bigint NOT NULL DEFAULT 0
 );
+CREATE INDEX change_counts_requested ON change_counts (job) WHERE request IS NOT NULL;
 
-INSERT INTO comparisons (job, announce)
-SELECT max(num), false FROM jobs WHERE website_id IS NOT NULL AND mode = '' AND status = 'completed' GROUP BY website_id
-ON CONFLICT DO NOTHING;
+INSERT INTO change_counts (job)
+SELECT max(num) FROM jobs WHERE website_id IS NOT NULL AND mode = '' AND status = 'completed' GROUP BY website_id;

@@ -272,9 +272,11 @@ type Job struct {
 	// The reasons of the failed URLs that RetryJob would now request.
 	RetryableReasons []string `protobuf:"bytes,71,rep,name=retryable_reasons,json=retryableReasons,proto3" json:"retryable_reasons,omitempty"`
 	// Its retries and theirs, oldest first. What one recovers joins this job when it ends.
-	Retries       []*Retry `protobuf:"bytes,72,rep,name=retries,proto3" json:"retries,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Retries []*Retry `protobuf:"bytes,72,rep,name=retries,proto3" json:"retries,omitempty"`
+	// Set if its website has been deleted, after which it can be neither retried nor re-extracted.
+	WebsiteDeleted bool `protobuf:"varint,73,opt,name=website_deleted,json=websiteDeleted,proto3" json:"website_deleted,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *Job) Reset() {
@@ -578,6 +580,13 @@ func (x *Job) GetRetries() []*Retry {
 		return x.Retries
 	}
 	return nil
+}
+
+func (x *Job) GetWebsiteDeleted() bool {
+	if x != nil {
+		return x.WebsiteDeleted
+	}
+	return false
 }
 
 type Retry struct {
@@ -4339,7 +4348,7 @@ var File_trawl_v1_job_proto protoreflect.FileDescriptor
 
 const file_trawl_v1_job_proto_rawDesc = "" +
 	"\n" +
-	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\x82\x0e\n" +
+	"\x12trawl/v1/job.proto\x12\btrawl.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16trawl/v1/options.proto\x1a\x15trawl/v1/source.proto\"\xab\x0e\n" +
 	"\x03Job\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x15\n" +
 	"\x06job_id\x18\x02 \x01(\tR\x05jobId\x12\"\n" +
@@ -4391,7 +4400,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\rbarren_shapes\x182 \x03(\v2\x15.trawl.v1.BarrenShapeR\fbarrenShapes\x12\x17\n" +
 	"\x04name\x18F \x01(\tH\rR\x04name\x88\x01\x01\x12+\n" +
 	"\x11retryable_reasons\x18G \x03(\tR\x10retryableReasons\x12)\n" +
-	"\aretries\x18H \x03(\v2\x0f.trawl.v1.RetryR\aretriesB\r\n" +
+	"\aretries\x18H \x03(\v2\x0f.trawl.v1.RetryR\aretries\x12'\n" +
+	"\x0fwebsite_deleted\x18I \x01(\bR\x0ewebsiteDeletedB\r\n" +
 	"\v_website_idB\v\n" +
 	"\t_seed_urlB\x0e\n" +
 	"\f_stop_reasonB\b\n" +

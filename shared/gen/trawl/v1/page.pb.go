@@ -1197,7 +1197,10 @@ type ListChangesResponse struct {
 	GoneKnown bool `protobuf:"varint,4,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
 	// The previous run's records whose pages this one neither read nor found gone, so that they may have
 	// changed. Only the reply to a request with no cursor has it.
-	Unchecked     int64 `protobuf:"varint,5,opt,name=unchecked,proto3" json:"unchecked,omitempty"`
+	Unchecked int64 `protobuf:"varint,5,opt,name=unchecked,proto3" json:"unchecked,omitempty"`
+	// Set if nothing else can have changed: the job completed, knows what is gone, and left no record
+	// unchecked. Only the reply to a request with no cursor has it.
+	Conclusive    bool `protobuf:"varint,6,opt,name=conclusive,proto3" json:"conclusive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1265,6 +1268,13 @@ func (x *ListChangesResponse) GetUnchecked() int64 {
 		return x.Unchecked
 	}
 	return 0
+}
+
+func (x *ListChangesResponse) GetConclusive() bool {
+	if x != nil {
+		return x.Conclusive
+	}
+	return false
 }
 
 type Change struct {
@@ -2580,7 +2590,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x06job_id\x18\x01 \x01(\tR\x05jobId\x12\x14\n" +
 	"\x05limit\x18\x02 \x01(\x05R\x05limit\x12\x16\n" +
 	"\x06cursor\x18\x03 \x01(\tR\x06cursor\x12\x1b\n" +
-	"\tgone_only\x18\x04 \x01(\bR\bgoneOnly\"\xf1\x01\n" +
+	"\tgone_only\x18\x04 \x01(\bR\bgoneOnly\"\x91\x02\n" +
 	"\x13ListChangesResponse\x12&\n" +
 	"\x05items\x18\x01 \x03(\v2\x10.trawl.v1.ChangeR\x05items\x12$\n" +
 	"\vnext_cursor\x18\x02 \x01(\tH\x00R\n" +
@@ -2588,7 +2598,10 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x0fprevious_job_id\x18\x03 \x01(\tH\x01R\rpreviousJobId\x88\x01\x01\x12\x1d\n" +
 	"\n" +
 	"gone_known\x18\x04 \x01(\bR\tgoneKnown\x12\x1c\n" +
-	"\tunchecked\x18\x05 \x01(\x03R\tuncheckedB\x0e\n" +
+	"\tunchecked\x18\x05 \x01(\x03R\tunchecked\x12\x1e\n" +
+	"\n" +
+	"conclusive\x18\x06 \x01(\bR\n" +
+	"conclusiveB\x0e\n" +
 	"\f_next_cursorB\x12\n" +
 	"\x10_previous_job_id\"\xbc\x02\n" +
 	"\x06Change\x12\x16\n" +

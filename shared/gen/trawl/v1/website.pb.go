@@ -292,7 +292,10 @@ type ChangeCounts struct {
 	Changed       int64   `protobuf:"varint,3,opt,name=changed,proto3" json:"changed,omitempty"`
 	Gone          int64   `protobuf:"varint,4,opt,name=gone,proto3" json:"gone,omitempty"`
 	// Unset if the job cannot tell what is gone.
-	GoneKnown     bool `protobuf:"varint,5,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	GoneKnown bool `protobuf:"varint,5,opt,name=gone_known,json=goneKnown,proto3" json:"gone_known,omitempty"`
+	// As in ListChangesResponse.
+	Unchecked     int64 `protobuf:"varint,6,opt,name=unchecked,proto3" json:"unchecked,omitempty"`
+	Conclusive    bool  `protobuf:"varint,7,opt,name=conclusive,proto3" json:"conclusive,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -358,6 +361,20 @@ func (x *ChangeCounts) GetGone() int64 {
 func (x *ChangeCounts) GetGoneKnown() bool {
 	if x != nil {
 		return x.GoneKnown
+	}
+	return false
+}
+
+func (x *ChangeCounts) GetUnchecked() int64 {
+	if x != nil {
+		return x.Unchecked
+	}
+	return 0
+}
+
+func (x *ChangeCounts) GetConclusive() bool {
+	if x != nil {
+		return x.Conclusive
 	}
 	return false
 }
@@ -2760,14 +2777,18 @@ const file_trawl_v1_website_proto_rawDesc = "" +
 	"\vnext_run_at\x18\x18 \x01(\v2\x1a.google.protobuf.TimestampR\tnextRunAt\x12\x1d\n" +
 	"\n" +
 	"has_repair\x18\x1e \x01(\bR\thasRepairB\x11\n" +
-	"\x0f_recrawl_job_id\"\xae\x01\n" +
+	"\x0f_recrawl_job_id\"\xec\x01\n" +
 	"\fChangeCounts\x12+\n" +
 	"\x0fprevious_job_id\x18\x01 \x01(\tH\x00R\rpreviousJobId\x88\x01\x01\x12\x10\n" +
 	"\x03new\x18\x02 \x01(\x03R\x03new\x12\x18\n" +
 	"\achanged\x18\x03 \x01(\x03R\achanged\x12\x12\n" +
 	"\x04gone\x18\x04 \x01(\x03R\x04gone\x12\x1d\n" +
 	"\n" +
-	"gone_known\x18\x05 \x01(\bR\tgoneKnownB\x12\n" +
+	"gone_known\x18\x05 \x01(\bR\tgoneKnown\x12\x1c\n" +
+	"\tunchecked\x18\x06 \x01(\x03R\tunchecked\x12\x1e\n" +
+	"\n" +
+	"conclusive\x18\a \x01(\bR\n" +
+	"conclusiveB\x12\n" +
 	"\x10_previous_job_id\"\xb5\x02\n" +
 	"\x04Sink\x12\x14\n" +
 	"\x05table\x18\x01 \x01(\tR\x05table\x12\x16\n" +

@@ -5,7 +5,6 @@ import { money } from '../lib/format.js';
 import { reload } from '../lib/router.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
-import { retryUnderWay } from './job-result.js';
 
 /** Returns the buttons that apply to a job as it stands. @param {Job} job */
 export function jobActions(job) {
@@ -19,7 +18,7 @@ export function jobActions(job) {
  */
 export function retryButton(job, reason) {
   const hasWork = job.retryable_reasons.some((retryable) => !reason || retryable === reason);
-  return may('write') && hasWork && job.mode !== 'retry' && !retryUnderWay(job)
+  return may('write') && hasWork && job.mode !== 'retry'
     && button(`Retry ${reason ?? 'failures'}`, () => send('POST', `/jobs/${job.id}/retry`, { reasons: reason ? [reason] : [] }).then(() => reload()));
 }
 
@@ -38,7 +37,7 @@ function steering(job) {
     status === 'paused' && button('Resume', () => act('resume').then(() => reload()), { class: 'primary' }),
     !completed_at && status !== 'cancelling' && button('Cancel', cancel),
     retryButton(job),
-    completed_at && (counts?.stored ?? 0) > 0 && button('Re-extract', reextract),
+    completed_at && !job.website_deleted && (counts?.stored ?? 0) > 0 && button('Re-extract', reextract),
   ];
 }
 

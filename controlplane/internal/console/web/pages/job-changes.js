@@ -29,13 +29,16 @@ function changes(job, reply) {
   const { items, previous_job_id } = reply, previous = link('the last run', `jobs/${previous_job_id}`), doubts = doubtsOf(job, reply);
   if (items.length === 0) {
     const missed = job.counts?.stored !== job.counts?.admitted && link('See which URLs it missed', `jobs/${job.id}`, { tab: 'failures' });
-    if (doubts.length > 0) return empty('This run cannot tell whether anything changed', doubts, missed);
-    return previous_job_id
-      ? empty('Nothing changed', 'Every record is as it was in ', previous, '.')
+    if (reply.conclusive) return empty('Nothing changed', 'Every record is as it was in ', previous, '.');
+    return previous_job_id || doubts.length > 0
+      ? empty('This run cannot tell whether anything changed', doubts, missed)
       : empty('There is no earlier run to compare with', 'Crawl the same pages again, and what is new, changed or gone shows here.');
   }
+  const basis = previous_job_id
+    ? ['Compared with ', previous, '. ']
+    : 'No earlier run had the same start, so each page is compared with its last record. ';
   return [
-    h('p', { class: 'muted' }, previous_job_id ? ['Compared with ', previous, '. '] : 'No earlier run had the same start, so each page is compared with its last record. ', doubts),
+    h('p', { class: 'muted' }, basis, doubts),
     table(items, [
       ['Change', ({ change }) => badge(change)],
       ['Record', ({ title, url, page_id, previous_page_id }) => link(title || shortURL(url), `records/${page_id ?? previous_page_id}`), 'wrap'],

@@ -53,7 +53,7 @@ function summary(job) {
       above: link('Jobs', 'jobs'),
       below: [
         h('span', {}, jobStatus(job)), muted(jobKind(job), ', created ', when(job.created_at)),
-        job.website_id ? link('Its website', `websites/${job.website_id}`) : job.seed_url && outLink(job.seed_url, 'Open the site'),
+        job.website_id && !job.website_deleted ? link('Its website', `websites/${job.website_id}`) : job.seed_url && outLink(job.seed_url, 'Open the site'),
         job.mode === 'reextract' && link('The job it came from', `jobs/${job.parent_job_id}`),
         job.retries.map(({ id }, i) => link(`Retry ${i + 1}`, `jobs/${id}`)),
       ],

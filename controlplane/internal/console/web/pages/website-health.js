@@ -22,15 +22,15 @@ function lastRun({ last_job: job }) {
   return job ? twoLines(link(jobStatus(job), `jobs/${job.id}`), when(job.completed_at)) : muted('never');
 }
 
-/** Says "none" only of a run that saw the whole site. @param {Website} website */
+/** @param {Website} website */
 function changes({ last_job: job, last_changes: found }) {
   if (!job) return count(undefined);
-  if (!found) return muted(job.status === 'completed' ? 'not counted yet' : 'cannot tell');
+  if (!found) return muted(job.status === 'completed' ? 'not counted' : 'cannot tell');
   if (!found.previous_job_id) return muted('nothing to compare');
   const kinds = /** @type {const} */ (['new', 'changed', 'gone']).filter((kind) => found[kind] > 0);
-  const whole = found.gone_known && !job.counts?.reasons.some(({ state, reason }) => state === 'failed' || reason === 'reused');
-  if (kinds.length === 0) return muted(whole ? 'none' : 'cannot tell');
-  return twoLines(link(kinds.map((kind) => `${count(found[kind])} ${kind}`).join(', '), `jobs/${job.id}`, { tab: 'changes' }), !whole && 'in what it saw');
+  if (kinds.length === 0) return muted(found.conclusive ? 'none' : 'cannot tell');
+  const summary = kinds.map((kind) => `${count(found[kind])} ${kind}`).join(', ');
+  return twoLines(link(summary, `jobs/${job.id}`, { tab: 'changes' }), !found.conclusive && 'in what it saw');
 }
 
 /** @param {Website} website */
