@@ -50,7 +50,11 @@ function opening(shape, column) {
   return typeOf(shape) === 'object' ? below : typeOf(shape) === 'array' ? `${below}- ` : ': ';
 }
 
-/** Lists the keys or values that fit at an offset and hold the word typed so far. @param {Shape} schema @param {string} text @param {number} offset @returns {Suggestion[]} */
+/**
+ * Lists the keys or values that fit at an offset and hold the word typed so far.
+ * @param {Shape} schema @param {string} text @param {number} offset
+ * @returns {Suggestion[]}
+ */
 export function suggest(schema, text, offset) {
   const line = lineAt(text, offset), row = text.slice(0, offset).split('\n').at(-1) ?? '';
   const word = row.match(/[\w$]*$/)?.[0] ?? '', head = row.slice(0, row.length - word.length);

@@ -43,7 +43,11 @@ function marked(side) {
   return runs.map(({ changed, text }) => (changed ? h('mark', {}, text) : text));
 }
 
-/** Returns the lines of a stretch that was replaced. Words are compared only once a line is shown. @param {string[]} old @param {string[]} fresh @param {Budget} budget @returns {Line[]} */
+/**
+ * Returns the lines of a stretch that was replaced. Words are compared only once a line is shown.
+ * @param {string[]} old @param {string[]} fresh @param {Budget} budget
+ * @returns {Line[]}
+ */
 function replaced(old, fresh, budget) {
   /** @type {[Child, Child][]} */
   const pairs = [];
@@ -100,7 +104,8 @@ export function difference(before, after) {
   const more = h('button', { type: 'button', onclick: () => show() });
   const show = () => {
     more.remove();
-    view.append(...left.splice(0, linesAtOnce).map(([mark, content]) => (mark === 'del' || mark === 'ins' ? h(mark, {}, content()) : h('div', { class: mark }, content()))));
+    view.append(...left.splice(0, linesAtOnce).map(([mark, content]) =>
+      (mark === 'del' || mark === 'ins' ? h(mark, {}, content()) : h('div', { class: mark }, content()))));
     more.textContent = `Show more (${count(left.length)} left)`;
     if (left.length > 0) view.append(more);
   };

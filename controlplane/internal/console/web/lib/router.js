@@ -47,7 +47,7 @@ export function forgetUnsaved() {
 }
 
 /** Asks, once, if work would be lost. */
-export function mayLeave() {
+function mayLeave() {
   if (unsaved().length > 0 && !confirm('Your changes are not saved. Go on without them?')) return false;
   forgetUnsaved();
   return true;
@@ -120,7 +120,9 @@ function markSection(section) {
 
 /** Keeps a page that is only for making things from a key that cannot. @param {Draw} screen @returns {Draw} */
 export const forWriters = (screen) => (view) => (may('write') ? screen(view) : [
-  h('h1', {}, 'Your key can only read'), empty('This page needs a key with write scope.', 'Ask an admin for one, then sign out in ', h('a', { href: href('settings') }, 'Settings'), ' and sign in with it.'),
+  h('h1', {}, 'Your key can only read'),
+  empty('This page needs a key with write scope.', 'Ask an admin for one, then sign out in ',
+    h('a', { href: href('settings') }, 'Settings'), ' and sign in with it.'),
 ]);
 
 function notFound() {

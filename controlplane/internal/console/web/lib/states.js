@@ -17,7 +17,9 @@ export function messageOf(error) {
 /** @param {unknown} error @param {() => unknown} [retry] */
 export function failure(error, retry) {
   // A new tab shares the session, and leaves what is typed in this one as it is.
-  const message = hasEnded(error) ? ['Your session has ended. ', h('a', { href: '/console/', target: '_blank' }, 'Sign in in a new tab'), ', then try again.'] : messageOf(error);
+  const message = hasEnded(error)
+    ? ['Your session has ended. ', h('a', { href: '/console/', target: '_blank' }, 'Sign in in a new tab'), ', then try again.']
+    : messageOf(error);
   return h('div', { class: 'note bad', role: 'alert' }, h('span', {}, message), retry && h('button', { type: 'button', onclick: () => retry() }, 'Try again'));
 }
 

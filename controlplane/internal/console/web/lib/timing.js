@@ -34,7 +34,9 @@ export function isOwnZone(timeZone) {
 /** @param {Written | undefined} schedule @returns {Timing} */
 export function readTiming(schedule) {
   const tomorrow = wallClock(Date.now() + 86_400_000).slice(0, 10);
-  const usual = { repeat: '', minute: '0', time: '06:00', days: ['Mon'], day: '1', count: '6', unit: 'h', cron: '0 6 * * *', zone: ownZone, at: `${tomorrow}T06:00` };
+  const usual = {
+    repeat: '', minute: '0', time: '06:00', days: ['Mon'], day: '1', count: '6', unit: 'h', cron: '0 6 * * *', zone: ownZone, at: `${tomorrow}T06:00`,
+  };
   if (!schedule) return usual;
   const { type, cron, timezone, every, at } = schedule;
   if (type === 'once' || (!type && !cron && !every)) return { ...usual, repeat: 'once', at: wallClock(Date.parse(String(at))) };

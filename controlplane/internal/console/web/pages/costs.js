@@ -16,7 +16,9 @@ const nameOf = (service) => service?.replaceAll('_', ' ') ?? '';
 function periods(unit) {
   const now = new Date(), [year, month, day] = [now.getUTCFullYear(), now.getUTCMonth(), now.getUTCDate()];
   /** @param {number} back */
-  const start = (back) => (unit === 'month' ? Date.UTC(year, month - back) : Date.UTC(year, month, unit === 'week' ? day - (now.getUTCDay() + 6) % 7 - 7 * back : day - back));
+  const start = (back) => (unit === 'month'
+    ? Date.UTC(year, month - back)
+    : Date.UTC(year, month, unit === 'week' ? day - (now.getUTCDay() + 6) % 7 - 7 * back : day - back));
   return Array.from({ length: unit === 'day' ? 30 : 12 }, (_, back) => new Date(start(back)).toISOString().slice(0, 10)).reverse();
 }
 
@@ -29,7 +31,8 @@ export async function costsPage({ query: { by } }) {
   const units = select('by', [['day', 'By day, last 30'], ['week', 'By week, last 12'], ['month', 'By month, last 12']], unit);
   units.ariaLabel = 'Period';
   const top = heading('Costs', { actions: filters(units) });
-  if (cells.calls === 0) return [top, empty('Nothing was spent in this time', 'Calls to a search, fetch or extraction provider are counted here. Plain crawling calls none.')];
+  if (cells.calls === 0) return [top, empty('Nothing was spent in this time',
+    'Calls to a search, fetch or extraction provider are counted here. Plain crawling calls none.')];
 
   const services = byService.items.map(({ service }) => service ?? '');
   /** @param {string | null | undefined} period @param {string} service */

@@ -31,7 +31,8 @@ const addressBox = () => input('url', { inputmode: 'url', required: true, autofo
 function addressField() {
   const box = addressBox(), picker = link('pick their columns on the page', 'websites/new');
   box.addEventListener('input', () => { picker.href = href('websites/new', { url: box.value.trim() && withScheme(box.value) }); });
-  return field('Address', box, ['Trawl starts here, follows links on the same site, and keeps each page\'s text. For rows, such as products or listings, ', picker, '.']);
+  return field('Address', box,
+    ['Trawl starts here, follows links on the same site, and keeps each page\'s text. For rows, such as products or listings, ', picker, '.']);
 }
 
 /** @param {string} url */

@@ -31,7 +31,9 @@ function list(values, names) {
   if (from && to && from > to) return empty('From is later than To', clear);
   /** @type {(cursor?: string) => Promise<Schemas['ListErrorsResponse']>} */
   const load = (cursor) => get('/errors', { ...filter, since: midnight(from, 0), until: midnight(to, 1), cursor, limit: 50 });
-  const none = Object.values(values).some(Boolean) ? empty('No error matches', clear) : empty('No error so far', 'Each failed attempt at a URL or a search is listed here.');
+  const none = Object.values(values).some(Boolean)
+    ? empty('No error matches', clear)
+    : empty('No error so far', 'Each failed attempt at a URL or a search is listed here.');
   /** @param {Schemas['LoggedError']} error */
   const website = ({ website_id, website_name }) => website_id && link(names.get(website_id) ?? website_name, 'errors', { ...values, website_id });
   /** @param {Schemas['LoggedError']} error */

@@ -36,7 +36,8 @@ export function failuresTab(live, { signal }) {
       last = shown.element;
     }
     for (const { element } of before.values()) element.remove();
-    patch(rest, reasons.length === 0 && empty(completed_at ? 'Nothing failed' : 'Nothing has failed so far', 'Is a page missing? ', link('Ask why', `jobs/${id}`, { tab: 'why' })));
+    patch(rest, reasons.length === 0
+      && empty(completed_at ? 'Nothing failed' : 'Nothing has failed so far', 'Is a page missing? ', link('Ask why', `jobs/${id}`, { tab: 'why' })));
   };
   draw();
   live.addEventListener('change', draw);
@@ -88,8 +89,10 @@ export function whyTab({ id, query: { url } }) {
     const outcome = await get(`/jobs/${id}/why`, { url: url?.trim() });
     const { state, reason, detail, http_status, attempts, step, parent_url, page_id } = outcome;
     return card(outcome.url, facts([
-      ['State', stateBadge(state)], ['Reason', reason && h('code', {}, reason)], ['Detail', detail], ['HTTP status', http_status || ''], ['Attempts', attempts || ''],
-      ['Step', step], ['Found on', parent_url && link(parent_url, `jobs/${id}`, { tab: 'why', url: parent_url })], ['Record', page_id && link('Open it', `records/${page_id}`)],
+      ['State', stateBadge(state)], ['Reason', reason && h('code', {}, reason)], ['Detail', detail],
+      ['HTTP status', http_status || ''], ['Attempts', attempts || ''],
+      ['Step', step], ['Found on', parent_url && link(parent_url, `jobs/${id}`, { tab: 'why', url: parent_url })],
+      ['Record', page_id && link('Open it', `records/${page_id}`)],
     ]));
   };
   const box = field('Why was this URL not crawled?', input('url', { type: 'search', inputmode: 'url', required: true, value: url, placeholder: 'https://…' }));

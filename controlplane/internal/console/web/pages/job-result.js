@@ -15,7 +15,7 @@ export const retryUnderWay = (job) => job.retries.find(({ status }) => !['comple
  * Is the job's status, unless that would mislead. Only a job that has all that it set out for is "completed".
  * @param {Job} job
  */
-export function jobResult(job) {
+function jobResult(job) {
   const { status, incomplete, counts } = job;
   if (retryUnderWay(job)) return 'retrying';
   if (status === 'running' && job.waiting) return 'waiting';

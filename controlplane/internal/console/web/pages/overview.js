@@ -33,7 +33,8 @@ export async function overviewPage({ query, signal }) {
   windows.ariaLabel = 'Span of the charts';
   return [
     heading('Overview', { actions: filters(windows) }),
-    isNew && may('write') && card('Crawl your first site', h('p', {}, 'Paste an address. Trawl follows its links politely, and turns each page into a row. For a site\'s products or listings, ',
+    isNew && may('write') && card('Crawl your first site',
+      h('p', {}, 'Paste an address. Trawl follows its links politely, and turns each page into a row. For a site\'s products or listings, ',
       link('pick their columns on the page', 'websites/new'), '.'), quickCrawl()),
     board,
   ];

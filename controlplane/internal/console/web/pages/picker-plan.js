@@ -26,7 +26,9 @@ export function plan({ is_list, has_links, opens_items, pager, row_count, rows, 
     ['Rows', is_list
       ? line(`${plural(row_count, 'row')}${shown}`, aims('Choose other rows', 'set_rows'), pointable && does('Page as one row', 'one_row'))
       : line('The page is one row', aims('Choose rows', 'set_rows'))],
-    ['Items', is_list && (opens_items ? line('Each item’s page is read', does('Read only the list', 'close_items', 'items')) : line('Only the list is read', opening))],
+    ['Items', is_list && (opens_items
+      ? line('Each item’s page is read', does('Read only the list', 'close_items', 'items'))
+      : line('Only the list is read', opening))],
     ['Pager', is_list && line(pagerText(pager), aims(pager ? 'Point at another' : 'Point at the next link', 'set_pager'), pager && does('Drop', 'drop_pager'))],
   ]);
 }

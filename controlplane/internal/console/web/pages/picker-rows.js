@@ -21,10 +21,14 @@ export function rowsTable({ columns, rows, opens_items, page }, chosen, on) {
   if (columns.length === 0) return empty('No columns yet', 'Click a value on the page to add the first.');
   /** @type {import('../lib/table.js').Column<Schemas['PointedRow']>[]} */
   const all = columns.map(({ name, doubt, from_item }) => [
-    h('button', { type: 'button', name: `column-${name}`, class: doubt && 'warn', title: doubt, 'aria-pressed': String(name === chosen), onclick: () => on.choose(name) }, name),
+    h('button', {
+      type: 'button', name: `column-${name}`, class: doubt && 'warn', title: doubt,
+      'aria-pressed': String(name === chosen), onclick: () => on.choose(name),
+    }, name),
     ({ values, unopened }) => {
       const value = text(members(values)[name]);
-      return unopened && from_item ? h('span', { class: 'muted', title: 'Its page has not been opened yet' }, '…') : h('span', { title: value.slice(0, 500) }, value.slice(0, 200));
+      if (unopened && from_item) return h('span', { class: 'muted', title: 'Its page has not been opened yet' }, '…');
+      return h('span', { title: value.slice(0, 500) }, value.slice(0, 200));
     },
     name === chosen ? 'chosen' : undefined,
   ]);
@@ -51,5 +55,6 @@ export function columnControls({ name, field: source, type, many, doubt }, edit,
   return h('div', { class: 'chosen-column', role: 'group', 'aria-label': `Column ${name}` },
     h('div', { class: 'row' }, field('Column name', title), field('Type', kind), field('Every match', every),
       correct && button('Correct', correct, { name: 'correct' }), button('Remove', () => edit({ action: 'remove', column: name }), { name: 'remove' })),
-    h('small', {}, label ? 'Found by the label ' : 'Found at ', h('code', {}, text(label ?? selector ?? xpath ?? 'the row itself')), doubt && ['. ', h('span', { class: 'doubt' }, doubt)]));
+    h('small', {}, label ? 'Found by the label ' : 'Found at ', h('code', {}, text(label ?? selector ?? xpath ?? 'the row itself')),
+      doubt && ['. ', h('span', { class: 'doubt' }, doubt)]));
 }

@@ -54,7 +54,9 @@ export function picker(first, signal, changed) {
   const editor = configEditor(synced, debounce(() => run(() => takeYAML(false))));
   const frame = pageFrame({ pick, escape: () => setAim(undefined) }, signal);
   const plain = input('plain', { type: 'checkbox', onchange: draw });
-  const [pageBar, noPage, viewBar, planned, controls, rows, notes, problem] = [h('div', { class: 'row' }), h('div'), h('div', { class: 'row' }), h('div'), h('div'), h('div'), h('div', { class: 'stack' }), h('div', { class: 'problem' })];
+  const pageBar = h('div', { class: 'row' }), noPage = h('div');
+  const viewBar = h('div', { class: 'row' }), problem = h('div', { class: 'problem' }), notes = h('div', { class: 'stack' });
+  const planned = h('div'), controls = h('div'), rows = h('div');
   const status = h('span', { role: 'status' }, prompts.add), cancel = button('Cancel', () => setAim(undefined));
   const prompt = h('div', { class: 'prompt' }, status, cancel, field('Plain', plain));
   const rowsView = h('div', { class: 'rows' }, planned, controls, rows), yamlView = h('div', { class: 'yaml' }, editor.element);
@@ -85,7 +87,9 @@ export function picker(first, signal, changed) {
       rowsView.classList.add('stale');
       if (faults.length > 0) throw new ApiError(400, 'The YAML has faults, so the rows are those of its last good version.');
       // An address that is half typed may be another site's.
-      if (!asked && addressOf(config) !== addressOf((await validateConfig(synced)).config)) throw new ApiError(400, 'The address has changed. Press "Fetch again" to read it.');
+      if (!asked && addressOf(config) !== addressOf((await validateConfig(synced)).config)) {
+        throw new ApiError(400, 'The address has changed. Press "Fetch again" to read it.');
+      }
       await session.setText(text);
       synced = text;
       fill(problem);
@@ -108,7 +112,9 @@ export function picker(first, signal, changed) {
     if (change.action === 'open_items') await session.show(1);
     setAim(undefined);
     const doubt = columns.find(({ name }) => name === chosen)?.doubt ?? '';
-    status.textContent = chosen ? `${change.action === 'add' ? 'Added' : 'Changed'} the column ${chosen}. ${doubt} Shift+click corrects it.` : `Done: ${columns.length} columns, ${row_count} rows. ${prompts.add}`;
+    status.textContent = chosen
+      ? `${change.action === 'add' ? 'Added' : 'Changed'} the column ${chosen}. ${doubt} Shift+click corrects it.`
+      : `Done: ${columns.length} columns, ${row_count} rows. ${prompts.add}`;
   });
 
   /** @param {Aim | undefined} next */

@@ -42,7 +42,8 @@ export async function productPage({ id }) {
   const source = ({ url }) => outLink(url, shortURL(url));
   /** @type {import('../lib/table.js').Column<Schemas['ProductSource']>[]} */
   const pages = [
-    ['Page', source, 'wrap'], ['Name there', (page) => (page.page_id ? link(page.name, `records/${page.page_id}`) : page.name), 'wrap'], ['Seen', (page) => when(page.seen_at), 'minor'],
+    ['Page', source, 'wrap'], ['Name there', (page) => (page.page_id ? link(page.name, `records/${page.page_id}`) : page.name), 'wrap'],
+    ['Seen', (page) => when(page.seen_at), 'minor'],
   ];
   return [
     heading(name, { above: link('Products', 'products'), below: [badge(status), muted(product_type)] }),
@@ -52,10 +53,12 @@ export async function productPage({ id }) {
         ['According to', ([key]) => [members(provenance)[key] ?? []].flat().map((url) => h('div', {}, source({ url: text(url) }))), 'minor'],
       ]),
       section('Awards', awards, [
-        ['Award', (won) => won.award], ['Competition', (won) => outLink(won.url, won.competition), 'wrap'], ['Year', (won) => won.year], ['Category', (won) => won.category, 'minor'],
+        ['Award', (won) => won.award], ['Competition', (won) => outLink(won.url, won.competition), 'wrap'],
+        ['Year', (won) => won.year], ['Category', (won) => won.category, 'minor'],
       ]),
       section('Offers', offers, [
-        ['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => offer.availability], ['Shop', source, 'wrap'], ['Seen', (offer) => when(offer.seen_at), 'minor'],
+        ['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => offer.availability],
+        ['Shop', source, 'wrap'], ['Seen', (offer) => when(offer.seen_at), 'minor'],
       ]),
       section('Sources', sources, pages),
       section('Pages that may be of this product', candidates, [...pages, ['Doubt', (page) => page.doubt, 'wrap']])),

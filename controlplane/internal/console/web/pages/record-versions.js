@@ -16,7 +16,8 @@ export async function versions(page) {
   const own = items.findIndex(({ id }) => id <= page.id), later = own < 0 ? items.length : own;
   /** @type {[string, string][]} */
   const choices = items.map(({ crawled_at }, i) => [String(i), `${dateTime(crawled_at ?? '')}${i === own ? ' (this record)' : i === 0 ? ' (latest)' : ''}`]);
-  const from = select('from', choices, String(Math.min(Math.max(later, 1), items.length - 1))), to = select('to', choices, '0'), shown = h('div', { class: 'stack' });
+  const from = select('from', choices, String(Math.min(Math.max(later, 1), items.length - 1)));
+  const to = select('to', choices, '0'), shown = h('div', { class: 'stack' });
   const compare = () => {
     const before = items[from.selectedIndex], after = items[to.selectedIndex];
     fill(shown,

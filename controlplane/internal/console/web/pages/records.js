@@ -78,14 +78,19 @@ function tableColumns({ rows, columns }, { sort }) {
     if (name === 'url') return link(place(value), `records/${row.id}`);
     return type === 'time' && /^\d{4}-.*T.*(Z|[+-]\d\d:\d\d)$/.test(value) ? dateTime(value) : value || muted('–');
   };
-  const shown = columns.filter(({ name, field, own }) => !own || sort.replace(/^-/, '') === field || (name !== 'markdown' && rows.some((row) => valueOf(row, name))));
+  const shown = columns.filter(({ name, field, own }) => !own || sort.replace(/^-/, '') === field
+    || (name !== 'markdown' && rows.some((row) => valueOf(row, name))));
   return [
     ...shown.map((column) => sortable(column, (row) => cell(column, row), sort)),
     ['Change', (row) => [row.change && badge(row.change), row.is_duplicate && [' ', badge('duplicate')]]],
   ];
 }
 
-/** Pressing a heading sorts up, then down, then not at all. @param {Column} column @param {(row: Row) => Child} cell @param {string} sort @returns {import('../lib/table.js').Column<Row>} */
+/**
+ * Pressing a heading sorts up, then down, then not at all.
+ * @param {Column} column @param {(row: Row) => Child} cell @param {string} sort
+ * @returns {import('../lib/table.js').Column<Row>}
+ */
 function sortable({ name, field, type }, cell, sort) {
   if (!type || type === 'object') return [name, cell];
   const order = sort === field ? 'ascending' : sort === `-${field}` ? 'descending' : undefined;

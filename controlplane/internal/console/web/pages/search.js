@@ -53,7 +53,8 @@ function search({ q = '', website, host, lang, from, to }, names) {
 function results({ items, total, capped, behind }, websites, none) {
   return h('div', { class: 'stack' },
     behind > 0 && h('div', { class: 'note warn' },
-      h('span', {}, `Trawl is still indexing ${plural(behind, 'record')}, so some results may be missing.`), button('Search again', () => reload({ page: '', cursor: '' }))),
+      h('span', {}, `Trawl is still indexing ${plural(behind, 'record')}, so some results may be missing.`),
+      button('Search again', () => reload({ page: '', cursor: '' }))),
     items.length === 0 ? empty(behind > 0 ? 'Nothing matches so far' : 'Nothing matches', none) : h('div', {},
       muted(capped ? `More than ${count(total)} results. Add a word or narrow the search to rank them all.` : plural(total, 'result')),
       h('ol', { class: 'hits' }, items.map((hit) => result(hit, websites.get(hit.website_id ?? ''))))));

@@ -40,11 +40,13 @@ async function keys() {
   const revoke = ({ id, name, current, last_admin }) => ask(`Revoke ${name}?`, last_admin ? 'Revoke the last admin key' : 'Revoke',
     () => send('DELETE', `/keys/${id}?force=${last_admin}`).then(() => reload()),
     h('p', {}, 'Every program and browser that uses it is shut out at once.', current && ' You signed in with it, so that includes you.'),
-    last_admin && h('div', { class: 'note warn' }, 'This is the last admin key. Without it nobody here can make or revoke keys, until whoever runs Trawl makes a new one. Make another admin key first.'));
+    last_admin && h('div', { class: 'note warn' }, 'This is the last admin key. Without it nobody here can make or revoke keys, ',
+      'until whoever runs Trawl makes a new one. Make another admin key first.'));
   return [
     isOpen && h('p', { class: 'muted' }, 'There is no key, so Trawl is open to this machine. Once you make one, every caller needs a key.'),
     items.length > 0 && table(items, [
-      ['Name', (key) => [key.name, key.current && muted(' (yours)')], 'wide'], ['Starts with', (key) => h('code', {}, key.prefix), 'minor'], ['Scope', (key) => key.scope],
+      ['Name', (key) => [key.name, key.current && muted(' (yours)')], 'wide'],
+      ['Starts with', (key) => h('code', {}, key.prefix), 'minor'], ['Scope', (key) => key.scope],
       ['Created', (key) => when(key.created_at), 'minor'], ['Action', (key) => (key.revoked_at ? badge('revoked') : button('Revoke', () => revoke(key)))],
     ]),
     form(create, h('div', { class: 'row filters' }, field('Name of a new key', input('name', { required: true })),
@@ -68,7 +70,8 @@ async function variables() {
     // Read afresh, since a colleague may have set it while this page was open.
     const old = (await listVariables()).find((other) => other.name === name);
     if (!old) return store();
-    ask(`Replace ${name}?`, 'Replace', store, h('p', {}, 'It was set ', when(old.updated_at), '. That value cannot be brought back, and every website that names it gets the new one.'));
+    ask(`Replace ${name}?`, 'Replace', store,
+      h('p', {}, 'It was set ', when(old.updated_at), '. That value cannot be brought back, and every website that names it gets the new one.'));
   };
   /** @param {string} name */
   const remove = (name) => ask(`Delete ${name}?`, 'Delete', () => send('DELETE', `/env/${name}`).then(() => reload()),
@@ -79,7 +82,8 @@ async function variables() {
   return [
     h('p', { class: 'muted' }, 'A config names a secret as ', h('code', {}, '${ENV.NAME}'), '. Its value is never shown again.'),
     items.length > 0 && table(items, columns),
-    may('write') && form(set, h('div', { class: 'row filters' }, field('ENV name', input('variable', { required: true, pattern: '\\s*[A-Za-z_]\\w{0,127}\\s*', title: 'Letters, digits and underscores, with no digit first' })),
+    may('write') && form(set, h('div', { class: 'row filters' },
+      field('ENV name', input('variable', { required: true, pattern: '\\s*[A-Za-z_]\\w{0,127}\\s*', title: 'Letters, digits and underscores, with no digit first' })),
       field('Value', input('value', { type: 'password', required: true, autocomplete: 'new-password' })), submit('Set'))),
   ];
 }

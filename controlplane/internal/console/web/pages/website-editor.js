@@ -13,7 +13,9 @@ import { configHelp } from './website-help.js';
  */
 export function configEditor(initial, changed) {
   /** @type {HTMLTextAreaElement} */
-  const box = h('textarea', { name: 'config', spellcheck: 'false', autocapitalize: 'off', 'aria-label': 'Config, as JSON or YAML', oninput: () => write(box.value) }, initial);
+  const box = h('textarea', {
+    name: 'config', spellcheck: 'false', autocapitalize: 'off', 'aria-label': 'Config, as JSON or YAML', oninput: () => write(box.value),
+  }, initial);
   const lines = h('div', { class: 'lines', 'aria-hidden': 'true' }), list = h('ul', { class: 'faults', 'aria-live': 'polite' });
   const copyLines = () => fill(lines, box.value.split('\n').map((line) => h('div', {}, line)));
   const help = configHelp(box, rectAt);
@@ -51,7 +53,8 @@ export function configEditor(initial, changed) {
       row.className = tone;
       row.append(h('span', {}, message));
     }
-    return h('li', { class: tone }, h('button', { type: 'button', onclick: () => goTo(line) }, `Line ${line + 1}`), ' ', inner && h('code', {}, keyOf(inner)), ' ', message);
+    return h('li', { class: tone }, h('button', { type: 'button', onclick: () => goTo(line) }, `Line ${line + 1}`), ' ',
+      inner && h('code', {}, keyOf(inner)), ' ', message);
   }
 
   copyLines();

@@ -123,9 +123,11 @@ export function websiteForm(website, save, start) {
   };
   const element = form(send,
     card('Identity', h('div', { class: 'fields' }, field('Name', name), field('Base URL', base))),
-    card(h('span', { class: 'row' }, 'Workflow', may('write') && button('Preview', preview.run)), h('div', { class: 'columns' }, h('div', {}, editor.element, trouble), may('write') && preview.element)),
+    card(h('span', { class: 'row' }, 'Workflow', may('write') && button('Preview', preview.run)),
+      h('div', { class: 'columns' }, h('div', {}, editor.element, trouble), may('write') && preview.element)),
     sections.element,
-    h('div', { class: 'save' }, may('write') ? submit(website ? 'Save changes' : 'Create website') : muted('Your key can only read, so nothing here can be saved.')));
+    h('div', { class: 'save' },
+      may('write') ? submit(website ? 'Save changes' : 'Create website') : muted('Your key can only read, so nothing here can be saved.')));
   guardUnsaved(element, () => !saving && state() !== saved);
   return element;
 }

@@ -60,7 +60,9 @@ export function configHelp(box, rectAt) {
   function explain() {
     const text = box.value, offset = box.selectionStart, json = isJSON(text);
     fill(meaning, describe(schema, trailOn(text, lineAt(text, offset)))
-      ?? muted(json ? 'Put the caret on a key to read what it is for. Keys are completed in YAML.' : 'Type, or press Ctrl+Space, for the keys and values that fit at the caret.'));
+      ?? muted(json
+        ? 'Put the caret on a key to read what it is for. Keys are completed in YAML.'
+        : 'Type, or press Ctrl+Space, for the keys and values that fit at the caret.'));
     add.hidden = json;
     rewrite.hidden = !json;
     const { at, lead } = roomForKey(schema, text, offset);

@@ -33,7 +33,8 @@ export function repairTab(website) {
     const why = `${message.replace(/^Nothing is broken: /, '').replace(/^./, (first) => first.toUpperCase())}.`;
     fill(place, repair ? standing() : empty(state === 'healthy' ? 'Nothing is broken' : 'No repair was found', why));
   };
-  fill(place, website.has_repair ? standing() : empty('No repair is waiting', 'After a redesign, Trawl finds the rows of the last good run on the new pages, and works out the config that gives them again.'));
+  fill(place, website.has_repair ? standing() : empty('No repair is waiting',
+    'After a redesign, Trawl finds the rows of the last good run on the new pages, and works out the config that gives them again.'));
   return h('div', { class: 'stack' }, place,
     may('write') && h('div', { class: 'row' }, button('Check for a repair', check), muted('It reads a few pages, and changes no config.')));
 }
@@ -59,9 +60,11 @@ function proposal(repair, present) {
   return form(apply,
     card(h('span', { class: 'row' }, 'A repair is ready', muted(when(created_at))),
       h('div', { class: 'stack' },
-        h('p', {}, `It gives ${count(reproduced)} of the ${plural(remembered, 'row')} from `, link('the last good run', `jobs/${good_job_id}`), ' that were found on the pages it read.',
+        h('p', {}, `It gives ${count(reproduced)} of the ${plural(remembered, 'row')} from `,
+          link('the last good run', `jobs/${good_job_id}`), ' that were found on the pages it read.',
           broken_job_id && [' Applying it also recovers ', link('the broken run', `jobs/${broken_job_id}`), '.']),
-        dropped.length > 0 && h('div', { class: 'note warn' }, `The site no longer shows ${dropped.join(', ')}. ${dropped.length > 1 ? 'These fields' : 'This field'} will be empty.`),
+        dropped.length > 0 && h('div', { class: 'note warn' },
+          `The site no longer shows ${dropped.join(', ')}. ${dropped.length > 1 ? 'These fields' : 'This field'} will be empty.`),
         warnings.map((warning) => h('div', { class: 'note warn' }, warning)),
         difference(present, config_text))),
     card('Rows before, with the present config', sample(before)),

@@ -17,7 +17,9 @@ let lists = 0;
  */
 export function suggestionList(box, rectAt, take) {
   const id = `suggestions-${++lists}`;
-  const list = h('ul', { id, class: 'suggestions', role: 'listbox', 'aria-label': 'Suggestions', tabindex: -1, hidden: true, onmousedown: (event) => event.preventDefault() });
+  const list = h('ul', {
+    id, class: 'suggestions', role: 'listbox', 'aria-label': 'Suggestions', tabindex: -1, hidden: true, onmousedown: (event) => event.preventDefault(),
+  });
   const spoken = h('div', { class: 'spoken', role: 'status' });
   /** @type {Suggestion[]} */
   let shown = [];

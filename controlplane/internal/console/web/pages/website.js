@@ -23,7 +23,11 @@ export async function websitePage(view) {
   /** @type {Website} */
   const website = await get(`/${path}`);
   return [
-    heading(website.name, { above: link('Websites', 'websites'), below: [badge(website.status), muted(`version ${website.version}`), outLink(website.base_url)], actions: actions(website) }),
+    heading(website.name, {
+      above: link('Websites', 'websites'),
+      below: [badge(website.status), muted(`version ${website.version}`), outLink(website.base_url)],
+      actions: actions(website),
+    }),
     view.query.tab !== 'repair' && repairNotice(website),
     tabs(path, view, {
       settings: ['Settings', () => websiteForm(website, (draft) => saveWebsite(website, draft))],
@@ -38,7 +42,8 @@ export async function websitePage(view) {
 /** @param {Website} website */
 function actions(website) {
   const { id, name, status } = website, paused = status === 'paused';
-  const remove = () => ask(`Delete ${name}?`, 'Delete', ({ data }) => leaveBy(() => send('DELETE', `/websites/${id}?delete_data=${!!data}`).then(() => go(href('websites')))),
+  const remove = () => ask(`Delete ${name}?`, 'Delete',
+    ({ data }) => leaveBy(() => send('DELETE', `/websites/${id}?delete_data=${!!data}`).then(() => go(href('websites')))),
     h('p', {}, 'It will not be crawled again.'), field('Delete its jobs and records too, for good', input('data', { type: 'checkbox' })));
   return [
     may('write') && !paused && button('Crawl now', () => leaveBy(() => openJob(send('POST', `/jobs/trigger/${id}`, {}).catch(reworded))), { class: 'primary' }),
@@ -62,7 +67,8 @@ function versions(website) {
     const restore = () => ask(`Restore version ${n}?`, 'Restore', () => saveWebsite(website, version).catch(reworded),
       h('p', {}, 'It is saved as a new version, so nothing is lost. This is what will change:'), difference(textOf(website), text));
     return card(
-      h('span', { class: 'row' }, `Version ${n}`, muted(dateTime(version.created_at ?? '')), n === website.version ? badge('active', 'current') : may('write') && button(`Restore version ${n}`, restore)),
+      h('span', { class: 'row' }, `Version ${n}`, muted(dateTime(version.created_at ?? '')),
+        n === website.version ? badge('active', 'current') : may('write') && button(`Restore version ${n}`, restore)),
       before ? difference(textOf(before), text) : h('details', {}, h('summary', {}, 'The first version'), h('pre', {}, text)));
   })));
 }

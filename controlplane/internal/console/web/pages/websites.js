@@ -56,5 +56,6 @@ function choosable(websites) {
     fill(tally, n > 0 ? `${n} selected` : 'Tick websites to act on them');
   };
   update();
-  return h('div', { class: 'stack', onchange: update }, h('div', { class: 'row' }, buttons, tally), table(websites, [[all, (website) => ticks.get(website)], ...columns]));
+  return h('div', { class: 'stack', onchange: update }, h('div', { class: 'row' }, buttons, tally),
+    table(websites, [[all, (website) => ticks.get(website)], ...columns]));
 }
