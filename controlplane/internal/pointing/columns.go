@@ -80,11 +80,12 @@ func (e *editor) fit(shape config.Field, picks ...pick) (config.Field, error) {
 		examples[i] = p.example
 	}
 	best, ok := choose(shape, examples, e.scopes(picks[0].step, picks[0].holder))
-	if !ok && len(picks) > 1 {
+	switch {
+	case !ok && len(picks) > 1:
 		return shape, refuse("No one selector finds both that and the column's other values. Add it as a column of its own.")
-	} else if !ok {
+	case !ok:
 		return shape, refuse("No selector finds just that. Try what is around it.")
-	} else if best.Cost >= locate.Weak+costAllEmpty {
+	case best.Cost >= locate.Weak+costAllEmpty:
 		e.warnings = append(e.warnings, "That is found by its position, so it may be wrong where the layout differs.")
 	}
 	f := best.Field

@@ -160,11 +160,12 @@ func (e *editor) setPager(ctx context.Context) error {
 		return refuse("Pick the link or the button that leads to the list's next page.")
 	}
 	found, ok := pager.At(p.doc, control)
-	if !ok {
+	switch {
+	case !ok:
 		return refuse("No selector tells that link from the others.")
-	} else if !found.Next.IsZero() && found.Next.Site() != p.doc.URL.Site() {
+	case !found.Next.IsZero() && found.Next.Site() != p.doc.URL.Site():
 		return refuse("That link leads to another site.")
-	} else if found.Doubt != "" {
+	case found.Doubt != "":
 		e.warnings = append(e.warnings, "Check the pager: "+found.Doubt+".")
 	}
 	found.Pagination.Selector = literal(found.Pagination.Selector)
