@@ -1,10 +1,12 @@
-// Reads JSON without rounding long integers, and reaches the values that paths name.
+// Reads JSON without rounding long integers or trimming a price's zeros, and reaches the values that paths name.
 
 /** @param {string} text @returns {any} */
 export function parseJSON(text) {
   /** @param {string} _ @param {unknown} value @param {{source?: string}} [context] */
-  const keepDigits = (_, value, context) =>
-    JSON.rawJSON && context?.source && /^-?\d+$/.test(context.source) && !Number.isSafeInteger(value) ? JSON.rawJSON(context.source) : value;
+  const keepDigits = (_, value, { source = '' } = {}) => {
+    const wouldLose = /^-?\d+$/.test(source) ? !Number.isSafeInteger(value) : /^-?\d+\.\d*0$/.test(source);
+    return wouldLose && JSON.rawJSON ? JSON.rawJSON(source) : value;
+  };
   return JSON.parse(text, keepDigits);
 }
 

@@ -20,7 +20,7 @@ const types = [
 export function rowsTable({ columns, rows, opens_items, page }, chosen, on) {
   if (columns.length === 0) return empty('No columns yet', 'Click a value on the page to add the first.');
   /** @type {import('../lib/table.js').Column<Schemas['PointedRow']>[]} */
-  const all = columns.map(({ name, doubt, from_item }) => [
+  const all = columns.map(({ name, type, doubt, from_item }) => [
     h('button', {
       type: 'button', name: `column-${name}`, class: doubt && 'warn', title: doubt,
       'aria-pressed': String(name === chosen), onclick: () => on.choose(name),
@@ -30,7 +30,7 @@ export function rowsTable({ columns, rows, opens_items, page }, chosen, on) {
       if (unopened && from_item) return h('span', { class: 'muted', title: 'Its page has not been opened yet' }, '…');
       return h('span', { title: value.slice(0, 500) }, value.slice(0, 200));
     },
-    name === chosen ? 'chosen' : undefined,
+    [name === chosen && 'chosen', ['integer', 'number', 'price'].includes(type) && 'number'].filter(Boolean).join(' '),
   ]);
   if (opens_items) {
     all.unshift(['Page', ({ page: n }) =>
