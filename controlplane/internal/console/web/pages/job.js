@@ -78,7 +78,7 @@ function notes(job) {
     note('warn', job.status !== 'completed' && job.input?.error),
     note('warn', reuse(job)),
     note('', job.cancellation_reason && `Cancelled: ${job.cancellation_reason}`),
-    job.drift.map(({ message }) => note('warn', `Drift: ${message}`)),
+    job.drift.filter(({ message }) => message !== job.fault).map(({ message }) => note('warn', `Drift: ${message}`)),
   ];
 }
 
