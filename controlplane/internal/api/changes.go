@@ -110,9 +110,9 @@ func (s *PageService) changeMessage(ctx context.Context, d records.Difference, s
 	switch {
 	case err != nil:
 	case d.Before == nil:
-		change.Change = string(outcome.ChangeNew)
+		change.Change, change.Metadata = string(outcome.ChangeNew), record.Metadata
 	case d.After == nil:
-		change.Change = string(outcome.ChangeGone)
+		change.Change, change.Metadata = string(outcome.ChangeGone), record.Metadata
 	default:
 		change.Change = string(outcome.ChangeChanged)
 		var before records.Record

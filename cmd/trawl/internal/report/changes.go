@@ -61,6 +61,9 @@ func Change(change *trawlv1.Change) []string {
 	if change.GetTitle() != "" && change.GetTitle() != change.GetKey() {
 		head += "  " + terminal.Excerpt(change.GetTitle(), 60)
 	}
+	if change.Key == nil && change.GetTitle() == "" && len(change.GetMetadata()) > len("{}") {
+		head += "  " + terminal.Excerpt(change.GetMetadata(), 120)
+	}
 	var rows [][]string
 	for _, field := range change.GetFields() {
 		lines := documentChanges(field)

@@ -118,3 +118,9 @@ func TestAPreviewFailsOnAStepWithNoItemsOrAFailedURL(t *testing.T) {
 		assert.Equal(t, want, report.PreviewFailure(preview))
 	}
 }
+
+func TestANewRowWithNoKeyOrTitleIsNamedByItsFields(t *testing.T) {
+	t.Parallel()
+	assert.Equal(t, []string{`new      https://example.com/  {"ref":"A-1"}`},
+		report.Change(&trawlv1.Change{Change: "new", Url: "https://example.com/", Metadata: `{"ref":"A-1"}`}))
+}

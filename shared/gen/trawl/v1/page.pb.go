@@ -1290,7 +1290,9 @@ type Change struct {
 	// The value of the step's key_field, which tells a listed item from the others at its URL.
 	Key *string `protobuf:"bytes,7,opt,name=key,proto3,oneof" json:"key,omitempty"`
 	// The replaced files that have a text on both sides.
-	Documents     []*DocumentChange `protobuf:"bytes,8,rep,name=documents,proto3" json:"documents,omitempty"`
+	Documents []*DocumentChange `protobuf:"bytes,8,rep,name=documents,proto3" json:"documents,omitempty"`
+	// The fields of a new or gone record, which tell it from the others at its URL if it has no key.
+	Metadata      string `protobuf:"bytes,9,opt,name=metadata,proto3" json:"metadata,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1379,6 +1381,13 @@ func (x *Change) GetDocuments() []*DocumentChange {
 		return x.Documents
 	}
 	return nil
+}
+
+func (x *Change) GetMetadata() string {
+	if x != nil {
+		return x.Metadata
+	}
+	return ""
 }
 
 // DocumentChange tells how the text of a replaced file differs.
@@ -2603,7 +2612,7 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"conclusive\x18\x06 \x01(\bR\n" +
 	"conclusiveB\x0e\n" +
 	"\f_next_cursorB\x12\n" +
-	"\x10_previous_job_id\"\xbc\x02\n" +
+	"\x10_previous_job_id\"\xde\x02\n" +
 	"\x06Change\x12\x16\n" +
 	"\x06change\x18\x01 \x01(\tR\x06change\x12\x10\n" +
 	"\x03url\x18\x02 \x01(\tR\x03url\x12\x14\n" +
@@ -2612,7 +2621,8 @@ const file_trawl_v1_page_proto_rawDesc = "" +
 	"\x10previous_page_id\x18\x05 \x01(\tH\x01R\x0epreviousPageId\x88\x01\x01\x12-\n" +
 	"\x06fields\x18\x06 \x03(\v2\x15.trawl.v1.FieldChangeR\x06fields\x12\x15\n" +
 	"\x03key\x18\a \x01(\tH\x02R\x03key\x88\x01\x01\x126\n" +
-	"\tdocuments\x18\b \x03(\v2\x18.trawl.v1.DocumentChangeR\tdocumentsB\n" +
+	"\tdocuments\x18\b \x03(\v2\x18.trawl.v1.DocumentChangeR\tdocuments\x12 \n" +
+	"\bmetadata\x18\t \x01(\tB\x04\xc0\xf3\x18\x01R\bmetadataB\n" +
 	"\n" +
 	"\b_page_idB\x13\n" +
 	"\x11_previous_page_idB\x06\n" +

@@ -2,11 +2,12 @@ import { get } from '../lib/api.js';
 import { markWords } from '../lib/diff.js';
 import { fill, h } from '../lib/dom.js';
 import { badge, plural, shortURL, text } from '../lib/format.js';
-import { link } from '../lib/layout.js';
+import { members } from '../lib/json.js';
+import { link, muted } from '../lib/layout.js';
 import { empty } from '../lib/states.js';
 import { paged, table } from '../lib/table.js';
 
-const excerptLength = 60;
+const excerptLength = 60, fieldsShown = 6;
 
 /** @param {import('./job.js').LiveJob} live */
 export function changesTab(live) {
@@ -41,8 +42,9 @@ function changes(job, reply) {
     h('p', { class: 'muted' }, basis, doubts),
     table(items, [
       ['Change', ({ change }) => badge(change)],
-      ['Record', ({ title, url, page_id, previous_page_id }) => link(title || shortURL(url), `records/${page_id ?? previous_page_id}`), 'wrap'],
-      ['Fields', ({ fields }) => fields.map(fieldChange), 'wrap'],
+      ['Record', ({ title, key, url, page_id, previous_page_id }) =>
+        [link(title || key || shortURL(url), `records/${page_id ?? previous_page_id}`), title && key && key !== title && muted(' ', key)], 'wrap'],
+      ['Fields', ({ fields, metadata }) => [fields.map(fieldChange), firstFields(metadata)], 'wrap'],
     ]),
   ];
 }
@@ -55,6 +57,12 @@ function doubtsOf({ status, incomplete }, { previous_job_id, gone_known, uncheck
     unchecked > 0 && `It did not check ${plural(unchecked, 'record')} of the last run. `,
     (previous_job_id ? !gone_known : incomplete) && 'Only a complete run can tell what is gone. ',
   ].filter(Boolean);
+}
+
+/** Shows enough of a new or gone row to know it by. @param {unknown} metadata */
+function firstFields(metadata) {
+  return Object.entries(members(metadata)).map(([name, value]) => [name, text(value)]).filter(([, value]) => value).slice(0, fieldsShown)
+    .map(([name, value = '']) => h('div', {}, h('code', {}, name), ' ', value.slice(0, excerptLength), value.length > excerptLength && '…'));
 }
 
 /** Shows a long value from just before the place where it changed. @param {Schemas['FieldChange']} change */
