@@ -99,6 +99,23 @@ func TestRecordsAreSearchedFilteredSortedAndExportedAsTheAddressSays(t *testing.
 	v.sees(".total", "120 records")
 }
 
+func TestARowKeepsItsDigitsAndIsNamedAmongTheChanges(t *testing.T) {
+	t.Parallel()
+	const list = `<ul><li><b>Cup</b><i>€8.00</i></li><li><b>Kettle</b><i>€%s</i></li></ul>`
+	o := serve(t, site{"/": inTurn(html(fmt.Sprintf(list, "52.00")), html(fmt.Sprintf(list, "49.90")))})
+	s := sharedEmbedded(t)
+	website := s.storeWebsite(t, o.url, fmt.Sprintf(`{%s, "steps": [{"name": "list", "type": "crawl", "method": "http",
+		"config": {"url": "%s/", "extraction": {"item_selector": "li", "fields": {"ware": "b", "price": {"selector": "i", "as": "price"}}}}}]}`, noRateLimit, o.url))
+	s.triggerToEnd(t, website)
+
+	v := visit(t, s.url)
+	v.open("jobs/" + s.triggerToEnd(t, website))
+	v.sees("td.number", "8.00", "49.90")
+	v.follow("Changes")
+	v.sees("tr:has(.badge:text-is('new'))", "Kettle", "49.90")
+	v.sees("tr:has(.badge:text-is('gone'))", "Kettle", "52.00")
+}
+
 func TestARecordIsFoundReadAndComparedInTheConsole(t *testing.T) {
 	t.Parallel()
 	const notice = `<title>Notice</title><main><p>🫖 The quillwort &lt;img src=x&gt; stall opens at %s on each day of the week, and closes at dusk.</p><p>今日の営業は%sまでです。</p>
@@ -142,7 +159,15 @@ func TestARecordIsFoundReadAndComparedInTheConsole(t *testing.T) {
 	require.NoError(t, v.page.Locator(".document summary").Click())
 	v.sees(".document .prose", "A stall costs twelve florins.")
 	v.follow("Markdown")
+	v.sees(".markdown p", "<img src=x> stall")
+	v.sees(".markdown a[href$='/fees.pdf']", "Fees")
+	require.NoError(t, v.field("Source").Check())
 	v.sees("pre", "[Fees](")
+	assert.Equal(t, `<h3>Tea <em>time</em></h3><ul><li><p>run <code>a*b</code></p><ol start="2"><li><p><strong>5 * <em>n</em></strong></p></li></ol></li></ul><pre># kept`+"\n</pre>",
+		must(v.page.Evaluate(`async (source) => {
+			const [{ rendered }, { h }] = await Promise.all(['markdown', 'dom'].map((name) => import('/console/assets/lib/' + name + '.js')));
+			return h('div', {}, rendered(source)).innerHTML;
+		}`, "# Tea *time*\n\n- [run](javascript:x) `a*b`\n\n  2. **5 \\* *n***\n\n```py\n# kept\n```")))
 	raw := s.get(t, "/api/v1/pages/"+v.id()+"/raw")
 	assert.Regexp(t, `filename=127-[\d-]+-notice-[\d-]+\.html$`, raw.header.Get("Content-Disposition"))
 

@@ -58,7 +58,7 @@ export function text(value) {
 /** @param {string} url */
 export const shortURL = (url) => url.replace(/^https?:\/\//, '');
 
-/** Links to a crawled address, unless it is of a kind that could run. @param {string} url @param {string} [label] */
+/** Links to a crawled address, unless it is of a kind that could run. @param {string} url @param {Child} [label] */
 export function outLink(url, label = url) {
   return /^https?:\/\//i.test(url) ? h('a', { href: url, target: '_blank', rel: 'noopener noreferrer' }, label) : label;
 }

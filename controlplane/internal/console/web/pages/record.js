@@ -1,9 +1,10 @@
 import { download, get, getImage } from '../lib/api.js';
-import { h } from '../lib/dom.js';
-import { button } from '../lib/form.js';
+import { fill, h } from '../lib/dom.js';
+import { button, field, input } from '../lib/form.js';
 import { badge, bytes, count, dateTime, outLink, shortURL, text } from '../lib/format.js';
 import { members } from '../lib/json.js';
 import { card, facts, heading, link, muted, tabs } from '../lib/layout.js';
+import { rendered } from '../lib/markdown.js';
 import { empty, later, notify } from '../lib/states.js';
 import { versions } from './record-versions.js';
 
@@ -41,11 +42,16 @@ function content(page, signal) {
       screenshot?.id && card('Screenshot', later(() => image(`/documents/${screenshot.id}`, signal)))));
 }
 
-/** Shows the source, since a site's Markdown is no more to be trusted than its markup. @param {Page} page */
+/** Shows a text that is too long to draw at once only as its source. @param {Page} page */
 function markdown({ markdown: source }) {
   if (!source) return empty('This record has no Markdown', 'A crawl makes it of each page and document if its config has ', h('code', {}, 'markdown: true'), '.');
   const copy = () => navigator.clipboard.writeText(source).then(() => notify('Copied.'));
-  return card(h('span', { class: 'row' }, 'Markdown', isSecureContext && button('Copy', copy)), prose(source, 'pre'));
+  const drawable = source.length <= textAtOnce, body = h('div'), plain = input('source', { type: 'checkbox', onchange: draw });
+  function draw() {
+    fill(body, drawable && !plain.checked ? h('div', { class: 'markdown' }, rendered(source ?? '')) : prose(source ?? '', 'pre'));
+  }
+  draw();
+  return card(h('span', { class: 'row' }, 'Markdown', isSecureContext && button('Copy', copy), drawable && field('Source', plain)), body);
 }
 
 /** @param {Page} page */
