@@ -54,6 +54,7 @@ var attempts = map[string][]attempt{
 	"ListJobs":       {{itsOwn, ``}, {itsOwn, `{"website_id": "$WEBSITE"}`}},
 	"WatchJob":       {{unknown, `{"id": "$JOB"}`}},
 	"CancelJob":      {{unknown, `{"id": "$OPEN"}`}},
+	"DeleteJob":      {{unknown, `{"id": "$JOB", "force": true}`}},
 	"PauseJob":       {{unknown, `{"id": "$OPEN"}`}},
 	"ResumeJob":      {{unknown, `{"id": "$OPEN"}`}},
 	"ListUrls":       {{unknown, `{"id": "$JOB"}`}},

@@ -3448,6 +3448,114 @@ func (x *CancelJobResponse) GetJob() *Job {
 	return nil
 }
 
+type DeleteJobRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	// Deletes it even if its website's latest rows include some of its records. Those pages leave the
+	// website's export, search and sink until they are crawled again.
+	Force         bool `protobuf:"varint,2,opt,name=force,proto3" json:"force,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteJobRequest) Reset() {
+	*x = DeleteJobRequest{}
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteJobRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteJobRequest) ProtoMessage() {}
+
+func (x *DeleteJobRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteJobRequest.ProtoReflect.Descriptor instead.
+func (*DeleteJobRequest) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *DeleteJobRequest) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *DeleteJobRequest) GetForce() bool {
+	if x != nil {
+		return x.Force
+	}
+	return false
+}
+
+type DeleteJobResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The job, and then its retries and re-extractions.
+	JobIds []string `protobuf:"bytes,1,rep,name=job_ids,json=jobIds,proto3" json:"job_ids,omitempty"`
+	// Why some of the space is not yet free. Housekeeping frees it later.
+	Pending       *string `protobuf:"bytes,2,opt,name=pending,proto3,oneof" json:"pending,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DeleteJobResponse) Reset() {
+	*x = DeleteJobResponse{}
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DeleteJobResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DeleteJobResponse) ProtoMessage() {}
+
+func (x *DeleteJobResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DeleteJobResponse.ProtoReflect.Descriptor instead.
+func (*DeleteJobResponse) Descriptor() ([]byte, []int) {
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *DeleteJobResponse) GetJobIds() []string {
+	if x != nil {
+		return x.JobIds
+	}
+	return nil
+}
+
+func (x *DeleteJobResponse) GetPending() string {
+	if x != nil && x.Pending != nil {
+		return *x.Pending
+	}
+	return ""
+}
+
 type PauseJobRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -3457,7 +3565,7 @@ type PauseJobRequest struct {
 
 func (x *PauseJobRequest) Reset() {
 	*x = PauseJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3469,7 +3577,7 @@ func (x *PauseJobRequest) String() string {
 func (*PauseJobRequest) ProtoMessage() {}
 
 func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[38]
+	mi := &file_trawl_v1_job_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3482,7 +3590,7 @@ func (x *PauseJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobRequest.ProtoReflect.Descriptor instead.
 func (*PauseJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{38}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *PauseJobRequest) GetId() string {
@@ -3501,7 +3609,7 @@ type PauseJobResponse struct {
 
 func (x *PauseJobResponse) Reset() {
 	*x = PauseJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3513,7 +3621,7 @@ func (x *PauseJobResponse) String() string {
 func (*PauseJobResponse) ProtoMessage() {}
 
 func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[39]
+	mi := &file_trawl_v1_job_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3526,7 +3634,7 @@ func (x *PauseJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PauseJobResponse.ProtoReflect.Descriptor instead.
 func (*PauseJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{39}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *PauseJobResponse) GetJob() *Job {
@@ -3545,7 +3653,7 @@ type ResumeJobRequest struct {
 
 func (x *ResumeJobRequest) Reset() {
 	*x = ResumeJobRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3557,7 +3665,7 @@ func (x *ResumeJobRequest) String() string {
 func (*ResumeJobRequest) ProtoMessage() {}
 
 func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[40]
+	mi := &file_trawl_v1_job_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3570,7 +3678,7 @@ func (x *ResumeJobRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobRequest.ProtoReflect.Descriptor instead.
 func (*ResumeJobRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{40}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ResumeJobRequest) GetId() string {
@@ -3589,7 +3697,7 @@ type ResumeJobResponse struct {
 
 func (x *ResumeJobResponse) Reset() {
 	*x = ResumeJobResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3601,7 +3709,7 @@ func (x *ResumeJobResponse) String() string {
 func (*ResumeJobResponse) ProtoMessage() {}
 
 func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[41]
+	mi := &file_trawl_v1_job_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3614,7 +3722,7 @@ func (x *ResumeJobResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResumeJobResponse.ProtoReflect.Descriptor instead.
 func (*ResumeJobResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{41}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ResumeJobResponse) GetJob() *Job {
@@ -3649,7 +3757,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3661,7 +3769,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[42]
+	mi := &file_trawl_v1_job_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3674,7 +3782,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{42}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *Outcome) GetUrl() string {
@@ -3769,7 +3877,7 @@ type ListUrlsRequest struct {
 
 func (x *ListUrlsRequest) Reset() {
 	*x = ListUrlsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3781,7 +3889,7 @@ func (x *ListUrlsRequest) String() string {
 func (*ListUrlsRequest) ProtoMessage() {}
 
 func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[43]
+	mi := &file_trawl_v1_job_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3794,7 +3902,7 @@ func (x *ListUrlsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsRequest.ProtoReflect.Descriptor instead.
 func (*ListUrlsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{43}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
 }
 
 func (x *ListUrlsRequest) GetId() string {
@@ -3843,7 +3951,7 @@ type ListUrlsResponse struct {
 
 func (x *ListUrlsResponse) Reset() {
 	*x = ListUrlsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3855,7 +3963,7 @@ func (x *ListUrlsResponse) String() string {
 func (*ListUrlsResponse) ProtoMessage() {}
 
 func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[44]
+	mi := &file_trawl_v1_job_proto_msgTypes[46]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3868,7 +3976,7 @@ func (x *ListUrlsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListUrlsResponse.ProtoReflect.Descriptor instead.
 func (*ListUrlsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{44}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
 }
 
 func (x *ListUrlsResponse) GetItems() []*Outcome {
@@ -3895,7 +4003,7 @@ type ExplainUrlRequest struct {
 
 func (x *ExplainUrlRequest) Reset() {
 	*x = ExplainUrlRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3907,7 +4015,7 @@ func (x *ExplainUrlRequest) String() string {
 func (*ExplainUrlRequest) ProtoMessage() {}
 
 func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[45]
+	mi := &file_trawl_v1_job_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3920,7 +4028,7 @@ func (x *ExplainUrlRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlRequest.ProtoReflect.Descriptor instead.
 func (*ExplainUrlRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{45}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
 }
 
 func (x *ExplainUrlRequest) GetId() string {
@@ -3946,7 +4054,7 @@ type ExplainUrlResponse struct {
 
 func (x *ExplainUrlResponse) Reset() {
 	*x = ExplainUrlResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -3958,7 +4066,7 @@ func (x *ExplainUrlResponse) String() string {
 func (*ExplainUrlResponse) ProtoMessage() {}
 
 func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[46]
+	mi := &file_trawl_v1_job_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -3971,7 +4079,7 @@ func (x *ExplainUrlResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ExplainUrlResponse.ProtoReflect.Descriptor instead.
 func (*ExplainUrlResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{46}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
 }
 
 func (x *ExplainUrlResponse) GetOutcome() *Outcome {
@@ -3998,7 +4106,7 @@ type LogEntry struct {
 
 func (x *LogEntry) Reset() {
 	*x = LogEntry{}
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4010,7 +4118,7 @@ func (x *LogEntry) String() string {
 func (*LogEntry) ProtoMessage() {}
 
 func (x *LogEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[47]
+	mi := &file_trawl_v1_job_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4023,7 +4131,7 @@ func (x *LogEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LogEntry.ProtoReflect.Descriptor instead.
 func (*LogEntry) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{47}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
 }
 
 func (x *LogEntry) GetId() int64 {
@@ -4092,7 +4200,7 @@ type ListLogsRequest struct {
 
 func (x *ListLogsRequest) Reset() {
 	*x = ListLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4104,7 +4212,7 @@ func (x *ListLogsRequest) String() string {
 func (*ListLogsRequest) ProtoMessage() {}
 
 func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[48]
+	mi := &file_trawl_v1_job_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4117,7 +4225,7 @@ func (x *ListLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsRequest.ProtoReflect.Descriptor instead.
 func (*ListLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{48}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{50}
 }
 
 func (x *ListLogsRequest) GetId() string {
@@ -4174,7 +4282,7 @@ type ListLogsResponse struct {
 
 func (x *ListLogsResponse) Reset() {
 	*x = ListLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[51]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4186,7 +4294,7 @@ func (x *ListLogsResponse) String() string {
 func (*ListLogsResponse) ProtoMessage() {}
 
 func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[49]
+	mi := &file_trawl_v1_job_proto_msgTypes[51]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4199,7 +4307,7 @@ func (x *ListLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListLogsResponse.ProtoReflect.Descriptor instead.
 func (*ListLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{49}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{51}
 }
 
 func (x *ListLogsResponse) GetLogs() []*LogEntry {
@@ -4244,7 +4352,7 @@ type StreamLogsRequest struct {
 
 func (x *StreamLogsRequest) Reset() {
 	*x = StreamLogsRequest{}
-	mi := &file_trawl_v1_job_proto_msgTypes[50]
+	mi := &file_trawl_v1_job_proto_msgTypes[52]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4256,7 +4364,7 @@ func (x *StreamLogsRequest) String() string {
 func (*StreamLogsRequest) ProtoMessage() {}
 
 func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[50]
+	mi := &file_trawl_v1_job_proto_msgTypes[52]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4269,7 +4377,7 @@ func (x *StreamLogsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsRequest.ProtoReflect.Descriptor instead.
 func (*StreamLogsRequest) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{50}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{52}
 }
 
 func (x *StreamLogsRequest) GetId() string {
@@ -4309,7 +4417,7 @@ type StreamLogsResponse struct {
 
 func (x *StreamLogsResponse) Reset() {
 	*x = StreamLogsResponse{}
-	mi := &file_trawl_v1_job_proto_msgTypes[51]
+	mi := &file_trawl_v1_job_proto_msgTypes[53]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -4321,7 +4429,7 @@ func (x *StreamLogsResponse) String() string {
 func (*StreamLogsResponse) ProtoMessage() {}
 
 func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_trawl_v1_job_proto_msgTypes[51]
+	mi := &file_trawl_v1_job_proto_msgTypes[53]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -4334,7 +4442,7 @@ func (x *StreamLogsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use StreamLogsResponse.ProtoReflect.Descriptor instead.
 func (*StreamLogsResponse) Descriptor() ([]byte, []int) {
-	return file_trawl_v1_job_proto_rawDescGZIP(), []int{51}
+	return file_trawl_v1_job_proto_rawDescGZIP(), []int{53}
 }
 
 func (x *StreamLogsResponse) GetEntry() *LogEntry {
@@ -4668,7 +4776,15 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x16\n" +
 	"\x06reason\x18\x02 \x01(\tR\x06reason\"4\n" +
 	"\x11CancelJobResponse\x12\x1f\n" +
-	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"!\n" +
+	"\x03job\x18\x01 \x01(\v2\r.trawl.v1.JobR\x03job\"8\n" +
+	"\x10DeleteJobRequest\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x14\n" +
+	"\x05force\x18\x02 \x01(\bR\x05force\"W\n" +
+	"\x11DeleteJobResponse\x12\x17\n" +
+	"\ajob_ids\x18\x01 \x03(\tR\x06jobIds\x12\x1d\n" +
+	"\apending\x18\x02 \x01(\tH\x00R\apending\x88\x01\x01B\n" +
+	"\n" +
+	"\b_pending\"!\n" +
 	"\x0fPauseJobRequest\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\"3\n" +
 	"\x10PauseJobResponse\x12\x1f\n" +
@@ -4767,7 +4883,7 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\x10URL_STATE_FAILED\x10\x05\x12\x17\n" +
 	"\x13URL_STATE_CANCELLED\x10\x06\x12\x15\n" +
 	"\x11URL_STATE_REFUSED\x10\a\x12\x14\n" +
-	"\x10URL_STATE_UNSEEN\x10\b2\xb2\n" +
+	"\x10URL_STATE_UNSEEN\x10\b2\xf8\n" +
 	"\n" +
 	"\n" +
 	"JobService\x12D\n" +
@@ -4784,7 +4900,8 @@ const file_trawl_v1_job_proto_rawDesc = "" +
 	"\fGetJobStatus\x12\x1d.trawl.v1.GetJobStatusRequest\x1a\x1e.trawl.v1.GetJobStatusResponse\"\x03\x90\x02\x01\x12F\n" +
 	"\bListJobs\x12\x19.trawl.v1.ListJobsRequest\x1a\x1a.trawl.v1.ListJobsResponse\"\x03\x90\x02\x01\x12I\n" +
 	"\bWatchJob\x12\x19.trawl.v1.WatchJobRequest\x1a\x1a.trawl.v1.WatchJobResponse\"\x04\xc8\xf3\x18\x020\x01\x12D\n" +
-	"\tCancelJob\x12\x1a.trawl.v1.CancelJobRequest\x1a\x1b.trawl.v1.CancelJobResponse\x12A\n" +
+	"\tCancelJob\x12\x1a.trawl.v1.CancelJobRequest\x1a\x1b.trawl.v1.CancelJobResponse\x12D\n" +
+	"\tDeleteJob\x12\x1a.trawl.v1.DeleteJobRequest\x1a\x1b.trawl.v1.DeleteJobResponse\x12A\n" +
 	"\bPauseJob\x12\x19.trawl.v1.PauseJobRequest\x1a\x1a.trawl.v1.PauseJobResponse\x12D\n" +
 	"\tResumeJob\x12\x1a.trawl.v1.ResumeJobRequest\x1a\x1b.trawl.v1.ResumeJobResponse\x12F\n" +
 	"\bListUrls\x12\x19.trawl.v1.ListUrlsRequest\x1a\x1a.trawl.v1.ListUrlsResponse\"\x03\x90\x02\x01\x12L\n" +
@@ -4807,7 +4924,7 @@ func file_trawl_v1_job_proto_rawDescGZIP() []byte {
 }
 
 var file_trawl_v1_job_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 52)
+var file_trawl_v1_job_proto_msgTypes = make([]protoimpl.MessageInfo, 54)
 var file_trawl_v1_job_proto_goTypes = []any{
 	(JobStatus)(0),                 // 0: trawl.v1.JobStatus
 	(InputEnd)(0),                  // 1: trawl.v1.InputEnd
@@ -4850,33 +4967,35 @@ var file_trawl_v1_job_proto_goTypes = []any{
 	(*WatchJobResponse)(nil),       // 38: trawl.v1.WatchJobResponse
 	(*CancelJobRequest)(nil),       // 39: trawl.v1.CancelJobRequest
 	(*CancelJobResponse)(nil),      // 40: trawl.v1.CancelJobResponse
-	(*PauseJobRequest)(nil),        // 41: trawl.v1.PauseJobRequest
-	(*PauseJobResponse)(nil),       // 42: trawl.v1.PauseJobResponse
-	(*ResumeJobRequest)(nil),       // 43: trawl.v1.ResumeJobRequest
-	(*ResumeJobResponse)(nil),      // 44: trawl.v1.ResumeJobResponse
-	(*Outcome)(nil),                // 45: trawl.v1.Outcome
-	(*ListUrlsRequest)(nil),        // 46: trawl.v1.ListUrlsRequest
-	(*ListUrlsResponse)(nil),       // 47: trawl.v1.ListUrlsResponse
-	(*ExplainUrlRequest)(nil),      // 48: trawl.v1.ExplainUrlRequest
-	(*ExplainUrlResponse)(nil),     // 49: trawl.v1.ExplainUrlResponse
-	(*LogEntry)(nil),               // 50: trawl.v1.LogEntry
-	(*ListLogsRequest)(nil),        // 51: trawl.v1.ListLogsRequest
-	(*ListLogsResponse)(nil),       // 52: trawl.v1.ListLogsResponse
-	(*StreamLogsRequest)(nil),      // 53: trawl.v1.StreamLogsRequest
-	(*StreamLogsResponse)(nil),     // 54: trawl.v1.StreamLogsResponse
-	(*timestamppb.Timestamp)(nil),  // 55: google.protobuf.Timestamp
-	(*Source)(nil),                 // 56: trawl.v1.Source
+	(*DeleteJobRequest)(nil),       // 41: trawl.v1.DeleteJobRequest
+	(*DeleteJobResponse)(nil),      // 42: trawl.v1.DeleteJobResponse
+	(*PauseJobRequest)(nil),        // 43: trawl.v1.PauseJobRequest
+	(*PauseJobResponse)(nil),       // 44: trawl.v1.PauseJobResponse
+	(*ResumeJobRequest)(nil),       // 45: trawl.v1.ResumeJobRequest
+	(*ResumeJobResponse)(nil),      // 46: trawl.v1.ResumeJobResponse
+	(*Outcome)(nil),                // 47: trawl.v1.Outcome
+	(*ListUrlsRequest)(nil),        // 48: trawl.v1.ListUrlsRequest
+	(*ListUrlsResponse)(nil),       // 49: trawl.v1.ListUrlsResponse
+	(*ExplainUrlRequest)(nil),      // 50: trawl.v1.ExplainUrlRequest
+	(*ExplainUrlResponse)(nil),     // 51: trawl.v1.ExplainUrlResponse
+	(*LogEntry)(nil),               // 52: trawl.v1.LogEntry
+	(*ListLogsRequest)(nil),        // 53: trawl.v1.ListLogsRequest
+	(*ListLogsResponse)(nil),       // 54: trawl.v1.ListLogsResponse
+	(*StreamLogsRequest)(nil),      // 55: trawl.v1.StreamLogsRequest
+	(*StreamLogsResponse)(nil),     // 56: trawl.v1.StreamLogsResponse
+	(*timestamppb.Timestamp)(nil),  // 57: google.protobuf.Timestamp
+	(*Source)(nil),                 // 58: trawl.v1.Source
 }
 var file_trawl_v1_job_proto_depIdxs = []int32{
 	0,  // 0: trawl.v1.Job.status:type_name -> trawl.v1.JobStatus
 	12, // 1: trawl.v1.Job.progress:type_name -> trawl.v1.Progress
 	14, // 2: trawl.v1.Job.counts:type_name -> trawl.v1.Counts
-	55, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
-	55, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
-	55, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
-	55, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
-	55, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
-	55, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
+	57, // 3: trawl.v1.Job.created_at:type_name -> google.protobuf.Timestamp
+	57, // 4: trawl.v1.Job.updated_at:type_name -> google.protobuf.Timestamp
+	57, // 5: trawl.v1.Job.started_at:type_name -> google.protobuf.Timestamp
+	57, // 6: trawl.v1.Job.completed_at:type_name -> google.protobuf.Timestamp
+	57, // 7: trawl.v1.Job.cancelled_at:type_name -> google.protobuf.Timestamp
+	57, // 8: trawl.v1.Job.scheduled_at:type_name -> google.protobuf.Timestamp
 	8,  // 9: trawl.v1.Job.steps:type_name -> trawl.v1.StepReport
 	11, // 10: trawl.v1.Job.drift:type_name -> trawl.v1.Drift
 	6,  // 11: trawl.v1.Job.input:type_name -> trawl.v1.InputCounts
@@ -4888,12 +5007,12 @@ var file_trawl_v1_job_proto_depIdxs = []int32{
 	10, // 17: trawl.v1.StepReport.fields:type_name -> trawl.v1.FieldFill
 	9,  // 18: trawl.v1.StepReport.unconverted:type_name -> trawl.v1.Unconverted
 	13, // 19: trawl.v1.Progress.step_progress:type_name -> trawl.v1.StepProgress
-	55, // 20: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
+	57, // 20: trawl.v1.Progress.estimated_completion:type_name -> google.protobuf.Timestamp
 	15, // 21: trawl.v1.Counts.reasons:type_name -> trawl.v1.ReasonCount
 	2,  // 22: trawl.v1.ReasonCount.state:type_name -> trawl.v1.UrlState
-	56, // 23: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
+	58, // 23: trawl.v1.CreateJobRequest.source:type_name -> trawl.v1.Source
 	3,  // 24: trawl.v1.CreateJobResponse.job:type_name -> trawl.v1.Job
-	55, // 25: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
+	57, // 25: trawl.v1.SubmitJobsRequest.scheduled_at:type_name -> google.protobuf.Timestamp
 	3,  // 26: trawl.v1.SubmitJobsResponse.jobs:type_name -> trawl.v1.Job
 	3,  // 27: trawl.v1.SubmitSeedResponse.job:type_name -> trawl.v1.Job
 	3,  // 28: trawl.v1.TriggerWebsiteResponse.job:type_name -> trawl.v1.Job
@@ -4912,13 +5031,13 @@ var file_trawl_v1_job_proto_depIdxs = []int32{
 	3,  // 41: trawl.v1.ResumeJobResponse.job:type_name -> trawl.v1.Job
 	2,  // 42: trawl.v1.Outcome.state:type_name -> trawl.v1.UrlState
 	2,  // 43: trawl.v1.ListUrlsRequest.state:type_name -> trawl.v1.UrlState
-	45, // 44: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
-	45, // 45: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
-	55, // 46: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
-	55, // 47: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
-	50, // 48: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
-	55, // 49: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
-	50, // 50: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
+	47, // 44: trawl.v1.ListUrlsResponse.items:type_name -> trawl.v1.Outcome
+	47, // 45: trawl.v1.ExplainUrlResponse.outcome:type_name -> trawl.v1.Outcome
+	57, // 46: trawl.v1.LogEntry.created_at:type_name -> google.protobuf.Timestamp
+	57, // 47: trawl.v1.ListLogsRequest.since:type_name -> google.protobuf.Timestamp
+	52, // 48: trawl.v1.ListLogsResponse.logs:type_name -> trawl.v1.LogEntry
+	57, // 49: trawl.v1.StreamLogsRequest.since:type_name -> google.protobuf.Timestamp
+	52, // 50: trawl.v1.StreamLogsResponse.entry:type_name -> trawl.v1.LogEntry
 	16, // 51: trawl.v1.JobService.CreateJob:input_type -> trawl.v1.CreateJobRequest
 	28, // 52: trawl.v1.JobService.AddUrls:input_type -> trawl.v1.AddUrlsRequest
 	18, // 53: trawl.v1.JobService.SubmitJobs:input_type -> trawl.v1.SubmitJobsRequest
@@ -4931,32 +5050,34 @@ var file_trawl_v1_job_proto_depIdxs = []int32{
 	35, // 60: trawl.v1.JobService.ListJobs:input_type -> trawl.v1.ListJobsRequest
 	37, // 61: trawl.v1.JobService.WatchJob:input_type -> trawl.v1.WatchJobRequest
 	39, // 62: trawl.v1.JobService.CancelJob:input_type -> trawl.v1.CancelJobRequest
-	41, // 63: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
-	43, // 64: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
-	46, // 65: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
-	48, // 66: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
-	51, // 67: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
-	53, // 68: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
-	17, // 69: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
-	30, // 70: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
-	19, // 71: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
-	21, // 72: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
-	23, // 73: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
-	25, // 74: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
-	27, // 75: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
-	32, // 76: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
-	34, // 77: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
-	36, // 78: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
-	38, // 79: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
-	40, // 80: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
-	42, // 81: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
-	44, // 82: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
-	47, // 83: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
-	49, // 84: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
-	52, // 85: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
-	54, // 86: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
-	69, // [69:87] is the sub-list for method output_type
-	51, // [51:69] is the sub-list for method input_type
+	41, // 63: trawl.v1.JobService.DeleteJob:input_type -> trawl.v1.DeleteJobRequest
+	43, // 64: trawl.v1.JobService.PauseJob:input_type -> trawl.v1.PauseJobRequest
+	45, // 65: trawl.v1.JobService.ResumeJob:input_type -> trawl.v1.ResumeJobRequest
+	48, // 66: trawl.v1.JobService.ListUrls:input_type -> trawl.v1.ListUrlsRequest
+	50, // 67: trawl.v1.JobService.ExplainUrl:input_type -> trawl.v1.ExplainUrlRequest
+	53, // 68: trawl.v1.JobService.ListLogs:input_type -> trawl.v1.ListLogsRequest
+	55, // 69: trawl.v1.JobService.StreamLogs:input_type -> trawl.v1.StreamLogsRequest
+	17, // 70: trawl.v1.JobService.CreateJob:output_type -> trawl.v1.CreateJobResponse
+	30, // 71: trawl.v1.JobService.AddUrls:output_type -> trawl.v1.AddUrlsResponse
+	19, // 72: trawl.v1.JobService.SubmitJobs:output_type -> trawl.v1.SubmitJobsResponse
+	21, // 73: trawl.v1.JobService.SubmitSeed:output_type -> trawl.v1.SubmitSeedResponse
+	23, // 74: trawl.v1.JobService.TriggerWebsite:output_type -> trawl.v1.TriggerWebsiteResponse
+	25, // 75: trawl.v1.JobService.RetryJob:output_type -> trawl.v1.RetryJobResponse
+	27, // 76: trawl.v1.JobService.ReextractJob:output_type -> trawl.v1.ReextractJobResponse
+	32, // 77: trawl.v1.JobService.GetJob:output_type -> trawl.v1.GetJobResponse
+	34, // 78: trawl.v1.JobService.GetJobStatus:output_type -> trawl.v1.GetJobStatusResponse
+	36, // 79: trawl.v1.JobService.ListJobs:output_type -> trawl.v1.ListJobsResponse
+	38, // 80: trawl.v1.JobService.WatchJob:output_type -> trawl.v1.WatchJobResponse
+	40, // 81: trawl.v1.JobService.CancelJob:output_type -> trawl.v1.CancelJobResponse
+	42, // 82: trawl.v1.JobService.DeleteJob:output_type -> trawl.v1.DeleteJobResponse
+	44, // 83: trawl.v1.JobService.PauseJob:output_type -> trawl.v1.PauseJobResponse
+	46, // 84: trawl.v1.JobService.ResumeJob:output_type -> trawl.v1.ResumeJobResponse
+	49, // 85: trawl.v1.JobService.ListUrls:output_type -> trawl.v1.ListUrlsResponse
+	51, // 86: trawl.v1.JobService.ExplainUrl:output_type -> trawl.v1.ExplainUrlResponse
+	54, // 87: trawl.v1.JobService.ListLogs:output_type -> trawl.v1.ListLogsResponse
+	56, // 88: trawl.v1.JobService.StreamLogs:output_type -> trawl.v1.StreamLogsResponse
+	70, // [70:89] is the sub-list for method output_type
+	51, // [51:70] is the sub-list for method input_type
 	51, // [51:51] is the sub-list for extension type_name
 	51, // [51:51] is the sub-list for extension extendee
 	0,  // [0:51] is the sub-list for field type_name
@@ -4976,16 +5097,17 @@ func file_trawl_v1_job_proto_init() {
 	file_trawl_v1_job_proto_msgTypes[15].OneofWrappers = []any{}
 	file_trawl_v1_job_proto_msgTypes[17].OneofWrappers = []any{}
 	file_trawl_v1_job_proto_msgTypes[19].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[42].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[39].OneofWrappers = []any{}
 	file_trawl_v1_job_proto_msgTypes[44].OneofWrappers = []any{}
-	file_trawl_v1_job_proto_msgTypes[47].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[46].OneofWrappers = []any{}
+	file_trawl_v1_job_proto_msgTypes[49].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_trawl_v1_job_proto_rawDesc), len(file_trawl_v1_job_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   52,
+			NumMessages:   54,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

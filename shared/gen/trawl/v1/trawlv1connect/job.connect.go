@@ -58,6 +58,8 @@ const (
 	JobServiceWatchJobProcedure = "/trawl.v1.JobService/WatchJob"
 	// JobServiceCancelJobProcedure is the fully-qualified name of the JobService's CancelJob RPC.
 	JobServiceCancelJobProcedure = "/trawl.v1.JobService/CancelJob"
+	// JobServiceDeleteJobProcedure is the fully-qualified name of the JobService's DeleteJob RPC.
+	JobServiceDeleteJobProcedure = "/trawl.v1.JobService/DeleteJob"
 	// JobServicePauseJobProcedure is the fully-qualified name of the JobService's PauseJob RPC.
 	JobServicePauseJobProcedure = "/trawl.v1.JobService/PauseJob"
 	// JobServiceResumeJobProcedure is the fully-qualified name of the JobService's ResumeJob RPC.
@@ -96,6 +98,8 @@ type JobServiceClient interface {
 	WatchJob(context.Context, *v1.WatchJobRequest) (*connect.ServerStreamForClient[v1.WatchJobResponse], error)
 	// CancelJob stops a job for good. Its records are kept.
 	CancelJob(context.Context, *v1.CancelJobRequest) (*v1.CancelJobResponse, error)
+	// DeleteJob deletes a job that has ended, with its retries and re-extractions, and frees what no other job uses.
+	DeleteJob(context.Context, *v1.DeleteJobRequest) (*v1.DeleteJobResponse, error)
 	PauseJob(context.Context, *v1.PauseJobRequest) (*v1.PauseJobResponse, error)
 	ResumeJob(context.Context, *v1.ResumeJobRequest) (*v1.ResumeJobResponse, error)
 	// ListUrls lists a job's URLs with their outcomes, in the order that they were found.
@@ -193,6 +197,12 @@ func NewJobServiceClient(httpClient connect.HTTPClient, baseURL string, opts ...
 			connect.WithSchema(jobServiceMethods.ByName("CancelJob")),
 			connect.WithClientOptions(opts...),
 		),
+		deleteJob: connect.NewClient[v1.DeleteJobRequest, v1.DeleteJobResponse](
+			httpClient,
+			baseURL+JobServiceDeleteJobProcedure,
+			connect.WithSchema(jobServiceMethods.ByName("DeleteJob")),
+			connect.WithClientOptions(opts...),
+		),
 		pauseJob: connect.NewClient[v1.PauseJobRequest, v1.PauseJobResponse](
 			httpClient,
 			baseURL+JobServicePauseJobProcedure,
@@ -249,6 +259,7 @@ type jobServiceClient struct {
 	listJobs       *connect.Client[v1.ListJobsRequest, v1.ListJobsResponse]
 	watchJob       *connect.Client[v1.WatchJobRequest, v1.WatchJobResponse]
 	cancelJob      *connect.Client[v1.CancelJobRequest, v1.CancelJobResponse]
+	deleteJob      *connect.Client[v1.DeleteJobRequest, v1.DeleteJobResponse]
 	pauseJob       *connect.Client[v1.PauseJobRequest, v1.PauseJobResponse]
 	resumeJob      *connect.Client[v1.ResumeJobRequest, v1.ResumeJobResponse]
 	listUrls       *connect.Client[v1.ListUrlsRequest, v1.ListUrlsResponse]
@@ -361,6 +372,15 @@ func (c *jobServiceClient) CancelJob(ctx context.Context, req *v1.CancelJobReque
 	return nil, err
 }
 
+// DeleteJob calls trawl.v1.JobService.DeleteJob.
+func (c *jobServiceClient) DeleteJob(ctx context.Context, req *v1.DeleteJobRequest) (*v1.DeleteJobResponse, error) {
+	response, err := c.deleteJob.CallUnary(ctx, connect.NewRequest(req))
+	if response != nil {
+		return response.Msg, err
+	}
+	return nil, err
+}
+
 // PauseJob calls trawl.v1.JobService.PauseJob.
 func (c *jobServiceClient) PauseJob(ctx context.Context, req *v1.PauseJobRequest) (*v1.PauseJobResponse, error) {
 	response, err := c.pauseJob.CallUnary(ctx, connect.NewRequest(req))
@@ -435,6 +455,8 @@ type JobServiceHandler interface {
 	WatchJob(context.Context, *v1.WatchJobRequest, *connect.ServerStream[v1.WatchJobResponse]) error
 	// CancelJob stops a job for good. Its records are kept.
 	CancelJob(context.Context, *v1.CancelJobRequest) (*v1.CancelJobResponse, error)
+	// DeleteJob deletes a job that has ended, with its retries and re-extractions, and frees what no other job uses.
+	DeleteJob(context.Context, *v1.DeleteJobRequest) (*v1.DeleteJobResponse, error)
 	PauseJob(context.Context, *v1.PauseJobRequest) (*v1.PauseJobResponse, error)
 	ResumeJob(context.Context, *v1.ResumeJobRequest) (*v1.ResumeJobResponse, error)
 	// ListUrls lists a job's URLs with their outcomes, in the order that they were found.
@@ -528,6 +550,12 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 		connect.WithSchema(jobServiceMethods.ByName("CancelJob")),
 		connect.WithHandlerOptions(opts...),
 	)
+	jobServiceDeleteJobHandler := connect.NewUnaryHandlerSimple(
+		JobServiceDeleteJobProcedure,
+		svc.DeleteJob,
+		connect.WithSchema(jobServiceMethods.ByName("DeleteJob")),
+		connect.WithHandlerOptions(opts...),
+	)
 	jobServicePauseJobHandler := connect.NewUnaryHandlerSimple(
 		JobServicePauseJobProcedure,
 		svc.PauseJob,
@@ -593,6 +621,8 @@ func NewJobServiceHandler(svc JobServiceHandler, opts ...connect.HandlerOption) 
 			jobServiceWatchJobHandler.ServeHTTP(w, r)
 		case JobServiceCancelJobProcedure:
 			jobServiceCancelJobHandler.ServeHTTP(w, r)
+		case JobServiceDeleteJobProcedure:
+			jobServiceDeleteJobHandler.ServeHTTP(w, r)
 		case JobServicePauseJobProcedure:
 			jobServicePauseJobHandler.ServeHTTP(w, r)
 		case JobServiceResumeJobProcedure:
@@ -660,6 +690,10 @@ func (UnimplementedJobServiceHandler) WatchJob(context.Context, *v1.WatchJobRequ
 
 func (UnimplementedJobServiceHandler) CancelJob(context.Context, *v1.CancelJobRequest) (*v1.CancelJobResponse, error) {
 	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.CancelJob is not implemented"))
+}
+
+func (UnimplementedJobServiceHandler) DeleteJob(context.Context, *v1.DeleteJobRequest) (*v1.DeleteJobResponse, error) {
+	return nil, connect.NewError(connect.CodeUnimplemented, errors.New("trawl.v1.JobService.DeleteJob is not implemented"))
 }
 
 func (UnimplementedJobServiceHandler) PauseJob(context.Context, *v1.PauseJobRequest) (*v1.PauseJobResponse, error) {
