@@ -66,7 +66,8 @@ func (s *RepairService) GetRepair(ctx context.Context, req *trawlv1.GetRepairReq
 		return nil, &Error{Kind: connect.CodeNotFound, Code: "REPAIR_NOT_FOUND", Message: "the website has no repair that stands; heal it to look for one"}
 	}
 	message := repairMessage(repair)
-	message.ConfigText = website.TextAfter(site.Text(), repair.Proposal.Config)
+	shown := configShown(ctx, site.BaseURL, message.Config, website.TextAfter(site.Text(), message.Config))
+	message.Config, message.ConfigText = shown.value, shown.text
 	return &trawlv1.GetRepairResponse{Repair: message}, nil
 }
 

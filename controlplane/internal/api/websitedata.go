@@ -25,8 +25,9 @@ func (s *WebsiteService) ListWebsiteHistory(ctx context.Context, req *trawlv1.Li
 	versions, err := s.Websites.History(ctx, callerOf(ctx).Tenant, parseID(req.Id), olderThan, limit)
 	res := &trawlv1.ListWebsiteHistoryResponse{WebsiteId: req.Id}
 	for _, v := range versions {
+		shown := configShown(ctx, v.BaseURL, v.Config, v.Text())
 		res.Items = append(res.Items, &trawlv1.WebsiteVersion{
-			Version: v.Version, Name: v.Name, BaseUrl: v.BaseURL, Config: v.Config, ConfigText: v.Text(), CreatedAt: timestamppb.New(v.CreatedAt),
+			Version: v.Version, Name: v.Name, BaseUrl: shown.baseURL, Config: shown.value, ConfigText: shown.text, CreatedAt: timestamppb.New(v.CreatedAt),
 		})
 	}
 	if n := len(versions); n > 0 && versions[n-1].Version > 1 {

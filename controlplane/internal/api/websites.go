@@ -210,12 +210,13 @@ func (s *WebsiteService) websiteMessages(ctx context.Context, sites ...website.W
 	}
 	messages := make([]*trawlv1.Website, len(sites))
 	for i, site := range sites {
+		shown := configShown(ctx, site.BaseURL, site.Config, site.Text())
 		messages[i] = &trawlv1.Website{
 			Id:              site.ID.String(),
 			Name:            site.Name,
-			BaseUrl:         site.BaseURL,
-			Config:          site.Config,
-			ConfigText:      site.Text(),
+			BaseUrl:         shown.baseURL,
+			Config:          shown.value,
+			ConfigText:      shown.text,
 			Status:          apijson.FromWord[trawlv1.WebsiteStatus](string(site.Status)),
 			Version:         site.Version,
 			DiscoveryMethod: site.DiscoveryMethod,

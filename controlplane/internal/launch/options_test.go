@@ -53,6 +53,9 @@ var calls = []call{
 	{request: &trawlv1.LearnRequest{}, own: "url examples text_examples", only: "global_config method gates", lacks: map[string]string{
 		"*": "it takes only what says how to reach the site, which it writes into the config",
 	}},
+	{request: &trawlv1.PointRequest{}, own: "url config_text edit page known_digest fresh", only: "method", lacks: map[string]string{
+		"*": "once it has learned a config, that says how to reach the site",
+	}},
 	{request: &trawlv1.RetryJobRequest{}, own: "id reasons", only: "markdown", lacks: map[string]string{
 		"*": "what it recovers joins its parent's records, so it fetches as its parent did",
 	}},

@@ -16,8 +16,10 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/api"
+	"github.com/trawl/trawl/controlplane/internal/launch"
 	"github.com/trawl/trawl/controlplane/internal/logsocket"
 	"github.com/trawl/trawl/controlplane/internal/store"
+	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/localstack/test/servertest"
 	"github.com/trawl/trawl/shared/config"
@@ -53,7 +55,8 @@ func TestAClientThatReadsNothingHoldsUpNobodyAndLosesNothing(t *testing.T) {
 		lines, job.LastLog)
 	require.NoError(t, err)
 
-	service := &api.JobService{Jobs: api.Jobs{Frontier: front.Jobs, Telemetry: front.Telemetry, Log: log, Store: store.New(db, nil)}}
+	service := &api.JobService{Jobs: api.Jobs{Frontier: front.Jobs, Telemetry: front.Telemetry, Log: log, Store: store.New(db, nil),
+		Launcher: &launch.Launcher{Websites: new(website.Store)}}}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(auth.WithCaller(r.Context(), auth.Caller{Tenant: database.DefaultTenant}))
 		logsocket.Serve(w, r, service, &trawlv1.StreamLogsRequest{Id: job.ID.String()})

@@ -113,3 +113,19 @@ func TestAReadKeySeesOnlyAWebhooksOrigin(t *testing.T) {
 		assert.NotContains(t, shown, "s3cret")
 	}
 }
+
+func TestAReadKeySeesNoCredentialThatIsWrittenInAConfig(t *testing.T) {
+	t.Parallel()
+	s, o := sharedKeyed(t), serveNothing(t)
+	who := s.newTenant(t)
+	reader, writer := s.as(who.newKey(t, "read")), s.as(who.newKey(t, "write"))
+	site := "/api/v1/websites/" + writer.storeWebsite(t, o.url,
+		`{"spider": {}, "global_config": {"authentication": {"type": "basic", "username": "shop", "password": "s3cret"}}}`)
+
+	for _, path := range []string{"/api/v1/websites", site, site + "/history"} {
+		assert.Contains(t, writer.get(t, path).body, "s3cret")
+		shown := reader.get(t, path).body
+		assert.Contains(t, shown, "~hidden~")
+		assert.NotContains(t, shown, "s3cret")
+	}
+}
