@@ -79,12 +79,14 @@ func (t *table) take(f *Field) *column {
 	}
 	for i := range c.cells {
 		var matches []Match
-		if given != nil {
-			matches = given[i]
-		} else if !f.IsComputed() {
-			matches = f.Find(t.page, t.All[i])
+		switch cell := &c.cells[i]; {
+		case given != nil:
+			matches, cell.value = given[i], f.take(t.page, given[i])
+		case f.IsComputed():
+			cell.value = f.take(t.page, nil)
+		default:
+			matches, cell.value = f.findAndTake(t.page, t.All[i])
 		}
-		c.cells[i].value = f.take(t.page, matches)
 		c.seen.machine = c.seen.machine || len(matches) > 0 && f.isForMachines(matches[0])
 	}
 	c.noteTexts()

@@ -18,6 +18,21 @@ import (
 // flags are HTML's attributes that say it by being there.
 var flags = []string{"checked", "selected", "disabled", "hidden", "open", "required", "readonly", "multiple", "download", "itemscope", "inert"}
 
+// findAndTake returns a field's value in an item, and its matches as far as they were needed.
+// A single value is nearly always in the first match, so the rest of the item is searched only if it is not.
+func (f *Field) findAndTake(pg *Page, item Match) (matches []Match, value any) {
+	if f.css != nil && item.Node != nil && !f.IsArray() && f.As != config.AsJSON {
+		first := Match{Node: pg.Search.FirstNode(*f.css, item.Node)}
+		if first.Node == nil {
+			return nil, nil
+		} else if value = f.Take(pg, first); IsFilled(value) && !isLinkElement(first.Node) {
+			return []Match{first}, value
+		}
+	}
+	matches = f.Find(pg, item)
+	return matches, f.take(pg, matches)
+}
+
 // take returns the first of the matches' values that is not blank, or for an array all of them.
 func (f *Field) take(pg *Page, matches []Match) any {
 	if f.Attribute == "" && !f.IsArray() {

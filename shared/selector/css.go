@@ -5,6 +5,7 @@ package selector
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -80,25 +81,34 @@ func withPipes(s string) string {
 // A selector with :scope, or that starts with a combinator, leads from scope, and may reach its later
 // siblings. Results may share memory, and must not be changed.
 func (s *Search) Nodes(c CSS, scope *html.Node) []*html.Node {
-	return s.find(c, []*html.Node{scope})
+	return s.find(c, []*html.Node{scope}, math.MaxInt)
+}
+
+// FirstNode returns the first of Nodes, or nil. It looks no further than that.
+func (s *Search) FirstNode(c CSS, scope *html.Node) *html.Node {
+	if found := s.find(c, []*html.Node{scope}, 1); len(found) > 0 {
+		return found[0]
+	}
+	return nil
 }
 
 // Find is Nodes for a selection.
 func (s *Search) Find(c CSS, scope *goquery.Selection) *goquery.Selection {
 	found := scope.Slice(0, 0)
-	found.Nodes = s.find(c, scope.Nodes)
+	found.Nodes = s.find(c, scope.Nodes, math.MaxInt)
 	return found
 }
 
-func (s *Search) find(c CSS, scopes []*html.Node) []*html.Node {
+// find may leave out any matches after the first enough.
+func (s *Search) find(c CSS, scopes []*html.Node, enough int) []*html.Node {
 	if !s.begin(c.source) || len(scopes) == 0 {
 		return nil
 	} else if c.exact == nil {
 		return slices.Clone(scopes)
 	}
-	found := c.exact.find(s, scopes)
+	found := c.exact.find(s, scopes, enough)
 	if len(found) == 0 && isXML(scopeElement(scopes[0])) {
-		found = c.loose.find(s, scopes)
+		found = c.loose.find(s, scopes, enough)
 	}
 	if s.err != nil {
 		return nil
@@ -112,10 +122,10 @@ type group struct {
 	routes []*route
 }
 
-func (g *group) find(s *Search, scopes []*html.Node) (found []*html.Node) {
+func (g *group) find(s *Search, scopes []*html.Node, enough int) (found []*html.Node) {
 	for _, scope := range scopes {
 		if len(g.tests) > 0 {
-			found = s.union(found, g.inside(s, scope, nil))
+			found = s.union(found, g.inside(s, scope, nil, enough))
 		}
 		for _, r := range g.routes {
 			found = s.union(found, r.from(s, scopeElement(scope)))
@@ -131,13 +141,13 @@ func (g *group) find(s *Search, scopes []*html.Node) (found []*html.Node) {
 	return found
 }
 
-func (g *group) inside(s *Search, parent *html.Node, found []*html.Node) []*html.Node {
-	for n := parent.FirstChild; n != nil && s.err == nil; n = n.NextSibling {
+func (g *group) inside(s *Search, parent *html.Node, found []*html.Node, enough int) []*html.Node {
+	for n := parent.FirstChild; n != nil && s.err == nil && len(found) < enough; n = n.NextSibling {
 		if n.Type == html.ElementNode {
 			if g.tests.match(s, n) {
 				found = append(found, n)
 			}
-			found = g.inside(s, n, found)
+			found = g.inside(s, n, found, enough)
 		}
 	}
 	return found

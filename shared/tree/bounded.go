@@ -21,11 +21,6 @@ const (
 	meterStep = 512
 )
 
-// StandardHTML is HTML with no repair of a fragment. It refuses a text whose tree would be huge.
-func StandardHTML(text []byte, scripted bool) (*html.Node, error) {
-	return parseWithin(text, scripted, maxTreeBytes)
-}
-
 func parseWithin(text []byte, scripted bool, limit uint64) (*html.Node, error) {
 	// The meter counts for the whole process, so a cut may be others' doing. Only the tree's own weight refuses it.
 	for allowance := limit + limit/2; ; allowance *= 2 {

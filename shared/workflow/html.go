@@ -21,6 +21,8 @@ import (
 type page struct {
 	tree  *goquery.Selection
 	value any
+	// releaseTree is set if the page has parsed HTML itself.
+	releaseTree func()
 	// search applies the config's selectors to it.
 	search *selector.Search
 	// fields is the page as fields see it, and what they have counted there.
@@ -37,11 +39,11 @@ type page struct {
 // there. Nor can dom's be made from this one without changing some pages' main text.
 func (pg *page) parseHTML(text []byte) *Error {
 	// With no script run, what a page has for that case is part of it.
-	root, err := tree.HTML(text, pg.scripted)
+	root, release, err := tree.BorrowHTML(text, pg.scripted)
 	if err != nil {
 		return &Error{outcome.BadContent, "the page cannot be read as HTML: " + err.Error()}
 	}
-	pg.tree = goquery.NewDocumentFromNode(root).Selection
+	pg.tree, pg.releaseTree = goquery.NewDocumentFromNode(root).Selection, release
 	if pg.scripted {
 		pg.tree.Find("noscript").Remove()
 	}
@@ -56,6 +58,13 @@ func (pg *page) parseHTML(text []byte) *Error {
 		}
 	}
 	return nil
+}
+
+// release lets other pages use the nodes of its tree.
+func (pg *page) release() {
+	if pg.releaseTree != nil {
+		pg.releaseTree()
+	}
 }
 
 var baseElement = goquery.Single("base[href]")

@@ -75,7 +75,7 @@ func (r *Reader) Glance(b *Body) *frontier.Glance {
 	understood := r.understand(b, html)
 	whole := workflow.Item{Title: html.Title, Content: understood.Text()}
 	return &frontier.Glance{
-		Title: whole.Title, Text: whole.Content, Canonical: understood.Insight("", "").CanonicalURL, NoIndex: isNoIndex(b),
+		Title: whole.Title, Text: whole.Content, Canonical: understood.CanonicalURL(), NoIndex: isNoIndex(b),
 		ShortPrint: r.shortPrint(b, []workflow.Item{whole}),
 	}
 }

@@ -54,6 +54,9 @@ func (r *Reading) Text() string { return r.main.content.Text }
 // OwnText returns the main text as it is with no selectors.
 func (r *Reading) OwnText() string { return r.own.content.Text }
 
+// CanonicalURL returns the one that the page names, or "".
+func (r *Reading) CanonicalURL() string { return r.facts.CanonicalURL }
+
 // Markdown returns the main content as Markdown.
 func (r *Reading) Markdown() string {
 	if r.main.selected {
