@@ -29,6 +29,31 @@ func TestMissedRepeatedAndUnarchivedPagesAreFaults(t *testing.T) {
 	require.ErrorContains(t, judge(lap{served: map[string]int{"/a": 1, "/b": 1}, result: result{records: 2}, archived: 1}, peer), "archived 1")
 }
 
+func TestFieldsMustAgreeInAllButWhiteSpace(t *testing.T) {
+	t.Parallel()
+	read := func(lines string) map[string]fields {
+		path := filepath.Join(t.TempDir(), "out.jsonl")
+		require.NoError(t, os.WriteFile(path, []byte(lines), 0o600))
+		byURL, err := readFields(path)
+		require.NoError(t, err)
+		return byURL
+	}
+	peer := read(`{"url":"/a","metadata":{"heading":"ab","summary":"","sections":["c"]}}`)
+	require.NoError(t, compareFields(read(`{"url":"/a","metadata":{"heading":"a b","summary":null,"sections":["c"]}}`), peer))
+	require.ErrorContains(t, compareFields(read(`{"url":"/a","metadata":{"heading":"ab","sections":["d"]}}`), peer), "/a")
+	require.ErrorContains(t, compareFields(read(`{"url":"/b","metadata":{"heading":"ab","sections":["c"]}}`), peer), "/a")
+}
+
+func TestOnlyChosenRunnersRaceAndAreRivals(t *testing.T) {
+	t.Parallel()
+	chosen, err := choose(entrants("", "", ""), []string{"embedded", "tuned"})
+	require.NoError(t, err)
+	require.Len(t, chosen, 2)
+	assert.Equal(t, chosen[:1], chosen[1].rivals)
+	_, err = choose(entrants("", "", ""), []string{"tunde"})
+	assert.ErrorContains(t, err, `"tunde"`)
+}
+
 func TestAGeneratedSiteWantsEachPageOnce(t *testing.T) {
 	t.Parallel()
 	site := &generated{pages: 2, served: [][]uint8{{1, 1}, {1, 1}}}

@@ -1,10 +1,10 @@
 // Command bench measures Trawl's speed with everything on, against sites that it serves on loopback.
 // It needs Linux. Run it from the repository's root:
 //
-//	go run ./localstack/test/bench [-only race,hosts,size,start] [-trawl bin/trawl]
+//	go run ./localstack/test/bench [-only race,hosts,size,start] [-runners tuned,embedded] [-trawl bin/trawl]
 //
 // The site is the judge of what was fetched. The command fails if Trawl misses a page, fetches one
-// twice or breaks a host's rate. Speed is reported, never judged.
+// twice, selects another value than Colly or breaks a host's rate. Speed is reported, never judged.
 package main
 
 import (
@@ -22,8 +22,9 @@ import (
 
 // options are the command's flags.
 type options struct {
-	trawl         string
-	rounds, pages int
+	trawl          string
+	rounds, pages  int
+	runners, sites string
 }
 
 var measures = map[string]func(context.Context, io.Writer, options) error{
@@ -38,6 +39,8 @@ func main() {
 	only := flag.String("only", "race,hosts,start,size", "the measures to take")
 	flag.StringVar(&o.trawl, "trawl", "bin/trawl", "the binary to measure")
 	flag.IntVar(&o.rounds, "rounds", 3, "how many turns each crawler has in the race")
+	flag.StringVar(&o.runners, "runners", "tuned,embedded,tuned-fields,embedded-fields,colly,split", "the crawlers that take part in the race")
+	flag.StringVar(&o.sites, "sites", strings.Join(debianSites, ","), "the folders that are served in the race")
 	flag.IntVar(&o.pages, "pages", 1_000_000, "the pages of the larger spider; the smaller has a tenth")
 	flag.Parse()
 

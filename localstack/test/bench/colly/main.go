@@ -1,10 +1,10 @@
 // Command colly is the peer that Trawl is raced against: the same job, written with Colly.
 //
-//	colly -o OUT SEED...
+//	colly [-fields] -o OUT SEED...
 //
 // It fetches every page on the seeds' hosts, 16 at once per host, and keeps its state in memory.
 // Each page's title and text go to OUT as a JSON line, and its HTML to OUT.html.gz, through Trawl's
-// gzip library at Trawl's level.
+// gzip library at Trawl's level. With -fields, the line also has five values that CSS selectors find.
 package main
 
 import (
@@ -26,15 +26,16 @@ const perHost = 16
 func main() {
 	out := flag.String("o", "pages.jsonl", "file for the JSON lines")
 	gcPercent := flag.Int("gc", 100, "the garbage collector's GOGC")
+	withFields := flag.Bool("fields", false, "also select five fields from each page")
 	flag.Parse()
 	debug.SetGCPercent(*gcPercent)
-	if err := run(*out, flag.Args()); err != nil {
+	if err := run(*out, *withFields, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "colly:", err)
 		os.Exit(1)
 	}
 }
 
-func run(path string, seeds []string) error {
+func run(path string, withFields bool, seeds []string) error {
 	c, origins, err := newCollector(seeds)
 	if err != nil {
 		return err
@@ -68,11 +69,15 @@ func run(path string, seeds []string) error {
 		visit(e.Request.AbsoluteURL(e.Attr("href")))
 	})
 	c.OnHTML("html", func(e *colly.HTMLElement) {
-		out.write(record{
+		r := record{
 			URL:   e.Request.URL.String(),
 			Title: e.DOM.Find("title").First().Text(),
-			Text:  strings.Join(strings.Fields(e.DOM.Find("body").Text()), " "),
-		}, e.Response.Body)
+			Text:  textOf(e.DOM.Find("body")),
+		}
+		if withFields {
+			r.Fields = selectFields(e.DOM)
+		}
+		out.write(r, e.Response.Body)
 	})
 
 	for _, seed := range seeds {

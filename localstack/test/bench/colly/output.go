@@ -12,9 +12,10 @@ import (
 )
 
 type record struct {
-	URL   string `json:"url"`
-	Title string `json:"title"`
-	Text  string `json:"text"`
+	URL    string  `json:"url"`
+	Title  string  `json:"title"`
+	Text   string  `json:"text"`
+	Fields *fields `json:"metadata,omitempty"`
 }
 
 // output writes records and raw pages. Encoding and compression happen outside its lock.
