@@ -58,6 +58,7 @@ func TestCSSMatchesWhatCascadiaDoes(t *testing.T) {
 			reference := cascadia.MustCompile(strings.ReplaceAll(source, "*:", ":not(u):"))
 			if want := page.FindMatcher(reference); want.Length() > 0 {
 				require.True(t, fmt.Sprint(want.Nodes) == fmt.Sprint(search.Find(compiled, page).Nodes), source)
+				require.Same(t, want.Nodes[0], search.FirstNode(compiled, page.Nodes[0]), source)
 			} else {
 				require.Equal(t, page.FilterMatcher(reference).Length(), search.Find(compiled, page).Length(), source)
 			}
