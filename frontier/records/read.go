@@ -28,7 +28,7 @@ func NewReader(db *pgxpool.Pool) *Reader { return &Reader{db} }
 // Records returns the first of a job's records that are after one seq and up to another: all of
 // them, unless their text is large.
 func (s *Reader) Records(ctx context.Context, job int32, after, upTo int64) ([]Record, error) {
-	return pg.Collect(ctx, s.db, pgx.RowToStructByPos[Record], `
+	return pg.Collect(ctx, pg.Pinned(s.db), pgx.RowToStructByPos[Record], `
 		SELECT `+recordColumns+fromRecords+`WHERE r.job = $1 AND r.seq > $2 AND r.seq <= (
 			SELECT max(seq) FROM (
 				SELECT seq, sum(size) OVER (ORDER BY seq) - size AS before FROM records WHERE job = $1 AND seq > $2 AND seq <= $3) sizes

@@ -32,7 +32,7 @@ type Cookie struct {
 
 // Cookies returns a job's cookies for the given sites, oldest first and without Identity.
 func (jc JobCache) Cookies(ctx context.Context, job int32, sites []string) ([]Cookie, error) {
-	return pg.Collect(ctx, jc.DB, scanCookie, `
+	return pg.Collect(ctx, pg.Pinned(jc.DB), scanCookie, `
 		SELECT site, url, header, set_at FROM unnest($2::text[]) AS wanted,
 			LATERAL (SELECT * FROM cookies WHERE job = $1 AND site = wanted OFFSET 0) c
 		ORDER BY set_at`, job, sites)

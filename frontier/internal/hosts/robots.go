@@ -30,7 +30,7 @@ func (jc JobCache) Robots(ctx context.Context, job int32, origin string) (r Robo
 		left    time.Duration
 		downFor *time.Duration
 	)
-	err = jc.DB.QueryRow(ctx, `
+	err = pg.Pinned(jc.DB).QueryRow(ctx, `
 		SELECT body, failures, reason, detail, expires_at - clock_timestamp(), clock_timestamp() - down_at FROM robots WHERE job = $1 AND origin = $2`,
 		job, origin).Scan(&r.Body, &r.Failures, &r.Reason, &r.Detail, &left, &downFor)
 	if errors.Is(err, pgx.ErrNoRows) {
