@@ -35,7 +35,10 @@ const (
 	// strategies slow to act; less makes batches small.
 	horizon = 2 * time.Second
 	// maxAhead bounds the tasks leased beyond those in flight, for a host that answers at once.
-	maxAhead = 256
+	maxAhead = 3 * topUp
+	// topUp is the most room that a lane waits to have before its next lease. So a quick host has one
+	// batch being fetched while another is committed and a third is on its way.
+	topUp = 128
 )
 
 // Lane is one job's standing on one host.
@@ -73,7 +76,7 @@ func (l Lane) LeaseSize() LeaseSize {
 		perSecond := l.Share * float64(places) / max(l.Latency, time.Millisecond).Seconds()
 		ahead = int(min(perSecond*horizon.Seconds(), maxAhead))
 	}
-	size := LeaseSize{Take: max(places+ahead-l.Leased, 0), LowWater: places + ahead/2}
+	size := LeaseSize{Take: max(places+ahead-l.Leased, 0), LowWater: places + max(ahead/2, ahead-topUp)}
 	if l.Limits.Interval > 0 {
 		size.Pace = l.Pace()
 		allowed := int(math.Ceil(float64(horizon)/float64(size.Pace))) + l.Limits.Burst - 1
