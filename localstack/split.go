@@ -13,7 +13,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/trawl/trawl/localstack/emulators"
 	"github.com/trawl/trawl/localstack/internal/child"
@@ -42,18 +46,14 @@ type Split struct {
 	FirstKey string
 
 	// rolesEnv is what this one's own processes get beyond Env.
-	rolesEnv    []string
-	databaseURL string
+	rolesEnv []string
 }
 
 // StartSplit starts servers and emulators for the parts that the settings do not name, and then this
 // program again in each role. ctx bounds only the start.
 func StartSplit(ctx context.Context, settings Settings, listen string, functions int, log *slog.Logger) (*Split, error) {
 	s := &Split{stages: newStages(), LogDir: filepath.Join(settings.DataDir, "logs")}
-	err := s.startServices(ctx, settings)
-	if err == nil {
-		err = s.makeFirstKey(ctx, settings, listen)
-	}
+	err := s.startServices(ctx, settings, listen)
 	if err == nil {
 		err = s.startRoles(ctx, listen, functions, log)
 	}
@@ -63,18 +63,49 @@ func StartSplit(ctx context.Context, settings Settings, listen string, functions
 	return s, nil
 }
 
-func (s *Split) startServices(ctx context.Context, settings Settings) error {
+// startServices starts the Pub/Sub emulator beside the database, since each takes a second or so.
+func (s *Split) startServices(ctx context.Context, settings Settings, listen string) error {
 	if _, err := settings.check(Standalone); err != nil {
 		return err
 	}
+	var (
+		db     *pgxpool.Pool
+		pubsub *emulators.Emulator
+	)
+	starts, starting := errgroup.WithContext(ctx)
+	starts.Go(func() (err error) {
+		db, err = s.startStores(starting, settings)
+		return err
+	})
+	if settings.PubSub.Project == "" {
+		starts.Go(func() (err error) {
+			pubsub, err = emulators.StartPubSub(starting)
+			return err
+		})
+	}
+	err := starts.Wait()
+	if db != nil {
+		defer db.Close()
+	}
+	if pubsub != nil {
+		s.onClose(pubsub.Stop)
+		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host(), "PUBSUB_PROJECT_ID="+emulatorProject)
+	}
+	if err != nil {
+		return err
+	}
+	return s.makeFirstKey(ctx, settings, db, listen)
+}
+
+// startStores starts Postgres, Redis and the archive's emulator, and returns the database, migrated.
+func (s *Split) startStores(ctx context.Context, settings Settings) (*pgxpool.Pool, error) {
 	if len(settings.AllowNet) > 0 {
 		s.Env = append(s.Env, "TRAWL_ALLOW_NET="+strings.Join(settings.AllowNet, ","))
 	}
 	at, err := s.joinFolder(ctx, settings, Standalone)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.databaseURL = at.databaseURL
 	s.rolesEnv = []string{
 		"TRAWL_SECRET_KEY=" + at.secretKey,
 		fmt.Sprintf("BROWSER_DRAIN_SECONDS=%.0f", settings.fleetOf(Standalone).Drain.Seconds()),
@@ -88,75 +119,73 @@ func (s *Split) startServices(ctx context.Context, settings Settings) error {
 	if settings.RedisURL == "" {
 		s.Env = append(s.Env, "REDIS_URL="+at.redisURL)
 	}
-	if settings.PubSub.Project == "" {
-		pubsub, err := emulators.StartPubSub(ctx)
-		if err != nil {
-			return err
-		}
-		s.onClose(pubsub.Stop)
-		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host(), "PUBSUB_PROJECT_ID="+emulatorProject)
-	}
 	if settings.GCS.Bucket == "" {
 		gcs, err := emulators.StartGCS(ctx, filepath.Join(settings.DataDir, "gcs"))
 		if err != nil {
-			return err
+			return nil, err
 		}
 		s.onClose(gcs.Stop)
 		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host(), "GCS_BUCKET="+emulatorBucket)
 	}
-	return nil
+	return openDatabase(ctx, settings, at.databaseURL)
 }
 
 // makeFirstKey forestalls the control plane, which would print the key to its log file.
-func (s *Split) makeFirstKey(ctx context.Context, settings Settings, listen string) error {
+func (s *Split) makeFirstKey(ctx context.Context, settings Settings, db *pgxpool.Pool, listen string) error {
 	address, err := net.ResolveTCPAddr("tcp", listen)
 	if err != nil {
 		return err
 	}
-	db, err := openDatabase(ctx, settings, s.databaseURL)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
 	s.FirstKey, err = settings.Access.FirstKey(ctx, db, address)
 	return err
 }
 
+// startRoles starts all the processes at once. The control plane stops first, and then the workers together.
 func (s *Split) startRoles(ctx context.Context, listen string, functions int, log *slog.Logger) error {
 	if err := os.MkdirAll(s.LogDir, 0o700); err != nil {
 		return err
 	}
-	if err := s.startWorker(ctx, "fleet", "fleet", log); err != nil {
-		return err
+	type worker struct {
+		name, command string
+		process       *child.Process
 	}
+	workers := []*worker{{name: "fleet", command: "fleet"}}
 	for i := range functions {
-		if err := s.startWorker(ctx, fmt.Sprintf("function-%d", i+1), "function", log); err != nil {
+		workers = append(workers, &worker{name: fmt.Sprintf("function-%d", i+1), command: "function"})
+	}
+	starts, starting := errgroup.WithContext(ctx)
+	for _, w := range workers {
+		starts.Go(func() (err error) {
+			w.process, _, err = s.spawn(starting, w.name, workerReady, w.command)
 			return err
-		}
+		})
 	}
-	controlPlane, url, err := s.spawn(ctx, "controlplane", controlPlaneReady, "controlplane", "--listen", listen)
-	if err != nil {
+	var controlPlane *child.Process
+	starts.Go(func() (err error) {
+		controlPlane, s.URL, err = s.spawn(starting, "controlplane", controlPlaneReady, "controlplane", "--listen", listen)
 		return err
-	}
-	s.URL = url
-	s.run("the control plane", func(ctx context.Context) error { return supervise(ctx, controlPlane) })
-	return nil
-}
+	})
+	err := starts.Wait()
 
-func (s *Split) startWorker(ctx context.Context, name, command string, log *slog.Logger) error {
-	worker, _, err := s.spawn(ctx, name, workerReady, command)
-	if err != nil {
-		return err
-	}
-	s.run(name, func(ctx context.Context) error {
-		// Jobs outlive a worker, and killing one is a fair thing to try here.
-		if err := supervise(ctx, worker); err != nil {
-			log.Warn("a worker has ended", "name", name, "error", err)
+	workers = slices.DeleteFunc(workers, func(w *worker) bool { return w.process == nil })
+	s.run("the workers", func(ctx context.Context) error {
+		var running sync.WaitGroup
+		for _, w := range workers {
+			running.Go(func() {
+				// Jobs outlive a worker, and killing one is a fair thing to try here.
+				if err := supervise(ctx, w.process); err != nil {
+					log.Warn("a worker has ended", "name", w.name, "error", err)
+				}
+			})
 		}
+		running.Wait()
 		<-ctx.Done()
 		return nil
 	})
-	return nil
+	if controlPlane != nil {
+		s.run("the control plane", func(ctx context.Context) error { return supervise(ctx, controlPlane) })
+	}
+	return err
 }
 
 // spawn starts this program with args, waits until its log matches ready, and returns what ready
