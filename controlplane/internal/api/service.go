@@ -8,6 +8,7 @@ import (
 	"net/http"
 
 	"connectrpc.com/connect"
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/shared/gen/trawl/v1/trawlv1connect"
@@ -51,6 +52,10 @@ func (s *Services) Mount(mux *http.ServeMux) {
 		connect.WithCodec(jsonCodec("json")),
 		connect.WithCodec(jsonCodec("json; charset=utf-8")),
 		connect.WithCompressMinBytes(1024),
+		// The standard library's gzip would cost more than the rest of an export.
+		connect.WithCompression("gzip",
+			func() connect.Decompressor { return new(gzip.Reader) },
+			func() connect.Compressor { return gzip.NewWriter(nil) }),
 	)
 	mux.Handle(trawlv1connect.NewJobServiceHandler(&s.Job, options))
 	listPath, lists := trawlv1connect.NewListServiceHandler(&s.List, options)

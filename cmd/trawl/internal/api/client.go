@@ -48,8 +48,7 @@ func Local(dial func(context.Context) (net.Conn, error)) *Client {
 		DialContext:        func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx) },
 		DisableCompression: true,
 	}
-	// In memory, compression would only cost time.
-	return newClient(transport, transport, "http://localhost", connect.WithAcceptCompression("gzip", nil, nil))
+	return newClient(transport, transport, "http://localhost")
 }
 
 // Remote returns a client of the server at address. It sends key, if there is one, as a bearer token.
@@ -58,11 +57,19 @@ func Remote(address, key string) (*Client, error) {
 	if err != nil {
 		return nil, exit.Usagef("--server or TRAWL_SERVER: %q is not a server's URL, like http://127.0.0.1:8080", weburl.Redact(address))
 	}
-	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true}
+	transport := &http.Transport{Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true, DisableCompression: isLoopback(server.Hostname())}
 	return newClient(transport, bearer{patient{transport}, strings.TrimSpace(key)}, server.Origin()+server.Path()), nil
 }
 
-func newClient(transport *http.Transport, through http.RoundTripper, base string, options ...connect.ClientOption) *Client {
+func isLoopback(hostname string) bool {
+	return hostname == "localhost" || net.ParseIP(strings.Trim(hostname, "[]")).IsLoopback()
+}
+
+func newClient(transport *http.Transport, through http.RoundTripper, base string) *Client {
+	var options []connect.ClientOption
+	if transport.DisableCompression { // within one machine it would only cost time
+		options = append(options, connect.WithAcceptCompression("gzip", nil, nil))
+	}
 	client := &http.Client{
 		Transport: through,
 		// The key is for the server that the user named.
