@@ -80,6 +80,16 @@ func TestAnotherProcessReadsOnWhenAnObjectsReaderDies(t *testing.T) {
 	w.holdsExactly(job, listed)
 }
 
+func TestLongSourcesHoldUpNoOther(t *testing.T) {
+	w := newWorld(t)
+	w.Archive = bucket(t)
+	w.stalledProcess(nil)
+	long := w.put("lists/long.txt", plainList())
+	for range maxStoring + 1 {
+		w.await(w.create(long), begun)
+	}
+}
+
 func TestACutDownloadIsNoEndOfAList(t *testing.T) {
 	w := newWorld(t)
 	w.Archive = bucket(t)

@@ -18,17 +18,11 @@ const (
 )
 
 // persist reads a job's source until its input has ended. It gives up its turn while it waits.
-func (r *Reader) persist(ctx context.Context, job frontier.Job, turns chan struct{}) {
+func (r *Reader) persist(ctx context.Context, job frontier.Job, open, storing turns) {
 	var failingSince time.Time
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		select {
-		case turns <- struct{}{}:
-		case <-ctx.Done():
-			return
-		}
 		before := job.InputAt
-		err := r.read(ctx, &job)
-		<-turns
+		err := open.take(ctx, func() error { return r.read(ctx, &job, storing) })
 		if failingSince.IsZero() || job.InputAt != before {
 			failingSince, pause = time.Now(), firstPause
 		}
@@ -49,7 +43,8 @@ func isOver(err error) bool {
 }
 
 // read goes on from the job's cursor, and keeps job up to date. It returns nil if the input has ended.
-func (r *Reader) read(ctx context.Context, job *frontier.Job) error {
+// It takes a turn for each chunk, so a long or slow source holds up no other.
+func (r *Reader) read(ctx context.Context, job *frontier.Job, storing turns) error {
 	latest, err := r.Frontier.Job(ctx, job.TenantID, job.ID)
 	if err != nil || latest.InputUntil == nil {
 		return err
@@ -74,13 +69,15 @@ func (r *Reader) read(ctx context.Context, job *frontier.Job) error {
 			return nil // it would end the job's wait
 		}
 		input.Named = cfg.Source.Named
-		added, err := r.Frontier.Add(ctx, job.Num, input)
-		if err != nil {
-			stop()
-			return err
-		}
-		*job = added
-		return nil
+		return storing.take(ctx, func() error {
+			added, err := r.Frontier.Add(ctx, job.Num, input)
+			if err != nil {
+				stop()
+				return err
+			}
+			*job = added
+			return nil
+		})
 	})
 }
 

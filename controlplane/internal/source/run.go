@@ -12,12 +12,27 @@ import (
 )
 
 const (
-	// readers is how many sources a process reads at once. More would crowd commits out of the database's
-	// pool; fewer would keep a short list waiting behind long ones.
-	readers = 6
+	// maxOpen is how many sources a process has open. Each holds a connection and two chunks of rows.
+	maxOpen = 64
+	// maxStoring is how many of them store a chunk at once. More would crowd commits out of the database's pool.
+	maxStoring = 6
 	// lookAgain is how soon the death of another process that reads is noticed.
 	lookAgain = time.Second
 )
+
+// turns is a line in which sources wait, in the order that they came.
+type turns chan struct{}
+
+// take calls do in the caller's turn.
+func (t turns) take(ctx context.Context, do func() error) error {
+	select {
+	case t <- struct{}{}:
+		defer func() { <-t }()
+		return do()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
 
 // Run reads the sources that fall to this process, until ctx ends. Any number of processes may run it.
 func (r *Reader) Run(ctx context.Context) {
@@ -25,7 +40,7 @@ func (r *Reader) Run(ctx context.Context) {
 	defer stop()
 	var running sync.WaitGroup
 	defer running.Wait()
-	reading, turns := map[int32]context.CancelFunc{}, make(chan struct{}, readers)
+	reading, open, storing := map[int32]context.CancelFunc{}, make(turns, maxOpen), make(turns, maxStoring)
 	background.Repeat(ctx, r.Log, "look for sources to read", changed, func(ctx context.Context) (time.Duration, error) {
 		mine, elsewhere, err := r.Frontier.ClaimSources(ctx)
 		if err == nil {
@@ -41,7 +56,7 @@ func (r *Reader) Run(ctx context.Context) {
 			if reading[job.Num] == nil {
 				ctx, cancel := context.WithCancel(ctx)
 				reading[job.Num] = cancel
-				running.Go(func() { defer cancel(); r.persist(ctx, job, turns) })
+				running.Go(func() { defer cancel(); r.persist(ctx, job, open, storing) })
 			}
 		}
 		if elsewhere {
