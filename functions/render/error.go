@@ -12,6 +12,8 @@ type Error struct {
 	Unreached bool
 	// Loss is set if the tab was lost, which costs the task no attempt.
 	Loss Loss
+	// Shortage is set if this machine could open no connection, which costs the task none either.
+	Shortage error
 }
 
 func (e *Error) Error() string { return e.Detail }

@@ -61,6 +61,9 @@ func Explain(host string, err error) *Error {
 }
 
 func classify(host string, err error) *Error {
+	if short, ok := errors.AsType[*netguard.ShortageError](err); ok {
+		return &Error{Reason: outcome.ConnectionError, Retry: true, Err: short}
+	}
 	fault := describe(host, err)
 	op, isOp := errors.AsType[*net.OpError](err)
 	dialling := isOp && (op.Op == "dial" || op.Op == "proxyconnect")

@@ -25,7 +25,7 @@ type attempt struct {
 }
 
 // connect tries targets in order, overlapping slow ones, and returns the first connection made or
-// else the first error. No attempt outlives it.
+// else the first error, or a shortage if there was one. No attempt outlives it.
 func (d *Dialer) connect(ctx context.Context, network string, targets []netip.AddrPort) (net.Conn, error) {
 	// With a deadline, a dial could fail a moment before the context had its cause.
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -50,7 +50,7 @@ func (d *Dialer) connect(ctx context.Context, network string, targets []netip.Ad
 			running++
 			go func() {
 				conn, err := d.Dial(ctx, network, target.String())
-				attempts <- attempt{conn, err}
+				attempts <- attempt{conn, cmp.Or(dialShortage(target, err), err)}
 			}()
 			next = time.After(headStart)
 		}
@@ -61,7 +61,7 @@ func (d *Dialer) connect(ctx context.Context, network string, targets []netip.Ad
 			if a.err == nil {
 				return a.conn, nil
 			}
-			if firstErr == nil {
+			if firstErr == nil || IsShortage(a.err) {
 				firstErr = cmp.Or(context.Cause(ctx), a.err)
 			}
 			if ctx.Err() != nil || running+len(targets) == 0 {

@@ -51,14 +51,14 @@ type lookup struct {
 // NewDNSCache returns a cache of resolver's answers, or of the system's if resolver is nil.
 func NewDNSCache(resolver Resolver) *DNSCache {
 	if resolver == nil {
-		resolver = net.DefaultResolver
+		resolver = systemResolver{}
 	}
 	lookups, _ := simplelru.NewLRU[question, *lookup](cachedNames, nil) // Only a size under 1 fails.
 	return &DNSCache{resolver: resolver, lookups: lookups}
 }
 
 // LookupNetIP returns host's addresses, which the caller must not change. Unless ctx ended, an
-// error is a *net.DNSError.
+// error is a *net.DNSError or a *ShortageError.
 func (c *DNSCache) LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error) {
 	q := question{network, host}
 	for ctx.Err() == nil {
@@ -102,6 +102,10 @@ func (c *DNSCache) resolve(ctx context.Context, q question, l *lookup) {
 	if ctx.Err() != nil {
 		// This caller's leaving says nothing about the name: one of those who wait asks again.
 		l.abandoned = true
+		return
+	}
+	if IsShortage(err) {
+		l.err = err // for those who wait; it has expired already
 		return
 	}
 	failure, ttl := asDNSError(q.host, err), faultTTL

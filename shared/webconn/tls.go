@@ -11,6 +11,7 @@ import (
 
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -129,6 +130,9 @@ func nextIssuer(known []*x509.Certificate, asked []string) string {
 // unfetchedIssuer is never Unreached, since the site itself has answered.
 func unfetchedIssuer(name string, err error) *netfault.Error {
 	cause := netfault.Explain("its address", err)
+	if netguard.IsShortage(cause) {
+		return cause
+	}
 	fault := netfault.Final(outcome.TLSError,
 		"%s does not send its certificate's issuer, which could not be fetched: %v; to supply it, see global_config.tls.ca_pem", name, cause)
 	fault.Retry = cause.Retry

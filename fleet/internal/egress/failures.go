@@ -7,6 +7,7 @@ import (
 
 	"github.com/trawl/trawl/functions/render"
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/netguard"
 )
 
 // maxFailures need only outlast the moment between a navigation's failure and the question why.
@@ -16,7 +17,11 @@ const maxFailures = 1024
 func (p *Proxy) note(ctx context.Context, target endpoint, err error) {
 	if ctx.Err() == nil && !errors.Is(err, context.Canceled) {
 		fault := netfault.Explain(target.host(), err)
-		p.failures.Add(target, render.Error{Reason: fault.Reason, Detail: fault.Error(), Retry: fault.Retry, Unreached: fault.Unreached})
+		failure := render.Error{Reason: fault.Reason, Detail: fault.Error(), Retry: fault.Retry, Unreached: fault.Unreached}
+		if netguard.IsShortage(fault) {
+			failure.Shortage = fault
+		}
+		p.failures.Add(target, failure)
 	}
 }
 

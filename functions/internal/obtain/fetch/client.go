@@ -35,6 +35,8 @@ type Config struct {
 	Policy netguard.Policy
 	// Resolver is the system's when nil.
 	Resolver netguard.Resolver
+	// FileLimit bounds the connections that are kept open. It is the process's when zero.
+	FileLimit int
 }
 
 // Request is one request.

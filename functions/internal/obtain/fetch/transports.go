@@ -1,8 +1,10 @@
 package fetch
 
 import (
+	"cmp"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -10,16 +12,15 @@ import (
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/netfault"
 	"github.com/trawl/trawl/shared/netguard"
+	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/webconn"
 )
 
 const (
 	// maxPools bounds the distinct proxies and TLS settings that keep connections open at one time.
 	maxPools = 128
-	// Under a host's concurrency, idlePerHost makes every request reconnect. Each idle connection
-	// costs a file descriptor and two goroutines.
+	// Under a host's concurrency, idlePerHost makes every request reconnect.
 	idlePerHost = 64
-	idlePerPool = 4096
 	idleTimeout = 45 * time.Second
 
 	// An HTTP/2 connection that died silently would otherwise swallow every request to its host.
@@ -31,6 +32,9 @@ const (
 // vetting a connection, so that no request rides on a connection that it could not have opened itself.
 type Client struct {
 	guarded, unguarded *netguard.Dialer
+	maxIdle            int
+	maxOpen            int64
+	open               atomic.Int64
 
 	mu    sync.Mutex
 	pools *simplelru.LRU[vetting, webconn.Transport]
@@ -48,7 +52,10 @@ func NewClient(c Config) *Client {
 	names := netguard.NewDNSCache(c.Resolver)
 	// Only a size under 1 fails.
 	pools, _ := simplelru.NewLRU(maxPools, func(_ vetting, t webconn.Transport) { t.CloseIdleConnections() })
+	sockets := resources.SocketsWithin(cmp.Or(c.FileLimit, resources.FileLimit()))
 	return &Client{
+		maxIdle:   sockets.Idle,
+		maxOpen:   int64(sockets.Requests + sockets.Reserve + sockets.Idle),
 		guarded:   netguard.NewDialer(c.Policy, names),
 		unguarded: netguard.NewDialer(netguard.AllowAll(), names),
 		pools:     pools,
@@ -70,13 +77,14 @@ func (c *Client) transport(req Request) (http.RoundTripper, error) {
 	if key.trusted {
 		route.Dial = c.unguarded.DialContext
 	}
+	route.Dial = c.counting(route.Dial)
 	dialer, err := webconn.NewDialer(route)
 	if err != nil {
 		return nil, err
 	}
 	transport := dialer.Transport(&http.Transport{
 		HTTP2:                  &http.HTTP2Config{SendPingTimeout: pingAfter, PingTimeout: pingTimeout},
-		MaxIdleConns:           idlePerPool,
+		MaxIdleConns:           c.maxIdle,
 		MaxIdleConnsPerHost:    idlePerHost,
 		IdleConnTimeout:        idleTimeout,
 		MaxResponseHeaderBytes: netfault.MaxHeaderBytes,

@@ -12,6 +12,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -100,9 +101,10 @@ func (c *Chain) refuses(status int, u weburl.URL) bool {
 	return status/100 != 2 || status == http.StatusPartialContent
 }
 
-// stopOf makes a failure of an exchange that went wrong, and leaves any other error as it is.
+// stopOf makes a failure of an exchange that went wrong. It leaves any other error as it is, this
+// machine's own shortage included.
 func stopOf(err error) error {
-	if failure, ok := errors.AsType[*netfault.Error](err); ok {
+	if failure, ok := errors.AsType[*netfault.Error](err); ok && !netguard.IsShortage(err) {
 		return &taskerr.Error{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Error(), Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err

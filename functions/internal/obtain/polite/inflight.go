@@ -9,6 +9,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/taskerr"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/telemetry"
 	"github.com/trawl/trawl/shared/weburl"
@@ -50,6 +51,10 @@ func (c *Chain) acquire(ctx context.Context, u weburl.URL, crawlDelay time.Durat
 // end hands the permit back, and notes for the frontier how the host is doing. err is how the
 // request ended.
 func (f *inflight) end(ctx context.Context, err error) {
+	if netguard.IsShortage(err) { // the host was never asked
+		f.permit.Release(frontier.Verdict{})
+		return
+	}
 	c, verdict, took := f.chain, judge(err), time.Since(f.began)
 	if c.probing { // that robots.txt answers must not close the breaker on pages that keep failing
 		verdict.Health = frontier.Unknown

@@ -57,7 +57,9 @@ func (p *Pilot) Do(ctx context.Context, step func() error) (err error) {
 		}
 	}()
 	err = step()
-	if failure, ok := errors.AsType[*render.Error](err); ok && failure.Loss == 0 {
+	if failure, ok := errors.AsType[*render.Error](err); ok && failure.Shortage != nil {
+		return failure.Shortage
+	} else if ok && failure.Loss == 0 {
 		return &taskerr.Error{State: outcome.Failed, Reason: failure.Reason, Detail: failure.Detail, Retry: failure.Retry, OriginDown: failure.Unreached}
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 )
 
@@ -17,7 +18,7 @@ import (
 const maxComplaint = 4 << 10
 
 func exchangeError(err error) error {
-	if failure, ok := errors.AsType[*netfault.Error](err); ok {
+	if failure, ok := errors.AsType[*netfault.Error](err); ok && !netguard.IsShortage(err) {
 		return taskerr.Attempt(outcome.ProviderError, "the call to the provider failed: "+failure.Error(), failure.Retry)
 	}
 	return err

@@ -22,6 +22,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/netfault"
+	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/paidapi"
 	"github.com/trawl/trawl/shared/weburl"
@@ -78,7 +79,7 @@ func (c *Client) Close() { c.http.Close() }
 func (c *Client) fetch(ctx context.Context, u, call weburl.URL, options Options, charged func(credits int)) (Response, error) {
 	response, err := c.http.Do(ctx, fetch.Request{URL: call, Timeout: renderTimeout + timeoutMargin, Trusted: true})
 	if err != nil {
-		if failure, ok := errors.AsType[*netfault.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED)) {
+		if failure, ok := errors.AsType[*netfault.Error](err); ok && (failure.Reason == outcome.DNSError || failure.Reason == outcome.TLSError || errors.Is(err, syscall.ECONNREFUSED) || netguard.IsShortage(err)) {
 			charged(0)
 		}
 		return Response{}, exchangeError(err)
