@@ -204,7 +204,7 @@ func TestTheBacklogIsKeptShortAndAClaimMakesRoom(t *testing.T) {
 	require.Eventually(t, func() bool { return len(s.messages) >= backlog }, patience, time.Millisecond)
 	assert.Never(t, func() bool {
 		unclaimed, err := s.server.Unclaimed(t.Context(), queue.Functions)
-		return err == nil && unclaimed > backlog
+		return err == nil && len(unclaimed) > backlog
 	}, silence, 50*time.Millisecond)
 
 	served := map[int32]bool{}

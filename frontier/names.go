@@ -7,6 +7,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/outage"
 	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/frontier/internal/seat"
+	"github.com/trawl/trawl/frontier/internal/share"
 	"github.com/trawl/trawl/frontier/records"
 )
 
@@ -71,7 +72,13 @@ type (
 	Permit        = permit.Permit
 	WaitError     = permit.WaitError
 	Verdict       = permit.Verdict
+
+	Pool   = share.Pool
+	Sharer = share.Job
 )
+
+// NewPool returns a pool that a process's jobs share by priority.
+func NewPool(size, reserve int64) *Pool { return share.NewPool(size, reserve) }
 
 // The roles of a process, the ends of an input, the kinds of task, the tiers, and the states of a host.
 const (

@@ -29,8 +29,9 @@ import (
 )
 
 const (
-	// maxBatches is high because a batch may be one slow URL; the runner bounds the tasks in hand.
-	maxBatches = 1024
+	// maxBatches is more than the runner has room for even if each is one slow URL, so that another
+	// job's message is still received.
+	maxBatches = 4096
 	// spareTasks is room for one more of the fleet's batches, so that no tab idles between two.
 	spareTasks = 8
 )
@@ -89,7 +90,7 @@ func New(config Config) *Function {
 	}
 	options := runner.Options{Room: config.Room, Drain: config.Drain}
 	if config.Browser != nil {
-		options.Room, options.Admit = config.Tabs+spareTasks, config.Browser.Admit
+		options.Room, options.NoReserve, options.Admit = config.Tabs+spareTasks, true, config.Browser.Admit
 		f.topic, f.batches = queue.Fleet, options.Room
 	}
 	crawler := crawl.New(obtain.New(sources), document.NewTexts(config.Frontier, config.Archive, &f.reader), config.Secrets, f.extractor)

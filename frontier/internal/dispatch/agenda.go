@@ -51,7 +51,32 @@ type entry struct {
 }
 
 // room says which topics can take another message.
-type room struct{ functions, fleet bool }
+type room struct {
+	functions, fleet bool
+	// While the functions' backlog is full, a job that is not in it may still add to it, if its class is open.
+	backlog []int32
+	open    [pace.Classes]bool
+}
+
+// admitOthers keeps jobs whose leases no worker has room for from shutting out the rest. A class is
+// open until maxBacklog of its jobs wait, so the backlog stays short.
+func (r *room) admitOthers(a *agenda, backlog []int32) {
+	r.backlog = slices.Compact(slices.Sorted(slices.Values(backlog)))
+	var waiting [pace.Classes]int
+	for _, num := range r.backlog {
+		if job := a.jobs[num]; job != nil {
+			waiting[pace.Class(job.priority)]++
+		}
+	}
+	for class, jobs := range waiting {
+		r.open[class] = jobs < maxBacklog
+	}
+}
+
+// admits reports whether the functions can take a message of the job.
+func (r *room) admits(job *entry) bool {
+	return r.functions || r.open[pace.Class(job.priority)] && !slices.Contains(r.backlog, job.num)
+}
 
 func (a *agenda) sharesOf(topic queue.Topic) *shares {
 	if topic == queue.Fleet {
@@ -84,7 +109,7 @@ func (a *agenda) next(now time.Time, room room) (job *entry, lease queue.Topic) 
 	var functions, fleet, late *entry
 	for _, e := range a.jobs {
 		due := !e.due.IsZero() && !e.due.After(now)
-		if room.functions && (due || slices.Contains(e.hungry, queue.Functions)) && a.before(queue.Functions, e, functions) {
+		if room.admits(e) && (due || slices.Contains(e.hungry, queue.Functions)) && a.before(queue.Functions, e, functions) {
 			functions = e
 		}
 		if room.fleet && slices.Contains(e.hungry, queue.Fleet) && a.before(queue.Fleet, e, fleet) {
@@ -158,12 +183,13 @@ func (a *agenda) rest(job *entry, until time.Time) {
 // wake returns when next will have a job again, unless news comes first; zero for never.
 func (a *agenda) wake(room room) (at time.Time) {
 	for _, e := range a.jobs {
-		if !e.due.IsZero() && (at.IsZero() || e.due.Before(at)) {
-			at = e.due
+		due := e.due
+		if !room.admits(e) {
+			due = due.Add(overdue)
 		}
-	}
-	if !room.functions && !at.IsZero() {
-		return at.Add(overdue)
+		if !e.due.IsZero() && (at.IsZero() || due.Before(at)) {
+			at = due
+		}
 	}
 	return at
 }

@@ -129,3 +129,18 @@ func TestTheAgendaSleepsUntilItHasAJob(t *testing.T) {
 	assert.Zero(t, a.wake(room{functions: true}))
 	assert.Empty(t, a.jobs)
 }
+
+func TestAFullBacklogShutsOutOnlyItsOwnJobsAndACrowdedClass(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 3, 2: 3, 3: 3, 4: 3, 5: 3, 6: 3, 7: 3, 8: 3, 9: 3, 10: 10})
+	var ofOne, ofEight room
+	ofOne.admitOthers(a, []int32{1, 1, 1, 1, 1, 1, 1, 1})
+	ofEight.admitOthers(a, []int32{1, 2, 3, 4, 5, 6, 7, 8})
+	for num, job := range a.jobs {
+		assert.Equal(t, num != 1, ofOne.admits(job), num)
+		assert.Equal(t, num == 10, ofEight.admits(job), num)
+	}
+	job, topic := a.next(noon, ofEight)
+	assert.EqualValues(t, 10, job.num)
+	assert.Equal(t, queue.Functions, topic)
+}

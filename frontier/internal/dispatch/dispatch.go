@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// maxBacklog is the most leases that may wait in a topic, which knows no priorities. With
+	// maxBacklog is how many waiting leases fill a topic, which knows no priorities. With
 	// fewer, workers would idle between batches.
 	maxBacklog = 8
 	// recount is how often a full backlog for the fleet is counted while the fleet claims nothing.
@@ -41,8 +41,8 @@ type dispatcher struct {
 	log       *slog.Logger
 
 	agenda agenda
-	// backlog is never less than the number of a topic's unclaimed leases.
-	backlog map[queue.Topic]int
+	// backlog has the job of each of a topic's unclaimed leases, and may have some that were claimed since.
+	backlog map[queue.Topic][]int32
 	// fleetStands is until when the fleet's backlog needs no new count. It may be full for hours,
 	// and the functions' leases must not each wait for a count of it.
 	fleetStands time.Time
@@ -55,7 +55,7 @@ type dispatcher struct {
 func Run(ctx context.Context, l ledger.Leasing, t *telemetry.Telemetry, session *signal.Session, q queue.Queue, log *slog.Logger) {
 	d := &dispatcher{
 		ledger: l, telemetry: t, session: session, queue: q, log: log,
-		agenda: agenda{jobs: map[int32]*entry{}}, backlog: map[queue.Topic]int{},
+		agenda: agenda{jobs: map[int32]*entry{}}, backlog: map[queue.Topic][]int32{},
 	}
 	defer d.publishing.Wait()
 	for ctx.Err() == nil {
@@ -73,6 +73,9 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 		return time.Now().Add(retry), err
 	}
 	room := room{functions: !d.full(queue.Functions), fleet: !d.full(queue.Fleet)}
+	if !room.functions {
+		room.admitOthers(&d.agenda, d.backlog[queue.Functions])
+	}
 	job, lease := d.agenda.next(time.Now(), room)
 	if job == nil {
 		wake := d.agenda.wake(room)
@@ -91,7 +94,7 @@ func (d *dispatcher) step(ctx context.Context) (time.Time, error) {
 		d.agenda.rest(job, time.Now().Add(time.Since(start)))
 	}
 	for _, msg := range visit.Messages {
-		d.backlog[msg.Topic]++
+		d.backlog[msg.Topic] = append(d.backlog[msg.Topic], msg.Job)
 		d.publishing.Go(func() { d.publish(ctx, msg) })
 	}
 	return time.Now(), nil
@@ -127,7 +130,7 @@ func (d *dispatcher) catchUp(ctx context.Context) error {
 }
 
 func (d *dispatcher) full(topic queue.Topic) bool {
-	return d.backlog[topic] >= maxBacklog
+	return len(d.backlog[topic]) >= maxBacklog
 }
 
 func (d *dispatcher) count(ctx context.Context, topic queue.Topic) error {

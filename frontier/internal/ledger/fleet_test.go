@@ -130,7 +130,7 @@ func TestAJobSaysOnceThatItWaitsForAFleetAndKeepsOneProbeOut(t *testing.T) {
 	assert.Empty(t, j.fleetMessages())
 	unclaimed, err := j.server.Unclaimed(t.Context(), queue.Fleet)
 	require.NoError(t, err)
-	assert.Zero(t, unclaimed, "probes leave room for other jobs")
+	assert.Empty(t, unclaimed, "probes leave room for other jobs")
 
 	probe := j.claim(j.worker, visit.Messages[0])
 	assert.Empty(t, j.row().WaitingFor)

@@ -82,6 +82,7 @@ func (l Work) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host,
 func (h Host) PermitRequest(plan *Plan, name string, crawlDelay time.Duration) permit.Request {
 	req := permit.Request{
 		Client: permit.Client{Host: name, Tenant: plan.TenantID, Credential: plan.Credential}, Limits: h.Limits.WithCrawlDelay(crawlDelay),
+		Job: plan.Sharer(),
 	}
 	if shared := max(pace.MaxSharedInterval, crawlDelay, h.CrawlDelay); req.Limits.Interval > shared {
 		req.TenantInterval, req.Limits.Interval = req.Limits.Interval, shared

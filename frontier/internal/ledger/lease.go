@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/trawl/trawl/frontier/internal/pg"
+	"github.com/trawl/trawl/frontier/internal/share"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/queue"
@@ -31,6 +32,9 @@ type LeaseMessage struct {
 	Job   int32     `json:"job"`
 	Lease uuid.UUID `json:"lease"`
 	Tasks int       `json:"tasks"`
+	// Tenant and Priority are the job's, by which a worker shares out its room before it claims.
+	Tenant   uuid.UUID `json:"tenant"`
+	Priority int       `json:"priority"`
 	// Topic is where it is to be published.
 	Topic queue.Topic `json:"-"`
 	// TraceParent is the span that the batch goes on from, if it is traced.
@@ -38,6 +42,11 @@ type LeaseMessage struct {
 
 	// late is set if the batch has none of its job's first URLs.
 	late bool
+}
+
+// Sharer returns the job as a process's pools know it.
+func (m LeaseMessage) Sharer() share.Job {
+	return share.Job{Num: m.Job, Tenant: m.Tenant, Priority: m.Priority}
 }
 
 // leaser hands a job's tasks to workers in leases, and takes back those that are lost.
@@ -135,6 +144,7 @@ func (le *leaser) chooseHosts(ctx context.Context, browser bool, room int) (name
 
 func (le *leaser) addLease(topic queue.Topic, tasks []int64) LeaseMessage {
 	msg, patience := LeaseMessage{Job: le.job.Num, Lease: uuid.New(), Tasks: len(tasks), Topic: topic}, claimWithin
+	msg.Tenant, msg.Priority = le.plan.TenantID, le.plan.Priority
 	first, _ := le.job.taskIDs()
 	msg.TraceParent, msg.late = le.plan.trace, slices.Min(tasks) >= first+tracedTasks
 	if topic == queue.Fleet && le.job.WaitingReason == aFleet {
@@ -164,11 +174,11 @@ func (le *leaser) unlease(t *task) {
 	}
 }
 
-// Unclaimed counts the leases that this process has published to a topic and no worker has yet
+// Unclaimed returns the job of each lease that this process has published to a topic and no worker has yet
 // claimed. Probes are left out, so that every job gets to learn that there is no fleet.
-func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (n int, err error) {
-	return pg.Value[int](ctx, l.db, `
-		SELECT count(*) FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
+func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (jobs []int32, err error) {
+	return pg.Collect(ctx, l.db, pgx.RowTo[int32], `
+		SELECT job FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
 			AND (NOT browser OR (SELECT waiting_reason FROM jobs WHERE num = job) <> $3)`,
 		l.process, topic == queue.Fleet, aFleet)
 }

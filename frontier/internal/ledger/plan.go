@@ -11,6 +11,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/internal/rank"
 	"github.com/trawl/trawl/frontier/internal/scope"
+	"github.com/trawl/trawl/frontier/internal/share"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/weburl"
 )
@@ -80,6 +81,11 @@ func (p Plan) withLandings(more map[string]string) *Plan {
 	maps.Copy(p.landings, more)
 	p.Scope = scope.New(p.Config.Spider, p.landings)
 	return &p
+}
+
+// Sharer returns the job as a process's pools know it.
+func (p *Plan) Sharer() share.Job {
+	return share.Job{Num: p.Num, Tenant: p.TenantID, Priority: p.Priority}
 }
 
 // maxDepth returns the job's depth limit, if it has one.

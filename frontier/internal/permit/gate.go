@@ -23,6 +23,16 @@ type gate struct {
 	relaying *pace.Limits
 }
 
+// tryLead takes the head of the line if nobody has it.
+func (g *gate) tryLead() bool {
+	select {
+	case g.head <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
 func (i *Issuer) join(client Client) *gate {
 	i.mu.Lock()
 	defer i.mu.Unlock()

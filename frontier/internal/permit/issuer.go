@@ -15,19 +15,18 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
+	"github.com/trawl/trawl/frontier/internal/share"
+	"github.com/trawl/trawl/shared/resources"
 )
-
-// maxRequests bounds one process's requests in flight, and so its sockets and bodies in memory.
-// Far fewer would let a few dozen stalled hosts hold up the rest.
-const maxRequests = 512
 
 // Issuer issues permits to one process.
 type Issuer struct {
 	redis    redis.Cmdable
 	prefix   string
 	serial   atomic.Uint64
-	requests chan struct{}
 	relayFor time.Duration
+	// requests has a slot for each request in flight.
+	requests *share.Pool
 
 	mu    sync.Mutex
 	gates map[Client]*gate
@@ -35,10 +34,11 @@ type Issuer struct {
 
 // NewIssuer returns an issuer that shares hosts with all others on the same Redis.
 func NewIssuer(client redis.Cmdable) *Issuer {
+	sockets := resources.SocketsWithin(resources.FileLimit())
 	return &Issuer{
 		redis:    client,
 		prefix:   rand.Text()[:12],
-		requests: make(chan struct{}, maxRequests),
+		requests: share.NewPool(int64(sockets.Requests), int64(sockets.Reserve)),
 		relayFor: relayFor,
 		gates:    map[Client]*gate{},
 	}
@@ -54,6 +54,7 @@ type Client struct {
 // Request asks to start one request.
 type Request struct {
 	Client
+	Job    share.Job
 	Limits pace.Limits
 	// TenantInterval, if set, is the least time between the tenant's own requests. Unlike that of
 	// Limits, it holds back no other tenant, and their requests do not count towards it.
@@ -72,7 +73,8 @@ type WaitError struct {
 
 func (*WaitError) Error() string { return "the host allows no request yet" }
 
-// Acquire waits for a permit. Callers in one process are served in the order that they came.
+// Acquire waits for a permit. A host's callers in one process are served in the order that they came,
+// while the process has slots for them.
 func (i *Issuer) Acquire(ctx context.Context, req Request) (*Permit, error) {
 	g := i.join(req.Client)
 	wait, cancel := context.WithDeadline(ctx, req.Deadline)
@@ -85,20 +87,49 @@ func (i *Issuer) Acquire(ctx context.Context, req Request) (*Permit, error) {
 	return permit, err
 }
 
-// await takes the head of the host's line and asks Redis until it is granted a permit.
+// errNoSlot says that the process has as many requests in flight as it allows the job.
+var errNoSlot = errors.New("no slot is free")
+
+// await takes the head of the host's line and asks for a permit. While it waits for one of the process's
+// slots it stands aside, since the next in line may be of a job that is owed one.
 func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, error) {
-	select {
-	case g.head <- struct{}{}:
-		defer func() { <-g.head }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	for hasSlot := false; ; hasSlot = true {
+		if !g.tryLead() {
+			if hasSlot {
+				i.requests.Release(req.Job, 1)
+				hasSlot = false
+			}
+			select {
+			case g.head <- struct{}{}:
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}
+		permit, err := i.ask(ctx, g, req, hasSlot)
+		if <-g.head; !errors.Is(err, errNoSlot) {
+			return permit, err
+		}
+		if err := i.requests.Acquire(ctx, req.Job, 1); err != nil {
+			return nil, err
+		}
 	}
+}
+
+// ask asks Redis until it is granted a permit. The process's own slot is taken first, so that nothing
+// comes between a permit and its request, and is given back whenever the host makes it wait.
+func (i *Issuer) ask(ctx context.Context, g *gate, req Request, hasSlot bool) (*Permit, error) {
 	// Another process cannot wake this one, so its places are polled for, ever less often.
 	poll := 5 * time.Millisecond
-	for {
+	for ; ; hasSlot = false {
 		wait := time.Until(req.Deadline)
-		if int(g.inFlight.Load()) < req.Limits.Concurrency {
+		if hasSlot || int(g.inFlight.Load()) < req.Limits.Concurrency {
+			if !hasSlot && !i.requests.TryAcquire(req.Job, 1) {
+				return nil, errNoSlot
+			}
 			permit, next, err := i.try(ctx, g, req)
+			if permit == nil {
+				i.requests.Release(req.Job, 1)
+			}
 			switch {
 			case permit != nil || err != nil:
 				return permit, err
@@ -119,8 +150,7 @@ func (i *Issuer) await(ctx context.Context, g *gate, req Request) (*Permit, erro
 	}
 }
 
-// try asks Redis once, unless a place can be relayed. The process's own slot is taken first, so that
-// nothing comes between a permit and its request.
+// try asks Redis once, unless a place can be relayed.
 func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.Duration, error) {
 	// Timers for one deadline fire one by one, so a request that is cut off can free its place
 	// before this waiter has heard that its own time is up.
@@ -130,13 +160,8 @@ func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.D
 	if err := ctx.Err(); err != nil {
 		return nil, 0, err
 	}
-	select {
-	case i.requests <- struct{}{}:
-	case <-ctx.Done():
-		return nil, 0, ctx.Err()
-	}
 	if p, ok := i.takeRelayed(g, req.Limits); ok {
-		return i.grant(g, p, 0), 0, nil
+		return i.grant(g, req.Job, p, 0), 0, nil
 	}
 	p := place{id: i.prefix + strconv.FormatUint(i.serial.Add(1), 36), since: time.Now()}
 	// A call that is cut off could take a place that nobody hands back.
@@ -147,8 +172,7 @@ func (i *Issuer) try(ctx context.Context, g *gate, req Request) (*Permit, time.D
 		i.stopRelay(g)
 	}
 	if err != nil || !answer.granted {
-		<-i.requests
 		return nil, answer.wait, err
 	}
-	return i.grant(g, p, answer.wait), 0, nil
+	return i.grant(g, req.Job, p, answer.wait), 0, nil
 }

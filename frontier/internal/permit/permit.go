@@ -3,6 +3,8 @@ package permit
 import (
 	"sync"
 	"time"
+
+	"github.com/trawl/trawl/frontier/internal/share"
 )
 
 // Permit allows one request, to be started at once. It must be released.
@@ -12,6 +14,7 @@ type Permit struct {
 
 	issuer *Issuer
 	gate   *gate
+	job    share.Job
 	place
 
 	mu      sync.Mutex
@@ -52,9 +55,9 @@ type Breaker struct {
 	Open, Down bool
 }
 
-func (i *Issuer) grant(g *gate, at place, next time.Duration) *Permit {
+func (i *Issuer) grant(g *gate, job share.Job, at place, next time.Duration) *Permit {
 	g.inFlight.Add(1)
-	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, place: at}
+	p := &Permit{NextAt: time.Now().Add(next), issuer: i, gate: g, job: job, place: at}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.renewal = time.AfterFunc(hold/3, p.renew)
@@ -76,7 +79,7 @@ func (p *Permit) Release(verdict Verdict) Breaker {
 	p.renewal.Stop()
 	p.renewal = nil
 	p.mu.Unlock()
-	<-p.issuer.requests
+	p.issuer.requests.Release(p.job, 1)
 
 	if verdict == (Verdict{Health: Well}) {
 		if !p.issuer.vacate(p.gate, p.place, true) {

@@ -271,6 +271,6 @@ func TestWithoutRedisNothingIsGrantedAndRetryAfterIsStillReported(t *testing.T) 
 	_, err := issuer.Acquire(t.Context(), request(unpaced, time.Minute))
 	require.ErrorContains(t, err, "ask Redis for a permit")
 	assert.Equal(t, Breaker{Rest: time.Hour}, permit.Release(Verdict{RetryAfter: time.Hour}))
-	assert.Empty(t, issuer.requests)
+	assert.Zero(t, issuer.requests.Used())
 	bench{t, client}.awaitIdle(issuer)
 }

@@ -1,5 +1,5 @@
 // Package bodymem bounds the memory that response bodies take in one process, from when they are
-// read until what was made of them is committed.
+// read until what was made of them is committed. Jobs share it by priority.
 package bodymem
 
 import (
@@ -8,8 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 )
 
@@ -19,6 +18,8 @@ const (
 	small     = 1 << 20
 	smallPool = 64 << 20
 	largePool = 64 << 20
+	// reserve is what each of those has beyond its size, for jobs that find it taken by others.
+	reserve = 16 << 20
 	// workPool bounds the large bodies that are worked on. Parsing and committing one takes up to eight
 	// times its size, so the others wait as bare bytes. Less than this would leave cores idle.
 	workPool = 12 << 20
@@ -34,31 +35,32 @@ var ErrNoRoom = errors.New("no memory is free for this body")
 
 // Limiter is one process's room for bodies.
 type Limiter struct {
-	small, large, work *semaphore.Weighted
+	small, large, work *frontier.Pool
 	maxWork            time.Duration
 }
 
 // New returns an unused limiter.
 func New() *Limiter {
-	return &Limiter{small: semaphore.NewWeighted(smallPool), large: semaphore.NewWeighted(largePool), work: semaphore.NewWeighted(workPool), maxWork: maxWork}
+	return &Limiter{small: frontier.NewPool(smallPool, reserve), large: frontier.NewPool(largePool, reserve), work: frontier.NewPool(workPool, 0), maxWork: maxWork}
 }
 
 // Reservation is one task's part of a limiter: the last body that it read.
 type Reservation struct {
 	limiter *Limiter
-	pool    *semaphore.Weighted
+	job     frontier.Sharer
+	pool    *frontier.Pool
 	bytes   int64
 	// endWork, if set, gives back its part of the work pool.
 	endWork func()
 }
 
-// Reservation returns an empty reservation.
-func (b *Limiter) Reservation() *Reservation {
-	return &Reservation{limiter: b}
+// Reservation returns an empty reservation for one of a job's tasks.
+func (b *Limiter) Reservation(job frontier.Sharer) *Reservation {
+	return &Reservation{limiter: b, job: job}
 }
 
 // Another returns an empty reservation, for a second body of the same task.
-func (r *Reservation) Another() *Reservation { return r.limiter.Reservation() }
+func (r *Reservation) Another() *Reservation { return r.limiter.Reservation(r.job) }
 
 // ReadAll is [fetch.Response.ReadAll] within the limiter's room.
 func (r *Reservation) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
@@ -101,7 +103,7 @@ func (r *Reservation) takeRoom(ctx context.Context, bytes int64) error {
 	}
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if pool.Acquire(wait, bytes) != nil {
+	if pool.Acquire(wait, r.job, bytes) != nil {
 		return ErrNoRoom
 	}
 	r.pool, r.bytes = pool, bytes
@@ -114,11 +116,11 @@ func (r *Reservation) startWork(ctx context.Context, bytes int64) error {
 		return nil
 	}
 	bytes = min(bytes, workPool)
-	if r.limiter.work.Acquire(ctx, bytes) != nil {
+	if r.limiter.work.Acquire(ctx, r.job, bytes) != nil {
 		r.Release()
 		return ErrNoRoom
 	}
-	r.endWork = sync.OnceFunc(func() { r.limiter.work.Release(bytes) })
+	r.endWork = sync.OnceFunc(func() { r.limiter.work.Release(r.job, bytes) })
 	time.AfterFunc(r.limiter.maxWork, r.endWork)
 	return nil
 }
@@ -133,7 +135,7 @@ func (r *Reservation) Release() {
 
 func (r *Reservation) shrink(to int64) {
 	if to < r.bytes {
-		r.pool.Release(r.bytes - to)
+		r.pool.Release(r.job, r.bytes-to)
 		r.bytes = to
 	}
 }

@@ -11,9 +11,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/shared/weburl"
 )
+
+var job = frontier.Sharer{Num: 1}
 
 func TestLargeBodiesWaitForRoomAndHoldUpNoSmallOne(t *testing.T) {
 	t.Parallel()
@@ -31,7 +34,7 @@ func TestLargeBodiesWaitForRoomAndHoldUpNoSmallOne(t *testing.T) {
 		defer response.Close()
 		ctx, cancel := context.WithTimeout(t.Context(), wait)
 		defer cancel()
-		hold := limiter.Reservation()
+		hold := limiter.Reservation(job)
 		body, err := hold.ReadAll(ctx, response, largePool)
 		if err == nil {
 			assert.Len(t, body, size)
@@ -63,14 +66,14 @@ func TestPagesAtTheLimitAreWorkedOnOneAtATime(t *testing.T) {
 	defer response.Close()
 	limiter := New()
 	limiter.maxWork = time.Hour
-	first, second := limiter.Reservation(), limiter.Reservation()
+	first, second := limiter.Reservation(job), limiter.Reservation(job)
 	_, err = first.ReadAll(t.Context(), response, page)
 	require.NoError(t, err)
 
 	brief, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	require.ErrorIs(t, second.Reserve(brief, page), ErrNoRoom)
-	require.NoError(t, limiter.Reservation().Reserve(t.Context(), small), "a small one does not wait")
+	require.NoError(t, limiter.Reservation(job).Reserve(t.Context(), small), "a small one does not wait")
 
 	first.Release()
 	require.NoError(t, second.Reserve(t.Context(), largePool), "neither has kept anything")
@@ -80,7 +83,7 @@ func TestAPageThatWaitsForSomethingElseLeavesTheWorkPool(t *testing.T) {
 	t.Parallel()
 	limiter := New()
 	limiter.maxWork = time.Millisecond
-	stalled, next := limiter.Reservation(), limiter.Reservation()
+	stalled, next := limiter.Reservation(job), limiter.Reservation(job)
 	require.NoError(t, stalled.Reserve(t.Context(), workPool))
 
 	patient, cancel := context.WithTimeout(t.Context(), time.Minute)
@@ -88,6 +91,17 @@ func TestAPageThatWaitsForSomethingElseLeavesTheWorkPool(t *testing.T) {
 	require.NoError(t, next.Reserve(patient, workPool))
 	stalled.Release()
 	next.Release()
-	require.True(t, limiter.work.TryAcquire(workPool), "each share was given back")
-	require.False(t, limiter.work.TryAcquire(1), "and only once")
+	require.True(t, limiter.work.TryAcquire(job, workPool), "each share was given back")
+	require.False(t, limiter.work.TryAcquire(job, 1), "and only once")
+}
+
+func TestOneJobsSlowDownloadsLeaveRoomForAnothersLargeBody(t *testing.T) {
+	t.Parallel()
+	const page = 10 << 20
+	limiter := New()
+	for range largePool / page {
+		require.NoError(t, limiter.Reservation(job).takeRoom(t.Context(), page))
+	}
+	require.False(t, limiter.large.TryAcquire(job, page))
+	require.NoError(t, limiter.Reservation(frontier.Sharer{Num: 2}).Reserve(t.Context(), page))
 }

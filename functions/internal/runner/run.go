@@ -23,6 +23,7 @@ const (
 type run struct {
 	*Runner
 	batch  *frontier.Batch
+	job    frontier.Sharer
 	worker Worker
 	// held is the batch's part of Runner.room.
 	held int
@@ -81,7 +82,7 @@ func (r *run) add(ctx context.Context, tasks []frontier.Task) int {
 func (r *run) free(tasks int) {
 	tasks = max(min(tasks, r.held), 0)
 	r.held -= tasks
-	r.room.Release(int64(tasks))
+	r.room.Release(r.job, int64(tasks))
 }
 
 // lines splits tasks by host and kind, and keeps their order.
@@ -122,7 +123,7 @@ func (r *run) work(ctx context.Context, task frontier.Task, started func()) (don
 	if r.stopping.Err() != nil {
 		ctx = r.stopping
 	}
-	memory := r.memory.Reservation()
+	memory := r.memory.Reservation(r.job)
 	defer r.chargeOverdue(&done, time.Now())
 	defer func() {
 		if cause := recover(); cause != nil {

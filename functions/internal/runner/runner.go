@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"go.opentelemetry.io/otel/trace"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/bodymem"
@@ -64,6 +63,8 @@ type Begin func(context.Context, *frontier.Batch) Worker
 type Options struct {
 	// Room is the most tasks to hold at once; zero is as many as a function can.
 	Room int
+	// NoReserve makes that exact. Otherwise jobs that find it taken by others may have a quarter more.
+	NoReserve bool
 	// Admit, if set, may leave a batch to another process by returning an error.
 	Admit func(context.Context) error
 	// Drain is how long the tasks that have begun may go on after Handle's context has ended.
@@ -79,7 +80,7 @@ type Runner struct {
 	log       *slog.Logger
 	options   Options
 
-	room    *semaphore.Weighted
+	room    *frontier.Pool
 	commits chan struct{}
 	leases  renewer
 	memory  *bodymem.Limiter
@@ -90,9 +91,13 @@ type Runner struct {
 // New returns a runner.
 func New(f *frontier.Work, t *telemetry.Telemetry, a archive.Archive, begin Begin, options Options, log *slog.Logger) *Runner {
 	options.Room = cmp.Or(options.Room, maxTasks)
+	reserve := options.Room / 4
+	if options.NoReserve {
+		reserve = 0
+	}
 	return &Runner{
 		frontier: f, telemetry: t, archive: a, begin: begin, log: log, options: options,
-		room:    semaphore.NewWeighted(int64(options.Room)),
+		room:    frontier.NewPool(int64(options.Room), int64(reserve)),
 		commits: make(chan struct{}, maxCommits),
 		memory:  bodymem.New(),
 		leases:  renewer{frontier: f, log: log},
@@ -113,8 +118,8 @@ func (r *Runner) Handle(ctx context.Context, message []byte) error {
 	}
 	wait, cancel := context.WithTimeout(ctx, roomWithin)
 	defer cancel()
-	run := &run{Runner: r, held: min(lease.Tasks, r.options.Room)}
-	if r.room.Acquire(wait, int64(run.held)) != nil {
+	run := &run{Runner: r, job: lease.Sharer(), held: min(lease.Tasks, r.options.Room)}
+	if r.room.Acquire(wait, run.job, int64(run.held)) != nil {
 		return errBusy
 	}
 	defer func() { run.free(run.held) }()
