@@ -89,15 +89,42 @@ func namesIt(segment string) bool {
 
 // IsLabel reports whether a link with this text says that it signs out.
 func IsLabel(text string) bool {
-	if text == "" || len(text) > maxLabel {
+	if len(text) > maxLabel || !mayBeLabel(text) {
 		return false
 	}
 	if bracket := strings.IndexAny(text, "(["); bracket > 0 {
 		text = text[:bracket]
 	}
-	var buffer [2 * maxLabel]byte // every link of a page comes here, so nothing is allocated
+	var buffer [2 * maxLabel]byte
 	name := appendLetters(buffer[:0], text)
 	return words[string(name)] || exits[string(name)] || len(name) > 6 && (name[3] == 'o' || name[4] == 'o') && withUser.MatchString(text)
+}
+
+// openings has a bit for the first three letters of each label, if those are ASCII.
+var openings = func() (table [26][26]uint32) {
+	for _, set := range []map[string]bool{words, exits} {
+		for word := range set {
+			if a, b, c := word[0]-'a', word[1]-'a', word[2]-'a'; max(a, b, c) < 26 {
+				table[a][b] |= 1 << c
+			}
+		}
+	}
+	return table
+}()
+
+// mayBeLabel rules out nearly every link of a page by its first three letters.
+func mayBeLabel(text string) bool {
+	first := make([]byte, 0, 3)
+	for _, c := range []byte(text) {
+		if c >= utf8.RuneSelf {
+			return true
+		} else if letter := c | 0x20 - 'a'; letter < 26 {
+			if first = append(first, letter); len(first) == cap(first) {
+				return openings[first[0]][first[1]]>>first[2]&1 != 0
+			}
+		}
+	}
+	return false
 }
 
 // HeedsLabel reports whether a link to u is to be believed if its label says that it signs out. It
