@@ -1,6 +1,7 @@
 package obstacle
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,9 +14,16 @@ const plainLetters = "aaaaaaaceeeeiiiidnooooo ouuuuyty"
 // fold reduces text to lower-case words without accents, each with a space on either side. A number
 // that could be an age limit becomes "#", and a currency's sign "$".
 func fold(text string) string {
-	out := make([]byte, 1, len(text)+2)
-	out[0] = ' '
+	return string(appendFolded(append(make([]byte, 0, len(text)+2), ' '), text))
+}
+
+// appendFolded adds the words of text to what is already folded.
+func appendFolded(out []byte, text string) []byte {
 	for _, r := range text {
+		if 'a' <= r && r <= 'z' {
+			out = append(out, byte(r))
+			continue
+		}
 		switch r = unicode.ToLower(r); {
 		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 			out = append(out, byte(r))
@@ -33,7 +41,7 @@ func fold(text string) string {
 			out = utf8.AppendRune(out, r)
 		}
 	}
-	return string(endWord(out))
+	return endWord(out)
 }
 
 func endWord(out []byte) []byte {
@@ -51,7 +59,23 @@ func endWord(out []byte) []byte {
 
 // phrases are folded, and match whole words of folded text. They are filed by their opening, so that
 // a search costs one look for each word however many phrases there are.
-type phrases [256][]string
+type phrases [256][]phrase
+
+// phrase keeps its first eight bytes as a number, by which most are ruled out. mask covers as many as it has.
+type phrase struct {
+	head, mask uint64
+	text       string
+}
+
+// headOf returns the first eight bytes of text, with zeros for any that it lacks.
+func headOf(text string) uint64 {
+	if len(text) >= 8 {
+		return binary.LittleEndian.Uint64([]byte(text[:8]))
+	}
+	var head [8]byte
+	copy(head[:], text)
+	return binary.LittleEndian.Uint64(head[:])
+}
 
 // opening hashes the two bytes after the space that folded text starts with.
 func opening(text string) byte { return text[1]*31 + text[2] }
@@ -60,12 +84,12 @@ func opening(text string) byte { return text[1]*31 + text[2] }
 func list(lines ...string) *phrases {
 	var all phrases
 	for _, line := range lines {
-		for phrase := range strings.SplitSeq(line, "|") {
-			folded := fold(phrase)
-			if strings.HasSuffix(phrase, "*") {
+		for words := range strings.SplitSeq(line, "|") {
+			folded := fold(words)
+			if strings.HasSuffix(words, "*") {
 				folded = strings.TrimSuffix(folded, " ")
 			}
-			all[opening(folded)] = append(all[opening(folded)], folded)
+			all[opening(folded)] = append(all[opening(folded)], phrase{headOf(folded), 1<<(8*len(folded)) - 1, folded})
 		}
 	}
 	return &all
@@ -82,7 +106,7 @@ func union(lists ...*phrases) *phrases {
 	return &all
 }
 
-func (p *phrases) like(text string) []string {
+func (p *phrases) like(text string) []phrase {
 	if len(text) < len(" a ") {
 		return nil
 	}
@@ -99,16 +123,18 @@ func (p *phrases) in(text string) bool {
 }
 
 func (p *phrases) starts(text string) bool {
-	for _, phrase := range p.like(text) {
-		// One byte rules out most, at a fraction of a comparison's cost.
-		if mid := len(phrase) / 2; mid < len(text) && text[mid] == phrase[mid] && strings.HasPrefix(text, phrase) {
+	head, like := headOf(text), p.like(text)
+	for i := range like {
+		if head&like[i].mask == like[i].head && strings.HasPrefix(text, like[i].text) {
 			return true
 		}
 	}
 	return false
 }
 
-func (p *phrases) is(text string) bool { return slices.Contains(p.like(text), text) }
+func (p *phrases) is(text string) bool {
+	return slices.ContainsFunc(p.like(text), func(like phrase) bool { return like.text == text })
+}
 
 // mentions reports whether any of parts is in s, even inside a word.
 func mentions(s string, parts ...string) bool {

@@ -6,8 +6,12 @@ import (
 	"github.com/trawl/trawl/functions/internal/html/dom"
 )
 
-// maxElements is more than any obstacle's content has.
-const maxElements = 3000
+const (
+	// maxElements is more than any obstacle's content has.
+	maxElements = 3000
+	// usualElements is about how many are read before a real page's text passes the limit.
+	usualElements = 128
+)
 
 // reader makes an outline of a tree. It reads hidden elements too, since a gate is often hidden
 // until a script shows it, but not those that a browser found hidden.
@@ -15,6 +19,8 @@ type reader struct {
 	outline
 	limit int
 	words strings.Builder
+	// folded is room for one run of text.
+	folded []byte
 	// pending is where in words the unfinished sentence starts, and holder the element that it starts in.
 	pending, holder int
 }
@@ -22,7 +28,8 @@ type reader struct {
 // readOutline gives up on a page with more than limit bytes of content.
 func readOutline(tree *dom.Tree, limit int) (*outline, bool) {
 	r := &reader{outline: outline{tree: tree}, limit: limit}
-	r.elements = []element{{}}
+	r.elements = make([]element, 1, 1+min(len(tree.Nodes)/3, usualElements))
+	r.words.Grow(min(len(tree.Text), limit) + 2)
 	r.words.WriteByte(' ')
 	if r.readChildren(dom.Root, 0, false); r.isTooLong() {
 		return nil, false
@@ -96,14 +103,19 @@ func (r *reader) readText(text string, holder int) {
 		}
 		stop := strings.IndexAny(text, ".?!")
 		if stop < 0 {
-			r.words.WriteString(fold(text)[1:])
+			r.write(text)
 			return
 		}
-		r.words.WriteString(fold(text[:stop])[1:])
+		r.write(text[:stop])
 		if text = text[stop+1:]; text == "" || text[0] <= ' ' {
 			r.endSentence()
 		}
 	}
+}
+
+func (r *reader) write(text string) {
+	r.folded = appendFolded(append(r.folded[:0], ' '), text)
+	r.words.Write(r.folded[1:])
 }
 
 func (r *reader) endSentence() {
