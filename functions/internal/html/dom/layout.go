@@ -108,17 +108,42 @@ func OneLine(text string) string {
 	return string(l.buf)
 }
 
-// unescape decodes a run of text. Between the tags of code and tables, that is often a single reference.
+// usualReferences are nearly all that pages use.
+var usualReferences = [...]struct{ written, text string }{
+	{"&lt;", "<"}, {"&gt;", ">"}, {"&nbsp;", "\u00a0"}, {"&quot;", `"`}, {"&amp;", "&"}, {"&#39;", "'"},
+}
+
+// unescape decodes a run of text, and leaves it to the library from the first reference that is not usual.
 func unescape(text string) string {
-	switch text {
-	case "&lt;":
-		return "<"
-	case "&gt;":
-		return ">"
-	case "&nbsp;":
-		return "\u00a0"
+	at := strings.IndexByte(text, '&')
+	if at < 0 {
+		return text
+	} else if decoded, size := usualReference(text); size == len(text) { // as between the tags of code and tables
+		return decoded
 	}
-	return html.UnescapeString(text)
+	var out strings.Builder
+	out.Grow(len(text))
+	for ; at >= 0; at = strings.IndexByte(text, '&') {
+		decoded, size := usualReference(text[at:])
+		if size == 0 {
+			decoded, size = html.UnescapeString(text[at:]), len(text)-at
+		}
+		out.WriteString(text[:at])
+		out.WriteString(decoded)
+		text = text[at+size:]
+	}
+	out.WriteString(text)
+	return out.String()
+}
+
+// usualReference decodes the one that text starts with. size is 0 if there is none.
+func usualReference(text string) (decoded string, size int) {
+	for i := range usualReferences {
+		if r := &usualReferences[i]; strings.HasPrefix(text, r.written) {
+			return r.text, len(r.written)
+		}
+	}
+	return "", 0
 }
 
 // UnescapeAttr decodes an attribute's value, in which "&copy=1" and "&copyright" are no references.

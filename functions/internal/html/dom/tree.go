@@ -81,16 +81,13 @@ const (
 	maxSpareText  = 1 << 20
 )
 
-// roomyDocument is the size past which a document's nodes seldom fit in a spare tree.
-const roomyDocument = 256 << 10
-
 // Parse reads a document in UTF-8 of under 2 GB.
 func Parse(doc string, options Options) *Tree {
 	t, _ := spare.Get().(*Tree)
 	t.doc, t.ignoreMarks = doc, options.IgnoreMarks
-	if len(doc) > roomyDocument { // Growing by quarters would copy its nodes five times over.
-		t.Nodes = slices.Grow(t.Nodes, min(strings.Count(doc, "<"), MaxNodes))
-	}
+	// Room for a usual page of this size, since growing by quarters would copy it all five times over.
+	tags := min(strings.Count(doc, "<"), MaxNodes)
+	t.Nodes, t.attrs, t.scratch = slices.Grow(t.Nodes, tags), slices.Grow(t.attrs, tags/2), slices.Grow(t.scratch, min(len(doc)/3, maxSpareText/2))
 	b := builder{Tree: t, options: options, layout: layout{buf: t.scratch}}
 	b.run()
 	t.Text, t.scratch, t.settings = string(b.buf), b.buf[:0], b.set

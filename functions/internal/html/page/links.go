@@ -19,8 +19,9 @@ const (
 	// maxLinkBytes bounds the URLs of one page together. Without it, a long <base> and many short
 	// hrefs would turn megabytes into gigabytes.
 	maxLinkBytes = 64 << 20
-	// maxSpareLinks is the most that a set may have held and still be used again.
-	maxSpareLinks = 4096
+	// maxSpareLinks is the most that a set may have held and still be used again. A map never
+	// shrinks, so with more, every small page would pay for clearing a large one's.
+	maxSpareLinks = 400
 )
 
 // linkSet gathers hrefs. They are resolved at the end, since a <base> may come after them, and

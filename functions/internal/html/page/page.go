@@ -5,6 +5,7 @@ package page
 
 import (
 	"strings"
+	"unsafe"
 
 	"golang.org/x/text/encoding"
 
@@ -59,10 +60,11 @@ type Link struct {
 	SignOut bool
 }
 
-// Read reads the HTML or XHTML in body, which was served from url in any charset.
+// Read reads the HTML or XHTML in body, which was served from url in any charset. The page shares
+// memory with body, which must never change afterwards.
 func Read(body []byte, contentType string, url weburl.URL, opts Options) Page {
 	doc, enc := charset.Decode(body, contentType)
-	tree := dom.Parse(string(doc), dom.Options{XML: isXHTML(contentType, doc), Scripted: opts.Rendered, IgnoreMarks: opts.IgnoreMarks})
+	tree := dom.Parse(unsafe.String(unsafe.SliceData(doc), len(doc)), dom.Options{XML: isXHTML(contentType, doc), Scripted: opts.Rendered, IgnoreMarks: opts.IgnoreMarks})
 	links, _ := spareLinks.Get().(*linkSet)
 	defer links.release()
 	r := reader{tree: tree, opts: opts, links: links}

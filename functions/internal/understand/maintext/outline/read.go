@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/trawl/trawl/functions/internal/html/dom"
@@ -25,6 +26,8 @@ type reader struct {
 
 // Read outlines a tree. It leaves out navigation, footers and cookie banners, unless they are all there is.
 func (p *Page) Read(tree *dom.Tree, lexicon *Lexicon) {
+	lines := min(strings.Count(tree.Text, "\n"), len(tree.Nodes)/2)
+	p.Lines, p.Boxes = slices.Grow(p.Lines[:0], lines), slices.Grow(p.Boxes[:0], lines)
 	for _, keepAll := range [...]bool{false, true} {
 		p.Text, p.Lines, p.Cuts, p.Uses = tree.Text, p.Lines[:0], p.Cuts[:0], p.Uses[:0]
 		p.skipped = 0
