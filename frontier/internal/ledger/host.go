@@ -38,11 +38,11 @@ type Host struct {
 // Hosts returns the standing of each URL's host, for a job. urls has one URL for each host.
 func (l Work) Hosts(ctx context.Context, plan *Plan, urls []weburl.URL) ([]Host, error) {
 	names := pg.Column(urls, weburl.URL.Host)
-	rivals, err := readRivals(ctx, l.db, plan, names)
+	rivals, err := readRivals(ctx, pg.Pinned(l.db), plan, names)
 	if err != nil {
 		return nil, err
 	}
-	return pg.Collect(ctx, l.db, func(row pgx.CollectableRow) (h Host, err error) {
+	return pg.Collect(ctx, pg.Pinned(l.db), func(row pgx.CollectableRow) (h Host, err error) {
 		var (
 			name           string
 			wait           time.Duration

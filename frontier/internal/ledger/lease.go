@@ -177,7 +177,7 @@ func (le *leaser) unlease(t *task) {
 // Unclaimed returns the job of each lease that this process has published to a topic and no worker has yet
 // claimed. Probes are left out, so that every job gets to learn that there is no fleet.
 func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (jobs []int32, err error) {
-	return pg.Collect(ctx, l.db, pgx.RowTo[int32], `
+	return pg.Collect(ctx, pg.Pinned(l.db), pgx.RowTo[int32], `
 		SELECT job FROM leases WHERE holder = $1 AND token IS NULL AND browser = $2
 			AND (NOT browser OR (SELECT waiting_reason FROM jobs WHERE num = job) <> $3)`,
 		l.process, topic == queue.Fleet, aFleet)
@@ -185,6 +185,6 @@ func (l Leasing) Unclaimed(ctx context.Context, topic queue.Topic) (jobs []int32
 
 // Awaits reports whether a message's lease is still there to be claimed.
 func (l Leasing) Awaits(ctx context.Context, msg LeaseMessage) (awaits bool, err error) {
-	return pg.Value[bool](ctx, l.db, `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
+	return pg.Value[bool](ctx, pg.Pinned(l.db), `SELECT EXISTS (SELECT FROM leases WHERE job = $1 AND id = $2 AND token IS NULL)`,
 		msg.Job, msg.Lease)
 }
