@@ -196,7 +196,7 @@ func (s *stack) awaitIdle() {
 
 func TestTheBacklogIsKeptShortAndAClaimMakesRoom(t *testing.T) {
 	s := newStack(t)
-	const jobs, backlog = 12, 8
+	const jobs, backlog = 36, 32
 	for range jobs {
 		s.create()
 	}

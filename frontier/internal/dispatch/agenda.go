@@ -14,6 +14,10 @@ import (
 // that its cancellation or dead leases never wait behind busier jobs.
 const overdue = 250 * time.Millisecond
 
+// crowd is how many jobs of one class may each have a lease waiting. Paced jobs lease every two seconds, so
+// with fewer, a hundred of them would outrun a queue that takes a few tenths of a second to deliver.
+const crowd = 32
+
 // agenda holds the jobs that need a visit, and picks among them. In each topic, busy priority
 // classes share the tasks leased by their weights. Within a class tenants take turns; of one tenant's jobs
 // the higher priority goes first, and equals take turns.
@@ -59,7 +63,7 @@ type room struct {
 }
 
 // admitOthers keeps jobs whose leases no worker has room for from shutting out the rest. A class is
-// open until maxBacklog of its jobs wait, so the backlog stays short.
+// open until crowd of its jobs wait, so the backlog stays short.
 func (r *room) admitOthers(a *agenda, backlog []int32) {
 	r.backlog = slices.Compact(slices.Sorted(slices.Values(backlog)))
 	var waiting [pace.Classes]int
@@ -69,7 +73,7 @@ func (r *room) admitOthers(a *agenda, backlog []int32) {
 		}
 	}
 	for class, jobs := range waiting {
-		r.open[class] = jobs < maxBacklog
+		r.open[class] = jobs < crowd
 	}
 }
 
@@ -123,10 +127,14 @@ func (a *agenda) next(now time.Time, room room) (job *entry, lease queue.Topic) 
 	if fleet != nil { // it takes few batches, so the functions lose little by going second
 		job, lease = fleet, queue.Fleet
 	}
-	if late != nil && late != job {
-		return late, ""
+	switch {
+	case late == nil || late == job:
+		return job, lease
+	case functions != nil && room.admits(late) && late.priority == functions.priority && late.tenant == functions.tenant:
+		// Equals take turns anyway, and a second visit would put a busy dispatcher further behind.
+		return late, queue.Functions
 	}
-	return job, lease
+	return late, ""
 }
 
 // before reports whether x goes before y, which may be nil.

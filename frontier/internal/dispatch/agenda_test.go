@@ -85,6 +85,15 @@ func TestAJobIsTendedThoughBusierOnesOrAFullQueueKeepItFromLeasing(t *testing.T)
 	}
 }
 
+func TestALateJobLeasesInTheSameVisitIfOnlyItsEqualsAreAheadOfIt(t *testing.T) {
+	t.Parallel()
+	a := agendaOf(map[int32]int{1: 5, 2: 5})
+	a.visited(a.jobs[1], ledger.Visit{Hungry: []queue.Topic{queue.Functions}})
+	job, lease := a.next(noon.Add(overdue), room{functions: true})
+	assert.EqualValues(t, 2, job.num)
+	assert.Equal(t, queue.Functions, lease)
+}
+
 func TestTheFleetIsSharedByPriorityWhateverAJobTakesOfTheFunctions(t *testing.T) {
 	t.Parallel()
 	a := agendaOf(map[int32]int{1: 7, 2: 7, 3: 0})
@@ -132,15 +141,20 @@ func TestTheAgendaSleepsUntilItHasAJob(t *testing.T) {
 
 func TestAFullBacklogShutsOutOnlyItsOwnJobsAndACrowdedClass(t *testing.T) {
 	t.Parallel()
-	a := agendaOf(map[int32]int{1: 3, 2: 3, 3: 3, 4: 3, 5: 3, 6: 3, 7: 3, 8: 3, 9: 3, 10: 10})
-	var ofOne, ofEight room
+	const urgent = crowd + 2
+	priorities, waiting := map[int32]int{crowd + 1: 3, urgent: 10}, []int32{}
+	for num := int32(1); num <= crowd; num++ {
+		priorities[num], waiting = 3, append(waiting, num)
+	}
+	a := agendaOf(priorities)
+	var ofOne, ofCrowd room
 	ofOne.admitOthers(a, []int32{1, 1, 1, 1, 1, 1, 1, 1})
-	ofEight.admitOthers(a, []int32{1, 2, 3, 4, 5, 6, 7, 8})
+	ofCrowd.admitOthers(a, waiting)
 	for num, job := range a.jobs {
 		assert.Equal(t, num != 1, ofOne.admits(job), num)
-		assert.Equal(t, num == 10, ofEight.admits(job), num)
+		assert.Equal(t, num == urgent, ofCrowd.admits(job), num)
 	}
-	job, topic := a.next(noon, ofEight)
-	assert.EqualValues(t, 10, job.num)
+	job, topic := a.next(noon, ofCrowd)
+	assert.EqualValues(t, urgent, job.num)
 	assert.Equal(t, queue.Functions, topic)
 }
