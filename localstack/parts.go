@@ -66,6 +66,19 @@ func openDatabase(ctx context.Context, settings Settings, url string) (*pgxpool.
 	return db, err
 }
 
+// settleNewDatabase has a folder's Postgres sync the hundreds of files that the migrations made, while
+// the first job runs. It would otherwise do so one by one as it stops, with the user waiting.
+func (s *stages) settleNewDatabase(db *pgxpool.Pool) {
+	s.run("the first checkpoint", func(ctx context.Context) error {
+		var used bool
+		if db.QueryRow(ctx, `SELECT EXISTS (SELECT FROM jobs)`).Scan(&used) == nil && !used {
+			_, _ = db.Exec(ctx, `CHECKPOINT`) // nothing depends on it
+		}
+		<-ctx.Done()
+		return nil
+	})
+}
+
 func isPostgresUnreachable(err error) bool { return errors.As(err, new(*pgconn.ConnectError)) }
 
 func openFrontier(ctx context.Context, settings Settings, db *pgxpool.Pool, redisURL string, role Role, log *slog.Logger) (*frontier.Frontier, error) {

@@ -84,9 +84,6 @@ func (s *Split) startServices(ctx context.Context, settings Settings, listen str
 		})
 	}
 	err := starts.Wait()
-	if db != nil {
-		defer db.Close()
-	}
 	if pubsub != nil {
 		s.onClose(pubsub.Stop)
 		s.Env = append(s.Env, "PUBSUB_EMULATOR_HOST="+pubsub.Host(), "PUBSUB_PROJECT_ID="+emulatorProject)
@@ -127,7 +124,15 @@ func (s *Split) startStores(ctx context.Context, settings Settings) (*pgxpool.Po
 		s.onClose(gcs.Stop)
 		s.Env = append(s.Env, "STORAGE_EMULATOR_HOST="+gcs.Host(), "GCS_BUCKET="+emulatorBucket)
 	}
-	return openDatabase(ctx, settings, at.databaseURL)
+	db, err := openDatabase(ctx, settings, at.databaseURL)
+	if err != nil {
+		return nil, err
+	}
+	s.onClose(func() error { db.Close(); return nil })
+	if settings.DatabaseURL == "" {
+		s.settleNewDatabase(db)
+	}
+	return db, nil
 }
 
 // makeFirstKey forestalls the control plane, which would print the key to its log file.

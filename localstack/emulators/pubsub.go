@@ -41,7 +41,9 @@ func startPubSubJar(ctx context.Context, java, jar string) (*Emulator, error) {
 	listener.Close()
 
 	// The flags trade peak speed for a quick start in little memory, and leave no files behind.
+	// Verifying the classes of Google's own jar would be a quarter of that start.
 	cmd := exec.Command(java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms32m",
+		"-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
 		"-jar", jar, "--host="+address.IP.String(), fmt.Sprint("--port=", address.Port))
 	process, err := child.Start(cmd, "", syscall.SIGKILL)
 	if err != nil {
