@@ -48,11 +48,11 @@ func (pg *page) parseHTML(text []byte) *Error {
 		pg.tree.Find("noscript").Remove()
 	}
 	// What a browser noted of styles and frames is for the main text, and no part of the site's markup.
-	if bytes.Contains(text, []byte(" data-trawl-")) {
+	if bytes.Contains(text, []byte("-trawl-")) {
 		pg.tree.Find("[data-trawl-hidden]").RemoveAttr("data-trawl-hidden")
 		pg.tree.Find("iframe[data-trawl-frame]").RemoveAttr("data-trawl-frame").Empty()
 	}
-	if href, ok := pg.tree.FindMatcher(baseElement).Attr("href"); ok {
+	if href, ok := baseHref(root); ok {
 		if base, err := pg.base.Resolve(href); err == nil {
 			pg.base = base
 		}
@@ -67,7 +67,16 @@ func (pg *page) release() {
 	}
 }
 
-var baseElement = goquery.Single("base[href]")
+// baseHref returns that of the first base element to have one. Few pages do, so it mostly sees every node.
+func baseHref(n *html.Node) (href string, found bool) {
+	if n.DataAtom == atom.Base {
+		href, found = tree.LookupAttr(n, "href")
+	}
+	for child := n.FirstChild; child != nil && !found; child = child.NextSibling {
+		href, found = baseHref(child)
+	}
+	return href, found
+}
 
 func (pg *page) root() field.Match { return field.Match{Node: pg.tree.Nodes[0]} }
 
