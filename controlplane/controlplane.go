@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/controlplane/internal/access/auth"
 	"github.com/trawl/trawl/controlplane/internal/access/limit"
@@ -33,6 +32,7 @@ import (
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/netguard"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/redisclient"
 	"github.com/trawl/trawl/shared/secrets"
 	"github.com/trawl/trawl/shared/spend"
 	"github.com/trawl/trawl/shared/telemetry"
@@ -43,7 +43,7 @@ type Config struct {
 	DB       *pgxpool.Pool
 	Frontier *frontier.Jobs
 	// Redis is for limits on callers, and for health.
-	Redis     *redis.Client
+	Redis     redisclient.Client
 	Spend     *spend.Store
 	Telemetry *telemetry.Telemetry
 	Queue     queue.Queue

@@ -22,6 +22,7 @@ import (
 	"github.com/trawl/trawl/frontier/internal/seen"
 	"github.com/trawl/trawl/frontier/internal/signal"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/redisclient"
 	"github.com/trawl/trawl/shared/telemetry"
 )
 
@@ -33,7 +34,7 @@ type Frontier struct {
 	ledger.Leasing
 	// Telemetry and Redis are the whole process's. The client neither retries nor waits long.
 	Telemetry *telemetry.Telemetry
-	Redis     *redis.Client
+	Redis     redisclient.Client
 
 	session *signal.Session
 	log     *slog.Logger

@@ -4,13 +4,13 @@ import (
 	"context"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/frontier/internal/hosts"
 	"github.com/trawl/trawl/frontier/internal/ledger"
 	"github.com/trawl/trawl/frontier/internal/permit"
 	"github.com/trawl/trawl/frontier/internal/seat"
 	"github.com/trawl/trawl/frontier/internal/signal"
+	"github.com/trawl/trawl/shared/redisclient"
 )
 
 // Work is the workers' side of the frontier: they claim batches, take permits, and commit results.
@@ -19,7 +19,7 @@ type Work struct {
 	*permit.Issuer
 	hosts.JobCache
 	db      *pgxpool.Pool
-	redis   *redis.Client
+	redis   redisclient.Client
 	session *signal.Session
 }
 

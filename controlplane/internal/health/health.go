@@ -10,21 +10,21 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/redisclient"
 )
 
 // Checks are safe for concurrent use. Each returns nil for a service that answers and takes writes.
 type Checks struct {
 	db                          *pgxpool.Pool
-	redis                       redis.Cmdable
+	redis                       redisclient.Client
 	archive                     archive.Archive
 	databaseWrite, archiveWrite *trial
 }
 
 // New returns checks that do nothing until they are asked.
-func New(db *pgxpool.Pool, cache redis.Cmdable, store archive.Archive) *Checks {
+func New(db *pgxpool.Pool, cache redisclient.Client, store archive.Archive) *Checks {
 	c := &Checks{db: db, redis: cache, archive: store}
 	c.databaseWrite, c.archiveWrite = &trial{write: c.writeTable}, &trial{write: c.writeObject}
 	return c

@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/controlplane/internal/health"
 	"github.com/trawl/trawl/controlplane/internal/warehouse"
 	"github.com/trawl/trawl/shared/queue"
+	"github.com/trawl/trawl/shared/redisclient"
 	"github.com/trawl/trawl/shared/resources"
 	"github.com/trawl/trawl/shared/telemetry"
 )
@@ -31,7 +31,7 @@ const (
 // Monitor does nothing between scrapes.
 type Monitor struct {
 	DB        *pgxpool.Pool
-	Redis     *redis.Client
+	Redis     redisclient.Client
 	Telemetry *telemetry.Telemetry
 	Queue     queue.Queue
 	Health    *health.Checks

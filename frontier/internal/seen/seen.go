@@ -10,6 +10,8 @@ import (
 
 	"github.com/google/uuid"
 	"github.com/redis/go-redis/v9"
+
+	"github.com/trawl/trawl/shared/redisclient"
 )
 
 const (
@@ -29,12 +31,23 @@ type Key = [16]byte
 // Set remembers keys by job.
 type Set struct {
 	local *recent
-	redis redis.Cmdable
+	redis redisclient.Client
+	// share adds members to a set in Redis, and returns its size. As a function it keeps the pipeline's
+	// type from those who hold a Set; see package redisclient.
+	share func(ctx context.Context, key string, members []any) (size int64, err error)
 }
 
 // New returns a set that shares what it learns through the given Redis.
-func New(client redis.Cmdable) *Set {
-	return &Set{local: newRecent(localSize), redis: client}
+func New(client *redis.Client) *Set {
+	share := func(ctx context.Context, key string, members []any) (int64, error) {
+		pipe := client.Pipeline()
+		pipe.SAdd(ctx, key, members...)
+		pipe.Expire(ctx, key, sharedTTL)
+		size := pipe.SCard(ctx, key)
+		_, err := pipe.Exec(ctx)
+		return size.Val(), err
+	}
+	return &Set{local: newRecent(localSize), redis: client, share: share}
 }
 
 func redisKey(job uuid.UUID) string {
@@ -71,11 +84,7 @@ func (s *Set) Add(ctx context.Context, job uuid.UUID, keys []Key) {
 		for _, key := range chunk {
 			s.local.add(entry{job, key})
 		}
-		pipe := s.redis.Pipeline()
-		pipe.SAdd(ctx, redisKey(job), members(chunk)...)
-		pipe.Expire(ctx, redisKey(job), sharedTTL)
-		size := pipe.SCard(ctx, redisKey(job))
-		if _, err := pipe.Exec(ctx); err == nil && size.Val() > sharedSize {
+		if size, err := s.share(ctx, redisKey(job), members(chunk)); err == nil && size > sharedSize {
 			s.Forget(ctx, job)
 		}
 	}

@@ -9,8 +9,9 @@ import (
 
 	"github.com/go-redis/redis_rate/v10"
 	lru "github.com/hashicorp/golang-lru/v2"
-	"github.com/redis/go-redis/v9"
 	"golang.org/x/time/rate"
+
+	"github.com/trawl/trawl/shared/redisclient"
 )
 
 const (
@@ -33,7 +34,7 @@ type Limiter struct {
 }
 
 // New returns a limiter that counts in client.
-func New(client *redis.Client, log *slog.Logger) *Limiter {
+func New(client redisclient.Client, log *slog.Logger) *Limiter {
 	own, _ := lru.New[string, *rate.Limiter](ownCounts) // the size is positive
 	return &Limiter{shared: redis_rate.NewLimiter(client), own: own, log: log}
 }
