@@ -13,6 +13,11 @@ TYPESCRIPT_PACKAGES := @bufbuild/protobuf@2.10.2 @bufbuild/protoc-gen-es@2.10.2 
 	@modelcontextprotocol/sdk@1.32.3 @types/node@20.19.43
 CONSOLE_PACKAGES := typescript@5.9.3 openapi-typescript@7.10.1
 
+# The tag leaves out the storage client's gRPC extras, Envoy's API among them: Trawl reaches the archive by HTTP.
+# The rest leave out what only a debugger reads. Every target has them, so that all share what is compiled.
+QUICK_FLAGS := -tags=disable_grpc_modules -gcflags=all=-dwarf=false '-ldflags=-s -w'
+export GOFLAGS := $(QUICK_FLAGS) $(shell go env GOFLAGS)
+
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 BUF := .tools/bin/buf
 GOLANGCI_LINT := $(CURDIR)/.tools/bin/golangci-lint
@@ -36,7 +41,12 @@ help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 .PHONY: build
+# The compiler is quicker if it collects garbage only once it has this much.
+build: export GOGC ?= off
+build: export GOMEMLIMIT ?= 1GiB
 build: ## Build bin/trawl
+	@# By itself the go command compiles nothing until it has every module, and fetches only one for each core at a time.
+	@go build net/http & GOMAXPROCS=16 go list -deps ./cmd/trawl >/dev/null; wait
 	go build -o bin/trawl ./cmd/trawl
 
 .PHONY: run
@@ -52,9 +62,9 @@ split: servers build ## Run the control plane and functions as separate processe
 	bin/trawl up --split $(DATA_FLAG)
 
 .PHONY: browser
-browser: ## Install Chromium and its driver, for jobs that render pages
+browser: build ## Install Chromium and its driver, for jobs that render pages
 	@infra/setup.sh browser
-	go run ./cmd/trawl install-browser
+	bin/trawl install-browser
 
 .PHONY: test
 test: browser ## Run the tests on real servers and Chromium
@@ -113,6 +123,10 @@ fuzz: ## Run every fuzz target for FUZZTIME (10s)
 bench: build ## Race Colly, and measure the split stack, 1,000 hosts, a million pages and the start (BENCHFLAGS=-h)
 	@infra/setup.sh postgres redis bench
 	go run ./localstack/test/bench $(BENCHFLAGS)
+
+.PHONY: bench-build
+bench-build: servers ## Time `make run` with empty Go caches, here and at an earlier commit (BASE=commit)
+	@infra/bench-build.sh "$${BASE:?name the commit to compare with}"
 
 .PHONY: bench-browser
 bench-browser: browser build ## Race the browser fleet against a plain playwright-go loop, and follow its memory (BENCHFLAGS=-h)
@@ -178,9 +192,10 @@ lint-go: export GOMEMLIMIT = 4GiB
 lint-go: export GOLANGCI_LINT_CACHE = $(CURDIR)/.tools/lint-cache$(CURDIR)
 lint-go: .tools/golangci-lint-$(GOLANGCI_LINT_VERSION).stamp
 	@unformatted=$$(gofmt -l */); [ -z "$$unformatted" ] || { echo "Run 'make format' for:" $$unformatted >&2; exit 1; }
+	@# golangci-lint runs all of go vet's checks, but not on generated files.
+	go vet $$(grep -rl --include='*.go' '^// Code generated' ./*/ | xargs -n 1 dirname | sort -u)
 	for module in $(MODULES); do \
 		go -C $$module mod tidy -diff; \
-		go -C $$module vet ./...; \
 		(cd $$module && $(GOLANGCI_LINT) run ./...); \
 	done
 

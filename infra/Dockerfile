@@ -5,7 +5,7 @@ COPY go.mod go.sum ./
 RUN --mount=type=cache,target=/go/pkg/mod go mod download
 COPY . .
 RUN --mount=type=cache,target=/go/pkg/mod --mount=type=cache,target=/root/.cache/go-build \
-    CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o /trawl ./cmd/trawl
+    CGO_ENABLED=0 go build -trimpath -tags disable_grpc_modules -gcflags all=-dwarf=false -ldflags '-s -w' -o /trawl ./cmd/trawl
 
 FROM node:22.20.0-bookworm-slim AS browser
 RUN apt-get update \

@@ -3,7 +3,8 @@ LAMBDA_RIE_VERSION := v0.0.0-20261030222936-bef5c4ba774d
 TOFU_PACKAGES := opentofu=1.11.5 terraform-provider-google=7.33.0 terraform-provider-aws=6.46.0 terraform-provider-random=3.9.0
 TOFU_STAMP := .tools/tofu-$(firstword $(shell echo $(TOFU_PACKAGES) | cksum)).stamp
 TOFU_DIR := $(CURDIR)/.tools/tofu
-BUILD_LAMBDA := CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags lambda.norpc,timetzdata -ldflags '-s -w'
+# These tags replace the one in GOFLAGS.
+BUILD_LAMBDA := CGO_ENABLED=0 go build -trimpath -buildvcs=false -tags disable_grpc_modules,lambda.norpc,timetzdata
 
 .PHONY: lambda
 lambda: ## Build bin/trawl-lambda.zip, for Lambda's provided.al2023 runtime on arm64
