@@ -3,7 +3,7 @@ CHAOS := TRAWL_CHAOS_SEED="$(SEED)" TRAWL_CHAOS_SEEDS="$(SEEDS)" go test -vet=of
 CHAOS_MUTATED := frontier/internal/ledger/commit.go
 
 .PHONY: chaos
-chaos: browser ## Run four jobs through random faults, and check their records (SEEDS=50, or SEED=n for one)
+chaos: browser ## Run four jobs and a website through random faults, and check what they leave (SEEDS=50, or SEED=n for one)
 	@infra/setup.sh postgres redis
 	@$(CHAOS) | grep --line-buffered -vE '^=== |^ {8,}--- PASS'
 

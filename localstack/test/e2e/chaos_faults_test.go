@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -46,17 +45,17 @@ var briefKinds = []faultKind{
 	{"cut from Redis", "redis", cut(func(c *chaos) *cable { return c.toRedis }), "connections"},
 	{"cut from the queue", "queue", cut(func(c *chaos) *cable { return c.toQueue }), "connections"},
 	{"cut from the archive", "archive", cut(func(c *chaos) *cable { return c.toArchive }), "connections"},
+	{"cut from the sink", "sink", cut(func(c *chaos) *cable { return c.sink.cable }), "connections"},
 	{"cut from the origins", "origins", pull(func(c *chaos) *lever { return &c.cutReplies }), "replies"},
 }
 
 func allKinds() []faultKind { return slices.Concat(freezeKinds, briefKinds) }
 
-// inject strikes once workers hold leases. A fault that hits nothing, or outlasts a job, is an error.
+// inject strikes once workers hold leases. A fault that hits nothing, or outlasts a job that is not
+// one of the website's short runs, is an error.
 func (c *chaos) inject(f *blow) error {
 	time.Sleep(f.at)
-	turn, _ := c.targets.LoadOrStore(f.target, new(sync.Mutex))
-	turn.(*sync.Mutex).Lock()
-	defer turn.(*sync.Mutex).Unlock()
+	defer c.hold(f.target)()
 
 	if err := c.until("work for "+f.name, func() bool { return c.number(countClaimed) > 0 }); err != nil {
 		return err
@@ -70,7 +69,7 @@ func (c *chaos) inject(f *blow) error {
 		return fmt.Errorf("%s: %w", f.name, err)
 	case f.hits <= 0:
 		return fmt.Errorf("%s: it hit nothing", f.name)
-	case c.number(`SELECT count(*) FROM jobs WHERE status <> 'running'`) != 0:
+	case c.number(`SELECT count(*) FROM jobs WHERE status <> 'running' AND website_id IS NULL`) != 0:
 		return fmt.Errorf("%s: a job ended before it did", f.name)
 	}
 	return nil

@@ -23,25 +23,25 @@ type chaosJob struct {
 	labelled bool
 }
 
-// config has attempts to spare, since a reply that is cut costs one.
-func (j *chaosJob) config() string {
+// chaosConfig has attempts to spare, since a reply that is cut costs one.
+func chaosConfig(rps int) string {
 	return fmt.Sprintf(`{"rate_limit": {"requests_per_second": %d, "concurrent_pages": 5},
-		"retry": {"max_attempts": 10, "initial_delay": 0.5, "max_delay": 2}}`, j.rps)
+		"retry": {"max_attempts": 10, "initial_delay": 0.5, "max_delay": 2}}`, rps)
 }
 
 func (c *chaos) startJobs(t *testing.T) []*chaosJob {
 	spider := &chaosJob{name: "spider", rps: 5, site: c.serve(t, &growingSite{write: linking(16)})}
-	spider.id = c.start(t, &newJob{SeedUrls: []string{spider.site.url + spider.site.add("/p", 1)[0]}, GlobalConfig: spider.config()})
+	spider.id = c.start(t, &newJob{SeedUrls: []string{spider.site.url + spider.site.add("/p", 1)[0]}, GlobalConfig: chaosConfig(spider.rps)})
 
 	browser := &chaosJob{name: "browser", rps: 2, site: c.serve(t, &growingSite{write: linking(4), scripted: true})}
-	browser.id = c.start(t, &newJob{SeedUrls: []string{browser.site.url + browser.site.add("/p", 1)[0]}, GlobalConfig: browser.config(), Method: "browser"})
+	browser.id = c.start(t, &newJob{SeedUrls: []string{browser.site.url + browser.site.add("/p", 1)[0]}, GlobalConfig: chaosConfig(browser.rps), Method: "browser"})
 
 	workflow := &chaosJob{name: "workflow", rps: 4, labelled: true, site: c.serve(t, &growingSite{write: listing})}
 	workflow.id = c.submitSeedJob(t, `{"seed_url": %q, "config": {"global_config": %s, "steps": [
 		{"name": "list", "type": "crawl", "config": {"url": "${variables.seed_url}", "pagination": {"type": "next_button", "selector": "a.next", "max_pages": 1000},
 			"extraction": {"item_selector": "li", "fields": {"url": {"selector": "a", "attribute": "href"}, "label": "a"}}}},
 		{"name": "detail", "type": "scrape", "input_from": "list.detail_urls", "selectors": {"title": "h1"}}]}}`,
-		workflow.site.url+workflow.site.add("/list", 1)[0], workflow.config()).createdID(t)
+		workflow.site.url+workflow.site.add("/list", 1)[0], chaosConfig(workflow.rps)).createdID(t)
 
 	// A list cannot grow, so its site answers ever more slowly as it runs out.
 	bulk := &chaosJob{name: "bulk", rps: 4, labelled: true, site: c.serve(t, &growingSite{
@@ -49,7 +49,7 @@ func (c *chaos) startJobs(t *testing.T) []*chaosJob {
 		delay: func(unasked int) time.Duration { return 100 * time.Second / time.Duration(unasked+4) },
 	})}
 	rows := each(bulk.site.add("/p", 120), func(path string) string { return bulk.site.url + path + "," + bulk.site.pages[path].label + "\n" })
-	bulk.id = c.uploadCSV(t, "?global_config="+url.QueryEscape(bulk.config()), strings.NewReader("url,label\n"+strings.Join(rows, "")))
+	bulk.id = c.uploadCSV(t, "?global_config="+url.QueryEscape(chaosConfig(bulk.rps)), strings.NewReader("url,label\n"+strings.Join(rows, "")))
 
 	return []*chaosJob{spider, browser, workflow, bulk}
 }

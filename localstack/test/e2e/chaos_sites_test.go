@@ -54,15 +54,6 @@ func (s *growingSite) add(prefix string, n int) (paths []string) {
 	return paths
 }
 
-func (s *growingSite) growing() bool {
-	select {
-	case <-s.chaos.calm:
-		return false
-	default:
-		return true
-	}
-}
-
 func (s *growingSite) markupOf(path string) (markup string, delay time.Duration) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -96,14 +87,19 @@ func (s *growingSite) reply(w http.ResponseWriter, r *http.Request) {
 	case <-s.chaos.calm:
 	case <-r.Context().Done():
 	}
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Length", strconv.Itoa(len(markup)))
-	if s.chaos.cutReplies.strikes() {
-		_, _ = io.WriteString(w, markup[:len(markup)/2])
+	s.chaos.answer(w, r, "text/html; charset=utf-8", markup)
+}
+
+// answer breaks off half-way while the origins' replies are being cut.
+func (c *chaos) answer(w http.ResponseWriter, r *http.Request, contentType, content string) {
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(content)))
+	if c.cutReplies.strikes() {
+		_, _ = io.WriteString(w, content[:len(content)/2])
 		_ = http.NewResponseController(w).Flush() // the client may have gone
 		hangUp(w, r)
 	}
-	_, _ = io.WriteString(w, markup)
+	_, _ = io.WriteString(w, content)
 }
 
 // linking writes pages whose new links keep a spider so many pages behind. They also link back to
@@ -111,7 +107,7 @@ func (s *growingSite) reply(w http.ResponseWriter, r *http.Request) {
 func linking(backlog int) func(*growingSite, string) string {
 	return func(s *growingSite, _ string) string {
 		links := []string{"/p0", fmt.Sprint("/p", len(s.pages)/2), fmt.Sprint("/p", len(s.pages)-1)}
-		if s.growing() {
+		if s.chaos.stormy() {
 			links = append(links, s.add("/p", backlog-s.unasked)...)
 		}
 		return forEach(`<a href="{n}">more</a>`, links...)
@@ -127,7 +123,7 @@ func listing(s *growingSite, path string) string {
 	for _, item := range s.add("/p", max(8-s.unasked, 1)) {
 		fmt.Fprintf(&list, `<li><a href="%s">%s</a></li>`, item, s.pages[item].label)
 	}
-	if s.growing() {
+	if s.chaos.stormy() {
 		list.WriteString(forEach(`<a class="next" href="{n}">Next</a>`, s.add("/list", 1)...))
 	}
 	return list.String()

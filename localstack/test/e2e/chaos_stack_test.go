@@ -37,6 +37,8 @@ type chaos struct {
 	queue                                   *faultyQueue
 	archive                                 *faultyArchive
 	cutReplies                              lever
+	// sink is the database that the website feeds.
+	sink *usersDatabase
 
 	// targets has a lock for each fault's target.
 	targets sync.Map
@@ -57,7 +59,7 @@ func startChaos(t *testing.T) *chaos {
 	c := &chaos{
 		stack: stack{bin: binary(t)}, ctx: t.Context(), dir: servertest.TempDir(t), calm: make(chan struct{}),
 		workers: map[string]*post{"function 1": {role: "function"}, "function 2": {role: "function"}, "fleet": {role: "fleet"}},
-		queue:   startFaultyQueue(t), archive: startFaultyArchive(t),
+		queue:   startFaultyQueue(t), archive: startFaultyArchive(t), sink: newUsersDatabase(t),
 	}
 	c.toQueue = newCable(t, "tcp", "127.0.0.1:0", c.queue.server.Addr)
 	c.toArchive = newCable(t, "tcp", "127.0.0.1:0", c.archive.server.Listener.Addr().String())
@@ -104,6 +106,29 @@ func redisSocket(r *servers.Redis) string { return must(redis.ParseURL(r.URL()))
 func (c *chaos) startNamed(name string) error {
 	p := c.workers[name]
 	return c.startWorker(p.role, &p.holders, "PGAPPNAME="+name)
+}
+
+// stormy reports whether faults may yet come.
+func (c *chaos) stormy() bool {
+	select {
+	case <-c.calm:
+		return false
+	default:
+		return true
+	}
+}
+
+// hold keeps other faults off a target until release is called.
+func (c *chaos) hold(target string) (release func()) {
+	turn, _ := c.targets.LoadOrStore(target, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	return turn.(*sync.Mutex).Unlock
+}
+
+// liveAPI waits for a control plane that was killed to be replaced.
+func (c *chaos) liveAPI() api {
+	defer c.hold("control plane")()
+	return c.api
 }
 
 // supervise starts a process until it comes up, since it refuses to while a service is down.

@@ -40,7 +40,7 @@ func TestChaos(t *testing.T) {
 		})
 	}
 	require.NoError(t, seeds.Wait())
-	t.Log("the faults that struck while all four jobs ran:\n" + tally(struck))
+	t.Log("the faults that struck while the jobs ran:\n" + tally(struck))
 }
 
 func chosenSeeds(t *testing.T) (seeds []int) {
@@ -71,23 +71,38 @@ func runSeed(t *testing.T, seed int, faults []*blow) {
 		return c.number(`SELECT count(DISTINCT job) FROM records`) == len(jobs)
 	}))
 
+	website := c.serveTenders(t).register(t, c.liveAPI, c.sink, 10)
+
 	began := time.Now()
-	var storm errgroup.Group
+	var (
+		storm, rerunning errgroup.Group
+		runs             []websiteRun
+	)
+	rerunning.Go(func() (err error) {
+		runs, err = website.runWhileFaultsCome(c)
+		return err
+	})
 	for _, f := range faults {
 		storm.Go(func() error { return c.inject(f) })
 	}
 	assert.NoError(t, storm.Wait())
 	lasted := time.Since(began)
 	close(c.calm)
+	assert.NoError(t, rerunning.Wait(), "the website")
 
 	t.Run("checks", func(t *testing.T) {
 		records := 0
 		for _, job := range jobs {
 			t.Run(job.name, func(t *testing.T) { records += job.check(t, c.api) })
 		}
+		t.Run("website", func(t *testing.T) {
+			assert.Equal(t, len(runs), c.number(`SELECT count(*) FROM jobs WHERE website_id = $1`, website.id), "one job for each trigger")
+			website.check(t, runs)
+		})
 		assert.Zero(t, c.number(`SELECT count(*) FROM leases`), "leases are left")
 		c.assertAllAlive(t)
-		t.Logf("%d faults in %.0f s; %d records, checked %.0f s later", len(faults), lasted.Seconds(), records, (time.Since(began) - lasted).Seconds())
+		t.Logf("%d faults in %.0f s; %d records and %d runs of the website, checked %.0f s later",
+			len(faults), lasted.Seconds(), records, len(runs), (time.Since(began) - lasted).Seconds())
 	})
 }
 
