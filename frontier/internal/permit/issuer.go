@@ -12,16 +12,16 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/redis/go-redis/v9"
 
 	"github.com/trawl/trawl/frontier/internal/pace"
 	"github.com/trawl/trawl/frontier/internal/share"
+	"github.com/trawl/trawl/shared/redisclient"
 	"github.com/trawl/trawl/shared/resources"
 )
 
 // Issuer issues permits to one process.
 type Issuer struct {
-	redis    redis.Cmdable
+	redis    redisclient.Client
 	prefix   string
 	serial   atomic.Uint64
 	relayFor time.Duration
@@ -33,7 +33,7 @@ type Issuer struct {
 }
 
 // NewIssuer returns an issuer that shares hosts with all others on the same Redis.
-func NewIssuer(client redis.Cmdable) *Issuer {
+func NewIssuer(client redisclient.Client) *Issuer {
 	sockets := resources.SocketsWithin(resources.FileLimit())
 	return &Issuer{
 		redis:    client,
