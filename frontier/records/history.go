@@ -44,31 +44,24 @@ type history struct {
 	written map[Key]*lastRecord
 }
 
-// loadHistory reads all that compare will need for the pages' items.
-func (w *Writer) loadHistory(ctx context.Context, tx pgx.Tx, pages []*Page) error {
+// loadHistory reads all that compare will need for the entries, and which of the listed keys the job already has.
+func (w *Writer) loadHistory(ctx context.Context, tx pgx.Tx, entries []entry, listed []Key) error {
 	h := &w.history
 	*h = history{taken: map[Key]bool{}, last: map[Key]*lastRecord{}, originals: map[int64][]*lastRecord{}, written: map[Key]*lastRecord{}}
 	var (
-		keys, listed []Key
-		bands        [fingerprint.MaxDistance + 1][]int64
+		keys  []Key
+		bands [fingerprint.MaxDistance + 1][]int64
 	)
 	sightings := map[Key]Sighting{}
-	for _, p := range pages {
-		for i := range p.Items {
-			item := &p.Items[i]
-			keys = append(keys, p.itemKey(item))
-			if k := keys[len(keys)-1]; sightings[k].Item == nil { // a repeat makes no record
-				sightings[k] = sightingOf(p, item)
-			}
-			if item.Key != "" {
-				listed = append(listed, keys[len(keys)-1])
-			}
-			for n, band := range w.bands(p, item) {
-				bands[n] = append(bands[n], band)
-			}
+	for _, e := range entries {
+		if keys = append(keys, e.key); sightings[e.key].Item == nil { // a repeat makes no record
+			sightings[e.key] = sightingOf(e.page, e.item)
+		}
+		for n, band := range w.bands(e.page, e.item) {
+			bands[n] = append(bands[n], band)
 		}
 	}
-	if len(keys) == 0 || w.job.Mode == config.ModePreview {
+	if len(keys)+len(listed) == 0 || w.job.Mode == config.ModePreview {
 		return nil
 	}
 

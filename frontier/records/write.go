@@ -75,6 +75,9 @@ type Writer struct {
 	doubts        []FormerPage
 	// outdated holds the keys of the tasks that the site answered with no page.
 	outdated []Key
+	// inParts is set if listed items are put off, in later, to be written a part at a time.
+	inParts bool
+	later   []entry
 }
 
 type version struct {
@@ -84,12 +87,34 @@ type version struct {
 
 // NewWriter reads all that will be needed of earlier records to add the given pages.
 func NewWriter(ctx context.Context, tx pgx.Tx, job Job, pages []*Page) (*Writer, error) {
-	w := &Writer{job: job}
-	if err := w.loadHistory(ctx, tx, pages); err != nil {
+	w := &Writer{job: job, inParts: needsParts(pages)}
+	var (
+		entries []entry
+		listed  []Key
+	)
+	for _, p := range pages {
+		for i := range p.Items {
+			item := &p.Items[i]
+			k := p.itemKey(item)
+			if item.Key != "" {
+				listed = append(listed, k)
+			}
+			if !w.putsOff(item) {
+				entries = append(entries, entry{key: k, page: p, item: item})
+			}
+		}
+	}
+	if w.inParts {
+		w.later = make([]entry, 0, len(listed))
+	}
+	if err := w.loadHistory(ctx, tx, entries, listed); err != nil {
 		return nil, err
 	}
 	return w, w.dropUnseenOriginals(ctx, tx, pages)
 }
+
+// putsOff holds only for listed items, which are never duplicates, so nothing else in the commit depends on them.
+func (w *Writer) putsOff(item *Item) bool { return w.inParts && item.Key != "" }
 
 // AddItems makes a record of each of a page's items that the job does not yet have, and numbers them on
 // from lastSeq. response is what AddResponse returned. The page's Depth and ParentURL may change until Stage.
@@ -102,18 +127,25 @@ func (w *Writer) AddItems(p *Page, response *Key, lastSeq int64) (added, duplica
 		}
 		w.taken[k] = true
 		added++
-		rec := &record{id: pg.NewID(), key: k, seq: lastSeq + added, response: response, page: p, item: item, crawledAt: cmp.Or(p.CheckedAt, w.job.Now)}
-		if p.Stored {
-			w.compare(rec)
-		} else {
-			w.standIn(rec)
-		}
-		if rec.duplicateOf != nil {
+		e := entry{key: k, page: p, item: item, id: pg.NewID(), seq: lastSeq + added, response: response}
+		if w.putsOff(item) {
+			w.later = append(w.later, e)
+		} else if w.add(e).duplicateOf != nil {
 			duplicates++
 		}
-		w.records = append(w.records, rec)
 	}
 	return added, duplicates
+}
+
+func (w *Writer) add(e entry) *record {
+	rec := &record{id: e.id, key: e.key, seq: e.seq, response: e.response, page: e.page, item: e.item, crawledAt: cmp.Or(e.page.CheckedAt, w.job.Now)}
+	if e.page.Stored {
+		w.compare(rec)
+	} else {
+		w.standIn(rec)
+	}
+	w.records = append(w.records, rec)
+	return rec
 }
 
 func (w *Writer) addVersion(title, content string) Key {
@@ -122,8 +154,11 @@ func (w *Writer) addVersion(title, content string) Key {
 	return v.id
 }
 
-// Stage writes what was added: the texts at once, and the rest with batch.
+// Stage writes what was added: the texts and any parts at once, and the rest with batch.
 func (w *Writer) Stage(ctx context.Context, tx pgx.Tx, batch *pgx.Batch) error {
+	if err := w.writeParts(ctx, tx); err != nil {
+		return err
+	}
 	insertResponses.Queue(batch, w.responses)
 	insertSharedTexts.Queue(batch, w.sharedTexts)
 	insertRecords.Queue(batch, w.records, w.job.Num)
