@@ -104,13 +104,14 @@ func numberAt(words []string, i int) (n float64) {
 }
 
 // ceiling returns the bytes that the process may use: the least of the machine's memory, its
-// container's and its own limit on data. It is 0 if none can be read.
+// container's and most of its own limit on data. It is 0 if none can be read.
 func ceiling(root fs.FS) int64 {
 	least := memory(root).of
 	// The line is "Max data size SOFT HARD bytes".
 	limits := words(root, "proc/self/limits")
 	if i := slices.Index(limits, "data"); i >= 0 {
-		if own := numberAt(limits, i+2); own > 0 && own < least {
+		// That limit also counts what is mapped and never used, such as 8 MiB of stack for each thread.
+		if own := numberAt(limits, i+2) * 5 / 6; own > 0 && own < least {
 			least = own
 		}
 	}

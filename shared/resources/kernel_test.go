@@ -66,6 +66,6 @@ func TestTheCeilingIsTheTightestLimit(t *testing.T) {
 	}
 	assert.EqualValues(t, 8000*1024, limited("max", "unlimited"))
 	assert.EqualValues(t, 1000, limited("1000", "2000"))
-	assert.EqualValues(t, 500, limited("1000", "500"))
+	assert.EqualValues(t, 500, limited("1000", "600"))
 	assert.Zero(t, ceiling(fstest.MapFS{}))
 }

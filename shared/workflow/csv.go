@@ -48,6 +48,8 @@ func (e *extraction) extractCSV() *Error {
 		return &Error{outcome.BadContent, "the answer is empty, and CSV was expected"}
 	case len(table.Rows) == 0 && len(table.Columns) == 1 && !noMore.MatchString(table.Columns[0]) && !x.readsColumn(table.Columns[0]):
 		return &Error{outcome.ErrorPage, fmt.Sprintf("the site answered with one line in place of a table: %.200q", e.secrets.Scrub(table.Columns[0]))}
+	case !e.scale.add(int64(len(table.Rows))*rowWeight(len(table.Columns)), 0):
+		return e.scale.err
 	}
 	e.table = table
 	items := field.Items{All: pg.setTable(table)}

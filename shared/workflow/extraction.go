@@ -18,6 +18,7 @@ type extraction struct {
 	in      *input
 	answer  Answer
 	page    page
+	scale   scale
 
 	// table is set if the answer is CSV.
 	table *csvtable.Table
@@ -41,6 +42,7 @@ func (e *extraction) extract() *Error {
 	}
 	var err *Error
 	switch {
+	case !e.scale.add(e.treeWeight(), 0):
 	case x.json && e.in.Page.Before > 0 && len(e.answer.Text) == 0:
 		e.listed = true // as a 204 past the end
 	case e.isCSV():
@@ -68,6 +70,9 @@ func (e *extraction) extract() *Error {
 			e.unfiltered = x.filter.unfiltered(pg)
 		}
 	}
+	if e.scale.err != nil {
+		return e.scale.err
+	}
 	if err != nil && x.json && e.in.Page.Before > 0 { // the page before could be read, so the config is not at fault
 		err.Reason = outcome.ErrorPage
 	}
@@ -78,6 +83,17 @@ func (e *extraction) extract() *Error {
 func (e *extraction) readRows(items field.Items, areValues bool) {
 	x := &e.step.extractor
 	e.listed = items.Listed
+	var weight int64
+	for _, item := range items.All {
+		width := len(x.fields)
+		if object, _ := item.Value.(map[string]any); x.takesWhole() {
+			width = max(width, len(object))
+		}
+		weight += rowWeight(width)
+	}
+	if !e.scale.addRows(len(items.All), weight) {
+		return
+	}
 	rows, matched := x.fields.Read(&e.page.fields, items)
 	// The row of a whole page has its defaults, even if none of its selectors matched.
 	invented := !e.listed && len(e.page.fields.Filled) > 0 && slices.ContainsFunc(x.fields, (*field.Field).Invents)

@@ -106,12 +106,16 @@ func isObject(value any) bool {
 	return ok
 }
 
+// takesWhole reports whether a row has all of its item's keys, as it does with no field named but its URL.
+func (x *extractor) takesWhole() bool {
+	return len(x.fields) == 0 || len(x.fields) == 1 && x.urlField != ""
+}
+
 // jsonRow adds to an item's fields what it gives without being asked.
 func (x *extractor) jsonRow(r row, item any) row {
 	object, _ := item.(map[string]any)
 	address, isAddress := item.(string)
-	// With no field named but its URL, an item is taken whole.
-	if whole := len(x.fields) == 0 || len(x.fields) == 1 && x.urlField != ""; whole && object != nil {
+	if x.takesWhole() && object != nil {
 		own := r
 		r = maps.Clone(object)
 		maps.Copy(r, own)

@@ -15,15 +15,21 @@ var errNoURL = errors.New(`no usable URL; a link must be http or https, in a fie
 
 // yieldTasks yields the tasks that a step's rows lead to, and returns their IDs.
 func (r *reading) yieldTasks(rows []row) (itemIDs []string, _ *Error) {
-	for _, target := range r.step.targets {
+	for n, target := range r.step.targets {
 		var lost int
 		var cause error
-		for _, own := range rows {
+		for i, own := range rows {
 			tasks, err := r.tasksFor(target, own)
 			if err != nil {
 				lost, cause = lost+1, cmp.Or(cause, err)
 			}
+			if len(tasks) > 0 && n == len(r.step.targets)-1 {
+				r.shed(rows, i)
+			}
 			for _, t := range tasks {
+				if !r.scale.addTask(&t) {
+					return nil, r.scale.err
+				}
 				r.yield.Tasks, itemIDs = append(r.yield.Tasks, t), append(itemIDs, t.URL.Canonical()+t.Identity)
 			}
 		}

@@ -18,6 +18,8 @@ type reading struct {
 	*extraction
 	*report
 	paging *paging
+	// shedding is set once rows holds only their places.
+	shedding bool
 }
 
 // report gathers a task's Yield.
@@ -31,12 +33,12 @@ func (p *Program) newReading(t Task, a Answer) (*reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &extraction{secrets: p.secrets, task: t, step: s, in: in, answer: a, page: page{
+	e := &extraction{secrets: p.secrets, task: t, step: s, in: in, answer: a, scale: scale{room: a.Room}, page: page{
 		base: p.Reveal(a.URL), charset: a.Charset, search: selector.NewSearch(a.Stop),
 		scripted: a.Rendered && s.browser.runsScripts(), routed: a.Rendered || s.leadsToBrowser(),
 	}}
 	out := &report{}
-	return &reading{p, e, out, &paging{p, nextLink{e, out}}}, nil
+	return &reading{program: p, extraction: e, report: out, paging: &paging{p, nextLink{e, out}}}, nil
 }
 
 // Read returns what a task's answer yields. Beside an error, which is an *Error, it gives only
@@ -53,6 +55,7 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 	} else if failure != nil {
 		return Yield{ItemCount: r.yield.ItemCount, Filled: r.yield.Filled, Unconverted: r.yield.Unconverted}, &Error{failure.Reason, p.Scrub(failure.Detail)}
 	}
+	r.yield.Weight = r.scale.yield
 	r.yield.Note, r.yield.Warning = p.Scrub(r.yield.Note), p.Scrub(strings.Join(r.warnings, ". "))
 	return r.yield, nil
 }
@@ -101,6 +104,8 @@ func (r *reading) read() *Error {
 		return err
 	}
 	switch {
+	case r.scale.err != nil:
+		return r.scale.err
 	case r.step.pager == nil:
 		r.paging.warnUnpaged(false)
 	case empty:

@@ -23,15 +23,17 @@ func overlay(carried, own row) row {
 	return all
 }
 
-// yieldItems yields an Item for each row of a final step, and returns their IDs.
+// yieldItems yields an Item for each row of a final step, and returns their IDs if the step has pages.
 func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 	keyField := r.step.Output.KeyField
 	times := map[string]int{}
 	inherited, _ := r.step.carry(r.in)
 	var keyless, repeated int
-	for _, own := range rows {
+	r.yield.Items = slices.Grow(r.yield.Items, len(rows))
+	for i, own := range rows {
 		values := r.secrets.storable(overlay(inherited, own), r.isField)
 		item := r.item(own, values)
+		r.shed(rows, i)
 		mark := digest(item.Metadata + item.Content)
 		if key := values[keyField]; r.listed && isFilled(key) {
 			mark = textOf(key)
@@ -47,10 +49,17 @@ func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 			item.Key = mark + "-" + strconv.Itoa(times[mark])
 			keyless++
 		}
+		if !r.scale.addItem(&item) {
+			return nil
+		}
+		if r.yield.Items = append(r.yield.Items, item); r.step.pager == nil {
+			continue
+		}
 		if r.listed {
 			mark = r.step.extractor.itemID(own, keyField)
 		}
-		r.yield.Items, itemIDs = append(r.yield.Items, item), append(itemIDs, mark)
+		itemIDs = append(itemIDs, mark)
+		r.scale.add(int64(len(mark)), 0)
 	}
 	if keyField != "" && keyless > 0 {
 		r.warn("%d of %d items at %s have no %q, so a change to one will look like a new item", keyless, len(rows), r.answer.URL, keyField)

@@ -109,6 +109,9 @@ type Answer struct {
 	Markdown func(fragment string, base weburl.URL) string
 	// Stop, once closed, makes the selectors give up. It may be nil.
 	Stop <-chan struct{}
+	// Room is asked for all the memory that the reading needs so far, each time before it takes more. Its
+	// error ends the reading as too large. It may be nil.
+	Room func(bytes int64) error
 	// WhyEmpty reads what an HTML page with no items says of that. It may be nil.
 	WhyEmpty func() (noItems, trouble bool)
 
@@ -120,6 +123,8 @@ type Answer struct {
 type Yield struct {
 	Items []Item
 	Tasks []Task
+	// Weight is about how many bytes of memory those take until they are committed.
+	Weight int64
 	// ItemCount is how many items were read, and Filled how many of them had each field.
 	ItemCount int64
 	Filled    map[string]int64

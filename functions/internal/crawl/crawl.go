@@ -16,6 +16,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/bodymem"
 	"github.com/trawl/trawl/functions/internal/document"
 	"github.com/trawl/trawl/functions/internal/extract"
+	"github.com/trawl/trawl/functions/internal/itemmem"
 	"github.com/trawl/trawl/functions/internal/obtain"
 	"github.com/trawl/trawl/functions/internal/obtain/polite"
 	"github.com/trawl/trawl/functions/internal/read"
@@ -41,17 +42,18 @@ type Crawler struct {
 	extractor *extract.Extractor
 	secrets   *secrets.Store
 	programs  *lru.Cache[int32, program]
+	readings  *itemmem.Limiter
 }
 
 // New returns a crawler.
 func New(sources *obtain.Sources, texts *document.Texts, secrets *secrets.Store, extractor *extract.Extractor) *Crawler {
 	programs, _ := lru.New[int32, program](programsCached) // fails only on a size under 1
-	return &Crawler{sources: sources, texts: texts, extractor: extractor, secrets: secrets, programs: programs}
+	return &Crawler{sources: sources, texts: texts, extractor: extractor, secrets: secrets, programs: programs, readings: itemmem.New()}
 }
 
 // Begin is a runner.Begin.
 func (c *Crawler) Begin(ctx context.Context, batch *frontier.Batch) runner.Worker {
-	w := &worker{texts: c.texts, extractor: c.extractor, plan: batch.Plan}
+	w := &worker{texts: c.texts, extractor: c.extractor, readings: c.readings, plan: batch.Plan}
 	w.program, w.fault = c.compile(ctx, batch.Plan)
 	w.Batch = c.sources.Begin(ctx, batch, w.program.Program)
 	return w
@@ -62,6 +64,7 @@ type worker struct {
 	*obtain.Batch
 	texts     *document.Texts
 	extractor *extract.Extractor
+	readings  *itemmem.Limiter
 	plan      *frontier.Plan
 	program   program
 	// fault is why there is no program.
@@ -88,9 +91,15 @@ func (w *worker) crawl(ctx context.Context, source *obtain.Task, recorder *recor
 		}
 		return draft, err
 	}
+	reread := recorder.MustReread(body, &reading)
+	if !reread {
+		recorder.Memory.Keep(reading.Weight)
+	}
 	draft, err := recorder.Record(ctx, body, &reading)
-	if err == nil && recorder.MustReread(body, &draft.Result) {
+	if err == nil && reread {
+		recorder.Memory.Pin(reading.Weight)
 		err = source.WithPrior(ctx, func(prior *read.Body) { recorder.Reread(ctx, prior, body, reading.Items, draft.Items) })
+		recorder.Memory.Keep(reading.Weight)
 	}
 	return draft, err
 }
@@ -119,6 +128,12 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	reader, err := w.newReader(task)
 	source := w.Task(reader, started, memory)
 	defer source.Close()
+	kept := false
+	defer func() {
+		if !kept {
+			reader.Memory.Release()
+		}
+	}()
 	recorder := &record.Recorder{
 		Reader: reader, Chain: source.Chain, Documents: w.Documents, Texts: w.texts,
 		Recipe: w.program.recipes[task.Step], Extractor: w.extractor, Warned: w.program.warned,
@@ -148,7 +163,20 @@ func (w *worker) Work(ctx context.Context, task frontier.Task, started func(), m
 	draft.Header, draft.LinksConcealed = source.Chain.Header, w.jobHasSteps() && w.plan.Config.Spider == nil
 	result := redact.Apply(w.program.Program, draft)
 	w.observe(&draft, source, reader)
-	return result, source.KeepTab(draft.Found)
+	settled := source.KeepTab(draft.Found)
+	if kept = len(draft.Items)+len(draft.Found) > 0 && reader.Memory.Held(); kept {
+		settled = releasing(reader.Memory, settled)
+	}
+	return result, settled
+}
+
+// releasing adds to settled, which may be nil, that a committed result's memory is given back.
+func releasing(memory *itemmem.Hold, settled runner.Settled) runner.Settled {
+	return func(joined []frontier.Task) {
+		if memory.Release(); settled != nil {
+			settled(joined)
+		}
+	}
 }
 
 // jobHasSteps holds for every task of a job with steps, even one that none reads: a redirect may lead it to one.
@@ -164,7 +192,7 @@ func (w *worker) Scrub(text string) string {
 
 // newReader fills in a task's templates. Beside the reader it returns why the task is not to be done.
 func (w *worker) newReader(task frontier.Task) (*read.Reader, error) {
-	r := &read.Reader{Plan: w.plan, Program: w.program.Program, Task: task}
+	r := &read.Reader{Plan: w.plan, Program: w.program.Program, Task: task, Memory: w.readings.Hold()}
 	if r.ReadByStep() {
 		defer w.Telemetry.Since(telemetry.VariableDuration, time.Now())
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/functions/internal/html/page"
+	"github.com/trawl/trawl/functions/internal/itemmem"
 	"github.com/trawl/trawl/shared/config"
 	"github.com/trawl/trawl/shared/outcome"
 	"github.com/trawl/trawl/shared/weburl"
@@ -28,6 +29,8 @@ type Reader struct {
 	Program *workflow.Program
 	Task    frontier.Task
 	Request workflow.Request
+	// Memory has room for what a step reads. If it is nil, nothing is counted.
+	Memory *itemmem.Hold
 }
 
 // Body is a response, from a site, a browser, a provider or the archive. Its URL and Header hold no
@@ -92,12 +95,19 @@ type Reading struct {
 	ShortPrint uint64
 }
 
-// Parse looks into a body whose Kind is set. The end of ctx stops a step's selectors.
-func (r *Reader) Parse(ctx context.Context, b *Body) Parsed {
+// Parse looks into a body whose Kind is set. For a step it first waits for memory. The end of ctx stops
+// that wait, and the step's selectors.
+func (r *Reader) Parse(ctx context.Context, b *Body) (p Parsed) {
 	if b.Kind.parse == nil {
 		return Parsed{}
 	}
-	return b.Kind.parse(ctx, r.For(b), b)
+	if r = r.For(b); r.Memory == nil || !r.ReadByStep() {
+		return b.Kind.parse(ctx, r, b)
+	}
+	if err := r.Memory.Read(ctx, workflow.Weigh(b.Bytes), func() { p = b.Kind.parse(ctx, r, b) }); err != nil {
+		return Parsed{Err: err}
+	}
+	return p
 }
 
 // Read reads a parsed body. Beside an error it gives only the counts of items and filled fields, and a spider's links.

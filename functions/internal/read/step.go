@@ -17,8 +17,12 @@ import (
 
 // runSelectors has the task's step read a body, whose text is in UTF-8. html is nil for other content.
 func (r *Reader) runSelectors(ctx context.Context, b *Body, html *HTML, text []byte, enc encoding.Encoding) (p Parsed) {
+	var room func(int64) error
+	if r.Memory != nil {
+		room = r.Memory.Grow
+	}
 	p.Yield, p.yieldErr = r.Program.Read(r.StepTask(), workflow.Answer{
-		URL: b.URL, Header: b.Header, Text: text, Charset: enc, Rendered: b.Rendered != "", Stop: ctx.Done(), WhyEmpty: whyEmpty(html, text),
+		URL: b.URL, Header: b.Header, Text: text, Charset: enc, Rendered: b.Rendered != "", Stop: ctx.Done(), Room: room, WhyEmpty: whyEmpty(html, text),
 		Markdown: understand.MarkdownOf, Language: func() string {
 			if html == nil {
 				return language.Tag(b.Header.Get("Content-Language"), "")

@@ -150,6 +150,7 @@ func (r *Recorder) AddMissed(result *frontier.Result, inTab bool) {
 func (r *Recorder) addYield(result *frontier.Result, yield *workflow.Yield, inTab bool) {
 	result.Note, result.Warning = yield.Note, r.once(yield.Warning)
 	result.Abrupt, result.Cut, result.Limited = yield.Abrupt, yield.Cut, yield.Limited
+	result.Found = slices.Grow(result.Found, len(yield.Tasks))
 	for _, next := range yield.Tasks {
 		result.Found = append(result.Found, frontier.Link{
 			Kind: frontier.KindPage, URL: next.URL, Step: next.Step, Identity: next.Identity, Input: next.Input, Next: next.Next, Keep: next.Click && inTab,

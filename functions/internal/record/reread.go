@@ -23,9 +23,9 @@ func (r *Recorder) reader() int64 {
 	return int64(xxh3.HashString(version.Number+read.JSONText(r.Plan.Config.Content)) | 1)
 }
 
-// MustReread reports whether a result's items cannot be compared with their last records as those stand.
-func (r *Recorder) MustReread(body *read.Body, result *frontier.Result) bool {
-	return len(result.Items) > 0 && !body.Replayed() && !body.Kind.IsFile && r.Task.Prior != nil && r.Task.Prior.Reader != result.Reader
+// MustReread reports whether a reading's items cannot be compared with their last records as those stand.
+func (r *Recorder) MustReread(body *read.Body, reading *read.Reading) bool {
+	return len(reading.Items) > 0 && !body.Replayed() && !body.Kind.IsFile && r.Task.Prior != nil && r.Task.Prior.Reader != r.reader()
 }
 
 // Reread marks those of the records made of a body's items that the prior response gives too.
