@@ -49,6 +49,7 @@ func (p *Program) Read(t Task, a Answer) (Yield, error) {
 	if err != nil {
 		return Yield{}, err
 	}
+	defer r.page.release()
 	failure := r.read()
 	if err := r.page.search.Err(); err != nil {
 		return Yield{}, &Error{outcome.BadContent, p.Scrub(err.Error())}
