@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,6 +118,23 @@ func TestAPageWithNoSelectorsIsItsOwnText(t *testing.T) {
 	y, err := readFirst(t, seeded(t, oneStep("type: scrape", ""), "/"), "<p>x")
 	require.NoError(t, err)
 	assert.Equal(t, []workflow.Item{{Title: "plain title", Content: "plain text", Metadata: "{}"}}, y.Items)
+}
+
+func TestLongPagesThatShareMemoryKeepTheirOwnValues(t *testing.T) {
+	t.Parallel()
+	p := seeded(t, `steps:
+	- {name: page, type: scrape, config: {url: "${variables.seed_url}"}, selectors: {title: {selector: td, attribute: id}, cell: tbody td}}`, "/")
+	var items []workflow.Item
+	for _, name := range []string{"a", "b", "c"} {
+		yield, err := readFirst(t, p, strings.Repeat("<p>text", 1000)+"<table><td id="+name+"> <td>"+name+"&amp;</table>")
+		require.NoError(t, err)
+		items = append(items, yield.Items...)
+	}
+	require.Len(t, items, 3)
+	for i, name := range []string{"a", "b", "c"} {
+		assert.Equal(t, name, items[i].Title)
+		assert.JSONEq(t, `{"title":"`+name+`","cell":"`+name+`&"}`, items[i].Metadata)
+	}
 }
 
 func TestFieldsAreCarriedDownEveryBranchOfAChain(t *testing.T) {
