@@ -2,6 +2,7 @@ package records
 
 import (
 	"context"
+	"crypto/sha256"
 	"time"
 
 	"github.com/google/uuid"
@@ -25,9 +26,18 @@ type Response struct {
 	StorageURI           string
 	// Stamp tells a worker which requests the response may answer. Without one it answers none.
 	Stamp []byte
+	// Revisit is set if the record at StorageURI is another response's, which has the same body.
+	Revisit []byte
+	// Digest is the body's SHA-256. It is not read back.
+	Digest [sha256.Size]byte `db:"-"`
+	// body is the bodyKey with which it is committed.
+	body int64
 }
 
-const responseColumns = `id, fetched_at, raw_offset, raw_length, http_status, final_url, content_type, etag, last_modified, storage_uri, stamp`
+// IsWritten reports whether the response is yet to be committed, and has added a record to the archive.
+func (r *Response) IsWritten() bool { return r != nil && r.ID == uuid.Nil && r.Revisit == nil }
+
+const responseColumns = `id, fetched_at, raw_offset, raw_length, http_status, final_url, content_type, etag, last_modified, storage_uri, stamp, revisit`
 
 var insertResponses = pg.NewInsert("responses", nil,
 	pg.Col("id", "uuid", func(r *Response) Key { return r.ID }),
@@ -41,6 +51,8 @@ var insertResponses = pg.NewInsert("responses", nil,
 	pg.Col("last_modified", "text", func(r *Response) string { return pg.Clip(r.LastModified) }),
 	pg.Col("storage_uri", "text", func(r *Response) string { return r.StorageURI }),
 	pg.Col("stamp", "bytea", func(r *Response) []byte { return r.Stamp }),
+	pg.Col("revisit", "bytea", func(r *Response) []byte { return r.Revisit }),
+	pg.Col("body", "bigint", func(r *Response) int64 { return r.body }),
 )
 
 // lastResponse is a row of last_responses.
@@ -119,7 +131,7 @@ func (w *Writer) AddResponse(p *Page) *Key {
 	}
 	if response.ID == uuid.Nil {
 		response = new(*response) // the report must stay as it was, in case it is committed again
-		response.ID = pg.NewID()
+		response.ID, response.body = pg.NewID(), bodyKey(w.job.History, response.Digest)
 		w.responses = append(w.responses, response)
 	}
 	if p.Stored && p.Reason != outcome.Reused && w.job.Mode != config.ModeReextract { // the site has just vouched for it

@@ -63,7 +63,10 @@ func (f *Folder) write(ctx context.Context, name string, r io.Reader) error {
 		return err
 	}
 	_, err = io.Copy(file, r)
-	if err = errors.Join(cmp.Or(err, ctx.Err()), file.Sync(), file.Close()); err == nil {
+	if err = cmp.Or(err, ctx.Err()); err == nil {
+		err = file.Sync()
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
 		err = f.root.Rename(draft, name)
 	}
 	if err != nil {

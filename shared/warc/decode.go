@@ -47,37 +47,48 @@ func Decode(r io.Reader) (Response, error) {
 }
 
 func parseRecord(record []byte) (Response, error) {
-	first, fields, rest, ok := cutHead(record)
+	fields, resp, err := parseHeads(record)
+	if err != nil {
+		return Response{}, err
+	}
+	_, block, _ := bytes.Cut(record, []byte(headEnd))
+	body, ended := bytes.CutSuffix(resp.Body, []byte(recordEnd))
+	if !ended || fields.Get("Content-Length") != strconv.Itoa(len(block)-len(recordEnd)) {
+		return Response{}, errors.New("its block is not as long as its Content-Length")
+	}
+	resp.Body = body
+	return resp, nil
+}
+
+// parseHeads returns a record's WARC fields and its response, whose Body is all that follows the HTTP head.
+func parseHeads(record []byte) (http.Header, Response, error) {
+	first, fields, block, ok := cutHead(record)
 	if !ok || first != version || fields.Get("WARC-Type") != "response" {
-		return Response{}, errors.New("it is not a " + version + " response")
+		return nil, Response{}, errors.New("it is not a " + version + " response")
 	}
 	date, err := time.Parse(time.RFC3339Nano, fields.Get("WARC-Date"))
 	if err != nil {
-		return Response{}, errors.New("its WARC-Date is not a date")
+		return nil, Response{}, errors.New("its WARC-Date is not a date")
 	}
-	block, ended := bytes.CutSuffix(rest, []byte(recordEnd))
-	if !ended || fields.Get("Content-Length") != strconv.Itoa(len(block)) {
-		return Response{}, errors.New("its block is not as long as its Content-Length")
-	}
-
-	statusLine, header, body, ok := cutHead(block)
+	statusLine, header, rest, ok := cutHead(block)
 	afterProto, isHTTP := strings.CutPrefix(statusLine, "HTTP/1.1 ")
 	code, _, _ := strings.Cut(afterProto, " ")
 	status, err := strconv.Atoi(code)
 	if !ok || !isHTTP || err != nil {
-		return Response{}, errors.New("its block is not an HTTP response")
+		return nil, Response{}, errors.New("its block is not an HTTP response")
 	}
-	return Response{URL: fields.Get("WARC-Target-URI"), Date: date, Status: status, Header: header, Body: body}, nil
+	return fields, Response{URL: fields.Get("WARC-Target-URI"), Date: date, Status: status, Header: header, Body: rest}, nil
 }
 
 // cutHead splits off a first line and the fields up to an empty line, a shape that WARC and HTTP
 // share.
 func cutHead(data []byte) (first string, fields http.Header, rest []byte, ok bool) {
-	_, rest, ok = bytes.Cut(data, []byte("\r\n\r\n"))
+	_, rest, ok = bytes.Cut(data, []byte(headEnd))
 	if !ok {
 		return "", nil, nil, false
 	}
-	head := textproto.NewReader(bufio.NewReader(bytes.NewReader(data[:len(data)-len(rest)])))
+	size := len(data) - len(rest)
+	head := textproto.NewReader(bufio.NewReaderSize(bytes.NewReader(data[:size]), size))
 	first, lineErr := head.ReadLine()
 	mime, err := head.ReadMIMEHeader()
 	return first, http.Header(mime), rest, lineErr == nil && err == nil

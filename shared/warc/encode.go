@@ -3,8 +3,8 @@ package warc
 import (
 	"bytes"
 	"crypto/rand"
-	"crypto/sha1"
-	"encoding/base32"
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"net/http"
@@ -43,7 +43,7 @@ type encoder struct {
 }
 
 // Encode returns r as one compressed record. It is safe for concurrent use.
-func Encode(r Response) []byte {
+func Encode(r Response) Record {
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	e.warcHead.Reset()
@@ -51,15 +51,17 @@ func Encode(r Response) []byte {
 	e.packed.Reset()
 
 	writeHTTPHead(&e.httpHead, r)
-	writeWARCHead(&e.warcHead, r, e.httpHead.Len()+len(r.Body))
+	head := Head{Digest: sha256.Sum256(r.Body)}
+	writeWARCHead(&e.warcHead, r, head.Digest[:], e.httpHead.Len()+len(r.Body))
+	head.text = slices.Concat(e.warcHead.Bytes(), e.httpHead.Bytes())
 
 	// Writing to memory cannot fail.
 	e.gzip.Reset(&e.packed)
-	for _, part := range [][]byte{e.warcHead.Bytes(), e.httpHead.Bytes(), r.Body, []byte(recordEnd)} {
+	for _, part := range [][]byte{head.text, r.Body, []byte(recordEnd)} {
 		_, _ = e.gzip.Write(part)
 	}
 	_ = e.gzip.Close()
-	return bytes.Clone(e.packed.Bytes())
+	return Record{bytes.Clone(e.packed.Bytes()), head}
 }
 
 func startRecord(b *bytes.Buffer, kind string, date time.Time) {
@@ -71,12 +73,10 @@ func startRecord(b *bytes.Buffer, kind string, date time.Time) {
 	writeField(b, "WARC-Date", date.UTC().Format(dateLayout))
 }
 
-func writeWARCHead(b *bytes.Buffer, r Response, blockLength int) {
+func writeWARCHead(b *bytes.Buffer, r Response, digest []byte, blockLength int) {
 	startRecord(b, "response", r.Date)
 	writeField(b, "WARC-Target-URI", r.URL)
-	// CDX indexes and Common Crawl have this form. It is a checksum, on which nothing in Trawl relies.
-	digest := sha1.Sum(r.Body)
-	writeField(b, "WARC-Payload-Digest", "sha1:"+base32.StdEncoding.EncodeToString(digest[:]))
+	writeField(b, "WARC-Payload-Digest", digestPrefix+hex.EncodeToString(digest))
 	writeField(b, "Content-Type", "application/http;msgtype=response")
 	writeField(b, "Content-Length", strconv.Itoa(blockLength))
 	b.WriteString("\r\n")

@@ -3,7 +3,8 @@
 // be read back from its byte range alone.
 //
 // A record holds the body after content decoding, under HTTP/1.1 headers that describe it as
-// stored. It never holds a Set-Cookie header.
+// stored. It never holds a Set-Cookie header. A response whose body another record holds needs no
+// record, only a [Revisit].
 //
 // Records are not written through nlnwa/gowarc, because every page comes this way: with the same
 // pooled compressor, it allocates 87 kB for a 29 kB page, and Encode 6 kB. That also leaves gowarc
@@ -11,6 +12,7 @@
 package warc
 
 import (
+	"crypto/sha256"
 	"net/http"
 	"time"
 )
@@ -26,7 +28,24 @@ type Response struct {
 	Body []byte
 }
 
+// Record is an encoded response.
+type Record struct {
+	// Packed is what the archive stores: one gzip member.
+	Packed []byte
+	Head
+}
+
+// Head is all of a record but its body.
+type Head struct {
+	// Digest is the body's SHA-256. It is zero in a record that states another kind.
+	Digest [sha256.Size]byte
+	// text is the WARC and the HTTP head.
+	text []byte
+}
+
 const (
-	version   = "WARC/1.1"
-	recordEnd = "\r\n\r\n"
+	digestPrefix = "sha256:"
+	version      = "WARC/1.1"
+	headEnd      = "\r\n\r\n"
+	recordEnd    = "\r\n\r\n"
 )

@@ -35,7 +35,7 @@ func TestAnIndependentStrictReaderAcceptsJoinedRecords(t *testing.T) {
 	var offsets []int64
 	for _, body := range bodies {
 		offsets = append(offsets, int64(len(object)))
-		object = append(object, warc.Encode(sample(body))...)
+		object = append(object, warc.Encode(sample(body)).Packed...)
 	}
 
 	reader, err := gowarc.NewWarcFileReaderFromStream(bytes.NewReader(object), 0, gowarc.WithStrictValidation())
@@ -81,7 +81,7 @@ func TestStoredHeadersDescribeTheStoredBodyAndHoldNoCookie(t *testing.T) {
 		"Link":              {"</a>", "</b>\r\nSet-Cookie: d=4"},
 		"Bad Name":          {"x"},
 	}
-	got, err := warc.Decode(bytes.NewReader(warc.Encode(r)))
+	got, err := warc.Decode(bytes.NewReader(warc.Encode(r).Packed))
 	require.NoError(t, err)
 	assert.Equal(t, http.Header{
 		"Content-Length":              {"7"},
@@ -104,7 +104,7 @@ func TestAnyResponsesComeBackInOrder(t *testing.T) {
 		written := rapid.SliceOfN(responses, 0, 3).Draw(t, "responses")
 		var object bytes.Buffer
 		for _, r := range written {
-			object.Write(warc.Encode(r))
+			object.Write(warc.Encode(r).Packed)
 		}
 		records := bufio.NewReader(&object)
 		for _, want := range written {
@@ -122,7 +122,7 @@ func TestAnyResponsesComeBackInOrder(t *testing.T) {
 
 func TestACutOrDamagedRecordIsAnError(t *testing.T) {
 	t.Parallel()
-	record := warc.Encode(sample("<p>Kettles"))
+	record := warc.Encode(sample("<p>Kettles")).Packed
 	for n := 1; n < len(record); n++ {
 		_, err := warc.Decode(bytes.NewReader(record[:n]))
 		require.Error(t, err, "cut at %d", n)
@@ -135,7 +135,7 @@ func TestACutOrDamagedRecordIsAnError(t *testing.T) {
 
 // FuzzDecode compresses its input, since a changed gzip member would never get past its checksum.
 func FuzzDecode(f *testing.F) {
-	member, err := gzip.NewReader(bytes.NewReader(warc.Encode(sample("<p>Kettles"))))
+	member, err := gzip.NewReader(bytes.NewReader(warc.Encode(sample("<p>Kettles")).Packed))
 	require.NoError(f, err)
 	plain, err := io.ReadAll(member)
 	require.NoError(f, err)
@@ -150,7 +150,7 @@ func FuzzDecode(f *testing.F) {
 		if err != nil {
 			return
 		}
-		second, err := warc.Decode(bytes.NewReader(warc.Encode(first)))
+		second, err := warc.Decode(bytes.NewReader(warc.Encode(first).Packed))
 		require.NoError(t, err)
 		assert.Equal(t, first.Status, second.Status)
 		assert.Equal(t, first.Body, second.Body)

@@ -22,13 +22,14 @@ type Use struct {
 }
 
 // Use adds up the jobs that the filter's Tenant, Job, Website and Since select. A job's documents
-// are objects of their own.
+// are objects of their own, and count for the job that stored them.
 func (b Book) Use(ctx context.Context, f Filter) (u Use, err error) {
 	err = b.DB.QueryRow(ctx, `
 		SELECT coalesce(sum(urls), 0)::bigint, coalesce(sum(bytes + d.size), 0)::bigint, coalesce(sum(objects + d.files), 0)::bigint,
 			coalesce(sum(worker_time), '0'), coalesce(sum(paid), 0)::bigint
 		FROM jobs j,
-			LATERAL (SELECT count(*) AS files, coalesce(sum(size_bytes), 0) AS size FROM documents WHERE job = j.num) d,
+			LATERAL (SELECT count(*) AS files, coalesce(sum(size_bytes), 0) AS size FROM (
+				SELECT DISTINCT storage_uri, size_bytes FROM documents WHERE job = j.num AND strpos(storage_uri, j.id::text) > 0) own) d,
 			LATERAL (SELECT sum(amount) AS paid FROM costs WHERE job_id = j.id) c,
 			LATERAL (SELECT sum((line->>'n')::bigint) AS urls FROM jsonb_array_elements(tally) line
 				WHERE line->>'state' IN ('stored', 'duplicate', 'failed') AND line->>'reason' IS DISTINCT FROM 'same_url') t

@@ -26,9 +26,17 @@ const (
 type span struct {
 	uri            string
 	offset, length int64
+	// revisit is a warc.Revisit if the span is one record, whose body is all that is wanted of it.
+	revisit string
 }
 
-// warcEncoder copies the archive's own records, each of which is a gzip member.
+// joins reports whether next can be read and copied in one with s.
+func (s span) joins(next span) bool {
+	return s.uri == next.uri && s.offset+s.length == next.offset && s.revisit == "" && next.revisit == ""
+}
+
+// warcEncoder copies the archive's own records, each of which is a gzip member. A revisit is written as a
+// whole response, so that the file needs no other.
 type warcEncoder struct {
 	w       io.Writer
 	archive archive.Archive
@@ -51,11 +59,11 @@ func newWARC(w io.Writer, a archive.Archive, compressed bool) (Encoder, error) {
 // Encode writes a response once, though each item that it lists has a record. In a job, those
 // records follow each other.
 func (e *warcEncoder) Encode(ctx context.Context, record records.Record) error {
-	s := span{record.StorageURI, record.RawOffset, record.RawLength}
+	s := span{record.StorageURI, record.RawOffset, record.RawLength, string(record.Revisit)}
 	if s.uri == "" || s == e.last || record.SharesResponse {
 		return nil
 	}
-	if n := len(e.pending) - 1; n >= 0 && e.last.uri == s.uri && e.last.offset+e.last.length == s.offset {
+	if n := len(e.pending) - 1; n >= 0 && e.last.joins(s) {
 		e.pending[n].length += s.length
 	} else {
 		e.pending = append(e.pending, s)
@@ -82,12 +90,19 @@ func (e *warcEncoder) flush(ctx context.Context) error {
 	if err := reads.Wait(); err != nil {
 		return err
 	}
-	e.pending, e.size = e.pending[:0], 0
-	for _, part := range parts {
+	for i, part := range parts {
+		if s := e.pending[i]; s.revisit != "" {
+			response, err := warc.DecodeRevisit(bytes.NewReader(part), warc.Revisit(s.revisit))
+			if err != nil {
+				return fmt.Errorf("read %s: %w", s.uri, err)
+			}
+			part = warc.Encode(response).Packed
+		}
 		if err := e.write(part); err != nil {
 			return err
 		}
 	}
+	e.pending, e.size = e.pending[:0], 0
 	return nil
 }
 

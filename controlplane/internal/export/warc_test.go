@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -28,7 +29,7 @@ func archived(t *testing.T, n int) (archive.Archive, []records.Record) {
 	var object []byte
 	records := make([]records.Record, n)
 	for i := range records {
-		member := warc.Encode(warc.Response{URL: "https://shop.test/", Date: time.Now(), Status: http.StatusOK, Body: fmt.Append(nil, i)})
+		member := warc.Encode(warc.Response{URL: "https://shop.test/", Date: time.Now(), Status: http.StatusOK, Body: fmt.Append(nil, i)}).Packed
 		records[i].RawOffset, records[i].RawLength = int64(len(object)), int64(len(member))
 		object = append(object, member...)
 	}
@@ -71,6 +72,23 @@ func TestWARCHasEachResponseOnceAndInOrder(t *testing.T) {
 		}
 		assert.Equal(t, want, got, format)
 	}
+}
+
+func TestARevisitIsExportedAsAWholeResponse(t *testing.T) {
+	t.Parallel()
+	a, r := archived(t, 2)
+	stored := warc.Encode(warc.Response{URL: "https://shop.test/", Body: []byte("1")})
+	again := r[1]
+	var err error
+	again.Revisit, err = warc.Encode(warc.Response{URL: "https://shop.test/again", Status: http.StatusAccepted, Body: []byte("1")}).RevisitOf(stored.Head)
+	require.NoError(t, err)
+
+	file, err := encode(exportformat.WARC, a, []records.Record{r[0], again, again, r[1]}, nil)
+	require.NoError(t, err)
+	lines := regexp.MustCompile(`https://\S+|HTTP/1.1 \d+|(?m:^\d\b)`).FindAllString(string(file), -1)
+	assert.Equal(t, []string{
+		"https://shop.test/", "HTTP/1.1 200", "0", "https://shop.test/again", "HTTP/1.1 202", "1", "https://shop.test/", "HTTP/1.1 200", "1",
+	}, lines)
 }
 
 func TestAWARCFailsIfTheArchiveLacksAResponse(t *testing.T) {

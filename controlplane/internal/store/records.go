@@ -35,5 +35,5 @@ func (s *Store) Raw(ctx context.Context, record records.Record) (warc.Response, 
 		return warc.Response{}, fmt.Errorf("read %s: %w", record.StorageURI, err)
 	}
 	defer r.Close()
-	return warc.Decode(r)
+	return warc.DecodeRevisit(r, record.Revisit)
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"go.opentelemetry.io/otel/attribute"
 
@@ -132,12 +131,12 @@ func (c *commit) apply(ctx context.Context, batch *Batch, report Report, links s
 	return joined, nil
 }
 
-// meter counts what a group cost to make: a worker's time, and one object if any response is new.
+// meter counts what a group cost to make: a worker's time, and one object if any body is new.
 func (c *commit) meter(held []*Result, took time.Duration) {
 	if len(held) > 0 {
 		c.job.WorkerTime, c.dirty = c.job.WorkerTime+took, true
 	}
-	if slices.ContainsFunc(held, func(r *Result) bool { return r.Response != nil && r.Response.ID == uuid.Nil }) {
+	if slices.ContainsFunc(held, func(r *Result) bool { return r.Response.IsWritten() }) {
 		c.job.Objects++
 	}
 }

@@ -61,6 +61,11 @@ func (l Work) PriorDocument(ctx context.Context, plan *Plan, url string) (*Docum
 	return l.findDocument(ctx, stored, plan.History, documentKey(url))
 }
 
+// DocumentWith returns the latest stored document in the job's history that has this content, or nil.
+func (l Work) DocumentWith(ctx context.Context, plan *Plan, sha256 string) (*Document, error) {
+	return l.findDocument(ctx, `sha256 = $1 AND memory = $2 AND storage_uri <> ''`, sha256, plan.History)
+}
+
 func (l *core) findDocument(ctx context.Context, where string, args ...any) (*Document, error) {
 	found, err := pg.Collect(ctx, l.db, pgx.RowToAddrOfStructByPos[Document],
 		`SELECT `+documentColumns+` FROM documents WHERE `+where+` ORDER BY job DESC LIMIT 1`, args...)

@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/google/uuid"
-
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/records"
 	"github.com/trawl/trawl/shared/config"
@@ -112,7 +110,7 @@ func (c *commit) saveResult(t *task, pageKey key, r *Result) {
 	if r.Abrupt {
 		c.statements.Queue(`UPDATE tasks SET abrupt = true WHERE id = $1`, t.ID)
 	}
-	if r.Response != nil && r.Response.ID == uuid.Nil {
+	if r.Response.IsWritten() {
 		j.Bytes += r.Response.RawLength
 	}
 	t.Response = cmp.Or(c.records.AddResponse(page), t.Response)

@@ -3,10 +3,7 @@ package document
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
-	"hash"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -17,7 +14,6 @@ import (
 	"github.com/trawl/trawl/functions/internal/obtain/fetch"
 	"github.com/trawl/trawl/functions/internal/read"
 	"github.com/trawl/trawl/functions/internal/read/filetype"
-	"github.com/trawl/trawl/functions/internal/runner"
 	"github.com/trawl/trawl/functions/internal/taskerr"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/outcome"
@@ -91,27 +87,16 @@ func (s *Store) attempt(ctx context.Context, from Referrer, u weburl.URL, prior 
 
 // stream puts the response that u led to in the archive.
 func (s *Store) stream(ctx context.Context, plan *frontier.Plan, u, final weburl.URL, response *fetch.Response) (frontier.Document, error) {
-	sum, header := &measure{Hash: sha256.New()}, response.Header
-	uri, err := s.Archive.PutStream(ctx, runner.ObjectName(plan), io.TeeReader(response.Stream(maxSize), sum))
+	header := response.Header
+	stored, err := s.put(ctx, plan, response.Stream(maxSize))
 	return frontier.Document{
 		URL: u.String(), FinalURL: final.String(), Name: filetype.Name(header, final, u),
 		ContentType: cmp.Or(header.Get("Content-Type"), "application/octet-stream"),
-		SizeBytes:   sum.size, SHA256: hex.EncodeToString(sum.Sum(nil)), StorageURI: uri,
+		SizeBytes:   stored.size, SHA256: stored.sha256, StorageURI: stored.uri,
 		ETag: header.Get("ETag"), LastModified: header.Get("Last-Modified"), CheckedAt: time.Now(),
 	}, err
 }
 
 func failed(u weburl.URL, reason outcome.Reason, detail string) frontier.Document {
 	return frontier.Document{URL: u.String(), Name: filetype.Name(nil, u), Reason: reason, Detail: detail, CheckedAt: time.Now()}
-}
-
-// measure is a hash that counts its input.
-type measure struct {
-	hash.Hash
-	size int64
-}
-
-func (m *measure) Write(p []byte) (int, error) {
-	m.size += int64(len(p))
-	return m.Hash.Write(p)
 }

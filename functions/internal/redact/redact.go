@@ -39,11 +39,11 @@ type Draft struct {
 // Result is a task's result that holds no secret.
 type Result struct {
 	result frontier.Result
-	raw    []byte
+	raw    *warc.Record
 }
 
 // Open returns the result, and the WARC record of its response unless that is already in the archive.
-func (r Result) Open() (result frontier.Result, raw []byte) { return r.result, r.raw }
+func (r Result) Open() (result frontier.Result, raw *warc.Record) { return r.result, r.raw }
 
 // Apply takes a job's secrets out of a draft, whose slices it takes over. p is nil for a job whose
 // secrets could not be read, which has therefore made no request.
@@ -81,7 +81,7 @@ func Apply(p *workflow.Program, d Draft) Result {
 		response.Header.Set(concealedMark, strings.Join(names, " "))
 	}
 	response.Body = body
-	return Result{result: r, raw: warc.Encode(response)}
+	return Result{result: r, raw: new(warc.Encode(response))}
 }
 
 // concealBody returns the body to archive, and the names of the secrets that were taken out of it.

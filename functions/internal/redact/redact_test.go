@@ -60,7 +60,7 @@ func TestAnArchivedBodyHoldsNoSecretUntilItIsRestored(t *testing.T) {
 		program := signedIn(t)
 		response := &warc.Response{URL: "https://shop.test/", Status: http.StatusOK, Header: http.Header{}, Body: []byte(sent)}
 		_, raw := redact.Apply(program, redact.Draft{Archive: response, ContentType: "text/html"}).Open()
-		stored, err := warc.Decode(bytes.NewReader(raw))
+		stored, err := warc.Decode(bytes.NewReader(raw.Packed))
 		require.NoError(t, err)
 		assert.Contains(t, string(stored.Body), "your token is ~ENV.signin.token~")
 		assert.Contains(t, string(redact.Restore(program, stored)), page)

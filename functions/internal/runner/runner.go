@@ -19,6 +19,7 @@ import (
 	"github.com/trawl/trawl/functions/internal/redact"
 	"github.com/trawl/trawl/shared/archive"
 	"github.com/trawl/trawl/shared/telemetry"
+	"github.com/trawl/trawl/shared/warc"
 )
 
 const (
@@ -51,7 +52,7 @@ type Settled func(joined []frontier.Task)
 type finished struct {
 	frontier.Result
 	// raw is the WARC record of Result.Response, unless that is already in the archive.
-	raw     []byte
+	raw     *warc.Record
 	settled Settled
 	memory  *bodymem.Reservation
 }

@@ -45,7 +45,7 @@ func (w worker) Work(_ context.Context, task frontier.Task, _ func(), _ *bodymem
 	}
 	page := &frontier.Response{FetchedAt: time.Now()}
 	result := frontier.Result{State: outcome.Stored, HTTPStatus: 200, Response: page, Items: []frontier.Item{{}}}
-	return redact.Apply(w.program, redact.Draft{Result: result, Archive: &warc.Response{URL: task.URL.String(), Status: 200, Body: []byte("raw")}}), nil
+	return redact.Apply(w.program, redact.Draft{Result: result, Archive: &warc.Response{URL: task.URL.String(), Status: 200, Body: []byte(task.URL.Path())}}), nil
 }
 
 // fakeArchive lets a test decide the result of each write.

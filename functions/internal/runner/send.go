@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +40,10 @@ type group struct {
 
 func (g *group) add(done finished) {
 	g.done, g.urgent = append(g.done, done), g.urgent || done.settled != nil
-	g.bytes += len(done.raw) + linkBytes*len(done.Found)
+	g.bytes += linkBytes * len(done.Found)
+	if done.raw != nil {
+		g.bytes += len(done.raw.Packed)
+	}
 	for _, item := range done.Items {
 		g.bytes += item.Size()
 	}
@@ -68,31 +70,6 @@ func (r *run) send(ctx context.Context, g *group) error {
 		r.commits <- struct{}{}
 		defer func() { <-r.commits }()
 		return r.frontier.Commit(ctx, r.batch, report)
-	})
-}
-
-func (r *run) archiveGroup(ctx context.Context, g *group) error {
-	var (
-		records [][]byte
-		pages   []*frontier.Response
-		size    int64
-	)
-	for _, done := range g.done {
-		if done.raw != nil {
-			done.Response.RawOffset, done.Response.RawLength = size, int64(len(done.raw))
-			records, pages, size = append(records, done.raw), append(pages, done.Response), size+done.Response.RawLength
-		}
-	}
-	if len(pages) == 0 {
-		return nil
-	}
-	name, object := ObjectName(r.batch.Plan)+".warc.gz", slices.Concat(records...)
-	return persist(ctx, func(ctx context.Context) error {
-		uri, err := r.archive.Put(ctx, name, object)
-		for _, page := range pages {
-			page.StorageURI = uri
-		}
-		return err
 	})
 }
 

@@ -109,14 +109,17 @@ func TestTheRatioIsOfMedianRates(t *testing.T) {
 func TestTheArchiveIsCountedAndACutOneRefused(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	record := warc.Encode(warc.Response{URL: "http://shop.test/", Date: time.Now(), Status: 200, Body: []byte("page")})
+	record := func(body string) []byte {
+		return warc.Encode(warc.Response{URL: "http://shop.test/", Date: time.Now(), Status: 200, Body: []byte(body)}).Packed
+	}
+	both := slices.Concat(record("one"), record("two"))
 	object := filepath.Join(dir, "a.warc.gz")
-	require.NoError(t, os.WriteFile(object, slices.Concat(record, record), 0o600))
-	n, err := countArchived(dir)
+	require.NoError(t, os.WriteFile(object, both, 0o600))
+	bodies, err := archivedBodies(dir)
 	require.NoError(t, err)
-	assert.Equal(t, 2, n)
+	assert.Len(t, bodies, 2)
 
-	require.NoError(t, os.Truncate(object, int64(2*len(record)-30)))
-	_, err = countArchived(dir)
+	require.NoError(t, os.Truncate(object, int64(len(both)-30)))
+	_, err = archivedBodies(dir)
 	assert.Error(t, err)
 }

@@ -1,7 +1,7 @@
 // Command bench measures Trawl's speed with everything on, against sites that it serves on loopback.
 // It needs Linux. Run it from the repository's root:
 //
-//	go run ./localstack/test/bench [-only race,hosts,size,start] [-runners tuned,embedded] [-trawl bin/trawl]
+//	go run ./localstack/test/bench [-only race,rerun,hosts,size,start] [-runners tuned,embedded] [-trawl bin/trawl]
 //
 // The site is the judge of what was fetched. The command fails if Trawl misses a page, fetches one
 // twice, selects another value than Colly or breaks a host's rate. Speed is reported, never judged.
@@ -32,11 +32,12 @@ var measures = map[string]func(context.Context, io.Writer, options) error{
 	"hosts": manyHosts,
 	"size":  tenTimesTheSize,
 	"start": onePage,
+	"rerun": unchangedRerun,
 }
 
 func main() {
 	var o options
-	only := flag.String("only", "race,hosts,start,size", "the measures to take")
+	only := flag.String("only", "race,rerun,hosts,start,size", "the measures to take")
 	flag.StringVar(&o.trawl, "trawl", "bin/trawl", "the binary to measure")
 	flag.IntVar(&o.rounds, "rounds", 3, "how many turns each crawler has in the race")
 	flag.StringVar(&o.runners, "runners", "tuned,embedded,tuned-fields,embedded-fields,colly,split", "the crawlers that take part in the race")
@@ -62,7 +63,7 @@ func bench(ctx context.Context, names []string, o options) error {
 	}
 	for _, name := range names {
 		if measures[name] == nil {
-			return fmt.Errorf("-only: %q is none of race, hosts, size and start", name)
+			return fmt.Errorf("-only: %q is none of race, rerun, hosts, size and start", name)
 		}
 	}
 	for _, name := range names {

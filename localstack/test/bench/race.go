@@ -128,7 +128,7 @@ func (r *runner) takeTurn(ctx context.Context, s *sites) error {
 			}
 		}
 		if r.archive != "" {
-			l.archived, err = countArchived(filepath.Join(f.data(), r.archive))
+			l.archived, err = s.countArchived(ctx, f, r.archive)
 		}
 		r.laps = append(r.laps, l)
 		return err
@@ -151,7 +151,7 @@ func judge(trawl, peer lap) error {
 		faults = append(faults, fmt.Errorf("trawl fetched %d pages more than once, such as %s", len(twice), slices.Min(twice)))
 	}
 	if trawl.archived != trawl.records {
-		faults = append(faults, fmt.Errorf("trawl wrote %d records but archived %d responses", trawl.records, trawl.archived))
+		faults = append(faults, fmt.Errorf("trawl wrote %d records but archived %d of their bodies", trawl.records, trawl.archived))
 	}
 	return errors.Join(faults...)
 }

@@ -80,7 +80,7 @@ func load(ctx context.Context, from archive.Archive, stored frontier.Response, m
 	if err := memory.Reserve(ctx, int64(binary.LittleEndian.Uint32(packed[len(packed)-sizeField:]))); err != nil {
 		return warc.Response{}, err
 	}
-	response, err := warc.Decode(bytes.NewReader(packed))
+	response, err := warc.DecodeRevisit(bytes.NewReader(packed), stored.Revisit)
 	if err != nil {
 		return warc.Response{}, fmt.Errorf("%w: %w", ErrGone, err)
 	}
