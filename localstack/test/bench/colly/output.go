@@ -38,7 +38,7 @@ func createOutput(path string) (*output, error) {
 	}
 	return &output{
 		compressors: sync.Pool{New: func() any {
-			w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
+			w, _ := gzip.NewWriterLevel(nil, gzip.StatelessCompression) // The level is valid.
 			return w
 		}},
 		recordsFile: records,
