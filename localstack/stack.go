@@ -56,6 +56,9 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 		return err
 	}
 	s.onClose(func() error { db.Close(); return nil })
+	if settings.DatabaseURL == "" && role.dispatches() {
+		s.settleNewDatabase(db)
+	}
 
 	store, err := openArchive(ctx, settings, at.archiveDir)
 	if err != nil {
