@@ -105,7 +105,8 @@ func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job,
 
 // Job returns one of a tenant's jobs.
 func (l Control) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
-	return readJob(ctx, l.db, `id = $1 AND tenant_id = $2`, id, tenant)
+	// IS TRUE keeps the planner from the index of a tenant's jobs.
+	return readJob(ctx, pg.Pinned(l.db), `id = $1 AND (tenant_id = $2) IS TRUE`, id, tenant)
 }
 
 // JobFilter selects jobs. A field that is not set selects all, but previews are never listed.
