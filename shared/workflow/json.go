@@ -60,6 +60,7 @@ func (pg *page) heldJSON(from *field.Field) (any, *Error) {
 // itemsInJSON returns the values that are an answer's items, or the elements in those that are HTML.
 func (x *extractor) itemsInJSON(pg *page) (items field.Items) {
 	values, listed := x.jsonItems(pg)
+	items.All = slices.Grow(items.All, len(values))
 	for _, value := range values {
 		items.All = append(items.All, field.Match{Value: value})
 	}

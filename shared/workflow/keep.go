@@ -33,7 +33,7 @@ func (r *reading) dropIncomplete() ([]row, *Error) {
 	if len(r.rows) == 0 {
 		return nil, r.noItems()
 	}
-	var kept []row
+	kept := make([]row, 0, len(r.rows))
 	var blank int
 	dropped := map[string]int{}
 	for i, values := range r.rows {

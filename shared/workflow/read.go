@@ -100,6 +100,9 @@ func (r *reading) read() *Error {
 	}
 	var itemIDs []string
 	if kept = r.satisfying(kept); len(r.step.targets) == 0 {
+		if r.step.pager == nil { // nothing more is read of JSON or CSV, so the items may have its memory
+			r.page.value, r.page.fields.Table, r.table, r.unfiltered = nil, nil, nil, nil
+		}
 		itemIDs = r.yieldItems(kept)
 	} else if itemIDs, err = r.yieldTasks(kept); err != nil {
 		return err
