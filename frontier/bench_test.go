@@ -100,17 +100,26 @@ func (s *stack) timeCancel(job frontier.Job) {
 	_, err := s.server.Cancel(s.Context(), job.Num, "")
 	require.NoError(s, err)
 	var waited time.Duration
-	s.awaitJob(job, func(j frontier.Job) bool {
-		// The time for a new job to run through shows a stall, whatever else there is left to do.
+	// The time for a new job to run through shows a stall, whatever else there is left to do.
+	probe := func() {
 		asked := time.Now()
 		s.awaitEnd(s.list(3, 1, 1))
 		waited = max(waited, time.Since(asked))
+	}
+	s.awaitJob(job, func(j frontier.Job) bool {
+		probe()
 		return j.Status.Final()
 	})
 	took := time.Since(start)
+	for queued := true; queued; probe() {
+		require.NoError(s, s.db.QueryRow(s.Context(), `SELECT EXISTS (SELECT FROM cancellations)`).Scan(&queued))
+	}
+	emptied := time.Since(start)
 	c.stop()
-	s.verdict(waited <= 2*time.Second, "cancelling the backlog: %s, in which %d other URLs were done and a priority-3 job took at most %s (target: 2s)",
-		took.Round(100*time.Millisecond), c.done.Load()-before, waited.Round(time.Millisecond))
+	s.verdict(took <= 5*time.Second, "cancelling the backlog: %s (target: 5s), and %s until its queue was deleted",
+		took.Round(100*time.Millisecond), emptied.Round(100*time.Millisecond))
+	s.verdict(waited <= 2*time.Second, "meanwhile %d other URLs were done, and a priority-3 job took at most %s (target: 2s)",
+		c.done.Load()-before, waited.Round(time.Millisecond))
 }
 
 // dispatchAnew starts a dispatcher in a process of its own.

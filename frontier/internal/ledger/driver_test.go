@@ -155,7 +155,7 @@ func (j *job) ended() ledger.Job {
 	require.Zero(j, row.LeasedTasks)
 
 	rows, _ := j.db.Query(j.Context(), `
-		SELECT step, state, reason, count(*) FROM tasks WHERE job = $1 AND kind = 'page' AND state <> 'alias' GROUP BY 1, 2, 3`, j.num)
+		SELECT step, state, reason, count(*) FROM `+ledger.SeenTasks+` WHERE job = $1 AND kind = 'page' AND state <> 'alias' GROUP BY 1, 2, 3`, j.num)
 	counts, err := pgx.CollectRows(rows, pgx.RowToStructByPos[outcome.Count])
 	require.NoError(j, err)
 	require.ElementsMatch(j, counts, row.Tally, "counters equal the rows")

@@ -9,3 +9,6 @@ func (b *Batch) Twin() *Batch {
 
 // MissFleetAt backdates the wait for a fleet.
 func (l Leasing) MissFleetAt(at time.Time) { l.fleetMissed.Store(at.UnixMilli()) }
+
+// SeenTasks is the tasks of the job $1, as readers see them.
+const SeenTasks = seenTasks

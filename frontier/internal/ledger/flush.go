@@ -74,6 +74,7 @@ func (jr *jobRows) eachTask(ctx context.Context, other Job, where string, each f
 			return err
 		}
 		for _, t := range tasks {
+			other.see(t)
 			each(t)
 		}
 		if err := jr.flush(ctx); err != nil {

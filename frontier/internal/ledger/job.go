@@ -135,14 +135,15 @@ func (l Control) List(ctx context.Context, f JobFilter) (jobs []Job, total int64
 	return jobs, total, err
 }
 
-// Unfinished returns the standing of every job that has not ended.
+// Unfinished returns the standing of every job that has not ended, or has left a queue to delete.
 func (l Leasing) Unfinished(ctx context.Context) (map[int32]signal.Standing, error) {
 	var (
 		num      int32
 		standing signal.Standing
 		jobs     = map[int32]signal.Standing{}
 	)
-	rows, _ := l.db.Query(ctx, `SELECT num, priority, tenant_id::text FROM jobs WHERE completed_at IS NULL`)
+	rows, _ := l.db.Query(ctx, `
+		SELECT num, priority, tenant_id::text FROM jobs WHERE completed_at IS NULL OR num = ANY(ARRAY(SELECT job FROM cancellations))`)
 	_, err := pgx.ForEachRow(rows, []any{&num, &standing.Priority, &standing.Tenant}, func() error {
 		jobs[num] = standing
 		return nil

@@ -169,7 +169,9 @@ func (ls *laneSet) stageLanes(ctx context.Context) error {
 // dropLanes finds a small job's lanes through its tasks. For a large one it is quicker to go through
 // all lanes, which have no index by job.
 func (ls *laneSet) dropLanes() {
-	if ls.job.LastTask > chunk {
+	if ls.abandoned {
+		return
+	} else if ls.job.LastTask > chunk {
 		ls.statements.Queue(`DELETE FROM lanes WHERE job = $1`, ls.job.Num)
 		return
 	}

@@ -21,6 +21,8 @@ type lockedJob struct {
 	statements pgx.Batch
 	// dirty says that the job's row must be saved; announce, that others should hear of it too.
 	dirty, announce bool
+	// abandoned says that the job's queue and lanes are left for later visits to delete.
+	abandoned bool
 }
 
 // now returns the database's time when the job was locked.

@@ -35,13 +35,14 @@ type Outcome struct {
 	PageID *uuid.UUID
 }
 
+// selectOutcomes takes the job as $1.
 const selectOutcomes = `
 	SELECT id & 4294967295, url, step, state, reason,
 		coalesce((SELECT 'its host is left alone until ' || to_char(not_before AT TIME ZONE 'UTC', 'HH24:MI:SS "UTC": ') || cause
 			FROM rest_of(tasks.job, tasks.host) WHERE state = 'open'), detail),
 		http_status, attempts, depth, parent_url, line,
 		` + records.IDOfTask + `
-	FROM tasks `
+	FROM ` + seenTasks + ` `
 
 // OutcomeFilter selects outcomes. An empty State selects every admitted URL.
 type OutcomeFilter struct {
@@ -58,9 +59,9 @@ func (l Control) Outcomes(ctx context.Context, job Job, f OutcomeFilter) ([]Outc
 	}
 	first, last := job.taskIDs()
 	return pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
-		WHERE id BETWEEN $1 AND $2 AND kind = 'page' AND state <> 'alias' AND $4 IN ('', reason)
-			AND (state = $3 OR ($3 = '' AND (state <> 'refused' OR $4 <> '')))
-		ORDER BY tasks.id LIMIT $5`, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
+		WHERE id BETWEEN $2 AND $3 AND kind = 'page' AND state <> 'alias' AND $5 IN ('', reason)
+			AND (state = $4 OR ($4 = '' AND (state <> 'refused' OR $5 <> '')))
+		ORDER BY tasks.id LIMIT $6`, job.Num, first+min(f.After, job.LastTask), last, f.State, f.Reason, f.Limit)
 }
 
 // BadRows returns the first rows that a job's list had rejected, until its URLs expire.
@@ -96,8 +97,8 @@ func (l Control) Explain(ctx context.Context, job Job, u weburl.URL) (Outcome, e
 	}
 	first, last := job.taskIDs()
 	unfinished, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome], selectOutcomes+`
-		WHERE id BETWEEN $1 AND $2 AND url = $3 AND state IN ('failed', 'open') ORDER BY state = 'open', id LIMIT 1`,
-		first, last, found.URL)
+		WHERE id BETWEEN $2 AND $3 AND url = $4 AND state IN ('failed', 'open') ORDER BY state = 'open', id LIMIT 1`,
+		job.Num, first, last, found.URL)
 	return append(unfinished, found)[0], err
 }
 
@@ -127,7 +128,7 @@ func (l *core) explainFirst(ctx context.Context, job Job, u weburl.URL) (Outcome
 	if len(plan.Config.Steps) > 0 { // a request with a body or a cursor is not known by its URL alone
 		first, last := job.taskIDs()
 		found, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Outcome],
-			selectOutcomes+`WHERE id BETWEEN $1 AND $2 AND url = $3 ORDER BY id LIMIT 1`, first, last, u.String())
+			selectOutcomes+`WHERE id BETWEEN $2 AND $3 AND url = $4 ORDER BY id LIMIT 1`, job.Num, first, last, u.String())
 		if err != nil || len(found) > 0 || plan.Config.IsWorkflow() {
 			return append(found, Outcome{URL: u.String(), Detail: "no step of the job led to it"})[0], err
 		}

@@ -24,6 +24,9 @@ func (l Control) Purge(ctx context.Context, job Job) error {
 	for _, table := range []string{"documents", "cookies", "activity", "logs", "named_hosts"} {
 		batch.Queue(`DELETE FROM `+table+` WHERE job = $1`, job.Num)
 	}
+	for _, table := range []string{"queue", "delays", "lanes"} {
+		batch.Queue(`DELETE FROM `+table+` WHERE job = $1 AND EXISTS (SELECT FROM cancellations WHERE job = $1)`, job.Num)
+	}
 	batch.Queue(`DELETE FROM errors WHERE job_id = $1`, job.ID)
 	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)
 	return l.db.SendBatch(ctx, &batch).Close()

@@ -51,8 +51,8 @@ func TestAnAdminFinishesTheCancellationOfALongList(t *testing.T) {
 	assert.Empty(t, j.visitBy(admin).Messages)
 	_, err := admin.Cancel(t.Context(), j.num, "")
 	require.NoError(t, err)
-	assert.NotZero(t, j.visitBy(admin).Again, "one visit sweeps only a chunk")
 	j.visitBy(admin)
+	j.discard(admin)
 	row := j.ended()
 	assert.Equal(t, 2100-row.LastRecord, row.Tally.In(outcome.Cancelled))
 }

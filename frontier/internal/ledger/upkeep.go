@@ -23,7 +23,9 @@ func (u *upkeep) tend(ctx context.Context) error {
 	if err := inOrder(ctx, u.leases.reclaim, u.write); err != nil {
 		return err
 	}
-	if u.job.closing() {
+	if u.job.canAbandon() {
+		return u.abandon(ctx)
+	} else if u.job.closing() {
 		return u.sweep(ctx)
 	}
 	return inOrder(ctx, u.budget.afford, u.outage.tendOutage, u.send, u.traps().releaseCleared, u.promote, u.write, u.leases.trySuspect, u.write)
@@ -49,7 +51,7 @@ func (u *upkeep) sweep(ctx context.Context) error {
 	state, reason := outcome.Skipped, outcome.MaxPages
 	detail := fmt.Sprintf("the job reached its page limit of %d first", u.job.MaxPages)
 	if u.job.Status == outcome.StatusCancelling {
-		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"
+		state, reason, detail = outcome.Cancelled, outcome.JobCancelled, cancelledFirst
 	} else if u.job.failing() { // as failures, they are all in a retry of the job
 		state, reason, detail = outcome.Failed, outcome.NoBrowser, u.job.ErrorMessage
 		if u.job.Tally.For(outcome.AuthFailed) > 0 && u.job.Tally.For(outcome.NoBrowser) == 0 {

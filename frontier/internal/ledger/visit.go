@@ -36,7 +36,7 @@ type Visit struct {
 	Hungry []queue.Topic
 	// Again is when the job needs another look, even if nothing is announced; zero for never.
 	Again time.Time
-	// Sweeping is set while the job has waiting tasks left to close.
+	// Sweeping is set while the job has waiting tasks left to close, or their queue to delete.
 	Sweeping bool
 }
 
@@ -45,8 +45,10 @@ type Visit struct {
 // for that topic.
 func (l Leasing) Visit(ctx context.Context, job int32, topic queue.Topic) (visit Visit, err error) {
 	_, err = l.transact(ctx, begin+noSync+impatient, func(c *change) error {
-		if err := c.lock(ctx, job); err != nil || c.job.Status.Final() {
+		if err := c.lock(ctx, job); err != nil {
 			return err
+		} else if c.job.Status.Final() {
+			return c.upkeep.discard(ctx, &visit)
 		}
 		if err := c.upkeep.tend(ctx); err != nil {
 			return err
