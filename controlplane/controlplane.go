@@ -65,6 +65,8 @@ type Config struct {
 	Retention Retention
 	// Installation says which jobs' objects and warehouse rows may be deleted.
 	Installation Installation
+	// OwnPostgres says that the database is a data folder's, whose tables may be rewritten to free the disk.
+	OwnPostgres bool
 	// DataDir is on the disk whose use health reports. The default is the root file system.
 	DataDir string
 }
@@ -82,6 +84,7 @@ type Server struct {
 	discovery *discovery.Service
 	monitor   *monitor.Monitor
 	pagework  *pagework.Pool
+	freer     *housekeeping.Freer
 }
 
 // New returns a server that is not yet serving.
@@ -117,11 +120,16 @@ func New(config Config) *Server {
 		feeder.Telemetry, feeder.Installation = config.Telemetry, config.Installation
 		launcher.Clearer.AfterDeletion = feeder.DeleteRows
 	}
+	freer := housekeeping.NewFreer(housekeeping.Housekeeper{
+		DB: config.DB, Archive: config.Archive, Retention: config.Retention, Installation: config.Installation.InArchive(),
+		Warehouse: config.ClickHouse != nil, Log: config.Log,
+	})
+	freer.Compacts = config.OwnPostgres
 	tokens := config.Access.tokens
 	tokens.Pepper = config.SecretKey
 	authority, limiter := auth.New(config.DB, tokens), limit.New(config.Redis, config.Log)
 	return &Server{
-		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder,
+		config: config, auth: authority, limiter: limiter, scheduler: scheduler, launcher: launcher, webhooks: webhooks, warehouse: feeder, freer: freer,
 		sinks: sinks, discovery: discoverer, monitor: newMonitor(config, feeder), pagework: pagework.NewPool(max(runtime.GOMAXPROCS(0)-1, 1)),
 	}
 }
@@ -131,9 +139,6 @@ func New(config Config) *Server {
 // what has expired. Any number of processes may run it.
 func (s *Server) Run(ctx context.Context) {
 	c := s.config
-	housekeeper := housekeeping.Housekeeper{
-		DB: c.DB, Archive: c.Archive, Retention: c.Retention, Installation: c.Installation.InArchive(), Warehouse: c.ClickHouse != nil, Log: c.Log,
-	}
 	var duties sync.WaitGroup
 	duties.Go(func() { s.scheduler.Run(ctx) })
 	duties.Go(func() { s.launcher.Clearer.Run(ctx) })
@@ -142,7 +147,8 @@ func (s *Server) Run(ctx context.Context) {
 	duties.Go(func() { s.discovery.Run(ctx) })
 	duties.Go(func() { s.healer(ctx).Run(ctx) })
 	duties.Go(func() { search.Index{DB: c.DB, Log: c.Log}.Run(ctx) })
-	duties.Go(func() { housekeeper.Run(ctx) })
+	duties.Go(func() { s.freer.Housekeeper.Run(ctx) })
+	duties.Go(func() { s.freer.Run(ctx) })
 	duties.Wait()
 }
 

@@ -25,7 +25,7 @@ func (s *Server) services(ctx context.Context) *api.Services {
 	exporter := api.Exporter{Archive: s.config.Archive, Limiter: s.limiter, Fields: filter.NewIndex(db), Sinks: s.sinks}
 	site := s.liveSite(ctx)
 	return &api.Services{
-		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler},
+		Job:      api.JobService{Jobs: jobs, Websites: websites, Scheduler: s.scheduler, Freer: s.freer},
 		List:     api.ListService{Jobs: jobs},
 		Spider:   api.SpiderService{Jobs: jobs},
 		Page:     api.PageService{Jobs: jobs, Exporter: exporter},

@@ -74,6 +74,7 @@ func Diagnose(ctx context.Context, settings Settings, otherErr error, report fun
 		{"Archive", answerWithin, d.checkArchive},
 		{"Browser", startWithin, d.checkBrowser},
 		{"Warehouse", answerWithin, d.checkWarehouse},
+		{"Space", startWithin, d.checkSpace},
 	} {
 		limited, cancel := context.WithTimeout(ctx, check.within)
 		finding := check.run(limited)

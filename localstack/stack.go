@@ -110,7 +110,7 @@ func (s *Stack) wire(ctx context.Context, settings Settings, role Role, log *slo
 			DB: db, Frontier: front.Jobs, Redis: front.Redis, Spend: spend.New(db), Telemetry: front.Telemetry,
 			Queue: batches, Archive: store, Secrets: env, Log: log, Access: settings.Access, SecretKey: at.secretKey,
 			DataDir: at.archiveDir, Environ: settings.Environ, Policy: policy, ClickHouse: clickhouse, Search: settings.Search,
-			Retention: settings.Retention, Installation: installation,
+			Retention: settings.Retention, Installation: installation, OwnPostgres: settings.DatabaseURL == "",
 		})
 		s.run("the local API", func(ctx context.Context) error { return s.api.ServeLocal(ctx, s.local) })
 	}

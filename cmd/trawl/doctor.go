@@ -18,7 +18,8 @@ func newDoctorCommand(console *terminal.Console) *cobra.Command {
 		Short: "Check what Trawl depends on, and say how to mend it",
 		Long: `Check the settings, Postgres, Redis, the queue, the archive, the secret key, the browser
 and the warehouse, as ` + "`trawl up`" + ` would find them here. To check a server, run this with its
-environment. It makes no data folder and migrates nothing.
+environment. It makes no data folder and migrates nothing. It ends with what takes the
+space, and how to free that.
 
 The exit status is 1 if a check failed. A warning is about something that only some
 jobs need.`,

@@ -29,7 +29,7 @@ JOB is a job's id, the start of one, or "last" for the newest job.`,
   trawl jobs urls last --state failed
   trawl jobs why last https://example.com/pricing
   trawl jobs export 3f2a -o pages.jsonl`,
-	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel(), c.budget(), c.discovery())
+	}, c.list(), c.show(), c.logs(), c.urls(), c.why(), c.export(), c.changes(), c.retry(), c.reextract(), c.pause(), c.resume(), c.cancel(), c.delete(), c.budget(), c.discovery())
 }
 
 // onJob makes a RunE that acts on the job that the first argument names.

@@ -58,16 +58,16 @@ func (s *Reader) Unchecked(ctx context.Context, job, earlier int32) (int64, erro
 }
 
 // Versions returns the ids of the records in which a page was new or changed, from the given record
-// back in time, and the record from which there may be more. Where earlier ones have expired, the oldest left stands for them.
+// back in time, and the record from which there may be more. Where earlier ones have expired or were deleted, the oldest left stands for them.
 func (s *Reader) Versions(ctx context.Context, from uuid.UUID, limit int) (ids []uuid.UUID, more *uuid.UUID, err error) {
 	var id uuid.UUID
 	rows, _ := s.db.Query(ctx, `
 		WITH RECURSIVE back AS (
-			SELECT id, previous, change FROM records WHERE id = $1
+			SELECT id, previous, change, print FROM records WHERE id = $1
 			UNION ALL
-			SELECT r.id, r.previous, r.change FROM back, LATERAL (SELECT * FROM records WHERE id = back.previous LIMIT 1) r)
-		SELECT back.id, kept.id FROM back LEFT JOIN LATERAL (SELECT id FROM records WHERE id = back.previous LIMIT 1) kept ON true
-		WHERE change NOT IN ('unchanged', 'unchecked') OR kept.id IS NULL LIMIT $2`, from, limit)
+			SELECT r.id, r.previous, r.change, r.print FROM back, LATERAL (SELECT * FROM records WHERE id = back.previous LIMIT 1) r)
+		SELECT back.id, kept.id FROM back LEFT JOIN LATERAL (SELECT id, print FROM records WHERE id = back.previous LIMIT 1) kept ON true
+		WHERE change NOT IN ('unchanged', 'unchecked') OR kept.print IS DISTINCT FROM back.print LIMIT $2`, from, limit)
 	_, err = pgx.ForEachRow(rows, []any{&id, &more}, func() error {
 		ids = append(ids, id)
 		return nil

@@ -11,10 +11,11 @@ import (
 )
 
 // NoWorkerHolds is SQL that is true if no worker can still hold what it read of a history before the time since. A lease
-// may be renewed without end, so time alone does not show that.
+// may be renewed without end, so time alone does not show that. After a job's deletion there is no wait, if the history has no lease out at all.
 func NoWorkerHolds(history, since string) string {
-	return since + ` < now() - ` + Grace + ` AND NOT EXISTS (
-		SELECT FROM jobs busy WHERE busy.completed_at IS NULL AND busy.leased_tasks > 0 AND busy.memory = ` + history + ` AND busy.created_at <= ` + since + `)`
+	busy := `SELECT FROM jobs busy WHERE busy.completed_at IS NULL AND busy.leased_tasks > 0 AND busy.memory = ` + history
+	return `(` + since + ` < now() - ` + Grace + ` AND NOT EXISTS (` + busy + ` AND busy.created_at <= ` + since + `)
+		OR ` + since + ` IS NOT NULL AND EXISTS (SELECT FROM deletions asked WHERE asked.memory = ` + history + `) AND NOT EXISTS (` + busy + `))`
 }
 
 // judge gives each of a history's loose ends a verdict, all as of one moment:
@@ -41,6 +42,14 @@ func SettleLooseEnds(ctx context.Context, d *pg.Deleter) error {
 		err = cmp.Or(err, settle(ctx, d, history))
 	}
 	return err
+}
+
+// SettleNow looks at a history twice: to put what is unused out of workers' reach, and then to delete it.
+func SettleNow(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {
+	if err := settle(ctx, d, history); err != nil {
+		return err
+	}
+	return settle(ctx, d, history)
 }
 
 func settle(ctx context.Context, d *pg.Deleter, history uuid.UUID) error {

@@ -88,6 +88,8 @@ func Explain(ctx context.Context, log *slog.Logger, err error) *Error {
 			Kind: connect.CodeFailedPrecondition, Code: KeyReused,
 			Message: fmt.Sprintf("the %s %q was first used for a different request; repeat that one exactly, or use a new key", launch.KeyHeader, keyOf(ctx)),
 		}
+	case errors.Is(err, frontier.ErrNoJob):
+		return &Error{Kind: connect.CodeNotFound, Code: "JOB_NOT_FOUND", Message: "the job has been deleted"}
 	case errors.Is(err, unlisted.ErrStopping):
 		return &Error{Kind: errStopping.Kind, Code: errStopping.Code, Message: err.Error()}
 	case errors.Is(err, frontier.ErrInputSealed):

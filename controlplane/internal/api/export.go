@@ -25,6 +25,15 @@ func (s *PageService) ExportPages(ctx context.Context, req *trawlv1.ExportPagesR
 // Export is ExportPages for any transport. With follow, send is first called with nil, once the
 // request is known to be good. It must not keep a chunk.
 func (s *PageService) Export(ctx context.Context, req *trawlv1.ExportPagesRequest, send func(*trawlv1.ExportPagesResponse) error) error {
+	if err := s.export(ctx, req, send); err != nil {
+		return err
+	}
+	// If the job was deleted meanwhile, what was sent may be only a part.
+	_, err := s.jobWithRecords(ctx, req.JobId)
+	return err
+}
+
+func (s *PageService) export(ctx context.Context, req *trawlv1.ExportPagesRequest, send func(*trawlv1.ExportPagesResponse) error) error {
 	var faults fault.List
 	format, after := exportformat.Parse("format", req.Format, &faults), readCursor(req.Cursor, &faults)
 	if req.Cursor != "" && format != exportformat.JSONL {

@@ -7,6 +7,7 @@ import (
 
 	"connectrpc.com/connect"
 
+	"github.com/trawl/trawl/controlplane/internal/housekeeping"
 	"github.com/trawl/trawl/controlplane/internal/schedule"
 	"github.com/trawl/trawl/controlplane/internal/website"
 	"github.com/trawl/trawl/frontier"
@@ -22,6 +23,7 @@ type JobService struct {
 	Jobs
 	Websites  *website.Store
 	Scheduler *schedule.Scheduler
+	Freer     *housekeeping.Freer
 }
 
 // GetJob implements JobService.

@@ -1,5 +1,5 @@
-// Package housekeeping deletes what has outlived its retention, and archive objects that nothing
-// refers to.
+// Package housekeeping deletes what has outlived its retention, what only deleted jobs used, and
+// archive objects that nothing refers to.
 //
 // What only one job uses is marked as expired and then deleted. What jobs may share goes in two
 // steps: it is first put out of any new worker's reach, and is deleted only if it still has no use
@@ -63,33 +63,45 @@ func (h Housekeeper) Run(ctx context.Context) {
 
 // Round does all that is due, unless another process is doing so.
 func (h Housekeeper) Round(ctx context.Context) error {
-	conn, err := pgx.ConnectConfig(ctx, h.DB.Config().ConnConfig)
+	r, err := h.connect(ctx)
 	if err != nil {
 		return err
 	}
-	defer conn.Close(context.WithoutCancel(ctx))
+	defer r.conn.Close(context.WithoutCancel(ctx))
 	var mine bool
-	if err := conn.QueryRow(ctx, `SELECT pg_try_advisory_lock`+lock).Scan(&mine); err != nil || !mine {
+	if err := r.conn.QueryRow(ctx, `SELECT pg_try_advisory_lock`+lock).Scan(&mine); err != nil || !mine {
 		return err
 	}
-	if _, err := conn.Exec(ctx, `SET plan_cache_mode = force_custom_plan; SET jit = off`); err != nil {
-		return err
-	}
-	r := &round{Housekeeper: h, conn: conn, expiry: frontier.NewExpiry(conn)}
 	keep := h.Retention
 	err = errors.Join(r.trimByTime(ctx), r.expiry.MarkLogs(ctx, int(keep.Logs)),
 		r.expiry.MarkFamilies(ctx, int(keep.Records), int(keep.URLs), h.Warehouse), r.expiry.Delete(ctx))
 	if keep.Sweep {
 		err = errors.Join(err, r.sweep(ctx))
 	}
-	// Closing would free it too, but only some time after Close has returned.
-	_, unlockErr := conn.Exec(ctx, `SELECT pg_advisory_unlock`+lock)
+	unlockErr := r.unlock(ctx)
 	level := slog.LevelDebug
 	if r.rows += r.expiry.Rows; r.rows+r.objects > 0 {
 		level = slog.LevelInfo
 	}
 	h.Log.Log(ctx, level, "did the housekeeping", "deleted_rows", r.rows, "deleted_objects", r.objects)
 	return errors.Join(err, unlockErr)
+}
+
+func (h Housekeeper) connect(ctx context.Context) (*round, error) {
+	conn, err := pgx.ConnectConfig(ctx, h.DB.Config().ConnConfig)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := conn.Exec(ctx, `SET plan_cache_mode = force_custom_plan; SET jit = off`); err != nil {
+		return nil, errors.Join(err, conn.Close(ctx))
+	}
+	return &round{Housekeeper: h, conn: conn, expiry: frontier.NewExpiry(conn)}, nil
+}
+
+// unlock frees the lock. Closing would too, but only some time after Close has returned.
+func (r *round) unlock(ctx context.Context) error {
+	_, err := r.conn.Exec(ctx, `SELECT pg_advisory_unlock`+lock)
+	return err
 }
 
 // drain repeats a statement that deletes up to $1 rows, until it finds no more.

@@ -47,11 +47,7 @@ func (r *round) findStrays(ctx context.Context, j frontier.EndedJob) error {
 		names = names[:0]
 		return err
 	}
-	website := "no-website"
-	if j.Website != nil {
-		website = j.Website.String()
-	}
-	err = r.Archive.List(ctx, path.Join(j.Tenant.String(), website, j.ID.String()), func(name string) error {
+	err = r.Archive.List(ctx, folderOf(j), func(name string) error {
 		if workersObject.MatchString(name) {
 			names = append(names, name)
 		}
@@ -73,13 +69,21 @@ func (r *round) findStrays(ctx context.Context, j frontier.EndedJob) error {
 	return err
 }
 
+func folderOf(j frontier.EndedJob) string {
+	website := "no-website"
+	if j.Website != nil {
+		website = j.Website.String()
+	}
+	return path.Join(j.Tenant.String(), website, j.ID.String())
+}
+
 // isOfJob is true if the stray s is in the folder of the job j.
 const isOfJob = `j.id = substring(s.name FROM '/([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})/[^/]+$')::uuid`
 
 // deleteStrays decides, by every response and document of every tenant. It goes by the random last
 // part of a name, so that a reference counts even if the archive has since moved to another bucket.
 func (r *round) deleteStrays(ctx context.Context, inherited int32) (failure error) {
-	// A deleted job's whole folder is deleted with it.
+	// A job's row goes only with its whole folder.
 	if _, err := r.conn.Exec(ctx, `DELETE FROM strays s WHERE NOT EXISTS (SELECT FROM jobs j WHERE `+isOfJob+`)`); err != nil {
 		return err
 	}

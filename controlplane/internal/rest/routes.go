@@ -15,6 +15,7 @@ func routes(s *api.Services) map[string]route {
 		"POST /api/v1/jobs":                      call(s, s.Job.CreateJob, reply{status: http.StatusCreated}),
 		"GET /api/v1/jobs":                       call(s, s.Job.ListJobs, reply{}),
 		"GET /api/v1/jobs/{id}":                  call(s, s.Job.GetJob, reply{}),
+		"DELETE /api/v1/jobs/{id}":               call(s, s.Job.DeleteJob, reply{message: "Job deleted"}),
 		"POST /api/v1/jobs/{id}/cancel":          call(s, s.Job.CancelJob, reply{message: "Job cancellation initiated"}),
 		"POST /api/v1/jobs/{id}/pause":           call(s, s.Job.PauseJob, reply{}),
 		"POST /api/v1/jobs/{id}/resume":          call(s, s.Job.ResumeJob, reply{}),

@@ -33,7 +33,7 @@ func (j *job) outcomes(state outcome.State, reason outcome.Reason) []ledger.Outc
 }
 
 func TestALongQueueIsCancelledInOneVisitWithEveryURLAccountedFor(t *testing.T) {
-	j := newWorld(t).create(list(numbered(2200)...))
+	j := newWorld(t).create(spider(numbered(2200)...))
 	j.commit(j.next(), pages{"/0": failed(503), "/1": failed(404), "/2": redirected("/2199")})
 	waiting := j.row().OpenTasks - 1
 
@@ -42,7 +42,7 @@ func TestALongQueueIsCancelledInOneVisitWithEveryURLAccountedFor(t *testing.T) {
 	assert.True(t, row.Incomplete)
 	assert.Equal(t, waiting, row.Tally.In(outcome.Cancelled))
 	assert.Empty(t, j.outcomes(outcome.Open, ""))
-	assert.Len(t, j.outcomes(outcome.Cancelled, outcome.JobCancelled), int(waiting))
+	assert.EqualValues(t, waiting, len(j.outcomes(outcome.Cancelled, outcome.JobCancelled)))
 	for _, path := range []string{"/0", "/2198"} {
 		found := j.explain(path)
 		assert.Equal(t, []any{outcome.Cancelled, outcome.JobCancelled, "the job was cancelled first"}, []any{found.State, found.Reason, found.Detail})

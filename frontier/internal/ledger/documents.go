@@ -80,7 +80,7 @@ func (l *core) findDocument(ctx context.Context, where string, args ...any) (*Do
 func (l Work) SaveDocument(ctx context.Context, plan *Plan, d Document) (*Document, error) {
 	saved, err := database.One[Document](ctx, l.db, ErrNoJob, `
 		INSERT INTO documents (job, key, memory, `+documentColumns+`)
-		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1
+		SELECT num, $2, memory, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16 FROM jobs WHERE num = $1 AND completed_at IS NULL
 		ON CONFLICT (job, key) DO UPDATE SET job = excluded.job RETURNING `+documentColumns,
 		plan.Num, documentKey(d.URL), pg.NewID(), d.URL, pg.Clip(d.Name), pg.Clip(d.ContentType), d.SizeBytes, d.SHA256, d.StorageURI,
 		d.Reason, pg.Clip(d.Detail), d.FinalURL, pg.Clip(d.ETag), pg.Clip(d.LastModified), d.CheckedAt, d.Stamp)

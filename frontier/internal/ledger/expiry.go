@@ -24,6 +24,7 @@ type EndedJob struct {
 	Website                                   *uuid.UUID
 	LastTask, LastRecord, LastLog             int64
 	LogsExpired, TasksExpired, RecordsExpired bool
+	Deleted, Swept                            bool
 }
 
 // TaskIDs returns the id before the job's first task, and that of its last.
@@ -36,7 +37,8 @@ func (j EndedJob) TaskIDs() (before, last int64) {
 func (e *Expiry) eachJob(ctx context.Context, do func(context.Context, EndedJob) error, where string, args ...any) (failure error) {
 	for after := int32(0); ; {
 		jobs, err := pg.Collect(ctx, e.Conn, pgx.RowToStructByPos[EndedJob], `
-			SELECT num, id, tenant_id, memory, website_id, last_task, last_record, last_log, logs_expired, tasks_expired, records_expired
+			SELECT num, id, tenant_id, memory, website_id, last_task, last_record, last_log, logs_expired, tasks_expired, records_expired,
+				mode = 'deleted', swept
 			FROM jobs j WHERE num > $1 AND completed_at IS NOT NULL AND mode <> 'preview' AND `+where+` ORDER BY num LIMIT 100`,
 			append([]any{after}, args...)...)
 		if err != nil || len(jobs) == 0 {
@@ -105,27 +107,27 @@ func (e *Expiry) mark(ctx context.Context, age int, warehouse bool, where, set s
 
 // Delete deletes the rows that are marked as expired, and then what only they used.
 func (e *Expiry) Delete(ctx context.Context) error {
-	return errors.Join(e.emptyJobs(ctx), records.SettleLooseEnds(ctx, &e.Deleter))
+	return errors.Join(e.eachJob(ctx, e.empty, `expiring`), records.SettleLooseEnds(ctx, &e.Deleter))
 }
 
-func (e *Expiry) emptyJobs(ctx context.Context) error {
-	return e.eachJob(ctx, func(ctx context.Context, j EndedJob) (err error) {
-		before, last := j.TaskIDs()
-		switch {
-		case j.RecordsExpired:
-			err = e.dropRecords(ctx, j)
-		case j.TasksExpired:
-			err = e.InSlices(ctx, before, last, `DELETE FROM tasks t WHERE id > $1 AND id <= $2 AND NOT `+records.NeedsTask)
-		}
-		if err == nil && j.LogsExpired {
-			err = e.InSlices(ctx, 0, j.LastLog-1, `DELETE FROM logs WHERE job = $3 AND seq > $1 AND seq <= $2`, j.Num)
-		}
-		if err == nil {
-			_, err = e.Conn.Exec(ctx, `
-				WITH unretried AS (DELETE FROM cookies WHERE job = $1 AND $2) UPDATE jobs SET expiring = false WHERE num = $1`, j.Num, j.TasksExpired)
-		}
-		return err
-	}, `expiring`)
+func (e *Expiry) empty(ctx context.Context, j EndedJob) (err error) {
+	before, last := j.TaskIDs()
+	switch {
+	case j.Deleted:
+		err = e.dropDeleted(ctx, j)
+	case j.RecordsExpired:
+		err = e.dropRecords(ctx, j)
+	case j.TasksExpired:
+		err = e.InSlices(ctx, before, last, `DELETE FROM tasks t WHERE id > $1 AND id <= $2 AND NOT `+records.NeedsTask)
+	}
+	if err == nil && j.LogsExpired {
+		err = e.InSlices(ctx, 0, j.LastLog-1, `DELETE FROM logs WHERE job = $3 AND seq > $1 AND seq <= $2`, j.Num)
+	}
+	if err == nil {
+		_, err = e.Conn.Exec(ctx, `
+			WITH unretried AS (DELETE FROM cookies WHERE job = $1 AND $2) UPDATE jobs SET expiring = false WHERE num = $1`, j.Num, j.TasksExpired)
+	}
+	return err
 }
 
 // dropRecords deletes a job's records and tasks.
@@ -144,12 +146,16 @@ func (e *Expiry) dropRecords(ctx context.Context, j EndedJob) error {
 
 // EachUnswept calls sweep for each job after the given number, well after its end, until that has once succeeded.
 func (e *Expiry) EachUnswept(ctx context.Context, after int32, sweep func(context.Context, EndedJob) error) error {
-	return e.eachJob(ctx, func(ctx context.Context, j EndedJob) (err error) {
-		if err = sweep(ctx, j); err == nil {
-			_, err = e.Conn.Exec(ctx, `UPDATE jobs SET swept = true WHERE num = $1`, j.Num)
-		}
-		return err
-	}, `num > $2 AND NOT swept AND completed_at < now() - `+records.Grace, after)
+	return e.eachJob(ctx, func(ctx context.Context, j EndedJob) error { return e.Sweep(ctx, j, sweep) },
+		`num > $2 AND NOT swept AND completed_at < now() - `+records.Grace, after)
+}
+
+// Sweep calls sweep for one job, and notes its success.
+func (e *Expiry) Sweep(ctx context.Context, j EndedJob, sweep func(context.Context, EndedJob) error) (err error) {
+	if err = sweep(ctx, j); err == nil {
+		_, err = e.Conn.Exec(ctx, `UPDATE jobs SET swept = true WHERE num = $1`, j.Num)
+	}
+	return err
 }
 
 // ExpiredError says that what was asked for has been deleted for its age.
@@ -174,11 +180,13 @@ func (j *Job) CheckRecords() error {
 	return &ExpiredError{fmt.Sprintf("the records and URLs of job %s have expired (TRAWL_KEEP_RECORDS_DAYS); its counts remain", j.ID)}
 }
 
-// holdFamily keeps a family's tasks from expiring while a child is made of them. Once the child is
+// holdFamily keeps a family's tasks from expiring, and the parent from being deleted, while a child is made of them. Once the child is
 // there, they are as young as it is.
 func (c *change) holdFamily(ctx context.Context, parent Job) error {
-	err := c.tx.QueryRow(ctx, `SELECT tasks_expired, records_expired FROM jobs WHERE id = $1 FOR SHARE`, parent.Family).
-		Scan(&parent.TasksExpired, &parent.RecordsExpired)
+	if _, err := c.tx.Exec(ctx, `SELECT FROM jobs WHERE id = $1 FOR SHARE`, parent.Family); err != nil {
+		return err
+	}
+	parent, err := readJob(ctx, c.tx, `num = $1`, parent.Num)
 	if err != nil {
 		return err
 	}

@@ -100,7 +100,7 @@ const jobColumns = `num, id, tenant_id, website_id, job_type, status, priority, 
 	tasks_expired, records_expired, created_at, updated_at, scheduled_at, started_at, cancelled_at, completed_at, paused_at, paused_for, clock_timestamp()`
 
 func readJob(ctx context.Context, q pg.Querier, where string, args ...any) (Job, error) {
-	return database.One[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE `+where, args...)
+	return database.One[Job](ctx, q, ErrNoJob, `SELECT `+jobColumns+` FROM jobs WHERE mode <> 'deleted' AND `+where, args...)
 }
 
 // Job returns one of a tenant's jobs.
@@ -109,7 +109,7 @@ func (l Control) Job(ctx context.Context, tenant, id uuid.UUID) (Job, error) {
 	return readJob(ctx, pg.Pinned(l.db), `id = $1 AND (tenant_id = $2) IS TRUE`, id, tenant)
 }
 
-// JobFilter selects jobs. A field that is not set selects all, but previews are never listed.
+// JobFilter selects jobs. A field that is not set selects all, but previews and deleted jobs are never listed.
 type JobFilter struct {
 	Tenant        uuid.UUID
 	Website       *uuid.UUID
@@ -122,7 +122,7 @@ type JobFilter struct {
 // List returns a page of the jobs that the filter selects, and how many it selects in all.
 func (l Control) List(ctx context.Context, f JobFilter) (jobs []Job, total int64, err error) {
 	const from = ` FROM jobs WHERE tenant_id = $1 AND $2 IN ('', status) AND $3 IN ('', job_type)
-		AND ($4::uuid IS NULL OR $4 IN (website_id, for_website)) AND mode <> 'preview'`
+		AND ($4::uuid IS NULL OR $4 IN (website_id, for_website)) AND mode NOT IN ('preview', 'deleted')`
 	if err := l.db.QueryRow(ctx, `SELECT count(*)`+from, f.Tenant, f.Status, f.Type, f.Website).Scan(&total); err != nil {
 		return nil, 0, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/trawl/trawl/frontier/internal/pg"
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/outcome"
 )
 
 // Purge deletes a job that has ended, with its tasks, log, records and all that those point at.
@@ -25,15 +26,25 @@ func (l Control) Purge(ctx context.Context, job Job) error {
 		batch.Queue(`DELETE FROM `+table+` WHERE job = $1`, job.Num)
 	}
 	for _, table := range []string{"queue", "delays", "lanes"} {
-		batch.Queue(`DELETE FROM `+table+` WHERE job = $1 AND EXISTS (SELECT FROM cancellations WHERE job = $1)`, job.Num)
+		batch.Queue(`DELETE FROM `+table+` WHERE job = $1 AND $2`, job.Num, job.Status == outcome.StatusCancelled) // which may have abandoned them
 	}
 	batch.Queue(`DELETE FROM errors WHERE job_id = $1`, job.ID)
 	batch.Queue(`DELETE FROM jobs WHERE num = $1`, job.Num)
 	return l.db.SendBatch(ctx, &batch).Close()
 }
 
-// Forget deletes what is remembered of a website's pages, so that later jobs find them all new.
+// Forget deletes what is remembered of a website's pages, so that later jobs find them all new, and
+// purges what its deleted jobs have left.
 func (l Control) Forget(ctx context.Context, website uuid.UUID) error {
+	deleted, err := pg.Collect(ctx, l.db, pgx.RowToStructByPos[Job], `SELECT `+jobColumns+` FROM jobs WHERE website_id = $1 AND mode = 'deleted'`, website)
+	if err != nil {
+		return err
+	}
+	for _, job := range deleted {
+		if err := l.Purge(ctx, job); err != nil {
+			return err
+		}
+	}
 	return records.Forget(ctx, l.db, website)
 }
 

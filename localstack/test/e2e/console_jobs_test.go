@@ -110,6 +110,10 @@ func TestAJobsFiguresAndFailuresKeepUpAsItRunsPausesAndIsCancelled(t *testing.T)
 
 	end := s.watch(t, job, ended)
 	assert.InDelta(t, paused, end.DurationSeconds-end.CompletedAt.AsTime().Sub(end.CancelledAt.AsTime()).Seconds(), 0.002, "the pause is no part of it")
+
+	v.press("Delete")
+	v.press("Delete the job")
+	until(t, "the job has gone", func() bool { return s.get(t, "/api/v1/jobs/"+job).status == http.StatusNotFound })
 }
 
 func TestASpidersFiguresKeepLinksAndDuplicateRecordsApartFromItsURLs(t *testing.T) {

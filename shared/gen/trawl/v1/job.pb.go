@@ -3451,8 +3451,8 @@ func (x *CancelJobResponse) GetJob() *Job {
 type DeleteJobRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Id    string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
-	// Deletes it even if its website's latest rows include some of its records. Those pages leave the
-	// website's export, search and sink until they are crawled again.
+	// Deletes it even if its website's latest rows include some of its records. Each such row goes
+	// back to its earlier record, or leaves the website if it has none.
 	Force         bool `protobuf:"varint,2,opt,name=force,proto3" json:"force,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

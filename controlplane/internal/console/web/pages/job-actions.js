@@ -2,7 +2,7 @@ import { get, may, send } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { ask, button, field, input } from '../lib/form.js';
 import { money } from '../lib/format.js';
-import { reload } from '../lib/router.js';
+import { go, href, reload } from '../lib/router.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
 
@@ -38,7 +38,16 @@ function steering(job) {
     !completed_at && status !== 'cancelling' && button('Cancel', cancel),
     retryButton(job),
     completed_at && !job.website_deleted && (counts?.stored ?? 0) > 0 && button('Re-extract', reextract),
+    completed_at && job.mode !== 'retry' && button('Delete', () => remove(job)),
   ];
+}
+
+/** @param {Job} job */
+function remove({ id, website_id, website_deleted }) {
+  ask('Delete this job?', 'Delete the job', ({ force }) => send('DELETE', `/jobs/${id}?force=${!!force}`).then(() => go(href('jobs'))),
+    h('p', {}, 'Its records, retries and re-extractions are deleted for good. What other jobs share is kept.'),
+    !!website_id && !website_deleted && field('Delete it even if it has the website\'s latest rows, which go back to their earlier records',
+      input('force', { type: 'checkbox' })));
 }
 
 /** @param {string} id */
