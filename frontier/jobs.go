@@ -66,8 +66,5 @@ func AnnounceSchedules(ctx context.Context, tx pgx.Tx) error {
 	return err
 }
 
-// InUseError refuses to delete a job that something else needs.
-type InUseError = ledger.InUseError
-
 // NewExpiry returns an Expiry that works on conn, where it leaves temporary tables.
 func NewExpiry(conn *pgx.Conn) *Expiry { return &Expiry{Deleter: pg.Deleter{Conn: conn}} }

@@ -28,6 +28,7 @@ type (
 	OutcomeFilter = ledger.OutcomeFilter
 	StatusError   = ledger.StatusError
 	ExpiredError  = ledger.ExpiredError
+	InUseError    = ledger.InUseError
 	Expiry        = ledger.Expiry
 	EndedJob      = ledger.EndedJob
 	Drift         = ledger.Drift

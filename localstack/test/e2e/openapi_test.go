@@ -132,6 +132,7 @@ func TestEveryReplyIsAsTheOpenAPIDocumentSays(t *testing.T) {
 		{"jobs/{id}", run, "GET:/discovery"},
 		{"products/{id}", product, "GET:"},
 		{"pages/{id}", crawled.records[0].Id, "GET: GET:/versions"},
+		{"jobs/{id}", s.crawl(t, &newJob{Urls: []string{home + "/dead"}}).Id, "DELETE:"},
 		{"schedules/{id}", schedule, "GET: POST:/pause POST:/resume DELETE:"},
 		{"websites/{id}", website, "GET: GET:/history GET:/stats GET:/pages DELETE:"},
 		{"", nil, "GET:webhooks"},
