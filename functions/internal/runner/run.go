@@ -105,6 +105,7 @@ func (r *run) start(ctx context.Context, line []frontier.Task) {
 			close(next)
 		})
 		work := func() {
+			growStack()
 			done := r.traceWork(ctx, task, started)
 			started()
 			r.results <- done
