@@ -126,8 +126,8 @@ func TestNoOtherRequestHasOptionsOfItsOwn(t *testing.T) {
 		listed := slices.ContainsFunc(calls, func(c call) bool { return proto.MessageName(c.request) == d.FullName() })
 		if !listed && d.ParentFile().Package() == "trawl.v1" && strings.HasSuffix(string(d.Name()), "Request") {
 			for _, option := range keysOf[config.Options]() {
-				if d.Name() == "RevokeKeyRequest" && option == "force" {
-					continue // it starts no job, and only shares the word
+				if option == "force" && (d.Name() == "RevokeKeyRequest" || d.Name() == "DeleteJobRequest") {
+					continue // they start no job, and only share the word
 				}
 				assert.Nil(t, d.Fields().ByName(protoreflect.Name(option)), "add %s to calls", d.Name())
 			}
