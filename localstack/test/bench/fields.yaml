@@ -6,6 +6,7 @@ steps:
     selectors:
       heading: h1
       description: {selector: "meta[name=description]", attribute: content}
-      summary: "main .block, div p"
+      # Trawl reads what a noscript holds as markup, and Colly as text.
+      summary: "main .block, div p:not(noscript p)"
       sections: {selector: h2, type: array}
       example: pre

@@ -20,7 +20,7 @@ type fields struct {
 var (
 	heading     = cascadia.MustCompile("h1")
 	description = cascadia.MustCompile("meta[name=description]")
-	summary     = cascadia.MustCompile("main .block, div p")
+	summary     = cascadia.MustCompile("main .block, div p:not(noscript p)")
 	sections    = cascadia.MustCompile("h2")
 	example     = cascadia.MustCompile("pre")
 )
