@@ -12,6 +12,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // CSS is a compiled CSS selector. The zero CSS selects the element that it is applied to.
@@ -120,6 +121,8 @@ func (s *Search) find(c CSS, scopes []*html.Node, enough int) []*html.Node {
 type group struct {
 	tests  anyOf
 	routes []*route
+	// tag is the one that a match must have, or 0. It rules out most elements at a glance.
+	tag atom.Atom
 }
 
 func (g *group) find(s *Search, scopes []*html.Node, enough int) (found []*html.Node) {
@@ -144,13 +147,18 @@ func (g *group) find(s *Search, scopes []*html.Node, enough int) (found []*html.
 func (g *group) inside(s *Search, parent *html.Node, found []*html.Node, enough int) []*html.Node {
 	for n := parent.FirstChild; n != nil && s.err == nil && len(found) < enough; n = n.NextSibling {
 		if n.Type == html.ElementNode {
-			if g.tests.match(s, n) {
+			if s.step() && g.mayMatch(n) && g.tests.match(s, n) {
 				found = append(found, n)
 			}
 			found = g.inside(s, n, found, enough)
 		}
 	}
 	return found
+}
+
+// mayMatch lets all of SVG and XML pass, since a name there may have capitals.
+func (g *group) mayMatch(n *html.Node) bool {
+	return g.tag == 0 || n.DataAtom == g.tag || n.DataAtom == 0 || n.Namespace != ""
 }
 
 // Find is Search.Find for a document that is searched once. It finds nothing if it runs out of time.

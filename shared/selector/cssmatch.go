@@ -5,6 +5,7 @@ import (
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // matcher is a part of a CSS selector. Cascadia tests single elements. The parts that relate
@@ -32,6 +33,27 @@ type element struct {
 
 func (m element) match(s *Search, n *html.Node) bool {
 	return s.step() && n.Type == html.ElementNode && m.name.matches(n.Data, m.loose)
+}
+
+// tagOf returns the tag that an element of HTML needs in order to match, or 0 if there is no one such.
+func tagOf(m matcher) atom.Atom {
+	switch m := m.(type) {
+	case element:
+		if m.name.prefix == "" && !m.loose {
+			return atom.Lookup([]byte(strings.ToLower(m.name.local)))
+		}
+	case *combined:
+		return tagOf(m.right)
+	case allOf:
+		if len(m) > 0 {
+			return tagOf(m[0])
+		}
+	case anyOf:
+		if len(m) == 1 {
+			return tagOf(m[0])
+		}
+	}
+	return 0
 }
 
 // attribute is a test in square brackets.

@@ -72,6 +72,7 @@ func (p *cssParser) list() *group {
 			list.tests = append(list.tests, test)
 		}
 	}
+	list.tag = tagOf(list.tests)
 	return list
 }
 
