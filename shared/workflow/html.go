@@ -73,7 +73,9 @@ func baseHref(n *html.Node) (href string, found bool) {
 		href, found = tree.LookupAttr(n, "href")
 	}
 	for child := n.FirstChild; child != nil && !found; child = child.NextSibling {
-		href, found = baseHref(child)
+		if child.FirstChild != nil || child.DataAtom == atom.Base {
+			href, found = baseHref(child)
+		}
 	}
 	return href, found
 }

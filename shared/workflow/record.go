@@ -34,9 +34,8 @@ func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 		values := r.secrets.storable(overlay(inherited, own), r.isField)
 		item := r.item(own, values)
 		r.shed(rows, i)
-		mark := digest(item.Metadata + item.Content)
 		if key := values[keyField]; r.listed && isFilled(key) {
-			mark = textOf(key)
+			mark := textOf(key)
 			if times[mark]++; times[mark] > 1 {
 				repeated++
 				continue
@@ -44,7 +43,7 @@ func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 			item.Key = mark
 		} else if r.listed {
 			// Rows that are alike are told apart by their order.
-			mark = agelessMark(values, item)
+			mark := agelessMark(values, item)
 			times[mark]++
 			item.Key = mark + "-" + strconv.Itoa(times[mark])
 			keyless++
@@ -55,11 +54,14 @@ func (r *reading) yieldItems(rows []row) (itemIDs []string) {
 		if r.yield.Items = append(r.yield.Items, item); r.step.pager == nil {
 			continue
 		}
+		var id string
 		if r.listed {
-			mark = r.step.extractor.itemID(own, keyField)
+			id = r.step.extractor.itemID(own, keyField)
+		} else {
+			id = digest(item.Metadata + item.Content)
 		}
-		itemIDs = append(itemIDs, mark)
-		r.scale.add(int64(len(mark)), 0)
+		itemIDs = append(itemIDs, id)
+		r.scale.add(int64(len(id)), 0)
 	}
 	if keyField != "" && keyless > 0 {
 		r.warn("%d of %d items at %s have no %q, so a change to one will look like a new item", keyless, len(rows), r.answer.URL, keyField)

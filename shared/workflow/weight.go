@@ -50,9 +50,21 @@ func occurrences(text []byte, marks ...string) (n int64) {
 	return n
 }
 
-// markupWeight counts the start tags, and the runs of text after any tag.
+// markupWeight counts the start tags, and the runs of text before any tag.
 func markupWeight(text []byte) int64 {
-	return nodeBytes*(2*occurrences(text, "<")-occurrences(text, "</", "><")) + attributeBytes*occurrences(text, "=")
+	var nodes int64
+	for at := 0; ; at++ {
+		next := bytes.IndexByte(text[at:], '<')
+		if next < 0 {
+			return nodeBytes*nodes + attributeBytes*occurrences(text, "=")
+		}
+		if at += next; at == 0 || text[at-1] != '>' {
+			nodes++
+		}
+		if at+1 == len(text) || text[at+1] != '/' {
+			nodes++
+		}
+	}
 }
 
 func jsonWeight(text []byte) int64 {
