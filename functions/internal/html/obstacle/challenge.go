@@ -35,6 +35,16 @@ var vendors = []struct {
 	{"Sucuri", []string{"sucuri_cloudproxy_js"}},
 }
 
+var vendorMarks = func() *sieve {
+	var s sieve
+	for _, v := range vendors {
+		for _, mark := range v.marks {
+			s.add(mark)
+		}
+	}
+	return &s
+}()
+
 func challengeHeader(status int, header http.Header) string {
 	switch {
 	case header.Get("Cf-Mitigated") == "challenge":
@@ -125,10 +135,11 @@ func (o *outline) turnsAway() bool {
 }
 
 func vendor(page Page, o *outline) string {
+	marked := vendorMarks.in(page.Tree.Source())
 	for _, v := range vendors {
 		for _, mark := range v.marks {
 			// A page that shows a mark is about it.
-			if strings.Contains(page.Tree.Source(), mark) && !strings.Contains(o.text, fold(mark)) {
+			if marked && strings.Contains(page.Tree.Source(), mark) && !strings.Contains(o.text, fold(mark)) {
 				return v.name
 			}
 		}

@@ -24,6 +24,10 @@ func appendFolded(out []byte, text string) []byte {
 			out = append(out, byte(r))
 			continue
 		}
+		if r == ' ' {
+			out = endWord(out)
+			continue
+		}
 		switch r = unicode.ToLower(r); {
 		case 'a' <= r && r <= 'z', '0' <= r && r <= '9':
 			out = append(out, byte(r))
