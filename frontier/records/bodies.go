@@ -1,6 +1,7 @@
 package records
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 
@@ -26,15 +27,11 @@ func bodyKey(history uuid.UUID, digest [sha256.Size]byte) int64 {
 	return int64(binary.BigEndian.Uint64(key[:]))
 }
 
-// FindBodies has the batch set found to where a history last had each of these bodies, in the archive's order.
-func FindBodies(batch *pgx.Batch, history uuid.UUID, digests [][sha256.Size]byte, found *[]StoredBody) {
+// FindBodies returns where a history last had each of these bodies, in the archive's order.
+func FindBodies(ctx context.Context, q pg.Querier, history uuid.UUID, digests [][sha256.Size]byte) ([]StoredBody, error) {
 	keys := pg.Column(digests, func(digest [sha256.Size]byte) int64 { return bodyKey(history, digest) })
-	batch.Queue(`
+	return pg.Collect(ctx, q, pgx.RowToStructByPos[StoredBody], `
 		SELECT n - 1, r.* FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (key, n),
 			LATERAL (SELECT storage_uri, raw_offset, raw_length FROM responses WHERE body = key ORDER BY fetched_at DESC LIMIT 1) r
-		ORDER BY storage_uri, raw_offset`, keys,
-	).Query(func(rows pgx.Rows) (err error) {
-		*found, err = pgx.CollectRows(rows, pgx.RowToStructByPos[StoredBody])
-		return err
-	})
+		ORDER BY storage_uri, raw_offset`, keys)
 }
