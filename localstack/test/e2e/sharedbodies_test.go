@@ -88,6 +88,24 @@ func TestASharedBodyOutlivesItsFirstJobAndGoesWithItsWebsite(t *testing.T) {
 	assert.Equal(t, unvalidatedBodies, a.bodies(t, mirror, other))
 }
 
+func TestASharedBodyGoesWithTheLastJobToBeDeleted(t *testing.T) {
+	a := newAging(t)
+	o := serve(t, unvalidated())
+	website := a.addWebsite(t, o, withDocuments)
+	first, second := a.recrawl(t, website), a.recrawl(t, website)
+	a.deleteJob(t, first.Id).is(t, 200, allFreed)
+	assert.Equal(t, unvalidatedBodies, a.bodies(t, o, second))
+
+	third := a.recrawl(t, website)
+	require.Contains(t, third.titled(t, "Home").StorageUri, first.Id)
+	a.deleteJob(t, second.Id).is(t, 200, allFreed)
+	assert.Equal(t, unvalidatedBodies, a.bodies(t, o, third))
+	assert.Len(t, warcTargets(t, a.get(t, "/api/v1/jobs/"+third.Id+"/export?format=warc").body), 3)
+
+	a.deleteJob(t, third.Id+"?force=true").is(t, 200, allFreed)
+	a.requireEmpty()
+}
+
 func TestARerunStoresAgainWhatTheArchiveHasLost(t *testing.T) {
 	c := newCLI(t)
 	_, a := c.up("--allow-net", allowedNet)
