@@ -15,6 +15,10 @@ back_up() (
 	# A whole copy takes its source's time. One that was cut short is newer, and --update would pass it over for ever.
 	[ ! -e begun ] || find archive -type f -newer begun -delete
 	touch -d '1 second ago' begun
+	# Trawl deletes no object while this session, which ends with the backup, has the lock of shared/backuplock.
+	coproc psql --no-psqlrc --quiet --tuples-only --set ON_ERROR_STOP=1
+	echo "SELECT pg_advisory_lock(16, 2);" >&"${COPROC[1]}"
+	read -r <&"${COPROC[0]}"
 	dump=trawl-$(date -u +%FT%H%M%S).dump
 	pg_dump --format custom --file unfinished
 	# An object is written before the row that names it, so a copy made after the dump holds all that the dump

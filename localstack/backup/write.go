@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/trawl/trawl/localstack/servers"
+	"github.com/trawl/trawl/shared/backuplock"
 	"github.com/trawl/trawl/shared/version"
 )
 
@@ -64,7 +65,11 @@ func Write(ctx context.Context, dir, file string, outsideKey bool) (_ Manifest, 
 		return Manifest{}, err
 	}
 	defer conn.Close(ctx)
-	// An object is stored before the row that names it, so a later copy of the archive has all that the dump names.
+	// An object is stored before the row that names it, and none is deleted under the lock. So a later
+	// copy of the archive has all that the dump names.
+	if err := backuplock.Take(ctx, conn); err != nil {
+		return Manifest{}, err
+	}
 	if err := w.addDatabase(ctx, conn, found.PostgresBin); err != nil {
 		return Manifest{}, fmt.Errorf("back up the database: %w", err)
 	}
@@ -142,7 +147,7 @@ func (w *writer) addDatabase(ctx context.Context, conn *pgx.Conn, programs strin
 	})
 }
 
-// addFiles passes over what is deleted meanwhile, which is a deleted website's or has no use.
+// addFiles passes over what is deleted meanwhile, which had no use when the backup began.
 func (w *writer) addFiles(ctx context.Context) error {
 	if err := w.addFile(ctx, keyName); errors.Is(err, fs.ErrNotExist) {
 		w.manifest.OutsideKey = true

@@ -10,6 +10,7 @@ import (
 
 	"github.com/trawl/trawl/controlplane/internal/background"
 	"github.com/trawl/trawl/frontier"
+	"github.com/trawl/trawl/shared/backuplock"
 	"github.com/trawl/trawl/shared/database"
 )
 
@@ -21,6 +22,7 @@ type Pending string
 
 const (
 	inWorkersHands Pending = "a running job may be about to share its text and raw pages; what it does not share is freed once it has ended"
+	inBackup       Pending = "a backup is being made; its raw pages are freed once that has ended"
 	notOurs        Pending = "this database is a copy, and its original may use the raw pages; `trawl migrate --adopt` lets them be freed"
 	notSwept       Pending = "its raw pages stay in the archive while TRAWL_SWEEP_ARCHIVE is false"
 	interrupted    Pending = "freeing it did not finish, and will be tried again; the server's log has the cause"
@@ -88,7 +90,7 @@ func (f *Freer) free(ctx context.Context, history uuid.UUID) (Pending, error) {
 		return "", err
 	}
 	pending, err := r.free(ctx, history)
-	if err == nil && f.Compacts && pending != inWorkersHands {
+	if err == nil && f.Compacts && pending != inWorkersHands && pending != inBackup {
 		r.compact(ctx)
 	}
 	return pending, errors.Join(err, r.unlock(ctx))
@@ -113,7 +115,9 @@ func (r *round) free(ctx context.Context, history uuid.UUID) (pending Pending, e
 	if err := r.expiry.SettleHistory(ctx, history); err != nil {
 		return "", err
 	}
-	if pending, err = r.freeObjects(ctx, history); err != nil {
+	if pending, err = r.freeObjects(ctx, history); errors.Is(err, backuplock.ErrHeld) {
+		return inBackup, nil
+	} else if err != nil {
 		return "", err
 	}
 	err = r.conn.QueryRow(ctx, `

@@ -13,6 +13,7 @@ import (
 
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/frontier/records"
+	"github.com/trawl/trawl/shared/backuplock"
 	"github.com/trawl/trawl/shared/database"
 )
 
@@ -30,7 +31,10 @@ func (r *round) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(r.deleteStrays(ctx, inherited), r.expiry.EachUnswept(ctx, inherited, r.findStrays))
+	if err = r.deleteStrays(ctx, inherited); errors.Is(err, backuplock.ErrHeld) {
+		err = nil // the next round deletes them
+	}
+	return errors.Join(err, r.expiry.EachUnswept(ctx, inherited, r.findStrays))
 }
 
 // findStrays only suspects: it takes the objects that the job's own rows do not lead to. Going by jobs
@@ -99,6 +103,9 @@ func (r *round) deleteStrays(ctx context.Context, inherited int32) (failure erro
 			SELECT DISTINCT split_part(storage_uri, '/', -1) AS leaf FROM (`+records.AllObjects+`) uris)
 		SELECT name, uses.leaf IS NOT NULL AS used FROM ripe LEFT JOIN uses USING (leaf);
 		CREATE INDEX ON judged (name)`)
+	if err == nil {
+		err = backuplock.Check(ctx, r.conn)
+	}
 	if err != nil {
 		return err
 	}

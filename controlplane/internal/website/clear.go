@@ -15,6 +15,7 @@ import (
 	"github.com/trawl/trawl/controlplane/internal/ownership"
 	"github.com/trawl/trawl/frontier"
 	"github.com/trawl/trawl/shared/archive"
+	"github.com/trawl/trawl/shared/backuplock"
 	"github.com/trawl/trawl/shared/database"
 )
 
@@ -65,7 +66,9 @@ func (c *Clearer) Reopen(ctx context.Context, id uuid.UUID) error {
 func (c *Clearer) Run(ctx context.Context) {
 	background.Repeat(ctx, c.log, "clear deleted websites", c.wake, func(ctx context.Context) (time.Duration, error) {
 		if err := c.clearAll(ctx); err != nil && ctx.Err() == nil {
-			c.log.Warn("a deleted website is not yet cleared", "error", err)
+			if !errors.Is(err, backuplock.ErrHeld) {
+				c.log.Warn("a deleted website is not yet cleared", "error", err)
+			}
 			return retryAfter, nil
 		}
 		return adoptAfter, nil

@@ -7,6 +7,8 @@ import (
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/trawl/trawl/shared/backuplock"
 )
 
 // deleteFolders deletes from the archive the deleted jobs' folders that start with prefix. Those of jobs
@@ -21,6 +23,11 @@ func (c *Clearer) deleteFolders(ctx context.Context, prefix string) error {
 		Job    int32
 		Folder string
 	}])
+	if len(deletions) > 0 {
+		if err := backuplock.Check(ctx, c.db); err != nil {
+			return err
+		}
+	}
 	for _, d := range deletions {
 		failure := c.archive.DeletePrefix(ctx, d.Folder)
 		if failure == nil {

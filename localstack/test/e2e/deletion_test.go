@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"archive/zip"
 	"crypto/rand"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -110,6 +113,32 @@ func TestAJobIsDeletedWithItsChildrenAndNotWhileAnythingRunsOnIt(t *testing.T) {
 
 	a.send(t, "DELETE", "/api/v1/websites/"+website+"?delete_data=true", "").is(t, 200, nil)
 	a.requireEmpty()
+}
+
+func TestABackupHasTheRawPagesOfAJobThatIsDeletedMeanwhile(t *testing.T) {
+	a := newAging(t)
+	o := serve(t, hub(2))
+	job, website := a.recrawl(t, a.addWebsite(t, o, `{`+noRateLimit+`}`)), a.addWebsite(t, serve(t, hub(2)), `{`+noRateLimit+`}`)
+	a.recrawl(t, website)
+	objects, file := a.objects(), filepath.Join(a.user.dir, "backup.zip")
+
+	must(a.db.Exec(t.Context(), `BEGIN; LOCK backups`))
+	backup := a.user.start("backup", file)
+	until(t, "the dump waits", func() bool { return a.count(`pg_locks WHERE relation = 'backups'::regclass AND NOT granted`) > 0 })
+	assert.Contains(t, a.deleteJob(t, job.Id+"?force=true").text("data.pending"), "backup")
+	a.send(t, "DELETE", "/api/v1/websites/"+website+"?delete_data=true", "").is(t, 200, nil)
+	must(a.db.Exec(t.Context(), `ROLLBACK`))
+	backup.exitsWith(t, 0)
+
+	written := must(zip.OpenReader(file))
+	defer written.Close()
+	for _, object := range objects {
+		_, err := fs.Stat(written, must(filepath.Rel(a.user.data, object)))
+		assert.NoError(t, err)
+	}
+	a.pass(0)
+	until(t, "the deletions are finished", func() bool { return a.count("deletions")+a.count("websites WHERE clearing") == 0 })
+	assert.Empty(t, a.objects())
 }
 
 func TestTheDoctorShowsTheSpaceThatADeletionGivesBack(t *testing.T) {
