@@ -67,12 +67,12 @@ type Hold struct {
 // Hold returns an empty hold.
 func (l *Limiter) Hold() *Hold { return &Hold{limiter: l} }
 
-// share returns the pool for a need, and how much of it that takes.
-func (l *Limiter) share(need int64) (*semaphore.Weighted, int64) {
+// share returns the pool for a need, and how much of it that takes with some to spare.
+func (l *Limiter) share(need, spare int64) (*semaphore.Weighted, int64) {
 	if need <= light {
-		return l.light, need
+		return l.light, min(need+spare, light)
 	}
-	return l.heavy, min(need, heavyPool)
+	return l.heavy, min(need+spare, heavyPool)
 }
 
 // Read waits until there is room for need, in place of what was held, and calls read. It does so
@@ -81,7 +81,7 @@ func (h *Hold) Read(ctx context.Context, need int64, read func()) error {
 	for {
 		if h.pinned == 0 {
 			if h.Release(); need > free {
-				pool, bytes := h.limiter.share(2 * need) // so that few are read twice
+				pool, bytes := h.limiter.share(need, need) // so that few are read twice
 				if err := pool.Acquire(ctx, bytes); err != nil {
 					return err
 				}
@@ -103,7 +103,7 @@ func (h *Hold) Grow(need int64) error {
 	} else if need <= free || h.pinned > 0 {
 		return nil
 	}
-	pool, bytes := h.limiter.share(need)
+	pool, bytes := h.limiter.share(need, 0)
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	switch {

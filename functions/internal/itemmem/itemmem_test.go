@@ -42,6 +42,9 @@ func TestHugePagesTakeTurnsAndHoldUpNoOrdinaryOne(t *testing.T) {
 		require.False(t, isClosed(waiting))
 		ordinary, done := reading(t, l, free+1, light)
 		require.True(t, isClosed(done))
+		largestOrdinary, done := reading(t, l, light, light)
+		require.True(t, isClosed(done))
+		largestOrdinary.Release()
 
 		first.Keep(heavyPool / 2)
 		require.False(t, isClosed(waiting), "the first one's items are not committed")
