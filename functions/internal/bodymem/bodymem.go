@@ -20,6 +20,9 @@ const (
 	largePool = 64 << 20
 	// reserve is what each of those has beyond its size, for jobs that find it taken by others.
 	reserve = 16 << 20
+	// secondPool is for each size of a task's second body. Those have pools of their own, since the others
+	// may be full of first bodies that wait for this very task to end.
+	secondPool = 12 << 20
 	// workPool bounds the large bodies that are worked on. Parsing and committing one takes up to eight
 	// times its size, so the others wait as bare bytes. Less than this would leave cores idle.
 	workPool = 12 << 20
@@ -35,18 +38,31 @@ var ErrNoRoom = errors.New("no memory is free for this body")
 
 // Limiter is one process's room for bodies.
 type Limiter struct {
-	small, large, work *frontier.Pool
-	maxWork            time.Duration
+	first, second pools
+	work          *frontier.Pool
+	maxWork       time.Duration
+}
+
+// pools keep small bodies from waiting for large ones.
+type pools struct {
+	small, large *frontier.Pool
+	// largest is the most that one body takes of large.
+	largest int64
 }
 
 // New returns an unused limiter.
 func New() *Limiter {
-	return &Limiter{small: frontier.NewPool(smallPool, reserve), large: frontier.NewPool(largePool, reserve), work: frontier.NewPool(workPool, 0), maxWork: maxWork}
+	return &Limiter{
+		first:  pools{frontier.NewPool(smallPool, reserve), frontier.NewPool(largePool, reserve), largePool},
+		second: pools{frontier.NewPool(secondPool, 0), frontier.NewPool(secondPool, 0), secondPool},
+		work:   frontier.NewPool(workPool, 0), maxWork: maxWork,
+	}
 }
 
 // Reservation is one task's part of a limiter: the last body that it read.
 type Reservation struct {
 	limiter *Limiter
+	from    *pools
 	job     frontier.Sharer
 	pool    *frontier.Pool
 	bytes   int64
@@ -56,11 +72,13 @@ type Reservation struct {
 
 // Reservation returns an empty reservation for one of a job's tasks.
 func (b *Limiter) Reservation(job frontier.Sharer) *Reservation {
-	return &Reservation{limiter: b, job: job}
+	return &Reservation{limiter: b, from: &b.first, job: job}
 }
 
 // Another returns an empty reservation, for a second body of the same task.
-func (r *Reservation) Another() *Reservation { return r.limiter.Reservation(r.job) }
+func (r *Reservation) Another() *Reservation {
+	return &Reservation{limiter: r.limiter, from: &r.limiter.second, job: r.job}
+}
 
 // ReadAll is [fetch.Response.ReadAll] within the limiter's room.
 func (r *Reservation) ReadAll(ctx context.Context, response *fetch.Response, limit int64) ([]byte, error) {
@@ -97,9 +115,9 @@ func (r *Reservation) Reserve(ctx context.Context, bytes int64) error {
 }
 
 func (r *Reservation) takeRoom(ctx context.Context, bytes int64) error {
-	pool := r.limiter.small
+	pool := r.from.small
 	if bytes > small {
-		pool, bytes = r.limiter.large, min(bytes, largePool)
+		pool, bytes = r.from.large, min(bytes, r.from.largest)
 	}
 	wait, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()

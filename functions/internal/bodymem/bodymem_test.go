@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"strconv"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -102,6 +103,22 @@ func TestOneJobsSlowDownloadsLeaveRoomForAnothersLargeBody(t *testing.T) {
 	for range largePool / page {
 		require.NoError(t, limiter.Reservation(job).takeRoom(t.Context(), page))
 	}
-	require.False(t, limiter.large.TryAcquire(job, page))
+	require.False(t, limiter.first.large.TryAcquire(job, page))
 	require.NoError(t, limiter.Reservation(frontier.Sharer{Num: 2}).Reserve(t.Context(), page))
+}
+
+func TestASecondBodyFindsRoomThoughFirstOnesHaveTakenAll(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		for _, size := range []int64{small, 8 << 20} {
+			limiter := New()
+			var last *Reservation
+			for range largePool / size {
+				last = limiter.Reservation(job)
+				require.NoError(t, last.Reserve(t.Context(), size))
+			}
+			require.ErrorIs(t, limiter.Reservation(job).Reserve(t.Context(), size), ErrNoRoom)
+			require.NoError(t, last.Another().Reserve(t.Context(), size))
+		}
+	})
 }
