@@ -12,6 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/charref"
 )
 
 // It gives up at these limits too, so its time and memory are in proportion to the page.
@@ -162,7 +164,7 @@ func (b *builder) addEmpty() *html.Node { return b.addElement(b.tag, b.data, b.a
 func (b *builder) addRaw() {
 	n, text := b.addEmpty(), b.rawText()
 	if n.DataAtom == atom.Title || n.DataAtom == atom.Textarea {
-		text = unescape(text)
+		text = charref.InText(text)
 	}
 	if n.DataAtom == atom.Textarea {
 		text = withoutFirstBreak(text)

@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"github.com/trawl/trawl/shared/charref"
 )
 
 // scanner cuts a page into tokens.
@@ -50,7 +52,7 @@ func (s *scanner) scan() {
 	switch text := s.rest; {
 	case !startsMarkup(text):
 		end := textEnd(text)
-		s.kind, s.data, s.rest = html.TextToken, unescape(text[:end]), text[end:]
+		s.kind, s.data, s.rest = html.TextToken, charref.InText(text[:end]), text[end:]
 	case isLetter(text[1]):
 		s.scanTag(html.StartTagToken, text[len("<"):])
 	case text[1] != '/':
@@ -93,7 +95,7 @@ func (s *scanner) scanDeclaration() {
 	case hasPrefixFold(text, "<!doctype"):
 		s.kind, s.data = html.DoctypeToken, text[:len(text)-len(s.rest)]
 	default:
-		s.kind, s.data = html.CommentToken, unescape(s.data)
+		s.kind, s.data = html.CommentToken, charref.InText(s.data)
 	}
 }
 
@@ -115,7 +117,7 @@ func (s *scanner) scanTag(kind html.TokenType, text string) {
 			value, at = valueAt(text, skip(text, at+1, space))
 		}
 		if !hasAttr(s.attrs, key) {
-			s.attrs, valueEnd = append(s.attrs, html.Attribute{Key: key, Val: unescapeValue(value)}), at
+			s.attrs, valueEnd = append(s.attrs, html.Attribute{Key: key, Val: charref.InAttribute(value)}), at
 		}
 	}
 }

@@ -1,6 +1,10 @@
 package dom
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/trawl/trawl/shared/charref"
+)
 
 // maxDepth bounds every walk up the tree. Elements that would be deeper are left empty, and what
 // they hold follows them, as in browsers.
@@ -95,7 +99,7 @@ func (b *builder) text(from, to int, escaped bool) {
 		return
 	}
 	if escaped {
-		text = unescape(text)
+		text = charref.InText(text)
 	}
 	if b.inRows {
 		if text = inRow(text); text == "" {

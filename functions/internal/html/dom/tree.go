@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/trawl/trawl/shared/charref"
 )
 
 // ID is a node's place in Tree.Nodes.
@@ -144,7 +146,7 @@ func (t *Tree) Raw(id ID) string {
 }
 
 // Decoded returns a run of text with its white space as it was written, even if it is hidden.
-func (t *Tree) Decoded(id ID) string { return unescape(t.slice(t.Nodes[id].source)) }
+func (t *Tree) Decoded(id ID) string { return charref.InText(t.slice(t.Nodes[id].source)) }
 
 // Line returns a node's text on one line. A hidden node has that of all but its scripts and styles.
 func (t *Tree) Line(id ID) string {
@@ -154,7 +156,7 @@ func (t *Tree) Line(id ID) string {
 	var text strings.Builder
 	for _, n := range t.Nodes[id:t.Nodes[id].End] {
 		if parent := t.Nodes[n.Parent].Tag; n.Tag == Text && parent != Script && parent != Style {
-			text.WriteString(unescape(t.slice(n.source)))
+			text.WriteString(charref.InText(t.slice(n.source)))
 		} else if n.Tag.IsBlock() {
 			text.WriteByte(' ')
 		}
