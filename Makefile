@@ -160,6 +160,11 @@ bench-lists: ## Admit a million URLs, and time dispatch, priorities and a cancel
 	@infra/setup.sh postgres redis
 	go test -p 1 -run '^$$' -bench 'Upload|Backlog' -benchtime 1x -timeout 30m ./localstack/test/e2e ./frontier
 
+.PHONY: bench-items
+bench-items: ## Read the longest lists in 512 MiB, and report the peak of memory
+	@infra/setup.sh postgres redis
+	go test -run '^$$' -bench '^BenchmarkItems$$' -benchtime 1x -timeout 0 ./localstack/test/e2e
+
 .PHONY: bench-exports
 bench-exports: ## Export a million records in each format, and time reads of them (TRAWL_BENCH_RECORDS=N)
 	@infra/setup.sh postgres redis
