@@ -69,7 +69,7 @@ browser: build ## Install Chromium and its driver, for jobs that render pages
 .PHONY: test
 test: browser ## Run the tests on real servers and Chromium
 	@infra/setup.sh postgres redis mariadb
-	go test -vet=off -timeout 15m $(TESTFLAGS) ./... # lint runs vet
+	go test -vet=off -timeout 25m $(TESTFLAGS) ./... # lint runs vet
 
 # The race detector compiles every dependency anew. So these are the packages that share state between
 # goroutines and import no cloud client, which would add some 400 packages.

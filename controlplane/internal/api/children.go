@@ -20,11 +20,12 @@ func (s *JobService) RetryJob(ctx context.Context, req *trawlv1.RetryJobRequest)
 	child, err := s.createChild(ctx, req, func(parent frontier.Job, onceKey string) (frontier.Job, error) {
 		return s.Launcher.Retry(ctx, parent, frontier.RetryOptions{Reasons: reasons, Local: callerOf(ctx).Local, Markdown: req.Markdown, OnceKey: onceKey})
 	})
-	if errors.Is(err, frontier.ErrNothingToRetry) {
+	switch {
+	case errors.Is(err, frontier.ErrNothingToRetry):
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "NOTHING_TO_RETRY", Message: frontier.ErrNothingToRetry.Error()}
-	} else if errors.Is(err, frontier.ErrRetryUnderWay) {
+	case errors.Is(err, frontier.ErrRetryUnderWay):
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "RETRY_UNDER_WAY", Message: err.Error()}
-	} else if errors.Is(err, frontier.ErrMisread) {
+	case errors.Is(err, frontier.ErrMisread):
 		err = &Error{Kind: connect.CodeFailedPrecondition, Code: "INVALID_STATUS", Message: frontier.ErrMisread.Error()}
 	}
 	return &trawlv1.RetryJobResponse{Job: child}, err

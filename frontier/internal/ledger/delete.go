@@ -27,7 +27,8 @@ func (e *InUseError) Error() string { return e.message }
 func (l Control) Delete(ctx context.Context, job Job, force bool) (ids []uuid.UUID, err error) {
 	if job.Mode == config.ModePreview {
 		return nil, ErrNoJob
-	} else if job.Mode == config.ModeRetry {
+	}
+	if job.Mode == config.ModeRetry {
 		return nil, &InUseError{fmt.Sprintf("a retry's results are part of the job that it retries; delete the job %s, and its retries go with it", job.ParentID)}
 	}
 	err = pgx.BeginFunc(ctx, l.db, func(tx pgx.Tx) error {

@@ -69,7 +69,7 @@ func (m *measured) Read(p []byte) (int, error) {
 	n, err := m.Reader.Read(p)
 	m.size += int64(n)
 	m.sum.Write(p[:n])
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = m.atEnd(content{sha256: hex.EncodeToString(m.sum.Sum(nil)), size: m.size})
 	}
 	return n, err

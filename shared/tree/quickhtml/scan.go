@@ -81,7 +81,8 @@ func textEnd(text string) int {
 
 // scanDeclaration reads a comment, a doctype, or what else starts with "<!" or "<?" and counts as a comment.
 func (s *scanner) scanDeclaration() {
-	text, ended := s.rest, false
+	var ended bool
+	text := s.rest
 	if comment, ok := strings.CutPrefix(text, "<!--"); ok {
 		s.data, s.rest, ended = strings.Cut(comment, "-->")
 		// Each of these ends it sooner.
