@@ -3,6 +3,7 @@ import { h } from '../lib/dom.js';
 import { ask, button, field, input } from '../lib/form.js';
 import { money } from '../lib/format.js';
 import { go, href, reload } from '../lib/router.js';
+import { notify } from '../lib/states.js';
 import { openJob } from './crawl.js';
 import { exportButton } from './export.js';
 
@@ -44,10 +45,15 @@ function steering(job) {
 
 /** @param {Job} job */
 function remove({ id, website_id, website_deleted }) {
-  ask('Delete this job?', 'Delete the job', ({ force }) => send('DELETE', `/jobs/${id}?force=${!!force}`).then(() => go(href('jobs'))),
+  /** @param {{pending?: string | null}} reply */
+  const leave = ({ pending }) => {
+    notify(pending ? 'Job deleted. Some of its space is not free yet.' : 'Job deleted.');
+    go(href('jobs'));
+  };
+  ask('Delete this job?', 'Delete the job', ({ force }) => send('DELETE', `/jobs/${id}?force=${!!force}`).then(leave),
     h('p', {}, 'Its records, retries and re-extractions are deleted for good. What other jobs share is kept.'),
-    !!website_id && !website_deleted && field('Delete it even if it has the website\'s latest rows, which go back to their earlier records',
-      input('force', { type: 'checkbox' })));
+    !!website_id && !website_deleted && field('Force the deletion if it has the website\'s latest rows', input('force', { type: 'checkbox' }),
+      'Each such row goes back to its earlier record, or leaves the website if it has none.'));
 }
 
 /** @param {string} id */

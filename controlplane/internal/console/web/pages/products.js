@@ -57,12 +57,17 @@ export async function productPage({ id }) {
         ['Year', (won) => won.year], ['Category', (won) => won.category, 'minor'],
       ]),
       section('Offers', offers, [
-        ['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => offer.availability],
+        ['Price', (offer) => `${text(offer.price)} ${text(offer.currency)}`], ['Availability', (offer) => inWords(text(offer.availability))],
         ['Shop', source, 'wrap'], ['Seen', (offer) => when(offer.seen_at), 'minor'],
       ]),
       section('Sources', sources, pages),
       section('Pages that may be of this product', candidates, [...pages, ['Doubt', (page) => page.doubt, 'wrap']])),
   ];
+}
+
+/** Spells out a schema.org term such as InStock, and leaves other text alone. @param {string} term */
+function inWords(term) {
+  return /^([A-Z][a-z]+)+$/.test(term) ? term.replace(/\B[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`) : term;
 }
 
 /** @param {import('../lib/api.js').Query} filter */
