@@ -29,7 +29,7 @@ func (p *plan) text() (string, error) {
 		head = append(head, "Check: "+doubt)
 	}
 	set(root, "name", scalar(p.name())).HeadComment = comment(head...)
-	set(root, "base_url", remarked(scalar(literal(p.seed.String())), "where a run starts, unless it is given another URL"))
+	set(root, "base_url", remarked(scalar(draft.Literal(p.seed.String())), "where a run starts, unless it is given another URL"))
 	if p.gates != "" {
 		set(root, "gates", fromJSON(gjson.Parse(p.gates), 0))
 	}
@@ -211,6 +211,3 @@ func shown(value any) string {
 	}
 	return excerpt(draft.JSON(value), sampleLength)
 }
-
-// literal keeps a config from reading a text as a reference.
-func literal(text string) string { return strings.ReplaceAll(text, "${", `\${`) }

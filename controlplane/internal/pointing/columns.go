@@ -89,12 +89,9 @@ func (e *editor) fit(shape config.Field, picks ...pick) (config.Field, error) {
 		e.warnings = append(e.warnings, "That is found by its position, so it may be wrong where the layout differs.")
 	}
 	f := best.Field
-	f.Selector, f.XPath, f.Label = literal(f.Selector), literal(f.XPath), literal(f.Label)
+	f.Selector, f.XPath, f.Label = draft.Literal(f.Selector), draft.Literal(f.XPath), draft.Literal(f.Label)
 	return f, nil
 }
-
-// literal keeps a config from reading a site's text as a reference.
-func literal(text string) string { return strings.ReplaceAll(text, "${", `\${`) }
 
 func (e *editor) write(c column) {
 	text := draft.JSON(c.field)

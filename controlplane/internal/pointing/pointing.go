@@ -140,6 +140,6 @@ func start(ctx context.Context, site sample.Site, req Request) (text string, dou
 	}
 	seed, err := weburl.ParseTypedRouted(req.URL)
 	text = fmt.Sprintf("name: %s\nbase_url: %s\nsteps:\n  - name: page\n    type: scrape\n    method: %s\n    config:\n      url: ${variables.seed_url}\n",
-		draft.JSON(seed.Hostname()), draft.JSON(strings.ReplaceAll(seed.String(), "${", `\${`)), cmp.Or(req.Method, config.MethodAuto))
+		draft.JSON(seed.Hostname()), draft.JSON(draft.Literal(seed.String())), cmp.Or(req.Method, config.MethodAuto))
 	return text, doubts, err
 }

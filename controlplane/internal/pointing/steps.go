@@ -47,9 +47,9 @@ func (e *editor) setRows(ctx context.Context) error {
 	}
 	e.restart(config.StepCrawl)
 	if e.items = find(first.doc, by, first.doc.Root); by.XPath != "" {
-		e.value.set(inStep(0, "config.extraction"), "item_xpath", literal(by.XPath))
+		e.value.set(inStep(0, "config.extraction"), "item_xpath", draft.Literal(by.XPath))
 	} else {
-		e.value.set(inStep(0, "config.extraction"), "item_selector", literal(by.Selector))
+		e.value.set(inStep(0, "config.extraction"), "item_selector", draft.Literal(by.Selector))
 	}
 	if found, ok := pager.Find(first.doc, e.items); ok && !found.Unsure {
 		e.value.set(inStep(0, "config"), "pagination", found.Pagination)
@@ -168,7 +168,7 @@ func (e *editor) setPager(ctx context.Context) error {
 	case found.Doubt != "":
 		e.warnings = append(e.warnings, "Check the pager: "+found.Doubt+".")
 	}
-	found.Pagination.Selector = literal(found.Pagination.Selector)
+	found.Pagination.Selector = draft.Literal(found.Pagination.Selector)
 	e.value.set(inStep(0, "config"), "pagination", found.Pagination)
 	paged, err := openSheet(ctx, e.site, rewrite.Into(e.text, string(e.value)), nil)
 	if err != nil || paged.next == nil || paged.next.Click {
